@@ -7,13 +7,11 @@
 #include <linux/math64.h>
 #include <linux/printk.h>
 #include <linux/string.h>
-#ifdef CONFIG_X86
-#include <asm/processor.h>
-#endif
 
 #include <srv6bench/stats.h>
 
 #include "clock.h"
+#include "compat.h"
 
 #define SWEEP 512
 

@@ -51,12 +51,23 @@
 #define pde_data PDE_DATA
 #endif
 
+/* Asks whether a header exists. sparse cannot, and is told which versions have it. */
 #ifdef __CHECKER__
-#define __has_include(header) !COMPAT_SINCE(7, 1)
+#define COMPAT_HAS_HEADER(header, by_version) (by_version)
+#else
+#define COMPAT_HAS_HEADER(header, by_version) __has_include(header)
+#endif
+
+/* cpuid() has a header of its own, which newer kernels' processor.h does not include. */
+#ifdef CONFIG_X86
+#include <asm/processor.h>
+#if COMPAT_HAS_HEADER("asm/cpuid/api.h", COMPAT_SINCE(6, 15))
+#include <asm/cpuid/api.h>
+#endif
 #endif
 
 /* Since the stubs went, fib6_lookup() is exported only for the sake of one netfilter module. */
-#if __has_include(<net/ipv6_stubs.h>)
+#if COMPAT_HAS_HEADER("net/ipv6_stubs.h", !COMPAT_SINCE(7, 1))
 #include <net/ipv6_stubs.h>
 #define COMPAT_HAS_FIB6_LOOKUP true
 #define compat_fib6_lookup ipv6_stub->fib6_lookup
