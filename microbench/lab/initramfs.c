@@ -54,21 +54,22 @@ static int add_file(struct archive *cpio, const char *name, const char *path,
 	return ret;
 }
 
-static int add_modules(struct archive *cpio, const char *list_path, struct srv6_error *err)
+static int add_modules(struct archive *cpio, const struct kernel *kernel, struct srv6_error *err)
 {
-	FILE *list = fopen(list_path, "re");
+	const char *next = kernel->boot_modules;
 	char path[PATH_MAX], name[32];
-	int ret = 0;
 
-	if (!list)
-		return srv6_refused(err, errno, "cannot read %s", list_path);
-	for (int i = 0; !ret && fgets(path, sizeof(path), list); i++) {
-		path[strcspn(path, "\n")] = '\0';
+	for (int i = 0; *next; i++) {
+		const int len = (int)strcspn(next, " ");
+
+		srv6_path(path, "%s/%.*s", kernel->root, len, next);
 		snprintf(name, sizeof(name), "modules/%02d.ko", i);
-		ret = add_file(cpio, name, path, err);
+		if (add_file(cpio, name, path, err))
+			return -1;
+		next += len;
+		next += strspn(next, " ");
 	}
-	fclose(list);
-	return ret;
+	return 0;
 }
 
 static int add_links(struct archive *cpio, const struct kernel *kernel, struct srv6_error *err)
@@ -99,8 +100,7 @@ static int fill(struct archive *cpio, const struct kernel *kernel, struct srv6_e
 		if (add_entry(cpio, dirs[i], AE_IFDIR, NULL, 0, err))
 			return -1;
 	if (kit_path("scripts/lab/init.sh", init, err) || add_file(cpio, "init", init, err) ||
-	    add_file(cpio, "busybox", kernel->busybox, err) ||
-	    add_modules(cpio, kernel->boot_modules, err))
+	    add_file(cpio, "busybox", kernel->busybox, err) || add_modules(cpio, kernel, err))
 		return -1;
 	return add_links(cpio, kernel, err);
 }

@@ -20,7 +20,8 @@ struct kernel {
 	const char *build; /* what modules are built against */
 	const char *root; /* has its modules in lib/modules */
 	const char *module;
-	const char *boot_modules; /* a file that lists those needed to reach the host's files */
+	/* Those needed to reach the host's files: paths under root, with blanks between them. */
+	const char *boot_modules;
 	const char *busybox;
 	/* Empty unless we built it: where its source came from, and the git hash of that, patched. */
 	const char *source, *tree;

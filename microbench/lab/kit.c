@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 
 #include "lab/kit.h"
@@ -11,8 +14,9 @@ __asm__(".pushsection .rodata\n"
 	"kit_end:\n"
 	".popsection");
 extern const char kit_start[], kit_end[];
+#define KIT_SIZE ((uintptr_t)kit_end - (uintptr_t)kit_start)
 
-static int cache_path(char path[PATH_MAX], struct srv6_error *err)
+int cache_path(char path[PATH_MAX], struct srv6_error *err)
 {
 	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 
@@ -25,26 +29,77 @@ static int cache_path(char path[PATH_MAX], struct srv6_error *err)
 	return 0;
 }
 
+/* Whether the file in `dir` has what the archive has next. */
+static bool is_same_file(struct archive *kit, struct archive_entry *entry, const char *dir)
+{
+	const size_t size = archive_entry_size(entry);
+	char path[PATH_MAX], *wanted, *found;
+	size_t len;
+	bool same;
+	int fd;
+
+	fd = open(srv6_path(path, "%s/%s", dir, archive_entry_pathname(entry)),
+		  O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	found = read_all(fd, &len);
+	close(fd);
+	wanted = malloc(size + 1);
+	same = found && wanted && len == size &&
+	       archive_read_data(kit, wanted, size) == (ssize_t)size &&
+	       memcmp(found, wanted, size) == 0;
+	free(wanted);
+	free(found);
+	return same;
+}
+
+static bool is_whole(const char *dir)
+{
+	struct archive *kit = archive_read_new();
+	struct archive_entry *entry;
+	int status;
+
+	if (!kit)
+		return false;
+	archive_read_support_format_tar(kit);
+	status = archive_read_open_memory(kit, kit_start, KIT_SIZE);
+	while (status == ARCHIVE_OK) {
+		status = archive_read_next_header(kit, &entry);
+		if (status == ARCHIVE_OK && !is_same_file(kit, entry, dir))
+			break;
+	}
+	archive_read_free(kit);
+	return status == ARCHIVE_EOF;
+}
+
 static int unpack(const char *dir, struct srv6_error *err)
 {
-	/* Whoever renames second has lost a race, and finds the same files there. */
-	static const char script[] = "exec 2>&1; mkdir -p \"$0.$$\" && tar -xf - -C \"$0.$$\" && "
-				     "{ mv -T \"$0.$$\" \"$0\" || test -d \"$0\"; }; ok=$?; "
-				     "rm -rf \"$0.$$\"; test $ok = 0 || exit 2";
+	/*
+	 * Each file is renamed into its place, so another srv6bench that reads the kit, or unpacks it
+	 * too, never meets half of one.
+	 */
+	static const char script[] =
+		"exec 2>&1; trap 'rm -rf \"$0.$$\"' EXIT; "
+		"mkdir -p \"$0.$$\" && tar -xf - -C \"$0.$$\" && cd \"$0.$$\" || exit 2; "
+		"for dir in $(find . -type d); do mkdir -p \"$0/$dir\" && "
+		"find $dir -maxdepth 1 -type f -exec mv -f -t \"$0/$dir\" {} + || exit 2; done";
 	const int archive = memfd_create("kit", MFD_CLOEXEC);
 	char *output = NULL;
 
-	if (archive < 0 ||
-	    write_all(archive, kit_start, (uintptr_t)kit_end - (uintptr_t)kit_start) ||
-	    lseek(archive, 0, SEEK_SET))
+	if (archive < 0 || write_all(archive, kit_start, KIT_SIZE) || lseek(archive, 0, SEEK_SET))
 		srv6_refused(err, errno, "cannot hold the module's source");
 	else
 		output = process_capture((const char *[]){ "sh", "-c", script, dir, NULL }, archive,
 					 err);
 	if (archive >= 0)
 		close(archive);
-	if (!output)
-		return srv6_context(err, "cannot write to the cache");
+	if (!output) {
+		/* On a full disk tar complains of every file. */
+		err->text[strcspn(err->text, "\n")] = '\0';
+		srv6_context(err, "cannot write %s", dir);
+		return srv6_hint(
+			err, "set XDG_CACHE_HOME to a directory that can be written, with room");
+	}
 	free(output);
 	return 0;
 }
@@ -57,7 +112,7 @@ int kit_path(const char *file, char path[PATH_MAX], struct srv6_error *err)
 		return -1;
 	srv6_path(dir, "%s/kits/%s", cache, KIT_ID);
 	srv6_path(path, "%s/%s", dir, file);
-	return access(dir, F_OK) ? unpack(dir, err) : 0;
+	return is_whole(dir) ? 0 : unpack(dir, err);
 }
 
 char *kit_run(const char *script, const char *const *args, struct srv6_error *err)

@@ -8,7 +8,10 @@
 
 #include "io.h"
 
-/* Unpacks the kit into the cache if it is not there, and gives the path of one of its files. */
+/* The directory where the lab keeps kernels and kits. */
+int cache_path(char path[PATH_MAX], struct srv6_error *err);
+
+/* Unpacks the kit into the cache unless it is whole there, and gives the path of one of its files. */
 int kit_path(const char *file, char path[PATH_MAX], struct srv6_error *err);
 
 /* Runs scripts/lab/SCRIPT with the arguments, which end with NULL. See process_capture(). */

@@ -30,6 +30,7 @@ start() {
 	if [[ $good == "$bad" ]] || ! git -C "$1" merge-base --is-ancestor "$good" "$bad"; then
 		fail 1 "--good $2 must be an ancestor of --bad $3"
 	fi
+	need_writable 'a clone to bisect in'
 	for old in "$cache"/bisect/*; do
 		[[ $old != "$clone" && -d /proc/${old##*/} ]] || rm -rf "$old"
 	done

@@ -5,6 +5,9 @@
 # is then kept under the hash of all that went into it.
 
 UNUSED_DAYS=30
+# For a series' work tree, and for a small kernel's build directory.
+TREE_MB=2000
+BUILD_MB=400
 
 # The same source must give the same image, whoever builds it and whenever.
 kbuild() {
@@ -35,9 +38,20 @@ compile() {
 	kbuild "$target" modules 2>&1 | show_progress
 }
 
+# Debian has every mitigation but the one that turns AVX off. allnoconfig would have none, so they
+# are read from the source, which keeps kernels newer than ours right.
+mitigations_config() {
+	store_git cat-file blob "$tree:arch/x86/Kconfig" |
+		awk '$1 == "config" && $2 ~ /^MITIGATION_/ && $2 !~ /_FORCE$/ { print "CONFIG_" $2 "=y" }'
+}
+
 wanted_config() {
 	if [[ $config == small ]]; then
 		cat "$kit/scripts/lab/small.config"
+		if [[ $arch == x86_64 ]]; then
+			cat "$kit/scripts/lab/small-x86_64.config"
+			mitigations_config
+		fi
 		# An old allnoconfig turns these on, and so turns off much that we take for granted.
 		[[ $series != [2-5].* ]] || printf '# CONFIG_%s is not set\n' EMBEDDED EXPERT
 	else
@@ -68,17 +82,31 @@ check_out() {
 	rm -f "$index.lock"
 	# Files written by a checkout that was cut short are not in the index, which would trust them.
 	[[ ! -e $work/checking-out ]] || rm -f "$index"
+	store_git ls-files &>/dev/null || rm -f "$index"
 	touch "$work/checking-out"
 	store_git --work-tree="$work/tree" read-tree --reset -u "$tree" && rm "$work/checking-out"
 }
 
+# make takes an object that was cut short for a fresh one, and would then blame the source.
+drop_changed_objects() {
+	[[ -f $build/.manifest ]] || return 0
+	changed_files "$build" | env -C "$build" xargs -rd '\n' rm -f
+	rm "$build/.manifest"
+}
+
 # build_into DIR
 build_into() {
-	lock "$work"
-	[[ ! -d $1 ]] || return 0
-	[[ $work != *[[:space:]:]* ]] ||
-		fail 2 "the kernel cannot be built in a path with a blank or a colon; set XDG_CACHE_HOME"
+	report_damage "$1"
+	need_writable "a build of $title"
+	need_plain_path
 	need_to_build
+	lock "$work" "a build of $title"
+	! is_whole "$1" || return 0
+	if [[ ! -d $work/tree ]]; then
+		need_room $((TREE_MB + BUILD_MB)) "to build $title"
+	elif [[ ! -d $build ]]; then
+		need_room "$BUILD_MB" "to build $title"
+	fi
 
 	if [[ -d $build ]]; then
 		say "building $title"
@@ -86,7 +114,8 @@ build_into() {
 		say "building $title; the first build takes minutes"
 	fi
 	exec {terminal}>&2
-	quietly "cannot check out $source" check_out
+	quietly "cannot check out $source; if the cache is damaged, delete $store" check_out
+	drop_changed_objects
 	quietly "cannot configure $title" configure
 	quietly "$title does not build" compile
 	mkdir "$scratch/kernel"
@@ -97,9 +126,9 @@ build_into() {
 	cp "$build/$image" "$scratch/kernel/image"
 	cp "$build/include/config/kernel.release" "$build/.config" "$scratch/kernel"
 
-	mkdir -p "${1%/*}"
+	write_manifest "$build"
+	publish "$scratch/kernel" "$1"
 	find "${1%/*}" -mindepth 1 -maxdepth 1 -mtime "+$UNUSED_DAYS" -exec rm -rf {} +
-	mv -T "$scratch/kernel" "$1"
 }
 
 need_to_build() {
@@ -126,7 +155,8 @@ use_source() {
 		zgrep -q '^CONFIG_' -- "$config" || fail 1 "$config is not a kernel configuration"
 	fi
 	series=$(store_git cat-file blob "$tree:Makefile" |
-		awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major + 0 "." $3 + 0 }')
+		awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major + 0 "." $3 + 0 }') ||
+		store_is_damaged
 	wanted=$(wanted_config)
 	recipe=$arch-$({
 		grep -v '^# [^C]' <<<"$wanted"
@@ -138,8 +168,8 @@ use_source() {
 	build=$work/$recipe
 	title="Linux $series for $arch"
 	root=$cache/kernels/$series-$recipe-${tree::12}-$(module_id)
-	[[ -d $root ]] || build_into "$root"
-	touch "$root"
+	is_whole "$root" || build_into "$root"
+	[[ ! -w $root ]] || touch "$root"
 	# shellcheck disable=SC2034 # the caller's
 	release=$(<"$root/kernel.release") image=$root/image module=$root/srv6bench.ko
 }

@@ -11,6 +11,9 @@ kit=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 cache=$(realpath "$kit/../..")
 exec {answer}>&1
 
+# shellcheck source=scripts/lab/cache.sh
+source "$kit/scripts/lab/cache.sh"
+
 say() {
 	echo "srv6bench: $*" >&2
 }
@@ -25,30 +28,15 @@ fail() {
 # A subshell that failed has given its reason; anything else is unforeseen.
 trap '((BASH_SUBSHELL)) && exit 2; fail 2 "cannot prepare the kernel: failed at: $BASH_COMMAND"' ERR
 
-scratch=
-trap '[[ -z $scratch ]] || rm -rf "$scratch"' EXIT
+# Temporary directories: that of the entry being made, and that of the package lists.
+scratch='' lists=''
+trap 'rm -rf ${scratch:+"$scratch"} ${lists:+"$lists"}' EXIT
 # srv6bench has died: end what this script started, which is its own process group.
 trap 'trap "" TERM; kill -TERM 0; wait; exit 2' TERM
 
 # need PROGRAM PACKAGE
 need() {
 	command -v "$1" >/dev/null || fail 2 "$1 is missing; install the package $2"
-}
-
-# lock DIR: one process at a time fills DIR. Gives it an empty $scratch to do it in.
-lock() {
-	mkdir -p "$(dirname "$1")"
-	[[ -z ${held-} ]] || exec {held}>&-
-	exec {held}>"$1.lock"
-	if ! flock -n "$held"; then
-		say "waiting for another srv6bench to finish ${1##*/}"
-		flock "$held" &
-		wait $!
-	fi
-	[[ -z $scratch ]] || rm -rf "$scratch"
-	scratch=$1.partial
-	rm -rf "$scratch"
-	mkdir "$scratch"
 }
 
 # From the first error if there is one, since a parallel make goes on after it; else the end.
@@ -60,7 +48,10 @@ excerpt() {
 # It waits for a background job, because only that lets a signal in.
 quietly() {
 	"${@:2}" >"$scratch/log" 2>&1 &
-	wait $! || fail 2 "$1:"$'\n'"$(excerpt "$scratch/log" | grep -vE '^  (CC|AR) ' | cut -c -200)"
+	wait $! && return
+	# On a full disk anything fails, and the log that would say so cannot be written.
+	need_room "$LEAST_MB" 'to go on'
+	fail 2 "$1:"$'\n'"$(excerpt "$scratch/log" | grep -vE '^  (CC|AR) ' | cut -c -200)"
 }
 
 is_path() {
@@ -74,27 +65,4 @@ short_hash() {
 # A name that changes when any of the files does.
 stamp() {
 	stat -L -c '%n %s %y' "$@" | short_hash
-}
-
-module_id() {
-	cat "$kit"/kmod/* "$kit"/include/srv6bench/* "$kit/scripts/build-module.sh" | short_hash
-}
-
-# build_module KDIR RELEASE DIR: sets $module, a file in DIR.
-build_module() {
-	local kdir=$1 release=$2 symbols=$1/Module.symvers
-
-	[[ -f $symbols ]] ||
-		fail 2 "no headers for $release in $kdir; install linux-headers-$release or kernel-devel"
-	module=$3/$(module_id)-$(stamp "$symbols")/srv6bench.ko
-	[[ ! -f $module ]] || return 0
-	[[ $(realpath "$kdir") != *[[:space:]]* ]] ||
-		fail 2 "the kernel cannot build modules from a path with a blank: $(realpath "$kdir")"
-	need make make
-	lock "${module%/*}"
-	[[ ! -f $module ]] || return 0
-	say "building the module for $release"
-	quietly "the module does not build for $release" \
-		bash "$kit/scripts/build-module.sh" "$kdir" "$scratch/srv6bench.ko"
-	mv -T "$scratch" "${module%/*}"
 }

@@ -3,6 +3,8 @@
 # Prints the path of srv6bench.ko for the running kernel.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
+# shellcheck source=scripts/lab/module.sh
+source "$(dirname "$0")/module.sh"
 
 release=$(uname -r)
 [[ -e /proc/modules ]] ||

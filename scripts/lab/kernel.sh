@@ -5,20 +5,54 @@
 # An empty argument takes the default.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
-# shellcheck source=scripts/lab/debian.sh
-source "$(dirname "$0")/debian.sh"
-
+# shellcheck source=scripts/lab/apt.sh
+source "$(dirname "$0")/apt.sh"
+# shellcheck source=scripts/lab/stock.sh
+source "$(dirname "$0")/stock.sh"
 # shellcheck source=scripts/lab/source.sh
 source "$(dirname "$0")/source.sh"
+# shellcheck source=scripts/lab/module.sh
+source "$(dirname "$0")/module.sh"
 # shellcheck source=scripts/lab/build.sh
 source "$(dirname "$0")/build.sh"
 
-DEFAULT_SERIES=6.12
+# Whether a guest can boot this release as it is installed. Ubuntu lets only root read the image.
+is_installed() {
+	local image
+
+	find_image / "$1"
+	[[ -e /lib/modules/$1/build && -r $image ]]
+}
 
 use_installed() {
-	release=$1 root=/ build=/lib/modules/$1/build image=/boot/vmlinuz-$1
-	[[ -e $image ]] || image=/lib/modules/$1/vmlinuz
+	release=$1 root=/ build=/lib/modules/$1/build
+	find_image / "$1"
 	[[ -r $image ]] || fail 2 "cannot read /boot/vmlinuz-$1; choose another kernel with --kernel"
+}
+
+# Whether the running kernel can be a guest's. A container's or WSL's has no package.
+running_kernel_will_do() {
+	local running
+
+	running=$(uname -r)
+	if ! has_apt || is_installed "$running" || [[ -d $stock/$running ]]; then
+		return 0
+	fi
+	[[ ! -f $cache/apt/no-image-$running ]] || return 1
+	lock "$cache/apt" 'a kernel'
+	need_lists "$running"
+	has_package "linux-headers-$running" && return
+	touch "$cache/apt/no-image-$running"
+	return 1
+}
+
+# Sets $name.
+choose_default() {
+	if [[ -z $must_build ]] && ! grep -qsx ID=debian /etc/os-release && running_kernel_will_do; then
+		name=$(uname -r)
+	else
+		default_series
+	fi
 }
 
 use_directory() {
@@ -33,15 +67,16 @@ use_directory() {
 
 	id=$cache/trees/$(sha256sum <<<"$build" | cut -c -12)
 	root=$id/$(stamp "$image" "$build/modules.order")
-	[[ ! -d $root ]] || return 0
-	lock "$id"
-	[[ ! -d $root ]] || return 0
+	! is_whole "$root" || return 0
+	report_damage "$root"
+	lock "$id" "the modules of $1"
+	! is_whole "$root" || return 0
+	mkdir "$scratch/modules"
 	quietly "cannot collect the modules of $1" env -u MAKEFLAGS \
-		make -C "$build" INSTALL_MOD_PATH="$scratch" INSTALL_MOD_STRIP=1 modules_install
+		make -C "$build" INSTALL_MOD_PATH="$scratch/modules" INSTALL_MOD_STRIP=1 modules_install
 	# Those of the tree's previous build are of no more use.
 	rm -rf "$id"
-	mkdir "$id"
-	mv -T "$scratch" "$root"
+	publish "$scratch/modules" "$root"
 }
 
 check_config() {
@@ -55,16 +90,14 @@ check_config() {
 	[[ -z $missing ]] || fail 2 "kernel $release cannot run in the lab without$missing"
 }
 
-# In the order in which they must be loaded.
+# Sets $boot_modules: paths under $root, on one line, in the order in which they must be loaded.
 list_boot_modules() {
-	boot_modules=${module%/*}/boot-modules
-	[[ ! -f $boot_modules ]] || return 0
-	need modprobe kmod
 	local -a wanted=(virtio_pci virtio_console 9pnet_virtio 9p)
+
+	need modprobe kmod
 	[[ $arch != um ]] || wanted=(hostfs)
-	modprobe -C /dev/null -d "$root" -S "$release" --show-depends -a "${wanted[@]}" |
-		awk '$1 == "insmod" && !seen[$2]++ { print $2 }' >"$boot_modules.$$"
-	mv "$boot_modules.$$" "$boot_modules"
+	boot_modules=$(modprobe -C /dev/null -d "$root" -S "$release" --show-depends -a "${wanted[@]}" |
+		sed -n 's|^insmod .*/\(lib/modules/[^ ]*\).*|\1|p' | awk '!seen[$0]++' | paste -sd ' ')
 }
 
 arch=$1 name=$2 revision=$3 config=$4 compiler=$5 tree='' source=''
@@ -77,10 +110,7 @@ busybox=$(command -v busybox)
 
 must_build=$revision$config$compiler$*
 [[ $arch != um ]] || must_build=yes
-if [[ -z $name ]]; then
-	name=$DEFAULT_SERIES
-	[[ -n $must_build ]] || grep -qsx ID=debian /etc/os-release || name=$(uname -r)
-fi
+[[ -n $name ]] || choose_default
 if is_path "$name"; then
 	[[ -d $name ]] || fail 1 "there is no directory '$name'"
 	[[ -f $name/arch/x86/boot/bzImage || ! -f $name/Kconfig ]] || must_build=yes
@@ -95,11 +125,10 @@ elif is_path "$name"; then
 	use_directory "$name"
 elif [[ ! $name =~ ^[0-9][[:alnum:].+~_-]*$ ]]; then
 	fail 1 "no kernel '$name': give a series (such as 6.12), a release or a build directory"
-elif [[ -e /lib/modules/$name/build ]] ||
-	{ [[ -d /lib/modules/$name ]] && ! command -v apt-get >/dev/null; }; then
+elif is_installed "$name" || { [[ -d /lib/modules/$name ]] && ! has_apt; }; then
 	use_installed "$name"
 else
-	use_debian "$name"
+	use_stock "$name"
 fi
 
 if [[ -z $must_build ]]; then

@@ -5,12 +5,45 @@
 # rewriting only the files that differ. The user's tree is only ever read.
 
 store=$cache/sources
+# A source's package, its files while they are read, and what the store keeps of them.
+SOURCE_MB=3000
 
 # Deaf to the user's configuration, and to the repository that we may be called from.
 store_git() {
-	env -u GIT_WORK_TREE -u GIT_OBJECT_DIRECTORY GIT_DIR="$store/git" GIT_INDEX_FILE="$index" \
-		GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 \
+	env -u GIT_WORK_TREE GIT_DIR="$store/git" GIT_OBJECT_DIRECTORY="$objects" \
+		GIT_INDEX_FILE="$index" GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 \
 		git -c core.bigFileThreshold=1 -c core.compression=1 "$@"
+}
+
+# borrow_objects DIR: lets the store read another repository's objects too.
+borrow_objects() {
+	local others=${GIT_ALTERNATE_OBJECT_DIRECTORIES-}
+
+	export GIT_ALTERNATE_OBJECT_DIRECTORIES=\"${1//\"/\\\"}\"${others:+:$others}
+}
+
+# Gives store_git a place to write. A read-only store's is temporary: that is enough to find the
+# hash of a patched source, and so a kernel that was built from it earlier.
+open_store() {
+	unset GIT_ALTERNATE_OBJECT_DIRECTORIES
+	if [[ -w $cache || ! -d $store/git ]]; then
+		lock "$store" 'a kernel source'
+		objects=$store/git/objects indexes=$store index=$scratch/index
+		mkdir -p "$store"
+		# Also puts back any of its own files that an existing store has lost.
+		[[ -s $store/git/HEAD ]] || rm -f "$store/git/HEAD"
+		store_git init -q --bare --template= || store_is_damaged
+	else
+		scratch=$(mktemp -d)
+		objects=$scratch indexes=$scratch index=$scratch/index
+		borrow_objects "$store/git/objects"
+	fi
+}
+
+# An object that is cut short stays so, since git never writes one that it has.
+store_is_damaged() {
+	need_room "$LEAST_MB" 'to go on'
+	fail 2 "the cache's kernel sources are damaged; delete $store"
 }
 
 # snapshot DIR: brings $index up to date with DIR's sources, leaving out what was built there.
@@ -26,46 +59,72 @@ snapshot() (
 
 from_directory() {
 	[[ -f $1/Makefile && -f $1/Kconfig && -d $1/net ]] || fail 1 "$1 is not a kernel's source tree"
-	index=$store/$(short_hash <<<"$1").index
-	[[ -f $index ]] || say "reading the sources in $1"
+	index=$indexes/$(short_hash <<<"$1").index
+	# An index that is cut short is made again.
+	store_git ls-files &>/dev/null || rm -f "$index"
+	if [[ ! -f $index ]]; then
+		[[ ! -w $cache ]] || need_room 600 "to read the sources in $1"
+		say "reading the sources in $1"
+	fi
 	rm -f "$index.lock"
 	quietly "cannot read the sources in $1" snapshot "$1"
-	tree=$(store_git write-tree)
+	tree=$(store_git write-tree) || store_is_damaged
 	source=$1
 }
 
 from_revision() {
-	local commit objects
-	objects=$(git -C "$1" rev-parse --path-format=absolute --git-path objects 2>&1) ||
-		fail 1 "--rev needs a git repository: $objects"
+	local commit theirs
+	theirs=$(git -C "$1" rev-parse --path-format=absolute --git-path objects 2>&1) ||
+		fail 1 "--rev needs a git repository: $theirs"
 	commit=$(git -C "$1" rev-parse -q --verify --end-of-options "$2^{commit}") ||
 		fail 1 "$1 has no revision '$2'"
-	export GIT_ALTERNATE_OBJECT_DIRECTORIES=\"${objects//\"/\\\"}\"
+	borrow_objects "$theirs"
 	tree=$(store_git rev-parse "$commit^{tree}")
 	store_git cat-file -e "$tree:net/Kconfig" 2>/dev/null ||
 		fail 1 "revision '$2' of $1 is not a kernel's source tree"
 	source="${commit::12} (\"$(git -C "$1" log -1 --no-show-signature --format=%s "$commit")\")"
 }
 
+# source_package SERIES: Debian's name for it, or Ubuntu's.
+source_package() {
+	package_field Package "linux-source-$1" "linux-source-$1.0" | sed -n 1p
+}
+
+fetch_source() {
+	local package version
+
+	need_writable "the source of Linux $1"
+	use_system_suites "$1"
+	[[ -n $(source_package "$1") ]] || use_all_suites
+	package=$(source_package "$1")
+	[[ -n $package ]] || not_found "$1"
+	version=$(package_field Version "$package")
+	need_room "$SOURCE_MB" "for the source of Linux $1"
+	say "fetching $package $version into $cache"
+	download "$scratch/deb" "$package"
+	mkdir "$scratch/tree"
+	quietly "cannot unpack $package" \
+		tar -xf "$scratch/deb/usr/src/$package".tar.* -C "$scratch/tree" --strip-components=1
+	quietly "cannot read $package" snapshot "$scratch/tree"
+	echo "$(store_git write-tree) $(package_vendor "$package")'s $package $version" >"$scratch/name"
+	mv "$scratch/name" "$store/$1"
+}
+
+package_vendor() {
+	[[ $1 == linux-source-*.*.0 ]] && echo Ubuntu || echo Debian
+}
+
+# Sets $tree and $source, if the store has the series.
+read_series() {
+	[[ -f $store/$1 ]] && read -r tree source <"$store/$1" && store_git cat-file -e "$tree" 2>/dev/null
+}
+
 # A series stays at the version first fetched, so that results repeat.
-from_debian() {
-	local package=linux-source-$1 version
-	if [[ ! -f $store/$1 ]]; then
-		update_lists "$1"
-		[[ -n $(version_of "$package") ]] || use_other_suites "$1"
-		find_package "$1" "$package"
-		version=$(version_of "$package")
-		say "fetching Debian's $package $version into $cache"
-		download "$scratch/deb" "$package"
-		mkdir "$scratch/tree"
-		quietly "cannot unpack $package" \
-			tar -xf "$scratch/deb/usr/src/$package".tar.* -C "$scratch/tree" --strip-components=1
-		index=$scratch/index
-		quietly "cannot read $package" snapshot "$scratch/tree"
-		echo "$(store_git write-tree) Debian's $package $version" >"$scratch/name"
-		mv "$scratch/name" "$store/$1"
-	fi
-	read -r tree source <"$store/$1"
+from_series() {
+	read_series "$1" && return
+	[[ ! -f $store/$1 ]] || say "the cache's source of Linux $1 is damaged, so it is fetched again"
+	fetch_source "$1"
+	read_series "$1" || store_is_damaged
 }
 
 apply_patch() {
@@ -83,23 +142,21 @@ apply_patch() {
 resolve_source() {
 	local patch
 	need git git
-	lock "$store"
-	index=$scratch/index
-	[[ -d $store/git ]] || { mkdir -p "$store" && store_git init -q --bare --template=; }
+	open_store
 
 	if [[ -n $2 ]]; then
 		is_path "$1" || fail 1 "--rev needs --kernel DIRECTORY, a git repository"
 		from_revision "$(realpath "$1")" "$2"
 	elif is_path "$1"; then
 		from_directory "$(realpath "$1")"
-	elif [[ $1 =~ ^[0-9]+\.[0-9]+$ ]]; then
-		from_debian "$1"
+	elif is_series "$1"; then
+		from_series "$1"
 	else
 		fail 1 "kernel '$1' must be built here, so give a series (such as 6.12) or a source tree"
 	fi
 
 	index=$scratch/index
-	(($# == 2)) || store_git read-tree "$tree"
+	(($# == 2)) || store_git read-tree "$tree" || store_is_damaged
 	for patch in "${@:3}"; do
 		apply_patch "$patch"
 	done

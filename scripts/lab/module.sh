@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # common.sh sets the variables
+# srv6bench.ko for a kernel that someone else has built, kept in the cache.
+
+module_id() {
+	cat "$kit"/kmod/* "$kit"/include/srv6bench/* "$kit/scripts/build-module.sh" | short_hash
+}
+
+# build_module KDIR RELEASE DIR: sets $module, a file in DIR.
+build_module() {
+	local kdir=$1 release=$2 symbols=$1/Module.symvers entry
+
+	[[ -f $symbols ]] ||
+		fail 2 "no headers for $release in $kdir; install linux-headers-$release or kernel-devel"
+	if [[ $kdir == "$cache"/debian/* ]]; then
+		# A packaged release never changes, wherever its cache is moved or copied to.
+		entry=$3/$(module_id)-packaged
+	else
+		entry=$3/$(module_id)-$(stamp "$symbols")
+	fi
+	# shellcheck disable=SC2034 # the caller's
+	module=$entry/srv6bench.ko
+	! is_whole "$entry" || return 0
+
+	report_damage "$entry"
+	[[ $kdir != "$cache"/* ]] || need_plain_path
+	[[ $(realpath "$kdir") != *[[:space:]]* ]] ||
+		fail 2 "the kernel cannot build modules from a path with a blank: $(realpath "$kdir")"
+	need make make
+	lock "$entry" "the module for $release"
+	! is_whole "$entry" || return 0
+	say "building the module for $release"
+	mkdir "$scratch/module"
+	quietly "the module does not build for $release" \
+		bash "$kit/scripts/build-module.sh" "$kdir" "$scratch/module/srv6bench.ko"
+	publish "$scratch/module" "$entry"
+}

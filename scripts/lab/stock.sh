@@ -1,0 +1,209 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # common.sh and apt.sh set the variables
+# Stock kernels: those that Debian or Ubuntu has built. They are unpacked into the cache and never
+# installed, so no boot menu changes. A release is one build, named as by `uname -r`; a series is
+# its first two numbers, and stays at the release first fetched, so that results repeat.
+
+PREFERRED_SERIES=6.12
+# The packages that stand for a distribution's own kernel: Debian's, and Ubuntu's.
+OWN_KERNELS=(linux-image-amd64 linux-image-generic)
+
+stock=$cache/debian
+
+is_series() {
+	[[ $1 =~ ^[0-9]+\.[0-9]+$ ]]
+}
+
+series_of() {
+	grep -oE '^[0-9]+\.[0-9]+' <<<"$1"
+}
+
+# meta_releases PACKAGE...: the releases that these meta-packages stand for today.
+meta_releases() {
+	local meta
+
+	for meta; do
+		depends "$meta" '^linux-image-[0-9]' | sed 's/^linux-image-//'
+	done
+}
+
+# series_release SERIES: the release of a meta-package, or else the newest of the plain flavour.
+series_release() {
+	local series=${1//./\\.}
+
+	{
+		meta_releases "linux-image-$1-amd64" "${OWN_KERNELS[@]}" | grep "^$series\\." || true
+		package_names "linux-headers-$1" | tac |
+			sed -nE "s/^linux-headers-($series(\\.[^-]+)?(-[0-9]+|-0\\.deb[0-9.]+)?-(amd64|generic))$/\\1/p" |
+			while read -r release; do
+				# In Debian 12, linux-headers-6.12-amd64 is a meta-package, and no release.
+				[[ -n $(meta_releases "linux-image-$release") ]] || echo "$release"
+			done
+	} | sed -n 1p
+}
+
+# release_in_lists SERIES|RELEASE
+release_in_lists() {
+	if is_series "$1"; then
+		series_release "$1"
+	elif has_package "linux-headers-$1"; then
+		echo "$1"
+	fi
+}
+
+# find_release SERIES|RELEASE: sets $release, to nothing if none is built for this distribution.
+# Its backports are, whether or not the system uses them.
+find_release() {
+	local codename
+
+	use_system_suites "$1"
+	release=$(release_in_lists "$1")
+	[[ -z $release ]] || return 0
+	codename=$(debian_index CODENAME)
+	[[ -n $codename && $codename != sid ]] || return 0
+	use_suites backports "${codename%%-*}-backports"
+	release=$(release_in_lists "$1")
+}
+
+# Fails if the lists could not be read, since nothing can be learnt from what they lack then.
+need_lists() {
+	use_system_suites "$1"
+	[[ -n $(meta_releases "${OWN_KERNELS[@]}") ]] ||
+		fail 2 "apt knows no kernel for amd64, so '$1' cannot be fetched$(update_errors)"
+}
+
+not_found() {
+	need_lists "$1"
+	fail 1 "no kernel '$1': give a series that Debian has (such as 6.1 or 6.12)," \
+		"a release (see uname -r) or a build directory"
+}
+
+# Sets $name: the preferred series if the distribution has it ready-made, or else its own.
+default_series() {
+	local choice=$cache/apt/default-series
+
+	name=$PREFERRED_SERIES
+	[[ ! -d $stock/$name ]] || return 0
+	if ! grep -qsxE '[0-9]+\.[0-9]+' "$choice"; then
+		lock "$cache/apt" 'a kernel'
+		need_lists "$name"
+		if [[ -z $(series_release "$name") ]]; then
+			name=$(series_of "$(meta_releases "${OWN_KERNELS[@]}" | sed -n 1p)")
+		fi
+		echo "$name" >"$choice"
+	fi
+	name=$(<"$choice")
+}
+
+# Whether a series has no image that we can use, and so must be built from its source.
+lacks_image() {
+	local mark=$cache/apt/no-image-$1
+
+	is_series "$1" && [[ ! -d $stock/$1 ]] || return 1
+	[[ ! -f $cache/sources/$1 || ! -f $mark ]] || return 0
+	lock "$cache/apt" "Linux $1"
+	need_lists "$1"
+	find_release "$1"
+	[[ -z $release ]] && touch "$mark"
+}
+
+# release_packages PACKAGE...: those, and the kernel's own packages that they depend on. The names
+# vary: Debian splits an image in three from 6.19, and Ubuntu's common headers have no suffix. But
+# all have the version in them, as linux-base and linux-firmware do not.
+release_packages() {
+	local package
+	local -a parts
+
+	for package; do
+		echo "$package"
+		mapfile -t parts < <(depends "$package" '^linux-.*[0-9]\.[0-9]')
+		release_packages "${parts[@]}"
+	done | sort -u
+}
+
+# Debian's makefile names its directories under /usr/src. Have it find them from its own place.
+make_relocatable() {
+	local makefile=$1/Makefile
+
+	grep -q '^include /usr/src/' "$makefile" || return 0
+	# shellcheck disable=SC2016 # make expands these
+	sed -i -e 's|/usr/src|$(usr_src)|g' \
+		-e '1i usr_src := $(realpath $(dir $(lastword $(MAKEFILE_LIST)))..)' "$makefile"
+}
+
+# find_image ROOT RELEASE: sets $image.
+find_image() {
+	image=${1%/}/boot/vmlinuz-$2
+	[[ -e $image ]] || image=${1%/}/lib/modules/$2/vmlinuz
+}
+
+fetch_release() {
+	local release=$1 root=$scratch/root
+	local -a packages=("linux-image-$1" "linux-headers-$1")
+
+	# Ubuntu keeps many network modules apart.
+	! has_package "linux-modules-extra-$release" || packages+=("linux-modules-extra-$release")
+	mapfile -t packages < <(release_packages "${packages[@]}")
+	need depmod kmod
+	need_room "$(packages_mb "${packages[@]}")" "for Linux $release"
+	say "fetching Linux $release into $cache"
+	download "$root" "${packages[@]}"
+
+	# Packages of one release may use both /lib and /usr/lib, which are one on a real system.
+	mkdir -p "$root/lib" "$root/usr/lib"
+	cp -alT "$root/lib" "$root/usr/lib"
+	rm -r "${root:?}/lib"
+	ln -s usr/lib "$root/lib"
+
+	find_image "$root" "$release"
+	[[ -s $image ]] || fail 2 "there is no kernel image in ${packages[*]}"
+	quietly "depmod failed" depmod -b "$root" "$release"
+	make_relocatable "$root/usr/src/linux-headers-$release"
+	publish "$root" "$stock/$release"
+}
+
+# An entry from before manifests may hold a release that is no longer served, so it is kept if it
+# has a kernel and has not been moved.
+adopt_entry() {
+	local release=${1##*/}
+
+	[[ -d $1 && ! -e $1/.manifest && -w $1 && -s $1/boot/vmlinuz-$release ]] || return 0
+	grep -qsF "include $1/usr/src/" "$1/usr/src/linux-headers-$release/Makefile" || return 0
+	lock "$cache/apt" "Linux $release"
+	sed -i "s|$1/usr/src|/usr/src|" "$1/usr/src/linux-headers-$release/Makefile"
+	make_relocatable "$1/usr/src/linux-headers-$release"
+	write_manifest "$1"
+}
+
+# fetch_stock SERIES|RELEASE
+fetch_stock() {
+	local earlier
+
+	earlier=$(realpath -m "$stock/$1")
+	find_release "${earlier##*/}"
+	if [[ -z $release && $earlier != */"$1" ]]; then
+		say "${earlier##*/} is no longer served, so $1 moves on to its present release"
+		find_release "$1"
+	fi
+	[[ -n $release || ! -d $earlier ]] ||
+		fail 2 "$earlier is damaged, and that release is no longer served; delete it"
+	[[ -n $release ]] || not_found "$1"
+	is_whole "$stock/$release" || fetch_release "$release"
+	[[ $1 == "$release" ]] || ln -sfnT "$release" "$stock/$1"
+}
+
+# use_stock SERIES|RELEASE
+use_stock() {
+	root=$(realpath -m "$stock/$1")
+	adopt_entry "$root"
+	if ! is_whole "$root"; then
+		report_damage "$root"
+		lock "$cache/apt" "Linux $1"
+		is_whole "$stock/$1" || fetch_stock "$1"
+		root=$(realpath "$stock/$1")
+	fi
+	release=${root##*/}
+	find_image "$root" "$release"
+	# shellcheck disable=SC2034 # the caller's
+	build=$root/usr/src/linux-headers-$release
+}
