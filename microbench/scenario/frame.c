@@ -3,6 +3,7 @@
 #include <netinet/ip6.h>
 #include <netinet/udp.h>
 #include <nettle/hmac.h>
+#include <nettle/version.h>
 
 #include <srv6/seg6.h>
 
@@ -223,7 +224,11 @@ static void sign_srh(struct frame *frame, uint8_t *srh, const struct in6_addr *s
 	hmac_sha256_update(&context, 2, srh + 4);
 	hmac_sha256_update(&context, sizeof(key), tlv + 4);
 	hmac_sha256_update(&context, (srh[4] + 1) * sizeof(*source), srh + 8);
+#if NETTLE_VERSION_MAJOR >= 4
+	hmac_sha256_digest(&context, tlv + 8);
+#else
 	hmac_sha256_digest(&context, SHA256_DIGEST_SIZE, tlv + 8);
+#endif
 	put(frame, "HMAC", tlv, sizeof(tlv));
 }
 
@@ -346,15 +351,22 @@ void wrap_frame(const struct frame *plain, struct frame *in)
 	put_passage(in, &inner, (struct passage){ SID, 0, true, true });
 }
 
-int frame_verify(const struct spec *spec, const uint8_t *output, size_t len, struct srv6_error *err)
+void frame_output(const struct spec *spec, struct frame *frame)
 {
-	struct frame in, expected;
-	size_t at = 0, part = 0;
+	struct frame in;
 
 	/* What the route sees of the frame that the module shows us, which is the last flow's. */
 	build_input(spec, spec->values[KEY_REORDER_HDR] ? 0 : spec->values[KEY_VLAN],
 		    (spec->values[KEY_FLOWS] ?: 1) - 1, &in);
-	spec->scenario->expect(spec, &in, &expected);
+	spec->scenario->expect(spec, &in, frame);
+}
+
+int frame_verify(const struct spec *spec, const uint8_t *output, size_t len, struct srv6_error *err)
+{
+	struct frame expected;
+	size_t at = 0, part = 0;
+
+	frame_output(spec, &expected);
 	if (len != expected.len)
 		return srv6_refused(err, 0, "packets came out wrong: %zu bytes, not %zu", len,
 				    expected.len);

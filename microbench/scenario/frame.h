@@ -26,6 +26,7 @@ struct frame {
 };
 
 void frame_input(const struct spec *spec, struct frame *frame);
+void frame_output(const struct spec *spec, struct frame *frame);
 
 void wrap_in_transit(const struct frame *plain, struct frame *in);
 void wrap_in_container(const struct frame *plain, struct frame *in);
