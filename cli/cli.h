@@ -15,16 +15,30 @@ struct cli {
 	struct srv6_error *err;
 };
 
+/* The options that only some commands have a use for. */
+enum option_use {
+	USES_IPV4 = 1 << 0,
+	USES_IPV6 = 1 << 1,
+	USES_STATS = 1 << 2,
+	USES_FORCE = 1 << 3,
+	USES_SECRETS = 1 << 4,
+	USES_FEATURES = 1 << 5,
+	USES_FAMILY = USES_IPV4 | USES_IPV6,
+};
+
 /* Each function returns an exit status, or -1. */
 struct subcommand {
 	const char *name;
 	const char *summary;
 	const char *help;
 	bool lists_modes; /* in its help */
+	unsigned int uses; /* enum option_use: those that any of its commands honours */
 	int (*run)(struct cli *cli);
 	/* An object of the model has these instead. */
 	int (*show)(struct cli *cli, const struct srv6_change *query);
 	int (*preview)(struct cli *cli, const struct srv6_change *change);
+	/* Optional: refuses a command that contradicts the options. */
+	int (*check)(struct cli *cli, const struct srv6_change *change);
 };
 
 extern const struct subcommand route_command, nexthop_command, tunsrc_command, hmac_command,
@@ -38,6 +52,8 @@ struct options {
 };
 
 int options_parse(int argc, char **argv, struct cli *cli, struct options *options);
+/* Refuses any option that was given and is not among `uses`. `command` is for the message. */
+int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *command);
 
 /* Reads the rest of a command about an object, and carries it out. */
 int run_object(struct cli *cli, enum srv6_object object, const struct subcommand *command);

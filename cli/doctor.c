@@ -88,5 +88,6 @@ const struct subcommand doctor_command = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl -n pe1 doctor",
+	.uses = USES_FEATURES,
 	.run = run,
 };

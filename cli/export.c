@@ -6,10 +6,12 @@
 #include <srv6/tunsrc.h>
 
 #include "cli.h"
+#include "export_family.h"
 
 struct listing {
 	struct cli *cli;
 	struct srv6_devices devices;
+	struct nexthop_ids of_family; /* with -4 or -6 */
 	bool own; /* only what apply made */
 	bool groups; /* the nexthops being listed */
 	size_t left_out;
@@ -70,6 +72,8 @@ static int export_nexthop(const struct srv6_nexthop *nexthop, void *arg, struct 
 
 	if (listing->groups != (nexthop->nmembers > 0) ||
 	    (listing->own && nexthop->proto != SRV6_OWNER))
+		return 0;
+	if (listing->cli->family && !nexthop_ids_have(&listing->of_family, nexthop->id))
 		return 0;
 	srv6_decimal(id, nexthop->id);
 	if (nexthop->undescribed)
@@ -167,10 +171,14 @@ static int run(struct cli *cli)
 	int ret;
 
 	cli->printer.configuration = true;
-	cli->printer.stats = false;
-	ret = srv6_words_end(&cli->words, cli->err)			     ?:
-		      srv6_devices_load(cli->nl, &listing.devices, cli->err) ?:
-									       export_all(&listing);
+	if (srv6_words_end(&cli->words, cli->err))
+		return -1;
+	ret = srv6_devices_load(cli->nl, &listing.devices, cli->err);
+	if (!ret && cli->family)
+		ret = nexthop_ids_of_family(cli->nl, cli->family, &listing.of_family, cli->err);
+	if (!ret)
+		ret = export_all(&listing);
+	nexthop_ids_free(&listing.of_family);
 	srv6_devices_free(&listing.devices);
 	return ret;
 }
@@ -185,5 +193,6 @@ const struct subcommand export_command = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl export >/etc/srv6.conf",
+	.uses = USES_FAMILY,
 	.run = run,
 };

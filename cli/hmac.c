@@ -49,6 +49,7 @@ const struct subcommand hmac_command = {
 		"Example:\n"
 		"  srv6ctl hmac set 42 sha256 file /etc/srv6/key42\n"
 		"  srv6ctl route add fd00:b::/64 segs f1::,f2:: hmac 42 dev eth1",
+	.uses = USES_IPV6 | USES_SECRETS,
 	.show = show,
 	.preview = preview,
 };

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* srv6ctl: the way to a subcommand. */
 #include <errno.h>
+#include <srv6/file.h>
 #include <srv6/netns.h>
 #include <srv6/version.h>
 
@@ -99,6 +100,10 @@ static int run(int argc, char **argv, struct cli *cli)
 		print_help(commands[row]);
 		return 0;
 	}
+	if (options_refuse_unused(cli, commands[row]->uses, commands[row]->name))
+		return -1;
+	if (cli->pretty && !cli->json)
+		return srv6_bad_input(cli->err, "--pretty indents JSON, so it needs --json");
 	if (options.netns && srv6_netns_enter(options.netns, cli->err))
 		return -1;
 	cli->nl = srv6_nl_open(NETLINK_ROUTE, cli->err);
@@ -117,6 +122,7 @@ int main(int argc, char **argv)
 	struct cli cli = { .err = &err };
 	int ret;
 
+	srv6_reserve_std_fds();
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 	ret = run(argc, argv, &cli);
 	srv6_nl_close(cli.nl);

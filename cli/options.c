@@ -42,6 +42,24 @@ static int find_option(const char *word)
 	return -1;
 }
 
+static int set_family(struct cli *cli, int family)
+{
+	if (cli->family && cli->family != family)
+		return srv6_bad_input(cli->err,
+				      "give one of -4 and -6; with neither, both are covered");
+	cli->family = family;
+	return 0;
+}
+
+static int set_once(const char **field, const char *name, const char *value, struct srv6_error *err)
+{
+	if (*field && !streq(*field, value))
+		return srv6_bad_input(err, "--%s is given twice: '%s' and '%s'", name, *field,
+				      value);
+	*field = value;
+	return 0;
+}
+
 static int take_value(enum option option, const char *value, struct cli *cli,
 		      struct options *options)
 {
@@ -50,13 +68,36 @@ static int take_value(enum option option, const char *value, struct cli *cli,
 
 	if (!value)
 		return -1;
-	if (option != FAMILY) {
-		*(option == NETNS ? &options->netns : &options->batch) = value;
-		return 0;
-	}
+	if (option == NETNS)
+		return set_once(&options->netns, names[option], value, cli->err);
+	if (option == BATCH)
+		return set_once(&options->batch, names[option], value, cli->err);
 	row = srv6_choose(value, "family", families, cli->err);
-	cli->family = row ? AF_INET6 : AF_INET;
-	return row < 0 ? -1 : 0;
+	if (row < 0)
+		return -1;
+	return set_family(cli, row ? AF_INET6 : AF_INET);
+}
+
+int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *command)
+{
+	const struct {
+		enum option_use use;
+		bool given;
+		const char *name;
+	} rows[] = {
+		{ USES_IPV4, cli->family == AF_INET, "-4" },
+		{ USES_IPV6, cli->family == AF_INET6, "-6" },
+		{ USES_STATS, cli->stats, "--stats" },
+		{ USES_FORCE, cli->force, "--force" },
+		{ USES_SECRETS, cli->secrets, "--secrets" },
+		{ USES_FEATURES, cli->features, "--features" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		if (rows[i].given && !(uses & rows[i].use))
+			return srv6_bad_input(cli->err, "%s means nothing to %s", rows[i].name,
+					      command);
+	return 0;
 }
 
 int options_parse(int argc, char **argv, struct cli *cli, struct options *options)
@@ -81,7 +122,8 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 				       options))
 				return -1;
 		} else if (option == IPV4 || option == IPV6) {
-			cli->family = option == IPV4 ? AF_INET : AF_INET6;
+			if (set_family(cli, option == IPV4 ? AF_INET : AF_INET6))
+				return -1;
 		} else if (option >= 0) {
 			if (switches[option])
 				*switches[option] = true;

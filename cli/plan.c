@@ -114,10 +114,9 @@ static int use_file(struct cli *cli, const struct subcommand *command)
 		return srv6_bad_input(cli->err, "%s needs a file, or - for stdin", command->name);
 	if (srv6_words_end(&cli->words, cli->err))
 		return -1;
-	if (cli->family && command != &batch_command)
-		return srv6_bad_input(
-			cli->err,
-			"a configuration is applied whole, so -4 and -6 have no place here");
+	if (cli->secrets && !cli->dry_run && command != &diff_command)
+		return srv6_bad_input(cli->err, "%s prints no key, so --secrets needs --dry-run",
+				      command->name);
 	file = streq(path, "-") ? stdin : fopen(path, "re");
 	if (!file)
 		return srv6_bad_file(cli->err, errno, "cannot open %s", path);
@@ -157,6 +156,7 @@ const struct subcommand batch_command = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl batch routes.txt",
+	.uses = USES_FAMILY | USES_FORCE | USES_SECRETS,
 	.run = batch,
 };
 
@@ -169,6 +169,7 @@ const struct subcommand diff_command = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl diff /etc/srv6.conf",
+	.uses = USES_FORCE | USES_SECRETS,
 	.run = diff,
 };
 
@@ -183,5 +184,6 @@ const struct subcommand apply_command = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl apply /etc/srv6.conf",
+	.uses = USES_FORCE | USES_SECRETS,
 	.run = apply,
 };

@@ -76,6 +76,7 @@ const struct subcommand route_command = {
 		"  srv6ctl route get fd00:b::1\n"
 		"  srv6ctl --dry-run route flush encap seg6",
 	.lists_modes = true,
+	.uses = USES_FAMILY | USES_STATS,
 	.show = show,
 	.preview = preview,
 };

@@ -54,6 +54,7 @@ const struct subcommand tunsrc_command = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl tunsrc set fd00:a::1",
+	.uses = USES_IPV6,
 	.show = show,
 	.preview = preview,
 };

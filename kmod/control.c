@@ -120,6 +120,7 @@ static const struct param_key keys[] = {
 	{ "path", LOOKUP | PACKET, parse_path, AT(path) },
 	{ "dst_cache", PACKET, parse_switch, AT(cold), .no = "warm", "cold" },
 	{ "free_cpu", PACKET, parse_switch, AT(remote), .no = "same", "other" },
+	{ "alloc_cpu", PACKET, parse_number, AT(alloc_cpu), 0, 65535 },
 	{ "counters", PACKET, parse_switch, AT(counters), .no = "off", "on" },
 	{ "real_devices", SENDING, parse_switch, AT(real_devices), .no = "off", "on" },
 };
@@ -188,6 +189,7 @@ int control_parse(struct run *run, char *line)
 		.flows = 1,
 		.ms = 1000,
 		.forward_cpu = RUN_UNSET,
+		.alloc_cpu = RUN_UNSET,
 		.counters = true,
 	};
 	while (!err && (pair = next_word(&line)))

@@ -49,6 +49,7 @@ struct params {
 	bool counters, real_devices, cloned;
 	bool cold; /* dst_cache=cold */
 	bool remote; /* free_cpu=other */
+	u32 alloc_cpu; /* that allocates then */
 };
 
 struct blob {

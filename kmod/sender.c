@@ -34,8 +34,7 @@ static struct sk_buff *make_packet(const struct run *run, struct sender *sender,
 	struct sk_buff *skb;
 
 	if (params->remote)
-		smp_call_function_single(cpumask_any_but(cpu_online_mask, params->cpu), allocate,
-					 &order, true);
+		smp_call_function_single(params->alloc_cpu, allocate, &order, true);
 	else
 		allocate(&order);
 	skb = order.skb;
@@ -160,6 +159,25 @@ void sender_let_routes_settle(void)
 	schedule_timeout_interruptible(2);
 }
 
+static int choose_alloc_cpu(struct run *run)
+{
+	struct params *params = &run->params;
+
+	if (!params->remote && params->alloc_cpu != RUN_UNSET)
+		return run_fail(run, -EINVAL, "alloc_cpu= needs free_cpu=other");
+	if (!params->remote)
+		return 0;
+	if (num_online_cpus() < 2)
+		return run_fail(run, -EINVAL, "free_cpu=other needs a second CPU");
+	if (params->alloc_cpu == RUN_UNSET)
+		params->alloc_cpu = cpumask_any_but(cpu_online_mask, params->cpu);
+	if (params->alloc_cpu >= nr_cpu_ids || !cpu_online(params->alloc_cpu) ||
+	    params->alloc_cpu == params->cpu)
+		return run_fail(run, -EINVAL, "alloc_cpu= must be an online CPU other than cpu=%u",
+				params->cpu);
+	return 0;
+}
+
 static int check_params(struct run *run, const struct frame *frame)
 {
 	const struct params *params = &run->params;
@@ -171,12 +189,10 @@ static int check_params(struct run *run, const struct frame *frame)
 				frame->mac_len);
 	if (params->path == PATH_LOCAL && frame_is_tagged(frame))
 		return run_fail(run, -EINVAL, "a packet of path=local has no tag");
-	if (params->remote && num_online_cpus() < 2)
-		return run_fail(run, -EINVAL, "free_cpu=other needs a second CPU");
 	if (params->first >= params->flows)
 		return run_fail(run, -EINVAL, "first=%u is beyond the %u flows", params->first,
 				params->flows);
-	return 0;
+	return choose_alloc_cpu(run);
 }
 
 struct sender *sender_begin(struct run *run)

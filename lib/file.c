@@ -92,3 +92,14 @@ char *srv6_load_document(const char *path, struct srv6_error *err)
 		fclose(file);
 	return text;
 }
+
+void srv6_reserve_std_fds(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		const int wrong_way = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+
+		/* open() gives the lowest number that is free, which is this one. */
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", wrong_way);
+	}
+}

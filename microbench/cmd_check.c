@@ -101,13 +101,14 @@ static int check(struct options *options, struct srv6_error *err)
 	if (choose_checks(options->operands, &chosen, err) ||
 	    machine_options_check(&options->machine, "emulated", err))
 		return -1;
+	options->machine.cpus_needed = 1;
 	machine = machine_start(&options->machine, err);
 	if (!machine)
 		return -1;
 
 	outcomes = json_array();
 	document = json_pack("{sO so}", "checks", outcomes, "environment",
-			     environment_describe(machine, &options->machine, 0));
+			     environment_describe(machine, &options->machine));
 	ret = machine_stop(machine, run_checks(options, chosen, machine, outcomes, err), err);
 	if (!ret && options->json)
 		ret = result_save(document, NULL, err);

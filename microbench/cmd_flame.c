@@ -82,12 +82,15 @@ static int report(const json_t *earlier, const json_t *stacks, bool json, struct
 
 static int compare_recordings(const struct options *options, struct srv6_error *err)
 {
-	json_t *before = options_expect(options, 2, "", err) ?
-				 NULL :
-				 stacks_load(options->operands[0], err);
-	json_t *after = before ? stacks_load(options->operands[1], err) : NULL;
-	const int ret = after ? report(before, after, options->json, err) : -1;
+	json_t *before, *after;
+	int ret;
 
+	if (options_expect(options, 2, "", err) ||
+	    options_allow_only(options, "json", "when two recordings are compared", err))
+		return -1;
+	before = stacks_load(options->operands[0], err);
+	after = before ? stacks_load(options->operands[1], err) : NULL;
+	ret = after ? report(before, after, options->json, err) : -1;
 	json_decref(before);
 	json_decref(after);
 	return ret;

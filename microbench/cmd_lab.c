@@ -39,6 +39,7 @@ static int run_command_line(struct options *options, struct srv6_error *err)
 
 static int lab(struct options *options, struct srv6_error *err)
 {
+	static const char *const for_booting[] = { "append", "nics", "cpu", "timeout", NULL };
 	const bool has_command = options->operands[0];
 
 	if (has_command + !!options->serve + options->prepare != 1)
@@ -51,6 +52,9 @@ static int lab(struct options *options, struct srv6_error *err)
 				      "--json goes with --prepare; a command prints what it likes");
 	if (options->machine.kind && !options->machine.kind->guest)
 		return srv6_bad_input(err, "lab runs a guest, so it takes no --on host");
+	if (options->prepare &&
+	    options_refuse(options, for_booting, "with --prepare, which boots nothing", err))
+		return -1;
 	if (machine_options_check(&options->machine, "emulated", err))
 		return -1;
 	if (options->prepare)

@@ -9,7 +9,8 @@ static int run(struct options *options, struct srv6_error *err)
 	json_t *document;
 	int ret;
 
-	if (machine_options_check(&options->machine, "count", err))
+	machine->cpus_needed = 1;
+	if (machine_options_check(machine, "count", err))
 		return -1;
 	plan = plan_make(options->operands, &options->plan, err);
 	ret = plan ? result_measure(plan, &machine, 1, &document, err) : -1;

@@ -99,27 +99,39 @@ static int report(const struct options *options, const json_t *document, struct 
 			0;
 }
 
+static int measure_and_report(const struct options *options, const struct plan *plan,
+			      struct sweep_point *points, size_t count, struct srv6_error *err)
+{
+	struct srv6_error later;
+	json_t *document;
+	int ret;
+
+	if (measure_check(plan, &points->machine, err))
+		return -1;
+	if (!options->output)
+		note("without -o FILE, an interrupted sweep cannot be resumed");
+	ret = sweep_run(plan, points, count, options->output, &document, err);
+	/* Printed whatever became of the file, so that a full disk does not lose the figures. */
+	if (document && report(options, document, ret ? &later : err))
+		ret = -1;
+	json_decref(document);
+	return ret;
+}
+
 static int sweep(struct options *options, struct srv6_error *err)
 {
 	const struct option_list *names = options->revs.count ? &options->revs : &options->kernels;
 	const size_t count = (names->count ?: 1) * (options->appends.count ?: 1);
 	struct sweep_point *points = calloc(count, sizeof(*points));
 	struct plan *plan = NULL;
-	json_t *document = NULL;
 	int ret;
 
 	if (!points)
 		return srv6_no_memory(err);
 	if (!make_points(options, names, points, count, err))
 		plan = plan_make(options->operands, &options->plan, err);
-	if (plan && !measure_check(plan, &points->machine, err)) {
-		if (!options->output)
-			note("without -o FILE, an interrupted sweep cannot be resumed");
-		document = sweep_run(plan, points, count, options->output, err);
-	}
-	ret = document ? report(options, document, err) : -1;
+	ret = plan ? measure_and_report(options, plan, points, count, err) : -1;
 
-	json_decref(document);
 	plan_free(plan);
 	for (size_t i = 0; i < count; i++)
 		free(points[i].machine.kernel);

@@ -41,6 +41,7 @@ struct option_list {
 
 struct options {
 	char **operands; /* ends with NULL */
+	uint64_t given; /* a bit for each row of the table of options */
 	bool help, json, tap, csv, list;
 	struct machine_options machine; /* without the lists below, in a command with TAKES_SIDES */
 	struct option_list kernels, revs, appends, configs, compilers, base_patches, patches,
@@ -81,6 +82,12 @@ int options_parse(const struct command *command, int argc, char **argv, struct o
 /* The machine of one of `nsides`. An option is for all, or is given once for each. */
 int options_side(const struct options *options, size_t side, size_t nsides,
 		 struct machine_options *machine, struct srv6_error *err);
+/* Fails if any of the options named, less their dashes, was given. `names` ends with NULL. */
+int options_refuse(const struct options *options, const char *const *names, const char *use,
+		   struct srv6_error *err);
+/* Fails if any but that one was given. */
+int options_allow_only(const struct options *options, const char *name, const char *use,
+		       struct srv6_error *err);
 void options_print_help(const struct command *command);
 /* Fails unless there are exactly so many operands. */
 int options_expect(const struct options *options, size_t count, const char *what,

@@ -70,6 +70,7 @@ int main(int argc, char **argv)
 	struct srv6_error err;
 	int status;
 
+	srv6_reserve_std_fds();
 	/* A guest that dies must be an error with its console, not our silent death. */
 	signal(SIGPIPE, SIG_IGN);
 	status = run(argc, argv, &err);

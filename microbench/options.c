@@ -206,6 +206,37 @@ static bool takes(const struct command *command, const struct row *row)
 	return !row->group || (command->groups & row->group);
 }
 
+static bool is_given(const struct options *options, const struct row *row)
+{
+	return options->given & 1ULL << (row - rows);
+}
+
+static bool is_name_given(const struct options *options, const char *name)
+{
+	for (const struct row *row = rows; row < rows + ARRAY_SIZE(rows); row++)
+		if (is_given(options, row) && streq(row->name, name))
+			return true;
+	return false;
+}
+
+int options_refuse(const struct options *options, const char *const *names, const char *use,
+		   struct srv6_error *err)
+{
+	for (; *names; names++)
+		if (is_name_given(options, *names))
+			return srv6_bad_input(err, "--%s means nothing %s", *names, use);
+	return 0;
+}
+
+int options_allow_only(const struct options *options, const char *name, const char *use,
+		       struct srv6_error *err)
+{
+	for (const struct row *row = rows; row < rows + ARRAY_SIZE(rows); row++)
+		if (is_given(options, row) && !streq(row->name, name))
+			return srv6_bad_input(err, "--%s means nothing %s", row->name, use);
+	return 0;
+}
+
 static const struct row *find_row(const struct command *command, int value)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
@@ -252,10 +283,11 @@ int options_side(const struct options *options, size_t side, size_t nsides,
 
 static int conclude(const struct command *command, struct options *options, struct srv6_error *err)
 {
+	const bool other_format = is_name_given(options, "format") &&
+				  options->compare.format != COMPARE_JSON;
+
 	options->json |= options->compare.format == COMPARE_JSON;
-	if (options->json + options->csv + options->tap +
-		    (options->compare.format == COMPARE_COMMIT) >
-	    1)
+	if (options->json + options->csv + options->tap + other_format > 1)
 		return srv6_bad_input(err, "give one of --json, --csv, --tap and --format at most");
 	if (options->patches.count + options->base_patches.count > MAX_PATCHES)
 		return srv6_bad_input(err, "more than %d patches; one file can hold a series",
@@ -269,7 +301,6 @@ int options_parse(const struct command *command, int argc, char **argv, struct o
 {
 	struct option longs[ARRAY_SIZE(rows) + 1] = {}, *next = longs;
 	char letters[32] = "";
-	uint64_t seen = 0;
 	int value;
 
 	/* The options of lab's command are that command's own. */
@@ -285,7 +316,7 @@ int options_parse(const struct command *command, int argc, char **argv, struct o
 				    rows[i].value ? ":" : "");
 	}
 
-	*options = (struct options){ .machine = { .append = "", .cpu = -1, .timeout = 120 },
+	*options = (struct options){ .machine = { .append = "", .cpu = NO_CPU },
 				     .plan.seed = 1,
 				     .compare.threshold = 1,
 				     .generator.name = "local",
@@ -302,9 +333,9 @@ int options_parse(const struct command *command, int argc, char **argv, struct o
 		if (!row)
 			return srv6_bad_input(err, "%s has no option '%s'; see srv6bench %s --help",
 					      command->name, argv[optind - 1], command->name);
-		if (row->value && row->parse != parse_list && (seen & 1ULL << (row - rows)))
+		if (row->value && row->parse != parse_list && is_given(options, row))
 			return srv6_bad_input(err, "--%s is given twice", row->name);
-		seen |= 1ULL << (row - rows);
+		options->given |= 1ULL << (row - rows);
 		if (row->parse(row, optarg, (char *)options + row->offset, err))
 			return -1;
 	}

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 echo '== srv6ctl, in a throw-away guest'
-srv6bench lab -- sh -ec '
+srv6bench lab --on count -- sh -ec '
 	show() { echo "# $*"; "$@"; }
 	ip link add eth1 up type dummy
 	show srv6ctl tunsrc set fd00:a::1
@@ -14,8 +14,8 @@ srv6bench lab -- sh -ec '
 
 scenarios=(fib4 fib6 forward6 encap l2encap encap:tunsrc=off)
 echo
-echo "== srv6bench run ${scenarios[*]}"
-srv6bench run "${scenarios[@]}"
+echo "== srv6bench run ${scenarios[*]} --on count"
+srv6bench run "${scenarios[@]}" --on count
 
 cat <<END
 

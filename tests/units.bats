@@ -25,3 +25,7 @@ load helpers
 @test "unit: the throughput search" {
 	"$BUILD/sanitized/unit/search"
 }
+
+@test "unit: the choice of CPUs" {
+	"$BUILD/sanitized/unit/cpus"
+}

@@ -19,4 +19,10 @@ char *srv6_read_document(FILE *file, struct srv6_error *err);
 /* The same, by its path. "-" is stdin. */
 char *srv6_load_document(const char *path, struct srv6_error *err);
 
+/*
+ * Call first in main(). If stdin, stdout or stderr is closed, the next socket opened would take its
+ * place. This holds the place with a descriptor on which every read or write fails.
+ */
+void srv6_reserve_std_fds(void);
+
 #endif

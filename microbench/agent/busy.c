@@ -43,6 +43,17 @@ double busy_end(const struct busy *since)
 	       fmax(1 - (now.idle - since->idle) / (now.seconds - since->seconds), 0);
 }
 
+uint32_t busy_clock_khz(void)
+{
+	const double start = seconds_now();
+	const uint64_t first = __rdtsc();
+	double seconds;
+
+	usleep(100000);
+	seconds = seconds_now() - start;
+	return (uint32_t)((double)(__rdtsc() - first) / seconds / 1000);
+}
+
 bool busy_is_emulated(void)
 {
 #if defined(__x86_64__)

@@ -14,6 +14,8 @@ struct busy {
 void busy_begin(struct busy *since, int cpu);
 /* 0 where user space has no cycle counter. */
 double busy_end(const struct busy *since);
+/* The rate of that counter, or 0. Takes a tenth of a second. */
+uint32_t busy_clock_khz(void);
 bool busy_is_emulated(void);
 
 #endif

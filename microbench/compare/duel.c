@@ -8,6 +8,7 @@
 
 int duel_check(struct machine_options *machine, struct plan_options *plan, struct srv6_error *err)
 {
+	machine->cpus_needed = 1;
 	if (machine_options_check(machine, "count", err))
 		return -1;
 	if (!machine->kind || !machine->kind->guest)
@@ -16,9 +17,6 @@ int duel_check(struct machine_options *machine, struct plan_options *plan, struc
 			"this command boots its own guests, so it takes no --on host or --attach; use run and compare");
 	if (!machine_kind_counts(machine->kind))
 		plan->runs = plan->runs ?: TIMED_RUNS;
-	/* All on one CPU, since two can differ in speed and in their neighbours. */
-	if (machine->kind->real_time && machine->cpu < 0)
-		machine->cpu = machine_last_cpu();
 	return 0;
 }
 

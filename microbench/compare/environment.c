@@ -27,6 +27,17 @@ static bool is_intended(const char *key)
 	return false;
 }
 
+/* Earlier releases did not record these, so a side that lacks one does not differ in it. */
+static bool is_unknown(const char *key, const json_t *a, const json_t *b)
+{
+	static const char *const keys[] = { "cpu", "cpu_kind", "second_cpu", "clock", "clock_khz" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (streq(key, keys[i]))
+			return !a || !b;
+	return false;
+}
+
 static void add_difference(const char *key, const json_t *a, const json_t *b, json_t *warnings)
 {
 	char *before = json_dumps(a ?: json_null(), JSON_ENCODE_ANY),
@@ -72,6 +83,8 @@ void compare_environments(const json_t *before, const json_t *after, bool of_ker
 	json_object_foreach(keys, key, value) {
 		const json_t *a = json_object_get(before, key), *b = json_object_get(after, key);
 
+		if (is_unknown(key, a, b))
+			continue;
 		if (json_is_object(value))
 			compare_members(key, a, b, warnings);
 		else if (!streq(key, "pairing") && !(of_kernels && is_intended(key)))

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "compare/compare.h"
+#include "result/environment.h"
 #include "result/fields.h"
 
 #define COMMIT_COLUMNS 72
@@ -90,6 +91,10 @@ static void print_method(const json_t *comparison)
 		 unit, field_text(environment, "machine"));
 	if (streq(unit, "cycles") && *field_text(environment, "cpu_model"))
 		srv6_append(text, sizeof(text), " on %s", field_text(environment, "cpu_model"));
+	if (streq(unit, "cycles")) {
+		srv6_append(text, sizeof(text), ". ");
+		environment_append_clock(environment, text, sizeof(text));
+	}
 	if (streq(method, "paired"))
 		srv6_append(
 			text, sizeof(text),

@@ -5,7 +5,7 @@
 
 #include "lab/machine.h"
 
-#define GUEST_MEMORY "3G"
+#define GUEST_MIB 3072
 /* A kernel that warns has made the figures suspect, so it stops at once. */
 #define GUEST_PARAMETERS "loglevel=5 panic=-1 oops=panic panic_on_warn=1"
 
@@ -20,7 +20,17 @@
 int guest_start(struct machine *machine, struct machine_options *options, struct srv6_error *err);
 
 __attribute__((noreturn)) void qemu_exec(const struct machine_options *options);
-__attribute__((noreturn)) void uml_exec(const struct machine_options *options);
-bool qemu_has_kvm(struct srv6_error *err);
+/* Pins the thread of that vCPU to the timed real CPU, and keeps QEMU's other threads off it. */
+int qemu_pin(const struct machine *machine, int timed_vcpu, struct srv6_error *err);
+
+/* UML keeps its memory in a file without a name, which it maps and executes. */
+struct uml_memory {
+	char dir[PATH_MAX];
+	unsigned long mib;
+};
+
+int uml_find_memory(struct uml_memory *memory, struct srv6_error *err);
+__attribute__((noreturn)) void uml_exec(const struct machine_options *options,
+					const struct uml_memory *memory);
 
 #endif

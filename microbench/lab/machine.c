@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
-#include <sched.h>
 
 #include <srv6/version.h>
 #include <srv6/words.h>
 
 #include "io.h"
 #include "lab/guest.h"
+#include "lab/kvm.h"
 #include "process.h"
 #include "progress.h"
 
 static const struct machine_kind kinds[] = {
 	{ "host", NULL, .real_time = true, .start = host_start },
-	{ "kvm", "cycles", .guest = true, .real_time = true, .cpus = 2, .start = guest_start,
+	{ "kvm", "cycles", .guest = true, .real_time = true, .max_cpus = 2, .start = guest_start,
 	  .qemu = (const char *const[]){ "-accel", "kvm", "-cpu", "host", NULL } },
-	{ "count", "instructions", .guest = true, .cpus = 1, .start = guest_start,
+	{ "count", "instructions", .guest = true, .max_cpus = 1, .start = guest_start,
 	  .qemu = (const char *const[]){ "-accel", "tcg", "-icount", "shift=0", NULL } },
-	{ "uml", "cycles", .guest = true, .real_time = true, .cpus = 1, .start = guest_start },
+	{ "uml", "cycles", .guest = true, .real_time = true, .max_cpus = 1, .start = guest_start },
 	/* With a thread for each CPU, QEMU 7.2 can run stale code while the kernel patches its text. */
-	{ "emulated", "ticks", .guest = true, .cpus = 2, .start = guest_start,
+	{ "emulated", "ticks", .guest = true, .max_cpus = 2, .start = guest_start,
 	  .qemu = (const char *const[]){ "-accel", "tcg,thread=single", NULL } },
 };
 
@@ -34,29 +34,32 @@ bool machine_kind_counts(const struct machine_kind *kind)
 	return kind->unit && streq(kind->unit, "instructions");
 }
 
-int machine_last_cpu(void)
-{
-	cpu_set_t allowed;
-	int cpu = CPU_SETSIZE - 1;
-
-	sched_getaffinity(0, sizeof(allowed), &allowed);
-	while (cpu && !CPU_ISSET(cpu, &allowed))
-		cpu--;
-	return cpu;
-}
-
 static int check_cpu(const struct machine_options *options, struct srv6_error *err)
 {
-	cpu_set_t allowed;
+	struct cpu_pair unused;
 
+	if (options->cpu == NO_CPU)
+		return 0;
 	if (!options->kind->real_time)
 		return srv6_bad_input(err,
 				      "--cpu means nothing with --on %s, whose CPU is emulated",
 				      options->kind->name);
-	if (sched_getaffinity(0, sizeof(allowed), &allowed) || !CPU_ISSET(options->cpu, &allowed))
-		return srv6_bad_input(err, "--cpu %d: this process cannot run on that CPU",
-				      options->cpu);
-	return 0;
+	return cpus_choose_here(options->cpu, &unused, err);
+}
+
+static const struct machine_kind *default_kind(const struct machine_options *options,
+					       const char *without_kvm)
+{
+	static bool explained;
+	struct srv6_error why;
+
+	if (!kvm_probe(&why))
+		return machine_kind_find("kvm", &why);
+	/* The stderr of a command in the lab is its own, so there only a person is told. */
+	if (!explained && (options->cpus_needed || isatty(STDERR_FILENO)))
+		note("using --on %s: %s", without_kvm, why.text);
+	explained = true;
+	return machine_kind_find(without_kvm, &why);
 }
 
 static void warn_of_mitigations(const struct machine_options *options)
@@ -95,25 +98,26 @@ int machine_options_check(struct machine_options *options, const char *without_k
 	const bool chooses_kernel = !kernel_request_is_empty(&options->request) ||
 				    *options->append || options->nics;
 
-	if (options->attach && (options->kind || chooses_kernel || options->cpu >= 0))
+	if (options->attach && (options->kind || chooses_kernel || options->cpu != NO_CPU))
 		return srv6_bad_input(
 			err,
 			"--attach takes the guest as it is: no --on, --cpu, or choice of kernel");
+	if (options->attach && options->timeout)
+		return srv6_bad_input(err, "--attach takes the --timeout of 'lab --serve'");
 	if (options->attach)
 		return 0;
 	if (!options->kind)
-		options->kind = machine_kind_find(qemu_has_kvm(err) ? "kvm" : without_kvm, err);
+		options->kind = default_kind(options, without_kvm);
 	if (!options->kind->guest && chooses_kernel)
 		return srv6_bad_input(
 			err,
 			"--on host uses the running kernel: no --kernel, --patch, --append or the like");
+	if (!options->kind->guest && options->timeout)
+		return srv6_bad_input(err, "--timeout is for a guest, and this runs on the host");
 	if (options->nics && !options->kind->qemu)
 		return srv6_bad_input(err, "--nics needs a guest under QEMU");
 	warn_of_mitigations(options);
-	/* A process that the scheduler moves loses its caches. */
-	if (options->kind->guest && !options->kind->qemu && options->cpu < 0)
-		options->cpu = machine_last_cpu();
-	return options->cpu >= 0 ? check_cpu(options, err) : 0;
+	return check_cpu(options, err);
 }
 
 int machine_prepare(struct machine_options *options, struct srv6_error *err)
@@ -245,23 +249,103 @@ static int greet(struct machine *machine, struct srv6_error *err)
 	return 0;
 }
 
+/* Sets real_cpus. A process that the scheduler moves loses its caches, so what is timed is pinned. */
+static int choose_real_cpus(struct machine *machine, const struct machine_options *options,
+			    struct srv6_error *err)
+{
+	const struct machine_kind *kind = options->kind;
+	const bool is_timed = kind->real_time || options->cpus_needed;
+
+	if (!is_timed || machine_kind_counts(kind))
+		return 0;
+	if (cpus_choose_here(options->cpu, &machine->real_cpus, err))
+		return -1;
+	if (kind->real_time && options->cpus_needed > 1 && machine->real_cpus.second == NO_CPU)
+		return srv6_refused(err, 0,
+				    "this needs a second CPU, and the process may run on only one");
+	return 0;
+}
+
+/* Goes into the hello, which a guest of `lab --serve` hands on to each client. */
+static void describe_real_cpus(struct machine *machine, const struct machine_options *options)
+{
+	const struct cpu_pair *real = &machine->real_cpus;
+	static bool warned;
+
+	machine_describe_cpu(machine->hello, real->timed);
+	if (options->cpus_needed < 2 || real->second == NO_CPU)
+		return;
+	json_object_set_new(machine->hello, "second_cpu", json_integer(real->second));
+	if (!machine->kind->real_time || !cpus_share_core(SYSFS, real->timed, real->second))
+		return;
+	json_object_set_new(machine->hello, "shared_core", json_true());
+	if (!warned)
+		note("warning: CPUs %d and %d are threads of one core, and no other core is allowed",
+		     real->timed, real->second);
+	warned = true;
+}
+
+void machine_describe_cpu(json_t *hello, int cpu)
+{
+	if (cpu == NO_CPU) {
+		json_object_update_new(hello, json_pack("{sn sn}", "cpu", "cpu_kind"));
+		return;
+	}
+	json_object_set_new(hello, "cpu", json_integer(cpu));
+	json_object_set_new(hello, "cpu_kind", json_string(cpu_kind_name(cpu_kind_of(SYSFS, cpu))));
+}
+
+/* A guest is timed on its last CPU, since its first takes the interrupts. */
+static struct cpu_pair own_cpus(const struct machine *machine)
+{
+	const int count = (int)json_integer_value(json_object_get(machine->hello, "cpus"));
+
+	if (!machine->kind->guest)
+		return machine->real_cpus;
+	return (struct cpu_pair){ .timed = count - 1, .second = count > 1 ? 0 : NO_CPU };
+}
+
+static int attach(struct machine *machine, struct machine_options *options, struct srv6_error *err)
+{
+	if (attach_start(machine, options, err))
+		return -1;
+	return greet(machine, err);
+}
+
+static int launch(struct machine *machine, struct machine_options *options, struct srv6_error *err)
+{
+	if (choose_real_cpus(machine, options, err))
+		return -1;
+	if (options->kind->start(machine, options, err))
+		return -1;
+	if (greet(machine, err))
+		return -1;
+	describe_real_cpus(machine, options);
+	if (options->kind->qemu && machine->real_cpus.timed != NO_CPU)
+		return qemu_pin(machine, own_cpus(machine).timed, err);
+	return 0;
+}
+
 struct machine *machine_start(struct machine_options *options, struct srv6_error *err)
 {
 	struct machine *machine = malloc(sizeof(*machine));
+	int ret;
 
 	if (!machine) {
 		srv6_no_memory(err);
 		return NULL;
 	}
-	*machine = (struct machine){ options->kind, .channel = -1, .pace.receipts = -1,
-				     .console = -1, .timeout_ms = -1 };
-	if (!(options->attach ? attach_start : options->kind->start)(machine, options, err) &&
-	    !greet(machine, err)) {
-		progress_clear();
-		return machine;
+	*machine = (struct machine){ options->kind,	  .channel = -1,
+				     .pace.receipts = -1, .console = -1,
+				     .timeout_ms = -1,	  .real_cpus = { NO_CPU, NO_CPU } };
+	ret = options->attach ? attach(machine, options, err) : launch(machine, options, err);
+	if (ret) {
+		machine_stop(machine, -1, err);
+		return NULL;
 	}
-	machine_stop(machine, -1, err);
-	return NULL;
+	machine->cpus = own_cpus(machine);
+	progress_clear();
+	return machine;
 }
 
 int machine_stop(struct machine *machine, int ret, struct srv6_error *err)

@@ -3,6 +3,7 @@
 #ifndef MICROBENCH_LAB_MACHINE_H
 #define MICROBENCH_LAB_MACHINE_H
 
+#include "lab/cpus.h"
 #include "lab/kernel.h"
 #include "lab/wire.h"
 
@@ -16,7 +17,7 @@ struct machine_kind {
 	const char *unit; /* what its clock must turn out to count; NULL if it depends */
 	bool guest;
 	bool real_time; /* runs on this machine's CPU at its true speed */
-	unsigned int cpus; /* of a guest */
+	unsigned int max_cpus; /* of a guest */
 	const char *const *qemu; /* its accelerator's arguments; NULL without QEMU */
 	int (*start)(struct machine *machine, struct machine_options *options,
 		     struct srv6_error *err);
@@ -27,12 +28,15 @@ struct machine_options {
 	struct kernel_request request;
 	const char *append; /* boot parameters; may be empty */
 	const char *attach; /* the socket of a guest that is running, in place of the above */
-	int cpu; /* of this machine, to measure on; -1 for any */
-	unsigned int timeout; /* seconds of silence that mean a hang */
+	int cpu; /* the real one to measure on; NO_CPU to have it chosen */
+	/* How many CPUs the work keeps busy: 1 or 2. With 0 it is unknown, and a guest gets all. */
+	unsigned int cpus_needed;
+	unsigned int
+		timeout; /* seconds of silence that mean that a guest hangs; 0 for the default */
 	unsigned int nics; /* emulated e1000e, each cabled to nothing */
 	bool parallel; /* emulated CPUs must really run at once */
-	struct kernel
-		*kernel; /* made by machine_prepare(), so every boot has the same; free() it */
+	/* Made by machine_prepare(), so that every boot has the same. Release it with free(). */
+	struct kernel *kernel;
 };
 
 struct machine {
@@ -42,6 +46,8 @@ struct machine {
 	int console; /* a guest's messages; -1 if there are none */
 	pid_t pid; /* 0 if no process is ours */
 	int timeout_ms;
+	struct cpu_pair real_cpus; /* that it is pinned to; NO_CPU if it is not, or not by us */
+	struct cpu_pair cpus; /* to measure on, as its own kernel numbers them */
 	json_t *hello; /* the agent's description of the machine */
 	bool lost; /* it will not answer again */
 	bool guarded; /* the guard probe has judged its kernel */
@@ -50,9 +56,10 @@ struct machine {
 const struct machine_kind *machine_kind_find(const char *name, struct srv6_error *err);
 /* Whether its clock counts instructions, and so gives the same figures every time. */
 bool machine_kind_counts(const struct machine_kind *kind);
-/* The last that we may run on, since the first tends to get the interrupts. */
-int machine_last_cpu(void);
-/* Chooses the kind if none was given: kvm where it works, else the one named. Refuses clashes. */
+/*
+ * Chooses the kind if none was given: kvm where it works, else the one named. Refuses clashes.
+ * Set cpus_needed first, since only a command that measures is told why it has no KVM.
+ */
 int machine_options_check(struct machine_options *options, const char *without_kvm,
 			  struct srv6_error *err);
 
@@ -64,6 +71,9 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
  * is 0, it first makes sure that the machine survives the clean-up.
  */
 int machine_stop(struct machine *machine, int ret, struct srv6_error *err);
+
+/* Adds to a hello the real CPU that is timed, which may be NO_CPU. */
+void machine_describe_cpu(json_t *hello, int cpu);
 
 /* These two report a guest that has died or hangs, with its console. */
 int machine_send(struct machine *machine, const struct message *message, struct srv6_error *err);

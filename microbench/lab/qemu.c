@@ -1,45 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A guest under QEMU. */
-#include <errno.h>
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
+#include <glob.h>
 
 #include "lab/guest.h"
 #include "process.h"
 
-static bool cpu_can_virtualise(void)
+/* QEMU names a vCPU's thread "CPU 1/KVM" or the like, and a thread that runs them all "ALL CPUs/TCG". */
+static bool runs_vcpu(const char *task_dir, int vcpu)
 {
-#if defined(__x86_64__)
-	unsigned int a, b, c, d;
+	char path[PATH_MAX], name[32], own[32];
 
-	return (__get_cpuid(1, &a, &b, &c, &d) && (c & 1 << 5)) /* vmx */ ||
-	       (__get_cpuid(0x80000001, &a, &b, &c, &d) && (c & 1 << 2)) /* svm */;
-#else
-	return false;
-#endif
+	if (!srv6_read_line(srv6_path(path, "%s/comm", task_dir), name, sizeof(name)))
+		return false;
+	snprintf(own, sizeof(own), "CPU %d/", vcpu);
+	return strstr(name, own) || strstr(name, "ALL CPUs/");
 }
 
-bool qemu_has_kvm(struct srv6_error *err)
+int qemu_pin(const struct machine *machine, int timed_vcpu, struct srv6_error *err)
 {
-	if (!cpu_can_virtualise())
-		srv6_refused(err, 0, "KVM needs a CPU with vmx or svm, and this one shows neither");
-	else if (access("/dev/kvm", R_OK | W_OK))
-		srv6_refused(err, errno, "cannot open /dev/kvm");
-	else
-		return true;
-	return false;
+	const struct cpu_pair *real = &machine->real_cpus;
+	const int elsewhere = real->second != NO_CPU ? real->second : real->timed;
+	char pattern[PATH_MAX];
+	bool pinned = false;
+	glob_t tasks;
+
+	if (glob(srv6_path(pattern, "/proc/%d/task/*", machine->pid), 0, NULL, &tasks))
+		return srv6_refused(err, 0, "cannot list QEMU's threads in /proc, to pin them");
+	for (size_t i = 0; i < tasks.gl_pathc; i++) {
+		const char *dir = tasks.gl_pathv[i];
+		const pid_t thread = (pid_t)strtol(strrchr(dir, '/') + 1, NULL, 10);
+
+		if (runs_vcpu(dir, timed_vcpu))
+			pinned = !cpu_pin(thread, real->timed);
+		else /* It may be a worker that has just ended, so a failure is no error. */
+			cpu_pin(thread, elsewhere);
+	}
+	globfree(&tasks);
+	if (!pinned)
+		return srv6_refused(err, 0, "cannot pin QEMU's thread for vCPU %d to CPU %d",
+				    timed_vcpu, real->timed);
+	return 0;
 }
 
 void qemu_exec(const struct machine_options *options)
 {
+	const unsigned int vcpus = options->cpus_needed ?: options->kind->max_cpus;
+	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
+	const char *const keep_locks = vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
 	char cpus[16], append[PATH_MAX], nics[MAX_NICS][2][48];
 	const char *const pairs[][2] = {
 		{ "-nodefaults", "-no-user-config" },
 		{ "-display", "none" },
+		{ "-name", "srv6bench,debug-threads=on" },
 		/* The default machine routes interrupts in an ACPI loop that times out under KASAN. */
 		{ "-machine", "q35" },
-		{ "-m", GUEST_MEMORY },
+		{ "-m", TEXT_OF(GUEST_MIB) "M" },
 		{ "-smp", cpus },
 		{ "-kernel", options->kernel->image },
 		{ "-initrd", "/dev/fd/" TEXT_OF(GUEST_INITRAMFS) },
@@ -53,11 +68,11 @@ void qemu_exec(const struct machine_options *options)
 		{ "-device", "virtio-serial-pci,max_ports=2" },
 		{ "-device", "virtserialport,chardev=agent" },
 	};
-	const char *argv[64] = { "qemu-system-x86_64", "-no-reboot" }, **next = argv + 2;
+	const char *argv[80] = { "qemu-system-x86_64", "-no-reboot" }, **next = argv + 2;
 
-	snprintf(cpus, sizeof(cpus), "%u", options->kind->cpus);
-	snprintf(append, sizeof(append), "console=ttyS0 " GUEST_PARAMETERS " no_timer_check%s%s",
-		 *options->append ? " " : "", options->append);
+	snprintf(cpus, sizeof(cpus), "%u", vcpus);
+	snprintf(append, sizeof(append), "console=ttyS0 " GUEST_PARAMETERS " no_timer_check%s%s%s",
+		 keep_locks, *options->append ? " " : "", options->append);
 	next = mempcpy(next, pairs, sizeof(pairs));
 	for (const char *const *arg = options->kind->qemu; *arg; arg++)
 		*next++ = options->parallel && streq(*arg, "tcg,thread=single") ?

@@ -92,6 +92,23 @@ static void stop_serving(int number)
 	_exit(SRV6_DONE);
 }
 
+/* A server that was killed leaves a socket on which nobody listens. Anything else is left alone. */
+static void remove_if_stale(const struct sockaddr_un *address)
+{
+	struct stat info;
+	int probe;
+
+	if (lstat(address->sun_path, &info) || !S_ISSOCK(info.st_mode))
+		return;
+	/* Without waiting, since a live server's queue may be full. */
+	probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (probe < 0)
+		return;
+	if (connect(probe, (const void *)address, sizeof(*address)) && errno == ECONNREFUSED)
+		unlink(address->sun_path);
+	close(probe);
+}
+
 int machine_serve(struct machine_options *options, const char *socket_path, struct srv6_error *err)
 {
 	const int listener = open_socket(socket_path, &served, err);
@@ -101,6 +118,7 @@ int machine_serve(struct machine_options *options, const char *socket_path, stru
 
 	if (listener < 0)
 		return -1;
+	remove_if_stale(&served);
 	/* Whoever connects reads all that we can. */
 	mask = umask(0077);
 	ret = bind(listener, (const void *)&served, sizeof(served)) ?: listen(listener, 64);

@@ -55,15 +55,12 @@ static uint32_t count_samples(const struct plan *plan, const struct machine *mac
 									   DEFAULT_SAMPLES;
 }
 
-static int real_cpu(const struct side *side)
+static unsigned int cpus_needed(const struct plan *plan)
 {
-	return side->options->cpu >= 0 ? side->options->cpu : machine_last_cpu();
-}
-
-static int choose_cpu(const struct side *side)
-{
-	return side->machine->kind->guest ? (int)field_integer(side->machine->hello, "cpus") - 1 :
-					    real_cpu(side);
+	for (size_t i = 0; i < plan->count; i++)
+		if (plan->jobs[i].spec.values[KEY_FREE_CPU])
+			return 2;
+	return 1;
 }
 
 static int check_job(const struct job *job, const struct machine_options *options,
@@ -71,11 +68,10 @@ static int check_job(const struct job *job, const struct machine_options *option
 {
 	const struct machine_kind *kind = options->kind;
 
-	if (kind && job->spec.values[KEY_FREE_CPU] && kind->guest &&
-	    (kind->cpus < 2 || options->cpu >= 0))
+	if (kind && job->spec.values[KEY_FREE_CPU] && kind->guest && kind->max_cpus < 2)
 		return srv6_bad_input(
 			err,
-			"free_cpu=other needs two CPUs, and this guest runs on one; use --on host, or run --on kvm without --cpu");
+			"free_cpu=other needs two CPUs, and this guest runs on one; use --on host or kvm");
 	if (job->spec.values[KEY_CACHE] && !(kind && kind->real_time))
 		return srv6_bad_input(
 			err, "cache=cold needs a real CPU's caches: use --on uml, kvm or host");
@@ -107,7 +103,7 @@ static int begin_series(const struct plan *plan, struct side *side, size_t index
 	if (!series->samples)
 		return srv6_no_memory(err);
 	json_decref(series->trial.details);
-	series->trial = (struct trial){ side->machine, &plan->jobs[index], choose_cpu(side) };
+	series->trial = (struct trial){ side->machine, &plan->jobs[index] };
 	progress("preparing %s", plan->jobs[index].spec.name);
 	if (!trial_prepare(&series->trial, options->setup, err))
 		return 0;
@@ -159,13 +155,13 @@ static int take_turns(const struct session *session, struct srv6_error *err)
 
 static int start_side(const struct plan *plan, struct side *side, struct srv6_error *err)
 {
+	side->options->cpus_needed = cpus_needed(plan);
 	side->machine = machine_start(side->options, err);
 	if (!side->machine)
 		return -1;
 	side->rounds = count_rounds(plan, side->machine);
 	if (!side->environment)
-		side->environment = environment_describe(side->machine, side->options,
-							 real_cpu(side));
+		side->environment = environment_describe(side->machine, side->options);
 	return 0;
 }
 

@@ -47,7 +47,8 @@ static int verify_lookups(struct trial *trial, bool strict, struct srv6_error *e
 	int ret = 0;
 
 	snprintf(line, sizeof(line), "%s samples=%zu warmup=0 cpu=%d path=%s", lookup_probe(job),
-		 draw->count, trial->cpu, key_format(KEY_ENTRY, job->spec.values[KEY_ENTRY], text));
+		 draw->count, trial->machine->cpus.timed,
+		 key_format(KEY_ENTRY, job->spec.values[KEY_ENTRY], text));
 	append_device(job, line, sizeof(line));
 	if (probe(trial, line, &reply, err))
 		return -1;
@@ -186,10 +187,14 @@ static void packet_line(const struct trial *trial, char *line, size_t size)
 
 static void control_line(const struct trial *trial, uint32_t count, char *line, size_t size)
 {
+	const struct cpu_pair *cpus = &trial->machine->cpus;
+
 	(job_is_lookup(trial->job) ? lookup_line : packet_line)(trial, line, size);
 	append_device(trial->job, line, size);
 	append_keys(&trial->job->spec, line, size);
-	srv6_append(line, size, " samples=%u cpu=%d", count, trial->cpu);
+	srv6_append(line, size, " samples=%u cpu=%d", count, cpus->timed);
+	if (trial->job->spec.values[KEY_FREE_CPU] && cpus->second != NO_CPU)
+		srv6_append(line, size, " alloc_cpu=%d", cpus->second);
 }
 
 static int verify(const struct trial *trial, uint32_t count, const struct message *reply,
@@ -217,9 +222,11 @@ int trial_guard(struct trial *trial, struct srv6_error *err)
 {
 	const bool cloned = trial->job->spec.values[KEY_CLONED];
 	struct message reply;
+	char line[64];
 
-	if (probe(trial, cloned ? "guard dev=" IN_DEV " cloned=on" : "guard dev=" IN_DEV, &reply,
-		  err))
+	snprintf(line, sizeof(line), "guard dev=" IN_DEV " cloned=%s cpu=%d", cloned ? "on" : "off",
+		 trial->machine->cpus.timed);
+	if (probe(trial, line, &reply, err))
 		return -1;
 	trial->details = json_incref(reply.body);
 	wire_release(&reply);

@@ -9,7 +9,6 @@
 struct trial {
 	struct machine *machine;
 	const struct job *job;
-	int cpu; /* of the machine */
 	int id; /* the agent's */
 	uint32_t routes; /* as the kernel counts them */
 	uint32_t matched; /* of the addresses drawn */
@@ -20,7 +19,7 @@ struct trial {
 	json_t *details; /* the module's words on the first round, which also counts */
 };
 
-/* trial has its machine, job and cpu set, and the rest zero. */
+/* trial has its machine and job set, and the rest zero. */
 int trial_prepare(struct trial *trial, const char *setup, struct srv6_error *err);
 int trial_round(struct trial *trial, uint32_t *samples, uint32_t count, struct srv6_error *err);
 /* In place of rounds: the module's guard probe, whose words go into details. */

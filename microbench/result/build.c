@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "progress.h"
+#include "result/environment.h"
 #include "result/fields.h"
 #include "result/figures.h"
 #include "result/numbers.h"
@@ -139,6 +140,8 @@ static json_t *build_environment(const struct plan *plan, const struct side *sid
 			  "table_hash", options->table ? table_hash(&plan->file, hash) : NULL,
 			  "setup", options->setup ? srv6_json_text(options->setup) : json_null()));
 	json_object_set(environment, "clock_khz", json_object_get(details, "khz") ?: json_null());
+	if (streq(field_text(details, "unit"), "cycles"))
+		environment_set_tsc(environment, field_integer(details, "khz"));
 	if (side->pairing)
 		json_object_set_new(environment, "pairing",
 				    json_sprintf("%016" PRIx64, side->pairing));

@@ -2,6 +2,7 @@
 #include "agent/agent.h"
 #include "io.h"
 #include "result/environment.h"
+#include "result/fields.h"
 
 #define CPU_DIR "/sys/devices/system/cpu/"
 
@@ -44,20 +45,59 @@ static void describe_build(const struct machine_options *options, json_t *enviro
 					 srv6_json_text(options->request.config ?: "small")));
 }
 
-json_t *environment_describe(const struct machine *machine, const struct machine_options *options,
-			     int cpu)
+json_t *environment_describe(const struct machine *machine, const struct machine_options *options)
 {
 	json_t *environment = json_deep_copy(machine->hello);
+	const json_t *cpu = json_object_get(environment, "cpu");
 
 	/* The real CPU's, so they are read here and not in the guest. */
-	json_object_set_new(environment, "governor",
-			    machine->kind->real_time ? governor(cpu) : json_null());
-	json_object_set_new(environment, "turbo", machine->kind->real_time ? turbo() : json_null());
-	if (machine->kind->real_time)
+	if (machine->kind->real_time && json_is_integer(cpu)) {
+		json_object_set_new(environment, "governor",
+				    governor((int)json_integer_value(cpu)));
+		json_object_set_new(environment, "turbo", turbo());
 		json_object_set_new(environment, "cpu_model", agent_cpu_model());
+	} else {
+		json_object_update_new(environment, json_pack("{sn sn}", "governor", "turbo"));
+	}
 	if (*options->append)
 		json_object_set_new(environment, "append", srv6_json_text(options->append));
 	if (options->kernel && *options->kernel->tree)
 		describe_build(options, environment);
 	return environment;
+}
+
+void environment_set_tsc(json_t *environment, json_int_t khz)
+{
+	json_object_set_new(environment, "clock", json_string("tsc"));
+	json_object_set_new(environment, "clock_khz", json_integer(khz));
+}
+
+void environment_append_clock(const json_t *environment, char *text, size_t size)
+{
+	const double khz = field_number(environment, "clock_khz");
+
+	srv6_append(text, size, "Cycles are ticks of the TSC");
+	if (khz > 0)
+		srv6_append(text, size, ", at %.0f MHz", khz / 1000);
+}
+
+void environment_print_cpu(const json_t *environment)
+{
+	const char *kind = field_text(environment, "cpu_kind");
+	const char *governor_name = field_text(environment, "governor");
+	char clock[64] = "";
+
+	environment_append_clock(environment, clock, sizeof(clock));
+	printf("%s, whatever the core's own speed.\n", clock);
+	if (!json_is_integer(json_object_get(environment, "cpu")))
+		return;
+	printf("Timed on CPU %lld", field_integer(environment, "cpu"));
+	if (!streq(kind, cpu_kind_name(CPU_UNIFORM)))
+		printf(", one of the %s cores", kind);
+	if (*governor_name)
+		printf(", under the %s governor", governor_name);
+	puts(".");
+	if (json_is_true(json_object_get(environment, "shared_core")))
+		printf("warning: the second CPU, %lld, is a thread of the same core.\n",
+		       field_integer(environment, "second_cpu"));
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A result document as text. */
+#include "result/environment.h"
 #include "result/fields.h"
 #include "result/result.h"
 #include "throughput/rates.h"
@@ -116,6 +117,8 @@ static void print_caption(const json_t *environment, const json_t *first)
 	       field_integer(environment, "clock_step"));
 	if (*field_text(environment, "setup"))
 		printf("After --setup: %s\n", field_text(environment, "setup"));
+	if (streq(unit, "cycles"))
+		environment_print_cpu(environment);
 	if (streq(unit, "instructions"))
 		puts("Instruction counts find a change. They know no caches, so they are not times.");
 	if (streq(unit, "ticks") && json_object_get(first, "p50_ns"))

@@ -119,7 +119,7 @@ static json_t *load_saved(const char *path, const json_t *request, struct srv6_e
 {
 	json_t *earlier, *points = NULL;
 
-	if (!path || !file_is_regular(path))
+	if (!path || !file_is_regular(path) || file_is_stream(path))
 		return json_array();
 	earlier = result_load_json(path, err);
 	if (!earlier)
@@ -151,15 +151,36 @@ static int save(json_t *document, json_t *saved, const char *path, struct srv6_e
 	return ret;
 }
 
-json_t *sweep_run(const struct plan *plan, struct sweep_point *points, size_t count,
-		  const char *path, struct srv6_error *err)
+/* Only the last save can fail the sweep, since each holds all that the earlier ones did. */
+static int save_progress(json_t *document, json_t *saved, const char *path, bool is_last,
+			 struct srv6_error *err)
 {
-	json_t *entries = json_array(), *first = NULL;
-	json_t *document = json_pack("{si so so}", "format", RESULT_FORMAT, "request",
-				     describe_request(plan, &points->machine), "points", entries);
-	struct sweep sweep = { plan, load_saved(path, json_object_get(document, "request"), err) };
-	int ret = sweep.saved ? 0 : -1;
+	if (!path || (!is_last && file_is_stream(path)))
+		return 0;
+	if (!save(document, saved, path, err))
+		return 0;
+	if (is_last)
+		return -1;
+	note("warning: %s; the sweep goes on, but cannot be resumed from here", err->text);
+	return 0;
+}
 
+int sweep_run(const struct plan *plan, struct sweep_point *points, size_t count, const char *path,
+	      json_t **document, struct srv6_error *err)
+{
+	json_t *request = describe_request(plan, &points->machine);
+	struct sweep sweep = { plan, load_saved(path, request, err) };
+	json_t *entries, *first = NULL;
+	int ret = 0;
+
+	*document = NULL;
+	if (!sweep.saved) {
+		json_decref(request);
+		return -1;
+	}
+	entries = json_array();
+	*document = json_pack("{si so so}", "format", RESULT_FORMAT, "request", request, "points",
+			      entries);
 	for (size_t i = 0; !ret && i < count; i++) {
 		json_t *entry;
 
@@ -171,14 +192,11 @@ json_t *sweep_run(const struct plan *plan, struct sweep_point *points, size_t co
 		}
 		if (json_array_append_new(entries, entry))
 			ret = srv6_no_memory(err);
-		else if (path)
-			ret = save(document, sweep.saved, path, err);
+		else
+			ret = save_progress(*document, sweep.saved, path, i + 1 == count, err);
 	}
 	json_decref(sweep.saved);
-	if (!ret)
-		return document;
-	json_decref(document);
-	return NULL;
+	return ret;
 }
 
 int sweep_check(const json_t *sweep, struct srv6_error *err)

@@ -14,10 +14,11 @@ struct sweep_point {
 
 /*
  * Measures each point that the file at `path` does not have, and saves after each; path may be
- * NULL. A point that fails holds its error.
+ * NULL. A point that fails holds its error. If the file cannot be written, this fails and still
+ * gives the document; else a failure gives NULL.
  */
-json_t *sweep_run(const struct plan *plan, struct sweep_point *points, size_t count,
-		  const char *path, struct srv6_error *err);
+int sweep_run(const struct plan *plan, struct sweep_point *points, size_t count, const char *path,
+	      json_t **document, struct srv6_error *err);
 int sweep_check(const json_t *sweep, struct srv6_error *err);
 /* A point's change in a scenario, if it is from the first point that worked. */
 const json_t *sweep_change(const json_t *points, const json_t *point, const char *scenario);

@@ -59,18 +59,19 @@ static int check_options(const struct generator_options *options, bool trex,
 	if (!trex && (options->ports || options->force))
 		return srv6_bad_input(err, "--ports and --force are for --gen " TREX "HOST");
 	if (trex &&
-	    (machine->cpu >= 0 || machine->attach || (machine->kind && machine->kind->guest)))
+	    (machine->cpu != NO_CPU || machine->attach || (machine->kind && machine->kind->guest)))
 		return srv6_bad_input(
 			err,
 			"T-Rex feeds this machine as 'srv6ctl testbed up' left it: no guest, and no --cpu");
 	if (trex)
 		machine->kind = machine_kind_find("host", err);
+	machine->cpus_needed = 2;
 	if (machine_options_check(machine, "emulated", err))
 		return -1;
-	if (machine->kind && machine->kind->guest && (machine->kind->cpus < 2 || machine->cpu >= 0))
+	if (machine->kind && machine->kind->guest && machine->kind->max_cpus < 2)
 		return srv6_bad_input(
 			err,
-			"traffic needs a CPU to send and another to forward: use --on host, or kvm or emulated without --cpu");
+			"traffic needs a CPU to send and another to forward: use --on host, kvm or emulated");
 	return 0;
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A throughput result as text. */
+#include "result/environment.h"
 #include "result/fields.h"
 #include "throughput/rates.h"
 
@@ -62,6 +63,8 @@ void rates_print(const json_t *document)
 	       field_text(environment, "kernel"), field_text(environment, "machine"),
 	       field_text(environment, "generator"), field_number(environment, "loss"),
 	       field_number(environment, "trial_seconds"));
+	if (!emulated)
+		environment_print_cpu(environment);
 	if (marks.bound)
 		puts("* The generator was the limit, not the forwarder.");
 	if (marks.unsettled)

@@ -18,7 +18,6 @@
 struct staged {
 	struct generator generator;
 	bool pktgen;
-	int sender_cpu;
 	struct job jobs[MAX_SCENARIOS];
 	struct trial trials[MAX_SCENARIOS];
 };
@@ -29,15 +28,19 @@ static int prepare(struct generator *generator, size_t job, struct srv6_error *e
 	struct trial *trial = &staged->trials[job];
 	uint32_t samples[VERIFIED_PACKETS];
 
+	if (generator->machine->cpus.second == NO_CPU)
+		return srv6_refused(err, 0, "traffic needs a second CPU, and this guest has one");
 	staged->jobs[job] = generator->plan->jobs[job];
 	if (staged->pktgen)
 		staged->jobs[job].spec.values[KEY_HEADROOM] = PKTGEN_HEADROOM;
-	*trial = (struct trial){ generator->machine, &staged->jobs[job], generator->cpu };
+	*trial = (struct trial){ generator->machine, &staged->jobs[job] };
 	if (trial_prepare(trial, generator->plan->options.setup, err) ||
 	    trial_round(trial, samples, VERIFIED_PACKETS, err))
 		return -1;
 
 	generator->emulated = !json_object_get(trial->details, "khz");
+	if (!generator->emulated)
+		environment_set_tsc(generator->environment, field_integer(trial->details, "khz"));
 	json_object_set_new(generator->environment, "init_on_alloc",
 			    json_boolean(field_integer(trial->details, "init_on_alloc")));
 	/* pktgen's buffers are shared and then copied by veth, so our counts would not be theirs. */
@@ -58,16 +61,17 @@ static json_t *request_of(const struct staged *staged, size_t job, const struct 
 {
 	const struct trial *trial = &staged->trials[job];
 	const uint32_t *values = trial->job->spec.values;
+	const struct cpu_pair *cpus = &trial->machine->cpus;
 	char line[256];
 
 	if (staged->pktgen)
 		return json_pack("{ss si sf sf si si}", "op", "pktgen", "id", trial->id, "pps",
-				 offer->pps, "seconds", offer->seconds, "cpu", staged->sender_cpu,
-				 "forward_cpu", trial->cpu);
+				 offer->pps, "seconds", offer->seconds, "cpu", cpus->second,
+				 "forward_cpu", cpus->timed);
 	snprintf(line, sizeof(line),
 		 "load dev=" IN_DEV " rate=%.0f ms=%.0f cpu=%d forward_cpu=%d headroom=%u flows=%u",
-		 offer->pps, offer->seconds * 1000, staged->sender_cpu, trial->cpu,
-		 values[KEY_HEADROOM], values[KEY_FLOWS] ?: 1);
+		 offer->pps, offer->seconds * 1000, cpus->second, cpus->timed, values[KEY_HEADROOM],
+		 values[KEY_FLOWS] ?: 1);
 	return json_pack("{ss si ss}", "op", "probe", "id", trial->id, "line", line);
 }
 
@@ -105,7 +109,6 @@ struct generator *staged_open(bool pktgen, struct machine_options *options, cons
 {
 	struct staged *staged = calloc(1, sizeof(*staged));
 	struct machine *machine = staged ? machine_start(options, err) : NULL;
-	int cpu;
 
 	if (!machine) {
 		if (!staged)
@@ -113,12 +116,9 @@ struct generator *staged_open(bool pktgen, struct machine_options *options, cons
 		free(staged);
 		return NULL;
 	}
-	cpu = machine->kind->guest ? (int)field_integer(machine->hello, "cpus") - 1 :
-	      options->cpu >= 0	   ? options->cpu :
-				     machine_last_cpu();
 	staged->generator = (struct generator){ &ops, plan, machine,
-						environment_describe(machine, options, cpu), cpu };
-	staged->sender_cpu = cpu ? cpu - 1 : 1;
+						environment_describe(machine, options),
+						machine->cpus.timed };
 	staged->pktgen = pktgen;
 	if (pktgen)
 		note("pktgen leaves %d bytes of headroom and shares its buffers, so it cannot show the L2 fix, nor count reallocations. It sends a refused packet again, which hides a brief overload",

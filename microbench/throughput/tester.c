@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <net/ethernet.h>
 #include <netpacket/packet.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 #include <srv6/fib.h>
 #include <srv6/tunsrc.h>
@@ -105,16 +106,45 @@ static int judge_capture(int capture, const struct spec *spec, struct srv6_error
 	return -1;
 }
 
+static int check_mtu(const struct tester *tester, const char *dev, const struct frame *frame,
+		     struct srv6_error *err)
+{
+	const size_t packet = frame->len - MAX(frame->mac_len, ETH_HLEN);
+	struct srv6_link_facts facts;
+
+	if (srv6_link_describe(tester->nl, dev, &facts, err))
+		return -1;
+	if (packet > facts.mtu)
+		return srv6_refused(
+			err, 0,
+			"its packets have %zu bytes on %s, whose MTU is %u; raise that, or lower size=",
+			packet, dev, facts.mtu);
+	return 0;
+}
+
+static int check_mtus(const struct tester *tester, const struct spec *spec, struct srv6_error *err)
+{
+	struct frame in, out;
+
+	frame_input(spec, &in);
+	frame_output(spec, &out);
+	if (check_mtu(tester, tester->testbed.in, &in, err))
+		return -1;
+	return check_mtu(tester, tester->testbed.out, &out, err);
+}
+
 static int prepare(struct generator *generator, size_t job, struct srv6_error *err)
 {
 	struct tester *tester = (void *)generator;
 	const struct spec spec = spec_of(tester, job);
 	const struct sockaddr_ll out = { AF_PACKET, htons(ETH_P_ALL),
 					 (int)if_nametoindex(tester->testbed.out) };
-	const int capture = socket(AF_PACKET, SOCK_RAW | SOCK_CLOEXEC, 0);
 	struct offer few = { 100, 0.2 };
-	int ret;
+	int capture, ret;
 
+	if (check_mtus(tester, &spec, err))
+		return -1;
+	capture = socket(AF_PACKET, SOCK_RAW | SOCK_CLOEXEC, 0);
 	if (capture < 0 || bind(capture, (const void *)&out, sizeof(out)))
 		ret = srv6_refused(err, errno, "cannot capture on %s", tester->testbed.out);
 	else
@@ -124,7 +154,7 @@ static int prepare(struct generator *generator, size_t job, struct srv6_error *e
 	if (!ret && few.received + few.tester_lost < few.sent / 2)
 		ret = srv6_refused(
 			err, 0,
-			"packets were forwarded, but T-Rex did not receive them; check the cable from --out, and that --peer-mac %s is its port's",
+			"packets were forwarded, but T-Rex did not receive them; check the cable from --out, that its port takes frames of their size, and that --peer-mac %s is that port's",
 			tester->testbed.peer_mac);
 
 	generator->feeds[job] = (struct feed){
@@ -189,10 +219,14 @@ static json_t *describe(const struct tester *tester)
 	struct srv6_error unused;
 	const struct machine self = { machine_kind_find("host", &unused),
 				      .hello = agent_describe() };
-	json_t *environment = environment_describe(&self, &(struct machine_options){ .append = "" },
-						   tester->generator.cpu);
+	const uint32_t khz = busy_clock_khz();
+	json_t *environment;
 
+	machine_describe_cpu(self.hello, tester->generator.cpu);
+	environment = environment_describe(&self, &(struct machine_options){ .append = "" });
 	json_decref(self.hello);
+	if (!tester->generator.emulated && khz)
+		environment_set_tsc(environment, khz);
 	json_object_update_new(environment,
 			       json_pack("{ss so}", "machine", "host", "hazards",
 					 srv6_testbed_hazards(tester->nl, &tester->testbed)));

@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <search.h>
+#include <srv6/fib.h>
+
+#include "export_family.h"
+
+static int compare_ids(const void *a, const void *b)
+{
+	const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+
+	return (x > y) - (x < y);
+}
+
+bool nexthop_ids_have(const struct nexthop_ids *ids, uint32_t id)
+{
+	return tfind(&id, &ids->tree, compare_ids);
+}
+
+static int add_id(struct nexthop_ids *ids, uint32_t id, struct srv6_error *err)
+{
+	uint32_t *key;
+
+	if (nexthop_ids_have(ids, id))
+		return 0;
+	key = malloc(sizeof(*key));
+	if (!key)
+		return srv6_no_memory(err);
+	*key = id;
+	if (tsearch(key, &ids->tree, compare_ids))
+		return 0;
+	free(key);
+	return srv6_no_memory(err);
+}
+
+static int add_nexthop(const struct srv6_nexthop *nexthop, void *ids, struct srv6_error *err)
+{
+	return add_id(ids, nexthop->id, err);
+}
+
+static int add_if_members_are_in(const struct srv6_nexthop *group, void *ids,
+				 struct srv6_error *err)
+{
+	for (unsigned int i = 0; i < group->nmembers; i++)
+		if (!nexthop_ids_have(ids, group->members[i].id))
+			return 0;
+	return add_id(ids, group->id, err);
+}
+
+static int add_used(const struct srv6_route *route, void *ids, struct srv6_error *err)
+{
+	return route->nhid ? add_id(ids, route->nhid, err) : 0;
+}
+
+static int add_members(const struct srv6_nexthop *group, void *ids, struct srv6_error *err)
+{
+	if (!nexthop_ids_have(ids, group->id))
+		return 0;
+	for (unsigned int i = 0; i < group->nmembers; i++)
+		if (add_id(ids, group->members[i].id, err))
+			return -1;
+	return 0;
+}
+
+int nexthop_ids_of_family(struct srv6_nl *nl, int family, struct nexthop_ids *ids,
+			  struct srv6_error *err)
+{
+	struct srv6_nexthop singles, groups;
+
+	srv6_nexthop_init(&singles, family);
+	srv6_nexthop_init(&groups, AF_UNSPEC);
+	groups.groups = true;
+
+	if (srv6_nexthop_list(nl, &singles, add_nexthop, ids, err))
+		return -1;
+	if (srv6_nexthop_list(nl, &groups, add_if_members_are_in, ids, err))
+		return -1;
+	if (srv6_fib_list_all(nl, family, add_used, ids, err))
+		return -1;
+	return srv6_nexthop_list(nl, &groups, add_members, ids, err);
+}
+
+void nexthop_ids_free(struct nexthop_ids *ids)
+{
+	tdestroy(ids->tree, free);
+	ids->tree = NULL;
+}

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The choice of CPUs, on made-up sysfs trees of the machines that people have. */
+#include <ftw.h>
+#include <sys/stat.h>
+
+#include <srv6/file.h>
+
+#include "lab/cpus.h"
+#include "unit.h"
+
+#define CPU "devices/system/cpu/"
+
+static char root[PATH_MAX];
+
+static int make_root(void **state)
+{
+	return mkdtemp(srv6_path(root, "%s/sysfs.XXXXXX", getenv("TMPDIR") ?: "/tmp")) ? 0 : -1;
+}
+
+static int remove_one(const char *path, const struct stat *info, int type, struct FTW *walk)
+{
+	return remove(path);
+}
+
+static int remove_root(void **state)
+{
+	return nftw(root, remove_one, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+static void put(const char *file, const char *text)
+{
+	char path[PATH_MAX];
+	FILE *stream;
+
+	srv6_path(path, "%s/%s", root, file);
+	for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(path, 0700);
+		*slash = '/';
+	}
+	stream = fopen(path, "we");
+	assert_non_null(stream);
+	fprintf(stream, "%s\n", text);
+	fclose(stream);
+}
+
+static void put_each(int first, int last, const char *file, const char *text)
+{
+	char path[PATH_MAX];
+
+	for (int cpu = first; cpu <= last; cpu++)
+		put(srv6_path(path, CPU "cpu%d/%s", cpu, file), text);
+}
+
+/* Makes two CPUs the threads of one core. */
+static void pair_up(int a, int b)
+{
+	char list[32];
+
+	snprintf(list, sizeof(list), b == a + 1 ? "%d-%d" : "%d,%d", a, b);
+	put_each(a, a, "topology/thread_siblings_list", list);
+	put_each(b, b, "topology/thread_siblings_list", list);
+}
+
+static int choose(uint64_t mask, int wanted, struct cpu_pair *pair, struct srv6_error *err)
+{
+	cpu_set_t allowed;
+
+	CPU_ZERO(&allowed);
+	for (int cpu = 0; cpu < 64; cpu++)
+		if (mask >> cpu & 1)
+			CPU_SET(cpu, &allowed);
+	return cpus_choose(root, &allowed, wanted, pair, err);
+}
+
+static void assert_choice(uint64_t mask, int wanted, int timed, int second)
+{
+	struct srv6_error err;
+	struct cpu_pair pair;
+
+	assert_int_equal(choose(mask, wanted, &pair, &err), 0);
+	assert_int_equal(pair.timed, timed);
+	assert_int_equal(pair.second, second);
+}
+
+/* Four performance cores of two threads each, and then eight efficiency cores. */
+static void hybrid_intel_is_timed_on_a_performance_core(void **state)
+{
+	put(CPU "online", "0-15");
+	put("devices/cpu_core/cpus", "0-7");
+	put("devices/cpu_atom/cpus", "8-15");
+	for (int cpu = 0; cpu < 8; cpu += 2)
+		pair_up(cpu, cpu + 1);
+
+	assert_choice(UINT64_MAX, NO_CPU, 7, 5);
+	assert_choice(UINT64_MAX, 12, 12, 7);
+	assert_choice(0xff00, NO_CPU, 15, 14);
+	/* An efficiency core of its own is a better second than the timed core's other thread. */
+	assert_choice(0x01c0, NO_CPU, 7, 8);
+	assert_int_equal(cpu_kind_of(root, 7), CPU_PERFORMANCE);
+	assert_int_equal(cpu_kind_of(root, 8), CPU_EFFICIENCY);
+}
+
+static void kinds_are_told_by_capacity_or_top_frequency(void **state)
+{
+	put(CPU "online", "0-7");
+	put_each(0, 7, "cpu_capacity", "1024");
+	put_each(0, 2, "cpufreq/cpuinfo_max_freq", "5100000");
+	put_each(3, 7, "cpufreq/cpuinfo_max_freq", "4900000");
+	assert_choice(0xff, NO_CPU, 7, 6);
+	assert_int_equal(cpu_kind_of(root, 7), CPU_UNIFORM);
+
+	put_each(4, 7, "cpufreq/cpuinfo_max_freq", "3300000");
+	assert_choice(0xff, NO_CPU, 3, 2);
+	assert_int_equal(cpu_kind_of(root, 4), CPU_EFFICIENCY);
+
+	put_each(2, 7, "cpu_capacity", "446");
+	assert_choice(0xff, NO_CPU, 1, 0);
+}
+
+/* Two packages of two cores, numbered round-robin, with the second threads after all the first. */
+static void the_second_is_another_core_of_the_same_package(void **state)
+{
+	put(CPU "online", "0-7");
+	for (int cpu = 0; cpu < 8; cpu++)
+		put_each(cpu, cpu, "topology/physical_package_id", cpu % 2 ? "1" : "0");
+	for (int cpu = 0; cpu < 4; cpu++)
+		pair_up(cpu, cpu + 4);
+
+	assert_choice(0xff, NO_CPU, 7, 5);
+	assert_choice(0xff, 2, 2, 4);
+	/* CPU 4 shares its core with CPU 0, which takes the interrupts. */
+	assert_choice(0x1f, NO_CPU, 3, 1);
+	assert_choice(0x88, NO_CPU, 7, 3);
+	assert_true(cpus_share_core(root, 7, 3));
+	assert_false(cpus_share_core(root, 7, 5));
+}
+
+static void cpus_offline_or_outside_the_cpuset_are_never_chosen(void **state)
+{
+	struct srv6_error err;
+	struct cpu_pair pair;
+
+	put(CPU "online", "0,2,4-5");
+	assert_choice(0xff, NO_CPU, 5, 4);
+	assert_choice(0x1f, NO_CPU, 4, 2);
+	assert_choice(0x0c, NO_CPU, 2, NO_CPU);
+	assert_int_equal(choose(0xff, 3, &pair, &err), -1);
+	assert_contains(err.text, "--cpu 3");
+	assert_int_equal(choose(0x0f, 4, &pair, &err), -1);
+	assert_int_equal(choose(0x0a, NO_CPU, &pair, &err), -1);
+}
+
+static void without_sysfs_the_last_cpus_are_taken(void **state)
+{
+	assert_choice(0x0f, NO_CPU, 3, 2);
+	assert_choice(0x01, NO_CPU, 0, NO_CPU);
+}
+
+#define TEST(function) cmocka_unit_test_setup_teardown(function, make_root, remove_root)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		TEST(hybrid_intel_is_timed_on_a_performance_core),
+		TEST(kinds_are_told_by_capacity_or_top_frequency),
+		TEST(the_second_is_another_core_of_the_same_package),
+		TEST(cpus_offline_or_outside_the_cpuset_are_never_chosen),
+		TEST(without_sysfs_the_last_cpus_are_taken),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
