@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <errno.h>
+#include <sys/param.h>
 #include <srv6/file.h>
 #include <srv6/testbed.h>
 
@@ -8,31 +9,100 @@
 #define DEFAULT_RING 512 /* ixgbe's */
 #define NO_CPU UINT32_MAX
 
-static int parse_option(struct cli *cli, const char *name, struct srv6_testbed *testbed)
+enum up_option {
+	IN,
+	OUT,
+	CPU,
+	PEER_MAC,
+	RING,
+	VLAN,
+	REORDER_HDR,
+	SRPERF
+};
+
+static const char *const up_options[] = {
+	[IN] = "--in",
+	[OUT] = "--out",
+	[CPU] = "--cpu",
+	[PEER_MAC] = "--peer-mac",
+	[RING] = "--ring",
+	[VLAN] = "--vlan",
+	[REORDER_HDR] = "--reorder-hdr",
+	[SRPERF] = "--srperf",
+};
+
+static int parse_mac(const char *word, char *text, struct srv6_error *err)
 {
-	static const char *const names[] = { "--in",   "--out",	 "--cpu",	 "--peer-mac",
-					     "--ring", "--vlan", "--reorder-hdr" };
-	const char *value = srv6_choose(name, "option", names, cli->err) < 0 ?
-				    NULL :
-				    srv6_words_value(&cli->words, name, cli->err);
 	uint8_t mac[ETH_ALEN];
+
+	if (srv6_mac_parse(word, mac, err))
+		return -1;
+	srv6_mac_format(mac, text);
+	return 0;
+}
+
+static int parse_option(struct cli *cli, enum up_option option, struct srv6_testbed *testbed)
+{
+	const char *name = up_options[option];
+	const char *value = option == SRPERF ? "" : srv6_words_value(&cli->words, name, cli->err);
 
 	if (!value)
 		return -1;
-	if (streq(name, "--in") || streq(name, "--out"))
-		return srv6_link_parse_name(value, streq(name, "--in") ? testbed->in : testbed->out,
-					    cli->err);
-	if (streq(name, "--cpu"))
+	switch (option) {
+	case IN:
+		return srv6_link_parse_name(value, testbed->in, cli->err);
+	case OUT:
+		return srv6_link_parse_name(value, testbed->out, cli->err);
+	case CPU:
 		return srv6_parse_u32(value, name, 0, UINT16_MAX, &testbed->cpu, cli->err);
-	if (streq(name, "--ring"))
+	case PEER_MAC:
+		return parse_mac(value, testbed->peer_mac, cli->err);
+	case RING:
 		return srv6_parse_u32(value, name, 64, 32768, &testbed->ring, cli->err);
-	if (streq(name, "--vlan"))
+	case VLAN:
 		return srv6_parse_u32(value, name, 1, 4094, &testbed->vlan, cli->err);
-	if (streq(name, "--reorder-hdr"))
+	case REORDER_HDR:
 		return srv6_parse_switch(value, name, &testbed->reorder_hdr, cli->err);
-	if (srv6_mac_parse(value, mac, cli->err))
+	case SRPERF:
+		testbed->srperf = true;
+		break;
+	}
+	return 0;
+}
+
+static int parse_options(struct cli *cli, struct srv6_testbed *testbed)
+{
+	bool given[ARRAY_SIZE(up_options)] = {};
+
+	while (cli->words.left) {
+		const char *word = srv6_words_take(&cli->words);
+		const int option = srv6_choose(word, "option", up_options, cli->err);
+
+		if (option < 0)
+			return -1;
+		if (given[option])
+			return srv6_bad_input(cli->err, "%s is given twice", word);
+		given[option] = true;
+		if (parse_option(cli, option, testbed))
+			return -1;
+	}
+	if (given[REORDER_HDR] && !given[VLAN])
+		return srv6_bad_input(cli->err, "--reorder-hdr needs --vlan");
+	if (given[SRPERF] && !given[PEER_MAC])
+		return parse_mac(SRPERF_PEER_MAC, testbed->peer_mac, cli->err);
+	return 0;
+}
+
+/* The MTU is only ever raised, and no further than the driver allows. */
+static int choose_mtu(struct cli *cli, struct srv6_testbed *testbed)
+{
+	struct srv6_link_facts facts;
+	uint32_t most;
+
+	if (srv6_link_describe(cli->nl, testbed->out, &facts, cli->err) ||
+	    srv6_link_max_mtu(cli->nl, testbed->out, &most, cli->err))
 		return -1;
-	srv6_mac_format(mac, testbed->peer_mac);
+	testbed->mtu = MAX(facts.mtu, MIN(most, TESTBED_MTU));
 	return 0;
 }
 
@@ -40,52 +110,46 @@ static int parse(struct cli *cli, struct srv6_testbed *testbed)
 {
 	char path[PATH_MAX];
 	unsigned int ifindex;
-	const char *word;
 
 	*testbed =
 		(struct srv6_testbed){ .cpu = NO_CPU, .ring = DEFAULT_RING, .reorder_hdr = true };
-	while ((word = srv6_words_take(&cli->words)))
-		if (parse_option(cli, word, testbed))
-			return -1;
+	if (parse_options(cli, testbed))
+		return -1;
 	if (!*testbed->in || !*testbed->out || testbed->cpu == NO_CPU || !*testbed->peer_mac)
-		return srv6_bad_input(cli->err,
-				      "testbed up needs --in, --out, --cpu and --peer-mac");
+		return srv6_bad_input(
+			cli->err, "testbed up needs --in, --out, --cpu and --peer-mac or --srperf");
 	if (streq(testbed->in, testbed->out))
 		return srv6_bad_input(cli->err, "--in and --out must be two devices");
-	if (!testbed->vlan && !testbed->reorder_hdr)
-		return srv6_bad_input(cli->err, "--reorder-hdr needs --vlan");
 	if (access(srv6_path(path, "/sys/devices/system/cpu/cpu%u/topology", testbed->cpu), F_OK))
 		return srv6_bad_input(cli->err, "CPU %u is not online", testbed->cpu);
-	return srv6_link_index(testbed->in, &ifindex, cli->err) ?:
-		       srv6_link_index(testbed->out, &ifindex, cli->err);
+	if (srv6_link_index(testbed->in, &ifindex, cli->err))
+		return -1;
+	return choose_mtu(cli, testbed);
 }
 
 /* Gives each setting that has a value its `actual` one and a `state`. Returns how many differ. */
 static size_t survey(const struct cli *cli, json_t *settings)
 {
+	static const char *const states[] = {
+		[SRV6_SETTING_OK] = "ok",	    [SRV6_SETTING_DIFFERS] = "differs",
+		[SRV6_SETTING_LACKING] = "lacking", [SRV6_SETTING_UNKNOWN] = "unknown",
+		[SRV6_SETTING_PENDING] = "pending",
+	};
 	size_t differ = 0;
 
 	for (size_t i = json_array_size(settings); i--;) {
 		json_t *setting = json_array_get(settings, i);
-		const char *state = "differs";
-		char value[SETTING_TEXT];
-		struct srv6_error why;
+		enum srv6_setting_state state;
+		char actual[SETTING_TEXT];
 
 		if (!json_object_get(setting, "value")) {
 			json_array_remove(settings, i);
 			continue;
 		}
-		if (srv6_setting_get(cli->nl, setting, value, &why)) {
-			state = why.errnum == EOPNOTSUPP || why.errnum == ENOENT ? "lacking" :
-				why.errnum == EPERM				 ? "unknown" :
-										   "differs";
-			snprintf(value, sizeof(value), "unknown");
-		} else if (streq(value, srv6_setting_text(setting, "value"))) {
-			state = "ok";
-		}
-		differ += streq(state, "differs");
-		json_object_update_new(setting, json_pack("{so ss}", "actual",
-							  srv6_json_text(value), "state", state));
+		state = srv6_setting_check(cli->nl, setting, actual);
+		differ += state == SRV6_SETTING_DIFFERS;
+		json_object_set_new(setting, "actual", srv6_json_text(actual));
+		json_object_set_new(setting, "state", json_string(states[state]));
 	}
 	return differ;
 }
@@ -116,14 +180,20 @@ static int report(const struct cli *cli, const struct srv6_testbed *testbed, jso
 			   *actual = srv6_setting_text(entry, "actual"),
 			   *wanted = srv6_setting_text(entry, "value");
 
+		right += streq(state, "ok");
+		if (streq(state, "ok") && streq(actual, wanted))
+			continue;
 		if (streq(state, "ok"))
-			right++;
+			printf("%s is %s, which is how the driver takes %s\n", label(entry, text),
+			       actual, wanted);
 		else if (streq(state, "lacking"))
 			printf("cannot set %s: this machine or driver lacks it\n",
 			       label(entry, text));
 		else if (cli->dry_run)
 			printf("would change %s from %s to %s\n", label(entry, text), actual,
 			       wanted);
+		else if (streq(state, "pending"))
+			printf("%s cannot be checked until the link is up\n", label(entry, text));
 		else
 			printf("%s is %s, not %s\n", label(entry, text), actual, wanted);
 	}
@@ -159,7 +229,8 @@ static int apply(struct cli *cli, const struct srv6_testbed *testbed, json_t *sa
 
 static bool is_same(const struct srv6_testbed *a, const struct srv6_testbed *b)
 {
-	return streq(a->in, b->in) && streq(a->out, b->out) && a->vlan == b->vlan;
+	return streq(a->in, b->in) && streq(a->out, b->out) && a->vlan == b->vlan &&
+	       a->srperf == b->srperf;
 }
 
 static int set_up(struct cli *cli, const struct srv6_testbed *testbed)
@@ -174,7 +245,7 @@ static int set_up(struct cli *cli, const struct srv6_testbed *testbed)
 	if (ret && !is_same(testbed, &earlier))
 		ret = srv6_bad_input(
 			cli->err,
-			"a testbed is up on %s and %s, with other devices or another VLAN; run 'srv6ctl testbed down' first",
+			"a testbed is up on %s and %s, with other devices, another VLAN or another choice of --srperf; run 'srv6ctl testbed down' first",
 			earlier.in, earlier.out);
 	else
 		ret = apply(cli, testbed, saved, false) ?: apply(cli, testbed, saved, true);
@@ -192,6 +263,8 @@ static int testbed_up(struct cli *cli)
 	    (!cli->force && srv6_testbed_check_safe(cli->nl, &testbed, cli->err)) ||
 	    (!cli->dry_run && set_up(cli, &testbed)))
 		return -1;
+	if (!cli->dry_run)
+		srv6_testbed_await_links(cli->nl, &testbed);
 	settings = srv6_testbed_plan(&testbed);
 	differ = survey(cli, settings);
 	if (report(cli, &testbed, settings))
@@ -248,15 +321,20 @@ static int run(struct cli *cli)
 	static const struct {
 		const char *name;
 		int (*run)(struct cli *cli);
+		unsigned int uses;
 	} commands[] = { { "status", testbed_status },
 			 { "show", testbed_status },
-			 { "up", testbed_up },
+			 { "up", testbed_up, USES_FORCE },
 			 { "down", testbed_down } };
 	const char *word = srv6_words_take(&cli->words) ?: "status";
 
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (srv6_abbreviates(word, commands[i].name))
-			return commands[i].run(cli);
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (!srv6_abbreviates(word, commands[i].name))
+			continue;
+		if (options_refuse_unused(cli, commands[i].uses, commands[i].name))
+			return -1;
+		return commands[i].run(cli);
+	}
 	return srv6_choose(word, "testbed command", commands, cli->err);
 }
 
@@ -264,15 +342,17 @@ const struct subcommand testbed_command = {
 	.name = "testbed",
 	.summary = "this machine as a forwarder under test",
 	.help = "Usage: srv6ctl testbed up --in DEV --out DEV --cpu N --peer-mac MAC [--ring N]\n"
-		"                          [--vlan ID [--reorder-hdr on|off]] [--force]\n"
+		"                          [--vlan ID [--reorder-hdr on|off]] [--srperf] [--force]\n"
 		"       srv6ctl testbed status\n"
 		"       srv6ctl testbed down\n"
 		"\n"
 		"up saves the machine's state, then sets it up to forward a tester's packets on\n"
 		"one CPU. MAC is the tester's receiving port. status exits 3 if a setting has\n"
-		"drifted. down restores what up found.\n"
+		"drifted. down restores what up found. --srperf adds the addresses that SRPerf's\n"
+		"tester expects, and then --peer-mac may be left out.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl testbed up --in enp6s0f0 --out enp6s0f1 --cpu 4 --peer-mac 02:00:00:00:11:22",
+	.uses = USES_FORCE,
 	.run = run,
 };

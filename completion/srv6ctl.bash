@@ -70,7 +70,7 @@ _srv6ctl_keywords() {
 	vlan:set:*) echo reorder_hdr up down ;;
 	vrf:add:*) echo table up down ;;
 	vrf:set:*) echo up down ;;
-	testbed:up:*) echo --in --out --cpu --peer-mac --ring --vlan --reorder-hdr --force ;;
+	testbed:up:*) echo --in --out --cpu --peer-mac --ring --vlan --reorder-hdr --srperf --force ;;
 	esac
 	[[ -z $mode ]] || _srv6ctl_modes "$1" 'seg6[a-z]*' |
 		awk -v mode="$mode" '$1 == mode { $1 = ""; sub(/flavors [^ ]*/, "flavors"); gsub(/[][|]|[A-Z][^ ]*/, " "); print }'

@@ -100,6 +100,52 @@ int srv6_link_set_up(struct srv6_nl *nl, const char *name, bool up, struct srv6_
 	return srv6_link_send(nl, link, 0, err);
 }
 
+int srv6_link_set_mtu(struct srv6_nl *nl, const char *name, uint32_t mtu, struct srv6_error *err)
+{
+	struct rtnl_link *link = rtnl_link_alloc();
+
+	if (!link)
+		return srv6_no_memory(err);
+	rtnl_link_set_name(link, name);
+	rtnl_link_set_mtu(link, mtu);
+	return srv6_link_send(nl, link, 0, err);
+}
+
+/* libnl does not keep this attribute. The kernel's 0 means that there is no limit. */
+static int read_max_mtu(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
+{
+	const struct nlattr *max = nlmsg_find_attr((struct nlmsghdr *)reply,
+						   sizeof(struct ifinfomsg), IFLA_MAX_MTU);
+	uint32_t *mtu = arg;
+
+	if (max && nla_len(max) == sizeof(*mtu) && nla_get_u32(max))
+		*mtu = nla_get_u32(max);
+	return 0;
+}
+
+int srv6_link_max_mtu(struct srv6_nl *nl, const char *name, uint32_t *mtu, struct srv6_error *err)
+{
+	struct nl_msg *request = NULL;
+
+	*mtu = UINT32_MAX;
+	rtnl_link_build_get_request(0, name, &request);
+	return srv6_nl_ask(nl, request, read_max_mtu, mtu, err);
+}
+
+int srv6_link_set_mac(struct srv6_nl *nl, const char *name, const uint8_t mac[ETH_ALEN],
+		      struct srv6_error *err)
+{
+	struct nl_addr *address = nl_addr_build(AF_LLC, mac, ETH_ALEN);
+	struct rtnl_link *link = address ? rtnl_link_alloc() : NULL;
+
+	if (link) {
+		rtnl_link_set_name(link, name);
+		rtnl_link_set_addr(link, address);
+	}
+	nl_addr_put(address);
+	return link ? srv6_link_send(nl, link, 0, err) : srv6_no_memory(err);
+}
+
 int srv6_link_set_master(struct srv6_nl *nl, const char *name, unsigned int master,
 			 struct srv6_error *err)
 {

@@ -77,3 +77,15 @@ with_trex() {
 	END
 	holds '.results[0] | (.trials | length == 1) and .mrr_pps == null'
 }
+
+@test "packets that outgrow 1500 bytes are forwarded, and an MTU that is too small is named" {
+	run -0 with_trex <<-'END'
+		ip link set trex1 mtu 9000
+		testbed
+		serve capacity=300
+		throughput encap:size=1500,segs=8 --json
+		ip link set enp6s0f1 mtu 1500
+		fails 2 'its packets have 1564 bytes on enp6s0f1, whose MTU is 1500' throughput encap:size=1500
+	END
+	holds '.results[0].mrr_pps > 200'
+}

@@ -109,3 +109,73 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 		is "\$(ip sr tunsrc show; ip -br link show up)" 'tunsrc addr ::'
 	END
 }
+
+# with_fibre: runs the script on stdin in a guest that has the driver of tests/drivers/fibre.c.
+with_fibre() {
+	cp -r "$TESTS/drivers" .
+	env -u MAKEFLAGS make -s -C "$(srv6bench lab --prepare --kernel "$KERNEL" --json | jq -r .build)" \
+		M="$PWD/drivers" CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-Werror modules
+	srv6bench lab --on emulated --kernel "$KERNEL" -- bash -euo pipefail -c "$(<"$TESTS/guest.bash")
+		$SNAPSHOT
+		insmod drivers/fibre.ko
+		$(cat)" </dev/null
+}
+
+@test "on a NIC that behaves as ixgbe does on fibre, up waits for the link, and down restores it all" {
+	with_fibre <<-'END'
+		pause() { ethtool -a "$1" | awk '/^(Auto|RX|TX)/ { print $2 }' | xargs; }
+		await_link() { until [[ $(<"/sys/class/net/$1/carrier") == 1 ]]; do sleep 0.1; done; }
+		printf 'link add %s type fibre\n' eth0 eth1 other | ip -batch -
+		ip link set eth0 up
+		await_link eth0
+		before=$(snapshot eth0 eth1 other; ip link | grep -o 'mtu [0-9]*')
+
+		said=$("${up[@]}" --ring 100)
+		has "$said" 'eth0 ring is rx 104 tx 104, which is how the driver takes rx 100 tx 100'
+		[[ $said != *'no link'* && $said != *pause* ]]
+		is "$(pause eth0) $(pause eth1)" 'off off off off off off'
+		has "$(ethtool -k other)" 'large-receive-offload: off'
+		has "$(ip link show eth1)" 'mtu 3000'
+		srv6ctl testbed status >/dev/null
+		srv6ctl testbed down
+		await_link eth0
+		is "$(snapshot eth0 eth1 other; ip link | grep -o 'mtu [0-9]*')" "$before"
+		is "$(pause eth0)" 'off on on'
+
+		# Negotiation was on while the cable was out, and cannot be asked for now that it is in.
+		echo N >/sys/module/fibre/parameters/cabled
+		ip link set eth1 up
+		has "$("${up[@]}")" 'eth0 pause cannot be checked until the link is up'
+		echo Y >/sys/module/fibre/parameters/cabled
+		"${up[@]}" >/dev/null
+		srv6ctl testbed down
+		await_link eth1
+		is "$(pause eth1)" 'off on on'
+	END
+}
+
+@test "--srperf gives the addresses that SRPerf's tester sends to, and down takes them back" {
+	in_guest <<-END
+		$SNAPSHOT
+		$(cat <<-'SCRIPT'
+			ip -batch - <<<'link add eth0 up type veth peer name far0
+				link add eth1 up type veth peer name far1
+				neigh add 12:2::1 lladdr 02:00:00:00:00:09 dev eth1'
+			before=$(snapshot eth0 eth1)
+			srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --srperf >/dev/null
+			has "$(ip -br link show eth0)" 00:00:00:00:22:11
+			has "$(ip -br link show eth1)" 00:00:00:00:22:22
+			has "$(ip -br addr show eth0)" ' 10.10.1.2/24'
+			has "$(ip -br addr show eth1)" ' 10.10.2.2/24'
+			has "$(ip neigh)" '10.10.2.1 dev eth1 lladdr 00:00:00:00:11:22 PERMANENT'
+			has "$(ip neigh)" '12:2::1 dev eth1 lladdr 00:00:00:00:11:22 PERMANENT'
+			srv6ctl testbed status >/dev/null
+			fails 1 'testbed down' "${up[@]}"
+			srv6ctl testbed down
+			is "$(snapshot eth0 eth1)" "$before"
+			fails 1 '--cpu is given twice' "${up[@]}" --cpu 0
+			fails 1 'needs --vlan' "${up[@]}" --reorder-hdr on
+		SCRIPT
+		)
+	END
+}

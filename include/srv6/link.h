@@ -32,6 +32,12 @@ void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts);
 int srv6_link_describe(struct srv6_nl *nl, const char *name, struct srv6_link_facts *facts,
 		       struct srv6_error *err);
 int srv6_link_set_up(struct srv6_nl *nl, const char *name, bool up, struct srv6_error *err);
+int srv6_link_set_mtu(struct srv6_nl *nl, const char *name, uint32_t mtu, struct srv6_error *err);
+/* The most that its driver allows. */
+int srv6_link_max_mtu(struct srv6_nl *nl, const char *name, uint32_t *mtu, struct srv6_error *err);
+/* The kernel then forgets the device's neighbours, the permanent ones too. */
+int srv6_link_set_mac(struct srv6_nl *nl, const char *name, const uint8_t mac[ETH_ALEN],
+		      struct srv6_error *err);
 /* 0 frees it from its master. */
 int srv6_link_set_master(struct srv6_nl *nl, const char *name, unsigned int master,
 			 struct srv6_error *err);

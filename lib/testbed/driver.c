@@ -5,11 +5,18 @@
 #include <libgen.h>
 #include <limits.h>
 #include <linux/ethtool.h>
+#include <sys/param.h>
 
 #include <srv6/ethtool.h>
 #include <srv6/file.h>
 
 #include "setting.h"
+
+/* Intel's drivers round the size of a ring up to a multiple of this. */
+#define RING_MULTIPLE 8
+/* A fibre link is back in two or three seconds, and a copper one in about ten. */
+#define LINK_WAIT_MS 15000
+#define LINK_POLL_MS 50
 
 /* "rx 1 tx 2" gives 1 and 2. */
 static uint32_t number_after(const char *text, const char *word)
@@ -56,11 +63,44 @@ int pause_get(const struct setting *setting, char value[SETTING_TEXT], struct sr
 
 int pause_set(const struct setting *setting, const char *value, struct srv6_error *err)
 {
-	return srv6_ethtool(setting->dev,
-			    &(struct ethtool_pauseparam){
-				    ETHTOOL_SPAUSEPARAM, streq(value, "autoneg on"),
-				    !strstr(value, "rx off"), !strstr(value, "tx off") },
-			    err);
+	struct ethtool_pauseparam pause = {
+		.cmd = ETHTOOL_SPAUSEPARAM,
+		.autoneg = streq(value, "autoneg on"),
+		.rx_pause = !strstr(value, "rx off"),
+		.tx_pause = !strstr(value, "tx off"),
+	};
+
+	if (!srv6_ethtool(setting->dev, &pause, err))
+		return 0;
+	if (!pause.autoneg || err->errnum != EINVAL)
+		return -1;
+	/*
+	 * On fibre, ixgbe offers negotiation only while there is no link at 10 Gb/s. Such a link
+	 * negotiates nothing and pauses both ways, so this is what the saved setting came to.
+	 */
+	pause.autoneg = false;
+	return srv6_ethtool(setting->dev, &pause, err);
+}
+
+/* A device without pause frames is a virtual one, whose link does not take time. */
+static bool is_coming_up(struct srv6_nl *nl, const char *dev)
+{
+	struct ethtool_pauseparam pause = { ETHTOOL_GPAUSEPARAM };
+	struct srv6_link_facts facts;
+	struct srv6_error ignored;
+
+	if (srv6_ethtool(dev, &pause, &ignored) || srv6_link_describe(nl, dev, &facts, &ignored))
+		return false;
+	return facts.up && !facts.carrier;
+}
+
+void srv6_testbed_await_links(struct srv6_nl *nl, const struct srv6_testbed *testbed)
+{
+	for (int waited = 0; waited < LINK_WAIT_MS; waited += LINK_POLL_MS) {
+		if (!is_coming_up(nl, testbed->in) && !is_coming_up(nl, testbed->out))
+			return;
+		usleep(LINK_POLL_MS * 1000);
+	}
 }
 
 int channels_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
@@ -111,6 +151,18 @@ int ring_set(const struct setting *setting, const char *value, struct srv6_error
 		return srv6_refused(err, 0, "the most is rx %u tx %u", ring.rx_max_pending,
 				    ring.tx_max_pending);
 	return srv6_ethtool(setting->dev, &ring, err);
+}
+
+static bool ring_size_fulfils(const char *actual, const char *wanted, const char *word)
+{
+	const uint32_t size = number_after(actual, word), asked = number_after(wanted, word);
+
+	return size == asked || size == roundup(asked, RING_MULTIPLE);
+}
+
+bool ring_fulfils(const char *actual, const char *wanted)
+{
+	return ring_size_fulfils(actual, wanted, "rx") && ring_size_fulfils(actual, wanted, "tx");
 }
 
 static void add_interrupt(const char *number, json_t *interrupts)

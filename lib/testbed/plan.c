@@ -57,11 +57,28 @@ static void plan_nic(json_t *plan, const char *dev, uint32_t ring)
 	add(plan, "link", dev, "", "up");
 }
 
+/* Forwarding turns LRO off on every device, and it stays off when forwarding ends. */
+static void plan_lro(json_t *plan)
+{
+	struct if_nameindex *devices = if_nameindex();
+
+	for (const struct if_nameindex *device = devices; device && device->if_name; device++) {
+		struct srv6_error ignored;
+		bool on;
+
+		if (!srv6_feature_get(device->if_name, "rx-lro", &on, &ignored) && on)
+			add(plan, "feature", device->if_name, "rx-lro", NULL);
+	}
+	if (devices)
+		if_freenameindex(devices);
+}
+
 /* IPv6 forwards by `all`, and writing that overwrites every device's own. */
 static void plan_forwarding(json_t *plan, const char *input)
 {
 	glob_t paths;
 
+	plan_lro(plan);
 	if (!glob("/proc/sys/net/ipv6/conf/*/forwarding", 0, NULL, &paths)) {
 		for (size_t i = 0; i < paths.gl_pathc; i++)
 			if (!strstr(paths.gl_pathv[i], "/all/"))
@@ -91,6 +108,13 @@ json_t *srv6_testbed_plan(const struct srv6_testbed *testbed)
 	json_t *plan = json_array();
 	char text[PATH_MAX];
 
+	if (testbed->srperf) {
+		add(plan, "mac", testbed->in, "", SRPERF_IN_MAC);
+		add(plan, "mac", testbed->out, "", SRPERF_OUT_MAC);
+	}
+	/* Not the input's, since that would change the driver's buffers, and so their headroom. */
+	if (testbed->mtu)
+		add(plan, "mtu", testbed->out, "", srv6_path(text, "%u", testbed->mtu));
 	plan_nic(plan, testbed->in, testbed->ring);
 	plan_nic(plan, testbed->out, testbed->ring);
 	if (testbed->vlan)
@@ -104,6 +128,11 @@ json_t *srv6_testbed_plan(const struct srv6_testbed *testbed)
 	add(plan, "address", testbed->out, TESTBED_OUT4 "/24", "present");
 	add(plan, "neighbour", testbed->out, TESTBED_NEXT_HOP6, testbed->peer_mac);
 	add(plan, "neighbour", testbed->out, TESTBED_NEXT_HOP4, testbed->peer_mac);
+	if (testbed->srperf) {
+		add(plan, "address", input, SRPERF_IN4 "/24", "present");
+		add(plan, "address", testbed->out, SRPERF_OUT4 "/24", "present");
+		add(plan, "neighbour", testbed->out, SRPERF_NEXT_HOP4, testbed->peer_mac);
+	}
 	plan_forwarding(plan, input);
 	add(plan, "tunsrc", "", "", TESTBED_TUNSRC);
 	add(plan, "file", "", "/proc/sys/net/ipv6/seg6_flowlabel", "1");

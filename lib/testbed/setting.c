@@ -42,6 +42,44 @@ static int link_set(const struct setting *setting, const char *value, struct srv
 	return srv6_link_set_up(setting->nl, setting->dev, streq(value, "up"), err);
 }
 
+static int mtu_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
+{
+	struct srv6_link_facts facts;
+
+	if (srv6_link_describe(setting->nl, setting->dev, &facts, err))
+		return -1;
+	srv6_decimal(value, facts.mtu);
+	return 0;
+}
+
+static int mtu_set(const struct setting *setting, const char *value, struct srv6_error *err)
+{
+	uint32_t mtu;
+
+	if (srv6_parse_u32(value, "mtu", 0, UINT32_MAX, &mtu, err))
+		return -1;
+	return srv6_link_set_mtu(setting->nl, setting->dev, mtu, err);
+}
+
+static int mac_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
+{
+	struct srv6_link_facts facts;
+
+	if (srv6_link_describe(setting->nl, setting->dev, &facts, err))
+		return -1;
+	srv6_mac_format(facts.mac, value);
+	return 0;
+}
+
+static int mac_set(const struct setting *setting, const char *value, struct srv6_error *err)
+{
+	uint8_t mac[ETH_ALEN];
+
+	if (srv6_mac_parse(value, mac, err))
+		return -1;
+	return srv6_link_set_mac(setting->nl, setting->dev, mac, err);
+}
+
 static int address_get(const struct setting *setting, char value[SETTING_TEXT],
 		       struct srv6_error *err)
 {
@@ -147,18 +185,25 @@ static const struct kind {
 	const char *name;
 	setting_getter *get;
 	setting_setter *set;
+	/* Whether a value that was read will do for the one wanted. NULL asks for the same text. */
+	bool (*fulfils)(const char *actual, const char *wanted);
+	/* The driver reports what the link has, which follows a change only at the next link-up. */
+	bool follows_link;
+	enum restore_phase phase;
 } kinds[] = {
-	{ "file", file_get, file_set },
-	{ "link", link_get, link_set },
-	{ "address", address_get, address_set },
-	{ "neighbour", neighbour_get, neighbour_set },
-	{ "tunsrc", tunsrc_get, tunsrc_set },
-	{ "vlan", vlan_get, vlan_set },
-	{ "feature", feature_get, feature_set },
-	{ "pause", pause_get, pause_set },
-	{ "channels", channels_get, channels_set },
-	{ "ring", ring_get, ring_set },
-	{ "irq", irq_get, irq_set },
+	{ "file", file_get, file_set, .phase = RESTORE_PLAIN },
+	{ "link", link_get, link_set, .phase = RESTORE_LINK },
+	{ "mtu", mtu_get, mtu_set, .phase = RESTORE_PLAIN },
+	{ "mac", mac_get, mac_set, .phase = RESTORE_MAC },
+	{ "address", address_get, address_set, .phase = RESTORE_PLAIN },
+	{ "neighbour", neighbour_get, neighbour_set, .phase = RESTORE_PLAIN },
+	{ "tunsrc", tunsrc_get, tunsrc_set, .phase = RESTORE_PLAIN },
+	{ "vlan", vlan_get, vlan_set, .phase = RESTORE_PLAIN },
+	{ "feature", feature_get, feature_set, .phase = RESTORE_PLAIN },
+	{ "pause", pause_get, pause_set, .follows_link = true, .phase = RESTORE_PAUSE },
+	{ "channels", channels_get, channels_set, .phase = RESTORE_PLAIN },
+	{ "ring", ring_get, ring_set, ring_fulfils, .phase = RESTORE_PLAIN },
+	{ "irq", irq_get, irq_set, .phase = RESTORE_INTERRUPT },
 };
 
 const char *srv6_setting_text(const json_t *setting, const char *key)
@@ -185,6 +230,31 @@ int srv6_setting_get(struct srv6_nl *nl, const json_t *json, char value[SETTING_
 	return kind ? kind->get(&setting, value, err) : -1;
 }
 
+enum restore_phase setting_phase(const json_t *json)
+{
+	struct srv6_error unknown;
+	struct setting setting;
+	const struct kind *kind = open_setting(NULL, json, &setting, &unknown);
+
+	return kind ? kind->phase : RESTORE_PLAIN;
+}
+
+static bool fulfils(const struct kind *kind, const char *actual, const char *wanted)
+{
+	return kind->fulfils ? kind->fulfils(actual, wanted) : streq(actual, wanted);
+}
+
+/* Whether what is read of the setting may be left over from an earlier link. */
+static bool may_be_stale(const struct kind *kind, const struct setting *setting)
+{
+	struct srv6_link_facts facts;
+	struct srv6_error ignored;
+
+	if (!kind->follows_link || srv6_link_describe(setting->nl, setting->dev, &facts, &ignored))
+		return false;
+	return !facts.up || !facts.carrier;
+}
+
 int srv6_setting_set(struct srv6_nl *nl, const json_t *json, struct srv6_error *err)
 {
 	const char *wanted = srv6_setting_text(json, "value");
@@ -194,9 +264,31 @@ int srv6_setting_set(struct srv6_nl *nl, const json_t *json, struct srv6_error *
 
 	if (!kind || kind->get(&setting, value, err))
 		return -1;
-	if (streq(value, wanted))
+	if (streq(value, wanted) && !may_be_stale(kind, &setting))
 		return 0;
-	if (kind->set(&setting, wanted, err) || kind->get(&setting, value, err))
+	if (kind->set(&setting, wanted, err))
 		return -1;
-	return streq(value, wanted) ? 0 : srv6_refused(err, 0, "it became %s", value);
+	if (kind->follows_link)
+		return 0;
+	if (kind->get(&setting, value, err))
+		return -1;
+	return fulfils(kind, value, wanted) ? 0 : srv6_refused(err, 0, "it became %s", value);
+}
+
+enum srv6_setting_state srv6_setting_check(struct srv6_nl *nl, const json_t *json,
+					   char actual[SETTING_TEXT])
+{
+	struct setting setting;
+	struct srv6_error why;
+	const struct kind *kind = open_setting(nl, json, &setting, &why);
+
+	if (!kind || kind->get(&setting, actual, &why)) {
+		put(actual, "unknown");
+		if (why.errnum == EOPNOTSUPP || why.errnum == ENOENT)
+			return SRV6_SETTING_LACKING;
+		return why.errnum == EPERM ? SRV6_SETTING_UNKNOWN : SRV6_SETTING_DIFFERS;
+	}
+	if (fulfils(kind, actual, srv6_setting_text(json, "value")))
+		return SRV6_SETTING_OK;
+	return may_be_stale(kind, &setting) ? SRV6_SETTING_PENDING : SRV6_SETTING_DIFFERS;
 }

@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 
 #include <srv6/file.h>
-#include <srv6/testbed.h>
+
+#include "setting.h"
 
 #define STATE_DIR "/run/srv6ctl"
 #define STATE_FORMAT 1
-#define TESTBED_FIELDS "{ss ss ss si si si sb}"
 
 static const char *state_path(char path[PATH_MAX])
 {
@@ -37,7 +37,7 @@ int srv6_testbed_lock(struct srv6_error *err)
 int srv6_testbed_load(struct srv6_testbed *testbed, json_t **saved, struct srv6_error *err)
 {
 	const char *in, *out, *mac;
-	int format, reorder_hdr;
+	int format, reorder_hdr, srperf = false;
 	char path[PATH_MAX];
 	json_error_t why;
 	json_t *state;
@@ -47,10 +47,11 @@ int srv6_testbed_load(struct srv6_testbed *testbed, json_t **saved, struct srv6_
 	*testbed = (struct srv6_testbed){};
 	state = json_load_file(path, 0, &why);
 	if (!state ||
-	    json_unpack_ex(state, &why, 0, "{si s" TESTBED_FIELDS " so}", "format", &format,
-			   "testbed", "in", &in, "out", &out, "peer_mac", &mac, "cpu",
+	    json_unpack_ex(state, &why, 0, "{si s{ss ss ss si si si sb s?i s?b} so}", "format",
+			   &format, "testbed", "in", &in, "out", &out, "peer_mac", &mac, "cpu",
 			   &testbed->cpu, "ring", &testbed->ring, "vlan", &testbed->vlan,
-			   "reorder_hdr", &reorder_hdr, "saved", saved) ||
+			   "reorder_hdr", &reorder_hdr, "mtu", &testbed->mtu, "srperf", &srperf,
+			   "saved", saved) ||
 	    format != STATE_FORMAT) {
 		json_decref(state);
 		return srv6_refused(err, 0, "%s is damaged, or from a newer srv6ctl: %s", path,
@@ -60,6 +61,7 @@ int srv6_testbed_load(struct srv6_testbed *testbed, json_t **saved, struct srv6_
 	snprintf(testbed->out, sizeof(testbed->out), "%s", out);
 	snprintf(testbed->peer_mac, sizeof(testbed->peer_mac), "%s", mac);
 	testbed->reorder_hdr = reorder_hdr;
+	testbed->srperf = srperf;
 	json_incref(*saved);
 	json_decref(state);
 	return 1;
@@ -107,10 +109,11 @@ int srv6_testbed_save(struct srv6_nl *nl, const struct srv6_testbed *testbed, co
 			return srv6_no_memory(err);
 	}
 
-	state = json_pack("{si s" TESTBED_FIELDS " sO}", "format", STATE_FORMAT, "testbed", "in",
-			  testbed->in, "out", testbed->out, "peer_mac", testbed->peer_mac, "cpu",
-			  testbed->cpu, "ring", testbed->ring, "vlan", testbed->vlan, "reorder_hdr",
-			  testbed->reorder_hdr, "saved", saved);
+	state = json_pack("{si s{ss ss ss si si si sb si sb} sO}", "format", STATE_FORMAT,
+			  "testbed", "in", testbed->in, "out", testbed->out, "peer_mac",
+			  testbed->peer_mac, "cpu", testbed->cpu, "ring", testbed->ring, "vlan",
+			  testbed->vlan, "reorder_hdr", testbed->reorder_hdr, "mtu", testbed->mtu,
+			  "srperf", testbed->srperf, "saved", saved);
 	srv6_path(temporary, "%s.new", state_path(path));
 	if (!state || json_dump_file(state, temporary, JSON_INDENT(1)) || rename(temporary, path))
 		ret = srv6_refused(err, errno, "cannot write %s", path);
@@ -118,24 +121,16 @@ int srv6_testbed_save(struct srv6_nl *nl, const struct srv6_testbed *testbed, co
 	return ret;
 }
 
-/* An interrupt exists once its channel is back, and only until its link goes down. */
-static int phase_of(const json_t *setting)
-{
-	const char *kind = srv6_setting_text(setting, "kind");
-
-	return streq(kind, "irq") ? 1 : streq(kind, "link") ? 2 : 0;
-}
-
 int srv6_testbed_restore(struct srv6_nl *nl, const json_t *saved, struct srv6_error *err)
 {
 	char path[PATH_MAX], failures[2048] = "";
 
-	for (int phase = 0; phase <= 2; phase++) {
+	for (enum restore_phase phase = 0; phase < NRESTORE_PHASES; phase++) {
 		for (size_t i = json_array_size(saved); i--;) {
 			const json_t *setting = json_array_get(saved, i);
 			const char *dev = srv6_setting_text(setting, "dev");
 
-			if (phase_of(setting) == phase && (!*dev || if_nametoindex(dev)) &&
+			if (setting_phase(setting) == phase && (!*dev || if_nametoindex(dev)) &&
 			    srv6_setting_set(nl, setting, err) && !is_absent(err))
 				srv6_append(failures, sizeof(failures), "\n  %s %s %s: %s",
 					    srv6_setting_text(setting, "kind"), dev,
