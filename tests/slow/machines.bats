@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The kinds of machine, on kernels that the lab builds.
+# shellcheck disable=SC2154,SC2016 # run sets stderr; an inner shell expands its own variables
+
+load ../helpers
+
+@test "7.3 runs under count, emulated and uml" {
+	for machine in count emulated uml; do
+		run -0 --separate-stderr srv6bench run fib4 fib6 encap l2encap --kernel 7.3 --on $machine --samples 900 --json
+		holds '(.environment.kernel | startswith("7.3")) and (.results | length == 4 and all(.p50 > 0))'
+		holds '.results[2:] | map(.forwarded) == [900, 900]'
+	done
+	holds '.environment | .clock == "tsc" and .clock_khz > 100000 and .cpu >= 0'
+}
+
+# vulnerabilities MODEL OPTION...: what a guest on that CPU reports.
+vulnerabilities() {
+	mkdir -p bin
+	printf '#!/bin/sh\nexec %s -cpu %s "$@"\n' "$(command -v qemu-system-x86_64)" "$1" >bin/qemu-system-x86_64
+	chmod +x bin/*
+	PATH=$PWD/bin:$PATH srv6bench lab --on emulated "${@:2}" -- sh -c 'cd /sys/devices/system/cpu/vulnerabilities; grep . *' </dev/null
+}
+
+@test "a small kernel mitigates what a stock one does" {
+	for series in 6.1 6.12; do
+		for model in qemu64 EPYC-Rome EPYC-Milan Skylake-Server; do
+			vulnerabilities $model --kernel $series >stock
+			vulnerabilities $model --kernel $series --config small >small
+			grep '^spectre_v2:Mitigation' small
+			diff stock small
+		done
+	done
+}
+
+@test "UML runs where /dev/shm is small or noexec, and says so if there is no room anywhere" {
+	local options
+	srv6bench lab --prepare --on uml >/dev/null
+	for options in size=64m noexec; do
+		run -0 --separate-stderr env -u TMPDIR unshare -rm sh -ec "mount -t tmpfs -o $options none /dev/shm
+			exec srv6bench run fib6:routes=200000 --on uml --samples 300 --json"
+		holds '.results[0].routes == 200000'
+	done
+	fails 2 'set TMPDIR' env TMPDIR=/dev/shm unshare -rm sh -ec '
+		program=$(command -v srv6bench) cache=${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench
+		mount --bind -o ro "$cache" "$cache"
+		mount -t tmpfs -o size=64m none /dev/shm
+		for dir in /tmp /var/tmp; do mount --bind -o ro $dir $dir; done
+		exec "$program" run encap --on uml'
+}
+
+@test "--on kvm runs on the KVM of an emulated guest, pinned, and is the default there" {
+	srv6bench lab --prepare --on count --config small >/dev/null
+	run -0 --separate-stderr srv6bench lab --on emulated --timeout 600 -- sh -ec "
+		modprobe kvm-amd
+		XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} srv6bench run encap --config small --samples 300 --timeout 500 --json" </dev/null
+	holds '.environment | .machine == "kvm" and .cpus == 1 and .cpu == 1'
+	holds '.results[0].forwarded == 300'
+}
