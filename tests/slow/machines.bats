@@ -29,6 +29,7 @@ vulnerabilities() {
 			grep '^spectre_v2:Mitigation' small
 			diff stock small
 		done
+		srv6bench run encap --kernel $series --config small --on emulated --samples 300
 	done
 }
 
