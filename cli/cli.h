@@ -37,8 +37,6 @@ struct subcommand {
 	/* An object of the model has these instead. */
 	int (*show)(struct cli *cli, const struct srv6_change *query);
 	int (*preview)(struct cli *cli, const struct srv6_change *change);
-	/* Optional: refuses a command that contradicts the options. */
-	int (*check)(struct cli *cli, const struct srv6_change *change);
 };
 
 extern const struct subcommand route_command, nexthop_command, tunsrc_command, hmac_command,

@@ -48,23 +48,6 @@ static int preview(struct cli *cli, const struct srv6_change *change)
 	return change->verb == SRV6_DEL ? 0 : print_as(cli, "add", &change->nexthop);
 }
 
-/* The kernel finds a nexthop by its id alone, so -4 and -6 are honoured here. A group has no family. */
-static int check_family(struct cli *cli, const struct srv6_change *change)
-{
-	struct srv6_nexthop found;
-	struct srv6_error absent;
-
-	if (!cli->family || !change->nexthop.id || srv6_verb_makes(change->verb))
-		return 0;
-	if (srv6_nexthop_get(cli->nl, change->nexthop.id, &found, &absent))
-		return 0;
-	if (found.family && found.family != cli->family)
-		return srv6_bad_input(cli->err, "nexthop %u is %s, not %s", found.id,
-				      srv6_family_name(found.family),
-				      srv6_family_name(cli->family));
-	return 0;
-}
-
 const struct subcommand nexthop_command = {
 	.name = "nexthop",
 	.summary = "nexthop objects and groups, which routes share",
@@ -86,5 +69,4 @@ const struct subcommand nexthop_command = {
 	.uses = USES_FAMILY | USES_STATS,
 	.show = show,
 	.preview = preview,
-	.check = check_family,
 };

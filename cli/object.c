@@ -25,8 +25,6 @@ int run_object(struct cli *cli, enum srv6_object object, const struct subcommand
 
 	if (srv6_change_parse(&cli->words, object, &scope, &change, cli->err))
 		return -1;
-	if (command->check && command->check(cli, &change))
-		return -1;
 	if (change.verb == SRV6_LIST || change.verb == SRV6_GET)
 		return command->show(cli, &change) ?: list_end(cli);
 	if (!cli->dry_run &&

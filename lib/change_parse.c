@@ -132,6 +132,20 @@ static int parse_device(struct srv6_words *words, const struct srv6_scope *scope
 	return change->verb == SRV6_CHANGE ? srv6_device_parse_change(words, device, err) : 0;
 }
 
+static int parse_nexthop(struct srv6_words *words, const struct srv6_scope *scope,
+			 struct srv6_change *change, struct srv6_error *err)
+{
+	struct srv6_nexthop *nexthop = &change->nexthop;
+
+	if (srv6_nexthop_parse(words, change->verb, scope->family, nexthop, err))
+		return -1;
+	if (srv6_path_resolve(scope->devices, &nexthop->path, err))
+		return -1;
+	if (!scope->family || !nexthop->id || srv6_verb_makes(change->verb))
+		return 0;
+	return srv6_nexthop_check_family(scope->nl, nexthop->id, scope->family, err);
+}
+
 static int parse_body(struct srv6_words *words, const struct srv6_scope *scope,
 		      struct srv6_change *change, struct srv6_error *err)
 {
@@ -141,8 +155,7 @@ static int parse_body(struct srv6_words *words, const struct srv6_scope *scope,
 			       srv6_route_resolve(scope->nl, scope->devices, change->verb,
 						  &change->route, err);
 	case SRV6_OBJECT_NEXTHOP:
-		return srv6_nexthop_parse(words, change->verb, scope->family, &change->nexthop, err) ?:
-			       srv6_path_resolve(scope->devices, &change->nexthop.path, err);
+		return parse_nexthop(words, scope, change, err);
 	case SRV6_OBJECT_TUNSRC:
 		return parse_tunsrc(words, change, err);
 	case SRV6_OBJECT_HMAC:

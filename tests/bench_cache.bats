@@ -59,6 +59,17 @@ mounted() {
 	[[ $output == "$RELEASE" && -z $stderr && -f $entry/lib/modules/$RELEASE/vmlinuz ]]
 }
 
+@test "a default that was chosen while a source could not be read is told, and not kept" {
+	warm_cache
+	rm cache/srv6bench/apt/default-series
+	cp -al "$BATS_FILE_TMPDIR/split" partial
+	rm partial/{sources.list,apt.conf}
+	use_repository "$PWD/partial"
+	echo "deb [trusted=yes] copy:$PWD/missing ./" >>partial/sources.list
+	run -0 --separate-stderr srv6bench lab --prepare
+	[[ $stderr == *'so the default is 6.1'*missing* && ! -e cache/srv6bench/apt/default-series ]]
+}
+
 @test "a package without an image is an error, and is not cached" {
 	cp -a "$BATS_FILE_TMPDIR/split" broken
 	sed -i "s/linux-binary-$RELEASE (= 1), //" broken/Packages
@@ -84,9 +95,10 @@ mounted() {
 	run -0 --separate-stderr "${boot[@]}"
 	[[ $output == "$RELEASE" && $stderr == *'vmlinuz is damaged'*'srv6bench.ko is damaged'* ]]
 
-	find "$entry" -name '9p.ko*' -delete
-	run -0 --separate-stderr srv6bench lab --prepare
-	[[ $stderr == *'9p.ko is damaged or missing'* && -n $(find "$entry" -name '9p.ko*') ]]
+	# As an earlier release left it, with no manifest, and since damaged.
+	find "$entry" \( -name '9p.ko*' -o -name .manifest \) -delete
+	srv6bench lab --prepare
+	[[ -n $(find "$entry" -name '9p.ko*') ]]
 	# Of the same size, with other contents.
 	dd if=/dev/zero of="$entry/lib/modules/$RELEASE/vmlinuz" bs=1k count=1 seek=99 conv=notrunc status=none
 	run -0 --separate-stderr srv6bench lab --prepare
@@ -100,4 +112,6 @@ mounted() {
 	fails 2 'is read-only, and needs Linux 6.12' mounted '--bind -o ro cache' srv6bench lab --prepare --kernel 6.12
 	rm "$entry/lib/modules/$RELEASE/vmlinuz"
 	fails 2 "delete $entry" mounted '--bind -o ro cache' srv6bench lab --prepare
+	mv "$entry" copy && rm "${entry%/*}/6.1" && mv copy "${entry%/*}/6.1"
+	fails 2 'should be a link' srv6bench lab --prepare
 }

@@ -4,8 +4,8 @@
 
 load helpers
 
-# threads PID: the name and the CPUs of each thread of its QEMU.
-threads() {
+# list_threads PID: the name and the CPUs of each thread of its QEMU.
+list_threads() {
 	local qemu
 	qemu=$(pgrep -P "$1" qemu) || return
 	awk '/^Name/ { sub(/^Name:\t/, ""); name = $0 } /^Cpus_allowed_list/ { print name "=" $2 }' /proc/"$qemu"/task/*/status
@@ -14,7 +14,7 @@ threads() {
 # watch_pinning THREAD COMMAND...: runs it, and leaves in ./threads what they were once that one was pinned.
 watch_pinning() {
 	"${@:2}" >result.json 3>&- &
-	is_pinned() { threads "$1" >threads && ! grep -q '=.*[-,]' threads && grep -q "^$2=" threads; }
+	is_pinned() { list_threads "$1" >threads && ! grep -q '=.*[-,]' threads && grep -q "^$2=" threads; }
 	eventually is_pinned $! "$1"
 	wait $!
 }

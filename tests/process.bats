@@ -107,6 +107,9 @@ load helpers
 		is "$(ids -6)" '2 3 4 13'
 		fails 1 'nexthop 1 is IPv4, not IPv6' srv6ctl -6 nexthop del id 1
 		fails 1 'nexthop 2 is IPv6, not IPv4' srv6ctl -4 nexthop get id 2
+		fails 1 'nexthop 13 is IPv6, not IPv4' srv6ctl -4 nexthop del id 13
+		fails 1 'nexthop 3 is IPv6, not IPv4' srv6ctl -4 batch <<<'nexthop del id 3'
+		has "$(srv6ctl -4 nexthop get id 12)" 'group 1/2'
 		fails 1 '--stats means nothing to a change' srv6ctl -s nexthop del id 1
 
 		exported=$(srv6ctl -4 export)

@@ -62,6 +62,11 @@ int srv6_nexthop_list(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 /* Fails with ENOENT if there is none. */
 int srv6_nexthop_get(struct srv6_nl *nl, uint32_t id, struct srv6_nexthop *nexthop,
 		     struct srv6_error *err);
+/*
+ * The kernel finds a nexthop by its id alone, whatever family is asked for. This fails if there is
+ * one with that id, and neither it nor any of its members is of the family.
+ */
+int srv6_nexthop_check_family(struct srv6_nl *nl, uint32_t id, int family, struct srv6_error *err);
 int srv6_nexthop_flush(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 		       struct srv6_error *err);
 

@@ -135,3 +135,19 @@ int srv6_nexthop_flush(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 	free(ids);
 	return ret;
 }
+
+int srv6_nexthop_check_family(struct srv6_nl *nl, uint32_t id, int family, struct srv6_error *err)
+{
+	struct srv6_nexthop found, member;
+	struct srv6_error absent;
+
+	if (srv6_nexthop_get(nl, id, &found, &absent) || found.family == family)
+		return 0;
+	for (unsigned int i = 0; i < found.nmembers; i++)
+		if (!srv6_nexthop_get(nl, found.members[i].id, &member, &absent) &&
+		    member.family == family)
+			return 0;
+	return srv6_bad_input(err, "nexthop %u is %s, not %s", id,
+			      srv6_family_name(family == AF_INET ? AF_INET6 : AF_INET),
+			      srv6_family_name(family));
+}

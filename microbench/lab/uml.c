@@ -29,11 +29,10 @@ static unsigned long room_mib(const char *dir, bool *in_ram)
 }
 
 /* UML itself would take /dev/shm unseen, which in a container is small and noexec. */
-int uml_find_memory(struct uml_memory *memory, struct srv6_error *err)
+static int choose_memory(struct uml_memory *memory, struct srv6_error *err)
 {
 	char cache[PATH_MAX] = "";
 	const char *const dirs[] = { getenv("TMPDIR"), "/dev/shm", "/tmp", "/var/tmp", cache };
-	static bool warned;
 
 	cache_path(cache, err);
 	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++) {
@@ -43,16 +42,26 @@ int uml_find_memory(struct uml_memory *memory, struct srv6_error *err)
 		if (memory->mib < LEAST_MIB)
 			continue;
 		srv6_path(memory->dir, "%s", dirs[i]);
-		if (!in_ram && !warned)
+		if (!in_ram)
 			note("warning: UML's memory is on disk, in %s, and writing it out can disturb the timing; set TMPDIR to a tmpfs with %d MiB free that is not noexec",
 			     memory->dir, GUEST_MIB);
-		warned |= !in_ram;
 		return 0;
 	}
 	return srv6_refused(
 		err, 0,
 		"UML's memory needs a directory with %d MiB free that is not mounted noexec; set TMPDIR to one",
 		LEAST_MIB);
+}
+
+/* Once for all guests: the first takes some of the room, and those that are compared must be alike. */
+int uml_find_memory(struct uml_memory *memory, struct srv6_error *err)
+{
+	static struct uml_memory chosen;
+
+	if (!*chosen.dir && choose_memory(&chosen, err))
+		return -1;
+	*memory = chosen;
+	return 0;
 }
 
 void uml_exec(const struct machine_options *options, const struct uml_memory *memory)

@@ -92,11 +92,11 @@ depends() {
 	package_field Depends "$1" | tr , '\n' | awk '{ print $1 }' | grep -E "$2" || true
 }
 
-# What the last update complained of, for the end of a message.
+# Which of the system's lists could not be read, for the end of a message.
 update_errors() {
 	local errors
 
-	errors=$(grep -E '^(E|W):' "$apt_dir/update.log" | tail -n 3 || true)
+	errors=$(grep -E '^(E:|W: Failed)' "$lists/system/update.log" | tail -n 3 || true)
 	echo "${errors:+:$'\n'$errors}"
 }
 

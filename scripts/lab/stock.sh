@@ -78,21 +78,20 @@ not_found() {
 		"a release (see uname -r) or a build directory"
 }
 
-# Sets $name: the preferred series if the distribution has it ready-made, or else its own.
+# Sets $name: the preferred series if the distribution has it ready-made, or else its own. The
+# choice is kept, so that results repeat, unless it was made from lists with gaps.
 default_series() {
 	local choice=$cache/apt/default-series
 
+	name=$(grep -sxE '[0-9]+\.[0-9]+' "$choice") && return
 	name=$PREFERRED_SERIES
 	[[ ! -d $stock/$name ]] || return 0
-	if ! grep -qsxE '[0-9]+\.[0-9]+' "$choice"; then
-		lock "$cache/apt" 'a kernel'
-		need_lists "$name"
-		if [[ -z $(series_release "$name") ]]; then
-			name=$(series_of "$(meta_releases "${OWN_KERNELS[@]}" | sed -n 1p)")
-		fi
-		echo "$name" >"$choice"
-	fi
-	name=$(<"$choice")
+	lock "$cache/apt" 'a kernel'
+	need_lists "$name"
+	[[ -z $(series_release "$name") ]] || return 0
+	name=$(series_of "$(meta_releases "${OWN_KERNELS[@]}" | sed -n 1p)")
+	say "apt has no ready-made Linux $PREFERRED_SERIES, so the default is $name$(update_errors)"
+	[[ -n $(update_errors) ]] || echo "$name" >"$choice"
 }
 
 # Whether a series has no image that we can use, and so must be built from its source.
@@ -104,7 +103,8 @@ lacks_image() {
 	lock "$cache/apt" "Linux $1"
 	need_lists "$1"
 	find_release "$1"
-	[[ -z $release ]] && touch "$mark"
+	[[ -z $release ]] || return 1
+	[[ -n $(update_errors) ]] || touch "$mark"
 }
 
 # release_packages PACKAGE...: those, and the kernel's own packages that they depend on. The names
@@ -162,16 +162,17 @@ fetch_release() {
 	publish "$root" "$stock/$release"
 }
 
-# An entry from before manifests may hold a release that is no longer served, so it is kept if it
-# has a kernel and has not been moved.
+# adopt_entry DIR: an entry from before manifests cannot be checked, so it is fetched again. If its
+# release cannot be had, this takes it on trust, provided that it has a kernel and has not been moved.
 adopt_entry() {
 	local release=${1##*/}
+	local headers=$1/usr/src/linux-headers-$release
 
-	[[ -d $1 && ! -e $1/.manifest && -w $1 && -s $1/boot/vmlinuz-$release ]] || return 0
-	grep -qsF "include $1/usr/src/" "$1/usr/src/linux-headers-$release/Makefile" || return 0
-	lock "$cache/apt" "Linux $release"
-	sed -i "s|$1/usr/src|/usr/src|" "$1/usr/src/linux-headers-$release/Makefile"
-	make_relocatable "$1/usr/src/linux-headers-$release"
+	[[ ! -e $1/.manifest && -s $1/boot/vmlinuz-$release ]] || return 1
+	grep -qsF "include $1/usr/src/" "$headers/Makefile" || return 1
+	say "$release cannot be fetched, so it is used as it is; if it does not work, delete $1"
+	sed -i "s|$1/usr/src|/usr/src|" "$headers/Makefile"
+	make_relocatable "$headers"
 	write_manifest "$1"
 }
 
@@ -181,6 +182,9 @@ fetch_stock() {
 
 	earlier=$(realpath -m "$stock/$1")
 	find_release "${earlier##*/}"
+	if [[ -z $release ]] && adopt_entry "$earlier"; then
+		return
+	fi
 	if [[ -z $release && $earlier != */"$1" ]]; then
 		say "${earlier##*/} is no longer served, so $1 moves on to its present release"
 		find_release "$1"
@@ -195,7 +199,9 @@ fetch_stock() {
 # use_stock SERIES|RELEASE
 use_stock() {
 	root=$(realpath -m "$stock/$1")
-	adopt_entry "$root"
+	if is_series "$1" && [[ -d $stock/$1 && ! -L $stock/$1 ]]; then
+		fail 2 "$stock/$1 should be a link to a release, and is a directory; delete it"
+	fi
 	if ! is_whole "$root"; then
 		report_damage "$root"
 		lock "$cache/apt" "Linux $1"

@@ -24,10 +24,10 @@ vulnerabilities() {
 @test "a small kernel mitigates what a stock one does" {
 	for series in 6.1 6.12; do
 		for model in qemu64 EPYC-Rome EPYC-Milan Skylake-Server; do
-			vulnerabilities $model --kernel $series >stock
-			vulnerabilities $model --kernel $series --config small >small
-			grep '^spectre_v2:Mitigation' small
-			diff stock small
+			vulnerabilities $model --kernel $series >stock.txt
+			vulnerabilities $model --kernel $series --config small >small.txt
+			grep '^spectre_v2:Mitigation' small.txt
+			diff stock.txt small.txt
 		done
 		srv6bench run encap --kernel $series --config small --on emulated --samples 300
 	done
