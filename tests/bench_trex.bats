@@ -82,7 +82,7 @@ with_trex() {
 	run -0 with_trex <<-'END'
 		ip link set trex1 mtu 9000
 		testbed
-		serve capacity=300
+		serve gigabits=0.01 capacity=300
 		throughput encap:size=1500,segs=8 --json
 		ip link set enp6s0f1 mtu 1500
 		fails 2 'its packets have 1564 bytes on enp6s0f1, whose MTU is 1500' throughput encap:size=1500
