@@ -23,11 +23,30 @@ serve() {
 	done
 }
 
-broken=0
 # suite KERNEL FILE...
 suite() {
 	KERNEL=$1 bats --tap --timing --print-output-on-failure "${@:2}" </dev/null |
-		tee -a "$GUESTS/tap" || broken=1
+		tee -a "$GUESTS/tap" || touch "$GUESTS/broken"
+}
+
+# Most tests keep one core busy, so two run at a time. Those that send traffic need both cores.
+run_all() {
+	local file
+	local -a traffic=() first=() second=()
+	for file in "$tests"/*.bats; do
+		case $file in
+		*/bench_throughput.bats | */bench_trex.bats) traffic+=("$file") ;;
+		*/bench_*.bats) first+=("$file") ;;
+		*) second+=("$file") ;;
+		esac
+	done
+	suite 6.12 "${first[@]}" &
+	suite 6.12 "${second[@]}"
+	wait $!
+	suite 6.12 "$tests/module" &
+	suite 6.1 "$tests/module"
+	wait $!
+	suite 6.12 "${traffic[@]}"
 }
 
 for kernel in 6.1 6.12; do
@@ -36,12 +55,14 @@ for kernel in 6.1 6.12; do
 done
 serve count --on count --kernel 6.12
 
-(($#)) || set -- "$tests" "$tests/module"
+(($#)) || run_all
 for target; do
 	suite 6.12 "$target"
 	[[ $(realpath "$target") != "$tests/module"* ]] || suite 6.1 "$target"
 done
 
+broken=0
+[[ ! -e $GUESTS/broken ]] || broken=1
 skipped=$(grep -c '^ok .* # skip' "$GUESTS/tap" || true)
 passed=$(($(grep -c '^ok ' "$GUESTS/tap" || true) - skipped))
 failed=$(grep -c '^not ok ' "$GUESTS/tap" || true)
