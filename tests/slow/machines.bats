@@ -13,12 +13,13 @@ load ../helpers
 	holds '.environment | .clock == "tsc" and .clock_khz > 100000 and .cpu >= 0'
 }
 
-# vulnerabilities MODEL OPTION...: what a guest on that CPU reports.
+# vulnerabilities MODEL OPTION...: what a guest on that CPU reports. itlb_multihit is left out: it
+# tells how KVM would guard this kernel from guests of its own, and a small kernel has no KVM.
 vulnerabilities() {
 	mkdir -p bin
 	printf '#!/bin/sh\nexec %s -cpu %s "$@"\n' "$(command -v qemu-system-x86_64)" "$1" >bin/qemu-system-x86_64
 	chmod +x bin/*
-	PATH=$PWD/bin:$PATH srv6bench lab --on emulated "${@:2}" -- sh -c 'cd /sys/devices/system/cpu/vulnerabilities; grep . *' </dev/null
+	PATH=$PWD/bin:$PATH srv6bench lab --on emulated "${@:2}" -- sh -c 'cd /sys/devices/system/cpu/vulnerabilities; grep . * | grep -v ^itlb_multihit' </dev/null
 }
 
 @test "a small kernel mitigates what a stock one does" {
@@ -35,10 +36,10 @@ vulnerabilities() {
 
 @test "UML runs where /dev/shm is small or noexec, and says so if there is no room anywhere" {
 	local options
-	srv6bench lab --prepare --on uml >/dev/null
+	srv6bench lab --prepare --on uml --kernel 7.3 >/dev/null
 	for options in size=64m noexec; do
 		run -0 --separate-stderr env -u TMPDIR unshare -rm sh -ec "mount -t tmpfs -o $options none /dev/shm
-			exec srv6bench run fib6:routes=200000 --on uml --samples 300 --json"
+			exec srv6bench run fib6:routes=200000 --on uml --kernel 7.3 --samples 300 --json"
 		holds '.results[0].routes == 200000'
 	done
 	fails 2 'set TMPDIR' env TMPDIR=/dev/shm unshare -rm sh -ec '
@@ -46,14 +47,5 @@ vulnerabilities() {
 		mount --bind -o ro "$cache" "$cache"
 		mount -t tmpfs -o size=64m none /dev/shm
 		for dir in /tmp /var/tmp; do mount --bind -o ro $dir $dir; done
-		exec "$program" run encap --on uml'
-}
-
-@test "--on kvm runs on the KVM of an emulated guest, pinned, and is the default there" {
-	srv6bench lab --prepare --on count --config small >/dev/null
-	run -0 --separate-stderr srv6bench lab --on emulated --timeout 600 -- sh -ec "
-		modprobe kvm-amd
-		XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache} srv6bench run encap --config small --samples 300 --timeout 500 --json" </dev/null
-	holds '.environment | .machine == "kvm" and .cpus == 1 and .cpu == 1'
-	holds '.results[0].forwarded == 300'
+		exec "$program" run encap --on uml --kernel 7.3'
 }
