@@ -23,17 +23,17 @@ libs = $(shell $(PKG_CONFIG) --libs $(1))
 
 LIB_SOURCES := $(wildcard lib/*.c lib/*/*.c)
 CTL_SOURCES := $(wildcard cli/*.c)
-BENCH_SOURCES := $(wildcard microbench/*.c microbench/*/*.c) kmod/stats.c
+BENCH_SOURCES := $(wildcard microbench/*/*.c microbench/*/*/*.c) kmod/stats.c
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c tests/fuzz/*.c)
 USER_SOURCES := $(LIB_SOURCES) $(CTL_SOURCES) $(BENCH_SOURCES) $(UNIT_SOURCES)
-KIT := $(sort $(wildcard kmod/* include/srv6bench/* scripts/lab/*) scripts/build-module.sh)
+EMBEDDED := $(sort $(wildcard kmod/* include/srv6bench/* scripts/lab/*) scripts/build-module.sh)
 
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 UNITS := $(filter-out %/replay,$(patsubst tests/%.c,$(O)/%,$(UNIT_SOURCES)))
 HARNESSES := $(filter $(O)/fuzz/%,$(UNITS))
 
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude $(WARNINGS)
-KIT_FLAGS = -DKIT_FILE='"$(O)/kit.tar"' -DKIT_ID=\"$$(sha256sum <$(O)/kit.tar | cut -c -12)\"
+EMBEDDED_FLAGS = -DEMBEDDED_FILE='"$(O)/embedded.tar"' -DEMBEDDED_ID=\"$$(sha256sum <$(O)/embedded.tar | cut -c -12)\"
 LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 
 all: srv6ctl srv6bench ## both programs
@@ -55,8 +55,8 @@ have-ctl have-bench:
 $(call objects,$(LIB_SOURCES) $(CTL_SOURCES)): | have-ctl
 $(call objects,$(BENCH_SOURCES) $(UNIT_SOURCES)): | have-bench
 $(call objects,$(BENCH_SOURCES) $(UNIT_SOURCES)): OWN_FLAGS = -Imicrobench -Itests/fuzz -pthread $(call includes,libarchive libzmq nettle)
-$(O)/obj/microbench/lab/kit.o: OWN_FLAGS += $(KIT_FLAGS)
-$(O)/obj/microbench/lab/kit.o: $(O)/kit.tar
+$(O)/obj/microbench/lab/embedded.o: OWN_FLAGS += $(EMBEDDED_FLAGS)
+$(O)/obj/microbench/lab/embedded.o: $(O)/embedded.tar
 
 $(O)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
@@ -64,12 +64,12 @@ $(O)/obj/%.o: %.c Makefile
 	@$(CC) $(BASE_FLAGS) $(OWN_FLAGS) $(call includes,$(CTL_PACKAGES)) $(CPPFLAGS) $(CFLAGS) \
 		$(EXTRA_FLAGS) -MMD -MP -c -o $@ $<
 
-$(O)/kit.tar: $(KIT)
+$(O)/embedded.tar: $(EMBEDDED)
 	@mkdir -p $(@D)
 	@tar -cf $@ --format=ustar --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=644 $^
 
 $(O)/libsrv6.a: $(call objects,$(LIB_SOURCES))
-$(O)/libbench.a: $(call objects,$(filter-out microbench/main.c,$(BENCH_SOURCES)))
+$(O)/libbench.a: $(call objects,$(filter-out microbench/cmd/main.c,$(BENCH_SOURCES)))
 $(O)/libsrv6.a $(O)/libbench.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
@@ -78,7 +78,7 @@ $(O)/srv6ctl: $(call objects,$(CTL_SOURCES)) $(O)/libsrv6.a
 	@echo '  LD  $@'
 	@$(LINK) $(call libs,$(CTL_PACKAGES)) -pthread
 
-$(O)/srv6bench: $(call objects,microbench/main.c) $(O)/libbench.a $(O)/libsrv6.a
+$(O)/srv6bench: $(call objects,microbench/cmd/main.c) $(O)/libbench.a $(O)/libsrv6.a
 	@echo '  LD  $@'
 	@$(LINK) $(call libs,$(BENCH_PACKAGES)) -pthread -lm
 
@@ -173,7 +173,7 @@ tidy: $(patsubst %.c,$(O)/tidy/%.ok,$(USER_SOURCES))
 $(O)/tidy/%.ok: $(O)/obj/%.o .clang-tidy
 	@mkdir -p $(@D)
 	@echo '  TIDY  $*.c'
-	@clang-tidy --quiet $*.c -- $(BASE_FLAGS) -Imicrobench -Itests/fuzz $(KIT_FLAGS) \
+	@clang-tidy --quiet $*.c -- $(BASE_FLAGS) -Imicrobench -Itests/fuzz $(EMBEDDED_FLAGS) \
 		$(call includes,$(BENCH_PACKAGES)) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@mv $@.log $@
 

@@ -6,9 +6,9 @@
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/../scripts/lab/common.sh"
 # shellcheck source=scripts/lab/apt.sh
-source "$kit/scripts/lab/apt.sh"
+source "$top/scripts/lab/apt.sh"
 # shellcheck source=scripts/lab/stock.sh
-source "$kit/scripts/lab/stock.sh"
+source "$top/scripts/lab/stock.sh"
 
 mkdir -p "$1"
 cache=$(realpath "$1")

@@ -3,7 +3,7 @@
 #ifndef MICROBENCH_AGENT_AGENT_H
 #define MICROBENCH_AGENT_AGENT_H
 
-#include "lab/wire.h"
+#include "protocol/wire.h"
 
 /* Serves until the end of the channel, then cleans up. Returns an exit status. */
 int agent_serve(int channel, const char *module_path);

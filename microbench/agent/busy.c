@@ -8,7 +8,7 @@
 #endif
 
 #include "agent/busy.h"
-#include "progress.h"
+#include "base/progress.h"
 
 /* Idle time is exact where the other columns are sampled, so work is what is left of the whole. */
 static double idle_seconds(int cpu)

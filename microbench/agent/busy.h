@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* How much of the cycle counter's time a CPU was at work, by the kernel's accounting. */
-#ifndef BENCH_AGENT_BUSY_H
-#define BENCH_AGENT_BUSY_H
+#ifndef MICROBENCH_AGENT_BUSY_H
+#define MICROBENCH_AGENT_BUSY_H
 
 #include <srv6/util.h>
 

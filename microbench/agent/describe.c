@@ -6,7 +6,7 @@
 #include <srv6/version.h>
 
 #include "agent/agent.h"
-#include "io.h"
+#include "base/io.h"
 
 static json_t *text_or_null(const char *text)
 {

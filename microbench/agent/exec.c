@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 
 #include "agent/agent.h"
-#include "process.h"
+#include "base/process.h"
 
 enum {
 	INPUT,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What a packet scenario adds to a router, be that a private namespace or a real testbed. */
-#ifndef AGENT_FIXTURE_H
-#define AGENT_FIXTURE_H
+#ifndef MICROBENCH_AGENT_FIXTURE_H
+#define MICROBENCH_AGENT_FIXTURE_H
 
 #include <srv6/change.h>
 

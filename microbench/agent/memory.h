@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The kernel's memory, as far as a routing table takes it. */
-#ifndef BENCH_AGENT_MEMORY_H
-#define BENCH_AGENT_MEMORY_H
+#ifndef MICROBENCH_AGENT_MEMORY_H
+#define MICROBENCH_AGENT_MEMORY_H
 
 #include <stdint.h>
 

@@ -6,7 +6,7 @@
 #include <srv6bench/abi.h>
 
 #include "agent/module.h"
-#include "io.h"
+#include "base/io.h"
 
 /* Open while we use the module, so that another srv6bench cannot unload it between two rounds. */
 static int pin = -1;

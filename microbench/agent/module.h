@@ -3,7 +3,7 @@
 #ifndef MICROBENCH_AGENT_MODULE_H
 #define MICROBENCH_AGENT_MODULE_H
 
-#include "lab/wire.h"
+#include "protocol/wire.h"
 
 /* Sets *loaded if the module was not there before. */
 int module_load(const char *path, bool *loaded, struct srv6_error *err);

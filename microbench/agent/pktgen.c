@@ -12,9 +12,9 @@
 
 #include "agent/busy.h"
 #include "agent/pktgen.h"
-#include "io.h"
-#include "process.h"
-#include "progress.h"
+#include "base/io.h"
+#include "base/process.h"
+#include "base/progress.h"
 #include "result/fields.h"
 #include "scenario/frame.h"
 #include "scenario/topology.h"

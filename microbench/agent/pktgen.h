@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The kernel's pktgen, feeding a stage through veth. */
-#ifndef BENCH_AGENT_PKTGEN_H
-#define BENCH_AGENT_PKTGEN_H
+#ifndef MICROBENCH_AGENT_PKTGEN_H
+#define MICROBENCH_AGENT_PKTGEN_H
 
 #include "agent/stage.h"
 

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 
 #include "agent/record.h"
-#include "io.h"
-#include "process.h"
+#include "base/io.h"
+#include "base/process.h"
 
 /* perf starts its workload once it records, and stops when that ends: here, at the end of stdin. */
 #define SCRIPT                                                                                                                                    \

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* perf, recording one CPU's kernel stacks. There is one recording at a time. */
-#ifndef BENCH_AGENT_RECORD_H
-#define BENCH_AGENT_RECORD_H
+#ifndef MICROBENCH_AGENT_RECORD_H
+#define MICROBENCH_AGENT_RECORD_H
 
 #include <srv6/error.h>
 

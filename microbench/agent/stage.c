@@ -14,7 +14,7 @@
 #include "agent/memory.h"
 #include "agent/module.h"
 #include "agent/stage.h"
-#include "progress.h"
+#include "base/progress.h"
 #include "scenario/topology.h"
 
 /* Holds the longest SRH around the largest packet. */

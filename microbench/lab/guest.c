@@ -6,11 +6,11 @@
 #include <sys/mman.h>
 #include <sys/socket.h>
 
+#include "base/process.h"
+#include "base/progress.h"
 #include "lab/guest.h"
 #include "lab/initramfs.h"
 #include "lab/kvm.h"
-#include "process.h"
-#include "progress.h"
 
 #define DEFAULT_TIMEOUT 120 /* seconds */
 #define NFDS (GUEST_RECEIPTS - GUEST_INITRAMFS + 1)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What the kinds of guest share. */
-#ifndef BENCH_LAB_GUEST_H
-#define BENCH_LAB_GUEST_H
+#ifndef MICROBENCH_LAB_GUEST_H
+#define MICROBENCH_LAB_GUEST_H
 
 #include "lab/machine.h"
 

@@ -4,9 +4,9 @@
 #include <sys/socket.h>
 
 #include "agent/agent.h"
+#include "base/process.h"
 #include "lab/kernel.h"
 #include "lab/machine.h"
-#include "process.h"
 
 int host_start(struct machine *machine, struct machine_options *options, struct srv6_error *err)
 {

@@ -5,9 +5,9 @@
 #include <libgen.h>
 #include <sys/mman.h>
 
+#include "base/unpack.h"
+#include "lab/embedded.h"
 #include "lab/initramfs.h"
-#include "lab/kit.h"
-#include "unpack.h"
 
 /* data is a file's content, or a link's target. */
 static int add_entry(struct archive *cpio, const char *name, mode_t type, const char *data,
@@ -99,7 +99,7 @@ static int fill(struct archive *cpio, const struct kernel *kernel, struct srv6_e
 	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++)
 		if (add_entry(cpio, dirs[i], AE_IFDIR, NULL, 0, err))
 			return -1;
-	if (kit_path("scripts/lab/init.sh", init, err) || add_file(cpio, "init", init, err) ||
+	if (embedded_path("scripts/lab/init.sh", init, err) || add_file(cpio, "init", init, err) ||
 	    add_file(cpio, "busybox", kernel->busybox, err) || add_modules(cpio, kernel, err))
 		return -1;
 	return add_links(cpio, kernel, err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "base/progress.h"
+#include "lab/embedded.h"
 #include "lab/kernel.h"
-#include "lab/kit.h"
-#include "progress.h"
 
 bool kernel_request_is_empty(const struct kernel_request *request)
 {
@@ -41,7 +41,7 @@ struct kernel *kernel_prepare(const struct kernel_request *request, const char *
 
 	memcpy(args + 5, request->patches, sizeof(request->patches));
 	progress_clear();
-	output = kit_run("kernel.sh", args, err);
+	output = embedded_run("kernel.sh", args, err);
 	kernel = output ? parse_lines(output, err) : NULL;
 	free(output);
 	return kernel;
@@ -49,7 +49,7 @@ struct kernel *kernel_prepare(const struct kernel_request *request, const char *
 
 int kernel_host_module(char module[PATH_MAX], struct srv6_error *err)
 {
-	char *output = kit_run("host-module.sh", (const char *[]){ NULL }, err);
+	char *output = embedded_run("host-module.sh", (const char *[]){ NULL }, err);
 
 	if (!output)
 		return -1;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* A kernel made ready to boot: fetched, found or built, with srv6bench.ko built for it. */
-#ifndef BENCH_LAB_KERNEL_H
-#define BENCH_LAB_KERNEL_H
+#ifndef MICROBENCH_LAB_KERNEL_H
+#define MICROBENCH_LAB_KERNEL_H
 
-#include "io.h"
+#include "base/io.h"
 
 #define MAX_PATCHES 64
 

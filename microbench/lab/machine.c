@@ -4,11 +4,11 @@
 #include <srv6/version.h>
 #include <srv6/words.h>
 
-#include "io.h"
+#include "base/io.h"
+#include "base/process.h"
+#include "base/progress.h"
 #include "lab/guest.h"
 #include "lab/kvm.h"
-#include "process.h"
-#include "progress.h"
 
 static const struct machine_kind kinds[] = {
 	{ "host", NULL, .real_time = true, .start = host_start },

@@ -3,9 +3,9 @@
 #ifndef MICROBENCH_LAB_MACHINE_H
 #define MICROBENCH_LAB_MACHINE_H
 
-#include "lab/cpus.h"
+#include "base/cpus.h"
 #include "lab/kernel.h"
-#include "lab/wire.h"
+#include "protocol/wire.h"
 
 #define MAX_NICS 4
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <poll.h>
 
-#include "io.h"
+#include "base/io.h"
 #include "lab/machine.h"
 
 static int send_request(struct machine *machine, int scenario, const char *const *argv,

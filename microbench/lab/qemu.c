@@ -2,8 +2,8 @@
 /* A guest under QEMU. */
 #include <glob.h>
 
+#include "base/process.h"
 #include "lab/guest.h"
-#include "process.h"
 
 /* QEMU names a vCPU's thread "CPU 1/KVM" or the like, and a thread that runs them all "ALL CPUs/TCG". */
 static bool runs_vcpu(const char *task_dir, int vcpu)

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include "base/progress.h"
 #include "lab/machine.h"
-#include "progress.h"
 
 static struct sockaddr_un served;
 

@@ -6,10 +6,10 @@
 #include <sys/statvfs.h>
 #include <sys/vfs.h>
 
+#include "base/process.h"
+#include "base/progress.h"
+#include "lab/embedded.h"
 #include "lab/guest.h"
-#include "lab/kit.h"
-#include "process.h"
-#include "progress.h"
 
 /* Enough for the largest real routing table. */
 #define LEAST_MIB 1024

@@ -4,8 +4,8 @@
 
 #include <srv6bench/stats.h>
 
+#include "base/progress.h"
 #include "measure/measure.h"
-#include "progress.h"
 #include "result/environment.h"
 #include "result/fields.h"
 

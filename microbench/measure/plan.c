@@ -2,8 +2,8 @@
 #include <sys/param.h>
 #include <srv6bench/abi.h>
 
+#include "base/progress.h"
 #include "measure/plan.h"
-#include "progress.h"
 #include "table/read.h"
 
 static struct job *find_job(struct plan *plan, const struct spec *spec)

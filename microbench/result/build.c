@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "progress.h"
+#include "base/progress.h"
+#include "base/statistics.h"
 #include "result/environment.h"
 #include "result/fields.h"
 #include "result/figures.h"
-#include "result/numbers.h"
 #include "result/result.h"
 #include "table/random.h"
 

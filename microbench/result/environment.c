@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "agent/agent.h"
-#include "io.h"
+#include "base/io.h"
 #include "result/environment.h"
 #include "result/fields.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
 
+#include "base/statistics.h"
 #include "result/fields.h"
 #include "result/figures.h"
-#include "result/numbers.h"
 #include "result/result.h"
 
 static bool is_of(enum part part, uint32_t sample)

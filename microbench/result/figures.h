@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The figures of a series' samples, or of its hits or its misses. */
-#ifndef BENCH_RESULT_FIGURES_H
-#define BENCH_RESULT_FIGURES_H
+#ifndef MICROBENCH_RESULT_FIGURES_H
+#define MICROBENCH_RESULT_FIGURES_H
 
 #include "measure/measure.h"
 

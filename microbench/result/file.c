@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Result files. */
-#include "io.h"
+#include "base/io.h"
+#include "measure/throughput/rates.h"
 #include "result/fields.h"
 #include "result/result.h"
-#include "throughput/rates.h"
 
 static int check_medians(const json_t *medians, const char *name, struct srv6_error *err)
 {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Addresses to look up in a table. */
-#ifndef BENCH_TABLE_DRAW_H
-#define BENCH_TABLE_DRAW_H
+#ifndef MICROBENCH_TABLE_DRAW_H
+#define MICROBENCH_TABLE_DRAW_H
 
 #include "table/table.h"
 

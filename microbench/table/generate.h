@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Tables made from a seed. */
-#ifndef BENCH_TABLE_GENERATE_H
-#define BENCH_TABLE_GENERATE_H
+#ifndef MICROBENCH_TABLE_GENERATE_H
+#define MICROBENCH_TABLE_GENERATE_H
 
 #include "table/table.h"
 

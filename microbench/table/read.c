@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <srv6bench/abi.h>
 
-#include "progress.h"
+#include "base/progress.h"
 #include "table/reader.h"
 
 /* Repeats count against the limit only until they are removed. This is the room for them. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Tables as people have them. What cannot be read is an error, never a smaller table. */
-#ifndef BENCH_TABLE_READ_H
-#define BENCH_TABLE_READ_H
+#ifndef MICROBENCH_TABLE_READ_H
+#define MICROBENCH_TABLE_READ_H
 
 #include "table/table.h"
 

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What the readers of each format share. */
-#ifndef BENCH_TABLE_READER_H
-#define BENCH_TABLE_READER_H
+#ifndef MICROBENCH_TABLE_READER_H
+#define MICROBENCH_TABLE_READER_H
 
+#include "base/unpack.h"
 #include "table/read.h"
-#include "unpack.h"
 
 #define READER_WINDOW (1 << 20)
 

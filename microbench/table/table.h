@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Routing tables for the look-up scenarios. */
-#ifndef BENCH_TABLE_TABLE_H
-#define BENCH_TABLE_TABLE_H
+#ifndef MICROBENCH_TABLE_TABLE_H
+#define MICROBENCH_TABLE_TABLE_H
 
 #include <srv6/addr.h>
 

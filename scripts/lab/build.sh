@@ -47,9 +47,9 @@ mitigations_config() {
 
 wanted_config() {
 	if [[ $config == small ]]; then
-		cat "$kit/scripts/lab/small.config"
+		cat "$top/scripts/lab/small.config"
 		if [[ $arch == x86_64 ]]; then
-			cat "$kit/scripts/lab/small-x86_64.config"
+			cat "$top/scripts/lab/small-x86_64.config"
 			mitigations_config
 		fi
 		# An old allnoconfig turns these on, and so turns off much that we take for granted.
@@ -59,7 +59,7 @@ wanted_config() {
 		zcat -f -- "$config" | sed '1s/^\xef\xbb\xbf//; s/\r$//' |
 			grep -vE '^CONFIG_(SYSTEM_(TRUSTED|REVOCATION)_KEYS|MODULE_SIG|DEBUG_INFO)' || true
 	fi
-	cat "$kit/scripts/lab/"{lab,"$arch"}.config
+	cat "$top/scripts/lab/"{lab,"$arch"}.config
 	# Before 6.3, tracepoints need SRCU but do not select it. This does.
 	[[ $series != @([2-5].*|6.[0-2]) ]] || echo CONFIG_INOTIFY_USER=y
 }
@@ -119,7 +119,7 @@ build_into() {
 	quietly "cannot configure $title" configure
 	quietly "$title does not build" compile
 	mkdir "$scratch/kernel"
-	quietly "the module does not build for $title" bash "$kit/scripts/build-module.sh" \
+	quietly "the module does not build for $title" bash "$top/scripts/build-module.sh" \
 		"$build" "$scratch/kernel/srv6bench.ko" "${make_arguments[@]}"
 	quietly "cannot collect the modules of $title" \
 		kbuild INSTALL_MOD_PATH="$scratch/kernel" INSTALL_MOD_STRIP=1 modules_install

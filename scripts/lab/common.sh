@@ -6,13 +6,13 @@ set -Eeuo pipefail
 shopt -s nullglob inherit_errexit
 
 export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
-kit=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 # shellcheck disable=SC2034 # the callers'
-cache=$(realpath "$kit/../..")
+cache=$(realpath "$top/../..")
 exec {answer}>&1
 
 # shellcheck source=scripts/lab/cache.sh
-source "$kit/scripts/lab/cache.sh"
+source "$top/scripts/lab/cache.sh"
 
 say() {
 	echo "srv6bench: $*" >&2

@@ -3,7 +3,7 @@
 # srv6bench.ko for a kernel that someone else has built, kept in the cache.
 
 module_id() {
-	cat "$kit"/kmod/* "$kit"/include/srv6bench/* "$kit/scripts/build-module.sh" | short_hash
+	cat "$top"/kmod/* "$top"/include/srv6bench/* "$top/scripts/build-module.sh" | short_hash
 }
 
 # build_module KDIR RELEASE DIR: sets $module, a file in DIR.
@@ -32,6 +32,6 @@ build_module() {
 	say "building the module for $release"
 	mkdir "$scratch/module"
 	quietly "the module does not build for $release" \
-		bash "$kit/scripts/build-module.sh" "$kdir" "$scratch/module/srv6bench.ko"
+		bash "$top/scripts/build-module.sh" "$kdir" "$scratch/module/srv6bench.ko"
 	publish "$scratch/module" "$entry"
 }

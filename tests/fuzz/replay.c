@@ -2,8 +2,8 @@
 /* In libFuzzer's place: gives a harness each of the files named. */
 #include <fcntl.h>
 
+#include "base/io.h"
 #include "fuzz.h"
-#include "io.h"
 
 int main(int argc, char **argv)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every kind of stored result, through each way of printing and drawing it, and folded stacks. */
-#include "command.h"
-#include "flame/stacks.h"
+#include "analysis/stacks.h"
+#include "cmd/command.h"
 #include "fuzz.h"
 
 static int run(const struct command *command, struct options options, char *first, char *second)

@@ -5,8 +5,8 @@
 #include <zmq.h>
 
 #include "fuzz.h"
-#include "throughput/generator.h"
-#include "throughput/trex.h"
+#include "measure/throughput/generator.h"
+#include "measure/throughput/trex.h"
 
 static char *replies, *reply;
 

@@ -9,7 +9,7 @@
 #include <srv6/route.h>
 #include <sys/socket.h>
 
-#include "progress.h"
+#include "base/progress.h"
 
 #define MESSAGES_PER_SEND 128
 

@@ -11,7 +11,7 @@
 #include <linux/if_ether.h>
 #include <zmq.h>
 
-#include "progress.h"
+#include "base/progress.h"
 #include "result/fields.h"
 
 enum setting {

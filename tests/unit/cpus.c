@@ -5,7 +5,7 @@
 
 #include <srv6/file.h>
 
-#include "lab/cpus.h"
+#include "base/cpus.h"
 #include "unit.h"
 
 #define CPU "devices/system/cpu/"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <math.h>
 
-#include "result/numbers.h"
+#include "base/statistics.h"
 #include "unit.h"
 
 static void assert_near(double value, double expected, double tolerance)

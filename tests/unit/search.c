@@ -2,8 +2,8 @@
 /* The search, against simulated devices whose capacity is known. */
 #include <math.h>
 
+#include "measure/throughput/search.h"
 #include "table/random.h"
-#include "throughput/search.h"
 #include "unit.h"
 
 #define LINE_RATE 12254901

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include "base/io.h"
+#include "base/process.h"
+
+pid_t process_fork(int last_signal, struct srv6_error *err)
+{
+	const pid_t parent = getpid();
+	pid_t pid;
+
+	fflush(NULL);
+	pid = fork();
+	if (pid < 0)
+		return srv6_refused(err, errno, "cannot start a process");
+	if (pid)
+		return pid;
+	for (int number = 1; number < NSIG; number++)
+		signal(number, SIG_DFL);
+	prctl(PR_SET_PDEATHSIG, last_signal);
+	if (getppid() != parent)
+		_exit(1);
+	return 0;
+}
+
+void process_exec(const char *const *argv)
+{
+	execvp(argv[0], (char *const *)argv);
+	dprintf(STDERR_FILENO, "srv6bench: cannot run '%s': %s\n", argv[0], strerror(errno));
+	_exit(127);
+}
+
+int process_wait(pid_t pid)
+{
+	int status = 0;
+
+	TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+char *process_capture(const char *const *argv, int input, struct srv6_error *err)
+{
+	int ends[2], status;
+	char *output;
+	size_t len;
+	pid_t pid;
+
+	if (pipe2(ends, O_CLOEXEC)) {
+		srv6_refused(err, errno, "cannot make a pipe");
+		return NULL;
+	}
+	pid = process_fork(SIGTERM, err);
+	if (!pid) {
+		/* A group of its own, so that a script can end all that it started. */
+		setsid();
+		dup2(input >= 0 ? input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+		dup2(ends[1], STDOUT_FILENO);
+		process_exec(argv);
+	}
+	close(ends[1]);
+	output = pid > 0 ? read_all(ends[0], &len) : NULL;
+	close(ends[0]);
+	if (pid < 0)
+		return NULL;
+
+	status = process_wait(pid);
+	if (output && len && output[len - 1] == '\n')
+		output[len - 1] = '\0';
+	if (output && !status)
+		return output;
+	if (output && *output)
+		srv6_error_set(err, status == 1 ? SRV6_BAD_INPUT : SRV6_REFUSED, 0, "%s", output);
+	else
+		srv6_refused(err, 0, "%s failed with status %d", argv[0], status);
+	free(output);
+	return NULL;
+}

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <stdarg.h>
+#include <time.h>
+
+#include "base/progress.h"
+
+static bool showing;
+
+double seconds_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void progress_clear(void)
+{
+	if (showing)
+		fputs("\r\033[K", stderr);
+	showing = false;
+}
+
+void progress(const char *format, ...)
+{
+	char line[79];
+	va_list args;
+
+	if (!isatty(STDERR_FILENO))
+		return;
+	va_start(args, format);
+	vsnprintf(line, sizeof(line), format, args);
+	va_end(args);
+	fprintf(stderr, "\r%s\033[K", line);
+	showing = true;
+}
+
+void note(const char *format, ...)
+{
+	va_list args;
+
+	progress_clear();
+	fflush(stdout);
+	fputs("srv6bench: ", stderr);
+	va_start(args, format);
+	vfprintf(stderr, format, args);
+	va_end(args);
+	fputc('\n', stderr);
+}

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+
+#include "base/process.h"
+#include "lab/embedded.h"
+
+/* EMBEDDED_FILE is the archive, and EMBEDDED_ID a hash of it; both come from the Makefile. */
+__asm__(".pushsection .rodata\n"
+	"embedded_start: .incbin \"" EMBEDDED_FILE "\"\n"
+	"embedded_end:\n"
+	".popsection");
+extern const char embedded_start[], embedded_end[];
+#define EMBEDDED_SIZE ((uintptr_t)embedded_end - (uintptr_t)embedded_start)
+
+int cache_path(char path[PATH_MAX], struct srv6_error *err)
+{
+	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+
+	if (cache && cache[0] == '/')
+		srv6_path(path, "%s/srv6bench", cache);
+	else if (home && home[0] == '/')
+		srv6_path(path, "%s/.cache/srv6bench", home);
+	else
+		return srv6_refused(err, 0, "kernels need a cache; set XDG_CACHE_HOME or HOME");
+	return 0;
+}
+
+/* Whether the file in `dir` has what the archive has next. */
+static bool is_same_file(struct archive *tar, struct archive_entry *entry, const char *dir)
+{
+	const size_t size = archive_entry_size(entry);
+	char path[PATH_MAX], *wanted, *found;
+	size_t len;
+	bool same;
+	int fd;
+
+	fd = open(srv6_path(path, "%s/%s", dir, archive_entry_pathname(entry)),
+		  O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	found = read_all(fd, &len);
+	close(fd);
+	wanted = malloc(size + 1);
+	same = found && wanted && len == size &&
+	       archive_read_data(tar, wanted, size) == (ssize_t)size &&
+	       memcmp(found, wanted, size) == 0;
+	free(wanted);
+	free(found);
+	return same;
+}
+
+static bool is_whole(const char *dir)
+{
+	struct archive *tar = archive_read_new();
+	struct archive_entry *entry;
+	int status;
+
+	if (!tar)
+		return false;
+	archive_read_support_format_tar(tar);
+	status = archive_read_open_memory(tar, embedded_start, EMBEDDED_SIZE);
+	while (status == ARCHIVE_OK) {
+		status = archive_read_next_header(tar, &entry);
+		if (status == ARCHIVE_OK && !is_same_file(tar, entry, dir))
+			break;
+	}
+	archive_read_free(tar);
+	return status == ARCHIVE_EOF;
+}
+
+static int unpack(const char *dir, struct srv6_error *err)
+{
+	/*
+	 * Each file is renamed into its place, so another srv6bench that reads the sources, or unpacks them
+	 * too, never meets half of one.
+	 */
+	static const char script[] =
+		"exec 2>&1; trap 'rm -rf \"$0.$$\"' EXIT; "
+		"mkdir -p \"$0.$$\" && tar -xf - -C \"$0.$$\" && cd \"$0.$$\" || exit 2; "
+		"for dir in $(find . -type d); do mkdir -p \"$0/$dir\" && "
+		"find $dir -maxdepth 1 -type f -exec mv -f -t \"$0/$dir\" {} + || exit 2; done";
+	const int archive = memfd_create("sources", MFD_CLOEXEC);
+	char *output = NULL;
+
+	if (archive < 0 || write_all(archive, embedded_start, EMBEDDED_SIZE) ||
+	    lseek(archive, 0, SEEK_SET))
+		srv6_refused(err, errno, "cannot hold the module's source");
+	else
+		output = process_capture((const char *[]){ "sh", "-c", script, dir, NULL }, archive,
+					 err);
+	if (archive >= 0)
+		close(archive);
+	if (!output) {
+		/* On a full disk tar complains of every file. */
+		err->text[strcspn(err->text, "\n")] = '\0';
+		srv6_context(err, "cannot write %s", dir);
+		return srv6_hint(
+			err, "set XDG_CACHE_HOME to a directory that can be written, with room");
+	}
+	free(output);
+	return 0;
+}
+
+int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err)
+{
+	char cache[PATH_MAX], dir[PATH_MAX];
+
+	if (cache_path(cache, err))
+		return -1;
+	srv6_path(dir, "%s/kits/%s", cache, EMBEDDED_ID);
+	srv6_path(path, "%s/%s", dir, file);
+	return is_whole(dir) ? 0 : unpack(dir, err);
+}
+
+char *embedded_run(const char *script, const char *const *args, struct srv6_error *err)
+{
+	char file[PATH_MAX], path[PATH_MAX];
+	const char *argv[128] = { "bash", path };
+
+	if (embedded_path(srv6_path(file, "scripts/lab/%s", script), path, err))
+		return NULL;
+	for (size_t i = 0; args[i] && i + 3 < ARRAY_SIZE(argv); i++)
+		argv[i + 2] = args[i];
+	return process_capture(argv, -1, err);
+}

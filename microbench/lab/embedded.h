@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The embedded sources: the module's and the lab's scripts, linked into srv6bench as a tar file. So
+ * a copy of the program works anywhere, and always builds the module that matches it.
+ */
+#ifndef MICROBENCH_LAB_EMBEDDED_H
+#define MICROBENCH_LAB_EMBEDDED_H
+
+#include "base/io.h"
+
+/* The directory where the lab keeps kernels, and unpacks these sources. */
+int cache_path(char path[PATH_MAX], struct srv6_error *err);
+
+/* Unpacks them into the cache unless they are whole there, and gives the path of one of the files. */
+int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err);
+
+/* Runs scripts/lab/SCRIPT with the arguments, which end with NULL. See process_capture(). */
+char *embedded_run(const char *script, const char *const *args, struct srv6_error *err);
+
+#endif

@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include <math.h>
+
+#include "base/io.h"
+#include "report/plot.h"
+
+#define WIDTH PICTURE_WIDTH
+#define LEFT 70
+#define RIGHT (WIDTH - 70)
+#define HEADING 56
+#define HEIGHT 240
+#define FOOT 48
+#define NAMES_FOOT 110 /* for slanted names */
+#define LEGEND_LINE 18
+#define LONGEST_NAME 34
+
+/* Okabe and Ito's, which colour-blind readers can tell apart, with a grey for their yellow. */
+static const char *const colours[PLOT_COLOURS] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
+						   "#e69f00", "#56b4e9", "#000000", "#808080" };
+
+int picture_begin(struct picture *picture, struct srv6_error *err)
+{
+	*picture = (struct picture){};
+	picture->file = open_memstream(&picture->body, &picture->len);
+	return picture->file ? 0 : srv6_no_memory(err);
+}
+
+int picture_save(struct picture *picture, const char *path, struct srv6_error *err)
+{
+	const double height = picture->height + 12;
+	char *text = NULL;
+	int ret;
+
+	if (fclose(picture->file) ||
+	    asprintf(
+		    &text,
+		    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" viewBox=\"0 0 %d %.0f\" "
+		    "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
+		    "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n%s</svg>\n",
+		    WIDTH, height, WIDTH, height, picture->body) < 0) {
+		free(picture->body);
+		return srv6_no_memory(err);
+	}
+	ret = file_replace(path, text, err);
+	free(text);
+	free(picture->body);
+	return ret;
+}
+
+void picture_escape(const struct picture *picture, const char *text)
+{
+	for (; *text; text++) {
+		if (strchr("&<>\"", *text))
+			fprintf(picture->file, "&#%d;", *text);
+		else /* XML has no way to write a control character. */
+			fputc((unsigned char)*text < ' ' ? ' ' : *text, picture->file);
+	}
+}
+
+static void put_text(const struct picture *picture, double x, double y, int angle,
+		     const char *anchor, const char *style, const char *text)
+{
+	fprintf(picture->file,
+		"<text transform=\"translate(%.1f %.1f) rotate(%d)\" text-anchor=\"%s\"%s>", x, y,
+		angle, anchor, style);
+	picture_escape(picture, text);
+	fputs("</text>\n", picture->file);
+}
+
+static double fraction(const struct axis *axis, double value)
+{
+	if (axis->logarithmic)
+		return log(value / axis->low) / log(axis->high / axis->low);
+	return (value - axis->low) / (axis->high - axis->low);
+}
+
+static double x_of(const struct plot *plot, double x)
+{
+	return LEFT + (RIGHT - LEFT) * fraction(&plot->x, x);
+}
+
+static double y_of(const struct plot *plot, double y)
+{
+	return plot->top + HEIGHT * (1 - fraction(&plot->y, y));
+}
+
+/* 1, 2 or 5 times a power of ten, giving up to `most` ticks. */
+static double tick_step(double span, double most)
+{
+	const double scale = pow(10, floor(log10(span / most)));
+	const double least = span / most / scale;
+
+	return scale * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);
+}
+
+static void put_rule(const struct plot *plot, struct xy from, struct xy to, const char *colour)
+{
+	fprintf(plot->picture->file, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"%s\"/>\n", from.x,
+		from.y, to.x, to.y, colour);
+}
+
+static void put_y_axis(struct plot *plot)
+{
+	const double step = tick_step(fmax(plot->y.high, 1), 6);
+	const int ticks = (int)ceil(fmax(plot->y.high, 1) / step);
+	char text[32];
+
+	plot->y.high = ticks * step;
+	for (int tick = 0; tick <= ticks; tick++) {
+		const double y = y_of(plot, tick * step);
+
+		snprintf(text, sizeof(text), "%.10g", tick * step);
+		put_rule(plot, (struct xy){ LEFT, y }, (struct xy){ RIGHT, y },
+			 tick ? "#e4e4e4" : "#222");
+		put_text(plot->picture, LEFT - 6, y + 4, 0, "end", "", text);
+	}
+	put_text(plot->picture, 18, plot->top + HEIGHT / 2.0, -90, "middle", "", plot->y.label);
+}
+
+/* A name's end, since kernels' paths tend to start alike. */
+static const char *shorten(const char *name)
+{
+	const size_t len = strlen(name);
+
+	if (len > LONGEST_NAME)
+		name += len - LONGEST_NAME;
+	while ((*name & 0xc0) == 0x80)
+		name++;
+	return name;
+}
+
+static void put_x_axis(const struct plot *plot)
+{
+	const struct axis *x = &plot->x;
+	const double step = x->names || x->logarithmic ? 1 :
+							 fmax(tick_step(x->high - x->low, 10), 1),
+		     base = plot->top + HEIGHT;
+	char text[32];
+
+	for (long tick = lround(ceil(x->logarithmic ? log10(x->low) : x->low / step));; tick++) {
+		const double value = x->logarithmic ? pow(10, (double)tick) : (double)tick * step,
+			     at = x_of(plot, value);
+
+		if (value > x->high)
+			break;
+		snprintf(text, sizeof(text), "%.10g", value);
+		put_rule(plot, (struct xy){ at, base }, (struct xy){ at, base + 4 }, "#222");
+		if (x->names)
+			put_text(plot->picture, at + 8, base + 16, -25, "end", "",
+				 shorten(x->names[tick]));
+		else
+			put_text(plot->picture, at, base + 18, 0, "middle", "", text);
+	}
+	put_text(plot->picture, (LEFT + RIGHT) / 2.0, plot->picture->height - 10, 0, "middle", "",
+		 x->label);
+}
+
+void plot_begin(struct plot *plot, const char *title, const char *subtitle)
+{
+	struct picture *picture = plot->picture;
+
+	put_text(picture, LEFT, picture->height + 24, 0, "start",
+		 " font-size=\"15\" font-weight=\"bold\"", title);
+	put_text(picture, LEFT, picture->height + 42, 0, "start", " fill=\"#666\"", subtitle);
+	plot->top = picture->height + HEADING;
+	picture->height = plot->top + HEIGHT + (plot->x.names ? NAMES_FOOT : FOOT);
+	put_y_axis(plot);
+	put_x_axis(plot);
+}
+
+void plot_percent_axis(const struct plot *plot, const char *label)
+{
+	char text[8];
+
+	for (int percent = 0; percent <= 100; percent += 25) {
+		const double y = y_of(plot, plot->y.high * percent / 100);
+
+		snprintf(text, sizeof(text), "%d", percent);
+		put_rule(plot, (struct xy){ RIGHT, y }, (struct xy){ RIGHT + 4, y }, "#222");
+		put_text(plot->picture, RIGHT + 7, y + 4, 0, "start", "", text);
+	}
+	put_text(plot->picture, WIDTH - 24, plot->top + HEIGHT / 2.0, 90, "middle", "", label);
+}
+
+void plot_legend(struct plot *plot, unsigned int series, const char *text)
+{
+	struct picture *picture = plot->picture;
+
+	fprintf(picture->file,
+		"<rect x=\"%d\" y=\"%.1f\" width=\"12\" height=\"12\" fill=\"%s\"/>\n", LEFT,
+		picture->height, colours[series % PLOT_COLOURS]);
+	put_text(picture, LEFT + 18, picture->height + 10, 0, "start", "", text);
+	picture->height += LEGEND_LINE;
+}
+
+void plot_bar(const struct plot *plot, unsigned int series, double from, double to, double height)
+{
+	fprintf(plot->picture->file,
+		"<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" fill=\"%s\" fill-opacity=\"0.45\"/>\n",
+		x_of(plot, from), y_of(plot, height),
+		fmax(x_of(plot, to) - x_of(plot, from) - 1, 2), y_of(plot, 0) - y_of(plot, height),
+		colours[series % PLOT_COLOURS]);
+}
+
+static void put_point(const struct plot *plot, const struct xy *point)
+{
+	fprintf(plot->picture->file, " %.1f,%.1f", x_of(plot, point->x), y_of(plot, point->y));
+}
+
+void plot_line(const struct plot *plot, unsigned int series, const struct xy *points, size_t count,
+	       bool marks)
+{
+	const char *colour = colours[series % PLOT_COLOURS];
+	FILE *file = plot->picture->file;
+
+	fprintf(file, "<polyline fill=\"none\" stroke=\"%s\" stroke-width=\"2\" points=\"", colour);
+	for (size_t i = 0; i < count; i++)
+		put_point(plot, &points[i]);
+	fputs("\"/>\n", file);
+	for (size_t i = 0; marks && i < count; i++)
+		fprintf(file, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3\" fill=\"%s\"/>\n",
+			x_of(plot, points[i].x), y_of(plot, points[i].y), colour);
+}
+
+void plot_band(const struct plot *plot, unsigned int series, const struct xy *low,
+	       const struct xy *high, size_t count)
+{
+	fprintf(plot->picture->file, "<polygon fill=\"%s\" fill-opacity=\"0.18\" points=\"",
+		colours[series % PLOT_COLOURS]);
+	for (size_t i = 0; i < count; i++)
+		put_point(plot, &low[i]);
+	while (count--)
+		put_point(plot, &high[count]);
+	fputs("\"/>\n", plot->picture->file);
+}
