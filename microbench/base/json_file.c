@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A file is read whole and written whole. A key that stands twice in an object is an error. */
+#include "base/io.h"
+#include "base/json_file.h"
+#include "base/pool.h"
+
+static void release(void *value)
+{
+	json_decref(value);
+}
+
+json_t *json_keep(json_t *value)
+{
+	if (value)
+		pool_adopt(value, release);
+	return value;
+}
+
+json_t *json_file_load(const char *path, struct srv6_error *err)
+{
+	char *text = srv6_load_document(path, err);
+	json_error_t why;
+	json_t *value;
+
+	if (!text)
+		return NULL;
+	value = json_loads(text, JSON_REJECT_DUPLICATES, &why);
+	free(text);
+	if (!value)
+		srv6_bad_input(err, "line %d: damaged, or not JSON: %s", why.line, why.text);
+	return json_keep(value);
+}
+
+int json_file_save(json_t *value, const char *path, struct srv6_error *err)
+{
+	char *json = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+	const char *text;
+
+	json_decref(value);
+	if (!json)
+		return srv6_no_memory(err);
+	text = pool_printf("%s\n", json);
+	free(json);
+	if (path)
+		return file_replace(path, text, err);
+	fputs(text, stdout);
+	return 0;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Files of JSON, as srv6bench reads and writes all of them. */
+#ifndef MICROBENCH_BASE_JSON_FILE_H
+#define MICROBENCH_BASE_JSON_FILE_H
+
+#include <srv6/error.h>
+#include <srv6/json.h>
+
+/* Hands a reference over to the pool, and returns it. NULL stays NULL. */
+json_t *json_keep(json_t *value);
+/* "-" is stdin. The pool keeps the value. An error does not name the file. */
+json_t *json_file_load(const char *path, struct srv6_error *err);
+/* To stdout if path is NULL. Releases the value. */
+int json_file_save(json_t *value, const char *path, struct srv6_error *err);
+
+#endif
