@@ -14,6 +14,10 @@ load helpers
 	"$BUILD/sanitized/unit/scenario"
 }
 
+@test "unit: the stored samples of srv6bench, value by value" {
+	"$BUILD/sanitized/unit/samples" "$TESTS/samples"
+}
+
 @test "unit: tables" {
 	"$BUILD/sanitized/unit/table"
 }

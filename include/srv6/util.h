@@ -12,11 +12,19 @@
 #include <unistd.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+/* A macro's value as a string. */
+#define TEXT_OF(macro) QUOTED(macro)
+#define QUOTED(text) #text
 #define SRV6_PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
 
 static inline bool streq(const char *a, const char *b)
 {
 	return !strcmp(a, b);
+}
+
+static inline bool starts_with(const char *text, const char *prefix)
+{
+	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
 /* Appends to the string in buf, and cuts what does not fit. */

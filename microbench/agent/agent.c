@@ -1,216 +1,254 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The agent answers one request at a time, in one thread. A second thread only sends heartbeats.
+ *
+ * A guest of `lab --serve` has one agent for many commands. So a reset must leave nothing of the
+ * last one: no namespace, no recording, and no module unless that was loaded before we came.
+ */
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
-#include <srv6/words.h>
-
 #include "agent/agent.h"
+#include "agent/describe.h"
+#include "agent/exec.h"
 #include "agent/module.h"
 #include "agent/pktgen.h"
 #include "agent/record.h"
-#include "result/fields.h"
+#include "protocol/scenario_pack.h"
 
-#define BEAT_MICROSECONDS 250000
+#define HEARTBEAT_MICROSECONDS 250000
+/* A namespace holds three descriptors, and the usual limit is 1024. */
+#define MAX_DESCRIPTORS (8UL * MAX_SCENARIOS)
 
 struct agent {
 	int channel;
 	const char *module_path;
-	bool loaded_module; /* so it is ours to unload */
-	struct stage stages[MAX_SCENARIOS]; /* in use where spec.scenario is set */
-	struct message next; /* came during a command; WIRE_BEAT if none did */
-	atomic_bool busy;
+	struct netns *namespaces[MAX_SCENARIOS]; /* NULL where the number is free */
+	struct exec_interruption interruption;
+	atomic_bool working;
 };
 
-/* stage is that of the request's "id", or NULL if it has none. */
-typedef int operation(struct agent *agent, struct stage *stage, const struct message *request,
-		      struct message *reply, struct srv6_error *err);
+/* A request, and the reply that its handler fills in. */
+struct exchange {
+	struct request request;
+	const struct message *message; /* that it came in, with its data */
+	struct netns *netns; /* NULL if it names none */
+	union reply reply;
+	void *reply_data; /* from malloc() */
+	size_t reply_len;
+};
 
-static const char *text_of(const struct message *request, const char *key)
+static int handle_exec(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	return json_string_value(json_object_get(request->body, key)) ?: "";
+	const int netns_fd = exchange->netns ? exchange->netns->fd : -1;
+
+	exchange->reply.status = exec_command(agent->channel, exchange->message, netns_fd,
+					      &agent->interruption, err);
+	return exchange->reply.status < 0 ? -1 : 0;
 }
 
-static int op_exec(struct agent *agent, struct stage *stage, const struct message *request,
-		   struct message *reply, struct srv6_error *err)
+static int find_free_number(const struct agent *agent, struct srv6_error *err)
 {
-	const int status = agent_exec(agent->channel, request, stage ? stage->netns : -1,
-				      &agent->next, err);
-
-	reply->body = json_pack("{si}", "status", status);
-	return status < 0 ? -1 : 0;
+	for (int number = 0; number < MAX_SCENARIOS; number++)
+		if (!agent->namespaces[number])
+			return number;
+	return srv6_bad_input(err, "more than %d scenarios at once", MAX_SCENARIOS);
 }
 
-static int op_prepare(struct agent *agent, struct stage *stage, const struct message *request,
-		      struct message *reply, struct srv6_error *err)
+static int handle_install(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	struct table table;
-	struct spec spec;
-	bool failed;
-	size_t id = 0;
+	const int number = find_free_number(agent, err);
+	struct scenario scenario;
 
-	while (id < MAX_SCENARIOS && agent->stages[id].spec.scenario)
-		id++;
-	if (id == MAX_SCENARIOS)
-		return srv6_bad_input(err, "more than %d scenarios at once", MAX_SCENARIOS);
-	if (spec_parse(text_of(request, "scenario"), &spec, err) ||
-	    module_load(agent->module_path, &agent->loaded_module, err))
+	if (number < 0 || module_load(agent->module_path, err))
 		return -1;
-	failed = table_unpack(request->data, request->len, &table, err) ||
-		 stage_build(&agent->stages[id], &spec, &table, err);
-	table_free(&table);
-	if (failed)
+	if (!scenario_unpack(exchange->message->data, exchange->message->len, &scenario, err))
+		agent->namespaces[number] = netns_build(&scenario, err);
+	scenario_free(&scenario);
+	exchange->reply.netns = number;
+	return agent->namespaces[number] ? 0 : -1;
+}
+
+static int handle_inspect(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	return netns_inspect(exchange->netns, &exchange->reply.facts, err);
+}
+
+static int handle_probe(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	const int files = exchange->netns->module_files;
+	struct probe_result *result = &exchange->reply.probe;
+
+	if (module_probe(files, exchange->message->data, result, err))
 		return -1;
-	reply->body = json_pack("{si}", "id", (int)id);
+	exchange->reply_data = module_read_output(files, result, &exchange->reply_len, err);
+	return exchange->reply_data ? 0 : -1;
+}
+
+static int handle_pktgen(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	return pktgen_run(exchange->netns, &exchange->request, &exchange->reply.probe, err);
+}
+
+static int handle_remove(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	netns_free(exchange->netns);
+	agent->namespaces[exchange->request.netns] = NULL;
 	return 0;
 }
 
-static int op_inspect(struct agent *agent, struct stage *stage, const struct message *request,
-		      struct message *reply, struct srv6_error *err)
+static int handle_record_start(struct agent *agent, struct exchange *exchange,
+			       struct srv6_error *err)
 {
-	reply->body = stage_inspect(stage, err);
-	return reply->body ? 0 : -1;
+	return record_start(exchange->request.cpus.timed, err);
 }
 
-static int op_write(struct agent *agent, struct stage *stage, const struct message *request,
-		    struct message *reply, struct srv6_error *err)
+static int handle_record_stop(struct agent *agent, struct exchange *exchange,
+			      struct srv6_error *err)
 {
-	return module_write(stage->files, text_of(request, "file"), request->data, request->len,
-			    err);
-}
-
-static int op_probe(struct agent *agent, struct stage *stage, const struct message *request,
-		    struct message *reply, struct srv6_error *err)
-{
-	return module_probe(stage->files, text_of(request, "line"), reply, err);
-}
-
-static int op_pktgen(struct agent *agent, struct stage *stage, const struct message *request,
-		     struct message *reply, struct srv6_error *err)
-{
-	reply->body = pktgen_offer(stage, request->body, err);
-	return reply->body ? 0 : -1;
-}
-
-static int op_record(struct agent *agent, struct stage *stage, const struct message *request,
-		     struct message *reply, struct srv6_error *err)
-{
-	return record_start((int)field_integer(request->body, "cpu"), err);
-}
-
-static int op_stacks(struct agent *agent, struct stage *stage, const struct message *request,
-		     struct message *reply, struct srv6_error *err)
-{
-	reply->data = record_stop(err);
-	reply->len = reply->data ? strlen(reply->data) : 0;
-	return reply->data ? 0 : -1;
-}
-
-static int op_release(struct agent *agent, struct stage *stage, const struct message *request,
-		      struct message *reply, struct srv6_error *err)
-{
-	stage_release(stage);
+	exchange->reply_data = record_stop(err);
+	if (!exchange->reply_data)
+		return -1;
+	exchange->reply_len = strlen(exchange->reply_data);
 	return 0;
 }
 
 static const struct {
-	const char *name;
-	operation *run;
-	bool needs_stage;
-} operations[] = {
-	{ "exec", op_exec },	       { "prepare", op_prepare },   { "inspect", op_inspect, true },
-	{ "write", op_write, true },   { "probe", op_probe, true }, { "release", op_release, true },
-	{ "pktgen", op_pktgen, true }, { "record", op_record },	    { "stacks", op_stacks },
+	int (*handle)(struct agent *agent, struct exchange *exchange, struct srv6_error *err);
+	bool needs_netns;
+} handlers[NREQUEST_TYPES] = {
+	[REQUEST_EXEC] = { handle_exec },
+	[REQUEST_INSTALL] = { handle_install },
+	[REQUEST_INSPECT] = { handle_inspect, .needs_netns = true },
+	[REQUEST_PROBE] = { handle_probe, .needs_netns = true },
+	[REQUEST_PKTGEN] = { handle_pktgen, .needs_netns = true },
+	[REQUEST_REMOVE] = { handle_remove, .needs_netns = true },
+	[REQUEST_RECORD_START] = { handle_record_start },
+	[REQUEST_RECORD_STOP] = { handle_record_stop },
 };
 
-static int dispatch(struct agent *agent, const struct message *request, struct message *reply,
-		    struct srv6_error *err)
+static int dispatch(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	const int row = srv6_choose(text_of(request, "op"), "request", operations, err);
-	struct stage *stage = NULL;
-	int id = -1;
+	const struct request *request = &exchange->request;
 
-	if (row < 0)
+	if (wire_take_body(exchange->message, &exchange->request, sizeof(*request), err))
 		return -1;
-	json_unpack(request->body, "{s?i}", "id", &id);
-	if (id >= 0 && id < MAX_SCENARIOS && agent->stages[id].spec.scenario)
-		stage = &agent->stages[id];
-	if (!stage && (id >= 0 || operations[row].needs_stage))
-		return srv6_refused(err, 0, "scenario %d is not prepared", id);
-	return operations[row].run(agent, stage, request, reply, err);
+	if (request->type >= NREQUEST_TYPES)
+		return srv6_refused(err, 0, "the agent knows no request of type %u", request->type);
+	if (request->netns >= 0 && request->netns < MAX_SCENARIOS)
+		exchange->netns = agent->namespaces[request->netns];
+	if (!exchange->netns && (request->netns != NO_NETNS || handlers[request->type].needs_netns))
+		return srv6_refused(err, 0, "scenario %d is not installed", request->netns);
+	return handlers[request->type].handle(agent, exchange, err);
 }
 
-static int answer(struct agent *agent, const struct message *request, struct srv6_error *err)
+static int send_reply(const struct agent *agent, const struct exchange *exchange,
+		      struct srv6_error *err)
 {
-	struct message reply = { WIRE_REPLY };
+	const struct message message = { WIRE_REPLY, &exchange->reply, sizeof(exchange->reply),
+					 exchange->reply_data, exchange->reply_len };
+
+	return wire_send(agent->channel, &message, err);
+}
+
+/* Fails only if the channel does. */
+static int answer(struct agent *agent, const struct message *message, struct srv6_error *err)
+{
+	struct exchange exchange = { .message = message };
 	int ret;
 
-	agent->busy = true;
-	ret = dispatch(agent, request, &reply, err);
-	agent->busy = false;
-	ret = ret ? wire_send_error(agent->channel, err) : wire_send(agent->channel, &reply, err);
-	wire_release(&reply);
+	agent->working = true;
+	ret = dispatch(agent, &exchange, err);
+	agent->working = false;
+	if (ret)
+		ret = wire_send_error(agent->channel, err);
+	else
+		ret = send_reply(agent, &exchange, err);
+	free(exchange.reply_data);
 	return ret;
 }
 
 static void clean_up(struct agent *agent)
 {
 	record_abandon();
-	for (size_t id = 0; id < MAX_SCENARIOS; id++)
-		if (agent->stages[id].spec.scenario)
-			stage_release(&agent->stages[id]);
-	module_release(&agent->loaded_module);
+	for (size_t number = 0; number < MAX_SCENARIOS; number++) {
+		netns_free(agent->namespaces[number]);
+		agent->namespaces[number] = NULL;
+	}
+	module_release();
 }
 
-/* A long run and a hung kernel look alike from outside, but for this. */
-static void *beat(void *arg)
+/* From outside, only these tell a long measurement from a kernel that hangs. */
+static void *send_heartbeats(void *arg)
 {
 	struct agent *agent = arg;
 	struct srv6_error ignored;
 
 	for (;;) {
-		usleep(BEAT_MICROSECONDS);
-		if (agent->busy)
-			wire_send_data(agent->channel, WIRE_BEAT, NULL, 0, &ignored);
+		usleep(HEARTBEAT_MICROSECONDS);
+		if (agent->working)
+			wire_send_data(agent->channel, WIRE_HEARTBEAT, NULL, 0, &ignored);
 	}
 	return NULL;
 }
 
+static int say_hello(const struct agent *agent, struct srv6_error *err)
+{
+	struct machine_description description;
+	const struct message hello = { WIRE_HELLO, &description, sizeof(description) };
+
+	describe_machine(&description);
+	return wire_send(agent->channel, &hello, err);
+}
+
 static int next_message(struct agent *agent, struct message *message, struct srv6_error *err)
 {
-	*message = agent->next;
-	agent->next = (struct message){ WIRE_BEAT };
-	return message->type == WIRE_BEAT ? wire_receive(agent->channel, -1, message, err) : 0;
+	if (!agent->interruption.happened)
+		return wire_receive(agent->channel, WIRE_FOREVER, message, err);
+	*message = agent->interruption.message;
+	agent->interruption.happened = false;
+	return 0;
+}
+
+static int serve(struct agent *agent, struct srv6_error *err)
+{
+	int ret = say_hello(agent, err);
+
+	while (!ret) {
+		struct message message;
+
+		if (next_message(agent, &message, err) || message.type == WIRE_EOF)
+			break;
+		if (message.type == WIRE_REQUEST) {
+			ret = answer(agent, &message, err);
+		} else if (message.type == WIRE_RESET) {
+			clean_up(agent);
+			ret = wire_send_data(agent->channel, WIRE_HELLO, NULL, 0, err);
+		}
+		wire_release(&message);
+	}
+	return ret;
 }
 
 int agent_serve(int channel, const char *module_path)
 {
+	/* Static, since the heartbeat's thread goes on until the process ends. */
 	static struct agent agent;
-	const struct message hello = { WIRE_HELLO, agent_describe() };
-	struct message message;
+	const struct rlimit descriptors = { MAX_DESCRIPTORS, MAX_DESCRIPTORS };
 	struct srv6_error err;
 	pthread_t heart;
 	int ret;
 
 	agent.channel = channel;
 	agent.module_path = module_path;
-	agent.next.type = WIRE_RESET;
 	signal(SIGPIPE, SIG_IGN);
-	/* A stage holds three descriptors, and the usual limit is 1024. */
-	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 8UL * MAX_SCENARIOS, 8UL * MAX_SCENARIOS });
-	ret = pthread_create(&heart, NULL, beat, &agent);
+	setrlimit(RLIMIT_NOFILE, &descriptors);
+	if (pthread_create(&heart, NULL, send_heartbeats, &agent))
+		return SRV6_REFUSED;
 
-	while (!ret && !next_message(&agent, &message, &err) && message.type != WIRE_EOF) {
-		if (message.type == WIRE_REQUEST) {
-			ret = answer(&agent, &message, &err);
-		} else if (message.type == WIRE_RESET) {
-			clean_up(&agent);
-			ret = wire_send(channel, &hello, &err);
-		}
-		wire_release(&message);
-	}
+	ret = serve(&agent, &err);
 	clean_up(&agent);
-	json_decref(hello.body);
 	return ret ? SRV6_REFUSED : SRV6_DONE;
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* /proc/stat only samples a CPU's work, but its idle time is exact. So work is the whole less that. */
 #include <math.h>
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -10,22 +11,31 @@
 #include "agent/busy.h"
 #include "base/progress.h"
 
-/* Idle time is exact where the other columns are sampled, so work is what is left of the whole. */
+#define HYPERVISOR_LEAF 0x40000000 /* of cpuid, with the hypervisor's signature */
+
+/* A CPU's line starts with its name and its ticks as user, nice, system, idle and iowait. */
+static double idle_ticks(char *numbers)
+{
+	double user_to_iowait[5];
+
+	for (size_t column = 0; column < ARRAY_SIZE(user_to_iowait); column++)
+		user_to_iowait[column] = strtod(numbers, &numbers);
+	return user_to_iowait[3] + user_to_iowait[4];
+}
+
 static double idle_seconds(int cpu)
 {
 	FILE *file = fopen("/proc/stat", "re");
 	char line[512], name[16];
 	double ticks = 0;
 
+	if (!file)
+		return 0;
 	snprintf(name, sizeof(name), "cpu%d ", cpu);
-	while (file && fgets(line, sizeof(line), file)) {
-		char *at = line + strlen(name);
-
-		for (int column = 0; !strncmp(line, name, strlen(name)) && column < 5; column++)
-			ticks += (column >= 3) * strtod(at, &at);
-	}
-	if (file)
-		fclose(file);
+	while (fgets(line, sizeof(line), file))
+		if (starts_with(line, name))
+			ticks = idle_ticks(line + strlen(name));
+	fclose(file);
 	return ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
@@ -37,10 +47,11 @@ void busy_begin(struct busy *since, int cpu)
 double busy_end(const struct busy *since)
 {
 	struct busy now;
+	double idle_share;
 
 	busy_begin(&now, since->cpu);
-	return (double)(now.clock - since->clock) *
-	       fmax(1 - (now.idle - since->idle) / (now.seconds - since->seconds), 0);
+	idle_share = (now.idle - since->idle) / (now.seconds - since->seconds);
+	return (double)(now.clock - since->clock) * fmax(1 - idle_share, 0);
 }
 
 uint32_t busy_clock_khz(void)
@@ -59,7 +70,7 @@ bool busy_is_emulated(void)
 #if defined(__x86_64__)
 	unsigned int leaves, signature[3];
 
-	__cpuid(0x40000000, leaves, signature[0], signature[1], signature[2]);
+	__cpuid(HYPERVISOR_LEAF, leaves, signature[0], signature[1], signature[2]);
 	return !memcmp(signature, "TCGTCGTCGTCG", sizeof(signature));
 #else
 	return false;

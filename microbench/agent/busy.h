@@ -16,6 +16,7 @@ void busy_begin(struct busy *since, int cpu);
 double busy_end(const struct busy *since);
 /* The rate of that counter, or 0. Takes a tenth of a second. */
 uint32_t busy_clock_khz(void);
+/* Whether the CPU is QEMU's emulation, whose counter does not count cycles. */
 bool busy_is_emulated(void);
 
 #endif

@@ -1,72 +1,70 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* All of it comes from uname(), /proc and /sys. What cannot be read stays empty. */
 #include <glob.h>
-#include <sched.h>
-#include <sys/utsname.h>
 
+#include <srv6/file.h>
 #include <srv6/version.h>
 
-#include "agent/agent.h"
-#include "base/io.h"
+#include "agent/describe.h"
 
-static json_t *text_or_null(const char *text)
+/* /proc/version is "Linux version RELEASE (USER@HOST) (COMPILER, LINKER) #1 ...". */
+static void read_compiler(char *compiler, size_t size)
 {
-	return text ? srv6_json_text(text) : json_null();
-}
-
-/* "Linux version RELEASE (USER@HOST) (COMPILER, LINKER) #1 ..." */
-static json_t *compiler(void)
-{
+	static const char opening[] = ") (", closing[] = ") #";
+	const char *start, *end;
 	char line[1024];
-	char *start = srv6_read_line("/proc/version", line, sizeof(line)) ? strstr(line, ") (") :
-									    NULL;
-	char *end = start ? strstr(start, ") #") : NULL;
 
-	if (!end)
-		return json_null();
-	*end = '\0';
-	return srv6_json_text(start + 3);
+	if (!srv6_read_line("/proc/version", line, sizeof(line)))
+		return;
+	start = strstr(line, opening);
+	if (!start)
+		return;
+	start += strlen(opening);
+	end = strstr(start, closing);
+	if (end)
+		snprintf(compiler, size, "%.*s", (int)(end - start), start);
 }
 
-json_t *agent_cpu_model(void)
+static void read_cpu_model(char *model, size_t size)
 {
 	FILE *file = fopen("/proc/cpuinfo", "re");
-	char line[256], model[256];
-	bool found = false;
+	char line[256], value[256];
 
 	if (!file)
-		return json_null();
-	while (!found && fgets(line, sizeof(line), file))
-		found = sscanf(line, "model name : %255[^\n]", model) == 1;
+		return;
+	while (!*model && fgets(line, sizeof(line), file))
+		if (sscanf(line, "model name : %255[^\n]", value) == 1)
+			srv6_append(model, size, "%s", value);
 	fclose(file);
-	return text_or_null(found ? model : NULL);
 }
 
-static json_t *vulnerabilities(void)
+static void read_vulnerabilities(struct machine_description *description)
 {
-	json_t *states = json_object();
-	char line[512];
 	glob_t paths;
 
 	if (glob("/sys/devices/system/cpu/vulnerabilities/*", 0, NULL, &paths))
-		return states;
-	for (size_t i = 0; i < paths.gl_pathc; i++)
-		json_object_set_new(states, strrchr(paths.gl_pathv[i], '/') + 1,
-				    text_or_null(
-					    srv6_read_line(paths.gl_pathv[i], line, sizeof(line))));
+		return;
+	for (size_t i = 0; i < paths.gl_pathc && i < MAX_VULNERABILITIES; i++) {
+		typeof(description->vulnerabilities[0]) *entry = &description->vulnerabilities[i];
+
+		snprintf(entry->name, sizeof(entry->name), "%s", basename(paths.gl_pathv[i]));
+		srv6_read_line(paths.gl_pathv[i], entry->state, sizeof(entry->state));
+		description->nvulnerabilities++;
+	}
 	globfree(&paths);
-	return states;
 }
 
-json_t *agent_describe(void)
+void describe_machine(struct machine_description *description)
 {
-	struct utsname system = {};
-	char line[4096];
-
-	uname(&system);
-	return json_pack("{ss so so so so so so si}", "srv6bench", SRV6_VERSION, "kernel",
-			 srv6_json_text(system.release), "kernel_build",
-			 srv6_json_text(system.version), "boot_parameters",
-			 text_or_null(srv6_read_line("/proc/cmdline", line, sizeof(line))),
-			 "compiler", compiler(), "cpu_model", agent_cpu_model(), "vulnerabilities",
-			 vulnerabilities(), "cpus", (int)sysconf(_SC_NPROCESSORS_ONLN));
+	*description = (struct machine_description){
+		.version = SRV6_VERSION,
+		.cpus = (int)sysconf(_SC_NPROCESSORS_ONLN),
+		.real_cpus = { NO_CPU, NO_CPU },
+	};
+	uname(&description->system);
+	srv6_read_line("/proc/cmdline", description->boot_parameters,
+		       sizeof(description->boot_parameters));
+	read_compiler(description->compiler, sizeof(description->compiler));
+	read_cpu_model(description->cpu_model, sizeof(description->cpu_model));
+	read_vulnerabilities(description);
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The machine's end of a command: its pipes, carried over the channel. */
+/*
+ * The command's three pipes are carried over the channel. Input comes one piece at a time, each
+ * asked for by a WIRE_WANT_INPUT, so that a command which does not read cannot block the channel.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -7,36 +10,41 @@
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
-#include "agent/agent.h"
+#include "agent/exec.h"
+#include "base/io.h"
 #include "base/process.h"
 
-enum {
-	INPUT,
-	OUTPUT,
-	ERRORS,
-	CHANNEL,
-	EXIT,
-	NFDS
+#define NPIPES 3
+#define CHUNK_BYTES 32768
+
+/* What we poll. The pipes come first, with the numbers that they have in the command. */
+enum watched {
+	WATCH_STDIN,
+	WATCH_STDOUT,
+	WATCH_STDERR,
+	WATCH_CHANNEL,
+	WATCH_EXIT, /* a pidfd */
+	NWATCHED,
 };
 
 struct command {
-	struct pollfd fds[NFDS];
+	struct pollfd fds[NWATCHED];
 	pid_t pid;
 	struct message input; /* on its way into the pipe */
-	size_t written;
+	size_t input_written;
 };
 
-__attribute__((noreturn)) static void exec_request(const struct message *request, int netns,
-						   int pipes[3][2])
+__attribute__((noreturn)) static void become_command(const struct message *request, int netns_fd,
+						     const int child_ends[NPIPES])
 {
 	const char *dir = request->data, *end = dir + request->len;
 	const char **argv = calloc(request->len + 1, sizeof(*argv));
 	size_t count = 0;
 
 	setsid();
-	for (int fd = INPUT; fd <= ERRORS; fd++)
-		dup2(pipes[fd][fd != INPUT], fd);
-	if (!argv || (netns >= 0 && setns(netns, CLONE_NEWNET)) || chdir(dir)) {
+	for (int fd = 0; fd < NPIPES; fd++)
+		dup2(child_ends[fd], fd);
+	if (!argv || (netns_fd >= 0 && setns(netns_fd, CLONE_NEWNET)) || chdir(dir)) {
 		dprintf(STDERR_FILENO, "srv6bench: cannot start in %s: %s\n", dir, strerror(errno));
 		_exit(SRV6_REFUSED);
 	}
@@ -45,135 +53,165 @@ __attribute__((noreturn)) static void exec_request(const struct message *request
 	process_exec(argv);
 }
 
-static void close_fd(struct command *command, int which)
+static void stop_watching(struct command *command, enum watched which)
 {
-	if (command->fds[which].fd >= 0)
-		close(command->fds[which].fd);
+	close_if_open(command->fds[which].fd);
 	command->fds[which].fd = -1;
 }
 
-static int start(struct command *command, const struct message *request, int netns,
+static int open_pipes(struct command *command, int child_ends[NPIPES], struct srv6_error *err)
+{
+	for (int which = 0; which < NPIPES; which++) {
+		int ends[2];
+
+		if (pipe2(ends, O_CLOEXEC))
+			return srv6_refused(err, errno, "cannot make a pipe");
+		if (which == WATCH_STDIN) {
+			child_ends[which] = ends[0];
+			command->fds[which] = (struct pollfd){ ends[1] };
+		} else {
+			child_ends[which] = ends[1];
+			command->fds[which] = (struct pollfd){ ends[0], POLLIN };
+		}
+		fcntl(command->fds[which].fd, F_SETFL, O_NONBLOCK);
+	}
+	return 0;
+}
+
+static int start(struct command *command, const struct message *request, int netns_fd,
 		 struct srv6_error *err)
 {
-	int pipes[3][2], made = 0;
+	int child_ends[NPIPES] = { -1, -1, -1 };
+	int pidfd;
 
-	while (made < 3 && !pipe2(pipes[made], O_CLOEXEC))
-		made++;
-	command->pid = made == 3 ? process_fork(SIGKILL, err) :
-				   srv6_refused(err, errno, "cannot make a pipe");
-	if (!command->pid)
-		exec_request(request, netns, pipes);
-	for (int fd = 0; fd < made; fd++) {
-		close(pipes[fd][fd != INPUT]);
-		command->fds[fd] = (struct pollfd){ pipes[fd][fd == INPUT],
-						    fd == INPUT ? 0 : POLLIN };
-		fcntl(command->fds[fd].fd, F_SETFL, O_NONBLOCK);
-	}
+	if (!open_pipes(command, child_ends, err))
+		command->pid = process_fork(SIGKILL, err);
+	if (command->pid == 0)
+		become_command(request, netns_fd, child_ends);
+	for (int which = 0; which < NPIPES; which++)
+		close_if_open(child_ends[which]);
 	if (command->pid < 0)
 		return -1;
-	command->fds[EXIT] = (struct pollfd){ (int)syscall(SYS_pidfd_open, command->pid, 0),
-					      POLLIN };
-	return command->fds[EXIT].fd < 0 ? srv6_refused(err, errno, "cannot watch the command") : 0;
+
+	pidfd = (int)syscall(SYS_pidfd_open, command->pid, 0);
+	if (pidfd < 0)
+		return srv6_refused(err, errno, "cannot watch the command");
+	command->fds[WATCH_EXIT] = (struct pollfd){ pidfd, POLLIN };
+	return 0;
 }
 
 /* Sends what the pipe holds now, and no more: a daemon may keep it open for ever. */
-static int pass_output(struct command *command, int which, struct srv6_error *err)
+static int pass_output(struct command *command, enum watched which, enum wire_type type,
+		       struct srv6_error *err)
 {
-	const int fd = command->fds[which].fd;
-	char chunk[32768];
+	const struct pollfd *pipe = &command->fds[which];
+	char chunk[CHUNK_BYTES];
 	int left = 0;
 
-	ioctl(fd, FIONREAD, &left);
-	if (!left && (command->fds[which].revents & POLLHUP))
-		close_fd(command, which);
+	ioctl(pipe->fd, FIONREAD, &left);
+	if (!left && (pipe->revents & POLLHUP))
+		stop_watching(command, which);
 	while (left > 0) {
-		const ssize_t got = read(fd, chunk, sizeof(chunk));
+		const ssize_t got = read(pipe->fd, chunk, sizeof(chunk));
 
 		if (got <= 0)
 			break;
-		if (wire_send_data(command->fds[CHANNEL].fd,
-				   which == OUTPUT ? WIRE_STDOUT : WIRE_STDERR, chunk, got, err))
+		if (wire_send_data(command->fds[WATCH_CHANNEL].fd, type, chunk, got, err))
 			return -1;
 		left -= (int)got;
 	}
 	return 0;
 }
 
-static int want_input(struct command *command, struct srv6_error *err)
+static int ask_for_input(struct command *command, struct srv6_error *err)
 {
 	wire_release(&command->input);
-	command->written = 0;
-	command->fds[INPUT].events = 0;
-	return wire_send_data(command->fds[CHANNEL].fd, WIRE_WANT_INPUT, NULL, 0, err);
+	command->input_written = 0;
+	command->fds[WATCH_STDIN].events = 0;
+	return wire_send_data(command->fds[WATCH_CHANNEL].fd, WIRE_WANT_INPUT, NULL, 0, err);
 }
 
 static int pass_input(struct command *command, struct srv6_error *err)
 {
-	const struct message *input = &command->input;
-	const ssize_t written = input->len ? write(command->fds[INPUT].fd,
-						   (const char *)input->data + command->written,
-						   input->len - command->written) :
-					     -1;
+	const size_t left = command->input.len - command->input_written;
+	const char *data = command->input.data;
+	ssize_t written = -1;
 
+	if (left)
+		written = write(command->fds[WATCH_STDIN].fd, data + command->input_written, left);
+	/* The input has ended, or the command has closed its end. */
 	if (written < 0) {
-		close_fd(command, INPUT);
+		stop_watching(command, WATCH_STDIN);
 		return 0;
 	}
-	command->written += written;
-	return command->written == input->len ? want_input(command, err) : 0;
+	command->input_written += written;
+	if (command->input_written < command->input.len)
+		return 0;
+	return ask_for_input(command, err);
 }
 
-static int take_message(struct command *command, struct message *next, struct srv6_error *err)
+static int take_message(struct command *command, struct exec_interruption *interruption,
+			struct srv6_error *err)
 {
 	struct message message;
 
-	if (wire_receive(command->fds[CHANNEL].fd, -1, &message, err))
+	if (wire_receive(command->fds[WATCH_CHANNEL].fd, WIRE_FOREVER, &message, err))
 		return -1;
 	if (message.type != WIRE_STDIN) {
-		*next = message;
+		*interruption = (struct exec_interruption){ .happened = true, message };
 		return srv6_refused(err, 0, "the command was cancelled");
 	}
 	wire_release(&command->input);
 	command->input = message;
-	command->fds[INPUT].events = POLLOUT;
+	command->fds[WATCH_STDIN].events = POLLOUT;
 	return 0;
 }
 
-static int follow(struct command *command, struct message *next, struct srv6_error *err)
+static int follow(struct command *command, struct exec_interruption *interruption,
+		  struct srv6_error *err)
 {
 	const struct pollfd *fds = command->fds;
-	int ret = want_input(command, err);
 
-	while (!ret && !fds[EXIT].revents) {
-		if (TEMP_FAILURE_RETRY(poll(command->fds, NFDS, -1)) < 0)
+	if (ask_for_input(command, err))
+		return -1;
+	while (!fds[WATCH_EXIT].revents) {
+		if (TEMP_FAILURE_RETRY(poll(command->fds, NWATCHED, -1)) < 0)
 			return srv6_refused(err, errno, "cannot watch the command");
-		ret = pass_output(command, OUTPUT, err) ?: pass_output(command, ERRORS, err);
-		if (!ret && fds[INPUT].revents)
-			ret = pass_input(command, err);
-		if (!ret && fds[CHANNEL].revents)
-			ret = take_message(command, next, err);
+		if (pass_output(command, WATCH_STDOUT, WIRE_STDOUT, err) ||
+		    pass_output(command, WATCH_STDERR, WIRE_STDERR, err))
+			return -1;
+		if (fds[WATCH_STDIN].revents && pass_input(command, err))
+			return -1;
+		if (fds[WATCH_CHANNEL].revents && take_message(command, interruption, err))
+			return -1;
 	}
-	return ret;
+	return 0;
 }
 
-int agent_exec(int channel, const struct message *request, int netns, struct message *next,
-	       struct srv6_error *err)
+int exec_command(int channel, const struct message *request, int netns_fd,
+		 struct exec_interruption *interruption, struct srv6_error *err)
 {
-	struct command command = { .fds = { { -1 }, { -1 }, { -1 }, { channel, POLLIN }, { -1 } } };
-	int ret = start(&command, request, netns, err) ?: follow(&command, next, err);
+	struct command command = { .pid = -1 };
 	int status = -1;
+	bool failed;
+
+	for (int which = 0; which < NWATCHED; which++)
+		command.fds[which].fd = -1;
+	command.fds[WATCH_CHANNEL] = (struct pollfd){ channel, POLLIN };
+	failed = start(&command, request, netns_fd, err) || follow(&command, interruption, err);
 
 	if (command.pid > 0) {
-		/* Before its setsid() it has no group. What it left in a scenario would keep that alive. */
-		if (ret)
+		/* It has no process group until it has called setsid(), so it is also killed by itself. */
+		if (failed)
 			kill(command.pid, SIGKILL);
-		if (ret || netns >= 0)
+		/* A process that it left in a scenario's namespace would keep that alive. */
+		if (failed || netns_fd >= 0)
 			kill(-command.pid, SIGKILL);
 		status = process_wait(command.pid);
 	}
-	for (int which = 0; which < NFDS; which++)
-		if (which != CHANNEL)
-			close_fd(&command, which);
+	for (int which = 0; which < NWATCHED; which++)
+		if (which != WATCH_CHANNEL)
+			stop_watching(&command, which);
 	wire_release(&command.input);
-	return ret ?: status;
+	return failed ? -1 : status;
 }

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* From /proc/meminfo. A namespace is freed in the background, so the figure takes time to settle. */
 #include <srv6/util.h>
 
 #include "agent/memory.h"
 
 #define PAUSE_MICROSECONDS 100000
 #define MAX_PAUSES 100
+#define QUIET_PAUSES 2 /* in a row, in which nothing was freed */
 
-int64_t memory_used(void)
+static int64_t memory_used(void)
 {
 	FILE *file = fopen("/proc/meminfo", "re");
 	char line[128];
@@ -30,7 +32,7 @@ int64_t memory_used_at_rest(void)
 {
 	int64_t used = memory_used();
 
-	for (int pauses = 0, quiet = 0; quiet < 2 && pauses < MAX_PAUSES; pauses++) {
+	for (int pauses = 0, quiet = 0; quiet < QUIET_PAUSES && pauses < MAX_PAUSES; pauses++) {
 		const int64_t before = used;
 
 		usleep(PAUSE_MICROSECONDS);

@@ -5,9 +5,7 @@
 
 #include <stdint.h>
 
-/* Bytes in unreclaimable slabs, vmalloc and per-CPU areas. */
-int64_t memory_used(void);
-/* The same, once what is being freed, such as an earlier table, has gone. */
+/* Bytes in unreclaimable slabs, vmalloc and per-CPU areas, once what is being freed has gone. */
 int64_t memory_used_at_rest(void);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Loading the module, and its files, which srv6bench(4) describes. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -8,20 +9,15 @@
 #include "agent/module.h"
 #include "base/io.h"
 
-/* Open while we use the module, so that another srv6bench cannot unload it between two rounds. */
-static int pin = -1;
+#define VERSION_FILE "/sys/module/" SRV6BENCH_NAME "/version"
+#define ERROR_MARK "error: "
 
-static int insert(const char *path, struct srv6_error *err)
+/* A file of the module's. While it is open, no other srv6bench can unload the module. */
+static int held_file = -1;
+static bool loaded_by_us;
+
+static int explain_refusal(struct srv6_error *err)
 {
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
-	int ret = 0;
-
-	if (fd < 0 || syscall(SYS_finit_module, fd, "", 0))
-		ret = srv6_refused(err, errno, "cannot load %s", path);
-	if (fd >= 0)
-		close(fd);
-	if (!ret || fd < 0)
-		return ret;
 	/* A kernel in lockdown says EPERM. */
 	if (err->errnum == EKEYREJECTED || err->errnum == ENOKEY || err->errnum == EPERM)
 		return srv6_hint(
@@ -31,38 +27,55 @@ static int insert(const char *path, struct srv6_error *err)
 		return srv6_hint(
 			err,
 			"it was built for another kernel: install the running kernel's headers, and leave SRV6BENCH_MODULE unset");
-	return ret;
+	return -1;
 }
 
-int module_load(const char *path, bool *loaded, struct srv6_error *err)
+static int insert(const char *path, struct srv6_error *err)
 {
-	static const char version_file[] = "/sys/module/" SRV6BENCH_NAME "/version";
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	int errnum;
+
+	if (fd < 0)
+		return srv6_refused(err, errno, "cannot load %s", path);
+	errnum = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
+	close(fd);
+	/* Another srv6bench was quicker. */
+	if (errnum == EEXIST)
+		return 0;
+	if (errnum) {
+		srv6_refused(err, errnum, "cannot load %s", path);
+		return explain_refusal(err);
+	}
+	loaded_by_us = true;
+	return 0;
+}
+
+int module_load(const char *path, struct srv6_error *err)
+{
+	const bool is_loaded = access(VERSION_FILE, F_OK) == 0;
 	char version[32] = "";
 
-	if (pin >= 0)
+	if (held_file >= 0)
 		return 0;
-	if (access(version_file, F_OK)) {
-		if (!insert(path, err))
-			*loaded = true;
-		else if (err->errnum != EEXIST)
-			return -1;
-	}
-	if (!srv6_read_line(version_file, version, sizeof(version)) ||
-	    !streq(version, SRV6BENCH_MODULE_VERSION))
+	if (!is_loaded && insert(path, err))
+		return -1;
+	srv6_read_line(VERSION_FILE, version, sizeof(version));
+	if (!streq(version, SRV6BENCH_MODULE_VERSION))
 		return srv6_refused(
 			err, 0, "another version of the module is loaded; run 'rmmod srv6bench'");
-	pin = open("/proc/net/" SRV6BENCH_NAME "/result", O_RDONLY | O_CLOEXEC);
-	return pin < 0 ? srv6_refused(err, errno, "cannot use the module") : 0;
+	held_file = open("/proc/net/" SRV6BENCH_NAME "/result", O_RDONLY | O_CLOEXEC);
+	if (held_file < 0)
+		return srv6_refused(err, errno, "cannot use the module");
+	return 0;
 }
 
-void module_release(bool *loaded)
+void module_release(void)
 {
-	if (pin >= 0)
-		close(pin);
-	pin = -1;
+	close_if_open(held_file);
+	held_file = -1;
 	/* This fails, as it should, while someone else is using it. */
-	if (*loaded && !syscall(SYS_delete_module, SRV6BENCH_NAME, O_NONBLOCK))
-		*loaded = false;
+	if (loaded_by_us && syscall(SYS_delete_module, SRV6BENCH_NAME, O_NONBLOCK) == 0)
+		loaded_by_us = false;
 }
 
 int module_open(struct srv6_error *err)
@@ -70,7 +83,9 @@ int module_open(struct srv6_error *err)
 	const int files = open("/proc/thread-self/net/" SRV6BENCH_NAME,
 			       O_PATH | O_DIRECTORY | O_CLOEXEC);
 
-	return files < 0 ? srv6_refused(err, errno, "cannot open the module's files") : files;
+	if (files < 0)
+		return srv6_refused(err, errno, "cannot open the module's files");
+	return files;
 }
 
 int module_write(int files, const char *name, const void *data, size_t len, struct srv6_error *err)
@@ -80,77 +95,111 @@ int module_write(int files, const char *name, const void *data, size_t len, stru
 
 	if (fd < 0 || write_all(fd, data, len))
 		ret = srv6_refused(err, errno, "cannot write to the module's %s file", name);
-	if (fd >= 0)
-		close(fd);
+	close_if_open(fd);
 	return ret;
 }
 
 static char *read_file(int files, const char *name, size_t *len, struct srv6_error *err)
 {
-	const int fd = openat(files, name, O_RDONLY | O_CLOEXEC);
-	char *data = fd < 0 ? NULL : read_all(fd, len);
+	char *data = read_file_at(files, name, len);
 
 	if (!data)
 		srv6_refused(err, errno, "cannot read the module's %s file", name);
-	if (fd >= 0)
-		close(fd);
 	return data;
 }
 
-static int append_file(int files, const char *name, struct message *reply, struct srv6_error *err)
-{
-	size_t len;
-	char *data = read_file(files, name, &len, err);
-	char *grown = data ? realloc(reply->data, reply->len + len) : NULL;
-
-	if (grown) {
-		memcpy(grown + reply->len, data, len);
-		reply->data = grown;
-		reply->len += len;
-	} else if (data) {
-		srv6_no_memory(err);
+#define NUMBER(member)                                         \
+	{                                                      \
+#member, offsetof(struct probe_result, member) \
 	}
-	free(data);
-	return grown ? 0 : -1;
+
+/* Words that we have no use for are passed over. */
+static void take_word(const char *key, const char *value, struct probe_result *result)
+{
+	static const struct {
+		const char *key;
+		size_t offset;
+	} numbers[] = {
+		NUMBER(count),	       NUMBER(overhead),      NUMBER(step),
+		NUMBER(khz),	       NUMBER(init_on_alloc), NUMBER(hits),
+		NUMBER(forwarded),     NUMBER(headroom),      NUMBER(out_bytes),
+		NUMBER(out_ifindex),   NUMBER(counted),	      NUMBER(reallocs),
+		NUMBER(lookups),       NUMBER(headrooms),     NUMBER(damaged),
+		NUMBER(first_damaged), NUMBER(offered),	      NUMBER(sent),
+		NUMBER(received),      NUMBER(busy),
+	};
+
+	if (streq(key, "unit"))
+		snprintf(result->unit, sizeof(result->unit), "%s", value);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		if (streq(key, numbers[i].key))
+			*(uint64_t *)((char *)result + numbers[i].offset) = strtoull(value, NULL,
+										     10);
 }
 
-static json_t *parse_words(char *text)
+static void parse_result(char *text, struct probe_result *result)
 {
-	json_t *words = json_object();
-	char *value;
-
-	while ((value = strtok_r(text, " \n", &text))) {
+	*result = (struct probe_result){};
+	while (text) {
+		char *value = strsep(&text, " \n");
 		const char *key = strsep(&value, "=");
-		long long number;
-		char *end;
 
-		if (!value)
-			continue;
-		number = strtoll(value, &end, 10);
-		json_object_set_new(words, key, *end ? json_string(value) : json_integer(number));
+		if (value)
+			take_word(key, value, result);
 	}
-	return words;
 }
 
-int module_probe(int files, const char *line, struct message *reply, struct srv6_error *err)
+int module_probe(int files, const char *line, struct probe_result *result, struct srv6_error *err)
 {
-	static const char mark[] = "error: ";
-	int ret = module_write(files, "control", line, strlen(line), err);
+	const int ret = module_write(files, "control", line, strlen(line), err);
 	size_t len;
 	char *text = read_file(files, "result", &len, err);
 
 	if (!text)
 		return -1;
-	/* The module's reason, in place of the write's text but with its errno. */
-	if (ret && !strncmp(text, mark, strlen(mark)))
-		snprintf(err->text, sizeof(err->text), "%.*s",
-			 (int)strcspn(text + strlen(mark), "\n"), text + strlen(mark));
-	if (!ret)
-		reply->body = parse_words(text);
+	if (!ret) {
+		parse_result(text, result);
+	} else if (starts_with(text, ERROR_MARK)) {
+		/* The module's reason says more than the write's errno, which stays in errnum. */
+		text[strcspn(text, "\n")] = '\0';
+		snprintf(err->text, sizeof(err->text), "%s", text + strlen(ERROR_MARK));
+	}
 	free(text);
-	if (!ret && json_object_get(reply->body, "count"))
-		ret = append_file(files, "samples", reply, err);
-	if (!ret && json_object_get(reply->body, "out_bytes"))
-		ret = append_file(files, "output", reply, err);
 	return ret;
+}
+
+static int copy_file(int files, const char *name, FILE *to, struct srv6_error *err)
+{
+	size_t len;
+	char *data = read_file(files, name, &len, err);
+
+	if (!data)
+		return -1;
+	fwrite(data, 1, len, to);
+	free(data);
+	return 0;
+}
+
+void *module_read_output(int files, const struct probe_result *result, size_t *len,
+			 struct srv6_error *err)
+{
+	char *output = NULL;
+	FILE *stream = open_memstream(&output, len);
+	int ret = 0;
+
+	if (!stream) {
+		srv6_no_memory(err);
+		return NULL;
+	}
+	if (result->count)
+		ret = copy_file(files, "samples", stream, err);
+	if (!ret && result->out_bytes)
+		ret = copy_file(files, "output", stream, err);
+	if (fclose(stream))
+		ret = srv6_no_memory(err);
+	if (ret) {
+		free(output);
+		return NULL;
+	}
+	return output;
 }

@@ -1,23 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* srv6bench.ko from user space. `files` is a descriptor of a namespace's /proc/net/srv6bench. */
-#ifndef MICROBENCH_AGENT_MODULE_H
-#define MICROBENCH_AGENT_MODULE_H
+#ifndef AGENT_MODULE_H
+#define AGENT_MODULE_H
 
-#include "protocol/wire.h"
+#include "protocol/messages.h"
 
-/* Sets *loaded if the module was not there before. */
-int module_load(const char *path, bool *loaded, struct srv6_error *err);
-/* Unloads it if *loaded says that it is ours, and nobody else is using it. */
-void module_release(bool *loaded);
+/* Does nothing if it is loaded already, but for checking its version. */
+int module_load(const char *path, struct srv6_error *err);
+/* Unloads it, if we loaded it and nobody else is using it. */
+void module_release(void);
 
-/* For the calling thread's namespace. */
+/* Returns `files` for the calling thread's namespace, or -1. */
 int module_open(struct srv6_error *err);
 int module_write(int files, const char *name, const void *data, size_t len, struct srv6_error *err);
 
-/*
- * Runs a control line. The reply's body has the key=value words of the result file, and its data
- * has the samples, then the output frame.
- */
-int module_probe(int files, const char *line, struct message *reply, struct srv6_error *err);
+/* Runs a control line. */
+int module_probe(int files, const char *line, struct probe_result *result, struct srv6_error *err);
+/* Returns a new buffer with that probe's samples and then its frame, as far as it has them. */
+void *module_read_output(int files, const struct probe_result *result, size_t *len,
+			 struct srv6_error *err);
 
 #endif

@@ -1,35 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * pktgen is given a number of packets and a delay between them. If it falls behind it just takes
+ * longer, so we stop it at the deadline, and scale what it did down to the trial's length.
+ */
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <math.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdarg.h>
-#include <sys/mount.h>
-#include <netlink/route/link/veth.h>
-#include <srv6/ethtool.h>
+
+#include <srv6/link.h>
 
 #include "agent/busy.h"
 #include "agent/pktgen.h"
+#include "agent/veth.h"
 #include "base/io.h"
 #include "base/process.h"
 #include "base/progress.h"
-#include "result/fields.h"
-#include "scenario/frame.h"
-#include "scenario/topology.h"
 
 #define SENDER "pktgen"
 #define FILES "/proc/thread-self/net/pktgen/"
+#define START_POLLS 2000
+#define START_POLL_MICROSECONDS 500
+#define GRACE 1.005 /* a trial's deadline, over its length */
 #define DRAIN_MICROSECONDS 50000
 
-struct work {
-	struct stage *stage;
-	double pps, seconds;
-	int cpu, forward_cpu;
+struct trial {
+	const struct netns *netns;
+	const struct request *request;
 	char receiver[IFNAMSIZ]; /* unlike any other on the machine, to find its thread by */
-	json_t *reply;
+	struct probe_result *result;
 	struct srv6_error *err;
+	int ret;
+};
+
+struct counters {
+	uint64_t sent;
+	uint64_t refused; /* by the full queue; pktgen tries such a packet again */
 };
 
 SRV6_PRINTF(3, 4) static int tell(struct srv6_error *err, const char *file, const char *format, ...)
@@ -43,99 +50,57 @@ SRV6_PRINTF(3, 4) static int tell(struct srv6_error *err, const char *file, cons
 	return srv6_write_line(srv6_path(path, FILES "%s", file), line, err);
 }
 
-static int add_veth(const struct work *work)
+static bool has_pktgen(void)
 {
-	struct rtnl_link *link = rtnl_link_veth_alloc(),
-			 *peer = link ? rtnl_link_veth_get_peer(link) : NULL;
-
-	if (!peer)
-		return srv6_no_memory(work->err);
-	rtnl_link_set_name(link, SENDER);
-	rtnl_link_set_name(peer, work->receiver);
-	rtnl_link_put(peer);
-	return srv6_link_send(work->stage->nl, link, NLM_F_CREATE | NLM_F_EXCL, work->err);
+	return access(FILES "pgctrl", F_OK) == 0;
 }
 
-/* /sys shows the devices of the namespace that mounted it, so this thread mounts its own. */
-static int use_napi_thread(const struct work *work)
+static int set_up(const struct trial *trial, struct srv6_error *err)
 {
-	char path[PATH_MAX], name[32], wanted[32];
-	bool pinned = false;
-	cpu_set_t cpus;
-	glob_t names;
+	static const char *const modprobe[] = { "modprobe", "pktgen", NULL };
 
-	if (unshare(CLONE_NEWNS) || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
-	    mount("sysfs", "/sys", "sysfs", 0, NULL))
-		return srv6_refused(work->err, errno, "cannot mount the namespace's /sys");
-	if (srv6_write_line(srv6_path(path, "/sys/class/net/%s/threaded", work->receiver), "1",
-			    work->err))
-		return srv6_hint(work->err, "--gen pktgen needs Linux 5.13");
-
-	CPU_ZERO(&cpus);
-	CPU_SET(work->forward_cpu, &cpus);
-	snprintf(wanted, sizeof(wanted), "napi/%s", work->receiver);
-	if (!glob("/proc/[0-9]*/comm", GLOB_NOSORT, NULL, &names)) {
-		for (size_t i = 0; i < names.gl_pathc; i++)
-			if (srv6_read_line(names.gl_pathv[i], name, sizeof(name)) &&
-			    !strncmp(name, wanted, strlen(wanted)))
-				pinned |= !sched_setaffinity((pid_t)strtol(names.gl_pathv[i] +
-										   strlen("/proc/"),
-									   NULL, 10),
-							     sizeof(cpus), &cpus);
-		globfree(&names);
-	}
-	return pinned ? 0 : srv6_refused(work->err, 0, "cannot pin the thread %s", wanted);
-}
-
-/* veth queues for NAPI only with GRO on the receiver and no TSO on the sender. */
-static int set_up(const struct work *work)
-{
-	static const char *const tso[] = { "tx-tcp-segmentation", "tx-tcp6-segmentation",
-					   "tx-tcp-ecn-segmentation",
-					   "tx-tcp-mangleid-segmentation" };
-	struct srv6_nl *nl = work->stage->nl;
-	struct srv6_error *err = work->err;
-
-	if (access(FILES "pgctrl", F_OK))
-		free(process_capture((const char *[]){ "modprobe", "pktgen", NULL }, -1, err));
-	if (access(FILES "pgctrl", F_OK))
+	if (!has_pktgen())
+		free(process_capture(modprobe, -1, err));
+	if (!has_pktgen())
 		return srv6_refused(err, 0, "this kernel has no pktgen (CONFIG_NET_PKTGEN)");
-	if (add_veth(work) || srv6_feature_set(work->receiver, "rx-gro", true, err))
-		return -1;
-	for (size_t i = 0; i < ARRAY_SIZE(tso); i++)
-		if (srv6_feature_set(SENDER, tso[i], false, err))
-			return -1;
-	if (srv6_link_set_up(nl, SENDER, true, err) ||
-	    srv6_link_set_up(nl, work->receiver, true, err))
-		return -1;
-	return use_napi_thread(work);
+	return veth_add_queueing(trial->netns->nl, SENDER, trial->receiver,
+				 trial->request->cpus.timed, err);
 }
 
-static int configure(const struct work *work, uint64_t offered)
+static int set_addresses(int family, struct srv6_error *err)
 {
-	const struct spec *spec = &work->stage->spec;
-	const bool v4 = spec->scenario->family == AF_INET;
-	struct srv6_error *err = work->err;
+	static const char *const ipv4[] = { "dst " DESTINATION4, "src_min " SENDER4,
+					    "src_max " SENDER4, NULL };
+	static const char *const ipv6[] = { "dst6 " DESTINATION6, "src6 " SENDER6, NULL };
+
+	for (const char *const *line = family == AF_INET ? ipv4 : ipv6; *line; line++)
+		if (tell(err, SENDER, "%s", *line))
+			return -1;
+	return 0;
+}
+
+static int configure(const struct trial *trial, uint64_t offered, struct srv6_error *err)
+{
+	const struct pktgen_request *load = &trial->request->pktgen;
 	struct srv6_link_facts receiver;
 	char thread[32], mac[18];
 
-	snprintf(thread, sizeof(thread), "kpktgend_%d", work->cpu);
-	if (srv6_link_describe(work->stage->nl, work->receiver, &receiver, err) ||
-	    tell(err, thread, "rem_device_all") || tell(err, thread, "add_device " SENDER) ||
-	    tell(err, SENDER, "count %llu", (unsigned long long)offered) ||
-	    tell(err, SENDER, "delay %.0f", floor(1e9 / work->pps)) ||
-	    tell(err, SENDER, "pkt_size %u", ETH_HLEN + spec->values[KEY_SIZE]) ||
+	if (srv6_link_describe(trial->netns->nl, trial->receiver, &receiver, err))
+		return -1;
+	snprintf(thread, sizeof(thread), "kpktgend_%d", trial->request->cpus.second);
+	if (tell(err, thread, "rem_device_all") || tell(err, thread, "add_device " SENDER))
+		return -1;
+	if (tell(err, SENDER, "count %llu", (unsigned long long)offered) ||
+	    tell(err, SENDER, "delay %.0f", floor(1e9 / load->pps)) ||
+	    tell(err, SENDER, "pkt_size %u", ETH_HLEN + load->size) ||
 	    tell(err, SENDER, "dst_mac %s", srv6_mac_format(receiver.mac, mac)) ||
 	    tell(err, SENDER, "flag NO_TIMESTAMP"))
 		return -1;
-	if (v4)
-		return tell(err, SENDER, "dst " DESTINATION4)	     ?:
-			       tell(err, SENDER, "src_min " SENDER4) ?:
-			       tell(err, SENDER, "src_max " SENDER4);
-	return tell(err, SENDER, "dst6 " DESTINATION6) ?: tell(err, SENDER, "src6 " SENDER6);
+	return set_addresses(load->family, err);
 }
 
-static void *start(void *unused)
+/* The write returns only when pktgen has stopped, so it needs a thread. */
+static void *start_sending(void *unused)
 {
 	struct srv6_error ignored;
 
@@ -143,92 +108,127 @@ static void *start(void *unused)
 	return NULL;
 }
 
-static bool read_progress(uint64_t *sent, uint64_t *refused)
+static uint64_t number_after(const char *text, const char *label)
 {
-	const int fd = open(FILES SENDER, O_RDONLY | O_CLOEXEC);
-	size_t len;
-	char *text = fd < 0 ? NULL : read_all(fd, &len);
-	const char *so_far = text ? strstr(text, "pkts-sofar:") : NULL,
-		   *errors = so_far ? strstr(so_far, "errors:") : NULL;
-	const bool read = errors;
+	const char *at = strstr(text, label);
 
-	*sent = read ? strtoull(so_far + strlen("pkts-sofar:"), NULL, 10) : 0;
-	*refused = read ? strtoull(errors + strlen("errors:"), NULL, 10) : 0;
-	if (fd >= 0)
-		close(fd);
-	free(text);
-	return read;
+	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
 }
 
-static int run_trial(struct work *work)
+/* Zeroes if they cannot be read. */
+static struct counters read_counters(void)
 {
-	const uint64_t offered = (uint64_t)fmax(work->pps * work->seconds, 1);
-	struct srv6_link_facts before, after;
-	uint64_t sent = 0, refused = 0, all_sent, unused;
-	double begun, stretch;
-	struct busy since;
-	pthread_t starter;
+	struct counters counters = {};
+	size_t len;
+	char *text = read_file_at(AT_FDCWD, FILES SENDER, &len);
 
-	if (configure(work, offered) ||
-	    srv6_link_describe(work->stage->nl, OUT_DEV, &before, work->err))
-		return -1;
-	busy_begin(&since, work->forward_cpu);
-	if (pthread_create(&starter, NULL, start, NULL))
-		return srv6_no_memory(work->err);
-	/* It starts when its thread next wakes. */
-	for (int waits = 0; waits < 2000 && read_progress(&sent, &refused) && !sent; waits++)
-		usleep(500);
-	begun = seconds_now() - (double)sent / work->pps;
-	usleep((useconds_t)(fmax(begun + work->seconds * 1.005 - seconds_now(), 0) * 1e6));
-	read_progress(&sent, &refused);
-	stretch = sent < offered ? fmax((seconds_now() - begun) / work->seconds, 1) : 1;
-	tell(work->err, "pgctrl", "stop");
+	if (text) {
+		counters.sent = number_after(text, "pkts-sofar:");
+		counters.refused = number_after(text, "errors:");
+	}
+	free(text);
+	return counters;
+}
+
+/* Returns the time of the first packet. pktgen begins only when its thread next wakes. */
+static double await_start(double pps)
+{
+	uint64_t sent = read_counters().sent;
+
+	for (int polls = 0; !sent && polls < START_POLLS; polls++) {
+		usleep(START_POLL_MICROSECONDS);
+		sent = read_counters().sent;
+	}
+	return seconds_now() - (double)sent / pps;
+}
+
+/* Gives the counters at the deadline, and how long the sending had then taken. */
+static int send_until_deadline(const struct pktgen_request *load, struct counters *counters,
+			       double *seconds, struct srv6_error *err)
+{
+	pthread_t starter;
+	double start, left;
+
+	if (pthread_create(&starter, NULL, start_sending, NULL))
+		return srv6_no_memory(err);
+	start = await_start(load->pps);
+	left = start + load->seconds * GRACE - seconds_now();
+	usleep((useconds_t)(fmax(left, 0) * 1e6));
+	*counters = read_counters();
+	*seconds = seconds_now() - start;
+
+	tell(err, "pgctrl", "stop");
 	pthread_join(starter, NULL);
 	usleep(DRAIN_MICROSECONDS);
-
-	if (!sent || !read_progress(&all_sent, &unused))
-		return srv6_refused(work->err, 0, "pktgen sent nothing");
-	if (srv6_link_describe(work->stage->nl, OUT_DEV, &after, work->err))
-		return -1;
-	/* What it sent after the deadline does not count. A full queue, not pktgen, held back the rest. */
-	stretch *= (double)all_sent / (double)sent;
-	work->reply = json_pack(
-		"{sI sI sI sf}", "offered", (json_int_t)offered, "sent",
-		(json_int_t)(refused ? offered : (uint64_t)((double)all_sent / stretch)),
-		"received",
-		(json_int_t)ceil((double)(after.tx_packets - before.tx_packets) / stretch), "busy",
-		busy_end(&since) / stretch);
 	return 0;
 }
 
-/* In a thread of its own, whose namespaces can change and be forgotten. */
-static void *in_stage(void *arg)
+static int run_trial(const struct trial *trial, struct srv6_error *err)
 {
-	struct work *work = arg;
+	const struct pktgen_request *load = &trial->request->pktgen;
+	const uint64_t offered = (uint64_t)fmax(load->pps * load->seconds, 1);
+	struct probe_result *result = trial->result;
+	struct srv6_link_facts before, after;
+	struct counters in_time, in_all;
+	double seconds, overrun;
+	struct busy since;
 
-	if (setns(work->stage->netns, CLONE_NEWNET))
-		srv6_refused(work->err, errno, "cannot enter the scenario's namespace");
-	else if (if_nametoindex(SENDER) || !set_up(work))
-		run_trial(work);
+	if (configure(trial, offered, err) ||
+	    srv6_link_describe(trial->netns->nl, OUT_DEV, &before, err))
+		return -1;
+	busy_begin(&since, trial->request->cpus.timed);
+	if (send_until_deadline(load, &in_time, &seconds, err))
+		return -1;
+	in_all = read_counters();
+	if (!in_time.sent || !in_all.sent)
+		return srv6_refused(err, 0, "pktgen sent nothing");
+	if (srv6_link_describe(trial->netns->nl, OUT_DEV, &after, err))
+		return -1;
+
+	/* All that was sent, over what was sent in the trial's own time. */
+	overrun = (double)in_all.sent / (double)in_time.sent;
+	if (in_time.sent < offered)
+		overrun *= fmax(seconds / load->seconds, 1);
+	result->offered = offered;
+	/* If the queue was ever full, it was the forwarder and not pktgen that held back the rest. */
+	result->sent = in_time.refused ? offered : (uint64_t)((double)in_all.sent / overrun);
+	result->received = (uint64_t)ceil((double)(after.tx_packets - before.tx_packets) / overrun);
+	result->busy = (uint64_t)(busy_end(&since) / overrun);
+	return 0;
+}
+
+static int enter_and_run(const struct trial *trial, struct srv6_error *err)
+{
+	bool is_set_up;
+
+	if (setns(trial->netns->fd, CLONE_NEWNET))
+		return srv6_refused(err, errno, "cannot enter the scenario's namespace");
+	is_set_up = if_nametoindex(SENDER) != 0;
+	if (!is_set_up && set_up(trial, err))
+		return -1;
+	return run_trial(trial, err);
+}
+
+/* A thread of its own can change its namespaces, and need not change them back. */
+static void *trial_thread(void *arg)
+{
+	struct trial *trial = arg;
+
+	trial->ret = enter_and_run(trial, trial->err);
 	return NULL;
 }
 
-json_t *pktgen_offer(struct stage *stage, const json_t *request, struct srv6_error *err)
+int pktgen_run(const struct netns *netns, const struct request *request,
+	       struct probe_result *result, struct srv6_error *err)
 {
-	struct work work = { stage,
-			     field_number(request, "pps"),
-			     field_number(request, "seconds"),
-			     (int)field_integer(request, "cpu"),
-			     (int)field_integer(request, "forward_cpu"),
-			     .err = err };
+	struct trial trial = { netns, request, .result = result, .err = err };
 	pthread_t thread;
 
-	/* A thread's name is cut at 15 bytes, with "napi/" before this. */
-	snprintf(work.receiver, sizeof(work.receiver), "g%05x%03x", getpid() & 0xfffff,
-		 stage->netns & 0xfff);
-	if (pthread_create(&thread, NULL, in_stage, &work))
-		srv6_no_memory(err);
-	else
-		pthread_join(thread, NULL);
-	return work.reply;
+	/* It must fit a thread's name of 15 bytes, after "napi/". */
+	snprintf(trial.receiver, sizeof(trial.receiver), "g%05x%03x", getpid() & 0xfffff,
+		 netns->fd & 0xfff);
+	if (pthread_create(&thread, NULL, trial_thread, &trial))
+		return srv6_no_memory(err);
+	pthread_join(thread, NULL);
+	return trial.ret;
 }

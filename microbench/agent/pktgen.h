@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel's pktgen, feeding a stage through veth. */
-#ifndef MICROBENCH_AGENT_PKTGEN_H
-#define MICROBENCH_AGENT_PKTGEN_H
+/* The kernel's pktgen, feeding a scenario's namespace through a veth pair. */
+#ifndef AGENT_PKTGEN_H
+#define AGENT_PKTGEN_H
 
-#include "agent/stage.h"
+#include "agent/netns.h"
 
-/* One trial of the request's pps, seconds, cpu and forward_cpu. Answers as the load probe does. */
-json_t *pktgen_offer(struct stage *stage, const json_t *request, struct srv6_error *err);
+/* Runs one trial, and fills in what the module's load probe would. */
+int pktgen_run(const struct netns *netns, const struct request *request,
+	       struct probe_result *result, struct srv6_error *err);
 
 #endif

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * perf starts its workload once it is recording, and stops when that ends. Our workload prints a
+ * line, by which we know of the start, and ends when we close its stdin.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -7,17 +11,18 @@
 #include "base/io.h"
 #include "base/process.h"
 
-/* perf starts its workload once it records, and stops when that ends: here, at the end of stdin. */
-#define SCRIPT                                                                                                                                    \
-	"command -v perf >/dev/null || { echo 'perf is missing; install linux-perf' >&2; exit 1; }; "                                             \
-	"dir=$(mktemp -d) && trap 'rm -rf \"$dir\"' EXIT && "                                                                                     \
-	"perf record -q -B -N --no-bpf-event --synth=no --all-kernel -g -F 997 -C \"$0\" -o \"$dir/data\" -- sh -c 'echo; read -r end; true' && " \
-	"perf script -f -i \"$dir/data\" -F ip,sym"
+static const char script[] =
+	"command -v perf >/dev/null || { echo 'perf is missing; install linux-perf' >&2; exit 1; }; "
+	"dir=$(mktemp -d) && trap 'rm -rf \"$dir\"' EXIT && "
+	"perf record -q -B -N --no-bpf-event --synth=no --all-kernel -g -F 997 -C \"$0\" "
+	"-o \"$dir/data\" -- sh -c 'echo; read -r end; true' && "
+	"perf script -f -i \"$dir/data\" -F ip,sym";
 
+/* The script's process, or 0, and our ends of its stdin, stdout and stderr. */
 static pid_t pid;
 static int input = -1, output = -1, errors = -1;
 
-/* Returns perf's exit status, with its words in err unless that is 0. */
+/* Waits for the script. If it failed, the error has its words. */
 static int finish(struct srv6_error *err)
 {
 	size_t len;
@@ -32,49 +37,59 @@ static int finish(struct srv6_error *err)
 	close(errors);
 	srv6_refused(err, 0, "cannot record: %.2000s", said ?: "");
 	free(said);
-	return status;
+	return status ? -1 : 0;
 }
 
-int record_start(int cpu, struct srv6_error *err)
+static int start_script(int cpu, struct srv6_error *err)
 {
+	char number[16];
+	const char *const argv[] = { "sh", "-c", script, number, NULL };
 	int to[2], from[2];
-	char number[16], ready;
 
 	snprintf(number, sizeof(number), "%d", cpu);
 	errors = memfd_create("errors", MFD_CLOEXEC);
 	if (errors < 0 || pipe2(to, O_CLOEXEC) || pipe2(from, O_CLOEXEC))
 		return srv6_refused(err, errno, "cannot make a pipe");
 	pid = process_fork(0, err);
-	if (!pid) {
+	if (pid == 0) {
 		setsid();
 		dup2(to[0], STDIN_FILENO);
 		dup2(from[1], STDOUT_FILENO);
 		dup2(errors, STDERR_FILENO);
-		process_exec((const char *[]){ "sh", "-c", (SCRIPT), number, NULL });
+		process_exec(argv);
 	}
 	close(to[0]);
 	close(from[1]);
 	input = to[1];
 	output = from[0];
-	if (pid > 0 && TEMP_FAILURE_RETRY(read(output, &ready, 1)) == 1)
+	return pid < 0 ? -1 : 0;
+}
+
+int record_start(int cpu, struct srv6_error *err)
+{
+	char newline;
+
+	if (start_script(cpu, err))
+		return -1;
+	if (TEMP_FAILURE_RETRY(read(output, &newline, 1)) == 1)
 		return 0;
 	close(input);
-	if (pid > 0)
-		finish(err);
+	finish(err);
 	return -1;
 }
 
 char *record_stop(struct srv6_error *err)
 {
-	char *script;
+	char *stacks;
 	size_t len;
 
 	close(input);
-	script = read_all(output, &len);
-	if (!finish(err) && script)
-		return script;
-	free(script);
-	return NULL;
+	stacks = read_all(output, &len);
+	if (finish(err)) {
+		free(stacks);
+		return NULL;
+	}
+	return stacks;
 }
 
 void record_abandon(void)

@@ -9,6 +9,7 @@
 int record_start(int cpu, struct srv6_error *err);
 /* Returns the output of `perf script`: for each sample, its functions from the innermost. */
 char *record_stop(struct srv6_error *err);
+/* Does nothing if there is no recording. */
 void record_abandon(void);
 
 #endif

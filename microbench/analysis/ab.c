@@ -1,37 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Two kernels, measured in turns. */
+/* Both sides must be guests that we boot, since every run needs a fresh boot of each. */
+#include "analysis/ab.h"
 #include "analysis/compare.h"
-#include "result/result.h"
+#include "measure/measure.h"
 
 /* Enough boots to tell a change of 3% from noise; `make calibrate` shows it. */
 #define TIMED_RUNS 10
 
-int duel_check(struct machine_options *machine, struct plan_options *plan, struct srv6_error *err)
+int ab_check(struct machine_options *machine, struct suite_options *suite, struct srv6_error *err)
 {
 	machine->cpus_needed = 1;
-	if (machine_options_check(machine, "count", err))
+	if (machine_options_check(machine, &count_machine, err))
 		return -1;
-	if (!machine->kind || !machine->kind->guest)
+	if (machine->attach || !machine->kind->is_guest)
 		return srv6_bad_input(
 			err,
 			"this command boots its own guests, so it takes no --on host or --attach; use run and compare");
-	if (!machine_kind_counts(machine->kind))
-		plan->runs = plan->runs ?: TIMED_RUNS;
+	if (!suite->runs && !machine_kind_is_exact(machine->kind))
+		suite->runs = TIMED_RUNS;
 	return 0;
 }
 
-json_t *duel(const struct plan *plan, struct machine_options *before, struct machine_options *after,
-	     double threshold, struct srv6_error *err)
+const struct comparison *ab_run(const struct suite *suite, struct machine_options *before,
+				struct machine_options *after, double threshold,
+				struct srv6_error *err)
 {
-	json_t *results[2], *comparison;
+	struct machine_options *const sides[] = { before, after };
+	const struct result_set *sets[ARRAY_SIZE(sides)];
 
-	/* The second first: it has the patch, which is what is likely to fail. */
-	if (measure_check(plan, after, err) || machine_prepare(after, err) ||
-	    machine_prepare(before, err) ||
-	    result_measure(plan, (struct machine_options *[]){ before, after }, 2, results, err))
+	if (measure_check(suite, after, err))
 		return NULL;
-	comparison = compare_results(results[0], results[1], threshold, true, err);
-	json_decref(results[0]);
-	json_decref(results[1]);
-	return comparison;
+	/* The patched kernel is built first, since its build is the one likely to fail. */
+	if (machine_prepare(after, err) || machine_prepare(before, err))
+		return NULL;
+	if (measure(suite, sides, ARRAY_SIZE(sides), sets, err))
+		return NULL;
+	return compare_results(sets[0], sets[1], threshold, true, err);
 }

@@ -1,118 +1,105 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <errno.h>
-
+/* Runs a check's cases one by one, and sums them up. checks.c has the checks themselves. */
 #include "analysis/check.h"
 #include "base/progress.h"
-#include "measure/trial.h"
-#include "result/fields.h"
+#include "measure/kind.h"
 
-#define PACKETS 16
+const char *const check_status_names[] = {
+	[CHECK_PASS] = "pass",
+	[CHECK_FAIL] = "fail",
+	[CHECK_SKIP] = "skip",
+	NULL,
+};
+
+#define AT(member) offsetof(struct check_outcome, member)
+
+static const struct field outcome_fields[] = {
+	{ "name", &field_text, AT(name) },
+	{ "status", &field_word, AT(status), .words = check_status_names },
+	{ "summary", &field_text, AT(summary) },
+	{ "evidence", &field_text, AT(evidence) },
+	{ "failures", &field_texts, AT(failures) },
+	{ "skipped", &field_texts, AT(skipped) },
+	{ "fixed_by", &field_text, AT(fixed_by), REQUIRED_OR_NULL },
+	{},
+};
+
+const struct field check_report_fields[] = {
+	{ "checks", &field_list, offsetof(struct check_report, outcomes),
+	  LIST_OF_STRUCTS(struct check_outcome, outcome_fields) },
+	{ "environment", &field_environment, offsetof(struct check_report, environment) },
+	{},
+};
 
 struct tally {
 	const struct check *check;
 	struct machine *machine;
+	struct check_outcome *outcome;
 	size_t passed;
-	json_t *failures, *skipped; /* sentences */
 };
 
-static void add_sentence(json_t *list, const struct spec *spec, const char *text)
+static void count_case(struct tally *tally, const struct spec *spec, enum check_status status,
+		       const struct srv6_error *why)
 {
-	char sentence[1024];
+	struct check_outcome *outcome = tally->outcome;
 
-	snprintf(sentence, sizeof(sentence), "%s: %.800s", spec->name, text);
-	json_array_append_new(list, srv6_json_text(sentence));
-}
-
-/* Returns the list that the case belongs in, with the reason in `why`, or NULL if it passes. */
-static json_t *judge(const struct tally *tally, struct trial *trial, struct srv6_error *why)
-{
-	const struct check *check = tally->check;
-	uint32_t samples[PACKETS];
-	double count;
-
-	if (check->test == CHECK_GUARD) {
-		if (trial_guard(trial, why))
-			return why->errnum == ENOMEM ? tally->skipped : tally->failures;
-		srv6_refused(
-			why, 0,
-			"the MAC header was written outside the buffer at %lld of %lld headrooms, the first being %lld",
-			field_integer(trial->details, "damaged"),
-			field_integer(trial->details, "headrooms"),
-			field_integer(trial->details, "first_damaged"));
-		return field_integer(trial->details, "damaged") ? tally->failures : NULL;
-	}
-
-	/* A dropped or wrong packet fails any check: no other may send a buffer of this kind. */
-	if (trial_round(trial, samples, PACKETS, why))
-		return tally->failures;
-	if (check->test == CHECK_OUTPUT)
-		return NULL;
-
-	if (!field_integer(trial->details, "counted")) {
-		srv6_refused(why, 0,
-			     "this kernel has no tracepoints to count with (CONFIG_FTRACE)");
-		return tally->skipped;
-	}
-	count = field_number(trial->details, check->counter) /
-		field_number(trial->details, "counted");
-	srv6_refused(why, 0, "%s a packet: %g, not %u", check->counter_text, count, check->wanted);
-	return count == check->wanted ? NULL : tally->failures;
+	if (status == CHECK_PASS)
+		tally->passed++;
+	else
+		texts_add(status == CHECK_FAIL ? &outcome->failures : &outcome->skipped,
+			  "%s: %.800s", spec->name, why->text);
 }
 
 static int try_case(const struct spec *spec, void *arg, struct srv6_error *err)
 {
 	struct tally *tally = arg;
-	const struct job job = { *spec };
-	struct trial trial = { tally->machine, &job };
-	json_t *list = tally->skipped;
-	bool prepared;
-
-	progress("%s: %s", tally->check->name, spec->name);
-	prepared = !trial_prepare(&trial, NULL, err);
-	if (prepared)
-		list = judge(tally, &trial, err);
-	json_decref(trial.details);
-	if (tally->machine->lost)
-		return srv6_context(err, "%s: %s", tally->check->name, spec->name);
-
-	if (list)
-		add_sentence(list, spec, err->text);
-	else
-		tally->passed++;
-	return prepared ? trial_release(&trial, err) : 0;
-}
-
-static json_t *conclude(const struct tally *tally)
-{
-	const size_t failed = json_array_size(tally->failures),
-		     skipped = json_array_size(tally->skipped);
 	const struct check *check = tally->check;
-	char evidence[128];
+	enum check_status status = CHECK_SKIP;
+	struct job job;
+	struct instance instance = { tally->machine, &job };
+	bool is_installed;
 
-	snprintf(evidence, sizeof(evidence), "%zu of %zu cases hold", tally->passed,
-		 tally->passed + failed + skipped);
-	if (skipped)
-		srv6_append(evidence, sizeof(evidence), "; %zu could not be tried", skipped);
-	return json_pack("{ss ss ss ss sO sO ss?}", "name", check->name, "status",
-			 failed	       ? "fail" :
-			 tally->passed ? "pass" :
-					 "skip",
-			 "summary", check->summary, "evidence", evidence, "failures",
-			 tally->failures, "skipped", tally->skipped, "fixed_by", check->fix);
+	progress("%s: %s", check->name, spec->name);
+	if (job_make(spec, &job, err))
+		return -1;
+	is_installed = instance_install(&instance, NULL, err) == 0;
+	if (is_installed)
+		status = check->judge(check, &instance, err);
+	if (tally->machine->lost)
+		return srv6_context(err, "%s: %s", check->name, spec->name);
+
+	count_case(tally, spec, status, err);
+	return is_installed ? instance_remove(&instance, err) : 0;
 }
 
-json_t *check_run(const struct check *check, struct machine *machine, struct srv6_error *err)
+static void conclude(const struct tally *tally)
 {
-	struct tally tally = { check, machine, 0, json_array(), json_array() };
-	json_t *outcome = NULL;
-	int ret = 0;
+	struct check_outcome *outcome = tally->outcome;
+	const size_t failed = outcome->failures.count, skipped = outcome->skipped.count;
 
-	for (const char *const *text = check->scenarios; !ret && *text; text++)
-		ret = spec_expand(*text, try_case, &tally, err);
-	if (!ret && !(outcome = conclude(&tally)))
-		srv6_no_memory(err);
-	json_decref(tally.failures);
-	json_decref(tally.skipped);
+	if (failed)
+		outcome->status = CHECK_FAIL;
+	else if (tally->passed)
+		outcome->status = CHECK_PASS;
+	else
+		outcome->status = CHECK_SKIP;
+	outcome->evidence = pool_printf("%zu of %zu cases hold", tally->passed,
+					tally->passed + failed + skipped);
+	if (skipped)
+		outcome->evidence = pool_printf("%s; %zu could not be tried", outcome->evidence,
+						skipped);
+}
+
+int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
+	      struct srv6_error *err)
+{
+	struct tally tally = { check, machine, outcome };
+
+	*outcome = (struct check_outcome){ check->name, check->summary, check->fix };
+	for (const char *const *text = check->scenarios; *text; text++)
+		if (spec_expand(*text, all_catalogues, try_case, &tally, err))
+			return -1;
 	progress_clear();
-	return outcome;
+	conclude(&tally);
+	return 0;
 }

@@ -1,31 +1,51 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Regression checks: a kernel judged by exact counts and by packets' contents, never by time. */
-#ifndef MICROBENCH_ANALYSIS_CHECK_H
-#define MICROBENCH_ANALYSIS_CHECK_H
+#ifndef ANALYSIS_CHECK_H
+#define ANALYSIS_CHECK_H
 
-#include "lab/machine.h"
+#include "measure/instance.h"
+#include "result/result.h"
 
-/* What a check asks of each of its scenarios. */
-enum check_test {
-	CHECK_OUTPUT, /* the frame that comes out is right */
-	CHECK_COUNTER, /* a counter has the value wanted */
-	CHECK_GUARD, /* the guard probe finds no stray write */
+/* Of a whole check, and of each of its cases. */
+enum check_status {
+	CHECK_PASS,
+	CHECK_FAIL,
+	CHECK_SKIP,
 };
 
+/* Ends with NULL. */
+extern const char *const check_status_names[];
+
+/* A check tries one thing on several scenarios, which are its cases. */
 struct check {
 	const char *name;
 	const char *summary;
-	enum check_test test;
-	const char *counter, *counter_text; /* the module's word for it, and ours */
-	unsigned int wanted;
+	/* Judges an installed case. Unless it passes, `why` has the reason. */
+	enum check_status (*judge)(const struct check *check, struct instance *instance,
+				   struct srv6_error *why);
+	unsigned int wanted; /* the value of a counter, for a judge that reads one */
 	const char *const *scenarios; /* with lists of values; ends with NULL */
-	const char *fix; /* NULL if no released kernel is known to fail */
+	const char *fix; /* the commit that mends it; NULL if no released kernel is known to fail */
+};
+
+struct check_outcome {
+	const char *name, *summary, *fixed_by;
+	enum check_status status;
+	const char *evidence;
+	struct texts failures, skipped; /* a sentence for each such case */
+};
+
+struct check_report {
+	LIST_OF(struct check_outcome) outcomes;
+	struct environment environment;
 };
 
 extern const struct check checks[];
 extern const size_t nchecks;
+extern const struct field check_report_fields[];
 
-/* Returns {name, summary, status, evidence, failures, fixed_by}, or NULL if the machine is lost. */
-json_t *check_run(const struct check *check, struct machine *machine, struct srv6_error *err);
+/* Fails only if the machine is lost. */
+int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
+	      struct srv6_error *err);
 
 #endif

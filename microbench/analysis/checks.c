@@ -1,12 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The table of checks, and the ways in which they judge a case. */
+#include <errno.h>
+#include <inttypes.h>
+
 #include "analysis/check.h"
+#include "measure/packet.h"
+
+static enum check_status judge_output(const struct check *check, struct instance *instance,
+				      struct srv6_error *why)
+{
+	return packet_verify(instance, why) ? CHECK_FAIL : CHECK_PASS;
+}
+
+static enum check_status judge_counter(const struct check *check, const char *name, double count,
+				       struct srv6_error *why)
+{
+	if (!is_known(count)) {
+		srv6_refused(why, 0,
+			     "this kernel has no tracepoints to count with (CONFIG_FTRACE)");
+		return CHECK_SKIP;
+	}
+	if (count == check->wanted)
+		return CHECK_PASS;
+	srv6_refused(why, 0, "%s a packet: %g, not %u", name, count, check->wanted);
+	return CHECK_FAIL;
+}
+
+/* A wrong packet fails these two as well, since no other check may send a buffer of this kind. */
+static enum check_status judge_reallocs(const struct check *check, struct instance *instance,
+					struct srv6_error *why)
+{
+	if (packet_verify(instance, why))
+		return CHECK_FAIL;
+	return judge_counter(check, "reallocations",
+			     packet_counters(&instance->first_round).reallocs, why);
+}
+
+static enum check_status judge_lookups(const struct check *check, struct instance *instance,
+				       struct srv6_error *why)
+{
+	if (packet_verify(instance, why))
+		return CHECK_FAIL;
+	return judge_counter(check, "look-ups", packet_counters(&instance->first_round).lookups,
+			     why);
+}
+
+static enum check_status judge_guard(const struct check *check, struct instance *instance,
+				     struct srv6_error *why)
+{
+	struct probe_result result;
+
+	/* The probe needs a large buffer, which a machine may not be able to spare. */
+	if (packet_guard(instance, &result, why))
+		return why->errnum == ENOMEM ? CHECK_SKIP : CHECK_FAIL;
+	if (!result.damaged)
+		return CHECK_PASS;
+	srv6_refused(why, 0,
+		     "the MAC header was written outside the buffer at %" PRIu64 " of %" PRIu64
+		     " headrooms, the first being %" PRIu64,
+		     result.damaged, result.headrooms, result.first_damaged);
+	return CHECK_FAIL;
+}
 
 #define SCENARIOS(...)                     \
 	.scenarios = (const char *const[]) \
 	{                                  \
 		__VA_ARGS__, NULL          \
 	}
-#define REALLOCS(count) CHECK_COUNTER, "reallocs", "reallocations", count
 #define L2_FIX \
 	"bf515c9fae87 (\"seg6: reallocate the skb head on L2 encapsulation only when needed\")"
 
@@ -16,17 +76,20 @@
  * l2encap.red may ask for room for the segment that it leaves out.
  */
 const struct check checks[] = {
-	{ "encap-realloc", "encap and inline do not reallocate when headroom suffices", REALLOCS(0),
+	{ "encap-realloc", "encap and inline do not reallocate when headroom suffices",
+	  judge_reallocs, .wanted = 0,
 	  SCENARIOS("encap:tunsrc=off,headroom=80,206,path=forward,local",
 		    "encap4:tunsrc=off,headroom=80,206",
 		    "encap.red:tunsrc=off,segs=2,headroom=80,206",
 		    "inline:headroom=56,206,path=forward,local"),
 	  .fix = "19d5a26f5ef8 (\"ipv6: sr: expand skb head only if necessary\")" },
-	{ "l2encap-realloc", "the L2 modes do not reallocate when headroom suffices", REALLOCS(0),
+	{ "l2encap-realloc", "the L2 modes do not reallocate when headroom suffices",
+	  judge_reallocs, .wanted = 0,
 	  SCENARIOS("l2encap:tunsrc=off,headroom=206,94",
 		    "l2encap.red:tunsrc=off,segs=2,headroom=206,110"),
 	  .fix = L2_FIX },
-	{ "realloc-once", "a buffer that is cloned, short or both is reallocated once", REALLOCS(1),
+	{ "realloc-once", "a buffer that is cloned, short or both is reallocated once",
+	  judge_reallocs, .wanted = 1,
 	  SCENARIOS("encap:tunsrc=off,headroom=14,79,cloned=off,on", "encap:tunsrc=off,cloned=on",
 		    "encap.red:tunsrc=off,segs=2,headroom=14,79,cloned=off,on",
 		    "encap.red:tunsrc=off,cloned=on", "inline:headroom=14,55,cloned=off,on",
@@ -36,26 +99,25 @@ const struct check checks[] = {
 		    "l2encap.red:tunsrc=off,cloned=on"),
 	  .fix = L2_FIX
 	  ", and for the other modes 40475b63761a (\"net: ipv6: seg6_iptunnel: mitigate 2-realloc issue\")" },
-	{ "dst-cache", "a warm route does no second FIB look-up", CHECK_COUNTER, "lookups",
-	  "look-ups", 1,
+	{ "dst-cache", "a warm route does no second FIB look-up", judge_lookups, .wanted = 1,
 	  SCENARIOS("encap:tunsrc=off,path=forward,local", "encap4:tunsrc=off,path=forward,local",
 		    "inline:path=forward,local", "l2encap:tunsrc=off"),
 	  .fix = "af4a2209b134 (\"ipv6: sr: use dst_cache in seg6_input\")" },
-	{ "tunsrc", "the outer source is tunsrc when that is set", CHECK_OUTPUT,
+	{ "tunsrc", "the outer source is tunsrc when that is set", judge_output,
 	  SCENARIOS("encap:path=forward,local", "encap4", "encap.red", "l2encap", "l2encap.red") },
 	{ "vlan-mac-header", "no write outside the buffer with reorder_hdr off, at any headroom",
-	  CHECK_GUARD,
+	  judge_guard,
 	  SCENARIOS("encap:tunsrc=off,vlan=100,reorder_hdr=off,cloned=off,on",
 		    "encap.red:tunsrc=off,vlan=100,reorder_hdr=off",
 		    "inline:vlan=100,reorder_hdr=off",
 		    "l2encap:tunsrc=off,vlan=100,reorder_hdr=off",
 		    "l2encap.red:tunsrc=off,vlan=100,reorder_hdr=off"),
 	  .fix = "87cd6b717e40 (\"net: ipv6: keep room for the mac header in dst_dev_overhead()\")" },
-	{ "wire-format", "every mode's output is right, for 1, 2 and many segments", CHECK_OUTPUT,
+	{ "wire-format", "every mode's output is right, for 1, 2 and many segments", judge_output,
 	  SCENARIOS("encap:tunsrc=off,segs=1,2,127", "encap4:tunsrc=off,segs=1,2,127",
 		    "encap.red:tunsrc=off,segs=1,2,127", "inline:segs=1,2,126",
 		    "l2encap:tunsrc=off,segs=1,2,127", "l2encap.red:tunsrc=off,segs=1,2,127") },
-	{ "behaviours", "every End behaviour's output is right, and so is an HMAC", CHECK_OUTPUT,
+	{ "behaviours", "every End behaviour's output is right, and so is an HMAC", judge_output,
 	  SCENARIOS("End:cloned=off,on", "End.X", "End.T", "End.next-csid:cloned=off,on", "End.DX2",
 		    "End.DX4", "End.DX6", "End.DT4", "End.DT6",
 		    "encap.hmac:tunsrc=off,segs=1,14") },

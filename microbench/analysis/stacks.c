@@ -1,129 +1,232 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Both lists, of stacks and of shares, are made by sorting and then adding up equal neighbours. */
 #include <srv6/words.h>
 
 #include "analysis/stacks.h"
 #include "base/io.h"
-#include "result/fields.h"
 
 #define MAX_DEPTH 256
-#define MAX_STACK 32768
+#define MAX_STACK_BYTES 32768
 
-static int add(json_t *object, const char *key, json_int_t count)
+static int sort_value(char letter)
 {
-	return json_object_set_new(object, key, json_integer(field_integer(object, key) + count));
+	return letter == ';' ? 1 : (unsigned char)letter;
 }
 
-json_t *stacks_fold(char *script)
+/* The separator sorts before any letter, so that "a;b" stands next to "a" and not after "a2". */
+static int by_functions(const void *first, const void *second)
 {
-	json_t *stacks = json_object();
-	const char *frames[MAX_DEPTH];
+	const char *a = ((const struct stack *)first)->functions;
+	const char *b = ((const struct stack *)second)->functions;
+
+	while (*a && *a == *b) {
+		a++;
+		b++;
+	}
+	return sort_value(*a) - sort_value(*b);
+}
+
+static struct stacks merge_stacks(struct stacks *all)
+{
+	struct stacks merged = {};
+	struct stack *last = NULL;
+
+	if (all->count)
+		qsort(all->items, all->count, sizeof(*all->items), by_functions);
+	list_for_each(stack, all) {
+		if (!last || !streq(last->functions, stack->functions)) {
+			last = list_append(&merged);
+			last->functions = stack->functions;
+		}
+		last->samples += stack->samples;
+	}
+	return merged;
+}
+
+/* A frame's line has an address and a function. Returns NULL for any other line. */
+static const char *function_in(char *line)
+{
+	char *rest;
+
+	if (!strtok_r(line, " \t", &rest))
+		return NULL;
+	return strtok_r(NULL, " \t", &rest);
+}
+
+/* perf lists a sample's functions from the innermost, and ends the sample with an empty line. */
+static const char *take_sample(char **script)
+{
+	const char *functions[MAX_DEPTH];
+	char stack[MAX_STACK_BYTES] = "";
 	size_t depth = 0;
 
-	while (script) {
-		char *line = strsep(&script, "\n"), stack[MAX_STACK];
-		const char *function = strtok_r(line, " \t", &line) ? strtok_r(line, " \t", &line) :
-								      NULL;
+	while (*script) {
+		const char *function = function_in(strsep(script, "\n"));
 
-		if (function && depth < MAX_DEPTH)
-			frames[depth++] = function;
-		if ((function && script) || !depth)
-			continue;
-		for (*stack = '\0'; depth; depth--)
-			srv6_append(stack, sizeof(stack), "%s%s", frames[depth - 1],
-				    depth > 1 ? ";" : "");
-		add(stacks, stack, 1);
+		if (!function)
+			break;
+		if (depth < MAX_DEPTH)
+			functions[depth++] = function;
 	}
-	return stacks;
+	if (!depth)
+		return NULL;
+	for (; depth; depth--)
+		srv6_append(stack, sizeof(stack), "%s%s", functions[depth - 1],
+			    depth > 1 ? ";" : "");
+	return storable_text(stack);
 }
 
-static int read_stack(char *line, json_t *stacks, struct srv6_error *err)
+struct stacks stacks_fold(char *script)
 {
-	char *end = line + strlen(line), *blank;
-	uint32_t count;
+	struct stacks all = {};
 
-	while (end > line && strchr(" \t\r\n", end[-1]))
-		*--end = '\0';
-	if (!*line)
+	while (script) {
+		const char *functions = take_sample(&script);
+
+		if (functions)
+			*list_append(&all) = (struct stack){ functions, 1 };
+	}
+	return merge_stacks(&all);
+}
+
+static int read_stack(char *line, struct stacks *stacks, struct srv6_error *err)
+{
+	size_t len = strlen(line);
+	uint32_t samples;
+	char *blank;
+
+	while (len && strchr(" \t\r", line[len - 1]))
+		len--;
+	line[len] = '\0';
+	if (!len)
 		return 0;
 	blank = strrchr(line, ' ');
-	if (!blank || strchr(line, '\r') || end - line >= MAX_STACK ||
-	    srv6_parse_u32(blank + 1, "count", 0, UINT32_MAX, &count, err))
+	if (!blank || strchr(line, '\r') || len >= MAX_STACK_BYTES ||
+	    srv6_parse_u32(blank + 1, "count", 0, UINT32_MAX, &samples, err))
 		return srv6_bad_input(err, "expected folded stacks, such as 'outer;inner 12'");
 	*blank = '\0';
-	return add(stacks, line, count) ? srv6_bad_input(err, "it is not UTF-8") : 0;
+	if (!text_is_utf8(line))
+		return srv6_bad_input(err, "it is not UTF-8");
+	*list_append(stacks) = (struct stack){ line, samples };
+	return 0;
 }
 
-json_t *stacks_load(const char *path, struct srv6_error *err)
+int stacks_load(const char *path, struct stacks *stacks, struct srv6_error *err)
 {
-	char *text = srv6_load_document(path, err), *rest = text;
-	json_t *stacks = json_object();
-	int ret = text ? 0 : -1;
+	char *text = srv6_load_document(path, err);
+	struct stacks all = {};
 
-	for (size_t number = 1; !ret && rest; number++)
-		if (read_stack(strsep(&rest, "\n"), stacks, err))
-			ret = srv6_context(err, "line %zu", number);
-	free(text);
-	if (!ret && stacks_total(stacks))
-		return stacks;
-	if (!ret)
-		srv6_bad_input(err, "it holds no sample");
-	srv6_context(err, "%s", path);
-	json_decref(stacks);
-	return NULL;
+	if (!text)
+		return srv6_context(err, "%s", path);
+	pool_adopt(text, free);
+	for (size_t number = 1; text; number++) {
+		char *line = strsep(&text, "\n");
+
+		if (read_stack(line, &all, err))
+			return srv6_context(err, "%s: line %zu", path, number);
+	}
+	if (!stacks_total(&all))
+		return srv6_bad_input(err, "%s: it holds no sample", path);
+	*stacks = merge_stacks(&all);
+	return 0;
 }
 
-int stacks_save(const json_t *stacks, const char *path, struct srv6_error *err)
+int stacks_save(const struct stacks *stacks, const char *path, struct srv6_error *err)
 {
 	char *text = NULL;
-	const char *stack;
-	json_t *count;
 	size_t len;
 	FILE *file = open_memstream(&text, &len);
 	int ret;
 
 	if (!file)
 		return srv6_no_memory(err);
-	json_object_foreach((json_t *)stacks, stack, count)
-		fprintf(file, "%s %lld\n", stack, json_integer_value(count));
-	ret = fclose(file) ? srv6_no_memory(err) : file_replace(path, text, err);
+	list_for_each(stack, stacks)
+		fprintf(file, "%s %llu\n", stack->functions, (unsigned long long)stack->samples);
+	if (fclose(file))
+		ret = srv6_no_memory(err);
+	else
+		ret = file_replace(path, text, err);
 	free(text);
 	return ret;
 }
 
-json_int_t stacks_total(const json_t *stacks)
+uint64_t stacks_total(const struct stacks *stacks)
 {
-	json_int_t total = 0;
-	const char *stack;
-	json_t *count;
+	uint64_t total = 0;
 
-	json_object_foreach((json_t *)stacks, stack, count)
-		total += json_integer_value(count);
+	list_for_each(stack, stacks)
+		total += stack->samples;
 	return total;
 }
 
-json_t *stacks_shares(const json_t *stacks)
+static int by_name(const void *first, const void *second)
 {
-	const double total = (double)stacks_total(stacks);
-	json_t *shares = json_object(), *count;
-	const char *stack;
+	const struct share *a = first, *b = second;
 
-	json_object_foreach((json_t *)stacks, stack, count) {
-		char copy[MAX_STACK], *rest = copy;
-		json_t *seen = json_object();
+	return strcmp(a->function, b->function);
+}
 
-		snprintf(copy, sizeof(copy), "%s", stack);
-		while (rest) {
-			const char *function = strsep(&rest, ";");
+static int by_change(const void *first, const void *second)
+{
+	const struct share *a = first, *b = second;
+	const double change_a = fabs(a->after - a->before), change_b = fabs(b->after - b->before);
 
-			/* The stack passes through some functions twice, before and after a tunnel. */
-			if (!json_object_get(seen, function))
-				json_object_set_new(shares, function,
-						    json_real(field_number(shares, function) +
-							      100 * json_number_value(count) /
-								      total));
-			json_object_set_new(seen, function, json_true());
-		}
-		json_decref(seen);
+	if (change_a == change_b)
+		return by_name(a, b);
+	return change_a > change_b ? -1 : 1;
+}
+
+/* A stack passes through some functions twice, before and after a tunnel. Each counts once. */
+static void add_functions(const char *functions, struct share weight, struct shares *all)
+{
+	char *rest = pool_printf("%s", functions);
+	struct shares own = {};
+
+	while (rest) {
+		weight.function = strsep(&rest, ";");
+		*list_append(&own) = weight;
 	}
+	qsort(own.items, own.count, sizeof(*own.items), by_name);
+	for (size_t i = 0; i < own.count; i++)
+		if (i == 0 || by_name(&own.items[i - 1], &own.items[i]) != 0)
+			*list_append(all) = own.items[i];
+}
+
+static double percent_of(double samples, uint64_t total)
+{
+	return total ? 100 * samples / (double)total : 0;
+}
+
+struct shares stacks_shares(const struct stacks *before, const struct stacks *after)
+{
+	const uint64_t total_before = stacks_total(before), total_after = stacks_total(after);
+	struct shares all = {}, shares = {};
+	struct share *last = NULL;
+
+	/* Until the end, these are numbers of samples. */
+	list_for_each(stack, before)
+		add_functions(stack->functions, (struct share){ .before = (double)stack->samples },
+			      &all);
+	list_for_each(stack, after)
+		add_functions(stack->functions, (struct share){ .after = (double)stack->samples },
+			      &all);
+	if (!all.count)
+		return shares;
+	qsort(all.items, all.count, sizeof(*all.items), by_name);
+	list_for_each(part, &all) {
+		if (!last || by_name(last, part) != 0) {
+			last = list_append(&shares);
+			last->function = part->function;
+		}
+		last->before += part->before;
+		last->after += part->after;
+	}
+
+	for (size_t i = 0; i < shares.count; i++) {
+		shares.items[i].before = percent_of(shares.items[i].before, total_before);
+		shares.items[i].after = percent_of(shares.items[i].after, total_after);
+	}
+	if (shares.count)
+		qsort(shares.items, shares.count, sizeof(*shares.items), by_change);
 	return shares;
 }

@@ -1,214 +1,210 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Every point is compared with the reference, which is the first that worked. A sweep may take hours,
+ * so its file is also its memory: a point that is there already, of the same kernels, is kept.
+ */
 #include <inttypes.h>
 #include <sys/stat.h>
 
+#include "analysis/ab.h"
 #include "analysis/compare.h"
 #include "analysis/sweep.h"
 #include "base/progress.h"
-#include "result/fields.h"
-#include "result/result.h"
+#include "measure/kind.h"
+#include "measure/measure.h"
+#include "result/document.h"
 #include "table/random.h"
 
-struct sweep {
-	const struct plan *plan;
-	json_t *saved; /* points of an earlier sweep that have not been come to */
-	struct sweep_point *reference; /* the first that worked */
+struct sweeper {
+	const struct suite *suite;
+	struct sweep *sweep; /* with the points so far */
+	struct sweep_points saved; /* points of an earlier sweep that we have not come to */
+	struct sweep_target *reference; /* NULL until one has worked */
 };
 
-/* All that must be the same for an earlier point to count as one of ours. */
-static json_t *describe_request(const struct plan *plan, const struct machine_options *machine)
+static const char *hash_if_given(const char *path, const struct table *table)
 {
-	const struct plan_options *options = &plan->options;
-	json_t *scenarios = json_array();
-	char table[17], addresses[17];
+	char hash[TABLE_HASH_TEXT];
 
-	for (size_t i = 0; i < plan->count && plan->jobs[i].wanted; i++)
-		json_array_append_new(scenarios, json_string(plan->jobs[i].spec.name));
-	return json_pack("{so ss sI sI sI ss ss so}", "scenarios", scenarios, "machine",
-			 machine->kind->name, "samples", (json_int_t)options->samples, "runs",
-			 (json_int_t)options->runs, "seed", (json_int_t)options->seed, "table",
-			 options->table ? table_hash(&plan->file, table) : "", "addresses",
-			 options->addresses ? table_hash(&plan->addresses, addresses) : "", "setup",
-			 srv6_json_text(options->setup ?: ""));
+	return path ? storable_text(table_hash(table, hash)) : "";
 }
 
-/* An installed kernel may have been built again. The cache names any other by what went into it, so a tree that has changed has another. */
-static uint64_t identify(const struct sweep_point *point)
+static struct sweep_request describe_request(const struct suite *suite,
+					     const struct machine_kind *machine)
 {
-	const struct kernel *kernel = point->machine.kernel;
-	char text[3 * PATH_MAX];
+	const struct suite_options *options = &suite->options;
+	struct sweep_request request = {
+		.machine = machine->name,
+		.samples = options->samples,
+		.runs = options->runs,
+		.seed = options->seed,
+		.table_hash = hash_if_given(options->table, &suite->table),
+		.addresses_hash = hash_if_given(options->addresses, &suite->addresses),
+		.setup = options->setup ?: "",
+	};
+
+	for (size_t i = 0; i < suite->named; i++)
+		*list_append(&request.scenarios) = suite->jobs[i].spec.name;
+	return request;
+}
+
+/*
+ * A kernel in the cache has a root that is named after what went into it. An installed one has the
+ * root /, and may have been built again under the same release, so there the image's time counts.
+ */
+static uint64_t identify(const struct sweep_target *target)
+{
+	const struct kernel *kernel = target->machine.kernel;
 	struct stat image = {};
+	const char *text;
 
 	if (streq(kernel->root, "/"))
 		stat(kernel->image, &image);
-	snprintf(text, sizeof(text), "%s\n%s\n%s\n%lld", kernel->release, kernel->root,
-		 point->append, (long long)image.st_mtime);
+	text = pool_printf("%s\n%s\n%s\n%lld", kernel->release, kernel->root,
+			   target->machine.append, (long long)image.st_mtime);
 	return hash_bytes(text, strlen(text));
 }
 
 /* A timed point takes turns with the reference, so that its change owes nothing to drift. */
-static json_t *measure_point(const struct sweep *sweep, struct sweep_point *point,
-			     const json_t *first, struct srv6_error *err)
+static int measure_point(const struct sweeper *sweeper, struct sweep_target *target,
+			 struct sweep_point *point, struct srv6_error *err)
 {
-	struct machine_options *machine = &point->machine;
-	json_t *result, *comparison, *fields;
+	const struct sweep_point *reference = sweep_reference(sweeper->sweep);
+	struct machine_options *machine = &target->machine;
+	const struct comparison *comparison = NULL;
 
-	if (first && !machine_kind_counts(machine->kind)) {
-		comparison = duel(sweep->plan, &sweep->reference->machine, machine, 0, err);
-		result = json_incref(json_object_get(comparison, "after"));
-	} else if (!result_measure(sweep->plan, &machine, 1, &result, err)) {
-		comparison = first ? compare_results(json_object_get(first, "result"), result, 0,
-						     true, err) :
-				     NULL;
+	if (reference && !machine_kind_is_exact(machine->kind)) {
+		comparison = ab_run(sweeper->suite, &sweeper->reference->machine, machine, 0, err);
+		if (!comparison)
+			return -1;
+		point->set = comparison->after;
 	} else {
-		return NULL;
+		if (measure(sweeper->suite, &machine, 1, &point->set, err))
+			return -1;
+		/* This fails if the two kernels run no scenario in common. The point is still good. */
+		if (reference)
+			comparison = compare_results(reference->set, point->set, 0, true, err);
 	}
-	fields = json_pack("{so sO* sO* sO*}", "result", result, "reference",
-			   json_object_get(first, "label"), "comparisons",
-			   json_object_get(comparison, "comparisons"), "warnings",
-			   json_object_get(comparison, "warnings"));
-	json_decref(comparison);
-	return fields;
+
+	if (reference)
+		point->reference = reference->label;
+	if (comparison) {
+		point->changes = comparison->changes;
+		point->warnings = comparison->warnings;
+	}
+	return 0;
 }
 
-/* Removes those with the label. Without an id, a result stays: its kernel may be back next time. */
-static json_t *take_saved(json_t *saved, const json_t *label, const char *id)
+static const struct sweep_point *find_saved(const struct sweeper *sweeper,
+					    const struct sweep_point *point)
 {
-	json_t *found = NULL;
-
-	for (size_t i = json_array_size(saved); i--;) {
-		json_t *entry = json_array_get(saved, i);
-
-		if (!json_equal(json_object_get(entry, "label"), label) ||
-		    (!id && json_object_get(entry, "result")))
-			continue;
-		if (id && !found && streq(field_text(entry, "id"), id))
-			found = json_incref(entry);
-		json_array_remove(saved, i);
-	}
-	return found;
+	list_for_each(saved, &sweeper->saved)
+		if (saved->set && saved->id && streq(saved->label, point->label) &&
+		    streq(saved->id, point->id))
+			return saved;
+	return NULL;
 }
 
-static json_t *visit(const struct sweep *sweep, struct sweep_point *point, const json_t *first,
-		     struct srv6_error *err)
+static void forget_saved(struct sweeper *sweeper, const char *label, bool keep_results)
 {
-	json_t *entry = json_pack("{so}", "label", srv6_json_text(point->label)), *fields;
-	const bool prepared = !machine_prepare(&point->machine, err);
-	char id[40] = "none";
+	struct sweep_points rest = {};
 
-	if (prepared)
-		snprintf(id, sizeof(id), "%016" PRIx64 "-%016" PRIx64, identify(point),
-			 identify(sweep->reference ?: point));
-	fields = take_saved(sweep->saved, json_object_get(entry, "label"), prepared ? id : NULL);
-	if (fields)
-		note("%s: kept from the earlier sweep", point->label);
-	else if (prepared)
-		fields = measure_point(sweep, point, first, err);
-
-	if (fields) {
-		json_object_set_new(entry, "id", json_string(id));
-		json_object_update_new(entry, fields);
-	} else {
-		note("%s failed: %s", point->label, err->text);
-		json_object_set_new(entry, "error", srv6_json_text(err->text));
-	}
-	return entry;
+	list_for_each(saved, &sweeper->saved)
+		if (!streq(saved->label, label) || (keep_results && saved->set))
+			*list_append(&rest) = *saved;
+	sweeper->saved = rest;
 }
 
-static json_t *load_saved(const char *path, const json_t *request, struct srv6_error *err)
+static int fill_point(struct sweeper *sweeper, struct sweep_target *target,
+		      struct sweep_point *point, struct srv6_error *err)
 {
-	json_t *earlier, *points = NULL;
+	const struct sweep_point *saved;
+
+	if (machine_prepare(&target->machine, err)) {
+		/* An earlier result stays in the file, since its kernel may be back next time. */
+		forget_saved(sweeper, point->label, true);
+		return -1;
+	}
+	point->id = pool_printf("%016" PRIx64 "-%016" PRIx64, identify(target),
+				identify(sweeper->reference ?: target));
+	saved = find_saved(sweeper, point);
+	forget_saved(sweeper, point->label, false);
+	if (!saved)
+		return measure_point(sweeper, target, point, err);
+	note("%s: kept from the earlier sweep", target->label);
+	*point = *saved;
+	return 0;
+}
+
+static void visit(struct sweeper *sweeper, struct sweep_target *target)
+{
+	struct sweep_point point = { storable_text(target->label) };
+	struct srv6_error why;
+
+	if (fill_point(sweeper, target, &point, &why)) {
+		note("%s failed: %s", target->label, why.text);
+		point = (struct sweep_point){ point.label, .error = storable_text(why.text) };
+	} else if (!sweeper->reference) {
+		sweeper->reference = target;
+	}
+	*list_append(&sweeper->sweep->points) = point;
+}
+
+static int load_saved(struct sweeper *sweeper, const char *path, struct srv6_error *err)
+{
+	struct document earlier;
 
 	if (!path || !file_is_regular(path) || file_is_stream(path))
-		return json_array();
-	earlier = result_load_json(path, err);
-	if (!earlier)
-		return NULL;
-	if (!json_equal(json_object_get(earlier, "request"), request))
-		srv6_bad_input(
+		return 0;
+	if (document_load(path, all_result_kinds, &earlier, err))
+		return srv6_hint(err, "remove it, or name another file");
+	if (!earlier.sweep ||
+	    !sweep_request_equal(&earlier.sweep->request, &sweeper->sweep->request))
+		return srv6_bad_input(
 			err,
 			"%s holds something other than this sweep; remove it, or name another file",
 			path);
-	else if (sweep_check(earlier, err))
-		srv6_context(err, "%s", path);
-	else
-		points = json_incref(json_object_get(earlier, "points"));
-	json_decref(earlier);
-	return points;
+	sweeper->saved = earlier.sweep->points;
+	return 0;
 }
 
 /* With the earlier points too, so that no interruption and no shorter list loses any. */
-static int save(json_t *document, json_t *saved, const char *path, struct srv6_error *err)
+static int save(const struct sweeper *sweeper, const char *path, struct srv6_error *err)
 {
-	json_t *whole = json_copy(document),
-	       *points = json_copy(json_object_get(document, "points"));
-	int ret;
+	struct sweep whole = { sweeper->sweep->request };
+	const struct document document = { .sweep = &whole };
 
-	json_array_extend(points, saved);
-	json_object_set_new(whole, "points", points);
-	ret = result_save(whole, path, err);
-	json_decref(whole);
-	return ret;
+	list_for_each(point, &sweeper->sweep->points)
+		*list_append(&whole.points) = *point;
+	list_for_each(point, &sweeper->saved)
+		*list_append(&whole.points) = *point;
+	return document_save(&document, path, err);
 }
 
-/* Only the last save can fail the sweep, since each holds all that the earlier ones did. */
-static int save_progress(json_t *document, json_t *saved, const char *path, bool is_last,
-			 struct srv6_error *err)
+/* A failure here does not end the sweep, since the last save holds all that this one would. */
+static void save_progress(const struct sweeper *sweeper, const char *path)
 {
-	if (!path || (!is_last && file_is_stream(path)))
-		return 0;
-	if (!save(document, saved, path, err))
-		return 0;
-	if (is_last)
+	struct srv6_error why;
+
+	if (!file_is_stream(path) && save(sweeper, path, &why))
+		note("warning: %s; the sweep goes on, but cannot be resumed from here", why.text);
+}
+
+int sweep_run(const struct suite *suite, struct sweep_target *targets, size_t count,
+	      const char *path, const struct sweep **sweep, struct srv6_error *err)
+{
+	struct sweeper sweeper = { suite, pool_alloc(1, sizeof(struct sweep)) };
+
+	*sweep = NULL;
+	sweeper.sweep->request = describe_request(suite, targets->machine.kind);
+	if (load_saved(&sweeper, path, err))
 		return -1;
-	note("warning: %s; the sweep goes on, but cannot be resumed from here", err->text);
-	return 0;
-}
-
-int sweep_run(const struct plan *plan, struct sweep_point *points, size_t count, const char *path,
-	      json_t **document, struct srv6_error *err)
-{
-	json_t *request = describe_request(plan, &points->machine);
-	struct sweep sweep = { plan, load_saved(path, request, err) };
-	json_t *entries, *first = NULL;
-	int ret = 0;
-
-	*document = NULL;
-	if (!sweep.saved) {
-		json_decref(request);
-		return -1;
+	for (size_t i = 0; i < count; i++) {
+		note("%zu of %zu: %s", i + 1, count, targets[i].label);
+		visit(&sweeper, &targets[i]);
+		if (path && i + 1 < count)
+			save_progress(&sweeper, path);
 	}
-	entries = json_array();
-	*document = json_pack("{si so so}", "format", RESULT_FORMAT, "request", request, "points",
-			      entries);
-	for (size_t i = 0; !ret && i < count; i++) {
-		json_t *entry;
-
-		note("%zu of %zu: %s", i + 1, count, points[i].label);
-		entry = visit(&sweep, &points[i], first, err);
-		if (!first && json_object_get(entry, "result")) {
-			first = entry;
-			sweep.reference = &points[i];
-		}
-		if (json_array_append_new(entries, entry))
-			ret = srv6_no_memory(err);
-		else
-			ret = save_progress(*document, sweep.saved, path, i + 1 == count, err);
-	}
-	json_decref(sweep.saved);
-	return ret;
-}
-
-int sweep_check(const json_t *sweep, struct srv6_error *err)
-{
-	const json_t *points = json_object_get(sweep, "points"), *point;
-	size_t i;
-
-	if (!json_array_size(points))
-		return srv6_bad_input(err, "the sweep has no points");
-	json_array_foreach(points, i, point)
-		if (!json_object_get(point, "error") &&
-		    result_check(json_object_get(point, "result"), err))
-			return srv6_context(err, "point %zu", i + 1);
-	return 0;
+	*sweep = sweeper.sweep;
+	return path ? save(&sweeper, path, err) : 0;
 }

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Users name their output files, so a path may be a link, a device, a pipe, or a descriptor that the
+ * shell has opened. Only a regular file is replaced, and that by a rename, so it is never half written.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
@@ -30,15 +34,35 @@ char *read_all(int fd, size_t *len)
 
 	if (!sink)
 		return NULL;
-	do
+	do {
 		got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof(chunk)));
-	while (got > 0 && fwrite(chunk, got, 1, sink));
+		if (got > 0 && fwrite(chunk, got, 1, sink) != 1)
+			got = -1;
+	} while (got > 0);
 	errnum = errno;
-	if (!fclose(sink) && !got)
+	if (fclose(sink) == 0 && got == 0)
 		return data;
 	free(data);
 	errno = errnum;
 	return NULL;
+}
+
+char *read_file_at(int dir, const char *name, size_t *len)
+{
+	const int fd = openat(dir, name, O_RDONLY | O_CLOEXEC);
+	char *data;
+
+	if (fd < 0)
+		return NULL;
+	data = read_all(fd, len);
+	close(fd);
+	return data;
+}
+
+void close_if_open(int fd)
+{
+	if (fd >= 0)
+		close(fd);
 }
 
 bool file_is_regular(const char *path)
@@ -108,19 +132,27 @@ int file_check_writable(const char *path, struct srv6_error *err)
 		return 0;
 	if (!stat(path, &info) && S_ISDIR(info.st_mode))
 		return srv6_bad_file(err, EISDIR, "cannot write %s", path);
-	if (!*path || (access(path, W_OK) && errno != ENOENT) ||
-	    (find_target(path, target) && access(dirname(target), W_OK | X_OK)))
-		return srv6_bad_file(err, *path ? errno : ENOENT, "cannot write %s", path);
+	if (!*path)
+		return srv6_bad_file(err, ENOENT, "cannot write %s", path);
+	if (access(path, W_OK) && errno != ENOENT)
+		return srv6_bad_file(err, errno, "cannot write %s", path);
+	/* A file is replaced by making another in its directory. */
+	if (find_target(path, target) && access(dirname(target), W_OK | X_OK))
+		return srv6_bad_file(err, errno, "cannot write %s", path);
 	return 0;
 }
 
 /* Returns 0 or an errno. */
 static int write_and_close(int fd, const char *text)
 {
-	int errnum = fd < 0 || write_all(fd, text, strlen(text)) ? errno : 0;
+	int errnum = 0;
 
-	if (fd >= 0 && close(fd) && !errnum)
+	if (fd < 0)
+		return errno;
+	if (write_all(fd, text, strlen(text)))
 		errnum = errno;
+	if (close(fd))
+		errnum = errnum ?: errno;
 	return errnum;
 }
 
@@ -179,5 +211,7 @@ int file_replace(const char *path, const char *text, struct srv6_error *err)
 		errnum = replace_whole(target, text);
 	else
 		errnum = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text);
-	return errnum ? srv6_refused(err, errnum, "cannot write %s", path) : 0;
+	if (errnum)
+		return srv6_refused(err, errnum, "cannot write %s", path);
+	return 0;
 }

@@ -11,6 +11,11 @@
 int write_all(int fd, const void *data, size_t len);
 /* Reads to the end into a new buffer, with a NUL after it. Returns NULL with errno set. */
 char *read_all(int fd, size_t *len);
+/* The same for a file by its name in a directory, which may be AT_FDCWD. */
+char *read_file_at(int dir, const char *name, size_t *len);
+/* Does nothing with -1. */
+void close_if_open(int fd);
+
 bool file_is_regular(const char *path);
 /* Whether each write adds to it: a pipe, a device, or a descriptor of ours such as /dev/stdout. */
 bool file_is_stream(const char *path);

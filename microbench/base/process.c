@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The kernel signals a child when its parent dies, so none is left even after a SIGKILL. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -21,6 +22,7 @@ pid_t process_fork(int last_signal, struct srv6_error *err)
 	for (int number = 1; number < NSIG; number++)
 		signal(number, SIG_DFL);
 	prctl(PR_SET_PDEATHSIG, last_signal);
+	/* It may have died before that was set. */
 	if (getppid() != parent)
 		_exit(1);
 	return 0;
@@ -41,32 +43,44 @@ int process_wait(pid_t pid)
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-char *process_capture(const char *const *argv, int input, struct srv6_error *err)
+/* Returns the child's id or -1, and gives our end of its stdout. */
+static pid_t start_piped(const char *const *argv, int input, int *output, struct srv6_error *err)
 {
-	int ends[2], status;
-	char *output;
-	size_t len;
+	int ends[2];
 	pid_t pid;
 
-	if (pipe2(ends, O_CLOEXEC)) {
-		srv6_refused(err, errno, "cannot make a pipe");
-		return NULL;
-	}
+	if (pipe2(ends, O_CLOEXEC))
+		return srv6_refused(err, errno, "cannot make a pipe");
 	pid = process_fork(SIGTERM, err);
-	if (!pid) {
+	if (pid == 0) {
 		/* A group of its own, so that a script can end all that it started. */
 		setsid();
-		dup2(input >= 0 ? input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+		if (input < 0)
+			input = open("/dev/null", O_RDONLY | O_CLOEXEC);
+		dup2(input, STDIN_FILENO);
 		dup2(ends[1], STDOUT_FILENO);
 		process_exec(argv);
 	}
 	close(ends[1]);
-	output = pid > 0 ? read_all(ends[0], &len) : NULL;
-	close(ends[0]);
+	if (pid < 0)
+		close(ends[0]);
+	*output = ends[0];
+	return pid;
+}
+
+char *process_capture(const char *const *argv, int input, struct srv6_error *err)
+{
+	int fd, status;
+	const pid_t pid = start_piped(argv, input, &fd, err);
+	char *output;
+	size_t len;
+
 	if (pid < 0)
 		return NULL;
-
+	output = read_all(fd, &len);
+	close(fd);
 	status = process_wait(pid);
+
 	if (output && len && output[len - 1] == '\n')
 		output[len - 1] = '\0';
 	if (output && !status)

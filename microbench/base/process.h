@@ -15,8 +15,8 @@ __attribute__((noreturn)) void process_exec(const char *const *argv);
 /* Returns the exit status as a shell would. */
 int process_wait(pid_t pid);
 /*
- * Runs a program with stdin from `input` (or none, for -1), and returns its stdout without the last newline. If it
- * fails, that output is the error's text, and exit status 1 makes it an error of input.
+ * Runs a program with stdin from `input`, or none for -1. Returns its stdout without the last
+ * newline. If it fails, that output is the error's text, and exit status 1 makes it an error of input.
  */
 char *process_capture(const char *const *argv, int input, struct srv6_error *err);
 

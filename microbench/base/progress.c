@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A progress line has no newline, so whatever is printed next must clear it first. */
 #include <stdarg.h>
 #include <time.h>
 

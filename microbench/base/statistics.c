@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Averages and confidence intervals, in floating point. kmod/stats.c has the percentiles. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -27,7 +28,7 @@ double mean(const double *values, size_t count)
 	return values[0] + sum / (double)count;
 }
 
-double midmean(double *values, size_t count)
+double interquartile_mean(double *values, size_t count)
 {
 	qsort(values, count, sizeof(*values), compare);
 	return mean(values + count / 4, count - 2 * (count / 4));
@@ -35,11 +36,11 @@ double midmean(double *values, size_t count)
 
 double deviation(const double *values, size_t count)
 {
-	const double centre = mean(values, count);
+	const double average = mean(values, count);
 	double squares = 0;
 
 	for (size_t i = 0; i < count; i++)
-		squares += (values[i] - centre) * (values[i] - centre);
+		squares += (values[i] - average) * (values[i] - average);
 	return sqrt(squares / (double)(count - 1));
 }
 
@@ -48,7 +49,7 @@ static double variance_of_mean(const double *values, size_t count)
 	return pow(deviation(values, count), 2) / (double)count;
 }
 
-/* The 97.5th percentile of Student's t, by walking its density: Welch's degrees are not whole. */
+/* The 97.5th percentile of Student's t, by integrating its density, since the degrees may be fractional. */
 static double student(double degrees)
 {
 	const double scale = exp(lgamma((degrees + 1) / 2) - lgamma(degrees / 2)) /
@@ -74,10 +75,12 @@ struct estimate estimate_difference(const double *a, size_t na, const double *b,
 {
 	const double va = variance_of_mean(a, na), vb = variance_of_mean(b, nb);
 	struct estimate estimate = { mean(b, nb) - mean(a, na) };
+	double degrees;
 
-	if (va + vb > 0)
-		estimate.margin = sqrt(va + vb) *
-				  student(pow(va + vb, 2) / (va * va / ((double)na - 1) +
-							     vb * vb / ((double)nb - 1)));
+	if (va + vb == 0)
+		return estimate;
+	/* The Welch-Satterthwaite equation. */
+	degrees = pow(va + vb, 2) / (va * va / ((double)na - 1) + vb * vb / ((double)nb - 1));
+	estimate.margin = student(degrees) * sqrt(va + vb);
 	return estimate;
 }

@@ -7,8 +7,8 @@
 
 /* These two sort the values. */
 double median(double *values, size_t count);
-/* The mean of the middle half: as deaf to outliers as a median, but finer than the clock's step. */
-double midmean(double *values, size_t count);
+/* The mean of the middle half: like a median it ignores outliers, but it is finer than the clock's step. */
+double interquartile_mean(double *values, size_t count);
 
 double mean(const double *values, size_t count);
 /* Of a sample of at least two. */

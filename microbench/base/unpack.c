@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* libarchive finds out how a file is compressed. We add the checks for damage that it leaves out. */
 #include <errno.h>
 #include <sys/stat.h>
 

@@ -1,33 +1,56 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench ab: two kernels measured in turns, and their comparison. */
+#include "analysis/ab.h"
 #include "base/progress.h"
 #include "cmd/command.h"
-static int run_duel(struct machine_options sides[2], const struct options *options,
-		    struct srv6_error *err)
-{
-	struct plan *plan = plan_make(options->operands, &options->plan, err);
-	json_t *comparison =
-		plan ? duel(plan, &sides[0], &sides[1], options->compare.threshold, err) : NULL;
+#include "cmd/output.h"
 
-	plan_free(plan);
-	if (comparison && streq(sides[0].kernel->image, sides[1].kernel->image) &&
-	    streq(sides[0].append, sides[1].append))
-		note("both sides are the same kernel, so any difference is noise");
-	return compare_report(comparison, options, err);
-}
+struct ab_options {
+	struct machine_choice machine;
+	struct suite_options suite;
+	double threshold;
+	struct output_options output;
+};
 
-static int ab(struct options *options, struct srv6_error *err)
+#define AT(member) offsetof(struct ab_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(base_patch_group, AT(machine)),
+	SUITE_GROUPS(AT(suite)),
+	OPTION_GROUP(threshold_group, AT(threshold)),
+	OPTION_GROUP(format_group, AT(output)),
+	OPTION_GROUP(export_group, AT(output)),
+	OPTION_GROUP(save_group, AT(output)),
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+static int ab(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
+	struct ab_options *options = own;
 	struct machine_options sides[2];
-	int ret;
+	struct machine_options *before = &sides[0], *after = &sides[1];
+	const struct comparison *comparison;
+	const struct suite *suite;
 
-	for (size_t i = 0; i < 2; i++)
-		if (options_side(options, i, 2, &sides[i], err) ||
-		    duel_check(&sides[i], &options->plan, err))
+	for (size_t i = 0; i < ARRAY_SIZE(sides); i++) {
+		if (machine_of_side(&options->machine, arguments, i, ARRAY_SIZE(sides), &sides[i],
+				    err))
 			return -1;
-	ret = run_duel(sides, options, err);
-	free(sides[0].kernel);
-	free(sides[1].kernel);
-	return ret;
+		if (ab_check(&sides[i], &options->suite, err))
+			return -1;
+	}
+	suite = suite_make(arguments->operands, &options->suite, err);
+	if (!suite)
+		return -1;
+	comparison = ab_run(suite, before, after, options->threshold, err);
+	if (!comparison)
+		return -1;
+	if (streq(before->kernel->image, after->kernel->image) &&
+	    streq(before->append, after->append))
+		note("both sides are the same kernel, so any difference is noise");
+	return output_comparison(comparison, &options->output, err);
 }
 
 const struct command ab_command = {
@@ -38,7 +61,7 @@ const struct command ab_command = {
 		 "before and then for after: --kernel, --rev, --append, --config or --cc. Given\n"
 		 "once, those are for both. A source tree is only read. Exits 3 on a regression.",
 	.example = "srv6bench ab --kernel ~/linux --patch fix.patch encap l2encap --on uml",
-	.groups = TAKES_JSON | TAKES_MACHINE | TAKES_PLAN | TAKES_OUTPUT | TAKES_COMPARE |
-		  TAKES_SIDES | TAKES_EXPORT,
+	.options = rows,
+	.options_size = sizeof(struct ab_options),
 	.run = ab,
 };

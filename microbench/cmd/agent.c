@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench agent: what a guest's init runs, on the devices that lead to the lab. */
 #include <errno.h>
 #include <fcntl.h>
 #include <termios.h>
 
 #include "agent/agent.h"
 #include "cmd/command.h"
+
+static const struct option_row rows[] = { {} };
 
 static int open_device(const char *path, struct srv6_error *err)
 {
@@ -13,31 +16,32 @@ static int open_device(const char *path, struct srv6_error *err)
 
 	if (fd < 0)
 		return srv6_refused(err, errno, "cannot open %s", path);
-	/* UML's are terminals. */
-	if (!tcgetattr(fd, &mode)) {
+	/* UML's are terminals, which would change some of the bytes. */
+	if (tcgetattr(fd, &mode) == 0) {
 		cfmakeraw(&mode);
 		tcsetattr(fd, TCSANOW, &mode);
 	}
 	return fd;
 }
 
-static int agent(struct options *options, struct srv6_error *err)
+static int agent(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	char *const *paths = options->operands;
-	int fd;
+	const bool has_receipts = count_operands(arguments) > 1;
+	int channel;
 
-	if (!paths[0])
-		return srv6_bad_input(err, "the channel's device is missing");
-	if (options_expect(options, paths[1] ? 2 : 1, "the channel's device", err))
+	if (expect_operands(arguments, has_receipts ? 2 : 1, "the channel's device", err))
 		return -1;
-	if (paths[1]) {
-		fd = open_device(paths[1], err);
-		if (fd < 0)
+	if (has_receipts) {
+		const int receipts = open_device(arguments->operands[1], err);
+
+		if (receipts < 0)
 			return -1;
-		wire_give_receipts(fd);
+		wire_give_receipts(receipts);
 	}
-	fd = open_device(paths[0], err);
-	return fd < 0 ? -1 : agent_serve(fd, getenv("SRV6BENCH_MODULE") ?: "");
+	channel = open_device(arguments->operands[0], err);
+	if (channel < 0)
+		return -1;
+	return agent_serve(channel, getenv("SRV6BENCH_MODULE") ?: "");
 }
 
 const struct command agent_command = {
@@ -45,5 +49,6 @@ const struct command agent_command = {
 	.usage = "DEVICE [RECEIPT_DEVICE]",
 	.about = "Serves srv6bench from inside a guest. The lab starts it.",
 	.example = "srv6bench agent /dev/vport0p1",
+	.options = rows,
 	.run = agent,
 };

@@ -1,121 +1,145 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench check: runs the regression checks, and prints each outcome as it comes. */
 #include <srv6/words.h>
 
 #include "analysis/check.h"
 #include "cmd/command.h"
-#include "result/environment.h"
-#include "result/fields.h"
-#include "result/result.h"
+#include "measure/environment.h"
 
-/* JSON has them all. */
+/* Of a check's failed or skipped cases. JSON has them all. */
 #define SENTENCES_SHOWN 4
 
-static void print_sentences(const char *indent, const json_t *sentences)
-{
-	const size_t count = json_array_size(sentences);
+struct check_options {
+	struct machine_choice machine;
+	struct output_options output;
+};
 
-	for (size_t i = 0; i < count && i < SENTENCES_SHOWN; i++)
-		printf("%s%s\n", indent, json_string_value(json_array_get(sentences, i)));
-	if (count > SENTENCES_SHOWN)
-		printf("%sand %zu more\n", indent, count - SENTENCES_SHOWN);
+#define AT(member) offsetof(struct check_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(tap_group, AT(output)),
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+struct chosen_checks {
+	struct check *items;
+	size_t count;
+};
+
+static void print_sentences(const char *indent, const struct texts *sentences)
+{
+	for (size_t i = 0; i < sentences->count && i < SENTENCES_SHOWN; i++)
+		printf("%s%s\n", indent, sentences->items[i]);
+	if (sentences->count > SENTENCES_SHOWN)
+		printf("%sand %zu more\n", indent, sentences->count - SENTENCES_SHOWN);
 }
 
-static void print_outcome(const json_t *outcome, size_t number, bool tap)
+static void print_evidence(const char *indent, const struct check_outcome *outcome)
 {
-	const char *status = field_text(outcome, "status"), *name = field_text(outcome, "name");
-	const char *indent = tap ? "# " : "      ";
-	const bool failed = streq(status, "fail");
-
-	if (tap)
-		printf("%s %zu - %s%s\n", failed ? "not ok" : "ok", number, name,
-		       streq(status, "skip") ? " # SKIP no case could be tried" : "");
-	else
-		printf("%s  %s: %s\n", status, name, field_text(outcome, "summary"));
-	printf("%s%s\n", indent, field_text(outcome, "evidence"));
-	print_sentences(indent, json_object_get(outcome, "failures"));
-	print_sentences(indent, json_object_get(outcome, "skipped"));
-	if (failed && *field_text(outcome, "fixed_by"))
-		printf("%sfixed by %s\n", indent, field_text(outcome, "fixed_by"));
+	printf("%s%s\n", indent, outcome->evidence);
+	print_sentences(indent, &outcome->failures);
+	print_sentences(indent, &outcome->skipped);
+	if (outcome->status == CHECK_FAIL && outcome->fixed_by)
+		printf("%sfixed by %s\n", indent, outcome->fixed_by);
 	fflush(stdout);
 }
 
-/* A bit for each check that is named, or for all. */
-static int choose_checks(char *const *names, uint64_t *chosen, struct srv6_error *err)
+static void print_outcome(const struct check_outcome *outcome, size_t number,
+			  enum output_format format)
 {
-	*chosen = *names ? 0 : (1ULL << nchecks) - 1;
-	for (; *names; names++) {
-		const int row = srv6_choose_row(*names, "check", checks, nchecks, sizeof(checks[0]),
+	if (format == OUTPUT_TAP) {
+		printf("%s %zu - %s%s\n", outcome->status == CHECK_FAIL ? "not ok" : "ok", number,
+		       outcome->name,
+		       outcome->status == CHECK_SKIP ? " # SKIP no case could be tried" : "");
+		print_evidence("# ", outcome);
+	} else if (format != OUTPUT_JSON) {
+		printf("%s  %s: %s\n", check_status_names[outcome->status], outcome->name,
+		       outcome->summary);
+		print_evidence("      ", outcome);
+	}
+}
+
+/* Those that are named, or all; in the order of the table, and each once. */
+static int choose_checks(char *const *names, struct chosen_checks *chosen, struct srv6_error *err)
+{
+	bool *is_named = pool_alloc(nchecks, sizeof(*is_named));
+
+	for (char *const *name = names; *name; name++) {
+		const int row = srv6_choose_row(*name, "check", checks, nchecks, sizeof(checks[0]),
 						err);
 
 		if (row < 0)
 			return -1;
-		*chosen |= 1ULL << row;
+		is_named[row] = true;
 	}
+	for (size_t row = 0; row < nchecks; row++)
+		if (!*names || is_named[row])
+			*list_append(chosen) = checks[row];
 	return 0;
 }
 
-static int run_checks(const struct options *options, uint64_t chosen, struct machine *machine,
-		      json_t *outcomes, struct srv6_error *err)
+static int run_checks(const struct chosen_checks *chosen, struct machine *machine,
+		      enum output_format format, struct check_report *report,
+		      struct srv6_error *err)
 {
-	if (options->tap)
-		printf("TAP version 13\n1..%d\n# ", __builtin_popcountll(chosen));
-	if (!options->json)
-		printf("Linux %s\n", field_text(machine->hello, "kernel"));
+	if (format == OUTPUT_TAP)
+		printf("TAP version 13\n1..%zu\n# ", chosen->count);
+	if (format != OUTPUT_JSON)
+		printf("Linux %s\n", report->environment.kernel);
 
-	for (size_t i = 0; i < nchecks; i++) {
-		json_t *outcome;
+	list_for_each(check, chosen) {
+		struct check_outcome *outcome = list_append(&report->outcomes);
 
-		if (!(chosen & 1ULL << i))
-			continue;
-		outcome = check_run(&checks[i], machine, err);
-		if (!outcome)
+		if (check_run(check, machine, outcome, err))
 			return -1;
-		if (!options->json)
-			print_outcome(outcome, json_array_size(outcomes) + 1, options->tap);
-		json_array_append_new(outcomes, outcome);
+		print_outcome(outcome, report->outcomes.count, format);
 	}
 	return 0;
 }
 
-static int find_status(const json_t *outcomes, struct srv6_error *err)
+static int exit_status(const struct check_report *report, struct srv6_error *err)
 {
-	const json_t *outcome;
-	bool judged = false;
-	size_t i;
+	bool any_passed = false;
 
-	json_array_foreach(outcomes, i, outcome) {
-		if (streq(field_text(outcome, "status"), "fail"))
+	list_for_each(outcome, &report->outcomes) {
+		if (outcome->status == CHECK_FAIL)
 			return SRV6_FOUND;
-		judged |= streq(field_text(outcome, "status"), "pass");
+		any_passed |= outcome->status == CHECK_PASS;
 	}
-	return judged ? SRV6_DONE : srv6_refused(err, 0, "no check could be made on this kernel");
+	if (!any_passed)
+		return srv6_refused(err, 0, "no check could be made on this kernel");
+	return SRV6_DONE;
 }
 
-static int check(struct options *options, struct srv6_error *err)
+static int check(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	json_t *outcomes, *document;
+	const struct check_options *options = own;
+	struct chosen_checks chosen = {};
+	struct check_report report = {};
+	struct machine_options wanted;
 	struct machine *machine;
-	uint64_t chosen;
 	int ret;
 
-	if (choose_checks(options->operands, &chosen, err) ||
-	    machine_options_check(&options->machine, "emulated", err))
+	if (choose_checks(arguments->operands, &chosen, err))
 		return -1;
-	options->machine.cpus_needed = 1;
-	machine = machine_start(&options->machine, err);
+	if (machine_of_choice(&options->machine, arguments, &wanted, err) ||
+	    machine_options_check(&wanted, &emulated_machine, err))
+		return -1;
+	wanted.cpus_needed = 1;
+	machine = machine_start(&wanted, err);
 	if (!machine)
 		return -1;
 
-	outcomes = json_array();
-	document = json_pack("{sO so}", "checks", outcomes, "environment",
-			     environment_describe(machine, &options->machine));
-	ret = machine_stop(machine, run_checks(options, chosen, machine, outcomes, err), err);
-	if (!ret && options->json)
-		ret = result_save(document, NULL, err);
-	ret = ret ?: find_status(outcomes, err);
-	json_decref(outcomes);
-	json_decref(document);
-	return ret;
+	report.environment = environment_of_machine(machine, &wanted);
+	ret = run_checks(&chosen, machine, options->output.format, &report, err);
+	if (machine_stop(machine, ret, err))
+		return -1;
+	if (options->output.format == OUTPUT_JSON &&
+	    fields_print(check_report_fields, &report, err))
+		return -1;
+	return exit_status(&report, err);
 }
 
 const struct command check_command = {
@@ -125,6 +149,7 @@ const struct command check_command = {
 	.about = "Judges a kernel by exact counts and by packets' contents, never by time, and\n"
 		 "exits 3 if a check fails. Without names it runs them all.",
 	.example = "srv6bench check --kernel ~/linux --patch fix.patch --tap",
-	.groups = TAKES_JSON | TAKES_MACHINE | TAKES_TAP,
+	.options = rows,
+	.options_size = sizeof(struct check_options),
 	.run = check,
 };

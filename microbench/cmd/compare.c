@@ -1,113 +1,88 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "base/progress.h"
+/* srv6bench compare: the change between two saved results. */
+#include "analysis/compare.h"
 #include "cmd/command.h"
-#include "report/export.h"
-#include "result/fields.h"
-#include "result/result.h"
+#include "cmd/output.h"
+#include "measure/kind.h"
 
-static int find_status(const json_t *comparison)
+struct compare_options {
+	double threshold;
+	struct output_options output;
+};
+
+#define AT(member) offsetof(struct compare_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(threshold_group, AT(threshold)),
+	OPTION_GROUP(format_group, AT(output)),
+	OPTION_GROUP(export_group, AT(output)),
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+static const struct result_set *load_set(const char *path, struct srv6_error *err)
 {
-	const json_t *row;
-	int status = SRV6_DONE;
-	size_t i;
+	struct document document;
 
-	json_array_foreach(json_object_get(comparison, "comparisons"), i, row) {
-		if (!json_is_true(json_object_get(row, "regression")))
-			continue;
-		note("regression: %s is %.2f%% slower, beyond the threshold of %g%%",
-		     field_text(row, "scenario"), field_number(row, "change"),
-		     field_number(comparison, "threshold"));
-		status = SRV6_FOUND;
-	}
-	json_array_foreach(json_object_get(json_object_get(comparison, "after"), "skipped"), i,
-			   row) {
-		if (!field_find(json_object_get(json_object_get(comparison, "before"), "results"),
-				"scenario", field_text(row, "scenario")))
-			continue;
-		note("regression: %s no longer runs: %s", field_text(row, "scenario"),
-		     field_text(row, "reason"));
-		status = SRV6_FOUND;
-	}
-	return status;
+	if (document_load(path, all_result_kinds, &document, err))
+		return NULL;
+	if (document.comparison)
+		srv6_bad_input(err,
+			       "%s: it is a comparison; give it, alone, to 'srv6bench compare'",
+			       path);
+	if (document.sweep)
+		srv6_bad_input(err,
+			       "%s: it is a sweep, and not one result; 'srv6bench show' prints it",
+			       path);
+	return document.set;
 }
 
-static int draw(const json_t *comparison, const char *path, struct srv6_error *err)
+const struct comparison *compare_two_files(const char *before_path, const char *after_path,
+					   double threshold, struct srv6_error *err)
 {
-	json_t *points = json_pack("[{ss sO} {ss sO}]", "label", "before", "result",
-				   json_object_get(comparison, "before"), "label", "after",
-				   "result", json_object_get(comparison, "after"));
-	const int ret = export_svg(points, false, path, err);
+	const struct result_set *before, *after;
 
-	json_decref(points);
-	return ret;
+	before = load_set(before_path, err);
+	if (!before)
+		return NULL;
+	after = load_set(after_path, err);
+	if (!after)
+		return NULL;
+	return compare_results(before, after, threshold, false, err);
 }
 
-int compare_report(json_t *comparison, const struct options *options, struct srv6_error *err)
+/* Its two sides are compared anew, since the threshold may be another. */
+static const struct comparison *compare_saved(const char *path, double threshold,
+					      struct srv6_error *err)
 {
-	const json_t *warning;
-	int ret = 0;
-	size_t i;
+	struct document document;
 
+	if (document_load(path, all_result_kinds, &document, err))
+		return NULL;
+	if (!document.comparison) {
+		srv6_bad_input(err, "%s is not a file of 'ab -o', so a second result is needed",
+			       path);
+		return NULL;
+	}
+	return compare_results(document.comparison->before, document.comparison->after, threshold,
+			       false, err);
+}
+
+static int compare(void *own, const struct arguments *arguments, struct srv6_error *err)
+{
+	const struct compare_options *options = own;
+	char *const *paths = arguments->operands;
+	const struct comparison *comparison;
+
+	if (count_operands(arguments) == 1)
+		comparison = compare_saved(paths[0], options->threshold, err);
+	else if (expect_operands(arguments, 2, "two result files, or one of 'ab -o'", err))
+		return -1;
+	else
+		comparison = compare_two_files(paths[0], paths[1], options->threshold, err);
 	if (!comparison)
 		return -1;
-	json_array_foreach(json_object_get(comparison, "warnings"), i, warning)
-		note("warning: %s", json_string_value(warning));
-
-	if (options->json)
-		ret = result_save(comparison, NULL, err);
-	else if (options->csv)
-		export_comparison_csv(comparison);
-	else if (options->compare.format == COMPARE_COMMIT)
-		compare_print_commit(comparison);
-	else
-		compare_print_text(comparison);
-	if ((options->output && result_save(comparison, options->output, err)) ||
-	    (options->svg && draw(comparison, options->svg, err)))
-		ret = -1;
-
-	ret = ret ?: find_status(comparison);
-	json_decref(comparison);
-	return ret;
-}
-
-int compare_saved(const json_t *saved, const char *path, const struct options *options,
-		  struct srv6_error *err)
-{
-	json_t *before = json_object_get(saved, "before"), *after = json_object_get(saved, "after");
-
-	if (!before || !after)
-		return srv6_bad_input(err,
-				      "%s is not a file of 'ab -o', so a second result is needed",
-				      path);
-	if (result_check(before, err) || result_check(after, err))
-		return srv6_context(err, "%s", path);
-	return compare_report(compare_results(before, after, options->compare.threshold, false,
-					      err),
-			      options, err);
-}
-
-static int compare(struct options *options, struct srv6_error *err)
-{
-	char *const *paths = options->operands;
-	json_t *first, *second = NULL;
-	int ret = -1;
-
-	if (options_expect(options, paths[0] && !paths[1] ? 1 : 2,
-			   "two result files, or one of 'ab -o'", err))
-		return -1;
-	first = paths[1] ? result_load(paths[0], err) : result_load_json(paths[0], err);
-	if (first && paths[1])
-		second = result_load(paths[1], err);
-
-	if (second)
-		ret = compare_report(compare_results(first, second, options->compare.threshold,
-						     false, err),
-				     options, err);
-	else if (first && !paths[1])
-		ret = compare_saved(first, paths[0], options, err);
-	json_decref(first);
-	json_decref(second);
-	return ret;
+	return output_comparison(comparison, &options->output, err);
 }
 
 const struct command compare_command = {
@@ -117,6 +92,7 @@ const struct command compare_command = {
 	.about = "Gives each scenario's change, its 95% interval and a verdict, and exits 3 on a\n"
 		 "regression. In place of two results it takes one file that 'ab -o' saved.",
 	.example = "srv6bench compare before.json after.json --format commit",
-	.groups = TAKES_JSON | TAKES_COMPARE | TAKES_EXPORT,
+	.options = rows,
+	.options_size = sizeof(struct compare_options),
 	.run = compare,
 };

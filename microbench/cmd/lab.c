@@ -1,66 +1,108 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench lab: a guest for the user's own commands. */
+#include "base/fields.h"
 #include "cmd/command.h"
-#include "lab/kernel.h"
-#include "result/result.h"
+#include "lab/machine.h"
+#include "lab/serve.h"
 
-static int print_kernel(const struct options *options, struct srv6_error *err)
+struct lab_options {
+	struct machine_choice machine;
+	const char *serve;
+	uint32_t nics;
+	bool prepare;
+	struct output_options output;
+};
+
+#define AT(member) offsetof(struct lab_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(machine_group, AT(machine)),
+	{ "serve", "SOCKET", parse_text, AT(serve), "keep the guest running, for --attach" },
+	{ "nics", "N", parse_number, AT(nics), "emulated e1000e devices, cabled to nothing",
+	  .min = 1, .max = MAX_NICS },
+	{ "prepare", NULL, parse_flag, AT(prepare),
+	  "only make the kernel ready, and print its files" },
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+static const struct field kernel_fields[] = {
+	{ "release", &field_text, offsetof(struct kernel, release) },
+	{ "image", &field_text, offsetof(struct kernel, image) },
+	{ "build", &field_text, offsetof(struct kernel, build) },
+	{ "root", &field_text, offsetof(struct kernel, root) },
+	{ "module", &field_text, offsetof(struct kernel, module) },
+	{},
+};
+
+static int prepare(struct machine_options *machine, enum output_format format,
+		   struct srv6_error *err)
 {
-	const struct kernel *kernel = options->machine.kernel;
-	const char *const fields[][2] = {
-		{ "release", kernel->release }, { "image", kernel->image },
-		{ "build", kernel->build },	{ "root", kernel->root },
-		{ "module", kernel->module },
-	};
-	json_t *object;
-	int ret = 0;
+	const struct kernel *kernel;
 
-	object = json_object();
-	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
-		json_object_set_new(object, fields[i][0], srv6_json_text(fields[i][1]));
-		if (!options->json)
-			printf("%-8s %s\n", fields[i][0], fields[i][1]);
-	}
-	if (options->json)
-		ret = result_save(object, NULL, err);
-	json_decref(object);
-	return ret;
+	if (machine_prepare(machine, err))
+		return -1;
+	kernel = machine->kernel;
+	if (format == OUTPUT_JSON)
+		return fields_print(kernel_fields, kernel, err);
+	printf("release  %s\nimage    %s\nbuild    %s\nroot     %s\nmodule   %s\n", kernel->release,
+	       kernel->image, kernel->build, kernel->root, kernel->module);
+	return SRV6_DONE;
 }
 
-static int run_command_line(struct options *options, struct srv6_error *err)
+static int run_in_guest(struct machine_options *options, char *const *argv, struct srv6_error *err)
 {
-	struct machine *machine = machine_start(&options->machine, err);
+	struct machine *machine = machine_start(options, err);
 	int status;
 
 	if (!machine)
 		return -1;
-	status = machine_exec(machine, -1, (const char *const *)options->operands, err);
-	return machine_stop(machine, status < 0 ? -1 : 0, err) ?: status;
+	status = machine_exec(machine, NO_NETNS, (const char *const *)argv, err);
+	if (machine_stop(machine, status < 0 ? -1 : 0, err))
+		return -1;
+	return status;
 }
 
-static int lab(struct options *options, struct srv6_error *err)
+static int check_options(const struct lab_options *options, const struct arguments *arguments,
+			 struct srv6_error *err)
 {
 	static const char *const for_booting[] = { "append", "nics", "cpu", "timeout", NULL };
-	const bool has_command = options->operands[0];
+	const bool has_command = arguments->operands[0], serves = options->serve;
 
-	if (has_command + !!options->serve + options->prepare != 1)
+	if (has_command + serves + options->prepare != 1)
 		return srv6_bad_input(err,
 				      "lab takes one of: a command after --, --serve or --prepare");
 	if (options->machine.attach && !has_command)
 		return srv6_bad_input(err, "--attach needs a command");
-	if (options->json && !options->prepare)
+	if (options->output.format == OUTPUT_JSON && !options->prepare)
 		return srv6_bad_input(err,
 				      "--json goes with --prepare; a command prints what it likes");
-	if (options->machine.kind && !options->machine.kind->guest)
-		return srv6_bad_input(err, "lab runs a guest, so it takes no --on host");
-	if (options->prepare &&
-	    options_refuse(options, for_booting, "with --prepare, which boots nothing", err))
-		return -1;
-	if (machine_options_check(&options->machine, "emulated", err))
-		return -1;
+	if (options->machine.kind && !options->machine.kind->is_guest)
+		return srv6_bad_input(err, "lab runs a guest, so it takes no --on %s",
+				      options->machine.kind->name);
 	if (options->prepare)
-		return machine_prepare(&options->machine, err) ?: print_kernel(options, err);
-	return options->serve ? machine_serve(&options->machine, options->serve, err) :
-				run_command_line(options, err);
+		return options_refuse(arguments, for_booting, "with --prepare, which boots nothing",
+				      err);
+	return 0;
+}
+
+static int lab(void *own, const struct arguments *arguments, struct srv6_error *err)
+{
+	const struct lab_options *options = own;
+	struct machine_options machine;
+
+	if (check_options(options, arguments, err) ||
+	    machine_of_choice(&options->machine, arguments, &machine, err))
+		return -1;
+	machine.nics = options->nics;
+	if (machine_options_check(&machine, &emulated_machine, err))
+		return -1;
+
+	if (options->prepare)
+		return prepare(&machine, options->output.format, err);
+	if (options->serve)
+		return serve_machine(&machine, options->serve, err);
+	return run_in_guest(&machine, arguments->operands, err);
 }
 
 const struct command lab_command = {
@@ -71,6 +113,8 @@ const struct command lab_command = {
 		 "no network. srv6ctl and srv6bench are on its PATH, and SRV6BENCH_MODULE names\n"
 		 "the module. lab exits as the command does.",
 	.example = "srv6bench lab --kernel 6.1 -- sh -c 'insmod $SRV6BENCH_MODULE && uname -r'",
-	.groups = TAKES_JSON | TAKES_MACHINE | TAKES_LAB,
+	.options = rows,
+	.options_size = sizeof(struct lab_options),
+	.runs_a_command = true,
 	.run = lab,
 };

@@ -1,55 +1,82 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench list: the scenarios of every catalogue, and the keys. Bash completion reads both forms. */
 #include "cmd/command.h"
-#include "result/result.h"
+#include "measure/kind.h"
 
-static json_t *key_names(const struct scenario *scenario)
+struct list_options {
+	struct output_options output;
+};
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(json_group, offsetof(struct list_options, output)),
+	{},
+};
+
+struct listed {
+	const char *name, *kind, *summary;
+	struct texts keys;
+};
+
+struct listing {
+	struct listed *items;
+	size_t count;
+};
+
+static const struct field listed_fields[] = {
+	{ "name", &field_text, offsetof(struct listed, name) },
+	{ "kind", &field_text, offsetof(struct listed, kind) },
+	{ "summary", &field_text, offsetof(struct listed, summary) },
+	{ "keys", &field_texts, offsetof(struct listed, keys) },
+	{},
+};
+
+static const struct field listing_field = { "", &field_list,
+					    LIST_OF_STRUCTS(struct listed, listed_fields) };
+
+static void add_catalogue(const struct catalogue *catalogue, struct listing *listing)
 {
-	json_t *names = json_array();
+	const char *kind = measure_kind_of(catalogue)->result.name;
 
-	for (int key = 0; key < NKEYS; key++)
-		if (scenario->keys & KEY_BIT(key))
-			json_array_append_new(names, json_string(key_table[key].name));
-	return names;
-}
+	for (size_t i = 0; i < catalogue->count; i++) {
+		const struct catalogue_entry *entry = &catalogue->entries[i];
+		struct listed listed = { entry->name, kind, entry->summary };
 
-static int print_json(struct srv6_error *err)
-{
-	json_t *list = json_array();
-	int ret;
-
-	for (const struct scenario *scenario = catalogue; scenario < catalogue + catalogue_size;
-	     scenario++)
-		json_array_append_new(list,
-				      json_pack("{ss ss ss so}", "name", scenario->name, "kind",
-						scenario->expect ? "packet" : "lookup", "summary",
-						scenario->summary, "keys", key_names(scenario)));
-	ret = result_save(list, NULL, err);
-	json_decref(list);
-	return ret;
+		for (int key = 0; key < NKEYS; key++)
+			if (entry->keys & KEY_BIT(key))
+				*list_append(&listed.keys) = key_table[key].name;
+		*list_append(listing) = listed;
+	}
 }
 
 static void print_key(enum key key)
 {
 	const struct key_info *info = &key_table[key];
-	char label[64], value[12];
+	char label[64];
 
 	snprintf(label, sizeof(label), "%s=", info->name);
-	for (uint32_t i = 0; info->words && i <= info->max; i++)
-		srv6_append(label, sizeof(label), "%s%s", i ? "|" : "", info->words[i]);
-	if (!info->words)
+	if (info->words)
+		for (uint32_t i = 0; i <= info->max; i++)
+			srv6_append(label, sizeof(label), "%s%s", i ? "|" : "", info->words[i]);
+	else
 		srv6_append(label, sizeof(label), "%u..%u", info->min, info->max);
-	printf("  %-22s %s (%s)\n", label, info->summary, key_format(key, info->standard, value));
+	printf("  %-22s %s (%s)\n", label, info->summary, key_format(key, info->standard));
 }
 
-static int list(struct options *options, struct srv6_error *err)
+static int list(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	if (options_expect(options, 0, "", err))
+	const struct list_options *options = own;
+	struct listing listing = {};
+
+	if (expect_operands(arguments, 0, "nothing", err))
 		return -1;
-	if (options->json)
-		return print_json(err);
+	for (size_t i = 0; all_catalogues(i); i++)
+		add_catalogue(all_catalogues(i), &listing);
+	if (options->output.format == OUTPUT_JSON)
+		return field_print(&listing_field, &listing, err);
+
 	puts("Scenarios:");
-	for (size_t i = 0; i < catalogue_size; i++)
-		printf("  %-22s %s\n", catalogue[i].name, catalogue[i].summary);
+	list_for_each(listed, &listing)
+		printf("  %-22s %s\n", listed->name, listed->summary);
 	puts("\nKeys, as in encap:segs=8,tunsrc=off, with their defaults:");
 	for (int key = 0; key < NKEYS; key++)
 		print_key(key);
@@ -64,6 +91,7 @@ const struct command list_command = {
 	.usage = "[--json]",
 	.about = "Lists the scenarios and their keys.",
 	.example = "srv6bench list",
-	.groups = TAKES_JSON,
+	.options = rows,
+	.options_size = sizeof(struct list_options),
 	.run = list,
 };

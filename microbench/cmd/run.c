@@ -1,29 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench run: scenarios timed on one machine. */
 #include "cmd/command.h"
-#include "result/result.h"
+#include "cmd/output.h"
+#include "measure/measure.h"
 
-static int run(struct options *options, struct srv6_error *err)
+struct run_options {
+	struct machine_choice machine;
+	struct suite_options suite;
+	struct output_options output;
+};
+
+#define AT(member) offsetof(struct run_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(machine_group, AT(machine)),
+	SUITE_GROUPS(AT(suite)),
+	OPTION_GROUP(save_group, AT(output)),
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+static int run(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	struct plan *plan;
-	struct machine_options *machine = &options->machine;
-	json_t *document;
-	int ret;
+	const struct run_options *options = own;
+	struct machine_options machine;
+	struct machine_options *const machines[] = { &machine };
+	struct document document = {};
+	const struct suite *suite;
 
-	machine->cpus_needed = 1;
-	if (machine_options_check(machine, "count", err))
+	if (machine_of_choice(&options->machine, arguments, &machine, err))
 		return -1;
-	plan = plan_make(options->operands, &options->plan, err);
-	ret = plan ? result_measure(plan, &machine, 1, &document, err) : -1;
-	plan_free(plan);
-	if (ret)
+	machine.cpus_needed = 1;
+	if (machine_options_check(&machine, &count_machine, err))
 		return -1;
-
-	/* Printed whatever becomes of the file, so that a full disk does not lose the figures. */
-	ret = result_show(document, options->json, err);
-	if (options->output)
-		ret = result_save(document, options->output, err) ?: ret;
-	json_decref(document);
-	return ret;
+	suite = suite_make(arguments->operands, &options->suite, err);
+	if (!suite || measure(suite, machines, ARRAY_SIZE(machines), &document.set, err))
+		return -1;
+	return output_document(&document, &options->output, err);
 }
 
 const struct command run_command = {
@@ -33,6 +46,7 @@ const struct command run_command = {
 	.about = "Times each scenario in a namespace of its own. Without --on it uses kvm where\n"
 		 "that works, and elsewhere count, whose unit is instructions.",
 	.example = "srv6bench run forward6 encap encap:tunsrc=off --kernel 6.12 -o result.json",
-	.groups = TAKES_JSON | TAKES_MACHINE | TAKES_PLAN | TAKES_OUTPUT,
+	.options = rows,
+	.options_size = sizeof(struct run_options),
 	.run = run,
 };

@@ -1,95 +1,87 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "analysis/sweep.h"
-#include "base/io.h"
+/* srv6bench show: a saved file as text, CSV or a picture. Unlike compare, it never exits 3. */
+#include "analysis/compare.h"
 #include "cmd/command.h"
-#include "report/export.h"
-#include "result/fields.h"
-#include "result/result.h"
+#include "cmd/output.h"
+#include "measure/kind.h"
+#include "report/svg.h"
 
-static int keep_only(json_t *document, char *const *names, struct srv6_error *err)
+struct show_options {
+	struct output_options output;
+};
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(export_group, offsetof(struct show_options, output)),
+	OPTION_GROUP(json_group, offsetof(struct show_options, output)),
+	{},
+};
+
+static int show_comparison(const struct comparison *comparison, const struct output_options *output,
+			   struct srv6_error *err)
 {
-	json_t *kept = json_array();
+	if (!comparison || output_comparison(comparison, output, err) < 0)
+		return -1;
+	return SRV6_DONE;
+}
 
+static const struct result_set *select_results(const struct result_set *set, char *const *names,
+					       struct srv6_error *err)
+{
+	struct result_set *selected = pool_alloc(1, sizeof(*selected));
+
+	selected->environment = set->environment;
+	selected->skipped = set->skipped;
+	selected->stored = set->stored;
 	for (; *names; names++) {
-		json_t *result = field_find(json_object_get(document, "results"), "scenario",
-					    *names);
+		const struct result *result = result_set_find(set, *names);
 
-		if (json_array_append(kept, result)) {
-			json_decref(kept);
-			return srv6_bad_input(err, "the file has no result for '%s'", *names);
+		if (!result) {
+			srv6_bad_input(err, "the file has no result for '%s'", *names);
+			return NULL;
 		}
+		if (!result_set_find(selected, *names))
+			*list_append(&selected->results) = *result;
 	}
-	return json_object_set_new(document, "results", kept) ? srv6_no_memory(err) : 0;
+	return selected;
 }
 
-static int export(const json_t *points, bool across, const struct options *options,
-		  struct srv6_error *err)
+static int show(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	if (options->csv)
-		export_csv(points);
-	return options->svg ? export_svg(points, across, options->svg, err) : 0;
-}
-
-/* A picture alone prints nothing. */
-static bool prints_text(const struct options *options)
-{
-	return !options->json && !options->csv && !options->svg;
-}
-
-static int show_result(json_t *document, const struct options *options, struct srv6_error *err)
-{
-	json_t *points;
-	int ret;
-
-	if (result_check(document, err))
-		return srv6_context(err, "%s", options->operands[0]);
-	if (options->operands[1] && keep_only(document, options->operands + 1, err))
-		return -1;
-	if ((options->json || prints_text(options)) && result_show(document, options->json, err))
-		return -1;
-	points = json_pack("[{sO}]", "result", document);
-	ret = export(points, false, options, err);
-	json_decref(points);
-	return ret;
-}
-
-static int show_sweep(const json_t *document, const struct options *options, struct srv6_error *err)
-{
-	if (options_expect(options, 1, "", err))
-		return -1;
-	if (sweep_check(document, err))
-		return srv6_context(err, "%s", options->operands[0]);
-	if (prints_text(options))
-		sweep_print(document);
-	if (options->json && result_save(document, NULL, err))
-		return -1;
-	return export(json_object_get(document, "points"), true, options, err);
-}
-
-static int show(struct options *options, struct srv6_error *err)
-{
-	char *const *operands = options->operands;
-	json_t *document;
-	int ret;
+	const struct show_options *options = own;
+	const struct output_options *output = &options->output;
+	char *const *operands = arguments->operands;
+	const struct comparison *saved;
+	struct document document;
 
 	if (!operands[0])
 		return srv6_bad_input(err, "expected a result file");
-	/* Unlike compare, show passes no judgement by its exit status. */
-	if (operands[1] && file_is_regular(operands[1]))
-		return compare_command.run(options, err) < 0 ? -1 : 0;
+	if (operands[1] && file_is_regular(operands[1])) {
+		if (expect_operands(arguments, 2, "two result files", err))
+			return -1;
+		return show_comparison(compare_two_files(operands[0], operands[1],
+							 DEFAULT_THRESHOLD, err),
+				       output, err);
+	}
 
-	document = result_load_json(operands[0], err);
-	if (!document)
+	if (document_load(operands[0], all_result_kinds, &document, err))
 		return -1;
-	if (json_object_get(document, "points"))
-		ret = show_sweep(document, options, err);
-	else if (json_object_get(document, "comparisons"))
-		ret = options_expect(options, 1, "", err) ?:
-			      compare_saved(document, operands[0], options, err);
-	else
-		ret = show_result(document, options, err);
-	json_decref(document);
-	return ret < 0 ? -1 : 0;
+	if (document.set && operands[1]) {
+		document.set = select_results(document.set, operands + 1, err);
+		if (!document.set)
+			return -1;
+	} else if (expect_operands(arguments, 1, "a result file", err)) {
+		return -1;
+	}
+
+	saved = document.comparison;
+	if (saved)
+		return show_comparison(compare_results(saved->before, saved->after,
+						       DEFAULT_THRESHOLD, false, err),
+				       output, err);
+	/* Asked for a picture alone, we print nothing. */
+	if (output->svg && output->format == OUTPUT_UNCHOSEN)
+		return draw_document(&document, output->svg, err);
+	return output_document(&document, output, err);
 }
 
 const struct command show_command = {
@@ -100,6 +92,7 @@ const struct command show_command = {
 		 "draws histograms, a key's range as a curve, or a sweep; a comparison, or two\n"
 		 "results, are laid over each other.",
 	.example = "srv6bench show result.json --svg result.svg",
-	.groups = TAKES_JSON | TAKES_EXPORT,
+	.options = rows,
+	.options_size = sizeof(struct show_options),
 	.run = show,
 };

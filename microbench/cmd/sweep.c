@@ -1,141 +1,166 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench sweep: turns the lists of kernels and boot parameters into targets, and measures each. */
+#include "analysis/ab.h"
 #include "analysis/sweep.h"
+#include "base/errors.h"
 #include "base/progress.h"
 #include "cmd/command.h"
-#include "result/fields.h"
-#include "result/result.h"
+#include "cmd/output.h"
+#include "measure/measure.h"
 
-/* Of --append-for NAME=TEXT, the text; NULL if it is another's. */
-static const char *own_append(const char *value, const char *name)
+struct sweep_options {
+	struct machine_choice machine;
+	struct texts own_appends;
+	struct suite_options suite;
+	struct output_options output;
+};
+
+#define AT(member) offsetof(struct sweep_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(base_patch_group, AT(machine)),
+	{ "append-for", "KERNEL=TEXT", parse_texts, AT(own_appends),
+	  "more boot parameters for one kernel or revision" },
+	SUITE_GROUPS(AT(suite)),
+	OPTION_GROUP(save_group, AT(output)),
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+struct targets {
+	struct sweep_target *items;
+	size_t count;
+};
+
+/* The sweep goes over the revisions if there are any, and else over the kernels. May be empty. */
+static const struct texts *kernel_names(const struct sweep_options *options)
 {
-	const size_t len = strlen(name);
-
-	return !strncmp(value, name, len) && value[len] == '=' ? value + len + 1 : NULL;
+	return options->machine.revs.count ? &options->machine.revs : &options->machine.kernels;
 }
 
-static int check_own_appends(const struct options *options, const struct option_list *names,
-			     struct srv6_error *err)
+/* Of --append-for NAME=TEXT, the text; NULL if it is for another name. */
+static const char *own_append(const char *value, const char *name)
 {
-	for (size_t i = 0; i < options->own_appends.count; i++) {
-		size_t name = 0;
+	const char *prefix = pool_printf("%s=", name);
 
-		while (name < names->count &&
-		       !own_append(options->own_appends.values[i], names->values[name]))
-			name++;
-		if (name == names->count)
+	return starts_with(value, prefix) ? value + strlen(prefix) : NULL;
+}
+
+static int check_own_appends(const struct sweep_options *options, struct srv6_error *err)
+{
+	list_for_each(value, &options->own_appends) {
+		bool is_used = false;
+
+		list_for_each(name, kernel_names(options))
+			is_used |= own_append(*value, *name) != NULL;
+		if (!is_used)
 			return srv6_bad_input(
 				err,
 				"--append-for %s does not start with one of the kernels and '='",
-				options->own_appends.values[i]);
+				*value);
 	}
 	return 0;
 }
 
-static void add_words(char *text, size_t size, const char *words)
+/* `name` is empty for the default kernel. */
+static const char *all_boot_parameters(const struct sweep_options *options, const char *name,
+				       const char *append)
 {
-	if (words && *words)
-		srv6_append(text, size, "%s%s", *text ? " " : "", words);
+	list_for_each(value, &options->own_appends)
+		append = pool_join(append, " ", own_append(*value, name) ?: "");
+	return append;
 }
 
-static int make_point(struct options *options, const struct option_list *names, size_t kernel,
-		      const char *append, struct sweep_point *point, struct srv6_error *err)
+static int make_target(struct sweep_options *options, const struct arguments *arguments,
+		       size_t kernel, const char *append, struct sweep_target *target,
+		       struct srv6_error *err)
 {
-	const char *name = names->values[kernel];
-	struct options own = *options;
+	const struct texts *names = kernel_names(options);
+	const char *name = names->count ? names->items[kernel] : "";
+	struct machine_choice choice = options->machine;
 
-	own.appends.count = 0;
-	if (options_side(&own, kernel, names->count ?: 1, &point->machine, err))
+	/* Here the appends multiply the kernels, where for `ab` each belongs to one side. */
+	choice.appends.count = 0;
+	if (machine_of_side(&choice, arguments, kernel, names->count ?: 1, &target->machine, err))
 		return -1;
-
-	add_words(point->append, sizeof(point->append), append);
-	for (size_t i = 0; name && i < options->own_appends.count; i++)
-		add_words(point->append, sizeof(point->append),
-			  own_append(options->own_appends.values[i], name));
-	if (strlen(point->append) > MAX_APPEND)
+	target->machine.append = all_boot_parameters(options, name, append);
+	if (strlen(target->machine.append) > MAX_APPEND)
 		return srv6_bad_input(err, "the boot parameters are longer than %d bytes",
 				      MAX_APPEND);
-	point->machine.append = point->append;
-	add_words(point->label, sizeof(point->label), name);
-	add_words(point->label, sizeof(point->label),
-		  *point->label || *point->append ? point->append : "default");
-	return duel_check(&point->machine, &options->plan, err);
+	target->label = pool_join(name, " ", target->machine.append);
+	if (!*target->label)
+		target->label = "default";
+	return ab_check(&target->machine, &options->suite, err);
 }
 
-static int make_points(struct options *options, const struct option_list *names,
-		       struct sweep_point *points, size_t count, struct srv6_error *err)
+static int make_targets(struct sweep_options *options, const struct arguments *arguments,
+			struct targets *targets, struct srv6_error *err)
 {
-	const size_t appends = options->appends.count ?: 1;
+	struct texts appends = options->machine.appends;
 
-	if (options->patches.count)
+	if (options->machine.patches.count)
 		return srv6_bad_input(
 			err, "a sweep has no before and after; --base-patch patches every kernel");
-	if (check_own_appends(options, names, err))
+	if (check_own_appends(options, err))
 		return -1;
-	for (size_t i = 0; i < count; i++) {
-		if (make_point(options, names, i / appends, options->appends.values[i % appends],
-			       &points[i], err))
-			return -1;
-		for (size_t earlier = 0; earlier < i; earlier++)
-			if (streq(points[earlier].label, points[i].label))
-				return srv6_bad_input(err, "'%s' is in the sweep twice",
-						      points[i].label);
+	if (!appends.count)
+		*list_append(&appends) = "";
+
+	for (size_t kernel = 0; kernel < (kernel_names(options)->count ?: 1); kernel++) {
+		list_for_each(append, &appends) {
+			struct sweep_target target;
+
+			if (make_target(options, arguments, kernel, *append, &target, err))
+				return -1;
+			list_for_each(earlier, targets)
+				if (streq(earlier->label, target.label))
+					return srv6_bad_input(err, "'%s' is in the sweep twice",
+							      target.label);
+			*list_append(targets) = target;
+		}
 	}
 	return 0;
 }
 
-static int report(const struct options *options, const json_t *document, struct srv6_error *err)
+static int report(const struct sweep *sweep, enum output_format format, struct srv6_error *err)
 {
-	const json_t *points = json_object_get(document, "points"), *point;
-	size_t failed = 0, i;
+	const struct document document = { .sweep = sweep };
+	/* With no path, since the sweep has saved itself. */
+	const struct output_options output = { format };
+	size_t failed = 0;
 
-	if (!options->json)
-		sweep_print(document);
-	else if (result_save(document, NULL, err))
+	if (output_document(&document, &output, err))
 		return -1;
-	json_array_foreach(points, i, point)
-		failed += !!json_object_get(point, "error");
-	return failed ? srv6_refused(err, 0, "%zu of %zu could not be measured", failed,
-				     json_array_size(points)) :
-			0;
+	list_for_each(point, &sweep->points)
+		if (point->error)
+			failed++;
+	if (failed)
+		return srv6_refused(err, 0, "%zu of %zu could not be measured", failed,
+				    sweep->points.count);
+	return SRV6_DONE;
 }
 
-static int measure_and_report(const struct options *options, const struct plan *plan,
-			      struct sweep_point *points, size_t count, struct srv6_error *err)
+static int run_sweep(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	struct srv6_error later;
-	json_t *document;
+	struct sweep_options *options = own;
+	struct targets targets = {};
+	const struct suite *suite;
+	const struct sweep *sweep;
 	int ret;
 
-	if (measure_check(plan, &points->machine, err))
+	if (make_targets(options, arguments, &targets, err))
 		return -1;
-	if (!options->output)
+	suite = suite_make(arguments->operands, &options->suite, err);
+	if (!suite || measure_check(suite, &targets.items[0].machine, err))
+		return -1;
+	if (!options->output.path)
 		note("without -o FILE, an interrupted sweep cannot be resumed");
-	ret = sweep_run(plan, points, count, options->output, &document, err);
+
+	ret = sweep_run(suite, targets.items, targets.count, options->output.path, &sweep, err);
 	/* Printed whatever became of the file, so that a full disk does not lose the figures. */
-	if (document && report(options, document, ret ? &later : err))
-		ret = -1;
-	json_decref(document);
-	return ret;
-}
-
-static int sweep(struct options *options, struct srv6_error *err)
-{
-	const struct option_list *names = options->revs.count ? &options->revs : &options->kernels;
-	const size_t count = (names->count ?: 1) * (options->appends.count ?: 1);
-	struct sweep_point *points = calloc(count, sizeof(*points));
-	struct plan *plan = NULL;
-	int ret;
-
-	if (!points)
-		return srv6_no_memory(err);
-	if (!make_points(options, names, points, count, err))
-		plan = plan_make(options->operands, &options->plan, err);
-	ret = plan ? measure_and_report(options, plan, points, count, err) : -1;
-
-	plan_free(plan);
-	for (size_t i = 0; i < count; i++)
-		free(points[i].machine.kernel);
-	free(points);
+	if (sweep)
+		ret |= report(sweep, options->output.format, first_error(ret, err));
 	return ret;
 }
 
@@ -148,7 +173,7 @@ const struct command sweep_command = {
 		 "and the same command resumes from there.",
 	.example =
 		"srv6bench sweep fib6 --kernel 6.1 --kernel 6.12 --append '' --append mitigations=off -o sweep.json",
-	.groups = TAKES_JSON | TAKES_MACHINE | TAKES_PLAN | TAKES_OUTPUT | TAKES_SIDES |
-		  TAKES_SWEEP,
-	.run = sweep,
+	.options = rows,
+	.options_size = sizeof(struct sweep_options),
+	.run = run_sweep,
 };

@@ -1,110 +1,162 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench table: what a routing table's file holds, as --table would read it. */
+#include <inttypes.h>
+
+#include "base/fields.h"
+#include "base/json_file.h"
 #include "cmd/command.h"
-#include "result/result.h"
 #include "table/read.h"
 
-static const struct {
-	int family;
-	const char *key;
-} families[] = { { AF_INET, "ipv4" }, { AF_INET6, "ipv6" } };
+#define NLENGTHS 129
 
-static void count_lengths(const struct table *table, int family, size_t counts[129])
+struct table_options {
+	bool list;
+	struct output_options output;
+};
+
+static const struct option_row rows[] = {
+	{ "list", NULL, parse_flag, offsetof(struct table_options, list), "print the prefixes" },
+	OPTION_GROUP(json_group, offsetof(struct table_options, output)),
+	{},
+};
+
+/* Of one family. */
+struct census {
+	uint64_t total;
+	uint64_t lengths[NLENGTHS];
+};
+
+struct counted {
+	uint64_t count;
+	double first; /* absent if the count is 0 */
+};
+
+struct summary {
+	struct census ipv4, ipv6;
+	uint64_t duplicates;
+	struct counted skipped, host_bits;
+	const char *hash;
+};
+
+/* An object from each prefix length that occurs to its count. */
+static json_t *write_lengths(const struct field *field, const void *member)
+{
+	const struct census *census = member;
+	json_t *object = json_object();
+
+	for (int len = 0; len < NLENGTHS; len++)
+		if (census->lengths[len])
+			json_object_set_new(object, pool_printf("%d", len),
+					    json_integer((json_int_t)census->lengths[len]));
+	return object;
+}
+
+static const struct field_type field_lengths = { .write = write_lengths };
+
+#define AT(member) offsetof(struct summary, member)
+
+static const struct field length_fields[] = {
+	{ "ipv4", &field_lengths, AT(ipv4) },
+	{ "ipv6", &field_lengths, AT(ipv6) },
+	{},
+};
+
+static const struct field counted_fields[] = {
+	{ "count", &field_count, offsetof(struct counted, count) },
+	{ "first", &field_whole, offsetof(struct counted, first), REQUIRED_OR_NULL },
+	{},
+};
+
+static const struct field summary_fields[] = {
+	{ "ipv4", &field_count, AT(ipv4.total) },
+	{ "ipv6", &field_count, AT(ipv6.total) },
+	{ "lengths", &field_struct, 0, .inner = length_fields },
+	{ "duplicates", &field_count, AT(duplicates) },
+	{ "skipped", &field_struct, AT(skipped), .inner = counted_fields },
+	{ "host_bits", &field_struct, AT(host_bits), .inner = counted_fields },
+	{ "table_hash", &field_text, AT(hash) },
+	{},
+};
+
+static struct census take_census(const struct table *table, int family)
 {
 	const struct table part = table_family(table, family);
+	struct census census = { part.count };
 
-	memset(counts, 0, 129 * sizeof(counts[0]));
 	for (size_t i = 0; i < part.count; i++)
-		counts[part.prefixes[i].len]++;
+		census.lengths[part.prefixes[i].len]++;
+	return census;
 }
 
-static void print_counts(const struct table *table)
+static void print_census(const struct table *table, int family)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		const size_t total = table_family(table, families[i].family).count;
-		size_t counts[129];
+	const struct census census = take_census(table, family);
 
-		printf("%s: %zu prefix%s\n", srv6_family_name(families[i].family), total,
-		       total == 1 ? "" : "es");
-		count_lengths(table, families[i].family, counts);
-		for (size_t len = 0; len < ARRAY_SIZE(counts); len++)
-			if (counts[len])
-				printf("  /%-3zu %9zu %6.2f%%\n", len, counts[len],
-				       100.0 * (double)counts[len] / (double)total);
-	}
+	printf("%s: %" PRIu64 " prefix%s\n", srv6_family_name(family), census.total,
+	       census.total == 1 ? "" : "es");
+	for (int len = 0; len < NLENGTHS; len++)
+		if (census.lengths[len])
+			printf("  /%-3d %9" PRIu64 " %6.2f%%\n", len, census.lengths[len],
+			       100.0 * (double)census.lengths[len] / (double)census.total);
 }
 
-static json_t *tally_to_json(const struct tally *tally)
+static struct counted counted_of(const struct tally *tally)
 {
-	return json_pack("{sI so}", "count", (json_int_t)tally->count, "first",
-			 tally->count ? json_integer((json_int_t)tally->first) : json_null());
+	return (struct counted){ tally->count, tally->count ? (double)tally->first : NAN };
 }
 
-static int print_json(const struct table *table, const struct table_notes *notes,
-		      struct srv6_error *err)
+static int print_summary_json(const struct table *table, const struct table_notes *notes,
+			      struct srv6_error *err)
 {
-	json_t *document = json_object(), *lengths = json_object();
-	char text[17];
-	int ret;
+	char hash[TABLE_HASH_TEXT];
+	const struct summary summary = {
+		.ipv4 = take_census(table, AF_INET),
+		.ipv6 = take_census(table, AF_INET6),
+		.duplicates = table->duplicates,
+		.skipped = counted_of(&notes->skipped),
+		.host_bits = counted_of(&notes->masked),
+		.hash = table_hash(table, hash),
+	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		json_t *own = json_object();
-		size_t counts[129];
-
-		count_lengths(table, families[i].family, counts);
-		for (unsigned int len = 0; len < ARRAY_SIZE(counts); len++) {
-			snprintf(text, sizeof(text), "%u", len);
-			if (counts[len])
-				json_object_set_new(own, text,
-						    json_integer((json_int_t)counts[len]));
-		}
-		json_object_set_new(lengths, families[i].key, own);
-		json_object_set_new(
-			document, families[i].key,
-			json_integer((json_int_t)table_family(table, families[i].family).count));
-	}
-	json_object_update_new(document, json_pack("{so sI so so ss}", "lengths", lengths,
-						   "duplicates", (json_int_t)table->duplicates,
-						   "skipped", tally_to_json(&notes->skipped),
-						   "host_bits", tally_to_json(&notes->masked),
-						   "table_hash", table_hash(table, text)));
-	ret = result_save(document, NULL, err);
-	json_decref(document);
-	return ret;
+	return fields_print(summary_fields, &summary, err);
 }
 
 /* Streamed, in JSON too: a prefix has nothing to escape, and there may be millions. */
-static void print_list(const struct table *table, bool json)
+static void print_prefixes(const struct table *table, bool json)
 {
-	char text[SRV6_ADDR_TEXT];
-
 	for (size_t i = 0; i < table->count && !ferror(stdout); i++) {
 		const struct srv6_prefix *prefix = &table->prefixes[i];
+		char text[SRV6_ADDR_TEXT];
 
+		srv6_addr_format(&prefix->addr, text);
 		if (json)
-			printf("%c\"%s/%u\"\n", i ? ',' : '[',
-			       srv6_addr_format(&prefix->addr, text), prefix->len);
+			printf("%c\"%s/%u\"\n", i ? ',' : '[', text, prefix->len);
 		else
-			printf("%s/%u\n", srv6_addr_format(&prefix->addr, text), prefix->len);
+			printf("%s/%u\n", text, prefix->len);
 	}
 	if (json)
 		puts("]");
 }
 
-static int describe(struct options *options, struct srv6_error *err)
+static int describe(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
+	const struct table_options *options = own;
+	const bool json = options->output.format == OUTPUT_JSON;
 	struct table_notes notes;
 	struct table table;
 	int ret = 0;
 
-	if (options_expect(options, 1, "a table's file, or - for stdin", err) ||
-	    table_read(options->operands[0], &table, &notes, err))
+	if (expect_operands(arguments, 1, "a table's file, or - for stdin", err) ||
+	    table_read(arguments->operands[0], &table, &notes, err))
 		return -1;
-	if (options->list)
-		print_list(&table, options->json);
-	else if (options->json)
-		ret = print_json(&table, &notes, err);
-	else
-		print_counts(&table);
+	if (options->list) {
+		print_prefixes(&table, json);
+	} else if (json) {
+		ret = print_summary_json(&table, &notes, err);
+	} else {
+		print_census(&table, AF_INET);
+		print_census(&table, AF_INET6);
+	}
 	table_free(&table);
 	return ret;
 }
@@ -116,6 +168,7 @@ const struct command table_command = {
 	.about = "Reads a table as --table does: a prefix list, CSV, pfx2as, the output of\n"
 		 "'ip route' or 'bgpdump -m', or an MRT RIB dump, plain or compressed.",
 	.example = "ip -6 route | srv6bench table -",
-	.groups = TAKES_JSON | TAKES_LIST,
+	.options = rows,
+	.options_size = sizeof(struct table_options),
 	.run = describe,
 };

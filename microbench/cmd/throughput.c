@@ -1,27 +1,71 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6bench throughput: the highest rates at which scenarios forward. */
+#include <srv6/words.h>
+
+#include "base/errors.h"
 #include "cmd/command.h"
-#include "result/result.h"
+#include "cmd/output.h"
+#include "measure/throughput/throughput.h"
 
-static int throughput(struct options *options, struct srv6_error *err)
+#define MAX_LOSS_PERCENT 50
+
+struct throughput_command_options {
+	struct machine_choice machine;
+	struct suite_options suite;
+	struct traffic_options traffic;
+	struct throughput_options search;
+	struct output_options output;
+};
+
+static int parse_method(const struct option_row *row, const char *word, void *member,
+			struct srv6_error *err)
 {
-	struct plan *plan = plan_make(options->operands, &options->plan, err);
-	struct generator *generator =
-		plan ? generator_open(&options->generator, &options->machine, plan, err) : NULL;
-	json_t *document = NULL;
-	struct srv6_error later;
-	int ret = -1;
+	const int method = srv6_choose(word, "method", search_methods, err);
 
-	options->rates.runs = options->plan.runs;
-	if (generator) {
-		document = rates_measure(generator, &options->rates, &ret, err);
-		ret = generator_close(generator, ret, err);
-	}
-	if (document)
-		ret |= result_show(document, options->json, ret ? &later : err);
-	if (document && options->output)
-		ret |= result_save(document, options->output, ret ? &later : err);
-	json_decref(document);
-	plan_free(plan);
+	if (method < 0)
+		return -1;
+	*(enum search_method *)member = method;
+	return 0;
+}
+
+#define AT(member) offsetof(struct throughput_command_options, member)
+
+static const struct option_row rows[] = {
+	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(runs_group, AT(suite)),
+	OPTION_GROUP(setup_group, AT(suite)),
+	OPTION_GROUP(traffic_group, AT(traffic)),
+	{ "method", "METHOD", parse_method, AT(search.method),
+	  "mlr, or srperf for the published bisection", "mlr" },
+	{ "loss", "PERCENT", parse_percent, AT(search.loss), "that the PDR allows", "0.5",
+	  .max = MAX_LOSS_PERCENT },
+	OPTION_GROUP(save_group, AT(output)),
+	OPTION_GROUP(json_group, AT(output)),
+	{},
+};
+
+static int throughput(void *own, const struct arguments *arguments, struct srv6_error *err)
+{
+	struct throughput_command_options *options = own;
+	const struct suite *suite = suite_make(arguments->operands, &options->suite, err);
+	struct machine_options machine;
+	struct generator *generator;
+	struct document document = {};
+	int ret;
+
+	if (!suite || machine_of_choice(&options->machine, arguments, &machine, err))
+		return -1;
+	generator = generator_open(&options->traffic.generator, &machine, suite, err);
+	if (!generator)
+		return -1;
+
+	options->search.runs = options->suite.runs;
+	options->search.seconds = options->traffic.seconds;
+	ret = throughput_measure(generator, &options->search, &document.set, err);
+	ret = generator_close(generator, ret, err);
+	/* Even after a failure or a signal, the user gets what was measured. */
+	if (document.set)
+		ret |= output_document(&document, &options->output, first_error(ret, err));
 	return ret;
 }
 
@@ -33,7 +77,7 @@ const struct command throughput_command = {
 		 "rates. --gen local needs no second machine; T-Rex needs 'srv6ctl testbed up'.\n"
 		 "Ctrl-C stops the traffic, and keeps what was measured.",
 	.example = "srv6bench throughput forward6 encap l2encap --gen trex://tester -o rates.json",
-	.groups = TAKES_JSON | TAKES_MACHINE | TAKES_RUNS | TAKES_SETUP | TAKES_OUTPUT |
-		  TAKES_TRAFFIC | TAKES_SEARCH,
+	.options = rows,
+	.options_size = sizeof(struct throughput_command_options),
 	.run = throughput,
 };

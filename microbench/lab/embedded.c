@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The sources are unpacked under a hash of their archive, so several versions can share a cache. */
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 
+#include "base/pool.h"
 #include "base/process.h"
 #include "lab/embedded.h"
 
@@ -36,14 +38,9 @@ static bool is_same_file(struct archive *tar, struct archive_entry *entry, const
 	char path[PATH_MAX], *wanted, *found;
 	size_t len;
 	bool same;
-	int fd;
 
-	fd = open(srv6_path(path, "%s/%s", dir, archive_entry_pathname(entry)),
-		  O_RDONLY | O_CLOEXEC);
-	if (fd < 0)
-		return false;
-	found = read_all(fd, &len);
-	close(fd);
+	srv6_path(path, "%s/%s", dir, archive_entry_pathname(entry));
+	found = read_file_at(AT_FDCWD, path, &len);
 	wanted = malloc(size + 1);
 	same = found && wanted && len == size &&
 	       archive_read_data(tar, wanted, size) == (ssize_t)size &&
@@ -83,6 +80,7 @@ static int unpack(const char *dir, struct srv6_error *err)
 		"mkdir -p \"$0.$$\" && tar -xf - -C \"$0.$$\" && cd \"$0.$$\" || exit 2; "
 		"for dir in $(find . -type d); do mkdir -p \"$0/$dir\" && "
 		"find $dir -maxdepth 1 -type f -exec mv -f -t \"$0/$dir\" {} + || exit 2; done";
+	const char *const argv[] = { "sh", "-c", script, dir, NULL };
 	const int archive = memfd_create("sources", MFD_CLOEXEC);
 	char *output = NULL;
 
@@ -90,10 +88,8 @@ static int unpack(const char *dir, struct srv6_error *err)
 	    lseek(archive, 0, SEEK_SET))
 		srv6_refused(err, errno, "cannot hold the module's source");
 	else
-		output = process_capture((const char *[]){ "sh", "-c", script, dir, NULL }, archive,
-					 err);
-	if (archive >= 0)
-		close(archive);
+		output = process_capture(argv, archive, err);
+	close_if_open(archive);
 	if (!output) {
 		/* On a full disk tar complains of every file. */
 		err->text[strcspn(err->text, "\n")] = '\0';
@@ -113,17 +109,26 @@ int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err)
 		return -1;
 	srv6_path(dir, "%s/kits/%s", cache, EMBEDDED_ID);
 	srv6_path(path, "%s/%s", dir, file);
-	return is_whole(dir) ? 0 : unpack(dir, err);
+	if (is_whole(dir))
+		return 0;
+	return unpack(dir, err);
 }
 
 char *embedded_run(const char *script, const char *const *args, struct srv6_error *err)
 {
-	char file[PATH_MAX], path[PATH_MAX];
-	const char *argv[128] = { "bash", path };
+	struct texts argv = {};
+	char path[PATH_MAX], *output;
 
-	if (embedded_path(srv6_path(file, "scripts/lab/%s", script), path, err))
+	if (embedded_path(pool_printf("scripts/lab/%s", script), path, err))
 		return NULL;
-	for (size_t i = 0; args[i] && i + 3 < ARRAY_SIZE(argv); i++)
-		argv[i + 2] = args[i];
-	return process_capture(argv, -1, err);
+	*list_append(&argv) = "bash";
+	*list_append(&argv) = path;
+	for (; *args; args++)
+		*list_append(&argv) = *args;
+	*list_append(&argv) = NULL;
+
+	output = process_capture(argv.items, -1, err);
+	if (output)
+		pool_adopt(output, free);
+	return output;
 }

@@ -14,7 +14,7 @@ int cache_path(char path[PATH_MAX], struct srv6_error *err);
 /* Unpacks them into the cache unless they are whole there, and gives the path of one of the files. */
 int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err);
 
-/* Runs scripts/lab/SCRIPT with the arguments, which end with NULL. See process_capture(). */
+/* Runs scripts/lab/SCRIPT as process_capture() does, but the pool keeps the output. args ends with NULL. */
 char *embedded_run(const char *script, const char *const *args, struct srv6_error *err);
 
 #endif

@@ -2,7 +2,6 @@
 /* Starts a guest. It has no file with a name, and dies with srv6bench, so nothing can be left. */
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 
@@ -10,14 +9,19 @@
 #include "base/progress.h"
 #include "lab/guest.h"
 #include "lab/initramfs.h"
-#include "lab/kvm.h"
 
-#define DEFAULT_TIMEOUT 120 /* seconds */
-#define NFDS (GUEST_RECEIPTS - GUEST_INITRAMFS + 1)
+#define DEFAULT_TIMEOUT_SECONDS 120
 
-static void enter_child(int console, int fds[NFDS])
+/* The guest's own descriptors, in the order of the numbers that they get there. */
+enum guest_fd {
+	FD_INITRAMFS,
+	FD_CHANNEL,
+	FD_RECEIPTS,
+	NFDS,
+};
+
+static void place_descriptors(int console, int fds[NFDS])
 {
-	setsid();
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(console, STDOUT_FILENO);
 	dup2(console, STDERR_FILENO);
@@ -28,7 +32,7 @@ static void enter_child(int console, int fds[NFDS])
 		dup2(fds[i], GUEST_INITRAMFS + i);
 }
 
-/* QEMU boots on both CPUs, so that its memory is near them. qemu_pin() then parts its threads. */
+/* Before it boots, so that its memory is near those CPUs. */
 static void confine(const struct cpu_pair *real, bool to_both)
 {
 	cpu_set_t cpus;
@@ -42,65 +46,71 @@ static void confine(const struct cpu_pair *real, bool to_both)
 	sched_setaffinity(0, sizeof(cpus), &cpus);
 }
 
-/* Returns the guest's end, or -1. */
-static int open_line(int *ours, unsigned int timeout)
+static int open_line(int *our_end, int *guest_end, int timeout_ms, struct srv6_error *err)
 {
-	const struct timeval patience = { .tv_sec = timeout };
+	const struct timeval timeout = { .tv_sec = timeout_ms / 1000 };
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		return -1;
-	setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
-	setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
-	*ours = ends[0];
-	return ends[1];
+		return srv6_refused(err, errno, "cannot make the guest's channels");
+	setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
+	setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
+	*our_end = ends[0];
+	*guest_end = ends[1];
+	return 0;
 }
 
-static int launch(struct machine *machine, const struct machine_options *options, int initramfs,
-		  const struct uml_memory *memory, struct srv6_error *err)
+static int open_descriptors(struct machine *machine, const struct machine_options *options,
+			    const struct guest_process *process, int fds[NFDS],
+			    struct srv6_error *err)
 {
-	const bool uml = !options->kind->qemu;
-	const unsigned int timeout = options->timeout ?: DEFAULT_TIMEOUT;
-	const int channel = open_line(&machine->channel, timeout);
-	const int receipts = uml ? open_line(&machine->pace.receipts, timeout) : -1;
-
-	machine->timeout_ms = (int)timeout * 1000;
+	fds[FD_INITRAMFS] = initramfs_create(options->kernel, err);
+	if (fds[FD_INITRAMFS] < 0)
+		return -1;
+	if (open_line(&machine->channel, &fds[FD_CHANNEL], machine->timeout_ms, err))
+		return -1;
+	if (process->gives_receipts &&
+	    open_line(&machine->pace.receipts, &fds[FD_RECEIPTS], machine->timeout_ms, err))
+		return -1;
 	machine->console = memfd_create("console", MFD_CLOEXEC);
-	progress("booting %s", options->kernel->release);
-	if (channel < 0 || (uml && receipts < 0) || machine->console < 0 ||
-	    fcntl(machine->console, F_SETFL, O_APPEND))
-		machine->pid = srv6_refused(err, errno, "cannot make the guest's channels");
-	else /* UML's processes are the host's too, and it must live to end them. */
-		machine->pid = process_fork(uml ? SIGTERM : SIGKILL, err);
-	if (!machine->pid) {
-		enter_child(machine->console, (int[NFDS]){ initramfs, channel, receipts });
-		confine(&machine->real_cpus, !uml);
-		if (uml)
-			uml_exec(options, memory);
-		qemu_exec(options);
-	}
-	if (channel >= 0)
-		close(channel);
-	if (receipts >= 0)
-		close(receipts);
-	return machine->pid < 0 ? -1 : 0;
+	if (machine->console < 0 || fcntl(machine->console, F_SETFL, O_APPEND))
+		return srv6_refused(err, errno, "cannot make the guest's console");
+	return 0;
 }
 
-int guest_start(struct machine *machine, struct machine_options *options, struct srv6_error *err)
+static int spawn(struct machine *machine, const struct guest_process *process, int fds[NFDS],
+		 struct srv6_error *err)
 {
-	struct uml_memory memory;
-	int initramfs, ret;
+	machine->pid = process_fork(process->last_signal, err);
+	if (machine->pid != 0)
+		return machine->pid < 0 ? -1 : 0;
 
-	if (options->kind->qemu && options->kind->real_time && kvm_probe(err))
-		return srv6_hint(err, "--on count and --on uml work anywhere");
-	if (machine_prepare(options, err))
-		return -1;
-	if (!options->kind->qemu && uml_find_memory(&memory, err))
-		return -1;
-	initramfs = initramfs_create(options->kernel, err);
-	if (initramfs < 0)
-		return -1;
-	ret = launch(machine, options, initramfs, &memory, err);
-	close(initramfs);
+	setsid();
+	place_descriptors(machine->console, fds);
+	confine(&machine->real_cpus, process->uses_both_cpus);
+	if (process->before_exec)
+		process->before_exec();
+	process_exec(process->argv.items);
+}
+
+int guest_start(struct machine *machine, const struct machine_options *options,
+		struct guest_process *process, struct srv6_error *err)
+{
+	int fds[NFDS] = { -1, -1, -1 };
+	int ret;
+
+	*list_append(&process->argv) = NULL;
+	machine->timeout_ms = (int)(options->timeout ?: DEFAULT_TIMEOUT_SECONDS) * 1000;
+	progress("booting %s", options->kernel->release);
+	ret = open_descriptors(machine, options, process, fds, err);
+	if (!ret)
+		ret = spawn(machine, process, fds, err);
+	for (int i = 0; i < NFDS; i++)
+		close_if_open(fds[i]);
 	return ret;
+}
+
+void guest_stop(const struct machine *machine)
+{
+	kill(-machine->pid, SIGKILL);
 }

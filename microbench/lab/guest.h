@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What the kinds of guest share. */
-#ifndef MICROBENCH_LAB_GUEST_H
-#define MICROBENCH_LAB_GUEST_H
+#ifndef LAB_GUEST_H
+#define LAB_GUEST_H
 
+#include "base/pool.h"
 #include "lab/machine.h"
 
 #define GUEST_MIB 3072
@@ -14,23 +15,18 @@
 #define GUEST_CHANNEL 101
 #define GUEST_RECEIPTS 102
 
-#define TEXT_OF(macro) QUOTED(macro)
-#define QUOTED(text) #text
-
-int guest_start(struct machine *machine, struct machine_options *options, struct srv6_error *err);
-
-__attribute__((noreturn)) void qemu_exec(const struct machine_options *options);
-/* Pins the thread of that vCPU to the timed real CPU, and keeps QEMU's other threads off it. */
-int qemu_pin(const struct machine *machine, int timed_vcpu, struct srv6_error *err);
-
-/* UML keeps its memory in a file without a name, which it maps and executes. */
-struct uml_memory {
-	char dir[PATH_MAX];
-	unsigned long mib;
+/* The process that is the guest. Its stdout and stderr are the console. */
+struct guest_process {
+	struct texts argv;
+	int last_signal; /* that it gets if srv6bench dies */
+	bool gives_receipts; /* see struct wire_pace */
+	bool uses_both_cpus; /* of the machine's real ones, and else only the timed one */
+	void (*before_exec)(void); /* runs in the child; may be NULL */
 };
 
-int uml_find_memory(struct uml_memory *memory, struct srv6_error *err);
-__attribute__((noreturn)) void uml_exec(const struct machine_options *options,
-					const struct uml_memory *memory);
+int guest_start(struct machine *machine, const struct machine_options *options,
+		struct guest_process *process, struct srv6_error *err);
+/* A guest has nothing to save, so it is killed. */
+void guest_stop(const struct machine *machine);
 
 #endif

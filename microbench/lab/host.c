@@ -5,31 +5,39 @@
 
 #include "agent/agent.h"
 #include "base/process.h"
-#include "lab/kernel.h"
 #include "lab/machine.h"
 
-int host_start(struct machine *machine, struct machine_options *options, struct srv6_error *err)
+/* The path is empty if the module is loaded already. */
+static const char *find_module(struct srv6_error *err)
 {
 	const char *given = getenv("SRV6BENCH_MODULE");
-	char module[PATH_MAX];
+
+	if (given && *given)
+		return given;
+	if (access("/sys/module/srv6bench", F_OK) == 0)
+		return "";
+	return kernel_host_module(err);
+}
+
+static int start_host(struct machine *machine, const struct machine_options *options,
+		      struct srv6_error *err)
+{
+	const char *module;
 	int ends[2];
 
-	if (geteuid())
+	if (geteuid() != 0)
 		return srv6_refused(err, 0,
 				    "--on host loads a module, which needs root; a guest does not");
-	if (given && *given)
-		srv6_path(module, "%s", given);
-	else if (!access("/sys/module/srv6bench", F_OK))
-		module[0] = '\0';
-	else if (kernel_host_module(module, err))
+	module = find_module(err);
+	if (!module)
 		return -1;
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return srv6_refused(err, errno, "cannot make the agent's channel");
 	machine->channel = ends[0];
 
-	/* No signal at our death, and none from the terminal: it must live to clean up after us. */
+	/* No signal at our death, and none from the terminal: it must live to unload the module. */
 	machine->pid = process_fork(0, err);
-	if (!machine->pid) {
+	if (machine->pid == 0) {
 		setsid();
 		signal(SIGTERM, SIG_IGN);
 		close(ends[0]);
@@ -38,3 +46,9 @@ int host_start(struct machine *machine, struct machine_options *options, struct 
 	close(ends[1]);
 	return machine->pid < 0 ? -1 : 0;
 }
+
+const struct machine_kind host_machine = {
+	.name = "host",
+	.real_time = true,
+	.start = start_host,
+};

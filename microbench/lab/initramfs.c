@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* It is a cpio archive, made anew for each boot. All but the few files in it come from the host. */
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -27,29 +28,46 @@ static int add_entry(struct archive *cpio, const char *name, mode_t type, const 
 	failed = archive_write_header(cpio, entry) < ARCHIVE_WARN ||
 		 (len && archive_write_data(cpio, data, len) < 0);
 	archive_entry_free(entry);
-	return failed ? srv6_refused(err, 0, "cannot write the initramfs: %s",
-				     archive_error_string(cpio)) :
-			0;
+	if (failed)
+		return srv6_refused(err, 0, "cannot write the initramfs: %s",
+				    archive_error_string(cpio));
+	return 0;
 }
 
-/* Decompressed here, since that is slow in an emulator. */
+static int decompress(const char *path, FILE *to, struct srv6_error *err)
+{
+	struct unpack source;
+	char chunk[65536];
+	ssize_t got = -1;
+
+	if (unpack_open(&source, path, err))
+		goto out;
+	do {
+		got = unpack_read(&source, chunk, sizeof(chunk), err);
+		if (got > 0)
+			fwrite(chunk, got, 1, to);
+	} while (got > 0);
+out:
+	unpack_close(&source);
+	return got < 0 ? srv6_context(err, "%s", path) : 0;
+}
+
+/* A module is decompressed here, since that is slow in an emulator. */
 static int add_file(struct archive *cpio, const char *name, const char *path,
 		    struct srv6_error *err)
 {
-	struct unpack source;
-	const bool opened = !unpack_open(&source, path, err);
-	char *data = NULL, chunk[65536];
+	char *data = NULL;
 	size_t len = 0;
-	FILE *copy = opened ? open_memstream(&data, &len) : NULL;
-	ssize_t got = -1;
+	FILE *copy = open_memstream(&data, &len);
 	int ret;
 
-	while (copy && (got = unpack_read(&source, chunk, sizeof(chunk), err)) > 0)
-		fwrite(chunk, got, 1, copy);
-	if (opened && (!copy || fclose(copy)))
-		got = srv6_no_memory(err);
-	ret = got ? srv6_context(err, "%s", path) : add_entry(cpio, name, AE_IFREG, data, len, err);
-	unpack_close(&source);
+	if (!copy)
+		return srv6_no_memory(err);
+	ret = decompress(path, copy, err);
+	if (fclose(copy))
+		ret = srv6_no_memory(err);
+	if (!ret)
+		ret = add_entry(cpio, name, AE_IFREG, data, len, err);
 	free(data);
 	return ret;
 }
@@ -75,7 +93,9 @@ static int add_modules(struct archive *cpio, const struct kernel *kernel, struct
 static int add_links(struct archive *cpio, const struct kernel *kernel, struct srv6_error *err)
 {
 	char self[PATH_MAX], dir[PATH_MAX], sibling[PATH_MAX];
-	const char *const links[][2] = {
+	const struct {
+		const char *name, *target;
+	} links[] = {
 		{ "lab/bin/srv6bench", self },
 		{ "lab/bin/srv6ctl", sibling },
 		{ "lab/srv6bench.ko", kernel->module },
@@ -86,7 +106,7 @@ static int add_links(struct archive *cpio, const struct kernel *kernel, struct s
 		return srv6_refused(err, errno, "cannot find srv6bench's own file");
 	srv6_path(sibling, "%s/srv6ctl", dirname(srv6_path(dir, "%s", self)));
 	for (size_t i = 0; i < ARRAY_SIZE(links); i++)
-		if (add_entry(cpio, links[i][0], AE_IFLNK, links[i][1], 0, err))
+		if (add_entry(cpio, links[i].name, AE_IFLNK, links[i].target, 0, err))
 			return -1;
 	return 0;
 }
@@ -120,7 +140,9 @@ int initramfs_create(const struct kernel *kernel, struct srv6_error *err)
 		ret = fill(cpio, kernel, err);
 	if (archive_write_free(cpio) && !ret)
 		ret = srv6_no_memory(err);
-	if (ret)
+	if (ret) {
 		close(fd);
-	return ret ?: fd;
+		return -1;
+	}
+	return fd;
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/* A guest's first file system: busybox, our init script, and the modules that reach the host's files. */
 #ifndef MICROBENCH_LAB_INITRAMFS_H
 #define MICROBENCH_LAB_INITRAMFS_H
 

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The work is done by the scripts of scripts/lab/. This calls them, and reads what they print. */
+#include "base/pool.h"
 #include "base/progress.h"
 #include "lab/embedded.h"
 #include "lab/kernel.h"
@@ -9,51 +11,48 @@ bool kernel_request_is_empty(const struct kernel_request *request)
 	       !request->patches[0];
 }
 
-static struct kernel *parse_lines(const char *output, struct srv6_error *err)
+static const char *take_line(char **lines)
 {
-	struct kernel *kernel = malloc(sizeof(*kernel) + strlen(output) + 1);
-	char *rest;
+	return strsep(lines, "\n") ?: "";
+}
 
-	if (!kernel) {
-		srv6_no_memory(err);
-		return NULL;
-	}
-	rest = memcpy(kernel->text, output, strlen(output) + 1);
-	kernel->release = strsep(&rest, "\n");
-	kernel->image = strsep(&rest, "\n") ?: "";
-	kernel->build = strsep(&rest, "\n") ?: "";
-	kernel->root = strsep(&rest, "\n") ?: "";
-	kernel->module = strsep(&rest, "\n") ?: "";
-	kernel->boot_modules = strsep(&rest, "\n") ?: "";
-	kernel->busybox = strsep(&rest, "\n") ?: "";
-	kernel->tree = strsep(&rest, "\n") ?: "";
-	kernel->source = rest ?: "";
+/* In the order in which kernel.sh prints them. */
+static const struct kernel *parse_kernel(char *lines)
+{
+	struct kernel *kernel = pool_alloc(1, sizeof(*kernel));
+
+	kernel->release = take_line(&lines);
+	kernel->image = take_line(&lines);
+	kernel->build = take_line(&lines);
+	kernel->root = take_line(&lines);
+	kernel->module = take_line(&lines);
+	kernel->boot_modules = take_line(&lines);
+	kernel->busybox = take_line(&lines);
+	kernel->tree = take_line(&lines);
+	/* It is the last because it holds a user's path, which may have a newline. */
+	kernel->source = lines ?: "";
 	return kernel;
 }
 
-struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
-			      struct srv6_error *err)
+const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
+				    struct srv6_error *err)
 {
-	const char *args[MAX_PATCHES + 6] = { arch, request->name ?: "", request->rev ?: "",
-					      request->config ?: "", request->cc ?: "" };
-	struct kernel *kernel;
+	const char *const choices[] = { arch, request->name, request->rev, request->config,
+					request->cc };
+	const char *args[ARRAY_SIZE(choices) + ARRAY_SIZE(request->patches)];
 	char *output;
 
-	memcpy(args + 5, request->patches, sizeof(request->patches));
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++)
+		args[i] = choices[i] ?: "";
+	memcpy(args + ARRAY_SIZE(choices), request->patches, sizeof(request->patches));
 	progress_clear();
 	output = embedded_run("kernel.sh", args, err);
-	kernel = output ? parse_lines(output, err) : NULL;
-	free(output);
-	return kernel;
+	return output ? parse_kernel(output) : NULL;
 }
 
-int kernel_host_module(char module[PATH_MAX], struct srv6_error *err)
+const char *kernel_host_module(struct srv6_error *err)
 {
-	char *output = embedded_run("host-module.sh", (const char *[]){ NULL }, err);
+	static const char *const no_args[] = { NULL };
 
-	if (!output)
-		return -1;
-	srv6_path(module, "%s", output);
-	free(output);
-	return 0;
+	return embedded_run("host-module.sh", no_args, err);
 }

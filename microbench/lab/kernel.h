@@ -25,14 +25,13 @@ struct kernel {
 	const char *busybox;
 	/* Empty unless we built it: where its source came from, and the git hash of that, patched. */
 	const char *source, *tree;
-	char text[]; /* holds them all */
 };
 
 bool kernel_request_is_empty(const struct kernel_request *request);
-/* arch is the kernel's name for it: um or x86_64. Release the kernel with free(). */
-struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
-			      struct srv6_error *err);
-/* Builds the module for the running kernel. */
-int kernel_host_module(char module[PATH_MAX], struct srv6_error *err);
+/* arch is the kernel's name for it: um or x86_64. Like the next, it returns a part of the pool. */
+const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
+				    struct srv6_error *err);
+/* Builds the module for the running kernel, and returns its path. */
+const char *kernel_host_module(struct srv6_error *err);
 
 #endif

@@ -1,9 +1,102 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A guest under QEMU. */
+/* The three kinds of guest under QEMU. They differ only in how their CPUs are run. */
 #include <glob.h>
+#include <signal.h>
 
-#include "base/process.h"
 #include "lab/guest.h"
+#include "lab/kvm.h"
+
+#define NO_SPECULATION "its CPU is emulated, and does not speculate"
+
+static void add_option(struct texts *argv, const char *option, const char *value)
+{
+	*list_append(argv) = option;
+	*list_append(argv) = value;
+}
+
+static const char *boot_parameters(const struct machine_options *options, unsigned int vcpus)
+{
+	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
+	const char *keep_locks = vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
+
+	return pool_printf("console=ttyS0 " GUEST_PARAMETERS " no_timer_check%s%s%s", keep_locks,
+			   *options->append ? " " : "", options->append);
+}
+
+static void add_board(struct texts *argv, const struct machine_options *options)
+{
+	const unsigned int vcpus = options->cpus_needed ?: options->kind->max_cpus;
+
+	add_option(argv, "-display", "none");
+	add_option(argv, "-name", "srv6bench,debug-threads=on");
+	/* The default machine routes interrupts in an ACPI loop that times out under KASAN. */
+	add_option(argv, "-machine", "q35");
+	add_option(argv, "-m", TEXT_OF(GUEST_MIB) "M");
+	add_option(argv, "-smp", pool_printf("%u", vcpus));
+	add_option(argv, "-kernel", options->kernel->image);
+	add_option(argv, "-initrd", "/dev/fd/" TEXT_OF(GUEST_INITRAMFS));
+	add_option(argv, "-append", boot_parameters(options, vcpus));
+}
+
+static void add_devices(struct texts *argv, const struct machine_options *options)
+{
+	add_option(argv, "-chardev", "file,id=console,path=/dev/stdout,append=on");
+	add_option(argv, "-serial", "chardev:console");
+	add_option(argv, "-fsdev",
+		   "local,id=host,path=/,security_model=none,readonly=on,multidevs=remap");
+	add_option(argv, "-device", "virtio-9p-pci,fsdev=host,mount_tag=host");
+	add_option(argv, "-chardev", "socket,id=agent,fd=" TEXT_OF(GUEST_CHANNEL));
+	add_option(argv, "-device", "virtio-serial-pci,max_ports=2");
+	add_option(argv, "-device", "virtserialport,chardev=agent");
+	for (unsigned int i = 0; i < options->nics; i++) {
+		add_option(argv, "-netdev", pool_printf("hubport,id=nic%u,hubid=%u", i, i));
+		add_option(argv, "-device", pool_printf("e1000e,netdev=nic%u,romfile=", i));
+	}
+}
+
+/* `accelerator` has the arguments that choose how the CPUs run, and ends with NULL. */
+static int start_qemu(struct machine *machine, const struct machine_options *options,
+		      const char *const *accelerator, struct srv6_error *err)
+{
+	static const char *const command[] = { "qemu-system-x86_64", "-no-reboot", "-nodefaults",
+					       "-no-user-config" };
+	struct guest_process process = { .last_signal = SIGKILL, .uses_both_cpus = true };
+
+	for (size_t i = 0; i < ARRAY_SIZE(command); i++)
+		*list_append(&process.argv) = command[i];
+	add_board(&process.argv, options);
+	add_devices(&process.argv, options);
+	for (; *accelerator; accelerator++)
+		*list_append(&process.argv) = *accelerator;
+	return guest_start(machine, options, &process, err);
+}
+
+static int start_kvm(struct machine *machine, const struct machine_options *options,
+		     struct srv6_error *err)
+{
+	static const char *const accelerator[] = { "-accel", "kvm", "-cpu", "host", NULL };
+
+	return start_qemu(machine, options, accelerator, err);
+}
+
+/* The guest's clock advances by one for each instruction. */
+static int start_count(struct machine *machine, const struct machine_options *options,
+		       struct srv6_error *err)
+{
+	static const char *const accelerator[] = { "-accel", "tcg", "-icount", "shift=0", NULL };
+
+	return start_qemu(machine, options, accelerator, err);
+}
+
+/* With a thread for each CPU, QEMU 7.2 can run stale code while the kernel patches its text. */
+static int start_emulated(struct machine *machine, const struct machine_options *options,
+			  struct srv6_error *err)
+{
+	const char *threads = options->parallel ? "tcg,thread=multi" : "tcg,thread=single";
+	const char *const accelerator[] = { "-accel", threads, NULL };
+
+	return start_qemu(machine, options, accelerator, err);
+}
 
 /* QEMU names a vCPU's thread "CPU 1/KVM" or the like, and a thread that runs them all "ALL CPUs/TCG". */
 static bool runs_vcpu(const char *task_dir, int vcpu)
@@ -16,7 +109,8 @@ static bool runs_vcpu(const char *task_dir, int vcpu)
 	return strstr(name, own) || strstr(name, "ALL CPUs/");
 }
 
-int qemu_pin(const struct machine *machine, int timed_vcpu, struct srv6_error *err)
+/* Pins the timed vCPU's thread to the timed real CPU, and keeps QEMU's other threads off that. */
+static int pin_threads(const struct machine *machine, struct srv6_error *err)
 {
 	const struct cpu_pair *real = &machine->real_cpus;
 	const int elsewhere = real->second != NO_CPU ? real->second : real->timed;
@@ -28,62 +122,47 @@ int qemu_pin(const struct machine *machine, int timed_vcpu, struct srv6_error *e
 		return srv6_refused(err, 0, "cannot list QEMU's threads in /proc, to pin them");
 	for (size_t i = 0; i < tasks.gl_pathc; i++) {
 		const char *dir = tasks.gl_pathv[i];
-		const pid_t thread = (pid_t)strtol(strrchr(dir, '/') + 1, NULL, 10);
+		const pid_t thread = (pid_t)strtol(basename(dir), NULL, 10);
 
-		if (runs_vcpu(dir, timed_vcpu))
-			pinned = !cpu_pin(thread, real->timed);
+		if (runs_vcpu(dir, machine->cpus.timed))
+			pinned = cpu_pin(thread, real->timed) == 0;
 		else /* It may be a worker that has just ended, so a failure is no error. */
 			cpu_pin(thread, elsewhere);
 	}
 	globfree(&tasks);
 	if (!pinned)
 		return srv6_refused(err, 0, "cannot pin QEMU's thread for vCPU %d to CPU %d",
-				    timed_vcpu, real->timed);
+				    machine->cpus.timed, real->timed);
 	return 0;
 }
 
-void qemu_exec(const struct machine_options *options)
-{
-	const unsigned int vcpus = options->cpus_needed ?: options->kind->max_cpus;
-	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
-	const char *const keep_locks = vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
-	char cpus[16], append[PATH_MAX], nics[MAX_NICS][2][48];
-	const char *const pairs[][2] = {
-		{ "-nodefaults", "-no-user-config" },
-		{ "-display", "none" },
-		{ "-name", "srv6bench,debug-threads=on" },
-		/* The default machine routes interrupts in an ACPI loop that times out under KASAN. */
-		{ "-machine", "q35" },
-		{ "-m", TEXT_OF(GUEST_MIB) "M" },
-		{ "-smp", cpus },
-		{ "-kernel", options->kernel->image },
-		{ "-initrd", "/dev/fd/" TEXT_OF(GUEST_INITRAMFS) },
-		{ "-append", append },
-		{ "-chardev", "file,id=console,path=/dev/stdout,append=on" },
-		{ "-serial", "chardev:console" },
-		{ "-fsdev",
-		  "local,id=host,path=/,security_model=none,readonly=on,multidevs=remap" },
-		{ "-device", "virtio-9p-pci,fsdev=host,mount_tag=host" },
-		{ "-chardev", "socket,id=agent,fd=" TEXT_OF(GUEST_CHANNEL) },
-		{ "-device", "virtio-serial-pci,max_ports=2" },
-		{ "-device", "virtserialport,chardev=agent" },
-	};
-	const char *argv[80] = { "qemu-system-x86_64", "-no-reboot" }, **next = argv + 2;
+#define QEMU_GUEST \
+	.is_guest = true, .arch = "x86_64", .has_nics = true, .pin = pin_threads, .stop = guest_stop
 
-	snprintf(cpus, sizeof(cpus), "%u", vcpus);
-	snprintf(append, sizeof(append), "console=ttyS0 " GUEST_PARAMETERS " no_timer_check%s%s%s",
-		 keep_locks, *options->append ? " " : "", options->append);
-	next = mempcpy(next, pairs, sizeof(pairs));
-	for (const char *const *arg = options->kind->qemu; *arg; arg++)
-		*next++ = options->parallel && streq(*arg, "tcg,thread=single") ?
-				  "tcg,thread=multi" :
-				  *arg;
-	for (unsigned int i = 0; i < options->nics; i++) {
-		snprintf(nics[i][0], sizeof(nics[i][0]), "hubport,id=nic%u,hubid=%u", i, i);
-		snprintf(nics[i][1], sizeof(nics[i][1]), "e1000e,netdev=nic%u,romfile=", i);
-		next = mempcpy(next,
-			       (const char *[]){ "-netdev", nics[i][0], "-device", nics[i][1] },
-			       4 * sizeof(*next));
-	}
-	process_exec(argv);
-}
+const struct machine_kind kvm_machine = {
+	.name = "kvm",
+	.unit = &unit_cycles,
+	.real_time = true,
+	.max_cpus = 2,
+	.check = kvm_probe,
+	.start = start_kvm,
+	QEMU_GUEST,
+};
+
+const struct machine_kind count_machine = {
+	.name = "count",
+	.unit = &unit_instructions,
+	.hides_mitigations = NO_SPECULATION,
+	.max_cpus = 1,
+	.start = start_count,
+	QEMU_GUEST,
+};
+
+const struct machine_kind emulated_machine = {
+	.name = "emulated",
+	.unit = &unit_ticks,
+	.hides_mitigations = NO_SPECULATION,
+	.max_cpus = 2,
+	.start = start_emulated,
+	QEMU_GUEST,
+};

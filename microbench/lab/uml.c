@@ -1,18 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A guest of User-Mode Linux: the kernel is a process here, so its time is real. */
 #include <linux/magic.h>
+#include <signal.h>
 #include <sys/param.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/vfs.h>
 
-#include "base/process.h"
 #include "base/progress.h"
 #include "lab/embedded.h"
 #include "lab/guest.h"
 
 /* Enough for the largest real routing table. */
 #define LEAST_MIB 1024
+
+/*
+ * UML keeps its memory in a file without a name, which it maps and executes. The place is chosen
+ * once: the first guest takes some of the room, and guests that are compared must be alike.
+ */
+static struct {
+	char dir[PATH_MAX];
+	unsigned long mib;
+} memory;
 
 /* How much memory a guest could keep in the directory, and whether that is RAM. */
 static unsigned long room_mib(const char *dir, bool *in_ram)
@@ -29,7 +38,7 @@ static unsigned long room_mib(const char *dir, bool *in_ram)
 }
 
 /* UML itself would take /dev/shm unseen, which in a container is small and noexec. */
-static int choose_memory(struct uml_memory *memory, struct srv6_error *err)
+static int choose_memory(struct srv6_error *err)
 {
 	char cache[PATH_MAX] = "";
 	const char *const dirs[] = { getenv("TMPDIR"), "/dev/shm", "/tmp", "/var/tmp", cache };
@@ -38,13 +47,13 @@ static int choose_memory(struct uml_memory *memory, struct srv6_error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(dirs); i++) {
 		bool in_ram = false;
 
-		memory->mib = room_mib(dirs[i], &in_ram);
-		if (memory->mib < LEAST_MIB)
+		memory.mib = room_mib(dirs[i], &in_ram);
+		if (memory.mib < LEAST_MIB)
 			continue;
-		srv6_path(memory->dir, "%s", dirs[i]);
+		srv6_path(memory.dir, "%s", dirs[i]);
 		if (!in_ram)
 			note("warning: UML's memory is on disk, in %s, and writing it out can disturb the timing; set TMPDIR to a tmpfs with %d MiB free that is not noexec",
-			     memory->dir, GUEST_MIB);
+			     memory.dir, GUEST_MIB);
 		return 0;
 	}
 	return srv6_refused(
@@ -53,24 +62,20 @@ static int choose_memory(struct uml_memory *memory, struct srv6_error *err)
 		LEAST_MIB);
 }
 
-/* Once for all guests: the first takes some of the room, and those that are compared must be alike. */
-int uml_find_memory(struct uml_memory *memory, struct srv6_error *err)
+static void before_exec(void)
 {
-	static struct uml_memory chosen;
+	const struct rlimit none = {};
 
-	if (!*chosen.dir && choose_memory(&chosen, err))
-		return -1;
-	*memory = chosen;
-	return 0;
+	setenv("TMPDIR", memory.dir, true);
+	/* A panic would dump all its memory into the user's directory. */
+	setrlimit(RLIMIT_CORE, &none);
 }
 
-void uml_exec(const struct machine_options *options, const struct uml_memory *memory)
+static int start_uml(struct machine *machine, const struct machine_options *options,
+		     struct srv6_error *err)
 {
-	char mem[32];
 	/* UML joins its arguments into the command line, and looks for its own only at their starts. */
-	const char *const argv[] = {
-		options->kernel->image,
-		mem,
+	static const char *const parameters[] = {
 		"initrd=/dev/fd/" TEXT_OF(GUEST_INITRAMFS),
 		"uml_dir=/dev/null", /* so that it leaves no ~/.uml */
 		"con=null",
@@ -79,14 +84,32 @@ void uml_exec(const struct machine_options *options, const struct uml_memory *me
 		"ssl0=fd:" TEXT_OF(GUEST_CHANNEL),
 		"ssl1=null,fd:" TEXT_OF(GUEST_RECEIPTS),
 		GUEST_PARAMETERS,
-		*options->append ? options->append : NULL,
-		NULL,
 	};
+	/* The guest's processes are the host's too, so UML must live to end them. */
+	struct guest_process process = { .last_signal = SIGTERM,
+					 .gives_receipts = true,
+					 .before_exec = before_exec };
 
+	if (!*memory.dir && choose_memory(err))
+		return -1;
+	*list_append(&process.argv) = options->kernel->image;
 	/* Whole GiB, so that two runs have the same boot parameters though the free room moves. */
-	snprintf(mem, sizeof(mem), "mem=%luG", memory->mib >> 10);
-	setenv("TMPDIR", memory->dir, true);
-	/* A panic would dump all its memory into the user's directory. */
-	setrlimit(RLIMIT_CORE, &(struct rlimit){});
-	process_exec(argv);
+	texts_add(&process.argv, "mem=%luG", memory.mib >> 10);
+	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
+		*list_append(&process.argv) = parameters[i];
+	if (*options->append)
+		*list_append(&process.argv) = options->append;
+	return guest_start(machine, options, &process, err);
 }
+
+const struct machine_kind uml_machine = {
+	.name = "uml",
+	.unit = &unit_cycles,
+	.real_time = true,
+	.hides_mitigations = "UML has none of its own, and runs under the host's",
+	.is_guest = true,
+	.arch = "um",
+	.max_cpus = 1,
+	.start = start_uml,
+	.stop = guest_stop,
+};

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A message travels as a header with its type and two lengths, then its body, then its data. */
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -7,48 +8,70 @@
 #include "base/io.h"
 #include "protocol/wire.h"
 
-#define MAX_PART ((uint32_t)1 << 30)
+#define MAX_PART_BYTES ((uint32_t)1 << 30)
 
-#define RECEIPT_BYTES 1024 /* read, for each byte of receipt */
-#define MAX_UNREAD (3UL * RECEIPT_BYTES)
-
-static struct wire_pace own_pace = { -1 };
+/* A receipt is one byte, and says that this many were read. */
+#define BYTES_A_RECEIPT 1024
+#define MAX_UNREAD (3UL * BYTES_A_RECEIPT)
 
 struct header {
-	uint32_t type, json_len, data_len;
+	uint32_t type, body_len, data_len;
 };
+
+/* The body of a WIRE_ERROR, whose data is the text. */
+struct error_body {
+	enum srv6_status status;
+	int errnum;
+};
+
+static int own_receipts = -1;
+static size_t unreceipted;
 
 void wire_give_receipts(int fd)
 {
-	own_pace.receipts = fd;
+	own_receipts = fd;
 }
 
-static void give_receipts(size_t len)
+static void give_receipts(size_t bytes_read)
 {
-	if (own_pace.receipts < 0)
+	if (own_receipts < 0)
 		return;
-	for (own_pace.unread += len; own_pace.unread >= RECEIPT_BYTES;
-	     own_pace.unread -= RECEIPT_BYTES)
-		write_all(own_pace.receipts, "r", 1);
+	unreceipted += bytes_read;
+	while (unreceipted >= BYTES_A_RECEIPT) {
+		write_all(own_receipts, "r", 1);
+		unreceipted -= BYTES_A_RECEIPT;
+	}
 }
 
-static int write_paced(int fd, struct wire_pace *pace, const void *data, size_t len)
+/* Like the next one, this returns -1 and sets errno. */
+static int await_receipts(struct wire_pace *pace)
+{
+	char receipts[MAX_UNREAD / BYTES_A_RECEIPT];
+	const ssize_t count = TEMP_FAILURE_RETRY(read(pace->receipts, receipts, sizeof(receipts)));
+
+	if (count == 0)
+		errno = EPIPE;
+	if (count <= 0)
+		return -1;
+	pace->unread -= count * BYTES_A_RECEIPT;
+	return 0;
+}
+
+static int write_paced(int fd, struct wire_pace *pace, const char *data, size_t len)
 {
 	if (pace->receipts < 0)
 		return write_all(fd, data, len);
 
-	for (const char *at = data; len;) {
-		const size_t part = MIN(len, MAX_UNREAD - pace->unread);
-		char receipts[MAX_UNREAD / RECEIPT_BYTES];
-		ssize_t got = 0;
+	while (len) {
+		size_t part;
 
-		errno = EPIPE;
-		if (part ? write_all(fd, at, part) :
-			   (got = TEMP_FAILURE_RETRY(
-				    read(pace->receipts, receipts, sizeof(receipts)))) <= 0)
+		if (pace->unread == MAX_UNREAD && await_receipts(pace))
 			return -1;
-		pace->unread += part - got * RECEIPT_BYTES;
-		at += part;
+		part = MIN(len, MAX_UNREAD - pace->unread);
+		if (write_all(fd, data, part))
+			return -1;
+		pace->unread += part;
+		data += part;
 		len -= part;
 	}
 	return 0;
@@ -58,114 +81,134 @@ int wire_send_paced(int fd, struct wire_pace *pace, const struct message *messag
 		    struct srv6_error *err)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-	char *json = message->body ? json_dumps(message->body, JSON_COMPACT) : NULL;
-	const struct header header = { message->type, json ? strlen(json) : 0, message->len };
+	const struct header header = { message->type, message->body_len, message->len };
 	int ret = 0;
 
-	if (message->body && !json)
-		return srv6_no_memory(err);
 	pthread_mutex_lock(&lock);
-	if (write_paced(fd, pace, &header, sizeof(header)) ||
-	    write_paced(fd, pace, json, header.json_len) ||
+	if (write_paced(fd, pace, (const char *)&header, sizeof(header)) ||
+	    write_paced(fd, pace, message->body, message->body_len) ||
 	    write_paced(fd, pace, message->data, message->len))
 		ret = srv6_refused(err, errno, "cannot send to the machine");
 	pthread_mutex_unlock(&lock);
-	free(json);
 	return ret;
 }
 
 int wire_send(int fd, const struct message *message, struct srv6_error *err)
 {
-	return wire_send_paced(fd, &(struct wire_pace){ -1 }, message, err);
+	struct wire_pace unpaced = { .receipts = -1 };
+
+	return wire_send_paced(fd, &unpaced, message, err);
 }
 
 int wire_send_data(int fd, enum wire_type type, const void *data, size_t len,
 		   struct srv6_error *err)
 {
-	return wire_send(fd, &(struct message){ type, NULL, (void *)data, len }, err);
+	const struct message message = { type, .data = data, .len = len };
+
+	return wire_send(fd, &message, err);
 }
 
 int wire_send_error(int fd, const struct srv6_error *error)
 {
-	const struct message message = {
-		WIRE_ERROR, json_pack("{si si}", "status", error->status, "errno", error->errnum),
-		(void *)error->text, strlen(error->text)
-	};
+	const struct error_body body = { error->status, error->errnum };
+	const struct message message = { WIRE_ERROR, &body, sizeof(body), error->text,
+					 strlen(error->text) };
 	struct srv6_error ignored;
-	const int ret = wire_send(fd, &message, &ignored);
 
-	json_decref(message.body);
-	return ret;
+	return wire_send(fd, &message, &ignored);
+}
+
+int wire_take_body(const struct message *message, void *body, size_t size, struct srv6_error *err)
+{
+	if (message->body_len != size)
+		return srv6_refused(err, 0, "the other end is another version of srv6bench");
+	memcpy(body, message->body, size);
+	return 0;
 }
 
 int wire_take_error(const struct message *message, struct srv6_error *err)
 {
-	const bool input = json_integer_value(json_object_get(message->body, "status")) ==
-			   SRV6_BAD_INPUT;
+	struct error_body body;
 
-	srv6_error_set(err, input ? SRV6_BAD_INPUT : SRV6_REFUSED, 0, "%s",
-		       (const char *)message->data);
-	err->errnum = (int)json_integer_value(json_object_get(message->body, "errno"));
+	if (wire_take_body(message, &body, sizeof(body), err))
+		return -1;
+	/* The text already names the errno. */
+	srv6_error_set(err, body.status, 0, "%s", (const char *)message->data);
+	err->errnum = body.errnum;
 	return -1;
 }
 
-/* Returns 0 or an errno; EPIPE at the end of the stream. */
-static int read_exactly(int fd, int timeout_ms, void *buffer, size_t len)
+/* Like the next two, this returns 0 or an errno, which is EPIPE at the end of the stream. */
+static int read_exactly(int fd, int timeout_ms, char *buffer, size_t len)
 {
-	for (char *at = buffer; len;) {
+	while (len) {
 		struct pollfd ready = { fd, POLLIN };
 		ssize_t got;
 
-		if (!TEMP_FAILURE_RETRY(poll(&ready, 1, timeout_ms)))
+		if (TEMP_FAILURE_RETRY(poll(&ready, 1, timeout_ms)) == 0)
 			return ETIMEDOUT;
-		got = TEMP_FAILURE_RETRY(read(fd, at, len));
-		if (got <= 0)
-			return !got || errno == ECONNRESET ? EPIPE : errno;
+		got = TEMP_FAILURE_RETRY(read(fd, buffer, len));
+		if (got == 0 || (got < 0 && errno == ECONNRESET))
+			return EPIPE;
+		if (got < 0)
+			return errno;
 		give_receipts(got);
-		at += got;
+		buffer += got;
 		len -= got;
 	}
 	return 0;
 }
 
-static int read_parts(int fd, int timeout_ms, const struct header *header, struct message *message)
+static int read_part(int fd, int timeout_ms, size_t len, const void **part)
 {
-	char *json;
-	int errnum;
+	char *buffer;
 
-	if (header->type > WIRE_STDERR || header->json_len > MAX_PART ||
-	    header->data_len > MAX_PART)
+	if (len > MAX_PART_BYTES)
 		return EPROTO;
-	message->type = header->type;
-	message->len = header->data_len;
-	message->data = calloc(1, message->len + 1);
-	json = malloc(header->json_len + 1);
-	errnum = json && message->data ? read_exactly(fd, timeout_ms, json, header->json_len) :
-					 ENOMEM;
-	if (!errnum && header->json_len) {
-		message->body = json_loadb(json, header->json_len, 0, NULL);
-		errnum = message->body ? 0 : EPROTO;
-	}
-	free(json);
-	return errnum ?: read_exactly(fd, timeout_ms, message->data, message->len);
+	buffer = calloc(1, len + 1);
+	if (!buffer)
+		return ENOMEM;
+	*part = buffer;
+	return read_exactly(fd, timeout_ms, buffer, len);
 }
 
-int wire_receive(int fd, int timeout_ms, struct message *message, struct srv6_error *err)
+static int read_message(int fd, int timeout_ms, struct message *message)
 {
 	struct header header;
 	int errnum;
 
-	*message = (struct message){};
-	errnum = read_exactly(fd, timeout_ms, &header, sizeof(header)) ?:
-			 read_parts(fd, timeout_ms, &header, message);
+	errnum = read_exactly(fd, timeout_ms, (char *)&header, sizeof(header));
 	if (errnum)
-		wire_release(message);
-	return errnum && errnum != EPIPE ? srv6_refused(err, errnum, "cannot hear the machine") : 0;
+		return errnum;
+	if (header.type > WIRE_STDERR)
+		return EPROTO;
+	message->type = header.type;
+	message->body_len = header.body_len;
+	message->len = header.data_len;
+
+	errnum = read_part(fd, timeout_ms, message->body_len, &message->body);
+	if (errnum)
+		return errnum;
+	return read_part(fd, timeout_ms, message->len, &message->data);
+}
+
+int wire_receive(int fd, int timeout_ms, struct message *message, struct srv6_error *err)
+{
+	int errnum;
+
+	*message = (struct message){ WIRE_EOF };
+	errnum = read_message(fd, timeout_ms, message);
+	if (!errnum)
+		return 0;
+	wire_release(message);
+	if (errnum == EPIPE)
+		return 0;
+	return srv6_refused(err, errnum, "cannot hear the machine");
 }
 
 void wire_release(struct message *message)
 {
-	json_decref(message->body);
-	free(message->data);
-	*message = (struct message){};
+	free((void *)message->body);
+	free((void *)message->data);
+	*message = (struct message){ WIRE_EOF };
 }

@@ -1,29 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The messages between srv6bench and its agent: a type, then JSON and bytes, both optional. */
-#ifndef MICROBENCH_PROTOCOL_WIRE_H
-#define MICROBENCH_PROTOCOL_WIRE_H
+/*
+ * The messages between srv6bench and its agent, on a stream of bytes. A message has a type, a body
+ * and data, and the last two may be empty. A body is a struct of protocol/messages.h, as it lies in
+ * memory: both ends are the same program.
+ */
+#ifndef PROTOCOL_WIRE_H
+#define PROTOCOL_WIRE_H
 
 #include <srv6/error.h>
-#include <srv6/json.h>
+
+#define WIRE_FOREVER (-1)
 
 enum wire_type {
 	WIRE_EOF, /* never sent: the peer has gone */
-	WIRE_HELLO, /* from the agent, at its start and after a reset: what the machine is */
-	WIRE_RESET, /* to the agent: end the command, and drop every scenario */
+	WIRE_HELLO, /* from the agent: at its start with a description, and after a reset without */
+	WIRE_RESET, /* to the agent: end the command, and remove every scenario */
 	WIRE_REQUEST,
 	WIRE_REPLY,
 	WIRE_ERROR, /* in place of a reply or a hello */
-	WIRE_BEAT, /* from a busy agent: the machine is alive */
+	WIRE_HEARTBEAT, /* from an agent that is at work: the machine is alive */
 	WIRE_WANT_INPUT, /* the command can take one more WIRE_STDIN */
 	WIRE_STDIN, /* empty at the end of input */
 	WIRE_STDOUT,
 	WIRE_STDERR,
 };
 
+/* One that was received owns its parts, and each is followed by a NUL. */
 struct message {
 	enum wire_type type;
-	json_t *body;
-	void *data; /* in a received message, followed by a NUL */
+	const void *body;
+	size_t body_len;
+	const void *data;
 	size_t len;
 };
 
@@ -36,19 +43,21 @@ struct wire_pace {
 	size_t unread;
 };
 
-/* For all that this process receives from now on. */
+/* Sends receipts there for all that this process receives from now on. */
 void wire_give_receipts(int fd);
+
+/* All four are safe from several threads. */
 int wire_send_paced(int fd, struct wire_pace *pace, const struct message *message,
 		    struct srv6_error *err);
-
-/* Safe from several threads. */
 int wire_send(int fd, const struct message *message, struct srv6_error *err);
 int wire_send_data(int fd, enum wire_type type, const void *data, size_t len,
 		   struct srv6_error *err);
 int wire_send_error(int fd, const struct srv6_error *error);
 
-/* Fails with ETIMEDOUT after so much silence; -1 waits for ever. */
+/* Fails with ETIMEDOUT after a silence of timeout_ms, unless that is WIRE_FOREVER. */
 int wire_receive(int fd, int timeout_ms, struct message *message, struct srv6_error *err);
+/* Copies the body out. One of another size is from another version of srv6bench. */
+int wire_take_body(const struct message *message, void *body, size_t size, struct srv6_error *err);
 /* Turns a WIRE_ERROR back into the error, and returns -1. */
 int wire_take_error(const struct message *message, struct srv6_error *err);
 void wire_release(struct message *message);

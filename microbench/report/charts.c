@@ -1,214 +1,208 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <math.h>
+/* Each chart first finds the bounds of its axes from all that it will show, and then draws. */
+#include <sys/param.h>
 
-#include "measure/throughput/rates.h"
 #include "report/charts.h"
-#include "result/fields.h"
-#include "result/result.h"
 
-#define MOST_MARKS 40
+#define MAX_MARKED_POINTS 40
+#define BARS_WIDTH 0.8 /* of all the bars of a scenario; scenarios stand 1 apart */
+#define BARS_HEIGHT 0.95 /* the most of the axis that a bar may take */
 
 static double row_start(const struct stats_histogram *histogram, uint32_t row)
 {
 	return histogram->start + (double)row * histogram->width;
 }
 
-/* In percent, for rows of `width`: series with rows of different widths then have equal areas. */
+/* In percent, for rows of `width`: histograms with rows of different widths then have equal areas. */
 static double row_share(const struct stats *stats, uint32_t row, double width)
 {
 	return 100.0 * stats->histogram.counts[row] / stats->summary.count * width /
 	       stats->histogram.width;
 }
 
-static void draw_histogram(struct plot *plot, unsigned int series, const struct stats *stats,
+static void draw_histogram(struct plot *plot, unsigned int series, const struct histogram *shown,
 			   double width)
 {
+	const struct stats *stats = shown->stats;
 	const struct stats_histogram *histogram = &stats->histogram;
+	const double tail_percent = 100.0 * histogram->tail / stats->summary.count;
 	struct xy curve[STATS_MAX_ROWS + 1] = { { histogram->start } };
 
 	for (uint32_t row = 0; row < histogram->rows; row++) {
-		plot_bar(plot, series, row_start(histogram, row), row_start(histogram, row + 1),
+		const double end = row_start(histogram, row + 1);
+		/* The curve reaches the top of the plot at 100%. */
+		const double rise = plot->y.high * histogram->counts[row] / stats->summary.count;
+
+		plot_bar(plot, series, row_start(histogram, row), end,
 			 row_share(stats, row, width));
-		curve[row + 1] = (struct xy){ row_start(histogram, row + 1),
-					      curve[row].y + plot->y.high * histogram->counts[row] /
-								     stats->summary.count };
+		curve[row + 1] = (struct xy){ end, curve[row].y + rise };
 	}
 	plot_line(plot, series, curve, histogram->rows + 1, false);
+	plot_legend(plot, series,
+		    pool_printf("%s%smedian %u; %.1f%% lie beyond the last bar", shown->label,
+				*shown->label ? ": " : "", stats->summary.p50, tail_percent));
 }
 
-void chart_histograms(struct picture *picture, const json_t *series, const char *title,
-		      const char *subtitle, const char *unit)
+void chart_histograms(struct canvas *canvas, const struct histograms *histograms, const char *title)
 {
-	const size_t count = MIN(json_array_size(series), PLOT_COLOURS);
-	char label[96], legend[1024];
-	struct plot plot = { picture, { unit, INFINITY }, { label } };
-	struct stats stats[PLOT_COLOURS];
-	struct srv6_error unused;
+	struct plot plot = { &canvas->picture, .x = { canvas->unit->name, .low = INFINITY } };
 	double width = INFINITY, margin;
 
-	for (size_t i = 0; i < count; i++) {
-		const struct stats_histogram *histogram = &stats[i].histogram;
+	list_for_each(shown, histograms) {
+		const struct stats_histogram *histogram = &shown->stats->histogram;
 
-		result_stats_from_json(json_object_get(json_array_get(series, i), "figures"),
-				       &stats[i], &unused);
 		width = fmin(width, histogram->width);
 		plot.x.low = fmin(plot.x.low, histogram->start);
 		plot.x.high = fmax(plot.x.high, row_start(histogram, histogram->rows));
 	}
-	for (size_t i = 0; i < count; i++)
-		for (uint32_t row = 0; row < stats[i].histogram.rows; row++)
-			plot.y.high = fmax(plot.y.high, row_share(&stats[i], row, width));
+	list_for_each(shown, histograms)
+		for (uint32_t row = 0; row < shown->stats->histogram.rows; row++)
+			plot.y.high = fmax(plot.y.high, row_share(shown->stats, row, width));
 	margin = fmax((plot.x.high - plot.x.low) / 30, 2);
 	plot.x.low = fmax(plot.x.low - margin, 0);
 	plot.x.high += margin;
+	plot.y.label = pool_printf("bars: %% of samples in a width of %g", width);
 
-	snprintf(label, sizeof(label), "bars: %% of samples in a width of %g", width);
-	plot_begin(&plot, title, subtitle);
+	plot_begin(&plot, title, canvas->subtitle);
 	plot_percent_axis(&plot, "line: cumulative % of samples");
-	for (size_t i = 0; i < count; i++) {
-		const char *name = field_text(json_array_get(series, i), "label");
-
-		draw_histogram(&plot, i, &stats[i], width);
-		snprintf(legend, sizeof(legend),
-			 "%.800s%smedian %u; %.1f%% lie beyond the last bar", name,
-			 *name ? ": " : "", stats[i].summary.p50,
-			 100.0 * stats[i].histogram.tail / stats[i].summary.count);
-		plot_legend(&plot, i, legend);
-	}
+	for (size_t i = 0; i < histograms->count; i++)
+		draw_histogram(&plot, i, &histograms->items[i], width);
 }
 
-static const json_t *results_at(const json_t *points, size_t index)
+/* Returns NULL if the layer has no figure for it. */
+static const struct metric *find_rate(const struct layer *layer, const char *scenario,
+				      const struct metric_type *type)
 {
-	return json_object_get(json_object_get(json_array_get(points, index), "result"), "results");
+	const struct result *result = result_set_find(layer->set, scenario);
+	const struct metric *rate = result ? result_metric(result, type) : NULL;
+
+	return rate && is_known(rate->value) ? rate : NULL;
+}
+
+static double within_axis(const struct plot *plot, double pps)
+{
+	return fmin(fmax(pps / 1000, 0), plot->y.high);
 }
 
 static void draw_rate(const struct plot *plot, unsigned int series, double from, double width,
-		      const json_t *result, const struct rate_name *rate)
+		      const struct metric *rate)
 {
-	const json_t *interval = json_object_get(json_object_get(result, rate->key), "interval");
-	struct xy ends[2];
+	const double middle = from + width / 2;
+	const struct xy ends[] = { { middle, within_axis(plot, rate->interval.low) },
+				   { middle, within_axis(plot, rate->interval.high) } };
 
-	plot_bar(plot, series, from, from + width, field_number(result, rate->mean_key) / 1000);
-	for (size_t i = 0; i < 2; i++)
-		ends[i] = (struct xy){
-			from + width / 2,
-			fmin(fmax(json_number_value(json_array_get(interval, i)) / 1000, 0),
-			     plot->y.high)
-		};
-	if (json_is_array(interval))
-		plot_line(plot, series, ends, 2, false);
+	plot_bar(plot, series, from, from + width, rate->value / 1000);
+	if (is_known(rate->interval.low))
+		plot_line(plot, series, ends, ARRAY_SIZE(ends), false);
 }
 
-void chart_rates(struct picture *picture, const json_t *points, const char *subtitle,
-		 const char *unit)
+/* One rate of one layer: a bar in each scenario's group. */
+static void draw_rate_series(struct plot *plot, unsigned int series, double width,
+			     const struct texts *scenarios, const struct layer *layer,
+			     const struct metric_type *type)
 {
-	const size_t sides = json_array_size(points),
-		     count = MIN(json_array_size(results_at(points, 0)), MAX_SCENARIOS);
-	const double width = 0.8 / (double)(NRATES * sides);
-	const char *names[MAX_SCENARIOS];
-	char label[64], legend[256];
-	struct plot plot = { picture,
-			     { "scenario", -0.5, (double)count - 0.5, .names = names },
-			     { label } };
+	bool generator_bound = false;
 
-	snprintf(label, sizeof(label), "thousands of %.20s", unit);
-	for (size_t i = 0; i < count; i++) {
-		names[i] = field_text(json_array_get(results_at(points, 0), i), "scenario");
-		for (size_t series = 0; series < NRATES * sides; series++)
-			plot.y.high =
-				fmax(plot.y.high,
-				     field_number(field_find(results_at(points, series % sides),
-							     "scenario", names[i]),
-						  rate_names[series / sides].mean_key) /
-					     950);
+	for (size_t i = 0; i < scenarios->count; i++) {
+		const struct metric *rate = find_rate(layer, scenarios->items[i], type);
+
+		if (!rate)
+			continue;
+		draw_rate(plot, series, (double)i - BARS_WIDTH / 2 + series * width, width, rate);
+		generator_bound |= rate->generator_bound;
 	}
-	plot_begin(&plot, "Throughput, with 95% intervals", subtitle);
+	plot_legend(plot, series,
+		    pool_printf("%s %s%s", type->name, layer->label,
+				generator_bound ? " (in places the generator's limit)" : ""));
+}
 
-	for (size_t series = 0; series < NRATES * sides; series++) {
-		const struct rate_name *rate = &rate_names[series / sides];
-		bool bound = false;
+static double highest_rate(const struct layers *layers)
+{
+	double highest = 0;
 
-		for (size_t i = 0; i < count; i++) {
-			const json_t *result = field_find(results_at(points, series % sides),
-							  "scenario", names[i]);
+	/* fmax() passes over a rate that is absent. */
+	list_for_each(layer, layers)
+		list_for_each(result, &layer->set->results)
+			list_for_each(rate, &result->metrics)
+				highest = fmax(highest, rate->value);
+	return highest;
+}
 
-			draw_rate(&plot, series, (double)i - 0.4 + (double)series * width, width,
-				  result, rate);
-			bound |= json_is_true(json_object_get(json_object_get(result, rate->key),
-							      "generator_bound"));
+void chart_rates(struct canvas *canvas, const struct layers *layers)
+{
+	const struct result_set *first = layers->items[0].set;
+	const struct result_kind *kind = result_set_first(first)->kind;
+	const double width = BARS_WIDTH / (double)(kind->nmetrics * layers->count);
+	struct plot plot = { &canvas->picture };
+	struct texts scenarios = {};
+	unsigned int series = 0;
+
+	list_for_each(result, &first->results)
+		*list_append(&scenarios) = result->scenario;
+	plot.x = (struct axis){ "scenario", -0.5, (double)scenarios.count - 0.5,
+				.names = scenarios.items };
+	plot.y.label = pool_printf("thousands of %s", canvas->unit->name);
+	plot.y.high = highest_rate(layers) / 1000 / BARS_HEIGHT;
+
+	plot_begin(&plot, "Throughput, with 95% intervals", canvas->subtitle);
+	for (size_t i = 0; i < kind->nmetrics; i++) {
+		list_for_each(layer, layers) {
+			draw_rate_series(&plot, series, width, &scenarios, layer,
+					 &kind->metrics[i]);
+			series++;
 		}
-		snprintf(legend, sizeof(legend), "%s %.100s%s", rate->title,
-			 field_text(json_array_get(points, series % sides), "label"),
-			 bound ? " (in places the generator's limit)" : "");
-		plot_legend(&plot, series, legend);
 	}
 }
 
-static int by_x(const void *a, const void *b)
+static int by_x(const void *first, const void *second)
 {
-	const double x = ((const struct xy *)a)->x, y = ((const struct xy *)b)->x;
+	const struct xy *a = first, *b = second;
 
-	return (x > y) - (x < y);
+	return (a->x > b->x) - (a->x < b->x);
 }
 
-static struct xy point_of(const json_t *pair, const char *percentile)
+static void draw_line(struct plot *plot, unsigned int series, const struct line *line)
 {
-	return (struct xy){ json_number_value(json_array_get(pair, 0)),
-			    field_number(json_array_get(pair, 1), percentile) };
-}
+	const size_t count = line->points.count;
+	struct xy *medians = pool_alloc(count, sizeof(*medians));
+	struct xy *highs = pool_alloc(count, sizeof(*highs));
 
-static int draw_line(const struct plot *plot, unsigned int series, const json_t *pairs,
-		     struct srv6_error *err)
-{
-	const size_t count = json_array_size(pairs);
-	struct xy *medians = calloc(2 * count, sizeof(*medians)), *highs;
-
-	if (!medians)
-		return srv6_no_memory(err);
-	highs = medians + count;
 	for (size_t i = 0; i < count; i++) {
-		medians[i] = point_of(json_array_get(pairs, i), "p50");
-		highs[i] = point_of(json_array_get(pairs, i), "p90");
+		const struct line_point *point = &line->points.items[i];
+
+		medians[i] = (struct xy){ point->x, point->p50 };
+		highs[i] = (struct xy){ point->x, point->p90 };
 	}
 	qsort(medians, count, sizeof(*medians), by_x);
 	qsort(highs, count, sizeof(*highs), by_x);
 	plot_band(plot, series, medians, highs, count);
-	plot_line(plot, series, medians, count, count <= MOST_MARKS);
-	free(medians);
-	return 0;
+	plot_line(plot, series, medians, count, count <= MAX_MARKED_POINTS);
+	plot_legend(plot, series, line->label);
 }
 
-int chart_lines(struct picture *picture, json_t *lines, struct axis x, const char *subtitle,
-		const char *unit, struct srv6_error *err)
+void chart_lines(struct canvas *canvas, const struct lines *lines, struct axis x)
 {
-	struct axis y = { unit }, bounds = { x.label, INFINITY };
+	struct axis fitted = { x.label, .low = INFINITY }, y = { canvas->unit->name };
 	struct plot plot = {};
-	const json_t *pair;
-	unsigned int series = 0;
-	const char *name;
-	json_t *pairs;
-	size_t i;
 
-	json_object_foreach(lines, name, pairs) {
-		json_array_foreach(pairs, i, pair) {
-			const struct xy point = point_of(pair, "p90");
-
-			bounds.low = fmin(bounds.low, point.x);
-			bounds.high = fmax(bounds.high, point.x);
-			y.high = fmax(y.high, point.y);
+	list_for_each(line, lines) {
+		list_for_each(point, &line->points) {
+			fitted.low = fmin(fitted.low, point->x);
+			fitted.high = fmax(fitted.high, point->x);
+			y.high = fmax(y.high, point->p90);
 		}
 	}
-	bounds.logarithmic = bounds.low > 0 && bounds.high >= 100 * bounds.low;
+	fitted.logarithmic = fitted.low > 0 && fitted.high >= 100 * fitted.low;
+	if (!x.names)
+		x = fitted;
 
-	json_object_foreach(lines, name, pairs) {
+	for (size_t series = 0; series < lines->count; series++) {
+		/* When the colours run out, another plot begins. */
 		if (series % PLOT_COLOURS == 0) {
-			plot = (struct plot){ picture, x.names ? x : bounds, y };
+			plot = (struct plot){ &canvas->picture, x, y };
 			plot_begin(&plot, "Median, with a band up to the 90th percentile",
-				   subtitle);
+				   canvas->subtitle);
 		}
-		if (draw_line(&plot, series, pairs, err))
-			return -1;
-		plot_legend(&plot, series++, name);
+		draw_line(&plot, series, &lines->items[series]);
 	}
-	return 0;
 }

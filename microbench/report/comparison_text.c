@@ -1,59 +1,50 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A comparison as a table, and as a block for a commit message. */
-#include <math.h>
+/* A comparison as a table, and as a block for a commit message. Both have the same caption. */
+#include <sys/param.h>
 
-#include "analysis/compare.h"
-#include "result/environment.h"
-#include "result/fields.h"
+#include "base/utf8.h"
+#include "report/text.h"
 
 #define COMMIT_COLUMNS 72
-#define COMMIT_NAME 13
+#define COMMIT_NAME_COLUMNS 13
 
-struct cells {
-	char change[24], interval[48], reallocs[40], lookups[40];
-};
-
-static const json_t *member(const json_t *object, const char *outer, const char *inner)
+/* A change of less than 1% gets a second decimal. */
+static int decimals_for(const struct change *change)
 {
-	return json_object_get(json_object_get(object, outer), inner);
+	return fabs(change->percent) < 1 ? 2 : 1;
 }
 
-static void format_counter(const json_t *row, const char *key, char text[40])
+static const char *percent_text(const struct change *change)
 {
-	const json_t *before = member(row, "before", key), *after = member(row, "after", key);
-
-	if (!json_is_number(before) || !json_is_number(after))
-		snprintf(text, 40, "-");
-	else if (json_number_value(before) == json_number_value(after))
-		snprintf(text, 40, "%.3g", json_number_value(before));
-	else
-		snprintf(text, 40, "%.3g -> %.3g", json_number_value(before),
-			 json_number_value(after));
+	if (change->percent == 0)
+		return "0";
+	return pool_printf("%+.*f%%", decimals_for(change), change->percent);
 }
 
-static struct cells cells_of(const json_t *row)
+static const char *interval_text(const struct change *change)
 {
-	const json_t *interval = json_object_get(row, "interval");
-	const double change = field_number(row, "change");
-	const int digits = fabs(change) < 1 ? 2 : 1;
-	struct cells cells = { "0", "none" };
+	const int decimals = decimals_for(change);
 
-	if (change != 0)
-		snprintf(cells.change, sizeof(cells.change), "%+.*f%%", digits, change);
-	if (streq(field_text(row, "method"), "exact"))
-		snprintf(cells.interval, sizeof(cells.interval), "exact");
-	else if (json_is_array(interval))
-		snprintf(cells.interval, sizeof(cells.interval), "%+.*f..%+.*f%%", digits,
-			 json_number_value(json_array_get(interval, 0)), digits,
-			 json_number_value(json_array_get(interval, 1)));
-	format_counter(row, "reallocs_per_packet", cells.reallocs);
-	format_counter(row, "lookups_per_packet", cells.lookups);
-	return cells;
+	if (change->method == METHOD_EXACT)
+		return "exact";
+	if (!is_known(change->interval.low))
+		return "none";
+	return pool_printf("%+.*f..%+.*f%%", decimals, change->interval.low, decimals,
+			   change->interval.high);
 }
 
-static json_int_t figure(const json_t *row, const char *side, const char *key)
+static bool counter_changed(double before, double after)
 {
-	return json_integer_value(member(row, side, key));
+	return is_known(before) && is_known(after) && before != after;
+}
+
+static const char *counter_text(double before, double after)
+{
+	if (counter_changed(before, after))
+		return pool_printf("%.3g -> %.3g", before, after);
+	if (is_known(before) && is_known(after))
+		return pool_printf("%.3g", before);
+	return "-";
 }
 
 /* Breaks the text at blanks, and inside a word only if that is longer than a line. */
@@ -67,130 +58,141 @@ static void print_wrapped(const char *indent, const char *text)
 		if (len > width) {
 			const char *blank = memrchr(text, ' ', width + 1);
 
-			len = blank ? (size_t)(blank - text) : width;
-			while ((text[len] & 0xc0) == 0x80)
-				len--;
+			len = blank ? (size_t)(blank - text) : utf8_boundary(text, width);
 		}
 		printf("%s%.*s\n", indent, (int)len, text);
-		text += len + strspn(text + len, " ");
+		text += len;
+		text += strspn(text, " ");
 	}
 }
 
-static void print_method(const json_t *comparison)
+static const char *figures_sentence(const struct result_set *set)
 {
-	const json_t *row = json_array_get(json_object_get(comparison, "comparisons"), 0);
-	const json_t *environment = member(comparison, "before", "environment");
-	const char *unit = field_text(json_array_get(member(comparison, "before", "results"), 0),
-				      "unit");
-	const char *method = field_text(row, "method");
-	char text[1024];
+	const struct environment *environment = &set->environment;
+	const struct result *first = result_set_first(set);
+	const char *what, *where = "";
 
-	snprintf(text, sizeof(text),
-		 strstr(unit, "pps") ? "Mean rates in %s, by srv6bench --on %s" :
-				       "Median %s an operation, by srv6bench --on %s",
-		 unit, field_text(environment, "machine"));
-	if (streq(unit, "cycles") && *field_text(environment, "cpu_model"))
-		srv6_append(text, sizeof(text), " on %s", field_text(environment, "cpu_model"));
-	if (streq(unit, "cycles")) {
-		srv6_append(text, sizeof(text), ". ");
-		environment_append_clock(environment, text, sizeof(text));
-	}
-	if (streq(method, "paired"))
+	if (first->kind->form == METRIC_RATE)
+		what = pool_printf("Mean rates in %s", first->unit->name);
+	else
+		what = pool_printf("Median %s an operation", first->unit->name);
+	if (first->unit->is_tsc && environment->cpu_model)
+		where = pool_printf(" on %s", environment->cpu_model);
+	return pool_printf("%s, by srv6bench --on %s%s", what, environment->machine, where);
+}
+
+static void print_method(const struct comparison *comparison)
+{
+	const struct result *first = result_set_first(comparison->before);
+	const struct change *change = &comparison->changes.items[0];
+	const unsigned long long runs_before = change->before.runs, runs_after = change->after.runs;
+	char text[1024] = "";
+
+	srv6_append(text, sizeof(text), "%.400s.", figures_sentence(comparison->before));
+	if (first->unit->is_tsc)
+		srv6_append(text, sizeof(text), " %s.",
+			    clock_sentence(&comparison->before->environment));
+	if (first->kind->form == METRIC_RATE)
+		srv6_append(text, sizeof(text), " A higher rate is faster.");
+	if (change->method == METHOD_PAIRED)
 		srv6_append(
 			text, sizeof(text),
-			". The change is that of paired rounds, and its interval is over %lld boots a side",
-			figure(row, "before", "runs"));
-	if (streq(method, "unpaired"))
+			" The change is that of paired rounds, and its interval is over %llu boots a side.",
+			runs_before);
+	if (change->method == METHOD_UNPAIRED)
 		srv6_append(text, sizeof(text),
-			    ". The interval is over %lld and %lld runs, which did not take turns",
-			    figure(row, "before", "runs"), figure(row, "after", "runs"));
-	if (!streq(unit, "cycles") && !streq(unit, "pps"))
-		srv6_append(text, sizeof(text), ". These are not times on a real CPU");
-	srv6_append(text, sizeof(text), ".");
+			    " The interval is over %llu and %llu runs, which did not take turns.",
+			    runs_before, runs_after);
+	if (!first->unit->is_real)
+		srv6_append(text, sizeof(text), " These are not times on a real CPU.");
 	print_wrapped("", text);
 }
 
-static void print_side(const json_t *comparison, const char *side)
+static void print_side(const char *side, const struct environment *environment)
 {
-	const json_t *environment = member(comparison, side, "environment"), *patch;
-	char text[4096];
-	size_t i;
+	const char *text = pool_printf("%s: %s", side, environment->kernel);
 
-	snprintf(text, sizeof(text), "%s: %s", side, field_text(environment, "kernel"));
-	if (*field_text(environment, "source"))
-		srv6_append(text, sizeof(text), " from %s", field_text(environment, "source"));
-	json_array_foreach(json_object_get(environment, "patches"), i, patch)
-		srv6_append(text, sizeof(text), " + %s", json_string_value(patch) ?: "");
-	if (*field_text(environment, "append"))
-		srv6_append(text, sizeof(text), ", booted with %s",
-			    field_text(environment, "append"));
-	if (*field_text(environment, "setup"))
-		srv6_append(text, sizeof(text), ", after: %s", field_text(environment, "setup"));
+	if (environment->source)
+		text = pool_printf("%s from %s", text, environment->source);
+	list_for_each(patch, &environment->patches)
+		text = pool_printf("%.4000s + %s", text, *patch);
+	if (environment->append)
+		text = pool_printf("%s, booted with %s", text, environment->append);
+	if (environment->setup)
+		text = pool_printf("%s, after: %s", text, environment->setup);
 	print_wrapped("  ", text);
 }
 
-static void print_caption(const json_t *comparison)
+static void print_caption(const struct comparison *comparison)
 {
 	print_method(comparison);
-	print_side(comparison, "before");
-	print_side(comparison, "after");
+	print_side("before", &comparison->before->environment);
+	print_side("after", &comparison->after->environment);
 }
 
-void compare_print_text(const json_t *comparison)
+void print_comparison(const struct comparison *comparison)
 {
-	const json_t *rows = json_object_get(comparison, "comparisons"), *row;
-	const int width = field_width(rows, "scenario");
-	size_t i;
+	int width = (int)strlen("scenario");
 
+	list_for_each(change, &comparison->changes)
+		width = MAX(width, (int)strlen(change->name));
 	printf("%-*s %7s %7s %8s %15s %8s %8s  %s\n", width, "scenario", "before", "after",
 	       "change", "95% interval", "reallocs", "look-ups", "verdict");
-	json_array_foreach(rows, i, row) {
-		const struct cells cells = cells_of(row);
+	list_for_each(change, &comparison->changes) {
+		const struct counters *before = &change->before.counters;
+		const struct counters *after = &change->after.counters;
 
-		printf("%-*s %7lld %7lld %8s %15s %8s %8s  %s\n", width,
-		       field_text(row, "scenario"), figure(row, "before", "p50"),
-		       figure(row, "after", "p50"), cells.change, cells.interval, cells.reallocs,
-		       cells.lookups, field_text(row, "verdict"));
+		printf("%-*s %7.0f %7.0f %8s %15s %8s %8s  %s\n", width, change->name,
+		       change->before.value, change->after.value, percent_text(change),
+		       interval_text(change), counter_text(before->reallocs, after->reallocs),
+		       counter_text(before->lookups, after->lookups),
+		       verdict_names[change->verdict]);
 	}
 	putchar('\n');
 	print_caption(comparison);
 }
 
-void compare_print_change(const json_t *row)
+void print_change(const struct change *change)
 {
-	const struct cells cells = cells_of(row);
-
-	printf(" %8s %15s  %s", cells.change, cells.interval, field_text(row, "verdict"));
+	printf(" %8s %15s  %s", percent_text(change), interval_text(change),
+	       verdict_names[change->verdict]);
 }
 
-static void print_commit_row(const json_t *row)
+static void print_counter_if_changed(const char *name, double before, double after)
 {
-	const char *name = field_text(row, "scenario"), *verdict = field_text(row, "verdict");
-	const struct cells cells = cells_of(row);
+	if (counter_changed(before, after))
+		printf("    %s a packet: %s\n", name, counter_text(before, after));
+}
+
+static void print_commit_row(const struct change *change)
+{
+	const char *verdict = verdict_names[change->verdict];
+	const char *name = change->name;
 	size_t used;
 
-	if (strlen(name) > COMMIT_NAME) {
+	/* A long name gets a line of its own, and so does a verdict that does not fit. */
+	if (strlen(name) > COMMIT_NAME_COLUMNS) {
 		print_wrapped("  ", name);
 		name = "";
 	}
-	used = printf("  %-*s %6lld %6lld %7s %14s", COMMIT_NAME, name,
-		      figure(row, "before", "p50"), figure(row, "after", "p50"), cells.change,
-		      cells.interval);
-	printf("%s%s\n", used + 1 + strlen(verdict) > COMMIT_COLUMNS ? "\n    " : " ", verdict);
-	if (strchr(cells.reallocs, '>'))
-		printf("    reallocations a packet: %s\n", cells.reallocs);
-	if (strchr(cells.lookups, '>'))
-		printf("    FIB look-ups a packet: %s\n", cells.lookups);
+	used = printf("  %-*s %6.0f %6.0f %7s %14s", COMMIT_NAME_COLUMNS, name,
+		      change->before.value, change->after.value, percent_text(change),
+		      interval_text(change));
+	if (used + 1 + strlen(verdict) > COMMIT_COLUMNS)
+		printf("\n    %s\n", verdict);
+	else
+		printf(" %s\n", verdict);
+	print_counter_if_changed("reallocations", change->before.counters.reallocs,
+				 change->after.counters.reallocs);
+	print_counter_if_changed("FIB look-ups", change->before.counters.lookups,
+				 change->after.counters.lookups);
 }
 
-void compare_print_commit(const json_t *comparison)
+void print_comparison_for_commit(const struct comparison *comparison)
 {
-	const json_t *row;
-	size_t i;
-
 	print_caption(comparison);
-	printf("\n  %-*s %6s %6s %7s %14s\n", COMMIT_NAME, "scenario", "before", "after", "change",
-	       "95% interval");
-	json_array_foreach(json_object_get(comparison, "comparisons"), i, row)
-		print_commit_row(row);
+	printf("\n  %-*s %6s %6s %7s %14s\n", COMMIT_NAME_COLUMNS, "scenario", "before", "after",
+	       "change", "95% interval");
+	list_for_each(change, &comparison->changes)
+		print_commit_row(change);
 }

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* CSV as in RFC 4180. */
-#include "measure/throughput/rates.h"
-#include "report/export.h"
-#include "result/fields.h"
+/* CSV as in RFC 4180. A figure that is absent leaves its cell empty. */
+#include "report/csv.h"
 
-static void put_text(const char *text)
+/* Columns that come from a result's details, by their keys. A kind that lacks one leaves it empty. */
+static const char *const sample_details[] = { "routes", "addresses",   "hits",
+					      "misses", "table_bytes", "load_seconds" };
+
+static void put_first_text(const char *text)
 {
+	putchar('"');
 	/* A spreadsheet would take it for a formula. */
-	fputs(*text && strchr("=+-@\t\r", *text) ? "\"'" : "\"", stdout);
+	if (*text && strchr("=+-@\t\r", *text))
+		putchar('\'');
 	for (; *text; text++) {
 		if (*text == '"')
 			putchar('"');
@@ -16,123 +20,117 @@ static void put_text(const char *text)
 	putchar('"');
 }
 
-static void put_cell(const json_t *value)
+static void put_text(const char *text)
 {
 	putchar(',');
-	if (json_is_number(value))
-		printf("%.12g", json_number_value(value));
-	else if (json_is_string(value))
-		put_text(json_string_value(value));
+	put_first_text(text);
 }
 
-static const char *const columns[] = { "samples",
-				       "min",
-				       "p50",
-				       "p90",
-				       "p95",
-				       "p99",
-				       "p999",
-				       "max",
-				       "mean",
-				       "mad",
-				       "p50_ns",
-				       "reallocs_per_packet",
-				       "lookups_per_packet",
-				       "routes",
-				       "addresses",
-				       "hits",
-				       "misses",
-				       "table_bytes",
-				       "load_seconds" };
-
-static void put_row(const json_t *point, const json_t *result, const char *part,
-		    const json_t *figures)
+static void put_number(double number)
 {
-	put_text(field_text(point, "label"));
-	put_cell(json_object_get(json_object_get(json_object_get(point, "result"), "environment"),
-				 "kernel"));
-	put_cell(json_object_get(result, "scenario"));
-	printf(",%s", part);
-	put_cell(json_object_get(result, "unit"));
-	put_cell(json_object_get(json_object_get(result, "keys"), "batch"));
-	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
-		put_cell(json_object_get(figures, columns[i]));
+	putchar(',');
+	if (is_known(number))
+		printf("%.12g", number);
+}
+
+static void put_samples_heading(void)
+{
+	fputs("label,kernel,scenario,part,unit,batch,samples,min,p50,p90,p95,p99,p999,max,mean,mad,p50_ns,reallocs_per_packet,lookups_per_packet",
+	      stdout);
+	for (size_t i = 0; i < ARRAY_SIZE(sample_details); i++)
+		printf(",%s", sample_details[i]);
 	putchar('\n');
 }
 
-static void export_rates(const json_t *results)
+static void put_samples_row(const struct result *result, const struct metric *metric)
 {
-	const json_t *result;
-	size_t i;
+	const struct stats_summary *summary = &metric->stats.summary;
+	const struct key_value *batch = result_key(result, "batch");
+	/* Counters and details are those of the whole scenario, so a part's row has none. */
+	const bool is_whole = metric == result_whole(result);
 
+	put_text(result->scenario);
+	printf(",%s", metric->type->key ?: "all");
+	put_text(result->unit->name);
+	put_number(batch ? batch->number : NAN);
+	printf(",%u,%u,%u,%u,%u,%u,%u,%u,%u,%u", summary->count, summary->min, summary->p50,
+	       summary->p90, summary->p95, summary->p99, summary->p999, summary->max,
+	       summary->average, summary->mad);
+	put_number(metric->p50_ns);
+	put_number(is_whole ? result->counters.reallocs : NAN);
+	put_number(is_whole ? result->counters.lookups : NAN);
+	for (size_t i = 0; i < ARRAY_SIZE(sample_details); i++)
+		put_number(is_whole ? result_number(result, sample_details[i]) : NAN);
+	putchar('\n');
+}
+
+static void put_samples(const char *label, const struct result_set *set)
+{
+	list_for_each(result, &set->results) {
+		list_for_each(metric, &result->metrics) {
+			put_first_text(label);
+			put_text(set->environment.kernel);
+			put_samples_row(result, metric);
+		}
+	}
+}
+
+static void put_rates(const struct result_set *set)
+{
 	puts("scenario,rate,unit,mean,deviation,low,high,generator_bound,cycles_per_packet,headroom,reallocs_per_packet");
-	json_array_foreach(results, i, result) {
-		for (const struct rate_name *rate = rate_names; rate < rate_names + NRATES;
-		     rate++) {
-			const json_t *own = json_object_get(result, rate->key),
-				     *interval = json_object_get(own, "interval");
-
-			put_text(field_text(result, "scenario"));
-			printf(",%s", rate->key);
-			put_cell(json_object_get(result, "unit"));
-			put_cell(json_object_get(result, rate->mean_key));
-			put_cell(json_object_get(own, "deviation"));
-			put_cell(json_array_get(interval, 0));
-			put_cell(json_array_get(interval, 1));
-			printf(",%d", json_is_true(json_object_get(own, "generator_bound")));
-			put_cell(json_object_get(result, "cycles_per_packet"));
-			put_cell(json_object_get(result, "headroom"));
-			put_cell(json_object_get(result, "reallocs_per_packet"));
+	list_for_each(result, &set->results) {
+		list_for_each(rate, &result->metrics) {
+			put_first_text(result->scenario);
+			printf(",%s", rate->type->key);
+			put_text(result->unit->name);
+			put_number(rate->value);
+			put_number(rate->deviation);
+			put_number(rate->interval.low);
+			put_number(rate->interval.high);
+			put_number(rate->generator_bound);
+			put_number(result_number(result, "cycles_per_packet"));
+			put_number(result_number(result, "headroom"));
+			put_number(result->counters.reallocs);
 			putchar('\n');
 		}
 	}
 }
 
-void export_csv(const json_t *points)
+static void put_comparison(const struct comparison *comparison)
 {
-	const json_t *first = json_object_get(json_array_get(points, 0), "result"), *point, *result;
-	size_t i, j;
-
-	if (rates_are_in(first)) {
-		export_rates(json_object_get(first, "results"));
-		return;
-	}
-
-	fputs("label,kernel,scenario,part,unit,batch", stdout);
-	for (i = 0; i < ARRAY_SIZE(columns); i++)
-		printf(",%s", columns[i]);
-	putchar('\n');
-
-	json_array_foreach(points, i, point) {
-		json_array_foreach(json_object_get(json_object_get(point, "result"), "results"), j,
-				   result) {
-			put_row(point, result, "all", result);
-			if (!json_object_get(result, "hit"))
-				continue;
-			put_row(point, result, "hit", json_object_get(result, "hit"));
-			put_row(point, result, "miss", json_object_get(result, "miss"));
-		}
+	puts("scenario,unit,before,after,change,low,high,method,verdict");
+	list_for_each(change, &comparison->changes) {
+		put_first_text(change->name);
+		put_text(result_set_first(comparison->before)->unit->name);
+		put_number(change->before.value);
+		put_number(change->after.value);
+		put_number(change->percent);
+		put_number(change->interval.low);
+		put_number(change->interval.high);
+		put_text(method_names[change->method]);
+		put_text(verdict_names[change->verdict]);
+		putchar('\n');
 	}
 }
 
-void export_comparison_csv(const json_t *comparison)
+static void put_sweep(const struct sweep *sweep)
 {
-	const json_t *first = json_array_get(
-			     json_object_get(json_object_get(comparison, "before"), "results"), 0),
-		     *row;
-	size_t i;
+	put_samples_heading();
+	list_for_each(point, &sweep->points)
+		if (point->set)
+			put_samples(point->label, point->set);
+}
 
-	puts("scenario,unit,before,after,change,low,high,method,verdict");
-	json_array_foreach(json_object_get(comparison, "comparisons"), i, row) {
-		put_text(field_text(row, "scenario"));
-		put_cell(json_object_get(first, "unit"));
-		put_cell(json_object_get(json_object_get(row, "before"), "p50"));
-		put_cell(json_object_get(json_object_get(row, "after"), "p50"));
-		put_cell(json_object_get(row, "change"));
-		put_cell(json_array_get(json_object_get(row, "interval"), 0));
-		put_cell(json_array_get(json_object_get(row, "interval"), 1));
-		put_cell(json_object_get(row, "method"));
-		put_cell(json_object_get(row, "verdict"));
-		putchar('\n');
+void print_csv(const struct document *document)
+{
+	if (document->comparison) {
+		put_comparison(document->comparison);
+	} else if (document->sweep) {
+		put_sweep(document->sweep);
+	} else if (result_set_first(document->set)->kind->form == METRIC_RATE) {
+		put_rates(document->set);
+	} else {
+		put_samples_heading();
+		put_samples("", document->set);
 	}
 }

@@ -1,131 +1,131 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The flame graph: each function above its caller, as wide as its share. */
+/*
+ * The flame graph: each function is a box above its caller, as wide as its share of the samples. The
+ * stacks are sorted, so those that share a box stand together, and each level takes one pass.
+ */
 #include <sys/param.h>
 
-#include "analysis/stacks.h"
+#include "base/utf8.h"
 #include "report/plot.h"
+#include "report/svg.h"
 #include "table/random.h"
 
+/* In pixels. */
 #define MARGIN 10
 #define SPAN (PICTURE_WIDTH - 2 * MARGIN)
-#define ROW 15
+#define ROW_HEIGHT 15
 #define TOP 36
-#define LETTER 6.1 /* of the monospaced font, at 10 pixels */
-#define MAX_ROWS 256
+#define LETTER_WIDTH 6.1 /* of the monospaced font, at 10 pixels */
 
-struct row {
-	const char *stack;
-	double count;
-};
+#define MAX_LEVELS 256
+#define LEAST_LETTERS 3 /* that are worth writing into a box */
+#define WARM_HUES 50 /* degrees, from red to yellow */
 
 struct graph {
 	struct picture picture;
 	double total;
-	size_t depth;
+	size_t levels;
 };
 
-/* A separator sorts before any letter, so that the stacks through one frame stand together. */
-static int compare(const void *a, const void *b)
-{
-	const unsigned char *x = (const void *)((const struct row *)a)->stack,
-			    *y = (const void *)((const struct row *)b)->stack;
+/* A box, with its place and its width in samples. */
+struct box {
+	const char *name;
+	size_t level;
+	double from, samples;
+};
 
-	while (*x && *x == *y)
-		x++, y++;
-	return (*x == ';' ? 1 : *x) - (*y == ';' ? 1 : *y);
-}
-
-/* Where the frame at that level ends, or 0 if the stack is not so deep. */
-static size_t frame_end(const char *stack, size_t level)
+/* Where the function at that level ends in the stack's text, or 0 if the stack is not so deep. */
+static size_t end_of_level(const char *functions, size_t level)
 {
-	size_t end = strcspn(stack, ";");
+	size_t end = strcspn(functions, ";");
 
 	for (; level; level--) {
-		if (!stack[end])
+		if (!functions[end])
 			return 0;
-		end += 1 + strcspn(stack + end + 1, ";");
+		end += 1 + strcspn(functions + end + 1, ";");
 	}
 	return end;
 }
 
-static void draw_frame(struct graph *graph, const char *stack, size_t end, size_t level,
-		       double from, double count)
+static const char *name_ending_at(const char *functions, size_t end)
 {
-	const char *start = (const char *)memrchr(stack, ';', end) ?: stack - 1;
-	const double x = MARGIN + SPAN * from / graph->total, width = SPAN * count / graph->total;
-	const size_t y = TOP + (graph->depth - 1 - level) * ROW;
-	char *name = strndup(start + 1, stack + end - start - 1);
-	FILE *file = graph->picture.file;
-	size_t fits = (size_t)MAX((width - 4) / LETTER, 0);
+	const char *separator = memrchr(functions, ';', end);
+	const char *start = separator ? separator + 1 : functions;
 
-	if (!name)
-		return;
+	return pool_printf("%.*s", (int)(functions + end - start), start);
+}
+
+static void draw_box(const struct graph *graph, const struct box *box)
+{
+	const double x = MARGIN + SPAN * box->from / graph->total;
+	const double width = SPAN * box->samples / graph->total;
+	const size_t y = TOP + (graph->levels - 1 - box->level) * ROW_HEIGHT;
+	const size_t letters = (size_t)MAX((width - 4) / LETTER_WIDTH, 0);
+	const int hue = (int)(hash_bytes(box->name, strlen(box->name)) % WARM_HUES);
+	FILE *file = graph->picture.file;
+
 	fputs("<g><title>", file);
-	picture_escape(&graph->picture, name);
+	picture_escape(&graph->picture, box->name);
+	fprintf(file, " (%.1f%%)</title>", 100 * box->samples / graph->total);
 	fprintf(file,
-		" (%.1f%%)</title><rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"hsl(%d,85%%,68%%)\" stroke=\"white\" stroke-width=\"0.5\"/>",
-		100 * count / graph->total, x, y, width, ROW,
-		(int)(hash_bytes(name, strlen(name)) % 50));
-	if (fits >= 3) {
-		fits = MIN(fits, strlen(name));
-		while ((name[fits] & 0xc0) == 0x80)
-			fits--;
-		name[fits] = '\0';
+		"<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"hsl(%d,85%%,68%%)\" stroke=\"white\" stroke-width=\"0.5\"/>",
+		x, y, width, ROW_HEIGHT, hue);
+	if (letters >= LEAST_LETTERS) {
+		const size_t len = utf8_boundary(box->name, MIN(letters, strlen(box->name)));
+
 		fprintf(file,
 			"<text x=\"%.2f\" y=\"%zu\" font-family=\"monospace\" font-size=\"10\">",
-			x + 2, y + ROW - 4);
-		picture_escape(&graph->picture, name);
+			x + 2, y + ROW_HEIGHT - 4);
+		picture_escape(&graph->picture, pool_printf("%.*s", (int)len, box->name));
 		fputs("</text>", file);
 	}
 	fputs("</g>\n", file);
-	free(name);
 }
 
-static void draw_level(struct graph *graph, const struct row *rows, size_t count, size_t level)
+static bool share_a_box(const struct stack *a, const struct stack *b, size_t level)
 {
-	double from = 0;
+	const size_t end = end_of_level(a->functions, level);
 
-	for (size_t first = 0, next; first < count; first = next) {
-		const char *stack = rows[first].stack;
-		const size_t end = frame_end(stack, level);
-		double sum = rows[first].count;
+	return end && end == end_of_level(b->functions, level) &&
+	       strncmp(a->functions, b->functions, end) == 0;
+}
 
-		for (next = first + 1;
-		     end && next < count && !strncmp(rows[next].stack, stack, end) &&
-		     frame_end(rows[next].stack, level) == end;
-		     next++)
-			sum += rows[next].count;
-		if (end)
-			draw_frame(graph, stack, end, level, from, sum);
-		from += sum;
+static void draw_level(const struct graph *graph, const struct stacks *stacks, size_t level)
+{
+	struct box box = { .level = level };
+
+	for (size_t i = 0; i < stacks->count; i++) {
+		const struct stack *stack = &stacks->items[i];
+		const size_t end = end_of_level(stack->functions, level);
+
+		box.samples += (double)stack->samples;
+		if (i + 1 < stacks->count && share_a_box(stack, stack + 1, level))
+			continue;
+		if (end) {
+			box.name = name_ending_at(stack->functions, end);
+			draw_box(graph, &box);
+		}
+		box.from += box.samples;
+		box.samples = 0;
 	}
 }
 
-int flame_draw(const json_t *stacks, const char *title, const char *path, struct srv6_error *err)
+int draw_flame_graph(const struct stacks *stacks, const char *title, const char *path,
+		     struct srv6_error *err)
 {
-	struct row *rows = calloc(json_object_size(stacks), sizeof(*rows));
 	struct graph graph = { .total = (double)stacks_total(stacks) };
-	const char *stack;
-	size_t count = 0;
-	json_t *samples;
 
-	if (!rows || picture_begin(&graph.picture, err)) {
-		free(rows);
-		return srv6_no_memory(err);
-	}
-	json_object_foreach((json_t *)stacks, stack, samples) {
-		rows[count++] = (struct row){ stack, json_number_value(samples) };
-		while (graph.depth < MAX_ROWS && frame_end(stack, graph.depth))
-			graph.depth++;
-	}
-	qsort(rows, count, sizeof(*rows), compare);
+	list_for_each(stack, stacks)
+		while (graph.levels < MAX_LEVELS && end_of_level(stack->functions, graph.levels))
+			graph.levels++;
+	if (picture_begin(&graph.picture, err))
+		return -1;
 
 	fprintf(graph.picture.file, "<text x=\"%d\" y=\"22\" font-size=\"14\">", MARGIN);
 	picture_escape(&graph.picture, title);
 	fputs("</text>\n", graph.picture.file);
-	for (size_t level = 0; level < graph.depth; level++)
-		draw_level(&graph, rows, count, level);
-	graph.picture.height = (double)(TOP + graph.depth * ROW);
-	free(rows);
+	for (size_t level = 0; level < graph.levels; level++)
+		draw_level(&graph, stacks, level);
+	graph.picture.height = (double)(TOP + graph.levels * ROW_HEIGHT);
 	return picture_save(&graph.picture, path, err);
 }

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A picture's height is known only at the end, so its body is gathered in memory until it is saved. */
 #include <math.h>
 
 #include "base/io.h"
+#include "base/pool.h"
+#include "base/utf8.h"
 #include "report/plot.h"
 
+/* In pixels. */
 #define WIDTH PICTURE_WIDTH
 #define LEFT 70
 #define RIGHT (WIDTH - 70)
@@ -12,7 +16,8 @@
 #define FOOT 48
 #define NAMES_FOOT 110 /* for slanted names */
 #define LEGEND_LINE 18
-#define LONGEST_NAME 34
+
+#define LONGEST_NAME 34 /* bytes */
 
 /* Okabe and Ito's, which colour-blind readers can tell apart, with a grey for their yellow. */
 static const char *const colours[PLOT_COLOURS] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -22,29 +27,26 @@ int picture_begin(struct picture *picture, struct srv6_error *err)
 {
 	*picture = (struct picture){};
 	picture->file = open_memstream(&picture->body, &picture->len);
-	return picture->file ? 0 : srv6_no_memory(err);
+	if (!picture->file)
+		return srv6_no_memory(err);
+	return 0;
 }
 
 int picture_save(struct picture *picture, const char *path, struct srv6_error *err)
 {
 	const double height = picture->height + 12;
-	char *text = NULL;
-	int ret;
+	const bool is_whole = fclose(picture->file) == 0;
+	const char *text;
 
-	if (fclose(picture->file) ||
-	    asprintf(
-		    &text,
-		    "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" viewBox=\"0 0 %d %.0f\" "
-		    "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
-		    "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n%s</svg>\n",
-		    WIDTH, height, WIDTH, height, picture->body) < 0) {
-		free(picture->body);
+	pool_adopt(picture->body, free);
+	if (!is_whole)
 		return srv6_no_memory(err);
-	}
-	ret = file_replace(path, text, err);
-	free(text);
-	free(picture->body);
-	return ret;
+	text = pool_printf(
+		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" viewBox=\"0 0 %d %.0f\" "
+		"font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
+		"<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n%s</svg>\n",
+		WIDTH, height, WIDTH, height, picture->body);
+	return file_replace(path, text, err);
 }
 
 void picture_escape(const struct picture *picture, const char *text)
@@ -90,7 +92,13 @@ static double tick_step(double span, double most)
 	const double scale = pow(10, floor(log10(span / most)));
 	const double least = span / most / scale;
 
-	return scale * (least <= 1 ? 1 : least <= 2 ? 2 : least <= 5 ? 5 : 10);
+	if (least <= 1)
+		return scale;
+	if (least <= 2)
+		return 2 * scale;
+	if (least <= 5)
+		return 5 * scale;
+	return 10 * scale;
 }
 
 static void put_rule(const struct plot *plot, struct xy from, struct xy to, const char *colour)
@@ -124,32 +132,37 @@ static const char *shorten(const char *name)
 
 	if (len > LONGEST_NAME)
 		name += len - LONGEST_NAME;
-	while ((*name & 0xc0) == 0x80)
+	while (utf8_is_continuation(*name))
 		name++;
 	return name;
+}
+
+static void put_x_tick(const struct plot *plot, double value)
+{
+	const double x = x_of(plot, value), base = plot->top + HEIGHT;
+	const char *const *names = plot->x.names;
+
+	put_rule(plot, (struct xy){ x, base }, (struct xy){ x, base + 4 }, "#222");
+	if (names)
+		put_text(plot->picture, x + 8, base + 16, -25, "end", "",
+			 shorten(names[lround(value)]));
+	else
+		put_text(plot->picture, x, base + 18, 0, "middle", "", pool_printf("%.10g", value));
 }
 
 static void put_x_axis(const struct plot *plot)
 {
 	const struct axis *x = &plot->x;
-	const double step = x->names || x->logarithmic ? 1 :
-							 fmax(tick_step(x->high - x->low, 10), 1),
-		     base = plot->top + HEIGHT;
-	char text[32];
 
-	for (long tick = lround(ceil(x->logarithmic ? log10(x->low) : x->low / step));; tick++) {
-		const double value = x->logarithmic ? pow(10, (double)tick) : (double)tick * step,
-			     at = x_of(plot, value);
+	if (x->logarithmic) {
+		for (int power = (int)ceil(log10(x->low)); pow(10, power) <= x->high; power++)
+			put_x_tick(plot, pow(10, power));
+	} else {
+		const double step = x->names ? 1 : fmax(tick_step(x->high - x->low, 10), 1);
 
-		if (value > x->high)
-			break;
-		snprintf(text, sizeof(text), "%.10g", value);
-		put_rule(plot, (struct xy){ at, base }, (struct xy){ at, base + 4 }, "#222");
-		if (x->names)
-			put_text(plot->picture, at + 8, base + 16, -25, "end", "",
-				 shorten(x->names[tick]));
-		else
-			put_text(plot->picture, at, base + 18, 0, "middle", "", text);
+		for (long tick = lround(ceil(x->low / step)); (double)tick * step <= x->high;
+		     tick++)
+			put_x_tick(plot, (double)tick * step);
 	}
 	put_text(plot->picture, (LEFT + RIGHT) / 2.0, plot->picture->height - 10, 0, "middle", "",
 		 x->label);
@@ -229,7 +242,7 @@ void plot_band(const struct plot *plot, unsigned int series, const struct xy *lo
 		colours[series % PLOT_COLOURS]);
 	for (size_t i = 0; i < count; i++)
 		put_point(plot, &low[i]);
-	while (count--)
-		put_point(plot, &high[count]);
+	for (size_t i = count; i > 0; i--)
+		put_point(plot, &high[i - 1]);
 	fputs("\"/>\n", plot->picture->file);
 }

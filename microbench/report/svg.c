@@ -1,149 +1,150 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which charts a set of results makes. */
-#include "analysis/sweep.h"
+/* Chooses the charts that a document makes, and gathers the figures for each. */
 #include "report/charts.h"
-#include "report/export.h"
-#include "result/fields.h"
-#include "scenario/spec.h"
+#include "report/svg.h"
+#include "scenario/keys.h"
 
 /* Fewer values of a key are better seen as histograms. */
-#define LEAST_FOR_A_CURVE 3
-#define TEXT 1024
+#define LEAST_VALUES_FOR_A_CURVE 3
 
-struct drawing {
-	struct picture picture;
-	const json_t *points;
-	const json_t *results; /* of the first point that has any */
-	const char *unit;
-	char subtitle[TEXT];
-};
-
-static const json_t *results_of(const json_t *point)
+/* Says so where the figures are not plain samples of real input. */
+static const char *qualified(const struct result *result, const char *name)
 {
-	return json_object_get(json_object_get(point, "result"), "results");
+	const char *remark = result->kind->remark ? result->kind->remark(result) : "";
+
+	return pool_printf("%s%s%s", name, remark,
+			   result_batch(result) > 1 ? ", percentiles of means" : "");
 }
 
-/* Says what the figures are, where they are not plain samples of a real table. */
-static const char *qualify(const json_t *result, const char *name, char text[TEXT])
+static struct line *line_named(struct lines *lines, const char *label)
 {
-	snprintf(text, TEXT, "%.*s%s%s", SPEC_TEXT, name,
-		 streq(field_text(result, "table"), "generated") ? " (generated table)" : "",
-		 field_integer(json_object_get(result, "keys"), "batch") > 1 ?
-			 ", percentiles of means" :
-			 "");
-	return text;
+	struct line *line;
+
+	for (size_t i = 0; i < lines->count; i++)
+		if (streq(lines->items[i].label, label))
+			return &lines->items[i];
+	line = list_append(lines);
+	line->label = label;
+	return line;
 }
 
-static void add_to_line(json_t *lines, const char *name, double x, const json_t *result)
+static void add_point(struct lines *lines, const char *label, struct line_point point)
 {
-	if (!json_object_get(lines, name))
-		json_object_set_new_nocheck(lines, name, json_array());
-	json_array_append_new(json_object_get(lines, name), json_pack("[fO]", x, result));
+	struct line *line = line_named(lines, label);
+
+	*list_append(&line->points) = point;
+}
+
+static struct line_point point_of(const struct result *result, double x)
+{
+	const struct stats_summary *summary = &result_whole(result)->stats.summary;
+
+	return (struct line_point){ x, summary->p50, summary->p90 };
 }
 
 /*
- * Times from separate boots drift, so a point is put where its paired change from the first puts
- * it. One that has no such change is left out.
+ * Times from separate boots drift, so a figure is moved to where its paired change from the
+ * reference puts it. Returns false if it has no such change, and so must be left out.
  */
-static json_t *without_drift(const struct drawing *drawing, const json_t *point, json_t *result)
+static bool remove_drift(const struct sweep *sweep, const struct sweep_point *point,
+			 const char *scenario, struct line_point *figure)
 {
-	const char *scenario = field_text(result, "scenario");
-	const json_t *change = sweep_change(drawing->points, point, scenario),
-		     *first = field_find(drawing->results, "scenario", scenario);
-	const double median = field_number(first, "p50") *
-			      (1 + field_number(change, "change") / 100);
+	const struct result *reference = result_set_find(sweep_reference(sweep)->set, scenario);
+	const struct change *change = sweep_change(sweep, point, scenario);
+	double median;
 
-	if (result == first || streq(drawing->unit, "instructions"))
-		return json_incref(result);
-	return change ? json_pack("{sf sf}", "p50", median, "p90",
-				  median * field_number(result, "p90") /
-					  field_number(result, "p50")) :
-			NULL;
+	if (point == sweep_reference(sweep))
+		return true;
+	if (!reference || !change || figure->p50 == 0)
+		return false;
+	median = result_whole(reference)->value * (1 + change->percent / 100);
+	figure->p90 *= median / figure->p50;
+	figure->p50 = median;
+	return true;
 }
 
-static int draw_across(struct drawing *drawing, struct srv6_error *err)
+static void draw_sweep(struct canvas *canvas, const struct sweep *sweep)
 {
-	const size_t count = json_array_size(drawing->points);
-	const char **names = calloc(count, sizeof(*names));
-	json_t *lines, *result;
-	const json_t *point;
-	char text[TEXT];
-	size_t i, j;
-	int ret;
+	const bool drifts = !canvas->unit->is_exact;
+	struct texts labels = {};
+	struct lines lines = {};
+	struct axis x = { "kernel and boot parameters", -0.7, (double)sweep->points.count - 0.3 };
 
-	if (!names)
-		return srv6_no_memory(err);
-	lines = json_object();
-	json_array_foreach(drawing->points, i, point) {
-		names[i] = field_text(point, "label");
-		json_array_foreach(results_of(point), j, result) {
-			json_t *figures = without_drift(drawing, point, result);
+	list_for_each(point, &sweep->points) {
+		const double place = (double)labels.count;
 
-			if (figures)
-				add_to_line(lines,
-					    qualify(result, field_text(result, "scenario"), text),
-					    (double)i, figures);
-			json_decref(figures);
+		*list_append(&labels) = point->label;
+		if (!point->set)
+			continue;
+		list_for_each(result, &point->set->results) {
+			struct line_point figure = point_of(result, place);
+
+			if (!drifts || remove_drift(sweep, point, result->scenario, &figure))
+				add_point(&lines, qualified(result, result->scenario), figure);
 		}
 	}
-	if (!streq(drawing->unit, "instructions"))
-		srv6_append(drawing->subtitle, TEXT, "; scaled to the first by paired rounds");
-	ret = chart_lines(&drawing->picture, lines,
-			  (struct axis){ "kernel and boot parameters", -0.7, (double)count - 0.3,
-					 .names = names },
-			  drawing->subtitle, drawing->unit, err);
-	json_decref(lines);
-	free(names);
-	return ret;
+	if (drifts)
+		canvas->subtitle = pool_join(canvas->subtitle, "; ",
+					     "scaled to the first by paired rounds");
+	x.names = labels.items;
+	chart_lines(canvas, &lines, x);
 }
 
-/* The scenario's name without its value of the key, or NULL if it has no number there. */
-static const char *name_without(const json_t *result, const char *key, char text[TEXT])
+/* As encap:segs=2 for encap:headroom=64,segs=2. NULL unless the name gives the key a number. */
+static const char *name_without(const struct result *result, const struct key_info *key)
 {
-	const char *name = field_text(result, "scenario"), *at = name;
-	const size_t len = strlen(key);
+	const struct key_value *value = result_key(result, key->name);
+	const char *prefix = pool_printf("%s=", key->name);
+	char *pairs = pool_printf("%s", result->scenario);
+	const char *entry = strsep(&pairs, ":");
+	char others[1024] = "";
+	bool is_named = false;
 
-	if (!json_is_integer(json_object_get(json_object_get(result, "keys"), key)) ||
-	    strlen(name) >= SPEC_TEXT)
+	if (!value || value->word)
 		return NULL;
-	while ((at = strpbrk(at + !!*at, ":,")) &&
-	       (strncmp(at + 1, key, len) != 0 || at[len + 1] != '='))
-		continue;
-	if (!at)
-		return NULL;
-	snprintf(text, TEXT, "%.*s%s", (int)(at - name), name, strchrnul(at + 1, ','));
-	if (text[at - name])
-		text[at - name] = *at;
-	return text;
-}
+	while (pairs) {
+		const char *pair = strsep(&pairs, ",");
 
-static size_t count_values(const json_t *results, const char *key)
-{
-	json_t *seen = json_object();
-	const json_t *result;
-	char text[TEXT];
-	size_t i;
-
-	json_array_foreach(results, i, result) {
-		if (!name_without(result, key, text))
-			continue;
-		snprintf(text, sizeof(text), "%lld",
-			 field_integer(json_object_get(result, "keys"), key));
-		json_object_set_new(seen, text, json_true());
+		if (starts_with(pair, prefix))
+			is_named = true;
+		else
+			srv6_append(others, sizeof(others), "%s%s", *others ? "," : "", pair);
 	}
-	i = json_object_size(seen);
-	json_decref(seen);
-	return i;
+	return is_named ? pool_join(entry, ":", others) : NULL;
 }
 
-/* The one with the most values, or NULL. */
-static const struct key_info *find_curve_key(const json_t *results)
+static bool contains(const struct numbers *numbers, double wanted)
 {
+	list_for_each(number, numbers)
+		if (*number == wanted)
+			return true;
+	return false;
+}
+
+static size_t count_values(const struct result_set *set, const struct key_info *key)
+{
+	struct numbers seen = {};
+
+	list_for_each(result, &set->results) {
+		double value;
+
+		if (!name_without(result, key))
+			continue;
+		value = result_key(result, key->name)->number;
+		if (!contains(&seen, value))
+			*list_append(&seen) = value;
+	}
+	return seen.count;
+}
+
+/* The key with the most values, or NULL if none has enough. */
+static const struct key_info *find_curve_key(const struct result_set *set)
+{
+	size_t most = LEAST_VALUES_FOR_A_CURVE - 1;
 	const struct key_info *best = NULL;
-	size_t most = LEAST_FOR_A_CURVE - 1;
 
 	for (const struct key_info *key = key_table; key < key_table + NKEYS; key++) {
-		const size_t values = count_values(results, key->name);
+		const size_t values = count_values(set, key);
 
 		if (values > most) {
 			most = values;
@@ -153,109 +154,108 @@ static const struct key_info *find_curve_key(const json_t *results)
 	return best;
 }
 
-static int draw_curves(struct drawing *drawing, const struct key_info *key, struct srv6_error *err)
+static void draw_curves(struct canvas *canvas, const struct layers *layers,
+			const struct key_info *key)
 {
-	char name[TEXT], text[TEXT], label[2 * TEXT];
-	const json_t *point, *result;
-	json_t *lines = json_object();
-	size_t i, j;
-	int ret;
+	const struct axis x = { pool_printf("%s (%s)", key->name, key->summary) };
+	struct lines lines = {};
 
-	json_array_foreach(drawing->points, i, point) {
-		const char *side = field_text(point, "label");
+	list_for_each(layer, layers) {
+		list_for_each(result, &layer->set->results) {
+			const char *name = name_without(result, key);
 
-		json_array_foreach(results_of(point), j, result) {
-			if (!name_without(result, key->name, name))
-				continue;
-			snprintf(label, sizeof(label), "%s%s%s", side, *side ? ": " : "",
-				 qualify(result, name, text));
-			add_to_line(lines, label,
-				    field_number(json_object_get(result, "keys"), key->name),
-				    result);
+			if (name)
+				add_point(&lines,
+					  pool_join(layer->label, ": ", qualified(result, name)),
+					  point_of(result, result_key(result, key->name)->number));
 		}
 	}
-	snprintf(label, sizeof(label), "%s (%s)", key->name, key->summary);
-	ret = chart_lines(&drawing->picture, lines, (struct axis){ label }, drawing->subtitle,
-			  drawing->unit, err);
-	json_decref(lines);
-	return ret;
+	chart_lines(canvas, &lines, x);
 }
 
-static void add_series(json_t *series, const char *side, const char *part, const json_t *figures)
+static void draw_histograms(struct canvas *canvas, const struct layers *layers,
+			    const struct result *first)
 {
-	json_array_append_new(series, json_pack("{so sO}", "label",
-						json_sprintf("%s%s%s", side,
-							     *side && *part ? ", " : "", part),
-						"figures", figures));
-}
+	struct histograms histograms = {};
 
-static void draw_histograms(struct drawing *drawing, const json_t *first)
-{
-	const char *scenario = field_text(first, "scenario");
-	json_t *series = json_array();
-	const json_t *point;
-	char title[TEXT];
-	size_t i;
+	list_for_each(layer, layers) {
+		const struct result *result = result_set_find(layer->set, first->scenario);
 
-	json_array_foreach(drawing->points, i, point) {
-		const json_t *result = field_find(results_of(point), "scenario", scenario);
-		const char *side = field_text(point, "label");
+		if (!result)
+			continue;
+		for (size_t i = result_first_part(result); i < result->metrics.count; i++) {
+			const struct metric *metric = &result->metrics.items[i];
+			const char *label = pool_join(layer->label, ", ", metric->type->name ?: "");
 
-		if (json_object_get(result, "hit")) {
-			add_series(series, side, "hits", json_object_get(result, "hit"));
-			add_series(series, side, "misses", json_object_get(result, "miss"));
-		} else if (result) {
-			add_series(series, side, "", result);
+			*list_append(&histograms) = (struct histogram){ label, &metric->stats };
 		}
 	}
-	chart_histograms(&drawing->picture, series, qualify(first, scenario, title),
-			 drawing->subtitle, drawing->unit);
-	json_decref(series);
+	chart_histograms(canvas, &histograms, qualified(first, first->scenario));
 }
 
-static int draw_overlaid(struct drawing *drawing, struct srv6_error *err)
+/* The first layer decides which scenarios are drawn, and how. */
+static void draw_layers(struct canvas *canvas, const struct layers *layers)
 {
-	const struct key_info *key = find_curve_key(drawing->results);
-	const json_t *result;
-	char text[TEXT];
-	size_t i;
+	const struct result_set *first = layers->items[0].set;
+	const struct key_info *key;
 
-	if (strstr(drawing->unit, "pps")) {
-		chart_rates(&drawing->picture, drawing->points, drawing->subtitle, drawing->unit);
-		return 0;
+	if (result_set_first(first)->kind->form == METRIC_RATE) {
+		chart_rates(canvas, layers);
+		return;
 	}
-	json_array_foreach(drawing->results, i, result)
-		if (!key || !name_without(result, key->name, text))
-			draw_histograms(drawing, result);
-	return key ? draw_curves(drawing, key, err) : 0;
+	key = find_curve_key(first);
+	list_for_each(result, &first->results)
+		if (!key || !name_without(result, key))
+			draw_histograms(canvas, layers, result);
+	if (key)
+		draw_curves(canvas, layers, key);
 }
 
-int export_svg(const json_t *points, bool across, const char *path, struct srv6_error *err)
+/* Those of a sweep are its points that worked. */
+static struct layers layers_of(const struct document *document)
 {
-	struct drawing drawing = { .points = points };
-	const json_t *environment = NULL;
+	struct layers layers = {};
 
-	for (size_t i = 0; !drawing.results && i < json_array_size(points); i++) {
-		drawing.results = results_of(json_array_get(points, i));
-		environment = json_object_get(json_object_get(json_array_get(points, i), "result"),
-					      "environment");
+	if (document->set) {
+		*list_append(&layers) = (struct layer){ "", document->set };
+	} else if (document->comparison) {
+		*list_append(&layers) = (struct layer){ "before", document->comparison->before };
+		*list_append(&layers) = (struct layer){ "after", document->comparison->after };
+	} else {
+		list_for_each(point, &document->sweep->points)
+			if (point->set)
+				*list_append(&layers) = (struct layer){ point->label, point->set };
 	}
-	if (!drawing.results)
+	return layers;
+}
+
+static const char *subtitle_of(const struct layers *layers)
+{
+	const struct result_set *first = layers->items[0].set;
+	const struct environment *environment = &first->environment;
+	const char *subtitle = pool_printf("srv6bench --on %s", environment->machine);
+
+	if (layers->count == 1)
+		subtitle = pool_printf("%s, Linux %s", subtitle, environment->kernel);
+	if (result_set_first(first)->unit->is_tsc && environment->cpu_model)
+		subtitle = pool_printf("%s, %s", subtitle, environment->cpu_model);
+	return subtitle;
+}
+
+int draw_document(const struct document *document, const char *path, struct srv6_error *err)
+{
+	const struct layers layers = layers_of(document);
+	struct canvas canvas;
+
+	if (!layers.count)
 		return srv6_bad_input(err, "nothing was measured, so there is nothing to draw");
-	drawing.unit = field_text(json_array_get(drawing.results, 0), "unit");
-	srv6_append(drawing.subtitle, TEXT, "srv6bench --on %s",
-		    field_text(environment, "machine"));
-	if (json_array_size(points) == 1)
-		srv6_append(drawing.subtitle, TEXT, ", Linux %s",
-			    field_text(environment, "kernel"));
-	if (streq(drawing.unit, "cycles"))
-		srv6_append(drawing.subtitle, TEXT, ", %s", field_text(environment, "cpu_model"));
-
-	if (picture_begin(&drawing.picture, err))
+	canvas.subtitle = subtitle_of(&layers);
+	canvas.unit = result_set_first(layers.items[0].set)->unit;
+	if (picture_begin(&canvas.picture, err))
 		return -1;
-	if (!(across ? draw_across : draw_overlaid)(&drawing, err))
-		return picture_save(&drawing.picture, path, err);
-	fclose(drawing.picture.file);
-	free(drawing.picture.body);
-	return -1;
+	if (document->sweep)
+		draw_sweep(&canvas, document->sweep);
+	else
+		draw_layers(&canvas, &layers);
+	return picture_save(&canvas.picture, path, err);
 }

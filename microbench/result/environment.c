@@ -1,103 +1,161 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "agent/agent.h"
-#include "base/io.h"
+/* An environment to JSON and back. Two are compared in that form, so that no key is overlooked. */
+#include "base/json_file.h"
 #include "result/environment.h"
-#include "result/fields.h"
 
-#define CPU_DIR "/sys/devices/system/cpu/"
-
-static json_t *governor(int cpu)
+/* An object from each vulnerability's name to its state. */
+static int read_vulnerabilities(const struct field *field, const json_t *value, void *member,
+				struct srv6_error *err)
 {
-	char path[PATH_MAX], line[64];
+	struct vulnerabilities *list = member;
+	const char *name;
+	json_t *state;
 
-	srv6_path(path, CPU_DIR "cpu%d/cpufreq/scaling_governor", cpu);
-	return srv6_read_line(path, line, sizeof(line)) ? srv6_json_text(line) : json_null();
+	if (!json_is_object(value))
+		return srv6_bad_input(err, "'%s' is not an object", field->key);
+	json_object_foreach((json_t *)value, name, state)
+		*list_append(list) = (struct vulnerability){ name, json_string_value(state) };
+	return 0;
 }
 
-static json_t *turbo(void)
+static json_t *write_vulnerabilities(const struct field *field, const void *member)
 {
-	char line[8];
+	const struct vulnerabilities *list = member;
+	json_t *object = json_object();
 
-	if (srv6_read_line(CPU_DIR "intel_pstate/no_turbo", line, sizeof(line)))
-		return json_boolean(streq(line, "0"));
-	if (srv6_read_line(CPU_DIR "cpufreq/boost", line, sizeof(line)))
-		return json_boolean(streq(line, "1"));
-	return json_null();
+	list_for_each(entry, list)
+		json_object_set_new(object, entry->name,
+				    entry->state ? srv6_json_text(entry->state) : json_null());
+	return object;
 }
 
-static const char *file_name(const char *path)
+static const struct field_type field_vulnerabilities = { read_vulnerabilities,
+							 write_vulnerabilities };
+
+#define AT(member) offsetof(struct environment, member)
+
+static const struct field fields[] = {
+	{ "srv6bench", &field_text, AT(version), OPTIONAL },
+	{ "kernel", &field_text, AT(kernel) },
+	{ "kernel_build", &field_text, AT(kernel_build), OPTIONAL },
+	{ "boot_parameters", &field_text, AT(boot_parameters), OPTIONAL_NULL },
+	{ "compiler", &field_text, AT(compiler), OPTIONAL_NULL },
+	{ "cpu_model", &field_text, AT(cpu_model), OPTIONAL_NULL },
+	{ "vulnerabilities", &field_vulnerabilities, AT(vulnerabilities), OPTIONAL },
+	{ "cpus", &field_whole, AT(cpus), OPTIONAL },
+	{ "machine", &field_text, AT(machine) },
+	{ "cpu", &field_whole, AT(cpu), OPTIONAL_NULL },
+	{ "cpu_kind", &field_text, AT(cpu_kind), OPTIONAL_NULL },
+	{ "second_cpu", &field_whole, AT(second_cpu), OPTIONAL },
+	{ "shared_core", &field_switch, AT(shared_core), OPTIONAL },
+	{ "governor", &field_text, AT(governor), OPTIONAL_NULL },
+	{ "turbo", &field_switch, AT(turbo), OPTIONAL_NULL },
+	{ "append", &field_text, AT(append), OPTIONAL },
+	{ "source", &field_text, AT(source), OPTIONAL },
+	{ "tree", &field_text, AT(tree), OPTIONAL },
+	{ "patches", &field_texts, AT(patches), OPTIONAL },
+	{ "config", &field_text, AT(config), OPTIONAL },
+	{ "hazards", &field_texts, AT(hazards), OPTIONAL },
+	{ "generator", &field_text, AT(generator), OPTIONAL },
+	{ "init_on_alloc", &field_switch, AT(init_on_alloc), OPTIONAL },
+	{ "timer_overhead", &field_whole, AT(timer_overhead), OPTIONAL },
+	{ "clock_step", &field_whole, AT(clock_step), OPTIONAL },
+	{ "seed", &field_whole, AT(seed), OPTIONAL },
+	{ "table_hash", &field_text, AT(table_hash), OPTIONAL_NULL },
+	{ "setup", &field_text, AT(setup), OPTIONAL_NULL },
+	{ "clock_khz", &field_whole, AT(clock_khz), OPTIONAL_NULL },
+	{ "clock", &field_text, AT(clock), OPTIONAL },
+	{ "pairing", &field_text, AT(pairing), OPTIONAL },
+	{ "method", &field_text, AT(method), OPTIONAL },
+	{ "trial_seconds", &field_real, AT(trial_seconds), OPTIONAL },
+	{ "loss", &field_real, AT(loss), OPTIONAL },
+	{},
+};
+
+struct environment environment_empty(void)
 {
-	const char *slash = strrchr(path, '/');
+	struct environment environment = {};
 
-	return slash ? slash + 1 : path;
-}
-
-static void describe_build(const struct machine_options *options, json_t *environment)
-{
-	json_t *patches = json_array();
-
-	for (const char *const *patch = options->request.patches; *patch; patch++)
-		json_array_append_new(patches, srv6_json_text(file_name(*patch)));
-	json_object_update_new(environment,
-			       json_pack("{so ss so so}", "source",
-					 srv6_json_text(options->kernel->source), "tree",
-					 options->kernel->tree, "patches", patches, "config",
-					 srv6_json_text(options->request.config ?: "small")));
-}
-
-json_t *environment_describe(const struct machine *machine, const struct machine_options *options)
-{
-	json_t *environment = json_deep_copy(machine->hello);
-	const json_t *cpu = json_object_get(environment, "cpu");
-
-	/* The real CPU's, so they are read here and not in the guest. */
-	if (machine->kind->real_time && json_is_integer(cpu)) {
-		json_object_set_new(environment, "governor",
-				    governor((int)json_integer_value(cpu)));
-		json_object_set_new(environment, "turbo", turbo());
-		json_object_set_new(environment, "cpu_model", agent_cpu_model());
-	} else {
-		json_object_update_new(environment, json_pack("{sn sn}", "governor", "turbo"));
-	}
-	if (*options->append)
-		json_object_set_new(environment, "append", srv6_json_text(options->append));
-	if (options->kernel && *options->kernel->tree)
-		describe_build(options, environment);
+	fields_clear(fields, &environment);
 	return environment;
 }
 
-void environment_set_tsc(json_t *environment, json_int_t khz)
+static int read_environment(const struct field *field, const json_t *value, void *member,
+			    struct srv6_error *err)
 {
-	json_object_set_new(environment, "clock", json_string("tsc"));
-	json_object_set_new(environment, "clock_khz", json_integer(khz));
+	struct environment *environment = member;
+
+	environment->stored = value;
+	if (fields_read(fields, value, environment, err))
+		return srv6_context(err, "damaged environment");
+	return 0;
 }
 
-void environment_append_clock(const json_t *environment, char *text, size_t size)
+static json_t *write_environment(const struct field *field, const void *member)
 {
-	const double khz = field_number(environment, "clock_khz");
+	const struct environment *environment = member;
 
-	srv6_append(text, size, "Cycles are ticks of the TSC");
-	if (khz > 0)
-		srv6_append(text, size, ", at %.0f MHz", khz / 1000);
+	if (environment->stored)
+		return json_incref((json_t *)environment->stored);
+	return fields_write(fields, environment, NULL);
 }
 
-void environment_print_cpu(const json_t *environment)
-{
-	const char *kind = field_text(environment, "cpu_kind");
-	const char *governor_name = field_text(environment, "governor");
-	char clock[64] = "";
+const struct field_type field_environment = { read_environment, write_environment };
 
-	environment_append_clock(environment, clock, sizeof(clock));
-	printf("%s, whatever the core's own speed.\n", clock);
-	if (!json_is_integer(json_object_get(environment, "cpu")))
-		return;
-	printf("Timed on CPU %lld", field_integer(environment, "cpu"));
-	if (!streq(kind, cpu_kind_name(CPU_UNIFORM)))
-		printf(", one of the %s cores", kind);
-	if (*governor_name)
-		printf(", under the %s governor", governor_name);
-	puts(".");
-	if (json_is_true(json_object_get(environment, "shared_core")))
-		printf("warning: the second CPU, %lld, is a thread of the same core.\n",
-		       field_integer(environment, "second_cpu"));
+static const char *notation_of(const json_t *value)
+{
+	char *text = json_dumps(value ?: json_null(), JSON_ENCODE_ANY);
+
+	pool_adopt(text, free);
+	return text;
+}
+
+static void compare_values(const char *key, const json_t *a, const json_t *b,
+			   struct differences *differences)
+{
+	const struct difference difference = { key, notation_of(a), notation_of(b) };
+
+	if (!streq(difference.before, difference.after))
+		*list_append(differences) = difference;
+}
+
+/* An object with the keys of both. */
+static json_t *union_of(const json_t *a, const json_t *b)
+{
+	json_t *keys = json_keep(json_object());
+
+	json_object_update(keys, (json_t *)a);
+	json_object_update_missing(keys, (json_t *)b);
+	return keys;
+}
+
+static void compare_objects(const char *outer, const json_t *a, const json_t *b,
+			    struct differences *differences)
+{
+	json_t *keys = union_of(a, b), *value;
+	const char *key;
+
+	json_object_foreach(keys, key, value)
+		compare_values(pool_printf("%s.%s", outer, key), json_object_get(a, key),
+			       json_object_get(b, key), differences);
+}
+
+struct differences environment_differences(const struct environment *before,
+					   const struct environment *after)
+{
+	const json_t *a = json_keep(write_environment(NULL, before));
+	const json_t *b = json_keep(write_environment(NULL, after));
+	json_t *keys = union_of(a, b), *value;
+	struct differences differences = {};
+	const char *key;
+
+	json_object_foreach(keys, key, value) {
+		const json_t *first = json_object_get(a, key), *second = json_object_get(b, key);
+
+		if (json_is_object(value))
+			compare_objects(key, first, second, &differences);
+		else
+			compare_values(key, first, second, &differences);
+	}
+	return differences;
 }

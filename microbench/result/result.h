@@ -1,37 +1,169 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A result document, as docs/formats.md describes it. */
+/*
+ * What was measured, whatever the kind of measurement.
+ *
+ * A result belongs to one scenario, and holds metrics: figures that can be compared, such as the
+ * median cost of a packet or the rate that loses none. Comparing and reporting work on the metrics.
+ * What is particular to a kind is in the result's details, which its struct result_kind describes.
+ * A result set is the results of one command on one kernel, and is what a result file holds.
+ *
+ * All of it lives in the pool.
+ */
 #ifndef MICROBENCH_RESULT_RESULT_H
 #define MICROBENCH_RESULT_RESULT_H
 
 #include <srv6bench/stats.h>
 
-#include "measure/measure.h"
+#include "base/unit.h"
+#include "result/environment.h"
 
-#define RESULT_FORMAT 1
-/* Of runs, and of rounds in one. */
+/* Of runs, and of the rounds in one run. */
 #define RESULT_MAX_SERIES 1000
 
-/* Measures on `count` machines, which take turns, and gives each one's document. */
-int result_measure(const struct plan *plan, struct machine_options *const *machines, size_t count,
-		   json_t **documents, struct srv6_error *err);
+enum direction {
+	LOWER_IS_BETTER,
+	HIGHER_IS_BETTER,
+};
 
-json_t *result_keys(const struct job *job);
-/* One of the module's counters; null in a kernel that cannot count. */
-json_t *result_per_packet(const json_t *details, const char *key);
+enum metric_form {
+	METRIC_SAMPLES, /* the median of many samples, which have a histogram */
+	METRIC_RATE, /* the mean of one figure a run */
+};
 
-json_t *result_stats_to_json(const struct stats *stats);
-/* Fails unless the figures agree with each other. */
-int result_stats_from_json(const json_t *result, struct stats *stats, struct srv6_error *err);
+struct metric_type {
+	const char *name; /* NULL for the metric that stands for the whole scenario */
+	enum direction better;
+	/* Of its object in a file. With NULL its fields are among the result's own. */
+	const char *key;
+	const char *mean_key; /* of a rate, whose mean stands beside that object */
+};
 
-/* "-" is stdin. Whatever it returns is safe to print. */
-json_t *result_load(const char *path, struct srv6_error *err);
-/* Its two halves, for a file that may hold something else. */
-json_t *result_load_json(const char *path, struct srv6_error *err);
-int result_check(json_t *document, struct srv6_error *err);
-/* To stdout if path is NULL. Takes any JSON. */
-int result_save(const json_t *document, const char *path, struct srv6_error *err);
+struct metric {
+	const struct metric_type *type;
+	double value; /* the median or the mean; NAN if a run found no rate */
+	struct numbers runs; /* each run's own value */
 
-/* Prints JSON, or each histogram (unless there are many) and then the table of all. */
-int result_show(const json_t *document, bool json, struct srv6_error *err);
+	/* Of METRIC_SAMPLES. */
+	struct stats stats;
+	double p50_ns, p90_ns, p99_ns; /* NAN if the clock has no rate */
+	/* If it took turns with another kernel: for each run, each round's interquartile mean. */
+	LIST_OF(struct numbers) rounds;
+
+	/* Of METRIC_RATE. */
+	double deviation;
+	struct interval interval;
+	bool generator_bound; /* it is the generator's limit, and the forwarder's is higher */
+	bool unsettled; /* the trials ran out, so it is only a lower bound */
+};
+
+/* A key of a scenario, such as segs=8 or tunsrc=off. */
+struct key_value {
+	const char *name;
+	const char *word; /* NULL if the value is a number */
+	double number; /* NAN if it is a word */
+};
+
+struct key_values {
+	struct key_value *items;
+	size_t count;
+};
+
+/* For each packet; NAN where they cannot be counted. */
+struct counters {
+	double reallocs, lookups;
+};
+
+/* A scenario's cost over that of another, as medians over rounds that took turns. */
+struct baseline {
+	const char *scenario;
+	double p50; /* of that other one */
+	double extra, ratio;
+};
+
+struct result {
+	const struct result_kind *kind;
+	const char *scenario;
+	struct key_values keys;
+	const struct unit *unit; /* of all its metrics */
+	LIST_OF(struct metric) metrics; /* at least one, in the order of the kind's */
+	struct counters counters;
+	const struct baseline *baseline; /* may be NULL */
+	void *details; /* a struct of the kind's own */
+	const struct json_t *stored; /* what it was read from, with the keys that we do not know */
+};
+
+struct result_kind {
+	const char *name;
+	const struct unit *const *units; /* that it may be in */
+	enum metric_form form;
+	/* Of METRIC_SAMPLES, any but the first may be absent. */
+	const struct metric_type *metrics;
+	size_t nmetrics;
+	bool has_counters;
+	bool can_take_turns; /* with another kernel, in `srv6bench ab` */
+
+	const struct field *fields; /* of the details */
+	size_t details_size;
+	/* These are lists of keys, which end with NULL, or NULL for none. */
+	const char *const *input_keys; /* texts of the details that tell which input was used */
+	const char *const *environment_keys; /* that must be known */
+
+	/* All three may be NULL. This one refuses a stored result that contradicts itself. */
+	int (*check)(const struct result *result, struct srv6_error *err);
+	/* Prints whole lines on what was done and verified, to follow the scenario's name. */
+	void (*describe)(const struct result *result);
+	/* What a chart's title must add so as not to mislead, or "". */
+	const char *(*remark)(const struct result *result);
+};
+
+/* A scenario that the kernel lacks. */
+struct skipped {
+	const char *scenario, *reason;
+};
+
+struct result_set {
+	struct environment environment;
+	LIST_OF(struct result)
+	results; /* at least one; of one unit and one form, with no name twice */
+	LIST_OF(struct skipped) skipped;
+	const struct json_t *stored;
+};
+
+/* With no metric yet, and everything optional absent. */
+void result_init(struct result *result, const struct result_kind *kind);
+/* Adds the kind's metric at that index, with everything absent. */
+struct metric *result_add_metric(struct result *result, size_t index);
+/* Returns NULL if the result lacks it. */
+const struct metric *result_metric(const struct result *result, const struct metric_type *type);
+
+/* The value of a key, or NULL. */
+const struct key_value *result_key(const struct result *result, const char *name);
+bool key_values_equal(const struct key_values *a, const struct key_values *b);
+/* How many operations each sample is the mean of: 1 unless the key batch= says otherwise. */
+double result_batch(const struct result *result);
+/* A number of its details by its key in a file, or NAN if its kind has none. */
+double result_number(const struct result *result, const char *key);
+
+/* Both return NULL if the set, which may be NULL, has no such scenario. */
+const struct result *result_set_find(const struct result_set *set, const char *scenario);
+const struct skipped *result_set_find_skipped(const struct result_set *set, const char *scenario);
+
+/* Of METRIC_SAMPLES, the metric of the whole scenario. Any others are of parts of its samples. */
+static inline const struct metric *result_whole(const struct result *result)
+{
+	return &result->metrics.items[0];
+}
+
+/* The index of the first histogram to show. Where there are parts, they take the whole's place. */
+static inline size_t result_first_part(const struct result *result)
+{
+	return result->metrics.count > 1 ? 1 : 0;
+}
+
+/* The first result stands for the set's unit and form. */
+static inline const struct result *result_set_first(const struct result_set *set)
+{
+	return &set->results.items[0];
+}
 
 #endif

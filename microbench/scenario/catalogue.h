@@ -1,36 +1,67 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every scenario, as data: the route that it needs, and the output that it must give. */
-#ifndef MICROBENCH_SCENARIO_CATALOGUE_H
-#define MICROBENCH_SCENARIO_CATALOGUE_H
+/*
+ * A catalogue is a list of named scenarios of one kind, with the code that makes a struct scenario
+ * from an entry and its keys. There is one for look-ups and one for packets.
+ */
+#ifndef SCENARIO_CATALOGUE_H
+#define SCENARIO_CATALOGUE_H
 
 #include "table/generate.h"
 
 struct frame;
+struct scenario;
 struct spec;
 
-struct scenario {
+/* How a look-up scenario gets its table. */
+struct table_recipe {
+	enum table_shape shape; /* of the generated one */
+	bool takes_file; /* --table replaces that */
+};
+
+/* How a packet scenario gets its frames. Both start from a plain frame of UDP. */
+struct packet_recipe {
+	/* Makes the frame that must come out. */
+	void (*expect)(const struct spec *spec, const struct frame *plain, struct frame *out);
+	/* Makes the frame that is sent. NULL if the plain one is sent itself. */
+	void (*wrap)(const struct spec *spec, const struct frame *plain, struct frame *in);
+	const char *mode; /* of the route's seg6 encapsulation, or NULL */
+	bool signs; /* the SRH has an HMAC */
+	const char *needs; /* lines of configuration that come before the route, or NULL */
+};
+
+struct catalogue_entry {
 	const char *name;
 	const char *summary;
 	int family; /* of the innermost packet, or of the table */
-	unsigned int keys; /* a bit for each enum key that it takes */
+	unsigned int keys; /* a KEY_BIT() for each key that it takes */
 	/* As for `srv6ctl route add`, with SEGS for the segments. A table's routes are copies of it. */
 	const char *route;
-	const char *mode; /* of its seg6 encapsulation, if any */
-	/* The frame that must come out, given the plain one. NULL in a look-up scenario. */
-	void (*expect)(const struct spec *spec, const struct frame *in, struct frame *out);
-	/* Makes the frame that is sent from the plain one. NULL if that is sent itself. */
-	void (*wrap)(const struct frame *plain, struct frame *in);
-	const char *needs[2]; /* lines for `srv6ctl batch`, which come before the route */
-	bool signs; /* the SRH has an HMAC */
-	const char *baseline; /* the scenario over which its cost is given */
-	enum table_shape shape; /* of its generated table */
-	bool takes_file; /* --table replaces that */
-	const char *defaults; /* KEY=VALUE,... where they differ from the usual */
+	const char *defaults; /* KEY=VALUE,... where they differ from the usual, or NULL */
+	const char *baseline; /* the scenario over which its cost is given, or NULL */
+	struct table_recipe table;
+	struct packet_recipe packet;
 };
 
-extern const struct scenario catalogue[];
-extern const size_t catalogue_size;
+/* What the command line gives to every scenario. */
+struct scenario_inputs {
+	const struct table *table, *addresses; /* as read from these two files, or NULL */
+	const char *table_path, *addresses_path;
+	uint32_t samples, seed;
+};
 
-const struct scenario *catalogue_find(const char *name, struct srv6_error *err);
+struct catalogue {
+	const struct catalogue_entry *entries;
+	size_t count;
+	/* Refuses keys that do not go together. May be NULL. */
+	int (*check)(const struct spec *spec, struct srv6_error *err);
+	/* Fills in a scenario that has only its family so far. */
+	int (*make)(const struct spec *spec, const struct scenario_inputs *inputs,
+		    struct scenario *scenario, struct srv6_error *err);
+};
+
+/* All catalogues: the one at each index, and NULL after the last. */
+typedef const struct catalogue *catalogue_table(size_t index);
+
+extern const struct catalogue lookup_catalogue, packet_catalogue;
 
 #endif

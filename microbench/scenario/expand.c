@@ -5,6 +5,7 @@
 #include "scenario/spec.h"
 
 struct expansion {
+	catalogue_table *catalogues;
 	spec_visitor *visit;
 	void *arg;
 	struct srv6_error *err;
@@ -14,26 +15,47 @@ struct range {
 	uint32_t first, last, step, factor;
 };
 
-/* FIRST..LAST, then +STEP or xFACTOR. */
-static int parse_range(char *text, struct range *range, struct srv6_error *err)
+/* Takes +STEP or xFACTOR off the end of the text, if it has one. */
+static int parse_stride(char *text, struct range *range, struct srv6_error *err)
 {
-	char *last = strstr(text, ".."), *mark = strpbrk(last, "+x");
+	char *mark = strpbrk(text, "+x");
+	bool multiplies;
 
 	*range = (struct range){ .step = 1, .factor = 1 };
-	if (mark && *mark == 'x')
-		range->step = 0;
-	if (mark && (*mark == 'x' ? srv6_parse_u32(mark + 1, "a range's factor", 2, UINT16_MAX,
-						   &range->factor, err) :
-				    srv6_parse_u32(mark + 1, "a range's step", 1, UINT32_MAX,
-						   &range->step, err)))
+	if (!mark)
+		return 0;
+	multiplies = *mark == 'x';
+	*mark = '\0';
+	if (!multiplies)
+		return srv6_parse_u32(mark + 1, "a range's step", 1, UINT32_MAX, &range->step, err);
+	range->step = 0;
+	return srv6_parse_u32(mark + 1, "a range's factor", 2, UINT16_MAX, &range->factor, err);
+}
+
+/* FIRST..LAST, and perhaps a stride. */
+static int parse_range(char *text, struct range *range, struct srv6_error *err)
+{
+	char *dots = strstr(text, "..");
+	uint32_t least;
+
+	*dots = '\0';
+	if (parse_stride(dots + 2, range, err))
 		return -1;
-	if (mark)
-		*mark = '\0';
-	*last = '\0';
-	if (srv6_parse_u32(text, "a range's start", !range->step, UINT32_MAX, &range->first, err))
+	/* A factor would never get away from 0. */
+	least = range->step ? 0 : 1;
+	if (srv6_parse_u32(text, "a range's start", least, UINT32_MAX, &range->first, err))
 		return -1;
-	return srv6_parse_u32(last + 2, "a range's end", range->first, UINT32_MAX, &range->last,
+	return srv6_parse_u32(dots + 2, "a range's end", range->first, UINT32_MAX, &range->last,
 			      err);
+}
+
+/* A key's values run up to the comma before the next key, or else to the end of the text. */
+static const char *end_of_values(const char *values)
+{
+	const char *next_equals = strchr(values, '=');
+	const char *comma = next_equals ? memrchr(values, ',', next_equals - values) : NULL;
+
+	return comma ?: values + strlen(values);
 }
 
 static int expand(const struct expansion *expansion, const char *done, const char *rest);
@@ -59,39 +81,43 @@ static int expand_value(const struct expansion *expansion, const char *head, cha
 	return 0;
 }
 
-/* `rest` starts with the separator before a key. */
+/* `done` has one value for each key so far. `rest` is what follows it, still with its lists. */
 static int expand(const struct expansion *expansion, const char *done, const char *rest)
 {
-	const char *values = strchr(rest, '='), *end;
 	char head[SPEC_TEXT + 8] = "", list[SPEC_TEXT], *next = list;
+	const char *equals = strchr(rest, '=');
+	const char *values, *end;
 	struct spec spec;
 
-	srv6_append(head, sizeof(head), "%s", done);
-	if (!values) {
-		srv6_append(head, sizeof(head), "%s", rest);
-		if (spec_parse(head, &spec, expansion->err))
+	if (!equals) {
+		srv6_append(head, sizeof(head), "%s%s", done, rest);
+		if (spec_parse(head, expansion->catalogues, &spec, expansion->err))
 			return -1;
 		return expansion->visit(&spec, expansion->arg, expansion->err);
 	}
 
-	/* The list runs up to the comma before the next key. */
-	end = strchrnul(++values, '=');
-	if (*end)
-		end = memrchr(values, ',', end - values) ?: end + strlen(end);
-	srv6_append(head, sizeof(head), "%.*s", (int)(values - rest), rest);
+	values = equals + 1;
+	end = end_of_values(values);
+	srv6_append(head, sizeof(head), "%s%.*s", done, (int)(values - rest), rest);
 	snprintf(list, sizeof(list), "%.*s", (int)(end - values), values);
-	while (next)
-		if (expand_value(expansion, head, strsep(&next, ","), end))
+	while (next) {
+		char *value = strsep(&next, ",");
+
+		if (expand_value(expansion, head, value, end))
 			return -1;
+	}
 	return 0;
 }
 /* NOLINTEND(misc-no-recursion) */
 
-int spec_expand(const char *text, spec_visitor *visit, void *arg, struct srv6_error *err)
+int spec_expand(const char *text, catalogue_table *catalogues, spec_visitor *visit, void *arg,
+		struct srv6_error *err)
 {
+	const struct expansion expansion = { catalogues, visit, arg, err };
 	struct spec spec;
 
+	/* The parser refuses such a text, which our buffers would cut. */
 	if (strlen(text) >= SPEC_TEXT)
-		return spec_parse(text, &spec, err);
-	return expand(&(struct expansion){ visit, arg, err }, "", text);
+		return spec_parse(text, catalogues, &spec, err);
+	return expand(&expansion, "", text);
 }

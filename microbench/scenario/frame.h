@@ -1,47 +1,63 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The frame that a scenario sends, and those that must come out. They are built from RFC 8754 and
- * RFC 8986, apart from the code that configures the kernel, so that one mistake cannot be in both.
+ * Ethernet frames, built header by header. The frames that a scenario sends and expects are made
+ * from the RFCs, apart from the code that configures the kernel, so one mistake cannot be in both.
  */
-#ifndef MICROBENCH_SCENARIO_FRAME_H
-#define MICROBENCH_SCENARIO_FRAME_H
+#ifndef SCENARIO_FRAME_H
+#define SCENARIO_FRAME_H
+
+#include <netinet/ip.h>
+#include <netinet/ip6.h>
 
 #include <srv6bench/abi.h>
 
 #include "scenario/spec.h"
 
-/* With an outer header, an SRH of two segments and an Ethernet header, it fills 1500 bytes. */
-#define FRAME_MAX_WRAPPED (1500 - 40 - 40 - 14)
+#define FRAME_HOP_LIMIT 64
+#define FRAME_MAX_PARTS 12
+#define VLAN_TAG_BYTES 4
+#define SRH_FIXED_BYTES 8
+#define SRH_ROUTING_TYPE 4
+
+/* A header, or a field of one. An error names the part in which two frames differ. */
+struct frame_part {
+	size_t offset;
+	const char *name;
+};
 
 struct frame {
 	uint8_t bytes[SRV6BENCH_MAX_OUTPUT];
 	size_t len, mac_len;
-	uint16_t vlan;
-	/* Each header's start and name, to say where two frames differ. */
-	struct {
-		size_t offset;
-		const char *name;
-	} parts[12];
+	uint16_t vlan; /* 0 for no tag */
+	struct frame_part parts[FRAME_MAX_PARTS];
 	size_t nparts;
 };
 
-void frame_input(const struct spec *spec, struct frame *frame);
-void frame_output(const struct spec *spec, struct frame *frame);
+/* These two start a frame with its Ethernet header: as it reaches the router, and as it leaves. */
+void frame_begin_input(struct frame *frame, const struct spec *spec, uint16_t vlan, int family);
+void frame_begin_output(struct frame *frame, const struct spec *spec, int family);
 
-void wrap_in_transit(const struct frame *plain, struct frame *in);
-void wrap_in_container(const struct frame *plain, struct frame *in);
-void wrap_packet(const struct frame *plain, struct frame *in);
-void wrap_frame(const struct frame *plain, struct frame *in);
+/* A name starts a new part, and NULL continues the last. */
+void frame_put(struct frame *frame, const char *name, const void *data, size_t len);
+/* Puts the bytes of another frame, from an offset to its end. */
+void frame_put_rest(struct frame *frame, const char *name, const struct frame *from, size_t offset);
+/* Sets the header's checksum. */
+void frame_put_ipv4(struct frame *frame, struct iphdr *ip);
+void frame_put_ipv6(struct frame *frame, const struct ip6_hdr *ip);
 
-void frame_advanced(const struct spec *spec, const struct frame *plain, struct frame *out);
-void frame_shifted(const struct spec *spec, const struct frame *plain, struct frame *out);
-void frame_unwrapped(const struct spec *spec, const struct frame *plain, struct frame *out);
-void frame_forwarded(const struct spec *spec, const struct frame *in, struct frame *out);
-void frame_encapsulated(const struct spec *spec, const struct frame *in, struct frame *out);
-void frame_inserted(const struct spec *spec, const struct frame *in, struct frame *out);
+/* With no destination yet. */
+struct ip6_hdr ipv6_header(const char *source, uint8_t next_header, size_t payload_len,
+			   uint8_t hop_limit);
+/* 0 for no entry, since there is then no SRH. */
+size_t srh_size(unsigned int entries);
+/* The next header that announces a tunnel's contents. */
+uint8_t tunnel_protocol(int family, bool carries_ethernet);
 
-/* Fails, and names the first wrong byte, unless output is what the scenario must give. */
-int frame_verify(const struct spec *spec, const uint8_t *output, size_t len,
+/* UDP from SENDER to DESTINATION. The flow's number is added to the destination. */
+void frame_plain(const struct spec *spec, uint16_t vlan, uint32_t flow, struct frame *frame);
+
+/* Fails, and names the first wrong byte, unless the output is the frame expected. */
+int frame_verify(const struct frame *expected, const uint8_t *output, size_t len,
 		 struct srv6_error *err);
 
 #endif

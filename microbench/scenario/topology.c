@@ -1,21 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The addresses of topology.h as values. They are constants, so one that does not parse is our bug. */
 #include "scenario/topology.h"
 
-struct topology_macs topology_macs = {
+const struct topology_macs topology_standard_macs = {
 	.sender = { 2, 0, 0, 0, 1, 1 },
 	.in = { 2, 0, 0, 0, 1, 2 },
 	.out = { 2, 0, 0, 0, 2, 2 },
 	.next_hop = { 2, 0, 0, 0, 2, 1 },
 };
 
+struct srv6_prefix topology_prefix(const char *text)
+{
+	struct srv6_prefix prefix;
+	struct srv6_error err;
+
+	if (srv6_prefix_parse(text, AF_UNSPEC, &prefix, &err))
+		abort();
+	return prefix;
+}
+
 struct srv6_addr topology_address(const char *text)
 {
-	struct srv6_error err;
-	struct srv6_addr addr;
+	return topology_prefix(text).addr;
+}
 
-	if (srv6_addr_parse(text, "address", AF_UNSPEC, &addr, &err))
-		abort();
-	return addr;
+struct in6_addr topology_address6(const char *text)
+{
+	const struct srv6_addr addr = topology_address(text);
+	struct in6_addr addr6;
+
+	memcpy(&addr6, addr.bytes, sizeof(addr6));
+	return addr6;
 }
 
 struct in6_addr topology_segment(unsigned int index)

@@ -49,11 +49,13 @@ struct topology_macs {
 	uint8_t sender[ETH_ALEN], in[ETH_ALEN], out[ETH_ALEN], next_hop[ETH_ALEN];
 };
 
-/* A real testbed puts its own here. */
-extern struct topology_macs topology_macs;
+/* Those of a private namespace. A real testbed has its own. */
+extern const struct topology_macs topology_standard_macs;
 
-/* One of the addresses above. */
+/* These take one of the constants above. */
+struct srv6_prefix topology_prefix(const char *text);
 struct srv6_addr topology_address(const char *text);
+struct in6_addr topology_address6(const char *text);
 /* Counting from 0, in travel order. */
 struct in6_addr topology_segment(unsigned int index);
 

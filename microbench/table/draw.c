@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Addresses are drawn without repeats, since a repeated one would find its route in the caches. For
+ * each we also work out whether the table covers it, which is what the kernel is later held to.
+ */
 #include <sys/param.h>
 
-#include "scenario/topology.h"
 #include "table/draw.h"
 #include "table/random.h"
 
 /* After so many repeats in a row, the table has next to nothing more to give. */
-#define PATIENCE 1000
+#define MAX_REPEATS 1000
 
 struct span {
 	address_t first, last;
@@ -20,6 +23,7 @@ struct cover {
 
 struct drawer {
 	const struct table *table;
+	const struct draw_request *request;
 	int family;
 	struct cover cover;
 	struct prefix_set drawn;
@@ -42,42 +46,49 @@ static int find_cover(const struct table *table, struct cover *cover, struct srv
 	return 0;
 }
 
-static int compare_with_span(const void *value, const void *element)
+static int compare_with_span(const void *key, const void *element)
 {
+	const address_t *value = key;
 	const struct span *span = element;
 
-	return (*(const address_t *)value > span->last) - (*(const address_t *)value < span->first);
+	if (*value < span->first)
+		return -1;
+	return *value > span->last ? 1 : 0;
 }
 
-/* Not global unicast, or the router's own. */
-static bool is_special(const struct srv6_addr *addr)
+/* Not global unicast, or the router's own. The kernel has routes of its own for these. */
+static bool is_special(const struct drawer *drawer, const struct srv6_addr *addr)
 {
 	const uint8_t first = addr->bytes[0];
-	struct srv6_addr own;
 
+	if (first == 0 || srv6_addr_equal(addr, &drawer->request->own))
+		return true;
 	if (addr->family == AF_INET6)
-		return !first || first >= 0xfe;
-	own = topology_address(OUT4);
-	return !first || first == 127 || first >= 224 || srv6_addr_equal(addr, &own);
+		return first >= 0xfe;
+	return first == 127 || first >= 224;
 }
 
-static enum outcome outcome_of(const struct cover *cover, const struct srv6_addr *addr)
+static enum outcome outcome_of(const struct drawer *drawer, const struct srv6_addr *addr)
 {
+	const struct cover *cover = &drawer->cover;
 	const address_t value = address_value(addr);
 
-	if (is_special(addr))
+	if (is_special(drawer, addr))
 		return OUTCOME_EITHER;
-	return bsearch(&value, cover->spans, cover->count, sizeof(struct span), compare_with_span) ?
-		       OUTCOME_HIT :
-		       OUTCOME_MISS;
+	if (bsearch(&value, cover->spans, cover->count, sizeof(struct span), compare_with_span))
+		return OUTCOME_HIT;
+	return OUTCOME_MISS;
 }
 
-static bool is_new(struct drawer *drawer, const struct srv6_addr *addr)
+/* Returns false if it was drawn before. */
+static bool remember(struct drawer *drawer, const struct srv6_addr *addr)
 {
-	const bool added = prefix_set_add(&drawer->drawn, &(struct srv6_prefix){ *addr });
+	const struct srv6_prefix key = { *addr };
 
-	drawer->draw->distinct += added;
-	return added;
+	if (!prefix_set_add(&drawer->drawn, &key))
+		return false;
+	drawer->draw->distinct++;
+	return true;
 }
 
 static void append(struct drawer *drawer, const struct srv6_addr *addr)
@@ -86,14 +97,17 @@ static void append(struct drawer *drawer, const struct srv6_addr *addr)
 	struct draw *draw = drawer->draw;
 
 	memcpy(draw->addresses + size * draw->count, addr->bytes, size);
-	draw->outcomes[draw->count++] = outcome_of(&drawer->cover, addr);
+	draw->outcomes[draw->count++] = outcome_of(drawer, addr);
 }
 
-static bool offer(struct drawer *drawer, address_t value)
+/* Returns false if the address is of no use. */
+static bool try_address(struct drawer *drawer, address_t value)
 {
 	const struct srv6_addr addr = address_from_value(drawer->family, value);
 
-	if (is_special(&addr) || !is_new(drawer, &addr))
+	if (is_special(drawer, &addr))
+		return false;
+	if (!remember(drawer, &addr))
 		return false;
 	append(drawer, &addr);
 	return true;
@@ -102,7 +116,8 @@ static bool offer(struct drawer *drawer, address_t value)
 /* A default route would make it the whole address space, so it counts only if it is alone. */
 static struct span find_range(const struct table *table)
 {
-	const size_t start = table->count > 1 && !table->prefixes[0].len;
+	const bool starts_with_default = table->prefixes[0].len == 0;
+	const size_t start = starts_with_default && table->count > 1 ? 1 : 0;
 	struct span range = { address_value(&table->prefixes[start].addr) };
 
 	for (size_t i = start; i < table->count; i++)
@@ -116,6 +131,7 @@ static address_t random_in(uint64_t *state, struct span span)
 	address_t bits = (address_t)random_next(state) << 64;
 
 	bits |= random_next(state);
+	/* The size of the whole IPv6 space wraps round to 0. */
 	return span.first + (size ? bits % size : bits);
 }
 
@@ -124,16 +140,19 @@ static void draw_at_random(struct drawer *drawer, const struct draw_request *req
 	const struct table *table = drawer->table;
 	struct span span = find_range(table);
 	uint64_t state = request->seed;
+	unsigned int repeats = 0;
 
-	for (unsigned int repeats = 0;
-	     drawer->draw->count < request->count && repeats < PATIENCE;) {
+	while (drawer->draw->count < request->count && repeats < MAX_REPEATS) {
 		if (request->pattern == PATTERN_PREFIX) {
 			const struct srv6_prefix *prefix =
 				&table->prefixes[random_below(&state, table->count)];
 
 			span = (struct span){ address_value(&prefix->addr), prefix_last(prefix) };
 		}
-		repeats = offer(drawer, random_in(&state, span)) ? 0 : repeats + 1;
+		if (try_address(drawer, random_in(&state, span)))
+			repeats = 0;
+		else
+			repeats++;
 	}
 }
 
@@ -143,7 +162,7 @@ static void draw_ascending(struct drawer *drawer, const struct draw_request *req
 	const address_t stride = request->stride ?: (range.last - range.first) / request->count + 1;
 
 	for (address_t at = range.first; drawer->draw->count < request->count; at += stride) {
-		offer(drawer, at);
+		try_address(drawer, at);
 		if (!stride || range.last - at < stride)
 			break;
 	}
@@ -156,7 +175,7 @@ static void take_list(struct drawer *drawer, const struct draw_request *request)
 
 		if (addr->family != drawer->family)
 			continue;
-		is_new(drawer, addr);
+		remember(drawer, addr);
 		append(drawer, addr);
 	}
 }
@@ -164,7 +183,7 @@ static void take_list(struct drawer *drawer, const struct draw_request *request)
 int draw_addresses(const struct table *table, const struct draw_request *request, struct draw *draw,
 		   struct srv6_error *err)
 {
-	struct drawer drawer = { table, table->prefixes[0].addr.family, .draw = draw };
+	struct drawer drawer = { table, request, table->prefixes[0].addr.family, .draw = draw };
 	int ret = 0;
 
 	*draw = (struct draw){ calloc(request->count, srv6_family_bytes(drawer.family)),

@@ -30,6 +30,7 @@ struct draw_request {
 	uint64_t seed;
 	address_t stride; /* of a linear pattern; 0 spreads it over the table */
 	const struct table *list; /* hosts, of either family */
+	struct srv6_addr own; /* the router's address, which the table does not decide */
 };
 
 /* The table is normalised, of one family, and not empty. Free the draw also after a failure. */

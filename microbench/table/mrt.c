@@ -25,7 +25,20 @@ enum mrt_subtype {
 	RIB_GENERIC_ADDPATH = 12,
 };
 
+#define AFI_IPV4 1
+#define AFI_IPV6 2
 #define SAFI_UNICAST 1
+
+/* Offsets in a record's header. */
+#define TYPE_AT 4
+#define SUBTYPE_AT 6
+#define LENGTH_AT 8
+/* Offsets in a RIB record, which starts with a sequence number. */
+#define PREFIX_AT 4
+#define GENERIC_AFI_AT 4
+#define GENERIC_SAFI_AT 6
+#define GENERIC_PREFIX_AT 7
+#define PATH_ID_BYTES 4
 
 struct record {
 	uint16_t type, subtype;
@@ -33,18 +46,22 @@ struct record {
 	uint8_t lead[LEAD_BYTES]; /* 0 beyond len */
 };
 
+/* In network order. */
 static uint32_t number_at(const void *start, size_t at, size_t len)
 {
+	const uint8_t *bytes = start;
 	uint32_t value = 0;
 
-	while (len--)
-		value = value << 8 | ((const uint8_t *)start)[at++];
+	for (size_t i = 0; i < len; i++)
+		value = value << 8 | bytes[at + i];
 	return value;
 }
 
 static int family_of(uint32_t afi)
 {
-	return afi == 1 ? AF_INET : afi == 2 ? AF_INET6 : AF_UNSPEC;
+	if (afi == AFI_IPV4)
+		return AF_INET;
+	return afi == AFI_IPV6 ? AF_INET6 : AF_UNSPEC;
 }
 
 static bool is_updates(uint32_t type)
@@ -55,7 +72,7 @@ static bool is_updates(uint32_t type)
 /* The type's first byte is a NUL, which no text has. */
 bool mrt_recognise(const void *start, size_t len)
 {
-	const uint32_t type = len < 6 ? 0 : number_at(start, 4, 2);
+	const uint32_t type = len < SUBTYPE_AT ? 0 : number_at(start, TYPE_AT, 2);
 
 	return type == TABLE_DUMP || type == TABLE_DUMP_V2 || is_updates(type);
 }
@@ -66,15 +83,16 @@ static int damaged(struct srv6_error *err)
 }
 
 /* A view and a sequence number, the whole address, then its length. */
-static int read_old(struct reader *reader, const struct record *record, struct srv6_error *err)
+static int read_version_1(struct reader *reader, const struct record *record,
+			  struct srv6_error *err)
 {
 	const int family = family_of(record->subtype);
-	const size_t len_at = 4 + srv6_family_bytes(family);
+	const size_t len_at = PREFIX_AT + srv6_family_bytes(family);
 	struct srv6_prefix prefix;
 
 	if (!family || record->len <= len_at || record->lead[len_at] > srv6_family_bits(family))
 		return damaged(err);
-	prefix = (struct srv6_prefix){ srv6_addr_from(family, record->lead + 4),
+	prefix = (struct srv6_prefix){ srv6_addr_from(family, record->lead + PREFIX_AT),
 				       record->lead[len_at] };
 	return reader_add(reader, &prefix, err);
 }
@@ -83,40 +101,41 @@ static int read_old(struct reader *reader, const struct record *record, struct s
 static int read_rib(struct reader *reader, const struct record *record, int family, size_t at,
 		    struct srv6_error *err)
 {
-	struct srv6_prefix prefix = { { family }, record->lead[at++] };
+	struct srv6_prefix prefix = { { family }, record->lead[at] };
+	const size_t address_at = at + 1;
 	const size_t bytes = (prefix.len + 7) / 8;
 
-	if (prefix.len > srv6_family_bits(family) || record->len < at + bytes + 2)
+	if (prefix.len > srv6_family_bits(family) || record->len < address_at + bytes + 2)
 		return damaged(err);
-	if (!number_at(record->lead, at + bytes, 2)) {
+	if (!number_at(record->lead, address_at + bytes, 2)) {
 		reader_skip(reader);
 		return 0;
 	}
-	memcpy(prefix.addr.bytes, record->lead + at, bytes);
+	memcpy(prefix.addr.bytes, record->lead + address_at, bytes);
 	return reader_add(reader, &prefix, err);
 }
 
 static int read_record(struct reader *reader, const struct record *record, struct srv6_error *err)
 {
-	const int generic = family_of(number_at(record->lead, 4, 2));
+	const int generic = family_of(number_at(record->lead, GENERIC_AFI_AT, 2));
+	const size_t path_id = record->subtype == RIB_GENERIC_ADDPATH ? PATH_ID_BYTES : 0;
 
 	if (record->type == TABLE_DUMP)
-		return read_old(reader, record, err);
+		return read_version_1(reader, record, err);
 
 	switch (record->subtype) {
 	case PEER_INDEX_TABLE:
 		return 0;
 	case RIB_IPV4_UNICAST:
 	case RIB_IPV4_UNICAST_ADDPATH:
-		return read_rib(reader, record, AF_INET, 4, err);
+		return read_rib(reader, record, AF_INET, PREFIX_AT, err);
 	case RIB_IPV6_UNICAST:
 	case RIB_IPV6_UNICAST_ADDPATH:
-		return read_rib(reader, record, AF_INET6, 4, err);
+		return read_rib(reader, record, AF_INET6, PREFIX_AT, err);
 	case RIB_GENERIC:
 	case RIB_GENERIC_ADDPATH:
-		if (generic && record->lead[6] == SAFI_UNICAST)
-			return read_rib(reader, record, generic,
-					record->subtype == RIB_GENERIC ? 7 : 11, err);
+		if (generic && record->lead[GENERIC_SAFI_AT] == SAFI_UNICAST)
+			return read_rib(reader, record, generic, GENERIC_PREFIX_AT + path_id, err);
 	}
 	reader_skip(reader);
 	return 0;
@@ -125,7 +144,8 @@ static int read_record(struct reader *reader, const struct record *record, struc
 /* Passes over `len` bytes, and keeps the first `keep` of them. */
 static int take(struct reader *reader, size_t len, void *kept, size_t keep, struct srv6_error *err)
 {
-	for (keep = MIN(keep, len); len; keep = 0) {
+	keep = MIN(keep, len);
+	while (len) {
 		const size_t part = MIN(len, READER_WINDOW);
 		const ssize_t held = reader_fill(reader, part, err);
 
@@ -134,34 +154,39 @@ static int take(struct reader *reader, size_t len, void *kept, size_t keep, stru
 		if ((size_t)held < part)
 			return srv6_bad_input(err, "the MRT dump is truncated");
 		memcpy(kept, reader->next, keep);
+		keep = 0;
 		reader->next += part;
 		len -= part;
 	}
 	return 0;
 }
 
+static int take_record(struct reader *reader, struct record *record, struct srv6_error *err)
+{
+	uint8_t header[HEADER_BYTES] = {};
+
+	if (take(reader, sizeof(header), header, sizeof(header), err))
+		return -1;
+	*record = (struct record){ number_at(header, TYPE_AT, 2), number_at(header, SUBTYPE_AT, 2),
+				   number_at(header, LENGTH_AT, 4) };
+	if (is_updates(record->type))
+		return srv6_bad_input(
+			err, "these are BGP updates; a table needs a RIB dump (rib or bview)");
+	if (record->type != TABLE_DUMP && record->type != TABLE_DUMP_V2)
+		return damaged(err);
+	return take(reader, record->len, record->lead, sizeof(record->lead), err);
+}
+
 int mrt_read(struct reader *reader, struct srv6_error *err)
 {
-	ssize_t held;
-
-	while ((held = reader_fill(reader, 1, err)) > 0) {
-		uint8_t header[HEADER_BYTES] = {};
+	for (;;) {
+		const ssize_t held = reader_fill(reader, 1, err);
 		struct record record;
 
+		if (held <= 0)
+			return (int)held;
 		reader->place++;
-		if (take(reader, sizeof(header), header, sizeof(header), err))
-			return -1;
-		record = (struct record){ number_at(header, 4, 2), number_at(header, 6, 2),
-					  number_at(header, 8, 4) };
-		if (is_updates(record.type))
-			return srv6_bad_input(
-				err,
-				"these are BGP updates; a table needs a RIB dump (rib or bview)");
-		if (record.type != TABLE_DUMP && record.type != TABLE_DUMP_V2)
-			return damaged(err);
-		if (take(reader, record.len, record.lead, sizeof(record.lead), err) ||
-		    read_record(reader, &record, err))
+		if (take_record(reader, &record, err) || read_record(reader, &record, err))
 			return -1;
 	}
-	return (int)held;
 }

@@ -9,7 +9,8 @@ static size_t significant_bytes(const struct srv6_prefix *prefix)
 
 uint8_t *table_pack(const struct table *table, size_t *len)
 {
-	uint8_t *packed = malloc(table->count * sizeof(struct srv6_prefix) + 1), *at = packed;
+	uint8_t *packed = malloc(table->count * sizeof(struct srv6_prefix) + 1);
+	uint8_t *at = packed;
 
 	if (!packed)
 		return NULL;

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Generated tables and stored hashes depend on every bit of this, so it must never change its output. */
 #include "table/random.h"
 
 /* SplitMix64 */
 uint64_t random_next(uint64_t *state)
 {
-	uint64_t mixed = *state += 0x9e3779b97f4a7c15;
+	uint64_t mixed;
 
+	*state += 0x9e3779b97f4a7c15;
+	mixed = *state;
 	mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
 	mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
 	return mixed ^ mixed >> 31;
@@ -23,21 +26,28 @@ void random_bits(uint64_t *state, struct srv6_addr *addr, unsigned int first, un
 	for (unsigned int at = first; at < end; at++) {
 		const uint8_t mask = 0x80 >> at % 8;
 
-		bits = (at - first) % 64 ? bits >> 1 : random_next(state);
-		addr->bytes[at / 8] = (addr->bytes[at / 8] & ~mask) | (bits & 1 ? mask : 0);
+		if ((at - first) % 64 == 0)
+			bits = random_next(state);
+		if (bits & 1)
+			addr->bytes[at / 8] |= mask;
+		else
+			addr->bytes[at / 8] &= ~mask;
+		bits >>= 1;
 	}
 }
 
 /* FNV-1a */
 uint64_t hash_bytes(const void *data, size_t len)
 {
+	const uint8_t *bytes = data;
 	uint64_t hash = 0xcbf29ce484222325;
 
-	for (const uint8_t *byte = data; len--; byte++)
-		hash = (hash ^ *byte) * 0x100000001b3;
+	for (size_t i = 0; i < len; i++)
+		hash = (hash ^ bytes[i]) * 0x100000001b3;
 	return hash;
 }
 
+/* A hash table with open addressing, never more than half full. A slot with no family is free. */
 int prefix_set_init(struct prefix_set *set, size_t most, struct srv6_error *err)
 {
 	set->size = 2 * most + 1;

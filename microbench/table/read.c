@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Reads a table's file through a window, whatever its size, and hands it to the reader of its format.
+ * Those give each prefix back to reader_add(), which cleans it and keeps the count of what it did.
+ */
 #include <srv6bench/abi.h>
 
 #include "base/progress.h"
@@ -26,8 +30,9 @@ ssize_t reader_fill(struct reader *reader, size_t wanted, struct srv6_error *err
 
 static void count(struct tally *tally, size_t place)
 {
-	if (!tally->count++)
+	if (!tally->count)
 		tally->first = place;
+	tally->count++;
 }
 
 void reader_skip(struct reader *reader)
@@ -35,7 +40,7 @@ void reader_skip(struct reader *reader)
 	count(&reader->notes->skipped, reader->place);
 }
 
-static int settle(struct table *table, struct srv6_error *err)
+static int normalise_within_limit(struct table *table, struct srv6_error *err)
 {
 	if (table_normalise(table, err))
 		return -1;
@@ -69,7 +74,7 @@ int reader_add(struct reader *reader, struct srv6_prefix *prefix, struct srv6_er
 		table->duplicates++;
 		return 0;
 	}
-	if (table->count == MAX_HELD && settle(table, err))
+	if (table->count == MAX_HELD && normalise_within_limit(table, err))
 		return -1;
 	return table_add(table, prefix, err);
 }
@@ -78,20 +83,26 @@ static int read_any(struct reader *reader, struct srv6_error *err)
 {
 	const ssize_t held = reader_fill(reader, 64, err);
 	bool mrt;
+	int ret;
 
 	if (held < 0)
 		return -1;
 	mrt = mrt_recognise(reader->next, held);
 	reader->notes->place = mrt ? "record" : "line";
-	if ((mrt ? mrt_read : text_read)(reader, err))
+	ret = mrt ? mrt_read(reader, err) : text_read(reader, err);
+	if (ret)
 		return srv6_context(err, "%s %zu", reader->notes->place, reader->place);
 	if (!reader->table->count)
 		return srv6_bad_input(err, "the file holds no %s",
 				      reader->addresses ? "address" : "prefix");
-	return reader->addresses ? 0 : settle(reader->table, err);
+	/* Addresses keep their order and their repeats. */
+	if (reader->addresses)
+		return 0;
+	return normalise_within_limit(reader->table, err);
 }
 
-static void tell(const char *path, const struct table *table, const struct table_notes *notes)
+static void report_notes(const char *path, const struct table *table,
+			 const struct table_notes *notes)
 {
 	const char *place = notes->place;
 
@@ -121,15 +132,18 @@ static int read_path(const char *path, bool addresses, struct table *table,
 	reader->table = table;
 	reader->notes = notes;
 	reader->addresses = addresses;
-	reader->next = reader->end = reader->window;
-	ret = unpack_open(&reader->file, path, err) ?: read_any(reader, err);
+	reader->next = reader->window;
+	reader->end = reader->window;
+	ret = unpack_open(&reader->file, path, err);
+	if (!ret)
+		ret = read_any(reader, err);
 	unpack_close(&reader->file);
 	free(reader);
 	if (ret) {
 		table_free(table);
 		return srv6_context(err, "%s", name);
 	}
-	tell(name, table, notes);
+	report_notes(name, table, notes);
 	return 0;
 }
 

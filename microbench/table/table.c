@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A struct srv6_prefix has no padding, so prefixes are sorted, compared and hashed as plain bytes. */
 #include <inttypes.h>
 
 #include "table/random.h"
@@ -29,8 +30,8 @@ static uint8_t key_byte(const struct srv6_prefix *prefix, size_t at)
 /* By radix, in memcmp()'s order, so that the time is linear. Bytes that never vary cost nothing. */
 static int sort(struct table *table, struct srv6_error *err)
 {
-	struct srv6_prefix *from = table->prefixes,
-			   *to = reallocarray(NULL, table->count, KEY_BYTES);
+	struct srv6_prefix *from = table->prefixes;
+	struct srv6_prefix *to = reallocarray(NULL, table->count, KEY_BYTES);
 	uint32_t counts[KEY_BYTES][256] = {};
 
 	if (!to)
@@ -39,8 +40,11 @@ static int sort(struct table *table, struct srv6_error *err)
 		for (size_t at = 0; at < KEY_BYTES; at++)
 			counts[at][key_byte(&from[i], at)]++;
 
-	for (size_t at = KEY_BYTES; at--;) {
-		struct srv6_prefix *next[256] = { to }, *sorted = to;
+	for (int at = KEY_BYTES - 1; at >= 0; at--) {
+		struct srv6_prefix *next[256] = {
+			to
+		}; /* for each value of the byte, where it goes */
+		struct srv6_prefix *sorted = to;
 
 		if (counts[at][key_byte(from, at)] == table->count)
 			continue;
@@ -75,6 +79,7 @@ int table_normalise(struct table *table, struct srv6_error *err)
 
 void table_free(struct table *table)
 {
+	/* One from table_family() has no capacity, and no memory of its own. */
 	if (table->capacity)
 		free(table->prefixes);
 	*table = (struct table){};
@@ -91,9 +96,10 @@ struct table table_family(const struct table *table, int family)
 	return (struct table){ table->prefixes + ipv4, table->count - ipv4 };
 }
 
-const char *table_hash(const struct table *table, char text[17])
+const char *table_hash(const struct table *table, char text[TABLE_HASH_TEXT])
 {
-	snprintf(text, 17, "%016" PRIx64, hash_bytes(table->prefixes, table->count * KEY_BYTES));
+	snprintf(text, TABLE_HASH_TEXT, "%016" PRIx64,
+		 hash_bytes(table->prefixes, table->count * KEY_BYTES));
 	return text;
 }
 
@@ -110,14 +116,17 @@ struct srv6_addr address_from_value(int family, address_t value)
 {
 	struct srv6_addr addr = { .family = family };
 
-	for (unsigned int i = srv6_family_bytes(family); i--; value >>= 8)
-		addr.bytes[i] = (uint8_t)value;
+	for (unsigned int i = srv6_family_bytes(family); i > 0; i--) {
+		addr.bytes[i - 1] = (uint8_t)value;
+		value >>= 8;
+	}
 	return addr;
 }
 
 address_t prefix_last(const struct srv6_prefix *prefix)
 {
 	const unsigned int host_bits = srv6_family_bits(prefix->addr.family) - prefix->len;
+	const address_t host_mask = host_bits ? ~(address_t)0 >> (128 - host_bits) : 0;
 
-	return address_value(&prefix->addr) | (host_bits ? ~(address_t)0 >> (128 - host_bits) : 0);
+	return address_value(&prefix->addr) | host_mask;
 }

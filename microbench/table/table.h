@@ -7,6 +7,7 @@
 
 #define TABLE_MAX_PREFIXES 20000000
 #define TABLE_MAX_GENERATED 2000000
+#define TABLE_HASH_TEXT 17
 
 /* Once normalised: sorted, IPv4 first, with no host bits and no duplicates. */
 struct table {
@@ -22,7 +23,7 @@ void table_free(struct table *table);
 /* The part of a normalised table that is of one family. It shares the memory. */
 struct table table_family(const struct table *table, int family);
 /* The same for the same prefixes, whatever file they came from. */
-const char *table_hash(const struct table *table, char text[17]);
+const char *table_hash(const struct table *table, char text[TABLE_HASH_TEXT]);
 
 /* For the way to the agent. The first returns a new buffer, or NULL. */
 uint8_t *table_pack(const struct table *table, size_t *len);

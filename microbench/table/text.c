@@ -10,23 +10,23 @@
 
 #define MAX_LINE 65536
 #define MAX_WORDS 64
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define DIGITS "0123456789"
 
 struct line {
-	const char *words[MAX_WORDS + 2]; /* "" after the last */
+	const char *words[MAX_WORDS + 2]; /* two of "" after the last, so that we may look ahead */
 	size_t count;
 };
 
 static void split(char *text, struct line *line)
 {
-	const char *word;
-
 	text[strcspn(text, "#")] = '\0';
-	for (line->count = 0;
-	     line->count < MAX_WORDS && (word = strtok_r(text, " \t\"',;|", &text)); line->count++)
-		line->words[line->count] = word;
-	line->words[line->count] = line->words[line->count + 1] = "";
+	for (line->count = 0; line->count < MAX_WORDS; line->count++) {
+		line->words[line->count] = strtok_r(text, " \t\"',;|", &text);
+		if (!line->words[line->count])
+			break;
+	}
+	line->words[line->count] = "";
+	line->words[line->count + 1] = "";
 }
 
 static bool is_one_of(const char *word, const char *const *list)
@@ -65,26 +65,38 @@ static bool is_ip_route(const char *const *word)
 	return **word;
 }
 
+/* Returns false unless the word is an IPv4 netmask, with its ones all at the front. */
+static bool read_netmask(const char *word, struct srv6_prefix *prefix)
+{
+	struct srv6_error ignored;
+	struct srv6_addr mask;
+	uint32_t host_bits;
+
+	if (!starts_with(word, "255.") ||
+	    srv6_addr_parse(word, "netmask", AF_INET, &mask, &ignored))
+		return false;
+	host_bits = ~(uint32_t)address_value(&mask);
+	if (host_bits & (host_bits + 1))
+		return false;
+	prefix->len = 32 - __builtin_popcount(host_bits);
+	return true;
+}
+
 /* A length or a netmask, after an address that has neither. */
 static int read_length(const char *const *word, struct srv6_prefix *prefix, struct srv6_error *err)
 {
-	const char *digits = *word + (**word == '/');
-	struct srv6_addr mask;
-	uint32_t len, host_bits;
+	const char *digits = **word == '/' ? *word + 1 : *word;
+	const bool is_number = *digits && strspn(digits, DIGITS) == strlen(digits);
+	uint32_t len;
 
-	if (*digits && !digits[strspn(digits, DIGITS)]) {
+	if (is_number) {
 		if (srv6_parse_u32(digits, "prefix length", 0, prefix->len, &len, err))
 			return -1;
 		prefix->len = len;
 		return 0;
 	}
-	if (prefix->addr.family == AF_INET && !strncmp(*word, "255.", 4) &&
-	    !srv6_addr_parse(*word, "netmask", AF_INET, &mask, err)) {
-		host_bits = ~(uint32_t)address_value(&mask);
-		prefix->len = 32 - __builtin_popcount(host_bits);
-		if (!(host_bits & (host_bits + 1)))
-			return 0;
-	}
+	if (prefix->addr.family == AF_INET && read_netmask(*word, prefix))
+		return 0;
 	if (is_ip_route(word))
 		return 0;
 	return srv6_bad_input(err, "'%.60s' follows the address, and is no length or netmask",
@@ -110,55 +122,77 @@ static int read_slashed(const char *const *word, struct srv6_prefix *prefix, str
 	return srv6_prefix_parse(*word, AF_UNSPEC, prefix, err);
 }
 
-/* Returns 1 if the words hold a route, 0 if not, or -1. */
+/* A route of ip's that is not unicast, or an update of bgpdump's that is no announcement. */
+static bool is_other_than_a_route(const char *const *word)
+{
+	if (starts_with(*word, "BGP4MP"))
+		return !streq(word[2], "A");
+	return IS_ONE_OF(*word, "local", "broadcast", "multicast", "anycast") && *word[2] &&
+	       is_ip_route(word + 2);
+}
+
+/* The prefix keeps a family of 0 if the words hold no route. */
 static int find_route(const struct reader *reader, const char *const *word,
 		      struct srv6_prefix *prefix, struct srv6_error *err)
 {
 	const char *const *slashed;
 
+	/* Most lines start with an address, and need none of these comparisons. */
 	if (isalpha((unsigned char)**word)) {
-		/* Of bgpdump's updates, only announcements are routes. */
-		if ((IS_ONE_OF(*word, "local", "broadcast", "multicast", "anycast") &&
-		     is_ip_route(word + 2) && *word[2]) ||
-		    (!strncmp(*word, "BGP4MP", 6) && !streq(word[2], "A")))
+		if (is_other_than_a_route(word))
 			return 0;
-		word += IS_ONE_OF(*word, "unicast", "blackhole", "unreachable", "prohibit",
-				  "throw");
+		if (IS_ONE_OF(*word, "unicast", "blackhole", "unreachable", "prohibit", "throw"))
+			word++;
 		if (IS_ONE_OF(*word, "default") && is_ip_route(word + 1)) {
-			*prefix = (struct srv6_prefix){ { default_family(word) } };
-			return 1;
+			prefix->addr.family = default_family(word);
+			return 0;
 		}
 	}
 
 	slashed = find_prefix(word);
-	if (slashed && !(slashed > word && streq(slashed[-1], "from")))
-		return read_slashed(slashed, prefix, err) ?: 1;
+	/* A prefix after "from" is a route's source, and not its destination. */
+	if (slashed && (slashed == word || !streq(slashed[-1], "from")))
+		return read_slashed(slashed, prefix, err);
 	if (!is_like_address(*word))
 		return 0;
 	if (srv6_prefix_parse(*word, AF_UNSPEC, prefix, err))
 		return -1;
-	return reader->addresses ? 1 : read_length(word + 1, prefix, err) ?: 1;
+	if (reader->addresses)
+		return 0;
+	return read_length(word + 1, prefix, err);
 }
 
 static int read_line(struct reader *reader, char *text, struct srv6_error *err)
 {
-	struct srv6_prefix prefix;
+	struct srv6_prefix prefix = {};
 	struct line line;
-	int found;
+	bool is_indented;
 
 	/* On any line, since files get joined. */
-	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		text += strlen(BYTE_ORDER_MARK);
+	if (starts_with(text, SRV6_BOM))
+		text += strlen(SRV6_BOM);
+	is_indented = isblank((unsigned char)*text);
 	split(text, &line);
-	/* ip goes on with a route on such lines. */
-	if (!line.count ||
-	    (isblank((unsigned char)*text) && IS_ONE_OF(line.words[0], "nexthop", "cache")))
+	if (!line.count)
+		return 0;
+	/* ip continues a route on such lines. */
+	if (is_indented && IS_ONE_OF(line.words[0], "nexthop", "cache"))
 		return 0;
 
-	found = find_route(reader, line.words, &prefix, err);
-	if (!found)
-		reader_skip(reader);
-	return found > 0 ? reader_add(reader, &prefix, err) : found;
+	if (find_route(reader, line.words, &prefix, err))
+		return -1;
+	if (prefix.addr.family)
+		return reader_add(reader, &prefix, err);
+	reader_skip(reader);
+	return 0;
+}
+
+/* LF, CR and CRLF each end a line, and so does the end of the file. */
+static size_t line_ending_len(const char *end)
+{
+	if (end[0] == '\r' && end[1] == '\n')
+		return 2;
+	return end[0] ? 1 : 0;
 }
 
 int text_read(struct reader *reader, struct srv6_error *err)
@@ -181,7 +215,7 @@ int text_read(struct reader *reader, struct srv6_error *err)
 		if (end - text > MAX_LINE)
 			return srv6_bad_input(err, "it is longer than %d bytes", MAX_LINE);
 
-		reader->next = end + (end < reader->end) + (end[0] == '\r' && end[1] == '\n');
+		reader->next = end + line_ending_len(end);
 		*end = '\0';
 		if (read_line(reader, text, err))
 			return -1;

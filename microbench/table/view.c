@@ -28,6 +28,7 @@ static unsigned int choose(uint64_t *state, const struct share *shares)
 	return shares->value;
 }
 
+/* A /16 of public unicast space. */
 static void make_block4(uint64_t *state, struct srv6_addr *block)
 {
 	do
@@ -79,6 +80,7 @@ static const struct share lengths6_2017[] = {
 };
 /* clang-format on */
 
+/* For IPv4, and for IPv6. */
 static const struct shape shapes[][2] = {
 	[SHAPE_VIEW] = { { lengths4, 16, 28, make_block4 }, { lengths6, 32, 6, make_block6 } },
 	[SHAPE_VIEW_2017] = { { lengths4_2017, 16, 20, make_block4 },
@@ -92,12 +94,14 @@ struct srv6_prefix view_draw(enum table_shape kind, int family, size_t count, ui
 	const size_t blocks = count / shape->routes_per_block + 1;
 	struct srv6_prefix prefix = { { family }, choose(state, shape->lengths) };
 	uint64_t block = random_below(state, blocks);
+	uint64_t block_state;
 
-	/* More-specifics crowd into the first blocks. A block's address follows from its number. */
+	/* More-specifics crowd into the first blocks. */
 	if (prefix.len > shape->block_len)
 		block = random_below(state, block + 1);
-	block = block << 32 ^ seed;
-	shape->make_block(&block, &prefix.addr);
+	/* A block has random numbers of its own, so that it gets the same address each time. */
+	block_state = block << 32 ^ seed;
+	shape->make_block(&block_state, &prefix.addr);
 	random_bits(state, &prefix.addr, shape->block_len, prefix.len);
 	srv6_prefix_mask(&prefix);
 	return prefix;

@@ -1,40 +1,39 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every kind of stored result, through each way of printing and drawing it, and folded stacks. */
-#include "analysis/stacks.h"
 #include "cmd/command.h"
 #include "fuzz.h"
+#include "report/svg.h"
 
-static int run(const struct command *command, struct options options, char *first, char *second)
+#define RUN(...) run((char *[]){ __VA_ARGS__, NULL })
+
+static int run(char **argv)
 {
 	struct srv6_error err = {};
-	int ret;
+	const int status = commands_run(argv, &err);
 
-	options.operands = (char *[]){ first, second, NULL };
-	ret = command->run(&options, &err);
-	require(ret >= 0 || *err.text);
-	return ret;
+	require(status >= 0 || *err.text);
+	pool_release();
+	return status;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	const struct options export = { .csv = true, .svg = "/dev/null" },
-			     commit = { .compare.format = COMPARE_COMMIT };
 	char *path = fuzz_file(data, size);
 	struct srv6_error err;
-	json_t *stacks;
+	struct stacks stacks;
 
-	if (!run(&show_command, (struct options){}, path, NULL)) {
-		run(&show_command, export, path, NULL);
-		run(&show_command, export, path, path);
-		run(&compare_command, commit, path, NULL);
-		run(&compare_command, commit, path, path);
-		run(&compare_command, (struct options){}, path, path);
+	if (RUN("show", path) == SRV6_DONE) {
+		RUN("show", path, "--json");
+		RUN("show", path, "--csv", "--svg", "/dev/null");
+		RUN("show", path, path, "--csv", "--svg", "/dev/null");
+		RUN("compare", path, "--format", "commit");
+		RUN("compare", path, path, "--format", "commit");
+		RUN("compare", path, path);
 	}
-	stacks = stacks_load(path, &err);
-	if (stacks) {
-		flame_draw(stacks, "title", "/dev/null", &err);
-		json_decref(stacks_shares(stacks));
+	if (stacks_load(path, &stacks, &err) == 0) {
+		require(draw_flame_graph(&stacks, "title", "/dev/null", &err) == 0);
+		require(stacks_shares(&stacks, &stacks).count > 0);
 	}
-	json_decref(stacks);
+	pool_release();
 	return 0;
 }

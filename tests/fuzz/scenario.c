@@ -1,21 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A scenario's name and keys. Whatever is accepted must have a frame. */
 #include "fuzz.h"
-#include "scenario/frame.h"
+#include "measure/kind.h"
+#include "measure/suite.h"
 
-static int use(const struct spec *spec, void *count, struct srv6_error *err)
+static int use(const struct spec *spec, void *arg, struct srv6_error *err)
 {
+	size_t *count = arg;
 	struct spec again;
-	struct frame frame;
+	struct job job;
 
-	require(!spec_parse(spec->name, &again, err) && spec_equal(spec, &again));
-	if (spec->scenario->expect) {
-		frame_input(spec, &frame);
-		require(frame.len <= sizeof(frame.bytes));
+	require(spec_parse(spec->name, all_catalogues, &again, err) == 0);
+	require(spec_equal(spec, &again));
+	if (spec->catalogue == &packet_catalogue) {
+		const struct frame *frame = &job.scenario.frame;
+
+		require(job_make(spec, &job, err) == 0);
+		require(frame->len > 0 && frame->len <= sizeof(frame->bytes));
 		/* No scenario leaves a packet as it came. */
-		require(frame_verify(spec, frame.bytes, frame.len, err));
+		require(frame_verify(&job.scenario.expected, frame->bytes, frame->len, err) != 0);
 	}
-	return ++*(size_t *)count > MAX_SCENARIOS ? srv6_bad_input(err, "too many") : 0;
+	++*count;
+	return *count > MAX_SCENARIOS ? srv6_bad_input(err, "too many") : 0;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -24,7 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct srv6_error err = {};
 	size_t count = 0;
 
-	require(spec_expand(text, use, &count, &err) ? *err.text : count > 0);
+	require(spec_expand(text, all_catalogues, use, &count, &err) ? *err.text : count > 0);
 	free(text);
+	pool_release();
 	return 0;
 }

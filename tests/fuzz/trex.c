@@ -4,9 +4,9 @@
 #include <math.h>
 #include <zmq.h>
 
+#include "base/interrupt.h"
 #include "fuzz.h"
-#include "measure/throughput/generator.h"
-#include "measure/throughput/trex.h"
+#include "measure/throughput/trex_client.h"
 
 static char *replies, *reply;
 
@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct frame frame = { .len = 78 };
 	char *text = strndup((const char *)data, size);
-	struct offer offer = { 1000, 1 };
+	struct trial trial = { 1000, 1 };
 	struct srv6_error err = {};
 	struct trex *trex;
 
@@ -65,9 +65,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	trex = trex_open("tester", (unsigned int[]){ 0, 1 }, false, &err);
 	if (trex) {
 		require(trex_gigabits(trex) > 0 && isfinite(trex_gigabits(trex)));
-		require(trex_offer(trex, &frame, &offer, &err) ?
+		require(trex_run_trial(trex, &frame, &trial, &err) ?
 				*err.text :
-				offer.sent <= INT64_MAX && offer.received <= INT64_MAX);
+				trial.sent <= INT64_MAX && trial.received <= INT64_MAX);
 		trex_close(trex);
 	}
 	free(text);

@@ -11,8 +11,9 @@
 #include <linux/if_ether.h>
 #include <zmq.h>
 
+#include <srv6/json.h>
+
 #include "base/progress.h"
-#include "result/fields.h"
 
 enum setting {
 	GIGABITS,
@@ -31,6 +32,17 @@ static const char *const names[NSETTINGS] = { "gigabits",	 "reach", "capacity",
 					      "tester_capacity", "stray", "major",
 					      "taken",		 "link",  "mute_at" };
 static double settings[NSETTINGS] = { 0.001, INFINITY, INFINITY, INFINITY, 0, 5, 0, 1, 0 };
+
+/* A member that a request lacks reads as 0, or as an empty text. */
+static double field_number(const json_t *object, const char *key)
+{
+	return json_number_value(json_object_get(object, key));
+}
+
+static const char *field_text(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key)) ?: "";
+}
 
 static struct port {
 	int socket;
@@ -149,7 +161,7 @@ static json_t *change_port(struct port *port, const char *method, const json_t *
 
 static json_t *serve(const char *method, const json_t *params)
 {
-	const json_int_t id = field_integer(params, "port_id");
+	const json_int_t id = json_integer_value(json_object_get(params, "port_id"));
 	struct port *port = &ports[id & 1];
 	static int acquisitions;
 

@@ -1,14 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <math.h>
-
+/* Averages and confidence intervals, against tables and sums worked by hand. */
 #include "base/statistics.h"
 #include "unit.h"
-
-static void assert_near(double value, double expected, double tolerance)
-{
-	if (fabs(value - expected) > tolerance)
-		fail_msg("%g is not %g", value, expected);
-}
 
 static void intervals_follow_the_t_table(void **state)
 {
@@ -28,6 +21,16 @@ static void intervals_follow_the_t_table(void **state)
 	}
 }
 
+/* Variances of the means of 1/3 and 5/3 give 4.075 degrees of freedom, for which t is 2.756. */
+static void a_difference_has_welchs_interval(void **state)
+{
+	const double a[] = { 1, 2, 3 }, b[] = { 10, 12, 14, 16 };
+	const struct estimate estimate = estimate_difference(a, ARRAY_SIZE(a), b, ARRAY_SIZE(b));
+
+	assert_near(estimate.mean, 11, 1e-9);
+	assert_near(estimate.margin / sqrt(2), 2.756, 0.003);
+}
+
 static void equal_values_have_no_margin(void **state)
 {
 	const double values[] = { 0.1, 0.1, 0.1 };
@@ -36,19 +39,20 @@ static void equal_values_have_no_margin(void **state)
 	assert_true(estimate.mean == 0 && estimate.margin == 0);
 }
 
-static void midmean_ignores_the_outer_quarters(void **state)
+static void interquartile_mean_ignores_the_outer_quarters(void **state)
 {
 	double values[] = { 1e9, 26, 52, 26, 0, 26, 26, 78 };
 
-	assert_near(midmean(values, ARRAY_SIZE(values)), 32.5, 1e-9);
+	assert_near(interquartile_mean(values, ARRAY_SIZE(values)), 32.5, 1e-9);
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(intervals_follow_the_t_table),
+		cmocka_unit_test(a_difference_has_welchs_interval),
 		cmocka_unit_test(equal_values_have_no_margin),
-		cmocka_unit_test(midmean_ignores_the_outer_quarters),
+		cmocka_unit_test(interquartile_mean_ignores_the_outer_quarters),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,7 +28,7 @@ static struct outcome run(const struct device *device, enum search_method method
 {
 	struct search search = { method, LINE_RATE, method == SEARCH_MLR ? 1 : 10, 0.005 };
 	struct outcome outcome = {};
-	struct offer trial;
+	struct trial trial;
 
 	while (search_next(&search, &trial, outcome.found)) {
 		const double capacity = device->capacity *

@@ -1,119 +1,148 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <math.h>
-
+/* The table of generators, and what is checked and done for all of them. */
+#include "base/interrupt.h"
 #include "base/progress.h"
 #include "measure/throughput/generator.h"
-#include "scenario/frame.h"
 
-#define TREX "trex://"
-#define WIRE_BYTES 24
+#define WIRE_OVERHEAD_BYTES 24
+#define HOST_MARK "://"
 
-volatile sig_atomic_t interrupted;
+static const struct generator_kind *const kinds[] = {
+	&local_generator,
+	&pktgen_generator,
+	&trex_generator,
+};
 
-static void on_signal(int number)
+double line_rate_of(const struct frame *frame, double gigabits)
 {
-	interrupted = 1;
+	return floor(gigabits * 1e9 / 8 / (double)(frame->len + WIRE_OVERHEAD_BYTES));
 }
 
-double generator_line_rate(const struct spec *spec, double gigabits)
+static const struct generator_kind *find_kind(const char *name, struct srv6_error *err)
 {
-	struct frame frame;
+	char names[128] = "";
 
-	frame_input(spec, &frame);
-	return floor(gigabits * 1e9 / 8 / (double)(frame.len + WIRE_BYTES));
-}
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		const struct generator_kind *kind = kinds[i];
+		const char *with_host = pool_printf("%s" HOST_MARK, kind->name);
 
-static int check_jobs(const char *name, const struct plan *plan, struct srv6_error *err)
-{
-	unsigned int keys = GENERATOR_KEYS;
-
-	if (streq(name, "local"))
-		keys |= KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_FLOWS) | KEY_BIT(KEY_VLAN) |
-			KEY_BIT(KEY_REORDER_HDR);
-	for (const struct job *job = plan->jobs; job < plan->jobs + plan->count; job++) {
-		const unsigned int others = job->spec.given & ~keys;
-
-		if (job_is_lookup(job))
-			return srv6_bad_input(err, "%s forwards no packet, so it has no throughput",
-					      job->spec.name);
-		if (job->spec.scenario->wrap && streq(name, "pktgen"))
-			return srv6_bad_input(
-				err,
-				"%s needs packets with an SRH, and pktgen makes only UDP; use --gen local",
-				job->spec.name);
-		if (others)
-			return srv6_bad_input(err, "%s: --gen %s cannot honour %s=", job->spec.name,
-					      name, key_table[__builtin_ctz(others)].name);
+		if (kind->is_remote ? starts_with(name, with_host) : streq(name, kind->name))
+			return kind;
+		srv6_append_item(names, sizeof(names), kind->name);
+		if (kind->is_remote)
+			srv6_append(names, sizeof(names), HOST_MARK "HOST");
 	}
+	srv6_bad_input(err, "unknown generator '%s'; expected one of: %s", name, names);
+	return NULL;
+}
+
+static int check_remote(struct machine_options *machine, struct srv6_error *err)
+{
+	const bool wants_guest = machine->attach || (machine->kind && machine->kind->is_guest);
+
+	if (wants_guest || machine->cpu != NO_CPU)
+		return srv6_bad_input(
+			err,
+			"a tester feeds this machine as 'srv6ctl testbed up' left it: no guest, and no --cpu");
+	machine->kind = &host_machine;
 	return 0;
 }
 
-static int check_options(const struct generator_options *options, bool trex,
+static int check_options(const struct generator_kind *kind, const struct generator_options *options,
 			 struct machine_options *machine, struct srv6_error *err)
 {
-	if (!trex && !streq(options->name, "local") && !streq(options->name, "pktgen"))
-		return srv6_bad_input(err,
-				      "unknown generator '%s'; expected local, pktgen or " TREX
-				      "HOST",
-				      options->name);
-	if (!trex && (options->ports || options->force))
-		return srv6_bad_input(err, "--ports and --force are for --gen " TREX "HOST");
-	if (trex &&
-	    (machine->cpu != NO_CPU || machine->attach || (machine->kind && machine->kind->guest)))
-		return srv6_bad_input(
-			err,
-			"T-Rex feeds this machine as 'srv6ctl testbed up' left it: no guest, and no --cpu");
-	if (trex)
-		machine->kind = machine_kind_find("host", err);
-	machine->cpus_needed = 2;
-	if (machine_options_check(machine, "emulated", err))
+	if (!kind->is_remote && (options->ports || options->force))
+		return srv6_bad_input(err, "--ports and --force are for --gen trex://HOST");
+	if (kind->is_remote && check_remote(machine, err))
 		return -1;
-	if (machine->kind && machine->kind->guest && machine->kind->max_cpus < 2)
+	machine->cpus_needed = 2;
+	machine->parallel = true;
+	if (machine_options_check(machine, &emulated_machine, err))
+		return -1;
+	if (machine->kind && machine_kind_has_one_cpu(machine->kind))
 		return srv6_bad_input(
 			err,
 			"traffic needs a CPU to send and another to forward: use --on host, kvm or emulated");
 	return 0;
 }
 
+static int check_job(const struct generator_kind *kind, const struct job *job,
+		     struct srv6_error *err)
+{
+	const struct spec *spec = &job->spec;
+	const unsigned int honoured = GENERATOR_KEYS | kind->more_keys;
+
+	if (!job->scenario.frame.len)
+		return srv6_bad_input(err, "%s forwards no packet, so it has no throughput",
+				      spec->name);
+	if (spec->entry->packet.wrap && kind->makes_only_udp)
+		return srv6_bad_input(
+			err, "%s needs packets with an SRH, and %s makes only UDP; use --gen local",
+			spec->name, kind->name);
+	for (int key = 0; key < NKEYS; key++)
+		if (spec_is_given(spec, key) && !(honoured & KEY_BIT(key)))
+			return srv6_bad_input(err, "%s: --gen %s cannot honour %s=", spec->name,
+					      kind->name, key_table[key].name);
+	return 0;
+}
+
+static int prepare_jobs(struct generator *generator, struct srv6_error *err)
+{
+	for (size_t job = 0; job < generator->suite->named; job++) {
+		const char *name = generator->suite->jobs[job].spec.name;
+
+		generator->streams[job] = (struct stream){ .headroom = NAN,
+							   .counters = { NAN, NAN } };
+		progress("verifying %s", name);
+		if (generator->kind->prepare(generator, job, err))
+			return srv6_context(err, "%s", name);
+	}
+	return 0;
+}
+
+static int open_generator(struct generator *generator, const struct generator_options *options,
+			  struct machine_options *machine, struct srv6_error *err)
+{
+	const struct generator_kind *kind = generator->kind;
+	const struct suite *suite = generator->suite;
+
+	if (check_options(kind, options, machine, err))
+		return -1;
+	for (size_t job = 0; job < suite->named; job++)
+		if (check_job(kind, &suite->jobs[job], err))
+			return -1;
+	/* A kernel's build should end at once on a signal. What comes after it must clean up. */
+	if (machine->kind && machine->kind->is_guest && machine_prepare(machine, err))
+		return -1;
+	interrupt_catch();
+
+	if (kind->open(generator, options, machine, err))
+		return -1;
+	generator->environment.generator = kind->name;
+	generator->environment.setup = storable_text(suite->options.setup);
+	if (prepare_jobs(generator, err))
+		return generator_close(generator, -1, err);
+	return 0;
+}
+
 struct generator *generator_open(const struct generator_options *options,
-				 struct machine_options *machine, const struct plan *plan,
+				 struct machine_options *machine, const struct suite *suite,
 				 struct srv6_error *err)
 {
-	const bool trex = !strncmp(options->name, TREX, strlen(TREX));
-	struct generator *generator;
+	struct generator *generator = pool_alloc(1, sizeof(*generator));
 
-	if (check_options(options, trex, machine, err) || check_jobs(options->name, plan, err))
+	generator->kind = find_kind(options->name, err);
+	if (!generator->kind)
 		return NULL;
-	machine->parallel = true;
-	/* A kernel's build should end at once on a signal; what comes after it must clean up. */
-	if (machine->kind && machine->kind->guest && machine_prepare(machine, err))
+	generator->suite = suite;
+	generator->streams = pool_alloc(suite->named, sizeof(*generator->streams));
+	if (open_generator(generator, options, machine, err))
 		return NULL;
-	signal(SIGINT, on_signal);
-	signal(SIGTERM, on_signal);
-	signal(SIGHUP, on_signal);
-
-	generator = trex ? tester_open(options, plan, err) :
-			   staged_open(streq(options->name, "pktgen"), machine, plan, err);
-	if (!generator)
-		return NULL;
-	json_object_set_new(generator->environment, "generator",
-			    json_string(trex ? "trex" : options->name));
-	for (size_t job = 0; job < plan->count && plan->jobs[job].wanted; job++) {
-		progress("verifying %s", plan->jobs[job].spec.name);
-		if (generator->ops->prepare(generator, job, err)) {
-			generator_close(generator,
-					srv6_context(err, "%s", plan->jobs[job].spec.name), err);
-			return NULL;
-		}
-	}
 	return generator;
 }
 
 int generator_close(struct generator *generator, int ret, struct srv6_error *err)
 {
-	for (size_t job = 0; job < MAX_SCENARIOS; job++)
-		json_decref(generator->feeds[job].facts);
-	json_decref(generator->environment);
 	progress_clear();
-	return generator->ops->close(generator, ret, err);
+	return generator->kind->close(generator, ret, err);
 }

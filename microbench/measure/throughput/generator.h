@@ -1,62 +1,73 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A source of traffic, with the forwarder that it feeds. */
-#ifndef MICROBENCH_MEASURE_THROUGHPUT_GENERATOR_H
-#define MICROBENCH_MEASURE_THROUGHPUT_GENERATOR_H
-
-#include <signal.h>
+/*
+ * A generator is a source of traffic, with the forwarder that it feeds. Code outside a generator's
+ * own file asks what it can do, and never which one it is. generator.c has the table.
+ */
+#ifndef MEASURE_THROUGHPUT_GENERATOR_H
+#define MEASURE_THROUGHPUT_GENERATOR_H
 
 #include "lab/machine.h"
-#include "measure/plan.h"
-#include "measure/throughput/search.h"
+#include "measure/suite.h"
+#include "measure/throughput/trial.h"
+#include "result/result.h"
 
-/* Those that every generator honours. */
+/* The keys of a scenario that every generator honours. */
 #define GENERATOR_KEYS (KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_TUNSRC) | KEY_BIT(KEY_SIZE))
 
 struct generator_options {
-	const char *name; /* local, pktgen or trex://HOST */
-	const char *ports; /* T-Rex's, as TX,RX */
-	bool force; /* takes T-Rex's ports from their owner */
+	const char *name; /* as in --gen: a kind's name, and ://HOST if it is remote */
+	const char *ports; /* of a remote one, as TX,RX; NULL for the default */
+	bool force; /* takes those ports from their owner */
 };
 
-/* What verifying a scenario showed. */
-struct feed {
+/* What verifying a scenario showed. The last two are absent where they cannot be known. */
+struct stream {
 	double line_rate;
-	json_t *facts; /* headroom and the counters; null where they cannot be known */
+	double headroom;
+	struct counters counters;
 };
 
 struct generator {
-	const struct generator_ops *ops;
-	const struct plan *plan;
-	struct machine *machine; /* NULL with T-Rex */
-	json_t *environment;
+	const struct generator_kind *kind;
+	const struct suite *suite;
+	struct stream *streams; /* in the order of the suite's jobs */
+
+	/* Its kind fills in the rest. */
+	struct environment environment;
+	struct machine *machine; /* that forwards; NULL if that is this one, with no agent */
 	int cpu; /* that forwards */
 	bool emulated;
-	struct feed feeds[MAX_SCENARIOS]; /* in the order of the plan's jobs */
+	void *state;
 };
 
-struct generator_ops {
-	/* Installs the job's routes, verifies a forwarded packet, and fills in its feed. */
+struct generator_kind {
+	const char *name;
+	/* It is another machine, which feeds this one as `srv6ctl testbed up` left it. */
+	bool is_remote;
+	unsigned int more_keys; /* that it honours besides GENERATOR_KEYS */
+	bool makes_only_udp;
+
+	/* After a failure there is nothing to close. */
+	int (*open)(struct generator *generator, const struct generator_options *options,
+		    struct machine_options *machine, struct srv6_error *err);
+	/* Verifies a forwarded packet of the job, and fills in its stream. */
 	int (*prepare)(struct generator *generator, size_t job, struct srv6_error *err);
-	int (*offer)(struct generator *generator, size_t job, struct offer *offer,
-		     struct srv6_error *err);
-	/* Undoes everything, frees the generator, and returns `ret` unless that fails too. */
+	/* Takes the trial's rate and length, and fills in the rest. */
+	int (*run_trial)(struct generator *generator, size_t job, struct trial *trial,
+			 struct srv6_error *err);
+	/* Undoes everything. Returns `ret`, the outcome so far, unless that is 0 and this fails. */
 	int (*close)(struct generator *generator, int ret, struct srv6_error *err);
 };
 
-/* Set by SIGINT, SIGTERM and SIGHUP once a generator is open. */
-extern volatile sig_atomic_t interrupted;
+extern const struct generator_kind local_generator, pktgen_generator, trex_generator;
 
-/* With every wanted job prepared. */
+/* With every job prepared that was asked for. From here on, a signal only sets `interrupted`. */
 struct generator *generator_open(const struct generator_options *options,
-				 struct machine_options *machine, const struct plan *plan,
+				 struct machine_options *machine, const struct suite *suite,
 				 struct srv6_error *err);
 int generator_close(struct generator *generator, int ret, struct srv6_error *err);
-/* Of a frame, with its FCS, preamble and gap. */
-double generator_line_rate(const struct spec *spec, double gigabits);
 
-struct generator *staged_open(bool pktgen, struct machine_options *machine, const struct plan *plan,
-			      struct srv6_error *err);
-struct generator *tester_open(const struct generator_options *options, const struct plan *plan,
-			      struct srv6_error *err);
+/* In frames a second, each with its FCS, preamble and gap. */
+double line_rate_of(const struct frame *frame, double gigabits);
 
 #endif

@@ -1,24 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The search for MRR, PDR and NDR. It asks for one trial at a time, so that scenarios can take turns. */
-#ifndef MICROBENCH_MEASURE_THROUGHPUT_SEARCH_H
-#define MICROBENCH_MEASURE_THROUGHPUT_SEARCH_H
+/*
+ * The search for three rates. The MRR is what comes through at the line rate, the PDR the highest
+ * load that loses no more than an allowed share, and the NDR the highest that loses nothing.
+ *
+ * A search has no state but its trials so far. It asks for one more at a time, so that several
+ * scenarios can take turns.
+ */
+#ifndef MEASURE_THROUGHPUT_SEARCH_H
+#define MEASURE_THROUGHPUT_SEARCH_H
 
-#include <srv6/util.h>
+#include "measure/throughput/trial.h"
 
 #define SEARCH_MAX_TRIALS 120
-
-/* A trial: what was asked, then what came of it. */
-struct offer {
-	double pps, seconds;
-	uint64_t offered; /* packets that should have been sent */
-	uint64_t sent, received;
-	uint64_t tester_lost; /* came back, but the tester dropped them */
-	double busy; /* the forwarding CPU's clock, while it was at work */
-};
 
 enum search_method {
 	SEARCH_MLR,
 	SEARCH_SRPERF,
+	NSEARCH_METHODS,
 };
 
 enum rate_kind {
@@ -30,8 +28,10 @@ enum rate_kind {
 
 struct search {
 	enum search_method method;
-	double line_rate, seconds, loss; /* loss is PDR's, as a share */
-	struct offer trials[SEARCH_MAX_TRIALS];
+	double line_rate;
+	double seconds; /* of a full trial */
+	double loss; /* that the PDR allows, as a share */
+	struct trial trials[SEARCH_MAX_TRIALS];
 	size_t count;
 };
 
@@ -41,7 +41,25 @@ struct finding {
 	bool unsettled; /* the trials ran out, so it is only a lower bound */
 };
 
-/* Fills in the next trial's rate and time, or else returns false and the findings. */
-bool search_next(const struct search *search, struct offer *next, struct finding found[NRATES]);
+struct search_method_info {
+	const char *name;
+	uint32_t runs; /* by default */
+	double seconds; /* of a full trial, by default */
+	size_t mrr_trials; /* which come first */
+	/* As search_next(), once the MRR is in `found`. */
+	bool (*next)(const struct search *search, struct trial *next, struct finding found[NRATES]);
+};
+
+extern const struct search_method_info search_methods[NSEARCH_METHODS];
+
+/* Returns true with the next trial's rate and length, or false with the findings. */
+bool search_next(const struct search *search, struct trial *next, struct finding found[NRATES]);
+
+/* The rest is for the methods. A packet that was offered and not sent counts as lost. */
+bool trial_is_good(const struct trial *trial, double loss);
+/* Whether the forwarder passed on what it was sent, whatever the tester did. */
+bool forwarder_kept_up(const struct trial *trial, double loss);
+bool mlr_next(const struct search *search, struct trial *next, struct finding found[NRATES]);
+bool srperf_next(const struct search *search, struct trial *next, struct finding found[NRATES]);
 
 #endif

@@ -1,288 +1,286 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * T-Rex as a generator. This machine forwards, on the devices of `srv6ctl testbed up`. Scenarios
+ * share those devices, so each one's routes are installed for a trial and removed after it.
+ */
 #include <errno.h>
-#include <math.h>
-#include <nettle/base64.h>
-#include <zmq.h>
+#include <net/ethernet.h>
+#include <netpacket/packet.h>
+#include <sys/param.h>
+#include <sys/socket.h>
 
-#include "base/progress.h"
+#include <srv6/tunsrc.h>
+
+#include "agent/busy.h"
+#include "agent/configuration.h"
+#include "base/errors.h"
+#include "measure/environment.h"
 #include "measure/throughput/generator.h"
-#include "measure/throughput/trex.h"
-#include "result/fields.h"
+#include "measure/throughput/trex_client.h"
 
-#define DEFAULT_PORT "4501"
-#define TIMEOUT_MS 4000 /* a server that is starting takes two seconds to answer */
-#define MAX_REPLY (1 << 20)
-#define DRAIN_SECONDS 0.3
-#define MACS_FROM_PACKET 3
+#define DEFAULT_PORTS "0,1"
+#define VERIFY_PPS 100
+#define VERIFY_SECONDS 0.2
 
-enum {
-	TX,
-	RX,
+struct tester {
+	struct srv6_testbed testbed;
+	struct topology_macs macs;
+	struct srv6_nl *nl;
+	struct trex *trex;
+	struct job *jobs; /* the suite's, made anew for the testbed's MAC addresses and VLAN */
 };
 
-struct trex {
-	void *context, *socket;
-	int id;
-	bool silent; /* it did not answer, so is not asked again */
-	json_t *api, *handlers[2];
-	unsigned int ports[2];
-	double gigabits;
-};
-
-static json_t *receive(struct trex *trex, struct srv6_error *err)
+static int send_traffic(const struct generator *generator, const struct job *job,
+			struct trial *trial, struct srv6_error *err)
 {
-	json_t *reply = NULL;
-	json_error_t why;
-	zmq_msg_t message;
+	const struct tester *tester = generator->state;
+	struct configuration configuration = { tester->nl, tester->testbed.out };
+	struct busy since;
+	int ret;
 
-	zmq_msg_init(&message);
-	if (TEMP_FAILURE_RETRY(zmq_msg_recv(&message, trex->socket, 0)) < 0) {
-		trex->silent = true;
-		srv6_refused(err, 0, "T-Rex does not answer; is 't-rex-64 -i' running there?");
-	} else {
-		/* One of its errors has a NUL in it. */
-		reply = json_loadb(zmq_msg_data(&message), zmq_msg_size(&message), JSON_ALLOW_NUL,
-				   &why);
-		if (!reply)
-			srv6_refused(err, 0, "T-Rex's answer is not JSON: %s", why.text);
+	ret = configuration_install(&configuration, job->scenario.routes, err);
+	if (!ret) {
+		busy_begin(&since, generator->cpu);
+		ret = trex_run_trial(tester->trex, &job->scenario.frame, trial, err);
+		trial->busy = busy_end(&since);
 	}
-	zmq_msg_close(&message);
-	return reply;
-}
-
-/* Takes params. Returns the result. */
-static json_t *call(struct trex *trex, const char *method, json_t *params, struct srv6_error *err)
-{
-	json_t *request, *reply = NULL, *result, *error;
-	char *text;
-
-	json_object_set(params, "api_h", trex->api);
-	request = json_pack("{ss si ss so}", "jsonrpc", "2.0", "id", ++trex->id, "method", method,
-			    "params", params);
-	text = json_dumps(request, JSON_COMPACT);
-	json_decref(request);
-	if (!text || TEMP_FAILURE_RETRY(zmq_send(trex->socket, text, strlen(text), 0)) < 0)
-		srv6_refused(err, errno, "cannot send to T-Rex");
-	else
-		reply = receive(trex, err);
-	free(text);
-
-	result = json_incref(json_object_get(reply, "result"));
-	error = json_object_get(reply, "error");
-	if (reply && !result)
-		srv6_refused(err, 0, "T-Rex refuses %s: %.300s", method,
-			     *field_text(error, "specific_err") ?
-				     field_text(error, "specific_err") :
-				     field_text(error, "message"));
-	json_decref(reply);
-	return result;
-}
-
-static json_t *ask_port(struct trex *trex, const char *method, int side, struct srv6_error *err)
-{
-	return call(trex, method, json_pack("{si}", "port_id", trex->ports[side]), err);
-}
-
-static int command_port(struct trex *trex, const char *method, int side, json_t *params,
-			struct srv6_error *err)
-{
-	json_t *result;
-
-	params = params ?: json_object();
-	json_object_update_new(params, json_pack("{si sO}", "port_id", trex->ports[side], "handler",
-						 trex->handlers[side]));
-	result = call(trex, method, params, err);
-	json_decref(result);
-	return result ? 0 : -1;
-}
-
-static int take_port(struct trex *trex, int side, bool force, struct srv6_error *err)
-{
-	const json_t *attributes;
-	json_t *status;
-	bool up;
-
-	trex->handlers[side] = call(trex, "acquire",
-				    json_pack("{si ss si sb}", "port_id", trex->ports[side], "user",
-					      "srv6bench", "session_id", getpid(), "force", force),
-				    err);
-	if (!trex->handlers[side]) {
-		srv6_context(err, "port %u", trex->ports[side]);
-		return strstr(err->text, "already") ? srv6_hint(err, "--force takes it") : -1;
-	}
-	/* Neither a release nor a forced acquire stops an earlier owner's traffic. */
-	status = command_port(trex, "stop_traffic", side, NULL, err) ?
-			 NULL :
-			 ask_port(trex, "get_port_status", side, err);
-	if (!status)
-		return -1;
-	attributes = json_object_get(status, "attr");
-	up = json_is_true(json_object_get(json_object_get(attributes, "link"), "up"));
-	if (side == TX)
-		trex->gigabits = field_number(attributes, "speed");
-	json_decref(status);
-	return up && trex->gigabits > 0 ?
-		       0 :
-		       srv6_refused(err, 0, "the link of T-Rex's port %u is down",
-				    trex->ports[side]);
-}
-
-static int connect_to(struct trex *trex, const char *address, struct srv6_error *err)
-{
-	const int timeout = TIMEOUT_MS, no_linger = 0, ipv6 = *address == '[';
-	const int64_t most = MAX_REPLY;
-	char endpoint[320];
-	json_t *result;
-
-	snprintf(endpoint, sizeof(endpoint), "tcp://%.300s%s", address,
-		 strchr(strchr(address, ']') ?: address, ':') ? "" : ":" DEFAULT_PORT);
-	trex->context = zmq_ctx_new();
-	trex->socket = zmq_socket(trex->context, ZMQ_REQ);
-	if (!trex->socket)
-		return srv6_refused(err, errno, "cannot make a ZeroMQ socket");
-	zmq_setsockopt(trex->socket, ZMQ_RCVTIMEO, &timeout, sizeof(timeout));
-	zmq_setsockopt(trex->socket, ZMQ_SNDTIMEO, &timeout, sizeof(timeout));
-	zmq_setsockopt(trex->socket, ZMQ_LINGER, &no_linger, sizeof(no_linger));
-	zmq_setsockopt(trex->socket, ZMQ_IPV6, &ipv6, sizeof(ipv6));
-	zmq_setsockopt(trex->socket, ZMQ_MAXMSGSIZE, &most, sizeof(most));
-	/* So that after one lost answer we can still ask it to stop. */
-	zmq_setsockopt(trex->socket, ZMQ_REQ_RELAXED, &(int){ 1 }, sizeof(int));
-	if (zmq_connect(trex->socket, endpoint))
-		return srv6_bad_input(err, "'%s' is not HOST or HOST:PORT", address);
-
-	result = call(trex, "api_sync_v2",
-		      json_pack("{ss si si}", "name", "STL", "major", 5, "minor", 0), err);
-	trex->api = json_incref(json_object_get(result, "api_h"));
-	json_decref(result);
-	if (!trex->api && !trex->silent)
-		return srv6_hint(err, "we need T-Rex v2.88 to v3, in stateless mode");
-	return trex->api ? 0 : srv6_context(err, "%s", address);
-}
-
-struct trex *trex_open(const char *address, const unsigned int ports[2], bool force,
-		       struct srv6_error *err)
-{
-	struct trex *trex = calloc(1, sizeof(*trex));
-
-	if (!trex) {
-		srv6_no_memory(err);
-		return NULL;
-	}
-	memcpy(trex->ports, ports, sizeof(trex->ports));
-	if (!connect_to(trex, address, err) && !take_port(trex, TX, force, err) &&
-	    !take_port(trex, RX, force, err))
-		return trex;
-	trex_close(trex);
-	return NULL;
-}
-
-void trex_close(struct trex *trex)
-{
-	struct srv6_error ignored;
-
-	trex->silent = false;
-	for (int side = TX; side <= RX; side++) {
-		if (trex->handlers[side] && !trex->silent)
-			command_port(trex, "stop_traffic", side, NULL, &ignored);
-		if (trex->handlers[side] && !trex->silent)
-			command_port(trex, "release", side, NULL, &ignored);
-		json_decref(trex->handlers[side]);
-	}
-	json_decref(trex->api);
-	zmq_close(trex->socket);
-	zmq_ctx_term(trex->context);
-	free(trex);
-}
-
-double trex_gigabits(const struct trex *trex)
-{
-	return trex->gigabits;
-}
-
-static int set_stream(struct trex *trex, const struct frame *frame, struct srv6_error *err)
-{
-	char packet[BASE64_ENCODE_RAW_LENGTH(sizeof(frame->bytes)) + 1] = "";
-
-	base64_encode_raw(packet, frame->len, frame->bytes);
-	if (command_port(trex, "remove_all_streams", TX, NULL, err))
-		return -1;
-	return command_port(
-		trex, "add_stream", TX,
-		json_pack("{si s{sb sb sf si si si s{ss s{ss sf}} s{ss ss} s{s[]} s{sb}}}",
-			  "stream_id", 1, "stream", "enabled", true, "self_start", true, "isg", 0.0,
-			  "next_stream_id", -1, "flags", MACS_FROM_PACKET, "action_count", 0,
-			  "mode", "type", "continuous", "rate", "type", "pps", "value", 1.0,
-			  "packet", "binary", packet, "meta", "", "vm", "instructions",
-			  "flow_stats", "enabled", false),
-		err);
-}
-
-struct counters {
-	json_int_t sent, received, lost;
-};
-
-/* They cannot be cleared, so a trial is the difference of two readings. */
-static int read_counters(struct trex *trex, const struct counters *least, struct counters *now,
-			 struct srv6_error *err)
-{
-	json_t *tx = ask_port(trex, "get_port_stats", TX, err),
-	       *rx = tx ? ask_port(trex, "get_port_stats", RX, err) : NULL;
-	int ret = rx ? 0 : -1;
-
-	*now = (struct counters){};
-	if (!ret && (json_unpack(tx, "{sI}", "opackets", &now->sent) ||
-		     json_unpack(rx, "{sI sI}", "ipackets", &now->received, "ierrors", &now->lost)))
-		ret = srv6_refused(err, 0, "T-Rex's answer lacks a counter");
-	if (!ret &&
-	    (now->sent < least->sent || now->received < least->received || now->lost < least->lost))
-		ret = srv6_refused(err, 0, "a counter of T-Rex went backwards; was it restarted?");
-	json_decref(tx);
-	json_decref(rx);
+	ret |= configuration_remove(&configuration, first_error(ret, err));
 	return ret;
 }
 
-static void wait_until(double deadline)
+/* The testbed has tunsrc set, so a scenario without it unsets it for the trial. */
+static int run_trial(struct generator *generator, size_t index, struct trial *trial,
+		     struct srv6_error *err)
 {
-	double left;
+	const struct tester *tester = generator->state;
+	const struct job *job = &tester->jobs[index];
+	const struct in6_addr tunsrc = topology_address6(TUNSRC);
+	const bool unsets_tunsrc = spec_takes(&job->spec, KEY_TUNSRC) &&
+				   !job->spec.values[KEY_TUNSRC];
+	int ret;
 
-	while (!interrupted && (left = deadline - seconds_now()) > 0)
-		usleep((useconds_t)(fmin(left, 0.05) * 1e6));
+	if (unsets_tunsrc && srv6_tunsrc_set(&in6addr_any, err))
+		return -1;
+	ret = send_traffic(generator, job, trial, err);
+	if (unsets_tunsrc)
+		ret |= srv6_tunsrc_set(&tunsrc, first_error(ret, err));
+	return ret;
 }
 
-int trex_offer(struct trex *trex, const struct frame *frame, struct offer *offer,
-	       struct srv6_error *err)
+/* With seg6_flowlabel=1, the kernel puts a hash into the outer header's flow label. */
+static void clear_flow_label(uint8_t *ipv6_header)
 {
-	struct counters before, after;
-	double start, late;
+	ipv6_header[1] &= 0xf0;
+	ipv6_header[2] = 0;
+	ipv6_header[3] = 0;
+}
 
-	if (set_stream(trex, frame, err) ||
-	    read_counters(trex, &(struct counters){}, &before, err) ||
-	    command_port(trex, "start_traffic", TX,
-			 json_pack("{s{ss ss sf} sf sb}", "mul", "type", "pps", "op", "abs",
-				   "value", offer->pps, "duration", offer->seconds, "force", false),
-			 err))
-		return -1;
-	/* It would stretch a trial whose rate it cannot reach, with no error. */
-	start = seconds_now();
-	wait_until(start + offer->seconds * 1.005 + 0.002);
-	if (command_port(trex, "stop_traffic", TX, NULL, err))
-		return -1;
-	late = seconds_now() - start - offer->seconds;
-	wait_until(seconds_now() + DRAIN_SECONDS);
+/* One right frame is enough, since the machine may send others of its own. */
+static int verify_capture(int capture, const struct job *job, struct srv6_error *err)
+{
+	srv6_refused(
+		err, 0,
+		"no packet was forwarded; check the cable to --in, T-Rex's --ports, and 'srv6ctl testbed status'");
+	for (;;) {
+		uint8_t bytes[SRV6BENCH_MAX_OUTPUT] = {};
+		struct sockaddr_ll from = {};
+		socklen_t size = sizeof(from);
+		const ssize_t len = recvfrom(capture, bytes, sizeof(bytes), MSG_DONTWAIT,
+					     (void *)&from, &size);
+		const bool is_multicast = bytes[0] & 1;
 
-	offer->offered = (uint64_t)(offer->pps * offer->seconds);
-	if (read_counters(trex, &before, &after, err))
-		return -1;
-	offer->sent = after.sent - before.sent;
-	offer->received = after.received - before.received;
-	offer->tester_lost = after.lost - before.lost;
-	/* If it was still sending when stopped, it had that much more time. */
-	if (offer->sent + 1 < offer->offered && late > 0) {
-		offer->sent =
-			(uint64_t)((double)offer->sent * offer->seconds / (offer->seconds + late));
-		offer->received = (uint64_t)((double)offer->received * offer->seconds /
-					     (offer->seconds + late)) +
-				  1;
+		if (len <= 0)
+			return -1;
+		if (from.sll_pkttype != PACKET_OUTGOING || is_multicast)
+			continue;
+		if (job->spec.entry->packet.mode)
+			clear_flow_label(bytes + ETH_HLEN);
+		if (frame_verify(&job->scenario.expected, bytes, len, err) == 0)
+			return 0;
 	}
+}
+
+static int open_capture(const char *dev, struct srv6_error *err)
+{
+	const struct sockaddr_ll address = { AF_PACKET, htons(ETH_P_ALL),
+					     (int)if_nametoindex(dev) };
+	const int capture = socket(AF_PACKET, SOCK_RAW | SOCK_CLOEXEC, 0);
+
+	if (capture < 0 || bind(capture, (const void *)&address, sizeof(address))) {
+		srv6_refused(err, errno, "cannot capture on %s", dev);
+		close_if_open(capture);
+		return -1;
+	}
+	return capture;
+}
+
+static int verify_forwarding(struct generator *generator, size_t index, struct srv6_error *err)
+{
+	const struct tester *tester = generator->state;
+	const int capture = open_capture(tester->testbed.out, err);
+	struct trial few = { VERIFY_PPS, VERIFY_SECONDS };
+	int ret;
+
+	if (capture < 0)
+		return -1;
+	ret = run_trial(generator, index, &few, err);
+	if (!ret)
+		ret = verify_capture(capture, &tester->jobs[index], err);
+	close(capture);
+	if (ret)
+		return -1;
+	if (few.received + few.tester_lost < few.sent / 2)
+		return srv6_refused(
+			err, 0,
+			"packets were forwarded, but T-Rex did not receive them; check the cable from --out, that its port takes frames of their size, and that --peer-mac %s is that port's",
+			tester->testbed.peer_mac);
 	return 0;
 }
+
+static int check_mtu(const struct tester *tester, const char *dev, const struct frame *frame,
+		     struct srv6_error *err)
+{
+	const size_t packet_len = frame->len - frame->mac_len;
+	struct srv6_link_facts facts;
+
+	if (srv6_link_describe(tester->nl, dev, &facts, err))
+		return -1;
+	if (packet_len > facts.mtu)
+		return srv6_refused(
+			err, 0,
+			"its packets have %zu bytes on %s, whose MTU is %u; raise that, or lower size=",
+			packet_len, dev, facts.mtu);
+	return 0;
+}
+
+static int prepare(struct generator *generator, size_t index, struct srv6_error *err)
+{
+	struct tester *tester = generator->state;
+	struct spec spec = generator->suite->jobs[index].spec;
+	const struct scenario *scenario = &tester->jobs[index].scenario;
+
+	spec.macs = &tester->macs;
+	spec.values[KEY_VLAN] = tester->testbed.vlan;
+	spec.values[KEY_REORDER_HDR] = tester->testbed.reorder_hdr;
+	if (job_make(&spec, &tester->jobs[index], err))
+		return -1;
+	if (check_mtu(tester, tester->testbed.in, &scenario->frame, err) ||
+	    check_mtu(tester, tester->testbed.out, &scenario->expected, err))
+		return -1;
+	generator->streams[index].line_rate = line_rate_of(&scenario->frame,
+							   trex_gigabits(tester->trex));
+	return verify_forwarding(generator, index, err);
+}
+
+static int load_testbed(struct tester *tester, struct srv6_error *err)
+{
+	json_t *saved;
+	const int is_up = srv6_testbed_load(&tester->testbed, &saved, err);
+
+	if (is_up < 0)
+		return -1;
+	if (!is_up)
+		return srv6_refused(err, 0,
+				    "T-Rex needs a testbed; run 'srv6ctl testbed up' first");
+	json_decref(saved);
+	return 0;
+}
+
+static int read_macs(struct tester *tester, struct srv6_error *err)
+{
+	struct srv6_link_facts in, out;
+
+	if (srv6_link_describe(tester->nl, tester->testbed.in, &in, err) ||
+	    srv6_link_describe(tester->nl, tester->testbed.out, &out, err))
+		return -1;
+	tester->macs = topology_standard_macs;
+	memcpy(tester->macs.in, in.mac, ETH_ALEN);
+	memcpy(tester->macs.out, out.mac, ETH_ALEN);
+	return srv6_mac_parse(tester->testbed.peer_mac, tester->macs.next_hop, err);
+}
+
+static int parse_ports(const char *text, unsigned int ports[2], struct srv6_error *err)
+{
+	char *second = pool_printf("%s", text);
+	const char *first = strsep(&second, ",");
+
+	if (srv6_parse_u32(first, "--ports", 0, UINT8_MAX, &ports[0], err) ||
+	    srv6_parse_u32(second ?: "", "--ports", 0, UINT8_MAX, &ports[1], err) ||
+	    ports[0] == ports[1])
+		return srv6_bad_input(
+			err,
+			"--ports takes the sending port and another that receives, such as 0,1");
+	return 0;
+}
+
+static struct texts list_hazards(const struct tester *tester)
+{
+	json_t *sentences = srv6_testbed_hazards(tester->nl, &tester->testbed), *sentence;
+	struct texts hazards = texts_present();
+	size_t i;
+
+	json_array_foreach(sentences, i, sentence)
+		texts_add(&hazards, "%s", json_string_value(sentence));
+	json_decref(sentences);
+	return hazards;
+}
+
+static void describe_forwarder(struct generator *generator)
+{
+	const struct tester *tester = generator->state;
+	const uint32_t khz = busy_clock_khz();
+
+	generator->cpu = (int)tester->testbed.cpu;
+	generator->emulated = busy_is_emulated();
+	generator->environment = environment_of_host(generator->cpu);
+	generator->environment.hazards = list_hazards(tester);
+	if (khz && !generator->emulated)
+		environment_set_tsc(&generator->environment, khz);
+}
+
+static int open_tester(struct generator *generator, const struct generator_options *options,
+		       struct machine_options *machine, struct srv6_error *err)
+{
+	struct tester *tester = pool_alloc(1, sizeof(*tester));
+	const char *host = strstr(options->name, "//") + 2;
+	unsigned int ports[2];
+
+	if (generator->suite->options.setup)
+		return srv6_bad_input(
+			err,
+			"--setup is for a private namespace, and T-Rex feeds this machine itself");
+	if (parse_ports(options->ports ?: DEFAULT_PORTS, ports, err) || load_testbed(tester, err))
+		return -1;
+	tester->nl = srv6_nl_open(NETLINK_ROUTE, err);
+	if (!tester->nl)
+		return -1;
+	if (read_macs(tester, err) == 0)
+		tester->trex = trex_open(host, ports, options->force, err);
+	if (!tester->trex) {
+		srv6_nl_close(tester->nl);
+		return -1;
+	}
+
+	tester->jobs = pool_alloc(generator->suite->named, sizeof(*tester->jobs));
+	generator->state = tester;
+	describe_forwarder(generator);
+	return 0;
+}
+
+static int close_tester(struct generator *generator, int ret, struct srv6_error *err)
+{
+	struct tester *tester = generator->state;
+
+	trex_close(tester->trex);
+	srv6_nl_close(tester->nl);
+	return ret;
+}
+
+const struct generator_kind trex_generator = {
+	.name = "trex",
+	.is_remote = true,
+	.open = open_tester,
+	.prepare = prepare,
+	.run_trial = run_trial,
+	.close = close_tester,
+};

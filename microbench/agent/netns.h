@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A scenario's own network namespace, with all of the scenario installed. It has no name, so it
+ * goes when its descriptors are closed and cannot be left behind.
+ */
+#ifndef AGENT_NETNS_H
+#define AGENT_NETNS_H
+
+#include <srv6/netlink.h>
+
+#include "protocol/messages.h"
+#include "scenario/scenario.h"
+
+struct netns {
+	int fd;
+	int module_files; /* a descriptor of its /proc/net/srv6bench */
+	struct srv6_nl *nl;
+	int family;
+	struct netns_facts facts; /* but for the routes, which are counted on request */
+};
+
+/* The module must be loaded. The calling thread ends up in the namespace that it was in. */
+struct netns *netns_build(const struct scenario *scenario, struct srv6_error *err);
+int netns_inspect(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err);
+/* Takes NULL too. */
+void netns_free(struct netns *netns);
+
+#endif

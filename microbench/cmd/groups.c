@@ -1,0 +1,233 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The rows of the shared options, and the way from a struct machine_choice to each side's machine. */
+#include <srv6/words.h>
+
+#include "cmd/groups.h"
+
+#define LEAST_SECONDS 0.1
+#define MOST_SECONDS 600
+
+static int parse_machine(const struct option_row *row, const char *word, void *member,
+			 struct srv6_error *err)
+{
+	const struct machine_kind **kind = member;
+
+	*kind = machine_kind_find(word, err);
+	return *kind ? 0 : -1;
+}
+
+#define MACHINE_AT(member) offsetof(struct machine_choice, member)
+
+const struct option_row machine_group[] = {
+	{ "on", "MACHINE", parse_machine, MACHINE_AT(kind), "host, kvm, count, uml or emulated" },
+	{ "kernel", "KERNEL", parse_texts, MACHINE_AT(kernels),
+	  "a Debian series (6.1, 6.12), a release or a directory" },
+	{ "rev", "REVISION", parse_texts, MACHINE_AT(revs),
+	  "build this git revision of that directory" },
+	{ "patch", "FILE", parse_texts, MACHINE_AT(patches),
+	  "build with this patch; may be repeated" },
+	{ "config", "FILE", parse_texts, MACHINE_AT(configs),
+	  "build with this configuration, or with 'small'" },
+	{ "cc", "COMPILER", parse_texts, MACHINE_AT(compilers), "build with this compiler (gcc)" },
+	{ "append", "TEXT", parse_texts, MACHINE_AT(appends), "more boot parameters",
+	  .max = MAX_APPEND },
+	{ "cpu", "N", parse_number, MACHINE_AT(cpu), "the real CPU to run on",
+	  .max = CPU_SETSIZE - 1 },
+	{ "timeout", "SECONDS", parse_number, MACHINE_AT(timeout),
+	  "give up on a guest that stays silent this long (120)", .min = 1, .max = 86400 },
+	{ "attach", "SOCKET", parse_text, MACHINE_AT(attach), "use the guest of 'lab --serve'" },
+	{},
+};
+
+const struct option_row base_patch_group[] = {
+	{ "base-patch", "FILE", parse_texts, MACHINE_AT(base_patches),
+	  "a patch for every side, applied first" },
+	{},
+};
+
+#define SUITE_AT(member) offsetof(struct suite_options, member)
+
+const struct option_row sample_group[] = {
+	{ "table", "FILE", parse_text, SUITE_AT(table), "prefixes for fib4 and fib6; - is stdin" },
+	{ "addresses", "FILE", parse_text, SUITE_AT(addresses), "look these up, in this order" },
+	{ "samples", "N", parse_number, SUITE_AT(samples), "of each scenario in each run", .min = 1,
+	  .max = SRV6BENCH_MAX_SAMPLES },
+	{ "seed", "N", parse_number, SUITE_AT(seed), "for generated tables and addresses", "1",
+	  .max = UINT32_MAX },
+	{},
+};
+
+const struct option_row runs_group[] = {
+	{ "runs", "N", parse_number, SUITE_AT(runs), "independent repeats", .min = 1,
+	  .max = RESULT_MAX_SERIES },
+	{},
+};
+
+const struct option_row setup_group[] = {
+	{ "setup", "COMMAND", parse_text, SUITE_AT(setup),
+	  "a shell command to run in each scenario's namespace" },
+	{},
+};
+
+static int parse_seconds(const struct option_row *row, const char *word, void *member,
+			 struct srv6_error *err)
+{
+	char *end;
+	const double value = strtod(word, &end);
+	const bool is_in_range = value >= LEAST_SECONDS && value <= MOST_SECONDS;
+
+	if (*end || !is_in_range)
+		return srv6_bad_input(err, "--%s must be from %g to %d seconds, not '%s'",
+				      row->name, LEAST_SECONDS, MOST_SECONDS, word);
+	/* In steps of 4 ms, so that a short trial, which takes a quarter, has whole milliseconds. */
+	*(double *)member = round(value * 250) / 250;
+	return 0;
+}
+
+#define TRAFFIC_AT(member) offsetof(struct traffic_options, member)
+
+const struct option_row traffic_group[] = {
+	{ "gen", "GENERATOR", parse_text, TRAFFIC_AT(generator.name),
+	  "local, pktgen or trex://HOST[:PORT]", "local" },
+	{ "ports", "TX,RX", parse_text, TRAFFIC_AT(generator.ports),
+	  "T-Rex's ports to send and to receive on (0,1)" },
+	{ "force", NULL, parse_flag, TRAFFIC_AT(generator.force),
+	  "take those ports from their owner" },
+	{ "duration", "SECONDS", parse_seconds, TRAFFIC_AT(seconds),
+	  "of a full trial, or of the recording" },
+	{},
+};
+
+const struct option_row threshold_group[] = {
+	{ "threshold", "PERCENT", parse_percent, 0, "exit 3 if anything is slower by more",
+	  TEXT_OF(DEFAULT_THRESHOLD) },
+	{},
+};
+
+static int choose_format(enum output_format *format, enum output_format chosen,
+			 struct srv6_error *err)
+{
+	if (*format != OUTPUT_UNCHOSEN && *format != chosen)
+		return srv6_bad_input(err, "give one of --json, --csv, --tap and --format at most");
+	*format = chosen;
+	return 0;
+}
+
+static int parse_json(const struct option_row *row, const char *word, void *member,
+		      struct srv6_error *err)
+{
+	return choose_format(member, OUTPUT_JSON, err);
+}
+
+static int parse_csv(const struct option_row *row, const char *word, void *member,
+		     struct srv6_error *err)
+{
+	return choose_format(member, OUTPUT_CSV, err);
+}
+
+static int parse_tap(const struct option_row *row, const char *word, void *member,
+		     struct srv6_error *err)
+{
+	return choose_format(member, OUTPUT_TAP, err);
+}
+
+static int parse_format(const struct option_row *row, const char *word, void *member,
+			struct srv6_error *err)
+{
+	static const struct {
+		const char *name;
+		enum output_format format;
+	} formats[] = { { "text", OUTPUT_TEXT },
+			{ "commit", OUTPUT_COMMIT },
+			{ "json", OUTPUT_JSON } };
+	const int index = srv6_choose(word, "format", formats, err);
+
+	if (index < 0)
+		return -1;
+	return choose_format(member, formats[index].format, err);
+}
+
+#define OUTPUT_AT(member) offsetof(struct output_options, member)
+
+const struct option_row json_group[] = {
+	{ "json", NULL, parse_json, OUTPUT_AT(format), "print JSON", .letter = 'j' },
+	{},
+};
+
+const struct option_row format_group[] = {
+	{ "format", "FORMAT", parse_format, OUTPUT_AT(format),
+	  "text, json, or commit for a commit message" },
+	{},
+};
+
+const struct option_row tap_group[] = {
+	{ "tap", NULL, parse_tap, OUTPUT_AT(format), "print TAP" },
+	{},
+};
+
+const struct option_row export_group[] = {
+	{ "svg", "FILE", parse_output_path, OUTPUT_AT(svg), "draw a picture there" },
+	{ "csv", NULL, parse_csv, OUTPUT_AT(format), "print CSV" },
+	{},
+};
+
+const struct option_row save_group[] = {
+	{ "output", "FILE", parse_output_path, OUTPUT_AT(path), "also save the result, as JSON",
+	  .letter = 'o' },
+	{},
+};
+
+/* Leaves *value as it is if the list is empty. */
+static int pick(const struct texts *list, const char *name, size_t side, size_t nsides,
+		const char **value, struct srv6_error *err)
+{
+	if (list->count == 1)
+		*value = list->items[0];
+	else if (list->count == nsides)
+		*value = list->items[side];
+	else if (list->count)
+		return srv6_bad_input(err, "--%s is given %zu times%s", name, list->count,
+				      nsides > 1 ? "; give it once, or once for each side" : "");
+	return 0;
+}
+
+static int pick_patches(const struct machine_choice *choice, bool is_last_side,
+			struct kernel_request *request, struct srv6_error *err)
+{
+	const char **next = request->patches;
+
+	if (choice->base_patches.count + choice->patches.count > MAX_PATCHES)
+		return srv6_bad_input(err, "more than %d patches; one file can hold a series",
+				      MAX_PATCHES);
+	list_for_each(patch, &choice->base_patches)
+		*next++ = *patch;
+	if (is_last_side)
+		list_for_each(patch, &choice->patches)
+			*next++ = *patch;
+	/* The side without the patch must be built too, or the two would differ in far more. */
+	if (choice->patches.count && !request->config)
+		request->config = "small";
+	return 0;
+}
+
+int machine_of_side(const struct machine_choice *choice, const struct arguments *arguments,
+		    size_t side, size_t nsides, struct machine_options *machine,
+		    struct srv6_error *err)
+{
+	struct kernel_request *request = &machine->request;
+
+	*machine = (struct machine_options){
+		.kind = choice->kind,
+		.append = "",
+		.attach = choice->attach,
+		.cpu = option_is_given(arguments, "cpu") ? (int)choice->cpu : NO_CPU,
+		.timeout = choice->timeout,
+	};
+	if (pick(&choice->kernels, "kernel", side, nsides, &request->name, err) ||
+	    pick(&choice->revs, "rev", side, nsides, &request->rev, err) ||
+	    pick(&choice->appends, "append", side, nsides, &machine->append, err) ||
+	    pick(&choice->configs, "config", side, nsides, &request->config, err) ||
+	    pick(&choice->compilers, "cc", side, nsides, &request->cc, err))
+		return -1;
+	return pick_patches(choice, side + 1 == nsides, request, err);
+}

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The caller's end of a command that runs on a machine. agent/exec.c is the other end. */
+#include <errno.h>
+#include <poll.h>
+
+#include "lab/machine.h"
+
+#define CHUNK_BYTES 32768
+
+struct session {
+	struct machine *machine;
+	int input; /* -1 for none */
+	int output;
+	bool wants_input;
+	bool has_ended;
+	int status;
+};
+
+static int send_request(struct machine *machine, int netns, const char *const *argv,
+			struct srv6_error *err)
+{
+	const struct request request = { REQUEST_EXEC, netns };
+	struct message message = { WIRE_REQUEST, &request, sizeof(request) };
+	char dir[PATH_MAX], *words = NULL;
+	FILE *list;
+	int ret;
+
+	if (!getcwd(dir, sizeof(dir)))
+		return srv6_refused(err, errno, "cannot find the current directory");
+	list = open_memstream(&words, &message.len);
+	if (!list)
+		return srv6_no_memory(err);
+	fwrite(dir, strlen(dir) + 1, 1, list);
+	for (; *argv; argv++)
+		fwrite(*argv, strlen(*argv) + 1, 1, list);
+	if (fclose(list)) {
+		free(words);
+		return srv6_no_memory(err);
+	}
+
+	message.data = words;
+	ret = machine_send(machine, &message, err);
+	free(words);
+	return ret;
+}
+
+/* Sends one piece of input, unless the machine has something to say before there is any. */
+static int offer_input(struct session *session, struct srv6_error *err)
+{
+	struct machine *machine = session->machine;
+	struct pollfd ready[] = { { session->input, POLLIN }, { machine->channel, POLLIN } };
+	char chunk[CHUNK_BYTES];
+	struct message message = { WIRE_STDIN, .data = chunk };
+
+	if (session->input >= 0) {
+		ssize_t got;
+
+		/* After a silence of timeout_ms, machine_receive() will find the hang. */
+		poll(ready, ARRAY_SIZE(ready), machine->timeout_ms);
+		if (!ready[0].revents)
+			return 0;
+		got = read(session->input, chunk, sizeof(chunk));
+		if (got > 0)
+			message.len = got;
+	}
+	session->wants_input = false;
+	return machine_send(machine, &message, err);
+}
+
+static int write_output(int fd, const struct message *message, struct srv6_error *err)
+{
+	if (write_all(fd, message->data, message->len))
+		return srv6_refused(err, errno, "cannot write the output");
+	return 0;
+}
+
+static int handle(struct session *session, const struct message *message, struct srv6_error *err)
+{
+	union reply reply;
+
+	switch (message->type) {
+	case WIRE_WANT_INPUT:
+		session->wants_input = true;
+		return 0;
+	case WIRE_STDOUT:
+		return write_output(session->output, message, err);
+	case WIRE_STDERR:
+		return write_output(STDERR_FILENO, message, err);
+	case WIRE_ERROR:
+		return wire_take_error(message, err);
+	case WIRE_REPLY:
+		if (wire_take_body(message, &reply, sizeof(reply), err))
+			return -1;
+		session->has_ended = true;
+		session->status = reply.status;
+		return 0;
+	default:
+		return 0;
+	}
+}
+
+int machine_exec(struct machine *machine, int netns, const char *const *argv,
+		 struct srv6_error *err)
+{
+	struct session session = { machine, STDIN_FILENO, STDOUT_FILENO };
+
+	/* While scenarios are measured, stdout is for the result. */
+	if (netns != NO_NETNS) {
+		session.input = -1;
+		session.output = STDERR_FILENO;
+	}
+	if (send_request(machine, netns, argv, err))
+		return -1;
+	while (!session.has_ended) {
+		struct message message;
+		int ret;
+
+		if (session.wants_input && offer_input(&session, err))
+			return -1;
+		if (machine_receive(machine, &message, err))
+			return -1;
+		ret = handle(&session, &message, err);
+		wire_release(&message);
+		if (ret)
+			return -1;
+	}
+	return session.status;
+}

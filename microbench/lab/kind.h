@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The kinds of machine that --on names. Code outside a kind's own file asks what it can do, and
+ * never which one it is. lab/kinds.c has the table.
+ */
+#ifndef LAB_KIND_H
+#define LAB_KIND_H
+
+#include <srv6/error.h>
+
+#include "base/unit.h"
+
+struct machine;
+struct machine_options;
+
+struct machine_kind {
+	const char *name;
+	const struct unit *unit; /* what its clock must turn out to count; NULL if that depends */
+	bool real_time; /* it runs on this machine's CPU, at its true speed */
+	/* Why it cannot show the cost of a CPU mitigation; NULL if it can, or takes no --append. */
+	const char *hides_mitigations;
+
+	/* A guest boots a kernel of the user's choice. The next three are for guests. */
+	bool is_guest;
+	const char *arch; /* as the kernel's build names it */
+	unsigned int max_cpus;
+	bool has_nics; /* it can emulate some */
+
+	/* Fails, and says why, if this machine cannot run one. May be NULL. */
+	int (*check)(struct srv6_error *err);
+	/* Starts the agent, and sets the machine's descriptors and its pid. */
+	int (*start)(struct machine *machine, const struct machine_options *options,
+		     struct srv6_error *err);
+	/* Once the agent has answered, pins whatever start() could not. May be NULL. */
+	int (*pin)(const struct machine *machine, struct srv6_error *err);
+	/* Makes the process end. May be NULL, if closing the channel does that. */
+	void (*stop)(const struct machine *machine);
+};
+
+extern const struct machine_kind host_machine, kvm_machine, count_machine, uml_machine,
+	emulated_machine;
+
+const struct machine_kind *machine_kind_find(const char *name, struct srv6_error *err);
+
+/* Whether the same work gives the same figures every time. */
+static inline bool machine_kind_is_exact(const struct machine_kind *kind)
+{
+	return kind->unit && kind->unit->is_exact;
+}
+
+static inline bool machine_kind_has_one_cpu(const struct machine_kind *kind)
+{
+	return kind->is_guest && kind->max_cpus < 2;
+}
+
+#endif

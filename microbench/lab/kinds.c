@@ -1,0 +1,20 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The table of machines. docs/architecture.md says how to add one. */
+#include <srv6/words.h>
+
+#include "lab/kind.h"
+
+static const struct machine_kind *const kinds[] = {
+	&host_machine, &kvm_machine, &count_machine, &uml_machine, &emulated_machine,
+};
+
+const struct machine_kind *machine_kind_find(const char *name, struct srv6_error *err)
+{
+	const char *names[ARRAY_SIZE(kinds)];
+	int row;
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		names[i] = kinds[i]->name;
+	row = srv6_choose(name, "machine", names, err);
+	return row < 0 ? NULL : kinds[row];
+}

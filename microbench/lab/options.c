@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* An option that a machine cannot honour is refused here, before any kernel is fetched or built. */
+#include "base/progress.h"
+#include "lab/options.h"
+
+static bool chooses_kernel(const struct machine_options *options)
+{
+	return !kernel_request_is_empty(&options->request) || *options->append || options->nics;
+}
+
+static int check_attach(const struct machine_options *options, struct srv6_error *err)
+{
+	if (options->kind || chooses_kernel(options) || options->cpu != NO_CPU)
+		return srv6_bad_input(
+			err,
+			"--attach takes the guest as it is: no --on, --cpu, or choice of kernel");
+	if (options->timeout)
+		return srv6_bad_input(err, "--attach takes the --timeout of 'lab --serve'");
+	return 0;
+}
+
+static const struct machine_kind *default_kind(const struct machine_options *options,
+					       const struct machine_kind *fallback)
+{
+	static bool explained;
+	struct srv6_error why;
+
+	if (kvm_machine.check(&why) == 0)
+		return &kvm_machine;
+	/* The stderr of a command in the lab is its own, so there only a person is told. */
+	if (!explained && (options->cpus_needed || isatty(STDERR_FILENO)))
+		note("using --on %s: %s", fallback->name, why.text);
+	explained = true;
+	return fallback;
+}
+
+static bool names_a_mitigation(const char *parameters)
+{
+	static const char *const words[] = {
+		"mitigations=",
+		"spec",
+		"pti",
+		"retbleed",
+		"mds=",
+		"l1tf=",
+		"tsx",
+		"tsa=",
+		"srbds=",
+		"mmio_stale_data=",
+		"gather_data_sampling=",
+		"reg_file_data_sampling=",
+		"indirect_target_selection=",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (strstr(parameters, words[i]))
+			return true;
+	return false;
+}
+
+static void warn_of_mitigations(const struct machine_options *options)
+{
+	static bool warned;
+
+	if (warned || !options->kind->hides_mitigations || !names_a_mitigation(options->append))
+		return;
+	note("warning: --on %s cannot show what a CPU mitigation costs: %s. Use --on kvm or host",
+	     options->kind->name, options->kind->hides_mitigations);
+	warned = true;
+}
+
+static int check_cpu(const struct machine_options *options, struct srv6_error *err)
+{
+	struct cpu_pair unused;
+
+	if (options->cpu == NO_CPU)
+		return 0;
+	if (!options->kind->real_time)
+		return srv6_bad_input(err,
+				      "--cpu means nothing with --on %s, whose CPU is emulated",
+				      options->kind->name);
+	return cpus_choose_here(options->cpu, &unused, err);
+}
+
+int machine_options_check(struct machine_options *options, const struct machine_kind *fallback,
+			  struct srv6_error *err)
+{
+	const struct machine_kind *kind;
+
+	if (options->attach)
+		return check_attach(options, err);
+	if (!options->kind)
+		options->kind = default_kind(options, fallback);
+	kind = options->kind;
+
+	if (!kind->is_guest && chooses_kernel(options))
+		return srv6_bad_input(
+			err,
+			"--on %s uses the running kernel: no --kernel, --patch, --append or the like",
+			kind->name);
+	if (!kind->is_guest && options->timeout)
+		return srv6_bad_input(err, "--timeout is for a guest, and this runs on the host");
+	if (options->nics && !kind->has_nics)
+		return srv6_bad_input(err, "--nics needs a guest under QEMU");
+	warn_of_mitigations(options);
+	return check_cpu(options, err);
+}
+
+int machine_prepare(struct machine_options *options, struct srv6_error *err)
+{
+	if (!options->kernel)
+		options->kernel = kernel_prepare(&options->request, options->kind->arch, err);
+	return options->kernel ? 0 : -1;
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which machine a command wants, and on which kernel. */
+#ifndef LAB_OPTIONS_H
+#define LAB_OPTIONS_H
+
+#include "base/cpus.h"
+#include "lab/kernel.h"
+#include "lab/kind.h"
+
+#define MAX_NICS 4
+#define MAX_APPEND 1500 /* x86 cuts its command line at 2048 bytes, and ours come first */
+
+struct machine_options {
+	const struct machine_kind *kind; /* NULL for the default, and with `attach` */
+	struct kernel_request request;
+	const char *append; /* boot parameters; may be empty */
+	const char *attach; /* the socket of a guest that is running, in place of the above */
+	int cpu; /* the real one to measure on; NO_CPU to have it chosen */
+	/* How many CPUs the work keeps busy: 1 or 2. With 0 it is unknown, and a guest gets all. */
+	unsigned int cpus_needed;
+	/* After so many seconds of silence a guest is taken to hang; 0 for the default. */
+	unsigned int timeout;
+	unsigned int nics; /* emulated e1000e, each cabled to nothing */
+	bool parallel; /* emulated CPUs must really run at once */
+	/* Set by machine_prepare(), so that every boot has the same. */
+	const struct kernel *kernel;
+};
+
+/*
+ * Chooses the kind if none was given: kvm where that works, and else the fallback. Refuses options
+ * that clash. Set cpus_needed first, since only a command that measures is told why it has no KVM.
+ */
+int machine_options_check(struct machine_options *options, const struct machine_kind *fallback,
+			  struct srv6_error *err);
+/* Fetches or builds a guest's kernel, once. Starting the guest does so too. */
+int machine_prepare(struct machine_options *options, struct srv6_error *err);
+
+#endif

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The requests that every kind of measurement makes of the agent. */
+#include "measure/instance.h"
+#include "protocol/scenario_pack.h"
+
+static int send_scenario(struct instance *instance, struct srv6_error *err)
+{
+	const struct request request = { REQUEST_INSTALL, NO_NETNS };
+	struct answer answer;
+	size_t len;
+	void *packed = scenario_pack(&instance->job->scenario, &len);
+	int ret;
+
+	if (!packed)
+		return srv6_no_memory(err);
+	ret = machine_call(instance->machine, &request, packed, len, &answer, err);
+	free(packed);
+	if (ret)
+		return -1;
+	instance->netns = answer.reply.netns;
+	wire_release(&answer.message);
+	return 0;
+}
+
+static int run_setup(const struct instance *instance, const char *setup, struct srv6_error *err)
+{
+	const char *const argv[] = { "sh", "-c", setup, NULL };
+	const int status = machine_exec(instance->machine, instance->netns, argv, err);
+
+	if (status > 0)
+		return srv6_refused(err, 0, "the --setup command failed with status %d", status);
+	return status;
+}
+
+static int inspect(struct instance *instance, struct srv6_error *err)
+{
+	const struct request request = { REQUEST_INSPECT, instance->netns };
+	struct answer answer;
+
+	if (machine_call(instance->machine, &request, NULL, 0, &answer, err))
+		return -1;
+	instance->facts = answer.reply.facts;
+	wire_release(&answer.message);
+	return 0;
+}
+
+int instance_install(struct instance *instance, const char *setup, struct srv6_error *err)
+{
+	const size_t loaded = instance->job->scenario.table.count;
+
+	if (send_scenario(instance, err))
+		return -1;
+	if (setup && run_setup(instance, setup, err))
+		return -1;
+	if (inspect(instance, err))
+		return -1;
+	/* A --setup command may have added or deleted some. */
+	if (!setup && instance->facts.routes != loaded)
+		return srv6_refused(err, 0, "the kernel holds %u routes of the %zu loaded",
+				    instance->facts.routes, loaded);
+	return 0;
+}
+
+int instance_remove(const struct instance *instance, struct srv6_error *err)
+{
+	const struct request request = { REQUEST_REMOVE, instance->netns };
+
+	return machine_call(instance->machine, &request, NULL, 0, NULL, err);
+}
+
+int instance_probe(const struct instance *instance, const char *line, struct answer *answer,
+		   struct srv6_error *err)
+{
+	const struct request request = { REQUEST_PROBE, instance->netns };
+
+	return machine_call(instance->machine, &request, line, strlen(line), answer, err);
+}
+
+static void append_keys(const struct spec *spec, char line[CONTROL_LINE_BYTES])
+{
+	for (int key = 0; key < NKEYS; key++)
+		if (key_table[key].for_module && spec_takes(spec, key))
+			srv6_append(line, CONTROL_LINE_BYTES, " %s=%s", key_table[key].name,
+				    spec_value_text(spec, key));
+}
+
+static int check_samples(const struct instance *instance, uint32_t count,
+			 const struct answer *answer, struct srv6_error *err)
+{
+	const struct unit *expected = instance->machine->kind->unit;
+	const struct probe_result *result = &answer->reply.probe;
+	const struct unit *unit = unit_find(clock_units, result->unit);
+
+	if (result->count != count || answer->message.len < count * sizeof(uint32_t))
+		return srv6_refused(err, 0, "the module did not give the %u samples asked for",
+				    count);
+	if (!unit)
+		return srv6_refused(err, 0, "the module's unit, '%s', is unknown", result->unit);
+	if (expected && unit != expected)
+		return srv6_refused(err, 0, "this machine's clock counts %s, not %s", unit->name,
+				    expected->name);
+	return 0;
+}
+
+int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], uint32_t *samples,
+		  uint32_t count, struct answer *answer, struct srv6_error *err)
+{
+	append_keys(&instance->job->spec, line);
+	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u cpu=%d", count,
+		    instance->machine->cpus.timed);
+	if (instance_probe(instance, line, answer, err))
+		return -1;
+	if (check_samples(instance, count, answer, err)) {
+		wire_release(&answer->message);
+		return -1;
+	}
+
+	memcpy(samples, answer->message.data, count * sizeof(*samples));
+	if (!instance->timed)
+		instance->first_round = answer->reply.probe;
+	instance->timed += count;
+	return 0;
+}

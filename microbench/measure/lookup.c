@@ -1,0 +1,249 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The look-up kind: the time of one FIB look-up. Hits and misses can differ greatly in cost, and the
+ * median of all would hide the rarer of the two. So where there are both, each is a metric too.
+ */
+#include <inttypes.h>
+#include <sys/param.h>
+
+#include "measure/lookup.h"
+#include "measure/sampling.h"
+#include "table/random.h"
+
+#define GENERATED "generated"
+/* Long, because each round must first fill the caches with its table again. */
+#define ROUND_SAMPLES 3000
+/* A table's part in the caches is what earlier look-ups put there. This many are enough to fill them. */
+#define MAX_REWARM_LOOKUPS 100000
+#define UNKNOWN_CACHE_EVICT_MIB 64
+
+enum lookup_metric {
+	METRIC_ALL,
+	METRIC_HITS,
+	METRIC_MISSES,
+};
+
+static const struct metric_type metrics[] = {
+	[METRIC_ALL] = { NULL, LOWER_IS_BETTER },
+	[METRIC_HITS] = { "hits", LOWER_IS_BETTER, "hit" },
+	[METRIC_MISSES] = { "misses", LOWER_IS_BETTER, "miss" },
+};
+
+#define AT(member) offsetof(struct lookup_details, member)
+
+static const struct field fields[] = {
+	{ "routes", &field_count, AT(routes) },
+	{ "addresses", &field_count, AT(addresses) },
+	{ "matched", &field_real, AT(matched), OPTIONAL },
+	{ "hits", &field_count, AT(hits) },
+	{ "misses", &field_count, AT(misses) },
+	{ "table", &field_text, AT(table) },
+	{ "table_hash", &field_text, AT(table_hash), OPTIONAL },
+	{ "addresses_hash", &field_text, AT(addresses_hash), OPTIONAL },
+	{ "load_seconds", &field_real, AT(load_seconds), OPTIONAL_NULL },
+	{ "table_bytes", &field_signed_whole, AT(table_bytes), OPTIONAL },
+	{},
+};
+
+static const char *const input_keys[] = { "table_hash", "addresses_hash", NULL };
+
+static void begin_line(const struct job *job, char line[CONTROL_LINE_BYTES])
+{
+	snprintf(line, CONTROL_LINE_BYTES, "%s", job->scenario.family == AF_INET ? "fib4" : "fib6");
+	if (job->spec.values[KEY_ENTRY] == ENTRY_INPUT)
+		srv6_append(line, CONTROL_LINE_BYTES, " dev=" IN_DEV);
+}
+
+/* Every address must hit or miss as the table says. */
+static int verify_outcomes(const struct scenario *scenario, const struct message *samples,
+			   struct srv6_error *err)
+{
+	const size_t address_bytes = srv6_family_bytes(scenario->family);
+	const struct draw *draw = &scenario->draw;
+	const uint32_t *sample = samples->data;
+
+	if (samples->len != draw->count * sizeof(*sample))
+		return srv6_refused(err, 0, "the module did not look up every address");
+	for (size_t i = 0; i < draw->count; i++) {
+		const bool missed = sample[i] & SRV6BENCH_SAMPLE_MISS;
+		const enum outcome outcome = missed ? OUTCOME_MISS : OUTCOME_HIT;
+		char text[SRV6_ADDR_TEXT];
+		struct srv6_addr addr;
+
+		if (draw->outcomes[i] == outcome || draw->outcomes[i] == OUTCOME_EITHER)
+			continue;
+		addr = srv6_addr_from(scenario->family, draw->addresses + i * address_bytes);
+		return srv6_refused(err, 0,
+				    "the look-up of %s %s, though the table has %s route for it",
+				    srv6_addr_format(&addr, text), missed ? "missed" : "hit",
+				    missed ? "a" : "no");
+	}
+	return 0;
+}
+
+/* One untimed pass over all the addresses verifies them, and warms each one. */
+static int prepare(struct series *series, struct srv6_error *err)
+{
+	const struct job *job = series->job;
+	const size_t addresses = job->scenario.draw.count;
+	char line[CONTROL_LINE_BYTES];
+	struct sampling *sampling;
+	struct answer answer;
+	int ret = 0;
+
+	if (sampling_prepare(series, err))
+		return -1;
+	sampling = series->state;
+	begin_line(job, line);
+	srv6_append(line, sizeof(line), " samples=%zu warmup=0 cpu=%d path=%s", addresses,
+		    series->side->machine->cpus.timed, spec_value_text(&job->spec, KEY_ENTRY));
+	if (instance_probe(&sampling->instance, line, &answer, err))
+		return -1;
+	sampling->hit_share = (double)answer.reply.probe.hits / (double)addresses;
+	/* After a --setup command, we no longer know what the table holds. */
+	if (!series->side->suite->options.setup)
+		ret = verify_outcomes(&job->scenario, &answer.message, err);
+	wire_release(&answer.message);
+	return ret;
+}
+
+/* Twice the last level of cache, since none replaces strictly the oldest line. */
+static long eviction_mib(void)
+{
+	const long cache = MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE));
+
+	if (cache <= 0)
+		return UNKNOWN_CACHE_EVICT_MIB;
+	return MIN(2 * (cache >> 20) + 1, SRV6BENCH_MAX_EVICT_MIB);
+}
+
+static int take_round(struct instance *instance, uint32_t *samples, uint32_t count,
+		      struct srv6_error *err)
+{
+	const struct job *job = instance->job;
+	const size_t addresses = job->scenario.draw.count;
+	const size_t batch = job->spec.values[KEY_BATCH];
+	const bool is_cold = job->spec.values[KEY_CACHE] == CACHE_COLD;
+	size_t warmup = REWARM_OPERATIONS;
+	char line[CONTROL_LINE_BYTES];
+	struct answer answer;
+
+	/* After a short warm-up each round would find its part of the table cold, and time the memory. */
+	if (instance->machine->kind->real_time && !is_cold)
+		warmup = MAX(warmup, MIN(addresses, MAX_REWARM_LOOKUPS) / batch);
+	begin_line(job, line);
+	srv6_append(line, sizeof(line), " first=%zu warmup=%zu evict=%ld",
+		    instance->timed * batch % addresses, warmup, is_cold ? eviction_mib() : 0);
+	if (instance_time(instance, line, samples, count, &answer, err))
+		return -1;
+	wire_release(&answer.message);
+	return 0;
+}
+
+static int take_turn(struct series *series, struct srv6_error *err)
+{
+	return sampling_take_turn(series, take_round, err);
+}
+
+static void summarise(const struct series *series, struct result *result)
+{
+	const struct sampling *sampling = series->state;
+	const struct instance *instance = &sampling->instance;
+	const struct scenario *scenario = &series->job->scenario;
+	const uint64_t batch = series->job->spec.values[KEY_BATCH];
+	struct lookup_details *details = result->details;
+	char hash[TABLE_HASH_TEXT];
+
+	sampling_summarise(series, result);
+	details->hits = batch * sampling_count(series, SAMPLES_HITS);
+	details->misses = batch * sampling_count(series, SAMPLES_MISSES);
+	if (details->hits && details->misses) {
+		sampling_add_metric(series, SAMPLES_HITS, result, METRIC_HITS);
+		sampling_add_metric(series, SAMPLES_MISSES, result, METRIC_MISSES);
+	}
+
+	details->routes = instance->facts.routes;
+	details->table = storable_text(scenario->table_path ?: GENERATED);
+	details->table_hash = storable_text(table_hash(&scenario->table, hash));
+	details->table_bytes = (double)instance->facts.table_bytes;
+	/* An emulator's clock has no rate, and its seconds are not real ones. */
+	if (instance->first_round.khz)
+		details->load_seconds = instance->facts.load_seconds;
+
+	details->addresses = MIN(scenario->draw.distinct, batch * sampling->count);
+	details->addresses_hash =
+		pool_printf("%016" PRIx64,
+			    hash_bytes(scenario->draw.addresses, scenario_address_bytes(scenario)));
+	details->matched = sampling->hit_share;
+}
+
+static int check(const struct result *result, struct srv6_error *err)
+{
+	const bool has_hits = result_metric(result, &metrics[METRIC_HITS]);
+	const bool has_misses = result_metric(result, &metrics[METRIC_MISSES]);
+
+	if (has_hits != has_misses)
+		return srv6_bad_input(err, "it must have both 'hit' and 'miss', or neither");
+	return 0;
+}
+
+static void print_key(const struct result *result, const char *name, const char *then)
+{
+	const struct key_value *key = result_key(result, name);
+
+	if (key && key->word)
+		printf("%s=%s%s", name, key->word, then);
+}
+
+static void describe(const struct result *result)
+{
+	const struct lookup_details *details = result->details;
+
+	printf("%" PRIu64 " routes (%s), %" PRIu64 " distinct addresses, %" PRIu64 " hits, %" PRIu64
+	       " misses\n",
+	       details->routes, details->table, details->addresses, details->hits, details->misses);
+	if (is_known(details->table_bytes)) {
+		print_key(result, "pattern", " ");
+		print_key(result, "path", " ");
+		print_key(result, "cache", "; ");
+		if (is_known(details->matched))
+			printf("%.3g%% of the addresses match; ", 100 * details->matched);
+		printf("about %.1f MB of kernel memory", details->table_bytes / 1e6);
+		if (is_known(details->load_seconds))
+			printf(", loaded in %.2f s", details->load_seconds);
+		putchar('\n');
+	}
+	if (result_batch(result) > 1)
+		printf("Percentiles of means: each sample is the mean of %.0f look-ups.\n",
+		       result_batch(result));
+}
+
+static const char *remark(const struct result *result)
+{
+	const struct lookup_details *details = result->details;
+
+	return streq(details->table, GENERATED) ? " (generated table)" : "";
+}
+
+const struct measure_kind lookup_kind = {
+	.result = {
+		.name = "lookup",
+		.units = clock_units,
+		.form = METRIC_SAMPLES,
+		.metrics = metrics,
+		.nmetrics = ARRAY_SIZE(metrics),
+		.can_take_turns = true,
+		.fields = fields,
+		.details_size = sizeof(struct lookup_details),
+		.input_keys = input_keys,
+		.environment_keys = sampling_environment_keys,
+		.check = check,
+		.describe = describe,
+		.remark = remark,
+	},
+	.catalogue = &lookup_catalogue,
+	.round_samples = ROUND_SAMPLES,
+	.prepare = prepare,
+	.take_turn = take_turn,
+	.summarise = summarise,
+};

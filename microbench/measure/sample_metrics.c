@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a series' samples to its metrics: percentiles over all runs, and a figure for each run and round. */
+#include "base/statistics.h"
+#include "measure/environment.h"
+#include "measure/sampling.h"
+
+/* Some of a series' samples, copied. Free the values. */
+struct selection {
+	uint32_t *values;
+	uint32_t count;
+};
+
+static bool is_in(enum sample_set set, uint32_t sample)
+{
+	const bool missed = sample & SRV6BENCH_SAMPLE_MISS;
+
+	return set == SAMPLES_ALL || set == (missed ? SAMPLES_MISSES : SAMPLES_HITS);
+}
+
+static struct selection select_range(const struct series *series, enum sample_set set, size_t start,
+				     size_t end)
+{
+	const struct sampling *sampling = series->state;
+	struct selection selection = { alloc_or_exit(end - start, sizeof(uint32_t)) };
+
+	for (size_t i = start; i < end; i++)
+		if (is_in(set, sampling->samples[i]))
+			selection.values[selection.count++] = sample_value(sampling->samples[i]);
+	return selection;
+}
+
+static struct selection select_runs(const struct series *series, enum sample_set set,
+				    uint32_t first, uint32_t count)
+{
+	return select_range(series, set, sampling_round_start(series, first, 0),
+			    sampling_round_start(series, first + count, 0));
+}
+
+static uint32_t runs_of(const struct series *series)
+{
+	return series->side->suite->options.runs;
+}
+
+/* Not the median, which could move only by whole steps of the clock. NAN if the round has none. */
+static double round_average(const struct series *series, enum sample_set set, uint32_t run,
+			    uint32_t round)
+{
+	const struct selection samples = select_range(series, set,
+						      sampling_round_start(series, run, round),
+						      sampling_round_start(series, run, round + 1));
+	double *values = alloc_or_exit(samples.count, sizeof(*values));
+	double average = NAN;
+
+	for (uint32_t i = 0; i < samples.count; i++)
+		values[i] = samples.values[i];
+	if (samples.count)
+		average = interquartile_mean(values, samples.count);
+	free(values);
+	free(samples.values);
+	return average;
+}
+
+/* Both sides look up the same addresses, so they leave out the same rounds. */
+static struct numbers round_averages(const struct series *series, enum sample_set set, uint32_t run)
+{
+	struct numbers averages = {};
+
+	for (uint32_t round = 0; round < series->side->rounds; round++) {
+		const double average = round_average(series, set, run, round);
+
+		if (is_known(average))
+			*list_append(&averages) = average;
+	}
+	return averages;
+}
+
+/* NAN if those runs have no such sample. */
+static double median_of_runs(const struct series *series, enum sample_set set, uint32_t first,
+			     uint32_t count)
+{
+	const struct selection samples = select_runs(series, set, first, count);
+	double median = NAN;
+
+	if (samples.count)
+		median = stats_median(samples.values, samples.count);
+	free(samples.values);
+	return median;
+}
+
+uint32_t sampling_count(const struct series *series, enum sample_set set)
+{
+	const struct selection samples = select_runs(series, set, 0, runs_of(series));
+
+	free(samples.values);
+	return samples.count;
+}
+
+void sampling_add_metric(const struct series *series, enum sample_set set, struct result *result,
+			 size_t index)
+{
+	const struct sampling *sampling = series->state;
+	const double khz = (double)sampling->instance.first_round.khz;
+	const struct selection samples = select_runs(series, set, 0, runs_of(series));
+	struct metric *metric = result_add_metric(result, index);
+	const struct stats_summary *summary = &metric->stats.summary;
+
+	stats_compute(samples.values, samples.count, &metric->stats);
+	free(samples.values);
+	metric->value = summary->p50;
+	if (khz > 0) {
+		metric->p50_ns = summary->p50 * 1e6 / khz;
+		metric->p90_ns = summary->p90 * 1e6 / khz;
+		metric->p99_ns = summary->p99 * 1e6 / khz;
+	}
+
+	for (uint32_t run = 0; run < runs_of(series); run++) {
+		const double median = median_of_runs(series, set, run, 1);
+
+		if (!is_known(median))
+			continue;
+		*list_append(&metric->runs) = median;
+		if (series->side->environment.pairing)
+			*list_append(&metric->rounds) = round_averages(series, set, run);
+	}
+}
+
+/* From pairs of rounds that ran side by side, so that a change of the machine's speed cancels. */
+static const struct baseline *cost_over(const struct series *series, const struct series *plain)
+{
+	struct baseline *baseline = pool_alloc(1, sizeof(*baseline));
+	struct numbers extras = {}, ratios = {};
+
+	for (uint32_t run = 0; run < runs_of(series); run++) {
+		for (uint32_t round = 0; round < series->side->rounds; round++) {
+			const double cost = round_average(series, SAMPLES_ALL, run, round);
+			const double plain_cost = round_average(plain, SAMPLES_ALL, run, round);
+
+			*list_append(&extras) = cost - plain_cost;
+			*list_append(&ratios) = cost / fmax(plain_cost, 1);
+		}
+	}
+	baseline->scenario = plain->job->spec.name;
+	baseline->p50 = median_of_runs(plain, SAMPLES_ALL, 0, runs_of(plain));
+	baseline->extra = round(median(extras.items, extras.count));
+	baseline->ratio = median(ratios.items, ratios.count);
+	return baseline;
+}
+
+static void describe_sampling(struct side *side, const struct probe_result *probe,
+			      const struct unit *unit)
+{
+	const struct suite_options *options = &side->suite->options;
+	struct environment *environment = &side->environment;
+	char hash[TABLE_HASH_TEXT];
+
+	environment->init_on_alloc = switch_of(probe->init_on_alloc);
+	environment->timer_overhead = (double)probe->overhead;
+	environment->clock_step = (double)probe->step;
+	if (unit->is_tsc)
+		environment_set_tsc(environment, (double)probe->khz);
+	else if (probe->khz)
+		environment->clock_khz = (double)probe->khz;
+
+	environment->seed = options->seed;
+	environment->setup = storable_text(options->setup);
+	if (options->table && !environment->table_hash)
+		environment->table_hash = storable_text(table_hash(&side->suite->table, hash));
+}
+
+void sampling_summarise(const struct series *series, struct result *result)
+{
+	const struct sampling *sampling = series->state;
+	const struct probe_result *probe = &sampling->instance.first_round;
+	const struct job *baseline = series->job->baseline;
+
+	result->unit = unit_find(clock_units, probe->unit);
+	sampling_add_metric(series, SAMPLES_ALL, result, 0);
+	if (baseline && !series_of(series->side, baseline)->skipped)
+		result->baseline = cost_over(series, series_of(series->side, baseline));
+	describe_sampling(series->side, probe, result->unit);
+}

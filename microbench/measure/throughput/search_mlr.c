@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The default search, after MLRsearch. Loads lie on a grid of 0.5% steps, whose point 0 is the MRR.
+ * A goal, which is the PDR or the NDR, seeks two neighbouring points: a good one below a bad one.
+ *
+ * Short trials find that edge, and full ones then vote on its two sides. A vote that overturns a
+ * side sends the search outward again, so one noisy trial cannot mislead it for good. Every trial
+ * counts for both goals.
+ */
+#include <math.h>
+#include <sys/param.h>
+
+#include "measure/throughput/search.h"
+
+#define GRID_STEP 1.005
+#define LEAST_PPS 100
+#define VOTES_TO_WIN 2 /* of three */
+#define SHORT_TRIAL 0.25 /* of a full one's length */
+#define FULL_TRIAL 1.0
+#define MAX_STRIDE_LOG2 7
+
+struct goal {
+	const struct search *search;
+	double loss;
+	double anchor; /* the load at point 0 */
+	int bottom, top; /* the grid's ends */
+};
+
+/* What the trials at one point say. */
+struct votes {
+	bool tried;
+	int good, bad; /* full trials */
+	int short_balance; /* short trials: the good less the bad */
+	bool forwarder_lost;
+};
+
+/* The lowest point that seems bad, and the highest below it that seems good. */
+struct edge {
+	int low, high; /* just off the grid if there is none */
+	int tried_below, tried_above; /* points, up to low and from high on */
+};
+
+static double load_at(const struct goal *goal, int point)
+{
+	return fmin(round(goal->anchor * pow(GRID_STEP, point)), goal->search->line_rate);
+}
+
+static struct votes votes_at(const struct goal *goal, int point)
+{
+	const double load = load_at(goal, point);
+	struct votes votes = {};
+
+	for (size_t i = 0; i < goal->search->count; i++) {
+		const struct trial *trial = &goal->search->trials[i];
+		const bool good = trial_is_good(trial, goal->loss);
+
+		if (trial->pps != load)
+			continue;
+		votes.tried = true;
+		votes.forwarder_lost |= !forwarder_kept_up(trial, goal->loss);
+		if (trial->seconds < goal->search->seconds)
+			votes.short_balance += good ? 1 : -1;
+		else if (good)
+			votes.good++;
+		else
+			votes.bad++;
+	}
+	return votes;
+}
+
+/* The short trials count only while the full ones are tied. */
+static bool seems_good(const struct votes *votes)
+{
+	if (votes->good != votes->bad)
+		return votes->good > votes->bad;
+	return votes->short_balance > 0;
+}
+
+static struct edge find_edge(const struct goal *goal)
+{
+	struct edge edge = { .low = goal->bottom - 1, .high = goal->top + 1 };
+
+	for (int point = goal->bottom; point <= goal->top; point++) {
+		const struct votes votes = votes_at(goal, point);
+
+		if (!votes.tried)
+			continue;
+		if (edge.tried_above) {
+			edge.tried_above++;
+		} else if (seems_good(&votes)) {
+			edge.low = point;
+			edge.tried_below++;
+		} else {
+			edge.high = point;
+			edge.tried_above = 1;
+		}
+	}
+	return edge;
+}
+
+/* 1, 4, 16 and so on, as more points on one side have failed to find the edge. */
+static int stride_after(int tried)
+{
+	return 1 << MIN(2 * MAX(tried - 1, 0), MAX_STRIDE_LOG2);
+}
+
+/* Outward in growing strides, for as long as that is nearer than halving the gap. */
+static int point_in_gap(const struct edge *edge)
+{
+	const int middle = edge->low + (edge->high - edge->low) / 2;
+
+	if (edge->tried_below)
+		return MIN(edge->low + stride_after(edge->tried_below), middle);
+	return MAX(edge->high - stride_after(edge->tried_above), middle);
+}
+
+/* Returns true, for "there is another trial". */
+static bool ask_for(const struct goal *goal, int point, double length, struct trial *next)
+{
+	*next = (struct trial){ load_at(goal, point), goal->search->seconds * length };
+	return true;
+}
+
+/* Returns true with the next trial, or false with the finding. */
+static bool narrow(const struct goal *goal, struct trial *next, struct finding *found)
+{
+	const struct edge edge = find_edge(goal);
+	/* A side that is off the grid needs no vote. */
+	struct votes low = { .good = VOTES_TO_WIN }, high = { .bad = VOTES_TO_WIN };
+
+	if (edge.tried_below)
+		low = votes_at(goal, edge.low);
+	if (edge.tried_above)
+		high = votes_at(goal, edge.high);
+
+	if (edge.low < 0 && edge.high > 0 && !votes_at(goal, 0).tried)
+		return ask_for(goal, 0, SHORT_TRIAL, next);
+	if (edge.high - edge.low > 1)
+		return ask_for(goal, point_in_gap(&edge), SHORT_TRIAL, next);
+	if (low.good < VOTES_TO_WIN)
+		return ask_for(goal, edge.low, FULL_TRIAL, next);
+	if (high.bad < VOTES_TO_WIN)
+		return ask_for(goal, edge.high, FULL_TRIAL, next);
+
+	*found = (struct finding){ .generator_bound = !high.forwarder_lost };
+	if (edge.tried_below)
+		found->pps = load_at(goal, edge.low);
+	return false;
+}
+
+/* The greatest load that won its vote, with none below it that lost. */
+static double best_so_far(const struct goal *goal)
+{
+	double pps = 0;
+
+	for (int point = goal->bottom; point <= goal->top; point++) {
+		const struct votes votes = votes_at(goal, point);
+
+		if (votes.bad >= VOTES_TO_WIN)
+			break;
+		if (votes.good >= VOTES_TO_WIN)
+			pps = load_at(goal, point);
+	}
+	return pps;
+}
+
+static int first_point_from(double load, double anchor)
+{
+	return (int)ceil(log(load / anchor) / log(GRID_STEP));
+}
+
+static bool pursue(const struct search *search, double loss, double mrr, struct trial *next,
+		   struct finding *found)
+{
+	const double anchor = fmin(fmax(mrr, LEAST_PPS), search->line_rate);
+	const struct goal goal = { search, loss, anchor, first_point_from(LEAST_PPS, anchor),
+				   first_point_from(search->line_rate, anchor) };
+
+	if (!narrow(&goal, next, found))
+		return false;
+	if (search->count < SEARCH_MAX_TRIALS)
+		return true;
+	*found = (struct finding){ best_so_far(&goal), .unsettled = true };
+	return false;
+}
+
+/* Both goals are judged anew after every trial, since one's trial may overturn the other's edge. */
+bool mlr_next(const struct search *search, struct trial *next, struct finding found[NRATES])
+{
+	const double mrr = found[RATE_MRR].pps;
+
+	if (pursue(search, search->loss, mrr, next, &found[RATE_PDR]))
+		return true;
+	return pursue(search, 0, mrr, next, &found[RATE_NDR]);
+}

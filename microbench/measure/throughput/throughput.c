@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A turn is one trial, and a run is one whole search. Unlike the runs of other kinds, all are on one
+ * boot, since a testbed's forwarder cannot be booted again.
+ */
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "base/statistics.h"
+#include "measure/throughput/throughput.h"
+#include "measure/turns.h"
+
+#define USUAL_TRIALS 24 /* in a run; for the time left, until a run has shown better */
+
+/* The state of a series. */
+struct throughput_state {
+	struct search search; /* of the run that is under way */
+	uint32_t runs_wanted;
+	LIST_OF(struct { struct finding rates[NRATES]; }) runs; /* that are finished */
+	struct throughput_details details;
+	double busy, received; /* summed over the trials at the line rate */
+	double seconds_spent;
+};
+
+static const struct metric_type metrics[NRATES] = {
+	[RATE_MRR] = { "MRR", HIGHER_IS_BETTER, "mrr", "mrr_pps" },
+	[RATE_PDR] = { "PDR", HIGHER_IS_BETTER, "pdr", "pdr_pps" },
+	[RATE_NDR] = { "NDR", HIGHER_IS_BETTER, "ndr", "ndr_pps" },
+};
+
+#define TRIAL_AT(member) offsetof(struct recorded_trial, member)
+
+static const struct field trial_fields[] = {
+	{ "run", &field_count, TRIAL_AT(run) },
+	{ "pps", &field_whole, TRIAL_AT(trial.pps) },
+	{ "seconds", &field_real, TRIAL_AT(trial.seconds) },
+	{ "offered", &field_count, TRIAL_AT(trial.offered) },
+	{ "sent", &field_count, TRIAL_AT(trial.sent) },
+	{ "received", &field_count, TRIAL_AT(trial.received) },
+	{ "tester_lost", &field_count, TRIAL_AT(trial.tester_lost) },
+	{},
+};
+
+#define AT(member) offsetof(struct throughput_details, member)
+
+static const struct field fields[] = {
+	{ "cycles_per_packet", &field_whole, AT(cycles_per_packet), OPTIONAL_NULL },
+	{ "ticks_per_packet", &field_whole, AT(ticks_per_packet), OPTIONAL_NULL },
+	{ "headroom", &field_whole, AT(headroom), OPTIONAL_NULL },
+	{ "trials", &field_list, AT(trials), LIST_OF_STRUCTS(struct recorded_trial, trial_fields) },
+	{},
+};
+
+static const struct unit *const units[] = { &unit_pps, &unit_emulated_pps, NULL };
+static const char *const environment_keys[] = { "generator", "method", "trial_seconds", "loss",
+						NULL };
+
+static size_t index_of(const struct series *series)
+{
+	return series - series->side->series;
+}
+
+static double trials_left(const struct throughput_state *state)
+{
+	const double finished = (double)state->runs.count;
+	const double in_this_run = (double)state->search.count;
+	double in_a_run = USUAL_TRIALS;
+
+	if (state->runs.count == state->runs_wanted)
+		return 0;
+	if (state->runs.count)
+		in_a_run = ((double)state->details.trials.count - in_this_run) / finished;
+	return fmax(in_a_run * (state->runs_wanted - finished) - in_this_run, 1);
+}
+
+static double seconds_left(const struct side *side)
+{
+	const struct throughput_state *first = side->series->state;
+	double done = 0, left = 0, spent = 0;
+
+	for (size_t i = 0; i < side->count; i++) {
+		const struct throughput_state *state = side->series[i].state;
+
+		done += (double)state->details.trials.count;
+		left += trials_left(state);
+		spent += state->seconds_spent;
+	}
+	if (done == 0)
+		return left * first->search.seconds;
+	return left * spent / done;
+}
+
+/* Records the findings of each search that ends. Returns false when all the runs are done. */
+static bool choose_trial(struct throughput_state *state, struct trial *trial)
+{
+	while (state->runs.count < state->runs_wanted) {
+		struct finding found[NRATES] = {};
+
+		if (search_next(&state->search, trial, found))
+			return true;
+		memcpy(list_append(&state->runs)->rates, found, sizeof(found));
+		state->search.count = 0;
+	}
+	return false;
+}
+
+static void keep_trial(struct throughput_state *state, const struct trial *trial)
+{
+	state->search.trials[state->search.count++] = *trial;
+	*list_append(&state->details.trials) = (struct recorded_trial){ state->runs.count + 1,
+									*trial };
+	if (trial->pps == state->search.line_rate) {
+		state->busy += trial->busy;
+		state->received += (double)trial->received;
+	}
+}
+
+static int take_turn(struct series *series, struct srv6_error *err)
+{
+	struct generator *generator = series->side->generator;
+	struct throughput_state *state = series->state;
+	const double start = seconds_now();
+	struct trial trial = {};
+
+	series->finished = !choose_trial(state, &trial);
+	if (series->finished || interrupted)
+		return 0;
+	progress("run %zu of %u, about %.0f s left: %.0f pps of %s", state->runs.count + 1,
+		 state->runs_wanted, seconds_left(series->side), trial.pps, series->job->spec.name);
+	if (generator->kind->run_trial(generator, index_of(series), &trial, err))
+		return -1;
+	/* A trial that was cut short would pass for one with loss. */
+	if (!interrupted)
+		keep_trial(state, &trial);
+	state->seconds_spent += seconds_now() - start;
+	return 0;
+}
+
+static void add_rate(const struct throughput_state *state, enum rate_kind kind,
+		     struct result *result)
+{
+	struct metric *metric = result_add_metric(result, kind);
+	const struct numbers *runs = &metric->runs;
+	bool all_found = true;
+
+	list_for_each(run, &state->runs) {
+		const struct finding *found = &run->rates[kind];
+		const double pps = round(found->pps);
+
+		*list_append(&metric->runs) = pps > 0 ? pps : NAN;
+		all_found &= pps > 0;
+		metric->generator_bound |= found->generator_bound;
+		metric->unsettled |= found->unsettled;
+	}
+	/* If any run found no rate, a mean of the others would flatter. */
+	if (!runs->count || !all_found)
+		return;
+	metric->value = round(mean(runs->items, runs->count));
+	if (runs->count > 1) {
+		const struct estimate estimate = estimate_mean(runs->items, runs->count);
+
+		metric->deviation = round(deviation(runs->items, runs->count));
+		metric->interval.low = round(estimate.mean - estimate.margin);
+		metric->interval.high = round(estimate.mean + estimate.margin);
+	}
+}
+
+static void summarise(const struct series *series, struct result *result)
+{
+	const struct generator *generator = series->side->generator;
+	const struct stream *stream = &generator->streams[index_of(series)];
+	const struct throughput_state *state = series->state;
+	struct throughput_details *details = result->details;
+	double cost = NAN;
+
+	/* The other keys are the generator's to decide, so their defaults would be untrue. */
+	result->keys = job_key_values(series->job, GENERATOR_KEYS | series->job->spec.given);
+	result->unit = generator->emulated ? &unit_emulated_pps : &unit_pps;
+	for (int kind = 0; kind < NRATES; kind++)
+		add_rate(state, kind, result);
+	result->counters = stream->counters;
+
+	if (state->busy > 0 && state->received > 0)
+		cost = round(state->busy / state->received);
+	*details = state->details;
+	details->headroom = stream->headroom;
+	details->cycles_per_packet = generator->emulated ? NAN : cost;
+	details->ticks_per_packet = generator->emulated ? cost : NAN;
+}
+
+const struct measure_kind throughput_kind = {
+	.result = {
+		.name = "throughput",
+		.units = units,
+		.form = METRIC_RATE,
+		.metrics = metrics,
+		.nmetrics = NRATES,
+		.has_counters = true,
+		.fields = fields,
+		.details_size = sizeof(struct throughput_details),
+		.environment_keys = environment_keys,
+	},
+	.take_turn = take_turn,
+	.summarise = summarise,
+};
+
+int throughput_measure(struct generator *generator, const struct throughput_options *options,
+		       const struct result_set **set, struct srv6_error *err)
+{
+	const struct search_method_info *method = &search_methods[options->method];
+	const double seconds = options->seconds > 0 ? options->seconds : method->seconds;
+	struct side side;
+	int ret;
+
+	side_init(&side, generator->suite, generator->suite->named, &throughput_kind);
+	side.generator = generator;
+	side.environment = generator->environment;
+	side.environment.method = method->name;
+	side.environment.trial_seconds = seconds;
+	side.environment.loss = options->loss;
+	for (size_t job = 0; job < side.count; job++) {
+		struct throughput_state *state = pool_alloc(1, sizeof(*state));
+
+		state->search = (struct search){ options->method, generator->streams[job].line_rate,
+						 seconds, options->loss / 100 };
+		state->runs_wanted = options->runs ?: method->runs;
+		side.series[job].state = state;
+	}
+
+	ret = take_turns(&side, 1, err);
+	if (ret && interrupted)
+		srv6_hint(err, "the result has the runs that were finished, and every trial");
+	*set = side_results(&side, err);
+	return ret;
+}

@@ -1,0 +1,378 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Each request is JSON-RPC over a ZeroMQ socket, and is answered before the next. T-Rex goes on
+ * sending if we vanish, so whatever fails, closing tries to stop the traffic and release the ports.
+ */
+#include <errno.h>
+#include <math.h>
+#include <nettle/base64.h>
+#include <zmq.h>
+
+#include <srv6/json.h>
+
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "measure/throughput/trex_client.h"
+
+#define DEFAULT_PORT "4501"
+#define TIMEOUT_MS 4000 /* a server that is starting takes two seconds to answer */
+#define MAX_REPLY_BYTES (1 << 20)
+#define DRAIN_SECONDS 0.3
+#define MACS_FROM_PACKET 3 /* a stream's flags: T-Rex leaves both addresses as they are */
+
+enum direction {
+	TX,
+	RX,
+};
+
+struct trex {
+	void *context, *socket;
+	int last_id;
+	bool silent; /* it did not answer the last request */
+	json_t *api_handle;
+	json_t *port_handles[2]; /* NULL for a port that we do not own */
+	unsigned int ports[2];
+	double gigabits;
+};
+
+/* T-Rex cannot clear them, so a trial is the difference of two readings. */
+struct counters {
+	json_int_t sent, received, lost;
+};
+
+static int send_request(struct trex *trex, const char *method, json_t *params,
+			struct srv6_error *err)
+{
+	json_t *request;
+	char *text;
+	int ret = 0;
+
+	trex->last_id++;
+	json_object_set(params, "api_h", trex->api_handle);
+	request = json_pack("{ss si ss so}", "jsonrpc", "2.0", "id", trex->last_id, "method",
+			    method, "params", params);
+	text = json_dumps(request, JSON_COMPACT);
+	json_decref(request);
+	if (!text)
+		return srv6_no_memory(err);
+	if (TEMP_FAILURE_RETRY(zmq_send(trex->socket, text, strlen(text), 0)) < 0)
+		ret = srv6_refused(err, errno, "cannot send to T-Rex");
+	free(text);
+	return ret;
+}
+
+static json_t *receive_reply(struct trex *trex, struct srv6_error *err)
+{
+	json_t *reply = NULL;
+	json_error_t why;
+	zmq_msg_t message;
+
+	zmq_msg_init(&message);
+	if (TEMP_FAILURE_RETRY(zmq_msg_recv(&message, trex->socket, 0)) < 0) {
+		trex->silent = true;
+		srv6_refused(err, 0, "T-Rex does not answer; is 't-rex-64 -i' running there?");
+	} else {
+		/* One of its errors has a NUL in it. */
+		reply = json_loadb(zmq_msg_data(&message), zmq_msg_size(&message), JSON_ALLOW_NUL,
+				   &why);
+		if (!reply)
+			srv6_refused(err, 0, "T-Rex's answer is not JSON: %s", why.text);
+	}
+	zmq_msg_close(&message);
+	return reply;
+}
+
+static const char *reason_in(const json_t *reply)
+{
+	const json_t *error = json_object_get(reply, "error");
+	const char *specific = json_string_value(json_object_get(error, "specific_err"));
+	const char *general = json_string_value(json_object_get(error, "message"));
+
+	if (specific && *specific)
+		return specific;
+	return general ?: "it gives no reason";
+}
+
+/* Releases params. Returns the reply's result, or NULL. */
+static json_t *call(struct trex *trex, const char *method, json_t *params, struct srv6_error *err)
+{
+	json_t *reply, *result;
+
+	if (send_request(trex, method, params, err))
+		return NULL;
+	reply = receive_reply(trex, err);
+	if (!reply)
+		return NULL;
+	result = json_incref(json_object_get(reply, "result"));
+	if (!result)
+		srv6_refused(err, 0, "T-Rex refuses %s: %.300s", method, reason_in(reply));
+	json_decref(reply);
+	return result;
+}
+
+static json_t *ask_port(struct trex *trex, const char *method, enum direction port,
+			struct srv6_error *err)
+{
+	return call(trex, method, json_pack("{si}", "port_id", trex->ports[port]), err);
+}
+
+/* For a port that we own. params may be NULL. */
+static int command_port(struct trex *trex, const char *method, enum direction port, json_t *params,
+			struct srv6_error *err)
+{
+	json_t *result;
+
+	if (!params)
+		params = json_object();
+	json_object_set_new(params, "port_id", json_integer(trex->ports[port]));
+	json_object_set(params, "handler", trex->port_handles[port]);
+	result = call(trex, method, params, err);
+	json_decref(result);
+	return result ? 0 : -1;
+}
+
+static int acquire_port(struct trex *trex, enum direction port, bool force, struct srv6_error *err)
+{
+	json_t *params = json_pack("{si ss si sb}", "port_id", trex->ports[port], "user",
+				   "srv6bench", "session_id", getpid(), "force", force);
+
+	trex->port_handles[port] = call(trex, "acquire", params, err);
+	if (trex->port_handles[port])
+		return 0;
+	if (strstr(err->text, "already"))
+		srv6_hint(err, "--force takes it");
+	return srv6_context(err, "port %u", trex->ports[port]);
+}
+
+static int check_link(struct trex *trex, enum direction port, struct srv6_error *err)
+{
+	json_t *status = ask_port(trex, "get_port_status", port, err);
+	double gigabits = 0;
+	int is_up = false;
+
+	if (!status)
+		return -1;
+	json_unpack(status, "{s{s{sb}}}", "attr", "link", "up", &is_up);
+	json_unpack(status, "{s{sF}}", "attr", "speed", &gigabits);
+	json_decref(status);
+	if (port == TX)
+		trex->gigabits = gigabits;
+	if (!is_up || trex->gigabits <= 0)
+		return srv6_refused(err, 0, "the link of T-Rex's port %u is down",
+				    trex->ports[port]);
+	return 0;
+}
+
+static int take_port(struct trex *trex, enum direction port, bool force, struct srv6_error *err)
+{
+	if (acquire_port(trex, port, force, err))
+		return -1;
+	/* Neither a release nor a forced acquire stops an earlier owner's traffic. */
+	if (command_port(trex, "stop_traffic", port, NULL, err))
+		return -1;
+	return check_link(trex, port, err);
+}
+
+static void set_option(const struct trex *trex, int option, int value)
+{
+	zmq_setsockopt(trex->socket, option, &value, sizeof(value));
+}
+
+static int connect_to(struct trex *trex, const char *address, struct srv6_error *err)
+{
+	const int64_t max_reply = MAX_REPLY_BYTES;
+	/* An IPv6 address stands in brackets, and has colons of its own. */
+	const char *after_brackets = strchr(address, ']') ?: address;
+	const bool has_port = strchr(after_brackets, ':');
+	char endpoint[320];
+
+	trex->context = zmq_ctx_new();
+	trex->socket = zmq_socket(trex->context, ZMQ_REQ);
+	if (!trex->socket)
+		return srv6_refused(err, errno, "cannot make a ZeroMQ socket");
+	set_option(trex, ZMQ_RCVTIMEO, TIMEOUT_MS);
+	set_option(trex, ZMQ_SNDTIMEO, TIMEOUT_MS);
+	set_option(trex, ZMQ_LINGER, 0);
+	set_option(trex, ZMQ_IPV6, *address == '[');
+	/* So that after one lost answer we can still ask it to stop. */
+	set_option(trex, ZMQ_REQ_RELAXED, true);
+	zmq_setsockopt(trex->socket, ZMQ_MAXMSGSIZE, &max_reply, sizeof(max_reply));
+
+	snprintf(endpoint, sizeof(endpoint), "tcp://%.300s%s", address,
+		 has_port ? "" : ":" DEFAULT_PORT);
+	if (zmq_connect(trex->socket, endpoint))
+		return srv6_bad_input(err, "'%s' is not HOST or HOST:PORT", address);
+	return 0;
+}
+
+static int agree_on_version(struct trex *trex, const char *address, struct srv6_error *err)
+{
+	json_t *params = json_pack("{ss si si}", "name", "STL", "major", 5, "minor", 0);
+	json_t *result = call(trex, "api_sync_v2", params, err);
+
+	trex->api_handle = json_incref(json_object_get(result, "api_h"));
+	if (result && !trex->api_handle)
+		srv6_refused(err, 0, "T-Rex's answer lacks 'api_h'");
+	json_decref(result);
+	if (trex->api_handle)
+		return 0;
+	if (trex->silent)
+		return srv6_context(err, "%s", address);
+	return srv6_hint(err, "we need T-Rex v2.88 to v3, in stateless mode");
+}
+
+struct trex *trex_open(const char *address, const unsigned int ports[2], bool force,
+		       struct srv6_error *err)
+{
+	struct trex *trex = calloc(1, sizeof(*trex));
+
+	if (!trex) {
+		srv6_no_memory(err);
+		return NULL;
+	}
+	memcpy(trex->ports, ports, sizeof(trex->ports));
+	if (connect_to(trex, address, err) || agree_on_version(trex, address, err) ||
+	    take_port(trex, TX, force, err) || take_port(trex, RX, force, err)) {
+		trex_close(trex);
+		return NULL;
+	}
+	return trex;
+}
+
+static void give_up_port(struct trex *trex, enum direction port)
+{
+	struct srv6_error ignored;
+
+	if (!trex->port_handles[port])
+		return;
+	if (!trex->silent)
+		command_port(trex, "stop_traffic", port, NULL, &ignored);
+	if (!trex->silent)
+		command_port(trex, "release", port, NULL, &ignored);
+	json_decref(trex->port_handles[port]);
+}
+
+void trex_close(struct trex *trex)
+{
+	/* A server that has been silent gets one more chance, but not one for each request. */
+	trex->silent = false;
+	give_up_port(trex, TX);
+	give_up_port(trex, RX);
+	json_decref(trex->api_handle);
+	zmq_close(trex->socket);
+	zmq_ctx_term(trex->context);
+	free(trex);
+}
+
+double trex_gigabits(const struct trex *trex)
+{
+	return trex->gigabits;
+}
+
+/* One endless stream of the frame at 1 pps. start_traffic scales that to the trial's rate. */
+static int set_stream(struct trex *trex, const struct frame *frame, struct srv6_error *err)
+{
+	char base64[BASE64_ENCODE_RAW_LENGTH(sizeof(frame->bytes)) + 1] = "";
+	json_t *stream;
+
+	if (command_port(trex, "remove_all_streams", TX, NULL, err))
+		return -1;
+	base64_encode_raw(base64, frame->len, frame->bytes);
+	stream = json_pack("{sb sb sf si si si}", "enabled", true, "self_start", true, "isg", 0.0,
+			   "next_stream_id", -1, "flags", MACS_FROM_PACKET, "action_count", 0);
+	json_object_set_new(stream, "mode",
+			    json_pack("{ss s{ss sf}}", "type", "continuous", "rate", "type", "pps",
+				      "value", 1.0));
+	json_object_set_new(stream, "packet", json_pack("{ss ss}", "binary", base64, "meta", ""));
+	json_object_set_new(stream, "vm", json_pack("{s[]}", "instructions"));
+	json_object_set_new(stream, "flow_stats", json_pack("{sb}", "enabled", false));
+	return command_port(trex, "add_stream", TX,
+			    json_pack("{si so}", "stream_id", 1, "stream", stream), err);
+}
+
+/* None may be below its value in `least`. */
+static int read_counters(struct trex *trex, const struct counters *least, struct counters *now,
+			 struct srv6_error *err)
+{
+	json_t *tx, *rx;
+	bool is_whole;
+
+	tx = ask_port(trex, "get_port_stats", TX, err);
+	if (!tx)
+		return -1;
+	rx = ask_port(trex, "get_port_stats", RX, err);
+	is_whole = json_unpack(tx, "{sI}", "opackets", &now->sent) == 0 &&
+		   json_unpack(rx, "{sI sI}", "ipackets", &now->received, "ierrors", &now->lost) ==
+			   0;
+	json_decref(tx);
+	if (!rx)
+		return -1;
+	json_decref(rx);
+
+	if (!is_whole)
+		return srv6_refused(err, 0, "T-Rex's answer lacks a counter");
+	if (now->sent < least->sent || now->received < least->received || now->lost < least->lost)
+		return srv6_refused(err, 0, "a counter of T-Rex went backwards; was it restarted?");
+	return 0;
+}
+
+/* In short naps, to notice a signal. */
+static void wait_for(double seconds)
+{
+	const double deadline = seconds_now() + seconds;
+
+	while (!interrupted) {
+		const double left = deadline - seconds_now();
+
+		if (left <= 0)
+			return;
+		usleep((useconds_t)(fmin(left, 0.05) * 1e6));
+	}
+}
+
+/* T-Rex would stretch a trial whose rate it cannot reach, with no error. So we stop it ourselves. */
+static int send_traffic(struct trex *trex, const struct trial *trial, double *seconds_taken,
+			struct srv6_error *err)
+{
+	json_t *params = json_pack("{s{ss ss sf} sf sb}", "mul", "type", "pps", "op", "abs",
+				   "value", trial->pps, "duration", trial->seconds, "force", false);
+	double start;
+
+	if (command_port(trex, "start_traffic", TX, params, err))
+		return -1;
+	start = seconds_now();
+	wait_for(trial->seconds * 1.005 + 0.002);
+	if (command_port(trex, "stop_traffic", TX, NULL, err))
+		return -1;
+	*seconds_taken = seconds_now() - start;
+	wait_for(DRAIN_SECONDS);
+	return 0;
+}
+
+int trex_run_trial(struct trex *trex, const struct frame *frame, struct trial *trial,
+		   struct srv6_error *err)
+{
+	static const struct counters zero;
+	struct counters before = {}, after = {};
+	double seconds_taken;
+
+	if (set_stream(trex, frame, err) || read_counters(trex, &zero, &before, err))
+		return -1;
+	if (send_traffic(trex, trial, &seconds_taken, err) ||
+	    read_counters(trex, &before, &after, err))
+		return -1;
+
+	trial->offered = (uint64_t)(trial->pps * trial->seconds);
+	trial->sent = after.sent - before.sent;
+	trial->received = after.received - before.received;
+	trial->tester_lost = after.lost - before.lost;
+	/* If it was still sending when we stopped it, only the share within the trial's time counts. */
+	if (trial->sent + 1 < trial->offered && seconds_taken > trial->seconds) {
+		const double share = trial->seconds / seconds_taken;
+
+		trial->sent = (uint64_t)((double)trial->sent * share);
+		/* Rounded up, so that the rounding cannot pass for a lost packet. */
+		trial->received = (uint64_t)((double)trial->received * share) + 1;
+	}
+	return 0;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A trial offers traffic at one rate for some time, and counts what comes through. */
+#ifndef MEASURE_THROUGHPUT_TRIAL_H
+#define MEASURE_THROUGHPUT_TRIAL_H
+
+#include <srv6/util.h>
+
+struct trial {
+	double pps, seconds; /* what was asked for */
+	uint64_t offered; /* packets that should have been sent */
+	uint64_t sent, received;
+	uint64_t tester_lost; /* came back, but the tester dropped them */
+	double busy; /* the forwarding CPU's clock, while it was at work */
+};
+
+#endif

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The loop of rounds, and the gathering of results, for every kind of measurement. */
+#include <errno.h>
+
+#include "base/interrupt.h"
+#include "base/progress.h"
+#include "measure/turns.h"
+
+void side_init(struct side *side, const struct suite *suite, size_t count,
+	       const struct measure_kind *kind)
+{
+	*side = (struct side){ suite, .count = count };
+	side->series = pool_alloc(count, sizeof(*side->series));
+	for (size_t i = 0; i < count; i++) {
+		const struct job *job = &suite->jobs[i];
+
+		side->series[i] = (struct series){ kind ?: measure_kind_of(job->spec.catalogue),
+						   job, side };
+	}
+}
+
+/* A series is prepared only at its first turn. So if it has only one, it is alone on the machine. */
+static int take_turn(struct series *series, struct srv6_error *err)
+{
+	const struct measure_kind *kind = series->kind;
+	const bool is_first = series->side->round == 0;
+
+	if (is_first && !series->skipped)
+		series->finished = false;
+	if (series->finished)
+		return 0;
+
+	if (is_first && kind->prepare && kind->prepare(series, err)) {
+		if (err->errnum != EOPNOTSUPP)
+			return -1;
+		series->skipped = storable_text(err->text);
+		series->finished = true;
+		return 0;
+	}
+	return kind->take_turn(series, err);
+}
+
+static int take_round(struct side *sides, size_t nsides, struct srv6_error *err)
+{
+	/* No side is always the one that goes first. */
+	const size_t first = sides->run + sides->round;
+
+	for (size_t job = 0; job < sides->count; job++) {
+		for (size_t i = 0; i < nsides; i++) {
+			struct series *series = &sides[(first + i) % nsides].series[job];
+
+			if (take_turn(series, err))
+				return srv6_context(err, "%s", series->job->spec.name);
+			if (interrupted)
+				return srv6_refused(err, 0, "interrupted");
+		}
+	}
+	return 0;
+}
+
+static bool all_finished(const struct side *sides, size_t nsides)
+{
+	for (size_t i = 0; i < nsides; i++)
+		for (size_t job = 0; job < sides[i].count; job++)
+			if (!sides[i].series[job].finished)
+				return false;
+	return true;
+}
+
+int take_turns(struct side *sides, size_t nsides, struct srv6_error *err)
+{
+	for (uint32_t round = 0;; round++) {
+		for (size_t i = 0; i < nsides; i++)
+			sides[i].round = round;
+		if (take_round(sides, nsides, err))
+			return -1;
+		if (all_finished(sides, nsides))
+			return 0;
+	}
+}
+
+struct key_values job_key_values(const struct job *job, unsigned int mask)
+{
+	const struct spec *spec = &job->spec;
+	struct key_values keys = {};
+
+	/* routes= is the size of a generated table. */
+	if (job->scenario.table_path)
+		mask &= ~KEY_BIT(KEY_ROUTES);
+	for (int key = 0; key < NKEYS; key++) {
+		const struct key_info *info = &key_table[key];
+		const uint32_t value = spec->values[key];
+
+		if (!spec_takes(spec, key) || !(mask & KEY_BIT(key)))
+			continue;
+		if (info->words)
+			*list_append(&keys) = (struct key_value){ info->name, info->words[value],
+								  NAN };
+		else
+			*list_append(&keys) = (struct key_value){ info->name, NULL, value };
+	}
+	return keys;
+}
+
+static void add_result(const struct series *series, struct result_set *set)
+{
+	struct result *result = list_append(&set->results);
+
+	result_init(result, &series->kind->result);
+	result->scenario = series->job->spec.name;
+	result->keys = job_key_values(series->job, ~0U);
+	series->kind->summarise(series, result);
+}
+
+const struct result_set *side_results(struct side *side, struct srv6_error *err)
+{
+	struct result_set *set = pool_alloc(1, sizeof(*set));
+
+	progress_clear();
+	for (size_t i = 0; i < side->suite->named; i++) {
+		const struct series *series = &side->series[i];
+		const char *name = series->job->spec.name;
+
+		if (series->skipped) {
+			note("%s is skipped on %s: %s", name, side->environment.kernel,
+			     series->skipped);
+			*list_append(&set->skipped) = (struct skipped){ name, series->skipped };
+		} else {
+			add_result(series, set);
+		}
+	}
+	if (!set->results.count) {
+		srv6_refused(err, 0, "this kernel can run none of the scenarios");
+		return NULL;
+	}
+	set->environment = side->environment;
+	return set;
+}

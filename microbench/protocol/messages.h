@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the lab may ask of the agent, and what it gets back. These structs are the bodies of
+ * messages, so none has a pointer. Whatever has no fixed size travels as a message's data.
+ */
+#ifndef PROTOCOL_MESSAGES_H
+#define PROTOCOL_MESSAGES_H
+
+#include <sys/utsname.h>
+
+#include "base/cpus.h"
+
+#define MAX_VULNERABILITIES 48
+#define NO_NETNS (-1)
+
+/* The body of the first WIRE_HELLO. A text is empty if it is not known. */
+struct machine_description {
+	char version[16]; /* of srv6bench */
+	struct utsname system;
+	char boot_parameters[4096];
+	char compiler[512];
+	char cpu_model[128];
+	struct {
+		char name[48], state[256];
+	} vulnerabilities[MAX_VULNERABILITIES];
+	uint32_t nvulnerabilities;
+	int cpus;
+
+	/* The lab adds the rest. `lab --serve` hands them on to each client with the hello. */
+	char machine[16]; /* its kind's name */
+	struct cpu_pair real_cpus; /* the second is NO_CPU unless the work uses it */
+	enum cpu_kind cpu_kind;
+	bool shared_core;
+};
+
+enum request_type {
+	REQUEST_EXEC, /* data: a directory and a command's words, each ended by a NUL */
+	REQUEST_INSTALL, /* data: a packed scenario, which gets a network namespace of its own */
+	REQUEST_INSPECT,
+	REQUEST_PROBE, /* data: a control line of the module; back: the samples, then the frame */
+	REQUEST_PKTGEN,
+	REQUEST_REMOVE,
+	REQUEST_RECORD_START,
+	REQUEST_RECORD_STOP, /* back: the output of `perf script` */
+	NREQUEST_TYPES,
+};
+
+/* One trial of UDP from the topology's sender to its destination. */
+struct pktgen_request {
+	double pps, seconds;
+	int family;
+	uint32_t size; /* of the IP packet */
+};
+
+struct request {
+	enum request_type type;
+	int netns; /* the number that REQUEST_INSTALL gave, or NO_NETNS */
+	struct cpu_pair cpus; /* to forward or record on, and to send from */
+	struct pktgen_request pktgen;
+};
+
+/* What the kernel says of an installed scenario. */
+struct netns_facts {
+	uint32_t routes; /* of its table */
+	double load_seconds;
+	int64_t table_bytes;
+	unsigned int out_ifindex; /* of its first sink */
+};
+
+/* The words of the module's result file; see srv6bench(4). Each probe gives some, and the rest are 0. */
+struct probe_result {
+	char unit[16];
+	uint64_t count, overhead, step, khz, init_on_alloc;
+	uint64_t hits;
+	uint64_t forwarded, headroom, out_bytes, out_ifindex;
+	uint64_t counted, reallocs, lookups;
+	uint64_t headrooms, damaged, first_damaged;
+	uint64_t offered, sent, received, busy;
+};
+
+union reply {
+	int status; /* to REQUEST_EXEC */
+	int netns; /* to REQUEST_INSTALL */
+	struct netns_facts facts; /* to REQUEST_INSPECT */
+	struct probe_result probe; /* to REQUEST_PROBE; pktgen answers as the load probe does */
+};
+
+#endif

@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the tables and their captions share. */
+#include <sys/param.h>
+
+#include "base/cpus.h"
+#include "report/text.h"
+
+void print_result_set(const struct result_set *set)
+{
+	switch (result_set_first(set)->kind->form) {
+	case METRIC_SAMPLES:
+		print_samples(set);
+		break;
+	case METRIC_RATE:
+		print_rates(set);
+		break;
+	}
+}
+
+void print_number_cell(double number, int digits)
+{
+	if (is_known(number))
+		printf(" %8.*g", digits, number);
+	else
+		printf(" %8s", "-");
+}
+
+int scenario_column_width(const struct result_set *set)
+{
+	size_t width = strlen("scenario");
+
+	list_for_each(result, &set->results)
+		width = MAX(width, strlen(result->scenario));
+	return (int)width;
+}
+
+const char *clock_sentence(const struct environment *environment)
+{
+	static const char sentence[] = "Cycles are ticks of the TSC";
+
+	if (environment->clock_khz > 0)
+		return pool_printf("%s, at %.0f MHz", sentence, environment->clock_khz / 1000);
+	return sentence;
+}
+
+void print_clock_and_cpu(const struct environment *environment)
+{
+	const char *kind = environment->cpu_kind;
+
+	printf("%s, whatever the core's own speed.\n", clock_sentence(environment));
+	if (!is_known(environment->cpu))
+		return;
+	printf("Timed on CPU %.0f", environment->cpu);
+	if (kind && !streq(kind, cpu_kind_name(CPU_UNIFORM)))
+		printf(", one of the %s cores", kind);
+	if (environment->governor)
+		printf(", under the %s governor", environment->governor);
+	puts(".");
+	if (environment->shared_core == SWITCH_ON && is_known(environment->second_cpu))
+		printf("warning: the second CPU, %.0f, is a thread of the same core.\n",
+		       environment->second_cpu);
+}

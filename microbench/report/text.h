@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Results as text for people, on stdout. */
+#ifndef REPORT_TEXT_H
+#define REPORT_TEXT_H
+
+#include "result/sweep.h"
+
+/* By the form of its metrics: histograms and a table of percentiles, or a table of rates. */
+void print_result_set(const struct result_set *set);
+void print_comparison(const struct comparison *comparison);
+/* The same as a block for a commit message, within 72 columns. */
+void print_comparison_for_commit(const struct comparison *comparison);
+/* Its warnings go to stderr. */
+void print_sweep(const struct sweep *sweep);
+
+/* The rest is what these share. */
+void print_samples(const struct result_set *set);
+void print_rates(const struct result_set *set);
+/* The end of a table's row: the change, its interval and its verdict. */
+void print_change(const struct change *change);
+/* A cell of 8 columns after a blank, with so many digits; a dash if the number is absent. */
+void print_number_cell(double number, int digits);
+/* Of the column of scenarios, with its heading. */
+int scenario_column_width(const struct result_set *set);
+/* For figures in cycles: a sentence, less its full stop, on what a cycle is. */
+const char *clock_sentence(const struct environment *environment);
+/* That sentence, and the CPU that was timed. */
+void print_clock_and_cpu(const struct environment *environment);
+
+#endif

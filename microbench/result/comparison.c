@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A comparison to JSON and back. It holds both its result sets whole. */
+#include "result/json.h"
+
+const char *const method_names[] = {
+	[METHOD_NONE] = "none",
+	[METHOD_EXACT] = "exact",
+	[METHOD_PAIRED] = "paired",
+	[METHOD_UNPAIRED] = "unpaired",
+	NULL,
+};
+
+const char *const verdict_names[] = {
+	[VERDICT_NONE] = "no verdict",
+	[VERDICT_SAME] = "no difference shown",
+	[VERDICT_FASTER] = "faster",
+	[VERDICT_SLOWER] = "slower",
+	NULL,
+};
+
+const struct change *changes_find(const struct changes *changes, const char *name)
+{
+	list_for_each(change, changes)
+		if (streq(change->name, name))
+			return change;
+	return NULL;
+}
+
+#define SIDE_AT(member) offsetof(struct change_side, member)
+
+static const struct field side_fields[] = {
+	/* The key is that of a median, also where the value is a mean rate. */
+	{ "p50", &field_whole, SIDE_AT(value) },
+	{ "runs", &field_count, SIDE_AT(runs) },
+	{ "reallocs_per_packet", &field_real, SIDE_AT(counters.reallocs), OPTIONAL_NULL },
+	{ "lookups_per_packet", &field_real, SIDE_AT(counters.lookups), OPTIONAL_NULL },
+	{},
+};
+
+static const struct field interval_end = { "", &field_signed_real };
+
+#define AT(member) offsetof(struct change, member)
+
+const struct field change_fields[] = {
+	{ "scenario", &field_text, AT(name) },
+	{ "before", &field_struct, AT(before), REQUIRED, side_fields },
+	{ "after", &field_struct, AT(after), REQUIRED, side_fields },
+	{ "change", &field_signed_real, AT(percent) },
+	{ "interval", &field_interval, AT(interval), REQUIRED_OR_NULL, &interval_end },
+	{ "method", &field_word, AT(method), .words = method_names },
+	{ "verdict", &field_word, AT(verdict), .words = verdict_names },
+	{ "regression", &field_flag, AT(regression) },
+	{},
+};
+
+static const struct field fields[] = {
+	{ "threshold", &field_real, offsetof(struct comparison, threshold) },
+	{ "comparisons", &field_list, offsetof(struct comparison, changes),
+	  LIST_OF_STRUCTS(struct change, change_fields) },
+	{ "warnings", &field_texts, offsetof(struct comparison, warnings) },
+	{},
+};
+
+static const struct result_set *read_side(const json_t *object, const char *key,
+					  result_kind_table *kinds, struct srv6_error *err)
+{
+	const struct result_set *set = result_set_from_json(json_object_get(object, key), kinds,
+							    err);
+
+	if (!set)
+		srv6_context(err, "in '%s'", key);
+	return set;
+}
+
+struct comparison *comparison_from_json(const json_t *object, result_kind_table *kinds,
+					struct srv6_error *err)
+{
+	struct comparison *comparison = pool_alloc(1, sizeof(*comparison));
+
+	if (format_check(object, err) || fields_read(fields, object, comparison, err))
+		return NULL;
+	comparison->before = read_side(object, "before", kinds, err);
+	if (!comparison->before)
+		return NULL;
+	comparison->after = read_side(object, "after", kinds, err);
+	return comparison->after ? comparison : NULL;
+}
+
+json_t *comparison_to_json(const struct comparison *comparison)
+{
+	json_t *object = fields_write(fields, comparison, format_begin());
+
+	json_object_set_new(object, "before", result_set_to_json(comparison->before));
+	json_object_set_new(object, "after", result_set_to_json(comparison->after));
+	return object;
+}
+
+static json_t *write_comparison(const struct field *field, const void *member)
+{
+	const struct comparison *const *comparison = member;
+
+	return *comparison ? comparison_to_json(*comparison) : NULL;
+}
+
+/* No file that holds such a field is read back. */
+const struct field_type field_comparison = { .write = write_comparison };

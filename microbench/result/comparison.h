@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Two result sets side by side: how each metric changed from one to the other. */
+#ifndef MICROBENCH_RESULT_COMPARISON_H
+#define MICROBENCH_RESULT_COMPARISON_H
+
+#include "result/result.h"
+
+/* How a change and its interval were found. docs/comparing.md has the statistics. */
+enum method {
+	METHOD_NONE, /* one timed run a side, which gives no interval */
+	METHOD_EXACT,
+	METHOD_PAIRED,
+	METHOD_UNPAIRED,
+};
+
+enum verdict {
+	VERDICT_NONE,
+	VERDICT_SAME, /* the interval includes 0 */
+	VERDICT_FASTER,
+	VERDICT_SLOWER,
+};
+
+/* Both end with NULL. */
+extern const char *const method_names[];
+extern const char *const verdict_names[];
+
+struct change_side {
+	double value;
+	uint64_t runs;
+	struct counters counters;
+};
+
+struct change {
+	const char *name; /* the scenario's, and then the metric's if that has one */
+	struct change_side before, after;
+	double percent;
+	struct interval interval; /* in percent */
+	enum method method;
+	enum verdict verdict;
+	bool regression; /* slower, by more than the threshold */
+};
+
+struct changes {
+	struct change *items;
+	size_t count;
+};
+
+struct comparison {
+	double threshold; /* percent */
+	struct changes changes; /* at least one */
+	struct texts warnings;
+	const struct result_set *before, *after;
+};
+
+/* Returns NULL if none has the name. */
+const struct change *changes_find(const struct changes *changes, const char *name);
+
+/* The fields of a struct change, and the type of a field that points to a struct comparison. */
+extern const struct field change_fields[];
+extern const struct field_type field_comparison;
+
+#endif

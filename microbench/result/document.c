@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Tells the three kinds of file apart by their keys, and checks the format's number. */
+#include "result/json.h"
+
+int format_check(const json_t *document, struct srv6_error *err)
+{
+	const json_int_t format = json_integer_value(json_object_get(document, "format"));
+
+	if (format > RESULT_FORMAT)
+		return srv6_bad_input(
+			err, "it has format %lld, from a newer srv6bench; this one reads format %d",
+			format, RESULT_FORMAT);
+	if (format < 1)
+		return srv6_bad_input(err, "not a result of srv6bench: it lacks 'format'");
+	return 0;
+}
+
+json_t *format_begin(void)
+{
+	return json_pack("{si}", "format", RESULT_FORMAT);
+}
+
+static bool has_either(const json_t *object, const char *key, const char *other)
+{
+	return json_object_get(object, key) || json_object_get(object, other);
+}
+
+int document_load(const char *path, result_kind_table *kinds, struct document *document,
+		  struct srv6_error *err)
+{
+	const json_t *object = json_file_load(path, err);
+
+	*document = (struct document){};
+	if (!object)
+		return srv6_context(err, "%s", path);
+	if (has_either(object, "points", "request"))
+		document->sweep = sweep_from_json(object, kinds, err);
+	else if (has_either(object, "comparisons", "before"))
+		document->comparison = comparison_from_json(object, kinds, err);
+	else
+		document->set = result_set_from_json(object, kinds, err);
+
+	if (!document->sweep && !document->comparison && !document->set)
+		return srv6_context(err, "%s", path);
+	return 0;
+}
+
+int document_save(const struct document *document, const char *path, struct srv6_error *err)
+{
+	if (document->sweep)
+		return json_file_save(sweep_to_json(document->sweep), path, err);
+	if (document->comparison)
+		return json_file_save(comparison_to_json(document->comparison), path, err);
+	return json_file_save(result_set_to_json(document->set), path, err);
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Making results, and finding things in them. result_json.c reads and writes them. */
+#include "result/result.h"
+
+void result_init(struct result *result, const struct result_kind *kind)
+{
+	*result = (struct result){ kind, .counters = { NAN, NAN } };
+	result->details = pool_alloc(1, kind->details_size);
+	fields_clear(kind->fields, result->details);
+}
+
+struct metric *result_add_metric(struct result *result, size_t index)
+{
+	struct metric *metric = list_append(&result->metrics);
+
+	*metric = (struct metric){
+		.type = &result->kind->metrics[index],
+		.value = NAN,
+		.p50_ns = NAN,
+		.p90_ns = NAN,
+		.p99_ns = NAN,
+		.deviation = NAN,
+		.interval = { NAN, NAN },
+	};
+	return metric;
+}
+
+const struct metric *result_metric(const struct result *result, const struct metric_type *type)
+{
+	list_for_each(metric, &result->metrics)
+		if (metric->type == type)
+			return metric;
+	return NULL;
+}
+
+static const struct key_value *find_key(const struct key_values *keys, const char *name)
+{
+	list_for_each(key, keys)
+		if (streq(key->name, name))
+			return key;
+	return NULL;
+}
+
+const struct key_value *result_key(const struct result *result, const char *name)
+{
+	return find_key(&result->keys, name);
+}
+
+static bool has_same_value(const struct key_value *a, const struct key_value *b)
+{
+	if (a->word && b->word)
+		return streq(a->word, b->word);
+	return a->number == b->number;
+}
+
+bool key_values_equal(const struct key_values *a, const struct key_values *b)
+{
+	if (a->count != b->count)
+		return false;
+	list_for_each(key, a) {
+		const struct key_value *other = find_key(b, key->name);
+
+		if (!other || !has_same_value(key, other))
+			return false;
+	}
+	return true;
+}
+
+double result_batch(const struct result *result)
+{
+	const struct key_value *batch = result_key(result, "batch");
+
+	return batch && !batch->word ? batch->number : 1;
+}
+
+double result_number(const struct result *result, const char *key)
+{
+	return fields_number(result->kind->fields, result->details, key);
+}
+
+const struct result *result_set_find(const struct result_set *set, const char *scenario)
+{
+	if (!set)
+		return NULL;
+	list_for_each(result, &set->results)
+		if (streq(result->scenario, scenario))
+			return result;
+	return NULL;
+}
+
+const struct skipped *result_set_find_skipped(const struct result_set *set, const char *scenario)
+{
+	if (!set)
+		return NULL;
+	list_for_each(skipped, &set->skipped)
+		if (streq(skipped->scenario, scenario))
+			return skipped;
+	return NULL;
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One result to JSON and back. Its object holds, side by side, the fields that every result has,
+ * its metrics, and the details of its kind.
+ */
+#include "result/json.h"
+
+/* An object from each key's name to a word or a number. */
+static int read_keys(const struct field *field, const json_t *object, void *member,
+		     struct srv6_error *err)
+{
+	struct key_values *keys = member;
+	const char *name;
+	json_t *value;
+
+	if (!json_is_object(object))
+		return srv6_bad_input(err, "'%s' is not an object", field->key);
+	json_object_foreach((json_t *)object, name, value) {
+		struct key_value *key = list_append(keys);
+
+		*key = (struct key_value){ name, json_string_value(value), NAN };
+		if (!key->word &&
+		    field_whole.read(&(struct field){ name }, value, &key->number, err))
+			return srv6_context(err, "in '%s'", field->key);
+	}
+	return 0;
+}
+
+static json_t *write_keys(const struct field *field, const void *member)
+{
+	const struct key_values *keys = member;
+	json_t *object = json_object();
+
+	list_for_each(key, keys)
+		json_object_set_new(object, key->name,
+				    key->word ? json_string(key->word) :
+						json_integer(llround(key->number)));
+	return object;
+}
+
+static const struct field_type field_keys = { read_keys, write_keys };
+
+static const struct field name_fields[] = {
+	{ "scenario", &field_text, offsetof(struct result, scenario) },
+	{ "keys", &field_keys, offsetof(struct result, keys), OPTIONAL },
+	{},
+};
+
+const struct field counter_fields[] = {
+	{ "reallocs_per_packet", &field_real, offsetof(struct counters, reallocs), OPTIONAL_NULL },
+	{ "lookups_per_packet", &field_real, offsetof(struct counters, lookups), OPTIONAL_NULL },
+	{},
+};
+
+static const struct field baseline_fields[] = {
+	{ "scenario", &field_text, offsetof(struct baseline, scenario) },
+	{ "p50", &field_whole, offsetof(struct baseline, p50), OPTIONAL },
+	{ "extra", &field_signed_whole, offsetof(struct baseline, extra) },
+	{ "ratio", &field_real, offsetof(struct baseline, ratio) },
+	{},
+};
+
+static const struct field closing_fields[] = {
+	{ "baseline", &field_pointer, offsetof(struct result, baseline), OPTIONAL, baseline_fields,
+	  sizeof(struct baseline) },
+	{},
+};
+
+/* The kind and the unit, by name. */
+struct labels {
+	const char *kind, *unit;
+};
+
+static const struct field label_fields[] = {
+	{ "kind", &field_text, offsetof(struct labels, kind), OPTIONAL },
+	{ "unit", &field_text, offsetof(struct labels, unit) },
+	{},
+};
+
+static size_t count_own_keys(const json_t *object, const struct result_kind *kind)
+{
+	size_t count = 0;
+
+	for (const struct field *field = kind->fields; field->key; field++)
+		if (json_object_get(object, field->key))
+			count++;
+	return count;
+}
+
+/*
+ * Format 1 may lack "kind". Then it is the kind of which the object has the most details, so that a
+ * result which has lost one of them is still told which.
+ */
+static const struct result_kind *infer_kind(const json_t *object, const char *unit,
+					    result_kind_table *kinds)
+{
+	const struct result_kind *best = NULL;
+	size_t most = 0;
+
+	for (size_t i = 0; kinds(i); i++) {
+		const struct result_kind *kind = kinds(i);
+		const size_t count = count_own_keys(object, kind);
+
+		if (unit_find(kind->units, unit) && (!best || count > most)) {
+			best = kind;
+			most = count;
+		}
+	}
+	return best;
+}
+
+static const struct result_kind *find_kind(const char *name, result_kind_table *kinds)
+{
+	for (size_t i = 0; kinds(i); i++)
+		if (streq(kinds(i)->name, name))
+			return kinds(i);
+	return NULL;
+}
+
+/* Starts the result with its kind and its unit. */
+static int read_labels(const json_t *object, result_kind_table *kinds, struct result *result,
+		       struct srv6_error *err)
+{
+	const struct result_kind *kind;
+	struct labels labels = {};
+
+	if (fields_read(label_fields, object, &labels, err))
+		return -1;
+	kind = labels.kind ? find_kind(labels.kind, kinds) : infer_kind(object, labels.unit, kinds);
+	if (!kind && labels.kind)
+		return srv6_bad_input(err, "its 'kind', %.40s, is unknown to this srv6bench",
+				      labels.kind);
+	if (!kind || !unit_find(kind->units, labels.unit))
+		return srv6_bad_input(err, "unknown unit '%.40s'", labels.unit);
+	result_init(result, kind);
+	result->unit = unit_find(kind->units, labels.unit);
+	return 0;
+}
+
+int result_from_json(const json_t *object, result_kind_table *kinds, struct result *result,
+		     struct srv6_error *err)
+{
+	const struct result_kind *kind;
+
+	if (read_labels(object, kinds, result, err))
+		return -1;
+	kind = result->kind;
+	result->stored = object;
+	if (fields_read(name_fields, object, result, err))
+		return -1;
+	for (size_t i = 0; i < kind->nmetrics; i++)
+		if (metric_from_json(object, result, i, err))
+			return -1;
+	if (fields_read(kind->fields, object, result->details, err))
+		return -1;
+	if (kind->has_counters && fields_read(counter_fields, object, &result->counters, err))
+		return -1;
+	if (fields_read(closing_fields, object, result, err))
+		return -1;
+	return kind->check ? kind->check(result, err) : 0;
+}
+
+json_t *result_to_json(const struct result *result)
+{
+	const struct labels labels = { result->kind->name, result->unit->name };
+	json_t *object;
+
+	if (result->stored)
+		return json_incref((json_t *)result->stored);
+	object = fields_write(name_fields, result, NULL);
+	fields_write(label_fields, &labels, object);
+	list_for_each(metric, &result->metrics)
+		metric_to_json(result, metric, object);
+	fields_write(result->kind->fields, result->details, object);
+	if (result->kind->has_counters)
+		fields_write(counter_fields, &result->counters, object);
+	return fields_write(closing_fields, result, object);
+}

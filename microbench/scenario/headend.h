@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What must come out when a router forwards a plain frame, or steers it into SRv6 (RFC 8986, 5). */
+#ifndef SCENARIO_HEADEND_H
+#define SCENARIO_HEADEND_H
+
+#include "scenario/frame.h"
+
+void expect_forwarded(const struct spec *spec, const struct frame *plain, struct frame *out);
+void expect_encapsulated(const struct spec *spec, const struct frame *plain, struct frame *out);
+void expect_inserted(const struct spec *spec, const struct frame *plain, struct frame *out);
+
+#endif

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The table of keys. Two may share a name if no scenario takes both. */
+#include <linux/if_ether.h>
+
+#include <srv6/seg6.h>
+#include <srv6/words.h>
+#include <srv6bench/abi.h>
+
+#include "base/pool.h"
+#include "scenario/keys.h"
+#include "table/draw.h"
+
+static const char *const off_on[] = { "off", "on" };
+static const char *const paths[] = { [PATH_FORWARD] = "forward", [PATH_LOCAL] = "local" };
+static const char *const patterns[] = { [PATTERN_PREFIX] = "prefix",
+					[PATTERN_UNIFORM] = "uniform",
+					[PATTERN_LINEAR] = "linear",
+					[PATTERN_LIST] = "list" };
+static const char *const entries[] = {
+	[ENTRY_TABLE] = "table", [ENTRY_OUTPUT] = "output", [ENTRY_INPUT] = "input"
+};
+static const char *const warm_cold[] = { [CACHE_WARM] = "warm", [CACHE_COLD] = "cold" };
+static const char *const same_other[] = { [FREE_CPU_SAME] = "same", [FREE_CPU_OTHER] = "other" };
+
+const struct key_info key_table[NKEYS] = {
+	[KEY_SEGS] = { "segs", "segments in the route", 1, 1, SRV6_MAX_SEGMENTS },
+	[KEY_TUNSRC] = { "tunsrc", "whether the outer source is fixed", 1, 0, 1, off_on },
+	[KEY_HEADROOM] = { "headroom", "bytes before the network header", SRV6BENCH_IXGBE_HEADROOM,
+			   ETH_HLEN, SRV6BENCH_MAX_HEADROOM, .for_module = true },
+	[KEY_SIZE] = { "size", "bytes in the IP packet", 64, 48, ETH_DATA_LEN },
+	[KEY_CLONED] = { "cloned", "whether a clone shares the buffer", 0, 0, 1, off_on, true },
+	[KEY_VLAN] = { "vlan", "the frame's 802.1Q tag; 0 for none", 0, 0, 4094 },
+	[KEY_REORDER_HDR] = { "reorder_hdr", "of the VLAN device; off keeps the tag", 1, 0, 1,
+			      off_on },
+	[KEY_PATH] = { "path", "a received packet, or this host's own", 0, 0, 1, paths, true },
+	[KEY_DST_CACHE] = { "dst_cache", "cold empties it before each packet", 0, 0, 1, warm_cold,
+			    true },
+	[KEY_FREE_CPU] = { "free_cpu", "whether one CPU allocates and frees a buffer", 0, 0, 1,
+			   same_other, true },
+	[KEY_FLOWS] = { "flows", "destinations, taken in turn", 1, 1, SRV6BENCH_MAX_FLOWS,
+			.for_module = true },
+	[KEY_ROUTES] = { "routes", "size of the generated table", 50000, 1, TABLE_MAX_GENERATED },
+	[KEY_PATTERN] = { "pattern", "the addresses; list is --addresses", 0, 0, PATTERN_LIST,
+			  patterns },
+	[KEY_BATCH] = { "batch", "look-ups in a sample, which is their mean", 1, 1,
+			SRV6BENCH_MAX_BATCH, .for_module = true },
+	[KEY_ENTRY] = { "path", "the entry point; for IPv6, output", 0, 0, ENTRY_INPUT, entries,
+			true },
+	[KEY_CACHE] = { "cache", "cold empties the CPU's before each sample", 0, 0, 1, warm_cold },
+};
+
+int key_parse(enum key key, const char *word, uint32_t *value, struct srv6_error *err)
+{
+	const struct key_info *info = &key_table[key];
+	int row;
+
+	if (!info->words)
+		return srv6_parse_u32(word, info->name, info->min, info->max, value, err);
+	row = srv6_choose_row(word, info->name, info->words, info->max + 1, sizeof(info->words[0]),
+			      err);
+	if (row < 0)
+		return -1;
+	*value = row;
+	return 0;
+}
+
+const char *key_format(enum key key, uint32_t value)
+{
+	if (key_table[key].words)
+		return key_table[key].words[value];
+	return pool_printf("%u", value);
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The keys that vary a scenario, as segs does in `encap:segs=8`. Every value is held as a number. */
+#ifndef SCENARIO_KEYS_H
+#define SCENARIO_KEYS_H
+
+#include <srv6/error.h>
+
+enum key {
+	KEY_SEGS,
+	KEY_TUNSRC,
+	KEY_HEADROOM,
+	KEY_SIZE,
+	KEY_CLONED,
+	KEY_VLAN,
+	KEY_REORDER_HDR,
+	KEY_PATH,
+	KEY_DST_CACHE,
+	KEY_FREE_CPU,
+	KEY_FLOWS,
+	KEY_ROUTES,
+	KEY_PATTERN,
+	KEY_BATCH,
+	KEY_ENTRY,
+	KEY_CACHE,
+	NKEYS,
+};
+
+#define KEY_BIT(key) (1U << (key))
+
+enum packet_path {
+	PATH_FORWARD,
+	PATH_LOCAL,
+};
+
+enum lookup_entry {
+	ENTRY_TABLE,
+	ENTRY_OUTPUT,
+	ENTRY_INPUT,
+};
+
+enum cache_state {
+	CACHE_WARM,
+	CACHE_COLD,
+};
+
+enum free_cpu {
+	FREE_CPU_SAME,
+	FREE_CPU_OTHER,
+};
+
+struct key_info {
+	const char *name;
+	const char *summary;
+	uint32_t standard, min, max;
+	const char *const *words; /* for the values 0 to max, in place of numbers */
+	bool for_module; /* the module's control line has a key of the same name and values */
+};
+
+extern const struct key_info key_table[NKEYS];
+
+int key_parse(enum key key, const char *word, uint32_t *value, struct srv6_error *err);
+/* The word, or the number as a text in the pool. */
+const char *key_format(enum key key, uint32_t value);
+
+#endif

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The look-up scenarios: a routing table, and addresses to look up in it. */
+#include <sys/param.h>
+
+#include "base/progress.h"
+#include "scenario/scenario.h"
+#include "scenario/spec.h"
+
+#define TABLE_KEYS                                                                              \
+	(KEY_BIT(KEY_ROUTES) | KEY_BIT(KEY_PATTERN) | KEY_BIT(KEY_BATCH) | KEY_BIT(KEY_ENTRY) | \
+	 KEY_BIT(KEY_CACHE))
+
+/* Each family's default entry point is the one that the published study timed. */
+#define IPV4(more_defaults)                                                                     \
+	AF_INET, TABLE_KEYS, "0.0.0.0/0 via " NEXT_HOP4 " dev " OUT_DEV " onlink proto static", \
+		"path=table" more_defaults
+#define IPV6(more_defaults)                                                    \
+	AF_INET6, TABLE_KEYS, "::/0 via fe80::1 dev " OUT_DEV " proto static", \
+		"path=output" more_defaults
+
+static const struct catalogue_entry entries[] = {
+	{ "fib4", "IPv4 look-up in --table, or in a small generated view", IPV4(""),
+	  .table = { SHAPE_VIEW, .takes_file = true } },
+	{ "fib6", "IPv6 look-up in --table, or in a small generated view", IPV6(""),
+	  .table = { SHAPE_VIEW, .takes_file = true } },
+	{ "fib4-view", "a generated full IPv4 view, 1,050,000 routes", IPV4(",routes=1050000"),
+	  .table = { SHAPE_VIEW } },
+	{ "fib4-view2017", "a generated IPv4 view of 2017, 500,000 routes", IPV4(",routes=500000"),
+	  .table = { SHAPE_VIEW_2017 } },
+	{ "fib4-32", "500,000 contiguous /32", IPV4(",routes=500000,pattern=uniform"),
+	  .table = { SHAPE_32 } },
+	{ "fib6-view", "a generated full IPv6 view, 260,000 routes", IPV6(",routes=260000"),
+	  .table = { SHAPE_VIEW } },
+	{ "fib6-view2017", "a generated IPv6 view of 2017, 40,000 routes", IPV6(",routes=40000"),
+	  .table = { SHAPE_VIEW_2017 } },
+	{ "fib6-48", "40,000 /48, of which two look-ups in three match",
+	  IPV6(",routes=40000,pattern=uniform"), .table = { SHAPE_48 } },
+	{ "fib6-128", "40,000 random /128 in a range of 24 bits",
+	  IPV6(",routes=40000,pattern=uniform"), .table = { SHAPE_128 } },
+};
+
+static int make_table(const struct spec *spec, const struct scenario_inputs *inputs,
+		      struct scenario *scenario, struct srv6_error *err)
+{
+	const struct catalogue_entry *entry = spec->entry;
+
+	if (!inputs->table || !entry->table.takes_file)
+		return table_generate(entry->table.shape, entry->family, spec->values[KEY_ROUTES],
+				      inputs->seed, &scenario->table, err);
+
+	scenario->table = table_family(inputs->table, entry->family);
+	scenario->table_path = inputs->table_path;
+	if (!scenario->table.count)
+		return srv6_bad_input(err, "%s holds no %s prefix, which %s needs",
+				      inputs->table_path, srv6_family_name(entry->family),
+				      spec->name);
+	return 0;
+}
+
+static int make_addresses(const struct spec *spec, const struct scenario_inputs *inputs,
+			  struct scenario *scenario, struct srv6_error *err)
+{
+	const struct draw_request request = {
+		.pattern = spec->values[KEY_PATTERN],
+		.count = MIN(inputs->samples, SRV6BENCH_MAX_ADDRESSES),
+		.seed = inputs->seed,
+		.stride = table_shape_stride(spec->entry->table.shape),
+		.list = inputs->addresses,
+		.own = topology_address(OUT4),
+	};
+	const bool from_list = request.pattern == PATTERN_LIST;
+	struct draw *draw = &scenario->draw;
+
+	if (draw_addresses(&scenario->table, &request, draw, err))
+		return -1;
+	if (!draw->count)
+		return srv6_bad_input(err, "%s holds no global %s address, which %s needs",
+				      from_list ? inputs->addresses_path : inputs->table_path,
+				      srv6_family_name(spec->entry->family), spec->name);
+	if (from_list && draw->count == request.count && inputs->addresses->count > draw->count)
+		note("%s: only the first %zu addresses are looked up; --samples raises that",
+		     spec->name, draw->count);
+	return 0;
+}
+
+static int make(const struct spec *spec, const struct scenario_inputs *inputs,
+		struct scenario *scenario, struct srv6_error *err)
+{
+	network_add_sink(&scenario->network, OUT_DEV, spec->macs->out);
+	network_add_sink(&scenario->network, IN_DEV, spec->macs->in);
+	/* IPv4 takes no gateway until it has an address. A /32 puts no route among the table's. */
+	network_add_address(&scenario->network, OUT_DEV, OUT4 "/32");
+
+	scenario->table_route = spec->entry->route;
+	if (make_table(spec, inputs, scenario, err))
+		return -1;
+	return make_addresses(spec, inputs, scenario, err);
+}
+
+const struct catalogue lookup_catalogue = { entries, ARRAY_SIZE(entries), .make = make };
