@@ -23,6 +23,9 @@ if grep -rL SPDX-License-Identifier .ci cli completion docs/*.sh include kmod li
 	exit 1
 fi
 
+echo '  LAYERS'
+scripts/layers.sh
+
 for series in 6.1 6.12; do
 	echo "  SPARSE  $series"
 	kdir=$("$build/srv6bench" lab --prepare --kernel "$series" --json | jq -r .build)

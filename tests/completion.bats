@@ -33,6 +33,7 @@ manual() {
 
 # shellcheck disable=SC2046,SC2086 # these are lists of words
 @test "srv6ctl: every command, keyword, mode and behaviour is completed and documented" {
+	local -a objects
 	for line in '' route nexthop tunsrc hmac vlan vrf 'route add ::/0' 'route show ::/0' 'route get ::1' \
 		'nexthop add' 'vlan add v' 'vrf add v' 'route add ::/0 encap seg6 mode' \
 		'route add ::/0 encap seg6local action' 'testbed up'; do
@@ -42,7 +43,8 @@ manual() {
 		names "$(manual srv6ctl.8)" $words
 		[[ $line == *' '* && $line != *encap* ]] || names "$(srv6ctl ${line%% *} --help)" $words
 	done
-	for object in $(offers srv6ctl ''); do
+	words_of objects offers srv6ctl ''
+	for object in "${objects[@]}"; do
 		names "$(manual srv6ctl.8)" "$object" $(offers srv6ctl "$object" --)
 	done
 }
@@ -60,9 +62,11 @@ manual() {
 # shellcheck disable=SC2046
 @test "srv6bench: every command, option, scenario, key, check and machine is completed and documented" {
 	local page
+	local -a commands
+	words_of commands accepted srv6bench '?'
 	page=$(manual srv6bench.8)
-	names "$(offers srv6bench '')" list $(accepted srv6bench '?')
-	for command in $(accepted srv6bench '?'); do
+	names "$(offers srv6bench '')" list "${commands[@]}"
+	for command in "${commands[@]}"; do
 		names "$page" "$command" $(offers srv6bench "$command" --)
 	done
 	names "$(offers srv6bench ab --)" --patch --output --json
@@ -71,6 +75,7 @@ manual() {
 	[[ $(offers srv6bench check '') == "$(accepted srv6bench check '?' | sort)" ]]
 	names "$page" $(offers srv6bench check '')
 	for option in run:--on compare:--format throughput:--method; do
+		[[ -n $(offers srv6bench "${option%:*}" "${option#*:}" '') ]]
 		[[ $(offers srv6bench "${option%:*}" "${option#*:}" '') == "$(accepted srv6bench "${option%:*}" "${option#*:}" '?' | sort)" ]]
 	done
 	[[ $(offers srv6bench run End: | xargs) == 'cloned= free_cpu= headroom= size=' ]]

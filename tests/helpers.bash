@@ -40,11 +40,23 @@ fails() {
 }
 
 # holds FILTER [FILE...]: a jq filter is true of the JSON in the files, or else in $output.
+# In jq, null is less than any number. So both sides of <, <=, > and >= are multiplied by 1, which
+# makes a missing figure an error.
 holds() {
-	jq -es "(if length == 1 then .[0] else . end) | [$1] | length > 0 and all" "${@:2}" <<<"$output" >/dev/null && return
+	local strict
+	strict=$(sed -E 's/ ([<>]=?) / * 1 \1 1 * /g' <<<"$1")
+	jq -es "(if length == 1 then .[0] else . end) | [$strict] | length > 0 and all" "${@:2}" <<<"$output" >/dev/null && return
 	echo "not true: $1"
 	jq -c . "${@:2}" <<<"$output"
 	return 1
+}
+
+# words_of ARRAY COMMAND...: fills the array with the words that the command prints, and fails if
+# there are none. A loop straight over $(COMMAND) would pass if the command did nothing.
+words_of() {
+	local -n words_of_array=$1
+	read -rd '' -a words_of_array < <("${@:2}") || true
+	((${#words_of_array[@]})) || { echo "${*:2}: it printed nothing" && return 1; }
 }
 
 # eventually COMMAND...

@@ -32,16 +32,15 @@ suite() {
 # Most tests keep one core busy, so two run at a time. Those that send traffic need both cores.
 run_all() {
 	local file
-	local -a traffic=() first=() second=()
-	for file in "$tests"/*.bats; do
+	local -a traffic=() microbench=()
+	for file in "$tests"/microbench/*.bats; do
 		case $file in
 		*/bench_throughput.bats | */bench_trex.bats) traffic+=("$file") ;;
-		*/bench_*.bats) first+=("$file") ;;
-		*) second+=("$file") ;;
+		*) microbench+=("$file") ;;
 		esac
 	done
-	suite 6.12 "${first[@]}" &
-	suite 6.12 "${second[@]}"
+	suite 6.12 "${microbench[@]}" &
+	suite 6.12 "$tests/cli" "$tests"
 	wait $!
 	suite 6.12 "$tests/module" &
 	suite 6.1 "$tests/module"

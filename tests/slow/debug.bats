@@ -39,12 +39,15 @@ teardown() {
 
 @test "every scenario, key, check and generator" {
 	local -a scenarios
-	mapfile -t scenarios < <(srv6bench list --json | jq -r '.[] | .name + if .kind == "lookup" then ":routes=300" else "" end')
+	srv6bench list --json >list.json
+	words_of scenarios jq -r '.[] | .name + if .kind == "lookup" then ":routes=300" else "" end' list.json
 	run -0 --separate-stderr srv6bench run --attach "$GUESTS/debug" --samples 50 --json "${scenarios[@]}" \
 		fib{4,6}:routes=300,path=table,output,input,batch=4 l2encap:vlan=5,reorder_hdr=off,cloned=on,headroom=32 \
 		encap:path=local,dst_cache=cold inline:free_cpu=other,flows=9
-	holds '.skipped // [] | length == 0'
-	run -3 srv6bench check --attach "$GUESTS/debug"
+	holds "(.skipped // [] | length == 0) and (.results | length > ${#scenarios[@]})"
+	run -3 --separate-stderr srv6bench check --attach "$GUESTS/debug" --json
+	holds '.checks | map(select(.status != "pass") | .name) == ["l2encap-realloc", "realloc-once"]'
+	holds '.checks | map(.failures[]) | all(startswith("l2encap") and contains("reallocations a packet"))'
 	in_guest <<-'END'
 		router
 		has "$(probe 'load dev=in dst=b::2 rate=100000 ms=500 cpu=0 forward_cpu=1')" received=
@@ -77,6 +80,7 @@ teardown() {
 	in_guest <<-END
 		router
 		for line in $(printf %q "$TESTS")/fuzz/cases/control/*; do
+			test -s "\$line"
 			cat "\$line" >\$files/control || has "\$(<\$files/result)" 'error: '
 		done
 	END

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The keys that explain a packet's cost.
 
-load helpers
+load ../helpers
 
 @test "a range shows where reallocation starts" {
 	run -0 counted encap:headroom=78..81 l2encap:headroom=79,80 encap:segs=1..16x4 --json --samples 100

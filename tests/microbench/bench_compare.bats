@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016,SC2154 # jq expands its own variables; run sets stderr
 
-load helpers
+load ../helpers
 
 # result UNIT MEDIAN...: a result of encap with those medians, one a boot.
 result() {

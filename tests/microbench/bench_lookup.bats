@@ -2,7 +2,7 @@
 # The look-up scenarios, and their method.
 # shellcheck disable=SC2016 # jq expands its own variables
 
-load helpers
+load ../helpers
 
 @test "linear look-ups match two in three of the /48s, and about one in 400 of the /128s" {
 	run -0 counted fib6-48:pattern=linear fib6-128:pattern=linear --json

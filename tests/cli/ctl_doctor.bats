@@ -2,7 +2,7 @@
 # Each set-up does its harm to a real packet, is named by the doctor, and is mended by the doctor's command.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
-load helpers
+load ../helpers
 
 # Runs the script on stdin on a healthy router.
 on_router() {

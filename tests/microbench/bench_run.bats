@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016 # jq and the guest's shell expand their own variables
 
-load helpers
+load ../helpers
 
 @test "every packet scenario forwards every packet, verified" {
 	mapfile -t names < <(srv6bench list --json | jq -r '.[] | select(.kind == "packet") | .name')

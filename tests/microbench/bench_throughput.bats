@@ -2,7 +2,7 @@
 # Throughput without a tester, and flame graphs.
 # shellcheck disable=SC2154 # run sets stderr
 
-load helpers
+load ../helpers
 
 @test "both generators overload the forwarder, and every packet is accounted for" {
 	for generator in local pktgen; do

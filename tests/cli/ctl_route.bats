@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # srv6ctl's routes on a real kernel, judged by ip and tcpdump.
 
-load helpers
+load ../helpers
 
 @test "ip reads each mode that srv6ctl wrote" {
 	in_guest <<-'END'

@@ -2,7 +2,7 @@
 # batch: all of a file, or none of it.
 # shellcheck disable=SC2154 # bats' run sets stderr
 
-load helpers
+load ../helpers
 
 @test "every bad line is named by its number" {
 	printf '%s\n' 'route add fd01::/16 dev lo' 'route add fd02::/129 dev lo' '' '# comment' "route add fd03::/16 \\" \

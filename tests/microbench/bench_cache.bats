@@ -2,7 +2,7 @@
 # Where kernels come from, and the cache that they are kept in.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; an inner shell expands its own variables
 
-load helpers
+load ../helpers
 load repository
 
 setup_file() {
@@ -38,7 +38,7 @@ mounted() {
 
 @test "the module compiles against the x86 headers of the newest series that Debian serves" {
 	local headers
-	headers=$(env -u APT_CONFIG "$TESTS/headers.sh" cache)
+	headers=$(env -u APT_CONFIG "$TESTS/microbench/headers.sh" cache)
 	[[ $(printf '%s\n' 7.3 "${headers##*/linux-headers-}" | sort -V | head -n 1) == 7.3 ]]
 	mkdir include
 	cp -r "$TESTS/../kmod" .

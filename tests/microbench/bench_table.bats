@@ -2,7 +2,7 @@
 # Tables as people have them.
 # shellcheck disable=SC2154 # run sets stderr
 
-load helpers
+load ../helpers
 
 CLEAN=$'0.0.0.0/0\n10.0.0.0/8\n192.0.2.1/32\n::/0\n2001:db8::/32'
 
@@ -99,7 +99,9 @@ mrt_dump() {
 		holds ".ipv4 + .ipv6 == ${name#*:} and ([.lengths[][]] | add) == ${name#*:}"
 	done
 	for name in "$SRV6_TABLES"/v[46]-sample.mrt.gz; do
-		diff <(srv6bench table "$name" --list | sort) <(bgpdump -m "$name" 2>/dev/null | cut -d'|' -f6 | sort -u)
+		srv6bench table "$name" --list >listed
+		[[ -s listed ]]
+		diff <(sort listed) <(bgpdump -m "$name" 2>/dev/null | cut -d'|' -f6 | sort -u)
 	done
 	fails 1 truncated srv6bench table "$SRV6_TABLES/v6-truncated.mrt.bz2"
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # export, diff and apply.
 
-load helpers
+load ../helpers
 
 @test "a bad configuration is refused, with its line or entry" {
 	refuses() { fails 1 "$1" srv6ctl diff <(printf '%b' "$2"); }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-load helpers
+load ../helpers
 
 @test "stock kernels fail exactly the two checks of the L2 reallocation" {
 	for kernel in 6.1 6.12; do

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # What srv6ctl refuses before it asks the kernel anything.
 
-load helpers
+load ../helpers
 
 refuses() {
 	# shellcheck disable=SC2086 # the words are meant to be split

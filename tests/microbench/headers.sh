@@ -4,7 +4,7 @@
 # directory. It uses the lab's own scripts, with DIR as their cache.
 # Usage: headers.sh DIR
 # shellcheck source=scripts/lab/common.sh
-source "$(dirname "$0")/../scripts/lab/common.sh"
+source "$(dirname "$0")/../../scripts/lab/common.sh"
 # shellcheck source=scripts/lab/apt.sh
 source "$top/scripts/lab/apt.sh"
 # shellcheck source=scripts/lab/stock.sh

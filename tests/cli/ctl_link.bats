@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # tunsrc and VLANs on a real kernel.
 
-load helpers
+load ../helpers
 
 @test "tunsrc agrees with ip in both directions" {
 	in_guest <<-'END'

@@ -2,7 +2,7 @@
 # seg6local, keys, nexthops and VRFs on a real kernel, judged by ip and tcpdump.
 # The catalogue's scenarios send a packet through each behaviour that is not sent through here.
 
-load helpers
+load ../helpers
 
 @test "each behaviour is the same route, whether ip or srv6ctl wrote it" {
 	in_guest <<-'END'

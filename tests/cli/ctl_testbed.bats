@@ -2,7 +2,7 @@
 # The testbed, judged by ethtool, ip, /proc/sys and /proc/irq.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
-load helpers
+load ../helpers
 
 # shellcheck disable=SC2016 # the guest's shell expands it
 SNAPSHOT='snapshot() {
@@ -112,7 +112,7 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 
 # with_fibre: runs the script on stdin in a guest that has the driver of tests/drivers/fibre.c.
 with_fibre() {
-	cp -r "$TESTS/drivers" .
+	cp -r "$TESTS/cli/drivers" .
 	env -u MAKEFLAGS make -s -C "$(srv6bench lab --prepare --kernel "$KERNEL" --json | jq -r .build)" \
 		M="$PWD/drivers" CONFIG_DEBUG_INFO_BTF_MODULES= KCFLAGS=-Werror modules
 	srv6bench lab --on emulated --kernel "$KERNEL" -- bash -euo pipefail -c "$(<"$TESTS/guest.bash")

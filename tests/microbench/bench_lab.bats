@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016 # the guest's shell expands its own variables
 
-load helpers
+load ../helpers
 
 @test "a guest hands back stdout, stderr and the status, and takes stdin" {
 	run -7 --separate-stderr guest sh -c 'cat; echo err >&2; exit 7' <<<'in'

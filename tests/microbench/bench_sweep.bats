@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2154 # run sets stderr
 
-load helpers
+load ../helpers
 
 @test "a sweep reports a kernel that fails, keeps the rest, and resumes" {
 	local -a sweep=(srv6bench sweep l2encap --on count --kernel 6.12 --append '' --append mitigations=off -o sweep.json)

@@ -1,12 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The T-Rex driver, against tests/tools/trex-server.c and a real forwarder.
 
-load helpers
+load ../helpers
 
 with_trex() {
 	in_guest <<-END
 		SERVER='$BUILD/tools/trex-server'
-		$(<"$TESTS/trex.bash")
+		$(<"$TESTS/microbench/trex.bash")
 		$(cat)
 	END
 }

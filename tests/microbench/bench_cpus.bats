@@ -2,7 +2,7 @@
 # Which CPUs a measurement gets. unit/cpus.c has the choice on other topologies.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; the guest's shell expands its own variables
 
-load helpers
+load ../helpers
 
 # list_threads PID: the name and the CPUs of each thread of its QEMU.
 list_threads() {

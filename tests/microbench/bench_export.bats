@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Pictures and CSV, judged by xmllint.
 
-load helpers
+load ../helpers
 
 # count FILE ELEMENT; text FILE
 count() {
