@@ -90,9 +90,14 @@ const struct field_type field_switch = { read_switch, write_switch };
 static int read_count(const struct field *field, const json_t *value, void *member,
 		      struct srv6_error *err)
 {
-	if (!json_is_integer(value) || json_integer_value(value) < 0)
+	const double number = json_number_value(value);
+
+	/* Some tools write 30000.0 for 30000. */
+	if (!json_is_number(value) || number < 0 || number != floor(number))
 		return wrong_type(field, "a count", err);
-	*(uint64_t *)member = json_integer_value(value);
+	if (number > MAX_WHOLE)
+		return srv6_bad_input(err, "'%s' is too large", field->key);
+	*(uint64_t *)member = (uint64_t)number;
 	return 0;
 }
 

@@ -28,8 +28,6 @@ struct measure_kind {
 	void (*summarise)(const struct series *series, struct result *result);
 };
 
-extern const struct measure_kind lookup_kind, packet_kind, throughput_kind;
-
 /* The table as spec_parse() and document_load() take it. */
 const struct catalogue *all_catalogues(size_t index);
 const struct result_kind *all_result_kinds(size_t index);

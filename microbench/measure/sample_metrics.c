@@ -173,7 +173,7 @@ void sampling_summarise(const struct series *series, struct result *result)
 	const struct probe_result *probe = &sampling->instance.first_round;
 	const struct job *baseline = series->job->baseline;
 
-	result->unit = unit_find(clock_units, probe->unit);
+	result->unit = unit_find(result->kind->units, probe->unit);
 	sampling_add_metric(series, SAMPLES_ALL, result, 0);
 	if (baseline && !series_of(series->side, baseline)->skipped)
 		result->baseline = cost_over(series, series_of(series->side, baseline));

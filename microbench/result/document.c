@@ -4,14 +4,17 @@
 
 int format_check(const json_t *document, struct srv6_error *err)
 {
-	const json_int_t format = json_integer_value(json_object_get(document, "format"));
+	const json_t *value = json_object_get(document, "format");
+	const double format = json_number_value(value);
 
+	if (!value)
+		return srv6_bad_input(err, "not a result of srv6bench: it lacks 'format'");
 	if (format > RESULT_FORMAT)
 		return srv6_bad_input(
-			err, "it has format %lld, from a newer srv6bench; this one reads format %d",
+			err, "it has format %g, from a newer srv6bench; this one reads format %d",
 			format, RESULT_FORMAT);
-	if (format < 1)
-		return srv6_bad_input(err, "not a result of srv6bench: it lacks 'format'");
+	if (format != RESULT_FORMAT)
+		return srv6_bad_input(err, "its 'format' is not the number %d", RESULT_FORMAT);
 	return 0;
 }
 

@@ -63,6 +63,15 @@ refused() {
 	grep -E '^encap +3439 +3439 +3439 +0 +- +1$' <<<"$output"
 }
 
+@test "whole numbers may be written with a point" {
+	sed -E 's/^( *("[a-z0-9_]*": )?[0-9]+)(,?)$/\1.0\3/' "$TESTS/samples/result-1.json" >pointed.json
+	grep -q '"format": 1.0' pointed.json
+	srv6bench show pointed.json >printed
+	diff printed <(srv6bench show "$TESTS/samples/result-1.json")
+	refused result '.results[0].samples = 30000.5' "'samples' is not a count"
+	refused result '.format = "1"' "'format' is not the number 1"
+}
+
 @test "keys of a later release are kept, and a later kind of result is named" {
 	jq '.later = 1 | .environment.later = [2] | .results[1].later = {a: 3}' "$TESTS/samples/result-1.json" >later.json
 	run -0 srv6bench show later.json encap --json

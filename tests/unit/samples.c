@@ -82,7 +82,7 @@ static void a_look_up_result_has_its_figures(void **state)
 	const struct lookup_details *details = result->details;
 	const struct metric *metric = result_whole(result);
 
-	assert_ptr_equal(result->kind, &lookup_kind.result);
+	assert_string_equal(result->kind->name, "lookup");
 	assert_ptr_equal(result->unit, &unit_instructions);
 	assert_same(result_key(result, "routes")->number, 50000);
 	assert_int_equal(result->metrics.count, 1);
@@ -107,7 +107,7 @@ static void a_packet_result_has_its_figures(void **state)
 	const struct result *result = result_set_find(load("result-1.json").set, "encap");
 	const struct packet_details *details = result->details;
 
-	assert_ptr_equal(result->kind, &packet_kind.result);
+	assert_string_equal(result->kind->name, "packet");
 	assert_string_equal(result_key(result, "tunsrc")->word, "on");
 	assert_same(result_whole(result)->value, 3499);
 	assert_int_equal(details->forwarded, 30000);
@@ -193,7 +193,7 @@ static void a_throughput_result_has_its_rates_and_its_trials(void **state)
 	assert_same(set->environment.trial_seconds, 0.2);
 	assert_same(set->environment.loss, 0.5);
 
-	assert_ptr_equal(result->kind, &throughput_kind.result);
+	assert_string_equal(result->kind->name, "throughput");
 	assert_ptr_equal(result->unit, &unit_emulated_pps);
 	assert_same(result->metrics.items[RATE_MRR].value, 30600);
 	assert_int_equal(pdr->type->better, HIGHER_IS_BETTER);
