@@ -31,15 +31,30 @@ static int check_job(const struct job *job, const struct machine_kind *kind, str
 	return 0;
 }
 
+/* A result set is printed under one caption, which names one unit. */
+static int check_unit(const struct job *job, const struct job *first, struct srv6_error *err)
+{
+	const struct measure_kind *kind = measure_kind_of(job->spec.catalogue);
+
+	if (kind->result.units != measure_kind_of(first->spec.catalogue)->result.units)
+		return srv6_bad_input(
+			err, "its unit is not that of %s, so it needs a command of its own",
+			first->spec.name);
+	return 0;
+}
+
 int measure_check(const struct suite *suite, const struct machine_options *options,
 		  struct srv6_error *err)
 {
 	if (options->attach && suite->options.runs > 1)
 		return srv6_bad_input(
 			err, "--runs boots a guest for each run, so it cannot go with --attach");
-	for (size_t i = 0; i < suite->count; i++)
-		if (check_job(&suite->jobs[i], options->kind, err))
-			return srv6_context(err, "%s", suite->jobs[i].spec.name);
+	for (size_t i = 0; i < suite->count; i++) {
+		const struct job *job = &suite->jobs[i];
+
+		if (check_job(job, options->kind, err) || check_unit(job, &suite->jobs[0], err))
+			return srv6_context(err, "%s", job->spec.name);
+	}
 	return 0;
 }
 

@@ -153,9 +153,12 @@ static void describe_sampling(struct side *side, const struct probe_result *prob
 	struct environment *environment = &side->environment;
 	char hash[TABLE_HASH_TEXT];
 
-	environment->init_on_alloc = switch_of(probe->init_on_alloc);
-	environment->timer_overhead = (double)probe->overhead;
-	environment->clock_step = (double)probe->step;
+	/* A kind that has a clock of its own has not run the module's probes. */
+	if (probe->count) {
+		environment->init_on_alloc = switch_of(probe->init_on_alloc);
+		environment->timer_overhead = (double)probe->overhead;
+		environment->clock_step = (double)probe->step;
+	}
 	if (unit->is_tsc)
 		environment_set_tsc(environment, (double)probe->khz);
 	else if (probe->khz)
