@@ -30,6 +30,10 @@ load helpers
 	"$BUILD/sanitized/unit/search"
 }
 
+@test "unit: from trials to rates" {
+	"$BUILD/sanitized/unit/rates"
+}
+
 @test "unit: the choice of CPUs" {
 	"$BUILD/sanitized/unit/cpus"
 }
