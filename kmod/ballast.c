@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Allocates and holds objects until one comes from beyond the first page of its slab. That one is
+ * freed again, and is then the one that the allocator hands to every packet.
+ */
 #include "ballast.h"
 
 #include <linux/mm.h>
@@ -6,13 +10,21 @@
 /* A first page holds at most 16 of these objects. A slab of one page has no other. */
 #define TRIES 40
 
-static void take(struct sk_buff_head *ballast, unsigned int size, bool head)
+enum ballast_object {
+	BALLAST_HEAD, /* the buffer that holds a packet's bytes */
+	BALLAST_SKB, /* the struct sk_buff */
+};
+
+static void take(struct sk_buff_head *ballast, unsigned int head_size, enum ballast_object wanted)
 {
 	for (int i = 0; i < TRIES; i++) {
-		struct sk_buff *skb = alloc_skb(SKB_WITH_OVERHEAD(size), GFP_KERNEL);
-		const void *object = skb && head ? (void *)skb->head : skb;
+		struct sk_buff *skb = alloc_skb(SKB_WITH_OVERHEAD(head_size), GFP_KERNEL);
+		const void *object;
 
-		if (!skb || PageTail(virt_to_page(object))) {
+		if (!skb)
+			return;
+		object = wanted == BALLAST_HEAD ? (void *)skb->head : skb;
+		if (PageTail(virt_to_page(object))) {
 			consume_skb(skb);
 			return;
 		}
@@ -22,8 +34,8 @@ static void take(struct sk_buff_head *ballast, unsigned int size, bool head)
 
 void ballast_take(struct sk_buff_head *ballast)
 {
-	/* The sizes that a reallocation can ask for, then the skb itself. */
+	/* The sizes that a reallocation can ask for. */
 	for (unsigned int size = 1024; size <= 8192; size *= 2)
-		take(ballast, size, true);
-	take(ballast, 512, false);
+		take(ballast, size, BALLAST_HEAD);
+	take(ballast, 512, BALLAST_SKB);
 }

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Builds each skb around a recycled page, as ixgbe does. A guard buffer is filled with a pattern
+ * first, so that a write outside the frame can be seen afterwards.
+ */
 #include <linux/skbuff.h>
 
 #include "buffer.h"
@@ -16,13 +20,13 @@ void buffer_release(struct buffer *buffer)
 
 struct sk_buff *buffer_fill(struct buffer *buffer, const struct frame *frame, u32 headroom)
 {
-	const u32 before = headroom - frame->mac_len;
+	const u32 before_frame = headroom - frame->mac_len;
 	u32 size = IXGBE_TRUESIZE;
 	struct sk_buff *skb;
 
-	if (buffer->guard)
+	if (buffer->is_guard)
 		size = BUFFER_GUARD_SIZE;
-	while (before + frame->len > SKB_WITH_OVERHEAD(size))
+	while (before_frame + frame->len > SKB_WITH_OVERHEAD(size))
 		size *= 2;
 
 	/* As the driver does: keep the page while nobody else holds it, so a free is one decrement. */
@@ -32,14 +36,14 @@ struct sk_buff *buffer_fill(struct buffer *buffer, const struct frame *frame, u3
 		if (!buffer->page)
 			return NULL;
 	}
-	if (buffer->guard)
+	if (buffer->is_guard)
 		memset(page_address(buffer->page), PATTERN, size);
 
 	skb = build_skb(page_address(buffer->page), size);
 	if (!skb)
 		return NULL;
 	get_page(buffer->page);
-	skb_reserve(skb, before);
+	skb_reserve(skb, before_frame);
 	skb_put_data(skb, frame->bytes, frame->len);
 	return skb;
 }

@@ -5,13 +5,13 @@
 
 #include "frame.h"
 
-/* A header offset that wraps points just below this. */
+/* An skb's header offsets have 16 bits, so one that goes below 0 ends up just below this. */
 #define BUFFER_WRAP 0x10000
 #define BUFFER_GUARD_SIZE (BUFFER_WRAP + 0x2000)
 
 struct buffer {
 	struct page *page; /* recycled from one packet to the next */
-	bool guard;
+	bool is_guard; /* of BUFFER_GUARD_SIZE */
 };
 
 /* The frame in a new skb, with `headroom` bytes before its network header. NULL without memory. */

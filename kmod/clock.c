@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Finds the clock's unit, rate and resolution, once, when the module is loaded. It tries the clock
+ * and takes nobody's word, since under QEMU the same register can count cycles, instructions or an
+ * emulator's ticks, and a figure in the wrong unit looks just as plausible.
+ */
 #include <linux/bitmap.h>
 #include <linux/delay.h>
 #include <linux/errno.h>
@@ -13,14 +18,27 @@
 #include "clock.h"
 #include "compat.h"
 
+/* So many lengths of window are tried, to find the clock's step. */
 #define SWEEP 512
 
-static const char *unit;
+enum clock_unit {
+	UNIT_CYCLES,
+	UNIT_INSTRUCTIONS,
+	UNIT_TICKS,
+};
+
+static enum clock_unit unit;
 static u32 step, khz;
 
 const char *clock_unit(void)
 {
-	return unit;
+	static const char *const names[] = {
+		[UNIT_CYCLES] = "cycles",
+		[UNIT_INSTRUCTIONS] = "instructions",
+		[UNIT_TICKS] = "ticks",
+	};
+
+	return names[unit];
 }
 
 u32 clock_step(void)
@@ -49,6 +67,7 @@ static bool is_emulated(void)
 
 	if (!boot_cpu_has(X86_FEATURE_HYPERVISOR))
 		return false;
+	/* The hypervisor's signature. TCG is QEMU's emulator. */
 	cpuid(0x40000000, &leaves, &signature[0], &signature[1], &signature[2]);
 	return !memcmp(signature, "TCGTCGTCGTCG", sizeof(signature));
 }
@@ -59,95 +78,130 @@ static bool counts_instructions(void)
 	unsigned int exact = 0;
 
 	for (int i = 0; i < 16; i++) {
-		u64 first = clock_read(), second, third;
+		const u64 first = clock_read();
+		u64 second, third;
+		s64 added;
 
 		asm volatile(".rept 10; nop; .endr");
 		second = clock_read();
 		asm volatile(".rept 1010; nop; .endr");
 		third = clock_read();
+		added = (third - second) - (second - first);
 		/* The compiler may put a few of its own into either window. */
-		exact += abs((s64)((third - second) - (second - first) - 1000)) <= 8;
+		if (abs(added - 1000) <= 8)
+			exact++;
 	}
 	return exact >= 14;
 }
 
-static const char *find_unit(void)
+static enum clock_unit find_unit(void)
 {
 	if (!is_emulated())
-		return "cycles";
-	return counts_instructions() ? "instructions" : "ticks";
+		return UNIT_CYCLES;
+	return counts_instructions() ? UNIT_INSTRUCTIONS : UNIT_TICKS;
 }
 #else
-static const char *find_unit(void)
+static enum clock_unit find_unit(void)
 {
 	/* Elsewhere get_cycles() reads a timer, far slower than the CPU. */
-	return IS_ENABLED(CONFIG_UML_X86) ? "cycles" : "ticks";
+	return IS_ENABLED(CONFIG_UML_X86) ? UNIT_CYCLES : UNIT_TICKS;
 }
 #endif
 
+static u32 time_spinning(u32 spins)
+{
+	const u64 start = clock_read();
+
+	for (; spins; spins--)
+		barrier();
+	return clock_since(start);
+}
+
+/* Times windows of many lengths. Bit N is set if one came out N longer than the shortest. */
+static void mark_lengths(unsigned long *seen)
+{
+	u32 shortest = U32_MAX;
+
+	for (u32 i = 0; i < 8 * SWEEP; i++) {
+		const u32 window = time_spinning(i % SWEEP);
+
+		shortest = min(shortest, window);
+	}
+	__set_bit(0, seen);
+	for (u32 i = 0; i < 56 * SWEEP; i++) {
+		const u32 excess = time_spinning(i % SWEEP) - shortest;
+
+		if (excess < SWEEP)
+			__set_bit(excess, seen);
+	}
+}
+
+/* The sum of the gaps between neighbouring bits, without those that are wider than `widest`. */
+static u32 sum_gaps(const unsigned long *seen, u32 widest)
+{
+	u32 sum = 0, previous = 0, bit;
+
+	for_each_set_bit(bit, seen, SWEEP) {
+		if (bit - previous <= widest)
+			sum += bit - previous;
+		previous = bit;
+	}
+	return sum;
+}
+
 /*
- * Times windows of every length, and looks at the gaps between the values that come out. Some
- * clocks step by 24 and 25 in turn, so neither the least gap nor a common divisor would do:
- * this is the gap that covers half of the span.
+ * The step shows in the gaps between the lengths that windows come out at. Some clocks step by 24
+ * and 25 in turn, so neither the least gap nor a common divisor would do. This is the least width
+ * such that gaps no wider make up half of the whole span.
  */
 static u32 find_step(void)
 {
 	DECLARE_BITMAP(seen, SWEEP) = {};
-	u32 shortest = U32_MAX, span, bit;
+	u32 span;
 
-	for (u32 i = 0; i < 64 * SWEEP; i++) {
-		const u64 start = clock_read();
-		u32 window;
-
-		for (u32 spin = i % SWEEP; spin; spin--)
-			barrier();
-		window = clock_since(start);
-		if (i < 8 * SWEEP)
-			shortest = min(shortest, window);
-		else if (window - shortest < SWEEP)
-			__set_bit(window - shortest, seen);
-	}
-	__set_bit(0, seen);
+	mark_lengths(seen);
 	span = find_last_bit(seen, SWEEP);
-	for (u32 gap = 1; gap < SWEEP; gap++) {
-		u32 covered = 0, previous = 0;
-
-		for_each_set_bit(bit, seen, SWEEP) {
-			covered += bit - previous <= gap ? bit - previous : 0;
-			previous = bit;
-		}
-		if (2 * covered >= span)
+	for (u32 gap = 1; gap < SWEEP; gap++)
+		if (2 * sum_gaps(seen, gap) >= span)
 			return gap;
-	}
 	return SWEEP;
 }
 
-/* The clock at a time of day, from the tightest of several tries. */
-static u64 read_at(u64 *nanoseconds)
+/* One moment, on our clock and on the kernel's. */
+struct moment {
+	u64 reading, nanoseconds;
+};
+
+/* An interrupt may come between the two clocks, so this is the quickest of several tries. */
+static struct moment read_both_clocks(void)
 {
-	u64 best = U64_MAX, reading = 0;
+	struct moment moment = {};
+	u64 quickest = U64_MAX;
 
 	for (int i = 0; i < 8; i++) {
-		const u64 before = ktime_get_raw_ns(), now = clock_read(),
-			  after = ktime_get_raw_ns();
+		const u64 before = ktime_get_raw_ns();
+		const u64 reading = clock_read();
+		const u64 took = ktime_get_raw_ns() - before;
 
-		if (after - before < best) {
-			best = after - before;
-			*nanoseconds = before + best / 2;
-			reading = now;
+		if (took < quickest) {
+			quickest = took;
+			moment.reading = reading;
+			moment.nanoseconds = before + took / 2;
 		}
 	}
-	return reading;
+	return moment;
 }
 
 static u32 find_khz(void)
 {
-	u64 start = 0, end = 0, first, last;
+	struct moment start, end;
+	u64 nanoseconds;
 
-	first = read_at(&start);
+	start = read_both_clocks();
 	msleep(20);
-	last = read_at(&end);
-	return div64_u64((last - first) * USEC_PER_SEC, end - start ?: 1);
+	end = read_both_clocks();
+	nanoseconds = end.nanoseconds - start.nanoseconds;
+	return div64_u64((end.reading - start.reading) * NSEC_PER_MSEC, nanoseconds ?: 1);
 }
 
 int clock_init(void)
@@ -157,8 +211,9 @@ int clock_init(void)
 		return -ENODEV;
 	}
 	unit = find_unit();
-	if (!IS_ENABLED(CONFIG_X86) || !strcmp(unit, "cycles"))
+	/* On x86 any other unit means an emulator, whose clock has no true rate. */
+	if (!IS_ENABLED(CONFIG_X86) || unit == UNIT_CYCLES)
 		khz = find_khz();
-	step = strcmp(unit, "instructions") ? find_step() : 1;
+	step = unit == UNIT_INSTRUCTIONS ? 1 : find_step();
 	return 0;
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The clock, and what it really counts. */
+/*
+ * The clock. A window is the time from clock_read() to clock_since(), and a sample is its length.
+ * What the clock counts depends on the machine, and clock_init() finds that out.
+ */
 #ifndef KMOD_CLOCK_H
 #define KMOD_CLOCK_H
 
@@ -18,7 +21,7 @@ static __always_inline u64 clock_read(void)
 #ifdef CONFIG_UML_X86
 	u32 low, high;
 
-	/* get_cycles() is 0 here. */
+	/* UML's get_cycles() is always 0. */
 	asm volatile("lfence; rdtsc; lfence" : "=a"(low), "=d"(high) : : "memory");
 	now = (u64)high << 32 | low;
 #elif defined(CONFIG_ARM64)
@@ -33,6 +36,7 @@ static __always_inline u64 clock_read(void)
 	return now;
 }
 
+/* The length of a window, capped at what a sample can hold. */
 static __always_inline u32 clock_since(u64 start)
 {
 	const u64 elapsed = clock_read() - start;

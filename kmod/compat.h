@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every difference between kernel versions. */
+/*
+ * Every difference between the kernels that the module builds for, from 5.10 on. No other file may
+ * test a version.
+ */
 #ifndef KMOD_COMPAT_H
 #define KMOD_COMPAT_H
 
@@ -19,27 +22,19 @@
 #endif
 
 /*
- * The two tracepoints that a buffer's head can come from. Before 6.1 no head is from a cache of its
- * own, but kmalloc() has a second tracepoint. 6.0 passes other arguments, and gets no counts.
+ * Rows of the table in counters.c: the tracepoints that can fire when a buffer's head is allocated.
+ * Before 6.1 no head is from a cache of its own, but kmalloc() has a second tracepoint. Those of 6.0
+ * pass other arguments, so there the row is one that cannot be attached, and nothing is counted.
  */
+/* clang-format off */
 #if COMPAT_SINCE(6, 1)
-#define COMPAT_ALLOC_HOOKS                         \
-	{ "kmalloc", on_kmalloc },                 \
-	{                                          \
-		"kmem_cache_alloc", on_cache_alloc \
-	}
+#define COMPAT_ALLOC_HOOKS { "kmalloc", on_kmalloc }, { "kmem_cache_alloc", on_cache_alloc }
 #elif COMPAT_SINCE(6, 0)
-#define COMPAT_ALLOC_HOOKS \
-	{                  \
-		"none"     \
-	}
+#define COMPAT_ALLOC_HOOKS { "no such tracepoint" }
 #else
-#define COMPAT_ALLOC_HOOKS                 \
-	{ "kmalloc", on_kmalloc },         \
-	{                                  \
-		"kmalloc_node", on_kmalloc \
-	}
+#define COMPAT_ALLOC_HOOKS { "kmalloc", on_kmalloc }, { "kmalloc_node", on_kmalloc }
 #endif
+/* clang-format on */
 
 #if COMPAT_SINCE(6, 12)
 #define compat_set_lockless_tx(dev) ((dev)->lltx = true)
@@ -66,7 +61,10 @@
 #endif
 #endif
 
-/* Since the stubs went, fib6_lookup() is exported only for the sake of one netfilter module. */
+/*
+ * A module reaches fib6_lookup() through ipv6_stub. Kernels without that export the function
+ * itself, but only if one netfilter module needs it.
+ */
 #if COMPAT_HAS_HEADER("net/ipv6_stubs.h", !COMPAT_SINCE(7, 1))
 #include <net/ipv6_stubs.h>
 #define COMPAT_HAS_FIB6_LOOKUP true

@@ -1,198 +1,187 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The control line: `PROBE key=value...`, every value bounded by its row of the table. */
+/*
+ * Reads a control line by the rows of its probe's keys. Each value is checked here by itself; only
+ * the probe knows which values go together. An error quotes just the start of a bad word, so that
+ * the rest of the reason fits into the result.
+ *
+ * tests/fuzz/control.c compiles this file in user space, so it calls little of the kernel.
+ */
 #include <linux/inet.h>
+#include <linux/slab.h>
 #include <linux/string.h>
 
-#include "run.h"
+#include "control.h"
 
-#define LOOKUP (BIT(PROBE_FIB4) | BIT(PROBE_FIB6))
-#define PACKET BIT(PROBE_PACKET)
-#define GUARD BIT(PROBE_GUARD)
-#define LOAD BIT(PROBE_LOAD)
-#define SENDING (PACKET | GUARD | LOAD)
+/* For a list of names, with room beside it in an error for a quoted word. */
+#define NAMES_TEXT 170
 
-struct param_key {
-	const char *name;
-	unsigned int probes;
-	int (*parse)(struct run *run, const struct param_key *key, const char *word, void *value);
-	size_t offset;
-	u32 min, max;
-	const char *no, *yes; /* a switch's words */
-};
-
-static const char *const probe_names[] = {
-	[PROBE_FIB4] = "fib4",	 [PROBE_FIB6] = "fib6", [PROBE_PACKET] = "packet",
-	[PROBE_GUARD] = "guard", [PROBE_LOAD] = "load",
-};
-
-const char *control_probe_name(enum probe probe)
+static __printf(2, 3) void append_name(char names[NAMES_TEXT], const char *format, ...)
 {
-	return probe_names[probe];
+	const size_t used = strlen(names);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(names + used, NAMES_TEXT - used, format, args);
+	va_end(args);
 }
 
-static int parse_number(struct run *run, const struct param_key *key, const char *word, void *value)
+/* Builds up "a, b or c". */
+static void append_alternative(char names[NAMES_TEXT], const char *name, bool is_last)
+{
+	if (names[0])
+		append_name(names, "%s", is_last ? " or " : ", ");
+	append_name(names, "%s", name);
+}
+
+int param_parse_number(struct run *run, const struct param_key *key, const char *word, void *value)
 {
 	u32 *number = value;
+	const int err = kstrtou32(word, 10, number);
 
-	if (kstrtou32(word, 10, number) || *number < key->min || *number > key->max)
+	if (err || *number < key->min || *number > key->max)
 		return run_fail(run, -EINVAL, "%s must be a number from %u to %u, not '%.40s'",
 				key->name, key->min, key->max, word);
 	return 0;
 }
 
-static int parse_switch(struct run *run, const struct param_key *key, const char *word, void *value)
+int param_parse_switch(struct run *run, const struct param_key *key, const char *word, void *value)
 {
 	bool *on = value;
 
-	*on = !strcmp(word, key->yes);
-	if (!*on && strcmp(word, key->no) != 0)
+	if (strcmp(word, key->on) != 0 && strcmp(word, key->off) != 0)
 		return run_fail(run, -EINVAL, "%s must be %s or %s, not '%.40s'", key->name,
-				key->yes, key->no, word);
+				key->on, key->off, word);
+	*on = strcmp(word, key->on) == 0;
 	return 0;
 }
 
-static int parse_path(struct run *run, const struct param_key *key, const char *word, void *value)
+int param_parse_choice(struct run *run, const struct param_key *key, const char *word, void *value)
 {
-	static const char *const names[] = { [PATH_TABLE] = "table",
-					     [PATH_OUTPUT] = "output",
-					     [PATH_INPUT] = "input",
-					     [PATH_FORWARD] = "forward",
-					     [PATH_LOCAL] = "local" };
-	const int path = match_string(names, ARRAY_SIZE(names), word);
-	const bool packet = run->params.probe == PROBE_PACKET;
+	char names[NAMES_TEXT] = "";
+	unsigned int *choice = value;
 
-	if (path < 0 || (path >= PATH_FORWARD) != packet)
-		return run_fail(run, -EINVAL, "path must be %s, not '%.40s'",
-				packet ? "forward or local" : "table, output or input", word);
-	*(enum probe_path *)value = path;
-	return 0;
+	for (unsigned int i = 0; key->choices[i]; i++) {
+		if (strcmp(word, key->choices[i]) == 0) {
+			*choice = i;
+			return 0;
+		}
+		append_alternative(names, key->choices[i], !key->choices[i + 1]);
+	}
+	return run_fail(run, -EINVAL, "%s must be %s, not '%.40s'", key->name, names, word);
 }
 
-static int parse_address(struct run *run, const struct param_key *key, const char *word,
-			 void *value)
+/* Returns the address's family, or AF_UNSPEC if the word is none. */
+static int read_address(const char *word, struct address *address)
 {
-	const enum probe probe = run->params.probe;
+	if (in4_pton(word, -1, address->bytes, '\0', NULL))
+		return AF_INET;
+	if (in6_pton(word, -1, address->bytes, '\0', NULL))
+		return AF_INET6;
+	return AF_UNSPEC;
+}
+
+static const char *family_name(int family)
+{
+	if (family == AF_UNSPEC)
+		return "IP";
+	return family == AF_INET ? "IPv4" : "IPv6";
+}
+
+int param_parse_address(struct run *run, const struct param_key *key, const char *word, void *value)
+{
+	const int wanted = run->probe->family;
 	struct address *address = value;
 
-	if (probe != PROBE_FIB6 && in4_pton(word, -1, (u8 *)&address->v4, '\0', NULL))
-		address->family = AF_INET;
-	else if (probe != PROBE_FIB4 && in6_pton(word, -1, address->v6.s6_addr, '\0', NULL))
-		address->family = AF_INET6;
-	else
+	address->family = read_address(word, address);
+	if (address->family == AF_UNSPEC || (wanted != AF_UNSPEC && address->family != wanted))
 		return run_fail(run, -EINVAL, "%s must be an %s address, not '%.60s'", key->name,
-				probe == PROBE_FIB4 ? "IPv4" :
-				probe == PROBE_FIB6 ? "IPv6" :
-						      "IP",
-				word);
+				family_name(wanted), word);
 	return 0;
 }
 
-static int parse_device(struct run *run, const struct param_key *key, const char *word, void *value)
+int param_parse_device(struct run *run, const struct param_key *key, const char *word, void *value)
 {
-	if (strscpy(value, word, IFNAMSIZ) <= 0)
+	const ssize_t len = strscpy(value, word, IFNAMSIZ);
+
+	if (len <= 0)
 		return run_fail(run, -EINVAL, "%s must name a device, not '%.40s'", key->name,
 				word);
 	return 0;
 }
 
-#define AT(field) offsetof(struct params, field)
-
-static const struct param_key keys[] = {
-	{ "samples", LOOKUP | PACKET, parse_number, AT(samples), 1, SRV6BENCH_MAX_SAMPLES },
-	{ "warmup", LOOKUP | PACKET, parse_number, AT(warmup), 0, SRV6BENCH_MAX_SAMPLES },
-	{ "cpu", LOOKUP | SENDING, parse_number, AT(cpu), 0, 65535 },
-	{ "dst", LOOKUP | SENDING, parse_address, AT(dst) },
-	{ "count", LOOKUP, parse_number, AT(count), 1, SRV6BENCH_MAX_ADDRESSES },
-	{ "step", LOOKUP, parse_address, AT(step) },
-	{ "first", LOOKUP | PACKET, parse_number, AT(first), 0, SRV6BENCH_MAX_ADDRESSES - 1 },
-	{ "batch", LOOKUP, parse_number, AT(batch), 1, SRV6BENCH_MAX_BATCH },
-	{ "evict", LOOKUP, parse_number, AT(evict), 0, SRV6BENCH_MAX_EVICT_MIB },
-	{ "dev", LOOKUP | SENDING, parse_device, AT(dev) },
-	{ "src", SENDING, parse_address, AT(src) },
-	{ "size", SENDING, parse_number, AT(size), 48, ETH_DATA_LEN },
-	{ "vlan", SENDING, parse_number, AT(vlan), 1, 4094 },
-	{ "headroom", PACKET | LOAD, parse_number, AT(headroom), ETH_HLEN, SRV6BENCH_MAX_HEADROOM },
-	{ "flows", PACKET | LOAD, parse_number, AT(flows), 1, SRV6BENCH_MAX_FLOWS },
-	{ "rate", LOAD, parse_number, AT(rate), 1, 20000000 },
-	{ "ms", LOAD, parse_number, AT(ms), 1, 600000 },
-	{ "forward_cpu", LOAD, parse_number, AT(forward_cpu), 0, 65535 },
-	{ "cloned", GUARD | PACKET, parse_switch, AT(cloned), .no = "off", "on" },
-	{ "path", LOOKUP | PACKET, parse_path, AT(path) },
-	{ "dst_cache", PACKET, parse_switch, AT(cold), .no = "warm", "cold" },
-	{ "free_cpu", PACKET, parse_switch, AT(remote), .no = "same", "other" },
-	{ "alloc_cpu", PACKET, parse_number, AT(alloc_cpu), 0, 65535 },
-	{ "counters", PACKET, parse_switch, AT(counters), .no = "off", "on" },
-	{ "real_devices", SENDING, parse_switch, AT(real_devices), .no = "off", "on" },
-};
-
-static int unknown_key(struct run *run, const char *word)
+/* Returns the key's place among the probe's keys, or an error. */
+static int find_key(struct run *run, const char *name)
 {
-	char names[170];
-	size_t used = 0;
+	const struct probe *probe = run->probe;
+	char names[NAMES_TEXT] = "";
 
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (keys[i].probes & BIT(run->params.probe))
-			used += scnprintf(names + used, sizeof(names) - used, " %s=", keys[i].name);
-	return run_fail(run, -EINVAL, "unknown parameter '%.40s'; %s takes:%s", word,
-			probe_names[run->params.probe], names);
-}
-
-static int parse_pair(struct run *run, char *pair, u32 *seen)
-{
-	const char *name = strsep(&pair, "=");
-
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		const struct param_key *key = &keys[i];
-
-		if (strcmp(name, key->name) != 0 || !(key->probes & BIT(run->params.probe)))
-			continue;
-		if (*seen & BIT(i))
-			return run_fail(run, -EINVAL, "%s is given twice", name);
-		*seen |= BIT(i);
-		return key->parse(run, key, pair ?: "", (char *)&run->params + key->offset);
+	for (int i = 0; probe->keys[i]; i++) {
+		if (strcmp(name, probe->keys[i]->name) == 0)
+			return i;
+		append_name(names, " %s=", probe->keys[i]->name);
 	}
-	return unknown_key(run, name);
+	return run_fail(run, -EINVAL, "unknown parameter '%.40s'; %s takes:%s", name, probe->name,
+			names);
 }
 
+/* `given` has a bit for each of the probe's keys that the line has had so far. */
+static int parse_pair(struct run *run, char *pair, u64 *given)
+{
+	char *value = pair;
+	const char *name = strsep(&value, "=");
+	const int place = find_key(run, name);
+	const struct param_key *key;
+
+	if (place < 0)
+		return place;
+	if (*given & BIT_ULL(place))
+		return run_fail(run, -EINVAL, "%s is given twice", name);
+	*given |= BIT_ULL(place);
+	key = run->probe->keys[place];
+	return key->parse(run, key, value ?: "", (char *)run->params + key->offset);
+}
+
+static int choose_probe(struct run *run, const struct probe *const *probes, const char *name)
+{
+	char names[NAMES_TEXT] = "";
+
+	for (size_t i = 0; probes[i]; i++) {
+		if (strcmp(name, probes[i]->name) == 0) {
+			run->probe = probes[i];
+			return 0;
+		}
+		append_alternative(names, probes[i]->name, !probes[i + 1]);
+	}
+	return run_fail(run, -EINVAL, "unknown probe '%.40s'; expected %s", name, names);
+}
+
+/* NULL at the end of the line. */
 static char *next_word(char **line)
 {
 	char *word;
 
-	do
+	do {
 		word = strsep(line, " \t\r\n");
-	while (word && !*word);
+	} while (word && !*word);
 	return word;
 }
 
-int control_parse(struct run *run, char *line)
+int control_parse(struct run *run, const struct probe *const *probes, char *line)
 {
-	const char *name = next_word(&line) ?: "";
-	const int probe = match_string(probe_names, ARRAY_SIZE(probe_names), name);
-	u32 seen = 0;
-	int err = 0;
-	char *pair;
+	const char *name = next_word(&line);
+	u64 given = 0;
+	int err;
 
-	if (probe < 0)
-		return run_fail(run, -EINVAL,
-				"unknown probe '%.40s'; expected fib4, fib6, packet, guard or load",
-				name);
-	run->params = (struct params){
-		.probe = probe,
-		.samples = 10000,
-		.warmup = RUN_UNSET,
-		.cpu = RUN_UNSET,
-		.headroom = SRV6BENCH_IXGBE_HEADROOM,
-		.path = probe == PROBE_FIB4 ? PATH_TABLE :
-			probe == PROBE_FIB6 ? PATH_OUTPUT :
-					      PATH_FORWARD,
-		.batch = 1,
-		.flows = 1,
-		.ms = 1000,
-		.forward_cpu = RUN_UNSET,
-		.alloc_cpu = RUN_UNSET,
-		.counters = true,
-	};
-	while (!err && (pair = next_word(&line)))
-		err = parse_pair(run, pair, &seen);
-	return err;
+	err = choose_probe(run, probes, name ?: "");
+	if (err)
+		return err;
+	run->params = kmemdup(run->probe->defaults, run->probe->params_size, GFP_KERNEL);
+	if (!run->params)
+		return run_no_memory(run);
+	for (char *pair = next_word(&line); pair; pair = next_word(&line)) {
+		err = parse_pair(run, pair, &given);
+		if (err)
+			return err;
+	}
+	return 0;
 }

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Hooks on the kernel's tracepoints. While they are attached they fire for the whole machine, so
+ * each first asks whether its CPU is following a packet of ours.
+ */
 #include <linux/percpu.h>
 #include <linux/slab.h>
 #include <linux/tracepoint.h>
@@ -19,7 +23,9 @@ void counters_follow(struct counters *counters)
 static struct counters *current_counters(void)
 {
 	/* An interrupt's work is not the packet's. */
-	return hardirq_count() || in_nmi() ? NULL : this_cpu_read(following);
+	if (hardirq_count() || in_nmi())
+		return NULL;
+	return this_cpu_read(following);
 }
 
 /*
@@ -57,13 +63,13 @@ static void on_lookup6(void *data, const struct net *net, const struct fib6_resu
 		counters->lookups++;
 }
 
-/* IPv4's local table is part of main until a rule is added. */
+/* IPv4 starts with main, which holds the local table's routes too until a rule is added. */
 static void on_lookup4(void *data, u32 table, const struct flowi4 *flow,
 		       const struct fib_nh_common *nexthop, int err)
 {
 	struct counters *counters = current_counters();
 
-	if (counters && table == (counters->split_fib4 ? RT_TABLE_LOCAL : RT_TABLE_MAIN))
+	if (counters && table == (counters->has_fib4_rules ? RT_TABLE_LOCAL : RT_TABLE_MAIN))
 		counters->lookups++;
 }
 
@@ -78,7 +84,7 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 /* Found by name, because not all of them are exported. */
 static struct hook {
 	const char *name;
-	void *probe;
+	void *function;
 	struct tracepoint *tracepoint;
 } hooks[] = {
 	COMPAT_ALLOC_HOOKS,
@@ -96,19 +102,23 @@ static void find_hook(struct tracepoint *tracepoint, void *unused)
 
 static void detach_first(size_t count)
 {
-	while (count--)
-		tracepoint_probe_unregister(hooks[count].tracepoint, hooks[count].probe, NULL);
+	for (size_t i = 0; i < count; i++)
+		tracepoint_probe_unregister(hooks[i].tracepoint, hooks[i].function, NULL);
 	tracepoint_synchronize_unregister();
+}
+
+static int attach(const struct hook *hook)
+{
+	if (!hook->tracepoint)
+		return -EOPNOTSUPP;
+	return tracepoint_probe_register(hook->tracepoint, hook->function, NULL);
 }
 
 int counters_attach(void)
 {
 	for_each_kernel_tracepoint(find_hook, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++) {
-		const int err = hooks[i].tracepoint ?
-					tracepoint_probe_register(hooks[i].tracepoint,
-								  hooks[i].probe, NULL) :
-					-EOPNOTSUPP;
+		const int err = attach(&hooks[i]);
 
 		if (err) {
 			detach_first(i);

@@ -10,7 +10,7 @@ struct counters {
 	u32 lookups; /* in the FIB */
 	const struct sk_buff *skb; /* the packet being followed */
 	void *dropped_in; /* the code that dropped it */
-	bool split_fib4; /* the namespace has IPv4 rules of its own */
+	bool has_fib4_rules; /* the namespace has IPv4 rules of its own */
 };
 
 /* Fails with -EOPNOTSUPP in a kernel without tracepoints. */

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The six entry points, each inlined into a window of its own. Every instruction between the two
+ * readings of the clock is part of a published figure, so compare the counts after any change here.
+ */
 #include <linux/ipv6.h>
 #include <net/ip6_route.h>
 #include <net/ip_fib.h>
@@ -9,14 +13,14 @@
 #include "fib.h"
 #include "frame.h"
 
-static __always_inline void table4(const struct fib_context *context, struct query *query)
+static __always_inline void table4(const struct fib_context *context, struct fib_query *query)
 {
 	struct fib_result found;
 
 	query->missed = fib_lookup(context->net, &query->v4, &found, 0);
 }
 
-static __always_inline void output4(const struct fib_context *context, struct query *query)
+static __always_inline void output4(const struct fib_context *context, struct fib_query *query)
 {
 	struct rtable *route = ip_route_output_key(context->net, &query->v4);
 
@@ -24,7 +28,7 @@ static __always_inline void output4(const struct fib_context *context, struct qu
 	query->route = query->missed ? 0 : (unsigned long)&route->dst;
 }
 
-static __always_inline void input4(const struct fib_context *context, struct query *query)
+static __always_inline void input4(const struct fib_context *context, struct fib_query *query)
 {
 	struct sk_buff *skb = context->skb;
 
@@ -33,21 +37,21 @@ static __always_inline void input4(const struct fib_context *context, struct que
 	skb->_skb_refdst = 0;
 }
 
-static __always_inline void table6(const struct fib_context *context, struct query *query)
+static __always_inline void table6(const struct fib_context *context, struct fib_query *query)
 {
 	struct fib6_result found = {};
+	const int err = compat_fib6_lookup(context->net, 0, &query->v6, &found, 0);
 
-	query->missed = compat_fib6_lookup(context->net, 0, &query->v6, &found, 0) ||
-			(found.fib6_flags & RTF_REJECT);
+	query->missed = err || (found.fib6_flags & RTF_REJECT);
 }
 
-static __always_inline void output6(const struct fib_context *context, struct query *query)
+static __always_inline void output6(const struct fib_context *context, struct fib_query *query)
 {
 	query->route = (unsigned long)ip6_route_output(context->net, NULL, &query->v6);
 }
 
 /* As ip6_route_input() calls it. */
-static __always_inline void input6(const struct fib_context *context, struct query *query)
+static __always_inline void input6(const struct fib_context *context, struct fib_query *query)
 {
 	const struct dst_entry *dst =
 		ip6_route_input_lookup(context->net, context->skb->dev, &query->v6, NULL,
@@ -57,17 +61,18 @@ static __always_inline void input6(const struct fib_context *context, struct que
 }
 
 /* One function each, so that no indirect call is inside a window. */
-#define DEFINE_WINDOW(look_up)                                                              \
-	static u32 time_##look_up(const struct fib_context *context, struct query *queries, \
-				  u32 count)                                                \
-	{                                                                                   \
-		const struct query *end = queries + count;                                  \
-		const u64 start = clock_read();                                             \
-                                                                                            \
-		do                                                                          \
-			look_up(context, queries);                                          \
-		while (++queries < end);                                                    \
-		return clock_since(start);                                                  \
+#define DEFINE_WINDOW(look_up)                                                                  \
+	static u32 time_##look_up(const struct fib_context *context, struct fib_query *queries, \
+				  u32 count)                                                    \
+	{                                                                                       \
+		const struct fib_query *end = queries + count;                                  \
+		const u64 start = clock_read();                                                 \
+                                                                                                \
+		do {                                                                            \
+			look_up(context, queries);                                              \
+			queries++;                                                              \
+		} while (queries < end);                                                        \
+		return clock_since(start);                                                      \
 	}
 
 DEFINE_WINDOW(table4)
@@ -77,27 +82,19 @@ DEFINE_WINDOW(table6)
 DEFINE_WINDOW(output6)
 DEFINE_WINDOW(input6)
 
-fib_timer *fib_find_timer(enum probe probe, enum probe_path path)
-{
-	const bool v4 = probe == PROBE_FIB4;
-
-	if (path == PATH_TABLE)
-		return v4 ? time_table4 : COMPAT_HAS_FIB6_LOOKUP ? time_table6 : NULL;
-	if (path == PATH_INPUT)
-		return v4 ? time_input4 : time_input6;
-	return v4 ? time_output4 : time_output6;
-}
-
-void fib_prepare(const struct run *run, const struct fib_context *context, const void *address,
-		 struct query *query)
+static void prepare4(const struct fib_context *context, const void *address,
+		     struct fib_query *query)
 {
 	memset(query, 0, sizeof(*query));
-	if (run->params.probe == PROBE_FIB4) {
-		memcpy(&query->v4.daddr, address, sizeof(query->v4.daddr));
-		if (context->skb)
-			query->v4.saddr = FRAME_SOURCE4;
-		return;
-	}
+	memcpy(&query->v4.daddr, address, sizeof(query->v4.daddr));
+	if (context->skb)
+		query->v4.saddr = FRAME_SOURCE4;
+}
+
+static void prepare6(const struct fib_context *context, const void *address,
+		     struct fib_query *query)
+{
+	memset(query, 0, sizeof(*query));
 	memcpy(&query->v6.daddr, address, sizeof(query->v6.daddr));
 	if (context->skb) {
 		query->v6.saddr = FRAME_SOURCE6;
@@ -105,13 +102,30 @@ void fib_prepare(const struct run *run, const struct fib_context *context, const
 	}
 }
 
-/* Most entry points tell of a miss by a route that fails. */
-void fib_release(struct query *query)
+const struct fib_family fib_family4 = {
+	.address_size = sizeof(__be32),
+	.timers[FIB_PATH_TABLE] = time_table4,
+	.timers[FIB_PATH_OUTPUT] = time_output4,
+	.timers[FIB_PATH_INPUT] = time_input4,
+	.prepare = prepare4,
+};
+
+const struct fib_family fib_family6 = {
+	.address_size = sizeof(struct in6_addr),
+	.timers[FIB_PATH_TABLE] = COMPAT_HAS_FIB6_LOOKUP ? time_table6 : NULL,
+	.timers[FIB_PATH_OUTPUT] = time_output6,
+	.timers[FIB_PATH_INPUT] = time_input6,
+	.prepare = prepare6,
+};
+
+void fib_release(struct fib_query *query)
 {
 	const struct dst_entry *dst = (void *)(query->route & SKB_DST_PTRMASK);
 
 	if (!dst)
 		return;
-	query->missed |= dst->error != 0;
+	/* Most entry points tell of a miss by returning a route that has an error. */
+	if (dst->error)
+		query->missed = true;
 	refdst_drop(query->route);
 }

@@ -1,34 +1,49 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel's ways into its routing tables, timed. */
+/*
+ * The kernel's entry points into its routing tables, timed. Only the look-up itself is inside the
+ * window: a query is prepared before it, and the route that it found is released after it.
+ */
 #ifndef KMOD_FIB_H
 #define KMOD_FIB_H
 
+#include <linux/skbuff.h>
 #include <net/flow.h>
 
-#include "run.h"
+enum fib_path {
+	FIB_PATH_TABLE, /* the table alone, with no dst */
+	FIB_PATH_OUTPUT, /* as for a packet that this host sends */
+	FIB_PATH_INPUT, /* as for one that it has received */
+	FIB_PATH_COUNT,
+};
 
-/* One look-up. It is made ready, and its route released, outside the window. */
-struct query {
+struct fib_query {
 	union {
 		struct flowi4 v4;
 		struct flowi6 v6;
 	};
 	unsigned long route; /* as in an skb: a dst, marked if it holds no reference */
-	bool missed;
+	bool missed; /* final only after fib_release() */
 };
 
 struct fib_context {
 	struct net *net;
-	struct sk_buff *skb; /* for path=input: a packet on the ingress device */
+	struct sk_buff *skb; /* for FIB_PATH_INPUT: a packet on the ingress device */
 };
 
 /* Does `count` look-ups in one window, and returns its length. */
-typedef u32 fib_timer(const struct fib_context *context, struct query *queries, u32 count);
+typedef u32 fib_timer(const struct fib_context *context, struct fib_query *queries, u32 count);
 
-/* NULL if this kernel gives a module no way to that entry point. */
-fib_timer *fib_find_timer(enum probe probe, enum probe_path path);
-void fib_prepare(const struct run *run, const struct fib_context *context, const void *address,
-		 struct query *query);
-void fib_release(struct query *query);
+/* IPv4's tables, or IPv6's. */
+struct fib_family {
+	u32 address_size;
+	/* NULL if this kernel gives a module no way to that entry point. */
+	fib_timer *timers[FIB_PATH_COUNT];
+	void (*prepare)(const struct fib_context *context, const void *address,
+			struct fib_query *query);
+};
+
+extern const struct fib_family fib_family4, fib_family6;
+
+void fib_release(struct fib_query *query);
 
 #endif

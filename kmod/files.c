@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The files of /proc/net/srv6bench, which every network namespace has. A write to `control` runs a
+ * probe in the writer's task. The namespace keeps the result until its next run, and likewise what
+ * was written to `addresses` and `frame`. One mutex guards all of that, in all namespaces.
+ */
 #include <linux/capability.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
@@ -11,9 +16,9 @@
 #include "clock.h"
 #include "compat.h"
 #include "files.h"
-#include "run.h"
+#include "probe.h"
 
-/* Less than stdio's buffer for these files, so that no piece of a longer line is run. */
+/* stdio writes a long line in pieces of 1024 bytes. This is less, so the first piece is refused. */
 #define MAX_LINE 1000
 
 /* What a namespace keeps between one system call and the next. */
@@ -42,7 +47,7 @@ static void free_result(struct result *result)
 
 static int bench_open(struct inode *inode, struct file *file)
 {
-	/* The modes are not enough: these files belong to the root of the namespace's owner. */
+	/* The modes are not enough: in a user namespace, these files belong to its own root. */
 	if (!capable(CAP_SYS_ADMIN))
 		return -EPERM;
 	/* So that rmmod is refused in mid-run, rather than left waiting. */
@@ -68,30 +73,44 @@ static int run_line(struct run *run, const char __user *buf, size_t len)
 	if (strlen(line) != len)
 		err = run_fail(run, -EINVAL, "the line holds a NUL byte");
 	else
-		err = control_parse(run, line) ?: run_execute(run);
+		err = probe_run_line(run, line);
 	kfree(line);
 	return err;
+}
+
+/* Under bench_lock. */
+static int replace_result(struct bench *bench, const char __user *buf, size_t len)
+{
+	struct run run = {
+		.net = bench->net,
+		.addresses = &bench->addresses,
+		.frame = &bench->frame,
+	};
+
+	free_result(bench->result);
+	bench->result = kzalloc(sizeof(*bench->result), GFP_KERNEL);
+	if (!bench->result)
+		return -ENOMEM;
+	run.result = bench->result;
+	return run_line(&run, buf, len);
 }
 
 static ssize_t control_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
 	struct bench *bench = bench_of(file);
-	struct run run = { .addresses = &bench->addresses, .frame = &bench->frame };
+	struct net *net;
 	int err;
 
 	/* An open file does not keep its namespace alive, but a run must. */
-	run.net = maybe_get_net(bench->net);
-	if (!run.net)
+	net = maybe_get_net(bench->net);
+	if (!net)
 		return -ENXIO;
 	err = mutex_lock_interruptible(&bench_lock);
 	if (!err) {
-		free_result(bench->result);
-		run.result = kzalloc(sizeof(*run.result), GFP_KERNEL);
-		bench->result = run.result;
-		err = run.result ? run_line(&run, buf, len) : -ENOMEM;
+		err = replace_result(bench, buf, len);
 		mutex_unlock(&bench_lock);
 	}
-	put_net(run.net);
+	put_net(net);
 	return err ?: len;
 }
 
@@ -108,7 +127,7 @@ static ssize_t read_text(const struct result *result, char __user *buf, size_t l
 		return -ENOMEM;
 	if (!result) {
 		strscpy(text, "no run yet; see srv6bench(4)", size);
-	} else if (!result->done) {
+	} else if (!result->succeeded) {
 		snprintf(text, size, "error: %s", result->error);
 	} else {
 		if (result->samples)
@@ -185,7 +204,10 @@ static int blob_append(struct blob *blob, size_t max, const char __user *buf, si
 	return 0;
 }
 
-/* A file's first write starts afresh, and a failed one leaves nothing: half a list would pass. */
+/*
+ * The first write to an open file starts afresh, and each later one must go on where the last ended.
+ * A failed write empties the blob, since half a list would be taken for a whole one.
+ */
 static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf, size_t len,
 			  loff_t *pos)
 {
@@ -195,7 +217,10 @@ static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf,
 		return err;
 	if (!*pos)
 		blob->len = 0;
-	err = *pos == blob->len ? blob_append(blob, max, buf, len) : -ESPIPE;
+	if (*pos == blob->len)
+		err = blob_append(blob, max, buf, len);
+	else
+		err = -ESPIPE;
 	if (err)
 		blob->len = 0;
 	else
@@ -243,9 +268,9 @@ static int __net_init bench_net_init(struct net *net)
 	bench->net = net;
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		const struct proc_ops *ops = &files[i].ops;
+		const umode_t mode = ops->proc_write ? 0200 : 0400;
 
-		if (!proc_create_data(files[i].name, ops->proc_write ? 0200 : 0400, dir, ops,
-				      bench)) {
+		if (!proc_create_data(files[i].name, mode, dir, ops, bench)) {
 			proc_remove(dir);
 			return -ENOMEM;
 		}

@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Makes the frame that a run sends: a UDP packet from dst= and its companions, or else what was
+ * written to the `frame` file. That one may hold anything, so no header is trusted to be whole but
+ * the Ethernet header and the fixed part of the IP header, which are checked.
+ */
 #include <linux/etherdevice.h>
 #include <linux/if_vlan.h>
 #include <linux/ip.h>
@@ -18,7 +23,9 @@ static struct udphdr *put_udp(void *at, u32 len)
 {
 	struct udphdr *udp = at;
 
-	*udp = (struct udphdr){ htons(PORT_DISCARD), htons(PORT_DISCARD), htons(len) };
+	udp->source = htons(PORT_DISCARD);
+	udp->dest = htons(PORT_DISCARD);
+	udp->len = htons(len);
 	return udp;
 }
 
@@ -42,6 +49,7 @@ static void put_ipv6(const struct params *params, void *at, u32 size)
 	struct ipv6hdr *ip = at;
 	const u32 len = size - sizeof(*ip);
 	struct udphdr *udp = put_udp(ip + 1, len);
+	__sum16 check;
 
 	ip6_flow_hdr(ip, 0, 0);
 	ip->payload_len = htons(len);
@@ -49,14 +57,14 @@ static void put_ipv6(const struct params *params, void *at, u32 size)
 	ip->hop_limit = HOP_LIMIT;
 	ip->saddr = params->src.family ? params->src.v6 : FRAME_SOURCE6;
 	ip->daddr = params->dst.v6;
-	udp->check = udp_v6_check(len, &ip->saddr, &ip->daddr, csum_partial(udp, len, 0)) ?:
-			     CSUM_MANGLED_0;
+	check = udp_v6_check(len, &ip->saddr, &ip->daddr, csum_partial(udp, len, 0));
+	udp->check = check ?: CSUM_MANGLED_0;
 }
 
 static int make_udp(struct run *run, const struct net_device *dev, struct frame *frame)
 {
 	static const u8 peer[ETH_ALEN] = { 0x02, 0, 0, 0, 0, 0x01 };
-	const struct params *params = &run->params;
+	const struct params *params = run->params;
 	const u32 size = params->size ?: DEFAULT_SIZE;
 	const bool v4 = params->dst.family == AF_INET;
 	struct vlan_ethhdr *eth = (void *)frame->bytes;
@@ -69,21 +77,26 @@ static int make_udp(struct run *run, const struct net_device *dev, struct frame 
 	memset(frame->bytes, 0, frame->len);
 	memcpy(eth->h_dest, dev->dev_addr, ETH_ALEN);
 	memcpy(eth->h_source, peer, ETH_ALEN);
-	eth->h_vlan_proto = params->vlan ? htons(ETH_P_8021Q) : frame->protocol;
 	if (params->vlan) {
+		eth->h_vlan_proto = htons(ETH_P_8021Q);
 		eth->h_vlan_TCI = htons(params->vlan);
 		eth->h_vlan_encapsulated_proto = frame->protocol;
+	} else {
+		((struct ethhdr *)eth)->h_proto = frame->protocol;
 	}
-	(v4 ? put_ipv4 : put_ipv6)(params, frame->bytes + frame->mac_len, size);
+	if (v4)
+		put_ipv4(params, frame->bytes + frame->mac_len, size);
+	else
+		put_ipv6(params, frame->bytes + frame->mac_len, size);
 	return 0;
 }
 
-static int take_handed(struct run *run, struct frame *frame)
+static int copy_written(struct run *run, struct frame *frame)
 {
 	const struct vlan_ethhdr *eth = (const void *)frame->bytes;
 	bool tagged, v4;
 
-	if (run->params.src.family || run->params.size || run->params.vlan)
+	if (run->params->src.family || run->params->size || run->params->vlan)
 		return run_fail(run, -EINVAL, "src=, size= and vlan= need dst=");
 	if (!run->frame->len)
 		return run_fail(run, -EINVAL, "give dst=, or write a frame to the frame file");
@@ -106,42 +119,34 @@ static int take_handed(struct run *run, struct frame *frame)
 
 int frame_make(struct run *run, const struct net_device *dev, struct frame *frame)
 {
-	return run->params.dst.family ? make_udp(run, dev, frame) : take_handed(run, frame);
-}
-
-static __be16 add_to(__be16 *word, u16 more)
-{
-	const __be16 old = *word;
-
-	be16_add_cpu(word, more);
-	return old;
+	if (run->params->dst.family)
+		return make_udp(run, dev, frame);
+	return copy_written(run, frame);
 }
 
 void frame_set_flow(const struct frame *frame, u8 *packet, u16 flow)
 {
 	const u8 *end = packet + frame->len - frame->mac_len;
+	const bool v4 = frame->protocol == htons(ETH_P_IP);
+	struct ipv6hdr *ip6 = (void *)packet;
+	struct iphdr *ip4 = (void *)packet;
+	__be16 *last_word = v4 ? (__be16 *)&ip4->daddr + 1 : &ip6->daddr.s6_addr16[7];
+	const __be16 old = *last_word;
 	struct udphdr *udp;
-	__be16 *word, old;
-	u8 next;
+	u8 protocol;
 
-	if (frame->protocol == htons(ETH_P_IP)) {
-		struct iphdr *ip = (void *)packet;
-
-		word = (__be16 *)&ip->daddr + 1;
-		old = add_to(word, flow);
-		csum_replace2(&ip->check, old, *word);
-		next = ip->protocol;
-		udp = (void *)packet + 4 * ip->ihl;
+	be16_add_cpu(last_word, flow);
+	if (v4) {
+		csum_replace2(&ip4->check, old, *last_word);
+		protocol = ip4->protocol;
+		udp = (void *)packet + 4 * ip4->ihl;
 	} else {
-		struct ipv6hdr *ip = (void *)packet;
-
-		word = &ip->daddr.s6_addr16[7];
-		old = add_to(word, flow);
-		next = ip->nexthdr;
-		udp = (void *)(ip + 1);
+		protocol = ip6->nexthdr;
+		udp = (void *)(ip6 + 1);
 	}
-	if (next == IPPROTO_UDP && (u8 *)(udp + 1) <= end && udp->check) {
-		csum_replace2(&udp->check, old, *word);
+	/* UDP's checksum covers the destination too. A checksum of 0 means that there is none. */
+	if (protocol == IPPROTO_UDP && (u8 *)(udp + 1) <= end && udp->check) {
+		csum_replace2(&udp->check, old, *last_word);
 		udp->check = udp->check ?: CSUM_MANGLED_0;
 	}
 }

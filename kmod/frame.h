@@ -16,7 +16,7 @@ struct frame {
 	__be16 protocol; /* IPv4 or IPv6 */
 };
 
-/* The UDP packet that the parameters describe, or else the frame that was handed in. */
+/* The UDP packet that the parameters describe, or else the one in the `frame` file. */
 int frame_make(struct run *run, const struct net_device *dev, struct frame *frame);
 /* Adds `flow` to the last 16 bits of the destination, in a copy of the frame's IP packet. */
 void frame_set_flow(const struct frame *frame, u8 *packet, u16 flow);

@@ -1,64 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The guard probe. Before commit 87cd6b717e40, a tunnel kept room for the outgoing link's header but
- * rebuilt the incoming one. A longer one, from a VLAN with reorder_hdr off, then wrapped the 16-bit
- * offset at some headrooms, and was copied 64 KB past the buffer's start. In a guard buffer that
- * is still inside. So it is in a reallocated one, which is as large.
+ * The guard probe: whether a tagged frame makes this kernel write outside its buffer.
+ *
+ * Before commit 87cd6b717e40, a tunnel kept room for the outgoing link's header but rebuilt the
+ * incoming one. That is longer if it is from a VLAN with reorder_hdr off. At some headrooms its 16-bit
+ * offset then went below 0, and the header was copied to 64 KB past the buffer's start. The probe
+ * sends from a buffer so large that this place is still inside. If the kernel reallocates the buffer,
+ * the new one is as large.
  */
 #include <linux/if_vlan.h>
 #include <linux/random.h>
 
 #include "guard.h"
+#include "probe.h"
 
+/* So many headrooms are tried beyond what the tunnel needs. */
 #define SWEEP 256
 /* The frame's last byte may move: a tunnel can pad it, or put a trailer on it. */
 #define TAIL_SLACK 256
 
-/* The running kernel's. Runs exclude each other, and so guard these. */
-static bool cleared, faulty;
+/* What is known of the running kernel. Runs exclude each other, so these need no lock. */
+static bool has_been_swept, has_shown_fault;
 
 struct search {
 	const u8 *mac;
 	bool found;
 };
 
+/* Looks for the MAC address where a wrapped offset would have put it. */
 static void find_stray_header(const struct sk_buff *skb, void *arg)
 {
 	const u32 end = min_t(u32, BUFFER_WRAP + VLAN_ETH_HLEN, skb_end_offset(skb) - ETH_ALEN);
 	struct search *search = arg;
 
 	for (u32 at = BUFFER_WRAP - SWEEP; at < end; at++)
-		search->found |= !memcmp(skb->head + at, search->mac, ETH_ALEN);
+		if (!memcmp(skb->head + at, search->mac, ETH_ALEN))
+			search->found = true;
 }
 
-/* Returns 1 if the kernel wrote where it must not. */
-static int try_once(struct run *run, struct sender *sender)
+/* Sends one packet, and tells whether the kernel wrote where it must not. */
+static int try_once(struct run *run, struct sender *sender, bool *damaged)
 {
-	u8 *source = sender->frame.bytes + ETH_ALEN, saved[ETH_ALEN];
-	struct search search = { source };
+	const u32 frame_end = sender->headroom + sender->frame.len + TAIL_SLACK;
+	u8 *source_mac = sender->frame.bytes + ETH_ALEN;
+	struct search search = { source_mac };
+	u8 saved[ETH_ALEN];
 	int err;
 
-	/* Its own, so that nothing left in memory by an earlier packet can pass for it. */
-	memcpy(saved, source, ETH_ALEN);
-	get_random_bytes(source + 1, ETH_ALEN - 1);
+	/* A random source, so that nothing left in memory by an earlier packet can pass for it. */
+	memcpy(saved, source_mac, ETH_ALEN);
+	get_random_bytes(source_mac + 1, ETH_ALEN - 1);
 	err = sender_inspect(run, sender, find_stray_header, &search);
-	memcpy(source, saved, ETH_ALEN);
+	memcpy(source_mac, saved, ETH_ALEN);
 	if (err)
 		return err;
 
-	if (!search.found &&
-	    !buffer_is_damaged(&sender->buffer, sender->headroom + sender->frame.len + TAIL_SLACK))
-		return 0;
-	faulty = true;
-	return 1;
+	*damaged = search.found || buffer_is_damaged(&sender->buffer, frame_end);
+	if (*damaged)
+		has_shown_fault = true;
+	return 0;
 }
 
-/* The fault needs a warm dst_cache. */
+/* Changes to a guard buffer, and sends a first packet: the fault needs a warm dst_cache. */
 static int warm_up(struct run *run, struct sender *sender)
 {
-	sender->buffer.guard = true;
+	bool damaged;
+
+	sender->buffer.is_guard = true;
 	sender_let_routes_settle();
-	return min(try_once(run, sender), 0);
+	return try_once(run, sender, &damaged);
 }
 
 /* Whether the tunnel is given a MAC header with the tag in it. */
@@ -83,60 +93,95 @@ static bool keeps_tag(const struct sender *sender)
 static int sweep(struct run *run, struct sender *sender)
 {
 	const u32 first = sender->frame.mac_len;
-	u32 last, damaged = 0, first_damaged = 0;
-	int growth, ret;
+	u32 last, damaged_count = 0, first_damaged = 0;
+	int growth, err;
 
 	if (!frame_is_tagged(&sender->frame) || !keeps_tag(sender))
 		return run_fail(
 			run, -EINVAL,
 			"guard needs a tagged frame, and its VLAN device with reorder_hdr off");
-	ret = warm_up(run, sender);
-	if (ret)
-		return ret;
+	err = warm_up(run, sender);
+	if (err)
+		return err;
 	/* A frame that could not show the fault must not clear the kernel. */
-	growth = (int)(sender->catch.len - sender->frame.len);
+	growth = (int)(sender->arrival.len - sender->frame.len);
 	if (growth < (int)sizeof(struct in6_addr) || growth > SRV6BENCH_MAX_OUTPUT)
 		return run_fail(run, -EINVAL, "guard needs a route that encapsulates the frame");
 
 	last = first + growth + SWEEP;
 	for (sender->headroom = first; sender->headroom <= last; sender->headroom++) {
-		ret = try_once(run, sender);
-		if (ret < 0)
-			return ret;
-		if (ret && !damaged++)
+		bool damaged;
+
+		err = try_once(run, sender, &damaged);
+		if (err)
+			return err;
+		if (!damaged)
+			continue;
+		if (!damaged_count)
 			first_damaged = sender->headroom;
+		damaged_count++;
 	}
 
-	cleared = true;
+	has_been_swept = true;
 	run_detail(run, " headrooms=%u damaged=%u first_damaged=%u cleared=%d", last - first + 1,
-		   damaged, first_damaged, !faulty);
+		   damaged_count, first_damaged, !has_shown_fault);
 	return 0;
 }
 
-int guard_probe(struct run *run)
+/* Tries the sender's packet in a guard buffer, and goes back to an ordinary one. */
+static int try_own_packet(struct run *run, struct sender *sender)
 {
-	struct sender *sender = sender_begin(run);
+	bool damaged;
+	int err;
 
-	return IS_ERR(sender) ? PTR_ERR(sender) : sender_end(run, sender, sweep(run, sender));
+	err = warm_up(run, sender);
+	if (err)
+		return err;
+	err = try_once(run, sender, &damaged);
+	if (err)
+		return err;
+	buffer_release(&sender->buffer);
+	sender->buffer.is_guard = false;
+	return 0;
 }
 
 int guard_permit(struct run *run, struct sender *sender)
 {
+	if (!frame_is_tagged(&sender->frame))
+		return 0;
 	/* A patched kernel may have the fault in one mode only, so this very packet is tried too. */
-	if (cleared && !faulty) {
-		const int ret = warm_up(run, sender) ?: try_once(run, sender);
+	if (has_been_swept && !has_shown_fault) {
+		const int err = try_own_packet(run, sender);
 
-		if (ret < 0)
-			return ret;
-		buffer_release(&sender->buffer);
-		sender->buffer.guard = false;
+		if (err)
+			return err;
 	}
-	if (faulty)
+	if (has_shown_fault)
 		return run_fail(
 			run, -EPERM,
 			"a tagged frame can make this kernel write outside the buffer, so none is timed; commit 87cd6b717e40 fixes that");
-	if (!cleared)
+	if (!has_been_swept)
 		return run_fail(run, -EPERM,
 				"a tagged frame damages some kernels; run the guard probe first");
 	return 0;
 }
+
+static int run_guard(struct run *run)
+{
+	return sender_run(run, sweep);
+}
+
+static const struct param_key *const keys[] = {
+	&key_cpu,  &key_dst,	&key_dev,	   &key_src, &key_size,
+	&key_vlan, &key_cloned, &key_real_devices, NULL,
+};
+
+static const struct params defaults = PARAMS_DEFAULTS;
+
+const struct probe guard_probe = {
+	.name = "guard",
+	.keys = keys,
+	.defaults = &defaults,
+	.params_size = sizeof(defaults),
+	.run = run_guard,
+};

@@ -5,7 +5,7 @@
 
 #include "sender.h"
 
-/* Fails unless it is safe to send this tagged frame in an ordinary buffer. */
+/* Fails unless it is safe to send the sender's frame in an ordinary buffer. */
 int guard_permit(struct run *run, struct sender *sender);
 
 #endif

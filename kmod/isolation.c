@@ -9,9 +9,12 @@
 
 #include "isolation.h"
 
-/* Under RTNL. There is one run at a time. */
-static struct run *watched;
-static struct net_device *ingress;
+/* The run in progress, if it uses a device. RTNL guards this. */
+static struct {
+	struct run *run;
+	struct net_device *ingress;
+	bool allows_real_devices;
+} watched;
 
 static bool leads_out(const struct net_device *dev)
 {
@@ -21,15 +24,17 @@ static bool leads_out(const struct net_device *dev)
 
 	if (dev->flags & IFF_LOOPBACK)
 		return false;
-	return !ops || match_string(closed, ARRAY_SIZE(closed), ops->kind) < 0 ||
-	       (ops->get_link_net && !net_eq(ops->get_link_net(dev), dev_net(dev)));
+	if (!ops || match_string(closed, ARRAY_SIZE(closed), ops->kind) < 0)
+		return true;
+	/* The device under it may be in another namespace. */
+	return ops->get_link_net && !net_eq(ops->get_link_net(dev), dev_net(dev));
 }
 
-static bool spoils(const struct net_device *dev, unsigned long event)
+static bool disturbs(const struct net_device *dev, unsigned long event)
 {
-	if (dev == ingress)
+	if (dev == watched.ingress)
 		return event == NETDEV_GOING_DOWN || event == NETDEV_UNREGISTER;
-	if (watched->params.real_devices)
+	if (watched.allows_real_devices)
 		return false;
 	/* A VLAN's parent can leave for another namespace, but goes down first, and the VLAN too. */
 	return event == NETDEV_PRE_UP && leads_out(dev);
@@ -39,27 +44,36 @@ static int on_device_event(struct notifier_block *block, unsigned long event, vo
 {
 	const struct net_device *dev = netdev_notifier_info_to_dev(info);
 
-	if (watched && net_eq(dev_net(dev), watched->net) && spoils(dev, event)) {
-		WRITE_ONCE(watched->disturbed, true);
+	if (watched.run && net_eq(dev_net(dev), watched.run->net) && disturbs(dev, event)) {
+		WRITE_ONCE(watched.run->disturbed, true);
 		/* A packet is sent under RCU, so after this none is on its way. */
 		synchronize_net();
 	}
 	return NOTIFY_DONE;
 }
 
-static int check_devices(struct run *run, const struct net_device *in)
+static struct net_device *find_ingress(struct run *run)
 {
-	const char *name = run->params.dev;
+	const char *name = run->params->dev;
+	struct net_device *dev;
+	int err = 0;
+
+	if (!*name)
+		return run->net->loopback_dev;
+	dev = __dev_get_by_name(run->net, name);
+	if (!dev)
+		err = run_fail(run, -ENODEV, "there is no device '%s'", name);
+	else if (dev->type != ARPHRD_ETHER)
+		err = run_fail(run, -EINVAL, "'%s' is not an Ethernet device", name);
+	else if (!(dev->flags & IFF_UP))
+		err = run_fail(run, -ENETDOWN, "'%s' is down", name);
+	return err ? ERR_PTR(err) : dev;
+}
+
+static int refuse_real_devices(struct run *run)
+{
 	struct net_device *dev;
 
-	if (!in)
-		return run_fail(run, -ENODEV, "there is no device '%s'", name);
-	if (*name && in->type != ARPHRD_ETHER)
-		return run_fail(run, -EINVAL, "'%s' is not an Ethernet device", name);
-	if (*name && !(in->flags & IFF_UP))
-		return run_fail(run, -ENETDOWN, "'%s' is down", name);
-	if (run->params.real_devices)
-		return 0;
 	for_each_netdev(run->net, dev)
 		if ((dev->flags & IFF_UP) && leads_out(dev))
 			return run_fail(
@@ -69,19 +83,21 @@ static int check_devices(struct run *run, const struct net_device *in)
 	return 0;
 }
 
-struct net_device *isolation_begin(struct run *run)
+struct net_device *isolation_begin(struct run *run, bool allows_real_devices)
 {
 	struct net_device *dev;
 	int err;
 
 	rtnl_lock();
-	dev = *run->params.dev ? __dev_get_by_name(run->net, run->params.dev) :
-				 run->net->loopback_dev;
-	err = check_devices(run, dev);
+	dev = find_ingress(run);
+	err = PTR_ERR_OR_ZERO(dev);
+	if (!err && !allows_real_devices)
+		err = refuse_real_devices(run);
 	if (!err) {
 		dev_hold(dev);
-		ingress = dev;
-		watched = run;
+		watched.run = run;
+		watched.ingress = dev;
+		watched.allows_real_devices = allows_real_devices;
 	}
 	rtnl_unlock();
 	return err ? ERR_PTR(err) : dev;
@@ -89,13 +105,11 @@ struct net_device *isolation_begin(struct run *run)
 
 void isolation_end(void)
 {
-	struct net_device *dev = ingress;
-
 	rtnl_lock();
-	watched = NULL;
-	ingress = NULL;
 	/* Before unlocking: that may wait for this very device to be released. */
-	dev_put(dev);
+	dev_put(watched.ingress);
+	watched.run = NULL;
+	watched.ingress = NULL;
 	rtnl_unlock();
 }
 

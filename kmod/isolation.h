@@ -5,8 +5,11 @@
 
 #include "run.h"
 
-/* Returns the ingress device (loopback if none is named), held until isolation_end(), or an ERR_PTR. */
-struct net_device *isolation_begin(struct run *run);
+/*
+ * Returns the device of dev= (loopback if none is named), held until isolation_end(), or an ERR_PTR.
+ * Until then, any change of devices that matters to the run sets run->disturbed.
+ */
+struct net_device *isolation_begin(struct run *run, bool allows_real_devices);
 void isolation_end(void);
 
 int isolation_init(void);

@@ -1,49 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The load probe: one CPU puts frames into a queue at a steady rate, as a NIC would, and another
- * forwards them, as a driver's poll would. What finds the queue full is lost.
+ * The load probe. The generator, which is the writer's task, puts frames into a queue at a steady
+ * rate, as a NIC would. The forwarder, a thread on another CPU, takes them out and receives them, as
+ * a driver's poll would. A frame that finds the queue full is dropped.
+ *
+ * The queue has one producer and one consumer, so it needs no lock. Each counter has one writer, and
+ * the generator reads the forwarder's only after that has stopped.
  */
 #include <linux/etherdevice.h>
 #include <linux/kthread.h>
 #include <linux/math64.h>
 #include <linux/ptr_ring.h>
-#include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include "clock.h"
 #include "guard.h"
+#include "probe.h"
 
 #define QUEUE 512 /* ixgbe's ring */
 #define BUDGET 64 /* NAPI's */
 
+struct load_params {
+	struct params shared;
+	u32 rate; /* packets a second; 0 if not given */
+	u32 ms;
+	u32 forward_cpu;
+};
+
 struct load {
 	struct run *run;
+	const struct load_params *params;
 	struct sender *sender;
 	struct ptr_ring queue;
 	struct buffer buffers[2 * QUEUE];
 	struct completion started;
-	u64 queued, dropped; /* the generator's */
-	u64 received ____cacheline_aligned, busy; /* the forwarder's */
+	/* The generator's. */
+	u64 queued, dropped;
+	/* The forwarder's, on a cache line of their own. */
+	u64 received ____cacheline_aligned;
+	u64 busy; /* on the clock, in polls that found a frame */
 };
 
+/* Returns how many frames it took. */
 static unsigned int poll_queue(struct load *load)
 {
 	const u64 start = clock_read();
-	struct sink_catch catch = {};
-	unsigned int done = 0;
-	struct sk_buff *skb;
+	struct sink_arrival arrival = {};
+	unsigned int done;
 
 	rcu_read_lock();
 	local_bh_disable();
-	for (; done < BUDGET && (skb = __ptr_ring_consume(&load->queue)); done++) {
+	for (done = 0; done < BUDGET; done++) {
+		struct sk_buff *skb = __ptr_ring_consume(&load->queue);
+
+		if (!skb)
+			break;
 		if (READ_ONCE(load->run->disturbed)) {
 			kfree_skb(skb);
 			continue;
 		}
 		skb->protocol = eth_type_trans(skb, load->sender->dev);
-		sink_await(skb, &catch);
+		sink_await(skb, &arrival);
 		netif_receive_skb(skb);
-		load->received += catch.len != 0;
+		if (arrival.len)
+			load->received++;
 	}
 	sink_stop_waiting();
 	local_bh_enable();
@@ -57,32 +77,43 @@ static unsigned int poll_queue(struct load *load)
 static int forward(void *arg)
 {
 	struct load *load = arg;
+	unsigned int done;
 
 	complete(&load->started);
 	while (!kthread_should_stop()) {
 		poll_queue(load);
 		cond_resched();
 	}
-	while (poll_queue(load))
+	/* The generator has finished, and what it left in the queue still counts. */
+	do {
+		done = poll_queue(load);
 		cond_resched();
+	} while (done);
 	return 0;
 }
 
-/* Sends up to `due` in all. */
-static int send_some(struct load *load, u64 due)
+/* The frames that have come to the queue, whether or not it had room. */
+static u64 count_sent(const struct load *load)
+{
+	return load->queued + load->dropped;
+}
+
+/* Sends one burst, and stops early if `target` frames have been sent in all. */
+static int send_burst(struct load *load, u64 target)
 {
 	const struct frame *frame = &load->sender->frame;
-	const struct params *params = &load->run->params;
+	const struct params *params = &load->params->shared;
 
-	for (int i = 0; i < BUDGET && load->queued + load->dropped < due; i++) {
+	for (int i = 0; i < BUDGET && count_sent(load) < target; i++) {
+		struct buffer *buffer = &load->buffers[load->queued % ARRAY_SIZE(load->buffers)];
 		struct sk_buff *skb;
 
 		if (__ptr_ring_full(&load->queue)) {
-			load->dropped = due - load->queued;
+			/* All that are due by now find it full. */
+			load->dropped = target - load->queued;
 			break;
 		}
-		skb = buffer_fill(&load->buffers[load->queued % ARRAY_SIZE(load->buffers)], frame,
-				  params->headroom);
+		skb = buffer_fill(buffer, frame, params->headroom);
 		if (!skb)
 			return run_fail(load->run, -ENOMEM, "no memory for a packet");
 		if (params->flows > 1)
@@ -95,93 +126,125 @@ static int send_some(struct load *load, u64 due)
 }
 
 /*
- * A generator that has fallen behind may catch up only by a little. A longer burst would overflow
- * the queue, and the forwarder would be blamed; so the rest stays unsent.
+ * A generator that has fallen behind may catch up only by a little: half a queue or, until the
+ * trial's time is up, a millisecond's frames if those are more. A longer burst would overflow the
+ * queue, and the forwarder would be blamed; so the rest are skipped.
  */
 static int generate(struct load *load, u64 offered)
 {
-	struct run *run = load->run;
-	const u64 start = ktime_get_ns(), rate = run->params.rate;
-	u64 unsent = 0;
-	int err = 0;
+	const u64 start = ktime_get_ns();
+	const u64 rate = load->params->rate;
+	u64 skipped = 0;
 
-	while (!err && load->queued + load->dropped + unsent < offered) {
-		const u64 elapsed = div_u64(ktime_get_ns() - start, NSEC_PER_USEC);
-		const u64 due = min(div_u64(elapsed * rate, USEC_PER_SEC), offered);
-		const u64 late = due - load->queued - load->dropped - unsent;
-		const u64 slack = max_t(u64, QUEUE / 2,
-					due < offered ? div_u64(rate, MSEC_PER_SEC) : 0);
+	while (count_sent(load) + skipped < offered) {
+		const u64 elapsed_us = div_u64(ktime_get_ns() - start, NSEC_PER_USEC);
+		const u64 due = min(div_u64(elapsed_us * rate, USEC_PER_SEC), offered);
+		const u64 late = due - count_sent(load) - skipped;
+		u64 slack = QUEUE / 2;
+		int err;
 
+		if (due < offered)
+			slack = max(slack, div_u64(rate, MSEC_PER_SEC));
 		if (late > slack)
-			unsent += late - slack;
-		err = send_some(load, due - unsent);
-		if (signal_pending(current))
-			err = run_fail(run, -EINTR, "interrupted");
-		if (READ_ONCE(run->disturbed))
-			err = run_fail(run, -ENODEV,
-				       "a device went away or came up during the run");
+			skipped += late - slack;
+		err = send_burst(load, due - skipped);
+		if (err)
+			return err;
+		err = run_check_stop(load->run);
+		if (err)
+			return err;
 		cond_resched();
 	}
-	return err;
+	return 0;
 }
 
-static int drive(struct load *load)
+static int run_trial(struct load *load)
 {
-	struct run *run = load->run;
-	const u64 offered = div_u64((u64)run->params.rate * run->params.ms, MSEC_PER_SEC);
-	struct task_struct *forwarder = kthread_create(forward, load, SRV6BENCH_NAME);
+	const struct load_params *params = load->params;
+	const u64 offered = div_u64((u64)params->rate * params->ms, MSEC_PER_SEC);
+	struct task_struct *forwarder;
 	int err;
 
+	forwarder = kthread_create(forward, load, SRV6BENCH_NAME);
 	if (IS_ERR(forwarder))
-		return run_fail(run, PTR_ERR(forwarder), "cannot start the forwarder");
-	kthread_bind(forwarder, run->params.forward_cpu);
+		return run_fail(load->run, PTR_ERR(forwarder), "cannot start the forwarder");
+	kthread_bind(forwarder, params->forward_cpu);
 	wake_up_process(forwarder);
 	wait_for_completion(&load->started);
 	err = generate(load, offered);
 	kthread_stop(forwarder);
 
-	run_detail(run, " offered=%llu sent=%llu received=%llu busy=%llu unit=%s", offered,
-		   load->queued + load->dropped, load->received, load->busy, clock_unit());
+	run_detail(load->run, " offered=%llu sent=%llu received=%llu busy=%llu unit=%s", offered,
+		   count_sent(load), load->received, load->busy, clock_unit());
 	return err;
 }
 
-static int run_load(struct run *run, struct sender *sender)
+static int measure(struct run *run, struct sender *sender)
 {
-	const struct params *params = &run->params;
+	const struct load_params *params = container_of(run->params, struct load_params, shared);
 	struct load *load;
 	int err;
 
 	if (!params->rate)
 		return run_fail(run, -EINVAL, "load needs rate=, in packets a second");
-	if (params->forward_cpu >= nr_cpu_ids || !cpu_online(params->forward_cpu) ||
-	    params->forward_cpu == params->cpu)
+	if (!run_is_other_cpu(run, params->forward_cpu))
 		return run_fail(run, -EINVAL,
 				"load needs forward_cpu=, an online CPU other than cpu=%u",
-				params->cpu);
-	err = frame_is_tagged(&sender->frame) ? guard_permit(run, sender) : 0;
+				params->shared.cpu);
+	err = guard_permit(run, sender);
 	if (err)
 		return err;
 
 	load = kvzalloc(sizeof(*load), GFP_KERNEL);
-	if (!load || ptr_ring_init(&load->queue, QUEUE, GFP_KERNEL)) {
-		kvfree(load);
-		return run_fail(run, -ENOMEM, "out of memory");
-	}
+	if (!load)
+		return run_no_memory(run);
 	load->run = run;
+	load->params = params;
 	load->sender = sender;
 	init_completion(&load->started);
-	err = drive(load);
+	err = ptr_ring_init(&load->queue, QUEUE, GFP_KERNEL);
+	if (err) {
+		err = run_no_memory(run);
+		goto free_load;
+	}
 
+	err = run_trial(load);
 	ptr_ring_cleanup(&load->queue, NULL);
 	for (size_t i = 0; i < ARRAY_SIZE(load->buffers); i++)
 		buffer_release(&load->buffers[i]);
+free_load:
 	kvfree(load);
 	return err;
 }
 
-int load_probe(struct run *run)
+static int run_load(struct run *run)
 {
-	struct sender *sender = sender_begin(run);
-
-	return IS_ERR(sender) ? PTR_ERR(sender) : sender_end(run, sender, run_load(run, sender));
+	return sender_run(run, measure);
 }
+
+#define AT(field) offsetof(struct load_params, field)
+
+static const struct param_key key_rate = NUMBER_KEY("rate", AT(rate), 1, 20000000);
+static const struct param_key key_ms = NUMBER_KEY("ms", AT(ms), 1, 600000);
+static const struct param_key key_forward_cpu = NUMBER_KEY("forward_cpu", AT(forward_cpu), 0,
+							   PARAM_MAX_CPU);
+
+static const struct param_key *const keys[] = {
+	&key_cpu,	  &key_dst,	     &key_dev,	 &key_src,  &key_size,
+	&key_vlan,	  &key_headroom,     &key_flows, &key_rate, &key_ms,
+	&key_forward_cpu, &key_real_devices, NULL,
+};
+
+static const struct load_params defaults = {
+	.shared = PARAMS_DEFAULTS,
+	.ms = 1000,
+	.forward_cpu = PARAM_UNSET,
+};
+
+const struct probe load_probe = {
+	.name = "load",
+	.keys = keys,
+	.defaults = &defaults.shared,
+	.params_size = sizeof(defaults),
+	.run = run_load,
+};

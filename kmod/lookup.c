@@ -1,147 +1,204 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The look-up probe: one FIB look-up for each address of a range or a list, round and round. */
+/*
+ * The probes fib4 and fib6: a FIB look-up for each address of a range or a list, round and round.
+ *
+ * A window holds one batch of look-ups, and its sample is their mean. A mean over hits and misses
+ * would be the cost of neither, so the addresses are first sorted into batches of only hits or only
+ * misses. A batch that later has both shows that the routes have changed, and fails the run.
+ */
 #include <linux/slab.h>
 #include <net/ipv6.h>
 
 #include "fib.h"
 #include "isolation.h"
+#include "probe.h"
 
-#define MIN_WARMUP 1000
+struct lookup_params {
+	struct params shared;
+	u32 count; /* 0 if not given */
+	struct address step;
+	u32 batch;
+	enum fib_path path;
+};
 
-struct addresses {
+/* Addresses of the family's size, back to back. */
+struct address_list {
 	const u8 *bytes;
-	u32 count, size;
+	u32 count;
 };
 
 struct lookups {
+	const struct lookup_params *params;
+	const struct fib_family *family;
 	struct fib_context context;
-	fib_timer *timer;
-	struct addresses list; /* in whole batches */
-	u32 batch;
-	struct query queries[SRV6BENCH_MAX_BATCH];
+	struct fib_query queries[SRV6BENCH_MAX_BATCH];
 };
 
-static int look_up(struct run *run, void *arg, int index, u32 *sample)
+/* One pass over a list, which holds only whole batches. */
+struct pass {
+	struct lookups *lookups;
+	struct address_list list;
+	u32 batch;
+	u32 first_batch; /* the one that index 0 takes */
+};
+
+static int look_up_batch(struct run *run, void *arg, int index, u32 *sample)
 {
-	struct lookups *lookups = arg;
-	const struct addresses *list = &lookups->list;
-	const u32 batch = lookups->batch;
-	const size_t first = (size_t)run_position(run, index, list->count / batch) * batch;
-	u32 misses = 0;
+	const struct pass *pass = arg;
+	struct lookups *lookups = pass->lookups;
+	const struct fib_family *family = lookups->family;
+	fib_timer *timer = family->timers[lookups->params->path];
+	const size_t size = family->address_size;
+	const u32 batch = pass->batch;
+	const u32 position = run_position(pass->first_batch, index, pass->list.count / batch);
+	const u8 *addresses = pass->list.bytes + size * batch * position;
+	u32 window, misses = 0;
 
 	for (u32 i = 0; i < batch; i++)
-		fib_prepare(run, &lookups->context, list->bytes + (first + i) * list->size,
-			    &lookups->queries[i]);
-	*sample = DIV_ROUND_CLOSEST(lookups->timer(&lookups->context, lookups->queries, batch),
-				    batch);
+		family->prepare(&lookups->context, addresses + i * size, &lookups->queries[i]);
+	window = timer(&lookups->context, lookups->queries, batch);
 	for (u32 i = 0; i < batch; i++) {
 		fib_release(&lookups->queries[i]);
 		misses += lookups->queries[i].missed;
 	}
 
-	if (misses % batch)
+	if (misses && misses != batch)
 		return run_fail(run, -EAGAIN, "the routes changed during the run");
+	*sample = DIV_ROUND_CLOSEST(window, batch);
 	if (misses)
 		*sample |= SRV6BENCH_SAMPLE_MISS;
 	return 0;
 }
 
-/*
- * Deals the addresses, in their order, into batches of only hits or only misses: a mean of both
- * would be neither's. The last of each kind is filled up with its own addresses again.
- */
-static int deal_batches(struct run *run, struct lookups *lookups, u8 *dealt)
-{
-	const u32 batch = run->params.batch, size = lookups->list.size;
-	u32 used = 0, start[2] = {}, filled[2] = {};
+/* A batch of hits, or of misses, while it is being filled. */
+struct open_batch {
+	u8 *bytes;
+	u32 filled; /* 0 if the next address needs a new batch */
+};
 
-	for (u32 i = 0; i < lookups->list.count; i++) {
-		u32 sample, kind;
-		const int err = run_once(run, look_up, lookups, (int)i - (int)run->params.first,
-					 &sample);
+/* Fills the rest of a batch by repeating its own addresses. */
+static void pad_batch(const struct open_batch *open, u32 batch, size_t size)
+{
+	if (!open->filled)
+		return;
+	for (u32 i = open->filled; i < batch; i++)
+		memcpy(open->bytes + i * size, open->bytes + (i - open->filled) * size, size);
+}
+
+/*
+ * Looks each address of the pass up once, and copies it to a batch of its own kind in `sorted`,
+ * which becomes the pass's list. Within a kind the addresses keep their order.
+ */
+static int sort_into_batches(struct run *run, struct pass *pass, u8 *sorted)
+{
+	struct pass singly = { pass->lookups, pass->list, .batch = 1 };
+	const size_t size = pass->lookups->family->address_size;
+	struct open_batch hits = {}, misses = {};
+	u32 used = 0;
+
+	for (u32 i = 0; i < singly.list.count; i++) {
+		struct open_batch *open;
+		u32 sample;
+		const int err = run_once(run, look_up_batch, &singly, i, &sample);
 
 		if (err)
 			return err;
-		kind = !!(sample & SRV6BENCH_SAMPLE_MISS);
-		if (!filled[kind]) {
-			start[kind] = used;
-			used += batch;
+		open = (sample & SRV6BENCH_SAMPLE_MISS) ? &misses : &hits;
+		if (!open->filled) {
+			open->bytes = sorted + used * size;
+			used += pass->batch;
 		}
-		memcpy(dealt + (size_t)(start[kind] + filled[kind]) * size,
-		       lookups->list.bytes + (size_t)i * size, size);
-		filled[kind] = (filled[kind] + 1) % batch;
+		memcpy(open->bytes + open->filled * size, singly.list.bytes + i * size, size);
+		open->filled = (open->filled + 1) % pass->batch;
 	}
-	for (u32 kind = 0; kind < 2; kind++) {
-		u8 *last = dealt + (size_t)start[kind] * size;
-
-		for (u32 i = filled[kind]; i % batch; i++)
-			memcpy(last + i * size, last + (i - filled[kind]) * size, size);
-	}
-
-	lookups->list = (struct addresses){ dealt, used, size };
-	lookups->batch = batch;
+	pad_batch(&hits, pass->batch, size);
+	pad_batch(&misses, pass->batch, size);
+	pass->list = (struct address_list){ sorted, used };
 	return 0;
 }
 
-static int time_list(struct run *run, struct lookups *lookups)
+static int sample_in_batches(struct run *run, struct pass *pass)
 {
-	struct params *params = &run->params;
-	const u32 count = lookups->list.count, batch = params->batch;
-	u8 *dealt = NULL;
-	u32 misses = 0;
-	int err = 0;
+	/* The last batch of hits and the last of misses may need padding. */
+	const u32 room = pass->list.count + 2 * pass->batch;
+	u8 *sorted;
+	int err;
 
-	if (params->first >= count)
+	sorted = kvmalloc_array(room, pass->lookups->family->address_size,
+				GFP_KERNEL | __GFP_NOWARN);
+	if (!sorted)
+		return run_fail(run, -ENOMEM, "no memory for the batches");
+	err = sort_into_batches(run, pass, sorted);
+	if (!err)
+		err = run_sample(run, look_up_batch, pass);
+	kvfree(sorted);
+	return err;
+}
+
+static void add_details(struct run *run, u32 addresses, u32 batch)
+{
+	const u32 samples = run->params->samples;
+	u32 missed = 0;
+
+	for (u32 i = 0; i < samples; i++)
+		if (run->result->samples[i] & SRV6BENCH_SAMPLE_MISS)
+			missed++;
+	run_detail(run, " addresses=%llu hits=%u misses=%u batch=%u",
+		   min_t(u64, addresses, (u64)samples * batch), (samples - missed) * batch,
+		   missed * batch, batch);
+}
+
+static int time_list(struct run *run, struct lookups *lookups, struct address_list list)
+{
+	struct params *params = run->params;
+	const u32 batch = lookups->params->batch;
+	struct pass pass = { lookups, list, batch, .first_batch = params->first / batch };
+	int err;
+
+	if (params->first >= list.count)
 		return run_fail(run, -EINVAL, "first=%u is beyond the %u addresses", params->first,
-				count);
-	if (batch > 1) {
-		dealt = kvmalloc_array(count + 2 * batch, lookups->list.size,
-				       GFP_KERNEL | __GFP_NOWARN);
-		err = dealt ? deal_batches(run, lookups, dealt) :
-			      run_fail(run, -ENOMEM, "no memory for the batches");
-		params->first /= batch;
-	}
-	/* Every address, because the first IPv6 look-up of a route on a CPU allocates. */
-	if (params->warmup == RUN_UNSET)
-		params->warmup = max_t(u32, count, MIN_WARMUP) / batch;
-	err = err ?: run_sample(run, look_up, lookups);
-	kvfree(dealt);
+				list.count);
+	if (params->warmup == PARAM_UNSET)
+		params->warmup = run_default_warmup(list.count) / batch;
+	if (batch > 1)
+		err = sample_in_batches(run, &pass);
+	else
+		err = run_sample(run, look_up_batch, &pass);
 	if (err)
 		return err;
-
-	for (u32 i = 0; i < params->samples; i++)
-		misses += !!(run->result->samples[i] & SRV6BENCH_SAMPLE_MISS);
-	run_detail(run, " addresses=%llu hits=%u misses=%u batch=%u",
-		   min_t(u64, count, (u64)params->samples * batch),
-		   (params->samples - misses) * batch, misses * batch, batch);
+	add_details(run, list.count, batch);
 	return 0;
 }
 
 /* Adds big-endian numbers of `size` bytes. Returns the carry. */
-static bool add(u8 *sum, const u8 *a, const u8 *b, u32 size)
+static bool add_addresses(u8 *sum, const u8 *a, const u8 *b, int size)
 {
 	unsigned int carry = 0;
 
-	while (size--) {
-		carry += a[size] + b[size];
-		sum[size] = carry;
+	for (int i = size - 1; i >= 0; i--) {
+		carry += a[i] + b[i];
+		sum[i] = carry;
 		carry >>= 8;
 	}
 	return carry;
 }
 
-static int fill_range(struct run *run, u8 *bytes, u32 count, u32 size)
+static int fill_range(struct run *run, const struct lookups *lookups, u8 *bytes, u32 count)
 {
-	struct address step = run->params.step;
+	const size_t size = lookups->family->address_size;
+	struct address step = lookups->params->step;
 
 	if (!step.family)
-		step.v6.s6_addr[size - 1] = 1;
-	if (!memchr_inv(step.v6.s6_addr, 0, size))
+		step.bytes[size - 1] = 1;
+	if (!memchr_inv(step.bytes, 0, size))
 		return run_fail(run, -EINVAL, "step must not be zero");
 
-	memcpy(bytes, run->params.dst.v6.s6_addr, size);
-	for (u32 i = 1; i < count; i++, bytes += size) {
-		if (add(bytes + size, bytes, step.v6.s6_addr, size))
+	memcpy(bytes, run->params->dst.bytes, size);
+	for (u32 i = 1; i < count; i++) {
+		u8 *address = bytes + i * size;
+		const bool overflows = add_addresses(address, address - size, step.bytes, size);
+
+		if (overflows)
 			return run_fail(run, -EINVAL,
 					"the range passes the last address after %u of %u", i,
 					count);
@@ -150,92 +207,171 @@ static int fill_range(struct run *run, u8 *bytes, u32 count, u32 size)
 	return 0;
 }
 
-static int time_range(struct run *run, struct lookups *lookups, u32 size)
+static int time_range(struct run *run, struct lookups *lookups)
 {
-	const u32 count = run->params.count ?: 1;
-	u8 *bytes = kvmalloc_array(count, size, GFP_KERNEL | __GFP_NOWARN);
+	const u32 count = lookups->params->count ?: 1;
+	u8 *bytes;
 	int err;
 
+	bytes = kvmalloc_array(count, lookups->family->address_size, GFP_KERNEL | __GFP_NOWARN);
 	if (!bytes)
 		return run_fail(run, -ENOMEM, "no memory for %u addresses", count);
-	lookups->list = (struct addresses){ bytes, count, size };
-	err = fill_range(run, bytes, count, size) ?: time_list(run, lookups);
+	err = fill_range(run, lookups, bytes, count);
+	if (!err)
+		err = time_list(run, lookups, (struct address_list){ bytes, count });
 	kvfree(bytes);
 	return err;
 }
 
+/* The range from dst=, or else the list in the `addresses` file. */
 static int time_addresses(struct run *run, struct lookups *lookups)
 {
-	const u32 size = run->params.probe == PROBE_FIB4 ? sizeof(__be32) : sizeof(struct in6_addr);
-	const struct blob *handed = run->addresses;
+	const u32 size = lookups->family->address_size;
+	const struct blob *written = run->addresses;
 
-	if (run->params.dst.family)
-		return time_range(run, lookups, size);
-	if (run->params.count || run->params.step.family)
+	if (run->params->dst.family)
+		return time_range(run, lookups);
+	if (lookups->params->count || lookups->params->step.family)
 		return run_fail(run, -EINVAL, "count= and step= need dst=");
-	if (!handed->len)
+	if (!written->len)
 		return run_fail(run, -EINVAL, "give dst=, or write a list to the addresses file");
-	if (handed->len % size || handed->len / size > SRV6BENCH_MAX_ADDRESSES)
+	if (written->len % size || written->len / size > SRV6BENCH_MAX_ADDRESSES)
 		return run_fail(
 			run, -EINVAL,
 			"the addresses file has %zu bytes; it takes up to %u addresses of %u bytes",
-			handed->len, SRV6BENCH_MAX_ADDRESSES, size);
-	lookups->list = (struct addresses){ handed->data, handed->len / size, size };
-	return time_list(run, lookups);
+			written->len, SRV6BENCH_MAX_ADDRESSES, size);
+	return time_list(run, lookups, (struct address_list){ written->data, written->len / size });
+}
+
+/* It has headers, all of zeros, because a multipath hash or a rule may read them. */
+static struct sk_buff *make_received_packet(struct net_device *dev)
+{
+	struct sk_buff *skb = alloc_skb(ETH_ZLEN, GFP_KERNEL);
+
+	if (!skb)
+		return NULL;
+	skb_put_zero(skb, ETH_ZLEN);
+	skb_reset_network_header(skb);
+	skb->protocol = htons(ETH_P_IP);
+	skb->dev = dev;
+	return skb;
 }
 
 static int time_input(struct run *run, struct lookups *lookups)
 {
+	const bool allows_real_devices = true; /* since nothing is sent */
 	struct net_device *dev;
-	struct sk_buff *skb;
 	int err;
 
-	if (!run->params.dev[0])
+	if (!run->params->dev[0])
 		return run_fail(run, -EINVAL, "path=input needs dev=, the device to receive on");
-	/* Nothing is sent, so any device will do. */
-	run->params.real_devices = true;
-	dev = isolation_begin(run);
+	dev = isolation_begin(run, allows_real_devices);
 	if (IS_ERR(dev))
 		return PTR_ERR(dev);
 
-	/* A multipath hash or a rule may read the headers. */
-	skb = lookups->context.skb = alloc_skb(ETH_ZLEN, GFP_KERNEL);
-	if (skb) {
-		skb_put_zero(skb, ETH_ZLEN);
-		skb_reset_network_header(skb);
-		skb->protocol = htons(ETH_P_IP);
-		skb->dev = dev;
-	}
-	err = skb ? time_addresses(run, lookups) : run_fail(run, -ENOMEM, "out of memory");
-	consume_skb(skb);
+	lookups->context.skb = make_received_packet(dev);
+	if (lookups->context.skb)
+		err = time_addresses(run, lookups);
+	else
+		err = run_no_memory(run);
+	consume_skb(lookups->context.skb);
 	isolation_end();
 	return err;
 }
 
-int lookup_probe(struct run *run)
+static const struct lookup_params *params_of(const struct run *run)
 {
-	struct params *params = &run->params;
-	fib_timer *timer = fib_find_timer(params->probe, params->path);
+	return container_of(run->params, struct lookup_params, shared);
+}
+
+static int measure(struct run *run, const struct fib_family *family)
+{
+	const struct lookup_params *params = params_of(run);
 	struct lookups *lookups;
 	int err;
 
-	if (!timer)
+	if (params->path != FIB_PATH_INPUT && params->shared.dev[0])
+		return run_fail(run, -EINVAL, "dev= needs path=input");
+	lookups = kvzalloc(sizeof(*lookups), GFP_KERNEL);
+	if (!lookups)
+		return run_no_memory(run);
+
+	lookups->params = params;
+	lookups->family = family;
+	lookups->context.net = run->net;
+	if (params->path == FIB_PATH_INPUT)
+		err = time_input(run, lookups);
+	else
+		err = time_addresses(run, lookups);
+	kvfree(lookups);
+	return err;
+}
+
+static int run_fib4(struct run *run)
+{
+	return measure(run, &fib_family4);
+}
+
+static int run_fib6(struct run *run)
+{
+	if (!fib_family6.timers[params_of(run)->path])
 		return run_fail(
 			run, -EOPNOTSUPP,
 			"path=table needs fib6_lookup(), which this kernel exports only with CONFIG_NFT_FIB_IPV6=m");
 	/* With ipv6.disable=1 the tables do not exist. */
-	if (params->probe == PROBE_FIB6 && !ipv6_mod_enabled())
+	if (!ipv6_mod_enabled())
 		return run_fail(run, -EAFNOSUPPORT, "IPv6 is disabled in this kernel");
-	if (params->path != PATH_INPUT && params->dev[0])
-		return run_fail(run, -EINVAL, "dev= needs path=input");
-	lookups = kvzalloc(sizeof(*lookups), GFP_KERNEL);
-	if (!lookups)
-		return run_fail(run, -ENOMEM, "out of memory");
-
-	lookups->context.net = run->net;
-	lookups->timer = timer;
-	lookups->batch = 1;
-	err = params->path == PATH_INPUT ? time_input(run, lookups) : time_addresses(run, lookups);
-	kvfree(lookups);
-	return err;
+	return measure(run, &fib_family6);
 }
+
+#define AT(field) offsetof(struct lookup_params, field)
+
+static const char *const paths[] = {
+	[FIB_PATH_TABLE] = "table",
+	[FIB_PATH_OUTPUT] = "output",
+	[FIB_PATH_INPUT] = "input",
+	NULL,
+};
+
+static const struct param_key key_count = NUMBER_KEY("count", AT(count), 1,
+						     SRV6BENCH_MAX_ADDRESSES);
+static const struct param_key key_step = ADDRESS_KEY("step", AT(step));
+static const struct param_key key_batch = NUMBER_KEY("batch", AT(batch), 1, SRV6BENCH_MAX_BATCH);
+static const struct param_key key_path = CHOICE_KEY("path", AT(path), paths);
+
+static const struct param_key *const keys[] = {
+	&key_samples, &key_warmup, &key_cpu,   &key_dst, &key_count, &key_step,
+	&key_first,   &key_batch,  &key_evict, &key_dev, &key_path,  NULL,
+};
+
+static const struct lookup_params defaults4 = {
+	.shared = PARAMS_DEFAULTS,
+	.batch = 1,
+	.path = FIB_PATH_TABLE,
+};
+
+static const struct lookup_params defaults6 = {
+	.shared = PARAMS_DEFAULTS,
+	.batch = 1,
+	.path = FIB_PATH_OUTPUT,
+};
+
+const struct probe fib4_probe = {
+	.name = "fib4",
+	.keys = keys,
+	.defaults = &defaults4.shared,
+	.params_size = sizeof(defaults4),
+	.family = AF_INET,
+	.takes_samples = true,
+	.run = run_fib4,
+};
+
+const struct probe fib6_probe = {
+	.name = "fib6",
+	.keys = keys,
+	.defaults = &defaults6.shared,
+	.params_size = sizeof(defaults6),
+	.family = AF_INET6,
+	.takes_samples = true,
+	.run = run_fib6,
+};

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * srv6bench.ko times FIB look-ups and packet forwarding; srv6bench(4) describes its interface. To
+ * follow a run, start at control_write() in files.c, and go on to probe.c and the probe's own file.
+ */
 #include <linux/module.h>
 
 #include "clock.h"
@@ -8,8 +12,12 @@
 
 static int __init srv6bench_init(void)
 {
-	int err = clock_init() ?: isolation_init();
+	int err;
 
+	err = clock_init();
+	if (err)
+		return err;
+	err = isolation_init();
 	if (err)
 		return err;
 	err = sink_init();

@@ -1,20 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The packet probe: a fresh buffer's way through the stack to a sink. A dropped packet gives a
- * plausible time too, so the run fails on the first that does not arrive.
+ * plausible time too, so the run fails on the first that does not arrive. Every timed packet must
+ * arrive with the same length at the same sink, and one untimed packet before them and one after
+ * them must have the same bytes.
  */
 #include "ballast.h"
 #include "guard.h"
+#include "probe.h"
 
-#define MIN_WARMUP 1000
 #define COUNTED_PACKETS 16
+
+struct packet_params {
+	struct params shared;
+	bool counters;
+};
 
 struct series {
 	struct sender *sender;
-	struct sink_catch first; /* which all others must be like */
+	struct sink_arrival first; /* which all others must be like */
 };
 
-static int changed(struct run *run)
+static int fail_as_changed(struct run *run)
 {
 	return run_fail(run, -EAGAIN, "the output changed during the run");
 }
@@ -22,11 +29,25 @@ static int changed(struct run *run)
 static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 {
 	const struct series *series = arg;
-	const struct sink_catch *catch = &series->sender->catch;
+	const struct sink_arrival *arrival = &series->sender->arrival;
 	const int err = sender_send(run, series->sender, index, sample);
 
-	if (!err && (catch->len != series->first.len || catch->ifindex != series->first.ifindex))
-		return changed(run);
+	if (err)
+		return err;
+	if (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex)
+		return fail_as_changed(run);
+	return 0;
+}
+
+static int take_samples(struct run *run, struct series *series)
+{
+	struct sk_buff_head ballast;
+	int err;
+
+	skb_queue_head_init(&ballast);
+	ballast_take(&ballast);
+	err = run_sample(run, send_like_first, series);
+	skb_queue_purge(&ballast);
 	return err;
 }
 
@@ -38,69 +59,107 @@ static void keep_output(const struct sk_buff *skb, void *arg)
 	skb_copy_bits(skb, 0, result->output, result->output_len);
 }
 
-/* Empties the output if the frame differs from it. */
+struct comparison {
+	const struct result *result;
+	bool differs;
+};
+
 static void compare_output(const struct sk_buff *skb, void *arg)
 {
-	struct result *result = arg;
+	struct comparison *comparison = arg;
+	const struct result *result = comparison->result;
 
 	for (size_t at = 0; at < result->output_len; at++) {
 		u8 byte;
+		const int err = skb_copy_bits(skb, at, &byte, 1);
 
-		if (skb_copy_bits(skb, at, &byte, 1) || byte != result->output[at])
-			result->output_len = 0;
+		if (err || byte != result->output[at])
+			comparison->differs = true;
 	}
 }
 
-static int count(struct run *run, struct sender *sender)
+static int check_output_again(struct run *run, struct sender *sender)
+{
+	struct comparison comparison = { run->result };
+	const int err = sender_inspect(run, sender, compare_output, &comparison);
+
+	if (err)
+		return err;
+	if (comparison.differs)
+		return fail_as_changed(run);
+	return 0;
+}
+
+static int add_counters(struct run *run, struct sender *sender)
 {
 	struct counters counters = {};
 	const int err = sender_count(run, sender, &counters, COUNTED_PACKETS);
 
-	if (!err)
-		run_detail(run, " counted=%u reallocs=%u lookups=%u", COUNTED_PACKETS,
-			   counters.reallocs, counters.lookups);
-	return err == -EOPNOTSUPP ? 0 : err;
+	if (err == -EOPNOTSUPP)
+		return 0;
+	if (err)
+		return err;
+	run_detail(run, " counted=%u reallocs=%u lookups=%u", COUNTED_PACKETS, counters.reallocs,
+		   counters.lookups);
+	return 0;
 }
 
 static int measure(struct run *run, struct sender *sender)
 {
-	struct params *params = &run->params;
+	struct params *params = run->params;
+	const struct packet_params *own = container_of(params, struct packet_params, shared);
 	struct series series = { sender };
-	struct sk_buff_head ballast;
 	int err;
 
-	err = frame_is_tagged(&sender->frame) ? guard_permit(run, sender) : 0;
+	err = guard_permit(run, sender);
 	if (err)
 		return err;
-	if (params->warmup == RUN_UNSET) {
-		params->warmup = max_t(u32, params->flows, MIN_WARMUP);
+	if (params->warmup == PARAM_UNSET) {
+		params->warmup = run_default_warmup(params->flows);
 		sender_let_routes_settle();
 	}
 
 	err = sender_inspect(run, sender, keep_output, run->result);
 	if (err)
 		return err;
-	series.first = sender->catch;
-	skb_queue_head_init(&ballast);
-	ballast_take(&ballast);
-	err = run_sample(run, send_like_first, &series);
-	skb_queue_purge(&ballast);
-	if (!err)
-		err = sender_inspect(run, sender, compare_output, run->result);
+	series.first = sender->arrival;
+	err = take_samples(run, &series);
 	if (err)
 		return err;
-	if (!run->result->output_len)
-		return changed(run);
+	err = check_output_again(run, sender);
+	if (err)
+		return err;
 
 	run_detail(run, " forwarded=%u headroom=%u in_bytes=%u out_bytes=%u out_ifindex=%d",
 		   params->samples, params->headroom, sender->frame.len, series.first.len,
 		   series.first.ifindex);
-	return params->counters ? count(run, sender) : 0;
+	if (!own->counters)
+		return 0;
+	return add_counters(run, sender);
 }
 
-int packet_probe(struct run *run)
+static int run_packet(struct run *run)
 {
-	struct sender *sender = sender_begin(run);
-
-	return IS_ERR(sender) ? PTR_ERR(sender) : sender_end(run, sender, measure(run, sender));
+	return sender_run(run, measure);
 }
+
+static const struct param_key key_counters =
+	SWITCH_KEY("counters", offsetof(struct packet_params, counters), "off", "on");
+
+static const struct param_key *const keys[] = {
+	&key_samples,	&key_warmup,   &key_cpu,	  &key_dst,	  &key_first,
+	&key_dev,	&key_src,      &key_size,	  &key_vlan,	  &key_headroom,
+	&key_flows,	&key_cloned,   &key_send_path,	  &key_dst_cache, &key_free_cpu,
+	&key_alloc_cpu, &key_counters, &key_real_devices, NULL,
+};
+
+static const struct packet_params defaults = { .shared = PARAMS_DEFAULTS, .counters = true };
+
+const struct probe packet_probe = {
+	.name = "packet",
+	.keys = keys,
+	.defaults = &defaults.shared,
+	.params_size = sizeof(defaults),
+	.takes_samples = true,
+	.run = run_packet,
+};

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The sampling loop. It times nothing itself: an operation reads the clock around just the code
+ * under test. Between operations the task may sleep, so the longest run stalls nothing.
+ */
 #include <linux/cpumask.h>
 #include <linux/mm.h>
 #include <linux/sched/signal.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
-#include "clock.h"
 #include "run.h"
+
+#define MIN_WARMUP 1000
 
 int run_fail(struct run *run, int err, const char *format, ...)
 {
@@ -29,111 +34,103 @@ void run_detail(struct run *run, const char *format, ...)
 	va_end(args);
 }
 
+bool is_online_cpu(u32 cpu)
+{
+	return cpu < nr_cpu_ids && cpu_online(cpu);
+}
+
+bool run_is_other_cpu(const struct run *run, u32 cpu)
+{
+	return is_online_cpu(cpu) && cpu != run->params->cpu;
+}
+
+/* Each at least once, because the first IPv6 look-up of a route on a CPU allocates. */
+u32 run_default_warmup(u32 count)
+{
+	return max_t(u32, count, MIN_WARMUP);
+}
+
+int run_check_stop(struct run *run)
+{
+	if (signal_pending(current))
+		return run_fail(run, -EINTR, "interrupted");
+	if (READ_ONCE(run->disturbed))
+		return run_fail(run, -ENODEV, "a device went away or came up during the run");
+	return 0;
+}
+
 int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 *sample)
 {
 	int err;
 
 	cond_resched();
-	if (signal_pending(current))
-		return run_fail(run, -EINTR, "interrupted");
-
 	/* As in a driver's poll. Interrupts stay on: they are the tail of the histogram. */
 	rcu_read_lock();
 	local_bh_disable();
-	if (READ_ONCE(run->disturbed))
-		err = run_fail(run, -ENODEV, "a device went away or came up during the run");
-	else if (smp_processor_id() != run->params.cpu)
-		err = run_fail(run, -EAGAIN, "the run was moved off CPU %u", run->params.cpu);
-	else
+	/* Under RCU, so that isolation.c can wait for an operation that has passed this check. */
+	err = run_check_stop(run);
+	if (!err && smp_processor_id() != run->params->cpu)
+		err = run_fail(run, -EAGAIN, "the run was moved off CPU %u", run->params->cpu);
+	if (!err)
 		err = operate(run, arg, index, sample);
 	local_bh_enable();
 	rcu_read_unlock();
 	return err;
 }
 
-/* Reading it all pushes everything else out of the caches. */
-static void evict(u8 *const *filler, u32 mib)
+/*
+ * Memory that is read to push everything else out of the CPU's caches. It is in pieces of 1 MiB,
+ * because UML maps each page of one large buffer by itself, and runs out of mappings.
+ */
+struct cache_filler {
+	u8 **pieces;
+	u32 count;
+};
+
+/* filler_free() must follow, also after a failure. */
+static int filler_allocate(struct cache_filler *filler, u32 mib)
 {
-	for (u32 i = 0; i < mib; i++)
+	filler->pieces = kcalloc(mib, sizeof(*filler->pieces), GFP_KERNEL);
+	if (!filler->pieces)
+		return -ENOMEM;
+	for (; filler->count < mib; filler->count++) {
+		filler->pieces[filler->count] = kvzalloc(SZ_1M, GFP_KERNEL | __GFP_NOWARN);
+		if (!filler->pieces[filler->count])
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static void filler_read(const struct cache_filler *filler)
+{
+	for (u32 i = 0; i < filler->count; i++)
 		for (size_t at = 0; at < SZ_1M; at += L1_CACHE_BYTES)
-			READ_ONCE(filler[i][at]);
+			READ_ONCE(filler->pieces[i][at]);
+}
+
+static void filler_free(struct cache_filler *filler)
+{
+	for (u32 i = 0; i < filler->count; i++)
+		kvfree(filler->pieces[i]);
+	kfree(filler->pieces);
 }
 
 int run_sample(struct run *run, run_operation *operate, void *arg)
 {
-	const u32 mib = run->params.evict;
-	/* In pieces: UML maps each page of one large buffer by itself, and runs out of mappings. */
-	u8 **filler = kcalloc(mib, sizeof(*filler), GFP_KERNEL);
-	u32 held = 0;
-	int err = 0;
-
-	while (filler && held < mib && (filler[held] = kvzalloc(SZ_1M, GFP_KERNEL | __GFP_NOWARN)))
-		held++;
-	if (held < mib)
-		err = run_fail(run, -ENOMEM, "no memory to evict the caches with");
-
-	for (int i = -(int)run->params.warmup; !err && i < (int)run->params.samples; i++) {
-		if (i >= 0)
-			evict(filler, mib);
-		err = run_once(run, operate, arg, i, &run->result->samples[max(i, 0)]);
-	}
-	while (held)
-		kvfree(filler[--held]);
-	kfree(filler);
-	return err;
-}
-
-static int run_pinned(struct run *run)
-{
-	const struct params *params = &run->params;
-	struct result *result = run->result;
+	const struct params *params = run->params;
+	struct cache_filler filler = {};
+	u32 discarded;
 	int err;
 
-	if (params->probe == PROBE_GUARD || params->probe == PROBE_LOAD) {
-		run_detail(run, "probe=%s", control_probe_name(params->probe));
-		return params->probe == PROBE_GUARD ? guard_probe(run) : load_probe(run);
+	err = filler_allocate(&filler, params->evict_mib);
+	if (err)
+		run_fail(run, err, "no memory to evict the caches with");
+	for (int i = -(int)params->warmup; !err && i < 0; i++)
+		err = run_once(run, operate, arg, i, &discarded);
+	for (int i = 0; !err && i < (int)params->samples; i++) {
+		filler_read(&filler);
+		err = run_once(run, operate, arg, i, &run->result->samples[i]);
 	}
-
-	result->samples = kvmalloc_array(params->samples, sizeof(u32), GFP_KERNEL | __GFP_NOWARN);
-	if (!result->samples)
-		return run_fail(run, -ENOMEM, "no memory for %u samples", params->samples);
-	run_detail(run, "probe=%s cpu=%u overhead=%u step=%u init_on_alloc=%d",
-		   control_probe_name(params->probe), params->cpu, clock_overhead(), clock_step(),
-		   want_init_on_alloc(0));
-
-	if (clock_khz())
-		run_detail(run, " khz=%u", clock_khz());
-	err = params->probe == PROBE_PACKET ? packet_probe(run) : lookup_probe(run);
-	if (err) {
-		kvfree(result->samples);
-		result->samples = NULL;
-		return err;
-	}
-	stats_compute(result->samples, params->samples, &result->stats);
-	return 0;
-}
-
-int run_execute(struct run *run)
-{
-	struct params *params = &run->params;
-	cpumask_var_t allowed;
-	int err;
-
-	if (params->cpu == RUN_UNSET)
-		params->cpu = raw_smp_processor_id();
-	if (!alloc_cpumask_var(&allowed, GFP_KERNEL))
-		return run_fail(run, -ENOMEM, "out of memory");
-	cpumask_copy(allowed, current->cpus_ptr);
-
-	if (params->cpu >= nr_cpu_ids || !cpu_online(params->cpu) ||
-	    set_cpus_allowed_ptr(current, cpumask_of(params->cpu))) {
-		err = run_fail(run, -EINVAL, "cpu=%u is not online; these are: %*pbl", params->cpu,
-			       cpumask_pr_args(cpu_online_mask));
-	} else {
-		err = run_pinned(run);
-		run->result->done = !err;
-		set_cpus_allowed_ptr(current, allowed);
-	}
-	free_cpumask_var(allowed);
+	filler_free(&filler);
 	return err;
 }

@@ -1,79 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One run: what was asked, what came of it, and the loop that every probe samples in. */
+/*
+ * One run: what a control line asked for, what came of it, and the loop in which probes take their
+ * samples. There is one run at a time on the machine. A function that fails a run records the
+ * reason with run_fail(), and returns a negative errno.
+ */
 #ifndef KMOD_RUN_H
 #define KMOD_RUN_H
 
-#include <linux/in6.h>
-#include <linux/netdevice.h>
-
 #include <srv6bench/stats.h>
 
-enum probe {
-	PROBE_FIB4,
-	PROBE_FIB6,
-	PROBE_PACKET,
-	PROBE_GUARD,
-	PROBE_LOAD,
-};
+#include "params.h"
 
-/* The first three are a look-up's entry points, and the others a packet's ways. */
-enum probe_path {
-	PATH_TABLE,
-	PATH_OUTPUT,
-	PATH_INPUT,
-	PATH_FORWARD,
-	PATH_LOCAL,
-};
-
-struct address {
-	int family; /* AF_UNSPEC: not given */
-	union {
-		__be32 v4;
-		struct in6_addr v6;
-	};
-};
-
-#define RUN_UNSET U32_MAX
-
-/* A control line. */
-struct params {
-	enum probe probe;
-	u32 samples, warmup, cpu;
-	struct address dst, src, step;
-	enum probe_path path;
-	u32 count, first, batch;
-	u32 evict; /* MiB */
-	char dev[IFNAMSIZ];
-	u32 size, headroom, vlan, flows;
-	u32 rate, ms, forward_cpu;
-	bool counters, real_devices, cloned;
-	bool cold; /* dst_cache=cold */
-	bool remote; /* free_cpu=other */
-	u32 alloc_cpu; /* that allocates then */
-};
-
+/* What was written to the `addresses` or the `frame` file. */
 struct blob {
 	u8 *data;
 	size_t len, capacity;
 };
 
 struct result {
-	bool done;
-	char error[256]; /* otherwise, why not */
+	bool succeeded;
+	char error[256]; /* why not */
 	char details[256]; /* key=value words */
 	u32 *samples; /* NULL unless something was timed */
 	struct stats stats;
-	u8 output[SRV6BENCH_MAX_OUTPUT];
+	u8 output[SRV6BENCH_MAX_OUTPUT]; /* the frame that reached the sink */
 	size_t output_len;
 };
 
 struct run {
 	struct net *net;
-	struct params params;
+	const struct probe *probe;
+	struct params *params; /* the start of the probe's own struct, if it has one */
 	const struct blob *addresses, *frame;
 	struct result *result;
-	bool disturbed; /* a device that the run relies on has changed */
+	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
 };
+
+/* Records the reason, and returns err. */
+__printf(3, 4) int run_fail(struct run *run, int err, const char *format, ...);
+/* Appends to the result's line of details. */
+__printf(2, 3) void run_detail(struct run *run, const char *format, ...);
+
+static inline int run_no_memory(struct run *run)
+{
+	return run_fail(run, -ENOMEM, "out of memory");
+}
+
+/* Fails if the run must stop, because it was disturbed or the task has a signal. */
+int run_check_stop(struct run *run);
 
 /*
  * Does one operation and stores its sample. It runs under RCU with bottom halves off; `index`
@@ -81,32 +55,24 @@ struct run {
  */
 typedef int run_operation(struct run *run, void *arg, int index, u32 *sample);
 
-/* Which of `count` addresses or flows an operation takes, going round from first=. */
-static inline u32 run_position(const struct run *run, int index, u32 count)
+/* Warms up, then fills run->result->samples. The probe must have chosen params->warmup. */
+int run_sample(struct run *run, run_operation *operate, void *arg);
+/* Does one operation as run_sample() would, for a probe's untimed passes. */
+int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 *sample);
+/* The default of warmup=, for a probe that goes round `count` addresses or flows. */
+u32 run_default_warmup(u32 count);
+
+/* Which of `count` addresses or flows an operation takes. Index 0 takes `first`, and they wrap. */
+static inline u32 run_position(u32 first, int index, u32 count)
 {
-	const int at = ((int)run->params.first + index) % (int)count;
+	const int at = ((int)first + index) % (int)count;
 
 	return at < 0 ? at + (int)count : at;
 }
 
-/* Records the reason, and returns err. */
-__printf(3, 4) int run_fail(struct run *run, int err, const char *format, ...);
-__printf(2, 3) void run_detail(struct run *run, const char *format, ...);
-
-/* Does one operation as run_sample() would, for a probe's untimed passes. */
-int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 *sample);
-/* Warms up, then fills run->result->samples. */
-int run_sample(struct run *run, run_operation *operate, void *arg);
-/* Runs the probe that run->params names. */
-int run_execute(struct run *run);
-
-/* Fills run->params. It cuts the line up. */
-int control_parse(struct run *run, char *line);
-const char *control_probe_name(enum probe probe);
-
-int lookup_probe(struct run *run);
-int packet_probe(struct run *run);
-int guard_probe(struct run *run);
-int load_probe(struct run *run);
+/* Unlike cpu_online(), it takes any number. */
+bool is_online_cpu(u32 cpu);
+/* Whether the CPU is online, and not the one that the run is pinned to. */
+bool run_is_other_cpu(const struct run *run, u32 cpu);
 
 #endif

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Each packet gets a fresh skb, which is made before the window opens. The three time_ functions are
+ * the windows. They are never inlined, so that no code from around them can move inside.
+ */
 #include <linux/etherdevice.h>
 #include <linux/sched.h>
 #include <linux/slab.h>
@@ -10,41 +14,43 @@
 
 #include "clock.h"
 #include "isolation.h"
+#include "probe.h"
 #include "sender.h"
 
-struct order {
+/* The argument and the result of allocate(), which may run on another CPU. */
+struct allocation {
 	struct sender *sender;
 	struct sk_buff *skb;
 };
 
 static void allocate(void *arg)
 {
-	struct order *order = arg;
-	struct sender *sender = order->sender;
+	struct allocation *allocation = arg;
+	struct sender *sender = allocation->sender;
 
-	order->skb = buffer_fill(&sender->buffer, &sender->frame, sender->headroom);
+	allocation->skb = buffer_fill(&sender->buffer, &sender->frame, sender->headroom);
 }
 
 /* With free_cpu=other it is the allocation that moves, so that the window holds the same work. */
 static struct sk_buff *make_packet(const struct run *run, struct sender *sender, int index)
 {
-	const struct params *params = &run->params;
+	const struct params *params = run->params;
 	const struct frame *frame = &sender->frame;
-	struct order order = { sender };
+	struct allocation allocation = { sender };
 	struct sk_buff *skb;
 
-	if (params->remote)
-		smp_call_function_single(params->alloc_cpu, allocate, &order, true);
+	if (params->remote_free)
+		smp_call_function_single(params->alloc_cpu, allocate, &allocation, true);
 	else
-		allocate(&order);
-	skb = order.skb;
+		allocate(&allocation);
+	skb = allocation.skb;
 	if (!skb)
 		return NULL;
 
 	if (params->flows > 1)
 		frame_set_flow(frame, skb->data + frame->mac_len,
-			       run_position(run, index, params->flows));
-	if (params->path == PATH_LOCAL) {
+			       run_position(params->first, index, params->flows));
+	if (params->send_path == SEND_LOCAL) {
 		skb_pull(skb, frame->mac_len);
 		skb_reset_network_header(skb);
 		skb->protocol = frame->protocol;
@@ -97,24 +103,25 @@ static noinline u32 time_output6(struct net *net, struct sk_buff *skb)
 int sender_send(struct run *run, void *arg, int index, u32 *sample)
 {
 	struct sender *sender = arg;
-	struct sk_buff *skb = make_packet(run, sender, index), *clone = NULL;
+	struct sk_buff *skb = make_packet(run, sender, index);
+	struct sk_buff *clone = NULL;
 
-	if (skb && run->params.cloned)
+	if (skb && run->params->cloned)
 		clone = skb_clone(skb, GFP_ATOMIC);
-	if (!skb || (run->params.cloned && !clone)) {
+	if (!skb || (run->params->cloned && !clone)) {
 		kfree_skb(skb);
 		return run_fail(run, -ENOMEM, "no memory for a packet");
 	}
-	/* As any change to the routes does. */
-	if (run->params.cold)
+	/* This invalidates every cached IPv6 route, as any change to the routes does. */
+	if (run->params->cold_dst_cache)
 		rt_genid_bump_ipv6(run->net);
 
-	sink_await(skb, &sender->catch);
+	sink_await(skb, &sender->arrival);
 	if (sender->counters)
 		sender->counters->skb = skb;
 	counters_follow(sender->counters);
 
-	if (run->params.path != PATH_LOCAL)
+	if (run->params->send_path != SEND_LOCAL)
 		*sample = time_receive(skb);
 	else if (skb->protocol == htons(ETH_P_IP))
 		*sample = time_output4(run->net, skb);
@@ -124,18 +131,18 @@ int sender_send(struct run *run, void *arg, int index, u32 *sample)
 	counters_follow(NULL);
 	sink_stop_waiting();
 	consume_skb(clone);
-	return sender->catch.len ? 0 : -ENOLINK;
+	return sender->arrival.len ? 0 : -ENOLINK;
 }
 
-int sender_inspect(struct run *run, struct sender *sender,
-		   void (*inspect)(const struct sk_buff *skb, void *arg), void *arg)
+int sender_inspect(struct run *run, struct sender *sender, sink_inspector *inspect, void *arg)
 {
+	const int last_flow = -1 - (int)run->params->first; /* the index before that of flow 0 */
 	u32 unused;
 	int err;
 
-	sender->catch = (struct sink_catch){ .inspect = inspect, .arg = arg };
-	err = run_once(run, sender_send, sender, -1 - (int)run->params.first, &unused);
-	sender->catch.inspect = NULL;
+	sender->arrival = (struct sink_arrival){ .inspect = inspect, .arg = arg };
+	err = run_once(run, sender_send, sender, last_flow, &unused);
+	sender->arrival.inspect = NULL;
 	return err;
 }
 
@@ -145,9 +152,9 @@ int sender_count(struct run *run, struct sender *sender, struct counters *counte
 
 	if (err)
 		return -EOPNOTSUPP;
-	counters->split_fib4 = fib4_has_custom_rules(run->net);
+	counters->has_fib4_rules = fib4_has_custom_rules(run->net);
 	sender->counters = counters;
-	while (!err && packets--)
+	for (int i = 0; !err && i < packets; i++)
 		err = sender_inspect(run, sender, NULL, NULL);
 	sender->counters = NULL;
 	counters_detach();
@@ -161,18 +168,17 @@ void sender_let_routes_settle(void)
 
 static int choose_alloc_cpu(struct run *run)
 {
-	struct params *params = &run->params;
+	struct params *params = run->params;
 
-	if (!params->remote && params->alloc_cpu != RUN_UNSET)
+	if (!params->remote_free && params->alloc_cpu != PARAM_UNSET)
 		return run_fail(run, -EINVAL, "alloc_cpu= needs free_cpu=other");
-	if (!params->remote)
+	if (!params->remote_free)
 		return 0;
 	if (num_online_cpus() < 2)
 		return run_fail(run, -EINVAL, "free_cpu=other needs a second CPU");
-	if (params->alloc_cpu == RUN_UNSET)
+	if (params->alloc_cpu == PARAM_UNSET)
 		params->alloc_cpu = cpumask_any_but(cpu_online_mask, params->cpu);
-	if (params->alloc_cpu >= nr_cpu_ids || !cpu_online(params->alloc_cpu) ||
-	    params->alloc_cpu == params->cpu)
+	if (!run_is_other_cpu(run, params->alloc_cpu))
 		return run_fail(run, -EINVAL, "alloc_cpu= must be an online CPU other than cpu=%u",
 				params->cpu);
 	return 0;
@@ -180,14 +186,14 @@ static int choose_alloc_cpu(struct run *run)
 
 static int check_params(struct run *run, const struct frame *frame)
 {
-	const struct params *params = &run->params;
+	const struct params *params = run->params;
 
 	if (frame->protocol == htons(ETH_P_IPV6) && !ipv6_mod_enabled())
 		return run_fail(run, -EAFNOSUPPORT, "IPv6 is disabled in this kernel");
 	if (params->headroom < frame->mac_len)
 		return run_fail(run, -EINVAL, "headroom must hold the frame's MAC header, %u bytes",
 				frame->mac_len);
-	if (params->path == PATH_LOCAL && frame_is_tagged(frame))
+	if (params->send_path == SEND_LOCAL && frame_is_tagged(frame))
 		return run_fail(run, -EINVAL, "a packet of path=local has no tag");
 	if (params->first >= params->flows)
 		return run_fail(run, -EINVAL, "first=%u is beyond the %u flows", params->first,
@@ -195,29 +201,7 @@ static int check_params(struct run *run, const struct frame *frame)
 	return choose_alloc_cpu(run);
 }
 
-struct sender *sender_begin(struct run *run)
-{
-	struct sender *sender;
-	int err;
-
-	if (!run->params.dev[0] && run->params.path != PATH_LOCAL)
-		return ERR_PTR(run_fail(run, -EINVAL, "%s needs dev=, the device to receive on",
-					control_probe_name(run->params.probe)));
-	sender = kzalloc(sizeof(*sender), GFP_KERNEL);
-	if (!sender)
-		return ERR_PTR(run_fail(run, -ENOMEM, "out of memory"));
-
-	sender->headroom = run->params.headroom;
-	sender->dev = isolation_begin(run);
-	if (IS_ERR(sender->dev)) {
-		err = PTR_ERR(sender->dev);
-		kfree(sender);
-		return ERR_PTR(err);
-	}
-	err = frame_make(run, sender->dev, &sender->frame) ?: check_params(run, &sender->frame);
-	return err ? ERR_PTR(sender_end(run, sender, err)) : sender;
-}
-
+/* Sends one more packet, to see where it is dropped, and records that as the reason. */
 static void explain_drop(struct run *run, struct sender *sender)
 {
 	struct counters counters = {};
@@ -225,21 +209,54 @@ static void explain_drop(struct run *run, struct sender *sender)
 	sender_count(run, sender, &counters, 1);
 	if (counters.dropped_in)
 		run_fail(
-			run, 0,
+			run, -ENOLINK,
 			"packets were dropped, in %ps(); check forwarding, and the routes to the destination and to the first segment",
 			counters.dropped_in);
 	else
-		run_fail(run, 0,
+		run_fail(run, -ENOLINK,
 			 "packets were dropped, or went elsewhere than to an " SRV6BENCH_SINK_KIND
 			 " device; check forwarding and the routes");
 }
 
-int sender_end(struct run *run, struct sender *sender, int err)
+static int run_isolated(struct run *run, struct sender *sender, sender_work *work)
 {
+	int err;
+
+	err = frame_make(run, sender->dev, &sender->frame);
+	if (err)
+		return err;
+	err = check_params(run, &sender->frame);
+	if (err)
+		return err;
+	err = work(run, sender);
 	if (err == -ENOLINK)
 		explain_drop(run, sender);
+	return err;
+}
+
+int sender_run(struct run *run, sender_work *work)
+{
+	const struct params *params = run->params;
+	struct sender *sender;
+	int err;
+
+	if (!params->dev[0] && params->send_path != SEND_LOCAL)
+		return run_fail(run, -EINVAL, "%s needs dev=, the device to receive on",
+				run->probe->name);
+	sender = kzalloc(sizeof(*sender), GFP_KERNEL);
+	if (!sender)
+		return run_no_memory(run);
+	sender->headroom = params->headroom;
+	sender->dev = isolation_begin(run, params->real_devices);
+	if (IS_ERR(sender->dev)) {
+		err = PTR_ERR(sender->dev);
+		goto free_sender;
+	}
+
+	err = run_isolated(run, sender, work);
 	isolation_end();
 	buffer_release(&sender->buffer);
+free_sender:
 	kfree(sender);
 	return err;
 }

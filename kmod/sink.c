@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The device type srv6sink. sink_xmit() runs inside the timed window of every packet, so any
+ * instruction added to it changes every published figure.
+ */
 #include <linux/etherdevice.h>
 #include <linux/percpu.h>
 #include <net/rtnetlink.h>
@@ -8,17 +12,17 @@
 #include "compat.h"
 #include "sink.h"
 
-static DEFINE_PER_CPU(struct sink_catch *, awaited);
+static DEFINE_PER_CPU(struct sink_arrival *, awaited);
 
 /*
- * The stack may pass a clone on in the skb's place, so the skb is known by a flag. Only a driver
- * reads this one, and an ICMP error does not inherit it.
+ * The stack may pass a clone on in the skb's place, so the packet is known by a flag and not by its
+ * address. no_fcs will do: only drivers read it, and an ICMP error does not inherit it.
  */
-void sink_await(struct sk_buff *skb, struct sink_catch *catch)
+void sink_await(struct sk_buff *skb, struct sink_arrival *arrival)
 {
 	skb->no_fcs = 1;
-	catch->len = 0;
-	__this_cpu_write(awaited, catch);
+	arrival->len = 0;
+	__this_cpu_write(awaited, arrival);
 }
 
 void sink_stop_waiting(void)
@@ -28,15 +32,15 @@ void sink_stop_waiting(void)
 
 static netdev_tx_t sink_xmit(struct sk_buff *skb, struct net_device *dev)
 {
-	struct sink_catch *catch = __this_cpu_read(awaited);
+	struct sink_arrival *arrival = __this_cpu_read(awaited);
 
-	if (catch && skb->no_fcs) {
-		catch->len = skb->len;
-		catch->ifindex = dev->ifindex;
-		if (catch->inspect)
-			catch->inspect(skb, catch->arg);
+	if (arrival && skb->no_fcs) {
+		arrival->len = skb->len;
+		arrival->ifindex = dev->ifindex;
+		if (arrival->inspect)
+			arrival->inspect(skb, arrival->arg);
 	} else {
-		/* For other generators, which feed it from one CPU. */
+		/* Not atomic, but the generators that rely on it send from one CPU. */
 		dev->stats.tx_packets++;
 	}
 	/* Inside the window, because a forwarding CPU pays for this too. */

@@ -1,19 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The sink: a device like dummy, which tells the packet probe what reached it. */
+/*
+ * The sink: a device like dummy, at which a probe's packets end. Unlike dummy it tells the probe
+ * whether the very packet that it sent has arrived, and can show that packet's bytes.
+ */
 #ifndef KMOD_SINK_H
 #define KMOD_SINK_H
 
 #include <linux/netdevice.h>
 
-struct sink_catch {
-	void (*inspect)(const struct sk_buff *skb, void *arg); /* NULL in a timed pass */
+/* Is shown a packet that has arrived, just before it is freed. */
+typedef void sink_inspector(const struct sk_buff *skb, void *arg);
+
+struct sink_arrival {
+	sink_inspector *inspect; /* NULL in a timed pass */
 	void *arg;
-	u32 len; /* 0 until it arrives */
-	int ifindex;
+	u32 len; /* 0 until the packet arrives */
+	int ifindex; /* of the sink that it reached */
 };
 
-/* For this CPU, with bottom halves off. Any other skb that reaches a sink is only freed. */
-void sink_await(struct sk_buff *skb, struct sink_catch *catch);
+/*
+ * Has any sink fill in `arrival` if the skb reaches it on this CPU. Bottom halves must be off until
+ * sink_stop_waiting(). Any other skb that reaches a sink is only counted and freed.
+ */
+void sink_await(struct sk_buff *skb, struct sink_arrival *arrival);
 void sink_stop_waiting(void);
 
 int sink_init(void);

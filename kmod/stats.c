@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Compiled into both the module and srv6bench. */
+/*
+ * Percentiles and histograms of samples. This file is compiled into both the module and srv6bench,
+ * so that the two print the same figures. Hence it uses no floating point and allocates nothing.
+ */
 #ifdef __KERNEL__
 #include <linux/kernel.h>
 #include <linux/math64.h>
@@ -16,44 +19,50 @@
 #include <srv6bench/stats.h>
 
 #define DIGIT_BITS 7
+#define RADIX (1U << DIGIT_BITS)
 #define BAR_COLUMNS 50
 
-/* Ten million samples take long enough to stall a CPU. */
+/* Ten million samples take long enough to stall a CPU, so this reschedules now and then. */
 static uint32_t value_at(const uint32_t *samples, uint32_t index)
 {
-	if (!(index & 0xffff))
+	if (index % 0x10000 == 0)
 		cond_resched();
 	return sample_value(samples[index]);
 }
 
+static uint32_t distance(uint32_t a, uint32_t b)
+{
+	return a > b ? a - b : b - a;
+}
+
 /*
- * The distance from `centre` that has the given rank, found a digit at a time from the top.
- * Unlike sorting, this is linear, needs no memory, and leaves the samples in their order.
+ * A percentile, by nearest rank, of the samples' distances from `origin`. The caller knows that it
+ * is no more than `bound`. This is a radix selection: each pass counts the next digit of the
+ * distances that start with the digits found so far. Unlike sorting, that is linear, needs no
+ * memory, and leaves the samples in their order.
  */
-static uint32_t select_distance(const uint32_t *samples, uint32_t count, uint32_t centre,
-				uint32_t max, uint32_t permille)
+static uint32_t select_distance(const uint32_t *samples, uint32_t count, uint32_t origin,
+				uint32_t bound, uint32_t permille)
 {
 	uint32_t rank = div_u64((uint64_t)count * permille + 999, 1000);
 	uint32_t found = 0;
 	int shift = 0;
 
-	while (max >> shift >> DIGIT_BITS)
+	while (bound >> shift >= RADIX)
 		shift += DIGIT_BITS;
 	for (; shift >= 0; shift -= DIGIT_BITS) {
-		uint32_t digits[1 << DIGIT_BITS] = {};
-		uint32_t digit = 0;
+		uint32_t counts[RADIX] = {};
+		uint32_t digit;
 
 		for (uint32_t i = 0; i < count; i++) {
-			const uint32_t value = value_at(samples, i);
-			const uint32_t top = (value > centre ? value - centre : centre - value) >>
-					     shift;
+			const uint32_t leading = distance(value_at(samples, i), origin) >> shift;
 
-			if (top >> DIGIT_BITS == found)
-				digits[top % (1 << DIGIT_BITS)]++;
+			if (leading / RADIX == found)
+				counts[leading % RADIX]++;
 		}
-		while (rank > digits[digit])
-			rank -= digits[digit++];
-		found = found << DIGIT_BITS | digit;
+		for (digit = 0; rank > counts[digit]; digit++)
+			rank -= counts[digit];
+		found = found * RADIX + digit;
 	}
 	return found;
 }
@@ -72,10 +81,13 @@ static void summarise(const uint32_t *samples, uint32_t count, struct stats_summ
 		const uint32_t value = value_at(samples, i);
 
 		sum += value;
-		s->min = value < s->min ? value : s->min;
-		s->max = value > s->max ? value : s->max;
+		if (value < s->min)
+			s->min = value;
+		if (value > s->max)
+			s->max = value;
 	}
 	s->average = div_u64(sum + count / 2, count ?: 1);
+	/* Each percentile bounds the next, which saves passes. */
 	s->p999 = select_distance(samples, count, 0, s->max, 999);
 	s->p99 = select_distance(samples, count, 0, s->p999, 990);
 	s->p95 = select_distance(samples, count, 0, s->p99, 950);
@@ -133,13 +145,21 @@ static uint32_t columns(uint32_t part, uint32_t whole)
 	return div_u64((uint64_t)part * BAR_COLUMNS + whole / 2, whole);
 }
 
+/* Dark for the row's own share of the samples, and light from there up to the cumulative share. */
 static void append_bar(char *text, uint32_t count, uint32_t cumulative, uint32_t total)
 {
-	const uint32_t own = columns(count, total), so_far = columns(cumulative, total);
+	const uint32_t dark = columns(count, total);
+	const uint32_t light = columns(cumulative, total);
 
 	append(text, " │");
-	for (uint32_t column = 0; column < BAR_COLUMNS; column++)
-		append(text, "%s", column < own ? "▒" : column < so_far ? "░" : " ");
+	for (uint32_t column = 0; column < BAR_COLUMNS; column++) {
+		if (column < dark)
+			append(text, "▒");
+		else if (column < light)
+			append(text, "░");
+		else
+			append(text, " ");
+	}
 	append(text, " %8u\n", count);
 }
 

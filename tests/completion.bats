@@ -82,7 +82,14 @@ manual() {
 	[[ $(offers srv6bench run encap:segs=2,tunsrc=of) == off ]]
 }
 
-# shellcheck disable=SC2046
+# module_keys: the names in the module's definitions of keys, such as NUMBER_KEY("samples", ...).
+module_keys() {
+	grep -hozP '_KEY\(\s*"\K\w+' "$TESTS"/../kmod/*.c | tr '\0' '\n'
+}
+
 @test "srv6bench(4) names every key of the control line" {
-	names "$(manual srv6bench.4)" $(sed -n 's/^\t{ "\([a-z_]*\)", .*parse_.*/\1/p' "$TESTS/../kmod/control.c")
+	local -a keys
+	words_of keys module_keys
+	[[ ${#keys[@]} == "$(cat "$TESTS"/../kmod/*.c | grep -c 'const struct param_key key_')" ]]
+	names "$(manual srv6bench.4)" "${keys[@]}"
 }

@@ -21,7 +21,7 @@
 #define SRV6BENCH_MAX_EVICT_MIB 512
 #define SRV6BENCH_MAX_FRAME 1518
 #define SRV6BENCH_MAX_FLOWS 65000
-/* Room for the longest SRH and an outer header around it. */
+/* The longest frame that comes out: that frame, under an outer header and the longest SRH. */
 #define SRV6BENCH_MAX_OUTPUT 4096
 
 /* Bytes before the network header in one of ixgbe's receive buffers: 192, and the MAC header. */

@@ -6,7 +6,7 @@
 #include <srv6bench/abi.h>
 
 #define STATS_MAX_ROWS 18
-/* Enough for stats_format(): a row has 50 characters of 3 bytes. */
+/* Enough for stats_format(), whose bars are 50 characters of 3 bytes each. */
 #define STATS_TEXT_SIZE 4608
 
 /* Percentiles are by nearest rank, so each is a sample that was taken. */

@@ -1,21 +1,66 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The module's control line. tests/slow/debug.bats gives the same cases to a real kernel. */
-#include <stdarg.h>
-
+/*
+ * The parser of the module's control line. The real probes compile only in a kernel, so here are
+ * stand-ins, with every shared key and one key of their own. tests/slow/debug.bats gives the same
+ * cases to the real ones.
+ */
 #include "fuzz.h"
 
 #include "../../kmod/control.c" /* NOLINT(bugprone-suspicious-include) */
+#include "../../kmod/params.c" /* NOLINT(bugprone-suspicious-include) */
+
+#define MAX_RATE 1000
+
+struct own_params {
+	struct params shared;
+	u32 rate;
+};
+
+static const struct param_key key_rate = NUMBER_KEY("rate", offsetof(struct own_params, rate), 1,
+						    MAX_RATE);
+
+static const struct param_key *const keys[] = {
+	&key_samples,	&key_warmup,	   &key_cpu,	   &key_first,	   &key_evict,
+	&key_dev,	&key_real_devices, &key_dst,	   &key_src,	   &key_size,
+	&key_vlan,	&key_headroom,	   &key_flows,	   &key_send_path, &key_cloned,
+	&key_dst_cache, &key_free_cpu,	   &key_alloc_cpu, &key_rate,	   NULL,
+};
+
+static const struct own_params defaults = { .shared = PARAMS_DEFAULTS };
+
+static const struct probe *const stand_ins[] = {
+	&(struct probe){ "fib4", keys, &defaults.shared, sizeof(defaults), AF_INET },
+	&(struct probe){ "fib6", keys, &defaults.shared, sizeof(defaults), AF_INET6 },
+	&(struct probe){ "packet", keys, &defaults.shared, sizeof(defaults), AF_UNSPEC },
+	&(struct probe){ "load", keys, &defaults.shared, sizeof(defaults), AF_UNSPEC },
+	NULL,
+};
 
 int run_fail(struct run *run, int err, const char *format, ...)
 {
 	va_list args;
+	int len;
 
 	va_start(args, format);
-	/* A reason that is cut short would not be readable. */
-	require(vsnprintf(run->result->error, sizeof(run->result->error), format, args) <
-		(int)sizeof(run->result->error));
+	len = vsnprintf(run->result->error, sizeof(run->result->error), format, args);
 	va_end(args);
+	/* A reason that is cut short would not be readable. */
+	require(len < (int)sizeof(run->result->error));
 	return err;
+}
+
+static void check_limits(const struct run *run)
+{
+	const struct params *params = run->params;
+	const int family = run->probe->family;
+
+	require(params->samples && params->samples <= SRV6BENCH_MAX_SAMPLES);
+	require(params->flows && params->size <= ETH_DATA_LEN);
+	require(params->headroom >= ETH_HLEN && params->headroom <= SRV6BENCH_MAX_HEADROOM);
+	require(params->send_path == SEND_FORWARD || params->send_path == SEND_LOCAL);
+	require(memchr(params->dev, '\0', sizeof(params->dev)));
+	require(!family || !params->dst.family || params->dst.family == family);
+	require(((const struct own_params *)params)->rate <= MAX_RATE);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -23,16 +68,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	char *line = strndup((const char *)data, size);
 	struct result result = {};
 	struct run run = { .result = &result };
-	const struct params *params = &run.params;
+	const int err = control_parse(&run, stand_ins, line);
 
-	if (control_parse(&run, line)) {
+	if (err)
 		require(*result.error);
-	} else {
-		require(params->samples && params->samples <= SRV6BENCH_MAX_SAMPLES);
-		require(params->batch && params->flows && params->size <= ETH_DATA_LEN);
-		require(params->headroom >= ETH_HLEN && params->headroom <= SRV6BENCH_MAX_HEADROOM);
-		require(memchr(params->dev, '\0', sizeof(params->dev)));
-	}
+	else
+		check_limits(&run);
+	free(run.params);
 	free(line);
 	return 0;
 }

@@ -117,3 +117,54 @@ load module
 		fails 1 'too large' dd if=/dev/zero of=$files/frame bs=1519 count=1
 	END
 }
+
+@test "each probe takes its own keys, and no other's" {
+	in_guest <<-'END'
+		router
+		takes() {
+			refused "$1 x=1" takes:
+			is "$(<$files/result)" "error: unknown parameter 'x'; $1 takes:$(printf ' %s=' $2)"
+		}
+		refused 'fib5' 'expected fib4, fib6, packet, guard or load'
+		takes fib4 'samples warmup cpu dst count step first batch evict dev path'
+		takes fib6 'samples warmup cpu dst count step first batch evict dev path'
+		takes packet 'samples warmup cpu dst first dev src size vlan headroom flows cloned path
+			dst_cache free_cpu alloc_cpu counters real_devices'
+		takes guard 'cpu dst dev src size vlan cloned real_devices'
+		takes load 'cpu dst dev src size vlan headroom flows rate ms forward_cpu real_devices'
+
+		refused 'fib4 dst=::1' 'an IPv4 address'
+		refused 'packet dst=x' 'an IP address'
+		refused 'packet path=table' "path must be forward or local, not 'table'"
+		refused 'packet dst_cache=on' "dst_cache must be cold or warm, not 'on'"
+		refused 'packet dev=in dst=b::2 alloc_cpu=1' 'needs free_cpu=other'
+		refused 'packet dev=in dst=b::2 cpu=0 free_cpu=other alloc_cpu=0' 'other than cpu=0'
+		refused 'load dev=in dst=b::2' 'needs rate='
+		refused 'load dev=in dst=b::2 rate=10 cpu=0 forward_cpu=0' 'other than cpu=0'
+	END
+}
+
+@test "first= and batch= decide which addresses a sample has" {
+	in_guest <<-'END'
+		router
+		ip route add 10.0.0.0/30 dev out
+		ip route add 10.0.0.8/32 dev out
+		misses() { od -An -tu4 -w4 -v $files/samples | awk '{ printf "%d", ($1 >= 2^31) }'; }
+		probe 'fib4 dst=10.0.0.0 count=10 first=3 samples=10' >/dev/null
+		is "$(misses)" 0111101000
+		# The batches are 0 to 2; 3 and 8, padded; 4 to 6; and 7 and 9, padded.
+		has "$(probe 'fib4 dst=10.0.0.0 count=10 batch=3 samples=4')" 'hits=6 misses=6 batch=3'
+		is "$(misses)" 0011
+		probe 'fib4 dst=10.0.0.0 count=10 batch=3 first=3 samples=4' >/dev/null
+		is "$(misses)" 0110
+	END
+}
+
+@test "the load probe offers its rate for a second, and counts only what reaches a sink" {
+	in_guest <<-'END'
+		router
+		load='load dev=in rate=200 cpu=0 forward_cpu=1'
+		has "$(probe "$load dst=b::2")" 'probe=load offered=200 sent=200 received=200 busy='
+		has "$(probe "$load dst=c::2 ms=100")" 'offered=20 sent=20 received=0 '
+	END
+}

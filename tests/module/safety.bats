@@ -18,10 +18,12 @@ load module
 		start_long_run 'packet dev=in dst=b::2'
 		fails 1 'in use' rmmod srv6bench
 		kill -INT $running
-		wait $running || is $? 130
+		status=0
+		wait $running || status=$?
+		is $status 130
 		is "$(<$files/result)" 'error: interrupted'
 		rmmod srv6bench
-		[[ $(ip link) != *out* ]]
+		fails 1 'does not exist' ip link show dev out
 	END
 }
 
@@ -110,8 +112,10 @@ load module
 		}
 		work
 		before=$(used)
+		((before > 0))
 		work
 		# Any one of these, leaked, would be 16 MB or more.
-		(($(used) - before < 4000))
+		after=$(used)
+		((after > 0 && after - before < 4000))
 	END
 }

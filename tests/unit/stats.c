@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The percentiles and histograms of kmod/stats.c, against known values and against sorting. */
 #include <srv6bench/stats.h>
 
 #include "table/random.h"
@@ -13,19 +14,80 @@ static int compare(const void *a, const void *b)
 
 static void known_series(void **state)
 {
+	const struct stats_summary expected = {
+		.count = 1000,
+		.min = 1,
+		.max = 1000,
+		.average = 501,
+		.p50 = 500,
+		.p90 = 900,
+		.p95 = 950,
+		.p99 = 990,
+		.p999 = 999,
+		.mad = 250,
+	};
 	uint32_t samples[1000];
 	struct stats stats;
 
+	/* 1000 down to 1. Every other one is marked as a miss, which must make no difference. */
 	for (uint32_t i = 0; i < ARRAY_SIZE(samples); i++)
 		samples[i] = (1000 - i) | (i % 2 ? SRV6BENCH_SAMPLE_MISS : 0);
 	stats_compute(samples, ARRAY_SIZE(samples), &stats);
-	assert_memory_equal(&stats.summary,
-			    (&(struct stats_summary){ 1000, 1, 1000, 501, 500, 900, 950, 990, 999,
-						      250 }),
-			    sizeof(stats.summary));
+	assert_memory_equal(&stats.summary, &expected, sizeof(expected));
 	assert_int_equal(stats.histogram.width, 100);
 	assert_int_equal(stats.histogram.counts[0], 99);
 	assert_int_equal(stats.histogram.tail, 1);
+}
+
+/* By nearest rank. */
+static uint32_t percentile(const uint32_t *sorted, uint32_t count, uint32_t permille)
+{
+	return sorted[(count * permille + 999) / 1000 - 1];
+}
+
+/* It overwrites the samples. */
+static void check_summary(const struct stats_summary *summary, uint32_t *samples, uint32_t count)
+{
+	assert_int_equal(stats_median(samples, count), summary->p50);
+	qsort(samples, count, sizeof(samples[0]), compare);
+	assert_int_equal(summary->min, samples[0]);
+	assert_int_equal(summary->p50, percentile(samples, count, 500));
+	assert_int_equal(summary->p90, percentile(samples, count, 900));
+	assert_int_equal(summary->p95, percentile(samples, count, 950));
+	assert_int_equal(summary->p99, percentile(samples, count, 990));
+	assert_int_equal(summary->p999, percentile(samples, count, 999));
+	assert_int_equal(summary->max, samples[count - 1]);
+
+	for (uint32_t i = 0; i < count; i++)
+		samples[i] = llabs((int64_t)samples[i] - summary->p50);
+	qsort(samples, count, sizeof(samples[0]), compare);
+	assert_int_equal(summary->mad, percentile(samples, count, 500));
+}
+
+static uint32_t count_between(const uint32_t *samples, uint32_t count, uint64_t from,
+			      uint64_t below)
+{
+	uint32_t found = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		if (samples[i] >= from && samples[i] < below)
+			found++;
+	return found;
+}
+
+static void check_histogram(const struct stats_histogram *histogram, const uint32_t *samples,
+			    uint32_t count)
+{
+	uint64_t from = histogram->start;
+
+	assert_in_range(histogram->rows, 1, STATS_MAX_ROWS);
+	assert_int_equal(count_between(samples, count, 0, from), 0);
+	for (uint32_t row = 0; row < histogram->rows; row++) {
+		assert_int_equal(histogram->counts[row],
+				 count_between(samples, count, from, from + histogram->width));
+		from += histogram->width;
+	}
+	assert_int_equal(histogram->tail, count_between(samples, count, from, UINT64_MAX));
 }
 
 static void agrees_with_sorting(void **state)
@@ -33,23 +95,17 @@ static void agrees_with_sorting(void **state)
 	uint64_t seed = 1;
 
 	for (unsigned int bits = 0; bits <= 31; bits++) {
-		const uint32_t count = 1 + random_below(&seed, 3000);
-		uint32_t samples[3000], total;
+		uint32_t samples[3000];
+		const uint32_t count = 1 + random_below(&seed, ARRAY_SIZE(samples));
 		char text[STATS_TEXT_SIZE];
 		struct stats stats;
 
 		for (uint32_t i = 0; i < count; i++)
 			samples[i] = random_below(&seed, 1ULL << bits);
 		stats_compute(samples, count, &stats);
-		qsort(samples, count, sizeof(samples[0]), compare);
-		assert_int_equal(stats.summary.p50, samples[(count + 1) / 2 - 1]);
-		assert_int_equal(stats.summary.p99, samples[(count * 99 + 99) / 100 - 1]);
-		assert_int_equal(stats.summary.max, samples[count - 1]);
-
-		total = stats.histogram.tail;
-		for (uint32_t row = 0; row < stats.histogram.rows; row++)
-			total += stats.histogram.counts[row];
-		assert_int_equal(total, count);
+		check_histogram(&stats.histogram, samples, count);
+		check_summary(&stats.summary, samples, count);
+		/* The text has room for its last line. */
 		stats_format(&stats, "instructions", text);
 		assert_int_equal(text[strlen(text) - 1], '\n');
 	}

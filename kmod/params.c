@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The keys that set struct params, with their limits. Each probe lists those that it takes. */
+#include "params.h"
+
+#define AT(field) offsetof(struct params, field)
+
+static const char *const send_paths[] = {
+	[SEND_FORWARD] = "forward", [SEND_LOCAL] = "local", NULL
+};
+
+const struct param_key key_samples = NUMBER_KEY("samples", AT(samples), 1, SRV6BENCH_MAX_SAMPLES);
+const struct param_key key_warmup = NUMBER_KEY("warmup", AT(warmup), 0, SRV6BENCH_MAX_SAMPLES);
+const struct param_key key_cpu = NUMBER_KEY("cpu", AT(cpu), 0, PARAM_MAX_CPU);
+const struct param_key key_first = NUMBER_KEY("first", AT(first), 0, SRV6BENCH_MAX_ADDRESSES - 1);
+const struct param_key key_evict = NUMBER_KEY("evict", AT(evict_mib), 0, SRV6BENCH_MAX_EVICT_MIB);
+
+const struct param_key key_dev = DEVICE_KEY("dev", AT(dev));
+const struct param_key key_real_devices = SWITCH_KEY("real_devices", AT(real_devices), "off", "on");
+
+const struct param_key key_dst = ADDRESS_KEY("dst", AT(dst));
+const struct param_key key_src = ADDRESS_KEY("src", AT(src));
+const struct param_key key_size = NUMBER_KEY("size", AT(size), 48, ETH_DATA_LEN);
+const struct param_key key_vlan = NUMBER_KEY("vlan", AT(vlan), 1, 4094);
+
+const struct param_key key_headroom = NUMBER_KEY("headroom", AT(headroom), ETH_HLEN,
+						 SRV6BENCH_MAX_HEADROOM);
+const struct param_key key_flows = NUMBER_KEY("flows", AT(flows), 1, SRV6BENCH_MAX_FLOWS);
+const struct param_key key_send_path = CHOICE_KEY("path", AT(send_path), send_paths);
+const struct param_key key_cloned = SWITCH_KEY("cloned", AT(cloned), "off", "on");
+const struct param_key key_dst_cache = SWITCH_KEY("dst_cache", AT(cold_dst_cache), "warm", "cold");
+const struct param_key key_free_cpu = SWITCH_KEY("free_cpu", AT(remote_free), "same", "other");
+const struct param_key key_alloc_cpu = NUMBER_KEY("alloc_cpu", AT(alloc_cpu), 0, PARAM_MAX_CPU);
