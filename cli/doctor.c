@@ -1,78 +1,154 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* srv6ctl doctor: prints the findings of lib/doctor/, or the kernel's features, as text or JSON. */
 #include <srv6/doctor.h>
 
 #include "cli.h"
 
-static const char *text_of(const json_t *object, const char *key)
+static const char *const level_names[] = {
+	[SRV6_FINDING_NOTE] = "note",
+	[SRV6_FINDING_FAULT] = "fault",
+};
+
+static void print_feature(const struct srv6_support *feature)
 {
-	return json_string_value(json_object_get(object, key));
+	printf("%-20s ", feature->name);
+	if (feature->supported)
+		puts("yes");
+	else if (feature->since)
+		printf("no: %s; it came with Linux %s\n", feature->reason, feature->since);
+	else
+		printf("no: %s\n", feature->reason);
+}
+
+static json_t *features_to_json(const struct srv6_support *features, size_t count)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < count; i++) {
+		const struct srv6_support *feature = &features[i];
+		const char *reason = feature->supported ? NULL : feature->reason;
+		json_t *entry = json_pack("{ss sb ss* ss*}", "name", feature->name, "supported",
+					  feature->supported, "since", feature->since, "reason",
+					  reason);
+
+		if (json_array_append_new(list, entry)) {
+			json_decref(list);
+			return NULL;
+		}
+	}
+	return list;
 }
 
 static int list_features(struct cli *cli)
 {
-	json_t *features = srv6_words_end(&cli->words, cli->err) ?
-				   NULL :
-				   srv6_doctor_features(NULL, cli->err),
-	       *feature;
-	size_t i;
+	struct srv6_support *features;
+	size_t count;
+	int ret = 0;
 
-	if (!features || cli->json)
-		return features ? print_json(cli, features) : -1;
-	json_array_foreach(features, i, feature) {
-		printf("%-20s ", text_of(feature, "name"));
-		if (!text_of(feature, "reason"))
-			puts("yes");
-		else if (text_of(feature, "since"))
-			printf("no: %s; it came with Linux %s\n", text_of(feature, "reason"),
-			       text_of(feature, "since"));
-		else
-			printf("no: %s\n", text_of(feature, "reason"));
+	if (srv6_words_end(&cli->words, cli->err))
+		return -1;
+	if (srv6_doctor_features(&features, &count, cli->err))
+		return -1;
+	if (cli->json) {
+		ret = print_json(cli, features_to_json(features, count));
+	} else {
+		for (size_t i = 0; i < count; i++)
+			print_feature(&features[i]);
 	}
-	json_decref(features);
+	free(features);
+	return ret;
+}
+
+/* A device's name need not be UTF-8. Its bytes are then spelled \xNN, just as in the JSON. */
+static void print_escaped(const char *text)
+{
+	json_t *escaped = srv6_json_text(text);
+
+	fputs(json_string_value(escaped) ?: text, stdout);
+	json_decref(escaped);
+}
+
+static void print_finding(const struct srv6_finding *finding)
+{
+	printf("%s: ", level_names[finding->level]);
+	print_escaped(finding->message);
+	if (finding->routes == 2)
+		printf(" (and 1 more route)");
+	else if (finding->routes > 2)
+		printf(" (and %zu more routes)", finding->routes - 1);
+	putchar('\n');
+	if (finding->fix) {
+		printf("  fix: ");
+		print_escaped(finding->fix);
+		putchar('\n');
+	}
+}
+
+static json_t *findings_to_json(const struct srv6_finding *findings)
+{
+	json_t *list = json_array();
+
+	for (const struct srv6_finding *finding = findings; finding; finding = finding->next) {
+		json_t *fix = finding->fix ? srv6_json_text(finding->fix) : json_null();
+		json_t *entry = json_pack("{ss ss so so sI}", "check", finding->check, "level",
+					  level_names[finding->level], "message",
+					  srv6_json_text(finding->message), "fix", fix, "routes",
+					  (json_int_t)finding->routes);
+
+		if (json_array_append_new(list, entry)) {
+			json_decref(list);
+			return NULL;
+		}
+	}
+	return list;
+}
+
+static int print_findings(const struct cli *cli, const struct srv6_finding *findings)
+{
+	if (cli->json)
+		return print_json(cli, findings_to_json(findings));
+	for (const struct srv6_finding *finding = findings; finding; finding = finding->next)
+		print_finding(finding);
 	return 0;
 }
 
-static void print_finding(const json_t *finding)
+/* `[segment ADDRESS]`. Without it, the address is left with no family. */
+static int parse_segment(struct cli *cli, struct srv6_addr *segment)
 {
-	const json_int_t others = json_integer_value(json_object_get(finding, "routes")) - 1;
+	if (srv6_words_accept(&cli->words, "segment")) {
+		const char *word = srv6_words_value(&cli->words, "segment", cli->err);
 
-	printf("%s: %s", text_of(finding, "level"), text_of(finding, "message"));
-	if (others > 0)
-		printf(" (and %lld more route%s)", others, others == 1 ? "" : "s");
-	putchar('\n');
-	if (text_of(finding, "fix"))
-		printf("  fix: %s\n", text_of(finding, "fix"));
+		if (!word)
+			return -1;
+		if (srv6_addr_parse(word, "segment", AF_INET6, segment, cli->err))
+			return -1;
+	}
+	return srv6_words_end(&cli->words, cli->err);
+}
+
+static int examine(struct cli *cli)
+{
+	struct srv6_addr segment = {};
+	struct srv6_finding *findings;
+	int ret;
+
+	if (parse_segment(cli, &segment))
+		return -1;
+	if (srv6_doctor_examine(cli->nl, segment.family ? &segment : NULL, &findings, cli->err))
+		return -1;
+	ret = print_findings(cli, findings);
+	/* Faults come first. */
+	if (!ret && findings && findings->level == SRV6_FINDING_FAULT)
+		ret = SRV6_FOUND;
+	srv6_findings_free(findings);
+	return ret;
 }
 
 static int run(struct cli *cli)
 {
-	struct srv6_addr segment = {};
-	json_t *findings, *finding;
-	bool fault = false;
-	const char *word;
-	size_t i;
-
 	if (cli->features)
 		return list_features(cli);
-	if (srv6_words_accept(&cli->words, "segment")) {
-		word = srv6_words_value(&cli->words, "segment", cli->err);
-		if (!word || srv6_addr_parse(word, "segment", AF_INET6, &segment, cli->err))
-			return -1;
-	}
-	findings = srv6_words_end(&cli->words, cli->err) ?
-			   NULL :
-			   srv6_doctor_examine(cli->nl, segment.family ? &segment : NULL, cli->err);
-	if (!findings)
-		return -1;
-	json_array_foreach(findings, i, finding) {
-		fault |= streq(text_of(finding, "level"), "fault");
-		if (!cli->json)
-			print_finding(finding);
-	}
-	if (cli->json)
-		print_json(cli, json_incref(findings));
-	json_decref(findings);
-	return fault ? SRV6_FOUND : 0;
+	return examine(cli);
 }
 
 const struct subcommand doctor_command = {

@@ -1,143 +1,196 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checks that a route's mode or behaviour runs at all, and with the right parameters. */
+/*
+ * Checks that the current path's mode or behaviour runs at all, and with the right parameters. The
+ * kernel accepts each of these routes without a word. A fix is most often the same route again,
+ * from a copy of the path with one thing changed.
+ */
 #include <srv6/fib.h>
 
-#include "exam.h"
+#include "context.h"
 
-/* Any will do: the behaviour, not the device, decides where a packet goes. */
-static void use_another_device(struct exam *exam)
+/* Any will do, outside the VRFs: the behaviour, not the device, decides where a packet goes. */
+static const struct srv6_device *find_other_device(const struct doctor *doctor)
 {
-	struct srv6_path path = *exam->path;
-
-	srv6_for_each_device(device, &exam->devices) {
-		if (device->facts.up && device->facts.ifindex != SRV6_LOOPBACK_IFINDEX &&
-		    !device->facts.master && device->kind != SRV6_DEVICE_VRF) {
-			path.ifindex = device->facts.ifindex;
-			mend_route(exam, &path);
-			return;
-		}
+	srv6_for_each_device(device, &doctor->devices) {
+		if (!device->facts.up || device->facts.ifindex == SRV6_LOOPBACK_IFINDEX)
+			continue;
+		if (!device->facts.master && device->kind != SRV6_DEVICE_VRF)
+			return device;
 	}
-	mend_with(exam, "ip link add sr0 up type dummy");
+	return NULL;
 }
 
-static void check_loopback(struct exam *exam)
+static void check_loopback(struct doctor *doctor)
 {
-	const struct srv6_route *route = exam->route;
+	const struct srv6_route *route = doctor->route;
+	const struct srv6_device *other;
+	struct srv6_finding *finding;
+	struct srv6_path fixed;
 
-	if (exam->path->ifindex != SRV6_LOOPBACK_IFINDEX || route->family != AF_INET6 ||
-	    route->type == RTN_LOCAL || route->nhid)
+	if (doctor->path->ifindex != SRV6_LOOPBACK_IFINDEX || route->family != AF_INET6)
 		return;
-	report(exam, FAULT, "loopback", exam->dst,
-	       "%s never runs: an IPv6 route on the loopback device lo only rejects; use another device",
-	       exam->path->seg6.mode->name);
-	use_another_device(exam);
+	/* The kernel leaves these two kinds as they are. */
+	if (route->type == RTN_LOCAL || route->nhid)
+		return;
+	finding = doctor_fault(
+		doctor, "loopback", doctor->dst,
+		"%s never runs: an IPv6 route on the loopback device lo only rejects; use another device",
+		doctor->path->seg6.mode->name);
+
+	other = find_other_device(doctor);
+	if (!other) {
+		doctor_fix(doctor, finding, "ip link add sr0 up type dummy");
+		return;
+	}
+	fixed = *doctor->path;
+	fixed.ifindex = other->facts.ifindex;
+	doctor_fix_route(doctor, finding, &fixed);
 }
 
-static void check_shadow(struct exam *exam, struct srv6_error *err)
+static void check_sid_is_address(struct doctor *doctor)
 {
-	const struct srv6_device *vrf = srv6_devices_vrf(&exam->devices, exam->route->table);
-	char address[SRV6_ADDR_TEXT], dev[SHELL_WORD];
+	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, doctor->route->table);
+	const unsigned int ingress = vrf ? vrf->facts.ifindex : 0;
+	char address[SRV6_ADDR_TEXT], quoted[SHELL_WORD];
+	struct srv6_finding *finding;
+	struct srv6_error no_route;
 	struct srv6_route match;
-	const char *name;
+	const char *dev;
+	bool is_anycast;
 
-	if (srv6_fib_match(exam->nl, &exam->route->dst.addr, vrf ? vrf->facts.ifindex : 0, &match,
-			   err) ||
-	    match.proto != RTPROT_KERNEL || (match.type != RTN_LOCAL && match.type != RTN_ANYCAST))
+	if (srv6_fib_match(doctor->nl, &doctor->route->dst.addr, ingress, &match, &no_route))
+		return;
+	is_anycast = match.type == RTN_ANYCAST;
+	if (match.proto != RTPROT_KERNEL || (match.type != RTN_LOCAL && !is_anycast))
 		return;
 	srv6_addr_format(&match.dst.addr, address);
-	name = device_name(exam, match.paths->ifindex);
-	report(exam, FAULT, "sid-is-address", address,
-	       "%s never runs for %s, which is also %s of this host, on %s; the local table wins",
-	       exam->path->seg6.mode->name, address,
-	       match.type == RTN_LOCAL ? "an address" : "the subnet's anycast address", name);
-	mend_with(exam, "ip -6 address flush dev %s to %s/%u", for_shell(name, dev), address,
-		  match.type == RTN_LOCAL ? 128 : 64);
+	dev = doctor_device_name(doctor, match.paths->ifindex);
+	finding = doctor_fault(
+		doctor, "sid-is-address", address,
+		"%s never runs for %s, which is also %s of this host, on %s; the local table wins",
+		doctor->path->seg6.mode->name, address,
+		is_anycast ? "the subnet's anycast address" : "an address", dev);
+	doctor_fix(doctor, finding, "ip -6 address flush dev %s to %s/%u",
+		   doctor_shell_word(dev, quoted), address, is_anycast ? 64 : 128);
 }
 
-static void check_vrf_table(struct exam *exam)
+static void check_vrf_table(struct doctor *doctor)
 {
-	const struct srv6_device *vrf =
-		srv6_devices_vrf(&exam->devices, srv6_seg6_number(&exam->path->seg6, SRV6_TABLE));
-	struct srv6_path path = *exam->path;
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	const uint32_t table = srv6_seg6_number(seg6, SRV6_TABLE);
+	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, table);
+	struct srv6_finding *finding;
+	struct srv6_path fixed;
 
-	if (!vrf || !(path.seg6.mode->one_of & SRV6_BIT(SRV6_VRFTABLE)))
+	if (!vrf || !(seg6->mode->one_of & SRV6_BIT(SRV6_VRFTABLE)))
 		return;
-	report(exam, NOTE, "vrftable", exam->dst,
-	       "table %u belongs to VRF %s; with 'table', packets pass through but reach neither its own addresses nor its hooks; use 'vrftable', with net.vrf.strict_mode=1",
-	       vrf->table, vrf->name);
-	path.seg6.has ^= path.seg6.mode->one_of;
-	path.seg6.values[SRV6_VRFTABLE].number = vrf->table;
-	mend_route(exam, &path);
+	finding = doctor_note(
+		doctor, "vrftable", doctor->dst,
+		"table %u belongs to VRF %s; with 'table', packets pass through but reach neither its own addresses nor its hooks; use 'vrftable', with net.vrf.strict_mode=1",
+		vrf->table, vrf->name);
+	fixed = *doctor->path;
+	fixed.seg6.has &= ~SRV6_BIT(SRV6_TABLE);
+	fixed.seg6.has |= SRV6_BIT(SRV6_VRFTABLE);
+	fixed.seg6.values[SRV6_VRFTABLE].number = vrf->table;
+	doctor_fix_route(doctor, finding, &fixed);
 }
 
-static void check_link_local(struct exam *exam)
+/* A link-local next hop means nothing without a device. */
+static bool needs_oif(const struct srv6_seg6 *seg6)
 {
-	struct srv6_path path = *exam->path;
-	const struct srv6_addr *next = &path.seg6.values[SRV6_NH6].addr;
-	char address[SRV6_ADDR_TEXT];
-	const json_t *supported;
-	struct srv6_error unused;
-	struct in6_addr addr;
-	json_t *features;
+	struct in6_addr next_hop;
 
-	memcpy(&addr, next->bytes, sizeof(addr));
-	if (!srv6_seg6_has(&path.seg6, SRV6_NH6) || !IN6_IS_ADDR_LINKLOCAL(&addr) ||
-	    srv6_seg6_has(&path.seg6, SRV6_OIF) || !(path.seg6.mode->takes & SRV6_BIT(SRV6_OIF)))
+	if (!srv6_seg6_has(seg6, SRV6_NH6) || srv6_seg6_has(seg6, SRV6_OIF))
+		return false;
+	memcpy(&next_hop, seg6->values[SRV6_NH6].addr.bytes, sizeof(next_hop));
+	return IN6_IS_ADDR_LINKLOCAL(&next_hop) && (seg6->mode->takes & SRV6_BIT(SRV6_OIF));
+}
+
+static void check_link_local(struct doctor *doctor)
+{
+	const struct srv6_path *path = doctor->path;
+	char address[SRV6_ADDR_TEXT], quoted[SHELL_WORD];
+	struct srv6_finding *finding;
+	struct srv6_support oif;
+	struct srv6_error ignored;
+	struct srv6_path fixed;
+	const char *advice;
+	bool is_known;
+
+	if (!needs_oif(&path->seg6))
 		return;
-	features = srv6_doctor_features("oif on End.X", &unused);
-	supported = json_object_get(json_array_get(features, 0), "supported");
-	report(exam, FAULT, "link-local", exam->dst,
-	       "without 'oif', next hop %s is looked for on the link that a packet came in by; %s",
-	       srv6_addr_format(next, address),
-	       json_is_true(supported) ?
-		       "this kernel has 'oif'" :
-	       supported ?
-		       "this kernel lacks 'oif' (Linux 6.17), so use the neighbour's global address" :
-		       "'oif' needs Linux 6.17");
-	path.seg6.has |= SRV6_BIT(SRV6_OIF);
-	path.seg6.values[SRV6_OIF].number = path.ifindex;
-	if (json_is_false(supported))
-		mend_with(
-			exam,
+	is_known = doctor_try_feature("oif on End.X", &oif, &ignored) == 0;
+	if (!is_known)
+		advice = "'oif' needs Linux 6.17";
+	else if (oif.supported)
+		advice = "this kernel has 'oif'";
+	else
+		advice =
+			"this kernel lacks 'oif' (Linux 6.17), so use the neighbour's global address";
+	finding = doctor_fault(
+		doctor, "link-local", doctor->dst,
+		"without 'oif', next hop %s is looked for on the link that a packet came in by; %s",
+		srv6_addr_format(&path->seg6.values[SRV6_NH6].addr, address), advice);
+
+	if (is_known && !oif.supported) {
+		doctor_fix(
+			doctor, finding,
 			"srv6ctl route replace %s encap seg6local action End.X nh6 GLOBAL_ADDRESS dev %s",
-			exam->dst,
-			for_shell(device_name(exam, path.ifindex), (char[SHELL_WORD]){}));
-	else
-		mend_route(exam, &path);
-	json_decref(features);
-}
-
-static void check_csid(struct exam *exam)
-{
-	struct srv6_path path = *exam->path;
-	const uint32_t block = srv6_seg6_number(&path.seg6, SRV6_LBLEN),
-		       function = srv6_seg6_number(&path.seg6, SRV6_NFLEN);
-	const uint32_t len = exam->route->dst.len;
-
-	if (!block || block + function == len)
+			doctor->dst,
+			doctor_shell_word(doctor_device_name(doctor, path->ifindex), quoted));
 		return;
-	report(exam, FAULT, "next-csid", exam->dst,
-	       "lblen %u and nflen %u do not add up to the prefix length, %u, so addresses shift by the wrong width",
-	       block, function, len);
-	path.seg6.values[SRV6_NFLEN].number = len - block;
-	if (len > block && len % 8 == 0)
-		mend_route(exam, &path);
-	else
-		mend_with(exam, "make the route again, for a /%u", block + function);
+	}
+	fixed = *path;
+	fixed.seg6.has |= SRV6_BIT(SRV6_OIF);
+	fixed.seg6.values[SRV6_OIF].number = path->ifindex;
+	doctor_fix_route(doctor, finding, &fixed);
 }
 
-int check_behaviour(struct exam *exam, struct srv6_error *err)
+/* With next-csid, the prefix is a locator block of lblen bits and a node's part of nflen bits. */
+static void check_csid(struct doctor *doctor)
 {
-	const struct srv6_seg6 *seg6 = &exam->path->seg6;
+	const uint32_t lblen = srv6_seg6_number(&doctor->path->seg6, SRV6_LBLEN);
+	const uint32_t nflen = srv6_seg6_number(&doctor->path->seg6, SRV6_NFLEN);
+	const uint32_t prefix_len = doctor->route->dst.len;
+	struct srv6_finding *finding;
+	struct srv6_path fixed;
 
-	check_loopback(exam);
-	if (!seg6->mode->local)
-		return 0;
-	check_shadow(exam, err);
-	check_vrf_table(exam);
-	check_link_local(exam);
-	check_csid(exam);
-	if (seg6->mode->sends4 && srv6_seg6_has(seg6, SRV6_VRFTABLE))
-		note_table(exam, seg6->values[SRV6_VRFTABLE].number, DECAPSULATES_IPV4);
-	return 0;
+	if (!lblen || lblen + nflen == prefix_len)
+		return;
+	finding = doctor_fault(
+		doctor, "next-csid", doctor->dst,
+		"lblen %u and nflen %u do not add up to the prefix length, %u, so addresses shift by the wrong width",
+		lblen, nflen, prefix_len);
+	/* nflen must be a whole number of bytes, and at least one. */
+	if (prefix_len <= lblen || prefix_len % 8) {
+		doctor_fix(doctor, finding, "make the route again, for a /%u", lblen + nflen);
+		return;
+	}
+	fixed = *doctor->path;
+	fixed.seg6.values[SRV6_NFLEN].number = prefix_len - lblen;
+	doctor_fix_route(doctor, finding, &fixed);
+}
+
+static void record_decapsulation(struct doctor *doctor)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	struct table_use *use;
+
+	if (!seg6->mode->sends4 || !srv6_seg6_has(seg6, SRV6_VRFTABLE))
+		return;
+	use = doctor_table_use(doctor, seg6->values[SRV6_VRFTABLE].number);
+	if (use)
+		use->decapsulates_ipv4 = true;
+}
+
+void doctor_check_behaviour(struct doctor *doctor)
+{
+	check_loopback(doctor);
+	if (!doctor->path->seg6.mode->local)
+		return;
+	check_sid_is_address(doctor);
+	check_vrf_table(doctor);
+	check_link_local(doctor);
+	check_csid(doctor);
+	record_decapsulation(doctor);
 }

@@ -1,166 +1,267 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checks of a route that gives packets new segments. */
+/*
+ * Checks of a path that gives packets new segments: their source, the route to their first segment,
+ * their HMAC key and their size. In a VRF there are two answers, since forwarded packets look the
+ * first segment up in the VRF's table, and this host's own packets look it up in main.
+ */
 #include <errno.h>
 #include <srv6/hmac.h>
 #include <srv6/names.h>
 
-#include "exam.h"
+#include "context.h"
 
 /* The kernel signs from a buffer of 256 bytes. */
 #define MAX_SIGNED_SEGMENTS 14
 
-static int find_ways(struct exam *exam, const struct srv6_device *vrf, struct srv6_error *err)
+/* An address and a table's number. */
+#define SUBJECT_TEXT 128
+
+static void look_for_key(struct encap_outcome *outcome)
 {
-	const struct srv6_path *path = exam->path;
-	const uint32_t id = srv6_seg6_number(&path->seg6, SRV6_HMAC);
-	typeof(exam->last) *last = &exam->last;
+	const uint32_t id = srv6_seg6_number(&outcome->path.seg6, SRV6_HMAC);
 	struct srv6_hmac key = {};
+	struct srv6_error why;
+	bool failed;
 
-	if (last->table == exam->route->table && last->path.ifindex == path->ifindex &&
-	    srv6_seg6_equal(&last->path.seg6, &path->seg6))
+	outcome->key_unreadable = false;
+	outcome->key_missing = false;
+	if (!id)
+		return;
+	failed = srv6_hmac_get(id, &key, &why);
+	if (failed && why.errnum == EPERM)
+		outcome->key_unreadable = true;
+	else if (!key.len)
+		outcome->key_missing = true;
+}
+
+/* Brings doctor->outcome up to the current path. */
+static int find_outcome(struct doctor *doctor, const struct srv6_device *vrf,
+			struct srv6_error *err)
+{
+	struct encap_outcome *outcome = &doctor->outcome;
+	const struct srv6_path *path = doctor->path;
+
+	if (outcome->table == doctor->route->table && outcome->path.ifindex == path->ifindex &&
+	    srv6_seg6_equal(&outcome->path.seg6, &path->seg6))
 		return 0;
-	last->path = *path;
-	last->table = exam->route->table;
-	last->key_unknown = id && srv6_hmac_get(id, &key, err) && err->errnum == EPERM;
-	last->key_missing = id && !key.len && !last->key_unknown;
-	if (srv6_way_find(exam->nl, path, 0, &last->local, err))
+	outcome->path = *path;
+	outcome->table = doctor->route->table;
+	look_for_key(outcome);
+	if (srv6_way_find(doctor->nl, path, 0, &outcome->local, err))
 		return -1;
-	last->forwarded = last->local;
-	return vrf ? srv6_way_find(exam->nl, path, vrf->facts.ifindex, &last->forwarded, err) : 0;
+	if (vrf)
+		return srv6_way_find(doctor->nl, path, vrf->facts.ifindex, &outcome->forwarded,
+				     err);
+	outcome->forwarded = outcome->local;
+	return 0;
 }
 
-static void check_source(struct exam *exam, const struct srv6_way *way)
+static void check_source(struct doctor *doctor)
 {
+	const struct srv6_way *local = &doctor->outcome.local;
 	char address[SRV6_ADDR_TEXT] = "ADDRESS";
+	struct srv6_finding *finding = NULL;
 
-	if (way->source.family)
-		srv6_addr_format(&way->source, address);
-	if (way->source_kind == SRV6_SOURCE_UNKNOWN) {
-		report(exam, NOTE, "tunsrc", "",
-		       "tunsrc is unknown; reading it needs root privilege");
-		return;
-	}
-	if (way->source_kind == SRV6_SOURCE_NONE)
-		report(exam, FAULT, "tunsrc", "",
-		       "tunsrc is unset and this host has no global address, so packets are dropped");
-	else if (way->source_kind == SRV6_SOURCE_SEARCHED)
-		report(exam, FAULT, "tunsrc", "",
-		       "tunsrc is unset, so a source address is searched for every packet; it is now %s",
-		       way->source.family ? address : "one of several");
-	else
-		return;
-	mend_with(exam, "srv6ctl tunsrc set %s", address);
+	if (local->source.family)
+		srv6_addr_format(&local->source, address);
+	if (local->source_kind == SRV6_SOURCE_UNKNOWN)
+		doctor_note(doctor, "tunsrc", "",
+			    "tunsrc is unknown; reading it needs root privilege");
+	else if (local->source_kind == SRV6_SOURCE_NONE)
+		finding = doctor_fault(
+			doctor, "tunsrc", "",
+			"tunsrc is unset and this host has no global address, so packets are dropped");
+	else if (local->source_kind == SRV6_SOURCE_SEARCHED)
+		finding = doctor_fault(
+			doctor, "tunsrc", "",
+			"tunsrc is unset, so a source address is searched for every packet; it is now %s",
+			local->source.family ? address : "one of several");
+	doctor_fix(doctor, finding, "srv6ctl tunsrc set %s", address);
 }
 
-static void check_reach(struct exam *exam, const struct srv6_device *vrf)
-{
-	const struct srv6_way *local = &exam->last.local, *forwarded = &exam->last.forwarded;
-	const struct srv6_way *way = forwarded->fate == SRV6_SENT ? local : forwarded;
-	char segment[SRV6_ADDR_TEXT], text[SRV6_ADDR_TEXT], subject[128], number[SRV6_NUMBER_TEXT];
-	char dev[SHELL_WORD], name[SHELL_WORD];
+/* A first segment that some packets do not reach. */
+struct unreached {
+	const struct srv6_way *lookup; /* of those packets */
+	const struct srv6_device *vrf; /* the route's, or NULL */
+	char segment[SRV6_ADDR_TEXT];
+	char subject[SUBJECT_TEXT];
+};
 
-	if (way->fate == SRV6_SENT)
-		return;
-	if (way->fate == SRV6_DELIVERED) {
-		check_plain_segment(exam, &way->segment);
-		return;
-	}
-	srv6_addr_format(&way->segment, segment);
-	snprintf(subject, sizeof(subject), "%s %u", segment, exam->route->table);
-	if (vrf && local->fate == SRV6_SENT) {
-		report(exam, FAULT, "vrf-segment", subject,
-		       "forwarded packets are dropped: they look first segment %s up in table %u of VRF %s, which %s; local ones pass, as they find %s in table %s",
-		       segment, vrf->table, vrf->name,
-		       way->fate == SRV6_LOOP ? "encapsulates them again in a loop" :
-						"calls it unreachable",
-		       srv6_prefix_format(&local->match, text),
-		       srv6_name_format(SRV6_NAMES_TABLE, local->table, number));
-		mend_with(exam, "srv6ctl route add %s %s%s%sdev %s vrf %s", segment,
-			  local->via.family ? "via " : "",
-			  local->via.family ? srv6_addr_format(&local->via, text) : "",
-			  local->via.family ? " " : "",
-			  for_shell(device_name(exam, local->ifindex), dev),
-			  for_shell(vrf->name, name));
-		return;
-	}
-	if (way->fate == SRV6_LOOP)
-		report(exam, FAULT, "loop", subject,
-		       "a loop: the best match for first segment %s is the seg6 route %s, so packets are encapsulated again and again",
-		       segment, srv6_prefix_format(&way->match, text));
-	else if (forwarded->fate == SRV6_SENT)
-		report(exam, NOTE, "first-segment", subject,
-		       "this host's own packets are dropped: they look first segment %s up in table main, and it is only in the VRF's",
-		       segment);
-	else
-		report(exam, FAULT, "first-segment", subject,
-		       "packets are dropped: there is no route to first segment %s in table %s%smain",
-		       segment, vrf ? srv6_name_format(SRV6_NAMES_TABLE, vrf->table, number) : "",
-		       vrf ? " or " : "");
-	mend_with(exam, "srv6ctl route add %s via NEXT_HOP dev %s", segment,
-		  for_shell(device_name(exam, exam->path->ifindex), dev));
+/* The fix gives the VRF the route that this host's own packets take. */
+static void report_only_in_main(struct doctor *doctor, const struct unreached *unreached)
+{
+	const struct srv6_way *local = &doctor->outcome.local;
+	const struct srv6_device *vrf = unreached->vrf;
+	char text[SRV6_ADDR_TEXT], table[SRV6_NUMBER_TEXT], via[SRV6_ADDR_TEXT + 8] = "";
+	char quoted_dev[SHELL_WORD], quoted_vrf[SHELL_WORD];
+	const char *what_it_does = "calls it unreachable";
+	struct srv6_finding *finding;
+
+	if (unreached->lookup->fate == SRV6_LOOP)
+		what_it_does = "encapsulates them again in a loop";
+	finding = doctor_fault(
+		doctor, "vrf-segment", unreached->subject,
+		"forwarded packets are dropped: they look first segment %s up in table %u of VRF %s, which %s; local ones pass, as they find %s in table %s",
+		unreached->segment, vrf->table, vrf->name, what_it_does,
+		srv6_prefix_format(&local->match, text),
+		srv6_name_format(SRV6_NAMES_TABLE, local->table, table));
+
+	if (local->via.family)
+		snprintf(via, sizeof(via), "via %s ", srv6_addr_format(&local->via, text));
+	doctor_fix(doctor, finding, "srv6ctl route add %s %sdev %s vrf %s", unreached->segment, via,
+		   doctor_shell_word(doctor_device_name(doctor, local->ifindex), quoted_dev),
+		   doctor_shell_word(vrf->name, quoted_vrf));
 }
 
-static void check_key(struct exam *exam)
+static struct srv6_finding *report_loop(struct doctor *doctor, const struct unreached *unreached)
 {
-	const struct srv6_seg6 *seg6 = &exam->path->seg6;
-	char id[16];
+	char match[SRV6_ADDR_TEXT];
+
+	return doctor_fault(
+		doctor, "loop", unreached->subject,
+		"a loop: the best match for first segment %s is the seg6 route %s, so packets are encapsulated again and again",
+		unreached->segment, srv6_prefix_format(&unreached->lookup->match, match));
+}
+
+static struct srv6_finding *report_no_route(struct doctor *doctor,
+					    const struct unreached *unreached)
+{
+	char number[SRV6_NUMBER_TEXT];
+	const char *vrf_table = "";
+
+	if (doctor->outcome.forwarded.fate == SRV6_SENT)
+		return doctor_note(
+			doctor, "first-segment", unreached->subject,
+			"this host's own packets are dropped: they look first segment %s up in table main, and it is only in the VRF's",
+			unreached->segment);
+	if (unreached->vrf)
+		vrf_table = srv6_name_format(SRV6_NAMES_TABLE, unreached->vrf->table, number);
+	return doctor_fault(
+		doctor, "first-segment", unreached->subject,
+		"packets are dropped: there is no route to first segment %s in table %s%smain",
+		unreached->segment, vrf_table, unreached->vrf ? " or " : "");
+}
+
+static void check_first_segment(struct doctor *doctor, const struct srv6_device *vrf)
+{
+	const struct encap_outcome *outcome = &doctor->outcome;
+	/* Forwarded packets matter most. Only if they pass is it the turn of this host's own. */
+	const struct srv6_way *lookup = outcome->forwarded.fate == SRV6_SENT ? &outcome->local :
+									       &outcome->forwarded;
+	struct unreached unreached = { lookup, vrf };
+	struct srv6_finding *finding;
+	char quoted[SHELL_WORD];
+
+	if (lookup->fate == SRV6_SENT)
+		return;
+	if (lookup->fate == SRV6_DELIVERED) {
+		doctor_check_seg6_enabled(doctor, &lookup->segment);
+		return;
+	}
+	srv6_addr_format(&lookup->segment, unreached.segment);
+	snprintf(unreached.subject, sizeof(unreached.subject), "%s %u", unreached.segment,
+		 doctor->route->table);
+	if (vrf && outcome->local.fate == SRV6_SENT) {
+		report_only_in_main(doctor, &unreached);
+		return;
+	}
+	if (lookup->fate == SRV6_LOOP)
+		finding = report_loop(doctor, &unreached);
+	else
+		finding = report_no_route(doctor, &unreached);
+	doctor_fix(doctor, finding, "srv6ctl route add %s via NEXT_HOP dev %s", unreached.segment,
+		   doctor_shell_word(doctor_device_name(doctor, doctor->path->ifindex), quoted));
+}
+
+static void check_hmac(struct doctor *doctor)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	/* An inserted SRH holds the packet's destination too, and a reduced one lacks a segment. */
+	const unsigned int in_srh = seg6->count + seg6->mode->inserts - seg6->mode->reduced;
+	struct srv6_finding *finding;
+	char id[SRV6_DECIMAL_TEXT];
 
 	if (!srv6_seg6_has(seg6, SRV6_HMAC))
 		return;
-	snprintf(id, sizeof(id), "%u", seg6->values[SRV6_HMAC].number);
-	if (exam->last.key_unknown)
-		report(exam, NOTE, "hmac-key", id,
-		       "HMAC key %s is unknown; reading it needs root privilege", id);
-	if (exam->last.key_missing) {
-		report(exam, FAULT, "hmac-key", id, "packets are dropped: there is no HMAC key %s",
-		       id);
-		mend_with(exam, "srv6ctl hmac set %s sha256 file SECRET_FILE", id);
+	srv6_decimal(id, seg6->values[SRV6_HMAC].number);
+	if (doctor->outcome.key_unreadable)
+		doctor_note(doctor, "hmac-key", id,
+			    "HMAC key %s is unknown; reading it needs root privilege", id);
+	if (doctor->outcome.key_missing) {
+		finding = doctor_fault(doctor, "hmac-key", id,
+				       "packets are dropped: there is no HMAC key %s", id);
+		doctor_fix(doctor, finding, "srv6ctl hmac set %s sha256 file SECRET_FILE", id);
 	}
-	if (seg6->count + seg6->mode->inserts - seg6->mode->reduced > MAX_SIGNED_SEGMENTS)
-		report(exam, NOTE, "hmac-length", "",
-		       "Linux 6.12 and older cannot sign an SRH of more than %u segments, and drop the packet",
-		       MAX_SIGNED_SEGMENTS);
+	if (in_srh > MAX_SIGNED_SEGMENTS)
+		doctor_note(
+			doctor, "hmac-length", "",
+			"Linux 6.12 and older cannot sign an SRH of more than %u segments, and drop the packet",
+			MAX_SIGNED_SEGMENTS);
 }
 
-static void check_room(struct exam *exam, const struct srv6_way *way)
+static void check_mtu(struct doctor *doctor)
 {
-	const uint32_t room = srv6_way_room(way), own = exam->route->metrics[RTAX_MTU];
-	const char *name = device_name(exam, way->ifindex);
-	char subject[64], dev[SHELL_WORD];
+	const struct srv6_way *out = &doctor->outcome.forwarded;
+	const uint32_t room = srv6_way_room(out);
+	const uint32_t route_mtu = doctor->route->metrics[RTAX_MTU];
+	const char *dev = doctor_device_name(doctor, out->ifindex);
+	char subject[SUBJECT_TEXT], quoted[SHELL_WORD];
+	struct srv6_finding *finding;
+	const char *remark = "";
 
-	if (!way->mtu || room >= ETH_DATA_LEN || (own && own <= room))
+	if (!out->mtu || room >= ETH_DATA_LEN)
 		return;
-	snprintf(subject, sizeof(subject), "%u %u", way->ifindex, way->overhead);
-	report(exam, NOTE, "mtu", subject,
-	       "the overhead is %u bytes and the MTU on %s is %u, so the largest inner packet is %u%s",
-	       way->overhead, name, way->mtu, room,
-	       exam->path->seg6.mode->wraps ?
-		       "; the error about a larger one goes to the outer source, not to its sender" :
-		       "");
-	mend_with(exam, "ip link set dev %s mtu %u", for_shell(name, dev),
-		  ETH_DATA_LEN + way->overhead);
+	/* The route's own MTU allows for the overhead already. */
+	if (route_mtu && route_mtu <= room)
+		return;
+	if (doctor->path->seg6.mode->wraps)
+		remark =
+			"; the error about a larger one goes to the outer source, not to its sender";
+	snprintf(subject, sizeof(subject), "%u %u", out->ifindex, out->overhead);
+	finding = doctor_note(
+		doctor, "mtu", subject,
+		"the overhead is %u bytes and the MTU on %s is %u, so the largest inner packet is %u%s",
+		out->overhead, dev, out->mtu, room, remark);
+	doctor_fix(doctor, finding, "ip link set dev %s mtu %u", doctor_shell_word(dev, quoted),
+		   ETH_DATA_LEN + out->overhead);
 }
 
-int check_encapsulation(struct exam *exam, struct srv6_error *err)
+/* An IPv4 route with segments, in a VRF, is the way back for packets that are decapsulated into it. */
+static void record_return_route(struct doctor *doctor, const struct srv6_device *vrf)
 {
-	const struct srv6_device *vrf = srv6_devices_vrf(&exam->devices, exam->route->table);
-	const struct srv6_device *dev =
-		vrf ? srv6_devices_indexed(&exam->devices, exam->path->ifindex) : NULL;
+	const struct srv6_device *dev;
+	struct table_use *use;
 
-	if (find_ways(exam, vrf, err))
+	if (!vrf || doctor->route->family != AF_INET)
+		return;
+	dev = srv6_devices_indexed(&doctor->devices, doctor->path->ifindex);
+	use = doctor_table_use(doctor, vrf->table);
+	if (!dev || !use)
+		return;
+	if (dev == vrf || dev->facts.master == vrf->facts.ifindex)
+		use->returns_inside = true;
+	else
+		use->returns_outside = true;
+}
+
+int doctor_check_encapsulation(struct doctor *doctor, struct srv6_error *err)
+{
+	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, doctor->route->table);
+	const struct srv6_mode *mode = doctor->path->seg6.mode;
+
+	if (find_outcome(doctor, vrf, err))
 		return -1;
-	exam->encapsulates |= !exam->path->seg6.mode->local;
-	if (dev && exam->route->family == AF_INET)
-		note_table(exam, vrf->table,
-			   dev == vrf || dev->facts.master == vrf->facts.ifindex ? RETURNS_INSIDE :
-										   RETURNS_OUTSIDE);
-	check_source(exam, &exam->last.local);
-	check_reach(exam, vrf);
-	check_key(exam);
-	check_room(exam, &exam->last.forwarded);
-	if (exam->path->seg6.mode->l2)
-		report(exam, NOTE, "l2encap", "",
-		       "%s carries only packets that this host routes for others: none of its own, and no ARP",
-		       exam->path->seg6.mode->name);
+	if (!mode->local)
+		doctor->encapsulates = true;
+	record_return_route(doctor, vrf);
+	check_source(doctor);
+	check_first_segment(doctor, vrf);
+	check_hmac(doctor);
+	check_mtu(doctor);
+	if (mode->l2)
+		doctor_note(
+			doctor, "l2encap", "",
+			"%s carries only packets that this host routes for others: none of its own, and no ARP",
+			mode->name);
 	return 0;
 }

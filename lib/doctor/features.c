@@ -1,131 +1,216 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a kernel supports, found by asking it to do each thing. */
+/*
+ * What a kernel supports, found by asking it to do each thing; a version number says nothing of
+ * backports or of a kernel's configuration. Each feature is a line of srv6ctl's own words, carried
+ * out in a scratch namespace. The calling thread enters that, and must be brought back.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <srv6/doctor.h>
 #include <srv6/netns.h>
 #include <srv6/plan.h>
 
-#define TABLE "9"
-#define ROUTE "route add local fd00::/64 dev lo encap "
+#include "context.h"
 
-struct trial {
-	struct srv6_nl *nl;
-	const char *only;
-	json_t *results;
+#define TABLE "9"
+#define ROUTE "local fd00::/64"
+#define LINE_TEXT 256
+
+/* What is not a mode or a behaviour. The behaviours that take `vrftable` use the VRF. */
+static const struct {
+	const char *name, *since, *line;
+} objects[] = {
+	{ "tunsrc", NULL, "tunsrc set fd00::1" },
+	{ "hmac", NULL, "hmac set 1 sha256" },
+	{ "nexthop objects", "5.3", "nexthop add id 1 dev lo" },
+	{ "vrf", NULL, "vrf add vrf table " TABLE },
 };
 
-static int make(struct srv6_nl *nl, const char *text, struct srv6_error *err)
+struct survey {
+	struct srv6_nl *nl;
+	const char *only; /* the one feature to try, or NULL for all */
+	struct srv6_support *results; /* has room for all that are tried */
+	size_t count;
+};
+
+static int parse_line(char *line, const struct srv6_scope *scope, struct srv6_change *change,
+		      struct srv6_error *err)
 {
-	static char secret[] = "x";
-	const struct srv6_scope scope = { nl, .secrets = fmemopen(secret, 1, "r") };
-	char line[256], *argv[32];
-	struct srv6_words words = { argv };
+	char *argv[32];
+	const int count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
+	struct srv6_words words = { argv, count };
+	int object;
+
+	if (count < 0)
+		return -1;
+	object = srv6_object_parse(&words, err);
+	if (object < 0)
+		return -1;
+	return srv6_change_parse(&words, object, scope, change, err);
+}
+
+static int carry_out(struct srv6_nl *nl, const char *text, struct srv6_error *err)
+{
+	char secret[] = "x";
+	const struct srv6_scope scope = { nl, .secrets = fmemopen(secret, strlen(secret), "r") };
 	struct srv6_change change;
+	char line[LINE_TEXT];
 	int ret;
 
 	snprintf(line, sizeof(line), "%s", text);
-	words.left = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
-	ret = srv6_object_parse(&words, err);
-	ret = ret < 0						   ? -1 :
-	      srv6_change_parse(&words, ret, &scope, &change, err) ?:
-			srv6_change_make(nl, &change, err);
+	ret = parse_line(line, &scope, &change, err);
+	if (!ret)
+		ret = srv6_change_make(nl, &change, err);
 	if (scope.secrets)
 		fclose(scope.secrets);
 	return ret;
 }
 
-static void try(const struct trial *trial, const char *name, const char *since, const char *line)
+static void try_line(struct survey *survey, const char *name, const char *since, const char *line)
 {
+	struct srv6_support *support;
 	struct srv6_error why;
-	bool works;
 
-	if (trial->only && !streq(trial->only, name))
+	if (survey->only && !streq(survey->only, name))
 		return;
-	works = !make(trial->nl, line, &why);
-	if (!works)
-		*strchrnul(why.text, ';') = '\0';
-	json_array_append_new(trial->results,
-			      json_pack("{ss sb ss* ss*}", "name", name, "supported", works,
-					"since", since, "reason", works ? NULL : why.text));
-	make(trial->nl, "route del local fd00::/64", &why);
+	support = &survey->results[survey->count];
+	survey->count++;
+	*support = (struct srv6_support){ .name = name, .since = since };
+	support->supported = carry_out(survey->nl, line, &why) == 0;
+	if (!support->supported) {
+		/* What follows a semicolon is advice for someone who typed the line. */
+		const int len = (int)strcspn(why.text, ";");
+
+		snprintf(support->reason, sizeof(support->reason), "%.*s", len, why.text);
+	}
+	carry_out(survey->nl, "route del " ROUTE, &why);
 }
 
-static void try_mode(const struct trial *trial, const struct srv6_mode *mode,
-		     const struct srv6_feature *feature)
+/* A route with the mode, its required parameters, and those in `extra`. `flavor` is for flavors. */
+static void write_route(char line[LINE_TEXT], const struct srv6_mode *mode, unsigned int extra,
+			const char *flavor)
 {
-	static const char *const samples[] = {
+	const char *const samples[] = {
 		[SRV6_VALUE_SEGMENTS] = "fd01::1", [SRV6_VALUE_KEY] = "1",
 		[SRV6_VALUE_TABLE] = TABLE,	   [SRV6_VALUE_IPV4] = "192.0.2.1",
 		[SRV6_VALUE_IPV6] = "fd01::1",	   [SRV6_VALUE_DEVICE] = "lo",
-		[SRV6_VALUE_COUNTERS] = "",
+		[SRV6_VALUE_COUNTERS] = "",	   [SRV6_VALUE_FLAVORS] = flavor,
 	};
-	const unsigned int extra = feature ? SRV6_BIT(feature->param) :
-					     mode->one_of & -mode->one_of;
-	char line[256];
 
-	snprintf(line, sizeof(line), ROUTE "%s %s", mode->local ? "seg6local action" : "seg6 mode",
-		 mode->name);
+	snprintf(line, LINE_TEXT, "route add " ROUTE " dev lo encap %s %s",
+		 mode->local ? "seg6local action" : "seg6 mode", mode->name);
 	for (int param = 0; param < SRV6_NPARAMS; param++)
 		if ((mode->needs | extra) & SRV6_BIT(param))
-			srv6_append(line, sizeof(line), " %s %s", srv6_params[param].name,
-				    feature && param == SRV6_FLAVORS ?
-					    srv6_flavor_names[feature->flavor] :
-					    samples[srv6_params[param].kind]);
-	try(trial, feature ? feature->name : mode->name, feature ? feature->since : mode->since,
-	    line);
+			srv6_append(line, LINE_TEXT, " %s %s", srv6_params[param].name,
+				    samples[srv6_params[param].kind]);
 }
 
-static const struct srv6_mode *mode_of(const struct srv6_feature *feature)
+static void try_mode(struct survey *survey, const struct srv6_mode *mode)
+{
+	/* If it needs one of several parameters, the lowest bit. */
+	const unsigned int first_choice = mode->one_of & -mode->one_of;
+	char line[LINE_TEXT];
+
+	/* We have no BPF program to give it. */
+	if (mode->needs & SRV6_BIT(SRV6_PROGRAM))
+		return;
+	write_route(line, mode, first_choice, "");
+	try_line(survey, mode->name, mode->since, line);
+}
+
+static bool has_feature(const struct srv6_mode *mode, const struct srv6_feature *feature)
+{
+	if (feature->mode)
+		return streq(mode->name, feature->mode);
+	return mode->takes & SRV6_BIT(feature->param);
+}
+
+/* On the first mode that has it. */
+static void try_parameter(struct survey *survey, const struct srv6_feature *feature)
 {
 	const struct srv6_mode *mode = srv6_modes;
+	char line[LINE_TEXT];
 
-	while (feature->mode ? !streq(mode->name, feature->mode) :
-			       !(mode->takes & SRV6_BIT(feature->param)))
+	while (!has_feature(mode, feature))
 		mode++;
-	return mode;
+	write_route(line, mode, SRV6_BIT(feature->param), srv6_flavor_names[feature->flavor]);
+	try_line(survey, feature->name, feature->since, line);
 }
 
-static int try_all(struct trial *trial, struct srv6_error *err)
+static void try_all(struct survey *survey)
 {
-	trial->nl = srv6_nl_open(NETLINK_ROUTE, err);
-	if (!trial->nl || srv6_link_set_up(trial->nl, "lo", true, err))
-		return -1;
-	try(trial, "tunsrc", NULL, "tunsrc set fd00::1");
-	try(trial, "hmac", NULL, "hmac set 1 sha256");
-	try(trial, "nexthop objects", "5.3", "nexthop add id 1 dev lo");
-	try(trial, "vrf", NULL, "vrf add vrf table " TABLE);
+	struct srv6_error ignored;
+
+	for (size_t i = 0; i < ARRAY_SIZE(objects); i++)
+		try_line(survey, objects[i].name, objects[i].since, objects[i].line);
 	/* Where this fails, so do the behaviours that need it, and they say why. */
-	srv6_sysctl_set("net/vrf/strict_mode", "1", err);
-	for (const struct srv6_mode *mode = srv6_modes; mode < srv6_modes + srv6_nmodes; mode++)
-		if (!(mode->needs & SRV6_BIT(SRV6_PROGRAM)))
-			try_mode(trial, mode, NULL);
+	srv6_sysctl_set("net/vrf/strict_mode", "1", &ignored);
+	for (size_t i = 0; i < srv6_nmodes; i++)
+		try_mode(survey, &srv6_modes[i]);
 	for (size_t i = 0; i < srv6_nfeatures; i++)
-		try_mode(trial, mode_of(&srv6_features[i]), &srv6_features[i]);
+		try_parameter(survey, &srv6_features[i]);
+}
+
+/* A socket stays in the namespace that it was opened in. */
+static int survey_this_netns(struct survey *survey, struct srv6_error *err)
+{
+	int ret;
+
+	survey->nl = srv6_nl_open(NETLINK_ROUTE, err);
+	if (!survey->nl)
+		return -1;
+	ret = srv6_link_set_up(survey->nl, "lo", true, err);
+	if (!ret)
+		try_all(survey);
+	srv6_nl_close(survey->nl);
+	return ret;
+}
+
+static int survey_scratch_netns(struct survey *survey, struct srv6_error *err)
+{
+	const int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	int scratch, ret = -1;
+
+	if (home < 0)
+		return srv6_refused(err, errno, "this kernel has no network namespaces");
+	scratch = srv6_netns_create(err);
+	if (scratch < 0) {
+		if (err->errnum == EPERM)
+			srv6_hint(err, "this needs root privilege (CAP_SYS_ADMIN)");
+		goto close_home;
+	}
+	ret = survey_this_netns(survey, err);
+	if (setns(home, CLONE_NEWNET))
+		ret = srv6_refused(err, errno, "cannot leave the scratch namespace");
+	close(scratch);
+close_home:
+	close(home);
+	return ret;
+}
+
+int doctor_try_feature(const char *name, struct srv6_support *support, struct srv6_error *err)
+{
+	struct survey survey = { .only = name, .results = support };
+
+	if (survey_scratch_netns(&survey, err))
+		return -1;
+	if (!survey.count)
+		return srv6_refused(err, 0, "there is no feature '%s'", name);
 	return 0;
 }
 
-json_t *srv6_doctor_features(const char *only, struct srv6_error *err)
+int srv6_doctor_features(struct srv6_support **features, size_t *count, struct srv6_error *err)
 {
-	const int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
-	const int scratch = home < 0 ? srv6_refused(err, errno,
-						    "this kernel has no network namespaces") :
-				       srv6_netns_create(err);
-	struct trial trial = { NULL, only, json_array() };
-	int ret = scratch < 0 ? -1 : try_all(&trial, err);
+	const size_t room = ARRAY_SIZE(objects) + srv6_nmodes + srv6_nfeatures;
+	struct survey survey = { .results = calloc(room, sizeof(*survey.results)) };
 
-	if (scratch < 0 && err->errnum == EPERM)
-		srv6_hint(err, "this needs root privilege (CAP_SYS_ADMIN)");
-	srv6_nl_close(trial.nl);
-	if (scratch >= 0 && setns(home, CLONE_NEWNET))
-		ret = srv6_refused(err, errno, "cannot leave the scratch namespace");
-	if (scratch >= 0)
-		close(scratch);
-	if (home >= 0)
-		close(home);
-	if (!ret)
-		return trial.results;
-	json_decref(trial.results);
-	return NULL;
+	if (!survey.results)
+		return srv6_no_memory(err);
+	if (survey_scratch_netns(&survey, err)) {
+		free(survey.results);
+		return -1;
+	}
+	*features = survey.results;
+	*count = survey.count;
+	return 0;
 }

@@ -1,176 +1,247 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checks of the host's settings and kernel. */
-#include <srv6/fib.h>
+/*
+ * Checks of the host's sysctls, devices and kernel. Many sysctls count by the device that a packet
+ * comes in on, and nothing tells us which that will be. So one counts as on if any device has it on.
+ */
+#include <sys/param.h>
 
-#include "exam.h"
+#include <srv6/fib.h>
+#include <srv6/file.h>
+
+#include "context.h"
 
 #define RP_FILTER_STRICT 1
 
-/* IPv4 forwards by the setting of the device that a packet comes in on. */
-static bool is_on_somewhere(const struct exam *exam, const char *family, const char *name)
+/* net/FAMILY/conf/DEV/NAME, or -1 if it cannot be read. */
+static int read_sysctl(const char *family, const char *dev, const char *name)
 {
-	srv6_for_each_device(device, &exam->devices)
+	char path[PATH_MAX], line[32];
+
+	srv6_path(path, "/proc/sys/net/%s/conf/%s/%s", family, dev, name);
+	if (!srv6_read_line(path, line, sizeof(line)))
+		return -1;
+	return (int)strtol(line, NULL, 10);
+}
+
+/* The argument of `sysctl -w` that sets it, quoted for a shell. */
+static const char *sysctl_assignment(const char *family, const char *dev, const char *name,
+				     int value, char text[SHELL_WORD])
+{
+	char undotted[IFNAMSIZ], assignment[96];
+
+	/* In sysctl's dotted names, a slash stands for a dot. */
+	snprintf(undotted, sizeof(undotted), "%s", dev);
+	for (char *at = undotted; *at; at++)
+		if (*at == '.')
+			*at = '/';
+	snprintf(assignment, sizeof(assignment), "net.%s.conf.%s.%s=%d", family, undotted, name,
+		 value);
+	return doctor_shell_word(assignment, text);
+}
+
+static bool is_on_somewhere(const struct doctor *doctor, const char *family, const char *name)
+{
+	srv6_for_each_device(device, &doctor->devices)
 		if (device->facts.ifindex != SRV6_LOOPBACK_IFINDEX &&
-		    sysctl_value(family, device->name, name) > 0)
+		    read_sysctl(family, device->name, name) > 0)
 			return true;
 	return false;
 }
 
-void check_forwarding(struct exam *exam)
+void doctor_read_forwarding(struct doctor *doctor)
 {
-	const struct srv6_mode *mode = exam->path->seg6.mode;
+	doctor->forwards4 = is_on_somewhere(doctor, "ipv4", "forwarding");
+	/* What cannot be read is not known to be off. */
+	doctor->forwards6 = read_sysctl("ipv6", "all", "forwarding") != 0 ||
+			    is_on_somewhere(doctor, "ipv6", "force_forwarding");
+}
 
-	if (!exam->forwarding_read) {
-		exam->forwards4 = is_on_somewhere(exam, "ipv4", "forwarding");
-		exam->forwards6 = sysctl_value("ipv6", "all", "forwarding") ||
-				  is_on_somewhere(exam, "ipv6", "force_forwarding");
-		exam->forwarding_read = true;
+void doctor_check_forwarding(struct doctor *doctor)
+{
+	const struct srv6_mode *mode = doctor->path->seg6.mode;
+	const bool needs_ipv4 = mode->sends4 || doctor->route->family == AF_INET;
+	struct srv6_finding *finding;
+
+	if (mode->sends6 && !doctor->forwards6) {
+		finding = doctor_fault(
+			doctor, "forwarding", "6",
+			"transit packets are dropped: net.ipv6.conf.all.forwarding is off");
+		doctor_fix(doctor, finding, "sysctl -w net.ipv6.conf.all.forwarding=1");
 	}
-	if (mode->sends6 && !exam->forwards6) {
-		report(exam, FAULT, "forwarding", "6",
-		       "transit packets are dropped: net.ipv6.conf.all.forwarding is off");
-		mend_with(exam, "sysctl -w net.ipv6.conf.all.forwarding=1");
-	}
-	if ((mode->sends4 || exam->route->family == AF_INET) && !exam->forwards4) {
-		report(exam, FAULT, "forwarding", "4",
-		       "transit packets are dropped: net.ipv4.ip_forward is off");
-		mend_with(exam, "sysctl -w net.ipv4.ip_forward=1");
+	if (needs_ipv4 && !doctor->forwards4) {
+		finding = doctor_fault(doctor, "forwarding", "4",
+				       "transit packets are dropped: net.ipv4.ip_forward is off");
+		doctor_fix(doctor, finding, "sysctl -w net.ipv4.ip_forward=1");
 	}
 }
 
-/* The kernel takes the lesser of `all` and the ingress device. Which that is, we cannot know. */
-void check_plain_segment(struct exam *exam, const struct srv6_addr *segment)
+/* Appends an assignment for each device that is up. It stops early enough that none is cut. */
+static void enable_seg6_on_devices(const struct doctor *doctor, char assignments[FIX_TEXT])
 {
-	const bool all = sysctl_value("ipv6", "all", "seg6_enabled") > 0,
-		   some = is_on_somewhere(exam, "ipv6", "seg6_enabled");
-	char fix[FIX_TEXT] = "", text[SHELL_WORD], address[SRV6_ADDR_TEXT] = "a plain address";
+	char quoted[SHELL_WORD];
 
-	if (all && some)
+	srv6_for_each_device(device, &doctor->devices) {
+		if (strlen(assignments) >= FIX_TEXT / 2)
+			break;
+		if (device->facts.up && device->facts.ifindex != SRV6_LOOPBACK_IFINDEX)
+			srv6_append(assignments, FIX_TEXT, " %s",
+				    sysctl_assignment("ipv6", device->name, "seg6_enabled", 1,
+						      quoted));
+	}
+}
+
+/* The kernel takes the lesser of `all` and the ingress device's own. */
+void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *segment)
+{
+	const bool on_all = read_sysctl("ipv6", "all", "seg6_enabled") > 0;
+	const bool on_a_device = is_on_somewhere(doctor, "ipv6", "seg6_enabled");
+	char address[SRV6_ADDR_TEXT] = "a plain address";
+	char assignments[FIX_TEXT] = "";
+	struct srv6_finding *finding;
+	const char *off_on;
+
+	if (on_all && on_a_device)
 		return;
 	/* With no segment named, only half a set-up shows that somebody meant to have one. */
+	if (!segment && !on_all && !on_a_device)
+		return;
 	if (segment)
 		srv6_addr_format(segment, address);
-	else if (all == some)
-		return;
-	srv6_for_each_device(device, &exam->devices)
-		if (!some && device->facts.up && device->facts.ifindex != SRV6_LOOPBACK_IFINDEX &&
-		    strlen(fix) < sizeof(fix) / 2)
-			srv6_append(fix, sizeof(fix), " %s",
-				    sysctl_setting("ipv6", device->name, "seg6_enabled", 1, text));
-	report(exam, FAULT, "seg6-enabled", "",
-	       "packets with %s of this host as a segment are dropped unless both net.ipv6.conf.all.seg6_enabled and their ingress device's seg6_enabled are on; it is off on %s (seg6local routes need neither)",
-	       address,
-	       all  ? "every device" :
-	       some ? "'all'" :
-		      "'all' and every device");
-	mend_with(exam, "sysctl -w net.ipv6.conf.all.seg6_enabled=1%s", fix);
+	if (on_all)
+		off_on = "every device";
+	else if (on_a_device)
+		off_on = "'all'";
+	else
+		off_on = "'all' and every device";
+	finding = doctor_fault(
+		doctor, "seg6-enabled", "",
+		"packets with %s of this host as a segment are dropped unless both net.ipv6.conf.all.seg6_enabled and their ingress device's seg6_enabled are on; it is off on %s (seg6local routes need neither)",
+		address, off_on);
+
+	if (!on_a_device)
+		enable_seg6_on_devices(doctor, assignments);
+	doctor_fix(doctor, finding, "sysctl -w net.ipv6.conf.all.seg6_enabled=1%s", assignments);
 }
 
-static int check_named_segment(struct exam *exam, const struct srv6_addr *segment,
-			       struct srv6_error *err)
+static void check_named_segment(struct doctor *doctor, const struct srv6_addr *segment)
 {
 	char address[SRV6_ADDR_TEXT];
+	struct srv6_finding *finding;
+	struct srv6_error no_route;
 	struct srv6_route match;
-	const bool routed = !srv6_fib_match(exam->nl, segment, 0, &match, err);
+	const bool is_routed = srv6_fib_match(doctor->nl, segment, 0, &match, &no_route) == 0;
+	const bool is_sid = is_routed && match.paths->seg6.mode && match.paths->seg6.mode->local;
 
-	srv6_addr_format(segment, address);
-	if (routed && match.paths->seg6.mode && match.paths->seg6.mode->local)
-		return 0;
-	if (routed && match.type == RTN_LOCAL) {
-		check_plain_segment(exam, segment);
-		return 0;
+	if (is_sid)
+		return;
+	if (is_routed && match.type == RTN_LOCAL) {
+		doctor_check_seg6_enabled(doctor, segment);
+		return;
 	}
-	report(exam, FAULT, "segment", address, "%s is neither a SID nor an address of this host",
-	       address);
-	mend_with(exam, "srv6ctl route add %s encap seg6local action End dev DEV", address);
-	return 0;
+	srv6_addr_format(segment, address);
+	finding = doctor_fault(doctor, "segment", address,
+			       "%s is neither a SID nor an address of this host", address);
+	doctor_fix(doctor, finding, "srv6ctl route add %s encap seg6local action End dev DEV",
+		   address);
 }
 
-static json_t *table_entry(const struct exam *exam, uint32_t table)
-{
-	char key[SRV6_DECIMAL_TEXT];
-
-	srv6_decimal(key, table);
-	if (!json_object_get(exam->tables, key))
-		json_object_set_new(exam->tables, key, json_integer(0));
-	return json_object_get(exam->tables, key);
-}
-
-void note_table(struct exam *exam, uint32_t table, enum table_use use)
-{
-	json_t *entry = table_entry(exam, table);
-
-	json_integer_set(entry, json_integer_value(entry) | use);
-}
+struct address_search {
+	unsigned int ifindex;
+	bool found;
+};
 
 static int spot_address(unsigned int ifindex, const struct srv6_addr *addr, bool global, void *arg,
 			struct srv6_error *err)
 {
-	unsigned int *lacking = arg;
+	struct address_search *search = arg;
 
-	if (*lacking == ifindex)
-		*lacking = 0;
+	if (ifindex == search->ifindex)
+		search->found = true;
 	return 0;
 }
 
-/* A decapsulated packet seems to come in on the VRF device, and passes only if its way back lies inside. */
-static int check_rp_filter(struct exam *exam, const struct srv6_device *vrf, struct srv6_error *err)
+/*
+ * A decapsulated packet seems to come in on the VRF device. If the route back to its source leaves
+ * by a device outside the VRF, strict rp_filter drops it. So does the loose kind, if the VRF device
+ * has no IPv4 address.
+ */
+static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
+			   struct srv6_error *err)
 {
-	const int all = sysctl_value("ipv4", "all", "rp_filter"),
-		  own = sysctl_value("ipv4", vrf->name, "rp_filter");
-	const json_int_t use = json_integer_value(table_entry(exam, vrf->table));
-	const int mode = all > own ? all : own;
-	unsigned int lacking = vrf->facts.ifindex;
-	char text[SHELL_WORD];
+	const struct table_use *use = doctor_table_use(doctor, vrf->table);
+	const int on_all = read_sysctl("ipv4", "all", "rp_filter");
+	const int on_vrf = read_sysctl("ipv4", vrf->name, "rp_filter");
+	const int rp_filter = MAX(on_all, on_vrf);
+	struct address_search address = { vrf->facts.ifindex };
+	struct srv6_finding *finding;
+	char quoted[SHELL_WORD];
 
-	if (!(use & DECAPSULATES_IPV4) || mode <= 0 || use == (DECAPSULATES_IPV4 | RETURNS_INSIDE))
+	if (!use || !use->decapsulates_ipv4 || rp_filter <= 0)
 		return 0;
-	if (srv6_address_list(exam->nl, AF_INET, spot_address, &lacking, err))
+	if (use->returns_inside && !use->returns_outside)
+		return 0;
+	if (srv6_address_list(doctor->nl, AF_INET, spot_address, &address, err))
 		return -1;
-	if (mode != RP_FILTER_STRICT && !lacking)
+	if (rp_filter != RP_FILTER_STRICT && address.found)
 		return 0;
-	report(exam, FAULT, "rp-filter", vrf->name,
-	       "IPv4 packets that End.DT4 or End.DT46 hands to VRF %s are dropped: rp_filter is %d on 'all' and %d on %s%s",
-	       vrf->name, all, own, vrf->name,
-	       mode == RP_FILTER_STRICT ? "" : ", which has no IPv4 address");
-	mend_with(exam, "sysctl -w net.ipv4.conf.all.rp_filter=0 %s",
-		  sysctl_setting("ipv4", vrf->name, "rp_filter", 0, text));
+	finding = doctor_fault(
+		doctor, "rp-filter", vrf->name,
+		"IPv4 packets that End.DT4 or End.DT46 hands to VRF %s are dropped: rp_filter is %d on 'all' and %d on %s%s",
+		vrf->name, on_all, on_vrf, vrf->name,
+		rp_filter == RP_FILTER_STRICT ? "" : ", which has no IPv4 address");
+	doctor_fix(doctor, finding, "sysctl -w net.ipv4.conf.all.rp_filter=0 %s",
+		   sysctl_assignment("ipv4", vrf->name, "rp_filter", 0, quoted));
 	return 0;
 }
 
-static void check_kernel(struct exam *exam)
+static void check_vlan_header(struct doctor *doctor, const struct srv6_device *vlan)
 {
+	struct srv6_finding *finding;
+	char quoted[SHELL_WORD];
+
+	if (vlan->reorder_hdr || !doctor->encapsulates)
+		return;
+	finding = doctor_note(
+		doctor, "vlan-header", vlan->name,
+		"VLAN %s has reorder_hdr off; when its packets meet a seg6 route, unfixed kernels write outside the buffer; 'srv6bench check vlan-mac-header --on host' tests this kernel",
+		vlan->name);
+	doctor_fix(doctor, finding, "srv6ctl vlan set %s reorder_hdr on",
+		   doctor_shell_word(vlan->name, quoted));
+}
+
+static void check_kernel(struct doctor *doctor)
+{
+	struct srv6_finding *finding;
+	struct srv6_support encap;
 	struct srv6_error why;
-	json_t *features = srv6_doctor_features("encap", &why);
 
-	if (!features) {
-		report(exam, NOTE, "kernel", "",
-		       "whether this kernel has seg6 routes is unknown: %.500s", why.text);
-	} else if (json_is_false(json_object_get(json_array_get(features, 0), "supported"))) {
-		report(exam, FAULT, "kernel", "", "this kernel refuses seg6 routes: %s",
-		       json_string_value(json_object_get(json_array_get(features, 0), "reason")));
-		mend_with(exam, "boot a kernel built with CONFIG_IPV6_SEG6_LWTUNNEL=y");
+	if (doctor_try_feature("encap", &encap, &why)) {
+		doctor_note(doctor, "kernel", "",
+			    "whether this kernel has seg6 routes is unknown: %.500s", why.text);
+		return;
 	}
-	json_decref(features);
+	if (encap.supported)
+		return;
+	finding = doctor_fault(doctor, "kernel", "", "this kernel refuses seg6 routes: %s",
+			       encap.reason);
+	doctor_fix(doctor, finding, "boot a kernel built with CONFIG_IPV6_SEG6_LWTUNNEL=y");
 }
 
-int check_host(struct exam *exam, const struct srv6_addr *segment, struct srv6_error *err)
+int doctor_check_host(struct doctor *doctor, const struct srv6_addr *segment,
+		      struct srv6_error *err)
 {
-	if (!exam->seg6_routes)
-		check_kernel(exam);
-	if (segment && check_named_segment(exam, segment, err))
-		return -1;
-	check_plain_segment(exam, NULL);
-	srv6_for_each_device(device, &exam->devices) {
-		if (device->kind == SRV6_DEVICE_VRF && check_rp_filter(exam, device, err))
-			return -1;
-		if (device->kind != SRV6_DEVICE_VLAN || device->reorder_hdr || !exam->encapsulates)
+	if (!doctor->has_seg6_routes)
+		check_kernel(doctor);
+	if (segment)
+		check_named_segment(doctor, segment);
+	doctor_check_seg6_enabled(doctor, NULL);
+	srv6_for_each_device(device, &doctor->devices) {
+		if (device->kind == SRV6_DEVICE_VLAN)
+			check_vlan_header(doctor, device);
+		if (device->kind != SRV6_DEVICE_VRF)
 			continue;
-		report(exam, NOTE, "vlan-header", device->name,
-		       "VLAN %s has reorder_hdr off; when its packets meet a seg6 route, unfixed kernels write outside the buffer; 'srv6bench check vlan-mac-header --on host' tests this kernel",
-		       device->name);
-		mend_with(exam, "srv6ctl vlan set %s reorder_hdr on",
-			  for_shell(device->name, (char[SHELL_WORD]){}));
+		if (check_rp_filter(doctor, device, err))
+			return -1;
 	}
 	return 0;
 }

@@ -10,8 +10,12 @@ on_router() {
 		router
 		ip link set dev out mtu 9000
 		echo 1 >/proc/sys/net/ipv4/ip_forward
-		healthy() { is "\$(srv6ctl doctor "\$@")" ''; }
-		# finds STATUS TEXT [WORD...]
+		# healthy [WORD...]: the doctor succeeds, and prints nothing.
+		healthy() {
+			said=\$(srv6ctl doctor "\$@" 2>&1)
+			is "\$said" ''
+		}
+		# finds STATUS TEXT [WORD...]: leaves what follows the text in \$said.
 		finds() {
 			local status=0
 			said=\$(srv6ctl doctor "\${@:3}") || status=\$?
@@ -19,10 +23,11 @@ on_router() {
 			is \$status "\$1"
 			said=\${said#*"\$2"}
 		}
-		# mend [BLANK VALUE]: runs the fix of what was just found.
+		# mend [BLANK VALUE]: runs the fix of what was just found, which is on the next line.
 		mend() {
-			local fix=\${said#*fix: }
-			fix=\${fix%%\$'\n'*}
+			local fix
+			fix=\$(sed -n '2s/^  fix: //p' <<<"\$said")
+			[[ -n \$fix ]]
 			eval "\${fix/\${1-_}/\${2-_}}" >/dev/null
 		}
 		$(cat)
@@ -150,6 +155,21 @@ on_router() {
 	END
 }
 
+@test "doctor: faults come before notes, and each cause is told once, with its number of routes" {
+	run -0 on_router <<-'END'
+		srv6ctl batch <<<'route add a::/64 mode l2encap segs f1:: dev out
+			route add c::/64 segs f7:: dev out
+			route add d::/64 segs f7:: dev out
+			route add e::/64 segs f7:: dev out
+			route add f::/64 segs f8:: dev out'
+		finds 3 'c::/64: packets are dropped: there is no route to first segment f7:: in table main (and 2 more routes)'
+		srv6ctl --json doctor segment e9::1 || is $? 3
+	END
+	holds 'map([.check, .level, .routes]) == [["first-segment", "fault", 3], ["first-segment", "fault", 1],
+		["segment", "fault", 0], ["l2encap", "note", 1]]'
+	holds '.[1].fix == "srv6ctl route add f8:: via NEXT_HOP dev out" and (.[3] | has("fix") and .fix == null)'
+}
+
 @test "--features tells two kernels apart, and leaves nothing" {
 	local -A lacks=([6.1]='"psp on End", "next-csid on End.X", ' [6.12]='')
 	for kernel in 6.1 6.12; do
@@ -158,6 +178,7 @@ on_router() {
 			srv6ctl --json doctor --features
 			is "$(kernel_state)" "$before"
 		END
+		holds 'all(.supported != has("reason")) and (.[] | select(.name == "oif on End.X") | .since) == "6.17"'
 		holds "length > 20 and map(select(.supported | not) | .name) == [${lacks[$kernel]}\"oif on End.X\", \"tunsrc on a route\"]"
 	done
 }
