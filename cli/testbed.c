@@ -1,319 +1,103 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <errno.h>
-#include <sys/param.h>
-#include <srv6/file.h>
-#include <srv6/testbed.h>
+/*
+ * srv6ctl testbed: its commands up, status and down. lib/testbed/ does the work. Whether `up` has
+ * succeeded is judged by reading the machine again afterwards, as `status` does.
+ */
+#include "testbed.h"
 
-#include "cli.h"
-
-#define DEFAULT_RING 512 /* ixgbe's */
-#define NO_CPU UINT32_MAX
-
-enum up_option {
-	IN,
-	OUT,
-	CPU,
-	PEER_MAC,
-	RING,
-	VLAN,
-	REORDER_HDR,
-	SRPERF
-};
-
-static const char *const up_options[] = {
-	[IN] = "--in",
-	[OUT] = "--out",
-	[CPU] = "--cpu",
-	[PEER_MAC] = "--peer-mac",
-	[RING] = "--ring",
-	[VLAN] = "--vlan",
-	[REORDER_HDR] = "--reorder-hdr",
-	[SRPERF] = "--srperf",
-};
-
-static int parse_mac(const char *word, char *text, struct srv6_error *err)
+/* Prints how the machine stands to the testbed's settings. Returns how many differ, or -1. */
+static int report_wanted(struct cli *cli, const struct srv6_testbed *testbed)
 {
-	uint8_t mac[ETH_ALEN];
+	struct srv6_settings wanted;
+	struct srv6_hazards hazards;
+	int differ;
 
-	if (srv6_mac_parse(word, mac, err))
+	if (srv6_testbed_wanted(testbed, &wanted, cli->err))
 		return -1;
-	srv6_mac_format(mac, text);
-	return 0;
-}
-
-static int parse_option(struct cli *cli, enum up_option option, struct srv6_testbed *testbed)
-{
-	const char *name = up_options[option];
-	const char *value = option == SRPERF ? "" : srv6_words_value(&cli->words, name, cli->err);
-
-	if (!value)
-		return -1;
-	switch (option) {
-	case IN:
-		return srv6_link_parse_name(value, testbed->in, cli->err);
-	case OUT:
-		return srv6_link_parse_name(value, testbed->out, cli->err);
-	case CPU:
-		return srv6_parse_u32(value, name, 0, UINT16_MAX, &testbed->cpu, cli->err);
-	case PEER_MAC:
-		return parse_mac(value, testbed->peer_mac, cli->err);
-	case RING:
-		return srv6_parse_u32(value, name, 64, 32768, &testbed->ring, cli->err);
-	case VLAN:
-		return srv6_parse_u32(value, name, 1, 4094, &testbed->vlan, cli->err);
-	case REORDER_HDR:
-		return srv6_parse_switch(value, name, &testbed->reorder_hdr, cli->err);
-	case SRPERF:
-		testbed->srperf = true;
-		break;
-	}
-	return 0;
-}
-
-static int parse_options(struct cli *cli, struct srv6_testbed *testbed)
-{
-	bool given[ARRAY_SIZE(up_options)] = {};
-
-	while (cli->words.left) {
-		const char *word = srv6_words_take(&cli->words);
-		const int option = srv6_choose(word, "option", up_options, cli->err);
-
-		if (option < 0)
-			return -1;
-		if (given[option])
-			return srv6_bad_input(cli->err, "%s is given twice", word);
-		given[option] = true;
-		if (parse_option(cli, option, testbed))
-			return -1;
-	}
-	if (given[REORDER_HDR] && !given[VLAN])
-		return srv6_bad_input(cli->err, "--reorder-hdr needs --vlan");
-	if (given[SRPERF] && !given[PEER_MAC])
-		return parse_mac(SRPERF_PEER_MAC, testbed->peer_mac, cli->err);
-	return 0;
-}
-
-/* The MTU is only ever raised, and no further than the driver allows. */
-static int choose_mtu(struct cli *cli, struct srv6_testbed *testbed)
-{
-	struct srv6_link_facts facts;
-	uint32_t most;
-
-	if (srv6_link_describe(cli->nl, testbed->out, &facts, cli->err) ||
-	    srv6_link_max_mtu(cli->nl, testbed->out, &most, cli->err))
-		return -1;
-	testbed->mtu = MAX(facts.mtu, MIN(most, TESTBED_MTU));
-	return 0;
-}
-
-static int parse(struct cli *cli, struct srv6_testbed *testbed)
-{
-	char path[PATH_MAX];
-	unsigned int ifindex;
-
-	*testbed =
-		(struct srv6_testbed){ .cpu = NO_CPU, .ring = DEFAULT_RING, .reorder_hdr = true };
-	if (parse_options(cli, testbed))
-		return -1;
-	if (!*testbed->in || !*testbed->out || testbed->cpu == NO_CPU || !*testbed->peer_mac)
-		return srv6_bad_input(
-			cli->err, "testbed up needs --in, --out, --cpu and --peer-mac or --srperf");
-	if (streq(testbed->in, testbed->out))
-		return srv6_bad_input(cli->err, "--in and --out must be two devices");
-	if (access(srv6_path(path, "/sys/devices/system/cpu/cpu%u/topology", testbed->cpu), F_OK))
-		return srv6_bad_input(cli->err, "CPU %u is not online", testbed->cpu);
-	if (srv6_link_index(testbed->in, &ifindex, cli->err))
-		return -1;
-	return choose_mtu(cli, testbed);
-}
-
-/* Gives each setting that has a value its `actual` one and a `state`. Returns how many differ. */
-static size_t survey(const struct cli *cli, json_t *settings)
-{
-	static const char *const states[] = {
-		[SRV6_SETTING_OK] = "ok",	    [SRV6_SETTING_DIFFERS] = "differs",
-		[SRV6_SETTING_LACKING] = "lacking", [SRV6_SETTING_UNKNOWN] = "unknown",
-		[SRV6_SETTING_PENDING] = "pending",
-	};
-	size_t differ = 0;
-
-	for (size_t i = json_array_size(settings); i--;) {
-		json_t *setting = json_array_get(settings, i);
-		enum srv6_setting_state state;
-		char actual[SETTING_TEXT];
-
-		if (!json_object_get(setting, "value")) {
-			json_array_remove(settings, i);
-			continue;
-		}
-		state = srv6_setting_check(cli->nl, setting, actual);
-		differ += state == SRV6_SETTING_DIFFERS;
-		json_object_set_new(setting, "actual", srv6_json_text(actual));
-		json_object_set_new(setting, "state", json_string(states[state]));
-	}
+	srv6_testbed_hazards(cli->nl, testbed, &hazards);
+	differ = testbed_report(cli, &wanted, &hazards);
+	srv6_settings_free(&wanted);
 	return differ;
 }
 
-static const char *label(const json_t *setting, char text[PATH_MAX])
+static void note_failure(const struct srv6_setting *setting, const struct srv6_error *why)
 {
-	const char *kind = srv6_setting_text(setting, "kind"),
-		   *dev = srv6_setting_text(setting, "dev"),
-		   *name = srv6_setting_text(setting, "name");
+	char label[PATH_MAX];
 
-	if (streq(kind, "file"))
-		return name;
-	return srv6_path(text, "%s%s%s%s%s", dev, *dev ? " " : "", kind, *name ? " " : "", name);
-}
-
-/* Takes the settings. testbed is NULL if there are no hazards to tell of. */
-static int report(const struct cli *cli, const struct srv6_testbed *testbed, json_t *settings)
-{
-	json_t *hazards = testbed ? srv6_testbed_hazards(cli->nl, testbed) : json_array(), *entry;
-	char text[PATH_MAX];
-	size_t i, right = 0;
-
-	if (cli->json)
-		return print_json(cli,
-				  json_pack("{so so}", "settings", settings, "hazards", hazards));
-	json_array_foreach(settings, i, entry) {
-		const char *state = srv6_setting_text(entry, "state"),
-			   *actual = srv6_setting_text(entry, "actual"),
-			   *wanted = srv6_setting_text(entry, "value");
-
-		right += streq(state, "ok");
-		if (streq(state, "ok") && streq(actual, wanted))
-			continue;
-		if (streq(state, "ok"))
-			printf("%s is %s, which is how the driver takes %s\n", label(entry, text),
-			       actual, wanted);
-		else if (streq(state, "lacking"))
-			printf("cannot set %s: this machine or driver lacks it\n",
-			       label(entry, text));
-		else if (cli->dry_run)
-			printf("would change %s from %s to %s\n", label(entry, text), actual,
-			       wanted);
-		else if (streq(state, "pending"))
-			printf("%s cannot be checked until the link is up\n", label(entry, text));
-		else
-			printf("%s is %s, not %s\n", label(entry, text), actual, wanted);
-	}
-	json_array_foreach(hazards, i, entry)
-		printf("warning: %s\n", json_string_value(entry));
-	printf("%zu of %zu settings are as wanted\n", right, json_array_size(settings));
-	json_decref(hazards);
-	json_decref(settings);
-	return 0;
-}
-
-/* Interrupts are apart, since the rest decides which there are. */
-static int apply(struct cli *cli, const struct srv6_testbed *testbed, json_t *saved,
-		 bool interrupts)
-{
-	json_t *plan = srv6_testbed_plan(testbed), *setting;
-	const int ret = srv6_testbed_save(cli->nl, testbed, plan, saved, cli->err);
-	char text[PATH_MAX];
-	size_t i;
-
-	json_array_foreach(plan, i, setting) {
-		struct srv6_error why;
-
-		if (!ret && json_object_get(setting, "value") &&
-		    streq(srv6_setting_text(setting, "kind"), "irq") == interrupts &&
-		    srv6_setting_set(cli->nl, setting, &why))
-			if (why.errnum != ENOENT && !strstr(why.text, "lacks"))
-				print_note("cannot set %s: %s", label(setting, text), why.text);
-	}
-	json_decref(plan);
-	return ret;
-}
-
-static bool is_same(const struct srv6_testbed *a, const struct srv6_testbed *b)
-{
-	return streq(a->in, b->in) && streq(a->out, b->out) && a->vlan == b->vlan &&
-	       a->srperf == b->srperf;
-}
-
-static int set_up(struct cli *cli, const struct srv6_testbed *testbed)
-{
-	struct srv6_testbed earlier = {};
-	json_t *saved = NULL;
-	int ret = srv6_testbed_lock(cli->err) ?: srv6_testbed_load(&earlier, &saved, cli->err);
-
-	if (ret < 0)
-		return -1;
-	saved = ret ? saved : json_array();
-	if (ret && !is_same(testbed, &earlier))
-		ret = srv6_bad_input(
-			cli->err,
-			"a testbed is up on %s and %s, with other devices, another VLAN or another choice of --srperf; run 'srv6ctl testbed down' first",
-			earlier.in, earlier.out);
-	else
-		ret = apply(cli, testbed, saved, false) ?: apply(cli, testbed, saved, true);
-	json_decref(saved);
-	return ret;
+	print_note("cannot set %s: %s", srv6_setting_label(setting, label), why->text);
 }
 
 static int testbed_up(struct cli *cli)
 {
 	struct srv6_testbed testbed;
-	json_t *settings;
-	size_t differ;
+	int differ;
 
-	if (parse(cli, &testbed) ||
-	    (!cli->force && srv6_testbed_check_safe(cli->nl, &testbed, cli->err)) ||
-	    (!cli->dry_run && set_up(cli, &testbed)))
+	if (testbed_parse(cli, &testbed))
 		return -1;
-	if (!cli->dry_run)
-		srv6_testbed_await_links(cli->nl, &testbed);
-	settings = srv6_testbed_plan(&testbed);
-	differ = survey(cli, settings);
-	if (report(cli, &testbed, settings))
+	if (!cli->force) {
+		if (srv6_testbed_check_safe(cli->nl, &testbed, cli->err))
+			return -1;
+	}
+	if (!cli->dry_run) {
+		if (srv6_testbed_lock(cli->err))
+			return -1;
+		if (srv6_testbed_up(cli->nl, &testbed, note_failure, cli->err))
+			return -1;
+	}
+	differ = report_wanted(cli, &testbed);
+	if (differ < 0)
 		return -1;
-	return differ && !cli->dry_run ?
-		       srv6_refused(cli->err, 0,
-				    "%zu could not be set; 'srv6ctl testbed down' undoes the rest",
-				    differ) :
-		       0;
+	if (differ && !cli->dry_run)
+		return srv6_refused(cli->err, 0,
+				    "%d could not be set; 'srv6ctl testbed down' undoes the rest",
+				    differ);
+	return 0;
 }
 
 static int testbed_status(struct cli *cli)
 {
-	struct srv6_testbed testbed;
-	json_t *saved = NULL, *settings;
-	const int up = srv6_words_end(&cli->words, cli->err) ?:
-			       srv6_testbed_load(&testbed, &saved, cli->err);
-	size_t differ;
+	struct srv6_testbed_state state;
+	int is_up, differ;
 
-	if (up <= 0)
-		return up    ?:
-			       srv6_refused(cli->err, 0,
-					    "no testbed is up; see 'srv6ctl testbed --help'");
-	json_decref(saved);
-	settings = srv6_testbed_plan(&testbed);
-	differ = survey(cli, settings);
-	return report(cli, &testbed, settings) ?: differ ? SRV6_FOUND : 0;
+	if (srv6_words_end(&cli->words, cli->err))
+		return -1;
+	is_up = srv6_testbed_load(&state, cli->err);
+	if (is_up < 0)
+		return -1;
+	if (!is_up)
+		return srv6_refused(cli->err, 0, "no testbed is up; see 'srv6ctl testbed --help'");
+	srv6_settings_free(&state.saved);
+	differ = report_wanted(cli, &state.testbed);
+	if (differ < 0)
+		return -1;
+	return differ ? SRV6_FOUND : 0;
 }
 
 static int testbed_down(struct cli *cli)
 {
-	struct srv6_testbed testbed;
-	json_t *saved;
-	int ret;
+	const struct srv6_hazards no_hazards = {};
+	struct srv6_testbed_state state;
+	int is_up, ret;
 
-	if (srv6_words_end(&cli->words, cli->err) || (!cli->dry_run && srv6_testbed_lock(cli->err)))
+	if (srv6_words_end(&cli->words, cli->err))
 		return -1;
-	ret = srv6_testbed_load(&testbed, &saved, cli->err);
-	if (!ret)
-		print_note("no testbed is up, so there is nothing to restore");
-	if (ret <= 0)
-		return ret;
-	if (cli->dry_run) {
-		survey(cli, saved);
-		return report(cli, NULL, saved);
+	if (!cli->dry_run) {
+		if (srv6_testbed_lock(cli->err))
+			return -1;
 	}
-	ret = srv6_testbed_restore(cli->nl, saved, cli->err);
-	json_decref(saved);
-	return ret;
+	is_up = srv6_testbed_load(&state, cli->err);
+	if (is_up < 0)
+		return -1;
+	if (!is_up) {
+		print_note("no testbed is up, so there is nothing to restore");
+		return 0;
+	}
+	if (cli->dry_run)
+		ret = testbed_report(cli, &state.saved, &no_hazards);
+	else
+		ret = srv6_testbed_restore(cli->nl, &state.saved, cli->err);
+	srv6_settings_free(&state.saved);
+	return ret < 0 ? -1 : 0;
 }
 
 static int run(struct cli *cli)
@@ -322,10 +106,12 @@ static int run(struct cli *cli)
 		const char *name;
 		int (*run)(struct cli *cli);
 		unsigned int uses;
-	} commands[] = { { "status", testbed_status },
-			 { "show", testbed_status },
-			 { "up", testbed_up, USES_FORCE },
-			 { "down", testbed_down } };
+	} commands[] = {
+		{ "status", testbed_status },
+		{ "show", testbed_status },
+		{ "up", testbed_up, USES_FORCE },
+		{ "down", testbed_down },
+	};
 	const char *word = srv6_words_take(&cli->words) ?: "status";
 
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
@@ -335,6 +121,7 @@ static int run(struct cli *cli)
 			return -1;
 		return commands[i].run(cli);
 	}
+	/* This fails, with a list of the commands. */
 	return srv6_choose(word, "testbed command", commands, cli->err);
 }
 

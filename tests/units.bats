@@ -37,3 +37,7 @@ load helpers
 @test "unit: the choice of CPUs" {
 	"$BUILD/sanitized/unit/cpus"
 }
+
+@test "unit: the testbed's saved state, value by value" {
+	"$BUILD/sanitized/unit/testbed" "$TESTS/samples"
+}

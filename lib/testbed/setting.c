@@ -1,294 +1,181 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <arpa/inet.h>
+/*
+ * The table of kinds, lists of settings, and what is done alike to a setting of any kind. Drivers
+ * often report success and take another value, so what was set is read back.
+ */
 #include <errno.h>
-#include <netinet/ether.h>
+#include <stdarg.h>
 
 #include <srv6/file.h>
-#include <srv6/tunsrc.h>
-#include <srv6/device.h>
 
 #include "setting.h"
 
-#define NONE "none"
-
-static int put(char value[SETTING_TEXT], const char *text)
-{
-	snprintf(value, SETTING_TEXT, "%s", text);
-	return 0;
-}
-
-static int file_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
-{
-	return srv6_read_line(setting->name, value, SETTING_TEXT) ?
-		       0 :
-		       srv6_refused(err, errno, "this machine lacks it");
-}
-
-static int file_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	return srv6_write_line(setting->name, value, err);
-}
-
-static int link_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
-{
-	struct srv6_link_facts facts;
-
-	return srv6_link_describe(setting->nl, setting->dev, &facts, err) ?:
-		       put(value, facts.up ? "up" : "down");
-}
-
-static int link_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	return srv6_link_set_up(setting->nl, setting->dev, streq(value, "up"), err);
-}
-
-static int mtu_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
-{
-	struct srv6_link_facts facts;
-
-	if (srv6_link_describe(setting->nl, setting->dev, &facts, err))
-		return -1;
-	srv6_decimal(value, facts.mtu);
-	return 0;
-}
-
-static int mtu_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	uint32_t mtu;
-
-	if (srv6_parse_u32(value, "mtu", 0, UINT32_MAX, &mtu, err))
-		return -1;
-	return srv6_link_set_mtu(setting->nl, setting->dev, mtu, err);
-}
-
-static int mac_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
-{
-	struct srv6_link_facts facts;
-
-	if (srv6_link_describe(setting->nl, setting->dev, &facts, err))
-		return -1;
-	srv6_mac_format(facts.mac, value);
-	return 0;
-}
-
-static int mac_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	uint8_t mac[ETH_ALEN];
-
-	if (srv6_mac_parse(value, mac, err))
-		return -1;
-	return srv6_link_set_mac(setting->nl, setting->dev, mac, err);
-}
-
-static int address_get(const struct setting *setting, char value[SETTING_TEXT],
-		       struct srv6_error *err)
-{
-	struct srv6_prefix address;
-	bool present = false;
-
-	if (srv6_prefix_parse(setting->name, AF_UNSPEC, &address, err) ||
-	    (if_nametoindex(setting->dev) &&
-	     srv6_address_find(setting->nl, setting->dev, &address, &present, err)))
-		return -1;
-	return put(value, present ? "present" : NONE);
-}
-
-static int address_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	struct srv6_prefix address;
-
-	if (srv6_prefix_parse(setting->name, AF_UNSPEC, &address, err))
-		return -1;
-	return (streq(value, NONE) ? srv6_address_del : srv6_address_add)(setting->nl, setting->dev,
-									  &address, err);
-}
-
-static int neighbour_get(const struct setting *setting, char value[SETTING_TEXT],
-			 struct srv6_error *err)
-{
-	struct srv6_addr addr;
-	uint8_t mac[ETH_ALEN];
-	int found;
-
-	if (srv6_addr_parse(setting->name, "neighbour", AF_UNSPEC, &addr, err))
-		return -1;
-	found = srv6_neighbour_find(setting->nl, setting->dev, &addr, mac, err);
-	if (found <= 0)
-		return found ?: put(value, NONE);
-	srv6_mac_format(mac, value);
-	return 0;
-}
-
-static int neighbour_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	struct srv6_addr addr;
-	uint8_t mac[ETH_ALEN];
-
-	if (srv6_addr_parse(setting->name, "neighbour", AF_UNSPEC, &addr, err) ||
-	    (!streq(value, NONE) && srv6_mac_parse(value, mac, err)))
-		return -1;
-	return srv6_neighbour_set(setting->nl, setting->dev, &addr, streq(value, NONE) ? NULL : mac,
-				  err);
-}
-
-static int tunsrc_get(const struct setting *setting, char value[SETTING_TEXT],
-		      struct srv6_error *err)
-{
-	struct in6_addr addr;
-
-	if (srv6_tunsrc_get(&addr, err))
-		return -1;
-	inet_ntop(AF_INET6, &addr, value, SETTING_TEXT);
-	return 0;
-}
-
-static int tunsrc_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	struct in6_addr addr = {};
-
-	inet_pton(AF_INET6, value, &addr);
-	return srv6_tunsrc_set(&addr, err);
-}
-
-static int vlan_get(const struct setting *setting, char value[SETTING_TEXT], struct srv6_error *err)
-{
-	struct srv6_device vlan;
-
-	if (!if_nametoindex(setting->name))
-		return put(value, NONE);
-	if (srv6_device_get(setting->nl, NULL, setting->name, SRV6_DEVICE_VLAN, &vlan, err))
-		return -1;
-	snprintf(value, SETTING_TEXT, "link %s id %u reorder_hdr %s %s", vlan.link, vlan.id,
-		 vlan.reorder_hdr ? "on" : "off", vlan.facts.up ? "up" : "down");
-	return 0;
-}
-
-static int vlan_set(const struct setting *setting, const char *value, struct srv6_error *err)
-{
-	char line[SETTING_TEXT], *argv[16];
-	struct srv6_device vlan;
-	int count;
-
-	if (if_nametoindex(setting->name) && srv6_link_del(setting->nl, setting->name, err))
-		return -1;
-	if (streq(value, NONE))
-		return 0;
-	snprintf(line, sizeof(line), "%s %s", setting->name, value);
-	count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
-	if (count < 0 ||
-	    srv6_device_parse(&(struct srv6_words){ argv, count }, SRV6_DEVICE_VLAN, &vlan, err))
-		return -1;
-	return srv6_device_add(setting->nl, &vlan, err);
-}
-
-static const struct kind {
-	const char *name;
-	setting_getter *get;
-	setting_setter *set;
-	/* Whether a value that was read will do for the one wanted. NULL asks for the same text. */
-	bool (*fulfils)(const char *actual, const char *wanted);
-	/* The driver reports what the link has, which follows a change only at the next link-up. */
-	bool follows_link;
-	enum restore_phase phase;
-} kinds[] = {
-	{ "file", file_get, file_set, .phase = RESTORE_PLAIN },
-	{ "link", link_get, link_set, .phase = RESTORE_LINK },
-	{ "mtu", mtu_get, mtu_set, .phase = RESTORE_PLAIN },
-	{ "mac", mac_get, mac_set, .phase = RESTORE_MAC },
-	{ "address", address_get, address_set, .phase = RESTORE_PLAIN },
-	{ "neighbour", neighbour_get, neighbour_set, .phase = RESTORE_PLAIN },
-	{ "tunsrc", tunsrc_get, tunsrc_set, .phase = RESTORE_PLAIN },
-	{ "vlan", vlan_get, vlan_set, .phase = RESTORE_PLAIN },
-	{ "feature", feature_get, feature_set, .phase = RESTORE_PLAIN },
-	{ "pause", pause_get, pause_set, .follows_link = true, .phase = RESTORE_PAUSE },
-	{ "channels", channels_get, channels_set, .phase = RESTORE_PLAIN },
-	{ "ring", ring_get, ring_set, ring_fulfils, .phase = RESTORE_PLAIN },
-	{ "irq", irq_get, irq_set, .phase = RESTORE_INTERRUPT },
+static const struct srv6_setting_kind *const kinds[] = {
+	&file_setting,	    &link_setting,   &mtu_setting,  &mac_setting,     &address_setting,
+	&neighbour_setting, &tunsrc_setting, &vlan_setting, &feature_setting, &pause_setting,
+	&channels_setting,  &ring_setting,   &irq_setting,
 };
 
-const char *srv6_setting_text(const json_t *setting, const char *key)
+static int unknown_set(struct srv6_nl *nl, const struct srv6_setting *setting,
+		       struct srv6_error *err)
 {
-	return json_string_value(json_object_get(setting, key)) ?: "";
+	char names[256] = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		srv6_append_item(names, sizeof(names), kinds[i]->name);
+	return srv6_bad_input(err, "unknown kind of setting '%s'; expected one of: %s",
+			      setting->kind_name, names);
 }
 
-static const struct kind *open_setting(struct srv6_nl *nl, const json_t *json,
-				       struct setting *setting, struct srv6_error *err)
+static int unknown_get(struct srv6_nl *nl, const struct srv6_setting *setting,
+		       char actual[SETTING_TEXT], struct srv6_error *err)
 {
-	const int row = srv6_choose(srv6_setting_text(json, "kind"), "kind of setting", kinds, err);
-
-	*setting = (struct setting){ nl, srv6_setting_text(json, "dev"),
-				     srv6_setting_text(json, "name") };
-	return row < 0 ? NULL : &kinds[row];
+	actual[0] = '\0';
+	return unknown_set(nl, setting, err);
 }
 
-int srv6_setting_get(struct srv6_nl *nl, const json_t *json, char value[SETTING_TEXT],
-		     struct srv6_error *err)
-{
-	struct setting setting;
-	const struct kind *kind = open_setting(nl, json, &setting, err);
+/* Stands for a kind that a newer srv6ctl has saved, so that the rest can still be restored. */
+static const struct srv6_setting_kind unknown_setting = {
+	.name = "unknown",
+	.get = unknown_get,
+	.set = unknown_set,
+	.phase = RESTORE_PLAIN,
+};
 
-	return kind ? kind->get(&setting, value, err) : -1;
+const struct srv6_setting_kind *setting_kind_named(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (streq(kinds[i]->name, name))
+			return kinds[i];
+	return &unknown_setting;
 }
 
-enum restore_phase setting_phase(const json_t *json)
+void setting_format(char text[SETTING_TEXT], const char *format, ...)
 {
-	struct srv6_error unknown;
-	struct setting setting;
-	const struct kind *kind = open_setting(NULL, json, &setting, &unknown);
+	va_list args;
 
-	return kind ? kind->phase : RESTORE_PLAIN;
+	va_start(args, format);
+	vsnprintf(text, SETTING_TEXT, format, args);
+	va_end(args);
 }
 
-static bool fulfils(const struct kind *kind, const char *actual, const char *wanted)
+void settings_append(struct srv6_settings *settings, const struct srv6_setting *setting)
 {
-	return kind->fulfils ? kind->fulfils(actual, wanted) : streq(actual, wanted);
+	struct srv6_setting *all = reallocarray(settings->all, settings->count + 1, sizeof(*all));
+
+	if (!all) {
+		settings->out_of_memory = true;
+		return;
+	}
+	all[settings->count] = *setting;
+	settings->all = all;
+	settings->count++;
+}
+
+void settings_add(struct srv6_settings *settings, const struct srv6_setting_kind *kind,
+		  const char *dev, const char *name, const char *value)
+{
+	struct srv6_setting setting = { .kind = kind, .has_value = value != NULL };
+
+	snprintf(setting.kind_name, sizeof(setting.kind_name), "%s", kind->name);
+	snprintf(setting.dev, sizeof(setting.dev), "%s", dev);
+	setting_format(setting.name, "%s", name);
+	setting_format(setting.value, "%s", value ?: "");
+	settings_append(settings, &setting);
+}
+
+bool settings_contain(const struct srv6_settings *settings, const struct srv6_setting_kind *kind,
+		      const char *dev, const char *name)
+{
+	for (size_t i = 0; i < settings->count; i++) {
+		const struct srv6_setting *setting = &settings->all[i];
+
+		if (setting->kind == kind && streq(setting->dev, dev) && streq(setting->name, name))
+			return true;
+	}
+	return false;
+}
+
+void srv6_settings_free(struct srv6_settings *settings)
+{
+	free(settings->all);
+	*settings = (struct srv6_settings){};
+}
+
+const char *srv6_setting_label(const struct srv6_setting *setting, char text[PATH_MAX])
+{
+	if (setting->kind->name_is_label)
+		return setting->name;
+	text[0] = '\0';
+	if (*setting->dev)
+		srv6_append(text, PATH_MAX, "%s ", setting->dev);
+	srv6_append(text, PATH_MAX, "%s", setting->kind_name);
+	if (*setting->name)
+		srv6_append(text, PATH_MAX, " %s", setting->name);
+	return text;
+}
+
+static bool is_fulfilled(const struct srv6_setting *setting, const char *actual)
+{
+	if (setting->kind->fulfils)
+		return setting->kind->fulfils(actual, setting->value);
+	return streq(actual, setting->value);
 }
 
 /* Whether what is read of the setting may be left over from an earlier link. */
-static bool may_be_stale(const struct kind *kind, const struct setting *setting)
+static bool may_be_stale(struct srv6_nl *nl, const struct srv6_setting *setting)
 {
 	struct srv6_link_facts facts;
 	struct srv6_error ignored;
 
-	if (!kind->follows_link || srv6_link_describe(setting->nl, setting->dev, &facts, &ignored))
+	if (!setting->kind->follows_link)
+		return false;
+	if (srv6_link_describe(nl, setting->dev, &facts, &ignored))
 		return false;
 	return !facts.up || !facts.carrier;
 }
 
-int srv6_setting_set(struct srv6_nl *nl, const json_t *json, struct srv6_error *err)
+int setting_apply(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err)
 {
-	const char *wanted = srv6_setting_text(json, "value");
-	struct setting setting;
-	const struct kind *kind = open_setting(nl, json, &setting, err);
-	char value[SETTING_TEXT];
+	const struct srv6_setting_kind *kind = setting->kind;
+	char actual[SETTING_TEXT];
 
-	if (!kind || kind->get(&setting, value, err))
+	if (kind->get(nl, setting, actual, err))
 		return -1;
-	if (streq(value, wanted) && !may_be_stale(kind, &setting))
+	if (streq(actual, setting->value) && !may_be_stale(nl, setting))
 		return 0;
-	if (kind->set(&setting, wanted, err))
+	if (kind->set(nl, setting, err))
 		return -1;
 	if (kind->follows_link)
 		return 0;
-	if (kind->get(&setting, value, err))
+	if (kind->get(nl, setting, actual, err))
 		return -1;
-	return fulfils(kind, value, wanted) ? 0 : srv6_refused(err, 0, "it became %s", value);
+	if (!is_fulfilled(setting, actual))
+		return srv6_refused(err, 0, "it became %s", actual);
+	return 0;
 }
 
-enum srv6_setting_state srv6_setting_check(struct srv6_nl *nl, const json_t *json,
+static enum srv6_setting_state state_of_unread(const struct srv6_error *why)
+{
+	if (why->errnum == EOPNOTSUPP || why->errnum == ENOENT)
+		return SRV6_SETTING_LACKING;
+	if (why->errnum == EPERM)
+		return SRV6_SETTING_UNKNOWN;
+	return SRV6_SETTING_DIFFERS;
+}
+
+enum srv6_setting_state srv6_setting_check(struct srv6_nl *nl, const struct srv6_setting *setting,
 					   char actual[SETTING_TEXT])
 {
-	struct setting setting;
 	struct srv6_error why;
-	const struct kind *kind = open_setting(nl, json, &setting, &why);
 
-	if (!kind || kind->get(&setting, actual, &why)) {
-		put(actual, "unknown");
-		if (why.errnum == EOPNOTSUPP || why.errnum == ENOENT)
-			return SRV6_SETTING_LACKING;
-		return why.errnum == EPERM ? SRV6_SETTING_UNKNOWN : SRV6_SETTING_DIFFERS;
+	if (setting->kind->get(nl, setting, actual, &why)) {
+		setting_format(actual, "unknown");
+		return state_of_unread(&why);
 	}
-	if (fulfils(kind, actual, srv6_setting_text(json, "value")))
+	if (is_fulfilled(setting, actual))
 		return SRV6_SETTING_OK;
-	return may_be_stale(kind, &setting) ? SRV6_SETTING_PENDING : SRV6_SETTING_DIFFERS;
+	if (may_be_stale(nl, setting))
+		return SRV6_SETTING_PENDING;
+	return SRV6_SETTING_DIFFERS;
 }

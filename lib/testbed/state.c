@@ -1,27 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The earlier state, kept in /run: a reboot undoes the settings, and so must forget it. */
+/*
+ * The file of saved state, and the only place that knows its JSON. It is kept in /run: a reboot
+ * undoes the settings, and so must forget it. docs/formats.md describes it.
+ *
+ * What is read here is written to a live machine, so nothing is guessed: a field that is missing or
+ * of the wrong type fails the whole file. Only `mtu` and `srperf` may be absent, since format 1
+ * began without them.
+ */
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
 #include <srv6/file.h>
 
 #include "setting.h"
+#include "state.h"
 
 #define STATE_DIR "/run/srv6ctl"
 #define STATE_FORMAT 1
 
-static const char *state_path(char path[PATH_MAX])
+static void state_path(char path[PATH_MAX])
 {
 	struct stat netns = {};
 
 	stat("/proc/thread-self/ns/net", &netns);
-	return srv6_path(path, STATE_DIR "/testbed-%llu.json", (unsigned long long)netns.st_ino);
+	srv6_path(path, STATE_DIR "/testbed-%llu.json", (unsigned long long)netns.st_ino);
 }
 
-/* Held until the process ends. */
 int srv6_testbed_lock(struct srv6_error *err)
 {
 	int fd;
@@ -29,118 +35,223 @@ int srv6_testbed_lock(struct srv6_error *err)
 	if (geteuid())
 		return srv6_refused(err, 0, "this needs root privilege; --dry-run does not");
 	mkdir(STATE_DIR, 0755);
+	/* It is never closed, since that would release the lock. */
 	fd = open(STATE_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	return fd < 0 || flock(fd, LOCK_EX) ? srv6_refused(err, errno, "cannot lock " STATE_DIR) :
-					      0;
+	if (fd < 0)
+		return srv6_refused(err, errno, "cannot lock " STATE_DIR);
+	if (flock(fd, LOCK_EX))
+		return srv6_refused(err, errno, "cannot lock " STATE_DIR);
+	return 0;
 }
 
-int srv6_testbed_load(struct srv6_testbed *testbed, json_t **saved, struct srv6_error *err)
+/* Reads the fields of one object. After a failure it reads no more, and err names that field. */
+struct reader {
+	const json_t *object;
+	const char *prefix; /* the object's place in the file, such as "testbed." */
+	struct srv6_error *err;
+	bool failed;
+};
+
+/* Returns whether the field can be taken. `expected` says what a valid one is. */
+static bool require(struct reader *reader, const char *key, bool is_valid, const char *expected)
 {
-	const char *in, *out, *mac;
-	int format, reorder_hdr, srperf = false;
-	char path[PATH_MAX];
-	json_error_t why;
-	json_t *state;
-
-	if (access(state_path(path), F_OK) && errno == ENOENT)
-		return 0;
-	*testbed = (struct srv6_testbed){};
-	state = json_load_file(path, 0, &why);
-	if (!state ||
-	    json_unpack_ex(state, &why, 0, "{si s{ss ss ss si si si sb s?i s?b} so}", "format",
-			   &format, "testbed", "in", &in, "out", &out, "peer_mac", &mac, "cpu",
-			   &testbed->cpu, "ring", &testbed->ring, "vlan", &testbed->vlan,
-			   "reorder_hdr", &reorder_hdr, "mtu", &testbed->mtu, "srperf", &srperf,
-			   "saved", saved) ||
-	    format != STATE_FORMAT) {
-		json_decref(state);
-		return srv6_refused(err, 0, "%s is damaged, or from a newer srv6ctl: %s", path,
-				    why.text);
-	}
-	snprintf(testbed->in, sizeof(testbed->in), "%s", in);
-	snprintf(testbed->out, sizeof(testbed->out), "%s", out);
-	snprintf(testbed->peer_mac, sizeof(testbed->peer_mac), "%s", mac);
-	testbed->reorder_hdr = reorder_hdr;
-	testbed->srperf = srperf;
-	json_incref(*saved);
-	json_decref(state);
-	return 1;
-}
-
-static bool holds(const json_t *list, const json_t *setting)
-{
-	const json_t *other;
-	size_t i;
-
-	json_array_foreach(list, i, other)
-		if (streq(srv6_setting_text(other, "kind"), srv6_setting_text(setting, "kind")) &&
-		    streq(srv6_setting_text(other, "dev"), srv6_setting_text(setting, "dev")) &&
-		    streq(srv6_setting_text(other, "name"), srv6_setting_text(setting, "name")))
-			return true;
+	if (reader->failed)
+		return false;
+	if (is_valid)
+		return true;
+	if (json_object_get(reader->object, key))
+		srv6_refused(reader->err, 0, "'%s%s' must be %s", reader->prefix, key, expected);
+	else
+		srv6_refused(reader->err, 0, "'%s%s' is missing", reader->prefix, key);
+	reader->failed = true;
 	return false;
 }
 
-static bool is_absent(const struct srv6_error *err)
+static void read_number(struct reader *reader, const char *key, uint32_t *number)
 {
-	return err->errnum == EOPNOTSUPP || err->errnum == ENOENT || err->errnum == ENODEV;
+	const json_t *field = json_object_get(reader->object, key);
+	const json_int_t value = json_integer_value(field);
+	const bool is_valid = json_is_integer(field) && value >= 0 && value <= UINT32_MAX;
+
+	if (require(reader, key, is_valid, "a whole number from 0 to 4294967295"))
+		*number = value;
 }
 
-int srv6_testbed_save(struct srv6_nl *nl, const struct srv6_testbed *testbed, const json_t *plan,
-		      json_t *saved, struct srv6_error *err)
+static void read_switch(struct reader *reader, const char *key, bool *on)
 {
-	char path[PATH_MAX], temporary[PATH_MAX], value[SETTING_TEXT];
-	json_t *setting, *state;
-	size_t i;
-	int ret = 0;
+	const json_t *field = json_object_get(reader->object, key);
 
-	json_array_foreach(plan, i, setting) {
-		if (holds(saved, setting))
-			continue;
-		if (srv6_setting_get(nl, setting, value, err)) {
-			if (is_absent(err))
-				continue;
-			return srv6_context(err, "cannot save %s %s",
-					    srv6_setting_text(setting, "kind"),
-					    srv6_setting_text(setting, "name"));
-		}
-		setting = json_copy(setting);
-		if (json_object_set_new(setting, "value", srv6_json_text(value)) ||
-		    json_array_append_new(saved, setting))
-			return srv6_no_memory(err);
+	if (require(reader, key, json_is_boolean(field), "true or false"))
+		*on = json_is_true(field);
+}
+
+static void read_text(struct reader *reader, const char *key, char *text, size_t size)
+{
+	const json_t *field = json_object_get(reader->object, key);
+	const bool is_valid = json_is_string(field) && json_string_length(field) < size;
+	char expected[64];
+
+	snprintf(expected, sizeof(expected), "a string of up to %zu bytes", size - 1);
+	if (require(reader, key, is_valid, expected))
+		snprintf(text, size, "%s", json_string_value(field));
+}
+
+static int read_testbed(const json_t *object, struct srv6_testbed *testbed, struct srv6_error *err)
+{
+	struct reader reader = { object, "testbed.", err };
+
+	read_text(&reader, "in", testbed->in, sizeof(testbed->in));
+	read_text(&reader, "out", testbed->out, sizeof(testbed->out));
+	read_text(&reader, "peer_mac", testbed->peer_mac, sizeof(testbed->peer_mac));
+	read_number(&reader, "cpu", &testbed->cpu);
+	read_number(&reader, "ring", &testbed->ring);
+	read_number(&reader, "vlan", &testbed->vlan);
+	read_switch(&reader, "reorder_hdr", &testbed->reorder_hdr);
+	if (json_object_get(object, "mtu"))
+		read_number(&reader, "mtu", &testbed->mtu);
+	/* In the file, 0 leaves the MTU alone too. */
+	testbed->has_mtu = testbed->mtu > 0;
+	if (json_object_get(object, "srperf"))
+		read_switch(&reader, "srperf", &testbed->srperf);
+	return reader.failed ? -1 : 0;
+}
+
+static int read_setting(const json_t *object, size_t index, struct srv6_setting *setting,
+			struct srv6_error *err)
+{
+	char prefix[32];
+	struct reader reader = { object, prefix, err };
+
+	if (!json_is_object(object))
+		return srv6_refused(err, 0, "'saved[%zu]' must be an object", index);
+	snprintf(prefix, sizeof(prefix), "saved[%zu].", index);
+	*setting = (struct srv6_setting){ .has_value = true };
+	read_text(&reader, "kind", setting->kind_name, sizeof(setting->kind_name));
+	read_text(&reader, "dev", setting->dev, sizeof(setting->dev));
+	read_text(&reader, "name", setting->name, sizeof(setting->name));
+	read_text(&reader, "value", setting->value, sizeof(setting->value));
+	setting->kind = setting_kind_named(setting->kind_name);
+	return reader.failed ? -1 : 0;
+}
+
+static int read_state(const json_t *root, struct srv6_testbed_state *state, struct srv6_error *err)
+{
+	const json_t *format = json_object_get(root, "format");
+	const json_t *testbed = json_object_get(root, "testbed");
+	const json_t *saved = json_object_get(root, "saved");
+	struct reader reader = { root, "", err };
+
+	require(&reader, "format", json_integer_value(format) == STATE_FORMAT,
+		TEXT_OF(STATE_FORMAT));
+	require(&reader, "testbed", json_is_object(testbed), "an object");
+	require(&reader, "saved", json_is_array(saved), "an array");
+	if (reader.failed)
+		return -1;
+	if (read_testbed(testbed, &state->testbed, err))
+		return -1;
+	for (size_t i = 0; i < json_array_size(saved); i++) {
+		struct srv6_setting setting;
+
+		if (read_setting(json_array_get(saved, i), i, &setting, err))
+			return -1;
+		settings_append(&state->saved, &setting);
 	}
+	return 0;
+}
 
-	state = json_pack("{si s{ss ss ss si si si sb si sb} sO}", "format", STATE_FORMAT,
-			  "testbed", "in", testbed->in, "out", testbed->out, "peer_mac",
-			  testbed->peer_mac, "cpu", testbed->cpu, "ring", testbed->ring, "vlan",
-			  testbed->vlan, "reorder_hdr", testbed->reorder_hdr, "mtu", testbed->mtu,
-			  "srperf", testbed->srperf, "saved", saved);
-	srv6_path(temporary, "%s.new", state_path(path));
-	if (!state || json_dump_file(state, temporary, JSON_INDENT(1)) || rename(temporary, path))
-		ret = srv6_refused(err, errno, "cannot write %s", path);
-	json_decref(state);
+int srv6_testbed_read(const char *path, struct srv6_testbed_state *state, struct srv6_error *err)
+{
+	json_error_t why;
+	json_t *root = json_load_file(path, 0, &why);
+	int ret;
+
+	*state = (struct srv6_testbed_state){};
+	if (root)
+		ret = read_state(root, state, err);
+	else
+		ret = srv6_refused(err, 0, "%s", why.text);
+	json_decref(root);
+
+	if (ret)
+		srv6_context(err, "%s is damaged, or from a newer srv6ctl", path);
+	else if (state->saved.out_of_memory)
+		ret = srv6_no_memory(err);
+	if (ret)
+		srv6_settings_free(&state->saved);
 	return ret;
 }
 
-int srv6_testbed_restore(struct srv6_nl *nl, const json_t *saved, struct srv6_error *err)
+int srv6_testbed_load(struct srv6_testbed_state *state, struct srv6_error *err)
 {
-	char path[PATH_MAX], failures[2048] = "";
+	char path[PATH_MAX];
 
-	for (enum restore_phase phase = 0; phase < NRESTORE_PHASES; phase++) {
-		for (size_t i = json_array_size(saved); i--;) {
-			const json_t *setting = json_array_get(saved, i);
-			const char *dev = srv6_setting_text(setting, "dev");
+	*state = (struct srv6_testbed_state){};
+	state_path(path);
+	if (access(path, F_OK) && errno == ENOENT)
+		return 0;
+	if (srv6_testbed_read(path, state, err))
+		return -1;
+	return 1;
+}
 
-			if (setting_phase(setting) == phase && (!*dev || if_nametoindex(dev)) &&
-			    srv6_setting_set(nl, setting, err) && !is_absent(err))
-				srv6_append(failures, sizeof(failures), "\n  %s %s %s: %s",
-					    srv6_setting_text(setting, "kind"), dev,
-					    srv6_setting_text(setting, "name"), err->text);
+json_t *srv6_setting_to_json(const struct srv6_setting *setting)
+{
+	return json_pack("{ss so so so}", "kind", setting->kind_name, "dev",
+			 srv6_json_text(setting->dev), "name", srv6_json_text(setting->name),
+			 "value", srv6_json_text(setting->value));
+}
+
+static json_t *settings_to_json(const struct srv6_settings *settings)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; i < settings->count; i++) {
+		json_t *setting = srv6_setting_to_json(&settings->all[i]);
+
+		if (json_array_append_new(list, setting)) {
+			json_decref(list);
+			return NULL;
 		}
 	}
-	if (*failures)
-		return srv6_refused(
-			err, 0,
-			"these could not be restored, so the saved state is kept for another try:%s",
-			failures);
-	return unlink(state_path(path)) ? srv6_refused(err, errno, "cannot remove %s", path) : 0;
+	return list;
+}
+
+static json_t *testbed_to_json(const struct srv6_testbed *testbed)
+{
+	json_t *mtu = testbed->has_mtu ? json_integer(testbed->mtu) : NULL;
+
+	return json_pack("{ss ss ss si si si sb so* sb}", "in", testbed->in, "out", testbed->out,
+			 "peer_mac", testbed->peer_mac, "cpu", testbed->cpu, "ring", testbed->ring,
+			 "vlan", testbed->vlan, "reorder_hdr", testbed->reorder_hdr, "mtu", mtu,
+			 "srperf", testbed->srperf);
+}
+
+int testbed_state_store(const struct srv6_testbed_state *state, struct srv6_error *err)
+{
+	json_t *root = json_pack("{si so so}", "format", STATE_FORMAT, "testbed",
+				 testbed_to_json(&state->testbed), "saved",
+				 settings_to_json(&state->saved));
+	char path[PATH_MAX], temporary[PATH_MAX];
+	int ret = -1;
+
+	state_path(path);
+	srv6_path(temporary, "%s.new", path);
+	if (root)
+		ret = json_dump_file(root, temporary, JSON_INDENT(1));
+	if (!ret)
+		ret = rename(temporary, path);
+	if (ret)
+		srv6_refused(err, errno, "cannot write %s", path);
+	json_decref(root);
+	return ret;
+}
+
+int testbed_state_remove(struct srv6_error *err)
+{
+	char path[PATH_MAX];
+
+	state_path(path);
+	if (unlink(path))
+		return srv6_refused(err, errno, "cannot remove %s", path);
+	return 0;
 }

@@ -4,7 +4,6 @@
 
 load ../helpers
 
-# shellcheck disable=SC2016 # the guest's shell expands it
 SNAPSHOT='snapshot() {
 	for dev; do
 		ethtool -k $dev; ethtool -a $dev | grep -i auto; ethtool -g $dev; ethtool -l $dev
@@ -13,6 +12,7 @@ SNAPSHOT='snapshot() {
 	ip neigh show nud permanent; ip sr tunsrc show
 	grep . /proc/sys/net/ipv[46]/conf/*/forwarding /proc/sys/net/ipv6/seg6_flowlabel
 }
+state=/run/srv6ctl/testbed-$(stat -Lc %i /proc/self/ns/net).json
 up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22)'
 
 @test "on two e1000e, up shows in ethtool, sysctl and /proc/irq, and down restores it all" {
@@ -64,7 +64,7 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 			is "$(snapshot eth0 eth1)" "$before"
 
 			"${up[@]}" >/dev/null &
-			until compgen -G '/run/srv6ctl/testbed-*.json' >/dev/null; do :; done
+			until [[ -e $state ]]; do :; done
 			kill -KILL $! 2>/dev/null || true
 			srv6ctl testbed down
 			is "$(snapshot eth0 eth1)" "$before"
@@ -110,7 +110,51 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 	END
 }
 
-# with_fibre: runs the script on stdin in a guest that has the driver of tests/drivers/fibre.c.
+@test "a damaged state changes nothing, and an unknown kind of setting does not stop the rest" {
+	in_guest <<-END
+		$SNAPSHOT
+		sample='$TESTS/samples/testbed-1.json'
+		$(cat <<-'SCRIPT'
+			dummies eth0 eth1
+			ip sr tunsrc set 12:3::2
+			mkdir -p /run/srv6ctl
+			trap 'rm -f $state' EXIT
+			jq 'del(.saved[13].value)' "$sample" >$state
+			fails 2 "'saved[13].value' is missing" srv6ctl testbed down
+			is "$(ip sr tunsrc show)" 'tunsrc addr 12:3::2'
+
+			jq '.saved += [{kind: "later", dev: "eth0", name: "", value: "x"}]' "$sample" >$state
+			fails 2 "unknown kind of setting 'later'" srv6ctl testbed down
+			is "$(ip sr tunsrc show)" 'tunsrc addr ::'
+			[[ -e $state ]]
+		SCRIPT
+		)
+	END
+}
+
+@test "the JSON of status and of the saved state has each setting with its values" {
+	run -0 in_guest <<-END
+		$SNAPSHOT
+		$(cat <<-'SCRIPT'
+			dummies eth0 eth1
+			"${up[@]}" --ring 1024 &>/dev/null
+			ip sr tunsrc set fd00::1
+			srv6ctl --json testbed status || is $? 3
+			cat $state
+			srv6ctl testbed down
+		SCRIPT
+		)
+	END
+	holds '.[0].settings | map(select(.state == "differs")) ==
+		[{kind: "tunsrc", dev: "", name: "", value: "12:3::2", actual: "fd00::1", state: "differs"}]'
+	holds '.[0].settings | map(select(.kind == "ring") | [.value, .state]) | unique == [["rx 1024 tx 1024", "lacking"]]'
+	holds '.[0].hazards | any(. == "eth1 is no PCI device, so it has no interrupt to pin")'
+	holds '.[1].format == 1 and .[1].testbed == {in: "eth0", out: "eth1", peer_mac: "02:00:00:00:11:22",
+		cpu: 1, ring: 1024, vlan: 0, reorder_hdr: true, mtu: 4000, srperf: false}'
+	holds '.[1].saved | map(select(.kind == "mtu")) == [{kind: "mtu", dev: "eth1", name: "", value: "1500"}]'
+}
+
+# with_fibre: runs the script on stdin in a guest that has the driver of drivers/fibre.c.
 with_fibre() {
 	cp -r "$TESTS/cli/drivers" .
 	env -u MAKEFLAGS make -s -C "$(srv6bench lab --prepare --kernel "$KERNEL" --json | jq -r .build)" \

@@ -174,15 +174,16 @@ static int prepare(struct generator *generator, size_t index, struct srv6_error 
 
 static int load_testbed(struct tester *tester, struct srv6_error *err)
 {
-	json_t *saved;
-	const int is_up = srv6_testbed_load(&tester->testbed, &saved, err);
+	struct srv6_testbed_state state;
+	const int is_up = srv6_testbed_load(&state, err);
 
 	if (is_up < 0)
 		return -1;
 	if (!is_up)
 		return srv6_refused(err, 0,
 				    "T-Rex needs a testbed; run 'srv6ctl testbed up' first");
-	json_decref(saved);
+	tester->testbed = state.testbed;
+	srv6_settings_free(&state.saved);
 	return 0;
 }
 
@@ -215,13 +216,12 @@ static int parse_ports(const char *text, unsigned int ports[2], struct srv6_erro
 
 static struct texts list_hazards(const struct tester *tester)
 {
-	json_t *sentences = srv6_testbed_hazards(tester->nl, &tester->testbed), *sentence;
 	struct texts hazards = texts_present();
-	size_t i;
+	struct srv6_hazards found;
 
-	json_array_foreach(sentences, i, sentence)
-		texts_add(&hazards, "%s", json_string_value(sentence));
-	json_decref(sentences);
+	srv6_testbed_hazards(tester->nl, &tester->testbed, &found);
+	for (size_t i = 0; i < found.count; i++)
+		texts_add(&hazards, "%s", found.texts[i]);
 	return hazards;
 }
 

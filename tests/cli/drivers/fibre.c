@@ -13,6 +13,7 @@
 #include <linux/module.h>
 #include <net/rtnetlink.h>
 
+/* A test clears it to pull the cable: a link that is reset then stays down. */
 static bool cabled = true;
 module_param(cabled, bool, 0644);
 
@@ -72,8 +73,10 @@ static int set_pause(struct net_device *dev, struct ethtool_pauseparam *pause)
 	if (pause->autoneg && netif_carrier_ok(dev))
 		return -EINVAL;
 	fibre->requested = *pause;
-	fibre->requested.rx_pause |= pause->autoneg;
-	fibre->requested.tx_pause |= pause->autoneg;
+	if (pause->autoneg) {
+		fibre->requested.rx_pause = 1;
+		fibre->requested.tx_pause = 1;
+	}
 	return reset_link(dev);
 }
 
@@ -127,7 +130,11 @@ static void setup(struct net_device *dev)
 	netif_carrier_off(dev);
 
 	*fibre = (struct fibre){
-		dev, .requested = all_on, .in_effect = all_on, .rx_ring = 512, .tx_ring = 512,
+		.dev = dev,
+		.requested = all_on,
+		.in_effect = all_on,
+		.rx_ring = 512,
+		.tx_ring = 512,
 	};
 	INIT_DELAYED_WORK(&fibre->link_up, link_up);
 }
