@@ -155,6 +155,23 @@ on_router() {
 	END
 }
 
+@test "doctor: IPv4 forwarding, and a sysctl of a device with a dot in its name" {
+	on_router <<-'END'
+		srv6ctl route add 10.1.0.0/16 segs f1:: dev out
+		ip addr add 198.18.0.9/32 dev in
+		echo 0 >/proc/sys/net/ipv4/ip_forward
+		dropped 10.1.0.1
+		finds 3 'net.ipv4.ip_forward is off'
+		mend; passes 10.1.0.1; healthy
+
+		dummies d.5
+		echo 1 >/proc/sys/net/ipv6/conf/all/seg6_enabled
+		finds 3 'off on every device'
+		mend; healthy
+		is "$(</proc/sys/net/ipv6/conf/d.5/seg6_enabled)" 1
+	END
+}
+
 @test "doctor: faults come before notes, and each cause is told once, with its number of routes" {
 	run -0 on_router <<-'END'
 		srv6ctl batch <<<'route add a::/64 mode l2encap segs f1:: dev out

@@ -100,6 +100,20 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 	END
 }
 
+@test "a default route from a router advertisement is refused, on whichever device" {
+	in_guest <<-END
+		$SNAPSHOT
+		$(cat <<-'SCRIPT'
+			dummies eth0 eth1 other
+			ip -6 route add default via fe80::1 dev other proto ra
+			fails 1 'router advertisement' "${up[@]}" --dry-run
+			ip -6 route replace default via fe80::1 dev other proto static
+			has "$("${up[@]}" --dry-run)" 'would change'
+		SCRIPT
+		)
+	END
+}
+
 @test "a saved state of format 1 is restored" {
 	in_guest <<-END
 		dummies eth0 eth1

@@ -168,3 +168,32 @@ load module
 		has "$(probe "$load dst=c::2 ms=100")" 'offered=20 sent=20 received=0 '
 	END
 }
+
+@test "a batch's sample is the mean of its look-ups, and not their sum" {
+	in_guest <<-'END'
+		router
+		median() { probe "fib6 dst=f1::1 samples=200 batch=$1" | grep -oP ' 50th=\K\d+'; }
+		single=$(median 1)
+		batched=$(median 256)
+		((batched > 0 && batched < 16 * single))
+	END
+}
+
+@test "each flow has a destination of its own, and a right checksum" {
+	in_guest <<-'END'
+		router
+		probe 'packet dev=in dst=f1::2 flows=5 samples=10' >/dev/null
+		has "$(captured | tcpdump -nvvr - 2>&1)" '> f1::6.9: [udp sum ok]'
+	END
+}
+
+@test "a run fails as soon as its output changes" {
+	in_guest <<-'END'
+		router
+		start_long_run 'packet dev=in dst=b::2' 20
+		ip route replace b::/64 encap seg6 mode encap segs f1::,f2:: dev out
+		timeout 20 tail -s 0.1 --pid=$running -f /dev/null || kill $running
+		wait $running || true
+		is "$(<$files/result)" 'error: the output changed during the run'
+	END
+}
