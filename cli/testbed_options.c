@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The options of `srv6ctl testbed up`. The parser of global options leaves these among the words. */
+/*
+ * The options of `srv6ctl testbed up`. The parser of global options leaves these among the words.
+ */
 #include <sys/param.h>
 
 #include <srv6/file.h>

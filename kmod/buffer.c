@@ -29,7 +29,9 @@ struct sk_buff *buffer_fill(struct buffer *buffer, const struct frame *frame, u3
 	while (before_frame + frame->len > SKB_WITH_OVERHEAD(size))
 		size *= 2;
 
-	/* As the driver does: keep the page while nobody else holds it, so a free is one decrement. */
+	/*
+	 * As the driver does: keep the page while nobody else holds it, so a free is one decrement.
+	 */
 	if (!buffer->page || page_ref_count(buffer->page) != 1) {
 		buffer_release(buffer);
 		buffer->page = dev_alloc_pages(get_order(size));

@@ -23,8 +23,9 @@
 
 /*
  * Rows of the table in counters.c: the tracepoints that can fire when a buffer's head is allocated.
- * Before 6.1 no head is from a cache of its own, but kmalloc() has a second tracepoint. Those of 6.0
- * pass other arguments, so there the row is one that cannot be attached, and nothing is counted.
+ * Before 6.1 no head is from a cache of its own, but kmalloc() has a second tracepoint. Those of
+ * 6.0 pass other arguments, so there the row is one that cannot be attached, and nothing is
+ * counted.
  */
 /* clang-format off */
 #if COMPAT_SINCE(6, 1)

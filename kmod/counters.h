@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Exact counts of what a packet costs, from tracepoints. They take time, so never in a timed pass. */
+/*
+ * Exact counts of what a packet costs, from tracepoints. They take time, so never in a timed pass.
+ */
 #ifndef KMOD_COUNTERS_H
 #define KMOD_COUNTERS_H
 

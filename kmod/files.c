@@ -205,8 +205,8 @@ static int blob_append(struct blob *blob, size_t max, const char __user *buf, si
 }
 
 /*
- * The first write to an open file starts afresh, and each later one must go on where the last ended.
- * A failed write empties the blob, since half a list would be taken for a whole one.
+ * The first write to an open file starts afresh, and each later one must go on where the last
+ * ended. A failed write empties the blob, since half a list would be taken for a whole one.
  */
 static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf, size_t len,
 			  loff_t *pos)

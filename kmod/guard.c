@@ -3,10 +3,10 @@
  * The guard probe: whether a tagged frame makes this kernel write outside its buffer.
  *
  * Before commit 87cd6b717e40, a tunnel kept room for the outgoing link's header but rebuilt the
- * incoming one. That is longer if it is from a VLAN with reorder_hdr off. At some headrooms its 16-bit
- * offset then went below 0, and the header was copied to 64 KB past the buffer's start. The probe
- * sends from a buffer so large that this place is still inside. If the kernel reallocates the buffer,
- * the new one is as large.
+ * incoming one. That is longer if it is from a VLAN with reorder_hdr off. At some headrooms its
+ * 16-bit offset then went below 0, and the header was copied to 64 KB past the buffer's start. The
+ * probe sends from a buffer so large that this place is still inside. If the kernel reallocates the
+ * buffer, the new one is as large.
  */
 #include <linux/if_vlan.h>
 #include <linux/random.h>
@@ -41,7 +41,7 @@ static void find_stray_header(const struct sk_buff *skb, void *arg)
 /* Sends one packet, and tells whether the kernel wrote where it must not. */
 static int try_once(struct run *run, struct sender *sender, bool *damaged)
 {
-	const u32 frame_end = sender->headroom + sender->frame.len + TAIL_SLACK;
+	const u32 untouched_from = sender->headroom + sender->frame.len + TAIL_SLACK;
 	u8 *source_mac = sender->frame.bytes + ETH_ALEN;
 	struct search search = { source_mac };
 	u8 saved[ETH_ALEN];
@@ -55,7 +55,7 @@ static int try_once(struct run *run, struct sender *sender, bool *damaged)
 	if (err)
 		return err;
 
-	*damaged = search.found || buffer_is_damaged(&sender->buffer, frame_end);
+	*damaged = search.found || buffer_is_damaged(&sender->buffer, untouched_from);
 	if (*damaged)
 		has_shown_fault = true;
 	return 0;
@@ -149,7 +149,9 @@ int guard_permit(struct run *run, struct sender *sender)
 {
 	if (!frame_is_tagged(&sender->frame))
 		return 0;
-	/* A patched kernel may have the fault in one mode only, so this very packet is tried too. */
+	/*
+	 * A patched kernel may have the fault in one mode only, so this very packet is tried too.
+	 */
 	if (has_been_swept && !has_shown_fault) {
 		const int err = try_own_packet(run, sender);
 

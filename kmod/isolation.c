@@ -36,7 +36,9 @@ static bool disturbs(const struct net_device *dev, unsigned long event)
 		return event == NETDEV_GOING_DOWN || event == NETDEV_UNREGISTER;
 	if (watched.allows_real_devices)
 		return false;
-	/* A VLAN's parent can leave for another namespace, but goes down first, and the VLAN too. */
+	/*
+	 * A VLAN's parent can leave for another namespace, but goes down first, and the VLAN too.
+	 */
 	return event == NETDEV_PRE_UP && leads_out(dev);
 }
 

@@ -6,8 +6,8 @@
 #include "run.h"
 
 /*
- * Returns the device of dev= (loopback if none is named), held until isolation_end(), or an ERR_PTR.
- * Until then, any change of devices that matters to the run sets run->disturbed.
+ * Returns the device of dev= (loopback if none is named), held until isolation_end(), or an
+ * ERR_PTR. Until then, any change of devices that matters to the run sets run->disturbed.
  */
 struct net_device *isolation_begin(struct run *run, bool allows_real_devices);
 void isolation_end(void);

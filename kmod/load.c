@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The load probe. The generator, which is the writer's task, puts frames into a queue at a steady
- * rate, as a NIC would. The forwarder, a thread on another CPU, takes them out and receives them, as
- * a driver's poll would. A frame that finds the queue full is dropped.
+ * rate, as a NIC would. The forwarder, a thread on another CPU, takes them out and receives them,
+ * as a driver's poll would. A frame that finds the queue full is dropped.
  *
- * The queue has one producer and one consumer, so it needs no lock. Each counter has one writer, and
- * the generator reads the forwarder's only after that has stopped.
+ * The queue has one producer and one consumer, so it needs no lock. Each counter has one writer,
+ * and the generator reads the forwarder's only after that has stopped.
  */
 #include <linux/etherdevice.h>
 #include <linux/kthread.h>

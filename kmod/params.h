@@ -80,10 +80,10 @@ struct param_key {
 /* Keys for a field that is a u32, a bool, an enum, a struct address and a device's name. */
 /* clang-format off */
 #define NUMBER_KEY(name, offset, least, most) \
-	{ name, offset, param_parse_number, .min = least, .max = most }
+	{ name, offset, param_parse_number, .min = (least), .max = (most) }
 #define SWITCH_KEY(name, offset, off_word, on_word) \
-	{ name, offset, param_parse_switch, .off = off_word, .on = on_word }
-#define CHOICE_KEY(name, offset, words) { name, offset, param_parse_choice, .choices = words }
+	{ name, offset, param_parse_switch, .off = (off_word), .on = (on_word) }
+#define CHOICE_KEY(name, offset, words) { name, offset, param_parse_choice, .choices = (words) }
 #define ADDRESS_KEY(name, offset) { name, offset, param_parse_address }
 #define DEVICE_KEY(name, offset) { name, offset, param_parse_device }
 /* clang-format on */

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The table of probes. A probe is one thing that the module can measure, and the first word of a
- * control line names it. Code outside a probe's own file asks what it can do, and never which it is.
+ * control line names it. Code outside a probe's own file asks what it can do, and never which it
+ * is.
  *
  * To add one, define `const struct probe NAME_probe` in a new file, and list NAME below.
  */
@@ -24,8 +25,8 @@ struct probe {
 	/* The keys that it takes, in the order in which an error lists them. NULL ends the list. */
 	const struct param_key *const *keys;
 	/*
-	 * Its parameters before any key is read. A probe with keys of its own has a struct for them,
-	 * whose first member is this one. params_size is the size of the whole.
+	 * Its parameters before any key is read. A probe with keys of its own has a struct for
+	 * them, whose first member is this one. params_size is the size of the whole.
 	 */
 	const struct params *defaults;
 	size_t params_size;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each packet gets a fresh skb, which is made before the window opens. The three time_ functions are
- * the windows. They are never inlined, so that no code from around them can move inside.
+ * Each packet gets a fresh skb, which is made before the window opens. The three time_ functions
+ * are the windows. They are never inlined, so that no code from around them can move inside.
  */
 #include <linux/etherdevice.h>
 #include <linux/sched.h>

@@ -28,7 +28,9 @@ int sender_run(struct run *run, sender_work *work);
 int sender_send(struct run *run, void *sender, int index, u32 *sample);
 /* Sends a packet of the last flow, untimed, and has the sink show it to `inspect`. */
 int sender_inspect(struct run *run, struct sender *sender, sink_inspector *inspect, void *arg);
-/* Sends so many, untimed, and adds to `counters`. Returns -EOPNOTSUPP if the kernel cannot count. */
+/*
+ * Sends so many, untimed, and adds to `counters`. Returns -EOPNOTSUPP if the kernel cannot count.
+ */
 int sender_count(struct run *run, struct sender *sender, struct counters *counters, int packets);
 /* A route's dst_cache misses until the jiffy in which the route was made has passed. */
 void sender_let_routes_settle(void);

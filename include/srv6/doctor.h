@@ -21,7 +21,7 @@ struct srv6_finding {
 	char *subject; /* what tells it from that check's other findings */
 	enum srv6_finding_level level;
 	char *message;
-	char *fix; /* most often a shell command, with any blanks in capitals; NULL if there is none */
+	char *fix; /* most often a command, with any blanks in capitals; may be NULL */
 	size_t routes; /* 0 if it is about the host */
 };
 

@@ -226,7 +226,9 @@ static void check_mtu(struct doctor *doctor)
 		   ETH_DATA_LEN + out->overhead);
 }
 
-/* An IPv4 route with segments, in a VRF, is the way back for packets that are decapsulated into it. */
+/*
+ * An IPv4 route with segments, in a VRF, is the way back for packets that are decapsulated into it.
+ */
 static void record_return_route(struct doctor *doctor, const struct srv6_device *vrf)
 {
 	const struct srv6_device *dev;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Checks of the host's sysctls, devices and kernel. Many sysctls count by the device that a packet
- * comes in on, and nothing tells us which that will be. So one counts as on if any device has it on.
+ * comes in on, and nothing tells us which that will be. So one counts as on if any device has it
+ * on.
  */
 #include <sys/param.h>
 

@@ -58,14 +58,18 @@ void settings_add_interrupts(struct srv6_settings *settings, const char *dev, ui
 
 /* An unknown name gives a kind that fails whenever it is read or set. */
 const struct srv6_setting_kind *setting_kind_named(const char *name);
-/* These two set settings->out_of_memory if they fail. A NULL value is for one that is only saved. */
+/*
+ * These two set settings->out_of_memory if they fail. A NULL value is for one that is only saved.
+ */
 void settings_append(struct srv6_settings *settings, const struct srv6_setting *setting);
 void settings_add(struct srv6_settings *settings, const struct srv6_setting_kind *kind,
 		  const char *dev, const char *name, const char *value);
 /* Whether the list has that setting, with whatever value. */
 bool settings_contain(const struct srv6_settings *settings, const struct srv6_setting_kind *kind,
 		      const char *dev, const char *name);
-/* Sets it if it differs, and makes sure that it took, unless that shows only once the link is up. */
+/*
+ * Sets it if it differs, and makes sure that it took, unless that shows only once the link is up.
+ */
 int setting_apply(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err);
 
 SRV6_PRINTF(2, 3) void setting_format(char text[SETTING_TEXT], const char *format, ...);

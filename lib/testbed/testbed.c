@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Setting a testbed up, and restoring the machine. No setting is changed before its earlier value is
- * in the file of saved state. A value that is in the file is never replaced, so after several runs
- * of `up` it is still the one from before the first.
+ * Setting a testbed up, and restoring the machine. No setting is changed before its earlier value
+ * is in the file of saved state. A value that is in the file is never replaced, so after several
+ * runs of `up` it is still the one from before the first.
  */
 #include <errno.h>
 

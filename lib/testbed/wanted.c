@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The settings that make a machine a testbed. Their order matters: they are set in it, and restored
- * in its reverse. Whatever a setting changes on the side is listed before it, with no value, so that
- * it is saved, and is restored afterwards.
+ * in its reverse. Whatever a setting changes on the side is listed before it, with no value, so
+ * that it is saved, and is restored afterwards.
  */
 #include <glob.h>
 #include <linux/ethtool.h>
