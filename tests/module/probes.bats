@@ -190,7 +190,7 @@ load module
 @test "a run fails as soon as its output changes" {
 	in_guest <<-'END'
 		router
-		start_long_run 'packet dev=in dst=b::2' 20
+		start_long_run 'packet dev=in dst=b::2'
 		ip route replace b::/64 encap seg6 mode encap segs f1::,f2:: dev out
 		timeout 20 tail -s 0.1 --pid=$running -f /dev/null || kill $running
 		wait $running || true
