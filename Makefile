@@ -21,7 +21,7 @@ BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle
 includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 libs = $(shell $(PKG_CONFIG) --libs $(1))
 
-LIB_SOURCES := $(wildcard lib/*.c lib/*/*.c)
+LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
 CTL_SOURCES := $(wildcard cli/*.c)
 BENCH_SOURCES := $(wildcard microbench/*/*.c microbench/*/*/*.c) kmod/stats.c
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c tests/fuzz/*.c)

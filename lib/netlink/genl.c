@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <netlink/genl/genl.h>
 
-#include "genl.h"
+#include <srv6/genl.h>
 
 int genl_read(const struct nlmsghdr *reply, int type, void *data, int len, struct srv6_error *err)
 {

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <srv6/hmac.h>
 
-#include "genl.h"
+#include <srv6/genl.h>
 
 #define ENOTSUPP 524 /* the kernel's own, which escapes here */
 

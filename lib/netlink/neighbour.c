@@ -6,7 +6,7 @@
 
 #include <srv6/link.h>
 
-#include "object.h"
+#include "libnl.h"
 
 int srv6_mac_parse(const char *word, uint8_t mac[ETH_ALEN], struct srv6_error *err)
 {

@@ -4,7 +4,7 @@
 
 #include <srv6/link.h>
 
-#include "object.h"
+#include "libnl.h"
 
 int srv6_link_parse_name(const char *word, char name[IFNAMSIZ], struct srv6_error *err)
 {

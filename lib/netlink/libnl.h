@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* libnl builds and parses these messages. They travel by our socket, for the sake of its errors. */
-#ifndef LIB_OBJECT_H
-#define LIB_OBJECT_H
+#ifndef LIB_NETLINK_LIBNL_H
+#define LIB_NETLINK_LIBNL_H
 
 #include <netlink/msg.h>
 

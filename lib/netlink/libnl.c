@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "object.h"
+#include "libnl.h"
 
 struct walk {
 	object_visitor *visit;

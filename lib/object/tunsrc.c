@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <srv6/tunsrc.h>
 
-#include "genl.h"
+#include <srv6/genl.h>
 
 static int read_address(const struct nlmsghdr *reply, void *addr, struct srv6_error *err)
 {

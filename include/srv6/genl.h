@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The kernel's SEG6 family of generic netlink. */
-#ifndef LIB_GENL_H
-#define LIB_GENL_H
+#ifndef SRV6_GENL_H
+#define SRV6_GENL_H
 
 #include <linux/seg6_genl.h>
 #include <srv6/netlink.h>
