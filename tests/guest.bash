@@ -81,15 +81,18 @@ start_long_run() {
 	done
 }
 
-# All that srv6ctl can change, as ip sees it.
+# All that srv6ctl can change, as ip sees it. The routes that the kernel makes for a device's own
+# link-local address are left out, since they come a while after the device does.
 kernel_state() {
-	ip -d -batch - <<<'route show table all
+	local state
+	# Bash does not stop at a failure inside $(...), so a state that cannot be read equals no other.
+	state=$(ip -d -batch - <<<'route show table all
 		nexthop show
 		neigh show nud permanent
 		sr tunsrc show
 		sr hmac show
-		link show' | grep -v -e fe80:: -e ff00:: || true
-	ip -6 route show table all via fe80::1
+		link show') || state="unreadable $SRANDOM"
+	grep -vE '^[a-z]+ (fe80|ff00)::[^ ]* dev .*proto kernel' <<<"$state"
 	ip -o addr show scope global | sed 's/ tentative//'
 }
 

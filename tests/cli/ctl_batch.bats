@@ -115,3 +115,42 @@ load ../helpers
 		is "$(ip -6 route | grep -c seg6)" 9999
 	END
 }
+
+@test "the state that these tests compare shows each thing that an undo could get wrong" {
+	in_guest <<-'END'
+		dummies d0
+		ip -batch - <<<'route add fd01::/16 nexthop via fe80::1 dev d0 nexthop via fe80::2 dev d0 weight 1
+			route add fd02::/16 via fe80::2 dev d0
+			route add fe80:1::/32 dev d0
+			nexthop add id 1 via fe80::2 dev d0'
+		for change in 'route replace fd01::/16 nexthop via fe80::1 dev d0 nexthop via fe80::2 dev d0 weight 9' \
+			'route replace fd02::/16 via fe80::3 dev d0' 'route del fe80:1::/32' \
+			'nexthop replace id 1 via fe80::3 dev d0' 'neigh add fe80::2 lladdr 02:00:00:00:00:01 dev d0'; do
+			before=$(kernel_state)
+			ip $change
+			[[ $(kernel_state) != "$before" ]] || { echo "not seen: $change" && false; }
+		done
+	END
+}
+
+@test "an undo brings back weights, a nexthop's protocol, the order of siblings, and a missing key" {
+	in_guest <<-'END'
+		dummies d0 d1
+		ip -batch - <<<'route add fd01::/16 nexthop via fe80::1 dev d0 nexthop via fe80::2 dev d0 weight 1
+			nexthop add id 1 dev d0 proto static
+			route add 10.1.0.0/16 dev d0
+			route append 10.1.0.0/16 dev d1
+			route add 10.2.0.0/16 dev d0 proto static'
+		echo secret >/run/key.$$
+		before=$(kernel_state)
+		fails 2 'the earlier state is restored' srv6ctl batch <<<"
+			route replace fd01::/16 nexthop via fe80::1 dev d0 nexthop via fe80::2 dev d0 weight 9
+			nexthop replace id 1 dev d0 proto bgp
+			nexthop replace id 2 dev d0
+			route del 10.1.0.0/16 dev d0
+			route replace 10.2.0.0/16 dev d0 proto bgp
+			hmac set 5 sha1 file /run/key.$$
+			route add 10.99.0.0/16 via 10.99.99.99"
+		is "$(kernel_state)" "$before"
+	END
+}
