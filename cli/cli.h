@@ -1,21 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What srv6ctl's subcommands share. */
+/*
+ * What srv6ctl's subcommands share. A subcommand is a struct subcommand in a file of its own, and a
+ * row of the table in main.c. Each kind of object in <srv6/object.h> is one too, through object.c.
+ */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
 #include <srv6/json.h>
 #include <srv6/print.h>
 
-struct cli {
-	struct srv6_words words; /* those not read yet */
-	struct srv6_nl *nl;
-	int family;
-	bool json, pretty, stats, dry_run, force, secrets, features;
-	struct srv6_printer printer;
-	struct srv6_error *err;
-};
-
-/* The options that only some commands have a use for. */
+/* The options that only some subcommands take. */
 enum option_use {
 	USES_IPV4 = 1 << 0,
 	USES_IPV6 = 1 << 1,
@@ -26,44 +20,46 @@ enum option_use {
 	USES_FAMILY = USES_IPV4 | USES_IPV6,
 };
 
-/* Each function returns an exit status, or -1. */
+struct cli {
+	struct srv6_words words; /* those not read yet, with the options taken out */
+	int object_row; /* in srv6_objects[], if the subcommand is a kind of object */
+	struct srv6_nl *nl;
+	int family;
+	bool json, pretty, stats, dry_run, force, secrets, features;
+	struct srv6_printer printer;
+	struct srv6_error *err;
+};
+
 struct subcommand {
 	const char *name;
 	const char *summary;
-	const char *help;
+	const char *help; /* has a line that starts with "Example" */
 	bool lists_modes; /* in its help */
-	unsigned int uses; /* enum option_use: those that any of its commands honours */
+	unsigned int uses; /* enum option_use; any other of those options is refused */
+	/* Returns an exit status, or -1 with cli->err set. */
 	int (*run)(struct cli *cli);
-	/* An object of the model has these instead. */
-	int (*show)(struct cli *cli, const struct srv6_change *query);
-	int (*preview)(struct cli *cli, const struct srv6_change *change);
 };
 
-extern const struct subcommand route_command, nexthop_command, tunsrc_command, hmac_command,
-	vlan_command, vrf_command, batch_command, export_command, diff_command, apply_command,
+extern const struct subcommand batch_command, export_command, diff_command, apply_command,
 	doctor_command, testbed_command;
 
-/* Takes the options, from anywhere, and leaves the other words in cli->words. */
+/* The options that main() itself acts on. */
 struct options {
 	const char *netns, *batch;
 	bool help, version;
 };
 
+/* Takes the options, from anywhere, and leaves the other words in cli->words. */
 int options_parse(int argc, char **argv, struct cli *cli, struct options *options);
 /* Refuses any option that was given and is not among `uses`. `command` is for the message. */
 int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *command);
 
-/* Reads the rest of a command about an object, and carries it out. */
-int run_object(struct cli *cli, enum srv6_object object, const struct subcommand *command);
-/* What follows a route in `route get`. */
-int print_way(struct cli *cli, const struct srv6_route *query);
+/* The subcommand of a kind of object. It needs cli->object_row. */
+struct subcommand object_command(const struct srv6_object *object);
 
-/* A list opens with its first item, so that an early error leaves stdout empty. */
-void item_begin(struct cli *cli, const char *action);
-int item_end(struct cli *cli);
-int list_end(struct cli *cli);
-
-/* Prints the value and releases it. */
+/* Ends a listing, and says if anything in it was incomplete. */
+void print_list_end(struct cli *cli);
+/* Prints the value and releases it. NULL is taken as a failed allocation. */
 int print_json(const struct cli *cli, json_t *value);
 /* A line on stderr that is not an error. */
 SRV6_PRINTF(1, 2) void print_note(const char *format, ...);

@@ -1,22 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl: the way to a subcommand. */
+/* srv6ctl: reads the options, finds the subcommand, and turns its outcome into an exit status. */
 #include <errno.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
+#include <srv6/object.h>
 #include <srv6/version.h>
 
 #include "cli.h"
 
-/* The first are those of enum srv6_object. */
+/* Beside these, each kind of object is a subcommand. */
 static const struct subcommand *const commands[] = {
-	&route_command, &nexthop_command, &tunsrc_command, &hmac_command,
-	&vlan_command,	&vrf_command,	  &batch_command,  &export_command,
-	&diff_command,	&apply_command,	  &doctor_command, &testbed_command,
+	&batch_command, &export_command, &diff_command,
+	&apply_command, &doctor_command, &testbed_command,
 };
 
 static void print_usage(void)
 {
 	puts("Usage: srv6ctl [OPTION...] OBJECT COMMAND [WORD...]\n");
+	for (size_t row = 0; row < srv6_nobjects; row++)
+		if (srv6_objects[row]->commands)
+			printf("  %-18s %s\n", srv6_objects[row]->name, srv6_objects[row]->summary);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		printf("  %-18s %s\n", commands[i]->name, commands[i]->summary);
 	puts("\nOptions:\n"
@@ -33,45 +36,82 @@ static void print_usage(void)
 	     "  srv6ctl route add fd00:b::/64 segs f1::,f2:: dev eth1");
 }
 
+/* The modes of seg6, or the behaviours of seg6local, that words can make. */
+static void print_modes(const char *heading, bool local)
+{
+	char usage[128];
+
+	printf("\nENCAP     encap %s\n", heading);
+	for (size_t i = 0; i < srv6_nmodes; i++) {
+		const struct srv6_mode *mode = &srv6_modes[i];
+
+		if (mode->local == local && !(mode->needs & SRV6_BIT(SRV6_PROGRAM)))
+			printf("  %-14s%s\n", mode->name,
+			       srv6_mode_usage(mode, usage, sizeof(usage)));
+	}
+}
+
 static void print_help(const struct subcommand *command)
 {
 	const char *examples = strstr(command->help, "\nExample");
-	char usage[128];
 
 	printf("%.*s", (int)(examples - command->help), command->help);
-	for (size_t i = 0; command->lists_modes && i < srv6_nmodes; i++) {
-		const struct srv6_mode *mode = &srv6_modes[i];
-
-		if (!i || mode->local != mode[-1].local)
-			printf("\nENCAP     encap %s\n",
-			       mode->local ? "seg6local action" : "seg6 mode");
-		if (!(mode->needs & SRV6_BIT(SRV6_PROGRAM)))
-			printf("  %-14s%s\n", mode->name,
-			       srv6_mode_usage(mode, usage, sizeof(usage)));
+	if (command->lists_modes) {
+		print_modes("seg6 mode", false);
+		print_modes("seg6local action", true);
 	}
 	puts(examples);
 }
 
-/* Returns its place in commands[], or -1. */
-static int find_command(struct cli *cli)
+/* Takes its name from the words. Only objects and testbed may be abbreviated, objects first. */
+static int find_command(struct cli *cli, struct subcommand *command)
 {
 	const char *word = srv6_words_peek(&cli->words);
-	int object;
+	int row;
 
-	for (size_t i = SRV6_NOBJECTS; i < ARRAY_SIZE(commands); i++)
-		if (srv6_words_accept(&cli->words, commands[i]->name))
-			return (int)i;
-	object = srv6_object_parse(&cli->words, cli->err);
-	if (object < 0 && srv6_abbreviates(word, testbed_command.name))
-		return ARRAY_SIZE(commands) - 1;
-	return object < 0 ? srv6_hint(cli->err, "see srv6ctl --help") : object;
+	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (srv6_words_accept(&cli->words, commands[i]->name)) {
+			*command = *commands[i];
+			return 0;
+		}
+	}
+	row = srv6_object_parse(&cli->words, cli->err);
+	if (row >= 0) {
+		cli->object_row = row;
+		*command = object_command(srv6_objects[row]);
+		return 0;
+	}
+	if (!srv6_abbreviates(word, testbed_command.name))
+		return srv6_hint(cli->err, "see srv6ctl --help");
+	*command = testbed_command;
+	return 0;
+}
+
+static int run_command(struct cli *cli, const struct options *options,
+		       const struct subcommand *command)
+{
+	if (options_refuse_unused(cli, command->uses, command->name))
+		return -1;
+	if (cli->pretty && !cli->json)
+		return srv6_bad_input(cli->err, "--pretty indents JSON, so it needs --json");
+	if (options->netns && srv6_netns_enter(options->netns, cli->err))
+		return -1;
+	cli->nl = srv6_nl_open(NETLINK_ROUTE, cli->err);
+	if (!cli->nl)
+		return -1;
+	cli->printer = (struct srv6_printer){
+		.out = { .file = stdout, .json = cli->json, .pretty = cli->pretty },
+		.stats = cli->stats,
+		.secrets = cli->secrets,
+	};
+	return command->run(cli);
 }
 
 static int run(int argc, char **argv, struct cli *cli)
 {
+	static char *batch_words[2] = { "batch" };
 	struct options options = {};
-	char *batch[2] = { "batch" };
-	int row;
+	struct subcommand command;
 
 	if (options_parse(argc, argv, cli, &options))
 		return -1;
@@ -82,37 +122,27 @@ static int run(int argc, char **argv, struct cli *cli)
 	if (options.batch) {
 		if (srv6_words_end(&cli->words, cli->err))
 			return -1;
-		batch[1] = (char *)options.batch;
-		cli->words = (struct srv6_words){ memcpy(argv, batch, sizeof(batch)), 2 };
+		batch_words[1] = (char *)options.batch;
+		cli->words = (struct srv6_words){ batch_words, ARRAY_SIZE(batch_words) };
 	}
-	options.help |= srv6_words_accept(&cli->words, "help");
-	if (!cli->words.left && !options.help)
-		return srv6_bad_input(cli->err, "an object is missing; see srv6ctl --help");
+	if (srv6_words_accept(&cli->words, "help"))
+		options.help = true;
 	if (!cli->words.left) {
+		if (!options.help)
+			return srv6_bad_input(cli->err, "an object is missing; see srv6ctl --help");
 		print_usage();
 		return 0;
 	}
 
-	row = find_command(cli);
-	if (row < 0)
+	if (find_command(cli, &command))
 		return -1;
-	if (options.help || srv6_words_accept(&cli->words, "help")) {
-		print_help(commands[row]);
+	if (srv6_words_accept(&cli->words, "help"))
+		options.help = true;
+	if (options.help) {
+		print_help(&command);
 		return 0;
 	}
-	if (options_refuse_unused(cli, commands[row]->uses, commands[row]->name))
-		return -1;
-	if (cli->pretty && !cli->json)
-		return srv6_bad_input(cli->err, "--pretty indents JSON, so it needs --json");
-	if (options.netns && srv6_netns_enter(options.netns, cli->err))
-		return -1;
-	cli->nl = srv6_nl_open(NETLINK_ROUTE, cli->err);
-	if (!cli->nl)
-		return -1;
-	cli->printer = (struct srv6_printer){ { stdout, cli->json, cli->pretty },
-					      .stats = cli->stats,
-					      .secrets = cli->secrets };
-	return row < SRV6_NOBJECTS ? run_object(cli, row, commands[row]) : commands[row]->run(cli);
+	return run_command(cli, &options, &command);
 }
 
 int main(int argc, char **argv)
@@ -120,13 +150,15 @@ int main(int argc, char **argv)
 	static char buffer[1 << 16];
 	struct srv6_error err;
 	struct cli cli = { .err = &err };
+	bool written;
 	int ret;
 
 	srv6_reserve_std_fds();
 	setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof(buffer));
 	ret = run(argc, argv, &cli);
 	srv6_nl_close(cli.nl);
-	if ((fflush(stdout) || ferror(stdout)) && ret >= 0)
+	written = fflush(stdout) == 0 && !ferror(stdout);
+	if (ret >= 0 && !written)
 		ret = srv6_refused(&err, errno, "cannot write the output");
 	if (ret >= 0)
 		return ret;

@@ -1,44 +1,74 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One command about one object. */
-#include <srv6/plan.h>
+/* One command about one object, of any kind: it is shown, previewed or made. */
+#include <srv6/object.h>
+#include <srv6/transaction.h>
 #include <srv6/tunsrc.h>
 
 #include "cli.h"
 
+/* Only on a terminal, so that scripts stay quiet. */
 static void hint_at_tunsrc(const struct srv6_seg6 *seg6)
 {
 	struct srv6_error ignored;
 	struct in6_addr tunsrc;
 
-	if (seg6 && seg6->mode && seg6->mode->wraps && !srv6_seg6_has(seg6, SRV6_TUNSRC) &&
-	    isatty(STDERR_FILENO) && !srv6_tunsrc_get(&tunsrc, &ignored) &&
-	    IN6_IS_ADDR_UNSPECIFIED(&tunsrc))
+	if (!seg6 || !seg6->mode->wraps || srv6_seg6_has(seg6, SRV6_TUNSRC))
+		return;
+	if (!isatty(STDERR_FILENO) || srv6_tunsrc_get(&tunsrc, &ignored))
+		return;
+	if (IN6_IS_ADDR_UNSPECIFIED(&tunsrc))
 		print_note(
 			"hint: without 'srv6ctl tunsrc set ADDRESS', the kernel searches for a source address for every packet");
 }
 
-int run_object(struct cli *cli, enum srv6_object object, const struct subcommand *command)
+static int make(struct cli *cli, struct srv6_change *change)
 {
-	const struct srv6_scope scope = { cli->nl, cli->family, .secrets = stdin };
-	char text[SRV6_ADDR_TEXT];
-	struct srv6_change change;
-
-	if (srv6_change_parse(&cli->words, object, &scope, &change, cli->err))
+	if (options_refuse_unused(cli, USES_FAMILY, "a change, which prints nothing"))
 		return -1;
-	if (change.verb == SRV6_LIST || change.verb == SRV6_GET)
-		return command->show(cli, &change) ?: list_end(cli);
-	if (!cli->dry_run &&
-	    options_refuse_unused(cli, USES_FAMILY, "a change, which prints nothing"))
+	if (srv6_change_make(cli->nl, change, cli->err))
 		return -1;
-	if (object == SRV6_OBJECT_ROUTE && change.route.masked && change.verb != SRV6_FLUSH)
-		print_note("host bits ignored: the route is for %s",
-			   srv6_prefix_format(&change.route.dst, text));
-	if (cli->dry_run)
-		return command->preview(cli, &change) ?: list_end(cli);
-	if (srv6_change_make(cli->nl, &change, cli->err))
-		return -1;
-	if (object <= SRV6_OBJECT_NEXTHOP && srv6_verb_makes(change.verb))
-		hint_at_tunsrc(object == SRV6_OBJECT_ROUTE ? srv6_route_seg6(&change.route) :
-							     &change.nexthop.path.seg6);
+	hint_at_tunsrc(srv6_change_seg6(change));
 	return 0;
+}
+
+static int run(struct cli *cli)
+{
+	const struct srv6_scope scope = { cli->nl, cli->family, .secrets = stdin,
+					  .note = print_note };
+	struct srv6_change change;
+	int ret;
+
+	if (srv6_change_parse(&cli->words, cli->object_row, &scope, &change, cli->err))
+		return -1;
+	if (srv6_verb_only_reads(change.verb))
+		ret = srv6_change_show(&scope, &change, &cli->printer, cli->err);
+	else if (cli->dry_run)
+		ret = srv6_change_preview(&scope, &change, &cli->printer, cli->err);
+	else
+		return make(cli, &change);
+	if (ret)
+		return -1;
+	print_list_end(cli);
+	return 0;
+}
+
+struct subcommand object_command(const struct srv6_object *object)
+{
+	struct subcommand command = {
+		.name = object->name,
+		.summary = object->summary,
+		.help = object->help,
+		.lists_modes = object->lists_modes,
+		.run = run,
+	};
+
+	if (object->has_ipv4)
+		command.uses |= USES_IPV4;
+	if (object->has_ipv6)
+		command.uses |= USES_IPV6;
+	if (object->has_counters)
+		command.uses |= USES_STATS;
+	if (object->has_secrets)
+		command.uses |= USES_SECRETS;
+	return command;
 }

@@ -1,45 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Our options, and ip's spellings of them. */
+/*
+ * The options, which may stand anywhere among the words. Those of ip are taken as ip takes them:
+ * with one dash or two, and abbreviated, where the first that fits is meant. Ours are spelled out.
+ */
 #include "cli.h"
 
-enum option {
-	FAMILY,
-	IPV4,
-	IPV6,
-	STATS,
-	DETAILS,
-	ONELINE,
-	COLOR,
-	JSON,
-	PRETTY,
-	BATCH,
-	FORCE,
-	NETNS,
-	HELP,
-	VERSION,
-	OWN_VERSION,
-	DRY_RUN,
-	SECRETS,
-	FEATURES
+struct option {
+	const char *name;
+	bool whole; /* may not be abbreviated */
+	/* At most one of the rest is set. With none, the option is accepted and changes nothing. */
+	bool *flag;
+	const char **value;
+	int family;
+	bool names_family; /* in its value */
 };
 
-/* ip takes any abbreviation, with one dash or two, and the first fit. Ours, from --version on, are spelled out. */
-static const char *const names[] = {
-	"family", "4",	     "6",	"statistics", "details", "oneline",
-	"color",  "json",    "pretty",	"batch",      "force",	 "netns",
-	"help",	  "Version", "version", "dry-run",    "secrets", "features",
-};
-
-static int find_option(const char *word)
+static const struct option *find_option(const struct option *table, const char *word)
 {
-	word += 1 + (word[1] == '-');
-	if (streq(word, "stats"))
-		return STATS;
-	for (int option = 0; option < (int)ARRAY_SIZE(names); option++)
-		if (option < OWN_VERSION ? srv6_abbreviates(word, names[option]) :
-					   streq(word, names[option]))
+	if (word[0] != '-')
+		return NULL;
+	word += word[1] == '-' ? 2 : 1;
+	for (const struct option *option = table; option->name; option++) {
+		if (streq(word, option->name))
 			return option;
-	return -1;
+		if (!option->whole && srv6_abbreviates(word, option->name))
+			return option;
+	}
+	return NULL;
 }
 
 static int set_family(struct cli *cli, int family)
@@ -51,31 +38,94 @@ static int set_family(struct cli *cli, int family)
 	return 0;
 }
 
-static int set_once(const char **field, const char *name, const char *value, struct srv6_error *err)
+static int take_value(struct cli *cli, const struct option *option, const char *value)
 {
-	if (*field && !streq(*field, value))
-		return srv6_bad_input(err, "--%s is given twice: '%s' and '%s'", name, *field,
-				      value);
-	*field = value;
+	int family;
+
+	if (option->names_family) {
+		if (srv6_family_parse(value, &family, cli->err))
+			return -1;
+		return set_family(cli, family);
+	}
+	if (*option->value && !streq(*option->value, value))
+		return srv6_bad_input(cli->err, "--%s is given twice: '%s' and '%s'", option->name,
+				      *option->value, value);
+	*option->value = value;
 	return 0;
 }
 
-static int take_value(enum option option, const char *value, struct cli *cli,
-		      struct options *options)
+/* `word` is how the option was spelled, and `rest` has the words after it. */
+static int take_option(struct cli *cli, const struct option *option, const char *word,
+		       struct srv6_words *rest)
 {
-	static const char *const families[] = { "inet", "inet6" };
-	int row;
+	const char *value;
 
+	if (option->flag)
+		*option->flag = true;
+	if (option->family)
+		return set_family(cli, option->family);
+	if (!option->value && !option->names_family)
+		return 0;
+	value = srv6_words_value(rest, word, cli->err);
 	if (!value)
 		return -1;
-	if (option == NETNS)
-		return set_once(&options->netns, names[option], value, cli->err);
-	if (option == BATCH)
-		return set_once(&options->batch, names[option], value, cli->err);
-	row = srv6_choose(value, "family", families, cli->err);
-	if (row < 0)
-		return -1;
-	return set_family(cli, row ? AF_INET6 : AF_INET);
+	return take_value(cli, option, value);
+}
+
+/* After the first word, one dash may start a value such as -1, and testbed has its own options. */
+static bool must_be_option(const struct cli *cli, const char *word)
+{
+	if (word[0] != '-')
+		return false;
+	if (!cli->words.left)
+		return true;
+	return word[1] == '-' && !srv6_abbreviates(cli->words.next[0], testbed_command.name);
+}
+
+int options_parse(int argc, char **argv, struct cli *cli, struct options *options)
+{
+	const struct option table[] = {
+		{ "family", .names_family = true },
+		{ "4", .family = AF_INET },
+		{ "6", .family = AF_INET6 },
+		{ "statistics", .flag = &cli->stats },
+		{ "stats", .flag = &cli->stats },
+		/* The output always has all details, one line an object, and no colour. */
+		{ "details" },
+		{ "oneline" },
+		{ "color" },
+		{ "json", .flag = &cli->json },
+		{ "pretty", .flag = &cli->pretty },
+		{ "batch", .value = &options->batch },
+		{ "force", .flag = &cli->force },
+		{ "netns", .value = &options->netns },
+		{ "help", .flag = &options->help },
+		{ "Version", .flag = &options->version },
+		{ "version", .whole = true, .flag = &options->version },
+		{ "dry-run", .whole = true, .flag = &cli->dry_run },
+		{ "secrets", .whole = true, .flag = &cli->secrets },
+		{ "features", .whole = true, .flag = &cli->features },
+		{},
+	};
+	struct srv6_words rest = { argv + 1, argc - 1 };
+
+	/* The other words are gathered at the start of argv. */
+	cli->words.next = argv;
+	while (rest.left) {
+		const char *word = srv6_words_take(&rest);
+		const struct option *option = find_option(table, word);
+
+		if (option) {
+			if (take_option(cli, option, word, &rest))
+				return -1;
+		} else if (must_be_option(cli, word)) {
+			return srv6_bad_input(cli->err, "unknown option '%s'; see srv6ctl --help",
+					      word);
+		} else {
+			argv[cli->words.left++] = (char *)word;
+		}
+	}
+	return 0;
 }
 
 int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *command)
@@ -97,45 +147,5 @@ int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *
 		if (rows[i].given && !(uses & rows[i].use))
 			return srv6_bad_input(cli->err, "%s means nothing to %s", rows[i].name,
 					      command);
-	return 0;
-}
-
-int options_parse(int argc, char **argv, struct cli *cli, struct options *options)
-{
-	/* We always print one line and all details, and no colour. */
-	bool *const switches[ARRAY_SIZE(names)] = {
-		[STATS] = &cli->stats,	   [JSON] = &cli->json,
-		[PRETTY] = &cli->pretty,   [FORCE] = &cli->force,
-		[HELP] = &options->help,   [VERSION] = &options->version,
-		[DRY_RUN] = &cli->dry_run, [OWN_VERSION] = &options->version,
-		[SECRETS] = &cli->secrets, [FEATURES] = &cli->features,
-	};
-	struct srv6_words rest = { argv + 1, argc - 1 };
-	const char *word;
-
-	cli->words.next = argv;
-	while ((word = srv6_words_take(&rest))) {
-		const int option = word[0] == '-' ? find_option(word) : -1;
-
-		if (option == FAMILY || option == NETNS || option == BATCH) {
-			if (take_value(option, srv6_words_value(&rest, word, cli->err), cli,
-				       options))
-				return -1;
-		} else if (option == IPV4 || option == IPV6) {
-			if (set_family(cli, option == IPV4 ? AF_INET : AF_INET6))
-				return -1;
-		} else if (option >= 0) {
-			if (switches[option])
-				*switches[option] = true;
-		} else if (word[0] == '-' &&
-			   (!cli->words.left ||
-			    (word[1] == '-' && !srv6_abbreviates(argv[0], "testbed")))) {
-			/* testbed has options of its own. */
-			return srv6_bad_input(cli->err, "unknown option '%s'; see srv6ctl --help",
-					      word);
-		} else {
-			argv[cli->words.left++] = (char *)word;
-		}
-	}
 	return 0;
 }

@@ -39,6 +39,8 @@ static inline bool srv6_addr_equal(const struct srv6_addr *a, const struct srv6_
 	return !memcmp(a, b, sizeof(*a));
 }
 
+/* `inet` or `inet6` */
+int srv6_family_parse(const char *word, int *family, struct srv6_error *err);
 /* family is the one required, or AF_UNSPEC for either. */
 int srv6_addr_parse(const char *word, const char *what, int family, struct srv6_addr *addr,
 		    struct srv6_error *err);

@@ -1,63 +1,76 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One command about one object, be it from a command line or from a line of a file. */
+/*
+ * A change is one command about one object: "route add ...", from a command line or from a line
+ * of a file. An object that was found in the kernel has the same form, as the command that would
+ * make it. These functions work on any kind of object, through its row in <srv6/object.h>.
+ */
 #ifndef SRV6_CHANGE_H
 #define SRV6_CHANGE_H
 
-#include <srv6/hmac.h>
 #include <srv6/nexthop.h>
 
-enum srv6_object {
-	SRV6_OBJECT_ROUTE,
-	SRV6_OBJECT_NEXTHOP,
-	SRV6_OBJECT_TUNSRC,
-	SRV6_OBJECT_HMAC,
-	SRV6_OBJECT_VLAN,
-	SRV6_OBJECT_VRF,
-	SRV6_NOBJECTS,
-};
+struct srv6_object;
 
-/* `set` is SRV6_CHANGE for a device and SRV6_REPLACE otherwise; `unset` is SRV6_DEL. */
+extern const struct srv6_object srv6_route_object, srv6_nexthop_object;
+#define SRV6_OBJECT_ROUTE (&srv6_route_object)
+#define SRV6_OBJECT_NEXTHOP (&srv6_nexthop_object)
+
 struct srv6_change {
-	enum srv6_object object;
+	const struct srv6_object *object;
 	enum srv6_verb verb;
+	const struct nlmsghdr *message; /* what the model was decoded from, or NULL */
+	/*
+	 * The model is the struct in which a kind describes its objects, and may be private to its
+	 * file: see srv6_model(). Those that the rest of the library builds have names as well.
+	 */
 	union {
+		char model[sizeof(struct srv6_route)];
 		struct srv6_route route;
 		struct srv6_nexthop nexthop;
-		struct in6_addr tunsrc;
-		struct srv6_hmac key;
-		struct srv6_device device; /* has no name in a listing of all */
 	};
 };
 
-/* What the words of a change are read against. */
-struct srv6_scope {
-	struct srv6_nl *nl;
-	int family;
-	const struct srv6_devices *devices; /* NULL: the kernel's */
-	FILE *secrets; /* where a secret with no file comes from, or NULL */
-};
-
-static inline bool srv6_object_is_device(enum srv6_object object)
+static inline void *srv6_model(const struct srv6_change *change)
 {
-	return object == SRV6_OBJECT_VLAN || object == SRV6_OBJECT_VRF;
+	return (void *)change->model;
 }
 
-const char *srv6_object_name(enum srv6_object object);
-const char *srv6_verb_name(enum srv6_object object, enum srv6_verb verb);
+/* Returns 0, or -1 with err set. The change lasts only for the call. */
+typedef int srv6_change_visitor(const struct srv6_change *change, void *arg,
+				struct srv6_error *err);
+/* Tells the user something that is no error. */
+typedef SRV6_PRINTF(1, 2) void srv6_notifier(const char *format, ...);
 
-/* Takes `[sr] OBJECT`, abbreviated as ip allows. Returns it, or -1. */
+/* The surroundings in which words are read and objects are listed. */
+struct srv6_scope {
+	struct srv6_nl *nl;
+	int family; /* AF_UNSPEC: both */
+	const struct srv6_devices *devices; /* NULL: ask the kernel */
+	FILE *secrets; /* where a secret with no file comes from, or NULL */
+	srv6_notifier *note; /* NULL in the lines of a file */
+};
+
+/* Takes `[sr] OBJECT`, abbreviated as ip allows. Returns its row in srv6_objects[], or -1. */
 int srv6_object_parse(struct srv6_words *words, struct srv6_error *err);
 /* Takes the rest: `[COMMAND [WORD...]]`. The command is `show` if there is none. */
-int srv6_change_parse(struct srv6_words *words, enum srv6_object object,
-		      const struct srv6_scope *scope, struct srv6_change *change,
-		      struct srv6_error *err);
-void srv6_change_of_device(struct srv6_change *change, enum srv6_verb verb,
-			   const struct srv6_device *device);
+int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,
+		      struct srv6_change *change, struct srv6_error *err);
 
-/* As srv6_seg6_features(), of what it installs. */
+/* Sends the change as it is. srv6_change_make() also checks what the kernel made of it. */
+int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
+/* Turns an object that was found, or a change that made one, into the change that deletes it. */
+void srv6_change_to_delete(struct srv6_change *change);
+/* Whether the kernel has an object in the place that this one would take. */
+int srv6_change_is_taken(struct srv6_nl *nl, const struct srv6_change *change, bool *taken,
+			 struct srv6_error *err);
+
+/* The encapsulation that it installs, or NULL. Of a multipath route, the first. */
+const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change);
+/* As srv6_seg6_features(), of all that it installs. */
 unsigned int srv6_change_features(const struct srv6_change *change);
-/* Tells the kernel. If `kept` is not NULL, it gets the features that the kernel did not drop. */
-int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,
-		     struct srv6_error *err);
+
+#define SRV6_LABEL_TEXT 128
+/* Names the object in a message, as "nexthop 7". Returns text. */
+const char *srv6_change_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT]);
 
 #endif

@@ -16,7 +16,7 @@ struct srv6_device {
 	char name[IFNAMSIZ];
 	enum srv6_device_kind kind;
 	struct srv6_link_facts facts; /* in a new device, 0 leaves the choice to the kernel */
-	bool state_given, reorder_given; /* in words */
+	bool state_given; /* its words had `up` or `down` */
 	/* A VLAN's. */
 	char link[IFNAMSIZ]; /* empty if the parent is in another namespace */
 	uint32_t id;
@@ -28,17 +28,15 @@ struct srv6_device {
 
 /* "VLAN" or "VRF" */
 const char *srv6_device_kind_name(enum srv6_device_kind kind);
-const char *srv6_vlan_protocol_name(uint16_t protocol);
+/* Whether apply made it. */
+bool srv6_device_is_ours(const struct srv6_device *device);
 
 /* `NAME link DEV id N [protocol P] [reorder_hdr on|off] [up|down]`, or `NAME table ID [up|down]` */
 int srv6_device_parse(struct srv6_words *words, enum srv6_device_kind kind,
 		      struct srv6_device *device, struct srv6_error *err);
-/* `[reorder_hdr on|off] [up|down]`, over what the device holds. */
-int srv6_device_parse_change(struct srv6_words *words, struct srv6_device *device,
-			     struct srv6_error *err);
 
 int srv6_device_add(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err);
-/* Its state, group and reorder_hdr. */
+/* Sends its state, group and reorder_hdr. */
 int srv6_device_set(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err);
 void srv6_device_read(struct rtnl_link *link, struct srv6_device *device);
 
@@ -55,7 +53,10 @@ struct srv6_devices {
 
 int srv6_devices_load(struct srv6_nl *nl, struct srv6_devices *devices, struct srv6_error *err);
 void srv6_devices_free(struct srv6_devices *devices);
-/* These two return NULL if there is none. */
+/* Fills an empty directory with the devices that apply did not make. */
+int srv6_devices_copy_foreign(struct srv6_devices *copy, const struct srv6_devices *devices,
+			      struct srv6_error *err);
+/* These three return NULL if there is none. */
 const struct srv6_device *srv6_devices_named(const struct srv6_devices *devices, const char *name);
 const struct srv6_device *srv6_devices_indexed(const struct srv6_devices *devices,
 					       unsigned int ifindex);
@@ -69,6 +70,7 @@ int srv6_device_index(const struct srv6_devices *devices, const char *name, unsi
 /* Replaces any of that name. A device that has no ifindex is given an unused one. */
 int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 		     struct srv6_error *err);
-void srv6_devices_remove(struct srv6_devices *devices, const char *name);
+/* Removes a device and, as the kernel does, those that stand on it. */
+void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name);
 
 #endif

@@ -17,9 +17,9 @@ int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_
 		     unsigned int *features, struct srv6_error *err);
 /* Adds the likely cause to a refusal. Returns -1. */
 int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err);
-/* An IPv6 delete ignores the encap and the type. One that names them must find its route first, */
+/* An IPv6 delete ignores the encap and the type. One that names them must find its route first. */
 bool srv6_delete_is_blind(const struct srv6_route *selector);
-/* and then keep of it only the paths that it names. */
+/* Keeps, of a route that such a delete has found, only the paths that the delete names. */
 void srv6_delete_narrow(struct srv6_route *route, const struct srv6_route *selector);
 /*
  * Shows the visitor the route that a change would replace or delete, if any, and changes nothing.
@@ -41,6 +41,8 @@ int srv6_route_keep(const struct srv6_route *route, void *copy, struct srv6_erro
 int srv6_fib_lookup(struct srv6_nl *nl, const struct srv6_route *query, srv6_route_visitor *visit,
 		    void *arg, struct srv6_error *err);
 int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct srv6_error *err);
+/* For a batch of deletes: a route that went by itself, or with a sibling, is no failure. */
+srv6_batch_refusal srv6_fib_allow_absence;
 
 /* Adds one copy of the model route for each prefix, in batches. */
 int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, const struct srv6_prefix *prefixes,

@@ -20,6 +20,12 @@ char *srv6_read_document(FILE *file, struct srv6_error *err);
 char *srv6_load_document(const char *path, struct srv6_error *err);
 
 /*
+ * Closes a stream of open_memstream(), whose writes need not be checked one by one. `ret` is the
+ * outcome of the work that wrote to it. Returns that, or -1 if memory ran out.
+ */
+int srv6_memstream_close(FILE *stream, int ret, struct srv6_error *err);
+
+/*
  * Call first in main(). If stdin, stdout or stderr is closed, the next socket opened would take its
  * place. This holds the place with a descriptor on which every read or write fails.
  */

@@ -20,6 +20,7 @@ int srv6_link_index(const char *name, unsigned int *ifindex, struct srv6_error *
 /* Visits the named device, or all when name is NULL. */
 int srv6_link_list(struct srv6_nl *nl, const char *name, srv6_link_visitor *visit, void *arg,
 		   struct srv6_error *err);
+
 struct srv6_link_facts {
 	unsigned int ifindex, parent, master; /* 0 for none */
 	uint32_t mtu, group;
@@ -42,6 +43,11 @@ int srv6_link_set_mac(struct srv6_nl *nl, const char *name, const uint8_t mac[ET
 int srv6_link_set_master(struct srv6_nl *nl, const char *name, unsigned int master,
 			 struct srv6_error *err);
 
+/* A request about the named device, to be filled and then sent. Returns NULL on failure. */
+struct rtnl_link *srv6_link_new(const char *name, struct srv6_error *err);
+void srv6_link_write_up(struct rtnl_link *link, bool up);
+int srv6_link_write_mac(struct rtnl_link *link, const uint8_t mac[ETH_ALEN],
+			struct srv6_error *err);
 /* Sends the link in an RTM_NEWLINK with these NLM_F_ flags, and releases it. */
 int srv6_link_send(struct srv6_nl *nl, struct rtnl_link *link, int flags, struct srv6_error *err);
 /* Makes a device of a kind that has no parameters, and brings it up. */

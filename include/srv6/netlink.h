@@ -17,6 +17,11 @@ typedef int srv6_nl_handler(const struct nlmsghdr *reply, void *arg, struct srv6
 struct srv6_nl *srv6_nl_open(int protocol, struct srv6_error *err);
 void srv6_nl_close(struct srv6_nl *nl);
 
+/* A request that starts with its family's header. Returns NULL if memory is short. */
+struct nl_msg *srv6_nl_request(int type, int flags, const void *header, size_t len);
+/* Whether a refusal says that the object, or its device, is not there. */
+bool srv6_error_is_absence(const struct srv6_error *err);
+
 /*
  * Sends a request, frees it, and reads the answer to its end. The handler may be NULL, and must
  * not use the same socket. A NULL request is taken as a failed allocation.
@@ -38,6 +43,9 @@ struct srv6_batch *srv6_batch_new(struct srv6_nl *nl, srv6_batch_refusal *refusa
 /* Copies the request. */
 int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uint32_t tag,
 		   struct srv6_error *err);
+/* The same, and frees the request. */
+int srv6_batch_take(struct srv6_batch *batch, struct nl_msg *request, uint32_t tag,
+		    struct srv6_error *err);
 /* Sends what is still queued. */
 int srv6_batch_flush(struct srv6_batch *batch, struct srv6_error *err);
 void srv6_batch_free(struct srv6_batch *batch);

@@ -23,13 +23,13 @@ struct srv6_nexthop {
 	uint32_t proto;
 	int family; /* AF_UNSPEC in a group */
 	bool blackhole, fdb, resilient;
-	bool groups; /* selects only those */
+	bool groups; /* in a selector: only groups match */
 	bool undescribed; /* the kernel's has more than the model holds */
 	uint32_t resilience[SRV6_NRESILIENCE];
 	const struct nlmsghdr *message; /* what it was decoded from */
 	struct srv6_path path;
 	unsigned int nmembers;
-	struct {
+	struct srv6_member {
 		uint32_t id, weight;
 	} members[SRV6_MAX_MEMBERS];
 };
@@ -45,9 +45,6 @@ bool srv6_nexthop_matches(const struct srv6_nexthop *selector, const struct srv6
 /* Whether they forward alike. The protocol is not compared. */
 bool srv6_nexthop_equal(const struct srv6_nexthop *a, const struct srv6_nexthop *b);
 
-/* Whether a replace can turn one into the other. */
-bool srv6_nexthop_can_become(const struct srv6_nexthop *is, const struct srv6_nexthop *wanted);
-
 struct nl_msg *srv6_nexthop_encode(const struct srv6_nexthop *nexthop, enum srv6_verb verb,
 				   struct srv6_error *err);
 int srv6_nexthop_decode(const struct nlmsghdr *msg, struct srv6_nexthop *nexthop,
@@ -62,11 +59,6 @@ int srv6_nexthop_list(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 /* Fails with ENOENT if there is none. */
 int srv6_nexthop_get(struct srv6_nl *nl, uint32_t id, struct srv6_nexthop *nexthop,
 		     struct srv6_error *err);
-/*
- * The kernel finds a nexthop by its id alone, whatever family is asked for. This fails if there is
- * one with that id, and neither it nor any of its members is of the family.
- */
-int srv6_nexthop_check_family(struct srv6_nl *nl, uint32_t id, int family, struct srv6_error *err);
 int srv6_nexthop_flush(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 		       struct srv6_error *err);
 

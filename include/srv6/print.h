@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The model as the words that the parsers read back, or as iproute2's JSON. */
+/*
+ * Printing objects, as the words that the parsers read back or as iproute2's JSON. One function
+ * serves both forms: see <srv6/emit.h>.
+ */
 #ifndef SRV6_PRINT_H
 #define SRV6_PRINT_H
 
@@ -15,7 +18,7 @@ struct srv6_printer {
 	bool configuration; /* leave out state and owner */
 	size_t incomplete; /* objects printed with something undescribed */
 	/* Asking the kernel for each route's device would take longer than all the rest. */
-	struct {
+	struct srv6_cached_name {
 		unsigned int ifindex;
 		char name[IFNAMSIZ];
 	} names[256];
@@ -23,19 +26,33 @@ struct srv6_printer {
 	char via_text[SRV6_ADDR_TEXT];
 };
 
-/* Each writes fields, and leaves the braces and the end of the line to its caller. */
-void srv6_print_route(struct srv6_printer *printer, const struct srv6_route *route);
-void srv6_print_nexthop(struct srv6_printer *printer, const struct srv6_nexthop *nexthop);
-void srv6_print_device(struct srv6_printer *printer, const struct srv6_device *device);
-void srv6_print_key(struct srv6_printer *printer, const struct srv6_hmac *key);
+/*
+ * An item of a listing is a line of text, or an element of a JSON array. The array opens with its
+ * first item, so that an early error leaves the output empty. `action` is what a dry run would do
+ * to the item, or NULL.
+ */
+void srv6_print_item_begin(struct srv6_printer *printer, const char *action);
+void srv6_print_item_end(struct srv6_printer *printer);
+/* A whole item, with the change's fields. */
+void srv6_print_item(struct srv6_printer *printer, const char *action,
+		     const struct srv6_change *change);
+void srv6_print_list_end(struct srv6_printer *printer);
+/* Visitors that print each object as an item, and as one that a dry run would delete. */
+srv6_change_visitor srv6_print_found, srv6_print_doomed;
+
+/* The rest write fields, and leave the braces and the end of the line to their caller. */
+
 /* As a line of a batch. */
 void srv6_print_change(struct srv6_printer *printer, const struct srv6_change *change);
-
+void srv6_print_route(struct srv6_printer *printer, const struct srv6_route *route);
+void srv6_print_nexthop(struct srv6_printer *printer, const struct srv6_nexthop *nexthop);
 void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6_path *path,
 		     bool weighted);
+void srv6_print_seg6(struct srv6_printer *printer, const struct srv6_seg6 *seg6);
 void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex);
 void srv6_print_name(struct emitter *out, const char *key, const char *keyword,
 		     enum srv6_names kind, uint32_t value);
+/* Prints nothing if there is no address. */
 void srv6_print_addr(struct emitter *out, const char *key, const char *keyword,
 		     const struct srv6_addr *addr);
 

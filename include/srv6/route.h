@@ -4,6 +4,7 @@
 #define SRV6_ROUTE_H
 
 #include <srv6/path.h>
+#include <srv6/verb.h>
 
 #define SRV6_MAX_PATHS 64
 #define SRV6_RTA_NH_ID 30 /* not in headers before 5.3 */
@@ -55,27 +56,6 @@ struct srv6_route {
 	unsigned int npaths;
 	struct srv6_path paths[SRV6_MAX_PATHS]; /* last: only those in use are ever touched */
 };
-
-/* Those up to SRV6_PREPEND make something. */
-enum srv6_verb {
-	SRV6_ADD,
-	SRV6_REPLACE,
-	SRV6_CHANGE,
-	SRV6_APPEND,
-	SRV6_PREPEND,
-	SRV6_DEL,
-	SRV6_FLUSH,
-	SRV6_LIST,
-	SRV6_GET,
-};
-
-static inline bool srv6_verb_makes(enum srv6_verb verb)
-{
-	return verb <= SRV6_PREPEND;
-}
-
-/* Its NLM_F_ flags. */
-int srv6_verb_flags(enum srv6_verb verb);
 
 /* The RTAX_* that the model holds. */
 struct srv6_metric {

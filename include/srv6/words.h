@@ -7,6 +7,9 @@
 
 #define SRV6_BOM "\xef\xbb\xbf"
 
+/* How many of the text's first bytes are a byte-order mark. */
+size_t srv6_bom_length(const char *text, size_t len);
+
 struct srv6_words {
 	char *const *next;
 	size_t left;
@@ -25,6 +28,7 @@ const char *srv6_words_value(struct srv6_words *words, const char *keyword, stru
 /* Fails if any word is left. */
 int srv6_words_end(const struct srv6_words *words, struct srv6_error *err);
 
+/* Whether word is the name, or a start of it that is not empty. */
 bool srv6_abbreviates(const char *word, const char *name);
 /*
  * Splits line in place at blanks, and returns the number of words, or -1. A word may be quoted, and

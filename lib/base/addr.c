@@ -1,12 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Addresses and prefixes, to and from text. A word with a colon in it is taken for IPv6. */
 #include <arpa/inet.h>
 
 #include <srv6/addr.h>
 #include <srv6/words.h>
 
-static bool convert(const char *word, struct srv6_addr *addr)
+int srv6_family_parse(const char *word, int *family, struct srv6_error *err)
+{
+	static const struct {
+		const char *name;
+		int family;
+	} families[] = { { "inet", AF_INET }, { "inet6", AF_INET6 } };
+	const int row = srv6_choose(word, "family", families, err);
+
+	if (row < 0)
+		return -1;
+	*family = families[row].family;
+	return 0;
+}
+
+/* Returns false unless the word is an address of the family, or with AF_UNSPEC, of either. */
+static bool convert(const char *word, int family, struct srv6_addr *addr)
 {
 	*addr = (struct srv6_addr){ .family = strchr(word, ':') ? AF_INET6 : AF_INET };
+	if (family && addr->family != family)
+		return false;
 	return inet_pton(addr->family, word, addr->bytes) == 1;
 }
 
@@ -18,7 +36,7 @@ static const char *wanted(int family)
 int srv6_addr_parse(const char *word, const char *what, int family, struct srv6_addr *addr,
 		    struct srv6_error *err)
 {
-	if (!convert(word, addr) || (family && addr->family != family))
+	if (!convert(word, family, addr))
 		return srv6_bad_input(err, "%s '%s' is not an %s address", what, word,
 				      wanted(family));
 	return 0;
@@ -61,7 +79,7 @@ int srv6_prefix_parse(const char *word, int family, struct srv6_prefix *prefix,
 
 	if (addr_len < sizeof(text))
 		memcpy(text, word, addr_len);
-	if (!convert(text, &prefix->addr) || (family && prefix->addr.family != family))
+	if (!convert(text, family, &prefix->addr))
 		return srv6_bad_input(err, "'%.100s' is not an %s prefix", word, wanted(family));
 
 	len = srv6_family_bits(prefix->addr.family);
@@ -74,7 +92,7 @@ int srv6_prefix_parse(const char *word, int family, struct srv6_prefix *prefix,
 
 bool srv6_prefix_mask(struct srv6_prefix *prefix)
 {
-	uint8_t keep = 0xff00 >> (prefix->len % 8);
+	uint8_t keep = 0xff00 >> (prefix->len % 8); /* of the first byte that has host bits */
 	bool changed = false;
 
 	for (size_t i = prefix->len / 8; i < sizeof(prefix->addr.bytes); i++) {

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Small files, and the user's documents, which may be endless or binary and so have a limit. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -42,25 +43,39 @@ int srv6_write_line(const char *path, const char *line, struct srv6_error *err)
 	return ret;
 }
 
+int srv6_memstream_close(FILE *stream, int ret, struct srv6_error *err)
+{
+	const bool write_failed = ferror(stream);
+	const bool close_failed = fclose(stream);
+
+	if (!ret && (write_failed || close_failed))
+		return srv6_no_memory(err);
+	return ret;
+}
+
 static int copy_text(FILE *file, FILE *sink, struct srv6_error *err)
 {
 	char chunk[65536];
-	size_t got;
+	size_t total = 0;
 
-	for (size_t total = 0; (got = fread(chunk, 1, sizeof(chunk), file)); total += got) {
-		const bool marked = !total && got >= strlen(SRV6_BOM) &&
-				    !memcmp(chunk, SRV6_BOM, strlen(SRV6_BOM));
-		const size_t skip = marked ? strlen(SRV6_BOM) : 0;
+	for (;;) {
+		const size_t got = fread(chunk, 1, sizeof(chunk), file);
+		const size_t skip = total ? 0 : srv6_bom_length(chunk, got);
 
+		if (!got)
+			break;
 		if (memchr(chunk, '\0', got))
 			return srv6_bad_input(err, "this is not text; save the file as UTF-8");
-		if (total + got > (size_t)SRV6_MAX_DOCUMENT_MIB << 20)
+		total += got;
+		if (total > (size_t)SRV6_MAX_DOCUMENT_MIB << 20)
 			return srv6_bad_input(err, "it is larger than %u MiB",
 					      SRV6_MAX_DOCUMENT_MIB);
 		if (fwrite(chunk + skip, 1, got - skip, sink) != got - skip)
 			return srv6_no_memory(err);
 	}
-	return ferror(file) ? srv6_bad_file(err, errno, "cannot read it") : 0;
+	if (ferror(file))
+		return srv6_bad_file(err, errno, "cannot read it");
+	return 0;
 }
 
 char *srv6_read_document(FILE *file, struct srv6_error *err)
@@ -68,14 +83,18 @@ char *srv6_read_document(FILE *file, struct srv6_error *err)
 	char *text = NULL;
 	size_t len;
 	FILE *sink = open_memstream(&text, &len);
-	int ret = sink ? copy_text(file, sink, err) : srv6_no_memory(err);
+	int ret;
 
-	if (sink && fclose(sink) && !ret)
-		ret = srv6_no_memory(err);
-	if (!ret)
-		return text;
-	free(text);
-	return NULL;
+	if (!sink) {
+		srv6_no_memory(err);
+		return NULL;
+	}
+	ret = copy_text(file, sink, err);
+	if (srv6_memstream_close(sink, ret, err)) {
+		free(text);
+		return NULL;
+	}
+	return text;
 }
 
 char *srv6_load_document(const char *path, struct srv6_error *err)
@@ -96,10 +115,10 @@ char *srv6_load_document(const char *path, struct srv6_error *err)
 void srv6_reserve_std_fds(void)
 {
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-		const int wrong_way = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
+		const int useless_mode = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
 
 		/* open() gives the lowest number that is free, which is this one. */
 		if (fcntl(fd, F_GETFD) < 0)
-			open("/dev/null", wrong_way);
+			open("/dev/null", useless_mode);
 	}
 }

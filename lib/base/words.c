@@ -1,8 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Words, and the values in them. A batch passes millions through here, so nothing is allocated. */
 #include <ctype.h>
 #include <errno.h>
 
 #include <srv6/words.h>
+
+size_t srv6_bom_length(const char *text, size_t len)
+{
+	const size_t bom = strlen(SRV6_BOM);
+
+	if (len < bom || memcmp(text, SRV6_BOM, bom) != 0)
+		return 0;
+	return bom;
+}
 
 const char *srv6_words_peek(const struct srv6_words *words)
 {
@@ -19,7 +29,10 @@ const char *srv6_words_take(struct srv6_words *words)
 
 bool srv6_words_accept(struct srv6_words *words, const char *keyword)
 {
-	return words->left && streq(*words->next, keyword) && srv6_words_take(words);
+	if (!words->left || !streq(*words->next, keyword))
+		return false;
+	srv6_words_take(words);
+	return true;
 }
 
 const char *srv6_words_value(struct srv6_words *words, const char *keyword, struct srv6_error *err)
@@ -33,7 +46,9 @@ const char *srv6_words_value(struct srv6_words *words, const char *keyword, stru
 
 int srv6_words_end(const struct srv6_words *words, struct srv6_error *err)
 {
-	return words->left ? srv6_bad_input(err, "unexpected word '%s'", *words->next) : 0;
+	if (words->left)
+		return srv6_bad_input(err, "unexpected word '%s'", *words->next);
+	return 0;
 }
 
 bool srv6_abbreviates(const char *word, const char *name)
@@ -49,7 +64,18 @@ bool srv6_abbreviates(const char *word, const char *name)
 
 static bool ends_word(char c)
 {
-	return (unsigned char)c <= ' ' && (!c || c == ' ' || c == '\t' || c == '\r' || c == '\n');
+	if ((unsigned char)c > ' ')
+		return false;
+	return c == '\0' || c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+/* Only a quote that ends a word closes it, so any name can be quoted. Returns NULL if none does. */
+static char *closing_quote(char *text, char quote)
+{
+	for (; *text; text++)
+		if (*text == quote && ends_word(text[1]))
+			return text;
+	return NULL;
 }
 
 int srv6_words_split(char *line, char **argv, size_t capacity, struct srv6_error *err)
@@ -64,14 +90,13 @@ int srv6_words_split(char *line, char **argv, size_t capacity, struct srv6_error
 		if (count == capacity)
 			return srv6_bad_input(err, "more than %zu words", capacity);
 		if (*line == '"' || *line == '\'') {
-			const char quote = *line++;
-
-			/* Only a quote that ends a word closes it, so any name can be quoted. */
-			for (argv[count++] = line; *line != quote || !ends_word(line[1]); line++)
-				if (!*line)
-					return srv6_bad_input(err, "a quote is not closed");
+			argv[count++] = line + 1;
+			line = closing_quote(line + 1, *line);
+			if (!line)
+				return srv6_bad_input(err, "a quote is not closed");
 		} else {
-			for (argv[count++] = line; !ends_word(*line);)
+			argv[count++] = line;
+			while (!ends_word(*line))
 				line++;
 		}
 		if (*line)

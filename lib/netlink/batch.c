@@ -38,15 +38,24 @@ struct srv6_batch *srv6_batch_new(struct srv6_nl *nl, srv6_batch_refusal *refusa
 	return batch;
 }
 
+/* All are read, also after the handler has failed, so that none is left in the socket. */
 static int read_refusals(struct srv6_batch *batch, struct srv6_error *err)
 {
 	const struct nlmsghdr *reply = (const void *)batch->nl->buffer;
-	int ret = 0, len;
+	int ret = 0;
 
-	while ((len = srv6_nl_receive(batch->nl, MSG_DONTWAIT, err)) > 0)
-		if (!ret && nlmsg_ok(reply, len) && srv6_nl_outcome(reply, err))
+	for (;;) {
+		const int len = srv6_nl_receive(batch->nl, MSG_DONTWAIT, err);
+
+		if (len < 0)
+			return -1;
+		if (len == 0)
+			return ret;
+		if (ret || !nlmsg_ok(reply, len))
+			continue;
+		if (srv6_nl_outcome(reply, err))
 			ret = batch->refusal(reply->nlmsg_seq, batch->arg, err);
-	return ret ?: len;
+	}
 }
 
 int srv6_batch_flush(struct srv6_batch *batch, struct srv6_error *err)
@@ -59,22 +68,37 @@ int srv6_batch_flush(struct srv6_batch *batch, struct srv6_error *err)
 			   mnl_nlmsg_batch_size(batch->queue), err);
 	mnl_nlmsg_batch_reset(batch->queue);
 	batch->queued = 0;
-	return ret ?: read_refusals(batch, err);
+	if (ret)
+		return -1;
+	return read_refusals(batch, err);
 }
 
 int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uint32_t tag,
 		   struct srv6_error *err)
 {
 	struct nlmsghdr *copy = mnl_nlmsg_batch_current(batch->queue);
+	bool fits;
 
 	if (request->nlmsg_len > SRV6_NL_MESSAGE_MAX)
 		return srv6_bad_input(err, "a request of %u bytes is too long", request->nlmsg_len);
 	memcpy(copy, request, request->nlmsg_len);
 	copy->nlmsg_flags |= NLM_F_REQUEST;
 	copy->nlmsg_seq = tag;
-	if (mnl_nlmsg_batch_next(batch->queue) && ++batch->queued < REQUESTS_PER_SEND)
+	/* A request that does not fit stays queued, for the send after this one. */
+	fits = mnl_nlmsg_batch_next(batch->queue);
+	batch->queued++;
+	if (fits && batch->queued < REQUESTS_PER_SEND)
 		return 0;
 	return srv6_batch_flush(batch, err);
+}
+
+int srv6_batch_take(struct srv6_batch *batch, struct nl_msg *request, uint32_t tag,
+		    struct srv6_error *err)
+{
+	const int ret = srv6_batch_add(batch, nlmsg_hdr(request), tag, err);
+
+	nlmsg_free(request);
+	return ret;
 }
 
 void srv6_batch_free(struct srv6_batch *batch)

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Generic netlink. A family's number is chosen at boot, so each request first asks for it. */
 #include <errno.h>
 #include <netlink/genl/genl.h>
-
 #include <srv6/genl.h>
 
-int genl_read(const struct nlmsghdr *reply, int type, void *data, int len, struct srv6_error *err)
+int srv6_genl_read(const struct nlmsghdr *reply, int type, void *data, int len,
+		   struct srv6_error *err)
 {
 	const struct nlattr *attr = nlmsg_find_attr((struct nlmsghdr *)reply, GENL_HDRLEN, type);
 
@@ -14,42 +15,56 @@ int genl_read(const struct nlmsghdr *reply, int type, void *data, int len, struc
 	return 0;
 }
 
-static struct nl_msg *build(int family, uint8_t command, int flags, const struct genl_attr *attrs)
+/* Returns NULL if memory is short, which srv6_nl_ask() then reports. */
+static struct nl_msg *build(int family, uint8_t command, int flags,
+			    const struct srv6_genl_attr *attrs)
 {
-	struct nl_msg *request = nlmsg_alloc();
-	bool built = request &&
-		     genlmsg_put(request, NL_AUTO_PORT, NL_AUTO_SEQ, family, 0, flags, command, 1);
+	const struct genlmsghdr header = { .cmd = command, .version = 1 };
+	struct nl_msg *request = srv6_nl_request(family, flags, &header, sizeof(header));
 
-	for (; built && attrs && attrs->type; attrs++)
-		built = !nla_put(request, attrs->type, attrs->len, attrs->data);
-	if (built)
+	if (!request || !attrs)
 		return request;
-	nlmsg_free(request);
-	return NULL;
+	for (const struct srv6_genl_attr *attr = attrs; attr->type; attr++) {
+		if (nla_put(request, attr->type, attr->len, attr->data)) {
+			nlmsg_free(request);
+			return NULL;
+		}
+	}
+	return request;
 }
 
 static int read_family(const struct nlmsghdr *reply, void *family, struct srv6_error *err)
 {
-	return genl_read(reply, CTRL_ATTR_FAMILY_ID, family, sizeof(uint16_t), err);
+	return srv6_genl_read(reply, CTRL_ATTR_FAMILY_ID, family, sizeof(uint16_t), err);
 }
 
-int seg6_call(uint8_t command, int flags, const struct genl_attr *attrs, srv6_nl_handler *handler,
-	      void *arg, struct srv6_error *err)
+static int find_family(struct srv6_nl *nl, uint16_t *family, struct srv6_error *err)
 {
-	static const struct genl_attr name[] = {
-		{ CTRL_ATTR_FAMILY_NAME, sizeof(SEG6_GENL_NAME), SEG6_GENL_NAME }, {}
+	static const struct srv6_genl_attr name[] = {
+		{ CTRL_ATTR_FAMILY_NAME, sizeof(SEG6_GENL_NAME), SEG6_GENL_NAME },
+		{},
 	};
+	struct nl_msg *request = build(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, 0, name);
+
+	if (!srv6_nl_ask(nl, request, read_family, family, err))
+		return 0;
+	if (err->errnum == ENOENT)
+		return srv6_hint(err, "this kernel has no seg6 support, or IPv6 is disabled");
+	return -1;
+}
+
+int srv6_genl_seg6(uint8_t command, int flags, const struct srv6_genl_attr *attrs,
+		   srv6_nl_handler *handler, void *arg, struct srv6_error *err)
+{
 	struct srv6_nl *nl = srv6_nl_open(NETLINK_GENERIC, err);
 	uint16_t family = 0;
 	int ret;
 
 	if (!nl)
 		return -1;
-	ret = srv6_nl_ask(nl, build(GENL_ID_CTRL, CTRL_CMD_GETFAMILY, 0, name), read_family,
-			  &family, err);
-	if (ret && err->errnum == ENOENT)
-		srv6_hint(err, "this kernel has no seg6 support, or IPv6 is disabled");
-	ret = ret ?: srv6_nl_ask(nl, build(family, command, flags, attrs), handler, arg, err);
+	ret = find_family(nl, &family, err);
+	if (!ret)
+		ret = srv6_nl_ask(nl, build(family, command, flags, attrs), handler, arg, err);
 	srv6_nl_close(nl);
 	return ret;
 }

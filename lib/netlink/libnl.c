@@ -1,19 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The bridge between libnl's objects and our socket. */
 #include "libnl.h"
 
-struct walk {
-	object_visitor *visit;
-	void *arg;
-	struct srv6_error *err;
-	int ret;
-};
+struct nl_addr *libnl_addr(const struct srv6_addr *addr)
+{
+	return nl_addr_build(addr->family, addr->bytes, srv6_family_bytes(addr->family));
+}
 
-int object_send(struct srv6_nl *nl, int built, struct nl_msg *request, struct srv6_error *err)
+int libnl_send(struct srv6_nl *nl, int built, struct nl_msg *request, struct srv6_error *err)
 {
 	if (built < 0)
 		return srv6_refused(err, 0, "cannot build a request: %s", nl_geterror(built));
 	return srv6_nl_ask(nl, request, NULL, NULL, err);
 }
+
+struct walk {
+	libnl_visitor *visit;
+	void *arg;
+	struct srv6_error *err;
+	int ret; /* the visitor's, which libnl's callback cannot return */
+};
 
 static void visit_object(struct nl_object *object, void *arg)
 {
@@ -33,17 +39,16 @@ static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_erro
 	nlmsg_set_proto(msg, NETLINK_ROUTE);
 	ret = nl_msg_parse(msg, visit_object, walk);
 	nlmsg_free(msg);
-	return ret < 0 ? srv6_refused(err, 0, "cannot read the kernel's answer: %s",
-				      nl_geterror(ret)) :
-			 walk->ret;
+	if (ret < 0)
+		return srv6_refused(err, 0, "cannot read the kernel's answer: %s",
+				    nl_geterror(ret));
+	return walk->ret;
 }
 
-int object_ask(struct srv6_nl *nl, int type, int flags, const void *header, size_t len,
-	       object_visitor *visit, void *arg, struct srv6_error *err)
+int libnl_ask(struct srv6_nl *nl, struct nl_msg *request, libnl_visitor *visit, void *arg,
+	      struct srv6_error *err)
 {
-	struct nl_msg *request = nlmsg_alloc_simple(type, flags);
+	struct walk walk = { visit, arg, err };
 
-	if (request)
-		nlmsg_append(request, (void *)header, len, NLMSG_ALIGNTO);
-	return srv6_nl_ask(nl, request, visit_reply, &(struct walk){ visit, arg, err }, err);
+	return srv6_nl_ask(nl, request, visit_reply, &walk, err);
 }

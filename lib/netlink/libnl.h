@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* libnl builds and parses these messages. They travel by our socket, for the sake of its errors. */
+/*
+ * libnl builds and parses the messages of links, addresses and neighbours. They travel by our own
+ * socket all the same, since libnl's would lose errno and the kernel's words.
+ */
 #ifndef LIB_NETLINK_LIBNL_H
 #define LIB_NETLINK_LIBNL_H
 
-#include <netlink/msg.h>
-
+#include <srv6/addr.h>
 #include <srv6/netlink.h>
 
-typedef int object_visitor(struct nl_object *object, void *arg, struct srv6_error *err);
+typedef int libnl_visitor(struct nl_object *object, void *arg, struct srv6_error *err);
 
-/* `built` is what libnl's builder returned. */
-int object_send(struct srv6_nl *nl, int built, struct nl_msg *request, struct srv6_error *err);
-/* Sends a request that has only its family's header, and visits the objects that come back. */
-int object_ask(struct srv6_nl *nl, int type, int flags, const void *header, size_t len,
-	       object_visitor *visit, void *arg, struct srv6_error *err);
+/* `built` is what libnl's builder of the request returned. */
+int libnl_send(struct srv6_nl *nl, int built, struct nl_msg *request, struct srv6_error *err);
+/* As srv6_nl_ask(), with each reply parsed into one of libnl's objects. */
+int libnl_ask(struct srv6_nl *nl, struct nl_msg *request, libnl_visitor *visit, void *arg,
+	      struct srv6_error *err);
+/* Returns NULL if memory is short. */
+struct nl_addr *libnl_addr(const struct srv6_addr *addr);
 
 #endif

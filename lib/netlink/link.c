@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Network devices of any kind, through libnl's rtnl_link. Requests name a device by its name. */
 #include <errno.h>
 #include <netlink/route/link.h>
 
@@ -45,27 +46,38 @@ static int visit_link(struct nl_object *object, void *arg, struct srv6_error *er
 int srv6_link_list(struct srv6_nl *nl, const char *name, srv6_link_visitor *visit, void *arg,
 		   struct srv6_error *err)
 {
+	const int flags = name ? 0 : NLM_F_DUMP;
+	struct walk walk = { visit, arg };
 	struct ifinfomsg header = {};
 	unsigned int ifindex = 0;
+	struct nl_msg *request;
 
 	if (name && srv6_link_index(name, &ifindex, err))
 		return -1;
 	header.ifi_index = (int)ifindex;
-	return object_ask(nl, RTM_GETLINK, name ? 0 : NLM_F_DUMP, &header, sizeof(header),
-			  visit_link, &(struct walk){ visit, arg }, err);
+	request = srv6_nl_request(RTM_GETLINK, flags, &header, sizeof(header));
+	return libnl_ask(nl, request, visit_link, &walk, err);
+}
+
+/* A veth's link is its peer, and a link in another namespace is no ifindex of ours. */
+static unsigned int parent_of(struct rtnl_link *link)
+{
+	const char *kind = rtnl_link_get_type(link) ?: "";
+	int32_t netns;
+	const bool elsewhere = rtnl_link_get_link_netnsid(link, &netns) == 0;
+
+	if (elsewhere || streq(kind, "veth"))
+		return 0;
+	return rtnl_link_get_link(link);
 }
 
 void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts)
 {
 	struct nl_addr *mac = rtnl_link_get_addr(link);
-	int32_t netns;
-	/* A veth's link is its peer, and a link in another namespace is no index of ours. */
-	const bool stacked = !streq(rtnl_link_get_type(link) ?: "", "veth") &&
-			     rtnl_link_get_link_netnsid(link, &netns);
 
 	*facts = (struct srv6_link_facts){
 		.ifindex = rtnl_link_get_ifindex(link),
-		.parent = stacked ? rtnl_link_get_link(link) : 0,
+		.parent = parent_of(link),
 		.master = rtnl_link_get_master(link),
 		.mtu = rtnl_link_get_mtu(link),
 		.group = rtnl_link_get_group(link),
@@ -89,24 +101,53 @@ int srv6_link_describe(struct srv6_nl *nl, const char *name, struct srv6_link_fa
 	return srv6_link_list(nl, name, read_facts, facts, err);
 }
 
-int srv6_link_set_up(struct srv6_nl *nl, const char *name, bool up, struct srv6_error *err)
+struct rtnl_link *srv6_link_new(const char *name, struct srv6_error *err)
 {
 	struct rtnl_link *link = rtnl_link_alloc();
 
-	if (!link)
-		return srv6_no_memory(err);
+	if (!link) {
+		srv6_no_memory(err);
+		return NULL;
+	}
 	rtnl_link_set_name(link, name);
-	(up ? rtnl_link_set_flags : rtnl_link_unset_flags)(link, IFF_UP);
+	return link;
+}
+
+void srv6_link_write_up(struct rtnl_link *link, bool up)
+{
+	if (up)
+		rtnl_link_set_flags(link, IFF_UP);
+	else
+		rtnl_link_unset_flags(link, IFF_UP);
+}
+
+int srv6_link_write_mac(struct rtnl_link *link, const uint8_t mac[ETH_ALEN], struct srv6_error *err)
+{
+	struct nl_addr *address = nl_addr_build(AF_LLC, mac, ETH_ALEN);
+
+	if (!address)
+		return srv6_no_memory(err);
+	rtnl_link_set_addr(link, address);
+	nl_addr_put(address);
+	return 0;
+}
+
+int srv6_link_set_up(struct srv6_nl *nl, const char *name, bool up, struct srv6_error *err)
+{
+	struct rtnl_link *link = srv6_link_new(name, err);
+
+	if (!link)
+		return -1;
+	srv6_link_write_up(link, up);
 	return srv6_link_send(nl, link, 0, err);
 }
 
 int srv6_link_set_mtu(struct srv6_nl *nl, const char *name, uint32_t mtu, struct srv6_error *err)
 {
-	struct rtnl_link *link = rtnl_link_alloc();
+	struct rtnl_link *link = srv6_link_new(name, err);
 
 	if (!link)
-		return srv6_no_memory(err);
-	rtnl_link_set_name(link, name);
+		return -1;
 	rtnl_link_set_mtu(link, mtu);
 	return srv6_link_send(nl, link, 0, err);
 }
@@ -135,25 +176,24 @@ int srv6_link_max_mtu(struct srv6_nl *nl, const char *name, uint32_t *mtu, struc
 int srv6_link_set_mac(struct srv6_nl *nl, const char *name, const uint8_t mac[ETH_ALEN],
 		      struct srv6_error *err)
 {
-	struct nl_addr *address = nl_addr_build(AF_LLC, mac, ETH_ALEN);
-	struct rtnl_link *link = address ? rtnl_link_alloc() : NULL;
+	struct rtnl_link *link = srv6_link_new(name, err);
 
-	if (link) {
-		rtnl_link_set_name(link, name);
-		rtnl_link_set_addr(link, address);
+	if (!link)
+		return -1;
+	if (srv6_link_write_mac(link, mac, err)) {
+		rtnl_link_put(link);
+		return -1;
 	}
-	nl_addr_put(address);
-	return link ? srv6_link_send(nl, link, 0, err) : srv6_no_memory(err);
+	return srv6_link_send(nl, link, 0, err);
 }
 
 int srv6_link_set_master(struct srv6_nl *nl, const char *name, unsigned int master,
 			 struct srv6_error *err)
 {
-	struct rtnl_link *link = rtnl_link_alloc();
+	struct rtnl_link *link = srv6_link_new(name, err);
 
 	if (!link)
-		return srv6_no_memory(err);
-	rtnl_link_set_name(link, name);
+		return -1;
 	rtnl_link_set_master(link, (int)master);
 	return srv6_link_send(nl, link, 0, err);
 }
@@ -164,39 +204,34 @@ int srv6_link_send(struct srv6_nl *nl, struct rtnl_link *link, int flags, struct
 	const int built = rtnl_link_build_add_request(link, flags, &request);
 
 	rtnl_link_put(link);
-	return object_send(nl, built, request, err);
+	return libnl_send(nl, built, request, err);
 }
 
 int srv6_link_add(struct srv6_nl *nl, const char *name, const char *kind,
 		  const uint8_t mac[ETH_ALEN], unsigned int mtu, struct srv6_error *err)
 {
-	struct nl_addr *address = nl_addr_build(AF_LLC, mac, ETH_ALEN);
-	struct rtnl_link *link = rtnl_link_alloc();
-	const bool made = address && link && !rtnl_link_set_type(link, kind);
+	struct rtnl_link *link = srv6_link_new(name, err);
 
-	if (made) {
-		rtnl_link_set_name(link, name);
-		rtnl_link_set_addr(link, address);
-		rtnl_link_set_mtu(link, mtu);
-		rtnl_link_set_flags(link, IFF_UP);
+	if (!link)
+		return -1;
+	if (rtnl_link_set_type(link, kind) || srv6_link_write_mac(link, mac, err)) {
+		rtnl_link_put(link);
+		return srv6_no_memory(err);
 	}
-	nl_addr_put(address);
-	if (made)
-		return srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, err);
-	rtnl_link_put(link);
-	return srv6_no_memory(err);
+	rtnl_link_set_mtu(link, mtu);
+	srv6_link_write_up(link, true);
+	return srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, err);
 }
 
 int srv6_link_del(struct srv6_nl *nl, const char *name, struct srv6_error *err)
 {
-	struct rtnl_link *link = rtnl_link_alloc();
+	struct rtnl_link *link = srv6_link_new(name, err);
 	struct nl_msg *request = NULL;
-	int built = -NLE_NOMEM;
+	int built;
 
-	if (link) {
-		rtnl_link_set_name(link, name);
-		built = rtnl_link_build_delete_request(link, &request);
-	}
+	if (!link)
+		return -1;
+	built = rtnl_link_build_delete_request(link, &request);
 	rtnl_link_put(link);
-	return object_send(nl, built, request, err);
+	return libnl_send(nl, built, request, err);
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The kernel makes a dump inside recv(), and that takes longer than all that we do with it. So a
- * second thread receives a long one, and passes it on through a socket pair.
+ * second thread receives a long one, and passes it on through a socket pair. While it does, only
+ * that thread reads the netlink socket. If it cannot be started, the dump is read without it.
  */
 #include <errno.h>
 #include <netlink/netlink.h>
@@ -10,75 +11,106 @@
 
 #include "socket.h"
 
-struct srv6_ahead {
+enum {
+	READ_END,
+	WRITE_END,
+};
+
+struct srv6_prefetch {
 	pthread_t thread;
-	int from, ends[2];
-	uint32_t seq;
+	int netlink_fd;
+	int pair[2];
+	uint32_t seq; /* of the request */
 	int errnum;
 	char buffer[SRV6_NL_MESSAGE_MAX] __attribute__((aligned(8)));
 };
 
-static bool is_last(const struct srv6_ahead *ahead, int len)
+static bool ends_answer(const struct srv6_prefetch *prefetch, int len)
 {
-	for (struct nlmsghdr *reply = (void *)ahead->buffer; nlmsg_ok(reply, len);
+	for (struct nlmsghdr *reply = (void *)prefetch->buffer; nlmsg_ok(reply, len);
 	     reply = nlmsg_next(reply, &len))
-		if (reply->nlmsg_seq == ahead->seq && srv6_nl_is_outcome(reply))
+		if (reply->nlmsg_seq == prefetch->seq && srv6_nl_is_outcome(reply))
 			return true;
 	return false;
 }
 
-static void *pass_on(void *arg)
+/* Returns 0, or an errno. */
+static int pass_on_answer(struct srv6_prefetch *prefetch)
 {
-	struct srv6_ahead *ahead = arg;
-	ssize_t len;
+	char *buffer = prefetch->buffer;
+	ssize_t len, sent;
 
 	do {
 		len = TEMP_FAILURE_RETRY(
-			recv(ahead->from, ahead->buffer, sizeof(ahead->buffer), MSG_TRUNC));
-		if (len > (ssize_t)sizeof(ahead->buffer))
-			ahead->errnum = EMSGSIZE;
-		else if (len < 0 || TEMP_FAILURE_RETRY(send(ahead->ends[1], ahead->buffer, len,
-							    MSG_NOSIGNAL)) < 0)
-			ahead->errnum = errno;
-	} while (!ahead->errnum && !is_last(ahead, (int)len));
-	close(ahead->ends[1]);
+			recv(prefetch->netlink_fd, buffer, sizeof(prefetch->buffer), MSG_TRUNC));
+		if (len < 0)
+			return errno;
+		if ((size_t)len > sizeof(prefetch->buffer))
+			return EMSGSIZE;
+		sent = TEMP_FAILURE_RETRY(
+			send(prefetch->pair[WRITE_END], buffer, len, MSG_NOSIGNAL));
+		if (sent < 0)
+			return errno;
+	} while (!ends_answer(prefetch, (int)len));
+	return 0;
+}
+
+static void *run_thread(void *arg)
+{
+	struct srv6_prefetch *prefetch = arg;
+
+	prefetch->errnum = pass_on_answer(prefetch);
+	close(prefetch->pair[WRITE_END]);
 	return NULL;
 }
 
-void srv6_ahead_start(struct srv6_nl *nl)
+static bool has_second_cpu(void)
 {
-	struct srv6_ahead *ahead;
 	cpu_set_t cpus;
 
-	if (sched_getaffinity(0, sizeof(cpus), &cpus) || CPU_COUNT(&cpus) < 2)
-		return;
-	ahead = calloc(1, sizeof(*ahead));
-	if (ahead && !socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ahead->ends)) {
-		ahead->from = nl->source;
-		ahead->seq = nl->seq;
-		if (!pthread_create(&ahead->thread, NULL, pass_on, ahead)) {
-			nl->ahead = ahead;
-			nl->source = ahead->ends[0];
-			return;
-		}
-		close(ahead->ends[0]);
-		close(ahead->ends[1]);
-	}
-	free(ahead);
+	if (sched_getaffinity(0, sizeof(cpus), &cpus))
+		return false;
+	return CPU_COUNT(&cpus) >= 2;
 }
 
-int srv6_ahead_stop(struct srv6_nl *nl)
+void srv6_prefetch_start(struct srv6_nl *nl)
 {
-	struct srv6_ahead *ahead = nl->ahead;
+	struct srv6_prefetch *prefetch;
+
+	if (!has_second_cpu())
+		return;
+	prefetch = calloc(1, sizeof(*prefetch));
+	if (!prefetch)
+		return;
+	prefetch->netlink_fd = nl->source;
+	prefetch->seq = nl->seq;
+	if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, prefetch->pair))
+		goto free_prefetch;
+	if (pthread_create(&prefetch->thread, NULL, run_thread, prefetch))
+		goto close_pair;
+	nl->prefetch = prefetch;
+	nl->source = prefetch->pair[READ_END];
+	return;
+
+close_pair:
+	close(prefetch->pair[READ_END]);
+	close(prefetch->pair[WRITE_END]);
+free_prefetch:
+	free(prefetch);
+}
+
+int srv6_prefetch_stop(struct srv6_nl *nl)
+{
+	struct srv6_prefetch *prefetch = nl->prefetch;
 	int errnum;
 
-	if (!ahead)
+	if (!prefetch)
 		return 0;
-	close(ahead->ends[0]);
-	pthread_join(ahead->thread, NULL);
-	errnum = ahead->errnum;
-	nl->source = ahead->from;
-	nl->ahead = NULL;
-	free(ahead);
+	close(prefetch->pair[READ_END]);
+	pthread_join(prefetch->thread, NULL);
+	errnum = prefetch->errnum;
+	nl->source = prefetch->netlink_fd;
+	nl->prefetch = NULL;
+	free(prefetch);
 	return errnum;
 }

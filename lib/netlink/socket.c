@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One request at a time, and its answer. libnl only opens the socket: its own reading would lose
+ * errno and the extended acknowledgement, in which the kernel says what it did not like. An answer
+ * is always read to its end, also after a failure, or the next request would get the rest of it.
+ */
 #include <errno.h>
 #include <libmnl/libmnl.h>
 #include <netlink/netlink.h>
@@ -6,7 +11,7 @@
 #include "socket.h"
 
 #define MAX_ERRNO 4095
-#define LONG_ANSWER 8 /* datagrams */
+#define LONG_ANSWER 8 /* datagrams, after which the rest is prefetched */
 #ifndef NETLINK_GET_STRICT_CHK
 #define NETLINK_GET_STRICT_CHK 12
 #endif
@@ -16,11 +21,12 @@ struct srv6_nl *srv6_nl_open(int protocol, struct srv6_error *err)
 	static const int options[] = { NETLINK_EXT_ACK, NETLINK_CAP_ACK, NETLINK_GET_STRICT_CHK };
 	struct srv6_nl *nl = calloc(1, sizeof(*nl));
 	const int on = 1;
-	int ret;
+	int ret = -NLE_NOMEM;
 
 	if (nl)
 		nl->sock = nl_socket_alloc();
-	ret = nl && nl->sock ? nl_connect(nl->sock, protocol) : -NLE_NOMEM;
+	if (nl && nl->sock)
+		ret = nl_connect(nl->sock, protocol);
 	if (ret) {
 		srv6_refused(err, 0, "cannot open a netlink socket: %s", nl_geterror(ret));
 		srv6_nl_close(nl);
@@ -41,6 +47,22 @@ void srv6_nl_close(struct srv6_nl *nl)
 	free(nl);
 }
 
+struct nl_msg *srv6_nl_request(int type, int flags, const void *header, size_t len)
+{
+	struct nl_msg *request = nlmsg_alloc_simple(type, flags);
+
+	/* A new message has a page of room. */
+	if (request)
+		nlmsg_append(request, (void *)header, len, NLMSG_ALIGNTO);
+	return request;
+}
+
+bool srv6_error_is_absence(const struct srv6_error *err)
+{
+	return err->errnum == ESRCH || err->errnum == ENOENT || err->errnum == ENODEV ||
+	       err->errnum == EADDRNOTAVAIL;
+}
+
 int srv6_nl_send(struct srv6_nl *nl, const void *data, size_t len, struct srv6_error *err)
 {
 	if (send(nl_socket_get_fd(nl->sock), data, len, 0) < 0)
@@ -52,15 +74,19 @@ int srv6_nl_receive(struct srv6_nl *nl, int flags, struct srv6_error *err)
 {
 	const ssize_t len = TEMP_FAILURE_RETRY(
 		recv(nl->source, nl->buffer, sizeof(nl->buffer), flags | MSG_TRUNC));
+	int errnum;
 
-	if (!len && nl->ahead)
-		return srv6_refused(err, srv6_ahead_stop(nl), "cannot read the kernel's answer");
 	if (len < 0 && errno == EAGAIN)
 		return 0;
-	if (len < 0 || (size_t)len > sizeof(nl->buffer))
-		return srv6_refused(err, len < 0 ? errno : EMSGSIZE,
-				    "cannot read the kernel's answer");
-	return (int)len;
+	if (len < 0)
+		errnum = errno;
+	else if ((size_t)len > sizeof(nl->buffer))
+		errnum = EMSGSIZE;
+	else if (len == 0 && nl->prefetch)
+		errnum = srv6_prefetch_stop(nl); /* the thread gave up before the end */
+	else
+		return (int)len;
+	return srv6_refused(err, errnum, "cannot read the kernel's answer");
 }
 
 static const char *extended_ack(const struct nlmsghdr *reply)
@@ -95,7 +121,9 @@ int srv6_nl_outcome(const struct nlmsghdr *reply, struct srv6_error *err)
 	else
 		srv6_refused(err, 0, "the kernel says: %s", strerror(code));
 	err->errnum = code;
-	return code == EPERM ? srv6_hint(err, "this needs root privilege (CAP_NET_ADMIN)") : -1;
+	if (code == EPERM)
+		return srv6_hint(err, "this needs root privilege (CAP_NET_ADMIN)");
+	return -1;
 }
 
 static int read_answer(struct srv6_nl *nl, srv6_nl_handler *handler, void *arg,
@@ -109,10 +137,7 @@ static int read_answer(struct srv6_nl *nl, srv6_nl_handler *handler, void *arg,
 
 		if (len < 0)
 			return -1;
-		/*
-		 * After a failure, read on: a socket with half a dump in it is of no use.
-		 * libmnl 1.0.4's own test passes a length of 2 GiB or more.
-		 */
+		/* Not mnl_nlmsg_ok(), which in libmnl 1.0.4 passes a length of 2 GiB or more. */
 		for (; nlmsg_ok(reply, len); reply = mnl_nlmsg_next(reply, &len)) {
 			if (reply->nlmsg_seq != nl->seq)
 				continue;
@@ -120,12 +145,12 @@ static int read_answer(struct srv6_nl *nl, srv6_nl_handler *handler, void *arg,
 				ret = srv6_refused(err, EAGAIN,
 						   "the list changed while it was read");
 			if (srv6_nl_is_outcome(reply))
-				return ret ?: srv6_nl_outcome(reply, err);
+				return ret ? -1 : srv6_nl_outcome(reply, err);
 			if (!ret && handler)
 				ret = handler(reply, arg, err);
 		}
 		if (datagrams == LONG_ANSWER)
-			srv6_ahead_start(nl);
+			srv6_prefetch_start(nl);
 	}
 }
 
@@ -142,7 +167,9 @@ int srv6_nl_ask(struct srv6_nl *nl, struct nl_msg *request, srv6_nl_handler *han
 	header->nlmsg_seq = ++nl->seq;
 	ret = srv6_nl_send(nl, header, header->nlmsg_len, err);
 	nlmsg_free(request);
-	ret = ret ?: read_answer(nl, handler, arg, err);
-	srv6_ahead_stop(nl);
+	if (ret)
+		return -1;
+	ret = read_answer(nl, handler, arg, err);
+	srv6_prefetch_stop(nl);
 	return ret;
 }

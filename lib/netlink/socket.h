@@ -10,8 +10,8 @@
 
 struct srv6_nl {
 	struct nl_sock *sock;
-	int source; /* where replies are read: the socket, unless they are read ahead */
-	struct srv6_ahead *ahead;
+	int source; /* where replies are read: the socket, unless they are prefetched */
+	struct srv6_prefetch *prefetch; /* NULL unless that thread runs */
 	uint32_t seq;
 	char buffer[SRV6_NL_MESSAGE_MAX] __attribute__((aligned(8)));
 };
@@ -22,9 +22,9 @@ static inline bool srv6_nl_is_outcome(const struct nlmsghdr *reply)
 }
 
 /* Reads the rest of the present answer on another CPU, if there is one to be had. */
-void srv6_ahead_start(struct srv6_nl *nl);
+void srv6_prefetch_start(struct srv6_nl *nl);
 /* Returns the errno that cut the answer short, or 0. */
-int srv6_ahead_stop(struct srv6_nl *nl);
+int srv6_prefetch_stop(struct srv6_nl *nl);
 
 int srv6_nl_send(struct srv6_nl *nl, const void *data, size_t len, struct srv6_error *err);
 /* Reads one datagram into nl->buffer. Returns its length; 0 if none waits under MSG_DONTWAIT. */

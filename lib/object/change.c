@@ -1,69 +1,173 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A change, sent to the kernel by its object's own means. */
-#include <srv6/change.h>
-#include <srv6/fib.h>
-#include <srv6/tunsrc.h>
+/*
+ * Calls into a change's row. Most operations of a row are optional, and what stands for a missing
+ * one is decided here, once.
+ */
+#include <srv6/object.h>
 
-void srv6_change_of_device(struct srv6_change *change, enum srv6_verb verb,
-			   const struct srv6_device *device)
+enum srv6_verb srv6_object_making_verb(const struct srv6_object *object)
 {
-	change->object = device->kind == SRV6_DEVICE_VLAN ? SRV6_OBJECT_VLAN : SRV6_OBJECT_VRF;
-	change->verb = verb;
-	change->device = *device;
+	return srv6_verb_name(object, SRV6_ADD) ? SRV6_ADD : SRV6_REPLACE;
+}
+
+void srv6_found_init(struct srv6_change *found, const struct srv6_object *object,
+		     const struct nlmsghdr *message)
+{
+	found->object = object;
+	found->verb = srv6_object_making_verb(object);
+	found->message = message;
+}
+
+int srv6_found_copy(struct srv6_change *copy, const struct srv6_change *found,
+		    struct srv6_error *err)
+{
+	srv6_found_init(copy, found->object, found->message);
+	if (found->message)
+		return found->object->decode(found->message, copy, err);
+	memcpy(copy->model, found->model, found->object->model_size);
+	return 0;
+}
+
+int srv6_own_protocol(uint32_t *proto, bool given, struct srv6_error *err)
+{
+	if (given && *proto != SRV6_OWNER)
+		return srv6_bad_input(
+			err, "apply marks what it owns with its own protocol; leave 'proto' out");
+	*proto = SRV6_OWNER;
+	return 0;
+}
+
+struct srv6_key srv6_change_key(const struct srv6_change *change)
+{
+	struct srv6_key key = { srv6_object_general(change->object) };
+
+	if (change->object->key)
+		change->object->key(change, &key);
+	return key;
+}
+
+bool srv6_change_same_place(const struct srv6_change *a, const struct srv6_change *b)
+{
+	return !a->object->same_place || a->object->same_place(a, b);
+}
+
+bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found)
+{
+	if (selector->object != found->object)
+		return false;
+	return !found->object->matches || found->object->matches(selector, found);
+}
+
+void srv6_bases_add(struct srv6_bases *bases, const struct srv6_object *object, uint32_t number,
+		    enum srv6_tie tie)
+{
+	if (number)
+		bases->all[bases->count++] = (struct srv6_base){ { object, number }, tie };
+}
+
+void srv6_change_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	bases->count = 0;
+	if (change->object->bases)
+		change->object->bases(change, bases);
+}
+
+enum srv6_phase srv6_change_phase(const struct srv6_change *wanted)
+{
+	if (!wanted->object->phase)
+		return SRV6_PHASE_SETTINGS;
+	return wanted->object->phase(wanted);
+}
+
+enum srv6_maker srv6_change_maker(const struct srv6_change *found)
+{
+	if (!found->object->maker)
+		return SRV6_MADE_BY_OTHER;
+	return found->object->maker(found);
+}
+
+enum srv6_verb srv6_object_update_verb(const struct srv6_object *object, bool exists)
+{
+	if (srv6_verb_name(object, SRV6_REPLACE))
+		return SRV6_REPLACE;
+	return exists ? SRV6_CHANGE : SRV6_ADD;
+}
+
+bool srv6_change_can_become(const struct srv6_change *found, const struct srv6_change *wanted)
+{
+	const struct srv6_object *object = wanted->object;
+
+	if (object->can_become)
+		return object->can_become(found, wanted);
+	return srv6_verb_name(object, SRV6_REPLACE) || srv6_verb_name(object, SRV6_CHANGE);
+}
+
+const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change)
+{
+	if (!change->object->seg6 || !srv6_verb_makes(change->verb))
+		return NULL;
+	return change->object->seg6(change);
 }
 
 unsigned int srv6_change_features(const struct srv6_change *change)
 {
-	if (!srv6_verb_makes(change->verb))
+	if (!change->object->features || !srv6_verb_makes(change->verb))
 		return 0;
-	if (change->object == SRV6_OBJECT_ROUTE)
-		return srv6_route_features(&change->route);
-	return change->object == SRV6_OBJECT_NEXTHOP ?
-		       srv6_seg6_features(&change->nexthop.path.seg6) :
-		       0;
+	return change->object->features(change);
 }
 
-static int send_route(struct srv6_nl *nl, const struct srv6_change *change, unsigned int *kept,
-		      struct srv6_error *err)
+int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
-	if (change->verb == SRV6_FLUSH)
-		return srv6_fib_flush(nl, &change->route, err);
-	if (kept)
-		return srv6_fib_install(nl, change->verb, &change->route, kept, err);
-	return srv6_fib_change(nl, change->verb, &change->route, err);
+	return change->object->send(nl, change, err);
 }
 
-static int send_nexthop(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,
-			struct srv6_error *err)
+void srv6_change_to_delete(struct srv6_change *change)
 {
-	struct srv6_nexthop installed;
+	change->verb = SRV6_DEL;
+	if (change->object->to_delete)
+		change->object->to_delete(change);
+}
 
-	if (change->verb == SRV6_FLUSH)
-		return srv6_nexthop_flush(nl, &change->nexthop, err);
-	if (srv6_nexthop_change(nl, change->verb, &change->nexthop, err) ||
-	    (kept && srv6_nexthop_get(nl, change->nexthop.id, &installed, err)))
+int srv6_change_put_back(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+			 struct srv6_error *err)
+{
+	const bool in_place = now && srv6_change_can_become(now, was);
+
+	if (now && !in_place) {
+		srv6_change_to_delete(now);
+		if (srv6_change_send(nl, now, err))
+			return -1;
+	}
+	was->verb = srv6_object_update_verb(was->object, in_place);
+	if (srv6_change_send(nl, was, err))
 		return -1;
-	if (kept)
-		*kept = srv6_seg6_features(&installed.path.seg6);
+	return 1;
+}
+
+struct search {
+	const struct srv6_change *change;
+	bool taken;
+};
+
+static int compare_places(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	struct search *search = arg;
+	const struct srv6_key wanted = srv6_change_key(search->change);
+	const struct srv6_key key = srv6_change_key(found);
+
+	if (!memcmp(&key, &wanted, sizeof(key)) && srv6_change_same_place(search->change, found))
+		search->taken = true;
 	return 0;
 }
 
-int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,
-		     struct srv6_error *err)
+int srv6_change_is_taken(struct srv6_nl *nl, const struct srv6_change *change, bool *taken,
+			 struct srv6_error *err)
 {
-	switch (change->object) {
-	case SRV6_OBJECT_ROUTE:
-		return send_route(nl, change, kept, err);
-	case SRV6_OBJECT_NEXTHOP:
-		return send_nexthop(nl, change, kept, err);
-	case SRV6_OBJECT_TUNSRC:
-		return srv6_tunsrc_set(&change->tunsrc, err);
-	case SRV6_OBJECT_HMAC:
-		return srv6_hmac_set(&change->key, err);
-	default:
-		if (change->verb == SRV6_DEL)
-			return srv6_link_del(nl, change->device.name, err);
-		return (change->verb == SRV6_ADD ? srv6_device_add :
-						   srv6_device_set)(nl, &change->device, err);
-	}
+	const struct srv6_scope scope = { nl };
+	struct search search = { change };
+
+	if (change->object->dump(&scope, compare_places, &search, err))
+		return -1;
+	*taken = search.taken;
+	return 0;
 }

@@ -1,27 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The keys that sign and check an SRH, by their id. The kernel keeps no mark of who set a key, so
+ * apply deletes none. A secret must not leak: it is never a word of a command, no error repeats a
+ * word that could be one, it is printed only on request, and keys are not exported.
+ */
 #include <errno.h>
-#include <srv6/hmac.h>
-
 #include <srv6/genl.h>
+#include <srv6/hmac.h>
+#include <srv6/object.h>
 
 #define ENOTSUPP 524 /* the kernel's own, which escapes here */
 
-/* In the order of SEG6_HMAC_ALGO_*, from 1. */
+extern const struct srv6_object srv6_hmac_object;
+
+/* In the order of SEG6_HMAC_ALGO_*, which starts at 1. */
 static const char *const algorithms[] = { "sha1", "sha256" };
 
-const char *srv6_hmac_algorithm_name(uint8_t algorithm)
+static const char *algorithm_name(uint8_t algorithm)
 {
-	return algorithm && algorithm <= ARRAY_SIZE(algorithms) ? algorithms[algorithm - 1] :
-								  "unknown";
+	if (algorithm < 1 || algorithm > ARRAY_SIZE(algorithms))
+		return "unknown";
+	return algorithms[algorithm - 1];
 }
 
+/* Drops what an editor or echo puts around a secret. */
 static int take_secret(const char *text, size_t len, struct srv6_hmac *key, struct srv6_error *err)
 {
-	/* What an editor or echo puts around it. */
-	if (len >= strlen(SRV6_BOM) && !memcmp(text, SRV6_BOM, strlen(SRV6_BOM))) {
-		text += strlen(SRV6_BOM);
-		len -= strlen(SRV6_BOM);
-	}
+	const size_t mark = srv6_bom_length(text, len);
+
+	text += mark;
+	len -= mark;
 	while (len && (text[len - 1] == '\n' || text[len - 1] == '\r'))
 		len--;
 	if (!len || len > sizeof(key->secret))
@@ -32,53 +40,120 @@ static int take_secret(const char *text, size_t len, struct srv6_hmac *key, stru
 	return 0;
 }
 
-static int read_secret(FILE *file, struct srv6_hmac *key, struct srv6_error *err)
+static int prompt_for_secret(struct srv6_hmac *key, struct srv6_error *err)
 {
-	char buffer[256];
-	const char *text = isatty(fileno(file)) ? getpass("Secret: ") : buffer;
-	size_t len;
-	int ret;
+	const char *text = getpass("Secret: ");
 
 	if (!text)
 		return srv6_refused(err, errno, "cannot read the secret");
-	len = text == buffer ? fread(buffer, 1, sizeof(buffer), file) : strlen(text);
-	ret = ferror(file) ? srv6_bad_file(err, errno, "cannot read the secret") :
-			     take_secret(text, len, key, err);
+	return take_secret(text, strlen(text), key, err);
+}
+
+static int read_secret(FILE *file, struct srv6_hmac *key, struct srv6_error *err)
+{
+	char buffer[256];
+	size_t len;
+	int ret;
+
+	if (isatty(fileno(file)))
+		return prompt_for_secret(key, err);
+	len = fread(buffer, 1, sizeof(buffer), file);
+	if (ferror(file))
+		ret = srv6_bad_file(err, errno, "cannot read the secret");
+	else
+		ret = take_secret(buffer, len, key, err);
 	explicit_bzero(buffer, sizeof(buffer));
 	return ret;
 }
 
-int srv6_hmac_parse(struct srv6_words *words, FILE *input, struct srv6_hmac *key,
-		    struct srv6_error *err)
+static int load_secret(const char *path, struct srv6_hmac *key, struct srv6_error *err)
 {
-	const char *id = srv6_words_take(words), *name = srv6_words_take(words), *path = NULL;
-	FILE *file;
+	FILE *file = fopen(path, "re");
 	int ret;
 
-	*key = (struct srv6_hmac){};
-	if (!name)
-		return srv6_bad_input(err, "a key needs its id and its algorithm, sha1 or sha256");
-	if (srv6_parse_u32(id, "hmac key id", 1, UINT32_MAX, &key->id, err))
-		return -1;
-	/* A wrong word here may be the secret, so none is repeated. */
-	ret = srv6_choose(name, "algorithm", algorithms, err);
-	if (ret < 0)
-		return srv6_bad_input(err, "the algorithm must be sha1 or sha256");
-	key->algorithm = ret + 1;
-	if (words->left == 2 && srv6_words_accept(words, "file"))
-		path = srv6_words_take(words);
-	if (words->left || (!path && !input))
-		return srv6_bad_input(err,
-				      "a secret is never a word of a command; give 'file PATH'%s",
-				      input ? ", or send it to stdin" : "");
-	if (!path)
-		return read_secret(input, key, err);
-	file = fopen(path, "re");
 	if (!file)
 		return srv6_bad_file(err, errno, "cannot open %s", path);
 	ret = read_secret(file, key, err);
 	fclose(file);
 	return ret;
+}
+
+static int parse_id(const char *word, struct srv6_hmac *key, struct srv6_error *err)
+{
+	return srv6_parse_u32(word, "hmac key id", 1, UINT32_MAX, &key->id, err);
+}
+
+/* `KEYID ALGORITHM [file PATH]`. With no file the secret is read from `input`, if there is one. */
+static int parse_key(struct srv6_words *words, FILE *input, struct srv6_hmac *key,
+		     struct srv6_error *err)
+{
+	const char *id = srv6_words_take(words);
+	const char *algorithm = srv6_words_take(words);
+	int row;
+
+	if (!algorithm)
+		return srv6_bad_input(err, "a key needs its id and its algorithm, sha1 or sha256");
+	if (parse_id(id, key, err))
+		return -1;
+	row = srv6_choose(algorithm, "algorithm", algorithms, err);
+	if (row < 0)
+		return srv6_bad_input(err, "the algorithm must be sha1 or sha256");
+	key->algorithm = row + 1;
+
+	if (words->left == 2 && srv6_words_accept(words, "file"))
+		return load_secret(srv6_words_take(words), key, err);
+	if (words->left || !input)
+		return srv6_bad_input(err,
+				      "a secret is never a word of a command; give 'file PATH'%s",
+				      input ? ", or send it to stdin" : "");
+	return read_secret(input, key, err);
+}
+
+static int parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
+{
+	const char *id;
+
+	if (change->verb == SRV6_LIST)
+		return 0;
+	if (change->verb == SRV6_REPLACE)
+		return parse_key(words, scope->secrets, srv6_model(change), err);
+	id = srv6_words_value(words, "hmac del", err);
+	if (!id)
+		return -1;
+	return parse_id(id, srv6_model(change), err);
+}
+
+static void print_secret(struct emitter *out, const struct srv6_hmac *key)
+{
+	char text[4 * sizeof(key->secret) + 1] = "";
+
+	for (unsigned int i = 0; i < key->len; i++) {
+		const uint8_t byte = key->secret[i];
+		const bool printable = byte > ' ' && byte <= '~' && byte != '\\';
+
+		srv6_append(text, sizeof(text), printable ? "%c" : "\\x%02x", byte);
+	}
+	emit_word(out, "secret", "secret", text);
+}
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	const struct srv6_hmac *key = srv6_model(change);
+
+	emit_number(&printer->out, "hmac", "", key->id);
+	if (!key->len)
+		return;
+	emit_string(&printer->out, "algo", "", algorithm_name(key->algorithm));
+	if (printer->secrets)
+		print_secret(&printer->out, key);
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	const struct srv6_hmac *key = srv6_model(change);
+
+	snprintf(text, SRV6_LABEL_TEXT, "HMAC key %u", key->id);
 }
 
 static int explain(struct srv6_error *err)
@@ -90,51 +165,70 @@ static int explain(struct srv6_error *err)
 	return -1;
 }
 
-int srv6_hmac_set(const struct srv6_hmac *key, struct srv6_error *err)
+/* The kernel deletes a key that is set with no secret. */
+static int send_key(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
-	const struct genl_attr attrs[] = {
+	const struct srv6_hmac *key = srv6_model(change);
+	const bool deletes = change->verb == SRV6_DEL;
+	const uint8_t len = deletes ? 0 : key->len;
+	struct srv6_genl_attr attrs[5] = {
 		{ SEG6_ATTR_HMACKEYID, sizeof(key->id), &key->id },
 		{ SEG6_ATTR_ALGID, sizeof(key->algorithm), &key->algorithm },
-		{ SEG6_ATTR_SECRETLEN, sizeof(key->len), &key->len },
-		{ key->len ? SEG6_ATTR_SECRET : 0, key->len, key->secret },
-		{},
+		{ SEG6_ATTR_SECRETLEN, sizeof(len), &len },
 	};
 
-	if (!seg6_call(SEG6_CMD_SETHMAC, 0, attrs, NULL, NULL, err))
+	if (!deletes)
+		attrs[3] = (struct srv6_genl_attr){ SEG6_ATTR_SECRET, len, key->secret };
+	if (!srv6_genl_seg6(SEG6_CMD_SETHMAC, 0, attrs, NULL, NULL, err))
 		return 0;
-	return err->errnum == ENOENT && !key->len ? srv6_hint(err, "there is no key %u", key->id) :
-						    explain(err);
+	if (deletes && err->errnum == ENOENT)
+		return srv6_hint(err, "there is no key %u", key->id);
+	return explain(err);
+}
+
+static int decode_key(const struct nlmsghdr *reply, struct srv6_hmac *key, struct srv6_error *err)
+{
+	*key = (struct srv6_hmac){};
+	if (srv6_genl_read(reply, SEG6_ATTR_HMACKEYID, &key->id, sizeof(key->id), err))
+		return -1;
+	if (srv6_genl_read(reply, SEG6_ATTR_ALGID, &key->algorithm, sizeof(key->algorithm), err))
+		return -1;
+	if (srv6_genl_read(reply, SEG6_ATTR_SECRETLEN, &key->len, sizeof(key->len), err))
+		return -1;
+	if (key->len > sizeof(key->secret))
+		return srv6_refused(err, EBADMSG, "cannot read the kernel's answer");
+	return srv6_genl_read(reply, SEG6_ATTR_SECRET, key->secret, key->len, err);
 }
 
 struct walk {
-	srv6_hmac_visitor *visit;
+	srv6_change_visitor *visit;
 	void *arg;
 };
 
 static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
 {
 	const struct walk *walk = arg;
-	struct srv6_hmac key = {};
+	struct srv6_change found;
 
-	if (genl_read(reply, SEG6_ATTR_HMACKEYID, &key.id, sizeof(key.id), err) ||
-	    genl_read(reply, SEG6_ATTR_ALGID, &key.algorithm, sizeof(key.algorithm), err) ||
-	    genl_read(reply, SEG6_ATTR_SECRETLEN, &key.len, sizeof(key.len), err) ||
-	    genl_read(reply, SEG6_ATTR_SECRET, key.secret,
-		      key.len <= sizeof(key.secret) ? key.len : -1, err))
+	srv6_found_init(&found, &srv6_hmac_object, NULL);
+	if (decode_key(reply, srv6_model(&found), err))
 		return -1;
-	return walk->visit(&key, walk->arg, err);
+	return walk->visit(&found, walk->arg, err);
 }
 
-int srv6_hmac_list(srv6_hmac_visitor *visit, void *arg, struct srv6_error *err)
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
 {
-	return seg6_call(SEG6_CMD_DUMPHMAC, NLM_F_DUMP, NULL, visit_reply,
-			 &(struct walk){ visit, arg }, err) ?
-		       explain(err) :
-		       0;
+	struct walk walk = { visit, arg };
+
+	if (srv6_genl_seg6(SEG6_CMD_DUMPHMAC, NLM_F_DUMP, NULL, visit_reply, &walk, err))
+		return explain(err);
+	return 0;
 }
 
-static int keep_match(const struct srv6_hmac *key, void *arg, struct srv6_error *err)
+static int keep_match(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
+	const struct srv6_hmac *key = srv6_model(found);
 	struct srv6_hmac *wanted = arg;
 
 	if (key->id == wanted->id)
@@ -145,5 +239,97 @@ static int keep_match(const struct srv6_hmac *key, void *arg, struct srv6_error 
 int srv6_hmac_get(uint32_t id, struct srv6_hmac *key, struct srv6_error *err)
 {
 	*key = (struct srv6_hmac){ id };
-	return srv6_hmac_list(keep_match, key, err);
+	return dump(NULL, keep_match, key, err);
 }
+
+/* As in ip, a line of a listing starts with the word "hmac". */
+static void print_item(struct srv6_printer *printer, const char *action,
+		       const struct srv6_change *change)
+{
+	srv6_print_item_begin(printer, action);
+	emit_string(&printer->out, NULL, "", "hmac");
+	print(printer, change);
+	srv6_print_item_end(printer);
+}
+
+static int print_found(const struct srv6_change *found, void *printer, struct srv6_error *err)
+{
+	print_item(printer, NULL, found);
+	return 0;
+}
+
+static int show(const struct srv6_scope *scope, const struct srv6_change *query,
+		struct srv6_printer *printer, struct srv6_error *err)
+{
+	return dump(scope, print_found, printer, err);
+}
+
+static int preview(const struct srv6_scope *scope, const struct srv6_change *change,
+		   struct srv6_printer *printer, struct srv6_error *err)
+{
+	const struct srv6_hmac *key = srv6_model(change);
+	struct srv6_hmac old;
+
+	if (srv6_hmac_get(key->id, &old, err)) {
+		if (err->errnum != EPERM)
+			return -1;
+		scope->note("the present key %u is unknown", key->id);
+	} else if (change->verb == SRV6_DEL && !old.len) {
+		return srv6_refused(err, 0, "there is no key %u", key->id);
+	}
+	print_item(printer, srv6_verb_name(change->object, change->verb), change);
+	return 0;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct srv6_hmac *hmac = srv6_model(change);
+
+	key->number = hmac->id;
+}
+
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_hmac *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return a->algorithm == b->algorithm && a->len == b->len &&
+	       !memcmp(a->secret, b->secret, a->len);
+}
+
+static const struct srv6_command commands[] = {
+	SRV6_SHOW_COMMANDS,
+	{ "set", SRV6_REPLACE },
+	{ "delete", SRV6_DEL },
+	{},
+};
+
+const struct srv6_object srv6_hmac_object = {
+	.name = "hmac",
+	.commands = commands,
+	.summary = "the keys that sign an SRH",
+	.help = "Usage: srv6ctl hmac set KEYID sha1|sha256 [file PATH]\n"
+		"       srv6ctl hmac del KEYID\n"
+		"       srv6ctl hmac show [--secrets]\n"
+		"\n"
+		"The secret, of up to 64 bytes, comes from the file or from stdin, and is never a\n"
+		"word of the command. A line end after it is dropped.\n"
+		"\n"
+		"Example:\n"
+		"  srv6ctl hmac set 42 sha256 file /etc/srv6/key42\n"
+		"  srv6ctl route add fd00:b::/64 segs f1::,f2:: hmac 42 dev eth1",
+	.has_ipv6 = true,
+	.has_secrets = true,
+	.parse = parse,
+	.print = print,
+	.label = label,
+	.show = show,
+	.preview = preview,
+
+	.model_size = sizeof(struct srv6_hmac),
+	.key = get_key,
+
+	.dump = dump,
+	.send = send_key,
+
+	.fulfils = fulfils,
+};

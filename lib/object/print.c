@@ -1,148 +1,140 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Nexthops, devices, keys, and a change of any object. */
-#include <srv6/print.h>
+/* The printing that all kinds of object share: listings, dry runs, labels and common fields. */
+#include <srv6/object.h>
 
-static void print_group(struct emitter *out, const struct srv6_nexthop *nexthop)
+void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex)
 {
-	emit_open(out, "group", '[');
-	for (unsigned int i = 0; i < nexthop->nmembers; i++) {
-		const uint32_t id = nexthop->members[i].id, weight = nexthop->members[i].weight;
-		char text[24];
+	struct srv6_cached_name *slot = &printer->names[ifindex % ARRAY_SIZE(printer->names)];
+	const struct srv6_device *known = NULL;
 
-		snprintf(text, sizeof(text), "%u", id);
-		if (weight > 1)
-			srv6_append(text, sizeof(text), ",%u", weight);
-		if (!out->json)
-			emit_item(out, "group", '/', !i, text);
-		emit_open(out, "", '{');
-		emit_number(out, "id", NULL, id);
-		if (weight > 1)
-			emit_number(out, "weight", NULL, weight);
-		emit_close(out, '}');
+	if (slot->ifindex != ifindex) {
+		if (printer->devices)
+			known = srv6_devices_indexed(printer->devices, ifindex);
+		if (known)
+			memcpy(slot->name, known->name, sizeof(slot->name));
+		else if (!if_indextoname(ifindex, slot->name))
+			snprintf(slot->name, sizeof(slot->name), "if%u", ifindex);
+		slot->ifindex = ifindex;
 	}
-	emit_close(out, ']');
-	if (!nexthop->resilient)
-		return;
-	emit_string(out, "type", "type", "resilient");
-	emit_open(out, "resilient_args", '{');
-	for (int i = 0; i < SRV6_NRESILIENCE; i++)
-		emit_number(out, srv6_resilience_names[i], srv6_resilience_names[i],
-			    nexthop->resilience[i]);
-	emit_close(out, '}');
+	emit_word(&printer->out, key, key, slot->name);
 }
 
-void srv6_print_nexthop(struct srv6_printer *printer, const struct srv6_nexthop *nexthop)
+void srv6_print_addr(struct emitter *out, const char *key, const char *keyword,
+		     const struct srv6_addr *addr)
 {
-	const bool ipv6 = nexthop->family == AF_INET6;
-	struct emitter *out = &printer->out;
+	char text[SRV6_ADDR_TEXT];
 
-	if (nexthop->id)
-		emit_number(out, "id", "id", nexthop->id);
-	/* Words need it only where nothing else tells. */
-	if (nexthop->family)
-		emit_string(out, "family",
-			    ipv6 && !nexthop->path.via.family &&
-					    !srv6_path_needs_ipv6(&nexthop->path) ?
-				    "family" :
-				    NULL,
-			    ipv6 ? "inet6" : "inet");
-	if (nexthop->nmembers)
-		print_group(out, nexthop);
-	else if (nexthop->blackhole)
-		emit_bool(out, "blackhole", true, "blackhole");
-	else if (nexthop->family)
-		srv6_print_path(printer, nexthop->family, &nexthop->path, false);
-	if (nexthop->fdb)
-		emit_bool(out, "fdb", true, "fdb");
-	if (nexthop->proto && !printer->configuration)
-		srv6_print_name(out, "protocol", "proto", SRV6_NAMES_PROTO, nexthop->proto);
-	if (nexthop->undescribed) {
-		emit_string(out, "undescribed", "undescribed",
-			    nexthop->nmembers ? "group" : "encap");
-		printer->incomplete++;
-	}
+	if (addr->family)
+		emit_string(out, key, keyword, srv6_addr_format(addr, text));
 }
 
-void srv6_print_device(struct srv6_printer *printer, const struct srv6_device *device)
+void srv6_print_name(struct emitter *out, const char *key, const char *keyword,
+		     enum srv6_names kind, uint32_t value)
 {
-	struct emitter *out = &printer->out;
+	char text[SRV6_NUMBER_TEXT];
 
-	emit_word(out, "ifname", "", device->name);
-	if (device->kind == SRV6_DEVICE_VRF) {
-		emit_number(out, "table", "table", device->table);
-	} else {
-		if (*device->link)
-			emit_word(out, "link", "link", device->link);
-		else
-			emit_string(out, NULL, "", "(link in another namespace)");
-		emit_number(out, "id", "id", device->id);
-		emit_string(out, "protocol", "protocol", srv6_vlan_protocol_name(device->protocol));
-		emit_bool(out, "reorder_hdr", device->reorder_hdr,
-			  device->reorder_hdr ? "reorder_hdr on" : "reorder_hdr off");
-	}
-	emit_bool(out, "up", device->facts.up, device->facts.up ? "up" : "down");
-}
-
-void srv6_print_key(struct srv6_printer *printer, const struct srv6_hmac *key)
-{
-	struct emitter *out = &printer->out;
-	char text[4 * sizeof(key->secret) + 1] = "";
-
-	emit_number(out, "hmac", "", key->id);
-	if (!key->len)
-		return;
-	emit_string(out, "algo", "", srv6_hmac_algorithm_name(key->algorithm));
-	for (unsigned int i = 0; i < key->len; i++) {
-		const uint8_t byte = key->secret[i];
-
-		srv6_append(text, sizeof(text),
-			    byte > ' ' && byte <= '~' && byte != '\\' ? "%c" : "\\x%02x", byte);
-	}
-	if (printer->secrets)
-		emit_word(out, "secret", "secret", text);
-}
-
-/* Words for a delete name only what it needs. */
-static void print_body(struct srv6_printer *printer, const struct srv6_change *change)
-{
-	const bool brief = !printer->out.json && change->verb != SRV6_ADD;
-	struct emitter *out = &printer->out;
-	struct srv6_addr tunsrc;
-
-	switch (change->object) {
-	case SRV6_OBJECT_ROUTE:
-		if (change->verb == SRV6_FLUSH)
-			emit_string(out, NULL, "", "...");
-		else
-			srv6_print_route(printer, &change->route);
-		break;
-	case SRV6_OBJECT_NEXTHOP:
-		srv6_print_nexthop(printer, &change->nexthop);
-		break;
-	case SRV6_OBJECT_TUNSRC:
-		tunsrc = srv6_addr_from(AF_INET6, &change->tunsrc);
-		srv6_print_addr(out, "tunsrc", change->verb == SRV6_DEL ? NULL : "", &tunsrc);
-		break;
-	case SRV6_OBJECT_HMAC:
-		srv6_print_key(printer, &change->key);
-		break;
-	default:
-		if (!brief) {
-			srv6_print_device(printer, &change->device);
-			break;
-		}
-		emit_word(out, NULL, "", change->device.name);
-		if (change->verb == SRV6_CHANGE && change->object == SRV6_OBJECT_VLAN)
-			emit_string(out, NULL, "reorder_hdr",
-				    change->device.reorder_hdr ? "on" : "off");
-		if (change->verb == SRV6_CHANGE)
-			emit_string(out, NULL, "", change->device.facts.up ? "up" : "down");
-	}
+	emit_word(out, key, keyword, srv6_name_format(kind, value, text));
 }
 
 void srv6_print_change(struct srv6_printer *printer, const struct srv6_change *change)
 {
-	emit_string(&printer->out, "object", "", srv6_object_name(change->object));
+	emit_string(&printer->out, "object", "", change->object->name);
 	emit_string(&printer->out, "action", "", srv6_verb_name(change->object, change->verb));
-	print_body(printer, change);
+	change->object->print(printer, change);
+}
+
+static void open_list(struct emitter *out)
+{
+	if (!out->depth)
+		emit_open(out, "", '[');
+}
+
+void srv6_print_item_begin(struct srv6_printer *printer, const char *action)
+{
+	open_list(&printer->out);
+	emit_open(&printer->out, "", '{');
+	if (action)
+		emit_string(&printer->out, "action", "would", action);
+}
+
+void srv6_print_item_end(struct srv6_printer *printer)
+{
+	emit_close(&printer->out, '}');
+	emit_end_line(&printer->out);
+}
+
+void srv6_print_item(struct srv6_printer *printer, const char *action,
+		     const struct srv6_change *change)
+{
+	srv6_print_item_begin(printer, action);
+	change->object->print(printer, change);
+	srv6_print_item_end(printer);
+}
+
+void srv6_print_list_end(struct srv6_printer *printer)
+{
+	open_list(&printer->out);
+	emit_close(&printer->out, ']');
+}
+
+int srv6_print_found(const struct srv6_change *found, void *printer, struct srv6_error *err)
+{
+	srv6_print_item(printer, NULL, found);
+	return 0;
+}
+
+int srv6_print_doomed(const struct srv6_change *found, void *printer, struct srv6_error *err)
+{
+	srv6_print_item(printer, "delete", found);
+	return 0;
+}
+
+struct listing {
+	const struct srv6_change *selector;
+	struct srv6_printer *printer;
+};
+
+static int print_if_selected(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct listing *listing = arg;
+
+	if (srv6_change_matches(listing->selector, found))
+		srv6_print_item(listing->printer, NULL, found);
+	return 0;
+}
+
+int srv6_change_show(const struct srv6_scope *scope, const struct srv6_change *query,
+		     struct srv6_printer *printer, struct srv6_error *err)
+{
+	struct listing listing = { query, printer };
+
+	if (query->object->show)
+		return query->object->show(scope, query, printer, err);
+	return query->object->dump(scope, print_if_selected, &listing, err);
+}
+
+int srv6_change_preview(const struct srv6_scope *scope, const struct srv6_change *change,
+			struct srv6_printer *printer, struct srv6_error *err)
+{
+	if (change->object->preview)
+		return change->object->preview(scope, change, printer, err);
+	srv6_print_item(printer, srv6_verb_name(change->object, change->verb), change);
+	return 0;
+}
+
+const char *srv6_change_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	struct srv6_printer printer = { .configuration = true };
+
+	if (change->object->label) {
+		change->object->label(change, text);
+		return text;
+	}
+	snprintf(text, SRV6_LABEL_TEXT, "%s ", change->object->name);
+	printer.out.file = fmemopen(text, SRV6_LABEL_TEXT, "a");
+	if (printer.out.file) {
+		change->object->print(&printer, change);
+		fclose(printer.out.file);
+	}
+	return text;
 }

@@ -1,202 +1,318 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The settings, nexthops and routes that a configuration wants, against the kernel's. */
-#include <errno.h>
-#include <srv6/tunsrc.h>
+/*
+ * Holds each object of the kernel against the configuration, a kind at a time and bases first. Two
+ * things are decided for each:
+ *
+ *  - whether it is deleted. It is deleted early if it is in the way or must be made again, and
+ *    otherwise late, so that traffic has moved off it first.
+ *  - what becomes of the wanted step in its place: nothing to send, or a change to it.
+ *
+ * The kernel deletes what stands on a deleted object, and says nothing. So a wanted object whose
+ * base goes is sent again even if it is right. And if any of this would harm an object that apply
+ * did not make, that is a conflict, which refuses the whole transaction unless it is forced.
+ */
+#include "diff.h"
 
-#include "converge.h"
-
-int compare_settings(struct convergence *c, struct srv6_error *err)
-{
-	struct srv6_change wanted, is;
-
-	for_each_step(step, &c->wanted) {
-		const bool tunsrc = step->object == SRV6_OBJECT_TUNSRC;
-
-		if (step->object <= SRV6_OBJECT_NEXTHOP)
-			continue;
-		if (step_unpack(step, &wanted, err) ||
-		    (tunsrc ? srv6_tunsrc_get(&is.tunsrc, err) :
-			      srv6_hmac_get(wanted.key.id, &is.key, err))) {
-			plan_locate(c->plan, step->line, err);
-			return srv6_hint(err, "its present value is unknown");
-		}
-		if (tunsrc ? IN6_ARE_ADDR_EQUAL(&wanted.tunsrc, &is.tunsrc) :
-			     wanted.key.algorithm == is.key.algorithm &&
-				     wanted.key.len == is.key.len &&
-				     !memcmp(wanted.key.secret, is.key.secret, is.key.len))
-			step->state = STEP_DONE;
-	}
-	return 0;
-}
-
-/* How soon something that it stands on goes: never (NULL), late or early. */
-static const struct step *sooner(const struct step *a, const struct step *b)
-{
-	return !a || (b && b->state == STEP_AGAIN) ? b : a;
-}
-
-struct nexthop_walk {
-	struct convergence *c;
-	bool groups;
-	struct steps old;
+/* What the deletes so far do to an object, through its bases. */
+struct impact {
+	bool harmed; /* it is deleted, or loses a member */
+	bool deleted;
+	bool early; /* that harm comes from an early delete */
+	bool loses_master;
 };
 
-static int judge_nexthop(const struct srv6_nexthop *is, void *arg, struct srv6_error *err)
-{
-	struct nexthop_walk *walk = arg;
-	struct convergence *c = walk->c;
-	const struct step *base = old_device(c, is->path.ifindex);
-	const bool ours = is->proto == SRV6_OWNER;
-	struct step *step = NULL;
-	struct srv6_change change;
-	bool early = false;
+/* One object of the kernel, and what bears on it. */
+struct comparison {
+	const struct srv6_change *found;
+	struct srv6_key key;
+	struct impact impact;
+	struct step *step; /* the wanted one in its place, or NULL */
+	struct srv6_change wanted; /* that step, unpacked */
+};
 
-	if (walk->groups != (is->nmembers > 0))
-		return 0;
-	for_each_step_at(same, &c->wanted, &(struct step_key){ is->id })
-		step = same;
-	for (unsigned int i = 0; i < is->nmembers; i++)
-		base = sooner(base, steps_nexthop(&c->old_nexthops, is->members[i].id));
-	if (step) {
-		if (step_unpack(step, &change, err))
-			return -1;
-		step->verb = SRV6_REPLACE;
-		step->state = !base && srv6_nexthop_equal(&change.nexthop, is) ? STEP_DONE :
-										 STEP_PENDING;
-		early = (base && base->state == STEP_AGAIN) ||
-			!srv6_nexthop_can_become(is, &change.nexthop);
-	}
-	if (!ours && (base || (step && step->state != STEP_DONE)))
-		conflict(c, step ? step->line : 0, "nexthop %u would be %s", is->id,
-			 step ? "overwritten" : "lost or changed");
-	if (step ? !early : !ours && (!base || is->nmembers))
-		return 0;
-	change.object = SRV6_OBJECT_NEXTHOP;
-	change.verb = SRV6_DEL;
-	change.nexthop = *is;
-	step = steps_add(&walk->old, &change, 0, err);
-	if (step)
-		step->state = early || (base && base->state == STEP_AGAIN) ? STEP_AGAIN :
-									     STEP_PENDING;
-	return step ? 0 : -1;
+static bool is_deleted(const struct diff *diff, const struct srv6_key *key)
+{
+	return steps_have(&diff->early, key) || steps_have(&diff->late_bases, key);
 }
 
-int compare_nexthops(struct convergence *c, struct srv6_error *err)
+static struct impact impact_on(const struct diff *diff, const struct srv6_change *found)
 {
-	int ret = 0;
+	struct impact impact = {};
+	struct srv6_bases bases;
 
-	for (int groups = 0; !ret && groups < 2; groups++) {
-		struct nexthop_walk walk = { c, groups };
+	if (!diff->early.count && !diff->late_bases.count)
+		return impact;
+	srv6_change_bases(found, &bases);
+	for (size_t i = 0; i < bases.count; i++) {
+		const struct srv6_base *base = &bases.all[i];
 
-		ret = srv6_nexthop_list(c->plan->nl, NULL, judge_nexthop, &walk, err);
-		for_each_step(step, &walk.old)
-			if (!ret && !steps_copy(&c->old_nexthops, step, err))
-				ret = -1;
-		steps_free(&walk.old);
-		ret = ret ?: steps_index(&c->old_nexthops, err);
-	}
-	return ret;
-}
-
-static bool loses_its_base(const struct convergence *c, const struct srv6_route *route)
-{
-	if (route->nhid)
-		return steps_nexthop(&c->old_nexthops, route->nhid);
-	for (unsigned int i = 0; c->old_devices.count && i < route->npaths; i++)
-		if (old_device(c, route->paths[i].ifindex))
-			return true;
-	return false;
-}
-
-/* Of the kernel's own routes, this kind stands for an address that somebody gave. */
-static bool is_address(const struct srv6_route *route)
-{
-	return route->type == RTN_LOCAL &&
-	       (route->family == AF_INET || route->dst.addr.bytes[0] != 0xfe);
-}
-
-static int add_delete(struct steps *steps, struct srv6_change *change, uint32_t line,
-		      struct srv6_error *err)
-{
-	change->object = SRV6_OBJECT_ROUTE;
-	change->verb = SRV6_DEL;
-	/* It shows the type of a blackhole nexthop, and is not found by it. */
-	if (change->route.nhid)
-		change->route.has &= ~SRV6_HAS_TYPE;
-	return steps_add(steps, change, line, err) ? 0 : -1;
-}
-
-/*
- * IPv6 lists a multipath route with its first leg's protocol, and replaces all legs together. Only
- * a delete that names our protocol can tell whether another leg is ours.
- */
-static int probe_legs(struct convergence *c, const struct srv6_route *is,
-		      const struct srv6_route *wanted, uint32_t line, struct srv6_error *err)
-{
-	struct srv6_change probe;
-
-	for (unsigned int i = 1;
-	     is->family == AF_INET6 && !is->nhid && !c->plan->options.force && i < is->npaths;
-	     i++) {
-		bool kept = false;
-
-		for (unsigned int j = 0; j < wanted->npaths; j++)
-			kept |= srv6_addr_equal(&wanted->paths[j].via, &is->paths[i].via);
-		if (kept)
+		if (!is_deleted(diff, &base->key))
 			continue;
-		srv6_route_copy(&probe.route, is);
-		probe.route.paths[0] = is->paths[i];
-		probe.route.npaths = 1;
-		probe.route.multipath = false;
-		if (add_delete(&c->legs, &probe, line, err))
+		if (base->tie == SRV6_TIE_MASTER) {
+			impact.loses_master = true;
+			continue;
+		}
+		impact.harmed = true;
+		if (base->tie == SRV6_TIE_NEEDS)
+			impact.deleted = true;
+		if (steps_have(&diff->early, &base->key))
+			impact.early = true;
+	}
+	return impact;
+}
+
+static int look_up(const struct diff *diff, const struct srv6_change *found,
+		   struct comparison *comparison, struct srv6_error *err)
+{
+	comparison->found = found;
+	comparison->key = srv6_change_key(found);
+	comparison->impact = impact_on(diff, found);
+	comparison->step = NULL;
+	for_each_step_at(step, &diff->wanted, &comparison->key) {
+		if (step->state == STEP_DUPLICATE)
+			continue;
+		if (step_unpack(step, &comparison->wanted, err))
 			return -1;
+		if (srv6_change_same_place(&comparison->wanted, found)) {
+			comparison->step = step;
+			break;
+		}
 	}
 	return 0;
 }
 
-static int judge_route(const struct srv6_route *is, void *arg, struct srv6_error *err)
+static bool is_fulfilled(const struct comparison *comparison)
 {
-	struct convergence *c = arg;
-	const struct step_key key = route_key(is);
-	const bool ours = is->proto == SRV6_OWNER, lost = loses_its_base(c, is);
-	struct step *step = NULL;
-	char text[SRV6_ADDR_TEXT];
-	struct srv6_change change;
-	bool fulfils = false;
-
-	if (lost && !ours && (is->proto != RTPROT_KERNEL || is_address(is)))
-		conflict(c, 0, "%s %s would go with its device or nexthop",
-			 is->proto == RTPROT_KERNEL ? "address" : "route",
-			 srv6_prefix_format(&is->dst, text));
-	for_each_step_at(same, &c->wanted, &key) {
-		if (step_unpack(same, &change, err))
-			return -1;
-		if (change.route.metric == is->metric &&
-		    !memcmp(&change.route.from, &is->from, sizeof(is->from))) {
-			step = same;
-			fulfils = !lost && srv6_route_fulfils(&change.route, is);
-		}
-	}
-	/* Of routes with one prefix and metric, packets take the first, and so does a replace. */
-	if (step && step->verb == SRV6_ADD) {
-		step->verb = SRV6_REPLACE;
-		step->state = fulfils ? STEP_DONE : STEP_PENDING;
-		if (fulfils)
-			return 0;
-		if (!ours && !lost)
-			conflict(c, step->line, "route %s would be overwritten",
-				 srv6_prefix_format(&is->dst, text));
-		return lost			       ? 0 :
-		       step_unpack(step, &change, err) ?:
-			      probe_legs(c, is, &change.route, step->line, err);
-	}
-	if (!ours || step)
-		return 0;
-	srv6_route_copy(&change.route, is);
-	return add_delete(&c->old_routes, &change, 0, err);
+	return comparison->wanted.object->fulfils(&comparison->wanted, comparison->found);
 }
 
-int compare_routes(struct convergence *c, struct srv6_error *err)
+/* The list of deletes that the object belongs in, or NULL if it needs none. */
+static struct steps *choose_deletes(struct diff *diff, const struct comparison *comparison)
 {
-	return srv6_fib_list_all(c->plan->nl, AF_UNSPEC, judge_route, c, err);
+	const struct srv6_change *found = comparison->found;
+	const struct srv6_object *object = found->object;
+	const struct impact *impact = &comparison->impact;
+	const bool ours = srv6_change_maker(found) == SRV6_MADE_BY_APPLY;
+
+	if (object->obstructs && object->obstructs(found, &diff->transaction->devices))
+		return &diff->early;
+
+	if (comparison->step) {
+		if (object->is_base && impact->early)
+			return &diff->early;
+		if (srv6_change_can_become(found, &comparison->wanted) || is_fulfilled(comparison))
+			return NULL;
+		return &diff->early;
+	}
+	if (!object->is_base)
+		return ours ? &diff->late_others : NULL;
+	/* A base that would go by itself is listed too, for the sake of what stands on it. */
+	if (!ours && !impact->deleted)
+		return NULL;
+	return impact->early ? &diff->early : &diff->late_bases;
+}
+
+static int decide_delete(struct diff *diff, const struct comparison *comparison,
+			 struct srv6_error *err)
+{
+	struct srv6_change delete;
+	struct steps *deletes;
+	struct step *step;
+
+	if (is_deleted(diff, &comparison->key))
+		return 0;
+	deletes = choose_deletes(diff, comparison);
+	if (!deletes)
+		return 0;
+	if (srv6_found_copy(&delete, comparison->found, err))
+		return -1;
+	srv6_change_to_delete(&delete);
+	step = steps_add(deletes, &delete, 0, err);
+	if (!step)
+		return -1;
+	step->purpose = STEP_CLEANUP;
+	return 0;
+}
+
+static void conflict(struct diff *diff, uint32_t line, const struct srv6_change *found,
+		     const char *harm)
+{
+	char label[SRV6_LABEL_TEXT];
+	struct srv6_error err;
+
+	if (diff->transaction->options.force)
+		return;
+	srv6_refused(&err, 0, "%s %s, and apply did not make it; --force allows that",
+		     srv6_change_label(found, label), harm);
+	transaction_complain(diff->transaction, line, &err);
+}
+
+/* A kind that has no mark of its maker is anyone's to change. */
+static bool is_foreign(const struct srv6_change *found)
+{
+	return found->object->maker && srv6_change_maker(found) != SRV6_MADE_BY_APPLY;
+}
+
+static void check_loss(struct diff *diff, const struct srv6_change *found)
+{
+	const char *harm = "would be deleted";
+
+	if (!is_foreign(found))
+		return;
+	if (found->object->would_go)
+		harm = found->object->would_go(found);
+	if (harm)
+		conflict(diff, 0, found, harm);
+}
+
+static void check_overwrite(struct diff *diff, uint32_t line, const struct srv6_change *found)
+{
+	if (is_foreign(found))
+		conflict(diff, line, found, found->object->would_change ?: "would be overwritten");
+}
+
+struct prober {
+	struct steps *probes;
+	uint32_t line;
+};
+
+static int add_probe(const struct srv6_change *probe, void *arg, struct srv6_error *err)
+{
+	const struct prober *prober = arg;
+	struct step *step = steps_add(prober->probes, probe, prober->line, err);
+
+	if (!step)
+		return -1;
+	step->purpose = STEP_PROBE;
+	return 0;
+}
+
+/* The wanted step must be sent, though an object is in its place. */
+static int overwrite(struct diff *diff, const struct comparison *comparison, bool deleted,
+		     struct srv6_error *err)
+{
+	const struct srv6_change *found = comparison->found;
+	const struct srv6_object *object = comparison->wanted.object;
+	struct step *step = comparison->step;
+	struct prober prober = { &diff->probes, step->line };
+	const bool goes_with_base = comparison->impact.deleted && !object->is_base;
+
+	if (step->verb == SRV6_ADD)
+		step->verb = srv6_object_update_verb(object, !deleted && !goes_with_base);
+	if (step->verb == SRV6_ADD || goes_with_base) {
+		check_loss(diff, found);
+		return 0;
+	}
+	check_overwrite(diff, step->line, found);
+	if (!object->probe || diff->transaction->options.force)
+		return 0;
+	return object->probe(found, &comparison->wanted, add_probe, &prober, err);
+}
+
+static int decide_step(struct diff *diff, struct comparison *comparison, struct srv6_error *err)
+{
+	const struct srv6_change *found = comparison->found;
+	const bool deleted = is_deleted(diff, &comparison->key);
+	const bool untouched = !deleted && !comparison->impact.harmed;
+	struct step *step = comparison->step;
+
+	/* No line could put it back, so this is a conflict even for a device of ours. */
+	if (comparison->impact.loses_master && !deleted)
+		conflict(diff, 0, found, "would lose its place in a VRF");
+
+	/* Of several objects in one place, a line is about the first. */
+	if (!step || step->matched) {
+		if (!untouched)
+			check_loss(diff, found);
+		return 0;
+	}
+	step->matched = true;
+	if (!deleted && found->object->inherit) {
+		found->object->inherit(&comparison->wanted, found);
+		step_update_model(step, &comparison->wanted);
+	}
+	if (untouched && is_fulfilled(comparison)) {
+		step->state = STEP_FULFILLED;
+		return 0;
+	}
+	return overwrite(diff, comparison, deleted, err);
+}
+
+static int visit_for_delete(const struct srv6_change *found, void *diff, struct srv6_error *err)
+{
+	struct comparison comparison;
+
+	if (look_up(diff, found, &comparison, err))
+		return -1;
+	return decide_delete(diff, &comparison, err);
+}
+
+static int visit_for_both(const struct srv6_change *found, void *diff, struct srv6_error *err)
+{
+	struct comparison comparison;
+
+	if (look_up(diff, found, &comparison, err))
+		return -1;
+	if (decide_delete(diff, &comparison, err))
+		return -1;
+	return decide_step(diff, &comparison, err);
+}
+
+static size_t count_deleted_bases(const struct diff *diff)
+{
+	return diff->early.count + diff->late_bases.count;
+}
+
+static int compare_kind(struct diff *diff, const struct srv6_object *object, struct srv6_error *err)
+{
+	const struct srv6_scope scope = { diff->transaction->nl,
+					  .devices = &diff->present_devices };
+	bool settled = !object->is_base;
+
+	/* Bases can stand on each other, so one delete may bring about the next. */
+	while (!settled) {
+		const size_t before = count_deleted_bases(diff);
+
+		if (object->dump(&scope, visit_for_delete, diff, err))
+			return -1;
+		settled = count_deleted_bases(diff) == before;
+	}
+	return object->dump(&scope, visit_for_both, diff, err);
+}
+
+/* None of such a kind is ever deleted, and reading it may need privilege. */
+static int compare_unmarked_kind(struct diff *diff, const struct srv6_object *object,
+				 struct srv6_error *err)
+{
+	for_each_step(step, &diff->wanted) {
+		if (!step_is_of(step, object))
+			continue;
+		if (!compare_kind(diff, object, err))
+			return 0;
+		transaction_locate(diff->transaction, step->line, err);
+		return srv6_hint(err, "its present value is unknown");
+	}
+	return 0;
+}
+
+int diff_compare(struct diff *diff, struct srv6_error *err)
+{
+	if (steps_index(&diff->early, err))
+		return -1;
+	if (steps_index(&diff->late_bases, err))
+		return -1;
+	for (size_t row = srv6_nobjects; row > 0; row--) {
+		const struct srv6_object *object = srv6_objects[row - 1];
+		int ret;
+
+		if (object->variant_of)
+			continue;
+		if (object->maker)
+			ret = compare_kind(diff, object, err);
+		else
+			ret = compare_unmarked_kind(diff, object, err);
+		if (ret)
+			return -1;
+	}
+	return 0;
 }

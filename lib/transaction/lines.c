@@ -1,17 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A file to lines of words. */
+/*
+ * A file to lines of words, and a line to a change. Files come as people save them: with any kind
+ * of line end, a byte-order mark, comments and continued lines. They may also be endless or binary,
+ * so each limit is checked while reading. A continued line has the number of its first part.
+ */
 #include <ctype.h>
 #include <errno.h>
+#include <srv6/entry.h>
+#include <srv6/export.h>
 
-#include "plan.h"
+#include "transaction.h"
 
-#define MAX_WORDS 4096
-#define HEADER "# srv6ctl configuration, format %u"
+int line_take_family(struct srv6_words *words)
+{
+	if (srv6_words_accept(words, "-4"))
+		return AF_INET;
+	if (srv6_words_accept(words, "-6"))
+		return AF_INET6;
+	return AF_UNSPEC;
+}
+
+int line_parse(const struct srv6_transaction *transaction, struct srv6_words *words,
+	       struct srv6_change *change, struct srv6_error *err)
+{
+	const struct srv6_scope scope = {
+		.nl = transaction->nl,
+		.family = line_take_family(words) ?: transaction->options.family,
+		.devices = &transaction->devices,
+	};
+	const int row = srv6_object_parse(words, err);
+
+	if (row < 0)
+		return -1;
+	if (srv6_change_parse(words, row, &scope, change, err))
+		return -1;
+	if (srv6_verb_only_reads(change->verb))
+		return srv6_bad_input(err, "a file holds changes, and '%s' is none",
+				      srv6_verb_name(change->object, change->verb));
+	return 0;
+}
 
 struct reader {
+	struct srv6_transaction *transaction;
 	FILE *file;
+	line_handler *handle;
+	void *arg;
 	uint32_t line; /* the last one begun */
-	char *words[MAX_WORDS];
+	char *words[SRV6_MAX_WORDS];
 	char text[SRV6_MAX_LINE_BYTES + 1];
 };
 
@@ -31,75 +66,117 @@ static int next_byte(FILE *file)
 /* Returns 1 with a line, joined to the next if it ends in a backslash; 0 at the end; or -1. */
 static int read_line(struct reader *reader, struct srv6_error *err)
 {
-	bool comment = false;
+	char *text = reader->text;
+	bool in_comment = false;
 	size_t len = 0;
 	int byte;
 
 	reader->line++;
-	while ((byte = next_byte(reader->file)) != EOF) {
-		if (byte == '\n' && (comment || !len || reader->text[len - 1] != '\\'))
+	for (byte = next_byte(reader->file); byte != EOF; byte = next_byte(reader->file)) {
+		if (byte == '\n' && (in_comment || !len || text[len - 1] != '\\'))
 			break;
-		if (!byte)
+		if (byte == '\0')
 			return srv6_bad_input(err, "this is not text; save the file as UTF-8");
 		if (len == SRV6_MAX_LINE_BYTES)
 			return srv6_bad_input(err, "a line takes at most %u bytes",
 					      SRV6_MAX_LINE_BYTES);
 		if (byte == '\n') {
-			reader->text[len - 1] = ' ';
+			text[len - 1] = ' '; /* in place of the backslash */
 			reader->line++;
 			continue;
 		}
-		comment |= byte == '#' && (!len || isblank((unsigned char)reader->text[len - 1]));
-		reader->text[len++] = (char)byte;
+		if (byte == '#' && (!len || isblank((unsigned char)text[len - 1])))
+			in_comment = true;
+		text[len++] = (char)byte;
 	}
-	reader->text[len] = '\0';
+	text[len] = '\0';
+
 	if (ferror(reader->file))
 		return srv6_bad_file(err, errno, "cannot read it");
-	if ((len || byte != EOF) && reader->line > SRV6_MAX_LINES)
+	if (byte == EOF && !len)
+		return 0;
+	if (reader->line > SRV6_MAX_LINES)
 		return srv6_bad_input(err, "a file takes at most %u lines", SRV6_MAX_LINES);
-	return len || byte != EOF;
+	return 1;
 }
 
-/* Passes a byte-order mark and blank lines, and returns the byte that follows. */
-static int peek(struct reader *reader)
+static bool is_padding(int byte)
 {
-	int byte;
+	return byte > 0 && (isspace(byte) || strchr(SRV6_BOM, byte));
+}
 
-	while ((byte = next_byte(reader->file)) > 0 && reader->line < SRV6_MAX_LINES &&
-	       (isspace(byte) || strchr(SRV6_BOM, byte)))
-		reader->line += byte == '\n';
+/* Passes a byte-order mark and blank lines, and returns the byte that is next to be read. */
+static int peek_past_padding(struct reader *reader)
+{
+	int byte = next_byte(reader->file);
+
+	while (is_padding(byte) && reader->line < SRV6_MAX_LINES) {
+		if (byte == '\n')
+			reader->line++;
+		byte = next_byte(reader->file);
+	}
 	return ungetc(byte, reader->file);
 }
 
-static int handle_line(struct reader *reader, uint32_t line, line_handler *handle, void *arg,
-		       struct srv6_error *err)
+static bool is_newer_header(const char *text)
 {
-	const size_t prefix = strlen(HEADER) - 2;
-	int count;
+	static const char header[] = SRV6_EXPORT_HEADER " ";
 
-	if (*reader->text == '#' && !strncmp(reader->text, HEADER, prefix) &&
-	    strtoul(reader->text + prefix, NULL, 10) > SRV6_EXPORT_FORMAT)
-		return srv6_bad_input(err, "this format is from a newer srv6ctl");
-	count = srv6_words_split(reader->text, reader->words, MAX_WORDS, err);
-	return count <= 0 ? count :
-			    handle(&(struct srv6_words){ reader->words, count }, line, arg, err);
+	if (*text != '#' || !starts_with(text, header))
+		return false;
+	return strtoul(text + strlen(header), NULL, 10) > SRV6_EXPORT_FORMAT;
 }
 
-static int read_all(struct srv6_plan *plan, struct reader *reader, line_handler *handle, void *arg,
-		    struct srv6_error *err)
+static int handle_line(struct reader *reader, uint32_t line, struct srv6_error *err)
+{
+	struct srv6_words words = { reader->words };
+	int count;
+
+	if (is_newer_header(reader->text))
+		return srv6_bad_input(err, "this format is from a newer srv6ctl");
+	count = srv6_words_split(reader->text, reader->words, SRV6_MAX_WORDS, err);
+	if (count <= 0)
+		return count;
+	words.left = count;
+	return reader->handle(&words, line, reader->arg, err);
+}
+
+static int read_text(struct reader *reader, struct srv6_error *err)
 {
 	for (;;) {
 		const uint32_t line = reader->line + 1;
-		const int ret = read_line(reader, err);
+		const int got = read_line(reader, err);
 
-		if (ret <= 0)
-			return ret ? plan_locate(plan, line, err) : 0;
-		if (plan_outcome(plan, handle_line(reader, line, handle, arg, err), line, err))
+		if (got < 0)
+			return transaction_locate(reader->transaction, line, err);
+		if (got == 0)
+			return 0;
+		if (!handle_line(reader, line, err))
+			continue;
+		if (transaction_skip_line(reader->transaction, line, err))
 			return -1;
 	}
 }
 
-int lines_read(struct srv6_plan *plan, FILE *file, line_handler *handle, void *arg,
+static int read_file(struct reader *reader, struct srv6_error *err)
+{
+	struct srv6_transaction *transaction = reader->transaction;
+	const int first = peek_past_padding(reader);
+
+	if (!transaction->from_configuration)
+		return read_text(reader, err);
+	/* A failed download or a full disk leaves such a file, and applying it would delete all. */
+	if (first == EOF && !ferror(reader->file))
+		return srv6_bad_input(
+			err,
+			"%s is empty; to remove all that apply made, give a file that holds only a comment",
+			transaction->options.file);
+	if (first == '{')
+		return entries_read(transaction, reader->file, reader->handle, reader->arg, err);
+	return read_text(reader, err);
+}
+
+int lines_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,
 	       struct srv6_error *err)
 {
 	struct reader *reader = calloc(1, sizeof(*reader));
@@ -107,18 +184,11 @@ int lines_read(struct srv6_plan *plan, FILE *file, line_handler *handle, void *a
 
 	if (!reader)
 		return srv6_no_memory(err);
+	reader->transaction = transaction;
 	reader->file = file;
-	ret = peek(reader);
-	/* A failed download or a full disk leaves such a file, and applying it would delete all. */
-	if (ret == EOF && plan->declared && !ferror(file))
-		ret = srv6_bad_input(
-			err,
-			"%s is empty; to remove all that apply made, give a file that holds only a comment",
-			plan->options.file);
-	else if (ret == '{' && plan->declared)
-		ret = entries_read(plan, file, handle, arg, err);
-	else
-		ret = read_all(plan, reader, handle, arg, err);
+	reader->handle = handle;
+	reader->arg = arg;
+	ret = read_file(reader, err);
 	free(reader);
 	return ret;
 }

@@ -1,259 +1,210 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Recording what a plan could disturb. */
-#include <linux/lwtunnel.h>
-#include <linux/neighbour.h>
-#include <srv6/tunsrc.h>
-
+/*
+ * Saves what a transaction could disturb: each object whose key a step names, that a flush selects,
+ * or that stands on a saved base. Kinds are taken bases first. A kind is not even dumped if the
+ * steps only add to it and change no base, which keeps the load of a full table cheap.
+ */
 #include "undo.h"
 
 struct survey {
 	struct snapshot *snapshot;
-	struct srv6_plan *plan;
-	struct srv6_devices all;
+	struct srv6_transaction *transaction;
 	struct steps flushes;
-	struct steps doomed; /* routes that could go without a step that names them */
-	bool moves_nexthops;
-	bool groups; /* the nexthops being looked at */
-	struct steps singles;
+	/* The bases that could be disturbed, and other objects that could though no step names them. */
+	struct steps at_risk;
+	bool bases_change; /* a step changes or deletes a base, of the kinds taken so far */
+	bool addresses_at_risk;
 };
 
-static bool is_at_risk(const struct survey *survey, unsigned int ifindex)
-{
-	return ifindex && srv6_devices_indexed(&survey->snapshot->devices, ifindex);
-}
-
-static int cannot_restore(const char *what, const char *name, struct srv6_error *err)
-{
-	return srv6_refused(
-		err, 0,
-		"this could remove %s %s, which could not be put back after a failure; remove it first, or use 'batch --force'",
-		what, name);
-}
-
-/* Those on top of a device go down or away with it, and a VRF's members are restarted. */
-static int record_device(struct survey *survey, const struct srv6_device *changed, bool deleted,
-			 struct srv6_error *err)
-{
-	const struct srv6_device *found = srv6_devices_indexed(&survey->all,
-							       changed->facts.ifindex);
-	struct srv6_devices *risked = &survey->snapshot->devices;
-	struct srv6_device copy;
-	size_t before;
-
-	if (!found)
-		return 0;
-	srv6_for_each_device(upper, &survey->all)
-		if (deleted && upper->facts.parent == found->facts.ifindex &&
-		    upper->kind != SRV6_DEVICE_VLAN)
-			return cannot_restore("device", upper->name, err);
-	do {
-		before = risked->count;
-		srv6_for_each_device(device, &survey->all) {
-			copy = *device;
-			if ((device == found || is_at_risk(survey, copy.facts.parent) ||
-			     is_at_risk(survey, copy.facts.master)) &&
-			    srv6_devices_put(risked, &copy, err))
-				return -1;
-		}
-	} while (risked->count > before);
-	return 0;
-}
-
-static int record_setting(struct survey *survey, struct srv6_change *change, struct srv6_error *err)
-{
-	if (change->object == SRV6_OBJECT_TUNSRC ? srv6_tunsrc_get(&change->tunsrc, err) :
-						   srv6_hmac_get(change->key.id, &change->key, err))
-		return -1;
-	return steps_add(&survey->snapshot->settings, change, 0, err) ? 0 : -1;
-}
-
-static int survey_step(struct survey *survey, const struct step *step, struct srv6_error *err)
-{
-	struct srv6_change change;
-
-	if (step->verb == SRV6_ADD)
-		return 0;
-	survey->snapshot->has_routes |= step->object == SRV6_OBJECT_ROUTE;
-	survey->moves_nexthops |= step->object == SRV6_OBJECT_NEXTHOP;
-	if (step->verb == SRV6_FLUSH)
-		return steps_copy(&survey->flushes, step, err) ? 0 : -1;
-	if (step->object <= SRV6_OBJECT_NEXTHOP)
-		return 0;
-	if (step_unpack(step, &change, err))
-		return -1;
-	if (!srv6_object_is_device(step->object))
-		return record_setting(survey, &change, err);
-	return (survey->all.count ? 0 : srv6_devices_load(survey->plan->nl, &survey->all, err)) ?:
-		       record_device(survey, &change.device, step->verb == SRV6_DEL, err);
-}
-
-static int record_attachment(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
-{
-	const struct ifaddrmsg *address = nlmsg_data(reply);
-	const struct ndmsg *neighbour = nlmsg_data(reply);
-	const struct survey *survey = arg;
-
-	if (reply->nlmsg_type == RTM_NEWADDR ? !is_at_risk(survey, address->ifa_index) :
-					       neighbour->ndm_state != NUD_PERMANENT ||
-						       !is_at_risk(survey, neighbour->ndm_ifindex))
-		return 0;
-	return steps_add_message(&survey->snapshot->attachments, SRV6_NOBJECTS, SRV6_ADD, reply,
-				 err) ?
-		       0 :
-		       -1;
-}
-
-static int record_attachments(struct survey *survey, int type, size_t header_size,
-			      struct srv6_error *err)
-{
-	struct nl_msg *request = nlmsg_alloc_simple(type, NLM_F_DUMP);
-
-	if (request)
-		nlmsg_append(request, &(struct ndmsg){}, header_size, NLMSG_ALIGNTO);
-	return srv6_nl_ask(survey->plan->nl, request, record_attachment, survey, err);
-}
-
-static bool is_flushed(const struct survey *survey, enum srv6_object object, const void *model)
+static bool is_flushed(const struct survey *survey, const struct srv6_change *found)
 {
 	struct srv6_change flush;
 	struct srv6_error unused;
 
-	for_each_step(step, &survey->flushes)
-		if (step->object == object && !step_unpack(step, &flush, &unused) &&
-		    (object == SRV6_OBJECT_ROUTE ? srv6_route_matches(&flush.route, model) :
-						   srv6_nexthop_matches(&flush.nexthop, model)))
+	for_each_step(step, &survey->flushes) {
+		if (step_unpack(step, &flush, &unused))
+			continue;
+		if (srv6_change_matches(&flush, found))
+			return true;
+	}
+	return false;
+}
+
+static bool has_base_at_risk(const struct survey *survey, const struct srv6_change *found)
+{
+	const struct srv6_object *object = found->object;
+	struct srv6_bases bases;
+
+	/* What the kernel made comes back by itself. */
+	if (srv6_change_maker(found) == SRV6_MADE_BY_KERNEL)
+		return false;
+	if (survey->addresses_at_risk && object->needs_address && object->needs_address(found))
+		return true;
+	srv6_change_bases(found, &bases);
+	for (size_t i = 0; i < bases.count; i++)
+		if (steps_have(&survey->at_risk, &bases.all[i].key))
 			return true;
 	return false;
 }
 
-static int record_nexthop(const struct srv6_nexthop *nexthop, void *arg, struct srv6_error *err)
+static int find_risk(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
+	const struct srv6_key key = srv6_change_key(found);
 	struct survey *survey = arg;
-	struct srv6_change change;
-	char id[16];
-	bool at_risk = steps_nexthop(&survey->plan->steps, nexthop->id) ||
-		       is_at_risk(survey, nexthop->path.ifindex) ||
-		       is_flushed(survey, SRV6_OBJECT_NEXTHOP, nexthop);
+	bool named_base;
 
-	if (survey->groups != (nexthop->nmembers > 0))
+	if (steps_have(&survey->at_risk, &key))
 		return 0;
-	for (unsigned int i = 0; i < nexthop->nmembers; i++)
-		at_risk |= steps_nexthop(&survey->singles, nexthop->members[i].id) != NULL;
-	if (!at_risk)
+	named_base = found->object->is_base && steps_have(&survey->transaction->steps, &key);
+	if (!named_base && !is_flushed(survey, found) && !has_base_at_risk(survey, found))
 		return 0;
-	snprintf(id, sizeof(id), "%u", nexthop->id);
-	if (nexthop->undescribed)
-		return cannot_restore("nexthop", id, err);
-	change.object = SRV6_OBJECT_NEXTHOP;
-	change.verb = SRV6_REPLACE;
-	change.nexthop = *nexthop;
-	return steps_add(&survey->snapshot->nexthops, &change, 0, err) &&
-			       (survey->groups || steps_add(&survey->singles, &change, 0, err)) ?
-		       0 :
-		       -1;
+	return steps_add_found(&survey->at_risk, found, err);
 }
 
-/* Groups come second, since their members decide whether they are at risk. */
-static int record_nexthops(struct survey *survey, struct srv6_error *err)
+/* Whether a step deletes a base that the object needs. */
+static bool is_orphaned(const struct survey *survey, const struct srv6_change *found)
 {
-	if (srv6_nexthop_list(survey->plan->nl, NULL, record_nexthop, survey, err))
-		return -1;
-	survey->groups = true;
-	return steps_index(&survey->singles, err) ?:
-		       srv6_nexthop_list(survey->plan->nl, NULL, record_nexthop, survey, err);
-}
+	struct srv6_bases bases;
 
-static int find_doomed(const struct srv6_route *route, void *arg, struct srv6_error *err)
-{
-	struct survey *survey = arg;
-	/* A route goes with its source address, too. */
-	bool on_device = route->src.family && survey->snapshot->devices.count;
-
-	for (unsigned int i = 0; i < route->npaths; i++)
-		on_device |= is_at_risk(survey, route->paths[i].ifindex);
-	/* The kernel's own come back with their address. */
-	if (!(on_device && route->proto != RTPROT_KERNEL) &&
-	    !is_flushed(survey, SRV6_OBJECT_ROUTE, route) &&
-	    !(route->nhid && steps_nexthop(&survey->snapshot->nexthops, route->nhid)))
-		return 0;
-	return steps_add_message(&survey->doomed, SRV6_OBJECT_ROUTE, SRV6_ADD, route->message,
-				 err) ?
-		       0 :
-		       -1;
-}
-
-/* The kernel lists a program by its id, and takes one by a descriptor. */
-static bool runs_program(const struct srv6_route *route)
-{
-	for (unsigned int i = 0; !route->nhid && i < route->npaths; i++)
-		if (route->paths[i].encap_type == LWTUNNEL_ENCAP_BPF ||
-		    srv6_seg6_has(&route->paths[i].seg6, SRV6_PROGRAM))
-			return true;
+	srv6_change_bases(found, &bases);
+	for (size_t i = 0; i < bases.count; i++) {
+		if (bases.all[i].tie != SRV6_TIE_NEEDS)
+			continue;
+		for_each_step_at(step, &survey->transaction->steps, &bases.all[i].key)
+			if (step->verb == SRV6_DEL)
+				return true;
+	}
 	return false;
 }
 
-static int record_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
+static int check_recoverable(const struct survey *survey, const struct srv6_change *found,
+			     struct srv6_error *err)
 {
-	const struct step_key key = route_key(route);
-	struct survey *survey = arg;
-	char text[SRV6_ADDR_TEXT];
+	const struct srv6_object *object = found->object;
+	char label[SRV6_LABEL_TEXT];
+	bool orphaned;
 
-	if (!steps_find(&survey->plan->steps, &key, NULL) &&
-	    !steps_find(&survey->doomed, &key, NULL))
+	if (!object->is_irrecoverable)
 		return 0;
-	if (runs_program(route))
-		return cannot_restore("the BPF route", srv6_prefix_format(&route->dst, text), err);
-	return steps_add_message(&survey->snapshot->routes, SRV6_OBJECT_ROUTE, SRV6_APPEND,
-				 route->message, err) ?
-		       0 :
-		       -1;
+	orphaned = survey->bases_change && is_orphaned(survey, found);
+	if (!object->is_irrecoverable(found, orphaned, label))
+		return 0;
+	return srv6_refused(
+		err, 0,
+		"this could remove %s, which could not be put back after a failure; remove it first, or use 'batch --force'",
+		label);
 }
 
-static int record(struct survey *survey, struct srv6_error *err)
+/* All objects of a key are saved together, since they are restored together and in their order. */
+static int save(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
+	const struct srv6_key key = srv6_change_key(found);
+	struct survey *survey = arg;
 	struct snapshot *snapshot = survey->snapshot;
-	struct srv6_plan *plan = survey->plan;
-	bool wide;
 
-	for_each_step(step, &plan->steps)
-		if (survey_step(survey, step, err))
-			return -1;
-	wide = snapshot->devices.count || survey->moves_nexthops;
-	snapshot->has_routes |= wide;
-	if (!snapshot->has_routes)
+	if (!steps_have(&survey->transaction->steps, &key) && !steps_have(&survey->at_risk, &key))
 		return 0;
-	if (steps_index(&plan->steps, err) || (wide && record_nexthops(survey, err)) ||
-	    steps_index(&snapshot->nexthops, err))
+	if (check_recoverable(survey, found, err))
 		return -1;
-	if (snapshot->devices.count &&
-	    (record_attachments(survey, RTM_GETADDR, sizeof(struct ifaddrmsg), err) ||
-	     record_attachments(survey, RTM_GETNEIGH, sizeof(struct ndmsg), err)))
-		return -1;
-	if ((snapshot->devices.count || snapshot->nexthops.count || survey->flushes.count) &&
-	    srv6_fib_list_all(plan->nl, AF_UNSPEC, find_doomed, survey, err))
-		return -1;
-	return steps_index(&survey->doomed, err) ?:
-		       srv6_fib_list_all(plan->nl, AF_UNSPEC, record_route, survey, err);
+	if (found->object->holds_addresses)
+		survey->addresses_at_risk = true;
+	if (found->object->bulk)
+		return steps_add_found(&snapshot->routes, found, err);
+	return steps_add_found(&snapshot->objects, found, err);
 }
 
-int snapshot_take(struct snapshot *snapshot, struct srv6_plan *plan, struct srv6_error *err)
+static int save_kind(struct survey *survey, const struct srv6_object *object,
+		     struct srv6_error *err)
 {
-	struct survey survey = { snapshot, plan };
-	const int ret = record(&survey, err);
+	const struct srv6_scope scope = { survey->transaction->nl };
+	bool search = object->is_base || survey->at_risk.count || survey->flushes.count ||
+		      survey->addresses_at_risk;
 
-	srv6_devices_free(&survey.all);
+	if (steps_index(&survey->transaction->steps, err))
+		return -1;
+	while (search) {
+		const size_t before = survey->at_risk.count;
+
+		if (object->dump(&scope, find_risk, survey, err))
+			return -1;
+		/* Bases can stand on each other, so one at risk may bring in the next. */
+		search = object->is_base && survey->at_risk.count > before;
+	}
+	return object->dump(&scope, save, survey, err);
+}
+
+/* Sets a bit for the row of each general kind that a step does more to than add. */
+static int survey_steps(struct survey *survey, uint64_t *changed_rows, struct srv6_error *err)
+{
+	for_each_step(step, &survey->transaction->steps) {
+		if (step->verb == SRV6_ADD)
+			continue;
+		*changed_rows |= 1ULL << srv6_object_row(srv6_object_general(step_object(step)));
+		if (step->verb == SRV6_FLUSH && !steps_copy(&survey->flushes, step, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int save_all(struct survey *survey, struct srv6_error *err)
+{
+	uint64_t changed_rows = 0;
+
+	if (survey_steps(survey, &changed_rows, err))
+		return -1;
+	if (steps_index(&survey->at_risk, err))
+		return -1;
+	for (size_t row = srv6_nobjects; row > 0; row--) {
+		const struct srv6_object *object = srv6_objects[row - 1];
+		const bool changed = changed_rows & (1ULL << (row - 1));
+		const bool exposed = (object->bases && survey->bases_change) ||
+				     (object->needs_address && survey->addresses_at_risk);
+
+		if (object->variant_of || (!changed && !exposed))
+			continue;
+		if (changed && object->is_base)
+			survey->bases_change = true;
+		if (object->bulk)
+			survey->snapshot->covers_routes = true;
+		if (save_kind(survey, object, err))
+			return -1;
+	}
+	return 0;
+}
+
+int snapshot_take(struct snapshot *snapshot, struct srv6_transaction *transaction,
+		  struct srv6_error *err)
+{
+	struct survey survey = { snapshot, transaction };
+	int ret = save_all(&survey, err);
+
 	steps_free(&survey.flushes);
-	steps_free(&survey.doomed);
-	steps_free(&survey.singles);
-	return ret;
+	steps_free(&survey.at_risk);
+	if (ret)
+		return -1;
+	/* The routes get their index only for an undo, which is rare, since they may be many. */
+	if (steps_index(&snapshot->objects, err))
+		return -1;
+	return steps_index(&snapshot->made, err);
+}
+
+int snapshot_note_change(struct snapshot *snapshot, const struct srv6_change *change,
+			 struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(change);
+	const bool replaced_nothing = change->verb == SRV6_REPLACE &&
+				      !steps_have(&snapshot->objects, &key);
+
+	if (change->object->bulk || (change->verb != SRV6_ADD && !replaced_nothing))
+		return 0;
+	if (!steps_add(&snapshot->made, change, 0, err))
+		return -1;
+	return 0;
 }
 
 void snapshot_free(struct snapshot *snapshot)
 {
-	srv6_devices_free(&snapshot->devices);
-	steps_free(&snapshot->attachments);
-	steps_free(&snapshot->settings);
-	steps_free(&snapshot->nexthops);
+	steps_free(&snapshot->objects);
 	steps_free(&snapshot->routes);
 	steps_free(&snapshot->made);
 }

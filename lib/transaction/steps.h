@@ -1,68 +1,104 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Changes packed end to end. A route or a nexthop is kept as its netlink message, which is a
- * thirtieth of the model's size and ready to be sent.
+ * A list of changes, packed end to end, with an optional index by key.
+ *
+ * A struct srv6_change is far too large for a list of a million. So a step holds a netlink message
+ * where the object's row can encode one, or the kernel gave one, and otherwise the model's bytes.
+ * Adding a step may move all the others: a pointer to a step lasts only until then.
  */
-#ifndef LIB_PLAN_STEPS_H
-#define LIB_PLAN_STEPS_H
+#ifndef LIB_TRANSACTION_STEPS_H
+#define LIB_TRANSACTION_STEPS_H
 
-#include <srv6/change.h>
+#include <srv6/object.h>
 
 enum step_state {
 	STEP_PENDING,
 	STEP_DONE,
-	STEP_FAILED,
-	STEP_AGAIN
+	STEP_REFUSED,
+	STEP_RETRY, /* the kernel was short of memory */
+	/* The rest are for the lines of a configuration. */
+	STEP_DUPLICATE, /* an earlier line has its place */
+	STEP_FULFILLED, /* the kernel has it already */
+	STEP_SCHEDULED, /* it has been copied to the transaction */
+};
+
+/* Why a step is sent, which decides what its refusal means. */
+enum step_purpose {
+	STEP_ASKED_FOR, /* by a line */
+	STEP_CLEANUP, /* deletes what a configuration lacks, which may have gone already */
+	STEP_PROBE, /* see the `probe` of struct srv6_object */
 };
 
 struct step {
-	uint32_t line; /* 0 if none asked for it */
-	uint32_t next; /* in its bucket of the index */
-	uint8_t object, verb, features, state;
-	struct nlmsghdr message; /* or only a length, before the model's own bytes */
+	uint32_t line; /* 0 if it has none */
+	uint32_t next; /* the tag of the next step in its bucket of the index */
+	uint8_t row; /* in srv6_objects[] */
+	uint8_t features;
+	unsigned int verb : 4; /* enum srv6_verb */
+	unsigned int state : 3; /* enum step_state */
+	unsigned int purpose : 2; /* enum step_purpose */
+	unsigned int phase : 4; /* enum srv6_phase, for a line of a configuration */
+	unsigned int matched : 1; /* for the same: an object was found in its place */
+	unsigned int has_message : 1; /* else `message` has only a length, and the model follows */
+	struct nlmsghdr message;
 };
 
-/* A route's table and prefix, or with no family, a nexthop's id. */
-struct step_key {
-	uint32_t number;
-	uint16_t family, len;
-	uint8_t bytes[16];
-};
-
+/* Zeroed, it is empty and has no index. */
 struct steps {
 	char *bytes;
 	size_t used, size, count;
-	uint32_t *buckets; /* NULL until steps_index() */
+	uint32_t *buckets; /* each has the tag of its newest step */
 	size_t nbuckets;
 };
 
 #define for_each_step(at, steps) \
 	for (struct step * (at) = steps_after(steps, NULL); (at); (at) = steps_after(steps, at))
+/* Those with a key, the newest first. */
 #define for_each_step_at(at, steps, key)                              \
 	for (struct step * (at) = steps_find(steps, key, NULL); (at); \
 	     (at) = steps_find(steps, key, at))
 
-/* These return NULL on failure. Each drops the index, and may move all the steps. */
+static inline const struct srv6_object *step_object(const struct step *step)
+{
+	return srv6_objects[step->row];
+}
+
+/* Whether the step's object is of that general kind, or of one of its variants. */
+static inline bool step_is_of(const struct step *step, const struct srv6_object *general)
+{
+	return srv6_object_general(step_object(step)) == general;
+}
+
+/* These two return the new step, or NULL. */
 struct step *steps_add(struct steps *steps, const struct srv6_change *change, uint32_t line,
 		       struct srv6_error *err);
-struct step *steps_add_message(struct steps *steps, enum srv6_object object, enum srv6_verb verb,
-			       const struct nlmsghdr *message, struct srv6_error *err);
 struct step *steps_copy(struct steps *steps, const struct step *step, struct srv6_error *err);
+/* Adds an object of a dump. The kernel's own message is kept, as it may say more than the model. */
+int steps_add_found(struct steps *steps, const struct srv6_change *found, struct srv6_error *err);
 void steps_free(struct steps *steps);
 
 int step_unpack(const struct step *step, struct srv6_change *change, struct srv6_error *err);
+/* Only for a step without a message. */
+void step_update_model(struct step *step, const struct srv6_change *change);
+/* Whether they hold the same request or model, byte for byte. */
+bool step_same_contents(const struct step *a, const struct step *b);
+struct srv6_key step_key(const struct step *step);
+
 /* With NULL, the first. */
 struct step *steps_after(const struct steps *steps, const struct step *step);
-/* A step's tag is never 0. */
+/* A tag is a number that stands for a step, also after the steps have moved. It is never 0. */
 uint32_t steps_tag(const struct steps *steps, const struct step *step);
 struct step *steps_tagged(const struct steps *steps, uint32_t tag);
 
-struct step_key step_key(const struct step *step);
-struct step_key route_key(const struct srv6_route *route);
+/* Makes the index, if there is none. Later steps join it. A flush has no key, and is not in it. */
 int steps_index(struct steps *steps, struct srv6_error *err);
-/* The steps that have a key, last first. Needs the index. */
-struct step *steps_find(const struct steps *steps, const struct step_key *key,
+/* The newest step with the key that is older than `after`, which may be NULL. Needs the index. */
+struct step *steps_find(const struct steps *steps, const struct srv6_key *key,
 			const struct step *after);
-struct step *steps_nexthop(const struct steps *steps, uint32_t id);
+
+static inline bool steps_have(const struct steps *steps, const struct srv6_key *key)
+{
+	return steps_find(steps, key, NULL) != NULL;
+}
 
 #endif

@@ -1,152 +1,180 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Bringing back a snapshot. Routes need nexthops and nexthops need routes to their gateways, so
- * it goes in passes, until one finds nothing to mend.
+ * Bringing back a snapshot. First what the transaction made is deleted. Then the saved objects are
+ * restored in passes, until one finds no difference: routes need nexthops, but nexthops need routes
+ * to their gateways, so no one order would do.
  */
 #include "undo.h"
 
 #include <errno.h>
 
 #define PASSES 8
-#define PATIENT_PASS 3 /* from here on, wait: an address may still be tentative */
+#define QUICK_PASSES 4 /* later ones wait first, since an address may still be tentative */
 #define WAIT_MICROSECONDS 700000
 
-static int remove_made(struct srv6_plan *plan, const struct snapshot *snapshot,
-		       struct srv6_error *err)
+static bool has_kind(const struct steps *steps, const struct srv6_object *object)
 {
-	struct srv6_change change;
+	for_each_step(step, steps)
+		if (step_is_of(step, object))
+			return true;
+	return false;
+}
 
-	for_each_step(step, &snapshot->made) {
-		char name[IFNAMSIZ];
+struct collector {
+	const struct steps *among;
+	struct steps *present;
+};
 
-		if (step_unpack(step, &change, err))
+static int collect_one(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(found);
+	const struct collector *collector = arg;
+
+	if (!steps_have(collector->among, &key))
+		return 0;
+	return steps_add_found(collector->present, found, err);
+}
+
+/* Fills `present` with the kernel's objects of a kind that have a key `among` those steps. */
+static int collect(struct srv6_nl *nl, const struct srv6_object *object, const struct steps *among,
+		   struct steps *present, struct srv6_error *err)
+{
+	struct collector collector = { among, present };
+	const struct srv6_scope scope = { nl };
+
+	if (object->dump(&scope, collect_one, &collector, err))
+		return -1;
+	return steps_index(present, err);
+}
+
+/* Unpacks into `now` the one of `steps` in the change's place. Returns 1, 0 if none is, or -1. */
+static int find_in_place(const struct steps *steps, const struct srv6_change *change,
+			 struct srv6_change *now, struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(change);
+
+	for_each_step_at(step, steps, &key) {
+		if (step_unpack(step, now, err))
 			return -1;
-		change.verb = SRV6_DEL;
-		/* It may have gone with another, or by a later step. */
-		if (srv6_object_is_device(change.object) &&
-		    (!if_indextoname(change.device.facts.ifindex, name) ||
-		     !streq(name, change.device.name)))
+		if (srv6_change_same_place(change, now))
+			return 1;
+	}
+	return 0;
+}
+
+/* What is done to an object of a list. `now` is the kernel's in its place, or NULL. */
+typedef int undo_action(struct undo *undo, struct srv6_change *listed, struct srv6_change *now,
+			struct srv6_error *err);
+
+static int act_on_steps(struct undo *undo, const struct srv6_object *object,
+			const struct steps *list, const struct steps *present, undo_action *act,
+			struct srv6_error *err)
+{
+	struct srv6_change listed, now;
+
+	for_each_step(step, list) {
+		int exists;
+
+		if (!step_is_of(step, object))
 			continue;
-		if (srv6_change_send(plan->nl, &change, NULL, err) && err->errnum != ENOENT)
+		if (step_unpack(step, &listed, err))
+			return -1;
+		exists = find_in_place(present, &listed, &now, err);
+		if (exists < 0)
+			return -1;
+		if (act(undo, &listed, exists ? &now : NULL, err))
 			return -1;
 	}
 	return 0;
 }
 
-static int restore_settings(struct srv6_plan *plan, const struct snapshot *snapshot,
-			    struct srv6_error *err)
+/* Acts on those in the list that are of one kind. */
+static int act_on_kind(struct undo *undo, const struct srv6_object *object,
+		       const struct steps *list, undo_action *act, struct srv6_error *err)
 {
-	struct srv6_change change;
-
-	for_each_step(step, &snapshot->settings)
-		if (step_unpack(step, &change, err) ||
-		    (srv6_change_send(plan->nl, &change, NULL, err) && err->errnum != ENOENT))
-			return -1;
-	return 0;
-}
-
-static void mend_device(struct mending *mending, const struct srv6_device *was,
-			const struct srv6_device *is)
-{
-	struct srv6_nl *nl = mending->plan->nl;
-
-	if (!is && !was->kind)
-		srv6_refused(mending->why, 0, "device '%s' is gone", was->name);
-	else if (!is)
-		srv6_device_add(nl, was, mending->why);
-	else if (is->facts.master != was->facts.master)
-		srv6_link_set_master(nl, is->name, was->facts.master, mending->why);
-	else if (is->facts.up != was->facts.up || is->reorder_hdr != was->reorder_hdr ||
-		 is->facts.group != was->facts.group)
-		srv6_device_set(nl, was, mending->why);
-	else
-		return;
-	mending->differences++;
-}
-
-static int mend_devices(struct mending *mending, struct srv6_error *err)
-{
-	struct srv6_devices now;
+	struct steps present = {};
 	int ret;
 
-	if (!mending->snapshot->devices.count)
+	if (!has_kind(list, object))
 		return 0;
-	ret = srv6_devices_load(mending->plan->nl, &now, err);
-	srv6_for_each_device(was, &mending->snapshot->devices)
-		if (!ret)
-			mend_device(mending, was, srv6_devices_indexed(&now, was->facts.ifindex));
-	srv6_devices_free(&now);
+	ret = collect(undo->transaction->nl, object, list, &present, err);
+	if (!ret)
+		ret = act_on_steps(undo, object, list, &present, act, err);
+	steps_free(&present);
 	return ret;
 }
 
-static void mend_attachments(struct mending *mending)
+static int delete_made(struct undo *undo, struct srv6_change *made, struct srv6_change *now,
+		       struct srv6_error *err)
 {
-	struct srv6_error why;
-
-	for_each_step(step, &mending->snapshot->attachments) {
-		struct nl_msg *request = nlmsg_convert(&step->message);
-
-		if (request)
-			nlmsg_hdr(request)->nlmsg_flags = NLM_F_CREATE | NLM_F_EXCL;
-		if (srv6_nl_ask(mending->plan->nl, request, NULL, NULL, &why)) {
-			if (why.errnum == EEXIST)
-				continue;
-			*mending->why = why;
-		}
-		mending->differences++;
-	}
+	/* A later step may have deleted it. */
+	if (!now)
+		return 0;
+	srv6_change_to_delete(now);
+	if (!srv6_change_send(undo->transaction->nl, now, err))
+		return 0;
+	/* Or it went just now, with its base. */
+	return srv6_error_is_absence(err) ? 0 : -1;
 }
 
-static int mend_nexthops(struct mending *mending, struct srv6_error *err)
+static int restore_saved(struct undo *undo, struct srv6_change *was, struct srv6_change *now,
+			 struct srv6_error *err)
 {
-	struct srv6_nl *nl = mending->plan->nl;
-	struct srv6_change was;
-	struct srv6_nexthop is;
+	const struct srv6_object *object = was->object;
+	struct srv6_nl *nl = undo->transaction->nl;
+	struct srv6_error refusal;
+	int ret = 0;
 
-	for_each_step(step, &mending->snapshot->nexthops) {
-		bool exists;
-
-		if (step_unpack(step, &was, err))
-			return -1;
-		exists = !srv6_nexthop_get(nl, was.nexthop.id, &is, err);
-		if (exists && is.proto == was.nexthop.proto &&
-		    srv6_nexthop_equal(&was.nexthop, &is))
-			continue;
-		if (exists && !srv6_nexthop_can_become(&is, &was.nexthop))
-			srv6_nexthop_change(nl, SRV6_DEL, &is, mending->why);
-		srv6_change_send(nl, &was, NULL, mending->why);
-		mending->differences++;
-	}
+	if (object->restore)
+		ret = object->restore(nl, was, now, &refusal);
+	else if (!now || !object->fulfils(was, now))
+		ret = srv6_change_put_back(nl, was, now, &refusal);
+	if (ret < 0)
+		undo->refusal = refusal;
+	if (ret != 0)
+		undo->differences++;
 	return 0;
 }
 
-static int mend(struct mending *mending, struct srv6_error *err)
+static int delete_all_made(struct undo *undo, struct srv6_error *err)
 {
-	if (mend_devices(mending, err))
+	if (!undo->snapshot->covers_routes && bulk_take_back(undo->transaction, err))
 		return -1;
-	mend_attachments(mending);
-	return mend_nexthops(mending, err) ?: mend_routes(mending, err);
+	for (size_t row = 0; row < srv6_nobjects; row++)
+		if (act_on_kind(undo, srv6_objects[row], &undo->snapshot->made, delete_made, err))
+			return -1;
+	return 0;
 }
 
-int plan_undo(struct srv6_plan *plan, struct snapshot *snapshot, struct srv6_error *err)
+static int run_pass(struct undo *undo, struct srv6_error *err)
 {
-	struct srv6_error why = { .text = "something else keeps changing them" };
-	struct mending mending = { plan, snapshot, 0, &why };
+	const struct steps *saved = &undo->snapshot->objects;
 
-	if ((!snapshot->has_routes && take_back_routes(plan, err)) ||
-	    remove_made(plan, snapshot, err) || restore_settings(plan, snapshot, err))
-		return -1;
-	if (!snapshot->has_routes)
-		return 0;
-	for (int pass = 0; pass < PASSES; pass++) {
-		if (pass > PATIENT_PASS)
-			usleep(WAIT_MICROSECONDS);
-		mending.differences = 0;
-		if (mend(&mending, err))
+	undo->differences = 0;
+	for (size_t row = srv6_nobjects; row > 0; row--)
+		if (act_on_kind(undo, srv6_objects[row - 1], saved, restore_saved, err))
 			return -1;
-		if (!mending.differences)
+	if (!undo->snapshot->covers_routes)
+		return 0;
+	return bulk_restore(undo, err);
+}
+
+int undo_transaction(struct srv6_transaction *transaction, struct snapshot *snapshot,
+		     struct srv6_error *err)
+{
+	struct undo undo = { transaction, snapshot,
+			     .refusal.text = "something else keeps changing them" };
+
+	if (delete_all_made(&undo, err))
+		return -1;
+	for (int pass = 0; pass < PASSES; pass++) {
+		if (pass >= QUICK_PASSES)
+			usleep(WAIT_MICROSECONDS);
+		if (run_pass(&undo, err))
+			return -1;
+		if (!undo.differences)
 			return 0;
 	}
-	return srv6_refused(err, 0, "%zu objects still differ: %.1000s", mending.differences,
-			    why.text);
+	return srv6_refused(err, 0, "%zu objects still differ: %.1000s", undo.differences,
+			    undo.refusal.text);
 }

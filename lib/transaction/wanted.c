@@ -1,17 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading a configuration. Its lines may come in any order, so devices are read first. */
-#include "converge.h"
+/*
+ * Reading a configuration into the wanted steps.
+ *
+ * Its lines may come in any order, so a route may name a device that a later line makes. That takes
+ * two passes. The first declares the devices, and saves the words of every line, since the file may
+ * be a pipe. The second parses all the saved lines, against the devices that will be there.
+ */
+#include <srv6/entry.h>
+#include <srv6/file.h>
 
-#define MAX_WORDS 4096
+#include "diff.h"
 
-struct reading {
-	struct convergence *c;
-	FILE *later; /* for each other line: its number, its count of words, and the words */
+struct first_pass {
+	struct diff *diff;
+	FILE *saved; /* for each line a struct saved_line, and then its words with their NULs */
+};
+
+struct saved_line {
+	uint32_t number, nwords;
 };
 
 static int check_verb(const struct srv6_change *change, struct srv6_error *err)
 {
-	if (change->verb <= SRV6_REPLACE || change->object == SRV6_OBJECT_TUNSRC)
+	if (change->verb == SRV6_ADD || change->verb == SRV6_REPLACE)
+		return 0;
+	/* This says what there should be, too: the default. */
+	if (change->verb == SRV6_DEL && change->object->singleton)
 		return 0;
 	return srv6_bad_input(
 		err,
@@ -19,169 +33,167 @@ static int check_verb(const struct srv6_change *change, struct srv6_error *err)
 		srv6_verb_name(change->object, change->verb));
 }
 
-static int want_device(struct convergence *c, struct srv6_words *words, enum srv6_object object,
-		       uint32_t line, struct srv6_error *err)
+/* Does nothing with a line that is about no device. The words are a copy, and are used up. */
+static int declare_device(struct diff *diff, struct srv6_words words, struct srv6_error *err)
 {
-	const struct srv6_scope scope = { c->plan->nl, AF_UNSPEC, &c->before };
-	const struct srv6_device *existing;
-	struct srv6_change change, other;
-
-	if (srv6_change_parse(words, object, &scope, &change, err) || check_verb(&change, err))
-		return -1;
-	for_each_step(step, &c->wanted_devices)
-		if (!step_unpack(step, &other, err) && streq(other.device.name, change.device.name))
-			return srv6_bad_input(err, "device '%s' is also in %s %u",
-					      other.device.name, c->plan->unit, step->line);
-	existing = srv6_devices_named(&c->before, change.device.name);
-	change.device.facts.ifindex = existing ? existing->facts.ifindex : 0;
-	change.device.facts.group = SRV6_OWNER;
-	change.device.facts.up |= !change.device.state_given;
-	if (srv6_devices_put(&c->plan->devices, &change.device, err))
-		return -1;
-	return steps_add(&c->wanted_devices, &change, line, err) ? 0 : -1;
-}
-
-static int sort_line(struct srv6_words *words, uint32_t line, void *arg, struct srv6_error *err)
-{
-	const uint32_t header[] = { line, words->left };
-	const struct reading *reading = arg;
-	int object;
-
-	if (words->left > MAX_WORDS)
-		return srv6_bad_input(err, "more than %u words", MAX_WORDS);
-	if (**words->next == 'v') {
-		object = srv6_object_parse(words, err);
-		return object < 0 ? -1 : want_device(reading->c, words, object, line, err);
-	}
-	fwrite_unlocked(header, sizeof(header), 1, reading->later);
-	for (size_t i = 0; i < words->left; i++)
-		fwrite_unlocked(words->next[i], strlen(words->next[i]) + 1, 1, reading->later);
-	return 0;
-}
-
-static int own(struct srv6_change *change, struct srv6_error *err)
-{
-	const bool route = change->object == SRV6_OBJECT_ROUTE;
-	uint32_t *proto = route ? &change->route.proto : &change->nexthop.proto;
-
-	if ((route ? change->route.has & SRV6_HAS_PROTO : *proto) && *proto != SRV6_OWNER)
-		return srv6_bad_input(
-			err, "apply marks what it owns with its own protocol; leave 'proto' out");
-	if (route && (change->route.has & SRV6_HAS_EXPIRES))
-		return srv6_bad_input(err,
-				      "a route that expires cannot be a part of a configuration");
-	if (!route && !change->nexthop.id)
-		return srv6_bad_input(err, "in a configuration, a nexthop needs an 'id'");
-	*proto = SRV6_OWNER;
-	if (route)
-		change->route.metric = srv6_route_metric(&change->route);
-	change->verb = SRV6_ADD;
-	return 0;
-}
-
-static int want(struct convergence *c, struct srv6_words *words, uint32_t line,
-		struct srv6_error *err)
-{
+	const struct srv6_scope scope = { diff->transaction->nl,
+					  .devices = &diff->present_devices };
+	const int family = line_take_family(&words);
+	const int row = srv6_object_parse(&words, err);
 	struct srv6_change change;
 
-	if (plan_parse(c->plan, words, &change, err) || check_verb(&change, err))
+	if (row < 0 || !srv6_objects[row]->declare)
+		return 0;
+	if (srv6_change_parse(&words, row, &scope, &change, err))
 		return -1;
-	if (srv6_object_is_device(change.object))
+	if (check_verb(&change, err))
+		return -1;
+	if (family)
 		return srv6_bad_input(err, "a device has no family");
-	if (change.object <= SRV6_OBJECT_NEXTHOP && own(&change, err))
-		return -1;
-	return steps_add(&c->wanted, &change, line, err) ? 0 : -1;
+	return change.object->declare(&change, &diff->present_devices, &diff->transaction->devices,
+				      err);
 }
 
-static int want_rest(struct convergence *c, char *at, const char *end, struct srv6_error *err)
+static int declare_and_save(struct srv6_words *words, uint32_t line, void *arg,
+			    struct srv6_error *err)
 {
-	char *argv[MAX_WORDS];
-	uint32_t header[2];
+	const struct saved_line header = { line, words->left };
+	const struct first_pass *pass = arg;
 
-	while (at < end) {
-		memcpy(header, at, sizeof(header));
-		at += sizeof(header);
-		for (uint32_t i = 0; i < header[1]; i++, at += strlen(at) + 1)
-			argv[i] = at;
-		if (plan_outcome(c->plan,
-				 want(c, &(struct srv6_words){ argv, header[1] }, header[0], err),
-				 header[0], err))
+	if (declare_device(pass->diff, *words, err))
+		return -1;
+	fwrite_unlocked(&header, sizeof(header), 1, pass->saved);
+	for (size_t i = 0; i < words->left; i++)
+		fwrite_unlocked(words->next[i], strlen(words->next[i]) + 1, 1, pass->saved);
+	return 0;
+}
+
+/* The caller frees `*saved`, after a failure too. */
+static int first_pass(struct diff *diff, FILE *file, char **saved, size_t *size,
+		      struct srv6_error *err)
+{
+	struct first_pass pass = { diff, open_memstream(saved, size) };
+	int ret;
+
+	if (!pass.saved)
+		return srv6_no_memory(err);
+	ret = lines_read(diff->transaction, file, declare_and_save, &pass, err);
+	return srv6_memstream_close(pass.saved, ret, err);
+}
+
+static int want_line(struct diff *diff, struct srv6_words *words, uint32_t line,
+		     struct srv6_error *err)
+{
+	const struct srv6_transaction *transaction = diff->transaction;
+	const struct srv6_scope scope = { transaction->nl, .devices = &transaction->devices };
+	struct srv6_change change;
+	struct step *step;
+
+	if (line_parse(transaction, words, &change, err))
+		return -1;
+	if (check_verb(&change, err))
+		return -1;
+	if (change.object->own && change.object->own(&change, &scope, err))
+		return -1;
+	/* `add` and `replace` mean the same here. The comparison decides which is sent. */
+	if (change.verb == SRV6_REPLACE)
+		change.verb = srv6_object_making_verb(change.object);
+	step = steps_add(&diff->wanted, &change, line, err);
+	if (!step)
+		return -1;
+	step->phase = srv6_change_phase(&change);
+	return 0;
+}
+
+static int second_pass(struct diff *diff, char *saved, size_t size, struct srv6_error *err)
+{
+	const char *end = saved + size;
+	char *argv[SRV6_MAX_WORDS];
+
+	while (saved < end) {
+		struct srv6_words words = { argv };
+		struct saved_line line;
+
+		memcpy(&line, saved, sizeof(line));
+		saved += sizeof(line);
+		for (uint32_t i = 0; i < line.nwords; i++) {
+			argv[i] = saved;
+			saved += strlen(saved) + 1;
+		}
+		words.left = line.nwords;
+		if (!want_line(diff, &words, line.number, err))
+			continue;
+		if (transaction_skip_line(diff->transaction, line.number, err))
 			return -1;
 	}
 	return 0;
 }
 
-static bool same_place(const struct srv6_change *a, const struct srv6_change *b)
+/* Both have one key. Marks the later step if they take the same place too. */
+static int check_pair(struct diff *diff, const struct step *earlier, struct step *later,
+		      struct srv6_error *err)
 {
-	if (a->object != b->object)
-		return false;
-	if (a->object == SRV6_OBJECT_ROUTE)
-		return a->route.metric == b->route.metric &&
-		       !memcmp(&a->route.from, &b->route.from, sizeof(a->route.from));
-	return a->object != SRV6_OBJECT_HMAC || a->key.id == b->key.id;
-}
-
-static void check_pair(struct convergence *c, struct step *step, const struct step *earlier,
-		       struct srv6_error *err)
-{
+	const char *unit = diff->transaction->unit;
+	char label[SRV6_LABEL_TEXT];
 	struct srv6_change a, b;
 
-	if (earlier >= step || step->state || step_unpack(step, &a, err) ||
-	    step_unpack(earlier, &b, err) || !same_place(&a, &b))
-		return;
-	step->state = STEP_DONE;
-	/* Saying a thing twice is harmless. */
-	if (step->message.nlmsg_len == earlier->message.nlmsg_len &&
-	    !memcmp(step + 1, earlier + 1, step->message.nlmsg_len - NLMSG_HDRLEN))
-		return;
-	srv6_bad_input(err, "this %s contradicts that of %s %u", srv6_object_name(a.object),
-		       c->plan->unit, earlier->line);
-	plan_complain(c->plan, step->line, err);
+	if (step_unpack(earlier, &a, err))
+		return -1;
+	if (step_unpack(later, &b, err))
+		return -1;
+	if (!srv6_change_same_place(&a, &b))
+		return 0;
+	later->state = STEP_DUPLICATE;
+
+	if (b.object->declare)
+		srv6_bad_input(err, "%s is also in %s %u", srv6_change_label(&b, label), unit,
+			       earlier->line);
+	else if (!step_same_contents(earlier, later))
+		srv6_bad_input(err, "this %s contradicts that of %s %u", b.object->name, unit,
+			       earlier->line);
+	else
+		return 0; /* saying a thing twice is harmless */
+	transaction_complain(diff->transaction, later->line, err);
+	return 0;
 }
 
-static int find_contradictions(struct convergence *c, struct srv6_error *err)
+static int find_duplicates(struct diff *diff, struct srv6_error *err)
 {
-	if (steps_index(&c->wanted, err))
-		return -1;
-	for_each_step(step, &c->wanted) {
-		struct step_key key;
+	struct steps *wanted = &diff->wanted;
 
-		if (step->object > SRV6_OBJECT_NEXTHOP) {
-			for_each_step(other, &c->wanted)
-				if (other->object == step->object)
-					check_pair(c, step, other, err);
-			continue;
+	if (steps_index(wanted, err))
+		return -1;
+	for_each_step(step, wanted) {
+		const struct srv6_key key = step_key(step);
+		const struct step *earlier = steps_find(wanted, &key, step);
+
+		while (earlier && step->state != STEP_DUPLICATE) {
+			if (check_pair(diff, earlier, step, err))
+				return -1;
+			earlier = steps_find(wanted, &key, earlier);
 		}
-		key = step_key(step);
-		for (const struct step *other = step;
-		     !step->state && (other = steps_find(&c->wanted, &key, other));)
-			check_pair(c, step, other, err);
 	}
 	return 0;
 }
 
-int wanted_read(struct convergence *c, FILE *file, struct srv6_error *err)
+int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
 {
-	struct srv6_plan *plan = c->plan;
-	char *rest = NULL;
+	struct srv6_transaction *transaction = diff->transaction;
+	char *saved = NULL;
 	size_t size = 0;
-	struct reading reading = { c, open_memstream(&rest, &size) };
 	int ret;
 
-	if (!reading.later)
-		return srv6_no_memory(err);
-	ret = srv6_devices_load(plan->nl, &c->before, err);
-	plan->devices.last_ifindex = c->before.last_ifindex;
-	srv6_for_each_device(device, &c->before) {
-		struct srv6_device copy = *device;
+	if (srv6_devices_load(transaction->nl, &diff->present_devices, err))
+		return -1;
+	/* Ours will be there only if the file declares them again. */
+	if (srv6_devices_copy_foreign(&transaction->devices, &diff->present_devices, err))
+		return -1;
 
-		if (!ret && (!copy.kind || copy.facts.group != SRV6_OWNER))
-			ret = srv6_devices_put(&plan->devices, &copy, err);
-	}
-	ret = ret ?: lines_read(plan, file, sort_line, &reading, err);
-	if ((ferror(reading.later) | fclose(reading.later)) && !ret)
-		ret = srv6_no_memory(err);
-	ret = ret ?: want_rest(c, rest, rest + size, err);
-	free(rest);
-	return ret ?: find_contradictions(c, err);
+	ret = first_pass(diff, file, &saved, &size, err);
+	if (!ret)
+		ret = second_pass(diff, saved, size, err);
+	free(saved);
+	if (ret)
+		return -1;
+	return find_duplicates(diff, err);
 }

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each line is parsed and sent by the code that srv6ctl uses, and is remembered so that it can be
- * deleted again. On a testbed the objects beside ours are the user's, and must be left alone.
+ * Each line is parsed by the code that srv6ctl uses, is made as a transaction of its own, and is
+ * remembered so that it can be deleted again. On a testbed the objects beside ours are the user's,
+ * and must be left alone.
  */
 #include <errno.h>
 
 #include <srv6/file.h>
-#include <srv6/plan.h>
+#include <srv6/object.h>
+#include <srv6/transaction.h>
 
 #include "agent/configuration.h"
 #include "base/errors.h"
@@ -24,56 +26,52 @@ static int parse_line(const struct configuration *configuration, char *line,
 	char *argv[MAX_WORDS];
 	const int count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
 	struct srv6_words words = { argv, count };
-	int object, ret;
+	int row, ret;
 
 	if (count < 0)
 		return -1;
 	for (int i = 0; i < count; i++)
 		if (streq(argv[i], OUT_DEV))
 			argv[i] = (char *)configuration->out;
-	object = srv6_object_parse(&words, err);
-	if (object < 0)
+	row = srv6_object_parse(&words, err);
+	if (row < 0)
 		return -1;
 
 	scope.secrets = fmemopen(secret, strlen(secret), "r");
 	if (!scope.secrets)
 		return srv6_no_memory(err);
-	ret = srv6_change_parse(&words, object, &scope, change, err);
+	ret = srv6_change_parse(&words, row, &scope, change, err);
 	fclose(scope.secrets);
 	return ret;
 }
 
-/* Setting a key overwrites one of the same id, which removing ours would then delete. */
-static int check_key_is_free(uint32_t id, struct srv6_error *err)
+/* A `set` would overwrite the user's object, such as an HMAC key, which we would later delete. */
+static int check_place_is_free(struct srv6_nl *nl, const struct srv6_change *change,
+			       struct srv6_error *err)
 {
-	struct srv6_hmac key = {};
+	char label[SRV6_LABEL_TEXT];
+	bool taken;
 
-	if (srv6_hmac_get(id, &key, err))
+	if (change->verb != SRV6_REPLACE || change->object->singleton)
+		return 0;
+	if (srv6_change_is_taken(nl, change, &taken, err))
 		return -1;
-	if (key.len)
-		return srv6_refused(err, EEXIST, "the scenario needs HMAC key %u for its own", id);
+	if (taken)
+		return srv6_refused(err, EEXIST, "the scenario needs %s for its own",
+				    srv6_change_label(change, label));
 	return 0;
 }
 
-/* End.DT4 needs it, and the setting exists only once there has been a VRF. */
+/* A `vrftable` needs it. The setting exists once an earlier line has made the VRF. */
 static int make_vrfs_strict(struct configuration *configuration, struct srv6_error *err)
 {
 	char value[8];
 
 	if (!srv6_read_line(STRICT_MODE, value, sizeof(value)))
 		return srv6_refused(err, EOPNOTSUPP, "this kernel's VRFs have no strict mode");
-	configuration->made_strict = streq(value, "0");
+	if (streq(value, "0"))
+		configuration->made_strict = true;
 	return srv6_write_line(STRICT_MODE, "1", err);
-}
-
-static bool needs_a_newer_kernel(const struct srv6_change *change)
-{
-	const struct srv6_seg6 *seg6;
-
-	if (change->object != SRV6_OBJECT_ROUTE)
-		return false;
-	seg6 = srv6_route_seg6(&change->route);
-	return seg6 && seg6->mode->since;
 }
 
 static int install_line(struct configuration *configuration, const char *line, int len,
@@ -81,6 +79,7 @@ static int install_line(struct configuration *configuration, const char *line, i
 {
 	struct srv6_change *change = &configuration->made[configuration->count];
 	char *copy = strndup(line, len);
+	const struct srv6_seg6 *seg6;
 	int ret;
 
 	if (!copy)
@@ -89,18 +88,19 @@ static int install_line(struct configuration *configuration, const char *line, i
 	free(copy);
 	if (ret)
 		return -1;
-	if (change->object == SRV6_OBJECT_HMAC && check_key_is_free(change->key.id, err))
+	if (check_place_is_free(configuration->nl, change, err))
+		return -1;
+	seg6 = srv6_change_seg6(change);
+	if (seg6 && srv6_seg6_has(seg6, SRV6_VRFTABLE) && make_vrfs_strict(configuration, err))
 		return -1;
 
 	if (srv6_change_make(configuration->nl, change, err)) {
 		/* An older kernel calls a newer mode invalid. */
-		if (err->errnum == EINVAL && needs_a_newer_kernel(change))
+		if (err->errnum == EINVAL && seg6 && seg6->mode->since)
 			err->errnum = EOPNOTSUPP;
 		return srv6_context(err, "cannot %.*s", len < 70 ? len : 70, line);
 	}
 	configuration->count++;
-	if (change->object == SRV6_OBJECT_VRF)
-		return make_vrfs_strict(configuration, err);
 	return 0;
 }
 
@@ -132,10 +132,11 @@ int configuration_remove(struct configuration *configuration, struct srv6_error 
 	while (configuration->count) {
 		struct srv6_change *change = &configuration->made[--configuration->count];
 
-		change->verb = SRV6_DEL;
-		if (change->object == SRV6_OBJECT_HMAC)
-			change->key.len = 0;
-		ret |= srv6_change_send(configuration->nl, change, NULL, first_error(ret, err));
+		/* It was there before, and deleting it would only reset it. */
+		if (change->object->singleton)
+			continue;
+		srv6_change_to_delete(change);
+		ret |= srv6_change_make(configuration->nl, change, first_error(ret, err));
 	}
 	return ret;
 }

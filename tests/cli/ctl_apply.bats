@@ -123,3 +123,39 @@ load ../helpers
 		is "$(srv6ctl export | grep -c fd0)" 4
 	END
 }
+
+@test "a field of JSON that has the wrong type is named, and never dropped" {
+	refuses() { fails 1 "$1" srv6ctl diff <(echo "{\"format\": 1, $2}"); }
+	route() { refuses "$1" "\"routes\": [{\"dst\": \"10.1.0.0/16\", \"dev\": \"lo\", $2}]"; }
+	route "entry 1: 'metrics' must be a list, not an object" '"metrics": {"mtu": 1300}'
+	route "'metrics' must be made of objects, not a number" '"metrics": [1300]'
+	route "'mtu' must be text or a whole number, not a fraction" '"metrics": [{"mtu": 1.5}]'
+	route "'locked' must be a list, not text" '"metrics": [{"mtu": 1300, "locked": "mtu"}]'
+	route "'locked' must be made of text, not true" '"metrics": [{"mtu": 1300, "locked": [true]}]'
+	route "'locked' names 'advmss'" '"metrics": [{"mtu": 1300, "locked": ["advmss"]}]'
+	route "'locked' must be" '"metrics": [{"mtu": 1300}], "locked": ["mtu"]'
+	route "'nexthops' must be a list, not an object" '"nexthops": {"dev": "lo"}'
+	route "'nexthops' must be made of objects, not text" '"nexthops": ["lo"]'
+	route "'nexthops' must be" '"nexthops": [{"nexthops": []}]'
+	route "'family' must be inet or inet6, not a number" '"family": 4'
+	route "'flags' must be a list, not null" '"flags": null'
+	route "'metric' must be text or a whole number, not true" '"metric": true'
+	route "'table' must be text or a whole number, not an object" '"table": {}'
+	route "the 'family' of 'via' must be inet6" '"via": {"family": "inet", "host": "fe80::1"}'
+	route "'host' is missing" '"via": {"family": "inet6"}'
+	route "'encap' must be an object, not text" '"encap": "seg6"'
+	route "'segs' must be made of text" '"encap": {"encap_type": "seg6", "segs": [["f1::"]]}'
+	route "'srh' must be an object" '"encap": {"encap_type": "seg6local", "srh": []}'
+	route "'count' must be true or left out" '"encap": {"encap_type": "seg6local", "count": 1}'
+	route "'stats64' must be an object" '"encap": {"encap_type": "seg6local", "stats64": 0}'
+	route "unknown word 'ifname'" '"ifname": "lo"'
+	refuses "'dst' is missing" '"routes": [{"dev": "lo"}]'
+	refuses "'routes' must be made of objects, not text" '"routes": ["10.1.0.0/16"]'
+	refuses "'routes' must be a list" '"routes": {}'
+	refuses "'group' must be made of objects" '"nexthops": [{"id": 1, "group": [null]}]'
+	refuses "has only 'id' and 'weight'" '"nexthops": [{"id": 1, "group": [{"id": 2, "wieght": 3}]}]'
+	refuses "'resilient_args' must be an object" '"nexthops": [{"id": 1, "resilient_args": 8}]'
+	refuses "'up' must be true or false, not text" '"vrfs": [{"ifname": "red", "table": 9, "up": "no"}]'
+	refuses "'tunsrc' must be text" '"tunsrc": ["fd00::1"]'
+	fails 1 "'format' must be a whole number, not text" srv6ctl diff <(echo '{"format": "1"}')
+}

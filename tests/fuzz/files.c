@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files of batch and apply. The plans are printed, and never run. */
-#include <srv6/plan.h>
+/* The files of batch and apply. The transactions are printed, and never run. */
 #include <srv6/print.h>
+#include <srv6/transaction.h>
 
 #include "fuzz.h"
 
@@ -16,17 +16,20 @@ static int print(const struct srv6_change *change, void *printer, struct srv6_er
 	return 0;
 }
 
-static void try(struct srv6_nl *nl, const char *path, typeof(srv6_plan_read) *fill)
+static void try(struct srv6_nl *nl, const char *path, srv6_transaction_reader *read)
 {
-	const struct srv6_plan_options options = { "input", .complain = complain };
+	const struct srv6_transaction_options options = { "input", .complain = complain };
 	struct srv6_error err = {};
-	struct srv6_plan *plan = srv6_plan_new(nl, &options, &err);
-	struct srv6_printer printer = { { stdout }, srv6_plan_devices(plan) };
+	struct srv6_transaction *transaction = srv6_transaction_new(nl, &options, &err);
+	struct srv6_printer printer = { { stdout }, srv6_transaction_devices(transaction) };
 	FILE *file = fopen(path, "re");
 
-	require(fill(plan, file, &err) ? *err.text : !srv6_plan_visit(plan, print, &printer, &err));
+	if (read(transaction, file, &err))
+		require(*err.text);
+	else
+		require(!srv6_transaction_visit(transaction, print, &printer, &err));
 	fclose(file);
-	srv6_plan_free(plan);
+	srv6_transaction_free(transaction);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -35,9 +38,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const char *path = fuzz_file(data, size);
 	struct srv6_error err;
 
-	nl = nl ?: srv6_nl_open(NETLINK_ROUTE, &err);
+	if (!nl)
+		nl = srv6_nl_open(NETLINK_ROUTE, &err);
 	require(nl);
-	try(nl, path, srv6_plan_read);
-	try(nl, path, srv6_plan_converge);
+	try(nl, path, srv6_transaction_read_batch);
+	try(nl, path, srv6_transaction_read_configuration);
 	return 0;
 }

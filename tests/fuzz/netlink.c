@@ -3,8 +3,7 @@
 #include <errno.h>
 #include <libmnl/libmnl.h>
 #include <srv6/fib.h>
-#include <srv6/print.h>
-#include <srv6/tunsrc.h>
+#include <srv6/object.h>
 
 #include "fuzz.h"
 
@@ -78,10 +77,23 @@ static int use_nexthop(const struct srv6_nexthop *nexthop, void *printer, struct
 	return 0;
 }
 
-static int use_key(const struct srv6_hmac *key, void *printer, struct srv6_error *err)
+static int print(const struct srv6_change *found, void *printer, struct srv6_error *err)
 {
-	srv6_print_key(printer, key);
+	srv6_print_change(printer, found);
 	return 0;
+}
+
+/* Those that have no mark of an owner are the ones of generic netlink. */
+static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, struct srv6_error *err)
+{
+	const struct srv6_scope scope = { nl };
+
+	for (size_t row = 0; row < srv6_nobjects; row++) {
+		const struct srv6_object *object = srv6_objects[row];
+
+		if (object->commands && !object->maker)
+			object->dump(&scope, print, printer, err);
+	}
 }
 
 static int go_on(uint32_t tag, void *arg, struct srv6_error *err)
@@ -94,10 +106,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	static struct srv6_printer printer;
 	static struct srv6_nl *nl;
 	struct srv6_batch *batch;
-	struct in6_addr tunsrc;
 	struct srv6_error err;
 
-	nl = nl ?: srv6_nl_open(NETLINK_ROUTE, &err);
+	if (!nl)
+		nl = srv6_nl_open(NETLINK_ROUTE, &err);
 	require(nl);
 	answer.data = data;
 	answer.size = size;
@@ -107,8 +119,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	srv6_fib_list_all(nl, AF_INET, use_route, &printer, &err);
 	srv6_fib_list_all(nl, AF_INET6, use_route, &printer, &err);
 	srv6_nexthop_list(nl, NULL, use_nexthop, &printer, &err);
-	srv6_hmac_list(use_key, &printer, &err);
-	srv6_tunsrc_get(&tunsrc, &err);
+	dump_settings(nl, &printer, &err);
 
 	batch = srv6_batch_new(nl, go_on, NULL, &err);
 	srv6_batch_add(batch, &(struct nlmsghdr){ sizeof(struct nlmsghdr) }, 1, &err);

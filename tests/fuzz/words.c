@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A command of srv6ctl. A route or nexthop that is accepted must print as words that mean the same. */
-#include <srv6/print.h>
+/* A command of srv6ctl. What is accepted and can be encoded must print as words that mean the same. */
+#include <srv6/object.h>
 
 #include "fuzz.h"
 
@@ -18,10 +18,15 @@ static int parse(char *line, struct srv6_change *change, struct srv6_error *err)
 	const struct srv6_scope scope = { .devices = &devices };
 	char *argv[MAX_WORDS];
 	const int count = srv6_words_split(line, argv, MAX_WORDS, err);
-	struct srv6_words words = { argv, MAX(count, 0) };
-	const int object = count < 0 ? -1 : srv6_object_parse(&words, err);
+	struct srv6_words words = { argv, count };
+	int row;
 
-	return object < 0 ? -1 : srv6_change_parse(&words, object, &scope, change, err);
+	if (count < 0)
+		return -1;
+	row = srv6_object_parse(&words, err);
+	if (row < 0)
+		return -1;
+	return srv6_change_parse(&words, row, &scope, change, err);
 }
 
 static char *print(const struct srv6_change *change)
@@ -57,10 +62,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (parse(line, &change, &err)) {
 		require(*err.text);
-	} else if (change.object <= SRV6_OBJECT_NEXTHOP && change.verb <= SRV6_DEL) {
-		nlmsg_free(change.object == SRV6_OBJECT_ROUTE ?
-				   srv6_route_encode(&change.route, change.verb, &err) :
-				   srv6_nexthop_encode(&change.nexthop, change.verb, &err));
+	} else if (change.object->encode && change.verb != SRV6_FLUSH) {
+		nlmsg_free(change.object->encode(&change, &err));
 		if (srv6_verb_makes(change.verb))
 			read_back(&change);
 	}

@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 #include <sched.h>
+#include <srv6/file.h>
 #include <srv6/route.h>
 #include <sys/socket.h>
 
@@ -15,28 +16,41 @@
 
 static char buffer[1 << 16] __attribute__((aligned(8)));
 
-static int encode_lines(FILE *messages, struct srv6_error *err)
+/* The line is `route add ...`. */
+static int encode_line(char *line, FILE *messages, struct srv6_error *err)
 {
-	struct srv6_route route;
 	char *argv[64];
+	const int count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
+	struct srv6_words words = { argv + 2, count - 2 };
+	struct srv6_route route;
+	struct nl_msg *request;
 
-	while (fgets(buffer, sizeof(buffer), stdin)) {
-		const int count = srv6_words_split(buffer, argv, ARRAY_SIZE(argv), err);
-		struct nl_msg *request;
-
-		if (count < 2 ||
-		    srv6_route_parse(&(struct srv6_words){ argv + 2, count - 2 }, SRV6_ADD,
-				     AF_UNSPEC, &route, err) ||
-		    srv6_route_resolve(NULL, NULL, SRV6_ADD, &route, err))
-			return -1;
-		request = srv6_route_encode(&route, SRV6_ADD, err);
-		if (!request)
-			return -1;
-		nlmsg_hdr(request)->nlmsg_flags |= NLM_F_REQUEST;
-		fwrite(nlmsg_hdr(request), nlmsg_hdr(request)->nlmsg_len, 1, messages);
-		nlmsg_free(request);
-	}
+	if (count < 2)
+		return srv6_bad_input(err, "a line must start with 'route add'");
+	if (srv6_route_parse(&words, SRV6_ADD, AF_UNSPEC, &route, err))
+		return -1;
+	if (srv6_route_resolve(NULL, NULL, SRV6_ADD, &route, err))
+		return -1;
+	request = srv6_route_encode(&route, SRV6_ADD, err);
+	if (!request)
+		return -1;
+	nlmsg_hdr(request)->nlmsg_flags |= NLM_F_REQUEST;
+	fwrite(nlmsg_hdr(request), nlmsg_hdr(request)->nlmsg_len, 1, messages);
+	nlmsg_free(request);
 	return 0;
+}
+
+/* The caller frees `*messages`, after a failure too. */
+static int encode_lines(char **messages, size_t *size, struct srv6_error *err)
+{
+	FILE *file = open_memstream(messages, size);
+	int ret = 0;
+
+	if (!file)
+		return srv6_no_memory(err);
+	while (!ret && fgets(buffer, sizeof(buffer), stdin))
+		ret = encode_line(buffer, file, err);
+	return srv6_memstream_close(file, ret, err);
 }
 
 static int load(int sock, const char *at, const char *end, struct srv6_error *err)
@@ -78,25 +92,47 @@ static int dump(int sock, int family, struct srv6_error *err)
 	return 0;
 }
 
+static int time_load(int sock, double *seconds, struct srv6_error *err)
+{
+	char *messages = NULL;
+	size_t size = 0;
+	int ret = encode_lines(&messages, &size, err);
+	const double start = seconds_now();
+
+	if (!ret)
+		ret = load(sock, messages, messages + size, err);
+	*seconds = seconds_now() - start;
+	free(messages);
+	return ret;
+}
+
+static int time_dumps(int sock, double *seconds, struct srv6_error *err)
+{
+	const double start = seconds_now();
+
+	if (dump(sock, AF_INET, err))
+		return -1;
+	if (dump(sock, AF_INET6, err))
+		return -1;
+	*seconds = seconds_now() - start;
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	const int sock = socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE);
-	const bool loads = argc > 1 && streq(argv[1], "load");
-	struct srv6_error err = { .text = "bad input" };
-	char *messages = NULL;
-	size_t size = 0;
-	FILE *file = open_memstream(&messages, &size);
-	int ret = !file || (loads && encode_lines(file, &err)) || fclose(file);
-	const double start = seconds_now();
+	struct srv6_error err;
+	double seconds;
+	int ret;
 
-	ret = ret			?:
-		      loads		? load(sock, messages, messages + size, &err) :
-	      dump(sock, AF_INET, &err) ?:
-					  dump(sock, AF_INET6, &err);
-	if (ret)
-		fprintf(stderr, "floor: %s\n", err.text);
+	if (argc > 1 && streq(argv[1], "load"))
+		ret = time_load(sock, &seconds, &err);
 	else
-		printf("%.3f\n", seconds_now() - start);
-	free(messages);
-	return !!ret;
+		ret = time_dumps(sock, &seconds, &err);
+	if (ret) {
+		fprintf(stderr, "floor: %s\n", err.text);
+		return 1;
+	}
+	printf("%.3f\n", seconds);
+	return 0;
 }

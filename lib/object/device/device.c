@@ -1,97 +1,106 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* VLANs and VRFs, to and from the kernel. */
+/* Devices to and from the kernel. What depends on a device's kind is left to its type. */
 #include <errno.h>
 #include <netlink/route/link.h>
-#include <netlink/route/link/vlan.h>
-#include <netlink/route/link/vrf.h>
-#include <srv6/device.h>
 
-#define FLAG_REORDER_HDR 0x1
+#include "row.h"
 
-/* With what can be both given at birth and changed later. */
-static struct rtnl_link *new_link(const struct srv6_device *device, bool typed)
+static const struct device_type *const types[] = { &vlan_type, &vrf_type };
+
+const struct device_type *device_type_of(enum srv6_device_kind kind)
 {
-	struct rtnl_link *link = !typed				  ? rtnl_link_alloc() :
-				 device->kind == SRV6_DEVICE_VLAN ? rtnl_link_vlan_alloc() :
-								    rtnl_link_vrf_alloc();
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++)
+		if (types[i]->kind == kind)
+			return types[i];
+	return NULL;
+}
+
+const struct device_type *device_type_of_object(const struct srv6_object *object)
+{
+	size_t i = 0;
+
+	while (types[i]->object != object)
+		i++;
+	return types[i];
+}
+
+const char *srv6_device_kind_name(enum srv6_device_kind kind)
+{
+	return device_type_of(kind)->name;
+}
+
+bool srv6_device_is_ours(const struct srv6_device *device)
+{
+	return device->kind != SRV6_DEVICE_OTHER && device->facts.group == SRV6_OWNER;
+}
+
+static int explain(const struct device_type *type, struct srv6_error *err)
+{
+	if (type && err->errnum == EEXIST)
+		return srv6_hint(err, "%s", type->exists);
+	if (type && err->errnum == EOPNOTSUPP)
+		return srv6_hint(err, "%s", type->unsupported);
+	if (err->errnum == ENETDOWN)
+		return srv6_hint(err, "bring the parent device up first");
+	return -1;
+}
+
+/* With the settings that a device of any kind has. */
+static struct rtnl_link *new_link(const struct srv6_device *device, struct srv6_error *err)
+{
+	struct rtnl_link *link = srv6_link_new(device->name, err);
 
 	if (!link)
 		return NULL;
-	rtnl_link_set_name(link, device->name);
 	rtnl_link_set_group(link, device->facts.group);
-	(device->facts.up ? rtnl_link_set_flags : rtnl_link_unset_flags)(link, IFF_UP);
-	if (device->kind == SRV6_DEVICE_VLAN)
-		(device->reorder_hdr ? rtnl_link_vlan_set_flags :
-				       rtnl_link_vlan_unset_flags)(link, FLAG_REORDER_HDR);
+	srv6_link_write_up(link, device->facts.up);
 	return link;
 }
 
-static int explain(const struct srv6_device *device, struct srv6_error *err)
+static int write_new(const struct srv6_device *device, struct rtnl_link *link,
+		     struct srv6_error *err)
 {
-	const bool vlan = device->kind == SRV6_DEVICE_VLAN;
-
-	switch (err->errnum) {
-	case EEXIST:
-		return srv6_hint(err, "that name, or that %s, exists",
-				 vlan ? "id on that link" : "table's VRF");
-	case EOPNOTSUPP:
-		return srv6_hint(
-			err, "%s",
-			vlan ? "the link, or this kernel (CONFIG_VLAN_8021Q), has no VLAN support" :
-			       "this kernel has no VRF support (CONFIG_NET_VRF)");
-	case ENETDOWN:
-		return srv6_hint(err, "bring the parent device up first");
-	default:
-		return -1;
-	}
-}
-
-static void set_facts(struct rtnl_link *link, const struct srv6_link_facts *facts)
-{
-	static const uint8_t none[ETH_ALEN];
+	static const uint8_t no_mac[ETH_ALEN];
+	const struct srv6_link_facts *facts = &device->facts;
+	const bool has_mac = memcmp(facts->mac, no_mac, ETH_ALEN) != 0;
 
 	rtnl_link_set_ifindex(link, (int)facts->ifindex);
 	if (facts->mtu)
 		rtnl_link_set_mtu(link, facts->mtu);
-	if (memcmp(facts->mac, none, ETH_ALEN) != 0) {
-		struct nl_addr *mac = nl_addr_build(AF_LLC, facts->mac, ETH_ALEN);
-
-		if (mac)
-			rtnl_link_set_addr(link, mac);
-		nl_addr_put(mac);
-	}
+	if (has_mac && srv6_link_write_mac(link, facts->mac, err))
+		return -1;
+	return device_type_of(device->kind)->write_new(device, link, err);
 }
 
 int srv6_device_add(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err)
 {
-	const bool vlan = device->kind == SRV6_DEVICE_VLAN;
-	unsigned int parent = 0;
-	struct rtnl_link *link;
+	struct rtnl_link *link = new_link(device, err);
 
-	if (vlan && srv6_link_index(device->link, &parent, err))
-		return -1;
-	link = new_link(device, true);
 	if (!link)
-		return srv6_no_memory(err);
-	set_facts(link, &device->facts);
-	if (vlan) {
-		rtnl_link_set_link(link, (int)parent);
-		rtnl_link_vlan_set_id(link, device->id);
-		rtnl_link_vlan_set_protocol(link, htons(device->protocol));
-	} else {
-		rtnl_link_vrf_set_tableid(link, device->table);
+		return -1;
+	if (write_new(device, link, err)) {
+		rtnl_link_put(link);
+		return -1;
 	}
-	return srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, err) ? explain(device, err) : 0;
+	if (srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, err))
+		return explain(device_type_of(device->kind), err);
+	return 0;
 }
 
 int srv6_device_set(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err)
 {
-	/* A VRF refuses any change that names its kind. */
-	struct rtnl_link *link = new_link(device, device->kind == SRV6_DEVICE_VLAN);
+	const struct device_type *type = device_type_of(device->kind);
+	struct rtnl_link *link = new_link(device, err);
 
 	if (!link)
-		return srv6_no_memory(err);
-	return srv6_link_send(nl, link, 0, err) ? explain(device, err) : 0;
+		return -1;
+	if (type && type->write_change && type->write_change(device, link, err)) {
+		rtnl_link_put(link);
+		return -1;
+	}
+	if (srv6_link_send(nl, link, 0, err))
+		return explain(type, err);
+	return 0;
 }
 
 void srv6_device_read(struct rtnl_link *link, struct srv6_device *device)
@@ -99,14 +108,7 @@ void srv6_device_read(struct rtnl_link *link, struct srv6_device *device)
 	*device = (struct srv6_device){};
 	snprintf(device->name, sizeof(device->name), "%s", rtnl_link_get_name(link));
 	srv6_link_read(link, &device->facts);
-	if (rtnl_link_is_vrf(link) && !rtnl_link_vrf_get_tableid(link, &device->table))
-		device->kind = SRV6_DEVICE_VRF;
-	if (!rtnl_link_is_vlan(link))
-		return;
-	device->kind = SRV6_DEVICE_VLAN;
-	device->id = rtnl_link_vlan_get_id(link);
-	device->protocol = ntohs(rtnl_link_vlan_get_protocol(link));
-	device->reorder_hdr = rtnl_link_vlan_get_flags(link) & FLAG_REORDER_HDR;
-	if (device->facts.parent)
-		if_indextoname(device->facts.parent, device->link);
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++)
+		if (types[i]->read(link, device))
+			device->kind = types[i]->kind;
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The directory of devices. */
+/*
+ * A directory of devices, sorted by name. It starts as the kernel's, and a file's lines then add to
+ * it and remove from it, so that later lines can be checked before anything is sent.
+ */
 #include <srv6/device.h>
 
 /* Where the name is, or would go. */
@@ -22,7 +25,9 @@ const struct srv6_device *srv6_devices_named(const struct srv6_devices *devices,
 {
 	const size_t at = position(devices, name);
 
-	return at < devices->count && streq(devices->all[at].name, name) ? &devices->all[at] : NULL;
+	if (at == devices->count || !streq(devices->all[at].name, name))
+		return NULL;
+	return &devices->all[at];
 }
 
 const struct srv6_device *srv6_devices_indexed(const struct srv6_devices *devices,
@@ -42,13 +47,35 @@ const struct srv6_device *srv6_devices_vrf(const struct srv6_devices *devices, u
 	return NULL;
 }
 
-void srv6_devices_remove(struct srv6_devices *devices, const char *name)
+static void remove_named(struct srv6_devices *devices, const char *name)
 {
 	const size_t at = position(devices, name);
 
-	if (srv6_devices_named(devices, name))
-		memmove(&devices->all[at], &devices->all[at + 1],
-			(--devices->count - at) * sizeof(*devices->all));
+	if (!srv6_devices_named(devices, name))
+		return;
+	devices->count--;
+	memmove(&devices->all[at], &devices->all[at + 1],
+		(devices->count - at) * sizeof(*devices->all));
+}
+
+static const struct srv6_device *find_orphan(const struct srv6_devices *devices)
+{
+	srv6_for_each_device(device, devices)
+		if (device->facts.parent && !srv6_devices_indexed(devices, device->facts.parent))
+			return device;
+	return NULL;
+}
+
+void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name)
+{
+	remove_named(devices, name);
+	for (;;) {
+		const struct srv6_device *orphan = find_orphan(devices);
+
+		if (!orphan)
+			return;
+		remove_named(devices, orphan->name);
+	}
 }
 
 int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
@@ -60,13 +87,28 @@ int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 	if (!all)
 		return srv6_no_memory(err);
 	devices->all = all;
-	srv6_devices_remove(devices, device->name);
+	remove_named(devices, device->name);
 	device->facts.ifindex = device->facts.ifindex ?: devices->last_ifindex + 1;
 	if (device->facts.ifindex > devices->last_ifindex)
 		devices->last_ifindex = device->facts.ifindex;
 	at = position(devices, device->name);
-	memmove(&all[at + 1], &all[at], (devices->count++ - at) * sizeof(*all));
+	memmove(&all[at + 1], &all[at], (devices->count - at) * sizeof(*all));
 	all[at] = *device;
+	devices->count++;
+	return 0;
+}
+
+int srv6_devices_copy_foreign(struct srv6_devices *copy, const struct srv6_devices *devices,
+			      struct srv6_error *err)
+{
+	/* So that a new device takes no ifindex of one that is left out. */
+	copy->last_ifindex = devices->last_ifindex;
+	srv6_for_each_device(device, devices) {
+		struct srv6_device foreign = *device;
+
+		if (!srv6_device_is_ours(device) && srv6_devices_put(copy, &foreign, err))
+			return -1;
+	}
 	return 0;
 }
 
@@ -96,9 +138,11 @@ static const struct srv6_device *find(const struct srv6_devices *devices, const 
 	const struct srv6_device *device = srv6_devices_named(devices, name);
 	unsigned int ifindex;
 
-	/* It may be an alternative name. */
-	if (device || srv6_link_index(name, &ifindex, err))
+	if (device)
 		return device;
+	/* It may be an alternative name, which only the kernel knows. */
+	if (srv6_link_index(name, &ifindex, err))
+		return NULL;
 	device = srv6_devices_indexed(devices, ifindex);
 	if (!device)
 		srv6_bad_input(
@@ -116,9 +160,10 @@ int srv6_device_index(const struct srv6_devices *devices, const char *name, unsi
 	if (!devices)
 		return srv6_link_index(name, ifindex, err);
 	device = find(devices, name, err);
-	if (device)
-		*ifindex = device->facts.ifindex;
-	return device ? 0 : -1;
+	if (!device)
+		return -1;
+	*ifindex = device->facts.ifindex;
+	return 0;
 }
 
 static int read_link(struct rtnl_link *link, void *device, struct srv6_error *err)
@@ -130,13 +175,16 @@ static int read_link(struct rtnl_link *link, void *device, struct srv6_error *er
 int srv6_device_get(struct srv6_nl *nl, const struct srv6_devices *devices, const char *name,
 		    enum srv6_device_kind kind, struct srv6_device *device, struct srv6_error *err)
 {
-	const struct srv6_device *known = devices ? find(devices, name, err) : NULL;
+	if (devices) {
+		const struct srv6_device *known = find(devices, name, err);
 
-	if (devices ? !known : srv6_link_list(nl, name, read_link, device, err))
-		return -1;
-	if (known)
+		if (!known)
+			return -1;
 		*device = *known;
-	if (kind && device->kind != kind)
+	} else if (srv6_link_list(nl, name, read_link, device, err)) {
+		return -1;
+	}
+	if (kind != SRV6_DEVICE_OTHER && device->kind != kind)
 		return srv6_bad_input(err, "device '%s' is not a %s", name,
 				      srv6_device_kind_name(kind));
 	return 0;

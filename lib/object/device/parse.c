@@ -1,85 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words to a VLAN or a VRF. */
-#include <srv6/device.h>
-#include <srv6/names.h>
+/* Words, and JSON, to a device. Each type of device brings its own keywords. */
+#include "row.h"
 
-#define MAX_ID 4094
-
-enum keyword {
-	REORDER_HDR,
-	UP,
-	DOWN,
-	LINK,
-	ID,
-	PROTOCOL,
-	TABLE
+const struct srv6_command device_commands[] = {
+	{ "add", SRV6_ADD }, SRV6_SHOW_COMMANDS, { "set", SRV6_CHANGE }, { "delete", SRV6_DEL }, {},
 };
 
-static const struct {
-	const char *name;
-	enum srv6_device_kind only;
-	bool fixed; /* once the device exists */
-	bool needed;
-} keywords[] = {
-	[REORDER_HDR] = { "reorder_hdr", SRV6_DEVICE_VLAN },
-	[UP] = { "up" },
-	[DOWN] = { "down" },
-	[LINK] = { "link", SRV6_DEVICE_VLAN, true, true },
-	[ID] = { "id", SRV6_DEVICE_VLAN, true, true },
-	[PROTOCOL] = { "protocol", SRV6_DEVICE_VLAN, true },
-	[TABLE] = { "table", SRV6_DEVICE_VRF, true, true },
-};
-
-const char *srv6_device_kind_name(enum srv6_device_kind kind)
+int device_parse_state(const char *word, struct srv6_device *device, struct srv6_error *err)
 {
-	return kind == SRV6_DEVICE_VLAN ? "VLAN" : "VRF";
+	device->facts.up = streq(word, "up");
+	device->state_given = true;
+	return 0;
 }
 
-const char *srv6_vlan_protocol_name(uint16_t protocol)
-{
-	return protocol == ETH_P_8021AD ? "802.1ad" : "802.1Q";
-}
-
-static int parse_value(enum keyword keyword, const char *word, struct srv6_device *device,
-		       struct srv6_error *err)
-{
-	switch (keyword) {
-	case LINK:
-		return srv6_link_parse_name(word, device->link, err);
-	case ID:
-		return srv6_parse_u32(word, "id", 0, MAX_ID, &device->id, err);
-	case PROTOCOL:
-		device->protocol = strcasecmp(word, "802.1ad") ? ETH_P_8021Q : ETH_P_8021AD;
-		if (strcasecmp(word, srv6_vlan_protocol_name(device->protocol)) != 0)
-			return srv6_bad_input(err, "protocol must be 802.1Q or 802.1ad, not '%s'",
-					      word);
-		return 0;
-	case TABLE:
-		if (srv6_name_parse(SRV6_NAMES_TABLE, word, &device->table, err))
-			return -1;
-		return device->table ? 0 : srv6_bad_input(err, "a VRF's table cannot be 0");
-	default:
-		device->reorder_given = true;
-		return srv6_parse_switch(word, "reorder_hdr", &device->reorder_hdr, err);
-	}
-}
-
-static bool applies(enum keyword keyword, const struct srv6_device *device, bool is_new)
-{
-	return (!keywords[keyword].only || keywords[keyword].only == device->kind) &&
-	       (is_new || !keywords[keyword].fixed);
-}
-
-static int find_keyword(const char *word, const struct srv6_device *device, bool is_new,
+/* Returns its place in the list, or -1. */
+static int find_keyword(const struct device_keyword *keywords, const char *word, bool is_new,
 			struct srv6_error *err)
 {
 	char names[128] = "";
 
-	for (size_t row = 0; row < ARRAY_SIZE(keywords); row++) {
-		if (!applies(row, device, is_new))
+	for (int row = 0; keywords[row].name; row++) {
+		if (keywords[row].fixed && !is_new)
 			continue;
 		if (streq(word, keywords[row].name))
-			return (int)row;
+			return row;
 		srv6_append_item(names, sizeof(names), keywords[row].name);
 	}
 	return srv6_bad_input(err, "unknown word '%s'; expected one of: %s", word, names);
@@ -88,55 +32,104 @@ static int find_keyword(const char *word, const struct srv6_device *device, bool
 static int parse_keywords(struct srv6_words *words, bool is_new, struct srv6_device *device,
 			  struct srv6_error *err)
 {
+	const struct device_type *type = device_type_of(device->kind);
+	const struct device_keyword *keywords = type->keywords;
 	unsigned int seen = 0;
 
 	while (words->left) {
-		const char *word = srv6_words_take(words), *value;
-		const int row = find_keyword(word, device, is_new, err);
+		const char *word = srv6_words_take(words);
+		const int row = find_keyword(keywords, word, is_new, err);
 
 		if (row < 0)
 			return -1;
-		if (seen & 1U << row)
+		if (seen & SRV6_BIT(row))
 			return srv6_bad_input(err, "'%s' is given twice", word);
-		seen |= 1U << row;
-		if (row == UP || row == DOWN) {
-			device->facts.up = row == UP;
-			device->state_given = true;
-			continue;
-		}
-		value = srv6_words_value(words, word, err);
-		if (!value || parse_value(row, value, device, err))
+		seen |= SRV6_BIT(row);
+		if (!keywords[row].bare)
+			word = srv6_words_value(words, word, err);
+		if (!word || keywords[row].parse(word, device, err))
 			return -1;
 	}
-	for (size_t row = 0; row < ARRAY_SIZE(keywords); row++)
-		if (applies(row, device, is_new) && keywords[row].needed && !(seen & 1U << row))
-			return srv6_bad_input(err, "a %s needs '%s'",
-					      srv6_device_kind_name(device->kind),
+	for (int row = 0; is_new && keywords[row].name; row++)
+		if (keywords[row].needed && !(seen & SRV6_BIT(row)))
+			return srv6_bad_input(err, "a %s needs '%s'", type->name,
 					      keywords[row].name);
 	return 0;
+}
+
+static const char *take_name(struct srv6_words *words, const struct device_type *type,
+			     struct srv6_error *err)
+{
+	const char *name = srv6_words_take(words);
+
+	if (!name)
+		srv6_bad_input(err, "the %s's name is missing", type->name);
+	return name;
 }
 
 int srv6_device_parse(struct srv6_words *words, enum srv6_device_kind kind,
 		      struct srv6_device *device, struct srv6_error *err)
 {
-	const char *name = srv6_words_take(words);
+	const struct device_type *type = device_type_of(kind);
+	const char *name = take_name(words, type, err);
 
-	*device = (struct srv6_device){ .kind = kind, .facts.up = kind == SRV6_DEVICE_VRF };
-	if (kind == SRV6_DEVICE_VLAN) {
-		device->protocol = ETH_P_8021Q;
-		device->reorder_hdr = true;
-	}
 	if (!name)
-		return srv6_bad_input(err, "the %s's name is missing", srv6_device_kind_name(kind));
-	return srv6_link_parse_name(name, device->name, err) ?:
-		       parse_keywords(words, true, device, err);
+		return -1;
+	*device = type->defaults;
+	device->kind = kind;
+	if (srv6_link_parse_name(name, device->name, err))
+		return -1;
+	return parse_keywords(words, true, device, err);
 }
 
-int srv6_device_parse_change(struct srv6_words *words, struct srv6_device *device,
-			     struct srv6_error *err)
+/* Any command but `add` starts from the device as it is. A listing of all has an empty name. */
+int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
 {
+	const struct device_type *type = device_type_of_object(change->object);
+	struct srv6_device *device = srv6_model(change);
+	const char *name;
+
+	if (change->verb == SRV6_ADD)
+		return srv6_device_parse(words, type->kind, device, err);
+	if (change->verb == SRV6_LIST && !words->left)
+		return 0;
+	name = take_name(words, type, err);
+	if (!name)
+		return -1;
+	if (srv6_device_get(scope->nl, scope->devices, name, type->kind, device, err))
+		return -1;
+	if (change->verb != SRV6_CHANGE)
+		return 0;
 	if (!words->left)
-		return srv6_bad_input(err, "nothing to set; expected %sup or down",
-				      device->kind == SRV6_DEVICE_VLAN ? "reorder_hdr, " : "");
+		return srv6_bad_input(err, "nothing to set; expected %s", type->settable);
 	return parse_keywords(words, false, device, err);
 }
+
+static int read_state(struct srv6_entry *entry, const char *key, json_t *value,
+		      struct srv6_error *err)
+{
+	if (!json_is_boolean(value))
+		return srv6_field_mismatch(key, "true or false", value, err);
+	srv6_entry_put(entry, json_is_true(value) ? "up" : "down");
+	return 0;
+}
+
+static int read_switch(struct srv6_entry *entry, const char *key, json_t *value,
+		       struct srv6_error *err)
+{
+	if (json_is_string(value))
+		return srv6_field_word(entry, key, value, err);
+	if (!json_is_boolean(value))
+		return srv6_field_mismatch(key, "true or false", value, err);
+	srv6_entry_put(entry, json_is_true(value) ? "on" : "off");
+	return 0;
+}
+
+const struct srv6_field device_fields[] = {
+	{ "ifname", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
+	{ "up", read_state },
+	{ "down", srv6_field_flag },
+	{ "reorder_hdr", read_switch, "reorder_hdr" },
+	{},
+};

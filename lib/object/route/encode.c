@@ -2,20 +2,6 @@
 /* The route model to a netlink request. libnl's own route objects know no seg6. */
 #include <srv6/route.h>
 
-int srv6_verb_flags(enum srv6_verb verb)
-{
-	static const int flags[SRV6_GET + 1] = {
-		[SRV6_ADD] = NLM_F_CREATE | NLM_F_EXCL,
-		[SRV6_REPLACE] = NLM_F_CREATE | NLM_F_REPLACE,
-		[SRV6_CHANGE] = NLM_F_REPLACE,
-		[SRV6_APPEND] = NLM_F_CREATE | NLM_F_APPEND,
-		[SRV6_PREPEND] = NLM_F_CREATE,
-		[SRV6_LIST] = NLM_F_DUMP,
-	};
-
-	return flags[verb];
-}
-
 /* Each put_ function returns 0, or something else if the message is full. */
 static int put_addr(struct nl_msg *msg, int type, const struct srv6_addr *addr)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Changing many routes, in batches. */
+/* Loading and flushing many routes, outside a transaction: nothing here is undone. */
 #include <errno.h>
-
 #include <srv6/fib.h>
+#include <srv6/file.h>
 
 static int name_prefix(uint32_t index, void *arg, struct srv6_error *err)
 {
@@ -12,57 +12,70 @@ static int name_prefix(uint32_t index, void *arg, struct srv6_error *err)
 	return srv6_context(err, "cannot add %s", srv6_prefix_format(&prefixes[index], text));
 }
 
-int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, const struct srv6_prefix *prefixes,
-		  size_t count, struct srv6_error *err)
+static int add_all(struct srv6_batch *batch, struct srv6_route *model,
+		   const struct srv6_prefix *prefixes, size_t count, struct srv6_error *err)
 {
-	struct srv6_batch *batch = srv6_batch_new(nl, name_prefix, (void *)prefixes, err);
-	int ret = batch ? 0 : -1;
-
-	for (size_t i = 0; !ret && i < count; i++) {
+	for (size_t i = 0; i < count; i++) {
 		struct nl_msg *request;
 
 		model->dst = prefixes[i];
 		request = srv6_route_encode(model, SRV6_ADD, err);
-		ret = request ? srv6_batch_add(batch, nlmsg_hdr(request), i, err) : -1;
-		nlmsg_free(request);
+		if (!request)
+			return -1;
+		if (srv6_batch_take(batch, request, i, err))
+			return -1;
 	}
-	ret = ret ?: srv6_batch_flush(batch, err);
+	return srv6_batch_flush(batch, err);
+}
+
+int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, const struct srv6_prefix *prefixes,
+		  size_t count, struct srv6_error *err)
+{
+	struct srv6_batch *batch = srv6_batch_new(nl, name_prefix, (void *)prefixes, err);
+	int ret;
+
+	if (!batch)
+		return -1;
+	ret = add_all(batch, model, prefixes, count, err);
 	srv6_batch_free(batch);
 	return ret;
 }
 
-static int queue_delete(const struct srv6_route *route, void *queue, struct srv6_error *err)
-{
-	struct nl_msg *request = srv6_route_replay(route, SRV6_DEL, err);
-	const struct nlmsghdr *header;
-	size_t written;
-
-	if (!request)
-		return -1;
-	header = nlmsg_hdr(request);
-	written = fwrite(header, NLMSG_ALIGN(header->nlmsg_len), 1, queue);
-	nlmsg_free(request);
-	return written ? 0 : srv6_no_memory(err);
-}
-
-/* A route that went by itself, or with a sibling, is what was asked for. */
-static int ignore_absent(uint32_t tag, void *arg, struct srv6_error *err)
+int srv6_fib_allow_absence(uint32_t tag, void *arg, struct srv6_error *err)
 {
 	return err->errnum == ESRCH ? 0 : -1;
 }
 
-static int send_all(struct srv6_nl *nl, const char *requests, size_t size, struct srv6_error *err)
+static int write_delete(const struct srv6_route *route, void *file, struct srv6_error *err)
 {
-	struct srv6_batch *batch = srv6_batch_new(nl, ignore_absent, NULL, err);
-	int ret = batch ? 0 : -1;
+	struct nl_msg *request = srv6_route_replay(route, SRV6_DEL, err);
+	const struct nlmsghdr *header;
 
-	for (size_t at = 0; !ret && at < size;) {
-		const struct nlmsghdr *request = (const void *)(requests + at);
+	if (!request)
+		return -1;
+	header = nlmsg_hdr(request);
+	fwrite(header, NLMSG_ALIGN(header->nlmsg_len), 1, file);
+	nlmsg_free(request);
+	return 0;
+}
+
+static int send_deletes(struct srv6_nl *nl, const char *requests, size_t size,
+			struct srv6_error *err)
+{
+	struct srv6_batch *batch = srv6_batch_new(nl, srv6_fib_allow_absence, NULL, err);
+	size_t offset = 0;
+	int ret = 0;
+
+	if (!batch)
+		return -1;
+	while (!ret && offset < size) {
+		const struct nlmsghdr *request = (const void *)(requests + offset);
 
 		ret = srv6_batch_add(batch, request, 0, err);
-		at += NLMSG_ALIGN(request->nlmsg_len);
+		offset += NLMSG_ALIGN(request->nlmsg_len);
 	}
-	ret = ret ?: srv6_batch_flush(batch, err);
+	if (!ret)
+		ret = srv6_batch_flush(batch, err);
 	srv6_batch_free(batch);
 	return ret;
 }
@@ -72,15 +85,15 @@ int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct
 {
 	char *requests = NULL;
 	size_t size = 0;
-	FILE *queue = open_memstream(&requests, &size);
+	FILE *file = open_memstream(&requests, &size);
 	int ret;
 
-	if (!queue)
+	if (!file)
 		return srv6_no_memory(err);
-	ret = srv6_fib_list(nl, selector, queue_delete, queue, err);
-	if (fclose(queue) && !ret)
-		ret = srv6_no_memory(err);
-	ret = ret ?: send_all(nl, requests, size, err);
+	ret = srv6_fib_list(nl, selector, write_delete, file, err);
+	ret = srv6_memstream_close(file, ret, err);
+	if (!ret)
+		ret = send_deletes(nl, requests, size, err);
 	free(requests);
 	return ret;
 }

@@ -1,74 +1,119 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading routes from the kernel. */
+/*
+ * Reading routes from the kernel: dumps, and look-ups of one address. The kernel filters a dump
+ * only by family and table, and the rest of a selector is applied here. All routes of a dump are
+ * decoded into one struct, so a visitor must copy what it keeps.
+ */
 #include <errno.h>
 
-#include <srv6/fib.h>
+#include "row.h"
 
 struct walk {
 	const struct srv6_route *selector; /* NULL: every route */
-	srv6_route_visitor *visit;
+	srv6_change_visitor *visit;
 	void *arg;
-	struct srv6_route route;
+	struct srv6_change found;
 };
 
 static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
 {
 	struct walk *walk = arg;
 
-	if (srv6_route_decode(reply, &walk->route, err))
+	if (srv6_route_decode(reply, &walk->found.route, err))
 		return -1;
-	if (walk->selector && !srv6_route_matches(walk->selector, &walk->route))
+	if (walk->selector && !srv6_route_matches(walk->selector, &walk->found.route))
 		return 0;
-	return walk->visit(&walk->route, walk->arg, err);
+	walk->found.message = reply;
+	return walk->visit(&walk->found, walk->arg, err);
 }
 
 static int ask(struct srv6_nl *nl, struct nl_msg *request, const struct srv6_route *selector,
-	       srv6_route_visitor *visit, void *arg, struct srv6_error *err)
+	       srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
-	struct walk walk;
+	struct walk walk; /* too large to be zeroed */
 
 	walk.selector = selector;
 	walk.visit = visit;
 	walk.arg = arg;
-	return request ? srv6_nl_ask(nl, request, visit_reply, &walk, err) : -1;
+	srv6_found_init(&walk.found, &srv6_route_object, NULL);
+	return srv6_nl_ask(nl, request, visit_reply, &walk, err);
 }
 
-static int list_family(struct srv6_nl *nl, int family, const struct srv6_route *selector,
-		       srv6_route_visitor *visit, void *arg, struct srv6_error *err)
+static int select_family(struct srv6_nl *nl, int family, const struct srv6_route *selector,
+			 srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
 	struct nl_msg *request;
+	struct rtmsg *header;
+	int ret;
 
 	if (selector->family && selector->family != family)
 		return 0;
 	request = srv6_route_encode(selector, SRV6_LIST, err);
-	if (request)
-		((struct rtmsg *)nlmsg_data(nlmsg_hdr(request)))->rtm_family = family;
+	if (!request)
+		return -1;
+	header = nlmsg_data(nlmsg_hdr(request));
+	header->rtm_family = family;
+	ret = ask(nl, request, selector, visit, arg, err);
 	/* A table that was never used is an empty one. */
-	return ask(nl, request, selector, visit, arg, err) && err->errnum != ENOENT ? -1 : 0;
+	if (ret && err->errnum == ENOENT)
+		return 0;
+	return ret;
+}
+
+int srv6_route_select(struct srv6_nl *nl, const struct srv6_route *selector,
+		      srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	if (select_family(nl, AF_INET, selector, visit, arg, err))
+		return -1;
+	return select_family(nl, AF_INET6, selector, visit, arg, err);
+}
+
+int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		    struct srv6_error *err)
+{
+	struct srv6_route all;
+
+	srv6_route_init(&all, scope->family);
+	all.table = RT_TABLE_UNSPEC;
+	return srv6_route_select(scope->nl, &all, visit, arg, err);
+}
+
+/* Lets a visitor of routes stand where one of changes is needed. */
+struct adapter {
+	srv6_route_visitor *visit;
+	void *arg;
+};
+
+static int visit_route(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct adapter *adapter = arg;
+
+	return adapter->visit(&found->route, adapter->arg, err);
 }
 
 int srv6_fib_list(struct srv6_nl *nl, const struct srv6_route *selector, srv6_route_visitor *visit,
 		  void *arg, struct srv6_error *err)
 {
-	if (list_family(nl, AF_INET, selector, visit, arg, err))
-		return -1;
-	return list_family(nl, AF_INET6, selector, visit, arg, err);
+	struct adapter adapter = { visit, arg };
+
+	return srv6_route_select(nl, selector, visit_route, &adapter, err);
 }
 
 int srv6_fib_list_all(struct srv6_nl *nl, int family, srv6_route_visitor *visit, void *arg,
 		      struct srv6_error *err)
 {
-	struct srv6_route all;
+	const struct srv6_scope scope = { nl, family };
+	struct adapter adapter = { visit, arg };
 
-	srv6_route_init(&all, family);
-	all.table = RT_TABLE_UNSPEC;
-	return srv6_fib_list(nl, &all, visit, arg, err);
+	return srv6_route_dump(&scope, visit_route, &adapter, err);
 }
 
 int srv6_route_keep(const struct srv6_route *route, void *copy, struct srv6_error *err)
 {
-	srv6_route_copy(copy, route);
-	((struct srv6_route *)copy)->message = NULL;
+	struct srv6_route *kept = copy;
+
+	srv6_route_copy(kept, route);
+	kept->message = NULL;
 	return 0;
 }
 
@@ -85,7 +130,12 @@ int srv6_fib_match(struct srv6_nl *nl, const struct srv6_addr *dst, unsigned int
 int srv6_fib_lookup(struct srv6_nl *nl, const struct srv6_route *query, srv6_route_visitor *visit,
 		    void *arg, struct srv6_error *err)
 {
-	if (!ask(nl, srv6_route_encode(query, SRV6_GET, err), NULL, visit, arg, err))
+	struct nl_msg *request = srv6_route_encode(query, SRV6_GET, err);
+	struct adapter adapter = { visit, arg };
+
+	if (!request)
+		return -1;
+	if (!ask(nl, request, NULL, visit_route, &adapter, err))
 		return 0;
 	if (err->errnum == ENETUNREACH)
 		return srv6_hint(err, "no route matches");

@@ -1,8 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* The family of nexthops. A group has none of its own, so its members decide. */
 #include <search.h>
 #include <srv6/fib.h>
 
-#include "export_family.h"
+#include "family.h"
+
+int nexthop_check_family(struct srv6_nl *nl, uint32_t id, int family, struct srv6_error *err)
+{
+	const int other_family = family == AF_INET ? AF_INET6 : AF_INET;
+	struct srv6_nexthop found, member;
+	struct srv6_error absent;
+
+	if (srv6_nexthop_get(nl, id, &found, &absent))
+		return 0;
+	if (found.family == family)
+		return 0;
+	for (unsigned int i = 0; i < found.nmembers; i++) {
+		if (srv6_nexthop_get(nl, found.members[i].id, &member, &absent))
+			continue;
+		if (member.family == family)
+			return 0;
+	}
+	return srv6_bad_input(err, "nexthop %u is %s, not %s", id, srv6_family_name(other_family),
+			      srv6_family_name(family));
+}
 
 static int compare_ids(const void *a, const void *b)
 {
@@ -48,7 +69,9 @@ static int add_if_members_are_in(const struct srv6_nexthop *group, void *ids,
 
 static int add_used(const struct srv6_route *route, void *ids, struct srv6_error *err)
 {
-	return route->nhid ? add_id(ids, route->nhid, err) : 0;
+	if (!route->nhid)
+		return 0;
+	return add_id(ids, route->nhid, err);
 }
 
 static int add_members(const struct srv6_nexthop *group, void *ids, struct srv6_error *err)

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A transaction is a list of changes that is checked whole, and then made whole or not at all.
+ * It is filled from a batch or from a configuration, and can then be shown or run.
+ */
+#ifndef SRV6_TRANSACTION_H
+#define SRV6_TRANSACTION_H
+
+#include <signal.h>
+#include <srv6/change.h>
+
+#define SRV6_MAX_LINES 20000000
+
+struct srv6_transaction;
+
+struct srv6_transaction_options {
+	const char *file; /* as errors name it */
+	int family;
+	/* A batch goes on after a refusal; a configuration overwrites other tools' work. */
+	bool force;
+	const volatile sig_atomic_t *stop; /* may be NULL, as may progress */
+	void (*complain)(const struct srv6_error *err); /* of one line among many */
+	void (*progress)(size_t done, size_t total);
+};
+
+struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
+					      const struct srv6_transaction_options *options,
+					      struct srv6_error *err);
+void srv6_transaction_free(struct srv6_transaction *transaction);
+
+/* A transaction is filled once, by one of the two functions of this type. */
+typedef int srv6_transaction_reader(struct srv6_transaction *transaction, FILE *file,
+				    struct srv6_error *err);
+/* With a change for each line, in the syntax of `ip -batch`. */
+srv6_transaction_reader srv6_transaction_read_batch;
+/* With the fewest changes that lead to a configuration, which is such lines or JSON. */
+srv6_transaction_reader srv6_transaction_read_configuration;
+
+/* The devices as the transaction will leave them. */
+const struct srv6_devices *srv6_transaction_devices(const struct srv6_transaction *transaction);
+int srv6_transaction_visit(const struct srv6_transaction *transaction, srv6_change_visitor *visit,
+			   void *arg, struct srv6_error *err);
+/* How many changes it has, and how many of them have a verb. */
+size_t srv6_transaction_size(const struct srv6_transaction *transaction);
+size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum srv6_verb verb);
+
+/* After a refusal or a stop, undoes what it did. */
+int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error *err);
+/* A transaction of one change, which is taken back if the kernel dropped a part of it. */
+int srv6_change_make(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
+
+#endif

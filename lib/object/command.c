@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The first two words of a command: which object, and what to do with it. The rest is read by the
+ * object's own parser. As in ip, either word may be abbreviated, and the first fit is taken.
+ */
+#include <srv6/object.h>
+
+const char *srv6_verb_name(const struct srv6_object *object, enum srv6_verb verb)
+{
+	if (!object->commands)
+		return NULL;
+	for (const struct srv6_command *command = object->commands; command->name; command++)
+		if (command->verb == verb)
+			return command->name;
+	return NULL;
+}
+
+static int unknown_object(const char *word, struct srv6_error *err)
+{
+	char names[256] = "";
+
+	for (size_t row = 0; row < srv6_nobjects; row++)
+		if (srv6_objects[row]->commands)
+			srv6_append_item(names, sizeof(names), srv6_objects[row]->name);
+	srv6_bad_input(err, "unknown object '%s'; expected one of: %s", word, names);
+	if (srv6_abbreviates(word, "link"))
+		return srv6_hint(err, "other devices are ip's to make");
+	return -1;
+}
+
+int srv6_object_parse(struct srv6_words *words, struct srv6_error *err)
+{
+	const char *word;
+
+	srv6_words_accept(words, "sr");
+	word = srv6_words_take(words) ?: "";
+	for (size_t row = 0; row < srv6_nobjects; row++) {
+		const struct srv6_object *object = srv6_objects[row];
+
+		if (object->commands && srv6_abbreviates(word, object->name) &&
+		    strlen(word) >= object->shortest)
+			return (int)row;
+	}
+	return unknown_object(word, err);
+}
+
+/* Returns the verb, or -1. */
+static int parse_verb(const char *word, const struct srv6_object *object, struct srv6_error *err)
+{
+	const struct srv6_command *commands = object->commands;
+	char what[32];
+	size_t count;
+
+	for (count = 0; commands[count].name; count++)
+		if (srv6_abbreviates(word, commands[count].name))
+			return commands[count].verb;
+	/* This finds none either, and lists them in its error. */
+	snprintf(what, sizeof(what), "%s command", object->name);
+	return srv6_choose_row(word, what, commands, count, sizeof(*commands), err);
+}
+
+int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,
+		      struct srv6_change *change, struct srv6_error *err)
+{
+	const struct srv6_object *object = srv6_objects[row];
+	const char *command = srv6_words_take(words) ?: "show";
+	const int verb = parse_verb(command, object, err);
+
+	if (verb < 0)
+		return -1;
+	change->object = object;
+	change->verb = verb;
+	change->message = NULL;
+	/* A model that is kept as bytes is also compared as bytes, padding and all. */
+	if (!object->encode)
+		memset(change->model, 0, object->model_size);
+	if (object->parse(words, scope, change, err))
+		return -1;
+	return srv6_words_end(words, err);
+}

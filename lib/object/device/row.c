@@ -1,0 +1,344 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Devices in the table of objects.
+ *
+ * The key is the ifindex. A device that a file will make is given its ifindex beforehand, and is
+ * made with it, so that the requests of later lines can be built before it exists. A device that
+ * is made again keeps the one that it had. apply marks its devices with the group SRV6_OWNER.
+ */
+#include "row.h"
+
+#define MAX_STACKED 8 /* the kernel's MAX_NEST_DEV */
+
+void device_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	snprintf(text, SRV6_LABEL_TEXT, "device '%.*s'", IFNAMSIZ, device->name);
+}
+
+static void print_whole(struct emitter *out, const struct srv6_device *device)
+{
+	const struct device_type *type = device_type_of(device->kind);
+
+	emit_word(out, "ifname", "", device->name);
+	if (type)
+		type->print(out, device, true);
+	emit_bool(out, "up", device->facts.up, device->facts.up ? "up" : "down");
+}
+
+/* The words of `del` and `set` are only those that these commands take. */
+void device_print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	const struct srv6_device *device = srv6_model(change);
+	struct emitter *out = &printer->out;
+
+	if (out->json || change->verb == SRV6_ADD) {
+		print_whole(out, device);
+		return;
+	}
+	emit_word(out, NULL, "", device->name);
+	if (change->verb == SRV6_DEL)
+		return;
+	device_type_of(device->kind)->print(out, device, false);
+	emit_string(out, NULL, "", device->facts.up ? "up" : "down");
+}
+
+static int check_new(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err)
+{
+	const struct device_type *type = device_type_of(device->kind);
+	struct srv6_devices devices;
+	int ret = srv6_devices_load(nl, &devices, err);
+
+	if (!ret && srv6_devices_named(&devices, device->name))
+		ret = srv6_refused(err, 0, "device '%s' exists", device->name);
+	if (!ret && type->check_new)
+		ret = type->check_new(device, &devices, err);
+	srv6_devices_free(&devices);
+	return ret;
+}
+
+int device_preview(const struct srv6_scope *scope, const struct srv6_change *change,
+		   struct srv6_printer *printer, struct srv6_error *err)
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	if (change->verb == SRV6_ADD && check_new(scope->nl, device, err))
+		return -1;
+	srv6_print_item_begin(printer, srv6_verb_name(change->object, change->verb));
+	print_whole(&printer->out, device);
+	srv6_print_item_end(printer);
+	return 0;
+}
+
+void device_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	key->number = device->facts.ifindex;
+}
+
+bool device_matches(const struct srv6_change *selector, const struct srv6_change *found)
+{
+	const struct srv6_device *named = srv6_model(selector), *device = srv6_model(found);
+
+	return !*named->name || streq(named->name, device->name);
+}
+
+static void init_found(struct srv6_change *found, const struct srv6_device *device)
+{
+	const struct device_type *type = device_type_of(device->kind);
+
+	srv6_found_init(found, type ? type->object : &srv6_device_object, NULL);
+	memcpy(srv6_model(found), device, sizeof(*device));
+}
+
+static int visit_all(const struct srv6_devices *devices, srv6_change_visitor *visit, void *arg,
+		     struct srv6_error *err)
+{
+	struct srv6_change found;
+
+	srv6_for_each_device(device, devices) {
+		init_found(&found, device);
+		if (visit(&found, arg, err))
+			return -1;
+	}
+	return 0;
+}
+
+int device_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	struct srv6_devices devices;
+	int ret;
+
+	if (scope->devices)
+		return visit_all(scope->devices, visit, arg, err);
+	ret = srv6_devices_load(scope->nl, &devices, err);
+	if (!ret)
+		ret = visit_all(&devices, visit, arg, err);
+	srv6_devices_free(&devices);
+	return ret;
+}
+
+int device_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	if (change->verb == SRV6_ADD)
+		return srv6_device_add(nl, device, err);
+	if (change->verb == SRV6_DEL)
+		return srv6_link_del(nl, device->name, err);
+	return srv6_device_set(nl, device, err);
+}
+
+void device_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, device->facts.parent, SRV6_TIE_NEEDS);
+	srv6_bases_add(bases, &srv6_device_object, device->facts.master, SRV6_TIE_MASTER);
+}
+
+static int resolve_parent(struct srv6_device *device, const struct srv6_devices *devices,
+			  struct srv6_error *err)
+{
+	if (!*device->link)
+		return 0;
+	return srv6_device_index(devices, device->link, &device->facts.parent, err);
+}
+
+int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
+{
+	struct srv6_device *device = srv6_model(change);
+
+	if (change->verb == SRV6_DEL) {
+		srv6_devices_remove_stack(devices, device->name);
+		return 0;
+	}
+	if (change->verb == SRV6_ADD) {
+		if (resolve_parent(device, devices, err))
+			return -1;
+		/* The kernel will refuse this line, and the device that has the name stays. */
+		if (srv6_devices_named(devices, device->name))
+			return 0;
+	}
+	return srv6_devices_put(devices, device, err);
+}
+
+int device_declare(struct srv6_change *change, const struct srv6_devices *present,
+		   struct srv6_devices *wanted, struct srv6_error *err)
+{
+	struct srv6_device *device = srv6_model(change);
+	const struct srv6_device *namesake = srv6_devices_named(present, device->name);
+
+	if (namesake && namesake->kind == SRV6_DEVICE_OTHER)
+		return srv6_bad_input(err, "device '%s' exists, and is no %s", device->name,
+				      srv6_device_kind_name(device->kind));
+	if (namesake)
+		device->facts.ifindex = namesake->facts.ifindex;
+	device->facts.group = SRV6_OWNER;
+	return srv6_devices_put(wanted, device, err);
+}
+
+/* The device has been declared, so the scope knows its ifindex. */
+int device_own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct srv6_device *device = srv6_model(wanted);
+
+	device->facts.group = SRV6_OWNER;
+	if (!device->state_given)
+		device->facts.up = true;
+	if (srv6_device_index(scope->devices, device->name, &device->facts.ifindex, err))
+		return -1;
+	return resolve_parent(device, scope->devices, err);
+}
+
+enum srv6_maker device_maker(const struct srv6_change *found)
+{
+	return srv6_device_is_ours(srv6_model(found)) ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+}
+
+enum srv6_phase device_phase(const struct srv6_change *wanted)
+{
+	return SRV6_PHASE_DEVICES;
+}
+
+/* Twins agree in all that cannot be changed. The kernel may refuse a second of them. */
+static bool are_twins(const struct srv6_device *a, const struct srv6_device *b)
+{
+	return a->kind == b->kind && a->table == b->table && a->id == b->id &&
+	       a->protocol == b->protocol && streq(a->link, b->link);
+}
+
+bool device_obstructs(const struct srv6_change *found, const struct srv6_devices *wanted)
+{
+	const struct srv6_device *device = srv6_model(found);
+
+	srv6_for_each_device(other, wanted) {
+		const bool same_name = streq(other->name, device->name);
+
+		/* The rest of the directory is other tools' devices, which exist already. */
+		if (!srv6_device_is_ours(other))
+			continue;
+		if (same_name && !are_twins(other, device))
+			return true;
+		if (!same_name && are_twins(other, device))
+			return true;
+	}
+	return false;
+}
+
+void device_inherit(struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_device *present = srv6_model(found);
+	struct srv6_device *device = srv6_model(wanted);
+
+	device->facts.group = present->facts.group;
+	if (!device->state_given)
+		device->facts.up = present->facts.up;
+}
+
+/* In what srv6_device_set() sends. */
+static bool same_settings(const struct srv6_device *a, const struct srv6_device *b)
+{
+	return a->facts.up == b->facts.up && a->facts.group == b->facts.group &&
+	       a->reorder_hdr == b->reorder_hdr;
+}
+
+bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_device *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return are_twins(a, b) && same_settings(a, b);
+}
+
+/* How many devices an export must have made, or must find, under this one. */
+static unsigned int depth(const struct srv6_devices *devices, const struct srv6_device *device)
+{
+	unsigned int count = 0;
+
+	while (*device->link) {
+		device = srv6_devices_indexed(devices, device->facts.parent);
+		if (!device)
+			break;
+		count++;
+	}
+	return count;
+}
+
+static void export_device(struct srv6_export *export, const struct srv6_device *device)
+{
+	const struct device_type *type = device_type_of(device->kind);
+	char label[SRV6_LABEL_TEXT];
+	struct srv6_change found;
+	const char *why = NULL;
+
+	init_found(&found, device);
+	if (!type || !srv6_export_covers(export, &found))
+		return;
+	if (type->why_undescribed)
+		why = type->why_undescribed(device);
+	if (!why) {
+		srv6_export_print(export, &found);
+		return;
+	}
+	snprintf(label, sizeof(label), "%s %s", type->name, device->name);
+	srv6_export_leave_out(export, label, why);
+}
+
+/* A device follows the one that it stands on. */
+int device_export(struct srv6_export *export, struct srv6_error *err)
+{
+	struct srv6_devices devices;
+	const int ret = srv6_devices_load(export->scope.nl, &devices, err);
+
+	for (unsigned int level = 0; !ret && level <= MAX_STACKED; level++)
+		srv6_for_each_device(device, &devices)
+			if (depth(&devices, device) == level)
+				export_device(export, device);
+	srv6_devices_free(&devices);
+	return ret;
+}
+
+bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
+			     char label[SRV6_LABEL_TEXT])
+{
+	const struct srv6_device *device = srv6_model(found);
+
+	snprintf(label, SRV6_LABEL_TEXT, "device %.*s", IFNAMSIZ, device->name);
+	return orphaned && device->kind == SRV6_DEVICE_OTHER;
+}
+
+/* Takes one step. The undo comes back until there is none left to take. */
+int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	const struct srv6_device *saved = srv6_model(was);
+	const struct srv6_device *present = now ? srv6_model(now) : NULL;
+	int ret;
+
+	if (!present && saved->kind == SRV6_DEVICE_OTHER)
+		return srv6_refused(err, 0, "device '%s' is gone", saved->name);
+	if (!present)
+		ret = srv6_device_add(nl, saved, err);
+	else if (present->facts.master != saved->facts.master)
+		ret = srv6_link_set_master(nl, present->name, saved->facts.master, err);
+	else if (!same_settings(present, saved))
+		ret = srv6_device_set(nl, saved, err);
+	else
+		return 0;
+	return ret ? -1 : 1;
+}
+
+/* A line needs a kind that has commands, so diff shows such a delete as `vrf delete`. */
+static void delete_other_kind(struct srv6_change *change)
+{
+	change->object = vrf_type.object;
+}
+
+const struct srv6_object srv6_device_object = {
+	.name = "device",
+	DEVICE_OPERATIONS,
+	.to_delete = delete_other_kind,
+};

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the rows of devices share. srv6_device_object stands for every device, since any can be
+ * harmed by a change to the one under it. VLANs and VRFs are its variants, which have commands.
+ */
+#ifndef LIB_OBJECT_DEVICE_ROW_H
+#define LIB_OBJECT_DEVICE_ROW_H
+
+#include <srv6/entry.h>
+#include <srv6/export.h>
+#include <srv6/object.h>
+
+/* What differs from one kind of device to another. Its file has it beside its row. */
+struct device_type {
+	enum srv6_device_kind kind;
+	const struct srv6_object *object;
+	const char *name; /* in messages */
+	struct srv6_device defaults; /* of a new one */
+	const struct device_keyword *keywords; /* ends with {} */
+	const char *settable; /* what `set` takes, for a message */
+	const char *exists, *unsupported; /* hints, for EEXIST and EOPNOTSUPP */
+
+	/* If the link is of this kind, reads its parameters and returns true. */
+	bool (*read)(struct rtnl_link *link, struct srv6_device *device);
+	/* Makes the link of this kind, and gives it all its parameters. */
+	int (*write_new)(const struct srv6_device *device, struct rtnl_link *link,
+			 struct srv6_error *err);
+	/* The same, with those that can be changed. NULL if there are none. */
+	int (*write_change)(const struct srv6_device *device, struct rtnl_link *link,
+			    struct srv6_error *err);
+	/* Prints all its parameters, or only those that can be changed. */
+	void (*print)(struct emitter *out, const struct srv6_device *device, bool all);
+	/* Fails if a new device could not be made beside these. May be NULL. */
+	int (*check_new)(const struct srv6_device *device, const struct srv6_devices *devices,
+			 struct srv6_error *err);
+	/* Why no line could make this device again, or NULL if one could. May be NULL. */
+	const char *(*why_undescribed)(const struct srv6_device *device);
+};
+
+struct device_keyword {
+	const char *name;
+	/* Gets the word after the keyword; or for a bare one, the keyword itself. */
+	int (*parse)(const char *word, struct srv6_device *device, struct srv6_error *err);
+	bool bare;
+	bool fixed; /* cannot be changed once the device exists */
+	bool needed; /* by a new device */
+};
+
+extern const struct device_type vlan_type, vrf_type;
+
+/* NULL for SRV6_DEVICE_OTHER. */
+const struct device_type *device_type_of(enum srv6_device_kind kind);
+/* The object is a variant of srv6_device_object. */
+const struct device_type *device_type_of_object(const struct srv6_object *object);
+/* The keywords `up` and `down`. */
+int device_parse_state(const char *word, struct srv6_device *device, struct srv6_error *err);
+
+/* The operations of <srv6/object.h>, by the same names. */
+extern const struct srv6_command device_commands[];
+extern const struct srv6_field device_fields[];
+int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err);
+void device_print(struct srv6_printer *printer, const struct srv6_change *change);
+void device_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT]);
+int device_preview(const struct srv6_scope *scope, const struct srv6_change *change,
+		   struct srv6_printer *printer, struct srv6_error *err);
+void device_key(const struct srv6_change *change, struct srv6_key *key);
+bool device_matches(const struct srv6_change *selector, const struct srv6_change *found);
+int device_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err);
+int device_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
+void device_bases(const struct srv6_change *change, struct srv6_bases *bases);
+int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err);
+int device_declare(struct srv6_change *change, const struct srv6_devices *present,
+		   struct srv6_devices *wanted, struct srv6_error *err);
+int device_export(struct srv6_export *export, struct srv6_error *err);
+bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *found);
+enum srv6_phase device_phase(const struct srv6_change *wanted);
+int device_own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err);
+enum srv6_maker device_maker(const struct srv6_change *found);
+bool device_obstructs(const struct srv6_change *found, const struct srv6_devices *wanted);
+void device_inherit(struct srv6_change *wanted, const struct srv6_change *found);
+bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
+			     char label[SRV6_LABEL_TEXT]);
+int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err);
+
+/* clang-format off */
+#define DEVICE_OPERATIONS \
+	.label = device_label, \
+	.model_size = sizeof(struct srv6_device), \
+	.key = device_key, \
+	.dump = device_dump, \
+	.send = device_send, \
+	.is_base = true, \
+	.bases = device_bases, \
+	.holds_addresses = true, \
+	.maker = device_maker, \
+	.obstructs = device_obstructs, \
+	.is_irrecoverable = device_is_irrecoverable, \
+	.restore = device_restore
+
+#define DEVICE_VARIANT_OPERATIONS \
+	DEVICE_OPERATIONS, \
+	.variant_of = &srv6_device_object, \
+	.commands = device_commands, \
+	.parse = device_parse, \
+	.print = device_print, \
+	.preview = device_preview, \
+	.matches = device_matches, \
+	.track = device_track, \
+	.declare = device_declare, \
+	.fields = device_fields, \
+	.export = device_export, \
+	.fulfils = device_fulfils, \
+	.phase = device_phase, \
+	.own = device_own, \
+	.inherit = device_inherit, \
+	.would_change = "would be changed"
+/* clang-format on */
+
+#endif

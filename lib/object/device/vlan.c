@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * 802.1Q and 802.1ad devices. A VLAN stands on a parent device, which the words call its link. If
+ * that is in another namespace it has no name here, and the VLAN cannot be exported.
+ */
+#include <netlink/route/link.h>
+#include <netlink/route/link/vlan.h>
+
+#include "row.h"
+
+#define MAX_ID 4094
+#define FLAG_REORDER_HDR 0x1
+
+static const char *protocol_name(uint16_t protocol)
+{
+	return protocol == ETH_P_8021AD ? "802.1ad" : "802.1Q";
+}
+
+static int parse_reorder_hdr(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+{
+	return srv6_parse_switch(word, "reorder_hdr", &vlan->reorder_hdr, err);
+}
+
+static int parse_link(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+{
+	return srv6_link_parse_name(word, vlan->link, err);
+}
+
+static int parse_id(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+{
+	return srv6_parse_u32(word, "id", 0, MAX_ID, &vlan->id, err);
+}
+
+static int parse_protocol(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+{
+	if (!strcasecmp(word, protocol_name(ETH_P_8021Q)))
+		vlan->protocol = ETH_P_8021Q;
+	else if (!strcasecmp(word, protocol_name(ETH_P_8021AD)))
+		vlan->protocol = ETH_P_8021AD;
+	else
+		return srv6_bad_input(err, "protocol must be 802.1Q or 802.1ad, not '%s'", word);
+	return 0;
+}
+
+static const struct device_keyword keywords[] = {
+	{ "reorder_hdr", parse_reorder_hdr },
+	{ "up", device_parse_state, .bare = true },
+	{ "down", device_parse_state, .bare = true },
+	{ "link", parse_link, .fixed = true, .needed = true },
+	{ "id", parse_id, .fixed = true, .needed = true },
+	{ "protocol", parse_protocol, .fixed = true },
+	{},
+};
+
+static bool read_vlan(struct rtnl_link *link, struct srv6_device *vlan)
+{
+	if (!rtnl_link_is_vlan(link))
+		return false;
+	vlan->id = rtnl_link_vlan_get_id(link);
+	vlan->protocol = ntohs(rtnl_link_vlan_get_protocol(link));
+	vlan->reorder_hdr = rtnl_link_vlan_get_flags(link) & FLAG_REORDER_HDR;
+	if (vlan->facts.parent)
+		if_indextoname(vlan->facts.parent, vlan->link);
+	return true;
+}
+
+static int write_change(const struct srv6_device *vlan, struct rtnl_link *link,
+			struct srv6_error *err)
+{
+	if (rtnl_link_set_type(link, "vlan"))
+		return srv6_no_memory(err);
+	if (vlan->reorder_hdr)
+		rtnl_link_vlan_set_flags(link, FLAG_REORDER_HDR);
+	else
+		rtnl_link_vlan_unset_flags(link, FLAG_REORDER_HDR);
+	return 0;
+}
+
+static int write_new(const struct srv6_device *vlan, struct rtnl_link *link, struct srv6_error *err)
+{
+	unsigned int parent;
+
+	if (srv6_link_index(vlan->link, &parent, err))
+		return -1;
+	if (write_change(vlan, link, err))
+		return -1;
+	rtnl_link_set_link(link, (int)parent);
+	rtnl_link_vlan_set_id(link, vlan->id);
+	rtnl_link_vlan_set_protocol(link, htons(vlan->protocol));
+	return 0;
+}
+
+static void print(struct emitter *out, const struct srv6_device *vlan, bool all)
+{
+	if (all) {
+		if (*vlan->link)
+			emit_word(out, "link", "link", vlan->link);
+		else
+			emit_string(out, NULL, "", "(link in another namespace)");
+		emit_number(out, "id", "id", vlan->id);
+		emit_string(out, "protocol", "protocol", protocol_name(vlan->protocol));
+	}
+	emit_bool(out, "reorder_hdr", vlan->reorder_hdr,
+		  vlan->reorder_hdr ? "reorder_hdr on" : "reorder_hdr off");
+}
+
+static int check_new(const struct srv6_device *vlan, const struct srv6_devices *devices,
+		     struct srv6_error *err)
+{
+	unsigned int parent;
+
+	if (srv6_device_index(devices, vlan->link, &parent, err))
+		return -1;
+	srv6_for_each_device(other, devices)
+		if (other->facts.parent == parent && other->id == vlan->id &&
+		    other->protocol == vlan->protocol)
+			return srv6_refused(err, 0, "id %u exists on %s, as %s", vlan->id,
+					    vlan->link, other->name);
+	return 0;
+}
+
+static const char *why_undescribed(const struct srv6_device *vlan)
+{
+	return *vlan->link ? NULL : "its link is in another namespace";
+}
+
+const struct srv6_object srv6_vlan_object = {
+	.name = "vlan",
+	.summary = "802.1Q and 802.1ad devices",
+	.help = "Usage: srv6ctl vlan add NAME link DEV id N [protocol 802.1Q|802.1ad]\n"
+		"                        [reorder_hdr on|off] [up|down]\n"
+		"       srv6ctl vlan set NAME [reorder_hdr on|off] [up|down]\n"
+		"       srv6ctl vlan del NAME\n"
+		"       srv6ctl vlan show [NAME]\n"
+		"\n"
+		"A new VLAN is 802.1Q, has reorder_hdr on, and is down, as with ip.\n"
+		"\n"
+		"Examples:\n"
+		"  srv6ctl vlan add eth0.100 link eth0 id 100 up\n"
+		"  srv6ctl vlan set eth0.100 reorder_hdr off",
+	.section = "vlans",
+	DEVICE_VARIANT_OPERATIONS,
+};
+
+const struct device_type vlan_type = {
+	.kind = SRV6_DEVICE_VLAN,
+	.object = &srv6_vlan_object,
+	.name = "VLAN",
+	.defaults = { .protocol = ETH_P_8021Q, .reorder_hdr = true },
+	.keywords = keywords,
+	.settable = "reorder_hdr, up or down",
+	.exists = "that name, or that id on that link, exists",
+	.unsupported = "the link, or this kernel (CONFIG_VLAN_8021Q), has no VLAN support",
+	.read = read_vlan,
+	.write_new = write_new,
+	.write_change = write_change,
+	.print = print,
+	.check_new = check_new,
+	.why_undescribed = why_undescribed,
+};

@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * VRF devices. A VRF's one parameter is its routing table, which cannot be changed: the kernel
+ * refuses any change that so much as names the kind.
+ */
+#include <netlink/route/link.h>
+#include <netlink/route/link/vrf.h>
+
+#include "row.h"
+
+static int parse_table(const char *word, struct srv6_device *vrf, struct srv6_error *err)
+{
+	if (srv6_name_parse(SRV6_NAMES_TABLE, word, &vrf->table, err))
+		return -1;
+	if (!vrf->table)
+		return srv6_bad_input(err, "a VRF's table cannot be 0");
+	return 0;
+}
+
+static const struct device_keyword keywords[] = {
+	{ "up", device_parse_state, .bare = true },
+	{ "down", device_parse_state, .bare = true },
+	{ "table", parse_table, .fixed = true, .needed = true },
+	{},
+};
+
+static bool read_vrf(struct rtnl_link *link, struct srv6_device *vrf)
+{
+	if (!rtnl_link_is_vrf(link))
+		return false;
+	return rtnl_link_vrf_get_tableid(link, &vrf->table) == 0;
+}
+
+static int write_new(const struct srv6_device *vrf, struct rtnl_link *link, struct srv6_error *err)
+{
+	if (rtnl_link_set_type(link, "vrf"))
+		return srv6_no_memory(err);
+	rtnl_link_vrf_set_tableid(link, vrf->table);
+	return 0;
+}
+
+static void print(struct emitter *out, const struct srv6_device *vrf, bool all)
+{
+	if (all)
+		emit_number(out, "table", "table", vrf->table);
+}
+
+const struct srv6_object srv6_vrf_object = {
+	.name = "vrf",
+	.summary = "VRF devices",
+	.help = "Usage: srv6ctl vrf add NAME table ID [up|down]\n"
+		"       srv6ctl vrf set NAME up|down\n"
+		"       srv6ctl vrf del NAME\n"
+		"       srv6ctl vrf show [NAME]\n"
+		"\n"
+		"A new VRF is up. 'ip link set DEV vrf NAME' puts a device into it. End.DT4, End.DT46\n"
+		"and any other vrftable need 'sysctl -w net.vrf.strict_mode=1'.\n"
+		"\n"
+		"Example:\n"
+		"  srv6ctl vrf add red table 100",
+	.section = "vrfs",
+	DEVICE_VARIANT_OPERATIONS,
+};
+
+const struct device_type vrf_type = {
+	.kind = SRV6_DEVICE_VRF,
+	.object = &srv6_vrf_object,
+	.name = "VRF",
+	.defaults = { .facts.up = true },
+	.keywords = keywords,
+	.settable = "up or down",
+	.exists = "that name, or that table's VRF, exists",
+	.unsupported = "this kernel has no VRF support (CONFIG_NET_VRF)",
+	.read = read_vrf,
+	.write_new = write_new,
+	.print = print,
+};

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * An export is a header and then a section for each kind of object, bases first, so that batch can
+ * run its lines in order.
+ *
+ * Nothing is printed until the kernel has answered once. A file that holds only the header is a
+ * valid configuration, and applying it deletes everything.
+ */
+#include <srv6/export.h>
+#include <srv6/object.h>
+
+#define MAX_NOTES 10
+
+bool srv6_export_covers(const struct srv6_export *export, const struct srv6_change *found)
+{
+	if (found->object != export->object)
+		return false;
+	if (export->own)
+		return srv6_change_maker(found) == SRV6_MADE_BY_APPLY;
+	return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
+}
+
+void srv6_export_leave_out(struct srv6_export *export, const char *label, const char *why)
+{
+	export->left_out++;
+	if (export->left_out <= MAX_NOTES)
+		export->scope.note("%s is left out: %s", label, why);
+}
+
+/* In JSON a section is an array, but a singleton is a field of the document itself. */
+static void open_section(struct srv6_export *export)
+{
+	struct emitter *out = &export->printer->out;
+
+	if (!export->header_printed) {
+		emit_open(out, "", '{');
+		emit_number(out, "format", SRV6_EXPORT_HEADER, SRV6_EXPORT_FORMAT);
+		emit_end_line(out);
+		export->header_printed = true;
+	}
+	if (!export->section_open && !export->object->singleton) {
+		emit_open(out, export->object->section, '[');
+		export->section_open = true;
+	}
+}
+
+void srv6_export_print(struct srv6_export *export, const struct srv6_change *found)
+{
+	const struct srv6_object *object = found->object;
+	struct emitter *out = &export->printer->out;
+
+	open_section(export);
+	if (!object->singleton)
+		emit_open(out, "", '{');
+	emit_string(out, NULL, object->name, srv6_verb_name(object, found->verb));
+	object->print(export->printer, found);
+	if (!object->singleton)
+		emit_close(out, '}');
+	emit_end_line(out);
+}
+
+static int print_if_covered(const struct srv6_change *found, void *export, struct srv6_error *err)
+{
+	if (srv6_export_covers(export, found))
+		srv6_export_print(export, found);
+	return 0;
+}
+
+static int export_section(struct srv6_export *export, const struct srv6_object *object,
+			  struct srv6_error *err)
+{
+	int ret;
+
+	export->object = object;
+	if (object->export)
+		ret = object->export(export, err);
+	else
+		ret = object->dump(&export->scope, print_if_covered, export, err);
+	if (ret)
+		return -1;
+
+	open_section(export); /* also if it is empty */
+	if (export->section_open)
+		emit_close(&export->printer->out, ']');
+	export->section_open = false;
+	return 0;
+}
+
+static int export_sections(struct srv6_export *export, bool singletons, struct srv6_error *err)
+{
+	for (size_t row = srv6_nobjects; row > 0; row--) {
+		const struct srv6_object *object = srv6_objects[row - 1];
+
+		if (!object->section || object->singleton != singletons)
+			continue;
+		if (export_section(export, object, err))
+			return -1;
+	}
+	return 0;
+}
+
+int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
+{
+	export->printer->configuration = true;
+	if (export_sections(export, true, err))
+		return -1;
+	if (export_sections(export, false, err))
+		return -1;
+	emit_close(&export->printer->out, '}');
+	if (export->left_out > MAX_NOTES)
+		export->scope.note("%zu objects in all are left out", export->left_out);
+	return 0;
+}

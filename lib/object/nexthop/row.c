@@ -1,0 +1,392 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Nexthop objects in the table of objects. The key is the id. Deleting a nexthop deletes the routes
+ * that use it and takes it out of its groups, and a group goes with its last member. apply marks
+ * its nexthops with the protocol SRV6_OWNER.
+ */
+#include <errno.h>
+#include <srv6/entry.h>
+#include <srv6/export.h>
+#include <srv6/object.h>
+
+#include "family.h"
+
+static int parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
+{
+	struct srv6_nexthop *nexthop = &change->nexthop;
+
+	if (srv6_nexthop_parse(words, change->verb, scope->family, nexthop, err))
+		return -1;
+	if (srv6_path_resolve(scope->devices, &nexthop->path, err))
+		return -1;
+	if (!scope->family || !nexthop->id || srv6_verb_makes(change->verb))
+		return 0;
+	return nexthop_check_family(scope->nl, nexthop->id, scope->family, err);
+}
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	srv6_print_nexthop(printer, &change->nexthop);
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	snprintf(text, SRV6_LABEL_TEXT, "nexthop %u", change->nexthop.id);
+}
+
+/* Passes the nexthops of a listing to a visitor of changes. */
+struct walk {
+	srv6_change_visitor *visit;
+	void *arg;
+};
+
+static int visit_any(const struct srv6_nexthop *nexthop, void *arg, struct srv6_error *err)
+{
+	const struct walk *walk = arg;
+	struct srv6_change found;
+
+	srv6_found_init(&found, &srv6_nexthop_object, nexthop->message);
+	found.nexthop = *nexthop;
+	return walk->visit(&found, walk->arg, err);
+}
+
+static int visit_single(const struct srv6_nexthop *nexthop, void *walk, struct srv6_error *err)
+{
+	if (nexthop->nmembers)
+		return 0;
+	return visit_any(nexthop, walk, err);
+}
+
+static int visit_group(const struct srv6_nexthop *nexthop, void *walk, struct srv6_error *err)
+{
+	if (!nexthop->nmembers)
+		return 0;
+	return visit_any(nexthop, walk, err);
+}
+
+/* Groups come after their members, in the order in which they can be made. */
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	struct walk walk = { visit, arg };
+
+	if (srv6_nexthop_list(scope->nl, NULL, visit_single, &walk, err))
+		return -1;
+	return srv6_nexthop_list(scope->nl, NULL, visit_group, &walk, err);
+}
+
+static int show(const struct srv6_scope *scope, const struct srv6_change *query,
+		struct srv6_printer *printer, struct srv6_error *err)
+{
+	struct walk walk = { srv6_print_found, printer };
+	struct srv6_nexthop found;
+
+	if (!query->nexthop.id)
+		return srv6_nexthop_list(scope->nl, &query->nexthop, visit_any, &walk, err);
+	if (srv6_nexthop_get(scope->nl, query->nexthop.id, &found, err))
+		return -1;
+	return visit_any(&found, &walk, err);
+}
+
+/* Prints the nexthop that a change would delete or overwrite, and fails as the kernel would. */
+static int preview_removal(struct srv6_nl *nl, const struct srv6_change *change, struct walk *walk,
+			   struct srv6_error *err)
+{
+	const uint32_t id = change->nexthop.id;
+	struct srv6_nexthop old;
+
+	if (srv6_nexthop_get(nl, id, &old, err)) {
+		const bool is_new = err->errnum == ENOENT && change->verb != SRV6_DEL;
+
+		return is_new ? 0 : -1;
+	}
+	if (change->verb == SRV6_ADD)
+		return srv6_refused(err, 0, "nexthop %u exists: use 'nexthop replace'", id);
+	return visit_any(&old, walk, err);
+}
+
+static int preview(const struct srv6_scope *scope, const struct srv6_change *change,
+		   struct srv6_printer *printer, struct srv6_error *err)
+{
+	struct walk walk = { srv6_print_doomed, printer };
+
+	if (change->verb == SRV6_FLUSH)
+		return srv6_nexthop_list(scope->nl, &change->nexthop, visit_any, &walk, err);
+	if (change->nexthop.id && preview_removal(scope->nl, change, &walk, err))
+		return -1;
+	if (change->verb != SRV6_DEL)
+		srv6_print_item(printer, "add", change);
+	return 0;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	key->number = change->nexthop.id;
+}
+
+static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
+{
+	return srv6_nexthop_matches(&selector->nexthop, &found->nexthop);
+}
+
+static int send_nexthop(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	if (change->verb == SRV6_FLUSH)
+		return srv6_nexthop_flush(nl, &change->nexthop, err);
+	return srv6_nexthop_change(nl, change->verb, &change->nexthop, err);
+}
+
+static struct nl_msg *encode(const struct srv6_change *change, struct srv6_error *err)
+{
+	return srv6_nexthop_encode(&change->nexthop, change->verb, err);
+}
+
+static int decode(const struct nlmsghdr *message, struct srv6_change *change,
+		  struct srv6_error *err)
+{
+	return srv6_nexthop_decode(message, &change->nexthop, err);
+}
+
+static const struct srv6_seg6 *get_seg6(const struct srv6_change *change)
+{
+	const struct srv6_seg6 *seg6 = &change->nexthop.path.seg6;
+
+	return seg6->mode ? seg6 : NULL;
+}
+
+static unsigned int features(const struct srv6_change *change)
+{
+	return srv6_seg6_features(&change->nexthop.path.seg6);
+}
+
+static int install(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,
+		   struct srv6_error *err)
+{
+	struct srv6_nexthop installed;
+
+	if (send_nexthop(nl, change, err))
+		return -1;
+	if (srv6_nexthop_get(nl, change->nexthop.id, &installed, err))
+		return -1;
+	*kept = srv6_seg6_features(&installed.path.seg6);
+	return 0;
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct srv6_nexthop *nexthop = &change->nexthop;
+
+	srv6_bases_add(bases, &srv6_device_object, nexthop->path.ifindex, SRV6_TIE_NEEDS);
+	for (unsigned int i = 0; i < nexthop->nmembers; i++)
+		srv6_bases_add(bases, change->object, nexthop->members[i].id, SRV6_TIE_MEMBER);
+}
+
+/* {"id": 2, "weight": 5} gives `2,5`. */
+static int join_member(struct srv6_entry *entry, const char *separator, json_t *member,
+		       struct srv6_error *err)
+{
+	json_t *weight = json_object_get(member, "weight");
+	const size_t known_keys = weight ? 2 : 1;
+
+	if (srv6_entry_join(entry, separator, "id", json_object_get(member, "id"), err))
+		return -1;
+	if (json_object_size(member) != known_keys)
+		return srv6_bad_input(err, "a member of 'group' has only 'id' and 'weight'");
+	if (!weight)
+		return 0;
+	return srv6_entry_join(entry, ",", "weight", weight, err);
+}
+
+static int read_group(struct srv6_entry *entry, const char *key, json_t *value,
+		      struct srv6_error *err)
+{
+	json_t *member;
+	size_t i;
+
+	if (json_is_string(value) || json_is_integer(value))
+		return srv6_field_word(entry, key, value, err);
+	if (srv6_field_check_objects(key, value, err))
+		return -1;
+	srv6_entry_put(entry, "");
+	json_array_foreach(value, i, member)
+		if (join_member(entry, i ? "/" : "", member, err))
+			return -1;
+	return 0;
+}
+
+static int read_resilience(struct srv6_entry *entry, const char *key, json_t *value,
+			   struct srv6_error *err)
+{
+	return srv6_entry_put_fields(entry, key, value, NULL, err);
+}
+
+static const struct srv6_field fields[] = {
+	{ "group", read_group, "group" },
+	{ "resilient_args", read_resilience },
+	{ "blackhole", srv6_field_flag },
+	{ "fdb", srv6_field_flag },
+	SRV6_PATH_FIELDS,
+	{},
+};
+
+struct exporter {
+	struct srv6_export *export;
+	struct nexthop_ids of_family; /* with -4 or -6 */
+};
+
+static int export_nexthop(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct exporter *exporter = arg;
+	struct srv6_export *export = exporter->export;
+	char text[SRV6_LABEL_TEXT];
+
+	if (!srv6_export_covers(export, found))
+		return 0;
+	if (export->scope.family && !nexthop_ids_have(&exporter->of_family, found->nexthop.id))
+		return 0;
+	if (found->nexthop.undescribed)
+		srv6_export_leave_out(export, srv6_change_label(found, text),
+				      "words cannot describe it");
+	else
+		srv6_export_print(export, found);
+	return 0;
+}
+
+static int export_nexthops(struct srv6_export *export, struct srv6_error *err)
+{
+	const struct srv6_scope *scope = &export->scope;
+	struct exporter exporter = { export };
+	int ret = 0;
+
+	if (scope->family)
+		ret = nexthop_ids_of_family(scope->nl, scope->family, &exporter.of_family, err);
+	if (!ret)
+		ret = dump(scope, export_nexthop, &exporter, err);
+	nexthop_ids_free(&exporter.of_family);
+	return ret;
+}
+
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	return srv6_nexthop_equal(&wanted->nexthop, &found->nexthop);
+}
+
+static enum srv6_phase phase(const struct srv6_change *wanted)
+{
+	return wanted->nexthop.nmembers ? SRV6_PHASE_GROUPS : SRV6_PHASE_NEXTHOPS;
+}
+
+static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct srv6_nexthop *nexthop = &wanted->nexthop;
+
+	if (srv6_own_protocol(&nexthop->proto, nexthop->proto != RTPROT_UNSPEC, err))
+		return -1;
+	if (!nexthop->id)
+		return srv6_bad_input(err, "in a configuration, a nexthop needs an 'id'");
+	return 0;
+}
+
+static enum srv6_maker maker(const struct srv6_change *found)
+{
+	return found->nexthop.proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+}
+
+/* A replace cannot make a group of a single nexthop, nor change a group's type or buckets. */
+static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
+{
+	const struct srv6_nexthop *from = &found->nexthop, *to = &wanted->nexthop;
+
+	return (from->nmembers > 0) == (to->nmembers > 0) && from->resilient == to->resilient &&
+	       from->resilience[SRV6_BUCKETS] == to->resilience[SRV6_BUCKETS];
+}
+
+static const char *would_go(const struct srv6_change *found)
+{
+	return "would be lost or changed";
+}
+
+static bool is_irrecoverable(const struct srv6_change *found, bool orphaned,
+			     char text[SRV6_LABEL_TEXT])
+{
+	label(found, text);
+	return found->nexthop.undescribed;
+}
+
+static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	if (now && now->nexthop.proto == was->nexthop.proto && fulfils(was, now))
+		return 0;
+	return srv6_change_put_back(nl, was, now, err);
+}
+
+static const struct srv6_command commands[] = {
+	{ "add", SRV6_ADD },
+	{ "replace", SRV6_REPLACE },
+	{ "delete", SRV6_DEL },
+	SRV6_SHOW_COMMANDS,
+	{ "get", SRV6_GET },
+	{ "flush", SRV6_FLUSH },
+	{},
+};
+
+const struct srv6_object srv6_nexthop_object = {
+	.name = "nexthop",
+	.shortest = 3, /* `ip ne` is about neighbours */
+	.commands = commands,
+	.summary = "nexthop objects and groups, which routes share",
+	.help = "Usage: srv6ctl nexthop add|replace id ID NEXTHOP [proto ID]\n"
+		"       srv6ctl nexthop del|get id ID\n"
+		"       srv6ctl nexthop show|flush [id ID] [dev DEV] [groups] [proto ID]\n"
+		"\n"
+		"NEXTHOP   [family inet|inet6] [ENCAP | segs SID,...] [via ADDRESS] dev DEV [onlink]\n"
+		"          | group ID[,WEIGHT]/... [type resilient buckets N] | blackhole\n"
+		"\n"
+		"With no gateway a nexthop is IPv4, as with ip; IPv6 routes need -6 or 'family inet6'.\n"
+		"Deleting a nexthop deletes the routes that use it.\n"
+		"\n"
+		"Examples:\n"
+		"  srv6ctl -6 nexthop add id 1 segs f1:: dev eth1\n"
+		"  srv6ctl nexthop add id 9 group 1/2,3\n"
+		"  srv6ctl route add fd00:b::/64 nhid 9",
+	.lists_modes = true,
+	.has_ipv4 = true,
+	.has_ipv6 = true,
+	.has_counters = true,
+	.parse = parse,
+	.print = print,
+	.label = label,
+	.show = show,
+	.preview = preview,
+
+	.model_size = sizeof(struct srv6_nexthop),
+	.key = get_key,
+	.matches = matches,
+
+	.dump = dump,
+	.send = send_nexthop,
+	.encode = encode,
+	.decode = decode,
+
+	.seg6 = get_seg6,
+	.features = features,
+	.install = install,
+
+	.is_base = true,
+	.bases = list_bases,
+
+	.section = "nexthops",
+	.fields = fields,
+	.export = export_nexthops,
+	.fulfils = fulfils,
+	.phase = phase,
+	.own = own,
+	.maker = maker,
+	.can_become = can_become,
+	.would_go = would_go,
+
+	.is_irrecoverable = is_irrecoverable,
+	.restore = restore,
+};

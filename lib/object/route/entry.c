@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The JSON of a route, turned into words. */
+#include <srv6/entry.h>
+
+#include "row.h"
+
+/* `locked` may be NULL. It must name only metrics that have a value beside it. */
+static int check_locked(const json_t *metrics, const json_t *locked, struct srv6_error *err)
+{
+	json_t *item;
+	size_t i;
+
+	if (locked && !json_is_array(locked))
+		return srv6_field_mismatch("locked", "a list", locked, err);
+	json_array_foreach(locked, i, item) {
+		const char *name = json_string_value(item);
+
+		if (!name)
+			return srv6_field_mismatch("locked", "made of text", item, err);
+		if (streq(name, "locked") || !json_object_get(metrics, name))
+			return srv6_bad_input(err, "'locked' names '%s', which has no value", name);
+	}
+	return 0;
+}
+
+static bool is_locked(const json_t *locked, const char *name)
+{
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(locked, i, item)
+		if (streq(json_string_value(item), name))
+			return true;
+	return false;
+}
+
+/* {"mtu": 1300, "locked": ["mtu"]} gives `mtu lock 1300`. */
+static int put_metrics(struct srv6_entry *entry, json_t *metrics, struct srv6_error *err)
+{
+	const json_t *locked = json_object_get(metrics, "locked");
+	const char *name;
+	json_t *value;
+
+	if (check_locked(metrics, locked, err))
+		return -1;
+	json_object_foreach(metrics, name, value) {
+		if (streq(name, "locked"))
+			continue;
+		srv6_entry_put(entry, name);
+		if (is_locked(locked, name))
+			srv6_entry_put(entry, "lock");
+		if (srv6_field_word(entry, name, value, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int read_metrics(struct srv6_entry *entry, const char *key, json_t *value,
+			struct srv6_error *err)
+{
+	json_t *metrics;
+	size_t i;
+
+	if (srv6_field_check_objects(key, value, err))
+		return -1;
+	json_array_foreach(value, i, metrics)
+		if (put_metrics(entry, metrics, err))
+			return -1;
+	return 0;
+}
+
+static int read_paths(struct srv6_entry *entry, const char *key, json_t *value,
+		      struct srv6_error *err)
+{
+	static const struct srv6_field fields[] = { SRV6_PATH_FIELDS, {} };
+	json_t *path;
+	size_t i;
+
+	if (srv6_field_check_objects(key, value, err))
+		return -1;
+	json_array_foreach(value, i, path) {
+		srv6_entry_put(entry, "nexthop");
+		if (srv6_entry_put_fields(entry, key, path, fields, err))
+			return -1;
+	}
+	return 0;
+}
+
+const struct srv6_field srv6_route_fields[] = {
+	{ "type", srv6_field_word, NULL, SRV6_FIELD_FIRST },
+	{ "dst", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
+	{ "prefsrc", srv6_field_word, "src" },
+	{ "metrics", read_metrics },
+	SRV6_PATH_FIELDS,
+	{ "nexthops", read_paths, NULL, SRV6_FIELD_LAST },
+	{},
+};

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The parts of the routes' row that have files of their own. */
+#ifndef LIB_OBJECT_ROUTE_ROW_H
+#define LIB_OBJECT_ROUTE_ROW_H
+
+#include <srv6/entry.h>
+#include <srv6/fib.h>
+#include <srv6/object.h>
+
+extern const struct srv6_field srv6_route_fields[];
+
+/* As srv6_fib_list() and srv6_fib_list_all(), for a visitor of changes. */
+int srv6_route_select(struct srv6_nl *nl, const struct srv6_route *selector,
+		      srv6_change_visitor *visit, void *arg, struct srv6_error *err);
+int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		    struct srv6_error *err);
+
+int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *query,
+		    struct srv6_printer *printer, struct srv6_error *err);
+int srv6_route_preview(const struct srv6_scope *scope, const struct srv6_change *change,
+		       struct srv6_printer *printer, struct srv6_error *err);
+
+#endif

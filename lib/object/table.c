@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The table of objects: ROW(x) is the struct srv6_x_object, which its own file defines.
+ *
+ * The order matters twice. A kind may stand only on kinds below it. And an abbreviation means the
+ * first name that fits, so a new row may need `shortest` to leave the others theirs.
+ */
+#include <srv6/object.h>
+
+/* clang-format off */
+#define OBJECTS(ROW) \
+	ROW(route) \
+	ROW(nexthop) \
+	ROW(tunsrc) \
+	ROW(hmac) \
+	ROW(attachment) \
+	ROW(vlan) \
+	ROW(vrf) \
+	ROW(device)
+/* clang-format on */
+
+#define DECLARATION(name) extern const struct srv6_object srv6_##name##_object;
+#define ADDRESS(name) &srv6_##name##_object,
+
+OBJECTS(DECLARATION)
+
+const struct srv6_object *const srv6_objects[] = { OBJECTS(ADDRESS) };
+const size_t srv6_nobjects = ARRAY_SIZE(srv6_objects);
+
+size_t srv6_object_row(const struct srv6_object *object)
+{
+	size_t row = 0;
+
+	while (srv6_objects[row] != object)
+		row++;
+	return row;
+}

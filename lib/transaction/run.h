@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A transaction while its steps are being sent. run.c drives it, and bulk.c sends the routes. */
+#ifndef LIB_TRANSACTION_RUN_H
+#define LIB_TRANSACTION_RUN_H
+
+#include "undo.h"
+
+struct run {
+	struct srv6_transaction *transaction;
+	bool keeps_going; /* after a refusal; such a run has no snapshot, and is never undone */
+	struct snapshot snapshot;
+	unsigned int proven_features; /* those that this kernel has been seen to keep */
+	bool failed;
+	struct srv6_error *failure; /* the first, once it has failed */
+
+	/* The rest is bulk.c's. */
+	struct srv6_batch *batch;
+	struct step *first_retry;
+	struct steps listing; /* the kernel's IPv6 routes, of the keys that the steps name */
+	const struct step *listed_at; /* the step for which that was made; NULL if it is stale */
+};
+
+/* Deals with the refusal in `err`, which may or may not make the run fail. */
+void run_refused(struct run *run, const struct step *step, struct srv6_error *err);
+
+/* These fail only if the run cannot go on. A refusal goes to run_refused(). */
+int bulk_start(struct run *run, struct srv6_error *err);
+int bulk_queue(struct run *run, struct step *step, struct srv6_error *err);
+/* Sends all that is queued, so that the outcome of each step so far is known. */
+int bulk_settle(struct run *run, struct srv6_error *err);
+/* To be called when routes may have changed in a way that the steps' keys do not show. */
+void bulk_forget_listing(struct run *run);
+void bulk_free(struct run *run);
+
+#endif
