@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Where packets are sent: what a route, each leg of a multipath route, and a nexthop object share. */
+/* Where packets are sent. A nexthop object has one path, and a route has one or more. */
 #ifndef SRV6_PATH_H
 #define SRV6_PATH_H
 
@@ -30,11 +30,19 @@ bool srv6_path_matches(const struct srv6_path *selector, const struct srv6_path 
 /* Whether `path` is what the kernel would make of `wanted`. */
 bool srv6_path_fulfils(const struct srv6_path *wanted, const struct srv6_path *path);
 bool srv6_path_needs_ipv6(const struct srv6_path *path);
+/* The family that ip chooses if nothing but the path tells. */
+int srv6_path_usual_family(const struct srv6_path *path);
 int srv6_path_check_family(const struct srv6_path *path, int family, struct srv6_error *err);
 
 /* The name of an LWTUNNEL_ENCAP_*. */
 const char *srv6_encap_name(unsigned int type);
 int srv6_encap_parse(const char *word, uint16_t *type, struct srv6_error *err);
+
+/* Whether the word after `via` is `inet` or `inet6`, and the address is still to come. */
+static inline bool srv6_via_names_family(const char *word)
+{
+	return *word == 'i' && (streq(word, "inet") || streq(word, "inet6"));
+}
 
 /* `word` is the one after the keyword, and has been taken. */
 int srv6_path_parse_via(const char *word, struct srv6_words *words, struct srv6_path *path,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The one route model, and the ways between it, words and netlink. */
+/* The one model of a route, and its conversions to and from words and netlink. */
 #ifndef SRV6_ROUTE_H
 #define SRV6_ROUTE_H
 
@@ -42,13 +42,14 @@ struct srv6_route {
 	char vrf[IFNAMSIZ]; /* srv6_route_resolve() finds its table */
 	bool masked; /* the words had host bits in an IPv6 prefix */
 
+	/* These are only for selectors. */
 	enum srv6_match match;
 	char iif[IFNAMSIZ];
 	unsigned int iifindex;
 	bool fibmatch;
 
-	char undescribed
-		[128]; /* what the kernel's route has and the model lacks, comma-separated */
+	/* What the kernel's route has and the model lacks, comma-separated. */
+	char undescribed[128];
 
 	const struct nlmsghdr *message; /* what it was decoded from */
 
@@ -71,8 +72,10 @@ void srv6_route_init(struct srv6_route *route, int family);
 struct srv6_path *srv6_route_add_path(struct srv6_route *route);
 /* Copies only the paths in use. */
 void srv6_route_copy(struct srv6_route *copy, const struct srv6_route *route);
-/* The one that ip chooses if none is given. */
+/* The table and the scope that ip chooses if none is given. */
+uint32_t srv6_route_usual_table(const struct srv6_route *route);
 uint32_t srv6_route_usual_scope(const struct srv6_route *route);
+/* The metric that the kernel will give it. */
 uint32_t srv6_route_metric(const struct srv6_route *route);
 /* Whether `route` is what the kernel would make of `wanted`. The key and the protocol are not compared. */
 bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route *route);

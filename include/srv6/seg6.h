@@ -34,6 +34,15 @@ enum srv6_param {
 
 #define SRV6_BIT(number) (1U << (number))
 
+/* Takes the lowest parameter out of a set that is not empty. */
+static inline enum srv6_param srv6_params_take(unsigned int *set)
+{
+	const enum srv6_param param = __builtin_ctz(*set);
+
+	*set &= ~SRV6_BIT(param);
+	return param;
+}
+
 enum srv6_value_kind {
 	SRV6_VALUE_SEGMENTS,
 	SRV6_VALUE_KEY,

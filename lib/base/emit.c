@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The writer behind <srv6/emit.h>. It keeps only the depth, and whether the next field needs a
+ * separator. A listing of a full table spends most of its time here, hence no printf().
+ */
 #include <ctype.h>
 #include <srv6/emit.h>
 #include <srv6/json.h>
@@ -35,9 +39,14 @@ static bool begin(struct emitter *out, const char *key, const char *keyword)
 		indent(out);
 	if (!*label)
 		return true;
-	put(out, out->json ? "\"" : "");
-	put(out, label);
-	put(out, !out->json ? " " : out->pretty ? "\": " : "\":");
+	if (out->json) {
+		put_char(out, '"');
+		put(out, label);
+		put(out, out->pretty ? "\": " : "\":");
+	} else {
+		put(out, label);
+		put_char(out, ' ');
+	}
 	return true;
 }
 
@@ -45,9 +54,11 @@ void emit_string(struct emitter *out, const char *key, const char *keyword, cons
 {
 	if (!begin(out, key, keyword))
 		return;
-	put(out, out->json ? "\"" : "");
+	if (out->json)
+		put_char(out, '"');
 	put(out, value);
-	put(out, out->json ? "\"" : "");
+	if (out->json)
+		put_char(out, '"');
 }
 
 static bool is_plain(const char *text)
@@ -61,28 +72,42 @@ static void put_quoted(const struct emitter *out, const char *text)
 {
 	put_char(out, '\'');
 	for (; *text; text++) {
-		put(out, out->shell && *text == '\'' ? "'\\'" : "");
-		put_char(out, *text);
+		if (out->shell && *text == '\'')
+			put(out, "'\\''");
+		else
+			put_char(out, *text);
 	}
 	put_char(out, '\'');
+}
+
+static void put_json_string(const struct emitter *out, const char *text)
+{
+	json_t *string = srv6_json_text(text);
+
+	json_dumpf(string, out->file, JSON_ENCODE_ANY);
+	json_decref(string);
+}
+
+/* A batch file would take it for a comment, a quoted word or a continued line. */
+static bool confuses_batch(const char *word)
+{
+	return strchr("#'\"", word[0]) || word[strlen(word) - 1] == '\\';
 }
 
 void emit_word(struct emitter *out, const char *key, const char *keyword, const char *value)
 {
 	if (is_plain(value)) {
 		emit_string(out, key, keyword, value);
-	} else if (!begin(out, key, keyword)) {
 		return;
-	} else if (out->json) {
-		json_t *string = srv6_json_text(value);
-
-		json_dumpf(string, out->file, JSON_ENCODE_ANY);
-		json_decref(string);
-	} else if (out->shell || strchr("#'\"", *value) || value[strlen(value) - 1] == '\\') {
-		put_quoted(out, value);
-	} else {
-		put(out, value);
 	}
+	if (!begin(out, key, keyword))
+		return;
+	if (out->json)
+		put_json_string(out, value);
+	else if (out->shell || confuses_batch(value))
+		put_quoted(out, value);
+	else
+		put(out, value);
 }
 
 void emit_number(struct emitter *out, const char *key, const char *keyword, uint64_t value)
@@ -97,8 +122,12 @@ void emit_number(struct emitter *out, const char *key, const char *keyword, uint
 
 void emit_bool(struct emitter *out, const char *key, bool value, const char *word)
 {
-	if (begin(out, key, word ? "" : NULL))
-		put(out, !out->json ? word ?: "" : value ? "true" : "false");
+	const char *text = word;
+
+	if (out->json)
+		text = value ? "true" : "false";
+	if (text && begin(out, key, ""))
+		put(out, text);
 }
 
 void emit_item(struct emitter *out, const char *keyword, char separator, bool first,

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Filling in an error, and adding to it on its way up. Text that does not fit is cut. */
 #include <stdarg.h>
 
 #include <srv6/error.h>

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* By ioctl, which every kernel and driver answers. */
+/*
+ * A driver's settings, by the ioctl that every kernel and driver answers. The kernel lists features
+ * by name and keeps their states in blocks of 32 bits, so a feature is first looked up.
+ */
 #include <errno.h>
 #include <net/if.h>
 #include <linux/ethtool.h>
@@ -20,9 +23,8 @@ int srv6_ethtool(const char *dev, void *command, struct srv6_error *err)
 
 	snprintf(request.ifr_name, sizeof(request.ifr_name), "%s", dev);
 	if (fd < 0 || ioctl(fd, SIOCETHTOOL, &request) < 0)
-		ret = srv6_refused(err, errno,
-				   errno == EOPNOTSUPP ? "the driver lacks it" :
-							 "the driver refuses");
+		ret = srv6_refused(err, errno, "the driver %s",
+				   errno == EOPNOTSUPP ? "lacks it" : "refuses");
 	if (fd >= 0)
 		close(fd);
 	return ret;
@@ -44,7 +46,7 @@ static int find_feature(const char *dev, const char *name, struct feature *featu
 	const struct ethtool_gstrings *names = (void *)name_room;
 	const struct ethtool_gfeatures *states = (void *)state_room;
 
-	/* This one tells its size, so we know that the names fit. */
+	/* The states come first, as their size tells whether the names will fit. */
 	if (srv6_ethtool(dev, state_room, err))
 		return -1;
 	if (states->size > BLOCKS)
@@ -56,8 +58,10 @@ static int find_feature(const char *dev, const char *name, struct feature *featu
 		if (strncmp((const char *)names->data + i * ETH_GSTRING_LEN, name,
 			    ETH_GSTRING_LEN) != 0)
 			continue;
-		*feature = (struct feature){ i / 32, states->size, 1U << i % 32,
-					     states->features[i / 32] };
+		feature->block = i / 32;
+		feature->blocks = states->size;
+		feature->bit = 1U << (i % 32);
+		feature->state = states->features[feature->block];
 		return 0;
 	}
 	return srv6_refused(err, EOPNOTSUPP, "the kernel has no such feature");
@@ -69,9 +73,10 @@ int srv6_feature_get(const char *dev, const char *name, bool *on, struct srv6_er
 
 	if (find_feature(dev, name, &feature, err))
 		return -1;
-	*on = (feature.state.available & feature.bit ? feature.state.requested :
-						       feature.state.active) &
-	      feature.bit;
+	if (feature.state.available & feature.bit)
+		*on = feature.state.requested & feature.bit;
+	else
+		*on = feature.state.active & feature.bit;
 	return 0;
 }
 

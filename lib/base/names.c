@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A dictionary for each kind of number that ip has names for. The built-in names come first.
+ * iproute2's files are read only when those have no answer, and then once.
+ */
+#include <ctype.h>
 #include <glob.h>
 #include <linux/rtnetlink.h>
 
@@ -14,9 +19,9 @@ struct dictionary {
 	const char *what;
 	uint32_t max;
 	const struct name *builtin; /* ends with a NULL name */
-	const char *files; /* a glob */
+	const char *files; /* a glob of those not read yet, or NULL */
 	struct name *configured;
-	size_t nconfigured, nbuiltin;
+	size_t nconfigured;
 };
 
 static const struct name tables[] = {
@@ -78,52 +83,67 @@ static void read_names(struct dictionary *dict, const char *path)
 	while (fgets(line, sizeof(line), file)) {
 		char number[16], name[64];
 		struct name *grown;
-		uint32_t value;
+		struct name entry;
 
-		if (sscanf(line, "%15s %63s", number, name) != 2 ||
-		    srv6_parse_u32(number, dict->what, 0, dict->max, &value, &ignored))
+		if (sscanf(line, "%15s %63s", number, name) != 2)
+			continue;
+		if (srv6_parse_u32(number, dict->what, 0, dict->max, &entry.value, &ignored))
 			continue;
 		grown = reallocarray(dict->configured, dict->nconfigured + 1, sizeof(*grown));
 		if (!grown)
 			break;
 		dict->configured = grown;
-		grown[dict->nconfigured] = (struct name){ strdup(name), value };
-		dict->nconfigured += grown[dict->nconfigured].name != NULL;
+		entry.name = strdup(name);
+		if (!entry.name)
+			break;
+		grown[dict->nconfigured++] = entry;
 	}
 	fclose(file);
 }
 
-/* The files are read once, and only when the built-in names have no answer. */
-static const struct name *name_at(struct dictionary *dict, size_t index)
+/* Fills dict->configured, if that has not been done. */
+static void read_files(struct dictionary *dict)
 {
 	glob_t paths;
 
-	while (dict->builtin[dict->nbuiltin].name)
-		dict->nbuiltin++;
-	if (index < dict->nbuiltin)
-		return &dict->builtin[index];
-
-	if (dict->files && !glob(dict->files, GLOB_BRACE, NULL, &paths)) {
+	if (!dict->files)
+		return;
+	if (glob(dict->files, GLOB_BRACE, NULL, &paths) == 0) {
 		for (size_t i = 0; i < paths.gl_pathc; i++)
 			read_names(dict, paths.gl_pathv[i]);
 		globfree(&paths);
 	}
 	dict->files = NULL;
-	index -= dict->nbuiltin;
-	return index < dict->nconfigured ? &dict->configured[index] : NULL;
+}
+
+/* By its name, or if that is NULL, by its value. */
+static bool is_sought(const struct name *entry, const char *name, uint32_t value)
+{
+	return name ? streq(entry->name, name) : entry->value == value;
+}
+
+static const struct name *look_up(enum srv6_names kind, const char *name, uint32_t value)
+{
+	struct dictionary *dict = &dictionaries[kind];
+
+	for (const struct name *entry = dict->builtin; entry->name; entry++)
+		if (is_sought(entry, name, value))
+			return entry;
+	read_files(dict);
+	for (size_t i = 0; i < dict->nconfigured; i++)
+		if (is_sought(&dict->configured[i], name, value))
+			return &dict->configured[i];
+	return NULL;
 }
 
 bool srv6_name_find(enum srv6_names kind, const char *name, uint32_t *value)
 {
-	const struct name *entry;
+	const struct name *entry = look_up(kind, name, 0);
 
-	for (size_t i = 0; (entry = name_at(&dictionaries[kind], i)); i++) {
-		if (streq(entry->name, name)) {
-			*value = entry->value;
-			return true;
-		}
-	}
-	return false;
+	if (!entry)
+		return false;
+	*value = entry->value;
+	return true;
 }
 
 int srv6_name_parse(enum srv6_names kind, const char *word, uint32_t *value, struct srv6_error *err)
@@ -131,9 +151,12 @@ int srv6_name_parse(enum srv6_names kind, const char *word, uint32_t *value, str
 	const struct dictionary *dict = &dictionaries[kind];
 	char names[256];
 
-	if ((*word > '9' && srv6_name_find(kind, word, value)) ||
-	    !srv6_parse_u32(word, dict->what, 0, dict->max, value, err) ||
-	    srv6_name_find(kind, word, value))
+	/* The likelier is tried first: a failed try reads the files, or writes an error. */
+	if (isalpha((unsigned char)*word) && srv6_name_find(kind, word, value))
+		return 0;
+	if (!srv6_parse_u32(word, dict->what, 0, dict->max, value, err))
+		return 0;
+	if (srv6_name_find(kind, word, value))
 		return 0;
 	names[0] = '\0';
 	for (const struct name *entry = dict->builtin; entry->name; entry++)
@@ -143,11 +166,10 @@ int srv6_name_parse(enum srv6_names kind, const char *word, uint32_t *value, str
 
 const char *srv6_name_format(enum srv6_names kind, uint32_t value, char text[SRV6_NUMBER_TEXT])
 {
-	const struct name *entry;
+	const struct name *entry = look_up(kind, NULL, value);
 
-	for (size_t i = 0; (entry = name_at(&dictionaries[kind], i)); i++)
-		if (entry->value == value)
-			return entry->name;
+	if (entry)
+		return entry->name;
 	snprintf(text, SRV6_NUMBER_TEXT, "%u", value);
 	return text;
 }

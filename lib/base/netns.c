@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Entering and making network namespaces, and setting their sysctls. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -30,11 +31,14 @@ int srv6_netns_enter(const char *name, struct srv6_error *err)
 
 int srv6_netns_create(struct srv6_error *err)
 {
-	const int fd = unshare(CLONE_NEWNET) ?
-			       -1 :
-			       open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	int fd;
 
-	return fd < 0 ? srv6_refused(err, errno, "cannot make a network namespace") : fd;
+	if (unshare(CLONE_NEWNET))
+		return srv6_refused(err, errno, "cannot make a network namespace");
+	fd = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return srv6_refused(err, errno, "cannot make a network namespace");
+	return fd;
 }
 
 int srv6_sysctl_set(const char *path, const char *value, struct srv6_error *err)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Building short strings in a caller's buffer. */
 #include <stdarg.h>
 
 #include <srv6/util.h>
@@ -20,8 +21,10 @@ char *srv6_decimal(char *text, uint64_t value)
 	for (uint64_t rest = value; rest >= 10; rest /= 10)
 		end++;
 	*end = '\0';
-	for (char *at = end; at > text; value /= 10)
-		*--at = (char)('0' + value % 10);
+	for (char *digit = end; digit > text; digit--) {
+		digit[-1] = (char)('0' + value % 10);
+		value /= 10;
+	}
 	return end;
 }
 

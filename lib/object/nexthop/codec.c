@@ -25,15 +25,20 @@ enum {
 	NATTRS
 };
 
+#define GROUP_TYPE_RESILIENT 1
+/* The NHA_RES_GROUP_* of an enum srv6_resilience. */
+#define RESILIENCE_ATTR(which) ((which) + 1)
+
+/* struct nhmsg */
 struct header {
 	uint8_t family, scope, protocol, reserved;
 	uint32_t flags;
 };
 
-/* The weight, less one. */
+/* struct nexthop_grp */
 struct member {
 	uint32_t id;
-	uint8_t weight, weight_high;
+	uint8_t weight, weight_high; /* the two bytes of the weight less one */
 	uint16_t reserved;
 };
 
@@ -46,62 +51,100 @@ void srv6_nexthop_init(struct srv6_nexthop *nexthop, int family)
 }
 
 /* Each put_ function returns 0, or something else if the message is full. */
-static int put_group(struct nl_msg *msg, const struct srv6_nexthop *nexthop)
+static int put_members(struct nl_msg *msg, const struct srv6_nexthop *group)
 {
-	const uint32_t *values = nexthop->resilience;
 	struct member members[SRV6_MAX_MEMBERS];
-	struct nlattr *nest;
 
-	for (unsigned int i = 0; i < nexthop->nmembers; i++) {
-		const uint32_t weight = nexthop->members[i].weight - 1;
+	for (unsigned int i = 0; i < group->nmembers; i++) {
+		const uint32_t weight = group->members[i].weight - 1;
 
-		members[i] = (struct member){ nexthop->members[i].id, weight & 0xff, weight >> 8 };
+		members[i] = (struct member){ group->members[i].id, weight & 0xff, weight >> 8 };
 	}
-	if (nla_put(msg, GROUP, (int)(nexthop->nmembers * sizeof(members[0])), members))
+	return nla_put(msg, GROUP, (int)(group->nmembers * sizeof(members[0])), members);
+}
+
+static int put_timer(struct nl_msg *msg, const struct srv6_nexthop *group,
+		     enum srv6_resilience timer)
+{
+	return nla_put_u32(msg, RESILIENCE_ATTR(timer), group->resilience[timer] * SRV6_USER_HZ);
+}
+
+static int put_resilience(struct nl_msg *msg, const struct srv6_nexthop *group)
+{
+	struct nlattr *nest = nla_nest_start(msg, RES_GROUP | NLA_F_NESTED);
+
+	if (!nest)
 		return -1;
-	if (!nexthop->resilient)
-		return 0;
-	nest = nla_nest_start(msg, RES_GROUP | NLA_F_NESTED);
-	return !nest || nla_put_u16(msg, 1 + SRV6_BUCKETS, values[SRV6_BUCKETS]) ||
-	       nla_put_u32(msg, 1 + SRV6_IDLE_TIMER, values[SRV6_IDLE_TIMER] * SRV6_USER_HZ) ||
-	       nla_put_u32(msg, 1 + SRV6_UNBALANCED_TIMER,
-			   values[SRV6_UNBALANCED_TIMER] * SRV6_USER_HZ) ||
-	       nla_nest_end(msg, nest) || nla_put_u16(msg, GROUP_TYPE, 1);
+	if (nla_put_u16(msg, RESILIENCE_ATTR(SRV6_BUCKETS), group->resilience[SRV6_BUCKETS]))
+		return -1;
+	if (put_timer(msg, group, SRV6_IDLE_TIMER))
+		return -1;
+	if (put_timer(msg, group, SRV6_UNBALANCED_TIMER))
+		return -1;
+	if (nla_nest_end(msg, nest))
+		return -1;
+	return nla_put_u16(msg, GROUP_TYPE, GROUP_TYPE_RESILIENT);
 }
 
 static int put_body(struct nl_msg *msg, const struct srv6_nexthop *nexthop)
 {
 	const struct srv6_path *path = &nexthop->path;
+	const int via_len = (int)srv6_family_bytes(path->via.family);
 
-	return (nexthop->nmembers && put_group(msg, nexthop)) ||
-	       (nexthop->blackhole && nla_put_flag(msg, BLACKHOLE)) ||
-	       (nexthop->fdb && nla_put_flag(msg, FDB)) ||
-	       (path->ifindex && nla_put_u32(msg, OIF, path->ifindex)) ||
-	       (path->via.family &&
-		nla_put(msg, GATEWAY, (int)srv6_family_bytes(path->via.family), path->via.bytes)) ||
-	       (path->seg6.mode && srv6_seg6_encode(&path->seg6, ENCAP, ENCAP_TYPE, msg));
+	if (nexthop->nmembers && put_members(msg, nexthop))
+		return -1;
+	if (nexthop->resilient && put_resilience(msg, nexthop))
+		return -1;
+	if (nexthop->blackhole && nla_put_flag(msg, BLACKHOLE))
+		return -1;
+	if (nexthop->fdb && nla_put_flag(msg, FDB))
+		return -1;
+	if (path->ifindex && nla_put_u32(msg, OIF, path->ifindex))
+		return -1;
+	if (path->via.family && nla_put(msg, GATEWAY, via_len, path->via.bytes))
+		return -1;
+	if (!path->seg6.mode)
+		return 0;
+	return srv6_seg6_encode(&path->seg6, ENCAP, ENCAP_TYPE, msg);
+}
+
+/* The kernel wants the header of any other request to be zero. */
+static int put_request(struct nl_msg *msg, const struct srv6_nexthop *nexthop, enum srv6_verb verb)
+{
+	struct header header = {};
+
+	if (srv6_verb_makes(verb)) {
+		header.family = nexthop->family;
+		header.protocol = nexthop->proto;
+		header.flags = nexthop->path.flags & RTNH_F_ONLINK;
+	}
+	if (nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO))
+		return -1;
+	if (verb != SRV6_LIST && nexthop->id && nla_put_u32(msg, ID, nexthop->id))
+		return -1;
+	if (!srv6_verb_makes(verb))
+		return 0;
+	return put_body(msg, nexthop);
+}
+
+static int message_type(enum srv6_verb verb)
+{
+	if (srv6_verb_makes(verb))
+		return NEW_NEXTHOP;
+	return verb == SRV6_DEL ? DEL_NEXTHOP : GET_NEXTHOP;
 }
 
 struct nl_msg *srv6_nexthop_encode(const struct srv6_nexthop *nexthop, enum srv6_verb verb,
 				   struct srv6_error *err)
 {
-	const bool makes = verb == SRV6_ADD || verb == SRV6_REPLACE;
-	struct nl_msg *msg = nlmsg_alloc_simple(makes		 ? NEW_NEXTHOP :
-						verb == SRV6_DEL ? DEL_NEXTHOP :
-								   GET_NEXTHOP,
-						srv6_verb_flags(verb));
-	struct header header = {};
+	struct nl_msg *msg = nlmsg_alloc_simple(message_type(verb), srv6_verb_flags(verb));
 
-	if (makes)
-		header = (struct header){ nexthop->family, .protocol = nexthop->proto,
-					  .flags = nexthop->path.flags & RTNH_F_ONLINK };
-	if (msg && !nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO) &&
-	    (verb == SRV6_LIST || !nexthop->id || !nla_put_u32(msg, ID, nexthop->id)) &&
-	    (!makes || !put_body(msg, nexthop)))
-		return msg;
-	nlmsg_free(msg);
-	srv6_no_memory(err);
-	return NULL;
+	if (!msg || put_request(msg, nexthop, verb)) {
+		nlmsg_free(msg);
+		srv6_no_memory(err);
+		return NULL;
+	}
+	return msg;
 }
 
 static void read_group(const struct nlattr *attr, struct srv6_nexthop *nexthop)
@@ -109,8 +152,11 @@ static void read_group(const struct nlattr *attr, struct srv6_nexthop *nexthop)
 	const struct member *members = nla_data(attr);
 	const size_t count = nla_len(attr) / sizeof(*members);
 
-	nexthop->undescribed |= count > SRV6_MAX_MEMBERS;
-	nexthop->nmembers = count > SRV6_MAX_MEMBERS ? SRV6_MAX_MEMBERS : count;
+	nexthop->nmembers = count;
+	if (count > SRV6_MAX_MEMBERS) {
+		nexthop->nmembers = SRV6_MAX_MEMBERS;
+		nexthop->undescribed = true;
+	}
 	for (unsigned int i = 0; i < nexthop->nmembers; i++) {
 		nexthop->members[i].id = members[i].id;
 		nexthop->members[i].weight = (members[i].weight_high << 8 | members[i].weight) + 1;
@@ -121,31 +167,44 @@ static void read_resilience(const struct nlattr *nest, struct srv6_nexthop *next
 {
 	nexthop->resilient = true;
 	for (int i = 0; i < SRV6_NRESILIENCE; i++) {
-		const struct nlattr *attr = nla_find(nla_data(nest), nla_len(nest), 1 + i);
+		const struct nlattr *attr = nla_find(nla_data(nest), nla_len(nest),
+						     RESILIENCE_ATTR(i));
+		const size_t len = attr ? nla_len(attr) : 0;
 
-		if (!attr || nla_len(attr) != (i == SRV6_BUCKETS ? 2 : 4))
-			nexthop->undescribed = true;
+		if (i == SRV6_BUCKETS && len == sizeof(uint16_t))
+			nexthop->resilience[i] = nla_get_u16(attr);
+		else if (i != SRV6_BUCKETS && len == sizeof(uint32_t))
+			nexthop->resilience[i] = nla_get_u32(attr) / SRV6_USER_HZ;
 		else
-			nexthop->resilience[i] = i == SRV6_BUCKETS ?
-							 nla_get_u16(attr) :
-							 nla_get_u32(attr) / SRV6_USER_HZ;
+			nexthop->undescribed = true;
 	}
 }
 
-int srv6_nexthop_decode(const struct nlmsghdr *msg, struct srv6_nexthop *nexthop,
-			struct srv6_error *err)
+/* Fills attrs, and returns false if the message is malformed. */
+static bool split_message(const struct nlmsghdr *msg, struct nlattr *attrs[NATTRS])
 {
 	static const struct nla_policy policy[NATTRS] = {
 		[ID] = { NLA_U32 }, [OIF] = { NLA_U32 }, [ENCAP_TYPE] = { NLA_U16 }
 	};
 	const struct header *header = nlmsg_data(msg);
+
+	if (nlmsg_parse((struct nlmsghdr *)msg, sizeof(*header), attrs, NATTRS - 1, policy))
+		return false;
+	if (header->family == AF_UNSPEC)
+		return !attrs[GATEWAY];
+	if (header->family != AF_INET && header->family != AF_INET6)
+		return false;
+	return !attrs[GATEWAY] || nla_len(attrs[GATEWAY]) == (int)srv6_family_bytes(header->family);
+}
+
+int srv6_nexthop_decode(const struct nlmsghdr *msg, struct srv6_nexthop *nexthop,
+			struct srv6_error *err)
+{
+	const struct header *header = nlmsg_data(msg);
 	struct srv6_path *path = &nexthop->path;
 	struct nlattr *attrs[NATTRS];
 
-	if (nlmsg_parse((struct nlmsghdr *)msg, sizeof(*header), attrs, NATTRS - 1, policy) ||
-	    (header->family && header->family != AF_INET && header->family != AF_INET6) ||
-	    (attrs[GATEWAY] && (!header->family ||
-				nla_len(attrs[GATEWAY]) != (int)srv6_family_bytes(header->family))))
+	if (!split_message(msg, attrs))
 		return srv6_refused(err, EBADMSG, "cannot read a nexthop from the kernel");
 	srv6_nexthop_init(nexthop, header->family);
 	nexthop->message = msg;

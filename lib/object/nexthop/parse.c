@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words to a nexthop object. */
+/* Words to a nexthop object: each keyword in turn, and then the checks of a group or a single one. */
 #include <linux/lwtunnel.h>
 #include <srv6/names.h>
 #include <srv6/nexthop.h>
 
-#define NEW (SRV6_BIT(SRV6_ADD) | SRV6_BIT(SRV6_REPLACE))
-#define SELECT (SRV6_BIT(SRV6_LIST) | SRV6_BIT(SRV6_FLUSH))
-#define ANY (NEW | SELECT | SRV6_BIT(SRV6_DEL) | SRV6_BIT(SRV6_GET))
+/* Sets of verbs. */
+#define NEW SRV6_MAKING_VERBS
+#define SELECT (SRV6_VERB(SRV6_LIST) | SRV6_VERB(SRV6_FLUSH))
+#define ANY (NEW | SELECT | SRV6_VERB(SRV6_DEL) | SRV6_VERB(SRV6_GET))
+
+#define MAX_SECONDS (UINT32_MAX / SRV6_USER_HZ)
 #define MAX_WEIGHT 65536
 #define DEFAULT_IDLE_TIMER 120
 
 const char *const srv6_resilience_names[SRV6_NRESILIENCE] = { "buckets", "idle_timer",
 							      "unbalanced_timer" };
 
-/* The first three are those of enum srv6_resilience. */
 enum keyword {
 	BUCKETS,
 	IDLE_TIMER,
@@ -38,7 +40,8 @@ enum keyword {
 static const struct {
 	const char *name;
 	unsigned int verbs;
-	bool bare; /* has no value, or reads its own */
+	bool bare; /* has no value */
+	bool abbreviable;
 } keywords[] = {
 	[BUCKETS] = { "buckets", NEW },
 	[IDLE_TIMER] = { "idle_timer", NEW },
@@ -46,29 +49,31 @@ static const struct {
 	[ID] = { "id", ANY },
 	[FAMILY] = { "family", NEW },
 	[ENCAP] = { "encap", NEW },
-	[SEGS] = { "segs", NEW, true },
-	[MODE] = { "mode", NEW, true },
+	[SEGS] = { "segs", NEW },
+	[MODE] = { "mode", NEW },
 	[VIA] = { "via", NEW },
 	[DEV] = { "dev", NEW | SELECT },
 	[ONLINK] = { "onlink", NEW, true },
 	[BLACKHOLE] = { "blackhole", NEW, true },
 	[FDB] = { "fdb", NEW | SELECT, true },
 	[GROUP] = { "group", NEW },
-	[GROUPS] = { "groups", SELECT, true },
+	[GROUPS] = { "groups", SELECT, true, .abbreviable = true },
 	[TYPE] = { "type", NEW },
 	[PROTO] = { "proto", NEW | SELECT },
-	[PROTOCOL] = { "protocol", NEW | SELECT },
+	[PROTOCOL] = { "protocol", NEW | SELECT, .abbreviable = true },
 };
 
+/* ID[,WEIGHT] */
 static int parse_member(char *text, struct srv6_nexthop *nexthop, struct srv6_error *err)
 {
-	typeof(nexthop->members[0]) *member = &nexthop->members[nexthop->nmembers];
+	struct srv6_member *member = &nexthop->members[nexthop->nmembers];
 	const char *id = strsep(&text, ",");
 
 	if (nexthop->nmembers == SRV6_MAX_MEMBERS)
 		return srv6_bad_input(err, "a group takes at most %u members", SRV6_MAX_MEMBERS);
-	if (srv6_parse_u32(id, "a member's id", 1, UINT32_MAX, &member->id, err) ||
-	    srv6_parse_u32(text ?: "1", "weight", 1, MAX_WEIGHT, &member->weight, err))
+	if (srv6_parse_u32(id, "a member's id", 1, UINT32_MAX, &member->id, err))
+		return -1;
+	if (srv6_parse_u32(text ?: "1", "weight", 1, MAX_WEIGHT, &member->weight, err))
 		return -1;
 	for (unsigned int i = 0; i < nexthop->nmembers; i++)
 		if (nexthop->members[i].id == member->id)
@@ -79,29 +84,58 @@ static int parse_member(char *text, struct srv6_nexthop *nexthop, struct srv6_er
 
 static int parse_group(const char *word, struct srv6_nexthop *nexthop, struct srv6_error *err)
 {
-	char *copy = strdup(word), *rest = copy;
-	int ret = copy ? 0 : srv6_no_memory(err);
+	char *copy = strdup(word);
+	char *rest = copy;
+	int ret = 0;
 
+	if (!copy)
+		return srv6_no_memory(err);
 	while (!ret && rest)
 		ret = parse_member(strsep(&rest, "/"), nexthop, err);
 	free(copy);
 	return ret;
 }
 
-static int parse_value(enum keyword keyword, const char *word, struct srv6_words *words,
-		       struct srv6_nexthop *nexthop, struct srv6_error *err)
+static int parse_type(const char *word, struct srv6_nexthop *nexthop, struct srv6_error *err)
 {
-	static const char *const families[] = { "inet", "inet6" }, *const types[] = { "mpath",
-										      "resilient" };
-	int row;
+	static const char *const types[] = { "mpath", "resilient" };
+
+	if (srv6_choose(word, "group type", types, err) < 0)
+		return -1;
+	nexthop->resilient = streq(word, "resilient");
+	return 0;
+}
+
+/* The keyword is the next word. */
+static int parse_keyword(enum keyword keyword, struct srv6_words *words,
+			 struct srv6_nexthop *nexthop, struct srv6_error *err)
+{
+	const char *name = keywords[keyword].name;
+	uint32_t *resilience = nexthop->resilience;
+	const char *word;
+
+	/* These need no `encap seg6` before them, and are left for its parser. */
+	if (keyword == SEGS || keyword == MODE)
+		return srv6_path_parse_encap("seg6", words, &nexthop->path, err);
+	word = srv6_words_take(words);
+	if (!keywords[keyword].bare)
+		word = srv6_words_value(words, word, err);
+	if (!word)
+		return -1;
 
 	switch (keyword) {
+	case BUCKETS:
+		return srv6_parse_u32(word, name, 1, UINT16_MAX, &resilience[SRV6_BUCKETS], err);
+	case IDLE_TIMER:
+		return srv6_parse_u32(word, name, 0, MAX_SECONDS, &resilience[SRV6_IDLE_TIMER],
+				      err);
+	case UNBALANCED_TIMER:
+		return srv6_parse_u32(word, name, 0, MAX_SECONDS,
+				      &resilience[SRV6_UNBALANCED_TIMER], err);
 	case ID:
-		return srv6_parse_u32(word, "id", 1, UINT32_MAX, &nexthop->id, err);
+		return srv6_parse_u32(word, name, 1, UINT32_MAX, &nexthop->id, err);
 	case FAMILY:
-		row = srv6_choose(word, "family", families, err);
-		nexthop->family = row ? AF_INET6 : AF_INET;
-		return row < 0 ? -1 : 0;
+		return srv6_family_parse(word, &nexthop->family, err);
 	case ENCAP:
 		return srv6_path_parse_encap(word, words, &nexthop->path, err);
 	case VIA:
@@ -111,35 +145,27 @@ static int parse_value(enum keyword keyword, const char *word, struct srv6_words
 	case GROUP:
 		return parse_group(word, nexthop, err);
 	case TYPE:
-		row = srv6_choose(word, "group type", types, err);
-		nexthop->resilient = row > 0;
-		return row < 0 ? -1 : 0;
+		return parse_type(word, nexthop, err);
 	case PROTO:
 	case PROTOCOL:
 		return srv6_name_parse(SRV6_NAMES_PROTO, word, &nexthop->proto, err);
-	default:
-		return srv6_parse_u32(word, keywords[keyword].name, keyword == BUCKETS,
-				      keyword == BUCKETS ? UINT16_MAX : UINT32_MAX / SRV6_USER_HZ,
-				      &nexthop->resilience[keyword], err);
+	case ONLINK:
+		nexthop->path.flags |= RTNH_F_ONLINK;
+		break;
+	case BLACKHOLE:
+		nexthop->blackhole = true;
+		break;
+	case FDB:
+		nexthop->fdb = true;
+		break;
+	case GROUPS:
+		nexthop->groups = true;
+		break;
+	case SEGS:
+	case MODE:
+		break;
 	}
-}
-
-static int parse_keyword(enum keyword keyword, struct srv6_words *words,
-			 struct srv6_nexthop *nexthop, struct srv6_error *err)
-{
-	const char *word;
-
-	if (keyword == SEGS || keyword == MODE)
-		return srv6_path_parse_encap("seg6", words, &nexthop->path, err);
-	word = srv6_words_take(words);
-	nexthop->blackhole |= keyword == BLACKHOLE;
-	nexthop->fdb |= keyword == FDB;
-	nexthop->groups |= keyword == GROUPS;
-	nexthop->path.flags |= keyword == ONLINK ? RTNH_F_ONLINK : 0;
-	if (keywords[keyword].bare)
-		return 0;
-	word = srv6_words_value(words, word, err);
-	return word ? parse_value(keyword, word, words, nexthop, err) : -1;
+	return 0;
 }
 
 static int find_keyword(const char *word, enum srv6_verb verb, struct srv6_error *err)
@@ -147,13 +173,12 @@ static int find_keyword(const char *word, enum srv6_verb verb, struct srv6_error
 	char names[256] = "";
 
 	for (size_t row = 0; row < ARRAY_SIZE(keywords); row++)
-		if ((keywords[row].verbs & SRV6_BIT(verb)) && streq(word, keywords[row].name))
+		if ((keywords[row].verbs & SRV6_VERB(verb)) && streq(word, keywords[row].name))
 			return (int)row;
 	for (size_t row = 0; row < ARRAY_SIZE(keywords); row++) {
-		if (!(keywords[row].verbs & SRV6_BIT(verb)))
+		if (!(keywords[row].verbs & SRV6_VERB(verb)))
 			continue;
-		if ((row == GROUPS || row == PROTOCOL) &&
-		    srv6_abbreviates(word, keywords[row].name))
+		if (keywords[row].abbreviable && srv6_abbreviates(word, keywords[row].name))
 			return (int)row;
 		srv6_append_item(names, sizeof(names), keywords[row].name);
 	}
@@ -162,12 +187,6 @@ static int find_keyword(const char *word, enum srv6_verb verb, struct srv6_error
 
 static int check_group(struct srv6_nexthop *nexthop, unsigned int seen, struct srv6_error *err)
 {
-	const unsigned int resilience = SRV6_BIT(SRV6_NRESILIENCE) - 1;
-
-	if (!nexthop->resilient && (seen & resilience))
-		return srv6_bad_input(err, "buckets and timers need 'type resilient'");
-	if (!nexthop->nmembers)
-		return seen & SRV6_BIT(TYPE) ? srv6_bad_input(err, "'type' needs 'group'") : 0;
 	if (!srv6_path_is_empty(&nexthop->path) || nexthop->blackhole)
 		return srv6_bad_input(
 			err, "a group takes no via, dev, encap or blackhole; its members do");
@@ -188,15 +207,28 @@ static int check_single(struct srv6_nexthop *nexthop, struct srv6_error *err)
 			err, "a blackhole forwards nothing, so it takes no via, dev or encap");
 	if (!nexthop->blackhole && !nexthop->fdb && !path->dev[0])
 		return srv6_bad_input(err, "a nexthop needs 'dev', 'group' or 'blackhole'");
-	nexthop->family = nexthop->family		     ?:
-				  path->via.family	     ?:
-				  srv6_path_needs_ipv6(path) ? AF_INET6 :
-							       AF_INET;
+	if (!nexthop->family)
+		nexthop->family = srv6_path_usual_family(path);
 	if (path->via.family && path->via.family != nexthop->family)
 		return srv6_bad_input(err, "an %s nexthop cannot go via an %s address",
 				      srv6_family_name(nexthop->family),
 				      srv6_family_name(path->via.family));
 	return srv6_path_check_family(path, nexthop->family, err);
+}
+
+/* `seen` has a bit for each keyword that was given. */
+static int check_new(struct srv6_nexthop *nexthop, unsigned int seen, struct srv6_error *err)
+{
+	const unsigned int resilience = SRV6_BIT(BUCKETS) | SRV6_BIT(IDLE_TIMER) |
+					SRV6_BIT(UNBALANCED_TIMER);
+
+	if (!nexthop->resilient && (seen & resilience))
+		return srv6_bad_input(err, "buckets and timers need 'type resilient'");
+	if (nexthop->nmembers)
+		return check_group(nexthop, seen, err);
+	if (seen & SRV6_BIT(TYPE))
+		return srv6_bad_input(err, "'type' needs 'group'");
+	return check_single(nexthop, err);
 }
 
 int srv6_nexthop_parse(struct srv6_words *words, enum srv6_verb verb, int family,
@@ -206,21 +238,22 @@ int srv6_nexthop_parse(struct srv6_words *words, enum srv6_verb verb, int family
 
 	srv6_nexthop_init(nexthop, family);
 	while (words->left) {
-		const int row = find_keyword(*words->next, verb, err);
+		const char *word = srv6_words_peek(words);
+		const int row = find_keyword(word, verb, err);
 
-		if (row >= 0 && (seen & SRV6_BIT(row)))
-			return srv6_bad_input(err, "'%s' is given twice", *words->next);
-		if (row < 0 || parse_keyword(row, words, nexthop, err))
+		if (row < 0)
 			return -1;
+		if (seen & SRV6_BIT(row))
+			return srv6_bad_input(err, "'%s' is given twice", word);
 		seen |= SRV6_BIT(row);
+		if (parse_keyword(row, words, nexthop, err))
+			return -1;
 	}
-	if (SELECT & SRV6_BIT(verb))
+	if (SELECT & SRV6_VERB(verb))
 		return 0;
 	if (!nexthop->id && verb != SRV6_ADD)
 		return srv6_bad_input(err, "the nexthop's 'id' is missing");
-	if (!(NEW & SRV6_BIT(verb)))
+	if (!srv6_verb_makes(verb))
 		return 0;
-	return check_group(nexthop, seen, err) ?:
-		       nexthop->nmembers       ? 0 :
-						 check_single(nexthop, err);
+	return check_new(nexthop, seen, err);
 }

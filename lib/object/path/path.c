@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* What routes and nexthops do alike with a path: parse, check, resolve, compare and decode it. */
 #include <linux/lwtunnel.h>
 #include <srv6/path.h>
 
@@ -29,17 +30,23 @@ bool srv6_path_is_empty(const struct srv6_path *path)
 
 bool srv6_path_matches(const struct srv6_path *selector, const struct srv6_path *path)
 {
-	return (!selector->ifindex || selector->ifindex == path->ifindex) &&
-	       (!selector->via.family || srv6_addr_equal(&selector->via, &path->via)) &&
-	       (!selector->encap_type || selector->encap_type == path->encap_type) &&
-	       (!selector->seg6.mode || srv6_seg6_equal(&selector->seg6, &path->seg6));
+	if (selector->ifindex && selector->ifindex != path->ifindex)
+		return false;
+	if (selector->via.family && !srv6_addr_equal(&selector->via, &path->via))
+		return false;
+	if (selector->encap_type && selector->encap_type != path->encap_type)
+		return false;
+	return !selector->seg6.mode || srv6_seg6_equal(&selector->seg6, &path->seg6);
 }
 
 bool srv6_path_fulfils(const struct srv6_path *wanted, const struct srv6_path *path)
 {
-	return (!wanted->ifindex || wanted->ifindex == path->ifindex) &&
-	       srv6_addr_equal(&wanted->via, &path->via) &&
-	       !((wanted->flags ^ path->flags) & RTNH_F_ONLINK) &&
+	/* If none was named, the kernel chose the device. */
+	if (wanted->ifindex && wanted->ifindex != path->ifindex)
+		return false;
+	if ((wanted->flags & RTNH_F_ONLINK) != (path->flags & RTNH_F_ONLINK))
+		return false;
+	return srv6_addr_equal(&wanted->via, &path->via) &&
 	       wanted->encap_type == path->encap_type &&
 	       srv6_seg6_equal(&wanted->seg6, &path->seg6);
 }
@@ -47,6 +54,13 @@ bool srv6_path_fulfils(const struct srv6_path *wanted, const struct srv6_path *p
 bool srv6_path_needs_ipv6(const struct srv6_path *path)
 {
 	return path->seg6.mode && (path->seg6.mode->inserts || path->seg6.mode->local);
+}
+
+int srv6_path_usual_family(const struct srv6_path *path)
+{
+	if (path->via.family)
+		return path->via.family;
+	return srv6_path_needs_ipv6(path) ? AF_INET6 : AF_INET;
 }
 
 int srv6_path_check_family(const struct srv6_path *path, int family, struct srv6_error *err)
@@ -61,17 +75,19 @@ int srv6_path_check_family(const struct srv6_path *path, int family, struct srv6
 		err, "mode inline puts an SRH into an IPv6 packet; for IPv4, use mode encap");
 }
 
+/* `[inet|inet6] ADDRESS` */
 int srv6_path_parse_via(const char *word, struct srv6_words *words, struct srv6_path *path,
 			struct srv6_error *err)
 {
-	const int family = *word != 'i'		? 0 :
-			   streq(word, "inet6") ? AF_INET6 :
-			   streq(word, "inet")	? AF_INET :
-						  0;
+	int family = AF_UNSPEC;
 
-	if (family)
+	if (srv6_via_names_family(word)) {
+		family = streq(word, "inet") ? AF_INET : AF_INET6;
 		word = srv6_words_value(words, "via", err);
-	return word ? srv6_addr_parse(word, "via", family, &path->via, err) : -1;
+		if (!word)
+			return -1;
+	}
+	return srv6_addr_parse(word, "via", family, &path->via, err);
 }
 
 int srv6_path_parse_encap(const char *word, struct srv6_words *words, struct srv6_path *path,
@@ -95,9 +111,9 @@ int srv6_path_resolve(const struct srv6_devices *devices, struct srv6_path *path
 
 	if (path->dev[0] && srv6_device_index(devices, path->dev, &path->ifindex, err))
 		return -1;
-	return srv6_seg6_has(seg6, SRV6_OIF) ?
-		       srv6_device_index(devices, seg6->oif, &seg6->values[SRV6_OIF].number, err) :
-		       0;
+	if (!srv6_seg6_has(seg6, SRV6_OIF))
+		return 0;
+	return srv6_device_index(devices, seg6->oif, &seg6->values[SRV6_OIF].number, err);
 }
 
 bool srv6_path_decode_encap(uint16_t type, const struct nlattr *body, struct srv6_path *path)
@@ -105,7 +121,9 @@ bool srv6_path_decode_encap(uint16_t type, const struct nlattr *body, struct srv
 	const bool local = type == LWTUNNEL_ENCAP_SEG6_LOCAL;
 
 	path->encap_type = type;
-	return body && (local || type == LWTUNNEL_ENCAP_SEG6) &&
-	       srv6_seg6_decode(body, local, &path->seg6) &&
-	       !srv6_seg6_has(&path->seg6, SRV6_PROGRAM);
+	if (!body || (!local && type != LWTUNNEL_ENCAP_SEG6))
+		return false;
+	if (!srv6_seg6_decode(body, local, &path->seg6))
+		return false;
+	return !srv6_seg6_has(&path->seg6, SRV6_PROGRAM);
 }

@@ -4,15 +4,26 @@
 
 #include <srv6/route.h>
 
+static bool list_has(const char *list, const char *item)
+{
+	const size_t len = strlen(item);
+
+	for (const char *at = strstr(list, item); at; at = strstr(at + len, item)) {
+		const bool starts = at == list || at[-1] == ',';
+		const bool ends = at[len] == '\0' || at[len] == ',';
+
+		if (starts && ends)
+			return true;
+	}
+	return false;
+}
+
 static void undescribed(struct srv6_route *route, const char *what)
 {
 	char *list = route->undescribed;
-	const size_t len = strlen(what);
 
-	for (const char *at = list; (at = strstr(at, what)); at += len)
-		if ((at == list || at[-1] == ',') && (!at[len] || at[len] == ','))
-			return;
-	srv6_append(list, sizeof(route->undescribed), "%s%s", *list ? "," : "", what);
+	if (!list_has(list, what))
+		srv6_append(list, sizeof(route->undescribed), "%s%s", *list ? "," : "", what);
 }
 
 static void undescribed_number(struct srv6_route *route, const char *kind, int number)
@@ -51,6 +62,14 @@ static bool read_via(const struct nlattr *attr, struct srv6_addr *addr)
 	return true;
 }
 
+static bool model_holds_metric(unsigned int id)
+{
+	for (size_t i = 0; i < srv6_nmetrics; i++)
+		if (srv6_metrics[i].id == id)
+			return true;
+	return id == RTAX_LOCK;
+}
+
 static bool read_metrics(const struct nlattr *nest, struct srv6_route *route)
 {
 	static const char *const names[] = {
@@ -69,21 +88,20 @@ static bool read_metrics(const struct nlattr *nest, struct srv6_route *route)
 
 	nla_for_each_nested(attr, nest, left) {
 		const unsigned int id = nla_type(attr);
-		bool known = id == RTAX_LOCK;
 
-		for (size_t i = 0; i < srv6_nmetrics; i++)
-			known |= srv6_metrics[i].id == id;
-		if (known && !read_u32(attr, &route->metrics[id]))
-			return false;
-		if (!known && id < ARRAY_SIZE(names) && names[id])
+		if (model_holds_metric(id)) {
+			if (!read_u32(attr, &route->metrics[id]))
+				return false;
+		} else if (id < ARRAY_SIZE(names) && names[id]) {
 			undescribed(route, names[id]);
-		else if (!known)
+		} else {
 			undescribed_number(route, "metric", (int)id);
+		}
 	}
 	return true;
 }
 
-/* The encap's type comes after its body. */
+/* The body comes before the type, and means nothing without it. So it is read with the type. */
 static bool read_encap(const struct nlattr *type, const struct nlattr *body,
 		       struct srv6_route *route, struct srv6_path *path)
 {
@@ -227,9 +245,8 @@ static bool read_route(const struct nlmsghdr *msg, struct srv6_route *route)
 	route->has = SRV6_HAS_DST | SRV6_HAS_TYPE | SRV6_HAS_TABLE | SRV6_HAS_PROTO |
 		     SRV6_HAS_SCOPE;
 	route->dst = (struct srv6_prefix){ { header->rtm_family }, header->rtm_dst_len };
-	route->from = (struct srv6_prefix){
-		{ header->rtm_src_len ? header->rtm_family : AF_UNSPEC }, header->rtm_src_len
-	};
+	if (header->rtm_src_len)
+		route->from = (struct srv6_prefix){ { header->rtm_family }, header->rtm_src_len };
 	route->message = msg;
 	route->type = header->rtm_type;
 	route->table = header->rtm_table;
@@ -247,7 +264,7 @@ static bool read_route(const struct nlmsghdr *msg, struct srv6_route *route)
 
 int srv6_route_decode(const struct nlmsghdr *msg, struct srv6_route *route, struct srv6_error *err)
 {
-	return read_route(msg, route) ?
-		       0 :
-		       srv6_refused(err, EBADMSG, "cannot read a route from the kernel");
+	if (!read_route(msg, route))
+		return srv6_refused(err, EBADMSG, "cannot read a route from the kernel");
+	return 0;
 }

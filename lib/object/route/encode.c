@@ -1,18 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The route model to a netlink request. libnl's own route objects know no seg6. */
+/*
+ * A route to a netlink request. libnl's own route objects know no seg6, so it is built by hand.
+ * Each put_ function returns 0, or something else if the message is full.
+ */
 #include <srv6/route.h>
 
-/* Each put_ function returns 0, or something else if the message is full. */
+/* An address that is absent adds nothing. */
 static int put_addr(struct nl_msg *msg, int type, const struct srv6_addr *addr)
 {
-	return addr->family ?
-		       nla_put(msg, type, (int)srv6_family_bytes(addr->family), addr->bytes) :
-		       0;
+	if (!addr->family)
+		return 0;
+	return nla_put(msg, type, (int)srv6_family_bytes(addr->family), addr->bytes);
 }
 
 static int put_nonzero(struct nl_msg *msg, int type, uint32_t value)
 {
-	return value ? nla_put_u32(msg, type, value) : 0;
+	if (!value)
+		return 0;
+	return nla_put_u32(msg, type, value);
 }
 
 static int put_gateway(struct nl_msg *msg, int family, const struct srv6_addr *via)
@@ -30,8 +35,11 @@ static int put_gateway(struct nl_msg *msg, int family, const struct srv6_addr *v
 
 static int put_path(struct nl_msg *msg, int family, const struct srv6_path *path)
 {
-	return put_gateway(msg, family, &path->via) ||
-	       (path->seg6.mode && srv6_seg6_encode(&path->seg6, RTA_ENCAP, RTA_ENCAP_TYPE, msg));
+	if (put_gateway(msg, family, &path->via))
+		return -1;
+	if (!path->seg6.mode)
+		return 0;
+	return srv6_seg6_encode(&path->seg6, RTA_ENCAP, RTA_ENCAP_TYPE, msg);
 }
 
 static size_t bytes_since(struct nl_msg *msg, const void *start)
@@ -56,8 +64,10 @@ static int put_multipath(struct nl_msg *msg, const struct srv6_route *route)
 		hop->rtnh_hops = path->weight - 1;
 		hop->rtnh_ifindex = (int)path->ifindex;
 	}
+	if (bytes_since(msg, list) > UINT16_MAX)
+		return -1;
 	list->nla_len = bytes_since(msg, list);
-	return bytes_since(msg, list) > UINT16_MAX;
+	return 0;
 }
 
 static int put_paths(struct nl_msg *msg, const struct srv6_route *route)
@@ -66,22 +76,34 @@ static int put_paths(struct nl_msg *msg, const struct srv6_route *route)
 		return nla_put_u32(msg, SRV6_RTA_NH_ID, route->nhid);
 	if (route->multipath)
 		return put_multipath(msg, route);
-	return put_nonzero(msg, RTA_OIF, route->paths[0].ifindex) ||
-	       put_path(msg, route->family, route->paths);
+	if (put_nonzero(msg, RTA_OIF, route->paths[0].ifindex))
+		return -1;
+	return put_path(msg, route->family, &route->paths[0]);
 }
 
 static int put_metrics(struct nl_msg *msg, const struct srv6_route *route)
 {
-	struct nlattr *nest = NULL;
+	static const uint32_t none[ARRAY_SIZE(route->metrics)];
+	struct nlattr *nest;
 
-	for (int id = RTAX_LOCK; id <= RTAX_MAX; id++) {
-		if (!route->metrics[id])
-			continue;
-		nest = nest ?: nla_nest_start(msg, RTA_METRICS);
-		if (!nest || nla_put_u32(msg, id, route->metrics[id]))
+	if (!memcmp(route->metrics, none, sizeof(none)))
+		return 0;
+	nest = nla_nest_start(msg, RTA_METRICS);
+	if (!nest)
+		return -1;
+	for (int id = RTAX_LOCK; id <= RTAX_MAX; id++)
+		if (put_nonzero(msg, id, route->metrics[id]))
 			return -1;
-	}
-	return nest ? nla_nest_end(msg, nest) : 0;
+	return nla_nest_end(msg, nest);
+}
+
+static int put_head(struct nl_msg *msg, struct rtmsg *header, const struct srv6_route *route)
+{
+	if (nlmsg_append(msg, header, sizeof(*header), NLMSG_ALIGNTO))
+		return -1;
+	if (put_addr(msg, RTA_DST, &route->dst.addr))
+		return -1;
+	return put_addr(msg, RTA_SRC, &route->from.addr);
 }
 
 static int put_change(struct nl_msg *msg, const struct srv6_route *route, bool deletes)
@@ -104,23 +126,30 @@ static int put_change(struct nl_msg *msg, const struct srv6_route *route, bool d
 	if (deletes && !(route->has & SRV6_HAS_TYPE))
 		header.rtm_type = RTN_UNSPEC;
 
-	return nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO) ||
-	       put_addr(msg, RTA_DST, &route->dst.addr) ||
-	       put_addr(msg, RTA_SRC, &route->from.addr) ||
-	       nla_put_u32(msg, RTA_TABLE, route->table) ||
-	       put_nonzero(msg, RTA_PRIORITY, route->metric) ||
-	       put_addr(msg, RTA_PREFSRC, &route->src) ||
-	       (route->pref && nla_put_u8(msg, RTA_PREF, route->pref)) ||
-	       ((route->has & SRV6_HAS_EXPIRES) && nla_put_u32(msg, RTA_EXPIRES, route->expires)) ||
-	       put_metrics(msg, route) || put_paths(msg, route);
+	if (put_head(msg, &header, route))
+		return -1;
+	if (nla_put_u32(msg, RTA_TABLE, route->table))
+		return -1;
+	if (put_nonzero(msg, RTA_PRIORITY, route->metric))
+		return -1;
+	if (put_addr(msg, RTA_PREFSRC, &route->src))
+		return -1;
+	if (route->pref && nla_put_u8(msg, RTA_PREF, route->pref))
+		return -1;
+	if ((route->has & SRV6_HAS_EXPIRES) && nla_put_u32(msg, RTA_EXPIRES, route->expires))
+		return -1;
+	if (put_metrics(msg, route))
+		return -1;
+	return put_paths(msg, route);
 }
 
 static int put_dump(struct nl_msg *msg, const struct srv6_route *selector)
 {
 	struct rtmsg header = { .rtm_family = selector->family };
 
-	return nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO) ||
-	       put_nonzero(msg, RTA_TABLE, selector->table);
+	if (nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO))
+		return -1;
+	return put_nonzero(msg, RTA_TABLE, selector->table);
 }
 
 static int put_lookup(struct nl_msg *msg, const struct srv6_route *query)
@@ -129,23 +158,32 @@ static int put_lookup(struct nl_msg *msg, const struct srv6_route *query)
 		.rtm_family = query->family,
 		.rtm_dst_len = srv6_family_bits(query->family),
 		.rtm_src_len = query->from.len,
-		.rtm_flags = (query->fibmatch ? RTM_F_FIB_MATCH : 0) |
-			     (query->family == AF_INET ? RTM_F_LOOKUP_TABLE : 0),
 	};
 
-	return nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO) ||
-	       put_addr(msg, RTA_DST, &query->dst.addr) ||
-	       put_addr(msg, RTA_SRC, &query->from.addr) ||
-	       put_nonzero(msg, RTA_IIF, query->iifindex) ||
-	       put_nonzero(msg, RTA_OIF, query->paths[0].ifindex);
+	if (query->fibmatch)
+		header.rtm_flags |= RTM_F_FIB_MATCH;
+	if (query->family == AF_INET)
+		header.rtm_flags |= RTM_F_LOOKUP_TABLE;
+	if (put_head(msg, &header, query))
+		return -1;
+	if (put_nonzero(msg, RTA_IIF, query->iifindex))
+		return -1;
+	return put_nonzero(msg, RTA_OIF, query->paths[0].ifindex);
+}
+
+static int message_type(enum srv6_verb verb)
+{
+	if (srv6_verb_makes(verb))
+		return RTM_NEWROUTE;
+	return verb == SRV6_DEL ? RTM_DELROUTE : RTM_GETROUTE;
 }
 
 static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum srv6_verb verb)
 {
-	nlmsg_hdr(msg)->nlmsg_type = srv6_verb_makes(verb) ? RTM_NEWROUTE :
-				     verb == SRV6_DEL	   ? RTM_DELROUTE :
-							     RTM_GETROUTE;
-	nlmsg_hdr(msg)->nlmsg_flags = srv6_verb_flags(verb);
+	struct nlmsghdr *header = nlmsg_hdr(msg);
+
+	header->nlmsg_type = message_type(verb);
+	header->nlmsg_flags = srv6_verb_flags(verb);
 	if (verb == SRV6_LIST)
 		return put_dump(msg, route);
 	if (verb == SRV6_GET)
@@ -153,16 +191,26 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 	return put_change(msg, route, verb == SRV6_DEL);
 }
 
+/* More than enough, and far less than libnl's default, which it would spend time on zeroing. */
+static size_t room_for(const struct srv6_route *route)
+{
+	size_t size = 256;
+
+	for (unsigned int i = 0; i < route->npaths; i++) {
+		const struct srv6_seg6 *seg6 = &route->paths[i].seg6;
+
+		size += 64;
+		if (seg6->mode)
+			size += 256 + seg6->count * sizeof(seg6->segments[0]);
+	}
+	return size;
+}
+
 struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err)
 {
-	size_t size = 256;
-	struct nl_msg *msg;
+	struct nl_msg *msg = nlmsg_alloc_size(room_for(route));
 
-	for (unsigned int i = 0; i < route->npaths; i++)
-		size += 64 +
-			(route->paths[i].seg6.mode ? 256 + 16 * route->paths[i].seg6.count : 0);
-	msg = nlmsg_alloc_size(size);
 	if (!msg) {
 		srv6_no_memory(err);
 		return NULL;

@@ -35,7 +35,9 @@ int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err)
 		return srv6_hint(err, "%s", cause);
 	if (route->nhid && strstr(err->text, "IPv4 nexthop"))
 		return srv6_hint(err, "make the nexthop with -6, or with 'family inet6'");
-	return seg6 ? srv6_seg6_explain(seg6, err) : -1;
+	if (seg6)
+		return srv6_seg6_explain(seg6, err);
+	return -1;
 }
 
 struct search {
@@ -94,17 +96,23 @@ bool srv6_delete_is_blind(const struct srv6_route *selector)
 	       (srv6_route_seg6(selector) || (selector->has & SRV6_HAS_TYPE));
 }
 
+static bool names_path(const struct srv6_route *selector, const struct srv6_path *path)
+{
+	for (unsigned int i = 0; i < selector->npaths; i++)
+		if (srv6_path_matches(&selector->paths[i], path))
+			return true;
+	return false;
+}
+
 void srv6_delete_narrow(struct srv6_route *route, const struct srv6_route *selector)
 {
 	unsigned int kept = 0;
 
 	for (unsigned int i = 0; i < route->npaths; i++) {
-		bool named = false;
-
-		for (unsigned int j = 0; j < selector->npaths; j++)
-			named |= srv6_path_matches(&selector->paths[j], &route->paths[i]);
-		if (named)
-			memmove(&route->paths[kept++], &route->paths[i], sizeof(route->paths[i]));
+		if (!names_path(selector, &route->paths[i]))
+			continue;
+		memmove(&route->paths[kept], &route->paths[i], sizeof(route->paths[i]));
+		kept++;
 	}
 	route->npaths = kept;
 }
@@ -119,19 +127,25 @@ static int read_echo(const struct nlmsghdr *reply, void *features, struct srv6_e
 {
 	struct srv6_route route;
 
-	return srv6_route_decode(reply, &route, err) ?: keep_features(&route, features, err);
+	if (srv6_route_decode(reply, &route, err))
+		return -1;
+	return keep_features(&route, features, err);
 }
 
+/* With `features`, the kernel is asked to echo the route, and they are read from that. */
 static int send_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
 		       unsigned int *features, struct srv6_error *err)
 {
+	srv6_nl_handler *handler = features ? read_echo : NULL;
+
 	for (int tries = 1;; tries++) {
 		struct nl_msg *request = srv6_route_encode(route, verb, err);
 
 		if (!request)
 			return -1;
-		nlmsg_hdr(request)->nlmsg_flags |= features ? NLM_F_ECHO : 0;
-		if (!srv6_nl_ask(nl, request, features ? read_echo : NULL, features, err))
+		if (features)
+			nlmsg_hdr(request)->nlmsg_flags |= NLM_F_ECHO;
+		if (!srv6_nl_ask(nl, request, handler, features, err))
 			return 0;
 		if (err->errnum != ENOMEM || tries == MEMORY_TRIES)
 			return srv6_fib_explain(route, err);

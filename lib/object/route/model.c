@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What can be said of a route without words or messages. */
+/*
+ * What can be said of a route without words or messages: its defaults, and the two comparisons.
+ * A route "matches" a selector if it has all that the selector names. It "fulfils" a wanted route if
+ * it forwards just as that would.
+ */
 #include <srv6/route.h>
 
 const struct srv6_metric srv6_metrics[] = {
@@ -45,9 +49,18 @@ void srv6_route_copy(struct srv6_route *copy, const struct srv6_route *route)
 
 uint32_t srv6_route_metric(const struct srv6_route *route)
 {
-	return route->family == AF_INET6 && !route->metric && route->proto != RTPROT_KERNEL ?
-		       SRV6_IPV6_METRIC :
-		       route->metric;
+	if (route->family == AF_INET6 && !route->metric && route->proto != RTPROT_KERNEL)
+		return SRV6_IPV6_METRIC;
+	return route->metric;
+}
+
+uint32_t srv6_route_usual_table(const struct srv6_route *route)
+{
+	const uint32_t type = route->type;
+
+	if (type == RTN_LOCAL || type == RTN_BROADCAST || type == RTN_ANYCAST)
+		return RT_TABLE_LOCAL;
+	return RT_TABLE_MAIN;
 }
 
 uint32_t srv6_route_usual_scope(const struct srv6_route *route)
@@ -58,9 +71,9 @@ uint32_t srv6_route_usual_scope(const struct srv6_route *route)
 		return RT_SCOPE_UNIVERSE;
 	if (type == RTN_LOCAL)
 		return RT_SCOPE_HOST;
-	if (type == RTN_BROADCAST || type == RTN_ANYCAST || type == RTN_MULTICAST ||
-	    (type == RTN_UNICAST && !route->nhid && !route->multipath &&
-	     !route->paths[0].via.family))
+	if (type == RTN_BROADCAST || type == RTN_ANYCAST || type == RTN_MULTICAST)
+		return RT_SCOPE_LINK;
+	if (type == RTN_UNICAST && !route->nhid && !route->multipath && !route->paths[0].via.family)
 		return RT_SCOPE_LINK;
 	return RT_SCOPE_UNIVERSE;
 }
@@ -74,25 +87,34 @@ unsigned int srv6_route_features(const struct srv6_route *route)
 	return features;
 }
 
-/* In any order. The kernel lists a single leg as a plain route, with no weight. */
+/* Finds a path that fulfils the wanted one, and is not among the bits of `taken` yet. */
+static bool take_path(const struct srv6_path *wanted, const struct srv6_route *route,
+		      uint64_t *taken)
+{
+	for (unsigned int i = 0; i < route->npaths; i++) {
+		const struct srv6_path *path = &route->paths[i];
+
+		if ((*taken & (1ULL << i)) || !srv6_path_fulfils(wanted, path))
+			continue;
+		/* The kernel lists a single path with no weight. */
+		if (route->npaths > 1 && wanted->weight != path->weight)
+			continue;
+		*taken |= 1ULL << i;
+		return true;
+	}
+	return false;
+}
+
+/* In any order. */
 static bool paths_fulfil(const struct srv6_route *wanted, const struct srv6_route *route)
 {
 	uint64_t taken = 0;
 
 	if (wanted->npaths != route->npaths)
 		return false;
-	for (const struct srv6_path *path = wanted->paths; path < wanted->paths + wanted->npaths;
-	     path++) {
-		unsigned int i = 0;
-
-		while (i < route->npaths &&
-		       ((taken >> i & 1) || !srv6_path_fulfils(path, &route->paths[i]) ||
-			(route->npaths > 1 && path->weight != route->paths[i].weight)))
-			i++;
-		if (i == route->npaths)
+	for (unsigned int i = 0; i < wanted->npaths; i++)
+		if (!take_path(&wanted->paths[i], route, &taken))
 			return false;
-		taken |= 1ULL << i;
-	}
 	return true;
 }
 
@@ -103,12 +125,18 @@ bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route
 			       (route->nhid && wanted->type == RTN_UNICAST &&
 				route->type == RTN_BLACKHOLE);
 
-	return same_type && wanted->scope == route->scope && wanted->pref == route->pref &&
-	       wanted->nhid == route->nhid && !((wanted->has ^ route->has) & SRV6_HAS_EXPIRES) &&
-	       srv6_addr_equal(&wanted->src, &route->src) &&
-	       !memcmp(wanted->metrics, route->metrics, sizeof(route->metrics)) &&
-	       (route->nhid ||
-		(streq(wanted->undescribed, route->undescribed) && paths_fulfil(wanted, route)));
+	if (!same_type || wanted->scope != route->scope || wanted->pref != route->pref)
+		return false;
+	if ((wanted->has & SRV6_HAS_EXPIRES) != (route->has & SRV6_HAS_EXPIRES))
+		return false;
+	if (!srv6_addr_equal(&wanted->src, &route->src))
+		return false;
+	if (memcmp(wanted->metrics, route->metrics, sizeof(route->metrics)) != 0)
+		return false;
+	/* The paths of a nexthop object are not the route's. */
+	if (wanted->nhid || route->nhid)
+		return wanted->nhid == route->nhid;
+	return streq(wanted->undescribed, route->undescribed) && paths_fulfil(wanted, route);
 }
 
 static bool dst_matches(const struct srv6_route *selector, const struct srv6_prefix *dst)
@@ -117,8 +145,11 @@ static bool dst_matches(const struct srv6_route *selector, const struct srv6_pre
 
 	/* "default" has no family of its own. */
 	wanted.addr.family = dst->addr.family;
-	return (selector->match == SRV6_MATCH_COVERING || srv6_prefix_contains(&wanted, dst)) &&
-	       (selector->match == SRV6_MATCH_ROOT || srv6_prefix_contains(dst, &wanted));
+	if (selector->match == SRV6_MATCH_ROOT)
+		return srv6_prefix_contains(&wanted, dst);
+	if (selector->match == SRV6_MATCH_COVERING)
+		return srv6_prefix_contains(dst, &wanted);
+	return wanted.len == dst->len && srv6_addr_equal(&wanted.addr, &dst->addr);
 }
 
 static bool has_path(const struct srv6_route *route, const struct srv6_path *selector)

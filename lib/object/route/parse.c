@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words to the route model: one row for each keyword, then the checks across keywords. */
+/*
+ * Words to a route. The table keywords[] has a row for each keyword, with the verbs that take it.
+ * As in ip, a word that is no keyword is the destination, and the first address sets the family.
+ * When all are read, the defaults are chosen, and what could not work as written is refused.
+ */
 #include <ctype.h>
 
 #include <srv6/link.h>
 #include <srv6/names.h>
 #include <srv6/route.h>
 
-#define NEW (SRV6_BIT(SRV6_PREPEND + 1) - 1)
-#define CHANGE (NEW | SRV6_BIT(SRV6_DEL))
-#define LIST (SRV6_BIT(SRV6_LIST) | SRV6_BIT(SRV6_FLUSH))
-#define GET SRV6_BIT(SRV6_GET)
+/* Sets of verbs. */
+#define NEW SRV6_MAKING_VERBS
+#define CHANGE (NEW | SRV6_VERB(SRV6_DEL))
+#define LIST (SRV6_VERB(SRV6_LIST) | SRV6_VERB(SRV6_FLUSH))
+#define GET SRV6_VERB(SRV6_GET)
 
 struct parser {
 	struct srv6_words *words;
@@ -28,35 +33,49 @@ struct keyword {
 	uint8_t shortest; /* abbreviation of any of its names; 0 for none */
 	const char *aliases[2];
 	bool bare; /* has no value, or reads its own */
-	bool per_path;
+	bool per_path; /* may come again after each `nexthop` */
 };
 
 static bool verb_is(const struct parser *p, unsigned int verbs)
 {
-	return verbs & 1U << p->verb;
+	return verbs & SRV6_VERB(p->verb);
 }
 
 /* ip takes 10/8 for 10.0.0.0/8. */
 static int parse_short_prefix(const char *word, int family, struct srv6_prefix *prefix)
 {
+	static const char *const paddings[] = { ".0", ".0.0", ".0.0.0" };
 	const int len = (int)strspn(word, "0123456789.");
 	struct srv6_error unused;
 	char text[SRV6_ADDR_TEXT];
 
-	for (int zeroes = 1; word[len] == '/' && zeroes <= 3; zeroes++)
-		if (snprintf(text, sizeof(text), "%.*s%.*s%s", len, word, 2 * zeroes, ".0.0.0",
-			     word + len) < (int)sizeof(text) &&
-		    !srv6_prefix_parse(text, family, prefix, &unused))
+	if (word[len] != '/')
+		return -1;
+	for (size_t i = 0; i < ARRAY_SIZE(paddings); i++) {
+		const int needed = snprintf(text, sizeof(text), "%.*s%s%s", len, word, paddings[i],
+					    word + len);
+
+		if (needed >= (int)sizeof(text))
+			break;
+		if (!srv6_prefix_parse(text, family, prefix, &unused))
 			return 0;
+	}
 	return -1;
+}
+
+static bool means_default(const char *word)
+{
+	if (isdigit((unsigned char)*word))
+		return false;
+	return streq(word, "default") || streq(word, "all") || streq(word, "any");
 }
 
 static int parse_prefix(struct parser *p, const char *word, struct srv6_prefix *prefix)
 {
 	char text[SRV6_ADDR_TEXT];
+	bool had_host_bits;
 
-	if (!isdigit((unsigned char)*word) &&
-	    (streq(word, "default") || streq(word, "all") || streq(word, "any")))
+	if (means_default(word))
 		return 0;
 	if (srv6_prefix_parse(word, p->route->family, prefix, p->err) &&
 	    parse_short_prefix(word, p->route->family, prefix))
@@ -64,7 +83,8 @@ static int parse_prefix(struct parser *p, const char *word, struct srv6_prefix *
 	p->route->family = prefix->addr.family;
 	if (verb_is(p, GET) && prefix->len != srv6_family_bits(prefix->addr.family))
 		return srv6_bad_input(p->err, "'%s' is a prefix; give one address", word);
-	if (!srv6_prefix_mask(prefix))
+	had_host_bits = srv6_prefix_mask(prefix);
+	if (!had_host_bits)
 		return 0;
 	/* The kernel clears IPv6 host bits and refuses IPv4 ones; scripts count on the first. */
 	if (prefix->addr.family == AF_INET && verb_is(p, CHANGE))
@@ -85,15 +105,18 @@ static int parse_dst(struct parser *p, const char *word)
 /* [TYPE] PREFIX */
 static int parse_to(struct parser *p, const char *word)
 {
-	if (verb_is(p, GET) || isdigit((unsigned char)*word) ||
-	    !srv6_name_find(SRV6_NAMES_TYPE, word, &p->route->type))
+	if (verb_is(p, GET) || isdigit((unsigned char)*word))
+		return parse_dst(p, word);
+	if (!srv6_name_find(SRV6_NAMES_TYPE, word, &p->route->type))
 		return parse_dst(p, word);
 	p->route->has |= SRV6_HAS_TYPE;
-	/* As in `blackhole default`, or `show blackhole`. */
+	/* A selector may have the type alone, as in `show blackhole`. */
 	if (verb_is(p, LIST) && !p->words->left)
 		return 0;
 	word = srv6_words_value(p->words, word, p->err);
-	return word ? parse_dst(p, word) : -1;
+	if (!word)
+		return -1;
+	return parse_dst(p, word);
 }
 
 static int parse_root(struct parser *p, const char *word)
@@ -126,7 +149,7 @@ static int parse_via(struct parser *p, const char *word)
 	if (srv6_path_parse_via(word, p->words, p->path, p->err))
 		return -1;
 	/* `via inet6 ADDRESS` is how an IPv4 route names an IPv6 gateway. */
-	if (!p->route->family && *word != 'i')
+	if (!p->route->family && !srv6_via_names_family(word))
 		p->route->family = p->path->via.family;
 	return 0;
 }
@@ -252,7 +275,7 @@ static int parse_encap(struct parser *p, const char *word)
 	return srv6_path_parse_encap(word, p->words, p->path, p->err);
 }
 
-/* `segs ...` or `mode ...` with no `encap seg6` before it. */
+/* `segs ...` or `mode ...` with no `encap seg6` before it. The keyword is put back, to be read again. */
 static int parse_shorthand(struct parser *p, const char *word)
 {
 	p->words->next--;
@@ -372,18 +395,27 @@ static const struct keyword *find_keyword(const struct parser *p, const char *wo
 
 static int parse_word(struct parser *p)
 {
-	const char *word = srv6_words_take(p->words), *value = NULL;
+	const char *word = srv6_words_take(p->words);
 	const struct keyword *row = find_keyword(p, word);
+	const char *value;
+	uint64_t bit;
 
+	if (!row && (p->route->has & SRV6_HAS_DST))
+		return unknown_word(p, word);
 	if (!row)
-		return p->route->has & SRV6_HAS_DST ? unknown_word(p, word) : parse_to(p, word);
-	if (p->seen & 1ULL << (row - keywords))
+		return parse_to(p, word);
+
+	bit = 1ULL << (row - keywords);
+	if (p->seen & bit)
 		return srv6_bad_input(p->err, "'%s' is given twice", word);
-	p->seen |= 1ULL << (row - keywords);
+	p->seen |= bit;
 	p->keyword = row->name;
-	if (!row->bare)
-		value = srv6_words_value(p->words, word, p->err);
-	return row->bare || value ? row->parse(p, value) : -1;
+	if (row->bare)
+		return row->parse(p, NULL);
+	value = srv6_words_value(p->words, word, p->err);
+	if (!value)
+		return -1;
+	return row->parse(p, value);
 }
 
 static bool discards(uint32_t type)
@@ -432,16 +464,12 @@ static int check_family(const struct parser *p)
 static void choose_defaults(const struct parser *p)
 {
 	struct srv6_route *route = p->route;
-	const bool own = route->type == RTN_LOCAL || route->type == RTN_BROADCAST ||
-			 route->type == RTN_ANYCAST;
 
 	if (!route->family)
-		route->family = route->paths->via.family		   ?:
-					srv6_path_needs_ipv6(route->paths) ? AF_INET6 :
-									     AF_INET;
+		route->family = srv6_path_usual_family(&route->paths[0]);
 	route->dst.addr.family = route->family;
-	if (own && !(route->has & SRV6_HAS_TABLE))
-		route->table = RT_TABLE_LOCAL;
+	if (!(route->has & SRV6_HAS_TABLE))
+		route->table = srv6_route_usual_table(route);
 	if (!(route->has & SRV6_HAS_SCOPE))
 		route->scope = srv6_route_usual_scope(route);
 }

@@ -1,4 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A route, as the words of `route add` or as iproute2's JSON. The words must read back as the same
+ * route, so a value is left out only where the parser would choose it anyway.
+ */
 #include <srv6/print.h>
 
 static void print_multipath(struct srv6_printer *printer, const struct srv6_route *route)
@@ -15,34 +19,49 @@ static void print_multipath(struct srv6_printer *printer, const struct srv6_rout
 	emit_close(out, ']');
 }
 
+static bool is_locked(const struct srv6_route *route, const struct srv6_metric *metric)
+{
+	return route->metrics[RTAX_LOCK] & SRV6_BIT(metric->id);
+}
+
+static bool is_set(const struct srv6_route *route, const struct srv6_metric *metric)
+{
+	return route->metrics[metric->id] || is_locked(route, metric);
+}
+
+static bool has_metrics(const struct srv6_route *route)
+{
+	for (size_t i = 0; i < srv6_nmetrics; i++)
+		if (is_set(route, &srv6_metrics[i]))
+			return true;
+	return false;
+}
+
+/* Words say `lock` beside the value instead. */
+static void print_locked_as_json(struct emitter *out, const struct srv6_route *route)
+{
+	emit_open(out, "locked", '[');
+	for (size_t i = 0; i < srv6_nmetrics; i++)
+		if (is_locked(route, &srv6_metrics[i]))
+			emit_string(out, "", NULL, srv6_metrics[i].name);
+	emit_close(out, ']');
+}
+
 static void print_metrics(struct emitter *out, const struct srv6_route *route)
 {
-	const uint32_t locks = route->metrics[RTAX_LOCK];
-	bool open = false;
+	emit_open(out, "metrics", '[');
+	emit_open(out, "", '{');
+	for (size_t i = 0; i < srv6_nmetrics; i++) {
+		const struct srv6_metric *metric = &srv6_metrics[i];
 
-	for (const struct srv6_metric *metric = srv6_metrics; metric < srv6_metrics + srv6_nmetrics;
-	     metric++) {
-		const bool locked = locks & SRV6_BIT(metric->id);
-
-		if (!route->metrics[metric->id] && !locked)
+		if (!is_set(route, metric))
 			continue;
-		if (!open) {
-			emit_open(out, "metrics", '[');
-			emit_open(out, "", '{');
-			open = true;
-		}
 		emit_string(out, NULL, "", metric->name);
-		emit_number(out, metric->name, locked ? "lock" : "", route->metrics[metric->id]);
+		emit_number(out, metric->name, is_locked(route, metric) ? "lock" : "",
+			    route->metrics[metric->id]);
 	}
-	if (!open)
-		return;
-	if (locks) {
-		emit_open(out, "locked", '[');
-		for (size_t i = 0; i < srv6_nmetrics; i++)
-			if (locks & SRV6_BIT(srv6_metrics[i].id))
-				emit_string(out, "", NULL, srv6_metrics[i].name);
-		emit_close(out, ']');
-	}
+	if (route->metrics[RTAX_LOCK])
+		print_locked_as_json(out, route);
 	emit_close(out, '}');
 	emit_close(out, ']');
 }
@@ -54,9 +73,10 @@ static void print_destination(struct emitter *out, const struct srv6_route *rout
 	if (route->type != RTN_UNICAST)
 		srv6_print_name(out, "type", "", SRV6_NAMES_TYPE, route->type);
 	/* In words, "default" would not say which family it is. */
-	emit_string(out, "dst", "",
-		    out->json && !route->dst.len ? "default" :
-						   srv6_prefix_format(&route->dst, text));
+	if (out->json && !route->dst.len)
+		emit_string(out, "dst", "", "default");
+	else
+		emit_string(out, "dst", "", srv6_prefix_format(&route->dst, text));
 	emit_string(out, "family", NULL, route->family == AF_INET ? "inet" : "inet6");
 	if (route->from.len)
 		emit_string(out, "from", "from", srv6_prefix_format(&route->from, text));
@@ -68,9 +88,7 @@ static void print_attributes(struct srv6_printer *printer, const struct srv6_rou
 
 	if (route->iifindex)
 		srv6_print_dev(printer, "iif", route->iifindex);
-	/* Words that name no table put a local route in the local one. */
-	if (route->table != RT_TABLE_MAIN || route->type == RTN_LOCAL ||
-	    route->type == RTN_BROADCAST || route->type == RTN_ANYCAST)
+	if (route->table != RT_TABLE_MAIN || srv6_route_usual_table(route) != RT_TABLE_MAIN)
 		srv6_print_name(out, "table", "table", SRV6_NAMES_TABLE, route->table);
 	/* The answer to a look-up has no protocol. */
 	if (route->proto != RTPROT_BOOT && route->proto != RTPROT_UNSPEC && !printer->configuration)
@@ -83,7 +101,8 @@ static void print_attributes(struct srv6_printer *printer, const struct srv6_rou
 		emit_number(out, "metric", "metric", route->metric);
 	if (route->has & SRV6_HAS_EXPIRES)
 		emit_number(out, "expires", "expires", route->expires);
-	print_metrics(out, route);
+	if (has_metrics(route))
+		print_metrics(out, route);
 	if (route->has & SRV6_HAS_PREF)
 		srv6_print_name(out, "pref", route->pref ? "pref" : NULL, SRV6_NAMES_PREF,
 				route->pref);

@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Foretells what becomes of an encapsulated packet: which outer source it gets, and where its first
+ * segment leads. That route may encapsulate again, so it is followed as far as the kernel would.
+ * The kernel is asked wherever it can answer.
+ */
 #include <errno.h>
 #include <srv6/fib.h>
 #include <srv6/tunsrc.h>
@@ -7,7 +12,8 @@
 /* XMIT_RECURSION_LIMIT, at which the kernel gives up. */
 #define MAX_ENCAPSULATIONS 8
 
-struct census {
+/* The host's global addresses, as candidates for the source on one device. */
+struct candidates {
 	unsigned int ifindex;
 	size_t on_device, anywhere;
 	struct srv6_addr best;
@@ -16,41 +22,53 @@ struct census {
 static int count_address(unsigned int ifindex, const struct srv6_addr *addr, bool global, void *arg,
 			 struct srv6_error *err)
 {
-	struct census *census = arg;
+	struct candidates *candidates = arg;
 
 	if (!global)
 		return 0;
-	if (ifindex == census->ifindex || !census->on_device)
-		census->best = *addr;
-	census->on_device += ifindex == census->ifindex;
-	census->anywhere++;
+	if (ifindex == candidates->ifindex || !candidates->on_device)
+		candidates->best = *addr;
+	if (ifindex == candidates->ifindex)
+		candidates->on_device++;
+	candidates->anywhere++;
 	return 0;
 }
 
 /*
- * The kernel prefers the addresses of the seg6 route's own device. Among several it follows RFC 6724,
- * and tells its choice only for the device that the segment is routed to.
+ * The kernel's choice among several addresses, or none if it cannot be known. A look-up tells it
+ * only for the device that the segment is routed to, and only if that route prefers no source.
  */
+static struct srv6_addr ask_for_source(struct srv6_nl *nl, const struct srv6_path *path)
+{
+	const struct srv6_addr segment = srv6_addr_from(AF_INET6, path->seg6.segments);
+	const struct srv6_addr unknown = {};
+	struct srv6_error ignored;
+	struct srv6_route answer;
+
+	if (srv6_fib_match(nl, &segment, 0, &answer, &ignored))
+		return unknown;
+	if (answer.src.family)
+		return unknown;
+	srv6_route_init(&answer, AF_INET6);
+	answer.dst.addr = segment;
+	if (srv6_fib_lookup(nl, &answer, srv6_route_keep, &answer, &ignored))
+		return unknown;
+	return answer.paths[0].ifindex == path->ifindex ? answer.src : unknown;
+}
+
+/* The kernel prefers the addresses of the seg6 route's own device, and then follows RFC 6724. */
 static int search_source(struct srv6_nl *nl, const struct srv6_path *path, struct srv6_way *way,
 			 struct srv6_error *err)
 {
-	const struct srv6_addr segment = srv6_addr_from(AF_INET6, path->seg6.segments);
-	struct census census = { path->ifindex };
-	struct srv6_route answer;
+	struct candidates candidates = { path->ifindex };
 
-	if (srv6_address_list(nl, AF_INET6, count_address, &census, err))
+	if (srv6_address_list(nl, AF_INET6, count_address, &candidates, err))
 		return -1;
-	way->source_kind = census.anywhere ? SRV6_SOURCE_SEARCHED : SRV6_SOURCE_NONE;
-	if (census.on_device == 1 || census.anywhere == 1) {
-		way->source = census.best;
-	} else if (census.anywhere && !srv6_fib_match(nl, &segment, 0, &answer, err) &&
-		   !answer.src.family) {
-		srv6_route_init(&answer, AF_INET6);
-		answer.dst.addr = segment;
-		if (!srv6_fib_lookup(nl, &answer, srv6_route_keep, &answer, err) &&
-		    answer.paths->ifindex == path->ifindex)
-			way->source = answer.src;
-	}
+	way->source_kind = candidates.anywhere ? SRV6_SOURCE_SEARCHED : SRV6_SOURCE_NONE;
+	if (candidates.on_device == 1 || candidates.anywhere == 1)
+		way->source = candidates.best;
+	else if (candidates.anywhere)
+		way->source = ask_for_source(nl, path);
 	return 0;
 }
 
@@ -79,23 +97,34 @@ static int find_source(struct srv6_nl *nl, const struct srv6_path *path, struct 
 static int find_exit(struct srv6_nl *nl, const struct srv6_route *route, struct srv6_way *way,
 		     struct srv6_error *err)
 {
+	const uint32_t route_mtu = route->metrics[RTAX_MTU];
+	const struct srv6_path *path = &route->paths[0];
 	struct srv6_link_facts facts;
 	char name[IFNAMSIZ];
 
-	way->via = route->paths->via;
-	way->ifindex = route->paths->ifindex;
-	way->fate = route->type == RTN_LOCAL && !route->paths->encap_type ? SRV6_DELIVERED :
-									    SRV6_SENT;
+	way->via = path->via;
+	way->ifindex = path->ifindex;
+	way->fate = SRV6_SENT;
 	/* A SID of this host decides the rest. */
-	if (way->fate != SRV6_SENT || route->paths->encap_type ||
-	    !if_indextoname(way->ifindex, name))
+	if (path->encap_type)
+		return 0;
+	if (route->type == RTN_LOCAL) {
+		way->fate = SRV6_DELIVERED;
+		return 0;
+	}
+	if (!if_indextoname(way->ifindex, name))
 		return 0;
 	if (srv6_link_describe(nl, name, &facts, err))
 		return -1;
-	way->mtu = route->metrics[RTAX_MTU] && route->metrics[RTAX_MTU] < facts.mtu ?
-			   route->metrics[RTAX_MTU] :
-			   facts.mtu;
+	way->mtu = facts.mtu;
+	if (route_mtu && route_mtu < facts.mtu)
+		way->mtu = route_mtu;
 	return 0;
+}
+
+static bool accepts_packets(const struct srv6_route *route)
+{
+	return route->type == RTN_UNICAST || route->type == RTN_LOCAL || route->type == RTN_ANYCAST;
 }
 
 int srv6_way_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
@@ -111,8 +140,7 @@ int srv6_way_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int
 		way->overhead += srv6_seg6_overhead(seg6);
 		way->segment = srv6_addr_from(AF_INET6, seg6->segments);
 		if (srv6_fib_match(nl, &way->segment, iifindex, &route, err) ||
-		    (route.type != RTN_UNICAST && route.type != RTN_LOCAL &&
-		     route.type != RTN_ANYCAST)) {
+		    !accepts_packets(&route)) {
 			way->fate = SRV6_NO_ROUTE;
 			return 0;
 		}

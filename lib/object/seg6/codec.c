@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An encapsulation to and from netlink. */
+/*
+ * An encapsulation to and from netlink. The kernel takes and gives a whole SRH, whose segments are
+ * in the reverse of travel order. An SRH counts as understood only if the model builds it again.
+ */
 #include <srv6/seg6.h>
 
 #include "srh.h"
@@ -70,20 +73,29 @@ static int put_counters(struct nl_msg *msg, int attr)
 {
 	struct nlattr *nest = nla_nest_start(msg, attr);
 
-	return !nest || nla_put_u64(msg, COUNTER_PACKETS, 0) ||
-	       nla_put_u64(msg, COUNTER_BYTES, 0) || nla_put_u64(msg, COUNTER_ERRORS, 0) ||
-	       nla_nest_end(msg, nest);
+	if (!nest)
+		return -1;
+	for (int counter = COUNTER_PACKETS; counter <= COUNTER_ERRORS; counter++)
+		if (nla_put_u64(msg, counter, 0))
+			return -1;
+	return nla_nest_end(msg, nest);
 }
 
 static int put_flavors(struct nl_msg *msg, int attr, const struct srv6_seg6 *seg6)
 {
 	struct nlattr *nest = nla_nest_start(msg, attr);
 
-	return !nest || nla_put_u32(msg, FLAVOR_OPERATION, seg6->values[SRV6_FLAVORS].number) ||
-	       (srv6_seg6_has(seg6, SRV6_LBLEN) &&
-		(nla_put_u8(msg, FLAVOR_LBLEN, seg6->values[SRV6_LBLEN].number) ||
-		 nla_put_u8(msg, FLAVOR_NFLEN, seg6->values[SRV6_NFLEN].number))) ||
-	       nla_nest_end(msg, nest);
+	if (!nest)
+		return -1;
+	if (nla_put_u32(msg, FLAVOR_OPERATION, seg6->values[SRV6_FLAVORS].number))
+		return -1;
+	if (srv6_seg6_has(seg6, SRV6_LBLEN)) {
+		if (nla_put_u8(msg, FLAVOR_LBLEN, seg6->values[SRV6_LBLEN].number))
+			return -1;
+		if (nla_put_u8(msg, FLAVOR_NFLEN, seg6->values[SRV6_NFLEN].number))
+			return -1;
+	}
+	return nla_nest_end(msg, nest);
 }
 
 static int put_param(struct nl_msg *msg, enum srv6_param param, const struct srv6_seg6 *seg6)
@@ -105,21 +117,31 @@ static int put_param(struct nl_msg *msg, enum srv6_param param, const struct srv
 		return put_counters(msg, attr);
 	case SRV6_VALUE_FLAVORS:
 		return put_flavors(msg, attr, seg6);
-	default:
-		return 0;
+	case SRV6_VALUE_KEY: /* lies within the SRH */
+	case SRV6_VALUE_BITS: /* lie within the flavors */
+	case SRV6_VALUE_PROGRAM: /* is never made */
+		break;
 	}
+	return 0;
 }
 
 int srv6_seg6_encode(const struct srv6_seg6 *seg6, int body, int type, struct nl_msg *msg)
 {
 	struct nlattr *nest = nla_nest_start(msg, body | NLA_F_NESTED);
 
-	if (!nest || (seg6->mode->local && nla_put_u32(msg, ATTR_MODE, seg6->mode->id)))
+	if (!nest)
 		return -1;
-	for (unsigned int left = seg6->has; left; left &= left - 1)
-		if (put_param(msg, __builtin_ctz(left), seg6))
+	if (seg6->mode->local && nla_put_u32(msg, ATTR_MODE, seg6->mode->id))
+		return -1;
+	for (unsigned int left = seg6->has; left;) {
+		const enum srv6_param param = srv6_params_take(&left);
+
+		if (put_param(msg, param, seg6))
 			return -1;
-	return nla_nest_end(msg, nest) || nla_put_u16(msg, type, srv6_mode_encap(seg6->mode));
+	}
+	if (nla_nest_end(msg, nest))
+		return -1;
+	return nla_put_u16(msg, type, srv6_mode_encap(seg6->mode));
 }
 
 /* Each read_ function returns false if the model cannot hold what it found. */
@@ -169,8 +191,9 @@ static bool read_flavors(const struct nlattr *nest, struct srv6_seg6 *seg6)
 	uint32_t *flavors = &seg6->values[SRV6_FLAVORS].number;
 	uint8_t block, function;
 
-	if (!read_bytes(child(nest, FLAVOR_OPERATION), flavors, sizeof(*flavors)) || !*flavors ||
-	    (*flavors & ~seg6->mode->flavors))
+	if (!read_bytes(child(nest, FLAVOR_OPERATION), flavors, sizeof(*flavors)))
+		return false;
+	if (!*flavors || (*flavors & ~seg6->mode->flavors))
 		return false;
 	if (!(*flavors & SRV6_BIT(SRV6_NEXT_CSID)))
 		return true;
@@ -216,45 +239,64 @@ static bool read_param(const struct nlattr *attr, enum srv6_param param, struct 
 		return read_flavors(attr, seg6);
 	case SRV6_VALUE_PROGRAM:
 		return read_program(attr, seg6);
-	default:
+	case SRV6_VALUE_TABLE:
+	case SRV6_VALUE_DEVICE:
 		return read_bytes(attr, &value->number, sizeof(value->number));
+	case SRV6_VALUE_KEY: /* these two have no attribute of their own */
+	case SRV6_VALUE_BITS:
+		break;
 	}
+	return false;
 }
 
 static bool read_attr(const struct nlattr *attr, struct srv6_seg6 *seg6)
 {
 	const struct srv6_mode *mode = seg6->mode;
+	const unsigned int allowed = mode->needs | mode->takes | mode->one_of;
 	const struct tunnel *tunnel = nla_data(attr);
 
-	if (nla_type(attr) == ATTR_MODE)
-		return mode->local ||
-		       (nla_len(attr) > (int)sizeof(tunnel->mode) &&
-			read_srh(&tunnel->srh, nla_len(attr) - sizeof(tunnel->mode), seg6));
+	/* The mode has been read. Only seg6 has more in that attribute: its SRH. */
+	if (nla_type(attr) == ATTR_MODE) {
+		if (mode->local)
+			return true;
+		if (nla_len(attr) <= (int)sizeof(tunnel->mode))
+			return false;
+		return read_srh(&tunnel->srh, nla_len(attr) - sizeof(tunnel->mode), seg6);
+	}
 	/* tunsrc, which comes first, shares its number with seg6local's SRH. */
 	for (int param = 0; param < SRV6_NPARAMS; param++)
 		if (srv6_params[param].attr && srv6_params[param].attr == nla_type(attr) &&
-		    ((mode->needs | mode->takes | mode->one_of) & SRV6_BIT(param)))
+		    (allowed & SRV6_BIT(param)))
 			return read_param(attr, param, seg6);
 	return false;
 }
 
+static const struct srv6_mode *read_mode(const struct nlattr *attr, bool local)
+{
+	if (!attr || nla_len(attr) < (int)sizeof(int32_t))
+		return NULL;
+	for (size_t i = 0; i < srv6_nmodes; i++)
+		if (srv6_modes[i].local == local && srv6_modes[i].id == nla_get_s32(attr))
+			return &srv6_modes[i];
+	return NULL;
+}
+
 bool srv6_seg6_decode(const struct nlattr *body, bool local, struct srv6_seg6 *seg6)
 {
-	const struct nlattr *attr = child(body, ATTR_MODE);
+	const struct nlattr *attr;
 	bool whole = true;
 	int left;
 
 	srv6_seg6_init(seg6);
-	for (size_t i = 0; !seg6->mode && i < srv6_nmodes; i++)
-		if (attr && nla_len(attr) >= 4 && srv6_modes[i].local == local &&
-		    srv6_modes[i].id == nla_get_s32(attr))
-			seg6->mode = &srv6_modes[i];
+	seg6->mode = read_mode(child(body, ATTR_MODE), local);
 	if (!seg6->mode)
 		return false;
 	nla_for_each_nested(attr, body, left)
-		whole &= read_attr(attr, seg6);
-	if (!(seg6->mode->needs & ~seg6->has))
-		return whole;
-	seg6->mode = NULL;
-	return false;
+		if (!read_attr(attr, seg6))
+			whole = false;
+	if (seg6->mode->needs & ~seg6->has) {
+		seg6->mode = NULL;
+		return false;
+	}
+	return whole;
 }

@@ -30,9 +30,14 @@ static void append_param(const struct srv6_mode *mode, enum srv6_param param, ch
 	const struct srv6_param_info *info = &srv6_params[param];
 	const char *separator = "";
 
-	srv6_append(text, size, "%s%s%s%s", param == SRV6_SEGS && mode->local ? "srh " : "",
-		    info->name, info->usage ? " " : "", info->usage ?: "");
-	for (int flavor = 0; param == SRV6_FLAVORS && flavor < SRV6_NFLAVORS; flavor++) {
+	if (param == SRV6_SEGS && mode->local)
+		srv6_append(text, size, "srh ");
+	srv6_append(text, size, "%s", info->name);
+	if (info->usage)
+		srv6_append(text, size, " %s", info->usage);
+	if (param != SRV6_FLAVORS)
+		return;
+	for (int flavor = 0; flavor < SRV6_NFLAVORS; flavor++) {
 		if (mode->flavors & SRV6_BIT(flavor)) {
 			srv6_append(text, size, "%s%s", separator, srv6_flavor_names[flavor]);
 			separator = ",";
@@ -71,26 +76,33 @@ bool srv6_seg6_equal(const struct srv6_seg6 *a, const struct srv6_seg6 *b)
 	if (a->has != b->has || a->count != b->count)
 		return false;
 	/* An address covers the whole union, whose unused bytes are 0. */
-	for (unsigned int left = a->has; left; left &= left - 1)
-		if (!srv6_addr_equal(&a->values[__builtin_ctz(left)].addr,
-				     &b->values[__builtin_ctz(left)].addr))
+	for (unsigned int left = a->has; left;) {
+		const enum srv6_param param = srv6_params_take(&left);
+
+		if (!srv6_addr_equal(&a->values[param].addr, &b->values[param].addr))
 			return false;
+	}
 	return !memcmp(a->segments, b->segments, a->count * sizeof(a->segments[0]));
+}
+
+static bool uses_feature(const struct srv6_seg6 *seg6, const struct srv6_feature *feature)
+{
+	if (!srv6_seg6_has(seg6, feature->param))
+		return false;
+	if (feature->mode && !streq(feature->mode, seg6->mode->name))
+		return false;
+	return !feature->flavor || (seg6->values[SRV6_FLAVORS].number & SRV6_BIT(feature->flavor));
 }
 
 unsigned int srv6_seg6_features(const struct srv6_seg6 *seg6)
 {
 	unsigned int used = 0;
 
-	for (size_t i = 0; seg6->mode && i < srv6_nfeatures; i++) {
-		const struct srv6_feature *feature = &srv6_features[i];
-
-		if (srv6_seg6_has(seg6, feature->param) &&
-		    (!feature->mode || streq(feature->mode, seg6->mode->name)) &&
-		    (!feature->flavor ||
-		     (seg6->values[SRV6_FLAVORS].number & SRV6_BIT(feature->flavor))))
+	if (!seg6->mode)
+		return 0;
+	for (size_t i = 0; i < srv6_nfeatures; i++)
+		if (uses_feature(seg6, &srv6_features[i]))
 			used |= SRV6_BIT(i);
-	}
 	return used;
 }
 
@@ -98,15 +110,23 @@ unsigned int srv6_seg6_overhead(const struct srv6_seg6 *seg6)
 {
 	const struct srv6_mode *mode = seg6->mode;
 	const bool hmac = srv6_seg6_has(seg6, SRV6_HMAC);
-	/* A reduced SRH keeps its only segment if it has a TLV to carry, and else goes altogether. */
-	const size_t entries = seg6->count + mode->inserts -
-			       (mode->reduced && (seg6->count > 1 || !hmac));
+	size_t slots = seg6->count + mode->inserts;
+	size_t bytes = 0;
 
 	if (!seg6->count)
 		return 0;
-	return (mode->wraps ? sizeof(struct ip6_hdr) : 0) + (mode->l2 ? ETH_HLEN : 0) +
-	       (entries ? offsetof(struct srh, body) + entries * sizeof(struct in6_addr) : 0) +
-	       (hmac ? sizeof(struct hmac_tlv) : 0);
+	/* A reduced SRH keeps its only segment if it has a TLV to carry, and else goes altogether. */
+	if (mode->reduced && (seg6->count > 1 || !hmac))
+		slots--;
+	if (mode->wraps)
+		bytes += sizeof(struct ip6_hdr);
+	if (mode->l2)
+		bytes += ETH_HLEN;
+	if (slots)
+		bytes += offsetof(struct srh, body) + slots * sizeof(struct in6_addr);
+	if (hmac)
+		bytes += sizeof(struct hmac_tlv);
+	return bytes;
 }
 
 static int name_versions(unsigned int features, struct srv6_error *err)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words to an encapsulation. */
+/*
+ * Words to an encapsulation. The parameters are read in any order, and only then held against what
+ * the mode needs and takes, since the mode itself may come last.
+ */
 #include <srv6/link.h>
 #include <srv6/names.h>
 #include <srv6/seg6.h>
@@ -9,47 +12,64 @@
 #define DEFAULT_LBLEN 32
 #define DEFAULT_NFLEN 16
 
-static int parse_segments(const char *list, struct srv6_seg6 *seg6, struct srv6_error *err)
-{
-	do {
-		const size_t len = strchrnul(list, ',') - list;
-		char word[100];
+/* One item of a comma-separated list. It is not terminated. */
+typedef int item_parser(const char *item, size_t len, struct srv6_seg6 *seg6,
+			struct srv6_error *err);
 
-		if (!len)
-			return srv6_bad_input(err,
-					      "segment %u is empty; put one comma between segments",
-					      seg6->count + 1);
-		if (seg6->count == SRV6_MAX_SEGMENTS)
-			return srv6_bad_input(err, "too many segments: an SRH holds at most %u",
-					      SRV6_MAX_SEGMENTS);
-		*(char *)mempcpy(word, list, len < sizeof(word) ? len : sizeof(word) - 1) = '\0';
-		if (srv6_addr_parse_unicast6(word, "segment", &seg6->segments[seg6->count++], err))
+static int parse_list(const char *list, item_parser *parse_item, struct srv6_seg6 *seg6,
+		      struct srv6_error *err)
+{
+	for (;;) {
+		const char *end = strchrnul(list, ',');
+
+		if (parse_item(list, end - list, seg6, err))
 			return -1;
-		list += len;
-	} while (*list++);
+		if (!*end)
+			return 0;
+		list = end + 1;
+	}
+}
+
+static int parse_segment(const char *item, size_t len, struct srv6_seg6 *seg6,
+			 struct srv6_error *err)
+{
+	char word[100];
+
+	if (!len)
+		return srv6_bad_input(err, "segment %u is empty; put one comma between segments",
+				      seg6->count + 1);
+	if (seg6->count == SRV6_MAX_SEGMENTS)
+		return srv6_bad_input(err, "too many segments: an SRH holds at most %u",
+				      SRV6_MAX_SEGMENTS);
+	/* So long a word is no address, and its start is enough for the error. */
+	if (len >= sizeof(word))
+		len = sizeof(word) - 1;
+	memcpy(word, item, len);
+	word[len] = '\0';
+	if (srv6_addr_parse_unicast6(word, "segment", &seg6->segments[seg6->count], err))
+		return -1;
+	seg6->count++;
 	return 0;
 }
 
-static int parse_flavors(const char *list, uint32_t *flavors, struct srv6_error *err)
+static int parse_flavor(const char *item, size_t len, struct srv6_seg6 *seg6,
+			struct srv6_error *err)
 {
-	do {
-		const size_t len = strcspn(list, ",");
-		int flavor = SRV6_NFLAVORS - 1;
+	for (int flavor = 0; flavor < SRV6_NFLAVORS; flavor++) {
+		const char *name = srv6_flavor_names[flavor];
 
-		for (; flavor; flavor--) {
-			const char *name = srv6_flavor_names[flavor];
-
-			if (name && strlen(name) == len && !strncasecmp(name, list, len))
-				break;
+		if (name && strlen(name) == len && !strncasecmp(name, item, len)) {
+			seg6->values[SRV6_FLAVORS].number |= SRV6_BIT(flavor);
+			return 0;
 		}
-		if (!flavor)
-			return srv6_bad_input(
-				err, "'%.*s' is none of the kernel's flavors: psp, next-csid",
-				(int)len, list);
-		*flavors |= SRV6_BIT(flavor);
-		list += len;
-	} while (*list++);
-	return 0;
+	}
+	return srv6_bad_input(err, "'%.*s' is none of the kernel's flavors: psp, next-csid",
+			      (int)len, item);
+}
+
+static int refuse_program(struct srv6_error *err)
+{
+	return srv6_bad_input(err, "End.BPF is shown but not made; load its program with ip");
 }
 
 static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6 *seg6,
@@ -61,13 +81,15 @@ static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6
 
 	switch (info->kind) {
 	case SRV6_VALUE_SEGMENTS:
-		return parse_segments(word, seg6, err);
+		return parse_list(word, parse_segment, seg6, err);
 	case SRV6_VALUE_KEY:
 		return srv6_parse_u32(word, "hmac key id", 1, UINT32_MAX, &value->number, err);
 	case SRV6_VALUE_TABLE:
 		if (srv6_name_parse(SRV6_NAMES_TABLE, word, &value->number, err))
 			return -1;
-		return value->number ? 0 : srv6_bad_input(err, "%s cannot be 0", info->name);
+		if (!value->number)
+			return srv6_bad_input(err, "%s cannot be 0", info->name);
+		break;
 	case SRV6_VALUE_IPV4:
 		return srv6_addr_parse(word, info->name, AF_INET, &value->addr, err);
 	case SRV6_VALUE_IPV6:
@@ -79,17 +101,19 @@ static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6
 	case SRV6_VALUE_DEVICE:
 		return srv6_link_parse_name(word, seg6->oif, err);
 	case SRV6_VALUE_FLAVORS:
-		return parse_flavors(word, &value->number, err);
+		return parse_list(word, parse_flavor, seg6, err);
 	case SRV6_VALUE_BITS:
 		if (srv6_parse_u32(word, info->name, 8, 120, &value->number, err))
 			return -1;
-		return value->number % 8 ?
-			       srv6_bad_input(err, "%s must be a multiple of 8", info->name) :
-			       0;
-	default:
-		return srv6_bad_input(err,
-				      "End.BPF is shown but not made; load its program with ip");
+		if (value->number % 8)
+			return srv6_bad_input(err, "%s must be a multiple of 8", info->name);
+		break;
+	case SRV6_VALUE_PROGRAM:
+		return refuse_program(err);
+	case SRV6_VALUE_COUNTERS: /* has no value */
+		break;
 	}
+	return 0;
 }
 
 static int check_params(const struct srv6_seg6 *seg6, struct srv6_error *err)
@@ -100,8 +124,7 @@ static int check_params(const struct srv6_seg6 *seg6, struct srv6_error *err)
 	char usage[128];
 
 	if (missing & SRV6_BIT(SRV6_PROGRAM))
-		return srv6_bad_input(err,
-				      "End.BPF is shown but not made; load its program with ip");
+		return refuse_program(err);
 	if (extra)
 		srv6_bad_input(err, "%s takes no '%s'", mode->name,
 			       srv6_params[__builtin_ctz(extra)].name);
@@ -115,9 +138,9 @@ static int check_params(const struct srv6_seg6 *seg6, struct srv6_error *err)
 	else
 		return 0;
 	srv6_hint(err, "it takes %s", srv6_mode_usage(mode, usage, sizeof(usage)));
-	return extra & SRV6_BIT(SRV6_TABLE) ?
-		       srv6_hint(err, "the route's own table goes after 'dev'") :
-		       -1;
+	if (extra & SRV6_BIT(SRV6_TABLE))
+		return srv6_hint(err, "the route's own table goes after 'dev'");
+	return -1;
 }
 
 static int check_length(const struct srv6_seg6 *seg6, struct srv6_error *err)
@@ -136,13 +159,14 @@ static int check_length(const struct srv6_seg6 *seg6, struct srv6_error *err)
 static int complete_csid(struct srv6_seg6 *seg6, struct srv6_error *err)
 {
 	const unsigned int lengths = SRV6_BIT(SRV6_LBLEN) | SRV6_BIT(SRV6_NFLEN);
-	uint32_t *block = &seg6->values[SRV6_LBLEN].number,
-		 *function = &seg6->values[SRV6_NFLEN].number;
+	uint32_t *block = &seg6->values[SRV6_LBLEN].number;
+	uint32_t *function = &seg6->values[SRV6_NFLEN].number;
 
-	if (!(srv6_seg6_number(seg6, SRV6_FLAVORS) & SRV6_BIT(SRV6_NEXT_CSID)))
-		return seg6->has & lengths ?
-			       srv6_bad_input(err, "lblen and nflen need 'flavors next-csid'") :
-			       0;
+	if (!(srv6_seg6_number(seg6, SRV6_FLAVORS) & SRV6_BIT(SRV6_NEXT_CSID))) {
+		if (seg6->has & lengths)
+			return srv6_bad_input(err, "lblen and nflen need 'flavors next-csid'");
+		return 0;
+	}
 	seg6->has |= lengths;
 	*block = *block ?: DEFAULT_LBLEN;
 	*function = *function ?: DEFAULT_NFLEN;
@@ -152,31 +176,43 @@ static int complete_csid(struct srv6_seg6 *seg6, struct srv6_error *err)
 	return 0;
 }
 
-/* After `encap seg6`, table and oif are the route's own words. */
+/* Returns the parameter, or -1. After `encap seg6`, table and oif are the route's own words. */
 static int find_param(const char *word, bool local)
 {
-	for (int param = 0; param < (local ? SRV6_NPARAMS : SRV6_TABLE); param++)
-		if (*word == *srv6_params[param].name && streq(word, srv6_params[param].name))
+	const unsigned int of_seg6 = SRV6_BIT(SRV6_TUNSRC) | SRV6_BIT(SRV6_SEGS) |
+				     SRV6_BIT(SRV6_HMAC);
+	unsigned int left = local ? SRV6_BIT(SRV6_NPARAMS) - 1 : of_seg6;
+
+	while (left) {
+		const enum srv6_param param = srv6_params_take(&left);
+		const char *name = srv6_params[param].name;
+
+		if (*word == *name && streq(word, name))
 			return param;
+	}
 	return -1;
 }
 
 static int parse_mode(struct srv6_words *words, bool local, struct srv6_seg6 *seg6,
 		      struct srv6_error *err)
 {
-	const char *keyword = srv6_words_take(words),
-		   *value = srv6_words_value(words, keyword, err);
+	const char *keyword = srv6_words_take(words);
+	const char *value;
 
 	if (seg6->mode)
 		return srv6_bad_input(err, "'%s' is given twice", keyword);
-	seg6->mode = value ? srv6_mode_find(value, local, err) : NULL;
+	value = srv6_words_value(words, keyword, err);
+	if (!value)
+		return -1;
+	seg6->mode = srv6_mode_find(value, local, err);
 	return seg6->mode ? 0 : -1;
 }
 
 static int parse_param(struct srv6_words *words, enum srv6_param param, struct srv6_seg6 *seg6,
 		       struct srv6_error *err)
 {
-	const char *keyword = srv6_words_take(words), *value;
+	const char *keyword = srv6_words_take(words);
+	const char *value;
 
 	if (seg6->has & SRV6_BIT(param))
 		return srv6_bad_input(err, "'%s' is given twice", keyword);
@@ -184,7 +220,9 @@ static int parse_param(struct srv6_words *words, enum srv6_param param, struct s
 	if (!srv6_params[param].usage)
 		return 0;
 	value = srv6_words_value(words, keyword, err);
-	return value ? parse_value(param, value, seg6, err) : -1;
+	if (!value)
+		return -1;
+	return parse_value(param, value, seg6, err);
 }
 
 int srv6_seg6_parse(struct srv6_words *words, bool local, struct srv6_seg6 *seg6,
@@ -199,13 +237,20 @@ int srv6_seg6_parse(struct srv6_words *words, bool local, struct srv6_seg6 *seg6
 			ret = parse_param(words, param, seg6, err);
 		else if (streq(*words->next, local ? "action" : "mode"))
 			ret = parse_mode(words, local, seg6, err);
-		else if (!local || !srv6_words_accept(words, "srh"))
+		else if (local && streq(*words->next, "srh"))
+			srv6_words_take(words); /* it only announces `segs` */
+		else
 			break;
 		if (ret)
 			return -1;
 	}
 	if (!seg6->mode && local)
 		return srv6_bad_input(err, "seg6local needs 'action'");
-	seg6->mode = seg6->mode ?: srv6_mode_find("encap", false, err);
-	return check_params(seg6, err) ?: check_length(seg6, err) ?: complete_csid(seg6, err);
+	if (!seg6->mode)
+		seg6->mode = srv6_mode_find("encap", false, err);
+	if (check_params(seg6, err))
+		return -1;
+	if (check_length(seg6, err))
+		return -1;
+	return complete_csid(seg6, err);
 }

@@ -39,11 +39,15 @@ static void print_counters(struct srv6_printer *printer, const struct srv6_seg6 
 
 static void print_flavors(struct emitter *out, uint32_t flavors)
 {
+	bool first = true;
+
 	emit_open(out, "flavors", '[');
-	for (int flavor = 0; flavor < SRV6_NFLAVORS; flavor++)
-		if ((flavors & SRV6_BIT(flavor)) && srv6_flavor_names[flavor])
-			emit_item(out, "flavors", ',', flavor == __builtin_ctz(flavors),
-				  srv6_flavor_names[flavor]);
+	for (int flavor = 0; flavor < SRV6_NFLAVORS; flavor++) {
+		if (!(flavors & SRV6_BIT(flavor)) || !srv6_flavor_names[flavor])
+			continue;
+		emit_item(out, "flavors", ',', first, srv6_flavor_names[flavor]);
+		first = false;
+	}
 	emit_close(out, ']');
 }
 
@@ -58,7 +62,7 @@ static void print_param(struct srv6_printer *printer, const struct srv6_seg6 *se
 	case SRV6_VALUE_SEGMENTS:
 		print_srh(out, seg6);
 		break;
-	case SRV6_VALUE_KEY:
+	case SRV6_VALUE_KEY: /* printed with the segments */
 		break;
 	case SRV6_VALUE_TABLE:
 		srv6_print_name(out, name, name, SRV6_NAMES_TABLE, value->number);
@@ -90,7 +94,6 @@ void srv6_print_seg6(struct srv6_printer *printer, const struct srv6_seg6 *seg6)
 	const char *keyword = seg6->mode->local ? "action" : "mode";
 
 	emit_string(&printer->out, keyword, keyword, seg6->mode->name);
-	for (enum srv6_param param = 0; param < SRV6_NPARAMS; param++)
-		if (seg6->has & SRV6_BIT(param))
-			print_param(printer, seg6, param);
+	for (unsigned int left = seg6->has; left;)
+		print_param(printer, seg6, srv6_params_take(&left));
 }

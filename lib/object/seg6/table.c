@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kernel's ABI is spelled out here, so that the age of its headers does not matter. */
+/*
+ * All that is known of the seg6 modes and the seg6local behaviours. Parsing, checking, encoding,
+ * printing and help read these tables. The numbers are the kernel's ABI, spelled out so that the age
+ * of its headers does not matter.
+ */
 #include <srv6/seg6.h>
 
+/* P() is the bit of a parameter or a flavor. `more` is what a row takes beside the usual. */
 #define P(param) SRV6_BIT(SRV6_##param)
 #define MODE(name, id, more) name, id, false, P(SEGS), P(HMAC) | (more), .sends6 = true
 #define END(name, id, needs, more) name, id, true, needs, P(COUNT) | (more)
