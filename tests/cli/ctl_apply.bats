@@ -159,3 +159,41 @@ load ../helpers
 	refuses "'tunsrc' must be text" '"tunsrc": ["fd00::1"]'
 	fails 1 "'format' must be a whole number, not text" srv6ctl diff <(echo '{"format": "1"}')
 }
+
+@test "apply makes bases first, deletes them last, and notices a changed weight" {
+	in_guest <<-'END'
+		ip link add d0 up type veth peer name d1
+		ip link set d1 up
+		paths='nexthop via fe80::1 dev d0 nexthop via fe80::2 dev d0'
+		config="route add 10.2.0.0/16 nhid 2
+			route add 10.1.0.0/16 via 10.0.0.9
+			nexthop add id 2 group 1
+			nexthop add id 1 via 10.0.0.9 dev d0
+			route add 10.0.0.0/24 dev d0
+			route add fd01::/16 $paths"
+		is "$(srv6ctl apply - <<<"$config")" '6 added, 0 changed, 0 deleted'
+		fails 3 'route replace fd01::/16' srv6ctl diff - <<<"$config weight 9"
+		is "$(srv6ctl --dry-run apply - <<<'# nothing' | cut -d' ' -f1 | uniq | xargs)" 'route nexthop'
+	END
+}
+
+@test "export leaves out what others will make again, and says what it cannot describe" {
+	in_guest <<-'END'
+		ip link add d0 up type veth peer name d1
+		ip link set d1 up
+		srv6ctl apply - <<<'route add 10.1.0.0/16 dev d0
+			nexthop add id 1 dev d0'
+		ip -batch - <<<'route add 10.2.0.0/16 dev d0
+			route append 10.2.0.0/16 dev d1
+			route add 10.3.0.0/16 dev d0 proto bgp
+			route add 10.4.0.0/16 dev d0 congctl reno
+			route add fd01::/16 dev d0 expires 1000
+			nexthop add id 2 dev d0'
+		objects() { srv6ctl export "$@" 2>/dev/null | grep -oE 'id [0-9]+|[^ ]+/16' | xargs; }
+		is "$(objects)" 'id 1 id 2 10.1.0.0/16 10.2.0.0/16'
+		is "$(objects own)" 'id 1 10.1.0.0/16'
+		notes=$(srv6ctl export 2>&1 >/dev/null)
+		has "$notes" 'route 10.2.0.0/16 is left out: an earlier one'
+		has "$notes" 'route 10.4.0.0/16 is left out: words cannot'
+	END
+}

@@ -53,6 +53,14 @@ refuses() {
 	refuses IPv6 '10.1.0.0/16 encap seg6local action End dev lo'
 }
 
+@test "a bad nexthop is refused, and the error names the fault" {
+	fails 1 "'dev' is given twice" srv6ctl --dry-run nexthop add id 1 dev lo dev lo
+	fails 1 'in the group twice' srv6ctl --dry-run nexthop add id 1 group 2/2
+	fails 1 "'type' needs 'group'" srv6ctl --dry-run nexthop add id 1 dev lo type mpath
+	fails 1 "needs 'buckets'" srv6ctl --dry-run nexthop add id 1 group 2 type resilient
+	fails 1 'forwards nothing' srv6ctl --dry-run nexthop add id 1 blackhole dev lo
+}
+
 @test "bad objects, commands and options are refused" {
 	fails 1 'expected one of: route' srv6ctl bridge
 	fails 1 "unknown route command 'mend'" srv6ctl route mend
