@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* A route from words to a netlink message and back, with no kernel. */
 #include <netlink/msg.h>
 #include <srv6/route.h>
 
@@ -46,6 +47,7 @@ static void routes_survive_netlink(void **state)
 		assert_int_equal(srv6_route_decode(nlmsg_hdr(msg), &decoded, &err), 0);
 		assert_string_equal(decoded.undescribed, "");
 		assert_true(srv6_route_matches(&route, &decoded));
+		assert_true(srv6_route_fulfils(&route, &decoded));
 		assert_int_equal(decoded.npaths, route.npaths);
 		assert_true(srv6_seg6_equal(&route.paths[0].seg6, &decoded.paths[0].seg6));
 		nlmsg_free(msg);
@@ -56,16 +58,20 @@ static void a_cut_message_gives_all_segments_or_none(void **state)
 {
 	struct nl_msg *msg = encode("b::/64 segs f1::,f2:: via fe80::1");
 	const struct nlmsghdr *whole = nlmsg_hdr(msg);
+	unsigned int with_segments = 0;
 
-	for (uint32_t len = NLMSG_HDRLEN; len < whole->nlmsg_len; len++) {
+	for (uint32_t len = NLMSG_HDRLEN; len <= whole->nlmsg_len; len++) {
 		struct nlmsghdr *cut = malloc(len);
 
 		memcpy(cut, whole, len);
 		cut->nlmsg_len = len;
-		if (!srv6_route_decode(cut, &decoded, &err) && decoded.paths[0].seg6.mode)
+		if (!srv6_route_decode(cut, &decoded, &err) && decoded.paths[0].seg6.mode) {
 			assert_true(srv6_seg6_equal(&route.paths[0].seg6, &decoded.paths[0].seg6));
+			with_segments++;
+		}
 		free(cut);
 	}
+	assert_true(with_segments > 0);
 	nlmsg_free(msg);
 }
 

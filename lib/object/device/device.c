@@ -17,11 +17,10 @@ const struct device_type *device_type_of(enum srv6_device_kind kind)
 
 const struct device_type *device_type_of_object(const struct srv6_object *object)
 {
-	size_t i = 0;
-
-	while (types[i]->object != object)
-		i++;
-	return types[i];
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++)
+		if (types[i]->object == object)
+			return types[i];
+	return NULL;
 }
 
 const char *srv6_device_kind_name(enum srv6_device_kind kind)
