@@ -8,7 +8,7 @@
 #define LIB_DOCTOR_CONTEXT_H
 
 #include <srv6/doctor.h>
-#include <srv6/way.h>
+#include <srv6/forwarding.h>
 
 #define FIX_TEXT 4096
 #define SHELL_WORD 192
@@ -30,8 +30,8 @@ struct table_use {
 struct encap_outcome {
 	struct srv6_path path; /* and its route's table: what this was worked out for */
 	uint32_t table;
-	struct srv6_way local; /* a packet of this host's own */
-	struct srv6_way forwarded; /* one that came in to the table's VRF, if it has one */
+	struct srv6_forwarding local; /* a packet of this host's own */
+	struct srv6_forwarding forwarded; /* one that came in to the table's VRF, if it has one */
 	bool key_missing, key_unreadable; /* of the path's HMAC key */
 };
 

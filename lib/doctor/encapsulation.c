@@ -47,18 +47,18 @@ static int find_outcome(struct doctor *doctor, const struct srv6_device *vrf,
 	outcome->path = *path;
 	outcome->table = doctor->route->table;
 	look_for_key(outcome);
-	if (srv6_way_find(doctor->nl, path, 0, &outcome->local, err))
+	if (srv6_forwarding_find(doctor->nl, path, 0, &outcome->local, err))
 		return -1;
 	if (vrf)
-		return srv6_way_find(doctor->nl, path, vrf->facts.ifindex, &outcome->forwarded,
-				     err);
+		return srv6_forwarding_find(doctor->nl, path, vrf->facts.ifindex,
+					    &outcome->forwarded, err);
 	outcome->forwarded = outcome->local;
 	return 0;
 }
 
 static void check_source(struct doctor *doctor)
 {
-	const struct srv6_way *local = &doctor->outcome.local;
+	const struct srv6_forwarding *local = &doctor->outcome.local;
 	char address[SRV6_ADDR_TEXT] = "ADDRESS";
 	struct srv6_finding *finding = NULL;
 
@@ -81,7 +81,7 @@ static void check_source(struct doctor *doctor)
 
 /* A first segment that some packets do not reach. */
 struct unreached {
-	const struct srv6_way *lookup; /* of those packets */
+	const struct srv6_forwarding *lookup; /* of those packets */
 	const struct srv6_device *vrf; /* the route's, or NULL */
 	char segment[SRV6_ADDR_TEXT];
 	char subject[SUBJECT_TEXT];
@@ -90,7 +90,7 @@ struct unreached {
 /* The fix gives the VRF the route that this host's own packets take. */
 static void report_only_in_main(struct doctor *doctor, const struct unreached *unreached)
 {
-	const struct srv6_way *local = &doctor->outcome.local;
+	const struct srv6_forwarding *local = &doctor->outcome.local;
 	const struct srv6_device *vrf = unreached->vrf;
 	char text[SRV6_ADDR_TEXT], table[SRV6_NUMBER_TEXT], via[SRV6_ADDR_TEXT + 8] = "";
 	char quoted_dev[SHELL_WORD], quoted_vrf[SHELL_WORD];
@@ -146,8 +146,9 @@ static void check_first_segment(struct doctor *doctor, const struct srv6_device 
 {
 	const struct encap_outcome *outcome = &doctor->outcome;
 	/* Forwarded packets matter most. Only if they pass is it the turn of this host's own. */
-	const struct srv6_way *lookup = outcome->forwarded.fate == SRV6_SENT ? &outcome->local :
-									       &outcome->forwarded;
+	const struct srv6_forwarding *lookup = outcome->forwarded.fate == SRV6_SENT ?
+						       &outcome->local :
+						       &outcome->forwarded;
 	struct unreached unreached = { lookup, vrf };
 	struct srv6_finding *finding;
 	char quoted[SHELL_WORD];
@@ -201,8 +202,8 @@ static void check_hmac(struct doctor *doctor)
 
 static void check_mtu(struct doctor *doctor)
 {
-	const struct srv6_way *out = &doctor->outcome.forwarded;
-	const uint32_t room = srv6_way_room(out);
+	const struct srv6_forwarding *out = &doctor->outcome.forwarded;
+	const uint32_t room = srv6_forwarding_room(out);
 	const uint32_t route_mtu = doctor->route->metrics[RTAX_MTU];
 	const char *dev = doctor_device_name(doctor, out->ifindex);
 	char subject[SUBJECT_TEXT], quoted[SHELL_WORD];

@@ -8,7 +8,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <srv6/netns.h>
-#include <srv6/plan.h>
+#include <srv6/transaction.h>
 
 #include "context.h"
 

@@ -33,9 +33,9 @@ void pool_release(void);
 #define list_append(list)                                                                      \
 	((list)->items = list_make_room((list)->items, (list)->count, sizeof(*(list)->items)), \
 	 &(list)->items[(list)->count++])
-#define list_for_each(item, list)                                \
-	for (const typeof(*(list)->items) *item = (list)->items; \
-	     item && item < (list)->items + (list)->count; item++)
+#define list_for_each(item, list)                                  \
+	for (const typeof(*(list)->items) *(item) = (list)->items; \
+	     (item) && (item) < (list)->items + (list)->count; (item)++)
 
 /* For list_append(). */
 __attribute__((returns_nonnull)) void *list_make_room(void *items, size_t count, size_t size);

@@ -23,8 +23,8 @@ on_router() {
 			is \$status "\$1"
 			said=\${said#*"\$2"}
 		}
-		# mend [BLANK VALUE]: runs the fix of what was just found, which is on the next line.
-		mend() {
+		# apply_fix [BLANK VALUE]: runs the fix of what was just found, which is on the next line.
+		apply_fix() {
 			local fix
 			fix=\$(sed -n '2s/^  fix: //p' <<<"\$said")
 			[[ -n \$fix ]]
@@ -42,24 +42,24 @@ on_router() {
 		finds 3 'no global address'
 		ip addr add fd00::5/64 dev out nodad
 		finds 3 'it is now fd00::5'
-		mend; passes b::1; healthy
+		apply_fix; passes b::1; healthy
 
 		echo 0 >/proc/sys/net/ipv6/conf/all/forwarding
 		dropped b::1
 		finds 3 net.ipv6.conf.all.forwarding
-		mend; passes b::1
+		apply_fix; passes b::1
 
 		srv6ctl route del f1::/16
 		dropped b::1
 		finds 3 'no route to first segment f1:: in table main'
 		srv6ctl route add f0::/12 segs f1:: dev out
 		finds 3 'loop: the best match for first segment f1:: is the seg6 route f0::/12'
-		mend NEXT_HOP fe80::1; passes b::1; healthy
+		apply_fix NEXT_HOP fe80::1; passes b::1; healthy
 
 		srv6ctl route replace b::/64 segs f1:: hmac 42 dev out
 		dropped b::1
 		finds 3 'no HMAC key 42'
-		mend SECRET_FILE '<(echo secret)'; passes b::1; healthy
+		apply_fix SECRET_FILE '<(echo secret)'; passes b::1; healthy
 	END
 }
 
@@ -70,12 +70,12 @@ on_router() {
 		ip -6 route add e1::1 encap seg6local action End dev lo
 		dropped b::1
 		finds 3 'End never runs: an IPv6 route on the loopback'
-		mend; passes b::1; healthy
+		apply_fix; passes b::1; healthy
 
 		ip addr add e1::1/128 dev in nodad
 		dropped b::1
 		finds 3 'e1::1, which is also an address of this host, on in'
-		mend; passes b::1; healthy segment e1::1
+		apply_fix; passes b::1; healthy segment e1::1
 
 		srv6ctl route del e1::1
 		ip addr add e1::1/128 dev in nodad
@@ -86,7 +86,7 @@ on_router() {
 		finds 3 'packets with e1::1' segment e1::1
 		echo 1 >/proc/sys/net/ipv6/conf/all/seg6_enabled
 		finds 3 'off on every device'
-		mend; healthy segment e1::1
+		apply_fix; healthy segment e1::1
 		srv6ctl route add b::/64 segs e1::1,f1:: dev out
 		passes b::1
 	END
@@ -104,18 +104,18 @@ on_router() {
 		echo 2 >/proc/sys/net/ipv4/conf/red/rp_filter
 		dropped 10.1.0.1
 		finds 3 'rp_filter is 0 on '\''all'\'' and 2 on red'
-		mend; passes 10.1.0.1; healthy
+		apply_fix; passes 10.1.0.1; healthy
 
 		srv6ctl route add e2::/16 encap seg6local action End.DT6 table 9 dev out
 		finds 0 "use 'vrftable'"
-		mend; healthy
+		apply_fix; healthy
 
 		ip link set dev in master red
 		srv6ctl batch <<<'route add c::/64 segs f1:: dev out vrf red
 			route add unreachable ::/0 vrf red metric 4278198272'
 		dropped c::1
 		finds 3 'f1:: up in table 9 of VRF red, which calls it unreachable; local ones pass, as they find f1::/16 in table main'
-		mend; passes c::1; healthy
+		apply_fix; passes c::1; healthy
 	END
 }
 
@@ -127,14 +127,14 @@ on_router() {
 			route add e1::/16 encap seg6local action End.X nh6 fe80::1 dev out'
 		has "$(probe 'packet dev=in dst=b::1 samples=1')" "out_ifindex=$(ip -o link show dev in | cut -d: -f1)"
 		finds 3 "this kernel lacks 'oif'"
-		mend GLOBAL_ADDRESS fd00::1; passes b::1; healthy
+		apply_fix GLOBAL_ADDRESS fd00::1; passes b::1; healthy
 
 		srv6ctl batch <<<'route replace b::/64 mode encap.red segs e2:0:1:1:2:2:: dev out
 			route add e2:0:2:2::/64 via fe80::1 dev out
 			route add e2:0:1:1::/64 encap seg6local action End flavors next-csid dev out'
 		dropped b::1
 		finds 3 'lblen 32 and nflen 16 do not add up to the prefix length, 64'
-		mend; passes b::1; healthy
+		apply_fix; passes b::1; healthy
 	END
 }
 
@@ -142,12 +142,12 @@ on_router() {
 	on_router <<-'END'
 		ip link set dev out mtu 1500
 		finds 0 'overhead is 64 bytes and the MTU on out is 1500, so the largest inner packet is 1436'
-		mend; healthy
+		apply_fix; healthy
 		probe 'packet dev=in dst=b::1 size=1500 samples=1' >/dev/null
 
 		ip link add "v'\$x" link in type vlan id 5 reorder_hdr off
 		finds 0 'srv6bench check vlan-mac-header'
-		mend; healthy
+		apply_fix; healthy
 
 		srv6ctl batch <<<$'route add c::/64 mode l2encap.red segs f1:: dev out\nroute add d::/64 mode l2encap.red segs f1:: dev out'
 		finds 0 'no ARP (and 1 more route)'
@@ -162,12 +162,12 @@ on_router() {
 		echo 0 >/proc/sys/net/ipv4/ip_forward
 		dropped 10.1.0.1
 		finds 3 'net.ipv4.ip_forward is off'
-		mend; passes 10.1.0.1; healthy
+		apply_fix; passes 10.1.0.1; healthy
 
 		dummies d.5
 		echo 1 >/proc/sys/net/ipv6/conf/all/seg6_enabled
 		finds 3 'off on every device'
-		mend; healthy
+		apply_fix; healthy
 		is "$(</proc/sys/net/ipv6/conf/d.5/seg6_enabled)" 1
 	END
 }

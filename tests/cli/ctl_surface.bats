@@ -176,18 +176,18 @@ random_encap() {
 	esac
 }
 random_route() {
-	local family=$((RANDOM % 2 ? 4 : 6)) legs=$((RANDOM % 4 ? 0 : RANDOM % 3 + 2)) via
+	local family=$((RANDOM % 2 ? 4 : 6)) paths=$((RANDOM % 4 ? 0 : RANDOM % 3 + 2)) via
 	if ((family == 4)); then printf '11.%d.0.0/%d' "$1" $((RANDOM % 16 + 16)); else printf 'fd00:%x::/%d' "$1" $((RANDOM % 96 + 32)); fi
 	via=' via fe80::' && ((family == 6)) || via=' via inet6 fe80::'
-	((legs)) || { random_encap $family && echo -n "${via}9 dev d$((RANDOM % 2))"; }
+	((paths)) || { random_encap $family && echo -n "${via}9 dev d$((RANDOM % 2))"; }
 	pick ' table '{5,1000,4000000000}
 	maybe proto static
 	echo -n " metric $((RANDOM + 1))"
 	maybe "mtu $((RANDOM % 100 + 1300))"
 	maybe hoplimit lock 9
 	((family == 4)) || maybe pref high
-	for ((; legs; legs--)); do
-		echo -n ' nexthop' && random_encap $family && echo -n "$via$legs dev d0 weight $((RANDOM % 256 + 1))"
+	for ((; paths; paths--)); do
+		echo -n ' nexthop' && random_encap $family && echo -n "$via$paths dev d0 weight $((RANDOM % 256 + 1))"
 	done
 	echo
 }

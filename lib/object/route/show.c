@@ -3,7 +3,7 @@
  * The answers to `route show`, `route get` and a dry run. After the kernel's answer, `route get`
  * explains what becomes of the packet: in indented lines of text, or under "match" and "way".
  */
-#include <srv6/way.h>
+#include <srv6/forwarding.h>
 
 #include "row.h"
 
@@ -26,7 +26,7 @@ static void new_line(struct emitter *out)
 	emit_string(out, NULL, "", " ");
 }
 
-static void print_source(struct emitter *out, const struct srv6_way *way)
+static void print_source(struct emitter *out, const struct srv6_forwarding *forwarding)
 {
 	static const struct wording sources[] = {
 		[SRV6_SOURCE_ROUTE] = { "route", "(the route's tunsrc)" },
@@ -41,12 +41,12 @@ static void print_source(struct emitter *out, const struct srv6_way *way)
 
 	new_line(out);
 	emit_string(out, NULL, "", "outer source");
-	srv6_print_addr(out, "outer_source", "", &way->source);
-	print_wording(out, "source_from", &sources[way->source_kind]);
+	srv6_print_addr(out, "outer_source", "", &forwarding->source);
+	print_wording(out, "source_from", &sources[forwarding->source_kind]);
 }
 
 static void print_forwarding(struct srv6_printer *printer, const struct srv6_path *path,
-			     const struct srv6_way *way)
+			     const struct srv6_forwarding *forwarding)
 {
 	static const struct wording fates[] = {
 		[SRV6_SENT] = { "sent" },
@@ -58,20 +58,20 @@ static void print_forwarding(struct srv6_printer *printer, const struct srv6_pat
 
 	emit_open(out, "", '{');
 	if (path->seg6.mode->wraps)
-		print_source(out, way);
+		print_source(out, forwarding);
 	new_line(out);
-	srv6_print_addr(out, "first_segment", "first segment", &way->segment);
-	print_wording(out, "fate", &fates[way->fate]);
-	if (way->fate == SRV6_SENT) {
-		srv6_print_addr(out, "gateway", "via", &way->via);
-		srv6_print_dev(printer, "dev", way->ifindex);
+	srv6_print_addr(out, "first_segment", "first segment", &forwarding->segment);
+	print_wording(out, "fate", &fates[forwarding->fate]);
+	if (forwarding->fate == SRV6_SENT) {
+		srv6_print_addr(out, "gateway", "via", &forwarding->via);
+		srv6_print_dev(printer, "dev", forwarding->ifindex);
 	}
 	new_line(out);
-	emit_number(out, "overhead", "overhead", way->overhead);
-	if (way->mtu) {
-		emit_number(out, "mtu", "bytes, mtu", way->mtu);
+	emit_number(out, "overhead", "overhead", forwarding->overhead);
+	if (forwarding->mtu) {
+		emit_number(out, "mtu", "bytes, mtu", forwarding->mtu);
 		emit_number(out, "largest_inner", "bytes, largest inner packet",
-			    srv6_way_room(way));
+			    srv6_forwarding_room(forwarding));
 	}
 	emit_string(out, NULL, "", "bytes");
 	emit_close(out, '}');
@@ -82,7 +82,7 @@ static int explain(struct srv6_nl *nl, const struct srv6_route *query, struct sr
 {
 	struct emitter *out = &printer->out;
 	struct srv6_route match;
-	struct srv6_way way;
+	struct srv6_forwarding forwarding;
 
 	srv6_route_copy(&match, query);
 	match.fibmatch = true;
@@ -101,9 +101,9 @@ static int explain(struct srv6_nl *nl, const struct srv6_route *query, struct sr
 
 		if (!srv6_seg6_has(&path->seg6, SRV6_SEGS))
 			continue;
-		if (srv6_way_find(nl, path, query->iifindex, &way, err))
+		if (srv6_forwarding_find(nl, path, query->iifindex, &forwarding, err))
 			return -1;
-		print_forwarding(printer, path, &way);
+		print_forwarding(printer, path, &forwarding);
 	}
 	emit_close(out, ']');
 	return 0;

@@ -7,7 +7,7 @@
 #include <errno.h>
 #include <srv6/fib.h>
 #include <srv6/tunsrc.h>
-#include <srv6/way.h>
+#include <srv6/forwarding.h>
 
 /* XMIT_RECURSION_LIMIT, at which the kernel gives up. */
 #define MAX_ENCAPSULATIONS 8
@@ -57,68 +57,68 @@ static struct srv6_addr ask_for_source(struct srv6_nl *nl, const struct srv6_pat
 }
 
 /* The kernel prefers the addresses of the seg6 route's own device, and then follows RFC 6724. */
-static int search_source(struct srv6_nl *nl, const struct srv6_path *path, struct srv6_way *way,
-			 struct srv6_error *err)
+static int search_source(struct srv6_nl *nl, const struct srv6_path *path,
+			 struct srv6_forwarding *forwarding, struct srv6_error *err)
 {
 	struct candidates candidates = { path->ifindex };
 
 	if (srv6_address_list(nl, AF_INET6, count_address, &candidates, err))
 		return -1;
-	way->source_kind = candidates.anywhere ? SRV6_SOURCE_SEARCHED : SRV6_SOURCE_NONE;
+	forwarding->source_kind = candidates.anywhere ? SRV6_SOURCE_SEARCHED : SRV6_SOURCE_NONE;
 	if (candidates.on_device == 1 || candidates.anywhere == 1)
-		way->source = candidates.best;
+		forwarding->source = candidates.best;
 	else if (candidates.anywhere)
-		way->source = ask_for_source(nl, path);
+		forwarding->source = ask_for_source(nl, path);
 	return 0;
 }
 
-static int find_source(struct srv6_nl *nl, const struct srv6_path *path, struct srv6_way *way,
-		       struct srv6_error *err)
+static int find_source(struct srv6_nl *nl, const struct srv6_path *path,
+		       struct srv6_forwarding *forwarding, struct srv6_error *err)
 {
 	struct in6_addr tunsrc;
 
 	if (!path->seg6.mode->wraps)
 		return 0;
 	if (srv6_seg6_has(&path->seg6, SRV6_TUNSRC)) {
-		way->source_kind = SRV6_SOURCE_ROUTE;
-		way->source = path->seg6.values[SRV6_TUNSRC].addr;
+		forwarding->source_kind = SRV6_SOURCE_ROUTE;
+		forwarding->source = path->seg6.values[SRV6_TUNSRC].addr;
 		return 0;
 	}
-	way->source_kind = SRV6_SOURCE_UNKNOWN;
+	forwarding->source_kind = SRV6_SOURCE_UNKNOWN;
 	if (srv6_tunsrc_get(&tunsrc, err))
 		return err->errnum == EPERM ? 0 : -1;
 	if (IN6_IS_ADDR_UNSPECIFIED(&tunsrc))
-		return search_source(nl, path, way, err);
-	way->source_kind = SRV6_SOURCE_TUNSRC;
-	way->source = srv6_addr_from(AF_INET6, &tunsrc);
+		return search_source(nl, path, forwarding, err);
+	forwarding->source_kind = SRV6_SOURCE_TUNSRC;
+	forwarding->source = srv6_addr_from(AF_INET6, &tunsrc);
 	return 0;
 }
 
-static int find_exit(struct srv6_nl *nl, const struct srv6_route *route, struct srv6_way *way,
-		     struct srv6_error *err)
+static int find_exit(struct srv6_nl *nl, const struct srv6_route *route,
+		     struct srv6_forwarding *forwarding, struct srv6_error *err)
 {
 	const uint32_t route_mtu = route->metrics[RTAX_MTU];
 	const struct srv6_path *path = &route->paths[0];
 	struct srv6_link_facts facts;
 	char name[IFNAMSIZ];
 
-	way->via = path->via;
-	way->ifindex = path->ifindex;
-	way->fate = SRV6_SENT;
+	forwarding->via = path->via;
+	forwarding->ifindex = path->ifindex;
+	forwarding->fate = SRV6_SENT;
 	/* A SID of this host decides the rest. */
 	if (path->encap_type)
 		return 0;
 	if (route->type == RTN_LOCAL) {
-		way->fate = SRV6_DELIVERED;
+		forwarding->fate = SRV6_DELIVERED;
 		return 0;
 	}
-	if (!if_indextoname(way->ifindex, name))
+	if (!if_indextoname(forwarding->ifindex, name))
 		return 0;
 	if (srv6_link_describe(nl, name, &facts, err))
 		return -1;
-	way->mtu = facts.mtu;
+	forwarding->mtu = facts.mtu;
 	if (route_mtu && route_mtu < facts.mtu)
-		way->mtu = route_mtu;
+		forwarding->mtu = route_mtu;
 	return 0;
 }
 
@@ -127,28 +127,28 @@ static bool accepts_packets(const struct srv6_route *route)
 	return route->type == RTN_UNICAST || route->type == RTN_LOCAL || route->type == RTN_ANYCAST;
 }
 
-int srv6_way_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
-		  struct srv6_way *way, struct srv6_error *err)
+int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
+			 struct srv6_forwarding *forwarding, struct srv6_error *err)
 {
 	const struct srv6_seg6 *seg6 = &path->seg6;
 	struct srv6_route route;
 
-	*way = (struct srv6_way){ .fate = SRV6_LOOP };
-	if (find_source(nl, path, way, err))
+	*forwarding = (struct srv6_forwarding){ .fate = SRV6_LOOP };
+	if (find_source(nl, path, forwarding, err))
 		return -1;
 	for (int depth = 0; depth < MAX_ENCAPSULATIONS; depth++) {
-		way->overhead += srv6_seg6_overhead(seg6);
-		way->segment = srv6_addr_from(AF_INET6, seg6->segments);
-		if (srv6_fib_match(nl, &way->segment, iifindex, &route, err) ||
+		forwarding->overhead += srv6_seg6_overhead(seg6);
+		forwarding->segment = srv6_addr_from(AF_INET6, seg6->segments);
+		if (srv6_fib_match(nl, &forwarding->segment, iifindex, &route, err) ||
 		    !accepts_packets(&route)) {
-			way->fate = SRV6_NO_ROUTE;
+			forwarding->fate = SRV6_NO_ROUTE;
 			return 0;
 		}
-		way->match = route.dst;
-		way->table = route.table;
+		forwarding->match = route.dst;
+		forwarding->table = route.table;
 		seg6 = &route.paths->seg6;
 		if (!seg6->mode || seg6->mode->local)
-			return find_exit(nl, &route, way, err);
+			return find_exit(nl, &route, forwarding, err);
 	}
 	return 0;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* What becomes of a packet that a seg6 route or an End.B6 has given a new first segment. */
-#ifndef SRV6_WAY_H
-#define SRV6_WAY_H
+#ifndef SRV6_FORWARDING_H
+#define SRV6_FORWARDING_H
 
 #include <srv6/route.h>
 
@@ -21,7 +21,7 @@ enum srv6_fate {
 	SRV6_LOOP,
 };
 
-struct srv6_way {
+struct srv6_forwarding {
 	enum srv6_source source_kind;
 	struct srv6_addr source;
 	enum srv6_fate fate;
@@ -35,13 +35,13 @@ struct srv6_way {
 };
 
 /* The largest packet that fits, or 0. */
-static inline uint32_t srv6_way_room(const struct srv6_way *way)
+static inline uint32_t srv6_forwarding_room(const struct srv6_forwarding *forwarding)
 {
-	return way->mtu > way->overhead ? way->mtu - way->overhead : 0;
+	return forwarding->mtu > forwarding->overhead ? forwarding->mtu - forwarding->overhead : 0;
 }
 
 /* For a packet of this host's own (iifindex 0), or one that came in on a device. The path has segments. */
-int srv6_way_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
-		  struct srv6_way *way, struct srv6_error *err);
+int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
+			 struct srv6_forwarding *forwarding, struct srv6_error *err);
 
 #endif
