@@ -182,10 +182,10 @@ static void add_functions(const char *functions, struct share weight, struct sha
 	char *rest = pool_printf("%s", functions);
 	struct shares own = {};
 
-	while (rest) {
+	do {
 		weight.function = strsep(&rest, ";");
 		*list_append(&own) = weight;
-	}
+	} while (rest);
 	qsort(own.items, own.count, sizeof(*own.items), by_name);
 	for (size_t i = 0; i < own.count; i++)
 		if (i == 0 || by_name(&own.items[i - 1], &own.items[i]) != 0)

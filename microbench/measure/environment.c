@@ -12,7 +12,7 @@ static const char *text_if_known(const char *text)
 
 static double cpu_if_known(int cpu)
 {
-	return cpu == NO_CPU ? NAN : cpu;
+	return cpu == NO_CPU ? NAN : (double)cpu;
 }
 
 static const char *read_governor(int cpu)

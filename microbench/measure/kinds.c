@@ -31,9 +31,8 @@ const struct result_kind *all_result_kinds(size_t index)
 
 const struct measure_kind *measure_kind_of(const struct catalogue *catalogue)
 {
-	size_t row = 0;
-
-	while (kinds[row]->catalogue != catalogue)
-		row++;
-	return kinds[row];
+	for (size_t row = 0; row < ARRAY_SIZE(kinds); row++)
+		if (kinds[row]->catalogue == catalogue)
+			return kinds[row];
+	abort(); /* all_catalogues() gives no other */
 }

@@ -65,8 +65,11 @@ static uint16_t checksum(uint32_t total)
 
 void frame_put_ipv4(struct frame *frame, struct iphdr *ip)
 {
+	uint8_t bytes[sizeof(*ip)];
+
 	ip->check = 0;
-	ip->check = checksum(sum_words(ip, sizeof(*ip)));
+	memcpy(bytes, ip, sizeof(bytes));
+	ip->check = checksum(sum_words(bytes, sizeof(bytes)));
 	frame_put(frame, "IPv4 header", ip, sizeof(*ip));
 }
 
@@ -104,7 +107,7 @@ uint8_t tunnel_protocol(int family, bool carries_ethernet)
 /* The checksum covers the two addresses of the IP header, with which the frame so far ends. */
 static void put_udp(struct frame *frame, int family, size_t len)
 {
-	const size_t addresses_len = 2 * srv6_family_bytes(family);
+	const size_t addresses_len = 2 * (size_t)srv6_family_bytes(family);
 	struct udphdr udp = { .source = htons(DISCARD_PORT),
 			      .dest = htons(DISCARD_PORT),
 			      .len = htons(len) };
