@@ -40,6 +40,13 @@ void reader_skip(struct reader *reader)
 	count(&reader->notes->skipped, reader->place);
 }
 
+int reader_suggest_list(struct srv6_error *err)
+{
+	return srv6_hint(
+		err,
+		"make a plain list, with one ADDRESS/LENGTH a line: awk '{ print $2 }' FILE takes each line's second word");
+}
+
 static int normalise_within_limit(struct table *table, struct srv6_error *err)
 {
 	if (table_normalise(table, err))
@@ -82,14 +89,20 @@ int reader_add(struct reader *reader, struct srv6_prefix *prefix, struct srv6_er
 static int read_any(struct reader *reader, struct srv6_error *err)
 {
 	const ssize_t held = reader_fill(reader, 64, err);
-	bool mrt;
 	int ret;
 
 	if (held < 0)
 		return -1;
-	mrt = mrt_recognise(reader->next, held);
-	reader->notes->place = mrt ? "record" : "line";
-	ret = mrt ? mrt_read(reader, err) : text_read(reader, err);
+	if (mrt_recognise(reader->next, held)) {
+		reader->notes->place = "record";
+		ret = mrt_read(reader, err);
+	} else if (json_recognise(reader->next, held)) {
+		reader->notes->place = "route";
+		ret = json_read(reader, err);
+	} else {
+		reader->notes->place = "line";
+		ret = text_read(reader, err);
+	}
 	if (ret)
 		return srv6_context(err, "%s %zu", reader->notes->place, reader->place);
 	if (!reader->table->count)

@@ -11,7 +11,7 @@ struct tally {
 };
 
 struct table_notes {
-	const char *place; /* "line" or "record" */
+	const char *place; /* "line"; of MRT, "record"; of JSON, "route" */
 	struct tally skipped; /* held no unicast prefix */
 	struct tally masked; /* had host bits */
 };

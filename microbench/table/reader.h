@@ -25,6 +25,10 @@ void reader_skip(struct reader *reader);
 
 bool mrt_recognise(const void *start, size_t len);
 int mrt_read(struct reader *reader, struct srv6_error *err);
+bool json_recognise(const char *start, size_t len);
+int json_read(struct reader *reader, struct srv6_error *err);
 int text_read(struct reader *reader, struct srv6_error *err);
+/* Adds to an error about a layout how to get round it. Returns -1. */
+int reader_suggest_list(struct srv6_error *err);
 
 #endif
