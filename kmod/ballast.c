@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Allocates and holds objects until one comes from beyond the first page of its slab. That one is
- * freed again, and is then the one that the allocator hands to every packet.
+ * freed again, and is then the one that the allocator hands to the next packet.
  */
 #include "ballast.h"
 
 #include <linux/mm.h>
 
-/* A first page holds at most 16 of these objects. A slab of one page has no other. */
+/* A first page holds at most 16 of these objects. */
 #define TRIES 40
 
 enum ballast_object {
@@ -18,13 +18,15 @@ enum ballast_object {
 static void take(struct sk_buff_head *ballast, unsigned int head_size, enum ballast_object wanted)
 {
 	for (int i = 0; i < TRIES; i++) {
-		struct sk_buff *skb = alloc_skb(SKB_WITH_OVERHEAD(head_size), GFP_KERNEL);
+		struct sk_buff *skb = alloc_skb(SKB_WITH_OVERHEAD(head_size),
+						GFP_ATOMIC | __GFP_NOWARN);
 		const void *object;
 
 		if (!skb)
 			return;
 		object = wanted == BALLAST_HEAD ? (void *)skb->head : skb;
-		if (PageTail(virt_to_page(object))) {
+		/* A slab of one page has no head and no tail, and all its objects are alike. */
+		if (!PageHead(virt_to_page(object))) {
 			consume_skb(skb);
 			return;
 		}

@@ -41,6 +41,11 @@ const char *clock_unit(void)
 	return names[unit];
 }
 
+bool clock_counts_instructions(void)
+{
+	return unit == UNIT_INSTRUCTIONS;
+}
+
 u32 clock_step(void)
 {
 	return step;

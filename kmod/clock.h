@@ -47,6 +47,7 @@ static __always_inline u32 clock_since(u64 start)
 int clock_init(void);
 /* "cycles", "instructions" or "ticks" */
 const char *clock_unit(void);
+bool clock_counts_instructions(void);
 /* The smallest difference that it resolves. */
 u32 clock_step(void);
 /* Its rate; 0 in an emulator, where it measures no real time. */

@@ -6,6 +6,7 @@
 #include <linux/ipv6.h>
 #include <net/ip6_route.h>
 #include <net/ip_fib.h>
+#include <net/nexthop.h>
 #include <net/route.h>
 
 #include "clock.h"
@@ -102,12 +103,80 @@ static void prepare6(const struct fib_context *context, const void *address,
 	}
 }
 
+static const struct dst_entry *dst_of(const struct fib_query *query)
+{
+	return (void *)(query->route & SKB_DST_PTRMASK);
+}
+
+/* Whether the route's gateway is that of one of the paths of `info`. None counts as 0.0.0.0. */
+static bool has_gateway_of(struct fib_info *info, const struct rtable *route)
+{
+	const __be32 gateway = route->rt_gw_family == AF_INET ? route->rt_gw4 : 0;
+
+	for (unsigned int i = 0; i < fib_info_num_path(info); i++) {
+		const struct fib_nh_common *path = fib_info_nhc(info, i);
+
+		if (gateway == (path->nhc_gw_family == AF_INET ? path->nhc_gw.ipv4 : 0))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * An IPv4 dst does not know its prefix. So the table is asked, and the dst must lead where that
+ * prefix does. This tells as much as the table's gateways differ.
+ */
+static void identify4(const struct fib_context *context, const void *address,
+		      const struct fib_query *query, struct srv6bench_match *match)
+{
+	const struct dst_entry *dst = dst_of(query);
+	struct fib_result found;
+	struct fib_query again;
+
+	prepare4(context, address, &again);
+	if (context->skb)
+		again.v4.flowi4_iif = context->skb->dev->ifindex;
+	else if (dst)
+		again.v4.flowi4_iif = LOOPBACK_IFINDEX;
+	match->outcome = SRV6BENCH_STRAYED;
+	if (fib_lookup(context->net, &again.v4, &found, 0))
+		return;
+	memcpy(match->prefix, &found.prefix, sizeof(found.prefix));
+	match->len = found.prefixlen;
+	if (!dst || has_gateway_of(found.fi, container_of(dst, struct rtable, dst)))
+		match->outcome = SRV6BENCH_MATCHED;
+}
+
+static void identify6(const struct fib_context *context, const void *address,
+		      const struct fib_query *query, struct srv6bench_match *match)
+{
+	const struct dst_entry *dst = dst_of(query);
+	const struct fib6_info *route = NULL;
+	struct fib6_result found = {};
+	struct fib_query again;
+
+	if (dst) {
+		route = rcu_dereference(container_of(dst, struct rt6_info, dst)->from);
+	} else if (COMPAT_HAS_FIB6_LOOKUP) {
+		prepare6(context, address, &again);
+		if (!compat_fib6_lookup(context->net, 0, &again.v6, &found, 0))
+			route = found.f6i;
+	}
+	match->outcome = SRV6BENCH_STRAYED;
+	if (!route)
+		return;
+	memcpy(match->prefix, &route->fib6_dst.addr, sizeof(route->fib6_dst.addr));
+	match->len = route->fib6_dst.plen;
+	match->outcome = SRV6BENCH_MATCHED;
+}
+
 const struct fib_family fib_family4 = {
 	.address_size = sizeof(__be32),
 	.timers[FIB_PATH_TABLE] = time_table4,
 	.timers[FIB_PATH_OUTPUT] = time_output4,
 	.timers[FIB_PATH_INPUT] = time_input4,
 	.prepare = prepare4,
+	.identify = identify4,
 };
 
 const struct fib_family fib_family6 = {
@@ -116,16 +185,19 @@ const struct fib_family fib_family6 = {
 	.timers[FIB_PATH_OUTPUT] = time_output6,
 	.timers[FIB_PATH_INPUT] = time_input6,
 	.prepare = prepare6,
+	.identify = identify6,
 };
 
 void fib_release(struct fib_query *query)
 {
-	const struct dst_entry *dst = (void *)(query->route & SKB_DST_PTRMASK);
+	if (dst_of(query))
+		refdst_drop(query->route);
+}
 
-	if (!dst)
-		return;
-	/* Most entry points tell of a miss by returning a route that has an error. */
-	if (dst->error)
-		query->missed = true;
-	refdst_drop(query->route);
+/* Most entry points tell of a miss by returning a route that has an error. */
+bool fib_missed(const struct fib_query *query)
+{
+	const struct dst_entry *dst = dst_of(query);
+
+	return query->missed || (dst && dst->error);
 }

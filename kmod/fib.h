@@ -8,6 +8,7 @@
 
 #include <linux/skbuff.h>
 #include <net/flow.h>
+#include <srv6bench/abi.h>
 
 enum fib_path {
 	FIB_PATH_TABLE, /* the table alone, with no dst */
@@ -22,7 +23,7 @@ struct fib_query {
 		struct flowi6 v6;
 	};
 	unsigned long route; /* as in an skb: a dst, marked if it holds no reference */
-	bool missed; /* final only after fib_release() */
+	bool missed; /* not the whole truth; see fib_missed() */
 };
 
 struct fib_context {
@@ -40,10 +41,15 @@ struct fib_family {
 	fib_timer *timers[FIB_PATH_COUNT];
 	void (*prepare)(const struct fib_context *context, const void *address,
 			struct fib_query *query);
+	/* Tells which route a timer has found for the address. It comes before fib_release(). */
+	void (*identify)(const struct fib_context *context, const void *address,
+			 const struct fib_query *query, struct srv6bench_match *match);
 };
 
 extern const struct fib_family fib_family4, fib_family6;
 
+/* To be asked before fib_release(). */
+bool fib_missed(const struct fib_query *query);
 void fib_release(struct fib_query *query);
 
 #endif

@@ -15,6 +15,7 @@
 
 #include "clock.h"
 #include "compat.h"
+#include "config.h"
 #include "files.h"
 #include "probe.h"
 
@@ -40,8 +41,10 @@ static struct bench *bench_of(const struct file *file)
 
 static void free_result(struct result *result)
 {
-	if (result)
-		kvfree(result->samples);
+	if (!result)
+		return;
+	kvfree(result->samples);
+	kvfree(result->records.data);
 	kfree(result);
 }
 
@@ -155,6 +158,13 @@ static ssize_t read_output(const struct result *result, char __user *buf, size_t
 	return simple_read_from_buffer(buf, len, pos, result->output, result->output_len);
 }
 
+static ssize_t read_records(const struct result *result, char __user *buf, size_t len, loff_t *pos)
+{
+	if (!result || !result->succeeded || !result->records.len)
+		return -ENODATA;
+	return simple_read_from_buffer(buf, len, pos, result->records.data, result->records.len);
+}
+
 static ssize_t read_locked(result_reader *read, struct file *file, char __user *buf, size_t len,
 			   loff_t *pos)
 {
@@ -180,6 +190,16 @@ static ssize_t samples_read(struct file *file, char __user *buf, size_t len, lof
 static ssize_t output_read(struct file *file, char __user *buf, size_t len, loff_t *pos)
 {
 	return read_locked(read_output, file, buf, len, pos);
+}
+
+static ssize_t records_read(struct file *file, char __user *buf, size_t len, loff_t *pos)
+{
+	return read_locked(read_records, file, buf, len, pos);
+}
+
+static ssize_t config_read(struct file *file, char __user *buf, size_t len, loff_t *pos)
+{
+	return simple_read_from_buffer(buf, len, pos, config_text, strlen(config_text));
 }
 
 static int blob_append(struct blob *blob, size_t max, const char __user *buf, size_t len)
@@ -256,6 +276,8 @@ static const struct {
 	{ "result", OPS(.proc_read = result_read) },
 	{ "samples", OPS(.proc_read = samples_read) },
 	{ "output", OPS(.proc_read = output_read) },
+	{ "records", OPS(.proc_read = records_read) },
+	{ "config", OPS(.proc_read = config_read) },
 };
 
 static int __net_init bench_net_init(struct net *net)

@@ -19,6 +19,7 @@ struct lookup_params {
 	struct address step;
 	u32 batch;
 	enum fib_path path;
+	bool keeps_matches;
 };
 
 /* Addresses of the family's size, back to back. */
@@ -42,6 +43,17 @@ struct pass {
 	u32 first_batch; /* the one that index 0 takes */
 };
 
+static void keep_match(struct run *run, const struct lookups *lookups, const void *address,
+		       const struct fib_query *query)
+{
+	const size_t size = srv6bench_match_size(lookups->family->address_size);
+	struct srv6bench_match match = { SRV6BENCH_MISSED };
+
+	if (!fib_missed(query))
+		lookups->family->identify(&lookups->context, address, query, &match);
+	memcpy(run_add_record(run, size), &match, size);
+}
+
 static int look_up_batch(struct run *run, void *arg, int index, u32 *sample)
 {
 	const struct pass *pass = arg;
@@ -58,8 +70,12 @@ static int look_up_batch(struct run *run, void *arg, int index, u32 *sample)
 		family->prepare(&lookups->context, addresses + i * size, &lookups->queries[i]);
 	window = timer(&lookups->context, lookups->queries, batch);
 	for (u32 i = 0; i < batch; i++) {
-		fib_release(&lookups->queries[i]);
-		misses += lookups->queries[i].missed;
+		struct fib_query *query = &lookups->queries[i];
+
+		if (lookups->params->keeps_matches && index >= 0)
+			keep_match(run, lookups, addresses + i * size, query);
+		misses += fib_missed(query);
+		fib_release(query);
 	}
 
 	if (misses && misses != batch)
@@ -160,6 +176,7 @@ static int time_list(struct run *run, struct lookups *lookups, struct address_li
 				list.count);
 	if (params->warmup == PARAM_UNSET)
 		params->warmup = run_default_warmup(list.count) / batch;
+	run->result->step = DIV_ROUND_UP(run->result->step, batch);
 	if (batch > 1)
 		err = sample_in_batches(run, &pass);
 	else
@@ -284,6 +301,16 @@ static const struct lookup_params *params_of(const struct run *run)
 	return container_of(run->params, struct lookup_params, shared);
 }
 
+static int reserve_matches(struct run *run, const struct fib_family *family)
+{
+	const size_t samples = run->params->samples;
+
+	if (params_of(run)->batch > 1 || samples > SRV6BENCH_MAX_MATCHES)
+		return run_fail(run, -EINVAL, "matches=on takes no batch=, and up to %u samples",
+				SRV6BENCH_MAX_MATCHES);
+	return run_reserve_records(run, samples * srv6bench_match_size(family->address_size));
+}
+
 static int measure(struct run *run, const struct fib_family *family)
 {
 	const struct lookup_params *params = params_of(run);
@@ -292,6 +319,11 @@ static int measure(struct run *run, const struct fib_family *family)
 
 	if (params->path != FIB_PATH_INPUT && params->shared.dev[0])
 		return run_fail(run, -EINVAL, "dev= needs path=input");
+	if (params->keeps_matches) {
+		err = reserve_matches(run, family);
+		if (err)
+			return err;
+	}
 	lookups = kvzalloc(sizeof(*lookups), GFP_KERNEL);
 	if (!lookups)
 		return run_no_memory(run);
@@ -338,10 +370,11 @@ static const struct param_key key_count = NUMBER_KEY("count", AT(count), 1,
 static const struct param_key key_step = ADDRESS_KEY("step", AT(step));
 static const struct param_key key_batch = NUMBER_KEY("batch", AT(batch), 1, SRV6BENCH_MAX_BATCH);
 static const struct param_key key_path = CHOICE_KEY("path", AT(path), paths);
+static const struct param_key key_matches = SWITCH_KEY("matches", AT(keeps_matches), "off", "on");
 
 static const struct param_key *const keys[] = {
-	&key_samples, &key_warmup, &key_cpu,   &key_dst, &key_count, &key_step,
-	&key_first,   &key_batch,  &key_evict, &key_dev, &key_path,  NULL,
+	&key_samples, &key_warmup, &key_cpu, &key_dst,	&key_count,   &key_step, &key_first,
+	&key_batch,   &key_evict,  &key_dev, &key_path, &key_matches, &key_rcu,	 NULL,
 };
 
 static const struct lookup_params defaults4 = {

@@ -6,6 +6,7 @@
  * them must have the same bytes.
  */
 #include "ballast.h"
+#include "clock.h"
 #include "guard.h"
 #include "probe.h"
 
@@ -19,6 +20,8 @@ struct packet_params {
 struct series {
 	struct sender *sender;
 	struct sink_arrival first; /* which all others must be like */
+	struct sk_buff_head ballast;
+	u32 last_sample;
 };
 
 static int fail_as_changed(struct run *run)
@@ -28,7 +31,7 @@ static int fail_as_changed(struct run *run)
 
 static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 {
-	const struct series *series = arg;
+	struct series *series = arg;
 	const struct sink_arrival *arrival = &series->sender->arrival;
 	const int err = sender_send(run, series->sender, index, sample);
 
@@ -36,18 +39,20 @@ static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 		return err;
 	if (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex)
 		return fail_as_changed(run);
+	if (clock_counts_instructions() && *sample != series->last_sample)
+		ballast_take(&series->ballast);
+	series->last_sample = *sample;
 	return 0;
 }
 
 static int take_samples(struct run *run, struct series *series)
 {
-	struct sk_buff_head ballast;
 	int err;
 
-	skb_queue_head_init(&ballast);
-	ballast_take(&ballast);
+	skb_queue_head_init(&series->ballast);
+	ballast_take(&series->ballast);
 	err = run_sample(run, send_like_first, series);
-	skb_queue_purge(&ballast);
+	skb_queue_purge(&series->ballast);
 	return err;
 }
 
@@ -150,7 +155,7 @@ static const struct param_key *const keys[] = {
 	&key_samples,	&key_warmup,   &key_cpu,	  &key_dst,	  &key_first,
 	&key_dev,	&key_src,      &key_size,	  &key_vlan,	  &key_headroom,
 	&key_flows,	&key_cloned,   &key_send_path,	  &key_dst_cache, &key_free_cpu,
-	&key_alloc_cpu, &key_counters, &key_real_devices, NULL,
+	&key_alloc_cpu, &key_counters, &key_real_devices, &key_rcu,	  NULL,
 };
 
 static const struct packet_params defaults = { .shared = PARAMS_DEFAULTS, .counters = true };

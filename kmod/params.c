@@ -14,6 +14,7 @@ const struct param_key key_cpu = NUMBER_KEY("cpu", AT(cpu), 0, PARAM_MAX_CPU);
 const struct param_key key_first = NUMBER_KEY("first", AT(first), 0, SRV6BENCH_MAX_ADDRESSES - 1);
 const struct param_key key_evict = NUMBER_KEY("evict", AT(evict_mib), 0, SRV6BENCH_MAX_EVICT_MIB);
 
+const struct param_key key_rcu = SWITCH_KEY("rcu", AT(awaits_rcu), "off", "wait");
 const struct param_key key_dev = DEVICE_KEY("dev", AT(dev));
 const struct param_key key_real_devices = SWITCH_KEY("real_devices", AT(real_devices), "off", "on");
 

@@ -35,6 +35,7 @@ struct params {
 	u32 samples, warmup, cpu;
 	u32 first; /* the address or flow of the first timed operation */
 	u32 evict_mib;
+	bool awaits_rcu; /* before each reading of the memory in use */
 
 	char dev[IFNAMSIZ]; /* the ingress device; empty if not given */
 	bool real_devices;
@@ -88,7 +89,7 @@ struct param_key {
 #define DEVICE_KEY(name, offset) { name, offset, param_parse_device }
 /* clang-format on */
 
-extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict;
+extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict, key_rcu;
 extern const struct param_key key_dev, key_real_devices;
 extern const struct param_key key_dst, key_src, key_size, key_vlan;
 extern const struct param_key key_headroom, key_flows, key_send_path, key_cloned, key_dst_cache,

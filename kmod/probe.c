@@ -29,13 +29,14 @@ static int run_with_samples(struct run *run)
 	if (clock_khz())
 		run_detail(run, " khz=%u", clock_khz());
 
+	result->step = clock_step();
 	err = run->probe->run(run);
 	if (err) {
 		kvfree(result->samples);
 		result->samples = NULL;
 		return err;
 	}
-	stats_compute(result->samples, params->samples, &result->stats);
+	stats_compute(result->samples, params->samples, result->step, &result->stats);
 	return 0;
 }
 
@@ -81,6 +82,8 @@ int probe_run_line(struct run *run, char *line)
 
 	if (!err)
 		err = run_pinned(run);
+	if (!err && run->result->records.len)
+		run_detail(run, " records=%zu", run->result->records.len);
 	run->result->succeeded = !err;
 	kfree(run->params);
 	return err;

@@ -16,6 +16,7 @@
 	row(fib4)           \
 	row(fib6)           \
 	row(packet)         \
+	row(inspect)        \
 	row(guard)          \
 	row(load)
 /* clang-format on */

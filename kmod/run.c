@@ -9,6 +9,8 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "growth.h"
+#include "pace.h"
 #include "run.h"
 
 #define MIN_WARMUP 1000
@@ -32,6 +34,26 @@ void run_detail(struct run *run, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(details + used, sizeof(run->result->details) - used, format, args);
 	va_end(args);
+}
+
+int run_reserve_records(struct run *run, size_t size)
+{
+	struct blob *records = &run->result->records;
+
+	records->data = kvmalloc(size, GFP_KERNEL | __GFP_NOWARN);
+	if (!records->data)
+		return run_fail(run, -ENOMEM, "no memory for the records");
+	records->capacity = size;
+	return 0;
+}
+
+void *run_add_record(struct run *run, size_t len)
+{
+	struct blob *records = &run->result->records;
+	void *record = records->data + records->len;
+
+	records->len += len;
+	return record;
 }
 
 bool is_online_cpu(u32 cpu)
@@ -115,6 +137,28 @@ static void filler_free(struct cache_filler *filler)
 	kfree(filler->pieces);
 }
 
+static int take_samples(struct run *run, run_operation *operate, void *arg,
+			const struct cache_filler *filler)
+{
+	const struct params *params = run->params;
+	const struct memory_use before = growth_begin(run);
+	struct pace pace;
+
+	pace_begin(&pace, params->samples);
+	for (u32 i = 0; i < params->samples; i++) {
+		int err;
+
+		pace_note(&pace, i);
+		filler_read(filler);
+		err = run_once(run, operate, arg, (int)i, &run->result->samples[i]);
+		if (err)
+			return err;
+	}
+	pace_end(run, &pace);
+	growth_end(run, &before);
+	return 0;
+}
+
 int run_sample(struct run *run, run_operation *operate, void *arg)
 {
 	const struct params *params = run->params;
@@ -127,10 +171,8 @@ int run_sample(struct run *run, run_operation *operate, void *arg)
 		run_fail(run, err, "no memory to evict the caches with");
 	for (int i = -(int)params->warmup; !err && i < 0; i++)
 		err = run_once(run, operate, arg, i, &discarded);
-	for (int i = 0; !err && i < (int)params->samples; i++) {
-		filler_read(&filler);
-		err = run_once(run, operate, arg, i, &run->result->samples[i]);
-	}
+	if (!err)
+		err = take_samples(run, operate, arg, &filler);
 	filler_free(&filler);
 	return err;
 }

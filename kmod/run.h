@@ -11,7 +11,7 @@
 
 #include "params.h"
 
-/* What was written to the `addresses` or the `frame` file. */
+/* The bytes of the `addresses`, `frame` or `records` file. */
 struct blob {
 	u8 *data;
 	size_t len, capacity;
@@ -20,9 +20,11 @@ struct blob {
 struct result {
 	bool succeeded;
 	char error[256]; /* why not */
-	char details[256]; /* key=value words */
+	char details[384]; /* key=value words */
 	u32 *samples; /* NULL unless something was timed */
+	u32 step; /* the smallest difference between two samples that the clock resolves */
 	struct stats stats;
+	struct blob records; /* see abi.h */
 	u8 output[SRV6BENCH_MAX_OUTPUT]; /* the frame that reached the sink */
 	size_t output_len;
 };
@@ -40,6 +42,11 @@ struct run {
 __printf(3, 4) int run_fail(struct run *run, int err, const char *format, ...);
 /* Appends to the result's line of details. */
 __printf(2, 3) void run_detail(struct run *run, const char *format, ...);
+
+/* Makes room for so many bytes of records, since an operation cannot allocate. */
+int run_reserve_records(struct run *run, size_t size);
+/* Takes `len` bytes of that room. */
+void *run_add_record(struct run *run, size_t len);
 
 static inline int run_no_memory(struct run *run)
 {

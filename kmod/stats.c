@@ -21,6 +21,7 @@
 #define DIGIT_BITS 7
 #define RADIX (1U << DIGIT_BITS)
 #define BAR_COLUMNS 50
+#define STEPS_THAT_EVEN_OUT 10
 
 /* Ten million samples take long enough to stall a CPU, so this reschedules now and then. */
 static uint32_t value_at(const uint32_t *samples, uint32_t index)
@@ -111,13 +112,25 @@ static uint32_t round_width(uint32_t low, uint32_t high)
 	}
 }
 
-void stats_compute(const uint32_t *samples, uint32_t count, struct stats *stats)
+/* If rows held now one of the clock's steps and now two, their counts would zigzag. */
+static uint32_t row_width(uint32_t low, uint32_t high, uint32_t step)
+{
+	uint32_t width = round_width(low, high);
+
+	if (step <= 1 || width >= STEPS_THAT_EVEN_OUT * step)
+		return width;
+	for (width = step; high / width - low / width >= STATS_MAX_ROWS; width += step)
+		;
+	return width;
+}
+
+void stats_compute(const uint32_t *samples, uint32_t count, uint32_t step, struct stats *stats)
 {
 	const struct stats_summary *s = &stats->summary;
 	struct stats_histogram *h = &stats->histogram;
 
 	summarise(samples, count, &stats->summary);
-	*h = (struct stats_histogram){ .width = round_width(s->min, s->p95) };
+	*h = (struct stats_histogram){ .width = row_width(s->min, s->p95, step) };
 	h->start = s->min - s->min % h->width;
 	h->rows = (s->p95 - h->start) / h->width + 1;
 	for (uint32_t i = 0; i < count; i++) {
@@ -185,4 +198,5 @@ void stats_format(const struct stats *stats, const char *unit, char text[STATS_T
 	snprintf(label, sizeof(label), ">=%u", h->start + h->rows * h->width);
 	append(text, "%12s", label);
 	append_bar(text, h->tail, s->count, s->count);
+	append(text, "%14s▒ the row's samples   ░ with those above it   ┊ half of all\n", "");
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Builds srv6bench.ko for a kernel, writing to neither the kernel's tree nor ours.
-# Usage: build-module.sh KDIR OUTPUT [MAKE ARGUMENT...]
+# Usage: [OBJECTS=DIR] build-module.sh KDIR OUTPUT [MAKE ARGUMENT...]
+# With OBJECTS the objects are kept there, and are compiled again only if a header has changed.
 set -euo pipefail
 
 kdir=$1
@@ -15,11 +16,15 @@ if [[ ! -f $kdir/Makefile ]]; then
 fi
 
 # kbuild puts objects beside their sources, and takes no path with a blank in it.
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-mkdir "$work/include"
-cp -r "$top/kmod" "$work"
-cp -r "$top/include/srv6bench" "$work/include"
+work=${OBJECTS:-$(mktemp -d)}
+[[ -n ${OBJECTS-} ]] || trap 'rm -rf "$work"' EXIT
+if [[ ! -e $work/built ]]; then
+	rm -rf "$work/kmod" "$work/include"
+	mkdir -p "$work/include"
+	cp -r "$top/kmod" "$work"
+	cp -r "$top/include/srv6bench" "$work/include"
+fi
+rm -f "$work/built"
 
 grep -qs '^CONFIG_UML=y' "$kdir/.config" && set -- ARCH=um "$@"
 # BTF would need pahole and vmlinux, and nothing reads it.
@@ -28,3 +33,4 @@ env -u MAKEFLAGS -u MAKELEVEL make -s -j"$(nproc)" -C "$kdir" M="$work/kmod" \
 # Without its debug information it loads far faster in an emulator.
 "${CROSS_COMPILE:-}strip" --strip-debug -o "$output.$$" "$work/kmod/srv6bench.ko"
 mv "$output.$$" "$output"
+touch "$work/built"

@@ -1,43 +1,78 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# How often `ab --on uml` sees a difference where there is none, and misses one of 3%.
+# How often `ab --on uml` sees a difference where there is none, and misses one that is there.
+#
+# The second side is another build, with dead code that moves the whole network stack, and with a
+# loop on encap's path. forward6 runs neither, so one `ab` is a trial of both questions.
+# Usage: [PERCENT=2] [TRIALS=20] calibrate.sh [quiet|busy]...
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$0")/../patches"
 
-TRIALS=20
-WANTED=3
+TRIALS=${TRIALS:-20}
+PERCENT=${PERCENT:-2}
+DEAD_BYTES=(100 1000 2500 6000)
+MANY_TURNS=64
 
-# ab OPTION...: prints the comparison of encap.
+work=$(mktemp -d)
+loads=()
+trap 'kill "${loads[@]}" 2>/dev/null || true; rm -rf "$work"' EXIT
+
+# ab DEAD_BYTES TURNS: prints the two comparisons.
 ab() {
 	local status=0 json
-	json=$(srv6bench ab encap --on uml --json "$@" 2>"$log") || status=$?
-	((status == 0 || status == 3)) || { cat "$log" >&2 && exit "$status"; }
-	jq -c '.comparisons[0]' <<<"$json"
+	sed "s/skip 1000/skip $1/" dead-code.patch >"$work/dead-code.patch"
+	json=$(srv6bench ab forward6 encap --on uml --json --patch "$work/dead-code.patch" --patch spin.patch \
+		--append "seg6_spin=$2" 2>"$work/log") || status=$?
+	((status == 0 || status == 3)) || { cat "$work/log" >&2 && exit "$status"; }
+	jq -c .comparisons <<<"$json"
 }
 
-# trials TITLE VERDICTS OPTION...
+# On every core, a process that works and rests in turn, each for up to two seconds.
+start_load() {
+	local cpu
+	for ((cpu = 0; cpu < $(nproc); cpu++)); do
+		while :; do
+			end=$((${EPOCHREALTIME/[.,]/} + RANDOM * 61))
+			while ((${EPOCHREALTIME/[.,]/} < end)); do :; done
+			sleep "$((RANDOM % 2)).$((RANDOM % 10))"
+		done &
+		loads+=($!)
+		taskset -pc "$cpu" $! >/dev/null
+	done
+}
+
+# trials TITLE TURNS
 trials() {
 	for ((i = 0; i < TRIALS; i++)); do
-		ab "${@:3}"
-	done | jq -rs --arg title "$1" --arg verdicts "$2" '
+		ab "${DEAD_BYTES[i % ${#DEAD_BYTES[@]}]}" "$2" | tee -a "${KEEP:-/dev/null}"
+	done | jq -rs --arg title "$1" '
 		def short: . * 100 | round / 100 + 0;
-		"\($title): called \($verdicts) in \(map(select(.verdict | inside($verdicts))) | length) of \(length);"
-		+ " mean change \(map(.change) | add / length | short)%,"
-		+ " mean interval ±\(map(.interval[1] - .interval[0]) | add / length / 2 | short)%"'
+		def row(what; verdicts):
+			map(select(.interval)) as $judged
+			| "| \($title) | \(what) | \(map(select(.verdict | IN(verdicts))) | length) of \(length)"
+			+ " | \(length - ($judged | length)) | \($judged | map(.change) | add / length | short)%"
+			+ " | ±\($judged | map(.interval[1] - .interval[0]) | add / length / 2 | short)% |";
+		(map(.[0]) | row("code that is not run"; "faster", "slower")), (map(.[1]) | row("a loop on the path"; "slower"))'
 }
 
-log=$(mktemp)
-trap 'rm -f "$log"' EXIT
+# What a turn of the loop costs depends on the CPU. The first turns hide behind other work, so the
+# number is found by bisection.
+find_turns() {
+	local low=0 high=$MANY_TURNS turns
+	while ((high - low > 1)); do
+		turns=$(((low + high) / 2))
+		if ab "${DEAD_BYTES[0]}" "$turns" | jq -e ".[1].change < $PERCENT" >/dev/null; then low=$turns; else high=$turns; fi
+	done
+	echo "$high"
+}
 
-# What a turn of the patch's loop costs depends on the CPU, so their number is found by bisection.
-low=0 high=64
-while ((high - low > 1)); do
-	turns=$(((low + high) / 2))
-	change=$(ab --patch spin.patch --append '' --append "seg6_spin=$turns" | jq '.change * 100 | round')
-	if ((change < WANTED * 100)); then low=$turns; else high=$turns; fi
+(($#)) || set -- quiet busy
+turns=${TURNS:-$(find_turns)}
+echo "The loop has $turns turns, for about $PERCENT%."
+echo '| machine | patch | called different | no verdict | mean change | mean interval |'
+echo '|---|---|---|---|---|---|'
+for machine; do
+	[[ $machine != busy ]] || start_load
+	trials "$machine" "$turns"
 done
-
-trials 'a kernel against itself' 'faster or slower'
-trials "a patch that adds about $WANTED% (seg6_spin=$low)" slower \
-	--patch spin.patch --append '' --append "seg6_spin=$low"

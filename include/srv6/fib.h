@@ -44,8 +44,10 @@ int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct
 /* For a batch of deletes: a route that went by itself, or with a sibling, is no failure. */
 srv6_batch_refusal srv6_fib_allow_absence;
 
-/* Adds one copy of the model route for each prefix, in batches. */
-int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, const struct srv6_prefix *prefixes,
-		  size_t count, struct srv6_error *err);
+/* Changes a copy of a model route, once that has its prefix. */
+typedef void srv6_route_adapter(struct srv6_route *copy);
+/* Adds one copy of the model route for each prefix, in batches. `adapt` may be NULL. */
+int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, srv6_route_adapter *adapt,
+		  const struct srv6_prefix *prefixes, size_t count, struct srv6_error *err);
 
 #endif

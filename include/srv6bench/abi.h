@@ -12,7 +12,7 @@
 #endif
 
 #define SRV6BENCH_NAME "srv6bench"
-#define SRV6BENCH_MODULE_VERSION "3"
+#define SRV6BENCH_MODULE_VERSION "4"
 #define SRV6BENCH_SINK_KIND "srv6sink"
 
 #define SRV6BENCH_MAX_SAMPLES 10000000
@@ -36,5 +36,33 @@ static inline uint32_t sample_value(uint32_t sample)
 {
 	return sample & SRV6BENCH_SAMPLE_MAX;
 }
+
+/* The `records` file has what a run observed, for the front end to judge. */
+#define SRV6BENCH_MAX_MATCHES 65536
+#define SRV6BENCH_MAX_INSPECTED 128
+
+enum srv6bench_outcome {
+	SRV6BENCH_MISSED,
+	SRV6BENCH_MATCHED,
+	SRV6BENCH_STRAYED, /* the entry point's route has another gateway than the prefix that matched */
+};
+
+/* The record of a look-up. Only as many bytes of the prefix are there as its family has. */
+struct srv6bench_match {
+	uint8_t outcome; /* enum srv6bench_outcome */
+	uint8_t len;
+	uint8_t prefix[16];
+};
+
+static inline uint32_t srv6bench_match_size(uint32_t address_size)
+{
+	return 2 + address_size;
+}
+
+/* The record of a packet, in host order. The frame that reached a sink follows it, unaligned. */
+struct srv6bench_arrival {
+	uint32_t ifindex; /* of that sink */
+	uint32_t len; /* 0 if the packet reached none */
+};
 
 #endif

@@ -29,9 +29,10 @@ struct stats {
 
 /* None of these moves the samples or allocates. count must be at least 1. */
 uint32_t stats_median(const uint32_t *samples, uint32_t count);
-void stats_compute(const uint32_t *samples, uint32_t count, struct stats *stats);
+/* `step` is the smallest difference that the samples resolve. No row is narrower. */
+void stats_compute(const uint32_t *samples, uint32_t count, uint32_t step, struct stats *stats);
 
-/* The summary line, then the histogram. */
+/* The summary line, then the histogram and its legend. */
 void stats_format(const struct stats *stats, const char *unit, char text[STATS_TEXT_SIZE]);
 
 #endif

@@ -16,6 +16,7 @@
 #include "agent/module.h"
 #include "agent/pktgen.h"
 #include "agent/record.h"
+#include "agent/routes.h"
 #include "protocol/scenario_pack.h"
 
 #define HEARTBEAT_MICROSECONDS 250000
@@ -39,6 +40,16 @@ struct exchange {
 	void *reply_data; /* from malloc() */
 	size_t reply_len;
 };
+
+/* `text` is from malloc(), or NULL after a failure. */
+static int reply_with_text(struct exchange *exchange, char *text)
+{
+	if (!text)
+		return -1;
+	exchange->reply_data = text;
+	exchange->reply_len = strlen(text);
+	return 0;
+}
 
 static int handle_exec(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
@@ -73,7 +84,29 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 
 static int handle_inspect(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	return netns_inspect(exchange->netns, &exchange->reply.facts, err);
+	return routes_count(exchange->netns, &exchange->reply.facts, err);
+}
+
+static int handle_list_routes(struct agent *agent, struct exchange *exchange,
+			      struct srv6_error *err)
+{
+	exchange->reply_data = routes_list(exchange->netns, &exchange->reply.facts,
+					   &exchange->reply_len, err);
+	return exchange->reply_data ? 0 : -1;
+}
+
+static int handle_set_frame(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	const struct message *frame = exchange->message;
+
+	return module_write(exchange->netns->module_files, "frame", frame->data, frame->len, err);
+}
+
+static int handle_config(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	if (module_load(agent->module_path, err))
+		return -1;
+	return reply_with_text(exchange, module_read_config(err));
 }
 
 static int handle_probe(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
@@ -108,11 +141,7 @@ static int handle_record_start(struct agent *agent, struct exchange *exchange,
 static int handle_record_stop(struct agent *agent, struct exchange *exchange,
 			      struct srv6_error *err)
 {
-	exchange->reply_data = record_stop(err);
-	if (!exchange->reply_data)
-		return -1;
-	exchange->reply_len = strlen(exchange->reply_data);
-	return 0;
+	return reply_with_text(exchange, record_stop(err));
 }
 
 static const struct {
@@ -122,6 +151,9 @@ static const struct {
 	[REQUEST_EXEC] = { handle_exec },
 	[REQUEST_INSTALL] = { handle_install },
 	[REQUEST_INSPECT] = { handle_inspect, .needs_netns = true },
+	[REQUEST_CONFIG] = { handle_config },
+	[REQUEST_LIST_ROUTES] = { handle_list_routes, .needs_netns = true },
+	[REQUEST_SET_FRAME] = { handle_set_frame, .needs_netns = true },
 	[REQUEST_PROBE] = { handle_probe, .needs_netns = true },
 	[REQUEST_PKTGEN] = { handle_pktgen, .needs_netns = true },
 	[REQUEST_REMOVE] = { handle_remove, .needs_netns = true },

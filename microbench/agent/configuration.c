@@ -94,12 +94,8 @@ static int install_line(struct configuration *configuration, const char *line, i
 	if (seg6 && srv6_seg6_has(seg6, SRV6_VRFTABLE) && make_vrfs_strict(configuration, err))
 		return -1;
 
-	if (srv6_change_make(configuration->nl, change, err)) {
-		/* An older kernel calls a newer mode invalid. */
-		if (err->errnum == EINVAL && seg6 && seg6->mode->since)
-			err->errnum = EOPNOTSUPP;
+	if (srv6_change_make(configuration->nl, change, err))
 		return srv6_context(err, "cannot %.*s", len < 70 ? len : 70, line);
-	}
 	configuration->count++;
 	return 0;
 }

@@ -5,7 +5,7 @@
 
 #include <srv6/change.h>
 
-#define CONFIGURATION_MAX_LINES 4
+#define CONFIGURATION_MAX_LINES 10
 
 /* Set the first two, and leave the rest zero. */
 struct configuration {
@@ -16,7 +16,7 @@ struct configuration {
 	bool made_strict;
 };
 
-/* `lines` may be NULL. An errnum of EOPNOTSUPP says that the kernel is too old for them. */
+/* `lines` may be NULL. */
 int configuration_install(struct configuration *configuration, const char *lines,
 			  struct srv6_error *err);
 /* Also after a failed install. It goes on after a failure, and reports the first. */

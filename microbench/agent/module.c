@@ -113,7 +113,7 @@ static char *read_file(int files, const char *name, size_t *len, struct srv6_err
 #member, offsetof(struct probe_result, member) \
 	}
 
-/* Words that we have no use for are passed over. */
+/* Words that we have no use for are passed over. strtoull() gives a negative number its bits too. */
 static void take_word(const char *key, const char *value, struct probe_result *result)
 {
 	static const struct {
@@ -126,7 +126,8 @@ static void take_word(const char *key, const char *value, struct probe_result *r
 		NUMBER(out_ifindex),   NUMBER(counted),	      NUMBER(reallocs),
 		NUMBER(lookups),       NUMBER(headrooms),     NUMBER(damaged),
 		NUMBER(first_damaged), NUMBER(offered),	      NUMBER(sent),
-		NUMBER(received),      NUMBER(busy),
+		NUMBER(received),      NUMBER(busy),	      NUMBER(pace),
+		NUMBER(records),       NUMBER(slab_growth),   NUMBER(page_growth),
 	};
 
 	if (streq(key, "unit"))
@@ -191,15 +192,37 @@ void *module_read_output(int files, const struct probe_result *result, size_t *l
 		srv6_no_memory(err);
 		return NULL;
 	}
-	if (result->count)
+	if (result->records)
+		ret = copy_file(files, "records", stream, err);
+	else if (result->count)
 		ret = copy_file(files, "samples", stream, err);
 	if (!ret && result->out_bytes)
 		ret = copy_file(files, "output", stream, err);
-	if (fclose(stream))
-		ret = srv6_no_memory(err);
-	if (ret) {
+	if (srv6_memstream_close(stream, ret, err)) {
 		free(output);
 		return NULL;
 	}
 	return output;
+}
+
+char *module_read_config(struct srv6_error *err)
+{
+	/* An option is of no use if what it builds is missing, or was turned off at boot. */
+	static const struct {
+		const char *line, *sign_of_life;
+	} optional[] = {
+		{ "CONFIG_IPV6=", "/proc/sys/net/ipv6" },
+		{ "CONFIG_NET_VRF=m", "/sys/module/vrf" },
+		{ "CONFIG_VLAN_8021Q=m", "/sys/module/8021q" },
+	};
+	size_t len;
+	char *config = read_file(AT_FDCWD, "/proc/net/" SRV6BENCH_NAME "/config", &len, err);
+
+	for (size_t i = 0; config && i < ARRAY_SIZE(optional); i++) {
+		char *line = strstr(config, optional[i].line);
+
+		if (line && access(optional[i].sign_of_life, F_OK))
+			*line = '#';
+	}
+	return config;
 }

@@ -16,8 +16,11 @@ int module_write(int files, const char *name, const void *data, size_t len, stru
 
 /* Runs a control line. */
 int module_probe(int files, const char *line, struct probe_result *result, struct srv6_error *err);
-/* Returns a new buffer with that probe's samples and then its frame, as far as it has them. */
+/* Returns a new buffer with that probe's records if it has any, and else its samples and frame. */
 void *module_read_output(int files, const struct probe_result *result, size_t *len,
 			 struct srv6_error *err);
+
+/* Returns a new text: the module's config file, with a # over each option that cannot be used. */
+char *module_read_config(struct srv6_error *err);
 
 #endif

@@ -20,6 +20,8 @@
 
 /* Holds the longest SRH around the largest packet. */
 #define SINK_MTU 9000
+/* The last byte of the gateway of a /0, where each length has its own. It is above the router's. */
+#define FIRST_GATEWAY 100
 
 /* A new namespace may inherit these from the machine's first. */
 static int set_sysctls(struct srv6_error *err)
@@ -88,6 +90,13 @@ static int parse_route(struct srv6_nl *nl, const char *text, struct srv6_route *
 	return srv6_route_resolve(nl, NULL, SRV6_ADD, route, err);
 }
 
+static void spread_gateway(struct srv6_route *route)
+{
+	struct srv6_addr *gateway = &route->paths[0].via;
+
+	gateway->bytes[srv6_family_bytes(gateway->family) - 1] = FIRST_GATEWAY + route->dst.len;
+}
+
 static int load_table(struct netns *netns, const struct scenario *scenario, struct srv6_error *err)
 {
 	const struct table *table = &scenario->table;
@@ -99,7 +108,8 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 		return -1;
 	memory_before = memory_used_at_rest();
 	start = seconds_now();
-	if (srv6_fib_load(netns->nl, &model, table->prefixes, table->count, err))
+	if (srv6_fib_load(netns->nl, &model, scenario->spreads_gateways ? spread_gateway : NULL,
+			  table->prefixes, table->count, err))
 		return -1;
 	netns->facts.load_seconds = seconds_now() - start;
 	netns->facts.table_bytes = memory_used_at_rest() - memory_before;
@@ -171,26 +181,6 @@ struct netns *netns_build(const struct scenario *scenario, struct srv6_error *er
 		return NULL;
 	}
 	return netns;
-}
-
-static int count_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
-{
-	struct netns_facts *facts = arg;
-
-	facts->routes++;
-	return 0;
-}
-
-/* A table's routes are told from the kernel's own by their protocol. */
-int netns_inspect(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err)
-{
-	struct srv6_route selector;
-
-	srv6_route_init(&selector, netns->family);
-	selector.has = SRV6_HAS_PROTO;
-	selector.proto = RTPROT_STATIC;
-	*facts = netns->facts;
-	return srv6_fib_list(netns->nl, &selector, count_route, facts, err);
 }
 
 void netns_free(struct netns *netns)

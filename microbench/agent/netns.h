@@ -21,7 +21,6 @@ struct netns {
 
 /* The module must be loaded. The calling thread ends up in the namespace that it was in. */
 struct netns *netns_build(const struct scenario *scenario, struct srv6_error *err);
-int netns_inspect(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err);
 /* Takes NULL too. */
 void netns_free(struct netns *netns);
 

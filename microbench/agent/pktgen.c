@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * pktgen is given a number of packets and a delay between them. If it falls behind it just takes
- * longer, so we stop it at the deadline, and scale what it did down to the trial's length.
+ * longer, so we stop it at the deadline, and say for how long it has sent.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -37,6 +37,7 @@ struct trial {
 struct counters {
 	uint64_t sent;
 	uint64_t refused; /* by the full queue; pktgen tries such a packet again */
+	uint64_t microseconds; /* from its first packet to its last; 0 until it has stopped */
 };
 
 SRV6_PRINTF(3, 4) static int tell(struct srv6_error *err, const char *file, const char *format, ...)
@@ -125,6 +126,7 @@ static struct counters read_counters(void)
 	if (text) {
 		counters.sent = number_after(text, "pkts-sofar:");
 		counters.refused = number_after(text, "errors:");
+		counters.microseconds = number_after(text, "Result: OK:");
 	}
 	free(text);
 	return counters;
@@ -142,24 +144,37 @@ static double await_start(double pps)
 	return seconds_now() - (double)sent / pps;
 }
 
-/* Gives the counters at the deadline, and how long the sending had then taken. */
-static int send_until_deadline(const struct pktgen_request *load, struct counters *counters,
-			       double *seconds, struct srv6_error *err)
+/* Gives the time for which it sent, or 0 if it had sent all by the deadline. */
+static int send_until_deadline(const struct pktgen_request *load, uint64_t offered,
+			       double *stopped_after, struct srv6_error *err)
 {
 	pthread_t starter;
 	double start, left;
+	bool is_behind;
 
 	if (pthread_create(&starter, NULL, start_sending, NULL))
 		return srv6_no_memory(err);
 	start = await_start(load->pps);
 	left = start + load->seconds * GRACE - seconds_now();
 	usleep((useconds_t)(fmax(left, 0) * 1e6));
-	*counters = read_counters();
-	*seconds = seconds_now() - start;
-
+	is_behind = read_counters().sent < offered;
 	tell(err, "pgctrl", "stop");
 	pthread_join(starter, NULL);
-	usleep(DRAIN_MICROSECONDS);
+	*stopped_after = is_behind ? (double)read_counters().microseconds / 1e6 : 0;
+	return 0;
+}
+
+/* Once the queue has drained. */
+static int count_received(const struct trial *trial, uint64_t *received, struct srv6_error *err)
+{
+	struct srv6_link_facts sink = {};
+
+	do {
+		*received = sink.tx_packets;
+		usleep(DRAIN_MICROSECONDS);
+		if (srv6_link_describe(trial->netns->nl, OUT_DEV, &sink, err))
+			return -1;
+	} while (sink.tx_packets != *received);
 	return 0;
 }
 
@@ -168,32 +183,31 @@ static int run_trial(const struct trial *trial, struct srv6_error *err)
 	const struct pktgen_request *load = &trial->request->pktgen;
 	const uint64_t offered = (uint64_t)fmax(load->pps * load->seconds, 1);
 	struct probe_result *result = trial->result;
-	struct srv6_link_facts before, after;
-	struct counters in_time, in_all;
-	double seconds, overrun;
+	struct srv6_link_facts before;
+	struct counters counters;
+	double stopped_after = 0;
 	struct busy since;
 
 	if (configure(trial, offered, err) ||
 	    srv6_link_describe(trial->netns->nl, OUT_DEV, &before, err))
 		return -1;
 	busy_begin(&since, trial->request->cpus.timed);
-	if (send_until_deadline(load, &in_time, &seconds, err))
+	if (send_until_deadline(load, offered, &stopped_after, err))
 		return -1;
-	in_all = read_counters();
-	if (!in_time.sent || !in_all.sent)
+	counters = read_counters();
+	if (!counters.sent)
 		return srv6_refused(err, 0, "pktgen sent nothing");
-	if (srv6_link_describe(trial->netns->nl, OUT_DEV, &after, err))
+	if (count_received(trial, &result->received, err))
 		return -1;
 
-	/* All that was sent, over what was sent in the trial's own time. */
-	overrun = (double)in_all.sent / (double)in_time.sent;
-	if (in_time.sent < offered)
-		overrun *= fmax(seconds / load->seconds, 1);
 	result->offered = offered;
 	/* If the queue was ever full, it was the forwarder and not pktgen that held back the rest. */
-	result->sent = in_time.refused ? offered : (uint64_t)((double)in_all.sent / overrun);
-	result->received = (uint64_t)ceil((double)(after.tx_packets - before.tx_packets) / overrun);
-	result->busy = (uint64_t)(busy_end(&since) / overrun);
+	if (counters.refused)
+		result->held_back = offered - counters.sent;
+	result->sent = counters.sent + result->held_back;
+	result->received -= before.tx_packets;
+	result->stopped_after_us = (uint64_t)(stopped_after * 1e6);
+	result->busy = (uint64_t)busy_end(&since);
 	return 0;
 }
 

@@ -4,8 +4,8 @@
 #include "analysis/compare.h"
 #include "measure/measure.h"
 
-/* Enough boots to tell a change of 3% from noise; `make calibrate` shows it. */
-#define TIMED_RUNS 10
+/* Enough boots to tell a change of 2% from noise and layout; `make calibrate` shows it. */
+#define TIMED_RUNS 16
 
 int ab_check(struct machine_options *machine, struct suite_options *suite, struct srv6_error *err)
 {

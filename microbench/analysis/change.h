@@ -10,10 +10,20 @@
 struct log_change {
 	enum method method;
 	struct estimate estimate;
+	double before, after; /* in the unit; their quotient is the change */
+	size_t runs_before, runs_after; /* that it rests on */
+	bool is_disturbed; /* too few runs were good, so it rests on the disturbed ones too */
 };
 
-/* With `paired`, the two took turns. No figure of either may be 0. */
+struct change_basis {
+	const struct unit *unit;
+	bool took_turns;
+	bool has_fixed_layouts; /* the sides are two builds, and one was booted in a single layout */
+	double step; /* by which a sample can move; NAN for a rate */
+};
+
+/* No figure of either may be 0. */
 struct log_change estimate_change(const struct metric *before, const struct metric *after,
-				  const struct unit *unit, bool paired);
+				  const struct change_basis *basis);
 
 #endif

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Runs a check's cases one by one, and sums them up. checks.c has the checks themselves. */
+#include <errno.h>
+
 #include "analysis/check.h"
 #include "base/progress.h"
 #include "measure/kind.h"
+#include "measure/support.h"
 
 const char *const check_status_names[] = {
 	[CHECK_PASS] = "pass",
@@ -50,26 +53,35 @@ static void count_case(struct tally *tally, const struct spec *spec, enum check_
 			  "%s: %.800s", spec->name, why->text);
 }
 
+static int try_job(struct tally *tally, const struct job *job, struct srv6_error *err)
+{
+	const struct check *check = tally->check;
+	struct instance instance = { tally->machine, job };
+	const bool is_installed = instance_install(&instance, NULL, err) == 0;
+	enum check_status status;
+
+	if (is_installed)
+		status = check->judge(check, &instance, err);
+	else
+		status = err->errnum == EOPNOTSUPP ? CHECK_SKIP : CHECK_FAIL;
+	if (tally->machine->lost)
+		return srv6_context(err, "%s: %s", check->name, job->spec.name);
+	count_case(tally, &job->spec, status, err);
+	return is_installed ? instance_remove(&instance, err) : 0;
+}
+
 static int try_case(const struct spec *spec, void *arg, struct srv6_error *err)
 {
 	struct tally *tally = arg;
-	const struct check *check = tally->check;
-	enum check_status status = CHECK_SKIP;
 	struct job job;
-	struct instance instance = { tally->machine, &job };
-	bool is_installed;
+	int ret;
 
-	progress("%s: %s", check->name, spec->name);
-	if (job_make(spec, &job, err))
-		return -1;
-	is_installed = instance_install(&instance, NULL, err) == 0;
-	if (is_installed)
-		status = check->judge(check, &instance, err);
-	if (tally->machine->lost)
-		return srv6_context(err, "%s: %s", check->name, spec->name);
-
-	count_case(tally, spec, status, err);
-	return is_installed ? instance_remove(&instance, err) : 0;
+	progress("%s: %s", tally->check->name, spec->name);
+	ret = job_make(spec, &job, err);
+	if (!ret)
+		ret = try_job(tally, &job, err);
+	scenario_free(&job.scenario);
+	return ret;
 }
 
 static void conclude(const struct tally *tally)
@@ -95,6 +107,9 @@ int check_run(const struct check *check, struct machine *machine, struct check_o
 {
 	struct tally tally = { check, machine, outcome };
 
+	/* A module that cannot be loaded is no fault of the kernel's routing. */
+	if (!support_read_config(machine, err))
+		return -1;
 	*outcome = (struct check_outcome){ check->name, check->summary, check->fix };
 	for (const char *const *text = check->scenarios; *text; text++)
 		if (spec_expand(*text, all_catalogues, try_case, &tally, err))

@@ -23,7 +23,8 @@ struct check {
 	/* Judges an installed case. Unless it passes, `why` has the reason. */
 	enum check_status (*judge)(const struct check *check, struct instance *instance,
 				   struct srv6_error *why);
-	unsigned int wanted; /* the value of a counter, for a judge that reads one */
+	unsigned int
+		wanted; /* the value of a counter, or a group of cases, if the judge takes one */
 	const char *const *scenarios; /* with lists of values; ends with NULL */
 	const char *fix; /* the commit that mends it; NULL if no released kernel is known to fail */
 };
@@ -44,7 +45,7 @@ extern const struct check checks[];
 extern const size_t nchecks;
 extern const struct field check_report_fields[];
 
-/* Fails only if the machine is lost. */
+/* Fails only if the machine is lost, or cannot load the module. */
 int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
 	      struct srv6_error *err);
 

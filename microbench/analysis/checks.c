@@ -4,6 +4,10 @@
 #include <inttypes.h>
 
 #include "analysis/check.h"
+#include "measure/arrivals.h"
+#include "measure/leak.h"
+#include "measure/lookup.h"
+#include "measure/matches.h"
 #include "measure/packet.h"
 
 static enum check_status judge_output(const struct check *check, struct instance *instance,
@@ -50,9 +54,8 @@ static enum check_status judge_guard(const struct check *check, struct instance 
 {
 	struct probe_result result;
 
-	/* The probe needs a large buffer, which a machine may not be able to spare. */
 	if (packet_guard(instance, &result, why))
-		return why->errnum == ENOMEM ? CHECK_SKIP : CHECK_FAIL;
+		return CHECK_FAIL;
 	if (!result.damaged)
 		return CHECK_PASS;
 	srv6_refused(why, 0,
@@ -62,11 +65,54 @@ static enum check_status judge_guard(const struct check *check, struct instance 
 	return CHECK_FAIL;
 }
 
+static enum check_status judge_cases(const struct check *check, struct instance *instance,
+				     struct srv6_error *why)
+{
+	struct case_tally tally;
+
+	if (arrivals_verify_cases(instance->machine, &instance->job->spec, check->wanted, &tally,
+				  why))
+		return CHECK_FAIL;
+	return CHECK_PASS;
+}
+
+/* Twice, since a kernel may answer the second look-up of an address from a cache. */
+static enum check_status judge_matches(const struct check *check, struct instance *instance,
+				       struct srv6_error *why)
+{
+	for (int pass = 0; pass < 2; pass++)
+		/* The module says so if the configuration gives it no way to an entry point. */
+		if (matches_verify(instance, why))
+			return why->errnum == EOPNOTSUPP ? CHECK_SKIP : CHECK_FAIL;
+	return CHECK_PASS;
+}
+
+static enum check_status judge_leak(const struct check *check, struct instance *instance,
+				    struct srv6_error *why)
+{
+	const bool sends_packets = instance->job->scenario.frame.len;
+
+	/* The first look-up of an IPv6 route allocates, and that is no leak. */
+	if (!sends_packets && matches_verify(instance, why))
+		return CHECK_FAIL;
+	if (leak_test(instance, sends_packets ? packet_take_round : lookup_take_round, why))
+		return CHECK_FAIL;
+	return CHECK_PASS;
+}
+
 #define SCENARIOS(...)                     \
 	.scenarios = (const char *const[]) \
 	{                                  \
 		__VA_ARGS__, NULL          \
 	}
+#define BEHAVIOURS                                                                            \
+	"End", "End.X", "End.T", "End.next-csid", "End.DX2", "End.DX4", "End.DX6", "End.DT4", \
+		"End.DT6", "End.DT46", "End.B6", "End.B6.Encaps:tunsrc=off"
+/* Two segments, so that the reduced modes have an SRH too. */
+#define MODES                                                                        \
+	"encap:tunsrc=off,segs=2,path=forward,local", "encap.red:tunsrc=off,segs=2", \
+		"inline:segs=2,path=forward,local", "l2encap:tunsrc=off,segs=2",     \
+		"l2encap.red:tunsrc=off,segs=2", "encap4:tunsrc=off,segs=2"
 #define L2_FIX \
 	"bf515c9fae87 (\"seg6: reallocate the skb head on L2 encapsulation only when needed\")"
 
@@ -119,8 +165,31 @@ const struct check checks[] = {
 		    "l2encap:tunsrc=off,segs=1,2,127", "l2encap.red:tunsrc=off,segs=1,2,127") },
 	{ "behaviours", "every End behaviour's output is right, and so is an HMAC", judge_output,
 	  SCENARIOS("End:cloned=off,on", "End.X", "End.T", "End.next-csid:cloned=off,on", "End.DX2",
-		    "End.DX4", "End.DX6", "End.DT4", "End.DT6",
-		    "encap.hmac:tunsrc=off,segs=1,14") },
+		    "End.DX4", "End.DX6", "End.DT4", "End.DT6", "End.DT46", "End.B6:segs=1,2",
+		    "End.B6.Encaps:tunsrc=off,segs=1,2", "encap.hmac:tunsrc=off,segs=1,14") },
+	{ "flows", "each of many flows comes out right", judge_output,
+	  SCENARIOS("forward4:flows=300", "forward6:flows=300", "encap:tunsrc=off,flows=300",
+		    "encap4:tunsrc=off,flows=300", "encap.red:tunsrc=off,segs=2,flows=300",
+		    "inline:flows=300", "l2encap:tunsrc=off,flows=300",
+		    "l2encap.red:tunsrc=off,segs=2,flows=300") },
+	{ "next-hop", "a packet takes the right route, where the others lead elsewhere",
+	  judge_cases, .wanted = CASES_DECOYS,
+	  SCENARIOS("forward4", "forward6", MODES, BEHAVIOURS) },
+	{ "unusual-headers",
+	  "classes, labels, hop limits and SRHs are copied or kept as they must be", judge_cases,
+	  .wanted = CASES_HEADERS,
+	  SCENARIOS("forward4", "forward6", MODES, "encap.hmac:tunsrc=off", BEHAVIOURS) },
+	{ "drops", "a spent hop limit, a wrong SRH and a wrong HMAC are dropped", judge_cases,
+	  .wanted = CASES_DROPS,
+	  SCENARIOS("forward4", "forward6", "encap:tunsrc=off", "encap.red:tunsrc=off", "inline",
+		    "l2encap:tunsrc=off", "l2encap.red:tunsrc=off", BEHAVIOURS) },
+	{ "fib-match", "every entry point finds the longest prefix", judge_matches,
+	  SCENARIOS("fib4:routes=3000,pattern=prefix,uniform,path=table,output,input",
+		    "fib6:routes=3000,pattern=prefix,uniform,path=table,output,input") },
+	{ "leak", "no memory is kept for each packet or look-up", judge_leak,
+	  SCENARIOS("fib4:routes=100,path=output", "fib6:routes=100",
+		    "encap:tunsrc=off,path=forward,local", "encap4:tunsrc=off", "inline",
+		    "l2encap:tunsrc=off", "End", "End.DT6") },
 };
 
 const size_t nchecks = ARRAY_SIZE(checks);

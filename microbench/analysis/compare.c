@@ -4,6 +4,12 @@
 #include "analysis/compare.h"
 #include "analysis/differences.h"
 
+/*
+ * On a core that is shared, a change of a few percent can have the other sign than on a quiet one.
+ * So disturbed runs give a verdict only if the whole interval is beyond this.
+ */
+#define BEYOND_DISTURBANCE 0.05
+
 /* One metric of one scenario, on both sides. */
 struct pair {
 	const struct result *before_result, *after_result;
@@ -38,18 +44,24 @@ static enum verdict verdict_of(const struct log_change *change, enum direction b
 static void warn_of_limits(struct comparison *comparison, const struct pair *pair,
 			   const struct change *change)
 {
+	const struct unit *unit = pair->before_result->unit;
 	const double clock_step = comparison->before->environment.clock_step;
 	const double difference = fabs(change->percent) / 100 * pair->before->value;
 	const uint32_t tail = pair->before->stats.summary.p90;
 	const uint32_t new_tail = pair->after->stats.summary.p90;
 
+	if (unit->is_exact && change->method != METHOD_EXACT)
+		texts_add(&comparison->warnings,
+			  "%s: the counts differ from boot to boot, so the change is not exact",
+			  pair->name);
 	if (change->method == METHOD_EXACT) {
 		if (change->verdict == VERDICT_SAME && tail != new_tail)
 			texts_add(
 				&comparison->warnings,
 				"%s: the median is the same, but the 90th percentile goes from %u to %u",
 				pair->name, tail, new_tail);
-	} else if (change->verdict != VERDICT_SAME && difference > 0 && difference < clock_step) {
+	} else if (change->verdict != VERDICT_SAME && !unit->is_exact && difference > 0 &&
+		   difference < clock_step) {
 		texts_add(
 			&comparison->warnings,
 			"%s: the difference is less than the clock's step of %.0f, so single samples cannot show it",
@@ -57,22 +69,57 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 	}
 }
 
-static struct change_side side_of(const struct result *result, const struct metric *metric)
+static struct change_side side_of(const struct result *result, const struct metric *metric,
+				  double estimate, size_t good_runs)
 {
-	return (struct change_side){ metric->value, metric->runs.count, result->counters };
+	return (struct change_side){
+		.value = metric->value,
+		.runs = metric->runs.count,
+		.counters = result->counters,
+		.estimate = estimate,
+		.good_runs = good_runs < metric->runs.count ? (double)good_runs : NAN,
+	};
+}
+
+static struct change_basis basis_of(const struct comparison *comparison,
+				    const struct result *result)
+{
+	const double step = fmax(comparison->before->environment.clock_step,
+				 comparison->after->environment.clock_step);
+
+	return (struct change_basis){ result->unit, took_turns(comparison),
+				      comparison_has_fixed_layouts(comparison),
+				      ceil(step / result_batch(result)) };
+}
+
+/* Returns false if the change may have no verdict. */
+static bool judge_disturbance(struct comparison *comparison, const char *name,
+			      const struct log_change *change)
+{
+	const bool is_clear = fabs(change->estimate.mean) - change->estimate.margin >
+			      BEYOND_DISTURBANCE;
+
+	if (!change->is_disturbed || change->method == METHOD_NONE)
+		return true;
+	texts_add(
+		&comparison->warnings, "%s has too few undisturbed runs %s", name,
+		is_clear ?
+			"for its figures to be those of a quiet machine" :
+			"for a verdict; measure it again when the machine is less busy, or on another --cpu");
+	return is_clear;
 }
 
 static int add_change(struct comparison *comparison, const struct pair *pair,
 		      struct srv6_error *err)
 {
-	const struct log_change found = estimate_change(pair->before, pair->after,
-							pair->before_result->unit,
-							took_turns(comparison));
+	const struct change_basis basis = basis_of(comparison, pair->before_result);
+	const struct log_change found = estimate_change(pair->before, pair->after, &basis);
 	const struct estimate *estimate = &found.estimate;
 	struct change change = {
 		.name = pair->name,
-		.before = side_of(pair->before_result, pair->before),
-		.after = side_of(pair->after_result, pair->after),
+		.before = side_of(pair->before_result, pair->before, found.before,
+				  found.runs_before),
+		.after = side_of(pair->after_result, pair->after, found.after, found.runs_after),
 		.percent = percent_of(estimate->mean),
 		.interval = { NAN, NAN },
 		.method = found.method,
@@ -82,7 +129,9 @@ static int add_change(struct comparison *comparison, const struct pair *pair,
 	if (!isfinite(estimate->mean) || !isfinite(percent_of(estimate->mean + estimate->margin)))
 		return srv6_bad_input(err, "%s has a median of 0, so it has no change in percent",
 				      pair->name);
-	if (found.method != METHOD_NONE) {
+	if (!judge_disturbance(comparison, pair->name, &found)) {
+		change.verdict = VERDICT_NONE;
+	} else if (found.method != METHOD_NONE) {
 		change.interval.low = percent_of(estimate->mean - estimate->margin);
 		change.interval.high = percent_of(estimate->mean + estimate->margin);
 	}
@@ -121,7 +170,7 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 		if (!is_comparable(pair.before) || !is_comparable(pair.after))
 			texts_add(
 				&comparison->warnings,
-				"%s is left out: one side found no rate, or only its generator's limit",
+				"%s is left out: one side found no rate, or only its generator's or its link's limit",
 				pair.name);
 		else if (add_change(comparison, &pair, err))
 			return -1;
@@ -176,9 +225,12 @@ static int compare_scenarios(struct comparison *comparison, struct srv6_error *e
 
 static void warn_of_method(struct comparison *comparison)
 {
-	const bool ab_would_help = result_set_first(comparison->before)->kind->can_take_turns;
+	const struct result *first = result_set_first(comparison->before);
+	const bool ab_would_help = first->kind->can_take_turns;
 	const enum method method = comparison->changes.items[0].method;
 
+	if (first->unit->is_exact)
+		return;
 	if (method == METHOD_NONE)
 		texts_add(&comparison->warnings,
 			  "one timed run a side gives no verdict; use --runs%s",
@@ -190,9 +242,8 @@ static void warn_of_method(struct comparison *comparison)
 			ab_would_help ? "; 'srv6bench ab' avoids that" : "");
 }
 
-const struct comparison *compare_results(const struct result_set *before,
-					 const struct result_set *after, double threshold,
-					 bool of_kernels, struct srv6_error *err)
+struct comparison *compare_results(const struct result_set *before, const struct result_set *after,
+				   double threshold, bool of_kernels, struct srv6_error *err)
 {
 	struct comparison *comparison = pool_alloc(1, sizeof(*comparison));
 
@@ -203,6 +254,17 @@ const struct comparison *compare_results(const struct result_set *before,
 	if (compare_scenarios(comparison, err))
 		return NULL;
 	warn_of_method(comparison);
+	return comparison;
+}
+
+const struct comparison *compare_again(const struct comparison *saved, double threshold,
+				       struct srv6_error *err)
+{
+	struct comparison *comparison = compare_results(saved->before, saved->after, threshold,
+							false, err);
+
+	if (comparison)
+		comparison->omits_estimates = saved->omits_estimates;
 	return comparison;
 }
 

@@ -27,8 +27,8 @@ static bool is_jitter(const struct difference *difference)
 /* Not every file of format 1 has these, so a side that lacks one does not differ in it. */
 static bool is_unknown(const struct difference *difference)
 {
-	static const char *const keys[] = { "cpu",   "cpu_kind",  "second_cpu",
-					    "clock", "clock_khz", NULL };
+	static const char *const keys[] = { "cpu",	 "cpu_kind", "second_cpu", "clock",
+					    "clock_khz", "layouts",  NULL };
 
 	return is_one_of(difference->key, keys) &&
 	       (streq(difference->before, "null") || streq(difference->after, "null"));
@@ -49,8 +49,8 @@ void warn_of_environments(const struct environment *before, const struct environ
 	const struct differences differences = environment_differences(before, after);
 
 	list_for_each(difference, &differences) {
-		if (streq(difference->key, "pairing") || is_jitter(difference) ||
-		    is_unknown(difference))
+		if (streq(difference->key, "pairing") || streq(difference->key, "command") ||
+		    is_jitter(difference) || is_unknown(difference))
 			continue;
 		if (of_kernels && names_the_kernel(difference))
 			continue;

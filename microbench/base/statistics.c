@@ -18,6 +18,12 @@ double median(double *values, size_t count)
 	return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+double quantile(double *values, size_t count, double share)
+{
+	qsort(values, count, sizeof(*values), compare);
+	return values[(size_t)(share * (double)(count - 1))];
+}
+
 double mean(const double *values, size_t count)
 {
 	double sum = 0;

@@ -5,8 +5,10 @@
 
 #include <stddef.h>
 
-/* These two sort the values. */
+/* These three sort the values. */
 double median(double *values, size_t count);
+/* The value that has this share of the others below it. */
+double quantile(double *values, size_t count, double share);
 /* The mean of the middle half: like a median it ignores outliers, but it is finer than the clock's step. */
 double interquartile_mean(double *values, size_t count);
 

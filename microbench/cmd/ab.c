@@ -41,6 +41,7 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 		if (ab_check(&sides[i], &options->suite, err))
 			return -1;
 	}
+	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite)
 		return -1;

@@ -58,6 +58,7 @@ static int run_bisect(void *own, const struct arguments *arguments, struct srv6_
 	good.request.rev = options->good;
 	if (ab_check(&good, &options->suite, err))
 		return -1;
+	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite)
 		return -1;

@@ -51,7 +51,6 @@ const struct comparison *compare_two_files(const char *before_path, const char *
 	return compare_results(before, after, threshold, false, err);
 }
 
-/* Its two sides are compared anew, since the threshold may be another. */
 static const struct comparison *compare_saved(const char *path, double threshold,
 					      struct srv6_error *err)
 {
@@ -64,8 +63,7 @@ static const struct comparison *compare_saved(const char *path, double threshold
 			       path);
 		return NULL;
 	}
-	return compare_results(document.comparison->before, document.comparison->after, threshold,
-			       false, err);
+	return compare_again(document.comparison, threshold, err);
 }
 
 static int compare(void *own, const struct arguments *arguments, struct srv6_error *err)

@@ -4,6 +4,7 @@
 
 #include <srv6/words.h>
 
+#include "base/fields.h"
 #include "base/io.h"
 #include "cmd/options.h"
 
@@ -172,8 +173,9 @@ int options_parse(const struct option_row *table, char **argv, bool stop_at_oper
 		    row->parse(row, row->standard, (char *)options + row->offset, err))
 			return -1;
 
-	while (argv[argc])
-		argc++;
+	/* Before getopt sorts them. */
+	for (; argv[argc]; argc++)
+		*list_append(&arguments->words) = storable_text(argv[argc]);
 	optind = 0; /* getopt starts afresh */
 	for (;;) {
 		const int value = getopt_long(argc, argv, letters, longs, NULL);

@@ -37,6 +37,7 @@ struct option_row {
 
 /* What a command line has besides the options' values. */
 struct arguments {
+	struct texts words; /* the whole command line, as it was typed */
 	char **operands; /* ends with NULL */
 	struct texts given; /* the options' names */
 	bool help;

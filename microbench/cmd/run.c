@@ -22,7 +22,7 @@ static const struct option_row rows[] = {
 
 static int run(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	const struct run_options *options = own;
+	struct run_options *options = own;
 	struct machine_options machine;
 	struct machine_options *const machines[] = { &machine };
 	struct document document = {};
@@ -33,6 +33,7 @@ static int run(void *own, const struct arguments *arguments, struct srv6_error *
 	machine.cpus_needed = 1;
 	if (machine_options_check(&machine, &count_machine, err))
 		return -1;
+	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite || measure(suite, machines, ARRAY_SIZE(machines), &document.set, err))
 		return -1;

@@ -5,6 +5,8 @@
 #include "cmd/output.h"
 #include "measure/kind.h"
 #include "report/svg.h"
+#include "report/text.h"
+#include "result/select.h"
 
 struct show_options {
 	struct output_options output;
@@ -19,30 +21,11 @@ static const struct option_row rows[] = {
 static int show_comparison(const struct comparison *comparison, const struct output_options *output,
 			   struct srv6_error *err)
 {
-	if (!comparison || output_comparison(comparison, output, err) < 0)
+	if (!comparison)
 		return -1;
-	return SRV6_DONE;
-}
-
-static const struct result_set *select_results(const struct result_set *set, char *const *names,
-					       struct srv6_error *err)
-{
-	struct result_set *selected = pool_alloc(1, sizeof(*selected));
-
-	selected->environment = set->environment;
-	selected->skipped = set->skipped;
-	selected->stored = set->stored;
-	for (; *names; names++) {
-		const struct result *result = result_set_find(set, *names);
-
-		if (!result) {
-			srv6_bad_input(err, "the file has no result for '%s'", *names);
-			return NULL;
-		}
-		if (!result_set_find(selected, *names))
-			*list_append(&selected->results) = *result;
-	}
-	return selected;
+	if (output->format == OUTPUT_UNCHOSEN && !output->svg)
+		print_comparison_histograms(comparison);
+	return output_comparison(comparison, output, err) < 0 ? -1 : SRV6_DONE;
 }
 
 static int show(void *own, const struct arguments *arguments, struct srv6_error *err)
@@ -50,7 +33,6 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 	const struct show_options *options = own;
 	const struct output_options *output = &options->output;
 	char *const *operands = arguments->operands;
-	const struct comparison *saved;
 	struct document document;
 
 	if (!operands[0])
@@ -65,18 +47,10 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 
 	if (document_load(operands[0], all_result_kinds, &document, err))
 		return -1;
-	if (document.set && operands[1]) {
-		document.set = select_results(document.set, operands + 1, err);
-		if (!document.set)
-			return -1;
-	} else if (expect_operands(arguments, 1, "a result file", err)) {
+	if (operands[1] && document_select(&document, operands + 1, err))
 		return -1;
-	}
-
-	saved = document.comparison;
-	if (saved)
-		return show_comparison(compare_results(saved->before, saved->after,
-						       DEFAULT_THRESHOLD, false, err),
+	if (document.comparison)
+		return show_comparison(compare_again(document.comparison, DEFAULT_THRESHOLD, err),
 				       output, err);
 	/* Asked for a picture alone, we print nothing. */
 	if (output->svg && output->format == OUTPUT_UNCHOSEN)

@@ -47,12 +47,14 @@ static const struct option_row rows[] = {
 static int throughput(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
 	struct throughput_command_options *options = own;
-	const struct suite *suite = suite_make(arguments->operands, &options->suite, err);
+	const struct suite *suite;
 	struct machine_options machine;
 	struct generator *generator;
 	struct document document = {};
 	int ret;
 
+	options->suite.command = arguments->words;
+	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite || machine_of_choice(&options->machine, arguments, &machine, err))
 		return -1;
 	generator = generator_open(&options->traffic.generator, &machine, suite, err);

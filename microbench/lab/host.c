@@ -49,6 +49,7 @@ static int start_host(struct machine *machine, const struct machine_options *opt
 
 const struct machine_kind host_machine = {
 	.name = "host",
+	.in_words = "the machine's own running kernel",
 	.real_time = true,
 	.start = start_host,
 };

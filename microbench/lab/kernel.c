@@ -16,6 +16,16 @@ static const char *take_line(char **lines)
 	return strsep(lines, "\n") ?: "";
 }
 
+static const char *image_of(const struct kernel *kernel, unsigned int layout)
+{
+	return layout ? pool_printf("%s.%u", kernel->image, layout) : kernel->image;
+}
+
+const char *kernel_image(const struct kernel *kernel, unsigned int layout)
+{
+	return image_of(kernel, layout % kernel->layouts);
+}
+
 /* In the order in which kernel.sh prints them. */
 static const struct kernel *parse_kernel(char *lines)
 {
@@ -31,6 +41,9 @@ static const struct kernel *parse_kernel(char *lines)
 	kernel->tree = take_line(&lines);
 	/* It is the last because it holds a user's path, which may have a newline. */
 	kernel->source = lines ?: "";
+	kernel->layouts = 1;
+	while (*kernel->tree && file_is_regular(image_of(kernel, kernel->layouts)))
+		kernel->layouts++;
 	return kernel;
 }
 

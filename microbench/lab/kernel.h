@@ -17,6 +17,8 @@ struct kernel_request {
 struct kernel {
 	const char *release;
 	const char *image;
+	/* Of its code in memory. Beyond the first, they are the images IMAGE.1 and so on. */
+	unsigned int layouts;
 	const char *build; /* what modules are built against */
 	const char *root; /* has its modules in lib/modules */
 	const char *module;
@@ -31,6 +33,8 @@ bool kernel_request_is_empty(const struct kernel_request *request);
 /* arch is the kernel's name for it: um or x86_64. Like the next, it returns a part of the pool. */
 const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
 				    struct srv6_error *err);
+/* The image of a layout. The numbers wrap round. */
+const char *kernel_image(const struct kernel *kernel, unsigned int layout);
 /* Builds the module for the running kernel, and returns its path. */
 const char *kernel_host_module(struct srv6_error *err);
 

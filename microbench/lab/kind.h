@@ -15,6 +15,7 @@ struct machine_options;
 
 struct machine_kind {
 	const char *name;
+	const char *in_words; /* for someone who does not know srv6bench */
 	const struct unit *unit; /* what its clock must turn out to count; NULL if that depends */
 	bool real_time; /* it runs on this machine's CPU, at its true speed */
 	/* Why it cannot show the cost of a CPU mitigation; NULL if it can, or takes no --append. */

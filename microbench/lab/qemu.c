@@ -141,6 +141,7 @@ static int pin_threads(const struct machine *machine, struct srv6_error *err)
 
 const struct machine_kind kvm_machine = {
 	.name = "kvm",
+	.in_words = "a KVM guest",
 	.unit = &unit_cycles,
 	.real_time = true,
 	.max_cpus = 2,
@@ -151,6 +152,7 @@ const struct machine_kind kvm_machine = {
 
 const struct machine_kind count_machine = {
 	.name = "count",
+	.in_words = "a QEMU guest that counts instructions",
 	.unit = &unit_instructions,
 	.hides_mitigations = NO_SPECULATION,
 	.max_cpus = 1,
@@ -160,6 +162,7 @@ const struct machine_kind count_machine = {
 
 const struct machine_kind emulated_machine = {
 	.name = "emulated",
+	.in_words = "a QEMU guest with an emulated CPU",
 	.unit = &unit_ticks,
 	.hides_mitigations = NO_SPECULATION,
 	.max_cpus = 2,

@@ -92,7 +92,7 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 
 	if (!*memory.dir && choose_memory(err))
 		return -1;
-	*list_append(&process.argv) = options->kernel->image;
+	*list_append(&process.argv) = kernel_image(options->kernel, options->layout);
 	/* Whole GiB, so that two runs have the same boot parameters though the free room moves. */
 	texts_add(&process.argv, "mem=%luG", memory.mib >> 10);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
@@ -104,6 +104,7 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 
 const struct machine_kind uml_machine = {
 	.name = "uml",
+	.in_words = "User-Mode Linux, where the kernel is a process",
 	.unit = &unit_cycles,
 	.real_time = true,
 	.hides_mitigations = "UML has none of its own, and runs under the host's",

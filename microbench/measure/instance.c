@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The requests that every kind of measurement makes of the agent. */
 #include "measure/instance.h"
+#include "measure/support.h"
 #include "protocol/scenario_pack.h"
 
 static int send_scenario(struct instance *instance, struct srv6_error *err)
@@ -16,7 +17,8 @@ static int send_scenario(struct instance *instance, struct srv6_error *err)
 	ret = machine_call(instance->machine, &request, packed, len, &answer, err);
 	free(packed);
 	if (ret)
-		return -1;
+		return support_judge_refusal(instance->machine,
+					     &instance->job->scenario.requirements, err);
 	instance->netns = answer.reply.netns;
 	wire_release(&answer.message);
 	return 0;
@@ -32,16 +34,20 @@ static int run_setup(const struct instance *instance, const char *setup, struct 
 	return status;
 }
 
-static int inspect(struct instance *instance, struct srv6_error *err)
+static int inspect(struct instance *instance, bool lists_routes, struct srv6_error *err)
 {
-	const struct request request = { REQUEST_INSPECT, instance->netns };
+	const struct request request = { lists_routes ? REQUEST_LIST_ROUTES : REQUEST_INSPECT,
+					 instance->netns };
 	struct answer answer;
 
 	if (machine_call(instance->machine, &request, NULL, 0, &answer, err))
 		return -1;
 	instance->facts = answer.reply.facts;
+	if (lists_routes)
+		instance->reference = reference_unpack(answer.message.data, answer.message.len,
+						       err);
 	wire_release(&answer.message);
-	return 0;
+	return lists_routes && !instance->reference ? -1 : 0;
 }
 
 int instance_install(struct instance *instance, const char *setup, struct srv6_error *err)
@@ -52,7 +58,7 @@ int instance_install(struct instance *instance, const char *setup, struct srv6_e
 		return -1;
 	if (setup && run_setup(instance, setup, err))
 		return -1;
-	if (inspect(instance, err))
+	if (inspect(instance, setup && loaded, err))
 		return -1;
 	/* A --setup command may have added or deleted some. */
 	if (!setup && instance->facts.routes != loaded)
@@ -65,6 +71,8 @@ int instance_remove(const struct instance *instance, struct srv6_error *err)
 {
 	const struct request request = { REQUEST_REMOVE, instance->netns };
 
+	if (instance->reference)
+		reference_empty(instance->reference);
 	return machine_call(instance->machine, &request, NULL, 0, NULL, err);
 }
 
@@ -76,8 +84,11 @@ int instance_probe(const struct instance *instance, const char *line, struct ans
 	return machine_call(instance->machine, &request, line, strlen(line), answer, err);
 }
 
-static void append_keys(const struct spec *spec, char line[CONTROL_LINE_BYTES])
+void instance_append_keys(const struct instance *instance, char line[CONTROL_LINE_BYTES])
 {
+	const struct spec *spec = &instance->job->spec;
+
+	srv6_append(line, CONTROL_LINE_BYTES, " cpu=%d", instance->machine->cpus.timed);
 	for (int key = 0; key < NKEYS; key++)
 		if (key_table[key].for_module && spec_takes(spec, key))
 			srv6_append(line, CONTROL_LINE_BYTES, " %s=%s", key_table[key].name,
@@ -102,22 +113,22 @@ static int check_samples(const struct instance *instance, uint32_t count,
 	return 0;
 }
 
-int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], uint32_t *samples,
-		  uint32_t count, struct answer *answer, struct srv6_error *err)
+int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], struct round *round,
+		  struct answer *answer, struct srv6_error *err)
 {
-	append_keys(&instance->job->spec, line);
-	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u cpu=%d", count,
-		    instance->machine->cpus.timed);
+	instance_append_keys(instance, line);
+	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u%s", round->count,
+		    round->awaits_rcu ? " rcu=wait" : "");
 	if (instance_probe(instance, line, answer, err))
 		return -1;
-	if (check_samples(instance, count, answer, err)) {
+	if (check_samples(instance, round->count, answer, err)) {
 		wire_release(&answer->message);
 		return -1;
 	}
-
-	memcpy(samples, answer->message.data, count * sizeof(*samples));
-	if (!instance->timed)
-		instance->first_round = answer->reply.probe;
-	instance->timed += count;
+	memcpy(round->samples, answer->message.data, round->count * sizeof(*round->samples));
+	round->result = answer->reply.probe;
+	if (!instance->has_been_timed)
+		instance->first_round = round->result;
+	instance->has_been_timed = true;
 	return 0;
 }

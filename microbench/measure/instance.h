@@ -4,6 +4,7 @@
 #define MEASURE_INSTANCE_H
 
 #include "lab/machine.h"
+#include "measure/reference.h"
 #include "measure/suite.h"
 
 #define CONTROL_LINE_BYTES 256
@@ -14,22 +15,42 @@ struct instance {
 	const struct job *job;
 	int netns; /* the agent's number for it */
 	struct netns_facts facts;
-	uint32_t timed; /* samples so far */
+	struct reference *reference; /* its routes after --setup; NULL if they are the scenario's */
+	bool has_settled; /* its routes are old enough for the kernel to cache them */
+	size_t verified, hits; /* flows or addresses of the last untimed pass, and those that hit */
+	bool has_been_timed;
 	struct probe_result first_round; /* which has the clock's facts and the counters */
 };
 
-/* `setup` is a shell command to run there afterwards, or NULL. */
+/* So many operations, timed in one go. */
+struct round {
+	uint32_t *samples;
+	uint32_t count;
+	size_t start; /* how many samples of the run come before it */
+	bool awaits_rcu; /* so that the growth of memory has nothing that is about to be freed */
+	struct probe_result result;
+};
+
+/*
+ * `setup` is a shell command to run there afterwards, or NULL. The errnum is EOPNOTSUPP only if the
+ * kernel's version or configuration explains the failure.
+ */
 int instance_install(struct instance *instance, const char *setup, struct srv6_error *err);
 int instance_remove(const struct instance *instance, struct srv6_error *err);
 
 /* Runs a control line of the module as it is. */
 int instance_probe(const struct instance *instance, const char *line, struct answer *answer,
 		   struct srv6_error *err);
+/* Adds the scenario's keys and the CPU to a control line. */
+void instance_append_keys(const struct instance *instance, char line[CONTROL_LINE_BYTES]);
 /*
- * Times a round. It adds the scenario's keys, the count and the CPU to the control line, and copies
- * the samples out. The caller must still verify the answer, and release it.
+ * Times a round. It completes the control line, and fills in the round's samples and result. The
+ * caller must still verify the answer, and release it.
  */
-int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], uint32_t *samples,
-		  uint32_t count, struct answer *answer, struct srv6_error *err);
+int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], struct round *round,
+		  struct answer *answer, struct srv6_error *err);
+
+/* A kind's way to take and verify a round. */
+typedef int round_taker(struct instance *instance, struct round *round, struct srv6_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "measure/lookup.h"
+#include "measure/matches.h"
 #include "measure/sampling.h"
 #include "table/random.h"
 
@@ -47,66 +48,6 @@ static const struct field fields[] = {
 
 static const char *const input_keys[] = { "table_hash", "addresses_hash", NULL };
 
-static void begin_line(const struct job *job, char line[CONTROL_LINE_BYTES])
-{
-	snprintf(line, CONTROL_LINE_BYTES, "%s", job->scenario.family == AF_INET ? "fib4" : "fib6");
-	if (job->spec.values[KEY_ENTRY] == ENTRY_INPUT)
-		srv6_append(line, CONTROL_LINE_BYTES, " dev=" IN_DEV);
-}
-
-/* Every address must hit or miss as the table says. */
-static int verify_outcomes(const struct scenario *scenario, const struct message *samples,
-			   struct srv6_error *err)
-{
-	const size_t address_bytes = srv6_family_bytes(scenario->family);
-	const struct draw *draw = &scenario->draw;
-	const uint32_t *sample = samples->data;
-
-	if (samples->len != draw->count * sizeof(*sample))
-		return srv6_refused(err, 0, "the module did not look up every address");
-	for (size_t i = 0; i < draw->count; i++) {
-		const bool missed = sample[i] & SRV6BENCH_SAMPLE_MISS;
-		const enum outcome outcome = missed ? OUTCOME_MISS : OUTCOME_HIT;
-		char text[SRV6_ADDR_TEXT];
-		struct srv6_addr addr;
-
-		if (draw->outcomes[i] == outcome || draw->outcomes[i] == OUTCOME_EITHER)
-			continue;
-		addr = srv6_addr_from(scenario->family, draw->addresses + i * address_bytes);
-		return srv6_refused(err, 0,
-				    "the look-up of %s %s, though the table has %s route for it",
-				    srv6_addr_format(&addr, text), missed ? "missed" : "hit",
-				    missed ? "a" : "no");
-	}
-	return 0;
-}
-
-/* One untimed pass over all the addresses verifies them, and warms each one. */
-static int prepare(struct series *series, struct srv6_error *err)
-{
-	const struct job *job = series->job;
-	const size_t addresses = job->scenario.draw.count;
-	char line[CONTROL_LINE_BYTES];
-	struct sampling *sampling;
-	struct answer answer;
-	int ret = 0;
-
-	if (sampling_prepare(series, err))
-		return -1;
-	sampling = series->state;
-	begin_line(job, line);
-	srv6_append(line, sizeof(line), " samples=%zu warmup=0 cpu=%d path=%s", addresses,
-		    series->side->machine->cpus.timed, spec_value_text(&job->spec, KEY_ENTRY));
-	if (instance_probe(&sampling->instance, line, &answer, err))
-		return -1;
-	sampling->hit_share = (double)answer.reply.probe.hits / (double)addresses;
-	/* After a --setup command, we no longer know what the table holds. */
-	if (!series->side->suite->options.setup)
-		ret = verify_outcomes(&job->scenario, &answer.message, err);
-	wire_release(&answer.message);
-	return ret;
-}
-
 /* Twice the last level of cache, since none replaces strictly the oldest line. */
 static long eviction_mib(void)
 {
@@ -117,8 +58,7 @@ static long eviction_mib(void)
 	return MIN(2 * (cache >> 20) + 1, SRV6BENCH_MAX_EVICT_MIB);
 }
 
-static int take_round(struct instance *instance, uint32_t *samples, uint32_t count,
-		      struct srv6_error *err)
+int lookup_take_round(struct instance *instance, struct round *round, struct srv6_error *err)
 {
 	const struct job *job = instance->job;
 	const size_t addresses = job->scenario.draw.count;
@@ -131,18 +71,37 @@ static int take_round(struct instance *instance, uint32_t *samples, uint32_t cou
 	/* After a short warm-up each round would find its part of the table cold, and time the memory. */
 	if (instance->machine->kind->real_time && !is_cold)
 		warmup = MAX(warmup, MIN(addresses, MAX_REWARM_LOOKUPS) / batch);
-	begin_line(job, line);
+	matches_begin_line(job, line);
 	srv6_append(line, sizeof(line), " first=%zu warmup=%zu evict=%ld",
-		    instance->timed * batch % addresses, warmup, is_cold ? eviction_mib() : 0);
-	if (instance_time(instance, line, samples, count, &answer, err))
+		    round->start * batch % addresses, warmup, is_cold ? eviction_mib() : 0);
+	if (instance_time(instance, line, round, &answer, err))
 		return -1;
 	wire_release(&answer.message);
 	return 0;
 }
 
+static const struct sampler sampler = { matches_verify, lookup_take_round };
+
+static int prepare(struct series *series, struct srv6_error *err)
+{
+	return sampling_prepare(series, &sampler, err);
+}
+
 static int take_turn(struct series *series, struct srv6_error *err)
 {
-	return sampling_take_turn(series, take_round, err);
+	return sampling_take_turn(series, &sampler, err);
+}
+
+static void list_verified(const struct instance *instance, struct texts *verified)
+{
+	const struct scenario *scenario = &instance->job->scenario;
+
+	texts_add(
+		verified,
+		"the longest prefix%s for %zu of %zu addresses, before and after the timed rounds",
+		scenario->spreads_gateways ? " and its gateway" : "", instance->verified,
+		scenario->draw.count);
+	texts_add(verified, NO_LEAK);
 }
 
 static void summarise(const struct series *series, struct result *result)
@@ -174,7 +133,8 @@ static void summarise(const struct series *series, struct result *result)
 	details->addresses_hash =
 		pool_printf("%016" PRIx64,
 			    hash_bytes(scenario->draw.addresses, scenario_address_bytes(scenario)));
-	details->matched = sampling->hit_share;
+	details->matched = (double)instance->hits / (double)scenario->draw.count;
+	list_verified(instance, &result->verified);
 }
 
 static int check(const struct result *result, struct srv6_error *err)
@@ -218,6 +178,14 @@ static void describe(const struct result *result)
 		       result_batch(result));
 }
 
+static const char *explain(const struct result *result)
+{
+	const struct lookup_details *details = result->details;
+
+	return pool_printf("look-ups of %" PRIu64 " addresses in %" PRIu64 " routes (%s)",
+			   details->addresses, details->routes, details->table);
+}
+
 static const char *remark(const struct result *result)
 {
 	const struct lookup_details *details = result->details;
@@ -239,6 +207,7 @@ const struct measure_kind lookup_kind = {
 		.environment_keys = sampling_environment_keys,
 		.check = check,
 		.describe = describe,
+		.explain = explain,
 		.remark = remark,
 	},
 	.catalogue = &lookup_catalogue,

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The details of a look-up's result. docs/formats.md explains them. */
+/* What the checks and the tests use of the look-up kind. */
 #ifndef MEASURE_LOOKUP_H
 #define MEASURE_LOOKUP_H
 
+#include "measure/instance.h"
 #include "result/result.h"
 
+/* docs/formats.md explains these. */
 struct lookup_details {
 	uint64_t routes, addresses, hits, misses;
 	const char *table;
@@ -13,5 +15,7 @@ struct lookup_details {
 	double matched;
 	double load_seconds, table_bytes;
 };
+
+round_taker lookup_take_round;
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Each run has a boot of its own, since figures from one boot share its layout of memory, and so
- * agree with each other better than they should.
+ * agree with each other better than they should. Where the kernel has several layouts of its code,
+ * each run takes the next.
  */
 #include <inttypes.h>
 #include <sys/param.h>
@@ -10,6 +11,9 @@
 #include "measure/environment.h"
 #include "measure/measure.h"
 #include "measure/turns.h"
+
+/* Two sides differ far more from boot to boot than within one, so time is better spent on boots. */
+#define PAIRED_ROUNDS 40
 
 static bool needs_second_cpu(const struct job *job)
 {
@@ -70,27 +74,38 @@ static unsigned int cpus_needed(const struct suite *suite)
  * Exact counts need no turns. Better still, with one round each scenario is alone while it is timed,
  * so no other's neighbour entry can precede its own in a hash chain that is seeded at boot.
  */
-static uint32_t count_rounds(const struct side *side)
+static void plan_rounds(struct side *side)
 {
-	const uint32_t samples = side->suite->options.samples ?: DEFAULT_SAMPLES;
 	uint32_t round_samples = 1;
 
+	side->samples = side->suite->options.samples ?: DEFAULT_SAMPLES;
+	side->rounds = 1;
 	if (machine_kind_is_exact(side->machine->kind))
-		return 1;
+		return;
 	for (size_t i = 0; i < side->count; i++)
 		round_samples = MAX(round_samples, side->series[i].kind->round_samples);
-	return MIN(howmany(samples, round_samples), RESULT_MAX_SERIES);
+	if (side->other && !side->suite->options.samples)
+		side->samples = MIN(side->samples, PAIRED_ROUNDS * round_samples);
+	side->rounds = MIN(howmany(side->samples, round_samples), RESULT_MAX_SERIES);
+}
+
+static uint32_t count_layouts(const struct side *side, const struct machine_options *options)
+{
+	return options->kernel ? MIN(options->kernel->layouts, side->suite->options.runs) : 1;
 }
 
 static int start_side(struct side *side, struct machine_options *options, struct srv6_error *err)
 {
 	options->cpus_needed = cpus_needed(side->suite);
+	options->layout = side->run;
 	side->machine = machine_start(options, err);
 	if (!side->machine)
 		return -1;
 	if (side->run == 0) {
-		side->rounds = count_rounds(side);
+		plan_rounds(side);
 		side->environment = environment_of_machine(side->machine, options);
+		if (side->machine->kind->real_time)
+			side->environment.layouts = count_layouts(side, options);
 	}
 	return 0;
 }
@@ -138,6 +153,8 @@ int measure(const struct suite *suite, struct machine_options *const *machines, 
 		if (measure_check(suite, machines[i], err))
 			return -1;
 		side_init(&sides[i], suite, suite->count, NULL);
+		if (count > 1)
+			sides[i].other = &sides[(i + 1) % count];
 	}
 	for (uint32_t run = 0; run < suite->options.runs; run++)
 		if (run_once(sides, machines, count, run, err))

@@ -14,6 +14,7 @@
 /* Every packet takes the same instructions, so more would only repeat them. */
 #define EXACT_SAMPLES 2000
 #define VERIFIED_PACKETS 16
+#define FIRST_WARMUP 1000
 
 static const struct metric_type metrics[] = { { NULL, LOWER_IS_BETTER } };
 
@@ -58,20 +59,28 @@ static int guard_machine(struct machine *machine, struct srv6_error *err)
 	return instance_remove(&instance, err);
 }
 
-static void write_line(const struct instance *instance, char line[CONTROL_LINE_BYTES])
+static int verify_flows(struct instance *instance, struct srv6_error *err)
 {
-	const struct spec *spec = &instance->job->spec;
-	const int second_cpu = instance->machine->cpus.second;
-	const uint32_t flows = spec_flows(spec);
+	const bool is_tagged = instance->job->spec.values[KEY_VLAN];
 
-	snprintf(line, CONTROL_LINE_BYTES, "packet dev=" IN_DEV " first=%u",
-		 instance->timed % flows);
-	/* Only the first round has the module's own, full warm-up, and its pass for the counters. */
-	if (instance->timed)
+	if (is_tagged && !instance->machine->guarded && guard_machine(instance->machine, err))
+		return -1;
+	return arrivals_verify_flows(instance, err);
+}
+
+static void write_line(const struct instance *instance, const struct round *round,
+		       char line[CONTROL_LINE_BYTES])
+{
+	const uint32_t flows = spec_flows(&instance->job->spec);
+
+	snprintf(line, CONTROL_LINE_BYTES, "packet dev=" IN_DEV " first=%zu", round->start % flows);
+	/* Only the first round has a full warm-up, and the module's pass for the counters. */
+	if (instance->has_been_timed)
 		srv6_append(line, CONTROL_LINE_BYTES, " counters=off warmup=%u",
 			    MAX(flows, REWARM_OPERATIONS));
-	if (spec->values[KEY_FREE_CPU] == FREE_CPU_OTHER && second_cpu != NO_CPU)
-		srv6_append(line, CONTROL_LINE_BYTES, " alloc_cpu=%d", second_cpu);
+	else if (instance->has_settled)
+		srv6_append(line, CONTROL_LINE_BYTES, " warmup=%u", MAX(flows, FIRST_WARMUP));
+	arrivals_append_alloc_cpu(instance, line);
 }
 
 /* In the answer's data, the frame that came out follows the samples. */
@@ -88,20 +97,16 @@ static int verify_round(const struct instance *instance, uint32_t count,
 			    answer->message.len - samples_len, err);
 }
 
-static int take_round(struct instance *instance, uint32_t *samples, uint32_t count,
-		      struct srv6_error *err)
+int packet_take_round(struct instance *instance, struct round *round, struct srv6_error *err)
 {
-	const bool is_tagged = instance->job->spec.values[KEY_VLAN];
 	char line[CONTROL_LINE_BYTES];
 	struct answer answer;
 	int ret;
 
-	if (is_tagged && !instance->machine->guarded && guard_machine(instance->machine, err))
+	write_line(instance, round, line);
+	if (instance_time(instance, line, round, &answer, err))
 		return -1;
-	write_line(instance, line);
-	if (instance_time(instance, line, samples, count, &answer, err))
-		return -1;
-	ret = verify_round(instance, count, &answer, err);
+	ret = verify_round(instance, round->count, &answer, err);
 	wire_release(&answer.message);
 	return ret;
 }
@@ -109,13 +114,72 @@ static int take_round(struct instance *instance, uint32_t *samples, uint32_t cou
 int packet_verify(struct instance *instance, struct srv6_error *err)
 {
 	uint32_t unused[VERIFIED_PACKETS];
+	struct round round = { unused, ARRAY_SIZE(unused) };
 
-	return take_round(instance, unused, ARRAY_SIZE(unused), err);
+	if (verify_flows(instance, err))
+		return -1;
+	return packet_take_round(instance, &round, err);
+}
+
+static const struct sampler sampler = { verify_flows, packet_take_round };
+
+static int prepare(struct series *series, struct srv6_error *err)
+{
+	return sampling_prepare(series, &sampler, err);
+}
+
+/* A series that has tried the same cases, as those of a range of headrooms have; or NULL. */
+static const struct sampling *find_same_cases(const struct series *series)
+{
+	const struct spec wanted = cases_spec(&series->job->spec);
+
+	for (size_t i = 0; i < series->side->count; i++) {
+		const struct series *other = &series->side->series[i];
+		const struct sampling *sampling = other->state;
+		const struct spec spec = cases_spec(&other->job->spec);
+
+		if (spec_equal(&spec, &wanted) && sampling && sampling->cases.forwarded)
+			return sampling;
+	}
+	return NULL;
+}
+
+/* They come after the timed rounds, whose memory their namespace would otherwise stir up. */
+static int try_cases(struct series *series, struct srv6_error *err)
+{
+	const struct sampling *same = find_same_cases(series);
+	struct sampling *sampling = series->state;
+
+	if (same) {
+		sampling->cases = same->cases;
+		return 0;
+	}
+	return arrivals_verify_cases(series->side->machine, &series->job->spec, CASES_ALL,
+				     &sampling->cases, err);
 }
 
 static int take_turn(struct series *series, struct srv6_error *err)
 {
-	return sampling_take_turn(series, take_round, err);
+	if (sampling_take_turn(series, &sampler, err))
+		return -1;
+	if (series->finished && series->side->run == 0)
+		return try_cases(series, err);
+	return 0;
+}
+
+static void list_verified(const struct sampling *sampling, struct texts *verified)
+{
+	const size_t flows = sampling->instance.verified;
+
+	texts_add(verified, "the device and the length of each timed packet");
+	texts_add(verified, "every byte of %s, cold and warm, before and after the timed rounds",
+		  flows == 1 ? "its one flow" : pool_printf("its %zu flows", flows));
+	texts_add(verified, "every byte of %u other packets beside decoy routes",
+		  sampling->cases.forwarded);
+	if (sampling->cases.dropped)
+		texts_add(verified, "the drop of %u bad packet%s", sampling->cases.dropped,
+			  sampling->cases.dropped == 1 ? "" : "s");
+	texts_add(verified, NO_LEAK);
 }
 
 struct counters packet_counters(const struct probe_result *probe)
@@ -138,6 +202,7 @@ static void summarise(const struct series *series, struct result *result)
 	details->forwarded = sampling_count(series, SAMPLES_ALL);
 	details->headroom = probe->headroom;
 	result->counters = packet_counters(probe);
+	list_verified(sampling, &result->verified);
 }
 
 /* Only then is it true to print "output verified". */
@@ -155,9 +220,33 @@ static int check(const struct result *result, struct srv6_error *err)
 static void describe(const struct result *result)
 {
 	const struct packet_details *details = result->details;
+	const struct key_value *flows = result_key(result, "flows");
 
-	printf("%" PRIu64 " packets forwarded, %" PRIu64 " bytes of headroom, output verified\n",
-	       details->forwarded, details->headroom);
+	/* A result that does not list what was verified had only its last flow compared. */
+	printf("%" PRIu64 " packets forwarded, %" PRIu64 " bytes of headroom, output verified%s\n",
+	       details->forwarded, details->headroom,
+	       !result->verified.count && flows && flows->number > 1 ? " for one flow" : "");
+}
+
+static const char *explain(const struct result *result)
+{
+	const struct packet_details *details = result->details;
+	const struct key_value *size = result_key(result, "size");
+	const struct key_value *segments = result_key(result, "segs");
+	const char *text = "";
+	struct srv6_error ignored;
+	struct spec spec;
+
+	if (spec_parse(result->scenario, all_catalogues, &spec, &ignored) == 0)
+		text = spec.entry->summary;
+	if (size && !size->word)
+		text = pool_join(text, ", ", pool_printf("packets of %.0f bytes", size->number));
+	if (segments && !segments->word)
+		text = pool_join(text, ", ",
+				 pool_printf("%.0f segment%s", segments->number,
+					     segments->number == 1 ? "" : "s"));
+	return pool_join(text, ", ",
+			 pool_printf("%" PRIu64 " bytes of headroom", details->headroom));
 }
 
 const struct measure_kind packet_kind = {
@@ -174,11 +263,12 @@ const struct measure_kind packet_kind = {
 		.environment_keys = sampling_environment_keys,
 		.check = check,
 		.describe = describe,
+		.explain = explain,
 	},
 	.catalogue = &packet_catalogue,
 	.round_samples = ROUND_SAMPLES,
 	.exact_samples = EXACT_SAMPLES,
-	.prepare = sampling_prepare,
+	.prepare = prepare,
 	.take_turn = take_turn,
 	.summarise = summarise,
 };

@@ -11,7 +11,8 @@ struct packet_details {
 	uint64_t forwarded, headroom;
 };
 
-/* Sends a few packets and verifies them. The instance's first_round then has their counters. */
+round_taker packet_take_round;
+/* Verifies every flow, and times a few packets. The instance's first_round then has their counters. */
 int packet_verify(struct instance *instance, struct srv6_error *err);
 /* For each packet; absent in a kernel that has no tracepoints to count with. */
 struct counters packet_counters(const struct probe_result *probe);

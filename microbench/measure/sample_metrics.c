@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From a series' samples to its metrics: percentiles over all runs, and a figure for each run and round. */
+#include <sys/param.h>
+
 #include "base/statistics.h"
+#include "measure/disturbance.h"
 #include "measure/environment.h"
 #include "measure/sampling.h"
 
@@ -60,18 +63,25 @@ static double round_average(const struct series *series, enum sample_set set, ui
 	return average;
 }
 
-/* Both sides look up the same addresses, so they leave out the same rounds. */
+/*
+ * The good rounds, or all of a run that is disturbed. Both sides look up the same addresses and know
+ * of each other's disturbance, so their lists pair up.
+ */
 static struct numbers round_averages(const struct series *series, enum sample_set set, uint32_t run)
 {
-	struct numbers averages = {};
+	const bool keeps_all = run_is_disturbed(series, run);
+	struct numbers all = {}, good = {};
 
 	for (uint32_t round = 0; round < series->side->rounds; round++) {
 		const double average = round_average(series, set, run, round);
 
-		if (is_known(average))
-			*list_append(&averages) = average;
+		if (!is_known(average))
+			continue;
+		*list_append(&all) = average;
+		if (!round_is_disturbed(series, run, round))
+			*list_append(&good) = average;
 	}
-	return averages;
+	return keeps_all || !good.count ? all : good;
 }
 
 /* NAN if those runs have no such sample. */
@@ -99,12 +109,14 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 			 size_t index)
 {
 	const struct sampling *sampling = series->state;
+	const uint32_t batch = MAX(series->job->spec.values[KEY_BATCH], 1);
+	const uint32_t step = howmany(sampling->instance.first_round.step, batch);
 	const double khz = (double)sampling->instance.first_round.khz;
 	const struct selection samples = select_runs(series, set, 0, runs_of(series));
 	struct metric *metric = result_add_metric(result, index);
 	const struct stats_summary *summary = &metric->stats.summary;
 
-	stats_compute(samples.values, samples.count, &metric->stats);
+	stats_compute(samples.values, samples.count, step, &metric->stats);
 	free(samples.values);
 	metric->value = summary->p50;
 	if (khz > 0) {
@@ -118,6 +130,8 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 
 		if (!is_known(median))
 			continue;
+		if (run_is_disturbed(series, run))
+			*list_append(&metric->disturbed_runs) = (double)metric->runs.count;
 		*list_append(&metric->runs) = median;
 		if (series->side->environment.pairing)
 			*list_append(&metric->rounds) = round_averages(series, set, run);
@@ -180,5 +194,6 @@ void sampling_summarise(const struct series *series, struct result *result)
 	sampling_add_metric(series, SAMPLES_ALL, result, 0);
 	if (baseline && !series_of(series->side, baseline)->skipped)
 		result->baseline = cost_over(series, series_of(series->side, baseline));
+	result->disturbance = disturbance_of(series);
 	describe_sampling(series->side, probe, result->unit);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Taking the samples. sample_metrics.c makes figures of them. */
 #include "base/progress.h"
+#include "measure/disturbance.h"
 #include "measure/sampling.h"
 
 /* Emptying the caches takes milliseconds. */
@@ -18,11 +19,11 @@ static uint32_t samples_in_a_run(const struct series *series)
 	if (series->job->spec.values[KEY_CACHE] == CACHE_COLD)
 		return COLD_SAMPLES;
 	if (machine_kind_is_exact(side->machine->kind))
-		return series->kind->exact_samples ?: DEFAULT_SAMPLES;
-	return DEFAULT_SAMPLES;
+		return series->kind->exact_samples ?: side->samples;
+	return side->samples;
 }
 
-int sampling_prepare(struct series *series, struct srv6_error *err)
+int sampling_prepare(struct series *series, const struct sampler *sampler, struct srv6_error *err)
 {
 	const struct suite_options *options = &series->side->suite->options;
 	struct sampling *sampling = series->state;
@@ -32,29 +33,62 @@ int sampling_prepare(struct series *series, struct srv6_error *err)
 		sampling->count = samples_in_a_run(series);
 		sampling->samples = pool_alloc((size_t)options->runs * sampling->count,
 					       sizeof(*sampling->samples));
+		sampling->rounds = pool_alloc((size_t)options->runs * series->side->rounds,
+					      sizeof(*sampling->rounds));
 		series->state = sampling;
 	}
 	sampling->instance = (struct instance){ series->side->machine, series->job };
+	sampling->leak_watch = (struct leak_watch){};
+	sampling->repeated_at = 0;
 	progress("preparing %s", series->job->spec.name);
-	return instance_install(&sampling->instance, options->setup, err);
+	if (instance_install(&sampling->instance, options->setup, err))
+		return -1;
+	return sampler->verify(&sampling->instance, err);
 }
 
-int sampling_take_turn(struct series *series, round_taker *take_round, struct srv6_error *err)
+static int take_round(struct series *series, const struct sampler *sampler, uint32_t index,
+		      struct srv6_error *err)
+{
+	const uint32_t run = series->side->run;
+	const size_t start = sampling_round_start(series, run, index);
+	const size_t end = sampling_round_start(series, run, index + 1);
+	struct sampling *sampling = series->state;
+	struct round round = { sampling->samples + start, end - start,
+			       start - sampling_round_start(series, run, 0) };
+
+	if (sampler->take_round(&sampling->instance, &round, err))
+		return -1;
+	disturbance_note_round(series, index, &round);
+	return leak_watch(&sampling->leak_watch, &round, &sampling->instance, sampler->take_round,
+			  err);
+}
+
+static int finish_run(struct series *series, const struct sampler *sampler, struct srv6_error *err)
+{
+	struct sampling *sampling = series->state;
+
+	series->finished = true;
+	if (sampler->verify(&sampling->instance, err))
+		return srv6_context(err, "after the timed rounds");
+	return instance_remove(&sampling->instance, err);
+}
+
+int sampling_take_turn(struct series *series, const struct sampler *sampler, struct srv6_error *err)
 {
 	const struct side *side = series->side;
-	struct sampling *sampling = series->state;
-	const size_t start = sampling_round_start(series, side->run, side->round);
-	const size_t end = sampling_round_start(series, side->run, side->round + 1);
+	uint32_t index = side->round;
 
+	if (side->round >= side->rounds && !disturbance_choose_repeat(series, &index))
+		return finish_run(series, sampler, err);
 	if (side->round % ROUNDS_A_PROGRESS_LINE == 1)
-		progress("run %u of %u: round %u of %u", side->run + 1, side->suite->options.runs,
-			 side->round, side->rounds);
-	if (take_round(&sampling->instance, sampling->samples + start, end - start, err))
+		progress("run %u of %u: round %u of %u%s", side->run + 1, side->suite->options.runs,
+			 index, side->rounds, index == side->round ? "" : " again");
+	if (take_round(series, sampler, index, err))
 		return -1;
-	if (side->round + 1 < side->rounds)
-		return 0;
-	series->finished = true;
-	return instance_remove(&sampling->instance, err);
+	/* Where counts are exact, no scenario is to be installed while another is timed. */
+	if (machine_kind_is_exact(side->machine->kind))
+		return finish_run(series, sampler, err);
+	return 0;
 }
 
 size_t sampling_round_start(const struct series *series, uint32_t run, uint32_t round)

@@ -6,6 +6,8 @@
 #ifndef MEASURE_SAMPLING_H
 #define MEASURE_SAMPLING_H
 
+#include "measure/arrivals.h"
+#include "measure/leak.h"
 #include "measure/turns.h"
 
 /* Between rounds other scenarios have run and taken the caches, so this many go untimed first. */
@@ -14,12 +16,29 @@
 /* The keys of the environment that a file of such results must have. Ends with NULL. */
 extern const char *const sampling_environment_keys[];
 
+/* What such a kind does itself. */
+struct sampler {
+	/* The untimed pass, before a run's first round and after its last. */
+	int (*verify)(struct instance *instance, struct srv6_error *err);
+	round_taker *take_round;
+};
+
+/* What bears on whether a round was disturbed; see measure/disturbance.h. */
+struct round_record {
+	uint32_t pace; /* 0 where time is not real */
+	bool stalled;
+};
+
 /* The state of such a series. */
 struct sampling {
 	struct instance instance; /* of the latest run */
+	struct leak_watch leak_watch; /* likewise */
 	uint32_t count; /* of samples in a run */
 	uint32_t *samples; /* run after run */
-	double hit_share; /* of a look-up's addresses */
+	struct round_record *rounds; /* likewise */
+	uint32_t repeats; /* of disturbed rounds, in all runs */
+	uint32_t repeated, repeated_at; /* the latest such round, and the side's round then */
+	struct case_tally cases; /* of a packet scenario, in the first run */
 };
 
 /* A look-up that missed has a mark on its sample. */
@@ -29,14 +48,11 @@ enum sample_set {
 	SAMPLES_MISSES,
 };
 
-/* Takes and verifies `count` samples. */
-typedef int round_taker(struct instance *instance, uint32_t *samples, uint32_t count,
-			struct srv6_error *err);
-
-/* Installs the scenario for this run. */
-int sampling_prepare(struct series *series, struct srv6_error *err);
-/* After the run's last round, it also removes the scenario. */
-int sampling_take_turn(struct series *series, round_taker *take_round, struct srv6_error *err);
+/* Installs and verifies the scenario for this run. */
+int sampling_prepare(struct series *series, const struct sampler *sampler, struct srv6_error *err);
+/* After the run's last round, it also verifies the scenario again, and removes it. */
+int sampling_take_turn(struct series *series, const struct sampler *sampler,
+		       struct srv6_error *err);
 /* Where a round starts among the samples. The round after a run's last is where the run ends. */
 size_t sampling_round_start(const struct series *series, uint32_t run, uint32_t round);
 

@@ -157,9 +157,9 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 
 int job_make(const struct spec *spec, struct job *job, struct srv6_error *err)
 {
-	static const struct scenario_inputs none;
+	static const struct scenario_inputs defaults = { .samples = JOB_ADDRESSES, .seed = 1 };
 
 	job->spec = *spec;
 	job->baseline = NULL;
-	return scenario_make(spec, &none, &job->scenario, err);
+	return scenario_make(spec, &defaults, &job->scenario, err);
 }

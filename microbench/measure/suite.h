@@ -9,6 +9,7 @@
 #include "scenario/scenario.h"
 
 #define DEFAULT_SAMPLES 30000
+#define JOB_ADDRESSES 5000 /* of a job outside any suite */
 
 struct suite_options {
 	uint32_t samples; /* of each scenario in each run; 0 for the default */
@@ -17,6 +18,7 @@ struct suite_options {
 	const char *table; /* a file; NULL to generate */
 	const char *addresses; /* a file of those to look up, or NULL */
 	const char *setup; /* a shell command for each scenario's namespace, or NULL */
+	struct texts command; /* that asked for it; results record it */
 };
 
 struct job {
@@ -37,7 +39,7 @@ struct suite {
 const struct suite *suite_make(char *const *names, const struct suite_options *options,
 			       struct srv6_error *err);
 
-/* A job outside any suite, of a scenario that has no table. It needs no freeing. */
+/* A job outside any suite. Its scenario needs freeing only if it has a table. */
 int job_make(const struct spec *spec, struct job *job, struct srv6_error *err);
 
 #endif

@@ -134,5 +134,6 @@ const struct result_set *side_results(struct side *side, struct srv6_error *err)
 		return NULL;
 	}
 	set->environment = side->environment;
+	set->environment.command = side->suite->options.command;
 	return set;
 }

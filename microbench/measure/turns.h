@@ -30,7 +30,12 @@ struct side {
 
 	/* Of kinds that take samples. */
 	struct machine *machine; /* during a run */
-	uint32_t rounds; /* in each run */
+	uint32_t samples; /* of a scenario in a run, unless its kind or keys say otherwise */
+	uint32_t rounds; /* in each run, before any is repeated */
+	const struct side *other; /* that it takes turns with, or NULL */
+	struct numbers paces; /* of all its rounds so far */
+	double good_pace; /* as judged from so many of them */
+	size_t paces_judged;
 
 	/* Of throughput. */
 	struct generator *generator;

@@ -36,8 +36,12 @@ struct machine_description {
 enum request_type {
 	REQUEST_EXEC, /* data: a directory and a command's words, each ended by a NUL */
 	REQUEST_INSTALL, /* data: a packed scenario, which gets a network namespace of its own */
+	REQUEST_CONFIG, /* back: a line of the module's config file for each option that is usable */
 	REQUEST_INSPECT,
-	REQUEST_PROBE, /* data: a control line of the module; back: the samples, then the frame */
+	REQUEST_LIST_ROUTES, /* as REQUEST_INSPECT; back: every struct route_group and its table */
+	REQUEST_SET_FRAME, /* data: a frame, in place of the scenario's */
+	/* data: a control line of the module; back: its records, or its samples and its frame */
+	REQUEST_PROBE,
 	REQUEST_PKTGEN,
 	REQUEST_REMOVE,
 	REQUEST_RECORD_START,
@@ -67,15 +71,25 @@ struct netns_facts {
 	unsigned int out_ifindex; /* of its first sink */
 };
 
+/* The prefixes of one routing table that either lead somewhere or do not. They follow it, packed. */
+struct route_group {
+	uint32_t table;
+	bool rejects;
+	size_t packed_len;
+};
+
 /* The words of the module's result file; see srv6bench(4). Each probe gives some, and the rest are 0. */
 struct probe_result {
 	char unit[16];
 	uint64_t count, overhead, step, khz, init_on_alloc;
+	uint64_t pace, records;
+	int64_t slab_growth, page_growth;
 	uint64_t hits;
 	uint64_t forwarded, headroom, out_bytes, out_ifindex;
 	uint64_t counted, reallocs, lookups;
 	uint64_t headrooms, damaged, first_damaged;
 	uint64_t offered, sent, received, busy;
+	uint64_t held_back, stopped_after_us; /* pktgen's; see struct trial */
 };
 
 union reply {

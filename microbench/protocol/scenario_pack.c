@@ -15,6 +15,7 @@ enum section {
 struct header {
 	struct network network;
 	int family;
+	bool spreads_gateways;
 	size_t lens[NSECTIONS];
 };
 
@@ -37,7 +38,7 @@ static const char *text_of_bytes(const struct bytes *bytes)
 static void *join(const struct scenario *scenario, const struct bytes sections[NSECTIONS],
 		  size_t *len)
 {
-	struct header header = { scenario->network, scenario->family };
+	struct header header = { scenario->network, scenario->family, scenario->spreads_gateways };
 	char *packed, *at;
 
 	*len = sizeof(header);
@@ -108,6 +109,7 @@ int scenario_unpack(const void *packed, size_t len, struct scenario *scenario,
 
 	scenario->network = header.network;
 	scenario->family = header.family;
+	scenario->spreads_gateways = header.spreads_gateways;
 	scenario->settings = text_of_bytes(&sections[SECTION_SETTINGS]);
 	scenario->routes = text_of_bytes(&sections[SECTION_ROUTES]);
 	scenario->table_route = text_of_bytes(&sections[SECTION_TABLE_ROUTE]);

@@ -10,6 +10,7 @@
 
 #define MAX_PART_BYTES ((uint32_t)1 << 30)
 
+#define SMALL_MESSAGE_BYTES 16384
 /* A receipt is one byte, and says that this many were read. */
 #define BYTES_A_RECEIPT 1024
 #define MAX_UNREAD (3UL * BYTES_A_RECEIPT)
@@ -77,17 +78,32 @@ static int write_paced(int fd, struct wire_pace *pace, const char *data, size_t 
 	return 0;
 }
 
+/* A small message goes in one piece, since each write wakes the other end, and is slow in a guest. */
+static int write_message(int fd, struct wire_pace *pace, const struct message *message)
+{
+	const struct header header = { message->type, message->body_len, message->len };
+	char whole[SMALL_MESSAGE_BYTES], *end = whole;
+
+	if (sizeof(header) + message->body_len + message->len > sizeof(whole))
+		return write_paced(fd, pace, (const char *)&header, sizeof(header)) ||
+		       write_paced(fd, pace, message->body, message->body_len) ||
+		       write_paced(fd, pace, message->data, message->len);
+	end = mempcpy(end, &header, sizeof(header));
+	if (message->body_len)
+		end = mempcpy(end, message->body, message->body_len);
+	if (message->len)
+		end = mempcpy(end, message->data, message->len);
+	return write_paced(fd, pace, whole, end - whole);
+}
+
 int wire_send_paced(int fd, struct wire_pace *pace, const struct message *message,
 		    struct srv6_error *err)
 {
 	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-	const struct header header = { message->type, message->body_len, message->len };
 	int ret = 0;
 
 	pthread_mutex_lock(&lock);
-	if (write_paced(fd, pace, (const char *)&header, sizeof(header)) ||
-	    write_paced(fd, pace, message->body, message->body_len) ||
-	    write_paced(fd, pace, message->data, message->len))
+	if (write_message(fd, pace, message))
 		ret = srv6_refused(err, errno, "cannot send to the machine");
 	pthread_mutex_unlock(&lock);
 	return ret;
@@ -145,7 +161,8 @@ static int read_exactly(int fd, int timeout_ms, char *buffer, size_t len)
 		struct pollfd ready = { fd, POLLIN };
 		ssize_t got;
 
-		if (TEMP_FAILURE_RETRY(poll(&ready, 1, timeout_ms)) == 0)
+		if (timeout_ms != WIRE_FOREVER &&
+		    TEMP_FAILURE_RETRY(poll(&ready, 1, timeout_ms)) == 0)
 			return ETIMEDOUT;
 		got = TEMP_FAILURE_RETRY(read(fd, buffer, len));
 		if (got == 0 || (got < 0 && errno == ECONNRESET))

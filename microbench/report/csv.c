@@ -98,7 +98,7 @@ static void put_rates(const struct result_set *set)
 
 static void put_comparison(const struct comparison *comparison)
 {
-	puts("scenario,unit,before,after,change,low,high,method,verdict");
+	puts("scenario,unit,before,after,change,low,high,method,verdict,before_estimate,after_estimate");
 	list_for_each(change, &comparison->changes) {
 		put_first_text(change->name);
 		put_text(result_set_first(comparison->before)->unit->name);
@@ -109,6 +109,8 @@ static void put_comparison(const struct comparison *comparison)
 		put_number(change->interval.high);
 		put_text(method_names[change->method]);
 		put_text(verdict_names[change->verdict]);
+		put_number(change->before.estimate);
+		put_number(change->after.estimate);
 		putchar('\n');
 	}
 }

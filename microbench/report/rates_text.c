@@ -4,7 +4,7 @@
 
 /* Which of them the table has. */
 struct marks {
-	bool generator_bound, unsettled, absent;
+	bool generator_bound, link_bound, unsettled, unconfirmed, absent;
 };
 
 static void print_rate(const struct metric *rate, struct marks *marks)
@@ -15,11 +15,15 @@ static void print_rate(const struct metric *rate, struct marks *marks)
 		kpps = pool_printf("%.1f", rate->value / 1000);
 	if (is_known(rate->value) && is_known(rate->interval.high))
 		margin = pool_printf("+-%.1f", (rate->interval.high - rate->value) / 1000);
-	margin = pool_printf("%s%s%s", margin, rate->generator_bound ? "*" : "",
-			     rate->unsettled ? "?" : "");
+	if (rate->generator_bound)
+		margin = pool_printf("%s%s", margin, rate->link_bound ? "=" : "*");
+	margin = pool_printf("%s%s%s", margin, rate->unsettled ? "?" : "",
+			     rate->unconfirmed ? "!" : "");
 	printf(" %8s %-9s", kpps, margin);
 
-	marks->generator_bound |= rate->generator_bound;
+	marks->generator_bound |= rate->generator_bound && !rate->link_bound;
+	marks->link_bound |= rate->link_bound;
+	marks->unconfirmed |= rate->unconfirmed;
 	marks->unsettled |= rate->unsettled;
 	marks->absent |= !is_known(rate->value);
 }
@@ -62,12 +66,20 @@ static void print_caption(const struct result_set *set, const struct marks *mark
 		print_clock_and_cpu(environment);
 	if (marks->generator_bound)
 		puts("* The generator was the limit, not the forwarder.");
+	if (marks->link_bound)
+		puts("= The outgoing link was full, so this is its limit and not the forwarder's.");
+	if (marks->unconfirmed)
+		puts("! Long trials lost more than this allows, also 4% below it.");
 	if (marks->unsettled)
 		puts("? The trials disagreed to the end, so this is only a lower bound.");
 	if (marks->absent)
 		puts("- No run was finished, or one found no rate that was good.");
 	if (!is_real)
 		puts("These are an emulator's rates: they rank scenarios, and say nothing of a real CPU.");
+	list_for_each(result, &set->results)
+		if (result_number(result, "void_trials") > 0)
+			printf("warning: %s: %.0f trials got back more than they sent, and were repeated.\n",
+			       result->scenario, result_number(result, "void_trials"));
 	list_for_each(hazard, &environment->hazards)
 		printf("warning: %s\n", *hazard);
 }

@@ -1,17 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Results of samples as text: each one's histogram, then one table of all, then a caption. */
 #include "report/text.h"
+#include "report/wrap.h"
 
 /* Beyond so many, as from a range of values, they would only bury the table. */
 #define MAX_HISTOGRAMS 16
+/* The largest median of a run over the smallest, beyond which the runs are said to disagree. */
+#define RUNS_APART 1.1
+/* Under `count` the odd interrupt lifts a mean a little above all other samples. */
+#define MEAN_ABOVE 1.01
 
-static void print_histograms(const struct result *result)
+static void print_verified(const struct texts *verified)
 {
-	printf("%s: ", result->scenario);
+	const char *text = "";
+
+	list_for_each(clause, verified)
+		text = pool_join(text, "; ", *clause);
+	if (verified->count)
+		print_wrapped("", pool_printf("Verified: %s.", text));
+}
+
+/* `side` follows the scenario's name. */
+static void print_histograms(const struct result *result, const char *side)
+{
+	printf("%s%s: ", result->scenario, side);
 	if (result->kind->describe)
 		result->kind->describe(result);
 	else
 		putchar('\n');
+	print_verified(&result->verified);
 
 	for (size_t i = result_first_part(result); i < result->metrics.count; i++) {
 		const struct metric *metric = &result->metrics.items[i];
@@ -70,10 +87,41 @@ static void print_unit_caveat(const struct environment *environment, const struc
 		puts("Ticks are an emulator's, not CPU cycles.");
 }
 
+static void print_doubts(const struct result *result)
+{
+	const struct metric *whole = result_whole(result);
+	const struct stats_summary *summary = &whole->stats.summary;
+	const double mean_limit = summary->p95 * (result->unit->is_exact ? MEAN_ABOVE : 1);
+	double least = INFINITY, most = 0;
+
+	list_for_each(median, &whole->runs) {
+		least = fmin(least, *median);
+		most = fmax(most, *median);
+	}
+	if (most > least * (result->unit->is_exact ? 1 : RUNS_APART))
+		printf("warning: %s: the medians of its runs range from %.0f to %.0f.\n",
+		       result->scenario, least, most);
+	if (result->disturbance && 2 * result->disturbance->disturbed > result->disturbance->rounds)
+		printf("warning: %s: most rounds stayed disturbed, so its figures are too high.\n",
+		       result->scenario);
+	if (summary->average > mean_limit)
+		printf("warning: %s: the mean is above the 95th percentile, since a few samples were stalled, one for %u.\n",
+		       result->scenario, summary->max);
+}
+
+static bool has_baseline(const struct result_set *set)
+{
+	list_for_each(result, &set->results)
+		if (result->baseline)
+			return true;
+	return false;
+}
+
 static void print_caption(const struct result_set *set)
 {
 	const struct environment *environment = &set->environment;
 	const struct result *first = result_set_first(set);
+	const char *disturbance = disturbance_sentence(set);
 	const size_t runs = result_whole(first)->runs.count;
 
 	printf("\nIn %s, on %s (--on %s), %zu run%s.\n", first->unit->name, environment->kernel,
@@ -84,6 +132,12 @@ static void print_caption(const struct result_set *set)
 	if (environment->setup)
 		printf("After --setup: %s\n", environment->setup);
 	print_unit_caveat(environment, first->unit);
+	if (has_baseline(set) && !first->unit->is_exact)
+		puts("A cost over plain is from rounds that took turns, and not from the medians.");
+	if (disturbance)
+		puts(disturbance);
+	list_for_each(result, &set->results)
+		print_doubts(result);
 }
 
 void print_samples(const struct result_set *set)
@@ -93,7 +147,7 @@ void print_samples(const struct result_set *set)
 
 	if (set->results.count <= MAX_HISTOGRAMS)
 		list_for_each(result, &set->results)
-			print_histograms(result);
+			print_histograms(result, "");
 
 	printf("%-*s %7s %7s %7s %5s%s %8s %8s  %s\n", width, "scenario", "50th", "90th", "99th",
 	       "mad", has_nanoseconds ? "  50th ns" : "", "reallocs", "look-ups", "over plain");
@@ -102,4 +156,20 @@ void print_samples(const struct result_set *set)
 	list_for_each(skipped, &set->skipped)
 		printf("%-*s skipped: %s\n", width, skipped->scenario, skipped->reason);
 	print_caption(set);
+}
+
+void print_comparison_histograms(const struct comparison *comparison)
+{
+	const struct result_set *before = comparison->before;
+
+	if (result_set_first(before)->kind->form != METRIC_SAMPLES ||
+	    before->results.count > MAX_HISTOGRAMS)
+		return;
+	list_for_each(result, &before->results) {
+		const struct result *after = result_set_find(comparison->after, result->scenario);
+
+		print_histograms(result, ", before");
+		if (after)
+			print_histograms(after, ", after");
+	}
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the tables and their captions share. */
+#include <inttypes.h>
 #include <sys/param.h>
 
 #include "base/cpus.h"
@@ -32,6 +33,24 @@ int scenario_column_width(const struct result_set *set)
 	list_for_each(result, &set->results)
 		width = MAX(width, strlen(result->scenario));
 	return (int)width;
+}
+
+const char *disturbance_sentence(const struct result_set *set)
+{
+	struct disturbance sum = {};
+
+	list_for_each(result, &set->results) {
+		if (!result->disturbance)
+			continue;
+		sum.rounds += result->disturbance->rounds;
+		sum.repeats += result->disturbance->repeats;
+		sum.disturbed += result->disturbance->disturbed;
+	}
+	if (!sum.repeats && !sum.disturbed)
+		return NULL;
+	return pool_printf("The machine was busy: disturbed rounds were repeated %" PRIu64
+			   " times, and %" PRIu64 " of the %" PRIu64 " stayed disturbed.",
+			   sum.repeats, sum.disturbed, sum.rounds);
 }
 
 const char *clock_sentence(const struct environment *environment)

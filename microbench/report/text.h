@@ -10,12 +10,22 @@ void print_result_set(const struct result_set *set);
 void print_comparison(const struct comparison *comparison);
 /* The same as a block for a commit message, within 72 columns. */
 void print_comparison_for_commit(const struct comparison *comparison);
+/* The histograms of both sides. Nothing for rates. */
+void print_comparison_histograms(const struct comparison *comparison);
 /* Its warnings go to stderr. */
 void print_sweep(const struct sweep *sweep);
 
 /* The rest is what these share. */
 void print_samples(const struct result_set *set);
 void print_rates(const struct result_set *set);
+void print_comparison_caption(const struct comparison *comparison);
+/* The builds, the scenarios and the command. */
+void print_comparison_setting(const struct comparison *comparison);
+void print_disturbances(const struct comparison *comparison);
+/* Those of disturbance too. */
+void print_comparison_warnings(const struct comparison *comparison);
+/* Of all its results together; NULL if no round was disturbed. */
+const char *disturbance_sentence(const struct result_set *set);
 /* The end of a table's row: the change, its interval and its verdict. */
 void print_change(const struct change *change);
 /* A cell of 8 columns after a blank, with so many digits; a dash if the number is absent. */

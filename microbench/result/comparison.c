@@ -18,6 +18,28 @@ const char *const verdict_names[] = {
 	NULL,
 };
 
+static bool differ(const char *a, const char *b)
+{
+	return !streq(a ?: "", b ?: "");
+}
+
+bool comparison_is_of_builds(const struct comparison *comparison)
+{
+	const struct environment *a = &comparison->before->environment;
+	const struct environment *b = &comparison->after->environment;
+
+	return differ(a->kernel, b->kernel) || differ(a->kernel_build, b->kernel_build) ||
+	       differ(a->tree, b->tree) || differ(a->config, b->config) ||
+	       differ(a->compiler, b->compiler);
+}
+
+bool comparison_has_fixed_layouts(const struct comparison *comparison)
+{
+	return comparison_is_of_builds(comparison) &&
+	       (comparison->before->environment.layouts == 1 ||
+		comparison->after->environment.layouts == 1);
+}
+
 const struct change *changes_find(const struct changes *changes, const char *name)
 {
 	list_for_each(change, changes)
@@ -31,7 +53,9 @@ const struct change *changes_find(const struct changes *changes, const char *nam
 static const struct field side_fields[] = {
 	/* The key is that of a median, also where the value is a mean rate. */
 	{ "p50", &field_whole, SIDE_AT(value) },
+	{ "estimate", &field_real, SIDE_AT(estimate), OPTIONAL },
 	{ "runs", &field_count, SIDE_AT(runs) },
+	{ "good_runs", &field_whole, SIDE_AT(good_runs), OPTIONAL },
 	{ "reallocs_per_packet", &field_real, SIDE_AT(counters.reallocs), OPTIONAL_NULL },
 	{ "lookups_per_packet", &field_real, SIDE_AT(counters.lookups), OPTIONAL_NULL },
 	{},
@@ -79,6 +103,8 @@ struct comparison *comparison_from_json(const json_t *object, result_kind_table 
 
 	if (format_check(object, err) || fields_read(fields, object, comparison, err))
 		return NULL;
+	comparison->omits_estimates = comparison->changes.count &&
+				      !is_known(comparison->changes.items[0].before.estimate);
 	comparison->before = read_side(object, "before", kinds, err);
 	if (!comparison->before)
 		return NULL;
@@ -86,10 +112,20 @@ struct comparison *comparison_from_json(const json_t *object, result_kind_table 
 	return comparison->after ? comparison : NULL;
 }
 
+static void remove_estimates(const json_t *changes)
+{
+	for (size_t i = 0; i < json_array_size(changes); i++) {
+		json_object_del(json_object_get(json_array_get(changes, i), "before"), "estimate");
+		json_object_del(json_object_get(json_array_get(changes, i), "after"), "estimate");
+	}
+}
+
 json_t *comparison_to_json(const struct comparison *comparison)
 {
 	json_t *object = fields_write(fields, comparison, format_begin());
 
+	if (comparison->omits_estimates)
+		remove_estimates(json_object_get(object, "comparisons"));
 	json_object_set_new(object, "before", result_set_to_json(comparison->before));
 	json_object_set_new(object, "after", result_set_to_json(comparison->after));
 	return object;

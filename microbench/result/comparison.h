@@ -25,9 +25,11 @@ extern const char *const method_names[];
 extern const char *const verdict_names[];
 
 struct change_side {
-	double value;
+	double value; /* the median of all samples, or the mean rate */
 	uint64_t runs;
 	struct counters counters;
+	double estimate; /* the figure that the change is of; NAN in a file that lacks it */
+	double good_runs; /* that the change rests on; NAN if it rests on all */
 };
 
 struct change {
@@ -50,8 +52,13 @@ struct comparison {
 	struct changes changes; /* at least one */
 	struct texts warnings;
 	const struct result_set *before, *after;
+	bool omits_estimates; /* from its JSON, as the file that it came from does */
 };
 
+/* Whether the two sides' kernels are different builds, as far as their environments tell. */
+bool comparison_is_of_builds(const struct comparison *comparison);
+/* They are, and one of them was timed in a single layout of its code. */
+bool comparison_has_fixed_layouts(const struct comparison *comparison);
 /* Returns NULL if none has the name. */
 const struct change *changes_find(const struct changes *changes, const char *name);
 

@@ -65,6 +65,8 @@ static const struct field fields[] = {
 	{ "setup", &field_text, AT(setup), OPTIONAL_NULL },
 	{ "clock_khz", &field_whole, AT(clock_khz), OPTIONAL_NULL },
 	{ "clock", &field_text, AT(clock), OPTIONAL },
+	{ "command", &field_texts, AT(command), OPTIONAL },
+	{ "layouts", &field_whole, AT(layouts), OPTIONAL },
 	{ "pairing", &field_text, AT(pairing), OPTIONAL },
 	{ "method", &field_text, AT(method), OPTIONAL },
 	{ "trial_seconds", &field_real, AT(trial_seconds), OPTIONAL },

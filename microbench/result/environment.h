@@ -20,6 +20,7 @@ struct vulnerabilities {
 
 struct environment {
 	const char *version; /* of srv6bench */
+	struct texts command; /* its words, after the program's name */
 	const char *machine;
 
 	const char *kernel, *kernel_build, *compiler;
@@ -29,6 +30,7 @@ struct environment {
 	/* Of a kernel that the lab built. */
 	const char *source, *tree, *config;
 	struct texts patches;
+	double layouts; /* of its code, that the runs took in turn; absent where time is not real */
 
 	const char *cpu_model;
 	double cpus;

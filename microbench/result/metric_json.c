@@ -72,6 +72,8 @@ static const struct field sample_fields[] = {
 	{ "p99_ns", &field_real, AT(p99_ns), OPTIONAL },
 	{ "runs", &field_list, AT(runs), REQUIRED, &median_item, sizeof(double) },
 	{ "rounds", &field_list, AT(rounds), OPTIONAL, &rounds_item, sizeof(struct numbers) },
+	{ "disturbed_runs", &field_list, AT(disturbed_runs), OPTIONAL, &median_item,
+	  sizeof(double) },
 	{},
 };
 
@@ -81,6 +83,8 @@ static const struct field rate_fields[] = {
 	{ "interval", &field_interval, AT(interval), OPTIONAL_NULL, &interval_end },
 	{ "generator_bound", &field_flag, AT(generator_bound) },
 	{ "unsettled", &field_flag, AT(unsettled) },
+	{ "link_bound", &field_flag, AT(link_bound), OPTIONAL },
+	{ "unconfirmed", &field_flag, AT(unconfirmed), OPTIONAL },
 	{},
 };
 
@@ -126,6 +130,9 @@ static int read_samples(const json_t *object, struct metric *metric, struct srv6
 		return -1;
 	if (metric->rounds.items && metric->rounds.count != metric->runs.count)
 		return srv6_bad_input(err, "'rounds' and 'runs' differ in length");
+	list_for_each(run, &metric->disturbed_runs)
+		if (*run >= (double)metric->runs.count)
+			return srv6_bad_input(err, "'disturbed_runs' has a run that 'runs' lacks");
 	list_for_each(rounds, &metric->rounds)
 		if (check_series(rounds, "rounds", err))
 			return -1;

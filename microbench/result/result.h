@@ -46,13 +46,16 @@ struct metric {
 	/* Of METRIC_SAMPLES. */
 	struct stats stats;
 	double p50_ns, p90_ns, p99_ns; /* NAN if the clock has no rate */
-	/* If it took turns with another kernel: for each run, each round's interquartile mean. */
+	/* If it took turns with another kernel: for each run, each good round's interquartile mean. */
 	LIST_OF(struct numbers) rounds;
+	struct numbers disturbed_runs; /* their places in `runs`, from 0 */
 
 	/* Of METRIC_RATE. */
 	double deviation;
 	struct interval interval;
 	bool generator_bound; /* it is the generator's limit, and the forwarder's is higher */
+	bool link_bound; /* that limit is the outgoing link's */
+	bool unconfirmed; /* long trials did not bear it out */
 	bool unsettled; /* the trials ran out, so it is only a lower bound */
 };
 
@@ -80,6 +83,13 @@ struct baseline {
 	double extra, ratio;
 };
 
+/* Of the rounds of all runs. */
+struct disturbance {
+	uint64_t rounds;
+	uint64_t repeats; /* how often a disturbed one was taken again */
+	uint64_t disturbed; /* that are so still */
+};
+
 struct result {
 	const struct result_kind *kind;
 	const char *scenario;
@@ -88,6 +98,8 @@ struct result {
 	LIST_OF(struct metric) metrics; /* at least one, in the order of the kind's */
 	struct counters counters;
 	const struct baseline *baseline; /* may be NULL */
+	const struct disturbance *disturbance; /* NULL where time is not real, or it is not known */
+	struct texts verified; /* a clause for each thing that was; absent if that is not known */
 	void *details; /* a struct of the kind's own */
 	const struct json_t *stored; /* what it was read from, with the keys that we do not know */
 };
@@ -108,10 +120,12 @@ struct result_kind {
 	const char *const *input_keys; /* texts of the details that tell which input was used */
 	const char *const *environment_keys; /* that must be known */
 
-	/* All three may be NULL. This one refuses a stored result that contradicts itself. */
+	/* All four may be NULL. This one refuses a stored result that contradicts itself. */
 	int (*check)(const struct result *result, struct srv6_error *err);
 	/* Prints whole lines on what was done and verified, to follow the scenario's name. */
 	void (*describe)(const struct result *result);
+	/* What was measured, in a phrase for someone who does not know the scenario. */
+	const char *(*explain)(const struct result *result);
 	/* What a chart's title must add so as not to mislead, or "". */
 	const char *(*remark)(const struct result *result);
 };

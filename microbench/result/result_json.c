@@ -60,7 +60,17 @@ static const struct field baseline_fields[] = {
 	{},
 };
 
+static const struct field disturbance_fields[] = {
+	{ "rounds", &field_count, offsetof(struct disturbance, rounds) },
+	{ "repeats", &field_count, offsetof(struct disturbance, repeats) },
+	{ "disturbed", &field_count, offsetof(struct disturbance, disturbed) },
+	{},
+};
+
 static const struct field closing_fields[] = {
+	{ "verified", &field_texts, offsetof(struct result, verified), OPTIONAL },
+	{ "disturbance", &field_pointer, offsetof(struct result, disturbance), OPTIONAL,
+	  disturbance_fields, sizeof(struct disturbance) },
 	{ "baseline", &field_pointer, offsetof(struct result, baseline), OPTIONAL, baseline_fields,
 	  sizeof(struct baseline) },
 	{},
@@ -157,6 +167,8 @@ int result_from_json(const json_t *object, result_kind_table *kinds, struct resu
 		return -1;
 	if (fields_read(closing_fields, object, result, err))
 		return -1;
+	if (result->disturbance && result->disturbance->disturbed > result->disturbance->rounds)
+		return srv6_bad_input(err, "'disturbance' has more 'disturbed' than 'rounds'");
 	return kind->check ? kind->check(result, err) : 0;
 }
 

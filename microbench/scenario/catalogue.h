@@ -9,6 +9,7 @@
 #include "table/generate.h"
 
 struct frame;
+struct packet;
 struct scenario;
 struct spec;
 
@@ -18,15 +19,29 @@ struct table_recipe {
 	bool takes_file; /* --table replaces that */
 };
 
+/* What the router does with a scenario's packets, which decides what it must drop. */
+enum packet_role {
+	ROLE_SENDS_ON, /* forwards a plain packet, or steers it into SRv6 */
+	ROLE_TRANSIT, /* passes a tunnel on to its next segment */
+	ROLE_UNWRAPS_PACKET,
+	ROLE_UNWRAPS_FRAME,
+};
+
 /* How a packet scenario gets its frames. Both start from a plain frame of UDP. */
 struct packet_recipe {
 	/* Makes the frame that must come out. */
-	void (*expect)(const struct spec *spec, const struct frame *plain, struct frame *out);
+	void (*expect)(const struct packet *packet, struct frame *out);
 	/* Makes the frame that is sent. NULL if the plain one is sent itself. */
-	void (*wrap)(const struct spec *spec, const struct frame *plain, struct frame *in);
+	void (*wrap)(const struct packet *packet, struct frame *in);
 	const char *mode; /* of the route's seg6 encapsulation, or NULL */
 	bool signs; /* the SRH has an HMAC */
 	const char *needs; /* lines of configuration that come before the route, or NULL */
+	enum packet_role role;
+	bool takes_both_families;
+	/* Lines that send a packet to the decoy if the kernel ignores the route's parameter, or NULL. */
+	const char *decoys;
+	/* Beyond what any seg6 route needs: an option of the kernel, and its first version. */
+	const char *option, *since;
 };
 
 struct catalogue_entry {

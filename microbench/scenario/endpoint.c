@@ -1,116 +1,191 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All these frames are one tunnel of two segments, seen before or after it passes the router. */
+/* All these frames are one tunnel, seen before or after it passes the router. */
 #include "scenario/endpoint.h"
+#include "scenario/headend.h"
 
-#define SEGMENTS 2
+#define LONG_SEGMENTS 4
+#define LONG_TAG 0x1234
 
 struct tunnel {
 	struct in6_addr destination;
-	bool has_srh;
-	struct in6_addr list[SEGMENTS]; /* the last segment first, as in the SRH */
+	struct in6_addr list[LONG_SEGMENTS]; /* the last segment first, as in the SRH */
+	uint8_t segments; /* 0 for no SRH */
 	uint8_t segments_left;
+	uint8_t hops_made;
 	bool carries_ethernet;
 };
 
-static void put_tunnel(struct frame *frame, const struct spec *spec, const struct tunnel *tunnel,
-		       uint8_t hop_limit, const struct frame *inner)
+static void put_srh(struct frame *frame, const struct packet_shape *shape,
+		    const struct tunnel *tunnel, uint8_t next_header)
 {
-	const uint8_t protocol = tunnel_protocol(spec->entry->family, tunnel->carries_ethernet);
-	const uint8_t fixed[SRH_FIXED_BYTES] = { protocol, 2 * SEGMENTS, SRH_ROUTING_TYPE,
-						 tunnel->segments_left, SEGMENTS - 1 };
-	const size_t inner_start = tunnel->carries_ethernet ? 0 : inner->mac_len;
-	const size_t srh_len = tunnel->has_srh ? srh_size(SEGMENTS) : 0;
-	struct ip6_hdr outer = ipv6_header(SENDER6, tunnel->has_srh ? IPPROTO_ROUTING : protocol,
-					   srh_len + inner->len - inner_start, hop_limit);
+	const uint16_t tag = shape->srh == SRH_LONG ? LONG_TAG : 0;
+	const uint8_t fixed[SRH_FIXED_BYTES] = {
+		next_header,
+		2 * tunnel->segments,
+		SRH_ROUTING_TYPE,
+		tunnel->segments_left,
+		tunnel->segments - 1,
+		0,
+		tag >> 8,
+		tag & 0xff,
+	};
+	const struct in6_addr source = topology_address6(SENDER6);
+	uint8_t *srh = frame->bytes + frame->len;
 
+	frame_put(frame, "SRH", fixed, sizeof(fixed));
+	frame_put(frame, "segment list", tunnel->list, tunnel->segments * sizeof(tunnel->list[0]));
+	if (shape->signature == SIGNATURE_NONE)
+		return;
+	frame_sign_srh(frame, srh, &source,
+		       shape->signature == SIGNATURE_UNKNOWN_KEY ? HMAC_KEY + 1 : HMAC_KEY);
+	/* In the digest's last byte, which a comparison that stops short would not reach. */
+	if (shape->signature == SIGNATURE_FORGED)
+		frame->bytes[frame->len - 1] ^= 1;
+}
+
+static void put_tunnel(struct frame *frame, const struct packet_shape *shape,
+		       const struct tunnel *tunnel, const struct frame *inner)
+{
+	const uint8_t protocol = tunnel_protocol(inner->family, tunnel->carries_ethernet);
+	const size_t inner_start = tunnel->carries_ethernet ? 0 : inner->mac_len;
+	size_t payload_len = srh_size(tunnel->segments) + inner->len - inner_start;
+	struct ip6_hdr outer;
+
+	if (shape->signature != SIGNATURE_NONE)
+		payload_len += HMAC_TLV_BYTES;
+	outer = ipv6_header(SENDER6, tunnel->segments ? IPPROTO_ROUTING : protocol, payload_len,
+			    &shape->outer);
+	outer.ip6_hlim -= tunnel->hops_made;
 	outer.ip6_dst = tunnel->destination;
 	frame_put_ipv6(frame, &outer);
-	if (tunnel->has_srh) {
-		frame_put(frame, "SRH", fixed, sizeof(fixed));
-		frame_put(frame, "segment list", tunnel->list, sizeof(tunnel->list));
-	}
+	if (tunnel->segments)
+		put_srh(frame, shape, tunnel, protocol);
 	frame_put_rest(frame, "inner packet", inner, inner_start);
 }
 
-static void make_arriving(const struct spec *spec, const struct tunnel *tunnel,
+static void make_arriving(const struct packet *packet, const struct tunnel *tunnel,
 			  const struct frame *inner, struct frame *in)
 {
-	frame_begin_input(in, spec, spec->values[KEY_VLAN], AF_INET6);
-	put_tunnel(in, spec, tunnel, FRAME_HOP_LIMIT, inner);
+	frame_begin_input(in, packet->spec, packet->spec->values[KEY_VLAN], AF_INET6);
+	put_tunnel(in, &packet->shape, tunnel, inner);
 }
 
-static void make_leaving(const struct spec *spec, const struct tunnel *tunnel,
-			 const struct frame *inner, struct frame *out)
+static void make_leaving(const struct packet *packet, struct tunnel tunnel, struct frame *out)
 {
-	frame_begin_output(out, spec, AF_INET6);
-	put_tunnel(out, spec, tunnel, FRAME_HOP_LIMIT - 1, inner);
+	tunnel.hops_made = 1;
+	frame_begin_output(out, packet->spec, AF_INET6);
+	put_tunnel(out, &packet->shape, &tunnel, &packet->plain);
 }
 
-static struct tunnel tunnel_in_transit(void)
+/* A tunnel to the router's SID. The segment after that, if any is left, is the topology's first. */
+static struct tunnel tunnel_to_sid(enum srh_shape shape, bool is_last)
 {
-	const struct in6_addr sid = topology_address6(SID);
+	struct tunnel tunnel = { topology_address6(SID), .segments = 2 };
 
-	return (struct tunnel){ sid, .has_srh = true, .list = { topology_segment(0), sid },
-				.segments_left = 1 };
+	if (shape == SRH_ABSENT)
+		return (struct tunnel){ tunnel.destination };
+	if (shape == SRH_FINISHED || shape == SRH_UNFINISHED)
+		is_last = shape == SRH_FINISHED;
+	if (shape == SRH_LONG)
+		tunnel.segments = LONG_SEGMENTS;
+	tunnel.segments_left = is_last ? 0 : tunnel.segments / 2;
+
+	for (unsigned int i = 0; i < tunnel.segments; i++)
+		tunnel.list[i] = topology_segment(i + 1);
+	tunnel.list[tunnel.segments_left] = tunnel.destination;
+	tunnel.list[is_last ? 1 : tunnel.segments_left - 1] = topology_segment(0);
+	if (shape == SRH_OVERRUN)
+		tunnel.segments_left = tunnel.segments + 1;
+	return tunnel;
 }
 
-static struct tunnel tunnel_that_ends_here(void)
+static struct tunnel advanced_tunnel(const struct packet *packet)
 {
-	const struct in6_addr sid = topology_address6(SID);
-
-	return (struct tunnel){ sid, .has_srh = true, .list = { sid, topology_segment(0) } };
-}
-
-void wrap_in_transit(const struct spec *spec, const struct frame *plain, struct frame *in)
-{
-	const struct tunnel tunnel = tunnel_in_transit();
-
-	make_arriving(spec, &tunnel, plain, in);
-}
-
-void expect_advanced(const struct spec *spec, const struct frame *plain, struct frame *out)
-{
-	struct tunnel tunnel = tunnel_in_transit();
+	struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, false);
 
 	tunnel.segments_left--;
-	tunnel.destination = tunnel.list[tunnel.segments_left];
-	make_leaving(spec, &tunnel, plain, out);
+	tunnel.destination = topology_segment(0);
+	return tunnel;
 }
 
-void wrap_in_container(const struct spec *spec, const struct frame *plain, struct frame *in)
+void wrap_in_transit(const struct packet *packet, struct frame *in)
 {
-	const struct tunnel tunnel = { topology_address6(SID_CONTAINER) };
+	const struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, false);
 
-	make_arriving(spec, &tunnel, plain, in);
+	make_arriving(packet, &tunnel, &packet->plain, in);
 }
 
-void expect_shifted(const struct spec *spec, const struct frame *plain, struct frame *out)
+void expect_advanced(const struct packet *packet, struct frame *out)
 {
-	const struct tunnel tunnel = { topology_address6(SID_SHIFTED) };
-
-	make_leaving(spec, &tunnel, plain, out);
+	make_leaving(packet, advanced_tunnel(packet), out);
 }
 
-void wrap_packet(const struct spec *spec, const struct frame *plain, struct frame *in)
+void expect_bound_inline(const struct packet *packet, struct frame *out)
 {
-	const struct tunnel tunnel = tunnel_that_ends_here();
+	struct frame arriving;
 
-	make_arriving(spec, &tunnel, plain, in);
+	wrap_in_transit(packet, &arriving);
+	headend_insert(packet->spec, &arriving, out);
+}
+
+void expect_bound(const struct packet *packet, struct frame *out)
+{
+	const struct tunnel tunnel = advanced_tunnel(packet);
+	struct frame advanced;
+
+	make_arriving(packet, &tunnel, &packet->plain, &advanced);
+	headend_encapsulate(packet->spec, &advanced, out);
+}
+
+/* Where no compressed SID follows the router's, the behaviour is that of End. */
+static bool is_container(const struct packet_shape *shape)
+{
+	return shape->srh == SRH_USUAL && shape->signature == SIGNATURE_NONE;
+}
+
+void wrap_in_container(const struct packet *packet, struct frame *in)
+{
+	const char *container = packet->shape.fills_container ? SID_FULL_CONTAINER : SID_CONTAINER;
+	const struct tunnel tunnel = { topology_address6(container) };
+
+	if (is_container(&packet->shape))
+		make_arriving(packet, &tunnel, &packet->plain, in);
+	else
+		wrap_in_transit(packet, in);
+}
+
+void expect_shifted(const struct packet *packet, struct frame *out)
+{
+	const char *shifted = packet->shape.fills_container ? SID_FULL_SHIFTED : SID_SHIFTED;
+
+	if (is_container(&packet->shape))
+		make_leaving(packet, (struct tunnel){ topology_address6(shifted) }, out);
+	else
+		expect_advanced(packet, out);
+}
+
+void wrap_packet(const struct packet *packet, struct frame *in)
+{
+	const struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, true);
+
+	make_arriving(packet, &tunnel, &packet->plain, in);
 }
 
 /* The router sends it on untouched, so it is already addressed to the next hop. */
-void expect_inner_frame(const struct spec *spec, const struct frame *plain, struct frame *out)
+void expect_inner_frame(const struct packet *packet, struct frame *out)
 {
-	frame_begin_output(out, spec, spec->entry->family);
+	const struct frame *plain = &packet->plain;
+
+	frame_begin_output(out, packet->spec, plain->family);
 	frame_put_rest(out, "inner packet", plain, plain->mac_len);
 }
 
-void wrap_frame(const struct spec *spec, const struct frame *plain, struct frame *in)
+void wrap_frame(const struct packet *packet, struct frame *in)
 {
-	struct tunnel tunnel = tunnel_that_ends_here();
+	struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, true);
 	struct frame inner;
 
 	tunnel.carries_ethernet = true;
-	expect_inner_frame(spec, plain, &inner);
-	make_arriving(spec, &tunnel, &inner, in);
+	expect_inner_frame(packet, &inner);
+	make_arriving(packet, &tunnel, &inner, in);
 }

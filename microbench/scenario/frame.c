@@ -26,7 +26,7 @@ static void begin(struct frame *frame, const uint8_t *to, const uint8_t *from, u
 	const uint16_t type = htons(family == AF_INET ? ETH_P_IP : ETH_P_IPV6);
 	const uint16_t tag[] = { htons(ETH_P_8021Q), htons(vlan) };
 
-	*frame = (struct frame){ .vlan = vlan };
+	*frame = (struct frame){ .family = family, .vlan = vlan };
 	frame_put(frame, "Ethernet header", to, ETH_ALEN);
 	frame_put(frame, NULL, from, ETH_ALEN);
 	if (vlan)
@@ -81,14 +81,14 @@ void frame_put_ipv6(struct frame *frame, const struct ip6_hdr *ip)
 }
 
 struct ip6_hdr ipv6_header(const char *source, uint8_t next_header, size_t payload_len,
-			   uint8_t hop_limit)
+			   const struct header_values *values)
 {
 	struct ip6_hdr ip = { .ip6_src = topology_address6(source) };
 
-	ip.ip6_flow = htonl(6U << 28); /* the version, with no class and no label */
+	ip.ip6_flow = htonl(6U << 28 | (uint32_t)values->traffic_class << 20 | values->label);
 	ip.ip6_plen = htons(payload_len);
 	ip.ip6_nxt = next_header;
-	ip.ip6_hlim = hop_limit;
+	ip.ip6_hlim = hop_limit_of(values);
 	return ip;
 }
 
@@ -140,14 +140,18 @@ static struct srv6_addr flow_destination(const char *first, uint32_t flow)
 	return addr;
 }
 
-static void put_plain_ipv4(struct frame *frame, size_t size, uint32_t flow)
+static void put_plain_ipv4(struct frame *frame, size_t size, uint32_t flow,
+			   const struct header_values *values)
 {
 	const struct srv6_addr source = topology_address(SENDER4);
 	const struct srv6_addr destination = flow_destination(DESTINATION4, flow);
 	struct iphdr ip = { .version = 4,
 			    .ihl = sizeof(ip) / 4,
+			    .tos = values->traffic_class,
 			    .tot_len = htons(size),
-			    .ttl = FRAME_HOP_LIMIT,
+			    .id = htons((uint16_t)values->label),
+			    .frag_off = htons(values->label ? IP_DF : 0),
+			    .ttl = hop_limit_of(values),
 			    .protocol = IPPROTO_UDP };
 
 	memcpy(&ip.saddr, source.bytes, sizeof(ip.saddr));
@@ -156,23 +160,24 @@ static void put_plain_ipv4(struct frame *frame, size_t size, uint32_t flow)
 	put_udp(frame, AF_INET, size - sizeof(ip));
 }
 
-static void put_plain_ipv6(struct frame *frame, size_t size, uint32_t flow)
+static void put_plain_ipv6(struct frame *frame, size_t size, uint32_t flow,
+			   const struct header_values *values)
 {
 	const struct srv6_addr destination = flow_destination(DESTINATION6, flow);
-	struct ip6_hdr ip = ipv6_header(SENDER6, IPPROTO_UDP, size - sizeof(ip), FRAME_HOP_LIMIT);
+	struct ip6_hdr ip = ipv6_header(SENDER6, IPPROTO_UDP, size - sizeof(ip), values);
 
 	memcpy(&ip.ip6_dst, destination.bytes, sizeof(ip.ip6_dst));
 	frame_put_ipv6(frame, &ip);
 	put_udp(frame, AF_INET6, size - sizeof(ip));
 }
 
-void frame_plain(const struct spec *spec, uint16_t vlan, uint32_t flow, struct frame *frame)
+void frame_put_udp_packet(struct frame *frame, size_t size, uint32_t flow,
+			  const struct header_values *values)
 {
-	frame_begin_input(frame, spec, vlan, spec->entry->family);
-	if (spec->entry->family == AF_INET)
-		put_plain_ipv4(frame, spec->values[KEY_SIZE], flow);
+	if (frame->family == AF_INET)
+		put_plain_ipv4(frame, size, flow, values);
 	else
-		put_plain_ipv6(frame, spec->values[KEY_SIZE], flow);
+		put_plain_ipv6(frame, size, flow, values);
 }
 
 static const struct frame_part *part_at(const struct frame *frame, size_t offset)

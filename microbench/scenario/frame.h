@@ -18,6 +18,7 @@
 #define VLAN_TAG_BYTES 4
 #define SRH_FIXED_BYTES 8
 #define SRH_ROUTING_TYPE 4
+#define HMAC_TLV_BYTES 40
 
 /* A header, or a field of one. An error names the part in which two frames differ. */
 struct frame_part {
@@ -25,9 +26,22 @@ struct frame_part {
 	const char *name;
 };
 
+/* What a router must copy, count down or leave alone in an IP header. Zeroes are the usual. */
+struct header_values {
+	uint8_t hop_limit; /* 0 for FRAME_HOP_LIMIT */
+	uint8_t traffic_class;
+	uint32_t label; /* in IPv4, the identification; such a packet may not be fragmented */
+};
+
+static inline uint8_t hop_limit_of(const struct header_values *values)
+{
+	return values->hop_limit ?: FRAME_HOP_LIMIT;
+}
+
 struct frame {
 	uint8_t bytes[SRV6BENCH_MAX_OUTPUT];
 	size_t len, mac_len;
+	int family; /* of its first IP header */
 	uint16_t vlan; /* 0 for no tag */
 	struct frame_part parts[FRAME_MAX_PARTS];
 	size_t nparts;
@@ -47,14 +61,19 @@ void frame_put_ipv6(struct frame *frame, const struct ip6_hdr *ip);
 
 /* With no destination yet. */
 struct ip6_hdr ipv6_header(const char *source, uint8_t next_header, size_t payload_len,
-			   uint8_t hop_limit);
+			   const struct header_values *values);
 /* 0 for no entry, since there is then no SRH. */
 size_t srh_size(unsigned int entries);
 /* The next header that announces a tunnel's contents. */
 uint8_t tunnel_protocol(int family, bool carries_ethernet);
 
-/* UDP from SENDER to DESTINATION. The flow's number is added to the destination. */
-void frame_plain(const struct spec *spec, uint16_t vlan, uint32_t flow, struct frame *frame);
+/* Adds the HMAC's TLV to the SRH with which the frame ends, which starts at `srh`. */
+void frame_sign_srh(struct frame *frame, uint8_t *srh, const struct in6_addr *source,
+		    uint32_t key_id);
+
+/* From SENDER to DESTINATION, in the frame's family. The flow's number is added to the destination. */
+void frame_put_udp_packet(struct frame *frame, size_t size, uint32_t flow,
+			  const struct header_values *values);
 
 /* Fails, and names the first wrong byte, unless the output is the frame expected. */
 int frame_verify(const struct frame *expected, const uint8_t *output, size_t len,

@@ -94,6 +94,10 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	scenario->table_route = spec->entry->route;
 	if (make_table(spec, inputs, scenario, err))
 		return -1;
+	scenario->spreads_gateways = spec->entry->family == AF_INET &&
+				     spec->values[KEY_ENTRY] != ENTRY_TABLE;
+	if (tree_build(&scenario->table, &scenario->tree, err))
+		return -1;
 	return make_addresses(spec, inputs, scenario, err);
 }
 

@@ -23,59 +23,81 @@
 #define IN_TABLE " table " SID_TABLE
 #define SEG6(net, mode) net " encap seg6 mode " mode " segs " SEGS_MARK " dev " OUT_DEV
 
-/* These three fill an entry from its family on. */
-#define ENCAP6(mode)                                        \
+#define SEG6_LOCAL(action) SID "/48 encap seg6local action " action
+#define VRF "vrf add srv6bench" IN_TABLE "\n"
+#define MAIN_DECOY "route add f1::/128" VIA_DECOY6 "\n"
+
+/* These fill an entry from its family on. */
+#define ENCAP6(mode, first_version)                         \
 	AF_INET6, ENCAP_KEYS, SEG6(DESTINATION_NET6, mode), \
-		.baseline = "forward6", .packet = { expect_encapsulated, NULL, mode }
-#define END4(action)                                                                 \
-	AF_INET, END_KEYS, SID "/48 encap seg6local action " action " dev " OUT_DEV, \
-		.baseline = "forward6"
-#define END6(action)                                                                  \
-	AF_INET6, END_KEYS, SID "/48 encap seg6local action " action " dev " OUT_DEV, \
-		.baseline = "forward6"
+		.baseline = "forward6",                     \
+		.packet = { expect_encapsulated, NULL, mode, .since = (first_version) }
+#define END(family, more_keys, action) \
+	family, END_KEYS | (more_keys), SEG6_LOCAL(action) " dev " OUT_DEV, .baseline = "forward6"
+#define END4(action) END(AF_INET, 0, action)
+#define END6(action) END(AF_INET6, 0, action)
+/* These start a recipe. */
+#define ADVANCES expect_advanced, wrap_in_transit, .role = ROLE_TRANSIT
+#define UNWRAPS expect_forwarded, wrap_packet, .role = ROLE_UNWRAPS_PACKET
 
 static const struct catalogue_entry entries[] = {
 	{ "forward4", "plain IPv4 forwarding", AF_INET, FORWARD_KEYS, PLAIN4,
 	  .packet = { expect_forwarded } },
 	{ "forward6", "plain IPv6 forwarding", AF_INET6, FORWARD_KEYS, PLAIN6,
 	  .packet = { expect_forwarded } },
-	{ "encap", "H.Encaps of IPv6", ENCAP6("encap") },
+	{ "encap", "H.Encaps of IPv6", ENCAP6("encap", NULL) },
 	{ "encap4", "H.Encaps of IPv4", AF_INET, ENCAP_KEYS, SEG6(DESTINATION_NET4, "encap"),
 	  .baseline = "forward4", .packet = { expect_encapsulated, .mode = "encap" } },
-	{ "encap.red", "H.Encaps.Red of IPv6", ENCAP6("encap.red") },
+	{ "encap.red", "H.Encaps.Red of IPv6", ENCAP6("encap.red", "6.0") },
 	{ "inline", "H.Insert: an SRH put into IPv6", AF_INET6, INLINE_KEYS,
 	  SEG6(DESTINATION_NET6, "inline"), .baseline = "forward6",
 	  .packet = { expect_inserted, .mode = "inline" } },
-	{ "l2encap", "H.Encaps.L2 of an IPv6 frame", ENCAP6("l2encap") },
-	{ "l2encap.red", "H.Encaps.L2.Red of an IPv6 frame", ENCAP6("l2encap.red") },
+	{ "l2encap", "H.Encaps.L2 of an IPv6 frame", ENCAP6("l2encap", NULL) },
+	{ "l2encap.red", "H.Encaps.L2.Red of an IPv6 frame", ENCAP6("l2encap.red", "6.0") },
 	{ "encap.hmac", "H.Encaps of IPv6, signed with HMAC-SHA256", AF_INET6, ENCAP_KEYS,
 	  DESTINATION_NET6 " encap seg6 mode encap segs " SEGS_MARK
 			   " hmac " TEXT_OF(HMAC_KEY) " dev " OUT_DEV,
 	  .baseline = "forward6",
-	  .packet = { expect_encapsulated, .mode = "encap", .signs = true,
-		      .needs = "hmac set " TEXT_OF(HMAC_KEY) " sha256\n" } },
-	{ "End", "on to the next segment", END6("End"),
-	  .packet = { expect_advanced, wrap_in_transit } },
+	  .packet = { expect_encapsulated, .mode = "encap", .signs = true, .needs = HMAC_KEY_LINE,
+		      .option = HMAC_OPTION } },
+	{ "End", "on to the next segment", END6("End"), .packet = { ADVANCES } },
 	{ "End.X", "on to the next segment, through a given neighbour",
-	  END6("End.X nh6 " NEXT_HOP6), .packet = { expect_advanced, wrap_in_transit } },
+	  END6("End.X nh6 " NEXT_HOP6), .packet = { ADVANCES, .decoys = MAIN_DECOY } },
 	{ "End.T", "on to the next segment, by a given table", END6("End.T" IN_TABLE),
-	  .packet = { expect_advanced, wrap_in_transit,
-		      .needs = "route add " SEGMENT_ROUTE IN_TABLE "\n" } },
+	  .packet = { ADVANCES, .needs = "route add " SEGMENT_ROUTE IN_TABLE "\n",
+		      .decoys = MAIN_DECOY, .option = "CONFIG_IPV6_MULTIPLE_TABLES" } },
 	{ "End.next-csid", "on to the next compressed SID, with no SRH",
-	  END6("End flavors next-csid"), .packet = { expect_shifted, wrap_in_container } },
+	  END6("End flavors next-csid"),
+	  .packet = { expect_shifted, wrap_in_container, .role = ROLE_TRANSIT, .since = "6.1" } },
 	{ "End.DX2", "decapsulation of a frame, to a given device", END6("End.DX2 oif " OUT_DEV),
-	  .packet = { expect_inner_frame, wrap_frame } },
+	  .packet = { expect_inner_frame, wrap_frame, .role = ROLE_UNWRAPS_FRAME,
+		      .decoys = "route add " SEG6_LOCAL("End.DX2 oif " OUT_DEV) " dev " DECOY_DEV
+										" metric 1\n" } },
 	/* Linux takes only a route from nh4. Unless that has a gateway, it resolves the destination. */
 	{ "End.DX4", "decapsulation of IPv4, to a given next hop",
 	  END4("End.DX4 nh4 " DESTINATION4),
-	  .packet = { expect_forwarded, wrap_packet, .needs = "route add " PLAIN4 "\n" } },
+	  .packet = { UNWRAPS, .needs = "route add " PLAIN4 "\n",
+		      .decoys = "route add " CASE_DESTINATION4 VIA_DECOY4 "\n" } },
 	{ "End.DX6", "decapsulation of IPv6, to a given next hop", END6("End.DX6 nh6 " NEXT_HOP6),
-	  .packet = { expect_forwarded, wrap_packet } },
+	  .packet = { UNWRAPS } },
 	{ "End.DT4", "decapsulation of IPv4, into a VRF", END4("End.DT4 vrftable " SID_TABLE),
-	  .packet = { expect_forwarded, wrap_packet,
-		      .needs = "vrf add srv6bench" IN_TABLE "\nroute add " PLAIN4 IN_TABLE "\n" } },
+	  .packet = { UNWRAPS, .needs = VRF "route add " PLAIN4 IN_TABLE "\n",
+		      .option = "CONFIG_NET_VRF", .since = "5.11" } },
 	{ "End.DT6", "decapsulation of IPv6, into a table", END6("End.DT6" IN_TABLE),
-	  .packet = { expect_forwarded, wrap_packet, .needs = "route add " PLAIN6 IN_TABLE "\n" } },
+	  .packet = { UNWRAPS, .needs = "route add " PLAIN6 IN_TABLE "\n",
+		      .option = "CONFIG_IPV6_MULTIPLE_TABLES" } },
+	{ "End.DT46", "decapsulation of IPv6 or IPv4, into a VRF; IPv6 is timed",
+	  END6("End.DT46 vrftable " SID_TABLE),
+	  .packet = { UNWRAPS, .takes_both_families = true,
+		      .needs = VRF "route add " PLAIN4 IN_TABLE "\nroute add " PLAIN6 IN_TABLE "\n",
+		      .option = "CONFIG_NET_VRF", .since = "5.14" } },
+	{ "End.B6", "another SRH put into a tunnel",
+	  END(AF_INET6, KEY_BIT(KEY_SEGS), "End.B6 srh segs " SEGS_MARK),
+	  .packet = { expect_bound_inline, wrap_in_transit, "inline", .role = ROLE_TRANSIT } },
+	{ "End.B6.Encaps", "on to the next segment, through another tunnel",
+	  END(AF_INET6, KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_TUNSRC),
+	      "End.B6.Encaps srh segs " SEGS_MARK),
+	  .packet = { expect_bound, wrap_in_transit, "encap", .role = ROLE_TRANSIT } },
 };
 
 static int check_mode(const struct spec *spec, struct srv6_error *err)
@@ -168,33 +190,31 @@ static const char *make_route(const struct spec *spec)
 			   mark + strlen(SEGS_MARK));
 }
 
-static void make_frames(const struct spec *spec, struct scenario *scenario)
+static void add_requirements(const struct spec *spec, struct requirements *requirements)
 {
 	const struct packet_recipe *recipe = &spec->entry->packet;
-	const uint16_t vlan = spec->values[KEY_VLAN];
-	/* With reorder_hdr on, the VLAN device takes the tag off before the route sees the frame. */
-	const uint16_t vlan_seen = spec->values[KEY_REORDER_HDR] ? 0 : vlan;
-	const uint32_t last_flow = spec_flows(spec) - 1;
-	struct frame plain;
 
-	frame_plain(spec, vlan, 0, &plain);
-	if (recipe->wrap)
-		recipe->wrap(spec, &plain, &scenario->frame);
-	else
-		scenario->frame = plain;
-
-	frame_plain(spec, vlan_seen, last_flow, &plain);
-	recipe->expect(spec, &plain, &scenario->expected);
+	if (recipe->mode || recipe->wrap)
+		*list_append(&requirements->options) = "CONFIG_IPV6_SEG6_LWTUNNEL";
+	if (recipe->option)
+		*list_append(&requirements->options) = recipe->option;
+	if (spec->values[KEY_VLAN])
+		*list_append(&requirements->options) = "CONFIG_VLAN_8021Q";
+	requirements->since = recipe->since;
 }
 
 static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 		struct scenario *scenario, struct srv6_error *err)
 {
+	const struct packet_shape first_flow = {}, last_flow = { .flow = spec_flows(spec) - 1 };
+
+	add_requirements(spec, &scenario->requirements);
 	make_network(spec->macs, &scenario->network);
 	scenario->settings = make_settings(spec);
 	scenario->routes = pool_printf("route add " SEGMENT_ROUTE "\n%sroute add %s\n",
 				       spec->entry->packet.needs ?: "", make_route(spec));
-	make_frames(spec, scenario);
+	packet_arriving(spec, &first_flow, &scenario->frame);
+	packet_leaving(spec, &last_flow, &scenario->expected);
 	return 0;
 }
 

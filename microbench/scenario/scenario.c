@@ -38,6 +38,7 @@ int scenario_make(const struct spec *spec, const struct scenario_inputs *inputs,
 		  struct scenario *scenario, struct srv6_error *err)
 {
 	*scenario = (struct scenario){ spec->entry->family };
+	*list_append(&scenario->requirements.options) = "CONFIG_IPV6";
 	return spec->catalogue->make(spec, inputs, scenario, err);
 }
 
@@ -45,4 +46,5 @@ void scenario_free(struct scenario *scenario)
 {
 	table_free(&scenario->table);
 	draw_free(&scenario->draw);
+	tree_free(&scenario->tree);
 }

@@ -8,8 +8,10 @@
 
 #include <net/if.h>
 
+#include "base/pool.h"
 #include "scenario/frame.h"
 #include "table/draw.h"
+#include "table/tree.h"
 
 #define MAX_SCENARIOS 512
 #define NETWORK_MAX_ITEMS 8
@@ -39,10 +41,17 @@ struct network {
 	size_t nsinks, naddresses, nneighbours;
 };
 
+/* What a kernel must have for a scenario. Only a lack of this excuses a kernel that refuses it. */
+struct requirements {
+	struct texts options; /* of its configuration, such as CONFIG_NET_VRF */
+	const char *since; /* the first version, or NULL */
+};
+
 /* Texts are in the pool or constant, and NULL where there is none. */
 struct scenario {
 	int family; /* of the innermost packet, or of the table */
 	struct network network;
+	struct requirements requirements;
 	/* Lines of `srv6ctl batch`. A testbed has settings of its own, and takes only the routes. */
 	const char *settings, *routes;
 
@@ -50,11 +59,16 @@ struct scenario {
 	struct table table;
 	const char *table_route;
 	const char *table_path; /* NULL if the table is generated */
+	/* Each length of prefix gets a gateway of its own, since a look-up shows only the gateway. */
+	bool spreads_gateways;
 
 	/* The input is a frame or addresses. The other of the two is empty. */
 	struct frame frame;
-	struct draw draw; /* with the outcome that each address must have */
-	struct frame expected; /* of the last flow, which is the one that the module hands back */
+	struct draw draw;
+
+	struct prefix_tree
+		tree; /* of the table, which tells the route that each address must find */
+	struct frame expected; /* of the last flow, which is the one that each round hands back */
 };
 
 void network_add_sink(struct network *network, const char *name, const uint8_t mac[ETH_ALEN]);

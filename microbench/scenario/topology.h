@@ -31,6 +31,16 @@
 
 #define TUNSRC TESTBED_TUNSRC
 
+/* Only the untimed cases have this device. Every route but the right one leads to it. */
+#define DECOY_DEV "decoy"
+#define DECOY6 "12:4::2"
+#define DECOY4 "198.18.4.2"
+#define VIA_DECOY6 " via 12:4::1 dev " DECOY_DEV
+#define VIA_DECOY4 " via 198.18.4.1 dev " DECOY_DEV
+/* The cases send this flow, so that their destination is not the one that a behaviour names. */
+#define CASE_FLOW 1
+#define CASE_DESTINATION4 "198.19.0.3"
+
 /* The segments are f1::, f2::, and so on. */
 #define FIRST_SEGMENT 0xf1
 #define SEGMENT_ROUTE "f1::/16 via " NEXT_HOP6 " dev " OUT_DEV
@@ -39,10 +49,14 @@
 #define SID "f1:0:100::"
 #define SID_CONTAINER "f1:0:100:200::"
 #define SID_SHIFTED "f1:0:200::"
+#define SID_FULL_CONTAINER "f1:0:100:200:300:400:500:601"
+#define SID_FULL_SHIFTED "f1:0:200:300:400:500:601:0"
 #define SID_TABLE "8986"
 
 #define HMAC_KEY 8754
 #define HMAC_SECRET "srv6bench"
+#define HMAC_KEY_LINE "hmac set " TEXT_OF(HMAC_KEY) " sha256\n"
+#define HMAC_OPTION "CONFIG_IPV6_SEG6_HMAC"
 #define HMAC_MAX_SEGMENTS 14 /* what the kernel's buffer for the signed text holds */
 
 struct topology_macs {

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Addresses are drawn without repeats, since a repeated one would find its route in the caches. For
- * each we also work out whether the table covers it, which is what the kernel is later held to.
- */
+/* Addresses are drawn without repeats, since a repeated one would find its route in the caches. */
 #include <sys/param.h>
 
 #include "table/draw.h"
@@ -15,69 +12,23 @@ struct span {
 	address_t first, last;
 };
 
-/* The addresses that a table covers, as spans that do not overlap, in order. */
-struct cover {
-	struct span *spans;
-	size_t count;
-};
-
 struct drawer {
 	const struct table *table;
 	const struct draw_request *request;
 	int family;
-	struct cover cover;
 	struct prefix_set drawn;
 	struct draw *draw;
 };
 
-static int find_cover(const struct table *table, struct cover *cover, struct srv6_error *err)
-{
-	*cover = (struct cover){ calloc(table->count, sizeof(struct span)) };
-	if (!cover->spans)
-		return srv6_no_memory(err);
-	/* A prefix sorts before those inside it. */
-	for (const struct srv6_prefix *prefix = table->prefixes;
-	     prefix < table->prefixes + table->count; prefix++) {
-		const struct span span = { address_value(&prefix->addr), prefix_last(prefix) };
-
-		if (!cover->count || span.first > cover->spans[cover->count - 1].last)
-			cover->spans[cover->count++] = span;
-	}
-	return 0;
-}
-
-static int compare_with_span(const void *key, const void *element)
-{
-	const address_t *value = key;
-	const struct span *span = element;
-
-	if (*value < span->first)
-		return -1;
-	return *value > span->last ? 1 : 0;
-}
-
-/* Not global unicast, or the router's own. The kernel has routes of its own for these. */
-static bool is_special(const struct drawer *drawer, const struct srv6_addr *addr)
+bool address_is_special(const struct srv6_addr *addr, const struct srv6_addr *own)
 {
 	const uint8_t first = addr->bytes[0];
 
-	if (first == 0 || srv6_addr_equal(addr, &drawer->request->own))
+	if (first == 0 || srv6_addr_equal(addr, own))
 		return true;
 	if (addr->family == AF_INET6)
 		return first >= 0xfe;
 	return first == 127 || first >= 224;
-}
-
-static enum outcome outcome_of(const struct drawer *drawer, const struct srv6_addr *addr)
-{
-	const struct cover *cover = &drawer->cover;
-	const address_t value = address_value(addr);
-
-	if (is_special(drawer, addr))
-		return OUTCOME_EITHER;
-	if (bsearch(&value, cover->spans, cover->count, sizeof(struct span), compare_with_span))
-		return OUTCOME_HIT;
-	return OUTCOME_MISS;
 }
 
 /* Returns false if it was drawn before. */
@@ -97,7 +48,7 @@ static void append(struct drawer *drawer, const struct srv6_addr *addr)
 	struct draw *draw = drawer->draw;
 
 	memcpy(draw->addresses + size * draw->count, addr->bytes, size);
-	draw->outcomes[draw->count++] = outcome_of(drawer, addr);
+	draw->count++;
 }
 
 /* Returns false if the address is of no use. */
@@ -105,7 +56,7 @@ static bool try_address(struct drawer *drawer, address_t value)
 {
 	const struct srv6_addr addr = address_from_value(drawer->family, value);
 
-	if (is_special(drawer, &addr))
+	if (address_is_special(&addr, &drawer->request->own))
 		return false;
 	if (!remember(drawer, &addr))
 		return false;
@@ -186,10 +137,8 @@ int draw_addresses(const struct table *table, const struct draw_request *request
 	struct drawer drawer = { table, request, table->prefixes[0].addr.family, .draw = draw };
 	int ret = 0;
 
-	*draw = (struct draw){ calloc(request->count, srv6_family_bytes(drawer.family)),
-			       calloc(request->count, 1) };
-	if (!draw->addresses || !draw->outcomes || find_cover(table, &drawer.cover, err) ||
-	    prefix_set_init(&drawer.drawn, request->count, err))
+	*draw = (struct draw){ calloc(request->count, srv6_family_bytes(drawer.family)) };
+	if (!draw->addresses || prefix_set_init(&drawer.drawn, request->count, err))
 		ret = srv6_no_memory(err);
 	else if (request->pattern == PATTERN_LIST)
 		take_list(&drawer, request);
@@ -199,12 +148,10 @@ int draw_addresses(const struct table *table, const struct draw_request *request
 		draw_at_random(&drawer, request);
 
 	prefix_set_free(&drawer.drawn);
-	free(drawer.cover.spans);
 	return ret;
 }
 
 void draw_free(struct draw *draw)
 {
 	free(draw->addresses);
-	free(draw->outcomes);
 }

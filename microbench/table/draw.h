@@ -12,15 +12,8 @@ enum pattern {
 	PATTERN_LIST, /* the user's */
 };
 
-enum outcome {
-	OUTCOME_HIT,
-	OUTCOME_MISS,
-	OUTCOME_EITHER, /* a special address, which the table alone does not decide */
-};
-
 struct draw {
 	uint8_t *addresses; /* packed, as the module takes them */
-	uint8_t *outcomes; /* enum outcome, for each */
 	size_t count, distinct;
 };
 
@@ -37,5 +30,11 @@ struct draw_request {
 int draw_addresses(const struct table *table, const struct draw_request *request, struct draw *draw,
 		   struct srv6_error *err);
 void draw_free(struct draw *draw);
+
+/*
+ * Not global unicast, or the router's own. The kernel has rules of its own for these, so a table
+ * does not decide what their look-ups find. Only a user's list can have one.
+ */
+bool address_is_special(const struct srv6_addr *addr, const struct srv6_addr *own);
 
 #endif

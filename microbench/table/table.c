@@ -77,6 +77,17 @@ int table_normalise(struct table *table, struct srv6_error *err)
 	return 0;
 }
 
+static int compare_prefixes(const void *a, const void *b)
+{
+	return memcmp(a, b, KEY_BYTES);
+}
+
+bool table_has(const struct table *table, const struct srv6_prefix *prefix)
+{
+	return table->count &&
+	       bsearch(prefix, table->prefixes, table->count, KEY_BYTES, compare_prefixes);
+}
+
 void table_free(struct table *table)
 {
 	/* One from table_family() has no capacity, and no memory of its own. */
@@ -129,4 +140,11 @@ address_t prefix_last(const struct srv6_prefix *prefix)
 	const address_t host_mask = host_bits ? ~(address_t)0 >> (128 - host_bits) : 0;
 
 	return address_value(&prefix->addr) | host_mask;
+}
+
+bool prefixes_equal(const struct srv6_prefix *a, const struct srv6_prefix *b)
+{
+	if (!a || !b)
+		return a == b;
+	return compare_prefixes(a, b) == 0;
 }

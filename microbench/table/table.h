@@ -18,6 +18,8 @@ struct table {
 
 int table_add(struct table *table, const struct srv6_prefix *prefix, struct srv6_error *err);
 int table_normalise(struct table *table, struct srv6_error *err);
+/* In a normalised table. */
+bool table_has(const struct table *table, const struct srv6_prefix *prefix);
 void table_free(struct table *table);
 
 /* The part of a normalised table that is of one family. It shares the memory. */
@@ -35,5 +37,7 @@ typedef unsigned __int128 address_t;
 address_t address_value(const struct srv6_addr *addr);
 struct srv6_addr address_from_value(int family, address_t value);
 address_t prefix_last(const struct srv6_prefix *prefix);
+/* Either may be NULL, which equals only itself. */
+bool prefixes_equal(const struct srv6_prefix *a, const struct srv6_prefix *b);
 
 #endif

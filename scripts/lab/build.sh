@@ -35,7 +35,8 @@ show_progress() {
 }
 
 compile() {
-	kbuild "$target" modules 2>&1 | show_progress
+	note_link
+	COMPILER_PATH=$build/linker kbuild "$target" modules 2>&1 | show_progress
 }
 
 # Debian has every mitigation but the one that turns AVX off. allnoconfig would have none, so they
@@ -119,11 +120,12 @@ build_into() {
 	quietly "cannot configure $title" configure
 	quietly "$title does not build" compile
 	mkdir "$scratch/kernel"
-	quietly "the module does not build for $title" bash "$top/scripts/build-module.sh" \
+	quietly "the module does not build for $title" env OBJECTS="$build/module-$(module_id)" bash "$top/scripts/build-module.sh" \
 		"$build" "$scratch/kernel/srv6bench.ko" "${make_arguments[@]}"
 	quietly "cannot collect the modules of $title" \
 		kbuild INSTALL_MOD_PATH="$scratch/kernel" INSTALL_MOD_STRIP=1 modules_install
 	cp "$build/$image" "$scratch/kernel/image"
+	[[ $arch != um ]] || link_layouts "$scratch/kernel/image"
 	cp "$build/include/config/kernel.release" "$build/.config" "$scratch/kernel"
 
 	write_manifest "$build"

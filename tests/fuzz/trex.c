@@ -64,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	interrupted = 1; /* so that a trial does not wait */
 	trex = trex_open("tester", (unsigned int[]){ 0, 1 }, false, &err);
 	if (trex) {
-		require(trex_gigabits(trex) > 0 && isfinite(trex_gigabits(trex)));
+		require(trex_gigabits(trex, TREX_TX) > 0 && isfinite(trex_gigabits(trex, TREX_TX)));
 		require(trex_run_trial(trex, &frame, &trial, &err) ?
 				*err.text :
 				trial.sent <= INT64_MAX && trial.received <= INT64_MAX);

@@ -23,12 +23,12 @@ row() {
 @test "printed: a comparison, as text, for a commit and as CSV" {
 	local sample=$TESTS/samples/comparison-1.json
 	run -0 srv6bench compare "$sample"
-	[[ $(row l2encap) == 'l2encap 1690 1170 -32.6% -51.6..-6.1% 1 -> 0 1 faster' ]]
+	[[ $(row l2encap) == 'l2encap 1599.4 1078.3 -32.6% -51.6..-6.1% 1 -> 0 1 faster' ]]
 	[[ $output == *'after: '*l2-fix.patch && ${output%%after: *} != *l2-fix* ]]
 	run -0 srv6bench compare "$sample" --format commit
-	[[ $(row l2encap) == 'l2encap 1690 1170 -32.6% -51.6..-6.1% faster' ]]
+	[[ $(row l2encap) == 'l2encap 1599.4 1078.3 -32.6% -51.6..-6.1% faster' ]]
 	run -0 srv6bench compare "$sample" --csv
-	[[ ${lines[1]} == '"l2encap","cycles",1690,1170,-32.5776'*',-51.576'*',-6.1247'*',"paired","faster"' ]]
+	[[ ${lines[1]} == '"l2encap","cycles",1690,1170,-32.5776'*',-51.576'*',-6.1247'*',"paired","faster",1599.38'*',1078.'* ]]
 }
 
 @test "printed: rates, with their margins and their marks" {

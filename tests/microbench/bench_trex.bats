@@ -89,3 +89,30 @@ with_trex() {
 	END
 	holds '.results[0].mrr_pps > 200'
 }
+
+@test "late packets are waited for, a surplus voids its trial, and two unsent packets are only two" {
+	run -0 with_trex <<-'END'
+		testbed
+		# A trial at the line rate leaves 100 packets queued, which take longer than the first wait.
+		serve capacity=400 late=150 surplus_at=3 unsent=3
+		srv6bench throughput encap --gen trex://127.0.0.1 --duration 0.4 --json 2>/dev/null &
+		until (($(grep -c start_traffic "$log" || true) >= 6)); do sleep 0.1; done
+		kill -INT $!
+		wait $! || true
+	END
+	holds '.results[0] | .void_trials == 1 and (.trials | length >= 3)'
+	holds '.results[0].trials[:3] | all(.received > 155 and .received < 163 and .sent == .offered - 2)'
+}
+
+@test "a full outgoing link is marked as the link's limit" {
+	run -0 with_trex <<-'END'
+		testbed
+		serve rx_gigabits=0.001
+		throughput encap --json
+	END
+	# 1 Mb/s carries 1225 frames of 78 bytes, but only 753 of 142.
+	holds '.results[0] | .mrr.link_bound and .pdr.link_bound and .mrr.generator_bound and (.mrr_pps / 753 - 1 | fabs) < 0.02'
+	echo "$output" >rates.json
+	run -0 srv6bench show rates.json
+	[[ $output == *'= The outgoing link was full'* && $output != *'* The generator'* ]]
+}

@@ -25,13 +25,20 @@ enum setting {
 	TAKEN, /* port 1 has an owner, and is sending */
 	LINK,
 	MUTE_AT, /* the request that it loses */
+	LATE, /* what comes back is counted at only so many pps, as if from a long queue */
+	SURPLUS_AT, /* the trial in which 500 more come back */
+	UNSENT, /* packets that each trial falls short by */
+	RX_GIGABITS, /* of the port that receives, whose link drops what it cannot carry */
 	NSETTINGS,
 };
 
-static const char *const names[NSETTINGS] = { "gigabits",	 "reach", "capacity",
-					      "tester_capacity", "stray", "major",
-					      "taken",		 "link",  "mute_at" };
-static double settings[NSETTINGS] = { 0.001, INFINITY, INFINITY, INFINITY, 0, 5, 0, 1, 0 };
+static const char *const names[NSETTINGS] = {
+	"gigabits", "reach",   "capacity", "tester_capacity", "stray",	"major",      "taken",
+	"link",	    "mute_at", "late",	   "surplus_at",      "unsent", "rx_gigabits"
+};
+static double settings[NSETTINGS] = {
+	0.001, INFINITY, INFINITY, INFINITY, 0, 5, 0, 1, 0, INFINITY
+};
 
 /* A member that a request lacks reads as 0, or as an empty text. */
 static double field_number(const json_t *object, const char *key)
@@ -55,7 +62,36 @@ static struct {
 	uint8_t bytes[2048], mac[ETH_ALEN];
 	size_t len;
 	double start, pps, total, sent, credit, room;
+	double link_room, queued, drained_at;
+	int trials;
 } stream = { .mac = { 2, 0, 0, 0, 0x11, 0x22 } };
+
+static double gigabits_of(const struct port *port)
+{
+	return port == &ports[1] && settings[RX_GIGABITS] > 0 ? settings[RX_GIGABITS] :
+								settings[GIGABITS];
+}
+
+static bool link_carries(size_t len, double pps)
+{
+	const double link_pps = gigabits_of(&ports[1]) * 1e9 / 8 / (double)(len + 24);
+
+	stream.link_room += fmin(link_pps / fmin(pps, settings[CAPACITY]), 1);
+	if (stream.link_room < 1)
+		return false;
+	stream.link_room--;
+	return true;
+}
+
+static void drain_queue(void)
+{
+	const double now = seconds_now();
+	const double drained = fmin(stream.queued, (now - stream.drained_at) * settings[LATE]);
+
+	stream.drained_at = now;
+	stream.queued -= drained;
+	ports[1].ipackets += drained;
+}
 
 static void move_traffic(void)
 {
@@ -72,14 +108,21 @@ static void move_traffic(void)
 	}
 	ports->sending &= stream.sent < stream.total;
 
-	while (recv(ports[1].socket, frame, sizeof(frame), MSG_DONTWAIT) > 0) {
+	for (;;) {
+		const ssize_t len = recv(ports[1].socket, frame, sizeof(frame), MSG_DONTWAIT);
+
+		if (len <= 0)
+			break;
 		if (memcmp(frame, stream.mac, ETH_ALEN) != 0)
 			continue;
+		if (settings[RX_GIGABITS] > 0 && !link_carries(len, pps))
+			continue;
 		stream.room += fmin(settings[TESTER_CAPACITY] / pps, 1);
-		ports[1].ipackets += stream.room >= 1;
+		stream.queued += stream.room >= 1;
 		ports[1].ierrors += stream.room < 1;
 		stream.room -= stream.room >= 1;
 	}
+	drain_queue();
 }
 
 static json_t *refuse(const char *text, size_t len)
@@ -124,10 +167,13 @@ static json_t *start(struct port *port, const json_t *params)
 		return REFUSE("Expected L1 B/W exceeds port line rate");
 	stream.start = seconds_now();
 	stream.pps = pps;
-	stream.total = seconds > 0 ? floor(pps * seconds) + 1 : INFINITY;
+	stream.total = seconds > 0 ? floor(pps * seconds) + 1 - settings[UNSENT] : INFINITY;
 	stream.sent = 0;
 	port->sending = true;
 	ports[1].ipackets += settings[STRAY];
+	stream.trials++;
+	if (stream.trials == settings[SURPLUS_AT])
+		ports[1].ipackets += 500;
 	return answer(json_pack("{sf}", "multiplier", pps));
 }
 
@@ -179,11 +225,11 @@ static json_t *serve(const char *method, const json_t *params)
 
 	if (streq(method, "get_port_stats"))
 		return answer(json_pack("{sI sI sI}", "opackets", (json_int_t)port->opackets,
-					"ipackets", (json_int_t)port->ipackets, "ierrors",
+					"ipackets", (json_int_t)round(port->ipackets), "ierrors",
 					(json_int_t)port->ierrors));
 	if (streq(method, "get_port_status"))
 		return answer(json_pack("{s{s{sb} sf} ss}", "attr", "link", "up",
-					settings[LINK] != 0, "speed", settings[GIGABITS], "state",
+					settings[LINK] != 0, "speed", gigabits_of(port), "state",
 					port->sending	 ? "TX" :
 					port->has_stream ? "STREAMS" :
 							   "IDLE"));

@@ -12,6 +12,7 @@ struct device {
 	double capacity, reach;
 	double noise; /* of the capacity, at most, from trial to trial */
 	double stalls; /* the share of trials that lose 3% besides */
+	double buffer; /* packets beyond its capacity that it holds, and sends after the trial */
 };
 
 struct outcome {
@@ -37,7 +38,8 @@ static struct outcome run(const struct device *device, enum search_method method
 
 		trial.offered = (uint64_t)(trial.pps * trial.seconds);
 		trial.sent = (uint64_t)(sent * trial.seconds);
-		trial.received = (uint64_t)(fmin(sent, capacity) * trial.seconds *
+		trial.received = (uint64_t)(fmin(sent * trial.seconds,
+						 capacity * trial.seconds + device->buffer) *
 					    (uniform(&seed) < device->stalls ? 0.97 : 1));
 		assert_true(search.count < SEARCH_MAX_TRIALS);
 		search.trials[search.count++] = trial;
@@ -53,8 +55,8 @@ static bool is_near(const struct outcome *outcome, double capacity)
 	       fabs(outcome->found[RATE_NDR].pps / capacity - 1) < 0.01;
 }
 
-/* All three rates take less than a fifth of what SRPerf's bisection takes for the PDR alone. */
-static void lands_within_a_percent_in_a_fifth_of_the_time(void **state)
+/* All three rates take less than a third of what SRPerf's bisection takes for the PDR alone. */
+static void lands_within_a_percent_in_a_third_of_the_time(void **state)
 {
 	const double bisection = 10 * ceil(log2((LINE_RATE - 100000) / 500.0));
 	double most = 0;
@@ -70,7 +72,7 @@ static void lands_within_a_percent_in_a_fifth_of_the_time(void **state)
 		most = fmax(most, outcome.seconds);
 	}
 	print_message("at most %.2f s of traffic, against %.0f s\n", most, bisection);
-	assert_true(most <= bisection / 5);
+	assert_true(most <= bisection / 3);
 }
 
 static void a_stall_misleads_the_bisection_far_more_often(void **state)
@@ -110,11 +112,43 @@ static void a_device_that_always_loses_has_no_rate(void **state)
 		    outcome.found[RATE_NDR].pps == 0);
 }
 
+/* An 82599's 512 KB hold some 8700 small frames, which is 0.9% of a second at this capacity. */
+static void a_buffer_does_not_flatter_the_rates(void **state)
+{
+	const struct device device = { 976400, .buffer = 8700 };
+	const struct outcome outcome = run(&device, SEARCH_MLR, 1);
+
+	assert_true(is_near(&outcome, device.capacity));
+	assert_true(outcome.found[RATE_MRR].pps < device.capacity * 1.002);
+	assert_true(outcome.found[RATE_PDR].pps * 0.995 < device.capacity * 1.002);
+	assert_true(outcome.found[RATE_NDR].pps < device.capacity * 1.002);
+}
+
+static void a_trial_is_judged_by_what_was_counted(void **state)
+{
+	const struct trial late = { 29679, 1, .offered = 29679, .sent = 29679, .received = 36080 };
+	const struct trial stray = { 29679, 1, .offered = 29679, .sent = 29679, .received = 29682 };
+	const struct trial two_unsent = {
+		29679, 1, .offered = 29679, .sent = 29677, .received = 29677, .stopped_after = 1.007
+	};
+	const struct trial stopped_late = {
+		29679, 1, .offered = 29679, .sent = 29670, .received = 29670, .stopped_after = 1.5
+	};
+
+	assert_true(trial_has_surplus(&late));
+	assert_false(trial_has_surplus(&stray));
+	assert_true(trial_is_good(&two_unsent, 0.0001));
+	assert_false(trial_is_good(&stopped_late, 0.005));
+	assert_true(fabs(trial_rate(&stopped_late) - 19780) < 1);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(lands_within_a_percent_in_a_fifth_of_the_time),
+		cmocka_unit_test(lands_within_a_percent_in_a_third_of_the_time),
 		cmocka_unit_test(a_stall_misleads_the_bisection_far_more_often),
+		cmocka_unit_test(a_buffer_does_not_flatter_the_rates),
+		cmocka_unit_test(a_trial_is_judged_by_what_was_counted),
 		cmocka_unit_test(unsent_packets_are_no_success),
 		cmocka_unit_test(a_device_that_always_loses_has_no_rate),
 	};

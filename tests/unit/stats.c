@@ -32,7 +32,7 @@ static void known_series(void **state)
 	/* 1000 down to 1. Every other one is marked as a miss, which must make no difference. */
 	for (uint32_t i = 0; i < ARRAY_SIZE(samples); i++)
 		samples[i] = (1000 - i) | (i % 2 ? SRV6BENCH_SAMPLE_MISS : 0);
-	stats_compute(samples, ARRAY_SIZE(samples), &stats);
+	stats_compute(samples, ARRAY_SIZE(samples), 1, &stats);
 	assert_memory_equal(&stats.summary, &expected, sizeof(expected));
 	assert_int_equal(stats.histogram.width, 100);
 	assert_int_equal(stats.histogram.counts[0], 99);
@@ -102,7 +102,7 @@ static void agrees_with_sorting(void **state)
 
 		for (uint32_t i = 0; i < count; i++)
 			samples[i] = random_below(&seed, 1ULL << bits);
-		stats_compute(samples, count, &stats);
+		stats_compute(samples, count, 1, &stats);
 		check_histogram(&stats.histogram, samples, count);
 		check_summary(&stats.summary, samples, count);
 		/* The text has room for its last line. */
@@ -117,7 +117,7 @@ static void bars_show_share_then_cumulative_share(void **state)
 	char text[STATS_TEXT_SIZE];
 	struct stats stats;
 
-	stats_compute(samples, ARRAY_SIZE(samples), &stats);
+	stats_compute(samples, ARRAY_SIZE(samples), 1, &stats);
 	stats_format(&stats, "cycles", text);
 	assert_contains(
 		text,
@@ -127,9 +127,24 @@ static void bars_show_share_then_cumulative_share(void **state)
 	assert_contains(text, "9 │▒▒▒▒▒░");
 }
 
+static void rows_are_whole_steps_of_the_clock(void **state)
+{
+	uint32_t samples[400];
+	struct stats stats;
+
+	for (uint32_t steps = 1; steps <= 100; steps++) {
+		for (uint32_t i = 0; i < ARRAY_SIZE(samples); i++)
+			samples[i] = 26 * (30 + i % steps);
+		stats_compute(samples, ARRAY_SIZE(samples), 26, &stats);
+		assert_int_equal(stats.histogram.width % 26, 0);
+		assert_in_range(stats.histogram.rows, 1, STATS_MAX_ROWS);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(rows_are_whole_steps_of_the_clock),
 		cmocka_unit_test(known_series),
 		cmocka_unit_test(agrees_with_sorting),
 		cmocka_unit_test(bars_show_share_then_cumulative_share),

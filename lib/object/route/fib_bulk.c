@@ -12,13 +12,15 @@ static int name_prefix(uint32_t index, void *arg, struct srv6_error *err)
 	return srv6_context(err, "cannot add %s", srv6_prefix_format(&prefixes[index], text));
 }
 
-static int add_all(struct srv6_batch *batch, struct srv6_route *model,
+static int add_all(struct srv6_batch *batch, struct srv6_route *model, srv6_route_adapter *adapt,
 		   const struct srv6_prefix *prefixes, size_t count, struct srv6_error *err)
 {
 	for (size_t i = 0; i < count; i++) {
 		struct nl_msg *request;
 
 		model->dst = prefixes[i];
+		if (adapt)
+			adapt(model);
 		request = srv6_route_encode(model, SRV6_ADD, err);
 		if (!request)
 			return -1;
@@ -28,15 +30,15 @@ static int add_all(struct srv6_batch *batch, struct srv6_route *model,
 	return srv6_batch_flush(batch, err);
 }
 
-int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, const struct srv6_prefix *prefixes,
-		  size_t count, struct srv6_error *err)
+int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, srv6_route_adapter *adapt,
+		  const struct srv6_prefix *prefixes, size_t count, struct srv6_error *err)
 {
 	struct srv6_batch *batch = srv6_batch_new(nl, name_prefix, (void *)prefixes, err);
 	int ret;
 
 	if (!batch)
 		return -1;
-	ret = add_all(batch, model, prefixes, count, err);
+	ret = add_all(batch, model, adapt, prefixes, count, err);
 	srv6_batch_free(batch);
 	return ret;
 }

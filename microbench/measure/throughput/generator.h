@@ -23,6 +23,7 @@ struct generator_options {
 /* What verifying a scenario showed. The last two are absent where they cannot be known. */
 struct stream {
 	double line_rate;
+	double link_rate; /* of the forwarded frames on the way back; 0 where there is no link */
 	double headroom;
 	struct counters counters;
 };

@@ -4,6 +4,7 @@
  * Each sends from one CPU into a scenario's namespace, where another CPU forwards.
  */
 #include "base/progress.h"
+#include "measure/arrivals.h"
 #include "measure/environment.h"
 #include "measure/packet.h"
 #include "measure/throughput/generator.h"
@@ -45,12 +46,15 @@ static int install_and_verify(struct generator *generator, size_t index, const s
 	struct instance *instance = instance_of(generator, index);
 	const struct probe_result *probe = &instance->first_round;
 	struct stream *stream = &generator->streams[index];
+	struct case_tally cases;
 
 	if (generator->machine->cpus.second == NO_CPU)
 		return srv6_refused(err, 0, "traffic needs a second CPU, and this guest has one");
 	*instance = (struct instance){ generator->machine, job };
 	if (instance_install(instance, generator->suite->options.setup, err) ||
 	    packet_verify(instance, err))
+		return -1;
+	if (arrivals_verify_cases(generator->machine, &job->spec, CASES_ALL, &cases, err))
 		return -1;
 
 	generator->emulated = !probe->khz;
@@ -69,6 +73,8 @@ static void take_answer(struct answer *answer, struct trial *trial)
 	trial->offered = result->offered;
 	trial->sent = result->sent;
 	trial->received = result->received;
+	trial->stopped_after = (double)result->stopped_after_us / 1e6;
+	trial->held_back = result->held_back;
 	trial->busy = (double)result->busy;
 	wire_release(&answer->message);
 }

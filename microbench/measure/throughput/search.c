@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the methods of search share: the judging of one trial, and the MRR. */
+#include <math.h>
 #include <sys/param.h>
 
 #include "base/statistics.h"
@@ -10,20 +11,41 @@ const struct search_method_info search_methods[NSEARCH_METHODS] = {
 	[SEARCH_SRPERF] = { "srperf", .runs = 10, .seconds = 10, .mrr_trials = 1, srperf_next },
 };
 
+/* Frames of neighbour discovery and the like, which a tester counts too. */
+#define STRAY_FRAMES 10
+#define STRAY_FRAMES_A_SECOND 2
+/* A generator is stopped a little after its time, and that much is not held against it. */
+#define STOP_SHARE 1.01
+#define STOP_SECONDS 0.005
+/* Two steps of the default search below it. */
+#define NEAR_LINK_RATE 0.99
+
 /* Stray packets may add to what is received. */
 static uint64_t delivered(const struct trial *trial)
 {
 	return MIN(trial->received, trial->sent);
 }
 
+bool trial_has_surplus(const struct trial *trial)
+{
+	const double strays = STRAY_FRAMES + STRAY_FRAMES_A_SECOND * trial->seconds;
+
+	return (double)(trial->received + trial->tester_lost) > (double)trial->sent + strays;
+}
+
+double trial_rate(const struct trial *trial)
+{
+	return (double)delivered(trial) / fmax(trial->seconds, trial->stopped_after);
+}
+
 bool trial_is_good(const struct trial *trial, double loss)
 {
 	/* The generator may round the number of packets down by one. */
 	const uint64_t least_sent = trial->offered ? trial->offered - 1 : 0;
-	const uint64_t owed = MAX(least_sent, trial->sent);
-	const uint64_t lost = owed - delivered(trial);
+	const double overtime = trial->stopped_after / (trial->seconds * STOP_SHARE + STOP_SECONDS);
+	const double owed = (double)MAX(least_sent, trial->sent) * fmax(overtime, 1);
 
-	return (double)lost <= loss * (double)owed;
+	return owed - (double)delivered(trial) <= loss * owed;
 }
 
 bool forwarder_kept_up(const struct trial *trial, double loss)
@@ -39,12 +61,19 @@ static struct finding find_mrr(const struct search *search, size_t trials)
 	for (size_t i = 0; i < trials; i++) {
 		const struct trial *trial = &search->trials[i];
 
-		rates[i] = (double)delivered(trial) / trial->seconds;
+		rates[i] = trial_rate(trial);
 		if (!forwarder_kept_up(trial, search->loss))
 			found.generator_bound = false;
 	}
 	found.pps = median(rates, trials);
 	return found;
+}
+
+/* What a full link loses looks like the forwarder's loss. */
+static bool is_at_link_rate(const struct search *search, double pps)
+{
+	return search->link_rate > 0 && search->link_rate < search->line_rate &&
+	       pps >= NEAR_LINK_RATE * search->link_rate;
 }
 
 bool search_next(const struct search *search, struct trial *next, struct finding found[NRATES])
@@ -56,5 +85,11 @@ bool search_next(const struct search *search, struct trial *next, struct finding
 		return true;
 	}
 	found[RATE_MRR] = find_mrr(search, method->mrr_trials);
-	return method->next(search, next, found);
+	if (method->next(search, next, found))
+		return true;
+	for (int rate = 0; rate < NRATES; rate++) {
+		found[rate].link_bound = is_at_link_rate(search, found[rate].pps);
+		found[rate].generator_bound |= found[rate].link_bound;
+	}
+	return false;
 }

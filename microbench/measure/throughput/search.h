@@ -11,7 +11,9 @@
 
 #include "measure/throughput/trial.h"
 
-#define SEARCH_MAX_TRIALS 120
+/* A search looks for its edges in at most so many trials. The long ones come on top. */
+#define SEARCH_EDGE_TRIALS 120
+#define SEARCH_MAX_TRIALS (SEARCH_EDGE_TRIALS + 16)
 
 enum search_method {
 	SEARCH_MLR,
@@ -31,6 +33,7 @@ struct search {
 	double line_rate;
 	double seconds; /* of a full trial */
 	double loss; /* that the PDR allows, as a share */
+	double link_rate; /* that the outgoing link can carry of the forwarded frames; 0 if it has no limit */
 	struct trial trials[SEARCH_MAX_TRIALS];
 	size_t count;
 };
@@ -39,6 +42,8 @@ struct finding {
 	double pps; /* 0 if no rate was shown to be good */
 	bool generator_bound; /* it is the generator's limit, and the forwarder's is higher */
 	bool unsettled; /* the trials ran out, so it is only a lower bound */
+	bool link_bound; /* that limit is the outgoing link's; generator_bound is set too */
+	bool unconfirmed; /* no long trial bore it out, nor any load near it */
 };
 
 struct search_method_info {
@@ -55,8 +60,13 @@ extern const struct search_method_info search_methods[NSEARCH_METHODS];
 /* Returns true with the next trial's rate and length, or false with the findings. */
 bool search_next(const struct search *search, struct trial *next, struct finding found[NRATES]);
 
+/* More came back than was sent: late packets of an earlier trial, which could hide this one's loss. */
+bool trial_has_surplus(const struct trial *trial);
+
 /* The rest is for the methods. A packet that was offered and not sent counts as lost. */
 bool trial_is_good(const struct trial *trial, double loss);
+/* At which packets came through. */
+double trial_rate(const struct trial *trial);
 /* Whether the forwarder passed on what it was sent, whatever the tester did. */
 bool forwarder_kept_up(const struct trial *trial, double loss);
 bool mlr_next(const struct search *search, struct trial *next, struct finding found[NRATES]);

@@ -6,6 +6,9 @@
  * Short trials find that edge, and full ones then vote on its two sides. A vote that overturns a
  * side sends the search outward again, so one noisy trial cannot mislead it for good. Every trial
  * counts for both goals.
+ *
+ * Buffers take up some of an overload, and give it back after the trial: an 82599's 512 KB are worth
+ * about 0.9% of a second. So each answer must at last hold in a long trial, or is lowered until it does.
  */
 #include <math.h>
 #include <sys/param.h>
@@ -17,7 +20,11 @@
 #define VOTES_TO_WIN 2 /* of three */
 #define SHORT_TRIAL 0.25 /* of a full one's length */
 #define FULL_TRIAL 1.0
+#define LONG_TRIAL 5.0
 #define MAX_STRIDE_LOG2 7
+#define LONG_TRIALS_A_GOAL 5
+#define LONG_TRIALS_OF_MRR 2
+#define MRR_TOLERANCE 0.997
 
 struct goal {
 	const struct search *search;
@@ -45,6 +52,11 @@ static double load_at(const struct goal *goal, int point)
 	return fmin(round(goal->anchor * pow(GRID_STEP, point)), goal->search->line_rate);
 }
 
+static bool is_long(const struct search *search, const struct trial *trial)
+{
+	return trial->seconds > search->seconds;
+}
+
 static struct votes votes_at(const struct goal *goal, int point)
 {
 	const double load = load_at(goal, point);
@@ -54,7 +66,7 @@ static struct votes votes_at(const struct goal *goal, int point)
 		const struct trial *trial = &goal->search->trials[i];
 		const bool good = trial_is_good(trial, goal->loss);
 
-		if (trial->pps != load)
+		if (trial->pps != load || is_long(goal->search, trial))
 			continue;
 		votes.tried = true;
 		votes.forwarder_lost |= !forwarder_kept_up(trial, goal->loss);
@@ -178,9 +190,71 @@ static bool pursue(const struct search *search, double loss, double mrr, struct 
 
 	if (!narrow(&goal, next, found))
 		return false;
-	if (search->count < SEARCH_MAX_TRIALS)
+	if (search->count < SEARCH_EDGE_TRIALS)
 		return true;
 	*found = (struct finding){ best_so_far(&goal), .unsettled = true };
+	return false;
+}
+
+/* The long trial at that load, after skipping so many; or NULL. */
+static const struct trial *find_long(const struct search *search, double load, int skip)
+{
+	for (size_t i = 0; i < search->count; i++) {
+		const struct trial *trial = &search->trials[i];
+
+		if (!is_long(search, trial) || trial->pps != load)
+			continue;
+		if (!skip)
+			return trial;
+		skip--;
+	}
+	return NULL;
+}
+
+static bool ask_for_long(const struct search *search, double load, struct trial *next)
+{
+	*next = (struct trial){ load, search->seconds * LONG_TRIAL };
+	return true;
+}
+
+/* Tries the answer, and then 1, 2, 4 and 8 steps below it. Returns true with the next trial. */
+static bool confirm(const struct search *search, double loss, struct trial *next,
+		    struct finding *found)
+{
+	if (found->pps == 0 || found->unsettled)
+		return false;
+	for (int tries = 0; tries < LONG_TRIALS_A_GOAL; tries++) {
+		const int steps = (1 << tries) / 2;
+		const double load = round(found->pps / pow(GRID_STEP, steps));
+		const struct trial *trial = find_long(search, load, 0);
+
+		if (!trial)
+			return ask_for_long(search, load, next);
+		if (trial_is_good(trial, loss)) {
+			found->pps = load;
+			return false;
+		}
+		if (!forwarder_kept_up(trial, loss))
+			found->generator_bound = false;
+	}
+	found->unconfirmed = true;
+	return false;
+}
+
+/* A long trial that is lower may have had a stall, so it gets a second chance. */
+static bool confirm_mrr(const struct search *search, struct trial *next, struct finding *found)
+{
+	double best = 0;
+
+	for (int tries = 0; tries < LONG_TRIALS_OF_MRR && best < MRR_TOLERANCE * found->pps;
+	     tries++) {
+		const struct trial *trial = find_long(search, search->line_rate, tries);
+
+		if (!trial)
+			return ask_for_long(search, search->line_rate, next);
+		best = fmax(best, trial_rate(trial));
+	}
+	found->pps = fmin(found->pps, best);
 	return false;
 }
 
@@ -191,5 +265,14 @@ bool mlr_next(const struct search *search, struct trial *next, struct finding fo
 
 	if (pursue(search, search->loss, mrr, next, &found[RATE_PDR]))
 		return true;
-	return pursue(search, 0, mrr, next, &found[RATE_NDR]);
+	if (pursue(search, 0, mrr, next, &found[RATE_NDR]))
+		return true;
+	if (confirm(search, search->loss, next, &found[RATE_PDR]))
+		return true;
+	if (confirm(search, 0, next, &found[RATE_NDR]))
+		return true;
+	/* A load that loses nothing loses little. */
+	if (!found[RATE_NDR].unconfirmed && found[RATE_NDR].pps > found[RATE_PDR].pps)
+		found[RATE_PDR] = found[RATE_NDR];
+	return confirm_mrr(search, next, &found[RATE_MRR]);
 }

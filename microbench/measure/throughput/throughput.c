@@ -3,13 +3,17 @@
  * A turn is one trial, and a run is one whole search. Unlike the runs of other kinds, all are on one
  * boot, since a testbed's forwarder cannot be booted again.
  */
+#include <inttypes.h>
+
 #include "base/interrupt.h"
 #include "base/progress.h"
 #include "base/statistics.h"
 #include "measure/throughput/throughput.h"
 #include "measure/turns.h"
 
-#define USUAL_TRIALS 24 /* in a run; for the time left, until a run has shown better */
+#define USUAL_TRIALS 28 /* in a run; for the time left, until a run has shown better */
+
+#define MAX_VOID_TRIALS 5 /* in a row */
 
 /* The state of a series. */
 struct throughput_state {
@@ -19,6 +23,7 @@ struct throughput_state {
 	struct throughput_details details;
 	double busy, received; /* summed over the trials at the line rate */
 	double seconds_spent;
+	unsigned int voided_in_a_row;
 };
 
 static const struct metric_type metrics[NRATES] = {
@@ -37,6 +42,8 @@ static const struct field trial_fields[] = {
 	{ "sent", &field_count, TRIAL_AT(trial.sent) },
 	{ "received", &field_count, TRIAL_AT(trial.received) },
 	{ "tester_lost", &field_count, TRIAL_AT(trial.tester_lost) },
+	{ "stopped_after", &field_real, TRIAL_AT(stopped_after), OPTIONAL },
+	{ "held_back", &field_whole, TRIAL_AT(held_back), OPTIONAL },
 	{},
 };
 
@@ -46,6 +53,7 @@ static const struct field fields[] = {
 	{ "cycles_per_packet", &field_whole, AT(cycles_per_packet), OPTIONAL_NULL },
 	{ "ticks_per_packet", &field_whole, AT(ticks_per_packet), OPTIONAL_NULL },
 	{ "headroom", &field_whole, AT(headroom), OPTIONAL_NULL },
+	{ "void_trials", &field_whole, AT(void_trials), OPTIONAL },
 	{ "trials", &field_list, AT(trials), LIST_OF_STRUCTS(struct recorded_trial, trial_fields) },
 	{},
 };
@@ -106,12 +114,32 @@ static bool choose_trial(struct throughput_state *state, struct trial *trial)
 static void keep_trial(struct throughput_state *state, const struct trial *trial)
 {
 	state->search.trials[state->search.count++] = *trial;
-	*list_append(&state->details.trials) = (struct recorded_trial){ state->runs.count + 1,
-									*trial };
+	*list_append(&state->details.trials) = (struct recorded_trial){
+		.run = state->runs.count + 1,
+		.trial = *trial,
+		.stopped_after = trial->stopped_after > 0 ? trial->stopped_after : NAN,
+		.held_back = trial->held_back ? (double)trial->held_back : NAN,
+	};
+	state->voided_in_a_row = 0;
 	if (trial->pps == state->search.line_rate) {
 		state->busy += trial->busy;
 		state->received += (double)trial->received;
 	}
+}
+
+/* The search has not seen it, and so asks for the same trial again. */
+static int void_trial(struct throughput_state *state, const struct trial *trial,
+		      struct srv6_error *err)
+{
+	state->details.void_trials++;
+	state->voided_in_a_row++;
+	if (state->voided_in_a_row < MAX_VOID_TRIALS)
+		return 0;
+	return srv6_refused(err, 0,
+			    "%d trials in a row got back more than they sent, the last %" PRIu64
+			    " of %" PRIu64
+			    "; is other traffic reaching the tester, or are packets duplicated?",
+			    MAX_VOID_TRIALS, trial->received + trial->tester_lost, trial->sent);
 }
 
 static int take_turn(struct series *series, struct srv6_error *err)
@@ -128,10 +156,13 @@ static int take_turn(struct series *series, struct srv6_error *err)
 		 state->runs_wanted, seconds_left(series->side), trial.pps, series->job->spec.name);
 	if (generator->kind->run_trial(generator, index_of(series), &trial, err))
 		return -1;
-	/* A trial that was cut short would pass for one with loss. */
-	if (!interrupted)
-		keep_trial(state, &trial);
 	state->seconds_spent += seconds_now() - start;
+	/* A trial that was cut short would pass for one with loss. */
+	if (interrupted)
+		return 0;
+	if (trial_has_surplus(&trial))
+		return void_trial(state, &trial, err);
+	keep_trial(state, &trial);
 	return 0;
 }
 
@@ -150,6 +181,8 @@ static void add_rate(const struct throughput_state *state, enum rate_kind kind,
 		all_found &= pps > 0;
 		metric->generator_bound |= found->generator_bound;
 		metric->unsettled |= found->unsettled;
+		metric->link_bound |= found->link_bound;
+		metric->unconfirmed |= found->unconfirmed;
 	}
 	/* If any run found no rate, a mean of the others would flatter. */
 	if (!runs->count || !all_found)
@@ -221,7 +254,8 @@ int throughput_measure(struct generator *generator, const struct throughput_opti
 		struct throughput_state *state = pool_alloc(1, sizeof(*state));
 
 		state->search = (struct search){ options->method, generator->streams[job].line_rate,
-						 seconds, options->loss / 100 };
+						 seconds, options->loss / 100,
+						 generator->streams[job].link_rate };
 		state->runs_wanted = options->runs ?: method->runs;
 		side.series[job].state = state;
 	}

@@ -16,12 +16,14 @@ struct throughput_options {
 struct recorded_trial {
 	uint64_t run; /* from 1 */
 	struct trial trial;
+	double stopped_after, held_back; /* as in the trial, but absent in place of 0 */
 };
 
 /* docs/formats.md explains these. All but the trials may be absent. */
 struct throughput_details {
 	double cycles_per_packet, ticks_per_packet;
 	double headroom;
+	double void_trials;
 	LIST_OF(struct recorded_trial) trials;
 };
 

@@ -168,7 +168,9 @@ static int prepare(struct generator *generator, size_t index, struct srv6_error 
 	    check_mtu(tester, tester->testbed.out, &scenario->expected, err))
 		return -1;
 	generator->streams[index].line_rate = line_rate_of(&scenario->frame,
-							   trex_gigabits(tester->trex));
+							   trex_gigabits(tester->trex, TREX_TX));
+	generator->streams[index].link_rate = line_rate_of(&scenario->expected,
+							   trex_gigabits(tester->trex, TREX_RX));
 	return verify_forwarding(generator, index, err);
 }
 

@@ -12,18 +12,18 @@
 
 #include "base/interrupt.h"
 #include "base/progress.h"
+#include "measure/throughput/search.h"
 #include "measure/throughput/trex_client.h"
 
 #define DEFAULT_PORT "4501"
 #define TIMEOUT_MS 4000 /* a server that is starting takes two seconds to answer */
 #define MAX_REPLY_BYTES (1 << 20)
-#define DRAIN_SECONDS 0.3
+#define STILL_SECONDS 0.3 /* at first */
+#define MAX_STILL_SECONDS 5.0
+#define STILL_FRAMES 2 /* strays that may come meanwhile */
+#define POLL_SECONDS 0.1
+#define MAX_DRAIN_SECONDS 60
 #define MACS_FROM_PACKET 3 /* a stream's flags: T-Rex leaves both addresses as they are */
-
-enum direction {
-	TX,
-	RX,
-};
 
 struct trex {
 	void *context, *socket;
@@ -32,7 +32,8 @@ struct trex {
 	json_t *api_handle;
 	json_t *port_handles[2]; /* NULL for a port that we do not own */
 	unsigned int ports[2];
-	double gigabits;
+	double gigabits[2];
+	double still_seconds; /* for which the counters must not move, after a trial */
 };
 
 /* T-Rex cannot clear them, so a trial is the difference of two readings. */
@@ -110,14 +111,14 @@ static json_t *call(struct trex *trex, const char *method, json_t *params, struc
 	return result;
 }
 
-static json_t *ask_port(struct trex *trex, const char *method, enum direction port,
+static json_t *ask_port(struct trex *trex, const char *method, enum trex_port port,
 			struct srv6_error *err)
 {
 	return call(trex, method, json_pack("{si}", "port_id", trex->ports[port]), err);
 }
 
 /* For a port that we own. params may be NULL. */
-static int command_port(struct trex *trex, const char *method, enum direction port, json_t *params,
+static int command_port(struct trex *trex, const char *method, enum trex_port port, json_t *params,
 			struct srv6_error *err)
 {
 	json_t *result;
@@ -131,7 +132,7 @@ static int command_port(struct trex *trex, const char *method, enum direction po
 	return result ? 0 : -1;
 }
 
-static int acquire_port(struct trex *trex, enum direction port, bool force, struct srv6_error *err)
+static int acquire_port(struct trex *trex, enum trex_port port, bool force, struct srv6_error *err)
 {
 	json_t *params = json_pack("{si ss si sb}", "port_id", trex->ports[port], "user",
 				   "srv6bench", "session_id", getpid(), "force", force);
@@ -144,7 +145,7 @@ static int acquire_port(struct trex *trex, enum direction port, bool force, stru
 	return srv6_context(err, "port %u", trex->ports[port]);
 }
 
-static int check_link(struct trex *trex, enum direction port, struct srv6_error *err)
+static int check_link(struct trex *trex, enum trex_port port, struct srv6_error *err)
 {
 	json_t *status = ask_port(trex, "get_port_status", port, err);
 	double gigabits = 0;
@@ -155,15 +156,14 @@ static int check_link(struct trex *trex, enum direction port, struct srv6_error 
 	json_unpack(status, "{s{s{sb}}}", "attr", "link", "up", &is_up);
 	json_unpack(status, "{s{sF}}", "attr", "speed", &gigabits);
 	json_decref(status);
-	if (port == TX)
-		trex->gigabits = gigabits;
-	if (!is_up || trex->gigabits <= 0)
+	trex->gigabits[port] = gigabits;
+	if (!is_up || gigabits <= 0)
 		return srv6_refused(err, 0, "the link of T-Rex's port %u is down",
 				    trex->ports[port]);
 	return 0;
 }
 
-static int take_port(struct trex *trex, enum direction port, bool force, struct srv6_error *err)
+static int take_port(struct trex *trex, enum trex_port port, bool force, struct srv6_error *err)
 {
 	if (acquire_port(trex, port, force, err))
 		return -1;
@@ -230,16 +230,17 @@ struct trex *trex_open(const char *address, const unsigned int ports[2], bool fo
 		srv6_no_memory(err);
 		return NULL;
 	}
+	trex->still_seconds = STILL_SECONDS;
 	memcpy(trex->ports, ports, sizeof(trex->ports));
 	if (connect_to(trex, address, err) || agree_on_version(trex, address, err) ||
-	    take_port(trex, TX, force, err) || take_port(trex, RX, force, err)) {
+	    take_port(trex, TREX_TX, force, err) || take_port(trex, TREX_RX, force, err)) {
 		trex_close(trex);
 		return NULL;
 	}
 	return trex;
 }
 
-static void give_up_port(struct trex *trex, enum direction port)
+static void give_up_port(struct trex *trex, enum trex_port port)
 {
 	struct srv6_error ignored;
 
@@ -256,17 +257,17 @@ void trex_close(struct trex *trex)
 {
 	/* A server that has been silent gets one more chance, but not one for each request. */
 	trex->silent = false;
-	give_up_port(trex, TX);
-	give_up_port(trex, RX);
+	give_up_port(trex, TREX_TX);
+	give_up_port(trex, TREX_RX);
 	json_decref(trex->api_handle);
 	zmq_close(trex->socket);
 	zmq_ctx_term(trex->context);
 	free(trex);
 }
 
-double trex_gigabits(const struct trex *trex)
+double trex_gigabits(const struct trex *trex, enum trex_port port)
 {
-	return trex->gigabits;
+	return trex->gigabits[port];
 }
 
 /* One endless stream of the frame at 1 pps. start_traffic scales that to the trial's rate. */
@@ -275,7 +276,7 @@ static int set_stream(struct trex *trex, const struct frame *frame, struct srv6_
 	char base64[BASE64_ENCODE_RAW_LENGTH(sizeof(frame->bytes)) + 1] = "";
 	json_t *stream;
 
-	if (command_port(trex, "remove_all_streams", TX, NULL, err))
+	if (command_port(trex, "remove_all_streams", TREX_TX, NULL, err))
 		return -1;
 	base64_encode_raw(base64, frame->len, frame->bytes);
 	stream = json_pack("{sb sb sf si si si}", "enabled", true, "self_start", true, "isg", 0.0,
@@ -286,7 +287,7 @@ static int set_stream(struct trex *trex, const struct frame *frame, struct srv6_
 	json_object_set_new(stream, "packet", json_pack("{ss ss}", "binary", base64, "meta", ""));
 	json_object_set_new(stream, "vm", json_pack("{s[]}", "instructions"));
 	json_object_set_new(stream, "flow_stats", json_pack("{sb}", "enabled", false));
-	return command_port(trex, "add_stream", TX,
+	return command_port(trex, "add_stream", TREX_TX,
 			    json_pack("{si so}", "stream_id", 1, "stream", stream), err);
 }
 
@@ -297,10 +298,10 @@ static int read_counters(struct trex *trex, const struct counters *least, struct
 	json_t *tx, *rx;
 	bool is_whole;
 
-	tx = ask_port(trex, "get_port_stats", TX, err);
+	tx = ask_port(trex, "get_port_stats", TREX_TX, err);
 	if (!tx)
 		return -1;
-	rx = ask_port(trex, "get_port_stats", RX, err);
+	rx = ask_port(trex, "get_port_stats", TREX_RX, err);
 	is_whole = json_unpack(tx, "{sI}", "opackets", &now->sent) == 0 &&
 		   json_unpack(rx, "{sI sI}", "ipackets", &now->received, "ierrors", &now->lost) ==
 			   0;
@@ -330,22 +331,67 @@ static void wait_for(double seconds)
 	}
 }
 
+static int ask_if_sending(struct trex *trex, bool *is_sending, struct srv6_error *err)
+{
+	json_t *status = ask_port(trex, "get_port_status", TREX_TX, err);
+
+	if (!status)
+		return -1;
+	*is_sending = streq(json_string_value(json_object_get(status, "state")) ?: "", "TX");
+	json_decref(status);
+	return 0;
+}
+
 /* T-Rex would stretch a trial whose rate it cannot reach, with no error. So we stop it ourselves. */
-static int send_traffic(struct trex *trex, const struct trial *trial, double *seconds_taken,
-			struct srv6_error *err)
+static int send_traffic(struct trex *trex, struct trial *trial, struct srv6_error *err)
 {
 	json_t *params = json_pack("{s{ss ss sf} sf sb}", "mul", "type", "pps", "op", "abs",
 				   "value", trial->pps, "duration", trial->seconds, "force", false);
+	bool is_sending;
 	double start;
 
-	if (command_port(trex, "start_traffic", TX, params, err))
+	if (command_port(trex, "start_traffic", TREX_TX, params, err))
 		return -1;
 	start = seconds_now();
 	wait_for(trial->seconds * 1.005 + 0.002);
-	if (command_port(trex, "stop_traffic", TX, NULL, err))
+	if (ask_if_sending(trex, &is_sending, err))
 		return -1;
-	*seconds_taken = seconds_now() - start;
-	wait_for(DRAIN_SECONDS);
+	if (command_port(trex, "stop_traffic", TREX_TX, NULL, err))
+		return -1;
+	if (is_sending)
+		trial->stopped_after = seconds_now() - start;
+	return 0;
+}
+
+static json_int_t frames_between(const struct counters *earlier, const struct counters *later)
+{
+	return later->received - earlier->received + later->lost - earlier->lost;
+}
+
+/* A slow forwarder may hold packets for seconds. Counted in the next trial, they would hide its loss. */
+static int read_still_counters(struct trex *trex, const struct counters *before,
+			       struct counters *now, struct srv6_error *err)
+{
+	const double start = seconds_now();
+	struct counters moved = *before;
+	double moved_at = start;
+
+	while (!interrupted) {
+		if (read_counters(trex, &moved, now, err))
+			return -1;
+		if (frames_between(&moved, now) > STILL_FRAMES) {
+			moved = *now;
+			moved_at = seconds_now();
+		}
+		if (seconds_now() - moved_at >= trex->still_seconds)
+			break;
+		if (seconds_now() - start > MAX_DRAIN_SECONDS)
+			return srv6_refused(
+				err, 0,
+				"T-Rex still receives frames %d s after a trial; is other traffic reaching its port %u?",
+				MAX_DRAIN_SECONDS, trex->ports[TREX_RX]);
+		wait_for(POLL_SECONDS);
+	}
 	return 0;
 }
 
@@ -353,26 +399,19 @@ int trex_run_trial(struct trex *trex, const struct frame *frame, struct trial *t
 		   struct srv6_error *err)
 {
 	static const struct counters zero;
-	struct counters before = {}, after = {};
-	double seconds_taken;
+	struct counters before = {}, after;
 
 	if (set_stream(trex, frame, err) || read_counters(trex, &zero, &before, err))
 		return -1;
-	if (send_traffic(trex, trial, &seconds_taken, err) ||
-	    read_counters(trex, &before, &after, err))
+	after = before;
+	if (send_traffic(trex, trial, err) || read_still_counters(trex, &before, &after, err))
 		return -1;
-
 	trial->offered = (uint64_t)(trial->pps * trial->seconds);
 	trial->sent = after.sent - before.sent;
 	trial->received = after.received - before.received;
 	trial->tester_lost = after.lost - before.lost;
-	/* If it was still sending when we stopped it, only the share within the trial's time counts. */
-	if (trial->sent + 1 < trial->offered && seconds_taken > trial->seconds) {
-		const double share = trial->seconds / seconds_taken;
-
-		trial->sent = (uint64_t)((double)trial->sent * share);
-		/* Rounded up, so that the rounding cannot pass for a lost packet. */
-		trial->received = (uint64_t)((double)trial->received * share) + 1;
-	}
+	/* Packets have outwaited us, in a pause. */
+	if (trial_has_surplus(trial))
+		trex->still_seconds = fmin(3 * trex->still_seconds, MAX_STILL_SECONDS);
 	return 0;
 }

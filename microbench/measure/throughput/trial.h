@@ -9,6 +9,10 @@ struct trial {
 	double pps, seconds; /* what was asked for */
 	uint64_t offered; /* packets that should have been sent */
 	uint64_t sent, received;
+	/* The generator was behind and was stopped, so it sent for this long; 0 if it kept up. */
+	double stopped_after;
+	/* Of `sent`: due, but kept by a generator that had found the queue full. */
+	uint64_t held_back;
 	uint64_t tester_lost; /* came back, but the tester dropped them */
 	double busy; /* the forwarding CPU's clock, while it was at work */
 };

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A dump walks the whole table, and does not look anything up, so a broken look-up cannot bend it. */
+#include <srv6/fib.h>
+#include <srv6/file.h>
+
+#include "agent/routes.h"
+
+struct listing {
+	struct netns_facts *facts;
+	FILE *packed;
+	uint32_t table; /* that the dump is in */
+	struct table leading, rejecting; /* its prefixes so far */
+	struct srv6_prefix previous;
+};
+
+/* A scenario's routes are told from the kernel's own by their protocol. */
+static int count_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
+{
+	struct netns_facts *facts = arg;
+
+	if (route->table == RT_TABLE_MAIN && route->proto == RTPROT_STATIC)
+		facts->routes++;
+	return 0;
+}
+
+int routes_count(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err)
+{
+	*facts = netns->facts;
+	return srv6_fib_list_all(netns->nl, netns->family, count_route, facts, err);
+}
+
+static int write_group(struct listing *listing, struct table *prefixes, struct srv6_error *err)
+{
+	struct route_group group = { listing->table, prefixes == &listing->rejecting };
+	uint8_t *packed = table_pack(prefixes, &group.packed_len);
+
+	table_free(prefixes);
+	if (!packed)
+		return srv6_no_memory(err);
+	fwrite(&group, sizeof(group), 1, listing->packed);
+	fwrite(packed, 1, group.packed_len, listing->packed);
+	free(packed);
+	return 0;
+}
+
+static int write_table(struct listing *listing, struct srv6_error *err)
+{
+	if (write_group(listing, &listing->leading, err))
+		return -1;
+	return write_group(listing, &listing->rejecting, err);
+}
+
+/* A look-up has no source of its own, and passes over a route whose paths are all dead. */
+static bool can_match(const struct srv6_route *route)
+{
+	if (route->from.len)
+		return false;
+	for (unsigned int i = 0; i < route->npaths; i++)
+		if (!(route->paths[i].flags & RTNH_F_DEAD))
+			return true;
+	return !route->npaths;
+}
+
+static bool rejects(const struct srv6_route *route)
+{
+	return route->type == RTN_BLACKHOLE || route->type == RTN_UNREACHABLE ||
+	       route->type == RTN_PROHIBIT || route->type == RTN_THROW;
+}
+
+static int list_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
+{
+	struct listing *listing = arg;
+	struct srv6_prefix prefix = route->dst;
+
+	count_route(route, listing->facts, err);
+	if (route->table != listing->table) {
+		if (write_table(listing, err))
+			return -1;
+		listing->table = route->table;
+		listing->previous = (struct srv6_prefix){};
+	}
+	prefix.addr.family = route->family;
+	/* The routes of one prefix come together, and the one that wins is the first. */
+	if (!can_match(route) || !memcmp(&prefix, &listing->previous, sizeof(prefix)))
+		return 0;
+	listing->previous = prefix;
+	return table_add(rejects(route) ? &listing->rejecting : &listing->leading, &prefix, err);
+}
+
+void *routes_list(const struct netns *netns, struct netns_facts *facts, size_t *len,
+		  struct srv6_error *err)
+{
+	char *packed = NULL;
+	struct listing listing = { facts, open_memstream(&packed, len), RT_TABLE_MAIN };
+	int ret;
+
+	if (!listing.packed) {
+		srv6_no_memory(err);
+		return NULL;
+	}
+	*facts = netns->facts;
+	ret = srv6_fib_list_all(netns->nl, netns->family, list_route, &listing, err);
+	if (!ret)
+		ret = write_table(&listing, err);
+	table_free(&listing.leading);
+	table_free(&listing.rejecting);
+	if (srv6_memstream_close(listing.packed, ret, err)) {
+		free(packed);
+		return NULL;
+	}
+	return packed;
+}

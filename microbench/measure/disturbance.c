@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A machine that is slow throughout cannot be told from a slow machine, and is not called disturbed. */
+#include <sys/param.h>
+
+#include "base/statistics.h"
+#include "measure/disturbance.h"
+
+/* An interrupt takes a few microseconds, and another task's time slice a millisecond or more. */
+#define STALL_MICROSECONDS 200
+/* On a quiet core the pace varies by 3%. A busy thread beside it adds 20% to 80%. */
+#define SLOW_PACE 1.1
+/* The good pace is nearly the best, since a shared machine may be quiet for only moments. */
+#define GOOD_SHARE 0.005
+/* Of a run's rounds. Only the good pairs make its figure, so not all need be good. */
+#define ENOUGH_PAIRS 0.25
+#define LEAST_PAIRS 5
+
+static struct round_record *record_of(const struct series *series, uint32_t run, uint32_t index)
+{
+	const struct sampling *sampling = series->state;
+
+	return &sampling->rounds[(size_t)run * series->side->rounds + index];
+}
+
+static bool has_stalled(const struct job *job, const struct round *round)
+{
+	const double batch = MAX(job->spec.values[KEY_BATCH], 1);
+	const double stall = (double)round->result.khz * STALL_MICROSECONDS / 1000 / batch;
+	const uint32_t usual = stats_median(round->samples, round->count);
+
+	for (uint32_t i = 0; i < round->count; i++)
+		if (sample_value(round->samples[i]) > 2.0 * usual + stall)
+			return true;
+	return false;
+}
+
+void disturbance_note_round(struct series *series, uint32_t index, const struct round *round)
+{
+	struct side *side = series->side;
+	struct round_record *record = record_of(series, side->run, index);
+
+	if (!round->result.pace)
+		return;
+	record->pace = round->result.pace;
+	record->stalled = has_stalled(series->job, round);
+	*list_append(&side->paces) = record->pace;
+}
+
+static double good_pace(struct side *side)
+{
+	if (side->paces_judged != side->paces.count)
+		side->good_pace = quantile(side->paces.items, side->paces.count, GOOD_SHARE);
+	side->paces_judged = side->paces.count;
+	return side->good_pace;
+}
+
+static bool is_disturbed_here(const struct series *series, uint32_t run, uint32_t index)
+{
+	const struct round_record *record = record_of(series, run, index);
+
+	return record->stalled ||
+	       (record->pace && record->pace > SLOW_PACE * good_pace(series->side));
+}
+
+/* The same job on the other side, or NULL if there is none that is measured. */
+static const struct series *partner_of(const struct series *series)
+{
+	const struct series *partner;
+
+	if (!series->side->other)
+		return NULL;
+	partner = series_of(series->side->other, series->job);
+	return partner->skipped ? NULL : partner;
+}
+
+bool round_is_disturbed(const struct series *series, uint32_t run, uint32_t index)
+{
+	const struct series *partner = partner_of(series);
+
+	return is_disturbed_here(series, run, index) ||
+	       (partner && is_disturbed_here(partner, run, index));
+}
+
+static uint32_t count_good(const struct series *series, uint32_t run)
+{
+	uint32_t good = 0;
+
+	for (uint32_t index = 0; index < series->side->rounds; index++)
+		good += !round_is_disturbed(series, run, index);
+	return good;
+}
+
+bool run_is_disturbed(const struct series *series, uint32_t run)
+{
+	const uint32_t good = count_good(series, run), rounds = series->side->rounds;
+
+	return 2 * good < rounds && (!partner_of(series) || good < LEAST_PAIRS);
+}
+
+static bool needs_repeat(const struct series *series)
+{
+	const struct side *side = series->side;
+
+	if (side->round >= 2 * side->rounds)
+		return false;
+	return !partner_of(series) || count_good(series, side->run) < ENOUGH_PAIRS * side->rounds;
+}
+
+/* From the one after the last that was repeated, so that none can use up all the turns. */
+static bool find_disturbed(const struct series *series, uint32_t *index)
+{
+	const struct sampling *sampling = series->state;
+	const struct side *side = series->side;
+
+	for (uint32_t i = 1; i <= side->rounds; i++) {
+		*index = (sampling->repeated + i) % side->rounds;
+		if (round_is_disturbed(series, side->run, *index))
+			return true;
+	}
+	return false;
+}
+
+bool disturbance_choose_repeat(struct series *series, uint32_t *index)
+{
+	const struct series *partner = partner_of(series);
+	const struct sampling *theirs = partner ? partner->state : NULL;
+	const struct side *side = series->side;
+	struct sampling *sampling = series->state;
+
+	/* The side whose turn came first has chosen for both. */
+	if (partner && partner->finished)
+		return false;
+	if (theirs && theirs->repeated_at == side->round)
+		*index = theirs->repeated;
+	else if (!needs_repeat(series) || !find_disturbed(series, index))
+		return false;
+	sampling->repeated = *index;
+	sampling->repeated_at = side->round;
+	sampling->repeats++;
+	return true;
+}
+
+const struct disturbance *disturbance_of(const struct series *series)
+{
+	const struct sampling *sampling = series->state;
+	const struct side *side = series->side;
+	struct disturbance *disturbance;
+
+	if (!sampling->instance.first_round.pace)
+		return NULL;
+	disturbance = pool_alloc(1, sizeof(*disturbance));
+	disturbance->rounds = (uint64_t)side->suite->options.runs * side->rounds;
+	disturbance->repeats = sampling->repeats;
+	for (uint32_t run = 0; run < side->suite->options.runs; run++)
+		disturbance->disturbed += side->rounds - count_good(series, run);
+	return disturbance;
+}

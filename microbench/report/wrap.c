@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Columns are counted in bytes, so a line that is not ASCII only comes out shorter. */
+#include <ctype.h>
+
+#include "base/utf8.h"
+#include "report/wrap.h"
+
+#define COMMAND_INDENT "    "
+/* Leaves room for a line's indent, its quotes and its backslash. */
+#define PIECE_COLUMNS (COMMIT_COLUMNS - 12)
+
+void print_wrapped(const char *indent, const char *text)
+{
+	const size_t width = COMMIT_COLUMNS - strlen(indent);
+
+	while (*text) {
+		size_t len = strlen(text);
+
+		if (len > width) {
+			const char *blank = memrchr(text, ' ', width + 1);
+
+			len = blank ? (size_t)(blank - text) : utf8_boundary(text, width);
+		}
+		printf("%s%.*s\n", indent, (int)len, text);
+		text += len;
+		text += strspn(text, " ");
+	}
+}
+
+static bool needs_quotes(const char *word)
+{
+	for (const char *at = word; *at; at++)
+		if (!isalnum((unsigned char)*at) && !strchr("+,-./:=@_", *at))
+			return true;
+	return !*word;
+}
+
+/* Quotes as much of the word as fits on a line, and moves *word past that. */
+static const char *take_piece(const char **word, bool quotes)
+{
+	const char *piece = "";
+
+	while (**word && strlen(piece) < PIECE_COLUMNS) {
+		int len = 1;
+
+		while (((*word)[len] & 0xc0) == 0x80)
+			len++;
+		if (**word == '\'')
+			piece = pool_printf("%s'\\''", piece);
+		else
+			piece = pool_printf("%s%.*s", piece, len, *word);
+		*word += len;
+	}
+	return quotes ? pool_printf("'%s'", piece) : piece;
+}
+
+void print_command(const struct texts *words)
+{
+	size_t column = printf("  srv6bench");
+
+	list_for_each(word, words) {
+		const bool quotes = needs_quotes(*word);
+		const char *rest = *word;
+		const char *piece = take_piece(&rest, quotes);
+
+		if (column + strlen(" ") + strlen(piece) + strlen(" \\") > COMMIT_COLUMNS) {
+			puts(" \\");
+			column = printf(COMMAND_INDENT "%s", piece);
+		} else {
+			column += printf(" %s", piece);
+		}
+		/* An indent would split the word. */
+		while (*rest) {
+			puts("\\");
+			column = printf("%s", take_piece(&rest, quotes));
+		}
+	}
+	putchar('\n');
+}

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From a spec and a shape to frames, by the recipe of the spec's entry. */
+#include "scenario/packet.h"
+
+static void make_packet(const struct spec *spec, const struct packet_shape *shape, uint16_t vlan,
+			struct packet *packet)
+{
+	int family = spec->entry->family;
+
+	if (shape->has_other_family)
+		family = family == AF_INET ? AF_INET6 : AF_INET;
+	packet->spec = spec;
+	packet->shape = *shape;
+	frame_begin_input(&packet->plain, spec, vlan, family);
+	frame_put_udp_packet(&packet->plain, spec->values[KEY_SIZE], shape->flow, &shape->inner);
+}
+
+void packet_arriving(const struct spec *spec, const struct packet_shape *shape, struct frame *in)
+{
+	const struct packet_recipe *recipe = &spec->entry->packet;
+	struct packet packet;
+
+	make_packet(spec, shape, spec->values[KEY_VLAN], &packet);
+	if (recipe->wrap)
+		recipe->wrap(&packet, in);
+	else
+		*in = packet.plain;
+}
+
+void packet_leaving(const struct spec *spec, const struct packet_shape *shape, struct frame *out)
+{
+	/* With reorder_hdr on, the VLAN device takes the tag off before the route sees the frame. */
+	const uint16_t vlan_seen = spec->values[KEY_REORDER_HDR] ? 0 : spec->values[KEY_VLAN];
+	struct packet packet;
+
+	make_packet(spec, shape, vlan_seen, &packet);
+	spec->entry->packet.expect(&packet, out);
+}

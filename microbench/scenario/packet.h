@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * One packet of a scenario. The timed packet has the usual shape. Others are sent untimed, to tell a
+ * kernel that does the work from one that only gives the usual result.
+ */
+#ifndef SCENARIO_PACKET_H
+#define SCENARIO_PACKET_H
+
+#include "scenario/frame.h"
+
+/* What SRH a packet has when it arrives at an End behaviour. */
+enum srh_shape {
+	SRH_USUAL, /* two segments, of which the router's is the one that the behaviour expects */
+	SRH_LONG, /* four segments, and a tag */
+	SRH_ABSENT,
+	SRH_FINISHED, /* no segment is left */
+	SRH_UNFINISHED, /* one is */
+	SRH_OVERRUN, /* more are left than it has */
+};
+
+enum signature {
+	SIGNATURE_NONE,
+	SIGNATURE_RIGHT,
+	SIGNATURE_FORGED,
+	SIGNATURE_UNKNOWN_KEY,
+};
+
+/* All zeroes is the usual shape. */
+struct packet_shape {
+	uint32_t flow;
+	struct header_values inner;
+	/* The rest is for a packet that arrives in a tunnel. */
+	struct header_values outer;
+	bool has_other_family; /* inside, than the scenario's */
+	bool fills_container; /* of compressed SIDs */
+	enum srh_shape srh;
+	enum signature signature;
+};
+
+struct packet {
+	const struct spec *spec;
+	struct packet_shape shape;
+	struct frame plain; /* its UDP, before any tunnel */
+};
+
+/* The frame of that shape as it reaches the router, and as it must leave if it is forwarded. */
+void packet_arriving(const struct spec *spec, const struct packet_shape *shape, struct frame *in);
+void packet_leaving(const struct spec *spec, const struct packet_shape *shape, struct frame *out);
+
+#endif

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # build.sh sets the variables
+# Links a UML kernel again, with its files' code and data in other orders. Where a function lies
+# changes its time by a percent or two, and any patch moves functions. Measured on one layout, that
+# passes for the patch's own effect. Measured on another at each boot, it is part of the interval.
+#
+# Only the linker script changes, so initcalls keep their order. These images have no table of
+# symbols, which would be wrong and is slow to make.
+
+LAYOUTS=16
+
+# The link differs from version to version. So the compiler is given an ld that notes its words.
+note_link() {
+	mkdir -p "$build/linker"
+	cat >"$build/linker/ld" <<-'END'
+		#!/bin/sh
+		case "$*" in *vmlinux.lds*) printf '%s\n' "$@" >"${0%/*}/words" ;; esac
+		exec ld "$@"
+	END
+	chmod +x "$build/linker/ld"
+	[[ -f $build/linker/words ]] || rm -f "$build/vmlinux" "$build/vmlinux.unstripped"
+}
+
+# shuffled_script LAYOUT: a file's place depends only on its name, so two kernels differ no more
+# than their patch makes them.
+shuffled_script() {
+	awk -v layout="$1" '
+		BEGIN { for (i = 1; i < 128; i++) code[sprintf("%c", i)] = i }
+		{
+			hash = layout
+			for (i = 1; i <= length($0); i++)
+				hash = (hash * (8191 + 2 * layout) + code[substr($0, i, 1)]) % 16777213
+			print hash, $0
+		}' linker/objects | sort -n | awk '
+		function place(section, i, text) {
+			for (i = 1; i <= count; i++)
+				text = text " " files[i] "(" section ")"
+			return text " "
+		}
+		NR == FNR { files[++count] = $2; next }
+		/\*\(\.text\.hot/ && !text++ { sub(/\*\(\.text\.hot/, place(".text") "&") }
+		/\*\(\.data\)/ && !data++ { sub(/\*\(\.data\)/, place(".data") "&") }
+		/^ *\*\(\.bss / && !bss++ { sub(/\*\(\.bss /, place(".bss") "&") }
+		{ print }
+		END { exit !text }' - arch/um/kernel/vmlinux.lds
+}
+
+# link_layout LAYOUT OUTPUT
+link_layout() {
+	local word
+	local -a words=()
+	shuffled_script "$1" >"linker/$1.lds" || return
+	while IFS= read -r word; do
+		case $word in
+		*vmlinux.lds) words+=("${word%%[./]*}linker/$1.lds") ;;
+		*kallsyms*.o) [[ ! -f .tmp_vmlinux0.kallsyms.o ]] || words+=(.tmp_vmlinux0.kallsyms.o) ;;
+		*) words+=("$word") ;;
+		esac
+	done <linker/words
+	ld "${words[@]}" --strip-all -o "$2"
+}
+
+# link_layouts IMAGE: makes IMAGE.1 and so on. If it cannot, results say that they had one layout.
+link_layouts() (
+	local layout failed=''
+	local -a links=()
+	cd "$build" || exit
+	[[ -f vmlinux.a && -f linker/words ]] || exit 0
+	ar t vmlinux.a | sed 's,^,vmlinux.a:*,' >linker/objects
+	for ((layout = 1; layout < LAYOUTS; layout++)); do
+		link_layout "$layout" "$1.$layout" &>/dev/null &
+		links+=($!)
+	done
+	for link in "${links[@]}"; do
+		wait "$link" || failed=yes
+	done
+	[[ -z $failed ]] || rm -f "$1".*
+)

@@ -1,0 +1,132 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Figures that stand side by side agree, and doubtful ones say so.
+# shellcheck disable=SC2154,SC2016 # run sets stderr; jq expands its own variables
+
+load ../helpers
+
+SAMPLE=$TESTS/samples/comparison-1.json
+
+# timed ROUNDS [FILTER]: one side of a paired run. ROUNDS is a list of each boot's rounds.
+timed() {
+	jq --argjson rounds "$1" ".before | .results[0] |= (.rounds = \$rounds | .runs = (\$rounds | map(.[0] | round))) | ${2:-.}" "$SAMPLE"
+}
+
+# quotient_is_change ROW: of a table's row, to the change's last decimal.
+quotient_is_change() {
+	awk '{ off = ($3 / $2 - 1) * 100 - $4; exit !(off > -0.06 && off < 0.06 && $2 > 0) }' <<<"$1"
+}
+
+@test "before and after give the change, also where the medians are far from it" {
+	# The machine's speed swings, and the two sides' medians fall into different swings.
+	timed '[[800, 810, 1600, 1650, 820], [1700, 1610, 805, 790, 1500]]' >a
+	timed '[[815, 1500, 1630, 1680, 834], [900, 1640, 819, 805, 1528]]' >b
+	for format in text commit; do
+		quotient_is_change "$(srv6bench compare a b --format $format | grep '^ *l2encap ')"
+	done
+	run -3 --separate-stderr srv6bench compare a b --json
+	holds '.comparisons[0] | .before.p50 == .after.p50 and .change > 1.5 and
+		((.after.estimate / .before.estimate - 1) * 100 - .change | fabs) < 0.001'
+	jq 'del(.environment.pairing, .results[0].rounds) | .results[0].runs = [1000, 1100, 1700]' a >unpaired
+	quotient_is_change "$(srv6bench compare unpaired b | grep '^l2encap ')"
+}
+
+@test "one step of the clock is no difference, and gives no interval of zero width" {
+	local step='.environment.clock_step = 26'
+	timed '[[780, 780], [780, 780]]' "$step | .results[0] |= ((.min, .p50) = 780)" >a
+	timed '[[806, 806], [806, 806]]' "$step | .results[0] |= ((.min, .p50) = 806)" >b
+	run -0 --separate-stderr srv6bench compare a b --json
+	holds '.comparisons[0] | .method == "paired" and .interval[0] < 0 and .verdict == "no difference shown"'
+	jq 'del(.environment.pairing)' a >unpaired
+	run -0 --separate-stderr srv6bench compare unpaired b --json
+	holds '.comparisons[0] | .method == "unpaired" and .interval[0] < 0 and .interval[1] > 6'
+}
+
+@test "counts that differ between boots are not called exact" {
+	jq '.results |= [.[1]]' "$TESTS/samples/result-1.json" >a
+	jq '.results[0].runs = [3499, 3500]' a >b
+	run -0 --separate-stderr srv6bench compare a b --json
+	holds '.comparisons[0] | .method == "none" and .verdict == "no verdict"'
+	[[ $stderr == *'counts differ from boot to boot'* ]]
+	run -0 srv6bench show b
+	[[ $output == *'range from 3499 to 3500'* ]]
+}
+
+@test "disturbed rounds are told, their runs are left out, and too few good ones give no verdict" {
+	local busy='.results[0].disturbance = {rounds: 200, repeats: 70, disturbed: 120}'
+	timed '[[800], [801], [802], [1500]]' "$busy | .results[0].disturbed_runs = [3]" >a
+	timed '[[824], [825], [827], [1400]]' "$busy | .results[0].disturbed_runs = [3]" >b
+	run -3 --separate-stderr srv6bench compare a b
+	[[ $(tr -s ' \n' ' ' <<<"$output") == *'+3.0% '*slower*'repeated 70 times, and 120 of the 200 stayed disturbed'*'rests on 3 undisturbed'* ]]
+	jq '.results[0].disturbed_runs = [0, 1, 3]' b >spoilt
+	run -0 --separate-stderr srv6bench compare a spoilt --json
+	holds '.comparisons[0] | .verdict == "no verdict" and .interval == null and (.regression | not)'
+	[[ $stderr == *'too few undisturbed runs for a verdict'* ]]
+	jq '.results[0].rounds[][] *= 2' spoilt >twice
+	run -3 --separate-stderr srv6bench compare a twice
+	[[ $stderr == *'to be those of a quiet machine'* ]]
+	run -0 srv6bench show spoilt
+	[[ $output == *'most rounds stayed disturbed'* ]]
+}
+
+@test "two builds that each had one layout get room for it in their interval" {
+	timed '[[800], [801], [802]]' '.environment.layouts = 1' >a
+	timed '[[812], [813], [815]]' '.environment.layouts = 1' >b
+	run -3 --separate-stderr srv6bench compare a b
+	jq '.environment.tree = "other"' b >built
+	run -0 --separate-stderr srv6bench compare a built --json
+	holds '.comparisons[0] | .verdict == "no difference shown" and .interval[1] > 3.5'
+	sed -i 's/"layouts": 1/"layouts": 3/' a built
+	run -3 --separate-stderr srv6bench compare a built
+}
+
+@test "equal counts of two builds say that the path is untouched" {
+	jq '.environment.tree = "other" | .results[0].min -= 1' "$TESTS/samples/result-1.json" >built
+	run -0 --separate-stderr srv6bench compare "$TESTS/samples/result-1.json" built
+	[[ $(tr -s ' \n' ' ' <<<"$output") == *'taken from the path of encap. '* ]]
+}
+
+@test "a mean above the 95th percentile, and runs that disagree, are remarked on" {
+	jq '.before | .results[0] |= (.mean = .p50 | .runs = [1690, 1700])' "$SAMPLE" >calm
+	run -0 srv6bench show calm
+	[[ $output != *warning* ]]
+	jq '.results[0] |= (.mean = .p95 + 1 | .runs = [931, 1739])' calm >rough
+	run -0 srv6bench show rough
+	[[ $output == *'range from 931 to 1739'*'the mean is above the 95th percentile'* ]]
+}
+
+@test "the commit text has what a reviewer asks for" {
+	jq '.after.environment.governor = "powersave" | (.before, .after).environment.clock_khz = 2000000' "$SAMPLE" >ab.json
+	srv6bench compare ab.json --format commit >block
+	(($(wc -L <block) <= 72))
+	output=$(tr -s ' \n' ' ' <block)
+	for text in 'User-Mode Linux' 'compiler and configuration: gcc' 'small configuration' 'init_on_alloc=1' \
+		'l2encap: H.Encaps.L2 of an IPv6 frame, packets of 64 bytes, 1 segment, 206 bytes of headroom' \
+		'nanoseconds: 799.69 -> 539.17' 'Warning: governor differs'; do
+		[[ $output == *"$text"* ]] || { echo "no '$text' in: $output" && return 1; }
+	done
+}
+
+@test "the commit text's command gives a shell the same words again" {
+	local setup
+	setup=": it's \"\$(false)\" # $(printf 'läng%.0s' {1..40})"
+	local -a words=(run fib6:routes=100 --samples 100 --attach "$GUESTS/count" --setup "echo ${setup@Q}" -o 'a b.json')
+	srv6bench "${words[@]}" 2>/dev/null
+	srv6bench compare 'a b.json' 'a b.json' --format commit >block
+	(($(LC_ALL=C.UTF-8 wc -L <block) <= 72))
+	grep -F 'look-ups of 100 addresses in 100 routes' block
+	sed -n '/^  srv6bench /,/[^\\]$/{p;/[^\\]$/q}' block >pasted
+	diff <(bash -c 'srv6bench() { printf "%s\n" "$@"; }; . ./pasted') <(printf '%s\n' "${words[@]}")
+}
+
+@test "show draws both sides of a comparison, and takes a scenario's name for any file" {
+	jq '(.before, .after) |= (.results += [.results[0] | .scenario = "inline" | del(.keys)])' "$SAMPLE" >ab.json
+	run -0 srv6bench show ab.json
+	[[ $output == *'l2encap, before:'*▒*'l2encap, after:'*▒*'inline, before:'*"▒ the row's samples"*faster* ]]
+	run -0 srv6bench show ab.json inline
+	[[ $output == *'inline, after:'* && $output != *$'\n'l2encap* ]]
+	run -0 srv6bench show ab.json inline --json
+	holds '[.comparisons[], .before.results[], .after.results[]] | map(.scenario) == ["inline", "inline", "inline"]'
+	run -0 --separate-stderr srv6bench show "$TESTS/samples/sweep-1.json" encap --json
+	holds '.request.scenarios == ["encap"] and ([.points[].result.results[].scenario] | unique == ["encap"])'
+	fails 1 "no result for 'nosuch'" srv6bench show ab.json nosuch
+}
