@@ -4,7 +4,7 @@
 #
 # The second side is another build, with dead code that moves the whole network stack, and with a
 # loop on encap's path. forward6 runs neither, so one `ab` is a trial of both questions.
-# Usage: [PERCENT=2] [TRIALS=20] calibrate.sh [quiet|busy]...
+# Usage: [PERCENT=2] [TRIALS=20] [RUNS=16] calibrate.sh [quiet|busy]...
 set -euo pipefail
 shopt -s inherit_errexit
 cd "$(dirname "$0")/../patches"
@@ -23,7 +23,7 @@ ab() {
 	local status=0 json
 	sed "s/skip 1000/skip $1/" dead-code.patch >"$work/dead-code.patch"
 	json=$(srv6bench ab forward6 encap --on uml --json --patch "$work/dead-code.patch" --patch spin.patch \
-		--append "seg6_spin=$2" 2>"$work/log") || status=$?
+		--append "seg6_spin=$2" ${RUNS:+--runs "$RUNS"} 2>"$work/log") || status=$?
 	((status == 0 || status == 3)) || { cat "$work/log" >&2 && exit "$status"; }
 	jq -c .comparisons <<<"$json"
 }

@@ -4,7 +4,7 @@
 #include "analysis/compare.h"
 #include "measure/measure.h"
 
-/* Enough boots to tell a change of 2% from noise and layout; `make calibrate` shows it. */
+/* As many boots as leave time for a patch's build within a minute. */
 #define TIMED_RUNS 16
 
 int ab_check(struct machine_options *machine, struct suite_options *suite, struct srv6_error *err)
@@ -18,6 +18,7 @@ int ab_check(struct machine_options *machine, struct suite_options *suite, struc
 			"this command boots its own guests, so it takes no --on host or --attach; use run and compare");
 	if (!suite->runs && !machine_kind_is_exact(machine->kind))
 		suite->runs = TIMED_RUNS;
+	machine->request.boots = suite->runs;
 	return 0;
 }
 

@@ -8,8 +8,11 @@
 #include "analysis/change.h"
 
 #define LEAST_GOOD_RUNS 3
-/* What the layout of two builds can add to their difference; docs/comparing.md has the measurement. */
-#define LAYOUT_MARGIN 0.02
+/* With this share of good runs, the others can be spared. */
+#define AMPLE_SHARE 0.75
+/* The pairs of a steady run: how few there may be, and how far apart the quartiles of their changes. */
+#define LEAST_STEADY_PAIRS 8
+#define STEADY_SPREAD 0.1
 
 /* The logarithms of both sides' figures: of a round, or of a run. */
 struct log_pair {
@@ -17,7 +20,14 @@ struct log_pair {
 };
 
 struct log_pairs {
-	struct numbers before, after;
+	struct log_pair *items;
+	size_t count;
+};
+
+enum run_choice {
+	GOOD_RUNS,
+	FAIR_RUNS, /* also disturbed ones, where both sides were slowed alike */
+	ALL_RUNS,
 };
 
 static bool is_disturbed(const struct metric *metric, size_t run)
@@ -47,34 +57,45 @@ static struct numbers run_logarithms(const struct metric *metric, bool only_good
 	return logs;
 }
 
+static double change_of(const struct log_pair *pair)
+{
+	return pair->after - pair->before;
+}
+
 static int by_change(const void *a, const void *b)
 {
-	const struct log_pair *x = a, *y = b;
-	const double first = x->after - x->before, second = y->after - y->before;
+	const double first = change_of(a), second = change_of(b);
 
 	return (first > second) - (first < second);
 }
 
-/* The mean of each side, over the half of the rounds whose changes are in the middle. */
-static struct log_pair middle_half(const struct numbers *before, const struct numbers *after)
+/* The mean of each side, over the half of the pairs whose changes are in the middle. It sorts them. */
+static struct log_pair middle_half(struct log_pair *pairs, size_t count)
 {
-	const size_t quarter = before->count / 4, kept = before->count - 2 * quarter;
-	struct log_pair rounds[RESULT_MAX_SERIES], average = {};
+	const size_t quarter = count / 4, kept = count - 2 * quarter;
+	struct log_pair average = {};
 
-	for (size_t i = 0; i < before->count; i++)
-		rounds[i] = (struct log_pair){ log(before->items[i]), log(after->items[i]) };
-	qsort(rounds, before->count, sizeof(*rounds), by_change);
+	qsort(pairs, count, sizeof(*pairs), by_change);
 	for (size_t i = quarter; i < quarter + kept; i++) {
-		average.before += rounds[i].before / (double)kept;
-		average.after += rounds[i].after / (double)kept;
+		average.before += pairs[i].before / (double)kept;
+		average.after += pairs[i].after / (double)kept;
 	}
 	return average;
 }
 
+/* Whether its pairs, which are sorted, agree. They do not if a disturbance came and went between turns. */
+static bool is_steady(const struct log_pair *rounds, size_t count)
+{
+	const struct log_pair *low = &rounds[count / 4], *high = &rounds[count - 1 - count / 4];
+
+	return count >= LEAST_STEADY_PAIRS && change_of(high) - change_of(low) < STEADY_SPREAD;
+}
+
 /* Each run's figures, from its pairs of rounds. Empty if the rounds do not pair up. */
 static struct log_pairs pair_runs(const struct metric *before, const struct metric *after,
-				  bool only_good)
+				  enum run_choice choice)
 {
+	struct log_pair rounds[RESULT_MAX_SERIES];
 	struct log_pairs runs = {};
 
 	if (before->rounds.count != after->rounds.count)
@@ -82,46 +103,88 @@ static struct log_pairs pair_runs(const struct metric *before, const struct metr
 	for (size_t run = 0; run < before->rounds.count; run++) {
 		const struct numbers *first = &before->rounds.items[run];
 		const struct numbers *second = &after->rounds.items[run];
+		const bool is_good = !is_disturbed(before, run) && !is_disturbed(after, run);
 		struct log_pair figures;
 
 		if (first->count != second->count)
 			return (struct log_pairs){};
-		if (only_good && (is_disturbed(before, run) || is_disturbed(after, run)))
-			continue;
-		figures = middle_half(first, second);
-		*list_append(&runs.before) = figures.before;
-		*list_append(&runs.after) = figures.after;
+		for (size_t i = 0; i < first->count; i++)
+			rounds[i] = (struct log_pair){ log(first->items[i]),
+						       log(second->items[i]) };
+		figures = middle_half(rounds, first->count);
+		if (is_good || choice == ALL_RUNS ||
+		    (choice == FAIR_RUNS && is_steady(rounds, first->count)))
+			*list_append(&runs) = figures;
 	}
 	return runs;
 }
 
-static struct log_change from_runs(enum method method, const struct log_pairs *runs, double margin)
+/* Each boot has another layout, so one that is left out for being slow takes evidence with it. */
+static enum run_choice choose_runs(const struct metric *before, const struct metric *after)
 {
-	const double before = mean(runs->before.items, runs->before.count);
-	const double after = mean(runs->after.items, runs->after.count);
+	const size_t all = before->rounds.count;
+	const size_t good = pair_runs(before, after, GOOD_RUNS).count;
+	const size_t fair = pair_runs(before, after, FAIR_RUNS).count;
 
-	return (struct log_change){ method,	{ after - before, margin }, exp(before),
-				    exp(after), runs->before.count,	    runs->after.count };
+	if (good == all)
+		return GOOD_RUNS;
+	if (fair < LEAST_GOOD_RUNS)
+		return ALL_RUNS;
+	if (good == fair || (good >= LEAST_GOOD_RUNS && (double)good >= AMPLE_SHARE * (double)all))
+		return GOOD_RUNS;
+	return FAIR_RUNS;
 }
 
-static struct log_change paired_change(const struct log_pairs *runs)
+static struct log_change change_between(enum method method, struct log_pair figures, double margin)
+{
+	return (struct log_change){
+		.method = method,
+		.estimate = { change_of(&figures), margin },
+		.before = exp(figures.before),
+		.after = exp(figures.after),
+	};
+}
+
+/* Most layouts treat both sides alike, and a few are far off. A mean would follow those few. */
+static struct log_change paired_change(struct log_pairs *runs, bool has_layouts)
 {
 	struct numbers changes = {};
+	struct log_pair figures = {};
+	struct log_change change;
+	struct estimate estimate;
 
-	for (size_t run = 0; run < runs->before.count; run++)
-		*list_append(&changes) = runs->after.items[run] - runs->before.items[run];
-	return from_runs(METHOD_PAIRED, runs, estimate_mean(changes.items, changes.count).margin);
+	list_for_each(run, runs) {
+		*list_append(&changes) = change_of(run);
+		figures.before += run->before / (double)runs->count;
+		figures.after += run->after / (double)runs->count;
+	}
+	if (has_layouts) {
+		figures = middle_half(runs->items, runs->count);
+		estimate = estimate_interquartile_mean(changes.items, changes.count);
+	} else {
+		estimate = estimate_mean(changes.items, changes.count);
+	}
+	change = change_between(METHOD_PAIRED, figures, estimate.margin);
+	change.runs_before = runs->count;
+	change.runs_after = runs->count;
+	return change;
 }
 
-static struct log_change unpaired_change(const struct metric *before, const struct metric *after,
-					 bool only_good)
+static struct log_change unpaired_change(const struct metric *before, const struct metric *after)
 {
-	const struct log_pairs runs = { run_logarithms(before, only_good),
-					run_logarithms(after, only_good) };
-	const struct estimate estimate = estimate_difference(runs.before.items, runs.before.count,
-							     runs.after.items, runs.after.count);
+	const bool only_good = has_enough_good_runs(before) && has_enough_good_runs(after);
+	const struct numbers first = run_logarithms(before, only_good);
+	const struct numbers second = run_logarithms(after, only_good);
+	const struct log_pair figures = { mean(first.items, first.count),
+					  mean(second.items, second.count) };
+	const struct estimate estimate = estimate_difference(first.items, first.count, second.items,
+							     second.count);
+	struct log_change change = change_between(METHOD_UNPAIRED, figures, estimate.margin);
 
-	return from_runs(METHOD_UNPAIRED, &runs, estimate.margin);
+	change.runs_before = first.count;
+	change.runs_after = second.count;
+	change.is_disturbed = !only_good;
+	return change;
 }
 
 static bool runs_agree(const struct metric *metric)
@@ -155,10 +218,22 @@ static void widen_to_step(struct log_change *change, double step)
 		change->estimate.margin = fmax(change->estimate.margin, log1p((step + 0.5) / cost));
 }
 
+/* Boots that share a layout share its effect, so they count as one. */
+static void widen_for_layout(struct log_change *change, const struct change_basis *basis)
+{
+	const double runs = fmin((double)change->runs_before, (double)change->runs_after);
+	double *margin = &change->estimate.margin;
+
+	if (basis->has_fixed_layouts)
+		*margin = hypot(*margin, LAYOUT_MARGIN_PERCENT / 100.0);
+	else if (basis->layouts > 1 && runs > basis->layouts)
+		*margin *= sqrt(runs / basis->layouts);
+}
+
 struct log_change estimate_change(const struct metric *before, const struct metric *after,
 				  const struct change_basis *basis)
 {
-	const bool only_good = has_enough_good_runs(before) && has_enough_good_runs(after);
+	const enum run_choice choice = choose_runs(before, after);
 	struct log_change change = {
 		.method = METHOD_NONE,
 		.estimate = { log(after->value / before->value) },
@@ -174,17 +249,18 @@ struct log_change estimate_change(const struct metric *before, const struct metr
 		return change;
 	}
 	if (basis->took_turns)
-		runs = pair_runs(before, after, only_good);
-	if (runs.before.count > 1) {
-		change = paired_change(&runs);
+		runs = pair_runs(before, after, choice);
+	if (runs.count > 1) {
+		change = paired_change(&runs, basis->layouts > 1);
+		change.is_disturbed = choice != GOOD_RUNS;
+		change.is_fair = choice == FAIR_RUNS;
 		if (rounds_stick_to_a_step(before) || rounds_stick_to_a_step(after))
 			widen_to_step(&change, basis->step);
 	} else if (before->runs.count > 1 && after->runs.count > 1) {
-		change = unpaired_change(before, after, only_good);
+		change = unpaired_change(before, after);
 		widen_to_step(&change, basis->step);
 	}
-	if (basis->has_fixed_layouts && change.method != METHOD_NONE)
-		change.estimate.margin = hypot(change.estimate.margin, LAYOUT_MARGIN);
-	change.is_disturbed = !only_good;
+	if (change.method != METHOD_NONE)
+		widen_for_layout(&change, basis);
 	return change;
 }

@@ -6,6 +6,9 @@
 #include "base/statistics.h"
 #include "result/comparison.h"
 
+/* What the layout of two builds can add to their difference; docs/comparing.md has the measurement. */
+#define LAYOUT_MARGIN_PERCENT 4
+
 /* The estimate is of the logarithm of after over before, which treats a gain and a loss alike. */
 struct log_change {
 	enum method method;
@@ -13,12 +16,14 @@ struct log_change {
 	double before, after; /* in the unit; their quotient is the change */
 	size_t runs_before, runs_after; /* that it rests on */
 	bool is_disturbed; /* too few runs were good, so it rests on the disturbed ones too */
+	bool is_fair; /* but only on those where both sides were slowed alike */
 };
 
 struct change_basis {
 	const struct unit *unit;
 	bool took_turns;
 	bool has_fixed_layouts; /* the sides are two builds, and one was booted in a single layout */
+	double layouts; /* of the side with fewer; NAN if that is not known */
 	double step; /* by which a sample can move; NAN for a rate */
 };
 

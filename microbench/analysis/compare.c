@@ -87,17 +87,22 @@ static struct change_basis basis_of(const struct comparison *comparison,
 	const double step = fmax(comparison->before->environment.clock_step,
 				 comparison->after->environment.clock_step);
 
-	return (struct change_basis){ result->unit, took_turns(comparison),
-				      comparison_has_fixed_layouts(comparison),
-				      ceil(step / result_batch(result)) };
+	return (struct change_basis){
+		.unit = result->unit,
+		.took_turns = took_turns(comparison),
+		.has_fixed_layouts = comparison_has_fixed_layouts(comparison),
+		.layouts = fmin(comparison->before->environment.layouts,
+				comparison->after->environment.layouts),
+		.step = ceil(step / result_batch(result)),
+	};
 }
 
 /* Returns false if the change may have no verdict. */
 static bool judge_disturbance(struct comparison *comparison, const char *name,
 			      const struct log_change *change)
 {
-	const bool is_clear = fabs(change->estimate.mean) - change->estimate.margin >
-			      BEYOND_DISTURBANCE;
+	const double least = fabs(change->estimate.mean) - change->estimate.margin;
+	const bool is_clear = change->is_fair || least > BEYOND_DISTURBANCE;
 
 	if (!change->is_disturbed || change->method == METHOD_NONE)
 		return true;

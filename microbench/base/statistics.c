@@ -77,6 +77,22 @@ struct estimate estimate_mean(const double *values, size_t count)
 					  sqrt(variance_of_mean(values, count)) };
 }
 
+struct estimate estimate_interquartile_mean(double *values, size_t count)
+{
+	const size_t quarter = count / 4;
+	const double kept = (double)(count - 2 * quarter);
+	const double middle = interquartile_mean(values, count);
+	double squares;
+
+	/* The outer values count as the nearest that is kept: they are winsorised. */
+	for (size_t i = 0; i < quarter; i++) {
+		values[i] = values[quarter];
+		values[count - 1 - i] = values[count - 1 - quarter];
+	}
+	squares = pow(deviation(values, count), 2) * (double)(count - 1);
+	return (struct estimate){ middle, student(kept - 1) * sqrt(squares / (kept * (kept - 1))) };
+}
+
 struct estimate estimate_difference(const double *a, size_t na, const double *b, size_t nb)
 {
 	const double va = variance_of_mean(a, na), vb = variance_of_mean(b, nb);

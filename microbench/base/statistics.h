@@ -23,6 +23,8 @@ struct estimate {
 
 /* By Student's t, from at least two independent values. */
 struct estimate estimate_mean(const double *values, size_t count);
+/* By Tukey and McLaughlin's t for a trimmed mean. It needs two values, and overwrites them. */
+struct estimate estimate_interquartile_mean(double *values, size_t count);
 /* Of b's mean less a's, by Welch's t. */
 struct estimate estimate_difference(const double *a, size_t na, const double *b, size_t nb);
 

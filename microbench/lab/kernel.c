@@ -16,14 +16,16 @@ static const char *take_line(char **lines)
 	return strsep(lines, "\n") ?: "";
 }
 
-static const char *image_of(const struct kernel *kernel, unsigned int layout)
+static const char *layout_image(const struct kernel *kernel, unsigned int layout)
 {
-	return layout ? pool_printf("%s.%u", kernel->image, layout) : kernel->image;
+	return pool_printf("%s.%u", kernel->image, layout + 1);
 }
 
-const char *kernel_image(const struct kernel *kernel, unsigned int layout)
+const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots)
 {
-	return image_of(kernel, layout % kernel->layouts);
+	if (boots <= 1 || !kernel->layouts)
+		return kernel->image;
+	return layout_image(kernel, boot % kernel->layouts);
 }
 
 /* In the order in which kernel.sh prints them. */
@@ -41,8 +43,7 @@ static const struct kernel *parse_kernel(char *lines)
 	kernel->tree = take_line(&lines);
 	/* It is the last because it holds a user's path, which may have a newline. */
 	kernel->source = lines ?: "";
-	kernel->layouts = 1;
-	while (*kernel->tree && file_is_regular(image_of(kernel, kernel->layouts)))
+	while (*kernel->tree && file_is_regular(layout_image(kernel, kernel->layouts)))
 		kernel->layouts++;
 	return kernel;
 }
@@ -50,8 +51,9 @@ static const struct kernel *parse_kernel(char *lines)
 const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
 				    struct srv6_error *err)
 {
-	const char *const choices[] = { arch, request->name, request->rev, request->config,
-					request->cc };
+	const char *boots = pool_printf("%u", request->boots);
+	const char *const choices[] = { arch,	     request->name, request->rev, request->config,
+					request->cc, boots };
 	const char *args[ARRAY_SIZE(choices) + ARRAY_SIZE(request->patches)];
 	char *output;
 

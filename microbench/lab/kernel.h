@@ -12,12 +12,13 @@ struct kernel_request {
 	const char *name; /* a Debian series, a release or a directory */
 	const char *rev, *config, *cc;
 	const char *patches[MAX_PATCHES + 1];
+	unsigned int boots; /* that are planned; each gets a layout of its own, if it can */
 };
 
 struct kernel {
 	const char *release;
 	const char *image;
-	/* Of its code in memory. Beyond the first, they are the images IMAGE.1 and so on. */
+	/* How many other images there are, IMAGE.1 and so on, with its code in other places. */
 	unsigned int layouts;
 	const char *build; /* what modules are built against */
 	const char *root; /* has its modules in lib/modules */
@@ -33,8 +34,8 @@ bool kernel_request_is_empty(const struct kernel_request *request);
 /* arch is the kernel's name for it: um or x86_64. Like the next, it returns a part of the pool. */
 const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
 				    struct srv6_error *err);
-/* The image of a layout. The numbers wrap round. */
-const char *kernel_image(const struct kernel *kernel, unsigned int layout);
+/* A single boot gets the kernel as it was built. Each of several gets the next of its layouts. */
+const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots);
 /* Builds the module for the running kernel, and returns its path. */
 const char *kernel_host_module(struct srv6_error *err);
 

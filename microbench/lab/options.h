@@ -21,7 +21,7 @@ struct machine_options {
 	/* After so many seconds of silence a guest is taken to hang; 0 for the default. */
 	unsigned int timeout;
 	unsigned int nics; /* emulated e1000e, each cabled to nothing */
-	unsigned int layout; /* of the kernel's code, if it has several */
+	unsigned int boot; /* which of request.boots this is, from 0 */
 	bool parallel; /* emulated CPUs must really run at once */
 	/* Set by machine_prepare(), so that every boot has the same. */
 	const struct kernel *kernel;

@@ -92,7 +92,8 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 
 	if (!*memory.dir && choose_memory(err))
 		return -1;
-	*list_append(&process.argv) = kernel_image(options->kernel, options->layout);
+	*list_append(&process.argv) = kernel_image(options->kernel, options->boot,
+						   options->request.boots);
 	/* Whole GiB, so that two runs have the same boot parameters though the free room moves. */
 	texts_add(&process.argv, "mem=%luG", memory.mib >> 10);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)

@@ -91,13 +91,16 @@ static void plan_rounds(struct side *side)
 
 static uint32_t count_layouts(const struct side *side, const struct machine_options *options)
 {
-	return options->kernel ? MIN(options->kernel->layouts, side->suite->options.runs) : 1;
+	if (!options->kernel || !options->kernel->layouts)
+		return 1;
+	return MIN(options->kernel->layouts, side->suite->options.runs);
 }
 
 static int start_side(struct side *side, struct machine_options *options, struct srv6_error *err)
 {
 	options->cpus_needed = cpus_needed(side->suite);
-	options->layout = side->run;
+	options->request.boots = side->suite->options.runs;
+	options->boot = side->run;
 	side->machine = machine_start(options, err);
 	if (!side->machine)
 		return -1;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a reviewer asks about a comparison: what was measured, how, on what, and what speaks against it. */
+#include "analysis/change.h"
 #include "lab/kind.h"
 #include "report/text.h"
 #include "report/wrap.h"
@@ -55,7 +56,8 @@ static void print_method(const struct comparison *comparison)
 			runs_before, runs_after);
 	if (change->method != METHOD_NONE && comparison_has_fixed_layouts(comparison))
 		srv6_append(text, sizeof(text),
-			    " It allows 2%% for the layout of the two builds' code.");
+			    " It allows %d%% for the layout of the two builds' code.",
+			    LAYOUT_MARGIN_PERCENT);
 	else if (comparison->before->environment.layouts > 1)
 		srv6_append(text, sizeof(text), " They had %.0f layouts of the kernel's code.",
 			    comparison->before->environment.layouts);
@@ -190,7 +192,8 @@ static struct texts disturbance_sentences(const struct comparison *comparison)
 		add_disturbances("After: ", comparison->after, &sentences);
 	list_for_each(change, &comparison->changes)
 		if (is_known(change->before.good_runs) || is_known(change->after.good_runs))
-			texts_add(&sentences, "%s rests on %.0f undisturbed boots a side.",
+			texts_add(&sentences,
+				  "%s rests on %.0f boots a side; the others were disturbed.",
 				  change->name,
 				  fmin(change->before.good_runs, change->after.good_runs));
 	return sentences;

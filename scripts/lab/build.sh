@@ -143,7 +143,7 @@ need_to_build() {
 
 # use_source um|x86_64 small|CONFIG COMPILER: builds $tree, unless that has been done.
 use_source() {
-	local arch=$1 config=$2 cc=$3 target=bzImage series recipe wanted work title terminal
+	local arch=$1 config=$2 cc=$3 target=bzImage series recipe wanted work title terminal layouts
 	local -a make_arguments=("CC=$cc")
 
 	need "$cc" "$cc"
@@ -170,6 +170,8 @@ use_source() {
 	build=$work/$recipe
 	title="Linux $series for $arch"
 	root=$cache/kernels/$series-$recipe-${tree::12}-$(module_id)
+	layouts=$(layouts_for "$boots")
+	[[ $arch != um ]] || root+=-$layouts
 	is_whole "$root" || build_into "$root"
 	[[ ! -w $root ]] || touch "$root"
 	# shellcheck disable=SC2034 # the caller's

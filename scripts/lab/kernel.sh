@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Makes a kernel ready to boot, and prints the fields of struct kernel, one a line.
-# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG COMPILER [PATCH...]
+# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG COMPILER BOOTS [PATCH...]
 # An empty argument takes the default.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
@@ -102,8 +102,8 @@ list_boot_modules() {
 		sed -n 's|^insmod .*/\(lib/modules/[^ ]*\).*|\1|p' | awk '!seen[$0]++' | paste -sd ' ')
 }
 
-arch=$1 name=$2 revision=$3 config=$4 compiler=$5 tree='' source=''
-shift 5
+arch=$1 name=$2 revision=$3 config=$4 compiler=$5 boots=$6 tree='' source=''
+shift 6
 
 [[ $arch == um ]] || need qemu-system-x86_64 'qemu-system-x86'
 need busybox 'busybox-static (busybox on Fedora)'

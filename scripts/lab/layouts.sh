@@ -1,13 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # build.sh sets the variables
 # Links a UML kernel again, with its files' code and data in other orders. Where a function lies
-# changes its time by a percent or two, and any patch moves functions. Measured on one layout, that
+# changes its time by several percent, and any patch moves functions. Measured on one layout, that
 # passes for the patch's own effect. Measured on another at each boot, it is part of the interval.
 #
 # Only the linker script changes, so initcalls keep their order. These images have no table of
 # symbols, which would be wrong and is slow to make.
 
-LAYOUTS=16
+# Each takes 8 MB and half a second. They are made in sets, so that few numbers of runs need a build.
+LAYOUTS_IN_A_SET=16
+MOST_LAYOUTS=128
+
+# layouts_for BOOTS
+layouts_for() {
+	local layouts=$LAYOUTS_IN_A_SET
+	while ((layouts < $1 && layouts < MOST_LAYOUTS)); do
+		layouts=$((2 * layouts))
+	done
+	echo "$layouts"
+}
 
 # The link differs from version to version. So the compiler is given an ld that notes its words.
 note_link() {
@@ -21,8 +32,9 @@ note_link() {
 	[[ -f $build/linker/words ]] || rm -f "$build/vmlinux" "$build/vmlinux.unstripped"
 }
 
-# shuffled_script LAYOUT: a file's place depends only on its name, so two kernels differ no more
-# than their patch makes them.
+# shuffled_script LAYOUT: a file's order and its place in a page depend only on its name. Each file's
+# code starts in a page of its own, and each group of files in a new 64 KiB. So a file that grows
+# seldom moves another, and most of a layout's effect is the same on both sides, and cancels.
 shuffled_script() {
 	awk -v layout="$1" '
 		BEGIN { for (i = 1; i < 128; i++) code[sprintf("%c", i)] = i }
@@ -37,8 +49,20 @@ shuffled_script() {
 				text = text " " files[i] "(" section ")"
 			return text " "
 		}
-		NR == FNR { files[++count] = $2; next }
-		/\*\(\.text\.hot/ && !text++ { sub(/\*\(\.text\.hot/, place(".text") "&") }
+		function place_code(i, text) {
+			for (i = 1; i <= count; i++) {
+				boundary = group[i] == group[i - 1] ? 4096 : 65536
+				text = text " . = ALIGN(" boundary ") + " offset[i] "; " files[i] "(.text)"
+			}
+			return text " . = ALIGN(65536); "
+		}
+		NR == FNR {
+			files[++count] = $2
+			group[count] = int($1 / 524288)
+			offset[count] = $1 % 64 * 64
+			next
+		}
+		/\*\(\.text\.hot/ && !text++ { sub(/\*\(\.text\.hot/, place_code() "&") }
 		/\*\(\.data\)/ && !data++ { sub(/\*\(\.data\)/, place(".data") "&") }
 		/^ *\*\(\.bss / && !bss++ { sub(/\*\(\.bss /, place(".bss") "&") }
 		{ print }
@@ -67,12 +91,14 @@ link_layouts() (
 	cd "$build" || exit
 	[[ -f vmlinux.a && -f linker/words ]] || exit 0
 	ar t vmlinux.a | sed 's,^,vmlinux.a:*,' >linker/objects
-	for ((layout = 1; layout < LAYOUTS; layout++)); do
+	for ((layout = 1; layout <= layouts; layout++)); do
 		link_layout "$layout" "$1.$layout" &>/dev/null &
 		links+=($!)
-	done
-	for link in "${links[@]}"; do
-		wait "$link" || failed=yes
+		((layout % LAYOUTS_IN_A_SET == 0)) || continue
+		for link in "${links[@]}"; do
+			wait "$link" || failed=yes
+		done
+		links=()
 	done
 	[[ -z $failed ]] || rm -f "$1".*
 )

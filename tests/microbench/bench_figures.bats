@@ -8,7 +8,7 @@ SAMPLE=$TESTS/samples/comparison-1.json
 
 # timed ROUNDS [FILTER]: one side of a paired run. ROUNDS is a list of each boot's rounds.
 timed() {
-	jq --argjson rounds "$1" ".before | .results[0] |= (.rounds = \$rounds | .runs = (\$rounds | map(.[0] | round))) | ${2:-.}" "$SAMPLE"
+	jq --argjson rounds "$(jq -n "$1")" ".before | .results[0] |= (.rounds = \$rounds | .runs = (\$rounds | map(.[0] | round))) | ${2:-.}" "$SAMPLE"
 }
 
 # quotient_is_change ROW: of a table's row, to the change's last decimal.
@@ -56,7 +56,7 @@ quotient_is_change() {
 	timed '[[800], [801], [802], [1500]]' "$busy | .results[0].disturbed_runs = [3]" >a
 	timed '[[824], [825], [827], [1400]]' "$busy | .results[0].disturbed_runs = [3]" >b
 	run -3 --separate-stderr srv6bench compare a b
-	[[ $(tr -s ' \n' ' ' <<<"$output") == *'+3.0% '*slower*'repeated 70 times, and 120 of the 200 stayed disturbed'*'rests on 3 undisturbed'* ]]
+	[[ $(tr -s ' \n' ' ' <<<"$output") == *'+3.0% '*slower*'repeated 70 times, and 120 of the 200 stayed disturbed'*'rests on 3 boots'* ]]
 	jq '.results[0].disturbed_runs = [0, 1, 3]' b >spoilt
 	run -0 --separate-stderr srv6bench compare a spoilt --json
 	holds '.comparisons[0] | .verdict == "no verdict" and .interval == null and (.regression | not)'
@@ -68,15 +68,46 @@ quotient_is_change() {
 	[[ $output == *'most rounds stayed disturbed'* ]]
 }
 
+@test "a disturbed boot counts if both sides were slowed alike, and not if its pairs disagree" {
+	local busy='.results[0].disturbed_runs = [1, 2, 3]'
+	timed '[800, 1400, 1410, 1420] | map([. + range(8)])' "$busy" >a
+	timed '[824, 1440, 1453, 1462] | map([. + range(8)])' "$busy" >alike
+	timed '[824, 1440, 1453, 1462] | map([. * 1.25 + range(4), . * 0.8 + range(4)])' "$busy" >apart
+	run -3 --separate-stderr srv6bench compare a alike --json
+	holds '.comparisons[0] | .verdict == "slower" and .change > 2.8 and .change < 3.1'
+	[[ $stderr == *'to be those of a quiet machine'* ]]
+	run -0 --separate-stderr srv6bench compare a apart --json
+	holds '.comparisons[0].verdict == "no verdict"'
+}
+
+@test "a few layouts that are far off do not move the change" {
+	timed '[range(8) | [800 + .]]' '.environment.layouts = 8' >a
+	timed '[816, 818, 817, 820, 821, 820, 930, 940] | map([.])' '.environment.layouts = 8' >b
+	run -3 --separate-stderr srv6bench compare a b
+	quotient_is_change "$(grep -E '^l2encap' <<<"$output")"
+	[[ $output == *' +2.1% '* ]]
+}
+
 @test "two builds that each had one layout get room for it in their interval" {
 	timed '[[800], [801], [802]]' '.environment.layouts = 1' >a
 	timed '[[812], [813], [815]]' '.environment.layouts = 1' >b
 	run -3 --separate-stderr srv6bench compare a b
 	jq '.environment.tree = "other"' b >built
 	run -0 --separate-stderr srv6bench compare a built --json
-	holds '.comparisons[0] | .verdict == "no difference shown" and .interval[1] > 3.5'
+	holds '.comparisons[0] | .verdict == "no difference shown" and .interval[1] > 5.5'
 	sed -i 's/"layouts": 1/"layouts": 3/' a built
 	run -3 --separate-stderr srv6bench compare a built
+}
+
+@test "boots that share a layout are not taken for independent ones" {
+	local width='.comparisons[0].interval | .[1] - .[0]' own
+	timed '[[800], [810], [820], [830], [800], [810], [820], [830]]' '.environment.layouts = 8' >a
+	timed '[[830], [810], [800], [820], [830], [810], [800], [820]]' '.environment.layouts = 8' >b
+	run -0 --separate-stderr srv6bench compare a b --json
+	own=$(jq "$width" <<<"$output")
+	sed -i 's/"layouts": 8/"layouts": 2/' a b
+	run -0 --separate-stderr srv6bench compare a b --json
+	holds "($width) / $own | . > 1.99 and . < 2.01"
 }
 
 @test "equal counts of two builds say that the path is untouched" {

@@ -21,6 +21,16 @@ static void intervals_follow_the_t_table(void **state)
 	}
 }
 
+/* Winsorised, they are 3 3 3 4 5 6 6 6, whose squares about their mean sum to 14. t for 3 degrees is 3.182. */
+static void an_interquartile_mean_has_an_interval_that_ignores_outliers(void **state)
+{
+	double values[] = { 900, 2, 3, 4, 5, 6, 7, -50 };
+	const struct estimate estimate = estimate_interquartile_mean(values, ARRAY_SIZE(values));
+
+	assert_near(estimate.mean, 4.5, 1e-9);
+	assert_near(estimate.margin / sqrt(14.0 / 12), 3.182, 0.003);
+}
+
 /* Variances of the means of 1/3 and 5/3 give 4.075 degrees of freedom, for which t is 2.756. */
 static void a_difference_has_welchs_interval(void **state)
 {
@@ -50,6 +60,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(intervals_follow_the_t_table),
+		cmocka_unit_test(an_interquartile_mean_has_an_interval_that_ignores_outliers),
 		cmocka_unit_test(a_difference_has_welchs_interval),
 		cmocka_unit_test(equal_values_have_no_margin),
 		cmocka_unit_test(interquartile_mean_ignores_the_outer_quarters),
