@@ -131,7 +131,7 @@ demo: ## install what is missing, boot a guest, and show it all at work
 
 test-programs:
 	@scripts/install-packages.sh build lab kernel test
-	@$(SUBMAKE) all $(O)/tools/trex-server
+	@$(SUBMAKE) all $(O)/tools/trex-server $(O)/tools/router-model
 	@$(SUBMAKE) O=$(O)/sanitized EXTRA_FLAGS='$(SANITIZERS)' all units
 
 test: test-programs ## install what is missing, and run the tests
@@ -160,7 +160,8 @@ bench: ## time srv6ctl beside ip, on the routing tables that TABLES= names
 	@export PATH='$(abspath $(O)):$(abspath $(O))/tools':"$$PATH"; set -e; for table in $(TABLES); do \
 		scripts/bench.sh plain $$table; \
 		srv6bench lab --on uml -- env "PATH=$$PATH" REPEATS=1 scripts/bench.sh seg6 $$table; \
-	done
+	done; \
+	srv6bench lab --on uml -- env "PATH=$$PATH" scripts/growth.sh
 
 lint: ## formatting, static analysis, and warnings as errors
 	@scripts/install-packages.sh build lab test lint

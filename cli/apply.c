@@ -28,7 +28,8 @@ const struct subcommand apply_command = {
 		"\n"
 		"FILE is what export prints, as text or JSON; its lines may be in any order. apply\n"
 		"makes the fewest changes, deletes what an earlier apply made and FILE lacks, and\n"
-		"undoes it all on a failure. Only --force lets it harm what other tools made.\n"
+		"undoes it all on a failure. Only --force lets it harm the routes, nexthops and devices\n"
+		"of other tools. tunsrc and keys have no owner: a line for one overwrites it.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl apply /etc/srv6.conf",

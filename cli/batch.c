@@ -12,13 +12,20 @@ static int run_batch(struct cli *cli, struct srv6_transaction *transaction)
 	return print_summary(cli, transaction);
 }
 
+static int rehearse(struct cli *cli, struct srv6_transaction *transaction)
+{
+	if (srv6_transaction_rehearse(transaction, cli->err))
+		return -1;
+	return show_changes(cli, transaction);
+}
+
 static int run(struct cli *cli)
 {
 	static const struct file_command batch = {
 		.name = "batch",
 		.default_path = "-",
 		.read = srv6_transaction_read_batch,
-		.show = show_changes,
+		.show = rehearse,
 		.run = run_batch,
 	};
 
@@ -33,7 +40,7 @@ const struct subcommand batch_command = {
 		"Each line is a command without the word srv6ctl, as for 'ip -batch'. With no FILE,\n"
 		"stdin is read. If any line is bad, nothing is changed. If the kernel refuses one, or\n"
 		"on Ctrl-C, the earlier state is restored; --force goes on instead, and lists the\n"
-		"failures.\n"
+		"failures. What export prints is taken too.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl batch routes.txt",

@@ -25,7 +25,8 @@ struct cli {
 	int object_row; /* in srv6_objects[], if the subcommand is a kind of object */
 	struct srv6_nl *nl;
 	int family;
-	bool json, pretty, stats, dry_run, force, secrets, features;
+	bool json, pretty, stats, details, numeric, dry_run, force, secrets, features;
+	bool has_changed; /* a transaction has been made, whatever fails after it */
 	struct srv6_printer printer;
 	struct srv6_error *err;
 };

@@ -22,8 +22,9 @@ const struct subcommand export_command = {
 	.summary = "print the configuration, for apply",
 	.help = "Usage: srv6ctl export [own]\n"
 		"\n"
-		"Prints tunsrc, VRFs, VLANs, nexthops, and the routes of all tables that are seg6 or\n"
-		"were made by hand. With 'own', only tunsrc and what apply made. Keys are never printed.\n"
+		"Prints tunsrc, VRFs, VLANs, nexthops, and the routes of all tables, but none of the\n"
+		"kernel's or a daemon's. A comment names what else it leaves out. With 'own', only\n"
+		"tunsrc and what apply made. Keys are never printed.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl export >/etc/srv6.conf",

@@ -28,6 +28,7 @@ static void print_usage(void)
 	     "  -j, --json         print JSON\n"
 	     "  -p, --pretty       indent the JSON\n"
 	     "  -s, --stats        show counters\n"
+	     "  -N, --Numeric      print numbers, not the names of tables and protocols\n"
 	     "  -b, --batch FILE   the same as 'batch FILE'\n"
 	     "  --dry-run          check, and print what would change\n"
 	     "  -h, --help         this text; after an object, that object's\n"
@@ -103,6 +104,8 @@ static int run_command(struct cli *cli, const struct options *options,
 		.out = { .file = stdout, .json = cli->json, .pretty = cli->pretty },
 		.stats = cli->stats,
 		.secrets = cli->secrets,
+		.numeric = cli->numeric,
+		.shows_nexthops = cli->details || cli->stats,
 	};
 	return command->run(cli);
 }
@@ -159,7 +162,8 @@ int main(int argc, char **argv)
 	srv6_nl_close(cli.nl);
 	written = fflush(stdout) == 0 && !ferror(stdout);
 	if (ret >= 0 && !written)
-		ret = srv6_refused(&err, errno, "cannot write the output");
+		ret = srv6_refused(&err, errno, "%scannot write the output",
+				   cli.has_changed ? "the changes were made, but we " : "");
 	if (ret >= 0)
 		return ret;
 	print_note("%s", err.text);

@@ -15,11 +15,36 @@ struct option {
 	bool names_family; /* in its value */
 };
 
+/* As in -color=never, or -c=auto. */
+static bool is_color_choice(const char *word)
+{
+	const char *choice = strchr(word, '=');
+
+	if (!choice || choice == word || strncmp(word, "color", choice - word) != 0)
+		return false;
+	return streq(choice, "=always") || streq(choice, "=auto") || streq(choice, "=never");
+}
+
+static int unknown_option(const char *word, struct srv6_error *err)
+{
+	static const char *const left_out[] = {
+		"-0",	"-B",	      "-M",	"-a",	   "-all", "-echo",   "-human",
+		"-iec", "-l",	      "-loops", "-r",	   "-rc",  "-rcvbuf", "-resolve",
+		"-t",	"-timestamp", "-ts",	"-tshort", NULL,
+	};
+
+	if (srv6_refuse_left_out(word + (word[1] == '-'), left_out, err))
+		return -1;
+	return srv6_bad_input(err, "unknown option '%s'; see srv6ctl --help", word);
+}
+
 static const struct option *find_option(const struct option *table, const char *word)
 {
 	if (word[0] != '-')
 		return NULL;
 	word += word[1] == '-' ? 2 : 1;
+	if (is_color_choice(word))
+		word = "color";
 	for (const struct option *option = table; option->name; option++) {
 		if (streq(word, option->name))
 			return option;
@@ -72,14 +97,20 @@ static int take_option(struct cli *cli, const struct option *option, const char 
 	return take_value(cli, option, value);
 }
 
-/* After the first word, one dash may start a value such as -1, and testbed has its own options. */
+static bool has_own_options(const char *command)
+{
+	return srv6_abbreviates(command, testbed_command.name) ||
+	       streq(command, doctor_command.name);
+}
+
+/* After the first word, one dash may start a value such as -1. */
 static bool must_be_option(const struct cli *cli, const char *word)
 {
 	if (word[0] != '-')
 		return false;
 	if (!cli->words.left)
 		return true;
-	return word[1] == '-' && !srv6_abbreviates(cli->words.next[0], testbed_command.name);
+	return word[1] == '-' && !has_own_options(cli->words.next[0]);
 }
 
 int options_parse(int argc, char **argv, struct cli *cli, struct options *options)
@@ -90,13 +121,15 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 		{ "6", .family = AF_INET6 },
 		{ "statistics", .flag = &cli->stats },
 		{ "stats", .flag = &cli->stats },
-		/* The output always has all details, one line an object, and no colour. */
-		{ "details" },
+		{ "details", .flag = &cli->details },
+		/* The output always has one line an object, and no colour. */
 		{ "oneline" },
 		{ "color" },
 		{ "json", .flag = &cli->json },
 		{ "pretty", .flag = &cli->pretty },
 		{ "batch", .value = &options->batch },
+		{ "brief" },
+		{ "Numeric", .flag = &cli->numeric },
 		{ "force", .flag = &cli->force },
 		{ "netns", .value = &options->netns },
 		{ "help", .flag = &options->help },
@@ -119,8 +152,7 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 			if (take_option(cli, option, word, &rest))
 				return -1;
 		} else if (must_be_option(cli, word)) {
-			return srv6_bad_input(cli->err, "unknown option '%s'; see srv6ctl --help",
-					      word);
+			return unknown_option(word, cli->err);
 		} else {
 			argv[cli->words.left++] = (char *)word;
 		}

@@ -3,6 +3,7 @@
 #include "transaction.h"
 
 #include <errno.h>
+#include <srv6/file.h>
 
 static volatile sig_atomic_t stop;
 static bool progress_shown;
@@ -63,17 +64,22 @@ static bool is_ignored(int number)
 	return action.sa_handler == SIG_IGN;
 }
 
+/* All that would end us, and that a person or a supervisor may send. */
 static void catch_signals(void)
 {
+	static const int numbers[] = {
+		SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU
+	};
 	const struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
 
-	sigaction(SIGINT, &action, NULL);
-	sigaction(SIGTERM, &action, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		sigaction(numbers[i], &action, NULL);
 	/* nohup asks us to outlive the terminal. */
 	if (!is_ignored(SIGHUP))
 		sigaction(SIGHUP, &action, NULL);
-	/* A closed stderr must not end us half-way. */
+	/* A closed or full stderr must not end us half-way. */
 	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
 }
 
 int run_changes(struct cli *cli, struct srv6_transaction *transaction)
@@ -83,6 +89,7 @@ int run_changes(struct cli *cli, struct srv6_transaction *transaction)
 	catch_signals();
 	ret = srv6_transaction_run(transaction, cli->err);
 	clear_progress();
+	cli->has_changed = !ret;
 	return ret;
 }
 
@@ -100,8 +107,13 @@ int print_summary(struct cli *cli, struct srv6_transaction *transaction)
 	return 0;
 }
 
-static int use_file(struct cli *cli, FILE *file, const char *name, srv6_transaction_reader *read,
-		    transaction_user *use)
+static bool will_run(const struct cli *cli, const struct file_command *command)
+{
+	return command->run && !cli->dry_run;
+}
+
+static int use_file(struct cli *cli, FILE *file, const char *name,
+		    const struct file_command *command)
 {
 	const struct srv6_transaction_options options = {
 		.file = name,
@@ -109,25 +121,45 @@ static int use_file(struct cli *cli, FILE *file, const char *name, srv6_transact
 		.force = cli->force,
 		.stop = &stop,
 		.complain = complain,
+		.note = print_note,
 		.progress = isatty(STDERR_FILENO) ? show_progress : NULL,
 	};
 	struct srv6_transaction *transaction = srv6_transaction_new(cli->nl, &options, cli->err);
-	int ret;
+	const bool runs = will_run(cli, command);
+	int ret = 0;
 
 	if (!transaction)
 		return -1;
-	ret = read(transaction, file, cli->err);
+	if (runs)
+		ret = srv6_transaction_lock(transaction, cli->err);
 	if (!ret)
-		ret = use(cli, transaction);
+		ret = command->read(transaction, file, cli->err);
+	if (!ret)
+		ret = runs ? command->run(cli, transaction) : command->show(cli, transaction);
 	srv6_transaction_free(transaction);
+	return ret;
+}
+
+/* A writer that is slow, or is itself a transaction, must not find us holding the lock. */
+static int use_spooled(struct cli *cli, FILE *file, const char *name,
+		       const struct file_command *command)
+{
+	FILE *spooled;
+	int ret;
+
+	if (!will_run(cli, command) || ftell(file) >= 0)
+		return use_file(cli, file, name, command);
+	spooled = srv6_spool(file, cli->err);
+	if (!spooled)
+		return -1;
+	ret = use_file(cli, spooled, name, command);
+	fclose(spooled);
 	return ret;
 }
 
 int file_command_run(struct cli *cli, const struct file_command *command)
 {
 	const char *path = srv6_words_take(&cli->words) ?: command->default_path;
-	const bool runs = command->run && !cli->dry_run;
-	transaction_user *use = runs ? command->run : command->show;
 	FILE *file;
 	int ret;
 
@@ -135,16 +167,16 @@ int file_command_run(struct cli *cli, const struct file_command *command)
 		return srv6_bad_input(cli->err, "%s needs a file, or - for stdin", command->name);
 	if (srv6_words_end(&cli->words, cli->err))
 		return -1;
-	if (cli->secrets && runs)
+	if (cli->secrets && will_run(cli, command))
 		return srv6_bad_input(cli->err, "%s prints no key, so --secrets needs --dry-run",
 				      command->name);
 	if (streq(path, "-"))
-		return use_file(cli, stdin, "stdin", command->read, use);
+		return use_spooled(cli, stdin, "stdin", command);
 
 	file = fopen(path, "re");
 	if (!file)
 		return srv6_bad_file(cli->err, errno, "cannot open %s", path);
-	ret = use_file(cli, file, path, command->read, use);
+	ret = use_spooled(cli, file, path, command);
 	fclose(file);
 	return ret;
 }

@@ -16,7 +16,8 @@ _srv6ctl_devices() {
 _srv6ctl_values() {
 	case $prev in
 	dev | oif | iif | link | --in | --out) _srv6ctl_devices ;;
-	vrf) _srv6ctl_devices type vrf ;;
+	vrf | master) _srv6ctl_devices type vrf ;;
+	--ignore) "$1" doctor --ignore '?' 2>&1 | sed 's/.*one of: //; s/;.*//; s/,//g' ;;
 	encap) [[ ${words[cword - 2]} != mode ]] && echo seg6 seg6local ;;
 	seg6) echo mode segs ;;
 	seg6local) echo action ;;
@@ -32,6 +33,7 @@ _srv6ctl_values() {
 	proto | protocol) [[ $object == vlan ]] && echo 802.1Q 802.1ad || echo boot static kernel srv6ctl ;;
 	reorder_hdr | --reorder-hdr) echo on off ;;
 	via | segs | id | nhid | metric | weight | from | src | to | mtu | hmac | tunsrc | nh[46] | \
+		tos | realms | mark | uid | ipproto | [sd]port | flowlabel | lookup | index | \
 		vrftable | lblen | nflen | group | buckets | segment | --cpu | --peer-mac | --ring | --vlan) ;;
 	*) return 1 ;;
 	esac
@@ -40,7 +42,7 @@ _srv6ctl_values() {
 _srv6ctl_commands() {
 	case $object in
 	route) echo add replace change append prepend delete show get flush ;;
-	nexthop) echo add replace delete show get flush ;;
+	nexthop) echo add replace delete show get flush bucket ;;
 	tunsrc) echo set show unset ;;
 	hmac) echo set show delete ;;
 	vlan | vrf) echo add set delete show ;;
@@ -51,17 +53,21 @@ _srv6ctl_commands() {
 }
 
 _srv6ctl_keywords() {
-	local path='via dev onlink encap segs' key='to from table vrf metric proto scope src nhid'
+	local path='via dev onlink encap segs' key='to from table vrf metric proto scope src nhid tos realms'
+	local metrics='mtu advmss hoplimit window initcwnd initrwnd rtt rttvar rto_min ssthresh cwnd'
+	metrics+=' reordering features quickack congctl fastopen_no_cookie'
 
 	case $object:$verb:$count in
-	route:get:*) echo to from dev oif iif vrf fibmatch ;;
-	route:show:* | route:list:* | route:flush:*) echo "$key" via dev encap type exact root match ;;
+	route:get:*) echo to from dev oif iif vrf fibmatch mark tos uid ipproto sport dport flowlabel ;;
+	route:show:* | route:list:* | route:flush:*) echo "$key" via dev encap type exact root match cache ;;
 	route:*:2) echo default "$types" ;;
-	route:*) echo "$key $path" nexthop weight pref expires mtu advmss hoplimit window initcwnd initrwnd ;;
+	route:*) echo "$key $path" nexthop weight pref expires "$metrics" ;;
 	nexthop:add:* | nexthop:replace:*)
 		echo "$path" id family mode blackhole fdb group type buckets idle_timer unbalanced_timer proto protocol
 		;;
-	nexthop:*) echo id dev groups proto ;;
+	nexthop:bucket:2) echo show get ;;
+	nexthop:bucket:*) echo id index nhid dev vrf master ;;
+	nexthop:*) echo id dev vrf master groups fdb proto ;;
 	hmac:set:3) echo sha1 sha256 ;;
 	hmac:set:4) echo file ;;
 	v*:add:2) ;;
@@ -85,6 +91,7 @@ _srv6ctl() {
 	for ((i = 1; i < cword; i++)); do
 		case ${words[i]} in
 		-n | -netns | --netns) netns=${words[++i]} ;;
+		--ignore) plain+=("${words[i]}") ;;
 		-* | sr) ;;
 		mode | action) mode=${words[i + 1]} ;&
 		*) plain+=("${words[i]}") ;;

@@ -26,6 +26,12 @@ in_guest() {
 	guest unshare -n bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
 }
 
+# The same on this machine's own kernel, in a user namespace. It is for plain routes in numbers that
+# an emulator would take minutes over.
+in_namespace() {
+	unshare -rn bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
+}
+
 # counted ARGUMENT...: `srv6bench run` in the guest that counts instructions.
 counted() {
 	srv6bench run --attach "$GUESTS/count" "$@"

@@ -11,7 +11,7 @@
 
 struct srv6_object;
 
-extern const struct srv6_object srv6_route_object, srv6_nexthop_object;
+extern const struct srv6_object srv6_route_object, srv6_nexthop_object, srv6_hmac_object;
 #define SRV6_OBJECT_ROUTE (&srv6_route_object)
 #define SRV6_OBJECT_NEXTHOP (&srv6_nexthop_object)
 

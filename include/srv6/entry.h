@@ -71,13 +71,14 @@ int srv6_field_mismatch(const char *key, const char *expected, const json_t *val
 int srv6_field_check_objects(const char *key, const json_t *value, struct srv6_error *err);
 
 /* The fields of a path, which routes and nexthops share. */
-srv6_field_reader srv6_field_via, srv6_field_encap;
+srv6_field_reader srv6_field_via, srv6_field_encap, srv6_field_realms;
 
 /* The encap comes last, or it would take the route's `table` for its own. */
 /* clang-format off */
 #define SRV6_PATH_FIELDS \
 	{ "gateway", srv6_field_word, "via" }, \
 	{ "via", srv6_field_via, "via" }, \
+	{ "flow", srv6_field_realms, "realms" }, \
 	{ "flags", srv6_field_words }, \
 	{ "onlink", srv6_field_flag }, \
 	{ "linkdown", srv6_field_flag }, \

@@ -15,6 +15,17 @@ int srv6_fib_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_r
 /* As srv6_fib_change(), and reads back which of srv6_features the kernel kept. */
 int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
 		     unsigned int *features, struct srv6_error *err);
+/* Sends srv6_route_replay() of a route that the kernel has listed. */
+int srv6_fib_replay(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
+		    struct srv6_error *err);
+/*
+ * The kernel keeps routes that it would not take anew. This sends the nearest to one that forwards
+ * alike: without its dead paths, and `onlink` if its gateways are no longer on a connected network.
+ */
+int srv6_fib_substitute(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
+			struct srv6_error *err);
+/* Fails if it is an IPv6 route on a device that has IPv6 off. */
+int srv6_route_check_devices(const struct srv6_route *route, struct srv6_error *err);
 /* Adds the likely cause to a refusal. Returns -1. */
 int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err);
 /* An IPv6 delete ignores the encap and the type. One that names them must find its route first. */
@@ -41,8 +52,6 @@ int srv6_route_keep(const struct srv6_route *route, void *copy, struct srv6_erro
 int srv6_fib_lookup(struct srv6_nl *nl, const struct srv6_route *query, srv6_route_visitor *visit,
 		    void *arg, struct srv6_error *err);
 int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct srv6_error *err);
-/* For a batch of deletes: a route that went by itself, or with a sibling, is no failure. */
-srv6_batch_refusal srv6_fib_allow_absence;
 
 /* Changes a copy of a model route, once that has its prefix. */
 typedef void srv6_route_adapter(struct srv6_route *copy);

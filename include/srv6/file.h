@@ -20,6 +20,13 @@ char *srv6_read_document(FILE *file, struct srv6_error *err);
 char *srv6_load_document(const char *path, struct srv6_error *err);
 
 /*
+ * Reads a pipe to its end, or SRV6_SPOOL_MIB of it. Returns a stream of that and then the rest, or
+ * NULL. Closing the stream leaves the pipe open.
+ */
+#define SRV6_SPOOL_MIB 64U
+FILE *srv6_spool(FILE *pipe, struct srv6_error *err);
+
+/*
  * Closes a stream of open_memstream(), whose writes need not be checked one by one. `ret` is the
  * outcome of the work that wrote to it. Returns that, or -1 if memory ran out.
  */

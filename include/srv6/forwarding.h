@@ -30,6 +30,7 @@ struct srv6_forwarding {
 	uint32_t table;
 	struct srv6_addr via;
 	unsigned int ifindex;
+	bool lacks_carrier;
 	uint32_t mtu; /* 0 unless it is sent */
 	uint32_t overhead;
 };

@@ -25,6 +25,7 @@ struct srv6_link_facts {
 	unsigned int ifindex, parent, master; /* 0 for none */
 	uint32_t mtu, group;
 	bool up, carrier;
+	bool is_dummy; /* no packet ever comes in by it */
 	uint8_t mac[ETH_ALEN];
 	uint64_t tx_packets;
 };

@@ -8,6 +8,13 @@
 
 #include <srv6/error.h>
 
+/* Headers before 5.3 lack these. */
+#define SRV6_RTM_NEWNEXTHOP 104
+#define SRV6_RTM_DELNEXTHOP 105
+#define SRV6_RTM_GETNEXTHOP 106
+#define SRV6_RTNLGRP_NEXTHOP 32
+#define SRV6_NHA_ID 1
+
 struct srv6_nl;
 
 /* Called for each reply. Returns 0, or -1 with err set. */
@@ -25,9 +32,53 @@ bool srv6_error_is_absence(const struct srv6_error *err);
 /*
  * Sends a request, frees it, and reads the answer to its end. The handler may be NULL, and must
  * not use the same socket. A NULL request is taken as a failed allocation.
+ *
+ * A dump is whole even while others make changes: the handler gets each object that nobody touched
+ * exactly once, and one that changed as it was at some moment. If that cannot be had within
+ * SRV6_DUMP_SECONDS, it fails with EAGAIN, and the handler may have had a part. It opens further
+ * sockets, so the calling thread must be in the namespace of `nl`.
  */
+#define SRV6_DUMP_SECONDS 30
 int srv6_nl_ask(struct srv6_nl *nl, struct nl_msg *request, srv6_nl_handler *handler, void *arg,
 		struct srv6_error *err);
+
+/* Copies of messages, end to end. Zeroed, it is empty. Adding one may move the others. */
+struct srv6_messages {
+	char *bytes;
+	size_t used, size;
+};
+
+#define srv6_for_each_message(message, messages)                                                \
+	for (const struct nlmsghdr *(message) = srv6_messages_after(messages, NULL); (message); \
+	     (message) = srv6_messages_after(messages, message))
+
+/* A handler, whose argument is the list. */
+srv6_nl_handler srv6_messages_add;
+/* With NULL, the first. */
+const struct nlmsghdr *srv6_messages_after(const struct srv6_messages *messages,
+					   const struct nlmsghdr *message);
+int srv6_messages_visit(const struct srv6_messages *messages, srv6_nl_handler *handler, void *arg,
+			struct srv6_error *err);
+void srv6_messages_free(struct srv6_messages *messages);
+
+/* The kernel's notifications of changes to routes and nexthops, from its opening on. */
+struct srv6_journal;
+
+enum srv6_journal_kind {
+	/* Every change. It must be read every few hundred changes, or some are lost. */
+	SRV6_JOURNAL_ALL,
+	/* Only what other sockets than `nl` asked for. A thread keeps up with them. */
+	SRV6_JOURNAL_OTHERS,
+};
+
+struct srv6_journal *srv6_journal_open(const struct srv6_nl *nl, enum srv6_journal_kind kind,
+				       struct srv6_error *err);
+/* Hands over those not read yet. nlmsg_seq has the second of each, by srv6_seconds(). */
+int srv6_journal_read(struct srv6_journal *journal, srv6_nl_handler *handler, void *arg,
+		      struct srv6_error *err);
+/* Whether any was lost before the last reading. */
+bool srv6_journal_has_gap(struct srv6_journal *journal);
+void srv6_journal_close(struct srv6_journal *journal);
 
 /*
  * Requests that need no reply, sent many to a system call. They run in order, and those that share

@@ -13,4 +13,11 @@ int srv6_netns_create(struct srv6_error *err);
 /* path is relative to /proc/sys. */
 int srv6_sysctl_set(const char *path, const char *value, struct srv6_error *err);
 
+#define SRV6_SYSCTL_TEXT 80
+/* net.FAMILY.conf.DEV.NAME, or -1 if it cannot be read. */
+int srv6_conf_get(const char *family, const char *dev, const char *name);
+/* Its name, as sysctl(8) takes it. Returns text. */
+const char *srv6_conf_name(const char *family, const char *dev, const char *name,
+			   char text[SRV6_SYSCTL_TEXT]);
+
 #endif

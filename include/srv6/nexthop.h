@@ -24,6 +24,11 @@ struct srv6_nexthop {
 	int family; /* AF_UNSPEC in a group */
 	bool blackhole, fdb, resilient;
 	bool groups; /* in a selector: only groups match */
+	bool buckets; /* in a selector: those of resilient groups are listed, and no nexthops */
+	uint32_t member; /* with `buckets`: only those that hold this nexthop */
+	int index; /* with `buckets`: only that one, unless it is -1 */
+	char master[IFNAMSIZ]; /* in a selector: the VRF of the nexthop's device */
+	unsigned int master_ifindex;
 	bool undescribed; /* the kernel's has more than the model holds */
 	uint32_t resilience[SRV6_NRESILIENCE];
 	const struct nlmsghdr *message; /* what it was decoded from */
@@ -61,5 +66,17 @@ int srv6_nexthop_get(struct srv6_nl *nl, uint32_t id, struct srv6_nexthop *nexth
 		     struct srv6_error *err);
 int srv6_nexthop_flush(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 		       struct srv6_error *err);
+
+/* One of the slots among which a resilient group spreads its flows. */
+struct srv6_bucket {
+	uint32_t group, index, nhid;
+	uint64_t idle_time; /* in ticks of SRV6_USER_HZ */
+};
+
+typedef int srv6_bucket_visitor(const struct srv6_bucket *bucket, void *arg,
+				struct srv6_error *err);
+
+int srv6_bucket_list(struct srv6_nl *nl, const struct srv6_nexthop *selector,
+		     srv6_bucket_visitor *visit, void *arg, struct srv6_error *err);
 
 #endif

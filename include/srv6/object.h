@@ -19,6 +19,7 @@ struct srv6_field;
 struct srv6_command {
 	const char *name;
 	enum srv6_verb verb;
+	bool is_keyword; /* the word is left for the object's parser to read too */
 };
 
 /* ip's three spellings, for a list of commands. */
@@ -26,13 +27,35 @@ struct srv6_command {
 #define SRV6_SHOW_COMMANDS { "show", SRV6_LIST }, { "list", SRV6_LIST }, { "lst", SRV6_LIST }
 /* clang-format on */
 
-/* What an object is looked up by. A kind fills the fields that suit it, and the rest stay 0. */
+/*
+ * The place that an object takes, by which it is looked up. A kind fills the fields that suit it,
+ * and the rest stay 0. It is compared as bytes, so it has no padding.
+ */
 struct srv6_key {
 	const struct srv6_object *object;
-	uint32_t number;
-	uint16_t family, len;
-	uint8_t bytes[16];
+	uint32_t number, metric;
+	uint8_t family, len, source_len, tos;
+	uint32_t any_metric; /* 1 for a delete that names none, and so stands for several places */
+	uint8_t bytes[16], source[16];
 };
+
+/* The key of a delete that would find this place, but names no metric. */
+static inline struct srv6_key srv6_key_any_metric(struct srv6_key key)
+{
+	key.metric = 0;
+	key.any_metric = 1;
+	return key;
+}
+
+/* What a selector can ask of an object. A mask has the same form, with the bits that it asks. */
+struct srv6_traits {
+	uint32_t family, table, type, proto, scope, metric, tos, nhid, ifindex, encap, dst_len;
+	uint8_t dst[16], from[16], src[16], via[16];
+};
+
+/* `mask` is NULL for an object. */
+typedef int srv6_traits_visitor(const struct srv6_traits *values, const struct srv6_traits *mask,
+				void *arg, struct srv6_error *err);
 
 /*
  * A base is an object that another stands on, as a route does on its device. The tie says what the
@@ -73,11 +96,13 @@ enum srv6_maker {
 struct srv6_object {
 	/*
 	 * Words. A kind without `commands` cannot be named in them. It is in the table so that an
-	 * undo can bring its objects back, and needs only a name, an identity, `dump` and `restore`.
+	 * undo can bring its objects back, and needs only a name, a label, an identity, `dump`,
+	 * and the operations of an undo.
 	 */
 	const char *name; /* required */
 	size_t shortest; /* the fewest letters that may stand for the name */
 	const struct srv6_command *commands; /* required; ends with {}; the first fit is taken */
+	const char *const *left_out; /* commands of ip's that it lacks; ends with NULL */
 	const char *summary; /* required */
 	const char *help; /* required; has a line that starts with "Example" */
 	bool lists_modes; /* its help shows the seg6 modes and behaviours */
@@ -87,11 +112,15 @@ struct srv6_object {
 		     struct srv6_change *change, struct srv6_error *err);
 	/* Required. Prints those words again, or the fields of JSON. */
 	void (*print)(struct srv6_printer *printer, const struct srv6_change *change);
+	/* The family that a line must have as -4 or -6, since those words do not tell it; or 0. */
+	int (*unsaid_family)(const struct srv6_change *change);
 	/* For srv6_change_label(). Without it, a message has all the object's words. */
 	void (*label)(const struct srv6_change *change, char text[SRV6_LABEL_TEXT]);
 	/* Answers `show` and `get`. Without it, all that match are listed. */
 	int (*show)(const struct srv6_scope *scope, const struct srv6_change *query,
 		    struct srv6_printer *printer, struct srv6_error *err);
+	/* For a dry run: fails if the host's settings would make the kernel refuse to make it. */
+	int (*check)(const struct srv6_change *change, struct srv6_error *err);
 	/* Answers --dry-run. Without it, the change is printed and the kernel is not asked. */
 	int (*preview)(const struct srv6_scope *scope, const struct srv6_change *change,
 		       struct srv6_printer *printer, struct srv6_error *err);
@@ -103,10 +132,17 @@ struct srv6_object {
 	const struct srv6_object *variant_of;
 	/* Required, except for a singleton. Fills a zeroed key, apart from its `object`. */
 	void (*key)(const struct srv6_change *change, struct srv6_key *key);
-	/* Whether two with one key take the same place. Without it, they always do. */
-	bool (*same_place)(const struct srv6_change *a, const struct srv6_change *b);
 	/* Whether the selector of a `show` or a `flush` selects it. Without it, any does. */
 	bool (*matches)(const struct srv6_change *selector, const struct srv6_change *found);
+	/*
+	 * Required with a `flush`, so that many selectors can be held against many objects. Visits
+	 * the traits of an object or a selector, perhaps several. A selector can match only if one
+	 * of its visits agrees, under its mask, with one of the object's.
+	 */
+	int (*traits)(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
+		      struct srv6_error *err);
+	/* Whether sending it means to list all objects, and to delete those that `matches` passes. */
+	bool (*searches)(const struct srv6_change *change);
 
 	/* The kernel. */
 	/* Required. Visits every object; see srv6_found_init(). The visitor sends nothing. */
@@ -123,8 +159,9 @@ struct srv6_object {
 		      struct srv6_error *err);
 	/* As `key`, and quicker than decoding the message first. */
 	void (*message_key)(const struct nlmsghdr *message, struct srv6_key *key);
-	/* Sent and restored many to a system call, by lib/transaction/bulk*.c. Only routes are. */
+	/* Sent many to a system call, and a place can hold several. Only routes are so. */
 	bool bulk;
+	uint16_t notification; /* its RTM_NEW*, if a struct srv6_journal has its changes */
 
 	/* Encapsulations. A kind that can have one sets all three. */
 	const struct srv6_seg6 *(*seg6)(const struct srv6_change *change);
@@ -138,6 +175,8 @@ struct srv6_object {
 	/* Lists what it stands on, with srv6_bases_add(). */
 	void (*bases)(const struct srv6_change *change, struct srv6_bases *bases);
 	bool holds_addresses; /* changing it can remove an address of this host */
+	/* Whether the change can remove others, of which the kernel sends no notification. */
+	bool (*removes_silently)(const struct srv6_change *change);
 	/* Whether it goes with an address that could be on any device. */
 	bool (*needs_address)(const struct srv6_change *change);
 	/*
@@ -156,6 +195,9 @@ struct srv6_object {
 	int (*export)(struct srv6_export *export, struct srv6_error *err);
 	/* Required. Whether `found` is what the kernel would make of `wanted`. */
 	bool (*fulfils)(const struct srv6_change *wanted, const struct srv6_change *found);
+	/* Whether it must be sent again though it looks right, given the devices now and to come. */
+	bool (*is_stale)(const struct srv6_change *found, const struct srv6_devices *present,
+			 const struct srv6_devices *wanted);
 	/* Without it, the phase is SRV6_PHASE_SETTINGS. */
 	enum srv6_phase (*phase)(const struct srv6_change *wanted);
 	/* Checks that a line may be in a configuration, and marks its object as apply's own. */
@@ -185,9 +227,12 @@ struct srv6_object {
 	/* Whether it could not be made again, and if so, its label. `orphaned`: its base goes. */
 	bool (*is_irrecoverable)(const struct srv6_change *found, bool orphaned,
 				 char label[SRV6_LABEL_TEXT]);
+	bool is_part_of_base; /* only a delete of its base disturbs it, so only then is it saved */
+	/* Whether it is as it `was`. Without it, `fulfils` tells. */
+	bool (*is_restored)(const struct srv6_change *was, const struct srv6_change *now);
 	/*
-	 * Makes the object as it `was`; `now` is NULL if it is gone. Returns 0 if it already is, 1
-	 * if something was sent, or -1. Without it, `fulfils` and srv6_change_put_back() do that.
+	 * Brings it nearer to that; `now` is NULL if it is gone. The undo comes back while it
+	 * differs. Without it, srv6_change_put_back() is called.
 	 */
 	int (*restore)(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
 		       struct srv6_error *err);
@@ -220,22 +265,24 @@ void srv6_found_init(struct srv6_change *found, const struct srv6_object *object
 /* Copies an object of a dump, so that it can be altered. The copy too lasts only for the visit. */
 int srv6_found_copy(struct srv6_change *copy, const struct srv6_change *found,
 		    struct srv6_error *err);
+/* Sets the first `len` bits of an address in a mask of traits. */
+void srv6_traits_mask(uint8_t mask[16], unsigned int len);
 /* For an `own` operation: sets a protocol to SRV6_OWNER, and refuses if another was `given`. */
 int srv6_own_protocol(uint32_t *proto, bool given, struct srv6_error *err);
 /* `number` is the base's key. With 0, nothing is added. */
 void srv6_bases_add(struct srv6_bases *bases, const struct srv6_object *object, uint32_t number,
 		    enum srv6_tie tie);
-/* Sends what turns `now`, which may be NULL, into `was`. Both are altered. Returns 1, or -1. */
+/* Sends what turns `now`, which may be NULL, into `was`. Both are altered. */
 int srv6_change_put_back(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
 			 struct srv6_error *err);
 
 /* Each of these calls the row's operation of that name, or does what stands for a missing one. */
 struct srv6_key srv6_change_key(const struct srv6_change *change);
-bool srv6_change_same_place(const struct srv6_change *a, const struct srv6_change *b);
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found);
 void srv6_change_bases(const struct srv6_change *change, struct srv6_bases *bases);
 enum srv6_phase srv6_change_phase(const struct srv6_change *wanted);
 enum srv6_maker srv6_change_maker(const struct srv6_change *found);
+bool srv6_change_is_restored(const struct srv6_change *was, const struct srv6_change *now);
 bool srv6_change_can_become(const struct srv6_change *found, const struct srv6_change *wanted);
 int srv6_change_show(const struct srv6_scope *scope, const struct srv6_change *query,
 		     struct srv6_printer *printer, struct srv6_error *err);

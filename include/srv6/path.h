@@ -14,6 +14,7 @@ struct srv6_path {
 	char dev[IFNAMSIZ]; /* as given in words; srv6_path_resolve() finds the ifindex */
 	unsigned int ifindex;
 	uint32_t weight; /* 1 to 256 */
+	uint32_t realms; /* the source's in the upper half, and the destination's in the lower */
 	uint8_t flags; /* RTNH_F_* */
 	uint16_t encap_type; /* LWTUNNEL_ENCAP_* */
 	struct srv6_seg6 seg6;
@@ -47,11 +48,15 @@ static inline bool srv6_via_names_family(const char *word)
 /* `word` is the one after the keyword, and has been taken. */
 int srv6_path_parse_via(const char *word, struct srv6_words *words, struct srv6_path *path,
 			struct srv6_error *err);
+/* `[FROM/]TO` */
+int srv6_path_parse_realms(const char *word, struct srv6_path *path, struct srv6_error *err);
 int srv6_path_parse_encap(const char *word, struct srv6_words *words, struct srv6_path *path,
 			  struct srv6_error *err);
 /* `devices` may be NULL, to ask the kernel. */
 int srv6_path_resolve(const struct srv6_devices *devices, struct srv6_path *path,
 		      struct srv6_error *err);
+/* Fails if IPv6 is off on its device. */
+int srv6_path_check_ipv6(const struct srv6_path *path, struct srv6_error *err);
 /* Returns false if words could not make it again. */
 bool srv6_path_decode_encap(uint16_t type, const struct nlattr *body, struct srv6_path *path);
 

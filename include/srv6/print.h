@@ -15,6 +15,8 @@ struct srv6_printer {
 	const struct srv6_devices *devices; /* names that the kernel does not know yet, or NULL */
 	bool stats; /* show counters */
 	bool secrets;
+	bool numeric; /* numbers in place of the names of tables, protocols and so on */
+	bool shows_nexthops; /* after a route's words, the paths of its nexthop object */
 	bool configuration; /* leave out state and owner */
 	size_t incomplete; /* objects printed with something undescribed */
 	/* Asking the kernel for each route's device would take longer than all the rest. */
@@ -39,18 +41,24 @@ void srv6_print_item(struct srv6_printer *printer, const char *action,
 void srv6_print_list_end(struct srv6_printer *printer);
 /* Visitors that print each object as an item, and as one that a dry run would delete. */
 srv6_change_visitor srv6_print_found, srv6_print_doomed;
+srv6_bucket_visitor srv6_print_bucket;
 
 /* The rest write fields, and leave the braces and the end of the line to their caller. */
 
 /* As a line of a batch. */
 void srv6_print_change(struct srv6_printer *printer, const struct srv6_change *change);
 void srv6_print_route(struct srv6_printer *printer, const struct srv6_route *route);
+/* To a delete, the usual protocol is not the same as none. */
+void srv6_print_route_to_delete(struct srv6_printer *printer, const struct srv6_route *route);
+/* That of a flush, but for its family, which words have before the command. */
+void srv6_print_route_selector(struct srv6_printer *printer, const struct srv6_route *selector);
 void srv6_print_nexthop(struct srv6_printer *printer, const struct srv6_nexthop *nexthop);
+void srv6_print_nexthop_selector(struct srv6_printer *printer, const struct srv6_nexthop *selector);
 void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6_path *path,
 		     bool weighted);
 void srv6_print_seg6(struct srv6_printer *printer, const struct srv6_seg6 *seg6);
 void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex);
-void srv6_print_name(struct emitter *out, const char *key, const char *keyword,
+void srv6_print_name(struct srv6_printer *printer, const char *key, const char *keyword,
 		     enum srv6_names kind, uint32_t value);
 /* Prints nothing if there is no address. */
 void srv6_print_addr(struct emitter *out, const char *key, const char *keyword,

@@ -8,6 +8,8 @@
 
 #define SRV6_MAX_PATHS 64
 #define SRV6_RTA_NH_ID 30 /* not in headers before 5.3 */
+#define SRV6_RTA_FLOWLABEL 31 /* nor this before 6.14 */
+#define SRV6_CONGESTION_TEXT 16
 
 #define SRV6_USER_HZ 100
 #define SRV6_IPV6_METRIC 1024 /* what the kernel makes of 0 */
@@ -22,6 +24,9 @@ enum srv6_route_field {
 	SRV6_HAS_METRIC = 1 << 5,
 	SRV6_HAS_PREF = 1 << 6,
 	SRV6_HAS_EXPIRES = 1 << 7,
+	SRV6_HAS_TOS = 1 << 8,
+	SRV6_HAS_FROM = 1 << 9,
+	SRV6_HAS_UID = 1 << 10,
 };
 
 /* How a selector's prefix is compared with a route's. */
@@ -37,13 +42,19 @@ struct srv6_route {
 	unsigned int has; /* enum srv6_route_field */
 	struct srv6_prefix dst, from;
 	struct srv6_addr src;
-	uint32_t type, table, proto, scope, metric, pref, expires, nhid;
+	uint32_t type, table, proto, scope, metric, pref, expires, nhid, tos;
 	uint32_t metrics[RTAX_MAX + 1];
+	char congestion[SRV6_CONGESTION_TEXT]; /* the one metric that is a name */
+	bool is_cached; /* an exception, as for a path's MTU; a selector then selects only those */
 	char vrf[IFNAMSIZ]; /* srv6_route_resolve() finds its table */
 	bool masked; /* the words had host bits in an IPv6 prefix */
 
 	/* These are only for selectors. */
-	enum srv6_match match;
+	enum srv6_match match, from_match;
+	struct srv6_prefix src_within, via_within; /* in place of one address */
+
+	/* And these only for look-ups. */
+	uint32_t mark, uid, ipproto, sport, dport, flowlabel;
 	char iif[IFNAMSIZ];
 	unsigned int iifindex;
 	bool fibmatch;
@@ -58,10 +69,21 @@ struct srv6_route {
 	struct srv6_path paths[SRV6_MAX_PATHS]; /* last: only those in use are ever touched */
 };
 
-/* The RTAX_* that the model holds. */
+enum srv6_metric_form {
+	SRV6_METRIC_NUMBER,
+	SRV6_METRIC_TIME,
+	SRV6_METRIC_FEATURES,
+	SRV6_METRIC_NAME,
+};
+
+/* One of the kernel's RTAX_*. */
 struct srv6_metric {
 	const char *name;
 	unsigned int id;
+	uint32_t max; /* the kernel would silently lower anything above it */
+	enum srv6_metric_form form;
+	uint32_t per_millisecond; /* of a time */
+	uint8_t shortest; /* abbreviation; 0 for none */
 };
 
 extern const struct srv6_metric srv6_metrics[];
@@ -79,9 +101,18 @@ uint32_t srv6_route_usual_scope(const struct srv6_route *route);
 uint32_t srv6_route_metric(const struct srv6_route *route);
 /* Whether `route` is what the kernel would make of `wanted`. The key and the protocol are not compared. */
 bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route *route);
+bool srv6_route_has_metrics(const struct srv6_route *route);
+/* Of its metric `features`: whether it has a bit that words have no name for. */
+bool srv6_route_has_unknown_features(const struct srv6_route *route);
 /* As srv6_seg6_features(), of all its paths. */
 unsigned int srv6_route_features(const struct srv6_route *route);
 bool srv6_route_matches(const struct srv6_route *selector, const struct srv6_route *route);
+/* On all its paths. */
+bool srv6_route_lacks_carrier(const struct srv6_route *route);
+/* Of two routes that the kernel has given. */
+bool srv6_route_is_same_place(const struct srv6_route *a, const struct srv6_route *b);
+/* Whether it is an IPv6 route of the kind that the kernel joins with others into a multipath one. */
+bool srv6_route_takes_siblings(const struct srv6_route *route);
 /* The first encapsulation among a route's paths, or NULL. */
 const struct srv6_seg6 *srv6_route_seg6(const struct srv6_route *route);
 
@@ -97,6 +128,13 @@ struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb 
 /* A request made from the kernel's own message of a route, which has what the model lacks. */
 struct nl_msg *srv6_route_replay(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err);
+/* Is asked of each path of a multipath route. The index may be beyond those that the model holds. */
+typedef bool srv6_path_filter(const struct rtnexthop *hop, unsigned int index, const void *arg);
+/* The kernel's message of a multipath route, with only the paths that `keeps` passes. */
+struct nl_msg *srv6_route_narrow(const struct nlmsghdr *message, srv6_path_filter *keeps,
+				 const void *arg, struct srv6_error *err);
+/* 0 unless it is a multipath route. */
+unsigned int srv6_route_count_hops(const struct nlmsghdr *message);
 int srv6_route_decode(const struct nlmsghdr *msg, struct srv6_route *route, struct srv6_error *err);
 
 #endif

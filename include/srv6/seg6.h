@@ -19,6 +19,7 @@ enum srv6_param {
 	SRV6_TUNSRC,
 	SRV6_SEGS,
 	SRV6_HMAC,
+	SRV6_LOOKUP,
 	SRV6_TABLE,
 	SRV6_VRFTABLE,
 	SRV6_NH4,
@@ -79,6 +80,7 @@ struct srv6_mode {
 	unsigned int flavors; /* bits of enum srv6_flavor */
 	bool inserts; /* puts the SRH into the packet itself */
 	bool wraps; /* adds an outer header */
+	bool decapsulates; /* takes that off, and so must be the last segment */
 	bool reduced; /* leaves the first segment out of the SRH */
 	bool l2; /* carries the Ethernet header too */
 	bool sends4, sends6; /* what goes on to be forwarded */
@@ -91,6 +93,7 @@ struct srv6_feature {
 	enum srv6_param param;
 	enum srv6_flavor flavor; /* 0: any */
 	const char *name, *since;
+	bool is_supplement; /* to the row before, and worth trying only where that works */
 };
 
 extern const struct srv6_mode srv6_modes[];

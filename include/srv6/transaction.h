@@ -18,8 +18,9 @@ struct srv6_transaction_options {
 	int family;
 	/* A batch goes on after a refusal; a configuration overwrites other tools' work. */
 	bool force;
-	const volatile sig_atomic_t *stop; /* may be NULL, as may progress */
-	void (*complain)(const struct srv6_error *err); /* of one line among many */
+	const volatile sig_atomic_t *stop; /* may be NULL, as may note and progress */
+	void (*complain)(const struct srv6_error *err); /* of one line or object among many */
+	srv6_notifier *note;
 	void (*progress)(size_t done, size_t total);
 };
 
@@ -28,10 +29,16 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 					      struct srv6_error *err);
 void srv6_transaction_free(struct srv6_transaction *transaction);
 
+/*
+ * Waits until no other transaction of the namespace is locked, and keeps the others waiting until
+ * this one is freed. Call it before filling, which reads the kernel's state.
+ */
+int srv6_transaction_lock(struct srv6_transaction *transaction, struct srv6_error *err);
+
 /* A transaction is filled once, by one of the two functions of this type. */
 typedef int srv6_transaction_reader(struct srv6_transaction *transaction, FILE *file,
 				    struct srv6_error *err);
-/* With a change for each line, in the syntax of `ip -batch`. */
+/* With a change for each line, in the syntax of `ip -batch`; or for each of an export. */
 srv6_transaction_reader srv6_transaction_read_batch;
 /* With the fewest changes that lead to a configuration, which is such lines or JSON. */
 srv6_transaction_reader srv6_transaction_read_configuration;
@@ -44,6 +51,8 @@ int srv6_transaction_visit(const struct srv6_transaction *transaction, srv6_chan
 size_t srv6_transaction_size(const struct srv6_transaction *transaction);
 size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum srv6_verb verb);
 
+/* Changes nothing, and fails where it can tell that running a batch would. */
+int srv6_transaction_rehearse(struct srv6_transaction *transaction, struct srv6_error *err);
 /* After a refusal or a stop, undoes what it did. */
 int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error *err);
 /* A transaction of one change, which is taken back if the kernel dropped a part of it. */

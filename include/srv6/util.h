@@ -34,6 +34,9 @@ SRV6_PRINTF(3, 4) void srv6_append(char *buf, size_t size, const char *format, .
 /* Returns the end of the text. printf() would be most of the time of a listing. */
 char *srv6_decimal(char *text, uint64_t value);
 
+/* On a clock that only runs forward. */
+double srv6_seconds(void);
+
 /* Appends one item to a comma-separated list. */
 void srv6_append_item(char *buf, size_t size, const char *item);
 

@@ -36,6 +36,9 @@ bool srv6_abbreviates(const char *word, const char *name);
  */
 int srv6_words_split(char *line, char **argv, size_t capacity, struct srv6_error *err);
 
+/* Fails if the word is among those of ip's that we leave out. The list ends with NULL. */
+int srv6_refuse_left_out(const char *word, const char *const *list, struct srv6_error *err);
+
 /* Decimal, or hexadecimal after 0x. `what` names the value in an error. */
 int srv6_parse_u32(const char *word, const char *what, uint32_t min, uint32_t max, uint32_t *value,
 		   struct srv6_error *err);

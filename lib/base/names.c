@@ -62,6 +62,19 @@ static const struct name types[] = {
 /* RFC 4191 */
 static const struct name preferences[] = { { "medium", 0 }, { "high", 1 }, { "low", 3 }, {} };
 
+/* RFC 2474, 2597 and 3246 */
+static const struct name code_points[] = {
+	{ "CS1", 0x20 },  { "AF11", 0x28 }, { "AF12", 0x30 },
+	{ "AF13", 0x38 }, { "CS2", 0x40 },  { "AF21", 0x48 },
+	{ "AF22", 0x50 }, { "AF23", 0x58 }, { "CS3", 0x60 },
+	{ "AF31", 0x68 }, { "AF32", 0x70 }, { "AF33", 0x78 },
+	{ "CS4", 0x80 },  { "AF41", 0x88 }, { "AF42", 0x90 },
+	{ "AF43", 0x98 }, { "CS5", 0xa0 },  { "EF", 0xb8 },
+	{ "CS6", 0xc0 },  { "CS7", 0xe0 },  {},
+};
+
+static const struct name realms[] = { { "cosmos", 0 }, {} };
+
 #define IPROUTE2_FILES(name) "/{etc,usr/share}/iproute2/" name "{,.d/*.conf}"
 
 static struct dictionary dictionaries[] = {
@@ -70,6 +83,8 @@ static struct dictionary dictionaries[] = {
 	[SRV6_NAMES_SCOPE] = { "scope", UINT8_MAX, scopes },
 	[SRV6_NAMES_TYPE] = { "type", RTN_MAX, types },
 	[SRV6_NAMES_PREF] = { "pref", 3, preferences },
+	[SRV6_NAMES_TOS] = { "tos", UINT8_MAX, code_points, IPROUTE2_FILES("rt_dsfield") },
+	[SRV6_NAMES_REALM] = { "realm", UINT16_MAX, realms, IPROUTE2_FILES("rt_realms") },
 };
 
 static void read_names(struct dictionary *dict, const char *path)

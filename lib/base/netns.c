@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <net/if.h>
 #include <sched.h>
 
 #include <srv6/file.h>
@@ -46,4 +47,28 @@ int srv6_sysctl_set(const char *path, const char *value, struct srv6_error *err)
 	char full[PATH_MAX];
 
 	return srv6_write_line(srv6_path(full, "/proc/sys/%s", path), value, err);
+}
+
+int srv6_conf_get(const char *family, const char *dev, const char *name)
+{
+	char path[PATH_MAX], line[32];
+
+	srv6_path(path, "/proc/sys/net/%s/conf/%s/%s", family, dev, name);
+	if (!srv6_read_line(path, line, sizeof(line)))
+		return -1;
+	return (int)strtol(line, NULL, 10);
+}
+
+const char *srv6_conf_name(const char *family, const char *dev, const char *name,
+			   char text[SRV6_SYSCTL_TEXT])
+{
+	char undotted[IFNAMSIZ];
+
+	/* In sysctl's dotted names, a slash stands for a dot. */
+	snprintf(undotted, sizeof(undotted), "%s", dev);
+	for (char *at = undotted; *at; at++)
+		if (*at == '.')
+			*at = '/';
+	snprintf(text, SRV6_SYSCTL_TEXT, "net.%s.conf.%s.%s", family, undotted, name);
+	return text;
 }

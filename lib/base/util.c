@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Building short strings in a caller's buffer. */
 #include <stdarg.h>
+#include <time.h>
 
 #include <srv6/util.h>
 
@@ -31,4 +32,12 @@ char *srv6_decimal(char *text, uint64_t value)
 void srv6_append_item(char *buf, size_t size, const char *item)
 {
 	srv6_append(buf, size, "%s%s", *buf ? ", " : "", item);
+}
+
+double srv6_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }

@@ -151,3 +151,13 @@ int srv6_choose_row(const char *word, const char *what, const void *table, size_
 		srv6_append_item(names, sizeof(names), row_name(table, i, row_size));
 	return srv6_bad_input(err, "unknown %s '%s'; expected one of: %s", what, word, names);
 }
+
+int srv6_refuse_left_out(const char *word, const char *const *list, struct srv6_error *err)
+{
+	for (; *list; list++)
+		if (streq(word, *list))
+			return srv6_bad_input(
+				err, "'%s' is a word of ip's that srv6ctl leaves out here; use ip",
+				word);
+	return 0;
+}

@@ -83,6 +83,7 @@ void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts)
 		.group = rtnl_link_get_group(link),
 		.up = rtnl_link_get_flags(link) & IFF_UP,
 		.carrier = rtnl_link_get_carrier(link),
+		.is_dummy = streq(rtnl_link_get_type(link) ?: "", "dummy"),
 		.tx_packets = rtnl_link_get_stat(link, RTNL_LINK_TX_PACKETS),
 	};
 	if (mac && nl_addr_get_len(mac) == ETH_ALEN)

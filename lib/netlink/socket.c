@@ -32,6 +32,8 @@ struct srv6_nl *srv6_nl_open(int protocol, struct srv6_error *err)
 		srv6_nl_close(nl);
 		return NULL;
 	}
+	nl->protocol = protocol;
+	nl->room = sizeof(nl->buffer);
 	nl->source = nl_socket_get_fd(nl->sock);
 	/* An old kernel that lacks one of these only says less and filters less. */
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
@@ -45,6 +47,19 @@ void srv6_nl_close(struct srv6_nl *nl)
 	if (nl)
 		nl_socket_free(nl->sock);
 	free(nl);
+}
+
+int srv6_nl_listen(uint32_t groups, struct srv6_error *err)
+{
+	const struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_groups = groups };
+	const int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC | SOCK_NONBLOCK, NETLINK_ROUTE);
+
+	if (fd >= 0 && !bind(fd, (const struct sockaddr *)&address, sizeof(address)))
+		return fd;
+	srv6_refused(err, errno, "cannot listen for the kernel's changes");
+	if (fd >= 0)
+		close(fd);
+	return -1;
 }
 
 struct nl_msg *srv6_nl_request(int type, int flags, const void *header, size_t len)
@@ -72,15 +87,15 @@ int srv6_nl_send(struct srv6_nl *nl, const void *data, size_t len, struct srv6_e
 
 int srv6_nl_receive(struct srv6_nl *nl, int flags, struct srv6_error *err)
 {
-	const ssize_t len = TEMP_FAILURE_RETRY(
-		recv(nl->source, nl->buffer, sizeof(nl->buffer), flags | MSG_TRUNC));
+	const ssize_t len =
+		TEMP_FAILURE_RETRY(recv(nl->source, nl->buffer, nl->room, flags | MSG_TRUNC));
 	int errnum;
 
 	if (len < 0 && errno == EAGAIN)
 		return 0;
 	if (len < 0)
 		errnum = errno;
-	else if ((size_t)len > sizeof(nl->buffer))
+	else if ((size_t)len > nl->room)
 		errnum = EMSGSIZE;
 	else if (len == 0 && nl->prefetch)
 		errnum = srv6_prefetch_stop(nl); /* the thread gave up before the end */
@@ -126,8 +141,7 @@ int srv6_nl_outcome(const struct nlmsghdr *reply, struct srv6_error *err)
 	return -1;
 }
 
-static int read_answer(struct srv6_nl *nl, srv6_nl_handler *handler, void *arg,
-		       struct srv6_error *err)
+static int read_answer(struct srv6_nl *nl, struct srv6_nl_reader *reader, struct srv6_error *err)
 {
 	int ret = 0;
 
@@ -137,39 +151,52 @@ static int read_answer(struct srv6_nl *nl, srv6_nl_handler *handler, void *arg,
 
 		if (len < 0)
 			return -1;
+		if (!ret && reader->begin_datagram && nlmsg_ok(reply, len))
+			ret = reader->begin_datagram(reply, len, reader->arg, err);
 		/* Not mnl_nlmsg_ok(), which in libmnl 1.0.4 passes a length of 2 GiB or more. */
 		for (; nlmsg_ok(reply, len); reply = mnl_nlmsg_next(reply, &len)) {
 			if (reply->nlmsg_seq != nl->seq)
 				continue;
-			if (!ret && (reply->nlmsg_flags & NLM_F_DUMP_INTR))
-				ret = srv6_refused(err, EAGAIN,
-						   "the list changed while it was read");
+			if (reply->nlmsg_flags & NLM_F_DUMP_INTR)
+				reader->was_interrupted = true;
 			if (srv6_nl_is_outcome(reply))
 				return ret ? -1 : srv6_nl_outcome(reply, err);
-			if (!ret && handler)
-				ret = handler(reply, arg, err);
+			if (!ret && reader->handle_reply)
+				ret = reader->handle_reply(reply, reader->arg, err);
 		}
 		if (datagrams == LONG_ANSWER)
 			srv6_prefetch_start(nl);
 	}
 }
 
+int srv6_nl_exchange(struct srv6_nl *nl, struct nlmsghdr *request, struct srv6_nl_reader *reader,
+		     struct srv6_error *err)
+{
+	int ret;
+
+	request->nlmsg_flags |= NLM_F_REQUEST | NLM_F_ACK;
+	request->nlmsg_seq = ++nl->seq;
+	if (srv6_nl_send(nl, request, request->nlmsg_len, err))
+		return -1;
+	ret = read_answer(nl, reader, err);
+	srv6_prefetch_stop(nl);
+	return ret;
+}
+
 int srv6_nl_ask(struct srv6_nl *nl, struct nl_msg *request, srv6_nl_handler *handler, void *arg,
 		struct srv6_error *err)
 {
+	struct srv6_nl_reader reader = { handler, .arg = arg };
 	struct nlmsghdr *header;
 	int ret;
 
 	if (!request)
 		return srv6_no_memory(err);
 	header = nlmsg_hdr(request);
-	header->nlmsg_flags |= NLM_F_REQUEST | NLM_F_ACK;
-	header->nlmsg_seq = ++nl->seq;
-	ret = srv6_nl_send(nl, header, header->nlmsg_len, err);
+	if ((header->nlmsg_flags & NLM_F_DUMP) == NLM_F_DUMP)
+		ret = srv6_nl_dump(nl, header, handler, arg, err);
+	else
+		ret = srv6_nl_exchange(nl, header, &reader, err);
 	nlmsg_free(request);
-	if (ret)
-		return -1;
-	ret = read_answer(nl, handler, arg, err);
-	srv6_prefetch_stop(nl);
 	return ret;
 }

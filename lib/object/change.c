@@ -46,9 +46,18 @@ struct srv6_key srv6_change_key(const struct srv6_change *change)
 	return key;
 }
 
-bool srv6_change_same_place(const struct srv6_change *a, const struct srv6_change *b)
+void srv6_traits_mask(uint8_t mask[16], unsigned int len)
 {
-	return !a->object->same_place || a->object->same_place(a, b);
+	memset(mask, 0xff, len / 8);
+	if (len % 8)
+		mask[len / 8] = 0xff << (8 - len % 8);
+}
+
+bool srv6_change_is_restored(const struct srv6_change *was, const struct srv6_change *now)
+{
+	if (was->object->is_restored)
+		return was->object->is_restored(was, now);
+	return was->object->fulfils(was, now);
 }
 
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found)
@@ -139,9 +148,7 @@ int srv6_change_put_back(struct srv6_nl *nl, struct srv6_change *was, struct srv
 			return -1;
 	}
 	was->verb = srv6_object_update_verb(was->object, in_place);
-	if (srv6_change_send(nl, was, err))
-		return -1;
-	return 1;
+	return srv6_change_send(nl, was, err);
 }
 
 struct search {
@@ -155,7 +162,7 @@ static int compare_places(const struct srv6_change *found, void *arg, struct srv
 	const struct srv6_key wanted = srv6_change_key(search->change);
 	const struct srv6_key key = srv6_change_key(found);
 
-	if (!memcmp(&key, &wanted, sizeof(key)) && srv6_change_same_place(search->change, found))
+	if (!memcmp(&key, &wanted, sizeof(key)))
 		search->taken = true;
 	return 0;
 }

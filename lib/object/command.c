@@ -17,14 +17,24 @@ const char *srv6_verb_name(const struct srv6_object *object, enum srv6_verb verb
 
 static int unknown_object(const char *word, struct srv6_error *err)
 {
+	static const char *const left_out[] = {
+		"a",	       "addr",	"address", "addrlabel", "fou",	    "ila",
+		"ioam",	       "l2tp",	"macsec",  "maddress",	"monitor",  "mptcp",
+		"mroute",      "mrule", "n",	   "neigh",	"neighbor", "neighbour",
+		"netconf",     "netns", "ntable",  "ru",	"rule",	    "stats",
+		"tcp_metrics", "token", "tunnel",  "tuntap",	"xfrm",	    NULL,
+	};
 	char names[256] = "";
 
+	if (srv6_refuse_left_out(word, left_out, err))
+		return -1;
 	for (size_t row = 0; row < srv6_nobjects; row++)
 		if (srv6_objects[row]->commands)
 			srv6_append_item(names, sizeof(names), srv6_objects[row]->name);
 	srv6_bad_input(err, "unknown object '%s'; expected one of: %s", word, names);
 	if (srv6_abbreviates(word, "link"))
-		return srv6_hint(err, "other devices are ip's to make");
+		return srv6_hint(
+			err, "'vlan' and 'vrf' make those two, and other devices are ip's to make");
 	return -1;
 }
 
@@ -44,8 +54,8 @@ int srv6_object_parse(struct srv6_words *words, struct srv6_error *err)
 	return unknown_object(word, err);
 }
 
-/* Returns the verb, or -1. */
-static int parse_verb(const char *word, const struct srv6_object *object, struct srv6_error *err)
+/* Returns the command's row, or -1. */
+static int find_command(const char *word, const struct srv6_object *object, struct srv6_error *err)
 {
 	const struct srv6_command *commands = object->commands;
 	char what[32];
@@ -53,7 +63,9 @@ static int parse_verb(const char *word, const struct srv6_object *object, struct
 
 	for (count = 0; commands[count].name; count++)
 		if (srv6_abbreviates(word, commands[count].name))
-			return commands[count].verb;
+			return (int)count;
+	if (object->left_out && srv6_refuse_left_out(word, object->left_out, err))
+		return -1;
 	/* This finds none either, and lists them in its error. */
 	snprintf(what, sizeof(what), "%s command", object->name);
 	return srv6_choose_row(word, what, commands, count, sizeof(*commands), err);
@@ -63,13 +75,14 @@ int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope
 		      struct srv6_change *change, struct srv6_error *err)
 {
 	const struct srv6_object *object = srv6_objects[row];
-	const char *command = srv6_words_take(words) ?: "show";
-	const int verb = parse_verb(command, object, err);
+	const int command = find_command(srv6_words_peek(words) ?: "show", object, err);
 
-	if (verb < 0)
+	if (command < 0)
 		return -1;
+	if (!object->commands[command].is_keyword)
+		srv6_words_take(words);
 	change->object = object;
-	change->verb = verb;
+	change->verb = object->commands[command].verb;
 	change->message = NULL;
 	/* A model that is kept as bytes is also compared as bytes, padding and all. */
 	if (!object->encode)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An export is a header and then a section for each kind of object, bases first, so that batch can
- * run its lines in order.
+ * An export is a header and then a section for each kind of object, bases first.
  *
  * Nothing is printed until the kernel has answered once. A file that holds only the header is a
  * valid configuration, and applying it deletes everything.
  */
 #include <srv6/export.h>
+#include <srv6/file.h>
 #include <srv6/object.h>
 
 #define MAX_NOTES 10
@@ -20,11 +20,10 @@ bool srv6_export_covers(const struct srv6_export *export, const struct srv6_chan
 	return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
 }
 
-void srv6_export_leave_out(struct srv6_export *export, const char *label, const char *why)
+bool srv6_protocol_is_daemons(uint32_t proto)
 {
-	export->left_out++;
-	if (export->left_out <= MAX_NOTES)
-		export->scope.note("%s is left out: %s", label, why);
+	return proto != RTPROT_UNSPEC && proto != RTPROT_BOOT && proto != RTPROT_STATIC &&
+	       proto != SRV6_OWNER;
 }
 
 /* In JSON a section is an array, but a singleton is a field of the document itself. */
@@ -57,6 +56,43 @@ void srv6_export_print(struct srv6_export *export, const struct srv6_change *fou
 	if (!object->singleton)
 		emit_close(out, '}');
 	emit_end_line(out);
+}
+
+/* With its protocol, which the lines of a configuration lack. */
+static void print_remark(FILE *file, const struct srv6_export *export,
+			 const struct srv6_change *found, const char *why)
+{
+	struct srv6_printer printer = { { file } };
+
+	fprintf(file, "left out, as %s: ", why);
+	if (found)
+		srv6_print_change(&printer, found);
+	else
+		fputs(export->object->name, file);
+}
+
+void srv6_export_leave_out(struct srv6_export *export, const struct srv6_change *found,
+			   const char *why)
+{
+	FILE *file = export->printer->out.file;
+	char label[SRV6_LABEL_TEXT];
+
+	if (found)
+		srv6_change_label(found, label);
+	else
+		snprintf(label, sizeof(label), "the %s", export->object->name);
+	export->left_out++;
+	if (export->left_out <= MAX_NOTES)
+		export->scope.note("%s is left out: %s", label, why);
+	if (export->printer->out.json) {
+		print_remark(export->remarks, export, found, why);
+		fputc('\0', export->remarks);
+		return;
+	}
+	open_section(export);
+	fputs("# ", file);
+	print_remark(file, export, found, why);
+	fputc('\n', file);
 }
 
 static int print_if_covered(const struct srv6_change *found, void *export, struct srv6_error *err)
@@ -99,15 +135,36 @@ static int export_sections(struct srv6_export *export, bool singletons, struct s
 	return 0;
 }
 
+static void print_remarks(struct emitter *out, const char *remarks, size_t size)
+{
+	if (!size)
+		return;
+	emit_open(out, SRV6_EXPORT_LEFT_OUT, '[');
+	for (const char *remark = remarks; remark < remarks + size; remark += strlen(remark) + 1)
+		emit_word(out, "", NULL, remark);
+	emit_close(out, ']');
+}
+
 int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 {
+	char *remarks = NULL;
+	size_t size = 0;
+	int ret;
+
 	export->printer->configuration = true;
-	if (export_sections(export, true, err))
-		return -1;
-	if (export_sections(export, false, err))
-		return -1;
-	emit_close(&export->printer->out, '}');
-	if (export->left_out > MAX_NOTES)
+	export->remarks = open_memstream(&remarks, &size);
+	if (!export->remarks)
+		return srv6_no_memory(err);
+	ret = export_sections(export, true, err);
+	if (!ret)
+		ret = export_sections(export, false, err);
+	ret = srv6_memstream_close(export->remarks, ret, err);
+	if (!ret) {
+		print_remarks(&export->printer->out, remarks, size);
+		emit_close(&export->printer->out, '}');
+	}
+	free(remarks);
+	if (!ret && export->left_out > MAX_NOTES)
 		export->scope.note("%zu objects in all are left out", export->left_out);
-	return 0;
+	return ret;
 }

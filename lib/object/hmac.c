@@ -23,7 +23,13 @@ static const char *algorithm_name(uint8_t algorithm)
 	return algorithms[algorithm - 1];
 }
 
-/* Drops what an editor or echo puts around a secret. */
+static int refuse_length(const char *what_it_is, struct srv6_error *err)
+{
+	return srv6_bad_input(err, "a secret takes 1 to %zu bytes, and this one is %s",
+			      sizeof((struct srv6_hmac){}.secret), what_it_is);
+}
+
+/* Drops what an editor or echo puts around a secret, which may leave nothing. */
 static int take_secret(const char *text, size_t len, struct srv6_hmac *key, struct srv6_error *err)
 {
 	const size_t mark = srv6_bom_length(text, len);
@@ -32,9 +38,8 @@ static int take_secret(const char *text, size_t len, struct srv6_hmac *key, stru
 	len -= mark;
 	while (len && (text[len - 1] == '\n' || text[len - 1] == '\r'))
 		len--;
-	if (!len || len > sizeof(key->secret))
-		return srv6_bad_input(err, "a secret takes 1 to %zu bytes, and this one is %s",
-				      sizeof(key->secret), len ? "longer" : "empty");
+	if (len > sizeof(key->secret))
+		return refuse_length("longer", err);
 	key->len = len;
 	memcpy(key->secret, text, len);
 	return 0;
@@ -60,6 +65,8 @@ static int read_secret(FILE *file, struct srv6_hmac *key, struct srv6_error *err
 	len = fread(buffer, 1, sizeof(buffer), file);
 	if (ferror(file))
 		ret = srv6_bad_file(err, errno, "cannot read the secret");
+	else if (!len) /* not even a line end: the command that was to write it has failed */
+		ret = refuse_length("empty", err);
 	else
 		ret = take_secret(buffer, len, key, err);
 	explicit_bzero(buffer, sizeof(buffer));
@@ -75,6 +82,8 @@ static int load_secret(const char *path, struct srv6_hmac *key, struct srv6_erro
 		return srv6_bad_file(err, errno, "cannot open %s", path);
 	ret = read_secret(file, key, err);
 	fclose(file);
+	if (!ret && !key->len)
+		return refuse_length("empty", err);
 	return ret;
 }
 
@@ -112,16 +121,23 @@ static int parse_key(struct srv6_words *words, FILE *input, struct srv6_hmac *ke
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err)
 {
+	struct srv6_hmac *key = srv6_model(change);
 	const char *id;
 
 	if (change->verb == SRV6_LIST)
 		return 0;
-	if (change->verb == SRV6_REPLACE)
-		return parse_key(words, scope->secrets, srv6_model(change), err);
+	if (change->verb == SRV6_REPLACE) {
+		if (parse_key(words, scope->secrets, key, err))
+			return -1;
+		/* As with ip, an empty line for a secret removes the key. */
+		if (!key->len)
+			change->verb = SRV6_DEL;
+		return 0;
+	}
 	id = srv6_words_value(words, "hmac del", err);
 	if (!id)
 		return -1;
-	return parse_id(id, srv6_model(change), err);
+	return parse_id(id, key, err);
 }
 
 static void print_secret(struct emitter *out, const struct srv6_hmac *key)

@@ -28,16 +28,29 @@ void srv6_print_addr(struct emitter *out, const char *key, const char *keyword,
 		emit_string(out, key, keyword, srv6_addr_format(addr, text));
 }
 
-void srv6_print_name(struct emitter *out, const char *key, const char *keyword,
+void srv6_print_name(struct srv6_printer *printer, const char *key, const char *keyword,
 		     enum srv6_names kind, uint32_t value)
 {
-	char text[SRV6_NUMBER_TEXT];
+	char text[SRV6_DECIMAL_TEXT];
+	const char *name = text;
 
-	emit_word(out, key, keyword, srv6_name_format(kind, value, text));
+	/* As in ip, a preference keeps its name, and a tos that has none is in hexadecimal. */
+	if (printer->numeric && kind != SRV6_NAMES_PREF)
+		srv6_decimal(text, value);
+	else
+		name = srv6_name_format(kind, value, text);
+	if (name == text && kind == SRV6_NAMES_TOS)
+		snprintf(text, sizeof(text), "0x%02x", value);
+	emit_word(&printer->out, key, keyword, name);
 }
 
 void srv6_print_change(struct srv6_printer *printer, const struct srv6_change *change)
 {
+	const struct srv6_object *object = change->object;
+	const int family = object->unsaid_family ? object->unsaid_family(change) : AF_UNSPEC;
+
+	if (family)
+		emit_string(&printer->out, NULL, "", family == AF_INET ? "-4" : "-6");
 	emit_string(&printer->out, "object", "", change->object->name);
 	emit_string(&printer->out, "action", "", srv6_verb_name(change->object, change->verb));
 	change->object->print(printer, change);

@@ -14,6 +14,7 @@
 	ROW(tunsrc) \
 	ROW(hmac) \
 	ROW(attachment) \
+	ROW(link_settings) \
 	ROW(vlan) \
 	ROW(vrf) \
 	ROW(device)

@@ -131,7 +131,7 @@ static int export_tunsrc(struct srv6_export *export, struct srv6_error *err)
 		return 0;
 	if (err->errnum != EPERM)
 		return -1;
-	srv6_export_leave_out(export, "the tunsrc", "it is unknown without root privilege");
+	srv6_export_leave_out(export, NULL, "it is unknown without root privilege");
 	return 0;
 }
 

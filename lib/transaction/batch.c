@@ -2,6 +2,9 @@
 /*
  * A batch: each line is one step, in the file's order. All are read before any is sent, so a line
  * that names a device is checked against the devices as the earlier lines will leave them.
+ *
+ * An export lists routes as the kernel does, so a gateway may come before the route to it. Its lines
+ * are run in the phases of an apply.
  */
 #include "transaction.h"
 
@@ -9,13 +12,45 @@ static int add_line(struct srv6_words *words, uint32_t line, void *arg, struct s
 {
 	struct srv6_transaction *transaction = arg;
 	struct srv6_change change;
+	struct step *step;
 
 	if (line_parse(transaction, words, &change, err))
 		return -1;
 	if (change.object->track && change.object->track(&change, &transaction->devices, err))
 		return -1;
-	if (!steps_add(&transaction->steps, &change, line, err))
+	step = steps_add(&transaction->steps, &change, line, err);
+	if (!step)
 		return -1;
+	if (change.object->searches && change.object->searches(&change))
+		step->purpose = STEP_SEARCH;
+	if (transaction->from_export)
+		step->phase = srv6_change_phase(&change);
+	return 0;
+}
+
+/* Somebody may have added lines to an export whose meaning depends on their order. */
+static bool order_is_free(const struct steps *steps)
+{
+	for_each_step(step, steps)
+		if (step->verb != SRV6_ADD && !step_object(step)->singleton)
+			return false;
+	return true;
+}
+
+static int sort_by_phase(struct steps *steps, struct srv6_error *err)
+{
+	struct steps sorted = {};
+
+	for (enum srv6_phase phase = 0; phase < SRV6_NPHASES; phase++) {
+		for_each_step(step, steps) {
+			if (step->phase == phase && !steps_copy(&sorted, step, err)) {
+				steps_free(&sorted);
+				return -1;
+			}
+		}
+	}
+	steps_free(steps);
+	*steps = sorted;
 	return 0;
 }
 
@@ -26,5 +61,9 @@ int srv6_transaction_read_batch(struct srv6_transaction *transaction, FILE *file
 		return -1;
 	if (lines_read(transaction, file, add_line, transaction, err))
 		return -1;
-	return transaction_check(transaction, err);
+	if (transaction_check(transaction, err))
+		return -1;
+	if (transaction->from_export && order_is_free(&transaction->steps))
+		return sort_by_phase(&transaction->steps, err);
+	return 0;
 }

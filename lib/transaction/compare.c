@@ -71,12 +71,8 @@ static int look_up(const struct diff *diff, const struct srv6_change *found,
 	for_each_step_at(step, &diff->wanted, &comparison->key) {
 		if (step->state == STEP_DUPLICATE)
 			continue;
-		if (step_unpack(step, &comparison->wanted, err))
-			return -1;
-		if (srv6_change_same_place(&comparison->wanted, found)) {
-			comparison->step = step;
-			break;
-		}
+		comparison->step = step;
+		return step_unpack(step, &comparison->wanted, err);
 	}
 	return 0;
 }
@@ -84,6 +80,12 @@ static int look_up(const struct diff *diff, const struct srv6_change *found,
 static bool is_fulfilled(const struct comparison *comparison)
 {
 	return comparison->wanted.object->fulfils(&comparison->wanted, comparison->found);
+}
+
+static bool is_stale(const struct diff *diff, const struct srv6_change *found)
+{
+	return found->object->is_stale &&
+	       found->object->is_stale(found, &diff->present_devices, &diff->transaction->devices);
 }
 
 /* The list of deletes that the object belongs in, or NULL if it needs none. */
@@ -231,7 +233,7 @@ static int decide_step(struct diff *diff, struct comparison *comparison, struct 
 		found->object->inherit(&comparison->wanted, found);
 		step_update_model(step, &comparison->wanted);
 	}
-	if (untouched && is_fulfilled(comparison)) {
+	if (untouched && is_fulfilled(comparison) && !is_stale(diff, found)) {
 		step->state = STEP_FULFILLED;
 		return 0;
 	}

@@ -87,7 +87,7 @@ static int check_keys(json_t *root, struct srv6_error *err)
 	if (!json_is_integer(format))
 		return srv6_field_mismatch("format", "a whole number", format, err);
 	json_object_foreach(root, key, value)
-		if (!streq(key, "format") && !is_section(key))
+		if (!streq(key, "format") && !streq(key, SRV6_EXPORT_LEFT_OUT) && !is_section(key))
 			return srv6_bad_input(err, "unknown key '%s'", key);
 	return 0;
 }
@@ -133,6 +133,7 @@ int entries_read(struct srv6_transaction *transaction, FILE *file, line_handler 
 	if (!root)
 		return -1;
 	transaction->unit = "entry";
+	transaction->from_export = true;
 	reader = calloc(1, sizeof(*reader));
 	if (reader) {
 		reader->transaction = transaction;

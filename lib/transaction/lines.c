@@ -118,13 +118,16 @@ static int peek_past_padding(struct reader *reader)
 	return ungetc(byte, reader->file);
 }
 
-static bool is_newer_header(const char *text)
+static int read_header(struct reader *reader, struct srv6_error *err)
 {
 	static const char header[] = SRV6_EXPORT_HEADER " ";
 
-	if (*text != '#' || !starts_with(text, header))
-		return false;
-	return strtoul(text + strlen(header), NULL, 10) > SRV6_EXPORT_FORMAT;
+	if (!starts_with(reader->text, header))
+		return 0;
+	if (strtoul(reader->text + strlen(header), NULL, 10) > SRV6_EXPORT_FORMAT)
+		return srv6_bad_input(err, "this format is from a newer srv6ctl");
+	reader->transaction->from_export = true;
+	return 0;
 }
 
 static int handle_line(struct reader *reader, uint32_t line, struct srv6_error *err)
@@ -132,8 +135,8 @@ static int handle_line(struct reader *reader, uint32_t line, struct srv6_error *
 	struct srv6_words words = { reader->words };
 	int count;
 
-	if (is_newer_header(reader->text))
-		return srv6_bad_input(err, "this format is from a newer srv6ctl");
+	if (*reader->text == '#')
+		return read_header(reader, err);
 	count = srv6_words_split(reader->text, reader->words, SRV6_MAX_WORDS, err);
 	if (count <= 0)
 		return count;
@@ -163,10 +166,8 @@ static int read_file(struct reader *reader, struct srv6_error *err)
 	struct srv6_transaction *transaction = reader->transaction;
 	const int first = peek_past_padding(reader);
 
-	if (!transaction->from_configuration)
-		return read_text(reader, err);
 	/* A failed download or a full disk leaves such a file, and applying it would delete all. */
-	if (first == EOF && !ferror(reader->file))
+	if (transaction->from_configuration && first == EOF && !ferror(reader->file))
 		return srv6_bad_input(
 			err,
 			"%s is empty; to remove all that apply made, give a file that holds only a comment",

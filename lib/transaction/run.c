@@ -13,7 +13,10 @@
 
 #include <errno.h>
 
+#include "undo.h"
+
 #define PROGRESS_STEPS 4096
+#define MIRROR_STEPS 64
 
 /* Only the first failure is reported. */
 static void fail(struct run *run, uint32_t line, struct srv6_error *err)
@@ -54,7 +57,9 @@ static int try_step(struct run *run, struct step *step, struct srv6_change *chan
 	unsigned int kept = step->features;
 	int ret;
 
-	if (run->keeps_going)
+	if (step->purpose == STEP_SEARCH && run->mirror.searches_left)
+		ret = mirror_search(&run->mirror, change, err);
+	else if (run->keeps_going)
 		ret = srv6_change_make(nl, change, err);
 	else if (unproven)
 		ret = change->object->install(nl, change, &kept, err);
@@ -81,16 +86,22 @@ static int send_alone(struct run *run, struct step *step, struct srv6_error *err
 		return 0;
 	if (step_unpack(step, &change, err))
 		return -1;
-	if (!change.object->bulk || change.verb == SRV6_FLUSH)
-		bulk_forget_listing(run);
+	if (change.object->removes_silently && change.object->removes_silently(&change))
+		mirror_forget(&run->mirror);
 	if (try_step(run, step, &change, err))
 		run_refused(run, step, err);
 	return 0;
 }
 
+static bool goes_in_bulk(const struct run *run, const struct step *step)
+{
+	return step_object(step)->bulk && step->verb != SRV6_FLUSH &&
+	       step->purpose != STEP_SEARCH && !unproven_features(run, step);
+}
+
 static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 {
-	if (!step_object(step)->bulk || step->verb == SRV6_FLUSH || unproven_features(run, step))
+	if (!goes_in_bulk(run, step))
 		return send_alone(run, step, err);
 	if (bulk_queue(run, step, err))
 		return -1;
@@ -100,12 +111,17 @@ static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 	return 0;
 }
 
-static int stop_before(struct run *run, const struct step *step, struct srv6_error *err)
+static bool must_stop(const struct run *run)
+{
+	return run->transaction->options.stop && *run->transaction->options.stop;
+}
+
+static int stop_at(struct run *run, uint32_t line, struct srv6_error *err)
 {
 	if (bulk_settle(run, err))
 		return -1;
 	srv6_refused(err, 0, "interrupted");
-	fail(run, step->line, err);
+	fail(run, line, err);
 	return 0;
 }
 
@@ -116,17 +132,24 @@ static int send_all(struct run *run, struct srv6_error *err)
 	size_t done = 0;
 
 	for_each_step(step, steps) {
-		if (options->stop && *options->stop)
-			return stop_before(run, step, err);
+		if (must_stop(run))
+			return stop_at(run, step->line, err);
 		if (send_step(run, step, err))
 			return -1;
 		if (run->failed)
 			break;
 		done++;
+		if (done % MIRROR_STEPS == 0 && mirror_catch_up(&run->mirror, err))
+			return -1;
 		if (options->progress && done % PROGRESS_STEPS == 0)
 			options->progress(done, steps->count);
 	}
-	return bulk_settle(run, err);
+	if (bulk_settle(run, err))
+		return -1;
+	/* The last step may have been a long one. */
+	if (must_stop(run) && !run->keeps_going)
+		return stop_at(run, 0, err);
+	return 0;
 }
 
 static int conclude_without_undo(const struct run *run, struct srv6_error *err)
@@ -157,7 +180,8 @@ static int undo(struct run *run, struct srv6_error *err)
 	const bool needed = changed || err->errnum != EPERM;
 	struct srv6_error why;
 
-	if (needed && undo_transaction(run->transaction, &run->snapshot, &why))
+	mirror_forget(&run->mirror);
+	if (needed && undo_transaction(&run->snapshot, &why))
 		return srv6_hint(err, "UNDOING FAILED: %.2000s", why.text);
 	if (changed)
 		return srv6_hint(err, "the earlier state is restored");
@@ -170,8 +194,9 @@ static int run_steps(struct run *run, struct srv6_error *err)
 
 	if (bulk_start(run, err))
 		return -1;
-	if (!run->keeps_going && snapshot_take(&run->snapshot, run->transaction, err))
-		return -1;
+	if (!run->keeps_going && snapshot_take(&run->snapshot, err))
+		return srv6_hint(err, "nothing was changed");
+	mirror_plan(&run->mirror);
 	if (send_all(run, &fatal) && !run->failed) {
 		*err = fatal;
 		run->failed = true;
@@ -188,11 +213,14 @@ int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error
 	struct run run = {
 		.transaction = transaction,
 		.keeps_going = transaction->options.force && !transaction->from_configuration,
+		.snapshot = { transaction },
+		.mirror = { transaction },
 		.failure = err,
 	};
 	const int ret = run_steps(&run, err);
 
 	bulk_free(&run);
+	mirror_forget(&run.mirror);
 	snapshot_free(&run.snapshot);
 	return ret;
 }

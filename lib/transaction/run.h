@@ -3,12 +3,14 @@
 #ifndef LIB_TRANSACTION_RUN_H
 #define LIB_TRANSACTION_RUN_H
 
-#include "undo.h"
+#include "mirror.h"
+#include "snapshot.h"
 
 struct run {
 	struct srv6_transaction *transaction;
 	bool keeps_going; /* after a refusal; such a run has no snapshot, and is never undone */
 	struct snapshot snapshot;
+	struct mirror mirror;
 	unsigned int proven_features; /* those that this kernel has been seen to keep */
 	bool failed;
 	struct srv6_error *failure; /* the first, once it has failed */
@@ -16,8 +18,6 @@ struct run {
 	/* The rest is bulk.c's. */
 	struct srv6_batch *batch;
 	struct step *first_retry;
-	struct steps listing; /* the kernel's IPv6 routes, of the keys that the steps name */
-	const struct step *listed_at; /* the step for which that was made; NULL if it is stale */
 };
 
 /* Deals with the refusal in `err`, which may or may not make the run fail. */
@@ -28,8 +28,6 @@ int bulk_start(struct run *run, struct srv6_error *err);
 int bulk_queue(struct run *run, struct step *step, struct srv6_error *err);
 /* Sends all that is queued, so that the outcome of each step so far is known. */
 int bulk_settle(struct run *run, struct srv6_error *err);
-/* To be called when routes may have changed in a way that the steps' keys do not show. */
-void bulk_forget_listing(struct run *run);
 void bulk_free(struct run *run);
 
 #endif

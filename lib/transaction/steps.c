@@ -41,6 +41,11 @@ uint32_t steps_tag(const struct steps *steps, const struct step *step)
 	return offset / NLMSG_ALIGNTO + 1;
 }
 
+uint32_t steps_last_tag(const struct steps *steps)
+{
+	return steps->used / NLMSG_ALIGNTO;
+}
+
 struct step *steps_tagged(const struct steps *steps, uint32_t tag)
 {
 	if (!tag)
@@ -112,9 +117,11 @@ static void add_to_index(struct steps *steps, struct step *step)
 	struct srv6_key key;
 	uint32_t *bucket;
 
-	if (step->verb == SRV6_FLUSH)
+	if (step->verb == SRV6_FLUSH || step->state == STEP_REMOVED)
 		return;
 	key = step_key(step);
+	if (key.any_metric)
+		steps->has_any_metric = true;
 	bucket = bucket_of(steps, &key);
 	step->next = *bucket;
 	*bucket = steps_tag(steps, step);
@@ -159,6 +166,30 @@ struct step *steps_find(const struct steps *steps, const struct srv6_key *key,
 		tag = step->next;
 	}
 	return NULL;
+}
+
+bool steps_reach(const struct steps *steps, const struct srv6_key *key)
+{
+	struct srv6_key any;
+
+	if (steps_have(steps, key))
+		return true;
+	if (!steps->has_any_metric)
+		return false;
+	any = srv6_key_any_metric(*key);
+	return steps_have(steps, &any);
+}
+
+void steps_remove(struct steps *steps, struct step *step)
+{
+	const struct srv6_key key = step_key(step);
+	const uint32_t tag = steps_tag(steps, step);
+	uint32_t *link = bucket_of(steps, &key);
+
+	while (*link != tag)
+		link = &steps_tagged(steps, *link)->next;
+	*link = step->next;
+	step->state = STEP_REMOVED;
 }
 
 /* Makes room for one more step, in the list and in its index. */
@@ -236,11 +267,10 @@ struct step *steps_add(struct steps *steps, const struct srv6_change *change, ui
 	return step;
 }
 
-int steps_add_found(struct steps *steps, const struct srv6_change *found, struct srv6_error *err)
+struct step *steps_add_found(struct steps *steps, const struct srv6_change *found,
+			     struct srv6_error *err)
 {
-	if (!append_change(steps, found, found->message, err))
-		return -1;
-	return 0;
+	return append_change(steps, found, found->message, err);
 }
 
 struct step *steps_copy(struct steps *steps, const struct step *step, struct srv6_error *err)

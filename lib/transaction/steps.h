@@ -16,29 +16,39 @@ enum step_state {
 	STEP_DONE,
 	STEP_REFUSED,
 	STEP_RETRY, /* the kernel was short of memory */
-	/* The rest are for the lines of a configuration. */
+	/* These are for the lines of a configuration. */
 	STEP_DUPLICATE, /* an earlier line has its place */
 	STEP_FULFILLED, /* the kernel has it already */
 	STEP_SCHEDULED, /* it has been copied to the transaction */
+	/* And these for lists of objects. */
+	STEP_IN_USE, /* the transaction made it, and another program has built on it */
+	STEP_REMOVED, /* it is no longer in the index */
 };
 
 /* Why a step is sent, which decides what its refusal means. */
 enum step_purpose {
 	STEP_ASKED_FOR, /* by a line */
+	STEP_SEARCH, /* by a line too; see the `searches` of struct srv6_object */
 	STEP_CLEANUP, /* deletes what a configuration lacks, which may have gone already */
 	STEP_PROBE, /* see the `probe` of struct srv6_object */
 };
 
 struct step {
-	uint32_t line; /* 0 if it has none */
+	union {
+		uint32_t line; /* of a change; 0 if it has none */
+		uint32_t rank; /* of a route in a state.h: the lowest of a place comes first */
+	};
 	uint32_t next; /* the tag of the next step in its bucket of the index */
-	uint8_t row; /* in srv6_objects[] */
-	uint8_t features;
+	unsigned int row : 6; /* in srv6_objects[] */
+	unsigned int features : 8;
 	unsigned int verb : 4; /* enum srv6_verb */
-	unsigned int state : 3; /* enum step_state */
+	unsigned int state : 4; /* enum step_state */
 	unsigned int purpose : 2; /* enum step_purpose */
-	unsigned int phase : 4; /* enum srv6_phase, for a line of a configuration */
-	unsigned int matched : 1; /* for the same: an object was found in its place */
+	unsigned int phase : 4; /* enum srv6_phase, for a line that is to be put in order */
+	unsigned int matched : 1; /* for a line: an object was found that it is about */
+	unsigned int is_news : 1; /* in a state.h: it is from a notification, and no dump */
+	unsigned int
+		is_further_path : 1; /* there too: it shows the attributes of its first sibling */
 	unsigned int has_message : 1; /* else `message` has only a length, and the model follows */
 	struct nlmsghdr message;
 };
@@ -49,6 +59,7 @@ struct steps {
 	size_t used, size, count;
 	uint32_t *buckets; /* each has the tag of its newest step */
 	size_t nbuckets;
+	bool has_any_metric; /* some key in the index has */
 };
 
 #define for_each_step(at, steps) \
@@ -69,12 +80,13 @@ static inline bool step_is_of(const struct step *step, const struct srv6_object 
 	return srv6_object_general(step_object(step)) == general;
 }
 
-/* These two return the new step, or NULL. */
+/* These three return the new step, or NULL. */
 struct step *steps_add(struct steps *steps, const struct srv6_change *change, uint32_t line,
 		       struct srv6_error *err);
 struct step *steps_copy(struct steps *steps, const struct step *step, struct srv6_error *err);
 /* Adds an object of a dump. The kernel's own message is kept, as it may say more than the model. */
-int steps_add_found(struct steps *steps, const struct srv6_change *found, struct srv6_error *err);
+struct step *steps_add_found(struct steps *steps, const struct srv6_change *found,
+			     struct srv6_error *err);
 void steps_free(struct steps *steps);
 
 int step_unpack(const struct step *step, struct srv6_change *change, struct srv6_error *err);
@@ -88,6 +100,8 @@ struct srv6_key step_key(const struct step *step);
 struct step *steps_after(const struct steps *steps, const struct step *step);
 /* A tag is a number that stands for a step, also after the steps have moved. It is never 0. */
 uint32_t steps_tag(const struct steps *steps, const struct step *step);
+/* No step so far has a greater one, and every later step will. */
+uint32_t steps_last_tag(const struct steps *steps);
 struct step *steps_tagged(const struct steps *steps, uint32_t tag);
 
 /* Makes the index, if there is none. Later steps join it. A flush has no key, and is not in it. */
@@ -96,9 +110,15 @@ int steps_index(struct steps *steps, struct srv6_error *err);
 struct step *steps_find(const struct steps *steps, const struct srv6_key *key,
 			const struct step *after);
 
+/* Takes a step out of the index. It stays in the list, as STEP_REMOVED. */
+void steps_remove(struct steps *steps, struct step *step);
+
 static inline bool steps_have(const struct steps *steps, const struct srv6_key *key)
 {
 	return steps_find(steps, key, NULL) != NULL;
 }
+
+/* Whether a step has the key, or is a delete that could find an object there. */
+bool steps_reach(const struct steps *steps, const struct srv6_key *key);
 
 #endif

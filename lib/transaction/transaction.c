@@ -12,7 +12,7 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 		srv6_no_memory(err);
 		return NULL;
 	}
-	*transaction = (struct srv6_transaction){ .nl = nl, .options = *options, .unit = "line" };
+	*transaction = (struct srv6_transaction){ nl, *options, .lock = -1, .unit = "line" };
 	return transaction;
 }
 
@@ -20,6 +20,8 @@ void srv6_transaction_free(struct srv6_transaction *transaction)
 {
 	if (!transaction)
 		return;
+	if (transaction->lock >= 0)
+		close(transaction->lock);
 	steps_free(&transaction->steps);
 	srv6_devices_free(&transaction->devices);
 	free(transaction);

@@ -5,9 +5,10 @@
  *   lines.c, entries.c                  a file becomes lines of words
  *   batch.c                             each line of a batch becomes a step
  *   wanted.c, compare.c, schedule.c     or a configuration becomes the steps that lead to it
+ *   rehearse.c                          a dry run foretells what would be refused
  *   snapshot.c                          all that the steps could disturb is saved
- *   run.c, bulk.c                       the steps are sent
- *   undo.c, bulk_undo.c                 after a failure, the snapshot is brought back
+ *   run.c, bulk.c, mirror.c             the steps are sent
+ *   undo*.c                             after a failure, the snapshot is brought back
  *
  * A bad line does not end the reading. It is complained of and counted, so that the user sees all
  * of them, and transaction_check() then refuses the whole.
@@ -25,6 +26,8 @@ struct srv6_transaction {
 	struct srv6_devices devices; /* as the lines so far will leave them */
 	struct steps steps;
 	bool from_configuration;
+	bool from_export; /* its file has the header of one, or is JSON */
+	int lock; /* a descriptor, or -1 */
 	const char *unit; /* what a step's `line` counts: "line" or "entry" */
 	size_t complaints;
 	enum srv6_status complaint_status; /* that of the last one */
@@ -51,7 +54,7 @@ int line_parse(const struct srv6_transaction *transaction, struct srv6_words *wo
 typedef int line_handler(struct srv6_words *words, uint32_t line, void *arg,
 			 struct srv6_error *err);
 
-/* A configuration may be JSON, whose entries then reach the handler as lines would. */
+/* A file may be JSON, whose entries then reach the handler as lines would. */
 int lines_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,
 	       struct srv6_error *err);
 int entries_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,

@@ -1,47 +1,72 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A transaction cannot be undone by reversing its steps: the kernel deletes routes with their
- * nexthop or device, and replaces sibling routes together. So all that the steps could disturb is
- * saved first, and an undo compares the kernel with that snapshot and restores what differs.
+ * Bringing back a snapshot. undo.c drives it, in passes. Each pass compares the kernel with the
+ * snapshot, and sends what would mend a difference.
  */
 #ifndef LIB_TRANSACTION_UNDO_H
 #define LIB_TRANSACTION_UNDO_H
 
-#include "transaction.h"
+#include <limits.h>
 
-/* Each of the lists has an index. */
-struct snapshot {
-	struct steps objects; /* bases before what stands on them */
-	struct steps routes; /* all those of a key, in the kernel's order */
-	/* False if the steps only add routes. Those are then deleted again, and none is saved. */
-	bool covers_routes;
-	struct steps made; /* the objects, other than routes, that the steps have made since */
+#include "snapshot.h"
+
+/* Fails unless it has read back the earlier state, and then complains of each difference. */
+int undo_transaction(struct snapshot *snapshot, struct srv6_error *err);
+
+/* The rest is between the undo's own files. */
+
+enum pass_kind {
+	PASS_RESTORE,
+	PASS_SUBSTITUTE, /* for a route that the kernel refuses, sends the nearest that it takes */
+	PASS_REPORT, /* sends nothing */
 };
-
-/* Refuses if something could be lost that cannot be made again. Free it after a failure too. */
-int snapshot_take(struct snapshot *snapshot, struct srv6_transaction *transaction,
-		  struct srv6_error *err);
-/* To be called for each change that was sent alone and accepted. */
-int snapshot_note_change(struct snapshot *snapshot, const struct srv6_change *change,
-			 struct srv6_error *err);
-void snapshot_free(struct snapshot *snapshot);
-
-/* Fails unless it has read back the earlier state. */
-int undo_transaction(struct srv6_transaction *transaction, struct snapshot *snapshot,
-		     struct srv6_error *err);
-
-/* The rest is between undo.c and bulk_undo.c. */
 
 struct undo {
-	struct srv6_transaction *transaction;
 	struct snapshot *snapshot;
-	size_t differences; /* found in the present pass */
+	struct srv6_nl *nl;
+	enum pass_kind kind;
+	unsigned int passes; /* that have ended */
+	size_t differences, accepted; /* found, and sent with success, in the present pass */
 	struct srv6_error refusal; /* the last; it ends nothing, since a later pass may succeed */
+	struct steps resent; /* the routes that the undo itself has put in */
+	struct steps
+		lost_bases; /* others deleted them; `rank` has the tag of the last route then */
+
+	/* The rest is undo_report.c's. */
+	char mend_path[PATH_MAX];
+	FILE *mend; /* NULL if it could not be made */
 };
 
-/* One pass over the snapshot's routes. */
-int bulk_restore(struct undo *undo, struct srv6_error *err);
-/* Deletes the routes that the transaction has added. */
-int bulk_take_back(struct srv6_transaction *transaction, struct srv6_error *err);
+/* Counts the outcome of a request; `err` has the refusal if `ret` is not 0. Returns `ret`. */
+int undo_note_outcome(struct undo *undo, int ret, const struct srv6_error *err);
+
+/* undo_news.c */
+
+/* Makes other programs' changes to the snapshot, and to `present` if that is not NULL. */
+int undo_follow_news(struct undo *undo, struct steps *present, struct srv6_error *err);
+/* Whether the transaction or the undo has been in the place. */
+bool undo_has_touched(const struct undo *undo, const struct srv6_key *key);
+/* Whether the route, or the sibling, looks like one that they have sent. */
+bool undo_has_sent(const struct undo *undo, const struct srv6_change *found);
+/* Whether a saved route went with a nexthop that another program deleted. */
+bool undo_base_is_lost(const struct undo *undo, const struct step *saved,
+		       const struct srv6_change *route);
+
+/* These two are the halves of a pass. */
+int undo_objects(struct undo *undo, struct srv6_error *err);
+int undo_routes(struct undo *undo, struct srv6_error *err);
+/* Deletes what the transaction made: at first only in the place of a saved object, later the rest. */
+int undo_made(struct undo *undo, bool in_saved_places, struct srv6_error *err);
+
+/* undo_report.c */
+
+void undo_report_begin(struct undo *undo);
+/* Counts a difference. A PASS_REPORT tells it too, with the `verb` that would mend it. */
+void undo_report(struct undo *undo, const struct srv6_change *object, const char *difference,
+		 enum srv6_verb verb);
+/* For a difference that no line can mend. */
+#define NO_VERB SRV6_NVERBS
+/* Returns 0 if there was no difference, or else -1 with a summary. */
+int undo_report_end(struct undo *undo, struct srv6_error *err);
 
 #endif

@@ -129,27 +129,23 @@ static int second_pass(struct diff *diff, char *saved, size_t size, struct srv6_
 	return 0;
 }
 
-/* Both have one key. Marks the later step if they take the same place too. */
+/* Both take one place. Marks the later step. */
 static int check_pair(struct diff *diff, const struct step *earlier, struct step *later,
 		      struct srv6_error *err)
 {
 	const char *unit = diff->transaction->unit;
 	char label[SRV6_LABEL_TEXT];
-	struct srv6_change a, b;
+	struct srv6_change change;
 
-	if (step_unpack(earlier, &a, err))
+	if (step_unpack(later, &change, err))
 		return -1;
-	if (step_unpack(later, &b, err))
-		return -1;
-	if (!srv6_change_same_place(&a, &b))
-		return 0;
 	later->state = STEP_DUPLICATE;
 
-	if (b.object->declare)
-		srv6_bad_input(err, "%s is also in %s %u", srv6_change_label(&b, label), unit,
+	if (change.object->declare)
+		srv6_bad_input(err, "%s is also in %s %u", srv6_change_label(&change, label), unit,
 			       earlier->line);
 	else if (!step_same_contents(earlier, later))
-		srv6_bad_input(err, "this %s contradicts that of %s %u", b.object->name, unit,
+		srv6_bad_input(err, "this %s contradicts that of %s %u", change.object->name, unit,
 			       earlier->line);
 	else
 		return 0; /* saying a thing twice is harmless */
@@ -167,11 +163,8 @@ static int find_duplicates(struct diff *diff, struct srv6_error *err)
 		const struct srv6_key key = step_key(step);
 		const struct step *earlier = steps_find(wanted, &key, step);
 
-		while (earlier && step->state != STEP_DUPLICATE) {
-			if (check_pair(diff, earlier, step, err))
-				return -1;
-			earlier = steps_find(wanted, &key, earlier);
-		}
+		if (earlier && check_pair(diff, earlier, step, err))
+			return -1;
 	}
 	return 0;
 }

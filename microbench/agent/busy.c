@@ -41,7 +41,7 @@ static double idle_seconds(int cpu)
 
 void busy_begin(struct busy *since, int cpu)
 {
-	*since = (struct busy){ cpu, seconds_now(), idle_seconds(cpu), __rdtsc() };
+	*since = (struct busy){ cpu, srv6_seconds(), idle_seconds(cpu), __rdtsc() };
 }
 
 double busy_end(const struct busy *since)
@@ -56,12 +56,12 @@ double busy_end(const struct busy *since)
 
 uint32_t busy_clock_khz(void)
 {
-	const double start = seconds_now();
+	const double start = srv6_seconds();
 	const uint64_t first = __rdtsc();
 	double seconds;
 
 	usleep(100000);
-	seconds = seconds_now() - start;
+	seconds = srv6_seconds() - start;
 	return (uint32_t)((double)(__rdtsc() - first) / seconds / 1000);
 }
 

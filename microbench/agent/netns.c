@@ -107,11 +107,11 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 	if (parse_route(netns->nl, scenario->table_route, &model, err))
 		return -1;
 	memory_before = memory_used_at_rest();
-	start = seconds_now();
+	start = srv6_seconds();
 	if (srv6_fib_load(netns->nl, &model, scenario->spreads_gateways ? spread_gateway : NULL,
 			  table->prefixes, table->count, err))
 		return -1;
-	netns->facts.load_seconds = seconds_now() - start;
+	netns->facts.load_seconds = srv6_seconds() - start;
 	netns->facts.table_bytes = memory_used_at_rest() - memory_before;
 	return 0;
 }

@@ -141,7 +141,7 @@ static double await_start(double pps)
 		usleep(START_POLL_MICROSECONDS);
 		sent = read_counters().sent;
 	}
-	return seconds_now() - (double)sent / pps;
+	return srv6_seconds() - (double)sent / pps;
 }
 
 /* Gives the time for which it sent, or 0 if it had sent all by the deadline. */
@@ -155,7 +155,7 @@ static int send_until_deadline(const struct pktgen_request *load, uint64_t offer
 	if (pthread_create(&starter, NULL, start_sending, NULL))
 		return srv6_no_memory(err);
 	start = await_start(load->pps);
-	left = start + load->seconds * GRACE - seconds_now();
+	left = start + load->seconds * GRACE - srv6_seconds();
 	usleep((useconds_t)(fmax(left, 0) * 1e6));
 	is_behind = read_counters().sent < offered;
 	tell(err, "pgctrl", "stop");

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A dump walks the whole table, and does not look anything up, so a broken look-up cannot bend it. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
 #include <srv6/fib.h>
 #include <srv6/file.h>
 
@@ -23,10 +26,29 @@ static int count_route(const struct srv6_route *route, void *arg, struct srv6_er
 	return 0;
 }
 
+/* A dump opens sockets of its own, so it must be made from within. */
+static int list_within(const struct netns *netns, srv6_route_visitor *visit, void *arg,
+		       struct srv6_error *err)
+{
+	const int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	int ret;
+
+	if (home < 0)
+		return srv6_refused(err, errno, "this kernel has no network namespaces");
+	if (setns(netns->fd, CLONE_NEWNET))
+		ret = srv6_refused(err, errno, "cannot enter the scenario's namespace");
+	else
+		ret = srv6_fib_list_all(netns->nl, netns->family, visit, arg, err);
+	if (setns(home, CLONE_NEWNET))
+		ret = srv6_refused(err, errno, "cannot leave the scenario's namespace");
+	close(home);
+	return ret;
+}
+
 int routes_count(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err)
 {
 	*facts = netns->facts;
-	return srv6_fib_list_all(netns->nl, netns->family, count_route, facts, err);
+	return list_within(netns, count_route, facts, err);
 }
 
 static int write_group(struct listing *listing, struct table *prefixes, struct srv6_error *err)
@@ -99,7 +121,7 @@ void *routes_list(const struct netns *netns, struct netns_facts *facts, size_t *
 		return NULL;
 	}
 	*facts = netns->facts;
-	ret = srv6_fib_list_all(netns->nl, netns->family, list_route, &listing, err);
+	ret = list_within(netns, list_route, &listing, err);
 	if (!ret)
 		ret = write_table(&listing, err);
 	table_free(&listing.leading);

@@ -1,19 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A progress line has no newline, so whatever is printed next must clear it first. */
 #include <stdarg.h>
-#include <time.h>
 
 #include "base/progress.h"
 
 static bool showing;
-
-double seconds_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 void progress_clear(void)
 {

@@ -5,8 +5,6 @@
 
 #include <srv6/util.h>
 
-/* From some start, and never backwards. */
-double seconds_now(void);
 /* A line that the next one overwrites; shown on a terminal only. */
 SRV6_PRINTF(1, 2) void progress(const char *format, ...);
 void progress_clear(void);

@@ -186,10 +186,10 @@ load ../helpers
 		ip -batch - <<<'route add 10.2.0.0/16 dev d0
 			route append 10.2.0.0/16 dev d1
 			route add 10.3.0.0/16 dev d0 proto bgp
-			route add 10.4.0.0/16 dev d0 congctl reno
+			route add 10.4.0.0/16 encap ip id 5 dst 10.9.9.9 dev d0
 			route add fd01::/16 dev d0 expires 1000
 			nexthop add id 2 dev d0'
-		objects() { srv6ctl export "$@" 2>/dev/null | grep -oE 'id [0-9]+|[^ ]+/16' | xargs; }
+		objects() { srv6ctl export "$@" 2>/dev/null | grep -v '^#' | grep -oE 'id [0-9]+|[^ ]+/16' | xargs; }
 		is "$(objects)" 'id 1 id 2 10.1.0.0/16 10.2.0.0/16'
 		is "$(objects own)" 'id 1 10.1.0.0/16'
 		notes=$(srv6ctl export 2>&1 >/dev/null)

@@ -83,7 +83,7 @@ load ../helpers
 	in_guest <<-'END'
 		dummies d0
 		ip -batch - <<<'route add 10.1.0.0/16 encap ip id 5 dst 10.9.9.9 dev d0
-			route add 10.2.0.0/16 dev d0 congctl reno
+			route add 10.2.0.0/16 encap ip id 6 dst 10.9.9.9 dev d0
 			route add 10.3.0.0/16 dev d0'
 		listing=$(srv6ctl -4 route show 2>&1)
 		has "$listing" '2 routes cannot be described fully'

@@ -97,24 +97,24 @@ static int time_load(int sock, double *seconds, struct srv6_error *err)
 	char *messages = NULL;
 	size_t size = 0;
 	int ret = encode_lines(&messages, &size, err);
-	const double start = seconds_now();
+	const double start = srv6_seconds();
 
 	if (!ret)
 		ret = load(sock, messages, messages + size, err);
-	*seconds = seconds_now() - start;
+	*seconds = srv6_seconds() - start;
 	free(messages);
 	return ret;
 }
 
 static int time_dumps(int sock, double *seconds, struct srv6_error *err)
 {
-	const double start = seconds_now();
+	const double start = srv6_seconds();
 
 	if (dump(sock, AF_INET, err))
 		return -1;
 	if (dump(sock, AF_INET6, err))
 		return -1;
-	*seconds = seconds_now() - start;
+	*seconds = srv6_seconds() - start;
 	return 0;
 }
 

@@ -85,7 +85,7 @@ static bool link_carries(size_t len, double pps)
 
 static void drain_queue(void)
 {
-	const double now = seconds_now();
+	const double now = srv6_seconds();
 	const double drained = fmin(stream.queued, (now - stream.drained_at) * settings[LATE]);
 
 	stream.drained_at = now;
@@ -99,7 +99,7 @@ static void move_traffic(void)
 	uint8_t frame[4096];
 
 	while (ports->sending &&
-	       stream.sent < fmin((seconds_now() - stream.start) * pps, stream.total)) {
+	       stream.sent < fmin((srv6_seconds() - stream.start) * pps, stream.total)) {
 		stream.sent++;
 		ports->opackets++;
 		stream.credit += fmin(settings[CAPACITY] / pps, 1);
@@ -165,7 +165,7 @@ static json_t *start(struct port *port, const json_t *params)
 		return REFUSE("Link state is DOWN.");
 	if (pps * 8 * (double)(stream.len + 24) > settings[GIGABITS] * 1e9)
 		return REFUSE("Expected L1 B/W exceeds port line rate");
-	stream.start = seconds_now();
+	stream.start = srv6_seconds();
 	stream.pps = pps;
 	stream.total = seconds > 0 ? floor(pps * seconds) + 1 - settings[UNSENT] : INFINITY;
 	stream.sent = 0;

@@ -58,43 +58,48 @@ static void remove_named(struct srv6_devices *devices, const char *name)
 		(devices->count - at) * sizeof(*devices->all));
 }
 
-static const struct srv6_device *find_orphan(const struct srv6_devices *devices)
+static const struct srv6_device *find_child(const struct srv6_devices *devices, unsigned int parent)
 {
 	srv6_for_each_device(device, devices)
-		if (device->facts.parent && !srv6_devices_indexed(devices, device->facts.parent))
+		if (device->facts.parent == parent)
 			return device;
 	return NULL;
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): each call has removed a device, and stacks are low. */
 void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name)
 {
-	remove_named(devices, name);
-	for (;;) {
-		const struct srv6_device *orphan = find_orphan(devices);
+	const struct srv6_device *device = srv6_devices_named(devices, name);
+	const struct srv6_device *child;
+	unsigned int ifindex;
 
-		if (!orphan)
-			return;
-		remove_named(devices, orphan->name);
-	}
+	if (!device)
+		return;
+	ifindex = device->facts.ifindex;
+	remove_named(devices, name);
+	for (child = find_child(devices, ifindex); child; child = find_child(devices, ifindex))
+		srv6_devices_remove_stack(devices, child->name);
 }
 
 int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 		     struct srv6_error *err)
 {
-	struct srv6_device *all = reallocarray(devices->all, devices->count + 1, sizeof(*all));
-	size_t at;
+	const size_t at = position(devices, device->name);
 
-	if (!all)
-		return srv6_no_memory(err);
-	devices->all = all;
-	remove_named(devices, device->name);
+	if (!srv6_devices_named(devices, device->name)) {
+		struct srv6_device *all = reallocarray(devices->all, devices->count + 1,
+						       sizeof(*all));
+
+		if (!all)
+			return srv6_no_memory(err);
+		memmove(&all[at + 1], &all[at], (devices->count - at) * sizeof(*all));
+		devices->all = all;
+		devices->count++;
+	}
 	device->facts.ifindex = device->facts.ifindex ?: devices->last_ifindex + 1;
 	if (device->facts.ifindex > devices->last_ifindex)
 		devices->last_ifindex = device->facts.ifindex;
-	at = position(devices, device->name);
-	memmove(&all[at + 1], &all[at], (devices->count - at) * sizeof(*all));
-	all[at] = *device;
-	devices->count++;
+	devices->all[at] = *device;
 	return 0;
 }
 

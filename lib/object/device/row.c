@@ -151,6 +151,7 @@ static int resolve_parent(struct srv6_device *device, const struct srv6_devices 
 int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
 {
 	struct srv6_device *device = srv6_model(change);
+	const struct srv6_device *namesake;
 
 	if (change->verb == SRV6_DEL) {
 		srv6_devices_remove_stack(devices, device->name);
@@ -160,8 +161,11 @@ int device_track(struct srv6_change *change, struct srv6_devices *devices, struc
 		if (resolve_parent(device, devices, err))
 			return -1;
 		/* The kernel will refuse this line, and the device that has the name stays. */
-		if (srv6_devices_named(devices, device->name))
+		namesake = srv6_devices_named(devices, device->name);
+		if (namesake) {
+			device->facts.ifindex = namesake->facts.ifindex;
 			return 0;
+		}
 	}
 	return srv6_devices_put(devices, device, err);
 }
@@ -214,18 +218,16 @@ static bool are_twins(const struct srv6_device *a, const struct srv6_device *b)
 bool device_obstructs(const struct srv6_change *found, const struct srv6_devices *wanted)
 {
 	const struct srv6_device *device = srv6_model(found);
+	const struct srv6_device *namesake = srv6_devices_named(wanted, device->name);
 
-	srv6_for_each_device(other, wanted) {
-		const bool same_name = streq(other->name, device->name);
-
-		/* The rest of the directory is other tools' devices, which exist already. */
-		if (!srv6_device_is_ours(other))
-			continue;
-		if (same_name && !are_twins(other, device))
+	/* The rest of the directory is other tools' devices, which exist already. */
+	if (namesake && srv6_device_is_ours(namesake))
+		return !are_twins(namesake, device);
+	if (device->kind == SRV6_DEVICE_OTHER)
+		return false;
+	srv6_for_each_device(other, wanted)
+		if (are_twins(other, device) && srv6_device_is_ours(other))
 			return true;
-		if (!same_name && are_twins(other, device))
-			return true;
-	}
 	return false;
 }
 
@@ -270,7 +272,6 @@ static unsigned int depth(const struct srv6_devices *devices, const struct srv6_
 static void export_device(struct srv6_export *export, const struct srv6_device *device)
 {
 	const struct device_type *type = device_type_of(device->kind);
-	char label[SRV6_LABEL_TEXT];
 	struct srv6_change found;
 	const char *why = NULL;
 
@@ -279,12 +280,10 @@ static void export_device(struct srv6_export *export, const struct srv6_device *
 		return;
 	if (type->why_undescribed)
 		why = type->why_undescribed(device);
-	if (!why) {
+	if (why)
+		srv6_export_leave_out(export, &found, why);
+	else
 		srv6_export_print(export, &found);
-		return;
-	}
-	snprintf(label, sizeof(label), "%s %s", type->name, device->name);
-	srv6_export_leave_out(export, label, why);
 }
 
 /* A device follows the one that it stands on. */
@@ -310,25 +309,38 @@ bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
 	return orphaned && device->kind == SRV6_DEVICE_OTHER;
 }
 
-/* Takes one step. The undo comes back until there is none left to take. */
+bool device_removes_silently(const struct srv6_change *change)
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	if (change->verb == SRV6_CHANGE)
+		return device->state_given && !device->facts.up;
+	return change->verb == SRV6_DEL;
+}
+
+bool device_is_restored(const struct srv6_change *was, const struct srv6_change *now)
+{
+	const struct srv6_device *saved = srv6_model(was), *present = srv6_model(now);
+
+	return present->facts.master == saved->facts.master && same_settings(present, saved);
+}
+
+/* It is made down, so that it has its old sysctls again before the kernel gives it addresses. */
 int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
 		   struct srv6_error *err)
 {
-	const struct srv6_device *saved = srv6_model(was);
+	struct srv6_device *saved = srv6_model(was);
 	const struct srv6_device *present = now ? srv6_model(now) : NULL;
-	int ret;
 
 	if (!present && saved->kind == SRV6_DEVICE_OTHER)
 		return srv6_refused(err, 0, "device '%s' is gone", saved->name);
-	if (!present)
-		ret = srv6_device_add(nl, saved, err);
-	else if (present->facts.master != saved->facts.master)
-		ret = srv6_link_set_master(nl, present->name, saved->facts.master, err);
-	else if (!same_settings(present, saved))
-		ret = srv6_device_set(nl, saved, err);
-	else
-		return 0;
-	return ret ? -1 : 1;
+	if (!present) {
+		saved->facts.up = false;
+		return srv6_device_add(nl, saved, err);
+	}
+	if (present->facts.master != saved->facts.master)
+		return srv6_link_set_master(nl, present->name, saved->facts.master, err);
+	return srv6_device_set(nl, saved, err);
 }
 
 /* A line needs a kind that has commands, so diff shows such a delete as `vrf delete`. */

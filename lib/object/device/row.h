@@ -82,6 +82,8 @@ bool device_obstructs(const struct srv6_change *found, const struct srv6_devices
 void device_inherit(struct srv6_change *wanted, const struct srv6_change *found);
 bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
 			     char label[SRV6_LABEL_TEXT]);
+bool device_removes_silently(const struct srv6_change *change);
+bool device_is_restored(const struct srv6_change *was, const struct srv6_change *now);
 int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
 		   struct srv6_error *err);
 
@@ -95,9 +97,11 @@ int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	.is_base = true, \
 	.bases = device_bases, \
 	.holds_addresses = true, \
+	.removes_silently = device_removes_silently, \
 	.maker = device_maker, \
 	.obstructs = device_obstructs, \
 	.is_irrecoverable = device_is_irrecoverable, \
+	.is_restored = device_is_restored, \
 	.restore = device_restore
 
 #define DEVICE_VARIANT_OPERATIONS \

@@ -58,6 +58,7 @@ const struct srv6_object srv6_vrf_object = {
 		"\n"
 		"Example:\n"
 		"  srv6ctl vrf add red table 100",
+	.left_out = (const char *const[]){ "exec", "identify", "pids", NULL },
 	.section = "vrfs",
 	DEVICE_VARIANT_OPERATIONS,
 };

@@ -3,15 +3,9 @@
 #include <errno.h>
 #include <srv6/nexthop.h>
 
-enum {
-	NEW_NEXTHOP = 104,
-	DEL_NEXTHOP,
-	GET_NEXTHOP
-};
-
 /* NHA_* */
 enum {
-	ID = 1,
+	ID = SRV6_NHA_ID,
 	GROUP,
 	GROUP_TYPE,
 	BLACKHOLE,
@@ -19,7 +13,8 @@ enum {
 	GATEWAY,
 	ENCAP_TYPE,
 	ENCAP,
-	FDB = 11,
+	MASTER = 10,
+	FDB,
 	RES_GROUP,
 	OP_FLAGS = 14,
 	NATTRS
@@ -48,6 +43,7 @@ void srv6_nexthop_init(struct srv6_nexthop *nexthop, int family)
 	srv6_path_init(&nexthop->path);
 	nexthop->nmembers = 0;
 	nexthop->family = family;
+	nexthop->index = -1;
 }
 
 /* Each put_ function returns 0, or something else if the message is full. */
@@ -108,6 +104,16 @@ static int put_body(struct nl_msg *msg, const struct srv6_nexthop *nexthop)
 	return srv6_seg6_encode(&path->seg6, ENCAP, ENCAP_TYPE, msg);
 }
 
+/* What the kernel filters a dump by. It alone knows a device's master. */
+static int put_filter(struct nl_msg *msg, const struct srv6_nexthop *selector)
+{
+	if (selector->path.ifindex && nla_put_u32(msg, OIF, selector->path.ifindex))
+		return -1;
+	if (!selector->master_ifindex)
+		return 0;
+	return nla_put_u32(msg, MASTER, selector->master_ifindex);
+}
+
 /* The kernel wants the header of any other request to be zero. */
 static int put_request(struct nl_msg *msg, const struct srv6_nexthop *nexthop, enum srv6_verb verb)
 {
@@ -120,7 +126,9 @@ static int put_request(struct nl_msg *msg, const struct srv6_nexthop *nexthop, e
 	}
 	if (nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO))
 		return -1;
-	if (verb != SRV6_LIST && nexthop->id && nla_put_u32(msg, ID, nexthop->id))
+	if (verb == SRV6_LIST)
+		return put_filter(msg, nexthop);
+	if (nexthop->id && nla_put_u32(msg, ID, nexthop->id))
 		return -1;
 	if (!srv6_verb_makes(verb))
 		return 0;
@@ -130,8 +138,8 @@ static int put_request(struct nl_msg *msg, const struct srv6_nexthop *nexthop, e
 static int message_type(enum srv6_verb verb)
 {
 	if (srv6_verb_makes(verb))
-		return NEW_NEXTHOP;
-	return verb == SRV6_DEL ? DEL_NEXTHOP : GET_NEXTHOP;
+		return SRV6_RTM_NEWNEXTHOP;
+	return verb == SRV6_DEL ? SRV6_RTM_DELNEXTHOP : SRV6_RTM_GETNEXTHOP;
 }
 
 struct nl_msg *srv6_nexthop_encode(const struct srv6_nexthop *nexthop, enum srv6_verb verb,

@@ -99,10 +99,11 @@ int srv6_nexthop_list(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 	struct srv6_nexthop all;
 
 	srv6_nexthop_init(&all, AF_UNSPEC);
-	if (!ask(nl, SRV6_LIST, &all, 0, &walk, err))
+	if (!ask(nl, selector && selector->id ? SRV6_GET : SRV6_LIST, selector ?: &all, 0, &walk,
+		 err))
 		return 0;
 	/* A kernel that lacks them has none. */
-	return err->errnum == EOPNOTSUPP ? 0 : -1;
+	return err->errnum == EOPNOTSUPP || err->errnum == ENOENT ? 0 : -1;
 }
 
 static int keep_copy(const struct srv6_nexthop *nexthop, void *arg, struct srv6_error *err)

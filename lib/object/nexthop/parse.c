@@ -8,6 +8,7 @@
 #define NEW SRV6_MAKING_VERBS
 #define SELECT (SRV6_VERB(SRV6_LIST) | SRV6_VERB(SRV6_FLUSH))
 #define ANY (NEW | SELECT | SRV6_VERB(SRV6_DEL) | SRV6_VERB(SRV6_GET))
+#define OF_BUCKETS SRV6_VERB(SRV6_NVERBS) /* a listing of buckets, as if it were one more */
 
 #define MAX_SECONDS (UINT32_MAX / SRV6_USER_HZ)
 #define MAX_WEIGHT 65536
@@ -34,7 +35,11 @@ enum keyword {
 	GROUPS,
 	TYPE,
 	PROTO,
-	PROTOCOL
+	PROTOCOL,
+	VRF,
+	MASTER,
+	NHID,
+	INDEX
 };
 
 static const struct {
@@ -46,13 +51,13 @@ static const struct {
 	[BUCKETS] = { "buckets", NEW },
 	[IDLE_TIMER] = { "idle_timer", NEW },
 	[UNBALANCED_TIMER] = { "unbalanced_timer", NEW },
-	[ID] = { "id", ANY },
+	[ID] = { "id", ANY | OF_BUCKETS },
 	[FAMILY] = { "family", NEW },
 	[ENCAP] = { "encap", NEW },
 	[SEGS] = { "segs", NEW },
 	[MODE] = { "mode", NEW },
 	[VIA] = { "via", NEW },
-	[DEV] = { "dev", NEW | SELECT },
+	[DEV] = { "dev", NEW | SELECT | OF_BUCKETS },
 	[ONLINK] = { "onlink", NEW, true },
 	[BLACKHOLE] = { "blackhole", NEW, true },
 	[FDB] = { "fdb", NEW | SELECT, true },
@@ -61,6 +66,10 @@ static const struct {
 	[TYPE] = { "type", NEW },
 	[PROTO] = { "proto", NEW | SELECT },
 	[PROTOCOL] = { "protocol", NEW | SELECT, .abbreviable = true },
+	[VRF] = { "vrf", SELECT | OF_BUCKETS },
+	[MASTER] = { "master", SELECT | OF_BUCKETS },
+	[NHID] = { "nhid", OF_BUCKETS },
+	[INDEX] = { "index", OF_BUCKETS },
 };
 
 /* ID[,WEIGHT] */
@@ -106,6 +115,33 @@ static int parse_type(const char *word, struct srv6_nexthop *nexthop, struct srv
 	return 0;
 }
 
+static int parse_index(const char *word, struct srv6_nexthop *selector, struct srv6_error *err)
+{
+	uint32_t index;
+
+	if (srv6_parse_u32(word, "index", 0, UINT16_MAX, &index, err))
+		return -1;
+	selector->index = (int)index;
+	return 0;
+}
+
+/* Takes `bucket [show|get]`, if that is next. */
+static bool take_bucket_command(struct srv6_words *words)
+{
+	static const char *const commands[] = { "show", "list", "lst", "get" };
+
+	if (!srv6_abbreviates(srv6_words_peek(words) ?: "", "bucket"))
+		return false;
+	srv6_words_take(words);
+	for (size_t i = 0; words->left && i < ARRAY_SIZE(commands); i++) {
+		if (srv6_abbreviates(srv6_words_peek(words), commands[i])) {
+			srv6_words_take(words);
+			break;
+		}
+	}
+	return true;
+}
+
 /* The keyword is the next word. */
 static int parse_keyword(enum keyword keyword, struct srv6_words *words,
 			 struct srv6_nexthop *nexthop, struct srv6_error *err)
@@ -149,6 +185,13 @@ static int parse_keyword(enum keyword keyword, struct srv6_words *words,
 	case PROTO:
 	case PROTOCOL:
 		return srv6_name_parse(SRV6_NAMES_PROTO, word, &nexthop->proto, err);
+	case VRF:
+	case MASTER:
+		return srv6_link_parse_name(word, nexthop->master, err);
+	case NHID:
+		return srv6_parse_u32(word, name, 1, UINT32_MAX, &nexthop->member, err);
+	case INDEX:
+		return parse_index(word, nexthop, err);
 	case ONLINK:
 		nexthop->path.flags |= RTNH_F_ONLINK;
 		break;
@@ -168,15 +211,16 @@ static int parse_keyword(enum keyword keyword, struct srv6_words *words,
 	return 0;
 }
 
-static int find_keyword(const char *word, enum srv6_verb verb, struct srv6_error *err)
+/* `verb` is a set with one. */
+static int find_keyword(const char *word, unsigned int verb, struct srv6_error *err)
 {
 	char names[256] = "";
 
 	for (size_t row = 0; row < ARRAY_SIZE(keywords); row++)
-		if ((keywords[row].verbs & SRV6_VERB(verb)) && streq(word, keywords[row].name))
+		if ((keywords[row].verbs & verb) && streq(word, keywords[row].name))
 			return (int)row;
 	for (size_t row = 0; row < ARRAY_SIZE(keywords); row++) {
-		if (!(keywords[row].verbs & SRV6_VERB(verb)))
+		if (!(keywords[row].verbs & verb))
 			continue;
 		if (keywords[row].abbreviable && srv6_abbreviates(word, keywords[row].name))
 			return (int)row;
@@ -237,9 +281,11 @@ int srv6_nexthop_parse(struct srv6_words *words, enum srv6_verb verb, int family
 	unsigned int seen = 0;
 
 	srv6_nexthop_init(nexthop, family);
+	nexthop->buckets = verb == SRV6_LIST && take_bucket_command(words);
 	while (words->left) {
 		const char *word = srv6_words_peek(words);
-		const int row = find_keyword(word, verb, err);
+		const int row = find_keyword(word, nexthop->buckets ? OF_BUCKETS : SRV6_VERB(verb),
+					     err);
 
 		if (row < 0)
 			return -1;

@@ -74,10 +74,46 @@ void srv6_print_nexthop(struct srv6_printer *printer, const struct srv6_nexthop 
 	if (nexthop->fdb)
 		emit_bool(out, "fdb", true, "fdb");
 	if (nexthop->proto && !printer->configuration)
-		srv6_print_name(out, "protocol", "proto", SRV6_NAMES_PROTO, nexthop->proto);
+		srv6_print_name(printer, "protocol", "proto", SRV6_NAMES_PROTO, nexthop->proto);
 	if (nexthop->undescribed) {
 		emit_string(out, "undescribed", "undescribed",
 			    nexthop->nmembers ? "group" : "encap");
 		printer->incomplete++;
 	}
+}
+
+void srv6_print_nexthop_selector(struct srv6_printer *printer, const struct srv6_nexthop *selector)
+{
+	struct emitter *out = &printer->out;
+
+	if (selector->id)
+		emit_number(out, "id", "id", selector->id);
+	if (selector->family)
+		emit_string(out, "family", NULL, selector->family == AF_INET ? "inet" : "inet6");
+	if (selector->path.ifindex)
+		srv6_print_dev(printer, "dev", selector->path.ifindex);
+	if (selector->master_ifindex)
+		srv6_print_dev(printer, "master", selector->master_ifindex);
+	if (selector->groups)
+		emit_bool(out, "groups", true, "groups");
+	if (selector->fdb)
+		emit_bool(out, "fdb", true, "fdb");
+	if (selector->proto)
+		srv6_print_name(printer, "protocol", "proto", SRV6_NAMES_PROTO, selector->proto);
+}
+
+int srv6_print_bucket(const struct srv6_bucket *bucket, void *arg, struct srv6_error *err)
+{
+	struct srv6_printer *printer = arg;
+	struct emitter *out = &printer->out;
+
+	srv6_print_item_begin(printer, NULL);
+	emit_number(out, "id", "id", bucket->group);
+	emit_open(out, "bucket", '{');
+	emit_number(out, "index", "index", bucket->index);
+	emit_number(out, "idle_time", "idle_time", bucket->idle_time / SRV6_USER_HZ);
+	emit_number(out, "nhid", "nhid", bucket->nhid);
+	emit_close(out, '}');
+	srv6_print_item_end(printer);
+	return 0;
 }

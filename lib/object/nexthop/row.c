@@ -8,6 +8,7 @@
 #include <srv6/entry.h>
 #include <srv6/export.h>
 #include <srv6/object.h>
+#include <srv6/sid.h>
 
 #include "family.h"
 
@@ -20,6 +21,9 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		return -1;
 	if (srv6_path_resolve(scope->devices, &nexthop->path, err))
 		return -1;
+	if (*nexthop->master &&
+	    srv6_device_index(scope->devices, nexthop->master, &nexthop->master_ifindex, err))
+		return -1;
 	if (!scope->family || !nexthop->id || srv6_verb_makes(change->verb))
 		return 0;
 	return nexthop_check_family(scope->nl, nexthop->id, scope->family, err);
@@ -27,7 +31,15 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 
 static void print(struct srv6_printer *printer, const struct srv6_change *change)
 {
-	srv6_print_nexthop(printer, &change->nexthop);
+	if (change->verb == SRV6_FLUSH)
+		srv6_print_nexthop_selector(printer, &change->nexthop);
+	else
+		srv6_print_nexthop(printer, &change->nexthop);
+}
+
+static int unsaid_family(const struct srv6_change *change)
+{
+	return change->verb == SRV6_FLUSH ? change->nexthop.family : AF_UNSPEC;
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -82,6 +94,9 @@ static int show(const struct srv6_scope *scope, const struct srv6_change *query,
 	struct walk walk = { srv6_print_found, printer };
 	struct srv6_nexthop found;
 
+	if (query->nexthop.buckets)
+		return srv6_bucket_list(scope->nl, &query->nexthop, srv6_print_bucket, printer,
+					err);
 	if (!query->nexthop.id)
 		return srv6_nexthop_list(scope->nl, &query->nexthop, visit_any, &walk, err);
 	if (srv6_nexthop_get(scope->nl, query->nexthop.id, &found, err))
@@ -128,6 +143,37 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	return srv6_nexthop_matches(&selector->nexthop, &found->nexthop);
+}
+
+/* A selector's `groups` and `fdb` are asked as a type, and as a scope. */
+static int traits(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
+		  struct srv6_error *err)
+{
+	const struct srv6_nexthop *nexthop = &change->nexthop;
+	const struct srv6_traits values = {
+		.family = nexthop->family,
+		.type = nexthop->groups || nexthop->nmembers,
+		.proto = nexthop->proto,
+		.scope = nexthop->fdb,
+		.nhid = nexthop->id,
+		.ifindex = nexthop->path.ifindex,
+	};
+	const struct srv6_traits mask = {
+		.family = values.family ? UINT32_MAX : 0,
+		.type = values.type,
+		.proto = values.proto ? UINT32_MAX : 0,
+		.scope = values.scope,
+		.nhid = values.nhid ? UINT32_MAX : 0,
+		.ifindex = values.ifindex ? UINT32_MAX : 0,
+	};
+
+	return visit(&values, change->verb == SRV6_FLUSH ? &mask : NULL, arg, err);
+}
+
+/* The kernel itself finds one by its id, and those of a VRF. */
+static bool searches(const struct srv6_change *change)
+{
+	return change->verb == SRV6_FLUSH && !change->nexthop.id && !change->nexthop.master_ifindex;
 }
 
 static int send_nexthop(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
@@ -239,17 +285,19 @@ static int export_nexthop(const struct srv6_change *found, void *arg, struct srv
 {
 	const struct exporter *exporter = arg;
 	struct srv6_export *export = exporter->export;
-	char text[SRV6_LABEL_TEXT];
 
 	if (!srv6_export_covers(export, found))
 		return 0;
 	if (export->scope.family && !nexthop_ids_have(&exporter->of_family, found->nexthop.id))
 		return 0;
-	if (found->nexthop.undescribed)
-		srv6_export_leave_out(export, srv6_change_label(found, text),
-				      "words cannot describe it");
-	else
+	if (srv6_protocol_is_daemons(found->nexthop.proto)) {
+		if (found->nexthop.path.seg6.mode)
+			srv6_export_leave_out(export, found, SRV6_DAEMON_MAKES_IT);
+	} else if (found->nexthop.undescribed) {
+		srv6_export_leave_out(export, found, "words cannot describe it");
+	} else {
 		srv6_export_print(export, found);
+	}
 	return 0;
 }
 
@@ -270,6 +318,12 @@ static int export_nexthops(struct srv6_export *export, struct srv6_error *err)
 static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	return srv6_nexthop_equal(&wanted->nexthop, &found->nexthop);
+}
+
+static bool is_stale(const struct srv6_change *found, const struct srv6_devices *present,
+		     const struct srv6_devices *wanted)
+{
+	return srv6_sid_changes_vrf(&found->nexthop.path.seg6, present, wanted);
 }
 
 static enum srv6_phase phase(const struct srv6_change *wanted)
@@ -314,12 +368,9 @@ static bool is_irrecoverable(const struct srv6_change *found, bool orphaned,
 	return found->nexthop.undescribed;
 }
 
-static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err)
+static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
 {
-	if (now && now->nexthop.proto == was->nexthop.proto && fulfils(was, now))
-		return 0;
-	return srv6_change_put_back(nl, was, now, err);
+	return now->nexthop.proto == was->nexthop.proto && fulfils(was, now);
 }
 
 static const struct srv6_command commands[] = {
@@ -329,6 +380,7 @@ static const struct srv6_command commands[] = {
 	SRV6_SHOW_COMMANDS,
 	{ "get", SRV6_GET },
 	{ "flush", SRV6_FLUSH },
+	{ "bucket", SRV6_LIST, .is_keyword = true },
 	{},
 };
 
@@ -339,7 +391,8 @@ const struct srv6_object srv6_nexthop_object = {
 	.summary = "nexthop objects and groups, which routes share",
 	.help = "Usage: srv6ctl nexthop add|replace id ID NEXTHOP [proto ID]\n"
 		"       srv6ctl nexthop del|get id ID\n"
-		"       srv6ctl nexthop show|flush [id ID] [dev DEV] [groups] [proto ID]\n"
+		"       srv6ctl nexthop show|flush [id ID] [dev DEV] [vrf NAME] [groups] [proto ID]\n"
+		"       srv6ctl nexthop bucket show [id ID] [nhid ID] [index N] [dev DEV] [vrf NAME]\n"
 		"\n"
 		"NEXTHOP   [family inet|inet6] [ENCAP | segs SID,...] [via ADDRESS] dev DEV [onlink]\n"
 		"          | group ID[,WEIGHT]/... [type resilient buckets N] | blackhole\n"
@@ -357,6 +410,7 @@ const struct srv6_object srv6_nexthop_object = {
 	.has_counters = true,
 	.parse = parse,
 	.print = print,
+	.unsaid_family = unsaid_family,
 	.label = label,
 	.show = show,
 	.preview = preview,
@@ -364,11 +418,14 @@ const struct srv6_object srv6_nexthop_object = {
 	.model_size = sizeof(struct srv6_nexthop),
 	.key = get_key,
 	.matches = matches,
+	.traits = traits,
+	.searches = searches,
 
 	.dump = dump,
 	.send = send_nexthop,
 	.encode = encode,
 	.decode = decode,
+	.notification = SRV6_RTM_NEWNEXTHOP,
 
 	.seg6 = get_seg6,
 	.features = features,
@@ -381,6 +438,7 @@ const struct srv6_object srv6_nexthop_object = {
 	.fields = fields,
 	.export = export_nexthops,
 	.fulfils = fulfils,
+	.is_stale = is_stale,
 	.phase = phase,
 	.own = own,
 	.maker = maker,
@@ -388,5 +446,5 @@ const struct srv6_object srv6_nexthop_object = {
 	.would_go = would_go,
 
 	.is_irrecoverable = is_irrecoverable,
-	.restore = restore,
+	.is_restored = is_restored,
 };

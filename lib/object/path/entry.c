@@ -56,3 +56,19 @@ int srv6_field_encap(struct srv6_entry *entry, const char *key, json_t *value,
 
 	return srv6_entry_put_fields(entry, key, value, fields, err);
 }
+
+/* {"from": "3", "to": "5"} gives `3/5`. */
+int srv6_field_realms(struct srv6_entry *entry, const char *key, json_t *value,
+		      struct srv6_error *err)
+{
+	json_t *from = json_object_get(value, "from");
+
+	if (!json_is_object(value))
+		return srv6_field_mismatch(key, "an object", value, err);
+	if (json_object_size(value) > (from ? 2U : 1U))
+		return srv6_bad_input(err, "'%s' has only 'from' and 'to'", key);
+	srv6_entry_put(entry, "");
+	if (from && srv6_entry_join(entry, "", "from", from, err))
+		return -1;
+	return srv6_entry_join(entry, from ? "/" : "", "to", json_object_get(value, "to"), err);
+}

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What routes and nexthops do alike with a path: parse, check, resolve, compare and decode it. */
 #include <linux/lwtunnel.h>
+#include <srv6/names.h>
+#include <srv6/netns.h>
 #include <srv6/path.h>
 
 static const char *const encap_names[] = {
@@ -34,6 +36,10 @@ bool srv6_path_matches(const struct srv6_path *selector, const struct srv6_path 
 		return false;
 	if (selector->via.family && !srv6_addr_equal(&selector->via, &path->via))
 		return false;
+	if (selector->realms >> 16 && selector->realms >> 16 != path->realms >> 16)
+		return false;
+	if ((uint16_t)selector->realms && (uint16_t)selector->realms != (uint16_t)path->realms)
+		return false;
 	if (selector->encap_type && selector->encap_type != path->encap_type)
 		return false;
 	return !selector->seg6.mode || srv6_seg6_equal(&selector->seg6, &path->seg6);
@@ -46,7 +52,7 @@ bool srv6_path_fulfils(const struct srv6_path *wanted, const struct srv6_path *p
 		return false;
 	if ((wanted->flags & RTNH_F_ONLINK) != (path->flags & RTNH_F_ONLINK))
 		return false;
-	return srv6_addr_equal(&wanted->via, &path->via) &&
+	return srv6_addr_equal(&wanted->via, &path->via) && wanted->realms == path->realms &&
 	       wanted->encap_type == path->encap_type &&
 	       srv6_seg6_equal(&wanted->seg6, &path->seg6);
 }
@@ -90,14 +96,33 @@ int srv6_path_parse_via(const char *word, struct srv6_words *words, struct srv6_
 	return srv6_addr_parse(word, "via", family, &path->via, err);
 }
 
+int srv6_path_parse_realms(const char *word, struct srv6_path *path, struct srv6_error *err)
+{
+	const char *slash = strchr(word, '/');
+	uint32_t from = 0, to;
+	char text[64];
+
+	if (slash) {
+		snprintf(text, sizeof(text), "%.*s", (int)(slash - word), word);
+		if (srv6_name_parse(SRV6_NAMES_REALM, text, &from, err))
+			return -1;
+	}
+	if (srv6_name_parse(SRV6_NAMES_REALM, slash ? slash + 1 : word, &to, err))
+		return -1;
+	path->realms = from << 16 | to;
+	return 0;
+}
+
 int srv6_path_parse_encap(const char *word, struct srv6_words *words, struct srv6_path *path,
 			  struct srv6_error *err)
 {
 	const bool local = streq(word, "seg6local");
 
 	if (!local && !streq(word, "seg6"))
-		return srv6_bad_input(err, "cannot make encap '%s'; expected seg6 or seg6local",
-				      word);
+		return srv6_bad_input(
+			err,
+			"cannot make encap '%s'; expected seg6 or seg6local; the others are left to ip",
+			word);
 	if (path->encap_type)
 		return srv6_bad_input(err, "the encapsulation is given twice");
 	path->encap_type = local ? LWTUNNEL_ENCAP_SEG6_LOCAL : LWTUNNEL_ENCAP_SEG6;
@@ -114,6 +139,17 @@ int srv6_path_resolve(const struct srv6_devices *devices, struct srv6_path *path
 	if (!srv6_seg6_has(seg6, SRV6_OIF))
 		return 0;
 	return srv6_device_index(devices, seg6->oif, &seg6->values[SRV6_OIF].number, err);
+}
+
+int srv6_path_check_ipv6(const struct srv6_path *path, struct srv6_error *err)
+{
+	char name[IFNAMSIZ], sysctl[SRV6_SYSCTL_TEXT];
+
+	if (!if_indextoname(path->ifindex, name) ||
+	    srv6_conf_get("ipv6", name, "disable_ipv6") <= 0)
+		return 0;
+	return srv6_refused(err, 0, "IPv6 is off on %s: %s is 1", name,
+			    srv6_conf_name("ipv6", name, "disable_ipv6", sysctl));
 }
 
 bool srv6_path_decode_encap(uint16_t type, const struct nlattr *body, struct srv6_path *path)

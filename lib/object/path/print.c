@@ -35,6 +35,25 @@ static void print_flags(struct emitter *out, uint8_t flags)
 	emit_close(out, ']');
 }
 
+static void print_realms(struct srv6_printer *printer, uint32_t realms)
+{
+	char from[SRV6_NUMBER_TEXT], to[SRV6_NUMBER_TEXT], both[160];
+	struct emitter *out = &printer->out;
+
+	if (!out->json && realms >> 16) {
+		snprintf(both, sizeof(both), "%s/%s",
+			 srv6_name_format(SRV6_NAMES_REALM, realms >> 16, from),
+			 srv6_name_format(SRV6_NAMES_REALM, (uint16_t)realms, to));
+		emit_word(out, NULL, "realms", both);
+		return;
+	}
+	emit_open(out, "flow", '{');
+	if (realms >> 16)
+		srv6_print_name(printer, "from", NULL, SRV6_NAMES_REALM, realms >> 16);
+	srv6_print_name(printer, "to", "realm", SRV6_NAMES_REALM, (uint16_t)realms);
+	emit_close(out, '}');
+}
+
 void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6_path *path,
 		     bool weighted)
 {
@@ -56,6 +75,8 @@ void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6
 	}
 	if (path->ifindex)
 		srv6_print_dev(printer, "dev", path->ifindex);
+	if (path->realms)
+		print_realms(printer, path->realms);
 	if (weighted)
 		emit_number(out, "weight", "weight", path->weight);
 	/* The other flags are state. */

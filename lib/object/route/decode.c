@@ -62,7 +62,7 @@ static bool read_via(const struct nlattr *attr, struct srv6_addr *addr)
 	return true;
 }
 
-static bool model_holds_metric(unsigned int id)
+static bool is_known_metric(unsigned int id)
 {
 	for (size_t i = 0; i < srv6_nmetrics; i++)
 		if (srv6_metrics[i].id == id)
@@ -72,32 +72,22 @@ static bool model_holds_metric(unsigned int id)
 
 static bool read_metrics(const struct nlattr *nest, struct srv6_route *route)
 {
-	static const char *const names[] = {
-		[RTAX_RTT] = "rtt",
-		[RTAX_RTTVAR] = "rttvar",
-		[RTAX_SSTHRESH] = "ssthresh",
-		[RTAX_CWND] = "cwnd",
-		[RTAX_REORDERING] = "reordering",
-		[RTAX_FEATURES] = "features",
-		[RTAX_RTO_MIN] = "rto_min",
-		[RTAX_QUICKACK] = "quickack",
-		[RTAX_CC_ALGO] = "congctl",
-	};
 	const struct nlattr *attr;
 	int left;
 
 	nla_for_each_nested(attr, nest, left) {
 		const unsigned int id = nla_type(attr);
 
-		if (model_holds_metric(id)) {
-			if (!read_u32(attr, &route->metrics[id]))
-				return false;
-		} else if (id < ARRAY_SIZE(names) && names[id]) {
-			undescribed(route, names[id]);
-		} else {
+		if (id == RTAX_CC_ALGO)
+			snprintf(route->congestion, sizeof(route->congestion), "%.*s",
+				 nla_len(attr), (const char *)nla_data(attr));
+		else if (!is_known_metric(id))
 			undescribed_number(route, "metric", (int)id);
-		}
+		else if (!read_u32(attr, &route->metrics[id]))
+			return false;
 	}
+	if (srv6_route_has_unknown_features(route))
+		undescribed(route, "features");
 	return true;
 }
 
@@ -131,8 +121,7 @@ static bool read_path_attr(const struct nlattr *attr, const struct nlattr *all, 
 	case RTA_ENCAP:
 		return true;
 	case RTA_FLOW:
-		undescribed(route, "realm");
-		return true;
+		return read_u32(attr, &path->realms);
 	default:
 		undescribed_number(route, "attribute", nla_type(attr));
 		return true;
@@ -221,6 +210,8 @@ static bool read_attr(const struct nlattr *attr, const struct nlattr *all, int l
 		return read_metrics(attr, route);
 	case RTA_MULTIPATH:
 		return read_multipath(attr, route);
+	case RTA_MARK:
+		return read_u32(attr, &route->mark);
 	case RTA_UID: /* a look-up's echo of who asked */
 	case RTA_PAD:
 		return true;
@@ -243,18 +234,21 @@ static bool read_route(const struct nlmsghdr *msg, struct srv6_route *route)
 
 	srv6_route_init(route, header->rtm_family);
 	route->has = SRV6_HAS_DST | SRV6_HAS_TYPE | SRV6_HAS_TABLE | SRV6_HAS_PROTO |
-		     SRV6_HAS_SCOPE;
+		     SRV6_HAS_SCOPE | SRV6_HAS_TOS;
 	route->dst = (struct srv6_prefix){ { header->rtm_family }, header->rtm_dst_len };
-	if (header->rtm_src_len)
+	if (header->rtm_src_len) {
+		route->has |= SRV6_HAS_FROM;
 		route->from = (struct srv6_prefix){ { header->rtm_family }, header->rtm_src_len };
+	}
 	route->message = msg;
 	route->type = header->rtm_type;
 	route->table = header->rtm_table;
 	route->proto = header->rtm_protocol;
 	route->scope = header->rtm_scope;
 	route->paths[0].flags = header->rtm_flags;
-	if (header->rtm_tos)
-		undescribed(route, "tos");
+	route->tos = header->rtm_tos;
+	/* The answer to an IPv4 look-up has this flag too, but is no part of a dump. */
+	route->is_cached = (header->rtm_flags & RTM_F_CLONED) && (msg->nlmsg_flags & NLM_F_MULTI);
 
 	for (int left = len; nla_ok(attr, left); attr = nla_next(attr, &left))
 		if (!read_attr(attr, all, len, route))

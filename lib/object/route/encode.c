@@ -37,6 +37,8 @@ static int put_path(struct nl_msg *msg, int family, const struct srv6_path *path
 {
 	if (put_gateway(msg, family, &path->via))
 		return -1;
+	if (put_nonzero(msg, RTA_FLOW, path->realms))
+		return -1;
 	if (!path->seg6.mode)
 		return 0;
 	return srv6_seg6_encode(&path->seg6, RTA_ENCAP, RTA_ENCAP_TYPE, msg);
@@ -83,10 +85,9 @@ static int put_paths(struct nl_msg *msg, const struct srv6_route *route)
 
 static int put_metrics(struct nl_msg *msg, const struct srv6_route *route)
 {
-	static const uint32_t none[ARRAY_SIZE(route->metrics)];
 	struct nlattr *nest;
 
-	if (!memcmp(route->metrics, none, sizeof(none)))
+	if (!srv6_route_has_metrics(route))
 		return 0;
 	nest = nla_nest_start(msg, RTA_METRICS);
 	if (!nest)
@@ -94,6 +95,8 @@ static int put_metrics(struct nl_msg *msg, const struct srv6_route *route)
 	for (int id = RTAX_LOCK; id <= RTAX_MAX; id++)
 		if (put_nonzero(msg, id, route->metrics[id]))
 			return -1;
+	if (*route->congestion && nla_put_string(msg, RTAX_CC_ALGO, route->congestion))
+		return -1;
 	return nla_nest_end(msg, nest);
 }
 
@@ -112,6 +115,7 @@ static int put_change(struct nl_msg *msg, const struct srv6_route *route, bool d
 		.rtm_family = route->family,
 		.rtm_dst_len = route->dst.len,
 		.rtm_src_len = route->from.len,
+		.rtm_tos = route->tos,
 		.rtm_protocol = route->proto,
 		.rtm_scope = route->scope,
 		.rtm_type = route->type,
@@ -147,9 +151,30 @@ static int put_dump(struct nl_msg *msg, const struct srv6_route *selector)
 {
 	struct rtmsg header = { .rtm_family = selector->family };
 
+	if (selector->is_cached)
+		header.rtm_flags = RTM_F_CLONED;
 	if (nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO))
 		return -1;
 	return put_nonzero(msg, RTA_TABLE, selector->table);
+}
+
+static int put_port(struct nl_msg *msg, int type, uint32_t port)
+{
+	return port ? nla_put_u16(msg, type, htons(port)) : 0;
+}
+
+/* What routing rules and the multipath hash may ask of a packet. */
+static int put_flow(struct nl_msg *msg, const struct srv6_route *query)
+{
+	if (put_nonzero(msg, RTA_MARK, query->mark))
+		return -1;
+	if ((query->has & SRV6_HAS_UID) && nla_put_u32(msg, RTA_UID, query->uid))
+		return -1;
+	if (query->ipproto && nla_put_u8(msg, RTA_IP_PROTO, query->ipproto))
+		return -1;
+	if (put_port(msg, RTA_SPORT, query->sport) || put_port(msg, RTA_DPORT, query->dport))
+		return -1;
+	return put_nonzero(msg, SRV6_RTA_FLOWLABEL, htonl(query->flowlabel));
 }
 
 static int put_lookup(struct nl_msg *msg, const struct srv6_route *query)
@@ -158,6 +183,7 @@ static int put_lookup(struct nl_msg *msg, const struct srv6_route *query)
 		.rtm_family = query->family,
 		.rtm_dst_len = srv6_family_bits(query->family),
 		.rtm_src_len = query->from.len,
+		.rtm_tos = query->tos,
 	};
 
 	if (query->fibmatch)
@@ -165,6 +191,8 @@ static int put_lookup(struct nl_msg *msg, const struct srv6_route *query)
 	if (query->family == AF_INET)
 		header.rtm_flags |= RTM_F_LOOKUP_TABLE;
 	if (put_head(msg, &header, query))
+		return -1;
+	if (put_flow(msg, query))
 		return -1;
 	if (put_nonzero(msg, RTA_IIF, query->iifindex))
 		return -1;
@@ -194,7 +222,7 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 /* More than enough, and far less than libnl's default, which it would spend time on zeroing. */
 static size_t room_for(const struct srv6_route *route)
 {
-	size_t size = 256;
+	size_t size = srv6_route_has_metrics(route) ? 512 : 256;
 
 	for (unsigned int i = 0; i < route->npaths; i++) {
 		const struct srv6_seg6 *seg6 = &route->paths[i].seg6;

@@ -2,6 +2,7 @@
 /* The JSON of a route, turned into words. */
 #include <srv6/entry.h>
 
+#include "metrics.h"
 #include "row.h"
 
 /* `locked` may be NULL. It must name only metrics that have a value beside it. */
@@ -34,25 +35,63 @@ static bool is_locked(const json_t *locked, const char *name)
 	return false;
 }
 
+static bool is_feature(const char *key)
+{
+	return streq(key, "ecn") || streq(key, "tcp_usec_ts");
+}
+
+/* iproute2 gives a feature the value null, and we give it true. */
+static int put_features(struct srv6_entry *entry, json_t *metrics, struct srv6_error *err)
+{
+	bool is_first = true;
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(metrics, key, value) {
+		if (!is_feature(key))
+			continue;
+		if (!json_is_null(value) && !json_is_true(value))
+			return srv6_field_mismatch(key, "true or left out", value, err);
+		if (is_first)
+			srv6_entry_put(entry, "features");
+		srv6_entry_put(entry, key);
+		is_first = false;
+	}
+	return 0;
+}
+
+static int put_metric(struct srv6_entry *entry, const char *key, json_t *value, bool locked,
+		      struct srv6_error *err)
+{
+	const struct srv6_metric *metric = metric_find(key);
+	char text[SRV6_DECIMAL_TEXT + 2];
+
+	srv6_entry_put(entry, streq(key, "congestion") ? "congctl" : key);
+	if (locked)
+		srv6_entry_put(entry, "lock");
+	if (!metric || metric->form != SRV6_METRIC_TIME || !json_is_integer(value))
+		return srv6_field_word(entry, key, value, err);
+	snprintf(text, sizeof(text), "%lldms", json_integer_value(value));
+	srv6_entry_put(entry, text);
+	return 0;
+}
+
 /* {"mtu": 1300, "locked": ["mtu"]} gives `mtu lock 1300`. */
 static int put_metrics(struct srv6_entry *entry, json_t *metrics, struct srv6_error *err)
 {
 	const json_t *locked = json_object_get(metrics, "locked");
-	const char *name;
+	const char *key;
 	json_t *value;
 
 	if (check_locked(metrics, locked, err))
 		return -1;
-	json_object_foreach(metrics, name, value) {
-		if (streq(name, "locked"))
+	json_object_foreach(metrics, key, value) {
+		if (streq(key, "locked") || is_feature(key))
 			continue;
-		srv6_entry_put(entry, name);
-		if (is_locked(locked, name))
-			srv6_entry_put(entry, "lock");
-		if (srv6_field_word(entry, name, value, err))
+		if (put_metric(entry, key, value, is_locked(locked, key), err))
 			return -1;
 	}
-	return 0;
+	return put_features(entry, metrics, err);
 }
 
 static int read_metrics(struct srv6_entry *entry, const char *key, json_t *value,

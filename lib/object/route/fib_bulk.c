@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <srv6/fib.h>
 #include <srv6/file.h>
+#include <srv6/netns.h>
 
 static int name_prefix(uint32_t index, void *arg, struct srv6_error *err)
 {
@@ -43,7 +44,8 @@ int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, srv6_route_adapt
 	return ret;
 }
 
-int srv6_fib_allow_absence(uint32_t tag, void *arg, struct srv6_error *err)
+/* A route that went by itself, or with a sibling, is no failure. */
+static int allow_absence(uint32_t tag, void *arg, struct srv6_error *err)
 {
 	return err->errnum == ESRCH ? 0 : -1;
 }
@@ -64,7 +66,7 @@ static int write_delete(const struct srv6_route *route, void *file, struct srv6_
 static int send_deletes(struct srv6_nl *nl, const char *requests, size_t size,
 			struct srv6_error *err)
 {
-	struct srv6_batch *batch = srv6_batch_new(nl, srv6_fib_allow_absence, NULL, err);
+	struct srv6_batch *batch = srv6_batch_new(nl, allow_absence, NULL, err);
 	size_t offset = 0;
 	int ret = 0;
 
@@ -83,7 +85,8 @@ static int send_deletes(struct srv6_nl *nl, const char *requests, size_t size,
 }
 
 /* All is listed before anything is deleted: a change makes an IPv6 dump start again. */
-int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct srv6_error *err)
+static int delete_listed(struct srv6_nl *nl, const struct srv6_route *selector,
+			 struct srv6_error *err)
 {
 	char *requests = NULL;
 	size_t size = 0;
@@ -98,4 +101,20 @@ int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct
 		ret = send_deletes(nl, requests, size, err);
 	free(requests);
 	return ret;
+}
+
+/* IPv4 can delete no single cached route, but only forget them all. */
+int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct srv6_error *err)
+{
+	struct srv6_route cached6;
+
+	if (!selector->is_cached)
+		return delete_listed(nl, selector, err);
+	if (selector->family != AF_INET6 && srv6_sysctl_set("net/ipv4/route/flush", "1", err))
+		return -1;
+	if (selector->family == AF_INET)
+		return 0;
+	srv6_route_copy(&cached6, selector);
+	cached6.family = AF_INET6;
+	return delete_listed(nl, &cached6, err);
 }

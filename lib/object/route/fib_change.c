@@ -26,13 +26,24 @@ static const char *likely_cause(const struct srv6_route *route, int errnum)
 	}
 }
 
+int srv6_route_check_devices(const struct srv6_route *route, struct srv6_error *err)
+{
+	for (unsigned int i = 0; route->family == AF_INET6 && i < route->npaths; i++)
+		if (srv6_path_check_ipv6(&route->paths[i], err))
+			return -1;
+	return 0;
+}
+
 int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err)
 {
 	const struct srv6_seg6 *seg6 = srv6_route_seg6(route);
 	const char *cause = likely_cause(route, err->errnum);
+	struct srv6_error why;
 
 	if (cause)
 		return srv6_hint(err, "%s", cause);
+	if (err->errnum == EACCES && srv6_route_check_devices(route, &why))
+		return srv6_hint(err, "%.200s", why.text);
 	if (route->nhid && strstr(err->text, "IPv4 nexthop"))
 		return srv6_hint(err, "make the nexthop with -6, or with 'family inet6'");
 	if (seg6)
@@ -62,7 +73,10 @@ static int visit_first(const struct srv6_route *route, void *arg, struct srv6_er
 static void select_key(const struct srv6_route *route, struct srv6_route *key)
 {
 	srv6_route_init(key, route->family);
-	key->has = SRV6_HAS_DST | SRV6_HAS_METRIC;
+	key->has = SRV6_HAS_DST | SRV6_HAS_METRIC | SRV6_HAS_TOS;
+	if (route->from.len)
+		key->has |= SRV6_HAS_FROM;
+	key->tos = route->tos;
 	key->dst = route->dst;
 	key->from = route->from;
 	key->table = route->table;
@@ -164,6 +178,51 @@ int srv6_fib_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_r
 		return -1;
 	srv6_delete_narrow(&found, route);
 	return send_change(nl, verb, &found, NULL, err);
+}
+
+int srv6_fib_replay(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
+		    struct srv6_error *err)
+{
+	for (int tries = 1;; tries++) {
+		if (!srv6_nl_ask(nl, srv6_route_replay(route, verb, err), NULL, NULL, err))
+			return 0;
+		if (err->errnum != ENOMEM || tries == MEMORY_TRIES)
+			return -1;
+		usleep(MEMORY_WAIT_MICROSECONDS);
+	}
+}
+
+static bool is_alive(const struct rtnexthop *hop, unsigned int index, const void *arg)
+{
+	return !(hop->rtnh_flags & RTNH_F_DEAD);
+}
+
+static int replay_live_paths(struct srv6_nl *nl, const struct nlmsghdr *message,
+			     enum srv6_verb verb, struct srv6_error *err)
+{
+	struct srv6_route route;
+
+	if (srv6_route_decode(message, &route, err))
+		return -1;
+	if (!srv6_fib_replay(nl, &route, verb, err))
+		return 0;
+	for (unsigned int i = 0; i < route.npaths; i++)
+		if (route.paths[i].via.family)
+			route.paths[i].flags |= RTNH_F_ONLINK;
+	return srv6_fib_replay(nl, &route, verb, err);
+}
+
+int srv6_fib_substitute(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
+			struct srv6_error *err)
+{
+	struct nl_msg *alive = srv6_route_narrow(route->message, is_alive, NULL, err);
+	int ret;
+
+	if (!alive)
+		return -1;
+	ret = replay_live_paths(nl, nlmsg_hdr(alive), verb, err);
+	nlmsg_free(alive);
+	return ret;
 }
 
 int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,

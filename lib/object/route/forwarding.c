@@ -112,6 +112,7 @@ static int find_exit(struct srv6_nl *nl, const struct srv6_route *route,
 		forwarding->fate = SRV6_DELIVERED;
 		return 0;
 	}
+	forwarding->lacks_carrier = srv6_route_lacks_carrier(route);
 	if (!if_indextoname(forwarding->ifindex, name))
 		return 0;
 	if (srv6_link_describe(nl, name, &facts, err))
@@ -127,9 +128,67 @@ static bool accepts_packets(const struct srv6_route *route)
 	return route->type == RTN_UNICAST || route->type == RTN_LOCAL || route->type == RTN_ANYCAST;
 }
 
+/* By the time that it is routed, a packet from a link of a VRF has come in by the VRF itself. */
+static unsigned int routed_ingress(struct srv6_nl *nl, unsigned int iifindex)
+{
+	struct srv6_link_facts link;
+	struct srv6_device master;
+	struct srv6_error no_vrf;
+	char name[IFNAMSIZ];
+
+	if (!iifindex || !if_indextoname(iifindex, name) ||
+	    srv6_link_describe(nl, name, &link, &no_vrf))
+		return iifindex;
+	if (!link.master || !if_indextoname(link.master, name) ||
+	    srv6_device_get(nl, NULL, name, SRV6_DEVICE_VRF, &master, &no_vrf))
+		return iifindex;
+	return link.master;
+}
+
+/* A listing has the longer prefix first, and then the lower metric. */
+static int keep_first(const struct srv6_route *route, void *arg, struct srv6_error *err)
+{
+	struct srv6_route *best = arg;
+
+	return best->family || route->from.len ? 0 : srv6_route_keep(route, best, err);
+}
+
+/* No look-up can name a table. */
+static bool find_in_table(struct srv6_nl *nl, const struct srv6_addr *segment, uint32_t table,
+			  struct srv6_route *route)
+{
+	struct srv6_route selector;
+	struct srv6_error no_route;
+
+	srv6_route_init(&selector, AF_INET6);
+	selector.has = SRV6_HAS_DST;
+	selector.dst = (struct srv6_prefix){ *segment, srv6_family_bits(AF_INET6) };
+	selector.match = SRV6_MATCH_COVERING;
+	selector.table = table;
+	srv6_route_init(route, AF_UNSPEC);
+	return !srv6_fib_list(nl, &selector, keep_first, route, &no_route) && route->family;
+}
+
+/* With the outer source, for which there may be a rule. */
+static bool find_segment(struct srv6_nl *nl, const struct srv6_forwarding *forwarding,
+			 unsigned int iifindex, struct srv6_route *route)
+{
+	struct srv6_error no_route;
+
+	srv6_route_init(route, AF_INET6);
+	route->dst.addr = forwarding->segment;
+	if (forwarding->source.family)
+		route->from = (struct srv6_prefix){ forwarding->source,
+						    srv6_family_bits(AF_INET6) };
+	route->iifindex = iifindex;
+	route->fibmatch = true;
+	return !srv6_fib_lookup(nl, route, srv6_route_keep, route, &no_route);
+}
+
 int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
 			 struct srv6_forwarding *forwarding, struct srv6_error *err)
 {
+	const unsigned int ingress = routed_ingress(nl, iifindex);
 	const struct srv6_seg6 *seg6 = &path->seg6;
 	struct srv6_route route;
 
@@ -137,10 +196,16 @@ int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsig
 	if (find_source(nl, path, forwarding, err))
 		return -1;
 	for (int depth = 0; depth < MAX_ENCAPSULATIONS; depth++) {
+		const uint32_t table = srv6_seg6_number(seg6, SRV6_LOOKUP);
+		bool is_routed;
+
 		forwarding->overhead += srv6_seg6_overhead(seg6);
 		forwarding->segment = srv6_addr_from(AF_INET6, seg6->segments);
-		if (srv6_fib_match(nl, &forwarding->segment, iifindex, &route, err) ||
-		    !accepts_packets(&route)) {
+		if (table)
+			is_routed = find_in_table(nl, &forwarding->segment, table, &route);
+		else
+			is_routed = find_segment(nl, forwarding, ingress, &route);
+		if (!is_routed || !accepts_packets(&route)) {
 			forwarding->fate = SRV6_NO_ROUTE;
 			return 0;
 		}

@@ -6,12 +6,6 @@
  */
 #include <srv6/route.h>
 
-const struct srv6_metric srv6_metrics[] = {
-	{ "mtu", RTAX_MTU },	   { "advmss", RTAX_ADVMSS },	  { "hoplimit", RTAX_HOPLIMIT },
-	{ "window", RTAX_WINDOW }, { "initcwnd", RTAX_INITCWND }, { "initrwnd", RTAX_INITRWND },
-};
-const size_t srv6_nmetrics = ARRAY_SIZE(srv6_metrics);
-
 struct srv6_path *srv6_route_add_path(struct srv6_route *route)
 {
 	struct srv6_path *path;
@@ -49,9 +43,33 @@ void srv6_route_copy(struct srv6_route *copy, const struct srv6_route *route)
 
 uint32_t srv6_route_metric(const struct srv6_route *route)
 {
-	if (route->family == AF_INET6 && !route->metric && route->proto != RTPROT_KERNEL)
+	/* Only the kernel can make an IPv6 route with metric 0. */
+	const bool is_kernels = route->proto == RTPROT_KERNEL && (route->has & SRV6_HAS_METRIC);
+
+	if (route->family == AF_INET6 && !route->metric && !is_kernels)
 		return SRV6_IPV6_METRIC;
 	return route->metric;
+}
+
+bool srv6_route_lacks_carrier(const struct srv6_route *route)
+{
+	for (unsigned int i = 0; i < route->npaths; i++)
+		if (!(route->paths[i].flags & RTNH_F_LINKDOWN))
+			return false;
+	return true;
+}
+
+bool srv6_route_is_same_place(const struct srv6_route *a, const struct srv6_route *b)
+{
+	return a->table == b->table && a->metric == b->metric && a->tos == b->tos &&
+	       !memcmp(&a->dst, &b->dst, sizeof(a->dst)) &&
+	       !memcmp(&a->from, &b->from, sizeof(a->from));
+}
+
+bool srv6_route_takes_siblings(const struct srv6_route *route)
+{
+	return route->family == AF_INET6 && !route->nhid && route->proto != RTPROT_RA &&
+	       route->paths[0].via.family;
 }
 
 uint32_t srv6_route_usual_table(const struct srv6_route *route)
@@ -131,7 +149,8 @@ bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route
 		return false;
 	if (!srv6_addr_equal(&wanted->src, &route->src))
 		return false;
-	if (memcmp(wanted->metrics, route->metrics, sizeof(route->metrics)) != 0)
+	if (memcmp(wanted->metrics, route->metrics, sizeof(route->metrics)) != 0 ||
+	    !streq(wanted->congestion, route->congestion))
 		return false;
 	/* The paths of a nexthop object are not the route's. */
 	if (wanted->nhid || route->nhid)
@@ -139,45 +158,66 @@ bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route
 	return streq(wanted->undescribed, route->undescribed) && paths_fulfil(wanted, route);
 }
 
-static bool dst_matches(const struct srv6_route *selector, const struct srv6_prefix *dst)
+static bool prefix_matches(struct srv6_prefix wanted, enum srv6_match match,
+			   const struct srv6_prefix *prefix)
 {
-	struct srv6_prefix wanted = selector->dst;
-
-	/* "default" has no family of its own. */
-	wanted.addr.family = dst->addr.family;
-	if (selector->match == SRV6_MATCH_ROOT)
-		return srv6_prefix_contains(&wanted, dst);
-	if (selector->match == SRV6_MATCH_COVERING)
-		return srv6_prefix_contains(dst, &wanted);
-	return wanted.len == dst->len && srv6_addr_equal(&wanted.addr, &dst->addr);
+	/* "default" has no family of its own, and neither has a source that is absent. */
+	wanted.addr.family = prefix->addr.family;
+	if (match == SRV6_MATCH_ROOT)
+		return srv6_prefix_contains(&wanted, prefix);
+	if (match == SRV6_MATCH_COVERING)
+		return srv6_prefix_contains(prefix, &wanted);
+	return wanted.len == prefix->len && srv6_addr_equal(&wanted.addr, &prefix->addr);
 }
 
-static bool has_path(const struct srv6_route *route, const struct srv6_path *selector)
+/* Any address is within a prefix that was not given. */
+static bool is_within(const struct srv6_prefix *prefix, const struct srv6_addr *addr)
+{
+	const struct srv6_prefix host = { *addr, srv6_family_bits(addr->family) };
+
+	return !prefix->addr.family || srv6_prefix_contains(prefix, &host);
+}
+
+static bool has_path(const struct srv6_route *route, const struct srv6_route *selector,
+		     const struct srv6_path *wanted)
 {
 	for (unsigned int i = 0; i < route->npaths; i++)
-		if (srv6_path_matches(selector, &route->paths[i]))
+		if (srv6_path_matches(wanted, &route->paths[i]) &&
+		    is_within(&selector->via_within, &route->paths[i].via))
 			return true;
 	return false;
 }
 
-bool srv6_route_matches(const struct srv6_route *selector, const struct srv6_route *route)
+static bool numbers_match(const struct srv6_route *selector, const struct srv6_route *route)
 {
 	const unsigned int has = selector->has;
 
-	if ((selector->family && selector->family != route->family) ||
-	    (selector->table && selector->table != route->table) ||
-	    ((has & SRV6_HAS_DST) && !dst_matches(selector, &route->dst)) ||
-	    ((has & SRV6_HAS_TYPE) && selector->type != route->type) ||
-	    ((has & SRV6_HAS_PROTO) && selector->proto != route->proto) ||
-	    ((has & SRV6_HAS_SCOPE) && selector->scope != route->scope) ||
-	    ((has & SRV6_HAS_METRIC) && selector->metric != route->metric) ||
-	    (selector->nhid && selector->nhid != route->nhid) ||
-	    (selector->from.len &&
-	     memcmp(&selector->from, &route->from, sizeof(route->from)) != 0) ||
-	    (selector->src.family && !srv6_addr_equal(&selector->src, &route->src)))
+	return (!selector->family || selector->family == route->family) &&
+	       (!selector->table || selector->table == route->table) &&
+	       (!(has & SRV6_HAS_TYPE) || selector->type == route->type) &&
+	       (!(has & SRV6_HAS_PROTO) || selector->proto == route->proto) &&
+	       (!(has & SRV6_HAS_SCOPE) || selector->scope == route->scope) &&
+	       (!(has & SRV6_HAS_METRIC) || selector->metric == route->metric) &&
+	       (!(has & SRV6_HAS_TOS) || selector->tos == route->tos) &&
+	       (!selector->nhid || selector->nhid == route->nhid);
+}
+
+bool srv6_route_matches(const struct srv6_route *selector, const struct srv6_route *route)
+{
+	if (selector->is_cached != route->is_cached || !numbers_match(selector, route))
+		return false;
+	if ((selector->has & SRV6_HAS_DST) &&
+	    !prefix_matches(selector->dst, selector->match, &route->dst))
+		return false;
+	if ((selector->has & SRV6_HAS_FROM) &&
+	    !prefix_matches(selector->from, selector->from_match, &route->from))
+		return false;
+	if (selector->src.family && !srv6_addr_equal(&selector->src, &route->src))
+		return false;
+	if (!is_within(&selector->src_within, &route->src))
 		return false;
 	for (unsigned int i = 0; i < selector->npaths; i++)
-		if (!has_path(route, &selector->paths[i]))
+		if (!has_path(route, selector, &selector->paths[i]))
 			return false;
 	return true;
 }

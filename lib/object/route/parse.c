@@ -4,11 +4,14 @@
  * As in ip, a word that is no keyword is the destination, and the first address sets the family.
  * When all are read, the defaults are chosen, and what could not work as written is refused.
  */
+#include <arpa/inet.h>
 #include <ctype.h>
+#include <netdb.h>
 
 #include <srv6/link.h>
 #include <srv6/names.h>
-#include <srv6/route.h>
+
+#include "metrics.h"
 
 /* Sets of verbs. */
 #define NEW SRV6_MAKING_VERBS
@@ -16,13 +19,15 @@
 #define LIST (SRV6_VERB(SRV6_LIST) | SRV6_VERB(SRV6_FLUSH))
 #define GET SRV6_VERB(SRV6_GET)
 
+#define MAX_FLOWLABEL 0xfffff
+
 struct parser {
 	struct srv6_words *words;
 	enum srv6_verb verb;
 	struct srv6_route *route;
 	struct srv6_path *path; /* the one being described */
-	const char *keyword;
 	uint64_t seen; /* a bit for each row of keywords[] */
+	uint32_t seen_metrics; /* and for each RTAX_* */
 	struct srv6_error *err;
 };
 
@@ -63,6 +68,27 @@ static int parse_short_prefix(const char *word, int family, struct srv6_prefix *
 	return -1;
 }
 
+/* And 10.0.0.0/255.0.0.0 too. */
+static int parse_masked_prefix(const char *word, int family, struct srv6_prefix *prefix)
+{
+	const char *slash = strchr(word, '/');
+	char text[SRV6_ADDR_TEXT];
+	struct srv6_error unused;
+	struct in_addr mask;
+	uint32_t host_bits;
+
+	if (!slash || slash - word > INET_ADDRSTRLEN || inet_pton(AF_INET, slash + 1, &mask) != 1)
+		return -1;
+	host_bits = ~ntohl(mask.s_addr);
+	if ((host_bits & (host_bits + 1)) || strchr(word, ':'))
+		return -1;
+	snprintf(text, sizeof(text), "%.*s/%d", (int)(slash - word), word,
+		 32 - __builtin_popcount(host_bits));
+	if (!srv6_prefix_parse(text, family, prefix, &unused))
+		return 0;
+	return parse_short_prefix(text, family, prefix);
+}
+
 static bool means_default(const char *word)
 {
 	if (isdigit((unsigned char)*word))
@@ -78,7 +104,8 @@ static int parse_prefix(struct parser *p, const char *word, struct srv6_prefix *
 	if (means_default(word))
 		return 0;
 	if (srv6_prefix_parse(word, p->route->family, prefix, p->err) &&
-	    parse_short_prefix(word, p->route->family, prefix))
+	    parse_short_prefix(word, p->route->family, prefix) &&
+	    parse_masked_prefix(word, p->route->family, prefix))
 		return -1;
 	p->route->family = prefix->addr.family;
 	if (verb_is(p, GET) && prefix->len != srv6_family_bits(prefix->addr.family))
@@ -102,9 +129,26 @@ static int parse_dst(struct parser *p, const char *word)
 	return parse_prefix(p, word, &p->route->dst);
 }
 
+/* Takes a selector's `exact`, `root` or `match`, if *word is one, and moves on to the prefix. */
+static int parse_match_word(struct parser *p, const char **word, enum srv6_match *match)
+{
+	if (!verb_is(p, LIST))
+		return 0;
+	if (streq(*word, "root"))
+		*match = SRV6_MATCH_ROOT;
+	else if (streq(*word, "match"))
+		*match = SRV6_MATCH_COVERING;
+	else if (!streq(*word, "exact"))
+		return 0;
+	*word = srv6_words_value(p->words, *word, p->err);
+	return *word ? 0 : -1;
+}
+
 /* [TYPE] PREFIX */
 static int parse_to(struct parser *p, const char *word)
 {
+	if (parse_match_word(p, &word, &p->route->match))
+		return -1;
 	if (verb_is(p, GET) || isdigit((unsigned char)*word))
 		return parse_dst(p, word);
 	if (!srv6_name_find(SRV6_NAMES_TYPE, word, &p->route->type))
@@ -133,11 +177,19 @@ static int parse_match(struct parser *p, const char *word)
 
 static int parse_from(struct parser *p, const char *word)
 {
-	return parse_prefix(p, word, &p->route->from);
+	if (parse_match_word(p, &word, &p->route->from_match))
+		return -1;
+	if (parse_prefix(p, word, &p->route->from))
+		return -1;
+	if (p->route->from.len)
+		p->route->has |= SRV6_HAS_FROM;
+	return 0;
 }
 
 static int parse_src(struct parser *p, const char *word)
 {
+	if (verb_is(p, LIST) && strchr(word, '/'))
+		return parse_prefix(p, word, &p->route->src_within);
 	if (srv6_addr_parse(word, "src", p->route->family, &p->route->src, p->err))
 		return -1;
 	p->route->family = p->route->src.family;
@@ -146,6 +198,8 @@ static int parse_src(struct parser *p, const char *word)
 
 static int parse_via(struct parser *p, const char *word)
 {
+	if (verb_is(p, LIST) && strchr(word, '/'))
+		return parse_prefix(p, word, &p->route->via_within);
 	if (srv6_path_parse_via(word, p->words, p->path, p->err))
 		return -1;
 	/* `via inet6 ADDRESS` is how an IPv4 route names an IPv6 gateway. */
@@ -169,10 +223,18 @@ static int parse_vrf(struct parser *p, const char *word)
 	return srv6_link_parse_name(word, p->route->vrf, p->err);
 }
 
+static int parse_cache(struct parser *p, const char *word)
+{
+	p->route->is_cached = true;
+	return 0;
+}
+
 static int parse_table(struct parser *p, const char *word)
 {
 	struct srv6_route *route = p->route;
 
+	if (verb_is(p, LIST) && streq(word, "cache"))
+		return parse_cache(p, word);
 	route->has |= SRV6_HAS_TABLE;
 	if (verb_is(p, LIST) && streq(word, "all")) {
 		route->table = RT_TABLE_UNSPEC;
@@ -201,6 +263,8 @@ static int parse_proto(struct parser *p, const char *word)
 
 static int parse_scope(struct parser *p, const char *word)
 {
+	if (verb_is(p, LIST) && streq(word, "all"))
+		return 0;
 	p->route->has |= SRV6_HAS_SCOPE;
 	return srv6_name_parse(SRV6_NAMES_SCOPE, word, &p->route->scope, p->err);
 }
@@ -237,35 +301,60 @@ static int parse_weight(struct parser *p, const char *word)
 	return srv6_parse_u32(word, "weight", 1, 256, &p->path->weight, p->err);
 }
 
-/* The kernel would silently lower anything above these. */
-static uint32_t rtax_max(unsigned int id)
+/* ip reads a number here as hexadecimal, with or without 0x. */
+static int parse_tos(struct parser *p, const char *word)
 {
-	switch (id) {
-	case RTAX_MTU:
-		return 65535 - 15;
-	case RTAX_ADVMSS:
-		return 65535 - 40;
-	case RTAX_HOPLIMIT:
-		return 255;
-	default:
-		return UINT32_MAX;
+	char hexadecimal[8];
+
+	p->route->has |= SRV6_HAS_TOS;
+	if (srv6_name_find(SRV6_NAMES_TOS, word, &p->route->tos))
+		return 0;
+	if (*word && strlen(word) <= 2 && strspn(word, "0123456789abcdefABCDEF") == strlen(word)) {
+		snprintf(hexadecimal, sizeof(hexadecimal), "0x%.2s", word);
+		word = hexadecimal;
 	}
+	return srv6_name_parse(SRV6_NAMES_TOS, word, &p->route->tos, p->err);
 }
 
-static int parse_rtax(struct parser *p, const char *word)
+static int parse_realms(struct parser *p, const char *word)
 {
-	const struct srv6_metric *metric = srv6_metrics;
+	return srv6_path_parse_realms(word, p->path, p->err);
+}
 
-	while (!streq(metric->name, p->keyword))
-		metric++;
-	if (streq(word, "lock")) {
-		p->route->metrics[RTAX_LOCK] |= 1U << metric->id;
-		word = srv6_words_value(p->words, p->keyword, p->err);
-		if (!word)
-			return -1;
-	}
-	return srv6_parse_u32(word, p->keyword, 0, rtax_max(metric->id),
-			      &p->route->metrics[metric->id], p->err);
+static int parse_mark(struct parser *p, const char *word)
+{
+	return srv6_parse_u32(word, "mark", 0, UINT32_MAX, &p->route->mark, p->err);
+}
+
+static int parse_uid(struct parser *p, const char *word)
+{
+	p->route->has |= SRV6_HAS_UID;
+	return srv6_parse_u32(word, "uid", 0, UINT32_MAX, &p->route->uid, p->err);
+}
+
+static int parse_ipproto(struct parser *p, const char *word)
+{
+	const struct protoent *protocol = getprotobyname(word);
+
+	if (!protocol)
+		return srv6_parse_u32(word, "ipproto", 1, UINT8_MAX, &p->route->ipproto, p->err);
+	p->route->ipproto = protocol->p_proto;
+	return 0;
+}
+
+static int parse_sport(struct parser *p, const char *word)
+{
+	return srv6_parse_u32(word, "sport", 0, UINT16_MAX, &p->route->sport, p->err);
+}
+
+static int parse_dport(struct parser *p, const char *word)
+{
+	return srv6_parse_u32(word, "dport", 0, UINT16_MAX, &p->route->dport, p->err);
+}
+
+static int parse_flowlabel(struct parser *p, const char *word)
+{
+	return srv6_parse_u32(word, "flowlabel", 0, MAX_FLOWLABEL, &p->route->flowlabel, p->err);
 }
 
 static int parse_encap(struct parser *p, const char *word)
@@ -334,12 +423,15 @@ static const struct keyword keywords[] = {
 	{ "scope", CHANGE | LIST, parse_scope, 2 },
 	{ "src", CHANGE | LIST, parse_src },
 	{ "expires", CHANGE, parse_expires },
-	{ "mtu", CHANGE, parse_rtax },
-	{ "advmss", CHANGE, parse_rtax },
-	{ "hoplimit", CHANGE, parse_rtax },
-	{ "window", CHANGE, parse_rtax, 2 },
-	{ "initcwnd", CHANGE, parse_rtax, 1 },
-	{ "initrwnd", CHANGE, parse_rtax, 5 },
+	{ "tos", CHANGE | LIST | GET, parse_tos, 3, { "dsfield" } },
+	{ "realms", CHANGE | LIST, parse_realms, 3, .per_path = true },
+	{ "cache", LIST, parse_cache, 2, { "cached", "cloned" }, .bare = true },
+	{ "mark", GET, parse_mark, 2 },
+	{ "uid", GET, parse_uid },
+	{ "ipproto", GET, parse_ipproto, 2 },
+	{ "sport", GET, parse_sport, 2 },
+	{ "dport", GET, parse_dport, 2 },
+	{ "flowlabel", GET, parse_flowlabel },
 	{ "iif", GET, parse_iif, 1 },
 	{ "fibmatch", GET, parse_fibmatch, 2, .bare = true },
 	{ "linkdown", CHANGE, parse_state, .bare = true, .per_path = true },
@@ -364,12 +456,14 @@ static int parse_nexthop(struct parser *p, const char *word)
 
 static int unknown_word(struct parser *p, const char *word)
 {
-	char names[512] = "";
+	char names[640] = "";
 
 	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
 		if (verb_is(p, keywords[i].verbs) && keywords[i].parse != parse_state &&
 		    keywords[i].parse != parse_undescribed)
 			srv6_append_item(names, sizeof(names), keywords[i].name);
+	for (size_t i = 0; verb_is(p, CHANGE) && i < srv6_nmetrics; i++)
+		srv6_append_item(names, sizeof(names), srv6_metrics[i].name);
 	return srv6_bad_input(p->err, "unknown word '%s'; expected one of: %s", word, names);
 }
 
@@ -393,6 +487,38 @@ static const struct keyword *find_keyword(const struct parser *p, const char *wo
 	return NULL;
 }
 
+static int parse_metric_word(struct parser *p, const struct srv6_metric *metric)
+{
+	if (p->seen_metrics & SRV6_BIT(metric->id))
+		return srv6_bad_input(p->err, "'%s' is given twice", metric->name);
+	p->seen_metrics |= SRV6_BIT(metric->id);
+	return metric_parse(metric, p->words, p->route, p->err);
+}
+
+/* A word that is no keyword. */
+static int parse_other_word(struct parser *p, const char *word)
+{
+	static const char *const left_out[] = { "as",  "ttl-propagate", "connected", "notify",
+						"iif", "mark",		NULL };
+	const struct srv6_metric *metric;
+
+	if (!isdigit((unsigned char)*word)) {
+		metric = verb_is(p, CHANGE) ? metric_find(word) : NULL;
+		if (metric)
+			return parse_metric_word(p, metric);
+		if (srv6_refuse_left_out(word, left_out, p->err))
+			return -1;
+	}
+	/* A listing ends a route's line with the paths of its nexthop object, as a comment. */
+	if (streq(word, "#")) {
+		p->words->left = 0;
+		return 0;
+	}
+	if (p->route->has & SRV6_HAS_DST)
+		return unknown_word(p, word);
+	return parse_to(p, word);
+}
+
 static int parse_word(struct parser *p)
 {
 	const char *word = srv6_words_take(p->words);
@@ -400,16 +526,12 @@ static int parse_word(struct parser *p)
 	const char *value;
 	uint64_t bit;
 
-	if (!row && (p->route->has & SRV6_HAS_DST))
-		return unknown_word(p, word);
 	if (!row)
-		return parse_to(p, word);
-
+		return parse_other_word(p, word);
 	bit = 1ULL << (row - keywords);
 	if (p->seen & bit)
 		return srv6_bad_input(p->err, "'%s' is given twice", word);
 	p->seen |= bit;
-	p->keyword = row->name;
 	if (row->bare)
 		return row->parse(p, NULL);
 	value = srv6_words_value(p->words, word, p->err);
@@ -430,6 +552,8 @@ static int check_path(const struct parser *p, const struct srv6_path *path)
 
 	if (srv6_path_check_family(path, route->family, p->err))
 		return -1;
+	if (path->realms && (route->family == AF_INET6 || route->nhid))
+		return srv6_bad_input(p->err, "'realms' is for IPv4 routes without 'nhid'");
 	if (!verb_is(p, NEW))
 		return 0;
 	if (route->nhid && (route->multipath || !srv6_path_is_empty(path)))
@@ -449,8 +573,12 @@ static int check_family(const struct parser *p)
 {
 	const struct srv6_route *route = p->route;
 
+	if (route->family == AF_INET && route->flowlabel)
+		return srv6_bad_input(p->err, "an IPv4 packet has no 'flowlabel'");
 	if (!verb_is(p, CHANGE))
 		return 0;
+	if (route->family == AF_INET6 && route->tos)
+		return srv6_bad_input(p->err, "an IPv6 route has no 'tos'; a routing rule can");
 	if (route->family == AF_INET6 && route->scope != RT_SCOPE_UNIVERSE)
 		return srv6_bad_input(p->err, "an IPv6 route has no 'scope'");
 	if (route->family == AF_INET &&
@@ -489,6 +617,9 @@ int srv6_route_parse(struct srv6_words *words, enum srv6_verb verb, int family,
 
 	if (route->vrf[0] && (route->has & SRV6_HAS_TABLE))
 		return srv6_bad_input(err, "'vrf' names a table; give it or 'table', not both");
+	/* The cache is not kept by table. */
+	if (route->is_cached && !(route->has & SRV6_HAS_TABLE))
+		route->table = RT_TABLE_UNSPEC;
 	if (verb_is(&p, LIST))
 		return 0;
 	if (!(route->has & SRV6_HAS_DST))

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The kernel's message of a route, turned into a request that it will take. This keeps what the
- * model cannot hold, so any route can be deleted and put back. Only state must be taken out.
+ * model cannot hold, so any route can be deleted and put back. Only state must be taken out. The
+ * protocol, the expiry and `onlink` are taken from the model, where a caller may change them.
  */
 #include <srv6/route.h>
 
-/* It describes a nexthop object twice, by id and by content, and a request must not. */
 static bool describes_path(int type)
 {
 	return type == RTA_OIF || type == RTA_GATEWAY || type == RTA_VIA || type == RTA_MULTIPATH ||
@@ -20,16 +20,32 @@ static bool is_left_out(const struct srv6_route *route, int type)
 	return route->nhid && describes_path(type);
 }
 
-/* Flags such as linkdown are state, and a request that has them is refused. */
-static void clear_state(struct nlattr *multipath)
-{
-	struct rtnexthop *hop = nla_data(multipath);
+#define for_each_hop(hop, left, multipath)                             \
+	for ((hop) = nla_data(multipath), (left) = nla_len(multipath); \
+	     (left) >= (int)sizeof(*(hop)) && RTNH_OK(hop, left);      \
+	     (left) -= RTNH_ALIGN((hop)->rtnh_len), (hop) = RTNH_NEXT(hop))
 
-	for (int left = nla_len(multipath); left >= (int)sizeof(*hop) && RTNH_OK(hop, left);
-	     hop = RTNH_NEXT(hop)) {
+/* Flags such as linkdown are state, and a request that has them is refused. */
+static void clear_state(struct nlattr *multipath, const struct srv6_route *route)
+{
+	unsigned int index = 0;
+	struct rtnexthop *hop;
+	int left;
+
+	for_each_hop(hop, left, multipath) {
+		if (index < route->npaths)
+			hop->rtnh_flags = route->paths[index++].flags;
 		hop->rtnh_flags &= RTNH_F_ONLINK;
-		left -= RTNH_ALIGN(hop->rtnh_len);
 	}
+}
+
+static struct nlattr *copy_attr(struct nl_msg *msg, const struct nlattr *attr)
+{
+	struct nlattr *copy = nla_reserve(msg, attr->nla_type, nla_len(attr));
+
+	if (copy)
+		memcpy(nla_data(copy), nla_data(attr), nla_len(attr));
+	return copy;
 }
 
 static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum srv6_verb verb)
@@ -40,9 +56,10 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 
 	nlmsg_hdr(msg)->nlmsg_type = verb == SRV6_DEL ? RTM_DELROUTE : RTM_NEWROUTE;
 	nlmsg_hdr(msg)->nlmsg_flags = srv6_verb_flags(verb);
-	header.rtm_flags &= RTNH_F_ONLINK;
-	if (route->nhid || route->multipath)
-		header.rtm_flags = 0;
+	header.rtm_protocol = route->proto;
+	header.rtm_flags = route->is_cached ? RTM_F_CLONED : 0;
+	if (!route->nhid && !route->multipath)
+		header.rtm_flags |= route->paths[0].flags & RTNH_F_ONLINK;
 	/* Such a route only shows the type of its nexthop. */
 	if (route->nhid && header.rtm_type == RTN_BLACKHOLE)
 		header.rtm_type = verb == SRV6_DEL ? RTN_UNSPEC : RTN_UNICAST;
@@ -53,12 +70,11 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 
 		if (is_left_out(route, nla_type(attr)))
 			continue;
-		copy = nla_reserve(msg, attr->nla_type, nla_len(attr));
+		copy = copy_attr(msg, attr);
 		if (!copy)
 			return -1;
-		memcpy(nla_data(copy), nla_data(attr), nla_len(attr));
 		if (nla_type(attr) == RTA_MULTIPATH)
-			clear_state(copy);
+			clear_state(copy, route);
 	}
 	if (verb == SRV6_DEL || !(route->has & SRV6_HAS_EXPIRES))
 		return 0;
@@ -72,6 +88,74 @@ struct nl_msg *srv6_route_replay(const struct srv6_route *route, enum srv6_verb 
 		nlmsg_alloc_size(route->message->nlmsg_len + nla_total_size(sizeof(uint32_t)));
 
 	if (msg && !put_request(msg, route, verb))
+		return msg;
+	nlmsg_free(msg);
+	srv6_no_memory(err);
+	return NULL;
+}
+
+unsigned int srv6_route_count_hops(const struct nlmsghdr *message)
+{
+	const struct nlattr *multipath = nlmsg_find_attr((struct nlmsghdr *)message,
+							 sizeof(struct rtmsg), RTA_MULTIPATH);
+	const struct rtnexthop *hop;
+	unsigned int count = 0;
+	int left;
+
+	if (!multipath)
+		return 0;
+	for_each_hop(hop, left, multipath)
+		count++;
+	return count;
+}
+
+static int put_kept_hops(struct nl_msg *msg, const struct nlattr *multipath,
+			 srv6_path_filter *keeps, const void *arg)
+{
+	struct nlattr *list = nla_reserve(msg, RTA_MULTIPATH, 0);
+	unsigned int index = 0;
+	struct rtnexthop *hop;
+	int left;
+
+	if (!list)
+		return -1;
+	for_each_hop(hop, left, multipath) {
+		if (!keeps(hop, index++, arg))
+			continue;
+		if (nlmsg_append(msg, hop, hop->rtnh_len, NLMSG_ALIGNTO))
+			return -1;
+		list->nla_len += RTNH_ALIGN(hop->rtnh_len);
+	}
+	return 0;
+}
+
+static int put_narrowed(struct nl_msg *msg, const struct nlmsghdr *message, srv6_path_filter *keeps,
+			const void *arg)
+{
+	const struct nlattr *attr;
+	int left;
+
+	*nlmsg_hdr(msg) = *message;
+	nlmsg_hdr(msg)->nlmsg_len = NLMSG_HDRLEN;
+	if (nlmsg_append(msg, nlmsg_data(message), sizeof(struct rtmsg), NLMSG_ALIGNTO))
+		return -1;
+	nlmsg_for_each_attr(attr, message, sizeof(struct rtmsg), left) {
+		const bool is_multipath = nla_type(attr) == RTA_MULTIPATH;
+
+		if (is_multipath && put_kept_hops(msg, attr, keeps, arg))
+			return -1;
+		if (!is_multipath && !copy_attr(msg, attr))
+			return -1;
+	}
+	return 0;
+}
+
+struct nl_msg *srv6_route_narrow(const struct nlmsghdr *message, srv6_path_filter *keeps,
+				 const void *arg, struct srv6_error *err)
+{
+	struct nl_msg *msg = nlmsg_alloc_size(NLMSG_ALIGN(message->nlmsg_len));
+
+	if (msg && !put_narrowed(msg, message, keeps, arg))
 		return msg;
 	nlmsg_free(msg);
 	srv6_no_memory(err);

@@ -2,12 +2,12 @@
 /*
  * Routes in the table of objects.
  *
- * A route's key is its table and prefix. Several routes can share one: its metric and source prefix
- * give a route its place among them. Even a place can hold several, of which packets take the
- * first, and so does a replace. apply marks its routes with the protocol SRV6_OWNER.
+ * A route's place is its table, prefix, source prefix, tos and metric. A place can hold several, of
+ * which packets take the first, and so does a replace. apply marks its routes with the protocol
+ * SRV6_OWNER.
  */
 #include <linux/lwtunnel.h>
-#include <srv6/export.h>
+#include <srv6/sid.h>
 
 #include "row.h"
 
@@ -31,9 +31,25 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 static void print(struct srv6_printer *printer, const struct srv6_change *change)
 {
 	if (change->verb == SRV6_FLUSH)
-		emit_string(&printer->out, NULL, "", "...");
+		srv6_print_route_selector(printer, &change->route);
+	else if (change->verb == SRV6_DEL)
+		srv6_print_route_to_delete(printer, &change->route);
 	else
 		srv6_print_route(printer, &change->route);
+}
+
+static int unsaid_family(const struct srv6_change *change)
+{
+	const struct srv6_route *route = &change->route;
+
+	if (change->verb != SRV6_FLUSH || (route->has & SRV6_HAS_DST))
+		return AF_UNSPEC;
+	return route->family;
+}
+
+static int check(const struct srv6_change *change, struct srv6_error *err)
+{
+	return srv6_route_check_devices(&change->route, err);
 }
 
 /* The kernel makes a local route for each address. A link-local one was given by nobody. */
@@ -56,14 +72,29 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 	label_as(stands_for_address(&change->route) ? "address" : "route", &change->route, text);
 }
 
+/* A request with no metric means any to a delete, and IPv6's usual one to an add. */
+static void complete_metric(struct srv6_key *key, bool deletes, bool has_metric)
+{
+	if (deletes && !key->metric)
+		key->any_metric = 1;
+	else if (key->family == AF_INET6 && !has_metric)
+		key->metric = SRV6_IPV6_METRIC;
+}
+
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
 {
 	const struct srv6_route *route = &change->route;
+	const bool is_kernels_zero = route->message && (route->has & SRV6_HAS_METRIC);
 
 	key->number = route->table;
+	key->metric = route->metric;
 	key->family = route->family;
 	key->len = route->dst.len;
+	key->source_len = route->from.len;
+	key->tos = route->tos;
 	memcpy(key->bytes, route->dst.addr.bytes, sizeof(key->bytes));
+	memcpy(key->source, route->from.addr.bytes, sizeof(key->source));
+	complete_metric(key, change->verb == SRV6_DEL, route->metric || is_kernels_zero);
 }
 
 /* The message is one that was encoded here, or has been decoded once, so it is well formed. */
@@ -71,22 +102,33 @@ static void message_key(const struct nlmsghdr *message, struct srv6_key *key)
 {
 	const struct rtmsg *header = NLMSG_DATA(message);
 	int left = RTM_PAYLOAD(message);
+	bool has_metric = false;
 
 	key->family = header->rtm_family;
 	key->len = header->rtm_dst_len;
+	key->source_len = header->rtm_src_len;
+	key->tos = header->rtm_tos;
 	for (const struct rtattr *attr = RTM_RTA(header); RTA_OK(attr, left);
 	     attr = RTA_NEXT(attr, left)) {
-		if (attr->rta_type == RTA_TABLE)
+		if (attr->rta_type == RTA_TABLE) {
 			memcpy(&key->number, RTA_DATA(attr), sizeof(key->number));
-		else if (attr->rta_type == RTA_DST)
+		} else if (attr->rta_type == RTA_DST) {
 			memcpy(key->bytes, RTA_DATA(attr), srv6_family_bytes(key->family));
+		} else if (attr->rta_type == RTA_SRC) {
+			memcpy(key->source, RTA_DATA(attr), srv6_family_bytes(key->family));
+		} else if (attr->rta_type == RTA_PRIORITY) {
+			memcpy(&key->metric, RTA_DATA(attr), sizeof(key->metric));
+			has_metric = true;
+		}
 	}
+	complete_metric(key, message->nlmsg_type == RTM_DELROUTE, has_metric);
 }
 
-static bool same_place(const struct srv6_change *a, const struct srv6_change *b)
+static bool searches(const struct srv6_change *change)
 {
-	return a->route.metric == b->route.metric &&
-	       !memcmp(&a->route.from, &b->route.from, sizeof(a->route.from));
+	if (change->verb == SRV6_FLUSH)
+		return !change->route.is_cached;
+	return change->verb == SRV6_DEL && srv6_delete_is_blind(&change->route);
 }
 
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
@@ -171,61 +213,26 @@ static bool needs_address(const struct srv6_change *change)
 	return change->route.src.family != AF_UNSPEC;
 }
 
-/* Not the kernel's own, nor a daemon's plain routes: those will be made again without us. */
-static bool is_configuration(const struct srv6_export *export, const struct srv6_route *route)
-{
-	if (route->has & SRV6_HAS_EXPIRES)
-		return false;
-	if (route->proto == SRV6_OWNER)
-		return true;
-	if (export->own)
-		return false;
-	return route->proto == RTPROT_BOOT || route->proto == RTPROT_STATIC ||
-	       srv6_route_seg6(route);
-}
-
-/* The kernel lists the routes of one place together, so it is enough to remember the last. */
-struct exporter {
-	struct srv6_export *export;
-	struct place {
-		uint32_t table, metric;
-		struct srv6_prefix dst, from;
-	} last;
-};
-
-static int export_route(const struct srv6_change *found, void *arg, struct srv6_error *err)
-{
-	const struct srv6_route *route = &found->route;
-	const struct place place = { route->table, route->metric, route->dst, route->from };
-	struct exporter *exporter = arg;
-	char text[SRV6_LABEL_TEXT];
-	const char *why = NULL;
-
-	if (!is_configuration(exporter->export, route))
-		return 0;
-	if (*route->undescribed)
-		why = "words cannot describe it";
-	else if (!memcmp(&place, &exporter->last, sizeof(place)))
-		why = "an earlier one has its prefix and metric";
-	if (why) {
-		srv6_export_leave_out(exporter->export, srv6_change_label(found, text), why);
-		return 0;
-	}
-	exporter->last = place;
-	srv6_export_print(exporter->export, found);
-	return 0;
-}
-
-static int export_routes(struct srv6_export *export, struct srv6_error *err)
-{
-	struct exporter exporter = { export };
-
-	return srv6_route_dump(&export->scope, export_route, &exporter, err);
-}
-
 static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	return srv6_route_fulfils(&wanted->route, &found->route);
+}
+
+static bool is_stale(const struct srv6_change *found, const struct srv6_devices *present,
+		     const struct srv6_devices *wanted)
+{
+	const struct srv6_route *route = &found->route;
+	const struct srv6_seg6 *seg6 = srv6_route_seg6(route);
+	const struct srv6_device *vrf;
+
+	if (route->nhid || !seg6)
+		return false;
+	if (srv6_sid_changes_vrf(seg6, present, wanted))
+		return true;
+	/* When apply makes a VRF, it sends the SIDs again itself. */
+	vrf = srv6_devices_vrf(present, srv6_seg6_number(seg6, SRV6_VRFTABLE));
+	return vrf && route->proto == SRV6_OWNER && !srv6_device_is_ours(vrf) &&
+	       srv6_sid_has_lost_vrf(route, vrf);
 }
 
 static enum srv6_phase phase(const struct srv6_change *wanted)
@@ -340,11 +347,13 @@ static const struct srv6_command commands[] = {
 const struct srv6_object srv6_route_object = {
 	.name = "route",
 	.commands = commands,
+	.left_out = (const char *const[]){ "save", "restore", "showdump", NULL },
 	.summary = "IPv6 and IPv4 routes: plain, seg6 or seg6local",
 	.help = "Usage: srv6ctl route add|replace|change|append|prepend|del ROUTE\n"
 		"       srv6ctl route show [SELECTOR]\n"
-		"       srv6ctl route flush SELECTOR\n"
+		"       srv6ctl route flush SELECTOR | cache\n"
 		"       srv6ctl route get ADDRESS [from ADDRESS] [iif DEV] [oif DEV] [vrf NAME] [fibmatch]\n"
+		"                         [mark N] [tos N] [uid N] [ipproto NAME] [sport N] [dport N]\n"
 		"\n"
 		"ROUTE     [TYPE] PREFIX [from PREFIX] [table ID | vrf NAME] [metric N] [proto ID]\n"
 		"          [src ADDRESS] [mtu [lock] N] {PATH | nexthop PATH [weight N]... | nhid ID}\n"
@@ -368,15 +377,18 @@ const struct srv6_object srv6_route_object = {
 	.has_counters = true,
 	.parse = parse,
 	.print = print,
+	.unsaid_family = unsaid_family,
 	.label = label,
 	.show = srv6_route_show,
+	.check = check,
 	.preview = srv6_route_preview,
 
 	/* Only the selector of a flush is kept as a model, and that has one path. */
 	.model_size = offsetof(struct srv6_route, paths[1]),
 	.key = get_key,
-	.same_place = same_place,
 	.matches = matches,
+	.traits = srv6_route_traits,
+	.searches = searches,
 
 	.dump = srv6_route_dump,
 	.send = send_route,
@@ -385,6 +397,7 @@ const struct srv6_object srv6_route_object = {
 	.decode = decode,
 	.message_key = message_key,
 	.bulk = true,
+	.notification = RTM_NEWROUTE,
 
 	.seg6 = get_seg6,
 	.features = features,
@@ -395,8 +408,9 @@ const struct srv6_object srv6_route_object = {
 
 	.section = "routes",
 	.fields = srv6_route_fields,
-	.export = export_routes,
+	.export = srv6_route_export,
 	.fulfils = fulfils,
+	.is_stale = is_stale,
 	.phase = phase,
 	.own = own,
 	.maker = maker,

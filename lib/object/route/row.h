@@ -15,6 +15,10 @@ int srv6_route_select(struct srv6_nl *nl, const struct srv6_route *selector,
 int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		    struct srv6_error *err);
 
+/* The rest are operations of the row. */
+int srv6_route_traits(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
+		      struct srv6_error *err);
+int srv6_route_export(struct srv6_export *export, struct srv6_error *err);
 int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *query,
 		    struct srv6_printer *printer, struct srv6_error *err);
 int srv6_route_preview(const struct srv6_scope *scope, const struct srv6_change *change,

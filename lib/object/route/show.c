@@ -114,8 +114,12 @@ int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *qu
 {
 	struct srv6_route answer;
 
-	if (query->verb == SRV6_LIST)
+	if (query->verb == SRV6_LIST) {
+		/* Whoever asks for an encapsulation wants to see it. */
+		if (query->route.paths[0].encap_type)
+			printer->shows_nexthops = true;
 		return srv6_route_select(scope->nl, &query->route, srv6_print_found, printer, err);
+	}
 	if (srv6_fib_lookup(scope->nl, &query->route, srv6_route_keep, &answer, err))
 		return -1;
 	srv6_print_item_begin(printer, NULL);
@@ -148,6 +152,8 @@ int srv6_route_preview(const struct srv6_scope *scope, const struct srv6_change 
 
 	if (verb == SRV6_FLUSH)
 		return srv6_fib_list(scope->nl, &change->route, print_doomed, printer, err);
+	if (verb != SRV6_DEL && srv6_route_check_devices(&change->route, err))
+		return -1;
 	if (srv6_fib_preview(scope->nl, verb, &change->route, visit, printer, err))
 		return -1;
 	if (verb != SRV6_DEL)

@@ -263,7 +263,7 @@ static bool read_attr(const struct nlattr *attr, struct srv6_seg6 *seg6)
 			return false;
 		return read_srh(&tunnel->srh, nla_len(attr) - sizeof(tunnel->mode), seg6);
 	}
-	/* tunsrc, which comes first, shares its number with seg6local's SRH. */
+	/* seg6 and seg6local use the same numbers for different parameters. */
 	for (int param = 0; param < SRV6_NPARAMS; param++)
 		if (srv6_params[param].attr && srv6_params[param].attr == nla_type(attr) &&
 		    (allowed & SRV6_BIT(param)))

@@ -63,8 +63,64 @@ static int parse_flavor(const char *item, size_t len, struct srv6_seg6 *seg6,
 			return 0;
 		}
 	}
-	return srv6_bad_input(err, "'%.*s' is none of the kernel's flavors: psp, next-csid",
-			      (int)len, item);
+	srv6_bad_input(err, "'%.*s' is none of the kernel's flavors: psp, next-csid", (int)len,
+		       item);
+	if (len == 3 && !strncasecmp(item, "usd", len))
+		return srv6_hint(
+			err,
+			"to decapsulate, end the path with a SID of End.DT6, End.DT4, End.DT46 or End.DX6");
+	return -1;
+}
+
+static int parse_table(enum srv6_param param, const char *word, uint32_t *table,
+		       struct srv6_error *err)
+{
+	/* To a behaviour, table 0 means the routing rules. ip prints it so. */
+	if (streq(word, "unspec"))
+		word = "0";
+	if (srv6_name_parse(SRV6_NAMES_TABLE, word, table, err))
+		return -1;
+	if (!*table && param != SRV6_TABLE)
+		return srv6_bad_input(err, "%s cannot be 0", srv6_params[param].name);
+	return 0;
+}
+
+static int parse_nh4(const char *word, struct srv6_addr *addr, struct srv6_error *err)
+{
+	uint32_t value;
+
+	if (srv6_addr_parse(word, "nh4", AF_INET, addr, err))
+		return -1;
+	memcpy(&value, addr->bytes, sizeof(value));
+	value = ntohl(value);
+	if (IN_MULTICAST(value) || value == INADDR_BROADCAST ||
+	    value >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET)
+		return srv6_bad_input(err, "nh4 '%s' can be no neighbour's address", word);
+	return 0;
+}
+
+static int parse_address6(enum srv6_param param, const char *word, struct srv6_addr *addr,
+			  struct srv6_error *err)
+{
+	const char *name = srv6_params[param].name;
+	struct in6_addr parsed;
+
+	/* As a next hop, :: means the packet's own destination. */
+	if (param == SRV6_NH6 && streq(word, "::"))
+		return srv6_addr_parse(word, name, AF_INET6, addr, err);
+	if (srv6_addr_parse_unicast6(word, name, &parsed, err))
+		return -1;
+	*addr = srv6_addr_from(AF_INET6, &parsed);
+	if (param != SRV6_NH6)
+		return 0;
+	if (IN6_IS_ADDR_V4MAPPED(&parsed))
+		return srv6_bad_input(
+			err,
+			"nh6 '%s' is a mapped IPv4 address, which the kernel looks up as an IPv6 one; give the neighbour's IPv6 address",
+			word);
+	if (IN6_IS_ADDR_LOOPBACK(&parsed))
+		return srv6_bad_input(err, "nh6 '%s' can be no neighbour's address", word);
+	return 0;
 }
 
 static int refuse_program(struct srv6_error *err)
@@ -77,7 +133,6 @@ static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6
 {
 	const struct srv6_param_info *info = &srv6_params[param];
 	union srv6_value *value = &seg6->values[param];
-	struct in6_addr unused;
 
 	switch (info->kind) {
 	case SRV6_VALUE_SEGMENTS:
@@ -85,19 +140,11 @@ static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6
 	case SRV6_VALUE_KEY:
 		return srv6_parse_u32(word, "hmac key id", 1, UINT32_MAX, &value->number, err);
 	case SRV6_VALUE_TABLE:
-		if (srv6_name_parse(SRV6_NAMES_TABLE, word, &value->number, err))
-			return -1;
-		if (!value->number)
-			return srv6_bad_input(err, "%s cannot be 0", info->name);
-		break;
+		return parse_table(param, word, &value->number, err);
 	case SRV6_VALUE_IPV4:
-		return srv6_addr_parse(word, info->name, AF_INET, &value->addr, err);
+		return parse_nh4(word, &value->addr, err);
 	case SRV6_VALUE_IPV6:
-		/* As a next hop, :: means the packet's own destination. */
-		if ((param == SRV6_TUNSRC || !streq(word, "::")) &&
-		    srv6_addr_parse_unicast6(word, info->name, &unused, err))
-			return -1;
-		return srv6_addr_parse(word, info->name, AF_INET6, &value->addr, err);
+		return parse_address6(param, word, &value->addr, err);
 	case SRV6_VALUE_DEVICE:
 		return srv6_link_parse_name(word, seg6->oif, err);
 	case SRV6_VALUE_FLAVORS:
@@ -180,7 +227,7 @@ static int complete_csid(struct srv6_seg6 *seg6, struct srv6_error *err)
 static int find_param(const char *word, bool local)
 {
 	const unsigned int of_seg6 = SRV6_BIT(SRV6_TUNSRC) | SRV6_BIT(SRV6_SEGS) |
-				     SRV6_BIT(SRV6_HMAC);
+				     SRV6_BIT(SRV6_HMAC) | SRV6_BIT(SRV6_LOOKUP);
 	unsigned int left = local ? SRV6_BIT(SRV6_NPARAMS) - 1 : of_seg6;
 
 	while (left) {

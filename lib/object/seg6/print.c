@@ -65,7 +65,7 @@ static void print_param(struct srv6_printer *printer, const struct srv6_seg6 *se
 	case SRV6_VALUE_KEY: /* printed with the segments */
 		break;
 	case SRV6_VALUE_TABLE:
-		srv6_print_name(out, name, name, SRV6_NAMES_TABLE, value->number);
+		srv6_print_name(printer, name, name, SRV6_NAMES_TABLE, value->number);
 		break;
 	case SRV6_VALUE_IPV4:
 	case SRV6_VALUE_IPV6:

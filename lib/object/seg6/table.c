@@ -8,7 +8,7 @@
 
 /* P() is the bit of a parameter or a flavor. `more` is what a row takes beside the usual. */
 #define P(param) SRV6_BIT(SRV6_##param)
-#define MODE(name, id, more) name, id, false, P(SEGS), P(HMAC) | (more), .sends6 = true
+#define MODE(name, id, more) name, id, false, P(SEGS), P(HMAC) | P(LOOKUP) | (more), .sends6 = true
 #define END(name, id, needs, more) name, id, true, needs, P(COUNT) | (more)
 #define FLAVORS (P(FLAVORS) | P(LBLEN) | P(NFLEN))
 
@@ -22,23 +22,27 @@ const struct srv6_mode srv6_modes[] = {
 	{ END("End", 1, 0, FLAVORS), .flavors = P(PSP) | P(NEXT_CSID), .sends6 = true },
 	{ END("End.X", 2, P(NH6), P(OIF) | FLAVORS), .flavors = P(NEXT_CSID), .sends6 = true },
 	{ END("End.T", 3, P(TABLE), 0), .sends6 = true },
-	{ END("End.DX2", 4, P(OIF), 0) },
-	{ END("End.DX4", 6, P(NH4), 0), .sends4 = true },
-	{ END("End.DX6", 5, P(NH6), 0), .sends6 = true },
-	{ END("End.DT4", 8, P(VRFTABLE), 0), .sends4 = true, .since = "5.11" },
-	{ END("End.DT6", 7, 0, 0), .one_of = P(TABLE) | P(VRFTABLE), .sends6 = true },
-	{ END("End.DT46", 16, P(VRFTABLE), 0), .sends4 = true, .sends6 = true, .since = "5.14" },
+	{ END("End.DX2", 4, P(OIF), 0), .decapsulates = true },
+	{ END("End.DX4", 6, P(NH4), 0), .decapsulates = true, .sends4 = true },
+	{ END("End.DX6", 5, P(NH6), 0), .decapsulates = true, .sends6 = true },
+	{ END("End.DT4", 8, P(VRFTABLE), 0), .decapsulates = true, .sends4 = true,
+	  .since = "5.11" },
+	{ END("End.DT6", 7, 0, 0), .decapsulates = true, .one_of = P(TABLE) | P(VRFTABLE),
+	  .sends6 = true },
+	{ END("End.DT46", 16, P(VRFTABLE), 0), .decapsulates = true, .sends4 = true, .sends6 = true,
+	  .since = "5.14" },
 	{ END("End.B6", 9, P(SEGS), P(HMAC)), .inserts = true, .sends6 = true },
 	{ END("End.B6.Encaps", 10, P(SEGS), P(HMAC)), .wraps = true, .sends6 = true },
 	{ END("End.BPF", 15, P(PROGRAM), 0), .sends6 = true },
 };
 const size_t srv6_nmodes = ARRAY_SIZE(srv6_modes);
 
-/* tunsrc's attribute is seg6's; the others are seg6local's. */
+/* The attributes of tunsrc and lookup are seg6's; the others are seg6local's. */
 const struct srv6_param_info srv6_params[SRV6_NPARAMS] = {
 	[SRV6_TUNSRC] = { "tunsrc", "ADDRESS", SRV6_VALUE_IPV6, 2 },
 	[SRV6_SEGS] = { "segs", "SID,...", SRV6_VALUE_SEGMENTS, 2 },
 	[SRV6_HMAC] = { "hmac", "KEYID", SRV6_VALUE_KEY },
+	[SRV6_LOOKUP] = { "lookup", "ID", SRV6_VALUE_TABLE, 3 },
 	[SRV6_TABLE] = { "table", "ID", SRV6_VALUE_TABLE, 3 },
 	[SRV6_VRFTABLE] = { "vrftable", "ID", SRV6_VALUE_TABLE, 9 },
 	[SRV6_NH4] = { "nh4", "ADDRESS", SRV6_VALUE_IPV4, 4 },
@@ -63,5 +67,6 @@ const struct srv6_feature srv6_features[] = {
 	{ "End.X", SRV6_FLAVORS, SRV6_NEXT_CSID, "next-csid on End.X", "6.6" },
 	{ "End.X", SRV6_OIF, 0, "oif on End.X", "6.17" },
 	{ NULL, SRV6_TUNSRC, 0, "tunsrc on a route", "7.1" },
+	{ NULL, SRV6_LOOKUP, 0, "lookup on a route", "7.3", .is_supplement = true },
 };
 const size_t srv6_nfeatures = ARRAY_SIZE(srv6_features);

@@ -146,7 +146,7 @@ static int take_turn(struct series *series, struct srv6_error *err)
 {
 	struct generator *generator = series->side->generator;
 	struct throughput_state *state = series->state;
-	const double start = seconds_now();
+	const double start = srv6_seconds();
 	struct trial trial = {};
 
 	series->finished = !choose_trial(state, &trial);
@@ -156,7 +156,7 @@ static int take_turn(struct series *series, struct srv6_error *err)
 		 state->runs_wanted, seconds_left(series->side), trial.pps, series->job->spec.name);
 	if (generator->kind->run_trial(generator, index_of(series), &trial, err))
 		return -1;
-	state->seconds_spent += seconds_now() - start;
+	state->seconds_spent += srv6_seconds() - start;
 	/* A trial that was cut short would pass for one with loss. */
 	if (interrupted)
 		return 0;

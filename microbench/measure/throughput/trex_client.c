@@ -320,10 +320,10 @@ static int read_counters(struct trex *trex, const struct counters *least, struct
 /* In short naps, to notice a signal. */
 static void wait_for(double seconds)
 {
-	const double deadline = seconds_now() + seconds;
+	const double deadline = srv6_seconds() + seconds;
 
 	while (!interrupted) {
-		const double left = deadline - seconds_now();
+		const double left = deadline - srv6_seconds();
 
 		if (left <= 0)
 			return;
@@ -352,14 +352,14 @@ static int send_traffic(struct trex *trex, struct trial *trial, struct srv6_erro
 
 	if (command_port(trex, "start_traffic", TREX_TX, params, err))
 		return -1;
-	start = seconds_now();
+	start = srv6_seconds();
 	wait_for(trial->seconds * 1.005 + 0.002);
 	if (ask_if_sending(trex, &is_sending, err))
 		return -1;
 	if (command_port(trex, "stop_traffic", TREX_TX, NULL, err))
 		return -1;
 	if (is_sending)
-		trial->stopped_after = seconds_now() - start;
+		trial->stopped_after = srv6_seconds() - start;
 	return 0;
 }
 
@@ -372,7 +372,7 @@ static json_int_t frames_between(const struct counters *earlier, const struct co
 static int read_still_counters(struct trex *trex, const struct counters *before,
 			       struct counters *now, struct srv6_error *err)
 {
-	const double start = seconds_now();
+	const double start = srv6_seconds();
 	struct counters moved = *before;
 	double moved_at = start;
 
@@ -381,11 +381,11 @@ static int read_still_counters(struct trex *trex, const struct counters *before,
 			return -1;
 		if (frames_between(&moved, now) > STILL_FRAMES) {
 			moved = *now;
-			moved_at = seconds_now();
+			moved_at = srv6_seconds();
 		}
-		if (seconds_now() - moved_at >= trex->still_seconds)
+		if (srv6_seconds() - moved_at >= trex->still_seconds)
 			break;
-		if (seconds_now() - start > MAX_DRAIN_SECONDS)
+		if (srv6_seconds() - start > MAX_DRAIN_SECONDS)
 			return srv6_refused(
 				err, 0,
 				"T-Rex still receives frames %d s after a trial; is other traffic reaching its port %u?",

@@ -1,0 +1,359 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The settings of a device that our words lack, for an undo that has had to make it again: its
+ * alias, other names, flags and queue, a VLAN's QoS maps, and its sysctls. The kernel's message of
+ * the link has them all. What can be sent back as it came is; IPv6's sysctls go through /proc.
+ */
+#include <linux/if_link.h>
+#include <srv6/file.h>
+#include <srv6/netns.h>
+
+#include "row.h"
+
+#define SETTABLE_FLAGS (IFF_NOARP | IFF_PROMISC | IFF_ALLMULTI | IFF_MULTICAST | IFF_DYNAMIC)
+
+extern const struct srv6_object srv6_link_settings_object;
+
+struct settings {
+	unsigned int ifindex;
+	char name[IFNAMSIZ];
+};
+
+static const uint16_t plain_attrs[] = { IFLA_IFALIAS, IFLA_TXQLEN, IFLA_MTU, IFLA_LINKMODE,
+					IFLA_BROADCAST };
+
+/* In the order of the kernel's DEVCONF_*. NULL cannot be set, or follows from something else. */
+static const struct ipv6_sysctl {
+	const char *name;
+	bool in_seconds; /* where the message has milliseconds */
+} ipv6_sysctls[] = {
+	/* clang-format off */
+	{ "forwarding" }, { "hop_limit" }, { NULL /* mtu */ }, { "accept_ra" },
+	{ "accept_redirects" }, { "autoconf" }, { "dad_transmits" }, { "router_solicitations" },
+	{ "router_solicitation_interval", true }, { "router_solicitation_delay", true },
+	{ "use_tempaddr" }, { "temp_valid_lft" }, { "temp_prefered_lft" }, { "regen_max_retry" },
+	{ "max_desync_factor" }, { "max_addresses" }, { "force_mld_version" },
+	{ "accept_ra_defrtr" }, { "accept_ra_pinfo" }, { "accept_ra_rtr_pref" },
+	{ "router_probe_interval", true }, { "accept_ra_rt_info_max_plen" }, { "proxy_ndp" },
+	{ "optimistic_dad" }, { "accept_source_route" }, { NULL /* mc_forwarding */ },
+	{ "disable_ipv6" }, { "accept_dad" }, { "force_tllao" }, { "ndisc_notify" },
+	{ "mldv1_unsolicited_report_interval" }, { "mldv2_unsolicited_report_interval" },
+	{ "suppress_frag_ndisc" }, { "accept_ra_from_local" }, { "use_optimistic" },
+	{ "accept_ra_mtu" }, { NULL /* stable_secret */ }, { "use_oif_addrs_only" },
+	{ "accept_ra_min_hop_limit" }, { "ignore_routes_with_linkdown" },
+	{ "drop_unicast_in_l2_multicast" }, { "drop_unsolicited_na" }, { "keep_addr_on_down" },
+	{ "router_solicitation_max_interval", true }, { "seg6_enabled" }, { "seg6_require_hmac" },
+	{ "enhanced_dad" }, { "addr_gen_mode" }, { "disable_policy" },
+	{ "accept_ra_rt_info_min_plen" }, { "ndisc_tclass" }, { "rpl_seg_enabled" },
+	{ "ra_defrtr_metric" }, { "ioam6_enabled" }, { "ioam6_id" }, { "ioam6_id_wide" },
+	{ "ndisc_evict_nocarrier" }, { "accept_untracked_na" }, { "accept_ra_min_lft" },
+	{ "force_forwarding" },
+	/* clang-format on */
+};
+
+static const struct nlattr *top_attr(const struct srv6_change *link, int type)
+{
+	return nlmsg_find_attr((struct nlmsghdr *)link->message, sizeof(struct ifinfomsg), type);
+}
+
+static const struct nlattr *nested(const struct nlattr *nest, int type)
+{
+	return nest ? nla_find(nla_data(nest), nla_len(nest), type) : NULL;
+}
+
+static const struct nlattr *kind_data(const struct srv6_change *link)
+{
+	return nested(top_attr(link, IFLA_LINKINFO), IFLA_INFO_DATA);
+}
+
+static bool same_attr(const struct nlattr *a, const struct nlattr *b)
+{
+	if (!a || !b)
+		return a == b;
+	return nla_len(a) == nla_len(b) && !memcmp(nla_data(a), nla_data(b), nla_len(a));
+}
+
+static unsigned int flags_of(const struct srv6_change *link)
+{
+	const struct ifinfomsg *header = nlmsg_data(link->message);
+
+	return header->ifi_flags & SETTABLE_FLAGS;
+}
+
+/* An array of values, which may be absent. */
+struct sysctls {
+	const int32_t *values;
+	size_t count;
+};
+
+static struct sysctls sysctls_of(const struct srv6_change *link, int family)
+{
+	const int type = family == AF_INET ? IFLA_INET_CONF : IFLA_INET6_CONF;
+	const struct nlattr *conf = nested(nested(top_attr(link, IFLA_AF_SPEC), family), type);
+
+	if (!conf)
+		return (struct sysctls){};
+	return (struct sysctls){ nla_data(conf), nla_len(conf) / sizeof(int32_t) };
+}
+
+/* The first from `index` on that differs and can be set, or `was->count`. */
+static size_t next_difference(const struct sysctls *was, const struct sysctls *now, int family,
+			      size_t index)
+{
+	for (; index < was->count && index < now->count; index++) {
+		const bool is_known = index < ARRAY_SIZE(ipv6_sysctls) && ipv6_sysctls[index].name;
+
+		if (was->values[index] != now->values[index] && (family == AF_INET || is_known))
+			return index;
+	}
+	return was->count;
+}
+
+static bool same_sysctls(const struct srv6_change *was, const struct srv6_change *now, int family)
+{
+	const struct sysctls saved = sysctls_of(was, family), present = sysctls_of(now, family);
+
+	return next_difference(&saved, &present, family, 0) == saved.count;
+}
+
+static bool same_link(const struct srv6_change *was, const struct srv6_change *now)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(plain_attrs); i++)
+		if (!same_attr(top_attr(was, plain_attrs[i]), top_attr(now, plain_attrs[i])))
+			return false;
+	return flags_of(was) == flags_of(now) && same_attr(kind_data(was), kind_data(now)) &&
+	       same_sysctls(was, now, AF_INET);
+}
+
+static const struct nlattr *find_missing_name(const struct srv6_change *was,
+					      const struct srv6_change *now)
+{
+	const struct nlattr *saved = top_attr(was, IFLA_PROP_LIST);
+	const struct nlattr *present = top_attr(now, IFLA_PROP_LIST);
+	const struct nlattr *name;
+	int left;
+
+	if (!saved)
+		return NULL;
+	nla_for_each_nested(name, saved, left)
+		if (!present || !memmem(nla_data(present), nla_len(present), name, name->nla_len))
+			return name;
+	return NULL;
+}
+
+static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
+{
+	return same_link(was, now) && same_sysctls(was, now, AF_INET6) &&
+	       !find_missing_name(was, now);
+}
+
+/* Each put_ function returns something other than 0 if the message is full. */
+static int put_copy(struct nl_msg *request, const struct nlattr *attr)
+{
+	return attr ? nla_put(request, attr->nla_type, nla_len(attr), nla_data(attr)) : 0;
+}
+
+/* The kernel lists them with a mask of all ones, and refuses that in a request. */
+static void narrow_vlan_mask(const struct nlattr *data, const struct srv6_change *now)
+{
+	const struct nlattr *wanted = nested(data, IFLA_VLAN_FLAGS);
+	const struct nlattr *present = nested(kind_data(now), IFLA_VLAN_FLAGS);
+	struct ifla_vlan_flags *flags;
+
+	if (!wanted || !present)
+		return;
+	flags = nla_data(wanted);
+	flags->mask = flags->flags ^ nla_get_u32(present);
+}
+
+/* Only a VLAN has more than it was made with. */
+static int put_kind(struct nl_msg *request, const struct srv6_change *was,
+		    const struct srv6_change *now)
+{
+	struct nlattr *info, *data;
+
+	if (same_attr(kind_data(was), kind_data(now)))
+		return 0;
+	info = nla_nest_start(request, IFLA_LINKINFO);
+	if (!info || put_copy(request, nested(top_attr(was, IFLA_LINKINFO), IFLA_INFO_KIND)))
+		return -1;
+	data = nlmsg_tail(nlmsg_hdr(request));
+	if (!kind_data(was) || put_copy(request, kind_data(was)))
+		return -1;
+	narrow_vlan_mask(data, now);
+	return nla_nest_end(request, info);
+}
+
+/* A request numbers them from 1. */
+static int put_sysctls4(struct nl_msg *request, const struct srv6_change *was,
+			const struct srv6_change *now)
+{
+	const struct sysctls saved = sysctls_of(was, AF_INET), present = sysctls_of(now, AF_INET);
+	size_t index = next_difference(&saved, &present, AF_INET, 0);
+	struct nlattr *families, *ipv4, *conf;
+
+	if (index == saved.count)
+		return 0;
+	families = nla_nest_start(request, IFLA_AF_SPEC);
+	ipv4 = nla_nest_start(request, AF_INET);
+	conf = nla_nest_start(request, IFLA_INET_CONF);
+	if (!families || !ipv4 || !conf)
+		return -1;
+	for (; index < saved.count; index = next_difference(&saved, &present, AF_INET, index + 1))
+		if (nla_put_s32(request, (int)index + 1, saved.values[index]))
+			return -1;
+	nla_nest_end(request, conf);
+	nla_nest_end(request, ipv4);
+	return nla_nest_end(request, families);
+}
+
+static int put_link(struct nl_msg *request, const struct srv6_change *was,
+		    const struct srv6_change *now)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(plain_attrs); i++)
+		if (put_copy(request, top_attr(was, plain_attrs[i])))
+			return -1;
+	if (put_kind(request, was, now))
+		return -1;
+	return put_sysctls4(request, was, now);
+}
+
+static int restore_link(struct srv6_nl *nl, const struct srv6_change *was,
+			const struct srv6_change *now, struct srv6_error *err)
+{
+	const struct settings *settings = srv6_model(was);
+	const struct ifinfomsg header = { .ifi_index = (int)settings->ifindex,
+					  .ifi_flags = flags_of(was),
+					  .ifi_change = SETTABLE_FLAGS };
+	struct nl_msg *request = srv6_nl_request(RTM_NEWLINK, 0, &header, sizeof(header));
+
+	if (request && put_link(request, was, now)) {
+		nlmsg_free(request);
+		return srv6_no_memory(err);
+	}
+	return srv6_nl_ask(nl, request, NULL, NULL, err);
+}
+
+static int restore_name(struct srv6_nl *nl, const struct settings *settings,
+			const struct nlattr *name, struct srv6_error *err)
+{
+	const struct ifinfomsg header = { .ifi_index = (int)settings->ifindex };
+	struct nl_msg *request = srv6_nl_request(RTM_NEWLINKPROP, 0, &header, sizeof(header));
+
+	if (request &&
+	    nla_put(request, IFLA_PROP_LIST | NLA_F_NESTED, NLA_ALIGN(name->nla_len), name)) {
+		nlmsg_free(request);
+		return srv6_no_memory(err);
+	}
+	return srv6_nl_ask(nl, request, NULL, NULL, err);
+}
+
+static int restore_sysctls6(const struct srv6_change *was, const struct srv6_change *now,
+			    struct srv6_error *err)
+{
+	const struct sysctls saved = sysctls_of(was, AF_INET6), present = sysctls_of(now, AF_INET6);
+	const struct settings *settings = srv6_model(now);
+	size_t index = next_difference(&saved, &present, AF_INET6, 0);
+	char path[PATH_MAX], value[SRV6_DECIMAL_TEXT];
+
+	for (; index < saved.count;
+	     index = next_difference(&saved, &present, AF_INET6, index + 1)) {
+		const struct ipv6_sysctl *sysctl = &ipv6_sysctls[index];
+
+		srv6_path(path, "net/ipv6/conf/%s/%s", settings->name, sysctl->name);
+		snprintf(value, sizeof(value), "%d",
+			 saved.values[index] / (sysctl->in_seconds ? 1000 : 1));
+		if (srv6_sysctl_set(path, value, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	const struct settings *settings = srv6_model(was);
+	const struct nlattr *name;
+
+	if (!now)
+		return srv6_refused(err, 0, "device '%s' is gone", settings->name);
+	if (!same_link(was, now) && restore_link(nl, was, now, err))
+		return -1;
+	if (restore_sysctls6(was, now, err))
+		return -1;
+	name = find_missing_name(was, now);
+	return name ? restore_name(nl, settings, name, err) : 0;
+}
+
+static int decode(const struct nlmsghdr *message, struct srv6_change *change,
+		  struct srv6_error *err)
+{
+	const struct ifinfomsg *header = nlmsg_data(message);
+	const struct nlattr *name = top_attr(change, IFLA_IFNAME);
+	struct settings *settings = srv6_model(change);
+
+	*settings = (struct settings){ header->ifi_index };
+	if (name)
+		nla_strlcpy(settings->name, name, sizeof(settings->name));
+	return 0;
+}
+
+struct walk {
+	srv6_change_visitor *visit;
+	void *arg;
+};
+
+static int visit_link(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
+{
+	const struct walk *walk = arg;
+	struct srv6_change found;
+
+	srv6_found_init(&found, &srv6_link_settings_object, reply);
+	decode(reply, &found, err);
+	return walk->visit(&found, walk->arg, err);
+}
+
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	const struct ifinfomsg header = {};
+	struct nl_msg *request = srv6_nl_request(RTM_GETLINK, NLM_F_DUMP, &header, sizeof(header));
+	struct walk walk = { visit, arg };
+
+	return srv6_nl_ask(scope->nl, request, visit_link, &walk, err);
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	const struct settings *settings = srv6_model(change);
+
+	snprintf(text, SRV6_LABEL_TEXT, "the alias, names, flags, QoS maps or sysctls of %s",
+		 settings->name);
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct settings *settings = srv6_model(change);
+
+	key->number = settings->ifindex;
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct settings *settings = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, settings->ifindex, SRV6_TIE_NEEDS);
+}
+
+const struct srv6_object srv6_link_settings_object = {
+	.name = "link settings",
+	.label = label,
+	.model_size = sizeof(struct settings),
+	.key = get_key,
+	.dump = dump,
+	.decode = decode,
+	.bases = list_bases,
+	.is_part_of_base = true,
+	.is_restored = is_restored,
+	.restore = restore,
+};

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One transaction at a time in a network namespace. The lock is an abstract socket, since those
+ * belong to the namespace, need no file, and go with their process however it ends. Whoever finds
+ * its name taken connects, and is woken when the holder closes it.
+ */
+#include <errno.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "transaction.h"
+
+#define RETRY_MICROSECONDS 10000
+/* A holder listens just after it has bound, so one that does not for this long is none of ours. */
+#define MAX_RETRIES 300
+
+static const struct sockaddr_un address = { AF_UNIX, "\0srv6ctl/transaction" };
+
+enum holder {
+	HOLDER_GONE,
+	HOLDER_SILENT,
+	HOLDER_UNTRUSTED, /* any user can take the name, and must not hold up the router by that */
+};
+
+static enum holder wait_for_holder(int fd, srv6_notifier *note)
+{
+	struct pollfd closed = { fd, POLLIN };
+	struct ucred holder;
+	socklen_t len = sizeof(holder);
+
+	if (connect(fd, (const struct sockaddr *)&address, sizeof(address)))
+		return HOLDER_SILENT;
+	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &holder, &len))
+		return HOLDER_SILENT;
+	if (holder.uid != 0 && holder.uid != geteuid())
+		return HOLDER_UNTRUSTED;
+	if (note)
+		note("waiting for the transaction of process %d", holder.pid);
+	TEMP_FAILURE_RETRY(poll(&closed, 1, -1));
+	return HOLDER_GONE;
+}
+
+int srv6_transaction_lock(struct srv6_transaction *transaction, struct srv6_error *err)
+{
+	srv6_notifier *note = transaction->options.note;
+
+	for (int retries = 0; retries < MAX_RETRIES;) {
+		const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+		enum holder holder;
+
+		if (fd < 0)
+			return srv6_refused(err, errno, "cannot take the namespace's lock");
+		if (!bind(fd, (const struct sockaddr *)&address, sizeof(address))) {
+			listen(fd, SOMAXCONN);
+			transaction->lock = fd;
+			return 0;
+		}
+		holder = wait_for_holder(fd, note);
+		close(fd);
+		if (holder == HOLDER_UNTRUSTED)
+			break;
+		if (holder == HOLDER_SILENT) {
+			retries++;
+			usleep(RETRY_MICROSECONDS);
+		}
+	}
+	if (note)
+		note("the socket @%s is held by another user or program; going on without that lock",
+		     address.sun_path + 1);
+	return 0;
+}

@@ -1,0 +1,116 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Two routers run a BGP L3VPN over SRv6 with Debian's FRR, and srv6ctl works on the first. It runs
+# after guest.bash, in a guest of its own.
+
+STEADY=50
+cd "$(mktemp -d)" || exit
+
+eventually() {
+	for _ in {1..240}; do
+		"$@" && return
+		sleep 0.5
+	done
+	echo "never: $*" >&2
+	return 1
+}
+
+# configure ME PEER
+configure() {
+	mkdir -m 777 "/run/frr/r$1"
+	printf '%s\n' segment-routing srv6 locators 'locator main' "prefix fc00:$1::/64" >"/run/frr/r$1/zebra.conf"
+	echo "ipv6 route fc00:$2::/64 fd00::$2" >"/run/frr/r$1/staticd.conf"
+	cat >"/run/frr/r$1/bgpd.conf" <<-END
+		router bgp 6450$1
+		 bgp router-id 192.0.2.$1
+		 no bgp ebgp-requires-policy
+		 no bgp default ipv4-unicast
+		 neighbor fd00::$2 remote-as 6450$2
+		 neighbor fd00::$2 timers connect 1
+		 address-family ipv6 vpn
+		  neighbor fd00::$2 activate
+		 exit-address-family
+		 segment-routing srv6
+		  locator main
+		 exit
+		exit
+		router bgp 6450$1 vrf red
+		 bgp router-id 192.0.2.$1
+		 address-family ipv6 unicast
+		  redistribute kernel
+		  sid vpn export auto
+		  rd vpn export $1:1
+		  rt vpn both 1:1
+		  import vpn
+		  export vpn
+		 exit-address-family
+	END
+}
+
+# start ME PEER
+start() {
+	local daemon
+	ip netns exec "r$1" sysctl -qw net.ipv6.conf.all.forwarding=1 net.vrf.strict_mode=1
+	ip -n "r$1" -batch - <<-END
+		link set lo up
+		link set core up
+		address add fd00::$1/64 dev core nodad
+		link add red up type vrf table 100
+		link add customer up master red type dummy
+	END
+	configure "$@"
+	for daemon in zebra staticd bgpd; do
+		ip netns exec "r$1" "/usr/lib/frr/$daemon" -d -N "r$1" -P 0 -f "/run/frr/r$1/$daemon.conf" \
+			-i "/run/frr/r$1/$daemon.pid"
+	done
+}
+
+# learnt COUNT: the first router has so many of its peer's routes.
+learnt() {
+	[[ $(srv6ctl -n r1 -6 route show vrf red proto bgp encap seg6 | wc -l) == "$1" ]]
+}
+
+ours() {
+	ip -n r1 -6 route show vrf red proto 166
+}
+
+modprobe vrf
+mkdir -m 777 /run/frr
+ip netns add r1
+ip netns add r2
+ip -n r1 link add core type veth peer name core netns r2
+start 1 2
+start 2 1
+seq -f 'route add 2001:db8:%g::/48 dev customer vrf red' $STEADY | ip -n r2 -batch -
+eventually learnt $STEADY
+
+# Ours are for the prefixes that BGP has too, and many more.
+seq -f 'route add 2001:db8:%g::/48 segs fc00:2::9 dev core vrf red metric 500' 2000 >first
+sed 's/::9/::8/' first >second
+{ sed 's/ add / replace /' second && echo 'route add 10.99.0.0/16 via 10.99.99.99'; } >refused
+srv6ctl -n r1 apply first
+before=$(ours)
+
+touch flapping
+while [[ -e flapping ]]; do
+	for verb in add del; do
+		seq -f "route $verb 2001:db8:%g::/48 dev customer vrf red" $((STEADY + 1)) $((STEADY + 20))
+		sleep 1
+	done
+done | ip -n r2 -batch - &
+for _ in {1..5}; do
+	fails 2 'the earlier state is restored' srv6ctl -n r1 batch refused
+	is "$(srv6ctl -n r1 apply second)" '0 added, 2000 changed, 0 deleted'
+	is "$(srv6ctl -n r1 apply first)" '0 added, 2000 changed, 0 deleted'
+	srv6ctl -n r1 export >exported 2>/dev/null
+	is "$(grep -c '^[^#].*seg6' exported)" 2000
+done
+rm flapping
+wait $!
+eventually learnt $STEADY
+[[ $(ours) == "$before" ]]
+
+is "$(srv6ctl -n r1 apply exported)" '0 added, 0 changed, 0 deleted'
+kill "$(</run/frr/r2/bgpd.pid)"
+eventually learnt 0
+is "$(srv6ctl -n r1 route show table all encap seg6 | wc -l)" 2000

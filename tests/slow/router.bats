@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Transactions beside a daemon: thousands of random ones, and some beside FRR.
+# shellcheck disable=SC2016 # the guest's shell expands these
+
+load ../helpers
+
+@test "5000 random transactions on random routers, beside a daemon" {
+	run -0 unshare -r "$BUILD/tools/router-model" 1000 5000
+	echo "# $output" >&3
+	[[ $output =~ ^[0-9]{4}\ made,\ [0-9]{4}\ restored,\ [1-9] ]]
+}
+
+@test "20 of them on Debian's 6.1 and 6.12" {
+	for kernel in 6.1 6.12; do
+		KERNEL=$kernel run -0 in_guest <<<"cd \$(mktemp -d); ${BUILD@Q}/tools/router-model 7000 20"
+		[[ $output =~ ^[1-9][0-9]*\ made,\ [1-9] ]]
+	done
+}
+
+@test "beside FRR, whose peer announces and withdraws: no route is lost, and none is copied" {
+	run -0 srv6bench lab --on emulated -- bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(<"$TESTS/slow/frr.bash")"
+}

@@ -1,0 +1,390 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Runs random transactions on random routers, beside a daemon that changes its routes 100 times a
+ * second. A transaction ends by itself, by a refusal or by a signal. Afterwards our objects must be
+ * all as before, or all as `ip -batch` leaves a twin, and the daemon must have all of its own.
+ *
+ * Usage: router-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH.
+ * It makes network namespaces, so it needs to be root, or to be run by `unshare -r`.
+ */
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <srv6/util.h>
+#include <stdarg.h>
+#include <sys/wait.h>
+
+#define PREFIXES 6
+#define NEXTHOPS 4
+#define FIRST_GROUP 10U
+#define LINES 24
+/* So that a dump takes many datagrams, and a transaction lasts through some of the daemon's changes. */
+#define FILLERS 1500
+#define DAEMON_SLOTS 32
+#define DAEMON_MICROSECONDS 10000
+#define LINE_TEXT 512
+
+/* Links 0 and 1 work, 2 may lose its carrier, 3 may be down, and 4 is the daemon's. */
+#define LINKS 5
+#define OUR_STATE                                                                         \
+	"{ ip -o -4 route show table all; ip -o -6 route show table all; ip nexthop; } |" \
+	"grep -v -e 'proto kernel' -e 'proto bgp' | sed -e 's/ linkdown//g' -e 's/ dead/&!/g'"
+#define WITHOUT_DEAD_PATHS "sed 's/\\\\\\tnexthop [^\\\\]* dead! *//g; s/ *$//'"
+
+enum ending {
+	BY_ITSELF,
+	BY_REFUSAL,
+	BY_SIGNAL,
+	ENDINGS
+};
+
+struct tally {
+	unsigned int made, restored, named, unviewed;
+};
+
+static unsigned int seed;
+
+static unsigned int pick(unsigned int choices)
+{
+	return (unsigned int)random() % choices;
+}
+
+/* Returns its exit status. */
+static SRV6_PRINTF(1, 2) int shell(const char *format, ...)
+{
+	char command[2048];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(command, sizeof(command), format, args);
+	va_end(args);
+	fflush(NULL);
+	return WEXITSTATUS(system(command)); /* NOLINT(cert-env33-c): the commands are our own */
+}
+
+static void require(bool holds, const char *what)
+{
+	if (holds)
+		return;
+	fprintf(stderr, "seed %u: %s\n", seed, what);
+	shell("grep -v ' 2001:' lines >&2; head -20 said >&2; diff before after | head -20 >&2");
+	exit(1);
+}
+
+static FILE *create(const char *path)
+{
+	FILE *file = fopen(path, "we");
+
+	require(file, "a file cannot be made");
+	return file;
+}
+
+static void put_prefix(FILE *file, bool ipv6, unsigned int number)
+{
+	fprintf(file, ipv6 ? " fd10:%u::/32" : " 10.10.%u.0/24", number);
+}
+
+static void put_gateway(FILE *file, bool ipv6, unsigned int link, unsigned int host)
+{
+	fprintf(file, ipv6 ? " via fd0%u::%u" : " via 10.%u.0.%u", link, host);
+	fprintf(file, " dev v%u", link);
+}
+
+/* Two paths of a multipath route always live. Odd nexthops and groups are IPv6. */
+static void put_paths(FILE *file, bool ipv6)
+{
+	const unsigned int sort = pick(5);
+
+	if (sort == 0) {
+		fprintf(file, " nhid %u", pick(3) ? 2 + 2 * pick(2) - ipv6 : FIRST_GROUP + ipv6);
+	} else if (sort == 1) {
+		for (unsigned int path = 0; path < 3; path++) {
+			fputs(" nexthop", file);
+			put_gateway(file, ipv6, path == 1 ? pick(4) : path / 2,
+				    2 + 3 * path + pick(3));
+			fprintf(file, " weight %u", 1 + pick(3));
+		}
+	} else {
+		put_gateway(file, ipv6, pick(3), 2 + pick(3));
+	}
+}
+
+static void put_route(FILE *file, const char *verb)
+{
+	/* As numbers, since `ip -batch` takes a name for the last number that it has read. */
+	static const unsigned int protocols[] = { 3, 4, 77, 166 };
+	const bool ipv6 = pick(2);
+
+	fprintf(file, "route %s", verb);
+	put_prefix(file, ipv6, pick(PREFIXES));
+	fprintf(file, " metric %u", 100 * (1 + pick(2)));
+	/* IPv6 shows one protocol and one MTU for all paths, so none that joins others has its own. */
+	if (!ipv6)
+		fprintf(file, " proto %u%s", protocols[pick(4)], pick(4) ? "" : " mtu 1400");
+	if (ipv6 && streq(verb, "append"))
+		put_gateway(file, ipv6, pick(3), 2 + pick(3));
+	else
+		put_paths(file, ipv6);
+	fputc('\n', file);
+}
+
+static void put_nexthop(FILE *file, unsigned int id)
+{
+	fprintf(file, "nexthop replace id %u", id);
+	put_gateway(file, id % 2, pick(2), 2 + pick(3));
+	fputc('\n', file);
+}
+
+static void put_group(FILE *file, bool ipv6)
+{
+	fprintf(file, "nexthop replace id %u group %u,%u/%u\n", FIRST_GROUP + ipv6, 2 - ipv6,
+		1 + pick(3), 4 - ipv6);
+}
+
+static void put_fillers(FILE *file, unsigned int from, unsigned int to, unsigned int host)
+{
+	for (unsigned int i = from; i < to; i++)
+		fprintf(file, "route replace 2001:%x::/32 via fd00::%u dev v0\n", i + 1, host);
+}
+
+static void write_router(void)
+{
+	FILE *file = create("router");
+
+	for (unsigned int i = 0; i < LINKS; i++)
+		fprintf(file,
+			"link add name v%u up type veth peer name p%u\nlink set p%u up\n"
+			"address add 10.%u.0.1/24 dev v%u\naddress add fd0%u::1/64 dev v%u nodad\n",
+			i, i, i, i, i, i, i);
+	for (unsigned int id = 1; id <= NEXTHOPS; id++)
+		put_nexthop(file, id);
+	put_group(file, false);
+	put_group(file, true);
+	for (unsigned int i = 0; i < 3 * PREFIXES; i++)
+		put_route(file, pick(3) ? "replace" : "append");
+	put_fillers(file, 0, FILLERS, 2);
+	if (pick(2))
+		fputs("link set p2 down\n", file);
+	if (!pick(3))
+		fputs("link set v3 down\n", file);
+	fclose(file);
+}
+
+static void put_delete(FILE *file)
+{
+	const bool ipv6 = pick(2);
+
+	fputs("route del", file);
+	put_prefix(file, ipv6, pick(PREFIXES));
+	fprintf(file, " metric %u", 100 * (1 + pick(2)));
+	if (pick(2))
+		put_gateway(file, ipv6, pick(2), 2 + pick(3));
+	fputc('\n', file);
+}
+
+/* `reckless`: it may take the daemon's routes too. */
+static void put_flush(FILE *file, bool reckless)
+{
+	fputs("route flush", file);
+	put_prefix(file, pick(2), pick(PREFIXES));
+	if (!reckless)
+		fprintf(file, " metric %u", 100 * (1 + pick(2)));
+	fputc('\n', file);
+}
+
+static void put_line(FILE *file, bool reckless)
+{
+	static const char *const verbs[] = { "add", "replace", "replace", "change", "append" };
+	const unsigned int sort = pick(12);
+
+	if (sort < ARRAY_SIZE(verbs))
+		put_route(file, verbs[sort]);
+	else if (sort < 7)
+		put_delete(file);
+	else if (sort < 9)
+		put_flush(file, reckless);
+	else if (sort == 9)
+		put_nexthop(file, 1 + pick(NEXTHOPS + 2));
+	else if (sort == 10)
+		put_group(file, pick(2));
+	else
+		fprintf(file, "nexthop del id %u\n",
+			pick(2) ? 1 + pick(NEXTHOPS) : FIRST_GROUP + pick(2));
+}
+
+static void enter_new_router(void)
+{
+	require(unshare(CLONE_NEWNET) == 0, "no network namespace can be made");
+	shell("ip -force -batch router 2>/dev/null");
+}
+
+/* Random lines, less those that the router refuses. */
+static void write_lines(enum ending ending)
+{
+	FILE *file = create("candidates");
+
+	for (unsigned int i = 0; i < LINES; i++) {
+		put_line(file, ending == BY_REFUSAL);
+		put_fillers(file, i * FILLERS / LINES, (i + 1) * FILLERS / LINES, 3);
+	}
+	fclose(file);
+	enter_new_router();
+	shell("srv6ctl batch --force candidates 2>&1 | sed -n 's/.*, line \\([0-9]*\\): .*/\\1d/p' |"
+	      "sed -f - candidates >lines");
+	if (ending == BY_REFUSAL)
+		shell("sed -i '%ui route add 99.0.0.0/8 via 88.8.8.8' lines", 1 + pick(FILLERS));
+}
+
+/* At its own metric, or with `intrudes` in our places. */
+static void put_daemons_route(FILE *file, unsigned int slot, bool intrudes)
+{
+	const bool ipv6 = slot % 2;
+
+	put_prefix(file, ipv6, slot / 2);
+	put_gateway(file, ipv6, LINKS - 1, 2);
+	fprintf(file, " proto bgp metric %u", intrudes && !ipv6 ? 100 : 20);
+}
+
+struct daemon {
+	FILE *ip;
+	bool intrudes;
+	bool has[DAEMON_SLOTS];
+};
+
+static void toggle(struct daemon *daemon)
+{
+	const unsigned int slot = pick(DAEMON_SLOTS);
+
+	fputs(daemon->has[slot] ? "route del" : "route append", daemon->ip);
+	put_daemons_route(daemon->ip, slot, daemon->intrudes);
+	fputc('\n', daemon->ip);
+	fflush(daemon->ip);
+	daemon->has[slot] = !daemon->has[slot];
+}
+
+/* If we had taken a route when the daemon withdrew it, nobody can know that. So it may have more. */
+static void check_daemon(struct daemon *daemon)
+{
+	FILE *file = create("withdrawal");
+
+	pclose(daemon->ip);
+	for (unsigned int slot = 0; slot < DAEMON_SLOTS; slot++) {
+		if (!daemon->has[slot])
+			continue;
+		fputs("route del", file);
+		put_daemons_route(file, slot, daemon->intrudes);
+		fputc('\n', file);
+	}
+	fclose(file);
+	require(!shell("ip -batch withdrawal"), "the daemon has lost a route");
+	require(daemon->intrudes || shell("ip route show table all proto bgp | grep ."),
+		"a route that the daemon withdrew is back");
+}
+
+static pid_t start_transaction(void)
+{
+	const pid_t pid = fork();
+
+	require(pid >= 0, "no process can be made");
+	if (pid)
+		return pid;
+	dup2(open("said", O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
+	execlp("srv6ctl", "srv6ctl", "batch", "lines", NULL);
+	_exit(127);
+}
+
+/* Returns its exit status. One that a signal ends has not begun, and counts as refused. */
+static int run_beside(struct daemon *daemon, enum ending ending)
+{
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+	const pid_t pid = start_transaction();
+	int status;
+
+	if (ending == BY_SIGNAL) {
+		usleep(pick(3 * DAEMON_MICROSECONDS));
+		toggle(daemon);
+		kill(pid, signals[pick(ARRAY_SIZE(signals))]);
+	}
+	while (waitpid(pid, &status, WNOHANG) != pid) {
+		usleep(DAEMON_MICROSECONDS / 2);
+		toggle(daemon);
+		usleep(DAEMON_MICROSECONDS / 2);
+	}
+	if (WIFSIGNALED(status)) {
+		require(ending == BY_SIGNAL && WTERMSIG(status) != SIGSEGV, "srv6ctl has crashed");
+		return 2;
+	}
+	return WEXITSTATUS(status);
+}
+
+/* ip's flush misses routes that use a nexthop object, so the twin gets more deletes than it needs. */
+static void check_made(struct tally *tally)
+{
+	enter_new_router();
+	shell("sed '/^route flush/{s/flush/del/; p; p; p; p; p; p; p}' lines |"
+	      "ip -force -batch - 2>/dev/null; " OUR_STATE " >before");
+	require(!shell("cmp -s before after"), "it is not what ip makes of those lines");
+	tally->made++;
+}
+
+/* The kernel takes no dead path back, and a route's first path is as good as any. */
+static void check_undone(struct tally *tally)
+{
+	const bool names_differences = !shell("grep -q 'UNDOING FAILED' said");
+
+	require(!shell(WITHOUT_DEAD_PATHS " before >a; " WITHOUT_DEAD_PATHS " after | cmp -s a -"),
+		"it is not as before");
+	require(names_differences ==
+			!!shell("[ $(grep -o dead! before | wc -l) = $(grep -o dead! after | wc -l) ]"),
+		"it does not say truly whether it is restored");
+	if (names_differences)
+		tally->named++;
+	else if (!shell("grep -q 'kept changing' said"))
+		tally->unviewed++;
+	else
+		tally->restored++;
+}
+
+static void run_round(struct tally *tally)
+{
+	const enum ending ending = pick(ENDINGS);
+	struct daemon daemon = { .intrudes = ending == BY_REFUSAL };
+	int status;
+
+	write_router();
+	write_lines(ending);
+	enter_new_router();
+	shell(OUR_STATE " >before");
+	daemon.ip = popen("exec ip -force -batch - 2>/dev/null", "we"); /* NOLINT(cert-env33-c) */
+	require(daemon.ip, "ip cannot be started");
+	for (unsigned int i = 0; i < DAEMON_SLOTS; i++)
+		toggle(&daemon);
+
+	status = run_beside(&daemon, ending);
+	check_daemon(&daemon);
+	shell(OUR_STATE " >after");
+	require(status == 2 || (status == 0 && ending != BY_REFUSAL), "the exit status is wrong");
+	if (status)
+		check_undone(tally);
+	else
+		check_made(tally);
+}
+
+int main(int argc, char **argv)
+{
+	struct tally tally = {};
+	unsigned int first, rounds;
+
+	if (argc != 3)
+		return 1;
+	first = strtoul(argv[1], NULL, 10);
+	rounds = strtoul(argv[2], NULL, 10);
+	setenv("TMPDIR", ".", true);
+	for (seed = first; seed < first + rounds; seed++) {
+		srandom(seed);
+		run_round(&tally);
+	}
+	printf("%u made, %u restored, %u restored but for dead paths, %u refused for want of a view\n",
+	       tally.made, tally.restored, tally.named, tally.unviewed);
+	return 0;
+}
