@@ -39,13 +39,24 @@ static json_t *features_to_json(const struct srv6_support *features, size_t coun
 	return list;
 }
 
+/* The options of the doctor are among its words. */
+static int refuse_rest(struct cli *cli)
+{
+	const char *word = srv6_words_peek(&cli->words);
+
+	if (word && starts_with(word, "--"))
+		return srv6_bad_input(cli->err, "unknown option '%s'; see srv6ctl doctor --help",
+				      word);
+	return srv6_words_end(&cli->words, cli->err);
+}
+
 static int list_features(struct cli *cli)
 {
 	struct srv6_support *features;
 	size_t count;
 	int ret = 0;
 
-	if (srv6_words_end(&cli->words, cli->err))
+	if (refuse_rest(cli))
 		return -1;
 	if (srv6_doctor_features(&features, &count, cli->err))
 		return -1;
@@ -76,7 +87,7 @@ static void print_finding(const struct srv6_finding *finding)
 		printf(" (and 1 more route)");
 	else if (finding->routes > 2)
 		printf(" (and %zu more routes)", finding->routes - 1);
-	putchar('\n');
+	printf(" [%s]\n", finding->check);
 	if (finding->fix) {
 		printf("  fix: ");
 		print_escaped(finding->fix);
@@ -112,30 +123,85 @@ static int print_findings(const struct cli *cli, const struct srv6_finding *find
 	return 0;
 }
 
-/* `[segment ADDRESS]`. Without it, the address is left with no family. */
-static int parse_segment(struct cli *cli, struct srv6_addr *segment)
-{
-	if (srv6_words_accept(&cli->words, "segment")) {
-		const char *word = srv6_words_value(&cli->words, "segment", cli->err);
+struct request {
+	struct srv6_addr segment; /* with no family if none is given */
+	uint64_t ignored; /* a bit for each of srv6_check_names */
+};
 
-		if (!word)
-			return -1;
-		if (srv6_addr_parse(word, "segment", AF_INET6, segment, cli->err))
-			return -1;
+static int parse_ignored(struct cli *cli, struct request *request)
+{
+	const char *name = srv6_words_value(&cli->words, "--ignore", cli->err);
+	int row;
+
+	if (!name)
+		return -1;
+	row = srv6_choose_row(name, "finding", srv6_check_names, srv6_nchecks,
+			      sizeof(*srv6_check_names), cli->err);
+	if (row < 0)
+		return -1;
+	request->ignored |= 1ULL << row;
+	return 0;
+}
+
+static int parse_segment(struct cli *cli, struct request *request)
+{
+	const char *word = srv6_words_value(&cli->words, "segment", cli->err);
+
+	if (!word)
+		return -1;
+	return srv6_addr_parse(word, "segment", AF_INET6, &request->segment, cli->err);
+}
+
+static int parse_request(struct cli *cli, struct request *request)
+{
+	int ret = 0;
+
+	while (!ret && cli->words.left) {
+		if (srv6_words_accept(&cli->words, "--ignore"))
+			ret = parse_ignored(cli, request);
+		else if (!request->segment.family && srv6_words_accept(&cli->words, "segment"))
+			ret = parse_segment(cli, request);
+		else
+			ret = refuse_rest(cli);
 	}
-	return srv6_words_end(&cli->words, cli->err);
+	return ret;
+}
+
+static bool is_ignored(const struct request *request, const struct srv6_finding *finding)
+{
+	for (size_t i = 0; i < srv6_nchecks; i++)
+		if (streq(finding->check, srv6_check_names[i]))
+			return request->ignored & (1ULL << i);
+	return false;
+}
+
+static void drop_ignored(const struct request *request, struct srv6_finding **link)
+{
+	while (*link) {
+		struct srv6_finding *finding = *link;
+
+		if (!is_ignored(request, finding)) {
+			link = &finding->next;
+			continue;
+		}
+		*link = finding->next;
+		finding->next = NULL;
+		srv6_findings_free(finding);
+	}
 }
 
 static int examine(struct cli *cli)
 {
-	struct srv6_addr segment = {};
+	struct request request = {};
 	struct srv6_finding *findings;
 	int ret;
 
-	if (parse_segment(cli, &segment))
+	if (parse_request(cli, &request))
 		return -1;
-	if (srv6_doctor_examine(cli->nl, segment.family ? &segment : NULL, &findings, cli->err))
+	if (srv6_doctor_examine(cli->nl, request.segment.family ? &request.segment : NULL,
+				&findings, cli->err))
 		return -1;
+	drop_ignored(&request, &findings);
 	ret = print_findings(cli, findings);
 	/* Faults come first. */
 	if (!ret && findings && findings->level == SRV6_FINDING_FAULT)
@@ -154,12 +220,13 @@ static int run(struct cli *cli)
 const struct subcommand doctor_command = {
 	.name = "doctor",
 	.summary = "say why packets vanish",
-	.help = "Usage: srv6ctl doctor [segment ADDRESS]\n"
+	.help = "Usage: srv6ctl doctor [segment ADDRESS] [--ignore NAME]...\n"
 		"       srv6ctl doctor --features\n"
 		"\n"
 		"Looks for set-ups that seem right and are not, gives the command that mends each,\n"
 		"and exits 3 on a fault. It changes nothing, and prints nothing if all is well.\n"
 		"'segment' also checks an address that other nodes send to as a segment.\n"
+		"Each finding ends with its name, and --ignore leaves out those of a name.\n"
 		"--features tries each mode and behaviour in a scratch namespace.\n"
 		"\n"
 		"Example:\n"

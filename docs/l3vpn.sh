@@ -32,7 +32,7 @@ END
 # edge THIS OTHER
 edge() {
 	srv6ctl -n "pe$1" vrf add red table 100
-	ip netns exec "pe$1" sysctl -qw net.vrf.strict_mode=1
+	ip netns exec "pe$1" sysctl -qw net.vrf.strict_mode=1 net.ipv6.seg6_flowlabel=1
 	ip -n "pe$1" -batch - <<-END
 		link set core up
 		addr add fd00:$1::1/64 dev core
@@ -42,6 +42,7 @@ edge() {
 	srv6ctl -n "pe$1" apply - <<-END
 		tunsrc set fd00:$1::1
 		route add fc00::/16 via fd00:$1::f
+		route add blackhole fc00:$1::/32
 		route add fc00:$1::100 encap seg6local action End.DT46 vrftable 100 dev red
 		route add 10.0.$2.0/24 vrf red segs fc00:f::,fc00:$2::100 dev core
 		route add 2001:db8:$2::/48 vrf red segs fc00:f::,fc00:$2::100 dev core

@@ -2,6 +2,7 @@
 /*
  * The doctor finds set-ups that look right and are not, and tells what the running kernel can do.
  * It changes nothing in the caller's namespace: whatever it must try, it tries in a scratch one.
+ * The one packet that it may send is that of <srv6/sid.h>.
  */
 #ifndef SRV6_DOCTOR_H
 #define SRV6_DOCTOR_H
@@ -13,6 +14,9 @@ enum srv6_finding_level {
 	SRV6_FINDING_NOTE, /* worth knowing, but it may be meant */
 	SRV6_FINDING_FAULT,
 };
+
+extern const char *const srv6_check_names[];
+extern const size_t srv6_nchecks;
 
 /* One cause. However many routes it affects, it is told once, for the first of them. */
 struct srv6_finding {

@@ -33,7 +33,7 @@ static void check_loopback(struct doctor *doctor)
 	if (route->type == RTN_LOCAL || route->nhid)
 		return;
 	finding = doctor_fault(
-		doctor, "loopback", doctor->dst,
+		doctor, CHECK_LOOPBACK, doctor->dst,
 		"%s never runs: an IPv6 route on the loopback device lo only rejects; use another device",
 		doctor->path->seg6.mode->name);
 
@@ -47,33 +47,6 @@ static void check_loopback(struct doctor *doctor)
 	doctor_fix_route(doctor, finding, &fixed);
 }
 
-static void check_sid_is_address(struct doctor *doctor)
-{
-	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, doctor->route->table);
-	const unsigned int ingress = vrf ? vrf->facts.ifindex : 0;
-	char address[SRV6_ADDR_TEXT], quoted[SHELL_WORD];
-	struct srv6_finding *finding;
-	struct srv6_error no_route;
-	struct srv6_route match;
-	const char *dev;
-	bool is_anycast;
-
-	if (srv6_fib_match(doctor->nl, &doctor->route->dst.addr, ingress, &match, &no_route))
-		return;
-	is_anycast = match.type == RTN_ANYCAST;
-	if (match.proto != RTPROT_KERNEL || (match.type != RTN_LOCAL && !is_anycast))
-		return;
-	srv6_addr_format(&match.dst.addr, address);
-	dev = doctor_device_name(doctor, match.paths->ifindex);
-	finding = doctor_fault(
-		doctor, "sid-is-address", address,
-		"%s never runs for %s, which is also %s of this host, on %s; the local table wins",
-		doctor->path->seg6.mode->name, address,
-		is_anycast ? "the subnet's anycast address" : "an address", dev);
-	doctor_fix(doctor, finding, "ip -6 address flush dev %s to %s/%u",
-		   doctor_shell_word(dev, quoted), address, is_anycast ? 64 : 128);
-}
-
 static void check_vrf_table(struct doctor *doctor)
 {
 	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
@@ -85,7 +58,7 @@ static void check_vrf_table(struct doctor *doctor)
 	if (!vrf || !(seg6->mode->one_of & SRV6_BIT(SRV6_VRFTABLE)))
 		return;
 	finding = doctor_note(
-		doctor, "vrftable", doctor->dst,
+		doctor, CHECK_VRFTABLE, doctor->dst,
 		"table %u belongs to VRF %s; with 'table', packets pass through but reach neither its own addresses nor its hooks; use 'vrftable', with net.vrf.strict_mode=1",
 		vrf->table, vrf->name);
 	fixed = *doctor->path;
@@ -98,12 +71,9 @@ static void check_vrf_table(struct doctor *doctor)
 /* A link-local next hop means nothing without a device. */
 static bool needs_oif(const struct srv6_seg6 *seg6)
 {
-	struct in6_addr next_hop;
-
-	if (!srv6_seg6_has(seg6, SRV6_NH6) || srv6_seg6_has(seg6, SRV6_OIF))
-		return false;
-	memcpy(&next_hop, seg6->values[SRV6_NH6].addr.bytes, sizeof(next_hop));
-	return IN6_IS_ADDR_LINKLOCAL(&next_hop) && (seg6->mode->takes & SRV6_BIT(SRV6_OIF));
+	return srv6_seg6_has(seg6, SRV6_NH6) && !srv6_seg6_has(seg6, SRV6_OIF) &&
+	       doctor_is_link_local(&seg6->values[SRV6_NH6].addr) &&
+	       (seg6->mode->takes & SRV6_BIT(SRV6_OIF));
 }
 
 static void check_link_local(struct doctor *doctor)
@@ -128,7 +98,7 @@ static void check_link_local(struct doctor *doctor)
 		advice =
 			"this kernel lacks 'oif' (Linux 6.17), so use the neighbour's global address";
 	finding = doctor_fault(
-		doctor, "link-local", doctor->dst,
+		doctor, CHECK_LINK_LOCAL, doctor->dst,
 		"without 'oif', next hop %s is looked for on the link that a packet came in by; %s",
 		srv6_addr_format(&path->seg6.values[SRV6_NH6].addr, address), advice);
 
@@ -158,7 +128,7 @@ static void check_csid(struct doctor *doctor)
 	if (!lblen || lblen + nflen == prefix_len)
 		return;
 	finding = doctor_fault(
-		doctor, "next-csid", doctor->dst,
+		doctor, CHECK_NEXT_CSID, doctor->dst,
 		"lblen %u and nflen %u do not add up to the prefix length, %u, so addresses shift by the wrong width",
 		lblen, nflen, prefix_len);
 	/* nflen must be a whole number of bytes, and at least one. */
@@ -188,7 +158,7 @@ void doctor_check_behaviour(struct doctor *doctor)
 	check_loopback(doctor);
 	if (!doctor->path->seg6.mode->local)
 		return;
-	check_sid_is_address(doctor);
+	doctor_check_arrival(doctor);
 	check_vrf_table(doctor);
 	check_link_local(doctor);
 	check_csid(doctor);

@@ -13,14 +13,55 @@
 #define FIX_TEXT 4096
 #define SHELL_WORD 192
 
+/* srv6_check_names has the name of each. */
+enum check {
+	CHECK_FIRST_SEGMENT,
+	CHECK_FLOWLABEL,
+	CHECK_FORWARDING,
+	CHECK_HMAC_KEY,
+	CHECK_HMAC_LENGTH,
+	CHECK_IPV6_OFF,
+	CHECK_KERNEL,
+	CHECK_L2ENCAP,
+	CHECK_LAST_SEGMENT,
+	CHECK_LINK_LOCAL,
+	CHECK_LINK_LOCAL_SID,
+	CHECK_LOCATOR,
+	CHECK_LOOP,
+	CHECK_LOOPBACK,
+	CHECK_MTU,
+	CHECK_NEXT_CSID,
+	CHECK_NEXT_HOP,
+	CHECK_OIF,
+	CHECK_REQUIRE_HMAC,
+	CHECK_RP_FILTER,
+	CHECK_SEG6_ENABLED,
+	CHECK_SEGMENT,
+	CHECK_SID_ERRORS,
+	CHECK_SID_IS_ADDRESS,
+	CHECK_SID_SHADOWED,
+	CHECK_SID_UNREACHABLE,
+	CHECK_STRICT_MODE,
+	CHECK_TABLE,
+	CHECK_TUNSRC,
+	CHECK_VLAN_HEADER,
+	CHECK_VRF,
+	CHECK_VRF_SEGMENT,
+	CHECK_VRFTABLE,
+};
+
 struct finding_list {
 	struct srv6_finding *first, *last;
 };
 
-/* What the routes do with one VRF's table, for the check of rp_filter. */
+/* What is in one table, and what the routes and rules do with it. */
 struct table_use {
 	struct table_use *next;
 	uint32_t table;
+	bool has_routes4, has_routes6; /* that lead somewhere */
+	/* Packets get there in a way that we cannot ask about: by a behaviour, or by a rule's mark. */
+	bool has_side_entrance;
+	/* The rest is of a VRF's, for the check of rp_filter. */
 	bool decapsulates_ipv4; /* an End.DT4 or End.DT46 hands packets to it */
 	/* It has an IPv4 route with segments on a device of the VRF; and on one outside the VRF. */
 	bool returns_inside, returns_outside;
@@ -31,14 +72,18 @@ struct encap_outcome {
 	struct srv6_path path; /* and its route's table: what this was worked out for */
 	uint32_t table;
 	struct srv6_forwarding local; /* a packet of this host's own */
-	struct srv6_forwarding forwarded; /* one that came in to the table's VRF, if it has one */
+	struct srv6_forwarding forwarded; /* one that came in to the table's VRF, or by a link */
+	struct srv6_addr
+		misplaced; /* a segment that is a SID of this host, which cannot stand there */
+	const struct srv6_mode *misplaced_mode; /* NULL if there is none */
 	bool key_missing, key_unreadable; /* of the path's HMAC key */
 };
 
 struct doctor {
 	struct srv6_nl *nl; /* for questions, since the caller's socket is busy with the dump */
 	struct srv6_devices devices;
-	bool forwards4, forwards6;
+	bool forwards4, forwards6, makes_flow_labels;
+	size_t ingress_links;
 
 	const struct srv6_route *route; /* NULL while the host is checked */
 	const struct srv6_path *path;
@@ -46,8 +91,10 @@ struct doctor {
 	struct encap_outcome
 		outcome; /* kept from route to route, since most share their segments */
 
-	/* Gathered by the walk. */
+	/* Gathered by the survey and the walk. */
 	bool has_seg6_routes; /* of either encapsulation */
+	bool has_sids;
+	bool cross_connects_ipv4; /* there is an End.DX4 */
 	bool encapsulates; /* some route has encap seg6 */
 	struct table_use *tables;
 
@@ -63,10 +110,10 @@ struct doctor {
  * reported the subject already, they only count the route, and return NULL.
  */
 SRV6_PRINTF(4, 5)
-struct srv6_finding *doctor_fault(struct doctor *doctor, const char *check, const char *subject,
+struct srv6_finding *doctor_fault(struct doctor *doctor, enum check check, const char *subject,
 				  const char *format, ...);
 SRV6_PRINTF(4, 5)
-struct srv6_finding *doctor_note(struct doctor *doctor, const char *check, const char *subject,
+struct srv6_finding *doctor_note(struct doctor *doctor, enum check check, const char *subject,
 				 const char *format, ...);
 /* These two give a finding its fix, and do nothing for NULL. */
 SRV6_PRINTF(3, 4)
@@ -74,6 +121,7 @@ void doctor_fix(struct doctor *doctor, struct srv6_finding *finding, const char 
 /* The fix is to replace the current route, with `path` in place of the current one. */
 void doctor_fix_route(struct doctor *doctor, struct srv6_finding *finding,
 		      const struct srv6_path *path);
+void doctor_fix_by_deleting(struct doctor *doctor, struct srv6_finding *finding);
 /* Hands over all the findings, faults first. */
 struct srv6_finding *doctor_take_findings(struct doctor *doctor);
 /* The word, quoted if a shell needs that. */
@@ -83,12 +131,21 @@ const char *doctor_shell_word(const char *word, char text[SHELL_WORD]);
 
 /* "DEV" for a device that has gone. */
 const char *doctor_device_name(const struct doctor *doctor, unsigned int ifindex);
+/* Whether packets from other hosts can come in by it. */
+bool doctor_is_ingress(const struct srv6_device *device);
+bool doctor_is_link_local(const struct srv6_addr *addr);
+
+/* survey.c */
+
+int doctor_survey(struct doctor *doctor, struct srv6_error *err);
 /* Makes the entry if there is none. NULL without memory. */
 struct table_use *doctor_table_use(struct doctor *doctor, uint32_t table);
 
 /* The checks of the current path. */
 void doctor_check_forwarding(struct doctor *doctor);
 void doctor_check_behaviour(struct doctor *doctor);
+void doctor_check_arrival(struct doctor *doctor);
+void doctor_check_departure(struct doctor *doctor);
 int doctor_check_encapsulation(struct doctor *doctor, struct srv6_error *err);
 
 /* host.c */
@@ -96,6 +153,8 @@ int doctor_check_encapsulation(struct doctor *doctor, struct srv6_error *err);
 void doctor_read_forwarding(struct doctor *doctor);
 /* Of a segment that is an address of this host and no SID. NULL stands for any such address. */
 void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *segment);
+/* The current route is the way back for what End.DX4 hands on, which comes in by that link. */
+int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, struct srv6_error *err);
 int doctor_check_host(struct doctor *doctor, const struct srv6_addr *segment,
 		      struct srv6_error *err);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The examination: one walk over the routes of every table, and then the checks of the host. Routes
- * are checked as the dump delivers them, and none is kept.
+ * The examination: a survey, a walk over the routes of every table, and then the checks of the host.
+ * Routes are checked as the dump delivers them, and none is kept.
  */
 #include <srv6/fib.h>
 
@@ -14,21 +14,18 @@ const char *doctor_device_name(const struct doctor *doctor, unsigned int ifindex
 	return device ? device->name : "DEV";
 }
 
-struct table_use *doctor_table_use(struct doctor *doctor, uint32_t table)
+bool doctor_is_ingress(const struct srv6_device *device)
 {
-	struct table_use *use;
+	return device->facts.up && !device->facts.is_dummy && device->kind != SRV6_DEVICE_VRF &&
+	       device->facts.ifindex != SRV6_LOOPBACK_IFINDEX;
+}
 
-	for (use = doctor->tables; use; use = use->next)
-		if (use->table == table)
-			return use;
-	use = malloc(sizeof(*use));
-	if (!use) {
-		doctor->out_of_memory = true;
-		return NULL;
-	}
-	*use = (struct table_use){ .next = doctor->tables, .table = table };
-	doctor->tables = use;
-	return use;
+bool doctor_is_link_local(const struct srv6_addr *addr)
+{
+	struct in6_addr ipv6;
+
+	memcpy(&ipv6, addr->bytes, sizeof(ipv6));
+	return addr->family == AF_INET6 && IN6_IS_ADDR_LINKLOCAL(&ipv6);
 }
 
 static void free_table_uses(struct table_use *use)
@@ -45,9 +42,9 @@ static int examine_path(struct doctor *doctor, struct srv6_error *err)
 {
 	const bool adds_segments = doctor->path->seg6.count > 0;
 
-	doctor->has_seg6_routes = true;
 	doctor_check_forwarding(doctor);
 	doctor_check_behaviour(doctor);
+	doctor_check_departure(doctor);
 	if (!adds_segments)
 		return 0;
 	return doctor_check_encapsulation(doctor, err);
@@ -76,6 +73,8 @@ static int examine(struct doctor *doctor, struct srv6_nl *nl, const struct srv6_
 	if (srv6_devices_load(nl, &doctor->devices, err))
 		return -1;
 	doctor_read_forwarding(doctor);
+	if (doctor_survey(doctor, err))
+		return -1;
 	if (srv6_fib_list_all(nl, AF_UNSPEC, examine_route, doctor, err))
 		return -1;
 	if (doctor_check_host(doctor, segment, err))

@@ -5,6 +5,7 @@
  * first segment up in the VRF's table, and this host's own packets look it up in main.
  */
 #include <errno.h>
+#include <srv6/fib.h>
 #include <srv6/hmac.h>
 #include <srv6/names.h>
 
@@ -34,6 +35,48 @@ static void look_for_key(struct encap_outcome *outcome)
 		outcome->key_missing = true;
 }
 
+/* A behaviour that decapsulates works only as the last segment, and any other only before it. */
+static void check_place_of(struct doctor *doctor, unsigned int index)
+{
+	struct encap_outcome *outcome = &doctor->outcome;
+	const struct srv6_seg6 *seg6 = &outcome->path.seg6;
+	const struct srv6_addr segment = srv6_addr_from(AF_INET6, &seg6->segments[index]);
+	const bool is_last = index + 1 == seg6->count && !seg6->mode->inserts;
+	const struct srv6_seg6 *behaviour;
+	struct srv6_error no_route;
+	struct srv6_route match;
+
+	if (srv6_fib_match(doctor->nl, &segment, 0, &match, &no_route))
+		return;
+	behaviour = &match.paths->seg6;
+	/* With next-csid, further segments are within the address. */
+	if (!behaviour->mode || !behaviour->mode->local || srv6_seg6_has(behaviour, SRV6_LBLEN))
+		return;
+	if (behaviour->mode->decapsulates == is_last)
+		return;
+	outcome->misplaced = segment;
+	outcome->misplaced_mode = behaviour->mode;
+}
+
+/* A rule may tell the links apart, and one that leads on is enough. */
+static int find_best_ingress(struct doctor *doctor, struct srv6_error *err)
+{
+	struct encap_outcome *outcome = &doctor->outcome;
+
+	outcome->forwarded = outcome->local;
+	srv6_for_each_device(device, &doctor->devices) {
+		if (!doctor_is_ingress(device) || device->facts.master)
+			continue;
+		if (srv6_forwarding_find(doctor->nl, doctor->path, device->facts.ifindex,
+					 &outcome->forwarded, err))
+			return -1;
+		if (outcome->forwarded.fate == SRV6_SENT ||
+		    outcome->forwarded.fate == SRV6_DELIVERED)
+			break;
+	}
+	return 0;
+}
+
 /* Brings doctor->outcome up to the current path. */
 static int find_outcome(struct doctor *doctor, const struct srv6_device *vrf,
 			struct srv6_error *err)
@@ -47,13 +90,36 @@ static int find_outcome(struct doctor *doctor, const struct srv6_device *vrf,
 	outcome->path = *path;
 	outcome->table = doctor->route->table;
 	look_for_key(outcome);
+	outcome->misplaced_mode = NULL;
+	check_place_of(doctor, 0);
+	if (path->seg6.count > 1)
+		check_place_of(doctor, path->seg6.count - 1);
 	if (srv6_forwarding_find(doctor->nl, path, 0, &outcome->local, err))
 		return -1;
 	if (vrf)
 		return srv6_forwarding_find(doctor->nl, path, vrf->facts.ifindex,
 					    &outcome->forwarded, err);
-	outcome->forwarded = outcome->local;
-	return 0;
+	return find_best_ingress(doctor, err);
+}
+
+static bool is_forwarded_as_source(const struct srv6_addr *source)
+{
+	struct in6_addr address;
+
+	memcpy(&address, source->bytes, sizeof(address));
+	return !IN6_IS_ADDR_LINKLOCAL(&address) && !IN6_IS_ADDR_LOOPBACK(&address) &&
+	       !IN6_IS_ADDR_MULTICAST(&address);
+}
+
+static void report_bad_source(struct doctor *doctor, const char *address)
+{
+	struct srv6_finding *finding = doctor_fault(
+		doctor, CHECK_TUNSRC, address,
+		"packets are dropped: their outer source is %s, and no router forwards from such an address",
+		address);
+
+	if (doctor->outcome.local.source_kind == SRV6_SOURCE_TUNSRC)
+		doctor_fix(doctor, finding, "srv6ctl tunsrc set GLOBAL_ADDRESS");
 }
 
 static void check_source(struct doctor *doctor)
@@ -64,16 +130,18 @@ static void check_source(struct doctor *doctor)
 
 	if (local->source.family)
 		srv6_addr_format(&local->source, address);
-	if (local->source_kind == SRV6_SOURCE_UNKNOWN)
-		doctor_note(doctor, "tunsrc", "",
+	if (local->source.family && !is_forwarded_as_source(&local->source))
+		report_bad_source(doctor, address);
+	else if (local->source_kind == SRV6_SOURCE_UNKNOWN)
+		doctor_note(doctor, CHECK_TUNSRC, "",
 			    "tunsrc is unknown; reading it needs root privilege");
 	else if (local->source_kind == SRV6_SOURCE_NONE)
 		finding = doctor_fault(
-			doctor, "tunsrc", "",
+			doctor, CHECK_TUNSRC, "",
 			"tunsrc is unset and this host has no global address, so packets are dropped");
 	else if (local->source_kind == SRV6_SOURCE_SEARCHED)
 		finding = doctor_fault(
-			doctor, "tunsrc", "",
+			doctor, CHECK_TUNSRC, "",
 			"tunsrc is unset, so a source address is searched for every packet; it is now %s",
 			local->source.family ? address : "one of several");
 	doctor_fix(doctor, finding, "srv6ctl tunsrc set %s", address);
@@ -100,7 +168,7 @@ static void report_only_in_main(struct doctor *doctor, const struct unreached *u
 	if (unreached->lookup->fate == SRV6_LOOP)
 		what_it_does = "encapsulates them again in a loop";
 	finding = doctor_fault(
-		doctor, "vrf-segment", unreached->subject,
+		doctor, CHECK_VRF_SEGMENT, unreached->subject,
 		"forwarded packets are dropped: they look first segment %s up in table %u of VRF %s, which %s; local ones pass, as they find %s in table %s",
 		unreached->segment, vrf->table, vrf->name, what_it_does,
 		srv6_prefix_format(&local->match, text),
@@ -118,7 +186,7 @@ static struct srv6_finding *report_loop(struct doctor *doctor, const struct unre
 	char match[SRV6_ADDR_TEXT];
 
 	return doctor_fault(
-		doctor, "loop", unreached->subject,
+		doctor, CHECK_LOOP, unreached->subject,
 		"a loop: the best match for first segment %s is the seg6 route %s, so packets are encapsulated again and again",
 		unreached->segment, srv6_prefix_format(&unreached->lookup->match, match));
 }
@@ -131,15 +199,35 @@ static struct srv6_finding *report_no_route(struct doctor *doctor,
 
 	if (doctor->outcome.forwarded.fate == SRV6_SENT)
 		return doctor_note(
-			doctor, "first-segment", unreached->subject,
-			"this host's own packets are dropped: they look first segment %s up in table main, and it is only in the VRF's",
-			unreached->segment);
+			doctor, CHECK_FIRST_SEGMENT, unreached->subject,
+			"this host's own packets are dropped: they look first segment %s up in table main, and it is only in %s",
+			unreached->segment, unreached->vrf ? "the VRF's" : "that of a rule");
 	if (unreached->vrf)
 		vrf_table = srv6_name_format(SRV6_NAMES_TABLE, unreached->vrf->table, number);
 	return doctor_fault(
-		doctor, "first-segment", unreached->subject,
+		doctor, CHECK_FIRST_SEGMENT, unreached->subject,
 		"packets are dropped: there is no route to first segment %s in table %s%smain",
 		unreached->segment, vrf_table, unreached->vrf ? " or " : "");
+}
+
+/* It has a route, but that is on a dead link, or leads to this host. */
+static void check_routed_segment(struct doctor *doctor, const struct unreached *unreached)
+{
+	const struct srv6_mode *mode = doctor->path->seg6.mode;
+
+	if (unreached->lookup->fate == SRV6_SENT)
+		doctor_fault(
+			doctor, CHECK_FIRST_SEGMENT, unreached->subject,
+			"packets are dropped: first segment %s is routed to %s, which has no carrier",
+			unreached->segment,
+			doctor_device_name(doctor, doctor->outcome.forwarded.ifindex));
+	else if (mode->local)
+		doctor_fault(
+			doctor, CHECK_FIRST_SEGMENT, unreached->subject,
+			"packets are dropped: first segment %s is an address of this host, to which %s cannot deliver",
+			unreached->segment, mode->name);
+	else
+		doctor_check_seg6_enabled(doctor, &unreached->lookup->segment);
 }
 
 static void check_first_segment(struct doctor *doctor, const struct srv6_device *vrf)
@@ -153,15 +241,15 @@ static void check_first_segment(struct doctor *doctor, const struct srv6_device 
 	struct srv6_finding *finding;
 	char quoted[SHELL_WORD];
 
-	if (lookup->fate == SRV6_SENT)
+	if (lookup->fate == SRV6_SENT && !outcome->forwarded.lacks_carrier)
 		return;
-	if (lookup->fate == SRV6_DELIVERED) {
-		doctor_check_seg6_enabled(doctor, &lookup->segment);
-		return;
-	}
 	srv6_addr_format(&lookup->segment, unreached.segment);
 	snprintf(unreached.subject, sizeof(unreached.subject), "%s %u", unreached.segment,
 		 doctor->route->table);
+	if (lookup->fate == SRV6_SENT || lookup->fate == SRV6_DELIVERED) {
+		check_routed_segment(doctor, &unreached);
+		return;
+	}
 	if (vrf && outcome->local.fate == SRV6_SENT) {
 		report_only_in_main(doctor, &unreached);
 		return;
@@ -172,6 +260,35 @@ static void check_first_segment(struct doctor *doctor, const struct srv6_device 
 		finding = report_no_route(doctor, &unreached);
 	doctor_fix(doctor, finding, "srv6ctl route add %s via NEXT_HOP dev %s", unreached.segment,
 		   doctor_shell_word(doctor_device_name(doctor, doctor->path->ifindex), quoted));
+}
+
+static void check_last_segment(struct doctor *doctor)
+{
+	const struct srv6_mode *mode = doctor->outcome.misplaced_mode;
+	char segment[SRV6_ADDR_TEXT];
+
+	if (!mode)
+		return;
+	srv6_addr_format(&doctor->outcome.misplaced, segment);
+	doctor_fault(doctor, CHECK_LAST_SEGMENT, segment,
+		     "packets are dropped: segment %s is this host's %s, which %s", segment,
+		     mode->name,
+		     mode->decapsulates ? "must be the last segment" :
+					  "cannot be the last segment, as it decapsulates nothing");
+}
+
+/* An IPv4 packet has no label that could be copied. */
+static void check_flow_label(struct doctor *doctor)
+{
+	const bool leaves_host = doctor->outcome.forwarded.mtu != 0;
+	struct srv6_finding *finding;
+
+	if (doctor->route->family != AF_INET || !leaves_host || doctor->makes_flow_labels)
+		return;
+	finding = doctor_note(
+		doctor, CHECK_FLOWLABEL, "",
+		"all IPv4 flows of a tunnel get flow label 0, so routers on the way send them by one ECMP path; net.ipv6.seg6_flowlabel=1 gives each its own");
+	doctor_fix(doctor, finding, "sysctl -w net.ipv6.seg6_flowlabel=1");
 }
 
 static void check_hmac(struct doctor *doctor)
@@ -186,16 +303,16 @@ static void check_hmac(struct doctor *doctor)
 		return;
 	srv6_decimal(id, seg6->values[SRV6_HMAC].number);
 	if (doctor->outcome.key_unreadable)
-		doctor_note(doctor, "hmac-key", id,
+		doctor_note(doctor, CHECK_HMAC_KEY, id,
 			    "HMAC key %s is unknown; reading it needs root privilege", id);
 	if (doctor->outcome.key_missing) {
-		finding = doctor_fault(doctor, "hmac-key", id,
+		finding = doctor_fault(doctor, CHECK_HMAC_KEY, id,
 				       "packets are dropped: there is no HMAC key %s", id);
 		doctor_fix(doctor, finding, "srv6ctl hmac set %s sha256 file SECRET_FILE", id);
 	}
 	if (in_srh > MAX_SIGNED_SEGMENTS)
 		doctor_note(
-			doctor, "hmac-length", "",
+			doctor, CHECK_HMAC_LENGTH, "",
 			"Linux 6.12 and older cannot sign an SRH of more than %u segments, and drop the packet",
 			MAX_SIGNED_SEGMENTS);
 }
@@ -220,7 +337,7 @@ static void check_mtu(struct doctor *doctor)
 			"; the error about a larger one goes to the outer source, not to its sender";
 	snprintf(subject, sizeof(subject), "%u %u", out->ifindex, out->overhead);
 	finding = doctor_note(
-		doctor, "mtu", subject,
+		doctor, CHECK_MTU, subject,
 		"the overhead is %u bytes and the MTU on %s is %u, so the largest inner packet is %u%s",
 		out->overhead, dev, out->mtu, room, remark);
 	doctor_fix(doctor, finding, "ip link set dev %s mtu %u", doctor_shell_word(dev, quoted),
@@ -259,12 +376,16 @@ int doctor_check_encapsulation(struct doctor *doctor, struct srv6_error *err)
 	record_return_route(doctor, vrf);
 	check_source(doctor);
 	check_first_segment(doctor, vrf);
+	check_last_segment(doctor);
+	check_flow_label(doctor);
 	check_hmac(doctor);
 	check_mtu(doctor);
 	if (mode->l2)
 		doctor_note(
-			doctor, "l2encap", "",
+			doctor, CHECK_L2ENCAP, "",
 			"%s carries only packets that this host routes for others: none of its own, and no ARP",
 			mode->name);
-	return 0;
+	if (vrf || doctor->route->family != AF_INET || !doctor->cross_connects_ipv4)
+		return 0;
+	return doctor_check_cross_connect(doctor, doctor->outcome.forwarded.ifindex, err);
 }

@@ -131,6 +131,9 @@ static void try_parameter(struct survey *survey, const struct srv6_feature *feat
 	const struct srv6_mode *mode = srv6_modes;
 	char line[LINE_TEXT];
 
+	if (feature->is_supplement && !survey->only &&
+	    !survey->results[survey->count - 1].supported)
+		return;
 	while (!has_feature(mode, feature))
 		mode++;
 	write_route(line, mode, SRV6_BIT(feature->param), srv6_flavor_names[feature->flavor]);

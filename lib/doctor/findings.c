@@ -14,6 +14,44 @@
 
 #define MESSAGE_TEXT 1024
 
+/* Users alert on these, and ignore by them: none may change. */
+const char *const srv6_check_names[] = {
+	[CHECK_FIRST_SEGMENT] = "first-segment",
+	[CHECK_FLOWLABEL] = "flowlabel",
+	[CHECK_FORWARDING] = "forwarding",
+	[CHECK_HMAC_KEY] = "hmac-key",
+	[CHECK_HMAC_LENGTH] = "hmac-length",
+	[CHECK_IPV6_OFF] = "ipv6-off",
+	[CHECK_KERNEL] = "kernel",
+	[CHECK_L2ENCAP] = "l2encap",
+	[CHECK_LAST_SEGMENT] = "last-segment",
+	[CHECK_LINK_LOCAL] = "link-local",
+	[CHECK_LINK_LOCAL_SID] = "link-local-sid",
+	[CHECK_LOCATOR] = "locator",
+	[CHECK_LOOP] = "loop",
+	[CHECK_LOOPBACK] = "loopback",
+	[CHECK_MTU] = "mtu",
+	[CHECK_NEXT_CSID] = "next-csid",
+	[CHECK_NEXT_HOP] = "next-hop",
+	[CHECK_OIF] = "oif",
+	[CHECK_REQUIRE_HMAC] = "require-hmac",
+	[CHECK_RP_FILTER] = "rp-filter",
+	[CHECK_SEG6_ENABLED] = "seg6-enabled",
+	[CHECK_SEGMENT] = "segment",
+	[CHECK_SID_ERRORS] = "sid-errors",
+	[CHECK_SID_IS_ADDRESS] = "sid-is-address",
+	[CHECK_SID_SHADOWED] = "sid-shadowed",
+	[CHECK_SID_UNREACHABLE] = "sid-unreachable",
+	[CHECK_STRICT_MODE] = "strict-mode",
+	[CHECK_TABLE] = "table",
+	[CHECK_TUNSRC] = "tunsrc",
+	[CHECK_VLAN_HEADER] = "vlan-header",
+	[CHECK_VRF] = "vrf",
+	[CHECK_VRF_SEGMENT] = "vrf-segment",
+	[CHECK_VRFTABLE] = "vrftable",
+};
+const size_t srv6_nchecks = ARRAY_SIZE(srv6_check_names);
+
 static int compare_findings(const void *left, const void *right)
 {
 	const struct srv6_finding *a = left, *b = right;
@@ -70,12 +108,12 @@ static struct srv6_finding *keep(struct doctor *doctor, const struct srv6_findin
 
 SRV6_PRINTF(5, 0)
 static struct srv6_finding *report(struct doctor *doctor, enum srv6_finding_level level,
-				   const char *check, const char *subject, const char *format,
+				   enum check check, const char *subject, const char *format,
 				   va_list args)
 {
 	char message[MESSAGE_TEXT];
 	const struct srv6_finding draft = {
-		.check = check,
+		.check = srv6_check_names[check],
 		.subject = (char *)subject,
 		.level = level,
 		.message = message,
@@ -94,7 +132,7 @@ static struct srv6_finding *report(struct doctor *doctor, enum srv6_finding_leve
 	return keep(doctor, &draft);
 }
 
-struct srv6_finding *doctor_fault(struct doctor *doctor, const char *check, const char *subject,
+struct srv6_finding *doctor_fault(struct doctor *doctor, enum check check, const char *subject,
 				  const char *format, ...)
 {
 	struct srv6_finding *finding;
@@ -106,7 +144,7 @@ struct srv6_finding *doctor_fault(struct doctor *doctor, const char *check, cons
 	return finding;
 }
 
-struct srv6_finding *doctor_note(struct doctor *doctor, const char *check, const char *subject,
+struct srv6_finding *doctor_note(struct doctor *doctor, enum check check, const char *subject,
 				 const char *format, ...)
 {
 	struct srv6_finding *finding;
@@ -168,30 +206,47 @@ static void describe_replacement(const struct doctor *doctor, const struct srv6_
 	}
 }
 
-void doctor_fix_route(struct doctor *doctor, struct srv6_finding *finding,
-		      const struct srv6_path *path)
+static void fix_by_change(struct doctor *doctor, struct srv6_finding *finding,
+			  const struct srv6_change *change)
 {
-	/* A route through a group does not say which member has which path. */
-	const bool uses_group = doctor->route->nhid && doctor->route->multipath;
 	struct srv6_printer printer = { { .shell = true } };
-	struct srv6_change change;
 	char *words = NULL;
 	size_t size;
 
-	if (!finding || uses_group)
-		return;
 	printer.out.file = open_memstream(&words, &size);
 	if (!printer.out.file) {
 		doctor->out_of_memory = true;
 		return;
 	}
-	describe_replacement(doctor, path, &change);
-	srv6_print_change(&printer, &change);
+	srv6_print_change(&printer, change);
 	if (fclose(printer.out.file))
 		doctor->out_of_memory = true;
 	else
 		doctor_fix(doctor, finding, "srv6ctl %s", words);
 	free(words);
+}
+
+void doctor_fix_route(struct doctor *doctor, struct srv6_finding *finding,
+		      const struct srv6_path *path)
+{
+	/* A route through a group does not say which member has which path. */
+	const bool uses_group = doctor->route->nhid && doctor->route->multipath;
+	struct srv6_change change;
+
+	if (!finding || uses_group)
+		return;
+	describe_replacement(doctor, path, &change);
+	fix_by_change(doctor, finding, &change);
+}
+
+void doctor_fix_by_deleting(struct doctor *doctor, struct srv6_finding *finding)
+{
+	struct srv6_change change = { SRV6_OBJECT_ROUTE, SRV6_DEL };
+
+	if (!finding)
+		return;
+	srv6_route_copy(&change.route, doctor->route);
+	fix_by_change(doctor, finding, &change);
 }
 
 const char *doctor_shell_word(const char *word, char text[SHELL_WORD])

@@ -8,34 +8,28 @@
 
 #include <srv6/fib.h>
 #include <srv6/file.h>
+#include <srv6/netns.h>
+#include <srv6/object.h>
 
 #include "context.h"
 
 #define RP_FILTER_STRICT 1
 
-/* net/FAMILY/conf/DEV/NAME, or -1 if it cannot be read. */
-static int read_sysctl(const char *family, const char *dev, const char *name)
+/* -1 if it cannot be read. */
+static int read_number(const char *path)
 {
-	char path[PATH_MAX], line[32];
+	char line[32];
 
-	srv6_path(path, "/proc/sys/net/%s/conf/%s/%s", family, dev, name);
-	if (!srv6_read_line(path, line, sizeof(line)))
-		return -1;
-	return (int)strtol(line, NULL, 10);
+	return srv6_read_line(path, line, sizeof(line)) ? (int)strtol(line, NULL, 10) : -1;
 }
 
 /* The argument of `sysctl -w` that sets it, quoted for a shell. */
 static const char *sysctl_assignment(const char *family, const char *dev, const char *name,
 				     int value, char text[SHELL_WORD])
 {
-	char undotted[IFNAMSIZ], assignment[96];
+	char sysctl[SRV6_SYSCTL_TEXT], assignment[SRV6_SYSCTL_TEXT + 16];
 
-	/* In sysctl's dotted names, a slash stands for a dot. */
-	snprintf(undotted, sizeof(undotted), "%s", dev);
-	for (char *at = undotted; *at; at++)
-		if (*at == '.')
-			*at = '/';
-	snprintf(assignment, sizeof(assignment), "net.%s.conf.%s.%s=%d", family, undotted, name,
+	snprintf(assignment, sizeof(assignment), "%s=%d", srv6_conf_name(family, dev, name, sysctl),
 		 value);
 	return doctor_shell_word(assignment, text);
 }
@@ -44,7 +38,7 @@ static bool is_on_somewhere(const struct doctor *doctor, const char *family, con
 {
 	srv6_for_each_device(device, &doctor->devices)
 		if (device->facts.ifindex != SRV6_LOOPBACK_IFINDEX &&
-		    read_sysctl(family, device->name, name) > 0)
+		    srv6_conf_get(family, device->name, name) > 0)
 			return true;
 	return false;
 }
@@ -53,8 +47,11 @@ void doctor_read_forwarding(struct doctor *doctor)
 {
 	doctor->forwards4 = is_on_somewhere(doctor, "ipv4", "forwarding");
 	/* What cannot be read is not known to be off. */
-	doctor->forwards6 = read_sysctl("ipv6", "all", "forwarding") != 0 ||
+	doctor->forwards6 = srv6_conf_get("ipv6", "all", "forwarding") != 0 ||
 			    is_on_somewhere(doctor, "ipv6", "force_forwarding");
+	doctor->makes_flow_labels = read_number("/proc/sys/net/ipv6/seg6_flowlabel") > 0;
+	srv6_for_each_device(device, &doctor->devices)
+		doctor->ingress_links += doctor_is_ingress(device);
 }
 
 void doctor_check_forwarding(struct doctor *doctor)
@@ -63,14 +60,21 @@ void doctor_check_forwarding(struct doctor *doctor)
 	const bool needs_ipv4 = mode->sends4 || doctor->route->family == AF_INET;
 	struct srv6_finding *finding;
 
+	/* To turn forwarding on would make it a router, which then ignores router advertisements. */
+	if (!mode->local && doctor->ingress_links == 1 && !doctor->forwards4 &&
+	    !doctor->forwards6) {
+		doctor_note(doctor, CHECK_FORWARDING, "",
+			    "forwarding is off, so only this host's own packets get segments");
+		return;
+	}
 	if (mode->sends6 && !doctor->forwards6) {
 		finding = doctor_fault(
-			doctor, "forwarding", "6",
+			doctor, CHECK_FORWARDING, "6",
 			"transit packets are dropped: net.ipv6.conf.all.forwarding is off");
 		doctor_fix(doctor, finding, "sysctl -w net.ipv6.conf.all.forwarding=1");
 	}
 	if (needs_ipv4 && !doctor->forwards4) {
-		finding = doctor_fault(doctor, "forwarding", "4",
+		finding = doctor_fault(doctor, CHECK_FORWARDING, "4",
 				       "transit packets are dropped: net.ipv4.ip_forward is off");
 		doctor_fix(doctor, finding, "sysctl -w net.ipv4.ip_forward=1");
 	}
@@ -91,23 +95,51 @@ static void enable_seg6_on_devices(const struct doctor *doctor, char assignments
 	}
 }
 
+#define NAMES_TEXT 256
+
+/* Counts the links that receive and have it off, and names as many as fit. */
+static size_t list_disabled_links(const struct doctor *doctor, char names[NAMES_TEXT])
+{
+	size_t count = 0;
+
+	*names = '\0';
+	srv6_for_each_device(device, &doctor->devices) {
+		if (!doctor_is_ingress(device) ||
+		    srv6_conf_get("ipv6", device->name, "seg6_enabled") > 0)
+			continue;
+		srv6_append_item(names, NAMES_TEXT, device->name);
+		count++;
+	}
+	return count;
+}
+
 /* The kernel takes the lesser of `all` and the ingress device's own. */
 void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *segment)
 {
-	const bool on_all = read_sysctl("ipv6", "all", "seg6_enabled") > 0;
-	const bool on_a_device = is_on_somewhere(doctor, "ipv6", "seg6_enabled");
+	char links[NAMES_TEXT];
+	const size_t disabled = list_disabled_links(doctor, links);
+	const bool on_all = srv6_conf_get("ipv6", "all", "seg6_enabled") > 0;
+	const bool on_a_device = segment && doctor->ingress_links ?
+					 disabled < doctor->ingress_links :
+					 is_on_somewhere(doctor, "ipv6", "seg6_enabled");
 	char address[SRV6_ADDR_TEXT] = "a plain address";
 	char assignments[FIX_TEXT] = "";
 	struct srv6_finding *finding;
 	const char *off_on;
 
+	if (segment)
+		srv6_addr_format(segment, address);
+	/* That may be meant, as on a link to a customer. */
+	if (on_all && on_a_device && segment && disabled)
+		doctor_note(
+			doctor, CHECK_SEG6_ENABLED, "some",
+			"packets with %s as a segment are dropped if they come in by %s, where seg6_enabled is off",
+			address, links);
 	if (on_all && on_a_device)
 		return;
 	/* With no segment named, only half a set-up shows that somebody meant to have one. */
 	if (!segment && !on_all && !on_a_device)
 		return;
-	if (segment)
-		srv6_addr_format(segment, address);
 	if (on_all)
 		off_on = "every device";
 	else if (on_a_device)
@@ -115,9 +147,10 @@ void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *se
 	else
 		off_on = "'all' and every device";
 	finding = doctor_fault(
-		doctor, "seg6-enabled", "",
-		"packets with %s of this host as a segment are dropped unless both net.ipv6.conf.all.seg6_enabled and their ingress device's seg6_enabled are on; it is off on %s (seg6local routes need neither)",
-		address, off_on);
+		doctor, CHECK_SEG6_ENABLED, "",
+		"packets with %s of this host as a segment are dropped unless both net.ipv6.conf.all.seg6_enabled and their ingress device's seg6_enabled are on; it is off on %s%s%s (seg6local routes need neither)",
+		address, off_on,
+		on_a_device || !disabled ? "" : " that receives: ", on_a_device ? "" : links);
 
 	if (!on_a_device)
 		enable_seg6_on_devices(doctor, assignments);
@@ -140,7 +173,7 @@ static void check_named_segment(struct doctor *doctor, const struct srv6_addr *s
 		return;
 	}
 	srv6_addr_format(segment, address);
-	finding = doctor_fault(doctor, "segment", address,
+	finding = doctor_fault(doctor, CHECK_SEGMENT, address,
 			       "%s is neither a SID nor an address of this host", address);
 	doctor_fix(doctor, finding, "srv6ctl route add %s encap seg6local action End dev DEV",
 		   address);
@@ -170,8 +203,8 @@ static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
 			   struct srv6_error *err)
 {
 	const struct table_use *use = doctor_table_use(doctor, vrf->table);
-	const int on_all = read_sysctl("ipv4", "all", "rp_filter");
-	const int on_vrf = read_sysctl("ipv4", vrf->name, "rp_filter");
+	const int on_all = srv6_conf_get("ipv4", "all", "rp_filter");
+	const int on_vrf = srv6_conf_get("ipv4", vrf->name, "rp_filter");
 	const int rp_filter = MAX(on_all, on_vrf);
 	struct address_search address = { vrf->facts.ifindex };
 	struct srv6_finding *finding;
@@ -186,13 +219,90 @@ static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
 	if (rp_filter != RP_FILTER_STRICT && address.found)
 		return 0;
 	finding = doctor_fault(
-		doctor, "rp-filter", vrf->name,
+		doctor, CHECK_RP_FILTER, vrf->name,
 		"IPv4 packets that End.DT4 or End.DT46 hands to VRF %s are dropped: rp_filter is %d on 'all' and %d on %s%s",
 		vrf->name, on_all, on_vrf, vrf->name,
 		rp_filter == RP_FILTER_STRICT ? "" : ", which has no IPv4 address");
 	doctor_fix(doctor, finding, "sysctl -w net.ipv4.conf.all.rp_filter=0 %s",
 		   sysctl_assignment("ipv4", vrf->name, "rp_filter", 0, quoted));
 	return 0;
+}
+
+/* The kernel checks the inner source against the link by which the outer packet came in. */
+int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, struct srv6_error *err)
+{
+	const char *dev = doctor_device_name(doctor, ingress);
+	struct address_search address = { ingress };
+	struct srv6_finding *finding;
+	struct srv6_path fixed;
+	int rp_filter;
+
+	if (!doctor->outcome.forwarded.mtu || doctor->path->ifindex == ingress)
+		return 0;
+	rp_filter = MAX(srv6_conf_get("ipv4", "all", "rp_filter"),
+			srv6_conf_get("ipv4", dev, "rp_filter"));
+	if (rp_filter <= 0)
+		return 0;
+	if (srv6_address_list(doctor->nl, AF_INET, spot_address, &address, err))
+		return -1;
+	if (rp_filter != RP_FILTER_STRICT && address.found)
+		return 0;
+	finding = doctor_fault(
+		doctor, CHECK_RP_FILTER, dev,
+		"IPv4 packets from there that End.DX4 hands on are dropped: they come in by %s, where rp_filter is %d, and this route back has another device",
+		dev, rp_filter);
+	fixed = *doctor->path;
+	fixed.ifindex = ingress;
+	doctor_fix_route(doctor, finding, &fixed);
+	return 0;
+}
+
+static void check_vrf_settings(struct doctor *doctor, const struct srv6_device *vrf)
+{
+	char sysctl[SRV6_SYSCTL_TEXT], quoted[SHELL_WORD];
+	struct srv6_finding *finding;
+
+	if (doctor->has_seg6_routes && read_number("/proc/sys/net/vrf/strict_mode") == 0) {
+		finding = doctor_note(
+			doctor, CHECK_STRICT_MODE, "",
+			"End.DT4 and End.DT46 cannot be installed, by a daemon either: net.vrf.strict_mode is off");
+		doctor_fix(doctor, finding, "sysctl -w net.vrf.strict_mode=1");
+	}
+	if (srv6_conf_get("ipv6", vrf->name, "disable_ipv6") <= 0)
+		return;
+	finding = doctor_note(doctor, CHECK_IPV6_OFF, vrf->name,
+			      "no SID can stand on VRF %s: %s is 1", vrf->name,
+			      srv6_conf_name("ipv6", vrf->name, "disable_ipv6", sysctl));
+	doctor_fix(doctor, finding, "sysctl -w %s",
+		   sysctl_assignment("ipv6", vrf->name, "disable_ipv6", 0, quoted));
+}
+
+static int spot_key(const struct srv6_change *found, void *has_key, struct srv6_error *err)
+{
+	*(bool *)has_key = true;
+	return 0;
+}
+
+/* The kernel reads only the ingress device's own, and not that of `all`. */
+static void check_required_hmac(struct doctor *doctor, const struct srv6_device *link)
+{
+	const struct srv6_scope scope = { doctor->nl };
+	struct srv6_finding *finding;
+	struct srv6_error unreadable;
+	bool has_key = false;
+
+	if (!doctor_is_ingress(link) || srv6_conf_get("ipv6", link->name, "seg6_require_hmac") <= 0)
+		return;
+	/* It may be meant to shut a link that no SRH should come by. */
+	if (!doctor->has_sids && srv6_conf_get("ipv6", link->name, "seg6_enabled") <= 0)
+		return;
+	if (srv6_hmac_object.dump(&scope, spot_key, &has_key, &unreadable) || has_key)
+		return;
+	finding = doctor_fault(
+		doctor, CHECK_REQUIRE_HMAC, link->name,
+		"every packet with an SRH that comes in by %s is dropped: its seg6_require_hmac is 1, and there is no key at all",
+		link->name);
+	doctor_fix(doctor, finding, "srv6ctl hmac set KEYID sha256 file SECRET_FILE");
 }
 
 static void check_vlan_header(struct doctor *doctor, const struct srv6_device *vlan)
@@ -203,7 +313,7 @@ static void check_vlan_header(struct doctor *doctor, const struct srv6_device *v
 	if (vlan->reorder_hdr || !doctor->encapsulates)
 		return;
 	finding = doctor_note(
-		doctor, "vlan-header", vlan->name,
+		doctor, CHECK_VLAN_HEADER, vlan->name,
 		"VLAN %s has reorder_hdr off; when its packets meet a seg6 route, unfixed kernels write outside the buffer; 'srv6bench check vlan-mac-header --on host' tests this kernel",
 		vlan->name);
 	doctor_fix(doctor, finding, "srv6ctl vlan set %s reorder_hdr on",
@@ -217,13 +327,13 @@ static void check_kernel(struct doctor *doctor)
 	struct srv6_error why;
 
 	if (doctor_try_feature("encap", &encap, &why)) {
-		doctor_note(doctor, "kernel", "",
+		doctor_note(doctor, CHECK_KERNEL, "",
 			    "whether this kernel has seg6 routes is unknown: %.500s", why.text);
 		return;
 	}
 	if (encap.supported)
 		return;
-	finding = doctor_fault(doctor, "kernel", "", "this kernel refuses seg6 routes: %s",
+	finding = doctor_fault(doctor, CHECK_KERNEL, "", "this kernel refuses seg6 routes: %s",
 			       encap.reason);
 	doctor_fix(doctor, finding, "boot a kernel built with CONFIG_IPV6_SEG6_LWTUNNEL=y");
 }
@@ -237,10 +347,12 @@ int doctor_check_host(struct doctor *doctor, const struct srv6_addr *segment,
 		check_named_segment(doctor, segment);
 	doctor_check_seg6_enabled(doctor, NULL);
 	srv6_for_each_device(device, &doctor->devices) {
+		check_required_hmac(doctor, device);
 		if (device->kind == SRV6_DEVICE_VLAN)
 			check_vlan_header(doctor, device);
 		if (device->kind != SRV6_DEVICE_VRF)
 			continue;
+		check_vrf_settings(doctor, device);
 		if (check_rp_filter(doctor, device, err))
 			return -1;
 	}

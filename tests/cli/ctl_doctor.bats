@@ -158,6 +158,7 @@ on_router() {
 @test "doctor: IPv4 forwarding, and a sysctl of a device with a dot in its name" {
 	on_router <<-'END'
 		srv6ctl route add 10.1.0.0/16 segs f1:: dev out
+		echo 1 >/proc/sys/net/ipv6/seg6_flowlabel
 		ip addr add 198.18.0.9/32 dev in
 		echo 0 >/proc/sys/net/ipv4/ip_forward
 		dropped 10.1.0.1

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Checks that packets get to the current SID. We cannot know by which link they will come, so the
+ * kernel is asked for each, and one that leads there is enough.
+ */
+#include <srv6/fib.h>
+#include <srv6/names.h>
+
+#include "context.h"
+
+/* A longer SID is one of many in a locator. A shorter one may be a whole locator. */
+#define LOCATOR_BITS 64
+
+static void report_link_local(struct doctor *doctor)
+{
+	struct srv6_finding *finding = doctor_fault(
+		doctor, CHECK_LINK_LOCAL_SID, doctor->dst,
+		"a link-local address cannot be a SID, since no router forwards to it; take one from this node's locator");
+
+	doctor_fix_by_deleting(doctor, finding);
+}
+
+/* Returns whether it is. */
+static bool check_is_address(struct doctor *doctor, const struct srv6_route *match)
+{
+	const bool is_anycast = match->type == RTN_ANYCAST;
+	char address[SRV6_ADDR_TEXT], quoted[SHELL_WORD];
+	struct srv6_finding *finding;
+	const char *dev;
+
+	if (match->proto != RTPROT_KERNEL || (match->type != RTN_LOCAL && !is_anycast))
+		return false;
+	srv6_addr_format(&match->dst.addr, address);
+	dev = doctor_device_name(doctor, match->paths->ifindex);
+	finding = doctor_fault(
+		doctor, CHECK_SID_IS_ADDRESS, address,
+		"%s never runs for %s, which is also %s of this host, on %s; the local table wins",
+		doctor->path->seg6.mode->name, address,
+		is_anycast ? "the subnet's anycast address" : "an address", dev);
+	/* The anycast address goes only with the link's own, which other traffic needs. */
+	if (is_anycast)
+		doctor_fix(doctor, finding, "give the SID a prefix that is on no link");
+	else
+		doctor_fix(doctor, finding, "ip -6 address flush dev %s to %s/128",
+			   doctor_shell_word(dev, quoted), address);
+	return true;
+}
+
+/* A longer prefix takes only a part of the SID's addresses. */
+static bool leads_to_sid(const struct srv6_route *sid, const struct srv6_route *match)
+{
+	return srv6_route_is_same_place(sid, match) || match->dst.len > sid->dst.len;
+}
+
+static bool is_reached_by(struct doctor *doctor, unsigned int ingress, struct srv6_route *match)
+{
+	struct srv6_error no_route;
+
+	if (!srv6_fib_match(doctor->nl, &doctor->route->dst.addr, ingress, match, &no_route))
+		return leads_to_sid(doctor->route, match);
+	match->table = RT_TABLE_UNSPEC;
+	return false;
+}
+
+static void report_unreached(struct doctor *doctor, const struct srv6_route *match)
+{
+	const struct srv6_route *route = doctor->route;
+	const struct table_use *use = doctor_table_use(doctor, route->table);
+	char subject[SRV6_DECIMAL_TEXT], number[SRV6_NUMBER_TEXT], quoted[SHELL_WORD];
+	const char *table = srv6_name_format(SRV6_NAMES_TABLE, route->table, number);
+	struct srv6_finding *finding;
+
+	if (match->table == route->table) {
+		doctor_note(doctor, CHECK_SID_SHADOWED, doctor->dst,
+			    "%s does not run, since a route with metric %u comes before its %u",
+			    doctor->path->seg6.mode->name, match->metric, route->metric);
+		return;
+	}
+	if (!use || use->has_side_entrance)
+		return;
+	srv6_decimal(subject, route->table);
+	finding = doctor_fault(
+		doctor, CHECK_SID_UNREACHABLE, subject,
+		"%s never runs: it is in table %s, and the rules lead no packet for it there",
+		doctor->path->seg6.mode->name, table);
+	doctor_fix(doctor, finding, "ip -6 rule add to %s lookup %s", doctor->dst,
+		   doctor_shell_word(table, quoted));
+}
+
+static void check_is_reached(struct doctor *doctor, const struct srv6_route *first_match)
+{
+	struct srv6_route match;
+
+	srv6_for_each_device(device, &doctor->devices)
+		if (doctor_is_ingress(device) &&
+		    is_reached_by(doctor, device->facts.ifindex, &match))
+			return;
+	report_unreached(doctor, first_match);
+}
+
+/* The rest of the network sends the whole locator here, so what we send out again comes back. */
+static void check_locator(struct doctor *doctor, unsigned int ingress)
+{
+	const struct srv6_prefix *sid = &doctor->route->dst;
+	struct srv6_prefix locator = { sid->addr, LOCATOR_BITS };
+	char subject[SRV6_ADDR_TEXT], prefix[SRV6_ADDR_TEXT];
+	struct srv6_addr other = sid->addr;
+	struct srv6_finding *finding;
+	struct srv6_error no_route;
+	struct srv6_route match;
+
+	if (sid->len <= LOCATOR_BITS || srv6_seg6_has(&doctor->path->seg6, SRV6_LBLEN))
+		return;
+	other.bytes[LOCATOR_BITS / 8] ^= 0xa5;
+	if (srv6_fib_match(doctor->nl, &other, ingress, &match, &no_route))
+		return;
+	if (match.type != RTN_UNICAST || !match.paths->via.family || match.dst.len > LOCATOR_BITS)
+		return;
+	srv6_prefix_mask(&locator);
+	finding = doctor_note(
+		doctor, CHECK_LOCATOR, srv6_prefix_format(&locator, subject),
+		"the addresses beside this SID follow the route %s out of this host, so a packet for an unknown SID of its locator loops until its hop limit ends",
+		srv6_prefix_format(&match.dst, prefix));
+	doctor_fix(doctor, finding, "srv6ctl route add blackhole LOCATOR metric 4096");
+}
+
+void doctor_check_arrival(struct doctor *doctor)
+{
+	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, doctor->route->table);
+	const unsigned int ingress = vrf ? vrf->facts.ifindex : 0;
+	struct srv6_route match;
+	bool is_reached;
+
+	if (doctor_is_link_local(&doctor->route->dst.addr)) {
+		report_link_local(doctor);
+		return;
+	}
+	/* We would have to know a packet's source. One on lo is another check's. */
+	if (doctor->route->from.len)
+		return;
+	is_reached = is_reached_by(doctor, ingress, &match);
+	if (match.table && check_is_address(doctor, &match))
+		return;
+	if (!is_reached && doctor->path->ifindex != SRV6_LOOPBACK_IFINDEX)
+		check_is_reached(doctor, &match);
+	check_locator(doctor, ingress);
+}

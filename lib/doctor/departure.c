@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Checks of where the current behaviour sends a packet: to a table, a VRF, a next hop or a device.
+ * Except for End.DT4, End.DT6 and End.DT46, none may deliver it to this host.
+ */
+#include <linux/neighbour.h>
+#include <srv6/fib.h>
+#include <srv6/names.h>
+#include <srv6/sid.h>
+
+#include "context.h"
+
+static void check_table(struct doctor *doctor, enum srv6_param param)
+{
+	const uint32_t table = srv6_seg6_number(&doctor->path->seg6, param);
+	const struct table_use *use = table ? doctor_table_use(doctor, table) : NULL;
+	char number[SRV6_NUMBER_TEXT], quoted[SHELL_WORD];
+	struct srv6_finding *finding;
+	const char *name;
+
+	/* A VRF's table has a check of its own. */
+	if (!use || use->has_routes6 || srv6_devices_vrf(&doctor->devices, table))
+		return;
+	name = srv6_name_format(SRV6_NAMES_TABLE, table, number);
+	finding = doctor_fault(
+		doctor, CHECK_TABLE, name,
+		"packets are dropped: %s looks them up in table %s, which has no IPv6 route",
+		doctor->path->seg6.mode->name, name);
+	doctor_fix(doctor, finding, "srv6ctl route add PREFIX via NEXT_HOP table %s",
+		   doctor_shell_word(name, quoted));
+}
+
+static void check_vrf_has_routes(struct doctor *doctor, const struct srv6_device *vrf)
+{
+	const struct table_use *use = doctor_table_use(doctor, vrf->table);
+
+	if (use && !use->has_routes4 && !use->has_routes6)
+		doctor_note(doctor, CHECK_TABLE, vrf->name,
+			    "%s hands packets to VRF %s, whose table has no route yet",
+			    doctor->path->seg6.mode->name, vrf->name);
+}
+
+static void check_vrf(struct doctor *doctor)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	const uint32_t table = srv6_seg6_number(seg6, SRV6_VRFTABLE);
+	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, table);
+	struct srv6_finding *finding;
+	char quoted[SHELL_WORD];
+
+	if (!table)
+		return;
+	if (!vrf) {
+		finding = doctor_fault(doctor, CHECK_VRF, doctor->dst,
+				       "packets are dropped: the VRF of table %u is gone", table);
+		doctor_fix(doctor, finding, "srv6ctl vrf add NAME table %u", table);
+	} else if (!vrf->facts.up) {
+		finding = doctor_fault(doctor, CHECK_VRF, vrf->name,
+				       "packets are dropped: VRF %s is down", vrf->name);
+		doctor_fix(doctor, finding, "srv6ctl vrf set %s up",
+			   doctor_shell_word(vrf->name, quoted));
+	} else if (srv6_sid_has_lost_vrf(doctor->route, vrf)) {
+		finding = doctor_fault(
+			doctor, CHECK_VRF, doctor->dst,
+			"packets are dropped: a test packet did not reach VRF %s; if that was made again after this SID, the SID still looks for the old one",
+			vrf->name);
+		doctor_fix_route(doctor, finding, doctor->path);
+	} else {
+		check_vrf_has_routes(doctor, vrf);
+	}
+}
+
+static int read_state(const struct nlmsghdr *reply, void *state, struct srv6_error *err)
+{
+	const struct ndmsg *header = nlmsg_data(reply);
+
+	*(uint16_t *)state = header->ndm_state;
+	return 0;
+}
+
+/* The kernel knows this only after a packet has tried. */
+static bool has_not_answered(struct doctor *doctor, const struct srv6_addr *neighbour,
+			     unsigned int ifindex)
+{
+	const struct ndmsg header = { neighbour->family, .ndm_ifindex = (int)ifindex };
+	struct nl_msg *request = srv6_nl_request(RTM_GETNEIGH, 0, &header, sizeof(header));
+	struct srv6_error unknown;
+	uint16_t state = NUD_NONE;
+
+	if (request)
+		nla_put(request, NDA_DST, (int)srv6_family_bytes(neighbour->family),
+			neighbour->bytes);
+	srv6_nl_ask(doctor->nl, request, read_state, &state, &unknown);
+	return state == NUD_FAILED;
+}
+
+static bool find_next_hop(struct doctor *doctor, const struct srv6_addr *next_hop,
+			  struct srv6_route *match)
+{
+	const struct srv6_device *vrf = srv6_devices_vrf(&doctor->devices, doctor->route->table);
+	struct srv6_error no_route;
+
+	/* As a device of the packet's way out, since IPv4 asks for a source with one of its way in. */
+	srv6_route_init(match, next_hop->family);
+	match->dst.addr = *next_hop;
+	match->fibmatch = true;
+	match->paths->ifindex = vrf ? vrf->facts.ifindex : 0;
+	if (!srv6_fib_lookup(doctor->nl, match, srv6_route_keep, match, &no_route))
+		return true;
+	if (vrf || next_hop->family == AF_INET)
+		return false;
+	srv6_for_each_device(device, &doctor->devices)
+		if (doctor_is_ingress(device) &&
+		    !srv6_fib_match(doctor->nl, next_hop, device->facts.ifindex, match, &no_route))
+			return true;
+	return false;
+}
+
+/* What is wrong with it, or NULL. */
+static const char *judge_next_hop(struct doctor *doctor, const struct srv6_addr *next_hop)
+{
+	struct srv6_route match;
+
+	if (!find_next_hop(doctor, next_hop, &match))
+		return "has no route";
+	if (match.type == RTN_LOCAL || match.type == RTN_ANYCAST)
+		return "is an address of this host";
+	if (match.type != RTN_UNICAST)
+		return "has no route";
+	if (srv6_route_lacks_carrier(&match))
+		return "is on a link that has no carrier";
+	if (!match.paths->via.family && has_not_answered(doctor, next_hop, match.paths->ifindex))
+		return "does not answer on its link";
+	return NULL;
+}
+
+static void check_next_hop(struct doctor *doctor, enum srv6_param param)
+{
+	static const uint8_t unspecified[sizeof(struct in6_addr)];
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	const struct srv6_addr *next_hop = &seg6->values[param].addr;
+	char address[SRV6_ADDR_TEXT];
+	const char *fault;
+
+	/* With none, the packet's own destination is looked up. A link-local one needs no route. */
+	if (!srv6_seg6_has(seg6, param) || doctor_is_link_local(next_hop) ||
+	    !memcmp(next_hop->bytes, unspecified, sizeof(unspecified)))
+		return;
+	fault = judge_next_hop(doctor, next_hop);
+	if (fault)
+		doctor_fault(doctor, CHECK_NEXT_HOP, srv6_addr_format(next_hop, address),
+			     "packets are dropped: %s's next hop %s %s", seg6->mode->name,
+			     srv6_addr_format(next_hop, address), fault);
+}
+
+static void check_oif(struct doctor *doctor)
+{
+	static const uint8_t no_mac[ETH_ALEN];
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	const uint32_t ifindex = srv6_seg6_number(seg6, SRV6_OIF);
+	const struct srv6_device *oif = srv6_devices_indexed(&doctor->devices, ifindex);
+	const bool sends_frames = !seg6->mode->sends6;
+	struct srv6_finding *finding;
+	char quoted[SHELL_WORD];
+
+	if (!ifindex)
+		return;
+	if (!oif) {
+		doctor_fault(
+			doctor, CHECK_OIF, doctor->dst,
+			"packets are dropped: %s's oif is gone; a new device of its name needs the route made again",
+			seg6->mode->name);
+	} else if (!oif->facts.up) {
+		finding = doctor_fault(doctor, CHECK_OIF, oif->name,
+				       "packets are dropped: %s's oif %s is down", seg6->mode->name,
+				       oif->name);
+		doctor_fix(doctor, finding, "ip link set dev %s up",
+			   doctor_shell_word(oif->name, quoted));
+	} else if (!oif->facts.carrier) {
+		doctor_fault(doctor, CHECK_OIF, oif->name,
+			     "packets are dropped: %s's oif %s has no carrier", seg6->mode->name,
+			     oif->name);
+	} else if (sends_frames && !memcmp(oif->facts.mac, no_mac, ETH_ALEN)) {
+		doctor_fault(doctor, CHECK_OIF, oif->name,
+			     "packets are dropped: %s's oif %s is no Ethernet device",
+			     seg6->mode->name, oif->name);
+	}
+}
+
+static void check_errors(struct doctor *doctor)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	const char *cause =
+		"the likely cause is that it is their last segment, which needs a behaviour that decapsulates, as Linux has no USD";
+
+	if (!srv6_seg6_has(seg6, SRV6_COUNT) || !seg6->errors || seg6->packets)
+		return;
+	if (seg6->mode->decapsulates)
+		cause = "the likely cause is that it is not their last segment, or that they carry another family than it takes";
+	doctor_fault(doctor, CHECK_SID_ERRORS, doctor->dst,
+		     "%s has counted %llu errors and no packet; if nothing else is found, %s",
+		     seg6->mode->name, (unsigned long long)seg6->errors, cause);
+}
+
+void doctor_check_departure(struct doctor *doctor)
+{
+	check_table(doctor, SRV6_LOOKUP);
+	if (!doctor->path->seg6.mode->local)
+		return;
+	check_table(doctor, SRV6_TABLE);
+	check_vrf(doctor);
+	check_next_hop(doctor, SRV6_NH4);
+	check_next_hop(doctor, SRV6_NH6);
+	check_oif(doctor);
+	check_errors(doctor);
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * What the checks of one route must know of all the others, and of the routing rules. It is
+ * gathered in a walk of its own, before any check.
+ */
+#include <errno.h>
+#include <linux/fib_rules.h>
+#include <srv6/fib.h>
+
+#include "context.h"
+
+struct table_use *doctor_table_use(struct doctor *doctor, uint32_t table)
+{
+	struct table_use *use;
+
+	for (use = doctor->tables; use; use = use->next)
+		if (use->table == table)
+			return use;
+	use = malloc(sizeof(*use));
+	if (!use) {
+		doctor->out_of_memory = true;
+		return NULL;
+	}
+	*use = (struct table_use){ .next = doctor->tables, .table = table };
+	doctor->tables = use;
+	return use;
+}
+
+static void note_side_entrance(struct doctor *doctor, uint32_t table)
+{
+	struct table_use *use = table ? doctor_table_use(doctor, table) : NULL;
+
+	if (use)
+		use->has_side_entrance = true;
+}
+
+static void survey_seg6(struct doctor *doctor, const struct srv6_seg6 *seg6)
+{
+	doctor->has_seg6_routes = true;
+	if (seg6->mode->local)
+		doctor->has_sids = true;
+	if (srv6_seg6_has(seg6, SRV6_NH4))
+		doctor->cross_connects_ipv4 = true;
+	note_side_entrance(doctor, srv6_seg6_number(seg6, SRV6_TABLE));
+	note_side_entrance(doctor, srv6_seg6_number(seg6, SRV6_LOOKUP));
+}
+
+static int survey_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
+{
+	struct doctor *doctor = arg;
+	struct table_use *use = doctor_table_use(doctor, route->table);
+	/* The kernel gives each device's table a route for its link-local addresses. */
+	const bool leads_somewhere = (route->type == RTN_UNICAST || route->type == RTN_LOCAL) &&
+				     !doctor_is_link_local(&route->dst.addr);
+
+	if (use && leads_somewhere && route->family == AF_INET)
+		use->has_routes4 = true;
+	if (use && leads_somewhere && route->family == AF_INET6)
+		use->has_routes6 = true;
+	for (unsigned int i = 0; i < route->npaths; i++)
+		if (route->paths[i].seg6.mode)
+			survey_seg6(doctor, &route->paths[i].seg6);
+	return 0;
+}
+
+/* What our look-ups put to the kernel, and what is no condition. */
+static bool is_plain_rule_attr(int type)
+{
+	return type == FRA_DST || type == FRA_IIFNAME || type == FRA_TABLE ||
+	       type == FRA_PRIORITY || type == FRA_PROTOCOL || type == FRA_SUPPRESS_PREFIXLEN ||
+	       type == FRA_PAD;
+}
+
+static int survey_rule(const struct nlmsghdr *reply, void *doctor, struct srv6_error *err)
+{
+	const struct fib_rule_hdr *header = nlmsg_data(reply);
+	bool is_plain = !header->tos;
+	const struct nlattr *attr;
+	uint32_t table = 0;
+	int left;
+
+	nlmsg_for_each_attr(attr, reply, sizeof(*header), left) {
+		if (nla_type(attr) == FRA_TABLE && nla_len(attr) == sizeof(table))
+			table = nla_get_u32(attr);
+		if (!is_plain_rule_attr(nla_type(attr)))
+			is_plain = false;
+	}
+	if (!is_plain)
+		note_side_entrance(doctor, table);
+	return 0;
+}
+
+int doctor_survey(struct doctor *doctor, struct srv6_error *err)
+{
+	const struct fib_rule_hdr header = { AF_INET6 };
+	struct nl_msg *request;
+
+	if (srv6_fib_list_all(doctor->nl, AF_UNSPEC, survey_route, doctor, err))
+		return -1;
+	request = srv6_nl_request(RTM_GETRULE, NLM_F_DUMP, &header, sizeof(header));
+	if (!srv6_nl_ask(doctor->nl, request, survey_rule, doctor, err))
+		return 0;
+	/* A kernel may have no rules. */
+	return err->errnum == EOPNOTSUPP || err->errnum == EAFNOSUPPORT ? 0 : -1;
+}
