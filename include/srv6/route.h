@@ -102,6 +102,14 @@ uint32_t srv6_route_metric(const struct srv6_route *route);
 /* Whether `route` is what the kernel would make of `wanted`. The key and the protocol are not compared. */
 bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route *route);
 bool srv6_route_has_metrics(const struct srv6_route *route);
+/*
+ * An IPv4 route with a nexthop object and no RTA_METRICS gets those of any other route that is like
+ * it in the rest: fib_find_info_nh() does not compare them. An empty attribute keeps it from that.
+ */
+static inline bool srv6_route_needs_empty_metrics(const struct srv6_route *route)
+{
+	return route->family == AF_INET && route->nhid && !srv6_route_has_metrics(route);
+}
 /* Of its metric `features`: whether it has a bit that words have no name for. */
 bool srv6_route_has_unknown_features(const struct srv6_route *route);
 /* As srv6_seg6_features(), of all its paths. */

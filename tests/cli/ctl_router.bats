@@ -104,6 +104,23 @@ on_links() {
 	END
 }
 
+@test "a route with a nexthop object does not get another's MTU, when added or restored" {
+	on_links <<-'END'
+		srv6ctl nexthop add id 1 via 10.0.0.2 dev v0
+		srv6ctl route add 10.7.0.0/24 nhid 1
+		before=$(ip route)
+		fails 2 'the earlier state is restored' srv6ctl batch <<<"route del 10.7.0.0/24
+			route add 10.6.0.0/24 nhid 1 mtu 1400
+			route add 10.8.0.0/24 nhid 1 mtu 1400
+			$REFUSED"
+		is "$(ip route)" "$before"
+		srv6ctl route replace 10.7.0.0/24 nhid 1 mtu 1400
+		srv6ctl route add 10.8.0.0/24 nhid 1
+		is "$(ip route | grep -c 'mtu 1400')" 1
+		srv6ctl route del 10.8.0.0/24 nhid 1
+	END
+}
+
 @test "any signal undoes a batch, also during its last line" {
 	on_links <<-'END'
 		many 50000 'route add %s via fd00::2' >adds

@@ -317,11 +317,15 @@ static int run_beside(struct daemon *daemon, enum ending ending)
 	return WEXITSTATUS(status);
 }
 
-/* ip's flush misses routes that use a nexthop object, so the twin gets more deletes than it needs. */
+/*
+ * ip's flush misses routes that use a nexthop object, so the twin gets more deletes than it needs.
+ * And with no MTU of its own, such a route of IPv4 would get another's.
+ */
 static void check_made(struct tally *tally)
 {
 	enter_new_router();
-	shell("sed '/^route flush/{s/flush/del/; p; p; p; p; p; p; p}' lines |"
+	shell("sed '/^route flush/{s/flush/del/; p; p; p; p; p; p; p};"
+	      "/^route [a-z]* 10.*nhid/{/mtu/!s/$/ mtu 0/}' lines |"
 	      "ip -force -batch - 2>/dev/null; " OUR_STATE " >before");
 	require(!shell("cmp -s before after"), "it is not what ip makes of those lines");
 	tally->made++;

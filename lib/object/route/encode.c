@@ -87,6 +87,8 @@ static int put_metrics(struct nl_msg *msg, const struct srv6_route *route)
 {
 	struct nlattr *nest;
 
+	if (srv6_route_needs_empty_metrics(route))
+		return nla_put(msg, RTA_METRICS, 0, NULL);
 	if (!srv6_route_has_metrics(route))
 		return 0;
 	nest = nla_nest_start(msg, RTA_METRICS);

@@ -76,6 +76,8 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 		if (nla_type(attr) == RTA_MULTIPATH)
 			clear_state(copy, route);
 	}
+	if (srv6_route_needs_empty_metrics(route) && nla_put(msg, RTA_METRICS, 0, NULL))
+		return -1;
 	if (verb == SRV6_DEL || !(route->has & SRV6_HAS_EXPIRES))
 		return 0;
 	return nla_put_u32(msg, RTA_EXPIRES, route->expires ?: 1);
@@ -84,8 +86,8 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 struct nl_msg *srv6_route_replay(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err)
 {
-	struct nl_msg *msg =
-		nlmsg_alloc_size(route->message->nlmsg_len + nla_total_size(sizeof(uint32_t)));
+	struct nl_msg *msg = nlmsg_alloc_size(route->message->nlmsg_len + nla_total_size(0) +
+					      nla_total_size(sizeof(uint32_t)));
 
 	if (msg && !put_request(msg, route, verb))
 		return msg;
