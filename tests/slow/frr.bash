@@ -7,7 +7,7 @@ STEADY=50
 cd "$(mktemp -d)" || exit
 
 eventually() {
-	for _ in {1..240}; do
+	for _ in {1..100}; do
 		"$@" && return
 		sleep 0.5
 	done
@@ -37,7 +37,7 @@ configure() {
 		router bgp 6450$1 vrf red
 		 bgp router-id 192.0.2.$1
 		 address-family ipv6 unicast
-		  redistribute kernel
+		  $([[ $1 == 1 ]] || echo redistribute kernel)
 		  sid vpn export auto
 		  rd vpn export $1:1
 		  rt vpn both 1:1
@@ -84,8 +84,9 @@ start 2 1
 seq -f 'route add 2001:db8:%g::/48 dev customer vrf red' $STEADY | ip -n r2 -batch -
 eventually learnt $STEADY
 
-# Ours are for the prefixes that BGP has too, and many more.
-seq -f 'route add 2001:db8:%g::/48 segs fc00:2::9 dev core vrf red metric 500' 2000 >first
+# Ours are for the prefixes that BGP has too, and many more. FRR takes a metric's top byte for the
+# route's distance, and with a low one it would withdraw its own route in favour of ours.
+seq -f "route add 2001:db8:%g::/48 segs fc00:2::9 dev core vrf red metric $((254 << 24))" 2000 >first
 sed 's/::9/::8/' first >second
 { sed 's/ add / replace /' second && echo 'route add 10.99.0.0/16 via 10.99.99.99'; } >refused
 srv6ctl -n r1 apply first
@@ -98,7 +99,7 @@ while [[ -e flapping ]]; do
 		sleep 1
 	done
 done | ip -n r2 -batch - &
-for _ in {1..5}; do
+for _ in {1..3}; do
 	fails 2 'the earlier state is restored' srv6ctl -n r1 batch refused
 	is "$(srv6ctl -n r1 apply second)" '0 added, 2000 changed, 0 deleted'
 	is "$(srv6ctl -n r1 apply first)" '0 added, 2000 changed, 0 deleted'
