@@ -28,6 +28,9 @@ static int read_line(struct reader *reader, struct layout *layout, char *text,
 	/* On any line, since files get joined. */
 	if (starts_with(text, SRV6_BOM))
 		text += strlen(SRV6_BOM);
+	/* Read as text, it would lose the routes that have no length, such as "default". */
+	if (json_recognise(text, strlen(text)))
+		return srv6_bad_input(err, "JSON starts here; remove the lines before it");
 	line_split(text, &line);
 	if (!line.count)
 		return 0;

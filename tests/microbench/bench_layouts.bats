@@ -136,6 +136,11 @@ END
 	fails 1 'route 2: ' srv6bench table two.json
 }
 
+@test "JSON after a prompt or a comment is refused, and not read as a list" {
+	printf '%s\n' '$ ip -j route' '[{"dst":"default"},{"dst":"10.0.0.0/24"}]' >pasted
+	fails 1 'line 2: JSON starts here' srv6bench table pasted --list
+}
+
 @test "a heading says which column has the length" {
 	gives 1.0.0.0/24 8.8.8.0/24 <<<$'network,asn,length\n1.0.0.0,13,24\n8.8.8.0,3,24'
 	gives 8.8.8.0/24 <<<$'AS;Prefix Length;Network\n3;24;8.8.8.0'
