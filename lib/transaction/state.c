@@ -169,12 +169,14 @@ static bool takes_siblings(const struct step *step)
 static void remove_replaced(struct arrival *arrival, const struct place *place)
 {
 	const bool sort = srv6_route_takes_siblings(&arrival->whole->route);
-	struct step *victim = NULL;
+	struct step *victim = place->all[0].step;
 
-	for_each_occupant(occupant, place)
-		if (!victim && takes_siblings(occupant->step) == sort)
+	for_each_occupant(occupant, place) {
+		if (takes_siblings(occupant->step) == sort) {
 			victim = occupant->step;
-	victim = victim ?: place->all[0].step;
+			break;
+		}
+	}
 	arrival->rank = victim->rank;
 	if (!takes_siblings(victim)) {
 		steps_remove(arrival->state, victim);

@@ -221,6 +221,8 @@ static void restore_order(struct pass *pass)
 	bool moving = false;
 
 	for_each_occupant(saved, &pass->saved) {
+		if (!saved->partner)
+			continue;
 		unpack(pass, saved->partner->step, &pass->now);
 		if (saved->step->is_news || has_dead_path(&pass->now.route))
 			continue;
@@ -230,6 +232,19 @@ static void restore_order(struct pass *pass)
 		if (moving)
 			move_to_end(pass);
 	}
+}
+
+/* Whether all is back that can be: the kernel takes no dead path. */
+static bool lacks_only_dead_paths(struct pass *pass)
+{
+	for_each_occupant(saved, &pass->saved) {
+		if (saved->partner)
+			continue;
+		unpack(pass, saved->step, &pass->was);
+		if (pass->was.route.family != AF_INET6 || !has_dead_path(&pass->was.route))
+			return false;
+	}
+	return true;
 }
 
 /* Counts both kinds. */
@@ -266,7 +281,7 @@ static int restore_place(struct pass *pass, const struct srv6_key *key, struct s
 		return -1;
 	pair_up(pass);
 	report_differences(pass, &strays, &missing);
-	if (!strays && !missing && pass->saved.count > 1)
+	if (!strays && pass->saved.count > 1 && lacks_only_dead_paths(pass))
 		restore_order(pass);
 	if (pass->undo->kind == PASS_REPORT)
 		return 0;

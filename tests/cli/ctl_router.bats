@@ -230,6 +230,12 @@ on_links() {
 	[[ $output =~ ^[1-9][0-9]+\ made,\ [1-9][0-9]+\ restored,\ [1-9] ]]
 }
 
+@test "rounds of the model that have shown a fault" {
+	for seed in 1742 5818; do
+		unshare -r "$BUILD/tools/router-model" $seed 1
+	done
+}
+
 @test "an undo brings a VLAN back with its settings, and names its qdisc" {
 	in_guest <<-'END'
 		dummies d0
