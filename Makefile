@@ -16,7 +16,9 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -U_FORTIFY_SOURCE
 
 CTL_PACKAGES := libnl-3.0 libnl-route-3.0 libnl-genl-3.0 libmnl jansson
-BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle
+BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle libdw
+# Debian 12 has no pkg-config file for Zydis.
+BENCH_LIBS = $(call libs,$(BENCH_PACKAGES)) -lZydis -pthread -lm
 # Asked only when a recipe runs, so that `make demo` can install them first.
 includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 libs = $(shell $(PKG_CONFIG) --libs $(1))
@@ -38,7 +40,7 @@ LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 
 all: srv6ctl srv6bench ## both programs
 srv6ctl: $(O)/srv6ctl ## needs only libnl, libmnl and jansson
-srv6bench: $(O)/srv6bench ## needs libarchive, libzmq and nettle too
+srv6bench: $(O)/srv6bench ## needs libarchive, libzmq, nettle, libdw and Zydis too
 units: $(UNITS)
 harnesses: $(HARNESSES)
 
@@ -80,12 +82,12 @@ $(O)/srv6ctl: $(call objects,$(CTL_SOURCES)) $(O)/libsrv6.a
 
 $(O)/srv6bench: $(call objects,microbench/cmd/main.c) $(O)/libbench.a $(O)/libsrv6.a
 	@echo '  LD  $@'
-	@$(LINK) $(call libs,$(BENCH_PACKAGES)) -pthread -lm
+	@$(LINK) $(BENCH_LIBS)
 
 $(UNITS): $(O)/%: $(O)/obj/tests/%.o $(O)/libbench.a $(O)/libsrv6.a
 	@mkdir -p $(@D)
 	@$(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) $(OWN_LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
-		$(call libs,$(BENCH_PACKAGES) cmocka) -pthread -lm
+		$(call libs,cmocka) $(BENCH_LIBS)
 
 # Without libFuzzer, a harness replays the files that it is given.
 $(HARNESSES): $(if $(findstring fuzzer,$(EXTRA_FLAGS)),,$(O)/obj/tests/fuzz/replay.o)

@@ -26,6 +26,7 @@ _srv6bench_values() {
 	case $1 in
 	MACHINE) echo host kvm count uml emulated ;;
 	FORMAT) echo text json commit ;;
+	MODEL) echo EPYC-Rome EPYC-Milan Skylake-Server Icelake-Server ;;
 	METHOD) echo mlr srperf ;;
 	GENERATOR) echo local pktgen trex:// ;;
 	KERNEL) echo 6.1 6.12 && ls /lib/modules 2>/dev/null ;;
@@ -56,7 +57,7 @@ _srv6bench() {
 		choices=$(_srv6bench_keys "$1")
 	elif [[ $command != list ]]; then
 		choices=$("$1" list | _srv6bench_rows Scenarios)
-		[[ $command != flame || -z $cur ]] || files=yes
+		[[ $command != @(flame|explain) || -z $cur ]] || files=yes
 	fi
 
 	while read -r value; do

@@ -12,6 +12,7 @@
 #include "fib.h"
 #include "isolation.h"
 #include "probe.h"
+#include "tracing.h"
 
 struct lookup_params {
 	struct params shared;
@@ -68,6 +69,7 @@ static int look_up_batch(struct run *run, void *arg, int index, u32 *sample)
 
 	for (u32 i = 0; i < batch; i++)
 		family->prepare(&lookups->context, addresses + i * size, &lookups->queries[i]);
+	tracing_announce(index);
 	window = timer(&lookups->context, lookups->queries, batch);
 	for (u32 i = 0; i < batch; i++) {
 		struct fib_query *query = &lookups->queries[i];

@@ -18,7 +18,8 @@
 	row(packet)         \
 	row(inspect)        \
 	row(guard)          \
-	row(load)
+	row(load)           \
+	row(symbols)
 /* clang-format on */
 
 struct probe {

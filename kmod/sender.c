@@ -16,6 +16,7 @@
 #include "isolation.h"
 #include "probe.h"
 #include "sender.h"
+#include "tracing.h"
 
 /* The argument and the result of allocate(), which may run on another CPU. */
 struct allocation {
@@ -121,6 +122,7 @@ int sender_send(struct run *run, void *arg, int index, u32 *sample)
 		sender->counters->skb = skb;
 	counters_follow(sender->counters);
 
+	tracing_announce(index);
 	if (run->params->send_path != SEND_LOCAL)
 		*sample = time_receive(skb);
 	else if (skb->protocol == htons(ETH_P_IP))

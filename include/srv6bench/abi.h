@@ -39,6 +39,7 @@ static inline uint32_t sample_value(uint32_t sample)
 
 /* The `records` file has what a run observed, for the front end to judge. */
 #define SRV6BENCH_MAX_MATCHES 65536
+#define SRV6BENCH_MAX_SYMBOLS 4096
 #define SRV6BENCH_MAX_INSPECTED 128
 
 enum srv6bench_outcome {

@@ -102,6 +102,14 @@ static int handle_set_frame(struct agent *agent, struct exchange *exchange, stru
 	return module_write(exchange->netns->module_files, "frame", frame->data, frame->len, err);
 }
 
+static int handle_set_addresses(struct agent *agent, struct exchange *exchange,
+				struct srv6_error *err)
+{
+	const struct message *list = exchange->message;
+
+	return module_write(exchange->netns->module_files, "addresses", list->data, list->len, err);
+}
+
 static int handle_config(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
 	if (module_load(agent->module_path, err))
@@ -154,6 +162,7 @@ static const struct {
 	[REQUEST_CONFIG] = { handle_config },
 	[REQUEST_LIST_ROUTES] = { handle_list_routes, .needs_netns = true },
 	[REQUEST_SET_FRAME] = { handle_set_frame, .needs_netns = true },
+	[REQUEST_SET_ADDRESSES] = { handle_set_addresses, .needs_netns = true },
 	[REQUEST_PROBE] = { handle_probe, .needs_netns = true },
 	[REQUEST_PKTGEN] = { handle_pktgen, .needs_netns = true },
 	[REQUEST_REMOVE] = { handle_remove, .needs_netns = true },

@@ -120,14 +120,19 @@ static void take_word(const char *key, const char *value, struct probe_result *r
 		const char *key;
 		size_t offset;
 	} numbers[] = {
-		NUMBER(count),	       NUMBER(overhead),      NUMBER(step),
-		NUMBER(khz),	       NUMBER(init_on_alloc), NUMBER(hits),
-		NUMBER(forwarded),     NUMBER(headroom),      NUMBER(out_bytes),
-		NUMBER(out_ifindex),   NUMBER(counted),	      NUMBER(reallocs),
-		NUMBER(lookups),       NUMBER(headrooms),     NUMBER(damaged),
-		NUMBER(first_damaged), NUMBER(offered),	      NUMBER(sent),
-		NUMBER(received),      NUMBER(busy),	      NUMBER(pace),
-		NUMBER(records),       NUMBER(slab_growth),   NUMBER(page_growth),
+		NUMBER(count),	       NUMBER(overhead),
+		NUMBER(step),	       NUMBER(khz),
+		NUMBER(init_on_alloc), NUMBER(hits),
+		NUMBER(forwarded),     NUMBER(headroom),
+		NUMBER(out_bytes),     NUMBER(out_ifindex),
+		NUMBER(counted),       NUMBER(reallocs),
+		NUMBER(lookups),       NUMBER(headrooms),
+		NUMBER(damaged),       NUMBER(first_damaged),
+		NUMBER(offered),       NUMBER(sent),
+		NUMBER(received),      NUMBER(busy),
+		NUMBER(pace),	       NUMBER(records),
+		NUMBER(slab_growth),   NUMBER(page_growth),
+		NUMBER(tracing_point), NUMBER(netif_receive_skb),
 	};
 
 	if (streq(key, "unit"))

@@ -268,8 +268,10 @@ const struct comparison *compare_again(const struct comparison *saved, double th
 	struct comparison *comparison = compare_results(saved->before, saved->after, threshold,
 							false, err);
 
-	if (comparison)
-		comparison->omits_estimates = saved->omits_estimates;
+	if (!comparison)
+		return NULL;
+	comparison->omits_estimates = saved->omits_estimates;
+	comparison->causes = saved->causes;
 	return comparison;
 }
 

@@ -37,8 +37,8 @@ static bool is_unknown(const struct difference *difference)
 /* The sides of `ab` are meant to differ in these, and its caption says how they do. */
 static bool names_the_kernel(const struct difference *difference)
 {
-	static const char *const keys[] = { "kernel", "source",		 "tree", "patches",
-					    "append", "boot_parameters", NULL };
+	static const char *const keys[] = { "kernel", "source",		 "tree",	 "patches",
+					    "append", "boot_parameters", "emulated_cpu", NULL };
 
 	return is_one_of(difference->key, keys);
 }

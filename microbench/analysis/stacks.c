@@ -26,7 +26,7 @@ static int by_functions(const void *first, const void *second)
 	return sort_value(*a) - sort_value(*b);
 }
 
-static struct stacks merge_stacks(struct stacks *all)
+struct stacks stacks_merge(struct stacks *all)
 {
 	struct stacks merged = {};
 	struct stack *last = NULL;
@@ -86,7 +86,7 @@ struct stacks stacks_fold(char *script)
 		if (functions)
 			*list_append(&all) = (struct stack){ functions, 1 };
 	}
-	return merge_stacks(&all);
+	return stacks_merge(&all);
 }
 
 static int read_stack(char *line, struct stacks *stacks, struct srv6_error *err)
@@ -127,7 +127,7 @@ int stacks_load(const char *path, struct stacks *stacks, struct srv6_error *err)
 	}
 	if (!stacks_total(&all))
 		return srv6_bad_input(err, "%s: it holds no sample", path);
-	*stacks = merge_stacks(&all);
+	*stacks = stacks_merge(&all);
 	return 0;
 }
 

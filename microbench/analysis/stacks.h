@@ -31,6 +31,8 @@ struct shares {
 	size_t count;
 };
 
+/* Sorts them, and adds up those that are equal. */
+struct stacks stacks_merge(struct stacks *all);
 /* From the output of `perf script -F ip,sym`, which it cuts up. */
 struct stacks stacks_fold(char *script);
 int stacks_load(const char *path, struct stacks *stacks, struct srv6_error *err);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A file is read whole and written whole. A key that stands twice in an object is an error. */
+#include <float.h>
+
 #include "base/io.h"
 #include "base/json_file.h"
 #include "base/pool.h"
@@ -31,9 +33,9 @@ json_t *json_file_load(const char *path, struct srv6_error *err)
 	return json_keep(value);
 }
 
-int json_file_save(json_t *value, const char *path, struct srv6_error *err)
+static int save(json_t *value, int digits, const char *path, struct srv6_error *err)
 {
-	char *json = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+	char *json = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
 	const char *text;
 
 	json_decref(value);
@@ -45,4 +47,14 @@ int json_file_save(json_t *value, const char *path, struct srv6_error *err)
 		return file_replace(path, text, err);
 	fputs(text, stdout);
 	return 0;
+}
+
+int json_file_save(json_t *value, const char *path, struct srv6_error *err)
+{
+	return save(value, 6, path, err);
+}
+
+int json_file_save_exactly(json_t *value, const char *path, struct srv6_error *err)
+{
+	return save(value, DBL_DIG, path, err);
 }

@@ -12,5 +12,7 @@ json_t *json_keep(json_t *value);
 json_t *json_file_load(const char *path, struct srv6_error *err);
 /* To stdout if path is NULL. Releases the value. */
 int json_file_save(json_t *value, const char *path, struct srv6_error *err);
+/* The same, but without rounding numbers to 6 digits: for those that must add up. */
+int json_file_save_exactly(json_t *value, const char *path, struct srv6_error *err);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* srv6bench ab: two kernels measured in turns, and their comparison. */
 #include "analysis/ab.h"
+#include "analysis/causes.h"
 #include "base/progress.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
@@ -26,12 +27,19 @@ static const struct option_row rows[] = {
 	{},
 };
 
+static bool are_alike(const struct machine_options *a, const struct machine_options *b)
+{
+	return streq(a->kernel->image, b->kernel->image) && streq(a->append, b->append) &&
+	       streq(a->cpu_model ?: "", b->cpu_model ?: "");
+}
+
 static int ab(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
 	struct ab_options *options = own;
 	struct machine_options sides[2];
 	struct machine_options *before = &sides[0], *after = &sides[1];
 	const struct comparison *comparison;
+	struct comparison explained;
 	const struct suite *suite;
 
 	for (size_t i = 0; i < ARRAY_SIZE(sides); i++) {
@@ -48,10 +56,12 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 	comparison = ab_run(suite, before, after, options->threshold, err);
 	if (!comparison)
 		return -1;
-	if (streq(before->kernel->image, after->kernel->image) &&
-	    streq(before->append, after->append))
+	explained = *comparison;
+	if (are_alike(before, after))
 		note("both sides are the same kernel, so any difference is noise");
-	return output_comparison(comparison, &options->output, err);
+	else
+		causes_add(&explained, suite, before, after);
+	return output_comparison(&explained, &options->output, err);
 }
 
 const struct command ab_command = {
@@ -59,8 +69,9 @@ const struct command ab_command = {
 	.summary = "measure two kernels in turns, and judge the change",
 	.usage = "SCENARIO... [OPTION...]",
 	.about = "The two sides differ by --patch, or by an option that is given twice, first for\n"
-		 "before and then for after: --kernel, --rev, --append, --config or --cc. Given\n"
-		 "once, those are for both. A source tree is only read. Exits 3 on a regression.",
+		 "before and then for after: --kernel, --rev, --append, --config, --cc or\n"
+		 "--cpu-model. Given once, those are for both. A source tree is only read. Where\n"
+		 "it can trace, it ends with the functions that changed. Exits 3 on a regression.",
 	.example = "srv6bench ab --kernel ~/linux --patch fix.patch encap l2encap --on uml",
 	.options = rows,
 	.options_size = sizeof(struct ab_options),

@@ -34,6 +34,8 @@ static const struct result_set *load_set(const char *path, struct srv6_error *er
 		srv6_bad_input(err,
 			       "%s: it is a sweep, and not one result; 'srv6bench show' prints it",
 			       path);
+	if (document.profiles)
+		srv6_bad_input(err, "%s: it is a profile; 'srv6bench explain' compares two", path);
 	return document.set;
 }
 

@@ -33,6 +33,8 @@ const struct option_row machine_group[] = {
 	  .max = MAX_APPEND },
 	{ "cpu", "N", parse_number, MACHINE_AT(cpu), "the real CPU to run on",
 	  .max = CPU_SETSIZE - 1 },
+	{ "cpu-model", "MODEL", parse_texts, MACHINE_AT(cpu_models),
+	  "emulate this CPU, so that the kernel mitigates as it would there" },
 	{ "timeout", "SECONDS", parse_number, MACHINE_AT(timeout),
 	  "give up on a guest that stays silent this long (120)", .min = 1, .max = 86400 },
 	{ "attach", "SOCKET", parse_text, MACHINE_AT(attach), "use the guest of 'lab --serve'" },
@@ -226,6 +228,7 @@ int machine_of_side(const struct machine_choice *choice, const struct arguments 
 	if (pick(&choice->kernels, "kernel", side, nsides, &request->name, err) ||
 	    pick(&choice->revs, "rev", side, nsides, &request->rev, err) ||
 	    pick(&choice->appends, "append", side, nsides, &machine->append, err) ||
+	    pick(&choice->cpu_models, "cpu-model", side, nsides, &machine->cpu_model, err) ||
 	    pick(&choice->configs, "config", side, nsides, &request->config, err) ||
 	    pick(&choice->compilers, "cc", side, nsides, &request->cc, err))
 		return -1;

@@ -12,7 +12,7 @@
 /* The machine and its kernel. A list has a value for all sides, or one for each. */
 struct machine_choice {
 	const struct machine_kind *kind;
-	struct texts kernels, revs, configs, compilers, appends;
+	struct texts kernels, revs, configs, compilers, appends, cpu_models;
 	struct texts patches; /* for the last side alone */
 	struct texts base_patches; /* for every side */
 	const char *attach;
@@ -38,6 +38,7 @@ struct output_options {
 	enum output_format format;
 	const char *path; /* for JSON, or NULL */
 	const char *svg; /* may be NULL */
+	const struct profile_view *view; /* of profiles; NULL for the usual */
 };
 
 extern const struct option_row machine_group[]; /* struct machine_choice */

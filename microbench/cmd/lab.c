@@ -66,7 +66,8 @@ static int run_in_guest(struct machine_options *options, char *const *argv, stru
 static int check_options(const struct lab_options *options, const struct arguments *arguments,
 			 struct srv6_error *err)
 {
-	static const char *const for_booting[] = { "append", "nics", "cpu", "timeout", NULL };
+	static const char *const for_booting[] = { "append",	"nics",	   "cpu",
+						   "cpu-model", "timeout", NULL };
 	const bool has_command = arguments->operands[0], serves = options->serve;
 
 	if (has_command + serves + options->prepare != 1)

@@ -5,16 +5,21 @@
 #include "base/progress.h"
 #include "cmd/output.h"
 #include "report/csv.h"
+#include "report/profile.h"
 #include "report/svg.h"
 #include "report/text.h"
 
-static void print_text(const struct document *document, enum output_format format)
+static void print_text(const struct document *document, const struct output_options *options)
 {
-	if (document->set)
+	static const struct profile_view usual = { DEFAULT_PROFILE_ROWS };
+
+	if (document->profiles)
+		print_profiles(document->profiles, options->view ?: &usual);
+	else if (document->set)
 		print_result_set(document->set);
 	else if (document->sweep)
 		print_sweep(document->sweep);
-	else if (format == OUTPUT_COMMIT)
+	else if (options->format == OUTPUT_COMMIT)
 		print_comparison_for_commit(document->comparison);
 	else
 		print_comparison(document->comparison);
@@ -30,7 +35,7 @@ int output_document(const struct document *document, const struct output_options
 	else if (options->format == OUTPUT_CSV)
 		print_csv(document);
 	else
-		print_text(document, options->format);
+		print_text(document, options);
 
 	if (options->path)
 		ret |= document_save(document, options->path, first_error(ret, err));

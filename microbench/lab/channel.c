@@ -45,7 +45,7 @@ static void append_console(int fd, struct srv6_error *err)
 	free(console);
 }
 
-static int report_loss(struct machine *machine, bool hangs, struct srv6_error *err)
+int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *err)
 {
 	machine->lost = true;
 	if (hangs)
@@ -66,16 +66,16 @@ int machine_send(struct machine *machine, const struct message *message, struct 
 {
 	/* The socket's own timeout shows as EAGAIN. */
 	if (wire_send_paced(machine->channel, &machine->pace, message, err))
-		return report_loss(machine, err->errnum == EAGAIN, err);
+		return machine_report_loss(machine, err->errnum == EAGAIN, err);
 	return 0;
 }
 
 int machine_receive(struct machine *machine, struct message *message, struct srv6_error *err)
 {
 	if (wire_receive(machine->channel, machine->timeout_ms, message, err))
-		return report_loss(machine, err->errnum == ETIMEDOUT, err);
+		return machine_report_loss(machine, err->errnum == ETIMEDOUT, err);
 	if (message->type == WIRE_EOF)
-		return report_loss(machine, false, err);
+		return machine_report_loss(machine, false, err);
 	machine->has_answered = true;
 	return 0;
 }
@@ -104,8 +104,11 @@ int machine_call(struct machine *machine, const struct request *request, const v
 	struct answer received;
 	int ret;
 
-	if (machine_send(machine, &message, err) ||
-	    machine_await(machine, WIRE_REPLY, &received.message, err))
+	if (machine_send(machine, &message, err))
+		return -1;
+	if (machine->meanwhile.run && machine->meanwhile.run(machine->meanwhile.arg, err))
+		return -1;
+	if (machine_await(machine, WIRE_REPLY, &received.message, err))
 		return -1;
 	ret = wire_take_body(&received.message, &received.reply, sizeof(received.reply), err);
 	if (ret || !answer)

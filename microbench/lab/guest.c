@@ -17,6 +17,7 @@ enum guest_fd {
 	FD_INITRAMFS,
 	FD_CHANNEL,
 	FD_RECEIPTS,
+	FD_DEBUG_LINE,
 	NFDS,
 };
 
@@ -72,6 +73,9 @@ static int open_descriptors(struct machine *machine, const struct machine_option
 	if (process->gives_receipts &&
 	    open_line(&machine->pace.receipts, &fds[FD_RECEIPTS], machine->timeout_ms, err))
 		return -1;
+	if (process->has_debug_line &&
+	    open_line(&machine->debug_line, &fds[FD_DEBUG_LINE], machine->timeout_ms, err))
+		return -1;
 	machine->console = memfd_create("console", MFD_CLOEXEC);
 	if (machine->console < 0 || fcntl(machine->console, F_SETFL, O_APPEND))
 		return srv6_refused(err, errno, "cannot make the guest's console");
@@ -96,7 +100,7 @@ static int spawn(struct machine *machine, const struct guest_process *process, i
 int guest_start(struct machine *machine, const struct machine_options *options,
 		struct guest_process *process, struct srv6_error *err)
 {
-	int fds[NFDS] = { -1, -1, -1 };
+	int fds[NFDS] = { -1, -1, -1, -1 };
 	int ret;
 
 	*list_append(&process->argv) = NULL;

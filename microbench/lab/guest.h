@@ -14,12 +14,14 @@
 #define GUEST_INITRAMFS 100
 #define GUEST_CHANNEL 101
 #define GUEST_RECEIPTS 102
+#define GUEST_DEBUG_LINE 103
 
 /* The process that is the guest. Its stdout and stderr are the console. */
 struct guest_process {
 	struct texts argv;
 	int last_signal; /* that it gets if srv6bench dies */
 	bool gives_receipts; /* see struct wire_pace */
+	bool has_debug_line;
 	bool uses_both_cpus; /* of the machine's real ones, and else only the timed one */
 	void (*before_exec)(void); /* runs in the child; may be NULL */
 };

@@ -35,6 +35,7 @@ static const struct kernel *parse_kernel(char *lines)
 
 	kernel->release = take_line(&lines);
 	kernel->image = take_line(&lines);
+	kernel->vmlinux = take_line(&lines);
 	kernel->build = take_line(&lines);
 	kernel->root = take_line(&lines);
 	kernel->module = take_line(&lines);
@@ -63,6 +64,19 @@ const struct kernel *kernel_prepare(const struct kernel_request *request, const 
 	progress_clear();
 	output = embedded_run("kernel.sh", args, err);
 	return output ? parse_kernel(output) : NULL;
+}
+
+char *kernel_source_lines(const struct kernel *kernel, const struct kernel_request *request,
+			  const struct texts *places, struct srv6_error *err)
+{
+	struct texts args = {};
+
+	*list_append(&args) = kernel->tree;
+	*list_append(&args) = *kernel->tree && request->name ? request->name : kernel->build;
+	list_for_each(place, places)
+		*list_append(&args) = *place;
+	*list_append(&args) = NULL;
+	return embedded_run("source-lines.sh", args.items, err);
 }
 
 const char *kernel_host_module(struct srv6_error *err)

@@ -4,6 +4,7 @@
 #define MICROBENCH_LAB_KERNEL_H
 
 #include "base/io.h"
+#include "base/pool.h"
 
 #define MAX_PATCHES 64
 
@@ -20,6 +21,7 @@ struct kernel {
 	const char *image;
 	/* How many other images there are, IMAGE.1 and so on, with its code in other places. */
 	unsigned int layouts;
+	const char *vmlinux; /* where its debug information is, if it has any */
 	const char *build; /* what modules are built against */
 	const char *root; /* has its modules in lib/modules */
 	const char *module;
@@ -36,6 +38,9 @@ const struct kernel *kernel_prepare(const struct kernel_request *request, const 
 				    struct srv6_error *err);
 /* A single boot gets the kernel as it was built. Each of several gets the next of its layouts. */
 const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots);
+/* The text of each of the places, which are LINE:FILE, on a line that is empty if it is unknown. */
+char *kernel_source_lines(const struct kernel *kernel, const struct kernel_request *request,
+			  const struct texts *places, struct srv6_error *err);
 /* Builds the module for the running kernel, and returns its path. */
 const char *kernel_host_module(struct srv6_error *err);
 

@@ -122,6 +122,7 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
 		.channel = -1,
 		.pace.receipts = -1,
 		.console = -1,
+		.debug_line = -1,
 		.timeout_ms = WIRE_FOREVER,
 		.real_cpus = { NO_CPU, NO_CPU },
 	};
@@ -144,6 +145,7 @@ int machine_stop(struct machine *machine, int ret, struct srv6_error *err)
 	close_if_open(machine->channel);
 	close_if_open(machine->pace.receipts);
 	close_if_open(machine->console);
+	close_if_open(machine->debug_line);
 	if (machine->pid > 0) {
 		if (machine->kind->stop)
 			machine->kind->stop(machine);

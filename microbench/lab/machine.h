@@ -7,11 +7,19 @@
 #include "protocol/messages.h"
 #include "protocol/wire.h"
 
+struct errand {
+	int (*run)(void *arg, struct srv6_error *err);
+	void *arg;
+};
+
 struct machine {
 	const struct machine_kind *kind;
 	int channel; /* to the agent */
 	struct wire_pace pace;
 	int console; /* a guest's messages; -1 if there are none */
+	int debug_line; /* to a debugger's stub; -1 if there is none */
+	/* If it is set, machine_call() runs it after sending a request, and before it waits. */
+	struct errand meanwhile;
 	pid_t pid; /* 0 if no process is ours */
 	int timeout_ms;
 	struct cpu_pair real_cpus; /* that it is pinned to; NO_CPU if it is not, or not by us */
@@ -35,6 +43,8 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
  */
 int machine_stop(struct machine *machine, int ret, struct srv6_error *err);
 
+/* Says that the guest has died or hangs, with its console. Returns -1. */
+int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *err);
 /* These two report a guest that has died or hangs, with its console. */
 int machine_send(struct machine *machine, const struct message *message, struct srv6_error *err);
 int machine_receive(struct machine *machine, struct message *message, struct srv6_error *err);

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An option that a machine cannot honour is refused here, before any kernel is fetched or built. */
 #include "base/progress.h"
+#include "lab/cpu_model.h"
 #include "lab/options.h"
 
 static bool chooses_kernel(const struct machine_options *options)
 {
-	return !kernel_request_is_empty(&options->request) || *options->append || options->nics;
+	return !kernel_request_is_empty(&options->request) || *options->append || options->nics ||
+	       options->cpu_model;
 }
 
 static int check_attach(const struct machine_options *options, struct srv6_error *err)
@@ -25,6 +27,8 @@ static const struct machine_kind *default_kind(const struct machine_options *opt
 	static bool explained;
 	struct srv6_error why;
 
+	if (options->cpu_model)
+		return fallback;
 	if (kvm_machine.check(&why) == 0)
 		return &kvm_machine;
 	/* The stderr of a command in the lab is its own, so there only a person is told. */
@@ -93,6 +97,11 @@ int machine_options_check(struct machine_options *options, const struct machine_
 		options->kind = default_kind(options, fallback);
 	kind = options->kind;
 
+	if (options->cpu_model && !kind->is_emulated)
+		return srv6_bad_input(err,
+				      "--cpu-model needs an emulated CPU: --on count or emulated");
+	if (options->cpu_model && cpu_model_check(options->cpu_model, err))
+		return -1;
 	if (!kind->is_guest && chooses_kernel(options))
 		return srv6_bad_input(
 			err,

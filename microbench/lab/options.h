@@ -14,6 +14,7 @@ struct machine_options {
 	const struct machine_kind *kind; /* NULL for the default, and with `attach` */
 	struct kernel_request request;
 	const char *append; /* boot parameters; may be empty */
+	const char *cpu_model; /* to emulate; NULL for QEMU's default */
 	const char *attach; /* the socket of a guest that is running, in place of the above */
 	int cpu; /* the real one to measure on; NO_CPU to have it chosen */
 	/* How many CPUs the work keeps busy: 1 or 2. With 0 it is unknown, and a guest gets all. */
@@ -23,6 +24,7 @@ struct machine_options {
 	unsigned int nics; /* emulated e1000e, each cabled to nothing */
 	unsigned int boot; /* which of request.boots this is, from 0 */
 	bool parallel; /* emulated CPUs must really run at once */
+	bool is_traced; /* its kind's debugger will be used */
 	/* Set by machine_prepare(), so that every boot has the same. */
 	const struct kernel *kernel;
 };

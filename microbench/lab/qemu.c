@@ -3,6 +3,7 @@
 #include <glob.h>
 #include <signal.h>
 
+#include "lab/debugger.h"
 #include "lab/guest.h"
 #include "lab/kvm.h"
 
@@ -33,6 +34,8 @@ static void add_board(struct texts *argv, const struct machine_options *options)
 	add_option(argv, "-machine", "q35");
 	add_option(argv, "-m", TEXT_OF(GUEST_MIB) "M");
 	add_option(argv, "-smp", pool_printf("%u", vcpus));
+	if (options->cpu_model)
+		add_option(argv, "-cpu", options->cpu_model);
 	add_option(argv, "-kernel", options->kernel->image);
 	add_option(argv, "-initrd", "/dev/fd/" TEXT_OF(GUEST_INITRAMFS));
 	add_option(argv, "-append", boot_parameters(options, vcpus));
@@ -48,6 +51,10 @@ static void add_devices(struct texts *argv, const struct machine_options *option
 	add_option(argv, "-chardev", "socket,id=agent,fd=" TEXT_OF(GUEST_CHANNEL));
 	add_option(argv, "-device", "virtio-serial-pci,max_ports=2");
 	add_option(argv, "-device", "virtserialport,chardev=agent");
+	if (options->is_traced) {
+		add_option(argv, "-chardev", "socket,id=gdb,fd=" TEXT_OF(GUEST_DEBUG_LINE));
+		add_option(argv, "-gdb", "chardev:gdb");
+	}
 	for (unsigned int i = 0; i < options->nics; i++) {
 		add_option(argv, "-netdev", pool_printf("hubport,id=nic%u,hubid=%u", i, i));
 		add_option(argv, "-device", pool_printf("e1000e,netdev=nic%u,romfile=", i));
@@ -60,7 +67,9 @@ static int start_qemu(struct machine *machine, const struct machine_options *opt
 {
 	static const char *const command[] = { "qemu-system-x86_64", "-no-reboot", "-nodefaults",
 					       "-no-user-config" };
-	struct guest_process process = { .last_signal = SIGKILL, .uses_both_cpus = true };
+	struct guest_process process = { .last_signal = SIGKILL,
+					 .uses_both_cpus = true,
+					 .has_debug_line = options->is_traced };
 
 	for (size_t i = 0; i < ARRAY_SIZE(command); i++)
 		*list_append(&process.argv) = command[i];
@@ -155,6 +164,8 @@ const struct machine_kind count_machine = {
 	.in_words = "a QEMU guest that counts instructions",
 	.unit = &unit_instructions,
 	.hides_mitigations = NO_SPECULATION,
+	.is_emulated = true,
+	.debugger = &gdb_stub_debugger,
 	.max_cpus = 1,
 	.start = start_count,
 	QEMU_GUEST,
@@ -165,6 +176,8 @@ const struct machine_kind emulated_machine = {
 	.in_words = "a QEMU guest with an emulated CPU",
 	.unit = &unit_ticks,
 	.hides_mitigations = NO_SPECULATION,
+	.is_emulated = true,
+	.debugger = &gdb_stub_debugger,
 	.max_cpus = 2,
 	.start = start_emulated,
 	QEMU_GUEST,

@@ -8,6 +8,7 @@
 #include <sys/vfs.h>
 
 #include "base/progress.h"
+#include "lab/debugger.h"
 #include "lab/embedded.h"
 #include "lab/guest.h"
 
@@ -112,6 +113,7 @@ const struct machine_kind uml_machine = {
 	.is_guest = true,
 	.arch = "um",
 	.max_cpus = 1,
+	.debugger = &ptrace_debugger,
 	.start = start_uml,
 	.stop = guest_stop,
 };

@@ -93,6 +93,7 @@ struct environment environment_of_machine(const struct machine *machine,
 	const bool was_built = options->kernel && *options->kernel->tree;
 
 	environment.append = text_if_known(options->append);
+	environment.emulated_cpu = storable_text(options->cpu_model);
 	if (was_built)
 		add_build(&environment, options);
 	return environment;

@@ -10,15 +10,19 @@
 #include "result/result.h"
 #include "scenario/catalogue.h"
 
+struct sampler;
 struct series;
 
 struct measure_kind {
 	struct result_kind result;
 	const struct catalogue *catalogue; /* NULL if it measures the scenarios of another kind */
 
-	/* These two are for a kind that takes samples; see measure/sampling.h. */
+	/* These four are for a kind that takes samples; see measure/sampling.h. */
 	uint32_t round_samples; /* how many to take in one turn */
 	uint32_t exact_samples; /* the default on a machine that counts exactly; 0 for the usual */
+	const struct sampler *sampler;
+	/* If its operations differ. A power of two, so that their means add up exactly. */
+	uint32_t traced_operations;
 
 	/* Before the first turn of each run. EOPNOTSUPP has the scenario skipped. May be NULL. */
 	int (*prepare)(struct series *series, struct srv6_error *err);

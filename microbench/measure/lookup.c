@@ -212,6 +212,8 @@ const struct measure_kind lookup_kind = {
 	},
 	.catalogue = &lookup_catalogue,
 	.round_samples = ROUND_SAMPLES,
+	.sampler = &sampler,
+	.traced_operations = 16,
 	.prepare = prepare,
 	.take_turn = take_turn,
 	.summarise = summarise,

@@ -40,6 +40,7 @@ enum request_type {
 	REQUEST_INSPECT,
 	REQUEST_LIST_ROUTES, /* as REQUEST_INSPECT; back: every struct route_group and its table */
 	REQUEST_SET_FRAME, /* data: a frame, in place of the scenario's */
+	REQUEST_SET_ADDRESSES, /* data: the module's addresses file, likewise */
 	/* data: a control line of the module; back: its records, or its samples and its frame */
 	REQUEST_PROBE,
 	REQUEST_PKTGEN,
@@ -89,6 +90,7 @@ struct probe_result {
 	uint64_t counted, reallocs, lookups;
 	uint64_t headrooms, damaged, first_damaged;
 	uint64_t offered, sent, received, busy;
+	uint64_t tracing_point, netif_receive_skb;
 	uint64_t held_back, stopped_after_us; /* pktgen's; see struct trial */
 };
 

@@ -66,19 +66,26 @@ static void print_method(const struct comparison *comparison)
 	print_wrapped("", text);
 }
 
-static void print_side(const char *side, const struct environment *environment)
+const char *kernel_text(const struct environment *environment)
 {
-	const char *text = pool_printf("%s: %s", side, environment->kernel);
+	const char *text = environment->kernel;
 
 	if (environment->source)
 		text = pool_printf("%s from %s", text, environment->source);
 	list_for_each(patch, &environment->patches)
 		text = pool_printf("%.4000s + %s", text, *patch);
+	if (environment->emulated_cpu)
+		text = pool_printf("%s, on an emulated %s", text, environment->emulated_cpu);
 	if (environment->append)
 		text = pool_printf("%s, booted with %s", text, environment->append);
 	if (environment->setup)
 		text = pool_printf("%s, after: %s", text, environment->setup);
-	print_wrapped("  ", text);
+	return text;
+}
+
+static void print_side(const char *side, const struct environment *environment)
+{
+	print_wrapped("  ", pool_printf("%s: %s", side, kernel_text(environment)));
 }
 
 /* The mean is left out, since the odd interrupt moves it. */

@@ -2,6 +2,7 @@
 /* A comparison as a table, and as a block for a commit message. caption.c says what was measured. */
 #include <sys/param.h>
 
+#include "report/profile.h"
 #include "report/text.h"
 #include "report/wrap.h"
 
@@ -97,6 +98,7 @@ void print_comparison(const struct comparison *comparison)
 	putchar('\n');
 	print_comparison_caption(comparison);
 	print_disturbances(comparison);
+	print_causes(comparison);
 }
 
 void print_change(const struct change *change)
@@ -151,4 +153,5 @@ void print_comparison_for_commit(const struct comparison *comparison)
 	list_for_each(change, &comparison->changes)
 		print_commit_row(comparison, change);
 	print_comparison_warnings(comparison);
+	print_causes(comparison);
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* CSV as in RFC 4180. A figure that is absent leaves its cell empty. */
 #include "report/csv.h"
+#include "report/profile.h"
 
 /* Columns that come from a result's details, by their keys. A kind that lacks one leaves it empty. */
 static const char *const sample_details[] = { "routes", "addresses",   "hits",
@@ -123,9 +124,26 @@ static void put_sweep(const struct sweep *sweep)
 			put_samples(point->label, point->set);
 }
 
+static void put_profiles(const struct profiles *profiles)
+{
+	puts("label,function,self,total,calls");
+	for (size_t i = 0; i < profiles->count; i++) {
+		list_for_each(cost, &profiles->items[i].functions) {
+			put_first_text(profile_label(profiles, i));
+			put_text(cost->function);
+			put_number(cost->self);
+			put_number(cost->total);
+			put_number(cost->calls);
+			putchar('\n');
+		}
+	}
+}
+
 void print_csv(const struct document *document)
 {
-	if (document->comparison) {
+	if (document->profiles) {
+		put_profiles(document->profiles);
+	} else if (document->comparison) {
 		put_comparison(document->comparison);
 	} else if (document->sweep) {
 		put_sweep(document->sweep);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses the charts that a document makes, and gathers the figures for each. */
 #include "report/charts.h"
+#include "report/profile.h"
 #include "report/svg.h"
 #include "scenario/keys.h"
 
@@ -244,9 +245,12 @@ static const char *subtitle_of(const struct layers *layers)
 
 int draw_document(const struct document *document, const char *path, struct srv6_error *err)
 {
-	const struct layers layers = layers_of(document);
+	struct layers layers;
 	struct canvas canvas;
 
+	if (document->profiles)
+		return draw_profiles(document->profiles, path, err);
+	layers = layers_of(document);
 	if (!layers.count)
 		return srv6_bad_input(err, "nothing was measured, so there is nothing to draw");
 	canvas.subtitle = subtitle_of(&layers);

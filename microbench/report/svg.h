@@ -8,7 +8,8 @@
 
 /*
  * A result set gives histograms, curves over a key's range, or bars of rates. A comparison gives the
- * same, with its two sides laid over each other. A sweep gives a line for each scenario.
+ * same, with its two sides laid over each other. A sweep gives a line for each scenario,
+ * and profiles a flame graph.
  */
 int draw_document(const struct document *document, const char *path, struct srv6_error *err);
 int draw_flame_graph(const struct stacks *stacks, const char *title, const char *path,

@@ -18,6 +18,8 @@ void print_sweep(const struct sweep *sweep);
 /* The rest is what these share. */
 void print_samples(const struct result_set *set);
 void print_rates(const struct result_set *set);
+/* The kernel, and all that was chosen about it. */
+const char *kernel_text(const struct environment *environment);
 void print_comparison_caption(const struct comparison *comparison);
 /* The builds, the scenarios and the command. */
 void print_comparison_setting(const struct comparison *comparison);

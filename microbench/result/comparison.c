@@ -82,6 +82,8 @@ static const struct field fields[] = {
 	{ "comparisons", &field_list, offsetof(struct comparison, changes),
 	  LIST_OF_STRUCTS(struct change, change_fields) },
 	{ "warnings", &field_texts, offsetof(struct comparison, warnings) },
+	{ "causes", &field_list, offsetof(struct comparison, causes), OPTIONAL,
+	  LIST_OF_STRUCTS(struct cause, cause_fields) },
 	{},
 };
 

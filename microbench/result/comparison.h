@@ -3,6 +3,7 @@
 #ifndef MICROBENCH_RESULT_COMPARISON_H
 #define MICROBENCH_RESULT_COMPARISON_H
 
+#include "result/profile.h"
 #include "result/result.h"
 
 /* How a change and its interval were found. docs/comparing.md has the statistics. */
@@ -47,10 +48,16 @@ struct changes {
 	size_t count;
 };
 
+struct causes {
+	struct cause *items;
+	size_t count;
+};
+
 struct comparison {
 	double threshold; /* percent */
 	struct changes changes; /* at least one */
 	struct texts warnings;
+	struct causes causes; /* of the scenarios that were traced; may be absent */
 	const struct result_set *before, *after;
 	bool omits_estimates; /* from its JSON, as the file that it came from does */
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells the three kinds of file apart by their keys, and checks the format's number. */
+/* Tells the kinds of file apart by their keys, and checks the format's number. */
 #include "result/json.h"
 
 int format_check(const json_t *document, struct srv6_error *err)
@@ -40,10 +40,12 @@ int document_load(const char *path, result_kind_table *kinds, struct document *d
 		document->sweep = sweep_from_json(object, kinds, err);
 	else if (has_either(object, "comparisons", "before"))
 		document->comparison = comparison_from_json(object, kinds, err);
+	else if (json_holds_profiles(object))
+		document->profiles = profiles_from_json(object, err);
 	else
 		document->set = result_set_from_json(object, kinds, err);
 
-	if (!document->sweep && !document->comparison && !document->set)
+	if (!document->sweep && !document->comparison && !document->profiles && !document->set)
 		return srv6_context(err, "%s", path);
 	return 0;
 }
@@ -54,5 +56,7 @@ int document_save(const struct document *document, const char *path, struct srv6
 		return json_file_save(sweep_to_json(document->sweep), path, err);
 	if (document->comparison)
 		return json_file_save(comparison_to_json(document->comparison), path, err);
+	if (document->profiles)
+		return json_file_save_exactly(profiles_to_json(document->profiles), path, err);
 	return json_file_save(result_set_to_json(document->set), path, err);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The files that srv6bench saves and loads: result sets, comparisons and sweeps. docs/formats.md
+ * The files that srv6bench saves and loads: result sets, comparisons, sweeps and profiles. docs/formats.md
  * describes them. What was loaded is saved as it was, with the keys that only a newer srv6bench knows.
  */
 #ifndef MICROBENCH_RESULT_DOCUMENT_H
@@ -11,11 +11,12 @@
 /* The kinds of result that a file may hold: the one at each index, and NULL after the last. */
 typedef const struct result_kind *result_kind_table(size_t index);
 
-/* One of the three is set. */
+/* One of these is set. */
 struct document {
 	const struct result_set *set;
 	const struct comparison *comparison;
 	const struct sweep *sweep;
+	const struct profiles *profiles;
 };
 
 /* "-" is stdin. Whatever it gives is safe to print. */

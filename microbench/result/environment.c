@@ -41,6 +41,7 @@ static const struct field fields[] = {
 	{ "boot_parameters", &field_text, AT(boot_parameters), OPTIONAL_NULL },
 	{ "compiler", &field_text, AT(compiler), OPTIONAL_NULL },
 	{ "cpu_model", &field_text, AT(cpu_model), OPTIONAL_NULL },
+	{ "emulated_cpu", &field_text, AT(emulated_cpu), OPTIONAL },
 	{ "vulnerabilities", &field_vulnerabilities, AT(vulnerabilities), OPTIONAL },
 	{ "cpus", &field_whole, AT(cpus), OPTIONAL },
 	{ "machine", &field_text, AT(machine) },

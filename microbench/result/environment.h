@@ -32,7 +32,7 @@ struct environment {
 	struct texts patches;
 	double layouts; /* of its code, that the runs took in turn; absent where time is not real */
 
-	const char *cpu_model;
+	const char *cpu_model, *emulated_cpu;
 	double cpus;
 	double cpu, second_cpu;
 	const char *cpu_kind, *governor;

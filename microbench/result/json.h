@@ -37,4 +37,8 @@ json_t *result_set_to_json(const struct result_set *set);
 json_t *comparison_to_json(const struct comparison *comparison);
 json_t *sweep_to_json(const struct sweep *sweep);
 
+bool json_holds_profiles(const json_t *object);
+struct profiles *profiles_from_json(const json_t *object, struct srv6_error *err);
+json_t *profiles_to_json(const struct profiles *profiles);
+
 #endif

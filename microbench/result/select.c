@@ -91,8 +91,29 @@ static bool has_scenario(const struct document *document, const char *name)
 	return false;
 }
 
+static int select_profiles(struct document *document, char *const *names, struct srv6_error *err)
+{
+	struct profiles *selected = pool_alloc(1, sizeof(*selected));
+
+	for (char *const *name = names; *name; name++) {
+		const size_t earlier = selected->count;
+
+		list_for_each(profile, document->profiles)
+			if (streq(profile->scenario, *name))
+				*list_append(selected) = *profile;
+		if (selected->count == earlier)
+			return srv6_bad_input(err, "the file has no result for '%s'", *name);
+		if (selected->count > document->profiles->count)
+			return srv6_bad_input(err, "'%s' is named twice", *name);
+	}
+	document->profiles = selected;
+	return 0;
+}
+
 int document_select(struct document *document, char *const *names, struct srv6_error *err)
 {
+	if (document->profiles)
+		return select_profiles(document, names, err);
 	for (char *const *name = names; *name; name++)
 		if (!has_scenario(document, *name))
 			return srv6_bad_input(err, "the file has no result for '%s'", *name);

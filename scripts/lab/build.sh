@@ -124,7 +124,12 @@ build_into() {
 		"$build" "$scratch/kernel/srv6bench.ko" "${make_arguments[@]}"
 	quietly "cannot collect the modules of $title" \
 		kbuild INSTALL_MOD_PATH="$scratch/kernel" INSTALL_MOD_STRIP=1 modules_install
-	cp "$build/$image" "$scratch/kernel/image"
+	cp "$build/vmlinux" "$scratch/kernel"
+	if [[ $arch == um ]]; then
+		strip --strip-debug -o "$scratch/kernel/image" "$build/vmlinux"
+	else
+		cp "$build/$image" "$scratch/kernel/image"
+	fi
 	[[ $arch != um ]] || link_layouts "$scratch/kernel/image"
 	cp "$build/include/config/kernel.release" "$build/.config" "$scratch/kernel"
 
@@ -144,18 +149,21 @@ need_to_build() {
 # use_source um|x86_64 small|CONFIG COMPILER: builds $tree, unless that has been done.
 use_source() {
 	local arch=$1 config=$2 cc=$3 target=bzImage series recipe wanted work title terminal layouts
-	local -a make_arguments=("CC=$cc")
+	# Source lines and inlined functions, for `explain`. The code is the same with it.
+	local flags=-g1
+	local -a make_arguments
 
 	need "$cc" "$cc"
 	image=arch/x86/boot/bzImage
 	[[ $arch != um ]] || target=vmlinux image=vmlinux
 	if [[ $config == small ]]; then
 		# So that a patch does not move every function after it within its cache line.
-		make_arguments+=(KCFLAGS=-falign-functions=64)
+		flags+=' -falign-functions=64'
 	else
 		[[ -f $config ]] || fail 1 "--config takes 'small' or a file, and there is no file $config"
 		zgrep -q '^CONFIG_' -- "$config" || fail 1 "$config is not a kernel configuration"
 	fi
+	make_arguments=("CC=$cc" "KCFLAGS=$flags")
 	series=$(store_git cat-file blob "$tree:Makefile" |
 		awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major + 0 "." $3 + 0 }') ||
 		store_is_damaged

@@ -138,5 +138,12 @@ if [[ -z $must_build ]]; then
 	build_module "$build" "$release" "$cache/modules/$release"
 fi
 list_boot_modules
-printf '%s\n' "$release" "$image" "$build" "$root" "$module" "$boot_modules" "$busybox" \
+if [[ -n $must_build ]]; then
+	vmlinux=$root/vmlinux
+elif [[ -f $build/vmlinux ]]; then
+	vmlinux=$build/vmlinux
+else
+	vmlinux=/usr/lib/debug/boot/vmlinux-$release
+fi
+printf '%s\n' "$release" "$image" "$vmlinux" "$build" "$root" "$module" "$boot_modules" "$busybox" \
 	"$tree" "$source"

@@ -29,6 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		RUN("compare", path, "--format", "commit");
 		RUN("compare", path, path, "--format", "commit");
 		RUN("compare", path, path);
+		RUN("explain", path, "--tree", "--callgrind", "/dev/null");
+		RUN("explain", path, path, "--lines", "--svg", "/dev/null");
 	}
 	if (stacks_load(path, &stacks, &err) == 0) {
 		require(draw_flame_graph(&stacks, "title", "/dev/null", &err) == 0);

@@ -125,13 +125,14 @@ load module
 			refused "$1 x=1" takes:
 			is "$(<$files/result)" "error: unknown parameter 'x'; $1 takes:$(printf ' %s=' $2)"
 		}
-		refused 'fib5' 'expected fib4, fib6, packet, inspect, guard or load'
+		refused 'fib5' 'expected fib4, fib6, packet, inspect, guard, load or symbols'
 		takes fib4 'samples warmup cpu dst count step first batch evict dev path matches rcu'
 		takes fib6 'samples warmup cpu dst count step first batch evict dev path matches rcu'
 		takes packet 'samples warmup cpu dst first dev src size vlan headroom flows cloned path
 			dst_cache free_cpu alloc_cpu counters real_devices rcu'
 		takes inspect 'cpu dst first count dev src size vlan headroom flows cloned path dst_cache
 			free_cpu alloc_cpu drops settle real_devices'
+		takes symbols count
 		takes guard 'cpu dst dev src size vlan cloned real_devices'
 		takes load 'cpu dst dev src size vlan headroom flows rate ms forward_cpu real_devices'
 

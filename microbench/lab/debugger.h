@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Stopping a guest's kernel from outside, and running it one instruction at a time. */
+#ifndef LAB_DEBUGGER_H
+#define LAB_DEBUGGER_H
+
+#include <srv6/error.h>
+
+struct machine;
+
+/* In the order of their numbers in an instruction. R8 to R15 follow. */
+enum general_register {
+	RAX,
+	RCX,
+	RDX,
+	RBX,
+	RSP,
+	RBP,
+	RSI,
+	RDI,
+	R8,
+	NREGISTERS = 16,
+};
+
+struct registers {
+	uint64_t general[NREGISTERS];
+	uint64_t ip, fs_base, gs_base;
+};
+
+/* Set the machine, and leave the rest zero. */
+struct debuggee {
+	struct machine *machine;
+	uint64_t breakpoint;
+	unsigned long saved; /* the debugger's own */
+	unsigned long stopped_cpu; /* likewise */
+};
+
+/* They are called in this order. After a failure the guest is good only for being stopped. */
+struct debugger {
+	/* Stops the guest, and sets the breakpoint. */
+	int (*attach)(struct debuggee *debuggee, struct srv6_error *err);
+	/* Runs to the breakpoint, and removes it. From there on, interrupts are held off. */
+	int (*run_to_breakpoint)(struct debuggee *debuggee, struct srv6_error *err);
+	int (*read_registers)(struct debuggee *debuggee, struct registers *registers,
+			      struct srv6_error *err);
+	/* Reads an aligned block of DEBUGGER_BLOCK bytes, which thus lies in one page. */
+	int (*read_block)(struct debuggee *debuggee, uint64_t address, uint8_t *bytes,
+			  struct srv6_error *err);
+	int (*step)(struct debuggee *debuggee, struct srv6_error *err);
+	int (*detach)(struct debuggee *debuggee, struct srv6_error *err);
+};
+
+#define DEBUGGER_BLOCK 64
+
+extern const struct debugger gdb_stub_debugger, ptrace_debugger;
+
+#endif

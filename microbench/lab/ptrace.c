@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The kernel of a UML guest is our own child, so ptrace() can step it. Its interrupts are signals. */
+#include <errno.h>
+#include <signal.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+
+#include "lab/debugger.h"
+#include "lab/machine.h"
+
+#ifdef __x86_64__
+#include <sys/user.h>
+
+#define INT3 0xccUL
+
+/* The address and the data are whole words, which ptrace() takes as pointers. */
+static int trace(const struct debuggee *debuggee, enum __ptrace_request request, uintptr_t address,
+		 uintptr_t data, struct srv6_error *err)
+{
+	if (ptrace(request, debuggee->machine->pid, address, data))
+		return srv6_refused(err, errno, "cannot trace the guest's kernel");
+	return 0;
+}
+
+static int peek(const struct debuggee *debuggee, uint64_t address, unsigned long *word,
+		struct srv6_error *err)
+{
+	errno = 0;
+	*word = ptrace(PTRACE_PEEKTEXT, debuggee->machine->pid, address, NULL);
+	return errno ? srv6_refused(err, errno, "cannot read the guest's code") : 0;
+}
+
+/* Returns the signal that stopped it, 0 if that was our own interruption, or -1. */
+static int await_stop(const struct debuggee *debuggee, struct srv6_error *err)
+{
+	const pid_t pid = debuggee->machine->pid;
+	siginfo_t info = {};
+	int status;
+
+	/* If it has ended, machine_stop() is to reap it. */
+	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOWAIT) || info.si_code != CLD_TRAPPED)
+		return machine_report_loss(debuggee->machine, false, err);
+	waitpid(pid, &status, 0);
+	return status >> 16 == PTRACE_EVENT_STOP ? 0 : WSTOPSIG(status);
+}
+
+/* Resumes it until the signal is `wanted`, and passes the others on. */
+static int resume_until(const struct debuggee *debuggee, enum __ptrace_request request, int wanted,
+			struct srv6_error *err)
+{
+	const double deadline = srv6_seconds() + debuggee->machine->timeout_ms / 1000.0;
+	int signal = 0;
+
+	do {
+		if (srv6_seconds() > deadline)
+			return machine_report_loss(debuggee->machine, true, err);
+		if (trace(debuggee, request, 0, signal, err))
+			return -1;
+		signal = await_stop(debuggee, err);
+	} while (signal >= 0 && signal != wanted);
+	return signal < 0 ? -1 : 0;
+}
+
+static int attach(struct debuggee *debuggee, struct srv6_error *err)
+{
+	int signal;
+
+	if (trace(debuggee, PTRACE_SEIZE, 0, 0, err))
+		return srv6_hint(
+			err,
+			"this host forbids ptrace (see kernel.yama.ptrace_scope, and a container's seccomp profile), or a debugger has the guest; --on count needs no ptrace");
+	if (trace(debuggee, PTRACE_INTERRUPT, 0, 0, err))
+		return -1;
+	/* A signal may come first. It is delivered, and the interruption is asked for again. */
+	while ((signal = await_stop(debuggee, err)) > 0)
+		if (trace(debuggee, PTRACE_INTERRUPT, 0, 0, err) ||
+		    trace(debuggee, PTRACE_CONT, 0, signal, err))
+			return -1;
+	if (signal < 0 || peek(debuggee, debuggee->breakpoint, &debuggee->saved, err))
+		return -1;
+	return trace(debuggee, PTRACE_POKETEXT, debuggee->breakpoint,
+		     (debuggee->saved & ~0xffUL) | INT3, err);
+}
+
+/* SIGTERM must still end it if srv6bench dies. Faults cannot wait. The old mask goes to `saved`. */
+static int hold_signals(struct debuggee *debuggee, struct srv6_error *err)
+{
+	static const int let_through[] = { SIGTERM, SIGTRAP, SIGSEGV, SIGBUS, SIGILL, SIGFPE };
+	uint64_t mask = UINT64_MAX;
+
+	for (size_t i = 0; i < ARRAY_SIZE(let_through); i++)
+		mask &= ~(1ULL << (let_through[i] - 1));
+	if (trace(debuggee, PTRACE_GETSIGMASK, sizeof(mask), (uintptr_t)&debuggee->saved, err))
+		return -1;
+	return trace(debuggee, PTRACE_SETSIGMASK, sizeof(mask), (uintptr_t)&mask, err);
+}
+
+static int run_to_breakpoint(struct debuggee *debuggee, struct srv6_error *err)
+{
+	const uintptr_t rip = offsetof(struct user, regs.rip);
+
+	if (resume_until(debuggee, PTRACE_CONT, SIGTRAP, err))
+		return -1;
+	if (trace(debuggee, PTRACE_POKETEXT, debuggee->breakpoint, debuggee->saved, err) ||
+	    trace(debuggee, PTRACE_POKEUSER, rip, debuggee->breakpoint, err))
+		return -1;
+	return hold_signals(debuggee, err);
+}
+
+static int read_registers(struct debuggee *debuggee, struct registers *registers,
+			  struct srv6_error *err)
+{
+	struct user_regs_struct got = {};
+
+	if (trace(debuggee, PTRACE_GETREGS, 0, (uintptr_t)&got, err))
+		return -1;
+	*registers = (struct registers){
+		.general = { got.rax, got.rcx, got.rdx, got.rbx, got.rsp, got.rbp, got.rsi, got.rdi,
+			     got.r8, got.r9, got.r10, got.r11, got.r12, got.r13, got.r14, got.r15 },
+		.ip = got.rip,
+		.fs_base = got.fs_base,
+		.gs_base = got.gs_base,
+	};
+	return 0;
+}
+
+static int read_block(struct debuggee *debuggee, uint64_t address, uint8_t *bytes,
+		      struct srv6_error *err)
+{
+	unsigned long word;
+
+	for (size_t at = 0; at < DEBUGGER_BLOCK; at += sizeof(word)) {
+		if (peek(debuggee, address + at, &word, err))
+			return -1;
+		memcpy(bytes + at, &word, sizeof(word));
+	}
+	return 0;
+}
+
+static int step(struct debuggee *debuggee, struct srv6_error *err)
+{
+	return resume_until(debuggee, PTRACE_SINGLESTEP, SIGTRAP, err);
+}
+
+static int detach(struct debuggee *debuggee, struct srv6_error *err)
+{
+	if (trace(debuggee, PTRACE_SETSIGMASK, sizeof(debuggee->saved), (uintptr_t)&debuggee->saved,
+		  err))
+		return -1;
+	return trace(debuggee, PTRACE_DETACH, 0, 0, err);
+}
+
+const struct debugger ptrace_debugger = {
+	attach, run_to_breakpoint, read_registers, read_block, step, detach,
+};
+
+#else
+
+static int attach(struct debuggee *debuggee, struct srv6_error *err)
+{
+	return srv6_refused(err, 0, "UML can be traced only on x86-64");
+}
+
+const struct debugger ptrace_debugger = { attach };
+
+#endif

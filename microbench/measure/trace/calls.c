@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The stack of calls is followed by the stack pointer, and not by matching calls with returns. So tail
+ * calls come out right, and so do the mitigations, whose calls and returns do not match.
+ */
+#include "measure/trace/calls.h"
+
+struct stack_frame {
+	size_t call; /* its place in the profile's */
+	const struct site *entry;
+	const struct site *caller; /* the instruction that led here; NULL in the first frame */
+	uint64_t stack_pointer; /* at entry; the frame is over once it is higher */
+};
+
+struct walk {
+	struct profile *profile;
+	uint32_t operation;
+	struct stack_frame *frames;
+	size_t depth;
+	size_t steps; /* of all operations so far */
+	size_t *line_counted_at; /* for each line, the last step that went into its total */
+};
+
+static bool is_thunk(const struct site *site)
+{
+	return strstr(site->symbol.function, "_thunk");
+}
+
+/* A retpoline makes an indirect call with a direct one to a thunk. */
+static bool enters_retpoline(const struct site *site, const struct site *previous)
+{
+	return starts_with(site->symbol.function, "__x86_indirect") && previous &&
+	       !is_thunk(previous);
+}
+
+static const struct stack_frame *top_of(const struct walk *walk)
+{
+	return &walk->frames[walk->depth - 1];
+}
+
+static void enter(struct walk *walk, const struct site *site, const struct site *caller,
+		  uint64_t stack_pointer)
+{
+	struct profile *profile = walk->profile;
+
+	walk->frames[walk->depth] = (struct stack_frame){ profile->calls.count, site, caller,
+							  stack_pointer };
+	*list_append(&profile->calls) = (struct call){ walk->operation, (uint32_t)walk->depth,
+						       site->symbol.function };
+	walk->depth++;
+}
+
+static bool is_in_function_of(const struct site *site, const struct site *other)
+{
+	return streq(site->symbol.function, other->symbol.function);
+}
+
+/* Unlike a call of its own .part.0 or .cold, or one within a thunk. */
+static bool calls_itself(const struct site *caller, const struct site *site)
+{
+	return caller->is_call && site->symbol.name && site->symbol.offset == 0 &&
+	       streq(site->symbol.name, caller->symbol.name ?: "");
+}
+
+static void follow(struct walk *walk, const struct step *step, const struct site *previous)
+{
+	const struct site *site = step->site;
+	const struct site *caller = previous;
+
+	if (is_in_function_of(site, previous) && !previous->is_return) {
+		if (calls_itself(previous, site))
+			enter(walk, site, caller, step->stack_pointer);
+		return;
+	}
+	while (walk->depth > 1 && step->stack_pointer > top_of(walk)->stack_pointer)
+		walk->depth--;
+	/* What a thunk passes on to was called by the thunk's caller. */
+	while (walk->depth > 1 && !previous->is_call && !is_thunk(site) &&
+	       is_thunk(top_of(walk)->entry)) {
+		caller = top_of(walk)->caller;
+		walk->depth--;
+	}
+	if (previous->is_call || !is_in_function_of(site, top_of(walk)->entry) ||
+	    site->symbol.offset == 0)
+		enter(walk, site, caller, step->stack_pointer);
+}
+
+static void add_to_totals(struct walk *walk, const struct site *site)
+{
+	list_for_each(line, &site->lines) {
+		if (walk->line_counted_at[*line] != walk->steps)
+			walk->profile->lines.items[*line].total++;
+		walk->line_counted_at[*line] = walk->steps;
+	}
+}
+
+static void count_step(struct walk *walk, const struct site *site, const struct site *previous)
+{
+	struct profile *profile = walk->profile;
+
+	walk->steps++;
+	profile->calls.items[top_of(walk)->call].self++;
+	profile->counts.instructions++;
+	profile->counts.returns += site->is_return;
+	profile->counts.atomics += site->is_atomic;
+	if (enters_retpoline(site, previous) || (site->is_indirect && !is_thunk(site)))
+		profile->counts.indirect_calls++;
+
+	if (site->lines.count)
+		profile->lines.items[site->lines.items[0]].self++;
+	add_to_totals(walk, site);
+	for (size_t i = 1; i < walk->depth; i++)
+		add_to_totals(walk, walk->frames[i].caller);
+}
+
+static void walk_trace(struct walk *walk, const struct trace *trace)
+{
+	const struct site *previous = NULL;
+
+	walk->frames = pool_alloc(trace->steps.count, sizeof(*walk->frames));
+	walk->depth = 0;
+	list_for_each(step, &trace->steps) {
+		if (previous)
+			follow(walk, step, previous);
+		else
+			enter(walk, step->site, NULL, step->stack_pointer);
+		count_step(walk, step->site, previous);
+		previous = step->site;
+	}
+}
+
+void calls_summarise(const struct traces *traces, struct profile *profile)
+{
+	const double operations = (double)traces->count;
+	struct walk walk = { profile };
+
+	walk.line_counted_at = pool_alloc(profile->lines.count, sizeof(*walk.line_counted_at));
+	profile->operations = (uint32_t)traces->count;
+	list_for_each(trace, traces) {
+		walk_trace(&walk, trace);
+		walk.operation++;
+	}
+
+	profile->counts.instructions /= operations;
+	profile->counts.returns /= operations;
+	profile->counts.indirect_calls /= operations;
+	profile->counts.atomics /= operations;
+	for (size_t i = 0; i < profile->lines.count; i++) {
+		profile->lines.items[i].self /= operations;
+		profile->lines.items[i].total /= operations;
+	}
+	profile_add_functions(profile);
+}

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A scenario is installed alone, verified and warmed, as it is before its instructions are counted. */
+#include <sys/param.h>
+
+#include "base/progress.h"
+#include "measure/environment.h"
+#include "measure/trace/cachelines.h"
+#include "measure/trace/calls.h"
+#include "measure/trace/lines.h"
+#include "measure/trace/profiler.h"
+#include "measure/trace/symbols.h"
+
+#define WARM_UP_OPERATIONS 16
+#define MAX_TRIES 8
+
+int profiler_check(const struct job *job, const struct machine_options *machine,
+		   const struct profiler_options *options, struct srv6_error *err)
+{
+	const struct spec *spec = &job->spec;
+
+	if (machine->attach)
+		return srv6_bad_input(err, "a trace needs a guest of its own, so not --attach");
+	if (!machine->kind->debugger)
+		return srv6_bad_input(err, "--on %s cannot be traced; use count, uml or emulated",
+				      machine->kind->name);
+	if (options->shared && !machine->kind->is_emulated)
+		return srv6_bad_input(err, "--shared needs two CPUs, which --on %s cannot have",
+				      machine->kind->name);
+	if (!measure_kind_of(spec->catalogue)->sampler)
+		return srv6_bad_input(err, "%s has no single operation to trace", spec->name);
+	if (spec->values[KEY_BATCH] > 1 || spec->values[KEY_CACHE] == CACHE_COLD ||
+	    spec->values[KEY_FREE_CPU] == FREE_CPU_OTHER)
+		return srv6_bad_input(
+			err,
+			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no batch=, cache= or free_cpu=",
+			spec->name);
+	return 0;
+}
+
+static int warm_up(const struct tracer *tracer, struct srv6_error *err)
+{
+	uint32_t unused[WARM_UP_OPERATIONS];
+	struct round round = { unused, ARRAY_SIZE(unused) };
+
+	if (tracer->sampler->verify(tracer->instance, err))
+		return -1;
+	return tracer->sampler->take_round(tracer->instance, &round, err);
+}
+
+/* Now and then an operation refills a cache of the allocator's. One that repeats is the usual one. */
+static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_error *err)
+{
+	size_t lengths[MAX_TRIES];
+
+	for (size_t tries = 0; tries < MAX_TRIES; tries++) {
+		if (trace_operation(tracer, 0, trace, err))
+			return -1;
+		lengths[tries] = trace->steps.count;
+		for (size_t i = 0; i < tries; i++)
+			if (lengths[i] == lengths[tries])
+				return 0;
+	}
+	return srv6_refused(err, 0, "%d traces of the same operation all differ in length",
+			    MAX_TRIES);
+}
+
+/* Where operations differ, those that are traced are spread evenly over the addresses or flows. */
+static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv6_error *err)
+{
+	const struct job *job = tracer->instance->job;
+	const size_t different = job->scenario.draw.count ?: spec_flows(&job->spec);
+	const size_t count = MIN(different,
+				 measure_kind_of(job->spec.catalogue)->traced_operations);
+
+	if (count == 1)
+		return trace_usual(tracer, list_append(traces), err);
+	for (size_t i = 0; i < count; i++)
+		if (trace_operation(tracer, i * different / count, list_append(traces), err))
+			return -1;
+	return 0;
+}
+
+static int trace_on_second_cpu(struct tracer *tracer, struct trace *trace, struct srv6_error *err)
+{
+	struct machine *machine = tracer->instance->machine;
+	const struct cpu_pair cpus = machine->cpus;
+	int ret;
+
+	if (cpus.second == NO_CPU)
+		return srv6_refused(err, 0, "--shared needs two CPUs, and this kernel started one");
+	machine->cpus = (struct cpu_pair){ cpus.second, cpus.timed };
+	ret = warm_up(tracer, err) ?: trace_usual(tracer, trace, err);
+	machine->cpus = cpus;
+	return ret;
+}
+
+static int profile_instance(struct instance *instance, const struct machine_options *machine,
+			    const struct profiler_options *options, struct profile *profile,
+			    struct srv6_error *err)
+{
+	struct tracer *tracer = pool_alloc(1, sizeof(*tracer));
+	struct traces traces = {};
+	struct trace elsewhere;
+
+	tracer->instance = instance;
+	tracer->sampler = measure_kind_of(instance->job->spec.catalogue)->sampler;
+	tracer->max_steps = options->max_steps;
+	if (symbols_find_landmarks(tracer, err) || warm_up(tracer, err) ||
+	    trace_sample(tracer, &traces, err))
+		return -1;
+	if (options->shared && trace_on_second_cpu(tracer, &elsewhere, err))
+		return -1;
+	if (symbols_name_sites(tracer, err))
+		return -1;
+	if (options->lines != LINES_NONE && lines_locate_sites(tracer, machine, profile, err))
+		return -1;
+
+	calls_summarise(&traces, profile);
+	cachelines_count(&traces, profile);
+	if (!options->shared)
+		return 0;
+	return cachelines_find_shared(instance, &traces.items[0], &elsewhere, profile, err);
+}
+
+static int profile_jobs(const struct suite *suite, const struct job_list *jobs,
+			struct machine *running, const struct machine_options *machine,
+			const struct profiler_options *options, struct profiles *profiles,
+			struct srv6_error *err)
+{
+	struct environment *environment = pool_alloc(1, sizeof(*environment));
+
+	*environment = environment_of_machine(running, machine);
+	environment->command = suite->options.command;
+	environment->setup = storable_text(suite->options.setup);
+	environment->seed = suite->options.seed;
+	list_for_each(place, jobs) {
+		struct instance instance = { running, &suite->jobs[*place] };
+		struct profile *profile = list_append(profiles);
+
+		profile->scenario = instance.job->spec.name;
+		profile->environment = environment;
+		progress("tracing %s", profile->scenario);
+		if (instance_install(&instance, suite->options.setup, err) ||
+		    profile_instance(&instance, machine, options, profile, err) ||
+		    instance_remove(&instance, err))
+			return srv6_context(err, "%s", profile->scenario);
+	}
+	progress_clear();
+	return 0;
+}
+
+int profiler_run(const struct suite *suite, const struct job_list *jobs,
+		 struct machine_options *machine, const struct profiler_options *options,
+		 struct profiles *profiles, struct srv6_error *err)
+{
+	struct profiler_options possible = *options;
+	struct machine *running;
+
+	/* Only the kernel as it was built has its symbols, and not its other layouts. */
+	machine->request.boots = 1;
+	machine->cpus_needed = options->shared ? 2 : 1;
+	machine->is_traced = true;
+	if (machine_prepare(machine, err))
+		return -1;
+	if (options->lines != LINES_NONE && lines_check(machine->kernel, err)) {
+		if (options->lines == LINES_NEEDED)
+			return -1;
+		possible.lines = LINES_NONE;
+	}
+	running = machine_start(machine, err);
+	if (!running)
+		return -1;
+	return machine_stop(running,
+			    profile_jobs(suite, jobs, running, machine, &possible, profiles, err),
+			    err);
+}

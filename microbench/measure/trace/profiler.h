@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Exact profiles of scenarios, by stepping through their operations. */
+#ifndef MEASURE_TRACE_PROFILER_H
+#define MEASURE_TRACE_PROFILER_H
+
+#include "lab/options.h"
+#include "measure/suite.h"
+#include "result/profile.h"
+
+#define DEFAULT_MAX_STEPS 200000
+
+enum line_wish {
+	LINES_NONE,
+	LINES_IF_THERE,
+	LINES_NEEDED,
+};
+
+struct profiler_options {
+	enum line_wish lines;
+	bool shared; /* also trace on a second CPU, and list the lines that the two share */
+	uint32_t max_steps;
+};
+
+/* Places among a suite's jobs. */
+struct job_list {
+	size_t *items;
+	size_t count;
+};
+
+/* Fails if the job cannot be traced there. It boots nothing. */
+int profiler_check(const struct job *job, const struct machine_options *machine,
+		   const struct profiler_options *options, struct srv6_error *err);
+/* Boots the machine once, and adds a profile of each job. */
+int profiler_run(const struct suite *suite, const struct job_list *jobs,
+		 struct machine_options *machine, const struct profiler_options *options,
+		 struct profiles *profiles, struct srv6_error *err);
+
+#endif

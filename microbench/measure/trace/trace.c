@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A window lies between two readings of the clock. The module calls tracing_point() just before it,
+ * so the trace starts at the next reading, and ends at the next one in that same call.
+ */
+#include "measure/trace/instruction.h"
+
+/* From tracing_point() to the first reading takes a dozen or two. */
+#define MAX_STEPS_TO_WINDOW 1000
+
+struct session {
+	struct tracer *tracer;
+	const struct debugger *debugger;
+	struct debuggee debuggee;
+	struct trace *trace;
+	struct registers registers; /* before the instruction that is next */
+	const struct site *site; /* which is that one */
+	uint64_t block_address;
+	uint8_t block[2 * DEBUGGER_BLOCK]; /* the last that was read, and room for the next */
+};
+
+/* The next block is read only if the instruction goes on into it, since it may not be mapped. */
+static int decode(struct session *session, struct site *site, struct srv6_error *err)
+{
+	const struct debugger *debugger = session->debugger;
+	const size_t offset = site->address % DEBUGGER_BLOCK;
+	const uint64_t start = site->address - offset;
+	uint8_t *block = session->block;
+
+	if (start != session->block_address &&
+	    debugger->read_block(&session->debuggee, start, block, err))
+		return -1;
+	session->block_address = start;
+	if (instruction_decode(block + offset, DEBUGGER_BLOCK - offset, site))
+		return 0;
+	if (debugger->read_block(&session->debuggee, start + DEBUGGER_BLOCK, block + DEBUGGER_BLOCK,
+				 err))
+		return -1;
+	if (instruction_decode(block + offset, sizeof(session->block) - offset, site))
+		return 0;
+	return srv6_refused(err, 0, "cannot decode the instruction at %#llx",
+			    (unsigned long long)site->address);
+}
+
+static const struct site *site_at(struct session *session, uint64_t address, struct srv6_error *err)
+{
+	struct tracer *tracer = session->tracer;
+	struct site **bucket = &tracer->buckets[address % SITE_BUCKETS];
+	struct site *site;
+
+	for (site = *bucket; site; site = site->next)
+		if (site->address == address)
+			return site;
+	site = pool_alloc(1, sizeof(*site));
+	*site = (struct site){ address, *bucket, tracer->newest };
+	if (decode(session, site, err))
+		return NULL;
+	*bucket = site;
+	tracer->newest = site;
+	tracer->nsites++;
+	return site;
+}
+
+static int look(struct session *session, struct srv6_error *err)
+{
+	if (session->debugger->read_registers(&session->debuggee, &session->registers, err))
+		return -1;
+	session->site = site_at(session, session->registers.ip, err);
+	return session->site ? 0 : -1;
+}
+
+static int step(struct session *session, struct srv6_error *err)
+{
+	if (session->debugger->step(&session->debuggee, err))
+		return -1;
+	return look(session, err);
+}
+
+static int reach_window(struct session *session, struct srv6_error *err)
+{
+	const uint64_t *general = session->registers.general;
+
+	if (session->debugger->run_to_breakpoint(&session->debuggee, err) || look(session, err))
+		return -1;
+	/* The arguments of tracing_point(). */
+	session->trace->task = (struct memory_range){ general[RDI], general[RSI] };
+	session->trace->stack = (struct memory_range){ general[RDX], general[RCX] };
+
+	for (int i = 0; i < MAX_STEPS_TO_WINDOW; i++) {
+		if (session->site->reads_clock)
+			return 0;
+		if (step(session, err))
+			return -1;
+	}
+	return srv6_refused(err, 0, "the module does not read its clock with rdtsc");
+}
+
+static int step_through_window(struct session *session, struct srv6_error *err)
+{
+	const uint64_t *stack_pointer = &session->registers.general[RSP];
+	const uint64_t window_stack = *stack_pointer;
+	const uint32_t max_steps = session->tracer->max_steps;
+	struct trace *trace = session->trace;
+
+	do {
+		if (trace->steps.count == max_steps)
+			return srv6_refused(
+				err, 0,
+				"the operation has not ended after %u instructions; --max-steps raises that limit",
+				max_steps);
+		*list_append(&trace->steps) = (struct step){ session->site, *stack_pointer };
+		instruction_note_accesses(session->site, &session->registers, trace);
+		if (step(session, err))
+			return -1;
+	} while (!session->site->reads_clock || *stack_pointer != window_stack);
+	return 0;
+}
+
+/* It runs while the agent has the request for the round. */
+static int follow_round(void *arg, struct srv6_error *err)
+{
+	struct session *session = arg;
+
+	if (reach_window(session, err) || step_through_window(session, err))
+		return -1;
+	return session->debugger->detach(&session->debuggee, err);
+}
+
+int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
+		    struct srv6_error *err)
+{
+	struct machine *machine = tracer->instance->machine;
+	struct session session = {
+		tracer, machine->kind->debugger, { machine, tracer->tracing_point }, trace
+	};
+	uint32_t sample;
+	struct round round = { &sample, 1, position };
+	int ret;
+
+	*trace = (struct trace){};
+	if (session.debugger->attach(&session.debuggee, err))
+		return -1;
+	machine->meanwhile = (struct errand){ follow_round, &session };
+	ret = tracer->sampler->take_round(tracer->instance, &round, err);
+	machine->meanwhile = (struct errand){};
+	return ret;
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What follows from a profile's calls. */
+#include "result/profile.h"
+
+uint64_t profile_call_total(const struct profile *profile, const struct call *call)
+{
+	const struct call *end = profile->calls.items + profile->calls.count;
+	uint64_t total = call->self;
+
+	for (const struct call *inner = call + 1; inner < end && inner->depth > call->depth;
+	     inner++)
+		total += inner->self;
+	return total;
+}
+
+/* A packet passes through some functions twice, before and after a tunnel. A total counts it once. */
+static bool is_within_itself(const struct profile *profile, const struct call *call)
+{
+	uint32_t depth = call->depth;
+
+	for (const struct call *outer = call; depth && outer > profile->calls.items;) {
+		outer--;
+		if (outer->depth >= depth)
+			continue;
+		if (streq(outer->function, call->function))
+			return true;
+		depth = outer->depth;
+	}
+	return false;
+}
+
+static struct function_cost *find_function(const struct profile *profile, const char *function)
+{
+	for (size_t i = 0; i < profile->functions.count; i++)
+		if (streq(profile->functions.items[i].function, function))
+			return &profile->functions.items[i];
+	return NULL;
+}
+
+static int by_self(const void *first, const void *second)
+{
+	const struct function_cost *a = first, *b = second;
+
+	if (a->self == b->self)
+		return strcmp(a->function, b->function);
+	return a->self > b->self ? -1 : 1;
+}
+
+void profile_add_functions(struct profile *profile)
+{
+	list_for_each(call, &profile->calls) {
+		struct function_cost *cost = find_function(profile, call->function) ?:
+						     list_append(&profile->functions);
+
+		cost->function = call->function;
+		cost->self += call->self;
+		cost->calls++;
+		if (!is_within_itself(profile, call))
+			cost->total += (double)profile_call_total(profile, call);
+	}
+	for (size_t i = 0; i < profile->functions.count; i++) {
+		profile->functions.items[i].self /= profile->operations;
+		profile->functions.items[i].total /= profile->operations;
+		profile->functions.items[i].calls /= profile->operations;
+	}
+	if (profile->functions.count)
+		qsort(profile->functions.items, profile->functions.count,
+		      sizeof(*profile->functions.items), by_self);
+}
+
+static int by_change(const void *first, const void *second)
+{
+	const struct function_change *a = first, *b = second;
+
+	if (fabs(a->change) == fabs(b->change))
+		return strcmp(a->function, b->function);
+	return fabs(a->change) > fabs(b->change) ? -1 : 1;
+}
+
+static void add_change(struct cause *cause, const char *function, double before, double after)
+{
+	if (before != after)
+		*list_append(&cause->functions) = (struct function_change){ function, before, after,
+									    after - before };
+}
+
+struct cause profile_difference(const struct profile *before, const struct profile *after)
+{
+	struct cause cause = {
+		.scenario = after->scenario,
+		.operations = after->operations,
+		.before = before->counts.instructions,
+		.after = after->counts.instructions,
+		.change = after->counts.instructions - before->counts.instructions,
+	};
+
+	/* An empty list, and not an absent one. */
+	cause.functions.items = pool_alloc(1, sizeof(*cause.functions.items));
+	list_for_each(old, &before->functions) {
+		const struct function_cost *new = find_function(after, old->function);
+
+		add_change(&cause, old->function, old->self, new ? new->self : 0);
+	}
+	list_for_each(new, &after->functions)
+		if (!find_function(before, new->function))
+			add_change(&cause, new->function, 0, new->self);
+	qsort(cause.functions.items, cause.functions.count, sizeof(*cause.functions.items),
+	      by_change);
+	return cause;
+}
