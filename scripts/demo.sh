@@ -22,3 +22,6 @@ cat <<END
 For cycles on this machine's own CPU and kernel (it needs that kernel's headers):
   sudo $(command -v srv6bench) run ${scenarios[*]} --on host
 END
+echo
+echo '== srv6bench explain encap l2encap --top 5'
+srv6bench explain encap l2encap --top 5
