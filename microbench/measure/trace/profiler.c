@@ -37,22 +37,28 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 	return 0;
 }
 
-static int warm_up(const struct tracer *tracer, struct srv6_error *err)
+static int warm_up(struct tracer *tracer, struct srv6_error *err)
 {
-	uint32_t unused[WARM_UP_OPERATIONS];
-	struct round round = { unused, ARRAY_SIZE(unused) };
+	uint32_t samples[WARM_UP_OPERATIONS];
+	struct round round = { samples, ARRAY_SIZE(samples) };
 
-	if (tracer->sampler->verify(tracer->instance, err))
+	if (tracer->sampler->verify(tracer->instance, err) ||
+	    tracer->sampler->take_round(tracer->instance, &round, err))
 		return -1;
-	return tracer->sampler->take_round(tracer->instance, &round, err);
+	if (machine_kind_is_exact(tracer->instance->machine->kind))
+		tracer->counted = stats_median(samples, round.count);
+	return 0;
 }
 
-/* Now and then an operation refills a cache of the allocator's. One that repeats is the usual one. */
+/*
+ * Now and then an operation refills a cache of the allocator's. The usual one has the length that
+ * the clock has counted, or else one that repeats.
+ */
 static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_error *err)
 {
-	size_t lengths[MAX_TRIES];
+	size_t lengths[1 + MAX_TRIES] = { tracer->counted };
 
-	for (size_t tries = 0; tries < MAX_TRIES; tries++) {
+	for (size_t tries = 1; tries <= MAX_TRIES; tries++) {
 		if (trace_operation(tracer, 0, trace, err))
 			return -1;
 		lengths[tries] = trace->steps.count;

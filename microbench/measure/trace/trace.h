@@ -86,6 +86,7 @@ struct tracer {
 
 	uint64_t tracing_point; /* the module's; see kmod/tracing.h */
 	uint64_t anchor; /* where TRACER_ANCHOR lies, which tells how far the kernel was moved */
+	uint32_t counted; /* the median of a warm-up, where the clock counts instructions; else 0 */
 	struct site *buckets[SITE_BUCKETS];
 	struct site *newest;
 	size_t nsites;
