@@ -216,6 +216,44 @@ static void a_throughput_result_has_its_rates_and_its_trials(void **state)
 	assert_int_equal(last->trial.received, 5377);
 }
 
+static void a_profile_has_its_counts_its_calls_and_its_shared_lines(void **state)
+{
+	const struct profile *profile = &load("profile-1.json").profiles->items[0];
+	const struct function_cost *lookup = &profile->functions.items[1];
+	const struct call *receive = &profile->calls.items[1];
+	const struct shared_line *lock = &profile->shared_lines.items[0];
+
+	assert_string_equal(profile->environment->setup, "tc qdisc add dev out root pfifo");
+	assert_string_equal(profile->scenario, "encap");
+	assert_int_equal(profile->operations, 1);
+	assert_same(profile->counts.instructions, 3723);
+	assert_same(profile->counts.returns, 92);
+	assert_same(profile->counts.indirect_calls, 7);
+	assert_same(profile->counts.atomics, 5);
+	assert_same(profile->counts.code_cachelines, 337);
+	assert_same(profile->counts.data_cachelines, 141);
+	assert_same(profile->counts.written_cachelines, 43);
+
+	assert_int_equal(profile->functions.count, 71);
+	assert_string_equal(lookup->function, "fib6_table_lookup");
+	assert_same(lookup->self, 163);
+	assert_same(lookup->total, 650);
+	assert_same(lookup->calls, 2);
+
+	assert_int_equal(profile->calls.count, 108);
+	assert_string_equal(receive->function, "netif_receive_skb");
+	assert_int_equal(receive->depth, 1);
+	assert_int_equal(receive->self, 32);
+
+	assert_int_equal(profile->shared_lines.count, 2);
+	assert_string_equal(lock->function, "_raw_spin_lock");
+	assert_int_equal(lock->functions.count, 5);
+	assert_null(lock->symbol);
+	assert_true(lock->is_atomic);
+	assert_false(profile->shared_lines.items[1].is_atomic);
+	assert_int_equal(profile->lines.count, 0);
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
@@ -225,6 +263,7 @@ int main(int argc, char **argv)
 		cmocka_unit_test(a_comparison_has_its_change_and_both_sides),
 		cmocka_unit_test(a_sweep_has_its_request_and_its_points),
 		cmocka_unit_test(a_throughput_result_has_its_rates_and_its_trials),
+		cmocka_unit_test(a_profile_has_its_counts_its_calls_and_its_shared_lines),
 	};
 
 	directory = argv[1];
