@@ -167,10 +167,10 @@ bench: ## time srv6ctl beside ip, on the routing tables that TABLES= names
 
 lint: ## formatting, static analysis, and warnings as errors
 	@scripts/install-packages.sh build lab test lint
-	@$(SUBMAKE) O=$(O)/gcc CC=gcc EXTRA_FLAGS=-Werror all units
-	@$(SUBMAKE) O=$(O)/clang CC=clang EXTRA_FLAGS=-Werror all units
-	@$(SUBMAKE) O=$(O)/clang tidy
-	@scripts/lint.sh $(O)/gcc
+	@$(SUBMAKE) O=$(O)/lint/gcc CC=gcc EXTRA_FLAGS=-Werror all units
+	@$(SUBMAKE) O=$(O)/lint/clang CC=clang EXTRA_FLAGS=-Werror all units
+	@$(SUBMAKE) O=$(O)/lint/clang tidy
+	@scripts/lint.sh $(O)/lint/gcc
 
 tidy: $(patsubst %.c,$(O)/tidy/%.ok,$(USER_SOURCES))
 $(O)/tidy/%.ok: $(O)/obj/%.o .clang-tidy

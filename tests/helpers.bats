@@ -36,3 +36,11 @@ load helpers
 	echo 'json_t *value;' >microbench/report/loose.c
 	fails 1 'JSON belongs in result/' "${lint[@]}"
 }
+
+# GNU Make 4.3 tries to run a directory that it finds on PATH, so one called gcc stops a kernel's build.
+@test "no directory of the build, which the slow tests put on PATH, has the name of a program" {
+	[[ -d $BUILD/obj ]]
+	for directory in "$BUILD"/*/; do
+		run ! type -P "$(basename "$directory")"
+	done
+}
