@@ -28,15 +28,18 @@ static const char *console_excerpt(const char *console, size_t len, size_t room)
 	return start;
 }
 
-static void append_console(int fd, struct srv6_error *err)
+static void append_console(const struct machine *machine, struct srv6_error *err)
 {
 	char *console;
 	size_t len;
 
-	lseek(fd, 0, SEEK_SET);
-	console = read_all(fd, &len);
+	lseek(machine->console, 0, SEEK_SET);
+	console = read_all(machine->console, &len);
 	if (!console)
 		return;
+	if (machine->may_run_stale_code && strstr(console, "int3: 0000"))
+		srv6_hint(err,
+			  "an int3 is most likely QEMU's fault and not the kernel's: try again");
 	if (len)
 		srv6_hint(err, "its console:\n%s",
 			  console_excerpt(console, len, sizeof(err->text) - ROOM_FOR_CONTEXT));
@@ -58,7 +61,7 @@ int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *
 	else
 		srv6_refused(err, 0, "the guest did not boot");
 	if (machine->console >= 0)
-		append_console(machine->console, err);
+		append_console(machine, err);
 	return -1;
 }
 

@@ -15,13 +15,29 @@ static void add_option(struct texts *argv, const char *option, const char *value
 	*list_append(argv) = value;
 }
 
+/*
+ * A kernel patches its text by way of a breakpoint. When each emulated CPU has a thread, QEMU 7.2 can
+ * keep one CPU's translation of that breakpoint after the other has removed it, and the kernel dies.
+ */
+static bool may_run_stale_code(const struct machine_options *options)
+{
+	return options->parallel && options->kind->is_emulated;
+}
+
+static const char *cpu_parameters(const struct machine_options *options, unsigned int vcpus)
+{
+	/* The boot patches code that an idle CPU runs, so init.sh starts the second one later. */
+	if (may_run_stale_code(options))
+		return " noreplace-smp maxcpus=1 late_cpu=1";
+	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
+	return vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
+}
+
 static const char *boot_parameters(const struct machine_options *options, unsigned int vcpus)
 {
-	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
-	const char *keep_locks = vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
-
-	return pool_printf("console=ttyS0 " GUEST_PARAMETERS " no_timer_check%s%s%s", keep_locks,
-			   *options->append ? " " : "", options->append);
+	return pool_printf("console=ttyS0 " GUEST_PARAMETERS " no_timer_check%s%s%s",
+			   cpu_parameters(options, vcpus), *options->append ? " " : "",
+			   options->append);
 }
 
 static void add_board(struct texts *argv, const struct machine_options *options)
@@ -97,13 +113,14 @@ static int start_count(struct machine *machine, const struct machine_options *op
 	return start_qemu(machine, options, accelerator, err);
 }
 
-/* With a thread for each CPU, QEMU 7.2 can run stale code while the kernel patches its text. */
+/* One thread runs both CPUs unless they must run at once; see may_run_stale_code(). */
 static int start_emulated(struct machine *machine, const struct machine_options *options,
 			  struct srv6_error *err)
 {
 	const char *threads = options->parallel ? "tcg,thread=multi" : "tcg,thread=single";
 	const char *const accelerator[] = { "-accel", threads, NULL };
 
+	machine->may_run_stale_code = may_run_stale_code(options);
 	return start_qemu(machine, options, accelerator, err);
 }
 

@@ -49,6 +49,10 @@ while [ -z "$channel" ]; do
 	done
 done
 
+# The kernel hands on a parameter that it does not know as a variable. lab/qemu.c says why this is late.
+late_switch=/host/sys/devices/system/cpu/cpu${late_cpu-}/online
+[ ! -e "$late_switch" ] || echo 1 >"$late_switch"
+
 exec switch_root /host $lab/busybox sh -c "
 	export PATH=$lab/bin:/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin
 	export HOME=/run/tmp TMPDIR=/run/tmp LANG=C.UTF-8 SRV6BENCH_MODULE=$lab/srv6bench.ko

@@ -32,6 +32,16 @@ watch_pinning() {
 	grep -x "CPU 0/TCG=$(jq .environment.second_cpu result.json)" threads
 }
 
+@test "two emulated CPUs that run at once do not both run the boot, and a stale breakpoint is laid at QEMU's door" {
+	run -2 --separate-stderr srv6bench throughput forward6 --on emulated --setup '
+		dmesg | grep "smp: Brought up" >&2
+		echo "online: $(cat /sys/devices/system/cpu/online)" >&2
+		sleep 1
+		echo "<0>Oops: int3: 0000 [#1]" >/dev/kmsg
+		echo c >/proc/sysrq-trigger'
+	[[ $stderr == *'Brought up 1 node, 1 CPU'*'online: 0-1'*"the guest died; an int3 is most likely QEMU's fault"* ]]
+}
+
 @test "on the host, no CPU is taken that is offline or outside the cpuset" {
 	run -0 in_guest <<-'END'
 		load_module
