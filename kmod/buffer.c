@@ -32,7 +32,7 @@ struct sk_buff *buffer_fill(struct buffer *buffer, const struct frame *frame, u3
 	/*
 	 * As the driver does: keep the page while nobody else holds it, so a free is one decrement.
 	 */
-	if (!buffer->page || page_ref_count(buffer->page) != 1) {
+	if (!buffer->page || page_ref_count(buffer->page) != 1 || page_size(buffer->page) < size) {
 		buffer_release(buffer);
 		buffer->page = dev_alloc_pages(get_order(size));
 		if (!buffer->page)

@@ -37,6 +37,25 @@
 #endif
 /* clang-format on */
 
+/* The name of the `reason` among those arguments, or NULL. A subsystem's reasons are left out. */
+#if COMPAT_SINCE(6, 4)
+#include <net/dropreason.h>
+#define COMPAT_DROP_REASON                                                     \
+	(reason < SKB_DROP_REASON_MAX ?                                        \
+		 rcu_dereference(drop_reasons_by_subsys[0])->reasons[reason] : \
+		 NULL)
+#elif COMPAT_SINCE(6, 0)
+#define COMPAT_DROP_REASON (reason < SKB_DROP_REASON_MAX ? drop_reasons[reason] : NULL)
+#else
+#define COMPAT_DROP_REASON NULL
+#endif
+
+#if COMPAT_SINCE(6, 1)
+#define compat_napi_add netif_napi_add
+#else
+#define compat_napi_add(dev, napi, poll) netif_napi_add(dev, napi, poll, NAPI_POLL_WEIGHT)
+#endif
+
 #if COMPAT_SINCE(6, 12)
 #define compat_set_lockless_tx(dev) ((dev)->lltx = true)
 #else

@@ -13,7 +13,7 @@
 #include "control.h"
 
 /* For a list of names, with room beside it in an error for a quoted word. */
-#define NAMES_TEXT 170
+#define NAMES_TEXT 256
 
 static __printf(2, 3) void append_name(char names[NAMES_TEXT], const char *format, ...)
 {

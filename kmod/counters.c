@@ -77,8 +77,12 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 {
 	struct counters *counters = current_counters();
 
-	if (counters && counters->skb == skb && !counters->dropped_in)
-		counters->dropped_in = location;
+	if (!counters || !sink_is_awaited(skb) || counters->dropped_in)
+		return;
+	counters->dropped_in = location;
+	counters->drop_reason = COMPAT_DROP_REASON;
+	if (counters->inspect_drop)
+		counters->inspect_drop(skb, counters->inspect_arg);
 }
 
 /* Found by name, because not all of them are exported. */

@@ -5,13 +5,15 @@
 #ifndef KMOD_COUNTERS_H
 #define KMOD_COUNTERS_H
 
-#include <linux/skbuff.h>
+#include "sink.h"
 
 struct counters {
 	u32 reallocs; /* of a buffer's head */
 	u32 lookups; /* in the FIB */
-	const struct sk_buff *skb; /* the packet being followed */
-	void *dropped_in; /* the code that dropped it */
+	void *dropped_in; /* the code that dropped the packet */
+	const char *drop_reason; /* NULL if the kernel names none */
+	sink_inspector *inspect_drop; /* is shown the packet as it is dropped; may be NULL */
+	void *inspect_arg;
 	bool has_fib4_rules; /* the namespace has IPv4 rules of its own */
 };
 

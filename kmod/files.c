@@ -2,7 +2,8 @@
 /*
  * The files of /proc/net/srv6bench, which every network namespace has. A write to `control` runs a
  * probe in the writer's task. The namespace keeps the result until its next run, and likewise what
- * was written to `addresses` and `frame`. One mutex guards all of that, in all namespaces.
+ * was written to `addresses`, `frame` and `frames`. One mutex guards all of that, in all
+ * namespaces.
  */
 #include <linux/capability.h>
 #include <linux/module.h>
@@ -26,6 +27,7 @@
 struct bench {
 	struct net *net;
 	struct blob addresses, frame;
+	struct pieces frames;
 	struct result *result; /* of the last run */
 };
 
@@ -88,6 +90,7 @@ static int replace_result(struct bench *bench, const char __user *buf, size_t le
 		.net = bench->net,
 		.addresses = &bench->addresses,
 		.frame = &bench->frame,
+		.frames = &bench->frames,
 	};
 
 	free_result(bench->result);
@@ -260,6 +263,28 @@ static ssize_t frame_write(struct file *file, const char __user *buf, size_t len
 	return blob_write(&bench_of(file)->frame, SRV6BENCH_MAX_FRAME, buf, len, pos);
 }
 
+/* By the rules of blob_write(). */
+static ssize_t frames_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
+{
+	struct pieces *frames = &bench_of(file)->frames;
+	int err = mutex_lock_interruptible(&bench_lock);
+
+	if (err)
+		return err;
+	if (!*pos)
+		pieces_empty(frames);
+	if (*pos == frames->len)
+		err = pieces_append(frames, buf, len);
+	else
+		err = -ESPIPE;
+	if (err)
+		pieces_empty(frames);
+	else
+		*pos += len;
+	mutex_unlock(&bench_lock);
+	return err ?: len;
+}
+
 #define OPS(...)                                                        \
 	{                                                               \
 		.proc_open = bench_open, .proc_release = bench_release, \
@@ -273,6 +298,7 @@ static const struct {
 	{ "control", OPS(.proc_write = control_write) },
 	{ "addresses", OPS(.proc_write = addresses_write) },
 	{ "frame", OPS(.proc_write = frame_write) },
+	{ "frames", OPS(.proc_write = frames_write) },
 	{ "result", OPS(.proc_read = result_read) },
 	{ "samples", OPS(.proc_read = samples_read) },
 	{ "output", OPS(.proc_read = output_read) },
@@ -307,6 +333,7 @@ static void __net_exit bench_net_exit(struct net *net)
 	remove_proc_subtree(SRV6BENCH_NAME, net->proc_net);
 	kvfree(bench->addresses.data);
 	kvfree(bench->frame.data);
+	pieces_empty(&bench->frames);
 	free_result(bench->result);
 }
 

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Makes the frame that a run sends: a UDP packet from dst= and its companions, or else what was
- * written to the `frame` file. That one may hold anything, so no header is trusted to be whole but
+ * written to `frame` or `frames`. Those may hold anything, so no header is trusted to be whole but
  * the Ethernet header and the fixed part of the IP header, which are checked.
  */
 #include <linux/etherdevice.h>
+#include <linux/if_arp.h>
 #include <linux/if_vlan.h>
 #include <linux/ip.h>
 #include <linux/ipv6.h>
@@ -88,20 +89,15 @@ static int make_udp(struct run *run, const struct net_device *dev, struct frame 
 		put_ipv4(params, frame->bytes + frame->mac_len, size);
 	else
 		put_ipv6(params, frame->bytes + frame->mac_len, size);
+	frame->headers = headers_find(frame->bytes + frame->mac_len, size, frame->protocol);
 	return 0;
 }
 
-static int copy_written(struct run *run, struct frame *frame)
+/* Fills in the rest from the frame's bytes and length. */
+static int read_headers(struct run *run, struct frame *frame)
 {
 	const struct vlan_ethhdr *eth = (const void *)frame->bytes;
 	bool tagged, v4;
-
-	if (run->params->src.family || run->params->size || run->params->vlan)
-		return run_fail(run, -EINVAL, "src=, size= and vlan= need dst=");
-	if (!run->frame->len)
-		return run_fail(run, -EINVAL, "give dst=, or write a frame to the frame file");
-	frame->len = run->frame->len;
-	memcpy(frame->bytes, run->frame->data, frame->len);
 
 	tagged = eth_type_vlan(eth->h_vlan_proto);
 	frame->mac_len = tagged ? VLAN_ETH_HLEN : ETH_HLEN;
@@ -114,7 +110,20 @@ static int copy_written(struct run *run, struct frame *frame)
 			run, -EINVAL,
 			"the frame's type is 0x%04x; it must be IPv4 or IPv6, with one tag at most",
 			ntohs(frame->protocol));
+	frame->headers = headers_find(frame->bytes + frame->mac_len, frame->len - frame->mac_len,
+				      frame->protocol);
 	return 0;
+}
+
+static int copy_written(struct run *run, struct frame *frame)
+{
+	if (run->params->src.family || run->params->size || run->params->vlan)
+		return run_fail(run, -EINVAL, "src=, size= and vlan= need dst=");
+	if (!run->frame->len)
+		return run_fail(run, -EINVAL, "give dst=, or write a frame to the frame file");
+	frame->len = run->frame->len;
+	memcpy(frame->bytes, run->frame->data, frame->len);
+	return read_headers(run, frame);
 }
 
 int frame_make(struct run *run, const struct net_device *dev, struct frame *frame)
@@ -124,29 +133,33 @@ int frame_make(struct run *run, const struct net_device *dev, struct frame *fram
 	return copy_written(run, frame);
 }
 
-void frame_set_flow(const struct frame *frame, u8 *packet, u16 flow)
+static bool read_listed(const struct run *run, u32 place, struct srv6bench_listed *listed)
 {
-	const u8 *end = packet + frame->len - frame->mac_len;
-	const bool v4 = frame->protocol == htons(ETH_P_IP);
-	struct ipv6hdr *ip6 = (void *)packet;
-	struct iphdr *ip4 = (void *)packet;
-	__be16 *last_word = v4 ? (__be16 *)&ip4->daddr + 1 : &ip6->daddr.s6_addr16[7];
-	const __be16 old = *last_word;
-	struct udphdr *udp;
-	u8 protocol;
+	return pieces_read(run->frames, (size_t)place * sizeof(*listed), listed, sizeof(*listed));
+}
 
-	be16_add_cpu(last_word, flow);
-	if (v4) {
-		csum_replace2(&ip4->check, old, *last_word);
-		protocol = ip4->protocol;
-		udp = (void *)packet + 4 * ip4->ihl;
-	} else {
-		protocol = ip6->nexthdr;
-		udp = (void *)(ip6 + 1);
-	}
-	/* UDP's checksum covers the destination too. A checksum of 0 means that there is none. */
-	if (protocol == IPPROTO_UDP && (u8 *)(udp + 1) <= end && udp->check) {
-		csum_replace2(&udp->check, old, *last_word);
-		udp->check = udp->check ?: CSUM_MANGLED_0;
-	}
+int frame_from_list(struct run *run, u32 place, struct frame *frame)
+{
+	struct srv6bench_listed listed;
+
+	if (!read_listed(run, place, &listed) || listed.len > sizeof(frame->bytes) ||
+	    !pieces_read(run->frames, listed.offset, frame->bytes, listed.len))
+		return run_fail(run, -EINVAL,
+				"the frames file has no frame %u of at most %zu bytes", place,
+				sizeof(frame->bytes));
+	frame->len = listed.len;
+	return read_headers(run, frame);
+}
+
+struct net_device *frame_listed_device(const struct run *run, u32 place,
+				       struct net_device *standard)
+{
+	struct srv6bench_listed listed;
+	struct net_device *dev;
+
+	if (!read_listed(run, place, &listed) || !listed.dev[0])
+		return standard;
+	listed.dev[sizeof(listed.dev) - 1] = '\0';
+	dev = dev_get_by_name_rcu(run->net, listed.dev);
+	return dev && dev->type == ARPHRD_ETHER && (dev->flags & IFF_UP) ? dev : NULL;
 }

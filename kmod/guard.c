@@ -41,8 +41,9 @@ static void find_stray_header(const struct sk_buff *skb, void *arg)
 /* Sends one packet, and tells whether the kernel wrote where it must not. */
 static int try_once(struct run *run, struct sender *sender, bool *damaged)
 {
-	const u32 untouched_from = sender->headroom + sender->frame.len + TAIL_SLACK;
-	u8 *source_mac = sender->frame.bytes + ETH_ALEN;
+	const u32 untouched_from = sender->traffic.headroom + sender->traffic.frame.len +
+				   TAIL_SLACK;
+	u8 *source_mac = sender->traffic.frame.bytes + ETH_ALEN;
 	struct search search = { source_mac };
 	u8 saved[ETH_ALEN];
 	int err;
@@ -50,12 +51,13 @@ static int try_once(struct run *run, struct sender *sender, bool *damaged)
 	/* A random source, so that nothing left in memory by an earlier packet can pass for it. */
 	memcpy(saved, source_mac, ETH_ALEN);
 	get_random_bytes(source_mac + 1, ETH_ALEN - 1);
-	err = sender_inspect(run, sender, find_stray_header, &search);
+	err = sender_inspect(run, sender, sender_last_flow(run->params), find_stray_header,
+			     &search);
 	memcpy(source_mac, saved, ETH_ALEN);
 	if (err)
 		return err;
 
-	*damaged = search.found || buffer_is_damaged(&sender->buffer, untouched_from);
+	*damaged = search.found || buffer_is_damaged(sender->buffers, untouched_from);
 	if (*damaged)
 		has_shown_fault = true;
 	return 0;
@@ -66,7 +68,7 @@ static int warm_up(struct run *run, struct sender *sender)
 {
 	bool damaged;
 
-	sender->buffer.is_guard = true;
+	sender->buffers[0].is_guard = true;
 	sender_let_routes_settle();
 	return try_once(run, sender, &damaged);
 }
@@ -75,12 +77,12 @@ static int warm_up(struct run *run, struct sender *sender)
 static bool keeps_tag(const struct sender *sender)
 {
 #if IS_ENABLED(CONFIG_VLAN_8021Q)
-	const struct vlan_ethhdr *eth = (const void *)sender->frame.bytes;
+	const struct vlan_ethhdr *eth = (const void *)sender->traffic.frame.bytes;
 	const struct net_device *vlan;
 	bool keeps;
 
 	rcu_read_lock();
-	vlan = __vlan_find_dev_deep_rcu(sender->dev, eth->h_vlan_proto,
+	vlan = __vlan_find_dev_deep_rcu(sender->traffic.dev, eth->h_vlan_proto,
 					ntohs(eth->h_vlan_TCI) & VLAN_VID_MASK);
 	keeps = vlan && !(vlan_dev_priv(vlan)->flags & VLAN_FLAG_REORDER_HDR);
 	rcu_read_unlock();
@@ -92,11 +94,11 @@ static bool keeps_tag(const struct sender *sender)
 
 static int sweep(struct run *run, struct sender *sender)
 {
-	const u32 first = sender->frame.mac_len;
+	const u32 first = sender->traffic.frame.mac_len;
 	u32 last, damaged_count = 0, first_damaged = 0;
 	int growth, err;
 
-	if (!frame_is_tagged(&sender->frame) || !keeps_tag(sender))
+	if (!frame_is_tagged(&sender->traffic.frame) || !keeps_tag(sender))
 		return run_fail(
 			run, -EINVAL,
 			"guard needs a tagged frame, and its VLAN device with reorder_hdr off");
@@ -104,12 +106,13 @@ static int sweep(struct run *run, struct sender *sender)
 	if (err)
 		return err;
 	/* A frame that could not show the fault must not clear the kernel. */
-	growth = (int)(sender->arrival.len - sender->frame.len);
+	growth = (int)(sender->arrival.len - sender->traffic.frame.len);
 	if (growth < (int)sizeof(struct in6_addr) || growth > SRV6BENCH_MAX_OUTPUT)
 		return run_fail(run, -EINVAL, "guard needs a route that encapsulates the frame");
 
 	last = first + growth + SWEEP;
-	for (sender->headroom = first; sender->headroom <= last; sender->headroom++) {
+	for (sender->traffic.headroom = first; sender->traffic.headroom <= last;
+	     sender->traffic.headroom++) {
 		bool damaged;
 
 		err = try_once(run, sender, &damaged);
@@ -118,7 +121,7 @@ static int sweep(struct run *run, struct sender *sender)
 		if (!damaged)
 			continue;
 		if (!damaged_count)
-			first_damaged = sender->headroom;
+			first_damaged = sender->traffic.headroom;
 		damaged_count++;
 	}
 
@@ -140,14 +143,26 @@ static int try_own_packet(struct run *run, struct sender *sender)
 	err = try_once(run, sender, &damaged);
 	if (err)
 		return err;
-	buffer_release(&sender->buffer);
-	sender->buffer.is_guard = false;
+	buffer_release(sender->buffers);
+	sender->buffers[0].is_guard = false;
+	return 0;
+}
+
+int guard_check_cleared(struct run *run)
+{
+	if (has_shown_fault)
+		return run_fail(
+			run, -EPERM,
+			"a tagged frame can make this kernel write outside the buffer, so none is timed; commit 87cd6b717e40 fixes that");
+	if (!has_been_swept)
+		return run_fail(run, -EPERM,
+				"a tagged frame damages some kernels; run the guard probe first");
 	return 0;
 }
 
 int guard_permit(struct run *run, struct sender *sender)
 {
-	if (!frame_is_tagged(&sender->frame))
+	if (run->params->input == INPUT_FRAMES || !frame_is_tagged(&sender->traffic.frame))
 		return 0;
 	/*
 	 * A patched kernel may have the fault in one mode only, so this very packet is tried too.
@@ -158,14 +173,7 @@ int guard_permit(struct run *run, struct sender *sender)
 		if (err)
 			return err;
 	}
-	if (has_shown_fault)
-		return run_fail(
-			run, -EPERM,
-			"a tagged frame can make this kernel write outside the buffer, so none is timed; commit 87cd6b717e40 fixes that");
-	if (!has_been_swept)
-		return run_fail(run, -EPERM,
-				"a tagged frame damages some kernels; run the guard probe first");
-	return 0;
+	return guard_check_cleared(run);
 }
 
 static int run_guard(struct run *run)

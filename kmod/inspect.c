@@ -2,14 +2,17 @@
 /*
  * The inspect probe: sends packets untimed, and keeps every byte that comes out, for the front end
  * to judge. Each flow is sent twice. The first packet finds the kernel's cached routes invalid, and
- * the second finds those that the first has left, since the two take different code.
+ * the second finds those that the first has left, since the two take different code. A flow of a
+ * list is sent once, since making the routes invalid takes a walk through all of them.
  */
+#include <linux/sizes.h>
 #include <net/net_namespace.h>
 
 #include "guard.h"
 #include "probe.h"
 
-#define PACKETS_A_FLOW 2
+/* The probe ends early when so many bytes of records are nearly used up. */
+#define MOST_RECORDS SZ_2M
 
 struct inspect_params {
 	struct params shared;
@@ -23,15 +26,29 @@ static const struct inspect_params *params_of(const struct run *run)
 	return container_of(run->params, struct inspect_params, shared);
 }
 
+static u32 longest_frame(const struct params *params)
+{
+	return params->input == INPUT_FRAMES ? SRV6BENCH_MAX_LISTED_OUTPUT : SRV6BENCH_MAX_OUTPUT;
+}
+
+static u32 sendings_of_a_flow(const struct params *params)
+{
+	return params->input == INPUT_FRAME ? 2 : 1;
+}
+
+static bool has_room(const struct run *run, size_t len)
+{
+	return run->result->records.capacity - run->result->records.len >= len;
+}
+
 static void keep_arrival(const struct sk_buff *skb, void *arg)
 {
 	struct run *run = arg;
-	const struct blob *records = &run->result->records;
 	const struct srv6bench_arrival arrival = { skb->dev->ifindex,
-						   min_t(u32, skb->len, SRV6BENCH_MAX_OUTPUT) };
+						   min(skb->len, longest_frame(run->params)) };
 
-	/* There is no room if the kernel sends packets twice. send_flow() notices that. */
-	if (records->capacity - records->len < sizeof(arrival) + arrival.len)
+	/* There is no room if the kernel sends too many frames, which the sender notices. */
+	if (!has_room(run, sizeof(arrival) + arrival.len))
 		return;
 	memcpy(run_add_record(run, sizeof(arrival)), &arrival, sizeof(arrival));
 	skb_copy_bits(skb, 0, run_add_record(run, arrival.len), arrival.len);
@@ -40,47 +57,41 @@ static void keep_arrival(const struct sk_buff *skb, void *arg)
 static int send_flow(struct run *run, struct sender *sender, u32 index)
 {
 	const size_t record_size = sizeof(struct srv6bench_arrival);
-	const size_t start = run->result->records.len;
-	u32 unused;
-	int err;
+	const int err = sender_inspect(run, sender, (int)index, keep_arrival, run);
 
-	sender->arrival = (struct sink_arrival){ .inspect = keep_arrival, .arg = run };
-	err = run_once(run, sender_send, sender, (int)index, &unused);
-	sender->arrival.inspect = NULL;
-	if (err == -ENOLINK && params_of(run)->allows_drops) {
-		memset(run_add_record(run, record_size), 0, record_size);
-		return 0;
-	}
-	if (err)
+	if (err != -ENOLINK || !params_of(run)->allows_drops)
 		return err;
-	if (run->result->records.len - start !=
-	    record_size + min_t(u32, sender->arrival.len, SRV6BENCH_MAX_OUTPUT))
-		return run_fail(run, -EPROTO, "a packet came out more than once");
+	memset(run_add_record(run, record_size), 0, record_size);
 	return 0;
 }
 
 static int inspect(struct run *run, struct sender *sender)
 {
-	const struct inspect_params *params = params_of(run);
-	const size_t largest = sizeof(struct srv6bench_arrival) + SRV6BENCH_MAX_OUTPUT;
+	const struct inspect_params *own = params_of(run);
+	const struct params *params = run->params;
+	const size_t record_size = sizeof(struct srv6bench_arrival) + longest_frame(params);
+	const size_t flow_size = record_size * sender_train(params) * sendings_of_a_flow(params);
+	u32 done;
 	int err;
 
 	err = guard_permit(run, sender);
 	if (err)
 		return err;
-	err = run_reserve_records(run, largest * PACKETS_A_FLOW * params->count);
+	err = run_reserve_records(run, min_t(u64, (u64)flow_size * own->count, MOST_RECORDS));
 	if (err)
 		return err;
-	if (params->settles)
+	if (own->settles)
 		sender_let_routes_settle();
-	for (u32 i = 0; i < params->count; i++) {
-		rt_genid_bump_all(run->net);
-		for (int packet = 0; packet < PACKETS_A_FLOW; packet++) {
-			err = send_flow(run, sender, i);
+	for (done = 0; done < own->count && has_room(run, flow_size); done++) {
+		if (params->input == INPUT_FRAME)
+			rt_genid_bump_all(run->net);
+		for (u32 i = 0; i < sendings_of_a_flow(params); i++) {
+			err = send_flow(run, sender, done);
 			if (err)
 				return err;
 		}
 	}
+	run_detail(run, " inspected=%u", done);
 	return 0;
 }
 
@@ -96,10 +107,10 @@ static const struct param_key key_drops = SWITCH_KEY("drops", AT(allows_drops), 
 static const struct param_key key_settle = SWITCH_KEY("settle", AT(settles), "off", "on");
 
 static const struct param_key *const keys[] = {
-	&key_cpu,    &key_dst,	     &key_first,	&key_count,    &key_dev,
-	&key_src,    &key_size,	     &key_vlan,		&key_headroom, &key_flows,
-	&key_cloned, &key_send_path, &key_dst_cache,	&key_free_cpu, &key_alloc_cpu,
-	&key_drops,  &key_settle,    &key_real_devices, NULL,
+	&key_cpu,	&key_dst,      &key_first,     &key_count, &key_dev,	&key_src,
+	&key_size,	&key_vlan,     &key_headroom,  &key_flows, &key_cloned, &key_send_path,
+	&key_dst_cache, &key_free_cpu, &key_alloc_cpu, &key_drops, &key_settle, &key_real_devices,
+	&key_input,	&key_csum,     &key_gso,       &key_burst, NULL,
 };
 
 static const struct inspect_params defaults = {

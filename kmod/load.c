@@ -39,6 +39,7 @@ struct load {
 	/* The forwarder's, on a cache line of their own. */
 	u64 received ____cacheline_aligned;
 	u64 busy; /* on the clock, in polls that found a frame */
+	u32 flow; /* of the frame that it took last; they are queued in turn */
 };
 
 /* Returns how many frames it took. */
@@ -55,11 +56,12 @@ static unsigned int poll_queue(struct load *load)
 
 		if (!skb)
 			break;
-		if (READ_ONCE(load->run->disturbed)) {
+		load->flow = load->flow + 1 < load->params->shared.flows ? load->flow + 1 : 0;
+		if (READ_ONCE(load->run->disturbed) ||
+		    traffic_hand_over(&load->sender->traffic, skb, load->flow)) {
 			kfree_skb(skb);
 			continue;
 		}
-		skb->protocol = eth_type_trans(skb, load->sender->dev);
 		sink_await(skb, &arrival);
 		netif_receive_skb(skb);
 		if (arrival.len)
@@ -101,24 +103,26 @@ static u64 count_sent(const struct load *load)
 /* Sends one burst, and stops early if `target` frames have been sent in all. */
 static int send_burst(struct load *load, u64 target)
 {
-	const struct frame *frame = &load->sender->frame;
-	const struct params *params = &load->params->shared;
+	struct traffic *traffic = &load->sender->traffic;
 
 	for (int i = 0; i < BUDGET && count_sent(load) < target; i++) {
 		struct buffer *buffer = &load->buffers[load->queued % ARRAY_SIZE(load->buffers)];
 		struct sk_buff *skb;
+		u32 flow;
+		int err;
 
 		if (__ptr_ring_full(&load->queue)) {
 			/* All that are due by now find it full. */
 			load->dropped = target - load->queued;
 			break;
 		}
-		skb = buffer_fill(buffer, frame, params->headroom);
+		div_u64_rem(load->queued, load->params->shared.flows, &flow);
+		err = traffic_choose(traffic, flow);
+		if (err)
+			return err;
+		skb = traffic_fill(traffic, buffer, 0);
 		if (!skb)
 			return run_fail(load->run, -ENOMEM, "no memory for a packet");
-		if (params->flows > 1)
-			frame_set_flow(frame, skb->data + frame->mac_len,
-				       (u32)load->queued % params->flows);
 		__ptr_ring_produce(&load->queue, skb);
 		load->queued++;
 	}
@@ -201,6 +205,7 @@ static int measure(struct run *run, struct sender *sender)
 	load->run = run;
 	load->params = params;
 	load->sender = sender;
+	load->flow = params->shared.flows - 1;
 	init_completion(&load->started);
 	err = ptr_ring_init(&load->queue, QUEUE, GFP_KERNEL);
 	if (err) {
@@ -232,7 +237,7 @@ static const struct param_key key_forward_cpu = NUMBER_KEY("forward_cpu", AT(for
 static const struct param_key *const keys[] = {
 	&key_cpu,	  &key_dst,	     &key_dev,	 &key_src,  &key_size,
 	&key_vlan,	  &key_headroom,     &key_flows, &key_rate, &key_ms,
-	&key_forward_cpu, &key_real_devices, NULL,
+	&key_forward_cpu, &key_real_devices, &key_input, &key_csum, NULL,
 };
 
 static const struct load_params defaults = {

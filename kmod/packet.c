@@ -3,7 +3,7 @@
  * The packet probe: a fresh buffer's way through the stack to a sink. A dropped packet gives a
  * plausible time too, so the run fails on the first that does not arrive. Every timed packet must
  * arrive with the same length at the same sink, and one untimed packet before them and one after
- * them must have the same bytes.
+ * them must have the same bytes. The frames of a list differ, so there the lengths are only added up.
  */
 #include "ballast.h"
 #include "clock.h"
@@ -11,6 +11,7 @@
 #include "probe.h"
 
 #define COUNTED_PACKETS 16
+#define COUNTED_OF_LIST 1024
 
 struct packet_params {
 	struct params shared;
@@ -22,6 +23,7 @@ struct series {
 	struct sink_arrival first; /* which all others must be like */
 	struct sk_buff_head ballast;
 	u32 last_sample;
+	u64 total_len; /* of the timed frames, as they arrived */
 };
 
 static int fail_as_changed(struct run *run)
@@ -37,7 +39,10 @@ static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 
 	if (err)
 		return err;
-	if (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex)
+	if (index >= 0)
+		series->total_len += arrival->len;
+	if (run->params->input != INPUT_FRAMES &&
+	    (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex))
 		return fail_as_changed(run);
 	if (clock_counts_instructions() && *sample != series->last_sample)
 		ballast_take(&series->ballast);
@@ -56,6 +61,7 @@ static int take_samples(struct run *run, struct series *series)
 	return err;
 }
 
+/* Of a train, this and the next see every frame, and the last one counts. */
 static void keep_output(const struct sk_buff *skb, void *arg)
 {
 	struct result *result = arg;
@@ -74,6 +80,7 @@ static void compare_output(const struct sk_buff *skb, void *arg)
 	struct comparison *comparison = arg;
 	const struct result *result = comparison->result;
 
+	comparison->differs = false;
 	for (size_t at = 0; at < result->output_len; at++) {
 		u8 byte;
 		const int err = skb_copy_bits(skb, at, &byte, 1);
@@ -86,7 +93,8 @@ static void compare_output(const struct sk_buff *skb, void *arg)
 static int check_output_again(struct run *run, struct sender *sender)
 {
 	struct comparison comparison = { run->result };
-	const int err = sender_inspect(run, sender, compare_output, &comparison);
+	const int err = sender_inspect(run, sender, sender_last_flow(run->params), compare_output,
+				       &comparison);
 
 	if (err)
 		return err;
@@ -95,36 +103,34 @@ static int check_output_again(struct run *run, struct sender *sender)
 	return 0;
 }
 
+/* The flows of a list may take different routes, so those that are counted are spread over it. */
 static int add_counters(struct run *run, struct sender *sender)
 {
+	const struct params *params = run->params;
+	const u32 operations = params->input == INPUT_FRAME ?
+				       COUNTED_PACKETS :
+				       min_t(u32, params->flows, COUNTED_OF_LIST);
+	const u32 step = params->input == INPUT_FRAME ? 0 : params->flows / operations;
 	struct counters counters = {};
-	const int err = sender_count(run, sender, &counters, COUNTED_PACKETS);
+	const int err = sender_count(run, sender, &counters, sender_last_flow(params), step,
+				     operations);
 
 	if (err == -EOPNOTSUPP)
 		return 0;
 	if (err)
 		return err;
-	run_detail(run, " counted=%u reallocs=%u lookups=%u", COUNTED_PACKETS, counters.reallocs,
-		   counters.lookups);
+	run_detail(run, " counted=%u reallocs=%u lookups=%u", operations * (params->burst ?: 1),
+		   counters.reallocs, counters.lookups);
 	return 0;
 }
 
-static int measure(struct run *run, struct sender *sender)
+static int measure_frame(struct run *run, struct sender *sender)
 {
-	struct params *params = run->params;
-	const struct packet_params *own = container_of(params, struct packet_params, shared);
+	const struct params *params = run->params;
 	struct series series = { sender };
 	int err;
 
-	err = guard_permit(run, sender);
-	if (err)
-		return err;
-	if (params->warmup == PARAM_UNSET) {
-		params->warmup = run_default_warmup(params->flows);
-		sender_let_routes_settle();
-	}
-
-	err = sender_inspect(run, sender, keep_output, run->result);
+	err = sender_inspect(run, sender, sender_last_flow(params), keep_output, run->result);
 	if (err)
 		return err;
 	series.first = sender->arrival;
@@ -136,10 +142,45 @@ static int measure(struct run *run, struct sender *sender)
 		return err;
 
 	run_detail(run, " forwarded=%u headroom=%u in_bytes=%u out_bytes=%u out_ifindex=%d",
-		   params->samples, params->headroom, sender->frame.len, series.first.len,
+		   params->samples, params->headroom, sender->traffic.frame.len, series.first.len,
 		   series.first.ifindex);
-	if (!own->counters)
-		return 0;
+	return 0;
+}
+
+static int measure_list(struct run *run, struct sender *sender)
+{
+	struct series series = { sender };
+	const int err = take_samples(run, &series);
+
+	if (err)
+		return err;
+	run_detail(run, " forwarded=%u headroom=%u out_total=%llu", run->params->samples,
+		   run->params->headroom, series.total_len);
+	return 0;
+}
+
+static int measure(struct run *run, struct sender *sender)
+{
+	struct params *params = run->params;
+	const struct packet_params *own = container_of(params, struct packet_params, shared);
+	int err;
+
+	err = guard_permit(run, sender);
+	if (err)
+		return err;
+	if (params->warmup == PARAM_UNSET) {
+		params->warmup = run_default_warmup(params->flows);
+		sender_let_routes_settle();
+	}
+	if (params->burst)
+		run->result->step = DIV_ROUND_UP(run->result->step, params->burst);
+
+	if (params->input == INPUT_FRAMES)
+		err = measure_list(run, sender);
+	else
+		err = measure_frame(run, sender);
+	if (err || !own->counters)
+		return err;
 	return add_counters(run, sender);
 }
 
@@ -155,7 +196,8 @@ static const struct param_key *const keys[] = {
 	&key_samples,	&key_warmup,   &key_cpu,	  &key_dst,	  &key_first,
 	&key_dev,	&key_src,      &key_size,	  &key_vlan,	  &key_headroom,
 	&key_flows,	&key_cloned,   &key_send_path,	  &key_dst_cache, &key_free_cpu,
-	&key_alloc_cpu, &key_counters, &key_real_devices, &key_rcu,	  NULL,
+	&key_alloc_cpu, &key_counters, &key_real_devices, &key_rcu,	  &key_input,
+	&key_csum,	&key_gso,      &key_burst,	  NULL,
 };
 
 static const struct packet_params defaults = { .shared = PARAMS_DEFAULTS, .counters = true };

@@ -8,6 +8,13 @@ static const char *const send_paths[] = {
 	[SEND_FORWARD] = "forward", [SEND_LOCAL] = "local", NULL
 };
 
+static const char *const inputs[] = {
+	[INPUT_FRAME] = "frame", [INPUT_FRAMES] = "frames", [INPUT_ADDRESSES] = "addresses", NULL
+};
+static const char *const checksum_states[] = {
+	[SUM_NONE] = "none", [SUM_PARTIAL] = "partial", [SUM_COMPLETE] = "complete", NULL
+};
+
 const struct param_key key_samples = NUMBER_KEY("samples", AT(samples), 1, SRV6BENCH_MAX_SAMPLES);
 const struct param_key key_warmup = NUMBER_KEY("warmup", AT(warmup), 0, SRV6BENCH_MAX_SAMPLES);
 const struct param_key key_cpu = NUMBER_KEY("cpu", AT(cpu), 0, PARAM_MAX_CPU);
@@ -23,9 +30,14 @@ const struct param_key key_src = ADDRESS_KEY("src", AT(src));
 const struct param_key key_size = NUMBER_KEY("size", AT(size), 48, ETH_DATA_LEN);
 const struct param_key key_vlan = NUMBER_KEY("vlan", AT(vlan), 1, 4094);
 
+const struct param_key key_input = CHOICE_KEY("input", AT(input), inputs);
+const struct param_key key_flows = NUMBER_KEY("flows", AT(flows), 1, SRV6BENCH_MAX_LISTED);
+const struct param_key key_csum = CHOICE_KEY("csum", AT(csum), checksum_states);
+const struct param_key key_gso = NUMBER_KEY("gso", AT(gso), 0, SRV6BENCH_MAX_TRAIN);
+
 const struct param_key key_headroom = NUMBER_KEY("headroom", AT(headroom), ETH_HLEN,
 						 SRV6BENCH_MAX_HEADROOM);
-const struct param_key key_flows = NUMBER_KEY("flows", AT(flows), 1, SRV6BENCH_MAX_FLOWS);
+const struct param_key key_burst = NUMBER_KEY("burst", AT(burst), 0, SRV6BENCH_MAX_TRAIN);
 const struct param_key key_send_path = CHOICE_KEY("path", AT(send_path), send_paths);
 const struct param_key key_cloned = SWITCH_KEY("cloned", AT(cloned), "off", "on");
 const struct param_key key_dst_cache = SWITCH_KEY("dst_cache", AT(cold_dst_cache), "warm", "cold");

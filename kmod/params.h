@@ -30,6 +30,20 @@ enum send_path {
 	SEND_LOCAL, /* it is sent as a socket's would be */
 };
 
+/* Where the flows come from. */
+enum input {
+	INPUT_FRAME, /* one frame, with the flow's number added to its destination */
+	INPUT_FRAMES, /* a frame each, from the `frames` file */
+	INPUT_ADDRESSES, /* one frame, with a destination each from the `addresses` file */
+};
+
+/* As skb->ip_summed. */
+enum checksum_state {
+	SUM_NONE,
+	SUM_PARTIAL,
+	SUM_COMPLETE,
+};
+
 struct params {
 	/* The sampling loop's. */
 	u32 samples, warmup, cpu;
@@ -44,8 +58,15 @@ struct params {
 	struct address dst, src;
 	u32 size, vlan; /* 0 if not given */
 
+	/* The traffic's. */
+	enum input input;
+	u32 flows;
+	enum checksum_state csum;
+	u32 gso; /* segments; 0 if not given */
+
 	/* The sender's. */
-	u32 headroom, flows;
+	u32 headroom;
+	u32 burst; /* packets; 0 if not given */
 	enum send_path send_path;
 	bool cloned;
 	bool cold_dst_cache;
@@ -92,7 +113,8 @@ struct param_key {
 extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict, key_rcu;
 extern const struct param_key key_dev, key_real_devices;
 extern const struct param_key key_dst, key_src, key_size, key_vlan;
-extern const struct param_key key_headroom, key_flows, key_send_path, key_cloned, key_dst_cache,
+extern const struct param_key key_input, key_flows, key_csum, key_gso;
+extern const struct param_key key_headroom, key_burst, key_send_path, key_cloned, key_dst_cache,
 	key_free_cpu, key_alloc_cpu;
 
 #endif

@@ -19,7 +19,8 @@
 	row(inspect)        \
 	row(guard)          \
 	row(load)           \
-	row(symbols)
+	row(symbols)        \
+	row(checksum)
 /* clang-format on */
 
 struct probe {

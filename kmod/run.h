@@ -10,6 +10,7 @@
 #include <srv6bench/stats.h>
 
 #include "params.h"
+#include "pieces.h"
 
 /* The bytes of the `addresses`, `frame` or `records` file. */
 struct blob {
@@ -19,7 +20,7 @@ struct blob {
 
 struct result {
 	bool succeeded;
-	char error[256]; /* why not */
+	char error[384]; /* why not */
 	char details[384]; /* key=value words */
 	u32 *samples; /* NULL unless something was timed */
 	u32 step; /* the smallest difference between two samples that the clock resolves */
@@ -34,6 +35,7 @@ struct run {
 	const struct probe *probe;
 	struct params *params; /* the start of the probe's own struct, if it has one */
 	const struct blob *addresses, *frame;
+	const struct pieces *frames;
 	struct result *result;
 	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
 };

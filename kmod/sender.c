@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each packet gets a fresh skb, which is made before the window opens. The three time_ functions
+ * Each packet gets a fresh skb, which is made before the window opens. The time_ functions
  * are the windows. They are never inlined, so that no code from around them can move inside.
  */
 #include <linux/etherdevice.h>
@@ -13,52 +13,56 @@
 #include <net/route.h>
 
 #include "clock.h"
+#include "compat.h"
 #include "isolation.h"
 #include "probe.h"
 #include "sender.h"
 #include "tracing.h"
 
-/* The argument and the result of allocate(), which may run on another CPU. */
-struct allocation {
-	struct sender *sender;
-	struct sk_buff *skb;
-};
+static u32 packets_at_once(const struct params *params)
+{
+	return params->burst ?: 1;
+}
 
+/* It may run on another CPU. A packet for which there is no memory is NULL. */
 static void allocate(void *arg)
 {
-	struct allocation *allocation = arg;
-	struct sender *sender = allocation->sender;
+	struct sender *sender = arg;
 
-	allocation->skb = buffer_fill(&sender->buffer, &sender->frame, sender->headroom);
+	for (u32 i = 0; i < packets_at_once(sender->traffic.run->params); i++)
+		sender->packets[i] = traffic_fill(&sender->traffic, &sender->buffers[i], i);
+}
+
+static int hand_over(struct run *run, struct sender *sender, struct sk_buff *skb)
+{
+	int err;
+
+	if (!skb)
+		return run_fail(run, -ENOMEM, "no memory for a packet");
+	err = traffic_hand_over(&sender->traffic, skb, sender->traffic.flow);
+	if (sender->is_broadcast)
+		skb->pkt_type = PACKET_BROADCAST;
+	return err;
 }
 
 /* With free_cpu=other it is the allocation that moves, so that the window holds the same work. */
-static struct sk_buff *make_packet(const struct run *run, struct sender *sender, int index)
+static int make_packets(struct run *run, struct sender *sender, int index)
 {
 	const struct params *params = run->params;
-	const struct frame *frame = &sender->frame;
-	struct allocation allocation = { sender };
-	struct sk_buff *skb;
+	int err;
 
+	err = traffic_choose(&sender->traffic, run_position(params->first, index, params->flows));
+	if (err)
+		return err;
 	if (params->remote_free)
-		smp_call_function_single(params->alloc_cpu, allocate, &allocation, true);
+		smp_call_function_single(params->alloc_cpu, allocate, sender, true);
 	else
-		allocate(&allocation);
-	skb = allocation.skb;
-	if (!skb)
-		return NULL;
-
-	if (params->flows > 1)
-		frame_set_flow(frame, skb->data + frame->mac_len,
-			       run_position(params->first, index, params->flows));
-	if (params->send_path == SEND_LOCAL) {
-		skb_pull(skb, frame->mac_len);
-		skb_reset_network_header(skb);
-		skb->protocol = frame->protocol;
-	} else {
-		skb->protocol = eth_type_trans(skb, sender->dev);
-	}
-	return skb;
+		allocate(sender);
+	for (u32 i = 0; !err && i < packets_at_once(params); i++)
+		err = hand_over(run, sender, sender->packets[i]);
+	for (u32 i = 0; err && i < packets_at_once(params); i++)
+		kfree_skb(sender->packets[i]);
+	return err;
 }
 
 static noinline u32 time_receive(struct sk_buff *skb)
@@ -66,6 +70,17 @@ static noinline u32 time_receive(struct sk_buff *skb)
 	const u64 start = clock_read();
 
 	netif_receive_skb(skb);
+	return clock_since(start);
+}
+
+/* One poll of a driver. GRO holds packets back, and the end of the poll passes them on. */
+static noinline u32 time_burst(struct napi_struct *napi, struct sk_buff **packets, u32 count)
+{
+	const u64 start = clock_read();
+
+	for (u32 i = 0; i < count; i++)
+		napi_gro_receive(napi, packets[i]);
+	napi_complete_done(napi, 0);
 	return clock_since(start);
 }
 
@@ -101,54 +116,98 @@ static noinline u32 time_output6(struct net *net, struct sk_buff *skb)
 	return clock_since(start);
 }
 
-int sender_send(struct run *run, void *arg, int index, u32 *sample)
+static u32 time_operation(const struct run *run, struct sender *sender)
+{
+	const u32 burst = run->params->burst;
+	struct sk_buff *skb = sender->packets[0];
+
+	if (burst)
+		return DIV_ROUND_CLOSEST(time_burst(&sender->napi, sender->packets, burst), burst);
+	if (run->params->send_path != SEND_LOCAL)
+		return time_receive(skb);
+	if (skb->protocol == htons(ETH_P_IP))
+		return time_output4(run->net, skb);
+	return time_output6(run->net, skb);
+}
+
+static void count_arrival(const struct sk_buff *skb, void *arg)
 {
 	struct sender *sender = arg;
-	struct sk_buff *skb = make_packet(run, sender, index);
-	struct sk_buff *clone = NULL;
 
-	if (skb && run->params->cloned)
-		clone = skb_clone(skb, GFP_ATOMIC);
-	if (!skb || (run->params->cloned && !clone)) {
-		kfree_skb(skb);
+	sender->arrived++;
+	if (sender->inspect)
+		sender->inspect(skb, sender->inspect_arg);
+}
+
+static int judge_arrivals(struct run *run, const struct sender *sender)
+{
+	const u32 train = sender_train(run->params);
+
+	if (!sender->arrival.len)
+		return -ENOLINK;
+	if (!sender->arrival.inspect || sender->arrived == train)
+		return 0;
+	if (train == 1)
+		return run_fail(run, -EPROTO, "a packet came out more than once");
+	return run_fail(run, -EPROTO, "packets came out wrong: %u frames, not %u", sender->arrived,
+			train);
+}
+
+int sender_send(struct run *run, void *arg, int index, u32 *sample)
+{
+	const struct params *params = run->params;
+	struct sender *sender = arg;
+	struct sk_buff *clone = NULL;
+	const int err = make_packets(run, sender, index);
+
+	if (err)
+		return err;
+	if (params->cloned)
+		clone = skb_clone(sender->packets[0], GFP_ATOMIC);
+	if (params->cloned && !clone) {
+		kfree_skb(sender->packets[0]);
 		return run_fail(run, -ENOMEM, "no memory for a packet");
 	}
 	/* This invalidates every cached IPv6 route, as any change to the routes does. */
-	if (run->params->cold_dst_cache)
+	if (params->cold_dst_cache)
 		rt_genid_bump_ipv6(run->net);
 
-	sink_await(skb, &sender->arrival);
-	if (sender->counters)
-		sender->counters->skb = skb;
+	sender->index = index;
+	sender->arrived = 0;
+	/* A single timed packet is not counted, since that would add to its window. */
+	sender->arrival.inspect = sender->inspect || sender_train(params) > 1 ? count_arrival :
+										NULL;
+	sender->arrival.arg = sender;
+	for (u32 i = 0; i < packets_at_once(params); i++)
+		sink_await(sender->packets[i], &sender->arrival);
+	if (params->burst)
+		napi_schedule_prep(&sender->napi);
 	counters_follow(sender->counters);
 
 	tracing_announce(index);
-	if (run->params->send_path != SEND_LOCAL)
-		*sample = time_receive(skb);
-	else if (skb->protocol == htons(ETH_P_IP))
-		*sample = time_output4(run->net, skb);
-	else
-		*sample = time_output6(run->net, skb);
+	*sample = time_operation(run, sender);
 
 	counters_follow(NULL);
 	sink_stop_waiting();
 	consume_skb(clone);
-	return sender->arrival.len ? 0 : -ENOLINK;
+	return judge_arrivals(run, sender);
 }
 
-int sender_inspect(struct run *run, struct sender *sender, sink_inspector *inspect, void *arg)
+int sender_inspect(struct run *run, struct sender *sender, int index, sink_inspector *inspect,
+		   void *arg)
 {
-	const int last_flow = -1 - (int)run->params->first; /* the index before that of flow 0 */
 	u32 unused;
 	int err;
 
-	sender->arrival = (struct sink_arrival){ .inspect = inspect, .arg = arg };
-	err = run_once(run, sender_send, sender, last_flow, &unused);
-	sender->arrival.inspect = NULL;
+	sender->inspect = inspect;
+	sender->inspect_arg = arg;
+	err = run_once(run, sender_send, sender, index, &unused);
+	sender->inspect = NULL;
 	return err;
 }
 
-int sender_count(struct run *run, struct sender *sender, struct counters *counters, int packets)
+int sender_count(struct run *run, struct sender *sender, struct counters *counters, int index,
+		 int step, int operations)
 {
 	int err = counters_attach();
 
@@ -156,8 +215,8 @@ int sender_count(struct run *run, struct sender *sender, struct counters *counte
 		return -EOPNOTSUPP;
 	counters->has_fib4_rules = fib4_has_custom_rules(run->net);
 	sender->counters = counters;
-	for (int i = 0; !err && i < packets; i++)
-		err = sender_inspect(run, sender, NULL, NULL);
+	for (int i = 0; !err && i < operations; i++)
+		err = sender_inspect(run, sender, index - i * step, NULL, NULL);
 	sender->counters = NULL;
 	counters_detach();
 	return err;
@@ -190,75 +249,97 @@ static int check_params(struct run *run, const struct frame *frame)
 {
 	const struct params *params = run->params;
 
-	if (frame->protocol == htons(ETH_P_IPV6) && !ipv6_mod_enabled())
-		return run_fail(run, -EAFNOSUPPORT, "IPv6 is disabled in this kernel");
-	if (params->headroom < frame->mac_len)
-		return run_fail(run, -EINVAL, "headroom must hold the frame's MAC header, %u bytes",
-				frame->mac_len);
-	if (params->send_path == SEND_LOCAL && frame_is_tagged(frame))
-		return run_fail(run, -EINVAL, "a packet of path=local has no tag");
 	if (params->first >= params->flows)
 		return run_fail(run, -EINVAL, "first=%u is beyond the %u flows", params->first,
 				params->flows);
+	if (params->burst && (params->cloned || params->gso || params->send_path == SEND_LOCAL ||
+			      params->input == INPUT_FRAMES || frame_is_tagged(frame)))
+		return run_fail(
+			run, -EINVAL,
+			"burst= cannot go with cloned=on, gso=, path=local, input=frames or a tag");
 	return choose_alloc_cpu(run);
 }
 
-/* Sends one more packet, to see where it is dropped, and records that as the reason. */
+/* Sends the packet again, to see where it is dropped, and records that as the reason. */
 static void explain_drop(struct run *run, struct sender *sender)
 {
+	const struct params *params = run->params;
 	struct counters counters = {};
+	char which[32] = "";
 
-	sender_count(run, sender, &counters, 1);
+	/* Other probes are told which flows to send, and say which were dropped. */
+	if (params->input != INPUT_FRAME && run->probe->takes_samples)
+		snprintf(which, sizeof(which), "packet %u of the list: ", sender->traffic.flow + 1);
+	sender_count(run, sender, &counters, sender->index, 0, 1);
 	if (counters.dropped_in)
 		run_fail(
 			run, -ENOLINK,
-			"packets were dropped, in %ps(); check forwarding, and the routes to the destination and to the first segment",
-			counters.dropped_in);
+			"%spackets were dropped, in %ps()%s%s; check forwarding, and the routes to the destination and to the first segment",
+			which, counters.dropped_in, counters.drop_reason ? ", for the reason " : "",
+			counters.drop_reason ?: "");
 	else
 		run_fail(run, -ENOLINK,
-			 "packets were dropped, or went elsewhere than to an " SRV6BENCH_SINK_KIND
-			 " device; check forwarding and the routes");
+			 "%spackets were dropped, or went elsewhere than to an " SRV6BENCH_SINK_KIND
+			 " device; check forwarding and the routes",
+			 which);
+}
+
+/* Nothing schedules it: time_burst() takes the place of this function. */
+static int poll_nothing(struct napi_struct *napi, int budget)
+{
+	napi_complete_done(napi, 0);
+	return 0;
 }
 
 static int run_isolated(struct run *run, struct sender *sender, sender_work *work)
 {
+	const bool has_bursts = run->params->burst;
 	int err;
 
-	err = frame_make(run, sender->dev, &sender->frame);
+	err = check_params(run, &sender->traffic.frame);
 	if (err)
 		return err;
-	err = check_params(run, &sender->frame);
-	if (err)
-		return err;
+	if (has_bursts) {
+		compat_napi_add(sender->traffic.dev, &sender->napi, poll_nothing);
+		napi_enable(&sender->napi);
+	}
 	err = work(run, sender);
 	if (err == -ENOLINK)
 		explain_drop(run, sender);
+	if (has_bursts) {
+		napi_disable(&sender->napi);
+		netif_napi_del(&sender->napi);
+	}
 	return err;
 }
 
 int sender_run(struct run *run, sender_work *work)
 {
 	const struct params *params = run->params;
+	struct net_device *dev;
 	struct sender *sender;
 	int err;
 
 	if (!params->dev[0] && params->send_path != SEND_LOCAL)
 		return run_fail(run, -EINVAL, "%s needs dev=, the device to receive on",
 				run->probe->name);
-	sender = kzalloc(sizeof(*sender), GFP_KERNEL);
+	sender = kvzalloc(sizeof(*sender), GFP_KERNEL);
 	if (!sender)
 		return run_no_memory(run);
-	sender->headroom = params->headroom;
-	sender->dev = isolation_begin(run, params->real_devices);
-	if (IS_ERR(sender->dev)) {
-		err = PTR_ERR(sender->dev);
+	dev = isolation_begin(run, params->real_devices);
+	if (IS_ERR(dev)) {
+		err = PTR_ERR(dev);
 		goto free_sender;
 	}
 
-	err = run_isolated(run, sender, work);
+	err = traffic_begin(&sender->traffic, run, dev);
+	if (!err)
+		err = run_isolated(run, sender, work);
+	traffic_end(&sender->traffic);
 	isolation_end();
-	buffer_release(&sender->buffer);
+	for (size_t i = 0; i < ARRAY_SIZE(sender->buffers); i++)
+		buffer_release(&sender->buffers[i]);
 free_sender:
-	kfree(sender);
+	kvfree(sender);
 	return err;
 }

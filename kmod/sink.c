@@ -14,10 +14,6 @@
 
 static DEFINE_PER_CPU(struct sink_arrival *, awaited);
 
-/*
- * The stack may pass a clone on in the skb's place, so the packet is known by a flag and not by its
- * address. no_fcs will do: only drivers read it, and an ICMP error does not inherit it.
- */
 void sink_await(struct sk_buff *skb, struct sink_arrival *arrival)
 {
 	skb->no_fcs = 1;
@@ -34,7 +30,7 @@ static netdev_tx_t sink_xmit(struct sk_buff *skb, struct net_device *dev)
 {
 	struct sink_arrival *arrival = __this_cpu_read(awaited);
 
-	if (arrival && skb->no_fcs) {
+	if (arrival && sink_is_awaited(skb)) {
 		arrival->len = skb->len;
 		arrival->ifindex = dev->ifindex;
 		if (arrival->inspect)

@@ -25,6 +25,15 @@ struct sink_arrival {
 void sink_await(struct sk_buff *skb, struct sink_arrival *arrival);
 void sink_stop_waiting(void);
 
+/*
+ * The stack may pass a clone on in the skb's place, so the packet is known by a flag and not by its
+ * address. no_fcs will do: only drivers read it, and an ICMP error does not inherit it.
+ */
+static inline bool sink_is_awaited(const struct sk_buff *skb)
+{
+	return skb->no_fcs;
+}
+
 int sink_init(void);
 void sink_exit(void);
 

@@ -12,7 +12,7 @@
 #endif
 
 #define SRV6BENCH_NAME "srv6bench"
-#define SRV6BENCH_MODULE_VERSION "4"
+#define SRV6BENCH_MODULE_VERSION "5"
 #define SRV6BENCH_SINK_KIND "srv6sink"
 
 #define SRV6BENCH_MAX_SAMPLES 10000000
@@ -23,6 +23,24 @@
 #define SRV6BENCH_MAX_FLOWS 65000
 /* The longest frame that comes out: that frame, under an outer header and the longest SRH. */
 #define SRV6BENCH_MAX_OUTPUT 4096
+
+/* A train is the packets of one flow that are sent together: as one GSO packet, or in a burst. */
+#define SRV6BENCH_MAX_TRAIN 64
+/* Of a GSO packet, so that it can still say its length under the longest SRH. */
+#define SRV6BENCH_MAX_GSO_BYTES 60000
+
+/* Of flows that come from a list, of frames or of addresses. */
+#define SRV6BENCH_MAX_LISTED 1000000
+#define SRV6BENCH_MAX_LIST_MIB 256
+#define SRV6BENCH_MAX_LISTED_FRAME 9018
+#define SRV6BENCH_MAX_LISTED_OUTPUT 16384
+
+/* The `frames` file has one of these for each frame, in host order, and then the frames' bytes. */
+struct srv6bench_listed {
+	char dev[16]; /* that receives it; empty for that of dev= */
+	uint32_t offset; /* in the file */
+	uint32_t len;
+};
 
 /* Bytes before the network header in one of ixgbe's receive buffers: 192, and the MAC header. */
 #define SRV6BENCH_IXGBE_HEADROOM 206
@@ -40,7 +58,7 @@ static inline uint32_t sample_value(uint32_t sample)
 /* The `records` file has what a run observed, for the front end to judge. */
 #define SRV6BENCH_MAX_MATCHES 65536
 #define SRV6BENCH_MAX_SYMBOLS 4096
-#define SRV6BENCH_MAX_INSPECTED 128
+#define SRV6BENCH_MAX_INSPECTED 65536
 
 enum srv6bench_outcome {
 	SRV6BENCH_MISSED,

@@ -5,18 +5,23 @@
  * A guest of `lab --serve` has one agent for many commands. So a reset must leave nothing of the
  * last one: no namespace, no recording, and no module unless that was loaded before we came.
  */
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
 #include "agent/agent.h"
+#include "agent/batch.h"
 #include "agent/describe.h"
+#include "agent/doctor.h"
 #include "agent/exec.h"
 #include "agent/module.h"
 #include "agent/pktgen.h"
 #include "agent/record.h"
 #include "agent/routes.h"
+#include "base/io.h"
 #include "protocol/scenario_pack.h"
 
 #define HEARTBEAT_MICROSECONDS 250000
@@ -102,6 +107,27 @@ static int handle_set_frame(struct agent *agent, struct exchange *exchange, stru
 	return module_write(exchange->netns->module_files, "frame", frame->data, frame->len, err);
 }
 
+static int handle_set_frames(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	const struct message *list = exchange->message;
+
+	return module_write(exchange->netns->module_files, "frames", list->data, list->len, err);
+}
+
+static int handle_configure(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	struct batch batch = { exchange->message->data };
+
+	batch.name = batch.directory + strlen(batch.directory) + 1;
+	batch.text = batch.name + strlen(batch.name) + 1;
+	return batch_run(exchange->netns, &batch, err);
+}
+
+static int handle_doctor(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	return reply_with_text(exchange, doctor_examine(exchange->netns, err));
+}
+
 static int handle_set_addresses(struct agent *agent, struct exchange *exchange,
 				struct srv6_error *err)
 {
@@ -162,6 +188,9 @@ static const struct {
 	[REQUEST_CONFIG] = { handle_config },
 	[REQUEST_LIST_ROUTES] = { handle_list_routes, .needs_netns = true },
 	[REQUEST_SET_FRAME] = { handle_set_frame, .needs_netns = true },
+	[REQUEST_SET_FRAMES] = { handle_set_frames, .needs_netns = true },
+	[REQUEST_CONFIGURE] = { handle_configure, .needs_netns = true },
+	[REQUEST_DOCTOR] = { handle_doctor, .needs_netns = true },
 	[REQUEST_SET_ADDRESSES] = { handle_set_addresses, .needs_netns = true },
 	[REQUEST_PROBE] = { handle_probe, .needs_netns = true },
 	[REQUEST_PKTGEN] = { handle_pktgen, .needs_netns = true },
@@ -169,6 +198,24 @@ static const struct {
 	[REQUEST_RECORD_START] = { handle_record_start },
 	[REQUEST_RECORD_STOP] = { handle_record_stop },
 };
+
+static int handle_from_file(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	const struct message *original = exchange->message;
+	struct message whole = *original;
+	char *data = read_file_at(AT_FDCWD, original->data, &whole.len);
+	int ret;
+
+	if (!data)
+		return srv6_refused(err, errno, "the guest cannot read %s",
+				    (const char *)original->data);
+	whole.data = data;
+	exchange->message = &whole;
+	ret = handlers[exchange->request.type].handle(agent, exchange, err);
+	exchange->message = original;
+	free(data);
+	return ret;
+}
 
 static int dispatch(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
@@ -182,6 +229,8 @@ static int dispatch(struct agent *agent, struct exchange *exchange, struct srv6_
 		exchange->netns = agent->namespaces[request->netns];
 	if (!exchange->netns && (request->netns != NO_NETNS || handlers[request->type].needs_netns))
 		return srv6_refused(err, 0, "scenario %d is not installed", request->netns);
+	if (request->data_is_path)
+		return handle_from_file(agent, exchange, err);
 	return handlers[request->type].handle(agent, exchange, err);
 }
 

@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 
+#include <srv6/entry.h>
 #include <srv6/file.h>
 #include <srv6/object.h>
 #include <srv6/transaction.h>
@@ -15,7 +16,6 @@
 #include "scenario/topology.h"
 
 #define STRICT_MODE "/proc/sys/net/vrf/strict_mode"
-#define MAX_WORDS 32
 
 /* Cuts the line up. */
 static int parse_line(const struct configuration *configuration, char *line,
@@ -23,7 +23,7 @@ static int parse_line(const struct configuration *configuration, char *line,
 {
 	static char secret[] = HMAC_SECRET;
 	struct srv6_scope scope = { configuration->nl };
-	char *argv[MAX_WORDS];
+	char *argv[SRV6_MAX_WORDS];
 	const int count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
 	struct srv6_words words = { argv, count };
 	int row, ret;
@@ -33,6 +33,10 @@ static int parse_line(const struct configuration *configuration, char *line,
 	for (int i = 0; i < count; i++)
 		if (streq(argv[i], OUT_DEV))
 			argv[i] = (char *)configuration->out;
+	if (srv6_words_accept(&words, "-4"))
+		scope.family = AF_INET;
+	else if (srv6_words_accept(&words, "-6"))
+		scope.family = AF_INET6;
 	row = srv6_object_parse(&words, err);
 	if (row < 0)
 		return -1;
@@ -96,12 +100,11 @@ static int install_line(struct configuration *configuration, const char *line, i
 
 	if (srv6_change_make(configuration->nl, change, err))
 		return srv6_context(err, "cannot %.*s", len < 70 ? len : 70, line);
-	configuration->count++;
 	return 0;
 }
 
-int configuration_install(struct configuration *configuration, const char *lines,
-			  struct srv6_error *err)
+static int install_lines(struct configuration *configuration, const char *lines, bool keeps_record,
+			 struct srv6_error *err)
 {
 	while (lines && *lines) {
 		const int len = (int)strcspn(lines, "\n");
@@ -111,10 +114,25 @@ int configuration_install(struct configuration *configuration, const char *lines
 					    CONFIGURATION_MAX_LINES);
 		if (install_line(configuration, lines, len, err))
 			return -1;
+		if (keeps_record)
+			configuration->count++;
 		lines += len;
 		lines += strspn(lines, "\n");
 	}
 	return 0;
+}
+
+int configuration_install(struct configuration *configuration, const char *lines,
+			  struct srv6_error *err)
+{
+	return install_lines(configuration, lines, true, err);
+}
+
+int configuration_install_for_good(struct srv6_nl *nl, const char *lines, struct srv6_error *err)
+{
+	struct configuration configuration = { nl, OUT_DEV };
+
+	return install_lines(&configuration, lines, false, err);
 }
 
 int configuration_remove(struct configuration *configuration, struct srv6_error *err)

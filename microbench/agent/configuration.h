@@ -19,6 +19,8 @@ struct configuration {
 /* `lines` may be NULL. */
 int configuration_install(struct configuration *configuration, const char *lines,
 			  struct srv6_error *err);
+/* Any number of lines, in a namespace that they will go with. */
+int configuration_install_for_good(struct srv6_nl *nl, const char *lines, struct srv6_error *err);
 /* Also after a failed install. It goes on after a failure, and reports the first. */
 int configuration_remove(struct configuration *configuration, struct srv6_error *err);
 

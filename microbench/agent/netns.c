@@ -7,9 +7,11 @@
 #include <fcntl.h>
 #include <sched.h>
 
+#include <srv6/entry.h>
 #include <srv6/fib.h>
 #include <srv6/link.h>
 #include <srv6/netns.h>
+#include <srv6/rule.h>
 
 #include "agent/configuration.h"
 #include "agent/memory.h"
@@ -20,8 +22,10 @@
 
 /* Holds the longest SRH around the largest packet. */
 #define SINK_MTU 9000
-/* The last byte of the gateway of a /0, where each length has its own. It is above the router's. */
-#define FIRST_GATEWAY 100
+#define RULE_PRIORITY 100
+/* Sources that no scenario sends from. */
+#define UNUSED_SOURCES4 "192.0.2.0/24"
+#define UNUSED_SOURCES6 "2001:db8::/32"
 
 /* A new namespace may inherit these from the machine's first. */
 static int set_sysctls(struct srv6_error *err)
@@ -33,10 +37,47 @@ static int set_sysctls(struct srv6_error *err)
 		{ "net/ipv4/conf/all/forwarding", "1" },    { "net/ipv4/conf/all/rp_filter", "0" },
 		{ "net/ipv4/conf/default/rp_filter", "0" },
 	};
+	struct srv6_error ignored;
 
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		if (srv6_sysctl_set(settings[i].path, settings[i].value, err))
 			return -1;
+	/* From 6.11 on, each flow can take the same one of several paths in every boot. */
+	srv6_sysctl_set("net/ipv4/fib_multipath_hash_seed", "1", &ignored);
+	return 0;
+}
+
+/* What is installed here goes with the namespace, so nothing is kept for removing it. */
+static int configure(const struct netns *netns, const char *lines, struct srv6_error *err)
+{
+	return configuration_install_for_good(netns->nl, lines, err);
+}
+
+/* Before they get addresses, since a device goes down and up as it joins. */
+static int put_sinks_in_vrf(const struct netns *netns, const struct network *network,
+			    struct srv6_error *err)
+{
+	unsigned int vrf;
+
+	if (configure(netns, VRF_LINE, err) || srv6_link_index(VRF_DEV, &vrf, err))
+		return -1;
+	for (size_t i = 0; i < network->nsinks; i++)
+		if (srv6_link_set_master(netns->nl, network->sinks[i].name, vrf, err))
+			return -1;
+	/* Its address makes IPv4's local table, which every look-up on a real router starts with. */
+	return srv6_link_set_up(netns->nl, "lo", true, err);
+}
+
+static int add_rules(const struct netns *netns, const char *unused_sources, uint32_t count,
+		     struct srv6_error *err)
+{
+	const struct srv6_prefix unused = topology_prefix(unused_sources);
+	const struct srv6_prefix all = { .addr.family = unused.addr.family };
+
+	for (uint32_t i = 1; i <= count; i++)
+		if (srv6_rule_add(netns->nl, RULE_PRIORITY + i, i < count ? &unused : &all,
+				  SID_TABLE_NUMBER, err))
+			return srv6_context(err, "cannot add a rule");
 	return 0;
 }
 
@@ -49,6 +90,8 @@ static int build_network(struct netns *netns, const struct network *network, str
 				  err))
 			return -1;
 	}
+	if (network->has_vrf && put_sinks_in_vrf(netns, network, err))
+		return -1;
 	for (size_t i = 0; i < network->naddresses; i++) {
 		const struct network_address *address = &network->addresses[i];
 
@@ -62,39 +105,40 @@ static int build_network(struct netns *netns, const struct network *network, str
 				       err))
 			return -1;
 	}
+	if (add_rules(netns, UNUSED_SOURCES4, network->rules, err) ||
+	    add_rules(netns, UNUSED_SOURCES6, network->rules, err))
+		return -1;
 	return srv6_link_index(network->sinks[0].name, &netns->facts.out_ifindex, err);
-}
-
-/* What is installed here goes with the namespace, so nothing is kept for removing it. */
-static int configure(const struct netns *netns, const char *lines, struct srv6_error *err)
-{
-	struct configuration configuration = { netns->nl, OUT_DEV };
-
-	return configuration_install(&configuration, lines, err);
 }
 
 static int parse_route(struct srv6_nl *nl, const char *text, struct srv6_route *route,
 		       struct srv6_error *err)
 {
-	char *argv[16], line[128];
+	char *argv[SRV6_MAX_WORDS], *line = strdup(text);
 	struct srv6_words words = { argv };
-	int count;
+	int count, ret = -1;
 
-	snprintf(line, sizeof(line), "%s", text);
+	if (!line)
+		return srv6_no_memory(err);
 	count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
-	if (count < 0)
-		return -1;
 	words.left = count;
-	if (srv6_route_parse(&words, SRV6_ADD, AF_UNSPEC, route, err))
-		return -1;
-	return srv6_route_resolve(nl, NULL, SRV6_ADD, route, err);
+	if (count >= 0)
+		ret = srv6_route_parse(&words, SRV6_ADD, AF_UNSPEC, route, err);
+	free(line);
+	return ret ?: srv6_route_resolve(nl, NULL, SRV6_ADD, route, err);
 }
 
+/* As topology_gateway() and topology_segment_of_path() number them. */
 static void spread_gateway(struct srv6_route *route)
 {
-	struct srv6_addr *gateway = &route->paths[0].via;
+	struct srv6_path *path = &route->paths[0];
+	struct in6_addr *segment = &path->seg6.segments[0];
 
-	gateway->bytes[srv6_family_bytes(gateway->family) - 1] = FIRST_GATEWAY + route->dst.len;
+	if (path->seg6.mode)
+		segment->s6_addr[sizeof(*segment) - 1] = route->dst.len;
+	else
+		path->via.bytes[srv6_family_bytes(path->via.family) - 1] = FIRST_GATEWAY +
+									   route->dst.len;
 }
 
 static int load_table(struct netns *netns, const struct scenario *scenario, struct srv6_error *err)
@@ -106,6 +150,7 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 
 	if (parse_route(netns->nl, scenario->table_route, &model, err))
 		return -1;
+	netns->facts.table = model.table ?: RT_TABLE_MAIN;
 	memory_before = memory_used_at_rest();
 	start = srv6_seconds();
 	if (srv6_fib_load(netns->nl, &model, scenario->spreads_gateways ? spread_gateway : NULL,
@@ -119,9 +164,9 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 static int write_input(const struct netns *netns, const struct scenario *scenario,
 		       struct srv6_error *err)
 {
-	if (scenario->frame.len)
-		return module_write(netns->module_files, "frame", scenario->frame.bytes,
-				    scenario->frame.len, err);
+	if (scenario->frame.len && module_write(netns->module_files, "frame", scenario->frame.bytes,
+						scenario->frame.len, err))
+		return -1;
 	if (scenario->draw.count)
 		return module_write(netns->module_files, "addresses", scenario->draw.addresses,
 				    scenario_address_bytes(scenario), err);
@@ -162,6 +207,23 @@ static int install(struct netns *netns, const struct scenario *scenario, struct 
 	ret = enter_and_install(netns, scenario, err);
 	is_back = setns(home, CLONE_NEWNET) == 0;
 	if (!is_back && !ret)
+		ret = srv6_refused(err, errno, "cannot leave the scenario's namespace");
+	close(home);
+	return ret;
+}
+
+int netns_call(const struct netns *netns, netns_work *work, const void *arg, struct srv6_error *err)
+{
+	const int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+	int ret;
+
+	if (home < 0)
+		return srv6_refused(err, errno, "this kernel has no network namespaces");
+	if (setns(netns->fd, CLONE_NEWNET))
+		ret = srv6_refused(err, errno, "cannot enter the scenario's namespace");
+	else
+		ret = work(netns, arg, err);
+	if (setns(home, CLONE_NEWNET))
 		ret = srv6_refused(err, errno, "cannot leave the scenario's namespace");
 	close(home);
 	return ret;

@@ -21,6 +21,10 @@ struct netns {
 
 /* The module must be loaded. The calling thread ends up in the namespace that it was in. */
 struct netns *netns_build(const struct scenario *scenario, struct srv6_error *err);
+typedef int netns_work(const struct netns *netns, const void *arg, struct srv6_error *err);
+/* Does the work from within, as whatever opens sockets of its own or sets a sysctl must. */
+int netns_call(const struct netns *netns, netns_work *work, const void *arg,
+	       struct srv6_error *err);
 /* Takes NULL too. */
 void netns_free(struct netns *netns);
 

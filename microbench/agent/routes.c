@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A dump walks the whole table, and does not look anything up, so a broken look-up cannot bend it. */
-#include <errno.h>
-#include <fcntl.h>
-#include <sched.h>
 #include <srv6/fib.h>
 #include <srv6/file.h>
 
@@ -21,33 +18,37 @@ static int count_route(const struct srv6_route *route, void *arg, struct srv6_er
 {
 	struct netns_facts *facts = arg;
 
-	if (route->table == RT_TABLE_MAIN && route->proto == RTPROT_STATIC)
+	if (route->table == facts->table && route->proto == RTPROT_STATIC)
 		facts->routes++;
 	return 0;
 }
 
-/* A dump opens sockets of its own, so it must be made from within. */
+struct dump {
+	srv6_route_visitor *visit;
+	void *arg;
+};
+
+static int dump_routes(const struct netns *netns, const void *arg, struct srv6_error *err)
+{
+	const struct dump *dump = arg;
+
+	return srv6_fib_list_all(netns->nl, netns->family, dump->visit, dump->arg, err);
+}
+
 static int list_within(const struct netns *netns, srv6_route_visitor *visit, void *arg,
 		       struct srv6_error *err)
 {
-	const int home = open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
-	int ret;
+	const struct dump dump = { visit, arg };
 
-	if (home < 0)
-		return srv6_refused(err, errno, "this kernel has no network namespaces");
-	if (setns(netns->fd, CLONE_NEWNET))
-		ret = srv6_refused(err, errno, "cannot enter the scenario's namespace");
-	else
-		ret = srv6_fib_list_all(netns->nl, netns->family, visit, arg, err);
-	if (setns(home, CLONE_NEWNET))
-		ret = srv6_refused(err, errno, "cannot leave the scenario's namespace");
-	close(home);
-	return ret;
+	return netns_call(netns, dump_routes, &dump, err);
 }
 
 int routes_count(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err)
 {
 	*facts = netns->facts;
+	/* None were loaded. A scenario file may have a million of its own. */
+	if (!facts->table)
+		return 0;
 	return list_within(netns, count_route, facts, err);
 }
 

@@ -83,7 +83,7 @@ static const struct job *most_changed(const struct comparison *comparison,
 	double largest = -1;
 
 	for (const struct job *job = suite->jobs; job < suite->jobs + suite->named; job++) {
-		const struct change *change = changes_find(&comparison->changes, job->spec.name);
+		const struct change *change = changes_find(&comparison->changes, job_title(job));
 
 		if (!change || fabs(change->percent) <= largest ||
 		    is_chosen(chosen, job - suite->jobs))
@@ -117,7 +117,7 @@ void causes_add(struct comparison *comparison, const struct suite *suite,
 	if (!jobs.count)
 		return;
 	if (profiler_run(suite, &jobs, before, &options, &first, &err) ||
-	    profiler_run(suite, &jobs, after, &options, &second, &err)) {
+	    profiler_run(suite_of_side(suite, 1), &jobs, after, &options, &second, &err)) {
 		texts_add(&comparison->warnings, "the cause could not be traced: %s",
 			  storable_text(err.text));
 		return;

@@ -22,6 +22,7 @@ static const struct field outcome_fields[] = {
 	{ "summary", &field_text, AT(summary) },
 	{ "evidence", &field_text, AT(evidence) },
 	{ "failures", &field_texts, AT(failures) },
+	{ "known_failures", &field_texts, AT(known_failures) },
 	{ "skipped", &field_texts, AT(skipped) },
 	{ "fixed_by", &field_text, AT(fixed_by), REQUIRED_OR_NULL },
 	{},
@@ -39,18 +40,19 @@ struct tally {
 	struct machine *machine;
 	struct check_outcome *outcome;
 	size_t passed;
+	/* Where the cases that are being tried go if they fail or are skipped. NULL is nowhere. */
+	struct texts *failures, *skipped;
 };
 
 static void count_case(struct tally *tally, const struct spec *spec, enum check_status status,
 		       const struct srv6_error *why)
 {
-	struct check_outcome *outcome = tally->outcome;
+	struct texts *list = status == CHECK_FAIL ? tally->failures : tally->skipped;
 
 	if (status == CHECK_PASS)
 		tally->passed++;
-	else
-		texts_add(status == CHECK_FAIL ? &outcome->failures : &outcome->skipped,
-			  "%s: %.800s", spec->name, why->text);
+	else if (list)
+		texts_add(list, "%s: %.800s", spec->name, why->text);
 }
 
 static int try_job(struct tally *tally, const struct job *job, struct srv6_error *err)
@@ -88,6 +90,7 @@ static void conclude(const struct tally *tally)
 {
 	struct check_outcome *outcome = tally->outcome;
 	const size_t failed = outcome->failures.count, skipped = outcome->skipped.count;
+	const size_t known = outcome->known_failures.count;
 
 	if (failed)
 		outcome->status = CHECK_FAIL;
@@ -96,24 +99,42 @@ static void conclude(const struct tally *tally)
 	else
 		outcome->status = CHECK_SKIP;
 	outcome->evidence = pool_printf("%zu of %zu cases hold", tally->passed,
-					tally->passed + failed + skipped);
+					tally->passed + failed + known + skipped);
+	if (known)
+		outcome->evidence =
+			pool_printf("%s; %zu are known faults, which 'check %s' fails on",
+				    outcome->evidence, known, outcome->name);
 	if (skipped)
 		outcome->evidence = pool_printf("%s; %zu could not be tried", outcome->evidence,
 						skipped);
 }
 
-int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
-	      struct srv6_error *err)
+static int try_cases(struct tally *tally, const char *const *texts, struct texts *failures,
+		     struct texts *skipped, struct srv6_error *err)
 {
+	tally->failures = failures;
+	tally->skipped = skipped;
+	for (; texts && *texts; texts++)
+		if (spec_expand(*texts, all_catalogues, try_case, tally, err))
+			return -1;
+	return 0;
+}
+
+int check_run(const struct check *check, bool is_strict, struct machine *machine,
+	      struct check_outcome *outcome, struct srv6_error *err)
+{
+	struct texts *known = is_strict ? &outcome->failures : &outcome->known_failures;
 	struct tally tally = { check, machine, outcome };
 
 	/* A module that cannot be loaded is no fault of the kernel's routing. */
 	if (!support_read_config(machine, err))
 		return -1;
 	*outcome = (struct check_outcome){ check->name, check->summary, check->fix };
-	for (const char *const *text = check->scenarios; *text; text++)
-		if (spec_expand(*text, all_catalogues, try_case, &tally, err))
-			return -1;
+	if (try_cases(&tally, check->scenarios, &outcome->failures, &outcome->skipped, err) ||
+	    try_cases(&tally, check->known_faults, known, &outcome->skipped, err) ||
+	    try_cases(&tally, check->newer, &outcome->failures, NULL, err) ||
+	    try_cases(&tally, check->newer_known_faults, known, NULL, err))
+		return -1;
 	progress_clear();
 	conclude(&tally);
 	return 0;

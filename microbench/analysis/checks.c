@@ -5,6 +5,7 @@
 
 #include "analysis/check.h"
 #include "measure/arrivals.h"
+#include "measure/guard.h"
 #include "measure/leak.h"
 #include "measure/lookup.h"
 #include "measure/matches.h"
@@ -54,7 +55,7 @@ static enum check_status judge_guard(const struct check *check, struct instance 
 {
 	struct probe_result result;
 
-	if (packet_guard(instance, &result, why))
+	if (guard_probe(instance, &result, why))
 		return CHECK_FAIL;
 	if (!result.damaged)
 		return CHECK_PASS;
@@ -90,7 +91,7 @@ static enum check_status judge_matches(const struct check *check, struct instanc
 static enum check_status judge_leak(const struct check *check, struct instance *instance,
 				    struct srv6_error *why)
 {
-	const bool sends_packets = instance->job->scenario.frame.len;
+	const bool sends_packets = instance->job->scenario.flows;
 
 	/* The first look-up of an IPv6 route allocates, and that is no leak. */
 	if (!sends_packets && matches_verify(instance, why))
@@ -100,11 +101,52 @@ static enum check_status judge_leak(const struct check *check, struct instance *
 	return CHECK_PASS;
 }
 
-#define SCENARIOS(...)                     \
-	.scenarios = (const char *const[]) \
-	{                                  \
-		__VA_ARGS__, NULL          \
-	}
+static enum check_status judge_complete_sum(struct instance *instance, struct srv6_error *why)
+{
+	const struct scenario *scenario = &instance->job->scenario;
+	const struct probe_result *result;
+	struct answer answer;
+
+	if (instance_probe(instance,
+			   pool_printf("checksum dev=" IN_DEV " headroom=%u cpu=%d",
+				       instance->job->spec.values[KEY_HEADROOM],
+				       instance->machine->cpus.timed),
+			   &answer, why))
+		return why->errnum == EOPNOTSUPP ? CHECK_SKIP : CHECK_FAIL;
+	wire_release(&answer.message);
+	result = &answer.reply.probe;
+	/* A packet that was dropped before its route changed it would pass. */
+	if (result->judged_bytes != scenario->expected.len - ETH_HLEN)
+		srv6_refused(why, 0, "the packet to be judged has %" PRIu64 " bytes, not %zu",
+			     result->judged_bytes, scenario->expected.len - ETH_HLEN);
+	else if (result->wrong_sum)
+		srv6_refused(why, 0, "skb->csum is no longer the sum of the packet");
+	else
+		return CHECK_PASS;
+	return CHECK_FAIL;
+}
+
+/* A sink has no offloads, so the kernel completes a partial checksum, and the bytes tell the rest. */
+static enum check_status judge_checksum(const struct check *check, struct instance *instance,
+					struct srv6_error *why)
+{
+	if (packet_verify(instance, why))
+		return CHECK_FAIL;
+	if (instance->job->spec.values[KEY_CSUM] == CSUM_COMPLETE)
+		return judge_complete_sum(instance, why);
+	return CHECK_PASS;
+}
+
+/* clang-format off */
+#define CASES(...) (const char *const[]){ __VA_ARGS__, NULL }
+/* clang-format on */
+#define SCENARIOS(...) .scenarios = CASES(__VA_ARGS__)
+#define PARTIAL "csum=partial,proto=tcp"
+#define COMPLETE "csum=complete"
+#define BOTH_SUMS "csum=partial,complete"
+/* A behaviour gets its GSO packet from GRO. That merges no frames in a tunnel, so End.DX2 has none. */
+#define MERGED "burst=4,proto=tcp,size=201"
+#define CUT "gso=4,size=201"
 #define BEHAVIOURS                                                                            \
 	"End", "End.X", "End.T", "End.next-csid", "End.DX2", "End.DX4", "End.DX6", "End.DT4", \
 		"End.DT6", "End.DT46", "End.B6", "End.B6.Encaps:tunsrc=off"
@@ -166,7 +208,8 @@ const struct check checks[] = {
 	{ "behaviours", "every End behaviour's output is right, and so is an HMAC", judge_output,
 	  SCENARIOS("End:cloned=off,on", "End.X", "End.T", "End.next-csid:cloned=off,on", "End.DX2",
 		    "End.DX4", "End.DX6", "End.DT4", "End.DT6", "End.DT46", "End.B6:segs=1,2",
-		    "End.B6.Encaps:tunsrc=off,segs=1,2", "encap.hmac:tunsrc=off,segs=1,14") },
+		    "End.B6.Encaps:tunsrc=off,segs=1,2", "encap.hmac:tunsrc=off,segs=1,14"),
+	  .newer = CASES("End.psp:cloned=off,on") },
 	{ "flows", "each of many flows comes out right", judge_output,
 	  SCENARIOS("forward4:flows=300", "forward6:flows=300", "encap:tunsrc=off,flows=300",
 		    "encap4:tunsrc=off,flows=300", "encap.red:tunsrc=off,segs=2,flows=300",
@@ -178,11 +221,13 @@ const struct check checks[] = {
 	{ "unusual-headers",
 	  "classes, labels, hop limits and SRHs are copied or kept as they must be", judge_cases,
 	  .wanted = CASES_HEADERS,
-	  SCENARIOS("forward4", "forward6", MODES, "encap.hmac:tunsrc=off", BEHAVIOURS) },
+	  SCENARIOS("forward4", "forward6", MODES, "encap.hmac:tunsrc=off", BEHAVIOURS),
+	  .newer = CASES("End.psp") },
 	{ "drops", "a spent hop limit, a wrong SRH and a wrong HMAC are dropped", judge_cases,
 	  .wanted = CASES_DROPS,
 	  SCENARIOS("forward4", "forward6", "encap:tunsrc=off", "encap.red:tunsrc=off", "inline",
-		    "l2encap:tunsrc=off", "l2encap.red:tunsrc=off", BEHAVIOURS) },
+		    "l2encap:tunsrc=off", "l2encap.red:tunsrc=off", BEHAVIOURS),
+	  .newer = CASES("End.psp") },
 	{ "fib-match", "every entry point finds the longest prefix", judge_matches,
 	  SCENARIOS("fib4:routes=3000,pattern=prefix,uniform,path=table,output,input",
 		    "fib6:routes=3000,pattern=prefix,uniform,path=table,output,input") },
@@ -190,6 +235,34 @@ const struct check checks[] = {
 	  SCENARIOS("fib4:routes=100,path=output", "fib6:routes=100",
 		    "encap:tunsrc=off,path=forward,local", "encap4:tunsrc=off", "inline",
 		    "l2encap:tunsrc=off", "End", "End.DT6") },
+	{ "checksum", "a complete checksum stays right, and a partial one in its place",
+	  judge_checksum,
+	  SCENARIOS("encap:tunsrc=off,headroom=14,206," BOTH_SUMS, "encap4:tunsrc=off," BOTH_SUMS,
+		    "encap.red:tunsrc=off,segs=1,2," BOTH_SUMS, "encap.hmac:tunsrc=off," BOTH_SUMS,
+		    "inline:headroom=14,206," BOTH_SUMS, "encap:tunsrc=off,path=local," PARTIAL,
+		    "inline:path=local," PARTIAL, "l2encap:tunsrc=off," PARTIAL,
+		    "l2encap.red:tunsrc=off," PARTIAL, "End:" PARTIAL, "End.X:" PARTIAL,
+		    "End.T:" PARTIAL, "End.next-csid:" PARTIAL, "End.DX2:" BOTH_SUMS,
+		    "End.DX4:" BOTH_SUMS, "End.DX6:" BOTH_SUMS, "End.DT4:" BOTH_SUMS,
+		    "End.DT6:" BOTH_SUMS, "End.DT46:" BOTH_SUMS, "End.B6:" BOTH_SUMS,
+		    "End.B6.Encaps:tunsrc=off," PARTIAL),
+	  .known_faults = CASES("l2encap:tunsrc=off," COMPLETE, "l2encap.red:tunsrc=off," COMPLETE,
+				"End:" COMPLETE, "End.X:" COMPLETE, "End.T:" COMPLETE,
+				"End.next-csid:" COMPLETE, "End.B6.Encaps:tunsrc=off," COMPLETE),
+	  .newer = CASES("End.psp:" PARTIAL), .newer_known_faults = CASES("End.psp:" COMPLETE) },
+	{ "gso", "a GSO packet is cut into the right frames", judge_output,
+	  SCENARIOS("encap:tunsrc=off,path=forward,local,proto=udp,tcp," CUT,
+		    "encap4:tunsrc=off,proto=udp,tcp," CUT,
+		    "encap.red:tunsrc=off,segs=1,2,proto=tcp," CUT,
+		    "encap.hmac:tunsrc=off,proto=tcp," CUT, "inline:" CUT, "End:" MERGED,
+		    "End.X:" MERGED, "End.T:" MERGED, "End.next-csid:" MERGED, "End.DX4:" MERGED,
+		    "End.DX6:" MERGED, "End.DT4:" MERGED, "End.DT6:" MERGED, "End.DT46:" MERGED,
+		    "End.B6:" MERGED),
+	  .known_faults = CASES("inline:path=forward,local,proto=tcp," CUT,
+				"l2encap:tunsrc=off,proto=udp,tcp," CUT,
+				"l2encap.red:tunsrc=off,proto=tcp," CUT,
+				"End.B6.Encaps:tunsrc=off," MERGED),
+	  .newer = CASES("End.psp:" MERGED) },
 };
 
 const size_t nchecks = ARRAY_SIZE(checks);

@@ -4,6 +4,9 @@
 #include "analysis/compare.h"
 #include "analysis/differences.h"
 
+/* More than the odd interrupt adds to a mean. */
+#define MIXTURE_PERCENT 0.5
+
 /*
  * On a core that is shared, a change of a few percent can have the other sign than on a quiet one.
  * So disturbed runs give a verdict only if the whole interval is beyond this.
@@ -152,6 +155,25 @@ static bool is_comparable(const struct metric *metric)
 	return is_known(metric->value) && !metric->generator_bound;
 }
 
+/* A median does not move when only some of a file's frames change in cost. An exact mean does. */
+static void warn_of_mixture(struct comparison *comparison, const struct result *before,
+			    const struct result *after)
+{
+	const struct stats_summary *first = &result_whole(before)->stats.summary;
+	const struct stats_summary *second = &result_whole(after)->stats.summary;
+	double mean_change, median_change;
+
+	if (!before->inputs_hash || !before->unit->is_exact || !first->p50 || !first->average)
+		return;
+	mean_change = 100 * ((double)second->average / first->average - 1);
+	median_change = 100 * ((double)second->p50 / first->p50 - 1);
+	if (fabs(mean_change - median_change) > MIXTURE_PERCENT)
+		texts_add(
+			&comparison->warnings,
+			"%s: its frames did not change alike: the mean changed by %+.1f%%, and the median by %+.1f%%",
+			before->scenario, mean_change, median_change);
+}
+
 static int compare_scenario(struct comparison *comparison, const struct result *before,
 			    const struct result *after, struct srv6_error *err)
 {
@@ -162,7 +184,10 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 		return srv6_bad_input(
 			err, "cannot compare %s: it is a %s result before, and a %s result after",
 			before->scenario, before->kind->name, after->kind->name);
-	warn_of_inputs(before, after, &comparison->warnings);
+	/* Sides that took turns are of one command, which chose their inputs. */
+	if (!took_turns(comparison))
+		warn_of_inputs(before, after, &comparison->warnings);
+	warn_of_mixture(comparison, before, after);
 
 	list_for_each(metric, &before->metrics) {
 		struct pair pair = { before, after, metric, result_metric(after, metric->type),

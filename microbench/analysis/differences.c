@@ -37,8 +37,10 @@ static bool is_unknown(const struct difference *difference)
 /* The sides of `ab` are meant to differ in these, and its caption says how they do. */
 static bool names_the_kernel(const struct difference *difference)
 {
-	static const char *const keys[] = { "kernel", "source",		 "tree",	 "patches",
-					    "append", "boot_parameters", "emulated_cpu", NULL };
+	static const char *const keys[] = {
+		"kernel",	   "source",	   "tree",	 "patches", "append",
+		"boot_parameters", "emulated_cpu", "config_add", "setup",   NULL
+	};
 
 	return is_one_of(difference->key, keys);
 }
@@ -72,6 +74,9 @@ void warn_of_inputs(const struct result *before, const struct result *after, str
 	if (before->keys.count && after->keys.count &&
 	    !key_values_equal(&before->keys, &after->keys))
 		warn_of_input(before, "keys", warnings);
+	if (before->inputs_hash && after->inputs_hash &&
+	    !streq(before->inputs_hash, after->inputs_hash))
+		warn_of_input(before, "inputs_hash", warnings);
 	for (const char *const *key = kind->input_keys; key && *key; key++) {
 		const char *first = fields_text(kind->fields, before->details, *key);
 		const char *second = fields_text(kind->fields, after->details, *key);

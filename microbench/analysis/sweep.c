@@ -44,7 +44,11 @@ static struct sweep_request describe_request(const struct suite *suite,
 	};
 
 	for (size_t i = 0; i < suite->named; i++)
-		*list_append(&request.scenarios) = suite->jobs[i].spec.name;
+		*list_append(&request.scenarios) = storable_text(suite->jobs[i].spec.name);
+	for (size_t i = 0; i < suite->count; i++)
+		if (suite->jobs[i].scenario.file)
+			texts_add(&request.inputs_hashes, "%016" PRIx64,
+				  suite->jobs[i].scenario.file->hash);
 	return request;
 }
 

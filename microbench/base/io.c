@@ -143,13 +143,13 @@ int file_check_writable(const char *path, struct srv6_error *err)
 }
 
 /* Returns 0 or an errno. */
-static int write_and_close(int fd, const char *text)
+static int write_and_close(int fd, const void *data, size_t len)
 {
 	int errnum = 0;
 
 	if (fd < 0)
 		return errno;
-	if (write_all(fd, text, strlen(text)))
+	if (write_all(fd, data, len))
 		errnum = errno;
 	if (close(fd))
 		errnum = errnum ?: errno;
@@ -178,7 +178,7 @@ static int create_like(const char *path, const char *model)
 }
 
 /* Returns 0 or an errno. */
-static int replace_whole(const char *target, const char *text)
+static int replace_whole(const char *target, const void *data, size_t len)
 {
 	char temporary[PATH_MAX];
 	sigset_t all, before;
@@ -188,7 +188,7 @@ static int replace_whole(const char *target, const char *text)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	fd = create_like(srv6_path(temporary, "%s.%d.tmp", target, getpid()), target);
-	errnum = write_and_close(fd, text);
+	errnum = write_and_close(fd, data, len);
 	if (!errnum && rename(temporary, target))
 		errnum = errno;
 	if (errnum && fd >= 0)
@@ -197,7 +197,7 @@ static int replace_whole(const char *target, const char *text)
 	return errnum;
 }
 
-int file_replace(const char *path, const char *text, struct srv6_error *err)
+int file_replace_bytes(const char *path, const void *data, size_t len, struct srv6_error *err)
 {
 	const int own = own_descriptor(path);
 	char target[PATH_MAX];
@@ -206,12 +206,25 @@ int file_replace(const char *path, const char *text, struct srv6_error *err)
 	/* What was printed comes first, if the path leads to stdout. */
 	fflush(stdout);
 	if (own >= 0)
-		errnum = write_and_close(dup(own), text);
+		errnum = write_and_close(dup(own), data, len);
 	else if (find_target(path, target))
-		errnum = replace_whole(target, text);
+		errnum = replace_whole(target, data, len);
 	else
-		errnum = write_and_close(open(path, O_WRONLY | O_CLOEXEC), text);
+		errnum = write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, len);
 	if (errnum)
 		return srv6_refused(err, errnum, "cannot write %s", path);
 	return 0;
+}
+
+int file_replace(const char *path, const char *text, struct srv6_error *err)
+{
+	return file_replace_bytes(path, text, strlen(text), err);
+}
+
+bool files_are_same(const char *first, const char *second)
+{
+	struct stat a, b;
+
+	return !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev &&
+	       a.st_ino == b.st_ino;
 }

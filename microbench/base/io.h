@@ -23,5 +23,8 @@ bool file_is_stream(const char *path);
 int file_check_writable(const char *path, struct srv6_error *err);
 /* A regular file is either wholly replaced or left as it was. */
 int file_replace(const char *path, const char *text, struct srv6_error *err);
+int file_replace_bytes(const char *path, const void *data, size_t len, struct srv6_error *err);
+/* Whether two paths lead to one file. */
+bool files_are_same(const char *first, const char *second);
 
 #endif

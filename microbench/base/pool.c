@@ -108,3 +108,12 @@ void texts_add(struct texts *texts, const char *format, ...)
 	*list_append(texts) = pool_vprintf(format, args);
 	va_end(args);
 }
+
+const char *texts_join(const struct texts *texts, const char *separator)
+{
+	const char *joined = "";
+
+	list_for_each(text, texts)
+		joined = pool_join(joined, separator, *text);
+	return joined;
+}

@@ -52,6 +52,7 @@ struct texts {
 
 /* An empty list that a file has as [], where one of zeroes would be absent. */
 struct texts texts_present(void);
+const char *texts_join(const struct texts *texts, const char *separator);
 SRV6_PRINTF(2, 3) void texts_add(struct texts *texts, const char *format, ...);
 
 #endif

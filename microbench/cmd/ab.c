@@ -6,9 +6,13 @@
 #include "cmd/command.h"
 #include "cmd/output.h"
 
+/* What the kernel lets one argument of a command have. */
+#define MAX_SETUP_BYTES (128 << 10)
+
 struct ab_options {
 	struct machine_choice machine;
 	struct suite_options suite;
+	struct texts setups;
 	double threshold;
 	struct output_options output;
 };
@@ -19,6 +23,9 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
 	OPTION_GROUP(base_patch_group, AT(machine)),
 	SUITE_GROUPS(AT(suite)),
+	{ "setup", "COMMAND", parse_texts, AT(setups),
+	  "a shell command to run in each scenario's namespace", .max = MAX_SETUP_BYTES },
+	OPTION_GROUP(differs_group, AT(suite)),
 	OPTION_GROUP(threshold_group, AT(threshold)),
 	OPTION_GROUP(format_group, AT(output)),
 	OPTION_GROUP(export_group, AT(output)),
@@ -31,6 +38,32 @@ static bool are_alike(const struct machine_options *a, const struct machine_opti
 {
 	return streq(a->kernel->image, b->kernel->image) && streq(a->append, b->append) &&
 	       streq(a->cpu_model ?: "", b->cpu_model ?: "");
+}
+
+static bool is_two_files(const struct suite *suite)
+{
+	return suite->named == 2 && suite->jobs[0].scenario.file && suite->jobs[1].scenario.file;
+}
+
+/* Two files are the two sides only where nothing else is. Otherwise each runs on both. */
+static const struct suite *make_suite(struct ab_options *options, const struct arguments *arguments,
+				      struct srv6_error *err)
+{
+	const char *second_setup = NULL;
+	const struct suite *suite;
+
+	if (setup_of_side(&options->setups, 0, 2, &options->suite.setup, err) ||
+	    setup_of_side(&options->setups, 1, 2, &second_setup, err))
+		return NULL;
+	options->suite.command = arguments->words;
+	suite = suite_make(arguments->operands, &options->suite, err);
+	if (!suite)
+		return NULL;
+	if (options->setups.count > 1)
+		return suite_of_two_setups(suite, second_setup);
+	if (is_two_files(suite) && !machine_choice_has_sides(&options->machine))
+		return suite_of_two_jobs(suite);
+	return suite;
 }
 
 static int ab(void *own, const struct arguments *arguments, struct srv6_error *err)
@@ -49,15 +82,14 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 		if (ab_check(&sides[i], &options->suite, err))
 			return -1;
 	}
-	options->suite.command = arguments->words;
-	suite = suite_make(arguments->operands, &options->suite, err);
+	suite = make_suite(options, arguments, err);
 	if (!suite)
 		return -1;
 	comparison = ab_run(suite, before, after, options->threshold, err);
 	if (!comparison)
 		return -1;
 	explained = *comparison;
-	if (are_alike(before, after))
+	if (are_alike(before, after) && !suite->after)
 		note("both sides are the same kernel, so any difference is noise");
 	else
 		causes_add(&explained, suite, before, after);
@@ -66,12 +98,13 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 
 const struct command ab_command = {
 	.name = "ab",
-	.summary = "measure two kernels in turns, and judge the change",
+	.summary = "measure two kernels or set-ups in turns, and judge the change",
 	.usage = "SCENARIO... [OPTION...]",
 	.about = "The two sides differ by --patch, or by an option that is given twice, first for\n"
-		 "before and then for after: --kernel, --rev, --append, --config, --cc or\n"
-		 "--cpu-model. Given once, those are for both. A source tree is only read. Where\n"
-		 "it can trace, it ends with the functions that changed. Exits 3 on a regression.",
+		 "before and then for after: --kernel, --rev, --append, --config, --config-add,\n"
+		 "--cc, --cpu-model or --setup. Given once, those are for both. Failing that, two\n"
+		 "scenario files are the two sides. A source tree is only read. Where it can\n"
+		 "trace, it ends with the functions that changed. Exits 3 on a regression.",
 	.example = "srv6bench ab --kernel ~/linux --patch fix.patch encap l2encap --on uml",
 	.options = rows,
 	.options_size = sizeof(struct ab_options),

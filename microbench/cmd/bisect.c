@@ -20,6 +20,8 @@ static const struct option_row rows[] = {
 	{ "bad", "REVISION", parse_text, AT(bad), "from after it" },
 	OPTION_GROUP(machine_group, AT(machine)),
 	SUITE_GROUPS(AT(suite)),
+	OPTION_GROUP(setup_group, AT(suite)),
+	OPTION_GROUP(differs_group, AT(suite)),
 	OPTION_GROUP(threshold_group, AT(threshold)),
 	OPTION_GROUP(format_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),

@@ -26,6 +26,7 @@ static const struct option_row rows[] = {
 struct chosen_checks {
 	struct check *items;
 	size_t count;
+	bool are_named;
 };
 
 static void print_sentences(const char *indent, const struct texts *sentences)
@@ -74,6 +75,7 @@ static int choose_checks(char *const *names, struct chosen_checks *chosen, struc
 			return -1;
 		is_named[row] = true;
 	}
+	chosen->are_named = *names;
 	for (size_t row = 0; row < nchecks; row++)
 		if (!*names || is_named[row])
 			*list_append(chosen) = checks[row];
@@ -92,7 +94,7 @@ static int run_checks(const struct chosen_checks *chosen, struct machine *machin
 	list_for_each(check, chosen) {
 		struct check_outcome *outcome = list_append(&report->outcomes);
 
-		if (check_run(check, machine, outcome, err))
+		if (check_run(check, chosen->are_named, machine, outcome, err))
 			return -1;
 		print_outcome(outcome, report->outcomes.count, format);
 	}
@@ -147,7 +149,8 @@ const struct command check_command = {
 	.summary = "test a kernel for known seg6 faults and regressions",
 	.usage = "[CHECK...] [OPTION...]",
 	.about = "Judges a kernel by exact counts and by packets' contents, never by time, and\n"
-		 "exits 3 if a check fails. Without names it runs them all.",
+		 "exits 3 if a check fails. Without names it runs them all, and only counts the\n"
+		 "faults that released kernels are known to have and that have no fix.",
 	.example = "srv6bench check --kernel ~/linux --patch fix.patch --tap",
 	.options = rows,
 	.options_size = sizeof(struct check_options),

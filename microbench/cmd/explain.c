@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* srv6bench explain: an exact profile of one operation, or the difference of two. */
 #include "base/errors.h"
+#include "base/io.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
 #include "measure/kind.h"
@@ -34,6 +35,7 @@ static const struct option_row rows[] = {
 	{ "svg", "FILE", parse_output_path, AT(output.svg), "draw a flame graph there" },
 	OPTION_GROUP(machine_group, AT(machine)),
 	OPTION_GROUP(base_patch_group, AT(machine)),
+	OPTION_GROUP(table_group, AT(suite)),
 	OPTION_GROUP(sample_group, AT(suite)),
 	OPTION_GROUP(setup_group, AT(suite)),
 	OPTION_GROUP(save_group, AT(output)),
@@ -41,19 +43,33 @@ static const struct option_row rows[] = {
 	{},
 };
 
-static bool names_a_file(const char *operand)
+/* A path may be a scenario file's too. That has no brace at its start, and is no pipe unless it has keys. */
+static bool names_a_profile(const char *operand)
 {
-	return streq(operand, "-") || strchr(operand, '/') || strstr(operand, ".json") ||
-	       file_is_regular(operand);
+	const char *path = pool_printf("%.*s", (int)spec_name_length(operand), operand);
+	struct srv6_error ignored;
+	bool is_json;
+	char *text;
+
+	if (streq(operand, "-") || strstr(operand, ".json"))
+		return true;
+	if (!spec_names_a_file(operand))
+		return file_is_regular(operand);
+	if (strstr(operand, SCENARIO_SUFFIX) || !streq(path, operand))
+		return false;
+	text = file_is_stream(path) ? NULL : srv6_load_document(path, &ignored);
+	is_json = !text || text[strspn(text, " \t\r\n")] == '{';
+	free(text);
+	return is_json;
 }
 
 static int load_profiles(const struct arguments *arguments, struct profiles *profiles,
 			 struct srv6_error *err)
 {
 	static const char *const for_tracing[] = {
-		"shared", "max-steps", "on",	  "kernel", "rev",	 "patch",   "base-patch",
-		"config", "cc",	       "append",  "cpu",    "cpu-model", "timeout", "attach",
-		"table",  "addresses", "samples", "seed",   "setup",	 NULL
+		"shared", "max-steps",	"on",	     "kernel",	"rev",	"patch",     "base-patch",
+		"config", "config-add", "cc",	     "append",	"cpu",	"cpu-model", "timeout",
+		"attach", "table",	"addresses", "samples", "seed", "setup",     NULL
 	};
 
 	if (options_refuse(arguments, for_tracing, "with saved profiles", err))
@@ -73,18 +89,6 @@ static int load_profiles(const struct arguments *arguments, struct profiles *pro
 				      "these files hold %zu profiles, and a difference is of two",
 				      profiles->count);
 	return 0;
-}
-
-static size_t count_kernels(const struct machine_choice *choice)
-{
-	const struct texts *const lists[] = { &choice->kernels, &choice->revs,
-					      &choice->configs, &choice->compilers,
-					      &choice->appends, &choice->cpu_models };
-
-	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
-		if (lists[i]->count > 1)
-			return MAX_SIDES;
-	return choice->patches.count ? MAX_SIDES : 1;
 }
 
 /* With two kernels, the first gets the first scenario and the second the last. */
@@ -115,7 +119,7 @@ static int choose_machine(const struct explain_options *options, const struct ar
 static int trace_profiles(struct explain_options *options, const struct arguments *arguments,
 			  struct profiles *profiles, struct srv6_error *err)
 {
-	const size_t nkernels = count_kernels(&options->machine);
+	const size_t nkernels = machine_choice_has_sides(&options->machine) ? MAX_SIDES : 1;
 	struct machine_options machines[MAX_SIDES];
 	const struct suite *suite;
 
@@ -172,7 +176,7 @@ static int explain(void *own, const struct arguments *arguments, struct srv6_err
 	const struct document document = { .profiles = &profiles };
 	int ret;
 
-	if (first && names_a_file(first))
+	if (first && names_a_profile(first))
 		ret = load_profiles(arguments, &profiles, err);
 	else
 		ret = trace_profiles(options, arguments, &profiles, err);

@@ -22,7 +22,9 @@ struct flame_options {
 
 static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(table_group, AT(suite)),
 	OPTION_GROUP(setup_group, AT(suite)),
+	OPTION_GROUP(shell_group, AT(suite)),
 	OPTION_GROUP(traffic_group, AT(traffic)),
 	{ "rate", "PPS", parse_number, AT(rate), "the load; by default the line rate", .min = 1,
 	  .max = MAX_RATE },
@@ -77,6 +79,14 @@ static int record(const struct flame_options *options, struct machine_options *m
 	return generator_close(generator, ret, err);
 }
 
+/* In the current directory, wherever a scenario file lies. */
+static const char *default_name(const struct job *job)
+{
+	const char *slash = strrchr(job->spec.name, '/');
+
+	return slash ? slash + 1 : job->spec.name;
+}
+
 static int profile_scenario(const struct flame_options *options, const struct arguments *arguments,
 			    struct srv6_error *err)
 {
@@ -91,7 +101,7 @@ static int profile_scenario(const struct flame_options *options, const struct ar
 	if (suite->named > 1)
 		return srv6_bad_input(
 			err, "flame records one scenario, or compares two files of folded stacks");
-	name = options->name ?: suite->jobs[0].spec.name;
+	name = options->name ?: default_name(&suite->jobs[0]);
 	folded = pool_printf("%s.folded", name);
 	svg = pool_printf("%s.svg", name);
 	if (file_check_writable(svg, err) || file_check_writable(folded, err))
@@ -107,7 +117,8 @@ static int profile_scenario(const struct flame_options *options, const struct ar
 
 static int flame(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
-	if (count_operands(arguments) > 1 && file_is_regular(arguments->operands[0]))
+	if (count_operands(arguments) > 1 && file_is_regular(arguments->operands[0]) &&
+	    !strstr(arguments->operands[0], SCENARIO_SUFFIX))
 		return compare_profiles(own, arguments, err);
 	return profile_scenario(own, arguments, err);
 }

@@ -4,6 +4,7 @@
 
 #include "cmd/groups.h"
 
+#define MAX_CONFIG_ADDITION 4000
 #define LEAST_SECONDS 0.1
 #define MOST_SECONDS 600
 
@@ -28,6 +29,8 @@ const struct option_row machine_group[] = {
 	  "build with this patch; may be repeated" },
 	{ "config", "FILE", parse_texts, MACHINE_AT(configs),
 	  "build with this configuration, or with 'small'" },
+	{ "config-add", "OPTION=VALUE", parse_texts, MACHINE_AT(config_additions),
+	  "build with this too; commas join several", .max = MAX_CONFIG_ADDITION },
 	{ "cc", "COMPILER", parse_texts, MACHINE_AT(compilers), "build with this compiler (gcc)" },
 	{ "append", "TEXT", parse_texts, MACHINE_AT(appends), "more boot parameters",
 	  .max = MAX_APPEND },
@@ -49,13 +52,18 @@ const struct option_row base_patch_group[] = {
 
 #define SUITE_AT(member) offsetof(struct suite_options, member)
 
+const struct option_row table_group[] = {
+	{ "table", "FILE", parse_text, SUITE_AT(table),
+	  "prefixes to look up or forward by; - is stdin" },
+	{ "seed", "N", parse_number, SUITE_AT(seed), "for generated tables and addresses", "1",
+	  .max = UINT32_MAX },
+	{},
+};
+
 const struct option_row sample_group[] = {
-	{ "table", "FILE", parse_text, SUITE_AT(table), "prefixes for fib4 and fib6; - is stdin" },
 	{ "addresses", "FILE", parse_text, SUITE_AT(addresses), "look these up, in this order" },
 	{ "samples", "N", parse_number, SUITE_AT(samples), "of each scenario in each run", .min = 1,
 	  .max = SRV6BENCH_MAX_SAMPLES },
-	{ "seed", "N", parse_number, SUITE_AT(seed), "for generated tables and addresses", "1",
-	  .max = UINT32_MAX },
 	{},
 };
 
@@ -68,6 +76,18 @@ const struct option_row runs_group[] = {
 const struct option_row setup_group[] = {
 	{ "setup", "COMMAND", parse_text, SUITE_AT(setup),
 	  "a shell command to run in each scenario's namespace" },
+	{},
+};
+
+const struct option_row shell_group[] = {
+	{ "allow-shell", NULL, parse_flag, SUITE_AT(allows_shell),
+	  "let a scenario file run its commands --on host" },
+	{},
+};
+
+const struct option_row differs_group[] = {
+	{ "output-differs", NULL, parse_flag, SUITE_AT(output_differs),
+	  "two sides need not give a file's frames the same bytes" },
 	{},
 };
 
@@ -193,6 +213,31 @@ static int pick(const struct texts *list, const char *name, size_t side, size_t 
 	return 0;
 }
 
+int setup_of_side(const struct texts *setups, size_t side, size_t nsides, const char **setup,
+		  struct srv6_error *err)
+{
+	if (pick(setups, "setup", side, nsides, setup, err))
+		return -1;
+	if (setups->count == 1 && !**setup)
+		return srv6_bad_input(err, "--setup is empty");
+	if (*setup && !**setup)
+		*setup = NULL;
+	return 0;
+}
+
+bool machine_choice_has_sides(const struct machine_choice *choice)
+{
+	const struct texts *const lists[] = { &choice->kernels,	  &choice->revs,
+					      &choice->configs,	  &choice->config_additions,
+					      &choice->compilers, &choice->appends,
+					      &choice->cpu_models };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		if (lists[i]->count > 1)
+			return true;
+	return choice->patches.count;
+}
+
 static int pick_patches(const struct machine_choice *choice, bool is_last_side,
 			struct kernel_request *request, struct srv6_error *err)
 {
@@ -210,6 +255,21 @@ static int pick_patches(const struct machine_choice *choice, bool is_last_side,
 	if (choice->patches.count && !request->config)
 		request->config = "small";
 	return 0;
+}
+
+/* A single side takes all that are given. */
+static int pick_config_additions(const struct machine_choice *choice, size_t side, size_t nsides,
+				 struct kernel_request *request, struct srv6_error *err)
+{
+	const struct texts *given = &choice->config_additions;
+	const char *list = texts_join(given, ",");
+
+	if (nsides > 1 && pick(given, "config-add", side, nsides, &list, err))
+		return srv6_hint(err, "commas join several options");
+	/* A side that adds nothing must be built too. */
+	if (given->count && !request->config)
+		request->config = "small";
+	return kernel_request_add_config(request, list, err);
 }
 
 int machine_of_side(const struct machine_choice *choice, const struct arguments *arguments,
@@ -231,6 +291,8 @@ int machine_of_side(const struct machine_choice *choice, const struct arguments 
 	    pick(&choice->cpu_models, "cpu-model", side, nsides, &machine->cpu_model, err) ||
 	    pick(&choice->configs, "config", side, nsides, &request->config, err) ||
 	    pick(&choice->compilers, "cc", side, nsides, &request->cc, err))
+		return -1;
+	if (pick_config_additions(choice, side, nsides, request, err))
 		return -1;
 	return pick_patches(choice, side + 1 == nsides, request, err);
 }

@@ -12,7 +12,7 @@
 /* The machine and its kernel. A list has a value for all sides, or one for each. */
 struct machine_choice {
 	const struct machine_kind *kind;
-	struct texts kernels, revs, configs, compilers, appends, cpu_models;
+	struct texts kernels, revs, configs, config_additions, compilers, appends, cpu_models;
 	struct texts patches; /* for the last side alone */
 	struct texts base_patches; /* for every side */
 	const char *attach;
@@ -43,9 +43,12 @@ struct output_options {
 
 extern const struct option_row machine_group[]; /* struct machine_choice */
 extern const struct option_row base_patch_group[]; /* the same */
-extern const struct option_row sample_group[]; /* struct suite_options */
+extern const struct option_row table_group[]; /* struct suite_options */
+extern const struct option_row sample_group[]; /* the same */
 extern const struct option_row runs_group[]; /* the same */
 extern const struct option_row setup_group[]; /* the same */
+extern const struct option_row shell_group[]; /* the same */
+extern const struct option_row differs_group[]; /* the same */
 extern const struct option_row traffic_group[]; /* struct traffic_options */
 extern const struct option_row threshold_group[]; /* double */
 /* All of struct output_options. */
@@ -53,8 +56,13 @@ extern const struct option_row json_group[], format_group[], tap_group[], export
 	save_group[];
 
 #define SUITE_GROUPS(at) \
-	OPTION_GROUP(sample_group, at), OPTION_GROUP(runs_group, at), OPTION_GROUP(setup_group, at)
+	OPTION_GROUP(table_group, at), OPTION_GROUP(sample_group, at), OPTION_GROUP(runs_group, at)
 
+/* Whether it names two kernels, or two ways to boot one. */
+bool machine_choice_has_sides(const struct machine_choice *choice);
+/* From a --setup that is given once for all sides, or once for each. An empty one is none. */
+int setup_of_side(const struct texts *setups, size_t side, size_t nsides, const char **setup,
+		  struct srv6_error *err);
 /* The options of one of `nsides` machines. */
 int machine_of_side(const struct machine_choice *choice, const struct arguments *arguments,
 		    size_t side, size_t nsides, struct machine_options *machine,

@@ -15,6 +15,10 @@ struct run_options {
 static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
 	SUITE_GROUPS(AT(suite)),
+	OPTION_GROUP(setup_group, AT(suite)),
+	OPTION_GROUP(shell_group, AT(suite)),
+	{ "output-pcap", "FILE", parse_output_path, AT(suite.output_pcap),
+	  "save the frames that come out" },
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
 	{},
@@ -44,8 +48,10 @@ const struct command run_command = {
 	.name = "run",
 	.summary = "time scenarios, and print their histograms",
 	.usage = "SCENARIO[:KEY=VALUE,...]... [OPTION...]",
-	.about = "Times each scenario in a namespace of its own. Without --on it uses kvm where\n"
-		 "that works, and elsewhere count, whose unit is instructions.",
+	.about =
+		"Times each scenario in a namespace of its own. Without --on it uses kvm where\n"
+		"that works, and elsewhere count, whose unit is instructions. A scenario may be a\n"
+		"file: a path with a / in it, or NAME.scenario.",
 	.example = "srv6bench run forward6 encap encap:tunsrc=off --kernel 6.12 -o result.json",
 	.options = rows,
 	.options_size = sizeof(struct run_options),

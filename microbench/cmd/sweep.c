@@ -23,6 +23,8 @@ static const struct option_row rows[] = {
 	{ "append-for", "KERNEL=TEXT", parse_texts, AT(own_appends),
 	  "more boot parameters for one kernel or revision" },
 	SUITE_GROUPS(AT(suite)),
+	OPTION_GROUP(setup_group, AT(suite)),
+	OPTION_GROUP(differs_group, AT(suite)),
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
 	{},

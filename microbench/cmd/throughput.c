@@ -32,8 +32,10 @@ static int parse_method(const struct option_row *row, const char *word, void *me
 
 static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(table_group, AT(suite)),
 	OPTION_GROUP(runs_group, AT(suite)),
 	OPTION_GROUP(setup_group, AT(suite)),
+	OPTION_GROUP(shell_group, AT(suite)),
 	OPTION_GROUP(traffic_group, AT(traffic)),
 	{ "method", "METHOD", parse_method, AT(search.method),
 	  "mlr, or srperf for the published bisection", "mlr" },

@@ -4,11 +4,15 @@
  * must show its console, since that is all that the user has to go on.
  */
 #include <errno.h>
+#include <fcntl.h>
 
+#include "lab/embedded.h"
 #include "lab/machine.h"
 
 /* Of an error's text, what is kept free for the context that callers add. */
 #define ROOM_FOR_CONTEXT 1024
+/* The most that is worth sending through a slow channel. */
+#define SLOW_CHANNEL_BYTES (1 << 20)
 
 /* From the first sign of trouble if there is one, since a panic's last lines say little. */
 static const char *console_excerpt(const char *console, size_t len, size_t room)
@@ -100,8 +104,8 @@ int machine_await(struct machine *machine, enum wire_type type, struct message *
 	return ret;
 }
 
-int machine_call(struct machine *machine, const struct request *request, const void *data,
-		 size_t len, struct answer *answer, struct srv6_error *err)
+static int exchange(struct machine *machine, const struct request *request, const void *data,
+		    size_t len, struct answer *answer, struct srv6_error *err)
 {
 	const struct message message = { WIRE_REQUEST, request, sizeof(*request), data, len };
 	struct answer received;
@@ -119,6 +123,36 @@ int machine_call(struct machine *machine, const struct request *request, const v
 	else
 		*answer = received;
 	return ret;
+}
+
+/* A guest sees our files, and the cache for certain, since its module lies there. */
+static int exchange_by_file(struct machine *machine, struct request request, const void *data,
+			    size_t len, struct answer *answer, struct srv6_error *err)
+{
+	char cache[PATH_MAX], path[PATH_MAX];
+	int fd, ret;
+
+	if (cache_path(cache, err))
+		return -1;
+	fd = mkostemp(srv6_path(path, "%s/request.XXXXXX", cache), O_CLOEXEC);
+	if (fd < 0)
+		return srv6_refused(err, errno, "cannot write to %s", cache);
+	request.data_is_path = true;
+	if (write_all(fd, data, len))
+		ret = srv6_refused(err, errno, "cannot write %s", path);
+	else
+		ret = exchange(machine, &request, path, strlen(path), answer, err);
+	unlink(path);
+	close(fd);
+	return ret;
+}
+
+int machine_call(struct machine *machine, const struct request *request, const void *data,
+		 size_t len, struct answer *answer, struct srv6_error *err)
+{
+	if (machine->kind->has_slow_channel && len > SLOW_CHANNEL_BYTES)
+		return exchange_by_file(machine, *request, data, len, answer, err);
+	return exchange(machine, request, data, len, answer, err);
 }
 
 int machine_reset(struct machine *machine, struct srv6_error *err)

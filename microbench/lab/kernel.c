@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The work is done by the scripts of scripts/lab/. This calls them, and reads what they print. */
+#include <regex.h>
+
 #include "base/pool.h"
 #include "base/progress.h"
 #include "lab/embedded.h"
@@ -8,7 +10,30 @@
 bool kernel_request_is_empty(const struct kernel_request *request)
 {
 	return !request->name && !request->rev && !request->config && !request->cc &&
-	       !request->patches[0];
+	       !request->config_additions.count && !request->patches[0];
+}
+
+int kernel_request_add_config(struct kernel_request *request, const char *list,
+			      struct srv6_error *err)
+{
+	static const char pattern[] =
+		"^(CONFIG_)?([A-Za-z0-9_]+=([A-Za-z0-9-]+|\"[^\"\n]*\"))([, ]+|$)";
+	regmatch_t groups[3];
+	regex_t setting;
+
+	if (regcomp(&setting, pattern, REG_EXTENDED))
+		return srv6_no_memory(err);
+	while (regexec(&setting, list, ARRAY_SIZE(groups), groups, 0) == 0) {
+		texts_add(&request->config_additions, "CONFIG_%.*s",
+			  groups[2].rm_eo - groups[2].rm_so, list + groups[2].rm_so);
+		list += groups[0].rm_eo;
+	}
+	regfree(&setting);
+	if (*list)
+		return srv6_bad_input(
+			err, "--config-add takes OPTION=VALUE, as in IPV6_RPL_LWTUNNEL=y, not '%s'",
+			list);
+	return 0;
 }
 
 static const char *take_line(char **lines)
@@ -53,8 +78,13 @@ const struct kernel *kernel_prepare(const struct kernel_request *request, const 
 				    struct srv6_error *err)
 {
 	const char *boots = pool_printf("%u", request->boots);
-	const char *const choices[] = { arch,	     request->name, request->rev, request->config,
-					request->cc, boots };
+	const char *const choices[] = { arch,
+					request->name,
+					request->rev,
+					request->config,
+					texts_join(&request->config_additions, "\n"),
+					request->cc,
+					boots };
 	const char *args[ARRAY_SIZE(choices) + ARRAY_SIZE(request->patches)];
 	char *output;
 

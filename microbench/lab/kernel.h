@@ -12,6 +12,7 @@
 struct kernel_request {
 	const char *name; /* a Debian series, a release or a directory */
 	const char *rev, *config, *cc;
+	struct texts config_additions; /* each CONFIG_OPTION=VALUE, to lay over the configuration */
 	const char *patches[MAX_PATCHES + 1];
 	unsigned int boots; /* that are planned; each gets a layout of its own, if it can */
 };
@@ -33,6 +34,9 @@ struct kernel {
 };
 
 bool kernel_request_is_empty(const struct kernel_request *request);
+/* Takes OPTION=VALUE, with or without CONFIG_, or several with commas between them. */
+int kernel_request_add_config(struct kernel_request *request, const char *list,
+			      struct srv6_error *err);
 /* arch is the kernel's name for it: um or x86_64. Like the next, it returns a part of the pool. */
 const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
 				    struct srv6_error *err);

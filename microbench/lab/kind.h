@@ -22,11 +22,12 @@ struct machine_kind {
 	/* Why it cannot show the cost of a CPU mitigation; NULL if it can, or takes no --append. */
 	const char *hides_mitigations;
 
-	/* A guest boots a kernel of the user's choice. The next six are for guests. */
+	/* A guest boots a kernel of the user's choice. The next seven are for guests. */
 	bool is_guest;
 	const char *arch; /* as the kernel's build names it */
 	unsigned int max_cpus;
 	bool has_nics; /* it can emulate some */
+	bool has_slow_channel; /* about a megabyte a second, on the way in */
 	bool is_emulated; /* so its CPU can be any model, and a trace can have two */
 	const struct debugger *debugger; /* NULL if it cannot be traced */
 

@@ -113,6 +113,7 @@ const struct machine_kind uml_machine = {
 	.is_guest = true,
 	.arch = "um",
 	.max_cpus = 1,
+	.has_slow_channel = true,
 	.debugger = &ptrace_debugger,
 	.start = start_uml,
 	.stop = guest_stop,

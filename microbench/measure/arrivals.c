@@ -1,130 +1,129 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The module's inspect probe sends each packet twice, cold and then warm, and keeps what arrives. */
-#include <sys/param.h>
-
+/* What must come out is made anew for each frame, by the recipe of the scenario's entry. */
 #include "base/errors.h"
 #include "measure/arrivals.h"
 #include "measure/support.h"
+#include "scenario/routing.h"
 
-static const char *const temperatures[] = { "cold", "warm" };
-
-/* What is left of the probe's records. */
-struct records {
-	const uint8_t *next;
-	size_t len;
-};
-
-/* `expected` is NULL if the packet must be dropped. */
-static int verify_arrival(const struct instance *instance, struct records *records,
-			  const struct frame *expected, struct srv6_error *err)
+static int verify_shape(const struct instance *instance, const struct packet_shape *shape,
+			const struct arrival *arrival, struct srv6_error *err)
 {
-	struct srv6bench_arrival arrival = {};
-	const uint8_t *frame = records->next + sizeof(arrival);
+	struct frame expected;
 
-	memcpy(&arrival, records->next, MIN(sizeof(arrival), records->len));
-	if (records->len < sizeof(arrival) + arrival.len)
-		return srv6_refused(err, 0, "the module did not send every packet");
-	records->next += sizeof(arrival) + arrival.len;
-	records->len -= sizeof(arrival) + arrival.len;
-
-	if (!expected)
-		return arrival.len ? srv6_refused(err, 0, "it must be dropped, but came out") : 0;
-	if (arrival.ifindex != instance->facts.out_ifindex)
+	if (arrival->ifindex != instance->facts.out_ifindex)
 		return srv6_refused(err, 0, "packets did not leave by the device '" OUT_DEV "'");
-	return frame_verify(expected, frame, arrival.len, err);
+	packet_leaving(&instance->job->spec, shape, &expected);
+	return frame_verify(&expected, arrival->frame.bytes, arrival->frame.len, err);
 }
 
-static int verify_both_arrivals(const struct instance *instance, struct records *records,
-				const struct frame *expected, struct srv6_error *err)
+static uint8_t path_taken(const struct instance *instance, const struct arrival *arrival)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(temperatures); i++)
-		if (verify_arrival(instance, records, expected, err))
-			return srv6_hint(err, "the route was %s", temperatures[i]);
+	return routing_path_taken(&instance->job->spec, arrival->frame.bytes, arrival->frame.len);
+}
+
+int arrivals_verify_one(const struct instance *instance, const struct arrival *arrival,
+			struct srv6_error *err)
+{
+	struct packet_shape shape = routing_shape_of_flow(&instance->job->scenario, arrival->flow);
+
+	shape.place = arrival->place;
+	if (instance->job->spec.values[KEY_ECMP] > 1)
+		shape.path = path_taken(instance, arrival);
+	return verify_shape(instance, &shape, arrival, err);
+}
+
+static int hint_of_route(const struct arrival *arrival, struct srv6_error *err)
+{
+	return srv6_hint(err, "the route was %s", arrival->is_cold ? "cold" : "warm");
+}
+
+static int locate(const struct job *job, const struct arrival *arrival, struct srv6_error *err)
+{
+	const struct scenario *scenario = &job->scenario;
+	char text[SRV6_ADDR_TEXT];
+	struct srv6_addr destination;
+
+	if (spec_train(&job->spec) > 1)
+		srv6_context(err, "frame %u of %u", arrival->place + 1, spec_train(&job->spec));
+	if (scenario_has_list(scenario)) {
+		destination = scenario_address(scenario, arrival->flow);
+		return srv6_context(err, "the packet to %s", srv6_addr_format(&destination, text));
+	}
+	hint_of_route(arrival, err);
+	return scenario->flows > 1 ? srv6_context(err, "flow %u", arrival->flow) : -1;
+}
+
+struct flow_pass {
+	const struct instance *instance;
+	uint64_t paths; /* a bit for each that was taken */
+};
+
+static int verify_flow(const struct arrival *arrival, void *arg, struct srv6_error *err)
+{
+	struct flow_pass *pass = arg;
+
+	if (arrivals_verify_one(pass->instance, arrival, err))
+		return locate(pass->instance->job, arrival, err);
+	pass->paths |= 1ULL << path_taken(pass->instance, arrival);
 	return 0;
 }
 
-void arrivals_append_alloc_cpu(const struct instance *instance, char line[CONTROL_LINE_BYTES])
+/* Which flow takes which path is the kernel's choice. But enough flows must find them all. */
+static int verify_spread(const struct instance *instance, struct srv6_error *err)
 {
-	const int second_cpu = instance->machine->cpus.second;
+	const uint32_t paths = instance->job->spec.values[KEY_ECMP];
+	const uint32_t flows = instance->job->scenario.flows;
+	const uint32_t least = MIN(paths, flows / FLOWS_TO_FIND_A_PATH);
 
-	if (instance->job->spec.values[KEY_FREE_CPU] == FREE_CPU_OTHER && second_cpu != NO_CPU)
-		srv6_append(line, CONTROL_LINE_BYTES, " alloc_cpu=%d", second_cpu);
-}
-
-/* `more` has keys for the control line. */
-static int inspect(struct instance *instance, const char *more, struct answer *answer,
-		   struct srv6_error *err)
-{
-	char line[CONTROL_LINE_BYTES];
-
-	snprintf(line, sizeof(line), "inspect dev=" IN_DEV " settle=%s %s",
-		 instance->has_settled ? "off" : "on", more);
-	instance->has_settled = true;
-	arrivals_append_alloc_cpu(instance, line);
-	instance_append_keys(instance, line);
-	return instance_probe(instance, line, answer, err);
-}
-
-static int verify_flow_records(const struct instance *instance, uint32_t first, uint32_t count,
-			       const struct message *message, struct srv6_error *err)
-{
-	const struct spec *spec = &instance->job->spec;
-	struct records records = { message->data, message->len };
-
-	for (uint32_t flow = first; flow < first + count; flow++) {
-		const struct packet_shape shape = { .flow = flow };
-		struct frame expected;
-
-		packet_leaving(spec, &shape, &expected);
-		if (verify_both_arrivals(instance, &records, &expected, err) == 0)
-			continue;
-		return spec_flows(spec) > 1 ? srv6_context(err, "flow %u", flow) : -1;
-	}
+	if (instance->paths_taken < least)
+		return srv6_refused(err, 0, "%u flows took only %u of the %u paths", flows,
+				    instance->paths_taken, paths);
 	return 0;
 }
 
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err)
 {
-	const uint32_t flows = spec_flows(&instance->job->spec);
+	const uint32_t flows = instance->job->scenario.flows;
+	struct flow_pass pass = { instance };
+	const struct inspection inspection = { 0, flows, .visit = verify_flow, &pass };
 
-	for (uint32_t first = 0; first < flows; first += SRV6BENCH_MAX_INSPECTED) {
-		const uint32_t count = MIN(flows - first, SRV6BENCH_MAX_INSPECTED);
-		struct answer answer;
-		int ret;
-
-		if (inspect(instance, pool_printf("first=%u count=%u", first, count), &answer, err))
-			return -1;
-		ret = verify_flow_records(instance, first, count, &answer.message, err);
-		wire_release(&answer.message);
-		if (ret)
-			return -1;
-	}
+	if (inspection_run(instance, &inspection, err))
+		return -1;
 	instance->verified = flows;
-	return 0;
+	instance->paths_taken = __builtin_popcountll(pass.paths);
+	return verify_spread(instance, err);
+}
+
+struct case_pass {
+	const struct instance *instance;
+	const struct packet_case *row;
+};
+
+static int verify_arrival_of_case(const struct arrival *arrival, void *arg, struct srv6_error *err)
+{
+	const struct case_pass *pass = arg;
+	int ret = 0;
+
+	if (pass->row->group != CASES_DROPS)
+		ret = verify_shape(pass->instance, &pass->row->shape, arrival, err);
+	else if (arrival->frame.len)
+		ret = srv6_refused(err, 0, "it must be dropped, but came out");
+	return ret ? hint_of_route(arrival, err) : 0;
 }
 
 static int verify_case(struct instance *instance, const struct packet_case *row,
 		       struct srv6_error *err)
 {
 	const struct request request = { REQUEST_SET_FRAME, instance->netns };
-	const struct spec *spec = &instance->job->spec;
-	const bool is_dropped = row->group == CASES_DROPS;
-	struct records records;
-	struct answer answer;
+	struct case_pass pass = { instance, row };
+	const struct inspection inspection = { 0, 1, row->group == CASES_DROPS,
+					       verify_arrival_of_case, &pass };
 	struct frame frame;
-	int ret;
 
-	packet_arriving(spec, &row->shape, &frame);
+	packet_arriving(&instance->job->spec, &row->shape, &frame);
 	if (machine_call(instance->machine, &request, frame.bytes, frame.len, NULL, err))
 		return -1;
-	if (inspect(instance, is_dropped ? "drops=keep" : "", &answer, err))
-		return -1;
-	if (!is_dropped)
-		packet_leaving(spec, &row->shape, &frame);
-	records = (struct records){ answer.message.data, answer.message.len };
-	ret = verify_both_arrivals(instance, &records, is_dropped ? NULL : &frame, err);
-	wire_release(&answer.message);
-	return ret;
+	return inspection_run(instance, &inspection, err);
 }
 
 static int verify_each_case(struct instance *instance, enum case_group groups, bool has_hmac,

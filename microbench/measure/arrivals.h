@@ -3,7 +3,7 @@
 #ifndef MEASURE_ARRIVALS_H
 #define MEASURE_ARRIVALS_H
 
-#include "measure/instance.h"
+#include "measure/inspection.h"
 #include "scenario/cases.h"
 
 /* How many cases were tried. */
@@ -11,12 +11,13 @@ struct case_tally {
 	unsigned int forwarded, dropped;
 };
 
-/* Sends each flow to a cold route and to a warm one. */
+/* Fails unless it is what must come of its flow, by one of the paths that this may take. */
+int arrivals_verify_one(const struct instance *instance, const struct arrival *arrival,
+			struct srv6_error *err);
+/* Sends every flow, and verifies what arrives. */
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err);
 /* Tries the spec's cases of those groups, in a namespace of their own, with no --setup. */
 int arrivals_verify_cases(struct machine *machine, const struct spec *spec, enum case_group groups,
 			  struct case_tally *tally, struct srv6_error *err);
-/* Adds the CPU that allocates to a control line, if the scenario asks for another. */
-void arrivals_append_alloc_cpu(const struct instance *instance, char line[CONTROL_LINE_BYTES]);
 
 #endif

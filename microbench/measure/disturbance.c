@@ -24,7 +24,7 @@ static struct round_record *record_of(const struct series *series, uint32_t run,
 
 static bool has_stalled(const struct job *job, const struct round *round)
 {
-	const double batch = MAX(job->spec.values[KEY_BATCH], 1);
+	const double batch = spec_batch(&job->spec);
 	const double stall = (double)round->result.khz * STALL_MICROSECONDS / 1000 / batch;
 	const uint32_t usual = stats_median(round->samples, round->count);
 
@@ -69,7 +69,7 @@ static const struct series *partner_of(const struct series *series)
 
 	if (!series->side->other)
 		return NULL;
-	partner = series_of(series->side->other, series->job);
+	partner = series_opposite(series);
 	return partner->skipped ? NULL : partner;
 }
 

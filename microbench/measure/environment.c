@@ -81,6 +81,8 @@ static void add_build(struct environment *environment, const struct machine_opti
 	environment->source = storable_text(options->kernel->source);
 	environment->tree = options->kernel->tree;
 	environment->config = storable_text(options->request.config ?: "small");
+	list_for_each(addition, &options->request.config_additions)
+		*list_append(&environment->config_additions) = storable_text(*addition);
 	environment->patches = texts_present();
 	for (const char *const *patch = options->request.patches; *patch; patch++)
 		*list_append(&environment->patches) = storable_text(basename(*patch));

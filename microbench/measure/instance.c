@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The requests that every kind of measurement makes of the agent. */
 #include "measure/instance.h"
+#include "measure/setup.h"
 #include "measure/support.h"
 #include "protocol/scenario_pack.h"
 
@@ -54,14 +55,17 @@ int instance_install(struct instance *instance, const char *setup, struct srv6_e
 {
 	const size_t loaded = instance->job->scenario.table.count;
 
-	if (send_scenario(instance, err))
+	if (job_check_shell(instance->job, instance->machine->kind, err) ||
+	    send_scenario(instance, err))
+		return -1;
+	if (instance->job->scenario.file && setup_file(instance, err))
 		return -1;
 	if (setup && run_setup(instance, setup, err))
 		return -1;
-	if (inspect(instance, setup && loaded, err))
+	if (inspect(instance, setup && loaded && !instance->job->scenario.flows, err))
 		return -1;
 	/* A --setup command may have added or deleted some. */
-	if (!setup && instance->facts.routes != loaded)
+	if (!setup && loaded && instance->facts.routes != loaded)
 		return srv6_refused(err, 0, "the kernel holds %u routes of the %zu loaded",
 				    instance->facts.routes, loaded);
 	return 0;
@@ -84,11 +88,23 @@ int instance_probe(const struct instance *instance, const char *line, struct ans
 	return machine_call(instance->machine, &request, line, strlen(line), answer, err);
 }
 
+void instance_append_flows(const struct instance *instance, char line[CONTROL_LINE_BYTES])
+{
+	const struct scenario *scenario = &instance->job->scenario;
+
+	if (scenario->flows)
+		srv6_append(line, CONTROL_LINE_BYTES, " flows=%u", scenario->flows);
+	if (scenario_has_list(scenario))
+		srv6_append(line, CONTROL_LINE_BYTES, " input=%s",
+			    scenario->file ? "frames" : "addresses");
+}
+
 void instance_append_keys(const struct instance *instance, char line[CONTROL_LINE_BYTES])
 {
 	const struct spec *spec = &instance->job->spec;
 
 	srv6_append(line, CONTROL_LINE_BYTES, " cpu=%d", instance->machine->cpus.timed);
+	instance_append_flows(instance, line);
 	for (int key = 0; key < NKEYS; key++)
 		if (key_table[key].for_module && spec_takes(spec, key))
 			srv6_append(line, CONTROL_LINE_BYTES, " %s=%s", key_table[key].name,

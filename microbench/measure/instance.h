@@ -7,7 +7,7 @@
 #include "measure/reference.h"
 #include "measure/suite.h"
 
-#define CONTROL_LINE_BYTES 256
+#define CONTROL_LINE_BYTES 512
 
 /* Set the first two, and leave the rest zero. */
 struct instance {
@@ -18,6 +18,7 @@ struct instance {
 	struct reference *reference; /* its routes after --setup; NULL if they are the scenario's */
 	bool has_settled; /* its routes are old enough for the kernel to cache them */
 	size_t verified, hits; /* flows or addresses of the last untimed pass, and those that hit */
+	unsigned int paths_taken; /* by those flows, of the paths of ecmp= */
 	bool has_been_timed;
 	struct probe_result first_round; /* which has the clock's facts and the counters */
 };
@@ -41,7 +42,9 @@ int instance_remove(const struct instance *instance, struct srv6_error *err);
 /* Runs a control line of the module as it is. */
 int instance_probe(const struct instance *instance, const char *line, struct answer *answer,
 		   struct srv6_error *err);
-/* Adds the scenario's keys and the CPU to a control line. */
+/* Adds the scenario's flows to a control line, if it sends packets. */
+void instance_append_flows(const struct instance *instance, char line[CONTROL_LINE_BYTES]);
+/* Adds those, the scenario's keys and the CPU to a control line. */
 void instance_append_keys(const struct instance *instance, char line[CONTROL_LINE_BYTES]);
 /*
  * Times a round. It completes the control line, and fills in the round's samples and result. The

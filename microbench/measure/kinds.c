@@ -2,12 +2,13 @@
 /* The table of the kinds of measurement. docs/architecture.md says how to add one. */
 #include "measure/kind.h"
 
-extern const struct measure_kind lookup_kind, packet_kind, throughput_kind;
+extern const struct measure_kind lookup_kind, packet_kind, throughput_kind, file_kind;
 
 static const struct measure_kind *const kinds[] = {
 	&lookup_kind,
 	&packet_kind,
 	&throughput_kind,
+	&file_kind,
 };
 
 const struct catalogue *all_catalogues(size_t index)

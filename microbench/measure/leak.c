@@ -4,7 +4,6 @@
  * which moves in batches of hundreds of KiB, so that has the higher thresholds.
  */
 #include <math.h>
-#include <sys/param.h>
 
 #include "measure/leak.h"
 
@@ -76,8 +75,8 @@ static int test_suspicion(struct instance *instance, round_taker *take_round, do
 	if (ret || bytes == 0)
 		return ret;
 	return srv6_refused(err, 0, "the kernel leaks: it keeps about %.0f bytes a %s",
-			    bytes / MAX(job->spec.values[KEY_BATCH], 1),
-			    job->scenario.frame.len ? "packet" : "look-up");
+			    bytes / spec_batch(&job->spec),
+			    job->scenario.flows ? "packet" : "look-up");
 }
 
 int leak_watch(struct leak_watch *watch, const struct round *round, struct instance *instance,

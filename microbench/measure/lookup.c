@@ -11,7 +11,6 @@
 #include "measure/sampling.h"
 #include "table/random.h"
 
-#define GENERATED "generated"
 /* Long, because each round must first fill the caches with its table again. */
 #define ROUND_SAMPLES 3000
 /* A table's part in the caches is what earlier look-ups put there. This many are enough to fill them. */
@@ -122,7 +121,7 @@ static void summarise(const struct series *series, struct result *result)
 	}
 
 	details->routes = instance->facts.routes;
-	details->table = storable_text(scenario->table_path ?: GENERATED);
+	details->table = storable_text(scenario->table_path ?: GENERATED_TABLE);
 	details->table_hash = storable_text(table_hash(&scenario->table, hash));
 	details->table_bytes = (double)instance->facts.table_bytes;
 	/* An emulator's clock has no rate, and its seconds are not real ones. */
@@ -190,7 +189,7 @@ static const char *remark(const struct result *result)
 {
 	const struct lookup_details *details = result->details;
 
-	return streq(details->table, GENERATED) ? " (generated table)" : "";
+	return streq(details->table, GENERATED_TABLE) ? " (generated table)" : "";
 }
 
 const struct measure_kind lookup_kind = {

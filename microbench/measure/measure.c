@@ -56,6 +56,8 @@ int measure_check(const struct suite *suite, const struct machine_options *optio
 	for (size_t i = 0; i < suite->count; i++) {
 		const struct job *job = &suite->jobs[i];
 
+		if (job_check_shell(job, options->kind, err))
+			return -1;
 		if (check_job(job, options->kind, err) || check_unit(job, &suite->jobs[0], err))
 			return srv6_context(err, "%s", job->spec.name);
 	}
@@ -153,9 +155,11 @@ int measure(const struct suite *suite, struct machine_options *const *machines, 
 	struct side sides[MAX_SIDES];
 
 	for (size_t i = 0; i < count; i++) {
-		if (measure_check(suite, machines[i], err))
+		const struct suite *own = suite_of_side(suite, i);
+
+		if (measure_check(own, machines[i], err))
 			return -1;
-		side_init(&sides[i], suite, suite->count, NULL);
+		side_init(&sides[i], own, own->count, NULL);
 		if (count > 1)
 			sides[i].other = &sides[(i + 1) % count];
 	}

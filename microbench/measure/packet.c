@@ -9,102 +9,76 @@
 #include "measure/packet.h"
 #include "measure/sampling.h"
 
-/* Short, because a shared machine's speed changes within a second. */
-#define ROUND_SAMPLES 300
-/* Every packet takes the same instructions, so more would only repeat them. */
-#define EXACT_SAMPLES 2000
 #define VERIFIED_PACKETS 16
 #define FIRST_WARMUP 1000
+#define MOST_WARMUP_OF_LIST 30000
 
+static const char *const input_keys[] = { "table_hash", NULL };
 static const struct metric_type metrics[] = { { NULL, LOWER_IS_BETTER } };
 
 static const struct field fields[] = {
 	{ "forwarded", &field_count, offsetof(struct packet_details, forwarded) },
 	{ "headroom", &field_count, offsetof(struct packet_details, headroom) },
+	{ "flows", &field_whole, offsetof(struct packet_details, flows), OPTIONAL },
+	{ "routes", &field_whole, offsetof(struct packet_details, routes), OPTIONAL },
+	{ "table", &field_text, offsetof(struct packet_details, table), OPTIONAL },
+	{ "table_hash", &field_text, offsetof(struct packet_details, table_hash), OPTIONAL },
 	{},
 };
 
-int packet_guard(const struct instance *instance, struct probe_result *result,
-		 struct srv6_error *err)
+/* The rounds of a list go on through it, so most of it is not sent again before each. */
+static uint32_t warmup_of(const struct instance *instance)
+{
+	const struct scenario *scenario = &instance->job->scenario;
+	const uint32_t least = instance->has_been_timed ? REWARM_OPERATIONS : FIRST_WARMUP;
+
+	if (scenario_has_list(scenario))
+		return MAX(MIN(scenario->flows, MOST_WARMUP_OF_LIST), least);
+	return MAX(scenario->flows, least);
+}
+
+int packet_time(struct instance *instance, struct round *round, struct answer *answer,
+		struct srv6_error *err)
 {
 	char line[CONTROL_LINE_BYTES];
-	struct answer answer;
 
-	snprintf(line, sizeof(line), "guard dev=" IN_DEV " cloned=%s cpu=%d",
-		 spec_value_text(&instance->job->spec, KEY_CLONED), instance->machine->cpus.timed);
-	if (instance_probe(instance, line, &answer, err))
-		return -1;
-	*result = answer.reply.probe;
-	wire_release(&answer.message);
-	return 0;
-}
-
-/*
- * A tagged frame corrupts the memory of some kernels. So the module times none until its guard probe
- * has run, and none afterwards if that found the fault.
- */
-static int guard_machine(struct machine *machine, struct srv6_error *err)
-{
-	struct job job;
-	struct instance instance = { machine, &job };
-	struct probe_result result;
-	struct spec spec;
-
-	if (spec_parse("encap:vlan=1,reorder_hdr=off", all_catalogues, &spec, err) ||
-	    job_make(&spec, &job, err))
-		return -1;
-	if (instance_install(&instance, NULL, err) || packet_guard(&instance, &result, err))
-		return srv6_context(err, "cannot find out whether tagged frames are safe");
-	machine->guarded = true;
-	return instance_remove(&instance, err);
-}
-
-static int verify_flows(struct instance *instance, struct srv6_error *err)
-{
-	const bool is_tagged = instance->job->spec.values[KEY_VLAN];
-
-	if (is_tagged && !instance->machine->guarded && guard_machine(instance->machine, err))
-		return -1;
-	return arrivals_verify_flows(instance, err);
-}
-
-static void write_line(const struct instance *instance, const struct round *round,
-		       char line[CONTROL_LINE_BYTES])
-{
-	const uint32_t flows = spec_flows(&instance->job->spec);
-
-	snprintf(line, CONTROL_LINE_BYTES, "packet dev=" IN_DEV " first=%zu", round->start % flows);
-	/* Only the first round has a full warm-up, and the module's pass for the counters. */
+	snprintf(line, sizeof(line), "packet dev=" IN_DEV " first=%zu",
+		 round->start % instance->job->scenario.flows);
+	/* Only the first round has the module's pass for the counters. */
 	if (instance->has_been_timed)
-		srv6_append(line, CONTROL_LINE_BYTES, " counters=off warmup=%u",
-			    MAX(flows, REWARM_OPERATIONS));
-	else if (instance->has_settled)
-		srv6_append(line, CONTROL_LINE_BYTES, " warmup=%u", MAX(flows, FIRST_WARMUP));
-	arrivals_append_alloc_cpu(instance, line);
+		srv6_append(line, sizeof(line), " counters=off");
+	/* The module's own warm-up lets the routes settle. */
+	if (instance->has_been_timed || instance->has_settled)
+		srv6_append(line, sizeof(line), " warmup=%u", warmup_of(instance));
+	inspection_append_alloc_cpu(instance, line);
+	return instance_time(instance, line, round, answer, err);
 }
 
-/* In the answer's data, the frame that came out follows the samples. */
+/* In the answer's data, the last frame of the last flow follows the samples. */
 static int verify_round(const struct instance *instance, uint32_t count,
 			const struct answer *answer, struct srv6_error *err)
 {
 	const struct probe_result *result = &answer->reply.probe;
 	const size_t samples_len = count * sizeof(uint32_t);
 	const uint8_t *data = answer->message.data;
+	const struct arrival last = {
+		.flow = instance->job->scenario.flows - 1,
+		.place = spec_train(&instance->job->spec) - 1,
+		.ifindex = result->out_ifindex,
+		.frame = { data + samples_len, answer->message.len - samples_len },
+	};
 
-	if (result->forwarded != count || result->out_ifindex != instance->facts.out_ifindex)
+	if (result->forwarded != count)
 		return srv6_refused(err, 0, "packets did not leave by the device '" OUT_DEV "'");
-	return frame_verify(&instance->job->scenario.expected, data + samples_len,
-			    answer->message.len - samples_len, err);
+	return arrivals_verify_one(instance, &last, err);
 }
 
 int packet_take_round(struct instance *instance, struct round *round, struct srv6_error *err)
 {
-	char line[CONTROL_LINE_BYTES];
 	struct answer answer;
 	int ret;
 
-	write_line(instance, round, line);
-	if (instance_time(instance, line, round, &answer, err))
+	if (packet_time(instance, round, &answer, err))
 		return -1;
 	ret = verify_round(instance, round->count, &answer, err);
 	wire_release(&answer.message);
@@ -113,19 +87,20 @@ int packet_take_round(struct instance *instance, struct round *round, struct srv
 
 int packet_verify(struct instance *instance, struct srv6_error *err)
 {
+	const struct sampler *sampler = measure_kind_of(instance->job->spec.catalogue)->sampler;
 	uint32_t unused[VERIFIED_PACKETS];
 	struct round round = { unused, ARRAY_SIZE(unused) };
 
-	if (verify_flows(instance, err))
+	if (sampler->verify(instance, err))
 		return -1;
-	return packet_take_round(instance, &round, err);
+	return sampler->take_round(instance, &round, err);
 }
 
-static const struct sampler sampler = { verify_flows, packet_take_round };
+static const struct sampler packet_sampler = { arrivals_verify_flows, packet_take_round };
 
 static int prepare(struct series *series, struct srv6_error *err)
 {
-	return sampling_prepare(series, &sampler, err);
+	return sampling_prepare(series, &packet_sampler, err);
 }
 
 /* A series that has tried the same cases, as those of a range of headrooms have; or NULL. */
@@ -160,7 +135,7 @@ static int try_cases(struct series *series, struct srv6_error *err)
 
 static int take_turn(struct series *series, struct srv6_error *err)
 {
-	if (sampling_take_turn(series, &sampler, err))
+	if (sampling_take_turn(series, &packet_sampler, err))
 		return -1;
 	if (series->finished && series->side->run == 0)
 		return try_cases(series, err);
@@ -169,11 +144,17 @@ static int take_turn(struct series *series, struct srv6_error *err)
 
 static void list_verified(const struct sampling *sampling, struct texts *verified)
 {
+	const struct job *job = sampling->instance.job;
 	const size_t flows = sampling->instance.verified;
 
 	texts_add(verified, "the device and the length of each timed packet");
-	texts_add(verified, "every byte of %s, cold and warm, before and after the timed rounds",
-		  flows == 1 ? "its one flow" : pool_printf("its %zu flows", flows));
+	texts_add(verified, "every byte of %s, %sbefore and after the timed rounds",
+		  flows == 1 ? "its one flow" : pool_printf("its %zu flows", flows),
+		  scenario_has_list(&job->scenario) ? "" : "cold and warm, ");
+	if (job->scenario.spreads_gateways)
+		texts_add(verified, "that each took a route with the longest prefix's length");
+	if (sampling->instance.paths_taken > 1)
+		texts_add(verified, "their spread over %u paths", sampling->instance.paths_taken);
 	texts_add(verified, "every byte of %u other packets beside decoy routes",
 		  sampling->cases.forwarded);
 	if (sampling->cases.dropped)
@@ -192,16 +173,33 @@ struct counters packet_counters(const struct probe_result *probe)
 				  (double)probe->lookups / packets };
 }
 
+static void summarise_table(const struct instance *instance, struct packet_details *details)
+{
+	const struct scenario *scenario = &instance->job->scenario;
+	char hash[TABLE_HASH_TEXT];
+
+	details->flows = scenario->flows;
+	details->routes = instance->facts.routes;
+	details->table = storable_text(scenario->table_path ?: GENERATED_TABLE);
+	details->table_hash = storable_text(table_hash(&scenario->table, hash));
+}
+
 static void summarise(const struct series *series, struct result *result)
 {
 	const struct sampling *sampling = series->state;
 	const struct probe_result *probe = &sampling->instance.first_round;
+	const uint32_t *values = series->job->spec.values;
 	struct packet_details *details = result->details;
 
 	sampling_summarise(series, result);
 	details->forwarded = sampling_count(series, SAMPLES_ALL);
 	details->headroom = probe->headroom;
+	if (series->job->scenario.table.count)
+		summarise_table(&sampling->instance, details);
 	result->counters = packet_counters(probe);
+	/* The heads of the frames that a GSO packet is cut into cannot be told from reallocations. */
+	if (values[KEY_GSO] > 1 || (values[KEY_BURST] > 1 && values[KEY_PROTO] == PROTO_TCP))
+		result->counters.reallocs = NAN;
 	list_verified(sampling, &result->verified);
 }
 
@@ -217,6 +215,28 @@ static int check(const struct result *result, struct srv6_error *err)
 	return 0;
 }
 
+/* What a sample is of, where that is not one packet on one route. May be empty. */
+static const char *particulars(const struct result *result)
+{
+	const struct packet_details *details = result->details;
+	const struct key_value *gso = result_key(result, "gso");
+	const char *text = "";
+
+	if (details->table)
+		text = pool_printf("%.0f flows through %.0f routes (%s)", details->flows,
+				   details->routes, details->table);
+	if (gso && !gso->word)
+		text = pool_join(
+			text, ", ",
+			pool_printf("each sample a GSO packet, with its cutting into %.0f frames",
+				    gso->number));
+	if (result_batch(result) > 1)
+		text = pool_join(text, ", ",
+				 pool_printf("each sample the mean of a burst of %.0f packets",
+					     result_batch(result)));
+	return text;
+}
+
 static void describe(const struct result *result)
 {
 	const struct packet_details *details = result->details;
@@ -226,6 +246,8 @@ static void describe(const struct result *result)
 	printf("%" PRIu64 " packets forwarded, %" PRIu64 " bytes of headroom, output verified%s\n",
 	       details->forwarded, details->headroom,
 	       !result->verified.count && flows && flows->number > 1 ? " for one flow" : "");
+	if (*particulars(result))
+		puts(particulars(result));
 }
 
 static const char *explain(const struct result *result)
@@ -245,8 +267,16 @@ static const char *explain(const struct result *result)
 		text = pool_join(text, ", ",
 				 pool_printf("%.0f segment%s", segments->number,
 					     segments->number == 1 ? "" : "s"));
+	text = pool_join(text, ", ", particulars(result));
 	return pool_join(text, ", ",
 			 pool_printf("%" PRIu64 " bytes of headroom", details->headroom));
+}
+
+static const char *remark(const struct result *result)
+{
+	const struct packet_details *details = result->details;
+
+	return details->table && streq(details->table, GENERATED_TABLE) ? " (generated table)" : "";
 }
 
 const struct measure_kind packet_kind = {
@@ -260,15 +290,17 @@ const struct measure_kind packet_kind = {
 		.can_take_turns = true,
 		.fields = fields,
 		.details_size = sizeof(struct packet_details),
+		.input_keys = input_keys,
 		.environment_keys = sampling_environment_keys,
 		.check = check,
 		.describe = describe,
 		.explain = explain,
+		.remark = remark,
 	},
 	.catalogue = &packet_catalogue,
-	.round_samples = ROUND_SAMPLES,
-	.exact_samples = EXACT_SAMPLES,
-	.sampler = &sampler,
+	.round_samples = PACKET_ROUND_SAMPLES,
+	.exact_samples = PACKET_EXACT_SAMPLES,
+	.sampler = &packet_sampler,
 	.traced_operations = 4,
 	.prepare = prepare,
 	.take_turn = take_turn,

@@ -109,7 +109,7 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 			 size_t index)
 {
 	const struct sampling *sampling = series->state;
-	const uint32_t batch = MAX(series->job->spec.values[KEY_BATCH], 1);
+	const uint32_t batch = spec_batch(&series->job->spec);
 	const uint32_t step = howmany(sampling->instance.first_round.step, batch);
 	const double khz = (double)sampling->instance.first_round.khz;
 	const struct selection samples = select_runs(series, set, 0, runs_of(series));
@@ -153,7 +153,7 @@ static const struct baseline *cost_over(const struct series *series, const struc
 			*list_append(&ratios) = cost / fmax(plain_cost, 1);
 		}
 	}
-	baseline->scenario = plain->job->spec.name;
+	baseline->scenario = storable_text(plain->job->spec.name);
 	baseline->p50 = median_of_runs(plain, SAMPLES_ALL, 0, runs_of(plain));
 	baseline->extra = round(median(extras.items, extras.count));
 	baseline->ratio = median(ratios.items, ratios.count);

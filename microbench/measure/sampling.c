@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "measure/disturbance.h"
 #include "measure/sampling.h"
+#include "scenario/capture.h"
 
 /* Emptying the caches takes milliseconds. */
 #define COLD_SAMPLES 1000
@@ -12,20 +13,36 @@ const char *const sampling_environment_keys[] = { "timer_overhead", "clock_step"
 
 static uint32_t samples_in_a_run(const struct series *series)
 {
+	const struct scenario *scenario = &series->job->scenario;
 	const struct side *side = series->side;
+	uint32_t count = side->samples;
 
 	if (side->suite->options.samples)
 		return side->suite->options.samples;
 	if (series->job->spec.values[KEY_CACHE] == CACHE_COLD)
 		return COLD_SAMPLES;
 	if (machine_kind_is_exact(side->machine->kind))
-		return series->kind->exact_samples ?: side->samples;
-	return side->samples;
+		count = series->kind->exact_samples ?: count;
+	/* Every packet of a list is timed, and each as often as any other. */
+	return scenario_has_list(scenario) ? roundup(count, scenario->flows) : count;
+}
+
+/* Before they are verified, since wrong frames are the ones that people want to see. */
+static int save_output(struct instance *instance, const char *path, struct srv6_error *err)
+{
+	struct frame_list output = {};
+	int ret = inspection_collect(instance, &output, err);
+
+	if (!ret)
+		ret = capture_save(&output, path, err);
+	frame_list_free(&output);
+	return ret;
 }
 
 int sampling_prepare(struct series *series, const struct sampler *sampler, struct srv6_error *err)
 {
 	const struct suite_options *options = &series->side->suite->options;
+	const bool is_first = series->side->run == 0 && series == series->side->series;
 	struct sampling *sampling = series->state;
 
 	if (!sampling) {
@@ -42,6 +59,9 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 	sampling->repeated_at = 0;
 	progress("preparing %s", series->job->spec.name);
 	if (instance_install(&sampling->instance, options->setup, err))
+		return -1;
+	if (options->output_pcap && is_first &&
+	    save_output(&sampling->instance, options->output_pcap, err))
 		return -1;
 	return sampler->verify(&sampling->instance, err);
 }

@@ -13,6 +13,9 @@
 /* Between rounds other scenarios have run and taken the caches, so this many go untimed first. */
 #define REWARM_OPERATIONS 100
 
+/* What a result has in place of a table's file. */
+#define GENERATED_TABLE "generated"
+
 /* The keys of the environment that a file of such results must have. Ends with NULL. */
 extern const char *const sampling_environment_keys[];
 
@@ -39,6 +42,9 @@ struct sampling {
 	uint32_t repeats; /* of disturbed rounds, in all runs */
 	uint32_t repeated, repeated_at; /* the latest such round, and the side's round then */
 	struct case_tally cases; /* of a packet scenario, in the first run */
+	struct frame_list
+		output; /* of a scenario file, until the other side's is there to compare */
+	bool has_same_output; /* as that side */
 };
 
 /* A look-up that missed has a mark on its sample. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From the names on a command line to jobs, each with its scenario and its baseline. */
-#include "base/pool.h"
+#include "base/io.h"
 #include "measure/kind.h"
 #include "measure/suite.h"
 #include "table/read.h"
@@ -20,8 +20,15 @@ static int add_job(struct suite *suite, const struct spec *spec, struct srv6_err
 			err,
 			"more than %d scenarios, baselines included; give a range a step, as in 0..1000+50 or 1..1000x10",
 			MAX_SCENARIOS);
-	suite->jobs[suite->count++].spec = *spec;
+	suite->jobs[suite->count].spec = *spec;
+	suite->jobs[suite->count++].allows_shell = suite->options.allows_shell;
 	return 0;
+}
+
+static bool takes_table_file(const struct spec *spec)
+{
+	return spec->entry->table.takes_file &&
+	       (!spec_takes(spec, KEY_TABLE) || spec->values[KEY_TABLE]);
 }
 
 /* --addresses changes the default pattern, and --table takes the place of a generated table. */
@@ -33,7 +40,7 @@ static int fit_to_files(struct spec *spec, const struct suite_options *options,
 		spec->values[KEY_PATTERN] = PATTERN_LIST;
 	if (!options->addresses && spec->values[KEY_PATTERN] == PATTERN_LIST)
 		return srv6_bad_input(err, "%s: pattern=list needs --addresses FILE", spec->name);
-	if (options->table && spec->entry->table.takes_file && spec_is_given(spec, KEY_ROUTES))
+	if (options->table && takes_table_file(spec) && spec_is_given(spec, KEY_ROUTES))
 		return srv6_bad_input(
 			err, "%s: routes= sizes a generated table, so it cannot go with --table",
 			spec->name);
@@ -55,14 +62,40 @@ static int add_named(const struct spec *named, void *arg, struct srv6_error *err
 	return add_job(suite, &spec, err);
 }
 
+/* A --table that no scenario has asked for is for all that can take one. */
+static int give_out_table(struct suite *suite, struct srv6_error *err)
+{
+	for (size_t i = 0; i < suite->count; i++)
+		if (takes_table_file(&suite->jobs[i].spec))
+			return 0;
+	for (size_t i = 0; i < suite->count; i++) {
+		struct spec *spec = &suite->jobs[i].spec;
+
+		if (spec_takes(spec, KEY_TABLE) && !spec_is_given(spec, KEY_TABLE) &&
+		    spec_set(spec, KEY_TABLE, true, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int find_baseline(const struct spec *spec, struct spec *baseline, struct srv6_error *err)
+{
+	if (spec_baseline(spec, all_catalogues, baseline, err))
+		return -1;
+	if (baseline->catalogue == &lookup_catalogue)
+		return srv6_bad_input(err, "a baseline must send packets, and %s sends none",
+				      baseline->name);
+	return 0;
+}
+
 static int add_baseline(struct suite *suite, struct job *job, struct srv6_error *err)
 {
 	struct spec baseline;
 
 	if (!job->spec.entry->baseline)
 		return 0;
-	if (spec_baseline(&job->spec, all_catalogues, &baseline, err))
-		return -1;
+	if (find_baseline(&job->spec, &baseline, err))
+		return srv6_context(err, "%s", job->spec.entry->baseline_place ?: job->spec.name);
 	if (!find_job(suite, &baseline) && add_job(suite, &baseline, err))
 		return -1;
 	job->baseline = find_job(suite, &baseline);
@@ -78,6 +111,8 @@ static int add_jobs(struct suite *suite, char *const *names, struct srv6_error *
 		if (spec_expand(*names, all_catalogues, add_named, suite, err))
 			return -1;
 	suite->named = suite->count;
+	if (suite->options.table && give_out_table(suite, err))
+		return -1;
 	for (size_t i = 0; i < suite->named; i++)
 		if (add_baseline(suite, &suite->jobs[i], err))
 			return -1;
@@ -91,11 +126,13 @@ static int read_files(struct suite *suite, struct srv6_error *err)
 	struct table_notes notes;
 
 	for (size_t i = 0; i < suite->count; i++) {
-		table_used |= suite->jobs[i].spec.entry->table.takes_file;
+		table_used |= takes_table_file(&suite->jobs[i].spec);
 		addresses_used |= suite->jobs[i].spec.values[KEY_PATTERN] == PATTERN_LIST;
 	}
 	if (options->table && !table_used)
-		return srv6_bad_input(err, "--table is for the look-up scenarios fib4 and fib6");
+		return srv6_bad_input(
+			err,
+			"--table is for the look-up scenarios fib4 and fib6, and for those that take table=on");
 	if (options->addresses && !addresses_used)
 		return srv6_bad_input(err,
 				      "--addresses is for look-up scenarios with no other pattern");
@@ -122,6 +159,26 @@ static int make_scenarios(struct suite *suite, struct srv6_error *err)
 	for (size_t i = 0; i < suite->count; i++)
 		if (scenario_make(&suite->jobs[i].spec, &inputs, &suite->jobs[i].scenario, err))
 			return -1;
+	return 0;
+}
+
+static int check_output_pcap(const struct suite *suite, struct srv6_error *err)
+{
+	const struct scenario *scenario = &suite->jobs[0].scenario;
+	const char *path = suite->options.output_pcap;
+
+	if (!path)
+		return 0;
+	if (suite->named > 1 || !scenario->flows)
+		return srv6_bad_input(err, "--output-pcap takes one scenario, which sends packets");
+	if (!scenario->file)
+		return 0;
+	list_for_each(input, &scenario->file->paths)
+		if (files_are_same(*input, path))
+			return srv6_bad_input(
+				err,
+				"--output-pcap would overwrite %s, which the scenario reads; save it under another name",
+				*input);
 	return 0;
 }
 
@@ -152,7 +209,72 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 	}
 	if (add_jobs(suite, names, err) || read_files(suite, err) || make_scenarios(suite, err))
 		return NULL;
-	return suite;
+	return check_output_pcap(suite, err) ? NULL : suite;
+}
+
+/* It shares the tables. */
+static struct suite *copy_suite(const struct suite *suite)
+{
+	struct suite *copy = pool_alloc(1, sizeof(*copy));
+
+	*copy = *suite;
+	for (size_t i = 0; i < suite->count; i++)
+		if (suite->jobs[i].baseline)
+			copy->jobs[i].baseline = copy->jobs +
+						 (suite->jobs[i].baseline - suite->jobs);
+	return copy;
+}
+
+const struct suite *suite_of_two_setups(const struct suite *suite, const char *second_setup)
+{
+	struct suite *before = copy_suite(suite), *after = copy_suite(suite_of_side(suite, 1));
+
+	after->options.setup = second_setup;
+	before->after = after;
+	return before;
+}
+
+/* With no baseline, since the two may not have the same one, and each is the other's. */
+static struct suite *suite_of_one_job(const struct suite *suite, size_t place)
+{
+	struct suite *side = copy_suite(suite);
+
+	side->jobs[0] = suite->jobs[place];
+	side->jobs[0].baseline = NULL;
+	side->jobs[0].title = pool_printf("%s vs %s", suite->jobs[0].spec.name,
+					  suite->jobs[1].spec.name);
+	side->count = 1;
+	side->named = 1;
+	side->options.output_differs = true;
+	return side;
+}
+
+const struct suite *suite_of_two_jobs(const struct suite *suite)
+{
+	struct suite *before = suite_of_one_job(suite, 0);
+
+	before->after = suite_of_one_job(suite, 1);
+	return before;
+}
+
+int job_context(const struct job *job, struct srv6_error *err)
+{
+	if (starts_with(err->text, pool_printf("%s, line ", job->spec.name)))
+		return -1;
+	return srv6_context(err, "%s", job->spec.name);
+}
+
+int job_check_shell(const struct job *job, const struct machine_kind *kind, struct srv6_error *err)
+{
+	if (!job->scenario.file || job->allows_shell || !kind || kind->is_guest)
+		return 0;
+	list_for_each(step, &job->scenario.file->steps)
+		if (step->is_shell)
+			return srv6_bad_input(
+				err,
+				"%s: this command would run as root on this machine; read it and give --allow-shell, or use a guest",
+				step->name);
+	return 0;
 }
 
 int job_make(const struct spec *spec, struct job *job, struct srv6_error *err)
@@ -161,5 +283,7 @@ int job_make(const struct spec *spec, struct job *job, struct srv6_error *err)
 
 	job->spec = *spec;
 	job->baseline = NULL;
+	job->title = NULL;
+	job->allows_shell = false;
 	return scenario_make(spec, &defaults, &job->scenario, err);
 }

@@ -6,7 +6,8 @@
 #ifndef MEASURE_SUITE_H
 #define MEASURE_SUITE_H
 
-#include "scenario/scenario.h"
+#include "lab/kind.h"
+#include "scenario/file.h"
 
 #define DEFAULT_SAMPLES 30000
 #define JOB_ADDRESSES 5000 /* of a job outside any suite */
@@ -18,6 +19,9 @@ struct suite_options {
 	const char *table; /* a file; NULL to generate */
 	const char *addresses; /* a file of those to look up, or NULL */
 	const char *setup; /* a shell command for each scenario's namespace, or NULL */
+	bool allows_shell; /* lines of scenario files, on a machine that is no guest */
+	bool output_differs; /* between two sides, as it should */
+	const char *output_pcap; /* a file for the frames that come out, or NULL */
 	struct texts command; /* that asked for it; results record it */
 };
 
@@ -25,6 +29,8 @@ struct job {
 	struct spec spec;
 	struct scenario scenario;
 	const struct job *baseline; /* may be NULL */
+	const char *title; /* of its result, where that is not the spec's name */
+	bool allows_shell;
 };
 
 struct suite {
@@ -33,11 +39,32 @@ struct suite {
 	struct job jobs[MAX_SCENARIOS];
 	size_t count;
 	size_t named; /* the first so many jobs were asked for, and the rest are only baselines */
+	/* What a second side measures in its place, job for job; NULL if that is the same. */
+	const struct suite *after;
 };
 
 /* `names` ends with NULL. */
 const struct suite *suite_make(char *const *names, const struct suite_options *options,
 			       struct srv6_error *err);
+
+/* These two give the suite a second side: with another --setup, or with the second of its two jobs. */
+const struct suite *suite_of_two_setups(const struct suite *suite, const char *second_setup);
+const struct suite *suite_of_two_jobs(const struct suite *suite);
+
+static inline const struct suite *suite_of_side(const struct suite *suite, size_t side)
+{
+	return side && suite->after ? suite->after : suite;
+}
+
+static inline const char *job_title(const struct job *job)
+{
+	return job->title ?: job->spec.name;
+}
+
+/* Puts the job's name before an error, unless that starts with its file and a line. Returns -1. */
+int job_context(const struct job *job, struct srv6_error *err);
+/* Fails if the job has shell commands, and may not run them on that kind of machine, which may be NULL. */
+int job_check_shell(const struct job *job, const struct machine_kind *kind, struct srv6_error *err);
 
 /* A job outside any suite. Its scenario needs freeing only if it has a table. */
 int job_make(const struct spec *spec, struct job *job, struct srv6_error *err);

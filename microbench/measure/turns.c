@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The loop of rounds, and the gathering of results, for every kind of measurement. */
 #include <errno.h>
+#include <inttypes.h>
 
 #include "base/interrupt.h"
 #include "base/progress.h"
@@ -50,7 +51,7 @@ static int take_round(struct side *sides, size_t nsides, struct srv6_error *err)
 			struct series *series = &sides[(first + i) % nsides].series[job];
 
 			if (take_turn(series, err))
-				return srv6_context(err, "%s", series->job->spec.name);
+				return job_context(series->job, err);
 			if (interrupted)
 				return srv6_refused(err, 0, "interrupted");
 		}
@@ -85,13 +86,15 @@ struct key_values job_key_values(const struct job *job, unsigned int mask)
 	struct key_values keys = {};
 
 	/* routes= is the size of a generated table. */
-	if (job->scenario.table_path)
+	if (job->scenario.table_path || !job->scenario.table.count)
 		mask &= ~KEY_BIT(KEY_ROUTES);
 	for (int key = 0; key < NKEYS; key++) {
 		const struct key_info *info = &key_table[key];
 		const uint32_t value = spec->values[key];
 
 		if (!spec_takes(spec, key) || !(mask & KEY_BIT(key)))
+			continue;
+		if (info->is_quiet && value == info->standard)
 			continue;
 		if (info->words)
 			*list_append(&keys) = (struct key_value){ info->name, info->words[value],
@@ -104,10 +107,15 @@ struct key_values job_key_values(const struct job *job, unsigned int mask)
 
 static void add_result(const struct series *series, struct result_set *set)
 {
+	const struct scenario_file *file = series->job->scenario.file;
 	struct result *result = list_append(&set->results);
 
 	result_init(result, &series->kind->result);
-	result->scenario = series->job->spec.name;
+	result->scenario = storable_text(job_title(series->job));
+	if (file) {
+		result->scenario_text = storable_text(file->text);
+		result->inputs_hash = pool_printf("%016" PRIx64, file->hash);
+	}
 	result->keys = job_key_values(series->job, ~0U);
 	series->kind->summarise(series, result);
 }

@@ -57,4 +57,10 @@ static inline const struct series *series_of(const struct side *side, const stru
 	return &side->series[job - side->suite->jobs];
 }
 
+/* The series that takes its place on the other side, which there must be. */
+static inline const struct series *series_opposite(const struct series *series)
+{
+	return &series->side->other->series[series - series->side->series];
+}
+
 #endif

@@ -37,9 +37,13 @@ enum request_type {
 	REQUEST_EXEC, /* data: a directory and a command's words, each ended by a NUL */
 	REQUEST_INSTALL, /* data: a packed scenario, which gets a network namespace of its own */
 	REQUEST_CONFIG, /* back: a line of the module's config file for each option that is usable */
+	/* data: a directory, a file's name and its lines for `srv6ctl batch`, each ended by a NUL */
+	REQUEST_CONFIGURE,
+	REQUEST_DOCTOR, /* back: a line for each fault that it finds */
 	REQUEST_INSPECT,
 	REQUEST_LIST_ROUTES, /* as REQUEST_INSPECT; back: every struct route_group and its table */
 	REQUEST_SET_FRAME, /* data: a frame, in place of the scenario's */
+	REQUEST_SET_FRAMES, /* data: the module's frames file */
 	REQUEST_SET_ADDRESSES, /* data: the module's addresses file, likewise */
 	/* data: a control line of the module; back: its records, or its samples and its frame */
 	REQUEST_PROBE,
@@ -62,11 +66,13 @@ struct request {
 	int netns; /* the number that REQUEST_INSTALL gave, or NO_NETNS */
 	struct cpu_pair cpus; /* to forward or record on, and to send from */
 	struct pktgen_request pktgen;
+	bool data_is_path; /* of a file that has the real data; see lab/channel.c */
 };
 
 /* What the kernel says of an installed scenario. */
 struct netns_facts {
-	uint32_t routes; /* of its table */
+	uint32_t table; /* the number of the one that its prefixes are loaded into */
+	uint32_t routes; /* of those */
 	double load_seconds;
 	int64_t table_bytes;
 	unsigned int out_ifindex; /* of its first sink */
@@ -86,7 +92,9 @@ struct probe_result {
 	uint64_t pace, records;
 	int64_t slab_growth, page_growth;
 	uint64_t hits;
-	uint64_t forwarded, headroom, out_bytes, out_ifindex;
+	uint64_t forwarded, headroom, out_bytes, out_ifindex, out_total;
+	uint64_t inspected;
+	uint64_t judged_bytes, has_sum, wrong_sum;
 	uint64_t counted, reallocs, lookups;
 	uint64_t headrooms, damaged, first_damaged;
 	uint64_t offered, sent, received, busy;

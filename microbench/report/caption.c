@@ -74,6 +74,9 @@ const char *kernel_text(const struct environment *environment)
 		text = pool_printf("%s from %s", text, environment->source);
 	list_for_each(patch, &environment->patches)
 		text = pool_printf("%.4000s + %s", text, *patch);
+	if (environment->config_additions.count)
+		text = pool_printf("%s, with %s", text,
+				   texts_join(&environment->config_additions, ", "));
 	if (environment->emulated_cpu)
 		text = pool_printf("%s, on an emulated %s", text, environment->emulated_cpu);
 	if (environment->append)

@@ -56,6 +56,7 @@ static const struct field fields[] = {
 	{ "tree", &field_text, AT(tree), OPTIONAL },
 	{ "patches", &field_texts, AT(patches), OPTIONAL },
 	{ "config", &field_text, AT(config), OPTIONAL },
+	{ "config_add", &field_texts, AT(config_additions), OPTIONAL },
 	{ "hazards", &field_texts, AT(hazards), OPTIONAL },
 	{ "generator", &field_text, AT(generator), OPTIONAL },
 	{ "init_on_alloc", &field_switch, AT(init_on_alloc), OPTIONAL },

@@ -29,7 +29,7 @@ struct environment {
 	struct vulnerabilities vulnerabilities;
 	/* Of a kernel that the lab built. */
 	const char *source, *tree, *config;
-	struct texts patches;
+	struct texts patches, config_additions;
 	double layouts; /* of its code, that the runs took in turn; absent where time is not real */
 
 	const char *cpu_model, *emulated_cpu;

@@ -68,7 +68,7 @@ bool key_values_equal(const struct key_values *a, const struct key_values *b)
 
 double result_batch(const struct result *result)
 {
-	const struct key_value *batch = result_key(result, "batch");
+	const struct key_value *batch = result_key(result, "batch") ?: result_key(result, "burst");
 
 	return batch && !batch->word ? batch->number : 1;
 }

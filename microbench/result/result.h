@@ -94,6 +94,8 @@ struct result {
 	const struct result_kind *kind;
 	const char *scenario;
 	struct key_values keys;
+	/* Of a scenario file: its text, and a hash of all that it reads. Otherwise NULL. */
+	const char *scenario_text, *inputs_hash;
 	const struct unit *unit; /* of all its metrics */
 	LIST_OF(struct metric) metrics; /* at least one, in the order of the kind's */
 	struct counters counters;
@@ -153,7 +155,7 @@ const struct metric *result_metric(const struct result *result, const struct met
 /* The value of a key, or NULL. */
 const struct key_value *result_key(const struct result *result, const char *name);
 bool key_values_equal(const struct key_values *a, const struct key_values *b);
-/* How many operations each sample is the mean of: 1 unless the key batch= says otherwise. */
+/* How many operations each sample is the mean of: 1 unless batch= or burst= says otherwise. */
 double result_batch(const struct result *result);
 /* A number of its details by its key in a file, or NAN if its kind has none. */
 double result_number(const struct result *result, const char *key);

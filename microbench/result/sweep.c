@@ -13,6 +13,7 @@ static const struct field request_fields[] = {
 	{ "table", &field_text, REQUEST_AT(table_hash) },
 	{ "addresses", &field_text, REQUEST_AT(addresses_hash) },
 	{ "setup", &field_text, REQUEST_AT(setup) },
+	{ "inputs_hashes", &field_texts, REQUEST_AT(inputs_hashes), OPTIONAL },
 	{},
 };
 

@@ -12,6 +12,7 @@ struct sweep_request {
 	uint64_t samples, runs, seed;
 	const char *table_hash, *addresses_hash;
 	const char *setup;
+	struct texts inputs_hashes; /* of its scenario files; absent if it has none */
 };
 
 /* It has either results or an error. */

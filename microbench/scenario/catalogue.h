@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A catalogue is a list of named scenarios of one kind, with the code that makes a struct scenario
- * from an entry and its keys. There is one for look-ups and one for packets.
+ * from an entry and its keys. There is one for look-ups, one for packets, and one whose entries are
+ * the user's files.
  */
 #ifndef SCENARIO_CATALOGUE_H
 #define SCENARIO_CATALOGUE_H
@@ -13,7 +14,7 @@ struct packet;
 struct scenario;
 struct spec;
 
-/* How a look-up scenario gets its table. */
+/* How a scenario gets its table. */
 struct table_recipe {
 	enum table_shape shape; /* of the generated one */
 	bool takes_file; /* --table replaces that */
@@ -55,6 +56,7 @@ struct catalogue_entry {
 	const char *baseline; /* the scenario over which its cost is given, or NULL */
 	struct table_recipe table;
 	struct packet_recipe packet;
+	const char *baseline_place; /* the file and line that name the baseline, or NULL */
 };
 
 /* What the command line gives to every scenario. */
@@ -67,16 +69,18 @@ struct scenario_inputs {
 struct catalogue {
 	const struct catalogue_entry *entries;
 	size_t count;
-	/* Refuses keys that do not go together. May be NULL. */
-	int (*check)(const struct spec *spec, struct srv6_error *err);
+	/* Sets the keys whose defaults depend on others, and refuses a clash. May be NULL. */
+	int (*complete)(struct spec *spec, struct srv6_error *err);
 	/* Fills in a scenario that has only its family so far. */
 	int (*make)(const struct spec *spec, const struct scenario_inputs *inputs,
 		    struct scenario *scenario, struct srv6_error *err);
+	/* In place of entries: makes one of a file. Returns NULL on failure. */
+	const struct catalogue_entry *(*open)(const char *path, struct srv6_error *err);
 };
 
 /* All catalogues: the one at each index, and NULL after the last. */
 typedef const struct catalogue *catalogue_table(size_t index);
 
-extern const struct catalogue lookup_catalogue, packet_catalogue;
+extern const struct catalogue lookup_catalogue, packet_catalogue, file_catalogue;
 
 #endif

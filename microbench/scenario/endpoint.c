@@ -51,7 +51,7 @@ static void put_tunnel(struct frame *frame, const struct packet_shape *shape,
 	size_t payload_len = srh_size(tunnel->segments) + inner->len - inner_start;
 	struct ip6_hdr outer;
 
-	if (shape->signature != SIGNATURE_NONE)
+	if (tunnel->segments && shape->signature != SIGNATURE_NONE)
 		payload_len += HMAC_TLV_BYTES;
 	outer = ipv6_header(SENDER6, tunnel->segments ? IPPROTO_ROUTING : protocol, payload_len,
 			    &shape->outer);
@@ -120,12 +120,21 @@ void expect_advanced(const struct packet *packet, struct frame *out)
 	make_leaving(packet, advanced_tunnel(packet), out);
 }
 
+void expect_popped(const struct packet *packet, struct frame *out)
+{
+	struct tunnel tunnel = advanced_tunnel(packet);
+
+	if (!tunnel.segments_left)
+		tunnel.segments = 0;
+	make_leaving(packet, tunnel, out);
+}
+
 void expect_bound_inline(const struct packet *packet, struct frame *out)
 {
 	struct frame arriving;
 
 	wrap_in_transit(packet, &arriving);
-	headend_insert(packet->spec, &arriving, out);
+	headend_insert(packet, &arriving, out);
 }
 
 void expect_bound(const struct packet *packet, struct frame *out)
@@ -134,7 +143,7 @@ void expect_bound(const struct packet *packet, struct frame *out)
 	struct frame advanced;
 
 	make_arriving(packet, &tunnel, &packet->plain, &advanced);
-	headend_encapsulate(packet->spec, &advanced, out);
+	headend_encapsulate(packet, &advanced, out);
 }
 
 /* Where no compressed SID follows the router's, the behaviour is that of End. */

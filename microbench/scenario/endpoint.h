@@ -14,6 +14,8 @@
 /* The SID is the first of two segments, so the packet goes on to the second. */
 void wrap_in_transit(const struct packet *packet, struct frame *in);
 void expect_advanced(const struct packet *packet, struct frame *out);
+/* With the PSP flavor, the SRH is taken off when no segment is left in it (RFC 8986, 4.16.1). */
+void expect_popped(const struct packet *packet, struct frame *out);
 
 /* End.B6 inserts another SRH in front of that one, and End.B6.Encaps puts another tunnel round it. */
 void expect_bound_inline(const struct packet *packet, struct frame *out);

@@ -114,10 +114,13 @@ int spec_expand(const char *text, catalogue_table *catalogues, spec_visitor *vis
 		struct srv6_error *err)
 {
 	const struct expansion expansion = { catalogues, visit, arg, err };
+	const size_t name_len = spec_name_length(text);
+	char name[SPEC_TEXT];
 	struct spec spec;
 
 	/* The parser refuses such a text, which our buffers would cut. */
 	if (strlen(text) >= SPEC_TEXT)
 		return spec_parse(text, catalogues, &spec, err);
-	return expand(&expansion, "", text);
+	snprintf(name, sizeof(name), "%.*s", (int)name_len, text);
+	return expand(&expansion, name, text + name_len);
 }

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The parts that every frame is made of. headend.c and endpoint.c make SRv6 of them. */
-#include <netinet/udp.h>
-
+/* The parts that every frame is made of. plain.c, headend.c and endpoint.c put them together. */
 #include "scenario/frame.h"
 
-#define DISCARD_PORT 9
 #define PROTO_ETHERNET 143 /* RFC 8986, section 10.1 */
 
 void frame_put(struct frame *frame, const char *name, const void *data, size_t len)
@@ -45,22 +42,15 @@ void frame_begin_output(struct frame *frame, const struct spec *spec, int family
 	begin(frame, spec->macs->next_hop, spec->macs->out, 0, family);
 }
 
-/* The sum of 16-bit words that the Internet checksum starts from. */
-static uint32_t sum_words(const void *data, size_t len)
+uint16_t checksum_add(uint32_t sum, const void *data, size_t len)
 {
 	const uint8_t *bytes = data;
-	uint32_t total = 0;
 
 	for (size_t i = 0; i < len; i++)
-		total += i % 2 ? bytes[i] : bytes[i] << 8;
-	return total;
-}
-
-static uint16_t checksum(uint32_t total)
-{
-	while (total >> 16)
-		total = (total & 0xffff) + (total >> 16);
-	return htons(~total);
+		sum += i % 2 ? bytes[i] : bytes[i] << 8;
+	while (sum >> 16)
+		sum = (sum & 0xffff) + (sum >> 16);
+	return sum;
 }
 
 void frame_put_ipv4(struct frame *frame, struct iphdr *ip)
@@ -69,7 +59,7 @@ void frame_put_ipv4(struct frame *frame, struct iphdr *ip)
 
 	ip->check = 0;
 	memcpy(bytes, ip, sizeof(bytes));
-	ip->check = checksum(sum_words(bytes, sizeof(bytes)));
+	ip->check = htons(~checksum_add(0, bytes, sizeof(bytes)));
 	frame_put(frame, "IPv4 header", ip, sizeof(*ip));
 }
 
@@ -104,80 +94,32 @@ uint8_t tunnel_protocol(int family, bool carries_ethernet)
 	return family == AF_INET ? IPPROTO_IPIP : IPPROTO_IPV6;
 }
 
-/* The checksum covers the two addresses of the IP header, with which the frame so far ends. */
-static void put_udp(struct frame *frame, int family, size_t len)
+/* 0 beyond the end. */
+static uint16_t word_at(const uint8_t *bytes, size_t len, size_t offset)
 {
-	const size_t addresses_len = 2 * (size_t)srv6_family_bytes(family);
-	struct udphdr udp = { .source = htons(DISCARD_PORT),
-			      .dest = htons(DISCARD_PORT),
-			      .len = htons(len) };
-	const size_t payload_len = len - sizeof(udp);
-	uint8_t payload[SRV6BENCH_MAX_FRAME] = {};
-	uint32_t total = IPPROTO_UDP + len;
-
-	/* Not zeroes, which would hide a shifted copy. */
-	for (size_t i = 0; i < payload_len; i++)
-		payload[i] = i + 1;
-
-	total += sum_words(frame->bytes + frame->len - addresses_len, addresses_len);
-	total += sum_words(&udp, sizeof(udp));
-	total += sum_words(payload, payload_len);
-	/* In UDP a checksum of 0 means that there is none. */
-	udp.check = checksum(total) ?: 0xffff;
-	frame_put(frame, "UDP header", &udp, sizeof(udp));
-	frame_put(frame, "payload", payload, payload_len);
+	return offset + 2 <= len ? bytes[offset] << 8 | bytes[offset + 1] : 0;
 }
 
-/* Flows differ in the last 16 bits of their destination, as the module makes them. */
-static struct srv6_addr flow_destination(const char *first, uint32_t flow)
+struct frame_layout frame_layout_of(const uint8_t *bytes, size_t len)
 {
-	struct srv6_addr addr = topology_address(first);
-	uint8_t *last_two = addr.bytes + srv6_family_bytes(addr.family) - 2;
-	const uint32_t number = sum_words(last_two, 2) + flow;
+	struct frame_layout layout = { AF_UNSPEC, word_at(bytes, len, ETH_HLEN - 2), ETH_HLEN };
 
-	last_two[0] = number >> 8;
-	last_two[1] = number;
-	return addr;
-}
+	if (layout.type == ETH_P_8021Q || layout.type == ETH_P_8021AD) {
+		layout.start += VLAN_TAG_BYTES;
+		layout.type = word_at(bytes, len, layout.start - 2);
+	}
+	if (layout.type == ETH_P_IP) {
+		const size_t total = word_at(bytes, len,
+					     layout.start + offsetof(struct iphdr, tot_len));
 
-static void put_plain_ipv4(struct frame *frame, size_t size, uint32_t flow,
-			   const struct header_values *values)
-{
-	const struct srv6_addr source = topology_address(SENDER4);
-	const struct srv6_addr destination = flow_destination(DESTINATION4, flow);
-	struct iphdr ip = { .version = 4,
-			    .ihl = sizeof(ip) / 4,
-			    .tos = values->traffic_class,
-			    .tot_len = htons(size),
-			    .id = htons((uint16_t)values->label),
-			    .frag_off = htons(values->label ? IP_DF : 0),
-			    .ttl = hop_limit_of(values),
-			    .protocol = IPPROTO_UDP };
-
-	memcpy(&ip.saddr, source.bytes, sizeof(ip.saddr));
-	memcpy(&ip.daddr, destination.bytes, sizeof(ip.daddr));
-	frame_put_ipv4(frame, &ip);
-	put_udp(frame, AF_INET, size - sizeof(ip));
-}
-
-static void put_plain_ipv6(struct frame *frame, size_t size, uint32_t flow,
-			   const struct header_values *values)
-{
-	const struct srv6_addr destination = flow_destination(DESTINATION6, flow);
-	struct ip6_hdr ip = ipv6_header(SENDER6, IPPROTO_UDP, size - sizeof(ip), values);
-
-	memcpy(&ip.ip6_dst, destination.bytes, sizeof(ip.ip6_dst));
-	frame_put_ipv6(frame, &ip);
-	put_udp(frame, AF_INET6, size - sizeof(ip));
-}
-
-void frame_put_udp_packet(struct frame *frame, size_t size, uint32_t flow,
-			  const struct header_values *values)
-{
-	if (frame->family == AF_INET)
-		put_plain_ipv4(frame, size, flow, values);
-	else
-		put_plain_ipv6(frame, size, flow, values);
+		layout.family = AF_INET;
+		layout.end = layout.start + MAX(total, sizeof(struct iphdr));
+	} else if (layout.type == ETH_P_IPV6) {
+		layout.family = AF_INET6;
+		layout.end = layout.start + sizeof(struct ip6_hdr) +
+			     word_at(bytes, len, layout.start + offsetof(struct ip6_hdr, ip6_plen));
+	}
+	return layout;
 }
 
 static const struct frame_part *part_at(const struct frame *frame, size_t offset)

@@ -71,9 +71,18 @@ uint8_t tunnel_protocol(int family, bool carries_ethernet);
 void frame_sign_srh(struct frame *frame, uint8_t *srh, const struct in6_addr *source,
 		    uint32_t key_id);
 
-/* From SENDER to DESTINATION, in the frame's family. The flow's number is added to the destination. */
-void frame_put_udp_packet(struct frame *frame, size_t size, uint32_t flow,
-			  const struct header_values *values);
+/* Adds the 16-bit words of some bytes to a sum, as the Internet checksum does. */
+uint16_t checksum_add(uint32_t sum, const void *data, size_t len);
+
+/* Where the IP packet lies in a frame that may hold anything. */
+struct frame_layout {
+	int family; /* AF_UNSPEC if there is none */
+	uint16_t type; /* after any tag */
+	size_t start,
+		end; /* the end is by its header, and beyond the frame's if that is cut short */
+};
+
+struct frame_layout frame_layout_of(const uint8_t *bytes, size_t len);
 
 /* Fails, and names the first wrong byte, unless the output is the frame expected. */
 int frame_verify(const struct frame *expected, const uint8_t *output, size_t len,

@@ -20,6 +20,7 @@ void expect_forwarded(const struct packet *packet, struct frame *out)
 	struct iphdr ip;
 
 	frame_begin_output(out, spec, plain->family);
+	out->bytes[PATH_BYTE_OF_MAC] += packet->shape.path;
 	if (plain->family == AF_INET) {
 		memcpy(&ip, header, sizeof(ip));
 		ip.ttl -= hops_made(spec);
@@ -38,7 +39,7 @@ void expect_forwarded(const struct packet *packet, struct frame *out)
  * segments. A reduced SRH leaves out the first stop, which the destination address already holds.
  */
 static void put_srh(struct frame *frame, uint8_t next_header, const struct in6_addr *final,
-		    unsigned int segments, bool reduced)
+		    unsigned int segments, uint8_t path, bool reduced)
 {
 	const unsigned int stops = final ? segments + 1 : segments;
 	const unsigned int omitted = reduced ? 1 : 0;
@@ -52,7 +53,7 @@ static void put_srh(struct frame *frame, uint8_t next_header, const struct in6_a
 	if (final)
 		*next++ = *final;
 	for (unsigned int i = segments; i > omitted; i--)
-		*next++ = topology_segment(i - 1);
+		*next++ = topology_segment_of_path(i - 1, path);
 	frame_put(frame, "SRH", fixed, sizeof(fixed));
 	frame_put(frame, "segment list", list, entries * sizeof(list[0]));
 }
@@ -75,12 +76,12 @@ static struct ip6_hdr outer_header(const struct spec *spec, const struct frame *
 		outer.ip6_hlim = inner.ip6_hlim;
 	}
 	outer.ip6_hlim -= hops_made(spec);
-	outer.ip6_dst = topology_segment(0);
 	return outer;
 }
 
-void headend_encapsulate(const struct spec *spec, const struct frame *plain, struct frame *out)
+void headend_encapsulate(const struct packet *packet, const struct frame *plain, struct frame *out)
 {
+	const struct spec *spec = packet->spec;
 	const struct packet_recipe *recipe = &spec->entry->packet;
 	struct srv6_error unused;
 	const struct srv6_mode *mode = srv6_mode_find(recipe->mode, false, &unused);
@@ -95,18 +96,20 @@ void headend_encapsulate(const struct spec *spec, const struct frame *plain, str
 	if (recipe->signs)
 		payload_len += HMAC_TLV_BYTES;
 	outer = outer_header(spec, plain, entries ? IPPROTO_ROUTING : inner_protocol, payload_len);
+	outer.ip6_dst = topology_segment_of_path(0, packet->shape.path);
 
 	frame_begin_output(out, spec, AF_INET6);
 	frame_put_ipv6(out, &outer);
 	srh = out->bytes + out->len;
-	put_srh(out, inner_protocol, NULL, segments, mode->reduced);
+	put_srh(out, inner_protocol, NULL, segments, packet->shape.path, mode->reduced);
 	if (recipe->signs)
 		frame_sign_srh(out, srh, &outer.ip6_src, HMAC_KEY);
 	frame_put_rest(out, "inner packet", plain, inner_start);
 }
 
-void headend_insert(const struct spec *spec, const struct frame *plain, struct frame *out)
+void headend_insert(const struct packet *packet, const struct frame *plain, struct frame *out)
 {
+	const struct spec *spec = packet->spec;
 	const unsigned int segments = spec->values[KEY_SEGS];
 	struct ip6_hdr old, ip;
 
@@ -115,20 +118,20 @@ void headend_insert(const struct spec *spec, const struct frame *plain, struct f
 	ip.ip6_plen = htons(ntohs(old.ip6_plen) + srh_size(segments + 1));
 	ip.ip6_nxt = IPPROTO_ROUTING;
 	ip.ip6_hlim -= hops_made(spec);
-	ip.ip6_dst = topology_segment(0);
+	ip.ip6_dst = topology_segment_of_path(0, packet->shape.path);
 
 	frame_begin_output(out, spec, AF_INET6);
 	frame_put_ipv6(out, &ip);
-	put_srh(out, old.ip6_nxt, &old.ip6_dst, segments, false);
+	put_srh(out, old.ip6_nxt, &old.ip6_dst, segments, packet->shape.path, false);
 	frame_put_rest(out, "payload", plain, plain->mac_len + sizeof(old));
 }
 
 void expect_encapsulated(const struct packet *packet, struct frame *out)
 {
-	headend_encapsulate(packet->spec, &packet->plain, out);
+	headend_encapsulate(packet, &packet->plain, out);
 }
 
 void expect_inserted(const struct packet *packet, struct frame *out)
 {
-	headend_insert(packet->spec, &packet->plain, out);
+	headend_insert(packet, &packet->plain, out);
 }

@@ -10,7 +10,7 @@ void expect_encapsulated(const struct packet *packet, struct frame *out);
 void expect_inserted(const struct packet *packet, struct frame *out);
 
 /* The last two, for any frame. The End.B6 behaviours apply them to one that has an SRH already. */
-void headend_encapsulate(const struct spec *spec, const struct frame *plain, struct frame *out);
-void headend_insert(const struct spec *spec, const struct frame *plain, struct frame *out);
+void headend_encapsulate(const struct packet *packet, const struct frame *plain, struct frame *out);
+void headend_insert(const struct packet *packet, const struct frame *plain, struct frame *out);
 
 #endif

@@ -21,6 +21,10 @@ static const char *const entries[] = {
 };
 static const char *const warm_cold[] = { [CACHE_WARM] = "warm", [CACHE_COLD] = "cold" };
 static const char *const same_other[] = { [FREE_CPU_SAME] = "same", [FREE_CPU_OTHER] = "other" };
+static const char *const transports[] = { [PROTO_UDP] = "udp", [PROTO_TCP] = "tcp" };
+static const char *const checksum_states[] = {
+	[CSUM_NONE] = "none", [CSUM_PARTIAL] = "partial", [CSUM_COMPLETE] = "complete"
+};
 
 const struct key_info key_table[NKEYS] = {
 	[KEY_SEGS] = { "segs", "segments in the route", 1, 1, SRV6_MAX_SEGMENTS },
@@ -37,8 +41,7 @@ const struct key_info key_table[NKEYS] = {
 			    true },
 	[KEY_FREE_CPU] = { "free_cpu", "whether one CPU allocates and frees a buffer", 0, 0, 1,
 			   same_other, true },
-	[KEY_FLOWS] = { "flows", "destinations, taken in turn", 1, 1, SRV6BENCH_MAX_FLOWS,
-			.for_module = true },
+	[KEY_FLOWS] = { "flows", "destinations, taken in turn", 1, 1, SRV6BENCH_MAX_LISTED },
 	[KEY_ROUTES] = { "routes", "size of the generated table", 50000, 1, TABLE_MAX_GENERATED },
 	[KEY_PATTERN] = { "pattern", "the addresses; list is --addresses", 0, 0, PATTERN_LIST,
 			  patterns },
@@ -47,6 +50,22 @@ const struct key_info key_table[NKEYS] = {
 	[KEY_ENTRY] = { "path", "the entry point; for IPv6, output", 0, 0, ENTRY_INPUT, entries,
 			true },
 	[KEY_CACHE] = { "cache", "cold empties the CPU's before each sample", 0, 0, 1, warm_cold },
+	[KEY_ECMP] = { "ecmp", "paths of equal cost", 1, 1, MAX_ECMP_PATHS, .is_quiet = true },
+	[KEY_NHID] = { "nhid", "whether the paths are nexthop objects", 0, 0, 1, off_on,
+		       .is_quiet = true },
+	[KEY_VRF] = { "vrf", "whether devices and routes are in a VRF", 0, 0, 1, off_on,
+		      .is_quiet = true },
+	[KEY_RULES] = { "rules", "policy rules, of which the last matches", 0, 0, 10000,
+			.is_quiet = true },
+	[KEY_TABLE] = { "table", "a route for each prefix of a table", 0, 0, 1, off_on,
+			.is_quiet = true },
+	[KEY_PROTO] = { "proto", "the innermost protocol", 0, 0, 1, transports, .is_quiet = true },
+	[KEY_CSUM] = { "csum", "the buffer's ip_summed", 0, 0, CSUM_COMPLETE, checksum_states, true,
+		       .is_quiet = true },
+	[KEY_GSO] = { "gso", "segments in a GSO packet; 0 for none", 0, 0, SRV6BENCH_MAX_TRAIN,
+		      .for_module = true, .is_quiet = true },
+	[KEY_BURST] = { "burst", "packets in a NAPI poll with GRO; 0 for none", 0, 0,
+			SRV6BENCH_MAX_TRAIN, .for_module = true, .is_quiet = true },
 };
 
 int key_parse(enum key key, const char *word, uint32_t *value, struct srv6_error *err)

@@ -22,6 +22,15 @@ enum key {
 	KEY_BATCH,
 	KEY_ENTRY,
 	KEY_CACHE,
+	KEY_ECMP,
+	KEY_NHID,
+	KEY_VRF,
+	KEY_RULES,
+	KEY_TABLE,
+	KEY_PROTO,
+	KEY_CSUM,
+	KEY_GSO,
+	KEY_BURST,
 	NKEYS,
 };
 
@@ -48,12 +57,26 @@ enum free_cpu {
 	FREE_CPU_OTHER,
 };
 
+enum transport {
+	PROTO_UDP,
+	PROTO_TCP,
+};
+
+enum checksum_state {
+	CSUM_NONE,
+	CSUM_PARTIAL,
+	CSUM_COMPLETE,
+};
+
+#define MAX_ECMP_PATHS 32
+
 struct key_info {
 	const char *name;
 	const char *summary;
 	uint32_t standard, min, max;
 	const char *const *words; /* for the values 0 to max, in place of numbers */
 	bool for_module; /* the module's control line has a key of the same name and values */
+	bool is_quiet; /* a result lists it only where it has not its standard value */
 };
 
 extern const struct key_info key_table[NKEYS];

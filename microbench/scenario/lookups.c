@@ -39,24 +39,6 @@ static const struct catalogue_entry entries[] = {
 	  IPV6(",routes=40000,pattern=uniform"), .table = { SHAPE_128 } },
 };
 
-static int make_table(const struct spec *spec, const struct scenario_inputs *inputs,
-		      struct scenario *scenario, struct srv6_error *err)
-{
-	const struct catalogue_entry *entry = spec->entry;
-
-	if (!inputs->table || !entry->table.takes_file)
-		return table_generate(entry->table.shape, entry->family, spec->values[KEY_ROUTES],
-				      inputs->seed, &scenario->table, err);
-
-	scenario->table = table_family(inputs->table, entry->family);
-	scenario->table_path = inputs->table_path;
-	if (!scenario->table.count)
-		return srv6_bad_input(err, "%s holds no %s prefix, which %s needs",
-				      inputs->table_path, srv6_family_name(entry->family),
-				      spec->name);
-	return 0;
-}
-
 static int make_addresses(const struct spec *spec, const struct scenario_inputs *inputs,
 			  struct scenario *scenario, struct srv6_error *err)
 {
@@ -92,12 +74,10 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	network_add_address(&scenario->network, OUT_DEV, OUT4 "/32");
 
 	scenario->table_route = spec->entry->route;
-	if (make_table(spec, inputs, scenario, err))
+	if (scenario_make_table(spec, inputs, scenario, err))
 		return -1;
 	scenario->spreads_gateways = spec->entry->family == AF_INET &&
 				     spec->values[KEY_ENTRY] != ENTRY_TABLE;
-	if (tree_build(&scenario->table, &scenario->tree, err))
-		return -1;
 	return make_addresses(spec, inputs, scenario, err);
 }
 

@@ -1,18 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From a spec and a shape to frames, by the recipe of the spec's entry. */
 #include "scenario/packet.h"
+#include "scenario/plain.h"
 
 static void make_packet(const struct spec *spec, const struct packet_shape *shape, uint16_t vlan,
 			struct packet *packet)
 {
 	int family = spec->entry->family;
+	struct plain_packet plain;
 
 	if (shape->has_other_family)
 		family = family == AF_INET ? AF_INET6 : AF_INET;
+	plain = plain_packet_of(family, spec->values[KEY_SIZE]);
+	plain.transport = spec->values[KEY_PROTO];
+	plain.values = shape->inner;
+	plain.place = shape->place;
+	plain.is_summed_by_kernel = spec->values[KEY_CSUM] == CSUM_PARTIAL && spec_train(spec) == 1;
+	if (shape->destination.family)
+		plain.destination = shape->destination;
+	else
+		plain_packet_set_flow(&plain, shape->flow);
+
 	packet->spec = spec;
 	packet->shape = *shape;
 	frame_begin_input(&packet->plain, spec, vlan, family);
-	frame_put_udp_packet(&packet->plain, spec->values[KEY_SIZE], shape->flow, &shape->inner);
+	frame_put_plain(&packet->plain, &plain);
 }
 
 void packet_arriving(const struct spec *spec, const struct packet_shape *shape, struct frame *in)

@@ -28,6 +28,9 @@ enum signature {
 /* All zeroes is the usual shape. */
 struct packet_shape {
 	uint32_t flow;
+	struct srv6_addr destination; /* in place of the flow's, if it has a family */
+	uint32_t place; /* in its train */
+	uint8_t path; /* that it leaves by */
 	struct header_values inner;
 	/* The rest is for a packet that arrives in a tunnel. */
 	struct header_values outer;
@@ -40,7 +43,7 @@ struct packet_shape {
 struct packet {
 	const struct spec *spec;
 	struct packet_shape shape;
-	struct frame plain; /* its UDP, before any tunnel */
+	struct frame plain; /* its UDP or TCP, before any tunnel */
 };
 
 /* The frame of that shape as it reaches the router, and as it must leave if it is forwarded. */

@@ -1,36 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The packet scenarios: the router of topology.h, one route, a frame, and what it must turn into. */
-#include <arpa/inet.h>
-
-#include <srv6/seg6.h>
-
 #include "base/pool.h"
 #include "scenario/endpoint.h"
 #include "scenario/headend.h"
-#include "scenario/scenario.h"
+#include "scenario/packet_keys.h"
+#include "scenario/routing.h"
 
-#define END_KEYS \
-	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_SIZE) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU))
-#define FORWARD_KEYS                                                                   \
-	(END_KEYS | KEY_BIT(KEY_VLAN) | KEY_BIT(KEY_REORDER_HDR) | KEY_BIT(KEY_PATH) | \
-	 KEY_BIT(KEY_FLOWS))
+#define END_KEYS                                                                                   \
+	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_SIZE) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU) | \
+	 KEY_BIT(KEY_PROTO) | KEY_BIT(KEY_CSUM) | KEY_BIT(KEY_BURST))
+#define FORWARD_KEYS                                                              \
+	(END_KEYS | ROUTING_KEYS | KEY_BIT(KEY_VLAN) | KEY_BIT(KEY_REORDER_HDR) | \
+	 KEY_BIT(KEY_PATH) | KEY_BIT(KEY_FLOWS) | KEY_BIT(KEY_GSO))
 #define INLINE_KEYS (FORWARD_KEYS | KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_DST_CACHE))
 #define ENCAP_KEYS (INLINE_KEYS | KEY_BIT(KEY_TUNSRC))
 
-#define SEGS_MARK "SEGS"
 #define PLAIN4 DESTINATION_NET4 " via " NEXT_HOP4 " dev " OUT_DEV
 #define PLAIN6 DESTINATION_NET6 " via " NEXT_HOP6 " dev " OUT_DEV
 #define IN_TABLE " table " SID_TABLE
 #define SEG6(net, mode) net " encap seg6 mode " mode " segs " SEGS_MARK " dev " OUT_DEV
 
 #define SEG6_LOCAL(action) SID "/48 encap seg6local action " action
-#define VRF "vrf add srv6bench" IN_TABLE "\n"
+#define TAKES_TABLE .table = { SHAPE_VIEW, .takes_file = true }
 #define MAIN_DECOY "route add f1::/128" VIA_DECOY6 "\n"
 
 /* These fill an entry from its family on. */
-#define ENCAP6(mode, first_version)                         \
-	AF_INET6, ENCAP_KEYS, SEG6(DESTINATION_NET6, mode), \
-		.baseline = "forward6",                     \
+#define ENCAP6(mode, first_version)                                      \
+	AF_INET6, ENCAP_KEYS, SEG6(DESTINATION_NET6, mode), TAKES_TABLE, \
+		.baseline = "forward6",                                  \
 		.packet = { expect_encapsulated, NULL, mode, .since = (first_version) }
 #define END(family, more_keys, action) \
 	family, END_KEYS | (more_keys), SEG6_LOCAL(action) " dev " OUT_DEV, .baseline = "forward6"
@@ -41,23 +38,23 @@
 #define UNWRAPS expect_forwarded, wrap_packet, .role = ROLE_UNWRAPS_PACKET
 
 static const struct catalogue_entry entries[] = {
-	{ "forward4", "plain IPv4 forwarding", AF_INET, FORWARD_KEYS, PLAIN4,
+	{ "forward4", "plain IPv4 forwarding", AF_INET, FORWARD_KEYS, PLAIN4, TAKES_TABLE,
 	  .packet = { expect_forwarded } },
-	{ "forward6", "plain IPv6 forwarding", AF_INET6, FORWARD_KEYS, PLAIN6,
+	{ "forward6", "plain IPv6 forwarding", AF_INET6, FORWARD_KEYS, PLAIN6, TAKES_TABLE,
 	  .packet = { expect_forwarded } },
 	{ "encap", "H.Encaps of IPv6", ENCAP6("encap", NULL) },
 	{ "encap4", "H.Encaps of IPv4", AF_INET, ENCAP_KEYS, SEG6(DESTINATION_NET4, "encap"),
-	  .baseline = "forward4", .packet = { expect_encapsulated, .mode = "encap" } },
+	  TAKES_TABLE, .baseline = "forward4", .packet = { expect_encapsulated, .mode = "encap" } },
 	{ "encap.red", "H.Encaps.Red of IPv6", ENCAP6("encap.red", "6.0") },
 	{ "inline", "H.Insert: an SRH put into IPv6", AF_INET6, INLINE_KEYS,
-	  SEG6(DESTINATION_NET6, "inline"), .baseline = "forward6",
+	  SEG6(DESTINATION_NET6, "inline"), TAKES_TABLE, .baseline = "forward6",
 	  .packet = { expect_inserted, .mode = "inline" } },
 	{ "l2encap", "H.Encaps.L2 of an IPv6 frame", ENCAP6("l2encap", NULL) },
 	{ "l2encap.red", "H.Encaps.L2.Red of an IPv6 frame", ENCAP6("l2encap.red", "6.0") },
 	{ "encap.hmac", "H.Encaps of IPv6, signed with HMAC-SHA256", AF_INET6, ENCAP_KEYS,
 	  DESTINATION_NET6 " encap seg6 mode encap segs " SEGS_MARK
 			   " hmac " TEXT_OF(HMAC_KEY) " dev " OUT_DEV,
-	  .baseline = "forward6",
+	  TAKES_TABLE, .baseline = "forward6",
 	  .packet = { expect_encapsulated, .mode = "encap", .signs = true, .needs = HMAC_KEY_LINE,
 		      .option = HMAC_OPTION } },
 	{ "End", "on to the next segment", END6("End"), .packet = { ADVANCES } },
@@ -69,6 +66,8 @@ static const struct catalogue_entry entries[] = {
 	{ "End.next-csid", "on to the next compressed SID, with no SRH",
 	  END6("End flavors next-csid"),
 	  .packet = { expect_shifted, wrap_in_container, .role = ROLE_TRANSIT, .since = "6.1" } },
+	{ "End.psp", "on to the last segment, with the SRH taken off", END6("End flavors psp"),
+	  .packet = { expect_popped, wrap_in_transit, .role = ROLE_TRANSIT, .since = "6.3" } },
 	{ "End.DX2", "decapsulation of a frame, to a given device", END6("End.DX2 oif " OUT_DEV),
 	  .packet = { expect_inner_frame, wrap_frame, .role = ROLE_UNWRAPS_FRAME,
 		      .decoys = "route add " SEG6_LOCAL("End.DX2 oif " OUT_DEV) " dev " DECOY_DEV
@@ -81,7 +80,7 @@ static const struct catalogue_entry entries[] = {
 	{ "End.DX6", "decapsulation of IPv6, to a given next hop", END6("End.DX6 nh6 " NEXT_HOP6),
 	  .packet = { UNWRAPS } },
 	{ "End.DT4", "decapsulation of IPv4, into a VRF", END4("End.DT4 vrftable " SID_TABLE),
-	  .packet = { UNWRAPS, .needs = VRF "route add " PLAIN4 IN_TABLE "\n",
+	  .packet = { UNWRAPS, .needs = VRF_LINE "route add " PLAIN4 IN_TABLE "\n",
 		      .option = "CONFIG_NET_VRF", .since = "5.11" } },
 	{ "End.DT6", "decapsulation of IPv6, into a table", END6("End.DT6" IN_TABLE),
 	  .packet = { UNWRAPS, .needs = "route add " PLAIN6 IN_TABLE "\n",
@@ -89,7 +88,8 @@ static const struct catalogue_entry entries[] = {
 	{ "End.DT46", "decapsulation of IPv6 or IPv4, into a VRF; IPv6 is timed",
 	  END6("End.DT46 vrftable " SID_TABLE),
 	  .packet = { UNWRAPS, .takes_both_families = true,
-		      .needs = VRF "route add " PLAIN4 IN_TABLE "\nroute add " PLAIN6 IN_TABLE "\n",
+		      .needs = VRF_LINE "route add " PLAIN4 IN_TABLE "\nroute add " PLAIN6 IN_TABLE
+					"\n",
 		      .option = "CONFIG_NET_VRF", .since = "5.14" } },
 	{ "End.B6", "another SRH put into a tunnel",
 	  END(AF_INET6, KEY_BIT(KEY_SEGS), "End.B6 srh segs " SEGS_MARK),
@@ -100,66 +100,6 @@ static const struct catalogue_entry entries[] = {
 	  .packet = { expect_bound, wrap_in_transit, "encap", .role = ROLE_TRANSIT } },
 };
 
-static int check_mode(const struct spec *spec, struct srv6_error *err)
-{
-	const struct packet_recipe *recipe = &spec->entry->packet;
-	const struct srv6_mode *mode = srv6_mode_find(recipe->mode, false, err);
-	const uint32_t segments = spec->values[KEY_SEGS];
-
-	if (mode->inserts && segments == SRV6_MAX_SEGMENTS)
-		return srv6_bad_input(err,
-				      "segs must be at most %d: the destination takes one place",
-				      SRV6_MAX_SEGMENTS - 1);
-	if (recipe->signs && segments > HMAC_MAX_SEGMENTS)
-		return srv6_bad_input(err, "segs must be at most %d: the kernel cannot sign more",
-				      HMAC_MAX_SEGMENTS);
-	if (mode->l2 && spec->values[KEY_PATH] == PATH_LOCAL)
-		return srv6_bad_input(
-			err,
-			"path=local means nothing here: a local packet has no Ethernet header to carry");
-	return 0;
-}
-
-static int check_vlan(const struct spec *spec, struct srv6_error *err)
-{
-	if (spec->values[KEY_PATH] == PATH_LOCAL)
-		return srv6_bad_input(
-			err, "vlan= is for a received frame, so it cannot go with path=local");
-	if (spec->values[KEY_HEADROOM] < ETH_HLEN + VLAN_TAG_BYTES)
-		return srv6_bad_input(err,
-				      "headroom must be at least %d, to hold the tagged header",
-				      ETH_HLEN + VLAN_TAG_BYTES);
-	return 0;
-}
-
-static int check(const struct spec *spec, struct srv6_error *err)
-{
-	const struct packet_recipe *recipe = &spec->entry->packet;
-
-	if (recipe->mode && check_mode(spec, err))
-		return -1;
-	if (recipe->wrap && spec->values[KEY_SIZE] > MAX_WRAPPED_BYTES)
-		return srv6_bad_input(err, "size is the inner packet's, and must be at most %d",
-				      MAX_WRAPPED_BYTES);
-	if (spec->values[KEY_VLAN])
-		return check_vlan(spec, err);
-	if (spec_is_given(spec, KEY_REORDER_HDR))
-		return srv6_bad_input(err, "reorder_hdr= needs vlan=");
-	return 0;
-}
-
-static void make_network(const struct topology_macs *macs, struct network *network)
-{
-	network_add_sink(network, OUT_DEV, macs->out);
-	network_add_sink(network, IN_DEV, macs->in);
-	network_add_address(network, IN_DEV, IN6 "/64");
-	network_add_address(network, IN_DEV, IN4 "/24");
-	network_add_address(network, OUT_DEV, OUT6 "/64");
-	network_add_address(network, OUT_DEV, OUT4 "/24");
-	network_add_neighbour(network, OUT_DEV, NEXT_HOP6, macs->next_hop);
-	network_add_neighbour(network, OUT_DEV, NEXT_HOP4, macs->next_hop);
-}
-
 static const char *make_settings(const struct spec *spec)
 {
 	const char *tunsrc = spec->values[KEY_TUNSRC] ? "tunsrc set " TUNSRC "\n" : "";
@@ -168,26 +108,6 @@ static const char *make_settings(const struct spec *spec)
 		return tunsrc;
 	return pool_printf("%svlan add " VLAN_DEV " link " IN_DEV " id %u reorder_hdr %s up\n",
 			   tunsrc, spec->values[KEY_VLAN], spec_value_text(spec, KEY_REORDER_HDR));
-}
-
-/* The entry's route, with the segments in the place of their mark. */
-static const char *make_route(const struct spec *spec)
-{
-	const char *route = spec->entry->route;
-	const char *mark = strstr(route, SEGS_MARK);
-	char segments[SRV6_MAX_SEGMENTS * INET6_ADDRSTRLEN] = "";
-
-	if (!mark)
-		return route;
-	for (unsigned int i = 0; i < spec->values[KEY_SEGS]; i++) {
-		const struct in6_addr segment = topology_segment(i);
-		char address[INET6_ADDRSTRLEN];
-
-		inet_ntop(AF_INET6, &segment, address, sizeof(address));
-		srv6_append(segments, sizeof(segments), "%s%s", i ? "," : "", address);
-	}
-	return pool_printf("%.*s%s%s", (int)(mark - route), route, segments,
-			   mark + strlen(SEGS_MARK));
 }
 
 static void add_requirements(const struct spec *spec, struct requirements *requirements)
@@ -206,16 +126,21 @@ static void add_requirements(const struct spec *spec, struct requirements *requi
 static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 		struct scenario *scenario, struct srv6_error *err)
 {
-	const struct packet_shape first_flow = {}, last_flow = { .flow = spec_flows(spec) - 1 };
+	const struct packet_shape first_flow = {};
+	struct packet_shape last;
 
 	add_requirements(spec, &scenario->requirements);
-	make_network(spec->macs, &scenario->network);
+	network_add_router(&scenario->network, spec->macs);
 	scenario->settings = make_settings(spec);
-	scenario->routes = pool_printf("route add " SEGMENT_ROUTE "\n%sroute add %s\n",
-				       spec->entry->packet.needs ?: "", make_route(spec));
+	scenario->flows = spec->values[KEY_FLOWS] ?: 1;
+	if (routing_make(spec, inputs, scenario, err))
+		return -1;
+
 	packet_arriving(spec, &first_flow, &scenario->frame);
-	packet_leaving(spec, &last_flow, &scenario->expected);
+	last = routing_shape_of_flow(scenario, scenario->flows - 1);
+	packet_leaving(spec, &last, &scenario->expected);
 	return 0;
 }
 
-const struct catalogue packet_catalogue = { entries, ARRAY_SIZE(entries), check, make };
+const struct catalogue packet_catalogue = { entries, ARRAY_SIZE(entries), packet_keys_complete,
+					    make };

@@ -9,7 +9,7 @@ void network_add_sink(struct network *network, const char *name, const uint8_t m
 {
 	struct network_sink *sink = &network->sinks[network->nsinks++];
 
-	assert(network->nsinks <= NETWORK_MAX_ITEMS);
+	assert(network->nsinks <= NETWORK_MAX_SINKS);
 	snprintf(sink->name, sizeof(sink->name), "%s", name);
 	memcpy(sink->mac, mac, ETH_ALEN);
 }
@@ -18,20 +18,58 @@ void network_add_address(struct network *network, const char *dev, const char *p
 {
 	struct network_address *address = &network->addresses[network->naddresses++];
 
-	assert(network->naddresses <= NETWORK_MAX_ITEMS);
+	assert(network->naddresses <= NETWORK_MAX_ADDRESSES);
 	snprintf(address->dev, sizeof(address->dev), "%s", dev);
 	address->prefix = topology_prefix(prefix);
 }
 
-void network_add_neighbour(struct network *network, const char *dev, const char *addr,
+void network_add_neighbour(struct network *network, const char *dev, struct srv6_addr addr,
 			   const uint8_t mac[ETH_ALEN])
 {
 	struct network_neighbour *neighbour = &network->neighbours[network->nneighbours++];
 
-	assert(network->nneighbours <= NETWORK_MAX_ITEMS);
+	assert(network->nneighbours <= NETWORK_MAX_NEIGHBOURS);
 	snprintf(neighbour->dev, sizeof(neighbour->dev), "%s", dev);
-	neighbour->addr = topology_address(addr);
+	neighbour->addr = addr;
 	memcpy(neighbour->mac, mac, ETH_ALEN);
+}
+
+void network_add_router(struct network *network, const struct topology_macs *macs)
+{
+	network_add_sink(network, OUT_DEV, macs->out);
+	network_add_sink(network, IN_DEV, macs->in);
+	network_add_address(network, IN_DEV, IN6 "/64");
+	network_add_address(network, IN_DEV, IN4 "/24");
+	network_add_address(network, OUT_DEV, OUT6 "/64");
+	network_add_address(network, OUT_DEV, OUT4 "/24");
+	network_add_neighbour(network, OUT_DEV, topology_address(NEXT_HOP6), macs->next_hop);
+	network_add_neighbour(network, OUT_DEV, topology_address(NEXT_HOP4), macs->next_hop);
+}
+
+static int make_prefixes(const struct spec *spec, const struct scenario_inputs *inputs,
+			 struct scenario *scenario, struct srv6_error *err)
+{
+	const struct catalogue_entry *entry = spec->entry;
+
+	if (!inputs->table || !entry->table.takes_file)
+		return table_generate(entry->table.shape, entry->family, spec->values[KEY_ROUTES],
+				      inputs->seed, &scenario->table, err);
+
+	scenario->table = table_family(inputs->table, entry->family);
+	scenario->table_path = inputs->table_path;
+	if (!scenario->table.count)
+		return srv6_bad_input(err, "%s holds no %s prefix, which %s needs",
+				      inputs->table_path, srv6_family_name(entry->family),
+				      spec->name);
+	return 0;
+}
+
+int scenario_make_table(const struct spec *spec, const struct scenario_inputs *inputs,
+			struct scenario *scenario, struct srv6_error *err)
+{
+	if (make_prefixes(spec, inputs, scenario, err))
+		return -1;
+	return tree_build(&scenario->table, &scenario->tree, err);
 }
 
 int scenario_make(const struct spec *spec, const struct scenario_inputs *inputs,

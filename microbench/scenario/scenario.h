@@ -14,7 +14,10 @@
 #include "table/tree.h"
 
 #define MAX_SCENARIOS 512
-#define NETWORK_MAX_ITEMS 8
+#define NETWORK_MAX_SINKS 64
+#define NETWORK_MAX_ADDRESSES 8
+/* One for each length of prefix, and the usual two. */
+#define NETWORK_MAX_NEIGHBOURS (129 + 2)
 
 /* A device of the module's, which counts what is sent through it and keeps the last frame. */
 struct network_sink {
@@ -35,10 +38,12 @@ struct network_neighbour {
 
 /* What a configuration stands on. It has no pointer, so that it can be sent as it is. */
 struct network {
-	struct network_sink sinks[NETWORK_MAX_ITEMS]; /* packets must leave by the first */
-	struct network_address addresses[NETWORK_MAX_ITEMS];
-	struct network_neighbour neighbours[NETWORK_MAX_ITEMS];
+	struct network_sink sinks[NETWORK_MAX_SINKS]; /* a catalogue's packets leave by the first */
+	struct network_address addresses[NETWORK_MAX_ADDRESSES];
+	struct network_neighbour neighbours[NETWORK_MAX_NEIGHBOURS];
 	size_t nsinks, naddresses, nneighbours;
+	bool has_vrf; /* VRF_DEV, which all the sinks are in */
+	uint32_t rules; /* of each family; the last leads to SID_TABLE, and no other matches */
 };
 
 /* What a kernel must have for a scenario. Only a lack of this excuses a kernel that refuses it. */
@@ -59,23 +64,44 @@ struct scenario {
 	struct table table;
 	const char *table_route;
 	const char *table_path; /* NULL if the table is generated */
-	/* Each length of prefix gets a gateway of its own, since a look-up shows only the gateway. */
+	/* Each length of prefix gets the path of that number, which tells the route that was found. */
 	bool spreads_gateways;
 
-	/* The input is a frame or addresses. The other of the two is empty. */
+	/* The input: addresses to look up, a frame, a frame and its destinations, or a file's frames. */
 	struct frame frame;
 	struct draw draw;
+	uint32_t flows; /* how many different packets that makes; 0 for look-ups */
+	const struct scenario_file *file; /* NULL for an entry of a catalogue */
 
 	struct prefix_tree
 		tree; /* of the table, which tells the route that each address must find */
-	struct frame expected; /* of the last flow, which is the one that each round hands back */
+	struct frame expected; /* of the last flow, by its first path */
 };
 
 void network_add_sink(struct network *network, const char *name, const uint8_t mac[ETH_ALEN]);
-/* These two take the constants of topology.h. */
+/* The prefix is a constant of topology.h. */
 void network_add_address(struct network *network, const char *dev, const char *prefix);
-void network_add_neighbour(struct network *network, const char *dev, const char *addr,
+void network_add_neighbour(struct network *network, const char *dev, struct srv6_addr addr,
 			   const uint8_t mac[ETH_ALEN]);
+/* The devices, addresses and next hops of the router in topology.h. */
+void network_add_router(struct network *network, const struct topology_macs *macs);
+
+/* Gives the scenario --table's prefixes of its family, or generates some, and builds their tree. */
+int scenario_make_table(const struct spec *spec, const struct scenario_inputs *inputs,
+			struct scenario *scenario, struct srv6_error *err);
+
+/* Whether its flows come from a list, of frames or of destinations. */
+static inline bool scenario_has_list(const struct scenario *scenario)
+{
+	return scenario->file || (scenario->flows && scenario->draw.count);
+}
+
+static inline struct srv6_addr scenario_address(const struct scenario *scenario, size_t index)
+{
+	return srv6_addr_from(scenario->family,
+			      scenario->draw.addresses +
+				      index * srv6_family_bytes(scenario->family));
+}
 
 static inline size_t scenario_address_bytes(const struct scenario *scenario)
 {

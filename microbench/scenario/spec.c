@@ -2,6 +2,31 @@
 /* From NAME[:KEY=VALUE,...] to a spec. */
 #include "scenario/spec.h"
 
+static bool is_path(const char *name, size_t len)
+{
+	const size_t suffix_len = strlen(SCENARIO_SUFFIX);
+
+	if (memchr(name, '/', len))
+		return true;
+	return len >= suffix_len && !memcmp(name + len - suffix_len, SCENARIO_SUFFIX, suffix_len);
+}
+
+/* A path may have colons of its own, but keys have no slash, and no colon. */
+size_t spec_name_length(const char *text)
+{
+	const char *colon = strrchr(text, ':');
+
+	if (colon && is_path(text, colon - text) && !is_path(colon, strlen(colon)) &&
+	    strchr(colon, '='))
+		return colon - text;
+	return is_path(text, strlen(text)) ? strlen(text) : strcspn(text, ":");
+}
+
+bool spec_names_a_file(const char *text)
+{
+	return is_path(text, spec_name_length(text));
+}
+
 static int find_entry(const char *name, catalogue_table *catalogues, struct spec *spec,
 		      struct srv6_error *err)
 {
@@ -9,6 +34,10 @@ static int find_entry(const char *name, catalogue_table *catalogues, struct spec
 
 	for (size_t i = 0; catalogues(i); i++) {
 		spec->catalogue = catalogues(i);
+		if (spec->catalogue->open && is_path(name, strlen(name))) {
+			spec->entry = spec->catalogue->open(name, err);
+			return spec->entry ? 0 : -1;
+		}
 		for (size_t row = 0; row < spec->catalogue->count; row++) {
 			spec->entry = &spec->catalogue->entries[row];
 			if (strcasecmp(name, spec->entry->name) == 0)
@@ -16,12 +45,15 @@ static int find_entry(const char *name, catalogue_table *catalogues, struct spec
 			srv6_append_item(names, sizeof(names), spec->entry->name);
 		}
 	}
-	return srv6_bad_input(err, "unknown scenario '%s'; expected one of: %s", name, names);
+	return srv6_bad_input(
+		err,
+		"unknown scenario '%s'; expected one of: %s; or a file, as ./NAME or NAME" SCENARIO_SUFFIX,
+		name, names);
 }
 
 static int find_key(const struct spec *spec, const char *name, struct srv6_error *err)
 {
-	char names[256] = "";
+	char names[512] = "";
 
 	for (int key = 0; key < NKEYS; key++) {
 		if (!spec_takes(spec, key))
@@ -78,39 +110,52 @@ static int set_defaults(struct spec *spec, struct srv6_error *err)
 	return 0;
 }
 
+static int complete(struct spec *spec, struct srv6_error *err)
+{
+	if (spec->catalogue->complete && spec->catalogue->complete(spec, err))
+		return srv6_context(err, "%s", spec->name);
+	return 0;
+}
+
 int spec_parse(const char *text, catalogue_table *catalogues, struct spec *spec,
 	       struct srv6_error *err)
 {
-	char copy[SPEC_TEXT], *pairs = copy;
-	const char *name;
+	const size_t name_len = spec_name_length(text);
+	char name[SPEC_TEXT];
 
 	*spec = (struct spec){ .macs = &topology_standard_macs };
 	if (strlen(text) >= SPEC_TEXT)
 		return srv6_bad_input(err, "the scenario '%.40s...' is too long", text);
 	snprintf(spec->name, sizeof(spec->name), "%s", text);
-	snprintf(copy, sizeof(copy), "%s", text);
-	name = strsep(&pairs, ":");
+	snprintf(name, sizeof(name), "%.*s", (int)name_len, text);
 
 	if (find_entry(name, catalogues, spec, err) || set_defaults(spec, err))
 		return -1;
-	if (parse_pairs(pairs, spec, err))
+	if (text[name_len] && parse_pairs(text + name_len + 1, spec, err))
 		return srv6_context(err, "%s", text);
-	if (spec->catalogue->check && spec->catalogue->check(spec, err))
-		return srv6_context(err, "%s", text);
-	return 0;
+	return complete(spec, err);
+}
+
+int spec_set(struct spec *spec, enum key key, uint32_t value, struct srv6_error *err)
+{
+	spec->values[key] = value;
+	spec->given |= KEY_BIT(key);
+	return complete(spec, err);
 }
 
 int spec_baseline(const struct spec *spec, catalogue_table *catalogues, struct spec *baseline,
 		  struct srv6_error *err)
 {
-	const char *separator = ":";
-	char text[SPEC_TEXT];
+	const char *name = spec->entry->baseline;
+	const char *separator = name[spec_name_length(name)] ? "," : ":";
+	char text[2 * SPEC_TEXT];
 
-	if (find_entry(spec->entry->baseline, catalogues, baseline, err))
+	if (spec_parse(name, catalogues, baseline, err))
 		return -1;
-	snprintf(text, sizeof(text), "%s", spec->entry->baseline);
+	snprintf(text, sizeof(text), "%s", name);
 	for (int key = 0; key < NKEYS; key++) {
-		if (!spec_is_given(spec, key) || !spec_takes(baseline, key))
+		if (!spec_is_given(spec, key) || !spec_takes(baseline, key) ||
+		    spec_is_given(baseline, key))
 			continue;
 		srv6_append(text, sizeof(text), "%s%s=%s", separator, key_table[key].name,
 			    spec_value_text(spec, key));

@@ -37,3 +37,20 @@ struct in6_addr topology_segment(unsigned int index)
 {
 	return (struct in6_addr){ .s6_addr16 = { htons(FIRST_SEGMENT + index) } };
 }
+
+struct srv6_addr topology_gateway(int family, uint8_t path)
+{
+	struct srv6_addr gateway = topology_address(family == AF_INET ? NEXT_HOP4 : NEXT_HOP6);
+
+	gateway.bytes[srv6_family_bytes(family) - 1] = FIRST_GATEWAY + path;
+	return gateway;
+}
+
+struct in6_addr topology_segment_of_path(unsigned int index, uint8_t path)
+{
+	struct in6_addr segment = topology_segment(index);
+
+	if (index == 0)
+		segment.s6_addr[sizeof(segment) - 1] = path;
+	return segment;
+}

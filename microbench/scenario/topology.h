@@ -51,7 +51,15 @@
 #define SID_SHIFTED "f1:0:200::"
 #define SID_FULL_CONTAINER "f1:0:100:200:300:400:500:601"
 #define SID_FULL_SHIFTED "f1:0:200:300:400:500:601:0"
-#define SID_TABLE "8986"
+#define SID_TABLE_NUMBER 8986
+#define SID_TABLE TEXT_OF(SID_TABLE_NUMBER)
+#define VRF_DEV "srv6bench"
+#define VRF_LINE "vrf add " VRF_DEV " table " SID_TABLE "\n"
+
+/* The last byte of the gateway of path 0, where there are several. It is above the router's. */
+#define FIRST_GATEWAY 100
+/* The byte of a next hop's MAC address that has the number of its path. */
+#define PATH_BYTE_OF_MAC 3
 
 #define HMAC_KEY 8754
 #define HMAC_SECRET "srv6bench"
@@ -72,5 +80,8 @@ struct srv6_addr topology_address(const char *text);
 struct in6_addr topology_address6(const char *text);
 /* Counting from 0, in travel order. */
 struct in6_addr topology_segment(unsigned int index);
+/* Where a route has several paths, each has its own gateway, or else its own first segment. */
+struct srv6_addr topology_gateway(int family, uint8_t path);
+struct in6_addr topology_segment_of_path(unsigned int index, uint8_t path);
 
 #endif

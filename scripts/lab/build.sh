@@ -63,6 +63,30 @@ wanted_config() {
 	cat "$top/scripts/lab/"{lab,"$arch"}.config
 	# Before 6.3, tracepoints need SRCU but do not select it. This does.
 	[[ $series != @([2-5].*|6.[0-2]) ]] || echo CONFIG_INOTIFY_USER=y
+	[[ -z $additions ]] || sed -E 's/^(CONFIG_\w+)=n$/# \1 is not set/' <<<"$additions"
+}
+
+# The lines of Kconfig that say what an option needs. Fails if there is no such option.
+dependencies_of() {
+	local pattern="^(menu)?config ${1#CONFIG_}\$" files
+
+	files=$(grep -rlE --include='Kconfig*' "$pattern" "$work/tree") || return
+	xargs -d '\n' awk -v pattern="$pattern" '/^[a-z]/ { inside = $0 ~ pattern }
+		inside && sub(/^[ \t]+depends on /, "") { printf "; it depends on %s", $0 }' <<<"$files"
+}
+
+# Kconfig silently drops an option that it does not know, or whose dependencies are not met.
+check_additions() {
+	local line option got needs
+
+	while IFS= read -r line; do
+		option=${line%%=*}
+		needs=$(dependencies_of "$option") || fail 1 "--config-add: $title has no option $option"
+		got=$(grep "^$option=" "$build/.config") || got=$option=n
+		[[ $got != "$line" ]] || continue
+		[[ $got == "$option=n" ]] || needs='; another option may select it'
+		fail 1 "--config-add: Kconfig dropped $line, and has $got$needs"
+	done <<<"$additions"
 }
 
 configure() {
@@ -118,6 +142,7 @@ build_into() {
 	quietly "cannot check out $source; if the cache is damaged, delete $store" check_out
 	drop_changed_objects
 	quietly "cannot configure $title" configure
+	[[ -z $additions ]] || check_additions
 	quietly "$title does not build" compile
 	mkdir "$scratch/kernel"
 	quietly "the module does not build for $title" env OBJECTS="$build/module-$(module_id)" bash "$top/scripts/build-module.sh" \

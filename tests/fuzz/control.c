@@ -23,7 +23,8 @@ static const struct param_key *const keys[] = {
 	&key_samples,	&key_warmup,	   &key_cpu,	   &key_first,	   &key_evict,
 	&key_dev,	&key_real_devices, &key_dst,	   &key_src,	   &key_size,
 	&key_vlan,	&key_headroom,	   &key_flows,	   &key_send_path, &key_cloned,
-	&key_dst_cache, &key_free_cpu,	   &key_alloc_cpu, &key_rate,	   NULL,
+	&key_dst_cache, &key_free_cpu,	   &key_alloc_cpu, &key_input,	   &key_csum,
+	&key_gso,	&key_burst,	   &key_rate,	   NULL,
 };
 
 static const struct own_params defaults = { .shared = PARAMS_DEFAULTS };

@@ -12,7 +12,8 @@ static int use(const struct spec *spec, void *arg, struct srv6_error *err)
 
 	require(spec_parse(spec->name, all_catalogues, &again, err) == 0);
 	require(spec_equal(spec, &again));
-	if (spec->catalogue == &packet_catalogue) {
+	/* A table would take seconds to make. */
+	if (spec->catalogue == &packet_catalogue && !spec->values[KEY_TABLE]) {
 		const struct frame *frame = &job.scenario.frame;
 
 		require(job_make(spec, &job, err) == 0);
@@ -30,7 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct srv6_error err = {};
 	size_t count = 0;
 
-	require(spec_expand(text, all_catalogues, use, &count, &err) ? *err.text : count > 0);
+	/* Files have a harness of their own. */
+	if (!strchr(text, '/'))
+		require(spec_expand(text, all_catalogues, use, &count, &err) ? *err.text :
+									       count > 0);
 	free(text);
 	pool_release();
 	return 0;

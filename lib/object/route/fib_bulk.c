@@ -5,24 +5,46 @@
 #include <srv6/file.h>
 #include <srv6/netns.h>
 
-static int name_prefix(uint32_t index, void *arg, struct srv6_error *err)
+struct loading {
+	struct srv6_route *model;
+	srv6_route_adapter *adapt;
+	const struct srv6_prefix *prefixes;
+	size_t count;
+	bool *lacked_memory; /* for each of them */
+};
+
+static int name_prefix(const struct loading *loading, size_t index, struct srv6_error *err)
 {
-	const struct srv6_prefix *prefixes = arg;
 	char text[SRV6_ADDR_TEXT];
 
-	return srv6_context(err, "cannot add %s", srv6_prefix_format(&prefixes[index], text));
+	return srv6_context(err, "cannot add %s",
+			    srv6_prefix_format(&loading->prefixes[index], text));
 }
 
-static int add_all(struct srv6_batch *batch, struct srv6_route *model, srv6_route_adapter *adapt,
-		   const struct srv6_prefix *prefixes, size_t count, struct srv6_error *err)
+/* A seg6 route takes memory from a small reserve, which a batch can empty before it is refilled. */
+static int note_refusal(uint32_t index, void *arg, struct srv6_error *err)
 {
-	for (size_t i = 0; i < count; i++) {
-		struct nl_msg *request;
+	const struct loading *loading = arg;
 
-		model->dst = prefixes[i];
-		if (adapt)
-			adapt(model);
-		request = srv6_route_encode(model, SRV6_ADD, err);
+	if (err->errnum != ENOMEM)
+		return name_prefix(loading, index, err);
+	loading->lacked_memory[index] = true;
+	return 0;
+}
+
+static const struct srv6_route *route_at(const struct loading *loading, size_t index)
+{
+	loading->model->dst = loading->prefixes[index];
+	if (loading->adapt)
+		loading->adapt(loading->model);
+	return loading->model;
+}
+
+static int add_all(struct srv6_batch *batch, const struct loading *loading, struct srv6_error *err)
+{
+	for (size_t i = 0; i < loading->count; i++) {
+		struct nl_msg *request = srv6_route_encode(route_at(loading, i), SRV6_ADD, err);
+
 		if (!request)
 			return -1;
 		if (srv6_batch_take(batch, request, i, err))
@@ -31,16 +53,31 @@ static int add_all(struct srv6_batch *batch, struct srv6_route *model, srv6_rout
 	return srv6_batch_flush(batch, err);
 }
 
+/* One by one, since that waits for memory. */
+static int add_again(struct srv6_nl *nl, const struct loading *loading, struct srv6_error *err)
+{
+	for (size_t i = 0; i < loading->count; i++)
+		if (loading->lacked_memory[i] &&
+		    srv6_fib_change(nl, SRV6_ADD, route_at(loading, i), err))
+			return name_prefix(loading, i, err);
+	return 0;
+}
+
 int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, srv6_route_adapter *adapt,
 		  const struct srv6_prefix *prefixes, size_t count, struct srv6_error *err)
 {
-	struct srv6_batch *batch = srv6_batch_new(nl, name_prefix, (void *)prefixes, err);
+	struct loading loading = { model, adapt, prefixes, count, calloc(count + 1, sizeof(bool)) };
+	struct srv6_batch *batch;
 	int ret;
 
-	if (!batch)
-		return -1;
-	ret = add_all(batch, model, adapt, prefixes, count, err);
+	if (!loading.lacked_memory)
+		return srv6_no_memory(err);
+	batch = srv6_batch_new(nl, note_refusal, &loading, err);
+	ret = batch ? add_all(batch, &loading, err) : -1;
 	srv6_batch_free(batch);
+	if (!ret)
+		ret = add_again(nl, &loading, err);
+	free(loading.lacked_memory);
 	return ret;
 }
 

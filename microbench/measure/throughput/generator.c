@@ -13,9 +13,9 @@ static const struct generator_kind *const kinds[] = {
 	&trex_generator,
 };
 
-double line_rate_of(const struct frame *frame, double gigabits)
+double line_rate_of(double frame_len, double gigabits)
 {
-	return floor(gigabits * 1e9 / 8 / (double)(frame->len + WIRE_OVERHEAD_BYTES));
+	return floor(gigabits * 1e9 / 8 / (frame_len + WIRE_OVERHEAD_BYTES));
 }
 
 static const struct generator_kind *find_kind(const char *name, struct srv6_error *err)
@@ -72,9 +72,13 @@ static int check_job(const struct generator_kind *kind, const struct job *job,
 	const struct spec *spec = &job->spec;
 	const unsigned int honoured = GENERATOR_KEYS | kind->more_keys;
 
-	if (!job->scenario.frame.len)
+	if (!job->scenario.flows)
 		return srv6_bad_input(err, "%s forwards no packet, so it has no throughput",
 				      spec->name);
+	if (job->scenario.file && !kind->sends_files)
+		return srv6_bad_input(err,
+				      "%s: --gen %s cannot send a scenario file; use --gen local",
+				      spec->name, kind->name);
 	if (spec->entry->packet.wrap && kind->makes_only_udp)
 		return srv6_bad_input(
 			err, "%s needs packets with an SRH, and %s makes only UDP; use --gen local",
@@ -95,7 +99,7 @@ static int prepare_jobs(struct generator *generator, struct srv6_error *err)
 							   .counters = { NAN, NAN } };
 		progress("verifying %s", name);
 		if (generator->kind->prepare(generator, job, err))
-			return srv6_context(err, "%s", name);
+			return job_context(&generator->suite->jobs[job], err);
 	}
 	return 0;
 }
@@ -109,7 +113,8 @@ static int open_generator(struct generator *generator, const struct generator_op
 	if (check_options(kind, options, machine, err))
 		return -1;
 	for (size_t job = 0; job < suite->named; job++)
-		if (check_job(kind, &suite->jobs[job], err))
+		if (check_job(kind, &suite->jobs[job], err) ||
+		    job_check_shell(&suite->jobs[job], machine->kind, err))
 			return -1;
 	/* A kernel's build should end at once on a signal. What comes after it must clean up. */
 	if (machine->kind && machine->kind->is_guest && machine_prepare(machine, err))

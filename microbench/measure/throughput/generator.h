@@ -47,6 +47,7 @@ struct generator_kind {
 	bool is_remote;
 	unsigned int more_keys; /* that it honours besides GENERATOR_KEYS */
 	bool makes_only_udp;
+	bool sends_files; /* the frames of a scenario file, into a namespace that is set up as it says */
 
 	/* After a failure there is nothing to close. */
 	int (*open)(struct generator *generator, const struct generator_options *options,
@@ -69,6 +70,6 @@ struct generator *generator_open(const struct generator_options *options,
 int generator_close(struct generator *generator, int ret, struct srv6_error *err);
 
 /* In frames a second, each with its FCS, preamble and gap. */
-double line_rate_of(const struct frame *frame, double gigabits);
+double line_rate_of(double frame_len, double gigabits);
 
 #endif

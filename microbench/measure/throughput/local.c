@@ -8,6 +8,7 @@
 #include "measure/environment.h"
 #include "measure/packet.h"
 #include "measure/throughput/generator.h"
+#include "scenario/routing.h"
 
 /* There is no line, so the rates are those of the published testbeds. */
 #define GIGABITS 10
@@ -39,6 +40,13 @@ static int close_machine(struct generator *generator, int ret, struct srv6_error
 	return machine_stop(generator->machine, ret, err);
 }
 
+static double mean_frame_len(const struct scenario *scenario)
+{
+	if (!scenario->file)
+		return (double)scenario->frame.len;
+	return (double)scenario->file->frames.len / (double)scenario->file->frames.count;
+}
+
 /* Installs `job` as the job at that index, and has the module verify its output. */
 static int install_and_verify(struct generator *generator, size_t index, const struct job *job,
 			      struct srv6_error *err)
@@ -54,14 +62,15 @@ static int install_and_verify(struct generator *generator, size_t index, const s
 	if (instance_install(instance, generator->suite->options.setup, err) ||
 	    packet_verify(instance, err))
 		return -1;
-	if (arrivals_verify_cases(generator->machine, &job->spec, CASES_ALL, &cases, err))
+	if (!job->scenario.file &&
+	    arrivals_verify_cases(generator->machine, &job->spec, CASES_ALL, &cases, err))
 		return -1;
 
 	generator->emulated = !probe->khz;
 	if (!generator->emulated)
 		environment_set_tsc(&generator->environment, (double)probe->khz);
 	generator->environment.init_on_alloc = switch_of(probe->init_on_alloc);
-	stream->line_rate = line_rate_of(&job->scenario.frame, GIGABITS);
+	stream->line_rate = line_rate_of(mean_frame_len(&job->scenario), GIGABITS);
 	stream->headroom = (double)probe->headroom;
 	return 0;
 }
@@ -98,9 +107,10 @@ static int run_local_trial(struct generator *generator, size_t job, struct trial
 	struct answer answer;
 
 	snprintf(line, sizeof(line),
-		 "load dev=" IN_DEV " rate=%.0f ms=%.0f cpu=%d forward_cpu=%d headroom=%u flows=%u",
+		 "load dev=" IN_DEV " rate=%.0f ms=%.0f cpu=%d forward_cpu=%d headroom=%u csum=%s",
 		 trial->pps, trial->seconds * 1000, cpus->second, cpus->timed,
-		 spec->values[KEY_HEADROOM], spec_flows(spec));
+		 spec->values[KEY_HEADROOM], spec_value_text(spec, KEY_CSUM));
+	instance_append_flows(instance, line);
 	if (instance_probe(instance, line, &answer, err))
 		return -1;
 	take_answer(&answer, trial);
@@ -110,7 +120,9 @@ static int run_local_trial(struct generator *generator, size_t job, struct trial
 const struct generator_kind local_generator = {
 	.name = "local",
 	.more_keys = KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_FLOWS) | KEY_BIT(KEY_VLAN) |
-		     KEY_BIT(KEY_REORDER_HDR),
+		     KEY_BIT(KEY_REORDER_HDR) | ROUTING_KEYS | KEY_BIT(KEY_PROTO) |
+		     KEY_BIT(KEY_CSUM),
+	.sends_files = true,
 	.open = open_machine,
 	.prepare = prepare_local,
 	.run_trial = run_local_trial,

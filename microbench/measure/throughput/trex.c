@@ -167,9 +167,9 @@ static int prepare(struct generator *generator, size_t index, struct srv6_error 
 	if (check_mtu(tester, tester->testbed.in, &scenario->frame, err) ||
 	    check_mtu(tester, tester->testbed.out, &scenario->expected, err))
 		return -1;
-	generator->streams[index].line_rate = line_rate_of(&scenario->frame,
+	generator->streams[index].line_rate = line_rate_of((double)scenario->frame.len,
 							   trex_gigabits(tester->trex, TREX_TX));
-	generator->streams[index].link_rate = line_rate_of(&scenario->expected,
+	generator->streams[index].link_rate = line_rate_of((double)scenario->expected.len,
 							   trex_gigabits(tester->trex, TREX_RX));
 	return verify_forwarding(generator, index, err);
 }

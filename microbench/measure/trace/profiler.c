@@ -28,11 +28,11 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 				      machine->kind->name);
 	if (!measure_kind_of(spec->catalogue)->sampler)
 		return srv6_bad_input(err, "%s has no single operation to trace", spec->name);
-	if (spec->values[KEY_BATCH] > 1 || spec->values[KEY_CACHE] == CACHE_COLD ||
+	if (spec_batch(spec) > 1 || spec->values[KEY_CACHE] == CACHE_COLD ||
 	    spec->values[KEY_FREE_CPU] == FREE_CPU_OTHER)
 		return srv6_bad_input(
 			err,
-			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no batch=, cache= or free_cpu=",
+			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no burst=, batch=, cache= or free_cpu=",
 			spec->name);
 	return 0;
 }
@@ -74,7 +74,7 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv6_error *err)
 {
 	const struct job *job = tracer->instance->job;
-	const size_t different = job->scenario.draw.count ?: spec_flows(&job->spec);
+	const size_t different = job->scenario.flows ?: job->scenario.draw.count;
 	const size_t count = MIN(different,
 				 measure_kind_of(job->spec.catalogue)->traced_operations);
 
@@ -143,13 +143,13 @@ static int profile_jobs(const struct suite *suite, const struct job_list *jobs,
 		struct instance instance = { running, &suite->jobs[*place] };
 		struct profile *profile = list_append(profiles);
 
-		profile->scenario = instance.job->spec.name;
+		profile->scenario = storable_text(instance.job->spec.name);
 		profile->environment = environment;
 		progress("tracing %s", profile->scenario);
 		if (instance_install(&instance, suite->options.setup, err) ||
 		    profile_instance(&instance, machine, options, profile, err) ||
 		    instance_remove(&instance, err))
-			return srv6_context(err, "%s", profile->scenario);
+			return job_context(instance.job, err);
 	}
 	progress_clear();
 	return 0;

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The checksum probe: whether the sum of a CHECKSUM_COMPLETE packet is still right after a route has
+ * changed the packet.
+ *
+ * Forwarding discards that sum, so a sink cannot tell. A wrong one shows only when the packet is
+ * next delivered to this host, or looked at by a filter. So the packet is marked as a broadcast,
+ * which every route works on and the first test of forwarding drops, and it is judged there.
+ */
+#include "guard.h"
+#include "probe.h"
+
+struct verdict {
+	u32 len; /* from the network header on */
+	bool has_sum, is_right;
+};
+
+static void judge(const struct sk_buff *skb, void *arg)
+{
+	const __sum16 true_sum = csum_fold(skb_checksum(skb, 0, skb->len, 0));
+	struct verdict *verdict = arg;
+
+	verdict->len = skb->len;
+	verdict->has_sum = skb->ip_summed == CHECKSUM_COMPLETE;
+	/* A sum of all ones equals one of zeroes. */
+	verdict->is_right = (true_sum ?: CSUM_MANGLED_0) ==
+			    (csum_fold(skb->csum) ?: CSUM_MANGLED_0);
+}
+
+static int send_broadcast(struct run *run, struct sender *sender)
+{
+	const int index = sender_last_flow(run->params);
+	struct verdict verdict = {};
+	struct counters counters = { .inspect_drop = judge, .inspect_arg = &verdict };
+	int err;
+
+	err = guard_permit(run, sender);
+	if (err)
+		return err;
+	sender->is_broadcast = true;
+	err = sender_count(run, sender, &counters, index, 0, 1);
+	if (err == -EOPNOTSUPP)
+		return run_fail(run, err, "this kernel has no tracepoints to see a drop with");
+	/* A route that sends the packet on by itself does not drop it, and a device takes no sum. */
+	if (!err)
+		verdict.len = sender->arrival.len - ETH_HLEN;
+	if (err && !counters.dropped_in)
+		return err;
+	run_detail(run, " judged_bytes=%u has_sum=%d wrong_sum=%d", verdict.len, verdict.has_sum,
+		   verdict.has_sum && !verdict.is_right);
+	return 0;
+}
+
+static int run_checksum(struct run *run)
+{
+	run->params->csum = SUM_COMPLETE;
+	return sender_run(run, send_broadcast);
+}
+
+static const struct param_key *const keys[] = {
+	&key_cpu,  &key_dst,	  &key_dev,    &key_src,	  &key_size,
+	&key_vlan, &key_headroom, &key_cloned, &key_real_devices, NULL,
+};
+
+static const struct params defaults = PARAMS_DEFAULTS;
+
+const struct probe checksum_probe = {
+	.name = "checksum",
+	.keys = keys,
+	.defaults = &defaults,
+	.params_size = sizeof(defaults),
+	.run = run_checksum,
+};

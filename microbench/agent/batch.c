@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A transaction complains of each bad line, and then only counts them. We pass on the first. */
+#include <errno.h>
+
+#include <srv6/link.h>
+#include <srv6/netns.h>
+#include <srv6/transaction.h>
+
+#include "agent/batch.h"
+#include "agent/configuration.h"
+
+#define STRICT_MODE "net/vrf/strict_mode"
+
+/* A complaint comes with no argument of ours. */
+static struct srv6_error first_complaint;
+
+static void complain(const struct srv6_error *err)
+{
+	if (!*first_complaint.text)
+		first_complaint = *err;
+}
+
+/*
+ * A `vrftable` needs strict mode, which an export does not set. The sysctl comes with the kernel's
+ * VRF module, and making a VRF loads that.
+ */
+static int make_vrfs_strict(const struct netns *netns, struct srv6_error *err)
+{
+	if (srv6_sysctl_set(STRICT_MODE, "1", err) == 0)
+		return 0;
+	if (configuration_install_for_good(netns->nl, VRF_LINE, err) ||
+	    srv6_link_del(netns->nl, VRF_DEV, err))
+		return -1;
+	return srv6_sysctl_set(STRICT_MODE, "1", err);
+}
+
+static int run_transaction(const struct netns *netns, const struct batch *batch, FILE *lines,
+			   struct srv6_error *err)
+{
+	const struct srv6_transaction_options options = { batch->name, .complain = complain };
+	struct srv6_transaction *transaction = srv6_transaction_new(netns->nl, &options, err);
+	int ret;
+
+	if (!transaction)
+		return -1;
+	*first_complaint.text = '\0';
+	ret = srv6_transaction_read_batch(transaction, lines, err);
+	if (!ret)
+		ret = srv6_transaction_run(transaction, err);
+	srv6_transaction_free(transaction);
+	if (ret && *first_complaint.text)
+		*err = first_complaint;
+	return ret;
+}
+
+static int run_within(const struct netns *netns, const void *arg, struct srv6_error *err)
+{
+	const struct batch *batch = arg;
+	FILE *lines;
+	int ret;
+
+	if (!*batch->text)
+		return 0;
+	/* A guest does not see every directory, and most lines name no file. */
+	if (chdir(batch->directory) && chdir("/"))
+		return srv6_refused(err, errno, "cannot change the directory");
+	if (strstr(batch->text, "vrftable") && make_vrfs_strict(netns, err))
+		return srv6_context(err, "%s", batch->name);
+	lines = fmemopen((void *)batch->text, strlen(batch->text), "r");
+	if (!lines)
+		return srv6_no_memory(err);
+	ret = run_transaction(netns, batch, lines, err);
+	fclose(lines);
+	return ret;
+}
+
+int batch_run(const struct netns *netns, const struct batch *batch, struct srv6_error *err)
+{
+	return netns_call(netns, run_within, batch, err);
+}

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The doctor's notes are left out, since they explain no drop. */
+#include <srv6/doctor.h>
+#include <srv6/file.h>
+
+#include "agent/doctor.h"
+
+static int write_faults(const struct netns *netns, const void *arg, struct srv6_error *err)
+{
+	FILE *const *stream = arg;
+	struct srv6_finding *findings;
+
+	if (srv6_doctor_examine(netns->nl, NULL, &findings, err))
+		return -1;
+	for (const struct srv6_finding *finding = findings; finding; finding = finding->next) {
+		if (finding->level != SRV6_FINDING_FAULT)
+			continue;
+		fprintf(*stream, "\n  %s: %s", finding->check, finding->message);
+		if (finding->fix)
+			fprintf(*stream, "; fix: %s", finding->fix);
+	}
+	srv6_findings_free(findings);
+	return 0;
+}
+
+char *doctor_examine(const struct netns *netns, struct srv6_error *err)
+{
+	char *text = NULL;
+	size_t len;
+	FILE *stream = open_memstream(&text, &len);
+
+	if (!stream) {
+		srv6_no_memory(err);
+		return NULL;
+	}
+	if (srv6_memstream_close(stream, netns_call(netns, write_faults, &stream, err), err)) {
+		free(text);
+		return NULL;
+	}
+	return text;
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The probe takes as many flows as it has room for, so it is asked again until all have been sent. */
+#include "measure/guard.h"
+#include "measure/inspection.h"
+
+/* What is left of the probe's records. */
+struct records {
+	const uint8_t *next;
+	size_t len;
+};
+
+static int take_record(struct records *records, struct arrival *arrival, struct srv6_error *err)
+{
+	struct srv6bench_arrival record = {};
+
+	memcpy(&record, records->next, MIN(sizeof(record), records->len));
+	if (records->len < sizeof(record) + record.len)
+		return srv6_refused(err, 0, "the module did not send every packet");
+	arrival->ifindex = record.ifindex;
+	arrival->frame = (struct frame_view){ records->next + sizeof(record), record.len };
+	records->next += sizeof(record) + record.len;
+	records->len -= sizeof(record) + record.len;
+	return 0;
+}
+
+/* A train that is dropped has one record. */
+static int visit_train(const struct job *job, const struct inspection *inspection,
+		       struct records *records, struct arrival arrival, struct srv6_error *err)
+{
+	for (; arrival.place < spec_train(&job->spec); arrival.place++) {
+		if (take_record(records, &arrival, err) ||
+		    inspection->visit(&arrival, inspection->arg, err))
+			return -1;
+		if (!arrival.frame.len)
+			break;
+	}
+	return 0;
+}
+
+static int visit_flows(const struct job *job, const struct inspection *inspection, uint32_t first,
+		       const struct answer *answer, struct srv6_error *err)
+{
+	struct records records = { answer->message.data, answer->message.len };
+
+	if (!answer->reply.probe.inspected)
+		return srv6_refused(err, 0, "the module did not send every packet");
+	for (uint32_t i = 0; inspection->visit && i < answer->reply.probe.inspected; i++) {
+		const struct arrival cold = { first + i, .is_cold = true }, warm = { first + i };
+
+		if (!scenario_has_list(&job->scenario) &&
+		    visit_train(job, inspection, &records, cold, err))
+			return -1;
+		if (visit_train(job, inspection, &records, warm, err))
+			return -1;
+	}
+	return 0;
+}
+
+void inspection_append_alloc_cpu(const struct instance *instance, char line[CONTROL_LINE_BYTES])
+{
+	const int second_cpu = instance->machine->cpus.second;
+
+	if (instance->job->spec.values[KEY_FREE_CPU] == FREE_CPU_OTHER && second_cpu != NO_CPU)
+		srv6_append(line, CONTROL_LINE_BYTES, " alloc_cpu=%d", second_cpu);
+}
+
+static int probe(struct instance *instance, uint32_t first, uint32_t count, bool keeps_drops,
+		 struct answer *answer, struct srv6_error *err)
+{
+	char line[CONTROL_LINE_BYTES];
+
+	snprintf(line, sizeof(line), "inspect dev=" IN_DEV " settle=%s first=%u count=%u drops=%s",
+		 instance->has_settled ? "off" : "on", first, count, keeps_drops ? "keep" : "fail");
+	instance->has_settled = true;
+	inspection_append_alloc_cpu(instance, line);
+	instance_append_keys(instance, line);
+	return instance_probe(instance, line, answer, err);
+}
+
+int inspection_run(struct instance *instance, const struct inspection *inspection,
+		   struct srv6_error *err)
+{
+	const uint32_t end = inspection->first + inspection->count;
+
+	if (guard_before_tags(instance, err))
+		return -1;
+	for (uint32_t first = inspection->first; first < end;) {
+		struct answer answer;
+		int ret;
+
+		if (probe(instance, first, MIN(end - first, SRV6BENCH_MAX_INSPECTED),
+			  inspection->keeps_drops, &answer, err))
+			return -1;
+		ret = visit_flows(instance->job, inspection, first, &answer, err);
+		first += answer.reply.probe.inspected;
+		wire_release(&answer.message);
+		if (ret)
+			return -1;
+	}
+	return 0;
+}
+
+static int collect(const struct arrival *arrival, void *arg, struct srv6_error *err)
+{
+	uint8_t *bytes;
+
+	if (arrival->is_cold || !arrival->frame.len)
+		return 0;
+	bytes = frame_list_add(arg, arrival->frame.len, (struct frame_origin){}, err);
+	if (!bytes)
+		return -1;
+	memcpy(bytes, arrival->frame.bytes, arrival->frame.len);
+	return 0;
+}
+
+int inspection_collect(struct instance *instance, struct frame_list *output, struct srv6_error *err)
+{
+	const struct inspection inspection = { 0, instance->job->scenario.flows,
+					       .keeps_drops = true, collect, output };
+
+	return inspection_run(instance, &inspection, err);
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The steps are taken in the file's order, so that each may build on what the last has made. */
+#include "measure/setup.h"
+
+static int run_command(const struct instance *instance, const struct setup_step *step,
+		       struct srv6_error *err)
+{
+	const char *const argv[] = { "env", "-C", step->directory, "sh", "-c", step->text, NULL };
+	const int status = machine_exec(instance->machine, instance->netns, argv, err);
+
+	if (status > 0)
+		srv6_refused(err, 0, "the command failed with status %d", status);
+	return status ? srv6_context(err, "%s", step->name) : 0;
+}
+
+static int run_batch(const struct instance *instance, const struct setup_step *step,
+		     struct srv6_error *err)
+{
+	const struct request request = { REQUEST_CONFIGURE, instance->netns };
+	char *data;
+	const int len = asprintf(&data, "%s%c%s%c%s", step->directory, '\0', step->name, '\0',
+				 step->text);
+	int ret;
+
+	if (len < 0)
+		return srv6_no_memory(err);
+	ret = machine_call(instance->machine, &request, data, len, NULL, err);
+	free(data);
+	return ret;
+}
+
+static int send_frames(const struct instance *instance, struct srv6_error *err)
+{
+	const struct request request = { REQUEST_SET_FRAMES, instance->netns };
+	const struct frame_list *frames = &instance->job->scenario.file->frames;
+	void *packed = frame_list_pack(frames);
+	int ret;
+
+	if (!packed)
+		return srv6_no_memory(err);
+	ret = machine_call(instance->machine, &request, packed, frame_list_packed_size(frames),
+			   NULL, err);
+	free(packed);
+	return ret;
+}
+
+int setup_file(const struct instance *instance, struct srv6_error *err)
+{
+	list_for_each(step, &instance->job->scenario.file->steps) {
+		if (step->is_shell ? run_command(instance, step, err) :
+				     run_batch(instance, step, err)) {
+			/* Nothing tells what a file needs, so no kernel is excused from it. */
+			err->errnum = 0;
+			return -1;
+		}
+	}
+	return send_frames(instance, err);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Files of captured packets, as tcpdump and Wireshark save and read them. */
+#ifndef SCENARIO_CAPTURE_H
+#define SCENARIO_CAPTURE_H
+
+#include "scenario/frame_list.h"
+
+/*
+ * Adds the frames that match a filter in tcpdump's words, or all if that is NULL. A packet that was
+ * captured with no Ethernet header gets one with addresses of zeroes. The list keeps the path.
+ */
+int capture_read(const char *path, const char *filter, struct frame_list *list,
+		 struct srv6_error *err);
+int capture_save(const struct frame_list *list, const char *path, struct srv6_error *err);
+
+#endif

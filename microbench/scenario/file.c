@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A scenario file's lines, and those among them that set the router up. Only the kernel under test
+ * can judge a configuration, since a command may have made its devices, so that is kept as text.
+ */
+#include <ctype.h>
+#include <errno.h>
+#include <libgen.h>
+
+#include "base/io.h"
+#include "scenario/file_reader.h"
+
+#define MAX_WORDS 256
+#define FILE_KEYS                                                              \
+	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU) | \
+	 KEY_BIT(KEY_DST_CACHE) | KEY_BIT(KEY_CSUM))
+
+const char *file_reader_place(const struct file_reader *reader)
+{
+	return pool_printf("%s, line %u", reader->file->entry.name, reader->line);
+}
+
+static const char *way_to(const struct file_reader *reader, const char *name)
+{
+	/* The readers of files take "-" for stdin. */
+	const char *prefix = !*reader->prefix && streq(name, "-") ? "./" : reader->prefix;
+
+	return pool_printf("%s%s", *name == '/' ? "" : prefix, name);
+}
+
+const char *file_reader_take_path(struct file_reader *reader, struct srv6_words *words,
+				  struct srv6_error *err)
+{
+	const char *name = srv6_words_take(words);
+	const char *path;
+
+	if (!name) {
+		srv6_bad_input(err, "the name of a file is missing");
+		return NULL;
+	}
+	path = way_to(reader, name);
+	*list_append(&reader->file->paths) = path;
+	return path;
+}
+
+/* As an absolute path. A pipe has none of its own, so there it is ours. */
+static const char *directory_of(const char *path, struct srv6_error *err)
+{
+	const char *relative = file_is_stream(path) ? "." : dirname(pool_printf("%s", path));
+	char absolute[PATH_MAX];
+
+	if (!realpath(relative, absolute)) {
+		srv6_bad_file(err, errno, "cannot find the directory of %s", path);
+		return NULL;
+	}
+	return pool_printf("%s", absolute);
+}
+
+static void end_batch(struct file_reader *reader)
+{
+	struct scenario_file *file = reader->file;
+
+	if (reader->batch_len)
+		*list_append(&file->steps) = (struct setup_step){
+			.text = pool_printf("%.*s", (int)reader->batch_len, reader->batch),
+			.name = file->entry.name,
+			.directory = reader->directory,
+		};
+	reader->batch_len = 0;
+	reader->batch_lines = 0;
+}
+
+static void read_config(struct file_reader *reader, const char *rest)
+{
+	for (; reader->batch_lines + 1 < reader->line; reader->batch_lines++)
+		reader->batch[reader->batch_len++] = '\n';
+	reader->batch_len = stpcpy(reader->batch + reader->batch_len, rest) - reader->batch;
+	file_hash_text(reader->file, rest);
+}
+
+static void read_shell(struct file_reader *reader, const char *rest)
+{
+	end_batch(reader);
+	*list_append(&reader->file->steps) = (struct setup_step){
+		.is_shell = true,
+		.text = rest,
+		.name = file_reader_place(reader),
+		.directory = reader->directory,
+	};
+	file_hash_text(reader->file, pool_printf("shell %s", rest));
+	file_hash_named_files(reader, rest);
+}
+
+static int read_include(struct file_reader *reader, struct srv6_words *words,
+			struct srv6_error *err)
+{
+	struct setup_step step = { .name = file_reader_take_path(reader, words, err) };
+	char *text;
+
+	if (!step.name || srv6_words_end(words, err))
+		return -1;
+	text = srv6_load_document(step.name, err);
+	if (!text)
+		return srv6_context(err, "%s", step.name);
+	pool_adopt(text, free);
+	step.text = text;
+	step.directory = directory_of(step.name, err);
+	if (!step.directory)
+		return -1;
+	end_batch(reader);
+	*list_append(&reader->file->steps) = step;
+	file_hash_text(reader->file, text);
+	return 0;
+}
+
+static int read_baseline(struct file_reader *reader, struct srv6_words *words,
+			 struct srv6_error *err)
+{
+	const char *name = srv6_words_value(words, "baseline", err);
+	struct scenario_file *file = reader->file;
+
+	if (!name || srv6_words_end(words, err))
+		return -1;
+	if (file->entry.baseline)
+		return srv6_bad_input(err, "a scenario has one baseline, and this is a second");
+	file->entry.baseline = spec_names_a_file(name) ? way_to(reader, name) : name;
+	file->entry.baseline_place = file_reader_place(reader);
+	return 0;
+}
+
+static const struct line_kind {
+	const char *word;
+	words_reader *read_words;
+	/* In place of that, for a line whose rest is another program's to split. */
+	void (*read_text)(struct file_reader *reader, const char *rest);
+} line_kinds[] = {
+	{ "config", NULL, read_config }, { "include", read_include },
+	{ "device", read_device_line },	 { "shell", NULL, read_shell },
+	{ "send", read_send_line },	 { "capture", read_capture_line },
+	{ "expect", read_expect_line },	 { "ignore", read_ignore_line },
+	{ "baseline", read_baseline },
+};
+
+static int split_and_read(struct file_reader *reader, words_reader *read, char *rest,
+			  struct srv6_error *err)
+{
+	char *argv[MAX_WORDS];
+	const int count = srv6_words_split(rest, argv, ARRAY_SIZE(argv), err);
+	struct srv6_words words = { argv, count };
+
+	return count < 0 ? -1 : read(reader, &words, err);
+}
+
+static int read_line(struct file_reader *reader, char *line, struct srv6_error *err)
+{
+	char *rest = line + strspn(line, " \t");
+	const char *word = strsep(&rest, " \t");
+	int row;
+
+	if (!*word || *word == '#')
+		return 0;
+	row = srv6_choose(word, "word", line_kinds, err);
+	if (row < 0)
+		return -1;
+	if (rest)
+		rest += strspn(rest, " \t");
+	if (!rest || !*rest || *rest == '#')
+		return srv6_bad_input(err, "nothing follows '%s'", word);
+	if (line_kinds[row].read_words)
+		return split_and_read(reader, line_kinds[row].read_words, rest, err);
+	line_kinds[row].read_text(reader, rest);
+	return 0;
+}
+
+/* Cuts a line off, joined to the next while it ends in a backslash. Adds how many it took. */
+static char *take_line(char **rest, uint32_t *lines)
+{
+	const bool is_comment = (*rest)[strspn(*rest, " \t")] == '#';
+	char *end = strchr(*rest, '\n');
+
+	for (++*lines; !is_comment && end && end > *rest && end[-1] == '\\'; ++*lines) {
+		end[-1] = ' ';
+		end[0] = ' ';
+		end = strchr(end, '\n');
+	}
+	return strsep(rest, "\n");
+}
+
+static int read_lines(struct file_reader *reader, struct srv6_error *err)
+{
+	char *rest = pool_printf("%s", reader->file->text);
+	uint32_t lines = 0;
+
+	/* A batch has no more than the file has. */
+	reader->batch = pool_alloc(strlen(rest) + 1, 1);
+	while (rest) {
+		reader->line = lines + 1;
+		if (read_line(reader, take_line(&rest, &lines), err))
+			return srv6_context(err, "%s", file_reader_place(reader));
+	}
+	end_batch(reader);
+	return finish_traffic(reader, err);
+}
+
+static void make_line_ends_plain(char *text)
+{
+	char *to = text;
+
+	for (const char *from = text; *from; from++)
+		if (*from != '\r')
+			*to++ = *from;
+		else if (from[1] != '\n')
+			*to++ = '\n';
+	*to = '\0';
+}
+
+static int load_text(struct scenario_file *file, struct srv6_error *err)
+{
+	const char *path = file->entry.name;
+	char *text = srv6_load_document(path, err);
+
+	if (!text && strstr(path, ".pcap"))
+		srv6_hint(err, "a capture is sent by a scenario file with the line 'capture %s'",
+			  path);
+	if (!text)
+		return srv6_context(err, "%s", path);
+	pool_adopt(text, free);
+	if (strlen(text) > MAX_SCENARIO_FILE_MIB << 20)
+		return srv6_bad_input(
+			err, "%s is larger than %d MiB; 'include' takes a large configuration",
+			path, MAX_SCENARIO_FILE_MIB);
+	make_line_ends_plain(text);
+	file->text = text;
+	return 0;
+}
+
+const struct scenario_file *scenario_file_read(const char *path, struct srv6_error *err)
+{
+	struct scenario_file *file = pool_alloc(1, sizeof(*file));
+	struct file_reader reader = { file, .prefix = "" };
+	const char *slash = strrchr(path, '/');
+
+	file->entry = (struct catalogue_entry){ pool_printf("%s", path), "a scenario file",
+						AF_INET6, FILE_KEYS };
+	*list_append(&file->paths) = file->entry.name;
+	pool_adopt(&file->frames, frame_list_free);
+	pool_adopt(&file->expected, frame_list_free);
+	network_add_router(&file->network, &topology_standard_macs);
+	if (load_text(file, err))
+		return NULL;
+
+	reader.directory = directory_of(path, err);
+	if (slash && !file_is_stream(path))
+		reader.prefix = pool_printf("%.*s/", (int)(slash - path), path);
+	if (!reader.directory || read_lines(&reader, err))
+		return NULL;
+	return file;
+}

@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The hash tells `compare` whether two results are of the same inputs. It is no defence against forgery. */
+#include "base/io.h"
+#include "scenario/file_reader.h"
+#include "table/random.h"
+
+#define SHELL_SEPARATORS " \t<>|;&()='\""
+
+void file_hash_bytes(struct scenario_file *file, const void *data, size_t len)
+{
+	const uint64_t both[] = { file->hash, hash_bytes(data, len) };
+
+	file->hash = hash_bytes(both, sizeof(both));
+}
+
+void file_hash_text(struct scenario_file *file, const char *text)
+{
+	bool line_has_words = false;
+
+	while (*text) {
+		const size_t len = strcspn(text, " \t\r\n");
+
+		if (*text == '#') {
+			text += strcspn(text, "\r\n");
+		} else if (len) {
+			file_hash_bytes(file, text, len);
+			line_has_words = true;
+			text += len;
+		} else {
+			text++;
+		}
+		if (line_has_words && strchr("\r\n", *text)) {
+			file_hash_bytes(file, "\n", 1);
+			line_has_words = false;
+		}
+	}
+}
+
+/* An absolute path is most often a program's, or one of /proc. Files that are no text are passed over. */
+void file_hash_named_files(struct file_reader *reader, const char *command)
+{
+	char *rest = pool_printf("%s", command);
+
+	while (rest) {
+		const char *word = strsep(&rest, SHELL_SEPARATORS);
+		const char *path = pool_printf("%s/%s", reader->directory, word);
+		struct srv6_error ignored;
+		char *text;
+
+		if (*word == '/' || !file_is_regular(path))
+			continue;
+		*list_append(&reader->file->paths) = path;
+		text = srv6_load_document(path, &ignored);
+		if (text)
+			file_hash_text(reader->file, text);
+		free(text);
+	}
+}
