@@ -34,7 +34,7 @@ _srv6bench_values() {
 }
 
 _srv6bench() {
-	local cur prev words cword command help value choices='' files=''
+	local cur prev words cword command help value choices='' files='' only=''
 
 	_init_completion -n := || return
 	command=${words[1]}
@@ -58,6 +58,8 @@ _srv6bench() {
 	elif [[ $command != list ]]; then
 		choices=$("$1" list | _srv6bench_rows Scenarios)
 		[[ $command != @(flame|explain) || -z $cur ]] || files=yes
+		[[ -n $files || -z $cur ]] || only=scenario
+		[[ $cur != */* ]] || files=yes
 	fi
 
 	while read -r value; do
@@ -65,7 +67,11 @@ _srv6bench() {
 		[[ -z $value || $value != "$cur"* ]] || COMPREPLY+=("${value#"${cur%"${cur##*[:=]}"}"}")
 	done <<<"${choices// /$'\n'}"
 	[[ ${COMPREPLY[0]-} != *[=/] ]] || compopt -o nospace 2>/dev/null
-	[[ -z $files ]] || _filedir
+	if [[ -n $files ]]; then
+		_filedir
+	elif [[ -n $only ]]; then
+		_filedir "$only"
+	fi
 }
 
 complete -F _srv6bench srv6bench

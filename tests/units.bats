@@ -18,6 +18,10 @@ load helpers
 	"$BUILD/sanitized/unit/samples" "$TESTS/samples"
 }
 
+@test "unit: captures, and the fields that are ignored" {
+	"$BUILD/sanitized/unit/captures"
+}
+
 @test "unit: tables" {
 	"$BUILD/sanitized/unit/table"
 }

@@ -57,14 +57,8 @@ static int check_table(const struct spec *spec, struct srv6_error *err)
 	if (spec->values[KEY_TABLE] && spec->values[KEY_DST_CACHE] == CACHE_COLD)
 		return srv6_bad_input(
 			err, "dst_cache=cold would walk the whole table before each packet");
-	if (spec->values[KEY_TABLE])
-		return 0;
-	if (spec_is_given(spec, KEY_ROUTES))
+	if (!spec->values[KEY_TABLE] && spec_is_given(spec, KEY_ROUTES))
 		return srv6_bad_input(err, "routes= needs table=on");
-	if (spec->values[KEY_FLOWS] > SRV6BENCH_MAX_FLOWS)
-		return srv6_bad_input(err,
-				      "flows must be a number from 1 to %d; more need table=on",
-				      SRV6BENCH_MAX_FLOWS);
 	return 0;
 }
 

@@ -198,6 +198,12 @@ int routing_make(const struct spec *spec, const struct scenario_inputs *inputs,
 {
 	const bool has_table = spec->values[KEY_TABLE];
 
+	/* Only now is it known whether --table has given the scenario a table. */
+	if (!has_table && scenario->flows > SRV6BENCH_MAX_FLOWS)
+		return srv6_bad_input(
+			err,
+			"%s: flows must be a number from 1 to %d, or up to %d with --table or table=on",
+			spec->name, SRV6BENCH_MAX_FLOWS, SRV6BENCH_MAX_LISTED);
 	add_requirements(spec, &scenario->requirements.options);
 	scenario->network.has_vrf = spec->values[KEY_VRF];
 	scenario->network.rules = spec->values[KEY_RULES];

@@ -6,6 +6,8 @@
  */
 #include "fuzz.h"
 
+#define __user /* NOLINT(bugprone-reserved-identifier): as in the kernel */
+
 #include "../../kmod/control.c" /* NOLINT(bugprone-suspicious-include) */
 #include "../../kmod/params.c" /* NOLINT(bugprone-suspicious-include) */
 

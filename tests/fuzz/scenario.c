@@ -12,8 +12,9 @@ static int use(const struct spec *spec, void *arg, struct srv6_error *err)
 
 	require(spec_parse(spec->name, all_catalogues, &again, err) == 0);
 	require(spec_equal(spec, &again));
-	/* A table would take seconds to make. */
-	if (spec->catalogue == &packet_catalogue && !spec->values[KEY_TABLE]) {
+	/* A table would take seconds to make, and so many flows need one. */
+	if (spec->catalogue == &packet_catalogue && !spec->values[KEY_TABLE] &&
+	    spec->values[KEY_FLOWS] <= SRV6BENCH_MAX_FLOWS) {
 		const struct frame *frame = &job.scenario.frame;
 
 		require(job_make(spec, &job, err) == 0);

@@ -12,6 +12,13 @@ load ../helpers
 	done
 }
 
+@test "a known fault fails its check only where that is named" {
+	run -3 srv6bench check --attach "$GUESTS/6.12" checksum --json
+	holds '.checks[0] | .known_failures == [] and (.failures | all(contains("csum=complete: skb->csum")))'
+	holds '.checks[0].failures | map(split(":")[0]) ==
+		["l2encap", "l2encap.red", "End", "End.X", "End.T", "End.next-csid", "End.B6.Encaps", "End.psp"]'
+}
+
 @test "check prints the evidence and the fix, as text and as TAP" {
 	run -3 srv6bench check --attach "$GUESTS/6.12" tunsrc l2encap-realloc
 	[[ $output == *'fail  l2encap-realloc'*'a packet: 1, not 0'*'fixed by bf515c9fae87'*'pass  tunsrc'* ]]

@@ -125,16 +125,17 @@ load module
 			refused "$1 x=1" takes:
 			is "$(<$files/result)" "error: unknown parameter 'x'; $1 takes:$(printf ' %s=' $2)"
 		}
-		refused 'fib5' 'expected fib4, fib6, packet, inspect, guard, load or symbols'
+		refused 'fib5' 'expected fib4, fib6, packet, inspect, guard, load, symbols or checksum'
 		takes fib4 'samples warmup cpu dst count step first batch evict dev path matches rcu'
 		takes fib6 'samples warmup cpu dst count step first batch evict dev path matches rcu'
 		takes packet 'samples warmup cpu dst first dev src size vlan headroom flows cloned path
-			dst_cache free_cpu alloc_cpu counters real_devices rcu'
+			dst_cache free_cpu alloc_cpu counters real_devices rcu input csum gso burst'
 		takes inspect 'cpu dst first count dev src size vlan headroom flows cloned path dst_cache
-			free_cpu alloc_cpu drops settle real_devices'
+			free_cpu alloc_cpu drops settle real_devices input csum gso burst'
 		takes symbols count
 		takes guard 'cpu dst dev src size vlan cloned real_devices'
-		takes load 'cpu dst dev src size vlan headroom flows rate ms forward_cpu real_devices'
+		takes load 'cpu dst dev src size vlan headroom flows rate ms forward_cpu real_devices input csum'
+		takes checksum 'cpu dst dev src size vlan headroom cloned real_devices'
 
 		refused 'fib4 dst=::1' 'an IPv4 address'
 		refused 'packet dst=x' 'an IP address'
@@ -198,5 +199,41 @@ load module
 		timeout 20 tail -s 0.1 --pid=$running -f /dev/null || kill $running
 		wait $running || true
 		is "$(<$files/result)" 'error: the output changed during the run'
+	END
+}
+
+@test "a list of frames is checked as it is sent, and so are the keys of a train" {
+	in_guest <<-'END'
+		router
+		listed='packet dev=in input=frames samples=4 warmup=0'
+		# frames DEVICE OFFSET LENGTH: a list of one, with the frame of the last run after it.
+		frames() {
+			{ printf %-16s "$1" | tr ' ' '\0'; printf "$2$3"; cat /run/tmp/frame.$$; } >/run/tmp/list.$$
+			cat /run/tmp/list.$$ >$files/frames
+		}
+		ip link set in address 02:00:00:00:00:07
+		probe 'packet dev=in dst=f1::2 samples=1' >/dev/null
+		{ printf '\2\0\0\0\0\7'; tail -c +7 $files/output; } >/run/tmp/frame.$$
+
+		refused "$listed" 'the frames file has fewer than 1'
+		frames in '\30\0\0\0' '\116\0\0\0'
+		has "$(probe "$listed")" 'forwarded=4 headroom=206 out_total=312'
+		refused "$listed flows=2" 'fewer than 2'
+		frames gone '\30\0\0\0' '\116\0\0\0'
+		refused "$listed" 'device is missing'
+		for wrong in '\30\0\0\0\117\0\0\0' '\377\377\377\377\116\0\0\0' '\30\0\0\0\377\377\377\377'; do
+			frames in "$wrong" ''
+			refused "$listed" 'has no frame 0'
+		done
+		frames in '\30\0\0\0' '\5\0\0\0'
+		refused "$listed" 'too short'
+
+		refused 'packet dev=in dst=b::2 gso=2' 'gso= needs csum=partial'
+		refused 'packet dev=in dst=b::2 gso=64 csum=partial size=1500' 'more than 60000 bytes'
+		refused 'packet dev=in dst=b::2 burst=2 cloned=on' 'burst= cannot go with'
+		refused 'packet dev=in dst=b::2 input=addresses' 'the addresses file has fewer than 1'
+		has "$(probe 'packet dev=in dst=b::2 gso=4 csum=partial samples=9')" 'forwarded=9'
+		has "$(probe 'checksum dev=in dst=f1::2')" 'judged_bytes=64 has_sum=1 wrong_sum=0'
+		has "$(probe 'checksum dev=in dst=b::2')" 'judged_bytes=128 has_sum=0 wrong_sum=0'
 	END
 }
