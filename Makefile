@@ -16,7 +16,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -U_FORTIFY_SOURCE
 
 CTL_PACKAGES := libnl-3.0 libnl-route-3.0 libnl-genl-3.0 libmnl jansson
-BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle libdw libpcap
+BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle libdw libpcap libbpf
 # Debian 12 has no pkg-config file for Zydis.
 BENCH_LIBS = $(call libs,$(BENCH_PACKAGES)) -lZydis -pthread -lm
 # Asked only when a recipe runs, so that `make demo` can install them first.
@@ -40,7 +40,7 @@ LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 
 all: srv6ctl srv6bench ## both programs
 srv6ctl: $(O)/srv6ctl ## needs only libnl, libmnl and jansson
-srv6bench: $(O)/srv6bench ## needs libarchive, libzmq, nettle, libdw, libpcap and Zydis too
+srv6bench: $(O)/srv6bench ## needs libarchive, libzmq, nettle, libdw, libpcap, libbpf and Zydis too
 units: $(UNITS)
 harnesses: $(HARNESSES)
 

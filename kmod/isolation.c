@@ -18,8 +18,19 @@ static struct {
 
 static bool leads_out(const struct net_device *dev)
 {
-	/* A VLAN or a VRF is as safe as the devices under it, which are judged too. */
-	static const char *const closed[] = { SRV6BENCH_SINK_KIND, "dummy", "vlan", "vrf" };
+	/* A stacked device or a tunnel is as safe as the devices under it, which are judged too. */
+	static const char *const closed[] = { SRV6BENCH_SINK_KIND,
+					      "dummy",
+					      "vlan",
+					      "vrf",
+					      "bridge",
+					      "macvlan",
+					      "ip6tnl",
+					      "ip6gre",
+					      "ipip",
+					      "gre",
+					      "sit",
+					      "vxlan" };
 	const struct rtnl_link_ops *ops = dev->rtnl_link_ops;
 
 	if (dev->flags & IFF_LOOPBACK)

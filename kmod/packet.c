@@ -119,6 +119,11 @@ static int add_counters(struct run *run, struct sender *sender)
 		return 0;
 	if (err)
 		return err;
+	if (counters.dropped_in && params->input == INPUT_FRAMES)
+		return run_fail(
+			run, -EPROTO,
+			"a packet was dropped in %ps(), and only a copy of it reached a sink",
+			counters.dropped_in);
 	run_detail(run, " counted=%u reallocs=%u lookups=%u", operations * (params->burst ?: 1),
 		   counters.reallocs, counters.lookups);
 	return 0;

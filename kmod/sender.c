@@ -265,17 +265,21 @@ static void explain_drop(struct run *run, struct sender *sender)
 {
 	const struct params *params = run->params;
 	struct counters counters = {};
-	char which[32] = "";
+	char which[32] = "", where[80];
 
 	/* Other probes are told which flows to send, and say which were dropped. */
 	if (params->input != INPUT_FRAME && run->probe->takes_samples)
 		snprintf(which, sizeof(which), "packet %u of the list: ", sender->traffic.flow + 1);
 	sender_count(run, sender, &counters, sender->index, 0, 1);
+	/* A kernel that has been linked again has no names, and an address would tell nothing. */
+	snprintf(where, sizeof(where), ", in %ps()", counters.dropped_in);
+	if (strstr(where, " 0x"))
+		*where = '\0';
 	if (counters.dropped_in)
 		run_fail(
 			run, -ENOLINK,
-			"%spackets were dropped, in %ps()%s%s; check forwarding, and the routes to the destination and to the first segment",
-			which, counters.dropped_in, counters.drop_reason ? ", for the reason " : "",
+			"%spackets were dropped%s%s%s; check forwarding, and the routes to the destination and to the first segment",
+			which, where, counters.drop_reason ? ", for the reason " : "",
 			counters.drop_reason ?: "");
 	else
 		run_fail(run, -ENOLINK,

@@ -6,7 +6,8 @@ set -euo pipefail
 
 declare -A groups=(
 	[build]='make gcc libc6-dev pkgconf libnl-3-dev libnl-route-3-dev libnl-genl-3-dev libmnl-dev
-		libjansson-dev libarchive-dev libzmq3-dev nettle-dev libdw-dev libzydis-dev libpcap-dev'
+		libjansson-dev libarchive-dev libzmq3-dev nettle-dev libdw-dev libzydis-dev
+		libpcap-dev libbpf-dev'
 	[lab]='qemu-system-x86 busybox-static kmod libelf1 libdw1 xz-utils iproute2'
 	[kernel]='flex bison bc libelf-dev libssl-dev git'
 	[test]='bats libcmocka-dev tcpdump jq procps bsdutils bzip2 zstd git

@@ -58,11 +58,11 @@ static int reply_with_text(struct exchange *exchange, char *text)
 
 static int handle_exec(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	const int netns_fd = exchange->netns ? exchange->netns->fd : -1;
+	const struct exec_place place = { exchange->netns ? exchange->netns->fd : -1,
+					  exchange->request.cpus.timed };
 
-	exchange->reply.status = exec_command(agent->channel, exchange->message, netns_fd,
-					      &agent->interruption, err);
-	return exchange->reply.status < 0 ? -1 : 0;
+	return exec_command(agent->channel, exchange->message, place, &agent->interruption,
+			    &exchange->reply.command, err);
 }
 
 static int find_free_number(const struct agent *agent, struct srv6_error *err)
@@ -77,10 +77,15 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 {
 	const int number = find_free_number(agent, err);
 	struct scenario scenario;
+	int ret;
 
-	if (number < 0 || module_load(agent->module_path, err))
+	if (number < 0)
 		return -1;
-	if (!scenario_unpack(exchange->message->data, exchange->message->len, &scenario, err))
+	ret = scenario_unpack(exchange->message->data, exchange->message->len, &scenario, err);
+	if (!ret && scenario_needs_module(&scenario))
+		ret = module_load(agent->module_path, err) ? srv6_hint(err, WORKS_WITHOUT_MODULE) :
+							     0;
+	if (!ret)
 		agent->namespaces[number] = netns_build(&scenario, err);
 	scenario_free(&scenario);
 	exchange->reply.netns = number;
@@ -154,6 +159,22 @@ static int handle_probe(struct agent *agent, struct exchange *exchange, struct s
 	return exchange->reply_data ? 0 : -1;
 }
 
+static int handle_runner(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	const struct request *request = &exchange->request;
+	struct runner_output output = { &exchange->reply.probe };
+	int ret;
+
+	output.data = open_memstream((char **)&exchange->reply_data, &exchange->reply_len);
+	if (!output.data)
+		return srv6_no_memory(err);
+	if (request->type == REQUEST_TIME)
+		ret = runner_time(exchange->netns, request, &output, err);
+	else
+		ret = runner_verify(exchange->netns, request, &output, err);
+	return srv6_memstream_close(output.data, ret, err);
+}
+
 static int handle_pktgen(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
 	return pktgen_run(exchange->netns, &exchange->request, &exchange->reply.probe, err);
@@ -193,6 +214,8 @@ static const struct {
 	[REQUEST_DOCTOR] = { handle_doctor, .needs_netns = true },
 	[REQUEST_SET_ADDRESSES] = { handle_set_addresses, .needs_netns = true },
 	[REQUEST_PROBE] = { handle_probe, .needs_netns = true },
+	[REQUEST_VERIFY] = { handle_runner, .needs_netns = true },
+	[REQUEST_TIME] = { handle_runner, .needs_netns = true },
 	[REQUEST_PKTGEN] = { handle_pktgen, .needs_netns = true },
 	[REQUEST_REMOVE] = { handle_remove, .needs_netns = true },
 	[REQUEST_RECORD_START] = { handle_record_start },

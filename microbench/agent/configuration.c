@@ -154,3 +154,20 @@ int configuration_remove(struct configuration *configuration, struct srv6_error 
 	}
 	return ret;
 }
+
+int configuration_parse_route(struct srv6_nl *nl, const char *text, enum srv6_verb verb,
+			      struct srv6_route *route, struct srv6_error *err)
+{
+	char *argv[SRV6_MAX_WORDS], *line = strdup(text);
+	struct srv6_words words = { argv };
+	int count, ret = -1;
+
+	if (!line)
+		return srv6_no_memory(err);
+	count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
+	words.left = count;
+	if (count >= 0)
+		ret = srv6_route_parse(&words, verb, AF_UNSPEC, route, err);
+	free(line);
+	return ret ?: srv6_route_resolve(nl, NULL, verb, route, err);
+}

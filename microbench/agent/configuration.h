@@ -24,4 +24,8 @@ int configuration_install_for_good(struct srv6_nl *nl, const char *lines, struct
 /* Also after a failed install. It goes on after a failure, and reports the first. */
 int configuration_remove(struct configuration *configuration, struct srv6_error *err);
 
+/* The words that follow `route add` or `route del`, with their devices looked up. */
+int configuration_parse_route(struct srv6_nl *nl, const char *text, enum srv6_verb verb,
+			      struct srv6_route *route, struct srv6_error *err);
+
 #endif

@@ -10,6 +10,8 @@
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 
+#include "agent/busy.h"
+#include "agent/clock.h"
 #include "agent/exec.h"
 #include "base/io.h"
 #include "base/process.h"
@@ -34,7 +36,8 @@ struct command {
 	size_t input_written;
 };
 
-__attribute__((noreturn)) static void become_command(const struct message *request, int netns_fd,
+__attribute__((noreturn)) static void become_command(const struct message *request,
+						     struct exec_place place,
 						     const int child_ends[NPIPES])
 {
 	const char *dir = request->data, *end = dir + request->len;
@@ -44,7 +47,9 @@ __attribute__((noreturn)) static void become_command(const struct message *reque
 	setsid();
 	for (int fd = 0; fd < NPIPES; fd++)
 		dup2(child_ends[fd], fd);
-	if (!argv || (netns_fd >= 0 && setns(netns_fd, CLONE_NEWNET)) || chdir(dir)) {
+	if (place.cpu != NO_CPU)
+		cpu_pin(0, place.cpu);
+	if (!argv || (place.netns_fd >= 0 && setns(place.netns_fd, CLONE_NEWNET)) || chdir(dir)) {
 		dprintf(STDERR_FILENO, "srv6bench: cannot start in %s: %s\n", dir, strerror(errno));
 		_exit(SRV6_REFUSED);
 	}
@@ -78,7 +83,7 @@ static int open_pipes(struct command *command, int child_ends[NPIPES], struct sr
 	return 0;
 }
 
-static int start(struct command *command, const struct message *request, int netns_fd,
+static int start(struct command *command, const struct message *request, struct exec_place place,
 		 struct srv6_error *err)
 {
 	int child_ends[NPIPES] = { -1, -1, -1 };
@@ -87,7 +92,7 @@ static int start(struct command *command, const struct message *request, int net
 	if (!open_pipes(command, child_ends, err))
 		command->pid = process_fork(SIGKILL, err);
 	if (command->pid == 0)
-		become_command(request, netns_fd, child_ends);
+		become_command(request, place, child_ends);
 	for (int which = 0; which < NPIPES; which++)
 		close_if_open(child_ends[which]);
 	if (command->pid < 0)
@@ -188,30 +193,35 @@ static int follow(struct command *command, struct exec_interruption *interruptio
 	return 0;
 }
 
-int exec_command(int channel, const struct message *request, int netns_fd,
-		 struct exec_interruption *interruption, struct srv6_error *err)
+int exec_command(int channel, const struct message *request, struct exec_place place,
+		 struct exec_interruption *interruption, struct command_outcome *outcome,
+		 struct srv6_error *err)
 {
 	struct command command = { .pid = -1 };
-	int status = -1;
+	const bool is_timed = place.cpu != NO_CPU;
+	uint64_t began;
 	bool failed;
 
 	for (int which = 0; which < NWATCHED; which++)
 		command.fds[which].fd = -1;
 	command.fds[WATCH_CHANNEL] = (struct pollfd){ channel, POLLIN };
-	failed = start(&command, request, netns_fd, err) || follow(&command, interruption, err);
+	began = clock_nanoseconds();
+	failed = start(&command, request, place, err) || follow(&command, interruption, err);
+	outcome->nanoseconds = clock_nanoseconds() - began;
+	outcome->is_emulated = is_timed && busy_is_emulated();
 
 	if (command.pid > 0) {
 		/* It has no process group until it has called setsid(), so it is also killed by itself. */
 		if (failed)
 			kill(command.pid, SIGKILL);
 		/* A process that it left in a scenario's namespace would keep that alive. */
-		if (failed || netns_fd >= 0)
+		if (failed || place.netns_fd >= 0)
 			kill(-command.pid, SIGKILL);
-		status = process_wait(command.pid);
+		outcome->status = process_wait(command.pid);
 	}
 	for (int which = 0; which < NWATCHED; which++)
 		if (which != WATCH_CHANNEL)
 			stop_watching(&command, which);
 	wire_release(&command.input);
-	return failed ? -1 : status;
+	return failed ? -1 : 0;
 }

@@ -3,6 +3,7 @@
 #ifndef AGENT_EXEC_H
 #define AGENT_EXEC_H
 
+#include "protocol/messages.h"
 #include "protocol/wire.h"
 
 /* A message other than input that came while a command ran. It is still to be handled. */
@@ -11,11 +12,14 @@ struct exec_interruption {
 	struct message message;
 };
 
-/*
- * Runs the command of a REQUEST_EXEC, in the network namespace netns_fd unless that is -1. Returns
- * its exit status, or -1. An interruption kills the command.
- */
-int exec_command(int channel, const struct message *request, int netns_fd,
-		 struct exec_interruption *interruption, struct srv6_error *err);
+struct exec_place {
+	int netns_fd; /* -1 for the agent's own */
+	int cpu; /* NO_CPU unless the command is timed */
+};
+
+/* Runs the command of a REQUEST_EXEC. An interruption kills it, and is a failure. */
+int exec_command(int channel, const struct message *request, struct exec_place place,
+		 struct exec_interruption *interruption, struct command_outcome *outcome,
+		 struct srv6_error *err);
 
 #endif

@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <sched.h>
 
-#include <srv6/entry.h>
 #include <srv6/fib.h>
 #include <srv6/link.h>
 #include <srv6/netns.h>
@@ -17,6 +16,7 @@
 #include "agent/memory.h"
 #include "agent/module.h"
 #include "agent/netns.h"
+#include "agent/veth.h"
 #include "base/io.h"
 #include "base/progress.h"
 
@@ -81,7 +81,24 @@ static int add_rules(const struct netns *netns, const char *unused_sources, uint
 	return 0;
 }
 
-static int build_network(struct netns *netns, const struct network *network, struct srv6_error *err)
+/* Any kernel has veth. With no address of their own, its devices send nothing and add no route later. */
+static int add_veths(const struct netns *netns, const struct network *network,
+		     struct srv6_error *err)
+{
+	if (srv6_sysctl_set("net/ipv6/conf/default/addr_gen_mode", "1", err))
+		return -1;
+	for (size_t i = 0; i < network->nsinks; i++) {
+		char peer[IFNAMSIZ];
+
+		snprintf(peer, sizeof(peer), "peer%u", (uint8_t)i);
+		if (veth_add(netns->nl, network->sinks[i].name, peer, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int add_sinks(const struct netns *netns, const struct network *network,
+		     struct srv6_error *err)
 {
 	for (size_t i = 0; i < network->nsinks; i++) {
 		const struct network_sink *sink = &network->sinks[i];
@@ -90,6 +107,17 @@ static int build_network(struct netns *netns, const struct network *network, str
 				  err))
 			return -1;
 	}
+	return 0;
+}
+
+static int build_network(struct netns *netns, const struct scenario *scenario,
+			 struct srv6_error *err)
+{
+	const struct network *network = &scenario->network;
+
+	if (scenario_needs_module(scenario) ? add_sinks(netns, network, err) :
+					      add_veths(netns, network, err))
+		return -1;
 	if (network->has_vrf && put_sinks_in_vrf(netns, network, err))
 		return -1;
 	for (size_t i = 0; i < network->naddresses; i++) {
@@ -109,23 +137,6 @@ static int build_network(struct netns *netns, const struct network *network, str
 	    add_rules(netns, UNUSED_SOURCES6, network->rules, err))
 		return -1;
 	return srv6_link_index(network->sinks[0].name, &netns->facts.out_ifindex, err);
-}
-
-static int parse_route(struct srv6_nl *nl, const char *text, struct srv6_route *route,
-		       struct srv6_error *err)
-{
-	char *argv[SRV6_MAX_WORDS], *line = strdup(text);
-	struct srv6_words words = { argv };
-	int count, ret = -1;
-
-	if (!line)
-		return srv6_no_memory(err);
-	count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
-	words.left = count;
-	if (count >= 0)
-		ret = srv6_route_parse(&words, SRV6_ADD, AF_UNSPEC, route, err);
-	free(line);
-	return ret ?: srv6_route_resolve(nl, NULL, SRV6_ADD, route, err);
 }
 
 /* As topology_gateway() and topology_segment_of_path() number them. */
@@ -148,7 +159,7 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 	int64_t memory_before;
 	double start;
 
-	if (parse_route(netns->nl, scenario->table_route, &model, err))
+	if (configuration_parse_route(netns->nl, scenario->table_route, SRV6_ADD, &model, err))
 		return -1;
 	netns->facts.table = model.table ?: RT_TABLE_MAIN;
 	memory_before = memory_used_at_rest();
@@ -161,9 +172,11 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 	return 0;
 }
 
-static int write_input(const struct netns *netns, const struct scenario *scenario,
-		       struct srv6_error *err)
+static int write_input(struct netns *netns, const struct scenario *scenario, struct srv6_error *err)
 {
+	netns->module_files = module_open(err);
+	if (netns->module_files < 0)
+		return -1;
 	if (scenario->frame.len && module_write(netns->module_files, "frame", scenario->frame.bytes,
 						scenario->frame.len, err))
 		return -1;
@@ -180,20 +193,20 @@ static int enter_and_install(struct netns *netns, const struct scenario *scenari
 	netns->fd = srv6_netns_create(err);
 	if (netns->fd < 0)
 		return -1;
-	netns->module_files = module_open(err);
-	if (netns->module_files < 0)
-		return -1;
 	netns->nl = srv6_nl_open(NETLINK_ROUTE, err);
 	if (!netns->nl)
 		return -1;
 
-	if (set_sysctls(err) || build_network(netns, &scenario->network, err))
+	if (set_sysctls(err) || build_network(netns, scenario, err))
 		return -1;
 	if (configure(netns, scenario->settings, err) || configure(netns, scenario->routes, err))
 		return -1;
-	if (scenario->table.count && load_table(netns, scenario, err))
+	if (scenario_loads_table(scenario) && load_table(netns, scenario, err))
 		return -1;
-	return write_input(netns, scenario, err);
+	if (scenario_needs_module(scenario))
+		return write_input(netns, scenario, err);
+	netns->runner = runner_of(scenario->runner);
+	return netns->runner ? netns->runner->open(netns, scenario, &netns->runner_state, err) : 0;
 }
 
 static int install(struct netns *netns, const struct scenario *scenario, struct srv6_error *err)
@@ -249,6 +262,8 @@ void netns_free(struct netns *netns)
 {
 	if (!netns)
 		return;
+	if (netns->runner_state)
+		netns->runner->close(netns->runner_state);
 	srv6_nl_close(netns->nl);
 	close_if_open(netns->module_files);
 	close_if_open(netns->fd);

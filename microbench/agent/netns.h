@@ -8,18 +8,19 @@
 
 #include <srv6/netlink.h>
 
-#include "protocol/messages.h"
-#include "scenario/scenario.h"
+#include "agent/runner.h"
 
 struct netns {
 	int fd;
 	int module_files; /* a descriptor of its /proc/net/srv6bench */
 	struct srv6_nl *nl;
 	int family;
+	const struct runner_kind *runner; /* NULL if the module or a command does the work */
+	void *runner_state;
 	struct netns_facts facts; /* but for the routes, which are counted on request */
 };
 
-/* The module must be loaded. The calling thread ends up in the namespace that it was in. */
+/* The module must be loaded, if it is needed. The calling thread ends up in the namespace that it was in. */
 struct netns *netns_build(const struct scenario *scenario, struct srv6_error *err);
 typedef int netns_work(const struct netns *netns, const void *arg, struct srv6_error *err);
 /* Does the work from within, as whatever opens sockets of its own or sets a sysctl must. */

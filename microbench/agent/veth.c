@@ -31,6 +31,15 @@ static int add_pair(struct srv6_nl *nl, const char *sender, const char *receiver
 	return srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, err);
 }
 
+int veth_add(struct srv6_nl *nl, const char *name, const char *peer, struct srv6_error *err)
+{
+	if (add_pair(nl, name, peer, err))
+		return srv6_context(err, "cannot make a veth pair");
+	if (srv6_link_set_up(nl, peer, true, err))
+		return -1;
+	return srv6_link_set_up(nl, name, true, err);
+}
+
 /* veth queues for NAPI only with GRO on the receiver and no TSO on the sender. */
 static int make_it_queue(const char *sender, const char *receiver, struct srv6_error *err)
 {

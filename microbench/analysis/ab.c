@@ -18,6 +18,7 @@ int ab_check(struct machine_options *machine, struct suite_options *suite, struc
 			"this command boots its own guests, so it takes no --on host or --attach; use run and compare");
 	if (!suite->runs && !machine_kind_is_exact(machine->kind))
 		suite->runs = TIMED_RUNS;
+	suite->is_compared = true;
 	machine->request.boots = suite->runs;
 	return 0;
 }

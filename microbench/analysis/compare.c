@@ -155,7 +155,7 @@ static bool is_comparable(const struct metric *metric)
 	return is_known(metric->value) && !metric->generator_bound;
 }
 
-/* A median does not move when only some of a file's frames change in cost. An exact mean does. */
+/* A median does not move when only some frames or routes change in cost. An exact mean does. */
 static void warn_of_mixture(struct comparison *comparison, const struct result *before,
 			    const struct result *after)
 {
@@ -163,14 +163,15 @@ static void warn_of_mixture(struct comparison *comparison, const struct result *
 	const struct stats_summary *second = &result_whole(after)->stats.summary;
 	double mean_change, median_change;
 
-	if (!before->inputs_hash || !before->unit->is_exact || !first->p50 || !first->average)
+	if (before->mixture != SWITCH_ON || !before->unit->is_exact || !first->p50 ||
+	    !first->average)
 		return;
 	mean_change = 100 * ((double)second->average / first->average - 1);
 	median_change = 100 * ((double)second->p50 / first->p50 - 1);
 	if (fabs(mean_change - median_change) > MIXTURE_PERCENT)
 		texts_add(
 			&comparison->warnings,
-			"%s: its frames did not change alike: the mean changed by %+.1f%%, and the median by %+.1f%%",
+			"%s: its samples did not change alike: the mean changed by %+.1f%%, and the median by %+.1f%%",
 			before->scenario, mean_change, median_change);
 }
 
@@ -218,6 +219,13 @@ static bool is_other_spelling(const struct result *a, const struct result *b)
 	return same_entry && a->keys.count && key_values_equal(&a->keys, &b->keys);
 }
 
+/* As `./edge.scenario` is `edge.scenario`. The hashes tell whether it has changed. */
+static bool is_other_path(const struct result *a, const struct result *b)
+{
+	return a->inputs_hash && b->inputs_hash &&
+	       streq(basename(a->scenario), basename(b->scenario));
+}
+
 static const struct result *find_partner(const struct result *result,
 					 const struct result_set *others)
 {
@@ -228,6 +236,9 @@ static const struct result *find_partner(const struct result *result,
 	list_for_each(other, &others->results)
 		if (is_other_spelling(result, other))
 			return other;
+	/* Among several, files of one name may be different ones. */
+	if (others->results.count == 1 && is_other_path(result, result_set_first(others)))
+		return result_set_first(others);
 	return NULL;
 }
 

@@ -42,7 +42,8 @@ static bool are_alike(const struct machine_options *a, const struct machine_opti
 
 static bool is_two_files(const struct suite *suite)
 {
-	return suite->named == 2 && suite->jobs[0].scenario.file && suite->jobs[1].scenario.file;
+	return suite->named == 2 && suite->jobs[0].scenario.file &&
+	       suite->jobs[0].spec.catalogue == suite->jobs[1].spec.catalogue;
 }
 
 /* Two files are the two sides only where nothing else is. Otherwise each runs on both. */
@@ -57,7 +58,8 @@ static const struct suite *make_suite(struct ab_options *options, const struct a
 		return NULL;
 	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite)
+	if (!suite || suite_check_output(suite, options->output.path, err) ||
+	    suite_check_output(suite, options->output.svg, err))
 		return NULL;
 	if (options->setups.count > 1)
 		return suite_of_two_setups(suite, second_setup);

@@ -125,7 +125,7 @@ static int trace_profiles(struct explain_options *options, const struct argument
 
 	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite)
+	if (!suite || suite_check_output(suite, options->output.path, err))
 		return -1;
 	if (suite->named > MAX_SIDES)
 		return srv6_bad_input(err, "explain takes one scenario or two, and these are %zu",

@@ -37,9 +37,13 @@ static int run(void *own, const struct arguments *arguments, struct srv6_error *
 	machine.cpus_needed = 1;
 	if (machine_options_check(&machine, &count_machine, err))
 		return -1;
+	if (options->output.path && streq(options->output.path, options->suite.output_pcap ?: ""))
+		return srv6_bad_input(err, "-o and --output-pcap name one file");
 	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite || measure(suite, machines, ARRAY_SIZE(machines), &document.set, err))
+	if (!suite || suite_check_output(suite, options->output.path, err))
+		return -1;
+	if (measure(suite, machines, ARRAY_SIZE(machines), &document.set, err))
 		return -1;
 	return output_document(&document, &options->output, err);
 }

@@ -13,13 +13,13 @@ struct session {
 	int output;
 	bool wants_input;
 	bool has_ended;
-	int status;
+	struct command_outcome outcome;
 };
 
-static int send_request(struct machine *machine, int netns, const char *const *argv,
+static int send_request(struct machine *machine, int netns, int cpu, const char *const *argv,
 			struct srv6_error *err)
 {
-	const struct request request = { REQUEST_EXEC, netns };
+	const struct request request = { REQUEST_EXEC, netns, { cpu, NO_CPU } };
 	struct message message = { WIRE_REQUEST, &request, sizeof(request) };
 	char dir[PATH_MAX], *words = NULL;
 	FILE *list;
@@ -92,15 +92,15 @@ static int handle(struct session *session, const struct message *message, struct
 		if (wire_take_body(message, &reply, sizeof(reply), err))
 			return -1;
 		session->has_ended = true;
-		session->status = reply.status;
+		session->outcome = reply.command;
 		return 0;
 	default:
 		return 0;
 	}
 }
 
-int machine_exec(struct machine *machine, int netns, const char *const *argv,
-		 struct srv6_error *err)
+static int run(struct machine *machine, int netns, int cpu, const char *const *argv,
+	       struct command_outcome *outcome, struct srv6_error *err)
 {
 	struct session session = { machine, STDIN_FILENO, STDOUT_FILENO };
 
@@ -109,7 +109,7 @@ int machine_exec(struct machine *machine, int netns, const char *const *argv,
 		session.input = -1;
 		session.output = STDERR_FILENO;
 	}
-	if (send_request(machine, netns, argv, err))
+	if (send_request(machine, netns, cpu, argv, err))
 		return -1;
 	while (!session.has_ended) {
 		struct message message;
@@ -124,5 +124,20 @@ int machine_exec(struct machine *machine, int netns, const char *const *argv,
 		if (ret)
 			return -1;
 	}
-	return session.status;
+	*outcome = session.outcome;
+	return outcome->status;
+}
+
+int machine_exec(struct machine *machine, int netns, const char *const *argv,
+		 struct srv6_error *err)
+{
+	struct command_outcome unused;
+
+	return run(machine, netns, NO_CPU, argv, &unused, err);
+}
+
+int machine_time(struct machine *machine, int netns, const char *const *argv,
+		 struct command_outcome *outcome, struct srv6_error *err)
+{
+	return run(machine, netns, machine->cpus.timed, argv, outcome, err);
 }

@@ -25,12 +25,16 @@ static int start_host(struct machine *machine, const struct machine_options *opt
 	const char *module;
 	int ends[2];
 
+	if (geteuid() != 0 && options->needs_no_module)
+		return srv6_refused(
+			err, 0,
+			"--on host makes network namespaces, which needs root; a guest does not");
 	if (geteuid() != 0)
 		return srv6_refused(err, 0,
 				    "--on host loads a module, which needs root; a guest does not");
-	module = find_module(err);
+	module = options->needs_no_module ? "" : find_module(err);
 	if (!module)
-		return -1;
+		return srv6_hint(err, WORKS_WITHOUT_MODULE);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return srv6_refused(err, errno, "cannot make the agent's channel");
 	machine->channel = ends[0];

@@ -65,5 +65,8 @@ int machine_reset(struct machine *machine, struct srv6_error *err);
  */
 int machine_exec(struct machine *machine, int netns, const char *const *argv,
 		 struct srv6_error *err);
+/* The same, on the timed CPU. */
+int machine_time(struct machine *machine, int netns, const char *const *argv,
+		 struct command_outcome *outcome, struct srv6_error *err);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What must come out is made anew for each frame, by the recipe of the scenario's entry. */
+#include <errno.h>
+
 #include "base/errors.h"
 #include "measure/arrivals.h"
 #include "measure/support.h"
@@ -81,6 +83,16 @@ static int verify_spread(const struct instance *instance, struct srv6_error *err
 	return 0;
 }
 
+/* The module advises a look at the routes, but a train is most often lost where it is cut. */
+static int explain_failure(const struct instance *instance, struct srv6_error *err)
+{
+	if (err->errnum != ENOLINK || spec_train(&instance->job->spec) == 1)
+		return -1;
+	err->text[strcspn(err->text, ";")] = '\0';
+	return srv6_hint(err,
+			 "'srv6bench check gso' tells whether this kernel can cut such packets");
+}
+
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err)
 {
 	const uint32_t flows = instance->job->scenario.flows;
@@ -88,7 +100,7 @@ int arrivals_verify_flows(struct instance *instance, struct srv6_error *err)
 	const struct inspection inspection = { 0, flows, .visit = verify_flow, &pass };
 
 	if (inspection_run(instance, &inspection, err))
-		return -1;
+		return explain_failure(instance, err);
 	instance->verified = flows;
 	instance->paths_taken = __builtin_popcountll(pass.paths);
 	return verify_spread(instance, err);

@@ -34,24 +34,32 @@ static bool has_stalled(const struct job *job, const struct round *round)
 	return false;
 }
 
-void disturbance_note_round(struct series *series, uint32_t index, const struct round *round)
+/* The module's loop and the agent's are compiled apart, so their times are not compared. */
+static struct paces *paces_of(const struct series *series)
 {
 	struct side *side = series->side;
-	struct round_record *record = record_of(series, side->run, index);
+
+	return scenario_needs_module(&series->job->scenario) ? &side->module_paces :
+							       &side->agent_paces;
+}
+
+void disturbance_note_round(struct series *series, uint32_t index, const struct round *round)
+{
+	struct round_record *record = record_of(series, series->side->run, index);
 
 	if (!round->result.pace)
 		return;
 	record->pace = round->result.pace;
-	record->stalled = has_stalled(series->job, round);
-	*list_append(&side->paces) = record->pace;
+	record->stalled = !series->kind->sampler->is_sequential && has_stalled(series->job, round);
+	*list_append(&paces_of(series)->all) = record->pace;
 }
 
-static double good_pace(struct side *side)
+static double good_pace(struct paces *paces)
 {
-	if (side->paces_judged != side->paces.count)
-		side->good_pace = quantile(side->paces.items, side->paces.count, GOOD_SHARE);
-	side->paces_judged = side->paces.count;
-	return side->good_pace;
+	if (paces->judged != paces->all.count)
+		paces->good = quantile(paces->all.items, paces->all.count, GOOD_SHARE);
+	paces->judged = paces->all.count;
+	return paces->good;
 }
 
 static bool is_disturbed_here(const struct series *series, uint32_t run, uint32_t index)
@@ -59,7 +67,7 @@ static bool is_disturbed_here(const struct series *series, uint32_t run, uint32_
 	const struct round_record *record = record_of(series, run, index);
 
 	return record->stalled ||
-	       (record->pace && record->pace > SLOW_PACE * good_pace(series->side));
+	       (record->pace && record->pace > SLOW_PACE * good_pace(paces_of(series)));
 }
 
 /* The same job on the other side, or NULL if there is none that is measured. */

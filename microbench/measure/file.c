@@ -103,6 +103,17 @@ static const char *exceptions(const struct scenario_file *file)
 	return *names ? pool_printf(" (ignoring %s)", names) : "";
 }
 
+static const char *sinks_text(const struct instance *instance)
+{
+	const struct network *network = &instance->job->scenario.network;
+	const char *names = "";
+
+	for (size_t i = 0; i < network->nsinks; i++)
+		if (instance->sinks_reached & 1ULL << i)
+			names = pool_join(names, ", ", network->sinks[i].name);
+	return storable_text(names);
+}
+
 static void list_verified(const struct sampling *sampling, struct texts *verified)
 {
 	const struct scenario_file *file = sampling->instance.job->scenario.file;
@@ -116,6 +127,7 @@ static void list_verified(const struct sampling *sampling, struct texts *verifie
 	} else {
 		texts_add(verified, "only the arrival of %s at a sink, timed and untimed", frames);
 	}
+	texts_add(verified, "that they left by: %s", sinks_text(&sampling->instance));
 	if (sampling->has_same_output)
 		texts_add(verified, "the same bytes out of both sides%s", exceptions(file));
 	texts_add(verified, NO_LEAK);
@@ -181,7 +193,7 @@ const struct measure_kind file_kind = {
 	.round_samples = PACKET_ROUND_SAMPLES,
 	.exact_samples = PACKET_EXACT_SAMPLES,
 	.sampler = &sampler,
-	.traced_operations = 4,
+	.traced_operations = 16,
 	.prepare = prepare,
 	.take_turn = take_turn,
 	.summarise = summarise,

@@ -7,6 +7,7 @@
 
 struct pass {
 	const struct scenario_file *file;
+	struct instance *instance;
 	bool has_drop;
 	uint32_t dropped; /* the first flow that was */
 };
@@ -41,6 +42,9 @@ static int judge_arrival(const struct arrival *arrival, void *arg, struct srv6_e
 		pass->dropped = arrival->flow;
 		return srv6_refused(err, 0, "it was dropped, but not when it was sent again");
 	}
+	/* A namespace numbers its devices as they are made, and the sinks are made one after another. */
+	pass->instance->sinks_reached |=
+		1ULL << (arrival->ifindex - pass->instance->facts.out_ifindex) % NETWORK_MAX_SINKS;
 	if (!file->expected.count)
 		return 0;
 	from = scenario_file_knows_macs(file, arrival->flow) ? 0 : 2 * ETH_ALEN;
@@ -78,6 +82,14 @@ static int explain_drop(struct instance *instance, uint32_t flow, struct srv6_er
 		return -1;
 	/* The module's advice is for its own scenarios. */
 	err->text[strcspn(err->text, ";")] = '\0';
+	if (strstr(err->text, "elsewhere"))
+		srv6_hint(
+			err,
+			"a packet that is fragmented, queued or delivered to this host reaches no sink");
+	if (instance->job->scenario.file->frames.frames[flow].origin.number)
+		srv6_hint(
+			err,
+			"a capture's 'filter' leaves out what the router is not meant to forward");
 	add_findings(instance, err);
 	return name_frame(instance->job->scenario.file, flow, err);
 }
@@ -85,12 +97,19 @@ static int explain_drop(struct instance *instance, uint32_t flow, struct srv6_er
 int file_output_verify(struct instance *instance, struct srv6_error *err)
 {
 	const struct scenario *scenario = &instance->job->scenario;
-	struct pass pass = { scenario->file };
+	struct pass pass = { scenario->file, instance };
 	const struct inspection inspection = { 0, scenario->flows, .keeps_drops = true,
 					       judge_arrival, &pass };
 
 	if (inspection_run(instance, &inspection, err) == 0)
 		return 0;
+	/* The module's advice is for those who use it from a shell. */
+	if (err->errnum == EPERM && strstr(err->text, "real_devices")) {
+		err->text[strcspn(err->text, ";")] = '\0';
+		return srv6_hint(
+			err,
+			"no packet is sent while such a device is up; a line 'device' makes a sink to take its place");
+	}
 	return pass.has_drop ? explain_drop(instance, pass.dropped, err) : -1;
 }
 

@@ -17,6 +17,9 @@ static int send_scenario(struct instance *instance, struct srv6_error *err)
 		return srv6_no_memory(err);
 	ret = machine_call(instance->machine, &request, packed, len, &answer, err);
 	free(packed);
+	/* Only the module tells a kernel's configuration. Without it, the library's word stands. */
+	if (ret && !scenario_needs_module(&instance->job->scenario))
+		return -1;
 	if (ret)
 		return support_judge_refusal(instance->machine,
 					     &instance->job->scenario.requirements, err);
@@ -53,7 +56,8 @@ static int inspect(struct instance *instance, bool lists_routes, struct srv6_err
 
 int instance_install(struct instance *instance, const char *setup, struct srv6_error *err)
 {
-	const size_t loaded = instance->job->scenario.table.count;
+	const struct scenario *scenario = &instance->job->scenario;
+	const size_t loaded = scenario_loads_table(scenario) ? scenario->table.count : 0;
 
 	if (job_check_shell(instance->job, instance->machine->kind, err) ||
 	    send_scenario(instance, err))
@@ -129,14 +133,9 @@ static int check_samples(const struct instance *instance, uint32_t count,
 	return 0;
 }
 
-int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], struct round *round,
-		  struct answer *answer, struct srv6_error *err)
+static int take_samples(struct instance *instance, struct round *round, struct answer *answer,
+			struct srv6_error *err)
 {
-	instance_append_keys(instance, line);
-	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u%s", round->count,
-		    round->awaits_rcu ? " rcu=wait" : "");
-	if (instance_probe(instance, line, answer, err))
-		return -1;
 	if (check_samples(instance, round->count, answer, err)) {
 		wire_release(&answer->message);
 		return -1;
@@ -147,4 +146,38 @@ int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], stru
 		instance->first_round = round->result;
 	instance->has_been_timed = true;
 	return 0;
+}
+
+int instance_verify_in_agent(const struct instance *instance, uint32_t first, uint32_t count,
+			     struct answer *answer, struct srv6_error *err)
+{
+	const struct request request = { REQUEST_VERIFY, instance->netns, instance->machine->cpus,
+					 .timing = { first, count } };
+
+	return machine_call(instance->machine, &request, NULL, 0, answer, err);
+}
+
+int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct round *round,
+			   struct srv6_error *err)
+{
+	const struct request request = { REQUEST_TIME, instance->netns, instance->machine->cpus,
+					 .timing = { round->start, round->count, warmup } };
+	struct answer answer;
+
+	if (machine_call(instance->machine, &request, NULL, 0, &answer, err) ||
+	    take_samples(instance, round, &answer, err))
+		return -1;
+	wire_release(&answer.message);
+	return 0;
+}
+
+int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], struct round *round,
+		  struct answer *answer, struct srv6_error *err)
+{
+	instance_append_keys(instance, line);
+	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u%s", round->count,
+		    round->awaits_rcu ? " rcu=wait" : "");
+	if (instance_probe(instance, line, answer, err))
+		return -1;
+	return take_samples(instance, round, answer, err);
 }

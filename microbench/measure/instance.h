@@ -18,7 +18,11 @@ struct instance {
 	struct reference *reference; /* its routes after --setup; NULL if they are the scenario's */
 	bool has_settled; /* its routes are old enough for the kernel to cache them */
 	size_t verified, hits; /* flows or addresses of the last untimed pass, and those that hit */
+	uint64_t sinks_reached; /* by a file's frames: a bit for each of its network's */
 	unsigned int paths_taken; /* by those flows, of the paths of ecmp= */
+	uint32_t
+		pass_samples; /* that go through its input once, if the untimed pass tells; else 0 */
+	uint64_t retries; /* of timed requests for which the kernel had no memory at first */
 	bool has_been_timed;
 	struct probe_result first_round; /* which has the clock's facts and the counters */
 };
@@ -52,6 +56,12 @@ void instance_append_keys(const struct instance *instance, char line[CONTROL_LIN
  */
 int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], struct round *round,
 		  struct answer *answer, struct srv6_error *err);
+
+/* These two are for a scenario with no module. The agent has verified such a round itself. */
+int instance_verify_in_agent(const struct instance *instance, uint32_t first, uint32_t count,
+			     struct answer *answer, struct srv6_error *err);
+int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct round *round,
+			   struct srv6_error *err);
 
 /* A kind's way to take and verify a round. */
 typedef int round_taker(struct instance *instance, struct round *round, struct srv6_error *err);

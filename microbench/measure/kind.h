@@ -17,8 +17,11 @@ struct measure_kind {
 	struct result_kind result;
 	const struct catalogue *catalogue; /* NULL if it measures the scenarios of another kind */
 
-	/* These four are for a kind that takes samples; see measure/sampling.h. */
+	uint32_t least_compared_runs; /* if its figures are exact on no machine; otherwise 0 */
+
+	/* These five are for a kind that takes samples; see measure/sampling.h. */
 	uint32_t round_samples; /* how many to take in one turn */
+	uint32_t samples; /* the default in a run; 0 for the usual */
 	uint32_t exact_samples; /* the default on a machine that counts exactly; 0 for the usual */
 	const struct sampler *sampler;
 	/* If its operations differ. A power of two, so that their means add up exactly. */

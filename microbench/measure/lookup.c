@@ -70,6 +70,8 @@ int lookup_take_round(struct instance *instance, struct round *round, struct srv
 	/* After a short warm-up each round would find its part of the table cold, and time the memory. */
 	if (instance->machine->kind->real_time && !is_cold)
 		warmup = MAX(warmup, MIN(addresses, MAX_REWARM_LOOKUPS) / batch);
+	if (!scenario_needs_module(&job->scenario))
+		return instance_time_in_agent(instance, warmup, round, err);
 	matches_begin_line(job, line);
 	srv6_append(line, sizeof(line), " first=%zu warmup=%zu evict=%ld",
 		    round->start * batch % addresses, warmup, is_cold ? eviction_mib() : 0);
@@ -94,13 +96,15 @@ static int take_turn(struct series *series, struct srv6_error *err)
 static void list_verified(const struct instance *instance, struct texts *verified)
 {
 	const struct scenario *scenario = &instance->job->scenario;
+	const char *what = scenario->spreads_gateways ? "the longest prefix and its gateway" :
+							"the longest prefix";
 
-	texts_add(
-		verified,
-		"the longest prefix%s for %zu of %zu addresses, before and after the timed rounds",
-		scenario->spreads_gateways ? " and its gateway" : "", instance->verified,
-		scenario->draw.count);
-	texts_add(verified, NO_LEAK);
+	if (!scenario_needs_module(scenario))
+		what = "the gateway of the longest prefix's length";
+	texts_add(verified, "%s for %zu of %zu addresses, before and after the timed rounds", what,
+		  instance->verified, scenario->draw.count);
+	if (scenario_needs_module(scenario))
+		texts_add(verified, NO_LEAK);
 }
 
 static void summarise(const struct series *series, struct result *result)

@@ -71,20 +71,30 @@ static int verify_records(struct instance *instance, size_t first, size_t count,
 	return 0;
 }
 
+static int look_up(const struct instance *instance, size_t first, size_t count,
+		   struct answer *answer, struct srv6_error *err)
+{
+	const struct job *job = instance->job;
+	char line[CONTROL_LINE_BYTES];
+
+	if (!scenario_needs_module(&job->scenario))
+		return instance_verify_in_agent(instance, first, count, answer, err);
+	matches_begin_line(job, line);
+	srv6_append(line, sizeof(line), " matches=on first=%zu samples=%zu warmup=0 cpu=%d path=%s",
+		    first, count, instance->machine->cpus.timed,
+		    spec_value_text(&job->spec, KEY_ENTRY));
+	return instance_probe(instance, line, answer, err);
+}
+
 static int verify_some(struct instance *instance, size_t first, size_t count,
 		       struct srv6_error *err)
 {
 	const struct job *job = instance->job;
 	const size_t len = count * srv6bench_match_size(srv6_family_bytes(job->scenario.family));
-	char line[CONTROL_LINE_BYTES];
 	struct answer answer;
 	int ret;
 
-	matches_begin_line(job, line);
-	srv6_append(line, sizeof(line), " matches=on first=%zu samples=%zu warmup=0 cpu=%d path=%s",
-		    first, count, instance->machine->cpus.timed,
-		    spec_value_text(&job->spec, KEY_ENTRY));
-	if (instance_probe(instance, line, &answer, err))
+	if (look_up(instance, first, count, &answer, err))
 		return -1;
 	if (answer.message.len == len)
 		ret = verify_records(instance, first, count, answer.message.data, err);

@@ -89,6 +89,9 @@ static void plan_rounds(struct side *side)
 	if (side->other && !side->suite->options.samples)
 		side->samples = MIN(side->samples, PAIRED_ROUNDS * round_samples);
 	side->rounds = MIN(howmany(side->samples, round_samples), RESULT_MAX_SERIES);
+	/* No round may be empty. */
+	for (size_t i = 0; !side->suite->options.samples && i < side->count; i++)
+		side->rounds = MIN(side->rounds, side->series[i].kind->samples ?: side->samples);
 }
 
 static uint32_t count_layouts(const struct side *side, const struct machine_options *options)
@@ -98,9 +101,18 @@ static uint32_t count_layouts(const struct side *side, const struct machine_opti
 	return MIN(options->kernel->layouts, side->suite->options.runs);
 }
 
+static bool needs_module(const struct suite *suite)
+{
+	for (size_t i = 0; i < suite->count; i++)
+		if (scenario_needs_module(&suite->jobs[i].scenario))
+			return true;
+	return false;
+}
+
 static int start_side(struct side *side, struct machine_options *options, struct srv6_error *err)
 {
 	options->cpus_needed = cpus_needed(side->suite);
+	options->needs_no_module = !needs_module(side->suite);
 	options->request.boots = side->suite->options.runs;
 	options->boot = side->run;
 	side->machine = machine_start(options, err);

@@ -94,7 +94,7 @@ struct reference *reference_unpack(const uint8_t *packed, size_t len, struct srv
 
 static bool rejects(const struct reference_table *table, const struct srv6_prefix *prefix)
 {
-	return table_has(&table->rejecting, prefix);
+	return table_find(&table->rejecting, prefix);
 }
 
 const struct srv6_prefix *reference_match(const struct reference *reference,

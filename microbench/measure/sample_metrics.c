@@ -84,6 +84,33 @@ static struct numbers round_averages(const struct series *series, enum sample_se
 	return keeps_all || !good.count ? all : good;
 }
 
+static bool is_mixture(const struct series *series)
+{
+	const struct scenario *scenario = &series->job->scenario;
+
+	return (scenario->file && scenario->flows > 1) || scenario->runner == RUNNER_NETLINK;
+}
+
+/*
+ * The rounds of a mixture have different parts of it, so any choice among them would depend on its
+ * order. The mean of the whole run does not. The slowest few samples, which may have stalled, are
+ * lowered to the next.
+ */
+static struct numbers whole_run(const struct series *series, uint32_t run)
+{
+	const struct selection samples = select_runs(series, SAMPLES_ALL, run, 1);
+	struct numbers one = {};
+	struct stats stats;
+	double sum = 0;
+
+	stats_compute(samples.values, samples.count, 1, &stats);
+	for (uint32_t i = 0; i < samples.count; i++)
+		sum += MIN(samples.values[i], stats.summary.p99);
+	*list_append(&one) = sum / samples.count;
+	free(samples.values);
+	return one;
+}
+
 /* NAN if those runs have no such sample. */
 static double median_of_runs(const struct series *series, enum sample_set set, uint32_t first,
 			     uint32_t count)
@@ -134,7 +161,9 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 			*list_append(&metric->disturbed_runs) = (double)metric->runs.count;
 		*list_append(&metric->runs) = median;
 		if (series->side->environment.pairing)
-			*list_append(&metric->rounds) = round_averages(series, set, run);
+			*list_append(&metric->rounds) = is_mixture(series) ?
+								whole_run(series, run) :
+								round_averages(series, set, run);
 	}
 }
 
@@ -142,12 +171,18 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 static const struct baseline *cost_over(const struct series *series, const struct series *plain)
 {
 	struct baseline *baseline = pool_alloc(1, sizeof(*baseline));
+	const bool takes_whole_runs = is_mixture(series) || is_mixture(plain);
 	struct numbers extras = {}, ratios = {};
 
 	for (uint32_t run = 0; run < runs_of(series); run++) {
-		for (uint32_t round = 0; round < series->side->rounds; round++) {
-			const double cost = round_average(series, SAMPLES_ALL, run, round);
-			const double plain_cost = round_average(plain, SAMPLES_ALL, run, round);
+		for (uint32_t round = 0; round < (takes_whole_runs ? 1 : series->side->rounds);
+		     round++) {
+			const double cost = takes_whole_runs ?
+						    whole_run(series, run).items[0] :
+						    round_average(series, SAMPLES_ALL, run, round);
+			const double plain_cost =
+				takes_whole_runs ? whole_run(plain, run).items[0] :
+						   round_average(plain, SAMPLES_ALL, run, round);
 
 			*list_append(&extras) = cost - plain_cost;
 			*list_append(&ratios) = cost / fmax(plain_cost, 1);
@@ -160,16 +195,19 @@ static const struct baseline *cost_over(const struct series *series, const struc
 	return baseline;
 }
 
-static void describe_sampling(struct side *side, const struct probe_result *probe,
+static void describe_sampling(const struct series *series, const struct probe_result *probe,
 			      const struct unit *unit)
 {
+	const bool is_of_module = scenario_needs_module(&series->job->scenario);
+	struct side *side = series->side;
 	const struct suite_options *options = &side->suite->options;
 	struct environment *environment = &side->environment;
 	char hash[TABLE_HASH_TEXT];
 
-	/* A kind that has a clock of its own has not run the module's probes. */
-	if (probe->count) {
+	if (is_of_module)
 		environment->init_on_alloc = switch_of(probe->init_on_alloc);
+	/* A result with no module has its own empty window, so here the module's goes first. */
+	if (is_of_module || !is_known(environment->timer_overhead)) {
 		environment->timer_overhead = (double)probe->overhead;
 		environment->clock_step = (double)probe->step;
 	}
@@ -194,6 +232,10 @@ void sampling_summarise(const struct series *series, struct result *result)
 	sampling_add_metric(series, SAMPLES_ALL, result, 0);
 	if (baseline && !series_of(series->side, baseline)->skipped)
 		result->baseline = cost_over(series, series_of(series->side, baseline));
+	if (is_mixture(series))
+		result->mixture = SWITCH_ON;
 	result->disturbance = disturbance_of(series);
-	describe_sampling(series->side, probe, result->unit);
+	if (!scenario_needs_module(&series->job->scenario))
+		result->empty_window = (double)probe->overhead;
+	describe_sampling(series, probe, result->unit);
 }

@@ -11,20 +11,25 @@
 
 const char *const sampling_environment_keys[] = { "timer_overhead", "clock_step", NULL };
 
-static uint32_t samples_in_a_run(const struct series *series)
+static uint32_t samples_in_a_run(const struct series *series, const struct instance *instance)
 {
 	const struct scenario *scenario = &series->job->scenario;
 	const struct side *side = series->side;
-	uint32_t count = side->samples;
+	uint32_t count = series->kind->samples ?: side->samples;
 
 	if (side->suite->options.samples)
-		return side->suite->options.samples;
-	if (series->job->spec.values[KEY_CACHE] == CACHE_COLD)
-		return COLD_SAMPLES;
-	if (machine_kind_is_exact(side->machine->kind))
+		count = side->suite->options.samples;
+	else if (series->job->spec.values[KEY_CACHE] == CACHE_COLD)
+		count = COLD_SAMPLES;
+	else if (machine_kind_is_exact(side->machine->kind))
 		count = series->kind->exact_samples ?: count;
-	/* Every packet of a list is timed, and each as often as any other. */
-	return scenario_has_list(scenario) ? roundup(count, scenario->flows) : count;
+	/* The cost of a route depends on how full its table is, so only whole passes tell it. */
+	if (instance->pass_samples)
+		return roundup(count, instance->pass_samples);
+	/* Every packet of a list is timed, and each as often as any other. A table's are in no order. */
+	if (scenario_has_list(scenario) && (scenario->file || !side->suite->options.samples))
+		return roundup(count, scenario->flows);
+	return count;
 }
 
 /* Before they are verified, since wrong frames are the ones that people want to see. */
@@ -47,9 +52,6 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 
 	if (!sampling) {
 		sampling = pool_alloc(1, sizeof(*sampling));
-		sampling->count = samples_in_a_run(series);
-		sampling->samples = pool_alloc((size_t)options->runs * sampling->count,
-					       sizeof(*sampling->samples));
 		sampling->rounds = pool_alloc((size_t)options->runs * series->side->rounds,
 					      sizeof(*sampling->rounds));
 		series->state = sampling;
@@ -63,7 +65,14 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 	if (options->output_pcap && is_first &&
 	    save_output(&sampling->instance, options->output_pcap, err))
 		return -1;
-	return sampler->verify(&sampling->instance, err);
+	if (sampler->verify(&sampling->instance, err))
+		return -1;
+	if (!sampling->samples) {
+		sampling->count = samples_in_a_run(series, &sampling->instance);
+		sampling->samples = pool_alloc((size_t)options->runs * sampling->count,
+					       sizeof(*sampling->samples));
+	}
+	return 0;
 }
 
 static int take_round(struct series *series, const struct sampler *sampler, uint32_t index,
@@ -79,6 +88,8 @@ static int take_round(struct series *series, const struct sampler *sampler, uint
 	if (sampler->take_round(&sampling->instance, &round, err))
 		return -1;
 	disturbance_note_round(series, index, &round);
+	if (!scenario_needs_module(&series->job->scenario))
+		return 0;
 	return leak_watch(&sampling->leak_watch, &round, &sampling->instance, sampler->take_round,
 			  err);
 }
@@ -98,7 +109,8 @@ int sampling_take_turn(struct series *series, const struct sampler *sampler, str
 	const struct side *side = series->side;
 	uint32_t index = side->round;
 
-	if (side->round >= side->rounds && !disturbance_choose_repeat(series, &index))
+	if (side->round >= side->rounds &&
+	    (sampler->is_sequential || !disturbance_choose_repeat(series, &index)))
 		return finish_run(series, sampler, err);
 	if (side->round % ROUNDS_A_PROGRESS_LINE == 1)
 		progress("run %u of %u: round %u of %u%s", side->run + 1, side->suite->options.runs,

@@ -24,6 +24,8 @@ struct sampler {
 	/* The untimed pass, before a run's first round and after its last. */
 	int (*verify)(struct instance *instance, struct srv6_error *err);
 	round_taker *take_round;
+	/* Each round builds on the last, so none can be taken again, and a long sample is no stall. */
+	bool is_sequential;
 };
 
 /* What bears on whether a round was disturbed; see measure/disturbance.h. */

@@ -5,7 +5,11 @@
 static int run_command(const struct instance *instance, const struct setup_step *step,
 		       struct srv6_error *err)
 {
-	const char *const argv[] = { "env", "-C", step->directory, "sh", "-c", step->text, NULL };
+	/* As under `ip netns exec`, /sys must show this namespace's devices, and not the machine's. */
+	static const char script[] =
+		"mount -t sysfs sysfs /sys && cd -- \"$0\" && exec sh -c \"$1\"";
+	const char *const argv[] = { "unshare",	      "-m",	  "sh", "-c", script,
+				     step->directory, step->text, NULL };
 	const int status = machine_exec(instance->machine, instance->netns, argv, err);
 
 	if (status > 0)
@@ -54,5 +58,5 @@ int setup_file(const struct instance *instance, struct srv6_error *err)
 			return -1;
 		}
 	}
-	return send_frames(instance, err);
+	return instance->job->scenario.flows ? send_frames(instance, err) : 0;
 }

@@ -82,7 +82,7 @@ static int find_baseline(const struct spec *spec, struct spec *baseline, struct 
 {
 	if (spec_baseline(spec, all_catalogues, baseline, err))
 		return -1;
-	if (baseline->catalogue == &lookup_catalogue)
+	if (!spec_takes(baseline, KEY_HEADROOM))
 		return srv6_bad_input(err, "a baseline must send packets, and %s sends none",
 				      baseline->name);
 	return 0;
@@ -132,7 +132,7 @@ static int read_files(struct suite *suite, struct srv6_error *err)
 	if (options->table && !table_used)
 		return srv6_bad_input(
 			err,
-			"--table is for the look-up scenarios fib4 and fib6, and for those that take table=on");
+			"--table is for the look-up scenarios fib4 and fib6, for route-add4 and its like, and for those that take table=on");
 	if (options->addresses && !addresses_used)
 		return srv6_bad_input(err,
 				      "--addresses is for look-up scenarios with no other pattern");
@@ -162,24 +162,28 @@ static int make_scenarios(struct suite *suite, struct srv6_error *err)
 	return 0;
 }
 
+int suite_check_output(const struct suite *suite, const char *path, struct srv6_error *err)
+{
+	for (size_t i = 0; path && i < suite->count; i++) {
+		const struct scenario_file *file = suite->jobs[i].scenario.file;
+
+		for (size_t input = 0; file && input < file->paths.count; input++)
+			if (files_are_same(file->paths.items[input], path) && !file_is_stream(path))
+				return srv6_bad_input(
+					err,
+					"this would overwrite %s, which a scenario reads; save under another name",
+					file->paths.items[input]);
+	}
+	return 0;
+}
+
 static int check_output_pcap(const struct suite *suite, struct srv6_error *err)
 {
-	const struct scenario *scenario = &suite->jobs[0].scenario;
 	const char *path = suite->options.output_pcap;
 
-	if (!path)
-		return 0;
-	if (suite->named > 1 || !scenario->flows)
+	if (path && (suite->named > 1 || !suite->jobs[0].scenario.flows))
 		return srv6_bad_input(err, "--output-pcap takes one scenario, which sends packets");
-	if (!scenario->file)
-		return 0;
-	list_for_each(input, &scenario->file->paths)
-		if (files_are_same(*input, path))
-			return srv6_bad_input(
-				err,
-				"--output-pcap would overwrite %s, which the scenario reads; save it under another name",
-				*input);
-	return 0;
+	return suite_check_output(suite, path, err);
 }
 
 static void free_tables(void *object)
@@ -209,6 +213,9 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 	}
 	if (add_jobs(suite, names, err) || read_files(suite, err) || make_scenarios(suite, err))
 		return NULL;
+	if (!options->runs && options->is_compared)
+		suite->options.runs =
+			measure_kind_of(suite->jobs[0].spec.catalogue)->least_compared_runs ?: 1;
 	return check_output_pcap(suite, err) ? NULL : suite;
 }
 
@@ -264,17 +271,26 @@ int job_context(const struct job *job, struct srv6_error *err)
 	return srv6_context(err, "%s", job->spec.name);
 }
 
+/* NULL if it has none. */
+static const struct setup_step *first_command(const struct scenario_file *file)
+{
+	list_for_each(step, &file->steps)
+		if (step->is_shell)
+			return step;
+	return file->timed.text ? &file->timed : NULL;
+}
+
 int job_check_shell(const struct job *job, const struct machine_kind *kind, struct srv6_error *err)
 {
-	if (!job->scenario.file || job->allows_shell || !kind || kind->is_guest)
+	const struct setup_step *command = job->scenario.file ? first_command(job->scenario.file) :
+								NULL;
+
+	if (!command || job->allows_shell || !kind || kind->is_guest)
 		return 0;
-	list_for_each(step, &job->scenario.file->steps)
-		if (step->is_shell)
-			return srv6_bad_input(
-				err,
-				"%s: this command would run as root on this machine; read it and give --allow-shell, or use a guest",
-				step->name);
-	return 0;
+	return srv6_bad_input(
+		err,
+		"%s: this command would run as root on this machine; read it and give --allow-shell, or use a guest",
+		command->name);
 }
 
 int job_make(const struct spec *spec, struct job *job, struct srv6_error *err)

@@ -15,6 +15,7 @@
 struct suite_options {
 	uint32_t samples; /* of each scenario in each run; 0 for the default */
 	uint32_t runs; /* independent repeats; 0 for the default */
+	bool is_compared; /* by the command itself, which bears on that default */
 	uint32_t seed;
 	const char *table; /* a file; NULL to generate */
 	const char *addresses; /* a file of those to look up, or NULL */
@@ -46,6 +47,9 @@ struct suite {
 /* `names` ends with NULL. */
 const struct suite *suite_make(char *const *names, const struct suite_options *options,
 			       struct srv6_error *err);
+
+/* Fails if saving to the path, which may be NULL, would overwrite a scenario's own file. */
+int suite_check_output(const struct suite *suite, const char *path, struct srv6_error *err);
 
 /* These two give the suite a second side: with another --setup, or with the second of its two jobs. */
 const struct suite *suite_of_two_setups(const struct suite *suite, const char *second_setup);

@@ -41,6 +41,14 @@ static int take_turn(struct series *series, struct srv6_error *err)
 	return kind->take_turn(series, err);
 }
 
+static int locate_failure(const struct side *sides, const struct series *series,
+			  struct srv6_error *err)
+{
+	if (series->side->other)
+		note("the side %s has failed", series->side == sides ? "before" : "after");
+	return job_context(series->job, err);
+}
+
 static int take_round(struct side *sides, size_t nsides, struct srv6_error *err)
 {
 	/* No side is always the one that goes first. */
@@ -51,7 +59,7 @@ static int take_round(struct side *sides, size_t nsides, struct srv6_error *err)
 			struct series *series = &sides[(first + i) % nsides].series[job];
 
 			if (take_turn(series, err))
-				return job_context(series->job, err);
+				return locate_failure(sides, series, err);
 			if (interrupted)
 				return srv6_refused(err, 0, "interrupted");
 		}

@@ -21,6 +21,13 @@ struct series {
 	void *state; /* the kind's own, in the pool; NULL before the first run */
 };
 
+/* Of all of a side's rounds so far; see measure/disturbance.h. */
+struct paces {
+	struct numbers all;
+	double good; /* as judged from so many of them */
+	size_t judged;
+};
+
 struct side {
 	const struct suite *suite;
 	struct environment environment;
@@ -33,9 +40,7 @@ struct side {
 	uint32_t samples; /* of a scenario in a run, unless its kind or keys say otherwise */
 	uint32_t rounds; /* in each run, before any is repeated */
 	const struct side *other; /* that it takes turns with, or NULL */
-	struct numbers paces; /* of all its rounds so far */
-	double good_pace; /* as judged from so many of them */
-	size_t paces_judged;
+	struct paces module_paces, agent_paces;
 
 	/* Of throughput. */
 	struct generator *generator;

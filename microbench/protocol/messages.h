@@ -12,6 +12,9 @@
 
 #define MAX_VULNERABILITIES 48
 #define NO_NETNS (-1)
+/* For an error that says that the module cannot be had. */
+#define WORKS_WITHOUT_MODULE \
+	"these need no module: fib4:path=bpf, fib6:path=bpf, route-add4 and the other route-* and nexthop-* scenarios, and files that time a command"
 
 /* The body of the first WIRE_HELLO. A text is empty if it is not known. */
 struct machine_description {
@@ -47,6 +50,8 @@ enum request_type {
 	REQUEST_SET_ADDRESSES, /* data: the module's addresses file, likewise */
 	/* data: a control line of the module; back: its records, or its samples and its frame */
 	REQUEST_PROBE,
+	REQUEST_VERIFY, /* the untimed pass of a scenario with no module; back: any records */
+	REQUEST_TIME, /* a round of one; back: its samples */
 	REQUEST_PKTGEN,
 	REQUEST_REMOVE,
 	REQUEST_RECORD_START,
@@ -61,11 +66,17 @@ struct pktgen_request {
 	uint32_t size; /* of the IP packet */
 };
 
+/* In samples, or in addresses for the untimed pass of look-ups. */
+struct timing_request {
+	uint32_t first, count, warmup;
+};
+
 struct request {
 	enum request_type type;
 	int netns; /* the number that REQUEST_INSTALL gave, or NO_NETNS */
-	struct cpu_pair cpus; /* to forward or record on, and to send from */
+	struct cpu_pair cpus; /* to forward, record or time on, and to send from */
 	struct pktgen_request pktgen;
+	struct timing_request timing;
 	bool data_is_path; /* of a file that has the real data; see lab/channel.c */
 };
 
@@ -87,7 +98,7 @@ struct route_group {
 
 /* The words of the module's result file; see srv6bench(4). Each probe gives some, and the rest are 0. */
 struct probe_result {
-	char unit[16];
+	char unit[32];
 	uint64_t count, overhead, step, khz, init_on_alloc;
 	uint64_t pace, records;
 	int64_t slab_growth, page_growth;
@@ -99,11 +110,18 @@ struct probe_result {
 	uint64_t headrooms, damaged, first_damaged;
 	uint64_t offered, sent, received, busy;
 	uint64_t tracing_point, netif_receive_skb;
+	uint64_t pass_samples, retries; /* of the control plane; see agent/control.c */
 	uint64_t held_back, stopped_after_us; /* pktgen's; see struct trial */
 };
 
+struct command_outcome {
+	int status;
+	uint64_t nanoseconds; /* from before its start until its end */
+	bool is_emulated; /* known only if it was timed */
+};
+
 union reply {
-	int status; /* to REQUEST_EXEC */
+	struct command_outcome command; /* to REQUEST_EXEC */
 	int netns; /* to REQUEST_INSTALL */
 	struct netns_facts facts; /* to REQUEST_INSPECT */
 	struct probe_result probe; /* to REQUEST_PROBE; pktgen answers as the load probe does */

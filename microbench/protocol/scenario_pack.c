@@ -6,6 +6,7 @@ enum section {
 	SECTION_SETTINGS,
 	SECTION_ROUTES,
 	SECTION_TABLE_ROUTE,
+	SECTION_REPLACING_ROUTE,
 	SECTION_TABLE,
 	SECTION_FRAME,
 	SECTION_ADDRESSES,
@@ -16,6 +17,8 @@ struct header {
 	struct network network;
 	int family;
 	bool spreads_gateways;
+	enum scenario_runner runner;
+	struct control_plan plan;
 	size_t lens[NSECTIONS];
 };
 
@@ -38,7 +41,8 @@ static const char *text_of_bytes(const struct bytes *bytes)
 static void *join(const struct scenario *scenario, const struct bytes sections[NSECTIONS],
 		  size_t *len)
 {
-	struct header header = { scenario->network, scenario->family, scenario->spreads_gateways };
+	struct header header = { scenario->network, scenario->family, scenario->spreads_gateways,
+				 scenario->runner, scenario->plan };
 	char *packed, *at;
 
 	*len = sizeof(header);
@@ -62,6 +66,7 @@ void *scenario_pack(const struct scenario *scenario, size_t *len)
 		[SECTION_SETTINGS] = bytes_of_text(scenario->settings),
 		[SECTION_ROUTES] = bytes_of_text(scenario->routes),
 		[SECTION_TABLE_ROUTE] = bytes_of_text(scenario->table_route),
+		[SECTION_REPLACING_ROUTE] = bytes_of_text(scenario->replacing_route),
 		[SECTION_FRAME] = { scenario->frame.bytes, scenario->frame.len },
 		[SECTION_ADDRESSES] = { scenario->draw.addresses,
 					scenario_address_bytes(scenario) },
@@ -110,6 +115,9 @@ int scenario_unpack(const void *packed, size_t len, struct scenario *scenario,
 	scenario->network = header.network;
 	scenario->family = header.family;
 	scenario->spreads_gateways = header.spreads_gateways;
+	scenario->runner = header.runner;
+	scenario->plan = header.plan;
+	scenario->replacing_route = text_of_bytes(&sections[SECTION_REPLACING_ROUTE]);
 	scenario->settings = text_of_bytes(&sections[SECTION_SETTINGS]);
 	scenario->routes = text_of_bytes(&sections[SECTION_ROUTES]);
 	scenario->table_route = text_of_bytes(&sections[SECTION_TABLE_ROUTE]);

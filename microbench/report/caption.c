@@ -31,6 +31,38 @@ static const char *figures_sentence(const struct comparison *comparison)
 			   machine_in_words(environment), where);
 }
 
+static const char *mixture_names(const struct result_set *set)
+{
+	const char *names = "";
+
+	list_for_each(result, &set->results)
+		if (result->mixture == SWITCH_ON)
+			names = pool_join(names, ", ", result->scenario);
+	return names;
+}
+
+static size_t count_mixtures(const struct result_set *set)
+{
+	size_t count = 0;
+
+	list_for_each(result, &set->results)
+		count += result->mixture == SWITCH_ON;
+	return count;
+}
+
+static const char *paired_sentences(const struct result_set *set, unsigned long long boots)
+{
+	const char *whole = "means of all samples, capped at the 99th percentile";
+	const char *usual = "means of the middle half of paired rounds";
+	const size_t mixtures = count_mixtures(set);
+	const char *text = pool_printf(" The figures are %s, from %llu boots a side.",
+				       mixtures == set->results.count ? whole : usual, boots);
+
+	if (mixtures && mixtures < set->results.count)
+		text = pool_printf("%s Those of %.200s are %s.", text, mixture_names(set), whole);
+	return text;
+}
+
 static void print_method(const struct comparison *comparison)
 {
 	const struct result *first = result_set_first(comparison->before);
@@ -45,10 +77,8 @@ static void print_method(const struct comparison *comparison)
 	if (first->kind->form == METRIC_RATE)
 		srv6_append(text, sizeof(text), " A higher rate is faster.");
 	if (change->method == METHOD_PAIRED)
-		srv6_append(
-			text, sizeof(text),
-			" The figures are means of the middle half of paired rounds, from %llu boots a side.",
-			runs_before);
+		srv6_append(text, sizeof(text), "%s",
+			    paired_sentences(comparison->before, runs_before));
 	if (change->method == METHOD_UNPAIRED)
 		srv6_append(
 			text, sizeof(text),
@@ -82,7 +112,7 @@ const char *kernel_text(const struct environment *environment)
 	if (environment->append)
 		text = pool_printf("%s, booted with %s", text, environment->append);
 	if (environment->setup)
-		text = pool_printf("%s, after: %s", text, environment->setup);
+		text = pool_printf("%s, set up by: %s", text, environment->setup);
 	return text;
 }
 

@@ -80,6 +80,8 @@ static void print_unit_caveat(const struct environment *environment, const struc
 		puts("Instruction counts find a change. They know no caches, so they are not times.");
 	else if (unit->is_real)
 		return;
+	else if (unit != &unit_ticks)
+		puts("This time is an emulator's, not a real CPU's.");
 	else if (environment->clock_khz > 0)
 		printf("The clock is a timer, not the CPU's cycles: it resolves only %.1f ns. See batch=.\n",
 		       environment->clock_step * 1e6 / environment->clock_khz);
@@ -104,7 +106,7 @@ static void print_doubts(const struct result *result)
 	if (result->disturbance && 2 * result->disturbance->disturbed > result->disturbance->rounds)
 		printf("warning: %s: most rounds stayed disturbed, so its figures are too high.\n",
 		       result->scenario);
-	if (summary->average > mean_limit)
+	if (summary->average > mean_limit && result->mixture != SWITCH_ON)
 		printf("warning: %s: the mean is above the 95th percentile, since a few samples were stalled, one for %u.\n",
 		       result->scenario, summary->max);
 }
@@ -117,6 +119,26 @@ static bool has_baseline(const struct result_set *set)
 	return false;
 }
 
+static void print_empty_windows(const struct result_set *set)
+{
+	const struct environment *environment = &set->environment;
+	size_t own = 0;
+
+	list_for_each(result, &set->results) {
+		if (!is_known(result->empty_window))
+			continue;
+		own++;
+		if (set->results.count <= MAX_HISTOGRAMS)
+			printf("Each window of %s includes an empty one of %.0f.\n",
+			       result->scenario, result->empty_window);
+	}
+	if (own < set->results.count && is_known(environment->timer_overhead) &&
+	    is_known(environment->clock_step))
+		printf("Each %s includes an empty window of %.0f; the clock's step is %.0f.\n",
+		       own ? "of the module's samples" : "sample", environment->timer_overhead,
+		       environment->clock_step);
+}
+
 static void print_caption(const struct result_set *set)
 {
 	const struct environment *environment = &set->environment;
@@ -126,9 +148,7 @@ static void print_caption(const struct result_set *set)
 
 	printf("\nIn %s, on %s (--on %s), %zu run%s.\n", first->unit->name, environment->kernel,
 	       environment->machine, runs, runs == 1 ? "" : "s");
-	if (is_known(environment->timer_overhead) && is_known(environment->clock_step))
-		printf("Each sample includes an empty window of %.0f; the clock's step is %.0f.\n",
-		       environment->timer_overhead, environment->clock_step);
+	print_empty_windows(set);
 	if (environment->setup)
 		printf("After --setup: %s\n", environment->setup);
 	print_unit_caveat(environment, first->unit);

@@ -99,6 +99,9 @@ struct result {
 	const struct unit *unit; /* of all its metrics */
 	LIST_OF(struct metric) metrics; /* at least one, in the order of the kind's */
 	struct counters counters;
+	/* On if its samples differ in cost by nature, in an order. Each run then has one round, of all. */
+	enum switch_state mixture;
+	double empty_window; /* where it is not the environment's; otherwise NAN */
 	const struct baseline *baseline; /* may be NULL */
 	const struct disturbance *disturbance; /* NULL where time is not real, or it is not known */
 	struct texts verified; /* a clause for each thing that was; absent if that is not known */

@@ -6,6 +6,7 @@
 #include <pcap/sll.h>
 
 #include "base/io.h"
+#include "base/progress.h"
 #include "base/unpack.h"
 #include "scenario/capture.h"
 #include "scenario/frame.h"
@@ -62,7 +63,7 @@ static int check_frame(const uint8_t *bytes, size_t len, struct srv6_error *err)
 	if (!layout.family)
 		return srv6_bad_input(
 			err,
-			"it is no IPv4 or IPv6 packet with at most one tag (its type is 0x%04x); 'filter ip or ip6' leaves such frames out",
+			"it is no IPv4 or IPv6 packet with at most one tag (its type is 0x%04x); 'filter ip or ip6 or vlan' leaves such frames out",
 			layout.type);
 	if (layout.end > len)
 		return srv6_bad_input(
@@ -204,6 +205,9 @@ int capture_read(const char *path, const char *filter, struct frame_list *list,
 	if (list->count == before)
 		return srv6_bad_input(err, "%s holds no frame%s", path,
 				      filter ? " that matches the filter" : "");
+	if (filter)
+		note("%s: the filter takes %zu of %u frames", path, list->count - before,
+		     reader.origin.number - 1);
 	return 0;
 }
 

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A catalogue is a list of named scenarios of one kind, with the code that makes a struct scenario
- * from an entry and its keys. There is one for look-ups, one for packets, and one whose entries are
- * the user's files.
+ * from an entry and its keys. The entries of two are the user's files.
  */
 #ifndef SCENARIO_CATALOGUE_H
 #define SCENARIO_CATALOGUE_H
@@ -45,6 +44,19 @@ struct packet_recipe {
 	const char *option, *since;
 };
 
+enum control_operation {
+	CONTROL_ADD,
+	CONTROL_DELETE,
+	CONTROL_REPLACE,
+	CONTROL_DUMP,
+};
+
+/* What a scenario of the control plane does. */
+struct control_recipe {
+	enum control_operation operation;
+	bool is_of_nexthops; /* and not of routes */
+};
+
 struct catalogue_entry {
 	const char *name;
 	const char *summary;
@@ -56,6 +68,8 @@ struct catalogue_entry {
 	const char *baseline; /* the scenario over which its cost is given, or NULL */
 	struct table_recipe table;
 	struct packet_recipe packet;
+	struct control_recipe control;
+	const struct catalogue *catalogue; /* of a file, which tells by its lines; otherwise NULL */
 	const char *baseline_place; /* the file and line that name the baseline, or NULL */
 };
 
@@ -81,6 +95,7 @@ struct catalogue {
 /* All catalogues: the one at each index, and NULL after the last. */
 typedef const struct catalogue *catalogue_table(size_t index);
 
-extern const struct catalogue lookup_catalogue, packet_catalogue, file_catalogue;
+extern const struct catalogue lookup_catalogue, packet_catalogue, control_catalogue, file_catalogue,
+	command_catalogue;
 
 #endif

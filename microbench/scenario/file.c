@@ -70,25 +70,46 @@ static void end_batch(struct file_reader *reader)
 	reader->batch_lines = 0;
 }
 
-static void read_config(struct file_reader *reader, const char *rest)
+static int read_config(struct file_reader *reader, const char *rest, struct srv6_error *err)
 {
 	for (; reader->batch_lines + 1 < reader->line; reader->batch_lines++)
 		reader->batch[reader->batch_len++] = '\n';
 	reader->batch_len = stpcpy(reader->batch + reader->batch_len, rest) - reader->batch;
 	file_hash_text(reader->file, rest);
+	return 0;
 }
 
-static void read_shell(struct file_reader *reader, const char *rest)
+static int take_command(struct file_reader *reader, const char *word, const char *rest,
+			struct setup_step *step, struct srv6_error *err)
 {
-	end_batch(reader);
-	*list_append(&reader->file->steps) = (struct setup_step){
+	if (step->text)
+		return srv6_bad_input(
+			err, "a file has one '%s', and this is a second; && joins commands", word);
+	*step = (struct setup_step){
 		.is_shell = true,
 		.text = rest,
 		.name = file_reader_place(reader),
 		.directory = reader->directory,
 	};
-	file_hash_text(reader->file, pool_printf("shell %s", rest));
+	file_hash_text(reader->file, pool_printf("%s %s", word, rest));
 	file_hash_named_files(reader, rest);
+	return 0;
+}
+
+static int read_shell(struct file_reader *reader, const char *rest, struct srv6_error *err)
+{
+	end_batch(reader);
+	return take_command(reader, "shell", rest, list_append(&reader->file->steps), err);
+}
+
+static int read_time(struct file_reader *reader, const char *rest, struct srv6_error *err)
+{
+	return take_command(reader, "time", rest, &reader->file->timed, err);
+}
+
+static int read_reset(struct file_reader *reader, const char *rest, struct srv6_error *err)
+{
+	return take_command(reader, "reset", rest, &reader->file->reset, err);
 }
 
 static int read_include(struct file_reader *reader, struct srv6_words *words,
@@ -132,13 +153,14 @@ static const struct line_kind {
 	const char *word;
 	words_reader *read_words;
 	/* In place of that, for a line whose rest is another program's to split. */
-	void (*read_text)(struct file_reader *reader, const char *rest);
+	int (*read_text)(struct file_reader *reader, const char *rest, struct srv6_error *err);
 } line_kinds[] = {
 	{ "config", NULL, read_config }, { "include", read_include },
 	{ "device", read_device_line },	 { "shell", NULL, read_shell },
 	{ "send", read_send_line },	 { "capture", read_capture_line },
 	{ "expect", read_expect_line },	 { "ignore", read_ignore_line },
-	{ "baseline", read_baseline },
+	{ "baseline", read_baseline },	 { "time", NULL, read_time },
+	{ "reset", NULL, read_reset },
 };
 
 static int split_and_read(struct file_reader *reader, words_reader *read, char *rest,
@@ -168,22 +190,47 @@ static int read_line(struct file_reader *reader, char *line, struct srv6_error *
 		return srv6_bad_input(err, "nothing follows '%s'", word);
 	if (line_kinds[row].read_words)
 		return split_and_read(reader, line_kinds[row].read_words, rest, err);
-	line_kinds[row].read_text(reader, rest);
-	return 0;
+	return line_kinds[row].read_text(reader, rest, err);
+}
+
+/* A backslash at the end of a comment is part of that. */
+static bool is_continued(const char *line, const char *end)
+{
+	if (!end || end == line || end[-1] != '\\')
+		return false;
+	for (const char *at = line; at < end; at++)
+		if (*at == '#' && (at == line || isblank((unsigned char)at[-1])))
+			return false;
+	return true;
 }
 
 /* Cuts a line off, joined to the next while it ends in a backslash. Adds how many it took. */
 static char *take_line(char **rest, uint32_t *lines)
 {
-	const bool is_comment = (*rest)[strspn(*rest, " \t")] == '#';
-	char *end = strchr(*rest, '\n');
+	char *start = *rest, *end = strchr(start, '\n');
 
-	for (++*lines; !is_comment && end && end > *rest && end[-1] == '\\'; ++*lines) {
+	for (++*lines; is_continued(start, end); ++*lines) {
 		end[-1] = ' ';
 		end[0] = ' ';
+		start = end;
 		end = strchr(end, '\n');
 	}
 	return strsep(rest, "\n");
+}
+
+static int finish_command(struct scenario_file *file, struct srv6_error *err)
+{
+	if (!file->timed.text)
+		return srv6_bad_input(err, "%s: 'reset' needs a line 'time'", file->reset.name);
+	if (file->frames.count || file->expected.count || file->ignored.names.count ||
+	    file->entry.baseline)
+		return srv6_bad_input(
+			err,
+			"%s: a file that times a command has no 'send', 'capture', 'expect', 'ignore' or 'baseline'",
+			file->timed.name);
+	file->entry.catalogue = &command_catalogue;
+	file->entry.keys = 0;
+	return 0;
 }
 
 static int read_lines(struct file_reader *reader, struct srv6_error *err)
@@ -199,6 +246,8 @@ static int read_lines(struct file_reader *reader, struct srv6_error *err)
 			return srv6_context(err, "%s", file_reader_place(reader));
 	}
 	end_batch(reader);
+	if (reader->file->timed.text || reader->file->reset.text)
+		return finish_command(reader->file, err);
 	return finish_traffic(reader, err);
 }
 
@@ -241,7 +290,7 @@ const struct scenario_file *scenario_file_read(const char *path, struct srv6_err
 	const char *slash = strrchr(path, '/');
 
 	file->entry = (struct catalogue_entry){ pool_printf("%s", path), "a scenario file",
-						AF_INET6, FILE_KEYS };
+						AF_INET6, FILE_KEYS, .catalogue = &file_catalogue };
 	*list_append(&file->paths) = file->entry.name;
 	pool_adopt(&file->frames, frame_list_free);
 	pool_adopt(&file->expected, frame_list_free);

@@ -31,6 +31,8 @@ struct scenario_file {
 	bool has_tags; /* some of those frames have */
 	struct frame_list expected; /* a frame for each of those, or none */
 	struct ignored ignored;
+	/* In place of frames: a command to time, and one to run between samples. Their texts may be NULL. */
+	struct setup_step timed, reset;
 };
 
 /* Returns NULL on failure. */

@@ -36,18 +36,20 @@ void file_hash_text(struct scenario_file *file, const char *text)
 	}
 }
 
-/* An absolute path is most often a program's, or one of /proc. Files that are no text are passed over. */
+/* Files that are no text, such as programs, are passed over. So are the kernel's own. */
 void file_hash_named_files(struct file_reader *reader, const char *command)
 {
 	char *rest = pool_printf("%s", command);
 
 	while (rest) {
 		const char *word = strsep(&rest, SHELL_SEPARATORS);
-		const char *path = pool_printf("%s/%s", reader->directory, word);
+		const char *path = *word == '/' ? word :
+						  pool_printf("%s/%s", reader->directory, word);
 		struct srv6_error ignored;
 		char *text;
 
-		if (*word == '/' || !file_is_regular(path))
+		if (starts_with(path, "/proc/") || starts_with(path, "/sys/") ||
+		    starts_with(path, "/dev/") || !file_is_regular(path))
 			continue;
 		*list_append(&reader->file->paths) = path;
 		text = srv6_load_document(path, &ignored);

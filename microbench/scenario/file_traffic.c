@@ -290,8 +290,9 @@ int finish_traffic(struct file_reader *reader, struct srv6_error *err)
 	struct scenario_file *file = reader->file;
 
 	if (!file->frames.count)
-		return srv6_bad_input(err, "%s sends nothing; it needs a line 'send' or 'capture'",
-				      file->entry.name);
+		return srv6_bad_input(
+			err, "%s sends nothing; it needs a line 'send', 'capture' or 'time'",
+			file->entry.name);
 	if (file->expected.count && file->expected.count != file->frames.count) {
 		reader->line = reader->expect_line;
 		return srv6_bad_input(err, "%s: %zu frames are expected, but %zu are sent",

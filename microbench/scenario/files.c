@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The catalogue whose entries are scenario files. Each is read once, however many keys it is given. */
+/* The catalogues whose entries are scenario files, of frames or of a command. Each is read once, however many keys it is given. */
 #include "scenario/file.h"
 
 static LIST_OF(const struct scenario_file *) opened;
@@ -44,7 +44,10 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	scenario->file = file_of(spec);
 	scenario->network = scenario->file->network;
 	scenario->flows = scenario->file->frames.count;
+	if (scenario->file->timed.text)
+		scenario->runner = RUNNER_COMMAND;
 	return 0;
 }
 
 const struct catalogue file_catalogue = { .complete = complete, .make = make, .open = open_file };
+const struct catalogue command_catalogue = { .make = make };

@@ -9,6 +9,7 @@
 #include "base/pool.h"
 #include "scenario/keys.h"
 #include "table/draw.h"
+#include "table/order.h"
 
 static const char *const off_on[] = { "off", "on" };
 static const char *const paths[] = { [PATH_FORWARD] = "forward", [PATH_LOCAL] = "local" };
@@ -16,11 +17,16 @@ static const char *const patterns[] = { [PATTERN_PREFIX] = "prefix",
 					[PATTERN_UNIFORM] = "uniform",
 					[PATTERN_LINEAR] = "linear",
 					[PATTERN_LIST] = "list" };
-static const char *const entries[] = {
-	[ENTRY_TABLE] = "table", [ENTRY_OUTPUT] = "output", [ENTRY_INPUT] = "input"
-};
+static const char *const entries[] = { [ENTRY_TABLE] = "table",
+				       [ENTRY_OUTPUT] = "output",
+				       [ENTRY_INPUT] = "input",
+				       [ENTRY_BPF] = "bpf" };
 static const char *const warm_cold[] = { [CACHE_WARM] = "warm", [CACHE_COLD] = "cold" };
 static const char *const same_other[] = { [FREE_CPU_SAME] = "same", [FREE_CPU_OTHER] = "other" };
+static const char *const orders[] = { [ORDER_SORTED] = "sorted",
+				      [ORDER_REVERSED] = "reversed",
+				      [ORDER_SHUFFLED] = "shuffled",
+				      [ORDER_SHORTEST] = "shortest" };
 static const char *const transports[] = { [PROTO_UDP] = "udp", [PROTO_TCP] = "tcp" };
 static const char *const checksum_states[] = {
 	[CSUM_NONE] = "none", [CSUM_PARTIAL] = "partial", [CSUM_COMPLETE] = "complete"
@@ -45,9 +51,9 @@ const struct key_info key_table[NKEYS] = {
 	[KEY_ROUTES] = { "routes", "size of the generated table", 50000, 1, TABLE_MAX_GENERATED },
 	[KEY_PATTERN] = { "pattern", "the addresses; list is --addresses", 0, 0, PATTERN_LIST,
 			  patterns },
-	[KEY_BATCH] = { "batch", "look-ups in a sample, which is their mean", 1, 1,
+	[KEY_BATCH] = { "batch", "look-ups or routes in a sample, their mean", 1, 1,
 			SRV6BENCH_MAX_BATCH, .for_module = true },
-	[KEY_ENTRY] = { "path", "the entry point; for IPv6, output", 0, 0, ENTRY_INPUT, entries,
+	[KEY_ENTRY] = { "path", "the entry point; for IPv6, output", 0, 0, ENTRY_BPF, entries,
 			true },
 	[KEY_CACHE] = { "cache", "cold empties the CPU's before each sample", 0, 0, 1, warm_cold },
 	[KEY_ECMP] = { "ecmp", "paths of equal cost", 1, 1, MAX_ECMP_PATHS, .is_quiet = true },
@@ -66,6 +72,10 @@ const struct key_info key_table[NKEYS] = {
 		      .for_module = true, .is_quiet = true },
 	[KEY_BURST] = { "burst", "packets in a NAPI poll with GRO; 0 for none", 0, 0,
 			SRV6BENCH_MAX_TRAIN, .for_module = true, .is_quiet = true },
+	[KEY_ROUTE_SEGS] = { "segs", "of the control plane's routes; 0 for plain ones", 0, 0,
+			     SRV6_MAX_SEGMENTS },
+	[KEY_DISTINCT] = { "distinct", "whether each has segments of its own", 0, 0, 1, off_on },
+	[KEY_ORDER] = { "order", "in which they are sent", 0, 0, ORDER_SHORTEST, orders },
 };
 
 int key_parse(enum key key, const char *word, uint32_t *value, struct srv6_error *err)

@@ -31,6 +31,9 @@ enum key {
 	KEY_CSUM,
 	KEY_GSO,
 	KEY_BURST,
+	KEY_ROUTE_SEGS,
+	KEY_DISTINCT,
+	KEY_ORDER,
 	NKEYS,
 };
 
@@ -45,6 +48,7 @@ enum lookup_entry {
 	ENTRY_TABLE,
 	ENTRY_OUTPUT,
 	ENTRY_INPUT,
+	ENTRY_BPF,
 };
 
 enum cache_state {

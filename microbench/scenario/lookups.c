@@ -14,8 +14,8 @@
 #define IPV4(more_defaults)                                                                     \
 	AF_INET, TABLE_KEYS, "0.0.0.0/0 via " NEXT_HOP4 " dev " OUT_DEV " onlink proto static", \
 		"path=table" more_defaults
-#define IPV6(more_defaults)                                                    \
-	AF_INET6, TABLE_KEYS, "::/0 via fe80::1 dev " OUT_DEV " proto static", \
+#define IPV6(more_defaults)                                                                   \
+	AF_INET6, TABLE_KEYS, "::/0 via " LINK_LOCAL_GATEWAY " dev " OUT_DEV " proto static", \
 		"path=output" more_defaults
 
 static const struct catalogue_entry entries[] = {
@@ -65,6 +65,26 @@ static int make_addresses(const struct spec *spec, const struct scenario_inputs 
 	return 0;
 }
 
+/* The helper shows only the gateway, and goes on to its neighbour. */
+static void use_bpf(const struct spec *spec, struct scenario *scenario)
+{
+	const char *gateway = scenario->family == AF_INET ? NEXT_HOP4 : LINK_LOCAL_GATEWAY;
+
+	scenario->runner = RUNNER_BPF;
+	scenario->plan.batch = spec->values[KEY_BATCH];
+	scenario->spreads_gateways = true;
+	network_add_gateways(&scenario->network, topology_address(gateway),
+			     srv6_family_bits(scenario->family) + 1, spec->macs);
+}
+
+static int complete(struct spec *spec, struct srv6_error *err)
+{
+	if (spec->values[KEY_ENTRY] == ENTRY_BPF && spec->values[KEY_CACHE] == CACHE_COLD)
+		return srv6_bad_input(err,
+				      "cache=cold needs the module, so it cannot go with path=bpf");
+	return 0;
+}
+
 static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 		struct scenario *scenario, struct srv6_error *err)
 {
@@ -78,7 +98,9 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 		return -1;
 	scenario->spreads_gateways = spec->entry->family == AF_INET &&
 				     spec->values[KEY_ENTRY] != ENTRY_TABLE;
+	if (spec->values[KEY_ENTRY] == ENTRY_BPF)
+		use_bpf(spec, scenario);
 	return make_addresses(spec, inputs, scenario, err);
 }
 
-const struct catalogue lookup_catalogue = { entries, ARRAY_SIZE(entries), .make = make };
+const struct catalogue lookup_catalogue = { entries, ARRAY_SIZE(entries), complete, make };

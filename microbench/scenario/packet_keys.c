@@ -21,6 +21,7 @@ static const struct clash {
 	{ KEY_BURST, KEY_VLAN, "a tagged frame is tried for safety only as a single one" },
 	{ KEY_BURST, KEY_PATH, "a burst is received" },
 	{ KEY_BURST, KEY_CLONED, "GRO comes before any clone" },
+	{ KEY_BURST, KEY_DST_CACHE, "only its first packet would find the cache cold" },
 	{ KEY_BURST, KEY_GSO, "a burst of proto=tcp becomes a GSO packet by itself" },
 };
 

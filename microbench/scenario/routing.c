@@ -109,14 +109,7 @@ static const char *path_words(const struct spec *spec)
 
 static void add_neighbours(const struct spec *spec, uint32_t paths, struct network *network)
 {
-	uint8_t mac[ETH_ALEN];
-
-	memcpy(mac, spec->macs->next_hop, ETH_ALEN);
-	for (uint32_t path = 0; path < paths; path++) {
-		network_add_neighbour(network, OUT_DEV, topology_gateway(spec->entry->family, path),
-				      mac);
-		mac[PATH_BYTE_OF_MAC]++;
-	}
+	network_add_gateways(network, topology_gateway(spec->entry->family, 0), paths, spec->macs);
 }
 
 static void leave_out_own_networks(struct scenario *scenario)

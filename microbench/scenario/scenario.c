@@ -34,6 +34,19 @@ void network_add_neighbour(struct network *network, const char *dev, struct srv6
 	memcpy(neighbour->mac, mac, ETH_ALEN);
 }
 
+void network_add_gateways(struct network *network, struct srv6_addr gateway, uint32_t paths,
+			  const struct topology_macs *macs)
+{
+	uint8_t mac[ETH_ALEN];
+
+	memcpy(mac, macs->next_hop, ETH_ALEN);
+	for (uint32_t path = 0; path < paths; path++) {
+		gateway.bytes[srv6_family_bytes(gateway.family) - 1] = FIRST_GATEWAY + path;
+		network_add_neighbour(network, OUT_DEV, gateway, mac);
+		mac[PATH_BYTE_OF_MAC]++;
+	}
+}
+
 void network_add_router(struct network *network, const struct topology_macs *macs)
 {
 	network_add_sink(network, OUT_DEV, macs->out);

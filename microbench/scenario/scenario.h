@@ -11,6 +11,7 @@
 #include "base/pool.h"
 #include "scenario/frame.h"
 #include "table/draw.h"
+#include "table/order.h"
 #include "table/tree.h"
 
 #define MAX_SCENARIOS 512
@@ -52,9 +53,32 @@ struct requirements {
 	const char *since; /* the first version, or NULL */
 };
 
+/* What does a scenario's work. Only the module has sinks; the others get veth devices. */
+enum scenario_runner {
+	RUNNER_MODULE,
+	RUNNER_BPF,
+	RUNNER_NETLINK,
+	RUNNER_COMMAND,
+	NRUNNERS,
+};
+
+/* The id of the first nexthop that is timed. Those below are for groups and routes to use. */
+#define FIRST_TIMED_ID 1000
+
+/* What RUNNER_NETLINK is to do. RUNNER_BPF takes only the batch. */
+struct control_plan {
+	enum control_operation operation;
+	enum table_order order;
+	uint32_t batch, seed;
+	uint32_t nexthops; /* so many in place of the table's routes, or 0 */
+	bool has_distinct_segments; /* each object a list of its own */
+};
+
 /* Texts are in the pool or constant, and NULL where there is none. */
 struct scenario {
 	int family; /* of the innermost packet, or of the table */
+	enum scenario_runner runner;
+	struct control_plan plan;
 	struct network network;
 	struct requirements requirements;
 	/* Lines of `srv6ctl batch`. A testbed has settings of its own, and takes only the routes. */
@@ -63,6 +87,7 @@ struct scenario {
 	/* Each prefix gets a copy of the route, which is in the words of `srv6ctl route add`. */
 	struct table table;
 	const char *table_route;
+	const char *replacing_route; /* what a timed replace makes of it */
 	const char *table_path; /* NULL if the table is generated */
 	/* Each length of prefix gets the path of that number, which tells the route that was found. */
 	bool spreads_gateways;
@@ -83,6 +108,9 @@ void network_add_sink(struct network *network, const char *name, const uint8_t m
 void network_add_address(struct network *network, const char *dev, const char *prefix);
 void network_add_neighbour(struct network *network, const char *dev, struct srv6_addr addr,
 			   const uint8_t mac[ETH_ALEN]);
+/* A neighbour on OUT_DEV for each of so many paths, whose gateways differ from this in the last byte. */
+void network_add_gateways(struct network *network, struct srv6_addr gateway, uint32_t paths,
+			  const struct topology_macs *macs);
 /* The devices, addresses and next hops of the router in topology.h. */
 void network_add_router(struct network *network, const struct topology_macs *macs);
 
@@ -90,10 +118,21 @@ void network_add_router(struct network *network, const struct topology_macs *mac
 int scenario_make_table(const struct spec *spec, const struct scenario_inputs *inputs,
 			struct scenario *scenario, struct srv6_error *err);
 
+static inline bool scenario_needs_module(const struct scenario *scenario)
+{
+	return scenario->runner == RUNNER_MODULE;
+}
+
+/* Whether its table is there before the work starts, and is not itself the work. */
+static inline bool scenario_loads_table(const struct scenario *scenario)
+{
+	return scenario->table.count && scenario->runner != RUNNER_NETLINK;
+}
+
 /* Whether its flows come from a list, of frames or of destinations. */
 static inline bool scenario_has_list(const struct scenario *scenario)
 {
-	return scenario->file || (scenario->flows && scenario->draw.count);
+	return scenario->flows && (scenario->file || scenario->draw.count);
 }
 
 static inline struct srv6_addr scenario_address(const struct scenario *scenario, size_t index)

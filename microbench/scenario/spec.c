@@ -36,7 +36,10 @@ static int find_entry(const char *name, catalogue_table *catalogues, struct spec
 		spec->catalogue = catalogues(i);
 		if (spec->catalogue->open && is_path(name, strlen(name))) {
 			spec->entry = spec->catalogue->open(name, err);
-			return spec->entry ? 0 : -1;
+			if (!spec->entry)
+				return -1;
+			spec->catalogue = spec->entry->catalogue;
+			return 0;
 		}
 		for (size_t row = 0; row < spec->catalogue->count; row++) {
 			spec->entry = &spec->catalogue->entries[row];

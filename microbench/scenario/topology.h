@@ -19,6 +19,7 @@
 #define IN6 TESTBED_IN6
 #define OUT6 TESTBED_OUT6
 #define NEXT_HOP6 TESTBED_NEXT_HOP6
+#define LINK_LOCAL_GATEWAY "fe80::1" /* of a table's routes */
 #define DESTINATION6 "b::2"
 #define DESTINATION_NET6 "b::/64"
 

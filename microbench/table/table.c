@@ -82,10 +82,11 @@ static int compare_prefixes(const void *a, const void *b)
 	return memcmp(a, b, KEY_BYTES);
 }
 
-bool table_has(const struct table *table, const struct srv6_prefix *prefix)
+const struct srv6_prefix *table_find(const struct table *table, const struct srv6_prefix *prefix)
 {
-	return table->count &&
-	       bsearch(prefix, table->prefixes, table->count, KEY_BYTES, compare_prefixes);
+	if (!table->count)
+		return NULL;
+	return bsearch(prefix, table->prefixes, table->count, KEY_BYTES, compare_prefixes);
 }
 
 void table_free(struct table *table)

@@ -18,8 +18,8 @@ struct table {
 
 int table_add(struct table *table, const struct srv6_prefix *prefix, struct srv6_error *err);
 int table_normalise(struct table *table, struct srv6_error *err);
-/* In a normalised table. */
-bool table_has(const struct table *table, const struct srv6_prefix *prefix);
+/* In a normalised table. NULL if it is not there. */
+const struct srv6_prefix *table_find(const struct table *table, const struct srv6_prefix *prefix);
 void table_free(struct table *table);
 
 /* The part of a normalised table that is of one family. It shares the memory. */

@@ -18,8 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (names_a_device(data, size))
 		return 0;
 	file = scenario_file_read(fuzz_file(data, size), &err);
-	require(file ? file->frames.count > 0 : err.status == SRV6_BAD_INPUT && *err.text);
-	if (file)
+	require(file ? (file->frames.count > 0) != (file->timed.text != NULL) :
+		       err.status == SRV6_BAD_INPUT && *err.text);
+	if (file && file->frames.count)
 		free(frame_list_pack(&file->frames));
 	pool_release();
 	return 0;

@@ -35,7 +35,8 @@ refused() {
 	[[ $(grep -c 'fd00:1::1 > fc00:f::: RT6.*segleft=1' <<<"$output") == 8 ]]
 	[[ $output == *'10.0.2.5.9: [udp sum ok]'*'2001:db8:2::5.9: Flags [.], cksum 0x'????' (correct)'* ]]
 
-	run -0 counted "$EXAMPLES/capture.scenario" --json
+	run -0 counted "$EXAMPLES/capture.scenario" --samples 3 --json
+	holds '.results[0] | .samples == 8 and (.verified | index("that they left by: out"))'
 	holds '.results[0] | .frames == 8 and .expect and (.verified[1] | startswith("every byte of its 8"))'
 	[[ $(tcpdump -nr - <"$EXAMPLES/to-edge.pcap" | grep -c '> fc00:2::100: RT6.*segleft=0') == 8 ]]
 }
@@ -94,13 +95,14 @@ refused() {
 
 	jq '.results[0].mean += 500' 0.json >mixed.json
 	run --separate-stderr srv6bench compare 0.json mixed.json
-	[[ $stderr == *'its frames did not change alike'* ]]
+	[[ $stderr == *'its samples did not change alike'* ]]
 }
 
 @test "a wrong line is named before anything boots" {
 	refused "bad.scenario, line 2: unknown word 'route'; expected one of: config" '' 'route add b::/64 dev out'
 	refused "line 1: nothing follows 'shell'" 'shell # later'
 	refused "line 3: there is no device 'eth1'" 'send udp \' 'dst=b::2' 'send udp dst=b::2 dev=eth1'
+	refused "line 2: unknown word 'next'" 'device eth1 # C:\' 'next line'
 	refused "line 1: there is a device 'out' already" 'device eth1 out'
 	refused "line 1: 'send' needs dst=" 'send tcp size=100'
 	refused 'line 1: size must be a number from 60 to 1500' 'send tcp dst=b::2 size=59'
@@ -119,6 +121,8 @@ refused() {
 	refused 'line 16: a scenario takes at most 1000000 frames' "${many[@]}"
 	fails 1 "the line 'capture ./cut.pcap'" srv6bench run ./cut.pcap
 	fails 1 "has no key 'segs'; it takes headroom" srv6bench run "$EXAMPLES/encap.scenario:segs=2"
+	cp "$EXAMPLES/encap.scenario" .
+	fails 1 'would overwrite encap.scenario' srv6bench run encap.scenario -o encap.scenario
 	fails 1 'takes one scenario' srv6bench run encap l2encap --output-pcap out.pcap
 	fails 1 'cannot send a scenario file' srv6bench throughput "$EXAMPLES/encap.scenario" --gen pktgen
 }
@@ -132,6 +136,12 @@ refused() {
 	fails 2 'twice.conf, line 3: ' counted twice.scenario
 	scenario command 'send udp dst=b::2' 'shell echo its words >&2; exit 7'
 	fails 2 $'its words\nsrv6bench: command.scenario, line 2: the command failed with status 7' counted command.scenario
+}
+
+@test "a mirror's copy of a dropped packet is no arrival, and a command has the namespace's /sys" {
+	scenario mirror 'device mon' 'shell test -d /sys/class/net/mon && tc qdisc add dev in ingress' \
+		'shell tc filter add dev in ingress matchall action mirred egress mirror dev mon' 'send udp dst=dead::1'
+	fails 2 'only a copy of it reached a sink' counted mirror.scenario --samples 10
 }
 
 @test "on the host, a shell line needs --allow-shell" {

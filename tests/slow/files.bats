@@ -47,7 +47,17 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 	setups=(--setup '' --setup 'ip sr tunsrc set ::' --on uml --runs 4)
 	fails 2 'give --output-differs' srv6bench ab encap.scenario "${setups[@]}"
 	run -3 --separate-stderr srv6bench ab encap.scenario "${setups[@]}" --output-differs
-	[[ $output == *'after: ip sr tunsrc'*ipv6_dev_get_saddr* && $stderr != *'setup differs'* ]]
+	[[ $output == *'by:'*'ip sr tunsrc'*ipv6_dev_get_saddr* && $stderr != *'setup differs'* ]]
+}
+
+@test "ab takes the mean of mixed frames, and traces those of a minority too" {
+	slow='config route add c::/64 segs f1::,f2::,f3:: dev out'
+	printf '%s\n' "$(grep ^config "$EXAMPLES/encap.scenario")" "$slow" >routes
+	printf '%s\n' 'send udp dst=b::1 flows=9000' 'send udp dst=c::1 flows=3000' | cat routes - >blocks.scenario
+	run --separate-stderr srv6bench ab blocks.scenario --setup '' --setup 'ip -6 route replace c::/64 encap seg6 mode l2encap segs f1:: dev out' \
+		--output-differs --on uml --runs 2 --json
+	holds '.after.results[0] | .mixture and (.rounds | map(length) == [1, 1])'
+	holds '.causes[0] | tostring | contains("pskb_expand_head")'
 }
 
 @test "ab refuses a kernel that corrupts some of a file's flows" {
@@ -60,7 +70,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 	run -0 --separate-stderr srv6bench explain encap ./plain --on uml --json
 	holds '.results | .[0].instructions == .[1].instructions'
 	run -0 --separate-stderr srv6bench explain "$EXAMPLES/l3vpn.scenario" --on uml --json
-	holds '.results[0].operations == 4'
+	holds '.results[0].operations == 8'
 
 	sweep=(sweep ./plain --on uml --runs 2 --append '' --append init_on_alloc=0 -o sweep.json)
 	srv6bench "${sweep[@]}"

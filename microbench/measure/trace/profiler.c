@@ -9,6 +9,7 @@
 #include "measure/trace/lines.h"
 #include "measure/trace/profiler.h"
 #include "measure/trace/symbols.h"
+#include "table/random.h"
 
 #define WARM_UP_OPERATIONS 16
 #define MAX_TRIES 8
@@ -26,6 +27,10 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 	if (options->shared && !machine->kind->is_emulated)
 		return srv6_bad_input(err, "--shared needs two CPUs, which --on %s cannot have",
 				      machine->kind->name);
+	if (!scenario_needs_module(&job->scenario))
+		return srv6_bad_input(
+			err, "%s cannot be traced, since only the module marks an operation",
+			spec->name);
 	if (!measure_kind_of(spec->catalogue)->sampler)
 		return srv6_bad_input(err, "%s has no single operation to trace", spec->name);
 	if (spec_batch(spec) > 1 || spec->values[KEY_CACHE] == CACHE_COLD ||
@@ -70,19 +75,27 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 			    MAX_TRIES);
 }
 
-/* Where operations differ, those that are traced are spread evenly over the addresses or flows. */
+/* Where operations differ, those that are traced are spread over the addresses or flows. */
 static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv6_error *err)
 {
 	const struct job *job = tracer->instance->job;
 	const size_t different = job->scenario.flows ?: job->scenario.draw.count;
 	const size_t count = MIN(different,
 				 measure_kind_of(job->spec.catalogue)->traced_operations);
+	uint64_t seed = 1;
 
 	if (count == 1)
 		return trace_usual(tracer, list_append(traces), err);
-	for (size_t i = 0; i < count; i++)
-		if (trace_operation(tracer, i * different / count, list_append(traces), err))
+	for (size_t i = 0; i < count; i++) {
+		const size_t start = i * different / count, end = (i + 1) * different / count;
+		/* A file's frames may repeat with any period, which an even stride could fall in with. */
+		const size_t position = job->scenario.file ?
+						start + random_below(&seed, end - start) :
+						start;
+
+		if (trace_operation(tracer, position, list_append(traces), err))
 			return -1;
+	}
 	return 0;
 }
 
@@ -143,7 +156,7 @@ static int profile_jobs(const struct suite *suite, const struct job_list *jobs,
 		struct instance instance = { running, &suite->jobs[*place] };
 		struct profile *profile = list_append(profiles);
 
-		profile->scenario = storable_text(instance.job->spec.name);
+		profile->scenario = storable_text(job_title(instance.job));
 		profile->environment = environment;
 		progress("tracing %s", profile->scenario);
 		if (instance_install(&instance, suite->options.setup, err) ||

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A pass does the operation to every object, in batches, each of which is a sample. The rounds of a
+ * run go on through it. At its end the table is read back, and before the next it is put as it was.
+ *
+ * Before any of that comes a rehearsal. Other scenarios take turns with the timed passes, so only
+ * there can the growth of the kernel's memory be laid to this one.
+ */
+#include "agent/control.h"
+#include "agent/control_wire.h"
+#include "agent/memory.h"
+#include "agent/netns.h"
+#include "base/io.h"
+
+/* After so many objects are freed, the kernel is given time to finish that. */
+#define OBJECTS_TO_AWAIT 10000
+
+struct transition {
+	enum srv6_verb verb;
+	enum object_state state; /* that it leads to */
+};
+
+static const struct transition loading = { SRV6_ADD, STATE_FIRST };
+
+/* Each but a dump, and what undoes it. */
+static const struct operation {
+	struct transition timed, undoing;
+} operations[] = {
+	[CONTROL_ADD] = { { SRV6_ADD, STATE_FIRST }, { SRV6_DEL, STATE_ABSENT } },
+	[CONTROL_DELETE] = { { SRV6_DEL, STATE_ABSENT }, { SRV6_ADD, STATE_FIRST } },
+	[CONTROL_REPLACE] = { { SRV6_REPLACE, STATE_REPLACED }, { SRV6_REPLACE, STATE_FIRST } },
+};
+
+struct control {
+	struct control_objects objects;
+	struct control_wire wire;
+	const struct operation *operation; /* NULL for a dump */
+	struct requests timed, undoing;
+	bool is_rehearsed;
+	size_t done; /* objects of this pass */
+};
+
+static int open_control(struct netns *netns, const struct scenario *scenario, void **state,
+			struct srv6_error *err)
+{
+	struct control *control = calloc(1, sizeof(*control));
+
+	*state = control;
+	if (!control)
+		return srv6_no_memory(err);
+	if (scenario->plan.operation != CONTROL_DUMP)
+		control->operation = &operations[scenario->plan.operation];
+	if (control_wire_open(&control->wire, &control->objects, err) ||
+	    control_objects_make(&control->objects, netns->nl, scenario, err))
+		return -1;
+	return control_objects_try(&control->objects, err);
+}
+
+static void close_control(void *state)
+{
+	struct control *control = state;
+
+	close_if_open(control->wire.socket);
+	requests_free(&control->timed);
+	requests_free(&control->undoing);
+	control_objects_free(&control->objects);
+	free(control);
+}
+
+static int prepare(struct control *control, struct requests *requests,
+		   const struct transition *transition, struct srv6_error *err)
+{
+	return requests_make(requests, &control->objects, transition->verb, transition->state, err);
+}
+
+/* The first so many, untimed. */
+static int send_first(struct control *control, const struct requests *requests, size_t count,
+		      struct srv6_error *err)
+{
+	const size_t batch = control->objects.plan.batch;
+	uint32_t unused;
+
+	for (size_t first = 0; first < count; first += batch)
+		if (control_wire_send(&control->wire, requests, first, MIN(batch, count - first),
+				      &unused, err))
+			return -1;
+	return 0;
+}
+
+static int verify_state(struct control *control, struct srv6_error *err)
+{
+	const struct operation *operation = control->operation;
+	struct table_state wanted = { 0, STATE_FIRST, STATE_FIRST };
+
+	if (operation)
+		wanted = (struct table_state){ control->done, operation->timed.state,
+					       operation->undoing.state };
+	return control_objects_verify(&control->objects, wanted, err);
+}
+
+static int undo(struct control *control, struct srv6_error *err)
+{
+	if (send_first(control, &control->undoing, control->done, err))
+		return -1;
+	if (control->done >= OBJECTS_TO_AWAIT)
+		memory_used_at_rest();
+	control->done = 0;
+	return 0;
+}
+
+static int load(struct control *control, struct probe_result *result, struct srv6_error *err)
+{
+	const struct table_state full = { 0, STATE_FIRST, STATE_FIRST };
+	struct requests requests = {};
+	int ret = prepare(control, &requests, &loading, err);
+	const int64_t before = memory_used_at_rest();
+
+	if (!ret)
+		ret = send_first(control, &requests, control->objects.count, err);
+	result->slab_growth = memory_used_at_rest() - before;
+	requests_free(&requests);
+	return ret ?: control_objects_verify(&control->objects, full, err);
+}
+
+static int rehearse_dump(struct control *control, struct probe_result *result,
+			 struct srv6_error *err)
+{
+	uint32_t unused;
+
+	/* The first dump's first part is small, since the kernel has not seen how much we receive. */
+	for (int dumps = 0; dumps < 2; dumps++) {
+		result->pass_samples = 0;
+		do {
+			const int got = control_wire_dump(&control->wire, &unused, err);
+
+			if (got < 0)
+				return -1;
+			result->pass_samples += got;
+		} while (control->wire.is_dumping);
+	}
+	return 0;
+}
+
+/* Half of a pass shows a kernel that deletes or replaces more than it is asked to. */
+static int rehearse_change(struct control *control, struct probe_result *result,
+			   struct srv6_error *err)
+{
+	const struct operation *operation = control->operation;
+	const size_t count = control->objects.count;
+
+	result->pass_samples = howmany(count, control->objects.plan.batch);
+	if (prepare(control, &control->timed, &operation->timed, err) ||
+	    prepare(control, &control->undoing, &operation->undoing, err))
+		return -1;
+	if (operation->timed.verb == SRV6_ADD) {
+		control->done = count;
+	} else {
+		control->done = howmany(count, 2);
+		if (send_first(control, &control->timed, control->done, err) ||
+		    verify_state(control, err))
+			return -1;
+	}
+	return undo(control, err) ?: verify_state(control, err);
+}
+
+static int verify_control(void *state, const struct timing_request *request,
+			  struct runner_output *output, struct srv6_error *err)
+{
+	struct control *control = state;
+	int ret;
+
+	if (control->is_rehearsed) {
+		output->result->retries = control->wire.retries;
+		/* A pass that has ended has been read back. */
+		return control->done == control->objects.count ? 0 : verify_state(control, err);
+	}
+	if (load(control, output->result, err))
+		return -1;
+	if (control->operation)
+		ret = rehearse_change(control, output->result, err);
+	else
+		ret = rehearse_dump(control, output->result, err);
+	control->is_rehearsed = true;
+	control->wire.retries = 0;
+	return ret;
+}
+
+static int time_change(struct control *control, uint32_t *sample, struct srv6_error *err)
+{
+	const size_t count = control->objects.count;
+	const uint64_t retries = control->wire.retries;
+	size_t batch;
+
+	if (control->done == count && undo(control, err))
+		return -1;
+	control->wire.retries = retries;
+	batch = MIN(control->objects.plan.batch, count - control->done);
+	if (control_wire_send(&control->wire, &control->timed, control->done, batch, sample, err))
+		return -1;
+	control->done += batch;
+	return control->done == count ? verify_state(control, err) : 0;
+}
+
+static int time_dump(struct control *control, uint32_t *sample, struct srv6_error *err)
+{
+	int got;
+
+	do {
+		got = control_wire_dump(&control->wire, sample, err);
+	} while (!got);
+	return got < 0 ? -1 : 0;
+}
+
+static int time_control(void *state, const struct timing_request *request, uint32_t *samples,
+			struct probe_result *result, struct srv6_error *err)
+{
+	struct control *control = state;
+
+	if (!request->first)
+		result->overhead = control_wire_overhead(&control->wire);
+	for (uint32_t i = 0; i < request->count; i++)
+		if (control->operation ? time_change(control, &samples[i], err) :
+					 time_dump(control, &samples[i], err))
+			return -1;
+	return 0;
+}
+
+const struct runner_kind control_runner = { open_control, verify_control, time_control,
+					    close_control };
