@@ -53,6 +53,13 @@ int srv6_fib_lookup(struct srv6_nl *nl, const struct srv6_route *query, srv6_rou
 		    void *arg, struct srv6_error *err);
 int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct srv6_error *err);
 
+/*
+ * IPv4 routes load fastest with the lowest rank first, and those of one rank in ascending order.
+ * The address, in host order, is the prefix's.
+ */
+#define SRV6_LOAD_RANKS 6400 /* 25 degrees of roundness, each with 256 first octets */
+unsigned int srv6_fib_load_rank(uint32_t address);
+
 /* Changes a copy of a model route, once that has its prefix. */
 typedef void srv6_route_adapter(struct srv6_route *copy);
 /* Adds one copy of the model route for each prefix, in batches. `adapt` may be NULL. */

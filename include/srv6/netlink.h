@@ -86,6 +86,9 @@ void srv6_journal_close(struct srv6_journal *journal);
  */
 struct srv6_batch;
 
+/* In one send. Few enough that their refusals fit a default receive buffer; an overflow would lose some. */
+#define SRV6_BATCH_REQUESTS 128
+
 /* Told of a refusal, in err, with the request's tag. Returns 0 to go on, or -1. */
 typedef int srv6_batch_refusal(uint32_t tag, void *arg, struct srv6_error *err);
 

@@ -133,6 +133,8 @@ int srv6_route_resolve(struct srv6_nl *nl, const struct srv6_devices *devices, e
 
 struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err);
+/* Gives such a request, to make or to delete a route, another destination of the same family. */
+void srv6_route_readdress(struct nlmsghdr *request, const struct srv6_prefix *dst);
 /* A request made from the kernel's own message of a route, which has what the model lacks. */
 struct nl_msg *srv6_route_replay(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err);

@@ -7,9 +7,6 @@
 
 #include "socket.h"
 
-/* Few enough that their refusals fit a default receive buffer; an overflow would lose some. */
-#define REQUESTS_PER_SEND 128
-
 struct srv6_batch {
 	struct srv6_nl *nl;
 	struct mnl_nlmsg_batch *queue;
@@ -87,7 +84,7 @@ int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uin
 	/* A request that does not fit stays queued, for the send after this one. */
 	fits = mnl_nlmsg_batch_next(batch->queue);
 	batch->queued++;
-	if (fits && batch->queued < REQUESTS_PER_SEND)
+	if (fits && batch->queued < SRV6_BATCH_REQUESTS)
 		return 0;
 	return srv6_batch_flush(batch, err);
 }

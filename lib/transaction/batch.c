@@ -1,31 +1,45 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A batch: each line is one step, in the file's order. All are read before any is sent, so a line
+ * A batch: each line is one step, with the outcome of the file's order. All are read before any is sent, so a line
  * that names a device is checked against the devices as the earlier lines will leave them.
  *
  * An export lists routes as the kernel does, so a gateway may come before the route to it. Its lines
  * are run in the phases of an apply.
  */
-#include "transaction.h"
+#include "patterns.h"
 
-static int add_line(struct srv6_words *words, uint32_t line, void *arg, struct srv6_error *err)
+struct reading {
+	struct srv6_transaction *transaction;
+	struct patterns patterns;
+};
+
+static struct step *make_step(struct srv6_words *words, uint32_t line, void *arg,
+			      struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = arg;
 	struct srv6_change change;
 	struct step *step;
 
 	if (line_parse(transaction, words, &change, err))
-		return -1;
+		return NULL;
 	if (change.object->track && change.object->track(&change, &transaction->devices, err))
-		return -1;
+		return NULL;
 	step = steps_add(&transaction->steps, &change, line, err);
 	if (!step)
-		return -1;
+		return NULL;
 	if (change.object->searches && change.object->searches(&change))
 		step->purpose = STEP_SEARCH;
-	if (transaction->from_export)
-		step->phase = srv6_change_phase(&change);
-	return 0;
+	step->phase = srv6_change_phase(&change);
+	return step;
+}
+
+static int add_line(struct srv6_words *words, uint32_t line, void *arg, struct srv6_error *err)
+{
+	struct reading *reading = arg;
+	struct srv6_transaction *transaction = reading->transaction;
+
+	return patterns_add_line(&reading->patterns, &transaction->steps, words, line, make_step,
+				 transaction, err);
 }
 
 /* Somebody may have added lines to an export whose meaning depends on their order. */
@@ -57,11 +71,14 @@ static int sort_by_phase(struct steps *steps, struct srv6_error *err)
 int srv6_transaction_read_batch(struct srv6_transaction *transaction, FILE *file,
 				struct srv6_error *err)
 {
+	struct reading reading = { transaction };
+	int ret;
+
 	if (srv6_devices_load(transaction->nl, &transaction->devices, err))
 		return -1;
-	if (lines_read(transaction, file, add_line, transaction, err))
-		return -1;
-	if (transaction_check(transaction, err))
+	ret = lines_read(transaction, file, add_line, &reading, err);
+	patterns_free(&reading.patterns);
+	if (ret || transaction_check(transaction, err))
 		return -1;
 	if (transaction->from_export && order_is_free(&transaction->steps))
 		return sort_by_phase(&transaction->steps, err);

@@ -19,7 +19,7 @@ static int hear_refusal(uint32_t tag, void *arg, struct srv6_error *err)
 
 	if (err->errnum == ENOMEM) {
 		step->state = STEP_RETRY;
-		run->first_retry = run->first_retry ?: step;
+		run->retries[run->nretries++] = step;
 		return 0;
 	}
 	step->state = STEP_REFUSED;
@@ -70,26 +70,24 @@ static int send_again(struct run *run, const struct step *step, struct srv6_erro
 int bulk_settle(struct run *run, struct srv6_error *err)
 {
 	struct steps *steps = &run->transaction->steps;
-	struct step *step;
 
 	if (srv6_batch_flush(run->batch, err))
 		return -1;
-	if (!run->first_retry)
+	if (!run->nretries)
 		return 0;
 	if (steps_index(steps, err))
 		return -1;
 
-	step = run->first_retry;
-	run->first_retry = NULL;
-	for (; step && step->state != STEP_PENDING; step = steps_after(steps, step)) {
-		if (step->state != STEP_RETRY)
-			continue;
+	for (size_t i = 0; i < run->nretries; i++) {
+		struct step *step = run->retries[i];
+
 		step->state = STEP_DONE;
 		if (send_again(run, step, err)) {
 			step->state = STEP_REFUSED;
 			run_refused(run, step, err);
 		}
 	}
+	run->nretries = 0;
 	return 0;
 }
 

@@ -2,7 +2,7 @@
 /*
  * Sends a transaction's steps in order, and undoes them after a failure.
  *
- * Routes are queued and sent in bulk. Any other step goes alone, once the queue has been settled.
+ * Routes are queued and sent in bulk, a long stretch of them in the order of reorder.h. Any other step goes alone, once the queue has been settled.
  * So does the first step to use a feature that an older kernel would silently drop, and it is read
  * back.
  *
@@ -13,6 +13,7 @@
 
 #include <errno.h>
 
+#include "reorder.h"
 #include "undo.h"
 
 #define PROGRESS_STEPS 4096
@@ -35,10 +36,16 @@ void run_refused(struct run *run, const struct step *step, struct srv6_error *er
 	if (step->purpose == STEP_PROBE && err->errnum == ESRCH)
 		srv6_refused(err, 0, "%s", step_object(step)->probe_failure);
 	err->status = SRV6_REFUSED;
-	if (run->keeps_going)
+	if (run->keeps_going) {
 		transaction_complain(run->transaction, step->line, err);
-	else
-		fail(run, step->line, err);
+		return;
+	}
+	/* The refusal to report is the one that the file's order would have met first. */
+	if (run->refused && step < run->refused)
+		run->failed = false;
+	if (!run->failed)
+		run->refused = step;
+	fail(run, step->line, err);
 }
 
 static unsigned int unproven_features(const struct run *run, const struct step *step)
@@ -106,7 +113,7 @@ static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 	if (bulk_queue(run, step, err))
 		return -1;
 	/* What follows a probe must wait for its answer, and nothing should overtake a retry. */
-	if (step->purpose == STEP_PROBE || run->first_retry)
+	if (step->purpose == STEP_PROBE || run->nretries)
 		return bulk_settle(run, err);
 	return 0;
 }
@@ -125,24 +132,72 @@ static int stop_at(struct run *run, uint32_t line, struct srv6_error *err)
 	return 0;
 }
 
-static int send_all(struct run *run, struct srv6_error *err)
+static int send_and_count(struct run *run, struct step *step, struct srv6_error *err)
 {
 	const struct srv6_transaction_options *options = &run->transaction->options;
-	const struct steps *steps = &run->transaction->steps;
-	size_t done = 0;
 
-	for_each_step(step, steps) {
-		if (must_stop(run))
-			return stop_at(run, step->line, err);
-		if (send_step(run, step, err))
+	if (must_stop(run))
+		return stop_at(run, step->line, err);
+	if (send_step(run, step, err))
+		return -1;
+	if (run->failed)
+		return 0;
+	run->done++;
+	if (run->done % MIRROR_STEPS == 0 && mirror_catch_up(&run->mirror, err))
+		return -1;
+	if (options->progress && run->done % PROGRESS_STEPS == 0)
+		options->progress(run->done, run->transaction->steps.count);
+	return 0;
+}
+
+static int send_in_order(struct run *run, struct step *step, size_t count, struct srv6_error *err)
+{
+	for (; count && !run->failed; count--, step = steps_after(&run->transaction->steps, step))
+		if (send_and_count(run, step, err))
 			return -1;
-		if (run->failed)
+	return 0;
+}
+
+/* After a refusal, the lines before the refused one are still sent, since one of them may fail too. */
+static int send_reordered(struct run *run, const struct stretch *stretch, struct srv6_error *err)
+{
+	for (size_t i = 0; i < stretch->count; i++) {
+		struct step *step = steps_tagged(&run->transaction->steps, stretch->tags[i]);
+
+		if (run->failed && (!run->refused || must_stop(run)))
 			break;
-		done++;
-		if (done % MIRROR_STEPS == 0 && mirror_catch_up(&run->mirror, err))
+		if (run->failed && step > run->refused)
+			continue;
+		if (send_and_count(run, step, err))
 			return -1;
-		if (options->progress && done % PROGRESS_STEPS == 0)
-			options->progress(done, steps->count);
+	}
+	return 0;
+}
+
+/* A run that keeps going tells its refusals as they come, and leaves what it has done: all in order. */
+static struct stretch next_stretch(const struct run *run, struct step *first)
+{
+	if (run->keeps_going)
+		return (struct stretch){ 1, first };
+	return stretch_plan(&run->transaction->steps, first, run->proven_features);
+}
+
+static int send_all(struct run *run, struct srv6_error *err)
+{
+	const struct steps *steps = &run->transaction->steps;
+
+	for (struct step *step = steps_after(steps, NULL); step && !run->failed;) {
+		const struct stretch stretch = next_stretch(run, step);
+		int ret;
+
+		if (stretch.tags)
+			ret = send_reordered(run, &stretch, err);
+		else
+			ret = send_in_order(run, step, stretch.count, err);
+		free(stretch.tags);
+		if (ret)
+			return -1;
+		step = steps_after(steps, stretch.last);
 	}
 	if (bulk_settle(run, err))
 		return -1;

@@ -14,10 +14,14 @@ struct run {
 	unsigned int proven_features; /* those that this kernel has been seen to keep */
 	bool failed;
 	struct srv6_error *failure; /* the first, once it has failed */
+	const struct step *refused; /* the step that it is about, or NULL */
+	size_t done; /* steps so far */
 
 	/* The rest is bulk.c's. */
 	struct srv6_batch *batch;
-	struct step *first_retry;
+	/* Steps to send again. They are settled after each send, and settling makes one more. */
+	struct step *retries[2 * SRV6_BATCH_REQUESTS];
+	size_t nretries;
 };
 
 /* Deals with the refusal in `err`, which may or may not make the run fail. */

@@ -105,10 +105,8 @@ static uint32_t *bucket_of(const struct steps *steps, const struct srv6_key *key
 	uint64_t hash = 0;
 
 	memcpy(words, key, sizeof(words));
-	for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-		hash = (hash ^ words[i]) * 0x9e3779b97f4a7c15;
-		hash ^= hash >> 32;
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		hash = hash_mix(hash, words[i]);
 	return &steps->buckets[hash % steps->nbuckets];
 }
 

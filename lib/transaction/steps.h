@@ -69,6 +69,13 @@ struct steps {
 	for (struct step * (at) = steps_find(steps, key, NULL); (at); \
 	     (at) = steps_find(steps, key, at))
 
+/* One round of a quick hash. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
+{
+	hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+	return hash ^ hash >> 32;
+}
+
 static inline const struct srv6_object *step_object(const struct step *step)
 {
 	return srv6_objects[step->row];

@@ -3,11 +3,11 @@
  * What the parts of a transaction share. It goes through them in this order:
  *
  *   lines.c, entries.c                  a file becomes lines of words
- *   batch.c                             each line of a batch becomes a step
+ *   batch.c, patterns.c                 each line of a batch becomes a step
  *   wanted.c, compare.c, schedule.c     or a configuration becomes the steps that lead to it
  *   rehearse.c                          a dry run foretells what would be refused
  *   snapshot.c                          all that the steps could disturb is saved
- *   run.c, bulk.c, mirror.c             the steps are sent
+ *   run.c, reorder.c, bulk.c, mirror.c  the steps are sent
  *   undo*.c                             after a failure, the snapshot is brought back
  *
  * A bad line does not end the reading. It is complained of and counted, so that the user sees all

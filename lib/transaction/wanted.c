@@ -10,6 +10,7 @@
 #include <srv6/file.h>
 
 #include "diff.h"
+#include "patterns.h"
 
 struct first_pass {
 	struct diff *diff;
@@ -81,31 +82,33 @@ static int first_pass(struct diff *diff, FILE *file, char **saved, size_t *size,
 	return srv6_memstream_close(pass.saved, ret, err);
 }
 
-static int want_line(struct diff *diff, struct srv6_words *words, uint32_t line,
-		     struct srv6_error *err)
+static struct step *want_line(struct srv6_words *words, uint32_t line, void *arg,
+			      struct srv6_error *err)
 {
+	struct diff *diff = arg;
 	const struct srv6_transaction *transaction = diff->transaction;
 	const struct srv6_scope scope = { transaction->nl, .devices = &transaction->devices };
 	struct srv6_change change;
 	struct step *step;
 
 	if (line_parse(transaction, words, &change, err))
-		return -1;
+		return NULL;
 	if (check_verb(&change, err))
-		return -1;
+		return NULL;
 	if (change.object->own && change.object->own(&change, &scope, err))
-		return -1;
+		return NULL;
 	/* `add` and `replace` mean the same here. The comparison decides which is sent. */
 	if (change.verb == SRV6_REPLACE)
 		change.verb = srv6_object_making_verb(change.object);
 	step = steps_add(&diff->wanted, &change, line, err);
 	if (!step)
-		return -1;
+		return NULL;
 	step->phase = srv6_change_phase(&change);
-	return 0;
+	return step;
 }
 
-static int second_pass(struct diff *diff, char *saved, size_t size, struct srv6_error *err)
+static int second_pass(struct diff *diff, struct patterns *patterns, char *saved, size_t size,
+		       struct srv6_error *err)
 {
 	const char *end = saved + size;
 	char *argv[SRV6_MAX_WORDS];
@@ -121,7 +124,8 @@ static int second_pass(struct diff *diff, char *saved, size_t size, struct srv6_
 			saved += strlen(saved) + 1;
 		}
 		words.left = line.nwords;
-		if (!want_line(diff, &words, line.number, err))
+		if (!patterns_add_line(patterns, &diff->wanted, &words, line.number, want_line,
+				       diff, err))
 			continue;
 		if (transaction_skip_line(diff->transaction, line.number, err))
 			return -1;
@@ -172,6 +176,7 @@ static int find_duplicates(struct diff *diff, struct srv6_error *err)
 int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = diff->transaction;
+	struct patterns patterns = {};
 	char *saved = NULL;
 	size_t size = 0;
 	int ret;
@@ -184,7 +189,8 @@ int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
 
 	ret = first_pass(diff, file, &saved, &size, err);
 	if (!ret)
-		ret = second_pass(diff, saved, size, err);
+		ret = second_pass(diff, &patterns, saved, size, err);
+	patterns_free(&patterns);
 	free(saved);
 	if (ret)
 		return -1;

@@ -252,3 +252,12 @@ struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb 
 	}
 	return msg;
 }
+
+/* put_head() makes the destination the first attribute. */
+void srv6_route_readdress(struct nlmsghdr *request, const struct srv6_prefix *dst)
+{
+	struct rtmsg *header = NLMSG_DATA(request);
+
+	header->rtm_dst_len = dst->len;
+	memcpy(RTA_DATA(RTM_RTA(header)), dst->addr.bytes, srv6_family_bytes(dst->addr.family));
+}

@@ -155,3 +155,18 @@ int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct
 	cached6.family = AF_INET6;
 	return delete_listed(nl, &cached6, err);
 }
+
+/*
+ * The kernel's trie doubles a node when half of its children are in use, and halves it when few are.
+ * Ascending addresses fill one corner of a node after another, so that it is rebuilt again and again.
+ * Round addresses first, and distant first octets by turns, fill it evenly.
+ */
+unsigned int srv6_fib_load_rank(uint32_t address)
+{
+	const unsigned int zeros = __builtin_ctz(address | 1U << 24);
+	unsigned int mirrored_octet = 0;
+
+	for (unsigned int bit = 0; bit < 8; bit++)
+		mirrored_octet |= (address >> (31 - bit) & 1) << bit;
+	return (24 - zeros) * 256 + mirrored_octet;
+}
