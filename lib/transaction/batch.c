@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A batch: each line is one step, with the outcome of the file's order. All are read before any is sent, so a line
+ * A batch: each line is one step, in the file's order. All are read before any is sent, so a line
  * that names a device is checked against the devices as the earlier lines will leave them.
  *
  * An export lists routes as the kernel does, so a gateway may come before the route to it. Its lines

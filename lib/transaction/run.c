@@ -2,9 +2,9 @@
 /*
  * Sends a transaction's steps in order, and undoes them after a failure.
  *
- * Routes are queued and sent in bulk, a long stretch of them in the order of reorder.h. Any other step goes alone, once the queue has been settled.
- * So does the first step to use a feature that an older kernel would silently drop, and it is read
- * back.
+ * Routes are queued and sent in bulk, a long stretch of them in the order of reorder.h. Any other
+ * step goes alone, once the queue has been settled. So does the first step to use a feature that an
+ * older kernel would silently drop, and it is read back.
  *
  * Two kinds of error are kept apart. The kernel's refusal of a step is recorded in the run, which
  * may go on. A function that returns -1 has met one that ends it, such as a broken socket.
