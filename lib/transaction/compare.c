@@ -61,20 +61,37 @@ static struct impact impact_on(const struct diff *diff, const struct srv6_change
 	return impact;
 }
 
-static int look_up(const struct diff *diff, const struct srv6_change *found,
+static bool is_wanted_at(const struct step *step, const struct srv6_key *key)
+{
+	const struct srv6_key its_key = step_key(step);
+
+	return step->state != STEP_DUPLICATE && !memcmp(&its_key, key, sizeof(*key));
+}
+
+/* A large file is mostly in the kernel's order, and the next step is nearer in memory than the index. */
+static struct step *find_wanted(const struct diff *diff, const struct srv6_key *key)
+{
+	struct step *next = steps_after(&diff->wanted, diff->last_found);
+
+	if (next && is_wanted_at(next, key))
+		return next;
+	for_each_step_at(step, &diff->wanted, key)
+		if (step->state != STEP_DUPLICATE)
+			return step;
+	return NULL;
+}
+
+static int look_up(struct diff *diff, const struct srv6_change *found,
 		   struct comparison *comparison, struct srv6_error *err)
 {
 	comparison->found = found;
 	comparison->key = srv6_change_key(found);
 	comparison->impact = impact_on(diff, found);
-	comparison->step = NULL;
-	for_each_step_at(step, &diff->wanted, &comparison->key) {
-		if (step->state == STEP_DUPLICATE)
-			continue;
-		comparison->step = step;
-		return step_unpack(step, &comparison->wanted, err);
-	}
-	return 0;
+	comparison->step = find_wanted(diff, &comparison->key);
+	if (!comparison->step)
+		return 0;
+	diff->last_found = comparison->step;
+	return step_unpack(comparison->step, &comparison->wanted, err);
 }
 
 static bool is_fulfilled(const struct comparison *comparison)

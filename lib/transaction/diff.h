@@ -14,6 +14,7 @@ struct diff {
 	struct srv6_devices present_devices;
 	/* A step for each line. Those still pending after the comparison are to be sent. */
 	struct steps wanted;
+	const struct step *last_found; /* of those, by the comparison; or NULL */
 
 	/* The rest are deletes. The first two have an index, so that what stands on them can tell. */
 	struct steps early; /* of what is in the way of something wanted, or must be made again */

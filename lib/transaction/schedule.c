@@ -77,12 +77,25 @@ static int schedule_phase(struct diff *diff, enum srv6_phase phase, struct srv6_
 	return 0;
 }
 
+/* A bit for each phase that has a step to send. The wanted steps may be a million, and those few. */
+static unsigned int pending_phases(const struct diff *diff)
+{
+	unsigned int phases = 0;
+
+	for_each_step(step, &diff->wanted)
+		if (step->state == STEP_PENDING)
+			phases |= 1U << step->phase;
+	return phases;
+}
+
 int diff_schedule(struct diff *diff, struct srv6_error *err)
 {
+	const unsigned int phases = pending_phases(diff);
+
 	if (schedule_deletes(diff, &diff->early, err))
 		return -1;
 	for (enum srv6_phase phase = 0; phase < SRV6_NPHASES; phase++) {
-		if (schedule_phase(diff, phase, err))
+		if ((phases & 1U << phase) && schedule_phase(diff, phase, err))
 			return -1;
 		/* New devices carry no traffic yet. The probes precede all that moves any. */
 		if (phase == SRV6_PHASE_DEVICES && schedule_deletes(diff, &diff->probes, err))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kind of the control plane: the kernel's time for one route or nexthop. agent/control.c does the work. */
+/* The kind of the control plane: the kernel's time for one route or nexthop. See agent/control.c. */
 #include <inttypes.h>
 
 #include "measure/sampling.h"

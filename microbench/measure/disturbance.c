@@ -138,7 +138,7 @@ bool disturbance_choose_repeat(struct series *series, uint32_t *index)
 	/* The side whose turn came first has chosen for both. */
 	if (partner && partner->finished)
 		return false;
-	if (theirs && theirs->repeated_at == side->round)
+	if (partner && theirs->repeated_at == side->round)
 		*index = theirs->repeated;
 	else if (!needs_repeat(series) || !find_disturbed(series, index))
 		return false;

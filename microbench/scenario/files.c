@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The catalogues whose entries are scenario files, of frames or of a command. Each is read once, however many keys it is given. */
+/*
+ * The catalogues whose entries are scenario files, of frames or of a command. Each is read once,
+ * however many keys it is given.
+ */
 #include "scenario/file.h"
 
 static LIST_OF(const struct scenario_file *) opened;
@@ -20,6 +23,7 @@ static const struct catalogue_entry *open_file(const char *path, struct srv6_err
 	if (!file)
 		return NULL;
 	pool_adopt(&opened, forget_opened);
+	/* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
 	*list_append(&opened) = file;
 	return &file->entry;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Both frames are copied, and the fields are cleared in the copies. They are those of the outermost IP header. */
+/* The fields, which are those of the outermost IP header, are cleared in copies of both frames. */
 #include <srv6/words.h>
 
 #include "scenario/frame.h"
