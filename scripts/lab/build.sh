@@ -71,6 +71,7 @@ dependencies_of() {
 	local pattern="^(menu)?config ${1#CONFIG_}\$" files
 
 	files=$(grep -rlE --include='Kconfig*' "$pattern" "$work/tree") || return
+	# shellcheck disable=SC2016 # the fields are awk's
 	xargs -d '\n' awk -v pattern="$pattern" '/^[a-z]/ { inside = $0 ~ pattern }
 		inside && sub(/^[ \t]+depends on /, "") { printf "; it depends on %s", $0 }' <<<"$files"
 }

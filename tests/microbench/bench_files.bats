@@ -101,8 +101,8 @@ refused() {
 @test "a wrong line is named before anything boots" {
 	refused "bad.scenario, line 2: unknown word 'route'; expected one of: config" '' 'route add b::/64 dev out'
 	refused "line 1: nothing follows 'shell'" 'shell # later'
-	refused "line 3: there is no device 'eth1'" 'send udp \' 'dst=b::2' 'send udp dst=b::2 dev=eth1'
-	refused "line 2: unknown word 'next'" 'device eth1 # C:\' 'next line'
+	refused "line 3: there is no device 'eth1'" "send udp \\" 'dst=b::2' 'send udp dst=b::2 dev=eth1'
+	refused "line 2: unknown word 'next'" "device eth1 # C:\\" 'next line'
 	refused "line 1: there is a device 'out' already" 'device eth1 out'
 	refused "line 1: 'send' needs dst=" 'send tcp size=100'
 	refused 'line 1: size must be a number from 60 to 1500' 'send tcp dst=b::2 size=59'

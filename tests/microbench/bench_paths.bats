@@ -5,6 +5,7 @@ load ../helpers
 
 @test "multipath, a VRF and rules each cost more than one plain route" {
 	run -0 counted encap4 encap4:{ecmp=3,vrf=on,rules=1,rules=50} forward6:ecmp=3,nhid=off,on,flows=96 --samples 200 --json
+	# shellcheck disable=SC2016 # the variable is jq's
 	holds '.results | .[0].p50 as $plain | .[1:5] | all(.p50 > $plain)'
 	holds '.results | .[4].p50 > .[3].p50 + 49 * 10'
 	holds '.results | [.[1, 5, 6].verified] | all(index("their spread over 3 paths"))'
