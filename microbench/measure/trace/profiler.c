@@ -37,7 +37,7 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 	    spec->values[KEY_FREE_CPU] == FREE_CPU_OTHER)
 		return srv6_bad_input(
 			err,
-			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no burst=, batch=, cache= or free_cpu=",
+			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no batch=, burst=, cache= or free_cpu=",
 			spec->name);
 	return 0;
 }
