@@ -6,10 +6,12 @@ _srv6bench_rows() {
 	sed -n "/^$1/,/^\$/s/^  \\([^ ]*\\).*/\\1/p"
 }
 
-# After `SCENARIO:` or a comma: a key of that scenario, or a key's value.
+# After `SCENARIO:` or a comma: a key of that scenario, or a key's value. The list's "More keys" are
+# offered once a letter is typed.
 _srv6bench_keys() {
-	local stem=${cur%"${cur##*[:,]}"} own row
+	local stem=${cur%"${cur##*[:,]}"} own row section=Keys
 
+	[[ $cur == "$stem" ]] || section='\(Keys\|More keys\)'
 	own=$("$1" list --json | sed -n "/\"name\": \"${cur%%:*}\"/,/]/s/^ *\"\\([a-z_]*\\)\",\\?\$/\\1/p")
 	while read -r row; do
 		grep -qxF "${row%%=*}" <<<"$own" || continue
@@ -18,7 +20,7 @@ _srv6bench_keys() {
 		elif [[ $row != *..* ]]; then
 			tr '|' '\n' <<<"${row#*=}" | while read -r value; do echo "$stem${row%%=*}=$value"; done
 		fi
-	done < <("$1" list | _srv6bench_rows Keys)
+	done < <("$1" list | _srv6bench_rows "$section")
 }
 
 # The choices for an option's value, by its placeholder in the help.

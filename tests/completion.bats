@@ -80,6 +80,7 @@ manual() {
 	done
 	[[ $(offers srv6bench run End: | xargs) == 'cloned= free_cpu= headroom= size=' ]]
 	[[ $(offers srv6bench run encap:segs=2,tunsrc=of) == off ]]
+	[[ $(offers srv6bench run End:p | xargs) == 'proto= psp=' ]]
 }
 
 # module_keys: the names in the module's definitions of keys, such as NUMBER_KEY("samples", ...).

@@ -72,6 +72,8 @@ const struct key_info key_table[NKEYS] = {
 		      .for_module = true, .is_quiet = true },
 	[KEY_BURST] = { "burst", "packets in a NAPI poll with GRO; 0 for none", 0, 0,
 			SRV6BENCH_MAX_TRAIN, .for_module = true, .is_quiet = true },
+	[KEY_PSP] = { "psp", "whether End takes the SRH off, as the PSP flavor", 0, 0, 1, off_on,
+		      .is_quiet = true },
 	[KEY_ROUTE_SEGS] = { "segs", "of the control plane's routes; 0 for plain ones", 0, 0,
 			     SRV6_MAX_SEGMENTS },
 	[KEY_DISTINCT] = { "distinct", "whether each has segments of its own", 0, 0, 1, off_on },

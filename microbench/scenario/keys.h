@@ -31,6 +31,7 @@ enum key {
 	KEY_CSUM,
 	KEY_GSO,
 	KEY_BURST,
+	KEY_PSP,
 	KEY_ROUTE_SEGS,
 	KEY_DISTINCT,
 	KEY_ORDER,
@@ -80,7 +81,7 @@ struct key_info {
 	uint32_t standard, min, max;
 	const char *const *words; /* for the values 0 to max, in place of numbers */
 	bool for_module; /* the module's control line has a key of the same name and values */
-	bool is_quiet; /* a result lists it only where it has not its standard value */
+	bool is_quiet; /* seldom used, so a result lists it only where it has not its standard value */
 };
 
 extern const struct key_info key_table[NKEYS];

@@ -57,7 +57,8 @@ static const struct catalogue_entry entries[] = {
 	  TAKES_TABLE, .baseline = "forward6",
 	  .packet = { expect_encapsulated, .mode = "encap", .signs = true, .needs = HMAC_KEY_LINE,
 		      .option = HMAC_OPTION } },
-	{ "End", "on to the next segment", END6("End"), .packet = { ADVANCES } },
+	{ "End", "on to the next segment", END(AF_INET6, KEY_BIT(KEY_PSP), "End"),
+	  .packet = { ADVANCES } },
 	{ "End.X", "on to the next segment, through a given neighbour",
 	  END6("End.X nh6 " NEXT_HOP6), .packet = { ADVANCES, .decoys = MAIN_DECOY } },
 	{ "End.T", "on to the next segment, by a given table", END6("End.T" IN_TABLE),
@@ -66,8 +67,6 @@ static const struct catalogue_entry entries[] = {
 	{ "End.next-csid", "on to the next compressed SID, with no SRH",
 	  END6("End flavors next-csid"),
 	  .packet = { expect_shifted, wrap_in_container, .role = ROLE_TRANSIT, .since = "6.1" } },
-	{ "End.psp", "on to the last segment, with the SRH taken off", END6("End flavors psp"),
-	  .packet = { expect_popped, wrap_in_transit, .role = ROLE_TRANSIT, .since = "6.3" } },
 	{ "End.DX2", "decapsulation of a frame, to a given device", END6("End.DX2 oif " OUT_DEV),
 	  .packet = { expect_inner_frame, wrap_frame, .role = ROLE_UNWRAPS_FRAME,
 		      .decoys = "route add " SEG6_LOCAL("End.DX2 oif " OUT_DEV) " dev " DECOY_DEV
@@ -99,6 +98,20 @@ static const struct catalogue_entry entries[] = {
 	      "End.B6.Encaps srh segs " SEGS_MARK),
 	  .packet = { expect_bound, wrap_in_transit, "encap", .role = ROLE_TRANSIT } },
 };
+
+/* What End becomes with psp=on. It is not listed, since every listed scenario runs on Linux 6.1. */
+static const struct catalogue_entry end_psp = {
+	"End", "on to the last segment, with the SRH taken off",
+	END(AF_INET6, KEY_BIT(KEY_PSP), "End flavors psp"),
+	.packet = { expect_popped, wrap_in_transit, .role = ROLE_TRANSIT, .since = "6.3" }
+};
+
+static int complete(struct spec *spec, struct srv6_error *err)
+{
+	if (spec->values[KEY_PSP])
+		spec->entry = &end_psp;
+	return packet_keys_complete(spec, err);
+}
 
 static const char *make_settings(const struct spec *spec)
 {
@@ -142,5 +155,4 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	return 0;
 }
 
-const struct catalogue packet_catalogue = { entries, ARRAY_SIZE(entries), packet_keys_complete,
-					    make };
+const struct catalogue packet_catalogue = { entries, ARRAY_SIZE(entries), complete, make };

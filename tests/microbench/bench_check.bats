@@ -16,7 +16,8 @@ load ../helpers
 	run -3 srv6bench check --attach "$GUESTS/6.12" checksum --json
 	holds '.checks[0] | .known_failures == [] and (.failures | all(contains("csum=complete: skb->csum")))'
 	holds '.checks[0].failures | map(split(":")[0]) ==
-		["l2encap", "l2encap.red", "End", "End.X", "End.T", "End.next-csid", "End.B6.Encaps", "End.psp"]'
+		["l2encap", "l2encap.red", "End", "End.X", "End.T", "End.next-csid", "End.B6.Encaps", "End"]'
+	holds '.checks[0].failures[-1] | startswith("End:psp=on,")'
 }
 
 @test "check prints the evidence and the fix, as text and as TAP" {

@@ -51,7 +51,7 @@ load ../helpers
 }
 
 @test "the PSP flavor takes the SRH off" {
-	counted End.psp --samples 10 --output-pcap out.pcap
+	counted End:psp=on --samples 10 --output-pcap out.pcap
 	[[ $(tcpdump -nr - <out.pcap) == *'IP6 12:1::1 > f1::: IP6 12:1::1.9 > b::2.9: UDP'* ]]
 }
 

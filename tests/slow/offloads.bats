@@ -19,7 +19,7 @@ spoils_each() {
 		[[ $place != "${4-}" ]] || continue
 		run -3 --separate-stderr srv6bench check "$2" "${FIXED[@]}" --patch "$TESTS/../patches/offload-faults.patch" \
 			--append "ipv6.spoil=$1 ipv6.spoil_in=$place" --json
-		holds ".checks[0].failures | map(split(\":\")[0]) | unique | join(\" \") == \"${PLACES[$place]}\""
+		holds ".checks[0].failures | map(sub(\":psp=on,\"; \".psp:\") | split(\":\")[0]) | unique | join(\" \") == \"${PLACES[$place]}\""
 		holds ".checks[0].failures | all(test(\"$3\"))"
 	done
 }
