@@ -44,6 +44,8 @@ adds() {
 
 # One load, in a new namespace.
 round() {
+	# Or a link-local address would get its route in mid-dump, and the dump would be repeated.
+	echo 0 >/proc/sys/net/ipv6/conf/default/accept_dad
 	ip -batch - <<-END
 		link add d0 up type veth peer name d1
 		link set d1 up
