@@ -32,15 +32,16 @@ suite() {
 # Most tests keep one core busy, so two run at a time. Those that send traffic need both cores.
 run_all() {
 	local file
-	local -a traffic=() microbench=()
+	local -a traffic=() microbench=() others=("$tests/cli" "$tests")
 	for file in "$tests"/microbench/*.bats; do
 		case $file in
 		*/bench_throughput.bats | */bench_trex.bats) traffic+=("$file") ;;
+		*/bench_cache.bats) others+=("$file") ;; # so that both halves end together
 		*) microbench+=("$file") ;;
 		esac
 	done
 	suite 6.12 "${microbench[@]}" &
-	suite 6.12 "$tests/cli" "$tests"
+	suite 6.12 "${others[@]}"
 	wait $!
 	suite 6.12 "$tests/module" &
 	suite 6.1 "$tests/module"
