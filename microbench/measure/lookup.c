@@ -193,7 +193,7 @@ static const char *remark(const struct result *result)
 {
 	const struct lookup_details *details = result->details;
 
-	return streq(details->table, GENERATED_TABLE) ? " (generated table)" : "";
+	return table_remark(details->table);
 }
 
 const struct measure_kind lookup_kind = {

@@ -276,7 +276,7 @@ static const char *remark(const struct result *result)
 {
 	const struct packet_details *details = result->details;
 
-	return details->table && streq(details->table, GENERATED_TABLE) ? " (generated table)" : "";
+	return table_remark(details->table);
 }
 
 const struct measure_kind packet_kind = {

@@ -16,6 +16,12 @@
 /* What a result has in place of a table's file. */
 #define GENERATED_TABLE "generated"
 
+/* What follows a scenario's name in a report. `table` is NULL if the scenario has none. */
+static inline const char *table_remark(const char *table)
+{
+	return table && streq(table, GENERATED_TABLE) ? " (generated table)" : "";
+}
+
 /* The keys of the environment that a file of such results must have. Ends with NULL. */
 extern const char *const sampling_environment_keys[];
 
