@@ -34,7 +34,7 @@ check_layers microbench cmd report analysis measure result lab agent protocol sc
 
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those
 # not named here are object/'s.
-base_headers='addr|emit|error|ethtool|file|json|names|netns|util|version|words'
+base_headers='addr|emit|error|ethtool|file|json|names|netns|output|util|version|words'
 netlink_headers='genl|link|netlink|rule'
 transaction_headers=transaction
 top_headers='doctor|testbed'
