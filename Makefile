@@ -94,14 +94,19 @@ $(HARNESSES): $(if $(findstring fuzzer,$(EXTRA_FLAGS)),,$(O)/obj/tests/fuzz/repl
 $(O)/fuzz/netlink: private OWN_LDFLAGS := -Wl,--wrap=send,--wrap=recv
 
 ROOT = $(DESTDIR)$(PREFIX)
+UNIT_DIR ?= $(ROOT)/lib/systemd/system
 DKMS_DIR = $(ROOT)/src/srv6bench-$(VERSION)
 
-install: install-srv6ctl install-srv6bench install-dkms ## under PREFIX= and DESTDIR=
+install: install-srv6ctl install-unit install-srv6bench install-dkms ## under PREFIX= and DESTDIR=
 
 install-srv6ctl install-srv6bench: install-%: $(O)/%
 	install -D -t '$(ROOT)/bin' $<
 	install -D -m 644 -t '$(ROOT)/share/man/man8' man/$*.8
 	install -D -m 644 completion/$*.bash '$(ROOT)/share/bash-completion/completions/$*'
+
+install-unit:
+	sed 's|@BINDIR@|$(PREFIX)/bin|' systemd/srv6ctl.service.in | \
+		install -D -m 644 /dev/stdin '$(UNIT_DIR)/srv6ctl.service'
 
 install-dkms:
 	install -D -m 644 -t '$(ROOT)/share/man/man4' man/srv6bench.4
@@ -115,13 +120,13 @@ uninstall: ## what install put there
 		rm -f '$(ROOT)'/bin/$$name '$(ROOT)'/share/man/man[48]/$$name.[48] \
 			'$(ROOT)'/share/bash-completion/completions/$$name; \
 	done
-	rm -rf '$(DKMS_DIR)'
+	rm -rf '$(DKMS_DIR)' '$(UNIT_DIR)/srv6ctl.service'
 
 deb: ## Debian packages, in build/deb
 	@scripts/install-packages.sh build deb
 	rm -rf $(O)/deb
 	mkdir -p $(O)/deb/source
-	cp -a Makefile README.md cli completion debian docs examples include kmod lib man microbench scripts $(O)/deb/source
+	cp -a Makefile README.md cli completion debian docs examples include kmod lib man microbench scripts systemd $(O)/deb/source
 	cd $(O)/deb/source && env -u MAKEFLAGS -u MAKELEVEL -u O dpkg-buildpackage -b -us -uc
 
 SUBMAKE = $(MAKE) --no-print-directory -j$(shell nproc)
@@ -133,7 +138,7 @@ demo: ## install what is missing, boot a guest, and show it all at work
 
 test-programs:
 	@scripts/install-packages.sh build lab kernel test
-	@$(SUBMAKE) all $(O)/tools/trex-server $(O)/tools/router-model
+	@$(SUBMAKE) all $(O)/tools/trex-server $(O)/tools/router-model $(O)/tools/node-model
 	@$(SUBMAKE) O=$(O)/sanitized EXTRA_FLAGS='$(SANITIZERS)' all units
 
 test: test-programs ## install what is missing, and run the tests
@@ -163,7 +168,8 @@ bench: ## time srv6ctl beside ip, on the routing tables that TABLES= names
 		scripts/bench.sh plain $$table; \
 		srv6bench lab --on uml -- env "PATH=$$PATH" REPEATS=1 scripts/bench.sh seg6 $$table; \
 	done; \
-	srv6bench lab --on uml -- env "PATH=$$PATH" scripts/growth.sh
+	srv6bench lab --on uml -- env "PATH=$$PATH" scripts/growth.sh; \
+	srv6bench lab --on uml -- env "PATH=$$PATH" scripts/bench-watch.sh
 
 lint: ## formatting, static analysis, and warnings as errors
 	@scripts/install-packages.sh build lab test lint
@@ -191,7 +197,7 @@ help:
 
 .PHONY: all srv6ctl srv6bench units kmod have-ctl have-bench demo test-programs test test-slow lint \
 	harnesses fuzz reproduce calibrate bench deb \
-	install install-srv6ctl install-srv6bench install-dkms uninstall \
+	install install-srv6ctl install-unit install-srv6bench install-dkms uninstall \
 	tidy format clean help
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -24,7 +24,6 @@ static int run(struct cli *cli)
 	static const struct file_command batch = {
 		.name = "batch",
 		.default_path = "-",
-		.read = srv6_transaction_read_batch,
 		.show = rehearse,
 		.run = run_batch,
 	};

@@ -17,6 +17,11 @@ enum option_use {
 	USES_FORCE = 1 << 3,
 	USES_SECRETS = 1 << 4,
 	USES_FEATURES = 1 << 5,
+	USES_ADOPT = 1 << 6,
+	USES_PARTIAL = 1 << 7,
+	USES_WATCH = 1 << 8,
+	USES_CONFIRM = 1 << 9,
+	USES_OUTPUT = 1 << 10,
 	USES_FAMILY = USES_IPV4 | USES_IPV6,
 };
 
@@ -26,6 +31,8 @@ struct cli {
 	struct srv6_nl *nl;
 	int family;
 	bool json, pretty, stats, details, numeric, dry_run, force, secrets, features;
+	bool adopt, partial, watch;
+	const char *confirm, *output; /* NULL unless given */
 	bool has_changed; /* a transaction has been made, whatever fails after it */
 	struct srv6_printer printer;
 	struct srv6_error *err;
@@ -42,7 +49,7 @@ struct subcommand {
 };
 
 extern const struct subcommand batch_command, export_command, diff_command, apply_command,
-	doctor_command, testbed_command;
+	confirm_command, monitor_command, doctor_command, testbed_command;
 
 /* The options that main() itself acts on. */
 struct options {

@@ -6,14 +6,15 @@ static int show(struct cli *cli, struct srv6_transaction *transaction)
 {
 	if (show_differences(cli, transaction))
 		return -1;
-	return srv6_transaction_size(transaction) ? SRV6_FOUND : SRV6_DONE;
+	return note_waits(transaction) || srv6_transaction_size(transaction) ? SRV6_FOUND :
+									       SRV6_DONE;
 }
 
 static int run(struct cli *cli)
 {
 	static const struct file_command diff = {
 		.name = "diff",
-		.read = srv6_transaction_read_configuration,
+		.is_configuration = true,
 		.show = show,
 	};
 
@@ -23,12 +24,13 @@ static int run(struct cli *cli)
 const struct subcommand diff_command = {
 	.name = "diff",
 	.summary = "what apply would change",
-	.help = "Usage: srv6ctl diff [--force] FILE\n"
+	.help = "Usage: srv6ctl diff [--force] [--adopt] [--partial] FILE|DIRECTORY...\n"
 		"\n"
-		"Prints the changes in their order, and exits 3 if there are any.\n"
+		"Prints the changes in their order, and exits 3 if there are any. On stderr it names\n"
+		"what is as written but is another tool's, and routes that shadow the file's.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl diff /etc/srv6.conf",
-	.uses = USES_FORCE | USES_SECRETS,
+	.uses = USES_FORCE | USES_SECRETS | USES_ADOPT | USES_PARTIAL,
 	.run = run,
 };

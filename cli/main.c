@@ -10,15 +10,15 @@
 
 /* Beside these, each kind of object is a subcommand. */
 static const struct subcommand *const commands[] = {
-	&batch_command, &export_command, &diff_command,
-	&apply_command, &doctor_command, &testbed_command,
+	&batch_command,	  &export_command,  &diff_command,   &apply_command,
+	&confirm_command, &monitor_command, &doctor_command, &testbed_command,
 };
 
 static void print_usage(void)
 {
 	puts("Usage: srv6ctl [OPTION...] OBJECT COMMAND [WORD...]\n");
 	for (size_t row = 0; row < srv6_nobjects; row++)
-		if (srv6_objects[row]->commands)
+		if (srv6_objects[row]->summary)
 			printf("  %-18s %s\n", srv6_objects[row]->name, srv6_objects[row]->summary);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		printf("  %-18s %s\n", commands[i]->name, commands[i]->summary);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One command about one object, of any kind: it is shown, previewed or made. */
-#include <srv6/object.h>
+#include <srv6/obstacle.h>
 #include <srv6/transaction.h>
 #include <srv6/tunsrc.h>
 
@@ -26,7 +26,7 @@ static int make(struct cli *cli, struct srv6_change *change)
 	if (options_refuse_unused(cli, USES_FAMILY, "a change, which prints nothing"))
 		return -1;
 	if (srv6_change_make(cli->nl, change, cli->err))
-		return -1;
+		return srv6_source_explain(cli->nl, change, cli->err);
 	hint_at_tunsrc(srv6_change_seg6(change));
 	return 0;
 }

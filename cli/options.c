@@ -113,6 +113,17 @@ static bool must_be_option(const struct cli *cli, const char *word)
 	return word[1] == '-' && !has_own_options(cli->words.next[0]);
 }
 
+/* Elsewhere -o is ip's -oneline, and `export -o` and `export -o own` still mean that. */
+static bool names_output(const struct cli *cli, const char *word, const struct srv6_words *rest)
+{
+	const char *next = srv6_words_peek(rest);
+
+	if (!streq(word, "-o") || !cli->words.left ||
+	    !streq(cli->words.next[0], export_command.name))
+		return false;
+	return next && *next != '-' && !streq(next, "own") && !streq(next, "node");
+}
+
 int options_parse(int argc, char **argv, struct cli *cli, struct options *options)
 {
 	const struct option table[] = {
@@ -138,6 +149,11 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 		{ "dry-run", .whole = true, .flag = &cli->dry_run },
 		{ "secrets", .whole = true, .flag = &cli->secrets },
 		{ "features", .whole = true, .flag = &cli->features },
+		{ "adopt", .whole = true, .flag = &cli->adopt },
+		{ "partial", .whole = true, .flag = &cli->partial },
+		{ "watch", .whole = true, .flag = &cli->watch },
+		{ "confirm", .whole = true, .value = &cli->confirm },
+		{ "output", .whole = true, .value = &cli->output },
 		{},
 	};
 	struct srv6_words rest = { argv + 1, argc - 1 };
@@ -146,7 +162,8 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 	cli->words.next = argv;
 	while (rest.left) {
 		const char *word = srv6_words_take(&rest);
-		const struct option *option = find_option(table, word);
+		const struct option *option =
+			find_option(table, names_output(cli, word, &rest) ? "--output" : word);
 
 		if (option) {
 			if (take_option(cli, option, word, &rest))
@@ -173,6 +190,11 @@ int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *
 		{ USES_FORCE, cli->force, "--force" },
 		{ USES_SECRETS, cli->secrets, "--secrets" },
 		{ USES_FEATURES, cli->features, "--features" },
+		{ USES_ADOPT, cli->adopt, "--adopt" },
+		{ USES_PARTIAL, cli->partial, "--partial" },
+		{ USES_WATCH, cli->watch, "--watch" },
+		{ USES_CONFIRM, cli->confirm, "--confirm" },
+		{ USES_OUTPUT, cli->output, "--output" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <srv6/file.h>
+#include <sys/stat.h>
 
 static volatile sig_atomic_t stop;
 static bool progress_shown;
@@ -65,7 +66,7 @@ static bool is_ignored(int number)
 }
 
 /* All that would end us, and that a person or a supervisor may send. */
-static void catch_signals(void)
+void catch_signals(void)
 {
 	static const int numbers[] = {
 		SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGXCPU
@@ -93,18 +94,71 @@ int run_changes(struct cli *cli, struct srv6_transaction *transaction)
 	return ret;
 }
 
+static json_t *waits_to_json(const struct srv6_wait *waits, size_t count)
+{
+	json_t *list = json_array();
+
+	for (const struct srv6_wait *wait = waits; count && wait < waits + count; wait++) {
+		json_t *item = json_pack("{so so}", "object", srv6_json_text(wait->object),
+					 "reason", srv6_json_text(wait->reason));
+
+		if (wait->file) {
+			json_object_set_new(item, "file", srv6_json_text(wait->file));
+			json_object_set_new(item, wait->unit, json_integer(wait->line));
+		}
+		json_array_append_new(list, item);
+	}
+	return list;
+}
+
+size_t note_waits(struct srv6_transaction *transaction)
+{
+	char text[PATH_MAX];
+	size_t count;
+	const struct srv6_wait *waits = srv6_transaction_waits(transaction, &count);
+
+	for (size_t i = 0; i < count; i++)
+		print_note("%s", srv6_wait_format(&waits[i], text, sizeof(text)));
+	return count;
+}
+
 int print_summary(struct cli *cli, struct srv6_transaction *transaction)
 {
 	const json_int_t all = (json_int_t)srv6_transaction_size(transaction);
 	const json_int_t added = (json_int_t)srv6_transaction_count(transaction, SRV6_ADD);
 	const json_int_t deleted = (json_int_t)srv6_transaction_count(transaction, SRV6_DEL);
 	const json_int_t changed = all - added - deleted;
+	char text[PATH_MAX];
+	size_t count;
+	const struct srv6_wait *waits = srv6_transaction_waits(transaction, &count);
 
 	if (cli->json)
-		return print_json(cli, json_pack("{sI sI sI}", "added", added, "changed", changed,
-						 "deleted", deleted));
-	printf("%lld added, %lld changed, %lld deleted\n", added, changed, deleted);
+		return print_json(cli,
+				  json_pack("{sI sI sI so*}", "added", added, "changed", changed,
+					    "deleted", deleted, "waiting",
+					    cli->partial ? waits_to_json(waits, count) : NULL));
+	for (size_t i = 0; i < count; i++)
+		puts(srv6_wait_format(&waits[i], text, sizeof(text)));
+	printf("%lld added, %lld changed, %lld deleted", added, changed, deleted);
+	if (count)
+		printf(", %zu waiting", count);
+	putchar('\n');
 	return 0;
+}
+
+struct srv6_transaction_options transaction_options(const struct cli *cli)
+{
+	return (struct srv6_transaction_options){
+		.family = cli->family,
+		.force = cli->force,
+		.patience = SRV6_PATIENCE_SECONDS,
+		.adopts = cli->adopt,
+		.partial = cli->partial,
+		.stop = &stop,
+		.complain = complain,
+		.note = print_note,
+		.progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+	};
 }
 
 static bool will_run(const struct cli *cli, const struct file_command *command)
@@ -112,28 +166,41 @@ static bool will_run(const struct cli *cli, const struct file_command *command)
 	return command->run && !cli->dry_run;
 }
 
-static int use_file(struct cli *cli, FILE *file, const char *name,
-		    const struct file_command *command)
+/* One file, which is read as a stream; or else several, in memory. */
+struct input {
+	const char *name;
+	FILE *file;
+	struct srv6_files files;
+};
+
+static int fill(struct srv6_transaction *transaction, const struct input *input,
+		const struct file_command *command, struct srv6_error *err)
 {
-	const struct srv6_transaction_options options = {
-		.file = name,
-		.family = cli->family,
-		.force = cli->force,
-		.stop = &stop,
-		.complain = complain,
-		.note = print_note,
-		.progress = isatty(STDERR_FILENO) ? show_progress : NULL,
-	};
-	struct srv6_transaction *transaction = srv6_transaction_new(cli->nl, &options, cli->err);
+	if (!input->file)
+		return srv6_transaction_read_files(transaction, &input->files, err);
+	if (command->is_configuration)
+		return srv6_transaction_read_configuration(transaction, input->file, err);
+	return srv6_transaction_read_batch(transaction, input->file, err);
+}
+
+static int use_input(struct cli *cli, const struct input *input, const struct file_command *command)
+{
+	struct srv6_transaction_options options = transaction_options(cli);
 	const bool runs = will_run(cli, command);
+	struct srv6_transaction *transaction;
 	int ret = 0;
 
+	options.file = input->name;
+	options.remarks = !runs;
+	options.confirm = command->confirm;
+	options.confirm_arg = command->confirm_arg;
+	transaction = srv6_transaction_new(cli->nl, &options, cli->err);
 	if (!transaction)
 		return -1;
 	if (runs)
-		ret = srv6_transaction_lock(transaction, cli->err);
+		ret = srv6_transaction_lock(transaction, command->is_configuration, cli->err);
 	if (!ret)
-		ret = command->read(transaction, file, cli->err);
+		ret = fill(transaction, input, command, cli->err);
 	if (!ret)
 		ret = runs ? command->run(cli, transaction) : command->show(cli, transaction);
 	srv6_transaction_free(transaction);
@@ -148,28 +215,49 @@ static int use_spooled(struct cli *cli, FILE *file, const char *name,
 	int ret;
 
 	if (!will_run(cli, command) || ftell(file) >= 0)
-		return use_file(cli, file, name, command);
+		return use_input(cli, &(struct input){ name, file }, command);
 	spooled = srv6_spool(file, cli->err);
 	if (!spooled)
 		return -1;
-	ret = use_file(cli, spooled, name, command);
+	ret = use_input(cli, &(struct input){ name, spooled }, command);
 	fclose(spooled);
 	return ret;
 }
 
+static int use_files(struct cli *cli, const struct file_command *command)
+{
+	struct input input = {};
+	int ret = srv6_files_load(&input.files, cli->words, cli->err);
+
+	if (!ret)
+		ret = use_input(cli, &input, command);
+	srv6_files_free(&input.files);
+	return ret;
+}
+
+static bool is_directory(const char *path)
+{
+	struct stat info;
+
+	return !streq(path, "-") && !stat(path, &info) && S_ISDIR(info.st_mode);
+}
+
 int file_command_run(struct cli *cli, const struct file_command *command)
 {
-	const char *path = srv6_words_take(&cli->words) ?: command->default_path;
+	const char *path = srv6_words_peek(&cli->words) ?: command->default_path;
 	FILE *file;
 	int ret;
 
 	if (!path)
 		return srv6_bad_input(cli->err, "%s needs a file, or - for stdin", command->name);
-	if (srv6_words_end(&cli->words, cli->err))
-		return -1;
 	if (cli->secrets && will_run(cli, command))
 		return srv6_bad_input(cli->err, "%s prints no key, so --secrets needs --dry-run",
 				      command->name);
+	if (command->is_configuration && (cli->words.left > 1 || is_directory(path)))
+		return use_files(cli, command);
+	srv6_words_take(&cli->words);
+	if (srv6_words_end(&cli->words, cli->err))
+		return -1;
 	if (streq(path, "-"))
 		return use_spooled(cli, stdin, "stdin", command);
 

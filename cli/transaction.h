@@ -13,12 +13,15 @@ typedef int transaction_user(struct cli *cli, struct srv6_transaction *transacti
 struct file_command {
 	const char *name;
 	const char *default_path; /* NULL if a file must be named */
-	srv6_transaction_reader *read;
+	bool is_configuration; /* and no batch; it may then be several files */
 	transaction_user *show; /* for --dry-run */
 	transaction_user *run; /* NULL if it only ever shows */
+	/* As in struct srv6_transaction_options. */
+	int (*confirm)(struct srv6_transaction *transaction, void *arg, struct srv6_error *err);
+	void *confirm_arg;
 };
 
-/* Takes the rest of the words, which name the file, and carries the command out. */
+/* Takes the rest of the words, which name the files, and carries the command out. */
 int file_command_run(struct cli *cli, const struct file_command *command);
 
 /* Prints the changes, as lines of a batch. */
@@ -27,7 +30,18 @@ transaction_user show_changes;
 transaction_user show_differences;
 /* Makes the changes. A signal stops that, and undoes them. */
 transaction_user run_changes;
-/* Says how many objects were added, changed and deleted. */
+/* Says what waits, and how many objects were added, changed and deleted. */
 transaction_user print_summary;
+/* Says on stderr what would wait, and returns how many. */
+size_t note_waits(struct srv6_transaction *transaction);
+
+/* From the command line. Its `stop` is set by a signal, once catch_signals() has been called. */
+struct srv6_transaction_options transaction_options(const struct cli *cli);
+void catch_signals(void);
+
+/* apply --watch */
+int watch_run(struct cli *cli);
+/* apply --confirm */
+int confirm_run(struct cli *cli, const struct file_command *apply);
 
 #endif

@@ -17,6 +17,7 @@ _srv6ctl_values() {
 	case $prev in
 	dev | oif | iif | link | --in | --out) _srv6ctl_devices ;;
 	vrf | master) _srv6ctl_devices type vrf ;;
+	nud) echo permanent ;;
 	--ignore) "$1" doctor --ignore '?' 2>&1 | sed 's/.*one of: //; s/;.*//; s/,//g' ;;
 	encap) [[ ${words[cword - 2]} != mode ]] && echo seg6 seg6local ;;
 	seg6) echo mode segs ;;
@@ -29,11 +30,19 @@ _srv6ctl_values() {
 	pref) echo low medium high ;;
 	scope) echo global link host ;;
 	table) echo main local default all ;;
-	type) [[ $object == nexthop ]] && echo mpath resilient || echo "$types" ;;
-	proto | protocol) [[ $object == vlan ]] && echo 802.1Q 802.1ad || echo boot static kernel srv6ctl ;;
+	type)
+		case $object in
+		nexthop) echo mpath resilient ;;
+		link) echo dummy vlan vrf ;;
+		*) echo "$types" ;;
+		esac
+		;;
+	proto | protocol) [[ $object == @(vlan|link) ]] && echo 802.1Q 802.1ad || echo boot static kernel srv6ctl ;;
 	reorder_hdr | --reorder-hdr) echo on off ;;
 	via | segs | id | nhid | metric | weight | from | src | to | mtu | hmac | tunsrc | nh[46] | \
 		tos | realms | mark | uid | ipproto | [sd]port | flowlabel | lookup | index | \
+		lladdr | peer | broadcast | label | preferred_lft | priority | fwmark | uidrange | goto | \
+		suppress_prefixlength | --confirm | \
 		vrftable | lblen | nflen | group | buckets | segment | --cpu | --peer-mac | --ring | --vlan) ;;
 	*) return 1 ;;
 	esac
@@ -45,9 +54,13 @@ _srv6ctl_commands() {
 	nexthop) echo add replace delete show get flush bucket ;;
 	tunsrc) echo set show unset ;;
 	hmac) echo set show delete ;;
-	vlan | vrf) echo add set delete show ;;
+	link | vlan | vrf) echo add set delete show ;;
+	address | neighbour | rule) echo add replace delete show ;;
+	sysctl) echo set show ;;
+	monitor) echo route nexthop rule neighbour address link ;;
+	confirm) echo undo ;;
 	testbed) echo up status down ;;
-	export) echo own ;;
+	export) echo node own ;;
 	doctor) echo segment ;;
 	esac
 }
@@ -70,11 +83,24 @@ _srv6ctl_keywords() {
 	nexthop:*) echo id dev vrf master groups fdb proto ;;
 	hmac:set:3) echo sha1 sha256 ;;
 	hmac:set:4) echo file ;;
-	v*:add:2) ;;
+	export:*) echo node own ;;
+	monitor:*) _srv6ctl_commands ;;
+	address:show:* | neighbour:show:*) echo dev ;;
+	address:*) echo dev peer broadcast label scope metric nodad noprefixroute preferred_lft ;;
+	neighbour:*) echo dev lladdr proxy router nud proto ;;
+	rule:*)
+		echo priority not from to iif oif tos fwmark uidrange ipproto sport dport lookup l3mdev goto \
+			blackhole unreachable prohibit nop suppress_prefixlength proto
+		;;
+	sysctl:*:2) find /proc/sys/net -type f -printf 'net/%P\n' | tr ./ /. ;;
+	link:add:2 | v*:add:2) ;;
+	link:*:2) _srv6ctl_devices ;;
+	link:add:*) echo type link id protocol reorder_hdr table mtu master up down ;;
+	link:set:*) echo dev mtu master vrf nomaster up down ;;
 	v*:*:2) _srv6ctl_devices type "$object" ;;
-	vlan:add:*) echo link id protocol reorder_hdr up down ;;
+	vlan:add:*) echo link id protocol reorder_hdr mtu master up down ;;
 	vlan:set:*) echo reorder_hdr up down ;;
-	vrf:add:*) echo table up down ;;
+	vrf:add:*) echo table mtu up down ;;
 	vrf:set:*) echo up down ;;
 	testbed:up:*) echo --in --out --cpu --peer-mac --ring --vlan --reorder-hdr --srperf --force ;;
 	esac
@@ -91,6 +117,7 @@ _srv6ctl() {
 	for ((i = 1; i < cword; i++)); do
 		case ${words[i]} in
 		-n | -netns | --netns) netns=${words[++i]} ;;
+		--confirm | --output) ((i++)) ;;
 		--ignore) plain+=("${words[i]}") ;;
 		-* | sr) ;;
 		mode | action) mode=${words[i + 1]} ;&
@@ -101,11 +128,14 @@ _srv6ctl() {
 
 	if [[ $prev == @(-n|-netns|--netns) ]]; then
 		choices=$(ip netns list | cut -d' ' -f1)
-	elif [[ $prev == @(-b|-batch|--batch|file) || ($object == @(batch|diff|apply) && $cur != -*) ]]; then
+	elif [[ $prev == @(-b|-batch|--batch|file|--output) || $object:$prev == export:-o ||
+		($object == @(batch|diff|apply) && $cur != -* && $prev != --confirm) ]]; then
 		_filedir
 		return
 	elif [[ $cur == -* && $object:$verb != testbed:up ]]; then
 		choices=$("$1" ${object:+"$object"} --help 2>/dev/null | cat - <("$1" --help) | grep -oE -- '--[a-z-]+')
+	elif [[ $prev == --confirm ]]; then
+		return
 	elif ((count == 0)); then
 		choices=$("$1" --help | sed -n '/^Options/q; s/^  \([a-z]*\) .*/\1/p')
 	elif ((count == 1)); then

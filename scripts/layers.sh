@@ -36,7 +36,7 @@ check_layers microbench cmd report analysis measure result lab agent protocol sc
 # not named here are object/'s.
 base_headers='addr|emit|error|ethtool|file|json|names|netns|output|util|version|words'
 netlink_headers='genl|link|netlink|rule'
-transaction_headers=transaction
+transaction_headers='transaction|watch'
 top_headers='doctor|testbed'
 
 # includes FOLDER HEADERS: the lines by which a folder of lib/, or its headers, include any of ours.

@@ -34,7 +34,8 @@ manual() {
 # shellcheck disable=SC2046,SC2086 # these are lists of words
 @test "srv6ctl: every command, keyword, mode and behaviour is completed and documented" {
 	local -a objects
-	for line in '' route nexthop tunsrc hmac vlan vrf 'route add ::/0' 'route show ::/0' 'route get ::1' \
+	for line in '' route nexthop tunsrc hmac vlan vrf link address neighbour rule sysctl 'link set lo' \
+		'link add x type' 'address add ::1' 'neighbour add ::1' 'rule add' 'route add ::/0' 'route show ::/0' 'route get ::1' \
 		'nexthop add' 'vlan add v' 'vrf add v' 'route add ::/0 encap seg6 mode' \
 		'route add ::/0 encap seg6local action' 'testbed up'; do
 		words=$(accepted srv6ctl $line "$([[ $line == testbed* ]] && echo --)?")

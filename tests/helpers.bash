@@ -27,9 +27,9 @@ in_guest() {
 }
 
 # The same on this machine's own kernel, in a user namespace. It is for plain routes in numbers that
-# an emulator would take minutes over.
+# an emulator would take minutes over. It has a /run of its own, for the record of apply.
 in_namespace() {
-	unshare -rn bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
+	unshare -rnm bash -euo pipefail -c "mount -t tmpfs run /run; $(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
 }
 
 # counted ARGUMENT...: `srv6bench run` in the guest that counts instructions.

@@ -48,10 +48,13 @@ struct srv6_scope {
 	const struct srv6_devices *devices; /* NULL: ask the kernel */
 	FILE *secrets; /* where a secret with no file comes from, or NULL */
 	srv6_notifier *note; /* NULL in the lines of a file */
+	bool only_own_routes; /* a dump of routes leaves out those that apply did not make */
 };
 
 /* Takes `[sr] OBJECT`, abbreviated as ip allows. Returns its row in srv6_objects[], or -1. */
 int srv6_object_parse(struct srv6_words *words, struct srv6_error *err);
+/* Whether the command that is next in the words has that verb. */
+bool srv6_command_is(const struct srv6_words *words, int row, enum srv6_verb verb);
 /* Takes the rest: `[COMMAND [WORD...]]`. The command is `show` if there is none. */
 int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,
 		      struct srv6_change *change, struct srv6_error *err);

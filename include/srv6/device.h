@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The devices that we make, VLANs and VRFs, and a directory of all that exist. */
+/* The devices that we make, VLANs, VRFs and dummies, and a directory of all that exist. */
 #ifndef SRV6_DEVICE_H
 #define SRV6_DEVICE_H
 
@@ -10,13 +10,19 @@ enum srv6_device_kind {
 	SRV6_DEVICE_OTHER,
 	SRV6_DEVICE_VLAN,
 	SRV6_DEVICE_VRF,
+	SRV6_DEVICE_DUMMY,
 };
+
+/* Stands for a device that is not there; see `is_lenient`. */
+#define SRV6_ABSENT_IFINDEX 0x7fffffffU
 
 struct srv6_device {
 	char name[IFNAMSIZ];
 	enum srv6_device_kind kind;
 	struct srv6_link_facts facts; /* in a new device, 0 leaves the choice to the kernel */
 	bool state_given; /* its words had `up` or `down` */
+	bool mtu_given;
+	char master[IFNAMSIZ]; /* the VRF that its words name, or empty */
 	/* A VLAN's. */
 	char link[IFNAMSIZ]; /* empty if the parent is in another namespace */
 	uint32_t id;
@@ -26,10 +32,12 @@ struct srv6_device {
 	uint32_t table;
 };
 
-/* "VLAN" or "VRF" */
+/* As "VLAN" */
 const char *srv6_device_kind_name(enum srv6_device_kind kind);
 /* Whether apply made it. */
 bool srv6_device_is_ours(const struct srv6_device *device);
+/* Whether a fresh boot has it too, as a physical device. A veth stands for one in a namespace. */
+bool srv6_device_is_cable(const struct srv6_device *device);
 
 /* `NAME link DEV id N [protocol P] [reorder_hdr on|off] [up|down]`, or `NAME table ID [up|down]` */
 int srv6_device_parse(struct srv6_words *words, enum srv6_device_kind kind,
@@ -45,6 +53,7 @@ struct srv6_devices {
 	struct srv6_device *all; /* by name */
 	size_t count;
 	unsigned int last_ifindex;
+	bool is_lenient; /* any other name is a device of any kind, with SRV6_ABSENT_IFINDEX */
 };
 
 #define srv6_for_each_device(device, devices)                     \
@@ -61,6 +70,8 @@ const struct srv6_device *srv6_devices_named(const struct srv6_devices *devices,
 const struct srv6_device *srv6_devices_indexed(const struct srv6_devices *devices,
 					       unsigned int ifindex);
 const struct srv6_device *srv6_devices_vrf(const struct srv6_devices *devices, uint32_t table);
+/* How many devices it is stacked on. */
+unsigned int srv6_devices_depth(const struct srv6_devices *devices, unsigned int ifindex);
 /* In the next two, `devices` may be NULL, to ask the kernel. */
 /* Fails unless the device exists and is of the kind; SRV6_DEVICE_OTHER stands for any. */
 int srv6_device_get(struct srv6_nl *nl, const struct srv6_devices *devices, const char *name,
@@ -70,6 +81,7 @@ int srv6_device_index(const struct srv6_devices *devices, const char *name, unsi
 /* Replaces any of that name. A device that has no ifindex is given an unused one. */
 int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 		     struct srv6_error *err);
+void srv6_devices_remove(struct srv6_devices *devices, const char *name);
 /* Removes a device and, as the kernel does, those that stand on it. */
 void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name);
 

@@ -3,23 +3,32 @@
 #ifndef SRV6_EXPORT_H
 #define SRV6_EXPORT_H
 
-#include <srv6/print.h>
+#include <srv6/record.h>
 
 #define SRV6_EXPORT_FORMAT 1
 /* The first line of the text form. The format's number follows. */
 #define SRV6_EXPORT_HEADER "# srv6ctl configuration, format"
+/*
+ * The first and the last line of a node's. They are no comments, so that the file is refused wherever
+ * it is cut off: a file of comments alone is a configuration, and deletes everything.
+ */
+#define SRV6_NODE_HEADER "begin node format"
+#define SRV6_NODE_END "end node"
 /* The key under which JSON names what it lacks. */
 #define SRV6_EXPORT_LEFT_OUT "left_out"
 
-/* Set the first three, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 struct srv6_export {
 	struct srv6_scope scope; /* its `note` is told of what is left out */
 	struct srv6_printer *printer;
 	bool own; /* only what apply made */
+	bool node; /* the kinds that are `is_of_node` too */
 
+	struct srv6_record record;
 	const struct srv6_object *object; /* the kind being printed */
 	bool header_printed, section_open;
 	size_t left_out;
+	size_t lacking; /* of those, the ones that nothing else will bring back */
 	FILE *remarks; /* for JSON, which has them at its end: each with its NUL */
 };
 
@@ -30,9 +39,16 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err);
 /* False for an object of another kind, and for one that `own` or its maker rules out. */
 bool srv6_export_covers(const struct srv6_export *export, const struct srv6_change *found);
 void srv6_export_print(struct srv6_export *export, const struct srv6_change *found);
-/* Says, in the file too, why an object is not there. NULL is a singleton that cannot be read. */
+/* Says, in the file too, why an object is not there. NULL is all of a kind that cannot be read. */
 void srv6_export_leave_out(struct srv6_export *export, const struct srv6_change *found,
 			   const char *why);
+/* The same for one that the file need not carry, as a daemon's. It does not count as lacking. */
+void srv6_export_pass_over(struct srv6_export *export, const struct srv6_change *found,
+			   const char *why);
+/* The same for something that is lacking, and has no words. */
+void srv6_export_lack(struct srv6_export *export, const char *what, const char *why);
+/* Whether a node's export has lines about the device. */
+bool srv6_export_names_device(const struct srv6_device *device);
 
 /* Whether a route or nexthop of that protocol is another program's to make again. */
 bool srv6_protocol_is_daemons(uint32_t proto);

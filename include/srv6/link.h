@@ -15,17 +15,22 @@ typedef int srv6_link_visitor(struct rtnl_link *link, void *arg, struct srv6_err
 
 /* Checks that word can name a device, and copies it. */
 int srv6_link_parse_name(const char *word, char name[IFNAMSIZ], struct srv6_error *err);
+/* A name that no device has is bad input, with the errnum ENODEV. */
 int srv6_link_index(const char *name, unsigned int *ifindex, struct srv6_error *err);
 
 /* Visits the named device, or all when name is NULL. */
 int srv6_link_list(struct srv6_nl *nl, const char *name, srv6_link_visitor *visit, void *arg,
 		   struct srv6_error *err);
 
+/* Visits the device of an RTM_NEWLINK or an RTM_DELLINK. */
+int srv6_link_decode(const struct nlmsghdr *message, srv6_link_visitor *visit, void *arg,
+		     struct srv6_error *err);
+
 struct srv6_link_facts {
 	unsigned int ifindex, parent, master; /* 0 for none */
 	uint32_t mtu, group;
 	bool up, carrier;
-	bool is_dummy; /* no packet ever comes in by it */
+	char type[IFNAMSIZ]; /* as "veth"; empty for a physical device and for the loopback */
 	uint8_t mac[ETH_ALEN];
 	uint64_t tx_packets;
 };

@@ -61,7 +61,7 @@ int srv6_messages_visit(const struct srv6_messages *messages, srv6_nl_handler *h
 			struct srv6_error *err);
 void srv6_messages_free(struct srv6_messages *messages);
 
-/* The kernel's notifications of changes to routes and nexthops, from its opening on. */
+/* The kernel's notifications of changes to routes, nexthops and rules, from its opening on. */
 struct srv6_journal;
 
 enum srv6_journal_kind {
@@ -79,6 +79,18 @@ int srv6_journal_read(struct srv6_journal *journal, srv6_nl_handler *handler, vo
 /* Whether any was lost before the last reading. */
 bool srv6_journal_has_gap(struct srv6_journal *journal);
 void srv6_journal_close(struct srv6_journal *journal);
+
+/* A socket that gets the notifications of links and of all that stands on them; or -1. */
+int srv6_listener_open(struct srv6_error *err);
+/*
+ * Has the kernel drop the notifications that `nl` has caused, and those of a new route of another
+ * protocol that replaces none. A daemon's full table then costs the listener nothing.
+ */
+int srv6_listener_filter(int listener, const struct srv6_nl *nl, uint8_t proto,
+			 struct srv6_error *err);
+/* Hands over some of those that wait. Sets `lost` if the kernel has dropped any for want of room. */
+int srv6_listener_read(int listener, srv6_nl_handler *handler, void *arg, bool *lost,
+		       struct srv6_error *err);
 
 /*
  * Requests that need no reply, sent many to a system call. They run in order, and those that share

@@ -10,6 +10,12 @@ int srv6_netns_enter(const char *name, struct srv6_error *err);
 /* Enters a new one, and returns a descriptor of it. With no name, it cannot outlive its users. */
 int srv6_netns_create(struct srv6_error *err);
 
+#define SRV6_RUN_DIR "/run/srv6ctl"
+/* Names a namespace's files there. A later namespace can have the same inode. */
+uint64_t srv6_netns_inode(void);
+/* No other namespace since the boot has had it. It is 0 before Linux 5.14. */
+uint64_t srv6_netns_cookie(void);
+
 /* path is relative to /proc/sys. */
 int srv6_sysctl_set(const char *path, const char *value, struct srv6_error *err);
 

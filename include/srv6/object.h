@@ -77,15 +77,69 @@ struct srv6_bases {
 
 /* The order in which apply makes objects, so that each finds what it needs. */
 enum srv6_phase {
-	SRV6_PHASE_DEVICES,
+	SRV6_PHASE_SYSCTLS, /* of no one device; first, since `default` reaches only later devices */
+	SRV6_PHASE_DEVICES, /* with their settings and sysctls */
+	SRV6_PHASE_ADDRESSES,
 	SRV6_PHASE_SETTINGS, /* what needs at most a device */
 	SRV6_PHASE_LINK_ROUTES, /* those with no gateway, by which gateways are reached */
 	SRV6_PHASE_NEXTHOPS,
 	SRV6_PHASE_GROUPS,
 	SRV6_PHASE_GATEWAY_ROUTES,
-	SRV6_PHASE_ENCAP_ROUTES, /* last, so that their first segments are reachable */
+	SRV6_PHASE_ENCAP_ROUTES, /* late, so that their first segments are reachable */
+	SRV6_PHASE_RULES, /* last, so that no packet is sent to a table that is half full */
 	SRV6_NPHASES,
 };
+
+/* The order of what is done to one device. An MTU under 1280 has no IPv6 sysctls. */
+enum srv6_stage {
+	SRV6_STAGE_MAKE,
+	SRV6_STAGE_MTU,
+	SRV6_STAGE_SYSCTLS,
+	SRV6_STAGE_MASTER,
+	SRV6_STAGE_STATE,
+	SRV6_NSTAGES,
+};
+
+/* For a `rank` operation. All is done to a device before anything is to one that is stacked on it. */
+static inline unsigned int srv6_device_rank(const struct srv6_devices *devices,
+					    unsigned int ifindex, enum srv6_stage stage)
+{
+	return srv6_devices_depth(devices, ifindex) * SRV6_NSTAGES + stage;
+}
+
+/*
+ * A sweep is a change that leaves a device in place, but makes the kernel remove or reset what stands
+ * on it. Joining a VRF is one: the device goes down and up again.
+ */
+enum srv6_sweep_effect {
+	SRV6_SWEEP_DOWN = 1 << 0, /* it goes down, if only for a moment */
+	SRV6_SWEEP_UP = 1 << 1, /* it comes up */
+	SRV6_SWEEP_MTU = 1 << 2, /* its MTU changes */
+	SRV6_SWEEP_IPV4 = 1 << 3, /* it loses its last IPv4 address */
+	SRV6_SWEEP_IPV6 = 1 << 4, /* IPv6 is turned off on it */
+	SRV6_SWEEP_ADVERTISED =
+		1 << 5, /* IPv6 forwards, and so forgets the routers that it has heard */
+	/* These remove nothing, but bear on what the others do. */
+	SRV6_SWEEP_KEEPS = 1 << 6, /* keep_addr_on_down is turned on first */
+	SRV6_SWEEP_UNKEEPS = 1 << 7, /* or off */
+	SRV6_SWEEP_BY_PARENT = 1 << 8, /* so it comes before any change to the device itself */
+	SRV6_SWEEP_AT_WORST = 1 << 9, /* the sysctls may be any by then, and an undo may follow */
+};
+
+/* Zeroed, it is none. */
+struct srv6_sweep {
+	unsigned int effects; /* enum srv6_sweep_effect */
+	unsigned int ifindex; /* 0 for every device */
+	bool reaches_stack; /* the devices that are stacked on it follow */
+};
+
+static inline unsigned int srv6_sweep_of_family(int family)
+{
+	return family == AF_INET ? SRV6_SWEEP_IPV4 : SRV6_SWEEP_IPV6;
+}
+
+/* Tells whether a route or a group can use that base now. */
+typedef bool srv6_base_test(const struct srv6_key *base, void *arg);
 
 enum srv6_maker {
 	SRV6_MADE_BY_APPLY,
@@ -100,10 +154,11 @@ struct srv6_object {
 	 * and the operations of an undo.
 	 */
 	const char *name; /* required */
+	const char *alias; /* another spelling */
 	size_t shortest; /* the fewest letters that may stand for the name */
 	const struct srv6_command *commands; /* required; ends with {}; the first fit is taken */
 	const char *const *left_out; /* commands of ip's that it lacks; ends with NULL */
-	const char *summary; /* required */
+	const char *summary; /* required, unless an earlier row has the name and reads its lines */
 	const char *help; /* required; has a line that starts with "Example" */
 	bool lists_modes; /* its help shows the seg6 modes and behaviours */
 	bool has_ipv4, has_ipv6, has_counters, has_secrets; /* so it takes -4, -6, -s, --secrets */
@@ -112,6 +167,9 @@ struct srv6_object {
 		     struct srv6_change *change, struct srv6_error *err);
 	/* Required. Prints those words again, or the fields of JSON. */
 	void (*print)(struct srv6_printer *printer, const struct srv6_change *change);
+	/* In a transaction, a line that sets several things is a change for each. This visits them. */
+	int (*split)(const struct srv6_change *change, const struct srv6_scope *scope,
+		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 	/* The family that a line must have as -4 or -6, since those words do not tell it; or 0. */
 	int (*unsaid_family)(const struct srv6_change *change);
 	/* For srv6_change_label(). Without it, a message has all the object's words. */
@@ -128,6 +186,7 @@ struct srv6_object {
 	/* Identity. */
 	size_t model_size; /* required; a model is copied as bytes, so it owns no memory */
 	bool singleton; /* a namespace always has exactly one, and deleting it resets it */
+	bool is_setting; /* it is a value that is there anyway, so it is set, and never deleted */
 	/* The kind whose keys and dump it shares, as a VLAN does those of all devices. */
 	const struct srv6_object *variant_of;
 	/* Required, except for a singleton. Fills a zeroed key, apart from its `object`. */
@@ -148,6 +207,12 @@ struct srv6_object {
 	/* Required. Visits every object; see srv6_found_init(). The visitor sends nothing. */
 	int (*dump)(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		    struct srv6_error *err);
+	/*
+	 * For a kind with too many to list: a transaction calls this in place of `dump`. It visits the
+	 * object in the change's place, if any; and with `related`, all that sending the change can alter.
+	 */
+	int (*read)(const struct srv6_change *change, bool related, srv6_change_visitor *visit,
+		    void *arg, struct srv6_error *err);
 	/* Required. May complete the model with what the kernel chose, such as an id. */
 	int (*send)(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
 	/* Makes of an object's model a selector that deletes it. Without it, it is one already. */
@@ -157,11 +222,13 @@ struct srv6_object {
 	/* Also needed if the dump gives messages, since an undo then keeps those. */
 	int (*decode)(const struct nlmsghdr *message, struct srv6_change *change,
 		      struct srv6_error *err);
+	/* Whether a message of the kernel's is about one of this kind. Without it, any is. */
+	bool (*recognises)(const struct nlmsghdr *message);
 	/* As `key`, and quicker than decoding the message first. */
 	void (*message_key)(const struct nlmsghdr *message, struct srv6_key *key);
 	/* Sent many to a system call, and a place can hold several. Only routes are so. */
 	bool bulk;
-	uint16_t notification; /* its RTM_NEW*, if a struct srv6_journal has its changes */
+	uint16_t notification; /* its RTM_NEW*, if the kernel announces its changes */
 
 	/* Encapsulations. A kind that can have one sets all three. */
 	const struct srv6_seg6 *(*seg6)(const struct srv6_change *change);
@@ -175,10 +242,20 @@ struct srv6_object {
 	/* Lists what it stands on, with srv6_bases_add(). */
 	void (*bases)(const struct srv6_change *change, struct srv6_bases *bases);
 	bool holds_addresses; /* changing it can remove an address of this host */
+	/* The sweep that the change is, at worst. A delete is one only if it takes the last of its sort. */
+	struct srv6_sweep (*sweep)(const struct srv6_change *change);
+	/* Whether those effects, on a device among its bases, remove or reset it. */
+	bool (*is_swept)(const struct srv6_change *change, unsigned int effects);
+	/* Whether sending `other` may write this setting too. If it surely does, gives it that value. */
+	bool (*follows)(struct srv6_change *setting, const struct srv6_change *other);
+	/* Drops the paths or members that fail the test. Returns true if some went, and some stay. */
+	bool (*narrow)(struct srv6_change *change, srv6_base_test *is_usable, void *arg);
 	/* Whether the change can remove others, of which the kernel sends no notification. */
 	bool (*removes_silently)(const struct srv6_change *change);
-	/* Whether it goes with an address that could be on any device. */
-	bool (*needs_address)(const struct srv6_change *change);
+	/* The address of this host that it is. */
+	const struct srv6_addr *(*address)(const struct srv6_change *change);
+	/* The one, on any device, that it needs; or NULL. */
+	const struct srv6_addr *(*source)(const struct srv6_change *change);
 	/*
 	 * These two are for devices, which other lines name. `track` makes a directory follow one
 	 * line of a batch. `declare` enters a line of a configuration in the directory `wanted`.
@@ -189,7 +266,9 @@ struct srv6_object {
 		       struct srv6_devices *wanted, struct srv6_error *err);
 
 	/* export, diff and apply. */
-	const char *section; /* its key in a JSON configuration; without one it is not exported */
+	const char *
+		section; /* its key in a JSON configuration; without one it has no lines in an export */
+	bool is_of_node; /* only `export node` has it */
 	const struct srv6_field *fields; /* JSON keys that are more than a keyword and its value */
 	/* Chooses what is exported. Without it, all is that the kernel did not make. */
 	int (*export)(struct srv6_export *export, struct srv6_error *err);
@@ -200,17 +279,28 @@ struct srv6_object {
 			 const struct srv6_devices *wanted);
 	/* Without it, the phase is SRV6_PHASE_SETTINGS. */
 	enum srv6_phase (*phase)(const struct srv6_change *wanted);
+	/* Within a phase the lowest goes first, and equals keep their order. Without it, it is 0. */
+	unsigned int (*rank)(const struct srv6_change *wanted, const struct srv6_devices *devices);
 	/* Checks that a line may be in a configuration, and marks its object as apply's own. */
 	int (*own)(struct srv6_change *wanted, const struct srv6_scope *scope,
 		   struct srv6_error *err);
 	/* Reads that mark. Without it, apply overwrites any object, and deletes none. */
 	enum srv6_maker (*maker)(const struct srv6_change *found);
+	/*
+	 * For what the kernel keeps no mark of: see <srv6/record.h>. `line` is a copy of a wanted change.
+	 * This makes it the change that is due once that line has gone, or returns false if none is.
+	 * `found` is what is in its place now, or NULL; `devices` are those that will be there.
+	 */
+	bool (*retire)(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		       const struct srv6_devices *devices);
+	/* Whether diff should say that it stays, when it is neither ours nor in the configuration. */
+	bool (*is_notable)(const struct srv6_change *found);
 	/* Whether it can be changed in place. Without it, it can if there is a verb for that. */
 	bool (*can_become)(const struct srv6_change *found, const struct srv6_change *wanted);
 	/* Whether it must be deleted before the devices that are wanted can be made. */
 	bool (*obstructs)(const struct srv6_change *found, const struct srv6_devices *wanted);
 	/* Copies what a line leaves open from an object that stays. Not with `encode`. */
-	void (*inherit)(struct srv6_change *wanted, const struct srv6_change *found);
+	void (*inherit)(struct srv6_change *wanted, const struct srv6_change *found, bool adopts);
 	/*
 	 * Where a dump cannot tell whether all of an object is ours, this visits deletes that fail
 	 * with ESRCH unless it is. They are sent before it is overwritten.
@@ -220,14 +310,18 @@ struct srv6_object {
 	const char *probe_failure;
 	/* What apply says of another tool's object, in place of "would be overwritten". */
 	const char *would_change;
-	/* The same, in place of "would be deleted". It returns NULL if that is no harm. */
-	const char *(*would_go)(const struct srv6_change *found);
+	/*
+	 * The same, in place of "would be deleted". It returns NULL if that is no harm. `with_base`: its
+	 * base is deleted.
+	 */
+	const char *(*would_go)(const struct srv6_change *found, bool with_base);
 
 	/* Undo. */
 	/* Whether it could not be made again, and if so, its label. `orphaned`: its base goes. */
 	bool (*is_irrecoverable)(const struct srv6_change *found, bool orphaned,
 				 char label[SRV6_LABEL_TEXT]);
-	bool is_part_of_base; /* only a delete of its base disturbs it, so only then is it saved */
+	bool is_part_of_base; /* it is saved only if its base is deleted or swept */
+	bool is_saved_whole; /* a step can touch any of them, whatever its key */
 	/* Whether it is as it `was`. Without it, `fulfils` tells. */
 	bool (*is_restored)(const struct srv6_change *was, const struct srv6_change *now);
 	/*
@@ -243,6 +337,9 @@ extern const struct srv6_object *const srv6_objects[];
 extern const size_t srv6_nobjects;
 /* Any network device. Its key is the ifindex. */
 extern const struct srv6_object srv6_device_object;
+/* A device's MTU, VRF or state. */
+extern const struct srv6_object srv6_link_object;
+extern const struct srv6_object srv6_address_object, srv6_neighbour_object, srv6_rule_object;
 
 /* Its place in srv6_objects[]. */
 size_t srv6_object_row(const struct srv6_object *object);
@@ -262,6 +359,29 @@ static inline const struct srv6_object *srv6_object_general(const struct srv6_ob
 /* For a dump: sets all of a found object but its model. `message` may be NULL. */
 void srv6_found_init(struct srv6_change *found, const struct srv6_object *object,
 		     const struct nlmsghdr *message);
+/* For a dump: sends the request, and visits each reply that the row recognises, decoded. */
+int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct nl_msg *request,
+		    srv6_change_visitor *visit, void *arg, struct srv6_error *err);
+/* Reads a notification as the object that it is about. Returns 1, 0 if it is of no kind, or -1. */
+int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news,
+		   struct srv6_error *err);
+
+static inline bool srv6_news_is_delete(const struct srv6_change *news)
+{
+	return news->message->nlmsg_type != news->object->notification;
+}
+
+/* Sends the kernel's own message of an object back, as a request of that type and those flags. */
+int srv6_message_replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type, int flags,
+			struct srv6_error *err);
+/* An attribute of a message whose header has that length, if it has the size; or NULL. */
+const void *srv6_message_value(const struct nlmsghdr *message, size_t header_len, int type,
+			       size_t size);
+/* The same for an address. Its family is AF_UNSPEC if there is none. */
+struct srv6_addr srv6_message_addr(const struct nlmsghdr *message, size_t header_len, int type,
+				   int family);
+/* For a key, of what is too long for one. */
+void srv6_key_digest(struct srv6_key *key, const void *bytes, size_t len);
 /* Copies an object of a dump, so that it can be altered. The copy too lasts only for the visit. */
 int srv6_found_copy(struct srv6_change *copy, const struct srv6_change *found,
 		    struct srv6_error *err);
@@ -278,6 +398,10 @@ int srv6_change_put_back(struct srv6_nl *nl, struct srv6_change *was, struct srv
 
 /* Each of these calls the row's operation of that name, or does what stands for a missing one. */
 struct srv6_key srv6_change_key(const struct srv6_change *change);
+int srv6_change_split(const struct srv6_change *change, const struct srv6_scope *scope,
+		      srv6_change_visitor *visit, void *arg, struct srv6_error *err);
+struct srv6_sweep srv6_change_sweep(const struct srv6_change *change);
+const struct srv6_addr *srv6_change_source(const struct srv6_change *change);
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found);
 void srv6_change_bases(const struct srv6_change *change, struct srv6_bases *bases);
 enum srv6_phase srv6_change_phase(const struct srv6_change *wanted);

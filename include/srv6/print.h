@@ -57,6 +57,8 @@ void srv6_print_nexthop_selector(struct srv6_printer *printer, const struct srv6
 void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6_path *path,
 		     bool weighted);
 void srv6_print_seg6(struct srv6_printer *printer, const struct srv6_seg6 *seg6);
+/* As the words of `link set`, and then its type and carrier. */
+void srv6_print_link(struct srv6_printer *printer, const struct srv6_device *device);
 void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex);
 void srv6_print_name(struct srv6_printer *printer, const char *key, const char *keyword,
 		     enum srv6_names kind, uint32_t value);

@@ -10,6 +10,8 @@
 #include <srv6/change.h>
 
 #define SRV6_MAX_LINES 20000000
+/* Enough for duplicate address detection, and for a NIC to find its link. */
+#define SRV6_PATIENCE_SECONDS 15
 
 struct srv6_transaction;
 
@@ -18,6 +20,15 @@ struct srv6_transaction_options {
 	int family;
 	/* A batch goes on after a refusal; a configuration overwrites other tools' work. */
 	bool force;
+	/* It waits so long for a tentative source, or for the carrier of a link that it has brought up. */
+	unsigned int patience;
+	/* These three are for a configuration. */
+	bool adopts; /* it takes over what equals a line */
+	bool partial; /* it makes what it can, undoes nothing, and lists what waits */
+	bool remarks; /* `note` is told of what it does not own, and of routes that shadow its own */
+	/* Is called once all is made, and may fail, which undoes it. May be NULL. */
+	int (*confirm)(struct srv6_transaction *transaction, void *arg, struct srv6_error *err);
+	void *confirm_arg;
 	const volatile sig_atomic_t *stop; /* may be NULL, as may note and progress */
 	void (*complain)(const struct srv6_error *err); /* of one line or object among many */
 	srv6_notifier *note;
@@ -33,7 +44,8 @@ void srv6_transaction_free(struct srv6_transaction *transaction);
  * Waits until no other transaction of the namespace is locked, and keeps the others waiting until
  * this one is freed. Call it before filling, which reads the kernel's state.
  */
-int srv6_transaction_lock(struct srv6_transaction *transaction, struct srv6_error *err);
+int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configuration,
+			  struct srv6_error *err);
 
 /* A transaction is filled once, by one of the two functions of this type. */
 typedef int srv6_transaction_reader(struct srv6_transaction *transaction, FILE *file,
@@ -43,11 +55,39 @@ srv6_transaction_reader srv6_transaction_read_batch;
 /* With the fewest changes that lead to a configuration, which is such lines or JSON. */
 srv6_transaction_reader srv6_transaction_read_configuration;
 
+/* The files of a configuration, in memory. Zeroed, it has none. */
+struct srv6_files {
+	size_t count;
+	struct srv6_file {
+		char *name, *text;
+	} * all;
+};
+
+/* A directory stands for its *.conf and *.json, by name. Free them after a failure too. */
+int srv6_files_load(struct srv6_files *files, struct srv6_words paths, struct srv6_error *err);
+void srv6_files_free(struct srv6_files *files);
+/* As srv6_transaction_read_configuration(). The files must outlast the transaction. */
+int srv6_transaction_read_files(struct srv6_transaction *transaction,
+				const struct srv6_files *files, struct srv6_error *err);
+
+/* A change that a partial transaction has left for later. */
+struct srv6_wait {
+	const char *file; /* NULL if no line asks for it */
+	const char *unit; /* "line" or "entry" */
+	uint32_t line;
+	char *object, *reason;
+};
+
+/* In the order of their lines. They last as long as the transaction. */
+const struct srv6_wait *srv6_transaction_waits(struct srv6_transaction *transaction, size_t *count);
+/* As "FILE, line 2: nexthop 5 waits: ...". Returns text. */
+const char *srv6_wait_format(const struct srv6_wait *wait, char *text, size_t size);
+
 /* The devices as the transaction will leave them. */
 const struct srv6_devices *srv6_transaction_devices(const struct srv6_transaction *transaction);
 int srv6_transaction_visit(const struct srv6_transaction *transaction, srv6_change_visitor *visit,
 			   void *arg, struct srv6_error *err);
-/* How many changes it has, and how many of them have a verb. */
+/* How many changes it has, and how many of them have a verb. Those that wait do not count. */
 size_t srv6_transaction_size(const struct srv6_transaction *transaction);
 size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum srv6_verb verb);
 

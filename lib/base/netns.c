@@ -5,9 +5,15 @@
 #include <limits.h>
 #include <net/if.h>
 #include <sched.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
 
 #include <srv6/file.h>
 #include <srv6/netns.h>
+
+#ifndef SO_NETNS_COOKIE
+#define SO_NETNS_COOKIE 71
+#endif
 
 int srv6_netns_enter(const char *name, struct srv6_error *err)
 {
@@ -40,6 +46,27 @@ int srv6_netns_create(struct srv6_error *err)
 	if (fd < 0)
 		return srv6_refused(err, errno, "cannot make a network namespace");
 	return fd;
+}
+
+uint64_t srv6_netns_inode(void)
+{
+	struct stat netns = {};
+
+	stat("/proc/thread-self/ns/net", &netns);
+	return netns.st_ino;
+}
+
+uint64_t srv6_netns_cookie(void)
+{
+	const int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	uint64_t cookie = 0;
+	socklen_t len = sizeof(cookie);
+
+	if (fd < 0)
+		return 0;
+	getsockopt(fd, SOL_SOCKET, SO_NETNS_COOKIE, &cookie, &len);
+	close(fd);
+	return cookie;
 }
 
 int srv6_sysctl_set(const char *path, const char *value, struct srv6_error *err)

@@ -16,8 +16,8 @@ const char *doctor_device_name(const struct doctor *doctor, unsigned int ifindex
 
 bool doctor_is_ingress(const struct srv6_device *device)
 {
-	return device->facts.up && !device->facts.is_dummy && device->kind != SRV6_DEVICE_VRF &&
-	       device->facts.ifindex != SRV6_LOOPBACK_IFINDEX;
+	return device->facts.up && device->kind != SRV6_DEVICE_DUMMY &&
+	       device->kind != SRV6_DEVICE_VRF && device->facts.ifindex != SRV6_LOOPBACK_IFINDEX;
 }
 
 bool doctor_is_link_local(const struct srv6_addr *addr)

@@ -14,8 +14,6 @@
 
 #include "socket.h"
 
-#define SOCKET_BUFFER_BYTES (16 << 20)
-
 struct srv6_journal {
 	int socket;
 	int stop; /* an eventfd that ends the thread; -1 if there is no thread */
@@ -93,7 +91,6 @@ static int follow_others(struct srv6_journal *journal, const struct srv6_nl *nl,
 struct srv6_journal *srv6_journal_open(const struct srv6_nl *nl, enum srv6_journal_kind kind,
 				       struct srv6_error *err)
 {
-	const int bytes = SOCKET_BUFFER_BYTES;
 	struct srv6_journal *journal = calloc(1, sizeof(*journal));
 
 	if (!journal) {
@@ -104,6 +101,8 @@ struct srv6_journal *srv6_journal_open(const struct srv6_nl *nl, enum srv6_journ
 	pthread_mutex_init(&journal->mutex, NULL);
 	journal->socket = srv6_nl_listen(SRV6_GROUP(RTNLGRP_IPV4_ROUTE) |
 						 SRV6_GROUP(RTNLGRP_IPV6_ROUTE) |
+						 SRV6_GROUP(RTNLGRP_IPV4_RULE) |
+						 SRV6_GROUP(RTNLGRP_IPV6_RULE) |
 						 SRV6_GROUP(SRV6_RTNLGRP_NEXTHOP),
 					 err);
 	if (journal->socket < 0 ||
@@ -111,9 +110,7 @@ struct srv6_journal *srv6_journal_open(const struct srv6_nl *nl, enum srv6_journ
 		srv6_journal_close(journal);
 		return NULL;
 	}
-	/* Only the root of the whole machine may exceed net.core.rmem_max. */
-	if (setsockopt(journal->socket, SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)))
-		setsockopt(journal->socket, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof(bytes));
+	srv6_nl_enlarge(journal->socket);
 	return journal;
 }
 

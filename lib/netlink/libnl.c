@@ -45,6 +45,14 @@ static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_erro
 	return walk->ret;
 }
 
+int libnl_decode(const struct nlmsghdr *message, libnl_visitor *visit, void *arg,
+		 struct srv6_error *err)
+{
+	struct walk walk = { visit, arg, err };
+
+	return visit_reply(message, &walk, err);
+}
+
 int libnl_ask(struct srv6_nl *nl, struct nl_msg *request, libnl_visitor *visit, void *arg,
 	      struct srv6_error *err)
 {

@@ -18,5 +18,8 @@ int libnl_ask(struct srv6_nl *nl, struct nl_msg *request, libnl_visitor *visit, 
 	      struct srv6_error *err);
 /* Returns NULL if memory is short. */
 struct nl_addr *libnl_addr(const struct srv6_addr *addr);
+/* Visits the object of one message. */
+int libnl_decode(const struct nlmsghdr *message, libnl_visitor *visit, void *arg,
+		 struct srv6_error *err);
 
 #endif

@@ -28,7 +28,9 @@ int srv6_link_index(const char *name, unsigned int *ifindex, struct srv6_error *
 		return 0;
 	if (errno != ENODEV)
 		return srv6_refused(err, errno, "cannot look for device '%s'", name);
-	return srv6_bad_input(err, "there is no device '%s'; 'ip link' lists them", name);
+	srv6_bad_input(err, "there is no device '%s'; 'ip link' lists them", name);
+	err->errnum = ENODEV;
+	return -1;
 }
 
 struct walk {
@@ -59,6 +61,14 @@ int srv6_link_list(struct srv6_nl *nl, const char *name, srv6_link_visitor *visi
 	return libnl_ask(nl, request, visit_link, &walk, err);
 }
 
+int srv6_link_decode(const struct nlmsghdr *message, srv6_link_visitor *visit, void *arg,
+		     struct srv6_error *err)
+{
+	struct walk walk = { visit, arg };
+
+	return libnl_decode(message, visit_link, &walk, err);
+}
+
 /* A veth's link is its peer, and a link in another namespace is no ifindex of ours. */
 static unsigned int parent_of(struct rtnl_link *link)
 {
@@ -83,9 +93,9 @@ void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts)
 		.group = rtnl_link_get_group(link),
 		.up = rtnl_link_get_flags(link) & IFF_UP,
 		.carrier = rtnl_link_get_carrier(link),
-		.is_dummy = streq(rtnl_link_get_type(link) ?: "", "dummy"),
 		.tx_packets = rtnl_link_get_stat(link, RTNL_LINK_TX_PACKETS),
 	};
+	snprintf(facts->type, sizeof(facts->type), "%s", rtnl_link_get_type(link) ?: "");
 	if (mac && nl_addr_get_len(mac) == ETH_ALEN)
 		memcpy(facts->mac, nl_addr_get_binary_addr(mac), ETH_ALEN);
 }

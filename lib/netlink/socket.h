@@ -49,6 +49,9 @@ int srv6_nl_dump(struct srv6_nl *nl, struct nlmsghdr *request, srv6_nl_handler *
 /* A socket that gets the notifications of those groups of rtnetlink; or -1. */
 int srv6_nl_listen(uint32_t groups, struct srv6_error *err);
 
+/* Gives it room for some tens of thousands. */
+void srv6_nl_enlarge(int listener);
+
 int srv6_nl_send(struct srv6_nl *nl, const void *data, size_t len, struct srv6_error *err);
 /* Reads one datagram into nl->buffer. Returns its length; 0 if none waits under MSG_DONTWAIT. */
 int srv6_nl_receive(struct srv6_nl *nl, int flags, struct srv6_error *err);

@@ -7,7 +7,9 @@
 
 enum srv6_verb srv6_object_making_verb(const struct srv6_object *object)
 {
-	return srv6_verb_name(object, SRV6_ADD) ? SRV6_ADD : SRV6_REPLACE;
+	if (object->is_setting || !srv6_verb_name(object, SRV6_ADD))
+		return SRV6_REPLACE;
+	return SRV6_ADD;
 }
 
 void srv6_found_init(struct srv6_change *found, const struct srv6_object *object,
@@ -51,6 +53,35 @@ void srv6_traits_mask(uint8_t mask[16], unsigned int len)
 	memset(mask, 0xff, len / 8);
 	if (len % 8)
 		mask[len / 8] = 0xff << (8 - len % 8);
+}
+
+/* FNV-1a, from two starts. */
+void srv6_key_digest(struct srv6_key *key, const void *bytes, size_t len)
+{
+	uint64_t hashes[] = { 0xcbf29ce484222325, 0x6c62272e07bb0142 };
+
+	for (size_t i = 0; i < len; i++)
+		for (size_t half = 0; half < ARRAY_SIZE(hashes); half++)
+			hashes[half] = (hashes[half] ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+	memcpy(key->bytes, hashes, sizeof(key->bytes));
+}
+
+int srv6_change_split(const struct srv6_change *change, const struct srv6_scope *scope,
+		      srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	if (change->object->split)
+		return change->object->split(change, scope, visit, arg, err);
+	return visit(change, arg, err);
+}
+
+struct srv6_sweep srv6_change_sweep(const struct srv6_change *change)
+{
+	return change->object->sweep ? change->object->sweep(change) : (struct srv6_sweep){};
+}
+
+const struct srv6_addr *srv6_change_source(const struct srv6_change *change)
+{
+	return change->object->source ? change->object->source(change) : NULL;
 }
 
 bool srv6_change_is_restored(const struct srv6_change *was, const struct srv6_change *now)

@@ -18,24 +18,25 @@ const char *srv6_verb_name(const struct srv6_object *object, enum srv6_verb verb
 static int unknown_object(const char *word, struct srv6_error *err)
 {
 	static const char *const left_out[] = {
-		"a",	       "addr",	"address", "addrlabel", "fou",	    "ila",
-		"ioam",	       "l2tp",	"macsec",  "maddress",	"monitor",  "mptcp",
-		"mroute",      "mrule", "n",	   "neigh",	"neighbor", "neighbour",
-		"netconf",     "netns", "ntable",  "ru",	"rule",	    "stats",
-		"tcp_metrics", "token", "tunnel",  "tuntap",	"xfrm",	    NULL,
+		"addrlabel",   "fou",	 "ila",	   "ioam",    "l2tp",  "macsec", "maddress",
+		"mptcp",       "mroute", "mrule",  "netconf", "netns", "ntable", "stats",
+		"tcp_metrics", "token",	 "tunnel", "tuntap",  "xfrm",  NULL,
 	};
 	char names[256] = "";
 
 	if (srv6_refuse_left_out(word, left_out, err))
 		return -1;
 	for (size_t row = 0; row < srv6_nobjects; row++)
-		if (srv6_objects[row]->commands)
+		if (srv6_objects[row]->summary)
 			srv6_append_item(names, sizeof(names), srv6_objects[row]->name);
-	srv6_bad_input(err, "unknown object '%s'; expected one of: %s", word, names);
-	if (srv6_abbreviates(word, "link"))
-		return srv6_hint(
-			err, "'vlan' and 'vrf' make those two, and other devices are ip's to make");
-	return -1;
+	return srv6_bad_input(err, "unknown object '%s'; expected one of: %s", word, names);
+}
+
+static bool is_named(const struct srv6_object *object, const char *word)
+{
+	if (object->alias && streq(word, object->alias))
+		return true;
+	return srv6_abbreviates(word, object->name) && strlen(word) >= object->shortest;
 }
 
 int srv6_object_parse(struct srv6_words *words, struct srv6_error *err)
@@ -44,13 +45,9 @@ int srv6_object_parse(struct srv6_words *words, struct srv6_error *err)
 
 	srv6_words_accept(words, "sr");
 	word = srv6_words_take(words) ?: "";
-	for (size_t row = 0; row < srv6_nobjects; row++) {
-		const struct srv6_object *object = srv6_objects[row];
-
-		if (object->commands && srv6_abbreviates(word, object->name) &&
-		    strlen(word) >= object->shortest)
+	for (size_t row = 0; row < srv6_nobjects; row++)
+		if (srv6_objects[row]->summary && is_named(srv6_objects[row], word))
 			return (int)row;
-	}
 	return unknown_object(word, err);
 }
 
@@ -69,6 +66,15 @@ static int find_command(const char *word, const struct srv6_object *object, stru
 	/* This finds none either, and lists them in its error. */
 	snprintf(what, sizeof(what), "%s command", object->name);
 	return srv6_choose_row(word, what, commands, count, sizeof(*commands), err);
+}
+
+bool srv6_command_is(const struct srv6_words *words, int row, enum srv6_verb verb)
+{
+	const struct srv6_object *object = srv6_objects[row];
+	struct srv6_error unused;
+	const int command = find_command(srv6_words_peek(words) ?: "show", object, &unused);
+
+	return command >= 0 && object->commands[command].verb == verb;
 }
 
 int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,

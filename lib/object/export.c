@@ -13,11 +13,27 @@
 
 bool srv6_export_covers(const struct srv6_export *export, const struct srv6_change *found)
 {
+	struct srv6_key key;
+
 	if (found->object != export->object)
 		return false;
-	if (export->own)
-		return srv6_change_maker(found) == SRV6_MADE_BY_APPLY;
-	return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
+	if (!export->own)
+		return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
+	if (srv6_change_maker(found) == SRV6_MADE_BY_APPLY)
+		return true;
+	key = srv6_change_key(found);
+	return srv6_record_find(&export->record, &key);
+}
+
+/* Not one that is as a boot leaves it, since it may not be there after the next. */
+bool srv6_export_names_device(const struct srv6_device *device)
+{
+	const struct srv6_link_facts *facts = &device->facts;
+
+	if (device->kind != SRV6_DEVICE_OTHER || facts->up || facts->master)
+		return true;
+	return srv6_device_is_cable(device) && facts->ifindex != SRV6_LOOPBACK_IFINDEX &&
+	       facts->mtu != ETH_DATA_LEN;
 }
 
 bool srv6_protocol_is_daemons(uint32_t proto)
@@ -33,11 +49,12 @@ static void open_section(struct srv6_export *export)
 
 	if (!export->header_printed) {
 		emit_open(out, "", '{');
-		emit_number(out, "format", SRV6_EXPORT_HEADER, SRV6_EXPORT_FORMAT);
+		emit_number(out, "format", export->node ? SRV6_NODE_HEADER : SRV6_EXPORT_HEADER,
+			    SRV6_EXPORT_FORMAT);
 		emit_end_line(out);
 		export->header_printed = true;
 	}
-	if (!export->section_open && !export->object->singleton) {
+	if (!export->section_open && export->object->section && !export->object->singleton) {
 		emit_open(out, export->object->section, '[');
 		export->section_open = true;
 	}
@@ -51,6 +68,8 @@ void srv6_export_print(struct srv6_export *export, const struct srv6_change *fou
 	open_section(export);
 	if (!object->singleton)
 		emit_open(out, "", '{');
+	if (object->unsaid_family && object->unsaid_family(found) == AF_INET6)
+		emit_string(out, NULL, "", "-6");
 	emit_string(out, NULL, object->name, srv6_verb_name(object, found->verb));
 	object->print(export->printer, found);
 	if (!object->singleton)
@@ -58,41 +77,58 @@ void srv6_export_print(struct srv6_export *export, const struct srv6_change *fou
 	emit_end_line(out);
 }
 
-/* With its protocol, which the lines of a configuration lack. */
-static void print_remark(FILE *file, const struct srv6_export *export,
-			 const struct srv6_change *found, const char *why)
+/* Its words come with its protocol, which the lines of a configuration lack. */
+static void remark(struct srv6_export *export, const struct srv6_change *found, const char *what,
+		   const char *why)
 {
-	struct srv6_printer printer = { { file } };
+	const bool json = export->printer->out.json;
+	struct srv6_printer printer = { { json ? export->remarks : export->printer->out.file } };
+	FILE *file = printer.out.file;
 
+	if (!json) {
+		open_section(export);
+		fputs("# ", file);
+	}
 	fprintf(file, "left out, as %s: ", why);
 	if (found)
 		srv6_print_change(&printer, found);
 	else
-		fputs(export->object->name, file);
+		fputs(what, file);
+	fputc(json ? '\0' : '\n', file);
 }
 
-void srv6_export_leave_out(struct srv6_export *export, const struct srv6_change *found,
+static void tell(struct srv6_export *export, const char *what, const char *why)
+{
+	export->left_out++;
+	if (export->left_out <= MAX_NOTES)
+		export->scope.note("%s is left out: %s", what, why);
+}
+
+void srv6_export_pass_over(struct srv6_export *export, const struct srv6_change *found,
 			   const char *why)
 {
-	FILE *file = export->printer->out.file;
 	char label[SRV6_LABEL_TEXT];
 
 	if (found)
 		srv6_change_label(found, label);
 	else
 		snprintf(label, sizeof(label), "the %s", export->object->name);
-	export->left_out++;
-	if (export->left_out <= MAX_NOTES)
-		export->scope.note("%s is left out: %s", label, why);
-	if (export->printer->out.json) {
-		print_remark(export->remarks, export, found, why);
-		fputc('\0', export->remarks);
-		return;
-	}
-	open_section(export);
-	fputs("# ", file);
-	print_remark(file, export, found, why);
-	fputc('\n', file);
+	tell(export, label, why);
+	remark(export, found, export->object->name, why);
+}
+
+void srv6_export_leave_out(struct srv6_export *export, const struct srv6_change *found,
+			   const char *why)
+{
+	export->lacking++;
+	srv6_export_pass_over(export, found, why);
+}
+
+void srv6_export_lack(struct srv6_export *export, const char *what, const char *why)
+{
+	export->lacking++;
+	tell(export, what, why);
+	remark(export, NULL, what, why);
 }
 
 static int print_if_covered(const struct srv6_change *found, void *export, struct srv6_error *err)
@@ -127,7 +163,9 @@ static int export_sections(struct srv6_export *export, bool singletons, struct s
 	for (size_t row = srv6_nobjects; row > 0; row--) {
 		const struct srv6_object *object = srv6_objects[row - 1];
 
-		if (!object->section || object->singleton != singletons)
+		if (!(object->section || object->export) || object->singleton != singletons)
+			continue;
+		if (object->is_of_node && !export->node)
 			continue;
 		if (export_section(export, object, err))
 			return -1;
@@ -155,7 +193,10 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 	export->remarks = open_memstream(&remarks, &size);
 	if (!export->remarks)
 		return srv6_no_memory(err);
-	ret = export_sections(export, true, err);
+	ret = export->own || export->node ? srv6_record_load(&export->record, &export->scope, err) :
+					    0;
+	if (!ret)
+		ret = export_sections(export, true, err);
 	if (!ret)
 		ret = export_sections(export, false, err);
 	ret = srv6_memstream_close(export->remarks, ret, err);
@@ -163,6 +204,9 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 		print_remarks(&export->printer->out, remarks, size);
 		emit_close(&export->printer->out, '}');
 	}
+	if (!ret && export->node && !export->printer->out.json)
+		fputs(SRV6_NODE_END "\n", export->printer->out.file);
+	srv6_record_free(&export->record);
 	free(remarks);
 	if (!ret && export->left_out > MAX_NOTES)
 		export->scope.note("%zu objects in all are left out", export->left_out);

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The keys that sign and check an SRH, by their id. The kernel keeps no mark of who set a key, so
- * apply deletes none. A secret must not leak: it is never a word of a command, no error repeats a
- * word that could be one, it is printed only on request, and keys are not exported.
+ * apply deletes only those that it has adopted. A secret must not leak: it is never a word of a
+ * command, no error repeats a word that could be one, it is printed only on request, and neither an
+ * export nor the record has it.
  */
 #include <errno.h>
+#include <srv6/export.h>
 #include <srv6/genl.h>
 #include <srv6/hmac.h>
 #include <srv6/object.h>
@@ -312,6 +314,38 @@ static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *
 	       !memcmp(a->secret, b->secret, a->len);
 }
 
+static int name_key(const struct srv6_change *found, void *export, struct srv6_error *err)
+{
+	if (srv6_export_covers(export, found))
+		srv6_export_pass_over(export, found, "its secret must come from a file");
+	return 0;
+}
+
+static int name_keys(struct srv6_export *export, struct srv6_error *err)
+{
+	if (!dump(&export->scope, name_key, export, err) || err->errnum == EOPNOTSUPP)
+		return 0;
+	if (err->errnum != EPERM)
+		return -1;
+	srv6_export_lack(export, "any HMAC key", "it is unknown without root privilege");
+	return 0;
+}
+
+static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		   const struct srv6_devices *devices)
+{
+	struct srv6_hmac *key = srv6_model(line);
+
+	*key = (struct srv6_hmac){ key->id };
+	line->verb = SRV6_DEL;
+	return adopts;
+}
+
+static bool is_notable(const struct srv6_change *found)
+{
+	return true;
+}
+
 static const struct srv6_command commands[] = {
 	SRV6_SHOW_COMMANDS,
 	{ "set", SRV6_REPLACE },
@@ -347,5 +381,9 @@ const struct srv6_object srv6_hmac_object = {
 	.dump = dump,
 	.send = send_key,
 
+	.is_of_node = true,
+	.export = name_keys,
 	.fulfils = fulfils,
+	.retire = retire,
+	.is_notable = is_notable,
 };

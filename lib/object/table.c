@@ -11,11 +11,17 @@
 #define OBJECTS(ROW) \
 	ROW(route) \
 	ROW(nexthop) \
+	ROW(rule) \
 	ROW(tunsrc) \
 	ROW(hmac) \
-	ROW(attachment) \
+	ROW(neighbour) \
+	ROW(address) \
+	ROW(qdisc) \
+	ROW(sysctl) \
+	ROW(link) \
 	ROW(link_settings) \
 	ROW(vlan) \
+	ROW(dummy) \
 	ROW(vrf) \
 	ROW(device)
 /* clang-format on */

@@ -140,6 +140,26 @@ static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *
 	return !memcmp(srv6_model(wanted), srv6_model(found), sizeof(struct in6_addr));
 }
 
+/* One that is adopted as it is has no earlier value. */
+static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		   const struct srv6_devices *devices)
+{
+	struct in6_addr *addr = srv6_model(line);
+
+	if (!adopts || !found)
+		return false;
+	*addr = fulfils(line, found) ? in6addr_any : *(const struct in6_addr *)srv6_model(found);
+	line->verb = IN6_IS_ADDR_UNSPECIFIED(addr) ? SRV6_DEL : SRV6_REPLACE;
+	return true;
+}
+
+static bool is_notable(const struct srv6_change *found)
+{
+	const struct in6_addr *addr = srv6_model(found);
+
+	return !IN6_IS_ADDR_UNSPECIFIED(addr);
+}
+
 static const struct srv6_command commands[] = {
 	SRV6_SHOW_COMMANDS,
 	{ "set", SRV6_REPLACE },
@@ -175,4 +195,6 @@ const struct srv6_object srv6_tunsrc_object = {
 	.section = "tunsrc",
 	.export = export_tunsrc,
 	.fulfils = fulfils,
+	.retire = retire,
+	.is_notable = is_notable,
 };

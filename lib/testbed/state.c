@@ -13,19 +13,16 @@
 #include <sys/stat.h>
 
 #include <srv6/file.h>
+#include <srv6/netns.h>
 
 #include "setting.h"
 #include "state.h"
 
-#define STATE_DIR "/run/srv6ctl"
 #define STATE_FORMAT 1
 
 static void state_path(char path[PATH_MAX])
 {
-	struct stat netns = {};
-
-	stat("/proc/thread-self/ns/net", &netns);
-	srv6_path(path, STATE_DIR "/testbed-%llu.json", (unsigned long long)netns.st_ino);
+	srv6_path(path, SRV6_RUN_DIR "/testbed-%llu.json", (unsigned long long)srv6_netns_inode());
 }
 
 int srv6_testbed_lock(struct srv6_error *err)
@@ -34,13 +31,13 @@ int srv6_testbed_lock(struct srv6_error *err)
 
 	if (geteuid())
 		return srv6_refused(err, 0, "this needs root privilege; --dry-run does not");
-	mkdir(STATE_DIR, 0755);
+	mkdir(SRV6_RUN_DIR, 0755);
 	/* It is never closed, since that would release the lock. */
-	fd = open(STATE_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	fd = open(SRV6_RUN_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)
-		return srv6_refused(err, errno, "cannot lock " STATE_DIR);
+		return srv6_refused(err, errno, "cannot lock " SRV6_RUN_DIR);
 	if (flock(fd, LOCK_EX))
-		return srv6_refused(err, errno, "cannot lock " STATE_DIR);
+		return srv6_refused(err, errno, "cannot lock " SRV6_RUN_DIR);
 	return 0;
 }
 

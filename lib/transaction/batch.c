@@ -17,6 +17,7 @@ static struct step *make_step(struct srv6_words *words, uint32_t line, void *arg
 			      struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = arg;
+	const struct srv6_scope scope = { transaction->nl, .devices = &transaction->devices };
 	struct srv6_change change;
 	struct step *step;
 
@@ -24,12 +25,11 @@ static struct step *make_step(struct srv6_words *words, uint32_t line, void *arg
 		return NULL;
 	if (change.object->track && change.object->track(&change, &transaction->devices, err))
 		return NULL;
-	step = steps_add(&transaction->steps, &change, line, err);
+	step = steps_add_line(&transaction->steps, &change, &scope, line, err);
 	if (!step)
 		return NULL;
 	if (change.object->searches && change.object->searches(&change))
 		step->purpose = STEP_SEARCH;
-	step->phase = srv6_change_phase(&change);
 	return step;
 }
 
@@ -46,21 +46,21 @@ static int add_line(struct srv6_words *words, uint32_t line, void *arg, struct s
 static bool order_is_free(const struct steps *steps)
 {
 	for_each_step(step, steps)
-		if (step->verb != SRV6_ADD && !step_object(step)->singleton)
+		if (step->verb != SRV6_ADD && !step_object(step)->singleton &&
+		    !step_object(step)->is_setting)
 			return false;
 	return true;
 }
 
-static int sort_by_phase(struct steps *steps, struct srv6_error *err)
+static int sort_by_phase(struct steps *steps, const struct srv6_devices *devices,
+			 struct srv6_error *err)
 {
 	struct steps sorted = {};
 
 	for (enum srv6_phase phase = 0; phase < SRV6_NPHASES; phase++) {
-		for_each_step(step, steps) {
-			if (step->phase == phase && !steps_copy(&sorted, step, err)) {
-				steps_free(&sorted);
-				return -1;
-			}
+		if (steps_copy_phase(&sorted, steps, phase, devices, err)) {
+			steps_free(&sorted);
+			return -1;
 		}
 	}
 	steps_free(steps);
@@ -76,11 +76,11 @@ int srv6_transaction_read_batch(struct srv6_transaction *transaction, FILE *file
 
 	if (srv6_devices_load(transaction->nl, &transaction->devices, err))
 		return -1;
-	ret = lines_read(transaction, file, add_line, &reading, err);
+	ret = lines_read(transaction, transaction->options.file, file, add_line, &reading, err);
 	patterns_free(&reading.patterns);
 	if (ret || transaction_check(transaction, err))
 		return -1;
 	if (transaction->from_export && order_is_free(&transaction->steps))
-		return sort_by_phase(&transaction->steps, err);
+		return sort_by_phase(&transaction->steps, &transaction->devices, err);
 	return 0;
 }

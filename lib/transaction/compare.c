@@ -7,19 +7,11 @@
  *    otherwise late, so that traffic has moved off it first.
  *  - what becomes of the wanted step in its place: nothing to send, or a change to it.
  *
- * The kernel deletes what stands on a deleted object, and says nothing. So a wanted object whose
- * base goes is sent again even if it is right. And if any of this would harm an object that apply
- * did not make, that is a conflict, which refuses the whole transaction unless it is forced.
+ * A wanted object that the kernel will remove with something else (see impact.c) is sent again even
+ * if it is right. And if any of this would harm an object that is not ours, that is a conflict. It
+ * refuses the whole transaction, unless that is forced, or is partial and leaves the change for later.
  */
 #include "diff.h"
-
-/* What the deletes so far do to an object, through its bases. */
-struct impact {
-	bool harmed; /* it is deleted, or loses a member */
-	bool deleted;
-	bool early; /* that harm comes from an early delete */
-	bool loses_master;
-};
 
 /* One object of the kernel, and what bears on it. */
 struct comparison {
@@ -28,81 +20,70 @@ struct comparison {
 	struct impact impact;
 	struct step *step; /* the wanted one in its place, or NULL */
 	struct srv6_change wanted; /* that step, unpacked */
+	bool is_equal; /* to that, but for its owner */
+	bool is_foreign; /* a kind that has no mark of its maker is anyone's to change */
 };
-
-static bool is_deleted(const struct diff *diff, const struct srv6_key *key)
-{
-	return steps_have(&diff->early, key) || steps_have(&diff->late_bases, key);
-}
-
-static struct impact impact_on(const struct diff *diff, const struct srv6_change *found)
-{
-	struct impact impact = {};
-	struct srv6_bases bases;
-
-	if (!diff->early.count && !diff->late_bases.count)
-		return impact;
-	srv6_change_bases(found, &bases);
-	for (size_t i = 0; i < bases.count; i++) {
-		const struct srv6_base *base = &bases.all[i];
-
-		if (!is_deleted(diff, &base->key))
-			continue;
-		if (base->tie == SRV6_TIE_MASTER) {
-			impact.loses_master = true;
-			continue;
-		}
-		impact.harmed = true;
-		if (base->tie == SRV6_TIE_NEEDS)
-			impact.deleted = true;
-		if (steps_have(&diff->early, &base->key))
-			impact.early = true;
-	}
-	return impact;
-}
-
-static bool is_wanted_at(const struct step *step, const struct srv6_key *key)
-{
-	const struct srv6_key its_key = step_key(step);
-
-	return step->state != STEP_DUPLICATE && !memcmp(&its_key, key, sizeof(*key));
-}
-
-/* A large file is mostly in the kernel's order, and the next step is nearer in memory than the index. */
-static struct step *find_wanted(const struct diff *diff, const struct srv6_key *key)
-{
-	struct step *next = steps_after(&diff->wanted, diff->last_found);
-
-	if (next && is_wanted_at(next, key))
-		return next;
-	for_each_step_at(step, &diff->wanted, key)
-		if (step->state != STEP_DUPLICATE)
-			return step;
-	return NULL;
-}
 
 static int look_up(struct diff *diff, const struct srv6_change *found,
 		   struct comparison *comparison, struct srv6_error *err)
 {
+	struct srv6_change *wanted = &comparison->wanted;
+	const struct impact *impact = &comparison->impact;
+
 	comparison->found = found;
 	comparison->key = srv6_change_key(found);
 	comparison->impact = impact_on(diff, found);
-	comparison->step = find_wanted(diff, &comparison->key);
+	comparison->is_equal = false;
+	comparison->is_foreign = found->object->maker && !ownership_has(diff, found);
+	comparison->step = diff_find_wanted(diff, &comparison->key);
 	if (!comparison->step)
 		return 0;
 	diff->last_found = comparison->step;
-	return step_unpack(comparison->step, &comparison->wanted, err);
+	if (step_unpack(comparison->step, wanted, err))
+		return -1;
+	if (found->object->inherit && !impact_deletes(diff, &comparison->key))
+		found->object->inherit(wanted, found, false);
+	comparison->is_equal = wanted->object->fulfils(wanted, found);
+	/* What a sweep removes and the line makes again is not lost. */
+	if (comparison->is_equal && !comparison->step->matched &&
+	    (diff->transaction->options.adopts || (impact->harmed && !impact->with_base)))
+		comparison->is_foreign = false;
+	return 0;
 }
 
-static bool is_fulfilled(const struct comparison *comparison)
+/* `step` is the line that would do the harm, if it harms nothing else; or NULL. */
+static int conflict(struct diff *diff, struct step *step, const struct srv6_change *found,
+		    const char *harm, struct srv6_error *err)
 {
-	return comparison->wanted.object->fulfils(&comparison->wanted, comparison->found);
+	const struct srv6_transaction_options *options = &diff->transaction->options;
+	char label[SRV6_LABEL_TEXT], text[sizeof(diff->harm)];
+
+	if (options->force)
+		return 0;
+	snprintf(text, sizeof(text), "%.100s %s, and apply did not make it; --force allows that",
+		 srv6_change_label(found, label), harm);
+	if (options->partial && step)
+		return diff_defer(diff, step, text, err);
+	if (options->partial && !*diff->harm)
+		memcpy(diff->harm, text, sizeof(text));
+	if (options->partial)
+		return 0;
+	srv6_refused(err, 0, "%s", text);
+	transaction_complain(diff->transaction, step ? step->line : 0, err);
+	return 0;
 }
 
-static bool is_stale(const struct diff *diff, const struct srv6_change *found)
+static int check_loss(struct diff *diff, const struct comparison *comparison, struct step *step,
+		      struct srv6_error *err)
 {
-	return found->object->is_stale &&
-	       found->object->is_stale(found, &diff->present_devices, &diff->transaction->devices);
+	const struct srv6_change *found = comparison->found;
+	const char *harm = "would be deleted";
+
+	if (!comparison->is_foreign)
+		return 0;
+	if (found->object->would_go)
+		harm = found->object->would_go(found, comparison->impact.with_base);
+	return harm ? conflict(diff, step, found, harm, err) : 0;
 }
 
 /* The list of deletes that the object belongs in, or NULL if it needs none. */
@@ -111,83 +92,85 @@ static struct steps *choose_deletes(struct diff *diff, const struct comparison *
 	const struct srv6_change *found = comparison->found;
 	const struct srv6_object *object = found->object;
 	const struct impact *impact = &comparison->impact;
-	const bool ours = srv6_change_maker(found) == SRV6_MADE_BY_APPLY;
+	struct plan *plan = &diff->plan;
 
-	if (object->obstructs && object->obstructs(found, &diff->transaction->devices))
-		return &diff->early;
-
-	if (comparison->step) {
-		if (object->is_base && impact->early)
-			return &diff->early;
-		if (srv6_change_can_become(found, &comparison->wanted) || is_fulfilled(comparison))
-			return NULL;
-		return &diff->early;
-	}
-	if (!object->is_base)
-		return ours ? &diff->late_others : NULL;
-	/* A base that would go by itself is listed too, for the sake of what stands on it. */
-	if (!ours && !impact->deleted)
+	if (comparison->step && object->is_base && impact->early)
+		return &plan->early;
+	if (comparison->step && comparison->step->state == STEP_WAITING)
 		return NULL;
-	return impact->early ? &diff->early : &diff->late_bases;
+	if (object->obstructs && object->obstructs(found, &diff->transaction->devices))
+		return &plan->early;
+	if (comparison->step) {
+		if (srv6_change_can_become(found, &comparison->wanted) || comparison->is_equal)
+			return NULL;
+		return &plan->early;
+	}
+	if (!object->is_base && !ownership_retires(diff, found))
+		return NULL;
+	if (!object->is_base && impact->deleted && impact->early)
+		return &plan->orphans;
+	if (!object->is_base)
+		return impact_sweeps_late(diff, found) ? &plan->early : &plan->late_others;
+	/* A base that would go by itself is listed too, for the sake of what stands on it. */
+	if (!ownership_retires(diff, found) && !impact->deleted)
+		return NULL;
+	return impact->early ? &plan->early : &plan->late_bases;
 }
 
-static int decide_delete(struct diff *diff, const struct comparison *comparison,
-			 struct srv6_error *err)
+/* Whether a partial transaction leaves the delete for later. */
+static bool must_wait(const struct diff *diff, const struct comparison *comparison)
+{
+	const struct srv6_transaction_options *options = &diff->transaction->options;
+	const struct srv6_object *object = comparison->found->object;
+
+	if (comparison->is_foreign && !comparison->impact.harmed)
+		return options->partial && !options->force;
+	return diff->is_cautious && (object->is_base || object->address);
+}
+
+static int defer_delete(struct diff *diff, const struct comparison *comparison,
+			struct srv6_error *err)
+{
+	if (comparison->is_foreign)
+		return comparison->step ? check_loss(diff, comparison, comparison->step, err) : 0;
+	if (comparison->step)
+		return diff_defer(diff, comparison->step, diff->harm, err);
+	return waits_add(diff->transaction, comparison->found, 0, diff->harm, err);
+}
+
+static int add_delete(struct diff *diff, const struct srv6_change *found, struct steps *deletes,
+		      struct srv6_error *err)
 {
 	struct srv6_change delete;
-	struct steps *deletes;
 	struct step *step;
 
-	if (is_deleted(diff, &comparison->key))
-		return 0;
-	deletes = choose_deletes(diff, comparison);
-	if (!deletes)
-		return 0;
-	if (srv6_found_copy(&delete, comparison->found, err))
+	if (srv6_found_copy(&delete, found, err))
 		return -1;
 	srv6_change_to_delete(&delete);
 	step = steps_add(deletes, &delete, 0, err);
 	if (!step)
 		return -1;
 	step->purpose = STEP_CLEANUP;
-	return 0;
+	return impact_note_loss(diff, found, deletes == &diff->plan.early, err);
 }
 
-static void conflict(struct diff *diff, uint32_t line, const struct srv6_change *found,
-		     const char *harm)
+/* A base is visited several times, and only the last visit is `final`. */
+static int decide_delete(struct diff *diff, const struct comparison *comparison, bool final,
+			 struct srv6_error *err)
 {
-	char label[SRV6_LABEL_TEXT];
-	struct srv6_error err;
+	const struct impact *impact = &comparison->impact;
+	struct steps *deletes;
 
-	if (diff->transaction->options.force)
-		return;
-	srv6_refused(&err, 0, "%s %s, and apply did not make it; --force allows that",
-		     srv6_change_label(found, label), harm);
-	transaction_complain(diff->transaction, line, &err);
-}
-
-/* A kind that has no mark of its maker is anyone's to change. */
-static bool is_foreign(const struct srv6_change *found)
-{
-	return found->object->maker && srv6_change_maker(found) != SRV6_MADE_BY_APPLY;
-}
-
-static void check_loss(struct diff *diff, const struct srv6_change *found)
-{
-	const char *harm = "would be deleted";
-
-	if (!is_foreign(found))
-		return;
-	if (found->object->would_go)
-		harm = found->object->would_go(found);
-	if (harm)
-		conflict(diff, 0, found, harm);
-}
-
-static void check_overwrite(struct diff *diff, uint32_t line, const struct srv6_change *found)
-{
-	if (is_foreign(found))
-		conflict(diff, line, found, found->object->would_change ?: "would be overwritten");
+	if (impact_deletes(diff, &comparison->key))
+		return 0;
+	if (impact->deleted && impact_note_loss(diff, comparison->found, impact->early, err))
+		return -1;
+	deletes = choose_deletes(diff, comparison);
+	if (!deletes)
+		return 0;
+	if (must_wait(diff, comparison))
+		return final ? defer_delete(diff, comparison, err) : 0;
+	return add_delete(diff, comparison->found, deletes, err);
 }
 
 struct prober {
@@ -213,48 +196,101 @@ static int overwrite(struct diff *diff, const struct comparison *comparison, boo
 	const struct srv6_change *found = comparison->found;
 	const struct srv6_object *object = comparison->wanted.object;
 	struct step *step = comparison->step;
-	struct prober prober = { &diff->probes, step->line };
+	struct prober prober = { &diff->plan.probes, step->line };
 	const bool goes_with_base = comparison->impact.deleted && !object->is_base;
 
-	if (step->verb == SRV6_ADD)
-		step->verb = srv6_object_update_verb(object, !deleted && !goes_with_base);
-	if (step->verb == SRV6_ADD || goes_with_base) {
-		check_loss(diff, found);
+	/* Another program's route may be in front of ours, and a replace would take that one. */
+	if (object->bulk && !diff->sees_all_routes) {
+		diff->transaction->round->needs_all_routes = true;
+		step->state = STEP_WAITING;
 		return 0;
 	}
-	check_overwrite(diff, step->line, found);
+	if (step->verb == SRV6_ADD)
+		step->verb = srv6_object_update_verb(object, !deleted && !goes_with_base);
+	if (step->verb == SRV6_ADD || goes_with_base)
+		return check_loss(diff, comparison, NULL, err);
+	if (comparison->is_foreign &&
+	    conflict(diff, step, found, object->would_change ?: "would be overwritten", err))
+		return -1;
+	if (step->state == STEP_WAITING)
+		return 0;
+	if (object->sweep)
+		return impact_note_step(diff, step, err);
 	if (!object->probe || diff->transaction->options.force)
 		return 0;
 	return object->probe(found, &comparison->wanted, add_probe, &prober, err);
 }
 
-static int decide_step(struct diff *diff, struct comparison *comparison, struct srv6_error *err)
+/* Whether it must be sent though it looks right. */
+static bool needs_sending(const struct diff *diff, const struct comparison *comparison)
 {
 	const struct srv6_change *found = comparison->found;
-	const bool deleted = is_deleted(diff, &comparison->key);
-	const bool untouched = !deleted && !comparison->impact.harmed;
+	const struct srv6_object *object = found->object;
+	const struct srv6_transaction *transaction = diff->transaction;
+
+	if (comparison->impact.harmed || comparison->impact.loses_master_early)
+		return true;
+	if ((object->is_setting || object->declare) &&
+	    sweeps_reach(&diff->plan.sweeps, &comparison->wanted, false))
+		return true;
+	if (object->is_stale &&
+	    object->is_stale(found, &diff->present_devices, &transaction->devices))
+		return true;
+	/* To adopt it is to give it our mark, unless the record stands for that. */
+	return transaction->options.adopts && srv6_change_maker(found) == SRV6_MADE_BY_OTHER &&
+	       object->maker && !srv6_record_find(&transaction->record, &comparison->key);
+}
+
+/* The device's setting stands for the device in this. */
+static int check_master(struct diff *diff, const struct comparison *comparison,
+			struct srv6_error *err)
+{
+	const struct srv6_change *found = comparison->found;
+	const struct impact *impact = &comparison->impact;
+
+	if (!impact->loses_master || impact->deleted || !found->object->is_setting)
+		return 0;
+	if (comparison->step && comparison->step->state != STEP_WAITING)
+		return 0;
+	return conflict(diff, NULL, found, "would lose its place in a VRF", err);
+}
+
+static int inherit(struct diff *diff, struct comparison *comparison, struct srv6_error *err)
+{
+	const struct srv6_change *found = comparison->found;
+
+	if (step_unpack(comparison->step, &comparison->wanted, err))
+		return -1;
+	found->object->inherit(&comparison->wanted, found, diff->transaction->options.adopts);
+	step_update_model(comparison->step, &comparison->wanted);
+	return 0;
+}
+
+static int decide_step(struct diff *diff, struct comparison *comparison, struct srv6_error *err)
+{
+	const bool deleted = impact_deletes(diff, &comparison->key);
+	const struct impact *impact = &comparison->impact;
 	struct step *step = comparison->step;
 
-	/* No line could put it back, so this is a conflict even for a device of ours. */
-	if (comparison->impact.loses_master && !deleted)
-		conflict(diff, 0, found, "would lose its place in a VRF");
-
+	if (check_master(diff, comparison, err))
+		return -1;
 	/* Of several objects in one place, a line is about the first. */
-	if (!step || step->matched) {
-		if (!untouched)
-			check_loss(diff, found);
-		return 0;
-	}
+	if (!step || step->matched)
+		return deleted || impact->harmed ? check_loss(diff, comparison, NULL, err) : 0;
 	step->matched = true;
-	if (!deleted && found->object->inherit) {
-		found->object->inherit(&comparison->wanted, found);
-		step_update_model(step, &comparison->wanted);
+	step->is_stranded = (impact->with_base && !impact->early) || impact->loses_master;
+	if (step->state == STEP_WAITING) {
+		diff->transaction->waits.keeps_bases |= step->is_stranded;
+		return impact->early ? check_loss(diff, comparison, NULL, err) : 0;
 	}
-	if (untouched && is_fulfilled(comparison) && !is_stale(diff, found)) {
-		step->state = STEP_FULFILLED;
-		return 0;
-	}
-	return overwrite(diff, comparison, deleted, err);
+	if (ownership_record(diff, step, comparison->found, err))
+		return -1;
+	if (!deleted && comparison->found->object->inherit && inherit(diff, comparison, err))
+		return -1;
+	if (deleted || !comparison->is_equal || needs_sending(diff, comparison))
+		return overwrite(diff, comparison, deleted, err);
+	step->state = STEP_FULFILLED;
+	return 0;
 }
 
 static int visit_for_delete(const struct srv6_change *found, void *diff, struct srv6_error *err)
@@ -263,62 +299,94 @@ static int visit_for_delete(const struct srv6_change *found, void *diff, struct 
 
 	if (look_up(diff, found, &comparison, err))
 		return -1;
-	return decide_delete(diff, &comparison, err);
+	return decide_delete(diff, &comparison, false, err);
 }
 
 static int visit_for_both(const struct srv6_change *found, void *diff, struct srv6_error *err)
 {
 	struct comparison comparison;
+	bool is_first;
 
 	if (look_up(diff, found, &comparison, err))
 		return -1;
-	if (decide_delete(diff, &comparison, err))
+	is_first = comparison.step && !comparison.step->matched;
+	if (decide_delete(diff, &comparison, true, err) || decide_step(diff, &comparison, err))
 		return -1;
-	return decide_step(diff, &comparison, err);
+	remarks_note_found(diff, found, is_first ? comparison.step : NULL);
+	return 0;
 }
 
 static size_t count_deleted_bases(const struct diff *diff)
 {
-	return diff->early.count + diff->late_bases.count;
+	return diff->plan.early.count + diff->plan.late_bases.count;
+}
+
+/* A quick round reads only our own routes, unless it has to know what else would be lost. */
+static bool needs_all_routes(const struct diff *diff)
+{
+	const struct round *round = diff->transaction->round;
+
+	return !round || !round->is_quick || count_deleted_bases(diff) ||
+	       diff->plan.loses_addresses || (diff->plan.sweeps.anywhere & SWEEP_LOSSES);
 }
 
 static int compare_kind(struct diff *diff, const struct srv6_object *object, struct srv6_error *err)
 {
-	const struct srv6_scope scope = { diff->transaction->nl,
-					  .devices = &diff->present_devices };
 	bool settled = !object->is_base;
 
+	diff->sees_all_routes = needs_all_routes(diff);
+	if (impact_plan_kind(diff, object, err))
+		return -1;
 	/* Bases can stand on each other, so one delete may bring about the next. */
 	while (!settled) {
 		const size_t before = count_deleted_bases(diff);
 
-		if (object->dump(&scope, visit_for_delete, diff, err))
+		if (diff_dump(diff, object, visit_for_delete, err))
 			return -1;
 		settled = count_deleted_bases(diff) == before;
 	}
-	return object->dump(&scope, visit_for_both, diff, err);
+	if (diff_dump(diff, object, visit_for_both, err))
+		return -1;
+	return impact_resend_followers(diff, object, err);
 }
 
-/* None of such a kind is ever deleted, and reading it may need privilege. */
+/* Reading such a kind may need privilege, so it is read only if it must be. */
 static int compare_unmarked_kind(struct diff *diff, const struct srv6_object *object,
 				 struct srv6_error *err)
 {
-	for_each_step(step, &diff->wanted) {
-		if (!step_is_of(step, object))
-			continue;
-		if (!compare_kind(diff, object, err))
-			return 0;
-		transaction_locate(diff->transaction, step->line, err);
-		return srv6_hint(err, "its present value is unknown");
+	struct srv6_error ignored;
+	uint32_t line = 0;
+
+	if (!diff_wants(diff, object) && !ownership_records_kind(diff, object)) {
+		if (object->is_setting && !object->read && count_deleted_bases(diff))
+			return compare_kind(diff, object, err);
+		if (object->is_notable && diff->transaction->options.remarks)
+			compare_kind(diff, object, &ignored);
+		return 0;
 	}
+	if (!compare_kind(diff, object, err))
+		return 0;
+	for_each_step(step, &diff->wanted)
+		if (!line && step_is_of(step, object))
+			line = step->line;
+	transaction_locate(diff->transaction, line, err);
+	return srv6_hint(err, "its present value is unknown");
+}
+
+static int record_new_objects(struct diff *diff, struct srv6_error *err)
+{
+	for_each_step(step, &diff->wanted)
+		if (step->state == STEP_PENDING && !step->matched &&
+		    ownership_record(diff, step, NULL, err))
+			return -1;
 	return 0;
 }
 
 int diff_compare(struct diff *diff, struct srv6_error *err)
 {
-	if (steps_index(&diff->early, err))
+	if (steps_index(&diff->plan.early, err) || steps_index(&diff->plan.late_bases, err))
 		return -1;
-	if (steps_index(&diff->late_bases, err))
+	if (impact_plan_settings(diff, err))
 		return -1;
 	for (size_t row = srv6_nobjects; row > 0; row--) {
 		const struct srv6_object *object = srv6_objects[row - 1];
@@ -333,5 +401,7 @@ int diff_compare(struct diff *diff, struct srv6_error *err)
 		if (ret)
 			return -1;
 	}
-	return 0;
+	if (record_new_objects(diff, err))
+		return -1;
+	return impact_check_sources(diff, err);
 }

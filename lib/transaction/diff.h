@@ -1,12 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The difference between a configuration and the kernel. wanted.c reads the configuration,
- * compare.c holds each object of the kernel against it, and schedule.c puts what differs in order.
+ * The difference between a configuration and the kernel:
+ *
+ *   wanted.c      reads the configuration
+ *   ownership.c   says what is ours, keeps the record, and retires the settings whose line has gone
+ *   impact.c      foresees what the kernel will remove beside what it is asked to
+ *   compare.c     holds each object of the kernel against all that
+ *   remarks.c     tells what is no difference, but could surprise
+ *   schedule.c    puts what differs in order
  */
 #ifndef LIB_TRANSACTION_DIFF_H
 #define LIB_TRANSACTION_DIFF_H
 
 #include "transaction.h"
+
+/* What one comparison decides. Zeroed, it is nothing. */
+struct plan {
+	/* Deletes. The first two have an index, so that what stands on them can tell. */
+	struct steps early; /* of what is in the way of something wanted, or must be made again */
+	struct steps late_bases; /* these wait until all that is wanted is in place */
+	struct steps late_others; /* the same, of objects on which nothing can stand */
+	struct steps
+		orphans; /* of those, the ones whose base goes early, and which so go before it */
+	struct steps probes;
+
+	/* The rest is impact.c's. */
+	struct sweeps sweeps;
+	/* The sweeps that no delete can be, since another object of that sort is there throughout, or at the end. */
+	struct sweeps averted, averted_late;
+	struct srv6_keymap addresses; /* of this host, each with its fate */
+	bool loses_addresses;
+};
+
+/* Zeroed, it has told nothing. */
+struct remarks {
+	size_t count;
+	struct srv6_keymap keys; /* the HMAC keys that lines use, each with such a line */
+	struct srv6_key prefix; /* of the last route, without its metric */
+	bool is_shadowed; /* the first route of that prefix is another's, and in no line's place */
+	uint32_t shadow_metric, shadow_proto;
+};
 
 struct diff {
 	/* Its devices are those that will be there: the wanted ones, and other tools'. */
@@ -14,18 +47,90 @@ struct diff {
 	struct srv6_devices present_devices;
 	/* A step for each line. Those still pending after the comparison are to be sent. */
 	struct steps wanted;
+	uint64_t wanted_rows; /* a bit for each general kind among them */
+	bool spares_node; /* the files cannot speak of the kinds that are `is_of_node` */
 	const struct step *last_found; /* of those, by the comparison; or NULL */
+	struct plan plan;
+	struct remarks remarks;
+	bool sees_all_routes;
 
-	/* The rest are deletes. The first two have an index, so that what stands on them can tell. */
-	struct steps early; /* of what is in the way of something wanted, or must be made again */
-	struct steps late_bases; /* these wait until all that is wanted is in place */
-	struct steps late_others; /* the same, of objects on which nothing can stand */
-	struct steps probes;
+	/*
+	 * A partial transaction that would harm another tool's object is compared a second time, with
+	 * caution: all that could remove more than itself then waits, for this reason.
+	 */
+	char harm[2 * SRV6_LABEL_TEXT];
+	bool is_cautious;
 };
 
-int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err);
+static inline bool diff_wants(const struct diff *diff, const struct srv6_object *object)
+{
+	return diff->wanted_rows & (1ULL << srv6_object_row(object));
+}
+
+/* One of the files is given, and the other NULL. */
+int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *files,
+		     struct srv6_error *err);
+/* The wanted step in a place, or NULL. */
+struct step *diff_find_wanted(const struct diff *diff, const struct srv6_key *key);
+/* Leaves a wanted step for later. */
+int diff_defer(struct diff *diff, struct step *step, const char *reason, struct srv6_error *err);
+/* Dumps a kind for the comparison. */
+int diff_dump(struct diff *diff, const struct srv6_object *object, srv6_change_visitor *visit,
+	      struct srv6_error *err);
 int diff_compare(struct diff *diff, struct srv6_error *err);
 /* Fills the transaction's steps. */
 int diff_schedule(struct diff *diff, struct srv6_error *err);
+
+/* ownership.c */
+
+/* Loads the record, and adds a wanted step for each setting there that no line has. */
+int ownership_load(struct diff *diff, struct srv6_error *err);
+/* Whether apply has made or adopted it. */
+bool ownership_has(const struct diff *diff, const struct srv6_change *found);
+/* Whether it is ours, and so goes if no line has it. */
+bool ownership_retires(const struct diff *diff, const struct srv6_change *found);
+/* Enters a line in the record, if it needs that. `found` is in its place, or is NULL. */
+int ownership_record(struct diff *diff, const struct step *step, const struct srv6_change *found,
+		     struct srv6_error *err);
+bool ownership_records_kind(const struct diff *diff, const struct srv6_object *object);
+
+/* impact.c */
+
+/* What the changes so far do to an object that they do not name. */
+struct impact {
+	bool harmed; /* it is deleted, or loses a member or its source */
+	bool deleted;
+	bool with_base; /* that harm is the delete of a base, and not a sweep */
+	bool early; /* it comes before the wanted steps of the object's kind */
+	bool loses_master, loses_master_early;
+};
+
+bool impact_deletes(const struct diff *diff, const struct srv6_key *key);
+struct impact impact_on(const struct diff *diff, const struct srv6_change *found);
+/* Finds the sweeps among the settings that differ. It comes before any kind is compared. */
+int impact_plan_settings(struct diff *diff, struct srv6_error *err);
+/* Tells that a step will change an object that is there, which may be a sweep. */
+int impact_note_step(struct diff *diff, struct step *step, struct srv6_error *err);
+/* Finds what stays, just before a kind is compared. */
+int impact_plan_kind(struct diff *diff, const struct srv6_object *object, struct srv6_error *err);
+/* Whether a late delete of the object would be a sweep, which would remove what was just made. */
+bool impact_sweeps_late(const struct diff *diff, const struct srv6_change *found);
+/* Tells that the object goes, by a delete or otherwise. */
+int impact_note_loss(struct diff *diff, const struct srv6_change *found, bool early,
+		     struct srv6_error *err);
+/* Makes each setting of the kind pending that a pending one writes too. */
+int impact_resend_followers(struct diff *diff, const struct srv6_object *object,
+			    struct srv6_error *err);
+/* Complains of each line whose source address the configuration removes. */
+int impact_check_sources(struct diff *diff, struct srv6_error *err);
+
+/* remarks.c */
+
+int remarks_note_line(struct diff *diff, const struct srv6_change *change, uint32_t line,
+		      struct srv6_error *err);
+/* For each object of the kernel. `step` is the line that is about it, or NULL. */
+void remarks_note_found(struct diff *diff, const struct srv6_change *found,
+			const struct step *step);
+void remarks_end(struct diff *diff);
 
 #endif

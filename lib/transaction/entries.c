@@ -14,7 +14,7 @@ struct reader {
 	struct srv6_transaction *transaction;
 	line_handler *handle;
 	void *arg;
-	uint32_t number; /* of the last entry begun */
+	struct input *input;
 	struct srv6_entry entry;
 };
 
@@ -26,15 +26,16 @@ static int handle_entry(struct reader *reader, const struct srv6_object *object,
 	if (srv6_entry_read(&reader->entry, object, value, err))
 		return -1;
 	words.left = reader->entry.count;
-	return reader->handle(&words, reader->number, reader->arg, err);
+	return reader->handle(&words, reader->transaction->last_line, reader->arg, err);
 }
 
 static int read_entry(struct reader *reader, const struct srv6_object *object, json_t *value,
 		      struct srv6_error *err)
 {
-	reader->number++;
+	reader->transaction->last_line++;
 	if (handle_entry(reader, object, value, err))
-		return transaction_skip_line(reader->transaction, reader->number, err);
+		return transaction_skip_line(reader->transaction, reader->transaction->last_line,
+					     err);
 	return 0;
 }
 
@@ -64,6 +65,8 @@ static int read_sections(struct reader *reader, const json_t *root, bool singlet
 		if (!object->section || object->singleton != singletons)
 			continue;
 		section = json_object_get(root, object->section);
+		if (section && object->is_of_node)
+			reader->input->is_plain_export = false;
 		if (section && read_section(reader, object, section, err))
 			return -1;
 	}
@@ -118,7 +121,8 @@ static json_t *load_root(const struct srv6_transaction *transaction, FILE *file,
 	free(text);
 	if (!root) {
 		srv6_bad_input(err, "%s", why.text);
-		transaction_locate(transaction, why.line > 0 ? why.line : 0, err);
+		transaction_locate(transaction,
+				   why.line > 0 ? transaction->last_line + why.line : 0, err);
 	}
 	return root;
 }
@@ -126,17 +130,20 @@ static json_t *load_root(const struct srv6_transaction *transaction, FILE *file,
 int entries_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,
 		 struct srv6_error *err)
 {
+	struct input *input = &transaction->inputs[transaction->ninputs - 1];
 	json_t *root = load_root(transaction, file, err);
 	struct reader *reader;
 	int ret;
 
 	if (!root)
 		return -1;
-	transaction->unit = "entry";
+	input->unit = "entry";
+	input->is_plain_export = true;
 	transaction->from_export = true;
 	reader = calloc(1, sizeof(*reader));
 	if (reader) {
 		reader->transaction = transaction;
+		reader->input = input;
 		reader->handle = handle;
 		reader->arg = arg;
 		ret = read_root(reader, root, err);

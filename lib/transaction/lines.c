@@ -45,7 +45,9 @@ struct reader {
 	FILE *file;
 	line_handler *handle;
 	void *arg;
+	struct input *input;
 	uint32_t line; /* the last one begun */
+	size_t begins, ends; /* of a node's export */
 	char *words[SRV6_MAX_WORDS];
 	char text[SRV6_MAX_LINE_BYTES + 1];
 };
@@ -118,16 +120,41 @@ static int peek_past_padding(struct reader *reader)
 	return ungetc(byte, reader->file);
 }
 
+static int check_format(const char *number, struct srv6_error *err)
+{
+	if (strtoul(number, NULL, 10) > SRV6_EXPORT_FORMAT)
+		return srv6_bad_input(err, "this format is from a newer srv6ctl");
+	return 0;
+}
+
 static int read_header(struct reader *reader, struct srv6_error *err)
 {
 	static const char header[] = SRV6_EXPORT_HEADER " ";
 
 	if (!starts_with(reader->text, header))
 		return 0;
-	if (strtoul(reader->text + strlen(header), NULL, 10) > SRV6_EXPORT_FORMAT)
-		return srv6_bad_input(err, "this format is from a newer srv6ctl");
 	reader->transaction->from_export = true;
-	return 0;
+	reader->input->is_plain_export = true;
+	return check_format(reader->text + strlen(header), err);
+}
+
+/* The first or the last line of a node's export. Lines may be added anywhere, so they are only counted. */
+static int read_bound(struct reader *reader, struct srv6_words *words, struct srv6_error *err)
+{
+	char text[64] = "";
+
+	while (words->left)
+		srv6_append(text, sizeof(text), "%s%s", *text ? " " : "", srv6_words_take(words));
+	if (streq(text, SRV6_NODE_END)) {
+		reader->ends++;
+		return 0;
+	}
+	if (!starts_with(text, SRV6_NODE_HEADER " "))
+		return srv6_bad_input(err,
+				      "expected '" SRV6_NODE_HEADER " N' or '" SRV6_NODE_END "'");
+	reader->transaction->from_export = true;
+	reader->begins++;
+	return check_format(text + strlen(SRV6_NODE_HEADER), err);
 }
 
 static int handle_line(struct reader *reader, uint32_t line, struct srv6_error *err)
@@ -141,7 +168,21 @@ static int handle_line(struct reader *reader, uint32_t line, struct srv6_error *
 	if (count <= 0)
 		return count;
 	words.left = count;
+	if (streq(*words.next, "begin") || streq(*words.next, "end"))
+		return read_bound(reader, &words, err);
 	return reader->handle(&words, line, reader->arg, err);
+}
+
+static int check_whole(struct reader *reader, struct srv6_error *err)
+{
+	if (reader->begins)
+		reader->input->is_plain_export = false;
+	if (reader->ends >= reader->begins)
+		return 0;
+	return srv6_bad_input(err,
+			      "%s is cut off: a node's export ends with '" SRV6_NODE_END
+			      "'; nothing was changed",
+			      reader->input->name);
 }
 
 static int read_text(struct reader *reader, struct srv6_error *err)
@@ -152,8 +193,9 @@ static int read_text(struct reader *reader, struct srv6_error *err)
 
 		if (got < 0)
 			return transaction_locate(reader->transaction, line, err);
+		reader->transaction->last_line = reader->line;
 		if (got == 0)
-			return 0;
+			return check_whole(reader, err);
 		if (!handle_line(reader, line, err))
 			continue;
 		if (transaction_skip_line(reader->transaction, line, err))
@@ -171,25 +213,42 @@ static int read_file(struct reader *reader, struct srv6_error *err)
 		return srv6_bad_input(
 			err,
 			"%s is empty; to remove all that apply made, give a file that holds only a comment",
-			transaction->options.file);
+			reader->input->name);
 	if (first == '{')
 		return entries_read(transaction, reader->file, reader->handle, reader->arg, err);
 	return read_text(reader, err);
 }
 
-int lines_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,
-	       struct srv6_error *err)
+static struct input *add_input(struct srv6_transaction *transaction, const char *name)
 {
-	struct reader *reader = calloc(1, sizeof(*reader));
+	struct input *all = reallocarray(transaction->inputs, transaction->ninputs + 1,
+					 sizeof(*all));
+
+	if (!all)
+		return NULL;
+	transaction->inputs = all;
+	all[transaction->ninputs] = (struct input){ name, "line", transaction->last_line };
+	return &all[transaction->ninputs++];
+}
+
+int lines_read(struct srv6_transaction *transaction, const char *name, FILE *file,
+	       line_handler *handle, void *arg, struct srv6_error *err)
+{
+	struct input *input = add_input(transaction, name);
+	struct reader *reader = input ? calloc(1, sizeof(*reader)) : NULL;
 	int ret;
 
 	if (!reader)
 		return srv6_no_memory(err);
 	reader->transaction = transaction;
+	reader->input = input;
+	reader->line = input->lines_before;
 	reader->file = file;
 	reader->handle = handle;
 	reader->arg = arg;
+	transaction->is_reading = true;
 	ret = read_file(reader, err);
+	transaction->is_reading = false;
 	free(reader);
 	return ret;
 }

@@ -3,6 +3,9 @@
  * One transaction at a time in a network namespace. The lock is an abstract socket, since those
  * belong to the namespace, need no file, and go with their process however it ends. Whoever finds
  * its name taken connects, and is woken when the holder closes it.
+ *
+ * A watch must not wait while a batch loads a full table, and to a batch it is only one more daemon.
+ * So configurations have a second lock, which a watch takes alone.
  */
 #include <errno.h>
 #include <poll.h>
@@ -11,11 +14,15 @@
 
 #include "transaction.h"
 
+#define STOP_MILLISECONDS 200
 #define RETRY_MICROSECONDS 10000
 /* A holder listens just after it has bound, so one that does not for this long is none of ours. */
 #define MAX_RETRIES 300
 
-static const struct sockaddr_un address = { AF_UNIX, "\0srv6ctl/transaction" };
+static const struct sockaddr_un addresses[NLOCKS] = {
+	[LOCK_CONFIGURATION] = { AF_UNIX, "\0srv6ctl/configuration" },
+	[LOCK_TRANSACTION] = { AF_UNIX, "\0srv6ctl/transaction" },
+};
 
 enum holder {
 	HOLDER_GONE,
@@ -23,13 +30,15 @@ enum holder {
 	HOLDER_UNTRUSTED, /* any user can take the name, and must not hold up the router by that */
 };
 
-static enum holder wait_for_holder(int fd, srv6_notifier *note)
+static enum holder wait_for_holder(int fd, const struct sockaddr_un *address,
+				   const struct srv6_transaction *transaction)
 {
+	srv6_notifier *note = transaction->options.note;
 	struct pollfd closed = { fd, POLLIN };
 	struct ucred holder;
 	socklen_t len = sizeof(holder);
 
-	if (connect(fd, (const struct sockaddr *)&address, sizeof(address)))
+	if (connect(fd, (const struct sockaddr *)address, sizeof(*address)))
 		return HOLDER_SILENT;
 	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &holder, &len))
 		return HOLDER_SILENT;
@@ -37,12 +46,15 @@ static enum holder wait_for_holder(int fd, srv6_notifier *note)
 		return HOLDER_UNTRUSTED;
 	if (note)
 		note("waiting for the transaction of process %d", holder.pid);
-	TEMP_FAILURE_RETRY(poll(&closed, 1, -1));
+	while (poll(&closed, 1, STOP_MILLISECONDS) <= 0 && !transaction_must_stop(transaction))
+		continue;
 	return HOLDER_GONE;
 }
 
-int srv6_transaction_lock(struct srv6_transaction *transaction, struct srv6_error *err)
+int transaction_take_lock(struct srv6_transaction *transaction, enum lock lock,
+			  struct srv6_error *err)
 {
+	const struct sockaddr_un *address = &addresses[lock];
 	srv6_notifier *note = transaction->options.note;
 
 	for (int retries = 0; retries < MAX_RETRIES;) {
@@ -51,13 +63,15 @@ int srv6_transaction_lock(struct srv6_transaction *transaction, struct srv6_erro
 
 		if (fd < 0)
 			return srv6_refused(err, errno, "cannot take the namespace's lock");
-		if (!bind(fd, (const struct sockaddr *)&address, sizeof(address))) {
+		if (!bind(fd, (const struct sockaddr *)address, sizeof(*address))) {
 			listen(fd, SOMAXCONN);
-			transaction->lock = fd;
+			transaction->locks[lock] = fd;
 			return 0;
 		}
-		holder = wait_for_holder(fd, note);
+		holder = wait_for_holder(fd, address, transaction);
 		close(fd);
+		if (transaction_must_stop(transaction))
+			return srv6_refused(err, 0, "interrupted; nothing was changed");
 		if (holder == HOLDER_UNTRUSTED)
 			break;
 		if (holder == HOLDER_SILENT) {
@@ -67,6 +81,23 @@ int srv6_transaction_lock(struct srv6_transaction *transaction, struct srv6_erro
 	}
 	if (note)
 		note("the socket @%s is held by another user or program; going on without that lock",
-		     address.sun_path + 1);
+		     address->sun_path + 1);
 	return 0;
+}
+
+int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configuration,
+			  struct srv6_error *err)
+{
+	if (is_configuration && transaction_take_lock(transaction, LOCK_CONFIGURATION, err))
+		return -1;
+	return transaction_take_lock(transaction, LOCK_TRANSACTION, err);
+}
+
+void transaction_unlock(struct srv6_transaction *transaction)
+{
+	for (enum lock lock = 0; lock < NLOCKS; lock++) {
+		if (transaction->locks[lock] >= 0)
+			close(transaction->locks[lock]);
+		transaction->locks[lock] = -1;
+	}
 }

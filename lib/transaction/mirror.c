@@ -53,7 +53,7 @@ static int list_newcomers(struct mirror *mirror, struct srv6_error *err)
 static int follow(const struct nlmsghdr *message, void *state, struct srv6_error *err)
 {
 	struct srv6_change news;
-	const int known = state_read_news(message, &news, err);
+	const int known = srv6_news_read(message, &news, err);
 
 	return known > 0 ? state_follow(state, &news, NULL, err) : known;
 }

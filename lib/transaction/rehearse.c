@@ -4,13 +4,11 @@
  * places are taken. It complains only where it is sure: of an add to a place that is taken, and of
  * a change or a delete of nothing. Whether a gateway can be reached is for the kernel alone to say.
  */
-#include <search.h>
-
 #include "snapshot.h"
 
 /* What is known of a place, or of all metrics of a prefix. Times count the steps, from 1. */
 struct tally {
-	struct srv6_key key;
+	struct srv6_keyed keyed;
 	size_t most; /* no more objects than these can be there */
 	size_t taken_at; /* when one surely was; 0 for never */
 	size_t deleted_at; /* when a delete last took one of them */
@@ -19,34 +17,16 @@ struct tally {
 
 struct rehearsal {
 	struct srv6_transaction *transaction;
-	void *tallies; /* a tsearch() tree */
+	struct srv6_keymap tallies;
 	size_t now;
 	size_t swept_at; /* when a line last removed objects that it does not name */
 	bool has_unnamed; /* a line may have made objects that it does not name */
 };
 
-static int compare_keys(const void *a, const void *b)
-{
-	return memcmp(a, b, sizeof(struct srv6_key));
-}
-
 static struct tally *tally_of(struct rehearsal *rehearsal, struct srv6_key key,
 			      struct srv6_error *err)
 {
-	struct tally **known = tfind(&key, &rehearsal->tallies, compare_keys);
-	struct tally *tally;
-
-	if (known)
-		return *known;
-	tally = malloc(sizeof(*tally));
-	if (tally) {
-		*tally = (struct tally){ key };
-		if (tsearch(tally, &rehearsal->tallies, compare_keys))
-			return tally;
-	}
-	free(tally);
-	srv6_no_memory(err);
-	return NULL;
+	return srv6_keymap_add(&rehearsal->tallies, &key, sizeof(struct tally), err);
 }
 
 /* The same one, for a delete that names no metric. */
@@ -105,10 +85,10 @@ static int count_found(const struct srv6_change *found, void *arg, struct srv6_e
 	return 0;
 }
 
-/* The other kinds are set, and not added, and reading them may need privilege. */
+/* The other kinds are set, and not added, or a delete of one need not name its key. */
 static bool is_rehearsed(const struct srv6_object *object)
 {
-	return srv6_object_general(object)->maker != NULL;
+	return srv6_object_general(object)->maker && !object->is_saved_whole;
 }
 
 static int count_all(struct rehearsal *rehearsal, struct srv6_error *err)
@@ -184,12 +164,12 @@ static void note_change(struct rehearsal *rehearsal, const struct srv6_change *c
 {
 	const struct srv6_object *object = change->object;
 
-	if (object->is_base && change->verb != SRV6_ADD)
+	if ((object->is_base || object->address) && change->verb != SRV6_ADD)
 		rehearsal->swept_at = rehearsal->now;
-	/* The kernel gives a device that comes up its routes, and a nexthop with no id one. */
-	if (object->holds_addresses && change->verb == SRV6_CHANGE)
+	/* The kernel gives an address or a device that comes up its routes, and a nexthop an id. */
+	if (object->address || (object->holds_addresses && change->verb == SRV6_CHANGE))
 		rehearsal->has_unnamed = true;
-	if (object->is_base && !tallies->place->key.number) {
+	if (object->is_base && !tallies->place->keyed.key.number) {
 		rehearsal->has_unnamed = true;
 		return;
 	}
@@ -212,8 +192,10 @@ static int rehearse_step(struct rehearsal *rehearsal, const struct step *step,
 	struct tallies tallies;
 
 	rehearsal->now++;
-	if (step->verb == SRV6_FLUSH)
+	if (step->verb == SRV6_FLUSH || (step_object(step)->is_setting && step_object(step)->sweep))
 		rehearsal->swept_at = rehearsal->now;
+	/* A device that comes up gets its routes. */
+	rehearsal->has_unnamed |= step_object(step)->is_setting;
 	if (step->verb == SRV6_FLUSH || !is_rehearsed(step_object(step)))
 		return 0;
 	if (step_unpack(step, &change, err))
@@ -252,6 +234,6 @@ int srv6_transaction_rehearse(struct srv6_transaction *transaction, struct srv6_
 	snapshot_free(&snapshot);
 	if (!ret)
 		ret = rehearse_steps(&rehearsal, err);
-	tdestroy(rehearsal.tallies, free);
+	srv6_keymap_free(&rehearsal.tallies);
 	return ret;
 }

@@ -12,6 +12,7 @@
 #include "run.h"
 
 #include <errno.h>
+#include <srv6/obstacle.h>
 
 #include "reorder.h"
 #include "undo.h"
@@ -29,10 +30,37 @@ static void fail(struct run *run, uint32_t line, struct srv6_error *err)
 	run->failed = true;
 }
 
-void run_refused(struct run *run, const struct step *step, struct srv6_error *err)
+/* The earlier value of a setting may no longer be possible, and must not hold up all the rest for good. */
+static bool is_harmless(const struct run *run, const struct step *step,
+			const struct srv6_error *err)
 {
-	if (step->purpose == STEP_CLEANUP && srv6_error_is_absence(err))
+	srv6_notifier *note = run->transaction->options.note;
+	char label[SRV6_LABEL_TEXT];
+	struct srv6_change change;
+	struct srv6_error unused;
+
+	if (step->purpose != STEP_CLEANUP || err->errnum == EPERM)
+		return false;
+	if (srv6_error_is_absence(err))
+		return true;
+	if (!step_object(step)->is_setting || step_unpack(step, &change, &unused))
+		return false;
+	if (note)
+		note("%s stays as it is: %s", srv6_change_label(&change, label), err->text);
+	return true;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): a run that keeps going makes a step a transaction of its own. */
+
+void run_refused(struct run *run, struct step *step, struct srv6_error *err)
+{
+	if (is_harmless(run, step, err))
 		return;
+	if (run->transaction->options.partial) {
+		if (err->errnum == EPERM || partial_refused(run, step, err))
+			fail(run, step->line, err);
+		return;
+	}
 	if (step->purpose == STEP_PROBE && err->errnum == ESRCH)
 		srv6_refused(err, 0, "%s", step_object(step)->probe_failure);
 	err->status = SRV6_REFUSED;
@@ -53,31 +81,37 @@ static unsigned int unproven_features(const struct run *run, const struct step *
 	return step->features & ~run->proven_features;
 }
 
-/* NOLINTBEGIN(misc-no-recursion): a run that keeps going makes a step a transaction of its own. */
+static int send_once(struct run *run, const struct step *step, struct srv6_change *change,
+		     unsigned int *kept, struct srv6_error *err)
+{
+	struct srv6_nl *nl = run->transaction->nl;
+
+	if (step->purpose == STEP_SEARCH && run->mirror.searches_left)
+		return mirror_search(&run->mirror, change, err);
+	if (run->keeps_going)
+		return srv6_change_make(nl, change, err);
+	if (unproven_features(run, step))
+		return change->object->install(nl, change, kept, err);
+	return srv6_change_send(nl, change, err);
+}
 
 /* Sets the step's state. One that the kernel took only in part is done, and fails all the same. */
 static int try_step(struct run *run, struct step *step, struct srv6_change *change,
 		    struct srv6_error *err)
 {
 	const unsigned int unproven = unproven_features(run, step);
-	struct srv6_nl *nl = run->transaction->nl;
 	unsigned int kept = step->features;
-	int ret;
 
-	if (step->purpose == STEP_SEARCH && run->mirror.searches_left)
-		ret = mirror_search(&run->mirror, change, err);
-	else if (run->keeps_going)
-		ret = srv6_change_make(nl, change, err);
-	else if (unproven)
-		ret = change->object->install(nl, change, &kept, err);
-	else
-		ret = srv6_change_send(nl, change, err);
-	if (ret) {
-		step->state = STEP_REFUSED;
-		return -1;
+	for (unsigned int tries = 1; send_once(run, step, change, &kept, err); tries++) {
+		if (!patience_waits(run, change, tries)) {
+			step->state = STEP_REFUSED;
+			return srv6_source_explain(run->transaction->nl, change, err);
+		}
 	}
 	step->state = STEP_DONE;
 	run->proven_features |= kept;
+	if (patience_note_change(run, change, err))
+		return -1;
 	if (!run->keeps_going && snapshot_note_change(&run->snapshot, change, err))
 		return -1;
 	return srv6_features_verify(unproven, kept, err);
@@ -93,7 +127,9 @@ static int send_alone(struct run *run, struct step *step, struct srv6_error *err
 		return 0;
 	if (step_unpack(step, &change, err))
 		return -1;
-	if (change.object->removes_silently && change.object->removes_silently(&change))
+	if ((change.object->removes_silently && change.object->removes_silently(&change)) ||
+	    (srv6_change_sweep(&change).effects & SWEEP_LOSSES) ||
+	    (change.object->address && change.verb == SRV6_DEL))
 		mirror_forget(&run->mirror);
 	if (try_step(run, step, &change, err))
 		run_refused(run, step, err);
@@ -108,6 +144,10 @@ static bool goes_in_bulk(const struct run *run, const struct step *step)
 
 static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 {
+	if (run->transaction->options.partial && partial_check(run, step, err))
+		return -1;
+	if (step->state == STEP_WAITING)
+		return 0;
 	if (!goes_in_bulk(run, step))
 		return send_alone(run, step, err);
 	if (bulk_queue(run, step, err))
@@ -116,11 +156,6 @@ static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 	if (step->purpose == STEP_PROBE || run->nretries)
 		return bulk_settle(run, err);
 	return 0;
-}
-
-static bool must_stop(const struct run *run)
-{
-	return run->transaction->options.stop && *run->transaction->options.stop;
 }
 
 static int stop_at(struct run *run, uint32_t line, struct srv6_error *err)
@@ -136,7 +171,7 @@ static int send_and_count(struct run *run, struct step *step, struct srv6_error 
 {
 	const struct srv6_transaction_options *options = &run->transaction->options;
 
-	if (must_stop(run))
+	if (transaction_must_stop(run->transaction))
 		return stop_at(run, step->line, err);
 	if (send_step(run, step, err))
 		return -1;
@@ -164,7 +199,7 @@ static int send_reordered(struct run *run, const struct stretch *stretch, struct
 	for (size_t i = 0; i < stretch->count; i++) {
 		struct step *step = steps_tagged(&run->transaction->steps, stretch->tags[i]);
 
-		if (run->failed && (!run->refused || must_stop(run)))
+		if (run->failed && (!run->refused || transaction_must_stop(run->transaction)))
 			break;
 		if (run->failed && step > run->refused)
 			continue;
@@ -202,7 +237,7 @@ static int send_all(struct run *run, struct srv6_error *err)
 	if (bulk_settle(run, err))
 		return -1;
 	/* The last step may have been a long one. */
-	if (must_stop(run) && !run->keeps_going)
+	if (transaction_must_stop(run->transaction) && !run->keeps_going)
 		return stop_at(run, 0, err);
 	return 0;
 }
@@ -211,6 +246,8 @@ static int conclude_without_undo(const struct run *run, struct srv6_error *err)
 {
 	const struct srv6_transaction *transaction = run->transaction;
 
+	if (run->failed && transaction->options.partial)
+		return srv6_hint(err, "with --partial, what was made stays");
 	if (run->failed)
 		return srv6_hint(err, "with --force, the lines before it stay");
 	if (transaction->complaints)
@@ -227,6 +264,14 @@ static bool any_is_done(const struct steps *steps)
 	return false;
 }
 
+static int store_record(const struct run *run, enum srv6_record_state from,
+			enum srv6_record_state to, struct srv6_error *err)
+{
+	const struct srv6_transaction *transaction = run->transaction;
+
+	return srv6_record_store(&transaction->record, from, to, &transaction->devices, err);
+}
+
 /* `err` has the failure, and is told how the undo went. Returns -1. */
 static int undo(struct run *run, struct srv6_error *err)
 {
@@ -238,6 +283,8 @@ static int undo(struct run *run, struct srv6_error *err)
 	mirror_forget(&run->mirror);
 	if (needed && undo_transaction(&run->snapshot, &why))
 		return srv6_hint(err, "UNDOING FAILED: %.2000s", why.text);
+	if (store_record(run, SRV6_RECORD_DURING, SRV6_RECORD_BEFORE, &why))
+		srv6_hint(err, "%.2000s", why.text);
 	if (changed)
 		return srv6_hint(err, "the earlier state is restored");
 	return srv6_hint(err, "nothing was changed");
@@ -245,17 +292,24 @@ static int undo(struct run *run, struct srv6_error *err)
 
 static int run_steps(struct run *run, struct srv6_error *err)
 {
+	const struct srv6_transaction_options *options = &run->transaction->options;
 	struct srv6_error fatal;
 
 	if (bulk_start(run, err))
 		return -1;
 	if (!run->keeps_going && snapshot_take(&run->snapshot, err))
 		return srv6_hint(err, "nothing was changed");
+	if (store_record(run, SRV6_RECORD_BEFORE, SRV6_RECORD_DURING, err))
+		return srv6_hint(err, "that is the record of what apply owns; nothing was changed");
 	mirror_plan(&run->mirror);
 	if (send_all(run, &fatal) && !run->failed) {
 		*err = fatal;
 		run->failed = true;
 	}
+	if (!run->failed && options->confirm)
+		run->failed = options->confirm(run->transaction, options->confirm_arg, err);
+	if (!run->failed)
+		run->failed = store_record(run, SRV6_RECORD_DURING, SRV6_RECORD_AFTER, err);
 	if (run->keeps_going)
 		return conclude_without_undo(run, err);
 	if (run->failed)
@@ -267,7 +321,8 @@ int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error
 {
 	struct run run = {
 		.transaction = transaction,
-		.keeps_going = transaction->options.force && !transaction->from_configuration,
+		.keeps_going = transaction->from_configuration ? transaction->options.partial :
+								 transaction->options.force,
 		.snapshot = { transaction },
 		.mirror = { transaction },
 		.failure = err,
@@ -277,6 +332,8 @@ int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error
 	bulk_free(&run);
 	mirror_forget(&run.mirror);
 	snapshot_free(&run.snapshot);
+	sweeps_free(&run.raised);
+	srv6_keymap_free(&run.unproven_places);
 	return ret;
 }
 

@@ -16,16 +16,40 @@ struct run {
 	struct srv6_error *failure; /* the first, once it has failed */
 	const struct step *refused; /* the step that it is about, or NULL */
 	size_t done; /* steps so far */
+	struct sweeps raised; /* the devices that its steps have brought up */
+	double deadline; /* of its patience; 0 until it first waits */
+	struct srv6_keymap unproven_places; /* a probe has found another's object there */
 
 	/* The rest is bulk.c's. */
 	struct srv6_batch *batch;
 	/* Steps to send again. They are settled after each send, and settling makes one more. */
-	struct step *retries[2 * SRV6_BATCH_REQUESTS];
+	struct retry {
+		struct step *step;
+		int errnum;
+	} retries[2 * SRV6_BATCH_REQUESTS];
 	size_t nretries;
+	bool queued; /* a step that adds or replaces, since all were last settled */
 };
 
 /* Deals with the refusal in `err`, which may or may not make the run fail. */
-void run_refused(struct run *run, const struct step *step, struct srv6_error *err);
+void run_refused(struct run *run, struct step *step, struct srv6_error *err);
+
+/* patience.c */
+
+/* To be called for each change that was sent alone and accepted. */
+int patience_note_change(struct run *run, const struct srv6_change *change, struct srv6_error *err);
+/*
+ * After a refusal: waits a moment and returns true if its cause may pass by itself. `tries` counts
+ * the refusals of this change, from 1.
+ */
+bool patience_waits(struct run *run, const struct srv6_change *change, unsigned int tries);
+
+/* partial.c; both fail only if the run cannot go on */
+
+/* Marks the step as STEP_WAITING if it must not be sent now. */
+int partial_check(struct run *run, struct step *step, struct srv6_error *err);
+/* Leaves a refused step for later, and sends as much of it as the kernel may take. */
+int partial_refused(struct run *run, struct step *step, struct srv6_error *err);
 
 /* These fail only if the run cannot go on. A refusal goes to run_refused(). */
 int bulk_start(struct run *run, struct srv6_error *err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Saves what a transaction could disturb: each object whose place a step names, that a flush
- * selects, or that stands on a saved base. Kinds are taken bases first. A kind is not even dumped if
+ * selects, that a sweep reaches, or that stands on a saved base. Kinds are taken bases first. A kind is not even dumped if
  * the steps only add to it and change no base, which keeps the load of a full table cheap.
  */
 #include "snapshot.h"
@@ -27,12 +27,16 @@ static bool has_base_at_risk(const struct snapshot *snapshot, const struct srv6_
 	struct srv6_bases bases;
 
 	/* What the kernel made comes back by itself. */
-	if (!snapshot->bases_change || srv6_change_maker(found) == SRV6_MADE_BY_KERNEL)
+	if (srv6_change_maker(found) == SRV6_MADE_BY_KERNEL)
 		return false;
+	if (sweeps_reach(&snapshot->sweeps, found, true))
+		return true;
+	if (snapshot->addresses_at_risk && srv6_change_source(found))
+		return true;
 	if (object->is_part_of_base)
 		return is_orphaned(snapshot, found);
-	if (snapshot->addresses_at_risk && object->needs_address && object->needs_address(found))
-		return true;
+	if (!snapshot->bases_change)
+		return false;
 	srv6_change_bases(found, &bases);
 	for (size_t i = 0; i < bases.count; i++)
 		if (steps_have(&snapshot->at_risk, &bases.all[i].key))
@@ -49,7 +53,7 @@ bool snapshot_concerns(const struct snapshot *snapshot, const struct srv6_change
 {
 	const struct srv6_key key = srv6_change_key(found);
 
-	return steps_reach(&snapshot->transaction->steps, &key) ||
+	return found->object->is_saved_whole || steps_reach(&snapshot->transaction->steps, &key) ||
 	       steps_have(&snapshot->at_risk, &key) || is_exposed(snapshot, found);
 }
 
@@ -92,8 +96,14 @@ static int save(const struct srv6_change *found, void *arg, struct srv6_error *e
 {
 	struct snapshot *snapshot = arg;
 
-	if (!snapshot_concerns(snapshot, found))
+	if (found->object->read) {
+		const struct srv6_key key = srv6_change_key(found);
+
+		if (steps_have(&snapshot->objects, &key))
+			return 0;
+	} else if (!snapshot_concerns(snapshot, found)) {
 		return 0;
+	}
 	if (check_recoverable(snapshot, found, err))
 		return -1;
 	if (found->object->holds_addresses)
@@ -111,7 +121,8 @@ static int save_kind(struct snapshot *snapshot, const struct srv6_object *object
 {
 	const struct srv6_scope scope = { snapshot->transaction->nl };
 	const bool shares_places = object->bulk &&
-				   (snapshot->bases_change || snapshot->flushes.shapes);
+				   (snapshot->bases_change || snapshot->flushes.shapes ||
+				    snapshot->sweeps.anywhere || snapshot->addresses_at_risk);
 	bool search = object->is_base || shares_places;
 
 	if (steps_index(&snapshot->transaction->steps, err))
@@ -124,7 +135,42 @@ static int save_kind(struct snapshot *snapshot, const struct srv6_object *object
 		/* Bases can stand on each other, so one at risk may bring in the next. */
 		search = object->is_base && count_threatened(snapshot) > before;
 	}
-	return object->dump(&scope, save, snapshot, err);
+	/* A nexthop that a sweep removes takes its routes with it. */
+	snapshot->bases_change |= object->is_base && snapshot->at_risk.count;
+	return steps_dump(&snapshot->transaction->steps, object, &scope, true, save, snapshot, err);
+}
+
+static int note_averted(const struct srv6_change *found, void *averted, struct srv6_error *err)
+{
+	return sweeps_add(averted, sweep_of_deleting(found), NULL, err);
+}
+
+/* The undo of an add is a delete, which is a sweep unless the device had another such object. */
+static int survey_sweeps(struct snapshot *snapshot, const struct srv6_object *object,
+			 struct sweeps *averted, struct srv6_error *err)
+{
+	struct srv6_transaction *transaction = snapshot->transaction;
+	const struct srv6_scope scope = { transaction->nl };
+	struct srv6_change change;
+
+	if (object->address && object->dump(&scope, note_averted, averted, err))
+		return -1;
+	for_each_step(step, &transaction->steps) {
+		struct srv6_sweep sweep;
+
+		if (step_object(step) != object)
+			continue;
+		if (step_unpack(step, &change, err))
+			return -1;
+		sweep = srv6_change_sweep(&change);
+		if (!sweep.effects) {
+			sweep = sweep_of_deleting(&change);
+			sweep.effects &= ~sweeps_of(averted, sweep.ifindex);
+		}
+		if (sweeps_add(&snapshot->sweeps, sweep, &transaction->devices, err))
+			return -1;
+	}
+	return 0;
 }
 
 static int survey_step(struct snapshot *snapshot, const struct step *step, struct srv6_error *err)
@@ -140,16 +186,27 @@ static int survey_step(struct snapshot *snapshot, const struct step *step, struc
 	return selectors_add(&snapshot->flushes, &flush, err);
 }
 
-/* Sets a bit for the row of each general kind that a step does more to than add. */
+/* Sets a bit for the row of each general kind that a step does more to than fill an empty place. */
 static int survey_steps(struct snapshot *snapshot, uint64_t *changed_rows, struct srv6_error *err)
 {
+	struct sweeps averted = {};
+	uint64_t rows = 0;
+	int ret = 0;
+
 	for_each_step(step, &snapshot->transaction->steps) {
-		if (step->verb == SRV6_ADD)
+		rows |= 1ULL << step->row;
+		if (step->verb == SRV6_ADD && !step_object(step)->is_saved_whole)
 			continue;
 		*changed_rows |= 1ULL << srv6_object_row(srv6_object_general(step_object(step)));
 		if (survey_step(snapshot, step, err))
 			return -1;
 	}
+	for (size_t row = 0; !ret && row < srv6_nobjects; row++)
+		if ((rows & (1ULL << row)) && srv6_objects[row]->sweep)
+			ret = survey_sweeps(snapshot, srv6_objects[row], &averted, err);
+	sweeps_free(&averted);
+	if (ret || steps_index(&snapshot->objects, err))
+		return -1;
 	if (steps_index(&snapshot->at_risk, err))
 		return -1;
 	return steps_index(&snapshot->doomed, err);
@@ -165,7 +222,8 @@ static int save_all(struct snapshot *snapshot, bool is_rehearsal, struct srv6_er
 		const struct srv6_object *object = srv6_objects[row - 1];
 		const bool changed = changed_rows & (1ULL << (row - 1));
 		const bool exposed = (object->bases && snapshot->bases_change) ||
-				     (object->needs_address && snapshot->addresses_at_risk);
+				     (object->is_swept && snapshot->sweeps.anywhere) ||
+				     (object->source && snapshot->addresses_at_risk);
 
 		if (object->variant_of || (!changed && !exposed))
 			continue;
@@ -200,8 +258,6 @@ int snapshot_take(struct snapshot *snapshot, struct srv6_error *err)
 	if (save_all(snapshot, false, err))
 		return -1;
 	/* The routes get their index only for an undo, which is rare, since they may be many. */
-	if (steps_index(&snapshot->objects, err))
-		return -1;
 	return steps_index(&snapshot->made, err);
 }
 
@@ -216,7 +272,8 @@ int snapshot_note_change(struct snapshot *snapshot, const struct srv6_change *ch
 	struct srv6_key key;
 	struct step *earlier;
 
-	if (change->object->bulk || (change->verb != SRV6_ADD && change->verb != SRV6_REPLACE))
+	if (change->object->bulk || change->object->is_setting ||
+	    (change->verb != SRV6_ADD && change->verb != SRV6_REPLACE))
 		return 0;
 	key = srv6_change_key(change);
 	if (change->verb == SRV6_REPLACE && steps_have(&snapshot->objects, &key))
@@ -236,4 +293,5 @@ void snapshot_free(struct snapshot *snapshot)
 	selectors_free(&snapshot->flushes);
 	steps_free(&snapshot->at_risk);
 	steps_free(&snapshot->doomed);
+	sweeps_free(&snapshot->sweeps);
 }

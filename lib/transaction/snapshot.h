@@ -28,6 +28,7 @@ struct snapshot {
 	/* The bases that could be disturbed, and other objects that could though no step names them. */
 	struct steps at_risk;
 	struct steps doomed; /* the bases that a step deletes, and those that go with them */
+	struct sweeps sweeps; /* at worst, and those of the undo too */
 	bool bases_change; /* a step changes or deletes a base, of the kinds taken so far */
 	bool addresses_at_risk;
 };

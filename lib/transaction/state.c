@@ -83,21 +83,6 @@ int state_add(const struct srv6_change *found, void *state, struct srv6_error *e
 	return visit_siblings(&arrival, add, err);
 }
 
-int state_read_news(const struct nlmsghdr *message, struct srv6_change *news,
-		    struct srv6_error *err)
-{
-	/* Each RTM_DEL* follows its RTM_NEW*, which is even. */
-	const uint16_t type = message->nlmsg_type & ~1;
-
-	for (size_t row = 0; row < srv6_nobjects; row++) {
-		if (srv6_objects[row]->notification != type)
-			continue;
-		srv6_found_init(news, srv6_objects[row], message);
-		return news->object->decode(message, news, err) ? -1 : 1;
-	}
-	return 0;
-}
-
 bool state_same_route(const struct srv6_route *a, const struct srv6_route *b)
 {
 	const struct srv6_path *first = a->paths, *second = b->paths;
@@ -212,7 +197,7 @@ int state_follow(struct steps *state, const struct srv6_change *news,
 {
 	struct arrival arrival = { state, news, .is_news = true, .filter = filter };
 
-	if (state_is_delete(news))
+	if (srv6_news_is_delete(news))
 		return visit_siblings(&arrival, remove_same, err);
 	if (news->object->bulk && make_room(&arrival, err))
 		return -1;

@@ -15,15 +15,6 @@
 /* A visitor for a dump, whose argument is the state. */
 srv6_change_visitor state_add;
 
-/* Reads a notification as the object that it is about. Returns 1, 0 if it is of no kind, or -1. */
-int state_read_news(const struct nlmsghdr *message, struct srv6_change *news,
-		    struct srv6_error *err);
-
-static inline bool state_is_delete(const struct srv6_change *news)
-{
-	return news->message->nlmsg_type != news->object->notification;
-}
-
 /* A notification of one sibling lists them all. This says which of them are not to be taken. */
 struct sibling_filter {
 	bool (*rejects)(const struct srv6_change *sibling, const void *arg);

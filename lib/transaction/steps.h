@@ -20,6 +20,7 @@ enum step_state {
 	STEP_DUPLICATE, /* an earlier line has its place */
 	STEP_FULFILLED, /* the kernel has it already */
 	STEP_SCHEDULED, /* it has been copied to the transaction */
+	STEP_WAITING, /* a partial transaction leaves it for later */
 	/* And these for lists of objects. */
 	STEP_IN_USE, /* the transaction made it, and another program has built on it */
 	STEP_REMOVED, /* it is no longer in the index */
@@ -29,7 +30,7 @@ enum step_state {
 enum step_purpose {
 	STEP_ASKED_FOR, /* by a line */
 	STEP_SEARCH, /* by a line too; see the `searches` of struct srv6_object */
-	STEP_CLEANUP, /* deletes what a configuration lacks, which may have gone already */
+	STEP_CLEANUP, /* retires what a configuration lacks, which may have gone already */
 	STEP_PROBE, /* see the `probe` of struct srv6_object */
 };
 
@@ -39,13 +40,14 @@ struct step {
 		uint32_t rank; /* of a route in a state.h: the lowest of a place comes first */
 	};
 	uint32_t next; /* the tag of the next step in its bucket of the index */
-	unsigned int row : 6; /* in srv6_objects[] */
+	unsigned int row : 5; /* in srv6_objects[] */
 	unsigned int features : 8;
 	unsigned int verb : 4; /* enum srv6_verb */
 	unsigned int state : 4; /* enum step_state */
 	unsigned int purpose : 2; /* enum step_purpose */
 	unsigned int phase : 4; /* enum srv6_phase, for a line that is to be put in order */
 	unsigned int matched : 1; /* for a line: an object was found that it is about */
+	unsigned int is_stranded : 1; /* and that object stands on a base that is deleted late */
 	unsigned int is_news : 1; /* in a state.h: it is from a notification, and no dump */
 	unsigned int
 		is_further_path : 1; /* there too: it shows the attributes of its first sibling */
@@ -95,6 +97,17 @@ struct step *steps_copy(struct steps *steps, const struct step *step, struct srv
 struct step *steps_add_found(struct steps *steps, const struct srv6_change *found,
 			     struct srv6_error *err);
 void steps_free(struct steps *steps);
+
+/* Splits the change, and adds a step for each part, with its phase. Returns the last, or NULL. */
+struct step *steps_add_line(struct steps *steps, const struct srv6_change *change,
+			    const struct srv6_scope *scope, uint32_t line, struct srv6_error *err);
+/* Dumps a kind. Of one that has `read`, that is only what the list's steps are about. */
+int steps_dump(const struct steps *steps, const struct srv6_object *object,
+	       const struct srv6_scope *scope, bool related, srv6_change_visitor *visit, void *arg,
+	       struct srv6_error *err);
+/* Copies the pending steps of a phase, in the order of their ranks, and marks them as scheduled. */
+int steps_copy_phase(struct steps *to, const struct steps *from, enum srv6_phase phase,
+		     const struct srv6_devices *devices, struct srv6_error *err);
 
 int step_unpack(const struct step *step, struct srv6_change *change, struct srv6_error *err);
 /* Only for a step without a message. */

@@ -12,7 +12,7 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 		srv6_no_memory(err);
 		return NULL;
 	}
-	*transaction = (struct srv6_transaction){ nl, *options, .lock = -1, .unit = "line" };
+	*transaction = (struct srv6_transaction){ nl, *options, .locks = { -1, -1 } };
 	return transaction;
 }
 
@@ -20,8 +20,10 @@ void srv6_transaction_free(struct srv6_transaction *transaction)
 {
 	if (!transaction)
 		return;
-	if (transaction->lock >= 0)
-		close(transaction->lock);
+	transaction_unlock(transaction);
+	free(transaction->inputs);
+	srv6_record_free(&transaction->record);
+	waits_free(&transaction->waits);
 	steps_free(&transaction->steps);
 	srv6_devices_free(&transaction->devices);
 	free(transaction);
@@ -38,6 +40,8 @@ int srv6_transaction_visit(const struct srv6_transaction *transaction, srv6_chan
 	struct srv6_change change;
 
 	for_each_step(step, &transaction->steps) {
+		if (step->state == STEP_WAITING)
+			continue;
 		if (step_unpack(step, &change, err))
 			return -1;
 		if (visit(&change, arg, err))
@@ -48,7 +52,11 @@ int srv6_transaction_visit(const struct srv6_transaction *transaction, srv6_chan
 
 size_t srv6_transaction_size(const struct srv6_transaction *transaction)
 {
-	return transaction->steps.count;
+	size_t count = 0;
+
+	for_each_step(step, &transaction->steps)
+		count += step->state != STEP_WAITING;
+	return count;
 }
 
 size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum srv6_verb verb)
@@ -56,26 +64,58 @@ size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum s
 	size_t count = 0;
 
 	for_each_step(step, &transaction->steps)
-		if (step->verb == verb)
+		if (step->verb == verb && step->state != STEP_WAITING)
 			count++;
 	return count;
+}
+
+const struct input *transaction_input(const struct srv6_transaction *transaction, uint32_t line)
+{
+	size_t count = transaction->ninputs;
+
+	if (!line && !transaction->is_reading && count > 1)
+		return NULL;
+	while (line && count && transaction->inputs[count - 1].lines_before >= line)
+		count--;
+	return count ? &transaction->inputs[count - 1] : NULL;
+}
+
+const char *transaction_name_line(const struct srv6_transaction *transaction, uint32_t line,
+				  uint32_t beside, char text[PATH_MAX])
+{
+	const struct input *input = transaction_input(transaction, line);
+
+	*text = '\0';
+	if (!beside || input != transaction_input(transaction, beside))
+		srv6_append(text, PATH_MAX, "%s, ", input->name);
+	srv6_append(text, PATH_MAX, "%s %u", input->unit, line - input->lines_before);
+	return text;
 }
 
 int transaction_locate(const struct srv6_transaction *transaction, uint32_t line,
 		       struct srv6_error *err)
 {
-	const char *file = transaction->options.file;
+	const struct input *input = transaction_input(transaction, line);
+	char text[PATH_MAX];
 
-	if (!file)
+	if (!input || !input->name)
 		return -1;
 	if (!line)
-		return srv6_context(err, "%s", file);
-	return srv6_context(err, "%s, %s %u", file, transaction->unit, line);
+		return srv6_context(err, "%s", input->name);
+	return srv6_context(err, "%s", transaction_name_line(transaction, line, 0, text));
 }
 
 void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
 			  struct srv6_error *err)
 {
+	struct srv6_error unused;
+
+	/* The machine has changed under a good file, as when the file of a secret has gone. */
+	if (transaction->round && transaction->round->was_checked &&
+	    !waits_add(transaction, NULL, line, err->text, &unused)) {
+		transaction->waits.keeps_all = true;
+		return;
+	}
 	transaction_locate(transaction, line, err);
 	transaction->options.complain(err);
 	transaction->complaints++;

@@ -2,12 +2,13 @@
 /*
  * What the parts of a transaction share. It goes through them in this order:
  *
- *   lines.c, entries.c                  a file becomes lines of words
+ *   files.c, lines.c, entries.c       files become lines of words
  *   batch.c, patterns.c                 each line of a batch becomes a step
- *   wanted.c, compare.c, schedule.c     or a configuration becomes the steps that lead to it
+ *   the files that diff.h names         or a configuration becomes the steps that lead to it
  *   rehearse.c                          a dry run foretells what would be refused
  *   snapshot.c                          all that the steps could disturb is saved
  *   run.c, reorder.c, bulk.c, mirror.c  the steps are sent
+ *   patience.c, partial.c, waits.c      a refused step is tried again, or left for later
  *   undo*.c                             after a failure, the snapshot is brought back
  *
  * A bad line does not end the reading. It is complained of and counted, so that the user sees all
@@ -16,9 +17,48 @@
 #ifndef LIB_TRANSACTION_TRANSACTION_H
 #define LIB_TRANSACTION_TRANSACTION_H
 
+#include <limits.h>
+#include <srv6/record.h>
 #include <srv6/transaction.h>
 
 #include "steps.h"
+#include "sweeps.h"
+
+/* The lines of all files are numbered through, so that one number says where a step is from. */
+struct input {
+	const char *name;
+	const char *unit; /* what is counted: "line" or "entry" */
+	uint32_t lines_before;
+	bool is_plain_export; /* it cannot have the kinds that are `is_of_node` */
+};
+
+/* What a partial transaction leaves undone. Zeroed, it is nothing. */
+struct waits {
+	struct srv6_wait *all;
+	size_t count;
+	struct sweeps unplaced; /* devices that are not in their VRF yet, so nothing may use them */
+	bool keeps_bases; /* something that waits is still in place on a base that was to go */
+	bool keeps_all; /* it is not known all that the configuration wants, so nothing is retired */
+};
+
+/* What watch.c asks of a round, and learns from it. */
+struct round {
+	bool is_quick; /* it may leave other programs' routes unread */
+	bool was_checked; /* the files have been read before, so a bad line only waits */
+	struct fights *fights;
+
+	bool needs_all_routes; /* it was quick, and left something undone for that */
+	bool has_waits;
+	struct steps wanted;
+	struct srv6_keymap bases; /* of those */
+};
+
+/* In the order in which they are taken. */
+enum lock {
+	LOCK_CONFIGURATION,
+	LOCK_TRANSACTION,
+	NLOCKS,
+};
 
 struct srv6_transaction {
 	struct srv6_nl *nl;
@@ -27,11 +67,38 @@ struct srv6_transaction {
 	struct steps steps;
 	bool from_configuration;
 	bool from_export; /* its file has the header of one, or is JSON */
-	int lock; /* a descriptor, or -1 */
-	const char *unit; /* what a step's `line` counts: "line" or "entry" */
+	int locks[NLOCKS]; /* descriptors, or -1 */
+	struct input *inputs;
+	size_t ninputs;
+	bool is_reading; /* the last of them */
+	uint32_t last_line;
+	struct srv6_record record;
+	struct waits waits;
+	struct round *round; /* NULL unless it is a watch's */
 	size_t complaints;
 	enum srv6_status complaint_status; /* that of the last one */
 };
+
+/* The file that has the line; for 0, the one that is being read, or the only one. May be NULL. */
+const struct input *transaction_input(const struct srv6_transaction *transaction, uint32_t line);
+/* As "line 3", with its file unless `beside` is a line of the same. Returns text. */
+const char *transaction_name_line(const struct srv6_transaction *transaction, uint32_t line,
+				  uint32_t beside, char text[PATH_MAX]);
+int transaction_take_lock(struct srv6_transaction *transaction, enum lock lock,
+			  struct srv6_error *err);
+void transaction_unlock(struct srv6_transaction *transaction);
+
+static inline bool transaction_must_stop(const struct srv6_transaction *transaction)
+{
+	return transaction->options.stop && *transaction->options.stop;
+}
+
+/* Lists a change as waiting. It may be NULL, for a line that cannot be read. */
+int waits_add(struct srv6_transaction *transaction, const struct srv6_change *change, uint32_t line,
+	      const char *reason, struct srv6_error *err);
+/* Forgets all but the first so many. */
+void waits_truncate(struct waits *waits, size_t count);
+void waits_free(struct waits *waits);
 
 /* Adds to an error where in the file it is; line 0 is the whole file. Returns -1. */
 int transaction_locate(const struct srv6_transaction *transaction, uint32_t line,
@@ -55,8 +122,8 @@ typedef int line_handler(struct srv6_words *words, uint32_t line, void *arg,
 			 struct srv6_error *err);
 
 /* A file may be JSON, whose entries then reach the handler as lines would. */
-int lines_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,
-	       struct srv6_error *err);
+int lines_read(struct srv6_transaction *transaction, const char *name, FILE *file,
+	       line_handler *handle, void *arg, struct srv6_error *err);
 int entries_read(struct srv6_transaction *transaction, FILE *file, line_handler *handle, void *arg,
 		 struct srv6_error *err);
 

@@ -132,15 +132,15 @@ static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *
 	const struct follower *follower = arg;
 	struct snapshot *snapshot = follower->undo->snapshot;
 	struct srv6_change news;
-	const int known = state_read_news(message, &news, err);
+	const int known = srv6_news_read(message, &news, err);
 
 	if (known <= 0)
 		return known;
-	if (!state_is_delete(&news))
+	if (!srv6_news_is_delete(&news))
 		spare_bases(follower->undo, &news);
 	if (news.object->bulk)
 		return follow_route(follower, &news, err);
-	if (state_is_delete(&news) && note_lost_base(follower->undo, &news, err))
+	if (srv6_news_is_delete(&news) && note_lost_base(follower->undo, &news, err))
 		return -1;
 	if (!snapshot_concerns(snapshot, &news))
 		return 0;

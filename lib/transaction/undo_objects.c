@@ -42,12 +42,12 @@ static int act_on_steps(struct undo *undo, const struct srv6_object *object,
 	return 0;
 }
 
-static int list_kind(struct undo *undo, const struct srv6_object *object, struct steps *present,
-		     struct srv6_error *err)
+static int list_kind(struct undo *undo, const struct srv6_object *object, const struct steps *list,
+		     struct steps *present, struct srv6_error *err)
 {
 	const struct srv6_scope scope = { undo->nl };
 
-	if (object->dump(&scope, state_add, present, err))
+	if (steps_dump(list, object, &scope, false, state_add, present, err))
 		return -1;
 	if (steps_index(present, err))
 		return -1;
@@ -63,7 +63,7 @@ static int act_on_kind(struct undo *undo, const struct srv6_object *object,
 
 	if (!has_kind(list, object))
 		return 0;
-	ret = list_kind(undo, object, &present, err);
+	ret = list_kind(undo, object, list, &present, err);
 	if (!ret)
 		ret = act_on_steps(undo, object, list, &present, act, err);
 	steps_free(&present);

@@ -4,7 +4,7 @@
  *
  * The saved routes of a place are paired with those that are there. A saved one with no partner is
  * missing, and is sent again from the kernel's own message. A present one with none is a stray if we
- * have sent its like, and is deleted. Any other is left alone.
+ * have sent its like or taken its source address, and is deleted. Any other is left alone.
  */
 #include <errno.h>
 #include <srv6/fib.h>
@@ -37,13 +37,20 @@ static bool unpack(struct pass *pass, const struct step *step, struct srv6_chang
 	return route->expires > 0;
 }
 
+/* IPv6 keeps a route whose source address is deleted, but without that, and does not announce it. */
+static bool has_lost_source(const struct srv6_route *was, const struct srv6_route *now)
+{
+	return was->family == AF_INET6 && was->src.family && !now->src.family &&
+	       state_same_route(was, now);
+}
+
 /* Of the two that are unpacked. */
 static bool is_as_it_was(const struct pass *pass, const struct step *saved,
 			 const struct step *present)
 {
 	const struct srv6_route *was = &pass->was.route, *now = &pass->now.route;
 
-	if (!state_same_route(was, now))
+	if (!state_same_route(was, now) || has_lost_source(was, now))
 		return false;
 	if (was->family == AF_INET || !undo_has_sent(pass->undo, &pass->now))
 		return true;
@@ -104,7 +111,16 @@ static bool is_stray(struct pass *pass, const struct occupant *present)
 	if (present->partner)
 		return false;
 	unpack(pass, present->step, &pass->now);
-	return undo_has_sent(pass->undo, &pass->now);
+	if (undo_has_sent(pass->undo, &pass->now))
+		return true;
+	for_each_occupant(saved, &pass->saved) {
+		if (saved->partner)
+			continue;
+		unpack(pass, saved->step, &pass->was);
+		if (has_lost_source(&pass->was.route, &pass->now.route))
+			return true;
+	}
+	return false;
 }
 
 static int send_route(struct pass *pass, const struct srv6_route *route, enum srv6_verb verb)

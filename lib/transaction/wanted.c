@@ -5,7 +5,11 @@
  * Its lines may come in any order, so a route may name a device that a later line makes. That takes
  * two passes. The first declares the devices, and saves the words of every line, since the file may
  * be a pipe. The second parses all the saved lines, against the devices that will be there.
+ *
+ * In a partial transaction, a line that names a device that is not there is parsed once more, with
+ * a stand-in. So it is still checked, and what the kernel has in its place is not taken for unwanted.
  */
+#include <errno.h>
 #include <srv6/entry.h>
 #include <srv6/file.h>
 
@@ -14,6 +18,7 @@
 
 struct first_pass {
 	struct diff *diff;
+	bool has_node_lines;
 	FILE *saved; /* for each line a struct saved_line, and then its words with their NULs */
 };
 
@@ -34,20 +39,22 @@ static int check_verb(const struct srv6_change *change, struct srv6_error *err)
 		srv6_verb_name(change->object, change->verb));
 }
 
-/* Does nothing with a line that is about no device. The words are a copy, and are used up. */
-static int declare_device(struct diff *diff, struct srv6_words words, struct srv6_error *err)
+/* Does nothing with a line that makes no device. The words are a copy, and are used up. */
+static int declare_device(struct first_pass *pass, struct srv6_words words, struct srv6_error *err)
 {
+	struct diff *diff = pass->diff;
 	const struct srv6_scope scope = { diff->transaction->nl,
 					  .devices = &diff->present_devices };
 	const int family = line_take_family(&words);
 	const int row = srv6_object_parse(&words, err);
 	struct srv6_change change;
 
-	if (row < 0 || !srv6_objects[row]->declare)
+	if (row < 0)
+		return 0;
+	pass->has_node_lines |= srv6_objects[row]->is_of_node && srv6_objects[row]->section;
+	if (!srv6_objects[row]->declare || !srv6_command_is(&words, row, SRV6_ADD))
 		return 0;
 	if (srv6_change_parse(&words, row, &scope, &change, err))
-		return -1;
-	if (check_verb(&change, err))
 		return -1;
 	if (family)
 		return srv6_bad_input(err, "a device has no family");
@@ -59,9 +66,9 @@ static int declare_and_save(struct srv6_words *words, uint32_t line, void *arg,
 			    struct srv6_error *err)
 {
 	const struct saved_line header = { line, words->left };
-	const struct first_pass *pass = arg;
+	struct first_pass *pass = arg;
 
-	if (declare_device(pass->diff, *words, err))
+	if (declare_device(pass, *words, err))
 		return -1;
 	fwrite_unlocked(&header, sizeof(header), 1, pass->saved);
 	for (size_t i = 0; i < words->left; i++)
@@ -69,42 +76,165 @@ static int declare_and_save(struct srv6_words *words, uint32_t line, void *arg,
 	return 0;
 }
 
-/* The caller frees `*saved`, after a failure too. */
-static int first_pass(struct diff *diff, FILE *file, char **saved, size_t *size,
-		      struct srv6_error *err)
+static int read_loaded(struct first_pass *pass, const struct srv6_file *loaded,
+		       struct srv6_error *err)
 {
-	struct first_pass pass = { diff, open_memstream(saved, size) };
+	FILE *file = fmemopen(loaded->text, strlen(loaded->text), "r");
 	int ret;
+
+	if (!file)
+		return srv6_no_memory(err);
+	ret = lines_read(pass->diff->transaction, loaded->name, file, declare_and_save, pass, err);
+	fclose(file);
+	return ret;
+}
+
+/*
+ * A plain export has no addresses, rules or dummies, and to apply one must not take those away. They
+ * are then as good as another tool's.
+ */
+static int spare_node(struct diff *diff, struct srv6_error *err)
+{
+	struct srv6_transaction *transaction = diff->transaction;
+
+	for (size_t i = 0; i < transaction->ninputs; i++)
+		if (!transaction->inputs[i].is_plain_export)
+			return 0;
+	diff->spares_node = true;
+	srv6_for_each_device(device, &diff->present_devices) {
+		struct srv6_device spared = *device;
+
+		if (device->kind == SRV6_DEVICE_DUMMY &&
+		    !srv6_devices_named(&transaction->devices, device->name) &&
+		    srv6_devices_put(&transaction->devices, &spared, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The caller frees `*saved`, after a failure too. */
+static int first_pass(struct diff *diff, FILE *file, const struct srv6_files *files, char **saved,
+		      size_t *size, struct srv6_error *err)
+{
+	struct first_pass pass = { diff, .saved = open_memstream(saved, size) };
+	struct srv6_transaction *transaction = diff->transaction;
+	int ret = 0;
 
 	if (!pass.saved)
 		return srv6_no_memory(err);
-	ret = lines_read(diff->transaction, file, declare_and_save, &pass, err);
+	if (file)
+		ret = lines_read(transaction, transaction->options.file, file, declare_and_save,
+				 &pass, err);
+	for (size_t i = 0; !ret && files && i < files->count; i++)
+		ret = read_loaded(&pass, &files->all[i], err);
+	if (!ret && !pass.has_node_lines)
+		ret = spare_node(diff, err);
 	return srv6_memstream_close(pass.saved, ret, err);
 }
 
-static struct step *want_line(struct srv6_words *words, uint32_t line, void *arg,
-			      struct srv6_error *err)
+/* A watch must know of a change to any of them. */
+static int note_bases(struct round *round, const struct srv6_change *change, struct srv6_error *err)
 {
-	struct diff *diff = arg;
+	struct srv6_bases bases;
+
+	srv6_change_bases(change, &bases);
+	for (size_t i = 0; i < bases.count; i++)
+		if (!srv6_keymap_add(&round->bases, &bases.all[i].key, sizeof(struct srv6_keyed),
+				     err))
+			return -1;
+	return 0;
+}
+
+static int read_change(struct diff *diff, struct srv6_words words, struct srv6_change *change,
+		       struct srv6_error *err)
+{
 	const struct srv6_transaction *transaction = diff->transaction;
 	const struct srv6_scope scope = { transaction->nl, .devices = &transaction->devices };
+
+	if (line_parse(transaction, &words, change, err))
+		return -1;
+	if (check_verb(change, err))
+		return -1;
+	if (change->object->own && change->object->own(change, &scope, err))
+		return -1;
+	/* `add` and `replace` mean the same here. The comparison decides which is sent. */
+	if (change->verb == SRV6_REPLACE)
+		change->verb = srv6_object_making_verb(change->object);
+	return transaction->round ? note_bases(transaction->round, change, err) : 0;
+}
+
+static struct step *add_change(struct diff *diff, const struct srv6_change *change, uint32_t line,
+			       struct srv6_error *err)
+{
+	const struct srv6_scope scope = { diff->transaction->nl,
+					  .devices = &diff->transaction->devices };
+
+	if (remarks_note_line(diff, change, line, err))
+		return NULL;
+	return steps_add_line(&diff->wanted, change, &scope, line, err);
+}
+
+static struct step *want_line(struct srv6_words *words, uint32_t line, void *diff,
+			      struct srv6_error *err)
+{
 	struct srv6_change change;
+
+	return read_change(diff, *words, &change, err) ? NULL :
+							 add_change(diff, &change, line, err);
+}
+
+static bool is_there(const struct srv6_key *base, void *unused)
+{
+	return base->number != SRV6_ABSENT_IFINDEX;
+}
+
+/* `added` is the tag of the last step before the line's. */
+static int defer_line(struct diff *diff, const struct srv6_words *words, uint32_t line,
+		      uint32_t added, const char *reason, struct srv6_error *err)
+{
+	struct srv6_change change;
+	char text[SRV6_LABEL_TEXT * 2];
 	struct step *step;
 
-	if (line_parse(transaction, words, &change, err))
-		return NULL;
-	if (check_verb(&change, err))
-		return NULL;
-	if (change.object->own && change.object->own(&change, &scope, err))
-		return NULL;
-	/* `add` and `replace` mean the same here. The comparison decides which is sent. */
-	if (change.verb == SRV6_REPLACE)
-		change.verb = srv6_object_making_verb(change.object);
-	step = steps_add(&diff->wanted, &change, line, err);
-	if (!step)
-		return NULL;
-	step->phase = srv6_change_phase(&change);
-	return step;
+	if (read_change(diff, *words, &change, err))
+		return -1;
+	if (change.object->narrow && change.object->narrow(&change, is_there, NULL)) {
+		snprintf(text, sizeof(text), "%s; the rest of it is installed", reason);
+		if (waits_add(diff->transaction, &change, line, text, err))
+			return -1;
+		return add_change(diff, &change, line, err) ? 0 : -1;
+	}
+	if (!add_change(diff, &change, line, err))
+		return -1;
+	for (step = steps_tagged(&diff->wanted, added + 1); step;
+	     step = steps_after(&diff->wanted, step))
+		if (diff_defer(diff, step, reason, err))
+			return -1;
+	return 0;
+}
+
+static int want_or_defer(struct diff *diff, struct patterns *patterns, struct srv6_words *words,
+			 uint32_t line, struct srv6_error *err)
+{
+	struct srv6_devices *devices = &diff->transaction->devices;
+	const struct steps before = diff->wanted;
+	char reason[SRV6_LABEL_TEXT];
+	const char *hint;
+	int ret;
+
+	if (!patterns_add_line(patterns, &diff->wanted, words, line, want_line, diff, err))
+		return 0;
+	hint = strrchr(err->text, ';');
+	if (!diff->transaction->options.partial || err->errnum != ENODEV || !hint)
+		return -1;
+	/* The first parts of the line may have been added. The list has no index yet. */
+	diff->wanted.used = before.used;
+	diff->wanted.count = before.count;
+	snprintf(reason, sizeof(reason), "%.*s", (int)(hint - err->text), err->text);
+	devices->is_lenient = true;
+	ret = defer_line(diff, words, line, steps_last_tag(&before), reason, err);
+	devices->is_lenient = false;
+	return ret;
 }
 
 static int second_pass(struct diff *diff, struct patterns *patterns, char *saved, size_t size,
@@ -124,8 +254,7 @@ static int second_pass(struct diff *diff, struct patterns *patterns, char *saved
 			saved += strlen(saved) + 1;
 		}
 		words.left = line.nwords;
-		if (!patterns_add_line(patterns, &diff->wanted, &words, line.number, want_line,
-				       diff, err))
+		if (!want_or_defer(diff, patterns, &words, line.number, err))
 			continue;
 		if (transaction_skip_line(diff->transaction, line.number, err))
 			return -1;
@@ -137,20 +266,21 @@ static int second_pass(struct diff *diff, struct patterns *patterns, char *saved
 static int check_pair(struct diff *diff, const struct step *earlier, struct step *later,
 		      struct srv6_error *err)
 {
-	const char *unit = diff->transaction->unit;
-	char label[SRV6_LABEL_TEXT];
+	char label[SRV6_LABEL_TEXT], place[PATH_MAX];
 	struct srv6_change change;
 
+	/* Its key may have the stand-in of a device. */
+	if (earlier->state == STEP_WAITING || later->state == STEP_WAITING)
+		return 0;
 	if (step_unpack(later, &change, err))
 		return -1;
 	later->state = STEP_DUPLICATE;
 
-	if (change.object->declare)
-		srv6_bad_input(err, "%s is also in %s %u", srv6_change_label(&change, label), unit,
-			       earlier->line);
+	transaction_name_line(diff->transaction, earlier->line, later->line, place);
+	if (change.object->declare && !change.object->is_setting)
+		srv6_bad_input(err, "%s is also in %s", srv6_change_label(&change, label), place);
 	else if (!step_same_contents(earlier, later))
-		srv6_bad_input(err, "this %s contradicts that of %s %u", change.object->name, unit,
-			       earlier->line);
+		srv6_bad_input(err, "this %s contradicts that of %s", change.object->name, place);
 	else
 		return 0; /* saying a thing twice is harmless */
 	transaction_complain(diff->transaction, later->line, err);
@@ -167,13 +297,15 @@ static int find_duplicates(struct diff *diff, struct srv6_error *err)
 		const struct srv6_key key = step_key(step);
 		const struct step *earlier = steps_find(wanted, &key, step);
 
+		diff->wanted_rows |= 1ULL << srv6_object_row(key.object);
 		if (earlier && check_pair(diff, earlier, step, err))
 			return -1;
 	}
 	return 0;
 }
 
-int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
+int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *files,
+		     struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = diff->transaction;
 	struct patterns patterns = {};
@@ -187,7 +319,7 @@ int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
 	if (srv6_devices_copy_foreign(&transaction->devices, &diff->present_devices, err))
 		return -1;
 
-	ret = first_pass(diff, file, &saved, &size, err);
+	ret = first_pass(diff, file, files, &saved, &size, err);
 	if (!ret)
 		ret = second_pass(diff, &patterns, saved, size, err);
 	patterns_free(&patterns);

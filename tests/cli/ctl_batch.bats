@@ -6,7 +6,7 @@ load ../helpers
 
 @test "every bad line is named by its number" {
 	printf '%s\n' 'route add fd01::/16 dev lo' 'route add fd02::/129 dev lo' '' '# comment' "route add fd03::/16 \\" \
-		'  dev nosuch0' 'link add d0 type dummy' 'route show' 'route add "x' >'a file'
+		'  dev nosuch0' 'link add d0 type bond' 'route show' 'route add "x' >'a file'
 	fails 1 '5 errors; nothing was changed' srv6ctl --dry-run batch 'a file'
 	[[ $stderr == *'a file, line 2: '*129*'line 5: '*nosuch0*'line 7: '*"ip's"*'line 8: '*'line 9: '*quote* ]]
 	fails 1 'not text' srv6ctl batch /dev/zero

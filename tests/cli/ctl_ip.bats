@@ -79,7 +79,7 @@ load ../helpers
 	local line word
 	for line in 'route save' 'route restore' 'route showdump' 'vrf exec' 'vrf identify' 'vrf pids' \
 		'route add ::/0 as' 'route add ::/0 ttl-propagate' 'route get ::1 connected' 'route get ::1 notify' \
-		monitor netns rule neighbour address -timestamp -resolve; do
+		netns tunnel 'address flush' 'neighbour flush' 'rule flush' -timestamp -resolve; do
 		word=${line##* }
 		# shellcheck disable=SC2086 # it is a list of words
 		fails 1 "'$word' is a word of ip's that srv6ctl leaves out" srv6ctl $line

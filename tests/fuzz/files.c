@@ -16,9 +16,10 @@ static int print(const struct srv6_change *change, void *printer, struct srv6_er
 	return 0;
 }
 
-static void try(struct srv6_nl *nl, const char *path, srv6_transaction_reader *read)
+static void try(struct srv6_nl *nl, const char *path, srv6_transaction_reader *read, bool partial)
 {
-	const struct srv6_transaction_options options = { "input", .complain = complain };
+	const struct srv6_transaction_options options = { "input", .partial = partial,
+							  .complain = complain };
 	struct srv6_error err = {};
 	struct srv6_transaction *transaction = srv6_transaction_new(nl, &options, &err);
 	struct srv6_printer printer = { { stdout }, srv6_transaction_devices(transaction) };
@@ -41,7 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!nl)
 		nl = srv6_nl_open(NETLINK_ROUTE, &err);
 	require(nl);
-	try(nl, path, srv6_transaction_read_batch);
-	try(nl, path, srv6_transaction_read_configuration);
+	try(nl, path, srv6_transaction_read_batch, false);
+	try(nl, path, srv6_transaction_read_configuration, false);
+	try(nl, path, srv6_transaction_read_configuration, true);
 	return 0;
 }

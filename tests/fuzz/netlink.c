@@ -83,7 +83,7 @@ static int print(const struct srv6_change *found, void *printer, struct srv6_err
 	return 0;
 }
 
-/* Those that have no mark of an owner are the ones of generic netlink. */
+/* Those that have no mark of an owner, and belong to no device, are the ones of generic netlink. */
 static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, struct srv6_error *err)
 {
 	const struct srv6_scope scope = { nl };
@@ -91,9 +91,31 @@ static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, stru
 	for (size_t row = 0; row < srv6_nobjects; row++) {
 		const struct srv6_object *object = srv6_objects[row];
 
-		if (object->commands && !object->maker)
+		if (object->commands && !object->maker && !object->bases)
 			object->dump(&scope, print, printer, err);
 	}
+}
+
+/* As a watch and a monitor read them. */
+static void use_as_notifications(const uint8_t *data, size_t size, struct srv6_printer *printer)
+{
+	static struct srv6_change news;
+	struct nlmsghdr *all = malloc(size + 1);
+	int left = (int)MIN(size, INT_MAX);
+	struct srv6_error err;
+
+	require(all);
+	memcpy(all, data, size);
+	for (const struct nlmsghdr *at = all; nlmsg_ok(at, left); at = mnl_nlmsg_next(at, &left)) {
+		struct nlmsghdr *copy = copy_of(at);
+
+		if (srv6_news_read(copy, &news, &err) > 0) {
+			srv6_change_key(&news);
+			srv6_print_change(printer, &news);
+		}
+		free(copy);
+	}
+	free(all);
 }
 
 static int go_on(uint32_t tag, void *arg, struct srv6_error *err)
@@ -120,6 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	srv6_fib_list_all(nl, AF_INET6, use_route, &printer, &err);
 	srv6_nexthop_list(nl, NULL, use_nexthop, &printer, &err);
 	dump_settings(nl, &printer, &err);
+	use_as_notifications(data, size, &printer);
 
 	batch = srv6_batch_new(nl, go_on, NULL, &err);
 	srv6_batch_add(batch, &(struct nlmsghdr){ sizeof(struct nlmsghdr) }, 1, &err);

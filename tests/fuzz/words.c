@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A command of srv6ctl. What is accepted and can be encoded must print as words that mean the same. */
+/* A command of srv6ctl. What is accepted and makes an object must print as words that mean the same. */
 #include <srv6/object.h>
 
 #include "fuzz.h"
@@ -15,7 +15,7 @@ static const struct srv6_devices devices = { known, ARRAY_SIZE(known) };
 
 static int parse(char *line, struct srv6_change *change, struct srv6_error *err)
 {
-	const struct srv6_scope scope = { .devices = &devices };
+	struct srv6_scope scope = { .devices = &devices };
 	char *argv[MAX_WORDS];
 	const int count = srv6_words_split(line, argv, MAX_WORDS, err);
 	struct srv6_words words = { argv, count };
@@ -23,6 +23,8 @@ static int parse(char *line, struct srv6_change *change, struct srv6_error *err)
 
 	if (count < 0)
 		return -1;
+	if (srv6_words_accept(&words, "-6"))
+		scope.family = AF_INET6;
 	row = srv6_object_parse(&words, err);
 	if (row < 0)
 		return -1;
@@ -62,9 +64,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (parse(line, &change, &err)) {
 		require(*err.text);
-	} else if (change.object->encode && change.verb != SRV6_FLUSH) {
-		nlmsg_free(change.object->encode(&change, &err));
-		if (srv6_verb_makes(change.verb))
+	} else if (change.verb != SRV6_FLUSH) {
+		if (change.object->encode)
+			nlmsg_free(change.object->encode(&change, &err));
+		if (srv6_verb_makes(change.verb) && !change.object->has_secrets)
 			read_back(&change);
 	}
 	free(line);

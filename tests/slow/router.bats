@@ -17,6 +17,14 @@ load ../helpers
 	done
 }
 
+@test "whole nodes, with VRFs, VLANs and SIDs: random transactions, and random configurations" {
+	model() { srv6bench lab --on uml -- bash -c 'cd "$(mktemp -d)" && PATH=$0:$PATH "$0/tools/$1" "${@:2}"' "$BUILD" "$@"; }
+	run -0 model router-model 1 40 node
+	[[ $output =~ [1-9][0-9]*\ made,\ [1-9] ]]
+	run -0 model node-model 10 30
+	[[ $output == *'120 configurations, with VRFs and VLANs' ]]
+}
+
 @test "beside FRR, whose peer announces and withdraws: no route is lost, and none is copied" {
 	run -0 srv6bench lab --on emulated -- bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(<"$TESTS/slow/frr.bash")"
 }

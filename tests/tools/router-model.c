@@ -4,15 +4,15 @@
  * second. A transaction ends by itself, by a refusal or by a signal. Afterwards our objects must be
  * all as before, or all as `ip -batch` leaves a twin, and the daemon must have all of its own.
  *
- * Usage: router-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH.
+ * Usage: router-model FIRST_SEED ROUNDS [node], in an empty directory, with srv6ctl and ip on the PATH.
+ * With `node`, the transactions also change links, addresses, rules, neighbours and sysctls.
  * It makes network namespaces, so it needs to be root, or to be run by `unshare -r`.
  */
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <srv6/util.h>
-#include <stdarg.h>
-#include <sys/wait.h>
+
+#include "model.h"
 
 #define PREFIXES 6
 #define NEXTHOPS 4
@@ -22,13 +22,17 @@
 #define FILLERS 1500
 #define DAEMON_SLOTS 32
 #define DAEMON_MICROSECONDS 10000
-#define LINE_TEXT 512
+#define REFUSED "route add 99.0.0.0/8 via 88.8.8.8"
 
 /* Links 0 and 1 work, 2 may lose its carrier, 3 may be down, and 4 is the daemon's. */
 #define LINKS 5
 #define OUR_STATE                                                                         \
 	"{ ip -o -4 route show table all; ip -o -6 route show table all; ip nexthop; } |" \
 	"grep -v -e 'proto kernel' -e 'proto bgp' | sed -e 's/ linkdown//g' -e 's/ dead/&!/g'"
+/* `ip -batch` takes neither a sysctl nor a -6. */
+#define BY_IP                                                                                       \
+	"awk -v ip='ip -force -batch -' '/^sysctl/ { close(ip); system(\"sysctl -qw \" $3); next }" \
+	"/^-6/ { close(ip); system(\"ip \" $0); next } { print | ip }' 2>/dev/null"
 #define WITHOUT_DEAD_PATHS "sed 's/\\\\\\tnexthop [^\\\\]* dead! *//g; s/ *$//'"
 
 enum ending {
@@ -42,42 +46,7 @@ struct tally {
 	unsigned int made, restored, named, unviewed;
 };
 
-static unsigned int seed;
-
-static unsigned int pick(unsigned int choices)
-{
-	return (unsigned int)random() % choices;
-}
-
-/* Returns its exit status. */
-static SRV6_PRINTF(1, 2) int shell(const char *format, ...)
-{
-	char command[2048];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(command, sizeof(command), format, args);
-	va_end(args);
-	fflush(NULL);
-	return WEXITSTATUS(system(command)); /* NOLINT(cert-env33-c): the commands are our own */
-}
-
-static void require(bool holds, const char *what)
-{
-	if (holds)
-		return;
-	fprintf(stderr, "seed %u: %s\n", seed, what);
-	shell("grep -v ' 2001:' lines >&2; head -20 said >&2; diff before after | head -20 >&2");
-	exit(1);
-}
-
-static FILE *create(const char *path)
-{
-	FILE *file = fopen(path, "we");
-
-	require(file, "a file cannot be made");
-	return file;
-}
+static bool with_node, with_vrf;
 
 static void put_prefix(FILE *file, bool ipv6, unsigned int number)
 {
@@ -147,6 +116,79 @@ static void put_fillers(FILE *file, unsigned int from, unsigned int to, unsigned
 		fprintf(file, "route replace 2001:%x::/32 via fd00::%u dev v0\n", i + 1, host);
 }
 
+/* Several rules share a priority, and some are narrower than others. None changes where a packet goes. */
+static void put_rule(FILE *file, const char *verb)
+{
+	const bool ipv6 = pick(2);
+
+	fprintf(file, "%srule %s priority %u", ipv6 ? "-6 " : "", verb, 900 + pick(2));
+	if (pick(2)) {
+		fputs(" to", file);
+		put_prefix(file, ipv6, pick(2));
+	}
+	fprintf(file, "%s lookup %u\n", pick(3) ? "" : " iif v1", 7 + pick(2));
+}
+
+/* The first is the link's own, and the others are in its subnet. */
+static void put_address(FILE *file, const char *verb)
+{
+	const unsigned int link = pick(2), host = 1 + 100 * pick(3);
+
+	if (pick(2))
+		fprintf(file, "address %s fd0%u::%u/64 dev v%u nodad\n", verb, link, host, link);
+	else
+		fprintf(file, "address %s 10.%u.0.%u/24 dev v%u\n", verb, link, host, link);
+}
+
+static void put_neighbour(FILE *file, const char *verb)
+{
+	const unsigned int link = pick(2);
+	const bool is_proxy = !pick(3);
+
+	fprintf(file, "neighbour %s%s ", verb, is_proxy ? " proxy" : "");
+	fprintf(file, pick(2) ? "fd0%u::%u" : "10.%u.0.%u", link, 50 + pick(2));
+	if (!is_proxy)
+		fprintf(file, " lladdr 02:00:00:00:00:0%u", 1 + pick(3));
+	fprintf(file, " dev v%u\n", link);
+}
+
+/* Link 0 has the fillers, which every transaction needs. */
+static void put_setting(FILE *file)
+{
+	static const char *const links[] = { "mtu 1200", "mtu 1400", "down",	  "up",
+					     "up",	 "nomaster", "master red" };
+	static const char *const sysctls[] = {
+		"ipv4.ip_forward",
+		"ipv4.conf.v1.forwarding",
+		"ipv6.conf.all.forwarding",
+		"ipv6.conf.v0.forwarding",
+		"ipv6.conf.v1.seg6_enabled",
+		"ipv6.conf.v1.disable_ipv6",
+		"ipv4.conf.v0.promote_secondaries",
+	};
+
+	if (pick(2))
+		fprintf(file, "link set v1 %s\n", links[pick(ARRAY_SIZE(links) - !with_vrf)]);
+	else
+		fprintf(file, "sysctl set net.%s=%u\n", sysctls[pick(ARRAY_SIZE(sysctls))],
+			pick(2));
+}
+
+static void put_node_line(FILE *file, bool only_adds)
+{
+	const unsigned int sort = pick(only_adds ? 3 : 5);
+	const bool deletes = !only_adds && pick(2);
+
+	if (sort == 0)
+		put_rule(file, deletes ? "del" : "add");
+	else if (sort == 1)
+		put_address(file, deletes ? "del" : "add");
+	else if (sort == 2)
+		put_neighbour(file, deletes ? "del" : "replace");
+	else
+		put_setting(file);
+}
+
 static void write_router(void)
 {
 	FILE *file = create("router");
@@ -163,6 +205,10 @@ static void write_router(void)
 	for (unsigned int i = 0; i < 3 * PREFIXES; i++)
 		put_route(file, pick(3) ? "replace" : "append");
 	put_fillers(file, 0, FILLERS, 2);
+	for (unsigned int i = 0; with_node && i < LINES; i++)
+		put_node_line(file, true);
+	if (with_vrf)
+		fputs("link add red up type vrf table 9\n", file);
 	if (pick(2))
 		fputs("link set p2 down\n", file);
 	if (!pick(3))
@@ -212,10 +258,15 @@ static void put_line(FILE *file, bool reckless)
 			pick(2) ? 1 + pick(NEXTHOPS) : FIRST_GROUP + pick(2));
 }
 
+static void save_state(const char *path)
+{
+	shell("{ %s %s; } >%s", with_node ? NODE_STATE : "", OUR_STATE, path);
+}
+
 static void enter_new_router(void)
 {
 	require(unshare(CLONE_NEWNET) == 0, "no network namespace can be made");
-	shell("ip -force -batch router 2>/dev/null");
+	shell(BY_IP " <router");
 }
 
 /* Random lines, less those that the router refuses. */
@@ -225,6 +276,8 @@ static void write_lines(enum ending ending)
 
 	for (unsigned int i = 0; i < LINES; i++) {
 		put_line(file, ending == BY_REFUSAL);
+		if (with_node && pick(2))
+			put_node_line(file, false);
 		put_fillers(file, i * FILLERS / LINES, (i + 1) * FILLERS / LINES, 3);
 	}
 	fclose(file);
@@ -232,7 +285,8 @@ static void write_lines(enum ending ending)
 	shell("srv6ctl batch --force candidates 2>&1 | sed -n 's/.*, line \\([0-9]*\\): .*/\\1d/p' |"
 	      "sed -f - candidates >lines");
 	if (ending == BY_REFUSAL)
-		shell("sed -i '%ui route add 99.0.0.0/8 via 88.8.8.8' lines", 1 + pick(FILLERS));
+		shell("sed -i '%ui " REFUSED "' lines; echo " REFUSED " >>lines",
+		      1 + pick(FILLERS));
 }
 
 /* At its own metric, or with `intrudes` in our places. */
@@ -325,8 +379,8 @@ static void check_made(struct tally *tally)
 {
 	enter_new_router();
 	shell("sed '/^route flush/{s/flush/del/; p; p; p; p; p; p; p};"
-	      "/^route [a-z]* 10.*nhid/{/mtu/!s/$/ mtu 0/}' lines |"
-	      "ip -force -batch - 2>/dev/null; " OUR_STATE " >before");
+	      "/^route [a-z]* 10.*nhid/{/mtu/!s/$/ mtu 0/}' lines |" BY_IP);
+	save_state("before");
 	require(!shell("cmp -s before after"), "it is not what ip makes of those lines");
 	tally->made++;
 }
@@ -358,7 +412,7 @@ static void run_round(struct tally *tally)
 	write_router();
 	write_lines(ending);
 	enter_new_router();
-	shell(OUR_STATE " >before");
+	save_state("before");
 	daemon.ip = popen("exec ip -force -batch - 2>/dev/null", "we"); /* NOLINT(cert-env33-c) */
 	require(daemon.ip, "ip cannot be started");
 	for (unsigned int i = 0; i < DAEMON_SLOTS; i++)
@@ -366,7 +420,7 @@ static void run_round(struct tally *tally)
 
 	status = run_beside(&daemon, ending);
 	check_daemon(&daemon);
-	shell(OUR_STATE " >after");
+	save_state("after");
 	require(status == 2 || (status == 0 && ending != BY_REFUSAL), "the exit status is wrong");
 	if (status)
 		check_undone(tally);
@@ -379,8 +433,10 @@ int main(int argc, char **argv)
 	struct tally tally = {};
 	unsigned int first, rounds;
 
-	if (argc != 3)
+	if (argc != 3 && argc != 4)
 		return 1;
+	with_node = argc == 4;
+	with_vrf = with_node && !unshare(CLONE_NEWNET) && kernel_has_vrfs();
 	first = strtoul(argv[1], NULL, 10);
 	rounds = strtoul(argv[2], NULL, 10);
 	setenv("TMPDIR", ".", true);

@@ -5,7 +5,7 @@
 
 #include "row.h"
 
-static const struct device_type *const types[] = { &vlan_type, &vrf_type };
+static const struct device_type *const types[] = { &vlan_type, &vrf_type, &dummy_type };
 
 const struct device_type *device_type_of(enum srv6_device_kind kind)
 {
@@ -31,6 +31,13 @@ const char *srv6_device_kind_name(enum srv6_device_kind kind)
 bool srv6_device_is_ours(const struct srv6_device *device)
 {
 	return device->kind != SRV6_DEVICE_OTHER && device->facts.group == SRV6_OWNER;
+}
+
+bool srv6_device_is_cable(const struct srv6_device *device)
+{
+	const char *type = device->facts.type;
+
+	return !*type || streq(type, "veth") || streq(type, "netkit") || streq(type, "dsa");
 }
 
 static int explain(const struct device_type *type, struct srv6_error *err)
@@ -62,7 +69,12 @@ static int write_new(const struct srv6_device *device, struct rtnl_link *link,
 	static const uint8_t no_mac[ETH_ALEN];
 	const struct srv6_link_facts *facts = &device->facts;
 	const bool has_mac = memcmp(facts->mac, no_mac, ETH_ALEN) != 0;
+	unsigned int master = 0;
 
+	if (*device->master && srv6_link_index(device->master, &master, err))
+		return -1;
+	if (master)
+		rtnl_link_set_master(link, (int)master);
 	rtnl_link_set_ifindex(link, (int)facts->ifindex);
 	if (facts->mtu)
 		rtnl_link_set_mtu(link, facts->mtu);

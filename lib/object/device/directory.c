@@ -3,7 +3,7 @@
  * A directory of devices, sorted by name. It starts as the kernel's, and a file's lines then add to
  * it and remove from it, so that later lines can be checked before anything is sent.
  */
-#include <srv6/device.h>
+#include "row.h"
 
 /* Where the name is, or would go. */
 static size_t position(const struct srv6_devices *devices, const char *name)
@@ -47,7 +47,25 @@ const struct srv6_device *srv6_devices_vrf(const struct srv6_devices *devices, u
 	return NULL;
 }
 
-static void remove_named(struct srv6_devices *devices, const char *name)
+/* A file may stack devices in a circle. */
+unsigned int srv6_devices_depth(const struct srv6_devices *devices, unsigned int ifindex)
+{
+	const struct srv6_device *device = srv6_devices_indexed(devices, ifindex);
+	unsigned int depth = 0;
+
+	while (device && depth < MAX_STACKED) {
+		if (*device->link)
+			device = srv6_devices_named(devices, device->link);
+		else if (device->facts.parent)
+			device = srv6_devices_indexed(devices, device->facts.parent);
+		else
+			break;
+		depth++;
+	}
+	return depth;
+}
+
+void srv6_devices_remove(struct srv6_devices *devices, const char *name)
 {
 	const size_t at = position(devices, name);
 
@@ -76,7 +94,7 @@ void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name)
 	if (!device)
 		return;
 	ifindex = device->facts.ifindex;
-	remove_named(devices, name);
+	srv6_devices_remove(devices, name);
 	for (child = find_child(devices, ifindex); child; child = find_child(devices, ifindex))
 		srv6_devices_remove_stack(devices, child->name);
 }
@@ -140,6 +158,7 @@ void srv6_devices_free(struct srv6_devices *devices)
 static const struct srv6_device *find(const struct srv6_devices *devices, const char *name,
 				      struct srv6_error *err)
 {
+	static const struct srv6_device absent = { .facts.ifindex = SRV6_ABSENT_IFINDEX };
 	const struct srv6_device *device = srv6_devices_named(devices, name);
 	unsigned int ifindex;
 
@@ -147,7 +166,7 @@ static const struct srv6_device *find(const struct srv6_devices *devices, const 
 		return device;
 	/* It may be an alternative name, which only the kernel knows. */
 	if (srv6_link_index(name, &ifindex, err))
-		return NULL;
+		return devices->is_lenient ? &absent : NULL;
 	device = srv6_devices_indexed(devices, ifindex);
 	if (!device)
 		srv6_bad_input(
@@ -189,7 +208,9 @@ int srv6_device_get(struct srv6_nl *nl, const struct srv6_devices *devices, cons
 	} else if (srv6_link_list(nl, name, read_link, device, err)) {
 		return -1;
 	}
-	if (kind != SRV6_DEVICE_OTHER && device->kind != kind)
+	if (device->facts.ifindex == SRV6_ABSENT_IFINDEX)
+		snprintf(device->name, sizeof(device->name), "%s", name);
+	else if (kind != SRV6_DEVICE_OTHER && device->kind != kind)
 		return srv6_bad_input(err, "device '%s' is not a %s", name,
 				      srv6_device_kind_name(kind));
 	return 0;

@@ -13,6 +13,17 @@ int device_parse_state(const char *word, struct srv6_device *device, struct srv6
 	return 0;
 }
 
+int device_parse_mtu(const char *word, struct srv6_device *device, struct srv6_error *err)
+{
+	device->mtu_given = true;
+	return srv6_parse_u32(word, "mtu", ETH_MIN_MTU, INT32_MAX, &device->facts.mtu, err);
+}
+
+int device_parse_master(const char *word, struct srv6_device *device, struct srv6_error *err)
+{
+	return srv6_link_parse_name(word, device->master, err);
+}
+
 /* Returns its place in the list, or -1. */
 static int find_keyword(const struct device_keyword *keywords, const char *word, bool is_new,
 			struct srv6_error *err)
@@ -106,6 +117,104 @@ int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	return parse_keywords(words, false, device, err);
 }
 
+/* The words of `link add`, put in the order of `vlan add`: the name, and then the keywords. */
+struct link_words {
+	const char *type;
+	char *all[32];
+	size_t count;
+};
+
+static bool has_value(const char *word)
+{
+	static const char *const keywords[] = { "link",	    "mtu",   "master",	   "id",
+						"protocol", "table", "reorder_hdr" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (streq(word, keywords[i]))
+			return true;
+	return false;
+}
+
+static int sort_link_word(struct srv6_words *words, struct link_words *sorted,
+			  struct srv6_error *err)
+{
+	const char *word = srv6_words_take(words);
+	const bool is_state = streq(word, "up") || streq(word, "down");
+
+	if (streq(word, "type") && !sorted->type) {
+		sorted->type = srv6_words_value(words, word, err);
+		return sorted->type ? 0 : -1;
+	}
+	if (streq(word, "vrf"))
+		word = "master";
+	else if (streq(word, "proto"))
+		word = "protocol";
+	if (!sorted->all[0] && !is_state && !has_value(word)) {
+		if (streq(word, "name") || streq(word, "dev"))
+			word = srv6_words_value(words, word, err);
+		sorted->all[0] = (char *)word;
+		return word ? 0 : -1;
+	}
+	if (sorted->count + 2 > ARRAY_SIZE(sorted->all))
+		return srv6_bad_input(err, "unexpected word '%s'", word);
+	sorted->all[sorted->count++] = (char *)word;
+	if (has_value(word) && words->left)
+		sorted->all[sorted->count++] = (char *)srv6_words_take(words);
+	return 0;
+}
+
+static int parse_link_add(struct srv6_words *words, struct srv6_change *change,
+			  struct srv6_error *err)
+{
+	static const struct {
+		const char *name;
+		const struct device_type *type;
+	} types[] = { { "dummy", &dummy_type }, { "vlan", &vlan_type }, { "vrf", &vrf_type } };
+	struct srv6_device *device = srv6_model(change);
+	struct link_words sorted = { .count = 1 };
+	struct srv6_words rest = { sorted.all };
+	int row;
+
+	while (words->left)
+		if (sort_link_word(words, &sorted, err))
+			return -1;
+	if (!sorted.all[0] || !sorted.type)
+		return srv6_bad_input(err,
+				      "a new link needs a name, and 'type' dummy, vlan or vrf");
+	row = srv6_choose(sorted.type, "type", types, err);
+	if (row < 0)
+		return srv6_hint(err, "other devices are ip's to make");
+	change->object = types[row].type->object;
+	rest.left = sorted.count;
+	if (srv6_device_parse(&rest, types[row].type->kind, device, err))
+		return -1;
+	/* As with ip. */
+	if (!device->state_given)
+		device->facts.up = false;
+	return 0;
+}
+
+int device_parse_link(struct srv6_words *words, const struct srv6_scope *scope,
+		      struct srv6_change *change, struct srv6_error *err)
+{
+	struct srv6_device *device = srv6_model(change);
+	const char *name;
+
+	memset(device, 0, sizeof(*device));
+	if (change->verb == SRV6_ADD)
+		return parse_link_add(words, change, err);
+	srv6_words_accept(words, "dev");
+	name = srv6_words_value(words, "link delete", err);
+	if (!name ||
+	    srv6_device_get(scope->nl, scope->devices, name, SRV6_DEVICE_OTHER, device, err))
+		return -1;
+	if (device->kind == SRV6_DEVICE_OTHER)
+		return srv6_bad_input(
+			err, "device '%s' is no dummy, VLAN or VRF, so it is ip's to delete", name);
+	change->object = device_type_of(device->kind)->object;
+	return 0;
+}
+
 static int read_state(struct srv6_entry *entry, const char *key, json_t *value,
 		      struct srv6_error *err)
 {
@@ -130,6 +239,7 @@ const struct srv6_field device_fields[] = {
 	{ "ifname", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
 	{ "up", read_state },
 	{ "down", srv6_field_flag },
+	{ "nomaster", srv6_field_flag },
 	{ "reorder_hdr", read_switch, "reorder_hdr" },
 	{},
 };

@@ -8,8 +8,6 @@
  */
 #include "row.h"
 
-#define MAX_STACKED 8 /* the kernel's MAX_NEST_DEV */
-
 void device_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	const struct srv6_device *device = srv6_model(change);
@@ -24,6 +22,10 @@ static void print_whole(struct emitter *out, const struct srv6_device *device)
 	emit_word(out, "ifname", "", device->name);
 	if (type)
 		type->print(out, device, true);
+	if (device->mtu_given)
+		emit_number(out, "mtu", "mtu", device->facts.mtu);
+	if (*device->master)
+		emit_word(out, "master", "master", device->master);
 	emit_bool(out, "up", device->facts.up, device->facts.up ? "up" : "down");
 }
 
@@ -170,13 +172,21 @@ int device_track(struct srv6_change *change, struct srv6_devices *devices, struc
 	return srv6_devices_put(devices, device, err);
 }
 
+/* Whether a device that has the name could be, or be made again as, one of that kind. */
+static bool may_give_way(const struct srv6_device *namesake, enum srv6_device_kind kind)
+{
+	if (namesake->kind == SRV6_DEVICE_DUMMY)
+		return kind == SRV6_DEVICE_DUMMY || srv6_device_is_ours(namesake);
+	return namesake->kind != SRV6_DEVICE_OTHER;
+}
+
 int device_declare(struct srv6_change *change, const struct srv6_devices *present,
 		   struct srv6_devices *wanted, struct srv6_error *err)
 {
 	struct srv6_device *device = srv6_model(change);
 	const struct srv6_device *namesake = srv6_devices_named(present, device->name);
 
-	if (namesake && namesake->kind == SRV6_DEVICE_OTHER)
+	if (namesake && !may_give_way(namesake, device->kind))
 		return srv6_bad_input(err, "device '%s' exists, and is no %s", device->name,
 				      srv6_device_kind_name(device->kind));
 	if (namesake)
@@ -208,6 +218,50 @@ enum srv6_phase device_phase(const struct srv6_change *wanted)
 	return SRV6_PHASE_DEVICES;
 }
 
+unsigned int device_rank(const struct srv6_change *wanted, const struct srv6_devices *devices)
+{
+	const struct srv6_device *device = srv6_model(wanted);
+
+	return srv6_device_rank(devices, device->facts.ifindex, SRV6_STAGE_MAKE);
+}
+
+int device_split(const struct srv6_change *change, const struct srv6_scope *scope,
+		 srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	const struct srv6_device *whole = srv6_model(change);
+	struct srv6_change part;
+	struct srv6_device *device = srv6_model(&part);
+
+	if (change->verb != SRV6_ADD)
+		return visit(change, arg, err);
+	if (srv6_found_copy(&part, change, err))
+		return -1;
+	device->mtu_given = false;
+	device->facts.mtu = 0;
+	memset(device->master, 0, sizeof(device->master));
+	if (visit(&part, arg, err))
+		return -1;
+	return link_visit_given(whole, scope, visit, arg, err);
+}
+
+struct srv6_sweep device_sweep(const struct srv6_change *change)
+{
+	const struct srv6_device *device = srv6_model(change);
+	const unsigned int effects = device->facts.up ? SRV6_SWEEP_UP : SRV6_SWEEP_DOWN;
+
+	if (change->verb != SRV6_CHANGE || !device->state_given)
+		return (struct srv6_sweep){};
+	return (struct srv6_sweep){ effects, device->facts.ifindex, .reaches_stack = true };
+}
+
+/* A VLAN comes up with its parent, even one that was meant to stay down. */
+bool device_is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	const struct srv6_device *device = srv6_model(change);
+
+	return device->state_given && !device->facts.up && (effects & SRV6_SWEEP_UP);
+}
+
 /* Twins agree in all that cannot be changed. The kernel may refuse a second of them. */
 static bool are_twins(const struct srv6_device *a, const struct srv6_device *b)
 {
@@ -223,7 +277,7 @@ bool device_obstructs(const struct srv6_change *found, const struct srv6_devices
 	/* The rest of the directory is other tools' devices, which exist already. */
 	if (namesake && srv6_device_is_ours(namesake))
 		return !are_twins(namesake, device);
-	if (device->kind == SRV6_DEVICE_OTHER)
+	if (device->kind == SRV6_DEVICE_OTHER || device->kind == SRV6_DEVICE_DUMMY)
 		return false;
 	srv6_for_each_device(other, wanted)
 		if (are_twins(other, device) && srv6_device_is_ours(other))
@@ -231,12 +285,13 @@ bool device_obstructs(const struct srv6_change *found, const struct srv6_devices
 	return false;
 }
 
-void device_inherit(struct srv6_change *wanted, const struct srv6_change *found)
+void device_inherit(struct srv6_change *wanted, const struct srv6_change *found, bool adopts)
 {
 	const struct srv6_device *present = srv6_model(found);
 	struct srv6_device *device = srv6_model(wanted);
 
-	device->facts.group = present->facts.group;
+	if (!adopts)
+		device->facts.group = present->facts.group;
 	if (!device->state_given)
 		device->facts.up = present->facts.up;
 }
@@ -253,20 +308,6 @@ bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *
 	const struct srv6_device *a = srv6_model(wanted), *b = srv6_model(found);
 
 	return are_twins(a, b) && same_settings(a, b);
-}
-
-/* How many devices an export must have made, or must find, under this one. */
-static unsigned int depth(const struct srv6_devices *devices, const struct srv6_device *device)
-{
-	unsigned int count = 0;
-
-	while (*device->link) {
-		device = srv6_devices_indexed(devices, device->facts.parent);
-		if (!device)
-			break;
-		count++;
-	}
-	return count;
 }
 
 static void export_device(struct srv6_export *export, const struct srv6_device *device)
@@ -294,7 +335,7 @@ int device_export(struct srv6_export *export, struct srv6_error *err)
 
 	for (unsigned int level = 0; !ret && level <= MAX_STACKED; level++)
 		srv6_for_each_device(device, &devices)
-			if (depth(&devices, device) == level)
+			if (srv6_devices_depth(&devices, device->facts.ifindex) == level)
 				export_device(export, device);
 	srv6_devices_free(&devices);
 	return ret;

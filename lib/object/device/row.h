@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What the rows of devices share. srv6_device_object stands for every device, since any can be
- * harmed by a change to the one under it. VLANs and VRFs are its variants, which have commands.
+ * harmed by a change to the one under it. VLANs, VRFs and dummies are its variants, which have
+ * commands.
  */
 #ifndef LIB_OBJECT_DEVICE_ROW_H
 #define LIB_OBJECT_DEVICE_ROW_H
@@ -9,6 +10,8 @@
 #include <srv6/entry.h>
 #include <srv6/export.h>
 #include <srv6/object.h>
+
+#define MAX_STACKED 8 /* the kernel's MAX_NEST_DEV */
 
 /* What differs from one kind of device to another. Its file has it beside its row. */
 struct device_type {
@@ -46,7 +49,7 @@ struct device_keyword {
 	bool needed; /* by a new device */
 };
 
-extern const struct device_type vlan_type, vrf_type;
+extern const struct device_type vlan_type, vrf_type, dummy_type;
 
 /* NULL for SRV6_DEVICE_OTHER. */
 const struct device_type *device_type_of(enum srv6_device_kind kind);
@@ -54,6 +57,24 @@ const struct device_type *device_type_of(enum srv6_device_kind kind);
 const struct device_type *device_type_of_object(const struct srv6_object *object);
 /* The keywords `up` and `down`. */
 int device_parse_state(const char *word, struct srv6_device *device, struct srv6_error *err);
+/* `mtu` and `master`, which in a transaction become lines of `link set`. */
+int device_parse_mtu(const char *word, struct srv6_device *device, struct srv6_error *err);
+int device_parse_master(const char *word, struct srv6_device *device, struct srv6_error *err);
+
+/* clang-format off */
+#define DEVICE_KEYWORDS \
+	{ "up", device_parse_state, .bare = true }, \
+	{ "down", device_parse_state, .bare = true }, \
+	{ "mtu", device_parse_mtu, .fixed = true }, \
+	{ "master", device_parse_master, .fixed = true }
+/* clang-format on */
+
+/* `link add` and `link delete`, which make the change one about that kind of device. */
+int device_parse_link(struct srv6_words *words, const struct srv6_scope *scope,
+		      struct srv6_change *change, struct srv6_error *err);
+/* Visits a `link set` for each of the two that the words of a new device have given. */
+int link_visit_given(const struct srv6_device *device, const struct srv6_scope *scope,
+		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 
 /* The operations of <srv6/object.h>, by the same names. */
 extern const struct srv6_command device_commands[];
@@ -73,13 +94,18 @@ void device_bases(const struct srv6_change *change, struct srv6_bases *bases);
 int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err);
 int device_declare(struct srv6_change *change, const struct srv6_devices *present,
 		   struct srv6_devices *wanted, struct srv6_error *err);
+int device_split(const struct srv6_change *change, const struct srv6_scope *scope,
+		 srv6_change_visitor *visit, void *arg, struct srv6_error *err);
+struct srv6_sweep device_sweep(const struct srv6_change *change);
+bool device_is_swept(const struct srv6_change *change, unsigned int effects);
+unsigned int device_rank(const struct srv6_change *wanted, const struct srv6_devices *devices);
 int device_export(struct srv6_export *export, struct srv6_error *err);
 bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *found);
 enum srv6_phase device_phase(const struct srv6_change *wanted);
 int device_own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err);
 enum srv6_maker device_maker(const struct srv6_change *found);
 bool device_obstructs(const struct srv6_change *found, const struct srv6_devices *wanted);
-void device_inherit(struct srv6_change *wanted, const struct srv6_change *found);
+void device_inherit(struct srv6_change *wanted, const struct srv6_change *found, bool adopts);
 bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
 			     char label[SRV6_LABEL_TEXT]);
 bool device_removes_silently(const struct srv6_change *change);
@@ -117,7 +143,11 @@ int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	.fields = device_fields, \
 	.export = device_export, \
 	.fulfils = device_fulfils, \
+	.split = device_split, \
+	.sweep = device_sweep, \
+	.is_swept = device_is_swept, \
 	.phase = device_phase, \
+	.rank = device_rank, \
 	.own = device_own, \
 	.inherit = device_inherit, \
 	.would_change = "would be changed"

@@ -210,9 +210,13 @@ static int put_sysctls4(struct nl_msg *request, const struct srv6_change *was,
 static int put_link(struct nl_msg *request, const struct srv6_change *was,
 		    const struct srv6_change *now)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(plain_attrs); i++)
-		if (put_copy(request, top_attr(was, plain_attrs[i])))
+	/* Only what differs: any broadcast address makes the kernel forget the device's neighbours. */
+	for (size_t i = 0; i < ARRAY_SIZE(plain_attrs); i++) {
+		const struct nlattr *attr = top_attr(was, plain_attrs[i]);
+
+		if (!same_attr(attr, top_attr(now, plain_attrs[i])) && put_copy(request, attr))
 			return -1;
+	}
 	if (put_kind(request, was, now))
 		return -1;
 	return put_sysctls4(request, was, now);
@@ -298,29 +302,13 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	return 0;
 }
 
-struct walk {
-	srv6_change_visitor *visit;
-	void *arg;
-};
-
-static int visit_link(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
-{
-	const struct walk *walk = arg;
-	struct srv6_change found;
-
-	srv6_found_init(&found, &srv6_link_settings_object, reply);
-	decode(reply, &found, err);
-	return walk->visit(&found, walk->arg, err);
-}
-
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err)
 {
 	const struct ifinfomsg header = {};
 	struct nl_msg *request = srv6_nl_request(RTM_GETLINK, NLM_F_DUMP, &header, sizeof(header));
-	struct walk walk = { visit, arg };
 
-	return srv6_nl_ask(scope->nl, request, visit_link, &walk, err);
+	return srv6_object_ask(scope->nl, &srv6_link_settings_object, request, visit, arg, err);
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -345,6 +333,11 @@ static void list_bases(const struct srv6_change *change, struct srv6_bases *base
 	srv6_bases_add(bases, &srv6_device_object, settings->ifindex, SRV6_TIE_NEEDS);
 }
 
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	return effects & SRV6_SWEEP_IPV6;
+}
+
 const struct srv6_object srv6_link_settings_object = {
 	.name = "link settings",
 	.label = label,
@@ -353,6 +346,7 @@ const struct srv6_object srv6_link_settings_object = {
 	.dump = dump,
 	.decode = decode,
 	.bases = list_bases,
+	.is_swept = is_swept,
 	.is_part_of_base = true,
 	.is_restored = is_restored,
 	.restore = restore,

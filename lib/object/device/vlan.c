@@ -44,8 +44,7 @@ static int parse_protocol(const char *word, struct srv6_device *vlan, struct srv
 
 static const struct device_keyword keywords[] = {
 	{ "reorder_hdr", parse_reorder_hdr },
-	{ "up", device_parse_state, .bare = true },
-	{ "down", device_parse_state, .bare = true },
+	DEVICE_KEYWORDS,
 	{ "link", parse_link, .fixed = true, .needed = true },
 	{ "id", parse_id, .fixed = true, .needed = true },
 	{ "protocol", parse_protocol, .fixed = true },
@@ -128,7 +127,7 @@ const struct srv6_object srv6_vlan_object = {
 	.name = "vlan",
 	.summary = "802.1Q and 802.1ad devices",
 	.help = "Usage: srv6ctl vlan add NAME link DEV id N [protocol 802.1Q|802.1ad]\n"
-		"                        [reorder_hdr on|off] [up|down]\n"
+		"                        [reorder_hdr on|off] [mtu N] [master VRF] [up|down]\n"
 		"       srv6ctl vlan set NAME [reorder_hdr on|off] [up|down]\n"
 		"       srv6ctl vlan del NAME\n"
 		"       srv6ctl vlan show [NAME]\n"

@@ -20,6 +20,7 @@ static int parse_table(const char *word, struct srv6_device *vrf, struct srv6_er
 static const struct device_keyword keywords[] = {
 	{ "up", device_parse_state, .bare = true },
 	{ "down", device_parse_state, .bare = true },
+	{ "mtu", device_parse_mtu, .fixed = true },
 	{ "table", parse_table, .fixed = true, .needed = true },
 	{},
 };
@@ -48,13 +49,13 @@ static void print(struct emitter *out, const struct srv6_device *vrf, bool all)
 const struct srv6_object srv6_vrf_object = {
 	.name = "vrf",
 	.summary = "VRF devices",
-	.help = "Usage: srv6ctl vrf add NAME table ID [up|down]\n"
+	.help = "Usage: srv6ctl vrf add NAME table ID [mtu N] [up|down]\n"
 		"       srv6ctl vrf set NAME up|down\n"
 		"       srv6ctl vrf del NAME\n"
 		"       srv6ctl vrf show [NAME]\n"
 		"\n"
-		"A new VRF is up. 'ip link set DEV vrf NAME' puts a device into it. End.DT4, End.DT46\n"
-		"and any other vrftable need 'sysctl -w net.vrf.strict_mode=1'.\n"
+		"A new VRF is up. 'link set DEV vrf NAME' puts a device into it. End.DT4, End.DT46\n"
+		"and any other vrftable need 'sysctl set net.vrf.strict_mode=1'.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl vrf add red table 100",

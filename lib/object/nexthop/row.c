@@ -228,6 +228,28 @@ static void list_bases(const struct srv6_change *change, struct srv6_bases *base
 		srv6_bases_add(bases, change->object, nexthop->members[i].id, SRV6_TIE_MEMBER);
 }
 
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	return effects & SRV6_SWEEP_DOWN;
+}
+
+static bool narrow(struct srv6_change *change, srv6_base_test *is_usable, void *arg)
+{
+	struct srv6_nexthop *group = &change->nexthop;
+	const unsigned int count = group->nmembers;
+
+	group->nmembers = 0;
+	for (unsigned int i = 0; i < count; i++) {
+		const struct srv6_key base = { change->object, group->members[i].id };
+
+		if (is_usable(&base, arg))
+			group->members[group->nmembers++] = group->members[i];
+	}
+	if (!group->nmembers)
+		group->nmembers = count;
+	return group->nmembers < count;
+}
+
 /* {"id": 2, "weight": 5} gives `2,5`. */
 static int join_member(struct srv6_entry *entry, const char *separator, json_t *member,
 		       struct srv6_error *err)
@@ -292,7 +314,7 @@ static int export_nexthop(const struct srv6_change *found, void *arg, struct srv
 		return 0;
 	if (srv6_protocol_is_daemons(found->nexthop.proto)) {
 		if (found->nexthop.path.seg6.mode)
-			srv6_export_leave_out(export, found, SRV6_DAEMON_MAKES_IT);
+			srv6_export_pass_over(export, found, SRV6_DAEMON_MAKES_IT);
 	} else if (found->nexthop.undescribed) {
 		srv6_export_leave_out(export, found, "words cannot describe it");
 	} else {
@@ -347,6 +369,20 @@ static enum srv6_maker maker(const struct srv6_change *found)
 	return found->nexthop.proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
 }
 
+/* A replace leaves a group its protocol, so one that is adopted has no mark. */
+static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		   const struct srv6_devices *devices)
+{
+	const uint32_t id = line->nexthop.id;
+
+	if (!adopts || !found || !found->nexthop.nmembers || maker(found) == SRV6_MADE_BY_APPLY)
+		return false;
+	line->verb = SRV6_DEL;
+	srv6_nexthop_init(&line->nexthop, AF_UNSPEC);
+	line->nexthop.id = id;
+	return true;
+}
+
 /* A replace cannot make a group of a single nexthop, nor change a group's type or buckets. */
 static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
 {
@@ -356,7 +392,7 @@ static bool can_become(const struct srv6_change *found, const struct srv6_change
 	       from->resilience[SRV6_BUCKETS] == to->resilience[SRV6_BUCKETS];
 }
 
-static const char *would_go(const struct srv6_change *found)
+static const char *would_go(const struct srv6_change *found, bool with_base)
 {
 	return "would be lost or changed";
 }
@@ -433,6 +469,8 @@ const struct srv6_object srv6_nexthop_object = {
 
 	.is_base = true,
 	.bases = list_bases,
+	.is_swept = is_swept,
+	.narrow = narrow,
 
 	.section = "nexthops",
 	.fields = fields,
@@ -442,6 +480,7 @@ const struct srv6_object srv6_nexthop_object = {
 	.phase = phase,
 	.own = own,
 	.maker = maker,
+	.retire = retire,
 	.can_become = can_become,
 	.would_go = would_go,
 

@@ -25,7 +25,7 @@ static int export_route(const struct srv6_change *found, void *arg, struct srv6_
 	if (srv6_protocol_is_daemons(route->proto)) {
 		/* Its plain routes may be a million, and nobody would look for them here. */
 		if (srv6_route_seg6(route))
-			srv6_export_leave_out(export, found, SRV6_DAEMON_MAKES_IT);
+			srv6_export_pass_over(export, found, SRV6_DAEMON_MAKES_IT);
 	} else if (*route->undescribed) {
 		srv6_export_leave_out(export, found, "words cannot describe it");
 	} else if (!memcmp(&key, &exporter->last, sizeof(key))) {

@@ -39,8 +39,10 @@ static int ask(struct srv6_nl *nl, struct nl_msg *request, const struct srv6_rou
 	return srv6_nl_ask(nl, request, visit_reply, &walk, err);
 }
 
-static int select_family(struct srv6_nl *nl, int family, const struct srv6_route *selector,
-			 srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+/* With a `proto` the kernel filters by that too, and then judges each path of an IPv6 route alone. */
+static int select_family(struct srv6_nl *nl, int family, uint8_t proto,
+			 const struct srv6_route *selector, srv6_change_visitor *visit, void *arg,
+			 struct srv6_error *err)
 {
 	struct nl_msg *request;
 	struct rtmsg *header;
@@ -53,6 +55,7 @@ static int select_family(struct srv6_nl *nl, int family, const struct srv6_route
 		return -1;
 	header = nlmsg_data(nlmsg_hdr(request));
 	header->rtm_family = family;
+	header->rtm_protocol = proto;
 	ret = ask(nl, request, selector, visit, arg, err);
 	/* A table that was never used is an empty one. */
 	if (ret && err->errnum == ENOENT)
@@ -60,12 +63,18 @@ static int select_family(struct srv6_nl *nl, int family, const struct srv6_route
 	return ret;
 }
 
+static int select_both(struct srv6_nl *nl, uint8_t proto, const struct srv6_route *selector,
+		       srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	if (select_family(nl, AF_INET, proto, selector, visit, arg, err))
+		return -1;
+	return select_family(nl, AF_INET6, proto, selector, visit, arg, err);
+}
+
 int srv6_route_select(struct srv6_nl *nl, const struct srv6_route *selector,
 		      srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
-	if (select_family(nl, AF_INET, selector, visit, arg, err))
-		return -1;
-	return select_family(nl, AF_INET6, selector, visit, arg, err);
+	return select_both(nl, RTPROT_UNSPEC, selector, visit, arg, err);
 }
 
 int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
@@ -75,7 +84,8 @@ int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, 
 
 	srv6_route_init(&all, scope->family);
 	all.table = RT_TABLE_UNSPEC;
-	return srv6_route_select(scope->nl, &all, visit, arg, err);
+	return select_both(scope->nl, scope->only_own_routes ? SRV6_OWNER : RTPROT_UNSPEC, &all,
+			   visit, arg, err);
 }
 
 /* Lets a visitor of routes stand where one of changes is needed. */

@@ -7,6 +7,8 @@
  * SRV6_OWNER.
  */
 #include <linux/lwtunnel.h>
+#include <srv6/export.h>
+#include <srv6/netns.h>
 #include <srv6/sid.h>
 
 #include "row.h"
@@ -208,9 +210,48 @@ static void list_bases(const struct srv6_change *change, struct srv6_bases *base
 		srv6_bases_add(bases, &srv6_device_object, route->paths[i].ifindex, SRV6_TIE_NEEDS);
 }
 
-static bool needs_address(const struct srv6_change *change)
+/* As rt6_purge_dflt_routers() decides. */
+static bool yields_to_forwarding(const struct srv6_route *route, bool at_worst)
 {
-	return change->route.src.family != AF_UNSPEC;
+	char name[IFNAMSIZ];
+
+	if (route->family != AF_INET6 || route->proto != RTPROT_RA || !route->paths[0].via.family)
+		return false;
+	return at_worst || !if_indextoname(route->paths[0].ifindex, name) ||
+	       srv6_conf_get("ipv6", name, "accept_ra") != 2;
+}
+
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	const struct srv6_route *route = &change->route;
+
+	if (effects & (SRV6_SWEEP_DOWN | srv6_sweep_of_family(route->family)))
+		return true;
+	return (effects & SRV6_SWEEP_ADVERTISED) &&
+	       yields_to_forwarding(route, effects & SRV6_SWEEP_AT_WORST);
+}
+
+static bool narrow(struct srv6_change *change, srv6_base_test *is_usable, void *arg)
+{
+	struct srv6_route *route = &change->route;
+	const unsigned int count = route->npaths;
+
+	route->npaths = 0;
+	for (unsigned int i = 0; i < count; i++) {
+		const struct srv6_key base = { &srv6_device_object, route->paths[i].ifindex };
+
+		if (!base.number || is_usable(&base, arg))
+			memmove(&route->paths[route->npaths++], &route->paths[i],
+				sizeof(route->paths[i]));
+	}
+	if (!route->npaths)
+		route->npaths = count;
+	return route->npaths < count;
+}
+
+static const struct srv6_addr *source(const struct srv6_change *change)
+{
+	return change->route.src.family ? &change->route.src : NULL;
 }
 
 static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
@@ -303,11 +344,19 @@ static int probe_paths(const struct srv6_change *found, const struct srv6_change
 	return 0;
 }
 
-static const char *would_go(const struct srv6_change *found)
+static const char *would_go(const struct srv6_change *found, bool with_base)
 {
-	if (found->route.proto == RTPROT_KERNEL && !stands_for_address(&found->route))
+	if (found->route.proto == RTPROT_KERNEL)
 		return NULL;
-	return "would go with its device or nexthop";
+	if (yields_to_forwarding(&found->route, true))
+		return "is from a router advertisement, and would go with its device or with forwarding";
+	return with_base ? "would go with its device or nexthop" :
+			   "would go with a change to its device or its source address";
+}
+
+static bool is_notable(const struct srv6_change *found)
+{
+	return srv6_route_seg6(&found->route) && !srv6_protocol_is_daemons(found->route.proto);
 }
 
 /* The kernel lists a BPF program by its id, and takes one only by a descriptor. */
@@ -404,7 +453,9 @@ const struct srv6_object srv6_route_object = {
 	.install = install,
 
 	.bases = list_bases,
-	.needs_address = needs_address,
+	.is_swept = is_swept,
+	.narrow = narrow,
+	.source = source,
 
 	.section = "routes",
 	.fields = srv6_route_fields,
@@ -414,6 +465,7 @@ const struct srv6_object srv6_route_object = {
 	.phase = phase,
 	.own = own,
 	.maker = maker,
+	.is_notable = is_notable,
 	.probe = probe_paths,
 	.probe_failure = "another tool has added a next hop to this route; --force overwrites it",
 	.would_go = would_go,

@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * srv6ctl apply --confirm, and srv6ctl confirm.
+ *
+ * The transaction is run by a "keeper": a child in a session of its own, which the loss of a terminal
+ * does not end. Once all is made, it lets the command return, and waits with the snapshot in hand. It
+ * is found by an abstract socket, as those belong to the network namespace and need no file.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <syslog.h>
+
+#include "transaction.h"
+
+#define MOST_SECONDS 3600 /* the keeper notes every change of other programs meanwhile */
+#define POLL_MILLISECONDS 100
+
+static const struct sockaddr_un address = { AF_UNIX, "\0srv6ctl/confirm" };
+
+/* The one byte that `confirm` sends. The answer is an exit status, and then text. */
+enum verdict {
+	VERDICT_NONE,
+	VERDICT_KEEP,
+	VERDICT_UNDO,
+};
+
+struct keeper {
+	struct cli *cli;
+	uint32_t seconds;
+	int parent; /* a socket, to which a byte says that all is made; -1 once that is sent */
+	int socket, client;
+	enum verdict verdict;
+};
+
+static pid_t keeper_pid;
+
+static int open_socket(struct srv6_error *err)
+{
+	const int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
+
+	return fd < 0 ? srv6_refused(err, errno, "cannot make a socket") : fd;
+}
+
+/* Nothing that the caller has given us may keep its SSH connection or its pipeline open. */
+static void detach(struct keeper *keeper)
+{
+	const int null = open("/dev/null", O_RDWR);
+
+	fflush(stdout);
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		dup2(null, fd);
+	close(null);
+	signal(SIGHUP, SIG_IGN);
+	send(keeper->parent, "", 1, MSG_NOSIGNAL);
+	close(keeper->parent);
+	keeper->parent = -1;
+}
+
+/* Any user can connect. */
+static void hear_client(struct keeper *keeper)
+{
+	struct pollfd client = { accept4(keeper->socket, NULL, NULL, SOCK_CLOEXEC), POLLIN };
+	struct ucred peer = { .uid = -1 };
+	socklen_t len = sizeof(peer);
+	uint8_t verdict = VERDICT_NONE;
+
+	if (client.fd < 0)
+		return;
+	getsockopt(client.fd, SOL_SOCKET, SO_PEERCRED, &peer, &len);
+	if ((peer.uid == 0 || peer.uid == geteuid()) &&
+	    poll(&client, 1, 10 * POLL_MILLISECONDS) > 0)
+		recv(client.fd, &verdict, sizeof(verdict), 0);
+	if (verdict != VERDICT_KEEP && verdict != VERDICT_UNDO) {
+		close(client.fd);
+		return;
+	}
+	keeper->client = client.fd;
+	keeper->verdict = verdict;
+}
+
+static int await_verdict(struct srv6_transaction *transaction, void *arg, struct srv6_error *err)
+{
+	struct keeper *keeper = arg;
+	const volatile sig_atomic_t *stop = transaction_options(keeper->cli).stop;
+	const double deadline = srv6_seconds() + keeper->seconds;
+	struct pollfd caller = { keeper->socket, POLLIN };
+
+	print_summary(keeper->cli, transaction);
+	print_note("this is undone in %u s, unless you run 'srv6ctl confirm' in this namespace",
+		   keeper->seconds);
+	detach(keeper);
+	while (!keeper->verdict && !*stop && srv6_seconds() < deadline)
+		if (poll(&caller, 1, POLL_MILLISECONDS) > 0)
+			hear_client(keeper);
+	/* From here on a confirmation would be too late, and is told so. */
+	close(keeper->socket);
+	if (keeper->verdict == VERDICT_KEEP)
+		return 0;
+	if (keeper->verdict == VERDICT_UNDO)
+		return srv6_refused(err, 0, "the changes were rejected");
+	if (*stop)
+		return srv6_refused(err, 0, "interrupted before the changes were confirmed");
+	return srv6_refused(err, 0, "the changes were not confirmed within %u s", keeper->seconds);
+}
+
+static void tell_outcome(const struct keeper *keeper, int ret)
+{
+	const char *text = ret ? keeper->cli->err->text : "the changes are confirmed";
+	const bool is_as_asked = !ret || (keeper->verdict == VERDICT_UNDO &&
+					  !strstr(text, "UNDOING FAILED"));
+	char answer[sizeof(keeper->cli->err->text) + 1];
+
+	syslog(LOG_DAEMON | (is_as_asked ? LOG_NOTICE : LOG_WARNING), "%s", text);
+	snprintf(answer, sizeof(answer), "%d%s", is_as_asked ? SRV6_DONE : SRV6_REFUSED, text);
+	if (keeper->verdict)
+		send(keeper->client, answer, strlen(answer), MSG_NOSIGNAL);
+}
+
+static int keep(struct keeper *keeper, const struct file_command *apply)
+{
+	struct srv6_error *err = keeper->cli->err;
+	struct file_command command = *apply;
+	int ret;
+
+	setsid();
+	keeper->socket = open_socket(err);
+	if (keeper->socket < 0)
+		return -1;
+	if (bind(keeper->socket, (const struct sockaddr *)&address, sizeof(address)) ||
+	    listen(keeper->socket, SOMAXCONN))
+		return srv6_refused(
+			err, 0,
+			"an earlier apply is not confirmed yet; run 'srv6ctl confirm' or 'srv6ctl confirm undo' first");
+	command.confirm = await_verdict;
+	command.confirm_arg = keeper;
+	ret = file_command_run(keeper->cli, &command);
+	if (keeper->parent < 0)
+		tell_outcome(keeper, ret);
+	return ret;
+}
+
+static void pass_on(int number)
+{
+	kill(keeper_pid, number);
+}
+
+/* If the keeper ends before all is made, it has said why, and its status is ours. */
+static int wait_for_keeper(int from_keeper, struct srv6_error *err)
+{
+	const struct sigaction action = { .sa_handler = pass_on, .sa_flags = SA_RESTART };
+	int status = 0;
+	char byte;
+
+	sigaction(SIGINT, &action, NULL);
+	sigaction(SIGTERM, &action, NULL);
+	sigaction(SIGQUIT, &action, NULL);
+	if (read(from_keeper, &byte, 1) == 1)
+		return SRV6_DONE;
+	if (waitpid(keeper_pid, &status, 0) < 0 || !WIFEXITED(status))
+		return srv6_refused(err, 0, "interrupted");
+	return WEXITSTATUS(status);
+}
+
+int confirm_run(struct cli *cli, const struct file_command *apply)
+{
+	struct keeper keeper = { cli };
+	int ends[2], ret;
+
+	if (srv6_parse_u32(cli->confirm, "--confirm", 1, MOST_SECONDS, &keeper.seconds, cli->err))
+		return -1;
+	if (cli->dry_run)
+		return file_command_run(cli, apply);
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return srv6_refused(cli->err, errno, "cannot make a socket");
+	signal(SIGCHLD, SIG_DFL);
+	keeper_pid = fork();
+	if (keeper_pid < 0)
+		return srv6_refused(cli->err, errno, "cannot start the process that would undo it");
+	close(ends[keeper_pid ? 1 : 0]);
+	if (!keeper_pid) {
+		keeper.parent = ends[1];
+		return keep(&keeper, apply);
+	}
+	ret = wait_for_keeper(ends[0], cli->err);
+	close(ends[0]);
+	return ret;
+}
+
+static int ask_keeper(int fd, uint8_t verdict, struct srv6_error *err)
+{
+	char answer[sizeof(err->text) + 1] = "";
+
+	if (connect(fd, (const struct sockaddr *)&address, sizeof(address)))
+		return srv6_refused(
+			err, 0,
+			"no apply waits to be confirmed in this namespace; one whose time ran out has been undone, as syslog tells");
+	send(fd, &verdict, sizeof(verdict), MSG_NOSIGNAL);
+	if (recv(fd, answer, sizeof(answer) - 1, 0) <= 0)
+		return srv6_refused(
+			err, 0,
+			"it was not taken: that needs root privilege, or the time has run out");
+	return *answer == '0' + SRV6_DONE ? 0 : srv6_refused(err, 0, "%s", answer + 1);
+}
+
+static int run(struct cli *cli)
+{
+	const bool undoes = srv6_words_accept(&cli->words, "undo");
+	int fd, ret;
+
+	if (srv6_words_end(&cli->words, cli->err))
+		return -1;
+	if (cli->dry_run)
+		return 0;
+	fd = open_socket(cli->err);
+	if (fd < 0)
+		return -1;
+	ret = ask_keeper(fd, undoes ? VERDICT_UNDO : VERDICT_KEEP, cli->err);
+	close(fd);
+	return ret;
+}
+
+const struct subcommand confirm_command = {
+	.name = "confirm",
+	.summary = "keep or undo what 'apply --confirm' has made",
+	.help = "Usage: srv6ctl confirm [undo]\n"
+		"\n"
+		"Keeps the changes, or with 'undo' takes them back now. It exits 2 if none wait, as\n"
+		"when the time has run out.\n"
+		"\n"
+		"Example:\n"
+		"  srv6ctl apply --confirm 60 /etc/srv6ctl && ssh router srv6ctl confirm",
+	.run = run,
+};

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* srv6ctl apply --watch: its signals, its log, and what it tells a service manager. */
+#include <srv6/watch.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+#include "transaction.h"
+
+/* A round that makes more is only summed up. */
+#define MOST_CHANGES_SHOWN 20
+
+static volatile sig_atomic_t reload;
+
+static void on_hangup(int number)
+{
+	reload = 1;
+}
+
+/* The protocol of sd_notify(3), where @ stands for an abstract socket. */
+static void notify(const char *state)
+{
+	const char *path = getenv("NOTIFY_SOCKET") ?: "";
+	struct sockaddr_un address = { AF_UNIX };
+	const size_t len = strlen(path);
+	int fd;
+
+	if (!len || len > sizeof(address.sun_path))
+		return;
+	memcpy(address.sun_path, path, len);
+	if (*path == '@')
+		*address.sun_path = '\0';
+	fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (fd < 0)
+		return;
+	sendto(fd, state, strlen(state), MSG_DONTWAIT, (const struct sockaddr *)&address,
+	       offsetof(struct sockaddr_un, sun_path) + len);
+	close(fd);
+}
+
+static void loaded(void *cli)
+{
+	notify("READY=1");
+}
+
+static void report(struct srv6_transaction *round, void *arg)
+{
+	struct cli *cli = arg;
+	char status[64] = "STATUS=All is in place";
+	size_t waiting;
+
+	memset(cli->printer.names, 0, sizeof(cli->printer.names));
+	if (!cli->json && srv6_transaction_size(round) <= MOST_CHANGES_SHOWN)
+		show_differences(cli, round);
+	print_summary(cli, round);
+	/* A log that cannot be written is no reason to let the node drift. */
+	fflush(stdout);
+	clearerr(stdout);
+
+	srv6_transaction_waits(round, &waiting);
+	if (waiting)
+		snprintf(status, sizeof(status), "STATUS=%zu waiting", waiting);
+	notify(status);
+}
+
+int watch_run(struct cli *cli)
+{
+	const struct sigaction hangup = { .sa_handler = on_hangup, .sa_flags = SA_RESTART };
+	struct srv6_watch watch = {
+		cli->nl,	  cli->words, transaction_options(cli), &reload, .report = report,
+		.loaded = loaded, .arg = cli,
+	};
+
+	if (!cli->words.left)
+		return srv6_bad_input(cli->err, "apply needs a file or a directory");
+	if (cli->secrets)
+		return srv6_bad_input(cli->err,
+				      "apply prints no key, so --secrets needs --dry-run");
+	watch.options.progress = NULL;
+	catch_signals();
+	sigaction(SIGHUP, &hangup, NULL);
+	return srv6_watch(&watch, cli->err);
+}

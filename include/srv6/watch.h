@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Keeping the kernel in line with a configuration: a partial transaction, a "round", after each change. */
+#ifndef SRV6_WATCH_H
+#define SRV6_WATCH_H
+
+#include <srv6/transaction.h>
+
+struct srv6_watch {
+	struct srv6_nl *nl;
+	struct srv6_words paths; /* as for srv6_files_load() */
+	struct srv6_transaction_options options; /* needs `stop`, `complain` and `note` */
+	volatile sig_atomic_t
+		*reload; /* the files are read again when it is set, and it is cleared */
+
+	/* Is told of each round that has changed something, or after which something else waits. */
+	void (*report)(struct srv6_transaction *round, void *arg);
+	/* Is told when the files have been read and put in force, or have been refused. */
+	void (*loaded)(void *arg);
+	void *arg;
+};
+
+/* Returns 0 once it is stopped. It fails if the first round does; later failures are only told. */
+int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err);
+
+#endif

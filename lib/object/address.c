@@ -1,0 +1,798 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The IP addresses of devices. A device has an IPv6 address once, but an IPv4 address once for each
+ * prefix length and peer.
+ *
+ * Of the IPv4 addresses in one subnet the oldest is the "primary", and the kernel deletes the others
+ * with it, unless promote_secondaries is set. A command does as ip does. But apply and an undo mean
+ * just the one address, so they set that sysctl for the moment.
+ *
+ * apply marks its addresses with the protocol SRV6_OWNER. Kernels before 5.18 drop that, and those
+ * before 6.4 cannot give it to an IPv4 address that exists, so the record has them too.
+ */
+#include <errno.h>
+#include <srv6/entry.h>
+#include <srv6/export.h>
+#include <srv6/file.h>
+#include <srv6/netns.h>
+#include <srv6/obstacle.h>
+
+#define SRV6_IFA_PROTO 11 /* not in headers before 5.18 */
+#define LAST_KERNEL_PROTO 3 /* IFAPROT_KERNEL_LL */
+#define FOREVER UINT32_MAX
+#define UNDESCRIBED_FLAGS (IFA_F_HOMEADDRESS | IFA_F_MANAGETEMPADDR | IFA_F_MCAUTOJOIN)
+#define COMPARED_FLAGS (IFA_F_NOPREFIXROUTE | IFA_F_DEPRECATED | UNDESCRIBED_FLAGS)
+
+struct address {
+	unsigned int ifindex;
+	struct srv6_prefix local; /* with a peer, the length is that of the peer's prefix */
+	struct srv6_addr peer, broadcast;
+	uint32_t flags; /* IFA_F_* */
+	uint32_t scope, metric, proto;
+	char label[IFNAMSIZ]; /* empty if it is the device's name */
+	bool spares_secondaries; /* in a delete */
+};
+
+struct parser {
+	struct address *address;
+	const struct srv6_scope *scope;
+	char dev[IFNAMSIZ];
+	struct srv6_prefix peer;
+	bool has_scope, derives_broadcast;
+};
+
+static int parse_local(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	return srv6_prefix_parse(word, parser->scope->family, &parser->address->local, err);
+}
+
+static int parse_peer(const char *word, void *arg, struct srv6_error *err)
+{
+	struct parser *parser = arg;
+
+	return srv6_prefix_parse(word, parser->scope->family, &parser->peer, err);
+}
+
+static int parse_dev(const char *word, void *arg, struct srv6_error *err)
+{
+	struct parser *parser = arg;
+
+	return srv6_link_parse_name(word, parser->dev, err);
+}
+
+static int parse_broadcast(const char *word, void *arg, struct srv6_error *err)
+{
+	struct parser *parser = arg;
+
+	parser->derives_broadcast = streq(word, "+");
+	if (parser->derives_broadcast)
+		return 0;
+	return srv6_addr_parse(word, "broadcast", AF_INET, &parser->address->broadcast, err);
+}
+
+static int parse_label(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	if (!*word || strlen(word) >= IFNAMSIZ || strpbrk(word, " \t\r\n"))
+		return srv6_bad_input(err, "a label takes 1 to %d bytes, and no blank",
+				      IFNAMSIZ - 1);
+	memcpy(parser->address->label, word, strlen(word) + 1);
+	return 0;
+}
+
+static int parse_scope(const char *word, void *arg, struct srv6_error *err)
+{
+	struct parser *parser = arg;
+
+	parser->has_scope = true;
+	return srv6_name_parse(SRV6_NAMES_SCOPE, word, &parser->address->scope, err);
+}
+
+static int parse_metric(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	return srv6_parse_u32(word, "metric", 0, UINT32_MAX, &parser->address->metric, err);
+}
+
+static int parse_nodad(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	parser->address->flags |= IFA_F_NODAD;
+	return 0;
+}
+
+static int parse_noprefixroute(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	parser->address->flags |= IFA_F_NOPREFIXROUTE;
+	return 0;
+}
+
+static int parse_valid(const char *word, void *arg, struct srv6_error *err)
+{
+	if (!streq(word, "forever"))
+		return srv6_bad_input(err, "an address that expires is ip's to make");
+	return 0;
+}
+
+/* With 0 the kernel does not choose it as a source. */
+static int parse_preferred(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	if (!streq(word, "0"))
+		return parse_valid(word, arg, err);
+	parser->address->flags |= IFA_F_DEPRECATED;
+	return 0;
+}
+
+static const struct srv6_keyword keywords[] = {
+	{ "", parse_local, .bare = true },
+	{ "local", parse_local, .is_alias = true },
+	{ "dev", parse_dev },
+	{ "peer", parse_peer },
+	{ "broadcast", parse_broadcast },
+	{ "brd", parse_broadcast, .is_alias = true },
+	{ "label", parse_label },
+	{ "scope", parse_scope },
+	{ "metric", parse_metric },
+	{ "nodad", parse_nodad, .bare = true },
+	{ "noprefixroute", parse_noprefixroute, .bare = true },
+	{ "preferred_lft", parse_preferred },
+	{ "valid_lft", parse_valid, .is_alias = true },
+	{},
+};
+
+/* That which ip gives an IPv4 address. The kernel alone decides that of an IPv6 one. */
+static uint32_t usual_scope(const struct address *address)
+{
+	const struct srv6_addr *addr = &address->local.addr;
+
+	return addr->family == AF_INET && addr->bytes[0] == IN_LOOPBACKNET ? RT_SCOPE_HOST :
+									     RT_SCOPE_UNIVERSE;
+}
+
+static void derive_broadcast(struct address *address)
+{
+	uint32_t bits;
+
+	/* A /31 has none. */
+	if (address->local.len > 30)
+		return;
+	memcpy(&bits, address->local.addr.bytes, sizeof(bits));
+	bits |= htonl(UINT32_MAX >> address->local.len);
+	address->broadcast = srv6_addr_from(AF_INET, &bits);
+}
+
+static int complete(struct parser *parser, struct srv6_error *err)
+{
+	static const uint8_t zeros[16];
+	struct address *address = parser->address;
+	const struct srv6_addr *addr = &address->local.addr;
+	const bool is_ipv4 = addr->family == AF_INET;
+
+	if (!addr->family || !*parser->dev)
+		return srv6_bad_input(err, "expected an address, and 'dev' with its device");
+	if (!memcmp(addr->bytes, zeros, sizeof(zeros)) ||
+	    (is_ipv4 ? addr->bytes[0] >> 4 == 0xe : addr->bytes[0] == 0xff))
+		return srv6_bad_input(err, "a device's address must be a unicast address");
+	if (parser->peer.addr.family && parser->peer.addr.family != addr->family)
+		return srv6_bad_input(err, "the peer is no %s address",
+				      srv6_family_name(addr->family));
+	if (!is_ipv4 && (address->broadcast.family || parser->derives_broadcast || *address->label))
+		return srv6_bad_input(err,
+				      "only an IPv4 address has a broadcast address or a label");
+	if (is_ipv4 && (address->flags & IFA_F_NODAD))
+		return srv6_bad_input(err, "'nodad' is for an IPv6 address");
+
+	if (parser->peer.addr.family)
+		address->local.len = parser->peer.len;
+	if (!srv6_addr_equal(&parser->peer.addr, addr))
+		address->peer = parser->peer.addr;
+	if (parser->derives_broadcast)
+		derive_broadcast(address);
+	if (!parser->has_scope || !is_ipv4)
+		address->scope = usual_scope(address);
+	if (streq(address->label, parser->dev))
+		memset(address->label, 0, sizeof(address->label));
+	return 0;
+}
+
+static int parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
+{
+	static const struct srv6_keyword selector[] = {
+		{ "", parse_dev, .bare = true },
+		{ "dev", parse_dev },
+		{},
+	};
+	struct parser parser = { srv6_model(change), scope };
+	const bool is_query = change->verb == SRV6_LIST;
+
+	if (srv6_parse_keywords(words, is_query ? selector : keywords, &parser, err))
+		return -1;
+	if (!is_query && complete(&parser, err))
+		return -1;
+	parser.address->flags |= IFA_F_PERMANENT;
+	if (!*parser.dev)
+		return 0;
+	return srv6_device_index(scope->devices, parser.dev, &parser.address->ifindex, err);
+}
+
+static void print_prefix(struct emitter *out, const struct address *address)
+{
+	char text[SRV6_ADDR_TEXT];
+
+	emit_string(out, "family", NULL, address->local.addr.family == AF_INET ? "inet" : "inet6");
+	srv6_print_addr(out, "local", address->peer.family ? "" : NULL, &address->local.addr);
+	srv6_print_addr(out, "address", NULL, &address->peer);
+	emit_number(out, "prefixlen", NULL, address->local.len);
+	srv6_addr_format(address->peer.family ? &address->peer : &address->local.addr, text);
+	srv6_append(text, sizeof(text), "/%u", address->local.len);
+	emit_string(out, NULL, address->peer.family ? "peer" : "", text);
+}
+
+/* After a #, since `address add` does not take these. */
+static void print_state(struct emitter *out, const struct address *address)
+{
+	const bool is_ipv4 = address->local.addr.family == AF_INET;
+	const struct {
+		const char *name;
+		bool holds;
+	} states[] = {
+		{ "dynamic", !(address->flags & IFA_F_PERMANENT) },
+		{ "secondary", is_ipv4 && (address->flags & IFA_F_SECONDARY) },
+		{ "tentative", address->flags & IFA_F_TENTATIVE },
+		{ "dadfailed", address->flags & IFA_F_DADFAILED },
+	};
+	const char *mark = "#";
+
+	for (size_t i = 0; i < ARRAY_SIZE(states); i++) {
+		if (!states[i].holds)
+			continue;
+		if (mark)
+			emit_string(out, NULL, "", mark);
+		emit_bool(out, states[i].name, true, states[i].name);
+		mark = NULL;
+	}
+}
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	const struct address *address = srv6_model(change);
+	struct emitter *out = &printer->out;
+
+	print_prefix(out, address);
+	srv6_print_dev(printer, "dev", address->ifindex);
+	if (change->verb == SRV6_DEL)
+		return;
+	srv6_print_addr(out, "broadcast", "broadcast", &address->broadcast);
+	if (*address->label)
+		emit_word(out, "label", "label", address->label);
+	if (address->scope != usual_scope(address))
+		srv6_print_name(printer, "scope", "scope", SRV6_NAMES_SCOPE, address->scope);
+	if (address->metric)
+		emit_number(out, "metric", "metric", address->metric);
+	if (address->flags & IFA_F_NODAD)
+		emit_bool(out, "nodad", true, "nodad");
+	if (address->flags & IFA_F_NOPREFIXROUTE)
+		emit_bool(out, "noprefixroute", true, "noprefixroute");
+	if (address->flags & IFA_F_DEPRECATED)
+		emit_number(out, "preferred_lft", "preferred_lft", 0);
+	if (!printer->configuration)
+		print_state(out, address);
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	const struct address *address = srv6_model(change);
+	char local[SRV6_ADDR_TEXT];
+
+	snprintf(text, SRV6_LABEL_TEXT, "address %s",
+		 srv6_addr_format(&address->local.addr, local));
+}
+
+static bool recognises(const struct nlmsghdr *message)
+{
+	const struct ifaddrmsg *header = nlmsg_data(message);
+
+	return nlmsg_valid_hdr(message, sizeof(*header)) &&
+	       (header->ifa_family == AF_INET || header->ifa_family == AF_INET6);
+}
+
+/* Most are the device's name, which is then no label of the address's own. */
+static void decode_label(const struct nlmsghdr *message, struct address *address)
+{
+	const struct nlattr *attr = nlmsg_find_attr((struct nlmsghdr *)message,
+						    sizeof(struct ifaddrmsg), IFA_LABEL);
+	char text[IFNAMSIZ] = "", name[IFNAMSIZ];
+
+	if (!attr)
+		return;
+	nla_strlcpy(text, attr, sizeof(text));
+	if (if_indextoname(address->ifindex, name) ? !streq(text, name) : strchr(text, ':') != NULL)
+		memcpy(address->label, text, sizeof(text));
+}
+
+static int decode(const struct nlmsghdr *message, struct srv6_change *change,
+		  struct srv6_error *err)
+{
+	const struct ifaddrmsg *header = nlmsg_data(message);
+	const size_t len = sizeof(*header);
+	const int family = header->ifa_family;
+	const struct srv6_addr local = srv6_message_addr(message, len, IFA_LOCAL, family);
+	const struct srv6_addr peer = srv6_message_addr(message, len, IFA_ADDRESS, family);
+	const uint32_t *flags = srv6_message_value(message, len, IFA_FLAGS, sizeof(*flags));
+	const uint32_t *metric = srv6_message_value(message, len, IFA_RT_PRIORITY, sizeof(*metric));
+	const uint8_t *proto = srv6_message_value(message, len, SRV6_IFA_PROTO, sizeof(*proto));
+	struct address *address = srv6_model(change);
+
+	memset(address, 0, sizeof(*address));
+	address->ifindex = header->ifa_index;
+	address->local = (struct srv6_prefix){ local.family ? local : peer, header->ifa_prefixlen };
+	if (!srv6_addr_equal(&peer, &address->local.addr))
+		address->peer = peer;
+	address->broadcast = srv6_message_addr(message, len, IFA_BROADCAST, family);
+	address->flags = flags ? *flags : header->ifa_flags;
+	address->scope = family == AF_INET ? header->ifa_scope : RT_SCOPE_UNIVERSE;
+	address->metric = metric ? *metric : 0;
+	address->proto = proto ? *proto : 0;
+	decode_label(message, address);
+	return 0;
+}
+
+static struct nl_msg *dump_request(int family)
+{
+	const struct ifaddrmsg header = { family };
+
+	return srv6_nl_request(RTM_GETADDR, NLM_F_DUMP, &header, sizeof(header));
+}
+
+static int visit_backwards(const struct srv6_messages *replies, srv6_change_visitor *visit,
+			   void *arg, struct srv6_error *err)
+{
+	const void **all = calloc(replies->used / NLMSG_HDRLEN + 1, sizeof(*all));
+	struct srv6_change found;
+	size_t count = 0;
+	int ret = 0;
+
+	if (!all)
+		return srv6_no_memory(err);
+	srv6_for_each_message(reply, replies)
+		all[count++] = reply;
+	while (!ret && count) {
+		srv6_found_init(&found, &srv6_address_object, all[--count]);
+		decode(found.message, &found, err);
+		ret = visit(&found, arg, err);
+	}
+	free(all);
+	return ret;
+}
+
+/* Oldest first, since the order decides which is a source. IPv6 lists the newest first. */
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	struct srv6_messages replies = {};
+	int ret;
+
+	if (scope->family != AF_INET6 && srv6_object_ask(scope->nl, &srv6_address_object,
+							 dump_request(AF_INET), visit, arg, err))
+		return -1;
+	if (scope->family == AF_INET)
+		return 0;
+	ret = srv6_nl_ask(scope->nl, dump_request(AF_INET6), srv6_messages_add, &replies, err);
+	if (!ret)
+		ret = visit_backwards(&replies, visit, arg, err);
+	srv6_messages_free(&replies);
+	return ret;
+}
+
+struct search {
+	const struct srv6_addr *addr;
+	struct srv6_obstacle obstacle;
+};
+
+static int judge_source(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct address *address = srv6_model(found);
+	struct search *search = arg;
+
+	if (!search->obstacle.kind || !srv6_addr_equal(&address->local.addr, search->addr))
+		return 0;
+	search->obstacle.ifindex = address->ifindex;
+	if (address->flags & IFA_F_DADFAILED)
+		search->obstacle.kind = SRV6_SOURCE_DUPLICATE;
+	else if (address->flags & IFA_F_TENTATIVE)
+		search->obstacle.kind = SRV6_SOURCE_TENTATIVE;
+	else
+		search->obstacle.kind = SRV6_NO_OBSTACLE;
+	return 0;
+}
+
+struct srv6_obstacle srv6_address_obstacle(struct srv6_nl *nl, const struct srv6_addr *addr)
+{
+	const struct srv6_scope scope = { nl, addr->family };
+	struct search search = { addr, { SRV6_SOURCE_MISSING } };
+	struct srv6_error unused;
+
+	if (dump(&scope, judge_source, &search, &unused))
+		return (struct srv6_obstacle){};
+	return search.obstacle;
+}
+
+/* A new message has a page of room. */
+static void put_attributes(struct nl_msg *request, const struct address *address)
+{
+	const struct ifa_cacheinfo deprecated = { .ifa_prefered = 0, .ifa_valid = FOREVER };
+
+	nla_put_u32(request, IFA_FLAGS, address->flags & (IFA_F_NODAD | IFA_F_NOPREFIXROUTE));
+	if (address->flags & IFA_F_DEPRECATED)
+		nla_put(request, IFA_CACHEINFO, sizeof(deprecated), &deprecated);
+	if (address->broadcast.family)
+		nla_put(request, IFA_BROADCAST, sizeof(struct in_addr), address->broadcast.bytes);
+	if (*address->label)
+		nla_put_string(request, IFA_LABEL, address->label);
+	if (address->metric)
+		nla_put_u32(request, IFA_RT_PRIORITY, address->metric);
+	if (address->proto)
+		nla_put_u8(request, SRV6_IFA_PROTO, address->proto);
+}
+
+static int ask(struct srv6_nl *nl, const struct address *address, enum srv6_verb verb,
+	       struct srv6_error *err)
+{
+	const struct srv6_addr *local = &address->local.addr;
+	const struct ifaddrmsg header = { local->family, address->local.len,
+					  .ifa_scope = address->scope,
+					  .ifa_index = address->ifindex };
+	const int len = (int)srv6_family_bytes(local->family);
+	struct nl_msg *request = srv6_nl_request(verb == SRV6_DEL ? RTM_DELADDR : RTM_NEWADDR,
+						 srv6_verb_flags(verb), &header, sizeof(header));
+
+	if (!request)
+		return srv6_no_memory(err);
+	nla_put(request, IFA_LOCAL, len, local->bytes);
+	nla_put(request, IFA_ADDRESS, len, (address->peer.family ? &address->peer : local)->bytes);
+	if (verb != SRV6_DEL)
+		put_attributes(request, address);
+	if (!srv6_nl_ask(nl, request, NULL, NULL, err))
+		return 0;
+	if (err->errnum == EEXIST)
+		return srv6_hint(err, "the device has that address");
+	if (err->errnum == EADDRNOTAVAIL && verb == SRV6_DEL)
+		return srv6_hint(err, "the device has no such address, with that prefix length");
+	if (local->family == AF_INET6 && (err->errnum == EINVAL || err->errnum == ENOBUFS))
+		return srv6_hint(err, "IPv6 needs an MTU of 1280");
+	return -1;
+}
+
+static int delete_alone(struct srv6_nl *nl, const struct address *address, struct srv6_error *err)
+{
+	char name[IFNAMSIZ], path[PATH_MAX];
+	struct srv6_error unused;
+	int ret;
+
+	if (address->local.addr.family != AF_INET || !if_indextoname(address->ifindex, name) ||
+	    srv6_conf_get("ipv4", name, "promote_secondaries") != 0)
+		return ask(nl, address, SRV6_DEL, err);
+	srv6_path(path, "net/ipv4/conf/%s/promote_secondaries", name);
+	if (srv6_sysctl_set(path, "1", err))
+		return -1;
+	ret = ask(nl, address, SRV6_DEL, err);
+	srv6_sysctl_set(path, "0", &unused);
+	return ret;
+}
+
+static int send_address(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct address *address = srv6_model(change);
+
+	if (change->verb == SRV6_DEL && address->spares_secondaries)
+		return delete_alone(nl, address, err);
+	/* The kernel may have made it a moment ago, as it does for the loopback that comes up. */
+	if (change->verb == SRV6_ADD && address->proto == SRV6_OWNER)
+		return ask(nl, address, SRV6_REPLACE, err);
+	return ask(nl, address, change->verb, err);
+}
+
+static void to_delete(struct srv6_change *change)
+{
+	struct address *address = srv6_model(change);
+
+	address->spares_secondaries = true;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct address *address = srv6_model(change);
+
+	key->number = address->ifindex;
+	key->family = address->local.addr.family;
+	memcpy(key->bytes, address->local.addr.bytes, sizeof(key->bytes));
+	if (key->family != AF_INET)
+		return;
+	key->len = address->local.len;
+	memcpy(key->source, address->peer.bytes, sizeof(key->source));
+}
+
+static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
+{
+	const struct address *wanted = srv6_model(selector), *address = srv6_model(found);
+
+	return !wanted->ifindex || wanted->ifindex == address->ifindex;
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct address *address = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, address->ifindex, SRV6_TIE_NEEDS);
+}
+
+/* With its last IPv4 address, a device loses its IPv4 routes and neighbours. */
+static struct srv6_sweep sweep(const struct srv6_change *change)
+{
+	const struct address *address = srv6_model(change);
+
+	if (change->verb != SRV6_DEL || address->local.addr.family != AF_INET)
+		return (struct srv6_sweep){};
+	return (struct srv6_sweep){ SRV6_SWEEP_IPV4, address->ifindex };
+}
+
+static bool is_link_local(const struct srv6_addr *addr)
+{
+	return addr->family == AF_INET6 && addr->bytes[0] == 0xfe &&
+	       (addr->bytes[1] & 0xc0) == 0x80;
+}
+
+/* As addrconf_ifdown() decides. */
+static bool is_kept_on_down(const struct address *address, unsigned int effects)
+{
+	char name[IFNAMSIZ];
+	int keeps;
+
+	if (!(address->flags & IFA_F_PERMANENT) || is_link_local(&address->local.addr) ||
+	    (effects & SRV6_SWEEP_UNKEEPS) || !if_indextoname(address->ifindex, name))
+		return false;
+	keeps = srv6_conf_get("ipv6", "all", "keep_addr_on_down");
+	if ((effects & SRV6_SWEEP_KEEPS) && !(effects & SRV6_SWEEP_BY_PARENT))
+		return keeps >= 0;
+	return (keeps ?: srv6_conf_get("ipv6", name, "keep_addr_on_down")) > 0;
+}
+
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	const struct address *address = srv6_model(change);
+	const bool at_worst = effects & SRV6_SWEEP_AT_WORST;
+
+	/* It may be the secondary of the one that is deleted. */
+	if (address->local.addr.family == AF_INET)
+		return at_worst && (effects & SRV6_SWEEP_IPV4);
+	/* The undo of bringing a device up is to take it down. */
+	if ((effects & SRV6_SWEEP_IPV6) ||
+	    (at_worst && (effects & (SRV6_SWEEP_UP | SRV6_SWEEP_DOWN))))
+		return true;
+	return (effects & SRV6_SWEEP_DOWN) && !is_kept_on_down(address, effects);
+}
+
+static const struct srv6_addr *get_address(const struct srv6_change *change)
+{
+	const struct address *address = srv6_model(change);
+
+	return &address->local.addr;
+}
+
+/* {"local": A, "address": B, "prefixlen": N} gives `A peer B/N`. */
+static int read_length(struct srv6_entry *entry, const char *key, json_t *value,
+		       struct srv6_error *err)
+{
+	return srv6_entry_join(entry, "/", key, value, err);
+}
+
+static const struct srv6_field fields[] = {
+	{ "local", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
+	{ "address", srv6_field_word, "peer", SRV6_FIELD_FIRST },
+	{ "prefixlen", read_length, NULL, SRV6_FIELD_FIRST },
+	{ "nodad", srv6_field_flag },
+	{ "noprefixroute", srv6_field_flag },
+	{},
+};
+
+static int export_address(const struct srv6_change *found, void *export, struct srv6_error *err)
+{
+	const struct address *address = srv6_model(found);
+
+	if (!srv6_export_covers(export, found))
+		return 0;
+	if (!(address->flags & IFA_F_PERMANENT))
+		srv6_export_pass_over(export, found,
+				      "it expires, so DHCP or a router has given it");
+	else if (address->flags & UNDESCRIBED_FLAGS)
+		srv6_export_leave_out(export, found, "words cannot describe it");
+	else
+		srv6_export_print(export, found);
+	return 0;
+}
+
+static int export_addresses(struct srv6_export *export, struct srv6_error *err)
+{
+	return dump(&export->scope, export_address, export, err);
+}
+
+/* A replace changes only the metric, the lifetimes and IPv6's flags. Any broadcast address will do for none. */
+static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
+{
+	const struct address *from = srv6_model(found), *to = srv6_model(wanted);
+
+	if (from->local.addr.family == AF_INET && ((from->flags ^ to->flags) & IFA_F_NOPREFIXROUTE))
+		return false;
+	/* IPv6 takes a metric of 0 for none given. */
+	if (from->local.addr.family == AF_INET6 && from->metric && !to->metric)
+		return false;
+	if (to->broadcast.family && !srv6_addr_equal(&from->broadcast, &to->broadcast))
+		return false;
+	return from->local.len == to->local.len && srv6_addr_equal(&from->peer, &to->peer) &&
+	       from->scope == to->scope && streq(from->label, to->label);
+}
+
+/* `nodad` has no meaning once the address is there. */
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct address *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return can_become(found, wanted) && a->metric == b->metric &&
+	       !((a->flags ^ b->flags) & COMPARED_FLAGS);
+}
+
+static enum srv6_phase phase(const struct srv6_change *wanted)
+{
+	return SRV6_PHASE_ADDRESSES;
+}
+
+static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct address *address = srv6_model(wanted);
+
+	address->proto = SRV6_OWNER;
+	return 0;
+}
+
+/* Kernels before 5.18 do not say which are theirs. */
+static bool looks_automatic(const struct address *address)
+{
+	static const struct srv6_addr loopback4 = { AF_INET, { IN_LOOPBACKNET, 0, 0, 1 } };
+	static const struct srv6_addr loopback6 = { AF_INET6, { [15] = 1 } };
+	const struct srv6_addr *addr = &address->local.addr;
+	const bool is_eui64 = addr->bytes[11] == 0xff && addr->bytes[12] == 0xfe;
+
+	if (is_link_local(addr))
+		return is_eui64 || (address->flags & IFA_F_STABLE_PRIVACY);
+	return address->ifindex == SRV6_LOOPBACK_IFINDEX &&
+	       (srv6_addr_equal(addr, &loopback4) || srv6_addr_equal(addr, &loopback6));
+}
+
+/* One from a router advertisement does not come back by itself at once, so it counts as another's. */
+static enum srv6_maker maker(const struct srv6_change *found)
+{
+	const struct address *address = srv6_model(found);
+
+	if (address->proto == SRV6_OWNER)
+		return SRV6_MADE_BY_APPLY;
+	if (!(address->flags & IFA_F_PERMANENT))
+		return SRV6_MADE_BY_OTHER;
+	if (address->proto ? address->proto <= LAST_KERNEL_PROTO : looks_automatic(address))
+		return SRV6_MADE_BY_KERNEL;
+	return SRV6_MADE_BY_OTHER;
+}
+
+static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		   const struct srv6_devices *devices)
+{
+	const bool is_anothers = found && maker(found) != SRV6_MADE_BY_APPLY &&
+				 fulfils(line, found);
+
+	line->verb = SRV6_DEL;
+	return !is_anothers || (adopts && maker(found) != SRV6_MADE_BY_KERNEL);
+}
+
+static const char *would_go(const struct srv6_change *found, bool with_base)
+{
+	/* A link-local address has no meaning without its link. */
+	if (maker(found) == SRV6_MADE_BY_KERNEL || (with_base && is_link_local(get_address(found))))
+		return NULL;
+	return with_base ? "would go with its device" :
+			   "would go with a change to it or its device";
+}
+
+static bool was_promoted(const struct address *was, const struct address *now)
+{
+	return was->local.addr.family == AF_INET && (was->flags & ~now->flags & IFA_F_SECONDARY);
+}
+
+static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
+{
+	const struct address *a = srv6_model(was), *b = srv6_model(now);
+
+	return fulfils(was, now) && a->proto == b->proto && !was_promoted(a, b) &&
+	       !((a->flags ^ b->flags) & (IFA_F_NODAD | IFA_F_PERMANENT));
+}
+
+/* One that was promoted is deleted and added, which puts it behind the others of its subnet. */
+static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	if (now && (!can_become(now, was) || was_promoted(srv6_model(was), srv6_model(now))) &&
+	    delete_alone(nl, srv6_model(now), err))
+		return -1;
+	return srv6_message_replay(nl, was->message, RTM_NEWADDR, srv6_verb_flags(SRV6_REPLACE),
+				   err);
+}
+
+static const struct srv6_command commands[] = {
+	{ "add", SRV6_ADD },
+	{ "replace", SRV6_REPLACE },
+	{ "delete", SRV6_DEL },
+	SRV6_SHOW_COMMANDS,
+	{},
+};
+
+const struct srv6_object srv6_address_object = {
+	.name = "address",
+	.commands = commands,
+	.left_out = (const char *const[]){ "change", "flush", "save", "restore", "showdump", NULL },
+	.summary = "the IP addresses of devices",
+	.help = "Usage: srv6ctl address add|replace ADDRESS/LENGTH dev DEV [peer PREFIX] [metric N] [nodad]\n"
+		"                   [noprefixroute] [preferred_lft 0] [broadcast ADDRESS|+] [label NAME] [scope ID]\n"
+		"       srv6ctl address del ADDRESS/LENGTH dev DEV [peer PREFIX]\n"
+		"       srv6ctl address show [dev DEV]\n"
+		"\n"
+		"As with ip, deleting the oldest IPv4 address of a subnet deletes the others too,\n"
+		"unless promote_secondaries is set. apply deletes only the one.\n"
+		"\n"
+		"Example:\n"
+		"  srv6ctl address add fd00:1::1/64 dev eth1",
+	.has_ipv4 = true,
+	.has_ipv6 = true,
+	.parse = parse,
+	.print = print,
+	.label = label,
+
+	.model_size = sizeof(struct address),
+	.key = get_key,
+	.matches = matches,
+
+	.dump = dump,
+	.send = send_address,
+	.to_delete = to_delete,
+	.decode = decode,
+	.recognises = recognises,
+	.notification = RTM_NEWADDR,
+
+	.bases = list_bases,
+	.holds_addresses = true,
+	.sweep = sweep,
+	.is_swept = is_swept,
+	.address = get_address,
+
+	.section = "addresses",
+	.is_of_node = true,
+	.fields = fields,
+	.export = export_addresses,
+	.fulfils = fulfils,
+	.phase = phase,
+	.own = own,
+	.maker = maker,
+	.retire = retire,
+	.can_become = can_become,
+	.would_go = would_go,
+
+	.is_restored = is_restored,
+	.restore = restore,
+};

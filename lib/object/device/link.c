@@ -1,0 +1,529 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The settings of any device: its MTU, its VRF and its state. Each is an object of its own, so that
+ * several lines can be about one device, and so that a sysctl can be written between two of them.
+ *
+ * All three are sweeps. The kernel takes a device down and up again when it joins or leaves a VRF,
+ * and turns IPv6 off at an MTU under 1280. Its VLANs follow it in each.
+ */
+#include <errno.h>
+#include <netlink/route/link.h>
+
+#include "row.h"
+
+#define IPV6_MIN_MTU 1280
+#define VRF_MTU 65575
+
+enum link_attribute {
+	LINK_MTU = 1 << 0,
+	LINK_MASTER = 1 << 1,
+	LINK_STATE = 1 << 2,
+	LINK_ALL = LINK_MTU | LINK_MASTER | LINK_STATE,
+};
+
+struct link {
+	unsigned int has; /* enum link_attribute; those that it lacks are 0 */
+	unsigned int ifindex, master;
+	uint32_t mtu;
+	bool up;
+	char name[IFNAMSIZ], master_name[IFNAMSIZ];
+};
+
+static int parse_name(const char *word, void *model, struct srv6_error *err)
+{
+	struct link *link = model;
+
+	return srv6_link_parse_name(word, link->name, err);
+}
+
+static int parse_mtu(const char *word, void *model, struct srv6_error *err)
+{
+	struct link *link = model;
+
+	link->has |= LINK_MTU;
+	return srv6_parse_u32(word, "mtu", ETH_MIN_MTU, INT32_MAX, &link->mtu, err);
+}
+
+/* A bare word is `nomaster`. */
+static int parse_master(const char *word, void *model, struct srv6_error *err)
+{
+	struct link *link = model;
+
+	link->has |= LINK_MASTER;
+	if (streq(word, "nomaster"))
+		return 0;
+	return srv6_link_parse_name(word, link->master_name, err);
+}
+
+static int parse_state(const char *word, void *model, struct srv6_error *err)
+{
+	struct link *link = model;
+
+	link->has |= LINK_STATE;
+	link->up = streq(word, "up");
+	return 0;
+}
+
+static const struct srv6_keyword keywords[] = {
+	{ "", parse_name, .bare = true },
+	{ "dev", parse_name },
+	{ "mtu", parse_mtu },
+	{ "master", parse_master },
+	{ "vrf", parse_master },
+	{ "nomaster", parse_master, .bare = true },
+	{ "up", parse_state, .bare = true },
+	{ "down", parse_state, .bare = true },
+	{},
+};
+
+static int resolve_master(struct link *link, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct srv6_device vrf;
+
+	if (!*link->master_name)
+		return 0;
+	if (srv6_device_get(scope->nl, scope->devices, link->master_name, SRV6_DEVICE_VRF, &vrf,
+			    err))
+		return -1;
+	link->master = vrf.facts.ifindex;
+	return 0;
+}
+
+/* Leaving a bond or a bridge has effects that no undo knows. */
+static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
+			 struct srv6_error *err)
+{
+	struct srv6_device master;
+	struct srv6_error unused;
+	char name[IFNAMSIZ];
+
+	if (!device->facts.master || !if_indextoname(device->facts.master, name) ||
+	    srv6_device_get(nl, NULL, name, SRV6_DEVICE_OTHER, &master, &unused) ||
+	    master.kind == SRV6_DEVICE_VRF)
+		return 0;
+	return srv6_bad_input(err, "device '%s' is a port of '%s', which is no VRF; use ip",
+			      device->name, name);
+}
+
+static int parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
+{
+	struct link *link = srv6_model(change);
+	struct srv6_device device;
+
+	if (change->verb == SRV6_ADD || change->verb == SRV6_DEL)
+		return device_parse_link(words, scope, change, err);
+	if (srv6_parse_keywords(words, keywords, link, err))
+		return -1;
+	if (change->verb == SRV6_LIST && link->has)
+		return srv6_bad_input(err, "'link show' takes only a device's name");
+	if (!*link->name)
+		return change->verb == SRV6_LIST ?
+			       0 :
+			       srv6_bad_input(err, "the device's name is missing");
+	if (change->verb != SRV6_LIST && !link->has)
+		return srv6_bad_input(err,
+				      "nothing to set; expected mtu, master, nomaster, up or down");
+	if (srv6_device_get(scope->nl, scope->devices, link->name, SRV6_DEVICE_OTHER, &device, err))
+		return -1;
+	link->ifindex = device.facts.ifindex;
+	if ((link->has & LINK_MASTER) && check_no_port(&device, scope->nl, err))
+		return -1;
+	return resolve_master(link, scope, err);
+}
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	const struct link *link = srv6_model(change);
+	struct emitter *out = &printer->out;
+
+	emit_word(out, "ifname", "", link->name);
+	if (link->has & LINK_MTU)
+		emit_number(out, "mtu", "mtu", link->mtu);
+	if (*link->master_name)
+		emit_word(out, "master", "master", link->master_name);
+	else if (link->has & LINK_MASTER)
+		emit_bool(out, "nomaster", true, "nomaster");
+	if (link->has & LINK_STATE)
+		emit_bool(out, "up", link->up, link->up ? "up" : "down");
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	static const char *const names[LINK_ALL + 1] = {
+		[LINK_MTU] = "the MTU of ",
+		[LINK_STATE] = "the state of ",
+	};
+	const struct link *link = srv6_model(change);
+
+	snprintf(text, SRV6_LABEL_TEXT, "%sdevice '%s'", names[link->has] ?: "", link->name);
+}
+
+static int visit_part(const struct link *whole, enum link_attribute attribute,
+		      srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	struct srv6_change change;
+	struct link *part = srv6_model(&change);
+
+	if (!(whole->has & attribute))
+		return 0;
+	srv6_found_init(&change, &srv6_link_object, NULL);
+	memset(part, 0, sizeof(*part));
+	part->has = attribute;
+	part->ifindex = whole->ifindex;
+	memcpy(part->name, whole->name, sizeof(part->name));
+	if (attribute == LINK_MTU) {
+		part->mtu = whole->mtu;
+	} else if (attribute == LINK_STATE) {
+		part->up = whole->up;
+	} else {
+		part->master = whole->master;
+		memcpy(part->master_name, whole->master_name, sizeof(part->master_name));
+	}
+	return visit(&change, arg, err);
+}
+
+static int visit_parts(const struct link *whole, srv6_change_visitor *visit, void *arg,
+		       struct srv6_error *err)
+{
+	for (unsigned int attribute = 1; attribute <= LINK_ALL; attribute <<= 1)
+		if (visit_part(whole, attribute, visit, arg, err))
+			return -1;
+	return 0;
+}
+
+static int split(const struct srv6_change *change, const struct srv6_scope *scope,
+		 srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	return visit_parts(srv6_model(change), visit, arg, err);
+}
+
+int link_visit_given(const struct srv6_device *device, const struct srv6_scope *scope,
+		     srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	struct link link = { .ifindex = device->facts.ifindex, .mtu = device->facts.mtu };
+
+	link.has = (device->mtu_given ? LINK_MTU : 0) | (*device->master ? LINK_MASTER : 0);
+	memcpy(link.name, device->name, sizeof(link.name));
+	memcpy(link.master_name, device->master, sizeof(link.master_name));
+	if (resolve_master(&link, scope, err))
+		return -1;
+	return visit_parts(&link, visit, arg, err);
+}
+
+/* The master is left out if it is none. */
+static struct link *describe(struct srv6_change *change, const struct srv6_device *device)
+{
+	struct link *link = srv6_model(change);
+
+	srv6_found_init(change, &srv6_link_object, NULL);
+	*link = (struct link){ LINK_MTU | LINK_STATE, device->facts.ifindex, device->facts.master,
+			       device->facts.mtu, device->facts.up };
+	memcpy(link->name, device->name, sizeof(link->name));
+	if (link->master && if_indextoname(link->master, link->master_name))
+		link->has |= LINK_MASTER;
+	return link;
+}
+
+void srv6_print_link(struct srv6_printer *printer, const struct srv6_device *device)
+{
+	const bool carrier = device->facts.up && device->facts.carrier;
+	struct emitter *out = &printer->out;
+	struct srv6_change change;
+
+	describe(&change, device);
+	print(printer, &change);
+	/* The rest is state, which `link set` does not take. */
+	if (*device->facts.type)
+		emit_word(out, "type", "# type", device->facts.type);
+	if (out->json || (device->facts.up && !carrier))
+		emit_bool(out, "carrier", carrier,
+			  *device->facts.type ? "no-carrier" : "# no-carrier");
+}
+
+struct walk {
+	srv6_change_visitor *visit;
+	void *arg;
+};
+
+static int visit_device(const struct srv6_change *device, void *arg, struct srv6_error *err)
+{
+	const struct walk *walk = arg;
+	struct srv6_change whole;
+	struct link *link = describe(&whole, srv6_model(device));
+
+	link->has = LINK_ALL;
+	return visit_parts(link, walk->visit, walk->arg, err);
+}
+
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	struct walk walk = { visit, arg };
+
+	return device_dump(scope, visit_device, &walk, err);
+}
+
+static int show_one(struct rtnl_link *link, void *printer, struct srv6_error *err)
+{
+	struct srv6_device device;
+
+	srv6_device_read(link, &device);
+	srv6_print_item_begin(printer, NULL);
+	srv6_print_link(printer, &device);
+	srv6_print_item_end(printer);
+	return 0;
+}
+
+static int show(const struct srv6_scope *scope, const struct srv6_change *query,
+		struct srv6_printer *printer, struct srv6_error *err)
+{
+	const struct link *link = srv6_model(query);
+
+	return srv6_link_list(scope->nl, *link->name ? link->name : NULL, show_one, printer, err);
+}
+
+static int send_link(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct link *link = srv6_model(change);
+	struct rtnl_link *request = rtnl_link_alloc();
+
+	if (!request)
+		return srv6_no_memory(err);
+	rtnl_link_set_ifindex(request, (int)link->ifindex);
+	if (link->has & LINK_MTU)
+		rtnl_link_set_mtu(request, link->mtu);
+	if (link->has & LINK_MASTER)
+		rtnl_link_set_master(request, (int)link->master);
+	if (link->has & LINK_STATE)
+		srv6_link_write_up(request, link->up);
+	if (!srv6_link_send(nl, request, 0, err))
+		return 0;
+	if (err->errnum == ENETDOWN)
+		return srv6_hint(err, "bring the parent device up first");
+	if (err->errnum == ERANGE)
+		return srv6_hint(err, "a VLAN's MTU cannot exceed its parent's");
+	return -1;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct link *link = srv6_model(change);
+
+	key->number = link->ifindex;
+	key->metric = link->has;
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct link *link = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, link->ifindex, SRV6_TIE_NEEDS);
+	srv6_bases_add(bases, &srv6_device_object, link->master, SRV6_TIE_MASTER);
+}
+
+static struct srv6_sweep sweep(const struct srv6_change *change)
+{
+	const struct link *link = srv6_model(change);
+	unsigned int effects = 0;
+
+	if (link->has & LINK_MTU)
+		effects |= SRV6_SWEEP_MTU | (link->mtu < IPV6_MIN_MTU ? SRV6_SWEEP_IPV6 : 0);
+	if (link->has & LINK_MASTER)
+		effects |= SRV6_SWEEP_DOWN | SRV6_SWEEP_UP;
+	if (link->has & LINK_STATE)
+		effects |= link->up ? SRV6_SWEEP_UP : SRV6_SWEEP_DOWN;
+	return (struct srv6_sweep){ effects, link->ifindex, .reaches_stack = true };
+}
+
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	const struct link *link = srv6_model(change);
+
+	if (link->has & LINK_MTU)
+		return effects & SRV6_SWEEP_MTU;
+	return (link->has & LINK_STATE) && (effects & (link->up ? SRV6_SWEEP_DOWN : SRV6_SWEEP_UP));
+}
+
+/* A later `vlan set` sends the state that the directory has. */
+static int track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
+{
+	const struct link *link = srv6_model(change);
+	struct srv6_device device = *srv6_devices_indexed(devices, link->ifindex);
+
+	if (link->has & LINK_STATE)
+		device.facts.up = link->up;
+	return srv6_devices_put(devices, &device, err);
+}
+
+/* What a device of ours gets when it is made. */
+static uint32_t usual_mtu(const struct srv6_device *device, const struct srv6_devices *devices)
+{
+	const struct srv6_device *parent = srv6_devices_named(devices, device->link);
+
+	if (parent && parent->facts.mtu)
+		return parent->facts.mtu;
+	return device->kind == SRV6_DEVICE_VRF ? VRF_MTU : ETH_DATA_LEN;
+}
+
+static void drop_unowned(const struct srv6_export *export, struct srv6_change *change)
+{
+	struct link *link = srv6_model(change);
+	struct srv6_key key = srv6_change_key(change);
+
+	for (key.metric = 1; key.metric <= LINK_ALL; key.metric <<= 1)
+		if (!srv6_record_find(&export->record, &key))
+			link->has &= ~key.metric;
+}
+
+static void export_device(struct srv6_export *export, const struct srv6_device *device,
+			  const struct srv6_devices *devices)
+{
+	const struct srv6_device *master = srv6_devices_indexed(devices, device->facts.master);
+	struct srv6_change change;
+	struct link *link = describe(&change, device);
+	char why[64];
+
+	if (!master || master->kind != SRV6_DEVICE_VRF)
+		link->has &= ~LINK_MASTER;
+	if (export->own)
+		drop_unowned(export, &change);
+	else if (!srv6_export_names_device(device))
+		return;
+	else if (device->kind != SRV6_DEVICE_OTHER)
+		link->has &= ~(LINK_STATE |
+			       (link->mtu == usual_mtu(device, devices) ? LINK_MTU : 0));
+	if (!(link->has & LINK_MASTER))
+		*link->master_name = '\0';
+	if (link->has)
+		srv6_export_print(export, &change);
+	if (export->own || device->kind != SRV6_DEVICE_OTHER || srv6_device_is_cable(device))
+		return;
+	snprintf(why, sizeof(why), "no line can make a device of type %s", device->facts.type);
+	srv6_export_lack(export, srv6_change_label(&change, (char[SRV6_LABEL_TEXT]){}), why);
+}
+
+static int export_links(struct srv6_export *export, struct srv6_error *err)
+{
+	struct srv6_devices devices;
+	const int ret = srv6_devices_load(export->scope.nl, &devices, err);
+
+	if (!ret)
+		srv6_for_each_device(device, &devices)
+			export_device(export, device, &devices);
+	srv6_devices_free(&devices);
+	return ret;
+}
+
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct link *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return a->mtu == b->mtu && a->master == b->master && a->up == b->up;
+}
+
+static enum srv6_phase phase(const struct srv6_change *wanted)
+{
+	return SRV6_PHASE_DEVICES;
+}
+
+static unsigned int rank(const struct srv6_change *wanted, const struct srv6_devices *devices)
+{
+	static const enum srv6_stage stages[LINK_ALL + 1] = {
+		[LINK_MTU] = SRV6_STAGE_MTU,
+		[LINK_MASTER] = SRV6_STAGE_MASTER,
+		[LINK_STATE] = SRV6_STAGE_STATE,
+	};
+	const struct link *link = srv6_model(wanted);
+
+	return srv6_device_rank(devices, link->ifindex, stages[link->has]);
+}
+
+static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	const struct link *link = srv6_model(wanted);
+	const struct srv6_device *device = srv6_devices_indexed(scope->devices, link->ifindex);
+
+	if (device && device->state_given && (link->has & LINK_STATE) &&
+	    device->facts.up != link->up)
+		return srv6_bad_input(err, "the line that adds '%s' says that it is %s", link->name,
+				      device->facts.up ? "up" : "down");
+	return 0;
+}
+
+/* The value that it had. A device that is adopted in its VRF leaves that with the line. */
+static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		   const struct srv6_devices *devices)
+{
+	struct link *link = srv6_model(line);
+	const bool is_in_place = found && fulfils(line, found);
+
+	if (link->has == LINK_MASTER && is_in_place && link->master && !adopts)
+		return false;
+	if (found && !(link->has == LINK_MASTER && is_in_place)) {
+		*link = *(const struct link *)srv6_model(found);
+		return true;
+	}
+	link->master = 0;
+	memset(link->master_name, 0, sizeof(link->master_name));
+	link->up = link->has == LINK_STATE;
+	if (link->has == LINK_MTU)
+		link->mtu = usual_mtu(srv6_devices_indexed(devices, link->ifindex), devices);
+	return true;
+}
+
+static const struct srv6_command commands[] = {
+	{ "add", SRV6_ADD },
+	{ "set", SRV6_REPLACE },
+	SRV6_SHOW_COMMANDS,
+	{ "delete", SRV6_DEL },
+	{},
+};
+
+const struct srv6_object srv6_link_object = {
+	.name = "link",
+	.commands = commands,
+	.left_out = (const char *const[]){ "property", "xstats", "afstats", NULL },
+	.summary = "dummy devices; any device's VRF, MTU and state",
+	.help = "Usage: srv6ctl link add NAME type dummy [mtu N] [master VRF] [up|down]\n"
+		"       srv6ctl link add NAME link DEV type vlan id N ...\n"
+		"       srv6ctl link add NAME type vrf table ID ...\n"
+		"       srv6ctl link set [dev] DEV [mtu N] [master VRF | vrf VRF | nomaster] [up|down]\n"
+		"       srv6ctl link del NAME\n"
+		"       srv6ctl link show [DEV]\n"
+		"\n"
+		"Joining or leaving a VRF removes the device's routes, nexthops, neighbours and IPv6\n"
+		"addresses. An MTU under 1280 removes all its IPv6. A batch can undo either.\n"
+		"\n"
+		"Examples:\n"
+		"  srv6ctl link add sr0 type dummy up\n"
+		"  srv6ctl link set eth1 master red mtu 9000 up",
+	.parse = parse,
+	.print = print,
+	.split = split,
+	.label = label,
+	.show = show,
+
+	.model_size = sizeof(struct link),
+	.is_setting = true,
+	.key = get_key,
+
+	.dump = dump,
+	.send = send_link,
+
+	.bases = list_bases,
+	.sweep = sweep,
+	.is_swept = is_swept,
+	.track = track,
+	.declare = device_declare,
+
+	.section = "links",
+	.is_of_node = true,
+	.fields = device_fields,
+	.export = export_links,
+	.fulfils = fulfils,
+	.phase = phase,
+	.rank = rank,
+	.own = own,
+	.retire = retire,
+};

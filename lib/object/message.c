@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What rows share whose objects each come in one message of the kernel's. */
+#include <srv6/object.h>
+
+struct walk {
+	const struct srv6_object *object;
+	srv6_change_visitor *visit;
+	void *arg;
+};
+
+static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
+{
+	const struct walk *walk = arg;
+	struct srv6_change found;
+
+	if (walk->object->recognises && !walk->object->recognises(reply))
+		return 0;
+	srv6_found_init(&found, walk->object, reply);
+	if (walk->object->decode(reply, &found, err))
+		return -1;
+	return walk->visit(&found, walk->arg, err);
+}
+
+int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct nl_msg *request,
+		    srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	struct walk walk = { object, visit, arg };
+
+	return srv6_nl_ask(nl, request, visit_reply, &walk, err);
+}
+
+int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news, struct srv6_error *err)
+{
+	/* Each RTM_DEL* follows its RTM_NEW*, which is even. */
+	const uint16_t type = message->nlmsg_type & ~1;
+
+	for (size_t row = 0; type && row < srv6_nobjects; row++) {
+		const struct srv6_object *object = srv6_objects[row];
+
+		if (object->notification != type ||
+		    (object->recognises && !object->recognises(message)))
+			continue;
+		srv6_found_init(news, object, message);
+		return object->decode(message, news, err) ? -1 : 1;
+	}
+	return 0;
+}
+
+int srv6_message_replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type, int flags,
+			struct srv6_error *err)
+{
+	struct nl_msg *request = nlmsg_convert((struct nlmsghdr *)message);
+
+	if (request) {
+		nlmsg_hdr(request)->nlmsg_type = type;
+		nlmsg_hdr(request)->nlmsg_flags = flags;
+	}
+	return srv6_nl_ask(nl, request, NULL, NULL, err);
+}
+
+const void *srv6_message_value(const struct nlmsghdr *message, size_t header_len, int type,
+			       size_t size)
+{
+	const struct nlattr *attr = nlmsg_find_attr((struct nlmsghdr *)message, (int)header_len,
+						    type);
+
+	return attr && (size_t)nla_len(attr) == size ? nla_data(attr) : NULL;
+}
+
+struct srv6_addr srv6_message_addr(const struct nlmsghdr *message, size_t header_len, int type,
+				   int family)
+{
+	const void *bytes = srv6_message_value(message, header_len, type,
+					       srv6_family_bytes(family));
+
+	return bytes ? srv6_addr_from(family, bytes) : (struct srv6_addr){};
+}

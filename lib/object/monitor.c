@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * By the time that a notification is read, its device may be gone or have another name. So the names
+ * come from a directory that the notifications themselves keep.
+ */
+#include <errno.h>
+#include <poll.h>
+#include <srv6/keymap.h>
+#include <srv6/monitor.h>
+
+struct monitor {
+	const struct srv6_scope *scope;
+	uint64_t rows;
+	struct srv6_printer *printer;
+	struct srv6_devices devices;
+	bool is_delete; /* of the link that is being read */
+	/* The permanent neighbours. Nothing tells the delete of one from that of a learnt one. */
+	struct srv6_keymap neighbours;
+};
+
+struct neighbour {
+	struct srv6_keyed keyed;
+	bool is_there;
+};
+
+bool srv6_monitor_covers(const struct srv6_object *object)
+{
+	return object->notification || object == &srv6_link_object;
+}
+
+static bool is_chosen(const struct monitor *monitor, const struct srv6_object *object)
+{
+	return monitor->rows & (1ULL << srv6_object_row(object));
+}
+
+static void end_line(struct emitter *out)
+{
+	emit_close(out, '}');
+	emit_end_line(out);
+	out->started = false;
+}
+
+static void print_link(struct monitor *monitor, const struct srv6_device *device)
+{
+	struct emitter *out = &monitor->printer->out;
+
+	emit_open(out, "", '{');
+	emit_string(out, "object", "", srv6_link_object.name);
+	emit_string(out, "action", "", monitor->is_delete ? "delete" : "set");
+	if (monitor->is_delete)
+		emit_word(out, "ifname", "", device->name);
+	else
+		srv6_print_link(monitor->printer, device);
+	end_line(out);
+}
+
+static bool looks_the_same(const struct srv6_device *a, const struct srv6_device *b)
+{
+	return streq(a->name, b->name) && a->facts.mtu == b->facts.mtu &&
+	       a->facts.master == b->facts.master && a->facts.up == b->facts.up &&
+	       (a->facts.carrier == b->facts.carrier || !a->facts.up);
+}
+
+static int follow_link(struct rtnl_link *link, void *arg, struct srv6_error *err)
+{
+	struct monitor *monitor = arg;
+	const struct srv6_device *known;
+	struct srv6_device device;
+
+	srv6_device_read(link, &device);
+	known = srv6_devices_indexed(&monitor->devices, device.facts.ifindex);
+	if (known && !monitor->is_delete && looks_the_same(known, &device))
+		return 0;
+	if (is_chosen(monitor, &srv6_link_object))
+		print_link(monitor, &device);
+	memset(monitor->printer->names, 0, sizeof(monitor->printer->names));
+	if (known)
+		srv6_devices_remove(&monitor->devices, known->name);
+	return monitor->is_delete ? 0 : srv6_devices_put(&monitor->devices, &device, err);
+}
+
+static int note_neighbour(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(found);
+	struct monitor *monitor = arg;
+	struct neighbour *neighbour = srv6_keymap_add(&monitor->neighbours, &key,
+						      sizeof(*neighbour), err);
+
+	if (!neighbour)
+		return -1;
+	neighbour->is_there = true;
+	return 0;
+}
+
+/* Returns whether it was a permanent one. */
+static bool forget_neighbour(struct monitor *monitor, const struct srv6_change *news)
+{
+	const struct srv6_key key = srv6_change_key(news);
+	struct neighbour *neighbour = srv6_keymap_find(&monitor->neighbours, &key);
+
+	if (!neighbour || !neighbour->is_there)
+		return false;
+	neighbour->is_there = false;
+	return true;
+}
+
+static enum srv6_verb verb_of(const struct srv6_change *news)
+{
+	const int flags = news->message->nlmsg_flags;
+
+	if (srv6_news_is_delete(news))
+		return SRV6_DEL;
+	if (flags & NLM_F_REPLACE)
+		return SRV6_REPLACE;
+	return news->object->bulk && (flags & NLM_F_APPEND) ? SRV6_APPEND : SRV6_ADD;
+}
+
+static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *err)
+{
+	struct monitor *monitor = arg;
+	/* Each header starts with it. */
+	const int family = nlmsg_datalen(message) ? *(const uint8_t *)nlmsg_data(message) : 0;
+	struct srv6_change news;
+	int known;
+
+	/* A bridge tells of its ports in messages of its own family. */
+	if ((message->nlmsg_type & ~1) == RTM_NEWLINK && family == AF_UNSPEC) {
+		monitor->is_delete = message->nlmsg_type == RTM_DELLINK;
+		return srv6_link_decode(message, follow_link, monitor, err);
+	}
+	if (monitor->scope->family && family && family != monitor->scope->family)
+		return 0;
+	known = srv6_news_read(message, &news, err);
+	if (known <= 0 || !is_chosen(monitor, news.object))
+		return known < 0 ? -1 : 0;
+	news.verb = verb_of(&news);
+	if (news.object == &srv6_neighbour_object) {
+		if (news.verb == SRV6_DEL && !forget_neighbour(monitor, &news))
+			return 0;
+		if (news.verb != SRV6_DEL && note_neighbour(&news, monitor, err))
+			return -1;
+	}
+	emit_open(&monitor->printer->out, "", '{');
+	srv6_print_change(monitor->printer, &news);
+	end_line(&monitor->printer->out);
+	return 0;
+}
+
+static int take_stock(struct monitor *monitor, struct srv6_error *err)
+{
+	memset(monitor->printer->names, 0, sizeof(monitor->printer->names));
+	srv6_devices_free(&monitor->devices);
+	if (srv6_devices_load(monitor->scope->nl, &monitor->devices, err))
+		return -1;
+	return srv6_neighbour_object.dump(monitor->scope, note_neighbour, monitor, err);
+}
+
+static int tell_of_loss(struct monitor *monitor, struct srv6_error *err)
+{
+	struct emitter *out = &monitor->printer->out;
+
+	emit_open(out, "", '{');
+	emit_bool(out, "lost", true, "# some changes were lost here");
+	end_line(out);
+	monitor->scope->note("changes came faster than they could be printed, and some are lost");
+	return take_stock(monitor, err);
+}
+
+static int listen_for_good(struct monitor *monitor, int listener, struct srv6_error *err)
+{
+	struct pollfd news = { listener, POLLIN };
+
+	if (take_stock(monitor, err))
+		return -1;
+	for (;;) {
+		bool lost = false;
+
+		poll(&news, 1, -1);
+		if (srv6_listener_read(listener, follow, monitor, &lost, err))
+			return -1;
+		if (lost && tell_of_loss(monitor, err))
+			return -1;
+		if (fflush(monitor->printer->out.file))
+			return srv6_refused(err, errno, "cannot write the output");
+	}
+}
+
+int srv6_monitor(const struct srv6_scope *scope, uint64_t rows, struct srv6_printer *printer,
+		 struct srv6_error *err)
+{
+	struct monitor monitor = { scope, rows, printer };
+	const int listener = srv6_listener_open(err);
+
+	if (listener < 0)
+		return -1;
+	printer->devices = &monitor.devices;
+	listen_for_good(&monitor, listener, err);
+	printer->devices = NULL;
+	srv6_keymap_free(&monitor.neighbours);
+	srv6_devices_free(&monitor.devices);
+	close(listener);
+	return -1;
+}

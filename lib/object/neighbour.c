@@ -1,0 +1,413 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Permanent neighbours, and the addresses for which this host answers as a proxy. Those that the
+ * kernel learns are no objects of ours: they are not listed, and apply and an undo write over them.
+ * apply marks its neighbours with the protocol SRV6_OWNER.
+ */
+#include <errno.h>
+#include <linux/neighbour.h>
+#include <srv6/entry.h>
+#include <srv6/export.h>
+#include <srv6/object.h>
+
+#define SRV6_NDA_PROTOCOL 12 /* not in headers before 5.0 */
+#define DESCRIBED_FLAGS (NTF_PROXY | NTF_ROUTER)
+#define STATE_FLAGS NTF_OFFLOADED
+
+struct neighbour {
+	unsigned int ifindex;
+	struct srv6_addr addr;
+	uint32_t flags; /* NTF_* */
+	uint32_t proto;
+	bool has_mac, is_undescribed;
+	uint8_t mac[ETH_ALEN];
+};
+
+struct parser {
+	struct neighbour *neighbour;
+	int family;
+	char dev[IFNAMSIZ];
+};
+
+static int parse_addr(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	return srv6_addr_parse(word, "neighbour", parser->family, &parser->neighbour->addr, err);
+}
+
+static int parse_dev(const char *word, void *arg, struct srv6_error *err)
+{
+	struct parser *parser = arg;
+
+	return srv6_link_parse_name(word, parser->dev, err);
+}
+
+/* As ip does, it takes one digit for a byte. */
+static int parse_lladdr(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+	struct nl_addr *parsed = NULL;
+	const bool is_valid = !strchr(word, '/') && !nl_addr_parse(word, AF_LLC, &parsed) &&
+			      nl_addr_get_len(parsed) == ETH_ALEN;
+
+	if (is_valid)
+		memcpy(parser->neighbour->mac, nl_addr_get_binary_addr(parsed), ETH_ALEN);
+	nl_addr_put(parsed);
+	if (!is_valid)
+		return srv6_bad_input(err, "'%s' is not a MAC address, such as 02:00:00:00:00:01",
+				      word);
+	parser->neighbour->has_mac = true;
+	return 0;
+}
+
+static int parse_nud(const char *word, void *arg, struct srv6_error *err)
+{
+	if (!streq(word, "permanent"))
+		return srv6_bad_input(err,
+				      "nud must be permanent, not '%s'; the other states are ip's",
+				      word);
+	return 0;
+}
+
+static int parse_proxy(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	parser->neighbour->flags |= NTF_PROXY;
+	return 0;
+}
+
+static int parse_router(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	parser->neighbour->flags |= NTF_ROUTER;
+	return 0;
+}
+
+static int parse_proto(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	return srv6_name_parse(SRV6_NAMES_PROTO, word, &parser->neighbour->proto, err);
+}
+
+static const struct srv6_keyword keywords[] = {
+	{ "", parse_addr, .bare = true },
+	{ "to", parse_addr, .is_alias = true },
+	{ "dev", parse_dev },
+	{ "lladdr", parse_lladdr },
+	{ "proxy", parse_proxy, .bare = true },
+	{ "router", parse_router, .bare = true },
+	{ "nud", parse_nud },
+	{ "proto", parse_proto },
+	{ "protocol", parse_proto, .is_alias = true },
+	{},
+};
+
+static int check_words(const struct parser *parser, enum srv6_verb verb, struct srv6_error *err)
+{
+	const struct neighbour *neighbour = parser->neighbour;
+	const bool is_proxy = neighbour->flags & NTF_PROXY;
+
+	if (!neighbour->addr.family || !*parser->dev)
+		return srv6_bad_input(err, "expected an address, and 'dev' with its device");
+	if (is_proxy && neighbour->has_mac)
+		return srv6_bad_input(err,
+				      "a proxy has no 'lladdr': the device answers with its own");
+	if (!is_proxy && !neighbour->has_mac && verb != SRV6_DEL)
+		return srv6_bad_input(err, "a neighbour needs 'lladdr', or 'proxy'");
+	return 0;
+}
+
+static int parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
+{
+	struct parser parser = { srv6_model(change), scope->family };
+
+	if (srv6_parse_keywords(words, keywords, &parser, err))
+		return -1;
+	if (change->verb != SRV6_LIST && check_words(&parser, change->verb, err))
+		return -1;
+	if (!*parser.dev)
+		return 0;
+	return srv6_device_index(scope->devices, parser.dev, &parser.neighbour->ifindex, err);
+}
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+	struct emitter *out = &printer->out;
+	char text[SRV6_ADDR_TEXT];
+
+	if (neighbour->flags & NTF_PROXY)
+		emit_bool(out, "proxy", true, "proxy");
+	srv6_print_addr(out, "dst", "", &neighbour->addr);
+	if (neighbour->ifindex)
+		srv6_print_dev(printer, "dev", neighbour->ifindex);
+	if (change->verb == SRV6_DEL)
+		return;
+	if (neighbour->has_mac)
+		emit_string(out, "lladdr", "lladdr", srv6_mac_format(neighbour->mac, text));
+	if (neighbour->flags & NTF_ROUTER)
+		emit_bool(out, "router", true, "router");
+	if (neighbour->proto && !printer->configuration)
+		srv6_print_name(printer, "protocol", "proto", SRV6_NAMES_PROTO, neighbour->proto);
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	const struct neighbour *neighbour = srv6_model(change);
+	char addr[SRV6_ADDR_TEXT];
+
+	snprintf(text, SRV6_LABEL_TEXT, "%sneighbour %s",
+		 neighbour->flags & NTF_PROXY ? "proxy " : "",
+		 srv6_addr_format(&neighbour->addr, addr));
+}
+
+static bool recognises(const struct nlmsghdr *message)
+{
+	const struct ndmsg *header = nlmsg_data(message);
+
+	if (!nlmsg_valid_hdr(message, sizeof(*header)) ||
+	    (header->ndm_family != AF_INET && header->ndm_family != AF_INET6))
+		return false;
+	/* A deleted one has lost its state. */
+	return message->nlmsg_type == RTM_DELNEIGH || header->ndm_state == NUD_PERMANENT ||
+	       (header->ndm_flags & NTF_PROXY);
+}
+
+static int decode(const struct nlmsghdr *message, struct srv6_change *change,
+		  struct srv6_error *err)
+{
+	const struct ndmsg *header = nlmsg_data(message);
+	const uint8_t *mac = srv6_message_value(message, sizeof(*header), NDA_LLADDR, ETH_ALEN);
+	const uint8_t *proto = srv6_message_value(message, sizeof(*header), SRV6_NDA_PROTOCOL, 1);
+	struct neighbour *neighbour = srv6_model(change);
+
+	memset(neighbour, 0, sizeof(*neighbour));
+	neighbour->ifindex = header->ndm_ifindex;
+	neighbour->addr = srv6_message_addr(message, sizeof(*header), NDA_DST, header->ndm_family);
+	neighbour->flags = header->ndm_flags & DESCRIBED_FLAGS;
+	neighbour->proto = proto ? *proto : 0;
+	neighbour->has_mac = mac != NULL;
+	if (mac)
+		memcpy(neighbour->mac, mac, ETH_ALEN);
+	neighbour->is_undescribed = (header->ndm_flags & ~(DESCRIBED_FLAGS | STATE_FLAGS)) ||
+				    !neighbour->ifindex || !(mac || (neighbour->flags & NTF_PROXY));
+	return 0;
+}
+
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	const struct ndmsg headers[] = { { scope->family },
+					 { scope->family, .ndm_flags = NTF_PROXY } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
+		struct nl_msg *request = srv6_nl_request(RTM_GETNEIGH, NLM_F_DUMP, &headers[i],
+							 sizeof(headers[i]));
+
+		if (srv6_object_ask(scope->nl, &srv6_neighbour_object, request, visit, arg, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* A new message has a page of room. */
+static int send_neighbour(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+	const struct ndmsg header = { neighbour->addr.family,
+				      .ndm_ifindex = (int)neighbour->ifindex,
+				      .ndm_state = NUD_PERMANENT, .ndm_flags = neighbour->flags };
+	const bool deletes = change->verb == SRV6_DEL;
+	const bool overwrites = !deletes && neighbour->proto == SRV6_OWNER;
+	struct nl_msg *request =
+		srv6_nl_request(deletes ? RTM_DELNEIGH : RTM_NEWNEIGH,
+				srv6_verb_flags(overwrites ? SRV6_REPLACE : change->verb), &header,
+				sizeof(header));
+
+	if (!request)
+		return srv6_no_memory(err);
+	nla_put(request, NDA_DST, (int)srv6_family_bytes(header.ndm_family), neighbour->addr.bytes);
+	if (neighbour->has_mac)
+		nla_put(request, NDA_LLADDR, ETH_ALEN, neighbour->mac);
+	if (neighbour->proto)
+		nla_put_u8(request, SRV6_NDA_PROTOCOL, neighbour->proto);
+	if (!srv6_nl_ask(nl, request, NULL, NULL, err))
+		return 0;
+	if (err->errnum == EEXIST)
+		return srv6_hint(err,
+				 "the kernel has it, or has learnt it: use 'neighbour replace'");
+	if (err->errnum == ENOENT)
+		return srv6_hint(err, "no such neighbour");
+	return -1;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+
+	key->number = neighbour->ifindex;
+	key->metric = neighbour->flags & NTF_PROXY;
+	key->family = neighbour->addr.family;
+	memcpy(key->bytes, neighbour->addr.bytes, sizeof(key->bytes));
+}
+
+static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
+{
+	const struct neighbour *wanted = srv6_model(selector), *neighbour = srv6_model(found);
+
+	return (!wanted->ifindex || wanted->ifindex == neighbour->ifindex) &&
+	       (!wanted->addr.family || srv6_addr_equal(&wanted->addr, &neighbour->addr)) &&
+	       (!wanted->has_mac || !memcmp(wanted->mac, neighbour->mac, ETH_ALEN)) &&
+	       (!wanted->proto || wanted->proto == neighbour->proto) &&
+	       !(wanted->flags & ~neighbour->flags);
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, neighbour->ifindex, SRV6_TIE_NEEDS);
+}
+
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+
+	/* The undo of bringing a device up is to take it down. */
+	if ((effects & SRV6_SWEEP_AT_WORST) && (effects & SRV6_SWEEP_UP))
+		return true;
+	return effects & (SRV6_SWEEP_DOWN | srv6_sweep_of_family(neighbour->addr.family));
+}
+
+static const struct srv6_field fields[] = {
+	{ "dst", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
+	{ "proxy", srv6_field_flag },
+	{ "router", srv6_field_flag },
+	{},
+};
+
+static int export_neighbour(const struct srv6_change *found, void *export, struct srv6_error *err)
+{
+	const struct neighbour *neighbour = srv6_model(found);
+
+	if (!srv6_export_covers(export, found) || srv6_protocol_is_daemons(neighbour->proto))
+		return 0;
+	if (neighbour->is_undescribed)
+		srv6_export_leave_out(export, found, "words cannot describe it");
+	else
+		srv6_export_print(export, found);
+	return 0;
+}
+
+static int export_neighbours(struct srv6_export *export, struct srv6_error *err)
+{
+	return dump(&export->scope, export_neighbour, export, err);
+}
+
+/* The kernel sets the flag of a router by itself, on an advertisement. */
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct neighbour *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return !(a->flags & ~b->flags) && !memcmp(a->mac, b->mac, ETH_ALEN);
+}
+
+static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct neighbour *neighbour = srv6_model(wanted);
+
+	return srv6_own_protocol(&neighbour->proto, neighbour->proto != RTPROT_UNSPEC, err);
+}
+
+static enum srv6_maker maker(const struct srv6_change *found)
+{
+	const struct neighbour *neighbour = srv6_model(found);
+
+	return neighbour->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+}
+
+static const char *would_go(const struct srv6_change *found, bool with_base)
+{
+	/* It has no meaning without its link. */
+	return with_base ? NULL : "would go with a change to its device";
+}
+
+static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
+{
+	const struct neighbour *a = srv6_model(was), *b = srv6_model(now);
+
+	return fulfils(was, now) && a->proto == b->proto && a->flags == b->flags;
+}
+
+/* A replace cannot take a protocol away. */
+static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	const struct neighbour *saved = srv6_model(was);
+
+	if (now && !saved->proto && ((const struct neighbour *)srv6_model(now))->proto &&
+	    srv6_message_replay(nl, now->message, RTM_DELNEIGH, 0, err))
+		return -1;
+	return srv6_message_replay(nl, was->message, RTM_NEWNEIGH, srv6_verb_flags(SRV6_REPLACE),
+				   err);
+}
+
+static const struct srv6_command commands[] = {
+	{ "add", SRV6_ADD },
+	{ "replace", SRV6_REPLACE },
+	{ "delete", SRV6_DEL },
+	SRV6_SHOW_COMMANDS,
+	{},
+};
+
+const struct srv6_object srv6_neighbour_object = {
+	.name = "neighbour",
+	.alias = "neighbor",
+	.commands = commands,
+	.left_out = (const char *const[]){ "change", "flush", "get", NULL },
+	.summary = "permanent and proxy neighbours",
+	.help = "Usage: srv6ctl neighbour add|replace ADDRESS lladdr MAC dev DEV [router] [nud permanent] [proto ID]\n"
+		"       srv6ctl neighbour add|replace proxy ADDRESS dev DEV\n"
+		"       srv6ctl neighbour del [proxy] ADDRESS dev DEV\n"
+		"       srv6ctl neighbour show [proxy] [ADDRESS] [dev DEV]\n"
+		"\n"
+		"Neighbours that the kernel has learnt are not listed.\n"
+		"\n"
+		"Example:\n"
+		"  srv6ctl neighbour add fd00:1::2 lladdr 02:00:00:00:00:02 dev eth1",
+	.has_ipv4 = true,
+	.has_ipv6 = true,
+	.parse = parse,
+	.print = print,
+	.label = label,
+
+	.model_size = sizeof(struct neighbour),
+	.key = get_key,
+	.matches = matches,
+
+	.dump = dump,
+	.send = send_neighbour,
+	.decode = decode,
+	.recognises = recognises,
+	.notification = RTM_NEWNEIGH,
+
+	.bases = list_bases,
+	.is_swept = is_swept,
+
+	.section = "neighbours",
+	.is_of_node = true,
+	.fields = fields,
+	.export = export_neighbours,
+	.fulfils = fulfils,
+	.own = own,
+	.maker = maker,
+	.would_go = would_go,
+
+	.is_restored = is_restored,
+	.restore = restore,
+};

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The qdiscs that somebody has configured. No command makes them, but the kernel removes them with
+ * their device. One that was put back would lack its classes and filters, so an undo only names it.
+ */
+#include <errno.h>
+#include <srv6/object.h>
+
+extern const struct srv6_object srv6_qdisc_object;
+
+struct qdisc {
+	unsigned int ifindex;
+	uint32_t parent;
+};
+
+/* The kernel's own have no handle. */
+static bool recognises(const struct nlmsghdr *message)
+{
+	const struct tcmsg *header = nlmsg_data(message);
+
+	return header->tcm_handle != 0;
+}
+
+static int decode(const struct nlmsghdr *message, struct srv6_change *change,
+		  struct srv6_error *err)
+{
+	const struct tcmsg *header = nlmsg_data(message);
+	struct qdisc *qdisc = srv6_model(change);
+
+	*qdisc = (struct qdisc){ header->tcm_ifindex, header->tcm_parent };
+	return 0;
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	const struct qdisc *qdisc = srv6_model(change);
+	char name[IFNAMSIZ];
+
+	snprintf(text, SRV6_LABEL_TEXT, "a qdisc of %s, with its classes and filters",
+		 if_indextoname(qdisc->ifindex, name) ?: "a device that is gone");
+}
+
+static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
+		struct srv6_error *err)
+{
+	const struct tcmsg header = {};
+	struct nl_msg *request = srv6_nl_request(RTM_GETQDISC, NLM_F_DUMP, &header, sizeof(header));
+
+	if (!srv6_object_ask(scope->nl, &srv6_qdisc_object, request, visit, arg, err))
+		return 0;
+	/* A kernel may have no qdiscs. */
+	return err->errnum == EOPNOTSUPP ? 0 : -1;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct qdisc *qdisc = srv6_model(change);
+
+	key->number = qdisc->ifindex;
+	key->metric = qdisc->parent;
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct qdisc *qdisc = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, qdisc->ifindex, SRV6_TIE_NEEDS);
+}
+
+/* No step changes one that stays. */
+static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
+{
+	return true;
+}
+
+static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	return srv6_refused(err, 0, "a qdisc is tc's to make");
+}
+
+const struct srv6_object srv6_qdisc_object = {
+	.name = "qdisc",
+	.label = label,
+	.model_size = sizeof(struct qdisc),
+	.key = get_key,
+	.dump = dump,
+	.decode = decode,
+	.recognises = recognises,
+	.bases = list_bases,
+	.is_restored = is_restored,
+	.restore = restore,
+};

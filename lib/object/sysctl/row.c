@@ -1,0 +1,514 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The sysctls under `net`. They have three traps:
+ *
+ *  - Some write others: see follows(). So `all` is written first, then `default`, then a device's own.
+ *  - In a name with dots, a dot of the device's name is a slash. Both spellings are taken.
+ *  - net.vrf.strict_mode comes with the vrf module. Until then it reads as 0, and writing it loads that.
+ */
+#include <errno.h>
+#include <glob.h>
+#include <netlink/route/link.h>
+#include <srv6/entry.h>
+#include <srv6/file.h>
+#include <srv6/netns.h>
+#include <sys/stat.h>
+
+#include "sysctl.h"
+
+#define ROOT "/proc/sys/"
+#define IP_FORWARD "net/ipv4/ip_forward"
+#define ALL_FORWARDING "net/ipv4/conf/all/forwarding"
+#define ALL_REDIRECTS "net/ipv4/conf/all/accept_redirects"
+#define STRICT_MODE "net/vrf/strict_mode"
+
+/* net/FAMILY/GROUP/DEVICE/LEAF, where the device may be `all` or `default`. Empty for any other path. */
+struct parts {
+	char family[16], group[8], device[IFNAMSIZ], leaf[64];
+};
+
+static struct parts parts_of(const char *path)
+{
+	struct parts parts;
+	int end = 0;
+
+	sscanf(path, "net/%15[^/]/%7[^/]/%15[^/]/%63[^/]%n", parts.family, parts.group,
+	       parts.device, parts.leaf, &end);
+	if (!end || path[end] || (!streq(parts.group, "conf") && !streq(parts.group, "neigh")))
+		return (struct parts){};
+	return parts;
+}
+
+static bool is_of_one_device(const struct parts *parts)
+{
+	return *parts->device && !streq(parts->device, "all") && !streq(parts->device, "default");
+}
+
+static void swap_separators(char *name)
+{
+	for (; *name; name++)
+		if (*name == '.' || *name == '/')
+			*name = *name == '.' ? '/' : '.';
+}
+
+/* A dot in a device's name has become a slash, which no name has. */
+static void join_device(char *path)
+{
+	char *group = strstr(path, "/conf/") ?: strstr(path, "/neigh/");
+	const char *leaf = strrchr(path, '/');
+
+	if (!group)
+		return;
+	for (char *at = strchr(group + 1, '/') + 1; at < leaf; at++)
+		if (*at == '/')
+			*at = '.';
+}
+
+static int name_to_path(const char *name, size_t len, struct sysctl *sysctl, struct srv6_error *err)
+{
+	char *path = sysctl->path;
+
+	snprintf(path, sizeof(sysctl->path), "%.*s", (int)len, name);
+	if (starts_with(path, "net."))
+		swap_separators(path);
+	if (!starts_with(path, "net/"))
+		return srv6_bad_input(err, "only sysctls under 'net' are taken, not '%.*s'",
+				      (int)len, name);
+	join_device(path);
+	if (len >= sizeof(sysctl->path) || strstr(path, "/../") || strstr(path, "/./") ||
+	    strstr(path, "//") || strchr(path, ' '))
+		return srv6_bad_input(err,
+				      "'%.*s' is no sysctl's name; a line sets one, as NAME=VALUE",
+				      (int)len, name);
+	if (streq(path, IP_FORWARD))
+		memcpy(path, ALL_FORWARDING, sizeof(ALL_FORWARDING));
+	return 0;
+}
+
+static const char *path_to_name(const struct sysctl *sysctl, char name[sizeof(sysctl->path)])
+{
+	snprintf(name, sizeof(sysctl->path), "%s",
+		 streq(sysctl->path, ALL_FORWARDING) ? IP_FORWARD : sysctl->path);
+	swap_separators(name);
+	return name;
+}
+
+/* Returns false if it does not fit. */
+static bool set_value(struct sysctl *sysctl, char *text)
+{
+	size_t len = 0;
+	char *rest;
+
+	memset(sysctl->value, 0, sizeof(sysctl->value));
+	for (const char *word = strtok_r(text, " \t\r\n", &rest); word;
+	     word = strtok_r(NULL, " \t\r\n", &rest)) {
+		len += strlen(word) + 1;
+		srv6_append(sysctl->value, sizeof(sysctl->value), "%s%s", *sysctl->value ? " " : "",
+			    word);
+	}
+	return len <= sizeof(sysctl->value);
+}
+
+/* A device may not be there yet, but the loopback has all that it will. */
+static int check_exists(const struct sysctl *sysctl, enum srv6_verb verb, struct srv6_error *err)
+{
+	const struct parts parts = parts_of(sysctl->path);
+	char path[PATH_MAX], name[sizeof(sysctl->path)];
+	struct stat info;
+
+	if (streq(sysctl->path, STRICT_MODE))
+		return 0;
+	srv6_path(path, ROOT "%s", sysctl->path);
+	if (is_of_one_device(&parts) && access(path, F_OK))
+		srv6_path(path, ROOT "net/%s/%s/lo/%s", parts.family, parts.group, parts.leaf);
+	path_to_name(sysctl, name);
+	if (stat(path, &info) || !S_ISREG(info.st_mode))
+		return srv6_bad_input(
+			err,
+			"there is no sysctl %s here; some come with a module, and some are only in the machine's first namespace",
+			name);
+	if (!(info.st_mode & S_IRUSR) || streq(parts.leaf, "stable_secret"))
+		return srv6_bad_input(err, "%s cannot be read back, so it is sysctl's to set",
+				      name);
+	if (verb != SRV6_LIST && !(info.st_mode & S_IWUSR))
+		return srv6_bad_input(err, "%s is read-only here", name);
+	return 0;
+}
+
+static int resolve_device(struct sysctl *sysctl, const struct srv6_scope *scope,
+			  struct srv6_error *err)
+{
+	const struct parts parts = parts_of(sysctl->path);
+	struct srv6_device device;
+
+	if (!is_of_one_device(&parts))
+		return 0;
+	if (srv6_device_get(scope->nl, scope->devices, parts.device, SRV6_DEVICE_OTHER, &device,
+			    err))
+		return -1;
+	sysctl->ifindex = device.facts.ifindex;
+	/* That may have been an alternative name. */
+	memset(sysctl->path, 0, sizeof(sysctl->path));
+	snprintf(sysctl->path, sizeof(sysctl->path), "net/%s/%s/%s/%s", parts.family, parts.group,
+		 device.name, parts.leaf);
+	return 0;
+}
+
+/* `NAME=VALUE`, with any blanks, as in sysctl.conf. */
+static int parse(struct srv6_words *words, const struct srv6_scope *scope,
+		 struct srv6_change *change, struct srv6_error *err)
+{
+	struct sysctl *sysctl = srv6_model(change);
+	char text[2 * sizeof(*sysctl)] = "";
+	size_t len;
+	char *equals;
+
+	if (change->verb == SRV6_LIST && !words->left)
+		return 0;
+	while (words->left)
+		srv6_append(text, sizeof(text), "%s%s", *text ? " " : "", srv6_words_take(words));
+	equals = change->verb == SRV6_LIST ? text + strlen(text) : strrchr(text, '=');
+	if (!equals)
+		return srv6_bad_input(err, "expected NAME=VALUE, such as net.vrf.strict_mode=1");
+	for (len = equals - text; len && text[len - 1] == ' ';)
+		len--;
+	if (name_to_path(text, len, sysctl, err) || check_exists(sysctl, change->verb, err))
+		return -1;
+	if (*equals && (!set_value(sysctl, equals + 1) || strpbrk(sysctl->value, "#'\"\\")))
+		return srv6_bad_input(err,
+				      "a value takes at most %zu bytes, and no quote, '#' or '\\'",
+				      sizeof(sysctl->value) - 1);
+	if (*equals && !*sysctl->value && !strstr(sysctl->path, "reserved_ports"))
+		return srv6_bad_input(err, "the value after '=' is missing");
+	return resolve_device(sysctl, scope, err);
+}
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	char text[sizeof(*sysctl)];
+
+	emit_word(&printer->out, "name", NULL, path_to_name(sysctl, text));
+	emit_word(&printer->out, "value", NULL, sysctl->value);
+	srv6_append(text, sizeof(text), "=%s", sysctl->value);
+	emit_word(&printer->out, NULL, "", text);
+}
+
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
+{
+	_Static_assert(sizeof((struct sysctl){}.path) <= SRV6_LABEL_TEXT, "a name is a label");
+	path_to_name(srv6_model(change), text);
+}
+
+int sysctl_read(const char *path, unsigned int ifindex, struct srv6_change *found,
+		struct srv6_error *err)
+{
+	struct sysctl *sysctl = srv6_model(found);
+	char file[PATH_MAX], line[2 * sizeof(sysctl->value)] = "0";
+
+	srv6_found_init(found, &srv6_sysctl_object, NULL);
+	*sysctl = (struct sysctl){ .ifindex = ifindex };
+	snprintf(sysctl->path, sizeof(sysctl->path), "%s", path);
+	errno = 0;
+	if (!srv6_read_line(srv6_path(file, ROOT "%s", path), line, sizeof(line))) {
+		if (errno != ENOENT)
+			return srv6_refused(err, errno, "cannot read %s", file);
+		if (!streq(path, STRICT_MODE))
+			return 0;
+	}
+	if (!set_value(sysctl, line))
+		return srv6_refused(err, 0, "the value of %s is too long to be put back", file);
+	return 1;
+}
+
+static int visit_value(const char *path, unsigned int ifindex, srv6_change_visitor *visit,
+		       void *arg, struct srv6_error *err)
+{
+	struct srv6_change found;
+	const int exists = sysctl_read(path, ifindex, &found, err);
+
+	return exists > 0 ? visit(&found, arg, err) : exists;
+}
+
+bool sysctl_spreads(const char *family, const char *leaf)
+{
+	if (!streq(family, "ipv6"))
+		return streq(family, "ipv4") && streq(leaf, "forwarding");
+	return streq(leaf, "forwarding") || streq(leaf, "force_forwarding") ||
+	       streq(leaf, "disable_ipv6") || streq(leaf, "addr_gen_mode") ||
+	       streq(leaf, "ignore_routes_with_linkdown");
+}
+
+static bool writes_every_device(const struct parts *parts)
+{
+	return streq(parts->device, "all") && sysctl_spreads(parts->family, parts->leaf);
+}
+
+/* These reach the devices whose own value nobody has set: see devinet_copy_dflt_conf(). */
+static bool writes_some_devices(const struct parts *parts)
+{
+	return streq(parts->device, "default") &&
+	       (streq(parts->family, "ipv4") || streq(parts->group, "neigh"));
+}
+
+static bool is_zero(const struct sysctl *sysctl)
+{
+	return strtol(sysctl->value, NULL, 0) == 0;
+}
+
+static bool follows(struct srv6_change *setting, const struct srv6_change *other)
+{
+	const struct sysctl *written = srv6_model(other);
+	struct sysctl *sysctl = srv6_model(setting);
+	const struct parts from = parts_of(written->path), to = parts_of(sysctl->path);
+
+	if (streq(written->path, ALL_FORWARDING) && streq(sysctl->path, ALL_REDIRECTS))
+		return true;
+	if (!*to.device || streq(from.device, to.device) || streq(to.device, "all") ||
+	    !streq(from.family, to.family) || !streq(from.group, to.group))
+		return false;
+	if (writes_every_device(&from) && streq(from.leaf, "forwarding") &&
+	    streq(to.leaf, "force_forwarding"))
+		return is_zero(written);
+	if (!streq(from.leaf, to.leaf))
+		return false;
+	if (!writes_every_device(&from))
+		return writes_some_devices(&from);
+	memcpy(sysctl->value, written->value, sizeof(sysctl->value));
+	return true;
+}
+
+/* The leaf of `all`, of `default` and of each device. */
+static int visit_leaves(const struct parts *parts, const char *leaf, srv6_change_visitor *visit,
+			void *arg, struct srv6_error *err)
+{
+	char pattern[PATH_MAX];
+	glob_t paths;
+	int ret = 0;
+
+	srv6_path(pattern, ROOT "net/%s/%s/*/%s", parts->family, parts->group, leaf);
+	if (glob(pattern, GLOB_PERIOD, NULL, &paths) == GLOB_NOSPACE)
+		ret = srv6_no_memory(err);
+	for (size_t i = 0; !ret && i < paths.gl_pathc; i++) {
+		const char *path = paths.gl_pathv[i] + strlen(ROOT);
+		const struct parts its = parts_of(path);
+
+		if (!streq(its.device, ".") && !streq(its.device, ".."))
+			ret = visit_value(path,
+					  is_of_one_device(&its) ? if_nametoindex(its.device) : 0,
+					  visit, arg, err);
+	}
+	globfree(&paths);
+	return ret;
+}
+
+static int read_sysctl(const struct srv6_change *change, bool related, srv6_change_visitor *visit,
+		       void *arg, struct srv6_error *err)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	const struct parts parts = parts_of(sysctl->path);
+
+	if (visit_value(sysctl->path, sysctl->ifindex, visit, arg, err))
+		return -1;
+	if (!related || !(writes_every_device(&parts) || writes_some_devices(&parts)))
+		return 0;
+	if (visit_leaves(&parts, parts.leaf, visit, arg, err))
+		return -1;
+	if (streq(sysctl->path, ALL_FORWARDING))
+		return visit_value(ALL_REDIRECTS, 0, visit, arg, err);
+	if (streq(parts.leaf, "forwarding"))
+		return visit_leaves(&parts, "force_forwarding", visit, arg, err);
+	return 0;
+}
+
+static int show(const struct srv6_scope *scope, const struct srv6_change *query,
+		struct srv6_printer *printer, struct srv6_error *err)
+{
+	const struct sysctl *sysctl = srv6_model(query);
+
+	if (!*sysctl->path)
+		return sysctl_dump(scope, srv6_print_found, printer, err);
+	return read_sysctl(query, false, srv6_print_found, printer, err);
+}
+
+/* The kernel loads the module for any request to make a VRF, and refuses one that has no table. */
+static void load_vrf_module(struct srv6_nl *nl)
+{
+	struct srv6_error ignored;
+	struct rtnl_link *link = srv6_link_new("vrf%d", &ignored);
+
+	if (link && rtnl_link_set_type(link, "vrf"))
+		rtnl_link_put(link);
+	else if (link)
+		srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, &ignored);
+}
+
+static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	const bool is_strict_mode = streq(sysctl->path, STRICT_MODE);
+
+	if (is_strict_mode && access(ROOT STRICT_MODE, F_OK))
+		load_vrf_module(nl);
+	if (!srv6_sysctl_set(sysctl->path, sysctl->value, err))
+		return 0;
+	if (err->errnum == EACCES || err->errnum == EPERM) {
+		err->errnum = EPERM;
+		return srv6_hint(err, "this needs root privilege (CAP_NET_ADMIN)");
+	}
+	if (is_strict_mode && err->errnum == ENOENT)
+		return srv6_hint(err, "this needs Linux 5.9, with CONFIG_NET_VRF");
+	if (is_strict_mode && err->errnum == EBUSY)
+		return srv6_hint(err, "two VRFs share a table");
+	if (sysctl->ifindex && err->errnum == ENOENT && starts_with(sysctl->path, "net/ipv6"))
+		return srv6_hint(err, "IPv6 needs an MTU of 1280");
+	return -1;
+}
+
+static void get_key(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+
+	srv6_key_digest(key, sysctl->path, strlen(sysctl->path));
+}
+
+static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+
+	srv6_bases_add(bases, &srv6_device_object, sysctl->ifindex, SRV6_TIE_NEEDS);
+}
+
+static struct srv6_sweep sweep(const struct srv6_change *change)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	const struct parts parts = parts_of(sysctl->path);
+
+	if (!streq(parts.family, "ipv6") || streq(parts.device, "default"))
+		return (struct srv6_sweep){};
+	if (streq(parts.leaf, "keep_addr_on_down"))
+		return (struct srv6_sweep){ strtol(sysctl->value, NULL, 0) > 0 ? SRV6_SWEEP_KEEPS :
+										 SRV6_SWEEP_UNKEEPS,
+					    sysctl->ifindex };
+	if (is_zero(sysctl))
+		return (struct srv6_sweep){};
+	if (streq(parts.leaf, "disable_ipv6"))
+		return (struct srv6_sweep){ SRV6_SWEEP_IPV6, sysctl->ifindex };
+	/* On every device, whichever is named: see rt6_purge_dflt_routers(). */
+	return (struct srv6_sweep){ streq(parts.leaf, "forwarding") ? SRV6_SWEEP_ADVERTISED : 0 };
+}
+
+static bool is_swept(const struct srv6_change *change, unsigned int effects)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+
+	return (effects & SRV6_SWEEP_MTU) && streq(parts_of(sysctl->path).leaf, "mtu");
+}
+
+static int read_value(struct srv6_entry *entry, const char *key, json_t *value,
+		      struct srv6_error *err)
+{
+	return srv6_entry_join(entry, "=", key, value, err);
+}
+
+static const struct srv6_field fields[] = {
+	{ "name", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
+	{ "value", read_value, NULL, SRV6_FIELD_FIRST, .required = true },
+	{},
+};
+
+/* The kernel reads a number in any base, and prints it in decimal. */
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const char *a = ((const struct sysctl *)srv6_model(wanted))->value;
+	const char *b = ((const struct sysctl *)srv6_model(found))->value;
+
+	while (!streq(a, b)) {
+		char *a_end, *b_end;
+
+		if (strtoll(a, &a_end, 0) != strtoll(b, &b_end, 0) || a_end == a || b_end == b)
+			return false;
+		a = a_end;
+		b = b_end;
+	}
+	return true;
+}
+
+static enum srv6_phase phase(const struct srv6_change *wanted)
+{
+	const struct sysctl *sysctl = srv6_model(wanted);
+
+	return sysctl->ifindex ? SRV6_PHASE_DEVICES : SRV6_PHASE_SYSCTLS;
+}
+
+static unsigned int rank(const struct srv6_change *wanted, const struct srv6_devices *devices)
+{
+	const struct sysctl *sysctl = srv6_model(wanted);
+	const struct parts parts = parts_of(sysctl->path);
+
+	if (sysctl->ifindex)
+		return srv6_device_rank(devices, sysctl->ifindex, SRV6_STAGE_SYSCTLS);
+	return writes_every_device(&parts) ? 0 : 1;
+}
+
+/* The value that it had. A device that is yet to be made would have had that of `default`. */
+static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+		   const struct srv6_devices *devices)
+{
+	struct sysctl *sysctl = srv6_model(line);
+	const struct parts parts = parts_of(sysctl->path);
+	struct srv6_change usual;
+	struct srv6_error unused;
+	char path[PATH_MAX];
+
+	srv6_path(path, "net/%s/%s/default/%s", parts.family, parts.group, parts.leaf);
+	if (!found && sysctl_read(path, 0, &usual, &unused) <= 0)
+		return false;
+	memcpy(sysctl->value, ((const struct sysctl *)srv6_model(found ?: &usual))->value,
+	       sizeof(sysctl->value));
+	return true;
+}
+
+static const struct srv6_command commands[] = { SRV6_SHOW_COMMANDS, { "set", SRV6_REPLACE }, {} };
+
+const struct srv6_object srv6_sysctl_object = {
+	.name = "sysctl",
+	.shortest = 2,
+	.commands = commands,
+	.summary = "the network's sysctls",
+	.help = "Usage: srv6ctl sysctl set NAME=VALUE\n"
+		"       srv6ctl sysctl show [NAME]\n"
+		"\n"
+		"Only names under 'net' are taken. With no name, 'show' lists those that bear on SRv6\n"
+		"and that a fresh boot might not have.\n"
+		"\n"
+		"Examples:\n"
+		"  srv6ctl sysctl set net.vrf.strict_mode=1\n"
+		"  srv6ctl sysctl set net.ipv6.conf.eth1.100.seg6_enabled=1",
+	.parse = parse,
+	.print = print,
+	.label = label,
+	.show = show,
+
+	.model_size = sizeof(struct sysctl),
+	.is_setting = true,
+	.key = get_key,
+
+	.dump = sysctl_dump,
+	.read = read_sysctl,
+	.send = send_sysctl,
+
+	.bases = list_bases,
+	.sweep = sweep,
+	.is_swept = is_swept,
+	.follows = follows,
+
+	.section = "sysctls",
+	.is_of_node = true,
+	.fields = fields,
+	.export = sysctl_export,
+	.fulfils = fulfils,
+	.phase = phase,
+	.rank = rank,
+	.retire = retire,
+};

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The list of what a partial transaction leaves for later, and what must then be left with it. */
+#include "transaction.h"
+
+/* The record must go on saying what is so. */
+static void keep_record(struct srv6_transaction *transaction, const struct srv6_change *change)
+{
+	const struct srv6_key key = srv6_change_key(change);
+	struct srv6_recorded *entry = srv6_record_find(&transaction->record, &key);
+
+	if (entry)
+		entry->is_due = entry->was_stored;
+}
+
+/* Outside its VRF, a device would forward a customer's packets by the main table. */
+static int note_unplaced(struct srv6_transaction *transaction, const struct srv6_change *change,
+			 struct srv6_error *err)
+{
+	struct srv6_sweep sweep = srv6_change_sweep(change);
+	struct srv6_bases bases;
+
+	srv6_change_bases(change, &bases);
+	if (!sweep.effects || !bases.count || bases.all[bases.count - 1].tie != SRV6_TIE_MASTER)
+		return 0;
+	sweep.reaches_stack = false;
+	return sweeps_add(&transaction->waits.unplaced, sweep, NULL, err);
+}
+
+int waits_add(struct srv6_transaction *transaction, const struct srv6_change *change, uint32_t line,
+	      const char *reason, struct srv6_error *err)
+{
+	const struct input *input = line ? transaction_input(transaction, line) : NULL;
+	struct waits *waits = &transaction->waits;
+	char label[SRV6_LABEL_TEXT] = "it";
+	struct srv6_wait wait = {};
+
+	/* The list doubles at each power of two. */
+	if (!(waits->count & (waits->count - 1))) {
+		struct srv6_wait *all = reallocarray(waits->all, 2 * waits->count + 1,
+						     sizeof(*all));
+
+		if (!all)
+			return srv6_no_memory(err);
+		waits->all = all;
+	}
+	if (input)
+		wait = (struct srv6_wait){ input->name, input->unit, line - input->lines_before };
+	if (change)
+		srv6_change_label(change, label);
+	if (asprintf(&wait.object, "%s%s", change && !line ? "the removal of " : "", label) < 0)
+		return srv6_no_memory(err);
+	wait.reason = strdup(reason);
+	waits->all[waits->count++] = wait;
+	if (!wait.reason)
+		return srv6_no_memory(err);
+	if (!change)
+		return 0;
+	keep_record(transaction, change);
+	return note_unplaced(transaction, change, err);
+}
+
+void waits_truncate(struct waits *waits, size_t count)
+{
+	while (waits->count > count) {
+		waits->count--;
+		free(waits->all[waits->count].object);
+		free(waits->all[waits->count].reason);
+	}
+}
+
+void waits_free(struct waits *waits)
+{
+	waits_truncate(waits, 0);
+	free(waits->all);
+	sweeps_free(&waits->unplaced);
+}
+
+static int by_line(const void *first, const void *second)
+{
+	const struct srv6_wait *a = first, *b = second;
+
+	if (!a->file || !b->file)
+		return a->file ? -1 : b->file ? 1 : strcmp(a->object, b->object);
+	return strcmp(a->file, b->file) ?: (a->line > b->line) - (a->line < b->line);
+}
+
+const struct srv6_wait *srv6_transaction_waits(struct srv6_transaction *transaction, size_t *count)
+{
+	struct waits *waits = &transaction->waits;
+
+	if (waits->count)
+		qsort(waits->all, waits->count, sizeof(*waits->all), by_line);
+	*count = waits->count;
+	return waits->all;
+}
+
+const char *srv6_wait_format(const struct srv6_wait *wait, char *text, size_t size)
+{
+	*text = '\0';
+	if (wait->file)
+		srv6_append(text, size, "%s, %s %u: ", wait->file, wait->unit, wait->line);
+	srv6_append(text, size, "%s waits: %s", wait->object, wait->reason);
+	return text;
+}

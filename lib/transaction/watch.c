@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A watch keeps no picture of the kernel. A notification only says that a round is due, and each round
+ * compares afresh, so a lost notification costs one round more and nothing else.
+ *
+ * A round is "quick" at first: it has the kernel list only our own routes, which takes no memory and
+ * little time beside a full table. A missing route is then added, which the kernel refuses if another
+ * is in its place. Only for that, or to replace a route, does a second round read them all.
+ */
+#include <poll.h>
+#include <srv6/watch.h>
+#include <sys/param.h>
+
+#include "fights.h"
+#include "transaction.h"
+
+/* One cause makes several notifications. */
+#define SETTLE_SECONDS 0.02
+/* What waits may wait for something that is not announced to us, such as a daemon's route. */
+#define FIRST_RETRY_SECONDS 1.0
+#define LAST_RETRY_SECONDS 64.0
+
+struct watcher {
+	const struct srv6_watch *watch;
+	int listener;
+	struct srv6_files files; /* the last good ones */
+	struct fights fights;
+	struct round last; /* what the last round wanted */
+	struct srv6_key waits_digest; /* of what the last report said waits */
+
+	double due; /* the next round's time; 0 if none is */
+	double rested; /* none is before this, so that rounds take at most half of the time */
+	double retry; /* seconds */
+	bool links_changed;
+};
+
+static void free_round(struct round *round)
+{
+	steps_free(&round->wanted);
+	srv6_keymap_free(&round->bases);
+}
+
+static void schedule(struct watcher *watcher, double when)
+{
+	when = MAX(when, watcher->rested);
+	if (!watcher->due || when < watcher->due)
+		watcher->due = when;
+}
+
+static bool is_about_ours(const struct watcher *watcher, const struct nlmsghdr *message)
+{
+	struct srv6_error unused;
+	struct srv6_change news;
+	struct srv6_key key;
+
+	if (srv6_news_read(message, &news, &unused) <= 0)
+		return false;
+	key = srv6_change_key(&news);
+	return news.object->address || srv6_change_maker(&news) == SRV6_MADE_BY_APPLY ||
+	       steps_have(&watcher->last.wanted, &key) ||
+	       srv6_keymap_find(&watcher->last.bases, &key);
+}
+
+static int hear(const struct nlmsghdr *message, void *arg, struct srv6_error *err)
+{
+	const int type = message->nlmsg_type & ~1;
+	struct watcher *watcher = arg;
+
+	watcher->links_changed |= type == RTM_NEWLINK;
+	if (type == RTM_NEWLINK || type == RTM_NEWNETCONF || is_about_ours(watcher, message)) {
+		schedule(watcher, srv6_seconds() + SETTLE_SECONDS);
+		watcher->retry = FIRST_RETRY_SECONDS;
+	}
+	return 0;
+}
+
+static struct srv6_key digest_waits(struct srv6_transaction *transaction)
+{
+	struct srv6_key all = {}, one;
+	char text[PATH_MAX];
+	size_t count;
+	const struct srv6_wait *waits = srv6_transaction_waits(transaction, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		srv6_wait_format(&waits[i], text, sizeof(text));
+		srv6_key_digest(&one, text, strlen(text));
+		for (size_t byte = 0; byte < sizeof(all.bytes); byte++)
+			all.bytes[byte] += one.bytes[byte];
+	}
+	return all;
+}
+
+/* What a quick round has left for the next is not said to wait. */
+static void report(struct watcher *watcher, struct srv6_transaction *transaction, bool is_load)
+{
+	const bool is_final = !transaction->round->needs_all_routes;
+	struct srv6_key digest = watcher->waits_digest;
+
+	if (is_final)
+		digest = digest_waits(transaction);
+	else
+		waits_truncate(&transaction->waits, 0);
+	if (srv6_transaction_size(transaction) || (is_load && is_final) ||
+	    memcmp(&digest, &watcher->waits_digest, sizeof(digest)) != 0)
+		watcher->watch->report(transaction, watcher->watch->arg);
+	watcher->waits_digest = digest;
+}
+
+static int transact(struct watcher *watcher, const struct srv6_files *files, struct round *round,
+		    bool is_load, struct srv6_error *err)
+{
+	const struct srv6_watch *watch = watcher->watch;
+	struct srv6_transaction *transaction = srv6_transaction_new(watch->nl, &watch->options,
+								    err);
+	int ret;
+
+	if (!transaction)
+		return -1;
+	transaction->round = round;
+	transaction->options.partial = true;
+	transaction->options.patience = 0;
+	/* What there is to say of the files is said once. */
+	if (round->was_checked)
+		transaction->options.note = NULL;
+	ret = transaction_take_lock(transaction, LOCK_CONFIGURATION, err);
+	/* While we waited, another apply may have made what the new files say. */
+	if (!ret && !is_load && *watch->reload)
+		ret = srv6_refused(err, 0, "the files are to be read again");
+	if (!ret)
+		ret = srv6_transaction_read_files(transaction, files, err);
+	if (!ret) {
+		round->was_checked = true;
+		ret = srv6_transaction_run(transaction, err);
+	}
+	if (!ret && !is_load)
+		ret = srv6_transaction_visit(transaction, fights_note_mend, &watcher->fights, err);
+	transaction_unlock(transaction);
+	if (!ret)
+		report(watcher, transaction, is_load);
+	round->has_waits = transaction->waits.count > 0;
+	srv6_transaction_free(transaction);
+	return ret;
+}
+
+/* `*is_good` is set once the files have been found to be a configuration, whatever fails after that. */
+static int run_round(struct watcher *watcher, const struct srv6_files *files, bool *is_good,
+		     struct srv6_error *err)
+{
+	struct round round = { .is_quick = true,
+			       .was_checked = *is_good,
+			       .fights = &watcher->fights };
+	const double start = srv6_seconds();
+	const bool is_load = !*is_good;
+	int ret;
+
+	fights_begin_round(&watcher->fights, watcher->links_changed);
+	watcher->links_changed = false;
+	ret = transact(watcher, files, &round, is_load, err);
+	watcher->rested = 2 * srv6_seconds() - start;
+	if (!ret && round.needs_all_routes) {
+		free_round(&round);
+		round = (struct round){ .was_checked = true, .fights = &watcher->fights };
+		ret = transact(watcher, files, &round, is_load, err);
+	}
+	*is_good = round.was_checked;
+
+	watcher->due = 0;
+	if (ret || round.has_waits) {
+		schedule(watcher, srv6_seconds() + watcher->retry);
+		watcher->retry = MIN(2 * watcher->retry, LAST_RETRY_SECONDS);
+	}
+	if (watcher->fights.next_try)
+		schedule(watcher, watcher->fights.next_try);
+	free_round(ret ? &round : &watcher->last);
+	if (!ret)
+		watcher->last = round;
+	return ret;
+}
+
+static int load(struct watcher *watcher, struct srv6_error *err)
+{
+	struct srv6_files files = {};
+	bool is_good = false;
+	int ret = srv6_files_load(&files, watcher->watch->paths, err);
+
+	fights_free(&watcher->fights);
+	watcher->retry = FIRST_RETRY_SECONDS;
+	if (!ret)
+		ret = run_round(watcher, &files, &is_good, err);
+	srv6_files_free(is_good ? &watcher->files : &files);
+	if (is_good)
+		watcher->files = files;
+	else if (watcher->files.count)
+		srv6_hint(err, "the last good configuration stays in force");
+	return ret;
+}
+
+static bool is_stopped(const struct watcher *watcher)
+{
+	return *watcher->watch->options.stop;
+}
+
+/* The signals are let in only within ppoll(), so that none comes between the check and the sleep. */
+static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
+{
+	const double left = MAX(watcher->due - srv6_seconds(), 0);
+	const struct timespec timeout = { (time_t)left,
+					  (long)(1e9 * (left - (double)(time_t)left)) };
+	struct pollfd news = { watcher->listener, POLLIN };
+	bool lost = false;
+	sigset_t all, before;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &before);
+	if (!is_stopped(watcher) && !*watcher->watch->reload)
+		ppoll(&news, 1, watcher->due ? &timeout : NULL, &before);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (srv6_listener_read(watcher->listener, hear, watcher, &lost, err))
+		return -1;
+	if (lost)
+		schedule(watcher, srv6_seconds() + SETTLE_SECONDS);
+	return 0;
+}
+
+static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
+{
+	const struct srv6_watch *watch = watcher->watch;
+
+	while (!is_stopped(watcher)) {
+		const bool reloads = *watch->reload;
+		bool is_good = true;
+		int ret = 0;
+
+		if (reloads) {
+			*watch->reload = 0;
+			ret = load(watcher, err);
+		} else if (watcher->due && srv6_seconds() >= watcher->due) {
+			ret = run_round(watcher, &watcher->files, &is_good, err);
+		}
+		if (ret && !is_stopped(watcher) && !*watch->reload)
+			watch->options.complain(err);
+		if (reloads)
+			watch->loaded(watch->arg);
+		if (wait_for_news(watcher, err))
+			return -1;
+	}
+	return 0;
+}
+
+int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
+{
+	struct watcher watcher = { watch, srv6_listener_open(err) };
+	int ret;
+
+	if (watcher.listener < 0)
+		return -1;
+	ret = srv6_listener_filter(watcher.listener, watch->nl, SRV6_OWNER, err);
+	if (!ret)
+		ret = load(&watcher, err);
+	if (!ret) {
+		watch->loaded(watch->arg);
+		ret = keep_in_line(&watcher, err);
+	}
+	close(watcher.listener);
+	free_round(&watcher.last);
+	fights_free(&watcher.fights);
+	srv6_files_free(&watcher.files);
+	return is_stopped(&watcher) ? 0 : ret;
+}

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Runs in a guest, after node.bash. $1 has what `make install` made for the prefix /run/usr.
+
+cp -a "$1/run/usr" /run/
+mkdir -p /run/etc/{upper,work} /run/units
+modprobe overlay
+mount -t overlay -o lowerdir=/etc,upperdir=/run/etc/upper,workdir=/run/etc/work etc /etc
+mount -t cgroup2 cgroup /sys/fs/cgroup
+mount -t tmpfs tmp /var/tmp
+mount -t tmpfs tmp /tmp
+
+# None of the host's own units may start.
+cp /run/usr/lib/systemd/system/srv6ctl.service /run/units/
+for target in sysinit basic default; do
+	printf '[Unit]\nDefaultDependencies=no\n' >/run/units/$target.target
+done
+mkdir /run/units/srv6ctl.service.d /etc/srv6ctl
+printf '[Service]\nStandardOutput=append:/run/log\nStandardError=inherit\n' >/run/units/srv6ctl.service.d/log.conf
+echo secret >/etc/srv6ctl/key
+cat >/etc/srv6ctl/node.conf <<-END
+	sysctl set net.vrf.strict_mode=1
+	sysctl set net.ipv6.conf.eth1.seg6_enabled=1
+	link add red type vrf table 9
+	link set eth1 up
+	hmac set 7 sha256 file key
+	tunsrc set fd00::1
+	route add fc00::4 encap seg6local action End.DT4 vrftable 9 dev eth1
+END
+
+SYSTEMD_UNIT_PATH=/run/units container=test unshare -pf --mount-proc --kill-child /lib/systemd/systemd --log-target=null &
+manager=$!
+trap 'cat /run/log; kill -KILL $manager' EXIT
+systemctl() {
+	nsenter -pmt "$(pgrep -P $manager)" systemctl "$@"
+}
+soon systemctl show -p Version 2>/dev/null
+
+systemctl start srv6ctl
+srv6ctl diff <(sed 's|file key|file /etc/srv6ctl/key|' /etc/srv6ctl/node.conf)
+is "$(systemctl show -p StatusText --value srv6ctl)" 'All is in place'
+ip route del fc00::4
+soon has_route fc00::4
+
+echo nonsense >/etc/srv6ctl/more.conf
+fails 1 failed systemctl reload srv6ctl
+echo 'route add fc00::5 encap seg6local action End dev late' >/etc/srv6ctl/more.conf
+systemctl reload srv6ctl
+dummies late
+soon has_route fc00::5
+
+systemctl stop srv6ctl
+is "$(systemctl show -p Result --value srv6ctl)" success
+has_route fc00::4
+grep -q 'hmac delete 7' /run/srv6ctl/record-*

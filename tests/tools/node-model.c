@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Takes a node through random configurations. After each apply the node must be as a fresh boot with
+ * that file would be, whatever it had before. An apply that is refused at its last step must leave it
+ * as it was. And its export must bring a fresh boot to the same state.
+ *
+ * Usage: node-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH. It needs
+ * to be root, or to be run by `unshare -rm` with a /run of its own. VRFs, VLANs and SIDs take part if
+ * the kernel has VRFs.
+ */
+#include <fcntl.h>
+#include <sched.h>
+
+#include "model.h"
+
+#define LINKS 3
+#define FILES 4 /* that one node goes through */
+
+/* Their order depends on the past, and so does which address is the primary. */
+#define STATE                                                                                    \
+	"{ " NODE_STATE "ip -o route show table all; ip nexthop; } | grep -v -e 'proto kernel' " \
+	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort"
+
+static bool with_devices;
+
+/* What a file says of one link, as far as its other lines depend on that. */
+struct link {
+	unsigned int number;
+	char name[16];
+	bool is_up, has_ipv6, is_in_vrf;
+};
+
+static void put_sysctl(FILE *file, const char *family, const char *device, const char *leaf)
+{
+	if (!pick(3))
+		fprintf(file, "sysctl set net.%s.conf.%s.%s=%u\n", family, device, leaf, pick(2));
+}
+
+/* Link 2 may be a VLAN, on link 0 or 1, if that is up. */
+static struct link put_link(FILE *file, unsigned int number, const struct link *parent)
+{
+	static const unsigned int mtus[] = { 1200, 1400, 9000, 9000 };
+	struct link link = { number, .is_up = pick(6), .has_ipv6 = true };
+	unsigned int mtu = pick(2) ? mtus[pick(ARRAY_SIZE(mtus))] : 0;
+
+	snprintf(link.name, sizeof(link.name), "v%u", number);
+	if (parent && parent->is_up && parent->has_ipv6) {
+		snprintf(link.name, sizeof(link.name), "tag.%u", 7);
+		fprintf(file, "link add %s link %s type vlan id %u\n", link.name, parent->name,
+			7 + pick(2));
+		mtu = 1300 + 100 * pick(2);
+		if (!link.is_up)
+			fprintf(file, "link set %s down\n", link.name);
+	}
+	if (mtu)
+		fprintf(file, "link set %s mtu %u\n", link.name, mtu);
+	if (link.is_up)
+		fprintf(file, "link set %s up\n", link.name);
+	link.is_in_vrf = with_devices && !pick(3);
+	if (link.is_in_vrf)
+		fprintf(file, "link set %s master red\n", link.name);
+	link.has_ipv6 = mtu != 1200;
+	put_sysctl(file, "ipv4", link.name, "forwarding");
+	if (link.has_ipv6) {
+		put_sysctl(file, "ipv6", link.name, "forwarding");
+		put_sysctl(file, "ipv6", link.name, "seg6_enabled");
+		put_sysctl(file, "ipv6", link.name, "keep_addr_on_down");
+	}
+	return link;
+}
+
+static void put_routes(FILE *file, const struct link *link, const char *net, const char *source)
+{
+	const bool ipv6 = strchr(net, ':');
+	const char *vrf = link->is_in_vrf ? " vrf red" : "";
+	const unsigned int id = 1 + 2 * link->number + ipv6;
+	const bool has_nexthop = pick(2);
+
+	if (has_nexthop)
+		fprintf(file, "nexthop add id %u via %s%u dev %s\n", id, net, 7 + pick(2),
+			link->name);
+	for (unsigned int i = 0; i < 3; i++) {
+		if (pick(2))
+			continue;
+		fprintf(file, ipv6 ? "route add fd10:%u:%u::/48%s" : "route add 10.1%u.%u.0/24%s",
+			link->number, i, vrf);
+		if (has_nexthop && pick(2))
+			fprintf(file, " nhid %u\n", id);
+		else
+			fprintf(file, " via %s7 dev %s%s%s\n", net, link->name, i ? "" : " src ",
+				i ? "" : source);
+	}
+}
+
+/* Up to three addresses of one subnet, and what stands on them. */
+static void put_family(FILE *file, const struct link *link, bool ipv6)
+{
+	char net[16], source[32] = "";
+
+	snprintf(net, sizeof(net), ipv6 ? "fd0%u::" : "10.%u.0.", link->number);
+	for (unsigned int host = 1; host <= 3; host++) {
+		if (pick(2))
+			continue;
+		snprintf(source, sizeof(source), "%s%u", net, host);
+		fprintf(file, "address add %s/%u dev %s%s\n", source, (ipv6 ? 64 : 24) + !pick(4),
+			link->name, ipv6 ? " nodad" : "");
+	}
+	if (pick(2))
+		fprintf(file, "neighbour add %s9 lladdr 2:0:0:0:0:%u dev %s\n", net, pick(2),
+			link->name);
+	if (!pick(3))
+		fprintf(file, "neighbour add proxy %s8 dev %s\n", net, link->name);
+	if (!link->is_up)
+		return;
+	if (pick(2))
+		fprintf(file,
+			ipv6 ? "route add fd20:%u::/32 dev %s\n" :
+			       "route add 10.20.%u.0/24 dev %s\n",
+			link->number, link->name);
+	if (ipv6 && with_devices && pick(2))
+		fprintf(file,
+			"route add fc00::%u encap seg6local action End.DT46 vrftable 9 dev %s\n",
+			1 + link->number, link->name);
+	if (*source)
+		put_routes(file, link, net, source);
+}
+
+static void write_configuration(void)
+{
+	FILE *file = create("lines");
+	struct link links[LINKS];
+
+	fputs("link set lo up\n", file);
+	if (with_devices)
+		fputs("sysctl set net.vrf.strict_mode=1\nlink add red type vrf table 9\n", file);
+	put_sysctl(file, "ipv4", "all", "forwarding");
+	put_sysctl(file, "ipv6", "all", "forwarding");
+	for (unsigned int i = 0; i < LINKS; i++) {
+		links[i] = put_link(file, i,
+				    i == 2 && with_devices && pick(3) ? &links[pick(2)] : NULL);
+		put_family(file, &links[i], false);
+		if (links[i].has_ipv6)
+			put_family(file, &links[i], true);
+	}
+	for (unsigned int i = 0; i < 8; i++)
+		if (pick(2))
+			fprintf(file, "%s rule add priority 900%s%s lookup 7\n", i & 1 ? "-6" : "",
+				i & 2 ? "" : " fwmark 5", i & 4 ? "" : " iif v1");
+	fclose(file);
+}
+
+/* Returns a descriptor of its namespace, which keeps the namespace alive. */
+static int boot(void)
+{
+	require(unshare(CLONE_NEWNET) == 0, "no network namespace can be made");
+	shell("for n in 0 1 2; do echo link add name v$n type veth peer name p$n; echo link set p$n up;"
+	      "done | ip -batch -");
+	return open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
+}
+
+/* `after` has the node's state, and stays. */
+static void compare_with_boot(const char *path, int node, const char *failure)
+{
+	const int fresh = boot();
+
+	require(!shell("srv6ctl apply %s >said 2>&1; " STATE " >before; cmp -s before after", path),
+		failure);
+	close(fresh);
+	require(setns(node, CLONE_NEWNET) == 0, "the node cannot be entered");
+}
+
+static void run_round(void)
+{
+	const int node = boot();
+
+	shell(STATE " >after");
+	for (unsigned int i = 0; i < FILES; i++) {
+		write_configuration();
+		/* Rules come last, and this one cannot jump backwards. */
+		require(!shell("mv after before; { cat lines; echo rule add priority 999 goto 5; } |"
+			       "srv6ctl apply - 2>said; grep -q 'state is restored' said"),
+			"a refused apply is not undone");
+		require(!shell(STATE " >after; cmp -s before after"), "it is not as before");
+		require(!shell("srv6ctl apply lines >said 2>&1"), "a configuration is refused");
+		require(!shell("srv6ctl diff lines >said 2>&1"), "a difference is left");
+		shell(STATE " >after; srv6ctl export node >exported 2>said");
+		if (pick(2))
+			compare_with_boot("lines", node, "it is not as after a boot");
+		else
+			compare_with_boot("exported", node, "its export gives another state");
+	}
+	close(node);
+}
+
+int main(int argc, char **argv)
+{
+	unsigned int first, rounds;
+
+	if (argc != 3)
+		return 1;
+	first = strtoul(argv[1], NULL, 10);
+	rounds = strtoul(argv[2], NULL, 10);
+	setenv("TMPDIR", ".", true);
+	with_devices = !unshare(CLONE_NEWNET) && kernel_has_vrfs();
+	for (seed = first; seed < first + rounds; seed++) {
+		srandom(seed);
+		run_round();
+	}
+	printf("%u configurations, %s VRFs and VLANs\n", rounds * FILES,
+	       with_devices ? "with" : "without");
+	return 0;
+}
