@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An IP address of a device, between its words (words.c) and the kernel (row.c). */
+#ifndef LIB_OBJECT_ADDRESS_ADDRESS_H
+#define LIB_OBJECT_ADDRESS_ADDRESS_H
+
+#include <srv6/entry.h>
+#include <srv6/object.h>
+
+struct address {
+	unsigned int ifindex;
+	struct srv6_prefix local; /* with a peer, the length is that of the peer's prefix */
+	struct srv6_addr peer, broadcast;
+	uint32_t flags; /* IFA_F_* */
+	uint32_t scope, metric, proto;
+	char label[IFNAMSIZ]; /* empty if it is the device's name */
+	bool spares_secondaries; /* in a delete */
+};
+
+/* The operations of <srv6/object.h>, by the same names. */
+int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
+		  struct srv6_change *change, struct srv6_error *err);
+void address_print(struct srv6_printer *printer, const struct srv6_change *change);
+extern const struct srv6_field address_fields[];
+
+#endif
