@@ -53,7 +53,10 @@ static void detach(struct keeper *keeper)
 	fflush(stdout);
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		dup2(null, fd);
-	close(null);
+	/* Ours are all closed on exec, and those that we have inherited are not. */
+	for (int fd = STDERR_FILENO + 1; fd < FD_SETSIZE; fd++)
+		if (fcntl(fd, F_GETFD) == 0)
+			close(fd);
 	signal(SIGHUP, SIG_IGN);
 	send(keeper->parent, "", 1, MSG_NOSIGNAL);
 	close(keeper->parent);

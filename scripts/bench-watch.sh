@@ -16,8 +16,8 @@ PAUSE=3.1
 	export BENCH_DIR
 	trap 'rm -rf "$BENCH_DIR"' EXIT
 	printf '%-8s %-22s %7s %9s %8s %8s\n' table harm samples 'median s' 'worst s' 'peak MB'
-	for family in 4 6; do
-		FAMILY=$family unshare -n "$0" "$@"
+	for version in 4 6; do
+		FAMILY=$version unshare -n "$0" "$@"
 	done
 	exit
 }
@@ -27,12 +27,12 @@ has_sid() {
 	[[ $(ip -6 route get "$1" fibmatch 2>&1) == *seg6local* ]]
 }
 
-# mend SID COMMAND...: appends the seconds to `times`.
+# mend SID COMMAND...: appends the seconds to `mends`.
 mend() {
 	local start=$EPOCHREALTIME
 	"${@:2}"
 	until has_sid "$1"; do sleep 0.01; done
-	echo "$start $EPOCHREALTIME" >>times
+	echo "$start $EPOCHREALTIME" >>mends
 }
 
 # Each sample takes another SID, so that it can follow the last at once.
@@ -42,10 +42,10 @@ delete_next() {
 }
 
 report() {
-	awk '{ print $2 - $1 }' times | sort -n | awk -v table="IPv$FAMILY" -v harm="$1" \
+	awk '{ print $2 - $1 }' mends | sort -n | awk -v table="IPv$FAMILY" -v harm="$1" \
 		-v peak="$(awk '/^VmHWM/ { print $2 / 1024 }' "/proc/$watcher/status")" '{ all[NR] = $1 }
 		END { printf "%-8s %-22s %7d %9.2f %8.2f %8.1f\n", table, harm, NR, all[int((NR + 1) / 2)], all[NR], peak }'
-	rm times
+	rm mends
 }
 
 flaps() {
@@ -76,7 +76,8 @@ sid=0
 
 flaps 'link flap, no table'
 
-ip -batch table &
+# In pieces, since ip grows with each line, and UML caps a process.
+split -l 10000 --filter='ip -batch -' table &
 daemon=$!
 while kill -0 $daemon 2>/dev/null; do
 	delete_next

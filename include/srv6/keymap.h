@@ -27,6 +27,8 @@ void *srv6_keymap_find(const struct srv6_keymap *map, const struct srv6_key *key
 /* The entry that is there, or else a new one of that size, zeroed; or NULL. */
 void *srv6_keymap_add(struct srv6_keymap *map, const struct srv6_key *key, size_t size,
 		      struct srv6_error *err);
+/* The same, for a set whose entries are only keys. Returns 0 or -1. */
+int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct srv6_error *err);
 void srv6_keymap_free(struct srv6_keymap *map);
 
 #endif

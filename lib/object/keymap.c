@@ -35,6 +35,11 @@ void *srv6_keymap_add(struct srv6_keymap *map, const struct srv6_key *key, size_
 	return entry;
 }
 
+int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct srv6_error *err)
+{
+	return srv6_keymap_add(map, key, sizeof(struct srv6_keyed), err) ? 0 : -1;
+}
+
 void srv6_keymap_free(struct srv6_keymap *map)
 {
 	tdestroy(map->index, free);

@@ -270,6 +270,7 @@ static int decide_step(struct diff *diff, struct comparison *comparison, struct 
 {
 	const bool deleted = impact_deletes(diff, &comparison->key);
 	const struct impact *impact = &comparison->impact;
+	const struct round *round = diff->transaction->round;
 	struct step *step = comparison->step;
 
 	if (check_master(diff, comparison, err))
@@ -290,7 +291,9 @@ static int decide_step(struct diff *diff, struct comparison *comparison, struct 
 	if (deleted || !comparison->is_equal || needs_sending(diff, comparison))
 		return overwrite(diff, comparison, deleted, err);
 	step->state = STEP_FULFILLED;
-	return 0;
+	if (!round || !comparison->is_foreign || !comparison->found->object->bulk)
+		return 0;
+	return srv6_keymap_put(round->equals, &comparison->key, err);
 }
 
 static int visit_for_delete(const struct srv6_change *found, void *diff, struct srv6_error *err)

@@ -83,20 +83,23 @@ int partial_refused(struct run *run, struct step *step, struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = run->transaction;
 	const struct srv6_key key = step_key(step);
+	struct round *round = transaction->round;
 	struct srv6_obstacle obstacle;
 	struct srv6_change change;
 	char reason[512];
 
 	if (step->purpose == STEP_PROBE) {
 		step->state = STEP_WAITING;
-		return srv6_keymap_add(&run->unproven_places, &key, sizeof(struct srv6_keyed),
-				       err) ?
-			       0 :
-			       -1;
+		return srv6_keymap_put(&run->unproven_places, &key, err);
 	}
-	if (err->errnum == EEXIST && step_object(step)->bulk && transaction->round &&
-	    transaction->round->is_quick)
-		transaction->round->needs_all_routes = true;
+	if (err->errnum == EEXIST && step_object(step)->bulk && round && round->is_quick) {
+		/* It then counts as no change, and is not listed. */
+		if (srv6_keymap_find(round->equals, &key)) {
+			step->state = STEP_WAITING;
+			return 0;
+		}
+		round->needs_all_routes = true;
+	}
 	snprintf(reason, sizeof(reason), "%.400s", err->text);
 	if (step_unpack(step, &change, err))
 		return -1;

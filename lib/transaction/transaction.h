@@ -46,6 +46,8 @@ struct round {
 	bool is_quick; /* it may leave other programs' routes unread */
 	bool was_checked; /* the files have been read before, so a bad line only waits */
 	struct fights *fights;
+	/* The places where another tool's route was seen to equal the line, and has not changed since. */
+	struct srv6_keymap *equals;
 
 	bool needs_all_routes; /* it was quick, and left something undone for that */
 	bool has_waits;

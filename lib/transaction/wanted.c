@@ -139,8 +139,7 @@ static int note_bases(struct round *round, const struct srv6_change *change, str
 
 	srv6_change_bases(change, &bases);
 	for (size_t i = 0; i < bases.count; i++)
-		if (!srv6_keymap_add(&round->bases, &bases.all[i].key, sizeof(struct srv6_keyed),
-				     err))
+		if (srv6_keymap_put(&round->bases, &bases.all[i].key, err))
 			return -1;
 	return 0;
 }

@@ -25,6 +25,7 @@ struct watcher {
 	int listener;
 	struct srv6_files files; /* the last good ones */
 	struct fights fights;
+	struct srv6_keymap equals; /* see struct round */
 	struct round last; /* what the last round wanted */
 	struct srv6_key waits_digest; /* of what the last report said waits */
 
@@ -47,7 +48,7 @@ static void schedule(struct watcher *watcher, double when)
 		watcher->due = when;
 }
 
-static bool is_about_ours(const struct watcher *watcher, const struct nlmsghdr *message)
+static bool is_about_ours(struct watcher *watcher, const struct nlmsghdr *message)
 {
 	struct srv6_error unused;
 	struct srv6_change news;
@@ -56,6 +57,8 @@ static bool is_about_ours(const struct watcher *watcher, const struct nlmsghdr *
 	if (srv6_news_read(message, &news, &unused) <= 0)
 		return false;
 	key = srv6_change_key(&news);
+	if (srv6_keymap_find(&watcher->equals, &key))
+		srv6_keymap_free(&watcher->equals);
 	return news.object->address || srv6_change_maker(&news) == SRV6_MADE_BY_APPLY ||
 	       steps_have(&watcher->last.wanted, &key) ||
 	       srv6_keymap_find(&watcher->last.bases, &key);
@@ -148,7 +151,8 @@ static int run_round(struct watcher *watcher, const struct srv6_files *files, bo
 {
 	struct round round = { .is_quick = true,
 			       .was_checked = *is_good,
-			       .fights = &watcher->fights };
+			       .fights = &watcher->fights,
+			       .equals = &watcher->equals };
 	const double start = srv6_seconds();
 	const bool is_load = !*is_good;
 	int ret;
@@ -159,7 +163,9 @@ static int run_round(struct watcher *watcher, const struct srv6_files *files, bo
 	watcher->rested = 2 * srv6_seconds() - start;
 	if (!ret && round.needs_all_routes) {
 		free_round(&round);
-		round = (struct round){ .was_checked = true, .fights = &watcher->fights };
+		round = (struct round){ .was_checked = true,
+					.fights = &watcher->fights,
+					.equals = &watcher->equals };
 		ret = transact(watcher, files, &round, is_load, err);
 	}
 	*is_good = round.was_checked;
@@ -184,6 +190,7 @@ static int load(struct watcher *watcher, struct srv6_error *err)
 	int ret = srv6_files_load(&files, watcher->watch->paths, err);
 
 	fights_free(&watcher->fights);
+	srv6_keymap_free(&watcher->equals);
 	watcher->retry = FIRST_RETRY_SECONDS;
 	if (!ret)
 		ret = run_round(watcher, &files, &is_good, err);
@@ -217,8 +224,10 @@ static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	if (srv6_listener_read(watcher->listener, hear, watcher, &lost, err))
 		return -1;
-	if (lost)
+	if (lost) {
+		srv6_keymap_free(&watcher->equals);
 		schedule(watcher, srv6_seconds() + SETTLE_SECONDS);
+	}
 	return 0;
 }
 
@@ -264,6 +273,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 	close(watcher.listener);
 	free_round(&watcher.last);
 	fights_free(&watcher.fights);
+	srv6_keymap_free(&watcher.equals);
 	srv6_files_free(&watcher.files);
 	return is_stopped(&watcher) ? 0 : ret;
 }

@@ -211,6 +211,7 @@ node() {
 	END
 }
 
+# shellcheck disable=SC2016 # the guest's shell expands these
 @test "a VPN that ip and sysctl have built is exported, and a fresh guest pings across it" {
 	local cables='for node in a p b; do ip netns add vpn-$node; done
 		trap "for node in a p b; do ip netns del vpn-\$node; done" EXIT

@@ -126,6 +126,48 @@ node() {
 	END
 }
 
+@test "a watch leaves another tool's equal route alone, and notices when it changes or goes" {
+	node <<-'END' | in_namespace
+		ip -batch - <<<$'link set eth1 up\nroute add 10.5.0.0/16 dev eth1 proto static'
+		printf 'route add 10.%s.0.0/16 dev eth1\n' 5 6 >node.conf
+		watch node.conf
+		ip route del 10.6.0.0/16
+		soon has_route 10.6.0.0/16
+		has_route 10.5.0.0/16 'proto static'
+		if logged waits; then false; fi
+		ip route replace blackhole 10.5.0.0/16
+		soon logged 'route 10.5.0.0/16 would be overwritten'
+		ip route del 10.5.0.0/16
+		soon has_route 10.5.0.0/16 'proto srv6ctl'
+	END
+}
+
+@test "a watch mends while a batch runs, but waits for an apply that is not confirmed" {
+	node <<-'END' | in_namespace
+		printf '%s\n' 'link set eth1 up' 'route add 10.5.0.0/16 dev eth1' >node.conf
+		watch node.conf
+		seq 0 59999 | awk '{ printf "route add 11.%d.%d.0/24 dev eth1\n", $1 / 256, $1 % 256 }' >table
+		srv6ctl batch table &
+		batch=$!
+		until grep -q @srv6ctl/transaction /proc/net/unix; do :; done
+		kill -STOP $batch
+		ip route del 10.5.0.0/16
+		soon has_route 10.5.0.0/16
+		kill -CONT $batch
+		wait $batch
+
+		sed 's/10.5/10.6/' node.conf >new.conf
+		srv6ctl apply --confirm 600 new.conf
+		soon eval '(($(grep -c @srv6ctl/configuration /proc/net/unix) > 1))'
+		cp new.conf node.conf
+		: >log
+		kill -HUP $watcher
+		srv6ctl confirm
+		soon logged deleted
+		is "$(<log)" '0 added, 0 changed, 0 deleted'
+	END
+}
+
 @test "a watch sleeps beside a daemon's changes, and survives lost notifications" {
 	node <<-'END' | in_namespace
 		ip -batch - <<<$'link set eth1 addrgenmode none up'

@@ -132,7 +132,7 @@ static int print_once(const struct srv6_change *found, void *arg, struct srv6_er
 	if (srv6_keymap_find(&exporter->printed, &key))
 		return 0;
 	srv6_export_print(exporter->export, found);
-	return srv6_keymap_add(&exporter->printed, &key, sizeof(struct srv6_keyed), err) ? 0 : -1;
+	return srv6_keymap_put(&exporter->printed, &key, err);
 }
 
 int sysctl_export(struct srv6_export *export, struct srv6_error *err)
