@@ -121,6 +121,17 @@ node() {
 	END
 }
 
+@test "a device may be called by its alternative name" {
+	node <<-'END' | in_guest
+		ip link property add dev eth1 altname uplink
+		config='link set uplink up
+			link add u.7 link uplink type vlan id 7
+			sysctl set net.ipv6.conf.uplink.seg6_enabled=1'
+		apply "$config"
+		differences "$config"
+	END
+}
+
 @test "sysctls that write each other end as the file says, and are undone and retired" {
 	node <<-'END' | in_namespace
 		values() { cat /proc/sys/net/ipv4/conf/{eth1,eth2}/forwarding /proc/sys/net/ipv4/conf/all/accept_redirects | xargs; }

@@ -142,12 +142,19 @@ void device_bases(const struct srv6_change *change, struct srv6_bases *bases)
 	srv6_bases_add(bases, &srv6_device_object, device->facts.master, SRV6_TIE_MASTER);
 }
 
+/* The words may have an alternative name of the parent, and the kernel will list its own. */
 static int resolve_parent(struct srv6_device *device, const struct srv6_devices *devices,
 			  struct srv6_error *err)
 {
+	struct srv6_device parent;
+
 	if (!*device->link)
 		return 0;
-	return srv6_device_index(devices, device->link, &device->facts.parent, err);
+	if (srv6_device_get(NULL, devices, device->link, SRV6_DEVICE_OTHER, &parent, err))
+		return -1;
+	device->facts.parent = parent.facts.ifindex;
+	memcpy(device->link, parent.name, sizeof(device->link));
+	return 0;
 }
 
 int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
@@ -192,6 +199,8 @@ int device_declare(struct srv6_change *change, const struct srv6_devices *presen
 	if (namesake)
 		device->facts.ifindex = namesake->facts.ifindex;
 	device->facts.group = SRV6_OWNER;
+	/* A parent that is not there may be another line's to make. */
+	resolve_parent(device, present, &(struct srv6_error){});
 	return srv6_devices_put(wanted, device, err);
 }
 
