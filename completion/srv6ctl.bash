@@ -55,7 +55,8 @@ _srv6ctl_commands() {
 	tunsrc) echo set show unset ;;
 	hmac) echo set show delete ;;
 	link | vlan | vrf) echo add set delete show ;;
-	address | neighbour | rule) echo add replace delete show ;;
+	address | neighbour) echo add replace delete show ;;
+	rule) echo add replace append delete show ;;
 	sysctl) echo set show ;;
 	monitor) echo route nexthop rule neighbour address link ;;
 	confirm) echo undo ;;

@@ -281,6 +281,11 @@ struct srv6_object {
 	enum srv6_phase (*phase)(const struct srv6_change *wanted);
 	/* Within a phase the lowest goes first, and equals keep their order. Without it, it is 0. */
 	unsigned int (*rank)(const struct srv6_change *wanted, const struct srv6_devices *devices);
+	/*
+	 * Where the order of some objects counts, as that of the rules of one priority, this fills the key
+	 * that they share. The kernel puts a new one last, and so does the verb SRV6_APPEND an old one.
+	 */
+	void (*rivals)(const struct srv6_change *change, struct srv6_key *key);
 	/* Checks that a line may be in a configuration, and marks its object as apply's own. */
 	int (*own)(struct srv6_change *wanted, const struct srv6_scope *scope,
 		   struct srv6_error *err);

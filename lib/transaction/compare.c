@@ -288,6 +288,9 @@ static int decide_step(struct diff *diff, struct comparison *comparison, struct 
 		return -1;
 	if (!deleted && comparison->found->object->inherit && inherit(diff, comparison, err))
 		return -1;
+	if (comparison->found->object->rivals && !comparison->is_foreign &&
+	    rivals_note_found(diff, comparison->found, err))
+		return -1;
 	if (deleted || !comparison->is_equal || needs_sending(diff, comparison))
 		return overwrite(diff, comparison, deleted, err);
 	step->state = STEP_FULFILLED;
@@ -349,6 +352,8 @@ static int compare_kind(struct diff *diff, const struct srv6_object *object, str
 		settled = count_deleted_bases(diff) == before;
 	}
 	if (diff_dump(diff, object, visit_for_both, err))
+		return -1;
+	if (rivals_put_in_order(diff, object, err))
 		return -1;
 	return impact_resend_followers(diff, object, err);
 }

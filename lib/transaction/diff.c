@@ -9,6 +9,7 @@ static void free_plan(struct plan *plan)
 	steps_free(&plan->late_others);
 	steps_free(&plan->orphans);
 	steps_free(&plan->probes);
+	srv6_keymap_free(&plan->positions);
 	sweeps_free(&plan->sweeps);
 	sweeps_free(&plan->averted);
 	sweeps_free(&plan->averted_late);

@@ -6,6 +6,7 @@
  *   ownership.c   says what is ours, keeps the record, and retires the settings whose line has gone
  *   impact.c      foresees what the kernel will remove beside what it is asked to
  *   compare.c     holds each object of the kernel against all that
+ *   rivals.c      keeps the order of the lines, where the kernel's order counts
  *   remarks.c     tells what is no difference, but could surprise
  *   schedule.c    puts what differs in order
  */
@@ -23,6 +24,7 @@ struct plan {
 	struct steps
 		orphans; /* of those, the ones whose base goes early, and which so go before it */
 	struct steps probes;
+	struct srv6_keymap positions; /* rivals.c's */
 
 	/* The rest is impact.c's. */
 	struct sweeps sweeps;
@@ -123,6 +125,14 @@ int impact_resend_followers(struct diff *diff, const struct srv6_object *object,
 			    struct srv6_error *err);
 /* Complains of each line whose source address the configuration removes. */
 int impact_check_sources(struct diff *diff, struct srv6_error *err);
+
+/* rivals.c */
+
+/* For each object of ours that fulfils a line, in the kernel's order. */
+int rivals_note_found(struct diff *diff, const struct srv6_change *found, struct srv6_error *err);
+/* Makes each line of the kind pending whose object is, or would be, out of its order. */
+int rivals_put_in_order(struct diff *diff, const struct srv6_object *object,
+			struct srv6_error *err);
 
 /* remarks.c */
 

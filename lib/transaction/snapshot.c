@@ -272,11 +272,11 @@ int snapshot_note_change(struct snapshot *snapshot, const struct srv6_change *ch
 	struct srv6_key key;
 	struct step *earlier;
 
-	if (change->object->bulk || change->object->is_setting ||
-	    (change->verb != SRV6_ADD && change->verb != SRV6_REPLACE))
+	if (change->object->bulk || change->object->is_setting || !srv6_verb_makes(change->verb) ||
+	    change->verb == SRV6_CHANGE)
 		return 0;
 	key = srv6_change_key(change);
-	if (change->verb == SRV6_REPLACE && steps_have(&snapshot->objects, &key))
+	if (change->verb != SRV6_ADD && steps_have(&snapshot->objects, &key))
 		return 0;
 	earlier = steps_find(&snapshot->made, &key, NULL);
 	if (earlier)

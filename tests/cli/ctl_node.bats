@@ -209,6 +209,20 @@ node() {
 	END
 }
 
+@test "rules of one priority are kept in the order of their lines" {
+	node <<-'END' | in_namespace
+		config=$(printf 'rule add priority 500 %s\n' 'from 10.0.0.0/24 lookup 1' 'lookup 1' 'from 10.0.0.0/8 prohibit')
+		rules() { srv6ctl export node own 2>/dev/null | grep ^rule || :; }
+		apply "$config"
+		ip rule del priority 500 from 10.0.0.0/24
+		is "$(apply "$config") $(rules)" "1 added, 2 changed, 0 deleted $config"
+		fails 2 'is restored' apply "$(tac <<<"$config")"$'\n'"$REFUSED"
+		is "$(rules)" "$config"
+		apply "$(tac <<<"$config")"
+		is "$(rules | tac)" "$config"
+	END
+}
+
 @test "apply waits for a tentative source, and says when that cannot end" {
 	node <<-'END' | in_namespace
 		sysctl -qw net.ipv6.conf.eth1.dad_transmits=2

@@ -19,7 +19,7 @@
 /* Their order depends on the past, and so does which address is the primary. */
 #define STATE                                                                                    \
 	"{ " NODE_STATE "ip -o route show table all; ip nexthop; } | grep -v -e 'proto kernel' " \
-	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort"
+	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort; (ip -4 rule; ip -6 rule) | grep ^900"
 
 static bool with_devices;
 

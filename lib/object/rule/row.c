@@ -10,6 +10,7 @@
  */
 #include <errno.h>
 #include <srv6/export.h>
+#include <sys/param.h>
 
 #include "rule.h"
 
@@ -359,22 +360,48 @@ static int delete_exactly(struct srv6_nl *nl, const struct srv6_messages *old,
 	return srv6_refused(err, ENOENT, "no such rule");
 }
 
-/* Gives the rule its protocol if it is there, and else makes it: from its message, if it has one. */
+/* The copy is there before the old one goes. */
+static int move_to_end(struct srv6_nl *nl, const struct srv6_messages *old,
+		       const struct nlmsghdr *message, uint32_t proto, struct srv6_error *err)
+{
+	const struct rule rule = rule_of(message);
+
+	if (proto != rule.proto)
+		return rewrite(nl, old, (struct edit){ message, message, NOWHERE, proto }, err);
+	srv6_for_each_message(earlier, old) {
+		const struct rule other = rule_of(earlier);
+
+		if (earlier == message)
+			break;
+		if (could_take(&rule, &other))
+			return rewrite(nl, old, (struct edit){ message, message, NOWHERE, proto },
+				       err);
+	}
+	if (replay(nl, message, RTM_NEWRULE, proto, err))
+		return -1;
+	return replay(nl, message, RTM_DELRULE, proto, err);
+}
+
+/* Gives the rule its protocol and position if it is there, and else makes it: from its message, if any. */
 static int put_in_place(struct srv6_nl *nl, const struct srv6_messages *old,
 			struct srv6_change *change, struct srv6_error *err)
 {
 	struct rule *rule = srv6_model(change);
+	const uint32_t position = change->message ? rule->position : NOWHERE;
 	uint32_t count = 0;
 
 	srv6_for_each_message(message, old) {
 		const struct rule other = rule_of(message);
+		const struct edit edit = { message, message, MIN(count, position), rule->proto };
 
-		if (are_twins(&other, rule) && other.twin == rule->twin) {
-			const struct edit edit = { message, message, count, rule->proto };
-
-			return other.proto == rule->proto ? 0 : rewrite(nl, old, edit, err);
-		}
 		count++;
+		if (!are_twins(&other, rule) || other.twin != rule->twin)
+			continue;
+		if (change->verb == SRV6_APPEND)
+			return move_to_end(nl, old, message, rule->proto, err);
+		if (other.proto == rule->proto && other.position <= position)
+			return 0;
+		return rewrite(nl, old, edit, err);
 	}
 	if (!change->message)
 		return ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err);
@@ -519,6 +546,14 @@ static enum srv6_phase phase(const struct srv6_change *wanted)
 	return SRV6_PHASE_RULES;
 }
 
+static void rivals(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct rule *rule = srv6_model(change);
+
+	key->family = rule->is.family;
+	key->metric = rule->is.priority;
+}
+
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
 {
 	struct rule *rule = srv6_model(wanted);
@@ -543,15 +578,13 @@ static bool is_restored(const struct srv6_change *was, const struct srv6_change 
 {
 	const struct rule *a = srv6_model(was), *b = srv6_model(now);
 
-	return a->proto == b->proto;
+	/* It is further forward if another program has deleted one. */
+	return a->proto == b->proto && b->position <= a->position;
 }
 
 static const struct srv6_command commands[] = {
-	{ "add", SRV6_ADD },
-	{ "replace", SRV6_REPLACE },
-	{ "delete", SRV6_DEL },
-	SRV6_SHOW_COMMANDS,
-	{},
+	{ "add", SRV6_ADD },	{ "replace", SRV6_REPLACE }, { "append", SRV6_APPEND },
+	{ "delete", SRV6_DEL }, SRV6_SHOW_COMMANDS,	     {},
 };
 
 const struct srv6_object srv6_rule_object = {
@@ -559,7 +592,7 @@ const struct srv6_object srv6_rule_object = {
 	.commands = commands,
 	.left_out = (const char *const[]){ "flush", "save", "restore", NULL },
 	.summary = "the rules that choose a routing table",
-	.help = "Usage: srv6ctl [-6] rule add|replace|del [priority N] [not] SELECTOR ACTION [proto ID]\n"
+	.help = "Usage: srv6ctl [-6] rule add|replace|append|del [priority N] [not] SELECTOR ACTION [proto ID]\n"
 		"       srv6ctl rule show [priority N] [SELECTOR] [ACTION]\n"
 		"\n"
 		"SELECTOR  [from PREFIX] [to PREFIX] [iif DEV] [oif DEV] [tos N] [fwmark N[/MASK]]\n"
@@ -568,7 +601,8 @@ const struct srv6_object srv6_rule_object = {
 		"          | blackhole | unreachable | prohibit | nop\n"
 		"\n"
 		"With no prefix and no -6, a rule is IPv4. The rule that serves all VRFs has priority\n"
-		"1000. 'replace' adds a rule unless it is there.\n"
+		"1000. 'replace' adds a rule unless it is there; 'append' also puts it behind the\n"
+		"others of its priority.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl -6 rule add priority 900 to fc00:b::/32 lookup 100",
@@ -596,6 +630,7 @@ const struct srv6_object srv6_rule_object = {
 	.export = export_rules,
 	.fulfils = fulfils,
 	.phase = phase,
+	.rivals = rivals,
 	.own = own,
 	.maker = maker,
 

@@ -249,8 +249,9 @@ int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct 
 		return -1;
 	if (change->verb == SRV6_LIST)
 		return 0;
-	if (change->verb == SRV6_REPLACE && !rule->has_priority)
-		return srv6_bad_input(err, "'rule replace' needs a 'priority'");
+	if (change->verb != SRV6_ADD && change->verb != SRV6_DEL && !rule->has_priority)
+		return srv6_bad_input(err, "'rule %s' needs a 'priority'",
+				      srv6_verb_name(change->object, change->verb));
 	/* Both as with ip. */
 	rule->is.family = rule->is.family ?: AF_INET;
 	if (!rule->is.action && change->verb != SRV6_DEL) {
