@@ -160,6 +160,7 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 {
 	const struct impact *impact = &comparison->impact;
 	struct steps *deletes;
+	const char *doubt;
 
 	if (impact_deletes(diff, &comparison->key))
 		return 0;
@@ -168,6 +169,10 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 	deletes = choose_deletes(diff, comparison);
 	if (!deletes)
 		return 0;
+	doubt = comparison->step || impact->deleted ? NULL :
+						      diff_may_be_mistyped(diff, comparison->found);
+	if (doubt)
+		return final ? waits_add(diff->transaction, comparison->found, 0, doubt, err) : 0;
 	if (must_wait(diff, comparison))
 		return final ? defer_delete(diff, comparison, err) : 0;
 	return add_delete(diff, comparison->found, deletes, err);

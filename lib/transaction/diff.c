@@ -49,6 +49,21 @@ int diff_defer(struct diff *diff, struct step *step, const char *reason, struct 
 	return waits_add(diff->transaction, &change, step->line, reason, err);
 }
 
+const char *diff_may_be_mistyped(const struct diff *diff, const struct srv6_change *found)
+{
+	struct srv6_key key = srv6_change_key(found);
+	struct srv6_change wanted;
+	struct srv6_error unused;
+
+	if (!diff->transaction->waits.count || !found->object->bases || found->object->bulk)
+		return NULL;
+	key.number = SRV6_ABSENT_IFINDEX;
+	for_each_step_at(step, &diff->wanted, &key)
+		if (!step_unpack(step, &wanted, &unused) && wanted.object->fulfils(&wanted, found))
+			return "a line says the same of a device that is not there, and may be mistyped";
+	return NULL;
+}
+
 int diff_dump(struct diff *diff, const struct srv6_object *object, srv6_change_visitor *visit,
 	      struct srv6_error *err)
 {

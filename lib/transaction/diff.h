@@ -76,6 +76,8 @@ int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *fil
 struct step *diff_find_wanted(const struct diff *diff, const struct srv6_key *key);
 /* Leaves a wanted step for later. */
 int diff_defer(struct diff *diff, struct step *step, const char *reason, struct srv6_error *err);
+/* Why an object that has lost its line must stay for now, if a line that waits may mean it; or NULL. */
+const char *diff_may_be_mistyped(const struct diff *diff, const struct srv6_change *found);
 /* Dumps a kind for the comparison. */
 int diff_dump(struct diff *diff, const struct srv6_object *object, srv6_change_visitor *visit,
 	      struct srv6_error *err);

@@ -115,12 +115,16 @@ static int plan_setting(const struct srv6_change *found, void *diff, struct srv6
 	const struct srv6_key key = srv6_change_key(found);
 	struct step *step = diff_find_wanted(diff, &key);
 	struct srv6_change wanted;
+	const char *doubt;
 
 	if (!step || step->state != STEP_PENDING)
 		return 0;
 	if (step_unpack(step, &wanted, err))
 		return -1;
-	return found->object->fulfils(&wanted, found) ? 0 : impact_note_step(diff, step, err);
+	if (found->object->fulfils(&wanted, found))
+		return 0;
+	doubt = step->purpose == STEP_CLEANUP ? diff_may_be_mistyped(diff, found) : NULL;
+	return doubt ? diff_defer(diff, step, doubt, err) : impact_note_step(diff, step, err);
 }
 
 int impact_plan_settings(struct diff *diff, struct srv6_error *err)

@@ -32,7 +32,7 @@ static const char *reason_to_hold(struct run *run, const struct step *step,
 		if (waits->keeps_bases && change->object->is_base)
 			return "what still uses it cannot be moved yet";
 	} else if (sweeps_under(&waits->unplaced, change)) {
-		return "its device is not in its VRF yet";
+		return "its device is missing, or not in its VRF yet";
 	} else if (srv6_keymap_find(&run->unproven_places, &key)) {
 		return change->object->probe_failure;
 	}

@@ -26,33 +26,54 @@ static int note_unplaced(struct srv6_transaction *transaction, const struct srv6
 	return sweeps_add(&transaction->waits.unplaced, sweep, NULL, err);
 }
 
+/* The parts of one line may have one label. */
+static bool repeats_last(const struct waits *waits, const struct srv6_wait *wait)
+{
+	const struct srv6_wait *last = waits->count ? &waits->all[waits->count - 1] : NULL;
+
+	return last && wait->file && last->file == wait->file && last->line == wait->line &&
+	       streq(last->object, wait->object);
+}
+
+/* Takes its texts, whatever happens. */
+static int append(struct waits *waits, struct srv6_wait wait, struct srv6_error *err)
+{
+	struct srv6_wait *all = waits->all;
+	int ret = 0;
+
+	/* The list doubles at each power of two. */
+	if (!(waits->count & (waits->count - 1)))
+		all = reallocarray(all, 2 * waits->count + 1, sizeof(*all));
+	waits->all = all ?: waits->all;
+	if (!all || !wait.object || !wait.reason) {
+		ret = srv6_no_memory(err);
+	} else if (!repeats_last(waits, &wait)) {
+		all[waits->count++] = wait;
+		return 0;
+	}
+	free(wait.object);
+	free(wait.reason);
+	return ret;
+}
+
 int waits_add(struct srv6_transaction *transaction, const struct srv6_change *change, uint32_t line,
 	      const char *reason, struct srv6_error *err)
 {
 	const struct input *input = line ? transaction_input(transaction, line) : NULL;
-	struct waits *waits = &transaction->waits;
-	char label[SRV6_LABEL_TEXT] = "it";
+	char label[SRV6_LABEL_TEXT] = "the line", object[2 * SRV6_LABEL_TEXT];
 	struct srv6_wait wait = {};
 
-	/* The list doubles at each power of two. */
-	if (!(waits->count & (waits->count - 1))) {
-		struct srv6_wait *all = reallocarray(waits->all, 2 * waits->count + 1,
-						     sizeof(*all));
-
-		if (!all)
-			return srv6_no_memory(err);
-		waits->all = all;
-	}
 	if (input)
 		wait = (struct srv6_wait){ input->name, input->unit, line - input->lines_before };
 	if (change)
 		srv6_change_label(change, label);
-	if (asprintf(&wait.object, "%s%s", change && !line ? "the removal of " : "", label) < 0)
-		return srv6_no_memory(err);
+	if (change && !line)
+		snprintf(object, sizeof(object), "%s of %s",
+			 change->object->is_setting ? "the reset" : "the removal", label);
+	wait.object = strdup(change && !line ? object : label);
 	wait.reason = strdup(reason);
-	waits->all[waits->count++] = wait;
-	if (!wait.reason)
-		return srv6_no_memory(err);
+	if (append(&transaction->waits, wait, err))
+		return -1;
 	if (!change)
 		return 0;
 	keep_record(transaction, change);

@@ -57,8 +57,19 @@ node() {
 		fails 3 'route 10.8.0.0/16 waits: route 10.8.0.0/16 would be overwritten' apply "$links"'route add blackhole 10.8.0.0/16' --partial
 		has_route 10.8.0.0/16 'proto bgp'
 
-		fails 3 'its device is not in its VRF yet' apply "$links"$'link set eth2 master red up\naddress add 10.2.0.1/24 dev eth2' --partial
+		fails 3 'not in its VRF yet' apply "$links"$'link set eth2 master red up\naddress add 10.2.0.1/24 dev eth2' --partial
 		is "$(srv6ctl link show eth2)$(srv6ctl address show eth2)" 'eth2 mtu 1500 down # type veth'
+	END
+}
+
+@test "--partial takes nothing away for a mistyped device" {
+	node <<-'END' | in_guest
+		config() { printf '%s\n' 'link add red type vrf table 9' "link set $1 master red up" "address add 10.0.0.1/24 dev $1"; }
+		apply "$(config eth1)"$'\naddress add 10.9.0.1/24 dev eth1'
+		fails 3 'the removal of address 10.0.0.1 waits: a line says the same' apply "$(config eht1)" --partial
+		is "$(srv6ctl link show eth1) $(srv6ctl -4 address)" 'eth1 mtu 1500 master red up # type veth 10.0.0.1/24 dev eth1'
+		apply "$(config eth2)"
+		is "$(srv6ctl link show eth1)" 'eth1 mtu 1500 down # type veth'
 	END
 }
 
@@ -210,7 +221,7 @@ node() {
 		rm key
 		ip route del 10.5.0.0/16
 		soon has_route 10.5.0.0/16
-		soon logged 'line 1: it waits: cannot open key'
+		soon logged 'line 1: the line waits: cannot open key'
 		is "$(srv6ctl hmac)" 'hmac 7 sha256'
 	END
 }
