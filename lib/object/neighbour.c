@@ -132,7 +132,12 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		return -1;
 	if (!*parser.dev)
 		return 0;
-	return srv6_device_index(scope->devices, parser.dev, &parser.neighbour->ifindex, err);
+	if (srv6_device_index(scope->devices, parser.dev, &parser.neighbour->ifindex, err))
+		return -1;
+	/* IPv4 would keep it under the address 0.0.0.0. */
+	if (parser.neighbour->has_mac && parser.neighbour->ifindex == SRV6_LOOPBACK_IFINDEX)
+		return srv6_bad_input(err, "the loopback device has no neighbours");
+	return 0;
 }
 
 static void print(struct srv6_printer *printer, const struct srv6_change *change)

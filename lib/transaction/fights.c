@@ -45,7 +45,7 @@ const char *fights_hold(struct fights *fights, const struct srv6_change *change,
 	if (!fights->next_try || mended->until < fights->next_try)
 		fights->next_try = mended->until;
 	snprintf(text, SRV6_LABEL_TEXT,
-		 "another tool keeps undoing it, so it is left alone for %u s",
+		 "another tool or host keeps undoing it, so it is left alone for %u s",
 		 pause_after(mended->strikes));
 	return text;
 }

@@ -236,6 +236,21 @@ node() {
 	END
 }
 
+@test "what the kernel has not kept as it is written is no success" {
+	node <<-'END' | in_namespace
+		fails 2 'the kernel keeps 5,3,4 as 3-5; write that' apply 'sysctl set net.ipv4.ip_local_reserved_ports=5,3,4'
+		is "$(sysctl -n net.ipv4.ip_local_reserved_ports)" ''
+		fails 1 'the loopback device has no' apply 'neighbour add 10.0.0.1 lladdr 2:0:0:0:0:1 dev lo'
+
+		ip -batch - <<<$'link set eth1 up\naddress add fd00::1/64 dev far1 nodad'
+		apply 'address add fd00::1/64 dev eth1'
+		soon eval '[[ $(srv6ctl address show eth1) == *dadfailed* ]]'
+		fails 3 'address delete fd00::1/64' differences 'address add fd00::1/64 dev eth1'
+		ip address del fd00::1/64 dev far1
+		apply $'address add fd00::1/64 dev eth1\nroute add fc00::/16 via fd00::2 dev eth1 src fd00::1'
+	END
+}
+
 # shellcheck disable=SC2016 # the guest's shell expands these
 @test "a VPN that ip and sysctl have built is exported, and a fresh guest pings across it" {
 	local cables='for node in a p b; do ip netns add vpn-$node; done
@@ -287,6 +302,9 @@ node() {
 		has "$text" '# left out, as its secret must come from a file: hmac set 7 sha256'
 		has "$text" '# left out, as it expires'
 		is "$(srv6ctl export | grep -v '^#' || :)" ''
+		ip route add default via 10.0.0.254
+		fails 3 'address 10.0.0.1 is left out: it expires, though routes of this file need it' srv6ctl export node
+		ip route del default
 		ip link add mv0 link eth1 up type macvlan
 		fails 3 'no line can make a device of type macvlan' srv6ctl export node
 		ip -batch - <<<$'link del mv0\nrule add priority 5 realms 3 lookup 7'

@@ -206,7 +206,7 @@ node() {
 	node <<-'END' | in_namespace
 		printf '%s\n' 'link set eth1 up' 'route add 10.'{5,6}'.0.0/16 dev eth1' >node.conf
 		watch node.conf
-		soon eval 'ip route flush 10.5.0.0/16; logged "route 10.5.0.0/16 waits: another tool keeps undoing it, so it is left alone for 2 s"'
+		soon eval 'ip route flush 10.5.0.0/16; logged "route 10.5.0.0/16 waits: another tool or host keeps undoing it, so it is left alone for 2 s"'
 		ip route del 10.6.0.0/16
 		soon has_route 10.6.0.0/16
 		soon has_route 10.5.0.0/16

@@ -12,6 +12,7 @@
  */
 #include <errno.h>
 #include <srv6/export.h>
+#include <srv6/fib.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
 #include <srv6/obstacle.h>
@@ -324,6 +325,37 @@ static const struct srv6_addr *get_address(const struct srv6_change *change)
 	return &address->local.addr;
 }
 
+static int spot_static(const struct srv6_route *route, void *is_needed, struct srv6_error *err)
+{
+	*(bool *)is_needed |= !srv6_protocol_is_daemons(route->proto);
+	return 0;
+}
+
+/* Some DHCP clients give their routes the protocol of a script's. Without the address, those are refused. */
+static int export_dynamic(struct srv6_export *export, const struct srv6_change *found,
+			  struct srv6_error *err)
+{
+	const struct address *address = srv6_model(found);
+	struct srv6_route selector;
+	bool is_needed = false;
+
+	srv6_route_init(&selector, address->local.addr.family);
+	selector.table = RT_TABLE_UNSPEC;
+	selector.paths[0].ifindex = address->ifindex;
+	selector.via_within = address->local;
+	srv6_prefix_mask(&selector.via_within);
+	if (srv6_fib_list(export->scope.nl, &selector, spot_static, &is_needed, err))
+		return -1;
+	if (is_needed)
+		srv6_export_leave_out(export, found,
+				      "it expires, though routes of this file need it");
+	else
+		srv6_export_pass_over(export, found,
+				      "it expires, so DHCP or a router has given it");
+	return 0;
+}
+
+/* The dump has been read to its end before any is visited, so the socket is free. */
 static int export_address(const struct srv6_change *found, void *export, struct srv6_error *err)
 {
 	const struct address *address = srv6_model(found);
@@ -331,9 +363,8 @@ static int export_address(const struct srv6_change *found, void *export, struct 
 	if (!srv6_export_covers(export, found))
 		return 0;
 	if (!(address->flags & IFA_F_PERMANENT))
-		srv6_export_pass_over(export, found,
-				      "it expires, so DHCP or a router has given it");
-	else if (address->flags & UNDESCRIBED_FLAGS)
+		return export_dynamic(export, found, err);
+	if (address->flags & UNDESCRIBED_FLAGS)
 		srv6_export_leave_out(export, found, "words cannot describe it");
 	else
 		srv6_export_print(export, found);
@@ -351,6 +382,9 @@ static bool can_become(const struct srv6_change *found, const struct srv6_change
 	const struct address *from = srv6_model(found), *to = srv6_model(wanted);
 
 	if (from->local.addr.family == AF_INET && ((from->flags ^ to->flags) & IFA_F_NOPREFIXROUTE))
+		return false;
+	/* It is tried again only when it is added again. */
+	if (from->flags & ~to->flags & IFA_F_DADFAILED)
 		return false;
 	/* IPv6 takes a metric of 0 for none given. */
 	if (from->local.addr.family == AF_INET6 && from->metric && !to->metric)

@@ -343,6 +343,35 @@ static void load_vrf_module(struct srv6_nl *nl)
 		srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, &ignored);
 }
 
+/* The kernel reads a number in any base, and prints it in decimal. */
+static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const char *a = ((const struct sysctl *)srv6_model(wanted))->value;
+	const char *b = ((const struct sysctl *)srv6_model(found))->value;
+
+	while (!streq(a, b)) {
+		char *a_end, *b_end;
+
+		if (strtoll(a, &a_end, 0) != strtoll(b, &b_end, 0) || a_end == a || b_end == b)
+			return false;
+		a = a_end;
+		b = b_end;
+	}
+	return true;
+}
+
+static int check_kept(const struct srv6_change *written, struct srv6_error *err)
+{
+	const struct sysctl *sysctl = srv6_model(written);
+	struct srv6_change found;
+	const int exists = sysctl_read(sysctl->path, sysctl->ifindex, &found, err);
+
+	if (exists <= 0 || fulfils(written, &found))
+		return exists < 0 ? -1 : 0;
+	return srv6_refused(err, 0, "the kernel keeps %s as %s; write that", sysctl->value,
+			    ((const struct sysctl *)srv6_model(&found))->value);
+}
+
 static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	const struct sysctl *sysctl = srv6_model(change);
@@ -351,7 +380,7 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 	if (is_strict_mode && access(ROOT STRICT_MODE, F_OK))
 		load_vrf_module(nl);
 	if (!srv6_sysctl_set(sysctl->path, sysctl->value, err))
-		return 0;
+		return sysctl->is_read_back ? check_kept(change, err) : 0;
 	if (err->errnum == EACCES || err->errnum == EPERM) {
 		err->errnum = EPERM;
 		return srv6_hint(err, "this needs root privilege (CAP_NET_ADMIN)");
@@ -417,23 +446,6 @@ static const struct srv6_field fields[] = {
 	{},
 };
 
-/* The kernel reads a number in any base, and prints it in decimal. */
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	const char *a = ((const struct sysctl *)srv6_model(wanted))->value;
-	const char *b = ((const struct sysctl *)srv6_model(found))->value;
-
-	while (!streq(a, b)) {
-		char *a_end, *b_end;
-
-		if (strtoll(a, &a_end, 0) != strtoll(b, &b_end, 0) || a_end == a || b_end == b)
-			return false;
-		a = a_end;
-		b = b_end;
-	}
-	return true;
-}
-
 static enum srv6_phase phase(const struct srv6_change *wanted)
 {
 	const struct sysctl *sysctl = srv6_model(wanted);
@@ -449,6 +461,14 @@ static unsigned int rank(const struct srv6_change *wanted, const struct srv6_dev
 	if (sysctl->ifindex)
 		return srv6_device_rank(devices, sysctl->ifindex, SRV6_STAGE_SYSCTLS);
 	return writes_every_device(&parts) ? 0 : 1;
+}
+
+static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct sysctl *sysctl = srv6_model(wanted);
+
+	sysctl->is_read_back = true;
+	return 0;
 }
 
 /* The value that it had. A device that is yet to be made would have had that of `default`. */
@@ -510,5 +530,6 @@ const struct srv6_object srv6_sysctl_object = {
 	.fulfils = fulfils,
 	.phase = phase,
 	.rank = rank,
+	.own = own,
 	.retire = retire,
 };

@@ -12,6 +12,7 @@ struct sysctl {
 		[128]; /* under /proc/sys; net.ipv4.ip_forward has that of its twin, all.forwarding */
 	char value[256]; /* with one blank between its words */
 	unsigned int ifindex; /* 0 unless it is one device's */
+	bool is_read_back; /* as a configuration's is, which would else differ for good */
 };
 
 extern const struct srv6_object srv6_sysctl_object;
