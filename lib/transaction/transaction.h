@@ -88,6 +88,11 @@ const char *transaction_name_line(const struct srv6_transaction *transaction, ui
 				  uint32_t beside, char text[PATH_MAX]);
 int transaction_take_lock(struct srv6_transaction *transaction, enum lock lock,
 			  struct srv6_error *err);
+/*
+ * Fails if another watch runs in the namespace. Else gives a listening socket, whose connections are to
+ * be accepted and closed; or -1, if another user has its name.
+ */
+int watch_announce(int *announcement, struct srv6_error *err);
 void transaction_unlock(struct srv6_transaction *transaction);
 
 static inline bool transaction_must_stop(const struct srv6_transaction *transaction)

@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <srv6/watch.h>
 #include <sys/param.h>
+#include <sys/socket.h>
 
 #include "fights.h"
 #include "transaction.h"
@@ -23,6 +24,7 @@
 struct watcher {
 	const struct srv6_watch *watch;
 	int listener;
+	int announcement; /* see watch_announce() */
 	struct srv6_files files; /* the last good ones */
 	struct fights fights;
 	struct srv6_keymap equals; /* see struct round */
@@ -213,15 +215,17 @@ static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 	const double left = MAX(watcher->due - srv6_seconds(), 0);
 	const struct timespec timeout = { (time_t)left,
 					  (long)(1e9 * (left - (double)(time_t)left)) };
-	struct pollfd news = { watcher->listener, POLLIN };
+	struct pollfd fds[] = { { watcher->announcement, POLLIN }, { watcher->listener, POLLIN } };
 	bool lost = false;
 	sigset_t all, before;
 
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!is_stopped(watcher) && !*watcher->watch->reload)
-		ppoll(&news, 1, watcher->due ? &timeout : NULL, &before);
+		ppoll(fds, ARRAY_SIZE(fds), watcher->due ? &timeout : NULL, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (fds[0].revents)
+		close(accept4(watcher->announcement, NULL, NULL, SOCK_CLOEXEC));
 	if (srv6_listener_read(watcher->listener, hear, watcher, &lost, err))
 		return -1;
 	if (lost) {
@@ -263,7 +267,9 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 
 	if (watcher.listener < 0)
 		return -1;
-	ret = srv6_listener_filter(watcher.listener, watch->nl, SRV6_OWNER, err);
+	ret = watch_announce(&watcher.announcement, err);
+	if (!ret)
+		ret = srv6_listener_filter(watcher.listener, watch->nl, SRV6_OWNER, err);
 	if (!ret)
 		ret = load(&watcher, err);
 	if (!ret) {
@@ -271,6 +277,8 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 		ret = keep_in_line(&watcher, err);
 	}
 	close(watcher.listener);
+	if (watcher.announcement >= 0)
+		close(watcher.announcement);
 	free_round(&watcher.last);
 	fights_free(&watcher.fights);
 	srv6_keymap_free(&watcher.equals);

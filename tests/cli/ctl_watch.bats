@@ -132,8 +132,10 @@ node() {
 		echo 'route add 10.8.0.0/16 dev eth1' >etc/b.conf
 		kill -HUP $watcher
 		soon has_route 10.8.0.0/16
+		fails 2 "process $watcher already watches" srv6ctl apply --watch good
+		has "$(srv6ctl apply etc 2>&1)" "process $watcher watches this namespace"
 		echo nonsense >bad
-		fails 1 "unknown object" srv6ctl apply --watch bad
+		fails 1 "unknown object" unshare -n srv6ctl apply --watch bad
 	END
 }
 
