@@ -16,10 +16,11 @@
 #define LINKS 3
 #define FILES 4 /* that one node goes through */
 
-/* Their order depends on the past, and so does which address is the primary. */
-#define STATE                                                                                    \
-	"{ " NODE_STATE "ip -o route show table all; ip nexthop; } | grep -v -e 'proto kernel' " \
-	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort; (ip -4 rule; ip -6 rule) | grep ^900"
+/* The order of all but rules depends on the past, and so does which address is the primary. */
+#define STATE                                                                                     \
+	"({ " NODE_STATE "ip -o route show table all; ip nexthop; } | grep -v -e 'proto kernel' " \
+	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort;"                        \
+	"{ ip -4 rule; ip -6 rule; } | sed -n /^900/p)"
 
 static bool with_devices;
 
