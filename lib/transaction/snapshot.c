@@ -72,6 +72,8 @@ static int find_risk(const struct srv6_change *found, void *arg, struct srv6_err
 	named_base = is_base && steps_have(&snapshot->transaction->steps, &key);
 	if (!named_base && !is_exposed(snapshot, found))
 		return 0;
+	/* A nexthop that a sweep removes takes its groups and routes with it. */
+	snapshot->bases_change |= is_base;
 	return steps_add_found(&snapshot->at_risk, found, err) ? 0 : -1;
 }
 
@@ -135,8 +137,6 @@ static int save_kind(struct snapshot *snapshot, const struct srv6_object *object
 		/* Bases can stand on each other, so one at risk may bring in the next. */
 		search = object->is_base && count_threatened(snapshot) > before;
 	}
-	/* A nexthop that a sweep removes takes its routes with it. */
-	snapshot->bases_change |= object->is_base && snapshot->at_risk.count;
 	return steps_dump(&snapshot->transaction->steps, object, &scope, true, save, snapshot, err);
 }
 

@@ -185,6 +185,18 @@ node() {
 	END
 }
 
+@test "an undo brings back the groups that went with a link's nexthops, and their routes" {
+	node <<-'END' | in_namespace
+		ip -batch - <<<'link set eth1 up
+			nexthop add id 1 dev eth1
+			nexthop add id 2 group 1
+			route add 10.5.0.0/16 nhid 2 proto bgp'
+		before=$(node_state)
+		fails 2 'is restored' srv6ctl batch - <<<$'link set eth1 down\n'"$REFUSED"
+		has_state "$before"
+	END
+}
+
 @test "forwarding would remove an advertised default route, and so needs --force" {
 	node <<-'END' | in_namespace
 		ip link set eth1 up
