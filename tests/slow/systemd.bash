@@ -15,7 +15,7 @@ for target in sysinit basic default; do
 	printf '[Unit]\nDefaultDependencies=no\n' >/run/units/$target.target
 done
 mkdir /run/units/srv6ctl.service.d /etc/srv6ctl
-printf '[Service]\nStandardOutput=append:/run/log\nStandardError=inherit\n' >/run/units/srv6ctl.service.d/log.conf
+printf '[Service]\nStandardOutput=append:/run/unit.log\nStandardError=inherit\n' >/run/units/srv6ctl.service.d/log.conf
 echo secret >/etc/srv6ctl/key
 cat >/etc/srv6ctl/node.conf <<-END
 	sysctl set net.vrf.strict_mode=1
@@ -29,9 +29,9 @@ END
 
 SYSTEMD_UNIT_PATH=/run/units container=test unshare -pf --mount-proc --kill-child /lib/systemd/systemd --log-target=null &
 manager=$!
-trap 'cat /run/log; kill -KILL $manager' EXIT
+trap 'cat /run/unit.log; kill -KILL $manager' EXIT
 systemctl() {
-	nsenter -pmt "$(pgrep -P $manager)" systemctl "$@"
+	nsenter -p -m -t "$(pgrep -P $manager)" systemctl "$@"
 }
 soon systemctl show -p Version 2>/dev/null
 
