@@ -38,7 +38,7 @@ teardown_file() {
 @test "the three packages are lintian-clean, and srv6ctl needs only netlink and JSON" {
 	run -0 --separate-stderr lintian --allow-root --fail-on error,warning "$PUBLIC"/*.changes
 	[[ $(dpkg-deb -f "$PUBLIC"/srv6ctl_*.deb Depends | sed 's/ ([^)]*)//g') == \
-		'libc6, libjansson4, libmnl0, libnl-3-200, libnl-genl-3-200, libnl-route-3-200' ]]
+		'libc6, libjansson4, libmnl0, libnl-3-200, libnl-route-3-200' ]]
 	ls "$PUBLIC"/srv6bench{,-dkms}_*.deb
 }
 
