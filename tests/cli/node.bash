@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # A node with two cables, eth1 and eth2, as a boot leaves it. It runs after guest.bash.
 

@@ -1,3 +1,4 @@
+# SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # Runs in a guest, after node.bash. $1 has what `make install` made for the prefix /run/usr.
 
