@@ -92,6 +92,9 @@ static int await_verdict(struct srv6_transaction *transaction, void *arg, struct
 	const double deadline = srv6_seconds() + keeper->seconds;
 	struct pollfd caller = { keeper->socket, POLLIN };
 
+	/* Only now: a confirmation that came before the changes shows nothing about them. */
+	if (listen(keeper->socket, SOMAXCONN))
+		return srv6_refused(err, errno, "cannot wait for a confirmation");
 	print_summary(keeper->cli, transaction);
 	print_note("this is undone in %u s, unless you run 'srv6ctl confirm' in this namespace",
 		   keeper->seconds);
@@ -133,8 +136,7 @@ static int keep(struct keeper *keeper, const struct file_command *apply)
 	keeper->socket = open_socket(err);
 	if (keeper->socket < 0)
 		return -1;
-	if (bind(keeper->socket, (const struct sockaddr *)&address, sizeof(address)) ||
-	    listen(keeper->socket, SOMAXCONN))
+	if (bind(keeper->socket, (const struct sockaddr *)&address, sizeof(address)))
 		return srv6_refused(
 			err, 0,
 			"an earlier apply is not confirmed yet; run 'srv6ctl confirm' or 'srv6ctl confirm undo' first");

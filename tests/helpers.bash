@@ -26,6 +26,12 @@ in_guest() {
 	guest unshare -n bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
 }
 
+# The same in a guest that is booted for it, and so has loaded no module yet.
+in_fresh_guest() {
+	env -C / "$BUILD/srv6bench" lab --on emulated --kernel "$KERNEL" -- \
+		unshare -n bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
+}
+
 # The same on this machine's own kernel, in a user namespace. It is for plain routes in numbers that
 # an emulator would take minutes over. It has a /run of its own, for the record of apply.
 in_namespace() {

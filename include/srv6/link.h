@@ -27,7 +27,7 @@ int srv6_link_decode(const struct nlmsghdr *message, srv6_link_visitor *visit, v
 		     struct srv6_error *err);
 
 struct srv6_link_facts {
-	unsigned int ifindex, parent, master; /* 0 for none */
+	unsigned int ifindex, parent, master, peer; /* 0 for none */
 	uint32_t mtu, group;
 	bool up, carrier;
 	char type[IFNAMSIZ]; /* as "veth"; empty for a physical device and for the loopback */

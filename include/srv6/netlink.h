@@ -67,7 +67,7 @@ struct srv6_journal;
 enum srv6_journal_kind {
 	/* Every change. It must be read every few hundred changes, or some are lost. */
 	SRV6_JOURNAL_ALL,
-	/* Only what other sockets than `nl` asked for. A thread keeps up with them. */
+	/* Only what other sockets than `nl` asked for, IPv4 addresses and neighbours too. A thread keeps up. */
 	SRV6_JOURNAL_OTHERS,
 };
 

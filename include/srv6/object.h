@@ -119,18 +119,19 @@ enum srv6_sweep_effect {
 	SRV6_SWEEP_IPV6 = 1 << 4, /* IPv6 is turned off on it */
 	SRV6_SWEEP_ADVERTISED =
 		1 << 5, /* IPv6 forwards, and so forgets the routers that it has heard */
+	SRV6_SWEEP_CARRIER = 1 << 6, /* it may lose its carrier, since its port or peer goes down */
 	/* These remove nothing, but bear on what the others do. */
-	SRV6_SWEEP_KEEPS = 1 << 6, /* keep_addr_on_down is turned on first */
-	SRV6_SWEEP_UNKEEPS = 1 << 7, /* or off */
-	SRV6_SWEEP_BY_PARENT = 1 << 8, /* so it comes before any change to the device itself */
-	SRV6_SWEEP_AT_WORST = 1 << 9, /* the sysctls may be any by then, and an undo may follow */
+	SRV6_SWEEP_KEEPS = 1 << 7, /* keep_addr_on_down is turned on first */
+	SRV6_SWEEP_UNKEEPS = 1 << 8, /* or off */
+	SRV6_SWEEP_BY_PARENT = 1 << 9, /* so it comes before any change to the device itself */
+	SRV6_SWEEP_AT_WORST = 1 << 10, /* the sysctls may be any by then, and an undo may follow */
 };
 
 /* Zeroed, it is none. */
 struct srv6_sweep {
 	unsigned int effects; /* enum srv6_sweep_effect */
 	unsigned int ifindex; /* 0 for every device */
-	bool reaches_stack; /* the devices that are stacked on it follow */
+	bool reaches_stack; /* the devices that are stacked on it, or tied to it, follow */
 };
 
 static inline unsigned int srv6_sweep_of_family(int family)
@@ -298,10 +299,17 @@ struct srv6_object {
 	 */
 	bool (*retire)(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 		       const struct srv6_devices *devices);
+	/* Whether it could be what the record has in its place, which may have gone since. Without it, it is. */
+	bool (*fits_record)(const struct srv6_change *found);
 	/* Whether diff should say that it stays, when it is neither ours nor in the configuration. */
 	bool (*is_notable)(const struct srv6_change *found);
 	/* Whether it can be changed in place. Without it, it can if there is a verb for that. */
 	bool (*can_become)(const struct srv6_change *found, const struct srv6_change *wanted);
+	/*
+	 * Fills the key that it shares with any object that could be meant to take over from it. A partial
+	 * transaction does not delete it while a line with that key waits.
+	 */
+	void (*role)(const struct srv6_change *change, struct srv6_key *key);
 	/* Whether it must be deleted before the devices that are wanted can be made. */
 	bool (*obstructs)(const struct srv6_change *found, const struct srv6_devices *wanted);
 	/* Copies what a line leaves open from an object that stays. Not with `encode`. */
@@ -370,6 +378,8 @@ int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct
 /* Reads a notification as the object that it is about. Returns 1, 0 if it is of no kind, or -1. */
 int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news,
 		   struct srv6_error *err);
+/* The place of a notification that no kind recognises, as when a permanent neighbour turns stale. */
+bool srv6_news_key(const struct nlmsghdr *message, struct srv6_key *key);
 
 static inline bool srv6_news_is_delete(const struct srv6_change *news)
 {

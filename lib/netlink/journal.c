@@ -88,6 +88,18 @@ static int follow_others(struct srv6_journal *journal, const struct srv6_nl *nl,
 	return srv6_refused(err, errnum, "cannot start a thread");
 }
 
+/* The kernel does not say who has changed an IPv6 address. */
+static uint32_t groups_of(enum srv6_journal_kind kind)
+{
+	const uint32_t routing = SRV6_GROUP(RTNLGRP_IPV4_ROUTE) | SRV6_GROUP(RTNLGRP_IPV6_ROUTE) |
+				 SRV6_GROUP(RTNLGRP_IPV4_RULE) | SRV6_GROUP(RTNLGRP_IPV6_RULE) |
+				 SRV6_GROUP(SRV6_RTNLGRP_NEXTHOP);
+
+	if (kind == SRV6_JOURNAL_ALL)
+		return routing;
+	return routing | SRV6_GROUP(RTNLGRP_IPV4_IFADDR) | SRV6_GROUP(RTNLGRP_NEIGH);
+}
+
 struct srv6_journal *srv6_journal_open(const struct srv6_nl *nl, enum srv6_journal_kind kind,
 				       struct srv6_error *err)
 {
@@ -99,12 +111,7 @@ struct srv6_journal *srv6_journal_open(const struct srv6_nl *nl, enum srv6_journ
 	}
 	journal->stop = -1;
 	pthread_mutex_init(&journal->mutex, NULL);
-	journal->socket = srv6_nl_listen(SRV6_GROUP(RTNLGRP_IPV4_ROUTE) |
-						 SRV6_GROUP(RTNLGRP_IPV6_ROUTE) |
-						 SRV6_GROUP(RTNLGRP_IPV4_RULE) |
-						 SRV6_GROUP(RTNLGRP_IPV6_RULE) |
-						 SRV6_GROUP(SRV6_RTNLGRP_NEXTHOP),
-					 err);
+	journal->socket = srv6_nl_listen(groups_of(kind), err);
 	if (journal->socket < 0 ||
 	    (kind == SRV6_JOURNAL_OTHERS && follow_others(journal, nl, err))) {
 		srv6_journal_close(journal);

@@ -69,25 +69,23 @@ int srv6_link_decode(const struct nlmsghdr *message, srv6_link_visitor *visit, v
 	return libnl_decode(message, visit_link, &walk, err);
 }
 
-/* A veth's link is its peer, and a link in another namespace is no ifindex of ours. */
-static unsigned int parent_of(struct rtnl_link *link)
+/* A link in another namespace is no ifindex of ours. */
+static unsigned int link_of(struct rtnl_link *link)
 {
-	const char *kind = rtnl_link_get_type(link) ?: "";
 	int32_t netns;
-	const bool elsewhere = rtnl_link_get_link_netnsid(link, &netns) == 0;
 
-	if (elsewhere || streq(kind, "veth"))
-		return 0;
-	return rtnl_link_get_link(link);
+	return rtnl_link_get_link_netnsid(link, &netns) == 0 ? 0 : rtnl_link_get_link(link);
 }
 
 void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts)
 {
+	const bool is_veth = streq(rtnl_link_get_type(link) ?: "", "veth");
 	struct nl_addr *mac = rtnl_link_get_addr(link);
 
 	*facts = (struct srv6_link_facts){
 		.ifindex = rtnl_link_get_ifindex(link),
-		.parent = parent_of(link),
+		.parent = is_veth ? 0 : link_of(link),
+		.peer = is_veth ? link_of(link) : 0,
 		.master = rtnl_link_get_master(link),
 		.mtu = rtnl_link_get_mtu(link),
 		.group = rtnl_link_get_group(link),

@@ -261,6 +261,15 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	memcpy(key->bytes, neighbour->addr.bytes, sizeof(key->bytes));
 }
 
+static void message_key(const struct nlmsghdr *message, struct srv6_key *key)
+{
+	struct srv6_change change;
+	struct srv6_error unused;
+
+	decode(message, &change, &unused);
+	get_key(&change, key);
+}
+
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	const struct neighbour *wanted = srv6_model(selector), *neighbour = srv6_model(found);
@@ -399,6 +408,7 @@ const struct srv6_object srv6_neighbour_object = {
 	.send = send_neighbour,
 	.decode = decode,
 	.recognises = recognises,
+	.message_key = message_key,
 	.notification = RTM_NEWNEIGH,
 
 	.bases = list_bases,

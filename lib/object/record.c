@@ -79,6 +79,8 @@ static int load_line(struct srv6_record *record, char *line, const struct srv6_s
 		return err->status == SRV6_BAD_INPUT ? 0 : -1;
 	if (!change.object->retire)
 		return 0;
+	if (change.verb != SRV6_DEL && change.verb != SRV6_REPLACE)
+		return srv6_refused(err, 0, "it is damaged; delete it, and adopt the files again");
 	entry = find_or_add(record, &change, err);
 	if (!entry)
 		return -1;

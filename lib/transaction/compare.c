@@ -11,7 +11,7 @@
  * if it is right. And if any of this would harm an object that is not ours, that is a conflict. It
  * refuses the whole transaction, unless that is forced, or is partial and leaves the change for later.
  */
-#include "diff.h"
+#include "replacements.h"
 
 /* One object of the kernel, and what bears on it. */
 struct comparison {
@@ -110,7 +110,7 @@ static struct steps *choose_deletes(struct diff *diff, const struct comparison *
 	if (!object->is_base && impact->deleted && impact->early)
 		return &plan->orphans;
 	if (!object->is_base)
-		return impact_sweeps_late(diff, found) ? &plan->early : &plan->late_others;
+		return addresses_must_go_early(diff, found) ? &plan->early : &plan->late_others;
 	/* A base that would go by itself is listed too, for the sake of what stands on it. */
 	if (!ownership_retires(diff, found) && !impact->deleted)
 		return NULL;
@@ -151,7 +151,31 @@ static int add_delete(struct diff *diff, const struct srv6_change *found, struct
 	if (!step)
 		return -1;
 	step->purpose = STEP_CLEANUP;
-	return impact_note_loss(diff, found, deletes == &diff->plan.early, err);
+	return addresses_note_loss(diff, found, deletes == &diff->plan.early, err);
+}
+
+/* In a partial transaction, for a delete that makes room for its line's object. */
+static int decide_replacement(struct diff *diff, const struct comparison *comparison,
+			      struct steps *deletes, struct srv6_error *err)
+{
+	const char *doubt = replacement_doubt(diff, &comparison->wanted);
+
+	if (doubt && !comparison->impact.early) {
+		diff->transaction->waits.keeps_bases = true;
+		return diff_defer(diff, comparison->step, doubt, err);
+	}
+	if (replacement_planned(diff->transaction, comparison->found, err))
+		return -1;
+	return add_delete(diff, comparison->found, deletes, err);
+}
+
+/* Why a partial transaction keeps an object that has lost its line; or NULL. */
+static const char *reason_to_keep(const struct diff *diff, const struct comparison *comparison)
+{
+	if (comparison->step || comparison->impact.deleted)
+		return NULL;
+	return diff_may_be_mistyped(diff, comparison->found) ?:
+		       waits_for_successor(&diff->transaction->waits, comparison->found);
 }
 
 /* A base is visited several times, and only the last visit is `final`. */
@@ -164,17 +188,18 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 
 	if (impact_deletes(diff, &comparison->key))
 		return 0;
-	if (impact->deleted && impact_note_loss(diff, comparison->found, impact->early, err))
+	if (impact->deleted && addresses_note_loss(diff, comparison->found, impact->early, err))
 		return -1;
 	deletes = choose_deletes(diff, comparison);
 	if (!deletes)
 		return 0;
-	doubt = comparison->step || impact->deleted ? NULL :
-						      diff_may_be_mistyped(diff, comparison->found);
+	doubt = reason_to_keep(diff, comparison);
 	if (doubt)
 		return final ? waits_add(diff->transaction, comparison->found, 0, doubt, err) : 0;
 	if (must_wait(diff, comparison))
 		return final ? defer_delete(diff, comparison, err) : 0;
+	if (comparison->step && diff->transaction->options.partial)
+		return decide_replacement(diff, comparison, deletes, err);
 	return add_delete(diff, comparison->found, deletes, err);
 }
 
@@ -346,7 +371,7 @@ static int compare_kind(struct diff *diff, const struct srv6_object *object, str
 	bool settled = !object->is_base;
 
 	diff->sees_all_routes = needs_all_routes(diff);
-	if (impact_plan_kind(diff, object, err))
+	if (addresses_plan(diff, object, err))
 		return -1;
 	/* Bases can stand on each other, so one delete may bring about the next. */
 	while (!settled) {
@@ -399,7 +424,7 @@ int diff_compare(struct diff *diff, struct srv6_error *err)
 {
 	if (steps_index(&diff->plan.early, err) || steps_index(&diff->plan.late_bases, err))
 		return -1;
-	if (impact_plan_settings(diff, err))
+	if (replacements_review(diff, err) || impact_plan_settings(diff, err))
 		return -1;
 	for (size_t row = srv6_nobjects; row > 0; row--) {
 		const struct srv6_object *object = srv6_objects[row - 1];
@@ -416,5 +441,5 @@ int diff_compare(struct diff *diff, struct srv6_error *err)
 	}
 	if (record_new_objects(diff, err))
 		return -1;
-	return impact_check_sources(diff, err);
+	return addresses_check_sources(diff, err);
 }

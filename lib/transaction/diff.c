@@ -14,6 +14,7 @@ static void free_plan(struct plan *plan)
 	sweeps_free(&plan->averted);
 	sweeps_free(&plan->averted_late);
 	srv6_keymap_free(&plan->addresses);
+	srv6_devices_free(&plan->devices);
 	plan->loses_addresses = false;
 }
 

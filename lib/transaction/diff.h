@@ -5,6 +5,7 @@
  *   wanted.c      reads the configuration
  *   ownership.c   says what is ours, keeps the record, and retires the settings whose line has gone
  *   impact.c      foresees what the kernel will remove beside what it is asked to
+ *   addresses.c   does that for the addresses that go
  *   compare.c     holds each object of the kernel against all that
  *   rivals.c      keeps the order of the lines, where the kernel's order counts
  *   remarks.c     tells what is no difference, but could surprise
@@ -26,8 +27,10 @@ struct plan {
 	struct steps probes;
 	struct srv6_keymap positions; /* rivals.c's */
 
-	/* The rest is impact.c's. */
 	struct sweeps sweeps;
+
+	/* The rest is addresses.c's. */
+	struct srv6_devices devices; /* each in the VRF that it will have */
 	/* The sweeps that no delete can be, since another object of that sort is there throughout, or at the end. */
 	struct sweeps averted, averted_late;
 	struct srv6_keymap addresses; /* of this host, each with its fate */
@@ -115,18 +118,23 @@ struct impact impact_on(const struct diff *diff, const struct srv6_change *found
 int impact_plan_settings(struct diff *diff, struct srv6_error *err);
 /* Tells that a step will change an object that is there, which may be a sweep. */
 int impact_note_step(struct diff *diff, struct step *step, struct srv6_error *err);
-/* Finds what stays, just before a kind is compared. */
-int impact_plan_kind(struct diff *diff, const struct srv6_object *object, struct srv6_error *err);
-/* Whether a late delete of the object would be a sweep, which would remove what was just made. */
-bool impact_sweeps_late(const struct diff *diff, const struct srv6_change *found);
-/* Tells that the object goes, by a delete or otherwise. */
-int impact_note_loss(struct diff *diff, const struct srv6_change *found, bool early,
-		     struct srv6_error *err);
 /* Makes each setting of the kind pending that a pending one writes too. */
 int impact_resend_followers(struct diff *diff, const struct srv6_object *object,
 			    struct srv6_error *err);
+
+/* addresses.c; each passes over a kind that is no address */
+
+/* Finds what stays, just before a kind is compared. */
+int addresses_plan(struct diff *diff, const struct srv6_object *object, struct srv6_error *err);
+/* Whether a late delete of the object would harm what was just made. */
+bool addresses_must_go_early(const struct diff *diff, const struct srv6_change *found);
+/* Tells that the object goes, by a delete or otherwise. */
+int addresses_note_loss(struct diff *diff, const struct srv6_change *found, bool early,
+			struct srv6_error *err);
+/* Whether the object's source address goes, if only for a moment. */
+bool addresses_take_source(const struct diff *diff, const struct srv6_change *found);
 /* Complains of each line whose source address the configuration removes. */
-int impact_check_sources(struct diff *diff, struct srv6_error *err);
+int addresses_check_sources(struct diff *diff, struct srv6_error *err);
 
 /* rivals.c */
 

@@ -5,50 +5,11 @@
  *  - what stands on a deleted base;
  *  - what a sweep reaches (see <srv6/object.h>);
  *  - the routes whose source is a deleted address. In IPv6 they stay, without their source.
+ *    addresses.c foresees that.
  *
  * A comparison must know this beforehand, to send those of ours again and to spare those of others.
  */
 #include "diff.h"
-
-/* What becomes of an address of this host, which may be on several devices. */
-struct fate {
-	struct srv6_keyed keyed;
-	bool stays, is_wanted;
-	bool goes_early, goes_late;
-};
-
-static struct srv6_key key_of(const struct srv6_addr *addr)
-{
-	struct srv6_key key = { .family = addr->family };
-
-	memcpy(key.bytes, addr->bytes, sizeof(key.bytes));
-	return key;
-}
-
-static struct fate *fate_of(struct diff *diff, const struct srv6_change *address,
-			    struct srv6_error *err)
-{
-	const struct srv6_key key = key_of(address->object->address(address));
-
-	return srv6_keymap_add(&diff->plan.addresses, &key, sizeof(struct fate), err);
-}
-
-/* That of the change's source, if it has one and that goes; or NULL. */
-static const struct fate *lost_source(const struct diff *diff, const struct srv6_change *change)
-{
-	const struct srv6_addr *source = diff->plan.loses_addresses ? srv6_change_source(change) :
-								      NULL;
-	const struct fate *fate;
-	struct srv6_key key;
-
-	if (!source)
-		return NULL;
-	key = key_of(source);
-	fate = srv6_keymap_find(&diff->plan.addresses, &key);
-	if (!fate || fate->stays)
-		return NULL;
-	return fate->goes_early || (fate->goes_late && !fate->is_wanted) ? fate : NULL;
-}
 
 bool impact_deletes(const struct diff *diff, const struct srv6_key *key)
 {
@@ -93,7 +54,7 @@ struct impact impact_on(const struct diff *diff, const struct srv6_change *found
 		impact.deleted = true;
 		impact.early = true;
 	}
-	impact.harmed |= lost_source(diff, found) != NULL;
+	impact.harmed |= addresses_take_source(diff, found);
 	return impact;
 }
 
@@ -139,82 +100,6 @@ int impact_plan_settings(struct diff *diff, struct srv6_error *err)
 	return 0;
 }
 
-static int note_if_staying(const struct srv6_change *found, void *arg, struct srv6_error *err)
-{
-	const struct srv6_key key = srv6_change_key(found);
-	struct diff *diff = arg;
-	const struct step *step = diff_find_wanted(diff, &key);
-	struct srv6_change wanted;
-	struct fate *fate;
-
-	if (step && step_unpack(step, &wanted, err))
-		return -1;
-	if (step ? !srv6_change_can_become(found, &wanted) : ownership_retires(diff, found))
-		return 0;
-	if (impact_on(diff, found).deleted)
-		return 0;
-	fate = fate_of(diff, found, err);
-	if (!fate)
-		return -1;
-	fate->stays = true;
-	return sweeps_add(&diff->plan.averted, sweep_of_deleting(found), NULL, err);
-}
-
-int impact_plan_kind(struct diff *diff, const struct srv6_object *object, struct srv6_error *err)
-{
-	struct srv6_change wanted;
-
-	if (!object->address)
-		return 0;
-	if (diff_dump(diff, object, note_if_staying, err))
-		return -1;
-	if (!diff_wants(diff, object))
-		return 0;
-	for_each_step(step, &diff->wanted) {
-		struct fate *fate;
-
-		if (!step_is_of(step, object) || step->state != STEP_PENDING)
-			continue;
-		if (step_unpack(step, &wanted, err))
-			return -1;
-		fate = fate_of(diff, &wanted, err);
-		if (!fate ||
-		    sweeps_add(&diff->plan.averted_late, sweep_of_deleting(&wanted), NULL, err))
-			return -1;
-		fate->is_wanted = true;
-	}
-	return 0;
-}
-
-bool impact_sweeps_late(const struct diff *diff, const struct srv6_change *found)
-{
-	const struct srv6_sweep sweep = sweep_of_deleting(found);
-
-	return sweep.effects & ~sweeps_of(&diff->plan.averted, sweep.ifindex) &
-	       ~sweeps_of(&diff->plan.averted_late, sweep.ifindex);
-}
-
-int impact_note_loss(struct diff *diff, const struct srv6_change *found, bool early,
-		     struct srv6_error *err)
-{
-	struct srv6_sweep sweep;
-	struct fate *fate;
-
-	if (!found->object->address || srv6_change_maker(found) == SRV6_MADE_BY_KERNEL)
-		return 0;
-	fate = fate_of(diff, found, err);
-	if (!fate)
-		return -1;
-	fate->goes_early |= early;
-	fate->goes_late |= !early;
-	diff->plan.loses_addresses = true;
-	if (!early)
-		return 0;
-	sweep = sweep_of_deleting(found);
-	sweep.effects &= ~sweeps_of(&diff->plan.averted, sweep.ifindex);
-	return sweeps_add(&diff->plan.sweeps, sweep, NULL, err);
-}
-
 static int resend_followers_of(struct diff *diff, const struct srv6_change *written,
 			       struct srv6_error *err)
 {
@@ -245,30 +130,6 @@ int impact_resend_followers(struct diff *diff, const struct srv6_object *object,
 			continue;
 		if (step_unpack(step, &written, err) || resend_followers_of(diff, &written, err))
 			return -1;
-	}
-	return 0;
-}
-
-int impact_check_sources(struct diff *diff, struct srv6_error *err)
-{
-	char text[SRV6_ADDR_TEXT];
-	struct srv6_change wanted;
-
-	if (!diff->plan.loses_addresses)
-		return 0;
-	for_each_step(step, &diff->wanted) {
-		const struct fate *fate;
-
-		if (!step_object(step)->source || step->state != STEP_PENDING)
-			continue;
-		if (step_unpack(step, &wanted, err))
-			return -1;
-		fate = lost_source(diff, &wanted);
-		if (!fate || fate->is_wanted)
-			continue;
-		srv6_bad_input(err, "its source %s would not be there: no line has that address",
-			       srv6_addr_format(srv6_change_source(&wanted), text));
-		transaction_complain(diff->transaction, step->line, err);
 	}
 	return 0;
 }

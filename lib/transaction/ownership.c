@@ -23,7 +23,9 @@ bool ownership_has(const struct diff *diff, const struct srv6_change *found)
 		return false;
 	key = srv6_change_key(found);
 	entry = srv6_record_find(&diff->transaction->record, &key);
-	return entry && entry->was_stored;
+	if (!entry || !entry->was_stored)
+		return false;
+	return !found->object->fits_record || found->object->fits_record(found);
 }
 
 static bool is_deletable(const struct srv6_object *object)

@@ -8,6 +8,7 @@
 #include <srv6/obstacle.h>
 
 #include "fights.h"
+#include "replacements.h"
 #include "run.h"
 
 static int defer(struct run *run, struct step *step, const struct srv6_change *change,
@@ -27,10 +28,16 @@ static const char *reason_to_hold(struct run *run, const struct step *step,
 	const struct round *round = run->transaction->round;
 
 	if (step->purpose == STEP_CLEANUP && step->verb == SRV6_DEL) {
+		const char *successor = steps_find(&waits->replaced, &key, NULL) ?
+						NULL :
+						waits_for_successor(waits, change);
+
 		if (round && round->needs_all_routes)
 			return "other programs' routes have not been read";
 		if (waits->keeps_bases && change->object->is_base)
 			return "what still uses it cannot be moved yet";
+		if (successor)
+			return successor;
 	} else if (sweeps_under(&waits->unplaced, change)) {
 		return "its device is missing, or not in its VRF yet";
 	} else if (srv6_keymap_find(&run->unproven_places, &key)) {
@@ -109,6 +116,8 @@ int partial_refused(struct run *run, struct step *step, struct srv6_error *err)
 	if (obstacle.kind && send_usable_part(transaction->nl, &change)) {
 		srv6_append(reason, sizeof(reason), "; the rest of it is installed");
 		step->is_stranded = false;
+	} else if (replacement_refused(transaction, &key, &obstacle, reason, sizeof(reason), err)) {
+		return -1;
 	}
 	return defer(run, step, &change, reason, err);
 }

@@ -158,6 +158,13 @@ static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 	return 0;
 }
 
+/* A partial run is never undone, so it must get to the steps that make up for its deletes. */
+static bool must_stop(const struct run *run)
+{
+	return transaction_must_stop(run->transaction) &&
+	       !(run->transaction->options.partial && run->done);
+}
+
 static int stop_at(struct run *run, uint32_t line, struct srv6_error *err)
 {
 	if (bulk_settle(run, err))
@@ -171,7 +178,7 @@ static int send_and_count(struct run *run, struct step *step, struct srv6_error 
 {
 	const struct srv6_transaction_options *options = &run->transaction->options;
 
-	if (transaction_must_stop(run->transaction))
+	if (must_stop(run))
 		return stop_at(run, step->line, err);
 	if (send_step(run, step, err))
 		return -1;

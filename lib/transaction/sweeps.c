@@ -19,11 +19,31 @@ static bool stands_on(const struct srv6_device *device, unsigned int ifindex,
 	return parent && parent->facts.ifindex == ifindex;
 }
 
+/* A bond or a bridge has it from its ports, and a veth from its peer. */
+static bool has_carrier_from(const struct srv6_device *device, const struct srv6_device *other)
+{
+	if (device->facts.ifindex == other->facts.master)
+		return device->kind != SRV6_DEVICE_VRF;
+	return device->facts.ifindex == other->facts.peer;
+}
+
+/* What a sweep of one device, which may be unknown, does to another. */
+static unsigned int effects_on(const struct srv6_device *device, const struct srv6_sweep *sweep,
+			       const struct srv6_device *swept, const struct srv6_devices *devices)
+{
+	if (stands_on(device, sweep->ifindex, devices))
+		return sweep->effects | SRV6_SWEEP_BY_PARENT;
+	if (!swept || !has_carrier_from(device, swept))
+		return 0;
+	return sweep->effects & (SRV6_SWEEP_DOWN | SRV6_SWEEP_CARRIER) ? SRV6_SWEEP_CARRIER : 0;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): each call has added an effect to a device. */
 int sweeps_add(struct sweeps *sweeps, struct srv6_sweep sweep, const struct srv6_devices *devices,
 	       struct srv6_error *err)
 {
 	const struct srv6_key key = { &srv6_device_object, sweep.ifindex };
+	const struct srv6_device *origin;
 	struct swept *swept;
 
 	sweeps->anywhere |= sweep.effects;
@@ -37,13 +57,13 @@ int sweeps_add(struct sweeps *sweeps, struct srv6_sweep sweep, const struct srv6
 	swept->effects |= sweep.effects;
 	if (!sweep.reaches_stack)
 		return 0;
+	origin = srv6_devices_indexed(devices, sweep.ifindex);
 	srv6_for_each_device(device, devices) {
-		const struct srv6_sweep above = { sweep.effects | SRV6_SWEEP_BY_PARENT,
-						  device->facts.ifindex, true };
+		const struct srv6_sweep next = { effects_on(device, &sweep, origin, devices),
+						 device->facts.ifindex, true };
 
-		if (stands_on(device, sweep.ifindex, devices) &&
-		    (above.effects & ~sweeps_of(sweeps, above.ifindex)) &&
-		    sweeps_add(sweeps, above, devices, err))
+		if (next.effects && (next.effects & ~sweeps_of(sweeps, next.ifindex)) &&
+		    sweeps_add(sweeps, next, devices, err))
 			return -1;
 	}
 	return 0;

@@ -9,6 +9,7 @@
  *   snapshot.c                          all that the steps could disturb is saved
  *   run.c, reorder.c, bulk.c, mirror.c  the steps are sent
  *   patience.c, partial.c, waits.c      a refused step is tried again, or left for later
+ *   replacements.c                      what a partial run has deleted to no purpose is put back
  *   undo*.c                             after a failure, the snapshot is brought back
  *
  * A bad line does not end the reading. It is complained of and counted, so that the user sees all
@@ -37,6 +38,8 @@ struct waits {
 	struct srv6_wait *all;
 	size_t count;
 	struct sweeps unplaced; /* devices that are not in their VRF yet, so nothing may use them */
+	struct srv6_keymap roles; /* of the lines that wait; see struct srv6_object */
+	struct steps replaced; /* replacements.c's */
 	bool keeps_bases; /* something that waits is still in place on a base that was to go */
 	bool keeps_all; /* it is not known all that the configuration wants, so nothing is retired */
 };
@@ -48,6 +51,7 @@ struct round {
 	struct fights *fights;
 	/* The places where another tool's route was seen to equal the line, and has not changed since. */
 	struct srv6_keymap *equals;
+	struct srv6_keymap *failed_replacements; /* replacements.c's, since the files were read */
 
 	bool needs_all_routes; /* it was quick, and left something undone for that */
 	bool has_waits;
@@ -103,6 +107,8 @@ static inline bool transaction_must_stop(const struct srv6_transaction *transact
 /* Lists a change as waiting. It may be NULL, for a line that cannot be read. */
 int waits_add(struct srv6_transaction *transaction, const struct srv6_change *change, uint32_t line,
 	      const char *reason, struct srv6_error *err);
+/* Why the object must not be deleted yet, if a line that waits may be its successor; or NULL. */
+const char *waits_for_successor(const struct waits *waits, const struct srv6_change *change);
 /* Forgets all but the first so many. */
 void waits_truncate(struct waits *waits, size_t count);
 void waits_free(struct waits *waits);

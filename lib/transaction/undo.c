@@ -8,7 +8,7 @@
 
 /* Enough for the deepest stack of devices, each of which takes a few. */
 #define MAX_PASSES 32
-/* An address that was put back is of no use while it is tentative. */
+/* An address that was put back is of no use while it is tentative, nor a link without its carrier. */
 #define MAX_WAITS 4
 #define WAIT_MICROSECONDS 700000
 
@@ -52,7 +52,9 @@ static int make_indexes(struct undo *undo, struct srv6_error *err)
 
 static int restore(struct undo *undo, struct srv6_error *err)
 {
-	unsigned int waits = undo->snapshot->addresses_at_risk ? MAX_WAITS : 0;
+	const bool may_be_early = undo->snapshot->addresses_at_risk ||
+				  (undo->snapshot->sweeps.anywhere & SRV6_SWEEP_CARRIER);
+	unsigned int waits = may_be_early ? MAX_WAITS : 0;
 
 	if (make_indexes(undo, err))
 		return -1;

@@ -26,6 +26,39 @@ static int note_unplaced(struct srv6_transaction *transaction, const struct srv6
 	return sweeps_add(&transaction->waits.unplaced, sweep, NULL, err);
 }
 
+static struct srv6_key role_of(const struct srv6_change *change)
+{
+	struct srv6_key key = { change->object };
+
+	change->object->role(change, &key);
+	return key;
+}
+
+const char *waits_for_successor(const struct waits *waits, const struct srv6_change *change)
+{
+	struct srv6_key key;
+
+	if (!waits->roles.first || !change->object->role)
+		return NULL;
+	key = role_of(change);
+	if (srv6_keymap_find(&waits->roles, &key))
+		return "a line that could take over from it waits";
+	key.number = SRV6_ABSENT_IFINDEX;
+	if (change->object->bulk && srv6_keymap_find(&waits->roles, &key))
+		return "a line has its prefix in a VRF that is not there, and may be mistyped";
+	return NULL;
+}
+
+static int note_role(struct waits *waits, const struct srv6_change *change, struct srv6_error *err)
+{
+	struct srv6_key key;
+
+	if (!change->object->role)
+		return 0;
+	key = role_of(change);
+	return srv6_keymap_put(&waits->roles, &key, err);
+}
+
 /* The parts of one line may have one label. */
 static bool repeats_last(const struct waits *waits, const struct srv6_wait *wait)
 {
@@ -77,6 +110,8 @@ int waits_add(struct srv6_transaction *transaction, const struct srv6_change *ch
 	if (!change)
 		return 0;
 	keep_record(transaction, change);
+	if (line && note_role(&transaction->waits, change, err))
+		return -1;
 	return note_unplaced(transaction, change, err);
 }
 
@@ -94,6 +129,8 @@ void waits_free(struct waits *waits)
 	waits_truncate(waits, 0);
 	free(waits->all);
 	sweeps_free(&waits->unplaced);
+	srv6_keymap_free(&waits->roles);
+	steps_free(&waits->replaced);
 }
 
 static int by_line(const void *first, const void *second)

@@ -27,11 +27,12 @@ struct watcher {
 	int announcement; /* see watch_announce() */
 	struct srv6_files files; /* the last good ones */
 	struct fights fights;
-	struct srv6_keymap equals; /* see struct round */
+	struct srv6_keymap equals, failed_replacements; /* see struct round */
 	struct round last; /* what the last round wanted */
 	struct srv6_key waits_digest; /* of what the last report said waits */
 
 	double due; /* the next round's time; 0 if none is */
+	double started; /* when the last transaction had the lock */
 	double rested; /* none is before this, so that rounds take at most half of the time */
 	double retry; /* seconds */
 	bool links_changed;
@@ -57,7 +58,7 @@ static bool is_about_ours(struct watcher *watcher, const struct nlmsghdr *messag
 	struct srv6_key key;
 
 	if (srv6_news_read(message, &news, &unused) <= 0)
-		return false;
+		return srv6_news_key(message, &key) && steps_have(&watcher->last.wanted, &key);
 	key = srv6_change_key(&news);
 	if (srv6_keymap_find(&watcher->equals, &key))
 		srv6_keymap_free(&watcher->equals);
@@ -121,6 +122,9 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 
 	if (!transaction)
 		return -1;
+	round->fights = &watcher->fights;
+	round->equals = &watcher->equals;
+	round->failed_replacements = &watcher->failed_replacements;
 	transaction->round = round;
 	transaction->options.partial = true;
 	transaction->options.patience = 0;
@@ -128,8 +132,9 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 	if (round->was_checked)
 		transaction->options.note = NULL;
 	ret = transaction_take_lock(transaction, LOCK_CONFIGURATION, err);
+	watcher->started = srv6_seconds();
 	/* While we waited, another apply may have made what the new files say. */
-	if (!ret && !is_load && *watch->reload)
+	if (!ret && *watch->reload)
 		ret = srv6_refused(err, 0, "the files are to be read again");
 	if (!ret)
 		ret = srv6_transaction_read_files(transaction, files, err);
@@ -151,23 +156,17 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 static int run_round(struct watcher *watcher, const struct srv6_files *files, bool *is_good,
 		     struct srv6_error *err)
 {
-	struct round round = { .is_quick = true,
-			       .was_checked = *is_good,
-			       .fights = &watcher->fights,
-			       .equals = &watcher->equals };
-	const double start = srv6_seconds();
+	struct round round = { .is_quick = true, .was_checked = *is_good };
 	const bool is_load = !*is_good;
 	int ret;
 
 	fights_begin_round(&watcher->fights, watcher->links_changed);
 	watcher->links_changed = false;
 	ret = transact(watcher, files, &round, is_load, err);
-	watcher->rested = 2 * srv6_seconds() - start;
+	watcher->rested = 2 * srv6_seconds() - watcher->started;
 	if (!ret && round.needs_all_routes) {
 		free_round(&round);
-		round = (struct round){ .was_checked = true,
-					.fights = &watcher->fights,
-					.equals = &watcher->equals };
+		round = (struct round){ .was_checked = true };
 		ret = transact(watcher, files, &round, is_load, err);
 	}
 	*is_good = round.was_checked;
@@ -185,7 +184,7 @@ static int run_round(struct watcher *watcher, const struct srv6_files *files, bo
 	return ret;
 }
 
-static int load(struct watcher *watcher, struct srv6_error *err)
+static int load_once(struct watcher *watcher, struct srv6_error *err)
 {
 	struct srv6_files files = {};
 	bool is_good = false;
@@ -193,6 +192,7 @@ static int load(struct watcher *watcher, struct srv6_error *err)
 
 	fights_free(&watcher->fights);
 	srv6_keymap_free(&watcher->equals);
+	srv6_keymap_free(&watcher->failed_replacements);
 	watcher->retry = FIRST_RETRY_SECONDS;
 	if (!ret)
 		ret = run_round(watcher, &files, &is_good, err);
@@ -207,6 +207,18 @@ static int load(struct watcher *watcher, struct srv6_error *err)
 static bool is_stopped(const struct watcher *watcher)
 {
 	return *watcher->watch->options.stop;
+}
+
+/* A load gives way to a later SIGHUP. */
+static int load(struct watcher *watcher, struct srv6_error *err)
+{
+	int ret;
+
+	do {
+		*watcher->watch->reload = 0;
+		ret = load_once(watcher, err);
+	} while (ret && *watcher->watch->reload && !is_stopped(watcher));
+	return ret;
 }
 
 /* The signals are let in only within ppoll(), so that none comes between the check and the sleep. */
@@ -244,12 +256,10 @@ static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
 		bool is_good = true;
 		int ret = 0;
 
-		if (reloads) {
-			*watch->reload = 0;
+		if (reloads)
 			ret = load(watcher, err);
-		} else if (watcher->due && srv6_seconds() >= watcher->due) {
+		else if (watcher->due && srv6_seconds() >= watcher->due)
 			ret = run_round(watcher, &watcher->files, &is_good, err);
-		}
 		if (ret && !is_stopped(watcher) && !*watch->reload)
 			watch->options.complain(err);
 		if (reloads)
@@ -282,6 +292,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 	free_round(&watcher.last);
 	fights_free(&watcher.fights);
 	srv6_keymap_free(&watcher.equals);
+	srv6_keymap_free(&watcher.failed_replacements);
 	srv6_files_free(&watcher.files);
 	return is_stopped(&watcher) ? 0 : ret;
 }

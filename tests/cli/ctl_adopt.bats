@@ -171,6 +171,56 @@ node() {
 	END
 }
 
+@test "a confirmation that comes before the changes does not count" {
+	node <<-'END' | in_namespace
+		ip link set eth1 up
+		# It waits for the lock of a batch, which waits for an address that stays tentative.
+		sysctl -qw net.ipv6.conf.eth1.dad_transmits=600
+		srv6ctl batch - <<<$'address add fd00::1/64 dev eth1\nroute add fc00::/16 dev eth1 src fd00::1' &
+		batch=$!
+		soon grep -q @srv6ctl/transaction /proc/net/unix
+		apply 'route add 10.5.0.0/16 dev eth1' --confirm 600 &
+		soon grep -q @srv6ctl/confirm /proc/net/unix
+		fails 2 'no apply waits' timeout 20 srv6ctl confirm
+		kill $batch
+		wait $!
+		srv6ctl confirm undo
+		is "$(ip route)" ''
+	END
+}
+
+@test "the undo of --confirm leaves a lease and a neighbour as another program has changed them" {
+	node <<-'END' | in_namespace
+		apply $'link set eth1 up\naddress add 10.0.0.1/24 dev eth1'
+		ip -batch - <<<'address add 10.3.0.1/24 dev eth1 valid_lft 900 preferred_lft 900
+			neighbour add 10.3.0.9 lladdr 2:0:0:0:0:1 dev eth1'
+		apply 'link set eth1 up' --confirm 600
+		ip -batch - <<<'address add 10.4.0.1/24 dev eth1 valid_lft 900 preferred_lft 900
+			address del 10.3.0.1/24 dev eth1
+			neighbour replace 10.3.0.9 lladdr 2:0:0:0:0:2 dev eth1'
+		srv6ctl confirm undo
+		is "$(srv6ctl -4 address | cut -d' ' -f1 | sort | xargs)" '10.0.0.1/24 10.4.0.1/24'
+		has "$(srv6ctl neighbour)" 02:00:00:00:00:02
+	END
+}
+
+@test "the record does not claim what a daemon has put in the place of ours" {
+	node <<-'END' | in_namespace
+		ip -batch - <<<$'link set eth1 up\nnexthop add id 1 dev eth1\nnexthop add id 5 group 1'
+		apply $'nexthop add id 1 dev eth1\nnexthop add id 5 group 1\naddress add 10.0.0.1/24 dev eth1' --adopt
+		ip -batch - <<<'nexthop del id 1
+			nexthop add id 2 dev eth1 proto zebra
+			nexthop add id 5 group 2 proto zebra
+			address del 10.0.0.1/24 dev eth1
+			address add 10.0.0.1/24 dev eth1 valid_lft 900 preferred_lft 900'
+		cp /run/srv6ctl/record-* record
+		echo 'link show' | tee -a /run/srv6ctl/record-*
+		fails 2 'it is damaged' apply '# nothing'
+		cp record /run/srv6ctl/record-*
+		is "$(apply '# nothing')" '0 added, 0 changed, 0 deleted'
+	END
+}
+
 @test "only root can confirm" {
 	node <<-'END' | in_guest
 		public_srv6ctl

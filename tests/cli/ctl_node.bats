@@ -93,8 +93,7 @@ node() {
 }
 
 @test "a VRF's sysctl loads its module, and comes before the SID that needs it" {
-	node <<-'END' | KERNEL=6.1 in_guest
-		soon eval '[[ ! -d /sys/module/vrf ]] || rmmod vrf'
+	node <<-'END' | in_fresh_guest
 		fails 3 'sysctl set net.vrf.strict_mode=1' differences 'sysctl set net.vrf.strict_mode=1'
 		[[ ! -d /proc/sys/net/vrf ]]
 		apply 'route add fc00::4 encap seg6local action End.DT4 vrftable 9 dev red
@@ -182,6 +181,78 @@ node() {
 		apply "$routes"
 		is "$(srv6ctl -4 address)" ''
 		has_route 10.5.0.0/16
+	END
+}
+
+@test "an address in one VRF does not stand in for that of another" {
+	node <<-'END' | in_guest
+		config='link add red type vrf table 8
+			link add blue type vrf table 9
+			link set eth1 master red up
+			link set eth2 master blue up
+			address add 10.0.5.1/24 dev eth1
+			address add 10.0.0.1/24 dev eth2'
+		apply "$config"$'\naddress add 10.0.0.1/24 dev eth1'
+		ip route add 10.7.0.0/16 vrf red via 10.0.5.2 src 10.0.0.1 proto bgp
+		fails 2 'route 10.7.0.0/16 would go' apply "$config"
+		apply "$config"$'\nlink add sr0 type dummy master red\naddress add 10.0.0.1/32 dev sr0'
+		has "$(ip route show vrf red)" '10.7.0.0/16'
+	END
+}
+
+@test "an IPv6 address that moves to another device stays the source of its routes" {
+	node <<-'END' | in_namespace
+		config() { printf '%s\n' 'link set eth1 up' 'link set eth2 up' "address add fd00::1/128 dev $1" 'route add fc00::/16 dev eth1 src fd00::1'; }
+		apply "$(config eth1)"
+		ip route add fc01::/16 dev eth1 src fd00::1 proto bgp
+		fails 2 'route fc01::/16 would go' apply "$(config eth2)"
+		apply "$(config eth2)" --force
+		has_route fc00::/16 'src fd00::1'
+	END
+}
+
+@test "a route with the prefix of an IPv6 address outlives it, though the kernel deletes that one" {
+	node <<-'END' | in_namespace
+		ip -batch - <<<$'link set eth1 up\nroute add fd00::/64 dev eth1 metric 20 proto static mtu 1400'
+		before=$(ip -6 route show fd00::/64)
+		fails 2 'is restored' srv6ctl batch - <<<$'address add fd00::1/64 dev eth1\n'"$REFUSED"
+		is "$(ip -6 route show fd00::/64)" "$before"
+		ip address add fd00::1/64 dev eth1
+		apply 'address add fd00::1/64 dev eth1' --adopt
+		has "$(ip -6 route show fd00::/64)" "$before"
+		apply '# nothing'
+		is "$(ip -6 route show fd00::/64)" "$before"
+	END
+}
+
+@test "an undo brings back the nexthops that went with the carrier of a bridge or a veth" {
+	node <<-'END' | in_namespace
+		ip -batch - <<<'link add name br0 up type bridge
+			link set eth1 up
+			link set eth2 master br0 up'
+		soon ip nexthop add id 1 dev eth1
+		soon ip nexthop add id 2 dev br0
+		ip route add 10.5.0.0/16 nhid 2
+		before=$(ip nexthop && ip route)
+		apply $'link set far1 down\nlink set eth2 down' --confirm 600
+		soon eval '[[ -z $(ip nexthop) ]]'
+		srv6ctl confirm undo
+		is "$(ip nexthop && ip route)" "$before"
+		fails 1 "is a port of 'br0'" srv6ctl link set eth2 mtu 1200
+	END
+}
+
+@test "a device whose name is a keyword is exported so that it reads back" {
+	node <<-'END' | in_guest
+		printf '%s\n' 'link set eth1 name up' 'link set eth2 name dev' 'link add name mtu type dummy' 'link add name type type dummy' | ip -batch -
+		for json in '' --json; do
+			srv6ctl export node $json >node
+			srv6ctl diff node
+		done
+		srv6ctl apply --adopt node
+		differences '# nothing' >lines || :
+		srv6ctl batch lines
+		fails 1 'no device' srv6ctl link show dev mtu
 	END
 }
 

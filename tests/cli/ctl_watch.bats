@@ -73,6 +73,66 @@ node() {
 	END
 }
 
+@test "--partial keeps an address or a route until the line that follows it is in place" {
+	node <<-'END' | in_namespace
+		config() { printf '%s\n' 'link set eth1 up' "address add $1 dev eth1" "route add 10.5.0.0/16 $2"; }
+		apply "$(config 10.0.0.1/24 'via 10.0.0.2 table 9')"
+		ip route add 10.7.0.0/16 via 10.0.0.2 proto bgp
+		before=$(node_state)
+		fails 3 'the removal of address 10.0.0.1 waits' apply "$(config '10.0.0.3/24 scope link' 'via 10.0.0.2 table 9')" --partial
+		for route in 'via 10.0.0.2 vrf rde' 'dev eht1 table 9 metric 5' 'via 10.9.9.9 table 9 metric 5'; do
+			fails 3 'the removal of route 10.5.0.0/16 waits' apply "$(config 10.0.0.1/24 "$route")" --partial
+		done
+		has_state "$before"
+		# Another table's prefix is another customer's.
+		fails 3 '1 deleted' apply "$(config 10.0.0.1/24 'dev eht1 table 8')" --partial
+	END
+}
+
+@test "a nexthop that cannot be made again stays as it was, with its routes" {
+	node <<-'END' | in_namespace
+		config() { printf '%s\n' 'link set eth1 up' 'address add 10.0.0.1/24 dev eth1' 'route add 10.5.0.0/16 nhid 3' "${@/#/nexthop add id }"; }
+		apply "$(config '3 via 10.0.0.2 dev eth1')"
+		before=$(node_state)
+		fails 3 '0 deleted' apply "$(config '1 dev eht1' '3 group 1')" --partial
+		fails 3 'the old one stays' apply "$(config '1 dev eth2' '3 group 1')" --partial
+		has_state "$before"
+
+		config '1 dev eth2' '3 group 1' >node.conf
+		watch node.conf
+		: >log
+		ip route del 10.5.0.0/16
+		soon logged ' deleted'
+		logged ' 0 deleted'
+		ip link set eth2 up
+		soon srv6ctl diff node.conf
+
+		config '3 via 10.9.9.9 dev eth1' >node.conf
+		kill -HUP $watcher
+		soon logged 'until a reload tries again'
+		has "$(ip nexthop show id 3)" 'group 1'
+		has_route 10.5.0.0/16
+	END
+}
+
+@test "a watch that is stopped in mid-round ends the round first" {
+	node <<-'END' | in_namespace
+		config() {
+			printf '%s\n' 'link set eth1 up' "${@/#/nexthop add id }"
+			seq 0 19999 | awk '{ printf "route add 11.%d.%d.0/24 nhid 3\n", $1 / 256, $1 % 256 }'
+		}
+		config '3 dev eth1' >node.conf
+		watch node.conf
+		config '1 dev eth1' '3 group 1' >node.conf
+		kill -HUP $watcher
+		until [[ $(ip nexthop) == *'id 1 '* ]]; do :; done
+		trap - EXIT
+		kill $watcher
+		wait $watcher
+		srv6ctl diff node.conf
+	END
+}
+
 @test "a watch mends the SIDs of a link that flaps, and of one that comes late" {
 	node <<-'END' | in_guest
 		ip link set eth1 up
@@ -111,7 +171,7 @@ node() {
 		watch etc
 		for harm in 'link set eth1 mtu 1400' 'address flush dev eth1' 'neighbour del 10.1.0.2 dev eth1' 'rule del priority 900' \
 			'nexthop del id 1' 'route del 10.6.0.0/16' 'route replace 10.6.0.0/16 via 10.1.0.3 proto 166' \
-			'route add 10.7.0.0/16 dev eth1 proto 166'; do
+			'route add 10.7.0.0/16 dev eth1 proto 166' 'neighbour replace 10.1.0.2 lladdr 2:0:0:0:0:7 dev eth1 nud stale'; do
 			ip -batch - <<<"$harm"
 			soon srv6ctl diff good
 		done
@@ -174,6 +234,23 @@ node() {
 		soon eval '(($(grep -c @srv6ctl/configuration /proc/net/unix) > 1))'
 		cp new.conf node.conf
 		: >log
+		kill -HUP $watcher
+		srv6ctl confirm
+		soon logged deleted
+		is "$(<log)" '0 added, 0 changed, 0 deleted'
+	END
+}
+
+@test "a watch that starts while an apply is not confirmed takes its latest files" {
+	node <<-'END' | in_namespace
+		printf '%s\n' 'link set eth1 up' 'route add 10.5.0.0/16 dev eth1' >node.conf
+		sed 's/10.5/10.6/' node.conf >new.conf
+		srv6ctl apply --confirm 600 new.conf
+		srv6ctl apply --watch node.conf >log &
+		watcher=$!
+		trap 'kill $watcher' EXIT
+		soon eval '(($(grep -c @srv6ctl/configuration /proc/net/unix) > 1))'
+		cp new.conf node.conf
 		kill -HUP $watcher
 		srv6ctl confirm
 		soon logged deleted

@@ -22,4 +22,10 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 void address_print(struct srv6_printer *printer, const struct srv6_change *change);
 extern const struct srv6_field address_fields[];
 
+typedef int address_sender(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
+
+/* Has `send` replace or delete the address, and puts back a route that the kernel deletes by mistake. */
+int address_spare_routes(struct srv6_nl *nl, struct srv6_change *change, address_sender *send,
+			 struct srv6_error *err);
+
 #endif

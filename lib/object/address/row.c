@@ -226,7 +226,7 @@ static int delete_alone(struct srv6_nl *nl, const struct address *address, struc
 	return ret;
 }
 
-static int send_address(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+static int send_plainly(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	const struct address *address = srv6_model(change);
 
@@ -236,6 +236,13 @@ static int send_address(struct srv6_nl *nl, struct srv6_change *change, struct s
 	if (change->verb == SRV6_ADD && address->proto == SRV6_OWNER)
 		return ask(nl, address, SRV6_REPLACE, err);
 	return ask(nl, address, change->verb, err);
+}
+
+static int send_address(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	if (change->verb == SRV6_ADD)
+		return send_plainly(nl, change, err);
+	return address_spare_routes(nl, change, send_plainly, err);
 }
 
 static void to_delete(struct srv6_change *change)
@@ -455,6 +462,21 @@ static bool retire(struct srv6_change *line, const struct srv6_change *found, bo
 	return !is_anothers || (adopts && maker(found) != SRV6_MADE_BY_KERNEL);
 }
 
+static bool fits_record(const struct srv6_change *found)
+{
+	const struct address *address = srv6_model(found);
+
+	return address->flags & IFA_F_PERMANENT;
+}
+
+static void role(const struct srv6_change *change, struct srv6_key *key)
+{
+	const struct address *address = srv6_model(change);
+
+	key->number = address->ifindex;
+	key->family = address->local.addr.family;
+}
+
 static const char *would_go(const struct srv6_change *found, bool with_base)
 {
 	/* A link-local address has no meaning without its link. */
@@ -477,15 +499,22 @@ static bool is_restored(const struct srv6_change *was, const struct srv6_change 
 	       !((a->flags ^ b->flags) & (IFA_F_NODAD | IFA_F_PERMANENT));
 }
 
+static int replay(struct srv6_nl *nl, struct srv6_change *was, struct srv6_error *err)
+{
+	return srv6_message_replay(nl, was->message, RTM_NEWADDR, srv6_verb_flags(SRV6_REPLACE),
+				   err);
+}
+
 /* One that was promoted is deleted and added, which puts it behind the others of its subnet. */
 static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
 		   struct srv6_error *err)
 {
-	if (now && (!can_become(now, was) || was_promoted(srv6_model(was), srv6_model(now))) &&
-	    delete_alone(nl, srv6_model(now), err))
-		return -1;
-	return srv6_message_replay(nl, was->message, RTM_NEWADDR, srv6_verb_flags(SRV6_REPLACE),
-				   err);
+	if (now && (!can_become(now, was) || was_promoted(srv6_model(was), srv6_model(now)))) {
+		srv6_change_to_delete(now);
+		if (send_address(nl, now, err))
+			return -1;
+	}
+	return address_spare_routes(nl, was, replay, err);
 }
 
 static const struct srv6_command commands[] = {
@@ -543,6 +572,8 @@ const struct srv6_object srv6_address_object = {
 	.own = own,
 	.maker = maker,
 	.retire = retire,
+	.fits_record = fits_record,
+	.role = role,
 	.can_become = can_become,
 	.would_go = would_go,
 

@@ -27,6 +27,7 @@ const struct srv6_object srv6_dummy_object = {
 	.name = "link",
 	.section = "dummies",
 	.is_of_node = true,
+	.fields = link_fields,
 	DEVICE_VARIANT_OPERATIONS,
 };
 

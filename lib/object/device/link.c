@@ -89,7 +89,7 @@ static int resolve_master(struct link *link, const struct srv6_scope *scope, str
 	return 0;
 }
 
-/* Leaving a bond or a bridge has effects that no undo knows. */
+/* Leaving a bond or a bridge has effects that no undo knows, and a bridge takes its ports' least MTU. */
 static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
 			 struct srv6_error *err)
 {
@@ -103,6 +103,11 @@ static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
 		return 0;
 	return srv6_bad_input(err, "device '%s' is a port of '%s', which is no VRF; use ip",
 			      device->name, name);
+}
+
+static bool ends_ipv6(const struct link *link)
+{
+	return (link->has & LINK_MTU) && link->mtu < IPV6_MIN_MTU;
 }
 
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,
@@ -127,7 +132,8 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	if (srv6_device_get(scope->nl, scope->devices, link->name, SRV6_DEVICE_OTHER, &device, err))
 		return -1;
 	link->ifindex = device.facts.ifindex;
-	if ((link->has & LINK_MASTER) && check_no_port(&device, scope->nl, err))
+	if (((link->has & LINK_MASTER) || ends_ipv6(link)) &&
+	    check_no_port(&device, scope->nl, err))
 		return -1;
 	return resolve_master(link, scope, err);
 }
@@ -137,7 +143,7 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 	const struct link *link = srv6_model(change);
 	struct emitter *out = &printer->out;
 
-	emit_word(out, "ifname", "", link->name);
+	emit_word(out, "ifname", link_name_keyword(link->name), link->name);
 	if (link->has & LINK_MTU)
 		emit_number(out, "mtu", "mtu", link->mtu);
 	if (*link->master_name)
@@ -328,7 +334,7 @@ static struct srv6_sweep sweep(const struct srv6_change *change)
 	unsigned int effects = 0;
 
 	if (link->has & LINK_MTU)
-		effects |= SRV6_SWEEP_MTU | (link->mtu < IPV6_MIN_MTU ? SRV6_SWEEP_IPV6 : 0);
+		effects |= SRV6_SWEEP_MTU | (ends_ipv6(link) ? SRV6_SWEEP_IPV6 : 0);
 	if (link->has & LINK_MASTER)
 		effects |= SRV6_SWEEP_DOWN | SRV6_SWEEP_UP;
 	if (link->has & LINK_STATE)
@@ -345,7 +351,7 @@ static bool is_swept(const struct srv6_change *change, unsigned int effects)
 	return (link->has & LINK_STATE) && (effects & (link->up ? SRV6_SWEEP_DOWN : SRV6_SWEEP_UP));
 }
 
-/* A later `vlan set` sends the state that the directory has. */
+/* A later `vlan set` sends the state that the directory has, and an address belongs to its VRF. */
 static int track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
 {
 	const struct link *link = srv6_model(change);
@@ -353,6 +359,8 @@ static int track(struct srv6_change *change, struct srv6_devices *devices, struc
 
 	if (link->has & LINK_STATE)
 		device.facts.up = link->up;
+	if (link->has & LINK_MASTER)
+		device.facts.master = link->master;
 	return srv6_devices_put(devices, &device, err);
 }
 
@@ -519,7 +527,7 @@ const struct srv6_object srv6_link_object = {
 
 	.section = "links",
 	.is_of_node = true,
-	.fields = device_fields,
+	.fields = link_fields,
 	.export = export_links,
 	.fulfils = fulfils,
 	.phase = phase,

@@ -135,6 +135,17 @@ static bool has_value(const char *word)
 	return false;
 }
 
+const char *link_name_keyword(const char *name)
+{
+	static const char *const others[] = { "dev",  "name", "type",	  "up",
+					      "down", "vrf",  "nomaster", "proto" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (streq(name, others[i]))
+			return "dev";
+	return has_value(name) ? "dev" : "";
+}
+
 static int sort_link_word(struct srv6_words *words, struct link_words *sorted,
 			  struct srv6_error *err)
 {
@@ -239,7 +250,14 @@ const struct srv6_field device_fields[] = {
 	{ "ifname", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
 	{ "up", read_state },
 	{ "down", srv6_field_flag },
-	{ "nomaster", srv6_field_flag },
 	{ "reorder_hdr", read_switch, "reorder_hdr" },
+	{},
+};
+
+const struct srv6_field link_fields[] = {
+	{ "ifname", srv6_field_word, "dev", SRV6_FIELD_FIRST, .required = true },
+	{ "up", read_state },
+	{ "down", srv6_field_flag },
+	{ "nomaster", srv6_field_flag },
 	{},
 };

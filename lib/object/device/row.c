@@ -15,11 +15,19 @@ void device_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 	snprintf(text, SRV6_LABEL_TEXT, "device '%.*s'", IFNAMSIZ, device->name);
 }
 
+/* The lines of a dummy are `link`'s. */
+static void print_name(struct emitter *out, const struct srv6_device *device)
+{
+	const bool is_of_link = device->kind == SRV6_DEVICE_DUMMY;
+
+	emit_word(out, "ifname", is_of_link ? link_name_keyword(device->name) : "", device->name);
+}
+
 static void print_whole(struct emitter *out, const struct srv6_device *device)
 {
 	const struct device_type *type = device_type_of(device->kind);
 
-	emit_word(out, "ifname", "", device->name);
+	print_name(out, device);
 	if (type)
 		type->print(out, device, true);
 	if (device->mtu_given)
@@ -39,7 +47,7 @@ void device_print(struct srv6_printer *printer, const struct srv6_change *change
 		print_whole(out, device);
 		return;
 	}
-	emit_word(out, NULL, "", device->name);
+	print_name(out, device);
 	if (change->verb == SRV6_DEL)
 		return;
 	device_type_of(device->kind)->print(out, device, false);

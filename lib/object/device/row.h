@@ -72,13 +72,15 @@ int device_parse_master(const char *word, struct srv6_device *device, struct srv
 /* `link add` and `link delete`, which make the change one about that kind of device. */
 int device_parse_link(struct srv6_words *words, const struct srv6_scope *scope,
 		      struct srv6_change *change, struct srv6_error *err);
+/* The word that must stand before that name in a line of `link`: "dev", or "". */
+const char *link_name_keyword(const char *name);
 /* Visits a `link set` for each of the two that the words of a new device have given. */
 int link_visit_given(const struct srv6_device *device, const struct srv6_scope *scope,
 		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 
 /* The operations of <srv6/object.h>, by the same names. */
 extern const struct srv6_command device_commands[];
-extern const struct srv6_field device_fields[];
+extern const struct srv6_field device_fields[], link_fields[];
 int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err);
 void device_print(struct srv6_printer *printer, const struct srv6_change *change);
@@ -140,7 +142,6 @@ int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	.matches = device_matches, \
 	.track = device_track, \
 	.declare = device_declare, \
-	.fields = device_fields, \
 	.export = device_export, \
 	.fulfils = device_fulfils, \
 	.split = device_split, \

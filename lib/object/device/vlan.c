@@ -138,6 +138,7 @@ const struct srv6_object srv6_vlan_object = {
 		"  srv6ctl vlan add eth0.100 link eth0 id 100 up\n"
 		"  srv6ctl vlan set eth0.100 reorder_hdr off",
 	.section = "vlans",
+	.fields = device_fields,
 	DEVICE_VARIANT_OPERATIONS,
 };
 

@@ -61,6 +61,7 @@ const struct srv6_object srv6_vrf_object = {
 		"  srv6ctl vrf add red table 100",
 	.left_out = (const char *const[]){ "exec", "identify", "pids", NULL },
 	.section = "vrfs",
+	.fields = device_fields,
 	DEVICE_VARIANT_OPERATIONS,
 };
 

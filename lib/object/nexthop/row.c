@@ -230,6 +230,9 @@ static void list_bases(const struct srv6_change *change, struct srv6_bases *base
 
 static bool is_swept(const struct srv6_change *change, unsigned int effects)
 {
+	/* The kernel sees a lost carrier up to a second late, and not at all if it is back by then. */
+	if ((effects & SRV6_SWEEP_AT_WORST) && (effects & SRV6_SWEEP_CARRIER))
+		return true;
 	return effects & SRV6_SWEEP_DOWN;
 }
 
@@ -383,6 +386,11 @@ static bool retire(struct srv6_change *line, const struct srv6_change *found, bo
 	return true;
 }
 
+static bool fits_record(const struct srv6_change *found)
+{
+	return found->nexthop.nmembers && !srv6_protocol_is_daemons(found->nexthop.proto);
+}
+
 /* A replace cannot make a group of a single nexthop, nor change a group's type or buckets. */
 static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
 {
@@ -481,6 +489,7 @@ const struct srv6_object srv6_nexthop_object = {
 	.own = own,
 	.maker = maker,
 	.retire = retire,
+	.fits_record = fits_record,
 	.can_become = can_become,
 	.would_go = would_go,
 

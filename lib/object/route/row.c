@@ -344,6 +344,14 @@ static int probe_paths(const struct srv6_change *found, const struct srv6_change
 	return 0;
 }
 
+/* Its place, with any metric. A VRF that is not there has no table. */
+static void role(const struct srv6_change *change, struct srv6_key *key)
+{
+	get_key(change, key);
+	*key = srv6_key_any_metric(*key);
+	key->number = key->number ?: SRV6_ABSENT_IFINDEX;
+}
+
 static const char *would_go(const struct srv6_change *found, bool with_base)
 {
 	if (found->route.proto == RTPROT_KERNEL)
@@ -466,6 +474,7 @@ const struct srv6_object srv6_route_object = {
 	.own = own,
 	.maker = maker,
 	.is_notable = is_notable,
+	.role = role,
 	.probe = probe_paths,
 	.probe_failure = "another tool has added a next hop to this route; --force overwrites it",
 	.would_go = would_go,
