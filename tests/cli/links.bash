@@ -46,7 +46,7 @@ at_first_change() {
 	local before now process
 	read -ra before </proc/net/rt6_stats
 	set -m
-	srv6ctl "${3:-batch}" "$2" &
+	env --default-signal=HUP srv6ctl "${3:-batch}" "$2" &
 	process=$!
 	set +m
 	until read -ra now </proc/net/rt6_stats && (((0x${now[3]} - 0x${before[3]}) ** 2 > 100 ** 2)); do :; done
