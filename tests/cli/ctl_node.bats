@@ -335,7 +335,7 @@ node() {
 }
 
 # shellcheck disable=SC2016 # the guest's shell expands these
-@test "a VPN that ip and sysctl have built is exported, and a fresh guest pings across it" {
+@test "a VPN that ip and sysctl have built is exported and adopted, and a fresh guest pings across it" {
 	local cables='for node in a p b; do ip netns add vpn-$node; done
 		trap "for node in a p b; do ip netns del vpn-\$node; done" EXIT
 		ip -n vpn-p link add name a type veth peer name core netns vpn-a
@@ -373,6 +373,19 @@ node() {
 			text=$(srv6ctl -n vpn-$node export node)
 			echo "srv6ctl -n vpn-$node apply - <<<${text@Q}"
 		done
+
+		# Adoption drops no packet: the replies' numbers have no gap.
+		replies=$(mktemp)
+		ip netns exec vpn-a ping -i 0.02 -I red 10.2.0.1 >"$replies" &
+		more_replies() { local size; size=$(wc -l <"$replies"); until (($(wc -l <"$replies") > size + 5)); do :; done; }
+		more_replies
+		for node in a p b; do
+			has "$(srv6ctl -n vpn-$node export node | srv6ctl -n vpn-$node apply --adopt -)" '0 deleted'
+		done
+		more_replies
+		kill $!
+		is "$(srv6ctl -n vpn-b route show table 100 proto srv6ctl encap seg6local | wc -l)" 1
+		grep -o 'icmp_seq=[0-9]* ttl' "$replies" | awk -F'[= ]' '$2 != NR { exit 1 } END { if (NR < 10) exit 1 }'
 	END
 	cat <(echo "$cables") exports <(echo pings) | KERNEL=6.1 in_guest
 }

@@ -99,6 +99,7 @@ while [[ -e flapping ]]; do
 		sleep 1
 	done
 done | ip -n r2 -batch - &
+flapper=$!
 for _ in {1..3}; do
 	fails 2 'the earlier state is restored' srv6ctl -n r1 batch refused
 	is "$(srv6ctl -n r1 apply second)" '0 added, 2000 changed, 0 deleted'
@@ -106,8 +107,20 @@ for _ in {1..3}; do
 	srv6ctl -n r1 export >exported 2>/dev/null
 	is "$(grep -c '^[^#].*seg6' exported)" 2000
 done
+
+srv6ctl -n r1 apply --watch first >log &
+watcher=$!
+eventually grep -q deleted log
+for prefix in 1 $((STEADY + 1)) 2000; do
+	ip -n r1 route del "2001:db8:$prefix::/48" vrf red proto 166
+	eventually srv6ctl -n r1 diff first 2>/dev/null
+done
+kill $watcher
+wait $watcher
+is "$(grep deleted log | uniq -c | xargs)" '1 0 added, 0 changed, 0 deleted 3 1 added, 0 changed, 0 deleted'
+
 rm flapping
-wait $!
+wait $flapper
 eventually learnt $STEADY
 [[ $(ours) == "$before" ]]
 

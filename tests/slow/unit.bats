@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The unit under a real systemd, which is the first process of a namespace in a guest.
+# A node beside systemd, in a guest: the unit under a real manager, and a watch beside networkd.
 
 load ../helpers
 
@@ -7,4 +7,9 @@ load ../helpers
 	make -s -C "$TESTS/.." -o "$BUILD/srv6ctl" O="$BUILD" PREFIX=/run/usr DESTDIR="$PWD/root" install-srv6ctl install-unit
 	run -0 srv6bench lab --on emulated -- bash -euo pipefail -c \
 		"$(cat "$TESTS"/{guest.bash,cli/node.bash,slow/systemd.bash})" - "$PWD/root"
+}
+
+@test "networkd removes our routes and rules unless it is told not to, and a watch puts them back" {
+	run -0 srv6bench lab --on emulated -- bash -euo pipefail -c \
+		"$(cat "$TESTS"/{guest.bash,cli/node.bash,slow/networkd.bash})"
 }
