@@ -309,7 +309,7 @@ static int decide_step(struct diff *diff, struct comparison *comparison, struct 
 	if (!step || step->matched)
 		return deleted || impact->harmed ? check_loss(diff, comparison, NULL, err) : 0;
 	step->matched = true;
-	step->is_stranded = (impact->with_base && !impact->early) || impact->loses_master;
+	step->is_stranded = (impact->harmed && !impact->early) || impact->loses_master;
 	if (step->state == STEP_WAITING) {
 		diff->transaction->waits.keeps_bases |= step->is_stranded;
 		return impact->early ? check_loss(diff, comparison, NULL, err) : 0;

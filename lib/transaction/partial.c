@@ -19,31 +19,37 @@ static int defer(struct run *run, struct step *step, const struct srv6_change *c
 	return waits_add(run->transaction, change, step->line, reason, err);
 }
 
-/* NULL if it may be sent. */
+/* These two return NULL if it may be sent. */
+static const char *reason_to_keep(const struct srv6_transaction *transaction,
+				  const struct srv6_change *delete)
+{
+	const struct srv6_key key = srv6_change_key(delete);
+	const struct waits *waits = &transaction->waits;
+	const bool makes_room = steps_have(&waits->replaced, &key);
+
+	if (transaction->round && transaction->round->needs_all_routes)
+		return "other programs' routes have not been read";
+	if (makes_room)
+		return NULL;
+	if (waits->keeps_bases && (delete->object->is_base || delete->object->address))
+		return "what still uses it cannot be moved yet";
+	return waits_for_successor(waits, delete);
+}
+
 static const char *reason_to_hold(struct run *run, const struct step *step,
 				  const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	const struct srv6_key key = srv6_change_key(change);
-	const struct waits *waits = &run->transaction->waits;
 	const struct round *round = run->transaction->round;
+	const char *reason = NULL;
 
-	if (step->purpose == STEP_CLEANUP && step->verb == SRV6_DEL) {
-		const char *successor = steps_find(&waits->replaced, &key, NULL) ?
-						NULL :
-						waits_for_successor(waits, change);
-
-		if (round && round->needs_all_routes)
-			return "other programs' routes have not been read";
-		if (waits->keeps_bases && change->object->is_base)
-			return "what still uses it cannot be moved yet";
-		if (successor)
-			return successor;
-	} else if (sweeps_under(&waits->unplaced, change)) {
-		return "its device is missing, or not in its VRF yet";
-	} else if (srv6_keymap_find(&run->unproven_places, &key)) {
-		return change->object->probe_failure;
-	}
-	return round ? fights_hold(round->fights, change, text) : NULL;
+	if (step->purpose == STEP_CLEANUP && step->verb == SRV6_DEL)
+		reason = reason_to_keep(run->transaction, change);
+	else if (sweeps_under(&run->transaction->waits.unplaced, change))
+		reason = "its device is missing, or not in its VRF yet";
+	else if (srv6_keymap_find(&run->unproven_places, &key))
+		reason = change->object->probe_failure;
+	return reason || !round ? reason : fights_hold(round->fights, change, text);
 }
 
 int partial_check(struct run *run, struct step *step, struct srv6_error *err)

@@ -40,7 +40,7 @@ struct waits {
 	struct sweeps unplaced; /* devices that are not in their VRF yet, so nothing may use them */
 	struct srv6_keymap roles; /* of the lines that wait; see struct srv6_object */
 	struct steps replaced; /* replacements.c's */
-	bool keeps_bases; /* something that waits is still in place on a base that was to go */
+	bool keeps_bases; /* something that waits still needs a base or an address that was to go */
 	bool keeps_all; /* it is not known all that the configuration wants, so nothing is retired */
 };
 

@@ -86,6 +86,10 @@ node() {
 		has_state "$before"
 		# Another table's prefix is another customer's.
 		fails 3 '1 deleted' apply "$(config 10.0.0.1/24 'dev eht1 table 8')" --partial
+
+		apply "$(config 10.0.0.1/24 'via 10.0.0.2 src 10.0.0.1')"
+		fails 3 'the removal of address 10.0.0.1 waits' apply "$(config 10.1.0.1/24 'via 10.9.9.9 src 10.1.0.1')" --partial
+		has_route 10.5.0.0/16 'src 10.0.0.1'
 	END
 }
 
