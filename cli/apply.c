@@ -38,7 +38,7 @@ static int run(struct cli *cli)
 	if (cli->confirm && cli->partial)
 		return srv6_bad_input(
 			cli->err,
-			"--partial and --watch undo nothing, so --confirm cannot go with them");
+			"--partial and --watch keep what they can make, so --confirm cannot go with them");
 	if (cli->confirm)
 		return confirm_run(cli, &apply);
 	if (cli->watch && !cli->dry_run)

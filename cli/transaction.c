@@ -166,11 +166,12 @@ static bool will_run(const struct cli *cli, const struct file_command *command)
 	return command->run && !cli->dry_run;
 }
 
-/* One file, which is read as a stream; or else several, in memory. */
+/* One file, which is read as a stream; or else files in memory, which can be read twice. */
 struct input {
 	const char *name;
 	FILE *file;
 	struct srv6_files files;
+	char *setback;
 };
 
 static int fill(struct srv6_transaction *transaction, const struct input *input,
@@ -192,6 +193,7 @@ static int use_input(struct cli *cli, const struct input *input, const struct fi
 
 	options.file = input->name;
 	options.remarks = !runs;
+	options.setback = input->setback;
 	options.confirm = command->confirm;
 	options.confirm_arg = command->confirm_arg;
 	transaction = srv6_transaction_new(cli->nl, &options, cli->err);
@@ -226,11 +228,16 @@ static int use_spooled(struct cli *cli, FILE *file, const char *name,
 
 static int use_files(struct cli *cli, const struct file_command *command)
 {
-	struct input input = {};
+	char setback[SRV6_SETBACK_TEXT] = "";
+	struct input input = { .setback = cli->partial ? setback : NULL };
 	int ret = srv6_files_load(&input.files, cli->words, cli->err);
 
 	if (!ret)
 		ret = use_input(cli, &input, command);
+	if (ret < 0 && *setback) {
+		complain(cli->err);
+		ret = use_input(cli, &input, command);
+	}
 	srv6_files_free(&input.files);
 	return ret;
 }
@@ -253,7 +260,8 @@ int file_command_run(struct cli *cli, const struct file_command *command)
 	if (cli->secrets && will_run(cli, command))
 		return srv6_bad_input(cli->err, "%s prints no key, so --secrets needs --dry-run",
 				      command->name);
-	if (command->is_configuration && (cli->words.left > 1 || is_directory(path)))
+	if (command->is_configuration &&
+	    (cli->words.left > 1 || cli->partial || is_directory(path)))
 		return use_files(cli, command);
 	srv6_words_take(&cli->words);
 	if (srv6_words_end(&cli->words, cli->err))

@@ -12,6 +12,7 @@
 #define SRV6_MAX_LINES 20000000
 /* Enough for duplicate address detection, and for a NIC to find its link. */
 #define SRV6_PATIENCE_SECONDS 15
+#define SRV6_SETBACK_TEXT 640
 
 struct srv6_transaction;
 
@@ -24,8 +25,13 @@ struct srv6_transaction_options {
 	unsigned int patience;
 	/* These three are for a configuration. */
 	bool adopts; /* it takes over what equals a line */
-	bool partial; /* it makes what it can, undoes nothing, and lists what waits */
+	bool partial; /* it makes what it can, and lists what waits */
 	bool remarks; /* `note` is told of what it does not own, and of routes that shadow its own */
+	/*
+	 * With `partial`: SRV6_SETBACK_TEXT bytes, empty at first. A run that had to be undone fails, and
+	 * says why here. A new transaction with that text then makes the rest.
+	 */
+	char *setback;
 	/* Is called once all is made, and may fail, which undoes it. May be NULL. */
 	int (*confirm)(struct srv6_transaction *transaction, void *arg, struct srv6_error *err);
 	void *confirm_arg;

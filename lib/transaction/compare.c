@@ -11,7 +11,7 @@
  * if it is right. And if any of this would harm an object that is not ours, that is a conflict. It
  * refuses the whole transaction, unless that is forced, or is partial and leaves the change for later.
  */
-#include "replacements.h"
+#include "diff.h"
 
 /* One object of the kernel, and what bears on it. */
 struct comparison {
@@ -123,15 +123,15 @@ static bool must_wait(const struct diff *diff, const struct comparison *comparis
 	const struct srv6_transaction_options *options = &diff->transaction->options;
 	const struct srv6_object *object = comparison->found->object;
 
-	if (comparison->is_foreign && !comparison->impact.harmed)
-		return options->partial && !options->force;
-	return diff->is_cautious && (object->is_base || object->address);
+	if (comparison->is_foreign && !comparison->impact.harmed && !options->force)
+		return options->partial;
+	return diff->is_cautious && (object->is_base || object->address || diff->keeps_routes);
 }
 
 static int defer_delete(struct diff *diff, const struct comparison *comparison,
 			struct srv6_error *err)
 {
-	if (comparison->is_foreign)
+	if (comparison->is_foreign && !diff->transaction->options.force)
 		return comparison->step ? check_loss(diff, comparison, comparison->step, err) : 0;
 	if (comparison->step)
 		return diff_defer(diff, comparison->step, diff->harm, err);
@@ -154,28 +154,61 @@ static int add_delete(struct diff *diff, const struct srv6_change *found, struct
 	return addresses_note_loss(diff, found, deletes == &diff->plan.early, err);
 }
 
-/* In a partial transaction, for a delete that makes room for its line's object. */
-static int decide_replacement(struct diff *diff, const struct comparison *comparison,
-			      struct steps *deletes, struct srv6_error *err)
+/* The plan would remove the object, though what is to follow it is known to wait. */
+static void foresee_loss(struct diff *diff, const struct srv6_change *found)
 {
-	const char *doubt = replacement_doubt(diff, &comparison->wanted);
+	char label[SRV6_LABEL_TEXT];
 
-	if (doubt && !comparison->impact.early) {
-		diff->transaction->waits.keeps_bases = true;
-		return diff_defer(diff, comparison->step, doubt, err);
+	if (!*diff->harm)
+		snprintf(diff->harm, sizeof(diff->harm),
+			 "%s would be lost, since a line that it needs waits",
+			 srv6_change_label(found, label));
+}
+
+static bool has_waiting_base(const struct diff *diff, const struct srv6_change *wanted)
+{
+	struct srv6_bases bases;
+
+	srv6_change_bases(wanted, &bases);
+	for (size_t i = 0; i < bases.count; i++) {
+		const struct step *base = diff_find_wanted(diff, &bases.all[i].key);
+
+		if (base && base->state == STEP_WAITING && !base->matched)
+			return true;
 	}
-	if (replacement_planned(diff->transaction, comparison->found, err))
-		return -1;
-	return add_delete(diff, comparison->found, deletes, err);
+	return false;
 }
 
 /* Why a partial transaction keeps an object that has lost its line; or NULL. */
 static const char *reason_to_keep(const struct diff *diff, const struct comparison *comparison)
 {
-	if (comparison->step || comparison->impact.deleted)
-		return NULL;
-	return diff_may_be_mistyped(diff, comparison->found) ?:
-		       waits_for_successor(&diff->transaction->waits, comparison->found);
+	const char *typo = comparison->impact.deleted ?
+				   NULL :
+				   diff_may_be_mistyped(diff, comparison->found);
+
+	return typo ?: waits_for_successor(&diff->transaction->waits, comparison->found);
+}
+
+static int keep(struct diff *diff, const struct comparison *comparison, const char *reason,
+		struct srv6_error *err)
+{
+	if (comparison->impact.harmed)
+		foresee_loss(diff, comparison->found);
+	return waits_add(diff->transaction, comparison->found, 0, reason, err);
+}
+
+static int plan_delete(struct diff *diff, const struct comparison *comparison,
+		       struct steps *deletes, struct srv6_error *err)
+{
+	const bool goes_early = deletes == &diff->plan.early || comparison->impact.harmed;
+
+	if (diff->transaction->options.partial && goes_early) {
+		if (comparison->step && has_waiting_base(diff, &comparison->wanted))
+			foresee_loss(diff, comparison->found);
+		if (waits_note_vacated(&diff->transaction->waits, comparison->found, err))
+			return -1;
+	}
+	return add_delete(diff, comparison->found, deletes, err);
 }
 
 /* A base is visited several times, and only the last visit is `final`. */
@@ -193,14 +226,12 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 	deletes = choose_deletes(diff, comparison);
 	if (!deletes)
 		return 0;
-	doubt = reason_to_keep(diff, comparison);
+	doubt = comparison->step ? NULL : reason_to_keep(diff, comparison);
 	if (doubt)
-		return final ? waits_add(diff->transaction, comparison->found, 0, doubt, err) : 0;
+		return final ? keep(diff, comparison, doubt, err) : 0;
 	if (must_wait(diff, comparison))
 		return final ? defer_delete(diff, comparison, err) : 0;
-	if (comparison->step && diff->transaction->options.partial)
-		return decide_replacement(diff, comparison, deletes, err);
-	return add_delete(diff, comparison->found, deletes, err);
+	return plan_delete(diff, comparison, deletes, err);
 }
 
 struct prober {
@@ -309,9 +340,11 @@ static int decide_step(struct diff *diff, struct comparison *comparison, struct 
 	if (!step || step->matched)
 		return deleted || impact->harmed ? check_loss(diff, comparison, NULL, err) : 0;
 	step->matched = true;
-	step->is_stranded = (impact->harmed && !impact->early) || impact->loses_master;
+	step->is_stranded = deleted || impact->harmed || impact->loses_master;
 	if (step->state == STEP_WAITING) {
 		diff->transaction->waits.keeps_bases |= step->is_stranded;
+		if (impact->harmed && (impact->early || diff->plan.early.count))
+			foresee_loss(diff, comparison->found);
 		return impact->early ? check_loss(diff, comparison, NULL, err) : 0;
 	}
 	if (ownership_record(diff, step, comparison->found, err))
@@ -424,7 +457,7 @@ int diff_compare(struct diff *diff, struct srv6_error *err)
 {
 	if (steps_index(&diff->plan.early, err) || steps_index(&diff->plan.late_bases, err))
 		return -1;
-	if (replacements_review(diff, err) || impact_plan_settings(diff, err))
+	if (impact_plan_settings(diff, err))
 		return -1;
 	for (size_t row = srv6_nobjects; row > 0; row--) {
 		const struct srv6_object *object = srv6_objects[row - 1];

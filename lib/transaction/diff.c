@@ -79,6 +79,7 @@ static int compare_partially(struct diff *diff, struct srv6_error *err)
 {
 	struct waits *waits = &diff->transaction->waits;
 	const size_t size = diff->wanted.used, nwaits = waits->count;
+	const char *setback = diff->transaction->options.setback;
 	char *before = malloc(size + 1);
 	int ret;
 
@@ -87,7 +88,10 @@ static int compare_partially(struct diff *diff, struct srv6_error *err)
 	if (size)
 		memcpy(before, diff->wanted.bytes, size);
 	ret = diff_compare(diff, err);
+	if (diff->plan.early.count && setback && *setback)
+		snprintf(diff->harm, sizeof(diff->harm), "%s", setback);
 	if (!ret && *diff->harm && !diff->is_cautious) {
+		diff->keeps_routes = diff->plan.early.count > 0;
 		if (size)
 			memcpy(diff->wanted.bytes, before, size);
 		waits_truncate(waits, nwaits);

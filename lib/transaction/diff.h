@@ -60,11 +60,12 @@ struct diff {
 	bool sees_all_routes;
 
 	/*
-	 * A partial transaction that would harm another tool's object is compared a second time, with
-	 * caution: all that could remove more than itself then waits, for this reason.
+	 * A partial transaction that would harm another tool's object, or one whose line waits, is compared
+	 * a second time, with caution: all that could remove more than itself then waits, for this reason.
 	 */
-	char harm[2 * SRV6_LABEL_TEXT];
+	char harm[SRV6_SETBACK_TEXT];
 	bool is_cautious;
+	bool keeps_routes; /* as well, since their lines may count on a base that is not made again */
 };
 
 static inline bool diff_wants(const struct diff *diff, const struct srv6_object *object)

@@ -8,28 +8,28 @@
 #include <srv6/obstacle.h>
 
 #include "fights.h"
-#include "replacements.h"
 #include "run.h"
 
 static int defer(struct run *run, struct step *step, const struct srv6_change *change,
 		 const char *reason, struct srv6_error *err)
 {
+	if (trial_check_wait(run, step, change, reason, err))
+		return -1;
 	step->state = STEP_WAITING;
-	run->transaction->waits.keeps_bases |= step->is_stranded;
+	/* What stays for now may need any of them. */
+	run->transaction->waits.keeps_bases |= step->is_stranded || step->verb == SRV6_DEL;
 	return waits_add(run->transaction, change, step->line, reason, err);
 }
 
 /* These two return NULL if it may be sent. */
-static const char *reason_to_keep(const struct srv6_transaction *transaction,
-				  const struct srv6_change *delete)
+static const char *reason_to_keep(const struct run *run, const struct srv6_change *delete)
 {
-	const struct srv6_key key = srv6_change_key(delete);
+	const struct srv6_transaction *transaction = run->transaction;
 	const struct waits *waits = &transaction->waits;
-	const bool makes_room = steps_have(&waits->replaced, &key);
 
 	if (transaction->round && transaction->round->needs_all_routes)
 		return "other programs' routes have not been read";
-	if (makes_room)
+	if (run->done < transaction->early_deletes)
 		return NULL;
 	if (waits->keeps_bases && (delete->object->is_base || delete->object->address))
 		return "what still uses it cannot be moved yet";
@@ -40,13 +40,17 @@ static const char *reason_to_hold(struct run *run, const struct step *step,
 				  const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	const struct srv6_key key = srv6_change_key(change);
+	const struct srv6_key table = { .number = key.number };
+	const struct waits *waits = &run->transaction->waits;
 	const struct round *round = run->transaction->round;
 	const char *reason = NULL;
 
 	if (step->purpose == STEP_CLEANUP && step->verb == SRV6_DEL)
-		reason = reason_to_keep(run->transaction, change);
-	else if (sweeps_under(&run->transaction->waits.unplaced, change))
+		reason = reason_to_keep(run, change);
+	else if (sweeps_under(&waits->unplaced, change))
 		reason = "its device is missing, or not in its VRF yet";
+	else if (change->object->bulk && srv6_keymap_find(&waits->taken_tables, &table))
+		reason = "two VRFs name its table, and one of them waits";
 	else if (srv6_keymap_find(&run->unproven_places, &key))
 		reason = change->object->probe_failure;
 	return reason || !round ? reason : fights_hold(round->fights, change, text);
@@ -66,7 +70,10 @@ int partial_check(struct run *run, struct step *step, struct srv6_error *err)
 	if (step_unpack(step, &change, err))
 		return -1;
 	reason = reason_to_hold(run, step, &change, text);
-	return reason ? defer(run, step, &change, reason, err) : 0;
+	run->has_deleted |= !reason && step->verb == SRV6_DEL;
+	if (reason && defer(run, step, &change, reason, err))
+		return transaction_locate(run->transaction, step->line, err);
+	return 0;
 }
 
 struct user {
@@ -119,11 +126,12 @@ int partial_refused(struct run *run, struct step *step, struct srv6_error *err)
 	obstacle = srv6_change_obstacle(transaction->nl, &transaction->devices, &change);
 	if (obstacle.kind)
 		snprintf(reason, sizeof(reason), "%s", obstacle.text);
-	if (obstacle.kind && send_usable_part(transaction->nl, &change)) {
+	if (trial_note_refusal(run, &change, err))
+		return -1;
+	/* An undo would not know of that part. */
+	if (obstacle.kind && run->keeps_going && send_usable_part(transaction->nl, &change)) {
 		srv6_append(reason, sizeof(reason), "; the rest of it is installed");
 		step->is_stranded = false;
-	} else if (replacement_refused(transaction, &key, &obstacle, reason, sizeof(reason), err)) {
-		return -1;
 	}
 	return defer(run, step, &change, reason, err);
 }

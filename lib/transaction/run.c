@@ -158,11 +158,11 @@ static int send_step(struct run *run, struct step *step, struct srv6_error *err)
 	return 0;
 }
 
-/* A partial run is never undone, so it must get to the steps that make up for its deletes. */
+/* A partial run that cannot be undone must get to the steps that make up for its deletes. */
 static bool must_stop(const struct run *run)
 {
 	return transaction_must_stop(run->transaction) &&
-	       !(run->transaction->options.partial && run->done);
+	       !(run->transaction->options.partial && run->keeps_going && run->done);
 }
 
 static int stop_at(struct run *run, uint32_t line, struct srv6_error *err)
@@ -287,6 +287,7 @@ static int undo(struct run *run, struct srv6_error *err)
 	const bool needed = changed || err->errnum != EPERM;
 	struct srv6_error why;
 
+	trial_note_setback(run->transaction, err);
 	mirror_forget(&run->mirror);
 	if (needed && undo_transaction(&run->snapshot, &why))
 		return srv6_hint(err, "UNDOING FAILED: %.2000s", why.text);
@@ -304,8 +305,10 @@ static int run_steps(struct run *run, struct srv6_error *err)
 
 	if (bulk_start(run, err))
 		return -1;
-	if (!run->keeps_going && snapshot_take(&run->snapshot, err))
+	if (!run->keeps_going && snapshot_take(&run->snapshot, err)) {
+		trial_note_setback(run->transaction, err);
 		return srv6_hint(err, "nothing was changed");
+	}
 	if (store_record(run, SRV6_RECORD_BEFORE, SRV6_RECORD_DURING, err))
 		return srv6_hint(err, "that is the record of what apply owns; nothing was changed");
 	mirror_plan(&run->mirror);
@@ -326,9 +329,10 @@ static int run_steps(struct run *run, struct srv6_error *err)
 
 int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error *err)
 {
+	const bool is_lenient = transaction->options.partial && !transaction->early_deletes;
 	struct run run = {
 		.transaction = transaction,
-		.keeps_going = transaction->from_configuration ? transaction->options.partial :
+		.keeps_going = transaction->from_configuration ? is_lenient :
 								 transaction->options.force,
 		.snapshot = { transaction },
 		.mirror = { transaction },

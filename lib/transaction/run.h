@@ -12,6 +12,7 @@ struct run {
 	struct snapshot snapshot;
 	struct mirror mirror;
 	unsigned int proven_features; /* those that this kernel has been seen to keep */
+	bool has_deleted;
 	bool failed;
 	struct srv6_error *failure; /* the first, once it has failed */
 	const struct step *refused; /* the step that it is about, or NULL */
@@ -50,6 +51,16 @@ bool patience_waits(struct run *run, const struct srv6_change *change, unsigned 
 int partial_check(struct run *run, struct step *step, struct srv6_error *err);
 /* Leaves a refused step for later, and sends as much of it as the kernel may take. */
 int partial_refused(struct run *run, struct step *step, struct srv6_error *err);
+
+/* trial.c; these do nothing in a run that is no trial */
+
+/* Fails with the reason if the step must not wait. */
+int trial_check_wait(const struct run *run, const struct step *step,
+		     const struct srv6_change *change, const char *reason, struct srv6_error *err);
+int trial_note_refusal(const struct run *run, const struct srv6_change *change,
+		       struct srv6_error *err);
+void trial_note_setback(const struct srv6_transaction *transaction,
+			const struct srv6_error *failure);
 
 /* These fail only if the run cannot go on. A refusal goes to run_refused(). */
 int bulk_start(struct run *run, struct srv6_error *err);

@@ -37,6 +37,8 @@ int diff_schedule(struct diff *diff, struct srv6_error *err)
 		return -1;
 	if (schedule_deletes(diff, &diff->plan.early, err))
 		return -1;
+	if (diff->plan.early.count)
+		transaction->early_deletes = transaction->steps.count;
 	for (enum srv6_phase phase = 0; phase < SRV6_NPHASES; phase++) {
 		if ((phases & 1U << phase) && steps_copy_phase(&transaction->steps, &diff->wanted,
 							       phase, &transaction->devices, err))

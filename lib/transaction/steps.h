@@ -47,8 +47,7 @@ struct step {
 	unsigned int purpose : 2; /* enum step_purpose */
 	unsigned int phase : 4; /* enum srv6_phase, for a line that is to be put in order */
 	unsigned int matched : 1; /* for a line: an object was found that it is about */
-	unsigned int
-		is_stranded : 1; /* and that object needs a base or an address that goes late */
+	unsigned int is_stranded : 1; /* and that object goes, or loses what it needs */
 	unsigned int is_news : 1; /* in a state.h: it is from a notification, and no dump */
 	unsigned int
 		is_further_path : 1; /* there too: it shows the attributes of its first sibling */

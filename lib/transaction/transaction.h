@@ -9,7 +9,7 @@
  *   snapshot.c                          all that the steps could disturb is saved
  *   run.c, reorder.c, bulk.c, mirror.c  the steps are sent
  *   patience.c, partial.c, waits.c      a refused step is tried again, or left for later
- *   replacements.c                      what a partial run has deleted to no purpose is put back
+ *   trial.c                             unless a route would be lost by that
  *   undo*.c                             after a failure, the snapshot is brought back
  *
  * A bad line does not end the reading. It is complained of and counted, so that the user sees all
@@ -38,8 +38,10 @@ struct waits {
 	struct srv6_wait *all;
 	size_t count;
 	struct sweeps unplaced; /* devices that are not in their VRF yet, so nothing may use them */
+	struct srv6_keymap
+		taken_tables; /* by `number`: a VRF that waits names it, and so does another */
 	struct srv6_keymap roles; /* of the lines that wait; see struct srv6_object */
-	struct steps replaced; /* replacements.c's */
+	struct srv6_keymap vacated; /* and of the objects that go before any line is sent */
 	bool keeps_bases; /* something that waits still needs a base or an address that was to go */
 	bool keeps_all; /* it is not known all that the configuration wants, so nothing is retired */
 };
@@ -51,7 +53,7 @@ struct round {
 	struct fights *fights;
 	/* The places where another tool's route was seen to equal the line, and has not changed since. */
 	struct srv6_keymap *equals;
-	struct srv6_keymap *failed_replacements; /* replacements.c's, since the files were read */
+	struct srv6_keymap *obstructed; /* trial.c's, since the files were read */
 
 	bool needs_all_routes; /* it was quick, and left something undone for that */
 	bool has_waits;
@@ -71,6 +73,7 @@ struct srv6_transaction {
 	struct srv6_transaction_options options;
 	struct srv6_devices devices; /* as the lines so far will leave them */
 	struct steps steps;
+	size_t early_deletes; /* how many of the first are deletes that make room; see trial.c */
 	bool from_configuration;
 	bool from_export; /* its file has the header of one, or is JSON */
 	int locks[NLOCKS]; /* descriptors, or -1 */
@@ -109,9 +112,17 @@ int waits_add(struct srv6_transaction *transaction, const struct srv6_change *ch
 	      const char *reason, struct srv6_error *err);
 /* Why the object must not be deleted yet, if a line that waits may be its successor; or NULL. */
 const char *waits_for_successor(const struct waits *waits, const struct srv6_change *change);
+/* Tells that the object goes early. */
+int waits_note_vacated(struct waits *waits, const struct srv6_change *found,
+		       struct srv6_error *err);
+/* Whether the line may be meant to take over from such an object. */
+bool waits_is_successor(const struct waits *waits, const struct srv6_change *wanted);
 /* Forgets all but the first so many. */
 void waits_truncate(struct waits *waits, size_t count);
 void waits_free(struct waits *waits);
+
+/* Whether a base that a watch's trial lacked is ready now. Each counts once. */
+bool trial_is_due_again(struct srv6_nl *nl, struct srv6_keymap *obstructed);
 
 /* Adds to an error where in the file it is; line 0 is the whole file. Returns -1. */
 int transaction_locate(const struct srv6_transaction *transaction, uint32_t line,

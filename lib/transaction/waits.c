@@ -26,6 +26,22 @@ static int note_unplaced(struct srv6_transaction *transaction, const struct srv6
 	return sweeps_add(&transaction->waits.unplaced, sweep, NULL, err);
 }
 
+/* The routes that are meant for it would reach the other VRF's customer. */
+static int note_taken_table(struct srv6_transaction *transaction, const struct srv6_change *change,
+			    struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(change);
+	const struct srv6_device *vrf = srv6_devices_indexed(&transaction->devices, key.number);
+
+	if (key.object != &srv6_device_object || !vrf || vrf->kind != SRV6_DEVICE_VRF)
+		return 0;
+	srv6_for_each_device(other, &transaction->devices)
+		if (other != vrf && other->kind == SRV6_DEVICE_VRF && other->table == vrf->table)
+			return srv6_keymap_put(&transaction->waits.taken_tables,
+					       &(struct srv6_key){ .number = vrf->table }, err);
+	return 0;
+}
+
 static struct srv6_key role_of(const struct srv6_change *change)
 {
 	struct srv6_key key = { change->object };
@@ -49,14 +65,30 @@ const char *waits_for_successor(const struct waits *waits, const struct srv6_cha
 	return NULL;
 }
 
-static int note_role(struct waits *waits, const struct srv6_change *change, struct srv6_error *err)
+static int note_role(struct srv6_keymap *roles, const struct srv6_change *change,
+		     struct srv6_error *err)
 {
 	struct srv6_key key;
 
 	if (!change->object->role)
 		return 0;
 	key = role_of(change);
-	return srv6_keymap_put(&waits->roles, &key, err);
+	return srv6_keymap_put(roles, &key, err);
+}
+
+int waits_note_vacated(struct waits *waits, const struct srv6_change *found, struct srv6_error *err)
+{
+	return note_role(&waits->vacated, found, err);
+}
+
+bool waits_is_successor(const struct waits *waits, const struct srv6_change *wanted)
+{
+	struct srv6_key key;
+
+	if (!wanted->object->role)
+		return false;
+	key = role_of(wanted);
+	return srv6_keymap_find(&waits->vacated, &key);
 }
 
 /* The parts of one line may have one label. */
@@ -110,7 +142,9 @@ int waits_add(struct srv6_transaction *transaction, const struct srv6_change *ch
 	if (!change)
 		return 0;
 	keep_record(transaction, change);
-	if (line && note_role(&transaction->waits, change, err))
+	if (line && note_role(&transaction->waits.roles, change, err))
+		return -1;
+	if (line && note_taken_table(transaction, change, err))
 		return -1;
 	return note_unplaced(transaction, change, err);
 }
@@ -129,8 +163,9 @@ void waits_free(struct waits *waits)
 	waits_truncate(waits, 0);
 	free(waits->all);
 	sweeps_free(&waits->unplaced);
+	srv6_keymap_free(&waits->taken_tables);
 	srv6_keymap_free(&waits->roles);
-	steps_free(&waits->replaced);
+	srv6_keymap_free(&waits->vacated);
 }
 
 static int by_line(const void *first, const void *second)

@@ -27,7 +27,8 @@ struct watcher {
 	int announcement; /* see watch_announce() */
 	struct srv6_files files; /* the last good ones */
 	struct fights fights;
-	struct srv6_keymap equals, failed_replacements; /* see struct round */
+	struct srv6_keymap equals, obstructed; /* see struct round */
+	char setback[SRV6_SETBACK_TEXT];
 	struct round last; /* what the last round wanted */
 	struct srv6_key waits_digest; /* of what the last report said waits */
 
@@ -124,10 +125,10 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 		return -1;
 	round->fights = &watcher->fights;
 	round->equals = &watcher->equals;
-	round->failed_replacements = &watcher->failed_replacements;
+	round->obstructed = &watcher->obstructed;
 	transaction->round = round;
 	transaction->options.partial = true;
-	transaction->options.patience = 0;
+	transaction->options.setback = watcher->setback;
 	/* What there is to say of the files is said once. */
 	if (round->was_checked)
 		transaction->options.note = NULL;
@@ -140,6 +141,9 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 		ret = srv6_transaction_read_files(transaction, files, err);
 	if (!ret) {
 		round->was_checked = true;
+		/* The next round will do, unless a step that waits has this one undone. */
+		if (!transaction->early_deletes)
+			transaction->options.patience = 0;
 		ret = srv6_transaction_run(transaction, err);
 	}
 	if (!ret && !is_load)
@@ -152,22 +156,35 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 	return ret;
 }
 
+static int transact_again(struct watcher *watcher, const struct srv6_files *files,
+			  struct round *round, bool is_load, struct srv6_error *err)
+{
+	free_round(round);
+	*round = (struct round){ .was_checked = true };
+	return transact(watcher, files, round, is_load, err);
+}
+
 /* `*is_good` is set once the files have been found to be a configuration, whatever fails after that. */
 static int run_round(struct watcher *watcher, const struct srv6_files *files, bool *is_good,
 		     struct srv6_error *err)
 {
 	struct round round = { .is_quick = true, .was_checked = *is_good };
 	const bool is_load = !*is_good;
+	bool had_setback;
 	int ret;
 
 	fights_begin_round(&watcher->fights, watcher->links_changed);
 	watcher->links_changed = false;
+	if (*watcher->setback && trial_is_due_again(watcher->watch->nl, &watcher->obstructed))
+		*watcher->setback = '\0';
+	had_setback = *watcher->setback;
 	ret = transact(watcher, files, &round, is_load, err);
 	watcher->rested = 2 * srv6_seconds() - watcher->started;
-	if (!ret && round.needs_all_routes) {
-		free_round(&round);
-		round = (struct round){ .was_checked = true };
-		ret = transact(watcher, files, &round, is_load, err);
+	if (!ret && round.needs_all_routes)
+		ret = transact_again(watcher, files, &round, is_load, err);
+	if (ret && !had_setback && *watcher->setback) {
+		watcher->watch->options.complain(err);
+		ret = transact_again(watcher, files, &round, is_load, err);
 	}
 	*is_good = round.was_checked;
 
@@ -192,7 +209,8 @@ static int load_once(struct watcher *watcher, struct srv6_error *err)
 
 	fights_free(&watcher->fights);
 	srv6_keymap_free(&watcher->equals);
-	srv6_keymap_free(&watcher->failed_replacements);
+	srv6_keymap_free(&watcher->obstructed);
+	*watcher->setback = '\0';
 	watcher->retry = FIRST_RETRY_SECONDS;
 	if (!ret)
 		ret = run_round(watcher, &files, &is_good, err);
@@ -292,7 +310,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 	free_round(&watcher.last);
 	fights_free(&watcher.fights);
 	srv6_keymap_free(&watcher.equals);
-	srv6_keymap_free(&watcher.failed_replacements);
+	srv6_keymap_free(&watcher.obstructed);
 	srv6_files_free(&watcher.files);
 	return is_stopped(&watcher) ? 0 : ret;
 }

@@ -201,6 +201,11 @@ node() {
 		srv6ctl confirm undo
 		is "$(srv6ctl -4 address | cut -d' ' -f1 | sort | xargs)" '10.0.0.1/24 10.4.0.1/24'
 		has "$(srv6ctl neighbour)" 02:00:00:00:00:02
+
+		apply $'link set eth1 up\naddress add 10.5.0.1/24 dev eth1' --confirm 600
+		ip address add 10.5.0.9/24 dev eth1
+		srv6ctl confirm undo
+		has "$(srv6ctl -4 address)" 10.5.0.9/24
 	END
 }
 

@@ -220,7 +220,11 @@ node() {
 		ip address add fd00::1/64 dev eth1
 		apply 'address add fd00::1/64 dev eth1' --adopt
 		has "$(ip -6 route show fd00::/64)" "$before"
+		apply 'address add fd00::1/64 dev eth1 metric 300'
 		apply '# nothing'
+		is "$(ip -6 route show fd00::/64)" "$before"
+		ip -batch - <<<$'address add fd00::1/64 dev eth1 nodad\nroute replace fd00::/64 dev eth1 metric 20 proto static mtu 1400 src fd00::1'
+		srv6ctl address del fd00::1/64 dev eth1
 		is "$(ip -6 route show fd00::/64)" "$before"
 	END
 }
@@ -407,6 +411,32 @@ node() {
 		fails 3 'IPv4 rule 5 is left out' srv6ctl export node
 		ip -batch - <<<$'rule del priority 5\nrule del priority 0'
 		fails 3 "the delete of an IPv4 rule of the kernel's" srv6ctl export node
+	END
+}
+
+@test "a node's export has the rule that ends a VRF's look-up, and tells of what was deleted of the kernel's" {
+	node <<-'END' | in_guest
+		ip -batch - <<<'link add red up type vrf table 9
+			link set eth1 up
+			address add 10.0.0.1/24 dev eth1
+			address add 10.0.0.2/24 dev eth1
+			address add 10.1.0.1/24 dev eth2
+			address add 10.2.0.1/24 dev red
+			address add fd00::1/64 dev eth1
+			link set lo up
+			address add 10.3.0.1/24 dev lo
+			address add fd03::1/64 dev lo
+			rule add priority 2000 l3mdev unreachable'
+		rules=$(ip rule)
+		for json in '' --json; do
+			srv6ctl export node $json -o file
+			ip rule del priority 2000
+			srv6ctl apply file
+			is "$(ip rule | sed 's/ proto [0-9a-z]*//')" "$rules"
+		done
+		ip -batch - <<<$'rule del priority 1000\nroute replace 10.0.0.0/24 dev eth1 mtu 1400'
+		fails 3 "the delete of an IPv4 rule of the kernel's" srv6ctl export node
+		fails 3 'the delete of the connected route of address 10.0.0.1' srv6ctl export node
 	END
 }
 

@@ -89,6 +89,7 @@ node() {
 
 		apply "$(config 10.0.0.1/24 'via 10.0.0.2 src 10.0.0.1')"
 		fails 3 'the removal of address 10.0.0.1 waits' apply "$(config 10.1.0.1/24 'via 10.9.9.9 src 10.1.0.1')" --partial
+		fails 3 'the removal of address 10.0.0.1 waits' apply "$(config 10.1.0.1/24 'via 10.9.9.9 metric 5')" --partial
 		has_route 10.5.0.0/16 'src 10.0.0.1'
 	END
 }
@@ -99,7 +100,7 @@ node() {
 		apply "$(config '3 via 10.0.0.2 dev eth1')"
 		before=$(node_state)
 		fails 3 '0 deleted' apply "$(config '1 dev eht1' '3 group 1')" --partial
-		fails 3 'the old one stays' apply "$(config '1 dev eth2' '3 group 1')" --partial
+		fails 3 'it was tried and taken back' apply "$(config '1 dev eth2' '3 group 1')" --partial
 		has_state "$before"
 
 		config '1 dev eth2' '3 group 1' >node.conf
@@ -113,13 +114,43 @@ node() {
 
 		config '3 via 10.9.9.9 dev eth1' >node.conf
 		kill -HUP $watcher
-		soon logged 'until a reload tries again'
+		soon logged 'taken back, for this: node.conf, line 4: the kernel says'
 		has "$(ip nexthop show id 3)" 'group 1'
 		has_route 10.5.0.0/16
 	END
 }
 
-@test "a watch that is stopped in mid-round ends the round first" {
+@test "--partial is undone if an address that it must delete first would cost a route" {
+	node <<-'END' | in_namespace
+		apply $'link set eth1 up\naddress add 10.0.0.1/24 dev eth1\nroute add 10.5.0.0/16 via 10.0.0.2 dev eth1'
+		for lines in 'link set eth1 master rde;address add 10.0.0.1/24 dev eth1 broadcast +;route add 10.5.0.0/16 via 10.0.0.2' \
+			'address add 10.1.0.1/24 dev eth2;route add 10.5.0.0/16 via 10.1.0.2 dev eth2' \
+			'address add 10.1.0.1/24 dev eth2;route add 10.5.0.0/16 via 10.1.0.2 dev eth2 metric 5' \
+			'address add 10.1.0.1/24 dev eth2;route add 10.5.0.0/16 via 10.1.0.2 dev eht2' \
+			'address add 10.0.0.1/24 dev eth1 label eth1:a;route add 10.5.0.0/16 via 10.9.9.9'; do
+			fails 3 '0 deleted' apply "$(tr ';' '\n' <<<"link set eth1 up;route add blackhole 10.9.0.0/16;$lines")" --partial
+			has_route 10.5.0.0/16 'via 10.0.0.2 dev eth1'
+			has "$(ip route)" 'blackhole 10.9.0.0/16'
+		done
+	END
+}
+
+@test "--partial keeps a VLAN and a VRF, with their routes, that cannot be made again" {
+	node <<-'END' | in_guest
+		config() {
+			printf '%s\n' 'sysctl set net.vrf.strict_mode=1' "link add red type vrf table $1" 'link set eth1 up' \
+				"link add v7 link eth1 type vlan id $2 master red" 'address add 10.0.0.1/24 dev v7' 'route add 10.5.0.0/16 dev v7 vrf red'
+		}
+		apply "$(config 8 7)"
+		ip -batch - <<<$'link add blue type vrf table 9\nlink add v9 link eth1 type vlan id 9'
+		fails 3 'taken back' apply "$(config 8 9)" --partial
+		fails 3 'taken back' apply "$(config 9 7)" --partial
+		is "$(ip route show table all | grep -c 10.5.0.0)" 1
+		differences "$(config 8 7)"
+	END
+}
+
+@test "a watch that is stopped in mid-round leaves no route deleted" {
 	node <<-'END' | in_namespace
 		config() {
 			printf '%s\n' 'link set eth1 up' "${@/#/nexthop add id }"
@@ -133,7 +164,7 @@ node() {
 		trap - EXIT
 		kill $watcher
 		wait $watcher
-		srv6ctl diff node.conf
+		is "$(ip route show proto 166 | grep -c nhid)" 20000
 	END
 }
 
@@ -334,6 +365,8 @@ node() {
 			neighbour add 10.0.0.9 lladdr 2:0:0:0:0:9 dev eth1
 			neighbour del 10.0.0.8 dev eth1
 			neighbour del 10.0.0.9 dev eth1
+			neighbour add 10.0.0.7 lladdr 2:0:0:0:0:7 dev eth1
+			neighbour replace 10.0.0.7 lladdr 2:0:0:0:0:6 dev eth1 nud stale
 			rule add priority 9 lookup 7
 			route del 1::/64'
 		soon eval 'grep -q "delete 1::" text && grep -q delete json'
@@ -347,6 +380,8 @@ node() {
 	link delete a"b
 	neighbour add 10.0.0.9 dev eth1 lladdr 02:00:00:00:00:09
 	neighbour delete 10.0.0.9 dev eth1
+	neighbour add 10.0.0.7 dev eth1 lladdr 02:00:00:00:00:07
+	neighbour delete 10.0.0.7 dev eth1
 	rule add priority 9 lookup 7
 	route delete 1::/64 encap seg6local action End.DT6 table 7 dev eth1 proto boot metric 1024'
 		grep '"1::' json

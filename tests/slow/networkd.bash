@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # watch sets watcher
 # What docs/node.md says of systemd-networkd. It runs after node.bash, in a guest of its own.
 
 mkdir -p /run/systemd/{network,networkd.conf.d}
@@ -35,7 +35,7 @@ mended_after_networkd() {
 	soon has_link_state unmanaged
 	ip link set far1 down
 	ip link property add dev eth1 altname managed
-	soon eval '[[ $(ip link show eth1) == *NO-CARRIER* ]]'
+	soon eval 'ip link show eth1 | grep -q NO-CARRIER'
 	ip link set far1 up
 	soon has_link_state configured
 	soon srv6ctl diff node.conf >&2

@@ -6,6 +6,8 @@
 #include <srv6/entry.h>
 #include <srv6/object.h>
 
+#define ADDRESS_UNDESCRIBED_FLAGS (IFA_F_HOMEADDRESS | IFA_F_MANAGETEMPADDR | IFA_F_MCAUTOJOIN)
+
 struct address {
 	unsigned int ifindex;
 	struct srv6_prefix local; /* with a peer, the length is that of the peer's prefix */
@@ -20,6 +22,7 @@ struct address {
 int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		  struct srv6_change *change, struct srv6_error *err);
 void address_print(struct srv6_printer *printer, const struct srv6_change *change);
+int address_export(struct srv6_export *export, struct srv6_error *err);
 extern const struct srv6_field address_fields[];
 
 typedef int address_sender(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);

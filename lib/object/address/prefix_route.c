@@ -23,7 +23,7 @@ static bool is_wrong_pick(const struct srv6_route *route, const struct address *
 	       route->paths[0].ifindex == address->ifindex && !route->paths[0].via.family;
 }
 
-/* There may be none. */
+/* There may be none, or one for each metric that the address has had. */
 static void delete_kernels(struct srv6_nl *nl, const struct srv6_route *beside)
 {
 	struct srv6_route own;
@@ -35,7 +35,19 @@ static void delete_kernels(struct srv6_nl *nl, const struct srv6_route *beside)
 	own.table = beside->table;
 	own.proto = RTPROT_KERNEL;
 	own.paths[0].ifindex = beside->paths[0].ifindex;
-	srv6_fib_change(nl, SRV6_DEL, &own, &unused);
+	while (!srv6_fib_change(nl, SRV6_DEL, &own, &unused))
+		continue;
+}
+
+/* Any other route loses a source that has gone, and stays. */
+static int put_back(struct srv6_nl *nl, struct srv6_route *route, struct srv6_error *err)
+{
+	if (!srv6_fib_replay(nl, route, SRV6_APPEND, err))
+		return 0;
+	if (!route->src.family)
+		return -1;
+	route->src = (struct srv6_addr){};
+	return srv6_fib_change(nl, SRV6_APPEND, route, err);
 }
 
 static int repair_pick(const struct nlmsghdr *message, void *arg, struct srv6_error *err)
@@ -50,7 +62,7 @@ static int repair_pick(const struct nlmsghdr *message, void *arg, struct srv6_er
 		return -1;
 	if (!is_wrong_pick(&lost, repair->address))
 		return 0;
-	if (srv6_fib_replay(repair->nl, &lost, SRV6_APPEND, err))
+	if (put_back(repair->nl, &lost, err))
 		return srv6_context(err, "cannot put back the route that went with the address");
 	if (repair->is_gone)
 		delete_kernels(repair->nl, &lost);

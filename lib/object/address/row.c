@@ -11,8 +11,6 @@
  * before 6.4 cannot give it to an IPv4 address that exists, so the record has them too.
  */
 #include <errno.h>
-#include <srv6/export.h>
-#include <srv6/fib.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
 #include <srv6/obstacle.h>
@@ -22,8 +20,7 @@
 #define SRV6_IFA_PROTO 11 /* not in headers before 5.18 */
 #define LAST_KERNEL_PROTO 3 /* IFAPROT_KERNEL_LL */
 #define FOREVER UINT32_MAX
-#define UNDESCRIBED_FLAGS (IFA_F_HOMEADDRESS | IFA_F_MANAGETEMPADDR | IFA_F_MCAUTOJOIN)
-#define COMPARED_FLAGS (IFA_F_NOPREFIXROUTE | IFA_F_DEPRECATED | UNDESCRIBED_FLAGS)
+#define COMPARED_FLAGS (IFA_F_NOPREFIXROUTE | IFA_F_DEPRECATED | ADDRESS_UNDESCRIBED_FLAGS)
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
@@ -332,57 +329,6 @@ static const struct srv6_addr *get_address(const struct srv6_change *change)
 	return &address->local.addr;
 }
 
-static int spot_static(const struct srv6_route *route, void *is_needed, struct srv6_error *err)
-{
-	*(bool *)is_needed |= !srv6_protocol_is_daemons(route->proto);
-	return 0;
-}
-
-/* Some DHCP clients give their routes the protocol of a script's. Without the address, those are refused. */
-static int export_dynamic(struct srv6_export *export, const struct srv6_change *found,
-			  struct srv6_error *err)
-{
-	const struct address *address = srv6_model(found);
-	struct srv6_route selector;
-	bool is_needed = false;
-
-	srv6_route_init(&selector, address->local.addr.family);
-	selector.table = RT_TABLE_UNSPEC;
-	selector.paths[0].ifindex = address->ifindex;
-	selector.via_within = address->local;
-	srv6_prefix_mask(&selector.via_within);
-	if (srv6_fib_list(export->scope.nl, &selector, spot_static, &is_needed, err))
-		return -1;
-	if (is_needed)
-		srv6_export_leave_out(export, found,
-				      "it expires, though routes of this file need it");
-	else
-		srv6_export_pass_over(export, found,
-				      "it expires, so DHCP or a router has given it");
-	return 0;
-}
-
-/* The dump has been read to its end before any is visited, so the socket is free. */
-static int export_address(const struct srv6_change *found, void *export, struct srv6_error *err)
-{
-	const struct address *address = srv6_model(found);
-
-	if (!srv6_export_covers(export, found))
-		return 0;
-	if (!(address->flags & IFA_F_PERMANENT))
-		return export_dynamic(export, found, err);
-	if (address->flags & UNDESCRIBED_FLAGS)
-		srv6_export_leave_out(export, found, "words cannot describe it");
-	else
-		srv6_export_print(export, found);
-	return 0;
-}
-
-static int export_addresses(struct srv6_export *export, struct srv6_error *err)
-{
-	return dump(&export->scope, export_address, export, err);
-}
-
 /* A replace changes only the metric, the lifetimes and IPv6's flags. Any broadcast address will do for none. */
 static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
 {
@@ -486,16 +432,21 @@ static const char *would_go(const struct srv6_change *found, bool with_base)
 			   "would go with a change to it or its device";
 }
 
-static bool was_promoted(const struct address *was, const struct address *now)
+/* One that another program has added since may be the secondary of ours, which goes. */
+static bool was_promoted(const struct srv6_change *was, const struct srv6_change *now)
 {
-	return was->local.addr.family == AF_INET && (was->flags & ~now->flags & IFA_F_SECONDARY);
+	const struct address *a = srv6_model(was), *b = srv6_model(now);
+	const bool is_from_dump = was->message->nlmsg_flags & NLM_F_MULTI;
+
+	return is_from_dump && a->local.addr.family == AF_INET &&
+	       (a->flags & ~b->flags & IFA_F_SECONDARY);
 }
 
 static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
 {
 	const struct address *a = srv6_model(was), *b = srv6_model(now);
 
-	return fulfils(was, now) && a->proto == b->proto && !was_promoted(a, b) &&
+	return fulfils(was, now) && a->proto == b->proto && !was_promoted(was, now) &&
 	       !((a->flags ^ b->flags) & (IFA_F_NODAD | IFA_F_PERMANENT));
 }
 
@@ -509,7 +460,7 @@ static int replay(struct srv6_nl *nl, struct srv6_change *was, struct srv6_error
 static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
 		   struct srv6_error *err)
 {
-	if (now && (!can_become(now, was) || was_promoted(srv6_model(was), srv6_model(now)))) {
+	if (now && (!can_become(now, was) || was_promoted(was, now))) {
 		srv6_change_to_delete(now);
 		if (send_address(nl, now, err))
 			return -1;
@@ -566,7 +517,7 @@ const struct srv6_object srv6_address_object = {
 	.section = "addresses",
 	.is_of_node = true,
 	.fields = address_fields,
-	.export = export_addresses,
+	.export = address_export,
 	.fulfils = fulfils,
 	.phase = phase,
 	.own = own,

@@ -9,7 +9,6 @@
  * front. Packets find one or the other at every moment.
  */
 #include <errno.h>
-#include <srv6/export.h>
 #include <sys/param.h>
 
 #include "rule.h"
@@ -487,54 +486,6 @@ static bool matches(const struct srv6_change *selector, const struct srv6_change
 	       (!a->ipproto || a->ipproto == b->ipproto) && a->is_inverted <= b->is_inverted;
 }
 
-/* Of one family. */
-struct census {
-	bool has_any, has_local,
-		has_main; /* the last two are the kernel's own rules for those tables */
-};
-
-struct exporter {
-	struct srv6_export *export;
-	struct census ipv4, ipv6;
-};
-
-static int export_rule(const struct srv6_change *found, void *arg, struct srv6_error *err)
-{
-	const struct rule *rule = srv6_model(found);
-	struct exporter *exporter = arg;
-	struct census *census = rule->is.family == AF_INET ? &exporter->ipv4 : &exporter->ipv6;
-
-	census->has_any = true;
-	census->has_local |= rule->is.table == RT_TABLE_LOCAL && !rule->is.priority;
-	census->has_main |= rule->is.table == RT_TABLE_MAIN && rule->proto == RTPROT_KERNEL;
-	if (!srv6_export_covers(exporter->export, found) || rule->twin)
-		return 0;
-	if (srv6_protocol_is_daemons(rule->proto))
-		srv6_export_pass_over(exporter->export, found, SRV6_DAEMON_MAKES_IT);
-	else if (!rule_is_described(rule))
-		srv6_export_leave_out(exporter->export, found, "words cannot describe it");
-	else
-		srv6_export_print(exporter->export, found);
-	return 0;
-}
-
-static void check_census(struct srv6_export *export, const struct census *census, const char *what)
-{
-	if (!export->own && census->has_any && !(census->has_local && census->has_main))
-		srv6_export_lack(export, what, "a configuration only adds rules");
-}
-
-static int export_rules(struct srv6_export *export, struct srv6_error *err)
-{
-	struct exporter exporter = { export };
-
-	if (dump(&export->scope, export_rule, &exporter, err))
-		return -1;
-	check_census(export, &exporter.ipv4, "the delete of an IPv4 rule of the kernel's");
-	check_census(export, &exporter.ipv6, "the delete of an IPv6 rule of the kernel's");
-	return 0;
-}
-
 /* The key is all of it. */
 static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
 {
@@ -627,7 +578,7 @@ const struct srv6_object srv6_rule_object = {
 	.section = "rules",
 	.is_of_node = true,
 	.fields = rule_fields,
-	.export = export_rules,
+	.export = rule_export,
 	.fulfils = fulfils,
 	.phase = phase,
 	.rivals = rivals,

@@ -40,6 +40,7 @@ bool rule_is_described(const struct rule *rule);
 int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct srv6_change *change,
 	       struct srv6_error *err);
 void rule_print(struct srv6_printer *printer, const struct srv6_change *change);
+int rule_export(struct srv6_export *export, struct srv6_error *err);
 extern const struct srv6_field rule_fields[];
 
 #endif

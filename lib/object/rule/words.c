@@ -169,7 +169,7 @@ static int parse_table(const char *word, void *rule, struct srv6_error *err)
 static int parse_l3mdev(const char *word, void *rule, struct srv6_error *err)
 {
 	identity(rule)->l3mdev = true;
-	return set_action(identity(rule), FR_ACT_TO_TBL, err);
+	return 0;
 }
 
 static int parse_goto(const char *word, void *rule, struct srv6_error *err)
@@ -254,9 +254,11 @@ int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct 
 				      srv6_verb_name(change->object, change->verb));
 	/* Both as with ip. */
 	rule->is.family = rule->is.family ?: AF_INET;
+	if (rule->is.l3mdev && rule->is.table)
+		return srv6_bad_input(err, "'l3mdev' takes the VRF's table, so give no 'lookup'");
 	if (!rule->is.action && change->verb != SRV6_DEL) {
 		rule->is.action = FR_ACT_TO_TBL;
-		rule->is.table = RT_TABLE_MAIN;
+		rule->is.table = rule->is.l3mdev ? RT_TABLE_UNSPEC : RT_TABLE_MAIN;
 	}
 	return 0;
 }
@@ -324,7 +326,7 @@ static void print_action(struct srv6_printer *printer, const struct rule_identit
 
 	if (is->l3mdev)
 		emit_bool(out, "l3mdev", true, "l3mdev");
-	else if (is->action == FR_ACT_TO_TBL)
+	if (is->action == FR_ACT_TO_TBL && !is->l3mdev)
 		srv6_print_name(printer, "table", "lookup", SRV6_NAMES_TABLE, is->table);
 	else if (is->action == FR_ACT_GOTO)
 		emit_number(out, "goto", "goto", is->target);
