@@ -2,7 +2,8 @@
 /*
  * Takes a node through random configurations. After each apply the node must be as a fresh boot with
  * that file would be, whatever it had before. An apply that is refused at its last step must leave it
- * as it was. And its export must bring a fresh boot to the same state.
+ * as it was. And its export must bring a fresh boot to the same state. A partial apply of a file with
+ * mistakes must lose no route that the file still has.
  *
  * Usage: node-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH. It needs
  * to be root, or to be run by `unshare -rm` with a /run of its own. VRFs, VLANs and SIDs take part if
@@ -21,6 +22,10 @@
 	"({ " NODE_STATE "ip -o route show table all; ip nexthop; } | grep -v -e 'proto kernel' " \
 	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort;"                        \
 	"{ ip -4 rule; ip -6 rule; } | sed -n /^900/p)"
+
+/* Each prefix of ours that the file `named` has, and whether it is in the VRF. */
+#define ROUTES \
+	"ip -o route show table all proto 166 | awk '{ print $1, /table 9/ }' | grep -Fxf named | sort"
 
 static bool with_devices;
 
@@ -170,6 +175,29 @@ static void compare_with_boot(const char *path, int node, const char *failure)
 	require(setns(node, CLONE_NEWNET) == 0, "the node cannot be entered");
 }
 
+/*
+ * The links stay as they are, since a change to one removes routes by right. The other lines are meant
+ * for the next file's links, and some get a gateway or a device that is not there.
+ */
+static void apply_with_mistakes(void)
+{
+	static const char *const mistakes[] = { "s/ via 10/ via 11/", "s/ via fd/ via fe/",
+						"/^route/s/ dev / dev no/",
+						"/^nexthop/s/ dev / dev no/",
+						"/^address/s/ dev / dev no/" };
+
+	shell("{ grep -E '^(link|sysctl)' applied; grep -vE '^(link|sysctl)' lines |"
+	      "sed '%u~%u{%s}'; } >mistaken; mv lines good; cp mistaken lines",
+	      1 + pick(3), 1 + pick(3), mistakes[pick(ARRAY_SIZE(mistakes))]);
+	shell("awk '/^route/ { print $3, /vrf red/ }' mistaken >named;" ROUTES " >before");
+	require(!shell("srv6ctl apply --partial mistaken >said 2>&1 || [ $? = 3 ] ||"
+		       "grep -q 'no line has that address' said"),
+		"a partial apply has failed");
+	require(!shell(ROUTES " >after; [ -z \"$(comm -23 before after)\" ]"),
+		"a partial apply has lost a route");
+	shell("mv good lines");
+}
+
 static void run_round(void)
 {
 	const int node = boot();
@@ -182,7 +210,11 @@ static void run_round(void)
 			       "srv6ctl apply - 2>said; grep -q 'state is restored' said"),
 			"a refused apply is not undone");
 		require(!shell(STATE " >after; cmp -s before after"), "it is not as before");
-		require(!shell("srv6ctl apply lines >said 2>&1"), "a configuration is refused");
+		if (i && pick(2))
+			apply_with_mistakes();
+		require(!shell("cp lines applied; srv6ctl apply %s lines >said 2>&1",
+			       pick(2) ? "--partial" : ""),
+			"a configuration is refused");
 		require(!shell("srv6ctl diff lines >said 2>&1"), "a difference is left");
 		shell(STATE " >after; srv6ctl export node >exported 2>said");
 		if (pick(2))
