@@ -23,6 +23,7 @@ node() {
 			address add 10.3.0.1/24 dev wg0'
 		fails 1 "no device 'wg0'" apply "$config"
 		fails 1 "line 11: unknown word 'metirc'" apply "$config"$'\nroute add 10.8.0.0/16 dev wg0 metirc 5' --partial
+		fails 1 "'set' has no place" apply 'vlan set wg0 up' --partial
 		fails 3 "line 4: nexthop 5 waits: device 'eth1' has no carrier" apply "$config" --partial
 		has_route 10.5.0.0/16
 		has_route 10.7.0.0/16 eth2

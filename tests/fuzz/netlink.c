@@ -39,8 +39,11 @@ ssize_t __wrap_recv(int fd, void *buffer, size_t size, int flags)
 	}
 	memcpy(buffer, answer.data, left);
 	for (struct nlmsghdr *reply = buffer; nlmsg_ok(reply, left);
-	     reply = mnl_nlmsg_next(reply, &left))
+	     reply = mnl_nlmsg_next(reply, &left)) {
 		reply->nlmsg_seq = answer.seq;
+		/* A dump that is always interrupted is asked for again for half a minute. */
+		reply->nlmsg_flags &= ~NLM_F_DUMP_INTR;
+	}
 	return (ssize_t)answer.size;
 }
 

@@ -208,9 +208,11 @@ int srv6_device_get(struct srv6_nl *nl, const struct srv6_devices *devices, cons
 	} else if (srv6_link_list(nl, name, read_link, device, err)) {
 		return -1;
 	}
-	if (device->facts.ifindex == SRV6_ABSENT_IFINDEX)
+	if (device->facts.ifindex == SRV6_ABSENT_IFINDEX) {
 		snprintf(device->name, sizeof(device->name), "%s", name);
-	else if (kind != SRV6_DEVICE_OTHER && device->kind != kind)
+		device->kind = kind;
+	}
+	if (kind != SRV6_DEVICE_OTHER && device->kind != kind)
 		return srv6_bad_input(err, "device '%s' is not a %s", name,
 				      srv6_device_kind_name(kind));
 	return 0;
