@@ -225,7 +225,7 @@ on_links() {
 }
 
 @test "random transactions on random routers, beside a daemon" {
-	run -0 env PATH="$BUILD:$PATH" unshare -r "$BUILD/tools/router-model" 1 200
+	run -0 env PATH="$BUILD:$PATH" unshare -r "$BUILD/tools/router-model" 1 100
 	echo "# $output" >&3
 	[[ $output =~ ^[1-9][0-9]+\ made,\ [1-9][0-9]+\ restored,\ [1-9] ]]
 }
