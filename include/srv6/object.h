@@ -378,8 +378,11 @@ int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct
 /* Reads a notification as the object that it is about. Returns 1, 0 if it is of no kind, or -1. */
 int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news,
 		   struct srv6_error *err);
-/* The place of a notification that no kind recognises, as when a permanent neighbour turns stale. */
-bool srv6_news_key(const struct nlmsghdr *message, struct srv6_key *key);
+/*
+ * For one that is of no kind. A neighbour that is not permanent is no object, but it may have been one
+ * until now. This reads the notification of such a neighbour as a delete, and is false for any other.
+ */
+bool srv6_news_read_learnt_neighbour(const struct nlmsghdr *message, struct srv6_change *news);
 
 static inline bool srv6_news_is_delete(const struct srv6_change *news)
 {

@@ -46,21 +46,6 @@ int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news, str
 	return 0;
 }
 
-bool srv6_news_key(const struct nlmsghdr *message, struct srv6_key *key)
-{
-	for (size_t row = 0; row < srv6_nobjects; row++) {
-		const struct srv6_object *object = srv6_objects[row];
-
-		if (object->notification != message->nlmsg_type || !object->recognises ||
-		    !object->message_key)
-			continue;
-		*key = (struct srv6_key){ object };
-		object->message_key(message, key);
-		return true;
-	}
-	return false;
-}
-
 int srv6_message_replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type, int flags,
 			struct srv6_error *err)
 {

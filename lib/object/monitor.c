@@ -115,22 +115,6 @@ static enum srv6_verb verb_of(const struct srv6_change *news)
 	return news->object->bulk && (flags & NLM_F_APPEND) ? SRV6_APPEND : SRV6_ADD;
 }
 
-/* As srv6_news_read(), with the verb. A neighbour that is not permanent reads as a delete. */
-static int read_news(const struct nlmsghdr *message, struct srv6_change *news,
-		     struct srv6_error *err)
-{
-	const int known = srv6_news_read(message, news, err);
-
-	if (known > 0)
-		news->verb = verb_of(news);
-	if (known || message->nlmsg_type != RTM_NEWNEIGH ||
-	    !nlmsg_valid_hdr(message, sizeof(struct ndmsg)))
-		return known;
-	srv6_found_init(news, &srv6_neighbour_object, message);
-	news->verb = SRV6_DEL;
-	return news->object->decode(message, news, err) ? -1 : 1;
-}
-
 static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *err)
 {
 	struct monitor *monitor = arg;
@@ -146,7 +130,11 @@ static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *
 	}
 	if (monitor->scope->family && family && family != monitor->scope->family)
 		return 0;
-	known = read_news(message, &news, err);
+	known = srv6_news_read(message, &news, err);
+	if (known > 0)
+		news.verb = verb_of(&news);
+	else if (!known)
+		known = srv6_news_read_learnt_neighbour(message, &news);
 	if (known <= 0 || !is_chosen(monitor, news.object))
 		return known < 0 ? -1 : 0;
 	if (news.object == &srv6_neighbour_object) {

@@ -204,6 +204,17 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	return 0;
 }
 
+bool srv6_news_read_learnt_neighbour(const struct nlmsghdr *message, struct srv6_change *news)
+{
+	struct srv6_error unused;
+
+	if (message->nlmsg_type != RTM_NEWNEIGH || !nlmsg_valid_hdr(message, sizeof(struct ndmsg)))
+		return false;
+	srv6_found_init(news, &srv6_neighbour_object, message);
+	news->verb = SRV6_DEL;
+	return !decode(message, news, &unused);
+}
+
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err)
 {
@@ -259,15 +270,6 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	key->metric = neighbour->flags & NTF_PROXY;
 	key->family = neighbour->addr.family;
 	memcpy(key->bytes, neighbour->addr.bytes, sizeof(key->bytes));
-}
-
-static void message_key(const struct nlmsghdr *message, struct srv6_key *key)
-{
-	struct srv6_change change;
-	struct srv6_error unused;
-
-	decode(message, &change, &unused);
-	get_key(&change, key);
 }
 
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
@@ -408,7 +410,6 @@ const struct srv6_object srv6_neighbour_object = {
 	.send = send_neighbour,
 	.decode = decode,
 	.recognises = recognises,
-	.message_key = message_key,
 	.notification = RTM_NEWNEIGH,
 
 	.bases = list_bases,

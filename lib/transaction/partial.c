@@ -22,7 +22,7 @@ static int defer(struct run *run, struct step *step, const struct srv6_change *c
 }
 
 /* These two return NULL if it may be sent. */
-static const char *reason_to_keep(const struct run *run, const struct srv6_change *delete)
+static const char *reason_to_hold_delete(const struct run *run, const struct srv6_change *delete)
 {
 	const struct srv6_transaction *transaction = run->transaction;
 	const struct waits *waits = &transaction->waits;
@@ -46,7 +46,7 @@ static const char *reason_to_hold(struct run *run, const struct step *step,
 	const char *reason = NULL;
 
 	if (step->purpose == STEP_CLEANUP && step->verb == SRV6_DEL)
-		reason = reason_to_keep(run, change);
+		reason = reason_to_hold_delete(run, change);
 	else if (sweeps_under(&waits->unplaced, change))
 		reason = "its device is missing, or not in its VRF yet";
 	else if (change->object->bulk && srv6_keymap_find(&waits->taken_tables, &table))

@@ -329,10 +329,11 @@ static int run_steps(struct run *run, struct srv6_error *err)
 
 int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error *err)
 {
-	const bool is_lenient = transaction->options.partial && !transaction->early_deletes;
+	/* With early deletes it is a trial, which can be undone: see trial.c. */
+	const bool waits_freely = transaction->options.partial && !transaction->early_deletes;
 	struct run run = {
 		.transaction = transaction,
-		.keeps_going = transaction->from_configuration ? is_lenient :
+		.keeps_going = transaction->from_configuration ? waits_freely :
 								 transaction->options.force,
 		.snapshot = { transaction },
 		.mirror = { transaction },

@@ -12,7 +12,7 @@ struct run {
 	struct snapshot snapshot;
 	struct mirror mirror;
 	unsigned int proven_features; /* those that this kernel has been seen to keep */
-	bool has_deleted;
+	bool has_deleted; /* in a partial run, so that a step that waits may now mean a loss */
 	bool failed;
 	struct srv6_error *failure; /* the first, once it has failed */
 	const struct step *refused; /* the step that it is about, or NULL */

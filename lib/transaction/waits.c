@@ -31,9 +31,12 @@ static int note_taken_table(struct srv6_transaction *transaction, const struct s
 			    struct srv6_error *err)
 {
 	const struct srv6_key key = srv6_change_key(change);
-	const struct srv6_device *vrf = srv6_devices_indexed(&transaction->devices, key.number);
+	const struct srv6_device *vrf;
 
-	if (key.object != &srv6_device_object || !vrf || vrf->kind != SRV6_DEVICE_VRF)
+	if (key.object != &srv6_device_object)
+		return 0;
+	vrf = srv6_devices_indexed(&transaction->devices, key.number);
+	if (!vrf || vrf->kind != SRV6_DEVICE_VRF)
 		return 0;
 	srv6_for_each_device(other, &transaction->devices)
 		if (other != vrf && other->kind == SRV6_DEVICE_VRF && other->table == vrf->table)

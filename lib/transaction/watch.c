@@ -52,6 +52,17 @@ static void schedule(struct watcher *watcher, double when)
 		watcher->due = when;
 }
 
+static bool has_replaced_neighbour(const struct watcher *watcher, const struct nlmsghdr *message)
+{
+	struct srv6_change news;
+	struct srv6_key key;
+
+	if (!srv6_news_read_learnt_neighbour(message, &news))
+		return false;
+	key = srv6_change_key(&news);
+	return steps_have(&watcher->last.wanted, &key);
+}
+
 static bool is_about_ours(struct watcher *watcher, const struct nlmsghdr *message)
 {
 	struct srv6_error unused;
@@ -59,7 +70,7 @@ static bool is_about_ours(struct watcher *watcher, const struct nlmsghdr *messag
 	struct srv6_key key;
 
 	if (srv6_news_read(message, &news, &unused) <= 0)
-		return srv6_news_key(message, &key) && steps_have(&watcher->last.wanted, &key);
+		return has_replaced_neighbour(watcher, message);
 	key = srv6_change_key(&news);
 	if (srv6_keymap_find(&watcher->equals, &key))
 		srv6_keymap_free(&watcher->equals);

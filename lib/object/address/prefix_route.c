@@ -13,7 +13,7 @@
 struct repair {
 	struct srv6_nl *nl;
 	const struct address *address;
-	bool is_gone;
+	bool is_gone; /* the address should have no route for its prefix any more */
 };
 
 static bool is_wrong_pick(const struct srv6_route *route, const struct address *address)
@@ -23,8 +23,8 @@ static bool is_wrong_pick(const struct srv6_route *route, const struct address *
 	       route->paths[0].ifindex == address->ifindex && !route->paths[0].via.family;
 }
 
-/* There may be none, or one for each metric that the address has had. */
-static void delete_kernels(struct srv6_nl *nl, const struct srv6_route *beside)
+/* The kernel's own. There may be none, or one for each metric that the address has had. */
+static void delete_prefix_routes(struct srv6_nl *nl, const struct srv6_route *beside)
 {
 	struct srv6_route own;
 	struct srv6_error unused;
@@ -39,7 +39,7 @@ static void delete_kernels(struct srv6_nl *nl, const struct srv6_route *beside)
 		continue;
 }
 
-/* Any other route loses a source that has gone, and stays. */
+/* If the deleted address was its source, it comes back without one, as other IPv6 routes stay. */
 static int put_back(struct srv6_nl *nl, struct srv6_route *route, struct srv6_error *err)
 {
 	if (!srv6_fib_replay(nl, route, SRV6_APPEND, err))
@@ -65,7 +65,7 @@ static int repair_pick(const struct nlmsghdr *message, void *arg, struct srv6_er
 	if (put_back(repair->nl, &lost, err))
 		return srv6_context(err, "cannot put back the route that went with the address");
 	if (repair->is_gone)
-		delete_kernels(repair->nl, &lost);
+		delete_prefix_routes(repair->nl, &lost);
 	return 0;
 }
 
