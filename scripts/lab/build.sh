@@ -35,7 +35,6 @@ show_progress() {
 }
 
 compile() {
-	note_link
 	COMPILER_PATH=$build/linker kbuild "$target" modules 2>&1 | show_progress
 }
 
@@ -92,6 +91,7 @@ check_additions() {
 
 configure() {
 	mkdir -p "$build"
+	[[ $arch != um ]] || prepare_uml || return
 	echo "$wanted" >"$build/wanted.config"
 	if [[ $config == small ]]; then
 		kbuild KCONFIG_ALLCONFIG="$build/wanted.config" KCONFIG_CONFIG=new.config allnoconfig
@@ -190,6 +190,7 @@ use_source() {
 		zgrep -q '^CONFIG_' -- "$config" || fail 1 "$config is not a kernel configuration"
 	fi
 	make_arguments=("CC=$cc" "KCFLAGS=$flags")
+	[[ $arch != um ]] || make_arguments=("CC=$cc" "KCFLAGS=$flags $UML_FLAGS" "${UML_ARGUMENTS[@]}")
 	series=$(store_git cat-file blob "$tree:Makefile" |
 		awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major + 0 "." $3 + 0 }') ||
 		store_is_damaged
@@ -198,6 +199,7 @@ use_source() {
 		grep -v '^# [^C]' <<<"$wanted"
 		echo "${make_arguments[@]}"
 		"$cc" --version
+		[[ $arch != um ]] || uml_additions
 	} | short_hash)
 
 	work=$cache/work/$series

@@ -13,6 +13,8 @@ source "$(dirname "$0")/stock.sh"
 source "$(dirname "$0")/source.sh"
 # shellcheck source=scripts/lab/module.sh
 source "$(dirname "$0")/module.sh"
+# shellcheck source=scripts/lab/uml.sh
+source "$(dirname "$0")/uml.sh"
 # shellcheck source=scripts/lab/layouts.sh
 source "$(dirname "$0")/layouts.sh"
 # shellcheck source=scripts/lab/build.sh

@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash disable=SC2154 # build.sh sets the variables
+# How the build of a UML kernel differs from a plain `make ARCH=um`. Nothing here edits the source,
+# so it works alike for every series and for the user's own tree.
+
+# UML turns the compiler's built-in functions off, so that every small memcpy() is a call. x86-64
+# has them on.
+# shellcheck disable=SC2034 # build.sh's
+UML_FLAGS=-fbuiltin
+# shellcheck disable=SC2034
+UML_ARGUMENTS=(
+	# UML's large code model makes every call an indirect one. Only modules lie far enough away to need it.
+	CFLAGS_KERNEL=-mcmodel=small
+	# prepare_uml() writes this file in the build directory, where Kconfig runs.
+	KBUILD_KCONFIG=Kconfig.lab
+)
+
+# What goes into the build besides its configuration and its arguments.
+uml_additions() {
+	grep -hvE '^(# |/[/*]| \*)' "$top/scripts/lab/"{um.kconfig,uml-ptrace.c}
+}
+
+# update_file FILE: writes stdin there, unless the file has just that. make goes by its time.
+update_file() {
+	cat >"$1.new"
+	if cmp -s "$1.new" "$1"; then rm "$1.new"; else mv "$1.new" "$1"; fi
+}
+
+# The command that links the kernel differs from version to version. So the compiler is given an ld
+# of ours, which adds uml-ptrace.c, and notes the whole command for layouts.sh.
+prepare_linker() {
+	mkdir -p "$build/linker"
+	"$cc" -O2 -c -o "$build/linker/ptrace.o" "$top/scripts/lab/uml-ptrace.c" || return
+	cat >"$build/linker/ld" <<-'END'
+		#!/bin/sh
+		case "$*" in *vmlinux.lds*)
+			set -- --wrap=ptrace "${0%/*}/ptrace.o" "$@"
+			printf '%s\n' "$@" >"${0%/*}/words"
+		esac
+		exec ld "$@"
+	END
+	chmod +x "$build/linker/ld"
+	[[ -f $build/linker/words ]] || rm -f "$build/vmlinux" "$build/vmlinux.unstripped"
+}
+
+prepare_uml() {
+	prepare_linker || return
+	cat "$work/tree/Kconfig" "$top/scripts/lab/um.kconfig" | update_file "$build/Kconfig.lab"
+}
