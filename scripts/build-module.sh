@@ -26,7 +26,26 @@ if [[ ! -e $work/built ]]; then
 fi
 rm -f "$work/built"
 
-grep -qs '^CONFIG_UML=y' "$kdir/.config" && set -- ARCH=um "$@"
+# option NAME: its value in the kernel's configuration.
+option() {
+	sed -n "s/^CONFIG_$1=//p" "$kdir/include/config/auto.conf" 2>/dev/null || true
+}
+
+# llvm_tool NAME MAJOR: that version of the tool if it is installed, and else the default one.
+llvm_tool() {
+	command -v "$1-$2" || command -v "$1" || {
+		echo "the kernel in $kdir was built with $1, so its modules need $1 too: install it" >&2
+		exit 2
+	}
+}
+
+# A kernel's flags suit only the tools that built it. The caller's own arguments come last, and win.
+tools=()
+[[ -z $(option UML) ]] || tools+=(ARCH=um)
+[[ -z $(option CC_IS_CLANG) || " $*" == *' CC='* ]] ||
+	tools+=("CC=$(llvm_tool clang $(($(option CLANG_VERSION) / 10000)))")
+[[ -z $(option LD_IS_LLD) ]] || tools+=("LD=$(llvm_tool ld.lld $(($(option LLD_VERSION) / 10000)))")
+set -- "${tools[@]}" "$@"
 # BTF would need pahole and vmlinux, and nothing reads it.
 env -u MAKEFLAGS -u MAKELEVEL make -s -j"$(nproc)" -C "$kdir" M="$work/kmod" \
 	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules
