@@ -37,9 +37,10 @@ void process_exec(const char *const *argv)
 
 int process_wait(pid_t pid)
 {
-	int status = 0;
+	int status;
 
-	TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+	if (TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) < 0)
+		return PROCESS_LOST;
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -12,7 +12,9 @@
 pid_t process_fork(int last_signal, struct srv6_error *err);
 /* In the child: becomes the program, or exits 127 and says why on stderr. */
 __attribute__((noreturn)) void process_exec(const char *const *argv);
-/* Returns the exit status as a shell would. */
+/* As a shell's `wait` gives for a process that is not its child. */
+#define PROCESS_LOST 127
+/* Returns the exit status as a shell would, or PROCESS_LOST if that cannot be learnt. */
 int process_wait(pid_t pid);
 /*
  * Runs a program with stdin from `input`, or none for -1. Returns its stdout without the last

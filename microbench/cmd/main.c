@@ -15,6 +15,8 @@ int main(int argc, char **argv)
 	srv6_reserve_std_fds();
 	/* A guest that dies must be an error with its console, not our silent death. */
 	signal(SIGPIPE, SIG_IGN);
+	/* If our parent ignores it, the kernel would discard the exit status of every child. */
+	signal(SIGCHLD, SIG_DFL);
 	status = commands_run(argv + 1, &err);
 	output_failed = fflush(stdout) || ferror(stdout);
 	if (output_failed && status >= 0)

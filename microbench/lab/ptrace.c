@@ -38,9 +38,9 @@ static int await_stop(const struct debuggee *debuggee, struct srv6_error *err)
 	int status;
 
 	/* If it has ended, machine_stop() is to reap it. */
-	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOWAIT) || info.si_code != CLD_TRAPPED)
+	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOWAIT) ||
+	    info.si_code != CLD_TRAPPED || waitpid(pid, &status, 0) < 0)
 		return machine_report_loss(debuggee->machine, false, err);
-	waitpid(pid, &status, 0);
 	return status >> 16 == PTRACE_EVENT_STOP ? 0 : WSTOPSIG(status);
 }
 
