@@ -132,7 +132,7 @@ static char *tell_git(const char *word, struct srv6_error *err)
 {
 	const char *const args[] = { word, NULL };
 
-	return embedded_run("bisect.sh", args, err);
+	return embedded_run("bisect.sh", args, -1, err);
 }
 
 /* The script answers "try" and a commit, or another word and the commits that are left in the end. */
@@ -176,7 +176,7 @@ int bisect(const struct suite *suite, struct machine_options *good, const char *
 {
 	const char *const start[] = { "start", good->request.name, good->request.rev, bad, NULL };
 	struct bisector bisector = { suite, good, .bisection = bisection };
-	char *answer = embedded_run("bisect.sh", start, err);
+	char *answer = embedded_run("bisect.sh", start, -1, err);
 	struct srv6_error ignored;
 	int ret;
 

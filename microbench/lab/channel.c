@@ -6,51 +6,12 @@
 #include <errno.h>
 #include <fcntl.h>
 
+#include "lab/console.h"
 #include "lab/embedded.h"
 #include "lab/machine.h"
 
-/* Of an error's text, what is kept free for the context that callers add. */
-#define ROOM_FOR_CONTEXT 1024
 /* The most that is worth sending through a slow channel. */
 #define SLOW_CHANNEL_BYTES (1 << 20)
-
-/* From the first sign of trouble if there is one, since a panic's last lines say little. */
-static const char *console_excerpt(const char *console, size_t len, size_t room)
-{
-	static const char *const signs[] = { "[ cut here ]", "BUG:", "Oops", "rcu: INFO",
-					     "Kernel panic" };
-	const char *start = len > room ? console + len - room : console;
-
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
-		const char *sign = strstr(console, signs[i]);
-
-		if (sign && sign < start)
-			start = sign;
-	}
-	while (start > console && start[-1] != '\n')
-		start--;
-	return start;
-}
-
-static void append_console(const struct machine *machine, struct srv6_error *err)
-{
-	char *console;
-	size_t len;
-
-	lseek(machine->console, 0, SEEK_SET);
-	console = read_all(machine->console, &len);
-	if (!console)
-		return;
-	if (machine->may_run_stale_code && strstr(console, "int3: 0000"))
-		srv6_hint(err,
-			  "an int3 is most likely QEMU's fault and not the kernel's: try again");
-	if (len)
-		srv6_hint(err, "its console:\n%s",
-			  console_excerpt(console, len, sizeof(err->text) - ROOM_FOR_CONTEXT));
-	else
-		srv6_hint(err, "its console is empty");
-	free(console);
-}
 
 int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *err)
 {
@@ -65,7 +26,7 @@ int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *
 	else
 		srv6_refused(err, 0, "the guest did not boot");
 	if (machine->console >= 0)
-		append_console(machine, err);
+		console_explain_loss(machine, err);
 	return -1;
 }
 

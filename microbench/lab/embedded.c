@@ -114,7 +114,7 @@ int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err)
 	return unpack(dir, err);
 }
 
-char *embedded_run(const char *script, const char *const *args, struct srv6_error *err)
+char *embedded_run(const char *script, const char *const *args, int input, struct srv6_error *err)
 {
 	struct texts argv = {};
 	char path[PATH_MAX], *output;
@@ -127,7 +127,7 @@ char *embedded_run(const char *script, const char *const *args, struct srv6_erro
 		*list_append(&argv) = *args;
 	*list_append(&argv) = NULL;
 
-	output = process_capture(argv.items, -1, err);
+	output = process_capture(argv.items, input, err);
 	if (output)
 		pool_adopt(output, free);
 	return output;

@@ -15,6 +15,6 @@ int cache_path(char path[PATH_MAX], struct srv6_error *err);
 int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err);
 
 /* Runs scripts/lab/SCRIPT as process_capture() does, but the pool keeps the output. args ends with NULL. */
-char *embedded_run(const char *script, const char *const *args, struct srv6_error *err);
+char *embedded_run(const char *script, const char *const *args, int input, struct srv6_error *err);
 
 #endif

@@ -8,7 +8,6 @@
 #include "base/process.h"
 #include "base/progress.h"
 #include "lab/guest.h"
-#include "lab/initramfs.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 120
 
@@ -18,6 +17,8 @@ enum guest_fd {
 	FD_CHANNEL,
 	FD_RECEIPTS,
 	FD_DEBUG_LINE,
+	FD_MONITOR,
+	FD_SAVED_STATE,
 	NFDS,
 };
 
@@ -61,13 +62,9 @@ static int open_line(int *our_end, int *guest_end, int timeout_ms, struct srv6_e
 	return 0;
 }
 
-static int open_descriptors(struct machine *machine, const struct machine_options *options,
-			    const struct guest_process *process, int fds[NFDS],
-			    struct srv6_error *err)
+static int open_descriptors(struct machine *machine, const struct guest_process *process,
+			    int fds[NFDS], struct srv6_error *err)
 {
-	fds[FD_INITRAMFS] = initramfs_create(options->kernel, err);
-	if (fds[FD_INITRAMFS] < 0)
-		return -1;
 	if (open_line(&machine->channel, &fds[FD_CHANNEL], machine->timeout_ms, err))
 		return -1;
 	if (process->gives_receipts &&
@@ -75,6 +72,9 @@ static int open_descriptors(struct machine *machine, const struct machine_option
 		return -1;
 	if (process->has_debug_line &&
 	    open_line(&machine->debug_line, &fds[FD_DEBUG_LINE], machine->timeout_ms, err))
+		return -1;
+	if (process->has_monitor &&
+	    open_line(&machine->monitor, &fds[FD_MONITOR], machine->timeout_ms, err))
 		return -1;
 	machine->console = memfd_create("console", MFD_CLOEXEC);
 	if (machine->console < 0 || fcntl(machine->console, F_SETFL, O_APPEND))
@@ -85,6 +85,11 @@ static int open_descriptors(struct machine *machine, const struct machine_option
 static int spawn(struct machine *machine, const struct guest_process *process, int fds[NFDS],
 		 struct srv6_error *err)
 {
+	struct texts argv = {};
+
+	list_for_each(word, &process->argv)
+		*list_append(&argv) = *word;
+	*list_append(&argv) = NULL;
 	machine->pid = process_fork(process->last_signal, err);
 	if (machine->pid != 0)
 		return machine->pid < 0 ? -1 : 0;
@@ -94,22 +99,24 @@ static int spawn(struct machine *machine, const struct guest_process *process, i
 	confine(&machine->real_cpus, process->uses_both_cpus);
 	if (process->before_exec)
 		process->before_exec();
-	process_exec(process->argv.items);
+	process_exec(argv.items);
 }
 
 int guest_start(struct machine *machine, const struct machine_options *options,
-		struct guest_process *process, struct srv6_error *err)
+		const struct guest_process *process, struct srv6_error *err)
 {
-	int fds[NFDS] = { -1, -1, -1, -1 };
+	int fds[NFDS] = { process->initramfs, -1, -1, -1, -1, process->saved_state };
 	int ret;
 
-	*list_append(&process->argv) = NULL;
 	machine->timeout_ms = (int)(options->timeout ?: DEFAULT_TIMEOUT_SECONDS) * 1000;
+	machine->code = (struct running_code){ options->kernel,
+					       kernel_image(options->kernel, options->boot,
+							    options->request.boots) };
 	progress("booting %s", options->kernel->release);
-	ret = open_descriptors(machine, options, process, fds, err);
+	ret = open_descriptors(machine, process, fds, err);
 	if (!ret)
 		ret = spawn(machine, process, fds, err);
-	for (int i = 0; i < NFDS; i++)
+	for (int i = FD_CHANNEL; i <= FD_MONITOR; i++)
 		close_if_open(fds[i]);
 	return ret;
 }

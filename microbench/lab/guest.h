@@ -7,27 +7,30 @@
 #include "lab/machine.h"
 
 #define GUEST_MIB 3072
-/* A kernel that warns has made the figures suspect, so it stops at once. */
-#define GUEST_PARAMETERS "loglevel=5 panic=-1 oops=panic panic_on_warn=1"
+/* init.sh adds panic_on_warn at the end of the boot. */
+#define GUEST_PARAMETERS "loglevel=5 panic=-1 oops=panic"
 
 /* Descriptors that a guest starts with. They are fixed, since they show among its parameters. */
 #define GUEST_INITRAMFS 100
 #define GUEST_CHANNEL 101
 #define GUEST_RECEIPTS 102
 #define GUEST_DEBUG_LINE 103
+#define GUEST_MONITOR 104
+#define GUEST_SAVED_STATE 105
 
 /* The process that is the guest. Its stdout and stderr are the console. */
 struct guest_process {
 	struct texts argv;
+	int initramfs, saved_state; /* the caller closes them; the second is -1 for a fresh boot */
 	int last_signal; /* that it gets if srv6bench dies */
 	bool gives_receipts; /* see struct wire_pace */
-	bool has_debug_line;
+	bool has_debug_line, has_monitor;
 	bool uses_both_cpus; /* of the machine's real ones, and else only the timed one */
 	void (*before_exec)(void); /* runs in the child; may be NULL */
 };
 
 int guest_start(struct machine *machine, const struct machine_options *options,
-		struct guest_process *process, struct srv6_error *err);
+		const struct guest_process *process, struct srv6_error *err);
 /* A guest has nothing to save, so it is killed. */
 void guest_stop(const struct machine *machine);
 

@@ -92,7 +92,7 @@ const struct kernel *kernel_prepare(const struct kernel_request *request, const 
 		args[i] = choices[i] ?: "";
 	memcpy(args + ARRAY_SIZE(choices), request->patches, sizeof(request->patches));
 	progress_clear();
-	output = embedded_run("kernel.sh", args, err);
+	output = embedded_run("kernel.sh", args, -1, err);
 	return output ? parse_kernel(output) : NULL;
 }
 
@@ -106,12 +106,12 @@ char *kernel_source_lines(const struct kernel *kernel, const struct kernel_reque
 	list_for_each(place, places)
 		*list_append(&args) = *place;
 	*list_append(&args) = NULL;
-	return embedded_run("source-lines.sh", args.items, err);
+	return embedded_run("source-lines.sh", args.items, -1, err);
 }
 
 const char *kernel_host_module(struct srv6_error *err)
 {
 	static const char *const no_args[] = { NULL };
 
-	return embedded_run("host-module.sh", no_args, err);
+	return embedded_run("host-module.sh", no_args, -1, err);
 }

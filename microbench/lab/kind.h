@@ -22,7 +22,7 @@ struct machine_kind {
 	/* Why it cannot show the cost of a CPU mitigation; NULL if it can, or takes no --append. */
 	const char *hides_mitigations;
 
-	/* A guest boots a kernel of the user's choice. The next seven are for guests. */
+	/* A guest boots a kernel of the user's choice. The next members are for guests. */
 	bool is_guest;
 	const char *arch; /* as the kernel's build names it */
 	unsigned int max_cpus;
@@ -30,6 +30,8 @@ struct machine_kind {
 	bool has_slow_channel; /* about a megabyte a second, on the way in */
 	bool is_emulated; /* so its CPU can be any model, and a trace can have two */
 	const struct debugger *debugger; /* NULL if it cannot be traced */
+	/* A shell pattern for the functions that only its own kernel runs, and what they are; or NULL. */
+	const char *own_functions, *own_functions_in_words;
 
 	/* Fails, and says why, if this machine cannot run one. May be NULL. */
 	int (*check)(struct srv6_error *err);

@@ -4,6 +4,7 @@
 
 #include "base/process.h"
 #include "base/progress.h"
+#include "lab/console.h"
 #include "lab/machine.h"
 #include "lab/serve.h"
 
@@ -100,6 +101,8 @@ static int launch(struct machine *machine, struct machine_options *options, stru
 		return -1;
 	if (kind->start(machine, options, err) || await_hello(machine, err))
 		return -1;
+	if (kind->is_guest)
+		console_report_boot(machine);
 
 	snprintf(description->machine, sizeof(description->machine), "%s", kind->name);
 	describe_real_cpus(machine, options);
@@ -122,6 +125,7 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
 		.channel = -1,
 		.pace.receipts = -1,
 		.console = -1,
+		.monitor = -1,
 		.debug_line = -1,
 		.timeout_ms = WIRE_FOREVER,
 		.real_cpus = { NO_CPU, NO_CPU },
@@ -138,19 +142,28 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
 	return machine;
 }
 
-int machine_stop(struct machine *machine, int ret, struct srv6_error *err)
+void machine_disconnect(struct machine *machine)
 {
-	if (!ret)
-		ret = machine_reset(machine, err);
-	close_if_open(machine->channel);
-	close_if_open(machine->pace.receipts);
-	close_if_open(machine->console);
-	close_if_open(machine->debug_line);
+	int *const fds[] = { &machine->channel, &machine->pace.receipts, &machine->console,
+			     &machine->monitor, &machine->debug_line };
+
+	for (size_t i = 0; i < ARRAY_SIZE(fds); i++) {
+		close_if_open(*fds[i]);
+		*fds[i] = -1;
+	}
 	if (machine->pid > 0) {
 		if (machine->kind->stop)
 			machine->kind->stop(machine);
 		process_wait(machine->pid);
 	}
+	machine->pid = 0;
+}
+
+int machine_stop(struct machine *machine, int ret, struct srv6_error *err)
+{
+	if (!ret)
+		ret = machine_reset(machine, err);
+	machine_disconnect(machine);
 	free(machine);
 	return ret;
 }

@@ -3,6 +3,7 @@
 #ifndef LAB_MACHINE_H
 #define LAB_MACHINE_H
 
+#include "lab/backtrace.h"
 #include "lab/options.h"
 #include "protocol/messages.h"
 #include "protocol/wire.h"
@@ -17,6 +18,8 @@ struct machine {
 	int channel; /* to the agent */
 	struct wire_pace pace;
 	int console; /* a guest's messages; -1 if there are none */
+	struct running_code code; /* of a guest that we booted */
+	int monitor; /* to QEMU's QMP; -1 if there is none */
 	int debug_line; /* to a debugger's stub; -1 if there is none */
 	/* If it is set, machine_call() runs it after sending a request, and before it waits. */
 	struct errand meanwhile;
@@ -43,6 +46,9 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
  * is 0, it first makes sure that the machine survives the clean-up.
  */
 int machine_stop(struct machine *machine, int ret, struct srv6_error *err);
+
+/* Ends the machine's process and closes its descriptors, so that it can be started again. */
+void machine_disconnect(struct machine *machine);
 
 /* Says that the guest has died or hangs, with its console. Returns -1. */
 int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *err);

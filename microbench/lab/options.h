@@ -25,7 +25,6 @@ struct machine_options {
 	unsigned int boot; /* which of request.boots this is, from 0 */
 	bool parallel; /* emulated CPUs must really run at once */
 	bool needs_no_module; /* so the host does not build one */
-	bool is_traced; /* its kind's debugger will be used */
 	/* Set by machine_prepare(), so that every boot has the same. */
 	const struct kernel *kernel;
 };

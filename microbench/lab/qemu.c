@@ -5,7 +5,9 @@
 
 #include "lab/debugger.h"
 #include "lab/guest.h"
+#include "lab/initramfs.h"
 #include "lab/kvm.h"
+#include "lab/qemu_boot.h"
 
 #define NO_SPECULATION "its CPU is emulated, and does not speculate"
 
@@ -67,10 +69,10 @@ static void add_devices(struct texts *argv, const struct machine_options *option
 	add_option(argv, "-chardev", "socket,id=agent,fd=" TEXT_OF(GUEST_CHANNEL));
 	add_option(argv, "-device", "virtio-serial-pci,max_ports=2");
 	add_option(argv, "-device", "virtserialport,chardev=agent");
-	if (options->is_traced) {
-		add_option(argv, "-chardev", "socket,id=gdb,fd=" TEXT_OF(GUEST_DEBUG_LINE));
-		add_option(argv, "-gdb", "chardev:gdb");
-	}
+	add_option(argv, "-chardev", "socket,id=monitor,fd=" TEXT_OF(GUEST_MONITOR));
+	add_option(argv, "-mon", "chardev=monitor,mode=control");
+	add_option(argv, "-chardev", "socket,id=gdb,fd=" TEXT_OF(GUEST_DEBUG_LINE));
+	add_option(argv, "-gdb", "chardev:gdb");
 	for (unsigned int i = 0; i < options->nics; i++) {
 		add_option(argv, "-netdev", pool_printf("hubport,id=nic%u,hubid=%u", i, i));
 		add_option(argv, "-device", pool_printf("e1000e,netdev=nic%u,romfile=", i));
@@ -83,17 +85,25 @@ static int start_qemu(struct machine *machine, const struct machine_options *opt
 {
 	static const char *const command[] = { "qemu-system-x86_64", "-no-reboot", "-nodefaults",
 					       "-no-user-config" };
-	struct guest_process process = { .last_signal = SIGKILL,
+	struct guest_process process = { .initramfs = initramfs_create(options->kernel, err),
+					 .saved_state = -1,
+					 .last_signal = SIGKILL,
 					 .uses_both_cpus = true,
-					 .has_debug_line = options->is_traced };
+					 .has_debug_line = true,
+					 .has_monitor = true };
+	int ret;
 
+	if (process.initramfs < 0)
+		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(command); i++)
 		*list_append(&process.argv) = command[i];
 	add_board(&process.argv, options);
 	add_devices(&process.argv, options);
 	for (; *accelerator; accelerator++)
 		*list_append(&process.argv) = *accelerator;
-	return guest_start(machine, options, &process, err);
+	ret = qemu_boot(machine, options, &process, err);
+	close(process.initramfs);
+	return ret;
 }
 
 static int start_kvm(struct machine *machine, const struct machine_options *options,

@@ -11,6 +11,7 @@
 #include "lab/debugger.h"
 #include "lab/embedded.h"
 #include "lab/guest.h"
+#include "lab/initramfs.h"
 
 /* Enough for the largest real routing table. */
 #define LEAST_MIB 1024
@@ -87,9 +88,11 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 		GUEST_PARAMETERS,
 	};
 	/* The guest's processes are the host's too, so UML must live to end them. */
-	struct guest_process process = { .last_signal = SIGTERM,
+	struct guest_process process = { .saved_state = -1,
+					 .last_signal = SIGTERM,
 					 .gives_receipts = true,
 					 .before_exec = before_exec };
+	int ret;
 
 	if (!*memory.dir && choose_memory(err))
 		return -1;
@@ -101,7 +104,12 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 		*list_append(&process.argv) = parameters[i];
 	if (*options->append)
 		*list_append(&process.argv) = options->append;
-	return guest_start(machine, options, &process, err);
+	process.initramfs = initramfs_create(options->kernel, err);
+	if (process.initramfs < 0)
+		return -1;
+	ret = guest_start(machine, options, &process, err);
+	close(process.initramfs);
+	return ret;
 }
 
 const struct machine_kind uml_machine = {
@@ -115,6 +123,8 @@ const struct machine_kind uml_machine = {
 	.max_cpus = 1,
 	.has_slow_channel = true,
 	.debugger = &ptrace_debugger,
+	.own_functions = "*_signals*",
+	.own_functions_in_words = "UML's own code, which masks signals in place of interrupts",
 	.start = start_uml,
 	.stop = guest_stop,
 };

@@ -4,10 +4,10 @@
 # changes its time by several percent, and any patch moves functions. Measured on one layout, that
 # passes for the patch's own effect. Measured on another at each boot, it is part of the interval.
 #
-# Only the linker script changes, so initcalls keep their order. These images have no table of
-# symbols, which would be wrong and is slow to make.
+# Only the linker script changes, so initcalls keep their order. These images have no kallsyms,
+# which is slow to make, so they print bare addresses. lab/backtrace.c names those from the ELF symbols.
 
-# Each takes 8 MB and half a second. They are made in sets, so that few numbers of runs need a build.
+# Each takes 9 MB and half a second. They are made in sets, so that few numbers of runs need a build.
 LAYOUTS_IN_A_SET=16
 MOST_LAYOUTS=128
 
@@ -18,18 +18,6 @@ layouts_for() {
 		layouts=$((2 * layouts))
 	done
 	echo "$layouts"
-}
-
-# The link differs from version to version. So the compiler is given an ld that notes its words.
-note_link() {
-	mkdir -p "$build/linker"
-	cat >"$build/linker/ld" <<-'END'
-		#!/bin/sh
-		case "$*" in *vmlinux.lds*) printf '%s\n' "$@" >"${0%/*}/words" ;; esac
-		exec ld "$@"
-	END
-	chmod +x "$build/linker/ld"
-	[[ -f $build/linker/words ]] || rm -f "$build/vmlinux" "$build/vmlinux.unstripped"
 }
 
 # shuffled_script LAYOUT: a file's order and its place in a page depend only on its name. Each file's
@@ -81,7 +69,7 @@ link_layout() {
 		*) words+=("$word") ;;
 		esac
 	done <linker/words
-	ld "${words[@]}" --strip-all -o "$2"
+	ld "${words[@]}" --strip-debug -o "$2"
 }
 
 # link_layouts IMAGE: makes IMAGE.1 and so on. If it cannot, results say that they had one layout.

@@ -178,7 +178,6 @@ int profiler_run(const struct suite *suite, const struct job_list *jobs,
 	/* Only the kernel as it was built has its symbols, and not its other layouts. */
 	machine->request.boots = 1;
 	machine->cpus_needed = options->shared ? 2 : 1;
-	machine->is_traced = true;
 	if (machine_prepare(machine, err))
 		return -1;
 	if (options->lines != LINES_NONE && lines_check(machine->kernel, err)) {

@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A kernel prints "name+0x12/0x80", and that leads to a line in vmlinux whatever KASLR did. Another
+ * layout of a kernel prints a bare address, which the symbols of that image first turn into the same
+ * form. A function has the same code in every layout.
+ */
+#include <regex.h>
+
+#include "lab/backtrace.h"
+#include "lab/debug_info.h"
+
+#define BARE_ADDRESS "\\b0x[0-9a-f]{8,16}\\b"
+#define NAMED_ADDRESS "([[:alnum:]_.]+)\\+(0x[0-9a-f]+)/(0x[0-9a-f]+)( \\[)?"
+
+struct annotator {
+	struct debug_info *vmlinux;
+	struct debug_info *layout; /* NULL if the kernel names its own addresses */
+	regex_t bare, named;
+};
+
+static const char *name_address(const struct annotator *annotator, const char *line)
+{
+	const char *name;
+	regmatch_t match;
+
+	if (!annotator->layout || regexec(&annotator->bare, line, 1, &match, 0))
+		return line;
+	name = debug_info_name(annotator->layout, strtoull(line + match.rm_so, NULL, 16));
+	return name ? pool_printf("%.*s%s%s", match.rm_so, line, name, line + match.rm_eo) : line;
+}
+
+static const char *add_places(const struct annotator *annotator, const char *line)
+{
+	struct code_place places[MAX_CODE_PLACES];
+	const char *name, *list = "";
+	regmatch_t groups[5];
+	uint64_t address;
+	size_t count;
+
+	/* A warning names its own line, and code that has "[module]" after it is not in vmlinux. */
+	if (strstr(line, "WARNING:") ||
+	    regexec(&annotator->named, line, ARRAY_SIZE(groups), groups, 0) || groups[4].rm_so >= 0)
+		return line;
+	name = pool_printf("%.*s", groups[1].rm_eo - groups[1].rm_so, line + groups[1].rm_so);
+	if (!debug_info_find(annotator->vmlinux, name, strtoull(line + groups[3].rm_so, NULL, 16),
+			     &address))
+		return line;
+	address += strtoull(line + groups[2].rm_so, NULL, 16);
+	/* Every other address is one to return to, which lies after its call. */
+	if (!strstr(line, "RIP:"))
+		address--;
+	count = debug_info_places(annotator->vmlinux, address, places);
+	for (size_t i = 0; i < count; i++)
+		list = pool_join(list, ", inlined at ",
+				 pool_printf("%s:%u", places[i].file, places[i].line));
+	return count ? pool_printf("%s (%s)", line, list) : line;
+}
+
+const char *backtrace_annotate(const struct running_code *code, const char *text)
+{
+	struct annotator annotator = {};
+	char *rest = pool_printf("%s", text);
+	struct texts lines = {};
+
+	if (!code->kernel)
+		return text;
+	annotator.vmlinux = debug_info_open(code->kernel, code->kernel->vmlinux);
+	if (!streq(code->image, code->kernel->image))
+		annotator.layout = debug_info_open(code->kernel, code->image);
+	if (regcomp(&annotator.bare, BARE_ADDRESS, REG_EXTENDED))
+		return text;
+	if (regcomp(&annotator.named, NAMED_ADDRESS, REG_EXTENDED) == 0) {
+		while (rest)
+			*list_append(&lines) = add_places(
+				&annotator, name_address(&annotator, strsep(&rest, "\n")));
+		text = texts_join(&lines, "\n");
+		regfree(&annotator.named);
+	}
+	regfree(&annotator.bare);
+	return text;
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* init.sh prints a line between the boot's messages and those of the work. */
+#include <ctype.h>
+#include <regex.h>
+
+#include "base/progress.h"
+#include "lab/console.h"
+#include "lab/debug_info.h"
+
+#define END_OF_BOOT "srv6bench: the boot has ended\n"
+/* Lines that start a report. A line's time stamp is optional. */
+#define WARNING_LINE "^(\\[[^]]*\\] )?(WARNING|BUG|UBSAN):"
+#define TROUBLE_LINE \
+	WARNING_LINE "|^.*(\\[ cut here \\]|BUG:|Oops|rcu: INFO|Modules linked in|Kernel panic)"
+/* Of an error's text, what is kept free for the context that callers add. */
+#define ROOM_FOR_CONTEXT 1024
+#define LAST_WORDS_BYTES 2048
+
+/* Without the carriage returns of a serial line. */
+static char *read_console(const struct machine *machine)
+{
+	char *console, *to;
+	size_t len;
+
+	lseek(machine->console, 0, SEEK_SET);
+	console = read_all(machine->console, &len);
+	if (!console)
+		return pool_printf("%s", "");
+	pool_adopt(console, free);
+	to = console;
+	for (size_t i = 0; i < len; i++)
+		if (console[i] && console[i] != '\r')
+			*to++ = console[i];
+	*to = '\0';
+	return console;
+}
+
+/* The start of the first line that matches, or NULL. */
+static const char *find_line(const char *text, const char *pattern)
+{
+	const char *line = NULL;
+	regmatch_t match;
+	regex_t compiled;
+
+	if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NEWLINE))
+		return NULL;
+	if (regexec(&compiled, text, 1, &match, 0) == 0)
+		line = text + match.rm_so;
+	regfree(&compiled);
+	return line;
+}
+
+bool console_has_warning(const struct machine *machine)
+{
+	return find_line(read_console(machine), WARNING_LINE);
+}
+
+/* Two boots print the same warning with other numbers, so those are left out of the comparison. */
+static bool is_new(const char *warning)
+{
+	static struct texts told;
+	char *words = pool_printf("%s", warning), *to = words;
+
+	for (const char *from = warning; *from; from++)
+		if (!isxdigit((unsigned char)*from))
+			*to++ = *from;
+	*to = '\0';
+	list_for_each(known, &told)
+		if (streq(*known, words))
+			return false;
+	*list_append(&told) = words;
+	return true;
+}
+
+void console_report_boot(const struct machine *machine)
+{
+	const char *rest = read_console(machine);
+
+	while ((rest = find_line(rest, WARNING_LINE))) {
+		const int len = (int)strcspn(rest, "\n");
+		const char *warning = pool_printf("%.*s", len, rest);
+
+		if (is_new(warning))
+			note("warning: Linux %s reported this during its boot, and went on:\n%s",
+			     machine->code.kernel->release,
+			     backtrace_annotate(&machine->code, warning));
+		rest += len;
+	}
+}
+
+static const char *last_words(const char *text)
+{
+	const size_t len = strlen(text);
+	const char *cut = len > LAST_WORDS_BYTES ? strchr(text + len - LAST_WORDS_BYTES, '\n') :
+						   NULL;
+
+	return cut ? cut + 1 : text;
+}
+
+/* The start of a report says most, so a long one loses its end. */
+static const char *shorten(const char *report, size_t room)
+{
+	const char *end = strlen(report) > room ? memrchr(report, '\n', room) : NULL;
+
+	return end ? pool_printf("%.*s\n...", (int)(end - report), report) : report;
+}
+
+void console_explain_loss(const struct machine *machine, struct srv6_error *err)
+{
+	const size_t room = sizeof(err->text) - ROOM_FOR_CONTEXT;
+	const struct kernel *kernel = machine->code.kernel;
+	const char *console = read_console(machine);
+	const char *boot_end = strstr(console, END_OF_BOOT);
+	const char *work = boot_end ? boot_end + strlen(END_OF_BOOT) : console;
+	const char *report = find_line(work, TROUBLE_LINE);
+
+	if (machine->may_run_stale_code && strstr(work, "int3: 0000"))
+		srv6_hint(err,
+			  "an int3 is most likely QEMU's fault and not the kernel's: try again");
+	if (!*work) {
+		srv6_hint(err, "its console %s",
+			  boot_end ? "has nothing since the boot" : "is empty");
+		return;
+	}
+	if (!report) {
+		srv6_hint(err, "its console:\n%s", last_words(work));
+		return;
+	}
+	report = backtrace_annotate(&machine->code, shorten(report, room));
+	srv6_hint(err, "its console:\n%s", shorten(report, room));
+	if (!debug_info_has_lines(debug_info_open(kernel, kernel->vmlinux)))
+		srv6_append(err->text, sizeof(err->text), "\n%s", debug_info_advice(kernel));
+}

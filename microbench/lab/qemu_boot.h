@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Brings a QEMU guest up to its agent: by a boot, or by resuming a guest that an earlier command saved. */
+#ifndef LAB_QEMU_BOOT_H
+#define LAB_QEMU_BOOT_H
+
+#include "lab/guest.h"
+
+int qemu_boot(struct machine *machine, const struct machine_options *options,
+	      const struct guest_process *process, struct srv6_error *err);
+
+#endif
