@@ -6,6 +6,7 @@
 #ifndef KMOD_COMPAT_H
 #define KMOD_COMPAT_H
 
+#include <linux/gfp.h>
 #include <linux/version.h>
 
 #define COMPAT_SINCE(major, minor) (LINUX_VERSION_CODE >= KERNEL_VERSION(major, minor, 0))
@@ -22,10 +23,9 @@
 #endif
 
 /*
- * Rows of the table in counters.c: the tracepoints that can fire when a buffer's head is allocated.
- * Before 6.1 no head is from a cache of its own, but kmalloc() has a second tracepoint. Those of
- * 6.0 pass other arguments, so there the row is one that cannot be attached, and nothing is
- * counted.
+ * Rows of a table of hooks: the tracepoints of the slab's allocations, for the functions on_kmalloc()
+ * and on_cache_alloc(). Before 6.0 there are four, which all pass kmalloc's arguments. Those of 6.0
+ * pass other arguments, so there the row is one that cannot be attached, and nothing is counted.
  */
 /* clang-format off */
 #if COMPAT_SINCE(6, 1)
@@ -33,9 +33,33 @@
 #elif COMPAT_SINCE(6, 0)
 #define COMPAT_ALLOC_HOOKS { "no such tracepoint" }
 #else
-#define COMPAT_ALLOC_HOOKS { "kmalloc", on_kmalloc }, { "kmalloc_node", on_kmalloc }
+#define COMPAT_ALLOC_HOOKS { "kmalloc", on_kmalloc }, { "kmalloc_node", on_kmalloc }, \
+	{ "kmem_cache_alloc", on_kmalloc }, { "kmem_cache_alloc_node", on_kmalloc }
 #endif
 /* clang-format on */
+
+/* The arguments of the tracepoint percpu_alloc_percpu, around the two that we need. */
+#if COMPAT_SINCE(5, 19)
+#define PERCPU_ALLOC_ARGS(size, address)                                                     \
+	unsigned long caller, bool reserved, bool is_atomic, size, size_t align, void *base, \
+		int offset, address, size_t given, gfp_t flags
+#else
+#define PERCPU_ALLOC_ARGS(size, address) \
+	bool reserved, bool is_atomic, size, size_t align, void *base, int offset, address
+#endif
+
+/* Marks the records that the slab allocates for each of its own pages. */
+#ifdef __GFP_NO_OBJ_EXT
+#define COMPAT_GFP_OF_SLAB_ITSELF __GFP_NO_OBJ_EXT
+#else
+#define COMPAT_GFP_OF_SLAB_ITSELF ((__force gfp_t)0)
+#endif
+
+#if COMPAT_SINCE(6, 12)
+#define compat_kvfree_rcu_barrier kvfree_rcu_barrier
+#else
+#define compat_kvfree_rcu_barrier rcu_barrier
+#endif
 
 /* The name of the `reason` among those arguments, or NULL. A subsystem's reasons are left out. */
 #if COMPAT_SINCE(6, 4)

@@ -5,12 +5,12 @@
  */
 #include <linux/percpu.h>
 #include <linux/slab.h>
-#include <linux/tracepoint.h>
 #include <net/ip6_fib.h>
 #include <net/ip_fib.h>
 
 #include "compat.h"
 #include "counters.h"
+#include "hooks.h"
 
 static DEFINE_PER_CPU(struct counters *, following);
 
@@ -19,7 +19,6 @@ void counters_follow(struct counters *counters)
 	__this_cpu_write(following, counters);
 }
 
-#ifdef CONFIG_TRACEPOINTS
 static struct counters *current_counters(void)
 {
 	/* An interrupt's work is not the packet's. */
@@ -85,64 +84,19 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 		counters->inspect_drop(skb, counters->inspect_arg);
 }
 
-/* Found by name, because not all of them are exported. */
-static struct hook {
-	const char *name;
-	void *function;
-	struct tracepoint *tracepoint;
-} hooks[] = {
+static struct hook hooks[] = {
 	COMPAT_ALLOC_HOOKS,
 	{ "fib6_table_lookup", on_lookup6 },
 	{ "fib_table_lookup", on_lookup4 },
 	{ "kfree_skb", on_drop },
 };
 
-static void find_hook(struct tracepoint *tracepoint, void *unused)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
-		if (!strcmp(tracepoint->name, hooks[i].name))
-			hooks[i].tracepoint = tracepoint;
-}
-
-static void detach_first(size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		tracepoint_probe_unregister(hooks[i].tracepoint, hooks[i].function, NULL);
-	tracepoint_synchronize_unregister();
-}
-
-static int attach(const struct hook *hook)
-{
-	if (!hook->tracepoint)
-		return -EOPNOTSUPP;
-	return tracepoint_probe_register(hook->tracepoint, hook->function, NULL);
-}
-
 int counters_attach(void)
 {
-	for_each_kernel_tracepoint(find_hook, NULL);
-	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++) {
-		const int err = attach(&hooks[i]);
-
-		if (err) {
-			detach_first(i);
-			return err;
-		}
-	}
-	return 0;
+	return hooks_attach(hooks, ARRAY_SIZE(hooks));
 }
 
 void counters_detach(void)
 {
-	detach_first(ARRAY_SIZE(hooks));
+	hooks_detach(hooks, ARRAY_SIZE(hooks));
 }
-#else
-int counters_attach(void)
-{
-	return -EOPNOTSUPP;
-}
-
-void counters_detach(void)
-{
-}
-#endif

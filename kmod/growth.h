@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * How the kernel's use of memory grows while a run takes its samples. A kernel that leaks skips the
- * work of freeing, and so looks faster. The counters are the whole machine's, and they lag by some
- * pages, so it takes many operations and a second look to call a growth a leak.
+ * How the kernel's use of memory grows while a run takes its samples. The counters are the whole
+ * machine's, and they lag by some pages, so a growth is no proof of a leak. leaks.h has that test.
  */
 #ifndef KMOD_GROWTH_H
 #define KMOD_GROWTH_H

@@ -375,8 +375,9 @@ static const struct param_key key_path = CHOICE_KEY("path", AT(path), paths);
 static const struct param_key key_matches = SWITCH_KEY("matches", AT(keeps_matches), "off", "on");
 
 static const struct param_key *const keys[] = {
-	&key_samples, &key_warmup, &key_cpu, &key_dst,	&key_count,   &key_step, &key_first,
-	&key_batch,   &key_evict,  &key_dev, &key_path, &key_matches, &key_rcu,	 NULL,
+	&key_samples, &key_warmup,  &key_cpu,	&key_dst,	&key_count,
+	&key_step,    &key_first,   &key_batch, &key_evict,	&key_dev,
+	&key_path,    &key_matches, &key_rcu,	&key_leak_test, NULL,
 };
 
 static const struct lookup_params defaults4 = {

@@ -44,7 +44,8 @@ static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 	if (run->params->input != INPUT_FRAMES &&
 	    (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex))
 		return fail_as_changed(run);
-	if (clock_counts_instructions() && *sample != series->last_sample)
+	/* The test for leaks would take the ballast for one. */
+	if (clock_counts_instructions() && *sample != series->last_sample && !run->is_testing_leaks)
 		ballast_take(&series->ballast);
 	series->last_sample = *sample;
 	return 0;
@@ -202,7 +203,7 @@ static const struct param_key *const keys[] = {
 	&key_dev,	&key_src,      &key_size,	  &key_vlan,	  &key_headroom,
 	&key_flows,	&key_cloned,   &key_send_path,	  &key_dst_cache, &key_free_cpu,
 	&key_alloc_cpu, &key_counters, &key_real_devices, &key_rcu,	  &key_input,
-	&key_csum,	&key_gso,      &key_burst,	  NULL,
+	&key_csum,	&key_gso,      &key_burst,	  &key_leak_test, NULL,
 };
 
 static const struct packet_params defaults = { .shared = PARAMS_DEFAULTS, .counters = true };

@@ -22,6 +22,8 @@ const struct param_key key_first = NUMBER_KEY("first", AT(first), 0, SRV6BENCH_M
 const struct param_key key_evict = NUMBER_KEY("evict", AT(evict_mib), 0, SRV6BENCH_MAX_EVICT_MIB);
 
 const struct param_key key_rcu = SWITCH_KEY("rcu", AT(awaits_rcu), "off", "wait");
+const struct param_key key_leak_test = NUMBER_KEY("leak_test", AT(leak_test), 0,
+						  SRV6BENCH_MAX_SAMPLES);
 const struct param_key key_dev = DEVICE_KEY("dev", AT(dev));
 const struct param_key key_real_devices = SWITCH_KEY("real_devices", AT(real_devices), "off", "on");
 

@@ -50,6 +50,7 @@ struct params {
 	u32 first; /* the address or flow of the first timed operation */
 	u32 evict_mib;
 	bool awaits_rcu; /* before each reading of the memory in use */
+	u32 leak_test; /* operations in each pass of that test; 0 for no test */
 
 	char dev[IFNAMSIZ]; /* the ingress device; empty if not given */
 	bool real_devices;
@@ -110,7 +111,8 @@ struct param_key {
 #define DEVICE_KEY(name, offset) { name, offset, param_parse_device }
 /* clang-format on */
 
-extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict, key_rcu;
+extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict, key_rcu,
+	key_leak_test;
 extern const struct param_key key_dev, key_real_devices;
 extern const struct param_key key_dst, key_src, key_size, key_vlan;
 extern const struct param_key key_input, key_flows, key_csum, key_gso;

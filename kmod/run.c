@@ -10,6 +10,8 @@
 #include <linux/slab.h>
 
 #include "growth.h"
+#include "leaks.h"
+#include "live.h"
 #include "pace.h"
 #include "run.h"
 
@@ -83,8 +85,10 @@ int run_check_stop(struct run *run)
 
 int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 *sample)
 {
-	int err;
+	int err = run->prepare ? run->prepare(run->prepare_arg, index) : 0;
 
+	if (err)
+		return err;
 	cond_resched();
 	/* As in a driver's poll. Interrupts stay on: they are the tail of the histogram. */
 	rcu_read_lock();
@@ -93,8 +97,10 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 	err = run_check_stop(run);
 	if (!err && smp_processor_id() != run->params->cpu)
 		err = run_fail(run, -EAGAIN, "the run was moved off CPU %u", run->params->cpu);
+	live_follow(true);
 	if (!err)
 		err = operate(run, arg, index, sample);
+	live_follow(false);
 	local_bh_enable();
 	rcu_read_unlock();
 	return err;
@@ -174,5 +180,7 @@ int run_sample(struct run *run, run_operation *operate, void *arg)
 	if (!err)
 		err = take_samples(run, operate, arg, &filler);
 	filler_free(&filler);
+	if (!err && params->leak_test)
+		err = leaks_test(run, operate, arg);
 	return err;
 }

@@ -21,7 +21,7 @@ struct blob {
 struct result {
 	bool succeeded;
 	char error[384]; /* why not */
-	char details[384]; /* key=value words */
+	char details[768]; /* key=value words */
 	u32 *samples; /* NULL unless something was timed */
 	u32 step; /* the smallest difference between two samples that the clock resolves */
 	struct stats stats;
@@ -38,6 +38,10 @@ struct run {
 	const struct pieces *frames;
 	struct result *result;
 	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
+	bool is_testing_leaks;
+	/* If set, it is called before each operation, with that operation's index. It may sleep. */
+	int (*prepare)(void *arg, int index);
+	void *prepare_arg;
 };
 
 /* Records the reason, and returns err. */
@@ -64,7 +68,10 @@ int run_check_stop(struct run *run);
  */
 typedef int run_operation(struct run *run, void *arg, int index, u32 *sample);
 
-/* Warms up, then fills run->result->samples. The probe must have chosen params->warmup. */
+/*
+ * Warms up, fills run->result->samples, and then tests for leaks if that was asked for. The probe
+ * must have chosen params->warmup.
+ */
 int run_sample(struct run *run, run_operation *operate, void *arg);
 /* Does one operation as run_sample() would, for a probe's untimed passes. */
 int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 *sample);

@@ -4,7 +4,7 @@
  * are the windows. They are never inlined, so that no code from around them can move inside.
  */
 #include <linux/etherdevice.h>
-#include <linux/sched.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 #include <net/ip.h>
@@ -15,6 +15,7 @@
 #include "clock.h"
 #include "compat.h"
 #include "isolation.h"
+#include "live.h"
 #include "probe.h"
 #include "sender.h"
 #include "tracing.h"
@@ -24,13 +25,63 @@ static u32 packets_at_once(const struct params *params)
 	return params->burst ?: 1;
 }
 
-/* It may run on another CPU. A packet for which there is no memory is NULL. */
-static void allocate(void *arg)
+static int choose_flow(struct sender *sender, int index)
 {
-	struct sender *sender = arg;
+	const struct params *params = sender->traffic.run->params;
 
+	return traffic_choose(&sender->traffic, run_position(params->first, index, params->flows));
+}
+
+/* A packet for which there is no memory is NULL. */
+static void allocate(struct sender *sender)
+{
 	for (u32 i = 0; i < packets_at_once(sender->traffic.run->params); i++)
 		sender->packets[i] = traffic_fill(&sender->traffic, &sender->buffers[i], i);
+}
+
+/* An operation that fails before its window ends the run, and leaves its packets behind. */
+static void free_unsent(struct sender *sender)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(sender->packets); i++)
+		kfree_skb(sender->packets[i]);
+}
+
+/* This is a work item and not an IPI, because PREEMPT_RT forbids allocation in an interrupt. */
+static void allocate_as_work(struct work_struct *work)
+{
+	struct sender *sender = container_of(work, struct sender, allocation);
+
+	local_bh_disable();
+	live_follow(true);
+	allocate(sender);
+	live_follow(false);
+	smp_store_release(&sender->allocated_on, smp_processor_id());
+	local_bh_enable();
+}
+
+/*
+ * With free_cpu=other it is the allocation that moves, so that the window holds the same work. This
+ * spins, since a CPU that has just been idle is slow.
+ */
+static int allocate_elsewhere(void *arg, int index)
+{
+	struct sender *sender = arg;
+	struct run *run = sender->traffic.run;
+	const int err = choose_flow(sender, index);
+
+	if (err)
+		return err;
+	sender->allocated_on = -1;
+	queue_work_on(run->params->alloc_cpu, system_highpri_wq, &sender->allocation);
+	while (smp_load_acquire(&sender->allocated_on) < 0) {
+		if (signal_pending(current))
+			return run_check_stop(run);
+		cond_resched();
+		cpu_relax();
+	}
+	if (sender->allocated_on != run->params->alloc_cpu)
+		return run_fail(run, -EAGAIN, "CPU %u went offline", run->params->alloc_cpu);
+	return 0;
 }
 
 static int hand_over(struct run *run, struct sender *sender, struct sk_buff *skb)
@@ -45,23 +96,17 @@ static int hand_over(struct run *run, struct sender *sender, struct sk_buff *skb
 	return err;
 }
 
-/* With free_cpu=other it is the allocation that moves, so that the window holds the same work. */
 static int make_packets(struct run *run, struct sender *sender, int index)
 {
-	const struct params *params = run->params;
-	int err;
+	int err = 0;
 
-	err = traffic_choose(&sender->traffic, run_position(params->first, index, params->flows));
-	if (err)
-		return err;
-	if (params->remote_free)
-		smp_call_function_single(params->alloc_cpu, allocate, sender, true);
-	else
-		allocate(sender);
-	for (u32 i = 0; !err && i < packets_at_once(params); i++)
+	if (!run->params->remote_free) {
+		err = choose_flow(sender, index);
+		if (!err)
+			allocate(sender);
+	}
+	for (u32 i = 0; !err && i < packets_at_once(run->params); i++)
 		err = hand_over(run, sender, sender->packets[i]);
-	for (u32 i = 0; err && i < packets_at_once(params); i++)
-		kfree_skb(sender->packets[i]);
 	return err;
 }
 
@@ -164,10 +209,8 @@ int sender_send(struct run *run, void *arg, int index, u32 *sample)
 		return err;
 	if (params->cloned)
 		clone = skb_clone(sender->packets[0], GFP_ATOMIC);
-	if (params->cloned && !clone) {
-		kfree_skb(sender->packets[0]);
+	if (params->cloned && !clone)
 		return run_fail(run, -ENOMEM, "no memory for a packet");
-	}
 	/* This invalidates every cached IPv6 route, as any change to the routes does. */
 	if (params->cold_dst_cache)
 		rt_genid_bump_ipv6(run->net);
@@ -189,6 +232,7 @@ int sender_send(struct run *run, void *arg, int index, u32 *sample)
 
 	counters_follow(NULL);
 	sink_stop_waiting();
+	memset(sender->packets, 0, packets_at_once(params) * sizeof(*sender->packets));
 	consume_skb(clone);
 	return judge_arrivals(run, sender);
 }
@@ -307,9 +351,15 @@ static int run_isolated(struct run *run, struct sender *sender, sender_work *wor
 		compat_napi_add(sender->traffic.dev, &sender->napi, poll_nothing);
 		napi_enable(&sender->napi);
 	}
+	INIT_WORK(&sender->allocation, allocate_as_work);
+	run->prepare = run->params->remote_free ? allocate_elsewhere : NULL;
+	run->prepare_arg = sender;
 	err = work(run, sender);
 	if (err == -ENOLINK)
 		explain_drop(run, sender);
+	run->prepare = NULL;
+	cancel_work_sync(&sender->allocation);
+	free_unsent(sender);
 	if (has_bursts) {
 		napi_disable(&sender->napi);
 		netif_napi_del(&sender->napi);

@@ -6,6 +6,8 @@
 #ifndef KMOD_SENDER_H
 #define KMOD_SENDER_H
 
+#include <linux/workqueue.h>
+
 #include "counters.h"
 #include "sink.h"
 #include "traffic.h"
@@ -13,7 +15,10 @@
 struct sender {
 	struct traffic traffic;
 	struct buffer buffers[SRV6BENCH_MAX_TRAIN]; /* one for each packet of a burst */
-	struct sk_buff *packets[SRV6BENCH_MAX_TRAIN]; /* of the next operation */
+	struct sk_buff
+		*packets[SRV6BENCH_MAX_TRAIN]; /* of the next operation, until it takes them */
+	struct work_struct allocation; /* for free_cpu=other */
+	int allocated_on; /* the CPU that ran that work; -1 while it is pending */
 	struct napi_struct napi; /* for bursts */
 	bool is_broadcast; /* so that the kernel drops its packets where it would forward them */
 

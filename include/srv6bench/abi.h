@@ -12,7 +12,7 @@
 #endif
 
 #define SRV6BENCH_NAME "srv6bench"
-#define SRV6BENCH_MODULE_VERSION "5"
+#define SRV6BENCH_MODULE_VERSION "6"
 #define SRV6BENCH_SINK_KIND "srv6sink"
 
 #define SRV6BENCH_MAX_SAMPLES 10000000

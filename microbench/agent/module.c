@@ -143,7 +143,9 @@ static void take_word(const char *key, const char *value, struct probe_result *r
 		NUMBER(pace),
 		NUMBER(records),
 		NUMBER(slab_growth),
-		NUMBER(page_growth),
+		NUMBER(leak_tested),
+		NUMBER(leaked_objects),
+		NUMBER(leaked_bytes),
 		NUMBER(out_total),
 		NUMBER(inspected),
 		NUMBER(judged_bytes),
@@ -155,6 +157,8 @@ static void take_word(const char *key, const char *value, struct probe_result *r
 
 	if (streq(key, "unit"))
 		snprintf(result->unit, sizeof(result->unit), "%s", value);
+	if (streq(key, "leaked_by"))
+		snprintf(result->leaked_by, sizeof(result->leaked_by), "%s", value);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		if (streq(key, numbers[i].key))
 			*(uint64_t *)((char *)result + numbers[i].offset) = strtoull(value, NULL,

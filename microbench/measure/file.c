@@ -130,7 +130,7 @@ static void list_verified(const struct sampling *sampling, struct texts *verifie
 	texts_add(verified, "that they left by: %s", sinks_text(&sampling->instance));
 	if (sampling->has_same_output)
 		texts_add(verified, "the same bytes out of both sides%s", exceptions(file));
-	texts_add(verified, NO_LEAK);
+	leak_list_verified(sampling->instance.job, sampling->leak_tested, verified);
 }
 
 static void summarise(const struct series *series, struct result *result)

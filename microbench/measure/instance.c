@@ -175,8 +175,9 @@ int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], stru
 		  struct answer *answer, struct srv6_error *err)
 {
 	instance_append_keys(instance, line);
-	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u%s", round->count,
-		    round->awaits_rcu ? " rcu=wait" : "");
+	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u", round->count);
+	if (round->leak_test)
+		srv6_append(line, CONTROL_LINE_BYTES, " leak_test=%u", round->leak_test);
 	if (instance_probe(instance, line, answer, err))
 		return -1;
 	return take_samples(instance, round, answer, err);

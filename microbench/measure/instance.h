@@ -32,7 +32,7 @@ struct round {
 	uint32_t *samples;
 	uint32_t count;
 	size_t start; /* how many samples of the run come before it */
-	bool awaits_rcu; /* so that the growth of memory has nothing that is about to be freed */
+	uint32_t leak_test; /* untimed operations to follow it, to test for a leak; 0 for none */
 	struct probe_result result;
 };
 

@@ -1,33 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Refusing a kernel that keeps memory for each operation. Every round reports how the kernel's memory
- * grew. Caches and other work grow it too, so that only raises a suspicion, and further rounds that
- * are long and wait for RCU then decide.
+ * Refusing a kernel that leaks memory. The module counts the objects that a number of operations
+ * leave behind (kmod/leaks.h), so it finds any leak that happens at least once in that many.
  */
 #ifndef MEASURE_LEAK_H
 #define MEASURE_LEAK_H
 
 #include "measure/instance.h"
 
-/* For a result's list of what was verified. */
-#define NO_LEAK "no leak of memory"
+#define LONGEST_LEAK_TEST 32768
 
-/* In bytes, over so many samples. */
-struct growth {
-	int64_t slab, pages;
-	uint64_t samples;
-};
-
-/* Starts as zeroes. */
-struct leak_watch {
-	struct growth growth; /* since the last suspicion */
-	unsigned int false_alarms;
-};
-
-/* To be called after each round. */
-int leak_watch(struct leak_watch *watch, const struct round *round, struct instance *instance,
-	       round_taker *take_round, struct srv6_error *err);
-/* Looks for a leak at once, with no suspicion. */
-int leak_test(struct instance *instance, round_taker *take_round, struct srv6_error *err);
+/* The operations to test in a run of so many samples. */
+uint32_t leak_test_length(uint32_t samples);
+/* Fails if the test that followed the round found a leak. */
+int leak_judge(const struct instance *instance, const struct round *round, struct srv6_error *err);
+/* Adds the clause for a test of so many operations, or nothing if there was no test. */
+void leak_list_verified(const struct job *job, uint64_t tested, struct texts *verified);
 
 #endif

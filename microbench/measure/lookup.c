@@ -57,7 +57,7 @@ static long eviction_mib(void)
 	return MIN(2 * (cache >> 20) + 1, SRV6BENCH_MAX_EVICT_MIB);
 }
 
-int lookup_take_round(struct instance *instance, struct round *round, struct srv6_error *err)
+static int take_round(struct instance *instance, struct round *round, struct srv6_error *err)
 {
 	const struct job *job = instance->job;
 	const size_t addresses = job->scenario.draw.count;
@@ -81,7 +81,7 @@ int lookup_take_round(struct instance *instance, struct round *round, struct srv
 	return 0;
 }
 
-static const struct sampler sampler = { matches_verify, lookup_take_round };
+static const struct sampler sampler = { matches_verify, take_round };
 
 static int prepare(struct series *series, struct srv6_error *err)
 {
@@ -93,8 +93,9 @@ static int take_turn(struct series *series, struct srv6_error *err)
 	return sampling_take_turn(series, &sampler, err);
 }
 
-static void list_verified(const struct instance *instance, struct texts *verified)
+static void list_verified(const struct sampling *sampling, struct texts *verified)
 {
+	const struct instance *instance = &sampling->instance;
 	const struct scenario *scenario = &instance->job->scenario;
 	const char *what = scenario->spreads_gateways ? "the longest prefix and its gateway" :
 							"the longest prefix";
@@ -103,8 +104,7 @@ static void list_verified(const struct instance *instance, struct texts *verifie
 		what = "the gateway of the longest prefix's length";
 	texts_add(verified, "%s for %zu of %zu addresses, before and after the timed rounds", what,
 		  instance->verified, scenario->draw.count);
-	if (scenario_needs_module(scenario))
-		texts_add(verified, NO_LEAK);
+	leak_list_verified(instance->job, sampling->leak_tested, verified);
 }
 
 static void summarise(const struct series *series, struct result *result)
@@ -137,7 +137,7 @@ static void summarise(const struct series *series, struct result *result)
 		pool_printf("%016" PRIx64,
 			    hash_bytes(scenario->draw.addresses, scenario_address_bytes(scenario)));
 	details->matched = (double)instance->hits / (double)scenario->draw.count;
-	list_verified(instance, &result->verified);
+	list_verified(sampling, &result->verified);
 }
 
 static int check(const struct result *result, struct srv6_error *err)

@@ -16,6 +16,4 @@ struct lookup_details {
 	double load_seconds, table_bytes;
 };
 
-round_taker lookup_take_round;
-
 #endif

@@ -160,7 +160,7 @@ static void list_verified(const struct sampling *sampling, struct texts *verifie
 	if (sampling->cases.dropped)
 		texts_add(verified, "the drop of %u bad packet%s", sampling->cases.dropped,
 			  sampling->cases.dropped == 1 ? "" : "s");
-	texts_add(verified, NO_LEAK);
+	leak_list_verified(job, sampling->leak_tested, verified);
 }
 
 struct counters packet_counters(const struct probe_result *probe)

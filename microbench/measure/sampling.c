@@ -57,7 +57,6 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 		series->state = sampling;
 	}
 	sampling->instance = (struct instance){ series->side->machine, series->job };
-	sampling->leak_watch = (struct leak_watch){};
 	sampling->repeated_at = 0;
 	progress("preparing %s", series->job->spec.name);
 	if (instance_install(&sampling->instance, options->setup, err))
@@ -85,13 +84,16 @@ static int take_round(struct series *series, const struct sampler *sampler, uint
 	struct round round = { sampling->samples + start, end - start,
 			       start - sampling_round_start(series, run, 0) };
 
+	/* Every run has the same kernel, so one test serves all. */
+	if (run == 0 && series->side->round == 0 && scenario_needs_module(&series->job->scenario))
+		round.leak_test = leak_test_length(sampling->count);
 	if (sampler->take_round(&sampling->instance, &round, err))
 		return -1;
 	disturbance_note_round(series, index, &round);
-	if (!scenario_needs_module(&series->job->scenario))
+	if (!round.leak_test)
 		return 0;
-	return leak_watch(&sampling->leak_watch, &round, &sampling->instance, sampler->take_round,
-			  err);
+	sampling->leak_tested = round.result.leak_tested;
+	return leak_judge(&sampling->instance, &round, err);
 }
 
 static int finish_run(struct series *series, const struct sampler *sampler, struct srv6_error *err)

@@ -43,7 +43,7 @@ struct round_record {
 /* The state of such a series. */
 struct sampling {
 	struct instance instance; /* of the latest run */
-	struct leak_watch leak_watch; /* likewise */
+	uint64_t leak_tested; /* operations that leaked nothing; 0 if that is not known */
 	uint32_t count; /* of samples in a run */
 	uint32_t *samples; /* run after run */
 	struct round_record *rounds; /* likewise */

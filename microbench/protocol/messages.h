@@ -101,7 +101,9 @@ struct probe_result {
 	char unit[32];
 	uint64_t count, overhead, step, khz, init_on_alloc;
 	uint64_t pace, records;
-	int64_t slab_growth, page_growth;
+	int64_t slab_growth;
+	uint64_t leak_tested, leaked_objects, leaked_bytes;
+	char leaked_by[128];
 	uint64_t hits;
 	uint64_t forwarded, headroom, out_bytes, out_ifindex, out_total;
 	uint64_t inspected;

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The hooks run in any context and inside the allocators, so the table is allocated beforehand, and
+ * its lock is a raw one.
+ */
+#include <linux/hashtable.h>
+#include <linux/kasan.h>
+#include <linux/mm.h>
+#include <linux/percpu.h>
+#include <linux/slab.h>
+
+#include "compat.h"
+#include "hooks.h"
+#include "live.h"
+
+#define BUCKET_BITS 12
+/* One operation can allocate many objects, so the last of a pass needs room beyond its share. */
+#define MAX_OBJECTS ((LIVE_PASSES + 1) * LIVE_OBJECTS_A_PASS)
+
+enum allocator {
+	FROM_SLAB,
+	FROM_PAGES,
+	FROM_PERCPU,
+};
+
+struct object {
+	struct hlist_node node; /* in its bucket, or among the spare ones */
+	const void *address; /* of a page, its struct page */
+	u32 size;
+	u8 site, pass;
+	enum allocator allocator : 8;
+};
+
+struct table {
+	DECLARE_HASHTABLE(buckets, BUCKET_BITS);
+	struct hlist_head spare;
+	struct live_counts counts;
+	u32 pass;
+	struct live_amount in_pass;
+	struct object objects[MAX_OBJECTS];
+};
+
+static struct table *table;
+static DEFINE_RAW_SPINLOCK(table_lock);
+static DEFINE_PER_CPU(struct task_struct *, followed);
+
+void live_follow(bool is_on)
+{
+	__this_cpu_write(followed, is_on ? current : NULL);
+}
+
+/* An interrupt's work is not the operation's. */
+static bool is_followed(void)
+{
+	return !hardirq_count() && !in_nmi() && this_cpu_read(followed) == current;
+}
+
+static struct object *find_object(const void *address)
+{
+	struct object *object;
+
+	hash_for_each_possible(table->buckets, object, node, (unsigned long)address)
+		if (object->address == address)
+			return object;
+	return NULL;
+}
+
+static void change_amount(struct live_amount *amount, const struct object *object, int sign)
+{
+	amount->objects += sign;
+	amount->bytes += (s64)sign * object->size;
+}
+
+static void change_counts(const struct object *object, int sign)
+{
+	change_amount(&table->counts.sites[object->site].passes[object->pass], object, sign);
+	if (object->pass == table->pass)
+		change_amount(&table->in_pass, object, sign);
+}
+
+static void remove_object(struct object *object)
+{
+	change_counts(object, -1);
+	hlist_del(&object->node);
+	hlist_add_head(&object->node, &table->spare);
+}
+
+/* Returns LIVE_MAX_SITES if there is no room for another. */
+static u32 site_of(unsigned long caller)
+{
+	struct live_counts *counts = &table->counts;
+	u32 site = 0;
+
+	while (site < counts->nsites && counts->sites[site].caller != caller)
+		site++;
+	if (site == counts->nsites && site < LIVE_MAX_SITES)
+		counts->sites[counts->nsites++].caller = caller;
+	return site;
+}
+
+static void add_object(const void *address, size_t size, unsigned long caller,
+		       enum allocator allocator)
+{
+	struct object *object = hlist_entry_safe(table->spare.first, struct object, node);
+	const u32 site = site_of(caller);
+
+	if (!object || site == LIVE_MAX_SITES) {
+		table->counts.is_incomplete = true;
+		return;
+	}
+	hlist_del(&object->node);
+	*object = (struct object){ {}, address, size, site, table->pass, allocator };
+	hash_add(table->buckets, &object->node, (unsigned long)address);
+	change_counts(object, 1);
+}
+
+static void note_allocation(const void *address, size_t size, unsigned long caller,
+			    enum allocator allocator)
+{
+	struct object *earlier;
+	unsigned long flags;
+
+	if (ZERO_OR_NULL_PTR(address))
+		return;
+	raw_spin_lock_irqsave(&table_lock, flags);
+	/* An address that is handed out again must have been freed. */
+	earlier = find_object(address);
+	if (earlier) {
+		table->counts.sites[earlier->site].has_unseen_frees = true;
+		remove_object(earlier);
+	}
+	if (is_followed())
+		add_object(address, size, caller, allocator);
+	raw_spin_unlock_irqrestore(&table_lock, flags);
+}
+
+static void note_free(const void *address)
+{
+	struct object *object;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&table_lock, flags);
+	object = find_object(address);
+	if (object)
+		remove_object(object);
+	raw_spin_unlock_irqrestore(&table_lock, flags);
+}
+
+/* A large kmalloc() is counted as its pages. What the slab allocates for itself is no leak. */
+static void __maybe_unused on_kmalloc(void *data, unsigned long caller, const void *address,
+				      size_t asked, size_t given, gfp_t flags, int node)
+{
+	if (given <= KMALLOC_MAX_CACHE_SIZE && !(flags & COMPAT_GFP_OF_SLAB_ITSELF))
+		note_allocation(address, given, caller, FROM_SLAB);
+}
+
+static void __maybe_unused on_cache_alloc(void *data, unsigned long caller, const void *address,
+					  struct kmem_cache *cache, gfp_t flags, int node)
+{
+	note_allocation(address, kmem_cache_size(cache), caller, FROM_SLAB);
+}
+
+static void on_kfree(void *data, unsigned long caller, const void *address)
+{
+	note_free(address);
+}
+
+static void on_cache_free(void *data, unsigned long caller, const void *address,
+			  const struct kmem_cache *cache)
+{
+	note_free(address);
+}
+
+static void on_page_alloc(void *data, struct page *page, unsigned int order, gfp_t flags, int type)
+{
+	note_allocation(page, PAGE_SIZE << order, 0, FROM_PAGES);
+}
+
+static void on_page_free(void *data, struct page *page, unsigned int order)
+{
+	note_free(page);
+}
+
+static void on_percpu_alloc(void *data, PERCPU_ALLOC_ARGS(size_t size, void __percpu *address))
+{
+	note_allocation((const void __force *)address, size * num_possible_cpus(), 0, FROM_PERCPU);
+}
+
+static void on_percpu_free(void *data, void *base, int offset, void __percpu *address)
+{
+	note_free((const void __force *)address);
+}
+
+static struct hook hooks[] = {
+	{ "kfree", on_kfree },
+	{ "kmem_cache_free", on_cache_free },
+	{ "mm_page_free", on_page_free },
+	{ "percpu_free_percpu", on_percpu_free },
+	{ "mm_page_alloc", on_page_alloc },
+	{ "percpu_alloc_percpu", on_percpu_alloc },
+	COMPAT_ALLOC_HOOKS,
+};
+
+int live_start(void)
+{
+	int err;
+
+	table = kvzalloc(sizeof(*table), GFP_KERNEL | __GFP_NOWARN);
+	if (!table)
+		return -ENOMEM;
+	for (size_t i = 0; i < MAX_OBJECTS; i++)
+		hlist_add_head(&table->objects[i].node, &table->spare);
+	err = hooks_attach(hooks, ARRAY_SIZE(hooks));
+	if (err)
+		kvfree(table);
+	return err;
+}
+
+void live_stop(void)
+{
+	hooks_detach(hooks, ARRAY_SIZE(hooks));
+	kvfree(table);
+}
+
+void live_begin_pass(u32 pass)
+{
+	raw_spin_lock_irq(&table_lock);
+	table->pass = pass;
+	table->in_pass = (struct live_amount){};
+	raw_spin_unlock_irq(&table_lock);
+}
+
+struct live_amount live_in_pass(void)
+{
+	struct live_amount amount;
+
+	raw_spin_lock_irq(&table_lock);
+	amount = table->in_pass;
+	raw_spin_unlock_irq(&table_lock);
+	return amount;
+}
+
+#ifdef CONFIG_KASAN_GENERIC
+/* KASAN keeps a freed object from being handed out again, so only its shadow shows a free in bulk. */
+static noinline __no_sanitize_address bool is_poisoned(const void *address)
+{
+	return *(const s8 *)kasan_mem_to_shadow(address) < 0;
+}
+#else
+static bool is_poisoned(const void *address)
+{
+	return false;
+}
+#endif
+
+/* A page that the slab took is counted by the objects in it. */
+static bool is_in_use(const struct object *object)
+{
+	if (object->allocator == FROM_PAGES)
+		return !PageSlab((struct page *)object->address);
+	return object->allocator != FROM_SLAB || !is_poisoned(object->address);
+}
+
+void live_count(struct live_counts *counts)
+{
+	struct hlist_node *next;
+	struct object *object;
+	unsigned int bucket;
+
+	compat_kvfree_rcu_barrier();
+	rcu_barrier();
+	raw_spin_lock_irq(&table_lock);
+	hash_for_each_safe(table->buckets, bucket, next, object, node)
+		if (!is_in_use(object))
+			remove_object(object);
+	*counts = table->counts;
+	raw_spin_unlock_irq(&table_lock);
+}
