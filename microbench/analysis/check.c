@@ -40,19 +40,44 @@ struct tally {
 	struct machine *machine;
 	struct check_outcome *outcome;
 	size_t passed;
-	/* Where the cases that are being tried go if they fail or are skipped. NULL is nowhere. */
-	struct texts *failures, *skipped;
 };
+
+static int stop_at_spec(const struct spec *known, void *spec, struct srv6_error *err)
+{
+	return spec_equal(known, spec) ? -1 : 0;
+}
+
+/* A known case that fails in another way has a new fault. */
+static bool is_known_fault(const struct check *check, const struct spec *spec, const char *reason)
+{
+	struct srv6_error ignored;
+
+	if (!check->known_cases || !strstr(reason, check->known_symptom))
+		return false;
+	for (const char *const *text = check->known_cases; *text; text++)
+		if (spec_expand(*text, all_catalogues, stop_at_spec, (void *)spec, &ignored))
+			return true;
+	return false;
+}
 
 static void count_case(struct tally *tally, const struct spec *spec, enum check_status status,
 		       const struct srv6_error *why)
 {
-	struct texts *list = status == CHECK_FAIL ? tally->failures : tally->skipped;
+	struct check_outcome *outcome = tally->outcome;
+	const char *sentence;
 
-	if (status == CHECK_PASS)
+	if (status == CHECK_PASS) {
 		tally->passed++;
-	else if (list)
-		texts_add(list, "%s: %.800s", spec->name, why->text);
+		return;
+	}
+	sentence = pool_printf("%s: %.800s", spec->name, why->text);
+	if (status == CHECK_SKIP) {
+		*list_append(&outcome->skipped) = sentence;
+		return;
+	}
+	*list_append(&outcome->failures) = sentence;
+	if (is_known_fault(tally->check, spec, why->text))
+		*list_append(&outcome->known_failures) = sentence;
 }
 
 static int try_job(struct tally *tally, const struct job *job, struct srv6_error *err)
@@ -99,42 +124,28 @@ static void conclude(const struct tally *tally)
 	else
 		outcome->status = CHECK_SKIP;
 	outcome->evidence = pool_printf("%zu of %zu cases hold", tally->passed,
-					tally->passed + failed + known + skipped);
+					tally->passed + failed + skipped);
 	if (known)
-		outcome->evidence =
-			pool_printf("%s; %zu are known faults, which 'check %s' fails on",
-				    outcome->evidence, known, outcome->name);
+		outcome->evidence = pool_printf(
+			"%s; %zu of the %zu failures are known faults of released kernels",
+			outcome->evidence, known, failed);
 	if (skipped)
 		outcome->evidence = pool_printf("%s; %zu could not be tried", outcome->evidence,
 						skipped);
 }
 
-static int try_cases(struct tally *tally, const char *const *texts, struct texts *failures,
-		     struct texts *skipped, struct srv6_error *err)
+int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
+	      struct srv6_error *err)
 {
-	tally->failures = failures;
-	tally->skipped = skipped;
-	for (; texts && *texts; texts++)
-		if (spec_expand(*texts, all_catalogues, try_case, tally, err))
-			return -1;
-	return 0;
-}
-
-int check_run(const struct check *check, bool is_strict, struct machine *machine,
-	      struct check_outcome *outcome, struct srv6_error *err)
-{
-	struct texts *known = is_strict ? &outcome->failures : &outcome->known_failures;
 	struct tally tally = { check, machine, outcome };
 
 	/* A module that cannot be loaded is no fault of the kernel's routing. */
 	if (!support_read_config(machine, err))
 		return -1;
 	*outcome = (struct check_outcome){ check->name, check->summary, check->fix };
-	if (try_cases(&tally, check->scenarios, &outcome->failures, &outcome->skipped, err) ||
-	    try_cases(&tally, check->known_faults, known, &outcome->skipped, err) ||
-	    try_cases(&tally, check->newer, &outcome->failures, NULL, err) ||
-	    try_cases(&tally, check->newer_known_faults, known, NULL, err))
-		return -1;
+	for (const char *const *text = check->scenarios; *text; text++)
+		if (spec_expand(*text, all_catalogues, try_case, &tally, err))
+			return -1;
 	progress_clear();
 	conclude(&tally);
 	return 0;

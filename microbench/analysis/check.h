@@ -26,18 +26,21 @@ struct check {
 	unsigned int
 		wanted; /* the value of a counter, or a group of cases, if the judge takes one */
 	const char *const *scenarios; /* with lists of values; ends with NULL */
-	/* More cases, or NULL. Released kernels fail these, and no fix is merged. */
-	const char *const *known_faults;
-	/* More of both sorts, which need a kernel after 6.1 and are not counted where it lacks them. */
-	const char *const *newer, *const *newer_known_faults;
-	const char *fix; /* the commit that mends it; NULL if there is none, or no need */
+	/*
+	 * Or NULL: the cases that released kernels fail, and a text that is in each such failure. They
+	 * count like any other, and are only labelled as known.
+	 */
+	const char *const *known_cases;
+	const char *known_symptom;
+	const char *fix; /* the commit that fixes it; NULL if there is none, or no need */
 };
 
 struct check_outcome {
 	const char *name, *summary, *fixed_by;
 	enum check_status status;
 	const char *evidence;
-	struct texts failures, known_failures, skipped; /* a sentence for each such case */
+	struct texts failures, skipped; /* a sentence for each such case */
+	struct texts known_failures; /* those of the failures that released kernels have too */
 };
 
 struct check_report {
@@ -49,11 +52,8 @@ extern const struct check checks[];
 extern const size_t nchecks;
 extern const struct field check_report_fields[];
 
-/*
- * Fails only if the machine is lost, or cannot load the module. Unless it is strict, a known fault
- * is listed apart, and does not fail the check.
- */
-int check_run(const struct check *check, bool is_strict, struct machine *machine,
-	      struct check_outcome *outcome, struct srv6_error *err);
+/* Fails only if the machine is lost, or cannot load the module. */
+int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
+	      struct srv6_error *err);
 
 #endif

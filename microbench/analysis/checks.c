@@ -7,9 +7,11 @@
 #include "measure/arrivals.h"
 #include "measure/guard.h"
 #include "measure/leak.h"
-#include "measure/lookup.h"
 #include "measure/matches.h"
 #include "measure/packet.h"
+#include "measure/sampling.h"
+
+#define WRONG_SUM "skb->csum is no longer the sum of the packet"
 
 static enum check_status judge_output(const struct check *check, struct instance *instance,
 				      struct srv6_error *why)
@@ -91,14 +93,16 @@ static enum check_status judge_matches(const struct check *check, struct instanc
 static enum check_status judge_leak(const struct check *check, struct instance *instance,
 				    struct srv6_error *why)
 {
-	const bool sends_packets = instance->job->scenario.flows;
+	const struct sampler *sampler = measure_kind_of(instance->job->spec.catalogue)->sampler;
+	uint32_t unused;
+	struct round round = { &unused, 1, .leak_test = LONGEST_LEAK_TEST };
 
-	/* The first look-up of an IPv6 route allocates, and that is no leak. */
-	if (!sends_packets && matches_verify(instance, why))
+	if (sampler->take_round(instance, &round, why) || leak_judge(instance, &round, why))
 		return CHECK_FAIL;
-	if (leak_test(instance, sends_packets ? packet_take_round : lookup_take_round, why))
-		return CHECK_FAIL;
-	return CHECK_PASS;
+	if (round.result.leak_tested)
+		return CHECK_PASS;
+	srv6_refused(why, 0, "this kernel's tracepoints give no exact count of its objects");
+	return CHECK_SKIP;
 }
 
 static enum check_status judge_complete_sum(struct instance *instance, struct srv6_error *why)
@@ -120,7 +124,7 @@ static enum check_status judge_complete_sum(struct instance *instance, struct sr
 		srv6_refused(why, 0, "the packet to be judged has %" PRIu64 " bytes, not %zu",
 			     result->judged_bytes, scenario->expected.len - ETH_HLEN);
 	else if (result->wrong_sum)
-		srv6_refused(why, 0, "skb->csum is no longer the sum of the packet");
+		srv6_refused(why, 0, WRONG_SUM);
 	else
 		return CHECK_PASS;
 	return CHECK_FAIL;
@@ -155,6 +159,14 @@ static enum check_status judge_checksum(const struct check *check, struct instan
 	"encap:tunsrc=off,segs=2,path=forward,local", "encap.red:tunsrc=off,segs=2", \
 		"inline:segs=2,path=forward,local", "l2encap:tunsrc=off,segs=2",     \
 		"l2encap.red:tunsrc=off,segs=2", "encap4:tunsrc=off,segs=2"
+/* Released kernels fail these cases, and no fix is merged. */
+#define WRONG_SUMS                                                                           \
+	"l2encap:tunsrc=off," COMPLETE, "l2encap.red:tunsrc=off," COMPLETE, "End:" COMPLETE, \
+		"End.X:" COMPLETE, "End.T:" COMPLETE, "End.next-csid:" COMPLETE,             \
+		"End.B6.Encaps:tunsrc=off," COMPLETE, "End:psp=on," COMPLETE
+#define WRONG_CUTS                                                                           \
+	"inline:path=forward,local,proto=tcp," CUT, "l2encap:tunsrc=off,proto=udp,tcp," CUT, \
+		"l2encap.red:tunsrc=off,proto=tcp," CUT, "End.B6.Encaps:tunsrc=off," MERGED
 #define L2_FIX \
 	"bf515c9fae87 (\"seg6: reallocate the skb head on L2 encapsulation only when needed\")"
 
@@ -208,8 +220,8 @@ const struct check checks[] = {
 	{ "behaviours", "every End behaviour's output is right, and so is an HMAC", judge_output,
 	  SCENARIOS("End:cloned=off,on", "End.X", "End.T", "End.next-csid:cloned=off,on", "End.DX2",
 		    "End.DX4", "End.DX6", "End.DT4", "End.DT6", "End.DT46", "End.B6:segs=1,2",
-		    "End.B6.Encaps:tunsrc=off,segs=1,2", "encap.hmac:tunsrc=off,segs=1,14"),
-	  .newer = CASES("End:psp=on,cloned=off,on") },
+		    "End.B6.Encaps:tunsrc=off,segs=1,2", "encap.hmac:tunsrc=off,segs=1,14",
+		    "End:psp=on,cloned=off,on") },
 	{ "flows", "each of many flows comes out right", judge_output,
 	  SCENARIOS("forward4:flows=300", "forward6:flows=300", "encap:tunsrc=off,flows=300",
 		    "encap4:tunsrc=off,flows=300", "encap.red:tunsrc=off,segs=2,flows=300",
@@ -221,13 +233,12 @@ const struct check checks[] = {
 	{ "unusual-headers",
 	  "classes, labels, hop limits and SRHs are copied or kept as they must be", judge_cases,
 	  .wanted = CASES_HEADERS,
-	  SCENARIOS("forward4", "forward6", MODES, "encap.hmac:tunsrc=off", BEHAVIOURS),
-	  .newer = CASES("End:psp=on") },
+	  SCENARIOS("forward4", "forward6", MODES, "encap.hmac:tunsrc=off", BEHAVIOURS,
+		    "End:psp=on") },
 	{ "drops", "a spent hop limit, a wrong SRH and a wrong HMAC are dropped", judge_cases,
 	  .wanted = CASES_DROPS,
 	  SCENARIOS("forward4", "forward6", "encap:tunsrc=off", "encap.red:tunsrc=off", "inline",
-		    "l2encap:tunsrc=off", "l2encap.red:tunsrc=off", BEHAVIOURS),
-	  .newer = CASES("End:psp=on") },
+		    "l2encap:tunsrc=off", "l2encap.red:tunsrc=off", BEHAVIOURS, "End:psp=on") },
 	{ "fib-match", "every entry point finds the longest prefix", judge_matches,
 	  SCENARIOS("fib4:routes=3000,pattern=prefix,uniform,path=table,output,input",
 		    "fib6:routes=3000,pattern=prefix,uniform,path=table,output,input") },
@@ -245,12 +256,8 @@ const struct check checks[] = {
 		    "End.T:" PARTIAL, "End.next-csid:" PARTIAL, "End.DX2:" BOTH_SUMS,
 		    "End.DX4:" BOTH_SUMS, "End.DX6:" BOTH_SUMS, "End.DT4:" BOTH_SUMS,
 		    "End.DT6:" BOTH_SUMS, "End.DT46:" BOTH_SUMS, "End.B6:" BOTH_SUMS,
-		    "End.B6.Encaps:tunsrc=off," PARTIAL),
-	  .known_faults = CASES("l2encap:tunsrc=off," COMPLETE, "l2encap.red:tunsrc=off," COMPLETE,
-				"End:" COMPLETE, "End.X:" COMPLETE, "End.T:" COMPLETE,
-				"End.next-csid:" COMPLETE, "End.B6.Encaps:tunsrc=off," COMPLETE),
-	  .newer = CASES("End:psp=on," PARTIAL),
-	  .newer_known_faults = CASES("End:psp=on," COMPLETE) },
+		    "End.B6.Encaps:tunsrc=off," PARTIAL, "End:psp=on," PARTIAL, WRONG_SUMS),
+	  .known_cases = CASES(WRONG_SUMS), .known_symptom = WRONG_SUM },
 	{ "gso", "a GSO packet is cut into the right frames", judge_output,
 	  SCENARIOS("encap:tunsrc=off,path=forward,local,proto=udp,tcp," CUT,
 		    "encap4:tunsrc=off,proto=udp,tcp," CUT,
@@ -258,12 +265,8 @@ const struct check checks[] = {
 		    "encap.hmac:tunsrc=off,proto=tcp," CUT, "inline:" CUT, "End:" MERGED,
 		    "End.X:" MERGED, "End.T:" MERGED, "End.next-csid:" MERGED, "End.DX4:" MERGED,
 		    "End.DX6:" MERGED, "End.DT4:" MERGED, "End.DT6:" MERGED, "End.DT46:" MERGED,
-		    "End.B6:" MERGED),
-	  .known_faults = CASES("inline:path=forward,local,proto=tcp," CUT,
-				"l2encap:tunsrc=off,proto=udp,tcp," CUT,
-				"l2encap.red:tunsrc=off,proto=tcp," CUT,
-				"End.B6.Encaps:tunsrc=off," MERGED),
-	  .newer = CASES("End:psp=on," MERGED) },
+		    "End.B6:" MERGED, "End:psp=on," MERGED, WRONG_CUTS),
+	  .known_cases = CASES(WRONG_CUTS), .known_symptom = "packets were dropped" },
 };
 
 const size_t nchecks = ARRAY_SIZE(checks);

@@ -26,7 +26,6 @@ static const struct option_row rows[] = {
 struct chosen_checks {
 	struct check *items;
 	size_t count;
-	bool are_named;
 };
 
 static void print_sentences(const char *indent, const struct texts *sentences)
@@ -37,10 +36,29 @@ static void print_sentences(const char *indent, const struct texts *sentences)
 		printf("%sand %zu more\n", indent, sentences->count - SENTENCES_SHOWN);
 }
 
+/* The new ones come first, so that known ones cannot crowd them out. */
+static struct texts label_failures(const struct check_outcome *outcome)
+{
+	const struct texts *known = &outcome->known_failures;
+	struct texts labelled = {};
+	size_t next_known = 0;
+
+	list_for_each(failure, &outcome->failures)
+		if (next_known < known->count && *failure == known->items[next_known])
+			next_known++;
+		else
+			*list_append(&labelled) = *failure;
+	list_for_each(failure, known)
+		texts_add(&labelled, "known: %s", *failure);
+	return labelled;
+}
+
 static void print_evidence(const char *indent, const struct check_outcome *outcome)
 {
+	const struct texts failures = label_failures(outcome);
+
 	printf("%s%s\n", indent, outcome->evidence);
-	print_sentences(indent, &outcome->failures);
+	print_sentences(indent, &failures);
 	print_sentences(indent, &outcome->skipped);
 	if (outcome->status == CHECK_FAIL && outcome->fixed_by)
 		printf("%sfixed by %s\n", indent, outcome->fixed_by);
@@ -75,7 +93,6 @@ static int choose_checks(char *const *names, struct chosen_checks *chosen, struc
 			return -1;
 		is_named[row] = true;
 	}
-	chosen->are_named = *names;
 	for (size_t row = 0; row < nchecks; row++)
 		if (!*names || is_named[row])
 			*list_append(chosen) = checks[row];
@@ -94,7 +111,7 @@ static int run_checks(const struct chosen_checks *chosen, struct machine *machin
 	list_for_each(check, chosen) {
 		struct check_outcome *outcome = list_append(&report->outcomes);
 
-		if (check_run(check, chosen->are_named, machine, outcome, err))
+		if (check_run(check, machine, outcome, err))
 			return -1;
 		print_outcome(outcome, report->outcomes.count, format);
 	}
@@ -149,8 +166,8 @@ const struct command check_command = {
 	.summary = "test a kernel for known seg6 faults and regressions",
 	.usage = "[CHECK...] [OPTION...]",
 	.about = "Judges a kernel by exact counts and by packets' contents, never by time, and\n"
-		 "exits 3 if a check fails. Without names it runs them all, and only counts the\n"
-		 "faults that released kernels are known to have and that have no fix.",
+		 "exits 3 if any case fails. Without names it runs every check. A fault that\n"
+		 "released kernels have too is labelled as known, and still fails its check.",
 	.example = "srv6bench check --kernel ~/linux --patch fix.patch --tap",
 	.options = rows,
 	.options_size = sizeof(struct check_options),
