@@ -29,7 +29,7 @@ _srv6bench_values() {
 	MACHINE) echo host kvm count uml emulated ;;
 	FORMAT) echo text json commit ;;
 	MODEL) echo EPYC-Rome EPYC-Milan Skylake-Server Icelake-Server ;;
-	METHOD) echo mlr srperf ;;
+	METHOD) echo mlr srperf mrr ;;
 	GENERATOR) echo local pktgen trex:// ;;
 	KERNEL) echo 6.1 6.12 && ls /lib/modules 2>/dev/null ;;
 	esac

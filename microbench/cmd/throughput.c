@@ -38,7 +38,7 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(shell_group, AT(suite)),
 	OPTION_GROUP(traffic_group, AT(traffic)),
 	{ "method", "METHOD", parse_method, AT(search.method),
-	  "mlr, or srperf for the published bisection", "mlr" },
+	  "mlr (the default), srperf, or mrr (the default if emulated)" },
 	{ "loss", "PERCENT", parse_percent, AT(search.loss), "that the PDR allows", "0.5",
 	  .max = MAX_LOSS_PERCENT },
 	OPTION_GROUP(save_group, AT(output)),
@@ -64,6 +64,10 @@ static int throughput(void *own, const struct arguments *arguments, struct srv6_
 	if (!generator)
 		return -1;
 
+	/* An emulated CPU's pauses lose packets at any rate, so a search there is long and says little. */
+	if (generator->emulated && !option_is_given(arguments, "method") &&
+	    !option_is_given(arguments, "loss"))
+		options->search.method = SEARCH_MRR_ONLY;
 	options->search.runs = options->suite.runs;
 	options->search.seconds = options->traffic.seconds;
 	ret = throughput_measure(generator, &options->search, &document.set, err);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Results of rates as text: one table, and a caption that explains the marks in it. */
+#include "measure/throughput/search.h"
 #include "report/text.h"
 
 /* Which of them the table has. */
@@ -28,22 +29,28 @@ static void print_rate(const struct metric *rate, struct marks *marks)
 	marks->absent |= !is_known(rate->value);
 }
 
+static bool has_only_mrr(const struct result_set *set)
+{
+	return streq(set->environment.method, search_methods[SEARCH_MRR_ONLY].name);
+}
+
 static void print_table(const struct result_set *set, struct marks *marks)
 {
 	const struct result *first = result_set_first(set);
 	const char *cost_unit = first->unit->is_real ? "cycles" : "ticks";
 	const char *cost_key = pool_printf("%s_per_packet", cost_unit);
 	const int width = scenario_column_width(set);
+	const size_t rates = has_only_mrr(set) ? 1 : first->metrics.count;
 
 	printf("%-*s", width, "scenario");
-	list_for_each(rate, &first->metrics)
-		printf(" %8s %9s", rate->type->name, "");
+	for (size_t i = 0; i < rates; i++)
+		printf(" %8s %9s", first->metrics.items[i].type->name, "");
 	printf(" %8s %8s %8s\n", cost_unit, "headroom", "reallocs");
 
 	list_for_each(result, &set->results) {
 		printf("%-*s", width, result->scenario);
-		list_for_each(rate, &result->metrics)
-			print_rate(rate, marks);
+		for (size_t i = 0; i < rates; i++)
+			print_rate(&result->metrics.items[i], marks);
 		print_number_cell(result_number(result, cost_key), 6);
 		print_number_cell(result_number(result, "headroom"), 6);
 		print_number_cell(result->counters.reallocs, 6);
@@ -58,8 +65,11 @@ static void print_caption(const struct result_set *set, const struct marks *mark
 
 	printf("\nIn kpps, with 95%% intervals over the runs, on %s (--on %s, --gen %s).\n",
 	       environment->kernel, environment->machine, environment->generator);
-	printf("PDR allows %g%% loss. Full trials last %g s.\n", environment->loss,
-	       environment->trial_seconds);
+	if (has_only_mrr(set))
+		printf("--method mlr finds the PDR and NDR too. ");
+	else
+		printf("PDR allows %g%% loss. ", environment->loss);
+	printf("Full trials last %g s.\n", environment->trial_seconds);
 	if (environment->setup)
 		printf("After --setup: %s\n", environment->setup);
 	if (is_real)

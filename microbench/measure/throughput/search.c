@@ -9,6 +9,7 @@
 const struct search_method_info search_methods[NSEARCH_METHODS] = {
 	[SEARCH_MLR] = { "mlr", .runs = 3, .seconds = 1, .mrr_trials = 3, mlr_next },
 	[SEARCH_SRPERF] = { "srperf", .runs = 10, .seconds = 10, .mrr_trials = 1, srperf_next },
+	[SEARCH_MRR_ONLY] = { "mrr", .runs = 3, .seconds = 1, .mrr_trials = 3 },
 };
 
 /* Frames of neighbour discovery and the like, which a tester counts too. */
@@ -85,7 +86,7 @@ bool search_next(const struct search *search, struct trial *next, struct finding
 		return true;
 	}
 	found[RATE_MRR] = find_mrr(search, method->mrr_trials);
-	if (method->next(search, next, found))
+	if (method->next && method->next(search, next, found))
 		return true;
 	for (int rate = 0; rate < NRATES; rate++) {
 		found[rate].link_bound = is_at_link_rate(search, found[rate].pps);

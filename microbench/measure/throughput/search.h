@@ -18,6 +18,7 @@
 enum search_method {
 	SEARCH_MLR,
 	SEARCH_SRPERF,
+	SEARCH_MRR_ONLY,
 	NSEARCH_METHODS,
 };
 
@@ -51,7 +52,7 @@ struct search_method_info {
 	uint32_t runs; /* by default */
 	double seconds; /* of a full trial, by default */
 	size_t mrr_trials; /* which come first */
-	/* As search_next(), once the MRR is in `found`. */
+	/* As search_next(), once the MRR is in `found`. NULL if the method finds nothing more. */
 	bool (*next)(const struct search *search, struct trial *next, struct finding found[NRATES]);
 };
 

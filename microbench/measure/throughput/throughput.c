@@ -71,7 +71,8 @@ static double trials_left(const struct throughput_state *state)
 {
 	const double finished = (double)state->runs.count;
 	const double in_this_run = (double)state->search.count;
-	double in_a_run = USUAL_TRIALS;
+	const struct search_method_info *method = &search_methods[state->search.method];
+	double in_a_run = method->next ? USUAL_TRIALS : (double)method->mrr_trials;
 
 	if (state->runs.count == state->runs_wanted)
 		return 0;
@@ -173,6 +174,8 @@ static void add_rate(const struct throughput_state *state, enum rate_kind kind,
 	const struct numbers *runs = &metric->runs;
 	bool all_found = true;
 
+	if (kind != RATE_MRR && !search_methods[state->search.method].next)
+		return;
 	list_for_each(run, &state->runs) {
 		const struct finding *found = &run->rates[kind];
 		const double pps = round(found->pps);
