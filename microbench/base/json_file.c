@@ -2,6 +2,7 @@
 /* A file is read whole and written whole. A key that stands twice in an object is an error. */
 #include <float.h>
 
+#include "base/document_text.h"
 #include "base/io.h"
 #include "base/json_file.h"
 #include "base/pool.h"
@@ -20,14 +21,13 @@ json_t *json_keep(json_t *value)
 
 json_t *json_file_load(const char *path, struct srv6_error *err)
 {
-	char *text = srv6_load_document(path, err);
+	const char *text = document_text(path, err);
 	json_error_t why;
 	json_t *value;
 
 	if (!text)
 		return NULL;
 	value = json_loads(text, JSON_REJECT_DUPLICATES, &why);
-	free(text);
 	if (!value)
 		srv6_bad_input(err, "line %d: damaged, or not JSON: %s", why.line, why.text);
 	return json_keep(value);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* srv6bench explain: an exact profile of one operation, or the difference of two. */
+#include "base/document_text.h"
 #include "base/errors.h"
-#include "base/io.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
 #include "measure/kind.h"
@@ -43,24 +43,13 @@ static const struct option_row rows[] = {
 	{},
 };
 
-/* A path may be a scenario file's too. That has no brace at its start, and is no pipe unless it has keys. */
+/* A file's content says what it is, and not its name. No scenario file starts with a brace. */
 static bool names_a_profile(const char *operand)
 {
-	const char *path = pool_printf("%.*s", (int)spec_name_length(operand), operand);
 	struct srv6_error ignored;
-	bool is_json;
-	char *text;
+	const char *text = document_text(operand, &ignored);
 
-	if (streq(operand, "-") || strstr(operand, ".json"))
-		return true;
-	if (!spec_names_a_file(operand))
-		return file_is_regular(operand);
-	if (strstr(operand, SCENARIO_SUFFIX) || !streq(path, operand))
-		return false;
-	text = file_is_stream(path) ? NULL : srv6_load_document(path, &ignored);
-	is_json = !text || text[strspn(text, " \t\r\n")] == '{';
-	free(text);
-	return is_json;
+	return text && text[strspn(text, " \t\r\n")] == '{';
 }
 
 static int load_profiles(const struct arguments *arguments, struct profiles *profiles,

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A table that is cut short ends with a row for the rest, so that it still adds up. */
+/*
+ * A table that is cut short has a row for the rest, so that it still adds up. Code that no real
+ * machine runs is kept out of the rows, and has one of its own at the end.
+ */
+#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "analysis/causes.h"
+#include "lab/kind.h"
 #include "report/profile.h"
 #include "report/text.h"
 #include "report/wrap.h"
@@ -51,22 +56,49 @@ static size_t rows_shown(size_t count, uint32_t most)
 	return most && count > most + 1 ? most : count;
 }
 
+static const struct machine_kind *kind_of(const struct environment *environment)
+{
+	struct srv6_error ignored;
+
+	return machine_kind_find(environment->machine, &ignored) ?: &host_machine;
+}
+
+static bool is_machines_own(const struct machine_kind *kind, const char *function)
+{
+	return kind->own_functions && fnmatch(kind->own_functions, function, 0) == 0;
+}
+
+static void print_own_code(const struct machine_kind *kind, const char *figure)
+{
+	if (!streq(figure, "0"))
+		printf("%8s  %s\n", figure, kind->own_functions_in_words);
+}
+
 static void print_functions(const struct profile *profile, uint32_t most)
 {
-	const size_t shown = rows_shown(profile->functions.count, most);
-	double rest = profile->counts.instructions;
+	const struct machine_kind *kind = kind_of(profile->environment);
+	LIST_OF(struct function_cost) costs = {};
+	double rest = profile->counts.instructions, own = 0;
+	size_t shown;
 
+	list_for_each(cost, &profile->functions)
+		if (is_machines_own(kind, cost->function))
+			own += cost->self;
+		else
+			*list_append(&costs) = *cost;
+	shown = rows_shown(costs.count, most);
 	printf("%8s %8s %6s  %s\n", "self", "total", "calls", "function");
 	for (size_t i = 0; i < shown; i++) {
-		const struct function_cost *cost = &profile->functions.items[i];
+		const struct function_cost *cost = &costs.items[i];
 
 		printf("%8s %8s %6s  %s\n", count_text(cost->self), count_text(cost->total),
 		       count_text(cost->calls), cost->function);
 		rest -= cost->self;
 	}
-	if (shown < profile->functions.count)
-		printf("%8s %8s %6s  %zu other functions\n", count_text(rest), "", "",
-		       profile->functions.count - shown);
+	if (shown < costs.count)
+		printf("%8s %8s %6s  %zu other functions\n", count_text(rest - own), "", "",
+		       costs.count - shown);
+	print_own_code(kind, count_text(own));
 }
 
 static void print_change_row(const char *name, double before, double after)
@@ -82,22 +114,31 @@ static const char *fate_of(const struct function_change *change)
 	return change->after == 0 ? " (gone)" : "";
 }
 
-static void print_function_changes(const struct cause *cause, uint32_t most, int name_columns)
+static void print_function_changes(const struct cause *cause, const struct machine_kind *kind,
+				   uint32_t most, int name_columns)
 {
-	const size_t shown = rows_shown(cause->functions.count, most);
-	double rest = cause->change;
+	LIST_OF(struct function_change) changes = {};
+	double rest = cause->change, own = 0;
+	size_t shown;
 
+	list_for_each(change, &cause->functions)
+		if (is_machines_own(kind, change->function))
+			own += change->change;
+		else
+			*list_append(&changes) = *change;
+	shown = rows_shown(changes.count, most);
 	for (size_t i = 0; i < shown; i++) {
-		const struct function_change *change = &cause->functions.items[i];
+		const struct function_change *change = &changes.items[i];
 
 		print_change_row(pool_printf("%.*s%s", name_columns, change->function,
 					     fate_of(change)),
 				 change->before, change->after);
 		rest -= change->change;
 	}
-	if (shown < cause->functions.count)
-		printf("%8s %8s %8s  %zu other functions\n", change_text(rest), "", "",
-		       cause->functions.count - shown);
+	if (shown < changes.count)
+		printf("%8s %8s %8s  %zu other functions\n", change_text(rest - own), "", "",
+		       changes.count - shown);
+	print_own_code(kind, change_text(own));
 }
 
 static void print_place(const struct source_line *line)
@@ -118,12 +159,17 @@ static int by_self(const void *first, const void *second)
 
 static void print_lines(const struct profile *profile, uint32_t most)
 {
-	const size_t count = profile->lines.count, shown = rows_shown(count, most);
-	struct source_line *lines = pool_alloc(count, sizeof(*lines));
-	double rest = profile->counts.instructions;
+	const struct machine_kind *kind = kind_of(profile->environment);
+	struct source_line *lines = pool_alloc(profile->lines.count, sizeof(*lines));
+	double rest = profile->counts.instructions, own = 0;
+	size_t count = 0, shown;
 
-	for (size_t i = 0; i < count; i++)
-		lines[i] = profile->lines.items[i];
+	list_for_each(line, &profile->lines)
+		if (is_machines_own(kind, line->within))
+			own += line->self;
+		else
+			lines[count++] = *line;
+	shown = rows_shown(count, most);
 	qsort(lines, count, sizeof(*lines), by_self);
 	printf("\n%8s %8s %8s  %s\n", "self", "total", "", "line");
 	for (size_t i = 0; i < shown; i++) {
@@ -131,16 +177,22 @@ static void print_lines(const struct profile *profile, uint32_t most)
 		print_place(&lines[i]);
 		rest -= lines[i].self;
 	}
-	printf("%8s %8s %8s  %zu other lines, and code that has none\n", count_text(rest), "", "",
-	       count - shown);
+	printf("%8s %8s %8s  %zu other lines, and code that has none\n", count_text(rest - own), "",
+	       "", count - shown);
+	print_own_code(kind, count_text(own));
 }
 
 static void print_line_changes(const struct profile *before, const struct profile *after,
 			       uint32_t most)
 {
-	const struct line_changes changes = causes_by_line(before, after);
-	const size_t shown = rows_shown(changes.count, most);
+	const struct line_changes all = causes_by_line(before, after);
+	struct line_changes changes = {};
+	size_t shown;
 
+	list_for_each(change, &all)
+		if (!is_machines_own(kind_of(after->environment), change->line->within))
+			*list_append(&changes) = *change;
+	shown = rows_shown(changes.count, most);
 	printf("\n%8s %8s %8s  %s\n", "change", "before", "after", "line, with all that it calls");
 	for (size_t i = 0; i < shown; i++) {
 		const struct line_change *change = &changes.items[i];
@@ -216,7 +268,7 @@ static void print_two(const struct profiles *profiles, const struct profile_view
 	if (!streq(before->scenario, after->scenario))
 		printf("From %s to %s:\n", before->scenario, after->scenario);
 	printf("%8s %8s %8s  %s\n", "change", "before", "after", "function's own instructions");
-	print_function_changes(&cause, view->rows, INT_MAX);
+	print_function_changes(&cause, kind_of(after->environment), view->rows, INT_MAX);
 	if (!cause.functions.count)
 		printf("%28sno function has changed\n", "");
 	putchar('\n');
@@ -245,6 +297,9 @@ void print_profiles(const struct profiles *profiles, const struct profile_view *
 
 void print_causes(const struct comparison *comparison)
 {
+	const struct machine_kind *kind = kind_of(&comparison->after->environment);
+	const char *where = kind->debugger ? "" : " on an emulated CPU";
+
 	list_for_each(cause, &comparison->causes) {
 		const char *traced = "";
 
@@ -257,16 +312,16 @@ void print_causes(const struct comparison *comparison)
 			print_wrapped(
 				"",
 				pool_printf(
-					"A trace of %s has the same %s instructions%s on both sides.",
-					cause->scenario, count_text(cause->after), traced));
+					"A trace of %s%s has the same %s instructions%s on both sides.",
+					cause->scenario, where, count_text(cause->after), traced));
 			continue;
 		}
 		print_wrapped(
 			"",
 			pool_printf(
-				"Traced, %s goes from %s to %s instructions%s, in these functions:",
-				cause->scenario, count_text(cause->before),
+				"Traced%s, %s goes from %s to %s instructions%s, in these functions:",
+				where, cause->scenario, count_text(cause->before),
 				count_text(cause->after), traced));
-		print_function_changes(cause, CAUSE_ROWS, CAUSE_NAME_COLUMNS);
+		print_function_changes(cause, kind, CAUSE_ROWS, CAUSE_NAME_COLUMNS);
 	}
 }

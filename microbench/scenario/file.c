@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <libgen.h>
 
+#include "base/document_text.h"
 #include "base/io.h"
 #include "scenario/file_reader.h"
 
@@ -266,14 +267,13 @@ static void make_line_ends_plain(char *text)
 static int load_text(struct scenario_file *file, struct srv6_error *err)
 {
 	const char *path = file->entry.name;
-	char *text = srv6_load_document(path, err);
+	char *text = document_text(path, err);
 
 	if (!text && strstr(path, ".pcap"))
 		srv6_hint(err, "a capture is sent by a scenario file with the line 'capture %s'",
 			  path);
 	if (!text)
 		return srv6_context(err, "%s", path);
-	pool_adopt(text, free);
 	if (strlen(text) > MAX_SCENARIO_FILE_MIB << 20)
 		return srv6_bad_input(
 			err, "%s is larger than %d MiB; 'include' takes a large configuration",
