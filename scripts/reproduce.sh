@@ -63,8 +63,8 @@ part_linkdown() {
 		srv6bench ab "${scenarios[@]}" --on $machine --patch linkdown-order.patch --threshold 100 --json |
 			jq -r "$ROUND"'.before.results[0].unit as $unit | .comparisons[] |
 				"| \(.scenario), \($unit) | \(if .scenario | startswith("fib4-32") then "132 to 126" else "" end)" +
-				" | \(.before.p50) | \(.after.p50) | \(.change | short)%" +
-				" | \(if .method == "exact" then "exact" else .interval | map(short) | join(" to ") + "%" end) | \(.verdict) |"'
+				" | \(.before.estimate | short) | \(.after.estimate | short) | \(.change | short)%" +
+				" | \(if .interval[0] == .interval[1] then "exact" else .interval | map(short) | join(" to ") + "%" end) | \(.verdict) |"'
 	done
 }
 
@@ -74,7 +74,7 @@ part_kernels() {
 		jq -r "$ROUND"'.points as $points |
 			"\n| cycles | \($points | map(.result.environment.kernel) | join(" | ")) |", "|---|---|---|---|---|",
 			(.request.scenarios | to_entries[] | .key as $row | .value as $name |
-				"| \(.value) | \($points[0].result.results[$row].p50) | " + ($points[1:] | map(.comparisons[] | select(.scenario == $name) |
+				"| \(.value) | \($points[0].result.results[$row].run_means[0] | round) | " + ($points[1:] | map(.comparisons[] | select(.scenario == $name) |
 					"\(.change | round | signed)%") | join(" | ")) + " |")'
 }
 

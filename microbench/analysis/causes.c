@@ -63,61 +63,85 @@ struct line_changes causes_by_line(const struct profile *before, const struct pr
 	return changes;
 }
 
-static bool is_chosen(const struct job_list *jobs, size_t place)
+/* An exact count that has not moved has said all that a trace would. */
+static bool needs_cause(const struct change *change)
 {
-	list_for_each(chosen, jobs)
-		if (*chosen == place)
-			return true;
-	return false;
+	return change->method != METHOD_EXACT || change->verdict != VERDICT_SAME;
 }
 
-/* Of those not yet chosen that can be traced; NULL if there is none. */
-static const struct job *most_changed(const struct comparison *comparison,
-				      const struct suite *suite,
-				      const struct machine_options *machine,
-				      const struct job_list *chosen)
+struct candidate {
+	size_t place; /* among the suite's jobs */
+	const struct change *change;
+};
+
+static int by_size(const void *first, const void *second)
+{
+	const struct candidate *a = first, *b = second;
+	const double size_a = fabs(a->change->percent), size_b = fabs(b->change->percent);
+
+	return (size_a < size_b) - (size_a > size_b) ?: (int)a->place - (int)b->place;
+}
+
+/* The scenarios that changed most, of those that can be traced. It records why each other is not. */
+static struct job_list choose_jobs(struct comparison *comparison, const struct suite *suite,
+				   const struct machine_options *machine)
 {
 	static const struct profiler_options plain = {};
-	const struct job *most = NULL;
-	struct srv6_error ignored;
-	double largest = -1;
+	LIST_OF(struct candidate) candidates = {};
+	struct job_list jobs = {};
+	const char *others = "";
 
-	for (const struct job *job = suite->jobs; job < suite->jobs + suite->named; job++) {
-		const struct change *change = changes_find(&comparison->changes, job_title(job));
+	for (size_t place = 0; place < suite->named; place++) {
+		const struct change *change = changes_find(&comparison->changes,
+							   job_title(&suite->jobs[place]));
 
-		if (!change || fabs(change->percent) <= largest ||
-		    is_chosen(chosen, job - suite->jobs))
-			continue;
-		/* An exact count that has not moved has said all that a trace would. */
-		if (change->method == METHOD_EXACT && change->percent == 0)
-			continue;
-		if (profiler_check(job, machine, &plain, &ignored))
-			continue;
-		most = job;
-		largest = fabs(change->percent);
+		if (change && needs_cause(change))
+			*list_append(&candidates) = (struct candidate){ place, change };
 	}
-	return most;
+	if (candidates.count)
+		qsort(candidates.items, candidates.count, sizeof(*candidates.items), by_size);
+	list_for_each(candidate, &candidates) {
+		struct srv6_error why;
+
+		if (profiler_check(&suite->jobs[candidate->place], machine, &plain, &why))
+			texts_add(&comparison->untraced, "%s", storable_text(why.text));
+		else if (jobs.count < MOST_EXPLAINED)
+			*list_append(&jobs) = candidate->place;
+		else
+			others = pool_join(others, ", ", candidate->change->name);
+	}
+	if (*others)
+		texts_add(&comparison->untraced,
+			  "only the %d largest changes are traced; 'srv6bench explain' traces %s",
+			  MOST_EXPLAINED, others);
+	return jobs;
+}
+
+/* KVM's kernel boots on QEMU's emulated CPU too, and that can be stepped. */
+static struct machine_options traceable(const struct machine_options *machine)
+{
+	struct machine_options other = *machine;
+
+	if (!machine->kind->debugger) {
+		other.kind = &count_machine;
+		other.cpu = NO_CPU;
+	}
+	return other;
 }
 
 void causes_add(struct comparison *comparison, const struct suite *suite,
-		struct machine_options *before, struct machine_options *after)
+		const struct machine_options *before, const struct machine_options *after)
 {
 	static const struct profiler_options options = { .max_steps = DEFAULT_MAX_STEPS };
+	struct machine_options sides[] = { traceable(before), traceable(after) };
+	const struct job_list jobs = choose_jobs(comparison, suite, &sides[1]);
 	struct profiles first = {}, second = {};
-	struct job_list jobs = {};
 	struct srv6_error err;
 
-	while (jobs.count < MOST_EXPLAINED) {
-		const struct job *job = most_changed(comparison, suite, after, &jobs);
-
-		if (!job)
-			break;
-		*list_append(&jobs) = job - suite->jobs;
-	}
 	if (!jobs.count)
 		return;
-	if (profiler_run(suite, &jobs, before, &options, &first, &err) ||
-	    profiler_run(suite_of_side(suite, 1), &jobs, after, &options, &second, &err)) {
+	if (profiler_run(suite, &jobs, &sides[0], &options, &first, &err) ||
+	    profiler_run(suite_of_side(suite, 1), &jobs, &sides[1], &options, &second, &err)) {
 		texts_add(&comparison->warnings, "the cause could not be traced: %s",
 			  storable_text(err.text));
 		return;
@@ -125,4 +149,16 @@ void causes_add(struct comparison *comparison, const struct suite *suite,
 	for (size_t i = 0; i < jobs.count; i++)
 		*list_append(&comparison->causes) = profile_difference(&first.items[i],
 								       &second.items[i]);
+}
+
+void causes_note_absence(struct comparison *comparison)
+{
+	list_for_each(change, &comparison->changes) {
+		if (change->verdict != VERDICT_FASTER && change->verdict != VERDICT_SLOWER)
+			continue;
+		texts_add(
+			&comparison->untraced,
+			"a saved result holds no trace, and the host's own kernel cannot be traced; 'srv6bench explain SCENARIO --kernel BEFORE --kernel AFTER' traces two kernels in guests");
+		return;
+	}
 }

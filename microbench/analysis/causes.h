@@ -26,6 +26,8 @@ struct line_changes causes_by_line(const struct profile *before, const struct pr
  * their cause, so a failure is only a warning.
  */
 void causes_add(struct comparison *comparison, const struct suite *suite,
-		struct machine_options *before, struct machine_options *after);
+		const struct machine_options *before, const struct machine_options *after);
+/* For a comparison of two saved results: if it shows a change, says why it names no cause. */
+void causes_note_absence(struct comparison *comparison);
 
 #endif

@@ -13,6 +13,10 @@
 /* The pairs of a steady run: how few there may be, and how far apart the quartiles of their changes. */
 #define LEAST_STEADY_PAIRS 8
 #define STEADY_SPREAD 0.1
+/* The mean and the typical sample tell of the same change if their intervals are this near. */
+#define SAME_STORY 0.005
+/* The most of an instruction count's samples that the timer's interrupts fall into. */
+#define INTERRUPTED_SHARE 0.002
 
 /* The logarithms of both sides' figures: of a round, or of a run. */
 struct log_pair {
@@ -187,10 +191,10 @@ static struct log_change unpaired_change(const struct metric *before, const stru
 	return change;
 }
 
-static bool runs_agree(const struct metric *metric)
+static bool runs_agree(const struct metric *metric, double tolerance)
 {
 	list_for_each(value, &metric->runs)
-		if (*value != metric->value)
+		if (fabs(*value - metric->value) > tolerance * metric->value)
 			return false;
 	return true;
 }
@@ -230,8 +234,9 @@ static void widen_for_layout(struct log_change *change, const struct change_basi
 		*margin *= sqrt(runs / basis->layouts);
 }
 
-struct log_change estimate_change(const struct metric *before, const struct metric *after,
-				  const struct change_basis *basis)
+/* Counts are exact if their runs differ by no more than the tolerance, which is a share. */
+static struct log_change change_of_runs(const struct metric *before, const struct metric *after,
+					const struct change_basis *basis, double tolerance)
 {
 	const enum run_choice choice = choose_runs(before, after);
 	struct log_change change = {
@@ -244,8 +249,10 @@ struct log_change estimate_change(const struct metric *before, const struct metr
 	};
 	struct log_pairs runs = {};
 
-	if (basis->unit->is_exact && runs_agree(before) && runs_agree(after)) {
+	if (basis->unit->is_exact && runs_agree(before, tolerance) &&
+	    runs_agree(after, tolerance)) {
 		change.method = METHOD_EXACT;
+		change.estimate.margin = tolerance;
 		return change;
 	}
 	if (basis->took_turns)
@@ -263,4 +270,72 @@ struct log_change estimate_change(const struct metric *before, const struct metr
 	if (change.method != METHOD_NONE)
 		widen_for_layout(&change, basis);
 	return change;
+}
+
+/* The metric with such means in place of its medians. It has no runs if it lacks them. */
+static struct metric view_means(const struct metric *metric, enum figure figure,
+				const struct change_basis *basis)
+{
+	struct metric view = *metric;
+
+	view.runs = figure == FIGURE_CAPPED_MEAN ? metric->run_means : (struct numbers){};
+	/* In a time, one stall would outweigh everything else. */
+	if (figure == FIGURE_MEAN && basis->unit->is_exact)
+		*list_append(&view.runs) = metric->stats.summary.average;
+	if (!view.runs.count)
+		return view;
+	view.value = mean(view.runs.items, view.runs.count);
+	if (basis->is_mixture || !metric->rounds.count)
+		return view;
+	view.rounds = (typeof(view.rounds)){};
+	for (size_t run = 0; run < view.runs.count; run++)
+		*list_append(&view.rounds) = (struct numbers){ &view.runs.items[run], 1 };
+	return view;
+}
+
+/* How far a mean of counts can be off, as a share. Each interrupt raises one sample to the top. */
+static double uncertainty(const struct metric *view, enum figure figure)
+{
+	const struct stats_summary *summary = &view->stats.summary;
+	const uint32_t top = figure == FIGURE_MEAN ? summary->max : summary->p99;
+	const double one_sample = (double)view->runs.count / summary->count;
+	const double rounding = figure == FIGURE_MEAN ? 1 : 0;
+
+	return ((INTERRUPTED_SHARE + one_sample) * (top - summary->min) + rounding) / view->value;
+}
+
+static bool tell_same_story(const struct log_change *a, const struct log_change *b)
+{
+	return fabs(a->estimate.mean - b->estimate.mean) <=
+	       a->estimate.margin + b->estimate.margin + SAME_STORY;
+}
+
+/*
+ * The typical sample is the steadiest figure, but it misses a change to a minority. The capped mean
+ * misses only one to the rarest samples, and the plain mean misses none. So the steadiest figure that
+ * suits the samples is judged, unless a fuller one shows that it has missed something.
+ */
+struct log_change estimate_change(const struct metric *before, const struct metric *after,
+				  const struct change_basis *basis)
+{
+	struct log_change chosen = change_of_runs(before, after, basis, 0);
+
+	for (enum figure figure = FIGURE_CAPPED_MEAN; figure < NFIGURES; figure++) {
+		const struct metric first = view_means(before, figure, basis);
+		const struct metric second = view_means(after, figure, basis);
+		struct log_change fuller;
+
+		if (!first.runs.count || !second.runs.count)
+			continue;
+		fuller = change_of_runs(&first, &second, basis,
+					fmax(uncertainty(&first, figure),
+					     uncertainty(&second, figure)));
+		fuller.figure = figure;
+		if (basis->is_mixture && figure == FIGURE_CAPPED_MEAN)
+			chosen = fuller;
+		else if (fuller.method != METHOD_NONE && !fuller.is_disturbed &&
+			 !tell_same_story(&chosen, &fuller))
+			chosen = fuller;
+	}
+	return chosen;
 }

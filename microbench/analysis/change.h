@@ -17,11 +17,13 @@ struct log_change {
 	size_t runs_before, runs_after; /* that it rests on */
 	bool is_disturbed; /* too few runs were good, so it rests on the disturbed ones too */
 	bool is_fair; /* but only on those where both sides were slowed alike */
+	enum figure figure;
 };
 
 struct change_basis {
 	const struct unit *unit;
 	bool took_turns;
+	bool is_mixture; /* its samples differ in cost by nature */
 	bool has_fixed_layouts; /* the sides are two builds, and one was booted in a single layout */
 	double layouts; /* of the side with fewer; NAN if that is not known */
 	double step; /* by which a sample can move; NAN for a rate */

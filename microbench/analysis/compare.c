@@ -4,14 +4,14 @@
 #include "analysis/compare.h"
 #include "analysis/differences.h"
 
-/* More than the odd interrupt adds to a mean. */
-#define MIXTURE_PERCENT 0.5
-
 /*
  * On a core that is shared, a change of a few percent can have the other sign than on a quiet one.
  * So disturbed runs give a verdict only if the whole interval is beyond this.
  */
 #define BEYOND_DISTURBANCE 0.05
+
+/* An interval that reaches this many percent beyond the threshold could hide a large regression. */
+#define BLIND_PERCENT 10
 
 /* One metric of one scenario, on both sides. */
 struct pair {
@@ -58,7 +58,8 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 			  "%s: the counts differ from boot to boot, so the change is not exact",
 			  pair->name);
 	if (change->method == METHOD_EXACT) {
-		if (change->verdict == VERDICT_SAME && tail != new_tail)
+		if (change->verdict == VERDICT_SAME && change->figure == FIGURE_TYPICAL &&
+		    tail != new_tail)
 			texts_add(
 				&comparison->warnings,
 				"%s: the median is the same, but the 90th percentile goes from %u to %u",
@@ -84,15 +85,17 @@ static struct change_side side_of(const struct result *result, const struct metr
 	};
 }
 
-static struct change_basis basis_of(const struct comparison *comparison,
-				    const struct result *result)
+static struct change_basis basis_of(const struct comparison *comparison, const struct pair *pair)
 {
+	const struct result *result = pair->before_result;
 	const double step = fmax(comparison->before->environment.clock_step,
 				 comparison->after->environment.clock_step);
 
 	return (struct change_basis){
 		.unit = result->unit,
 		.took_turns = took_turns(comparison),
+		.is_mixture = pair->before_result->mixture == SWITCH_ON ||
+			      pair->after_result->mixture == SWITCH_ON,
 		.has_fixed_layouts = comparison_has_fixed_layouts(comparison),
 		.layouts = fmin(comparison->before->environment.layouts,
 				comparison->after->environment.layouts),
@@ -120,7 +123,7 @@ static bool judge_disturbance(struct comparison *comparison, const char *name,
 static int add_change(struct comparison *comparison, const struct pair *pair,
 		      struct srv6_error *err)
 {
-	const struct change_basis basis = basis_of(comparison, pair->before_result);
+	const struct change_basis basis = basis_of(comparison, pair);
 	const struct log_change found = estimate_change(pair->before, pair->after, &basis);
 	const struct estimate *estimate = &found.estimate;
 	struct change change = {
@@ -132,6 +135,7 @@ static int add_change(struct comparison *comparison, const struct pair *pair,
 		.interval = { NAN, NAN },
 		.method = found.method,
 		.verdict = verdict_of(&found, pair->before->type->better),
+		.figure = found.figure,
 	};
 
 	if (!isfinite(estimate->mean) || !isfinite(percent_of(estimate->mean + estimate->margin)))
@@ -155,24 +159,13 @@ static bool is_comparable(const struct metric *metric)
 	return is_known(metric->value) && !metric->generator_bound;
 }
 
-/* A median does not move when only some frames or routes change in cost. An exact mean does. */
-static void warn_of_mixture(struct comparison *comparison, const struct result *before,
-			    const struct result *after)
+static void leave_out(struct comparison *comparison, const char *name)
 {
-	const struct stats_summary *first = &result_whole(before)->stats.summary;
-	const struct stats_summary *second = &result_whole(after)->stats.summary;
-	double mean_change, median_change;
-
-	if (before->mixture != SWITCH_ON || !before->unit->is_exact || !first->p50 ||
-	    !first->average)
-		return;
-	mean_change = 100 * ((double)second->average / first->average - 1);
-	median_change = 100 * ((double)second->p50 / first->p50 - 1);
-	if (fabs(mean_change - median_change) > MIXTURE_PERCENT)
-		texts_add(
-			&comparison->warnings,
-			"%s: its samples did not change alike: the mean changed by %+.1f%%, and the median by %+.1f%%",
-			before->scenario, mean_change, median_change);
+	*list_append(&comparison->left_out) = name;
+	texts_add(
+		&comparison->warnings,
+		"%s is left out: one side found no rate, or only its generator's or its link's limit",
+		name);
 }
 
 static int compare_scenario(struct comparison *comparison, const struct result *before,
@@ -188,21 +181,17 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 	/* Sides that took turns are of one command, which chose their inputs. */
 	if (!took_turns(comparison))
 		warn_of_inputs(before, after, &comparison->warnings);
-	warn_of_mixture(comparison, before, after);
 
 	list_for_each(metric, &before->metrics) {
 		struct pair pair = { before, after, metric, result_metric(after, metric->type),
 				     before->scenario };
 
-		if (!pair.after)
+		if (!pair.after || (!metric->runs.count && !pair.after->runs.count))
 			continue;
 		if (metric->type->name)
 			pair.name = pool_printf("%s (%s)", before->scenario, metric->type->name);
 		if (!is_comparable(pair.before) || !is_comparable(pair.after))
-			texts_add(
-				&comparison->warnings,
-				"%s is left out: one side found no rate, or only its generator's or its link's limit",
-				pair.name);
+			leave_out(comparison, pair.name);
 		else if (add_change(comparison, &pair, err))
 			return -1;
 	}
@@ -308,6 +297,7 @@ const struct comparison *compare_again(const struct comparison *saved, double th
 		return NULL;
 	comparison->omits_estimates = saved->omits_estimates;
 	comparison->causes = saved->causes;
+	comparison->untraced = saved->untraced;
 	return comparison;
 }
 
@@ -325,4 +315,27 @@ struct texts comparison_regressions(const struct comparison *comparison)
 			texts_add(&regressions, "%s no longer runs: %s", skipped->scenario,
 				  skipped->reason);
 	return regressions;
+}
+
+/* It looks like a regression, and the runs are too few or too noisy to say more. */
+static bool is_too_vague(const struct comparison *comparison, const struct change *change)
+{
+	const bool is_rate = result_set_first(comparison->before)->kind->form == METRIC_RATE;
+	const double slower = is_rate ? -change->percent : change->percent;
+	const double slowest = is_rate ? -change->interval.low : change->interval.high;
+
+	return change->verdict == VERDICT_SAME && slower > comparison->threshold &&
+	       slowest > comparison->threshold + BLIND_PERCENT;
+}
+
+struct texts comparison_unjudged(const struct comparison *comparison)
+{
+	struct texts names = {};
+
+	list_for_each(change, &comparison->changes)
+		if (change->verdict == VERDICT_NONE || is_too_vague(comparison, change))
+			*list_append(&names) = change->name;
+	list_for_each(name, &comparison->left_out)
+		*list_append(&names) = *name;
+	return names;
 }

@@ -13,5 +13,7 @@ const struct comparison *compare_again(const struct comparison *saved, double th
 				       struct srv6_error *err);
 /* A sentence for each metric that is slower by more than the threshold, and each scenario lost. */
 struct texts comparison_regressions(const struct comparison *comparison);
+/* The names of the metrics in which a regression could have gone unseen. */
+struct texts comparison_unjudged(const struct comparison *comparison);
 
 #endif

@@ -95,7 +95,7 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 		note("both sides are the same kernel, so any difference is noise");
 	else
 		causes_add(&explained, suite, before, after);
-	return output_comparison(&explained, &options->output, err);
+	return output_verdict(&explained, &options->output, err);
 }
 
 const struct command ab_command = {
@@ -105,8 +105,8 @@ const struct command ab_command = {
 	.about = "The two sides differ by --patch, or by an option that is given twice, first for\n"
 		 "before and then for after: --kernel, --rev, --append, --config, --config-add,\n"
 		 "--cc, --cpu-model or --setup. Given once, those are for both. Failing that, two\n"
-		 "scenario files are the two sides. A source tree is only read. Where it can\n"
-		 "trace, it ends with the functions that changed. Exits 3 on a regression.",
+		 "scenario files are the two sides. A source tree is only read. It ends with\n"
+		 "the functions that changed. Exits 3 on a regression, and 2 if it cannot judge.",
 	.example = "srv6bench ab --kernel ~/linux --patch fix.patch encap l2encap --on uml",
 	.options = rows,
 	.options_size = sizeof(struct ab_options),

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* srv6bench compare: the change between two saved results. */
+#include "analysis/causes.h"
 #include "analysis/compare.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
@@ -20,77 +21,71 @@ static const struct option_row rows[] = {
 	{},
 };
 
-static const struct result_set *load_set(const char *path, struct srv6_error *err)
+static const struct result_set *set_of(const struct document *document, const char *path,
+				       struct srv6_error *err)
 {
-	struct document document;
-
-	if (document_load(path, all_result_kinds, &document, err))
-		return NULL;
-	if (document.comparison)
+	if (document->comparison)
 		srv6_bad_input(err,
 			       "%s: it is a comparison; give it, alone, to 'srv6bench compare'",
 			       path);
-	if (document.sweep)
+	if (document->sweep)
 		srv6_bad_input(err,
 			       "%s: it is a sweep, and not one result; 'srv6bench show' prints it",
 			       path);
-	if (document.profiles)
+	if (document->profiles)
 		srv6_bad_input(err, "%s: it is a profile; 'srv6bench explain' compares two", path);
-	return document.set;
+	return document->set;
 }
 
-const struct comparison *compare_two_files(const char *before_path, const char *after_path,
+const struct comparison *compare_with_file(const struct document *before, char *const paths[2],
 					   double threshold, struct srv6_error *err)
 {
-	const struct result_set *before, *after;
+	struct comparison *comparison;
+	struct document after;
 
-	before = load_set(before_path, err);
-	if (!before)
+	if (!set_of(before, paths[0], err) ||
+	    document_load(paths[1], all_result_kinds, &after, err) ||
+	    !set_of(&after, paths[1], err))
 		return NULL;
-	after = load_set(after_path, err);
-	if (!after)
-		return NULL;
-	return compare_results(before, after, threshold, false, err);
-}
-
-static const struct comparison *compare_saved(const char *path, double threshold,
-					      struct srv6_error *err)
-{
-	struct document document;
-
-	if (document_load(path, all_result_kinds, &document, err))
-		return NULL;
-	if (!document.comparison) {
-		srv6_bad_input(err, "%s is not a file of 'ab -o', so a second result is needed",
-			       path);
-		return NULL;
-	}
-	return compare_again(document.comparison, threshold, err);
+	comparison = compare_results(before->set, after.set, threshold, false, err);
+	if (comparison)
+		causes_note_absence(comparison);
+	return comparison;
 }
 
 static int compare(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
 	const struct compare_options *options = own;
+	const bool is_one_file = count_operands(arguments) == 1;
 	char *const *paths = arguments->operands;
 	const struct comparison *comparison;
+	struct document first;
 
-	if (count_operands(arguments) == 1)
-		comparison = compare_saved(paths[0], options->threshold, err);
-	else if (expect_operands(arguments, 2, "two result files, or one of 'ab -o'", err))
+	if (!is_one_file &&
+	    expect_operands(arguments, 2, "two result files, or one of 'ab -o'", err))
 		return -1;
+	if (document_load(paths[0], all_result_kinds, &first, err))
+		return -1;
+	if (is_one_file && !first.comparison)
+		return srv6_bad_input(err,
+				      "%s is not a file of 'ab -o', so a second result is needed",
+				      paths[0]);
+	if (is_one_file)
+		comparison = compare_again(first.comparison, options->threshold, err);
 	else
-		comparison = compare_two_files(paths[0], paths[1], options->threshold, err);
+		comparison = compare_with_file(&first, paths, options->threshold, err);
 	if (!comparison)
 		return -1;
-	return output_comparison(comparison, &options->output, err);
+	return output_verdict(comparison, &options->output, err);
 }
 
 const struct command compare_command = {
 	.name = "compare",
 	.summary = "judge the change between two saved results",
 	.usage = "BEFORE AFTER [OPTION...]",
-	.about = "Gives each scenario's change, its 95% interval and a verdict, and exits 3 on a\n"
-		 "regression. In place of two results it takes one file that 'ab -o' saved.",
+	.about = "Gives each scenario's change, its 95% interval and a verdict. Exits 3 on a\n"
+		 "regression, and 2 if it cannot judge, as with one timed run a side. In place of\n"
+		 "two results it takes one file that 'ab -o' saved.",
 	.example = "srv6bench compare before.json after.json --format commit",
 	.options = rows,
 	.options_size = sizeof(struct compare_options),

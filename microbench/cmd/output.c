@@ -56,5 +56,20 @@ int output_comparison(const struct comparison *comparison, const struct output_o
 		return -1;
 	list_for_each(regression, &regressions)
 		note("regression: %s", *regression);
-	return regressions.count ? SRV6_FOUND : SRV6_DONE;
+	return 0;
+}
+
+int output_verdict(const struct comparison *comparison, const struct output_options *options,
+		   struct srv6_error *err)
+{
+	const struct texts unjudged = comparison_unjudged(comparison);
+
+	if (output_comparison(comparison, options, err))
+		return -1;
+	if (comparison_regressions(comparison).count)
+		return SRV6_FOUND;
+	if (!unjudged.count)
+		return SRV6_DONE;
+	return srv6_refused(err, 0, "these measurements cannot rule out a regression in %s",
+			    texts_join(&unjudged, ", "));
 }

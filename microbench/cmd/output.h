@@ -9,12 +9,15 @@
 /* Prints it in the chosen format, then saves and draws it if asked to. */
 int output_document(const struct document *document, const struct output_options *options,
 		    struct srv6_error *err);
-/* The same, with the comparison's warnings on stderr. Returns SRV6_FOUND on a regression. */
+/* The same, with the comparison's warnings on stderr. */
 int output_comparison(const struct comparison *comparison, const struct output_options *options,
 		      struct srv6_error *err);
+/* The same, as a gate. Returns SRV6_FOUND on a regression, and fails if one could have gone unseen. */
+int output_verdict(const struct comparison *comparison, const struct output_options *options,
+		   struct srv6_error *err);
 
-/* Loads and compares two result files, as `compare` does. */
-const struct comparison *compare_two_files(const char *before_path, const char *after_path,
+/* Compares a file that has been loaded with a second one, as `compare` does. Both must be results. */
+const struct comparison *compare_with_file(const struct document *before, char *const paths[2],
 					   double threshold, struct srv6_error *err);
 
 #endif

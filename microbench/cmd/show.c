@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench show: a saved file as text, CSV or a picture. Unlike compare, it never exits 3. */
+/* srv6bench show: a saved file as text, CSV or a picture. Unlike compare, it is no gate. */
 #include "analysis/compare.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
@@ -25,7 +25,7 @@ static int show_comparison(const struct comparison *comparison, const struct out
 		return -1;
 	if (output->format == OUTPUT_UNCHOSEN && !output->svg)
 		print_comparison_histograms(comparison);
-	return output_comparison(comparison, output, err) < 0 ? -1 : SRV6_DONE;
+	return output_comparison(comparison, output, err);
 }
 
 static int show(void *own, const struct arguments *arguments, struct srv6_error *err)
@@ -37,16 +37,17 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 
 	if (!operands[0])
 		return srv6_bad_input(err, "expected a result file");
-	if (operands[1] && file_is_regular(operands[1])) {
-		if (expect_operands(arguments, 2, "two result files", err))
-			return -1;
-		return show_comparison(compare_two_files(operands[0], operands[1],
-							 DEFAULT_THRESHOLD, err),
-				       output, err);
-	}
-
 	if (document_load(operands[0], all_result_kinds, &document, err))
 		return -1;
+	/* A scenario's name may be a file's too, so the first file says which of the two is meant. */
+	if (operands[1] && !document_has_scenario(&document, operands[1]) &&
+	    (streq(operands[1], "-") || access(operands[1], F_OK) == 0)) {
+		if (expect_operands(arguments, 2, "two result files", err))
+			return -1;
+		return show_comparison(compare_with_file(&document, operands, DEFAULT_THRESHOLD,
+							 err),
+				       output, err);
+	}
 	if (operands[1] && document_select(&document, operands + 1, err))
 		return -1;
 	if (document.comparison)

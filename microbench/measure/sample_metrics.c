@@ -44,21 +44,61 @@ static uint32_t runs_of(const struct series *series)
 	return series->side->suite->options.runs;
 }
 
-/* Not the median, which could move only by whole steps of the clock. NAN if the round has none. */
+/* Whether its samples differ in cost by nature, so that only their mean shows every change. */
+static bool is_mixture(const struct series *series)
+{
+	const struct scenario *scenario = &series->job->scenario;
+
+	return scenario->flows > 1 || scenario->draw.count > 1 ||
+	       scenario->runner == RUNNER_NETLINK;
+}
+
+/* Whether it is a mixture whose rounds have different parts of it, and are no fair samples of it. */
+static bool is_ordered(const struct series *series)
+{
+	const struct job *job = series->job;
+
+	return is_mixture(series) &&
+	       (job->scenario.file || job->scenario.runner == RUNNER_NETLINK ||
+		job->spec.values[KEY_PATTERN] == PATTERN_LIST);
+}
+
+/* The slowest few samples, which an interrupt or a stall may have hit, are lowered to the next. */
+static double capped_mean(const struct selection *samples)
+{
+	struct stats stats;
+	double sum = 0;
+
+	stats_compute(samples->values, samples->count, 1, &stats);
+	for (uint32_t i = 0; i < samples->count; i++)
+		sum += MIN(samples->values[i], stats.summary.p99);
+	return sum / samples->count;
+}
+
+/* Not the median, which could move only by whole steps of the clock. */
+static double middle_mean(const struct selection *samples)
+{
+	double *values = alloc_or_exit(samples->count, sizeof(*values));
+	double average;
+
+	for (uint32_t i = 0; i < samples->count; i++)
+		values[i] = samples->values[i];
+	average = interquartile_mean(values, samples->count);
+	free(values);
+	return average;
+}
+
+/* NAN if the round has no such sample. */
 static double round_average(const struct series *series, enum sample_set set, uint32_t run,
 			    uint32_t round)
 {
 	const struct selection samples = select_range(series, set,
 						      sampling_round_start(series, run, round),
 						      sampling_round_start(series, run, round + 1));
-	double *values = alloc_or_exit(samples.count, sizeof(*values));
 	double average = NAN;
 
-	for (uint32_t i = 0; i < samples.count; i++)
-		values[i] = samples.values[i];
 	if (samples.count)
-		average = interquartile_mean(values, samples.count);
-	free(values);
+		average = is_mixture(series) ? capped_mean(&samples) : middle_mean(&samples);
 	free(samples.values);
 	return average;
 }
@@ -84,31 +124,13 @@ static struct numbers round_averages(const struct series *series, enum sample_se
 	return keeps_all || !good.count ? all : good;
 }
 
-static bool is_mixture(const struct series *series)
+static double mean_of_run(const struct series *series, enum sample_set set, uint32_t run)
 {
-	const struct scenario *scenario = &series->job->scenario;
+	const struct selection samples = select_runs(series, set, run, 1);
+	const double average = capped_mean(&samples);
 
-	return (scenario->file && scenario->flows > 1) || scenario->runner == RUNNER_NETLINK;
-}
-
-/*
- * The rounds of a mixture have different parts of it, so any choice among them would depend on its
- * order. The mean of the whole run does not. The slowest few samples, which may have stalled, are
- * lowered to the next.
- */
-static struct numbers whole_run(const struct series *series, uint32_t run)
-{
-	const struct selection samples = select_runs(series, SAMPLES_ALL, run, 1);
-	struct numbers one = {};
-	struct stats stats;
-	double sum = 0;
-
-	stats_compute(samples.values, samples.count, 1, &stats);
-	for (uint32_t i = 0; i < samples.count; i++)
-		sum += MIN(samples.values[i], stats.summary.p99);
-	*list_append(&one) = sum / samples.count;
 	free(samples.values);
-	return one;
+	return average;
 }
 
 /* NAN if those runs have no such sample. */
@@ -154,16 +176,22 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 
 	for (uint32_t run = 0; run < runs_of(series); run++) {
 		const double median = median_of_runs(series, set, run, 1);
+		struct numbers rounds = {};
 
 		if (!is_known(median))
 			continue;
 		if (run_is_disturbed(series, run))
 			*list_append(&metric->disturbed_runs) = (double)metric->runs.count;
 		*list_append(&metric->runs) = median;
-		if (series->side->environment.pairing)
-			*list_append(&metric->rounds) = is_mixture(series) ?
-								whole_run(series, run) :
-								round_averages(series, set, run);
+		*list_append(&metric->run_means) = mean_of_run(series, set, run);
+		if (!series->side->environment.pairing)
+			continue;
+		/* Any choice among the rounds of an ordered mixture would depend on its order. */
+		if (is_ordered(series))
+			*list_append(&rounds) = mean_of_run(series, set, run);
+		else
+			rounds = round_averages(series, set, run);
+		*list_append(&metric->rounds) = rounds;
 	}
 }
 
@@ -171,17 +199,17 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 static const struct baseline *cost_over(const struct series *series, const struct series *plain)
 {
 	struct baseline *baseline = pool_alloc(1, sizeof(*baseline));
-	const bool takes_whole_runs = is_mixture(series) || is_mixture(plain);
+	const bool takes_whole_runs = is_ordered(series) || is_ordered(plain);
 	struct numbers extras = {}, ratios = {};
 
 	for (uint32_t run = 0; run < runs_of(series); run++) {
 		for (uint32_t round = 0; round < (takes_whole_runs ? 1 : series->side->rounds);
 		     round++) {
 			const double cost = takes_whole_runs ?
-						    whole_run(series, run).items[0] :
+						    mean_of_run(series, SAMPLES_ALL, run) :
 						    round_average(series, SAMPLES_ALL, run, round);
 			const double plain_cost =
-				takes_whole_runs ? whole_run(plain, run).items[0] :
+				takes_whole_runs ? mean_of_run(plain, SAMPLES_ALL, run) :
 						   round_average(plain, SAMPLES_ALL, run, round);
 
 			*list_append(&extras) = cost - plain_cost;

@@ -22,6 +22,8 @@ static const char *figures_sentence(const struct comparison *comparison)
 
 	if (first->kind->form == METRIC_RATE)
 		what = pool_printf("Mean rates in %s", first->unit->name);
+	else if (comparison->changes.items[0].figure != FIGURE_TYPICAL)
+		what = pool_printf("Mean %s an operation", first->unit->name);
 	else
 		what = pool_printf("%s %s an operation", is_paired ? "Typical" : "Median",
 				   first->unit->name);
@@ -31,35 +33,41 @@ static const char *figures_sentence(const struct comparison *comparison)
 			   machine_in_words(environment), where);
 }
 
-static const char *mixture_names(const struct result_set *set)
+static const char *figure_in_words(enum figure figure, enum method method)
 {
-	const char *names = "";
-
-	list_for_each(result, &set->results)
-		if (result->mixture == SWITCH_ON)
-			names = pool_join(names, ", ", result->scenario);
-	return names;
+	if (figure == FIGURE_CAPPED_MEAN)
+		return "means of all samples, capped at the 99th percentile";
+	if (figure == FIGURE_MEAN)
+		return "means of all samples";
+	return method == METHOD_PAIRED ? "means of the middle half of paired rounds" : "medians";
 }
 
-static size_t count_mixtures(const struct result_set *set)
+/* What the figures are, and then the exceptions. */
+static const char *method_sentences(const struct comparison *comparison)
 {
-	size_t count = 0;
+	const struct change *first = &comparison->changes.items[0];
+	const unsigned long long runs_before = first->before.runs, runs_after = first->after.runs;
+	const char *usual = figure_in_words(first->figure, first->method), *text = "";
 
-	list_for_each(result, &set->results)
-		count += result->mixture == SWITCH_ON;
-	return count;
-}
+	if (first->method == METHOD_PAIRED)
+		text = pool_printf(" The figures are %s, from %llu boots a side.", usual,
+				   runs_before);
+	else if (first->figure != FIGURE_TYPICAL)
+		text = pool_printf(" The figures are %s.", usual);
+	if (first->method == METHOD_UNPAIRED)
+		text = pool_printf(
+			"%s %s geometric means of %llu and %llu runs, which did not take turns.",
+			text, *text ? "They are the" : "The figures are", runs_before, runs_after);
+	for (enum figure figure = 0; figure < NFIGURES; figure++) {
+		const char *names = "";
 
-static const char *paired_sentences(const struct result_set *set, unsigned long long boots)
-{
-	const char *whole = "means of all samples, capped at the 99th percentile";
-	const char *usual = "means of the middle half of paired rounds";
-	const size_t mixtures = count_mixtures(set);
-	const char *text = pool_printf(" The figures are %s, from %llu boots a side.",
-				       mixtures == set->results.count ? whole : usual, boots);
-
-	if (mixtures && mixtures < set->results.count)
-		text = pool_printf("%s Those of %.200s are %s.", text, mixture_names(set), whole);
+		list_for_each(change, &comparison->changes)
+			if (change->figure == figure && figure != first->figure)
+				names = pool_join(names, ", ", change->name);
+		if (*names)
+			text = pool_printf("%s The figures of %.200s are %s.", text, names,
+					   figure_in_words(figure, first->method));
+	}
 	return text;
 }
 
@@ -67,7 +75,6 @@ static void print_method(const struct comparison *comparison)
 {
 	const struct result *first = result_set_first(comparison->before);
 	const struct change *change = &comparison->changes.items[0];
-	const unsigned long long runs_before = change->before.runs, runs_after = change->after.runs;
 	char text[1024] = "";
 
 	srv6_append(text, sizeof(text), "%.400s.", figures_sentence(comparison));
@@ -76,14 +83,7 @@ static void print_method(const struct comparison *comparison)
 			    clock_sentence(&comparison->before->environment));
 	if (first->kind->form == METRIC_RATE)
 		srv6_append(text, sizeof(text), " A higher rate is faster.");
-	if (change->method == METHOD_PAIRED)
-		srv6_append(text, sizeof(text), "%s",
-			    paired_sentences(comparison->before, runs_before));
-	if (change->method == METHOD_UNPAIRED)
-		srv6_append(
-			text, sizeof(text),
-			" The figures are geometric means of %llu and %llu runs, which did not take turns.",
-			runs_before, runs_after);
+	srv6_append(text, sizeof(text), "%s", method_sentences(comparison));
 	if (change->method != METHOD_NONE && comparison_has_fixed_layouts(comparison))
 		srv6_append(text, sizeof(text),
 			    " It allows %d%% for the layout of the two builds' code.",
@@ -140,8 +140,8 @@ static void print_untouched(const struct comparison *comparison)
 		const struct result *before = result_set_find(comparison->before, change->name);
 		const struct result *after = result_set_find(comparison->after, change->name);
 
-		if (change->method == METHOD_EXACT && before && after &&
-		    counts_are_equal(before, after))
+		if (change->method == METHOD_EXACT && change->verdict == VERDICT_SAME && before &&
+		    after && counts_are_equal(before, after))
 			names = pool_join(names, ", ", change->name);
 	}
 	if (*names)

@@ -26,7 +26,7 @@ static const char *interval_text(const struct change *change)
 {
 	const int decimals = decimals_for(change);
 
-	if (change->method == METHOD_EXACT)
+	if (change->method == METHOD_EXACT && change->interval.low == change->interval.high)
 		return "exact";
 	if (!is_known(change->interval.low))
 		return "none";
@@ -99,16 +99,24 @@ void print_comparison(const struct comparison *comparison)
 	print_comparison_caption(comparison);
 	print_disturbances(comparison);
 	print_causes(comparison);
+	if (comparison->untraced.count)
+		putchar('\n');
+	list_for_each(reason, &comparison->untraced)
+		print_wrapped("", pool_printf("No cause is named: %s.", *reason));
 }
 
 void print_change(const struct change *change)
 {
 	printf(" %8s %15s  %s", percent_text(change), interval_text(change),
 	       verdict_names[change->verdict]);
-	/* The row's own median is of another moment than the first row's. */
-	if (change->method != METHOD_EXACT && is_known(change->before.estimate))
-		printf(" (%s -> %s)", figure_text(change->before.estimate),
-		       figure_text(change->after.estimate));
+}
+
+void print_change_figures(const struct change *change)
+{
+	const bool has_figures = change && is_known(change->before.estimate);
+
+	printf(" %7s %7s", has_figures ? figure_text(change->before.estimate) : "-",
+	       has_figures ? figure_text(change->after.estimate) : "-");
 }
 
 static void print_counter_if_changed(const char *name, double before, double after)

@@ -1,13 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A sweep as text: a table for each scenario, with a row for each point. */
+/*
+ * A sweep as text: a table for each scenario, with a row for each point. A change stands only beside
+ * the figures that it is of. Those are the medians if they are exact. Timed medians drift from point
+ * to point, so there each row has its own figure and that of the reference with which it took turns.
+ */
 #include <sys/param.h>
 
 #include "base/progress.h"
 #include "report/text.h"
 
+#define ROUNDING_PERCENT 0.005
+
 static void print_reason(const char *outcome, const char *reason)
 {
 	printf(" %s: %.*s", outcome, (int)strcspn(reason, "\n"), reason);
+}
+
+static bool changes_are_of_medians(const struct sweep *sweep, const char *scenario)
+{
+	list_for_each(point, &sweep->points) {
+		const struct change *change = sweep_change(sweep, point, scenario);
+
+		if (change && (change->method != METHOD_EXACT ||
+			       fabs(100 * (change->after.value / change->before.value - 1) -
+				    change->percent) > ROUNDING_PERCENT))
+			return false;
+	}
+	return true;
 }
 
 static void print_point(const struct sweep *sweep, const struct sweep_point *point,
@@ -21,7 +40,12 @@ static void print_point(const struct sweep *sweep, const struct sweep_point *poi
 	if (result) {
 		const struct stats_summary *summary = &result_whole(result)->stats.summary;
 
-		printf(" %7u %7u %7u", summary->p50, summary->p90, summary->p99);
+		if (changes_are_of_medians(sweep, scenario))
+			printf(" %7u %7u %7u", summary->p50, summary->p90, summary->p99);
+		else if (point == sweep_reference(sweep))
+			printf(" the reference");
+		else
+			print_change_figures(change);
 		if (change)
 			print_change(change);
 	} else if (skipped) {
@@ -43,7 +67,7 @@ static void print_caption(const struct sweep *sweep)
 	printf("In %s (--on %s). A change is from the first kernel that worked.\n", unit->name,
 	       sweep->request.machine);
 	if (!unit->is_exact)
-		puts("Each took turns with that one, so the changes hold where the figures drift.");
+		puts("Each took turns with that one, so compare figures only within a row.");
 }
 
 void print_sweep(const struct sweep *sweep)
@@ -56,8 +80,12 @@ void print_sweep(const struct sweep *sweep)
 			note("warning: %s: %s", point->label, *warning);
 	}
 	list_for_each(scenario, &sweep->request.scenarios) {
-		printf("%s\n  %-*s %7s %7s %7s %8s %15s\n", *scenario, width, "", "50th", "90th",
-		       "99th", "change", "95% interval");
+		printf("%s\n  %-*s", *scenario, width, "");
+		if (changes_are_of_medians(sweep, *scenario))
+			printf(" %7s %7s %7s", "50th", "90th", "99th");
+		else
+			printf(" %7s %7s", "first", "this");
+		printf(" %8s %15s\n", "change", "95% interval");
 		list_for_each(point, &sweep->points)
 			print_point(sweep, point, *scenario, width);
 		putchar('\n');

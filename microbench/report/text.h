@@ -30,6 +30,8 @@ void print_comparison_warnings(const struct comparison *comparison);
 const char *disturbance_sentence(const struct result_set *set);
 /* The end of a table's row: the change, its interval and its verdict. */
 void print_change(const struct change *change);
+/* The two figures whose quotient is the change, or dashes for a change that is NULL or has none. */
+void print_change_figures(const struct change *change);
 /* A cell of 8 columns after a blank, with so many digits; a dash if the number is absent. */
 void print_number_cell(double number, int digits);
 /* Of the column of scenarios, with its heading. */

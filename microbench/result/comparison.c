@@ -84,6 +84,7 @@ static const struct field fields[] = {
 	{ "warnings", &field_texts, offsetof(struct comparison, warnings) },
 	{ "causes", &field_list, offsetof(struct comparison, causes), OPTIONAL,
 	  LIST_OF_STRUCTS(struct cause, cause_fields) },
+	{ "untraced", &field_texts, offsetof(struct comparison, untraced), OPTIONAL },
 	{},
 };
 

@@ -21,6 +21,14 @@ enum verdict {
 	VERDICT_SLOWER,
 };
 
+/* What the two figures of a change are. */
+enum figure {
+	FIGURE_TYPICAL, /* the median, the mean of the middle half, or a rate */
+	FIGURE_CAPPED_MEAN, /* of all samples, each capped at the 99th percentile */
+	FIGURE_MEAN,
+	NFIGURES,
+};
+
 /* Both end with NULL. */
 extern const char *const method_names[];
 extern const char *const verdict_names[];
@@ -41,6 +49,7 @@ struct change {
 	enum method method;
 	enum verdict verdict;
 	bool regression; /* slower, by more than the threshold */
+	enum figure figure; /* files do not have it */
 };
 
 struct changes {
@@ -58,6 +67,8 @@ struct comparison {
 	struct changes changes; /* at least one */
 	struct texts warnings;
 	struct causes causes; /* of the scenarios that were traced; may be absent */
+	struct texts untraced; /* sentences on why other scenarios have no cause; may be absent */
+	struct texts left_out; /* names of metrics that have no change; files have only a warning */
 	const struct result_set *before, *after;
 	bool omits_estimates; /* from its JSON, as the file that it came from does */
 };

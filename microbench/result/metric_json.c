@@ -71,6 +71,7 @@ static const struct field sample_fields[] = {
 	{ "p90_ns", &field_real, AT(p90_ns), OPTIONAL },
 	{ "p99_ns", &field_real, AT(p99_ns), OPTIONAL },
 	{ "runs", &field_list, AT(runs), REQUIRED, &median_item, sizeof(double) },
+	{ "run_means", &field_list, AT(run_means), OPTIONAL, &round_item, sizeof(double) },
 	{ "rounds", &field_list, AT(rounds), OPTIONAL, &rounds_item, sizeof(struct numbers) },
 	{ "disturbed_runs", &field_list, AT(disturbed_runs), OPTIONAL, &median_item,
 	  sizeof(double) },
@@ -130,6 +131,8 @@ static int read_samples(const json_t *object, struct metric *metric, struct srv6
 		return -1;
 	if (metric->rounds.items && metric->rounds.count != metric->runs.count)
 		return srv6_bad_input(err, "'rounds' and 'runs' differ in length");
+	if (metric->run_means.items && metric->run_means.count != metric->runs.count)
+		return srv6_bad_input(err, "'run_means' and 'runs' differ in length");
 	list_for_each(run, &metric->disturbed_runs)
 		if (*run >= (double)metric->runs.count)
 			return srv6_bad_input(err, "'disturbed_runs' has a run that 'runs' lacks");

@@ -46,7 +46,9 @@ struct metric {
 	/* Of METRIC_SAMPLES. */
 	struct stats stats;
 	double p50_ns, p90_ns, p99_ns; /* NAN if the clock has no rate */
-	/* If it took turns with another kernel: for each run, each good round's interquartile mean. */
+	struct numbers
+		run_means; /* of each run's samples, capped at their 99th percentile; may be absent */
+	/* If it took turns with another kernel: for each run, each good round's figure. */
 	LIST_OF(struct numbers) rounds;
 	struct numbers disturbed_runs; /* their places in `runs`, from 0 */
 
@@ -99,7 +101,7 @@ struct result {
 	const struct unit *unit; /* of all its metrics */
 	LIST_OF(struct metric) metrics; /* at least one, in the order of the kind's */
 	struct counters counters;
-	/* On if its samples differ in cost by nature, in an order. Each run then has one round, of all. */
+	/* On if its samples differ in cost by nature. The figures of its rounds are then capped means. */
 	enum switch_state mixture;
 	double empty_window; /* where it is not the environment's; otherwise NAN */
 	const struct baseline *baseline; /* may be NULL */

@@ -76,15 +76,21 @@ static const struct comparison *select_of_comparison(const struct comparison *co
 	return selected;
 }
 
-static bool has_scenario(const struct document *document, const char *name)
+bool document_has_scenario(const struct document *document, const char *name)
 {
 	const struct comparison *comparison = document->comparison;
 
 	if (comparison)
 		return result_set_find(comparison->before, name) &&
 		       result_set_find(comparison->after, name);
-	if (!document->sweep)
+	if (document->set)
 		return result_set_find(document->set, name);
+	if (document->profiles) {
+		list_for_each(profile, document->profiles)
+			if (streq(profile->scenario, name))
+				return true;
+		return false;
+	}
 	list_for_each(point, &document->sweep->points)
 		if (result_set_find(point->set, name))
 			return true;
@@ -96,13 +102,9 @@ static int select_profiles(struct document *document, char *const *names, struct
 	struct profiles *selected = pool_alloc(1, sizeof(*selected));
 
 	for (char *const *name = names; *name; name++) {
-		const size_t earlier = selected->count;
-
 		list_for_each(profile, document->profiles)
 			if (streq(profile->scenario, *name))
 				*list_append(selected) = *profile;
-		if (selected->count == earlier)
-			return srv6_bad_input(err, "the file has no result for '%s'", *name);
 		if (selected->count > document->profiles->count)
 			return srv6_bad_input(err, "'%s' is named twice", *name);
 	}
@@ -112,11 +114,11 @@ static int select_profiles(struct document *document, char *const *names, struct
 
 int document_select(struct document *document, char *const *names, struct srv6_error *err)
 {
+	for (char *const *name = names; *name; name++)
+		if (!document_has_scenario(document, *name))
+			return srv6_bad_input(err, "the file has no result for '%s'", *name);
 	if (document->profiles)
 		return select_profiles(document, names, err);
-	for (char *const *name = names; *name; name++)
-		if (!has_scenario(document, *name))
-			return srv6_bad_input(err, "the file has no result for '%s'", *name);
 	if (document->comparison)
 		document->comparison = select_of_comparison(document->comparison, names);
 	else if (document->sweep)

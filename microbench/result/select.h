@@ -7,5 +7,6 @@
 
 /* `names` ends with NULL. The two sides of a comparison are narrowed, but not its changes. */
 int document_select(struct document *document, char *const *names, struct srv6_error *err);
+bool document_has_scenario(const struct document *document, const char *name);
 
 #endif
