@@ -166,7 +166,8 @@ const struct command table_command = {
 	.summary = "read a routing table's file, and count its prefixes",
 	.usage = "FILE [OPTION...]",
 	.about = "Reads a table as --table does: a prefix list, CSV, pfx2as, the output of ip,\n"
-		 "FRR, BIRD or 'bgpdump -m', or an MRT RIB dump, plain or compressed.",
+		 "FRR, BIRD or 'bgpdump -m', or an MRT RIB dump, plain or compressed.\n"
+		 "A line that may hold a route and cannot be read is an error.",
 	.example = "ip -6 route | srv6bench table -",
 	.options = rows,
 	.options_size = sizeof(struct table_options),

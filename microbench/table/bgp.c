@@ -9,15 +9,17 @@
  *	                    2001:db8::1
  *
  * A path's codes are glued to its network. A further path has no network, and a long network pushes
- * its next hop on to the following line. So only its column tells what an address is.
+ * its next hop on to the following line. So an address with no length is known only by its column, or by
+ * a next hop that follows it.
  */
 #include <ctype.h>
 
 #include "table/layout.h"
 
-#define CODES "*>=?#isdhmxrbfacSRVINUL"
-/* Where there is no heading: the codes that are no hex digits, and a column between the two. */
+/* The codes that are no hex digits, and so are known wherever they stand. */
 #define PLAIN_CODES "*>=?#ishmxrSRVINUL"
+/* Where there is no heading: the column of a network, and a column between that and the next hop. */
+#define USUAL_NETWORK_OFFSET 3
 #define USUAL_GAP 12
 
 void bgp_recognise(struct layout *layout, const struct line *line)
@@ -34,25 +36,39 @@ void bgp_recognise(struct layout *layout, const struct line *line)
 	}
 }
 
-/* How many of the word's first characters are codes. */
+/* How many of the word's first characters are codes. Left of the network, all but digits are. */
 static size_t count_codes(const struct layout *layout, const struct line *line, size_t index)
 {
+	const size_t network_offset = layout->network_offset ?: USUAL_NETWORK_OFFSET;
 	const char *word = line->words[index];
 	size_t count = 0;
 
-	while (word[count]) {
-		const bool is_before_network = line->offsets[index] + count <
-					       layout->network_offset;
+	for (; word[count]; count++) {
+		const bool is_before_network = line->offsets[index] + count < network_offset;
 
-		if (!strchr(is_before_network ? CODES : PLAIN_CODES, word[count]))
+		if (strchr(DIGITS ":", word[count]) ||
+		    !(is_before_network || strchr(PLAIN_CODES, word[count])))
 			break;
-		count++;
 	}
 	return count;
 }
 
+/* If a line has lost its indentation, the first letter of fd00::/8 stands where a code does. */
+static int read_network(const struct layout *layout, const char *word, size_t codes,
+			struct srv6_prefix *prefix, struct srv6_error *err)
+{
+	const char *network = word + codes;
+
+	if (!codes || srv6_prefix_parse(network - 1, AF_INET6, prefix, err))
+		return srv6_prefix_parse(network, AF_UNSPEC, prefix, err);
+	srv6_bad_input(err, "the '%c' of '%.60s' may be a status code or a part of the address",
+		       network[-1], network - 1);
+	return reader_suggest_list(layout->reader, err);
+}
+
 /* Cisco and Quagga leave out a length that is the one of the address's class. */
-static int read_classful(const char *network, struct srv6_prefix *prefix, struct srv6_error *err)
+static int read_classful(const struct layout *layout, const char *network,
+			 struct srv6_prefix *prefix, struct srv6_error *err)
 {
 	uint8_t first;
 
@@ -68,7 +84,15 @@ static int read_classful(const char *network, struct srv6_prefix *prefix, struct
 	if (!srv6_prefix_mask(prefix))
 		return 0;
 	srv6_bad_input(err, "the network '%.60s' has no length", network);
-	return reader_suggest_list(err);
+	return reader_suggest_list(layout->reader, err);
+}
+
+/* Whether an address with no length, which stands at that offset before that word, is a network. */
+static bool is_network(const struct layout *layout, size_t offset, const char *next)
+{
+	if (word_starts_with_address(next))
+		return !starts_with(next, "255.");
+	return layout->network_offset && offset == layout->network_offset;
 }
 
 int bgp_read_line(const struct layout *layout, const struct line *line, struct srv6_prefix *prefix,
@@ -76,17 +100,21 @@ int bgp_read_line(const struct layout *layout, const struct line *line, struct s
 {
 	for (size_t i = 0; i < line->count; i++) {
 		const size_t codes = count_codes(layout, line, i);
+		const size_t offset = line->offsets[i] + codes;
 		const char *network = line->words[i] + codes;
 
 		if (!*network)
 			continue;
 		if (word_is_like_prefix(network))
-			return srv6_prefix_parse(network, AF_UNSPEC, prefix, err);
-		if (line->offsets[i] + codes >= (layout->next_hop_offset ?: USUAL_GAP) - 1)
-			break;
-		if (word_is_like_address(network))
-			return read_classful(network, prefix, err);
+			return read_network(layout, line->words[i], codes, prefix, err);
+		if (word_is_address(network) && is_network(layout, offset, line->words[i + 1]))
+			return read_classful(layout, network, prefix, err);
+		if (offset >= (layout->next_hop_offset ?: USUAL_GAP) - 1)
+			return skip_check_prefixes(layout, line, err);
+		if (word_ends_in_length(network) ||
+		    (word_is_like_address(network) && !word_is_address(network)))
+			return skip_refuse_destination(layout, network, err);
 		break;
 	}
-	return layout_check_no_prefix(line, err);
+	return skip_check_line(layout, line, err);
 }

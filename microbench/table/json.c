@@ -90,7 +90,7 @@ static int read_object(struct reader *reader, const json_t *object, struct srv6_
 			reader->place++;
 			srv6_bad_input(err, "'%.60s' is a second prefix; expected one an object",
 				       text);
-			return reader_suggest_list(err);
+			return reader_suggest_list(reader, err);
 		}
 		own = text;
 	}

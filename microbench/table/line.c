@@ -5,15 +5,28 @@
 
 #include "table/line.h"
 
-#define CELL_ENDS ",;|\t"
-#define WORD_ENDS " \"'" CELL_ENDS
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
+#define MIN_UNSHORTENED_COLONS 6 /* of an IPv6 address that ends in an IPv4 one */
+#define MAX_CODE_LETTERS 4
+#define MAX_CODE_LOWER_CASE 2
 
 bool word_is_one_of(const char *word, const char *const *list)
 {
 	while (*list && strcasecmp(word, *list) != 0)
 		list++;
 	return *list;
+}
+
+bool word_is_number(const char *word)
+{
+	return *word && strspn(word, DIGITS) == strlen(word);
+}
+
+bool word_ends_in_length(const char *word)
+{
+	const char *slash = strchr(word, '/');
+
+	return slash && word_is_number(slash + 1) && strlen(slash) <= strlen("/128");
 }
 
 bool word_is_like_address(const char *word)
@@ -36,21 +49,88 @@ bool word_is_address(const char *word)
 	return inet_pton(strchr(word, ':') ? AF_INET6 : AF_INET, word, &unused) == 1;
 }
 
-bool word_hides_prefix(const char *word)
+static bool can_start_address(char c)
 {
-	const char *slash = strrchr(word, '/');
-	char address[INET6_ADDRSTRLEN];
+	return isxdigit((unsigned char)c) || c == ':';
+}
 
-	if (!slash || !isdigit((unsigned char)slash[1]) || strstr(word, "://"))
-		return false;
-	for (const char *start = word; start < slash; start++) {
-		const int len = (int)(slash - start);
+/* Four numbers will do, so that an address with leading zeroes or a typo is noticed too. */
+static size_t ipv4_address_len(const char *text)
+{
+	const char *end = text;
 
-		snprintf(address, sizeof(address), "%.*s", len, start);
-		if (len < INET6_ADDRSTRLEN && word_is_address(address))
-			return true;
+	for (size_t i = 0; i < sizeof(struct in_addr); i++) {
+		if ((i && *end++ != '.') || !isdigit((unsigned char)*end))
+			return 0;
+		end += strspn(end, DIGITS);
 	}
-	return false;
+	return end - text;
+}
+
+static size_t ipv6_address_len(const char *text)
+{
+	char word[INET6_ADDRSTRLEN];
+	size_t len = 0, colons = 0;
+
+	for (; len < sizeof(word) - 1 && (can_start_address(text[len]) || text[len] == '.');
+	     len++) {
+		word[len] = text[len];
+		colons += text[len] == ':';
+	}
+	/* Listings are full of times of day, which need not be parsed. */
+	if (colons < MIN_UNSHORTENED_COLONS && !memmem(word, len, "::", 2))
+		return 0;
+	for (; len; len--) {
+		word[len] = '\0';
+		if (word_is_address(word))
+			break;
+	}
+	return len;
+}
+
+/* The length of the address that the text starts with, or 0. Punctuation may follow it. */
+static size_t address_len(const char *text)
+{
+	return ipv4_address_len(text) ?: ipv6_address_len(text);
+}
+
+bool word_starts_with_address(const char *word)
+{
+	return address_len(word) > 0;
+}
+
+/* The end of a word such as "std::" is no address, and neither is the host of a URL. */
+static bool is_lookalike(const char *text, const char *address, size_t len)
+{
+	if (address - text >= 3 && starts_with(address - 3, "://"))
+		return true;
+	return address > text && isalpha((unsigned char)address[-1]) &&
+	       strcspn(address, DIGITS) >= len && address[len] != '/';
+}
+
+const char *text_find_address(const char *text, const char *from, size_t *len)
+{
+	while (*from) {
+		*len = can_start_address(*from) ? address_len(from) : 0;
+		if (*len && !is_lookalike(text, from, *len))
+			return from;
+		from += *len ?: 1;
+	}
+	return NULL;
+}
+
+bool text_is_codes(const char *text, size_t len)
+{
+	size_t letters = 0, lower_case = 0;
+
+	for (size_t i = 0; i < len; i++) {
+		letters = isalpha((unsigned char)text[i]) ? letters + 1 : 0;
+		lower_case = islower((unsigned char)text[i]) ? lower_case + 1 : 0;
+		if (letters > MAX_CODE_LETTERS || lower_case > MAX_CODE_LOWER_CASE ||
+		    (i && text[i - 1] == ' ' && isdigit((unsigned char)text[i])))
+			return false;
+	}
+	return true;
 }
 
 bool word_is_error_cell(const char *word)
@@ -95,11 +175,13 @@ static char *take_word(char *text, const char *start, bool is_quoted, struct lin
 	return hash && starts_comment(line, hash, is_quoted) ? hash : end;
 }
 
-void line_split(char *text, struct line *line)
+void line_split(const char *original, struct line *line)
 {
+	char *text = memcpy(line->storage, original, strlen(original) + 1);
 	const char *start = text;
 	bool is_quoted = false;
 
+	line->text = original;
 	line->count = 0;
 	line->is_indented = isblank((unsigned char)*text);
 	line->ncells = 1;
@@ -121,6 +203,7 @@ void line_split(char *text, struct line *line)
 		}
 		*text++ = '\0';
 	}
+	line->comment = *text == '#' ? original + (text - start) : NULL;
 	*text = '\0';
 	line->words[line->count] = "";
 	line->words[line->count + 1] = "";

@@ -2,10 +2,11 @@
 /*
  * The layout with one route a line, in the same place on each: a list, CSV, pfx2as, and what
  * `ip route`, `bgpdump -m`, BIRD's `show route` and FRR's `show ip route` print. A line with nothing
- * like a route in that place is a title or a continuation, and is skipped.
+ * like a route in that place may be a title or a continuation, which skip.c decides.
  */
 #include <ctype.h>
 #include <srv6/words.h>
+#include <sys/param.h>
 
 #include "table/layout.h"
 
@@ -22,34 +23,28 @@ static const char *const *find_prefix(const char *const *word)
 /* Whether the words after a destination are those of `ip route`, or there are none. */
 static bool is_ip_route(const char *const *word)
 {
-	if (!**word)
-		return true;
-	while (**word &&
-	       !IS_ONE_OF(*word, "dev", "via", "metric", "proto", "table", "nhid", "scope"))
-		word++;
-	return **word;
+	return !**word || IS_ONE_OF(*word, "from", "tos", "nhid", "encap", "via", "dev", "table",
+				    "proto", "scope", "src", "metric");
 }
 
-/* Returns false unless the word is an IPv4 netmask, with its ones all at the front. 0.0.0.0 is one only if a heading says so. */
+/*
+ * Returns false unless the word is an IPv4 netmask, with its ones all at the front. 0.0.0.0 may also be
+ * a gateway, so it is a netmask only under such a heading, or for the address 0.0.0.0.
+ */
 static bool read_netmask(const char *word, bool is_named, struct srv6_prefix *prefix)
 {
 	struct srv6_error ignored;
 	struct srv6_addr mask;
 	uint32_t host_bits;
 
-	if (!(starts_with(word, "255.") || (is_named && streq(word, "0.0.0.0"))) ||
-	    srv6_addr_parse(word, "netmask", AF_INET, &mask, &ignored))
+	if (!word_is_address(word) || srv6_addr_parse(word, "netmask", AF_INET, &mask, &ignored) ||
+	    (!address_value(&mask) && !is_named && address_value(&prefix->addr)))
 		return false;
 	host_bits = ~(uint32_t)address_value(&mask);
 	if (host_bits & (host_bits + 1))
 		return false;
 	prefix->len = 32 - __builtin_popcount(host_bits);
 	return true;
-}
-
-static bool is_number(const char *word)
-{
-	return *word && strspn(word, DIGITS) == strlen(word);
 }
 
 /* Returns 1 if the word is a length or a netmask, and 0 if it is neither. */
@@ -59,7 +54,7 @@ static int take_length(const char *word, bool is_named, struct srv6_prefix *pref
 	const char *digits = *word == '/' ? word + 1 : word;
 	uint32_t len;
 
-	if (!is_number(digits))
+	if (!word_is_number(digits))
 		return prefix->addr.family == AF_INET && read_netmask(word, is_named, prefix);
 	if (srv6_parse_u32(digits, "prefix length", 0, srv6_family_bits(prefix->addr.family), &len,
 			   err))
@@ -74,8 +69,8 @@ static bool has_host_bits(struct srv6_prefix prefix)
 }
 
 /* With no heading, a length that fits badly may be an AS number, before the real length. */
-static int check_length(const char *const *word, const struct srv6_prefix *prefix,
-			struct srv6_error *err)
+static int check_length(const struct layout *layout, const char *const *word,
+			const struct srv6_prefix *prefix, struct srv6_error *err)
 {
 	struct srv6_prefix other = *prefix;
 	struct srv6_error ignored;
@@ -87,11 +82,27 @@ static int check_length(const char *const *word, const struct srv6_prefix *prefi
 		err,
 		"'%.60s' or '%.60s' could be the length; a heading can name its column 'length'",
 		word[0], word[1]);
-	return reader_suggest_list(err);
+	return reader_suggest_list(layout->reader, err);
+}
+
+/* In a row whose length is missing, the next number is some other column's, such as an AS number. */
+static int check_gap(struct layout *layout, const struct line *line, size_t index,
+		     struct srv6_error *err)
+{
+	const bool has_gap = line->cells[index + 1] > line->cells[index] + 1;
+
+	layout->has_length_after_gap |= has_gap;
+	layout->has_adjacent_length |= !has_gap;
+	if (!layout->has_length_after_gap || !layout->has_adjacent_length)
+		return 0;
+	return srv6_bad_input(
+		err,
+		"'%.60s' is not in the column of the earlier lengths, so this row or those lack one",
+		line->words[index + 1]);
 }
 
 /* The length of the address at `index`, which has none: in the cell that a heading names, or next. */
-static int read_length(const struct layout *layout, const struct line *line, size_t index,
+static int read_length(struct layout *layout, const struct line *line, size_t index,
 		       struct srv6_prefix *prefix, struct srv6_error *err)
 {
 	const char *const *next = &line->words[index + 1];
@@ -99,16 +110,18 @@ static int read_length(const struct layout *layout, const struct line *line, siz
 	const char *word = is_named ? line_cell(line, layout->length_cell) : *next;
 	int taken;
 
-	if (!is_named && is_number(word) && line->cells[index + 1] < MAX_WORDS &&
+	if (!is_named && word_is_number(word) && line->cells[index + 1] < MAX_WORDS &&
 	    (layout->number_cells >> line->cells[index + 1] & 1)) {
 		srv6_bad_input(err, "'%.60s' has no length, by the heading", line->words[index]);
-		return reader_suggest_list(err);
+		return reader_suggest_list(layout->reader, err);
 	}
+	if (!is_named && word_is_number(word) && check_gap(layout, line, index, err))
+		return -1;
 	taken = take_length(word, is_named, prefix, err);
 	if (taken < 0)
 		return -1;
 	if (taken)
-		return is_named ? 0 : check_length(next, prefix, err);
+		return is_named ? 0 : check_length(layout, next, prefix, err);
 	if (!is_named && is_ip_route(next))
 		return 0;
 	return srv6_bad_input(err, "'%.60s' follows the address, and is no length or netmask",
@@ -124,22 +137,14 @@ static int default_family(const char *const *word)
 	return AF_INET;
 }
 
-static int read_slashed(const char *const *word, struct srv6_prefix *prefix, struct srv6_error *err)
-{
-	const char *const *second = find_prefix(word + 1);
-
-	if (second && !streq(second[-1], "from"))
-		return srv6_bad_input(err, "'%.60s' is a second prefix; expected one a line",
-				      *second);
-	return srv6_prefix_parse(*word, AF_UNSPEC, prefix, err);
-}
-
 /* A route of ip's that is not unicast, or an update of bgpdump's that is no announcement. */
-static bool is_other_than_a_route(const char *const *word)
+static bool is_other_than_a_route(const struct layout *layout, const char *const *word)
 {
 	if (starts_with(*word, "BGP4MP"))
 		return !streq(word[2], "A");
-	return IS_ONE_OF(*word, "local", "broadcast", "multicast", "anycast") && *word[2] &&
+	/* If other routes follow some word too, this is not ip's listing, and "local" is a protocol. */
+	return !layout->first.word &&
+	       IS_ONE_OF(*word, "local", "broadcast", "multicast", "anycast") && *word[2] &&
 	       is_ip_route(word + 2);
 }
 
@@ -174,14 +179,22 @@ static void check_heading(struct layout *layout, const struct line *line)
 	layout->number_cells = 0;
 }
 
-static struct position position_of(const struct reader *reader, const struct line *line,
+static struct position position_of(const struct layout *layout, const struct line *line,
 				   size_t start, size_t index)
 {
+	const bool has_lead = index > start &&
+			      (!line->has_cells || line->cells[start] == line->cells[index]);
+
 	return (struct position){
-		.line = reader->place,
+		.line = layout->reader->place,
 		.word = index - start,
 		.has_cells = line->has_cells,
 		.is_indented = line->is_indented,
+		.has_codes = has_lead && text_is_codes(line->text, line->offsets[index]),
+		.has_slash = word_is_like_prefix(line->words[index]),
+		.has_details = index + 1 < line->count,
+		.follows_semicolon = line->text[strspn(line->text, " ")] == ';',
+		.indent = line->offsets[0],
 		.cell = line->cells[index],
 		.cells_after = line->ncells - line->cells[index],
 	};
@@ -192,22 +205,18 @@ static bool are_alike(const struct position *first, const struct position *now)
 	/* Counting from the end allows for a comma in a name that has no quotes. */
 	if (first->has_cells && now->has_cells && (first->cell || now->cell))
 		return first->cell == now->cell || first->cells_after == now->cells_after;
+	if (first->follows_semicolon != now->follows_semicolon)
+		return false;
 	if (first->word == now->word)
 		return true;
-	/* A router's codes take one word or several, but its remarks are indented. */
-	return first->word && now->word && first->is_indented == now->is_indented;
+	/* A router's codes take one word or several, but its remarks are indented or have real words. */
+	return first->word && now->word && first->is_indented == now->is_indented &&
+	       first->has_codes == now->has_codes;
 }
 
-static int hold_to_layout(struct layout *layout, const struct position *position, const char *word,
-			  struct srv6_error *err)
+static bool is_in_later_cell(const struct position *position)
 {
-	if (!layout->first.line)
-		layout->first = *position;
-	if (are_alike(&layout->first, position))
-		return 0;
-	srv6_bad_input(err, "'%.60s' is not where line %zu has its route, so the layout is unknown",
-		       word, layout->first.line);
-	return reader_suggest_list(err);
+	return position->has_cells && position->cell;
 }
 
 /* The index of an address with no length that stands where a route does, or the line's count. */
@@ -225,33 +234,76 @@ static size_t find_address(const struct layout *layout, const struct line *line,
 		if (!first->line && layout->length_cell != NO_CELL && line->has_cells &&
 		    starts_cell)
 			return i;
-		if (first->has_cells && first->cell && line->cells[i] == first->cell && starts_cell)
+		if (is_in_later_cell(first) && line->cells[i] == first->cell && starts_cell)
 			return i;
 	}
 	return line->count;
 }
 
-/* After a router's codes, an address may have a length that only an earlier line gives. */
+/* The place of the routes may hold a destination that is no address, which skip.c would miss. */
 static int check_no_route(const struct layout *layout, const struct line *line, size_t start,
 			  struct srv6_error *err)
 {
 	const struct position *first = &layout->first;
-	const size_t index = start + first->word;
 	const char *cell = line_cell(line, first->cell);
+	const char *const *word = &line->words[MIN(start + first->word, line->count)];
+	const char *placed = is_in_later_cell(first) ? cell : *word;
 
 	if (word_is_error_cell(cell))
 		return srv6_bad_input(err, "'%.60s' is a spreadsheet's error, and no prefix", cell);
-	if (first->word && index < line->count && word_is_address(line->words[index]) &&
-	    first->is_indented == line->is_indented &&
-	    !IS_ONE_OF(line->words[index - 1], "via", "to")) {
-		srv6_bad_input(err, "'%.60s' has no length, unlike the route of line %zu",
-			       line->words[index], first->line);
-		return reader_suggest_list(err);
+	if (!is_in_later_cell(first) && line_is_continuation(layout, line))
+		return skip_check_line(layout, line, err);
+	if (word_is_address(placed)) {
+		srv6_bad_input(err, "'%.60s' has no length, unlike the route of line %zu", placed,
+			       first->line);
+		return reader_suggest_list(layout->reader, err);
 	}
-	return layout_check_no_prefix(line, err);
+	if (word_ends_in_length(placed) ||
+	    (streq(placed, "default") && (*word[1] || line->has_cells)) ||
+	    (is_in_later_cell(first) && word_is_like_address(placed)))
+		return skip_refuse_destination(layout, placed, err);
+	return skip_check_line(layout, line, err);
 }
 
-static int check_not_classful(const struct line *line, struct srv6_error *err)
+/* A router may put a route's next hop on a line of its own, below the route and indented. */
+static bool may_be_next_hop(const struct layout *layout, const struct line *line,
+			    const struct position *now)
+{
+	const struct position *first = &layout->first;
+
+	if (now->word)
+		return !is_in_later_cell(first) && line_is_continuation(layout, line);
+	if (now->has_slash || now->indent <= first->indent)
+		return false;
+	if (now->indent - first->indent > MAX_STRAY_BLANKS)
+		return true;
+	return first->has_slash &&
+	       (now->has_details ? !is_ip_route(line->words + 1) : first->has_details);
+}
+
+static int hold_to_layout(struct layout *layout, const struct line *line, size_t start,
+			  size_t index, struct srv6_error *err)
+{
+	const struct position position = position_of(layout, line, start, index);
+
+	if (!layout->first.line) {
+		layout->first = position;
+	} else if (!are_alike(&layout->first, &position)) {
+		srv6_bad_input(
+			err,
+			"'%.60s' is not where line %zu has its route, so the layout is unknown",
+			line->words[index], layout->first.line);
+		return reader_suggest_list(layout->reader, err);
+	} else if (may_be_next_hop(layout, line, &position)) {
+		srv6_bad_input(err, "'%.60s' may be a route or a next hop", line->words[index]);
+		return reader_suggest_list(layout->reader, err);
+	}
+	layout->route_offset = line->offsets[index - start];
+	return 0;
+}
+
+static int check_not_classful(const struct layout *layout, const struct line *line,
+			      struct srv6_error *err)
 {
 	if (!streq(line->words[1], "is") || !IS_ONE_OF(line->words[2], "subnetted", "variably"))
 		return 0;
@@ -259,14 +311,13 @@ static int check_not_classful(const struct line *line, struct srv6_error *err)
 		err,
 		"this is Cisco's classful layout, whose lines of '%.60s is subnetted' are no routes",
 		line->words[0]);
-	return reader_suggest_list(err);
+	return reader_suggest_list(layout->reader, err);
 }
 
-static int read_route(const struct reader *reader, struct layout *layout, const struct line *line,
-		      size_t start, struct srv6_prefix *prefix, struct srv6_error *err)
+static int read_route(struct layout *layout, const struct line *line, size_t start,
+		      struct srv6_prefix *prefix, struct srv6_error *err)
 {
 	const char *const *slashed = find_prefix(line->words + start);
-	struct position position;
 	size_t index;
 
 	/* A prefix after "from" is a route's source, and not its destination. */
@@ -278,32 +329,25 @@ static int read_route(const struct reader *reader, struct layout *layout, const 
 		return check_no_route(layout, line, start, err);
 	if (!layout->first.line)
 		check_heading(layout, line);
-	position = position_of(reader, line, start, index);
-	if (hold_to_layout(layout, &position, line->words[index], err))
+	if (hold_to_layout(layout, line, start, index, err))
 		return -1;
 	if (slashed)
-		return read_slashed(slashed, prefix, err);
-	/* A long prefix may push its next hop on to a line of its own. */
-	if (position.is_indented && !layout->first.is_indented &&
-	    line->offsets[0] > MAX_STRAY_BLANKS) {
-		srv6_bad_input(err, "'%.60s' may be a route or a next hop", line->words[index]);
-		return reader_suggest_list(err);
-	}
+		return srv6_prefix_parse(*slashed, AF_UNSPEC, prefix, err);
 	if (srv6_prefix_parse(line->words[index], AF_UNSPEC, prefix, err))
 		return -1;
-	return reader->addresses ? 0 : read_length(layout, line, index, prefix, err);
+	return layout->reader->addresses ? 0 : read_length(layout, line, index, prefix, err);
 }
 
-int list_read_line(const struct reader *reader, struct layout *layout, const struct line *line,
-		   struct srv6_prefix *prefix, struct srv6_error *err)
+int list_read_line(struct layout *layout, const struct line *line, struct srv6_prefix *prefix,
+		   struct srv6_error *err)
 {
 	const char *const *word = line->words;
 
-	if (check_not_classful(line, err))
+	if (check_not_classful(layout, line, err))
 		return -1;
 	/* Most lines start with an address, and need none of these comparisons. */
 	if (isalpha((unsigned char)**word)) {
-		if (is_other_than_a_route(word))
+		if (is_other_than_a_route(layout, word))
 			return 0;
 		if (IS_ONE_OF(*word, "unicast", "blackhole", "unreachable", "prohibit", "throw"))
 			word++;
@@ -312,7 +356,7 @@ int list_read_line(const struct reader *reader, struct layout *layout, const str
 			return 0;
 		}
 	}
-	if (read_route(reader, layout, line, word - line->words, prefix, err))
+	if (read_route(layout, line, word - line->words, prefix, err))
 		return -1;
 	if (!layout->first.line)
 		read_heading(layout, line);

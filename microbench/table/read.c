@@ -40,11 +40,20 @@ void reader_skip(struct reader *reader)
 	count(&reader->notes->skipped, reader->place);
 }
 
-int reader_suggest_list(struct srv6_error *err)
+void reader_skip_comment(struct reader *reader)
 {
+	count(&reader->notes->commented, reader->place);
+}
+
+/* We name no command, since one that cuts a column out of an unknown layout makes a wrong table. */
+int reader_suggest_list(const struct reader *reader, struct srv6_error *err)
+{
+	if (reader->addresses)
+		return srv6_hint(err,
+				 "make a plain list, with one address a line and nothing else");
 	return srv6_hint(
 		err,
-		"make a plain list, with one ADDRESS/LENGTH a line: awk '{ print $2 }' FILE takes each line's second word");
+		"make a plain list, with each route as ADDRESS/LENGTH on a line of its own, or use an MRT dump");
 }
 
 static int normalise_within_limit(struct table *table, struct srv6_error *err)
@@ -105,9 +114,11 @@ static int read_any(struct reader *reader, struct srv6_error *err)
 	}
 	if (ret)
 		return srv6_context(err, "%s %zu", reader->notes->place, reader->place);
+	if (!reader->table->count && reader->notes->commented.count)
+		return srv6_bad_input(err, "every prefix follows a '#', which starts a comment");
 	if (!reader->table->count)
-		return srv6_bad_input(err, "the file holds no %s",
-				      reader->addresses ? "address" : "prefix");
+		return srv6_bad_input(err, "found no %s in the file",
+				      reader->addresses ? "address" : "prefix of a unicast route");
 	/* Addresses keep their order and their repeats. */
 	if (reader->addresses)
 		return 0;
@@ -123,6 +134,10 @@ static void report_notes(const char *path, const struct table *table,
 		note("%s: skipped %zu %s%s with no unicast route, the first at %s %zu", path,
 		     notes->skipped.count, place, notes->skipped.count == 1 ? "" : "s", place,
 		     notes->skipped.first);
+	if (notes->commented.count)
+		note("%s: left out %zu comment%s with a prefix, the first at line %zu", path,
+		     notes->commented.count, notes->commented.count == 1 ? "" : "s",
+		     notes->commented.first);
 	if (notes->masked.count)
 		note("%s: cleared host bits in %zu, the first at %s %zu", path, notes->masked.count,
 		     place, notes->masked.first);

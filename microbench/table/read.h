@@ -13,6 +13,7 @@ struct tally {
 struct table_notes {
 	const char *place; /* "line"; of MRT, "record"; of JSON, "route" */
 	struct tally skipped; /* held no unicast prefix */
+	struct tally commented; /* had a prefix that was commented out */
 	struct tally masked; /* had host bits */
 };
 

@@ -22,6 +22,7 @@ struct reader {
 ssize_t reader_fill(struct reader *reader, size_t wanted, struct srv6_error *err);
 int reader_add(struct reader *reader, struct srv6_prefix *prefix, struct srv6_error *err);
 void reader_skip(struct reader *reader);
+void reader_skip_comment(struct reader *reader);
 
 bool mrt_recognise(const void *start, size_t len);
 int mrt_read(struct reader *reader, struct srv6_error *err);
@@ -29,6 +30,6 @@ bool json_recognise(const char *start, size_t len);
 int json_read(struct reader *reader, struct srv6_error *err);
 int text_read(struct reader *reader, struct srv6_error *err);
 /* Adds to an error about a layout how to get round it. Returns -1. */
-int reader_suggest_list(struct srv6_error *err);
+int reader_suggest_list(const struct reader *reader, struct srv6_error *err);
 
 #endif

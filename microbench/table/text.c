@@ -4,26 +4,29 @@
 
 #include "table/layout.h"
 
-#define MAX_LINE 65536
-
-int layout_check_no_prefix(const struct line *line, struct srv6_error *err)
+static int read_words(struct layout *layout, const struct line *line, struct srv6_error *err)
 {
-	for (size_t i = 0; i < line->count; i++) {
-		if (!word_hides_prefix(line->words[i]))
-			continue;
-		srv6_bad_input(err, "'%.60s' has a prefix, but the layout is unknown",
-			       line->words[i]);
-		return reader_suggest_list(err);
-	}
+	struct srv6_prefix prefix = {};
+	int ret;
+
+	bgp_recognise(layout, line);
+	if (line_is_command(line))
+		ret = 0;
+	else if (layout->is_bgp)
+		ret = bgp_read_line(layout, line, &prefix, err);
+	else
+		ret = list_read_line(layout, line, &prefix, err);
+	if (ret)
+		return -1;
+	if (prefix.addr.family)
+		return skip_check_rest(line, err) ?: reader_add(layout->reader, &prefix, err);
+	reader_skip(layout->reader);
 	return 0;
 }
 
-static int read_line(struct reader *reader, struct layout *layout, char *text,
-		     struct srv6_error *err)
+static int read_line(struct layout *layout, const char *text, struct srv6_error *err)
 {
-	struct srv6_prefix prefix = {};
 	struct line line;
-	int ret;
 
 	/* On any line, since files get joined. */
 	if (starts_with(text, SRV6_BOM))
@@ -32,21 +35,10 @@ static int read_line(struct reader *reader, struct layout *layout, char *text,
 	if (json_recognise(text, strlen(text)))
 		return srv6_bad_input(err, "JSON starts here; remove the lines before it");
 	line_split(text, &line);
-	if (!line.count)
-		return 0;
-	/* ip continues a route on such lines. */
-	if (line.is_indented && IS_ONE_OF(line.words[0], "nexthop", "cache"))
-		return 0;
-	bgp_recognise(layout, &line);
-	if (layout->is_bgp)
-		ret = bgp_read_line(layout, &line, &prefix, err);
-	else
-		ret = list_read_line(reader, layout, &line, &prefix, err);
-	if (ret)
-		return -1;
-	if (prefix.addr.family)
-		return reader_add(reader, &prefix, err);
-	reader_skip(reader);
+	if (line.count)
+		return read_words(layout, &line, err);
+	if (line.comment)
+		skip_comment(layout, &line);
 	return 0;
 }
 
@@ -60,7 +52,7 @@ static size_t line_ending_len(const char *end)
 
 int text_read(struct reader *reader, struct srv6_error *err)
 {
-	struct layout layout = { .length_cell = NO_CELL };
+	struct layout layout = { .reader = reader, .length_cell = NO_CELL };
 
 	for (;;) {
 		ssize_t held;
@@ -69,7 +61,7 @@ int text_read(struct reader *reader, struct srv6_error *err)
 		reader->place++;
 		held = reader_fill(reader, MAX_LINE + 2, err);
 		if (held <= 0)
-			return (int)held;
+			return held ? -1 : skip_check_comments(&layout, err);
 		*reader->end = '\0';
 		text = reader->next;
 		end = text + strcspn(text, "\r\n");
@@ -82,7 +74,7 @@ int text_read(struct reader *reader, struct srv6_error *err)
 
 		reader->next = end + line_ending_len(end);
 		*end = '\0';
-		if (read_line(reader, &layout, text, err))
+		if (read_line(&layout, text, err))
 			return -1;
 	}
 }

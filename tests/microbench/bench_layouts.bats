@@ -152,6 +152,7 @@ END
 	END
 	gives 10.0.0.0/8 <<<$'Prefixes by length\n10.0.0.0 8'
 	refused 2 'has no length' <<<$'address,asn\n8.8.8.0,24'
+	refused 2 'column of the earlier lengths' <<<$'8.8.8.0,24,3\n1.0.0.0,,13'
 	refused 2 "'3' or '24' could be the length" <<<$'1.0.0.0,13,24\n8.8.8.0,3,24'
 }
 
@@ -191,4 +192,63 @@ END
 		                    > to 192.0.2.1 via ge-0/0/0.0
 		10.1.0.0/16        *[Static/5] 00:00:10
 	END
+}
+
+@test "a line that may hold a route is never skipped" {
+	local route='C   10.1.0.0/16 is directly connected' line
+	for line in 'S   10.2.0.0 255.255.0.0 [1/0] via 10.1.0.1' 'O E2 10.2.0.0 [110/2] via 10.1.0.1' \
+		'        B 10.2.0.0 [20/0] via 10.1.0.1' 'B>*10.2.0.0/16 via 10.1.0.1' \
+		'S   010.002.000.000 via e0' 'S*  default via 10.1.0.1' 'S   10/8 via 10.1.0.1' \
+		'S   office via 10.1.0.1' 'S   [2001:db8::]/32 e0' '* # 10.2.0.0/16 via 10.1.0.1'; do
+		refused 2 'make a plain list' <<<"$route"$'\n'"$line"
+		refused 1 'make a plain list' <<<"$line"$'\n'"$route"
+	done
+	refused 2 'second prefix' <<<$'10.0.0.0/8\n10.1.0.0/16 (10.2.0.0/16)'
+	refused 2 'a route or a next hop' <<<$'10.1.0.0/16   Remote  ISIS\n    192.0.2.1'
+	refused 2 "'/64'" <<<$'2001:db8:1234:5678::\n/64 dev e0'
+	gives 10.1.0.0/16 10.2.0.0/16 <<<$'static 10.1.0.0/16 via 10.0.0.1\nlocal 10.2.0.0/16 via 10.0.0.1'
+}
+
+@test "a BGP table loses no route to an unknown code, a netmask or a pager" {
+	local start=$'   Network          Next Hop\n*> 10.1.0.0/16      192.0.2.1\n'
+	gives 10.1.0.0/16 10.2.0.0/16 2001:db8::/32 <<<"$start"$'*>l10.2.0.0/16      0.0.0.0\n*>e2001:db8::/32    ::1'
+	gives 10.1.0.0/16 11.0.0.0/8 <<<"$start                    *> 11.0.0.0      192.0.2.1"
+	refused 3 'status code or a part of the address' <<<"$start*>e64:ff9b::/96     ::1"
+	refused 3 "'11.0.0.0'" <<<"$start*> 11.0.0.0 255.255.255.0 192.0.2.1"
+	refused 3 "'11.0.0.0'" <<<"$start --More--  *> 11.0.0.0      192.0.2.1"
+	refused 3 "'11/8'" <<<"$start*> 11/8             self"
+	refused 3 'second prefix' <<<"$start*> 10.2.0.0/16      192.0.2.1 i*> 10.3.0.0/16      192.0.2.1"
+}
+
+@test "a # is a comment in a list, and may be a status in a router's listing" {
+	gives 10.1.0.0/16 <<<$'# 10.9.0.0/16 is gone\n10.1.0.0/16 # was 10.8.0.0/16'
+	[[ $stderr == *'left out 1 comment with a prefix, the first at line 1'* ]]
+	gives 10.1.0.0/16 <<<$'# saved from 192.0.2.9\nB>* 10.1.0.0/16 [20/0] via 192.0.2.1'
+	refused 1 "may be a route's status" <<<$' #   10.2.0.0/16  192.0.2.1\n * > 10.1.0.0/16  192.0.2.1'
+	refused 2 "may be a route's status" <<<$'  10.1.0.0/16  Self\n# 10.2.0.0/16  Self'
+	refused 2 "may be a route's status" <<<$'*> 10.1.0.0/16      192.0.2.1\n*#i10.2.0.0/16      192.0.2.1'
+	fails 1 "every prefix follows a '#'" srv6bench table - <<<'#s 10.1.0.0/16 192.0.2.1'
+}
+
+@test "prompts, titles and continuations may have addresses" {
+	gives 10.1.0.0/16 fc00::/48 <<-'END'
+		r1# show ip route 10.0.0.0/8 longer-prefixes
+		Gateway of last resort is 192.0.2.1 to network 0.0.0.0
+		B>  10.1.0.0/16 [20/0] via 192.0.2.2 (recursive), weight 1
+		  *                      via 192.0.2.3, e0, weight 1
+		B>* fc00::/48 [20/0] via fe80::1, e0, seg6 fc00:2::, weight 1
+		  *                  is directly connected, e0, seg6 fc00:3::, weight 1
+	END
+	gives 10.1.0.0/16 <<-'END'
+		   Network          Next Hop
+		Route Distinguisher: 192.0.2.1:10
+		*> 10.1.0.0/16      0.0.0.0@5<
+		    UN=0.0.0.0 EC{65000:10} label=16 sid=fc00:1::
+	END
+	gives 10.1.0.0/16 <<<$'unicast 10.1.0.0/16\n        nexthop via 192.0.2.1 dev e0'
+}
+
+@test "any netmask may follow an address" {
+	gives 0.0.0.0/0 128.0.0.0/1 224.0.0.0/4 <<<$'0.0.0.0 0.0.0.0 via 192.0.2.1\n128.0.0.0 128.0.0.0\n224.0.0.0 240.0.0.0'
+	refused 1 'no length or netmask' <<<'10.0.0.0 0.0.0.0 dev e0'
 }

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Decides whether a line in which its layout found no route may be skipped. Routers print routes in
+ * more ways than we can list, so the rule is turned round: an address anywhere in the line may be a
+ * route, and is an error, unless the line shows that the address is something else.
+ */
+#include <ctype.h>
+#include <sys/param.h>
+
+#include "table/layout.h"
+
+#define PROMPT_ENDS "#>$"
+#define MAX_QUOTED 60
+
+static bool follows(const char *text, const char *place, const char *before)
+{
+	return (size_t)(place - text) >= strlen(before) &&
+	       starts_with(place - strlen(before), before);
+}
+
+/* Whether the last word before the address says that it is a router, as in "router ID is". */
+static bool is_labelled(const char *text, const char *address)
+{
+	const char *end = address, *start;
+	char word[sizeof("distinguisher") + 1];
+
+	while (end > text && !isalnum((unsigned char)end[-1]))
+		end--;
+	if (follows(text, end, " is"))
+		end -= strlen(" is");
+	for (start = end; start > text && isalpha((unsigned char)start[-1]);)
+		start--;
+	snprintf(word, sizeof(word), "%.*s", (int)(end - start), start);
+	/* "UN" is FRR's underlay next hop, and "resort" is of "Gateway of last resort". */
+	return IS_ONE_OF(word, "id", "identifier", "distinguisher", "router", "neighbor", "peer",
+			 "from", "to", "resort", "un");
+}
+
+static bool is_slash_length(const char *text)
+{
+	return text[0] == '/' && isdigit((unsigned char)text[1]);
+}
+
+static bool has_length(const char *after_address)
+{
+	const char *next = after_address + strspn(after_address, "] \"" CELL_ENDS);
+
+	return is_slash_length(next) || starts_with(next, "255.");
+}
+
+/* How much of the text an error quotes: the address, and its length if it has one. */
+static int quoted_len(const char *address, size_t address_len)
+{
+	return (int)MIN(address_len + strspn(address + address_len, "/" DIGITS), MAX_QUOTED);
+}
+
+static int refuse(const struct layout *layout, const struct line *line, const char *address,
+		  size_t address_len, struct srv6_error *err)
+{
+	const int len = quoted_len(address, address_len);
+
+	if (line->comment && address > line->comment)
+		srv6_bad_input(err,
+			       "the '#' before '%.*s' may be a route's status or start a comment",
+			       len, address);
+	else
+		srv6_bad_input(err,
+			       "the line with '%.*s' may hold a route, but its layout is unknown",
+			       len, address);
+	return reader_suggest_list(layout->reader, err);
+}
+
+bool line_is_command(const struct line *line)
+{
+	const char *prompt_end = strpbrk(line->text, PROMPT_ENDS);
+	const char *command;
+	size_t len;
+
+	if (!prompt_end)
+		return false;
+	command = prompt_end + 1 + strspn(prompt_end + 1, " ");
+	if (!strstr(command, "show ") && !starts_with(command, "sh ") &&
+	    !starts_with(command, "display "))
+		return false;
+	return strcspn(line->text, CELL_ENDS) >= (size_t)(command - line->text) &&
+	       (text_find_address(line->text, line->text, &len) ?: command) >= command;
+}
+
+bool line_is_continuation(const struct layout *layout, const struct line *line)
+{
+	if (!layout->first.line || !line->is_indented)
+		return false;
+	return *line->text == '\t' || (strlen(line->text) > layout->route_offset &&
+				       line->text[layout->route_offset] == ' ');
+}
+
+int skip_check_prefixes(const struct layout *layout, const struct line *line,
+			struct srv6_error *err)
+{
+	const char *address = line->text;
+
+	if (!strchr(line->text, '/') && !strstr(line->text, "255."))
+		return 0;
+	for (size_t len = 0; (address = text_find_address(line->text, address + len, &len));)
+		if (has_length(address + len))
+			return refuse(layout, line, address, len, err);
+	return 0;
+}
+
+int skip_check_line(const struct layout *layout, const struct line *line, struct srv6_error *err)
+{
+	size_t len;
+	const char *address = text_find_address(line->text, line->text, &len);
+
+	if (!address)
+		return 0;
+	/* A continuation says in words, such as "via", what its address is. Codes say nothing. */
+	if ((line_is_continuation(layout, line) &&
+	     !text_is_codes(line->text, address - line->text)) ||
+	    is_labelled(line->text, address))
+		return skip_check_prefixes(layout, line, err);
+	return refuse(layout, line, address, len, err);
+}
+
+int skip_refuse_destination(const struct layout *layout, const char *word, struct srv6_error *err)
+{
+	srv6_bad_input(err, "'%.60s' may be a route, but it is no valid ADDRESS/LENGTH", word);
+	return reader_suggest_list(layout->reader, err);
+}
+
+int skip_check_rest(const struct line *line, struct srv6_error *err)
+{
+	const char *address = line->text;
+	bool has_prefix = false;
+
+	if (strchr(line->text, '/') == strrchr(line->text, '/'))
+		return 0;
+	for (size_t len = 0; (address = text_find_address(line->text, address + len, &len));) {
+		if (line->comment && address > line->comment)
+			break;
+		/* A prefix after "from" is the route's source. */
+		if (!is_slash_length(address + len) || follows(line->text, address, " from "))
+			continue;
+		if (has_prefix)
+			return srv6_bad_input(err, "'%.*s' is a second prefix; expected one a line",
+					      quoted_len(address, len), address);
+		has_prefix = true;
+	}
+	return 0;
+}
+
+void skip_comment(struct layout *layout, const struct line *line)
+{
+	size_t len;
+	const char *address = text_find_address(line->text, line->comment, &len);
+
+	if (!address)
+		return;
+	if (!layout->doubtful_comment && text_is_codes(line->comment, address - line->comment))
+		layout->doubtful_comment = layout->reader->place;
+	if (has_length(address + len))
+		reader_skip_comment(layout->reader);
+}
+
+int skip_check_comments(const struct layout *layout, struct srv6_error *err)
+{
+	const struct position *first = &layout->first;
+	const bool has_status_column = first->has_details &&
+				       (first->has_codes ||
+					(first->is_indented && !first->has_cells));
+
+	if (!layout->doubtful_comment || !(layout->is_bgp || has_status_column))
+		return 0;
+	layout->reader->place = layout->doubtful_comment;
+	srv6_bad_input(
+		err,
+		"in a router's listing, the '#' may be a route's status; delete the line if it is a comment");
+	return reader_suggest_list(layout->reader, err);
+}
