@@ -74,28 +74,94 @@ static int read_ip_route(struct reader *reader, const json_t *route, struct srv6
 /* NOLINTBEGIN(misc-no-recursion): jansson limits the depth */
 static int read_value(struct reader *reader, const json_t *value, struct srv6_error *err);
 
+/* Finds a prefix other than `own`, as a key or a text at any depth. Returns NULL if there is none. */
+static const char *find_other_prefix(const json_t *value, const char *own)
+{
+	const char *key, *found = json_string_value(value);
+	json_t *member;
+
+	if (found)
+		return word_is_like_prefix(found) && !streq(found, own) ? found : NULL;
+	for (size_t i = 0; !found && i < json_array_size(value); i++)
+		found = find_other_prefix(json_array_get(value, i), own);
+	json_object_foreach((json_t *)value, key, member) {
+		if (word_is_like_prefix(key) && !streq(key, own))
+			return key;
+		found = found ?: find_other_prefix(member, own);
+	}
+	return found;
+}
+
+/* The key of the object's first member that is a prefix, or NULL. */
+static const char *find_prefix_key(const json_t *object)
+{
+	const char *key;
+	json_t *member;
+
+	json_object_foreach((json_t *)object, key, member)
+		if (word_is_like_prefix(json_string_value(member) ?: ""))
+			return key;
+	return NULL;
+}
+
+static int refuse(struct reader *reader, const char *text, const char *why, struct srv6_error *err)
+{
+	reader->place++;
+	srv6_bad_input(err, "'%.60s' %s", text, why);
+	return reader_suggest_list(reader, err);
+}
+
+static bool lacks_length(const char *text)
+{
+	return streq(text, "default") || (word_is_like_address(text) && !strchr(text, '/'));
+}
+
+/* Of an object whose keys are prefixes: a key that is a route with no length, or NULL. */
+static const char *find_bare_key(const json_t *object)
+{
+	const char *key, *bare = NULL;
+	bool has_prefix = false;
+	json_t *member;
+
+	json_object_foreach((json_t *)object, key, member) {
+		has_prefix |= word_is_like_prefix(key);
+		if (lacks_length(key))
+			bare = key;
+	}
+	return has_prefix ? bare : NULL;
+}
+
+/* Of an array of objects with a prefix each: a route with no length in that member, or NULL. */
+static const char *find_bare_member(const json_t *array)
+{
+	const char *key = NULL;
+
+	for (size_t i = 0; !key && i < json_array_size(array); i++)
+		key = find_prefix_key(json_array_get(array, i));
+	/* ip leaves out the length of a host and of the default route. */
+	if (!key || streq(key, "dst"))
+		return NULL;
+	for (size_t i = 0; i < json_array_size(array); i++)
+		if (lacks_length(text_at(json_array_get(array, i), key)))
+			return text_at(json_array_get(array, i), key);
+	return NULL;
+}
+
 static int read_object(struct reader *reader, const json_t *object, struct srv6_error *err)
 {
-	const char *key, *own = NULL;
+	const char *key = find_prefix_key(object);
 	json_t *member;
 
 	if (json_object_get(object, "dst"))
 		return read_ip_route(reader, object, err);
-	json_object_foreach((json_t *)object, key, member) {
-		const char *text = json_string_value(member) ?: "";
+	if (key) {
+		const char *other = find_other_prefix(object, text_at(object, key));
 
-		if (!word_is_like_prefix(text))
-			continue;
-		if (own && !streq(own, text)) {
-			reader->place++;
-			srv6_bad_input(err, "'%.60s' is a second prefix; expected one an object",
-				       text);
-			return reader_suggest_list(reader, err);
-		}
-		own = text;
+		if (other)
+			return refuse(reader, other, "is a second prefix; expected one an object",
+				      err);
+		return add_route(reader, text_at(object, key), err);
 	}
-	if (own)
-		return add_route(reader, own, err);
 	json_object_foreach((json_t *)object, key, member) {
 		int ret = 0;
 
@@ -113,7 +179,10 @@ static int read_object(struct reader *reader, const json_t *object, struct srv6_
 static int read_value(struct reader *reader, const json_t *value, struct srv6_error *err)
 {
 	const char *text = json_string_value(value) ?: "";
+	const char *bare = find_bare_key(value) ?: find_bare_member(value);
 
+	if (bare)
+		return refuse(reader, bare, "has no length, unlike the routes beside it", err);
 	if (json_is_object(value))
 		return read_object(reader, value, err);
 	if (word_is_like_prefix(text) || word_is_address(text))

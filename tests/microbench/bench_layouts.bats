@@ -252,3 +252,9 @@ END
 	gives 0.0.0.0/0 128.0.0.0/1 224.0.0.0/4 <<<$'0.0.0.0 0.0.0.0 via 192.0.2.1\n128.0.0.0 128.0.0.0\n224.0.0.0 240.0.0.0'
 	refused 1 'no length or netmask' <<<'10.0.0.0 0.0.0.0 dev e0'
 }
+
+@test "JSON loses no route that is nested or has no length" {
+	fails 1 'second prefix' srv6bench table - <<<'{"net": "10.0.0.0/8", "more": [{"net": "10.1.0.0/16"}]}'
+	fails 1 "'10.1.0.0' has no length" srv6bench table - <<<'[{"net": "10.0.0.0/8"}, {"net": "10.1.0.0", "len": 16}]'
+	fails 1 "'default' has no length" srv6bench table - <<<'{"10.0.0.0/8": {}, "default": {}}'
+}
