@@ -5,12 +5,20 @@
 
 #include "scenario/frame_list.h"
 
+/* A router's input is what it received, and its output is what it sent. */
+enum capture_use {
+	CAPTURE_AS_INPUT,
+	CAPTURE_AS_OUTPUT,
+};
+
 /*
  * Adds the frames that match a filter in tcpdump's words, or all if that is NULL. A packet that was
  * captured with no Ethernet header gets one with addresses of zeroes. The list keeps the path.
+ *
+ * Frames of the direction that does not suit the use are left out, unless there are no others.
  */
-int capture_read(const char *path, const char *filter, struct frame_list *list,
-		 struct srv6_error *err);
+int capture_read(const char *path, const char *filter, enum capture_use use,
+		 struct frame_list *list, struct srv6_error *err);
 int capture_save(const struct frame_list *list, const char *path, struct srv6_error *err);
 
 #endif

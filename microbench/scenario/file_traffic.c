@@ -235,7 +235,7 @@ int read_capture_line(struct file_reader *reader, struct srv6_words *words, stru
 	if (srv6_words_end(words, err))
 		return srv6_hint(err, "expected 'capture FILE [dev=DEVICE] [filter EXPRESSION]'");
 	sink = declared_sink(file, dev, err);
-	if (!sink || capture_read(path, filter, &file->frames, err))
+	if (!sink || capture_read(path, filter, CAPTURE_AS_INPUT, &file->frames, err))
 		return -1;
 	address_frames(file, first, sink);
 	return 0;
@@ -264,7 +264,7 @@ int read_expect_line(struct file_reader *reader, struct srv6_words *words, struc
 		return srv6_hint(err,
 				 "expected 'expect FILE [filter EXPRESSION] [ignore FIELD,...]'");
 	reader->expect_line = reader->line;
-	return capture_read(path, filter, &reader->file->expected, err);
+	return capture_read(path, filter, CAPTURE_AS_OUTPUT, &reader->file->expected, err);
 }
 
 bool scenario_file_knows_macs(const struct scenario_file *file, size_t index)

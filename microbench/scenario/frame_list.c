@@ -36,6 +36,14 @@ uint8_t *frame_list_add(struct frame_list *list, size_t len, struct frame_origin
 	return bytes + list->len - len;
 }
 
+void frame_list_truncate(struct frame_list *list, size_t count)
+{
+	if (count >= list->count)
+		return;
+	list->len = list->frames[count].offset;
+	list->count = count;
+}
+
 void frame_list_free(void *object)
 {
 	struct frame_list *list = object;

@@ -29,6 +29,8 @@ struct frame_list {
 /* Adds a frame of that length, and returns its bytes to be filled in, or NULL. */
 uint8_t *frame_list_add(struct frame_list *list, size_t len, struct frame_origin origin,
 			struct srv6_error *err);
+/* Keeps only the first `count` frames. */
+void frame_list_truncate(struct frame_list *list, size_t count);
 /* Takes a struct frame_list, so that the pool can adopt one. It is then empty. */
 void frame_list_free(void *list);
 

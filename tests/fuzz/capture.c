@@ -10,7 +10,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct srv6_error err = {};
 	struct frame_list list = {};
 	struct ignored ignored = {};
-	const int ret = capture_read(fuzz_file(data, size), NULL, &list, &err);
+	/* The size chooses the arguments, so that every input is still a plain capture. */
+	const char *filter = size & 4 ? "ip or ip6 or vlan" : NULL;
+	const enum capture_use use = size & 8 ? CAPTURE_AS_OUTPUT : CAPTURE_AS_INPUT;
+	const int ret = capture_read(fuzz_file(data, size), filter, use, &list, &err);
 
 	require(ret ? *err.text : list.count > 0);
 	require(!ignored_parse("flowlabel,class,hoplimit,id,source,hopbyhop,60..70", &ignored,

@@ -57,6 +57,20 @@ refused() {
 	[[ $(tcpdump -r - <none.pcap | wc -l) == 0 ]]
 }
 
+@test "of a capture on all devices only the received frames are sent, and it says so" {
+	local ip='45000014 00000000 40fd65eb 0a000001 0a000002' packet_type
+	{
+		echo d4c3b2a1 02000400 00000000 00000000 ffff0000 14010000
+		for packet_type in 00 04 04; do
+			echo "00000000 00000000 28000000 28000000 0800 0000 00000002 0001 $packet_type 06 0000000000000000 $ip"
+		done
+	} | tr -d ' \n' | tr a-f A-F | basenc -d --base16 >any.pcap
+	scenario any 'config route add 10.0.0.2/32 dev out' 'capture any.pcap filter ip or ip6 or vlan'
+	run -0 --separate-stderr counted any.scenario --samples 3 --json
+	holds '.results[0].frames == 1'
+	[[ $stderr == *'any.pcap: left out 2 outgoing frames of 3'* ]]
+}
+
 @test "expect compares every byte but those ignored, and wrong frames are still saved" {
 	scenario first "$SEG6" 'send udp dst=b::2 flows=3'
 	counted first.scenario --output-pcap first.pcap
