@@ -8,6 +8,7 @@
 #include "base/io.h"
 #include "base/progress.h"
 #include "scenario/capture.h"
+#include "scenario/capture_copies.h"
 #include "scenario/capture_filter.h"
 
 #define MICROSECONDS_A_SECOND 1000000
@@ -37,6 +38,7 @@ struct reader {
 	enum rank rank;
 	struct frame_list *list;
 	size_t first;
+	LIST_OF(struct sighting) sightings;
 	bool has_bad_frame; /* among those; the error is set, but counts only if no better rank follows */
 };
 
@@ -63,6 +65,7 @@ static int add_frame(struct reader *reader, const struct capture_record *record,
 	if (!bytes)
 		return -1;
 	memcpy(bytes, frame->bytes, frame->header.len);
+	*list_append(&reader->sightings) = (struct sighting){ record->interface, frame->device };
 	if (frame_list_check_limits(reader->list, err))
 		return srv6_hint(err, "a filter or 'editcap -r' takes a part of a capture");
 	return 0;
@@ -77,6 +80,7 @@ static int offer_frame(struct reader *reader, const struct capture_record *recor
 	if (rank > reader->rank) {
 		reader->rank = rank;
 		frame_list_truncate(reader->list, reader->first);
+		reader->sightings.count = 0;
 		reader->has_bad_frame = false;
 	}
 	if (rank < reader->rank || reader->has_bad_frame || !add_frame(reader, record, frame, err))
@@ -129,6 +133,17 @@ static void report_choice(const struct reader *reader)
 	}
 }
 
+static void remove_copies(struct reader *reader)
+{
+	const size_t copies =
+		capture_remove_copies(reader->list, reader->first, reader->sightings.items,
+				      rank_of(reader, CAPTURE_OUTGOING) == reader->rank);
+
+	if (copies)
+		note("%s: left out %zu frame%s that showed a packet again on another device, such as a VLAN, bridge or VRF",
+		     reader->origin.name, copies, copies == 1 ? "" : "s");
+}
+
 int capture_read(const char *path, const char *filter, enum capture_use use,
 		 struct frame_list *list, struct srv6_error *err)
 {
@@ -150,6 +165,7 @@ int capture_read(const char *path, const char *filter, enum capture_use use,
 		return srv6_bad_input(err, "%s holds no frame%s", path,
 				      filter ? " that matches the filter" : "");
 	report_choice(&reader);
+	remove_copies(&reader);
 	return 0;
 }
 

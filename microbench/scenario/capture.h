@@ -15,7 +15,8 @@ enum capture_use {
  * Adds the frames that match a filter in tcpdump's words, or all if that is NULL. A packet that was
  * captured with no Ethernet header gets one with addresses of zeroes. The list keeps the path.
  *
- * Frames of the direction that does not suit the use are left out, unless there are no others.
+ * Frames of the direction that does not suit the use are left out, unless there are no others. So
+ * are the copies of a packet on stacked devices. Both are reported on stderr.
  */
 int capture_read(const char *path, const char *filter, enum capture_use use,
 		 struct frame_list *list, struct srv6_error *err);

@@ -411,6 +411,32 @@ static void a_capture_of_the_sender_is_taken_without_its_loopback(void **state)
 	assert_taken("2");
 }
 
+static void a_packet_on_stacked_devices_counts_once(void **state)
+{
+	const struct frame tagged = frame_of(AF_INET6, 7, (struct header_values){});
+	const struct frame plain = usual(AF_INET6), other = usual(AF_INET);
+	struct writer writer = begin_capture(PCAP, COOKED);
+
+	put_frame(&writer, &tagged, 0);
+	put_frame(&writer, &plain, 0);
+	put_frame(&writer, &other, 0);
+	assert_int_equal(read_back(&writer, NULL), 0);
+	assert_taken("1 3");
+	assert_frame(1, &other);
+
+	/* The packet is sent twice, and passes two devices each time. The port has the frame to keep. */
+	for (enum capture_use use = CAPTURE_AS_INPUT; use <= CAPTURE_AS_OUTPUT; use++) {
+		writer = begin_capture(PCAP, COOKED2);
+		writer.packet_type = use == CAPTURE_AS_INPUT ? PACKET_HOST : PACKET_OUTGOING;
+		for (int i = 0; i < 4; i++) {
+			writer.device = 2 + i % 2;
+			put_frame(&writer, &plain, 0);
+		}
+		assert_int_equal(read_as(&writer, NULL, use), 0);
+		assert_taken(use == CAPTURE_AS_INPUT ? "1 3" : "2 4");
+	}
+}
+
 static bool are_alike(const char *fields, const struct frame *a, const struct frame *b)
 {
 	struct ignored ignored = {};
@@ -487,6 +513,7 @@ int main(void)
 		cmocka_unit_test(the_suggested_filter_works_on_every_link_type),
 		cmocka_unit_test(input_is_what_was_received_and_output_what_was_sent),
 		cmocka_unit_test(a_capture_of_the_sender_is_taken_without_its_loopback),
+		cmocka_unit_test(a_packet_on_stacked_devices_counts_once),
 		cmocka_unit_test(each_field_hides_its_own_difference_and_no_other),
 		cmocka_unit_test(an_ignored_field_does_not_excuse_a_wrong_checksum),
 		cmocka_unit_test(hop_by_hop_options_are_ignored_up_to_their_end),
