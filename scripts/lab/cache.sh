@@ -38,6 +38,9 @@ lock() {
 	need_writable "$2"
 	need_room "$LEAST_MB" "or more for $2"
 	mkdir -p "$(dirname "$1")"
+	# The next holder of the earlier lock uses the same scratch directory, so that goes first.
+	[[ -z $scratch ]] || rm -rf "$scratch"
+	scratch=''
 	[[ -z ${held-} ]] || exec {held}>&-
 	exec {held}>"$1.lock"
 	if ! flock -n "$held"; then
@@ -45,7 +48,6 @@ lock() {
 		flock "$held" &
 		wait $!
 	fi
-	[[ -z $scratch ]] || rm -rf "$scratch"
 	scratch=$1.partial
 	rm -rf "$scratch"
 	mkdir "$scratch"
