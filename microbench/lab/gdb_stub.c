@@ -110,11 +110,15 @@ static int change_breakpoint(const struct debuggee *debuggee, char letter, struc
 
 static int attach(struct debuggee *debuggee, struct srv6_error *err)
 {
-	char stale[PACKET_BYTES];
+	char stale[PACKET_BYTES] = "";
 
-	/* The acknowledgement of the last 'c'. */
-	recv(debuggee->machine->debug_line, stale, sizeof(stale), MSG_DONTWAIT);
-	if (send_bytes(debuggee, INTERRUPT, err) || !receive_packet(debuggee, err))
+	/*
+	 * This is the acknowledgement of the last 'c', or the report that the guest was stopped to be
+	 * saved. The stub ignores an interrupt until we have acknowledged such a report.
+	 */
+	recv(debuggee->machine->debug_line, stale, sizeof(stale) - 1, MSG_DONTWAIT);
+	if (send_bytes(debuggee, strchr(stale, '$') ? "+" INTERRUPT : INTERRUPT, err) ||
+	    !receive_packet(debuggee, err))
 		return -1;
 	return change_breakpoint(debuggee, 'Z', err);
 }
