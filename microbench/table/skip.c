@@ -133,13 +133,13 @@ int skip_check_rest(const struct line *line, struct srv6_error *err)
 	const char *address = line->text;
 	bool has_prefix = false;
 
-	if (strchr(line->text, '/') == strrchr(line->text, '/'))
+	if (strchr(line->text, '/') == strrchr(line->text, '/') && !strstr(line->text, "255."))
 		return 0;
 	for (size_t len = 0; (address = text_find_address(line->text, address + len, &len));) {
 		if (line->comment && address > line->comment)
 			break;
 		/* A prefix after "from" is the route's source. */
-		if (!is_slash_length(address + len) || follows(line->text, address, " from "))
+		if (!has_length(address + len) || follows(line->text, address, " from "))
 			continue;
 		if (has_prefix)
 			return srv6_bad_input(err, "'%.*s' is a second prefix; expected one a line",

@@ -251,6 +251,7 @@ END
 @test "any netmask may follow an address" {
 	gives 0.0.0.0/0 128.0.0.0/1 224.0.0.0/4 <<<$'0.0.0.0 0.0.0.0 via 192.0.2.1\n128.0.0.0 128.0.0.0\n224.0.0.0 240.0.0.0'
 	refused 1 'no length or netmask' <<<'10.0.0.0 0.0.0.0 dev e0'
+	refused 1 'second prefix' <<<'S 10.0.0.0 255.0.0.0 via 192.0.2.1/32'
 }
 
 @test "JSON loses no route that is nested or has no length" {
