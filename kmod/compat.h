@@ -55,12 +55,6 @@
 #define COMPAT_GFP_OF_SLAB_ITSELF ((__force gfp_t)0)
 #endif
 
-#if COMPAT_SINCE(6, 12)
-#define compat_kvfree_rcu_barrier kvfree_rcu_barrier
-#else
-#define compat_kvfree_rcu_barrier rcu_barrier
-#endif
-
 /* The name of the `reason` among those arguments, or NULL. A subsystem's reasons are left out. */
 #if COMPAT_SINCE(6, 4)
 #include <net/dropreason.h>

@@ -4,6 +4,7 @@
  * operations: a cache is then filled only once, or frees its older objects. A site leaks if it still
  * has objects from each of LIVE_PASSES passes. Most kernels keep nothing, and need only the first.
  */
+#include <linux/delay.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
@@ -12,6 +13,8 @@
 
 /* A leak takes its memory for good, so a pass ends early once it has kept this much. */
 #define BYTES_A_PASS SZ_16M
+/* kfree_rcu() holds objects back for up to 5 seconds, and no barrier for that is exported. */
+#define KFREE_RCU_MSECS 6000
 
 struct test {
 	struct run *run;
@@ -38,10 +41,19 @@ static bool has_kept_enough(struct test *test)
 	return has_kept(LIVE_OBJECTS_A_PASS / 2, BYTES_A_PASS / 2);
 }
 
+/* The kernel frees such objects in bulk, unseen. The next pass shows that, by getting them again. */
+static void await_kfree_rcu(void)
+{
+	if (!IS_ENABLED(CONFIG_TINY_RCU))
+		msleep_interruptible(KFREE_RCU_MSECS);
+}
+
 static int take_pass(struct test *test)
 {
 	u32 done = 0, unused;
 
+	if (test->passes == LIVE_PASSES - 1)
+		await_kfree_rcu();
 	live_begin_pass(test->passes);
 	while (done < test->run->params->leak_test && !has_kept_enough(test)) {
 		const int err = run_once(test->run, test->operate, test->arg, -(int)++done,

@@ -267,7 +267,6 @@ void live_count(struct live_counts *counts)
 	struct object *object;
 	unsigned int bucket;
 
-	compat_kvfree_rcu_barrier();
 	rcu_barrier();
 	raw_spin_lock_irq(&table_lock);
 	hash_for_each_safe(table->buckets, bucket, next, object, node)

@@ -7,7 +7,7 @@ set -euo pipefail
 build=$1
 
 echo '  FORMAT'
-find include lib cli kmod microbench tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
+find include lib cli kmod microbench scripts tests -name '*.[ch]' -exec clang-format --dry-run -Werror {} +
 
 echo '  SHELLCHECK'
 find .ci completion docs scripts tests -type f \( -name run -o -name '*.sh' -o -name '*.bash' -o -name '*.bats' \) \
@@ -33,7 +33,7 @@ for series in 6.1 6.12; do
 		echo "$log"
 		exit 1
 	}
-	# What sparse finds in the kernel's own headers is not ours to mend.
+	# What sparse finds in the kernel's own headers is not ours to fix.
 	if grep -E '/(kmod|srv6bench)/[^ ]*: (warning|error)|sparse.*not up to date' <<<"$log"; then
 		exit 1
 	fi

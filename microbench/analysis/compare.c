@@ -159,13 +159,18 @@ static bool is_comparable(const struct metric *metric)
 	return is_known(metric->value) && !metric->generator_bound;
 }
 
-static void leave_out(struct comparison *comparison, const char *name)
+static void leave_out(struct comparison *comparison, const struct pair *pair)
 {
-	*list_append(&comparison->left_out) = name;
+	/* The true rate is above the generator's limit, so it has not fallen if that limit is higher. */
+	const bool has_not_fallen = is_comparable(pair->before) &&
+				    pair->after->value >= pair->before->value;
+
+	if (!has_not_fallen)
+		*list_append(&comparison->left_out) = pair->name;
 	texts_add(
 		&comparison->warnings,
 		"%s is left out: one side found no rate, or only its generator's or its link's limit",
-		name);
+		pair->name);
 }
 
 static int compare_scenario(struct comparison *comparison, const struct result *before,
@@ -191,7 +196,7 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 		if (metric->type->name)
 			pair.name = pool_printf("%s (%s)", before->scenario, metric->type->name);
 		if (!is_comparable(pair.before) || !is_comparable(pair.after))
-			leave_out(comparison, pair.name);
+			leave_out(comparison, &pair);
 		else if (add_change(comparison, &pair, err))
 			return -1;
 	}

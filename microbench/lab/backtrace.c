@@ -34,7 +34,7 @@ static const char *add_places(const struct annotator *annotator, const char *lin
 	struct code_place places[MAX_CODE_PLACES];
 	const char *name, *list = "";
 	regmatch_t groups[5];
-	uint64_t address;
+	uint64_t address, offset;
 	size_t count;
 
 	/* A warning names its own line, and code that has "[module]" after it is not in vmlinux. */
@@ -45,9 +45,10 @@ static const char *add_places(const struct annotator *annotator, const char *lin
 	if (!debug_info_find(annotator->vmlinux, name, strtoull(line + groups[3].rm_so, NULL, 16),
 			     &address))
 		return line;
-	address += strtoull(line + groups[2].rm_so, NULL, 16);
-	/* Every other address is one to return to, which lies after its call. */
-	if (!strstr(line, "RIP:"))
+	offset = strtoull(line + groups[2].rm_so, NULL, 16);
+	address += offset;
+	/* Unless it is that of the faulting instruction, it is one to return to, after its call. */
+	if (!strstr(line, "RIP:") && !strstr(line, " ip ") && offset)
 		address--;
 	count = debug_info_places(annotator->vmlinux, address, places);
 	for (size_t i = 0; i < count; i++)

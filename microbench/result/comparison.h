@@ -68,7 +68,8 @@ struct comparison {
 	struct texts warnings;
 	struct causes causes; /* of the scenarios that were traced; may be absent */
 	struct texts untraced; /* sentences on why other scenarios have no cause; may be absent */
-	struct texts left_out; /* names of metrics that have no change; files have only a warning */
+	struct texts
+		left_out; /* metrics that have no change, and may have got worse; not in files */
 	const struct result_set *before, *after;
 	bool omits_estimates; /* from its JSON, as the file that it came from does */
 };
