@@ -46,7 +46,9 @@ static DEFINE_PER_CPU(struct task_struct *, followed);
 
 void live_follow(bool is_on)
 {
-	__this_cpu_write(followed, is_on ? current : NULL);
+	struct task_struct *task = is_on ? current : NULL;
+
+	__this_cpu_write(followed, task);
 }
 
 /* An interrupt's work is not the operation's. */
