@@ -17,6 +17,8 @@
 #define SAME_STORY 0.005
 /* The most of an instruction count's samples that the timer's interrupts fall into. */
 #define INTERRUPTED_SHARE 0.002
+/* More than the instructions of one of those. */
+#define INTERRUPT_COST 10000
 
 /* The logarithms of both sides' figures: of a round, or of a run. */
 struct log_pair {
@@ -293,21 +295,28 @@ static struct metric view_means(const struct metric *metric, enum figure figure,
 	return view;
 }
 
-/* How far a mean of counts can be off, as a share. Each interrupt raises one sample to the top. */
+/* How far a mean of counts can be off, as a share: by the interrupts, and by any one odd sample. */
 static double uncertainty(const struct metric *view, enum figure figure)
 {
 	const struct stats_summary *summary = &view->stats.summary;
-	const uint32_t top = figure == FIGURE_MEAN ? summary->max : summary->p99;
-	const double one_sample = (double)view->runs.count / summary->count;
+	const double range = (figure == FIGURE_MEAN ? summary->max : summary->p99) - summary->min;
+	const double one_sample = range * (double)view->runs.count / summary->count;
 	const double rounding = figure == FIGURE_MEAN ? 1 : 0;
 
-	return ((INTERRUPTED_SHARE + one_sample) * (top - summary->min) + rounding) / view->value;
+	return (INTERRUPTED_SHARE * fmin(range, INTERRUPT_COST) + one_sample + rounding) /
+	       view->value;
 }
 
-static bool tell_same_story(const struct log_change *a, const struct log_change *b)
+/* Whether it shows a change that the steadier figure has missed: a larger one, or one the other way. */
+static bool shows_more(const struct log_change *fuller, const struct log_change *steadier)
 {
-	return fabs(a->estimate.mean - b->estimate.mean) <=
-	       a->estimate.margin + b->estimate.margin + SAME_STORY;
+	const struct estimate *a = &fuller->estimate, *b = &steadier->estimate;
+
+	if (fuller->method == METHOD_NONE || fabs(a->mean) <= a->margin)
+		return false;
+	if (fabs(a->mean - b->mean) <= a->margin + b->margin + SAME_STORY)
+		return false;
+	return fabs(a->mean) > fabs(b->mean) || a->mean * b->mean < 0;
 }
 
 /*
@@ -331,10 +340,8 @@ struct log_change estimate_change(const struct metric *before, const struct metr
 					fmax(uncertainty(&first, figure),
 					     uncertainty(&second, figure)));
 		fuller.figure = figure;
-		if (basis->is_mixture && figure == FIGURE_CAPPED_MEAN)
-			chosen = fuller;
-		else if (fuller.method != METHOD_NONE && !fuller.is_disturbed &&
-			 !tell_same_story(&chosen, &fuller))
+		if ((basis->is_mixture && figure == FIGURE_CAPPED_MEAN) ||
+		    shows_more(&fuller, &chosen))
 			chosen = fuller;
 	}
 	return chosen;

@@ -33,7 +33,8 @@ static void print_sentences(const char *indent, const struct texts *sentences)
 	for (size_t i = 0; i < sentences->count && i < SENTENCES_SHOWN; i++)
 		printf("%s%s\n", indent, sentences->items[i]);
 	if (sentences->count > SENTENCES_SHOWN)
-		printf("%sand %zu more\n", indent, sentences->count - SENTENCES_SHOWN);
+		printf("%sand %zu more, which --json lists\n", indent,
+		       sentences->count - SENTENCES_SHOWN);
 }
 
 /* The new ones come first, so that known ones cannot crowd them out. */

@@ -40,7 +40,7 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 	if (document_load(operands[0], all_result_kinds, &document, err))
 		return -1;
 	/* A scenario's name may be a file's too, so the first file says which of the two is meant. */
-	if (operands[1] && !document_has_scenario(&document, operands[1]) &&
+	if (document.set && operands[1] && !document_has_scenario(&document, operands[1]) &&
 	    (streq(operands[1], "-") || access(operands[1], F_OK) == 0)) {
 		if (expect_operands(arguments, 2, "two result files", err))
 			return -1;
@@ -49,7 +49,8 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 				       output, err);
 	}
 	if (operands[1] && document_select(&document, operands + 1, err))
-		return -1;
+		return document.set && !operands[2] ? srv6_hint(err, "nor is there such a file") :
+						      -1;
 	if (document.comparison)
 		return show_comparison(compare_again(document.comparison, DEFAULT_THRESHOLD, err),
 				       output, err);

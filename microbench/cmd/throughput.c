@@ -64,9 +64,9 @@ static int throughput(void *own, const struct arguments *arguments, struct srv6_
 	if (!generator)
 		return -1;
 
-	/* An emulated CPU's pauses lose packets at any rate, so a search there is long and says little. */
-	if (generator->emulated && !option_is_given(arguments, "method") &&
-	    !option_is_given(arguments, "loss"))
+	/* Two emulated CPUs that pause lose packets at any rate, so a search is long and says little. */
+	if (generator->emulated && !generator->kind->is_remote &&
+	    !option_is_given(arguments, "method") && !option_is_given(arguments, "loss"))
 		options->search.method = SEARCH_MRR_ONLY;
 	options->search.runs = options->suite.runs;
 	options->search.seconds = options->traffic.seconds;

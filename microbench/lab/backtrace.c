@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A kernel prints "name+0x12/0x80", and that leads to a line in vmlinux whatever KASLR did. Another
- * layout of a kernel prints a bare address, which the symbols of that image first turn into the same
- * form. A function has the same code in every layout.
+ * A kernel prints "name+0x12/0x80", and that leads to a line in vmlinux whatever KASLR did. UML
+ * prints some addresses bare, and its other layouts print all of them so. The symbols of the image
+ * first turn those into the same form. A function has the same code in every layout.
  */
 #include <regex.h>
 
@@ -14,7 +14,8 @@
 
 struct annotator {
 	struct debug_info *vmlinux;
-	struct debug_info *layout; /* NULL if the kernel names its own addresses */
+	struct debug_info
+		*image; /* has symbols if it is UML's, which runs at the addresses of its file */
 	regex_t bare, named;
 };
 
@@ -23,9 +24,9 @@ static const char *name_address(const struct annotator *annotator, const char *l
 	const char *name;
 	regmatch_t match;
 
-	if (!annotator->layout || regexec(&annotator->bare, line, 1, &match, 0))
+	if (regexec(&annotator->bare, line, 1, &match, 0))
 		return line;
-	name = debug_info_name(annotator->layout, strtoull(line + match.rm_so, NULL, 16));
+	name = debug_info_name(annotator->image, strtoull(line + match.rm_so, NULL, 16));
 	return name ? pool_printf("%.*s%s%s", match.rm_so, line, name, line + match.rm_eo) : line;
 }
 
@@ -66,8 +67,7 @@ const char *backtrace_annotate(const struct running_code *code, const char *text
 	if (!code->kernel)
 		return text;
 	annotator.vmlinux = debug_info_open(code->kernel, code->kernel->vmlinux);
-	if (!streq(code->image, code->kernel->image))
-		annotator.layout = debug_info_open(code->kernel, code->image);
+	annotator.image = debug_info_open(code->kernel, code->image);
 	if (regcomp(&annotator.bare, BARE_ADDRESS, REG_EXTENDED))
 		return text;
 	if (regcomp(&annotator.named, NAMED_ADDRESS, REG_EXTENDED) == 0) {

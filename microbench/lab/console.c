@@ -72,17 +72,19 @@ static bool is_new(const char *warning)
 	return true;
 }
 
-void console_report_boot(const struct machine *machine)
+void console_report_warnings(const struct machine *machine)
 {
 	const char *rest = read_console(machine);
+	const char *boot_end = strstr(rest, END_OF_BOOT);
 
 	while ((rest = find_line(rest, WARNING_LINE))) {
 		const int len = (int)strcspn(rest, "\n");
 		const char *warning = pool_printf("%.*s", len, rest);
 
 		if (is_new(warning))
-			note("warning: Linux %s reported this during its boot, and went on:\n%s",
+			note("warning: Linux %s reported this %s its boot, and went on:\n%s",
 			     machine->code.kernel->release,
+			     boot_end && rest > boot_end ? "after" : "during",
 			     backtrace_annotate(&machine->code, warning));
 		rest += len;
 	}

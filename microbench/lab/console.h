@@ -6,8 +6,8 @@
 #include "lab/machine.h"
 
 bool console_has_warning(const struct machine *machine);
-/* Tells the user of each warning that the kernel gave during its boot, once for all boots. */
-void console_report_boot(const struct machine *machine);
+/* Tells the user of each warning that the kernel has survived, once for all boots. */
+void console_report_warnings(const struct machine *machine);
 /* Adds the kernel's report to the error that says that the guest has died or hangs. */
 void console_explain_loss(const struct machine *machine, struct srv6_error *err);
 

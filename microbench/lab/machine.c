@@ -102,7 +102,7 @@ static int launch(struct machine *machine, struct machine_options *options, stru
 	if (kind->start(machine, options, err) || await_hello(machine, err))
 		return -1;
 	if (kind->is_guest)
-		console_report_boot(machine);
+		console_report_warnings(machine);
 
 	snprintf(description->machine, sizeof(description->machine), "%s", kind->name);
 	describe_real_cpus(machine, options);
@@ -163,6 +163,8 @@ int machine_stop(struct machine *machine, int ret, struct srv6_error *err)
 {
 	if (!ret)
 		ret = machine_reset(machine, err);
+	if (!ret && machine->code.kernel)
+		console_report_warnings(machine);
 	machine_disconnect(machine);
 	free(machine);
 	return ret;

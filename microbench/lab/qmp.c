@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* QEMU answers each command with one JSON object, and may send events before that. */
+/*
+ * QEMU answers each command with one JSON object, and may send events before that. It takes strings in
+ * single quotes too, which spares the commands here their backslashes.
+ */
 #include <jansson.h>
 #include <sys/socket.h>
 

@@ -226,7 +226,7 @@ int pcapng_next(struct pcapng *file, struct capture_record *record, struct srv6_
 		uint8_t start[BLOCK_FRAMING];
 		const size_t got = fread(start, 1, sizeof(start), file->stream);
 
-		if (!got)
+		if (!got && !ferror(file->stream))
 			return 0;
 		if (got < sizeof(start))
 			return damaged("it ends inside a block", err);

@@ -15,7 +15,8 @@ UML_ARGUMENTS=(
 	KBUILD_KCONFIG=Kconfig.lab
 )
 
-# What goes into the build besides its configuration and its arguments.
+# What goes into the build besides its configuration and its arguments, for the name of its directory.
+# Comments are left out, so that editing one does not make everybody build again.
 uml_additions() {
 	grep -hvE '^(# |/[/*]| \*)' "$top/scripts/lab/"{um.kconfig,uml-ptrace.c}
 }
