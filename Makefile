@@ -27,7 +27,9 @@ LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
 CTL_SOURCES := $(wildcard cli/*.c)
 BENCH_SOURCES := $(wildcard microbench/*/*.c microbench/*/*/*.c) kmod/stats.c
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c tests/fuzz/*.c)
-USER_SOURCES := $(LIB_SOURCES) $(CTL_SOURCES) $(BENCH_SOURCES) $(UNIT_SOURCES)
+# These go into other programs: a UML kernel, and whatever a test preloads them into.
+LONE_SOURCES := scripts/lab/uml-ptrace.c $(wildcard tests/preload/*.c)
+USER_SOURCES := $(LIB_SOURCES) $(CTL_SOURCES) $(BENCH_SOURCES) $(UNIT_SOURCES) $(LONE_SOURCES)
 EMBEDDED := $(sort $(wildcard kmod/* include/srv6bench/* scripts/lab/*) scripts/build-module.sh)
 
 objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
@@ -41,7 +43,7 @@ LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 all: srv6ctl srv6bench ## both programs
 srv6ctl: $(O)/srv6ctl ## needs only libnl, libmnl and jansson
 srv6bench: $(O)/srv6bench ## needs libarchive, libzmq, nettle, libdw, libpcap, libbpf and Zydis too
-units: $(UNITS)
+units: $(UNITS) $(call objects,$(LONE_SOURCES))
 harnesses: $(HARNESSES)
 
 kmod: ## the module, for the running kernel or for KDIR=
@@ -89,6 +91,10 @@ $(UNITS): $(O)/%: $(O)/obj/tests/%.o $(O)/libbench.a $(O)/libsrv6.a
 	@$(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) $(OWN_LDFLAGS) -o $@ $(filter %.o,$^) $(filter %.a,$^) \
 		$(call libs,cmocka) $(BENCH_LIBS)
 
+$(O)/preload/%.so: tests/preload/%.c
+	@mkdir -p $(@D)
+	@$(CC) $(BASE_FLAGS) -O2 -fPIC -shared -o $@ $<
+
 # Without libFuzzer, a harness replays the files that it is given.
 $(HARNESSES): $(if $(findstring fuzzer,$(EXTRA_FLAGS)),,$(O)/obj/tests/fuzz/replay.o)
 $(O)/fuzz/netlink: private OWN_LDFLAGS := -Wl,--wrap=send,--wrap=recv
@@ -126,7 +132,7 @@ deb: ## Debian packages, in build/deb
 	@scripts/install-packages.sh build deb
 	rm -rf $(O)/deb
 	mkdir -p $(O)/deb/source
-	cp -a Makefile README.md cli completion debian docs examples include kmod lib man microbench scripts systemd $(O)/deb/source
+	cp -a CHANGELOG.md Makefile README.md cli completion debian docs examples include kmod lib man microbench scripts systemd $(O)/deb/source
 	cd $(O)/deb/source && env -u MAKEFLAGS -u MAKELEVEL -u O dpkg-buildpackage -b -us -uc
 
 SUBMAKE = $(MAKE) --no-print-directory -j$(shell nproc)
@@ -138,13 +144,19 @@ demo: ## install what is missing, boot a guest, and show it all at work
 
 test-programs:
 	@scripts/install-packages.sh build lab kernel test
-	@$(SUBMAKE) all $(O)/tools/trex-server $(O)/tools/router-model $(O)/tools/node-model
+	@$(SUBMAKE) all $(O)/tools/trex-server $(O)/tools/router-model $(O)/tools/node-model $(O)/preload/amx.so
 	@$(SUBMAKE) O=$(O)/sanitized EXTRA_FLAGS='$(SANITIZERS)' all units
 
-test: test-programs ## install what is missing, and run the tests
+test-quick: test-programs ## the tests that need no guest
+	@tests/run.sh $(O) quick
+
+test: test-programs ## install what is missing, and run the tests that build no kernel
 	@tests/run.sh $(O)
 
-test-slow: test-programs ## the tests that build kernels
+test-uml: test-programs ## the tests on one UML kernel, which it builds
+	@tests/run.sh $(O) tests/uml
+
+test-slow: test-programs ## the tests that build other kernels, or take long
 	@scripts/install-packages.sh slow deb
 	@tests/run.sh $(O) tests/slow
 
@@ -187,7 +199,7 @@ $(O)/tidy/%.ok: $(O)/obj/%.o .clang-tidy
 	@mv $@.log $@
 
 format: ## apply .clang-format
-	find include lib cli kmod microbench tests -name '*.[ch]' -exec clang-format -i {} +
+	find include lib cli kmod microbench scripts tests -name '*.[ch]' -exec clang-format -i {} +
 
 clean: ## remove what was built; the lab's cache stays
 	rm -rf $(O)
@@ -195,7 +207,7 @@ clean: ## remove what was built; the lab's cache stays
 help:
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 12
 
-.PHONY: all srv6ctl srv6bench units kmod have-ctl have-bench demo test-programs test test-slow lint \
+.PHONY: all srv6ctl srv6bench units kmod have-ctl have-bench demo test-programs test-quick test test-uml test-slow lint \
 	harnesses fuzz reproduce calibrate bench deb \
 	install install-srv6ctl install-unit install-srv6bench install-dkms uninstall \
 	tidy format clean help

@@ -7,10 +7,10 @@ load helpers
 offers() {
 	PATH=$BUILD:$PATH bash -c '
 		source /usr/share/bash-completion/bash_completion
-		source "$0/../completion/$1.bash"
+		source "$0/../completion/$1.bash" && declare -F "_$1" >/dev/null || exit
 		COMP_LINE=$* COMP_POINT=${#COMP_LINE} COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
 		"_$1" "$1" 2>/dev/null
-		printf "%s\n" "${COMPREPLY[@]}"' "$TESTS" "$@" | sort -u
+		printf "%s\n" "${COMPREPLY[@]}" | sort -u' "$TESTS" "$@"
 }
 
 # accepted WORD...: what the parser would take after these words, less its aliases.
@@ -50,12 +50,13 @@ manual() {
 	done
 }
 
+# bats test_tags=quick
 @test "srv6ctl: devices, a behaviour's parameters and files are completed" {
 	[[ $(offers srv6ctl route add ::/0 dev l) == lo ]]
 	[[ $(offers srv6ctl -6 route add ::/0 encap seg6local action End.DT6 vrft) == vrftable ]]
 	[[ $(offers srv6ctl route add ::/0 encap seg6local action End fl) == flavors ]]
-	[[ -z $(offers srv6ctl route add ::/0 encap seg6local action End.T fl) ]]
-	[[ -z $(offers srv6ctl route add ::/0 metric '') ]]
+	silent offers srv6ctl route add ::/0 encap seg6local action End.T fl
+	silent offers srv6ctl route add ::/0 metric ''
 	touch my.conf
 	[[ $(offers srv6ctl apply my) == my.conf ]]
 }
@@ -89,6 +90,7 @@ module_keys() {
 	grep -hozP '_KEY\(\s*"\K\w+' "$TESTS"/../kmod/*.c | tr '\0' '\n'
 }
 
+# bats test_tags=quick
 @test "srv6bench(4) names every key of the control line" {
 	local -a keys
 	words_of keys module_keys

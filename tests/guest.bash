@@ -6,12 +6,26 @@ trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 set -E
 files=/proc/net/srv6bench
 
-# is ACTUAL EXPECTED; has ACTUAL PART
+# is ACTUAL EXPECTED; has ACTUAL PART. A command that crashes prints nothing too, so nothing may be
+# expected only with `silent`.
 is() {
+	[[ -n $2 ]] || { echo 'is: nothing is expected' >&2 && return 1; }
 	[[ $1 == "$2" ]] || { printf 'expected: %s\n     got: %s\n' "$2" "$1" >&2 && return 1; }
 }
 has() {
 	[[ $1 == *"$2"* ]] || { printf 'expected: ...%s...\n     got: %s\n' "$2" "$1" >&2 && return 1; }
+}
+
+# silent COMMAND...: it succeeds, and prints nothing.
+silent() {
+	local text
+	text=$("$@") || { echo "$*: status $?" >&2 && return 1; }
+	[[ -z $text ]] || { echo "$*: expected no output, and got: $text" >&2 && return 1; }
+}
+
+# with_stderr COMMAND...
+with_stderr() {
+	"$@" 2>&1
 }
 
 # fails STATUS TEXT COMMAND...

@@ -6,9 +6,10 @@
 bats_require_minimum_version 1.5.0
 
 TESTS=$(dirname "${BASH_SOURCE[0]}")
+PATCHES=$TESTS/../patches
 PATH=$BUILD/sanitized:$PATH:/usr/sbin:/sbin
 # A guest runs the srv6bench that started it, and ASan cannot start under UML.
-[[ $BATS_TEST_FILENAME != */slow/* ]] || PATH=$BUILD:$PATH
+[[ $BATS_TEST_FILENAME != */@(slow|uml)/* ]] || PATH=$BUILD:$PATH
 # So that a report cannot pass for a refusal.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
@@ -51,6 +52,13 @@ fails() {
 	return 1
 }
 
+# silent COMMAND...: it succeeds, and prints nothing.
+silent() {
+	local text
+	text=$("$@") || { echo "$*: status $?" >&2 && return 1; }
+	[[ -z $text ]] || { echo "$*: expected no output, and got: $text" >&2 && return 1; }
+}
+
 # holds FILTER [FILE...]: a jq filter is true of the JSON in the files, or else in $output.
 # In jq, null is less than any number. So both sides of <, <=, > and >= are multiplied by 1, which
 # makes a missing figure an error.
@@ -82,4 +90,59 @@ eventually() {
 
 needs_tables() {
 	[[ -n ${SRV6_TABLES-} ]] || skip 'SRV6_TABLES names no directory of real routing tables'
+}
+
+# passes_unpatched CHECK: Debian's source of 6.12 passes it, so the fix for it has been backported.
+passes_unpatched() {
+	local status=0
+	srv6bench check "$1" --on uml >/dev/null || status=$?
+	((status == 0 || status == 3)) || exit 1
+	return "$status"
+}
+
+needs_l2_fault() {
+	! passes_unpatched l2encap-realloc || skip "Debian's source has the L2 fix already"
+}
+
+# newly_fails OPTION...: runs `check --on uml` with those options, and leaves in $output its checks,
+# with only the failures of cases that the unpatched kernel passes.
+newly_fails() {
+	local base=$BATS_RUN_TMPDIR/unpatched.json
+	[[ -s $base ]] || srv6bench check --on uml --json >"$base" || (($? == 3))
+	run -3 --separate-stderr srv6bench check --on uml --json "$@"
+	output=$(jq --slurpfile base "$base" 'def case: sub(": .*"; "");
+		.checks | map(.name as $name | [$base[0].checks[] | select(.name == $name).failures[] | case] as $old
+			| .failures |= map(select(case | IN($old[]) | not))) | INDEX(.name)' <<<"$output")
+}
+
+# broken PATCH SCENARIO TEXT CHECK...: `ab` refuses it with that text, which is left in $refusal, and
+# those checks fail.
+broken() {
+	local check
+	fails 2 "$3" srv6bench ab "$2" --on uml --patch "$PATCHES/$1.patch" --runs 2
+	# shellcheck disable=SC2034 # the tests'
+	refusal=$stderr
+	newly_fails --patch "$PATCHES/$1.patch"
+	for check in "${@:4}"; do
+		holds ".[\"$check\"] | .status == \"fail\" and .failures != []"
+	done
+	holds 'map(.skipped == []) | all'
+}
+
+# boots_with_amx SERIES: its UML runs a scenario with the ptrace() of preload/amx.c.
+boots_with_amx() {
+	srv6bench lab --prepare --on uml --kernel "$1" >/dev/null
+	run -0 --separate-stderr env LD_PRELOAD="$BUILD/preload/amx.so" AMX_WITNESS="$PWD/witness.$1" \
+		srv6bench run encap --on uml --kernel "$1" --samples 300 --json
+	holds '.results[0].forwarded == 300'
+	[[ -e witness.$1 ]]
+}
+
+# has_only_released_faults OPTION...: `check` finds no more than released kernels may have, whichever
+# fixes they have gained, and its exit status agrees with its cases.
+has_only_released_faults() {
+	run --separate-stderr srv6bench check --json "$@"
+	holds '.checks[] | .failures - .known_failures | all(test("^l2encap.*: reallocations a packet"))'
+	holds '.checks | length >= 16 and all(.status == if .failures == [] then "pass" else "fail" end)'
+	holds "$status == if any(.checks[]; .failures != []) then 3 else 0 end"
 }

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The tests' own tools, and the lint of layers, must be able to fail.
+# bats file_tags=quick
 
 load helpers
 
@@ -22,6 +23,17 @@ load helpers
 	words_of words printf 'a b\nc\n'
 	[[ ${#words[@]} == 3 && ${words[2]} == c ]]
 	run -1 words_of words true
+}
+
+@test "no output is no success: silent wants status 0, and is takes no empty text" {
+	for file in helpers guest; do
+		eval "$(sed -n '/^\(is\|silent\)() {/,/^}/p' "$TESTS/$file.bash")"
+		silent true
+		run -1 silent false
+		run -1 silent echo text
+	done
+	is a a
+	run -1 is "$(false)" ''
 }
 
 @test "the lint refuses an include that goes upward, JSON in a report, and a loose file" {

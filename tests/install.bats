@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 load helpers
+# bats file_tags=quick
 
 @test "install honours PREFIX and DESTDIR, and uninstall takes it all away" {
 	local root="$PWD/a root"
@@ -11,7 +12,7 @@ load helpers
 		"$root"/opt/x/share/bash-completion/completions/srv6{ctl,bench}
 	grep -x "PACKAGE_VERSION=$(srv6bench --version | cut -d' ' -f2)" "$root"/opt/x/src/srv6bench-*/dkms.conf
 	"${make[@]}" uninstall
-	[[ -z $(find "$root" ! -type d) ]]
+	silent find "$root" ! -type d
 }
 
 @test "the packages have the programs' version" {
@@ -25,6 +26,7 @@ load helpers
 	done
 }
 
+# bats test_tags=long
 @test "a module for another kernel is refused, with what to do" {
 	in_guest <<-END
 		[[ ! -d \$files ]] || rmmod srv6bench
@@ -33,6 +35,7 @@ load helpers
 	END
 }
 
+# bats test_tags=long
 @test "a module with no signature is refused, with what to do" {
 	fails 2 'install srv6bench-dkms, enrol its key' srv6bench lab --append module.sig_enforce=1 -- \
 		srv6bench run encap --on host

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Input beyond the stated limits, and output with nowhere to go.
+# bats file_tags=quick
 
 load helpers
 
@@ -19,6 +20,7 @@ load helpers
 	fails 1 depth srv6ctl diff deep
 }
 
+# bats test_tags=long
 @test "a full disk is an error, and the earlier file stays whole" {
 	in_guest <<-END
 		unshare -m bash -euc '
@@ -40,6 +42,7 @@ load helpers
 	fails 2 'cannot write' env --ignore-signal=PIPE bash -o pipefail -c 'srv6ctl --dry-run batch routes | true'
 }
 
+# bats test_tags=long
 @test "root does not write through a stranger's link in a shared directory" {
 	in_guest <<-END
 		echo 1 >/proc/sys/fs/protected_symlinks

@@ -57,6 +57,7 @@ load helpers
 	[[ $(<file) == precious ]]
 }
 
+# bats test_tags=quick
 @test "srv6bench refuses an option that it would ignore" {
 	echo 'a;b 1' >a.folded
 	run -0 srv6bench flame a.folded a.folded --json
@@ -71,6 +72,7 @@ load helpers
 	fails 1 'at most' srv6bench compare a b --format text --json
 }
 
+# bats test_tags=quick
 @test "srv6ctl refuses an option that it would ignore" {
 	fails 1 "--batch is given twice: 'one' and 'two'" srv6ctl -b one -b two
 	fails 1 '--netns is given twice' srv6ctl -n one -n two route

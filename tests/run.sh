@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Runs the tests, with long-lived guests for them to attach to, and counts the outcomes.
-# Usage: run.sh BUILD [FILE|DIRECTORY...]
+# Usage: run.sh BUILD [quick|FILE|DIRECTORY...]
+# quick means the tests that have the tag quick and not the tag long. They need no guest.
 set -euo pipefail
 
 BUILD=$(realpath "$1")
@@ -40,6 +41,7 @@ run_all() {
 		*) microbench+=("$file") ;;
 		esac
 	done
+	start_guests
 	suite 6.12 "${microbench[@]}" &
 	suite 6.12 "${others[@]}"
 	wait $!
@@ -49,16 +51,35 @@ run_all() {
 	suite 6.12 "${traffic[@]}"
 }
 
-for kernel in 6.1 6.12; do
-	"$BUILD/srv6bench" lab --prepare --kernel "$kernel" >/dev/null
-	serve "$kernel" --on emulated --kernel "$kernel"
-done
-serve count --on count --kernel 6.12
+run_quick() {
+	suite none --filter-tags 'quick,!long' "$tests/microbench" &
+	suite none --filter-tags 'quick,!long' "$tests/cli" "$tests"
+	wait $!
+}
 
+start_guests() {
+	local kernel
+	((${#servers[@]} == 0)) || return 0
+	for kernel in 6.1 6.12; do
+		"$BUILD/srv6bench" lab --prepare --kernel "$kernel" >/dev/null
+		serve "$kernel" --on emulated --kernel "$kernel"
+	done
+	serve count --on count --kernel 6.12
+}
+
+# The tests of uml/ boot their own guests.
+run_target() {
+	local path
+	path=$(realpath "$1")
+	[[ $path == "$tests/uml"* ]] || start_guests
+	suite 6.12 "$1"
+	[[ $path != "$tests/module"* ]] || suite 6.1 "$1"
+}
+
+touch "$GUESTS/log"
 (($#)) || run_all
 for target; do
-	suite 6.12 "$target"
-	[[ $(realpath "$target") != "$tests/module"* ]] || suite 6.1 "$target"
+	if [[ $target == quick ]]; then run_quick; else run_target "$target"; fi
 done
 
 broken=0

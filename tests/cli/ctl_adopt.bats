@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # From scripts to files: adoption, several files, cut-off files, and --confirm.
+# bats file_tags=quick
 
 load ../helpers
 
@@ -7,6 +8,7 @@ node() {
 	cat "$TESTS/cli/node.bash" -
 }
 
+# bats test_tags=long
 @test "what equals the file is adopted without a lost packet, and then goes with its line" {
 	node <<-'END' | in_guest
 		ip -batch - <<<'link add red up type vrf table 9
@@ -36,7 +38,7 @@ node() {
 		kill $monitor
 		# Nothing was gone for a moment: the one other delete is of the old rule, behind its copy.
 		is "$(grep -v 10.99 news | grep -E 'delete|^rule' | cut -d' ' -f1,2 | xargs)" 'rule add rule delete'
-		is "$(srv6ctl diff node.conf 2>&1)" ''
+		silent with_stderr srv6ctl diff node.conf
 
 		sed -i 's/segs fc00::1/segs fc00::9/' node.conf
 		is "$(srv6ctl apply node.conf)" '0 added, 1 changed, 0 deleted'
@@ -45,6 +47,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "keys and tunsrc are retired only once adopted, and a route with no key is warned of" {
 	node <<-'END' | in_guest
 		echo one >key
@@ -65,7 +68,7 @@ node() {
 		config=$'link set eth1 up\nroute add 10.5.0.0/16 dev eth1 metric 50\nroute add 10.5.0.0/16 dev eth1 metric 60'
 		apply "$config"
 		ip route add 10.5.0.0/16 dev eth1 metric 70
-		is "$(differences "$config" 2>&1)" ''
+		silent with_stderr differences "$config"
 		ip route add 10.5.0.0/16 dev eth1 metric 10 proto bgp
 		has "$(differences "$config" 2>&1)" "line 2: route 10.5.0.0/16 is shadowed: packets take another tool's, with metric 10 and protocol bgp"
 	END
@@ -92,6 +95,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "a node's export is refused wherever it is cut off, and a plain one leaves the node's own alone" {
 	node <<-'END' | in_namespace
 		apply $'link set eth1 up\naddress add 10.0.0.1/24 dev eth1\nroute add 10.5.0.0/16 via 10.0.0.2'
@@ -185,7 +189,7 @@ node() {
 		kill $batch
 		wait $!
 		srv6ctl confirm undo
-		is "$(ip route)" ''
+		silent ip route
 	END
 }
 
@@ -226,6 +230,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "only root can confirm" {
 	node <<-'END' | in_guest
 		public_srv6ctl

@@ -3,6 +3,7 @@
 
 load ../helpers
 
+# bats test_tags=quick
 @test "a bad configuration is refused, with its line or entry" {
 	refuses() { fails 1 "$1" srv6ctl diff <(printf '%b' "$2"); }
 	refuses 'line 2: this route contradicts that of line 1' 'route add fd01::/16 dev lo\nroute add FD01::/16 via fe80::1 metric 1024'
@@ -26,7 +27,7 @@ load ../helpers
 			is "\$(srv6ctl apply - <<<'$sample')" '0 added, 0 changed, 0 deleted'
 			srv6ctl export
 			srv6ctl apply - <<<'# nothing' >/dev/null
-			is "\$(ip route show table all proto 166; ip nexthop; ip link show group 166)" ''
+			silent ip -batch - <<<\$'route show table all proto 166\\nnexthop\\nlink show group 166'
 		END
 		diff "$TESTS/samples/export-1.conf" exported
 	done
@@ -124,6 +125,7 @@ load ../helpers
 	END
 }
 
+# bats test_tags=quick
 @test "a field of JSON that has the wrong type is named, and never dropped" {
 	refuses() { fails 1 "$1" srv6ctl diff <(echo "{\"format\": 1, $2}"); }
 	route() { refuses "$1" "\"routes\": [{\"dst\": \"10.1.0.0/16\", \"dev\": \"lo\", $2}]"; }

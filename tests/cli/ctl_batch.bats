@@ -4,6 +4,7 @@
 
 load ../helpers
 
+# bats test_tags=quick
 @test "every bad line is named by its number" {
 	printf '%s\n' 'route add fd01::/16 dev lo' 'route add fd02::/129 dev lo' '' '# comment' "route add fd03::/16 \\" \
 		'  dev nosuch0' 'link add d0 type bond' 'route show' 'route add "x' >'a file'
@@ -15,6 +16,7 @@ load ../helpers
 	fails 1 'cannot open' srv6ctl batch absent
 }
 
+# bats test_tags=quick
 @test "a file as people save it reads like a clean one" {
 	printf 'route add fd0a::/16 segs f1::,f2:: via fe80::a\nnexthop add id 1 blackhole\n' >clean
 	printf '\xef\xbb\xbf# mine\r\n\r\n\troute  add\tFD0A::/16 \\\r\n segs F1::,F2:: via FE80::A # why \\\r\nnexthop add id 1 "blackhole"' >saved

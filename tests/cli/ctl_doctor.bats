@@ -12,8 +12,7 @@ on_router() {
 		echo 1 >/proc/sys/net/ipv4/ip_forward
 		# healthy [WORD...]: the doctor succeeds, and prints nothing.
 		healthy() {
-			said=\$(srv6ctl doctor "\$@" 2>&1)
-			is "\$said" ''
+			silent with_stderr srv6ctl doctor "\$@"
 		}
 		# finds STATUS TEXT [WORD...]: leaves what follows the text in \$said.
 		finds() {

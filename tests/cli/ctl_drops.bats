@@ -13,7 +13,11 @@ with_sid() {
 			route replace b::/64 encap seg6 mode encap segs e1::,f1:: dev out'
 		sid() { ip route replace e1::/64 encap seg6local action "\$@" dev out; }
 		# found [NAME...]: those are all the doctor's findings.
-		found() { is "\$(srv6ctl doctor | sed -n 's/^[a-z]*: .*\\[\\(.*\\)\\]\$/\\1/p' | xargs)" "\$*"; }
+		found() {
+			local said
+			said=\$(srv6ctl doctor) || ((\$? == 3))
+			is "[\$(sed -n 's/^[a-z]*: .*\\[\\(.*\\)\\]\$/\\1/p' <<<"\$said" | xargs)]" "[\$*]"
+		}
 		$(cat)
 	END
 }
@@ -119,6 +123,7 @@ with_sid() {
 	END
 }
 
+# bats test_tags=quick
 @test "the doctor's page has every finding, and no other" {
 	local -a names
 	words_of names sed -n 's/.*one of: //; s/;.*//; s/,//gp' <(srv6ctl doctor --ignore '?' 2>&1)

@@ -71,10 +71,11 @@ load ../helpers
 		fails 1 empty srv6ctl hmac set 1 sha1 file <(echo)
 		is "$(srv6ctl hmac show)" 'hmac 1 sha1'
 		echo | srv6ctl sr hmac set 1 sha1
-		is "$(ip sr hmac show)" ''
+		silent ip sr hmac show
 	END
 }
 
+# bats test_tags=quick
 @test "a word that is left out is refused as such, and the manual lists it" {
 	local line word
 	for line in 'route save' 'route restore' 'route showdump' 'vrf exec' 'vrf identify' 'vrf pids' \
@@ -87,6 +88,7 @@ load ../helpers
 	done
 }
 
+# bats test_tags=quick
 @test "a next hop that can never work is refused when typed" {
 	local sid=(srv6ctl --dry-run route add e1::/64 encap seg6local action)
 	fails 1 'mapped IPv4 address' "${sid[@]}" End.X nh6 ::ffff:10.0.0.1 via fe80::1

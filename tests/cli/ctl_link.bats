@@ -20,10 +20,10 @@ load ../helpers
 		dummies d0
 		on_terminal() { script -qec "srv6ctl route replace fd01::/16 dev d0 $*" /dev/null; }
 		has "$(on_terminal segs f1::)" 'hint: without'
-		is "$(on_terminal mode inline segs f1::)" ''
-		is "$(srv6ctl route replace fd01::/16 dev d0 segs f1:: 2>&1)" ''
+		silent on_terminal mode inline segs f1::
+		silent with_stderr srv6ctl route replace fd01::/16 dev d0 segs f1::
 		srv6ctl tunsrc set fd00::1
-		is "$(on_terminal segs f1::)" ''
+		silent on_terminal segs f1::
 	END
 }
 

@@ -7,6 +7,7 @@ node() {
 	cat "$TESTS/cli/node.bash" -
 }
 
+# bats test_tags=quick
 @test "a bad line about a node is refused, with its cause" {
 	refuses() { fails 1 "$1" srv6ctl diff <(printf '%b\n' "$2"); }
 	refuses "a rule needs a 'priority'" 'rule add to 10.0.0.0/8 lookup 7'
@@ -131,6 +132,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "sysctls that write each other end as the file says, and are undone and retired" {
 	node <<-'END' | in_namespace
 		values() { cat /proc/sys/net/ipv4/conf/{eth1,eth2}/forwarding /proc/sys/net/ipv4/conf/all/accept_redirects | xargs; }
@@ -149,6 +151,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "renumbering in one subnet keeps the other addresses and the routes" {
 	node <<-'END' | in_namespace
 		sysctl -qw net.ipv4.conf.{all,eth1}.promote_secondaries=0
@@ -167,6 +170,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "no route is lost with a source address, or with a device's last IPv4 address" {
 	node <<-'END' | in_namespace
 		routes=$'link set eth1 up\nroute add 10.5.0.0/16 dev eth1'
@@ -179,7 +183,7 @@ node() {
 		fails 2 'route 10.6.0.0/16 would go' apply "$routes"
 		ip route del 10.6.0.0/16
 		apply "$routes"
-		is "$(srv6ctl -4 address)" ''
+		silent srv6ctl -4 address
 		has_route 10.5.0.0/16
 	END
 }
@@ -211,6 +215,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "a route with the prefix of an IPv6 address outlives it, though the kernel deletes that one" {
 	node <<-'END' | in_namespace
 		ip -batch - <<<$'link set eth1 up\nroute add fd00::/64 dev eth1 metric 20 proto static mtu 1400'
@@ -229,6 +234,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "an undo brings back the nexthops that went with the carrier of a bridge or a veth" {
 	node <<-'END' | in_namespace
 		ip -batch - <<<'link add name br0 up type bridge
@@ -239,7 +245,7 @@ node() {
 		ip route add 10.5.0.0/16 nhid 2
 		before=$(ip nexthop && ip route)
 		apply $'link set far1 down\nlink set eth2 down' --confirm 600
-		soon eval '[[ -z $(ip nexthop) ]]'
+		soon silent ip nexthop
 		srv6ctl confirm undo
 		is "$(ip nexthop && ip route)" "$before"
 		fails 1 "is a port of 'br0'" srv6ctl link set eth2 mtu 1200
@@ -260,6 +266,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "an undo brings back the groups that went with a link's nexthops, and their routes" {
 	node <<-'END' | in_namespace
 		ip -batch - <<<'link set eth1 up
@@ -272,6 +279,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "forwarding would remove an advertised default route, and so needs --force" {
 	node <<-'END' | in_namespace
 		ip link set eth1 up
@@ -282,6 +290,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "a rule is deleted exactly, though the kernel would take a narrower one before it" {
 	node <<-'END' | in_namespace
 		rules() { ip -6 rule show priority 900 | cut -f2 | xargs -d '\n' printf '%s;' | sed 's/ proto 166//g'; }
@@ -296,6 +305,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "rules of one priority are kept in the order of their lines" {
 	node <<-'END' | in_namespace
 		config=$(printf 'rule add priority 500 %s\n' 'from 10.0.0.0/24 lookup 1' 'lookup 1' 'from 10.0.0.0/8 prohibit')
@@ -310,6 +320,7 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "apply waits for a tentative source, and says when that cannot end" {
 	node <<-'END' | in_namespace
 		sysctl -qw net.ipv6.conf.eth1.dad_transmits=2
@@ -323,10 +334,11 @@ node() {
 	END
 }
 
+# bats test_tags=quick
 @test "what the kernel has not kept as it is written is no success" {
 	node <<-'END' | in_namespace
 		fails 2 'the kernel keeps 5,3,4 as 3-5; write that' apply 'sysctl set net.ipv4.ip_local_reserved_ports=5,3,4'
-		is "$(sysctl -n net.ipv4.ip_local_reserved_ports)" ''
+		silent sysctl -n net.ipv4.ip_local_reserved_ports
 		fails 1 'the loopback device has no' apply 'neighbour add 10.0.0.1 lladdr 2:0:0:0:0:1 dev lo'
 
 		ip -batch - <<<$'link set eth1 up\naddress add fd00::1/64 dev far1 nodad'
@@ -401,7 +413,8 @@ node() {
 		text=$(srv6ctl export node 2>/dev/null)
 		has "$text" '# left out, as its secret must come from a file: hmac set 7 sha256'
 		has "$text" '# left out, as it expires'
-		is "$(srv6ctl export | grep -v '^#' || :)" ''
+		text=$(srv6ctl export)
+		silent sed '/^#/d' <<<"$text"
 		ip route add default via 10.0.0.254
 		fails 3 'address 10.0.0.1 is left out: it expires, though routes of this file need it' srv6ctl export node
 		ip route del default

@@ -59,10 +59,10 @@ load ../helpers
 			route add table 9 default via 10.0.0.1 proto static metric 5
 			route add table 9 10.3.0.0/16 via inet6 fe80::1 dev d1
 			route add table 9 blackhole ::/0'
-		both() { ip route show table 9; ip -6 route show table 9; }
+		both() { ip route show table 9 && ip -6 route show table 9; }
 		before=\$(both) lines=\$(srv6ctl route show table 9)
 		srv6ctl route flush table 9
-		is "\$(both)" ''
+		silent both
 		while read -r line; do srv6ctl route add \$line; done <<<"\$lines"
 		is "\$(both)" "\$before"
 	END

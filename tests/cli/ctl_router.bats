@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # On a live router: beside a daemon, with a dead link, and beside another srv6ctl.
 # shellcheck disable=SC2016 # the inner shell expands these
+# bats file_tags=quick
 
 load ../helpers
 
@@ -97,7 +98,7 @@ on_links() {
 			route replace 10.9.0.0/24 dev v1 proto kernel
 			$REFUSED"
 		has "$(ip -6 route show fd09::/16)" 'expires 49'
-		is "$(ip route show 10.9.0.0/24)" ''
+		silent ip route show 10.9.0.0/24
 		fails 2 'back with metric 1024, since only the kernel can give 0: route local fd00::1' \
 			srv6ctl batch <<<$'route flush table local\n'"$REFUSED"
 		has "$(ip route get fd00::1)" 'local fd00::1'
@@ -121,6 +122,7 @@ on_links() {
 	END
 }
 
+# bats test_tags=long
 @test "any signal undoes a batch, also during its last line" {
 	on_links <<-'END'
 		many 50000 'route add %s via fd00::2' >adds
@@ -212,7 +214,7 @@ on_links() {
 			fails 2 'line 1: ' srv6ctl batch <<<"$bad"
 		done
 		srv6ctl batch printed
-		is "$(ip route show proto boot)" ''
+		silent ip route show proto boot
 	END
 }
 
@@ -224,6 +226,7 @@ on_links() {
 	END
 }
 
+# bats test_tags=long
 @test "random transactions on random routers, beside a daemon" {
 	run -0 env PATH="$BUILD:$PATH" unshare -r "$BUILD/tools/router-model" 1 100
 	echo "# $output" >&3
@@ -236,6 +239,7 @@ on_links() {
 	done
 }
 
+# bats test_tags=long
 @test "an undo brings a VLAN back with its settings, and names its qdisc" {
 	in_guest <<-'END'
 		dummies d0
@@ -259,6 +263,7 @@ on_links() {
 	END
 }
 
+# bats test_tags=long
 @test "export leaves a daemon's objects to it, and a comment where it leaves one out" {
 	run -0 --separate-stderr in_guest <<-'END'
 		dummies d0
@@ -276,6 +281,7 @@ on_links() {
 	holds '.routes == [] and .nexthops == [] and (.left_out | length) == 3'
 }
 
+# bats test_tags=long
 @test "a SID whose VRF is made again is made again too, or found" {
 	in_guest <<-'END'
 		router

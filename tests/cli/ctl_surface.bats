@@ -124,7 +124,7 @@ load ../helpers
 		theirs=$(show)
 		is "$(srv6ctl nexthop | sed 's/^/nexthop add /')" "$(tr -d '\t' <<<"$lines")"
 		srv6ctl nexthop flush
-		is "$(show)" ''
+		silent show
 		srv6ctl -b - <<<"$lines"
 		is "$(show)" "$theirs"
 		srv6ctl vrf add red table 9

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # At boot and afterwards: --partial, --watch, the systemd unit, and monitor.
+# bats file_tags=quick
 
 load ../helpers
 
@@ -50,7 +51,7 @@ node() {
 		fails 3 'the removal of nexthop 1 waits' apply "$moved" --partial
 		has_route 10.5.0.0/16 'nhid 1'
 		has_route 10.6.0.0/16 eth1
-		is "$(ip route show 10.7.0.0/16)" ''
+		silent ip route show 10.7.0.0/16
 
 		ip route add 10.8.0.0/16 dev eth1 proto bgp
 		fails 3 "the state of device 'eth1' waits: route 10.8.0.0/16 would go" apply $'link set eth1 down\nroute add blackhole 10.9.0.0/16' --partial
@@ -63,6 +64,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "--partial takes nothing away for a mistyped device" {
 	node <<-'END' | in_guest
 		config() { printf '%s\n' 'link add red type vrf table 9' "link set $1 master red up" "address add 10.0.0.1/24 dev $1"; }
@@ -136,6 +138,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "--partial keeps a VLAN and a VRF, with their routes, that cannot be made again" {
 	node <<-'END' | in_guest
 		config() {
@@ -169,6 +172,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "a watch mends the SIDs of a link that flaps, and of one that comes late" {
 	node <<-'END' | in_guest
 		ip link set eth1 up
@@ -317,6 +321,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "a watch backs off from a fight over one route, and still mends the others" {
 	node <<-'END' | in_namespace
 		printf '%s\n' 'link set eth1 up' 'route add 10.'{5,6}'.0.0/16 dev eth1' >node.conf
@@ -328,6 +333,7 @@ node() {
 	END
 }
 
+# bats test_tags=long
 @test "a watch retires nothing while the file of a secret is missing" {
 	node <<-'END' | in_guest
 		echo secret >key
@@ -348,6 +354,7 @@ node() {
 	systemd-analyze security --offline=true --threshold=35 usr/lib/systemd/system/srv6ctl.service
 }
 
+# bats test_tags=long
 @test "monitor prints changes with seg6 decoded, as lines or as JSON" {
 	node <<-'END' | in_guest >out
 		ip link set eth1 addrgenmode none up

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # What srv6ctl refuses before it asks the kernel anything.
+# bats file_tags=quick
 
 load ../helpers
 

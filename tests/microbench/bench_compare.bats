@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2016,SC2154 # jq expands its own variables; run sets stderr
+# bats file_tags=quick
 
 load ../helpers
 
@@ -27,17 +28,59 @@ result() {
 @test "times are judged by their boots, and one boot gives no verdict" {
 	result cycles 1000 >one
 	result cycles 2000 >twice
-	run -0 --separate-stderr srv6bench compare one twice --json
+	run -2 --separate-stderr srv6bench compare one twice --json
 	holds '.comparisons[0] | .verdict == "no verdict" and .interval == null and .change == 100'
+	[[ $stderr == *'use --runs'*'cannot rule out a regression in encap' ]]
+	run -0 srv6bench show one twice
 
 	result cycles 1000 1100 900 >a
-	result cycles 1050 1150 950 >near
+	result cycles 1005 1105 905 >near
 	result cycles 2000 2200 1800 >far
 	run -0 --separate-stderr srv6bench compare a near --json
 	holds '.comparisons[0] | .verdict == "no difference shown" and .interval[0] < 0'
 	# By hand: the logarithms' standard error is 0.08197, and t is 2.776 with 4 degrees.
 	run -3 --separate-stderr srv6bench compare a far --json
 	holds '.comparisons[0].interval | map(round) == [59, 151]'
+	run -3 --separate-stderr srv6bench compare a far
+	[[ $(tr '\n' ' ' <<<"$output") == *'No cause is named: a saved result holds no trace'* ]]
+
+	result cycles 1000 9000 >wild
+	run -2 --separate-stderr srv6bench compare a wild --json
+	holds '.comparisons[0] | .verdict == "no difference shown" and .change > 100'
+}
+
+# bats test_tags=long
+@test "the mean is judged where samples differ by nature, though the median stays" {
+	local slower='ip -6 route replace b::/64 encap seg6 mode encap segs f1::,f1::2,f1::3,f1::4 dev out'
+	local -a sides=(mixed.scenario fib6:routes=300,path=input --samples 400)
+	printf '%s\n' 'config tunsrc set 12:3::2' 'config route add f1::/16 via 12:2::1 dev out' \
+		'config route add b::/64 via 12:2::1 dev out' 'send udp dst=f1::2 flows=9' 'send udp dst=b::2' >mixed.scenario
+	counted "${sides[@]}" -o before.json
+	counted "${sides[@]}" -o again.json
+	counted mixed.scenario --samples 400 --setup "$slower" -o after.json
+	run -0 --separate-stderr srv6bench compare before.json again.json --threshold 0 --json
+	holds '.comparisons[] | .verdict == "no difference shown" and .method == "exact"'
+	holds '.before.results[] | .mixture'
+	run -3 --separate-stderr srv6bench compare before.json after.json --json
+	holds '.comparisons[0] | .before.p50 == .after.p50 and .verdict == "slower" and .change > 1.5'
+	holds '.comparisons[0].after.estimate == .after.results[0].run_means[0]'
+	run -3 srv6bench compare before.json after.json
+	[[ $output == *'Mean instructions an operation'* ]]
+
+	run -0 srv6bench show before.json mixed.scenario --json
+	holds '.results | map(.scenario) == ["mixed.scenario"]'
+}
+
+# bats test_tags=long
+@test "the mean is judged where only it has moved, also for times and for one sample in 500" {
+	result cycles 1000 1001 999 | jq '.results[0].run_means = [1010, 1011, 1009]' >a
+	jq '.results[0].run_means[] += 101' a >b
+	run -3 --separate-stderr srv6bench compare a b --json
+	holds '.comparisons[0] | .method == "unpaired" and (.change | round) == 10'
+	result instructions 1000 | jq '.results[0] |= (.mean = 1000 | .run_means = [1000])' >a
+	jq '.results[0] |= (.mean = 1100 | (.p999, .max) = 51000)' a >b
+	run -3 --separate-stderr srv6bench compare a b --json
+	holds '.comparisons[0].change == 10'
 }
 
 @test "rounds that took turns are paired, so that a drift cancels" {
@@ -63,9 +106,10 @@ result() {
 	[[ -z $stderr ]]
 }
 
+# bats test_tags=long
 @test "a change in only the hits, or a scenario that no longer runs, is a regression" {
 	counted fib6-128:routes=4000 encap --samples 5000 -o a
-	jq '.results[0].hit |= ((.min, .p50, .p90, .p95, .p99, .p999, .max, .runs[0]) *= 2)' a >b
+	jq '.results[0].hit |= ((.min, .p50, .p90, .p95, .p99, .p999, .max, .runs[0], .run_means[0]) *= 2)' a >b
 	run -3 --separate-stderr srv6bench compare a b --json
 	holds '.comparisons | map([.scenario, .change]) ==
 		[["fib6-128:routes=4000", 0], ["fib6-128:routes=4000 (hits)", 100], ["fib6-128:routes=4000 (misses)", 0], ["encap", 0]]'
@@ -95,8 +139,9 @@ result() {
 	(($(wc -L <block) <= 72))
 }
 
+# bats test_tags=long
 @test "ab compares two sets of boot parameters, and compare reads what it saved" {
-	srv6bench ab forward6 l2encap --on count --append '' --append init_on_alloc=0 -o ab.json >printed
+	srv6bench ab forward6 encap:cloned=on --on count --append '' --append init_on_alloc=0 -o ab.json >printed
 	holds '.comparisons | .[0].change == 0 and .[1].verdict == "faster"' ab.json
 	holds '.before.environment.init_on_alloc and (.after.environment.init_on_alloc | not)' ab.json
 	diff <(srv6bench compare ab.json) printed

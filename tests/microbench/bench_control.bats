@@ -33,6 +33,7 @@ here() {
 	holds '.results | .[1].p50 > 2 * .[0].p50 and .[3].p50 < 1.3 * .[2].p50'
 }
 
+# bats test_tags=quick
 @test "a table that reads back wrong gives no figure" {
 	echo 10.1.0.0/16 >one.txt
 	fails 2 'the kernel lists 10.9.0.0/16, which was never sent' here route-add4 --table one.txt \
@@ -59,6 +60,7 @@ here() {
 	fails 2 'forwarding is off' counted fib4:path=bpf,routes=9 --setup 'echo 0 >/proc/sys/net/ipv4/ip_forward'
 }
 
+# bats test_tags=quick
 @test "the host needs a module only for the scenarios that do, and the error names the others" {
 	SRV6BENCH_MODULE=/nonexistent fails 2 'these need no module: fib4:path=bpf' here fib4 route-add4
 	SRV6BENCH_MODULE=/nonexistent here route-add4:routes=5 --samples 5

@@ -26,7 +26,7 @@ watch_pinning() {
 }
 
 @test "throughput pins the forwarder's vCPU and the sender's to two CPUs" {
-	watch_pinning 'CPU 1/TCG' srv6bench throughput forward6 --on emulated --runs 1 --duration 0.1 --json
+	watch_pinning 'CPU 1/TCG' srv6bench throughput forward6 --on emulated --duration 0.3 --json
 	holds '.environment | .cpus == 2 and .cpu != .second_cpu' result.json
 	[[ $(grep "=$(jq .environment.cpu result.json)\$" threads | cut -d= -f1) == 'CPU 1/TCG' ]]
 	grep -x "CPU 0/TCG=$(jq .environment.second_cpu result.json)" threads
@@ -82,8 +82,8 @@ watch_pinning() {
 
 	jq 'del(.environment.cpu, .environment.cpu_kind)' new.json >old.json
 	jq '.environment.cpu_kind = "performance"' new.json >other.json
-	run -0 --separate-stderr srv6bench compare old.json new.json --format commit
+	run -2 --separate-stderr srv6bench compare old.json new.json --format commit
 	[[ $stderr != *cpu* && $(xargs <<<"$output") == *'ticks of the TSC, at 2600 MHz'* ]]
-	run -0 --separate-stderr srv6bench compare other.json new.json
+	run -2 --separate-stderr srv6bench compare other.json new.json
 	[[ $stderr == *'cpu_kind differs'* ]]
 }

@@ -1,16 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Exact profiles, on Debian's kernel under QEMU. slow/explain.bats has built kernels, lines and UML.
+# Exact profiles, on Debian's kernel under QEMU. uml/ and slow/ have built kernels, lines and UML.
 
 load ../helpers
 
 setup_file() {
 	export BOTH=$BATS_FILE_TMPDIR/both.json ONE=$BATS_FILE_TMPDIR/one.json
-	srv6bench explain encap l2encap --shared --cpu-model qemu64 -o "$BOTH" >"$BATS_FILE_TMPDIR/printed"
+	srv6bench explain encap encap:cloned=on --shared --cpu-model qemu64 -o "$BOTH" >"$BATS_FILE_TMPDIR/printed"
 	srv6bench show "$BOTH" encap --json >"$ONE"
 }
 
 @test "a trace has the instructions that run counts, and its functions add up to them" {
-	counted encap l2encap --samples 50 --json >counted.json
+	counted encap encap:cloned=on --samples 50 --json >counted.json
 	holds '[.[0].results, .[1].results] | transpose | length == 2 and all(.[0].instructions - .[1].p50 | fabs <= 12)' "$BOTH" counted.json
 	holds '.results[] | .instructions == ([.functions[].self] | add)' "$BOTH"
 	holds '.results[] | .instructions == (.functions[] | select(.function == "time_receive") | .total)' "$BOTH"
@@ -19,6 +19,13 @@ setup_file() {
 	# The first is in the module. The second is called before the tunnel, and not again after it.
 	holds '.results[0].functions | map(select(.function == ("sink_xmit", "seg6_do_srh")) | .calls) == [1, 1]' "$BOTH"
 	holds '[.results[].functions[].function | contains(".")] | any | not' "$BOTH"
+}
+
+@test "a guest that has just been saved, and one that is resumed, give the same profile" {
+	for guest in saved resumed; do
+		srv6bench explain forward6 --append "srv6test=$BATS_TEST_TMPDIR" --json >$guest.json
+	done
+	holds '.[0].results[0].functions == .[1].results[0].functions' saved.json resumed.json
 }
 
 @test "the difference puts the zeroing of the new buffer first, and adds up however it is cut" {
@@ -32,7 +39,7 @@ setup_file() {
 @test "saved profiles open again, alone, by name and as a pair" {
 	srv6bench show "$BOTH" | diff - "$BATS_FILE_TMPDIR/printed"
 	srv6bench show "$BOTH" --json | diff - "$BOTH"
-	srv6bench show "$BOTH" l2encap --json >second.json
+	srv6bench show "$BOTH" encap:cloned=on --json >second.json
 	run -0 srv6bench explain second.json "$ONE" --json
 	holds ".difference.change == -$(jq .difference.change "$BOTH")"
 	run -0 srv6bench explain "$ONE" --tree
@@ -41,6 +48,18 @@ setup_file() {
 	fails 1 'hold 3 profiles' srv6bench explain "$BOTH" "$ONE"
 	fails 1 'has no lines' srv6bench explain "$ONE" --lines
 	fails 1 "not a file of 'explain -o'" srv6bench explain "$TESTS/samples/result-1.json"
+}
+
+@test "an operand's content says whether it is a profile or a scenario" {
+	mkdir saved.json.d
+	cp "$ONE" profile.scenario
+	diff <(srv6bench explain profile.scenario) <(srv6bench explain - <"$ONE")
+	diff <(srv6bench explain <(cat "$ONE")) <(srv6bench show "$ONE")
+	printf 'config route add b::/64 via 12:2::1 dev out\nsend udp dst=b::2\n' >saved.json.d/x.scenario
+	run -0 --separate-stderr srv6bench explain saved.json.d/x.scenario <(cat saved.json.d/x.scenario) -o two.json --json
+	holds '.results | length == 2 and .[0].instructions == .[1].instructions'
+	run -0 --separate-stderr srv6bench show two.json saved.json.d/x.scenario --json
+	holds '.results | map(.scenario) == ["saved.json.d/x.scenario"]'
 }
 
 @test "a profile that contradicts itself is refused" {
@@ -79,7 +98,7 @@ setup_file() {
 	fails 1 '--shared needs two CPUs' srv6bench explain encap --shared --on uml
 	fails 1 'takes no batch=' srv6bench explain fib4:batch=24
 	fails 1 'these are 3' srv6bench explain encap:segs=1..3
-	fails 1 '--callgrind holds one profile' srv6bench explain encap l2encap --callgrind out
+	fails 1 '--callgrind holds one profile' srv6bench explain encap encap:cloned=on --callgrind out
 	fails 1 "cannot emulate a CPU 'EPYC,+avx'" srv6bench run encap --cpu-model EPYC,+avx
 	fails 1 '--cpu-model needs an emulated CPU' srv6bench run encap --cpu-model EPYC --on uml
 	fails 2 'add --config small' srv6bench explain encap --lines

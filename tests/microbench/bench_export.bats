@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Pictures and CSV, judged by xmllint.
+# bats file_tags=quick
 
 load ../helpers
 
@@ -31,6 +32,7 @@ text() {
 	[[ $(count out.svg polyline) == "$scenarios" && $(count out.svg polygon) == "$scenarios" ]]
 }
 
+# bats test_tags=long
 @test "a key's range is a curve" {
 	counted encap:headroom=64..96+16,segs=1,2 --samples 20 -o result.json
 	srv6bench show result.json --svg out.svg

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Figures that stand side by side agree, and doubtful ones say so.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; jq expands its own variables
+# bats file_tags=quick
 
 load ../helpers
 
@@ -30,6 +31,14 @@ quotient_is_change() {
 	quotient_is_change "$(srv6bench compare unpaired b | grep '^l2encap ')"
 }
 
+@test "a sweep of times shows a change only beside the figures that it is of" {
+	jq '.points[1].reference = "6.1" | .points[1].comparisons[] |= (.method = "paired" | .change = -0.11 | .before.estimate = 1100 | .after.estimate = 1098.79)' \
+		"$TESTS/samples/sweep-1.json" >sweep.json
+	run -0 --separate-stderr srv6bench show sweep.json encap
+	[[ ${lines[1]} == *first*this*change* && ${lines[2]} == *'the reference' ]]
+	[[ $(xargs <<<"${lines[3]}") == *' 1100 1098.8 -0.11% '* ]]
+}
+
 @test "one step of the clock is no difference, and gives no interval of zero width" {
 	local step='.environment.clock_step = 26'
 	timed '[[780, 780], [780, 780]]' "$step | .results[0] |= ((.min, .p50) = 780)" >a
@@ -44,7 +53,7 @@ quotient_is_change() {
 @test "counts that differ between boots are not called exact" {
 	jq '.results |= [.[1]]' "$TESTS/samples/result-1.json" >a
 	jq '.results[0].runs = [3499, 3500]' a >b
-	run -0 --separate-stderr srv6bench compare a b --json
+	run -2 --separate-stderr srv6bench compare a b --json
 	holds '.comparisons[0] | .method == "none" and .verdict == "no verdict"'
 	[[ $stderr == *'counts differ from boot to boot'* ]]
 	run -0 srv6bench show b
@@ -58,7 +67,7 @@ quotient_is_change() {
 	run -3 --separate-stderr srv6bench compare a b
 	[[ $(tr -s ' \n' ' ' <<<"$output") == *'+3.0% '*slower*'repeated 70 times, and 120 of the 200 stayed disturbed'*'rests on 3 boots'* ]]
 	jq '.results[0].disturbed_runs = [0, 1, 3]' b >spoilt
-	run -0 --separate-stderr srv6bench compare a spoilt --json
+	run -2 --separate-stderr srv6bench compare a spoilt --json
 	holds '.comparisons[0] | .verdict == "no verdict" and .interval == null and (.regression | not)'
 	[[ $stderr == *'too few undisturbed runs for a verdict'* ]]
 	jq '.results[0].rounds[][] *= 2' spoilt >twice
@@ -76,7 +85,7 @@ quotient_is_change() {
 	run -3 --separate-stderr srv6bench compare a alike --json
 	holds '.comparisons[0] | .verdict == "slower" and .change > 2.8 and .change < 3.1'
 	[[ $stderr == *'to be those of a quiet machine'* ]]
-	run -0 --separate-stderr srv6bench compare a apart --json
+	run -2 --separate-stderr srv6bench compare a apart --json
 	holds '.comparisons[0].verdict == "no verdict"'
 }
 
@@ -137,6 +146,7 @@ quotient_is_change() {
 	done
 }
 
+# bats test_tags=long
 @test "the commit text's command gives a shell the same words again" {
 	local setup
 	setup=": it's \"\$(false)\" # $(printf 'läng%.0s' {1..40})"

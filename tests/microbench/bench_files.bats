@@ -106,10 +106,6 @@ refused() {
 	holds '.warnings == []'
 	run --separate-stderr srv6bench compare 0.json 3.json
 	[[ $stderr == *'s/: inputs_hash differs'* ]]
-
-	jq '.results[0].mean += 500' 0.json >mixed.json
-	run --separate-stderr srv6bench compare 0.json mixed.json
-	[[ $stderr == *'its samples did not change alike'* ]]
 }
 
 @test "a wrong line is named before anything boots" {

@@ -4,10 +4,10 @@
 load ../helpers
 
 @test "a range shows where reallocation starts" {
-	run -0 counted encap:headroom=78..81 l2encap:headroom=79,80 encap:segs=1..16x4 --json --samples 100
+	run -0 counted encap:headroom=78..81 inline:headroom=55,56 encap:segs=1..16x4 --json --samples 100
 	holds '.results | map([.scenario, .reallocs_per_packet]) == [
 		["encap:headroom=78", 1], ["encap:headroom=79", 1], ["encap:headroom=80", 0], ["encap:headroom=81", 0],
-		["l2encap:headroom=79", 2], ["l2encap:headroom=80", 1],
+		["inline:headroom=55", 1], ["inline:headroom=56", 0],
 		["encap:segs=1", 0], ["encap:segs=4", 0], ["encap:segs=16", 1]]'
 	holds '.results[0].baseline.scenario == "forward6:headroom=78"'
 }
@@ -48,6 +48,7 @@ load ../helpers
 	fails 1 "no key 'dst_cache'" srv6bench run forward6:dst_cache=cold
 }
 
+# bats test_tags=quick
 @test "a bad range is refused" {
 	fails 1 "range's end" srv6bench run encap:headroom=64..32
 	fails 1 "range's step" srv6bench run encap:headroom=32..64+0

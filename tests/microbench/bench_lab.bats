@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# shellcheck disable=SC2016 # the guest's shell expands its own variables
+# shellcheck disable=SC2016,SC2154 # the guest's shell expands its own variables; run sets stderr
 
 load ../helpers
 
 @test "a guest hands back stdout, stderr and the status, and takes stdin" {
 	run -7 --separate-stderr guest sh -c 'cat; echo err >&2; exit 7' <<<'in'
-	# shellcheck disable=SC2154 # set by run
 	[[ $output == in && $stderr == err ]]
 	head -c 300000 /dev/urandom >noise
 	guest cat <noise >echoed
@@ -25,8 +24,28 @@ load ../helpers
 	[[ ! -e new ]]
 }
 
-@test "a guest that panics is an error that shows its console" {
-	fails 2 'Kernel panic' srv6bench lab -- sh -c 'echo c >/proc/sysrq-trigger'
+@test "a guest that panics is an error that shows its console, but not its boot" {
+	fails 2 'Kernel panic' srv6bench lab --append loglevel=8 -- sh -c 'echo c >/proc/sysrq-trigger'
+	[[ $stderr == *sysrq_handle_crash*'source lines need debug information'* && $stderr != *'Run /init'* ]]
+}
+
+@test "a guest is resumed where it need not be an independent boot, and boots if its saved state is bad" {
+	local -a boot=(srv6bench lab --on emulated --append "srv6test=$SRANDOM" -- sh -c 'dmesg | head -n 300 | cksum; date +%s; cat file')
+	local first entry
+	echo old >file
+	run -0 "${boot[@]}"
+	first=${lines[0]}
+	echo new >file
+	run -0 "${boot[@]}"
+	[[ ${lines[0]} == "$first" && ${lines[2]} == new ]]
+	((EPOCHSECONDS - lines[1] < 10))
+
+	# Its manifest agrees, so only QEMU can tell that the state is cut short.
+	entry=$(grep -rlaF --include=image "${boot[5]}" "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench/guests")
+	truncate -s 1M "$entry"
+	(cd "${entry%/*}" && cksum ./image | sed 's/ /:/' >.manifest)
+	run -0 "${boot[@]}"
+	[[ ${lines[0]} != "$first" && $(stat -c %s "$entry") -gt 10000000 ]]
 }
 
 @test "a guest that hangs is an error" {
@@ -38,6 +57,10 @@ load ../helpers
 	fails 1 "no kernel '3.99'" srv6bench lab --kernel 3.99 -- true
 	fails 1 'no directory' srv6bench lab --kernel ./missing -- true
 	fails 1 empty srv6bench lab --kernel ./empty -- true
+}
+
+@test "a script's failure is seen though the caller ignores SIGCHLD" {
+	fails 1 "no directory" env --ignore-signal=CHLD srv6bench lab --prepare --kernel ./missing
 }
 
 @test "killing srv6bench ends its guest" {

@@ -2,6 +2,7 @@
 # A table's layout is recognised and held to, or refused. The routers' listings are what Debian 12's
 # FRR 8.4.4 and BIRD 2.0.12 printed of a session between the two.
 # shellcheck disable=SC2154 # run sets stderr
+# bats file_tags=quick
 
 load ../helpers
 
@@ -110,6 +111,7 @@ END
 	printf '%s\n' "$heading" '*> 10.1.2.0         192.0.2.1' | refused 2 'has no length'
 }
 
+# bats test_tags=long
 @test "what ip -j route prints is a table, on one line or many, and one after another" {
 	in_guest >routes <<-'END'
 		dummies d0

@@ -55,6 +55,7 @@ load ../helpers
 	[[ $(tcpdump -nr - <out.pcap) == *'IP6 12:1::1 > f1::: IP6 12:1::1.9 > b::2.9: UDP'* ]]
 }
 
+# bats test_tags=quick
 @test "keys that do not go together are refused" {
 	fails 1 'gso must be at most 41' srv6bench run encap:gso=42,size=1500
 	fails 1 'a GSO packet has csum=partial' srv6bench run encap:gso=2,csum=none

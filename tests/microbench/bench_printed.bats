@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Every figure stands in its own column, in each form in which it is printed or drawn.
 # shellcheck disable=SC2154 # run sets stderr
+# bats file_tags=quick
 
 load ../helpers
 
@@ -48,7 +49,7 @@ row() {
 		| .points[1] |= (.reference = "6.1" | .comparisons |= [.[1] | .change = -50])' \
 		"$TESTS/samples/sweep-1.json" >timed.json
 	run -0 srv6bench show timed.json
-	[[ $(row 6.12) == '6.12 3497 3497 3497 -50.0% exact slower' ]]
+	[[ $(row 6.12) == '6.12 - - -50.0% exact slower' ]]
 	srv6bench show timed.json --svg out.svg
 	# The axis is at 296, and y grows downward.
 	words_of heights sed -n 's/^<circle .* cy="\([0-9.]*\)".*/\1/p' out.svg
@@ -65,6 +66,7 @@ row() {
 	[[ $stderr == *'clock_khz differs: 2000000 before, 3000000 after'*'fib6: table_hash differs'* ]]
 }
 
+# bats test_tags=long
 @test "a cost over plain forwarding is the quotient of the two medians" {
 	run -0 counted l2encap --samples 100 --json
 	holds '.results[0] | (.baseline.ratio - .p50 / .baseline.p50 | fabs) < 0.001 and .baseline.ratio > 1'

@@ -13,8 +13,8 @@ load ../helpers
 	done
 }
 
-@test "counts are the same on two boots, and rank as the code says they must" {
-	local -a scenarios=(forward6 encap l2encap encap:tunsrc=off encap:segs=8 --samples 2000)
+@test "counts are the same in two guests, and rank as the code says they must" {
+	local -a scenarios=(forward6 encap encap:cloned=on encap:tunsrc=off encap:segs=8 --samples 2000)
 	counted "${scenarios[@]}" -o first.json
 	srv6bench run "${scenarios[@]}" --on count --kernel 6.12 -o second.json
 	holds 'map(.results | map(.p50)) | .[0] == .[1]' first.json second.json
@@ -57,6 +57,7 @@ load ../helpers
 	holds '.results[0] | .routes == 246175 and .addresses >= 10000 and .misses == 0'
 }
 
+# bats test_tags=quick
 @test "a bad table is refused before anything boots" {
 	printf '10.0.0.0/8\n10.1.0.0/33\n' >bad
 	seq -f '10.0.%g.0/24' 0 255 | gzip | head -c 300 >cut.gz
@@ -70,6 +71,7 @@ load ../helpers
 	fails 1 'look-up scenarios' srv6bench run encap --table v4
 }
 
+# bats test_tags=quick
 @test "a bad scenario or option is refused before anything boots" {
 	fails 1 'expected one of: fib4' srv6bench run encpa
 	fails 1 "no key 'segs'" srv6bench run forward6:segs=2
@@ -89,12 +91,14 @@ load ../helpers
 	grep -E '^encap .* \+[0-9]+ +1\.[0-9]+x$' printed
 }
 
+# bats test_tags=quick
 @test "a stored result of format 1 opens whole" {
 	srv6bench show --json "$TESTS/samples/result-1.json" | diff - "$TESTS/samples/result-1.json"
 	run -0 srv6bench show "$TESTS/samples/result-1.json"
 	[[ $output == *"50th=$(jq '.results[0].p50' "$TESTS/samples/result-1.json") "* ]]
 }
 
+# bats test_tags=quick
 @test "a damaged result is refused, with the reason" {
 	damaged() {
 		jq "$2" "$TESTS/samples/result-1.json" >damaged.json

@@ -22,6 +22,7 @@ load ../helpers
 	cmp sweep.json kept.json
 }
 
+# bats test_tags=quick
 @test "a stored sweep of format 1 opens whole" {
 	diff <(srv6bench show --json "$TESTS/samples/sweep-1.json") "$TESTS/samples/sweep-1.json"
 }

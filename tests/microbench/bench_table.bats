@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Tables as people have them.
 # shellcheck disable=SC2154 # run sets stderr
+# bats file_tags=quick
 
 load ../helpers
 
@@ -63,6 +64,7 @@ mrt_dump() {
 	is_clean <list
 }
 
+# bats test_tags=long
 @test "what ip route prints is a table" {
 	in_guest >routes <<-'END'
 		dummies d0 d1
@@ -91,6 +93,7 @@ mrt_dump() {
 	[[ $(srv6bench table old --list) == 10.0.0.0/8 ]]
 }
 
+# bats test_tags=long
 @test "real tables give their known counts, and real dumps agree with bgpdump" {
 	needs_tables
 	local name

@@ -16,6 +16,14 @@ load ../helpers
 	[[ $stderr == *'cannot show the L2 fix'* ]]
 }
 
+@test "an emulated guest measures only the MRR, unless more is asked for" {
+	run -0 --separate-stderr srv6bench throughput encap --on emulated --duration 0.1 -o rates.json
+	[[ ${lines[0]} == *MRR* && ${lines[0]} != *PDR* && $output == *'--method mlr finds'* ]]
+	holds '.environment.method == "mrr" and (.results[0] | .mrr_pps > 0 and .pdr_pps == null and (.trials | length) == 9)' rates.json
+	run -0 --separate-stderr srv6bench compare rates.json rates.json --json
+	holds '(.comparisons | map(.scenario)) == ["encap (MRR)"] and all(.warnings[]; contains("left out") | not)'
+}
+
 @test "the load probe loses nothing that fits its queue, and refuses one CPU for both" {
 	in_guest <<-'END'
 		router
@@ -25,6 +33,7 @@ load ../helpers
 	END
 }
 
+# bats test_tags=quick
 @test "what a generator cannot do is refused" {
 	fails 1 'forwards no packet' srv6bench throughput fib4
 	fails 1 'cannot honour headroom=' srv6bench throughput encap:headroom=64 --gen pktgen
@@ -33,6 +42,7 @@ load ../helpers
 	fails 1 'unknown generator' srv6bench throughput encap --gen iperf
 }
 
+# bats test_tags=quick
 @test "a stored throughput result opens whole, compares, draws and exports" {
 	local sample=$TESTS/samples/throughput-1.json
 	diff <(srv6bench show --json "$sample") "$sample"
@@ -46,18 +56,19 @@ load ../helpers
 	fails 1 'cannot compare' srv6bench compare "$sample" "$TESTS/samples/result-1.json"
 }
 
-@test "flame shows pskb_expand_head under seg6_do_srh for l2encap, and not for encap" {
-	for scenario in encap l2encap; do
-		srv6bench flame $scenario --on emulated --kernel 6.12 --duration 2
-		xmllint --noout $scenario.svg
+@test "flame shows pskb_expand_head under seg6_do_srh only where headroom is short" {
+	for headroom in 14 206; do
+		srv6bench flame encap:headroom=$headroom --on emulated --kernel 6.12 --duration 2 -o $headroom
+		xmllint --noout $headroom.svg
 	done
-	grep -q 'seg6_do_srh[^;]*;pskb_expand_head' l2encap.folded
-	grep -q seg6_do_srh encap.folded
-	run -1 grep 'seg6_do_srh.*pskb_expand_head' encap.folded
-	run -0 srv6bench flame encap.folded l2encap.folded --json
+	grep -q 'seg6_do_srh[^;]*;pskb_expand_head' 14.folded
+	grep -q seg6_do_srh 206.folded
+	run -1 grep 'seg6_do_srh.*pskb_expand_head' 206.folded
+	run -0 srv6bench flame 206.folded 14.folded --json
 	holds '.functions[] | select(.function == "pskb_expand_head") | .after > .before'
 }
 
+# bats test_tags=quick
 @test "a function counts once in a stack that it is in twice" {
 	printf 'a;b;a 1\r\n\r\na;c<d> 3\r\n' >before
 	printf 'a;b 1\n' >after

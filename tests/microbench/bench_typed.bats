@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Stored results that lack a field, contradict themselves, or come from a later release.
 # shellcheck disable=SC2154 # run sets stderr
+# bats file_tags=quick
 
 load ../helpers
 
@@ -10,6 +11,7 @@ refused() {
 	fails 1 "$3" srv6bench show changed.json
 }
 
+# bats test_tags=long
 @test "a required field that is missing is an error that names it, and never a 0" {
 	local key
 	for key in loss trial_seconds generator kernel machine; do
@@ -102,6 +104,7 @@ refused() {
 	fails 1 'median of 0' srv6bench compare zero.json after.json
 }
 
+# bats test_tags=long
 @test "what is measured now names its kind, and reads back as it was printed" {
 	counted fib6-48:routes=600,batch=2 l2encap --samples 200 -o result.json >printed
 	holds '.results | map(.kind) == ["lookup", "packet"]' result.json

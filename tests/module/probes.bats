@@ -126,10 +126,10 @@ load module
 			is "$(<$files/result)" "error: unknown parameter 'x'; $1 takes:$(printf ' %s=' $2)"
 		}
 		refused 'fib5' 'expected fib4, fib6, packet, inspect, guard, load, symbols or checksum'
-		takes fib4 'samples warmup cpu dst count step first batch evict dev path matches rcu'
-		takes fib6 'samples warmup cpu dst count step first batch evict dev path matches rcu'
+		takes fib4 'samples warmup cpu dst count step first batch evict dev path matches rcu leak_test'
+		takes fib6 'samples warmup cpu dst count step first batch evict dev path matches rcu leak_test'
 		takes packet 'samples warmup cpu dst first dev src size vlan headroom flows cloned path
-			dst_cache free_cpu alloc_cpu counters real_devices rcu input csum gso burst'
+			dst_cache free_cpu alloc_cpu counters real_devices rcu input csum gso burst leak_test'
 		takes inspect 'cpu dst first count dev src size vlan headroom flows cloned path dst_cache
 			free_cpu alloc_cpu drops settle real_devices input csum gso burst'
 		takes symbols count

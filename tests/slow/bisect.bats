@@ -20,7 +20,7 @@ load source
 	run -0 --separate-stderr srv6bench bisect encap --on count --kernel "$TREE" --good base --bad HEAD --json
 	holds ".commit == \"$culprit\" and .comparison.comparisons[0].change == .step"
 	holds '.tried | map(select(.mark == "skip") | .subject) == ["step 8"]'
-	[[ -z $(find "$TREE" -newer stamp) ]]
+	silent find "$TREE" -newer stamp
 
 	fails 2 'no step' srv6bench bisect encap --on count --kernel "$TREE" --good base --bad HEAD~15
 }

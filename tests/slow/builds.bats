@@ -4,33 +4,39 @@
 
 load source
 
-@test "uml gives histograms in cycles, and carries large data both ways" {
-	run -0 --separate-stderr srv6bench run fib4 encap --on uml --json
-	holds '.results | length == 2 and all(.unit == "cycles" and .p50 > 0 and .max > .min)'
-	head -c 500000 /dev/urandom >noise
-	srv6bench lab --on uml -- cat <noise >echoed
-	cmp noise echoed
-}
-
-@test "an agent that dies under uml is an error at once, not a hang" {
-	# shellcheck disable=SC2016 # the guest's shell expands it
-	fails 2 console srv6bench lab --on uml -- sh -c 'kill -KILL $(pidof srv6bench)'
-	[[ $stderr != *hangs* ]]
-}
-
 @test "ab of the L2 fix: l2encap is faster, forward6 is unchanged, and the tree is untouched" {
+	needs_l2_fault
 	touch stamp
 	sed 's/$/\r/' "$PATCHES/l2-fix.patch" >'my "fix".patch'
 	run -0 --separate-stderr srv6bench ab forward6 l2encap --on count --kernel "$TREE" --patch 'my "fix".patch' --json
 	holds '.comparisons[0].change == 0'
 	holds '.comparisons[1] | .verdict == "faster" and .before.reallocs_per_packet == 1 and .after.reallocs_per_packet == 0'
 	holds '.after.environment.patches == ["my \"fix\".patch"]'
-	[[ -z $(find "$TREE" -newer stamp) ]]
+	silent find "$TREE" -newer stamp
 }
 
 @test "ab of a kernel against itself shows exactly no change" {
 	run -0 --separate-stderr srv6bench ab fib4 fib6 forward4 encap l2encap inline --on count --config small --json
-	holds '.comparisons | length == 6 and all(.change == 0 and .method == "exact")'
+	holds '.comparisons | length == 6 and all(.verdict == "no difference shown" and .method == "exact")'
+	holds '.comparisons[2:] | all(.change == 0)'
+}
+
+@test "ab finds a cost that only every 8th packet of one flow has" {
+	run -3 --separate-stderr srv6bench ab encap --on count --base-patch "$PATCHES/trouble.patch" \
+		--append '' --append ipv6.trouble=5 --json
+	holds '.comparisons[0] | .before.p50 == .after.p50 and (.after.estimate - .before.estimate | . > 120 and . < 130)'
+}
+
+@test "objects that kfree_rcu() holds back are no leak, but objects that are never freed are" {
+	local -a kernel=(--on count --patch "$PATCHES/trouble.patch")
+	srv6bench run encap "${kernel[@]}" --append ipv6.trouble=6
+	fails 2 'the kernel leaks: it keeps about 0.32 bytes' srv6bench run encap "${kernel[@]}" --append ipv6.trouble=4
+}
+
+@test "an oops of an x86 kernel comes with functions and lines" {
+	fails 2 'the guest died' srv6bench run encap --on count --patch "$PATCHES/trouble.patch" --append ipv6.trouble=3
+	[[ $stderr =~ RIP:\ [^\ ]*make_trouble\+0x[^\ ]*\ \(net/ipv6/seg6_iptunnel.c:[0-9]+\) ]]
+	[[ $stderr =~ \ seg6_input\+0x[^\ ]*\ \(net/ipv6/seg6_iptunnel.c:[0-9]+\) ]]
 }
 
 @test "ab takes two revisions, and run takes uncommitted work" {

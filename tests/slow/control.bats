@@ -4,8 +4,6 @@
 
 load ../helpers
 
-PATCHES=$TESTS/../patches
-
 @test "ab catches a patch that slows insertion, and only where it does" {
 	run -3 --separate-stderr srv6bench ab route-add4 route-add6 --on uml --patch "$PATCHES/slow-insert.patch" --runs 6 --json
 	holds '.comparisons | .[0].verdict == "slower" and .[0].change > 2 * (.[1].change | fabs)'

@@ -31,9 +31,10 @@ teardown() {
 			sleep 3
 			echo scan >/sys/kernel/debug/kmemleak
 		done
-		is "$(</sys/kernel/debug/kmemleak)" ''
+		silent cat /sys/kernel/debug/kmemleak
 		has "$(tr -d ' ' </proc/lockdep_stats)" debug_locks:1
-		is "$(dmesg -c | grep -E -A 40 'BUG|WARNING|INFO:|unregister_netdevice' || true)" ''
+		log=$(dmesg -c)
+		silent sed -En '/BUG|WARNING|INFO:|unregister_netdevice/,$p' <<<"$log"
 	END
 }
 
@@ -45,9 +46,8 @@ teardown() {
 		fib{4,6}:routes=300,path=table,output,input,batch=4 l2encap:vlan=5,reorder_hdr=off,cloned=on,headroom=32 \
 		encap:path=local,dst_cache=cold inline:free_cpu=other,flows=9
 	holds "(.skipped // [] | length == 0) and (.results | length > ${#scenarios[@]})"
-	run -3 --separate-stderr srv6bench check --attach "$GUESTS/debug" --json
-	holds '.checks | map(select(.status != "pass") | .name) == ["l2encap-realloc", "realloc-once"]'
-	holds '.checks | map(.failures[]) | all(startswith("l2encap") and contains("reallocations a packet"))'
+	has_only_released_faults --attach "$GUESTS/debug"
+	holds '.checks | all(.skipped == [])'
 	in_guest <<-'END'
 		router
 		has "$(probe 'load dev=in dst=b::2 rate=100000 ms=500 cpu=0 forward_cpu=1')" received=

@@ -3,8 +3,6 @@
 
 load ../helpers
 
-PATCHES=$TESTS/../patches
-
 @test "every packet scenario's trace is within 12 instructions of its count" {
 	local -a scenarios
 	mapfile -t scenarios < <(srv6bench list --json | jq -r '.[] | select(.kind == "packet") | .name')
@@ -26,14 +24,25 @@ PATCHES=$TESTS/../patches
 	done
 }
 
-@test "the L2 fix is explained down to its line, and ab ends with its cause" {
+# What may differ is listed in docs/explain.md.
+@test "UML runs the same functions as x86-64, each with about as many instructions" {
+	local known='_signals|_thunk|_bh|rcu|percpu|^((__)?netif_receive_skb|page_frag_free|ip6_dst_alloc)$'
+	for pair in 'End.X encap' 'fib4 l2encap' 'forward4 End.DT6'; do
+		# shellcheck disable=SC2086 # two words
+		srv6bench explain $pair --on uml --json >uml.json
+		# shellcheck disable=SC2086
+		srv6bench explain $pair --on count --config small --json >x86.json
+		jq -s --arg known "$known" 'map(.results | map(.functions | map(select(.function | test($known) | not)) | INDEX(.function)))
+			| transpose | map(. as [$uml, $x86] | add | keys | map({function: ., uml: $uml[.].self, x86: $x86[.].self}))' uml.json x86.json >both.json
+		holds '.[][] | (.uml * 1 - .x86 * 1 | fabs) <= 10 + .x86 / 4' both.json
+		holds '.[] | (map(.uml) | add) / (map(.x86) | add) | . > 0.95 and . < 1.06' both.json
+	done
+}
+
+@test "the L2 fix is explained down to its line" {
+	needs_l2_fault
 	run -0 --separate-stderr srv6bench explain l2encap --on uml --patch "$PATCHES/l2-fix.patch" --lines
 	[[ $(grep -A 2 'line, with all' <<<"$output") == *'net/ipv6/seg6_iptunnel.c:'*', in seg6_do_srh()'*'if (pskb_expand_head(skb, skb->mac_len'* ]]
-	run -0 --separate-stderr srv6bench ab forward6 l2encap --on uml --patch "$PATCHES/l2-fix.patch" --runs 4 \
-		--threshold 50 --format commit -o ab.json
-	[[ $output == *'Traced, l2encap goes from'*'pskb_expand_head (gone)'*'A trace of forward6 has the same'* ]]
-	((${#lines[@]} > 20 && $(wc -L <<<"$output") <= 72))
-	srv6bench compare ab.json --threshold 50 | grep 'pskb_expand_head (gone)'
 }
 
 @test "the link-down patch is explained down to its function, from a sample of look-ups" {

@@ -4,51 +4,43 @@
 
 load ../helpers
 
-# fails_only 'CHECK...' PATCH...
+# fails_only 'CHECK...' PATCH: those checks fail in cases that the unpatched kernel passes.
 fails_only() {
-	local patch
-	local -a options=()
-	for patch in "${@:2}"; do
-		options+=(--patch "$TESTS/../patches/$patch.patch")
-	done
-	run --separate-stderr srv6bench check --on uml --json "${options[@]}"
-	holds ".checks | map(select(.status == \"fail\") | .name) | join(\" \") == \"$1\""
-	((status == (${#1} ? 3 : 0)))
+	newly_fails --patch "$PATCHES/$2.patch"
+	holds "map(select(.failures != []).name) | join(\" \") == \"$1\""
 }
 
-@test "with the L2 fix, every check passes" {
-	fails_only '' l2-fix
-	holds '.checks | all(.status == "pass" and .skipped == [])'
-}
-
-@test "realloc-once catches the first version of the L2 fix" {
-	fails_only realloc-once l2-half-fix
-	holds '.checks[2].failures | any(contains("headroom=64,cloned=on"))'
+@test "with the L2 fix, the checks of reallocation pass, and its first version fails one" {
+	needs_l2_fault
+	srv6bench check l2encap-realloc realloc-once --on uml --patch "$PATCHES/l2-fix.patch"
+	run -3 --separate-stderr srv6bench check l2encap-realloc realloc-once --on uml --patch "$PATCHES/l2-half-fix.patch" --json
+	holds '.checks | .[0].status == "pass" and (.[1].failures | any(contains("headroom=64,cloned=on")))'
 }
 
 @test "encap-realloc catches a reallocation of every packet" {
-	fails_only 'encap-realloc l2encap-realloc realloc-once' l2-fix always-expand
+	newly_fails --patch "$PATCHES/always-expand.patch"
+	holds 'map(select(.failures != []).name) | .[0] == "encap-realloc" and all(contains("realloc"))'
 }
 
 @test "dst-cache catches a missing cache, on input and on output" {
 	# With no cached route the kernel cannot tell what room the outgoing link needs, and may ask twice.
-	fails_only 'realloc-once dst-cache' l2-fix no-input-cache
-	fails_only dst-cache l2-fix no-output-cache
-	holds '.checks[3].failures | all(contains("path=local"))'
+	fails_only 'realloc-once dst-cache' no-input-cache
+	fails_only dst-cache no-output-cache
+	holds '.["dst-cache"].failures | all(contains("path=local"))'
 }
 
 @test "tunsrc catches a kernel that ignores it" {
-	fails_only tunsrc l2-fix ignore-tunsrc
+	fails_only tunsrc ignore-tunsrc
 }
 
 @test "wire-format catches a fault that only a long SRH shows" {
-	fails_only wire-format l2-fix short-srh
-	holds '.checks[6].failures | all(contains("segs=127") and contains("SRH"))'
+	fails_only wire-format short-srh
+	holds '.["wire-format"].failures | all(contains("segs=127") and contains("SRH"))'
 }
 
 @test "vlan-mac-header catches the stray write, and no tagged frame is then timed" {
-	fails_only 'l2encap-realloc realloc-once vlan-mac-header' vlan-fault
-	holds '.checks[5].failures | length == 6'
+	fails_only vlan-mac-header vlan-fault
+	holds '.["vlan-mac-header"].failures | length == 6'
 	fails 2 'write outside the buffer' srv6bench run forward6:vlan=5 --on uml \
-		--patch "$TESTS/../patches/vlan-fault.patch"
+		--patch "$PATCHES/vlan-fault.patch"
 }

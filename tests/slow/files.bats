@@ -5,7 +5,6 @@
 load ../helpers
 
 EXAMPLES=$TESTS/../examples
-PATCHES=$TESTS/../patches
 TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y')
 
 @test "the examples of RPL and IOAM give the headers that tcpdump expects" {
@@ -54,7 +53,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 	slow='config route add c::/64 segs f1::,f2::,f3:: dev out'
 	printf '%s\n' "$(grep ^config "$EXAMPLES/encap.scenario")" "$slow" >routes
 	printf '%s\n' 'send udp dst=b::1 flows=9000' 'send udp dst=c::1 flows=3000' | cat routes - >blocks.scenario
-	run --separate-stderr srv6bench ab blocks.scenario --setup '' --setup 'ip -6 route replace c::/64 encap seg6 mode l2encap segs f1:: dev out' \
+	run --separate-stderr srv6bench ab blocks.scenario --setup '' --setup 'ip -6 route replace c::/64 encap seg6 mode encap segs f1::,f2::,f3::,f4::,f5::,f6::,f7::,f8::,f9::,fa::,fb::,fc:: dev out' \
 		--output-differs --on uml --runs 2 --json
 	holds '.after.results[0] | .mixture and (.rounds | map(length) == [1, 1])'
 	holds '.causes[0] | tostring | contains("pskb_expand_head")'
@@ -92,7 +91,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 	printf '%s\n' 'include large.conf' 'capture large.pcap' 'expect large.pcap ignore hoplimit' >large.scenario
 	run -0 --separate-stderr srv6bench run large.scenario --on uml --json
 	holds '.results[0] | .frames == 100000 and .samples == 100000 and .expect'
-	[[ -z $(find "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench" -maxdepth 1 -name 'request.*') ]]
+	silent find "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench" -maxdepth 1 -name 'request.*'
 }
 
 @test "a million flows go through a million routes" {

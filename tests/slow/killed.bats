@@ -15,7 +15,7 @@ load ../helpers
 		wait $! || true
 		eventually none_left
 		[[ ! -e result.json ]] || srv6bench show result.json >/dev/null
-		[[ -z $(find . -maxdepth 1 -name '*.tmp') ]]
+		silent find . -maxdepth 1 -name '*.tmp'
 	}
 	for delay in 0.01 0.1 1 3 6 10 15 20; do
 		kill_after $delay
@@ -25,7 +25,7 @@ load ../helpers
 	XDG_CACHE_HOME=$cache "${run[@]}" -o second.json
 	wait $!
 	holds 'map(.results[0].p50) | .[0] == .[1]' first.json second.json
-	[[ -z $(find cache -maxdepth 4 -name '*.partial') ]]
+	silent find cache -maxdepth 4 -name '*.partial'
 	for delay in 0.2 2 5 8; do
 		kill_after $delay
 	done

@@ -49,3 +49,16 @@ vulnerabilities() {
 		for dir in /tmp /var/tmp; do mount --bind -o ro $dir $dir; done
 		exec "$program" run encap --on uml --kernel 7.3'
 }
+
+@test "on PREEMPT_RT, another CPU allocates the packets without a warning" {
+	local rt=EXPERT=y,PREEMPT_RT=y,DEBUG_KERNEL=y,DEBUG_ATOMIC_SLEEP=y
+	run -0 --separate-stderr srv6bench run encap:free_cpu=other --on emulated --config-add $rt --samples 300 --json
+	holds '(.environment.kernel_build | contains("PREEMPT_RT")) and .results[0].forwarded == 300'
+}
+
+@test "a KASAN kernel, whose quarantine holds freed memory, shows a leak only where there is one" {
+	local -a kernel=(--on uml --config-add KASAN=y --patch "$PATCHES/trouble.patch")
+	srv6bench check leak "${kernel[@]}"
+	run -3 srv6bench check leak "${kernel[@]}" --append ipv6.trouble=4
+	[[ $output == *'allocated in make_trouble'* ]]
+}

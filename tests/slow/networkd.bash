@@ -56,7 +56,7 @@ is "$(wc -l <mended)" 2
 printf '%s\n' '[Network]' ManageForeignRoutes=no ManageForeignRoutingPolicyRules=no \
 	>/run/systemd/networkd.conf.d/srv6ctl.conf
 mended_after_networkd >mended
-is "$(<mended)" ''
+silent cat mended
 
 echo 'address add fd00:3::1/64 dev eth1 nodad' >>node.conf
 kill -HUP "$watcher"

@@ -3,7 +3,7 @@
 
 load ../helpers
 
-FIXED=(--on uml --patch "$TESTS/../patches/offload-fixes.patch")
+FIXED=(--on uml --patch "$PATCHES/offload-fixes.patch")
 
 # A value of ipv6.spoil_in, and the scenarios that it leads to; see patches/offload-faults.patch.
 declare -gA PLACES=(
@@ -17,16 +17,21 @@ spoils_each() {
 	local place
 	for place in "${!PLACES[@]}"; do
 		[[ $place != "${4-}" ]] || continue
-		run -3 --separate-stderr srv6bench check "$2" "${FIXED[@]}" --patch "$TESTS/../patches/offload-faults.patch" \
+		run -3 --separate-stderr srv6bench check "$2" "${FIXED[@]}" --patch "$PATCHES/offload-faults.patch" \
 			--append "ipv6.spoil=$1 ipv6.spoil_in=$place" --json
 		holds ".checks[0].failures | map(sub(\":psp=on,\"; \".psp:\") | split(\":\")[0]) | unique | join(\" \") == \"${PLACES[$place]}\""
 		holds ".checks[0].failures | all(test(\"$3\"))"
 	done
 }
 
-@test "with the known faults mended, every case holds" {
+@test "with the known faults fixed, every case holds" {
 	run -0 --separate-stderr srv6bench check checksum gso "${FIXED[@]}" --json
 	holds '.checks | all(.status == "pass" and .skipped == [])'
+}
+
+@test "a new fault in a case that has a known one is not labelled as known" {
+	run -3 --separate-stderr srv6bench check checksum --on uml --patch "$PATCHES/no-advance.patch"
+	[[ $output == *$'\n      End.B6.Encaps:tunsrc=off,csum=complete: packets came out wrong'* ]]
 }
 
 # End.DX2 hands its frame straight to a device, which discards a complete sum. And GRO merges none for it.

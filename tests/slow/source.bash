@@ -5,8 +5,6 @@
 load ../helpers
 
 TREE=$BATS_RUN_TMPDIR/linux
-# shellcheck disable=SC2034 # the tests'
-PATCHES=$TESTS/../patches
 
 in_tree() {
 	git -C "$TREE" -c user.name=test -c user.email=test@localhost -c gc.auto=0 "$@"

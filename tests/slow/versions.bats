@@ -10,8 +10,15 @@ load ../helpers
 		encap:dst_cache=cold inline:vlan=5 l2encap encap.red
 	holds '.points[0].result.skipped | length == 1 and .[0].scenario == "encap.red" and (.[0].reason | contains("6.0"))'
 	holds '.points[1].result.skipped | length == 1 and (.[0].reason | contains("fib6_lookup"))'
-	holds '.points | map(.result.results | map(select(.forwarded))[:6] | map([.reallocs_per_packet, .lookups_per_packet])) |
-		all(. == [[0, 1], [0, 1], [0, 1], [0, 2], [0, 1], [1, 1]])'
+	holds '.points | map(.result.results | map(select(.forwarded))[:5] | map([.reallocs_per_packet, .lookups_per_packet])) |
+		all(. == [[0, 1], [0, 1], [0, 1], [0, 2], [0, 1]])'
+	holds '.points[].result.results[] | .verified[-1] | startswith("no leak of memory")'
+}
+
+@test "the UML of every series boots on a host with AMX" {
+	for series in 5.10 6.1 7.2 7.3; do
+		boots_with_amx $series
+	done
 }
 
 @test "on 7.2, a route's own tunsrc and End.X's oif carry a packet" {
@@ -53,4 +60,14 @@ load ../helpers
 	# With no vmlinux, no symbol can be resolved.
 	"$TESTS/../scripts/build-module.sh" arm64 module.ko W=1 KCFLAGS=-Werror KBUILD_MODPOST_WARN=1
 	readelf -h module.ko | grep AArch64
+}
+
+@test "the module builds for a kernel that clang built, with no word from the user" {
+	local store=${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench
+	srv6bench lab --prepare --on uml >/dev/null
+	cat "$TESTS"/../scripts/lab/{small,small-x86_64,lab}.config >wanted
+	make -s -j"$(nproc)" -C "$store/work/6.12/tree" O="$PWD/clang" CC=clang LD=ld.lld KCONFIG_ALLCONFIG="$PWD/wanted" \
+		allnoconfig modules_prepare
+	"$TESTS/../scripts/build-module.sh" clang module.ko W=1 KCFLAGS=-Werror KBUILD_MODPOST_WARN=1
+	readelf -p .comment module.ko | grep 'clang version'
 }

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# ab, check and explain on a UML kernel that is built from Debian's source, with and without a fault.
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../helpers
+
+SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
+
+@test "uml gives histograms in cycles, and carries large data both ways" {
+	run -0 --separate-stderr srv6bench run fib4 encap --on uml --json
+	holds '.results | length == 2 and all(.unit == "cycles" and .p50 > 0 and .max > .min)'
+	head -c 500000 /dev/urandom >noise
+	srv6bench lab --on uml -- cat <noise >echoed
+	cmp noise echoed
+}
+
+@test "uml boots on a host with AMX" {
+	boots_with_amx 6.12
+}
+
+@test "an agent that dies under uml is an error at once, not a hang" {
+	# shellcheck disable=SC2016 # the guest's shell expands it
+	fails 2 console srv6bench lab --on uml -- sh -c 'kill -KILL $(pidof srv6bench)'
+	[[ $stderr != *hangs* ]]
+}
+
+# The verdict rests on this machine's timing, so only what is counted is asserted.
+@test "ab takes turns, counts the reallocation, and ends with its cause" {
+	run --separate-stderr srv6bench ab forward6 encap "${SLOWER[@]}" --runs 4 --format commit -o ab.json
+	[[ $output == *'reallocations a packet: 0 -> 1'* ]]
+	[[ $output == *'Traced, encap goes from'*'pskb_expand_head (new)'*'A trace of forward6 has the same'* ]]
+	((${#lines[@]} > 20 && $(wc -L <<<"$output") <= 72))
+	holds '.comparisons | all(.method == "paired" and .before.runs == 4)' ab.json
+	srv6bench show ab.json | grep 'pskb_expand_head (new)'
+}
+
+@test "ab says why it names no cause" {
+	run --separate-stderr srv6bench ab fib4:routes=100,batch=4 "${SLOWER[@]}" --runs 2
+	[[ $(tr '\n' ' ' <<<"$output") == *'No cause is named: fib4:routes=100,batch=4: a trace is of one operation'* ]]
+}
+
+@test "explain finds the line of a patch" {
+	run -0 --separate-stderr srv6bench explain encap "${SLOWER[@]}" --lines
+	[[ $(grep -A 2 'line, with all' <<<"$output") == *'net/ipv6/seg6_iptunnel.c:'*'err = pskb_expand_head(skb, tot_len'* ]]
+}
+
+@test "explain shows UML's own code apart, and the rest has no slow stand-ins for x86's code" {
+	run -0 --separate-stderr srv6bench explain End.X --on uml --lines -o profile.json
+	run ! grep -E '[0-9]  [a-z_]*_signals|in [a-z_]*_signals' <<<"$output"
+	run -0 srv6bench explain profile.json --lines
+	# shellcheck disable=SC2016 # awk's fields
+	[[ $(awk 'NR > 1 && !NF { exit } { sum += $1 } END { print sum }' <<<"$output") == "$(jq '.results[0].instructions' profile.json)" ]]
+	[[ $(grep -c "$(jq '[.results[0].functions[] | select(.function | test("_signals")).self] | add' profile.json)  UML's own code" <<<"$output") == 2 ]]
+	holds '.results[0] | .indirect_calls < 30 and all(.functions[].function; IN("memcmp", "memcpy_orig") | not)' profile.json
+}
+
+@test "check prints the evidence and the fix, as text and as TAP" {
+	run -3 srv6bench check "${SLOWER[@]}" tunsrc encap-realloc
+	[[ $output == *'fail  encap-realloc'*'a packet: 1, not 0'*'fixed by 19d5a26f5ef8'*'pass  tunsrc'* ]]
+	run -3 --separate-stderr srv6bench check "${SLOWER[@]}" tunsrc encap-realloc --tap
+	[[ $(grep -v '^#' <<<"$output") == $'TAP version 13\n1..2\nnot ok 1 - encap-realloc\nok 2 - tunsrc' ]]
+}
