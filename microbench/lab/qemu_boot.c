@@ -114,6 +114,9 @@ int qemu_boot(struct machine *machine, const struct machine_options *options,
 		if (boot && !console_has_warning(machine))
 			save(machine, options, boot);
 	}
+	/* Otherwise QEMU would send two events there for each step of a trace. */
+	close(machine->monitor);
+	machine->monitor = -1;
 	if (dprintf(machine->channel, "%lld\n", (long long)time(NULL)) < 0)
 		return machine_report_loss(machine, false, err);
 	return 0;
