@@ -4,6 +4,7 @@
 # Usage: run.sh BUILD [quick|FILE|DIRECTORY...]
 # quick means the tests that have the tag quick and not the tag long. They need no guest.
 set -euo pipefail
+shopt -s extglob
 
 BUILD=$(realpath "$1")
 shift
@@ -52,8 +53,8 @@ run_all() {
 }
 
 run_quick() {
-	suite none --filter-tags 'quick,!long' "$tests/microbench" &
-	suite none --filter-tags 'quick,!long' "$tests/cli" "$tests"
+	suite none --filter-tags 'quick,!long' "$tests/microbench" "$tests"/{units,fuzz}.bats &
+	suite none --filter-tags 'quick,!long' "$tests/cli" "$tests"/!(units|fuzz).bats
 	wait $!
 }
 
