@@ -52,7 +52,7 @@ result() {
 # bats test_tags=long
 @test "the mean is judged where samples differ by nature, though the median stays" {
 	local slower='ip -6 route replace b::/64 encap seg6 mode encap segs f1::,f1::2,f1::3,f1::4 dev out'
-	local -a sides=(mixed.scenario fib6:routes=300,path=input --samples 400)
+	local -a sides=(mixed.scenario 'fib6:routes=300,path=input' --samples 400)
 	printf '%s\n' 'config tunsrc set 12:3::2' 'config route add f1::/16 via 12:2::1 dev out' \
 		'config route add b::/64 via 12:2::1 dev out' 'send udp dst=f1::2 flows=9' 'send udp dst=b::2' >mixed.scenario
 	counted "${sides[@]}" -o before.json
