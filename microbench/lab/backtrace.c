@@ -14,8 +14,8 @@
 
 struct annotator {
 	struct debug_info *vmlinux;
-	struct debug_info
-		*image; /* has symbols if it is UML's, which runs at the addresses of its file */
+	/* It has symbols if it is UML's, which runs at the addresses of its file. */
+	struct debug_info *image;
 	regex_t bare, named;
 };
 

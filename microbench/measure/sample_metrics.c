@@ -177,18 +177,20 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 	for (uint32_t run = 0; run < runs_of(series); run++) {
 		const double median = median_of_runs(series, set, run, 1);
 		struct numbers rounds = {};
+		double run_mean;
 
 		if (!is_known(median))
 			continue;
 		if (run_is_disturbed(series, run))
 			*list_append(&metric->disturbed_runs) = (double)metric->runs.count;
 		*list_append(&metric->runs) = median;
-		*list_append(&metric->run_means) = mean_of_run(series, set, run);
+		run_mean = mean_of_run(series, set, run);
+		*list_append(&metric->run_means) = run_mean;
 		if (!series->side->environment.pairing)
 			continue;
 		/* Any choice among the rounds of an ordered mixture would depend on its order. */
 		if (is_ordered(series))
-			*list_append(&rounds) = mean_of_run(series, set, run);
+			*list_append(&rounds) = run_mean;
 		else
 			rounds = round_averages(series, set, run);
 		*list_append(&metric->rounds) = rounds;

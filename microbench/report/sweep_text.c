@@ -30,7 +30,7 @@ static bool changes_are_of_medians(const struct sweep *sweep, const char *scenar
 }
 
 static void print_point(const struct sweep *sweep, const struct sweep_point *point,
-			const char *scenario, int width)
+			const char *scenario, int width, bool shows_medians)
 {
 	const struct result *result = result_set_find(point->set, scenario);
 	const struct skipped *skipped = result_set_find_skipped(point->set, scenario);
@@ -40,7 +40,7 @@ static void print_point(const struct sweep *sweep, const struct sweep_point *poi
 	if (result) {
 		const struct stats_summary *summary = &result_whole(result)->stats.summary;
 
-		if (changes_are_of_medians(sweep, scenario))
+		if (shows_medians)
 			printf(" %7u %7u %7u", summary->p50, summary->p90, summary->p99);
 		else if (point == sweep_reference(sweep))
 			printf(" the reference");
@@ -80,14 +80,16 @@ void print_sweep(const struct sweep *sweep)
 			note("warning: %s: %s", point->label, *warning);
 	}
 	list_for_each(scenario, &sweep->request.scenarios) {
+		const bool shows_medians = changes_are_of_medians(sweep, *scenario);
+
 		printf("%s\n  %-*s", *scenario, width, "");
-		if (changes_are_of_medians(sweep, *scenario))
+		if (shows_medians)
 			printf(" %7s %7s %7s", "50th", "90th", "99th");
 		else
 			printf(" %7s %7s", "first", "this");
 		printf(" %8s %15s\n", "change", "95% interval");
 		list_for_each(point, &sweep->points)
-			print_point(sweep, point, *scenario, width);
+			print_point(sweep, point, *scenario, width, shows_medians);
 		putchar('\n');
 	}
 	print_caption(sweep);
