@@ -4,6 +4,8 @@
 
 /* Each costs a few seconds under QEMU. */
 #define MOST_EXPLAINED 3
+/* A sum of means that is nearer to 0 than this is 0. */
+#define ROUNDING 1e-6
 
 static bool is_same_line(const struct source_line *a, const struct source_line *b)
 {
@@ -14,16 +16,44 @@ static bool is_same_line(const struct source_line *a, const struct source_line *
 	return a->line == b->line && streq(basename(a->file), basename(b->file));
 }
 
-static struct line_change *change_of(struct line_changes *changes, const struct source_line *line)
+/*
+ * Totals are never added up, since one copy of an inlined line may call another. So each line of the
+ * earlier side is paired with one of the later side, in the same function, or stands alone.
+ */
+static struct line_change *partner_of(struct line_changes *changes, const struct source_line *line)
 {
-	struct line_change *change;
+	struct line_change *alone;
 
-	for (size_t i = 0; i < changes->count; i++)
-		if (is_same_line(changes->items[i].line, line))
-			return &changes->items[i];
-	change = list_append(changes);
-	change->line = line;
-	return change;
+	for (size_t i = 0; i < changes->count; i++) {
+		struct line_change *change = &changes->items[i];
+
+		if (!change->before && streq(change->line->within, line->within) &&
+		    is_same_line(change->line, line))
+			return change;
+	}
+	alone = list_append(changes);
+	alone->line = line;
+	return alone;
+}
+
+static bool is_cause(const struct line_change *change)
+{
+	return !change->before || !change->after || fabs(change->own_change) > ROUNDING;
+}
+
+/* False if the line has only moved, as it does when the compiler inlines its function elsewhere. */
+static bool is_cause_over_all_copies(const struct line_changes *all, const struct source_line *line)
+{
+	struct line_change copies = {};
+
+	list_for_each(change, all) {
+		if (!is_same_line(change->line, line))
+			continue;
+		copies.before = fmax(copies.before, change->before);
+		copies.after = fmax(copies.after, change->after);
+		copies.own_change += change->own_change;
+	}
+	return is_cause(&copies);
 }
 
 static int by_change(const void *first, const void *second)
@@ -40,24 +70,20 @@ struct line_changes causes_by_line(const struct profile *before, const struct pr
 {
 	struct line_changes all = {}, changes = {};
 
-	list_for_each(line, &after->lines) {
-		struct line_change *change = change_of(&all, line);
-
-		change->after += line->total;
-		change->own_change += line->self;
-	}
+	list_for_each(line, &after->lines)
+		*list_append(&all) = (struct line_change){ .line = line,
+							   .after = line->total,
+							   .own_change = line->self };
 	list_for_each(line, &before->lines) {
-		struct line_change *change = change_of(&all, line);
+		struct line_change *change = partner_of(&all, line);
 
-		change->before += line->total;
+		change->before = line->total;
 		change->own_change -= line->self;
 	}
-	list_for_each(change, &all) {
-		const bool is_on_both = change->before > 0 && change->after > 0;
-
-		if (change->before != change->after && (!is_on_both || change->own_change != 0))
+	list_for_each(change, &all)
+		if (change->before != change->after && is_cause(change) &&
+		    is_cause_over_all_copies(&all, change->line))
 			*list_append(&changes) = *change;
-	}
 	if (changes.count)
 		qsort(changes.items, changes.count, sizeof(*changes.items), by_change);
 	return changes;

@@ -143,7 +143,10 @@ static void print_function_changes(const struct cause *cause, const struct machi
 
 static void print_place(const struct source_line *line)
 {
-	printf("%s:%u, in %s()\n", line->file, line->line, line->function);
+	printf("%s:%u, in %s()", line->file, line->line, line->function);
+	if (!streq(line->within, line->function))
+		printf(", inlined into %s()", line->within);
+	putchar('\n');
 	if (line->text)
 		printf("%30s%s\n", "", line->text);
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # ab, check and explain on a UML kernel that is built from Debian's source, with and without a fault.
-# shellcheck disable=SC2154 # run sets stderr
+# shellcheck disable=SC2154,SC2016 # run sets stderr; awk, jq and the guest's shell expand their own variables
 
 load ../helpers
 
@@ -19,7 +19,6 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 }
 
 @test "an agent that dies under uml is an error at once, not a hang" {
-	# shellcheck disable=SC2016 # the guest's shell expands it
 	fails 2 console srv6bench lab --on uml -- sh -c 'kill -KILL $(pidof srv6bench)'
 	[[ $stderr != *hangs* ]]
 }
@@ -44,11 +43,20 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	[[ $(grep -A 2 'line, with all' <<<"$output") == *'net/ipv6/seg6_iptunnel.c:'*'err = pskb_expand_head(skb, tot_len'* ]]
 }
 
+# NF_HOOK() is inlined into several functions that call each other.
+@test "a line's figure in a difference counts no instruction twice" {
+	srv6bench explain encap4 l2encap.red --on uml --lines -o both.json >/dev/null
+	run -0 srv6bench explain both.json --lines --top 2000
+	[[ $output == *'in NF_HOOK(), inlined into ip_rcv()'* ]]
+	awk '$4 ~ /:[0-9]+,$/ { print "[" $2 "," $3 "]" }' <<<"$output" | jq -s --slurpfile both both.json '
+		{ rows: ., whole: $both[0].results | map(.instructions) }' >rows.json
+	holds '.whole as [$before, $after] | .rows | length > 100 and all(.[0] <= $before and .[1] <= $after)' rows.json
+}
+
 @test "explain shows UML's own code apart, and the rest has no slow stand-ins for x86's code" {
 	run -0 --separate-stderr srv6bench explain End.X --on uml --lines -o profile.json
 	run ! grep -E '[0-9]  [a-z_]*_signals|in [a-z_]*_signals' <<<"$output"
 	run -0 srv6bench explain profile.json --lines
-	# shellcheck disable=SC2016 # awk's fields
 	[[ $(awk 'NR > 1 && !NF { exit } { sum += $1 } END { print sum }' <<<"$output") == "$(jq '.results[0].instructions' profile.json)" ]]
 	[[ $(grep -c "$(jq '[.results[0].functions[] | select(.function | test("_signals")).self] | add' profile.json)  UML's own code" <<<"$output") == 2 ]]
 	holds '.results[0] | .indirect_calls < 30 and all(.functions[].function; IN("memcmp", "memcpy_orig") | not)' profile.json
