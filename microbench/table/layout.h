@@ -37,6 +37,9 @@ struct layout {
 	size_t length_cell; /* that a heading names so, or NO_CELL */
 	uint64_t number_cells; /* a bit for each that a heading names as some other number */
 	bool has_adjacent_length, has_length_after_gap; /* an empty cell follows the address */
+	/* The line before ended where an address was due, after this much of the address. */
+	bool awaits_address;
+	char address_start[INET6_ADDRSTRLEN];
 	/* Of a BGP table: where its heading has these, or 0 without one. */
 	size_t network_offset, next_hop_offset;
 };
@@ -63,6 +66,8 @@ int skip_check_prefixes(const struct layout *layout, const struct line *line,
 int skip_refuse_destination(const struct layout *layout, const char *word, struct srv6_error *err);
 /* For a line whose route was read: fails if the line holds a second one. */
 int skip_check_rest(const struct line *line, struct srv6_error *err);
+/* For every line of a list: fails if it starts with an address that belongs to the line before. */
+int skip_check_wrap(struct layout *layout, const struct line *line, struct srv6_error *err);
 /* Takes a line that is all comment. Only the whole file shows whether its # could be a status. */
 void skip_comment(struct layout *layout, const struct line *line);
 /* After the last line: fails, with the reader at that line, if a comment may have been a route. */

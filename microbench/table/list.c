@@ -240,6 +240,13 @@ static size_t find_address(const struct layout *layout, const struct line *line,
 	return line->count;
 }
 
+/* BSD shortens 127.0.0.0/8 to 127. In "5 routes", no gap between columns follows the number. */
+static bool is_number_in_column(const struct line *line, const char *const *word)
+{
+	return word_is_number(*word) && *word[1] &&
+	       starts_with(line->text + line->offsets[word - line->words] + strlen(*word), "  ");
+}
+
 /* The place of the routes may hold a destination that is no address, which skip.c would miss. */
 static int check_no_route(const struct layout *layout, const struct line *line, size_t start,
 			  struct srv6_error *err)
@@ -260,7 +267,8 @@ static int check_no_route(const struct layout *layout, const struct line *line, 
 	}
 	if (word_ends_in_length(placed) ||
 	    (streq(placed, "default") && (*word[1] || line->has_cells)) ||
-	    (is_in_later_cell(first) && word_is_like_address(placed)))
+	    (is_in_later_cell(first) ? word_is_like_address(placed) :
+				       is_number_in_column(line, word)))
 		return skip_refuse_destination(layout, placed, err);
 	return skip_check_line(layout, line, err);
 }
@@ -343,7 +351,7 @@ int list_read_line(struct layout *layout, const struct line *line, struct srv6_p
 {
 	const char *const *word = line->words;
 
-	if (check_not_classful(layout, line, err))
+	if (check_not_classful(layout, line, err) || skip_check_wrap(layout, line, err))
 		return -1;
 	/* Most lines start with an address, and need none of these comparisons. */
 	if (isalpha((unsigned char)**word)) {

@@ -149,14 +149,46 @@ int skip_check_rest(const struct line *line, struct srv6_error *err)
 	return 0;
 }
 
+static bool takes_address(const char *word)
+{
+	return IS_ONE_OF(word, "via", "inet", "inet6", "src", "dst", "from", "nh4", "nh6",
+			 "tunsrc");
+}
+
+/* A terminal wraps a line at any character, and an editor at any blank. */
+int skip_check_wrap(struct layout *layout, const struct line *line, struct srv6_error *err)
+{
+	const char *const *last = &line->words[line->count - 1];
+
+	if (layout->awaits_address) {
+		char joined[2 * sizeof(layout->address_start)];
+
+		snprintf(joined, sizeof(joined), "%s%s", layout->address_start, line->words[0]);
+		if (word_is_address(line->words[0]) && word_is_address(joined))
+			return srv6_bad_input(
+				err,
+				"'%.60s' may be a route, or the rest of the line before; join the lines that were wrapped",
+				line->words[0]);
+	}
+	layout->awaits_address = line->count > 1 && !line->has_cells &&
+				 (takes_address(last[0]) ||
+				  (takes_address(last[-1]) && !word_is_address(last[0])));
+	if (layout->awaits_address)
+		snprintf(layout->address_start, sizeof(layout->address_start), "%s",
+			 takes_address(last[0]) ? "" : last[0]);
+	return 0;
+}
+
 void skip_comment(struct layout *layout, const struct line *line)
 {
 	size_t len;
 	const char *address = text_find_address(line->text, line->comment, &len);
+	const char *destination;
 
 	if (!address)
 		return;
-	if (!layout->doubtful_comment && text_is_codes(line->comment, address - line->comment))
+	destination = MIN(strcasestr(line->comment, "default") ?: address, address);
+	if (!layout->doubtful_comment && text_is_codes(line->comment, destination - line->comment))
 		layout->doubtful_comment = layout->reader->place;
 	if (has_length(address + len))
 		reader_skip_comment(layout->reader);

@@ -211,6 +211,33 @@ END
 	gives 10.1.0.0/16 10.2.0.0/16 <<<$'static 10.1.0.0/16 via 10.0.0.1\nlocal 10.2.0.0/16 via 10.0.0.1'
 }
 
+# bats test_tags=long
+@test "a listing that was wrapped at any width gives its own routes, or is refused" {
+	local width mode
+	cat >routes <<-'END'
+		default via 192.168.100.254 dev eth0 proto dhcp src 192.168.100.17 metric 100
+		192.168.100.0/24 dev eth0 proto kernel scope link src 192.168.100.17 metric 100
+		192.168.200.9 via inet6 fe80::1234 dev eth0
+		fc00:a::/32 encap seg6local action End.X nh6 fc00:b::2 dev eth0 metric 1024 pref medium
+	END
+	srv6bench table routes --list >whole
+	for width in {17..24} {28..31} {44..47} {51..57}; do
+		for mode in -b -s; do
+			fold $mode -w "$width" routes >wrapped
+			run --separate-stderr srv6bench table wrapped --list
+			[[ $status == 1 || $status == 0 && $output == "$(<whole)" ]] || { cat wrapped && return 1; }
+		done
+	done
+	refused 2 'the rest of the line before' <<<$'10.0.0.0/24 dev e0 src\n10.0.0.1'
+	gives 10.0.0.0/24 10.5.5.5/32 <<<$'10.0.0.0/24 via e0\n10.5.5.5 via e0'
+}
+
+@test "a destination that is a number or a name is not skipped" {
+	refused 2 "'127' may be a route" <<<$'10.0.0.0/24   link#2   U   em0\n127           link#1   U   lo0'
+	gives 10.0.0.0/24 <<<$'10.0.0.0/24   link#2   U   em0\n1 route'
+	refused 1 "may be a route's status" <<<$'#s   Default Route   10.0.0.1   1\n d   10.0.0.0/24     10.0.0.2   1'
+}
+
 @test "a BGP table loses no route to an unknown code, a netmask or a pager" {
 	local start=$'   Network          Next Hop\n*> 10.1.0.0/16      192.0.2.1\n'
 	gives 10.1.0.0/16 10.2.0.0/16 2001:db8::/32 <<<"$start"$'*>l10.2.0.0/16      0.0.0.0\n*>e2001:db8::/32    ::1'
