@@ -287,11 +287,8 @@ static struct metric view_means(const struct metric *metric, enum figure figure,
 	if (!view.runs.count)
 		return view;
 	view.value = mean(view.runs.items, view.runs.count);
-	if (basis->is_mixture || !metric->rounds.count)
-		return view;
-	view.rounds = (typeof(view.rounds)){};
-	for (size_t run = 0; run < view.runs.count; run++)
-		*list_append(&view.rounds) = (struct numbers){ &view.runs.items[run], 1 };
+	if (!basis->is_mixture)
+		view.rounds = metric->round_means;
 	return view;
 }
 

@@ -88,9 +88,16 @@ static double middle_mean(const struct selection *samples)
 	return average;
 }
 
+typedef double averager(const struct selection *samples);
+
+static averager *usual_average(const struct series *series)
+{
+	return is_mixture(series) ? capped_mean : middle_mean;
+}
+
 /* NAN if the round has no such sample. */
 static double round_average(const struct series *series, enum sample_set set, uint32_t run,
-			    uint32_t round)
+			    uint32_t round, averager *average_of)
 {
 	const struct selection samples = select_range(series, set,
 						      sampling_round_start(series, run, round),
@@ -98,7 +105,7 @@ static double round_average(const struct series *series, enum sample_set set, ui
 	double average = NAN;
 
 	if (samples.count)
-		average = is_mixture(series) ? capped_mean(&samples) : middle_mean(&samples);
+		average = average_of(&samples);
 	free(samples.values);
 	return average;
 }
@@ -107,13 +114,14 @@ static double round_average(const struct series *series, enum sample_set set, ui
  * The good rounds, or all of a run that is disturbed. Both sides look up the same addresses and know
  * of each other's disturbance, so their lists pair up.
  */
-static struct numbers round_averages(const struct series *series, enum sample_set set, uint32_t run)
+static struct numbers round_averages(const struct series *series, enum sample_set set, uint32_t run,
+				     averager *average_of)
 {
 	const bool keeps_all = run_is_disturbed(series, run);
 	struct numbers all = {}, good = {};
 
 	for (uint32_t round = 0; round < series->side->rounds; round++) {
-		const double average = round_average(series, set, run, round);
+		const double average = round_average(series, set, run, round, average_of);
 
 		if (!is_known(average))
 			continue;
@@ -192,8 +200,11 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 		if (is_ordered(series))
 			*list_append(&rounds) = run_mean;
 		else
-			rounds = round_averages(series, set, run);
+			rounds = round_averages(series, set, run, usual_average(series));
 		*list_append(&metric->rounds) = rounds;
+		if (!is_mixture(series))
+			*list_append(&metric->round_means) = round_averages(series, set, run,
+									    capped_mean);
 	}
 }
 
@@ -209,10 +220,13 @@ static const struct baseline *cost_over(const struct series *series, const struc
 		     round++) {
 			const double cost = takes_whole_runs ?
 						    mean_of_run(series, SAMPLES_ALL, run) :
-						    round_average(series, SAMPLES_ALL, run, round);
-			const double plain_cost =
-				takes_whole_runs ? mean_of_run(plain, SAMPLES_ALL, run) :
-						   round_average(plain, SAMPLES_ALL, run, round);
+						    round_average(series, SAMPLES_ALL, run, round,
+								  usual_average(series));
+			const double plain_cost = takes_whole_runs ?
+							  mean_of_run(plain, SAMPLES_ALL, run) :
+							  round_average(plain, SAMPLES_ALL, run,
+									round,
+									usual_average(plain));
 
 			*list_append(&extras) = cost - plain_cost;
 			*list_append(&ratios) = cost / fmax(plain_cost, 1);

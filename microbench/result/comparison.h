@@ -68,8 +68,8 @@ struct comparison {
 	struct texts warnings;
 	struct causes causes; /* of the scenarios that were traced; may be absent */
 	struct texts untraced; /* sentences on why other scenarios have no cause; may be absent */
-	struct texts
-		left_out; /* metrics that have no change, and may have got worse; not in files */
+	/* The metrics that could not be compared, and may have got worse. It is not stored. */
+	struct texts left_out;
 	const struct result_set *before, *after;
 	bool omits_estimates; /* from its JSON, as the file that it came from does */
 };

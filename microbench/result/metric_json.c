@@ -73,6 +73,8 @@ static const struct field sample_fields[] = {
 	{ "runs", &field_list, AT(runs), REQUIRED, &median_item, sizeof(double) },
 	{ "run_means", &field_list, AT(run_means), OPTIONAL, &round_item, sizeof(double) },
 	{ "rounds", &field_list, AT(rounds), OPTIONAL, &rounds_item, sizeof(struct numbers) },
+	{ "round_means", &field_list, AT(round_means), OPTIONAL, &rounds_item,
+	  sizeof(struct numbers) },
 	{ "disturbed_runs", &field_list, AT(disturbed_runs), OPTIONAL, &median_item,
 	  sizeof(double) },
 	{},
@@ -122,6 +124,17 @@ static int check_series(const struct numbers *medians, const char *key, struct s
 	return 0;
 }
 
+static int check_rounds(const struct round_figures *figures, const char *key, size_t runs,
+			struct srv6_error *err)
+{
+	if (figures->items && figures->count != runs)
+		return srv6_bad_input(err, "'%s' and 'runs' differ in length", key);
+	list_for_each(rounds, figures)
+		if (check_series(rounds, key, err))
+			return -1;
+	return 0;
+}
+
 static int read_samples(const json_t *object, struct metric *metric, struct srv6_error *err)
 {
 	if (fields_read(sample_fields, object, metric, err))
@@ -129,16 +142,14 @@ static int read_samples(const json_t *object, struct metric *metric, struct srv6
 	metric->value = metric->stats.summary.p50;
 	if (check_stats(&metric->stats, err))
 		return -1;
-	if (metric->rounds.items && metric->rounds.count != metric->runs.count)
-		return srv6_bad_input(err, "'rounds' and 'runs' differ in length");
+	if (check_rounds(&metric->rounds, "rounds", metric->runs.count, err) ||
+	    check_rounds(&metric->round_means, "round_means", metric->runs.count, err))
+		return -1;
 	if (metric->run_means.items && metric->run_means.count != metric->runs.count)
 		return srv6_bad_input(err, "'run_means' and 'runs' differ in length");
 	list_for_each(run, &metric->disturbed_runs)
 		if (*run >= (double)metric->runs.count)
 			return srv6_bad_input(err, "'disturbed_runs' has a run that 'runs' lacks");
-	list_for_each(rounds, &metric->rounds)
-		if (check_series(rounds, "rounds", err))
-			return -1;
 	return check_series(&metric->runs, "runs", err);
 }
 

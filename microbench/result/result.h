@@ -38,6 +38,12 @@ struct metric_type {
 	const char *mean_key; /* of a rate, whose mean stands beside that object */
 };
 
+/* A list for each run. */
+struct round_figures {
+	struct numbers *items;
+	size_t count;
+};
+
 struct metric {
 	const struct metric_type *type;
 	double value; /* the median or the mean; NAN if a run found no rate */
@@ -46,10 +52,12 @@ struct metric {
 	/* Of METRIC_SAMPLES. */
 	struct stats stats;
 	double p50_ns, p90_ns, p99_ns; /* NAN if the clock has no rate */
-	struct numbers
-		run_means; /* of each run's samples, capped at their 99th percentile; may be absent */
+	/* The mean of each run's samples, capped at their 99th percentile. It may be absent. */
+	struct numbers run_means;
 	/* If it took turns with another kernel: for each run, each good round's figure. */
-	LIST_OF(struct numbers) rounds;
+	struct round_figures rounds;
+	struct round_figures
+		round_means; /* the capped means of those rounds, unless of a mixture */
 	struct numbers disturbed_runs; /* their places in `runs`, from 0 */
 
 	/* Of METRIC_RATE. */
@@ -144,8 +152,8 @@ struct skipped {
 
 struct result_set {
 	struct environment environment;
-	LIST_OF(struct result)
-	results; /* at least one; of one unit and one form, with no name twice */
+	/* At least one, of one unit and one form, with no name twice. */
+	LIST_OF(struct result) results;
 	LIST_OF(struct skipped) skipped;
 	const struct json_t *stored;
 };

@@ -94,6 +94,16 @@ result() {
 	holds '.comparisons[0] | .method == "paired" and .verdict == "slower" and (.change - 3 | fabs) < 0.001'
 }
 
+@test "the means of rounds show a cost of few packets, though stalls have spoilt the means of the boots" {
+	result cycles 1000 1000 1000 1000 | jq '.environment.pairing = "p" | .results[0] |= (.run_means = [1010, 1300, 1010, 1200]
+		| .rounds = [range(4) | [999, 1001, 998, 1002]] | .round_means = [range(4) | [1010, 1012, 1011, 1900]])' >a
+	jq '.results[0] |= (.run_means = [1300, 1040, 1250, 1040] | .round_means = [range(4) | [1900, 1042, 1041, 1040]])' a >b
+	run -3 --separate-stderr srv6bench compare a b --json
+	holds '.comparisons[0] | .method == "paired" and (.change | round) == 3'
+	jq '.results[0].round_means |= .[1:]' a >b
+	fails 1 "'round_means' and 'runs' differ" srv6bench compare a b
+}
+
 @test "every difference in the environments is told" {
 	result instructions 1000 >a
 	jq '.environment |= (.kernel = "7.0" | .init_on_alloc = false | .vulnerabilities.mds = "Odd" | .new = 1)
