@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* init.sh prints a line between the boot's messages and those of the work. */
-#include <ctype.h>
 #include <regex.h>
 
 #include "base/progress.h"
@@ -55,16 +54,13 @@ bool console_has_warning(const struct machine *machine)
 	return find_line(read_console(machine), WARNING_LINE);
 }
 
-/* Two boots print the same warning with other numbers, so those are left out of the comparison. */
+/* Two boots print the same warning with another time stamp, CPU and process, which are left out. */
 static bool is_new(const char *warning)
 {
 	static struct texts told;
-	char *words = pool_printf("%s", warning), *to = words;
+	const char *place = strstr(warning, " at ");
+	const char *words = place ?: warning + strspn(warning, "[ 0123456789.]");
 
-	for (const char *from = warning; *from; from++)
-		if (!isxdigit((unsigned char)*from))
-			*to++ = *from;
-	*to = '\0';
 	list_for_each(known, &told)
 		if (streq(*known, words))
 			return false;

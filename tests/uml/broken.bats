@@ -32,11 +32,11 @@ line_of() {
 	holds '.results[0].verified[-1] == "no leak of memory in 1024 packets"'
 }
 
-@test "a warning during the boot is told once, and the kernel is measured" {
+@test "each warning during the boot is told once, and the kernel is measured" {
 	run --separate-stderr srv6bench run encap "${TROUBLE[@]}" --append ipv6.trouble=1 --runs 3 --samples 300 --json
 	holds '.results[0].forwarded == 900'
 	[[ $status == 0 && $stderr == *'during its boot'*WARNING*warn_during_boot* ]]
-	[[ $(grep -c WARNING <<<"$stderr") == 1 ]]
+	[[ $(grep -c WARNING <<<"$stderr") == 2 ]]
 	run -0 --separate-stderr srv6bench run encap "${TROUBLE[@]}" --append 'ipv6.trouble=2 panic_on_warn=0' --samples 10
 	[[ $stderr == *'after its boot'*WARNING*make_trouble* ]]
 }
