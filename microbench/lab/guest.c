@@ -70,11 +70,9 @@ static int open_descriptors(struct machine *machine, const struct guest_process 
 	if (process->gives_receipts &&
 	    open_line(&machine->pace.receipts, &fds[FD_RECEIPTS], machine->timeout_ms, err))
 		return -1;
-	if (process->has_debug_line &&
-	    open_line(&machine->debug_line, &fds[FD_DEBUG_LINE], machine->timeout_ms, err))
-		return -1;
-	if (process->has_monitor &&
-	    open_line(&machine->monitor, &fds[FD_MONITOR], machine->timeout_ms, err))
+	if (process->is_qemu &&
+	    (open_line(&machine->debug_line, &fds[FD_DEBUG_LINE], machine->timeout_ms, err) ||
+	     open_line(&machine->monitor, &fds[FD_MONITOR], machine->timeout_ms, err)))
 		return -1;
 	machine->console = memfd_create("console", MFD_CLOEXEC);
 	if (machine->console < 0 || fcntl(machine->console, F_SETFL, O_APPEND))

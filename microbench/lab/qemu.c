@@ -89,8 +89,7 @@ static int start_qemu(struct machine *machine, const struct machine_options *opt
 					 .saved_state = -1,
 					 .last_signal = SIGKILL,
 					 .uses_both_cpus = true,
-					 .has_debug_line = true,
-					 .has_monitor = true };
+					 .is_qemu = true };
 	int ret;
 
 	if (process.initramfs < 0)

@@ -90,7 +90,7 @@ static int explain_failure(const struct instance *instance, struct srv6_error *e
 		return -1;
 	err->text[strcspn(err->text, ";")] = '\0';
 	return srv6_hint(err,
-			 "'srv6bench check gso' tells whether this kernel can cut such packets");
+			 "this kernel may be unable to segment such packets, which 'srv6bench check gso' tests");
 }
 
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err)

@@ -50,8 +50,8 @@ static int find_entry(const char *name, catalogue_table *catalogues, struct spec
 	}
 	return srv6_bad_input(
 		err,
-		"unknown scenario '%s'; expected one of: %s; or a file, as ./NAME or NAME" SCENARIO_SUFFIX,
-		name, names);
+		"unknown scenario '%s'%s; expected one of: %s; or a file, as ./NAME or NAME" SCENARIO_SUFFIX,
+		name, access(name, F_OK) ? ", and no file has that name" : "", names);
 }
 
 static int find_key(const struct spec *spec, const char *name, struct srv6_error *err)
