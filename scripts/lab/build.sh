@@ -89,14 +89,30 @@ check_additions() {
 	done <<<"$additions"
 }
 
+# Makes new.config with the options on stdin, and with no other that can be turned off.
+configure_only() {
+	cat >"$build/wanted.config"
+	kbuild KCONFIG_ALLCONFIG="$build/wanted.config" KCONFIG_CONFIG=new.config allnoconfig
+}
+
+# An addition such as EXPERT makes much optional, even TTY. So what the kernel has without the
+# additions is asked for along with them.
+configure_small() {
+	local plain
+
+	additions='' wanted_config | configure_only || return
+	[[ -n $additions ]] || return 0
+	plain=$(grep '=[ym]$' "$build/new.config")
+	printf '%s\n' "$plain" "$wanted" | configure_only
+}
+
 configure() {
 	mkdir -p "$build"
 	[[ $arch != um ]] || prepare_uml || return
-	echo "$wanted" >"$build/wanted.config"
 	if [[ $config == small ]]; then
-		kbuild KCONFIG_ALLCONFIG="$build/wanted.config" KCONFIG_CONFIG=new.config allnoconfig
+		configure_small
 	else
-		cp "$build/wanted.config" "$build/new.config"
+		echo "$wanted" >"$build/new.config"
 		kbuild KCONFIG_CONFIG=new.config olddefconfig
 	fi || return
 	cmp -s "$build/new.config" "$build/.config" || cp "$build/new.config" "$build/.config"
@@ -144,6 +160,7 @@ build_into() {
 	drop_changed_objects
 	quietly "cannot configure $title" configure
 	[[ -z $additions ]] || check_additions
+	[[ $arch == um ]] || check_config "$title"
 	quietly "$title does not build" compile
 	mkdir "$scratch/kernel"
 	quietly "the module does not build for $title" env OBJECTS="$build/module-$(module_id)" bash "$top/scripts/build-module.sh" \

@@ -67,7 +67,7 @@ use_directory() {
 	[[ -f $image && -f $build/include/config/kernel.release ]] ||
 		fail 1 "$1 holds neither a kernel's sources nor a built x86 kernel"
 	release=$(<"$build/include/config/kernel.release")
-	check_config
+	check_config "kernel $release"
 
 	id=$cache/trees/$(sha256sum <<<"$build" | cut -c -12)
 	root=$id/$(stamp "$image" "$build/modules.order")
@@ -83,6 +83,7 @@ use_directory() {
 	publish "$scratch/modules" "$root"
 }
 
+# check_config TITLE
 check_config() {
 	local option missing=
 
@@ -91,7 +92,7 @@ check_config() {
 		SERIAL_8250_CONSOLE VIRTIO_PCI VIRTIO_CONSOLE NET_9P_VIRTIO 9P_FS; do
 		grep -q "^CONFIG_$option=" "$build/.config" || missing+=" CONFIG_$option"
 	done
-	[[ -z $missing ]] || fail 2 "kernel $release cannot run in the lab without$missing"
+	[[ -z $missing ]] || fail 2 "$1 cannot run in the lab without$missing"
 }
 
 # Sets $boot_modules: paths under $root, on one line, in the order in which they must be loaded.
@@ -136,7 +137,7 @@ else
 fi
 
 if [[ -z $must_build ]]; then
-	check_config
+	check_config "kernel $release"
 	build_module "$build" "$release" "$cache/modules/$release"
 fi
 list_boot_modules

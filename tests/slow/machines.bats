@@ -56,6 +56,11 @@ vulnerabilities() {
 	holds '(.environment.kernel_build | contains("PREEMPT_RT")) and .results[0].forwarded == 300'
 }
 
+@test "a configuration that cannot run in the lab is refused before it is built" {
+	fails 2 'cannot run in the lab without CONFIG_VIRTIO_CONSOLE' srv6bench lab --prepare --on emulated --config-add VIRTIO_CONSOLE=n
+	[[ $stderr != *'files compiled'* ]]
+}
+
 @test "a KASAN kernel, whose quarantine holds freed memory, shows a leak only where there is one" {
 	local -a kernel=(--on uml --config-add KASAN=y --patch "$PATCHES/trouble.patch")
 	srv6bench check leak "${kernel[@]}"
