@@ -89,8 +89,9 @@ static int explain_failure(const struct instance *instance, struct srv6_error *e
 	if (err->errnum != ENOLINK || spec_train(&instance->job->spec) == 1)
 		return -1;
 	err->text[strcspn(err->text, ";")] = '\0';
-	return srv6_hint(err,
-			 "this kernel may be unable to segment such packets, which 'srv6bench check gso' tests");
+	return srv6_hint(
+		err,
+		"this kernel may be unable to segment such packets, which 'srv6bench check gso' tests");
 }
 
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err)
