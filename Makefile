@@ -158,7 +158,7 @@ test-uml: test-programs ## the tests on one UML kernel, which it builds
 
 test-slow: test-programs ## the tests that build other kernels, or take long
 	@scripts/install-packages.sh slow deb
-	@tests/run.sh $(O) tests/slow
+	@tests/run.sh $(O) slow tests/slow
 
 fuzz: ## fuzz each parser, or those of ONLY=, for FUZZ_SECONDS= (300)
 	@scripts/install-packages.sh build test fuzz

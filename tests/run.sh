@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Runs the tests, with long-lived guests for them to attach to, and counts the outcomes.
-# Usage: run.sh BUILD [quick|FILE|DIRECTORY...]
+# Usage: run.sh BUILD [quick|slow|FILE|DIRECTORY...]
 # quick means the tests that have the tag quick and not the tag long. They need no guest.
+# slow means those with the tag slow, which a run with no further argument leaves out.
 set -euo pipefail
 shopt -s extglob
 
@@ -43,19 +44,24 @@ run_all() {
 		esac
 	done
 	start_guests
-	suite 6.12 "${microbench[@]}" &
-	suite 6.12 "${others[@]}"
+	suite 6.12 --filter-tags '!slow' "${microbench[@]}" &
+	suite 6.12 --filter-tags '!slow' "${others[@]}"
 	wait $!
 	suite 6.12 "$tests/module" &
 	suite 6.1 "$tests/module"
 	wait $!
-	suite 6.12 "${traffic[@]}"
+	suite 6.12 --filter-tags '!slow' "${traffic[@]}"
 }
 
 run_quick() {
 	suite none --filter-tags 'quick,!long' "$tests/microbench" "$tests"/{units,fuzz}.bats &
 	suite none --filter-tags 'quick,!long' "$tests/cli" "$tests"/!(units|fuzz).bats
 	wait $!
+}
+
+run_slow() {
+	start_guests
+	suite 6.12 --filter-tags slow "$tests/microbench"
 }
 
 start_guests() {
@@ -80,7 +86,11 @@ run_target() {
 touch "$GUESTS/log"
 (($#)) || run_all
 for target; do
-	if [[ $target == quick ]]; then run_quick; else run_target "$target"; fi
+	case $target in
+	quick) run_quick ;;
+	slow) run_slow ;;
+	*) run_target "$target" ;;
+	esac
 done
 
 broken=0

@@ -36,6 +36,7 @@ mounted() {
 	unshare -rm sh -ec "mount $1 cache"'; exec "$@"' - "${@:2}"
 }
 
+# bats test_tags=slow
 @test "the module compiles against the x86 headers of the newest series that Debian serves" {
 	local headers
 	headers=$(env -u APT_CONFIG "$TESTS/microbench/headers.sh" cache)
@@ -49,6 +50,7 @@ mounted() {
 	nm kmod/srv6bench.o | grep -w clock_khz
 }
 
+# bats test_tags=slow
 @test "a distribution without 6.12 boots its own kernel: packed as Ubuntu's, or split as Debian's" {
 	use_repository "$BATS_FILE_TMPDIR/ubuntu"
 	run -0 --separate-stderr "${boot[@]}"

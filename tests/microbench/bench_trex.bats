@@ -11,6 +11,7 @@ with_trex() {
 	END
 }
 
+# bats test_tags=slow
 @test "the script of docs/testbed.md gives a PDR table" {
 	# shellcheck disable=SC2016 # the backticks are Markdown's
 	sed -n '/^```sh/,/^```$/{/^```/!p}' "$TESTS/../docs/testbed.md" >script
@@ -23,6 +24,7 @@ with_trex() {
 	[[ $(grep -cE '^(forward6|encap|l2encap) +0\.6 +0\.6 ' <<<"$output") == 3 ]]
 }
 
+# bats test_tags=slow
 @test "a rate that T-Rex cannot reach, and its own loss, are not the forwarder's" {
 	run -0 with_trex <<-'END'
 		testbed
