@@ -40,11 +40,12 @@ struct debugger {
 	int (*attach)(struct debuggee *debuggee, struct srv6_error *err);
 	/* Runs to the breakpoint, and removes it. From there on, interrupts are held off. */
 	int (*run_to_breakpoint)(struct debuggee *debuggee, struct srv6_error *err);
-	/* Runs one instruction, and gives the registers as they were before it. */
-	int (*step)(struct debuggee *debuggee, struct registers *before, struct srv6_error *err);
+	int (*read_registers)(struct debuggee *debuggee, struct registers *registers,
+			      struct srv6_error *err);
 	/* Reads an aligned block of DEBUGGER_BLOCK bytes, which thus lies in one page. */
 	int (*read_block)(struct debuggee *debuggee, uint64_t address, uint8_t *bytes,
 			  struct srv6_error *err);
+	int (*step)(struct debuggee *debuggee, struct srv6_error *err);
 	int (*detach)(struct debuggee *debuggee, struct srv6_error *err);
 };
 

@@ -11,7 +11,6 @@
 #include "lab/machine.h"
 
 #define PACKET_BYTES 4096
-#define REQUEST_BYTES 128
 #define INTERRUPT "\3"
 #define STOPPED_BY_TRAP "T05"
 
@@ -31,58 +30,39 @@ static int send_bytes(const struct debuggee *debuggee, const char *bytes, struct
 }
 
 /* The + before it acknowledges the stub's last packet. */
-static void append_packet(char packets[REQUEST_BYTES], const char *text)
+static int send_packet(const struct debuggee *debuggee, const char *text, struct srv6_error *err)
 {
+	char packet[128];
 	uint8_t checksum = 0;
 
 	for (const char *at = text; *at; at++)
 		checksum += *at;
-	srv6_append(packets, REQUEST_BYTES, "+$%s#%02x", text, checksum);
-}
-
-static int send_packet(const struct debuggee *debuggee, const char *text, struct srv6_error *err)
-{
-	char packet[REQUEST_BYTES] = "";
-
-	append_packet(packet, text);
+	snprintf(packet, sizeof(packet), "+$%s#%02x", text, checksum);
 	return send_bytes(debuggee, packet, err);
 }
 
-/* Gives the texts of that many packets, which must be all that the stub has been asked for. */
-static int receive_packets(const struct debuggee *debuggee, const char **texts, size_t count,
-			   struct srv6_error *err)
+/* Gives the packet's text. The stub sends one packet at most until it is asked again. */
+static const char *receive_packet(const struct debuggee *debuggee, struct srv6_error *err)
 {
-	static char packets[PACKET_BYTES];
-	char *next = packets;
+	static char packet[PACKET_BYTES];
+	char *start = NULL, *end = NULL;
 	size_t len = 0;
 
-	*packets = '\0';
-	while (count) {
-		char *start = strchr(next, '$'), *end = start ? strchr(start, '#') : NULL;
-		ssize_t got;
+	while (!end || strlen(end) < strlen("#00")) {
+		const ssize_t got = recv(debuggee->machine->debug_line, packet + len,
+					 sizeof(packet) - 1 - len, 0);
 
-		if (end && strlen(end) >= strlen("#00")) {
-			*end = '\0';
-			*texts++ = start + 1;
-			next = end + 1;
-			count--;
-			continue;
-		}
-		got = recv(debuggee->machine->debug_line, packets + len, sizeof(packets) - 1 - len,
-			   0);
 		if (got <= 0) {
 			machine_report_loss(debuggee->machine, got < 0 && errno == EAGAIN, err);
-			return -1;
+			return NULL;
 		}
 		len += got;
-		packets[len] = '\0';
+		packet[len] = '\0';
+		start = strchr(packet, '$');
+		end = start ? strchr(start, '#') : NULL;
 	}
-	return 0;
-}
-
-static int refuse_reply(const char *reply, const char *request, struct srv6_error *err)
-{
-	return srv6_refused(err, 0, "QEMU's GDB stub answers '%.40s' to '%s'", reply, request);
+	*end = '\0';
+	return start + 1;
 }
 
 /* Returns the reply, which must start as expected. */
@@ -91,25 +71,32 @@ static const char *ask(const struct debuggee *debuggee, const char *request, con
 {
 	const char *reply;
 
-	if (send_packet(debuggee, request, err) || receive_packets(debuggee, &reply, 1, err))
+	if (send_packet(debuggee, request, err))
 		return NULL;
-	if (starts_with(reply, expected))
-		return reply;
-	refuse_reply(reply, request, err);
-	return NULL;
+	reply = receive_packet(debuggee, err);
+	if (reply && !starts_with(reply, expected)) {
+		srv6_refused(err, 0, "QEMU's GDB stub answers '%.40s' to '%s'", reply, request);
+		return NULL;
+	}
+	return reply;
 }
 
-/* Returns false if the reply is too short. */
-static bool decode_hex(const char *reply, void *bytes, size_t len)
+static int ask_for_bytes(const struct debuggee *debuggee, const char *request, void *bytes,
+			 size_t len, struct srv6_error *err)
 {
+	const char *reply = ask(debuggee, request, "", err);
+
+	if (!reply)
+		return -1;
 	if (strlen(reply) < 2 * len)
-		return false;
+		return srv6_refused(err, 0, "QEMU's GDB stub answers '%.40s' to '%s'", reply,
+				    request);
 	for (size_t i = 0; i < len; i++) {
 		const char digits[] = { reply[2 * i], reply[2 * i + 1], '\0' };
 
 		((uint8_t *)bytes)[i] = (uint8_t)strtoul(digits, NULL, 16);
 	}
-	return true;
+	return 0;
 }
 
 /* Z sets it, and z clears it. */
@@ -124,7 +111,6 @@ static int change_breakpoint(const struct debuggee *debuggee, char letter, struc
 static int attach(struct debuggee *debuggee, struct srv6_error *err)
 {
 	char stale[PACKET_BYTES] = "";
-	const char *report;
 
 	/*
 	 * This is the acknowledgement of the last 'c', or the report that the guest was stopped to be
@@ -132,7 +118,7 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 	 */
 	recv(debuggee->machine->debug_line, stale, sizeof(stale) - 1, MSG_DONTWAIT);
 	if (send_bytes(debuggee, strchr(stale, '$') ? "+" INTERRUPT : INTERRUPT, err) ||
-	    receive_packets(debuggee, &report, 1, err))
+	    !receive_packet(debuggee, err))
 		return -1;
 	return change_breakpoint(debuggee, 'Z', err);
 }
@@ -151,24 +137,14 @@ static int run_to_breakpoint(struct debuggee *debuggee, struct srv6_error *err)
 	return change_breakpoint(debuggee, 'z', err);
 }
 
-/* Both requests go at once, which saves a round trip in each step. Any other CPU stays stopped. */
-static int step(struct debuggee *debuggee, struct registers *before, struct srv6_error *err)
+static int read_registers(struct debuggee *debuggee, struct registers *registers,
+			  struct srv6_error *err)
 {
-	char packets[REQUEST_BYTES] = "", request[32];
-	struct gdb_registers got;
-	const char *replies[2];
+	struct gdb_registers got = {};
 
-	snprintf(request, sizeof(request), "vCont;s:%lx", debuggee->stopped_cpu);
-	append_packet(packets, "g");
-	append_packet(packets, request);
-	if (send_bytes(debuggee, packets, err) ||
-	    receive_packets(debuggee, replies, ARRAY_SIZE(replies), err))
+	if (ask_for_bytes(debuggee, "g", &got, sizeof(got), err))
 		return -1;
-	if (!decode_hex(replies[0], &got, sizeof(got)))
-		return refuse_reply(replies[0], "g", err);
-	if (!starts_with(replies[1], STOPPED_BY_TRAP))
-		return refuse_reply(replies[1], request, err);
-	*before = (struct registers){
+	*registers = (struct registers){
 		.general = { got.rax, got.rcx, got.rdx, got.rbx, got.rsp, got.rbp, got.rsi,
 			     got.rdi },
 		.ip = got.rip,
@@ -176,7 +152,7 @@ static int step(struct debuggee *debuggee, struct registers *before, struct srv6
 		.gs_base = got.gs_base,
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(got.numbered); i++)
-		before->general[R8 + i] = got.numbered[i];
+		registers->general[R8 + i] = got.numbered[i];
 	return 0;
 }
 
@@ -184,13 +160,18 @@ static int read_block(struct debuggee *debuggee, uint64_t address, uint8_t *byte
 		      struct srv6_error *err)
 {
 	char request[64];
-	const char *reply;
 
 	snprintf(request, sizeof(request), "m%" PRIx64 ",%x", address, DEBUGGER_BLOCK);
-	reply = ask(debuggee, request, "", err);
-	if (!reply)
-		return -1;
-	return decode_hex(reply, bytes, DEBUGGER_BLOCK) ? 0 : refuse_reply(reply, request, err);
+	return ask_for_bytes(debuggee, request, bytes, DEBUGGER_BLOCK, err);
+}
+
+/* Any other CPU stays stopped. */
+static int step(struct debuggee *debuggee, struct srv6_error *err)
+{
+	char request[32];
+
+	snprintf(request, sizeof(request), "vCont;s:%lx", debuggee->stopped_cpu);
+	return ask(debuggee, request, STOPPED_BY_TRAP, err) ? 0 : -1;
 }
 
 static int detach(struct debuggee *debuggee, struct srv6_error *err)
@@ -199,5 +180,5 @@ static int detach(struct debuggee *debuggee, struct srv6_error *err)
 }
 
 const struct debugger gdb_stub_debugger = {
-	attach, run_to_breakpoint, step, read_block, detach,
+	attach, run_to_breakpoint, read_registers, read_block, step, detach,
 };

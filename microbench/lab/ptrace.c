@@ -107,20 +107,21 @@ static int run_to_breakpoint(struct debuggee *debuggee, struct srv6_error *err)
 	return hold_signals(debuggee, err);
 }
 
-static int step(struct debuggee *debuggee, struct registers *before, struct srv6_error *err)
+static int read_registers(struct debuggee *debuggee, struct registers *registers,
+			  struct srv6_error *err)
 {
 	struct user_regs_struct got = {};
 
 	if (trace(debuggee, PTRACE_GETREGS, 0, (uintptr_t)&got, err))
 		return -1;
-	*before = (struct registers){
+	*registers = (struct registers){
 		.general = { got.rax, got.rcx, got.rdx, got.rbx, got.rsp, got.rbp, got.rsi, got.rdi,
 			     got.r8, got.r9, got.r10, got.r11, got.r12, got.r13, got.r14, got.r15 },
 		.ip = got.rip,
 		.fs_base = got.fs_base,
 		.gs_base = got.gs_base,
 	};
-	return resume_until(debuggee, PTRACE_SINGLESTEP, SIGTRAP, err);
+	return 0;
 }
 
 static int read_block(struct debuggee *debuggee, uint64_t address, uint8_t *bytes,
@@ -136,6 +137,11 @@ static int read_block(struct debuggee *debuggee, uint64_t address, uint8_t *byte
 	return 0;
 }
 
+static int step(struct debuggee *debuggee, struct srv6_error *err)
+{
+	return resume_until(debuggee, PTRACE_SINGLESTEP, SIGTRAP, err);
+}
+
 static int detach(struct debuggee *debuggee, struct srv6_error *err)
 {
 	if (trace(debuggee, PTRACE_SETSIGMASK, sizeof(debuggee->saved), (uintptr_t)&debuggee->saved,
@@ -145,7 +151,7 @@ static int detach(struct debuggee *debuggee, struct srv6_error *err)
 }
 
 const struct debugger ptrace_debugger = {
-	attach, run_to_breakpoint, step, read_block, detach,
+	attach, run_to_breakpoint, read_registers, read_block, step, detach,
 };
 
 #else

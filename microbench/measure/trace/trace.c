@@ -13,7 +13,7 @@ struct session {
 	const struct debugger *debugger;
 	struct debuggee debuggee;
 	struct trace *trace;
-	struct registers registers; /* before the instruction that ran last */
+	struct registers registers; /* before the instruction that is next */
 	const struct site *site; /* which is that one */
 	uint64_t block_address;
 	uint8_t block[2 * DEBUGGER_BLOCK]; /* the last that was read, and room for the next */
@@ -61,19 +61,26 @@ static const struct site *site_at(struct session *session, uint64_t address, str
 	return site;
 }
 
-static int step(struct session *session, struct srv6_error *err)
+static int look(struct session *session, struct srv6_error *err)
 {
-	if (session->debugger->step(&session->debuggee, &session->registers, err))
+	if (session->debugger->read_registers(&session->debuggee, &session->registers, err))
 		return -1;
 	session->site = site_at(session, session->registers.ip, err);
 	return session->site ? 0 : -1;
+}
+
+static int step(struct session *session, struct srv6_error *err)
+{
+	if (session->debugger->step(&session->debuggee, err))
+		return -1;
+	return look(session, err);
 }
 
 static int reach_window(struct session *session, struct srv6_error *err)
 {
 	const uint64_t *general = session->registers.general;
 
-	if (session->debugger->run_to_breakpoint(&session->debuggee, err) || step(session, err))
+	if (session->debugger->run_to_breakpoint(&session->debuggee, err) || look(session, err))
 		return -1;
 	/* The arguments of tracing_point(). */
 	session->trace->task = (struct memory_range){ general[RDI], general[RSI] };
