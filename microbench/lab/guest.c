@@ -70,7 +70,7 @@ static int open_descriptors(struct machine *machine, const struct guest_process 
 	if (process->gives_receipts &&
 	    open_line(&machine->pace.receipts, &fds[FD_RECEIPTS], machine->timeout_ms, err))
 		return -1;
-	if (process->is_qemu &&
+	if (process->has_control_lines &&
 	    (open_line(&machine->debug_line, &fds[FD_DEBUG_LINE], machine->timeout_ms, err) ||
 	     open_line(&machine->monitor, &fds[FD_MONITOR], machine->timeout_ms, err)))
 		return -1;

@@ -24,7 +24,7 @@ struct guest_process {
 	int initramfs, saved_state; /* the caller closes them; the second is -1 for a fresh boot */
 	int last_signal; /* that it gets if srv6bench dies */
 	bool gives_receipts; /* see struct wire_pace */
-	bool is_qemu; /* which has a line for its GDB stub, and one for its monitor */
+	bool has_control_lines; /* one for a GDB stub, and one for a monitor */
 	bool uses_both_cpus; /* of the machine's real ones, and else only the timed one */
 	void (*before_exec)(void); /* runs in the child; may be NULL */
 };

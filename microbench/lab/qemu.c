@@ -89,7 +89,7 @@ static int start_qemu(struct machine *machine, const struct machine_options *opt
 					 .saved_state = -1,
 					 .last_signal = SIGKILL,
 					 .uses_both_cpus = true,
-					 .is_qemu = true };
+					 .has_control_lines = true };
 	int ret;
 
 	if (process.initramfs < 0)

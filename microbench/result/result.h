@@ -56,8 +56,8 @@ struct metric {
 	struct numbers run_means;
 	/* If it took turns with another kernel: for each run, each good round's figure. */
 	struct round_figures rounds;
-	struct round_figures
-		round_means; /* the capped means of those rounds, unless of a mixture */
+	/* The capped means of the same rounds. A mixture has none, since its rounds are such means. */
+	struct round_figures round_means;
 	struct numbers disturbed_runs; /* their places in `runs`, from 0 */
 
 	/* Of METRIC_RATE. */
