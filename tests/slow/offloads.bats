@@ -31,7 +31,7 @@ spoils_each() {
 
 @test "a new fault in a case that has a known one is not labelled as known" {
 	run -3 --separate-stderr srv6bench check checksum --on uml --patch "$PATCHES/no-advance.patch" --json
-	holds '.checks[0] | .failures - .known_failures | any(startswith("End:csum=complete: packets came out wrong"))'
+	holds '.checks[0] | .failures - .known_failures | any(startswith("End.B6.Encaps:tunsrc=off,csum=complete: packets came out wrong"))'
 }
 
 # End.DX2 hands its frame straight to a device, which discards a complete sum. And GRO merges none for it.
