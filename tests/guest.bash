@@ -5,6 +5,8 @@
 trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 set -E
 files=/proc/net/srv6bench
+# shellcheck disable=SC2034 # the tests use it
+NOTHING=$'begin node format 1\nend node' # the empty configuration
 
 # is ACTUAL EXPECTED; has ACTUAL PART. A command that crashes prints nothing too, so nothing may be
 # expected only with `silent`.

@@ -6,6 +6,8 @@
 #include <srv6/link.h>
 #include <srv6/words.h>
 
+struct srv6_object;
+
 enum srv6_device_kind {
 	SRV6_DEVICE_OTHER,
 	SRV6_DEVICE_VLAN,
@@ -34,6 +36,8 @@ struct srv6_device {
 
 /* As "VLAN" */
 const char *srv6_device_kind_name(enum srv6_device_kind kind);
+/* Its row in <srv6/object.h>. */
+const struct srv6_object *srv6_device_kind_object(enum srv6_device_kind kind);
 /* Whether apply made it. */
 bool srv6_device_is_ours(const struct srv6_device *device);
 /* Whether a fresh boot has it too, as a physical device. A veth stands for one in a namespace. */

@@ -6,14 +6,21 @@
 #include <srv6/record.h>
 
 #define SRV6_EXPORT_FORMAT 1
-/* The first line of the text form. The format's number follows. */
-#define SRV6_EXPORT_HEADER "# srv6ctl configuration, format"
+
 /*
- * The first and the last line of a node's. They are no comments, so that the file is refused wherever
- * it is cut off: a file of comments alone is a configuration, and deletes everything.
+ * What an export covers. Its text lies between the lines `begin NAME format 1` and `end NAME`, so that
+ * it is refused wherever it is cut off. Its JSON has the name under the key "covers".
  */
-#define SRV6_NODE_HEADER "begin node format"
-#define SRV6_NODE_END "end node"
+enum srv6_extent {
+	SRV6_EXTENT_NODE,
+	SRV6_EXTENT_ROUTES, /* all kinds but those that are `is_of_node` */
+	SRV6_EXTENT_IPV4_ROUTES,
+	SRV6_EXTENT_IPV6_ROUTES,
+	SRV6_NEXTENTS,
+};
+
+extern const char *const srv6_extent_names[SRV6_NEXTENTS];
+
 /* The key under which JSON names what it lacks. */
 #define SRV6_EXPORT_LEFT_OUT "left_out"
 
@@ -29,6 +36,7 @@ struct srv6_export {
 	bool header_printed, section_open;
 	size_t left_out;
 	size_t lacking; /* of those, the ones that nothing else will bring back */
+	uint32_t kept_rows; /* the kinds of which something is left out that apply owns */
 	FILE *remarks; /* for JSON, which has them at its end: each with its NUL */
 };
 
@@ -47,6 +55,11 @@ void srv6_export_pass_over(struct srv6_export *export, const struct srv6_change 
 			   const char *why);
 /* The same for something that is lacking, and has no words. */
 void srv6_export_lack(struct srv6_export *export, const char *what, const char *why);
+/*
+ * For an object that is left out: if apply owns it, the file will not cover its kind. NULL is all of a
+ * kind that cannot be read. srv6_export_leave_out() and srv6_export_pass_over() call this.
+ */
+void srv6_export_keep_if_owned(struct srv6_export *export, const struct srv6_change *found);
 /* Whether a node's export has lines about the device. */
 bool srv6_export_names_device(const struct srv6_device *device);
 

@@ -270,6 +270,7 @@ struct srv6_object {
 	const char *
 		section; /* its key in a JSON configuration; without one it has no lines in an export */
 	bool is_of_node; /* only `export node` has it */
+	bool is_named_by_any_export; /* its `export` is called for others too, to say what they lack */
 	const struct srv6_field *fields; /* JSON keys that are more than a keyword and its value */
 	/* Chooses what is exported. Without it, all is that the kernel did not make. */
 	int (*export)(struct srv6_export *export, struct srv6_error *err);
@@ -348,6 +349,7 @@ struct srv6_object {
 /* A kind stands only on those after it, so objects are made from the last row to the first. */
 extern const struct srv6_object *const srv6_objects[];
 extern const size_t srv6_nobjects;
+#define SRV6_MAX_OBJECTS 32
 /* Any network device. Its key is the ifindex. */
 extern const struct srv6_object srv6_device_object;
 /* A device's MTU, VRF or state. */

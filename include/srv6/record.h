@@ -32,6 +32,7 @@ int srv6_record_load(struct srv6_record *record, const struct srv6_scope *scope,
 /* NULL if there is none. */
 struct srv6_recorded *srv6_record_find(const struct srv6_record *record,
 				       const struct srv6_key *key);
+bool srv6_record_has_kind(const struct srv6_record *record, const struct srv6_object *object);
 /* An entry that is there stays as it is. Either way it is then due. */
 int srv6_record_add(struct srv6_record *record, const struct srv6_change *retirement,
 		    struct srv6_error *err);

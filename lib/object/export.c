@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An export is a header and then a section for each kind of object, bases first.
+ * An export is a first line, a section for each kind of object with bases first, and a last line.
  *
- * Nothing is printed until the kernel has answered once. A file that holds only the header is a
- * valid configuration, and applying it deletes everything.
+ * Applying an export must not delete what the export could not print, such as a key. So if apply owns
+ * such an object, a `keep` line takes its kind out of what the file covers.
  */
 #include <srv6/export.h>
 #include <srv6/file.h>
@@ -11,18 +11,41 @@
 
 #define MAX_NOTES 10
 
-bool srv6_export_covers(const struct srv6_export *export, const struct srv6_change *found)
+const char *const srv6_extent_names[SRV6_NEXTENTS] = {
+	[SRV6_EXTENT_NODE] = "node",
+	[SRV6_EXTENT_ROUTES] = "routes",
+	[SRV6_EXTENT_IPV4_ROUTES] = "ipv4-routes",
+	[SRV6_EXTENT_IPV6_ROUTES] = "ipv6-routes",
+};
+
+static const char *extent_name(const struct srv6_export *export)
+{
+	if (export->scope.family == AF_INET)
+		return srv6_extent_names[SRV6_EXTENT_IPV4_ROUTES];
+	if (export->scope.family == AF_INET6)
+		return srv6_extent_names[SRV6_EXTENT_IPV6_ROUTES];
+	return srv6_extent_names[export->node ? SRV6_EXTENT_NODE : SRV6_EXTENT_ROUTES];
+}
+
+static bool is_owned(const struct srv6_export *export, const struct srv6_change *found)
 {
 	struct srv6_key key;
 
-	if (found->object != export->object)
-		return false;
-	if (!export->own)
-		return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
+	if (!found)
+		return srv6_record_has_kind(&export->record, export->object);
 	if (srv6_change_maker(found) == SRV6_MADE_BY_APPLY)
 		return true;
 	key = srv6_change_key(found);
 	return srv6_record_find(&export->record, &key);
+}
+
+bool srv6_export_covers(const struct srv6_export *export, const struct srv6_change *found)
+{
+	if (found->object != export->object)
+		return false;
+	if (export->own)
+		return is_owned(export, found);
+	return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
 }
 
 /* Not one that is as a boot leaves it, since it may not be there after the next. */
@@ -42,6 +65,11 @@ bool srv6_protocol_is_daemons(uint32_t proto)
 	       proto != SRV6_OWNER;
 }
 
+static bool has_kind(const struct srv6_export *export, const struct srv6_object *object)
+{
+	return export->node || !object->is_of_node;
+}
+
 /* In JSON a section is an array, but a singleton is a field of the document itself. */
 static void open_section(struct srv6_export *export)
 {
@@ -49,12 +77,14 @@ static void open_section(struct srv6_export *export)
 
 	if (!export->header_printed) {
 		emit_open(out, "", '{');
-		emit_number(out, "format", export->node ? SRV6_NODE_HEADER : SRV6_EXPORT_HEADER,
-			    SRV6_EXPORT_FORMAT);
+		emit_string(out, NULL, "begin", extent_name(export));
+		emit_number(out, "format", "format", SRV6_EXPORT_FORMAT);
+		emit_string(out, "covers", NULL, extent_name(export));
 		emit_end_line(out);
 		export->header_printed = true;
 	}
-	if (!export->section_open && export->object->section && !export->object->singleton) {
+	if (!export->section_open && export->object->section && !export->object->singleton &&
+	    has_kind(export, export->object)) {
 		emit_open(out, export->object->section, '[');
 		export->section_open = true;
 	}
@@ -104,6 +134,12 @@ static void tell(struct srv6_export *export, const char *what, const char *why)
 		export->scope.note("%s is left out: %s", what, why);
 }
 
+void srv6_export_keep_if_owned(struct srv6_export *export, const struct srv6_change *found)
+{
+	if (has_kind(export, export->object) && is_owned(export, found))
+		export->kept_rows |= 1U << srv6_object_row(export->object);
+}
+
 void srv6_export_pass_over(struct srv6_export *export, const struct srv6_change *found,
 			   const char *why)
 {
@@ -113,6 +149,7 @@ void srv6_export_pass_over(struct srv6_export *export, const struct srv6_change 
 		srv6_change_label(found, label);
 	else
 		snprintf(label, sizeof(label), "the %s", export->object->name);
+	srv6_export_keep_if_owned(export, found);
 	tell(export, label, why);
 	remark(export, found, export->object->name, why);
 }
@@ -165,7 +202,7 @@ static int export_sections(struct srv6_export *export, bool singletons, struct s
 
 		if (!(object->section || object->export) || object->singleton != singletons)
 			continue;
-		if (object->is_of_node && !export->node)
+		if (!has_kind(export, object) && !object->is_named_by_any_export)
 			continue;
 		if (export_section(export, object, err))
 			return -1;
@@ -183,6 +220,31 @@ static void print_remarks(struct emitter *out, const char *remarks, size_t size)
 	emit_close(out, ']');
 }
 
+static void print_kept(struct emitter *out, uint32_t rows)
+{
+	if (!rows)
+		return;
+	emit_open(out, "keep", '[');
+	for (size_t row = 0; row < srv6_nobjects; row++) {
+		if (rows & 1U << row) {
+			emit_string(out, "", "keep", srv6_objects[row]->name);
+			emit_end_line(out);
+		}
+	}
+	emit_close(out, ']');
+}
+
+static void print_end(const struct srv6_export *export, const char *remarks, size_t size)
+{
+	struct emitter *out = &export->printer->out;
+
+	print_kept(out, export->kept_rows);
+	print_remarks(out, remarks, size);
+	emit_close(out, '}');
+	emit_string(out, NULL, "end", extent_name(export));
+	emit_end_line(out);
+}
+
 int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 {
 	char *remarks = NULL;
@@ -193,19 +255,17 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 	export->remarks = open_memstream(&remarks, &size);
 	if (!export->remarks)
 		return srv6_no_memory(err);
-	ret = export->own || export->node ? srv6_record_load(&export->record, &export->scope, err) :
-					    0;
+	ret = srv6_record_load(&export->record, &export->scope, err);
+	/* A damaged record must not keep an operator from saving the routes. */
+	if (!export->own && !export->node)
+		ret = 0;
 	if (!ret)
 		ret = export_sections(export, true, err);
 	if (!ret)
 		ret = export_sections(export, false, err);
 	ret = srv6_memstream_close(export->remarks, ret, err);
-	if (!ret) {
-		print_remarks(&export->printer->out, remarks, size);
-		emit_close(&export->printer->out, '}');
-	}
-	if (!ret && export->node && !export->printer->out.json)
-		fputs(SRV6_NODE_END "\n", export->printer->out.file);
+	if (!ret)
+		print_end(export, remarks, size);
 	srv6_record_free(&export->record);
 	free(remarks);
 	if (!ret && export->left_out > MAX_NOTES)

@@ -328,6 +328,7 @@ static int name_keys(struct srv6_export *export, struct srv6_error *err)
 	if (err->errnum != EPERM)
 		return -1;
 	srv6_export_lack(export, "any HMAC key", "it is unknown without root privilege");
+	srv6_export_keep_if_owned(export, NULL);
 	return 0;
 }
 

@@ -24,6 +24,14 @@ struct srv6_recorded *srv6_record_find(const struct srv6_record *record, const s
 	return srv6_keymap_find(&record->entries, key);
 }
 
+bool srv6_record_has_kind(const struct srv6_record *record, const struct srv6_object *object)
+{
+	srv6_for_each_recorded(entry, record)
+		if (entry->object == object)
+			return true;
+	return false;
+}
+
 static struct srv6_recorded *find_or_add(struct srv6_record *record,
 					 const struct srv6_change *change, struct srv6_error *err)
 {

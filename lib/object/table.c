@@ -33,6 +33,7 @@ OBJECTS(DECLARATION)
 
 const struct srv6_object *const srv6_objects[] = { OBJECTS(ADDRESS) };
 const size_t srv6_nobjects = ARRAY_SIZE(srv6_objects);
+_Static_assert(ARRAY_SIZE(srv6_objects) <= SRV6_MAX_OBJECTS, "sets of rows have 32 bits");
 
 size_t srv6_object_row(const struct srv6_object *object)
 {

@@ -80,7 +80,7 @@ int srv6_transaction_read_batch(struct srv6_transaction *transaction, FILE *file
 	patterns_free(&reading.patterns);
 	if (ret || transaction_check(transaction, err))
 		return -1;
-	if (transaction->from_export && order_is_free(&transaction->steps))
+	if (transaction->inputs->coverage.is_export && order_is_free(&transaction->steps))
 		return sort_by_phase(&transaction->steps, &transaction->devices, err);
 	return 0;
 }

@@ -21,7 +21,8 @@ struct comparison {
 	struct step *step; /* the wanted one in its place, or NULL */
 	struct srv6_change wanted; /* that step, unpacked */
 	bool is_equal; /* to that, but for its owner */
-	bool is_foreign; /* a kind that has no mark of its maker is anyone's to change */
+	/* It is another tool's, or no file covers it. A kind with no mark of its maker is anyone's. */
+	bool is_foreign;
 };
 
 static int look_up(struct diff *diff, const struct srv6_change *found,
@@ -36,8 +37,10 @@ static int look_up(struct diff *diff, const struct srv6_change *found,
 	comparison->is_equal = false;
 	comparison->is_foreign = found->object->maker && !ownership_has(diff, found);
 	comparison->step = diff_find_wanted(diff, &comparison->key);
-	if (!comparison->step)
+	if (!comparison->step) {
+		comparison->is_foreign |= found->object->maker && ownership_spares(diff, found);
 		return 0;
+	}
 	diff->last_found = comparison->step;
 	if (step_unpack(comparison->step, wanted, err))
 		return -1;
@@ -60,8 +63,9 @@ static int conflict(struct diff *diff, struct step *step, const struct srv6_chan
 
 	if (options->force)
 		return 0;
-	snprintf(text, sizeof(text), "%.100s %s, and apply did not make it; --force allows that",
-		 srv6_change_label(found, label), harm);
+	snprintf(text, sizeof(text), "%.100s %s, and %s; --force allows that",
+		 srv6_change_label(found, label), harm,
+		 ownership_has(diff, found) ? "no file covers it" : "apply did not make it");
 	if (options->partial && step)
 		return diff_defer(diff, step, text, err);
 	if (options->partial && !*diff->harm)
@@ -97,6 +101,9 @@ static struct steps *choose_deletes(struct diff *diff, const struct comparison *
 	if (comparison->step && object->is_base && impact->early)
 		return &plan->early;
 	if (comparison->step && comparison->step->state == STEP_WAITING)
+		return NULL;
+	if (comparison->step && !comparison->is_equal &&
+	    removal_doubt_line(diff, comparison->step->line))
 		return NULL;
 	if (object->obstructs && object->obstructs(found, &diff->transaction->devices))
 		return &plan->early;
@@ -217,7 +224,7 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 {
 	const struct impact *impact = &comparison->impact;
 	struct steps *deletes;
-	const char *doubt;
+	const char *doubt = NULL;
 
 	if (impact_deletes(diff, &comparison->key))
 		return 0;
@@ -226,7 +233,14 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 	deletes = choose_deletes(diff, comparison);
 	if (!deletes)
 		return 0;
-	doubt = comparison->step ? NULL : reason_to_keep(diff, comparison);
+	if (!comparison->step && !comparison->is_foreign)
+		doubt = removal_doubt(diff, comparison->found->object, comparison->key.family);
+	if (doubt && !diff->transaction->options.partial) {
+		removal_refuse(diff, comparison->found, "deleted", doubt);
+		return 0;
+	}
+	if (!doubt && !comparison->step)
+		doubt = reason_to_keep(diff, comparison);
 	if (doubt)
 		return final ? keep(diff, comparison, doubt, err) : 0;
 	if (must_wait(diff, comparison))
@@ -259,7 +273,12 @@ static int overwrite(struct diff *diff, const struct comparison *comparison, boo
 	struct step *step = comparison->step;
 	struct prober prober = { &diff->plan.probes, step->line };
 	const bool goes_with_base = comparison->impact.deleted && !object->is_base;
+	const char *doubt = comparison->is_equal ? NULL : removal_doubt_line(diff, step->line);
 
+	if (doubt && diff->transaction->options.partial)
+		return diff_defer(diff, step, doubt, err);
+	if (doubt)
+		removal_refuse(diff, found, "changed", doubt);
 	/* Another program's route may be in front of ours, and a replace would take that one. */
 	if (object->bulk && !diff->sees_all_routes) {
 		diff->transaction->round->needs_all_routes = true;
@@ -428,7 +447,8 @@ static int compare_unmarked_kind(struct diff *diff, const struct srv6_object *ob
 	struct srv6_error ignored;
 	uint32_t line = 0;
 
-	if (!diff_wants(diff, object) && !ownership_records_kind(diff, object)) {
+	if (!diff_wants(diff, object) &&
+	    !srv6_record_has_kind(&diff->transaction->record, object)) {
 		if (object->is_setting && !object->read && count_deleted_bases(diff))
 			return compare_kind(diff, object, err);
 		if (object->is_notable && diff->transaction->options.remarks)

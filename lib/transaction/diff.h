@@ -3,6 +3,7 @@
  * The difference between a configuration and the kernel:
  *
  *   wanted.c      reads the configuration
+ *   removal.c     decides whether the lack of a line is a reason to remove an object
  *   ownership.c   says what is ours, keeps the record, and retires the settings whose line has gone
  *   impact.c      foresees what the kernel will remove beside what it is asked to
  *   addresses.c   does that for the addresses that go
@@ -42,6 +43,11 @@ struct remarks {
 	size_t count;
 	struct srv6_keymap keys; /* the HMAC keys that lines use, each with such a line */
 	struct srv6_key prefix; /* of the last route, without its metric */
+	/* For each row, the objects of ours that no file covers. */
+	struct uncovered {
+		size_t count;
+		char first[SRV6_LABEL_TEXT];
+	} uncovered[SRV6_MAX_OBJECTS];
 	bool is_shadowed; /* the first route of that prefix is another's, and in no line's place */
 	uint32_t shadow_metric, shadow_proto;
 };
@@ -53,7 +59,11 @@ struct diff {
 	/* A step for each line. Those still pending after the comparison are to be sent. */
 	struct steps wanted;
 	uint64_t wanted_rows; /* a bit for each general kind among them */
-	bool spares_node; /* the files cannot speak of the kinds that are `is_of_node` */
+	/* These four are removal.c's. */
+	struct kinds covered, surely_covered; /* by any of the files */
+	char doubt[PATH_MAX];
+	bool has_refused_removal;
+
 	const struct step *last_found; /* of those, by the comparison; or NULL */
 	struct plan plan;
 	struct remarks remarks;
@@ -89,6 +99,21 @@ int diff_compare(struct diff *diff, struct srv6_error *err);
 /* Fills the transaction's steps. */
 int diff_schedule(struct diff *diff, struct srv6_error *err);
 
+/* removal.c; `family` is that of an object's key */
+
+/* Call it once all files are read and their devices are declared. */
+int removal_join_files(struct diff *diff, struct srv6_error *err);
+/* Call it once all lines are parsed. */
+void removal_weigh_lines(struct diff *diff);
+bool removal_is_covered(const struct diff *diff, const struct srv6_object *object, int family);
+/* Why the line of such an object may be missing by accident, or NULL. The next call overwrites it. */
+const char *removal_doubt(struct diff *diff, const struct srv6_object *object, int family);
+/* Why the end of that line may be missing, or NULL. */
+const char *removal_doubt_line(struct diff *diff, uint32_t line);
+/* Refuses the transaction because of a doubt. `fate` is a word such as "deleted". */
+void removal_refuse(struct diff *diff, const struct srv6_change *found, const char *fate,
+		    const char *doubt);
+
 /* ownership.c */
 
 /* Loads the record, and adds a wanted step for each setting there that no line has. */
@@ -97,10 +122,11 @@ int ownership_load(struct diff *diff, struct srv6_error *err);
 bool ownership_has(const struct diff *diff, const struct srv6_change *found);
 /* Whether it is ours, and so goes if no line has it. */
 bool ownership_retires(const struct diff *diff, const struct srv6_change *found);
+/* Whether it is ours, but no file covers it. */
+bool ownership_spares(const struct diff *diff, const struct srv6_change *found);
 /* Enters a line in the record, if it needs that. `found` is in its place, or is NULL. */
 int ownership_record(struct diff *diff, const struct step *step, const struct srv6_change *found,
 		     struct srv6_error *err);
-bool ownership_records_kind(const struct diff *diff, const struct srv6_object *object);
 
 /* impact.c */
 

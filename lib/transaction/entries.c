@@ -5,7 +5,6 @@
  * number, which counts through the lists in the order of an export, and then the singletons.
  */
 #include <srv6/entry.h>
-#include <srv6/export.h>
 #include <srv6/file.h>
 
 #include "transaction.h"
@@ -33,6 +32,7 @@ static int read_entry(struct reader *reader, const struct srv6_object *object, j
 		      struct srv6_error *err)
 {
 	reader->transaction->last_line++;
+	reader->input->coverage.objects++;
 	if (handle_entry(reader, object, value, err))
 		return transaction_skip_line(reader->transaction, reader->transaction->last_line,
 					     err);
@@ -65,16 +65,22 @@ static int read_sections(struct reader *reader, const json_t *root, bool singlet
 		if (!object->section || object->singleton != singletons)
 			continue;
 		section = json_object_get(root, object->section);
-		if (section && object->is_of_node)
-			reader->input->is_plain_export = false;
-		if (section && read_section(reader, object, section, err))
+		if (!section)
+			continue;
+		if (reader->input->coverage.early != EARLY_JSON_NODE)
+			reader->input->coverage.early = object->is_of_node ? EARLY_JSON_NODE :
+									     EARLY_JSON_ROUTES;
+		if (read_section(reader, object, section, err))
 			return -1;
 	}
 	return 0;
 }
 
-static bool is_section(const char *key)
+static bool is_known_key(const char *key)
 {
+	if (streq(key, "format") || streq(key, "covers") || streq(key, "keep") ||
+	    streq(key, SRV6_EXPORT_LEFT_OUT))
+		return true;
 	for (size_t row = 0; row < srv6_nobjects; row++)
 		if (srv6_objects[row]->section && streq(srv6_objects[row]->section, key))
 			return true;
@@ -90,8 +96,27 @@ static int check_keys(json_t *root, struct srv6_error *err)
 	if (!json_is_integer(format))
 		return srv6_field_mismatch("format", "a whole number", format, err);
 	json_object_foreach(root, key, value)
-		if (!streq(key, "format") && !streq(key, SRV6_EXPORT_LEFT_OUT) && !is_section(key))
+		if (!is_known_key(key))
 			return srv6_bad_input(err, "unknown key '%s'", key);
+	return 0;
+}
+
+static int read_coverage(struct coverage *coverage, const json_t *root, struct srv6_error *err)
+{
+	const json_t *covers = json_object_get(root, "covers");
+	const json_t *keep = json_object_get(root, "keep");
+	const json_t *kind;
+	size_t i;
+
+	if (covers && !json_is_string(covers))
+		return srv6_field_mismatch("covers", "text", covers, err);
+	if (covers && coverage_read_covers(coverage, json_string_value(covers), err))
+		return -1;
+	if (keep && !json_is_array(keep))
+		return srv6_field_mismatch("keep", "a list", keep, err);
+	json_array_foreach(keep, i, kind)
+		if (coverage_read_keep(coverage, json_string_value(kind) ?: "", err))
+			return -1;
 	return 0;
 }
 
@@ -101,6 +126,8 @@ static int read_root(struct reader *reader, json_t *root, struct srv6_error *err
 		return srv6_bad_input(err, "this format is from a newer srv6ctl");
 	if (check_keys(root, err))
 		return srv6_context(err, "this is no configuration");
+	if (read_coverage(&reader->input->coverage, root, err))
+		return -1;
 	if (read_sections(reader, root, false, err))
 		return -1;
 	return read_sections(reader, root, true, err);
@@ -138,8 +165,6 @@ int entries_read(struct srv6_transaction *transaction, FILE *file, line_handler 
 	if (!root)
 		return -1;
 	input->unit = "entry";
-	input->is_plain_export = true;
-	transaction->from_export = true;
 	reader = calloc(1, sizeof(*reader));
 	if (reader) {
 		reader->transaction = transaction;

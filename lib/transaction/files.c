@@ -2,7 +2,8 @@
 /* The files of a configuration. They are read whole at once, so that what is checked is what is used. */
 #include <dirent.h>
 #include <srv6/file.h>
-#include <srv6/transaction.h>
+
+#include "transaction.h"
 
 static int add_file(struct srv6_files *files, const char *path, struct srv6_error *err)
 {
@@ -40,10 +41,7 @@ static int add_path(struct srv6_files *files, const char *path, struct srv6_erro
 		return add_file(files, path, err);
 	/* As with an empty file, applying it would delete all. */
 	if (!count)
-		ret = srv6_bad_input(
-			err,
-			"%s has no *.conf or *.json; to remove all that apply made, give a file that holds only a comment",
-			path);
+		ret = srv6_bad_input(err, "%s has no *.conf or *.json; " EMPTY_FILE_ADVICE, path);
 	for (int i = 0; i < count; i++) {
 		srv6_path(file, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
 			  entries[i]->d_name);

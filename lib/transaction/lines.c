@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <errno.h>
 #include <srv6/entry.h>
-#include <srv6/export.h>
 
 #include "transaction.h"
 
@@ -47,7 +46,6 @@ struct reader {
 	void *arg;
 	struct input *input;
 	uint32_t line; /* the last one begun */
-	size_t begins, ends; /* of a node's export */
 	char *words[SRV6_MAX_WORDS];
 	char text[SRV6_MAX_LINE_BYTES + 1];
 };
@@ -68,12 +66,12 @@ static int next_byte(FILE *file)
 /* Returns 1 with a line, joined to the next if it ends in a backslash; 0 at the end; or -1. */
 static int read_line(struct reader *reader, struct srv6_error *err)
 {
+	const uint32_t first_part = ++reader->line;
 	char *text = reader->text;
 	bool in_comment = false;
 	size_t len = 0;
 	int byte;
 
-	reader->line++;
 	for (byte = next_byte(reader->file); byte != EOF; byte = next_byte(reader->file)) {
 		if (byte == '\n' && (in_comment || !len || text[len - 1] != '\\'))
 			break;
@@ -97,6 +95,8 @@ static int read_line(struct reader *reader, struct srv6_error *err)
 		return srv6_bad_file(err, errno, "cannot read it");
 	if (byte == EOF && !len)
 		return 0;
+	if (byte == EOF)
+		reader->input->unended_line = first_part;
 	if (reader->line > SRV6_MAX_LINES)
 		return srv6_bad_input(err, "a file takes at most %u lines", SRV6_MAX_LINES);
 	return 1;
@@ -120,69 +120,23 @@ static int peek_past_padding(struct reader *reader)
 	return ungetc(byte, reader->file);
 }
 
-static int check_format(const char *number, struct srv6_error *err)
-{
-	if (strtoul(number, NULL, 10) > SRV6_EXPORT_FORMAT)
-		return srv6_bad_input(err, "this format is from a newer srv6ctl");
-	return 0;
-}
-
-static int read_header(struct reader *reader, struct srv6_error *err)
-{
-	static const char header[] = SRV6_EXPORT_HEADER " ";
-
-	if (!starts_with(reader->text, header))
-		return 0;
-	reader->transaction->from_export = true;
-	reader->input->is_plain_export = true;
-	return check_format(reader->text + strlen(header), err);
-}
-
-/* The first or the last line of a node's export. Lines may be added anywhere, so they are only counted. */
-static int read_bound(struct reader *reader, struct srv6_words *words, struct srv6_error *err)
-{
-	char text[64] = "";
-
-	while (words->left)
-		srv6_append(text, sizeof(text), "%s%s", *text ? " " : "", srv6_words_take(words));
-	if (streq(text, SRV6_NODE_END)) {
-		reader->ends++;
-		return 0;
-	}
-	if (!starts_with(text, SRV6_NODE_HEADER " "))
-		return srv6_bad_input(err,
-				      "expected '" SRV6_NODE_HEADER " N' or '" SRV6_NODE_END "'");
-	reader->transaction->from_export = true;
-	reader->begins++;
-	return check_format(text + strlen(SRV6_NODE_HEADER), err);
-}
-
 static int handle_line(struct reader *reader, uint32_t line, struct srv6_error *err)
 {
+	struct coverage *coverage = &reader->input->coverage;
 	struct srv6_words words = { reader->words };
-	int count;
+	int count, is_read;
 
 	if (*reader->text == '#')
-		return read_header(reader, err);
+		return coverage_read_comment(coverage, reader->text, err);
 	count = srv6_words_split(reader->text, reader->words, SRV6_MAX_WORDS, err);
 	if (count <= 0)
 		return count;
 	words.left = count;
-	if (streq(*words.next, "begin") || streq(*words.next, "end"))
-		return read_bound(reader, &words, err);
+	is_read = coverage_read_line(coverage, &words, err);
+	if (is_read)
+		return is_read < 0 ? -1 : 0;
+	coverage->objects++;
 	return reader->handle(&words, line, reader->arg, err);
-}
-
-static int check_whole(struct reader *reader, struct srv6_error *err)
-{
-	if (reader->begins)
-		reader->input->is_plain_export = false;
-	if (reader->ends >= reader->begins)
-		return 0;
-	return srv6_bad_input(err,
-			      "%s is cut off: a node's export ends with '" SRV6_NODE_END
-			      "'; nothing was changed",
-			      reader->input->name);
 }
 
 static int read_text(struct reader *reader, struct srv6_error *err)
@@ -195,7 +149,7 @@ static int read_text(struct reader *reader, struct srv6_error *err)
 			return transaction_locate(reader->transaction, line, err);
 		reader->transaction->last_line = reader->line;
 		if (got == 0)
-			return check_whole(reader, err);
+			return 0;
 		if (!handle_line(reader, line, err))
 			continue;
 		if (transaction_skip_line(reader->transaction, line, err))
@@ -206,17 +160,24 @@ static int read_text(struct reader *reader, struct srv6_error *err)
 static int read_file(struct reader *reader, struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = reader->transaction;
-	const int first = peek_past_padding(reader);
+	const size_t complaints = transaction->complaints;
+	struct input *input = reader->input;
+	int ret;
 
+	if (peek_past_padding(reader) == '{')
+		ret = entries_read(transaction, reader->file, reader->handle, reader->arg, err);
+	else
+		ret = read_text(reader, err);
+	if (ret)
+		return -1;
+	if (coverage_conclude(&input->coverage, input->name, err))
+		return -1;
 	/* A failed download or a full disk leaves such a file, and applying it would delete all. */
-	if (transaction->from_configuration && first == EOF && !ferror(reader->file))
-		return srv6_bad_input(
-			err,
-			"%s is empty; to remove all that apply made, give a file that holds only a comment",
-			reader->input->name);
-	if (first == '{')
-		return entries_read(transaction, reader->file, reader->handle, reader->arg, err);
-	return read_text(reader, err);
+	if (transaction->from_configuration && !input->coverage.objects &&
+	    !input->coverage.is_export && transaction->complaints == complaints)
+		return srv6_bad_input(err, "%s is empty, or has only comments; " EMPTY_FILE_ADVICE,
+				      input->name);
+	return 0;
 }
 
 static struct input *add_input(struct srv6_transaction *transaction, const char *name)

@@ -5,13 +5,6 @@
  */
 #include "diff.h"
 
-/* A plain export has no keys either, but those are ours only after --adopt, which asks for this. */
-static bool is_spared(const struct diff *diff, const struct srv6_object *object)
-{
-	return diff->transaction->waits.keeps_all ||
-	       (diff->spares_node && object->is_of_node && object->section);
-}
-
 bool ownership_has(const struct diff *diff, const struct srv6_change *found)
 {
 	const struct srv6_recorded *entry;
@@ -33,18 +26,16 @@ static bool is_deletable(const struct srv6_object *object)
 	return !object->is_setting && !object->singleton;
 }
 
+bool ownership_spares(const struct diff *diff, const struct srv6_change *found)
+{
+	return ownership_has(diff, found) &&
+	       !removal_is_covered(diff, found->object, srv6_change_key(found).family);
+}
+
 bool ownership_retires(const struct diff *diff, const struct srv6_change *found)
 {
 	return is_deletable(found->object) && ownership_has(diff, found) &&
-	       !is_spared(diff, found->object);
-}
-
-bool ownership_records_kind(const struct diff *diff, const struct srv6_object *object)
-{
-	srv6_for_each_recorded(entry, &diff->transaction->record)
-		if (entry->object == object)
-			return true;
-	return false;
+	       !ownership_spares(diff, found);
 }
 
 static bool has_its_devices(const struct diff *diff, const struct srv6_change *change)
@@ -78,12 +69,17 @@ static int follow_lines(const struct diff *diff, struct srv6_change *retirement,
 static int want_retirement(struct diff *diff, const struct srv6_recorded *entry,
 			   struct srv6_error *err)
 {
+	const char *doubt = removal_doubt(diff, entry->object, entry->keyed.key.family);
 	struct srv6_change retirement;
 	struct step *step;
 
 	srv6_recorded_unpack(entry, &retirement);
 	if (!has_its_devices(diff, &retirement))
 		return 0;
+	if (doubt && diff->transaction->options.partial)
+		return waits_add(diff->transaction, &retirement, 0, doubt, err);
+	if (doubt)
+		removal_refuse(diff, &retirement, "reset", doubt);
 	if (entry->object->follows && follow_lines(diff, &retirement, err))
 		return -1;
 	step = steps_add_line(&diff->wanted, &retirement, NULL, 0, err);
@@ -102,7 +98,7 @@ int ownership_load(struct diff *diff, struct srv6_error *err)
 	if (srv6_record_load(&transaction->record, &scope, err))
 		return -1;
 	srv6_for_each_recorded(entry, &transaction->record) {
-		entry->is_due = is_spared(diff, entry->object) ||
+		entry->is_due = !removal_is_covered(diff, entry->object, entry->keyed.key.family) ||
 				steps_have(&diff->wanted, &entry->keyed.key);
 		if (!entry->is_due && !is_deletable(entry->object) &&
 		    want_retirement(diff, entry, err))

@@ -66,6 +66,24 @@ static void check_shadow(struct diff *diff, const struct srv6_change *found,
 	}
 }
 
+static void note_uncovered(struct uncovered *uncovered, const struct srv6_change *found)
+{
+	if (!uncovered->count++)
+		srv6_change_label(found, uncovered->first);
+}
+
+static void tell_uncovered(srv6_notifier *note, const struct uncovered *uncovered)
+{
+	char others[64] = "";
+
+	if (uncovered->count > 1)
+		snprintf(others, sizeof(others), ", with %zu more of its kind",
+			 uncovered->count - 1);
+	if (uncovered->count)
+		note("%s stays%s: apply made it and it has no line, but no file covers it",
+		     uncovered->first, others);
+}
+
 void remarks_note_found(struct diff *diff, const struct srv6_change *found, const struct step *step)
 {
 	const struct srv6_transaction_options *options = &diff->transaction->options;
@@ -73,17 +91,16 @@ void remarks_note_found(struct diff *diff, const struct srv6_change *found, cons
 	char label[SRV6_LABEL_TEXT];
 
 	/* The first comparison has told all. */
-	if (!options->remarks || diff->is_cautious)
+	if (diff->is_cautious)
+		return;
+	if (!step && !object->is_setting && ownership_spares(diff, found))
+		note_uncovered(&diff->remarks.uncovered[srv6_object_row(object)], found);
+	if (!options->remarks)
 		return;
 	if (object->bulk)
 		check_shadow(diff, found, step);
-	if (ownership_has(diff, found)) {
-		if (!step && diff->spares_node && object->maker && object->is_of_node)
-			remark(diff, 0,
-			       "%s stays: apply made it, but only a node's export speaks of such",
-			       srv6_change_label(found, label));
+	if (ownership_has(diff, found))
 		return;
-	}
 	if (step && step->state == STEP_FULFILLED && object->maker && !options->adopts &&
 	    srv6_change_maker(found) != SRV6_MADE_BY_KERNEL)
 		remark(diff, step->line,
@@ -117,6 +134,8 @@ void remarks_end(struct diff *diff)
 	if (diff->remarks.count > MAX_REMARKS)
 		note("there are %zu more such remarks", diff->remarks.count - MAX_REMARKS);
 	diff->remarks.count = 0;
+	for (size_t row = 0; row < srv6_nobjects; row++)
+		tell_uncovered(note, &diff->remarks.uncovered[row]);
 	srv6_for_each_keyed(struct key_use, use, &diff->remarks.keys)
 		if (!will_have_key(diff, &use->keyed.key))
 			remark(diff, use->line,

@@ -105,6 +105,13 @@ int transaction_locate(const struct srv6_transaction *transaction, uint32_t line
 	return srv6_context(err, "%s", transaction_name_line(transaction, line, 0, text));
 }
 
+void transaction_count_error(struct srv6_transaction *transaction, const struct srv6_error *err)
+{
+	transaction->options.complain(err);
+	transaction->complaints++;
+	transaction->complaint_status = err->status;
+}
+
 void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
 			  struct srv6_error *err)
 {
@@ -117,9 +124,7 @@ void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
 		return;
 	}
 	transaction_locate(transaction, line, err);
-	transaction->options.complain(err);
-	transaction->complaints++;
-	transaction->complaint_status = err->status;
+	transaction_count_error(transaction, err);
 }
 
 int transaction_skip_line(struct srv6_transaction *transaction, uint32_t line,

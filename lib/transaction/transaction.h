@@ -2,7 +2,8 @@
 /*
  * What the parts of a transaction share. It goes through them in this order:
  *
- *   files.c, lines.c, entries.c       files become lines of words
+ *   files.c, lines.c, entries.c         files become lines of words
+ *   coverage.c                          some of those say what a file covers
  *   batch.c, patterns.c                 each line of a batch becomes a step
  *   the files that diff.h names         or a configuration becomes the steps that lead to it
  *   rehearse.c                          a dry run foretells what would be refused
@@ -22,15 +23,20 @@
 #include <srv6/record.h>
 #include <srv6/transaction.h>
 
+#include "coverage.h"
 #include "steps.h"
 #include "sweeps.h"
+
+#define EMPTY_FILE_ADVICE \
+	"a file that is meant to be empty has the two lines 'begin node format 1' and 'end node'"
 
 /* The lines of all files are numbered through, so that one number says where a step is from. */
 struct input {
 	const char *name;
 	const char *unit; /* what is counted: "line" or "entry" */
 	uint32_t lines_before;
-	bool is_plain_export; /* it cannot have the kinds that are `is_of_node` */
+	uint32_t unended_line; /* its last line, if that has no line end; else 0 */
+	struct coverage coverage;
 };
 
 /* What a partial transaction leaves undone. Zeroed, it is nothing. */
@@ -75,7 +81,6 @@ struct srv6_transaction {
 	struct steps steps;
 	size_t early_deletes; /* how many of the first are deletes that make room; see trial.c */
 	bool from_configuration;
-	bool from_export; /* its file has the header of one, or is JSON */
 	int locks[NLOCKS]; /* descriptors, or -1 */
 	struct input *inputs;
 	size_t ninputs;
@@ -127,6 +132,8 @@ bool trial_is_due_again(struct srv6_nl *nl, struct srv6_keymap *obstructed);
 /* Adds to an error where in the file it is; line 0 is the whole file. Returns -1. */
 int transaction_locate(const struct srv6_transaction *transaction, uint32_t line,
 		       struct srv6_error *err);
+/* Tells the user of an error that says where it is, and counts it. */
+void transaction_count_error(struct srv6_transaction *transaction, const struct srv6_error *err);
 void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
 			  struct srv6_error *err);
 /* For a line that failed. Bad input is complained of, and gives 0. Any other error gives -1. */

@@ -18,7 +18,6 @@
 
 struct first_pass {
 	struct diff *diff;
-	bool has_node_lines;
 	FILE *saved; /* for each line a struct saved_line, and then its words with their NULs */
 };
 
@@ -51,7 +50,6 @@ static int declare_device(struct first_pass *pass, struct srv6_words words, stru
 
 	if (row < 0)
 		return 0;
-	pass->has_node_lines |= srv6_objects[row]->is_of_node && srv6_objects[row]->section;
 	if (!srv6_objects[row]->declare || !srv6_command_is(&words, row, SRV6_ADD))
 		return 0;
 	if (srv6_change_parse(&words, row, &scope, &change, err))
@@ -89,29 +87,6 @@ static int read_loaded(struct first_pass *pass, const struct srv6_file *loaded,
 	return ret;
 }
 
-/*
- * A plain export has no addresses, rules or dummies, and to apply one must not take those away. They
- * are then as good as another tool's.
- */
-static int spare_node(struct diff *diff, struct srv6_error *err)
-{
-	struct srv6_transaction *transaction = diff->transaction;
-
-	for (size_t i = 0; i < transaction->ninputs; i++)
-		if (!transaction->inputs[i].is_plain_export)
-			return 0;
-	diff->spares_node = true;
-	srv6_for_each_device(device, &diff->present_devices) {
-		struct srv6_device spared = *device;
-
-		if (device->kind == SRV6_DEVICE_DUMMY &&
-		    !srv6_devices_named(&transaction->devices, device->name) &&
-		    srv6_devices_put(&transaction->devices, &spared, err))
-			return -1;
-	}
-	return 0;
-}
-
 /* The caller frees `*saved`, after a failure too. */
 static int first_pass(struct diff *diff, FILE *file, const struct srv6_files *files, char **saved,
 		      size_t *size, struct srv6_error *err)
@@ -127,8 +102,8 @@ static int first_pass(struct diff *diff, FILE *file, const struct srv6_files *fi
 				 &pass, err);
 	for (size_t i = 0; !ret && files && i < files->count; i++)
 		ret = read_loaded(&pass, &files->all[i], err);
-	if (!ret && !pass.has_node_lines)
-		ret = spare_node(diff, err);
+	if (!ret)
+		ret = removal_join_files(diff, err);
 	return srv6_memstream_close(pass.saved, ret, err);
 }
 
@@ -325,5 +300,6 @@ int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *fil
 	free(saved);
 	if (ret)
 		return -1;
+	removal_weigh_lines(diff);
 	return find_duplicates(diff, err);
 }

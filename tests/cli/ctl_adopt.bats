@@ -27,7 +27,7 @@ node() {
 		srv6ctl export node -o node.conf
 		has "$(srv6ctl diff node.conf 2>&1)" "route 2001:db8::/48 is as written, but is another tool's"
 		srv6ctl apply node.conf
-		has "$(differences '#' 2>&1)" 'route 2001:db8::/48 is in no line, and stays'
+		has "$(differences "$NOTHING" 2>&1)" 'route 2001:db8::/48 is in no line, and stays'
 
 		srv6ctl monitor >news &
 		monitor=$!
@@ -42,7 +42,7 @@ node() {
 
 		sed -i 's/segs fc00::1/segs fc00::9/' node.conf
 		is "$(srv6ctl apply node.conf)" '0 added, 1 changed, 0 deleted'
-		apply '# nothing'
+		apply "$NOTHING"
 		is "$(srv6ctl export node | grep -vE '^(begin|end|sysctl)|far' | xargs)" 'link set eth1 mtu 1500 up link set eth2 mtu 1500 up'
 	END
 }
@@ -95,27 +95,6 @@ node() {
 	END
 }
 
-# bats test_tags=long
-@test "a node's export is refused wherever it is cut off, and a plain one leaves the node's own alone" {
-	node <<-'END' | in_namespace
-		apply $'link set eth1 up\naddress add 10.0.0.1/24 dev eth1\nroute add 10.5.0.0/16 via 10.0.0.2'
-		srv6ctl export node own 2>/dev/null | grep -v '^#' >whole || :
-		for ((size = 0; size < $(wc -c <whole) - 1; size++)); do
-			head -c $size whole >part
-			fails 1 '' srv6ctl apply part
-		done
-		head -n -1 whole >part
-		fails 1 "part is cut off: a node's export ends with 'end node'" srv6ctl batch part
-		fails 1 newer apply $'begin node format 2\nend node'
-		echo 'route add 10.6.0.0/16 dev eth1' >>whole
-		is "$(srv6ctl apply whole)" '1 added, 0 changed, 0 deleted'
-		srv6ctl export >plain 2>/dev/null
-		is "$(srv6ctl apply plain)" '0 added, 0 changed, 0 deleted'
-		has "$(srv6ctl diff plain 2>&1)" 'address 10.0.0.1 stays'
-		is "$(apply '# nothing')" '0 added, 1 changed, 3 deleted'
-	END
-}
-
 @test "export -o writes whole or not at all, and -o alone is still ip's" {
 	node <<-'END' | in_namespace
 		ip link set eth1 up
@@ -136,9 +115,9 @@ node() {
 	node <<-'END' | in_namespace
 		apply 'sysctl set net.ipv4.conf.eth1.proxy_arp=1'
 		sed -i '1s/[0-9]*$/999999999/' /run/srv6ctl/record-*
-		is "$(apply '# nothing')" '0 added, 0 changed, 0 deleted'
+		is "$(apply "$NOTHING")" '0 added, 0 changed, 0 deleted'
 		sed -i '1s/format 1/format 2/' /run/srv6ctl/record-*
-		fails 2 'no record that this srv6ctl can read' apply '# nothing'
+		fails 2 'no record that this srv6ctl can read' apply "$NOTHING"
 		rm /run/srv6ctl/record-*
 		mount -o remount,ro /run
 		fails 2 'the record of what apply owns; nothing was changed' apply 'link set eth1 up'
@@ -224,9 +203,9 @@ node() {
 			address add 10.0.0.1/24 dev eth1 valid_lft 900 preferred_lft 900'
 		cp /run/srv6ctl/record-* record
 		echo 'link show' | tee -a /run/srv6ctl/record-*
-		fails 2 'it is damaged' apply '# nothing'
+		fails 2 'it is damaged' apply "$NOTHING"
 		cp record /run/srv6ctl/record-*
-		is "$(apply '# nothing')" '0 added, 0 changed, 0 deleted'
+		is "$(apply "$NOTHING")" '0 added, 0 changed, 0 deleted'
 	END
 }
 

@@ -19,17 +19,18 @@ load ../helpers
 }
 
 @test "each stored export opens whole, in any order, and a second apply sends nothing" {
-	for sample in "$(<"$TESTS/samples/export-1.conf")" "$(tac "$TESTS/samples/export-1.conf")" "$(jq -S . "$TESTS/samples/export-1.json")"; do
+	for sample in "$(<"$TESTS/samples/export-1.conf")" "$(tac "$TESTS/samples/export-1.conf")" "$(jq -S . "$TESTS/samples/export-1.json")" \
+		"$(<"$TESTS/samples/routes-1.conf")" "$(<"$TESTS/samples/routes-1.json")"; do
 		in_guest >exported <<-END
 			dummies d0
 			ip link set lo up
 			srv6ctl apply - <<<'$sample' >/dev/null
 			is "\$(srv6ctl apply - <<<'$sample')" '0 added, 0 changed, 0 deleted'
 			srv6ctl export
-			srv6ctl apply - <<<'# nothing' >/dev/null
+			srv6ctl apply - <<<"\$NOTHING" >/dev/null
 			silent ip -batch - <<<\$'route show table all proto 166\\nnexthop\\nlink show group 166'
 		END
-		diff "$TESTS/samples/export-1.conf" exported
+		diff "$TESTS/samples/routes-1.conf" exported
 	done
 }
 
@@ -175,7 +176,7 @@ load ../helpers
 			route add fd01::/16 $paths"
 		is "$(srv6ctl apply - <<<"$config")" '6 added, 0 changed, 0 deleted'
 		fails 3 'route replace fd01::/16' srv6ctl diff - <<<"$config weight 9"
-		is "$(srv6ctl --dry-run apply - <<<'# nothing' | cut -d' ' -f1 | uniq | xargs)" 'route nexthop'
+		is "$(srv6ctl --dry-run apply - <<<"$NOTHING" | cut -d' ' -f1 | uniq | xargs)" 'route nexthop'
 	END
 }
 

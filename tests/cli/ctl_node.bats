@@ -101,7 +101,7 @@ node() {
 			link add red type vrf table 9
 			sysctl set net.vrf.strict_mode=1'
 		has_route fc00::4 End.DT4
-		apply '# nothing'
+		apply "$NOTHING"
 		is "$(</proc/sys/net/vrf/strict_mode) $(ip -o link | wc -l)" '0 5'
 	END
 }
@@ -146,7 +146,7 @@ node() {
 		is "$(values)" '0 1 1'
 		apply "${config#*$'\n'}"
 		is "$(values)" '1 1 1'
-		apply '# nothing'
+		apply "$NOTHING"
 		is "$(values) $(ls /run/srv6ctl)" '0 0 1 '
 	END
 }
@@ -226,7 +226,7 @@ node() {
 		apply 'address add fd00::1/64 dev eth1' --adopt
 		has "$(ip -6 route show fd00::/64)" "$before"
 		apply 'address add fd00::1/64 dev eth1 metric 300'
-		apply '# nothing'
+		apply "$NOTHING"
 		is "$(ip -6 route show fd00::/64)" "$before"
 		ip -batch - <<<$'address add fd00::1/64 dev eth1 nodad\nroute replace fd00::/64 dev eth1 metric 20 proto static mtu 1400 src fd00::1'
 		srv6ctl address del fd00::1/64 dev eth1
@@ -260,7 +260,7 @@ node() {
 			srv6ctl diff node
 		done
 		srv6ctl apply --adopt node
-		differences '# nothing' >lines || :
+		differences "$NOTHING" >lines || :
 		srv6ctl batch lines
 		fails 1 'no device' srv6ctl link show dev mtu
 	END

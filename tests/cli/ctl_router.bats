@@ -272,7 +272,7 @@ on_links() {
 			route add fd03::/16 dev d0 proto bgp
 			route add 10.4.0.0/16 encap ip id 5 dst 10.9.9.9 dev d0'
 		text=$(srv6ctl export)
-		is "$(grep -vc '^#' <<<"$text")" 0
+		is "$(grep -v '^#' <<<"$text" | xargs)" 'begin routes format 1 end routes'
 		has "$text" "# left out, as its protocol is a daemon's: route add fd02::/16 nhid 16 proto bgp"
 		has "$text" '# left out, as words cannot describe it: route add 10.4.0.0/16'
 		srv6ctl --json export | srv6ctl diff -

@@ -15,6 +15,13 @@ const struct device_type *device_type_of(enum srv6_device_kind kind)
 	return NULL;
 }
 
+const struct srv6_object *srv6_device_kind_object(enum srv6_device_kind kind)
+{
+	const struct device_type *type = device_type_of(kind);
+
+	return type ? type->object : &srv6_device_object;
+}
+
 const struct device_type *device_type_of_object(const struct srv6_object *object)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(types); i++)

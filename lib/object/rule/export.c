@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rules of a node's export. It cannot say that one of the kernel's own has been deleted. */
+/*
+ * The rules of a node's export. It cannot say that one of the kernel's own has been deleted. Any other
+ * export names the rules that it lacks, since no packet reaches its tables without them.
+ */
 #include <srv6/export.h>
 
 #include "rule.h"
@@ -55,6 +58,8 @@ static int export_rule(const struct srv6_change *found, void *arg, struct srv6_e
 		return 0;
 	if (srv6_protocol_is_daemons(rule->proto))
 		srv6_export_pass_over(exporter->export, found, SRV6_DAEMON_MAKES_IT);
+	else if (!exporter->export->node)
+		srv6_export_pass_over(exporter->export, found, "only 'export node' has rules");
 	else if (!rule_is_described(rule))
 		srv6_export_leave_out(exporter->export, found, "words cannot describe it");
 	else
@@ -65,7 +70,7 @@ static int export_rule(const struct srv6_change *found, void *arg, struct srv6_e
 static void check_census(struct srv6_export *export, const struct census *census,
 			 unsigned int expected, const char *what)
 {
-	if (!export->own && census->has_any && (expected & ~census->present))
+	if (export->node && !export->own && census->has_any && (expected & ~census->present))
 		srv6_export_lack(export, what, "a configuration only adds rules");
 }
 

@@ -577,6 +577,7 @@ const struct srv6_object srv6_rule_object = {
 
 	.section = "rules",
 	.is_of_node = true,
+	.is_named_by_any_export = true,
 	.fields = rule_fields,
 	.export = rule_export,
 	.fulfils = fulfils,

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Whether an object of ours that has no line may be removed. There are three answers:
+ *
+ *  - No file covers it. It then stays, and is protected as another tool's object is.
+ *  - A file covers it, but its line may only be missing by accident, as when the file is cut off. The
+ *    transaction is then refused, or if it is partial, the removal waits.
+ *  - Otherwise it is removed.
+ */
+#include "diff.h"
+
+/* A file in JSON that has a route of a family is no export of the other family alone. */
+static void settle_families(struct diff *diff)
+{
+	struct srv6_transaction *transaction = diff->transaction;
+
+	for (struct input *input = transaction->inputs;
+	     input < transaction->inputs + transaction->ninputs; input++) {
+		if (!input->coverage.unsure.ipv4)
+			continue;
+		for_each_step(step, &diff->wanted)
+			if (step_is_of(step, SRV6_OBJECT_ROUTE) &&
+			    transaction_input(transaction, step->line) == input)
+				kinds_remove(&input->coverage.unsure,
+					     kinds_of(SRV6_OBJECT_ROUTE, step_key(step).family));
+	}
+}
+
+int removal_join_files(struct diff *diff, struct srv6_error *err)
+{
+	struct srv6_transaction *transaction = diff->transaction;
+
+	for (size_t i = 0; i < transaction->ninputs; i++)
+		kinds_add(&diff->covered, transaction->inputs[i].coverage.covered);
+	/* Lines may name the devices that stay. */
+	srv6_for_each_device(device, &diff->present_devices) {
+		struct srv6_device spared = *device;
+
+		if (!removal_is_covered(diff, srv6_device_kind_object(device->kind), AF_UNSPEC) &&
+		    !srv6_devices_named(&transaction->devices, device->name) &&
+		    srv6_devices_put(&transaction->devices, &spared, err))
+			return -1;
+	}
+	return 0;
+}
+
+void removal_weigh_lines(struct diff *diff)
+{
+	const struct srv6_transaction *transaction = diff->transaction;
+
+	settle_families(diff);
+	for (size_t i = 0; i < transaction->ninputs; i++) {
+		struct kinds sure = transaction->inputs[i].coverage.covered;
+
+		kinds_remove(&sure, transaction->inputs[i].coverage.unsure);
+		kinds_add(&diff->surely_covered, sure);
+	}
+}
+
+bool removal_is_covered(const struct diff *diff, const struct srv6_object *object, int family)
+{
+	return !diff->transaction->waits.keeps_all && kinds_have(diff->covered, object, family);
+}
+
+static const char *doubt_cut_off(struct diff *diff, const struct input *input)
+{
+	snprintf(
+		diff->doubt, sizeof(diff->doubt),
+		"%s is an export with no last line, so it may be cut off; if it is whole, put 'begin routes format 1' in place of its first line, and add the line 'end routes'",
+		input->name);
+	return diff->doubt;
+}
+
+static const char *doubt_extent(struct diff *diff, const struct input *input)
+{
+	snprintf(
+		diff->doubt, sizeof(diff->doubt),
+		"%s does not say what it covers, and may be only a part of the configuration; if it is whole, add \"covers\": \"%s\" to it",
+		input->name, input->coverage.early == EARLY_JSON_NODE ? "node" : "routes");
+	return diff->doubt;
+}
+
+const char *removal_doubt(struct diff *diff, const struct srv6_object *object, int family)
+{
+	const struct srv6_transaction *transaction = diff->transaction;
+
+	for (size_t i = 0; i < transaction->ninputs; i++) {
+		const struct input *input = &transaction->inputs[i];
+
+		if (input->coverage.may_be_cut_off)
+			return doubt_cut_off(diff, input);
+		if (kinds_have(input->coverage.unsure, object, family) &&
+		    !kinds_have(diff->surely_covered, object, family))
+			return doubt_extent(diff, input);
+	}
+	return NULL;
+}
+
+const char *removal_doubt_line(struct diff *diff, uint32_t line)
+{
+	const struct input *input = line ? transaction_input(diff->transaction, line) : NULL;
+
+	if (input && input->coverage.may_be_cut_off && input->unended_line == line)
+		return doubt_cut_off(diff, input);
+	return NULL;
+}
+
+void removal_refuse(struct diff *diff, const struct srv6_change *found, const char *fate,
+		    const char *doubt)
+{
+	char label[SRV6_LABEL_TEXT];
+	struct srv6_error complaint;
+
+	if (diff->has_refused_removal)
+		return;
+	diff->has_refused_removal = true;
+	srv6_bad_input(&complaint, "%s would be %s, but %s", srv6_change_label(found, label), fate,
+		       doubt);
+	transaction_count_error(diff->transaction, &complaint);
+}

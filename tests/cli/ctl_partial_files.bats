@@ -1,0 +1,124 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# A file that is only a part of the configuration never deletes the rest.
+# bats file_tags=quick
+
+load ../helpers
+
+# The script runs on a node where apply has made one object of several kinds.
+on_node() {
+	cat "$TESTS/cli/node.bash" - <<-END
+		apply 'link set eth1 up
+			sysctl set net.ipv4.conf.eth1.proxy_arp=1
+			address add 10.0.0.1/24 dev eth1
+			address add fd00::1/64 dev eth1 nodad
+			rule add priority 900 from 10.9.0.0/16 lookup 100
+			nexthop add id 6 via fd00::2 dev eth1
+			route add 10.1.0.0/16 via 10.0.0.25 table 100
+			route add default via 10.0.0.25
+			route add fd10::/32 nhid 6' >/dev/null
+		before=\$(node_state)
+		$(cat)
+	END
+}
+
+# bats test_tags=long
+@test "no prefix of an export, in any form or family, changes anything" {
+	# Nearly 4000 runs would take minutes under the sanitizers.
+	on_node <<-'END' | PATH=$BUILD:$PATH in_namespace
+		for words in export '-4 export' '-6 export' 'export node own' '-j export' '-j -6 export' '-j export node own'; do
+			whole=$(srv6ctl $words 2>/dev/null) || is $? 3
+			for ((size = 0; size < ${#whole}; size++)); do
+				printf %s "${whole:0:size}" >part
+				srv6ctl apply part 2>/dev/null && false
+				is $? 1
+			done
+			head -c -20 <<<"$whole" >part
+			fails 1 '' srv6ctl batch --force part
+			fails 1 '' srv6ctl apply --partial part
+			tail -n +2 <<<"$whole" >part
+			fails 1 '' srv6ctl apply part
+			is "$(apply "$whole" 2>/dev/null)" '0 added, 0 changed, 0 deleted'
+		done
+		has_state "$before"
+	END
+}
+
+@test "a file that lacks its first or last line, or has no object, says so" {
+	on_node <<-'END' | in_namespace
+		fails 1 "stdin is cut off: it lacks its last line, 'end routes'" apply "$(srv6ctl export 2>/dev/null | head -n -1)"
+		fails 1 "it lacks its first line, 'begin node format 1'" apply $'link set eth1 up\nend node'
+		fails 1 "it lacks its last line, 'end node'" apply $'begin node format 1\nend routes'
+		fails 1 newer apply $'begin galaxy format 2\nend galaxy'
+		for text in '' '# edge router' '{"format": 1}' 'keep hmac'; do
+			fails 1 "has the two lines 'begin node format 1' and 'end node'" apply "$text"
+		done
+		fails 1 'does not say what it covers' apply '{"format": 1, "routes": []}'
+		fails 1 'add "covers": "node"' apply '{"format": 1, "rules": []}'
+		has_state "$before"
+		is "$(apply "$NOTHING")" '0 added, 2 changed, 7 deleted'
+	END
+}
+
+@test "apply deletes only within what an export covers, and names what stays" {
+	on_node <<-'END' | in_namespace
+		srv6ctl -4 export >v4 2>/dev/null
+		srv6ctl -6 export >v6 2>/dev/null
+		has "$(srv6ctl apply v4 2>&1)" 'route fd10::/32 stays: apply made it and it has no line, but no file covers it'
+		silent srv6ctl diff v4 v6
+		# A line of another kind does not make the file cover that kind.
+		is "$(apply "$(cat v4 v6; echo 'address add 10.3.0.1/24 dev eth1')")" '1 added, 0 changed, 0 deleted'
+		is "$(apply "$(grep -v 10.1.0.0 v4)")" '0 added, 0 changed, 1 deleted'
+		is "$(apply '{"format": 1, "covers": "ipv4-routes"}')" '0 added, 0 changed, 1 deleted'
+		has_route fd10::/32
+		# What is not covered does not go along with something else either.
+		fails 2 'address fd00::1 would go with a change to it or its device, and no file covers it' apply "$(<v4)"$'\nlink set eth1 mtu 1200'
+		is "$(apply $'begin routes format 1\nkeep nexthop\nend routes')" '0 added, 0 changed, 1 deleted'
+		has "$(ip nexthop; ip rule)" 'id 6'
+	END
+}
+
+@test "an export of an earlier release opens, but deletes nothing until it is upgraded" {
+	on_node <<-'END' | in_namespace
+		lines=$(srv6ctl export 2>/dev/null | grep -E '^(route|nexthop)')
+		early=$'# srv6ctl configuration, format 1\n'$lines
+		has "$(apply "$early" 2>&1)" 'IPv4 rule 900 stays'
+		fails 1 "route fd10::/32 would be deleted, but stdin is an export with no last line" apply "$(grep -v fd10 <<<"$early")"
+		fails 1 "put 'begin routes format 1' in place of its first line" differences "${early%%$'\n'*}"
+		fails 3 'the removal of route fd10::/32 waits' apply "$(grep -v fd10 <<<"$early")" --partial
+		printf '%s\nroute add default via 10.0.0.2' "$(grep -v 0.0.0.0/0 <<<"$early")" >part
+		fails 1 'route 0.0.0.0/0 would be changed' srv6ctl apply part
+
+		json='{"format": 1, "nexthops": [{"id": 6, "gateway": "fd00::2", "dev": "eth1"}], "routes": [{"dst": "10.7.0.0/16", "dev": "eth1"}]}'
+		fails 1 'route fd10::/32 would be deleted, but stdin does not say what it covers' apply "$json"
+		has_state "$before"
+
+		is "$(apply $'begin routes format 1\n'"$(grep -v fd10 <<<"$early")"$'\nend routes')" '0 added, 0 changed, 1 deleted'
+		is "$(apply "$json")" '1 added, 0 changed, 2 deleted'
+		# Only that very comment is a header.
+		has "$(apply $'# srv6ctl configuration, format 1 of our site\nlink set eth1 up')" '5 deleted'
+	END
+}
+
+@test "an export of routes names the rules that it lacks" {
+	on_node <<-'END' | in_namespace >out
+		has "$(srv6ctl export 2>&1 >text)" "IPv4 rule 900 is left out: only 'export node' has rules"
+		has "$(<text)" 'rule add priority 900 from 10.9.0.0/16 lookup 100'
+		silent sed -n /rule/p <(srv6ctl -6 export 2>&1)
+		srv6ctl -j export
+	END
+	holds '.covers == "routes" and (has("rules") | not) and any(.left_out[]; test("priority 900"))' out
+}
+
+# bats test_tags=long
+@test "an export does not delete the keys that it cannot print" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_guest
+		echo secret >key
+		apply 'hmac set 7 sha256 file key' --adopt
+		for words in export 'export node' '-j export node'; do
+			has "$(apply "$(srv6ctl $words 2>/dev/null)" 2>&1)" 'HMAC key 7 stays'
+		done
+		is "$(srv6ctl hmac)" 'hmac 7 sha256'
+		apply "$NOTHING"
+		silent srv6ctl hmac
+	END
+}
