@@ -13,6 +13,7 @@ struct emitter {
 	FILE *file;
 	bool json, pretty;
 	bool shell; /* words are quoted for a shell, and not for a batch file */
+	bool is_read_back; /* its JSON is a file that we will read; see srv6_json_name() */
 	unsigned int depth;
 	bool started; /* something stands before the next field */
 };

@@ -82,7 +82,7 @@ static void put_quoted(const struct emitter *out, const char *text)
 
 static void put_json_string(const struct emitter *out, const char *text)
 {
-	json_t *string = srv6_json_text(text);
+	json_t *string = out->is_read_back ? srv6_json_name(text) : srv6_json_text(text);
 
 	json_dumpf(string, out->file, JSON_ENCODE_ANY);
 	json_decref(string);

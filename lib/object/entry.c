@@ -234,5 +234,7 @@ int srv6_entry_read(struct srv6_entry *entry, const struct srv6_object *object, 
 	if (entry->overflowed)
 		return srv6_bad_input(err, "more than %u words, or %u bytes", SRV6_MAX_WORDS,
 				      SRV6_MAX_LINE_BYTES);
+	for (size_t i = 0; i < entry->count; i++)
+		srv6_json_name_decode(entry->words[i]);
 	return 0;
 }

@@ -252,6 +252,7 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 	int ret;
 
 	export->printer->configuration = true;
+	export->printer->out.is_read_back = true;
 	export->remarks = open_memstream(&remarks, &size);
 	if (!export->remarks)
 		return srv6_no_memory(err);

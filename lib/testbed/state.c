@@ -85,12 +85,13 @@ static void read_switch(struct reader *reader, const char *key, bool *on)
 static void read_text(struct reader *reader, const char *key, char *text, size_t size)
 {
 	const json_t *field = json_object_get(reader->object, key);
-	const bool is_valid = json_is_string(field) && json_string_length(field) < size;
-	char expected[64];
+	char expected[64], name[PATH_MAX];
 
+	snprintf(name, sizeof(name), "%s", json_string_value(field) ?: "");
+	srv6_json_name_decode(name);
 	snprintf(expected, sizeof(expected), "a string of up to %zu bytes", size - 1);
-	if (require(reader, key, is_valid, expected))
-		snprintf(text, size, "%s", json_string_value(field));
+	if (require(reader, key, json_is_string(field) && strlen(name) < size, expected))
+		memcpy(text, name, strlen(name) + 1);
 }
 
 static int read_testbed(const json_t *object, struct srv6_testbed *testbed, struct srv6_error *err)
@@ -194,8 +195,8 @@ int srv6_testbed_load(struct srv6_testbed_state *state, struct srv6_error *err)
 json_t *srv6_setting_to_json(const struct srv6_setting *setting)
 {
 	return json_pack("{ss so so so}", "kind", setting->kind_name, "dev",
-			 srv6_json_text(setting->dev), "name", srv6_json_text(setting->name),
-			 "value", srv6_json_text(setting->value));
+			 srv6_json_name(setting->dev), "name", srv6_json_name(setting->name),
+			 "value", srv6_json_name(setting->value));
 }
 
 static json_t *settings_to_json(const struct srv6_settings *settings)
@@ -217,10 +218,10 @@ static json_t *testbed_to_json(const struct srv6_testbed *testbed)
 {
 	json_t *mtu = testbed->has_mtu ? json_integer(testbed->mtu) : NULL;
 
-	return json_pack("{ss ss ss si si si sb so* sb}", "in", testbed->in, "out", testbed->out,
-			 "peer_mac", testbed->peer_mac, "cpu", testbed->cpu, "ring", testbed->ring,
-			 "vlan", testbed->vlan, "reorder_hdr", testbed->reorder_hdr, "mtu", mtu,
-			 "srperf", testbed->srperf);
+	return json_pack("{so so ss si si si sb so* sb}", "in", srv6_json_name(testbed->in), "out",
+			 srv6_json_name(testbed->out), "peer_mac", testbed->peer_mac, "cpu",
+			 testbed->cpu, "ring", testbed->ring, "vlan", testbed->vlan, "reorder_hdr",
+			 testbed->reorder_hdr, "mtu", mtu, "srperf", testbed->srperf);
 }
 
 int testbed_state_store(const struct srv6_testbed_state *state, struct srv6_error *err)

@@ -116,13 +116,18 @@ load ../helpers
 @test "an odd device name survives an export" {
 	in_guest <<-'END'
 		n=0
-		for name in '#a' "'b" '"c"' 'd\'; do
+		for name in '#a' "'b" '"c"' 'd\' $'caf\xe9' 'caf\xe9' 'café' '\x5c'; do
 			ip link add "$name" up type dummy
 			srv6ctl route append "fd0$((++n))::/16" dev "$name"
 		done
 		srv6ctl export | srv6ctl diff -
 		srv6ctl --json export | srv6ctl diff -
-		is "$(srv6ctl export | grep -c fd0)" 4
+		is "$(srv6ctl export | grep -ac fd0)" 8
+		srv6ctl apply - <<<$'vlan add v\xfc link caf\xe9 id 5\nsysctl set net.ipv6.conf.v\xfc.seg6_enabled=1'
+		node=$(srv6ctl --json export node)
+		srv6ctl apply - <<<"$NOTHING"
+		srv6ctl apply - <<<"$node"
+		is "$(srv6ctl --json export node)" "$node"
 	END
 }
 
