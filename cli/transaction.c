@@ -174,7 +174,7 @@ struct input {
 	char *setback;
 };
 
-static int fill(struct srv6_transaction *transaction, const struct input *input,
+static int fill(struct srv6_transaction *transaction, struct input *input,
 		const struct file_command *command, struct srv6_error *err)
 {
 	if (!input->file)
@@ -184,7 +184,7 @@ static int fill(struct srv6_transaction *transaction, const struct input *input,
 	return srv6_transaction_read_batch(transaction, input->file, err);
 }
 
-static int use_input(struct cli *cli, const struct input *input, const struct file_command *command)
+static int use_input(struct cli *cli, struct input *input, const struct file_command *command)
 {
 	struct srv6_transaction_options options = transaction_options(cli);
 	const bool runs = will_run(cli, command);
@@ -230,7 +230,7 @@ static int use_files(struct cli *cli, const struct file_command *command)
 {
 	char setback[SRV6_SETBACK_TEXT] = "";
 	struct input input = { .setback = cli->partial ? setback : NULL };
-	int ret = srv6_files_load(&input.files, cli->words, cli->err);
+	int ret = srv6_files_load(&input.files, cli->words, SRV6_COMMAND_WRITER_LIMITS, cli->err);
 
 	if (!ret)
 		ret = use_input(cli, &input, command);

@@ -9,6 +9,7 @@
 
 #include <srv6/nexthop.h>
 
+struct srv6_key_files;
 struct srv6_object;
 
 extern const struct srv6_object srv6_route_object, srv6_nexthop_object, srv6_hmac_object;
@@ -47,6 +48,8 @@ struct srv6_scope {
 	int family; /* AF_UNSPEC: both */
 	const struct srv6_devices *devices; /* NULL: ask the kernel */
 	FILE *secrets; /* where a secret with no file comes from, or NULL */
+	const char *file; /* the one that has the words, to which paths are relative; or NULL */
+	struct srv6_key_files *key_files; /* may be NULL */
 	srv6_notifier *note; /* NULL in the lines of a file */
 	bool only_own_routes; /* a dump of routes leaves out those that apply did not make */
 };

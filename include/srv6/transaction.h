@@ -8,6 +8,7 @@
 
 #include <signal.h>
 #include <srv6/change.h>
+#include <srv6/files.h>
 
 #define SRV6_MAX_LINES 20000000
 /* Enough for duplicate address detection, and for a NIC to find its link. */
@@ -61,20 +62,9 @@ srv6_transaction_reader srv6_transaction_read_batch;
 /* With the fewest changes that lead to a configuration, which is such lines or JSON. */
 srv6_transaction_reader srv6_transaction_read_configuration;
 
-/* The files of a configuration, in memory. Zeroed, it has none. */
-struct srv6_files {
-	size_t count;
-	struct srv6_file {
-		char *name, *text;
-	} * all;
-};
-
-/* A directory stands for its *.conf and *.json, by name. Free them after a failure too. */
-int srv6_files_load(struct srv6_files *files, struct srv6_words paths, struct srv6_error *err);
-void srv6_files_free(struct srv6_files *files);
 /* As srv6_transaction_read_configuration(). The files must outlast the transaction. */
-int srv6_transaction_read_files(struct srv6_transaction *transaction,
-				const struct srv6_files *files, struct srv6_error *err);
+int srv6_transaction_read_files(struct srv6_transaction *transaction, struct srv6_files *files,
+				struct srv6_error *err);
 
 /* A change that a partial transaction has left for later. */
 struct srv6_wait {

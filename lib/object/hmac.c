@@ -8,8 +8,8 @@
 #include <errno.h>
 #include <srv6/export.h>
 #include <srv6/genl.h>
-#include <srv6/hmac.h>
 #include <srv6/object.h>
+#include <srv6/secret.h>
 
 #define ENOTSUPP 524 /* the kernel's own, which escapes here */
 
@@ -25,78 +25,14 @@ static const char *algorithm_name(uint8_t algorithm)
 	return algorithms[algorithm - 1];
 }
 
-static int refuse_length(const char *what_it_is, struct srv6_error *err)
-{
-	return srv6_bad_input(err, "a secret takes 1 to %zu bytes, and this one is %s",
-			      sizeof((struct srv6_hmac){}.secret), what_it_is);
-}
-
-/* Drops what an editor or echo puts around a secret, which may leave nothing. */
-static int take_secret(const char *text, size_t len, struct srv6_hmac *key, struct srv6_error *err)
-{
-	const size_t mark = srv6_bom_length(text, len);
-
-	text += mark;
-	len -= mark;
-	while (len && (text[len - 1] == '\n' || text[len - 1] == '\r'))
-		len--;
-	if (len > sizeof(key->secret))
-		return refuse_length("longer", err);
-	key->len = len;
-	memcpy(key->secret, text, len);
-	return 0;
-}
-
-static int prompt_for_secret(struct srv6_hmac *key, struct srv6_error *err)
-{
-	const char *text = getpass("Secret: ");
-
-	if (!text)
-		return srv6_refused(err, errno, "cannot read the secret");
-	return take_secret(text, strlen(text), key, err);
-}
-
-static int read_secret(FILE *file, struct srv6_hmac *key, struct srv6_error *err)
-{
-	char buffer[256];
-	size_t len;
-	int ret;
-
-	if (isatty(fileno(file)))
-		return prompt_for_secret(key, err);
-	len = fread(buffer, 1, sizeof(buffer), file);
-	if (ferror(file))
-		ret = srv6_bad_file(err, errno, "cannot read the secret");
-	else if (!len) /* not even a line end: the command that was to write it has failed */
-		ret = refuse_length("empty", err);
-	else
-		ret = take_secret(buffer, len, key, err);
-	explicit_bzero(buffer, sizeof(buffer));
-	return ret;
-}
-
-static int load_secret(const char *path, struct srv6_hmac *key, struct srv6_error *err)
-{
-	FILE *file = fopen(path, "re");
-	int ret;
-
-	if (!file)
-		return srv6_bad_file(err, errno, "cannot open %s", path);
-	ret = read_secret(file, key, err);
-	fclose(file);
-	if (!ret && !key->len)
-		return refuse_length("empty", err);
-	return ret;
-}
-
 static int parse_id(const char *word, struct srv6_hmac *key, struct srv6_error *err)
 {
 	return srv6_parse_u32(word, "hmac key id", 1, UINT32_MAX, &key->id, err);
 }
 
-/* `KEYID ALGORITHM [file PATH]`. With no file the secret is read from `input`, if there is one. */
-static int parse_key(struct srv6_words *words, FILE *input, struct srv6_hmac *key,
-		     struct srv6_error *err)
+/* `KEYID ALGORITHM [file PATH]`. With no file the secret is read from the scope's stream. */
+static int parse_key(struct srv6_words *words, const struct srv6_scope *scope,
+		     struct srv6_hmac *key, struct srv6_error *err)
 {
 	const char *id = srv6_words_take(words);
 	const char *algorithm = srv6_words_take(words);
@@ -112,12 +48,13 @@ static int parse_key(struct srv6_words *words, FILE *input, struct srv6_hmac *ke
 	key->algorithm = row + 1;
 
 	if (words->left == 2 && srv6_words_accept(words, "file"))
-		return load_secret(srv6_words_take(words), key, err);
-	if (words->left || !input)
+		return srv6_secret_load(scope->key_files, scope->file, srv6_words_take(words), key,
+					err);
+	if (words->left || !scope->secrets)
 		return srv6_bad_input(err,
 				      "a secret is never a word of a command; give 'file PATH'%s",
-				      input ? ", or send it to stdin" : "");
-	return read_secret(input, key, err);
+				      scope->secrets ? ", or send it to stdin" : "");
+	return srv6_secret_read(scope->secrets, key, err);
 }
 
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,
@@ -129,7 +66,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	if (change->verb == SRV6_LIST)
 		return 0;
 	if (change->verb == SRV6_REPLACE) {
-		if (parse_key(words, scope->secrets, key, err))
+		if (parse_key(words, scope, key, err))
 			return -1;
 		/* As with ip, an empty line for a secret removes the key. */
 		if (!key->len)

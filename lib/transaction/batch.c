@@ -21,7 +21,7 @@ static struct step *make_step(struct srv6_words *words, uint32_t line, void *arg
 	struct srv6_change change;
 	struct step *step;
 
-	if (line_parse(transaction, words, &change, err))
+	if (line_parse(transaction, words, line, &change, err))
 		return NULL;
 	if (change.object->track && change.object->track(&change, &transaction->devices, err))
 		return NULL;

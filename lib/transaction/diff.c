@@ -103,12 +103,11 @@ static int compare_partially(struct diff *diff, struct srv6_error *err)
 	return ret;
 }
 
-static int fill_transaction(struct diff *diff, FILE *file, const struct srv6_files *files,
-			    struct srv6_error *err)
+static int fill_transaction(struct diff *diff, FILE *file, struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = diff->transaction;
 
-	if (diff_read_wanted(diff, file, files, err) || transaction_check(transaction, err))
+	if (diff_read_wanted(diff, file, err) || transaction_check(transaction, err))
 		return -1;
 	if (transaction->waits.keeps_all) {
 		diff->is_cautious = true;
@@ -124,14 +123,14 @@ static int fill_transaction(struct diff *diff, FILE *file, const struct srv6_fil
 	return diff_schedule(diff, err);
 }
 
-static int read_configuration(struct srv6_transaction *transaction, FILE *file,
-			      const struct srv6_files *files, struct srv6_error *err)
+int srv6_transaction_read_configuration(struct srv6_transaction *transaction, FILE *file,
+					struct srv6_error *err)
 {
 	struct diff diff = { transaction };
 	int ret;
 
 	transaction->from_configuration = true;
-	ret = fill_transaction(&diff, file, files, err);
+	ret = fill_transaction(&diff, file, err);
 	srv6_devices_free(&diff.present_devices);
 	srv6_keymap_free(&diff.remarks.keys);
 	free_plan(&diff.plan);
@@ -142,14 +141,9 @@ static int read_configuration(struct srv6_transaction *transaction, FILE *file,
 	return ret;
 }
 
-int srv6_transaction_read_configuration(struct srv6_transaction *transaction, FILE *file,
-					struct srv6_error *err)
+int srv6_transaction_read_files(struct srv6_transaction *transaction, struct srv6_files *files,
+				struct srv6_error *err)
 {
-	return read_configuration(transaction, file, NULL, err);
-}
-
-int srv6_transaction_read_files(struct srv6_transaction *transaction,
-				const struct srv6_files *files, struct srv6_error *err)
-{
-	return read_configuration(transaction, NULL, files, err);
+	transaction->files = files;
+	return srv6_transaction_read_configuration(transaction, NULL, err);
 }

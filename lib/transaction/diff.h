@@ -83,9 +83,8 @@ static inline bool diff_wants(const struct diff *diff, const struct srv6_object 
 	return diff->wanted_rows & (1ULL << srv6_object_row(object));
 }
 
-/* One of the files is given, and the other NULL. */
-int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *files,
-		     struct srv6_error *err);
+/* With no `file`, it reads the transaction's files. */
+int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err);
 /* The wanted step in a place, or NULL. */
 struct step *diff_find_wanted(const struct diff *diff, const struct srv6_key *key);
 /* Leaves a wanted step for later. */
@@ -178,6 +177,8 @@ int remarks_note_line(struct diff *diff, const struct srv6_change *change, uint3
 /* For each object of the kernel. `step` is the line that is about it, or NULL. */
 void remarks_note_found(struct diff *diff, const struct srv6_change *found,
 			const struct step *step);
+/* Names the entries of a directory that were not read. Call it once the lines are parsed. */
+void remarks_name_skipped(const struct diff *diff);
 void remarks_end(struct diff *diff);
 
 #endif

@@ -1,64 +1,187 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The files of a configuration. They are read whole at once, so that what is checked is what is used. */
 #include <dirent.h>
-#include <srv6/file.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <srv6/output.h>
 
 #include "transaction.h"
 
-static int add_file(struct srv6_files *files, const char *path, struct srv6_error *err)
+static const char *const configuration_names[] = { "[!.]*.conf", "[!.]*.json", NULL };
+/* In any case of letters. Some editors add .txt without showing it. */
+static const char *const misnamings[] = { "[!.]*.conf", "[!.]*.json", "[!.]*.conf.txt",
+					  "[!.]*.json.txt", NULL };
+/* What editors, package managers and version control leave beside a file. */
+static const char *const litter[] = {
+	".",	  "..",	    "*~",	"#*#",	   ".#*",    "*.sw[a-p]", "*.bak",
+	"*.orig", "*.save", "*.dpkg-*", "*.ucf-*", "*.rpm*", ".git*",	  NULL,
+};
+
+struct loader {
+	struct srv6_files *files;
+	double quiet, deadline; /* all files share one timeout */
+};
+
+static bool matches_any(const char *name, const char *const *patterns, int flags)
+{
+	for (; *patterns; patterns++)
+		if (fnmatch(*patterns, name, flags) == 0)
+			return true;
+	return false;
+}
+
+static struct srv6_writer_limits limits_now(const struct loader *loader)
+{
+	return (struct srv6_writer_limits){ loader->quiet, loader->deadline - srv6_seconds() };
+}
+
+/* Takes the text, whatever happens. */
+static int append(struct srv6_files *files, const char *name, enum srv6_file_state state,
+		  char *text, struct srv6_error *err)
 {
 	struct srv6_file *all = reallocarray(files->all, files->count + 1, sizeof(*all));
-	struct srv6_file *loaded;
 
-	if (!all)
+	if (!all) {
+		free(text);
 		return srv6_no_memory(err);
+	}
 	files->all = all;
-	loaded = &all[files->count++];
-	*loaded = (struct srv6_file){ strdup(streq(path, "-") ? "stdin" : path) };
-	if (!loaded->name)
+	all[files->count] = (struct srv6_file){ strdup(name), state, text };
+	return all[files->count++].name ? 0 : srv6_no_memory(err);
+}
+
+/* Lists the file with the error that is in `err`. */
+static int append_fault(struct srv6_files *files, const char *name, struct srv6_error *err)
+{
+	char *text;
+
+	if (err->status != SRV6_BAD_INPUT)
+		return -1;
+	if (asprintf(&text, "%s: %s", name, err->text) < 0)
 		return srv6_no_memory(err);
-	loaded->text = srv6_load_document(path, err);
-	return loaded->text ? 0 : srv6_context(err, "%s", loaded->name);
+	return append(files, name, err->errnum == EBUSY ? SRV6_FILE_BUSY : SRV6_FILE_FAULTY, text,
+		      err);
 }
 
-/* So not the copies that editors and package managers leave, nor the files of secrets. */
-static int is_configuration(const struct dirent *entry)
+static char *read_whole(const struct loader *loader, FILE *file, struct srv6_error *err)
 {
-	const char *suffix = strrchr(entry->d_name, '.') ?: "";
+	struct stat before;
+	char *text;
 
-	return *entry->d_name != '.' && (streq(suffix, ".conf") || streq(suffix, ".json"));
+	if (srv6_writers_await(fileno(file), limits_now(loader), &before, err))
+		return NULL;
+	text = srv6_read_document(file, err);
+	if (text && srv6_writers_check(fileno(file), &before, err)) {
+		free(text);
+		return NULL;
+	}
+	return text;
 }
 
-static int add_path(struct srv6_files *files, const char *path, struct srv6_error *err)
+static int add_file(const struct loader *loader, const char *path, struct srv6_error *err)
 {
+	const bool is_stdin = streq(path, "-");
+	const char *name = is_stdin ? "stdin" : path;
+	FILE *file = is_stdin ? stdin : fopen(path, "re");
+	char *text;
+
+	if (!file) {
+		srv6_bad_file(err, errno, "cannot read it");
+		return append_fault(loader->files, name, err);
+	}
+	text = read_whole(loader, file, err);
+	if (!is_stdin)
+		fclose(file);
+	if (!text)
+		return append_fault(loader->files, name, err);
+	return append(loader->files, name, SRV6_FILE_READ, text, err);
+}
+
+static int add_entry(const struct loader *loader, const char *directory, const char *name,
+		     struct srv6_error *err)
+{
+	char path[PATH_MAX];
+
+	srv6_path(path, "%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/",
+		  name);
+	if (matches_any(name, configuration_names, 0)) {
+		/* Nobody may ever write to a FIFO that merely lies there. */
+		if (access(path, F_OK) || file_is_regular(path))
+			return add_file(loader, path, err);
+		srv6_bad_input(err, "it is not a regular file");
+		return append_fault(loader->files, path, err);
+	}
+	if (matches_any(name, misnamings, FNM_CASEFOLD))
+		return append(loader->files, path, SRV6_FILE_MISNAMED, NULL, err);
+	if (matches_any(name, litter, 0))
+		return 0;
+	return append(loader->files, path, SRV6_FILE_SKIPPED, NULL, err);
+}
+
+static int add_directory(const struct loader *loader, int fd, const char *path,
+			 struct srv6_error *err)
+{
+	bool has_configuration = false;
 	struct dirent **entries;
-	const int count = streq(path, "-") ? -1 :
-					     scandir(path, &entries, is_configuration, alphasort);
-	char file[PATH_MAX];
-	int ret = 0;
+	struct stat before;
+	int count, ret = 0;
 
-	if (count < 0)
-		return add_file(files, path, err);
-	/* As with an empty file, applying it would delete all. */
-	if (!count)
-		ret = srv6_bad_input(err, "%s has no *.conf or *.json; " EMPTY_FILE_ADVICE, path);
+	if (srv6_writers_await(fd, limits_now(loader), &before, err))
+		return append_fault(loader->files, path, err);
+	count = scandirat(fd, ".", &entries, NULL, alphasort);
+	if (count < 0) {
+		srv6_bad_file(err, errno, "cannot read it");
+		return append_fault(loader->files, path, err);
+	}
 	for (int i = 0; i < count; i++) {
-		srv6_path(file, "%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/",
-			  entries[i]->d_name);
-		if (!ret)
-			ret = add_file(files, file, err);
+		has_configuration |= matches_any(entries[i]->d_name, configuration_names, 0);
+		ret = ret ?: add_entry(loader, path, entries[i]->d_name, err);
 		free(entries[i]);
 	}
 	free(entries);
+	if (ret)
+		return -1;
+	/* The writer that we have waited for may have added more files meanwhile. */
+	if (srv6_writers_check(fd, &before, err))
+		return append_fault(loader->files, path, err);
+	if (has_configuration)
+		return 0;
+	/* As with an empty file, applying it would delete all. */
+	srv6_bad_input(err, "it has no *.conf or *.json; " EMPTY_FILE_ADVICE);
+	return append_fault(loader->files, path, err);
+}
+
+static int add_path(const struct loader *loader, const char *path, struct srv6_error *err)
+{
+	const int fd = streq(path, "-") ? -1 : open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	int ret;
+
+	if (fd < 0)
+		return add_file(loader, path, err);
+	ret = add_directory(loader, fd, path, err);
+	close(fd);
 	return ret;
 }
 
-int srv6_files_load(struct srv6_files *files, struct srv6_words paths, struct srv6_error *err)
+int srv6_files_load(struct srv6_files *files, struct srv6_words paths,
+		    struct srv6_writer_limits limits, struct srv6_error *err)
 {
+	const struct loader loader = { files, limits.quiet, srv6_seconds() + limits.timeout };
+
+	files->keys.limits = limits;
 	while (paths.left)
-		if (add_path(files, srv6_words_take(&paths), err))
+		if (add_path(&loader, srv6_words_take(&paths), err))
 			return -1;
 	return 0;
+}
+
+const struct srv6_file *srv6_files_find_busy(const struct srv6_files *files)
+{
+	for (size_t i = 0; i < files->count; i++)
+		if (files->all[i].state == SRV6_FILE_BUSY)
+			return &files->all[i];
+	return NULL;
 }
 
 void srv6_files_free(struct srv6_files *files)
@@ -68,5 +191,6 @@ void srv6_files_free(struct srv6_files *files)
 		free(files->all[i].text);
 	}
 	free(files->all);
+	srv6_key_files_free(&files->keys);
 	*files = (struct srv6_files){};
 }

@@ -19,13 +19,16 @@ int line_take_family(struct srv6_words *words)
 	return AF_UNSPEC;
 }
 
-int line_parse(const struct srv6_transaction *transaction, struct srv6_words *words,
+int line_parse(struct srv6_transaction *transaction, struct srv6_words *words, uint32_t line,
 	       struct srv6_change *change, struct srv6_error *err)
 {
+	const struct input *input = transaction_input(transaction, line);
 	const struct srv6_scope scope = {
 		.nl = transaction->nl,
 		.family = line_take_family(words) ?: transaction->options.family,
 		.devices = &transaction->devices,
+		.file = input->is_beside_its_name ? input->name : NULL,
+		.key_files = transaction_key_files(transaction),
 	};
 	const int row = srv6_object_parse(words, err);
 
@@ -180,6 +183,23 @@ static int read_file(struct reader *reader, struct srv6_error *err)
 	return 0;
 }
 
+/* A stream in memory has no descriptor, and no writer. */
+static int read_finished_file(struct reader *reader, struct srv6_error *err)
+{
+	const int fd = fileno(reader->file);
+	struct stat before;
+
+	if (fd < 0)
+		return read_file(reader, err);
+	if (srv6_writers_await(fd, SRV6_COMMAND_WRITER_LIMITS, &before, err))
+		return transaction_locate(reader->transaction, 0, err);
+	if (read_file(reader, err))
+		return -1;
+	if (srv6_writers_check(fd, &before, err))
+		return transaction_locate(reader->transaction, 0, err);
+	return 0;
+}
+
 static struct input *add_input(struct srv6_transaction *transaction, const char *name)
 {
 	struct input *all = reallocarray(transaction->inputs, transaction->ninputs + 1,
@@ -188,7 +208,8 @@ static struct input *add_input(struct srv6_transaction *transaction, const char 
 	if (!all)
 		return NULL;
 	transaction->inputs = all;
-	all[transaction->ninputs] = (struct input){ name, "line", transaction->last_line };
+	all[transaction->ninputs] = (struct input){ name, .unit = "line",
+						    .lines_before = transaction->last_line };
 	return &all[transaction->ninputs++];
 }
 
@@ -201,6 +222,7 @@ int lines_read(struct srv6_transaction *transaction, const char *name, FILE *fil
 
 	if (!reader)
 		return srv6_no_memory(err);
+	input->is_beside_its_name = transaction->files || fileno(file) >= 0;
 	reader->transaction = transaction;
 	reader->input = input;
 	reader->line = input->lines_before;
@@ -208,7 +230,7 @@ int lines_read(struct srv6_transaction *transaction, const char *name, FILE *fil
 	reader->handle = handle;
 	reader->arg = arg;
 	transaction->is_reading = true;
-	ret = read_file(reader, err);
+	ret = read_finished_file(reader, err);
 	transaction->is_reading = false;
 	free(reader);
 	return ret;

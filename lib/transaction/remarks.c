@@ -125,6 +125,18 @@ static bool will_have_key(const struct diff *diff, const struct srv6_key *key)
 	return srv6_hmac_get(key->number, &present, &unused) || present.len;
 }
 
+void remarks_name_skipped(const struct diff *diff)
+{
+	const struct srv6_files *files = diff->transaction->files;
+	srv6_notifier *note = diff->transaction->options.note;
+
+	for (size_t i = 0; note && files && i < files->count; i++)
+		if (!files->all[i].text &&
+		    !srv6_key_files_include(&files->keys, files->all[i].name))
+			note("%s is skipped: only the *.conf and *.json of a directory are read",
+			     files->all[i].name);
+}
+
 void remarks_end(struct diff *diff)
 {
 	srv6_notifier *note = diff->transaction->options.note;

@@ -80,10 +80,22 @@ static const char *doubt_extent(struct diff *diff, const struct input *input)
 	return diff->doubt;
 }
 
+static const char *doubt_misnamed(struct diff *diff, const struct srv6_file *file)
+{
+	snprintf(
+		diff->doubt, sizeof(diff->doubt),
+		"%s is skipped, and may have its line; end that file's name with .conf or .json to use it, or with .off to drop it",
+		file->name);
+	return diff->doubt;
+}
+
 const char *removal_doubt(struct diff *diff, const struct srv6_object *object, int family)
 {
 	const struct srv6_transaction *transaction = diff->transaction;
 
+	for (size_t i = 0; transaction->files && i < transaction->files->count; i++)
+		if (transaction->files->all[i].state == SRV6_FILE_MISNAMED)
+			return doubt_misnamed(diff, &transaction->files->all[i]);
 	for (size_t i = 0; i < transaction->ninputs; i++) {
 		const struct input *input = &transaction->inputs[i];
 

@@ -12,7 +12,9 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 		srv6_no_memory(err);
 		return NULL;
 	}
-	*transaction = (struct srv6_transaction){ nl, *options, .locks = { -1, -1 } };
+	*transaction =
+		(struct srv6_transaction){ nl, *options, .locks = { -1, -1 },
+					   .own_key_files.limits = SRV6_COMMAND_WRITER_LIMITS };
 	return transaction;
 }
 
@@ -22,6 +24,7 @@ void srv6_transaction_free(struct srv6_transaction *transaction)
 		return;
 	transaction_unlock(transaction);
 	free(transaction->inputs);
+	srv6_key_files_free(&transaction->own_key_files);
 	srv6_record_free(&transaction->record);
 	waits_free(&transaction->waits);
 	steps_free(&transaction->steps);
@@ -112,19 +115,36 @@ void transaction_count_error(struct srv6_transaction *transaction, const struct 
 	transaction->complaint_status = err->status;
 }
 
-void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
-			  struct srv6_error *err)
+/*
+ * A watch goes on with the rest of the files that are in force. They may have been bad from its start,
+ * or the machine may have changed under them. It cannot know all that they want, so it removes nothing.
+ */
+static bool waits_in_place_of_error(struct srv6_transaction *transaction, uint32_t line,
+				    const struct srv6_error *err)
 {
 	struct srv6_error unused;
 
-	/* The machine has changed under a good file, as when the file of a secret has gone. */
-	if (transaction->round && transaction->round->was_checked &&
-	    !waits_add(transaction, NULL, line, err->text, &unused)) {
-		transaction->waits.keeps_all = true;
+	if (!transaction->round || !transaction->round->was_checked ||
+	    waits_add(transaction, NULL, line, err->text, &unused))
+		return false;
+	transaction->waits.keeps_all = true;
+	return true;
+}
+
+void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
+			  struct srv6_error *err)
+{
+	if (waits_in_place_of_error(transaction, line, err))
 		return;
-	}
 	transaction_locate(transaction, line, err);
 	transaction_count_error(transaction, err);
+}
+
+void transaction_complain_of_file(struct srv6_transaction *transaction,
+				  const struct srv6_error *err)
+{
+	if (!waits_in_place_of_error(transaction, 0, err))
+		transaction_count_error(transaction, err);
 }
 
 int transaction_skip_line(struct srv6_transaction *transaction, uint32_t line,

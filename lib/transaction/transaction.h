@@ -3,6 +3,7 @@
  * What the parts of a transaction share. It goes through them in this order:
  *
  *   files.c, lines.c, entries.c         files become lines of words
+ *   saved.c                             a configuration keeps them, to go through them twice
  *   coverage.c                          some of those say what a file covers
  *   batch.c, patterns.c                 each line of a batch becomes a step
  *   the files that diff.h names         or a configuration becomes the steps that lead to it
@@ -33,6 +34,7 @@
 /* The lines of all files are numbered through, so that one number says where a step is from. */
 struct input {
 	const char *name;
+	bool is_beside_its_name; /* relative paths in it start at the directory of that name */
 	const char *unit; /* what is counted: "line" or "entry" */
 	uint32_t lines_before;
 	uint32_t unended_line; /* its last line, if that has no line end; else 0 */
@@ -82,6 +84,8 @@ struct srv6_transaction {
 	size_t early_deletes; /* how many of the first are deletes that make room; see trial.c */
 	bool from_configuration;
 	int locks[NLOCKS]; /* descriptors, or -1 */
+	struct srv6_files *files; /* NULL if it reads a stream */
+	struct srv6_key_files own_key_files; /* for a stream */
 	struct input *inputs;
 	size_t ninputs;
 	bool is_reading; /* the last of them */
@@ -112,7 +116,12 @@ static inline bool transaction_must_stop(const struct srv6_transaction *transact
 	return transaction->options.stop && *transaction->options.stop;
 }
 
-/* Lists a change as waiting. It may be NULL, for a line that cannot be read. */
+static inline struct srv6_key_files *transaction_key_files(struct srv6_transaction *transaction)
+{
+	return transaction->files ? &transaction->files->keys : &transaction->own_key_files;
+}
+
+/* Lists a change as waiting. It may be NULL, for a line or, with 0, a file that cannot be read. */
 int waits_add(struct srv6_transaction *transaction, const struct srv6_change *change, uint32_t line,
 	      const char *reason, struct srv6_error *err);
 /* Why the object must not be deleted yet, if a line that waits may be its successor; or NULL. */
@@ -136,6 +145,9 @@ int transaction_locate(const struct srv6_transaction *transaction, uint32_t line
 void transaction_count_error(struct srv6_transaction *transaction, const struct srv6_error *err);
 void transaction_complain(struct srv6_transaction *transaction, uint32_t line,
 			  struct srv6_error *err);
+/* For an error that names a file, of which no line can be used. */
+void transaction_complain_of_file(struct srv6_transaction *transaction,
+				  const struct srv6_error *err);
 /* For a line that failed. Bad input is complained of, and gives 0. Any other error gives -1. */
 int transaction_skip_line(struct srv6_transaction *transaction, uint32_t line,
 			  struct srv6_error *err);
@@ -145,7 +157,7 @@ int transaction_check(const struct srv6_transaction *transaction, struct srv6_er
 /* Takes a line's -4 or -6. Returns that family, or AF_UNSPEC. */
 int line_take_family(struct srv6_words *words);
 /* Reads a line, whose devices are those of the transaction. */
-int line_parse(const struct srv6_transaction *transaction, struct srv6_words *words,
+int line_parse(struct srv6_transaction *transaction, struct srv6_words *words, uint32_t line,
 	       struct srv6_change *change, struct srv6_error *err);
 
 /* Is given a line that has at least one word. If it fails, transaction_skip_line() is called. */

@@ -128,13 +128,15 @@ int waits_add(struct srv6_transaction *transaction, const struct srv6_change *ch
 	      const char *reason, struct srv6_error *err)
 {
 	const struct input *input = line ? transaction_input(transaction, line) : NULL;
-	char label[SRV6_LABEL_TEXT] = "the line", object[2 * SRV6_LABEL_TEXT];
+	char label[SRV6_LABEL_TEXT], object[2 * SRV6_LABEL_TEXT];
 	struct srv6_wait wait = {};
 
 	if (input)
 		wait = (struct srv6_wait){ input->name, input->unit, line - input->lines_before };
 	if (change)
 		srv6_change_label(change, label);
+	else
+		snprintf(label, sizeof(label), line ? "the line" : "a file");
 	if (change && !line)
 		snprintf(object, sizeof(object), "%s of %s",
 			 change->object->is_setting ? "the reset" : "the removal", label);

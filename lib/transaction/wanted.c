@@ -3,26 +3,21 @@
  * Reading a configuration into the wanted steps.
  *
  * Its lines may come in any order, so a route may name a device that a later line makes. That takes
- * two passes. The first declares the devices, and saves the words of every line, since the file may
- * be a pipe. The second parses all the saved lines, against the devices that will be there.
+ * two passes. The first declares the devices. The second parses all the lines, against the devices that
+ * will be there.
  *
  * In a partial transaction, a line that names a device that is not there is parsed once more, with
  * a stand-in. So it is still checked, and what the kernel has in its place is not taken for unwanted.
  */
 #include <errno.h>
-#include <srv6/entry.h>
-#include <srv6/file.h>
 
 #include "diff.h"
 #include "patterns.h"
+#include "saved.h"
 
-struct first_pass {
+struct second_pass {
 	struct diff *diff;
-	FILE *saved; /* for each line a struct saved_line, and then its words with their NULs */
-};
-
-struct saved_line {
-	uint32_t number, nwords;
+	struct patterns patterns;
 };
 
 static int check_verb(const struct srv6_change *change, struct srv6_error *err)
@@ -38,73 +33,27 @@ static int check_verb(const struct srv6_change *change, struct srv6_error *err)
 		srv6_verb_name(change->object, change->verb));
 }
 
-/* Does nothing with a line that makes no device. The words are a copy, and are used up. */
-static int declare_device(struct first_pass *pass, struct srv6_words words, struct srv6_error *err)
+/* Does nothing with a line that makes no device. */
+static int declare_device(struct srv6_words *words, uint32_t line, void *arg,
+			  struct srv6_error *err)
 {
-	struct diff *diff = pass->diff;
+	struct diff *diff = arg;
 	const struct srv6_scope scope = { diff->transaction->nl,
 					  .devices = &diff->present_devices };
-	const int family = line_take_family(&words);
-	const int row = srv6_object_parse(&words, err);
+	const int family = line_take_family(words);
+	const int row = srv6_object_parse(words, err);
 	struct srv6_change change;
 
 	if (row < 0)
 		return 0;
-	if (!srv6_objects[row]->declare || !srv6_command_is(&words, row, SRV6_ADD))
+	if (!srv6_objects[row]->declare || !srv6_command_is(words, row, SRV6_ADD))
 		return 0;
-	if (srv6_change_parse(&words, row, &scope, &change, err))
+	if (srv6_change_parse(words, row, &scope, &change, err))
 		return -1;
 	if (family)
 		return srv6_bad_input(err, "a device has no family");
 	return change.object->declare(&change, &diff->present_devices, &diff->transaction->devices,
 				      err);
-}
-
-static int declare_and_save(struct srv6_words *words, uint32_t line, void *arg,
-			    struct srv6_error *err)
-{
-	const struct saved_line header = { line, words->left };
-	struct first_pass *pass = arg;
-
-	if (declare_device(pass, *words, err))
-		return -1;
-	fwrite_unlocked(&header, sizeof(header), 1, pass->saved);
-	for (size_t i = 0; i < words->left; i++)
-		fwrite_unlocked(words->next[i], strlen(words->next[i]) + 1, 1, pass->saved);
-	return 0;
-}
-
-static int read_loaded(struct first_pass *pass, const struct srv6_file *loaded,
-		       struct srv6_error *err)
-{
-	FILE *file = fmemopen(loaded->text, strlen(loaded->text), "r");
-	int ret;
-
-	if (!file)
-		return srv6_no_memory(err);
-	ret = lines_read(pass->diff->transaction, loaded->name, file, declare_and_save, pass, err);
-	fclose(file);
-	return ret;
-}
-
-/* The caller frees `*saved`, after a failure too. */
-static int first_pass(struct diff *diff, FILE *file, const struct srv6_files *files, char **saved,
-		      size_t *size, struct srv6_error *err)
-{
-	struct first_pass pass = { diff, .saved = open_memstream(saved, size) };
-	struct srv6_transaction *transaction = diff->transaction;
-	int ret = 0;
-
-	if (!pass.saved)
-		return srv6_no_memory(err);
-	if (file)
-		ret = lines_read(transaction, transaction->options.file, file, declare_and_save,
-				 &pass, err);
-	for (size_t i = 0; !ret && files && i < files->count; i++)
-		ret = read_loaded(&pass, &files->all[i], err);
-	if (!ret)
-		ret = removal_join_files(diff, err);
-	return srv6_memstream_close(pass.saved, ret, err);
 }
 
 /* A watch must know of a change to any of them. */
@@ -119,13 +68,26 @@ static int note_bases(struct round *round, const struct srv6_change *change, str
 	return 0;
 }
 
-static int read_change(struct diff *diff, struct srv6_words words, struct srv6_change *change,
-		       struct srv6_error *err)
+/* The key is still kept in place, but the next boot will lack it. */
+static int warn_of_key_file(struct srv6_transaction *transaction, uint32_t line,
+			    struct srv6_error *err)
 {
-	const struct srv6_transaction *transaction = diff->transaction;
+	char *warning = transaction_key_files(transaction)->warning;
+	const int ret = *warning && transaction->round ?
+				waits_add(transaction, NULL, line, warning, err) :
+				0;
+
+	*warning = '\0';
+	return ret;
+}
+
+static int read_change(struct diff *diff, struct srv6_words words, uint32_t line,
+		       struct srv6_change *change, struct srv6_error *err)
+{
+	struct srv6_transaction *transaction = diff->transaction;
 	const struct srv6_scope scope = { transaction->nl, .devices = &transaction->devices };
 
-	if (line_parse(transaction, &words, change, err))
+	if (line_parse(transaction, &words, line, change, err))
 		return -1;
 	if (check_verb(change, err))
 		return -1;
@@ -134,6 +96,8 @@ static int read_change(struct diff *diff, struct srv6_words words, struct srv6_c
 	/* `add` and `replace` mean the same here. The comparison decides which is sent. */
 	if (change->verb == SRV6_REPLACE)
 		change->verb = srv6_object_making_verb(change->object);
+	if (warn_of_key_file(transaction, line, err))
+		return -1;
 	return transaction->round ? note_bases(transaction->round, change, err) : 0;
 }
 
@@ -153,8 +117,8 @@ static struct step *want_line(struct srv6_words *words, uint32_t line, void *dif
 {
 	struct srv6_change change;
 
-	return read_change(diff, *words, &change, err) ? NULL :
-							 add_change(diff, &change, line, err);
+	return read_change(diff, *words, line, &change, err) ? NULL :
+							       add_change(diff, &change, line, err);
 }
 
 static bool is_there(const struct srv6_key *base, void *unused)
@@ -170,7 +134,7 @@ static int defer_line(struct diff *diff, const struct srv6_words *words, uint32_
 	char text[SRV6_LABEL_TEXT * 2];
 	struct step *step;
 
-	if (read_change(diff, *words, &change, err))
+	if (read_change(diff, *words, line, &change, err))
 		return -1;
 	if (change.object->narrow && change.object->narrow(&change, is_there, NULL)) {
 		snprintf(text, sizeof(text), "%s; the rest of it is installed", reason);
@@ -187,16 +151,17 @@ static int defer_line(struct diff *diff, const struct srv6_words *words, uint32_
 	return 0;
 }
 
-static int want_or_defer(struct diff *diff, struct patterns *patterns, struct srv6_words *words,
-			 uint32_t line, struct srv6_error *err)
+static int want_or_defer(struct srv6_words *words, uint32_t line, void *arg, struct srv6_error *err)
 {
+	struct second_pass *pass = arg;
+	struct diff *diff = pass->diff;
 	struct srv6_devices *devices = &diff->transaction->devices;
 	const struct steps before = diff->wanted;
 	char reason[SRV6_LABEL_TEXT];
 	const char *hint;
 	int ret;
 
-	if (!patterns_add_line(patterns, &diff->wanted, words, line, want_line, diff, err))
+	if (!patterns_add_line(&pass->patterns, &diff->wanted, words, line, want_line, diff, err))
 		return 0;
 	hint = strrchr(err->text, ';');
 	if (!diff->transaction->options.partial || err->errnum != ENODEV || !hint)
@@ -209,31 +174,6 @@ static int want_or_defer(struct diff *diff, struct patterns *patterns, struct sr
 	ret = defer_line(diff, words, line, steps_last_tag(&before), reason, err);
 	devices->is_lenient = false;
 	return ret;
-}
-
-static int second_pass(struct diff *diff, struct patterns *patterns, char *saved, size_t size,
-		       struct srv6_error *err)
-{
-	const char *end = saved + size;
-	char *argv[SRV6_MAX_WORDS];
-
-	while (saved < end) {
-		struct srv6_words words = { argv };
-		struct saved_line line;
-
-		memcpy(&line, saved, sizeof(line));
-		saved += sizeof(line);
-		for (uint32_t i = 0; i < line.nwords; i++) {
-			argv[i] = saved;
-			saved += strlen(saved) + 1;
-		}
-		words.left = line.nwords;
-		if (!want_or_defer(diff, patterns, &words, line.number, err))
-			continue;
-		if (transaction_skip_line(diff->transaction, line.number, err))
-			return -1;
-	}
-	return 0;
 }
 
 /* Both take one place. Marks the later step. */
@@ -278,13 +218,26 @@ static int find_duplicates(struct diff *diff, struct srv6_error *err)
 	return 0;
 }
 
-int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *files,
-		     struct srv6_error *err)
+static int read_lines(struct diff *diff, struct saved_lines *lines, FILE *file,
+		      struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = diff->transaction;
-	struct patterns patterns = {};
-	char *saved = NULL;
-	size_t size = 0;
+	struct second_pass pass = { diff };
+	int ret;
+
+	if (saved_lines_read(lines, transaction, file, err) ||
+	    saved_lines_visit(lines, transaction, declare_device, diff, err) ||
+	    removal_join_files(diff, err))
+		return -1;
+	ret = saved_lines_visit(lines, transaction, want_or_defer, &pass, err);
+	patterns_free(&pass.patterns);
+	return ret;
+}
+
+int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
+{
+	struct srv6_transaction *transaction = diff->transaction;
+	struct saved_lines lines = {};
 	int ret;
 
 	if (srv6_devices_load(transaction->nl, &diff->present_devices, err))
@@ -293,13 +246,11 @@ int diff_read_wanted(struct diff *diff, FILE *file, const struct srv6_files *fil
 	if (srv6_devices_copy_foreign(&transaction->devices, &diff->present_devices, err))
 		return -1;
 
-	ret = first_pass(diff, file, files, &saved, &size, err);
-	if (!ret)
-		ret = second_pass(diff, &patterns, saved, size, err);
-	patterns_free(&patterns);
-	free(saved);
+	ret = read_lines(diff, &lines, file, err);
+	free(lines.bytes);
 	if (ret)
 		return -1;
+	remarks_name_skipped(diff);
 	removal_weigh_lines(diff);
 	return find_duplicates(diff, err);
 }

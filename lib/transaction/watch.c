@@ -20,6 +20,10 @@
 /* What waits may wait for something that is not announced to us, such as a daemon's route. */
 #define FIRST_RETRY_SECONDS 1.0
 #define LAST_RETRY_SECONDS 64.0
+/* A writer may open a file again for each line, so a reload waits until the writes have ceased. */
+#define RELOAD_WRITER_LIMITS ((struct srv6_writer_limits){ .quiet = 1.5, .timeout = 2 })
+#define START_WRITER_LIMITS ((struct srv6_writer_limits){ .timeout = 2 })
+#define REREAD_SECONDS 0.5
 
 struct watcher {
 	const struct srv6_watch *watch;
@@ -33,6 +37,8 @@ struct watcher {
 	struct srv6_key waits_digest; /* of what the last report said waits */
 
 	double due; /* the next round's time; 0 if none is */
+	double reread; /* when files that were being written are read again; 0 if none were */
+	bool has_started;
 	double started; /* when the last transaction had the lock */
 	double rested; /* none is before this, so that rounds take at most half of the time */
 	double retry; /* seconds */
@@ -124,7 +130,7 @@ static void report(struct watcher *watcher, struct srv6_transaction *transaction
 	watcher->waits_digest = digest;
 }
 
-static int transact(struct watcher *watcher, const struct srv6_files *files, struct round *round,
+static int transact(struct watcher *watcher, struct srv6_files *files, struct round *round,
 		    bool is_load, struct srv6_error *err)
 {
 	const struct srv6_watch *watch = watcher->watch;
@@ -167,8 +173,8 @@ static int transact(struct watcher *watcher, const struct srv6_files *files, str
 	return ret;
 }
 
-static int transact_again(struct watcher *watcher, const struct srv6_files *files,
-			  struct round *round, bool is_load, struct srv6_error *err)
+static int transact_again(struct watcher *watcher, struct srv6_files *files, struct round *round,
+			  bool is_load, struct srv6_error *err)
 {
 	free_round(round);
 	*round = (struct round){ .was_checked = true };
@@ -176,7 +182,7 @@ static int transact_again(struct watcher *watcher, const struct srv6_files *file
 }
 
 /* `*is_good` is set once the files have been found to be a configuration, whatever fails after that. */
-static int run_round(struct watcher *watcher, const struct srv6_files *files, bool *is_good,
+static int run_round(struct watcher *watcher, struct srv6_files *files, bool *is_good,
 		     struct srv6_error *err)
 {
 	struct round round = { .is_quick = true, .was_checked = *is_good };
@@ -212,24 +218,53 @@ static int run_round(struct watcher *watcher, const struct srv6_files *files, bo
 	return ret;
 }
 
-static int load_once(struct watcher *watcher, struct srv6_error *err)
+static int put_in_force(struct watcher *watcher, struct srv6_files *files, struct srv6_error *err)
 {
-	struct srv6_files files = {};
 	bool is_good = false;
-	int ret = srv6_files_load(&files, watcher->watch->paths, err);
+	int ret;
 
 	fights_free(&watcher->fights);
 	srv6_keymap_free(&watcher->equals);
 	srv6_keymap_free(&watcher->obstructed);
 	*watcher->setback = '\0';
 	watcher->retry = FIRST_RETRY_SECONDS;
-	if (!ret)
-		ret = run_round(watcher, &files, &is_good, err);
-	srv6_files_free(is_good ? &watcher->files : &files);
-	if (is_good)
-		watcher->files = files;
-	else if (watcher->files.count)
+	ret = run_round(watcher, files, &is_good, err);
+	if (is_good) {
+		srv6_files_free(&watcher->files);
+		watcher->files = *files;
+		*files = (struct srv6_files){};
+		/* Later rounds do not wait for a key file that is being written. Its line does. */
+		watcher->files.keys.limits =
+			(struct srv6_writer_limits){ RELOAD_WRITER_LIMITS.quiet };
+	} else if (watcher->files.count) {
 		srv6_hint(err, "the last good configuration stays in force");
+	}
+	return ret;
+}
+
+/* Only the first attempt waits for a writer, since repairs stop meanwhile. */
+static struct srv6_writer_limits writer_limits(const struct watcher *watcher)
+{
+	if (watcher->reread)
+		return (struct srv6_writer_limits){ RELOAD_WRITER_LIMITS.quiet };
+	return watcher->has_started ? RELOAD_WRITER_LIMITS : START_WRITER_LIMITS;
+}
+
+static int load_once(struct watcher *watcher, struct srv6_error *err)
+{
+	const struct srv6_watch *watch = watcher->watch;
+	struct srv6_files files = { .keys.refuses_streams = true };
+	int ret = srv6_files_load(&files, watch->paths, writer_limits(watcher), err);
+	const struct srv6_file *busy = srv6_files_find_busy(&files);
+
+	if (busy && !watcher->reread)
+		watch->options.note(
+			"%s is still being written, and will be read once that has ended",
+			busy->name);
+	watcher->reread = busy ? srv6_seconds() + REREAD_SECONDS : 0;
+	if (!ret && !(busy && watcher->has_started))
+		ret = put_in_force(watcher, &files, err);
+	srv6_files_free(&files);
 	return ret;
 }
 
@@ -253,7 +288,9 @@ static int load(struct watcher *watcher, struct srv6_error *err)
 /* The signals are let in only within ppoll(), so that none comes between the check and the sleep. */
 static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 {
-	const double left = MAX(watcher->due - srv6_seconds(), 0);
+	const double wake = watcher->due && watcher->reread ? MIN(watcher->due, watcher->reread) :
+							      watcher->due + watcher->reread;
+	const double left = MAX(wake - srv6_seconds(), 0);
 	const struct timespec timeout = { (time_t)left,
 					  (long)(1e9 * (left - (double)(time_t)left)) };
 	struct pollfd fds[] = { { watcher->announcement, POLLIN }, { watcher->listener, POLLIN } };
@@ -263,7 +300,7 @@ static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!is_stopped(watcher) && !*watcher->watch->reload)
-		ppoll(fds, ARRAY_SIZE(fds), watcher->due ? &timeout : NULL, &before);
+		ppoll(fds, ARRAY_SIZE(fds), wake ? &timeout : NULL, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	if (fds[0].revents)
 		close(accept4(watcher->announcement, NULL, NULL, SOCK_CLOEXEC));
@@ -286,6 +323,8 @@ static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
 		int ret = 0;
 
 		if (reloads)
+			watcher->reread = 0;
+		if (reloads || (watcher->reread && srv6_seconds() >= watcher->reread))
 			ret = load(watcher, err);
 		else if (watcher->due && srv6_seconds() >= watcher->due)
 			ret = run_round(watcher, &watcher->files, &is_good, err);
@@ -312,6 +351,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 	if (!ret)
 		ret = load(&watcher, err);
 	if (!ret) {
+		watcher.has_started = true;
 		watch->loaded(watch->arg);
 		ret = keep_in_line(&watcher, err);
 	}

@@ -89,7 +89,7 @@ node() {
 		fails 2 'etc/40.conf, line 1: the kernel says' srv6ctl apply etc
 		: >etc/40.conf
 		fails 1 'etc/40.conf is empty' srv6ctl apply etc
-		fails 1 'has no *.conf' srv6ctl apply empty
+		fails 1 'empty: it has no *.conf' srv6ctl apply empty
 		fails 1 'absent: cannot read it' srv6ctl apply etc/20-core.conf absent
 		has_route 10.5.0.0/16
 	END

@@ -122,3 +122,103 @@ on_node() {
 		silent srv6ctl hmac
 	END
 }
+
+@test "a directory's other files are named, and one that looks misnamed holds back deletes" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_namespace
+		mkdir etc
+		echo 'link set eth1 up' >etc/a.conf
+		echo 'route add 10.5.0.0/16 dev eth1' >etc/b.conf
+		touch etc/{a.conf~,.a.conf.swp,'#a.conf#',a.conf.bak,a.conf.dpkg-old}
+		is "$(srv6ctl apply etc 2>&1)" '1 added, 1 changed, 0 deleted'
+		for name in B.CONF b.conf.txt b.Json.TXT; do
+			mv etc/b.conf etc/$name
+			fails 1 "route 10.5.0.0/16 would be deleted, but etc/$name is skipped" srv6ctl apply etc
+			mv etc/$name etc/b.conf
+		done
+		mkfifo etc/c.conf
+		fails 1 'etc/c.conf: it is not a regular file' timeout 60 srv6ctl apply etc
+		mv etc/c.conf etc/pipe
+		mv etc/b.conf etc/b.conf.off
+		is "$(srv6ctl apply etc 2>&1 | cut -d: -f2 | xargs)" 'etc/b.conf.off is skipped etc/pipe is skipped 0 added, 0 changed, 1 deleted'
+	END
+}
+
+# bats test_tags=long
+@test "a command waits for a file's writer, and refuses a file that stays open" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_namespace
+		ip link set eth1 up
+		mkdir etc
+		slowly() {
+			exec 3>etc/a.conf
+			echo 'route add 10.5.0.0/16 dev eth1' >&3
+			{ sleep 0.5; echo 'route add 10.6.0.0/16 dev eth1'; } >&3 &
+			exec 3>&-
+		}
+		slowly; is "$(srv6ctl apply etc/a.conf)" '2 added, 0 changed, 0 deleted'
+		slowly; is "$(srv6ctl apply etc)" '0 added, 0 changed, 0 deleted'
+		slowly; is "$(srv6ctl apply - <etc/a.conf)" '0 added, 0 changed, 0 deleted'
+		exec 3>etc/a.conf
+		echo 'route flush 10.6.0.0/16' >&3
+		fails 1 'etc/a.conf: it is still being written' srv6ctl batch etc/a.conf
+		has_route 10.6.0.0/16
+	END
+}
+
+# bats test_tags=long
+@test "a reload waits until the files are written, and repairs from the old ones meanwhile" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_namespace
+		route() { echo "route add 10.$1.0.0/16 dev eth1"; }
+		ip link set eth1 up
+		{ route 5; route 6; } >node.conf
+		watch node.conf
+
+		exec 3>node.conf
+		route 5 >&3
+		kill -HUP $watcher
+		soon logged 'node.conf is still being written'
+		ip route del 10.6.0.0/16
+		soon has_route 10.6.0.0/16
+		{ route 6; route 7; } >&3
+		exec 3>&-
+		soon has_route 10.7.0.0/16
+
+		# A writer that opens the file again for each line.
+		route 5 >node.conf
+		kill -HUP $watcher
+		for third in 6 7 8; do
+			sleep 0.2
+			route $third >>node.conf
+		done
+		soon has_route 10.8.0.0/16
+		silent sed -n '/route delete/p' log
+	END
+}
+
+# bats test_tags=long
+@test "a key file is the one beside the line's file, and a watch reads it only on a reload" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_guest
+		secret() { srv6ctl hmac show --secrets | cut -d' ' -f5; }
+		mkdir -p etc/keys
+		echo beside >etc/keys/7
+		cp -r etc/keys .
+		echo elsewhere >keys/7
+		printf '%s\n' 'hmac set 7 sha256 file keys/7' 'route add blackhole 10.5.0.0/16' >etc/a.conf
+		apply "$(<etc/a.conf)"
+		is "$(secret)" elsewhere
+		head -1 etc/a.conf >etc/lines
+		srv6ctl batch etc/lines
+		is "$(secret)" beside
+		rm etc/lines
+		silent with_stderr srv6ctl diff etc
+
+		watch etc
+		printf hal >etc/keys/7
+		srv6ctl hmac del 7
+		ip route del 10.5.0.0/16
+		soon has_route 10.5.0.0/16
+		is "$(secret)" beside
+		echo f >>etc/keys/7
+		kill -HUP $watcher
+		soon eval '[[ $(secret) == half ]]'
+	END
+}

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The kernel refuses a read lease while any process has the file open for writing, so asking for one
+ * is an exact test. Only the file's owner, or a process with CAP_LEASE, may ask. Where we cannot, the
+ * time of the last write has to do.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <signal.h>
+#include <srv6/writers.h>
+#include <sys/param.h>
+#include <sys/vfs.h>
+#include <time.h>
+
+#define PAUSE_MICROSECONDS 50000
+#define QUIET_SECONDS_WITHOUT_LEASE 1.5
+
+enum writers {
+	WRITERS_NONE,
+	WRITERS_SOME,
+	WRITERS_UNKNOWN,
+};
+
+/* These refuse a lease also when the server has not delegated the file to us. */
+static bool is_on_network_filesystem(int fd)
+{
+	struct statfs filesystem;
+
+	if (fstatfs(fd, &filesystem))
+		return false;
+	return filesystem.f_type == NFS_SUPER_MAGIC || filesystem.f_type == CIFS_SUPER_MAGIC ||
+	       filesystem.f_type == SMB2_SUPER_MAGIC;
+}
+
+static enum writers find_writers(int fd, const struct stat *info)
+{
+	/* Our own descriptor would count as a writer, as when stdin is a caller's temporary file. */
+	if (S_ISDIR(info->st_mode) || (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
+		return WRITERS_NONE;
+	/* A writer that comes while we hold the lease would else end us with SIGIO. */
+	fcntl(fd, F_SETSIG, SIGURG);
+	if (fcntl(fd, F_SETLEASE, F_RDLCK) == 0) {
+		fcntl(fd, F_SETLEASE, F_UNLCK);
+		return WRITERS_NONE;
+	}
+	return errno == EAGAIN && !is_on_network_filesystem(fd) ? WRITERS_SOME : WRITERS_UNKNOWN;
+}
+
+/* A time far in the future is not recent: at boot, the clock may not be set yet. */
+static bool is_recent(const struct timespec *time, double seconds)
+{
+	struct timespec now;
+	double age;
+
+	clock_gettime(CLOCK_REALTIME, &now);
+	age = (double)(now.tv_sec - time->tv_sec) + (double)(now.tv_nsec - time->tv_nsec) / 1e9;
+	return age < seconds && age > -seconds;
+}
+
+static bool is_being_written(int fd, const struct stat *info, double quiet)
+{
+	const enum writers writers = find_writers(fd, info);
+
+	if (writers == WRITERS_UNKNOWN)
+		quiet = MAX(quiet, QUIET_SECONDS_WITHOUT_LEASE);
+	return writers == WRITERS_SOME || is_recent(&info->st_mtim, quiet);
+}
+
+static bool is_stream(const struct stat *info)
+{
+	return !S_ISREG(info->st_mode) && !S_ISDIR(info->st_mode);
+}
+
+static int refuse(const char *why, struct srv6_error *err)
+{
+	srv6_bad_input(err, "%s", why);
+	err->errnum = EBUSY;
+	return -1;
+}
+
+int srv6_writers_await(int fd, struct srv6_writer_limits limits, struct stat *before,
+		       struct srv6_error *err)
+{
+	const double deadline = srv6_seconds() + limits.timeout;
+
+	do {
+		if (fstat(fd, before))
+			return srv6_bad_file(err, errno, "cannot read it");
+		if (is_stream(before) || !is_being_written(fd, before, limits.quiet))
+			return fstat(fd, before) ? srv6_bad_file(err, errno, "cannot read it") : 0;
+	} while (srv6_seconds() < deadline && usleep(PAUSE_MICROSECONDS) == 0);
+	return refuse("it is still being written, and its writer must close it first", err);
+}
+
+int srv6_writers_check(int fd, const struct stat *before, struct srv6_error *err)
+{
+	struct stat after;
+
+	if (is_stream(before))
+		return 0;
+	if (find_writers(fd, before) == WRITERS_SOME || fstat(fd, &after) ||
+	    after.st_size != before->st_size ||
+	    memcmp(&after.st_mtim, &before->st_mtim, sizeof(after.st_mtim)) != 0)
+		return refuse("it was changed while it was being read", err);
+	return 0;
+}
