@@ -42,10 +42,10 @@ static void loaded(void *cli)
 	notify("READY=1");
 }
 
-static void report(struct srv6_transaction *round, void *arg)
+static void report(struct srv6_transaction *round, bool skips_errors, void *arg)
 {
 	struct cli *cli = arg;
-	char status[64] = "STATUS=All is in place";
+	char status[128] = "STATUS=All is in place";
 	size_t waiting;
 
 	memset(cli->printer.names, 0, sizeof(cli->printer.names));
@@ -58,7 +58,10 @@ static void report(struct srv6_transaction *round, void *arg)
 
 	srv6_transaction_waits(round, &waiting);
 	if (waiting)
-		snprintf(status, sizeof(status), "STATUS=%zu waiting", waiting);
+		snprintf(status, sizeof(status), "STATUS=%s%zu waiting",
+			 skips_errors ? "ERROR: the files have errors, which the journal names; " :
+					"",
+			 waiting);
 	notify(status);
 }
 

@@ -26,6 +26,8 @@ void srv6_nl_close(struct srv6_nl *nl);
 
 /* A request that starts with its family's header. Returns NULL if memory is short. */
 struct nl_msg *srv6_nl_request(int type, int flags, const void *header, size_t len);
+/* Whether we have CAP_NET_ADMIN over the socket's namespace. */
+bool srv6_nl_is_privileged(struct srv6_nl *nl);
 /* Whether a refusal says that the object, or its device, is not there. */
 bool srv6_error_is_absence(const struct srv6_error *err);
 

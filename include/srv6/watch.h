@@ -13,13 +13,13 @@ struct srv6_watch {
 		*reload; /* the files are read again when it is set, and it is cleared */
 
 	/* Is told of each round that has changed something, or after which something else waits. */
-	void (*report)(struct srv6_transaction *round, void *arg);
+	void (*report)(struct srv6_transaction *round, bool skips_errors, void *arg);
 	/* Is told when the files have been read and put in force, or have been refused. */
 	void (*loaded)(void *arg);
 	void *arg;
 };
 
-/* Returns 0 once it is stopped. It fails if the first round does; later failures are only told. */
+/* Returns 0 once it is stopped. It fails if the first round does, or finds no usable line; later failures are only told. */
 int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err);
 
 #endif

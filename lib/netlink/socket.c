@@ -200,3 +200,13 @@ int srv6_nl_ask(struct srv6_nl *nl, struct nl_msg *request, srv6_nl_handler *han
 	nlmsg_free(request);
 	return ret;
 }
+
+/* The kernel checks the privilege first, and only then finds that no family takes such a route. */
+bool srv6_nl_is_privileged(struct srv6_nl *nl)
+{
+	const struct rtmsg header = { AF_UNSPEC };
+	struct nl_msg *request = srv6_nl_request(RTM_NEWROUTE, 0, &header, sizeof(header));
+	struct srv6_error refusal;
+
+	return !srv6_nl_ask(nl, request, NULL, NULL, &refusal) || refusal.errnum != EPERM;
+}

@@ -3,6 +3,7 @@
  * The difference between a configuration and the kernel:
  *
  *   wanted.c      reads the configuration
+ *   missing.c     lets a line wait for what the machine lacks
  *   removal.c     decides whether the lack of a line is a reason to remove an object
  *   ownership.c   says what is ours, keeps the record, and retires the settings whose line has gone
  *   impact.c      foresees what the kernel will remove beside what it is asked to
@@ -59,6 +60,8 @@ struct diff {
 	/* A step for each line. Those still pending after the comparison are to be sent. */
 	struct steps wanted;
 	uint64_t wanted_rows; /* a bit for each general kind among them */
+	/* The kinds of which a line waits without a step, and those that are known to be readable. */
+	struct kinds waiting, readable;
 	/* These four are removal.c's. */
 	struct kinds covered, surely_covered; /* by any of the files */
 	char doubt[PATH_MAX];
@@ -97,6 +100,22 @@ int diff_dump(struct diff *diff, const struct srv6_object *object, srv6_change_v
 int diff_compare(struct diff *diff, struct srv6_error *err);
 /* Fills the transaction's steps. */
 int diff_schedule(struct diff *diff, struct srv6_error *err);
+
+/* missing.c */
+
+/* In a partial transaction, fails if the present value in the change's place cannot be read. */
+int missing_check_readable(struct diff *diff, const struct srv6_change *change,
+			   struct srv6_error *err);
+/* Leaves the line for later. `err` has the reason. */
+int missing_defer_line(struct diff *diff, struct srv6_words words, uint32_t line,
+		       struct srv6_error *err);
+/* While the line of a key waits, so do the lines that would drop every packet without that key. */
+int missing_defer_signers(struct diff *diff, struct srv6_error *err);
+/*
+ * For a line with an error, which a watch may skip. If the line seems meant to put a device into a VRF,
+ * nothing is installed on that device, since it would forward a customer's packets by the main table.
+ */
+int missing_hold_device(struct diff *diff, struct srv6_words words, struct srv6_error *err);
 
 /* removal.c; `family` is that of an object's key */
 

@@ -76,6 +76,8 @@ static int want_retirement(struct diff *diff, const struct srv6_recorded *entry,
 	srv6_recorded_unpack(entry, &retirement);
 	if (!has_its_devices(diff, &retirement))
 		return 0;
+	if (missing_check_readable(diff, &retirement, err))
+		doubt = err->text;
 	if (doubt && diff->transaction->options.partial)
 		return waits_add(diff->transaction, &retirement, 0, doubt, err);
 	if (doubt)

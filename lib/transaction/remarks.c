@@ -111,14 +111,14 @@ void remarks_note_found(struct diff *diff, const struct srv6_change *found, cons
 		       srv6_change_label(found, label));
 }
 
-/* A key that cannot be read may well be there. */
+/* A key that cannot be read may well be there. If the line of a key waits, its users wait too. */
 static bool will_have_key(const struct diff *diff, const struct srv6_key *key)
 {
 	const struct srv6_recorded *entry = srv6_record_find(&diff->transaction->record, key);
 	struct srv6_error unused;
 	struct srv6_hmac present;
 
-	if (steps_have(&diff->wanted, key))
+	if (steps_have(&diff->wanted, key) || kinds_have(diff->waiting, key->object, AF_UNSPEC))
 		return true;
 	if (entry && !entry->is_due)
 		return false;

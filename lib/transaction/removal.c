@@ -93,6 +93,8 @@ const char *removal_doubt(struct diff *diff, const struct srv6_object *object, i
 {
 	const struct srv6_transaction *transaction = diff->transaction;
 
+	if (kinds_have(diff->waiting, object, family))
+		return "a line of the same kind waits, and may be meant to take its place";
 	for (size_t i = 0; transaction->files && i < transaction->files->count; i++)
 		if (transaction->files->all[i].state == SRV6_FILE_MISNAMED)
 			return doubt_misnamed(diff, &transaction->files->all[i]);

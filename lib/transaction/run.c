@@ -57,7 +57,8 @@ void run_refused(struct run *run, struct step *step, struct srv6_error *err)
 	if (is_harmless(run, step, err))
 		return;
 	if (run->transaction->options.partial) {
-		if (err->errnum == EPERM || partial_refused(run, step, err))
+		if ((err->errnum == EPERM && !run->waits_for_privilege) ||
+		    partial_refused(run, step, err))
 			fail(run, step->line, err);
 		return;
 	}
@@ -335,6 +336,8 @@ int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error
 		.transaction = transaction,
 		.keeps_going = transaction->from_configuration ? waits_freely :
 								 transaction->options.force,
+		.waits_for_privilege = transaction->options.partial &&
+				       srv6_nl_is_privileged(transaction->nl),
 		.snapshot = { transaction },
 		.mirror = { transaction },
 		.failure = err,

@@ -9,6 +9,8 @@
 struct run {
 	struct srv6_transaction *transaction;
 	bool keeps_going; /* after a refusal; such a run has no snapshot, and is never undone */
+	/* It is partial, and has CAP_NET_ADMIN. A step that needs more than that then only waits. */
+	bool waits_for_privilege;
 	struct snapshot snapshot;
 	struct mirror mirror;
 	unsigned int proven_features; /* those that this kernel has been seen to keep */

@@ -96,7 +96,7 @@ static int read_change(struct diff *diff, struct srv6_words words, uint32_t line
 	/* `add` and `replace` mean the same here. The comparison decides which is sent. */
 	if (change->verb == SRV6_REPLACE)
 		change->verb = srv6_object_making_verb(change->object);
-	if (warn_of_key_file(transaction, line, err))
+	if (missing_check_readable(diff, change, err) || warn_of_key_file(transaction, line, err))
 		return -1;
 	return transaction->round ? note_bases(transaction->round, change, err) : 0;
 }
@@ -151,29 +151,42 @@ static int defer_line(struct diff *diff, const struct srv6_words *words, uint32_
 	return 0;
 }
 
+/* `err` says which device is missing. `before` are the steps before the line's. */
+static int defer_for_device(struct diff *diff, const struct srv6_words *words, uint32_t line,
+			    const struct steps *before, struct srv6_error *err)
+{
+	struct srv6_devices *devices = &diff->transaction->devices;
+	const char *hint = strrchr(err->text, ';') ?: strchr(err->text, '\0');
+	char reason[SRV6_LABEL_TEXT];
+	int ret;
+
+	/* The first parts of the line may have been added. The list has no index yet. */
+	diff->wanted.used = before->used;
+	diff->wanted.count = before->count;
+	snprintf(reason, sizeof(reason), "%.*s", (int)(hint - err->text), err->text);
+	devices->is_lenient = true;
+	ret = defer_line(diff, words, line, steps_last_tag(before), reason, err);
+	devices->is_lenient = false;
+	return ret;
+}
+
+/* An error with an errnum is about the machine, and one without is about the words. */
 static int want_or_defer(struct srv6_words *words, uint32_t line, void *arg, struct srv6_error *err)
 {
 	struct second_pass *pass = arg;
 	struct diff *diff = pass->diff;
-	struct srv6_devices *devices = &diff->transaction->devices;
 	const struct steps before = diff->wanted;
-	char reason[SRV6_LABEL_TEXT];
-	const char *hint;
-	int ret;
 
 	if (!patterns_add_line(&pass->patterns, &diff->wanted, words, line, want_line, diff, err))
 		return 0;
-	hint = strrchr(err->text, ';');
-	if (!diff->transaction->options.partial || err->errnum != ENODEV || !hint)
+	if (!diff->transaction->options.partial)
 		return -1;
-	/* The first parts of the line may have been added. The list has no index yet. */
-	diff->wanted.used = before.used;
-	diff->wanted.count = before.count;
-	snprintf(reason, sizeof(reason), "%.*s", (int)(hint - err->text), err->text);
-	devices->is_lenient = true;
-	ret = defer_line(diff, words, line, steps_last_tag(&before), reason, err);
-	devices->is_lenient = false;
-	return ret;
+	if (err->errnum == ENODEV && !defer_for_device(diff, words, line, &before, err))
+		return 0;
+	if (err->errnum)
+		return missing_defer_line(diff, *words, line, err);
+	missing_hold_device(diff, *words, err);
+	return -1;
 }
 
 /* Both take one place. Marks the later step. */
@@ -252,5 +265,5 @@ int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
 		return -1;
 	remarks_name_skipped(diff);
 	removal_weigh_lines(diff);
-	return find_duplicates(diff, err);
+	return find_duplicates(diff, err) ?: missing_defer_signers(diff, err);
 }

@@ -39,6 +39,7 @@ struct watcher {
 	double due; /* the next round's time; 0 if none is */
 	double reread; /* when files that were being written are read again; 0 if none were */
 	bool has_started;
+	bool has_errors; /* the files in force have, since no good ones have been read yet */
 	double started; /* when the last transaction had the lock */
 	double rested; /* none is before this, so that rounds take at most half of the time */
 	double retry; /* seconds */
@@ -126,7 +127,8 @@ static void report(struct watcher *watcher, struct srv6_transaction *transaction
 		waits_truncate(&transaction->waits, 0);
 	if (srv6_transaction_size(transaction) || (is_load && is_final) ||
 	    memcmp(&digest, &watcher->waits_digest, sizeof(digest)) != 0)
-		watcher->watch->report(transaction, watcher->watch->arg);
+		watcher->watch->report(transaction, transaction->waits.keeps_all,
+				       watcher->watch->arg);
 	watcher->waits_digest = digest;
 }
 
@@ -181,12 +183,14 @@ static int transact_again(struct watcher *watcher, struct srv6_files *files, str
 	return transact(watcher, files, round, is_load, err);
 }
 
-/* `*is_good` is set once the files have been found to be a configuration, whatever fails after that. */
-static int run_round(struct watcher *watcher, struct srv6_files *files, bool *is_good,
+/*
+ * If `*is_good` is false, an error in the files fails the round. It is set once they have been found to
+ * be a configuration, whatever fails after that. If it is true, a line with an error only waits.
+ */
+static int run_round(struct watcher *watcher, struct srv6_files *files, bool is_load, bool *is_good,
 		     struct srv6_error *err)
 {
 	struct round round = { .is_quick = true, .was_checked = *is_good };
-	const bool is_load = !*is_good;
 	bool had_setback;
 	int ret;
 
@@ -218,6 +222,26 @@ static int run_round(struct watcher *watcher, struct srv6_files *files, bool *is
 	return ret;
 }
 
+/*
+ * There is no good configuration to fall back on, and a node without its network cannot be reached to
+ * correct the files. So every line that can be read is installed, and nothing is removed.
+ */
+static int salvage(struct watcher *watcher, struct srv6_files *files, struct srv6_error *err)
+{
+	struct srv6_error alarm;
+	bool is_good = true;
+
+	if (run_round(watcher, files, true, &is_good, err))
+		return -1;
+	if (!watcher->last.wanted.count && !watcher->reread)
+		return srv6_bad_input(err, "the files have no line that can be used");
+	srv6_bad_input(
+		&alarm,
+		"the files have errors; the other lines are installed, and nothing is removed until good files are read");
+	watcher->watch->options.complain(&alarm);
+	return 0;
+}
+
 static int put_in_force(struct watcher *watcher, struct srv6_files *files, struct srv6_error *err)
 {
 	bool is_good = false;
@@ -228,7 +252,14 @@ static int put_in_force(struct watcher *watcher, struct srv6_files *files, struc
 	srv6_keymap_free(&watcher->obstructed);
 	*watcher->setback = '\0';
 	watcher->retry = FIRST_RETRY_SECONDS;
-	ret = run_round(watcher, files, &is_good, err);
+	ret = run_round(watcher, files, true, &is_good, err);
+	if (is_good) {
+		watcher->has_errors = false;
+	} else if (err->status == SRV6_BAD_INPUT &&
+		   (!watcher->has_started || watcher->has_errors)) {
+		is_good = watcher->has_errors = true;
+		ret = salvage(watcher, files, err);
+	}
 	if (is_good) {
 		srv6_files_free(&watcher->files);
 		watcher->files = *files;
@@ -327,7 +358,7 @@ static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
 		if (reloads || (watcher->reread && srv6_seconds() >= watcher->reread))
 			ret = load(watcher, err);
 		else if (watcher->due && srv6_seconds() >= watcher->due)
-			ret = run_round(watcher, &watcher->files, &is_good, err);
+			ret = run_round(watcher, &watcher->files, false, &is_good, err);
 		if (ret && !is_stopped(watcher) && !*watch->reload)
 			watch->options.complain(err);
 		if (reloads)

@@ -122,11 +122,14 @@ static int check_exists(const struct sysctl *sysctl, enum srv6_verb verb, struct
 	if (is_of_one_device(&parts) && access(path, F_OK))
 		srv6_path(path, ROOT "net/%s/%s/lo/%s", parts.family, parts.group, parts.leaf);
 	path_to_name(sysctl, name);
-	if (stat(path, &info) || !S_ISREG(info.st_mode))
-		return srv6_bad_input(
+	if (stat(path, &info) || !S_ISREG(info.st_mode)) {
+		srv6_bad_input(
 			err,
 			"there is no sysctl %s here; some come with a module, and some are only in the machine's first namespace",
 			name);
+		err->errnum = ENOENT;
+		return -1;
+	}
 	if (!(info.st_mode & S_IRUSR) || streq(parts.leaf, "stable_secret"))
 		return srv6_bad_input(err, "%s cannot be read back, so it is sysctl's to set",
 				      name);
@@ -172,7 +175,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		return srv6_bad_input(err, "expected NAME=VALUE, such as net.vrf.strict_mode=1");
 	for (len = equals - text; len && text[len - 1] == ' ';)
 		len--;
-	if (name_to_path(text, len, sysctl, err) || check_exists(sysctl, change->verb, err))
+	if (name_to_path(text, len, sysctl, err))
 		return -1;
 	if (*equals && (!set_value(sysctl, equals + 1) || strpbrk(sysctl->value, "#'\"\\")))
 		return srv6_bad_input(err,
@@ -180,7 +183,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 				      sizeof(sysctl->value) - 1);
 	if (*equals && !*sysctl->value && !strstr(sysctl->path, "reserved_ports"))
 		return srv6_bad_input(err, "the value after '=' is missing");
-	return resolve_device(sysctl, scope, err);
+	return check_exists(sysctl, change->verb, err) ?: resolve_device(sysctl, scope, err);
 }
 
 static void print(struct srv6_printer *printer, const struct srv6_change *change)
@@ -217,7 +220,8 @@ int sysctl_read(const char *path, unsigned int ifindex, struct srv6_change *foun
 			return 0;
 	}
 	if (!set_value(sysctl, line))
-		return srv6_refused(err, 0, "the value of %s is too long to be put back", file);
+		return srv6_refused(err, EOVERFLOW, "the value of %s is too long to be put back",
+				    file);
 	return 1;
 }
 

@@ -1,0 +1,106 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# A node gets its network at boot, whatever is missing or wrong in a part of its files.
+# bats file_tags=quick
+
+load ../helpers
+
+node() {
+	cat "$TESTS/cli/node.bash" -
+}
+
+@test "a line waits for its key file, its sysctl or its privilege, and the rest is installed" {
+	node <<-'END' | in_namespace
+		: >empty
+		mkfifo fifo
+		echo secret >key
+		for line in 'hmac set 7 sha256 file '{absent,empty,fifo,key} 'tunsrc set fd00::1' 'sysctl set net.mpls.platform_labels=9'; do
+			printf '%s\n' "$line" 'route add blackhole 10.5.0.0/16' >node.conf
+			watch --adopt node.conf
+			logged 'node.conf, line 1: the line waits'
+			logged '1 added, 0 changed, 0 deleted, 1 waiting'
+			kill $watcher
+			wait $watcher
+			ip route del 10.5.0.0/16
+		done
+		trap - EXIT
+		fails 3 'the line waits: there is no sysctl' srv6ctl apply --partial node.conf
+		fails 1 'there is no sysctl' srv6ctl apply node.conf
+		fails 2 'not permitted' unshare -U srv6ctl apply --partial - <<<'route add blackhole 10.6.0.0/16'
+	END
+}
+
+@test "a sysctl keeps its value while a line that may be a typing error for it waits" {
+	node <<-'END' | in_namespace
+		apply $'sysctl set net.ipv6.conf.all.forwarding=1\nroute add blackhole 10.5.0.0/16'
+		fails 3 'the reset of net.ipv6.conf.all.forwarding waits' apply 'sysctl set net.ipv6.conf.all.forwardng=1' --partial
+		is "$(</proc/sys/net/ipv6/conf/all/forwarding)" 1
+		silent ip route
+		apply "$NOTHING"
+		is "$(</proc/sys/net/ipv6/conf/all/forwarding)" 0
+	END
+}
+
+# bats test_tags=long
+@test "a route keeps its old key until the file of the new one is there" {
+	node <<-'END' | in_guest
+		config() { printf '%s\n' 'link set eth1 up' "hmac set $1 sha256 file key$1" "route add 1::/64 segs fc00::1 hmac $1 dev eth1"; }
+		echo old >key7
+		apply "$(config 7)" --adopt
+		config 8 >node.conf
+		watch --adopt node.conf
+		logged 'route 1::/64 waits: its HMAC key is not there yet'
+		has_route 1::/64 'hmac 7'
+		is "$(srv6ctl hmac)" 'hmac 7 sha256'
+		echo new >key8
+		soon has_route 1::/64 'hmac 8'
+		soon eval '[[ $(srv6ctl hmac) == "hmac 8 sha256" ]]'
+	END
+}
+
+# bats test_tags=long
+@test "a sysctl that needs more than the unit's privilege waits" {
+	in_guest <<-'END'
+		cd "$(mktemp -d)"
+		printf '%s\n' 'sysctl set net.ipv4.conf.lo.proxy_arp=1' 'route add blackhole 10.5.0.0/16' >node.conf
+		# The first cannot be written, and the second cannot even be read.
+		touch denied
+		for mode in 644 600; do
+			chown nobody denied
+			chmod $mode denied
+			echo 0 >denied
+			fails 3 '1 waiting' unshare -m bash -c 'mount --bind denied /proc/sys/net/ipv4/conf/lo/proxy_arp
+				exec setpriv --bounding-set=-all,+net_admin srv6ctl apply --partial node.conf'
+			ip route del blackhole 10.5.0.0/16
+		done
+	END
+}
+
+@test "a watch that starts with errors in its files installs the rest, removes nothing, and says so" {
+	node <<-'END' | in_namespace
+		apply 'route add blackhole 10.9.0.0/16'
+		mkdir etc
+		printf '%s\n' 'link set eth1 up' 'address add 10.0.0.1/24 dev eth1' 'route add 10.4.0.0/33 dev eth1' \
+			'route add default via 10.0.0.2' 'route add 10.6.0.0/16 dev late' \
+			'link set eth2 master red mtu 9ooo' 'link set eth2 up' 'address add 10.2.0.1/24 dev eth2' >etc/a.conf
+		printf 'begin routes format 1\nroute add 10.7.0.0/16 via 10.0.0.2' >etc/cut.conf
+		printf '{"format": 1, "routes": [' >etc/cut.json
+		printf '\0' >etc/binary.conf
+		: >etc/empty.conf
+		ln -s absent etc/link.conf
+		watch etc
+		soon logged 'the files have errors'
+		for text in 'etc/a.conf, line 3' etc/{cut.conf,cut.json,binary.conf,empty.conf,link.conf} 'address 10.2.0.1 waits'; do
+			logged "$text"
+		done
+		is "$(ip route | cut -d' ' -f1,2 | xargs)" 'default via 10.0.0.0/24 dev blackhole 10.9.0.0/16'
+		ip -batch - <<<$'link add late up type veth peer name far3\nroute del default'
+		soon has_route 10.6.0.0/16
+		soon has_route 0.0.0.0/0
+
+		rm etc/[b-z]*
+		sed -i '/33\|9ooo/d' etc/a.conf
+		kill -HUP $watcher
+		soon logged 'route delete blackhole 10.9.0.0/16'
+		has_route 10.2.0.0/24
+	END
+}
