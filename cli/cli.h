@@ -32,7 +32,7 @@ struct cli {
 	int family;
 	bool json, pretty, stats, details, numeric, dry_run, force, secrets, features;
 	bool adopt, partial, watch;
-	const char *confirm, *output; /* NULL unless given */
+	const char *netns, *confirm, *output; /* NULL unless given */
 	bool has_changed; /* a transaction has been made, whatever fails after it */
 	struct srv6_printer printer;
 	struct srv6_error *err;
@@ -53,7 +53,7 @@ extern const struct subcommand batch_command, export_command, diff_command, appl
 
 /* The options that main() itself acts on. */
 struct options {
-	const char *netns, *batch;
+	const char *batch;
 	bool help, version;
 };
 
@@ -71,5 +71,10 @@ void print_list_end(struct cli *cli);
 int print_json(const struct cli *cli, json_t *value);
 /* A line on stderr that is not an error. */
 SRV6_PRINTF(1, 2) void print_note(const char *format, ...);
+
+/* From here on, stdout and stderr never block. A reader that falls too far behind loses lines. */
+int log_start(struct srv6_error *err);
+/* As print_note(), with the priority of an error if stderr is the journal. */
+void log_error(const struct srv6_error *err);
 
 #endif

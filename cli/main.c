@@ -88,14 +88,13 @@ static int find_command(struct cli *cli, struct subcommand *command)
 	return 0;
 }
 
-static int run_command(struct cli *cli, const struct options *options,
-		       const struct subcommand *command)
+static int run_command(struct cli *cli, const struct subcommand *command)
 {
 	if (options_refuse_unused(cli, command->uses, command->name))
 		return -1;
 	if (cli->pretty && !cli->json)
 		return srv6_bad_input(cli->err, "--pretty indents JSON, so it needs --json");
-	if (options->netns && srv6_netns_enter(options->netns, cli->err))
+	if (cli->netns && srv6_netns_enter(cli->netns, cli->err))
 		return -1;
 	cli->nl = srv6_nl_open(NETLINK_ROUTE, cli->err);
 	if (!cli->nl)
@@ -145,7 +144,7 @@ static int run(int argc, char **argv, struct cli *cli)
 		print_help(&command);
 		return 0;
 	}
-	return run_command(cli, &options, &command);
+	return run_command(cli, &command);
 }
 
 int main(int argc, char **argv)

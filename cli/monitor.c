@@ -30,7 +30,7 @@ static int run(struct cli *cli)
 
 	if (choose_rows(cli, &rows))
 		return -1;
-	return srv6_monitor(&scope, rows, &cli->printer, cli->err);
+	return srv6_monitor(&scope, rows, cli->netns, &cli->printer, cli->err);
 }
 
 const struct subcommand monitor_command = {

@@ -142,7 +142,7 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 		{ "brief" },
 		{ "Numeric", .flag = &cli->numeric },
 		{ "force", .flag = &cli->force },
-		{ "netns", .value = &options->netns },
+		{ "netns", .value = &cli->netns },
 		{ "help", .flag = &options->help },
 		{ "Version", .flag = &options->version },
 		{ "version", .whole = true, .flag = &options->version },

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl apply --watch: its signals, its log, and what it tells a service manager. */
+/* srv6ctl apply --watch: its signals, its reports, and what it tells a service manager. */
 #include <srv6/watch.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -52,9 +52,6 @@ static void report(struct srv6_transaction *round, bool skips_errors, void *arg)
 	if (!cli->json && srv6_transaction_size(round) <= MOST_CHANGES_SHOWN)
 		show_differences(cli, round);
 	print_summary(cli, round);
-	/* A log that cannot be written is no reason to let the node drift. */
-	fflush(stdout);
-	clearerr(stdout);
 
 	srv6_transaction_waits(round, &waiting);
 	if (waiting)
@@ -69,8 +66,8 @@ int watch_run(struct cli *cli)
 {
 	const struct sigaction hangup = { .sa_handler = on_hangup, .sa_flags = SA_RESTART };
 	struct srv6_watch watch = {
-		cli->nl,	  cli->words, transaction_options(cli), &reload, .report = report,
-		.loaded = loaded, .arg = cli,
+		cli->nl,	  cli->words,	       transaction_options(cli), &reload,
+		.report = report, .netns = cli->netns, .loaded = loaded,	 .arg = cli,
 	};
 
 	if (!cli->words.left)
@@ -79,6 +76,10 @@ int watch_run(struct cli *cli)
 		return srv6_bad_input(cli->err,
 				      "apply prints no key, so --secrets needs --dry-run");
 	watch.options.progress = NULL;
+	watch.options.complain = log_error;
+	if (log_start(cli->err))
+		return -1;
+	cli->printer.out.file = stdout;
 	catch_signals();
 	sigaction(SIGHUP, &hangup, NULL);
 	return srv6_watch(&watch, cli->err);

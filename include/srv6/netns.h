@@ -3,12 +3,26 @@
 #ifndef SRV6_NETNS_H
 #define SRV6_NETNS_H
 
+#include <limits.h>
 #include <srv6/error.h>
+
+#define SRV6_NETNS_DIR "/run/netns"
 
 /* One that `ip netns` has named. */
 int srv6_netns_enter(const char *name, struct srv6_error *err);
 /* Enters a new one, and returns a descriptor of it. With no name, it cannot outlive its users. */
 int srv6_netns_create(struct srv6_error *err);
+
+/* The name that `ip netns` has given to our namespace. */
+struct srv6_netns_name {
+	char path[PATH_MAX]; /* empty if it has none */
+	int fd; /* to poll: it is readable when a name has been deleted. It may be -1. */
+};
+
+/* `given` is the name by which we have entered it, or NULL. */
+void srv6_netns_name_follow(struct srv6_netns_name *name, const char *given);
+bool srv6_netns_name_is_deleted(const struct srv6_netns_name *name);
+void srv6_netns_name_close(struct srv6_netns_name *name);
 
 #define SRV6_RUN_DIR "/run/srv6ctl"
 /* Names a namespace's files there. A later namespace can have the same inode. */

@@ -12,6 +12,8 @@ struct srv6_watch {
 	volatile sig_atomic_t
 		*reload; /* the files are read again when it is set, and it is cleared */
 
+	const char *netns; /* the name by which the namespace was entered, or NULL */
+
 	/* Is told of each round that has changed something, or after which something else waits. */
 	void (*report)(struct srv6_transaction *round, bool skips_errors, void *arg);
 	/* Is told when the files have been read and put in force, or have been refused. */
@@ -19,7 +21,10 @@ struct srv6_watch {
 	void *arg;
 };
 
-/* Returns 0 once it is stopped. It fails if the first round does, or finds no usable line; later failures are only told. */
+/*
+ * Returns 0 once it is stopped, or its namespace is deleted. It fails if the first round does, or finds
+ * no usable line. Later failures are only reported.
+ */
 int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err);
 
 #endif

@@ -22,7 +22,7 @@ int srv6_netns_enter(const char *name, struct srv6_error *err)
 
 	if (!*name || strchr(name, '/') || streq(name, ".") || streq(name, ".."))
 		return srv6_bad_input(err, "'%s' is no namespace name", name);
-	snprintf(path, sizeof(path), "/run/netns/%s", name);
+	snprintf(path, sizeof(path), SRV6_NETNS_DIR "/%s", name);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0 && (errno == ENOENT || errno == ENAMETOOLONG))
 		return srv6_bad_input(err, "there is no namespace '%s'; 'ip netns' lists them",

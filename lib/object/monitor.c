@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <srv6/keymap.h>
 #include <srv6/monitor.h>
+#include <srv6/netns.h>
 
 struct monitor {
 	const struct srv6_scope *scope;
@@ -169,16 +170,21 @@ static int tell_of_loss(struct monitor *monitor, struct srv6_error *err)
 	return take_stock(monitor, err);
 }
 
-static int listen_for_good(struct monitor *monitor, int listener, struct srv6_error *err)
+static int listen_for_good(struct monitor *monitor, int listener,
+			   const struct srv6_netns_name *netns, struct srv6_error *err)
 {
-	struct pollfd news = { listener, POLLIN };
+	struct pollfd fds[] = { { listener, POLLIN }, { netns->fd, POLLIN } };
 
 	if (take_stock(monitor, err))
 		return -1;
 	for (;;) {
 		bool lost = false;
 
-		poll(&news, 1, -1);
+		poll(fds, ARRAY_SIZE(fds), -1);
+		if (fds[1].revents && srv6_netns_name_is_deleted(netns)) {
+			monitor->scope->note("the namespace has been deleted");
+			return 0;
+		}
 		if (srv6_listener_read(listener, follow, monitor, &lost, err))
 			return -1;
 		if (lost && tell_of_loss(monitor, err))
@@ -188,19 +194,23 @@ static int listen_for_good(struct monitor *monitor, int listener, struct srv6_er
 	}
 }
 
-int srv6_monitor(const struct srv6_scope *scope, uint64_t rows, struct srv6_printer *printer,
-		 struct srv6_error *err)
+int srv6_monitor(const struct srv6_scope *scope, uint64_t rows, const char *netns_name,
+		 struct srv6_printer *printer, struct srv6_error *err)
 {
 	struct monitor monitor = { scope, rows, printer };
 	const int listener = srv6_listener_open(err);
+	struct srv6_netns_name netns;
+	int ret;
 
 	if (listener < 0)
 		return -1;
 	printer->devices = &monitor.devices;
-	listen_for_good(&monitor, listener, err);
+	srv6_netns_name_follow(&netns, netns_name);
+	ret = listen_for_good(&monitor, listener, &netns, err);
+	srv6_netns_name_close(&netns);
 	printer->devices = NULL;
 	srv6_keymap_free(&monitor.neighbours);
 	srv6_devices_free(&monitor.devices);
 	close(listener);
-	return -1;
+	return ret;
 }

@@ -8,6 +8,7 @@
  * is in its place. Only for that, or to replace a route, does a second round read them all.
  */
 #include <poll.h>
+#include <srv6/netns.h>
 #include <srv6/watch.h>
 #include <sys/param.h>
 #include <sys/socket.h>
@@ -17,9 +18,13 @@
 
 /* One cause makes several notifications. */
 #define SETTLE_SECONDS 0.02
-/* What waits may wait for something that is not announced to us, such as a daemon's route. */
+/*
+ * Not every change is announced to us: not those of tunsrc, keys, proxies and most sysctls, nor a
+ * daemon's new route. So a round also comes by the clock, at the latest after LAST_RETRY_SECONDS. It
+ * comes sooner while a line waits, and after a link has changed, since udev then sets its sysctls.
+ */
 #define FIRST_RETRY_SECONDS 1.0
-#define LAST_RETRY_SECONDS 64.0
+#define LAST_RETRY_SECONDS 32.0
 /* A writer may open a file again for each line, so a reload waits until the writes have ceased. */
 #define RELOAD_WRITER_LIMITS ((struct srv6_writer_limits){ .quiet = 1.5, .timeout = 2 })
 #define START_WRITER_LIMITS ((struct srv6_writer_limits){ .timeout = 2 })
@@ -28,6 +33,7 @@
 struct watcher {
 	const struct srv6_watch *watch;
 	int listener;
+	struct srv6_netns_name netns;
 	int announcement; /* see watch_announce() */
 	struct srv6_files files; /* the last good ones */
 	struct fights fights;
@@ -36,14 +42,15 @@ struct watcher {
 	struct round last; /* what the last round wanted */
 	struct srv6_key waits_digest; /* of what the last report said waits */
 
-	double due; /* the next round's time; 0 if none is */
+	double due; /* the next round's time */
 	double reread; /* when files that were being written are read again; 0 if none were */
 	bool has_started;
 	bool has_errors; /* the files in force have, since no good ones have been read yet */
 	double started; /* when the last transaction had the lock */
 	double rested; /* none is before this, so that rounds take at most half of the time */
 	double retry; /* seconds */
-	bool links_changed;
+	bool links_changed; /* since the last round */
+	bool follows_links; /* they have changed since the rounds were last at their slowest */
 };
 
 static void free_round(struct round *round)
@@ -54,9 +61,21 @@ static void free_round(struct round *round)
 
 static void schedule(struct watcher *watcher, double when)
 {
-	when = MAX(when, watcher->rested);
-	if (!watcher->due || when < watcher->due)
-		watcher->due = when;
+	watcher->due = MIN(watcher->due, MAX(when, watcher->rested));
+}
+
+static void schedule_by_clock(struct watcher *watcher, bool is_unfinished)
+{
+	const double now = srv6_seconds();
+
+	watcher->due = MAX(now + LAST_RETRY_SECONDS, watcher->rested);
+	if (is_unfinished || watcher->follows_links) {
+		schedule(watcher, now + watcher->retry);
+		watcher->retry = MIN(2 * watcher->retry, LAST_RETRY_SECONDS);
+	}
+	watcher->follows_links &= watcher->retry < LAST_RETRY_SECONDS;
+	if (watcher->fights.next_try)
+		schedule(watcher, watcher->fights.next_try);
 }
 
 static bool has_replaced_neighbour(const struct watcher *watcher, const struct nlmsghdr *message)
@@ -195,6 +214,7 @@ static int run_round(struct watcher *watcher, struct srv6_files *files, bool is_
 	int ret;
 
 	fights_begin_round(&watcher->fights, watcher->links_changed);
+	watcher->follows_links |= watcher->links_changed;
 	watcher->links_changed = false;
 	if (*watcher->setback && trial_is_due_again(watcher->watch->nl, &watcher->obstructed))
 		*watcher->setback = '\0';
@@ -209,13 +229,7 @@ static int run_round(struct watcher *watcher, struct srv6_files *files, bool is_
 	}
 	*is_good = round.was_checked;
 
-	watcher->due = 0;
-	if (ret || round.has_waits) {
-		schedule(watcher, srv6_seconds() + watcher->retry);
-		watcher->retry = MIN(2 * watcher->retry, LAST_RETRY_SECONDS);
-	}
-	if (watcher->fights.next_try)
-		schedule(watcher, watcher->fights.next_try);
+	schedule_by_clock(watcher, ret || round.has_waits);
 	free_round(ret ? &round : &watcher->last);
 	if (!ret)
 		watcher->last = round;
@@ -319,19 +333,20 @@ static int load(struct watcher *watcher, struct srv6_error *err)
 /* The signals are let in only within ppoll(), so that none comes between the check and the sleep. */
 static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 {
-	const double wake = watcher->due && watcher->reread ? MIN(watcher->due, watcher->reread) :
-							      watcher->due + watcher->reread;
+	const double wake = MIN(watcher->due, watcher->reread ?: watcher->due);
 	const double left = MAX(wake - srv6_seconds(), 0);
 	const struct timespec timeout = { (time_t)left,
 					  (long)(1e9 * (left - (double)(time_t)left)) };
-	struct pollfd fds[] = { { watcher->announcement, POLLIN }, { watcher->listener, POLLIN } };
+	struct pollfd fds[] = { { watcher->announcement, POLLIN },
+				{ watcher->listener, POLLIN },
+				{ watcher->netns.fd, POLLIN } };
 	bool lost = false;
 	sigset_t all, before;
 
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	if (!is_stopped(watcher) && !*watcher->watch->reload)
-		ppoll(fds, ARRAY_SIZE(fds), wake ? &timeout : NULL, &before);
+		ppoll(fds, ARRAY_SIZE(fds), &timeout, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	if (fds[0].revents)
 		close(accept4(watcher->announcement, NULL, NULL, SOCK_CLOEXEC));
@@ -353,11 +368,15 @@ static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
 		bool is_good = true;
 		int ret = 0;
 
+		if (srv6_netns_name_is_deleted(&watcher->netns)) {
+			watch->options.note("the namespace has been deleted, so the watch ends");
+			break;
+		}
 		if (reloads)
 			watcher->reread = 0;
 		if (reloads || (watcher->reread && srv6_seconds() >= watcher->reread))
 			ret = load(watcher, err);
-		else if (watcher->due && srv6_seconds() >= watcher->due)
+		else if (srv6_seconds() >= watcher->due)
 			ret = run_round(watcher, &watcher->files, false, &is_good, err);
 		if (ret && !is_stopped(watcher) && !*watch->reload)
 			watch->options.complain(err);
@@ -376,6 +395,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 
 	if (watcher.listener < 0)
 		return -1;
+	srv6_netns_name_follow(&watcher.netns, watch->netns);
 	ret = watch_announce(&watcher.announcement, err);
 	if (!ret)
 		ret = srv6_listener_filter(watcher.listener, watch->nl, SRV6_OWNER, err);
@@ -387,6 +407,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 		ret = keep_in_line(&watcher, err);
 	}
 	close(watcher.listener);
+	srv6_netns_name_close(&watcher.netns);
 	if (watcher.announcement >= 0)
 		close(watcher.announcement);
 	free_round(&watcher.last);
