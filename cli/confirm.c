@@ -4,13 +4,12 @@
  *
  * The transaction is run by a "keeper": a child in a session of its own, which the loss of a terminal
  * does not end. Once all is made, it lets the command return, and waits with the snapshot in hand. It
- * is found by an abstract socket, as those belong to the network namespace and need no file.
+ * is found by the socket of its lock.
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <srv6/lock.h>
 #include <sys/wait.h>
 #include <syslog.h>
 
@@ -18,8 +17,6 @@
 
 #define MOST_SECONDS 3600 /* the keeper notes every change of other programs meanwhile */
 #define POLL_MILLISECONDS 100
-
-static const struct sockaddr_un address = { AF_UNIX, "\0srv6ctl/confirm" };
 
 /* The one byte that `confirm` sends. The answer is an exit status, and then text. */
 enum verdict {
@@ -32,18 +29,12 @@ struct keeper {
 	struct cli *cli;
 	uint32_t seconds;
 	int parent; /* a socket, to which a byte says that all is made; -1 once that is sent */
-	int socket, client;
+	struct srv6_lock lock;
+	int client;
 	enum verdict verdict;
 };
 
 static pid_t keeper_pid;
-
-static int open_socket(struct srv6_error *err)
-{
-	const int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-
-	return fd < 0 ? srv6_refused(err, errno, "cannot make a socket") : fd;
-}
 
 /* Nothing that the caller has given us may keep its SSH connection or its pipeline open. */
 static void detach(struct keeper *keeper)
@@ -66,16 +57,12 @@ static void detach(struct keeper *keeper)
 /* Any user can connect. */
 static void hear_client(struct keeper *keeper)
 {
-	struct pollfd client = { accept4(keeper->socket, NULL, NULL, SOCK_CLOEXEC), POLLIN };
-	struct ucred peer = { .uid = -1 };
-	socklen_t len = sizeof(peer);
+	struct pollfd client = { accept4(keeper->lock.socket, NULL, NULL, SOCK_CLOEXEC), POLLIN };
 	uint8_t verdict = VERDICT_NONE;
 
 	if (client.fd < 0)
 		return;
-	getsockopt(client.fd, SOL_SOCKET, SO_PEERCRED, &peer, &len);
-	if ((peer.uid == 0 || peer.uid == geteuid()) &&
-	    poll(&client, 1, 10 * POLL_MILLISECONDS) > 0)
+	if (srv6_peer_is_trusted(client.fd, NULL) && poll(&client, 1, 10 * POLL_MILLISECONDS) > 0)
 		recv(client.fd, &verdict, sizeof(verdict), 0);
 	if (verdict != VERDICT_KEEP && verdict != VERDICT_UNDO) {
 		close(client.fd);
@@ -90,10 +77,10 @@ static int await_verdict(struct srv6_transaction *transaction, void *arg, struct
 	struct keeper *keeper = arg;
 	const volatile sig_atomic_t *stop = transaction_options(keeper->cli).stop;
 	const double deadline = srv6_seconds() + keeper->seconds;
-	struct pollfd caller = { keeper->socket, POLLIN };
+	struct pollfd caller = { keeper->lock.socket, POLLIN };
 
 	/* Only now: a confirmation that came before the changes shows nothing about them. */
-	if (listen(keeper->socket, SOMAXCONN))
+	if (listen(keeper->lock.socket, SOMAXCONN))
 		return srv6_refused(err, errno, "cannot wait for a confirmation");
 	print_summary(keeper->cli, transaction);
 	print_note("this is undone in %u s, unless you run 'srv6ctl confirm' in this namespace",
@@ -103,7 +90,7 @@ static int await_verdict(struct srv6_transaction *transaction, void *arg, struct
 		if (poll(&caller, 1, POLL_MILLISECONDS) > 0)
 			hear_client(keeper);
 	/* From here on a confirmation would be too late, and is told so. */
-	close(keeper->socket);
+	srv6_lock_release(&keeper->lock);
 	if (keeper->verdict == VERDICT_KEEP)
 		return 0;
 	if (keeper->verdict == VERDICT_UNDO)
@@ -130,13 +117,14 @@ static int keep(struct keeper *keeper, const struct file_command *apply)
 {
 	struct srv6_error *err = keeper->cli->err;
 	struct file_command command = *apply;
+	pid_t holder;
 	int ret;
 
 	setsid();
-	keeper->socket = open_socket(err);
-	if (keeper->socket < 0)
+	ret = srv6_lock_try(SRV6_LOCK_CONFIRM, &keeper->lock, &holder, err);
+	if (ret < 0)
 		return -1;
-	if (bind(keeper->socket, (const struct sockaddr *)&address, sizeof(address)))
+	if (ret)
 		return srv6_refused(
 			err, 0,
 			"an earlier apply is not confirmed yet; run 'srv6ctl confirm' or 'srv6ctl confirm undo' first");
@@ -199,10 +187,8 @@ static int ask_keeper(int fd, uint8_t verdict, struct srv6_error *err)
 {
 	char answer[sizeof(err->text) + 1] = "";
 
-	if (connect(fd, (const struct sockaddr *)&address, sizeof(address)))
-		return srv6_refused(
-			err, 0,
-			"no apply waits to be confirmed in this namespace; one whose time ran out has been undone, as syslog tells");
+	/* The undo may take a while, and its outcome is the answer. */
+	fcntl(fd, F_SETFL, 0);
 	send(fd, &verdict, sizeof(verdict), MSG_NOSIGNAL);
 	if (recv(fd, answer, sizeof(answer) - 1, 0) <= 0)
 		return srv6_refused(
@@ -220,9 +206,11 @@ static int run(struct cli *cli)
 		return -1;
 	if (cli->dry_run)
 		return 0;
-	fd = open_socket(cli->err);
+	fd = srv6_lock_connect(SRV6_LOCK_CONFIRM, NULL);
 	if (fd < 0)
-		return -1;
+		return srv6_refused(
+			cli->err, 0,
+			"no apply waits to be confirmed in this namespace; one whose time ran out has been undone, as syslog tells");
 	ret = ask_keeper(fd, undoes ? VERDICT_UNDO : VERDICT_KEEP, cli->err);
 	close(fd);
 	return ret;

@@ -25,6 +25,8 @@ bool srv6_netns_name_is_deleted(const struct srv6_netns_name *name);
 void srv6_netns_name_close(struct srv6_netns_name *name);
 
 #define SRV6_RUN_DIR "/run/srv6ctl"
+/* Makes it if it is missing, so that any user can read it. A failure shows when a file is made there. */
+void srv6_run_dir_make(void);
 /* Names a namespace's files there. A later namespace can have the same inode. */
 uint64_t srv6_netns_inode(void);
 /* No other namespace since the boot has had it. It is 0 before Linux 5.14. */

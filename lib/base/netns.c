@@ -48,6 +48,12 @@ int srv6_netns_create(struct srv6_error *err)
 	return fd;
 }
 
+void srv6_run_dir_make(void)
+{
+	if (mkdir(SRV6_RUN_DIR, 0755) == 0)
+		chmod(SRV6_RUN_DIR, 0755);
+}
+
 uint64_t srv6_netns_inode(void)
 {
 	struct stat netns = {};

@@ -165,7 +165,7 @@ static int write_file(const char *path, const char *text, struct srv6_error *err
 	const mode_t mask = umask(022);
 	int ret;
 
-	mkdir(SRV6_RUN_DIR, 0755);
+	srv6_run_dir_make();
 	ret = file_replace(path, text, err);
 	umask(mask);
 	return ret;

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include <srv6/file.h>
 #include <srv6/netns.h>
@@ -31,7 +30,7 @@ int srv6_testbed_lock(struct srv6_error *err)
 
 	if (geteuid())
 		return srv6_refused(err, 0, "this needs root privilege; --dry-run does not");
-	mkdir(SRV6_RUN_DIR, 0755);
+	srv6_run_dir_make();
 	/* It is never closed, since that would release the lock. */
 	fd = open(SRV6_RUN_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)

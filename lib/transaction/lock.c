@@ -1,158 +1,195 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One transaction at a time in a network namespace. The lock is an abstract socket, since those
- * belong to the namespace, need no file, and go with their process however it ends. Whoever finds
- * its name taken connects, and is woken when the holder closes it.
- *
- * A watch must not wait while a batch loads a full table, and to a batch it is only one more daemon.
- * So configurations have a second lock, which a watch takes alone. A third name only says that a
- * watch runs.
+ * If a stranger has the abstract name, the holder of the file's byte listens on a socket under /run
+ * instead. Whoever waits for a lock connects to its socket, and is woken when the holder closes that.
  */
 #include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
-#include <sys/socket.h>
+#include <srv6/lock.h>
+#include <srv6/netns.h>
 #include <sys/un.h>
-
-#include "transaction.h"
 
 #define STOP_MILLISECONDS 200
 #define RETRY_MICROSECONDS 10000
 /* A holder listens just after it has bound, so one that does not for this long is none of ours. */
 #define MAX_RETRIES 300
+/* With the byte, only a holder that sees another /run could be missed, so a stranger delays us less. */
+#define RETRIES_WITH_FILE 2
 
-static const struct sockaddr_un addresses[NLOCKS] = {
-	[LOCK_CONFIGURATION] = { AF_UNIX, "\0srv6ctl/configuration" },
-	[LOCK_TRANSACTION] = { AF_UNIX, "\0srv6ctl/transaction" },
+static const char *const lock_names[SRV6_NLOCKS] = {
+	[SRV6_LOCK_CONFIGURATION] = "configuration",
+	[SRV6_LOCK_TRANSACTION] = "transaction",
+	[SRV6_LOCK_WATCH] = "watch",
+	[SRV6_LOCK_CONFIRM] = "confirm",
 };
 
-static const struct sockaddr_un watch_address = { AF_UNIX, "\0srv6ctl/watch" };
-
-enum holder {
-	HOLDER_GONE,
-	HOLDER_THERE,
-	HOLDER_SILENT,
-	HOLDER_UNTRUSTED, /* any user can take the name, and must not hold up the router by that */
-};
-
-static enum holder find_holder(int fd, const struct sockaddr_un *address, pid_t *pid)
+static struct sockaddr_un abstract_address(enum srv6_lock_name name)
 {
-	struct ucred holder;
-	socklen_t len = sizeof(holder);
+	struct sockaddr_un address = { AF_UNIX };
 
-	if (connect(fd, (const struct sockaddr *)address, sizeof(*address)))
-		return HOLDER_SILENT;
-	if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &holder, &len))
-		return HOLDER_SILENT;
-	*pid = holder.pid;
-	return holder.uid != 0 && holder.uid != geteuid() ? HOLDER_UNTRUSTED : HOLDER_THERE;
+	snprintf(address.sun_path + 1, sizeof(address.sun_path) - 1, "srv6ctl/%s",
+		 lock_names[name]);
+	return address;
 }
 
-static enum holder wait_for_holder(int fd, const struct sockaddr_un *address,
-				   const struct srv6_transaction *transaction)
+static struct sockaddr_un spare_address(enum srv6_lock_name name)
 {
-	struct pollfd closed = { fd, POLLIN };
-	pid_t pid = 0;
-	const enum holder holder = find_holder(fd, address, &pid);
+	struct sockaddr_un address = { AF_UNIX };
 
-	if (holder != HOLDER_THERE)
-		return holder;
-	if (transaction->options.note)
-		transaction->options.note("waiting for the transaction of process %d", pid);
-	while (poll(&closed, 1, STOP_MILLISECONDS) <= 0 && !transaction_must_stop(transaction))
-		continue;
-	return HOLDER_GONE;
+	snprintf(address.sun_path, sizeof(address.sun_path), SRV6_RUN_DIR "/%s-%" PRIu64,
+		 lock_names[name], srv6_netns_inode());
+	return address;
 }
 
-static int open_socket(void)
+/* Returns a socket that is bound or connected to the address, or -1. */
+static int open_at(struct sockaddr_un address, bool connects)
 {
-	return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	const struct sockaddr *general = (const void *)&address;
+
+	if (fd < 0)
+		return -1;
+	if (!(connects ? connect(fd, general, sizeof(address)) :
+			 bind(fd, general, sizeof(address))))
+		return fd;
+	close(fd);
+	return -1;
 }
 
-static bool find_watch(pid_t *pid)
+bool srv6_peer_is_trusted(int socket, pid_t *peer)
 {
-	const int fd = open_socket();
-	const bool is_there = fd >= 0 && find_holder(fd, &watch_address, pid) == HOLDER_THERE;
+	struct ucred credentials;
+	socklen_t len = sizeof(credentials);
+
+	if (getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &credentials, &len) ||
+	    (credentials.uid != 0 && credentials.uid != geteuid()))
+		return false;
+	if (peer)
+		*peer = credentials.pid;
+	return true;
+}
+
+int srv6_lock_connect(enum srv6_lock_name name, pid_t *holder)
+{
+	const struct sockaddr_un addresses[] = { abstract_address(name), spare_address(name) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(addresses); i++) {
+		const int fd = open_at(addresses[i], true);
+
+		if (fd >= 0 && srv6_peer_is_trusted(fd, holder))
+			return fd;
+		if (fd >= 0)
+			close(fd);
+	}
+	return -1;
+}
+
+/* Returns false if another process has the byte. Where we may not use the file, `*fd` is -1. */
+static bool try_file(enum srv6_lock_name name, int *fd)
+{
+	const struct flock byte = {
+		.l_type = F_WRLCK,
+		.l_start = (off_t)(srv6_netns_inode() * SRV6_NLOCKS + name),
+		.l_len = 1,
+	};
+
+	srv6_run_dir_make();
+	*fd = open(SRV6_RUN_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	return *fd < 0 || fcntl(*fd, F_OFD_SETLK, &byte) == 0;
+}
+
+static bool has_trusted_holder(enum srv6_lock_name name, pid_t *holder)
+{
+	const int fd = srv6_lock_connect(name, holder);
 
 	if (fd >= 0)
 		close(fd);
-	return is_there;
+	return fd >= 0;
 }
 
-int watch_announce(int *announcement, struct srv6_error *err)
+/* Returns false if a process that we trust has the socket. */
+static bool try_socket(enum srv6_lock_name name, struct srv6_lock *lock, pid_t *holder)
 {
-	const int fd = open_socket();
-	pid_t pid;
+	const struct sockaddr_un spare = spare_address(name);
 
-	*announcement = -1;
-	if (fd < 0)
-		return srv6_refused(err, errno, "cannot make a socket");
-	if (!bind(fd, (const struct sockaddr *)&watch_address, sizeof(watch_address)) &&
-	    !listen(fd, SOMAXCONN)) {
-		*announcement = fd;
+	for (int retries = 0; retries < MAX_RETRIES; retries++) {
+		lock->socket = open_at(abstract_address(name), false);
+		if (lock->socket >= 0)
+			return true;
+		if (has_trusted_holder(name, holder))
+			return false;
+		if (lock->file >= 0 && retries >= RETRIES_WITH_FILE) {
+			unlink(spare.sun_path);
+			lock->socket = open_at(spare, false);
+			return true;
+		}
+		usleep(RETRY_MICROSECONDS);
+	}
+	return true;
+}
+
+int srv6_lock_try(enum srv6_lock_name name, struct srv6_lock *lock, pid_t *holder,
+		  struct srv6_error *err)
+{
+	*lock = SRV6_UNLOCKED;
+	*holder = 0;
+	if (!try_file(name, &lock->file) || !try_socket(name, lock, holder)) {
+		srv6_lock_release(lock);
+		has_trusted_holder(name, holder);
+		return 1;
+	}
+	if (lock->socket >= 0)
 		return 0;
-	}
-	close(fd);
-	if (find_watch(&pid))
-		return srv6_refused(
-			err, 0,
-			"process %d already watches this namespace; give one watch all the files",
-			pid);
-	return 0;
+	srv6_lock_release(lock);
+	return srv6_refused(
+		err, 0,
+		"cannot take the namespace's lock: another user or program has the socket @srv6ctl/%s, and " SRV6_RUN_DIR
+		" cannot be written",
+		lock_names[name]);
 }
 
-int transaction_take_lock(struct srv6_transaction *transaction, enum lock lock,
-			  struct srv6_error *err)
+static void wait_for_holder(enum srv6_lock_name name, const volatile sig_atomic_t *stop)
 {
-	const struct sockaddr_un *address = &addresses[lock];
-	srv6_notifier *note = transaction->options.note;
+	struct pollfd closed = { srv6_lock_connect(name, NULL), POLLIN };
 
-	for (int retries = 0; retries < MAX_RETRIES;) {
-		const int fd = open_socket();
-		enum holder holder;
+	if (closed.fd < 0) {
+		usleep(RETRY_MICROSECONDS);
+		return;
+	}
+	while (poll(&closed, 1, STOP_MILLISECONDS) <= 0 && !(stop && *stop))
+		continue;
+	close(closed.fd);
+}
 
-		if (fd < 0)
-			return srv6_refused(err, errno, "cannot take the namespace's lock");
-		if (!bind(fd, (const struct sockaddr *)address, sizeof(*address))) {
-			listen(fd, SOMAXCONN);
-			transaction->locks[lock] = fd;
-			return 0;
-		}
-		holder = wait_for_holder(fd, address, transaction);
-		close(fd);
-		if (transaction_must_stop(transaction))
-			return srv6_refused(err, 0, "interrupted; nothing was changed");
-		if (holder == HOLDER_UNTRUSTED)
+int srv6_lock_take(enum srv6_lock_name name, struct srv6_lock *lock,
+		   const volatile sig_atomic_t *stop, srv6_notifier *note, struct srv6_error *err)
+{
+	pid_t holder, told = 0;
+	int ret;
+
+	for (;;) {
+		ret = srv6_lock_try(name, lock, &holder, err);
+		if (ret <= 0)
 			break;
-		if (holder == HOLDER_SILENT) {
-			retries++;
-			usleep(RETRY_MICROSECONDS);
-		}
+		if (note && holder && holder != told)
+			note("waiting for the transaction of process %d", holder);
+		told = holder ?: told;
+		wait_for_holder(name, stop);
+		if (stop && *stop)
+			return srv6_refused(err, 0, "interrupted; nothing was changed");
 	}
-	if (note)
-		note("the socket @%s is held by another user or program; going on without that lock",
-		     address->sun_path + 1);
-	return 0;
+	if (!ret)
+		listen(lock->socket, SOMAXCONN);
+	return ret;
 }
 
-int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configuration,
-			  struct srv6_error *err)
+void srv6_lock_release(struct srv6_lock *lock)
 {
-	pid_t watch;
-
-	if (is_configuration && transaction->options.note && find_watch(&watch))
-		transaction->options.note(
-			"process %d watches this namespace, and will undo whatever its own files lack",
-			watch);
-	if (is_configuration && transaction_take_lock(transaction, LOCK_CONFIGURATION, err))
-		return -1;
-	return transaction_take_lock(transaction, LOCK_TRANSACTION, err);
-}
-
-void transaction_unlock(struct srv6_transaction *transaction)
-{
-	for (enum lock lock = 0; lock < NLOCKS; lock++) {
-		if (transaction->locks[lock] >= 0)
-			close(transaction->locks[lock]);
-		transaction->locks[lock] = -1;
-	}
+	if (lock->socket >= 0)
+		close(lock->socket);
+	if (lock->file >= 0)
+		close(lock->file);
+	*lock = SRV6_UNLOCKED;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Making a transaction, asking what is in it, and keeping count of the errors in its file. */
+/* Making and locking a transaction, asking what is in it, and keeping count of the errors in its file. */
 #include "transaction.h"
 
 struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
@@ -13,7 +13,8 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 		return NULL;
 	}
 	*transaction =
-		(struct srv6_transaction){ nl, *options, .locks = { -1, -1 },
+		(struct srv6_transaction){ nl, *options, .configuration_lock = SRV6_UNLOCKED,
+					   .transaction_lock = SRV6_UNLOCKED,
 					   .own_key_files.limits = SRV6_COMMAND_WRITER_LIMITS };
 	return transaction;
 }
@@ -30,6 +31,42 @@ void srv6_transaction_free(struct srv6_transaction *transaction)
 	steps_free(&transaction->steps);
 	srv6_devices_free(&transaction->devices);
 	free(transaction);
+}
+
+int transaction_lock_configuration(struct srv6_transaction *transaction, struct srv6_error *err)
+{
+	return srv6_lock_take(SRV6_LOCK_CONFIGURATION, &transaction->configuration_lock,
+			      transaction->options.stop, transaction->options.note, err);
+}
+
+static void warn_of_watch(srv6_notifier *note)
+{
+	pid_t watch;
+	const int fd = note ? srv6_lock_connect(SRV6_LOCK_WATCH, &watch) : -1;
+
+	if (fd < 0)
+		return;
+	close(fd);
+	note("process %d watches this namespace, and will undo whatever its own files lack", watch);
+}
+
+int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configuration,
+			  struct srv6_error *err)
+{
+	const struct srv6_transaction_options *options = &transaction->options;
+
+	if (is_configuration)
+		warn_of_watch(options->note);
+	if (is_configuration && transaction_lock_configuration(transaction, err))
+		return -1;
+	return srv6_lock_take(SRV6_LOCK_TRANSACTION, &transaction->transaction_lock, options->stop,
+			      options->note, err);
+}
+
+void transaction_unlock(struct srv6_transaction *transaction)
+{
+	srv6_lock_release(&transaction->transaction_lock);
+	srv6_lock_release(&transaction->configuration_lock);
 }
 
 const struct srv6_devices *srv6_transaction_devices(const struct srv6_transaction *transaction)

@@ -21,6 +21,7 @@
 #define LIB_TRANSACTION_TRANSACTION_H
 
 #include <limits.h>
+#include <srv6/lock.h>
 #include <srv6/record.h>
 #include <srv6/transaction.h>
 
@@ -69,13 +70,6 @@ struct round {
 	struct srv6_keymap bases; /* of those */
 };
 
-/* In the order in which they are taken. */
-enum lock {
-	LOCK_CONFIGURATION,
-	LOCK_TRANSACTION,
-	NLOCKS,
-};
-
 struct srv6_transaction {
 	struct srv6_nl *nl;
 	struct srv6_transaction_options options;
@@ -83,7 +77,7 @@ struct srv6_transaction {
 	struct steps steps;
 	size_t early_deletes; /* how many of the first are deletes that make room; see trial.c */
 	bool from_configuration;
-	int locks[NLOCKS]; /* descriptors, or -1 */
+	struct srv6_lock configuration_lock, transaction_lock;
 	struct srv6_files *files; /* NULL if it reads a stream */
 	struct srv6_key_files own_key_files; /* for a stream */
 	struct input *inputs;
@@ -102,13 +96,7 @@ const struct input *transaction_input(const struct srv6_transaction *transaction
 /* As "line 3", with its file unless `beside` is a line of the same. Returns text. */
 const char *transaction_name_line(const struct srv6_transaction *transaction, uint32_t line,
 				  uint32_t beside, char text[PATH_MAX]);
-int transaction_take_lock(struct srv6_transaction *transaction, enum lock lock,
-			  struct srv6_error *err);
-/*
- * Fails if another watch runs in the namespace. Else gives a listening socket, whose connections are to
- * be accepted and closed; or -1, if another user has its name.
- */
-int watch_announce(int *announcement, struct srv6_error *err);
+int transaction_lock_configuration(struct srv6_transaction *transaction, struct srv6_error *err);
 void transaction_unlock(struct srv6_transaction *transaction);
 
 static inline bool transaction_must_stop(const struct srv6_transaction *transaction)

@@ -34,7 +34,7 @@ struct watcher {
 	const struct srv6_watch *watch;
 	int listener;
 	struct srv6_netns_name netns;
-	int announcement; /* see watch_announce() */
+	struct srv6_lock lock; /* others connect to its socket to learn that we run */
 	struct srv6_files files; /* the last good ones */
 	struct fights fights;
 	struct srv6_keymap equals, obstructed; /* see struct round */
@@ -170,7 +170,7 @@ static int transact(struct watcher *watcher, struct srv6_files *files, struct ro
 	/* What there is to say of the files is said once. */
 	if (round->was_checked)
 		transaction->options.note = NULL;
-	ret = transaction_take_lock(transaction, LOCK_CONFIGURATION, err);
+	ret = transaction_lock_configuration(transaction, err);
 	watcher->started = srv6_seconds();
 	/* While we waited, another apply may have made what the new files say. */
 	if (!ret && *watch->reload)
@@ -337,7 +337,7 @@ static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 	const double left = MAX(wake - srv6_seconds(), 0);
 	const struct timespec timeout = { (time_t)left,
 					  (long)(1e9 * (left - (double)(time_t)left)) };
-	struct pollfd fds[] = { { watcher->announcement, POLLIN },
+	struct pollfd fds[] = { { watcher->lock.socket, POLLIN },
 				{ watcher->listener, POLLIN },
 				{ watcher->netns.fd, POLLIN } };
 	bool lost = false;
@@ -349,7 +349,7 @@ static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
 		ppoll(fds, ARRAY_SIZE(fds), &timeout, &before);
 	sigprocmask(SIG_SETMASK, &before, NULL);
 	if (fds[0].revents)
-		close(accept4(watcher->announcement, NULL, NULL, SOCK_CLOEXEC));
+		close(accept4(watcher->lock.socket, NULL, NULL, SOCK_CLOEXEC));
 	if (srv6_listener_read(watcher->listener, hear, watcher, &lost, err))
 		return -1;
 	if (lost) {
@@ -388,6 +388,21 @@ static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
 	return 0;
 }
 
+static int take_lock(struct watcher *watcher, struct srv6_error *err)
+{
+	pid_t holder;
+	const int ret = srv6_lock_try(SRV6_LOCK_WATCH, &watcher->lock, &holder, err);
+
+	if (ret > 0)
+		return srv6_refused(
+			err, 0,
+			"process %d already watches this namespace; give one watch all the files",
+			holder);
+	if (!ret)
+		listen(watcher->lock.socket, SOMAXCONN);
+	return ret;
+}
+
 int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 {
 	struct watcher watcher = { watch, srv6_listener_open(err) };
@@ -396,7 +411,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 	if (watcher.listener < 0)
 		return -1;
 	srv6_netns_name_follow(&watcher.netns, watch->netns);
-	ret = watch_announce(&watcher.announcement, err);
+	ret = take_lock(&watcher, err);
 	if (!ret)
 		ret = srv6_listener_filter(watcher.listener, watch->nl, SRV6_OWNER, err);
 	if (!ret)
@@ -408,8 +423,7 @@ int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err)
 	}
 	close(watcher.listener);
 	srv6_netns_name_close(&watcher.netns);
-	if (watcher.announcement >= 0)
-		close(watcher.announcement);
+	srv6_lock_release(&watcher.lock);
 	free_round(&watcher.last);
 	fights_free(&watcher.fights);
 	srv6_keymap_free(&watcher.equals);
