@@ -58,6 +58,11 @@ struct srv6_scope {
 int srv6_object_parse(struct srv6_words *words, struct srv6_error *err);
 /* Whether the command that is next in the words has that verb. */
 bool srv6_command_is(const struct srv6_words *words, int row, enum srv6_verb verb);
+/*
+ * Whether the words start like a command, perhaps with a typing error. Other text may be a secret that
+ * is in the wrong place, and so an error must not repeat it.
+ */
+bool srv6_words_resemble_command(struct srv6_words words);
 /* Takes the rest: `[COMMAND [WORD...]]`. The command is `show` if there is none. */
 int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,
 		      struct srv6_change *change, struct srv6_error *err);

@@ -168,6 +168,8 @@ struct srv6_object {
 		     struct srv6_change *change, struct srv6_error *err);
 	/* Required. Prints those words again, or the fields of JSON. */
 	void (*print)(struct srv6_printer *printer, const struct srv6_change *change);
+	/* Whether it has a secret, which `print` leaves out unless the printer has `secrets`. */
+	bool (*is_secret)(const struct srv6_change *change);
 	/* In a transaction, a line that sets several things is a change for each. This visits them. */
 	int (*split)(const struct srv6_change *change, const struct srv6_scope *scope,
 		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
@@ -422,6 +424,7 @@ int srv6_change_split(const struct srv6_change *change, const struct srv6_scope 
 		      srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 struct srv6_sweep srv6_change_sweep(const struct srv6_change *change);
 const struct srv6_addr *srv6_change_source(const struct srv6_change *change);
+bool srv6_change_is_secret(const struct srv6_change *change);
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found);
 void srv6_change_bases(const struct srv6_change *change, struct srv6_bases *bases);
 enum srv6_phase srv6_change_phase(const struct srv6_change *wanted);

@@ -16,5 +16,7 @@ int file_check_writable(const char *path, struct srv6_error *err);
 /* A regular file is either wholly replaced or left as it was. */
 int file_replace(const char *path, const char *text, struct srv6_error *err);
 int file_replace_bytes(const char *path, const void *data, size_t len, struct srv6_error *err);
+/* The same, and only its owner may then use the file. */
+int file_replace_private(const char *path, const char *text, struct srv6_error *err);
 
 #endif

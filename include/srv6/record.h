@@ -13,6 +13,7 @@ struct srv6_recorded {
 	struct srv6_keyed keyed;
 	bool was_stored; /* it is from the file */
 	bool is_due; /* it is to be there once the transaction has succeeded */
+	bool is_secret;
 	const struct srv6_object *object;
 	enum srv6_verb verb;
 	char model[] __attribute__((aligned(8)));
@@ -21,6 +22,7 @@ struct srv6_recorded {
 /* Zeroed, it is empty. */
 struct srv6_record {
 	struct srv6_keymap entries;
+	bool exposes_secret; /* in the file that all can read, which is then written anew */
 };
 
 #define srv6_for_each_recorded(entry, record) \

@@ -116,8 +116,8 @@ static int write_and_close(int fd, const void *data, size_t len)
 	return errnum;
 }
 
-/* Makes a file with the owner and mode of `model`, if that exists. */
-static int create_like(const char *path, const char *model)
+/* Makes a file with the owner and mode of `model`, if that exists, but no rights beyond `most`. */
+static int create_like(const char *path, const char *model, mode_t most)
 {
 	const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
 	struct stat old;
@@ -125,11 +125,11 @@ static int create_like(const char *path, const char *model)
 	int fd;
 
 	if (stat(model, &old))
-		return open(path, flags, 0666);
+		return open(path, flags, DEFFILEMODE & most);
 	fd = open(path, flags, 0600);
 	if (fd < 0)
 		return -1;
-	mode = old.st_mode & ACCESSPERMS;
+	mode = old.st_mode & most;
 	/* Only root can give a file away. If even the group is lost, ours must not get its rights. */
 	if (fchown(fd, old.st_uid, old.st_gid) && fchown(fd, -1, old.st_gid))
 		mode &= ~S_IRWXG;
@@ -138,7 +138,7 @@ static int create_like(const char *path, const char *model)
 }
 
 /* Returns 0 or an errno. */
-static int replace_whole(const char *target, const void *data, size_t len)
+static int replace_whole(const char *target, const void *data, size_t len, mode_t most)
 {
 	char temporary[PATH_MAX];
 	sigset_t all, before;
@@ -147,7 +147,7 @@ static int replace_whole(const char *target, const void *data, size_t len)
 	/* A signal waits, so that it leaves no temporary file. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	fd = create_like(srv6_path(temporary, "%s.%d.tmp", target, getpid()), target);
+	fd = create_like(srv6_path(temporary, "%s.%d.tmp", target, getpid()), target, most);
 	errnum = fd < 0 ? errno : write_and_close(dup(fd), data, len);
 	/* Or a crash could leave the new name with none of the bytes. */
 	if (!errnum && fsync(fd) && errno != EINVAL)
@@ -162,7 +162,18 @@ static int replace_whole(const char *target, const void *data, size_t len)
 	return errnum;
 }
 
-int file_replace_bytes(const char *path, const void *data, size_t len, struct srv6_error *err)
+/* Returns a copy of the descriptor. If the shell has made a file for it, that gets no rights beyond `most`. */
+static int narrow_and_copy(int fd, mode_t most)
+{
+	struct stat info;
+
+	if (!fstat(fd, &info) && S_ISREG(info.st_mode) && (info.st_mode & ACCESSPERMS & ~most))
+		fchmod(fd, info.st_mode & most);
+	return dup(fd);
+}
+
+static int replace(const char *path, const void *data, size_t len, mode_t most,
+		   struct srv6_error *err)
 {
 	const int own = own_descriptor(path);
 	char target[PATH_MAX];
@@ -171,14 +182,24 @@ int file_replace_bytes(const char *path, const void *data, size_t len, struct sr
 	/* What was printed comes first, if the path leads to stdout. */
 	fflush(stdout);
 	if (own >= 0)
-		errnum = write_and_close(dup(own), data, len);
+		errnum = write_and_close(narrow_and_copy(own, most), data, len);
 	else if (find_target(path, target))
-		errnum = replace_whole(target, data, len);
+		errnum = replace_whole(target, data, len, most);
 	else
 		errnum = write_and_close(open(path, O_WRONLY | O_CLOEXEC), data, len);
 	if (errnum)
 		return srv6_refused(err, errnum, "cannot write %s", path);
 	return 0;
+}
+
+int file_replace_bytes(const char *path, const void *data, size_t len, struct srv6_error *err)
+{
+	return replace(path, data, len, ACCESSPERMS, err);
+}
+
+int file_replace_private(const char *path, const char *text, struct srv6_error *err)
+{
+	return replace(path, text, strlen(text), S_IRWXU, err);
 }
 
 int file_replace(const char *path, const char *text, struct srv6_error *err)

@@ -91,6 +91,11 @@ bool srv6_change_is_restored(const struct srv6_change *was, const struct srv6_ch
 	return was->object->fulfils(was, now);
 }
 
+bool srv6_change_is_secret(const struct srv6_change *change)
+{
+	return change->object->is_secret && change->object->is_secret(change);
+}
+
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	if (selector->object != found->object)

@@ -77,6 +77,34 @@ bool srv6_command_is(const struct srv6_words *words, int row, enum srv6_verb ver
 	return command >= 0 && object->commands[command].verb == verb;
 }
 
+static bool is_object_name(const char *word)
+{
+	for (size_t row = 0; row < srv6_nobjects; row++)
+		if (srv6_objects[row]->summary && streq(word, srv6_objects[row]->name))
+			return true;
+	return false;
+}
+
+static bool is_usual_command(const char *word)
+{
+	return streq(word, "add") || streq(word, "replace") || streq(word, "del") ||
+	       streq(word, "set");
+}
+
+bool srv6_words_resemble_command(struct srv6_words words)
+{
+	struct srv6_words rest = words;
+	struct srv6_error unused;
+	const int row = srv6_object_parse(&rest, &unused);
+
+	if (row >= 0 &&
+	    find_command(srv6_words_peek(&rest) ?: "show", srv6_objects[row], &unused) >= 0)
+		return true;
+	/* One of the first two words is wrong, and the other must then be right in full. */
+	return words.left >= 2 && (is_object_name(words.next[0]) || is_object_name(words.next[1]) ||
+				   is_usual_command(words.next[1]));
+}
+
 int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,
 		      struct srv6_change *change, struct srv6_error *err)
 {

@@ -27,7 +27,11 @@ static const char *algorithm_name(uint8_t algorithm)
 
 static int parse_id(const char *word, struct srv6_hmac *key, struct srv6_error *err)
 {
-	return srv6_parse_u32(word, "hmac key id", 1, UINT32_MAX, &key->id, err);
+	if (srv6_parse_u32(word, "", 1, UINT32_MAX, &key->id, err))
+		return srv6_bad_input(
+			err, "hmac key id must be a number from 1 to %u, with no leading 0",
+			UINT32_MAX);
+	return 0;
 }
 
 /* `KEYID ALGORITHM [file PATH]`. With no file the secret is read from the scope's stream. */
@@ -63,6 +67,8 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	struct srv6_hmac *key = srv6_model(change);
 	const char *id;
 
+	if (change->verb != SRV6_REPLACE && words->left > (change->verb == SRV6_DEL))
+		return srv6_bad_input(err, "there are too many words; see srv6ctl hmac --help");
 	if (change->verb == SRV6_LIST)
 		return 0;
 	if (change->verb == SRV6_REPLACE) {
@@ -102,6 +108,13 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 	emit_string(&printer->out, "algo", "", algorithm_name(key->algorithm));
 	if (printer->secrets)
 		print_secret(&printer->out, key);
+}
+
+static bool is_secret(const struct srv6_change *change)
+{
+	const struct srv6_hmac *key = srv6_model(change);
+
+	return key->len > 0;
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -309,6 +322,7 @@ const struct srv6_object srv6_hmac_object = {
 	.has_secrets = true,
 	.parse = parse,
 	.print = print,
+	.is_secret = is_secret,
 	.label = label,
 	.show = show,
 	.preview = preview,

@@ -2,6 +2,9 @@
 /*
  * The record's file is a header and then the lines of a batch. The header has the namespace's cookie,
  * since the inode in the file's name passes to another namespace once this one has gone.
+ *
+ * Any user's diff must read the record. So the lines that have a secret are in a second file of the
+ * same form, which only root can read.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -14,9 +17,15 @@
 #define HEADER "# srv6ctl record, format %d, namespace %" PRIu64
 #define MAX_WORDS 64
 
-static char *record_path(char path[PATH_MAX])
+enum part {
+	PART_PUBLIC,
+	PART_SECRET,
+};
+
+static char *record_path(enum part part, char path[PATH_MAX])
 {
-	return srv6_path(path, SRV6_RUN_DIR "/record-%" PRIu64, srv6_netns_inode());
+	return srv6_path(path, SRV6_RUN_DIR "/record-%" PRIu64 "%s", srv6_netns_inode(),
+			 part == PART_SECRET ? ".secret" : "");
 }
 
 struct srv6_recorded *srv6_record_find(const struct srv6_record *record, const struct srv6_key *key)
@@ -43,6 +52,7 @@ static struct srv6_recorded *find_or_add(struct srv6_record *record,
 	if (entry && !entry->object) {
 		entry->object = change->object;
 		entry->verb = change->verb;
+		entry->is_secret = srv6_change_is_secret(change);
 		memcpy(entry->model, change->model, size);
 	}
 	return entry;
@@ -115,14 +125,14 @@ static int load_text(struct srv6_record *record, char *text, const struct srv6_s
 	return 0;
 }
 
-int srv6_record_load(struct srv6_record *record, const struct srv6_scope *scope,
+static int load_part(struct srv6_record *record, enum part part, const struct srv6_scope *scope,
 		     struct srv6_error *err)
 {
 	char path[PATH_MAX];
-	char *text = srv6_load_document(record_path(path), err);
+	char *text = srv6_load_document(record_path(part, path), err);
 	int ret = -1;
 
-	if (!text && err->errnum == ENOENT)
+	if (!text && (err->errnum == ENOENT || (part == PART_SECRET && err->errnum == EACCES)))
 		return 0;
 	if (text)
 		ret = load_text(record, text, scope, err);
@@ -133,6 +143,17 @@ int srv6_record_load(struct srv6_record *record, const struct srv6_scope *scope,
 	return srv6_context(err, "%s", path);
 }
 
+int srv6_record_load(struct srv6_record *record, const struct srv6_scope *scope,
+		     struct srv6_error *err)
+{
+	if (load_part(record, PART_PUBLIC, scope, err))
+		return -1;
+	/* An earlier release had only that file. */
+	srv6_for_each_recorded(entry, record)
+		record->exposes_secret |= entry->is_secret;
+	return load_part(record, PART_SECRET, scope, err);
+}
+
 static bool belongs(const struct srv6_recorded *entry, enum srv6_record_state state)
 {
 	if (state == SRV6_RECORD_DURING)
@@ -140,16 +161,20 @@ static bool belongs(const struct srv6_recorded *entry, enum srv6_record_state st
 	return state == SRV6_RECORD_BEFORE ? entry->was_stored : entry->is_due;
 }
 
-static size_t print_entries(FILE *file, const struct srv6_record *record,
+static size_t print_entries(FILE *file, const struct srv6_record *record, enum part part,
 			    enum srv6_record_state state, const struct srv6_devices *devices)
 {
-	struct srv6_printer printer = { { file }, devices, .numeric = true, .configuration = true };
+	struct srv6_printer printer = { { file },
+					devices,
+					.secrets = part == PART_SECRET,
+					.numeric = true,
+					.configuration = true };
 	struct srv6_change retirement;
 	size_t count = 0;
 
 	fprintf(file, HEADER "\n", FORMAT, srv6_netns_cookie());
 	srv6_for_each_recorded(entry, record) {
-		if (!belongs(entry, state))
+		if (!belongs(entry, state) || entry->is_secret != (part == PART_SECRET))
 			continue;
 		srv6_recorded_unpack(entry, &retirement);
 		srv6_print_change(&printer, &retirement);
@@ -159,10 +184,9 @@ static size_t print_entries(FILE *file, const struct srv6_record *record,
 	return count;
 }
 
-/* Any user's diff must read it, whatever the umask. It has no secret. */
-static int write_file(const char *path, const char *text, struct srv6_error *err)
+static int write_file(const char *path, enum part part, const char *text, struct srv6_error *err)
 {
-	const mode_t mask = umask(022);
+	const mode_t mask = umask(part == PART_SECRET ? 077 : 022);
 	int ret;
 
 	srv6_run_dir_make();
@@ -171,30 +195,38 @@ static int write_file(const char *path, const char *text, struct srv6_error *err
 	return ret;
 }
 
+static int store_part(const struct srv6_record *record, enum part part,
+		      enum srv6_record_state state, const struct srv6_devices *devices,
+		      struct srv6_error *err)
+{
+	char path[PATH_MAX], *text = NULL;
+	size_t size, count;
+	FILE *file = open_memstream(&text, &size);
+	int ret;
+
+	if (!file)
+		return srv6_no_memory(err);
+	count = print_entries(file, record, part, state, devices);
+	ret = srv6_memstream_close(file, 0, err);
+	record_path(part, path);
+	if (!ret && count)
+		ret = write_file(path, part, text, err);
+	else if (!ret && !access(path, F_OK) && unlink(path))
+		ret = srv6_refused(err, errno, "cannot remove %s", path);
+	free(text);
+	return ret;
+}
+
 int srv6_record_store(const struct srv6_record *record, enum srv6_record_state from,
 		      enum srv6_record_state to, const struct srv6_devices *devices,
 		      struct srv6_error *err)
 {
-	char path[PATH_MAX], *text = NULL;
-	bool differs = false;
-	size_t size, count;
-	FILE *file;
-	int ret;
+	bool differs = record->exposes_secret;
 
 	srv6_for_each_recorded(entry, record)
 		differs |= belongs(entry, from) != belongs(entry, to);
 	if (!differs)
 		return 0;
-	file = open_memstream(&text, &size);
-	if (!file)
-		return srv6_no_memory(err);
-	count = print_entries(file, record, to, devices);
-	ret = srv6_memstream_close(file, 0, err);
-	record_path(path);
-	if (!ret && count)
-		ret = write_file(path, text, err);
-	else if (!ret && unlink(path) && errno != ENOENT)
-		ret = srv6_refused(err, errno, "cannot remove %s", path);
-	free(text);
-	return ret;
+	return store_part(record, PART_SECRET, to, devices, err) ?:
+		       store_part(record, PART_PUBLIC, to, devices, err);
 }

@@ -147,7 +147,9 @@ static json_t *load_root(const struct srv6_transaction *transaction, FILE *file,
 	root = json_loads(text, JSON_REJECT_DUPLICATES, &why);
 	free(text);
 	if (!root) {
-		srv6_bad_input(err, "%s", why.text);
+		/* jansson ends its message by quoting the text, which could be a secret. */
+		*(strstr(why.text, " near '") ?: strchr(why.text, '\0')) = '\0';
+		srv6_bad_input(err, "%s, at column %d", why.text, why.column);
 		transaction_locate(transaction,
 				   why.line > 0 ? transaction->last_line + why.line : 0, err);
 	}

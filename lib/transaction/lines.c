@@ -19,6 +19,14 @@ int line_take_family(struct srv6_words *words)
 	return AF_UNSPEC;
 }
 
+/* A glob may have swept up a key file, and `ip` reads a secret from the line after its command. */
+static int refuse_unquoted(struct srv6_error *err)
+{
+	return srv6_bad_input(
+		err,
+		"unknown object or command, which is not shown since it could be a secret; a line starts with words such as 'route add'");
+}
+
 int line_parse(struct srv6_transaction *transaction, struct srv6_words *words, uint32_t line,
 	       struct srv6_change *change, struct srv6_error *err)
 {
@@ -30,12 +38,11 @@ int line_parse(struct srv6_transaction *transaction, struct srv6_words *words, u
 		.file = input->is_beside_its_name ? input->name : NULL,
 		.key_files = transaction_key_files(transaction),
 	};
+	const struct srv6_words all = *words;
 	const int row = srv6_object_parse(words, err);
 
-	if (row < 0)
-		return -1;
-	if (srv6_change_parse(words, row, &scope, change, err))
-		return -1;
+	if (row < 0 || srv6_change_parse(words, row, &scope, change, err))
+		return srv6_words_resemble_command(all) ? -1 : refuse_unquoted(err);
 	if (srv6_verb_only_reads(change->verb))
 		return srv6_bad_input(err, "a file holds changes, and '%s' is none",
 				      srv6_verb_name(change->object, change->verb));

@@ -55,7 +55,7 @@ static void save_line(struct undo *undo, const struct srv6_change *object, enum 
 	if (!line)
 		return;
 	/* A secret is never printed, so such a line cannot run as it is. */
-	if (object->object->has_secrets && verb != SRV6_DEL)
+	if (srv6_change_is_secret(object) && verb != SRV6_DEL)
 		is_whole = false;
 	fprintf(undo->mend, "%s%s\n", is_whole ? "" : "# ", line);
 	free(line);

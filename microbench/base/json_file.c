@@ -1,11 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A file is read whole and written whole. A key that stands twice in an object is an error. */
 #include <float.h>
+#include <sys/stat.h>
 
 #include "base/document_text.h"
 #include "base/io.h"
 #include "base/json_file.h"
 #include "base/pool.h"
+
+static bool has_private_source;
+
+void json_file_note_source(const char *path)
+{
+	struct stat info;
+
+	if (streq(path, "-") ? fstat(STDIN_FILENO, &info) : stat(path, &info))
+		return;
+	has_private_source |= !(info.st_mode & S_IROTH);
+}
 
 static void release(void *value)
 {
@@ -27,6 +39,7 @@ json_t *json_file_load(const char *path, struct srv6_error *err)
 
 	if (!text)
 		return NULL;
+	json_file_note_source(path);
 	value = json_loads(text, JSON_REJECT_DUPLICATES, &why);
 	if (!value)
 		srv6_bad_input(err, "line %d: damaged, or not JSON: %s", why.line, why.text);
@@ -43,6 +56,8 @@ static int save(json_t *value, int digits, const char *path, struct srv6_error *
 		return srv6_no_memory(err);
 	text = pool_printf("%s\n", json);
 	free(json);
+	if (has_private_source && strstr(text, "\"" SCENARIO_TEXT_KEY "\":"))
+		return file_replace_private(path ?: "/dev/stdout", text, err);
 	if (path)
 		return file_replace(path, text, err);
 	fputs(text, stdout);

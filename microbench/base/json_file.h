@@ -15,4 +15,11 @@ int json_file_save(json_t *value, const char *path, struct srv6_error *err);
 /* The same, but without rounding numbers to 6 digits: for those that must add up. */
 int json_file_save_exactly(json_t *value, const char *path, struct srv6_error *err);
 
+/*
+ * Results keep the text of a scenario file under this key, and its `shell` lines may have secrets. So
+ * once a file was read that not everyone may read, any JSON with that key is saved for its owner alone.
+ */
+#define SCENARIO_TEXT_KEY "scenario_text"
+void json_file_note_source(const char *path);
+
 #endif

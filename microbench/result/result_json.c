@@ -68,7 +68,7 @@ static const struct field disturbance_fields[] = {
 };
 
 static const struct field closing_fields[] = {
-	{ "scenario_text", &field_text, offsetof(struct result, scenario_text), OPTIONAL },
+	{ SCENARIO_TEXT_KEY, &field_text, offsetof(struct result, scenario_text), OPTIONAL },
 	{ "inputs_hash", &field_text, offsetof(struct result, inputs_hash), OPTIONAL },
 	{ "mixture", &field_switch, offsetof(struct result, mixture), OPTIONAL },
 	{ "empty_window", &field_whole, offsetof(struct result, empty_window), OPTIONAL },

@@ -9,6 +9,7 @@
 
 #include "base/document_text.h"
 #include "base/io.h"
+#include "base/json_file.h"
 #include "scenario/file_reader.h"
 
 #define MAX_WORDS 256
@@ -183,6 +184,11 @@ static int read_line(struct file_reader *reader, char *line, struct srv6_error *
 	if (!*word || *word == '#')
 		return 0;
 	row = srv6_choose(word, "word", line_kinds, err);
+	/* A glob may have swept up a key file, whose one word must not be quoted. */
+	if (row < 0 && (!rest || !rest[strspn(rest, " \t")]))
+		return srv6_bad_input(
+			err,
+			"a line starts with a word such as 'config' or 'send', and has more words after it");
 	if (row < 0)
 		return -1;
 	if (rest)
@@ -279,6 +285,7 @@ static int load_text(struct scenario_file *file, struct srv6_error *err)
 			err, "%s is larger than %d MiB; 'include' takes a large configuration",
 			path, MAX_SCENARIO_FILE_MIB);
 	make_line_ends_plain(text);
+	json_file_note_source(path);
 	file->text = text;
 	return 0;
 }

@@ -131,7 +131,10 @@ static int print_once(const struct srv6_change *found, void *arg, struct srv6_er
 
 	if (srv6_keymap_find(&exporter->printed, &key))
 		return 0;
-	srv6_export_print(exporter->export, found);
+	if (srv6_change_is_secret(found))
+		srv6_export_pass_over(exporter->export, found, "only root may read its value");
+	else
+		srv6_export_print(exporter->export, found);
 	return srv6_keymap_put(&exporter->printed, &key, err);
 }
 

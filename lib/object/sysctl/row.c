@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The sysctls under `net`. They have three traps:
+ * The sysctls under `net`. They have four traps:
  *
  *  - Some write others: see follows(). So `all` is written first, then `default`, then a device's own.
  *  - In a name with dots, a dot of the device's name is a slash. Both spellings are taken.
  *  - net.vrf.strict_mode comes with the vrf module. Until then it reads as 0, and writing it loads that.
+ *  - One that only root may read, such as tcp_fastopen_key, is a secret.
  */
 #include <errno.h>
 #include <glob.h>
@@ -186,14 +187,25 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	return check_exists(sysctl, change->verb, err) ?: resolve_device(sysctl, scope, err);
 }
 
+static bool is_secret(const struct srv6_change *change)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	char path[PATH_MAX];
+	struct stat info;
+
+	return !stat(srv6_path(path, ROOT "%s", sysctl->path), &info) && !(info.st_mode & S_IROTH);
+}
+
 static void print(struct srv6_printer *printer, const struct srv6_change *change)
 {
 	const struct sysctl *sysctl = srv6_model(change);
 	char text[sizeof(*sysctl)];
 
 	emit_word(&printer->out, "name", NULL, path_to_name(sysctl, text));
-	emit_word(&printer->out, "value", NULL, sysctl->value);
-	srv6_append(text, sizeof(text), "=%s", sysctl->value);
+	if (printer->secrets || !is_secret(change)) {
+		emit_word(&printer->out, "value", NULL, sysctl->value);
+		srv6_append(text, sizeof(text), "=%s", sysctl->value);
+	}
 	emit_word(&printer->out, NULL, "", text);
 }
 
@@ -332,6 +344,8 @@ static int show(const struct srv6_scope *scope, const struct srv6_change *query,
 
 	if (!*sysctl->path)
 		return sysctl_dump(scope, srv6_print_found, printer, err);
+	/* Whoever names it asks for its value. */
+	printer->secrets = true;
 	return read_sysctl(query, false, srv6_print_found, printer, err);
 }
 
@@ -372,6 +386,10 @@ static int check_kept(const struct srv6_change *written, struct srv6_error *err)
 
 	if (exists <= 0 || fulfils(written, &found))
 		return exists < 0 ? -1 : 0;
+	if (is_secret(written))
+		return srv6_refused(
+			err, 0,
+			"the kernel respells this value; write it as 'srv6ctl sysctl show' prints it");
 	return srv6_refused(err, 0, "the kernel keeps %s as %s; write that", sysctl->value,
 			    ((const struct sysctl *)srv6_model(&found))->value);
 }
@@ -385,6 +403,8 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 		load_vrf_module(nl);
 	if (!srv6_sysctl_set(sysctl->path, sysctl->value, err))
 		return sysctl->is_read_back ? check_kept(change, err) : 0;
+	if (is_secret(change))
+		srv6_refused(err, err->errnum, "cannot set " ROOT "%s", sysctl->path);
 	if (err->errnum == EACCES || err->errnum == EPERM) {
 		err->errnum = EPERM;
 		return srv6_hint(err, "this needs root privilege (CAP_NET_ADMIN)");
@@ -509,8 +529,10 @@ const struct srv6_object srv6_sysctl_object = {
 		"Examples:\n"
 		"  srv6ctl sysctl set net.vrf.strict_mode=1\n"
 		"  srv6ctl sysctl set net.ipv6.conf.eth1.100.seg6_enabled=1",
+	.has_secrets = true,
 	.parse = parse,
 	.print = print,
+	.is_secret = is_secret,
 	.label = label,
 	.show = show,
 
