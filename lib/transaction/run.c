@@ -317,6 +317,8 @@ static int run_steps(struct run *run, struct srv6_error *err)
 		*err = fatal;
 		run->failed = true;
 	}
+	if (!run->failed && run->transaction->from_configuration && !run->transaction->round)
+		run->failed = settle_sysctls(run->transaction, err);
 	if (!run->failed && options->confirm)
 		run->failed = options->confirm(run->transaction, options->confirm_arg, err);
 	if (!run->failed)

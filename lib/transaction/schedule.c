@@ -33,6 +33,8 @@ int diff_schedule(struct diff *diff, struct srv6_error *err)
 	struct srv6_transaction *transaction = diff->transaction;
 	const unsigned int phases = pending_phases(diff);
 
+	if (settle_note_steps(transaction, &diff->wanted, STEP_FULFILLED, err))
+		return -1;
 	if (schedule_deletes(diff, &diff->plan.orphans, err))
 		return -1;
 	if (schedule_deletes(diff, &diff->plan.early, err))

@@ -29,6 +29,7 @@ void srv6_transaction_free(struct srv6_transaction *transaction)
 	srv6_record_free(&transaction->record);
 	waits_free(&transaction->waits);
 	steps_free(&transaction->steps);
+	steps_free(&transaction->device_sysctls);
 	srv6_devices_free(&transaction->devices);
 	free(transaction);
 }

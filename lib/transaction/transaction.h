@@ -12,6 +12,7 @@
  *   run.c, reorder.c, bulk.c, mirror.c  the steps are sent
  *   patience.c, partial.c, waits.c      a refused step is tried again, or left for later
  *   trial.c                             unless a route would be lost by that
+ *   settle.c                            the sysctls of devices are read back
  *   undo*.c                             after a failure, the snapshot is brought back
  *
  * A bad line does not end the reading. It is complained of and counted, so that the user sees all
@@ -75,6 +76,7 @@ struct srv6_transaction {
 	struct srv6_transaction_options options;
 	struct srv6_devices devices; /* as the lines so far will leave them */
 	struct steps steps;
+	struct steps device_sysctls; /* settle.c's */
 	size_t early_deletes; /* how many of the first are deletes that make room; see trial.c */
 	bool from_configuration;
 	struct srv6_lock configuration_lock, transaction_lock;
@@ -122,6 +124,12 @@ bool waits_is_successor(const struct waits *waits, const struct srv6_change *wan
 /* Forgets all but the first so many. */
 void waits_truncate(struct waits *waits, size_t count);
 void waits_free(struct waits *waits);
+
+/* Remembers the sysctls of devices among the steps in that state, to read them back at the end. */
+int settle_note_steps(struct srv6_transaction *transaction, const struct steps *steps,
+		      enum step_state state, struct srv6_error *err);
+/* Fails if another program keeps overwriting one of those, or one that the transaction has set. */
+int settle_sysctls(struct srv6_transaction *transaction, struct srv6_error *err);
 
 /* Whether a base that a watch's trial lacked is ready now. Each counts once. */
 bool trial_is_due_again(struct srv6_nl *nl, struct srv6_keymap *obstructed);

@@ -104,3 +104,25 @@ node() {
 		has_route 10.2.0.0/24
 	END
 }
+
+# bats test_tags=long
+@test "apply has the last word on a new device's sysctls, or fails" {
+	node <<-'END' | in_guest
+		filter=/proc/sys/net/ipv4/conf/sr0/rp_filter
+		config=$'link add sr0 type dummy\nsysctl set net.ipv4.conf.sr0.rp_filter=1'
+		overwrite() {
+			local value=0
+			until [[ $value == 1 ]]; do read -r value <$filter || :; done 2>/dev/null
+			echo 2 >$filter
+		}
+		overwrite &
+		apply "$config"
+		wait $!
+		is "$(<$filter)" 1
+
+		apply "$NOTHING"
+		while overwrite; do :; done &
+		trap 'kill $!' EXIT
+		fails 2 'another program keeps changing net.ipv4.conf.sr0.rp_filter; the earlier state is restored' apply "$config"
+	END
+}

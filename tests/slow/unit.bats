@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A node beside systemd, in a guest: the unit under a real manager, and a watch beside networkd.
+# A node beside systemd, in a guest: the unit under a real manager, a watch beside networkd, and udev.
 
 load ../helpers
 
@@ -12,4 +12,9 @@ load ../helpers
 @test "networkd removes our routes and rules unless it is told not to, and a watch puts them back" {
 	run -0 srv6bench lab --on emulated -- bash -euo pipefail -c \
 		"$(cat "$TESTS"/{guest.bash,cli/node.bash,slow/networkd.bash})"
+}
+
+@test "udev does not overwrite the sysctls that srv6ctl gives a new device" {
+	run -0 srv6bench lab --on emulated -- bash -euo pipefail -c \
+		"$(cat "$TESTS"/{guest.bash,cli/node.bash,slow/udev.bash})"
 }

@@ -4,6 +4,7 @@
  * earlier lines might not give it; and all that a configuration has set.
  */
 #include <srv6/file.h>
+#include <srv6/udev.h>
 
 #include "sysctl.h"
 
@@ -52,6 +53,7 @@ static const struct usual {
 struct walk {
 	srv6_change_visitor *visit;
 	void *arg;
+	bool has_udev;
 	struct srv6_devices devices;
 	struct srv6_change found;
 };
@@ -89,13 +91,17 @@ static int visit_leaf(struct walk *walk, const struct usual *usual, struct srv6_
 		return -1;
 	memcpy(fresh, last->value, sizeof(fresh));
 
-	/* A device that a line makes gets the default. Any other may or may not. */
+	/*
+	 * A device that a line makes gets the default, unless udev then gives it the distribution's value.
+	 * Any other device may or may not.
+	 */
 	srv6_for_each_device(device, &walk->devices) {
-		const bool is_made = device->kind != SRV6_DEVICE_OTHER;
+		const bool gets_default = device->kind != SRV6_DEVICE_OTHER &&
+					  (at_boot || !walk->has_udev);
 
 		srv6_path(path, "net/%s/conf/%s/%s", usual->family, device->name, usual->leaf);
 		if (srv6_export_names_device(device) &&
-		    visit_unless(walk, path, device->facts.ifindex, is_made ? fresh : at_boot,
+		    visit_unless(walk, path, device->facts.ifindex, gets_default ? fresh : at_boot,
 				 fresh, err))
 			return -1;
 	}
@@ -105,7 +111,7 @@ static int visit_leaf(struct walk *walk, const struct usual *usual, struct srv6_
 int sysctl_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err)
 {
-	struct walk walk = { visit, arg };
+	struct walk walk = { visit, arg, srv6_udev_is_here() };
 	char path[PATH_MAX];
 	int ret = srv6_devices_load(scope->nl, &walk.devices, err);
 

@@ -13,6 +13,7 @@
 #include <srv6/entry.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
+#include <srv6/udev.h>
 #include <sys/stat.h>
 
 #include "sysctl.h"
@@ -399,6 +400,9 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 	const struct sysctl *sysctl = srv6_model(change);
 	const bool is_strict_mode = streq(sysctl->path, STRICT_MODE);
 
+	/* A configuration does not wait here, since it reads the value back later. */
+	if (sysctl->ifindex && !sysctl->is_read_back && srv6_udev_await(sysctl->ifindex, err))
+		return -1;
 	if (is_strict_mode && access(ROOT STRICT_MODE, F_OK))
 		load_vrf_module(nl);
 	if (!srv6_sysctl_set(sysctl->path, sysctl->value, err))
