@@ -2,7 +2,7 @@
 /*
  * The doctor finds set-ups that look right and are not, and tells what the running kernel can do.
  * It changes nothing in the caller's namespace: whatever it must try, it tries in a scratch one.
- * The one packet that it may send is that of <srv6/sid.h>.
+ * The one packet that it may send is that of lib/doctor/probe.c, and no SID counts it.
  */
 #ifndef SRV6_DOCTOR_H
 #define SRV6_DOCTOR_H

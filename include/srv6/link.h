@@ -32,7 +32,7 @@ struct srv6_link_facts {
 	bool up, carrier;
 	char type[IFNAMSIZ]; /* as "veth"; empty for a physical device and for the loopback */
 	uint8_t mac[ETH_ALEN];
-	uint64_t tx_packets;
+	uint64_t rx_packets, tx_packets;
 };
 
 void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts);

@@ -11,10 +11,11 @@
 /* Whether its table will belong to another VRF than now. */
 bool srv6_sid_changes_vrf(const struct srv6_seg6 *seg6, const struct srv6_devices *present,
 			  const struct srv6_devices *wanted);
-/*
- * Sends the SID one test packet through the loopback device, which can go no further than the VRF,
- * and tells whether it failed to get there. False wherever that cannot be tried.
- */
-bool srv6_sid_has_lost_vrf(const struct srv6_route *sid, const struct srv6_device *vrf);
+/* False if the SID's route is on the VRF device itself, with which it would have been deleted. */
+bool srv6_sid_may_be_older(const struct srv6_route *sid, const struct srv6_device *vrf);
+/* Whether apply made the SID, and has since not seen this VRF with the SID's table. */
+bool srv6_sid_is_known_older(const struct srv6_route *sid, const struct srv6_device *vrf);
+/* For apply to call once all its SIDs belong to these VRFs. Without a writable /run, it does nothing. */
+void srv6_sids_note_vrfs(const struct srv6_devices *devices);
 
 #endif

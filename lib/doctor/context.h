@@ -158,6 +158,11 @@ int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, stru
 int doctor_check_host(struct doctor *doctor, const struct srv6_addr *segment,
 		      struct srv6_error *err);
 
+/* probe.c */
+
+/* Whether a test packet to the SID fails to reach the VRF. False wherever that cannot be tried. */
+bool doctor_probe_is_lost(const struct srv6_route *sid, const struct srv6_device *vrf);
+
 /* features.c */
 
 /* Tries one feature, by the name that srv6_doctor_features() gives it. */

@@ -40,6 +40,51 @@ static void check_vrf_has_routes(struct doctor *doctor, const struct srv6_device
 			    doctor->path->seg6.mode->name, vrf->name);
 }
 
+/* Why the SID seems to be older than its VRF, or NULL. */
+static const char *sign_of_lost_vrf(const struct doctor *doctor, const struct srv6_device *vrf)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	struct srv6_link_facts now;
+	struct srv6_error unknown;
+
+	if (!srv6_sid_may_be_older(doctor->route, vrf))
+		return NULL;
+	/* A test packet would be counted, and the counters are what other findings rest on. */
+	if (!srv6_seg6_has(seg6, SRV6_COUNT))
+		return doctor_probe_is_lost(doctor->route, vrf) ? "a test packet did not reach" :
+								  NULL;
+	if (!seg6->errors)
+		return NULL;
+	if (srv6_sid_is_known_older(doctor->route, vrf))
+		return "this SID has counted errors, and apply made it before";
+	/* The VRF's counter must be read after the SID's, since packets may be coming. */
+	if (!srv6_link_describe(doctor->nl, vrf->name, &now, &unknown) &&
+	    seg6->packets > now.rx_packets)
+		return "this SID has counted errors, and more good packets than have reached";
+	return NULL;
+}
+
+static void check_vrf_is_reached(struct doctor *doctor, const struct srv6_device *vrf)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	const char *sign = sign_of_lost_vrf(doctor, vrf);
+	struct srv6_finding *finding = NULL;
+
+	if (sign)
+		finding = doctor_fault(
+			doctor, CHECK_VRF, doctor->dst,
+			"packets are dropped: %s VRF %s; if that was made again after this SID, the SID still looks for the old one",
+			sign, vrf->name);
+	else if (seg6->errors && srv6_sid_may_be_older(doctor->route, vrf))
+		finding = doctor_note(
+			doctor, CHECK_VRF, doctor->dst,
+			"%s has counted errors; one possible cause is that VRF %s was made again after this SID, which then still looks for the old one",
+			seg6->mode->name, vrf->name);
+	else
+		check_vrf_has_routes(doctor, vrf);
+	doctor_fix_route(doctor, finding, doctor->path);
+}
+
 static void check_vrf(struct doctor *doctor)
 {
 	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
@@ -59,14 +104,8 @@ static void check_vrf(struct doctor *doctor)
 				       "packets are dropped: VRF %s is down", vrf->name);
 		doctor_fix(doctor, finding, "srv6ctl vrf set %s up",
 			   doctor_shell_word(vrf->name, quoted));
-	} else if (srv6_sid_has_lost_vrf(doctor->route, vrf)) {
-		finding = doctor_fault(
-			doctor, CHECK_VRF, doctor->dst,
-			"packets are dropped: a test packet did not reach VRF %s; if that was made again after this SID, the SID still looks for the old one",
-			vrf->name);
-		doctor_fix_route(doctor, finding, doctor->path);
 	} else {
-		check_vrf_has_routes(doctor, vrf);
+		check_vrf_is_reached(doctor, vrf);
 	}
 }
 

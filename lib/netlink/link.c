@@ -91,6 +91,7 @@ void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts)
 		.group = rtnl_link_get_group(link),
 		.up = rtnl_link_get_flags(link) & IFF_UP,
 		.carrier = rtnl_link_get_carrier(link),
+		.rx_packets = rtnl_link_get_stat(link, RTNL_LINK_RX_PACKETS),
 		.tx_packets = rtnl_link_get_stat(link, RTNL_LINK_TX_PACKETS),
 	};
 	snprintf(facts->type, sizeof(facts->type), "%s", rtnl_link_get_type(link) ?: "");

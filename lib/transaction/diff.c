@@ -120,6 +120,7 @@ static int fill_transaction(struct diff *diff, FILE *file, struct srv6_error *er
 	if (transaction_check(transaction, err))
 		return -1;
 	remarks_end(diff);
+	transaction->covers_sids = kinds_have(diff->covered, SRV6_OBJECT_ROUTE, AF_INET6);
 	return diff_schedule(diff, err);
 }
 

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <srv6/obstacle.h>
+#include <srv6/sid.h>
 
 #include "reorder.h"
 #include "undo.h"
@@ -299,6 +300,13 @@ static int undo(struct run *run, struct srv6_error *err)
 	return srv6_hint(err, "nothing was changed");
 }
 
+/* A quick round of a watch leaves the replacing of routes to the next. */
+static bool has_renewed_sids(const struct srv6_transaction *transaction)
+{
+	return transaction->covers_sids &&
+	       !(transaction->round && transaction->round->needs_all_routes);
+}
+
 static int run_steps(struct run *run, struct srv6_error *err)
 {
 	const struct srv6_transaction_options *options = &run->transaction->options;
@@ -323,6 +331,8 @@ static int run_steps(struct run *run, struct srv6_error *err)
 		run->failed = options->confirm(run->transaction, options->confirm_arg, err);
 	if (!run->failed)
 		run->failed = store_record(run, SRV6_RECORD_DURING, SRV6_RECORD_AFTER, err);
+	if (!run->failed && has_renewed_sids(run->transaction))
+		srv6_sids_note_vrfs(&run->transaction->devices);
 	if (run->keeps_going)
 		return conclude_without_undo(run, err);
 	if (run->failed)

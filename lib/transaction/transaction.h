@@ -79,6 +79,7 @@ struct srv6_transaction {
 	struct steps device_sysctls; /* settle.c's */
 	size_t early_deletes; /* how many of the first are deletes that make room; see trial.c */
 	bool from_configuration;
+	bool covers_sids; /* so each SID of ours is compared, and made again if its VRF is new */
 	struct srv6_lock configuration_lock, transaction_lock;
 	struct srv6_files *files; /* NULL if it reads a stream */
 	struct srv6_key_files own_key_files; /* for a stream */

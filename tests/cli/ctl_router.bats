@@ -305,3 +305,39 @@ on_links() {
 		passes b::1
 	END
 }
+
+@test "doctor, diff and apply leave a SID's counters alone, and still know when its VRF is new" {
+	in_guest <<-'END'
+		router
+		ip -batch - <<<$'link set lo up\nlink add red up type vrf table 9'
+		echo 1 >/proc/sys/net/vrf/strict_mode
+		config='route add f1::/64 encap seg6local action End.DT6 vrftable 9 count dev in
+			route add b::/64 via fe80::1 dev out table 9'
+		counters() { srv6ctl -s route show f1::/64; }
+		srv6ctl apply - <<<"$config"
+		ip route add c::/64 encap seg6 mode encap segs f1::,f2:: dev out
+		dropped c::1
+		before=$(counters)
+		fails 3 '[sid-errors]' srv6ctl doctor
+		srv6ctl diff - <<<"$config"
+		srv6ctl apply - <<<"$config"
+		is "$(counters)" "$before"
+
+		passes b::1
+		ip -batch - <<<$'link del red\nlink add red up type vrf table 9'
+		dropped b::1
+		before=$(counters)
+		fails 3 'apply made it before VRF red' srv6ctl doctor
+		fails 3 'route replace f1::/64' srv6ctl diff - <<<"$config"
+		is "$(counters)" "$before"
+		srv6ctl apply - <<<"$config"
+		passes b::1
+		srv6ctl diff - <<<"$config"
+
+		ip route replace f1::/64 encap seg6local action End.DT6 vrftable 9 count dev in
+		passes b::1
+		ip -batch - <<<$'link del red\nlink add red up type vrf table 9'
+		dropped b::1
+		fails 3 'more good packets than have reached VRF red' srv6ctl doctor
+	END
+}

@@ -270,10 +270,8 @@ static bool is_stale(const struct srv6_change *found, const struct srv6_devices 
 		return false;
 	if (srv6_sid_changes_vrf(seg6, present, wanted))
 		return true;
-	/* When apply makes a VRF, it sends the SIDs again itself. */
 	vrf = srv6_devices_vrf(present, srv6_seg6_number(seg6, SRV6_VRFTABLE));
-	return vrf && route->proto == SRV6_OWNER && !srv6_device_is_ours(vrf) &&
-	       srv6_sid_has_lost_vrf(route, vrf);
+	return vrf && srv6_sid_is_known_older(route, vrf);
 }
 
 static enum srv6_phase phase(const struct srv6_change *wanted)

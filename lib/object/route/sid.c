@@ -1,24 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The test packet's inner header has no source and a spent hop limit, so nothing answers it. */
-#include <linux/filter.h>
-#include <linux/if_packet.h>
-#include <netinet/ip.h>
-#include <netinet/ip6.h>
-#include <poll.h>
-#include <srv6/fib.h>
+/*
+ * Which VRF the SIDs of a table were made with. For each table, a file under /run has the namespace's
+ * cookie and the ifindex of the VRF as apply last saw it. Without that file, nothing is known.
+ */
+#include <inttypes.h>
+#include <srv6/names.h>
+#include <srv6/netns.h>
+#include <srv6/output.h>
 #include <srv6/sid.h>
+#include <sys/stat.h>
 
-#define WAIT_MILLISECONDS 100
-#define TRIES 3
-#define EXPERIMENTAL_PROTOCOL 253 /* RFC 3692 */
-
-struct test_packet {
-	struct ip6_hdr outer;
-	union {
-		struct ip6_hdr ipv6;
-		struct iphdr ipv4;
-	} inner;
-};
+#define NOTE_TEXT 64
 
 bool srv6_sid_changes_vrf(const struct srv6_seg6 *seg6, const struct srv6_devices *present,
 			  const struct srv6_devices *wanted)
@@ -33,97 +25,54 @@ bool srv6_sid_changes_vrf(const struct srv6_seg6 *seg6, const struct srv6_device
 	return to && (!from || from->facts.ifindex != to->facts.ifindex);
 }
 
-static struct test_packet make_packet(const struct srv6_route *sid, bool inner_ipv4)
+static char *note_path(const struct srv6_device *vrf, char path[PATH_MAX])
 {
-	struct test_packet packet = {};
-
-	packet.outer.ip6_vfc = 6 << 4;
-	packet.outer.ip6_plen = htons(sizeof(packet.inner));
-	packet.outer.ip6_nxt = inner_ipv4 ? IPPROTO_IPIP : IPPROTO_IPV6;
-	packet.outer.ip6_hlim = 1;
-	memcpy(&packet.outer.ip6_dst, sid->dst.addr.bytes, sizeof(packet.outer.ip6_dst));
-	if (inner_ipv4) {
-		packet.inner.ipv4.version = 4;
-		packet.inner.ipv4.ihl = sizeof(packet.inner.ipv4) / 4;
-		packet.inner.ipv4.tot_len = htons(sizeof(packet.inner));
-		packet.inner.ipv4.protocol = EXPERIMENTAL_PROTOCOL;
-	} else {
-		packet.inner.ipv6.ip6_vfc = 6 << 4;
-		packet.inner.ipv6.ip6_nxt = EXPERIMENTAL_PROTOCOL;
-		packet.inner.ipv6.ip6_dst.s6_addr[0] = 1; /* 100::, which RFC 6666 discards */
-	}
-	return packet;
+	return srv6_path(path, SRV6_RUN_DIR "/vrf-%" PRIu64 "-%u", srv6_netns_inode(), vrf->table);
 }
 
-/* A busy VRF would fill the socket, so only packets of the test's protocol pass. */
-static int tap(int fd, unsigned int ifindex, bool inner_ipv4)
+/* 0 if there is no note. */
+static unsigned int noted_ifindex(const struct srv6_device *vrf)
 {
-	const uint32_t protocol_at = inner_ipv4 ? offsetof(struct iphdr, protocol) :
-						  offsetof(struct ip6_hdr, ip6_nxt);
-	struct sock_filter code[] = {
-		BPF_STMT(BPF_LD | BPF_B | BPF_ABS, SKF_NET_OFF + protocol_at),
-		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, EXPERIMENTAL_PROTOCOL, 0, 1),
-		BPF_STMT(BPF_RET | BPF_K, 1),
-		BPF_STMT(BPF_RET | BPF_K, 0),
-	};
-	const struct sock_fprog program = { ARRAY_SIZE(code), code };
-	const struct sockaddr_ll vrf = { AF_PACKET, htons(ETH_P_ALL), (int)ifindex };
+	char path[PATH_MAX], note[NOTE_TEXT], *rest;
 
-	if (setsockopt(fd, SOL_SOCKET, SO_ATTACH_FILTER, &program, sizeof(program)))
-		return -1;
-	return bind(fd, (const struct sockaddr *)&vrf, sizeof(vrf));
+	if (!srv6_read_line(note_path(vrf, path), note, sizeof(note)) ||
+	    strtoull(note, &rest, 10) != srv6_netns_cookie())
+		return 0;
+	return strtoul(rest, NULL, 10);
 }
 
-static bool is_lost(int fd, const struct srv6_route *sid, const struct srv6_device *vrf)
+static void note_vrf(const struct srv6_device *vrf)
 {
-	const struct sockaddr_ll loopback = { AF_PACKET, htons(ETH_P_IPV6), SRV6_LOOPBACK_IFINDEX,
-					      .sll_halen = ETH_ALEN };
-	const bool inner_ipv4 = !srv6_route_seg6(sid)->mode->sends6;
-	const struct test_packet packet = make_packet(sid, inner_ipv4);
-	struct pollfd arrival = { fd, POLLIN };
-
-	if (tap(fd, vrf->facts.ifindex, inner_ipv4))
-		return false;
-	for (int try = 0; try < TRIES; try++) {
-		if (sendto(fd, &packet, sizeof(packet), 0, (const struct sockaddr *)&loopback,
-			   sizeof(loopback)) < 0)
-			return false;
-		if (poll(&arrival, 1, WAIT_MILLISECONDS) != 0)
-			return false;
-	}
-	return true;
-}
-
-static bool is_reached_from_loopback(const struct srv6_route *sid)
-{
+	const mode_t mask = umask(022);
+	char path[PATH_MAX], note[NOTE_TEXT];
 	struct srv6_error ignored;
-	struct srv6_nl *nl = srv6_nl_open(NETLINK_ROUTE, &ignored);
-	struct srv6_route match;
-	bool reached;
 
-	if (!nl)
-		return false;
-	reached = !srv6_fib_match(nl, &sid->dst.addr, SRV6_LOOPBACK_IFINDEX, &match, &ignored) &&
-		  srv6_route_is_same_place(sid, &match);
-	srv6_nl_close(nl);
-	return reached;
+	snprintf(note, sizeof(note), "%" PRIu64 " %u\n", srv6_netns_cookie(), vrf->facts.ifindex);
+	srv6_run_dir_make();
+	file_replace(note_path(vrf, path), note, &ignored);
+	umask(mask);
 }
 
-bool srv6_sid_has_lost_vrf(const struct srv6_route *sid, const struct srv6_device *vrf)
+void srv6_sids_note_vrfs(const struct srv6_devices *devices)
 {
-	const struct srv6_seg6 *seg6 = srv6_route_seg6(sid);
-	bool lost;
-	int fd;
+	srv6_for_each_device(device, devices)
+		if (device->kind == SRV6_DEVICE_VRF &&
+		    device == srv6_devices_vrf(devices, device->table) &&
+		    noted_ifindex(device) != device->facts.ifindex)
+			note_vrf(device);
+}
 
-	/* The test would count as an error. A SID that counts, and has lost a packet, has one. */
-	if (srv6_seg6_has(seg6, SRV6_COUNT) && !seg6->errors)
+bool srv6_sid_may_be_older(const struct srv6_route *sid, const struct srv6_device *vrf)
+{
+	return sid->paths[0].ifindex != vrf->facts.ifindex;
+}
+
+bool srv6_sid_is_known_older(const struct srv6_route *sid, const struct srv6_device *vrf)
+{
+	unsigned int noted;
+
+	if (sid->proto != SRV6_OWNER || !srv6_sid_may_be_older(sid, vrf))
 		return false;
-	if (!vrf->facts.up || sid->multipath || !is_reached_from_loopback(sid))
-		return false;
-	fd = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-	if (fd < 0)
-		return false;
-	lost = is_lost(fd, sid, vrf);
-	close(fd);
-	return lost;
+	noted = noted_ifindex(vrf);
+	return noted && noted != vrf->facts.ifindex;
 }
