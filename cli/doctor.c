@@ -190,6 +190,13 @@ static void drop_ignored(const struct request *request, struct srv6_finding **li
 	}
 }
 
+static bool has_fix(const struct srv6_finding *findings)
+{
+	while (findings && !findings->fix)
+		findings = findings->next;
+	return findings;
+}
+
 static int examine(struct cli *cli)
 {
 	struct request request = {};
@@ -203,6 +210,10 @@ static int examine(struct cli *cli)
 		return -1;
 	drop_ignored(&request, &findings);
 	ret = print_findings(cli, findings);
+	if (!ret && cli->netns && !cli->json && has_fix(findings))
+		print_note(
+			"these fixes are for that namespace; run them in the shell of 'ip netns exec %s bash'",
+			cli->netns);
 	/* Faults come first. */
 	if (!ret && findings && findings->level == SRV6_FINDING_FAULT)
 		ret = SRV6_FOUND;

@@ -61,7 +61,7 @@ run_quick() {
 
 run_slow() {
 	start_guests
-	suite 6.12 --filter-tags slow "$tests/microbench"
+	suite 6.12 --filter-tags slow "$tests/cli" "$tests/microbench"
 }
 
 start_guests() {

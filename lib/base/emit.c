@@ -68,12 +68,15 @@ static bool is_plain(const char *text)
 	return !*text;
 }
 
+/* For a shell, bytes above 127 are spelled as Bash reads them, since they need not be UTF-8. */
 static void put_quoted(const struct emitter *out, const char *text)
 {
 	put_char(out, '\'');
 	for (; *text; text++) {
 		if (out->shell && *text == '\'')
 			put(out, "'\\''");
+		else if (out->shell && (unsigned char)*text >= 0x80)
+			fprintf(out->file, "'$'\\x%02x''", (unsigned char)*text);
 		else
 			put_char(out, *text);
 	}

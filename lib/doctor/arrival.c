@@ -10,6 +10,8 @@
 
 /* A longer SID is one of many in a locator. A shorter one may be a whole locator. */
 #define LOCATOR_BITS 64
+/* A rule with no priority would come before that of the VRFs, and let customers reach the SID. */
+#define AFTER_VRF_RULE "1001"
 
 static void report_link_local(struct doctor *doctor)
 {
@@ -27,19 +29,25 @@ static bool check_is_address(struct doctor *doctor, const struct srv6_route *mat
 	char address[SRV6_ADDR_TEXT], quoted[SHELL_WORD];
 	struct srv6_finding *finding;
 	const char *dev;
+	bool must_stay;
 
 	if (match->proto != RTPROT_KERNEL || (match->type != RTN_LOCAL && !is_anycast))
 		return false;
 	srv6_addr_format(&match->dst.addr, address);
 	dev = doctor_device_name(doctor, match->paths->ifindex);
+	/* The anycast address goes only with the link's own, which other traffic needs. */
+	must_stay = is_anycast ||
+		    doctor_address_is_used(doctor, &match->dst.addr, match->paths->ifindex);
 	finding = doctor_fault(
 		doctor, CHECK_SID_IS_ADDRESS, address,
-		"%s never runs for %s, which is also %s of this host, on %s; the local table wins",
+		"%s never runs for %s, which is also %s of this host, on %s; the local table wins; %s",
 		doctor->path->seg6.mode->name, address,
-		is_anycast ? "the subnet's anycast address" : "an address", dev);
-	/* The anycast address goes only with the link's own, which other traffic needs. */
-	if (is_anycast)
-		doctor_fix(doctor, finding, "give the SID a prefix that is on no link");
+		is_anycast ? "the subnet's anycast address" : "an address", dev,
+		must_stay ?
+			"other traffic needs the address, so give the SID a prefix that is on no link, and use that in the segment lists" :
+			"no route or socket here uses the address, but once it is removed, other hosts can no longer ping it or connect to it");
+	if (must_stay)
+		doctor_fix_by_moving(doctor, finding);
 	else
 		doctor_fix(doctor, finding, "ip -6 address flush dev %s to %s/128",
 			   doctor_shell_word(dev, quoted), address);
@@ -59,6 +67,14 @@ static bool is_reached_by(struct doctor *doctor, unsigned int ingress, struct sr
 	if (!srv6_fib_match(doctor->nl, &doctor->route->dst.addr, ingress, match, &no_route))
 		return leads_to_sid(doctor->route, match);
 	match->table = RT_TABLE_UNSPEC;
+	return false;
+}
+
+static bool has_vrf(const struct doctor *doctor)
+{
+	srv6_for_each_device(device, &doctor->devices)
+		if (device->kind == SRV6_DEVICE_VRF)
+			return true;
 	return false;
 }
 
@@ -83,8 +99,9 @@ static void report_unreached(struct doctor *doctor, const struct srv6_route *mat
 		doctor, CHECK_SID_UNREACHABLE, subject,
 		"%s never runs: it is in table %s, and the rules lead no packet for it there",
 		doctor->path->seg6.mode->name, table);
-	doctor_fix(doctor, finding, "ip -6 rule add to %s lookup %s", doctor->dst,
-		   doctor_shell_word(table, quoted));
+	doctor_fix(doctor, finding, "ip -6 rule add to %s lookup %s%s", doctor->dst,
+		   doctor_shell_word(table, quoted),
+		   has_vrf(doctor) ? " priority " AFTER_VRF_RULE : "");
 }
 
 static void check_is_reached(struct doctor *doctor, const struct srv6_route *first_match)
@@ -121,7 +138,11 @@ static void check_locator(struct doctor *doctor, unsigned int ingress)
 		doctor, CHECK_LOCATOR, srv6_prefix_format(&locator, subject),
 		"the addresses beside this SID follow the route %s out of this host, so a packet for an unknown SID of its locator loops until its hop limit ends",
 		srv6_prefix_format(&match.dst, prefix));
-	doctor_fix(doctor, finding, "srv6ctl route add blackhole LOCATOR metric 4096");
+	if (match.table == RT_TABLE_MAIN)
+		doctor_fix(doctor, finding, "srv6ctl route add blackhole LOCATOR metric 4096");
+	else
+		doctor_fix(doctor, finding,
+			   "srv6ctl route add blackhole LOCATOR metric 4096 table %u", match.table);
 }
 
 void doctor_check_arrival(struct doctor *doctor)

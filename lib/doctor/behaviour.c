@@ -65,6 +65,8 @@ static void check_vrf_table(struct doctor *doctor)
 	fixed.seg6.has &= ~SRV6_BIT(SRV6_TABLE);
 	fixed.seg6.has |= SRV6_BIT(SRV6_VRFTABLE);
 	fixed.seg6.values[SRV6_VRFTABLE].number = vrf->table;
+	if (doctor_lacks_strict_mode())
+		doctor_fix(doctor, finding, "sysctl -w net.vrf.strict_mode=1");
 	doctor_fix_route(doctor, finding, &fixed);
 }
 
@@ -79,7 +81,7 @@ static bool needs_oif(const struct srv6_seg6 *seg6)
 static void check_link_local(struct doctor *doctor)
 {
 	const struct srv6_path *path = doctor->path;
-	char address[SRV6_ADDR_TEXT], quoted[SHELL_WORD];
+	char address[SRV6_ADDR_TEXT], words[SRV6_ADDR_TEXT + 8];
 	struct srv6_finding *finding;
 	struct srv6_support oif;
 	struct srv6_error ignored;
@@ -103,11 +105,9 @@ static void check_link_local(struct doctor *doctor)
 		srv6_addr_format(&path->seg6.values[SRV6_NH6].addr, address), advice);
 
 	if (is_known && !oif.supported) {
-		doctor_fix(
-			doctor, finding,
-			"srv6ctl route replace %s encap seg6local action End.X nh6 GLOBAL_ADDRESS dev %s",
-			doctor->dst,
-			doctor_shell_word(doctor_device_name(doctor, path->ifindex), quoted));
+		snprintf(words, sizeof(words), "nh6 %s", address);
+		doctor_fix_route(doctor, finding, path);
+		doctor_fix_leave_blank(doctor, finding, words, "nh6 GLOBAL_ADDRESS");
 		return;
 	}
 	fixed = *path;

@@ -9,9 +9,9 @@
 
 #include <srv6/doctor.h>
 #include <srv6/forwarding.h>
+#include <srv6/keymap.h>
 
-#define FIX_TEXT 4096
-#define SHELL_WORD 192
+#define SHELL_WORD 256
 
 /* srv6_check_names has the name of each. */
 enum check {
@@ -97,6 +97,8 @@ struct doctor {
 	bool cross_connects_ipv4; /* there is an End.DX4 */
 	bool encapsulates; /* some route has encap seg6 */
 	struct table_use *tables;
+	struct srv6_keymap
+		advertised; /* by ifindex, the links with routes from router advertisements */
 
 	struct finding_list faults, notes;
 	void *finding_index; /* a tsearch() tree, by check and subject */
@@ -115,15 +117,28 @@ struct srv6_finding *doctor_fault(struct doctor *doctor, enum check check, const
 SRV6_PRINTF(4, 5)
 struct srv6_finding *doctor_note(struct doctor *doctor, enum check check, const char *subject,
 				 const char *format, ...);
-/* These two give a finding its fix, and do nothing for NULL. */
+/* Hands over all the findings, faults first. */
+struct srv6_finding *doctor_take_findings(struct doctor *doctor);
+
+/* fixes.c; each does nothing if the finding is NULL */
+
+/* Sets the whole fix. The arguments may point into the present one. */
 SRV6_PRINTF(3, 4)
 void doctor_fix(struct doctor *doctor, struct srv6_finding *finding, const char *format, ...);
-/* The fix is to replace the current route, with `path` in place of the current one. */
+/* Adds net.FAMILY.conf.DEV.NAME=VALUE to a fix that is one `sysctl -w`. */
+void doctor_fix_sysctl(struct doctor *doctor, struct srv6_finding *finding, const char *family,
+		       const char *dev, const char *name, int value);
+/*
+ * These three add commands about the current route. They replace it, with `path` in place of the current
+ * one; delete it; or move it to a prefix that the user must choose.
+ */
 void doctor_fix_route(struct doctor *doctor, struct srv6_finding *finding,
 		      const struct srv6_path *path);
 void doctor_fix_by_deleting(struct doctor *doctor, struct srv6_finding *finding);
-/* Hands over all the findings, faults first. */
-struct srv6_finding *doctor_take_findings(struct doctor *doctor);
+void doctor_fix_by_moving(struct doctor *doctor, struct srv6_finding *finding);
+/* Puts a word in capitals, for the user to fill in, where the fix first has the text. */
+void doctor_fix_leave_blank(struct doctor *doctor, struct srv6_finding *finding, const char *text,
+			    const char *blank);
 /* The word, quoted if a shell needs that. */
 const char *doctor_shell_word(const char *word, char text[SHELL_WORD]);
 
@@ -151,12 +166,18 @@ int doctor_check_encapsulation(struct doctor *doctor, struct srv6_error *err);
 /* host.c */
 
 void doctor_read_forwarding(struct doctor *doctor);
+bool doctor_lacks_strict_mode(void);
 /* Of a segment that is an address of this host and no SID. NULL stands for any such address. */
 void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *segment);
 /* The current route is the way back for what End.DX4 hands on, which comes in by that link. */
 int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, struct srv6_error *err);
 int doctor_check_host(struct doctor *doctor, const struct srv6_addr *segment,
 		      struct srv6_error *err);
+
+/* address_use.c */
+
+bool doctor_address_is_used(struct doctor *doctor, const struct srv6_addr *address,
+			    unsigned int ifindex);
 
 /* probe.c */
 

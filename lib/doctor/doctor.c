@@ -100,6 +100,7 @@ int srv6_doctor_examine(struct srv6_nl *nl, const struct srv6_addr *segment,
 		*findings = NULL;
 	}
 	free_table_uses(doctor.tables);
+	srv6_keymap_free(&doctor.advertised);
 	srv6_devices_free(&doctor.devices);
 	srv6_nl_close(doctor.nl);
 	return ret;

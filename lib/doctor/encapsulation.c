@@ -317,13 +317,45 @@ static void check_hmac(struct doctor *doctor)
 			MAX_SIGNED_SEGMENTS);
 }
 
+/* A VLAN's MTU cannot exceed that of its parent. */
+/* NOLINTNEXTLINE(misc-no-recursion): stacks are low. */
+static void raise_mtu(struct doctor *doctor, struct srv6_finding *finding, unsigned int ifindex,
+		      uint32_t mtu)
+{
+	const struct srv6_device *device = srv6_devices_indexed(&doctor->devices, ifindex);
+	char quoted[SHELL_WORD];
+
+	if (!device || device->facts.mtu >= mtu)
+		return;
+	if (device->kind == SRV6_DEVICE_VLAN)
+		raise_mtu(doctor, finding, device->facts.parent, mtu);
+	doctor_fix(doctor, finding, "%s%sip link set dev %s mtu %u", finding->fix ?: "",
+		   finding->fix ? " && " : "", doctor_shell_word(device->name, quoted), mtu);
+}
+
+static void fix_mtu(struct doctor *doctor, struct srv6_finding *finding,
+		    const struct srv6_forwarding *out)
+{
+	const struct srv6_device *device = srv6_devices_indexed(&doctor->devices, out->ifindex);
+	char match[SRV6_ADDR_TEXT];
+
+	if (!finding || !device)
+		return;
+	if (out->mtu < device->facts.mtu)
+		doctor_fix(doctor, finding,
+			   "give the route %s an mtu of %u, if its path takes that",
+			   srv6_prefix_format(&out->match, match), ETH_DATA_LEN + out->overhead);
+	else
+		raise_mtu(doctor, finding, out->ifindex, ETH_DATA_LEN + out->overhead);
+}
+
 static void check_mtu(struct doctor *doctor)
 {
 	const struct srv6_forwarding *out = &doctor->outcome.forwarded;
 	const uint32_t room = srv6_forwarding_room(out);
 	const uint32_t route_mtu = doctor->route->metrics[RTAX_MTU];
 	const char *dev = doctor_device_name(doctor, out->ifindex);
-	char subject[SUBJECT_TEXT], quoted[SHELL_WORD];
+	char subject[SUBJECT_TEXT];
 	struct srv6_finding *finding;
 	const char *remark = "";
 
@@ -338,10 +370,9 @@ static void check_mtu(struct doctor *doctor)
 	snprintf(subject, sizeof(subject), "%u %u", out->ifindex, out->overhead);
 	finding = doctor_note(
 		doctor, CHECK_MTU, subject,
-		"the overhead is %u bytes and the MTU on %s is %u, so the largest inner packet is %u%s",
+		"the overhead is %u bytes and the MTU on %s is %u, so the largest inner packet is %u%s; raise the MTU at the other end of the link first",
 		out->overhead, dev, out->mtu, room, remark);
-	doctor_fix(doctor, finding, "ip link set dev %s mtu %u", doctor_shell_word(dev, quoted),
-		   ETH_DATA_LEN + out->overhead);
+	fix_mtu(doctor, finding, out);
 }
 
 /*

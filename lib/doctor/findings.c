@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The list of findings, and the commands that fix them. A table of a million routes can have one
- * finding or a million, so they are indexed. Users paste a fix into a root shell: every name in one
- * must go through doctor_shell_word(). Checks do not test for a lack of memory; it is remembered
- * here, and fails the examination at its end.
+ * The list of findings. A table of a million routes can have one finding or a million, so they are
+ * indexed. Checks do not test for a lack of memory; it is remembered here, and fails the examination at
+ * its end.
  */
 #include <search.h>
 #include <stdarg.h>
-
-#include <srv6/print.h>
 
 #include "context.h"
 
@@ -169,93 +166,4 @@ struct srv6_finding *doctor_take_findings(struct doctor *doctor)
 		return doctor->notes.first;
 	doctor->faults.last->next = doctor->notes.first;
 	return doctor->faults.first;
-}
-
-void doctor_fix(struct doctor *doctor, struct srv6_finding *finding, const char *format, ...)
-{
-	va_list args;
-	int len;
-
-	if (!finding)
-		return;
-	va_start(args, format);
-	len = vasprintf(&finding->fix, format, args);
-	va_end(args);
-	if (len < 0) {
-		finding->fix = NULL;
-		doctor->out_of_memory = true;
-	}
-}
-
-/* Where the route uses a nexthop object, it is the object that has the path. */
-static void describe_replacement(const struct doctor *doctor, const struct srv6_path *path,
-				 struct srv6_change *change)
-{
-	const struct srv6_route *route = doctor->route;
-
-	change->verb = SRV6_REPLACE;
-	if (route->nhid) {
-		change->object = SRV6_OBJECT_NEXTHOP;
-		srv6_nexthop_init(&change->nexthop, AF_INET6);
-		change->nexthop.id = route->nhid;
-		change->nexthop.path = *path;
-	} else {
-		change->object = SRV6_OBJECT_ROUTE;
-		srv6_route_copy(&change->route, route);
-		change->route.paths[doctor->path - route->paths] = *path;
-	}
-}
-
-static void fix_by_change(struct doctor *doctor, struct srv6_finding *finding,
-			  const struct srv6_change *change)
-{
-	struct srv6_printer printer = { { .shell = true } };
-	char *words = NULL;
-	size_t size;
-
-	printer.out.file = open_memstream(&words, &size);
-	if (!printer.out.file) {
-		doctor->out_of_memory = true;
-		return;
-	}
-	srv6_print_change(&printer, change);
-	if (fclose(printer.out.file))
-		doctor->out_of_memory = true;
-	else
-		doctor_fix(doctor, finding, "srv6ctl %s", words);
-	free(words);
-}
-
-void doctor_fix_route(struct doctor *doctor, struct srv6_finding *finding,
-		      const struct srv6_path *path)
-{
-	/* A route through a group does not say which member has which path. */
-	const bool uses_group = doctor->route->nhid && doctor->route->multipath;
-	struct srv6_change change;
-
-	if (!finding || uses_group)
-		return;
-	describe_replacement(doctor, path, &change);
-	fix_by_change(doctor, finding, &change);
-}
-
-void doctor_fix_by_deleting(struct doctor *doctor, struct srv6_finding *finding)
-{
-	struct srv6_change change = { SRV6_OBJECT_ROUTE, SRV6_DEL };
-
-	if (!finding)
-		return;
-	srv6_route_copy(&change.route, doctor->route);
-	fix_by_change(doctor, finding, &change);
-}
-
-const char *doctor_shell_word(const char *word, char text[SHELL_WORD])
-{
-	struct emitter out = { fmemopen(text, SHELL_WORD, "w"), .shell = true };
-
-	if (!out.file)
-		return "DEV";
-	emit_word(&out, NULL, "", word);
-	fclose(out.file);
-	return text;
 }

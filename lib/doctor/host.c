@@ -23,15 +23,9 @@ static int read_number(const char *path)
 	return srv6_read_line(path, line, sizeof(line)) ? (int)strtol(line, NULL, 10) : -1;
 }
 
-/* The argument of `sysctl -w` that sets it, quoted for a shell. */
-static const char *sysctl_assignment(const char *family, const char *dev, const char *name,
-				     int value, char text[SHELL_WORD])
+bool doctor_lacks_strict_mode(void)
 {
-	char sysctl[SRV6_SYSCTL_TEXT], assignment[SRV6_SYSCTL_TEXT + 16];
-
-	snprintf(assignment, sizeof(assignment), "%s=%d", srv6_conf_name(family, dev, name, sysctl),
-		 value);
-	return doctor_shell_word(assignment, text);
+	return read_number("/proc/sys/net/vrf/strict_mode") == 0;
 }
 
 static bool is_on_somewhere(const struct doctor *doctor, const char *family, const char *name)
@@ -54,6 +48,18 @@ void doctor_read_forwarding(struct doctor *doctor)
 		doctor->ingress_links += doctor_is_ingress(device);
 }
 
+/* Forwarding deletes the routes from router advertisements, except on a link whose accept_ra is 2. */
+static void fix_ipv6_forwarding(struct doctor *doctor, struct srv6_finding *finding)
+{
+	srv6_for_each_keyed(struct srv6_keyed, link, &doctor->advertised) {
+		const char *dev = doctor_device_name(doctor, link->key.number);
+
+		if (finding && srv6_conf_get("ipv6", dev, "accept_ra") == 1)
+			doctor_fix_sysctl(doctor, finding, "ipv6", dev, "accept_ra", 2);
+	}
+	doctor_fix_sysctl(doctor, finding, "ipv6", "all", "forwarding", 1);
+}
+
 void doctor_check_forwarding(struct doctor *doctor)
 {
 	const struct srv6_mode *mode = doctor->path->seg6.mode;
@@ -71,7 +77,7 @@ void doctor_check_forwarding(struct doctor *doctor)
 		finding = doctor_fault(
 			doctor, CHECK_FORWARDING, "6",
 			"transit packets are dropped: net.ipv6.conf.all.forwarding is off");
-		doctor_fix(doctor, finding, "sysctl -w net.ipv6.conf.all.forwarding=1");
+		fix_ipv6_forwarding(doctor, finding);
 	}
 	if (needs_ipv4 && !doctor->forwards4) {
 		finding = doctor_fault(doctor, CHECK_FORWARDING, "4",
@@ -80,19 +86,25 @@ void doctor_check_forwarding(struct doctor *doctor)
 	}
 }
 
-/* Appends an assignment for each device that is up. It stops early enough that none is cut. */
-static void enable_seg6_on_devices(const struct doctor *doctor, char assignments[FIX_TEXT])
+static bool is_in_vrf(const struct doctor *doctor, const struct srv6_device *device)
 {
-	char quoted[SHELL_WORD];
+	const struct srv6_device *master = srv6_devices_indexed(&doctor->devices,
+								device->facts.master);
 
-	srv6_for_each_device(device, &doctor->devices) {
-		if (strlen(assignments) >= FIX_TEXT / 2)
-			break;
-		if (device->facts.up && device->facts.ifindex != SRV6_LOOPBACK_IFINDEX)
-			srv6_append(assignments, FIX_TEXT, " %s",
-				    sysctl_assignment("ipv6", device->name, "seg6_enabled", 1,
-						      quoted));
-	}
+	return device->kind == SRV6_DEVICE_VRF || (master && master->kind == SRV6_DEVICE_VRF);
+}
+
+/* A customer's link must not come to accept segments, so VRFs are left out unless all links are in one. */
+static void enable_seg6_on_devices(struct doctor *doctor, struct srv6_finding *finding)
+{
+	bool has_core_link = false;
+
+	srv6_for_each_device(device, &doctor->devices)
+		has_core_link |= doctor_is_ingress(device) && !is_in_vrf(doctor, device);
+	srv6_for_each_device(device, &doctor->devices)
+		if (device->facts.up && device->facts.ifindex != SRV6_LOOPBACK_IFINDEX &&
+		    !(has_core_link && is_in_vrf(doctor, device)))
+			doctor_fix_sysctl(doctor, finding, "ipv6", device->name, "seg6_enabled", 1);
 }
 
 #define NAMES_TEXT 256
@@ -123,7 +135,6 @@ void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *se
 					 disabled < doctor->ingress_links :
 					 is_on_somewhere(doctor, "ipv6", "seg6_enabled");
 	char address[SRV6_ADDR_TEXT] = "a plain address";
-	char assignments[FIX_TEXT] = "";
 	struct srv6_finding *finding;
 	const char *off_on;
 
@@ -152,9 +163,9 @@ void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *se
 		address, off_on,
 		on_a_device || !disabled ? "" : " that receives: ", on_a_device ? "" : links);
 
+	doctor_fix_sysctl(doctor, finding, "ipv6", "all", "seg6_enabled", 1);
 	if (!on_a_device)
-		enable_seg6_on_devices(doctor, assignments);
-	doctor_fix(doctor, finding, "sysctl -w net.ipv6.conf.all.seg6_enabled=1%s", assignments);
+		enable_seg6_on_devices(doctor, finding);
 }
 
 static void check_named_segment(struct doctor *doctor, const struct srv6_addr *segment)
@@ -194,6 +205,33 @@ static int spot_address(unsigned int ifindex, const struct srv6_addr *addr, bool
 	return 0;
 }
 
+static bool decapsulates_ipv4(struct doctor *doctor, const struct srv6_device *device)
+{
+	const struct table_use *use = device->kind == SRV6_DEVICE_VRF ?
+					      doctor_table_use(doctor, device->table) :
+					      NULL;
+
+	return use && use->decapsulates_ipv4;
+}
+
+/*
+ * The kernel takes the greater of `all` and a device's own. The other devices get the value of `all`
+ * before that is turned off, so that they still drop packets with a forged source.
+ */
+static void fix_rp_filter(struct doctor *doctor, struct srv6_finding *finding,
+			  const struct srv6_device *vrf, int on_all)
+{
+	if (srv6_conf_get("ipv4", "default", "rp_filter") < on_all)
+		doctor_fix_sysctl(doctor, finding, "ipv4", "default", "rp_filter", on_all);
+	srv6_for_each_device(device, &doctor->devices)
+		if (!decapsulates_ipv4(doctor, device) &&
+		    srv6_conf_get("ipv4", device->name, "rp_filter") < on_all)
+			doctor_fix_sysctl(doctor, finding, "ipv4", device->name, "rp_filter",
+					  on_all);
+	doctor_fix_sysctl(doctor, finding, "ipv4", "all", "rp_filter", 0);
+	doctor_fix_sysctl(doctor, finding, "ipv4", vrf->name, "rp_filter", 0);
+}
+
 /*
  * A decapsulated packet seems to come in on the VRF device. If the route back to its source leaves
  * by a device outside the VRF, strict rp_filter drops it. So does the loose kind, if the VRF device
@@ -208,7 +246,6 @@ static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
 	const int rp_filter = MAX(on_all, on_vrf);
 	struct address_search address = { vrf->facts.ifindex };
 	struct srv6_finding *finding;
-	char quoted[SHELL_WORD];
 
 	if (!use || !use->decapsulates_ipv4 || rp_filter <= 0)
 		return 0;
@@ -223,8 +260,7 @@ static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
 		"IPv4 packets that End.DT4 or End.DT46 hands to VRF %s are dropped: rp_filter is %d on 'all' and %d on %s%s",
 		vrf->name, on_all, on_vrf, vrf->name,
 		rp_filter == RP_FILTER_STRICT ? "" : ", which has no IPv4 address");
-	doctor_fix(doctor, finding, "sysctl -w net.ipv4.conf.all.rp_filter=0 %s",
-		   sysctl_assignment("ipv4", vrf->name, "rp_filter", 0, quoted));
+	fix_rp_filter(doctor, finding, vrf, on_all);
 	return 0;
 }
 
@@ -259,10 +295,10 @@ int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, stru
 
 static void check_vrf_settings(struct doctor *doctor, const struct srv6_device *vrf)
 {
-	char sysctl[SRV6_SYSCTL_TEXT], quoted[SHELL_WORD];
+	char sysctl[SRV6_SYSCTL_TEXT];
 	struct srv6_finding *finding;
 
-	if (doctor->has_seg6_routes && read_number("/proc/sys/net/vrf/strict_mode") == 0) {
+	if (doctor->has_seg6_routes && doctor_lacks_strict_mode()) {
 		finding = doctor_note(
 			doctor, CHECK_STRICT_MODE, "",
 			"End.DT4 and End.DT46 cannot be installed, by a daemon either: net.vrf.strict_mode is off");
@@ -273,8 +309,7 @@ static void check_vrf_settings(struct doctor *doctor, const struct srv6_device *
 	finding = doctor_note(doctor, CHECK_IPV6_OFF, vrf->name,
 			      "no SID can stand on VRF %s: %s is 1", vrf->name,
 			      srv6_conf_name("ipv6", vrf->name, "disable_ipv6", sysctl));
-	doctor_fix(doctor, finding, "sysctl -w %s",
-		   sysctl_assignment("ipv6", vrf->name, "disable_ipv6", 0, quoted));
+	doctor_fix_sysctl(doctor, finding, "ipv6", vrf->name, "disable_ipv6", 0);
 }
 
 static int spot_key(const struct srv6_change *found, void *has_key, struct srv6_error *err)

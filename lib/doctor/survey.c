@@ -60,7 +60,10 @@ static int survey_route(const struct srv6_route *route, void *arg, struct srv6_e
 	for (unsigned int i = 0; i < route->npaths; i++)
 		if (route->paths[i].seg6.mode)
 			survey_seg6(doctor, &route->paths[i].seg6);
-	return 0;
+	if (route->proto != RTPROT_RA)
+		return 0;
+	return srv6_keymap_put(&doctor->advertised,
+			       &(struct srv6_key){ .number = route->paths->ifindex }, err);
 }
 
 /* What our look-ups put to the kernel, and what is no condition. */

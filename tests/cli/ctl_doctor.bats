@@ -199,3 +199,11 @@ on_router() {
 		holds "length > 20 and map(select(.supported | not) | .name) == [${lacks[$kernel]}\"oif on End.X\", \"tunsrc on a route\"]"
 	done
 }
+
+# bats test_tags=quick
+@test "the doctor says in which namespace its fixes must be run" {
+	in_namespace <<-'END'
+		ip netns add r1
+		fails 3 "run them in the shell of 'ip netns exec r1 bash'" srv6ctl -n r1 doctor segment e9::1
+	END
+}

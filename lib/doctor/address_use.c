@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Whether anything that this host can see relies on one of its addresses. When in doubt, something does. */
+#include <srv6/fib.h>
+
+#include "context.h"
+
+struct search {
+	const struct srv6_addr *address;
+	unsigned int ifindex;
+	bool is_used;
+};
+
+static bool is_address(const struct search *search, const struct srv6_addr *other)
+{
+	return other->family == AF_INET6 &&
+	       !memcmp(other->bytes, search->address->bytes, sizeof(other->bytes));
+}
+
+/* If we route anything over the link, the other end may well have our address as its gateway. */
+static int spot_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
+{
+	struct search *search = arg;
+	const bool is_own_host_route = route->dst.len == 128 &&
+				       is_address(search, &route->dst.addr);
+
+	search->is_used |= is_address(search, &route->src);
+	if (route->type != RTN_UNICAST || is_own_host_route ||
+	    doctor_is_link_local(&route->dst.addr))
+		return 0;
+	for (unsigned int i = 0; i < route->npaths; i++)
+		search->is_used |= route->paths[i].ifindex == search->ifindex &&
+				   !route->paths[i].seg6.mode;
+	return 0;
+}
+
+/* The kernel prints an address as four numbers in the host's byte order, and then a colon and the port. */
+static bool has_socket(const char *listing, const struct srv6_addr *address)
+{
+	FILE *sockets = fopen(listing, "re");
+	char local[64], line[256];
+	bool found = false;
+	uint32_t words[4];
+
+	if (!sockets)
+		return true;
+	memcpy(words, address->bytes, sizeof(words));
+	snprintf(local, sizeof(local), ": %08X%08X%08X%08X:", words[0], words[1], words[2],
+		 words[3]);
+	while (!found && fgets(line, sizeof(line), sockets))
+		found = strstr(line, local);
+	fclose(sockets);
+	return found;
+}
+
+bool doctor_address_is_used(struct doctor *doctor, const struct srv6_addr *address,
+			    unsigned int ifindex)
+{
+	struct search search = { address, ifindex };
+	struct srv6_error unknown;
+
+	return srv6_fib_list_all(doctor->nl, AF_INET6, spot_route, &search, &unknown) ||
+	       search.is_used || has_socket("/proc/thread-self/net/tcp6", address) ||
+	       has_socket("/proc/thread-self/net/udp6", address);
+}
