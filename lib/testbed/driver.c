@@ -46,6 +46,7 @@ static int feature_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 /* An offload, by the kernel's name for it: "on" or "off". */
 const struct srv6_setting_kind feature_setting = {
 	.name = "feature",
+	.form = "on|off",
 	.get = feature_get,
 	.set = feature_set,
 	.phase = RESTORE_PLAIN,
@@ -91,6 +92,7 @@ static int pause_set(struct srv6_nl *nl, const struct srv6_setting *setting, str
 /* "autoneg on", or such as "rx off tx off". */
 const struct srv6_setting_kind pause_setting = {
 	.name = "pause",
+	.form = "autoneg on|rx (on|off) tx (on|off)",
 	.get = pause_get,
 	.set = pause_set,
 	.follows_link = true,
@@ -127,6 +129,7 @@ static int channels_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 /* The number of queues, such as "rx 0 tx 0 combined 1". */
 const struct srv6_setting_kind channels_setting = {
 	.name = "channels",
+	.form = "rx [0-9]+ tx [0-9]+ combined [0-9]+",
 	.get = channels_get,
 	.set = channels_set,
 	.phase = RESTORE_PLAIN,
@@ -174,6 +177,7 @@ static bool ring_fulfils(const char *actual, const char *wanted)
 /* The number of descriptors, such as "rx 512 tx 512". */
 const struct srv6_setting_kind ring_setting = {
 	.name = "ring",
+	.form = "rx [0-9]+ tx [0-9]+",
 	.get = ring_get,
 	.set = ring_set,
 	.fulfils = ring_fulfils,

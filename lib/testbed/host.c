@@ -12,6 +12,8 @@
 
 #include "setting.h"
 
+#define MAC_FORM "([0-9a-f]{2}:){5}[0-9a-f]{2}"
+
 static int file_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 		    char actual[SETTING_TEXT], struct srv6_error *err)
 {
@@ -28,6 +30,7 @@ static int file_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 /* The name is a path, and the value is the file's one line. */
 const struct srv6_setting_kind file_setting = {
 	.name = "file",
+	.form = ".+",
 	.get = file_get,
 	.set = file_set,
 	.name_is_label = true,
@@ -53,6 +56,7 @@ static int link_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 /* "up" or "down". */
 const struct srv6_setting_kind link_setting = {
 	.name = "link",
+	.form = "up|down",
 	.get = link_get,
 	.set = link_set,
 	.phase = RESTORE_LINK,
@@ -81,6 +85,7 @@ static int mtu_set(struct srv6_nl *nl, const struct srv6_setting *setting, struc
 /* A number of bytes. */
 const struct srv6_setting_kind mtu_setting = {
 	.name = "mtu",
+	.form = "[0-9]+",
 	.get = mtu_get,
 	.set = mtu_set,
 	.phase = RESTORE_PLAIN,
@@ -109,6 +114,7 @@ static int mac_set(struct srv6_nl *nl, const struct srv6_setting *setting, struc
 /* The device's own MAC address. */
 const struct srv6_setting_kind mac_setting = {
 	.name = "mac",
+	.form = MAC_FORM,
 	.get = mac_get,
 	.set = mac_set,
 	.phase = RESTORE_MAC,
@@ -146,6 +152,7 @@ static int address_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 /* The name is an address with its prefix length, and the value is "present" or "none". */
 const struct srv6_setting_kind address_setting = {
 	.name = "address",
+	.form = "present|none",
 	.get = address_get,
 	.set = address_set,
 	.phase = RESTORE_PLAIN,
@@ -188,6 +195,7 @@ static int neighbour_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 /* The name is an IP address, and the value is its permanent entry's MAC address, or "none". */
 const struct srv6_setting_kind neighbour_setting = {
 	.name = "neighbour",
+	.form = MAC_FORM "|none",
 	.get = neighbour_get,
 	.set = neighbour_set,
 	.phase = RESTORE_PLAIN,
@@ -207,15 +215,17 @@ static int tunsrc_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 static int tunsrc_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 		      struct srv6_error *err)
 {
-	struct in6_addr addr = {};
+	struct in6_addr addr;
 
-	inet_pton(AF_INET6, setting->value, &addr);
+	if (inet_pton(AF_INET6, setting->value, &addr) != 1)
+		return srv6_refused(err, 0, "'%s' is no IPv6 address", setting->value);
 	return srv6_tunsrc_set(&addr, err);
 }
 
 /* An IPv6 address, which is "::" while it is unset. */
 const struct srv6_setting_kind tunsrc_setting = {
 	.name = "tunsrc",
+	.form = "[0-9a-f]*:[0-9a-f:.]+",
 	.get = tunsrc_get,
 	.set = tunsrc_set,
 	.phase = RESTORE_PLAIN,
@@ -268,6 +278,7 @@ static int vlan_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 /* The name is the VLAN device's, and the value is what follows that in `vlan add`, or "none". */
 const struct srv6_setting_kind vlan_setting = {
 	.name = "vlan",
+	.form = "link [^ ]+ id [0-9]+ reorder_hdr (on|off) (up|down)|none",
 	.get = vlan_get,
 	.set = vlan_set,
 	.phase = RESTORE_PLAIN,

@@ -94,6 +94,7 @@ static int irq_set(struct srv6_nl *nl, const struct srv6_setting *setting, struc
 /* The value is a list of CPUs, such as "0-3". */
 const struct srv6_setting_kind irq_setting = {
 	.name = "irq",
+	.form = "[-,0-9]*",
 	.get = irq_get,
 	.set = irq_set,
 	.is_set_last = true,

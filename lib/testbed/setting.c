@@ -4,6 +4,7 @@
  * often report success and take another value, so what was set is read back.
  */
 #include <errno.h>
+#include <regex.h>
 #include <stdarg.h>
 
 #include <srv6/file.h>
@@ -82,6 +83,20 @@ void settings_add(struct srv6_settings *settings, const struct srv6_setting_kind
 	setting_format(setting.name, "%s", name);
 	setting_format(setting.value, "%s", value ?: "");
 	settings_append(settings, &setting);
+}
+
+bool setting_is_well_formed(const struct srv6_setting *setting)
+{
+	char pattern[SETTING_TEXT * 2];
+	regex_t form;
+	bool matches;
+
+	snprintf(pattern, sizeof(pattern), "^(%s)$", setting->kind->form ?: ".*");
+	if (regcomp(&form, pattern, REG_EXTENDED | REG_NOSUB))
+		return false;
+	matches = regexec(&form, setting->value, 0, NULL, 0) == 0;
+	regfree(&form);
+	return matches;
 }
 
 bool settings_contain(const struct srv6_settings *settings, const struct srv6_setting_kind *kind,

@@ -24,6 +24,8 @@ enum restore_phase {
 
 struct srv6_setting_kind {
 	const char *name;
+	/* The values that `get` can give, as an extended regular expression. NULL stands for any. */
+	const char *form;
 	/* Reads what the machine has now. */
 	int (*get)(struct srv6_nl *nl, const struct srv6_setting *setting,
 		   char actual[SETTING_TEXT], struct srv6_error *err);
@@ -64,6 +66,8 @@ const struct srv6_setting_kind *setting_kind_named(const char *name);
 void settings_append(struct srv6_settings *settings, const struct srv6_setting *setting);
 void settings_add(struct srv6_settings *settings, const struct srv6_setting_kind *kind,
 		  const char *dev, const char *name, const char *value);
+/* Whether its value has the form of its kind. `set` may assume that. */
+bool setting_is_well_formed(const struct srv6_setting *setting);
 /* Whether the list has that setting, with whatever value. */
 bool settings_contain(const struct srv6_settings *settings, const struct srv6_setting_kind *kind,
 		      const char *dev, const char *name);

@@ -3,8 +3,8 @@
  * The file of saved state, and the only place that knows its JSON. It is kept in /run: a reboot
  * undoes the settings, and so must forget it. docs/formats.md describes it.
  *
- * What is read here is written to a live machine, so nothing is guessed: a field that is missing or
- * of the wrong type fails the whole file. Only `mtu` and `srperf` may be absent, since format 1
+ * What is read here is written to a live machine, so nothing is guessed: a field that is missing, of
+ * the wrong type or malformed fails the whole file. Only `mtu` and `srperf` may be absent, since format 1
  * began without them.
  */
 #include <errno.h>
@@ -128,6 +128,8 @@ static int read_setting(const json_t *object, size_t index, struct srv6_setting 
 	read_text(&reader, "name", setting->name, sizeof(setting->name));
 	read_text(&reader, "value", setting->value, sizeof(setting->value));
 	setting->kind = setting_kind_named(setting->kind_name);
+	require(&reader, "value", setting_is_well_formed(setting),
+		"a value that its kind can have");
 	return reader.failed ? -1 : 0;
 }
 

@@ -123,12 +123,14 @@ static void save_lro(struct srv6_settings *wanted)
 	if_freenameindex(devices);
 }
 
-/* IPv6 forwards by the setting of `all`, and writing that overwrites every device's own. */
-static void save_ipv6_forwarding(struct srv6_settings *wanted)
+/* Saves that sysctl of `default` and of each device. */
+static void save_ipv6_of_devices(struct srv6_settings *wanted, const char *name)
 {
+	char pattern[PATH_MAX];
 	glob_t paths;
 
-	if (glob("/proc/sys/net/ipv6/conf/*/forwarding", 0, NULL, &paths))
+	if (glob(srv6_path(pattern, "/proc/sys/net/ipv6/conf/*/%s", name), GLOB_PERIOD, NULL,
+		 &paths))
 		return;
 	for (size_t i = 0; i < paths.gl_pathc; i++)
 		if (!strstr(paths.gl_pathv[i], "/all/"))
@@ -147,7 +149,12 @@ int srv6_testbed_wanted(const struct srv6_testbed *testbed, struct srv6_settings
 	add_addresses(wanted, testbed, ingress);
 
 	save_lro(wanted);
-	save_ipv6_forwarding(wanted);
+	/*
+	 * IPv6 forwards by the setting of `all`. Writing that overwrites every device's own, and turning it
+	 * off again clears their force_forwarding.
+	 */
+	save_ipv6_of_devices(wanted, "force_forwarding");
+	save_ipv6_of_devices(wanted, "forwarding");
 	add_sysctl(wanted, "ipv6", "all", "forwarding", "1");
 	add_sysctl(wanted, "ipv4", ingress, "forwarding", "1");
 	settings_add(wanted, &tunsrc_setting, "", "", TESTBED_TUNSRC);

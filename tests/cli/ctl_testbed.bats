@@ -137,6 +137,14 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 			fails 2 "'saved[13].value' is missing" srv6ctl testbed down
 			is "$(ip sr tunsrc show)" 'tunsrc addr 12:3::2'
 
+			for kind in tunsrc link feature address neighbour; do
+				jq "(.saved[] | select(.kind == \"$kind\") | .value) = \"garbled\"" "$sample" >$state
+				fails 2 "must be a value that its kind can have" srv6ctl testbed down
+			done
+			jq '(.saved[] | select(.kind == "tunsrc") | .value) = "1::2::3"' "$sample" >$state
+			fails 2 "'1::2::3' is no IPv6 address" srv6ctl testbed down
+			is "$(ip sr tunsrc show)" 'tunsrc addr 12:3::2'
+
 			jq '.saved += [{kind: "later", dev: "eth0", name: "", value: "x"}]' "$sample" >$state
 			fails 2 "unknown kind of setting 'later'" srv6ctl testbed down
 			is "$(ip sr tunsrc show)" 'tunsrc addr ::'

@@ -71,3 +71,14 @@ load ../helpers
 	"$TESTS/../scripts/build-module.sh" clang module.ko W=1 KCFLAGS=-Werror KBUILD_MODPOST_WARN=1
 	readelf -p .comment module.ko | grep 'clang version'
 }
+
+@test "on 7.3, testbed down restores force_forwarding, also of a device whose name is not UTF-8" {
+	# shellcheck disable=SC2016 # the guest's shell expands these
+	srv6bench lab --on uml --kernel 7.3 -- bash -euo pipefail -c "$(<"$TESTS/guest.bash")"'
+		other=$(printf "caf\xe9")
+		dummies eth0 eth1 "$other"
+		echo 1 | tee /proc/sys/net/ipv6/conf/{eth0,"$other"}/force_forwarding >/dev/null
+		srv6ctl testbed up --in eth0 --out eth1 --cpu 0 --peer-mac 02:00:00:00:11:22 >/dev/null
+		srv6ctl testbed down
+		is "$(cat /proc/sys/net/ipv6/conf/{eth0,eth1,"$other"}/force_forwarding | xargs)" "1 0 1"' </dev/null
+}
