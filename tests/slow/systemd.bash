@@ -37,7 +37,7 @@ systemctl() {
 soon systemctl show -p Version 2>/dev/null
 
 systemctl start srv6ctl
-srv6ctl diff <(sed 's|file key|file /etc/srv6ctl/key|' /etc/srv6ctl/node.conf)
+srv6ctl diff /etc/srv6ctl
 is "$(systemctl show -p StatusText --value srv6ctl)" 'All is in place'
 ip route del fc00::4
 soon has_route fc00::4
@@ -53,3 +53,20 @@ systemctl stop srv6ctl
 is "$(systemctl show -p Result --value srv6ctl)" success
 has_route fc00::4
 grep -q 'hmac delete 7' /run/srv6ctl/record-*
+
+# A boot with a missing key file, an unknown sysctl and a syntax error.
+ip route del fc00::4
+mv /etc/srv6ctl/key /run/key
+printf '%s\n' 'sysctl set net.mpls.platform_labels=9' 'rotue add default dev eth1' >/etc/srv6ctl/more.conf
+systemctl start srv6ctl
+has_route fc00::4
+has "$(systemctl show -p StatusText --value srv6ctl)" 'ERROR: the files have errors'
+sed -i /rotue/d /etc/srv6ctl/more.conf
+mv /run/key /etc/srv6ctl/key
+systemctl reload srv6ctl
+has_status() {
+	[[ $(systemctl show -p StatusText --value srv6ctl) == "$1" ]]
+}
+soon has_status '1 waiting'
+modprobe mpls_router
+soon has_status 'All is in place'
