@@ -57,6 +57,8 @@ struct srv6_devices {
 	struct srv6_device *all; /* by name */
 	size_t count;
 	unsigned int last_ifindex;
+	unsigned int
+		last_loaded; /* a device with a greater ifindex has come since the kernel was asked */
 	bool is_lenient; /* any other name is a device of any kind, with SRV6_ABSENT_IFINDEX */
 };
 

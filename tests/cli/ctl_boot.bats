@@ -126,3 +126,12 @@ node() {
 		fails 2 'another program keeps changing net.ipv4.conf.sr0.rp_filter; the earlier state is restored' apply "$config"
 	END
 }
+
+@test "a device that appears while the lines are being read makes its line wait" {
+	node <<-'END' | in_namespace
+		mkfifo key
+		# The key is read after the devices have been listed.
+		{ ip link add late up type veth peer name far3; echo secret; } >key &
+		fails 3 "waits: device 'late' has only just appeared" apply $'hmac set 7 sha256 file key\nroute add 10.5.0.0/16 dev late' --partial
+	END
+}

@@ -3,6 +3,8 @@
  * A directory of devices, sorted by name. It starts as the kernel's, and a file's lines then add to
  * it and remove from it, so that later lines can be checked before anything is sent.
  */
+#include <errno.h>
+
 #include "row.h"
 
 /* Where the name is, or would go. */
@@ -126,6 +128,7 @@ int srv6_devices_copy_foreign(struct srv6_devices *copy, const struct srv6_devic
 {
 	/* So that a new device takes no ifindex of one that is left out. */
 	copy->last_ifindex = devices->last_ifindex;
+	copy->last_loaded = devices->last_loaded;
 	srv6_for_each_device(device, devices) {
 		struct srv6_device foreign = *device;
 
@@ -146,13 +149,29 @@ static int put_link(struct rtnl_link *link, void *devices, struct srv6_error *er
 int srv6_devices_load(struct srv6_nl *nl, struct srv6_devices *devices, struct srv6_error *err)
 {
 	*devices = (struct srv6_devices){};
-	return srv6_link_list(nl, NULL, put_link, devices, err);
+	if (srv6_link_list(nl, NULL, put_link, devices, err))
+		return -1;
+	devices->last_loaded = devices->last_ifindex;
+	return 0;
 }
 
 void srv6_devices_free(struct srv6_devices *devices)
 {
 	free(devices->all);
 	*devices = (struct srv6_devices){};
+}
+
+/* A device that has come since the directory was loaded, as they do at boot, is not there yet. */
+static int find_loaded_ifindex(const struct srv6_devices *devices, const char *name,
+			       unsigned int *ifindex, struct srv6_error *err)
+{
+	if (srv6_link_index(name, ifindex, err))
+		return -1;
+	if (*ifindex <= devices->last_loaded)
+		return 0;
+	srv6_bad_input(err, "device '%s' has only just appeared; try again", name);
+	err->errnum = ENODEV;
+	return -1;
 }
 
 static const struct srv6_device *find(const struct srv6_devices *devices, const char *name,
@@ -165,7 +184,7 @@ static const struct srv6_device *find(const struct srv6_devices *devices, const 
 	if (device)
 		return device;
 	/* It may be an alternative name, which only the kernel knows. */
-	if (srv6_link_index(name, &ifindex, err))
+	if (find_loaded_ifindex(devices, name, &ifindex, err))
 		return devices->is_lenient ? &absent : NULL;
 	device = srv6_devices_indexed(devices, ifindex);
 	if (!device)
