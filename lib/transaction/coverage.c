@@ -5,7 +5,7 @@
  */
 #include "coverage.h"
 
-#define EARLY_HEADER "# srv6ctl configuration, format "
+#define OLD_HEADER "# srv6ctl configuration, format "
 
 struct kinds kinds_of(const struct srv6_object *object, int family)
 {
@@ -66,6 +66,7 @@ static int read_bound(struct coverage *coverage, bool begins, struct srv6_words 
 			return 0;
 		}
 	}
+	coverage->has_bad_bound = true;
 	return srv6_bad_input(
 		err,
 		"expected 'begin WHAT format 1' or 'end WHAT', where WHAT is node, routes, ipv4-routes or ipv6-routes");
@@ -115,20 +116,20 @@ int coverage_read_comment(struct coverage *coverage, const char *comment, struct
 {
 	char number[16], more;
 
-	if (!starts_with(comment, EARLY_HEADER) ||
-	    sscanf(comment + strlen(EARLY_HEADER), "%15[0-9] %c", number, &more) != 1)
+	if (!starts_with(comment, OLD_HEADER) ||
+	    sscanf(comment + strlen(OLD_HEADER), "%15[0-9] %c", number, &more) != 1)
 		return 0;
-	coverage->early = EARLY_TEXT;
+	coverage->old = OLD_TEXT;
 	return check_format(number, err);
 }
 
 /* The migration of exports that do not say what they cover. */
-static void conclude_early_export(struct coverage *coverage)
+static void conclude_old_export(struct coverage *coverage)
 {
-	const bool is_node = coverage->early == EARLY_JSON_NODE;
+	const bool is_node = coverage->old == OLD_JSON_NODE;
 
 	coverage->covered = kinds_in(is_node ? SRV6_EXTENT_NODE : SRV6_EXTENT_ROUTES);
-	if (coverage->early == EARLY_TEXT)
+	if (coverage->old == OLD_TEXT)
 		coverage->may_be_cut_off = true;
 	else if (!coverage->objects)
 		coverage->unsure = coverage->covered;
@@ -138,6 +139,8 @@ static void conclude_early_export(struct coverage *coverage)
 
 int coverage_conclude(struct coverage *coverage, const char *file, struct srv6_error *err)
 {
+	if (coverage->has_bad_bound)
+		return 0;
 	for (enum srv6_extent extent = 0; extent < SRV6_NEXTENTS; extent++) {
 		const char *name = srv6_extent_names[extent];
 
@@ -151,14 +154,14 @@ int coverage_conclude(struct coverage *coverage, const char *file, struct srv6_e
 				file, name);
 		if (coverage->begins[extent]) {
 			kinds_add(&coverage->covered, kinds_in(extent));
-			coverage->is_export = true;
+			coverage->is_declared = true;
 		}
 	}
-	if (!coverage->is_export && coverage->early)
-		conclude_early_export(coverage);
-	else if (!coverage->is_export)
+	if (!coverage->is_declared && coverage->old)
+		conclude_old_export(coverage);
+	else if (!coverage->is_declared)
 		coverage->covered = kinds_in(SRV6_EXTENT_NODE);
-	coverage->is_export |= coverage->early != EARLY_NONE;
+	coverage->is_export = coverage->is_declared || coverage->old != OLD_NONE;
 	kinds_remove(&coverage->covered,
 		     (struct kinds){ coverage->kept_rows, coverage->kept_rows });
 	return 0;

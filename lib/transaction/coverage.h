@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What a file of a configuration covers. apply deletes an object for having no line only if a file
- * covers its kind and family. A file that was written by hand covers everything. An export says what
- * it covers in its first line, or in the key "covers" of its JSON.
+ * covers its kind and family. An export says what it covers in its first line, or in the key "covers"
+ * of its JSON. A text file that does not say covers everything, unless another file does say.
  */
 #ifndef LIB_TRANSACTION_COVERAGE_H
 #define LIB_TRANSACTION_COVERAGE_H
@@ -20,20 +20,22 @@ struct coverage {
 	unsigned int begins[SRV6_NEXTENTS], ends[SRV6_NEXTENTS];
 	uint32_t kept_rows; /* the kinds that its `keep` lines name */
 	size_t objects;
+	bool has_bad_bound; /* a `begin` or `end` line with an error, which is then no sign of a cut */
 	/* The export that an earlier release wrote, which did not say what it covers. */
-	enum early_export {
-		EARLY_NONE,
-		EARLY_TEXT, /* it has a comment for a header, and no last line */
-		EARLY_JSON_ROUTES,
-		EARLY_JSON_NODE,
-	} early;
+	enum old_export {
+		OLD_NONE,
+		OLD_TEXT, /* it has a comment for a header, and no last line */
+		OLD_JSON_ROUTES,
+		OLD_JSON_NODE,
+	} old;
 
 	/* What coverage_conclude() makes of that. */
 	struct kinds covered;
 	struct kinds
 		unsure; /* these are covered unless the file is an export of the other family */
 	bool may_be_cut_off;
-	bool is_export;
+	bool is_declared; /* it says what it covers, and so is also known to be whole */
+	bool is_export; /* it is declared, or is an old export */
 };
 
 /* Returns 1 if the words are a `begin`, `end` or `keep` line, 0 if they are not, or -1. */

@@ -120,9 +120,9 @@ int missing_hold_device(struct diff *diff, struct srv6_words words, struct srv6_
 /* removal.c; `family` is that of an object's key */
 
 /* Call it once all files are read and their devices are declared. */
-int removal_join_files(struct diff *diff, struct srv6_error *err);
+int removal_find_coverage(struct diff *diff, struct srv6_error *err);
 /* Call it once all lines are parsed. */
-void removal_weigh_lines(struct diff *diff);
+void removal_find_sure_coverage(struct diff *diff);
 bool removal_is_covered(const struct diff *diff, const struct srv6_object *object, int family);
 /* Why the line of such an object may be missing by accident, or NULL. The next call overwrites it. */
 const char *removal_doubt(struct diff *diff, const struct srv6_object *object, int family);

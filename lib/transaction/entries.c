@@ -67,9 +67,9 @@ static int read_sections(struct reader *reader, const json_t *root, bool singlet
 		section = json_object_get(root, object->section);
 		if (!section)
 			continue;
-		if (reader->input->coverage.early != EARLY_JSON_NODE)
-			reader->input->coverage.early = object->is_of_node ? EARLY_JSON_NODE :
-									     EARLY_JSON_ROUTES;
+		if (reader->input->coverage.old != OLD_JSON_NODE)
+			reader->input->coverage.old = object->is_of_node ? OLD_JSON_NODE :
+									   OLD_JSON_ROUTES;
 		if (read_section(reader, object, section, err))
 			return -1;
 	}

@@ -184,7 +184,8 @@ static int read_file(struct reader *reader, struct srv6_error *err)
 		return -1;
 	/* A failed download or a full disk leaves such a file, and applying it would delete all. */
 	if (transaction->from_configuration && !input->coverage.objects &&
-	    !input->coverage.is_export && transaction->complaints == complaints)
+	    !input->coverage.is_export && !input->coverage.has_bad_bound &&
+	    transaction->complaints == complaints)
 		return srv6_bad_input(err, "%s is empty, or has only comments; " EMPTY_FILE_ADVICE,
 				      input->name);
 	return 0;

@@ -80,7 +80,7 @@ static void tell_uncovered(srv6_notifier *note, const struct uncovered *uncovere
 		snprintf(others, sizeof(others), ", with %zu more of its kind",
 			 uncovered->count - 1);
 	if (uncovered->count)
-		note("%s stays%s: apply made it and it has no line, but no file covers it",
+		note("%s stays%s: apply owns it and it has no line, but no file covers it",
 		     uncovered->first, others);
 }
 

@@ -9,8 +9,11 @@
  */
 #include "diff.h"
 
+#define FAMILY_ADVICE \
+	"; but for an export made with -4 or -6, the word is ipv4-routes or ipv6-routes"
+
 /* A file in JSON that has a route of a family is no export of the other family alone. */
-static void settle_families(struct diff *diff)
+static void find_families(struct diff *diff)
 {
 	struct srv6_transaction *transaction = diff->transaction;
 
@@ -26,13 +29,22 @@ static void settle_families(struct diff *diff)
 	}
 }
 
-int removal_join_files(struct diff *diff, struct srv6_error *err)
+int removal_find_coverage(struct diff *diff, struct srv6_error *err)
 {
 	struct srv6_transaction *transaction = diff->transaction;
+	bool has_declared = false;
 
 	for (size_t i = 0; i < transaction->ninputs; i++)
-		kinds_add(&diff->covered, transaction->inputs[i].coverage.covered);
-	/* Lines may name the devices that stay. */
+		has_declared |= transaction->inputs[i].coverage.is_declared;
+	for (size_t i = 0; i < transaction->ninputs; i++) {
+		struct coverage *coverage = &transaction->inputs[i].coverage;
+
+		/* A few extra lines beside an export of routes must not delete the node's addresses. */
+		if (has_declared && !coverage->is_export)
+			coverage->covered = (struct kinds){};
+		kinds_add(&diff->covered, coverage->covered);
+	}
+	/* A device of ours that no file covers will stay, so lines must be able to name it. */
 	srv6_for_each_device(device, &diff->present_devices) {
 		struct srv6_device spared = *device;
 
@@ -44,11 +56,11 @@ int removal_join_files(struct diff *diff, struct srv6_error *err)
 	return 0;
 }
 
-void removal_weigh_lines(struct diff *diff)
+void removal_find_sure_coverage(struct diff *diff)
 {
 	const struct srv6_transaction *transaction = diff->transaction;
 
-	settle_families(diff);
+	find_families(diff);
 	for (size_t i = 0; i < transaction->ninputs; i++) {
 		struct kinds sure = transaction->inputs[i].coverage.covered;
 
@@ -66,7 +78,7 @@ static const char *doubt_cut_off(struct diff *diff, const struct input *input)
 {
 	snprintf(
 		diff->doubt, sizeof(diff->doubt),
-		"%s is an export with no last line, so it may be cut off; if it is whole, put 'begin routes format 1' in place of its first line, and add the line 'end routes'",
+		"%s is an export with no last line, so it may be cut off; if it is whole, put 'begin routes format 1' in place of its first line, and add the line 'end routes'" FAMILY_ADVICE,
 		input->name);
 	return diff->doubt;
 }
@@ -75,8 +87,8 @@ static const char *doubt_extent(struct diff *diff, const struct input *input)
 {
 	snprintf(
 		diff->doubt, sizeof(diff->doubt),
-		"%s does not say what it covers, and may be only a part of the configuration; if it is whole, add \"covers\": \"%s\" to it",
-		input->name, input->coverage.early == EARLY_JSON_NODE ? "node" : "routes");
+		"%s does not say what it covers, and may be only a part of the configuration; if it is whole, add \"covers\": \"%s\" to it" FAMILY_ADVICE,
+		input->name, input->coverage.old == OLD_JSON_NODE ? "node" : "routes");
 	return diff->doubt;
 }
 

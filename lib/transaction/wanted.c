@@ -240,7 +240,7 @@ static int read_lines(struct diff *diff, struct saved_lines *lines, FILE *file,
 
 	if (saved_lines_read(lines, transaction, file, err) ||
 	    saved_lines_visit(lines, transaction, declare_device, diff, err) ||
-	    removal_join_files(diff, err))
+	    removal_find_coverage(diff, err))
 		return -1;
 	ret = saved_lines_visit(lines, transaction, want_or_defer, &pass, err);
 	patterns_free(&pass.patterns);
@@ -264,6 +264,6 @@ int diff_read_wanted(struct diff *diff, FILE *file, struct srv6_error *err)
 	if (ret)
 		return -1;
 	remarks_name_skipped(diff);
-	removal_weigh_lines(diff);
+	removal_find_sure_coverage(diff);
 	return find_duplicates(diff, err) ?: missing_defer_signers(diff, err);
 }

@@ -83,6 +83,7 @@ node() {
 			'route add default via 10.0.0.2' 'route add 10.6.0.0/16 dev late' \
 			'link set eth2 master red mtu 9ooo' 'link set eth2 up' 'address add 10.2.0.1/24 dev eth2' >etc/a.conf
 		printf 'begin routes format 1\nroute add 10.7.0.0/16 via 10.0.0.2' >etc/cut.conf
+		printf 'begin node format 1\nroute add blackhole 10.8.0.0/16\nend nod\n' >etc/typo.conf
 		printf '{"format": 1, "routes": [' >etc/cut.json
 		printf '\0' >etc/binary.conf
 		: >etc/empty.conf
@@ -92,7 +93,7 @@ node() {
 		for text in 'etc/a.conf, line 3' etc/{cut.conf,cut.json,binary.conf,empty.conf,link.conf} 'address 10.2.0.1 waits'; do
 			logged "$text"
 		done
-		is "$(ip route | cut -d' ' -f1,2 | xargs)" 'default via 10.0.0.0/24 dev blackhole 10.9.0.0/16'
+		is "$(ip route | cut -d' ' -f1,2 | xargs)" 'default via 10.0.0.0/24 dev blackhole 10.8.0.0/16 blackhole 10.9.0.0/16'
 		ip -batch - <<<$'link add late up type veth peer name far3\nroute del default'
 		soon has_route 10.6.0.0/16
 		soon has_route 0.0.0.0/0

@@ -63,8 +63,10 @@ on_node() {
 	on_node <<-'END' | in_namespace
 		srv6ctl -4 export >v4 2>/dev/null
 		srv6ctl -6 export >v6 2>/dev/null
-		has "$(srv6ctl apply v4 2>&1)" 'route fd10::/32 stays: apply made it and it has no line, but no file covers it'
+		has "$(srv6ctl apply v4 2>&1)" 'route fd10::/32 stays: apply owns it and it has no line, but no file covers it'
 		silent srv6ctl diff v4 v6
+		echo 'route add default via 10.0.0.25' >extra
+		silent srv6ctl diff v4 extra
 		# A line of another kind does not make the file cover that kind.
 		is "$(apply "$(cat v4 v6; echo 'address add 10.3.0.1/24 dev eth1')")" '1 added, 0 changed, 0 deleted'
 		is "$(apply "$(grep -v 10.1.0.0 v4)")" '0 added, 0 changed, 1 deleted'
@@ -84,6 +86,7 @@ on_node() {
 		has "$(apply "$early" 2>&1)" 'IPv4 rule 900 stays'
 		fails 1 "route fd10::/32 would be deleted, but stdin is an export with no last line" apply "$(grep -v fd10 <<<"$early")"
 		fails 1 "put 'begin routes format 1' in place of its first line" differences "${early%%$'\n'*}"
+		fails 1 'the word is ipv4-routes or ipv6-routes' differences "$(grep -v fd <<<"$early")"
 		fails 3 'the removal of route fd10::/32 waits' apply "$(grep -v fd10 <<<"$early")" --partial
 		printf '%s\nroute add default via 10.0.0.2' "$(grep -v 0.0.0.0/0 <<<"$early")" >part
 		fails 1 'route 0.0.0.0/0 would be changed' srv6ctl apply part
