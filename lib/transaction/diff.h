@@ -112,10 +112,11 @@ int missing_defer_line(struct diff *diff, struct srv6_words words, uint32_t line
 /* While the line of a key waits, so do the lines that would drop every packet without that key. */
 int missing_defer_signers(struct diff *diff, struct srv6_error *err);
 /*
- * For a line with an error, which a watch may skip. If the line seems meant to put a device into a VRF,
- * nothing is installed on that device, since it would forward a customer's packets by the main table.
+ * For a line that a watch skips, because of an error in it or in its file. If the line seems meant to
+ * put a device into a VRF, nothing is installed on that device, since it would forward a customer's
+ * packets by the main table. The argument is the diff.
  */
-int missing_hold_device(struct diff *diff, struct srv6_words words, struct srv6_error *err);
+line_handler missing_hold_device;
 
 /* removal.c; `family` is that of an object's key */
 

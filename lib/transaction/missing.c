@@ -5,6 +5,8 @@
  * (A line whose device is missing does get one: see wanted.c.)
  *
  * The line may instead have a typing error in a name. So while it waits, nothing of its kind is removed.
+ * Other lines wait too if they would do harm without a line that is not used: a route without its key,
+ * and whatever is on a device that was to be in a VRF.
  */
 #include <srv6/hmac.h>
 
@@ -99,20 +101,21 @@ static bool speaks_of_vrf(const struct srv6_devices *devices, struct srv6_words 
 	return false;
 }
 
-int missing_hold_device(struct diff *diff, struct srv6_words words, struct srv6_error *err)
+int missing_hold_device(struct srv6_words *words, uint32_t line, void *diff, struct srv6_error *err)
 {
-	struct srv6_transaction *transaction = diff->transaction;
+	struct srv6_transaction *transaction = ((struct diff *)diff)->transaction;
 	struct srv6_error unused;
-	const int row = srv6_object_parse(&words, &unused);
+	const int row = srv6_object_parse(words, &unused);
+	const bool may_be_about_device = row < 0 || srv6_objects[row]->declare;
 	const struct srv6_device *device;
 
-	if (row >= 0 && !srv6_objects[row]->declare)
+	/* The name follows the command, as in `link set [dev] NAME`. */
+	srv6_words_take(words);
+	srv6_words_accept(words, "dev");
+	device = srv6_devices_named(&transaction->devices, srv6_words_take(words) ?: "");
+	if (!may_be_about_device || !device || !speaks_of_vrf(&transaction->devices, *words))
 		return 0;
-	srv6_words_take(&words);
-	srv6_words_accept(&words, "dev");
-	device = srv6_devices_named(&transaction->devices, srv6_words_take(&words) ?: "");
-	if (!device || !speaks_of_vrf(&transaction->devices, words))
-		return 0;
+	/* As if its line to join the VRF had been refused: see note_unplaced() in waits.c. */
 	return sweeps_add(&transaction->waits.unplaced,
 			  (struct srv6_sweep){ SRV6_SWEEP_DOWN, device->facts.ifindex }, NULL, err);
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each line is saved as a struct saved_line, and then its words with their NULs. */
+/*
+ * A configuration is gone through twice, and its file may be a pipe. So each line is saved, as a struct
+ * saved_line and then its words with their NULs.
+ */
 #include "saved.h"
 
 #include <srv6/entry.h>
@@ -40,14 +43,15 @@ static int save_file(struct srv6_transaction *transaction, const struct srv6_fil
 		     struct srv6_error *err)
 {
 	const size_t waits = transaction->waits.count;
-	const off_t start = ftello(sink);
+	const size_t inputs = transaction->ninputs;
 
 	if (!file->text || !save_text(transaction, file, sink, err))
 		return 0;
 	if (err->status != SRV6_BAD_INPUT)
 		return -1;
-	/* Even a line that seems whole may be the start of a longer one. */
-	fseeko(sink, start, SEEK_SET);
+	/* None of it is used, since a part of a file can do harm that the whole would not. */
+	if (transaction->ninputs > inputs)
+		transaction->inputs[inputs].is_skipped = true;
 	waits_truncate(&transaction->waits, waits);
 	transaction_complain_of_file(transaction, err);
 	return 0;
@@ -71,7 +75,7 @@ int saved_lines_read(struct saved_lines *lines, struct srv6_transaction *transac
 }
 
 int saved_lines_visit(struct saved_lines *lines, struct srv6_transaction *transaction,
-		      line_handler *handle, void *arg, struct srv6_error *err)
+		      bool of_skipped, line_handler *handle, void *arg, struct srv6_error *err)
 {
 	char *argv[SRV6_MAX_WORDS];
 
@@ -83,7 +87,9 @@ int saved_lines_visit(struct saved_lines *lines, struct srv6_transaction *transa
 		memcpy(&line, header, sizeof(line));
 		for (at += sizeof(line); words.left < line.nwords; at += strlen(at) + 1)
 			argv[words.left++] = at;
-		if (!line.number || !handle(&words, line.number, arg, err))
+		if (!line.number ||
+		    transaction_input(transaction, line.number)->is_skipped != of_skipped ||
+		    !handle(&words, line.number, arg, err))
 			continue;
 		if (transaction_skip_line(transaction, line.number, err))
 			return -1;

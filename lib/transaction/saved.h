@@ -11,11 +11,14 @@ struct saved_lines {
 	size_t size;
 };
 
-/* Reads the stream, or if that is NULL the transaction's files. A faulty file gives no line at all. */
+/* Reads the stream, or if that is NULL the transaction's files. A faulty file is marked as skipped. */
 int saved_lines_read(struct saved_lines *lines, struct srv6_transaction *transaction, FILE *stream,
 		     struct srv6_error *err);
-/* A line that the handler refuses as bad input is complained of, and later visits leave it out. */
+/*
+ * Visits the lines of the files that are used, or else of those that are skipped. A line that the handler
+ * refuses as bad input is complained of, and later visits leave it out.
+ */
 int saved_lines_visit(struct saved_lines *lines, struct srv6_transaction *transaction,
-		      line_handler *handle, void *arg, struct srv6_error *err);
+		      bool of_skipped, line_handler *handle, void *arg, struct srv6_error *err);
 
 #endif

@@ -39,6 +39,7 @@ struct input {
 	bool is_beside_its_name; /* relative paths in it start at the directory of that name */
 	const char *unit; /* what is counted: "line" or "entry" */
 	uint32_t lines_before;
+	bool is_skipped; /* it is cut off or damaged, so none of its lines is used */
 	uint32_t unended_line; /* its last line, if that has no line end; else 0 */
 	struct coverage coverage;
 };

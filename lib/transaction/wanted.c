@@ -185,7 +185,7 @@ static int want_or_defer(struct srv6_words *words, uint32_t line, void *arg, str
 		return 0;
 	if (err->errnum)
 		return missing_defer_line(diff, *words, line, err);
-	missing_hold_device(diff, *words, err);
+	missing_hold_device(&(struct srv6_words){ words->next, words->left }, line, diff, err);
 	return -1;
 }
 
@@ -239,11 +239,13 @@ static int read_lines(struct diff *diff, struct saved_lines *lines, FILE *file,
 	int ret;
 
 	if (saved_lines_read(lines, transaction, file, err) ||
-	    saved_lines_visit(lines, transaction, declare_device, diff, err) ||
+	    saved_lines_visit(lines, transaction, false, declare_device, diff, err) ||
 	    removal_find_coverage(diff, err))
 		return -1;
-	ret = saved_lines_visit(lines, transaction, want_or_defer, &pass, err);
+	ret = saved_lines_visit(lines, transaction, false, want_or_defer, &pass, err);
 	patterns_free(&pass.patterns);
+	if (!ret && transaction->waits.keeps_all)
+		ret = saved_lines_visit(lines, transaction, true, missing_hold_device, diff, err);
 	return ret;
 }
 

@@ -82,7 +82,9 @@ node() {
 		printf '%s\n' 'link set eth1 up' 'address add 10.0.0.1/24 dev eth1' 'route add 10.4.0.0/33 dev eth1' \
 			'route add default via 10.0.0.2' 'route add 10.6.0.0/16 dev late' \
 			'link set eth2 master red mtu 9ooo' 'link set eth2 up' 'address add 10.2.0.1/24 dev eth2' >etc/a.conf
-		printf 'begin routes format 1\nroute add 10.7.0.0/16 via 10.0.0.2' >etc/cut.conf
+		ip link add eth3 up type veth peer name far4
+		echo 'address add 10.3.0.1/24 dev eth3' >etc/customer.conf
+		printf 'begin node format 1\nlink set eth3 master blue\nroute add 10.7.0.0/16 via 10.0.0.2' >etc/cut.conf
 		printf 'begin node format 1\nroute add blackhole 10.8.0.0/16\nend nod\n' >etc/typo.conf
 		printf '{"format": 1, "routes": [' >etc/cut.json
 		printf '\0' >etc/binary.conf
