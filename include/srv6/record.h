@@ -22,6 +22,7 @@ struct srv6_recorded {
 /* Zeroed, it is empty. */
 struct srv6_record {
 	struct srv6_keymap entries;
+	bool lacks_secrets; /* we may not read their file */
 	bool exposes_secret; /* in the file that all can read, which is then written anew */
 };
 

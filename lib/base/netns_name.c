@@ -17,6 +17,15 @@ static bool is_our_namespace(const struct stat *info)
 	       info->st_ino == ours.st_ino;
 }
 
+/* Only the kernel's first namespace has that directory. In a container, it is that of process 1. */
+static bool is_machines_own(void)
+{
+	struct stat info;
+
+	return !access("/proc/sys/net/ipv4/neigh/default", F_OK) ||
+	       (!stat("/proc/1/ns/net", &info) && is_our_namespace(&info));
+}
+
 /*
  * As under `ip netns exec`. The machine's own namespace may be given a name, and so may a container's by
  * a symbolic link. Those outlive their names, and so are passed over.
@@ -26,8 +35,7 @@ static void find_name(char path[PATH_MAX])
 	struct stat info;
 	glob_t names;
 
-	if (stat("/proc/1/ns/net", &info) || is_our_namespace(&info) ||
-	    glob(SRV6_NETNS_DIR "/*", 0, NULL, &names))
+	if (is_machines_own() || glob(SRV6_NETNS_DIR "/*", 0, NULL, &names))
 		return;
 	for (size_t i = 0; i < names.gl_pathc; i++)
 		if (!lstat(names.gl_pathv[i], &info) && is_our_namespace(&info))

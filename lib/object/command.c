@@ -91,6 +91,12 @@ static bool is_usual_command(const char *word)
 	       streq(word, "set");
 }
 
+/* So not `NAME=VALUE` after `sysctl`, where the command is missing. */
+static bool could_be_command(const char *word)
+{
+	return !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")];
+}
+
 bool srv6_words_resemble_command(struct srv6_words words)
 {
 	struct srv6_words rest = words;
@@ -101,8 +107,9 @@ bool srv6_words_resemble_command(struct srv6_words words)
 	    find_command(srv6_words_peek(&rest) ?: "show", srv6_objects[row], &unused) >= 0)
 		return true;
 	/* One of the first two words is wrong, and the other must then be right in full. */
-	return words.left >= 2 && (is_object_name(words.next[0]) || is_object_name(words.next[1]) ||
-				   is_usual_command(words.next[1]));
+	return words.left >= 2 &&
+	       ((is_object_name(words.next[0]) && could_be_command(words.next[1])) ||
+		is_object_name(words.next[1]) || is_usual_command(words.next[1]));
 }
 
 int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope *scope,

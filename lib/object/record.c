@@ -132,7 +132,8 @@ static int load_part(struct srv6_record *record, enum part part, const struct sr
 	char *text = srv6_load_document(record_path(part, path), err);
 	int ret = -1;
 
-	if (!text && (err->errnum == ENOENT || (part == PART_SECRET && err->errnum == EACCES)))
+	record->lacks_secrets = !text && part == PART_SECRET && err->errnum == EACCES;
+	if (!text && (err->errnum == ENOENT || record->lacks_secrets))
 		return 0;
 	if (text)
 		ret = load_text(record, text, scope, err);

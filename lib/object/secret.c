@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* No error here repeats a byte of what was read, and each buffer is wiped after use. */
+/* No error here repeats a byte of what was read. */
 #include <errno.h>
 #include <srv6/output.h>
 #include <srv6/secret.h>

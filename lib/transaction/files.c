@@ -36,7 +36,7 @@ static struct srv6_writer_limits limits_now(const struct loader *loader)
 	return (struct srv6_writer_limits){ loader->quiet, loader->deadline - srv6_seconds() };
 }
 
-/* Takes the text, whatever happens. */
+/* The list then owns `text`. On a failure, the text is freed. */
 static int append(struct srv6_files *files, const char *name, enum srv6_file_state state,
 		  char *text, struct srv6_error *err)
 {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * If a stranger has the abstract name, the holder of the file's byte listens on a socket under /run
- * instead. Whoever waits for a lock connects to its socket, and is woken when the holder closes that.
+ * A lock is a byte of the file /run/srv6ctl/lock and an abstract socket; <srv6/lock.h> says why. Whoever
+ * waits for a lock connects to its socket, and is woken when the holder closes that. If another user has
+ * taken the abstract name, the holder listens on a spare socket under /run instead.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -97,7 +98,13 @@ static bool try_file(enum srv6_lock_name name, int *fd)
 
 	srv6_run_dir_make();
 	*fd = open(SRV6_RUN_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	return *fd < 0 || fcntl(*fd, F_OFD_SETLK, &byte) == 0;
+	if (*fd < 0 || fcntl(*fd, F_OFD_SETLK, &byte) == 0)
+		return true;
+	if (errno == EAGAIN || errno == EACCES)
+		return false;
+	close(*fd);
+	*fd = -1;
+	return true;
 }
 
 static bool has_trusted_holder(enum srv6_lock_name name, pid_t *holder)

@@ -12,7 +12,7 @@
 #define PAUSE_MICROSECONDS 50000
 #define MOST_REWRITES 5
 
-/* The device whose sysctl it is, or 0 for any other change. */
+/* The device whose sysctl it is, or 0 for any other change. Only sysctls have a `read` operation. */
 static unsigned int device_of(const struct srv6_change *change)
 {
 	struct srv6_bases bases;

@@ -85,9 +85,8 @@ node() {
 	END
 }
 
-# bats test_tags=long
 @test "a watch under ip netns exec ends with its namespace too" {
-	node <<-'END' | in_guest
+	node <<-'END' | in_namespace
 		echo 'link set lo up' >node.conf
 		ip netns add watched
 		ip netns exec watched timeout 200 srv6ctl apply --watch node.conf >log 2>&1 &

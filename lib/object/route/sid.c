@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Which VRF the SIDs of a table were made with. For each table, a file under /run has the namespace's
- * cookie and the ifindex of the VRF as apply last saw it. Without that file, nothing is known.
+ * A SID drops every packet once its VRF has been made again, and no dump shows that. So apply notes which
+ * VRF the SIDs of each table were made with: a file under /run has the namespace's cookie and the VRF's
+ * ifindex. Without that file, nothing is known.
  */
 #include <inttypes.h>
 #include <srv6/names.h>

@@ -156,6 +156,10 @@ int sysctl_export(struct srv6_export *export, struct srv6_error *err)
 		srv6_recorded_unpack(entry, &recorded);
 		ret = entry->object->read(&recorded, false, print_once, &exporter, err);
 	}
+	if (!ret && export->record.lacks_secrets) {
+		srv6_export_lack(export, "a sysctl that apply has set", "only root may read it");
+		export->kept_rows |= 1U << srv6_object_row(&srv6_sysctl_object);
+	}
 	srv6_keymap_free(&exporter.printed);
 	return ret;
 }

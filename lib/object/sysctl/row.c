@@ -133,7 +133,7 @@ static int check_exists(const struct sysctl *sysctl, enum srv6_verb verb, struct
 		return -1;
 	}
 	if (!(info.st_mode & S_IRUSR) || streq(parts.leaf, "stable_secret"))
-		return srv6_bad_input(err, "%s cannot be read back, so it is sysctl's to set",
+		return srv6_bad_input(err, "%s cannot be read back, so set it with sysctl(8)",
 				      name);
 	if (verb != SRV6_LIST && !(info.st_mode & S_IWUSR))
 		return srv6_bad_input(err, "%s is read-only here", name);
