@@ -19,6 +19,7 @@ struct srv6_file {
 	char *name;
 	enum srv6_file_state state;
 	char *text; /* its contents; the error if it is faulty or busy; or else NULL */
+	struct srv6_file_version version;
 };
 
 /* Zeroed, it has none. */
@@ -34,7 +35,7 @@ struct srv6_files {
  */
 int srv6_files_load(struct srv6_files *files, struct srv6_words paths,
 		    struct srv6_writer_limits limits, struct srv6_error *err);
-/* The first that is still being written, or NULL. */
+/* The first that was still being written, as far as is known by now; or NULL. */
 const struct srv6_file *srv6_files_find_busy(const struct srv6_files *files);
 void srv6_files_free(struct srv6_files *files);
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A file that another program is still writing reads like a shorter one, which may be a valid
- * configuration or a valid secret. These functions tell the two apart. Both fail as bad input, with
- * the errnum EBUSY, and both pass any pipe or terminal.
+ * configuration or a valid secret. These functions tell the two apart. They fail as bad input, with
+ * the errnum EBUSY, and they pass any pipe or terminal.
  */
 #ifndef SRV6_WRITERS_H
 #define SRV6_WRITERS_H
@@ -24,5 +24,17 @@ int srv6_writers_await(int fd, struct srv6_writer_limits limits, struct stat *be
 		       struct srv6_error *err);
 /* Call it after reading. It fails if a writer has come meanwhile. */
 int srv6_writers_check(int fd, const struct stat *before, struct srv6_error *err);
+
+/*
+ * A script that appends line by line has the file closed most of the time. To wait for each new file
+ * would slow every command down, so this second check is made only before something is deleted.
+ */
+struct srv6_file_version {
+	struct stat when_read; /* as srv6_writers_await() gave it */
+	bool is_final, is_outdated; /* the outcome of the check; set the first to leave it out */
+};
+
+/* Waits until half a second after that version was written, and tells whether more has come since. */
+bool srv6_writers_have_returned(const char *path, struct srv6_file_version *version);
 
 #endif

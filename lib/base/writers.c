@@ -15,6 +15,7 @@
 
 #define PAUSE_MICROSECONDS 50000
 #define QUIET_SECONDS_WITHOUT_LEASE 1.5
+#define QUIET_SECONDS_BEFORE_DELETING 0.5
 
 enum writers {
 	WRITERS_NONE,
@@ -90,7 +91,15 @@ int srv6_writers_await(int fd, struct srv6_writer_limits limits, struct stat *be
 		if (is_stream(before) || !is_being_written(fd, before, limits.quiet))
 			return fstat(fd, before) ? srv6_bad_file(err, errno, "cannot read it") : 0;
 	} while (srv6_seconds() < deadline && usleep(PAUSE_MICROSECONDS) == 0);
-	return refuse("it is still being written, and its writer must close it first", err);
+	if (find_writers(fd, before) == WRITERS_SOME)
+		return refuse("it is still being written, and its writer must close it first", err);
+	return refuse("it has only just been changed, and may still be being written", err);
+}
+
+static bool is_rewritten(const struct stat *before, const struct stat *after)
+{
+	return after->st_size != before->st_size ||
+	       memcmp(&after->st_mtim, &before->st_mtim, sizeof(after->st_mtim)) != 0;
 }
 
 int srv6_writers_check(int fd, const struct stat *before, struct srv6_error *err)
@@ -100,8 +109,23 @@ int srv6_writers_check(int fd, const struct stat *before, struct srv6_error *err
 	if (is_stream(before))
 		return 0;
 	if (find_writers(fd, before) == WRITERS_SOME || fstat(fd, &after) ||
-	    after.st_size != before->st_size ||
-	    memcmp(&after.st_mtim, &before->st_mtim, sizeof(after.st_mtim)) != 0)
+	    is_rewritten(before, &after))
 		return refuse("it was changed while it was being read", err);
 	return 0;
+}
+
+bool srv6_writers_have_returned(const char *path, struct srv6_file_version *version)
+{
+	const struct stat *before = &version->when_read;
+	struct stat now;
+
+	if (version->is_final || !S_ISREG(before->st_mode))
+		return version->is_outdated;
+	while (is_recent(&before->st_mtim, QUIET_SECONDS_BEFORE_DELETING))
+		usleep(PAUSE_MICROSECONDS);
+	version->is_final = true;
+	/* Another inode is a whole new file that has replaced ours, which was whole too. */
+	version->is_outdated = !stat(path, &now) && now.st_ino == before->st_ino &&
+			       is_rewritten(before, &now);
+	return version->is_outdated;
 }

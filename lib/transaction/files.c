@@ -64,15 +64,15 @@ static int append_fault(struct srv6_files *files, const char *name, struct srv6_
 		      err);
 }
 
-static char *read_whole(const struct loader *loader, FILE *file, struct srv6_error *err)
+static char *read_whole(const struct loader *loader, FILE *file, struct stat *before,
+			struct srv6_error *err)
 {
-	struct stat before;
 	char *text;
 
-	if (srv6_writers_await(fileno(file), limits_now(loader), &before, err))
+	if (srv6_writers_await(fileno(file), limits_now(loader), before, err))
 		return NULL;
 	text = srv6_read_document(file, err);
-	if (text && srv6_writers_check(fileno(file), &before, err)) {
+	if (text && srv6_writers_check(fileno(file), before, err)) {
 		free(text);
 		return NULL;
 	}
@@ -84,18 +84,22 @@ static int add_file(const struct loader *loader, const char *path, struct srv6_e
 	const bool is_stdin = streq(path, "-");
 	const char *name = is_stdin ? "stdin" : path;
 	FILE *file = is_stdin ? stdin : fopen(path, "re");
+	struct stat before;
 	char *text;
 
 	if (!file) {
 		srv6_bad_file(err, errno, "cannot read it");
 		return append_fault(loader->files, name, err);
 	}
-	text = read_whole(loader, file, err);
+	text = read_whole(loader, file, &before, err);
 	if (!is_stdin)
 		fclose(file);
 	if (!text)
 		return append_fault(loader->files, name, err);
-	return append(loader->files, name, SRV6_FILE_READ, text, err);
+	if (append(loader->files, name, SRV6_FILE_READ, text, err))
+		return -1;
+	loader->files->all[loader->files->count - 1].version.when_read = before;
+	return 0;
 }
 
 static int add_entry(const struct loader *loader, const char *directory, const char *name,
@@ -179,7 +183,7 @@ int srv6_files_load(struct srv6_files *files, struct srv6_words paths,
 const struct srv6_file *srv6_files_find_busy(const struct srv6_files *files)
 {
 	for (size_t i = 0; i < files->count; i++)
-		if (files->all[i].state == SRV6_FILE_BUSY)
+		if (files->all[i].state == SRV6_FILE_BUSY || files->all[i].version.is_outdated)
 			return &files->all[i];
 	return NULL;
 }

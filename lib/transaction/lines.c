@@ -195,15 +195,15 @@ static int read_file(struct reader *reader, struct srv6_error *err)
 static int read_finished_file(struct reader *reader, struct srv6_error *err)
 {
 	const int fd = fileno(reader->file);
-	struct stat before;
+	struct stat *before = &reader->input->version->when_read;
 
 	if (fd < 0)
 		return read_file(reader, err);
-	if (srv6_writers_await(fd, SRV6_COMMAND_WRITER_LIMITS, &before, err))
+	if (srv6_writers_await(fd, SRV6_COMMAND_WRITER_LIMITS, before, err))
 		return transaction_locate(reader->transaction, 0, err);
 	if (read_file(reader, err))
 		return -1;
-	if (srv6_writers_check(fd, &before, err))
+	if (srv6_writers_check(fd, before, err))
 		return transaction_locate(reader->transaction, 0, err);
 	return 0;
 }
@@ -230,6 +230,7 @@ int lines_read(struct srv6_transaction *transaction, const char *name, FILE *fil
 
 	if (!reader)
 		return srv6_no_memory(err);
+	input->version = &transaction->own_version;
 	input->is_beside_its_name = transaction->files || fileno(file) >= 0;
 	reader->transaction = transaction;
 	reader->input = input;

@@ -83,6 +83,12 @@ static const char *doubt_cut_off(struct diff *diff, const struct input *input)
 	return diff->doubt;
 }
 
+static const char *doubt_writer(struct diff *diff, const struct input *input)
+{
+	snprintf(diff->doubt, sizeof(diff->doubt), "%s is still being written", input->name);
+	return diff->doubt;
+}
+
 static const char *doubt_extent(struct diff *diff, const struct input *input)
 {
 	snprintf(
@@ -115,6 +121,9 @@ const char *removal_doubt(struct diff *diff, const struct srv6_object *object, i
 
 		if (input->coverage.may_be_cut_off)
 			return doubt_cut_off(diff, input);
+		if (!input->coverage.is_export &&
+		    srv6_writers_have_returned(input->name, input->version))
+			return doubt_writer(diff, input);
 		if (kinds_have(input->coverage.unsure, object, family) &&
 		    !kinds_have(diff->surely_covered, object, family))
 			return doubt_extent(diff, input);

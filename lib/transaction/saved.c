@@ -23,7 +23,7 @@ static int save_line(struct srv6_words *words, uint32_t line, void *sink, struct
 	return 0;
 }
 
-static int save_text(struct srv6_transaction *transaction, const struct srv6_file *file, FILE *sink,
+static int save_text(struct srv6_transaction *transaction, struct srv6_file *file, FILE *sink,
 		     struct srv6_error *err)
 {
 	FILE *text;
@@ -36,10 +36,12 @@ static int save_text(struct srv6_transaction *transaction, const struct srv6_fil
 		return srv6_no_memory(err);
 	ret = lines_read(transaction, file->name, text, save_line, sink, err);
 	fclose(text);
+	if (!ret)
+		transaction->inputs[transaction->ninputs - 1].version = &file->version;
 	return ret;
 }
 
-static int save_file(struct srv6_transaction *transaction, const struct srv6_file *file, FILE *sink,
+static int save_file(struct srv6_transaction *transaction, struct srv6_file *file, FILE *sink,
 		     struct srv6_error *err)
 {
 	const size_t waits = transaction->waits.count;

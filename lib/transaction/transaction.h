@@ -39,6 +39,7 @@ struct input {
 	bool is_beside_its_name; /* relative paths in it start at the directory of that name */
 	const char *unit; /* what is counted: "line" or "entry" */
 	uint32_t lines_before;
+	struct srv6_file_version *version;
 	bool is_skipped; /* it is cut off or damaged, so none of its lines is used */
 	uint32_t unended_line; /* its last line, if that has no line end; else 0 */
 	struct coverage coverage;
@@ -83,7 +84,9 @@ struct srv6_transaction {
 	bool covers_sids; /* so each SID of ours is compared, and made again if its VRF is new */
 	struct srv6_lock configuration_lock, transaction_lock;
 	struct srv6_files *files; /* NULL if it reads a stream */
-	struct srv6_key_files own_key_files; /* for a stream */
+	/* These two are for a stream. */
+	struct srv6_key_files own_key_files;
+	struct srv6_file_version own_version;
 	struct input *inputs;
 	size_t ninputs;
 	bool is_reading; /* the last of them */

@@ -278,6 +278,9 @@ static int put_in_force(struct watcher *watcher, struct srv6_files *files, struc
 		srv6_files_free(&watcher->files);
 		watcher->files = *files;
 		*files = (struct srv6_files){};
+		/* What is written to them from now on is for the next reload. */
+		for (size_t i = 0; i < watcher->files.count; i++)
+			watcher->files.all[i].version.is_final = true;
 		/* Later rounds do not wait for a key file that is being written. Its line does. */
 		watcher->files.keys.limits =
 			(struct srv6_writer_limits){ RELOAD_WRITER_LIMITS.quiet };
@@ -309,6 +312,9 @@ static int load_once(struct watcher *watcher, struct srv6_error *err)
 	watcher->reread = busy ? srv6_seconds() + REREAD_SECONDS : 0;
 	if (!ret && !(busy && watcher->has_started))
 		ret = put_in_force(watcher, &files, err);
+	/* That a writer has not finished may show only once a removal is planned. */
+	if (!ret && srv6_files_find_busy(&watcher->files))
+		watcher->reread = srv6_seconds() + REREAD_SECONDS;
 	srv6_files_free(&files);
 	return ret;
 }

@@ -168,6 +168,28 @@ on_node() {
 }
 
 # bats test_tags=long
+@test "a file that a script appends to deletes nothing, in one apply or at the start of a watch" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_namespace
+		apply 'route add blackhole 10.5.0.0/16'
+		echo 'route add blackhole 10.6.0.0/16' >node.conf
+		until [[ -e finish ]]; do
+			echo '# more' >>node.conf
+			sleep 0.02
+		done &
+		writer=$!
+		trap 'touch finish' EXIT
+		fails 1 node.conf srv6ctl apply node.conf
+		watch node.conf
+		echo 'route add blackhole 10.5.0.0/16' >>node.conf
+		echo 'route add blackhole 10.7.0.0/16' >>node.conf
+		touch finish
+		wait $writer
+		soon has_route 10.7.0.0/16
+		silent sed -n '/route delete/p' log
+	END
+}
+
+# bats test_tags=long
 @test "a reload waits until the files are written, and repairs from the old ones meanwhile" {
 	cat "$TESTS/cli/node.bash" - <<-'END' | in_namespace
 		route() { echo "route add 10.$1.0.0/16 dev eth1"; }
