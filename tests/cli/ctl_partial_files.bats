@@ -65,7 +65,7 @@ on_node() {
 		srv6ctl -6 export >v6 2>/dev/null
 		has "$(srv6ctl apply v4 2>&1)" 'route fd10::/32 stays: apply owns it and it has no line, but no file covers it'
 		silent srv6ctl diff v4 v6
-		echo 'route add default via 10.0.0.25' >extra
+		grep 0.0.0.0/0 v4 >extra
 		silent srv6ctl diff v4 extra
 		# A line of another kind does not make the file cover that kind.
 		is "$(apply "$(cat v4 v6; echo 'address add 10.3.0.1/24 dev eth1')")" '1 added, 0 changed, 0 deleted'
