@@ -137,6 +137,8 @@ static void write_configuration(void)
 	struct link links[LINKS];
 
 	fputs("link set lo up\n", file);
+	/* With these bounds, apply need not wait to see whether the file is finished. */
+	fputs("begin node format 1\n", file);
 	if (with_devices)
 		fputs("sysctl set net.vrf.strict_mode=1\nlink add red type vrf table 9\n", file);
 	put_sysctl(file, "ipv4", "all", "forwarding");
@@ -152,6 +154,7 @@ static void write_configuration(void)
 		if (pick(2))
 			fprintf(file, "%s rule add priority 900%s%s lookup 7\n", i & 1 ? "-6" : "",
 				i & 2 ? "" : " fwmark 5", i & 4 ? "" : " iif v1");
+	fputs("end node\n", file);
 	fclose(file);
 }
 
