@@ -34,9 +34,9 @@ check_layers microbench cmd report analysis measure result lab agent protocol sc
 
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those
 # not named here are object/'s.
-base_headers='addr|emit|error|ethtool|file|json|names|netns|output|util|version|words'
+base_headers='addr|emit|error|ethtool|file|json|names|netns|output|udev|util|version|words|writers'
 netlink_headers='genl|link|netlink|rule'
-transaction_headers='transaction|watch'
+transaction_headers='files|lock|transaction|watch'
 top_headers='doctor|testbed'
 
 # includes FOLDER HEADERS: the lines by which a folder of lib/, or its headers, include any of ours.
