@@ -2,7 +2,7 @@
 /*
  * A file that another program is still writing reads like a shorter one, which may be a valid
  * configuration or a valid secret. These functions tell the two apart. They fail as bad input, with
- * the errnum EBUSY, and they pass any pipe or terminal.
+ * the errnum EBUSY, and they pass any pipe or terminal, and the -1 of a stream in memory.
  */
 #ifndef SRV6_WRITERS_H
 #define SRV6_WRITERS_H

@@ -85,6 +85,9 @@ int srv6_writers_await(int fd, struct srv6_writer_limits limits, struct stat *be
 {
 	const double deadline = srv6_seconds() + limits.timeout;
 
+	*before = (struct stat){};
+	if (fd < 0)
+		return 0;
 	do {
 		if (fstat(fd, before))
 			return srv6_bad_file(err, errno, "cannot read it");

@@ -191,14 +191,11 @@ static int read_file(struct reader *reader, struct srv6_error *err)
 	return 0;
 }
 
-/* A stream in memory has no descriptor, and no writer. */
 static int read_finished_file(struct reader *reader, struct srv6_error *err)
 {
 	const int fd = fileno(reader->file);
 	struct stat *before = &reader->input->version->when_read;
 
-	if (fd < 0)
-		return read_file(reader, err);
 	if (srv6_writers_await(fd, SRV6_COMMAND_WRITER_LIMITS, before, err))
 		return transaction_locate(reader->transaction, 0, err);
 	if (read_file(reader, err))

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A lock is a byte of the file /run/srv6ctl/lock and an abstract socket; <srv6/lock.h> says why. Whoever
+ * A lock is a byte of the file /run/srv6ctl/.locks and an abstract socket; <srv6/lock.h> says why. Whoever
  * waits for a lock connects to its socket, and is woken when the holder closes that. If another user has
  * taken the abstract name, the holder listens on a spare socket under /run instead.
  */
@@ -97,7 +97,7 @@ static bool try_file(enum srv6_lock_name name, int *fd)
 	};
 
 	srv6_run_dir_make();
-	*fd = open(SRV6_RUN_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+	*fd = open(SRV6_RUN_DIR "/.locks", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (*fd < 0 || fcntl(*fd, F_OFD_SETLK, &byte) == 0)
 		return true;
 	if (errno == EAGAIN || errno == EACCES)

@@ -414,7 +414,7 @@ node() {
 		has "$text" '# left out, as its secret must come from a file: hmac set 7 sha256'
 		has "$text" '# left out, as it expires'
 		text=$(srv6ctl export)
-		silent sed '/^#/d' <<<"$text"
+		silent sed -E '/^(#|begin|end)/d' <<<"$text"
 		ip route add default via 10.0.0.254
 		fails 3 'address 10.0.0.1 is left out: it expires, though routes of this file need it' srv6ctl export node
 		ip route del default

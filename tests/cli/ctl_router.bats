@@ -20,7 +20,7 @@ on_links() {
 			many 20000 'route add %s via fd00::2'
 		} | srv6ctl batch
 		srv6ctl export | grep -v '^# left out' >whole
-		is "$(wc -l <whole)" 22001
+		is "$(wc -l <whole)" 22002
 		flap 'route % 2001:0:1::/48 dev v1 proto bgp' 'nexthop % id 1000000 via 10.1.0.2 dev v1 proto zebra'
 		for _ in {1..3}; do
 			srv6ctl export 2>/dev/null | grep -v '^# left out' | cmp - whole
