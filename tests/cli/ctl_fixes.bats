@@ -174,8 +174,10 @@ under_traffic() {
 		fixes forwarding
 
 		# A router advertisement gives this host its default route, which forwarding would delete.
+		# The sender must forward, or its neighbour advertisements would withdraw that route.
 		targets=(10.0.2.2)
 		sysctl -qw net.ipv6.conf.all.forwarding=0
+		ip netns exec east sysctl -qw net.ipv6.conf.all.forwarding=1
 		ip netns exec east perl -MSocket=:all -e 'socket(my $s, AF_INET6, SOCK_RAW, 58) or die;
 			setsockopt($s, IPPROTO_IPV6, IPV6_MULTICAST_HOPS, 255);
 			my $to = pack_sockaddr_in6(0, inet_pton(AF_INET6, "ff02::1"), shift);
@@ -187,6 +189,7 @@ under_traffic() {
 		done
 		kill $!
 		fixes forwarding
+		ping -qc1 -w20 "$(ip -j -6 route show default | jq -r '.[0].gateway')%east" >/dev/null
 		has "$(ip -6 route show default)" 'proto ra'
 	END
 }
