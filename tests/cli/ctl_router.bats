@@ -306,6 +306,7 @@ on_links() {
 	END
 }
 
+# bats test_tags=long
 @test "doctor, diff and apply leave a SID's counters alone, and still know when its VRF is new" {
 	in_guest <<-'END'
 		router
