@@ -12,7 +12,7 @@ enum srv6_file_state {
 	SRV6_FILE_BUSY, /* it is still being written */
 	/* These two are entries of a directory that are not read, because of their names. */
 	SRV6_FILE_SKIPPED,
-	SRV6_FILE_MISNAMED, /* it looks as if it were meant to be read, as B.CONF and b.conf.txt do */
+	SRV6_FILE_MISNAMED, /* its name or its contents suggest that it is meant to be read */
 };
 
 struct srv6_file {

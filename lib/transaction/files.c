@@ -4,12 +4,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <srv6/entry.h>
 #include <srv6/output.h>
 
 #include "transaction.h"
 
 static const char *const configuration_names[] = { "[!.]*.conf", "[!.]*.json", NULL };
-/* In any case of letters. Some editors add .txt without showing it. */
+/* In any case of letters. These count even if they cannot be read, as when saved in UTF-16. */
 static const char *const misnamings[] = { "[!.]*.conf", "[!.]*.json", "[!.]*.conf.txt",
 					  "[!.]*.json.txt", NULL };
 /* What editors, package managers and version control leave beside a file. */
@@ -102,6 +103,50 @@ static int add_file(const struct loader *loader, const char *path, struct srv6_e
 	return 0;
 }
 
+/* Judges by the first line that is neither blank nor a comment. Overwrites `text`, which may be NULL. */
+static bool starts_as_configuration(char *text)
+{
+	char *argv[SRV6_MAX_WORDS];
+	struct srv6_error unused;
+	char *line;
+
+	while ((line = strsep(&text, "\r\n"))) {
+		struct srv6_words words = { argv };
+		int count;
+
+		line += strspn(line, " \t");
+		if (*line == '#' || !*line)
+			continue;
+		if (*line == '{')
+			return strchr(" \t\"", line[1]);
+		count = srv6_words_split(line, argv, SRV6_MAX_WORDS, &unused);
+		if (count <= 0)
+			return false;
+		words.left = count;
+		line_take_family(&words);
+		return srv6_words_accept(&words, "begin") || srv6_words_resemble_command(words);
+	}
+	return false;
+}
+
+/* Whether a file that is skipped for its name may still be meant as part of the configuration. */
+static bool seems_misnamed(const char *path, const char *name)
+{
+	struct srv6_error unused;
+	bool is_configuration;
+	char *text;
+
+	if (matches_any(name, misnamings, FNM_CASEFOLD))
+		return true;
+	if (matches_any(name, litter, 0) || fnmatch("*.off", name, 0) == 0 ||
+	    !file_is_regular(path))
+		return false;
+	text = srv6_load_document(path, &unused);
+	is_configuration = starts_as_configuration(text);
+	free(text);
+	return is_configuration;
+}
+
 static int add_entry(const struct loader *loader, const char *directory, const char *name,
 		     struct srv6_error *err)
 {
@@ -116,7 +161,7 @@ static int add_entry(const struct loader *loader, const char *directory, const c
 		srv6_bad_input(err, "it is not a regular file");
 		return append_fault(loader->files, path, err);
 	}
-	if (matches_any(name, misnamings, FNM_CASEFOLD))
+	if (seems_misnamed(path, name))
 		return append(loader->files, path, SRV6_FILE_MISNAMED, NULL, err);
 	if (matches_any(name, litter, 0))
 		return 0;

@@ -133,7 +133,7 @@ on_node() {
 		echo 'route add 10.5.0.0/16 dev eth1' >etc/b.conf
 		touch etc/{a.conf~,.a.conf.swp,'#a.conf#',a.conf.bak,a.conf.dpkg-old}
 		is "$(srv6ctl apply etc 2>&1)" '1 added, 1 changed, 0 deleted'
-		for name in B.CONF b.conf.txt b.Json.TXT; do
+		for name in B.CONF b.conf.txt b.Json.TXT b.cfg b b.conf.new .b.conf; do
 			mv etc/b.conf etc/$name
 			fails 1 "route 10.5.0.0/16 would be deleted, but etc/$name is skipped" srv6ctl apply etc
 			mv etc/$name etc/b.conf
@@ -143,6 +143,29 @@ on_node() {
 		mv etc/c.conf etc/pipe
 		mv etc/b.conf etc/b.conf.off
 		is "$(srv6ctl apply etc 2>&1 | cut -d: -f2 | xargs)" 'etc/b.conf.off is skipped etc/pipe is skipped 0 added, 0 changed, 1 deleted'
+	END
+}
+
+@test "a skipped file holds back deletes if it reads as a configuration, whatever its name" {
+	cat "$TESTS/cli/node.bash" - <<-'END' | in_namespace
+		mkdir etc
+		echo 'link set eth1 up' >etc/a.conf
+		echo 'route add 10.5.0.0/16 dev eth1' >etc/b.conf
+		srv6ctl apply etc
+		srv6ctl export >text
+		srv6ctl -j export >json
+		jq . json >indented
+		printf '\xef\xbb\xbf# Our routes\r\n\r\n  -4 r a 10.5.0.0/16 dev eth1\r\n' >typed
+		rm etc/b.conf
+		for file in text json indented typed; do
+			cp $file etc/routes
+			fails 1 'route 10.5.0.0/16 would be deleted, but etc/routes is skipped' srv6ctl apply etc
+		done
+		echo 'These files configure the router.' >etc/routes
+		echo '{3fx9' >etc/old-key
+		printf 'a\0b' >etc/binary
+		mkdir etc/archive
+		has "$(srv6ctl apply etc 2>&1)" '0 added, 0 changed, 1 deleted'
 	END
 }
 
