@@ -27,7 +27,7 @@ static int make(struct cli *cli, struct srv6_change *change)
 		return -1;
 	if (srv6_change_make(cli->nl, change, cli->err))
 		return srv6_source_explain(cli->nl, change, cli->err);
-	hint_at_tunsrc(srv6_change_seg6(change));
+	hint_at_tunsrc(srv6_change_seg6(change, 0));
 	return 0;
 }
 

@@ -75,8 +75,8 @@ void srv6_change_to_delete(struct srv6_change *change);
 int srv6_change_is_taken(struct srv6_nl *nl, const struct srv6_change *change, bool *taken,
 			 struct srv6_error *err);
 
-/* The encapsulation that it installs, or NULL. Of a multipath route, the first. */
-const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change);
+/* The encapsulations that it installs, counted from 0; NULL after the last. Each path may have one. */
+const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change, unsigned int index);
 /* As srv6_seg6_features(), of all that it installs. */
 unsigned int srv6_change_features(const struct srv6_change *change);
 

@@ -234,7 +234,7 @@ struct srv6_object {
 	uint16_t notification; /* its RTM_NEW*, if the kernel announces its changes */
 
 	/* Encapsulations. A kind that can have one sets all three. */
-	const struct srv6_seg6 *(*seg6)(const struct srv6_change *change);
+	const struct srv6_seg6 *(*seg6)(const struct srv6_change *change, unsigned int index);
 	unsigned int (*features)(const struct srv6_change *change);
 	/* As `send`, and reads back which of the features the kernel kept. */
 	int (*install)(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,

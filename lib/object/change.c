@@ -147,11 +147,11 @@ bool srv6_change_can_become(const struct srv6_change *found, const struct srv6_c
 	return srv6_verb_name(object, SRV6_REPLACE) || srv6_verb_name(object, SRV6_CHANGE);
 }
 
-const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change)
+const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change, unsigned int index)
 {
 	if (!change->object->seg6 || !srv6_verb_makes(change->verb))
 		return NULL;
-	return change->object->seg6(change);
+	return change->object->seg6(change, index);
 }
 
 unsigned int srv6_change_features(const struct srv6_change *change)

@@ -234,7 +234,7 @@ static int decide_delete(struct diff *diff, const struct comparison *comparison,
 	if (!deletes)
 		return 0;
 	if (!comparison->step && !comparison->is_foreign)
-		doubt = removal_doubt(diff, comparison->found->object, comparison->key.family);
+		doubt = removal_doubt(diff, comparison->found->object, &comparison->key);
 	if (doubt && !diff->transaction->options.partial) {
 		removal_refuse(diff, comparison->found, "deleted", doubt);
 		return 0;

@@ -125,8 +125,9 @@ int removal_find_coverage(struct diff *diff, struct srv6_error *err);
 /* Call it once all lines are parsed. */
 void removal_find_sure_coverage(struct diff *diff);
 bool removal_is_covered(const struct diff *diff, const struct srv6_object *object, int family);
-/* Why the line of such an object may be missing by accident, or NULL. The next call overwrites it. */
-const char *removal_doubt(struct diff *diff, const struct srv6_object *object, int family);
+/* Why the line of that object may be missing by accident, or NULL. The next call overwrites it. */
+const char *removal_doubt(struct diff *diff, const struct srv6_object *object,
+			  const struct srv6_key *key);
 /* Why the end of that line may be missing, or NULL. */
 const char *removal_doubt_line(struct diff *diff, uint32_t line);
 /* Refuses the transaction because of a doubt. `fate` is a word such as "deleted". */

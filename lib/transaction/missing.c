@@ -71,19 +71,20 @@ int missing_defer_signers(struct diff *diff, struct srv6_error *err)
 		return 0;
 	for_each_step(step, &diff->wanted) {
 		const struct srv6_seg6 *seg6;
-		uint32_t id;
 
 		if (step_unpack(step, &change, err))
 			return -1;
-		seg6 = srv6_change_seg6(&change);
-		id = seg6 ? srv6_seg6_number(seg6, SRV6_HMAC) : 0;
-		if (!id || step->state != STEP_PENDING)
-			continue;
-		if (id != last_id)
-			lacks = will_lack_key(diff, id);
-		last_id = id;
-		if (lacks && diff_defer(diff, step, "its HMAC key is not there yet", err))
-			return -1;
+		for (unsigned int i = 0; (seg6 = srv6_change_seg6(&change, i)); i++) {
+			const uint32_t id = srv6_seg6_number(seg6, SRV6_HMAC);
+
+			if (!id || step->state != STEP_PENDING)
+				continue;
+			if (id != last_id)
+				lacks = will_lack_key(diff, id);
+			last_id = id;
+			if (lacks && diff_defer(diff, step, "its HMAC key is not there yet", err))
+				return -1;
+		}
 	}
 	return 0;
 }

@@ -69,7 +69,7 @@ static int follow_lines(const struct diff *diff, struct srv6_change *retirement,
 static int want_retirement(struct diff *diff, const struct srv6_recorded *entry,
 			   struct srv6_error *err)
 {
-	const char *doubt = removal_doubt(diff, entry->object, entry->keyed.key.family);
+	const char *doubt = removal_doubt(diff, entry->object, &entry->keyed.key);
 	struct srv6_change retirement;
 	struct step *step;
 

@@ -31,17 +31,20 @@ static SRV6_PRINTF(3, 4) void remark(struct diff *diff, uint32_t line, const cha
 int remarks_note_line(struct diff *diff, const struct srv6_change *change, uint32_t line,
 		      struct srv6_error *err)
 {
-	const struct srv6_seg6 *seg6 = srv6_change_seg6(change);
-	const struct srv6_key key = { &srv6_hmac_object,
-				      seg6 ? srv6_seg6_number(seg6, SRV6_HMAC) : 0 };
-	struct key_use *use;
+	const struct srv6_seg6 *seg6;
 
-	if (!key.number)
-		return 0;
-	use = srv6_keymap_add(&diff->remarks.keys, &key, sizeof(*use), err);
-	if (!use)
-		return -1;
-	use->line = use->line ?: line;
+	for (unsigned int i = 0; (seg6 = srv6_change_seg6(change, i)); i++) {
+		const struct srv6_key key = { &srv6_hmac_object,
+					      srv6_seg6_number(seg6, SRV6_HMAC) };
+		struct key_use *use;
+
+		if (!key.number)
+			continue;
+		use = srv6_keymap_add(&diff->remarks.keys, &key, sizeof(*use), err);
+		if (!use)
+			return -1;
+		use->line = use->line ?: line;
+	}
 	return 0;
 }
 
@@ -114,14 +117,11 @@ void remarks_note_found(struct diff *diff, const struct srv6_change *found, cons
 /* A key that cannot be read may well be there. If the line of a key waits, its users wait too. */
 static bool will_have_key(const struct diff *diff, const struct srv6_key *key)
 {
-	const struct srv6_recorded *entry = srv6_record_find(&diff->transaction->record, key);
 	struct srv6_error unused;
 	struct srv6_hmac present;
 
 	if (steps_have(&diff->wanted, key) || kinds_have(diff->waiting, key->object, AF_UNSPEC))
 		return true;
-	if (entry && !entry->is_due)
-		return false;
 	return srv6_hmac_get(key->number, &present, &unused) || present.len;
 }
 

@@ -107,14 +107,20 @@ static const char *doubt_misnamed(struct diff *diff, const struct srv6_file *fil
 	return diff->doubt;
 }
 
-const char *removal_doubt(struct diff *diff, const struct srv6_object *object, int family)
+const char *removal_doubt(struct diff *diff, const struct srv6_object *object,
+			  const struct srv6_key *key)
 {
 	const struct srv6_transaction *transaction = diff->transaction;
+	const int family = key->family;
 
+	if (srv6_keymap_find(&diff->remarks.keys, key))
+		return "a line still signs packets with it; give the key a line, or stop using it";
 	if (kinds_have(diff->waiting, object, family))
 		return "a line of the same kind waits, and may be meant to take its place";
 	for (size_t i = 0; transaction->files && i < transaction->files->count; i++)
-		if (transaction->files->all[i].state == SRV6_FILE_MISNAMED)
+		if (transaction->files->all[i].state == SRV6_FILE_MISNAMED &&
+		    !srv6_key_files_include(&transaction->files->keys,
+					    transaction->files->all[i].name))
 			return doubt_misnamed(diff, &transaction->files->all[i]);
 	for (size_t i = 0; i < transaction->ninputs; i++) {
 		const struct input *input = &transaction->inputs[i];

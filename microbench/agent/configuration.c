@@ -94,7 +94,7 @@ static int install_line(struct configuration *configuration, const char *line, i
 		return -1;
 	if (check_place_is_free(configuration->nl, change, err))
 		return -1;
-	seg6 = srv6_change_seg6(change);
+	seg6 = srv6_change_seg6(change, 0);
 	if (seg6 && srv6_seg6_has(seg6, SRV6_VRFTABLE) && make_vrfs_strict(configuration, err))
 		return -1;
 

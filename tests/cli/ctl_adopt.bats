@@ -57,7 +57,11 @@ node() {
 		apply "$(config 7 7)"
 		apply "$(config 8 8)"$'\ntunsrc set fd00::1' --adopt
 		is "$(differences "$(config 8 8)"$'\ntunsrc set fd00::1' 2>&1)" 'srv6ctl: HMAC key 7 is in no line, and stays, since apply has not adopted it'
-		has "$(apply "$(config 9 8)" 2>&1)" 'line 3: HMAC key 8 is in no line, and the kernel will not have it'
+		fails 1 'a line still signs packets with it' apply "$(config 9 8)"
+		is "$(keys)" '7 8'
+		fails 3 'a line still signs packets with it' apply "$(config 9 8)" --partial
+		is "$(keys)" '7 8 9'
+		has "$(apply "$(config 9 6)" 2>&1)" 'line 3: HMAC key 6 is in no line, and the kernel will not have it'
 		is "$(keys) $(srv6ctl tunsrc)" '7 9 tunsrc fd00::5'
 		if grep -r one /run/srv6ctl; then false; fi
 	END

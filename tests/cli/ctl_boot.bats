@@ -41,6 +41,34 @@ node() {
 }
 
 # bats test_tags=long
+@test "the key of every path of a multipath route counts, not only that of the first" {
+	node <<-'END' | in_guest
+		path() { echo "nexthop encap seg6 mode encap segs fc00::$1 hmac $1 via fe80::$1 dev eth1"; }
+		key() { echo "hmac set $1 sha256 file key$1"; }
+		route=$'link set eth1 up\n'"route add 1::/64 $(path 1) $(path 2)"
+		echo one >key1
+		fails 3 'route 1::/64 waits: its HMAC key is not there yet' apply "$(key 1; key 2; echo "$route")" --partial --adopt
+		silent ip -6 route show 1::/64
+		echo two >key2
+		apply "$(key 1; key 2; echo "$route")" --adopt
+		fails 1 'a line still signs packets with it' apply "$(key 1; echo "$route")"
+		has "$(srv6ctl hmac)" 'hmac 2 sha256'
+	END
+}
+
+# bats test_tags=long
+@test "a key file is not taken for a misnamed configuration, though its secret reads like one" {
+	node <<-'END' | in_guest
+		mkdir etc
+		echo 'route add salt' >etc/key
+		printf '%s\n' 'hmac set 1 sha256 file key' 'route add blackhole 10.5.0.0/16' >etc/a.conf
+		srv6ctl apply etc
+		sed -i /blackhole/d etc/a.conf
+		is "$(srv6ctl apply etc 2>&1)" '0 added, 0 changed, 1 deleted'
+	END
+}
+
+# bats test_tags=long
 @test "a route keeps its old key until the file of the new one is there" {
 	node <<-'END' | in_guest
 		config() { printf '%s\n' 'link set eth1 up' "hmac set $1 sha256 file key$1" "route add 1::/64 segs fc00::1 hmac $1 dev eth1"; }

@@ -194,11 +194,11 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	return srv6_nexthop_decode(message, &change->nexthop, err);
 }
 
-static const struct srv6_seg6 *get_seg6(const struct srv6_change *change)
+static const struct srv6_seg6 *get_seg6(const struct srv6_change *change, unsigned int index)
 {
 	const struct srv6_seg6 *seg6 = &change->nexthop.path.seg6;
 
-	return seg6->mode ? seg6 : NULL;
+	return seg6->mode && index == 0 ? seg6 : NULL;
 }
 
 static unsigned int features(const struct srv6_change *change)

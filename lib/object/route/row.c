@@ -182,9 +182,14 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	return 0;
 }
 
-static const struct srv6_seg6 *get_seg6(const struct srv6_change *change)
+static const struct srv6_seg6 *get_seg6(const struct srv6_change *change, unsigned int index)
 {
-	return srv6_route_seg6(&change->route);
+	const struct srv6_route *route = &change->route;
+
+	for (unsigned int i = 0; i < route->npaths; i++)
+		if (route->paths[i].seg6.mode && index-- == 0)
+			return &route->paths[i].seg6;
+	return NULL;
 }
 
 static unsigned int features(const struct srv6_change *change)
