@@ -3,6 +3,8 @@
 # Runs in a guest, after node.bash. $1 has what `make install` made for the prefix /run/usr.
 
 cp -a "$1/run/usr" /run/
+# The mounts below would hide a checkout that is under /tmp.
+PATH=/run/usr/sbin:/run/usr/bin:$PATH
 mkdir -p /run/etc/{upper,work} /run/units
 modprobe overlay
 mount -t overlay -o lowerdir=/etc,upperdir=/run/etc/upper,workdir=/run/etc/work etc /etc
