@@ -84,7 +84,8 @@ const struct kernel *kernel_prepare(const struct kernel_request *request, const 
 					request->config,
 					texts_join(&request->config_additions, "\n"),
 					request->cc,
-					boots };
+					boots,
+					request->is_sanitized ? "yes" : NULL };
 	const char *args[ARRAY_SIZE(choices) + ARRAY_SIZE(request->patches)];
 	char *output;
 

@@ -15,6 +15,7 @@ struct kernel_request {
 	struct texts config_additions; /* each CONFIG_OPTION=VALUE, to lay over the configuration */
 	const char *patches[MAX_PATCHES + 1];
 	unsigned int boots; /* that are planned; each gets a layout of its own, if it can */
+	bool is_sanitized; /* built with scripts/lab/sanitize.config */
 };
 
 struct kernel {

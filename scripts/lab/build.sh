@@ -8,6 +8,9 @@ UNUSED_DAYS=30
 # For a series' work tree, and for a small kernel's build directory.
 TREE_MB=2000
 BUILD_MB=400
+# gcov counts the lines of the network stack alone, which keeps the rest of the kernel fast.
+# shellcheck disable=SC2016 # make expands it, in each directory
+GCOV_ARGUMENT='GCOV_PROFILE=$(if $(filter net net/% drivers/net drivers/net/%,$(obj)),y,n)'
 
 # The same source must give the same image, whoever builds it and whenever.
 kbuild() {
@@ -60,6 +63,8 @@ wanted_config() {
 			grep -vE '^CONFIG_(SYSTEM_(TRUSTED|REVOCATION)_KEYS|MODULE_SIG|DEBUG_INFO)' || true
 	fi
 	cat "$top/scripts/lab/"{lab,"$arch"}.config
+	[[ -z $sanitized ]] || cat "$top/scripts/lab/sanitize.config"
+	[[ -z $sanitized || $arch == um ]] || cat "$top/scripts/lab/sanitize-x86_64.config"
 	# Before 6.3, tracepoints need SRCU but do not select it. This does.
 	[[ $series != @([2-5].*|6.[0-2]) ]] || echo CONFIG_INOTIFY_USER=y
 	[[ -z $additions ]] || sed -E 's/^(CONFIG_\w+)=n$/# \1 is not set/' <<<"$additions"
@@ -136,6 +141,11 @@ drop_changed_objects() {
 	rm "$build/.manifest"
 }
 
+# The next build overwrites the files that lead from gcov's counters to lines.
+keep_gcov_notes() {
+	env -C "$build" find . -name '*.gcno' -printf '%P\0' | tar -C "$build" --null -T - -I 'gzip -1' -cf "$1"
+}
+
 # build_into DIR
 build_into() {
 	report_damage "$1"
@@ -174,6 +184,7 @@ build_into() {
 		cp "$build/$image" "$scratch/kernel/image"
 	fi
 	[[ $arch != um ]] || link_layouts "$scratch/kernel/image"
+	[[ -z $sanitized ]] || keep_gcov_notes "$scratch/kernel/gcov-notes.tar.gz"
 	cp "$build/include/config/kernel.release" "$build/.config" "$scratch/kernel"
 
 	write_manifest "$build"
@@ -208,6 +219,7 @@ use_source() {
 	fi
 	make_arguments=("CC=$cc" "KCFLAGS=$flags")
 	[[ $arch != um ]] || make_arguments=("CC=$cc" "KCFLAGS=$flags $UML_FLAGS" "${UML_ARGUMENTS[@]}")
+	[[ -z $sanitized ]] || make_arguments+=("$GCOV_ARGUMENT")
 	series=$(store_git cat-file blob "$tree:Makefile" |
 		awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major + 0 "." $3 + 0 }') ||
 		store_is_damaged
@@ -221,9 +233,10 @@ use_source() {
 
 	work=$cache/work/$series
 	build=$work/$recipe
-	title="Linux $series for $arch"
+	title="Linux $series for $arch${sanitized:+ with sanitizers}"
 	root=$cache/kernels/$series-$recipe-${tree::12}-$(module_id)
 	layouts=$(layouts_for "$boots")
+	[[ -z $sanitized ]] || layouts=0
 	[[ $arch != um ]] || root+=-$layouts
 	is_whole "$root" || build_into "$root"
 	[[ ! -w $root ]] || touch "$root"

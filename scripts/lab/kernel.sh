@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Makes a kernel ready to boot, and prints the fields of struct kernel, one a line.
-# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER BOOTS [PATCH...]
+# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER BOOTS SANITIZED [PATCH...]
 # An empty argument takes the default. ADDITIONS has a line CONFIG_OPTION=VALUE for each.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
@@ -105,15 +105,15 @@ list_boot_modules() {
 		sed -n 's|^insmod .*/\(lib/modules/[^ ]*\).*|\1|p' | awk '!seen[$0]++' | paste -sd ' ')
 }
 
-arch=$1 name=$2 revision=$3 config=$4 additions=$5 compiler=$6 boots=$7 tree='' source=''
-shift 7
+arch=$1 name=$2 revision=$3 config=$4 additions=$5 compiler=$6 boots=$7 sanitized=$8 tree='' source=''
+shift 8
 
 [[ $arch == um ]] || need qemu-system-x86_64 'qemu-system-x86'
 need busybox 'busybox-static (busybox on Fedora)'
 busybox=$(command -v busybox)
 ! ldd "$busybox" &>/dev/null || fail 2 "$busybox is not static; install the package busybox-static"
 
-must_build=$revision$config$additions$compiler$*
+must_build=$revision$config$additions$compiler$sanitized$*
 [[ $arch != um ]] || must_build=yes
 [[ -n $name ]] || choose_default
 if is_path "$name"; then
