@@ -55,3 +55,11 @@ bool buffer_is_damaged(const struct buffer *buffer, u32 offset)
 	return memchr_inv(page_address(buffer->page) + offset, PATTERN,
 			  SKB_WITH_OVERHEAD(BUFFER_GUARD_SIZE) - offset);
 }
+
+bool buffer_has_right_sum(const struct sk_buff *skb)
+{
+	const __sum16 true_sum = csum_fold(skb_checksum(skb, 0, skb->len, 0));
+
+	/* A sum of all ones equals one of zeroes. */
+	return (true_sum ?: CSUM_MANGLED_0) == (csum_fold(skb->csum) ?: CSUM_MANGLED_0);
+}

@@ -17,14 +17,11 @@ struct verdict {
 
 static void judge(const struct sk_buff *skb, void *arg)
 {
-	const __sum16 true_sum = csum_fold(skb_checksum(skb, 0, skb->len, 0));
 	struct verdict *verdict = arg;
 
 	verdict->len = skb->len;
 	verdict->has_sum = skb->ip_summed == CHECKSUM_COMPLETE;
-	/* A sum of all ones equals one of zeroes. */
-	verdict->is_right = (true_sum ?: CSUM_MANGLED_0) ==
-			    (csum_fold(skb->csum) ?: CSUM_MANGLED_0);
+	verdict->is_right = buffer_has_right_sum(skb);
 }
 
 static int send_broadcast(struct run *run, struct sender *sender)

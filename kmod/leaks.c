@@ -114,7 +114,7 @@ static void report(const struct test *test)
 
 static int take_passes(struct test *test)
 {
-	int err = live_start();
+	int err = live_start(LIVE_ALL);
 
 	if (err)
 		return err == -EOPNOTSUPP ? 0 : run_no_memory(test->run);

@@ -7,6 +7,7 @@
 #include <linux/kasan.h>
 #include <linux/mm.h>
 #include <linux/percpu.h>
+#include <linux/skbuff.h>
 #include <linux/slab.h>
 
 #include "compat.h"
@@ -35,6 +36,8 @@ struct table {
 	DECLARE_HASHTABLE(buckets, BUCKET_BITS);
 	struct hlist_head spare;
 	struct live_counts counts;
+	enum live_scope scope;
+	const struct kmem_cache *last_cache, *ignored_cache;
 	u32 pass;
 	struct live_amount in_pass;
 	struct object objects[MAX_OBJECTS];
@@ -159,7 +162,9 @@ static void __maybe_unused on_kmalloc(void *data, unsigned long caller, const vo
 static void __maybe_unused on_cache_alloc(void *data, unsigned long caller, const void *address,
 					  struct kmem_cache *cache, gfp_t flags, int node)
 {
-	note_allocation(address, kmem_cache_size(cache), caller, FROM_SLAB);
+	table->last_cache = cache;
+	if (cache != table->ignored_cache)
+		note_allocation(address, kmem_cache_size(cache), caller, FROM_SLAB);
 }
 
 static void on_kfree(void *data, unsigned long caller, const void *address)
@@ -175,7 +180,8 @@ static void on_cache_free(void *data, unsigned long caller, const void *address,
 
 static void on_page_alloc(void *data, struct page *page, unsigned int order, gfp_t flags, int type)
 {
-	note_allocation(page, PAGE_SIZE << order, 0, FROM_PAGES);
+	if (table->scope == LIVE_ALL)
+		note_allocation(page, PAGE_SIZE << order, 0, FROM_PAGES);
 }
 
 static void on_page_free(void *data, struct page *page, unsigned int order)
@@ -203,25 +209,64 @@ static struct hook hooks[] = {
 	COMPAT_ALLOC_HOOKS,
 };
 
-int live_start(void)
+static void free_table(void)
+{
+	kvfree(table);
+	table = NULL;
+}
+
+/* The cache is not exported, but it is the only one from which a clone allocates. */
+static void ignore_skb_cache(void)
+{
+	struct sk_buff *skb = alloc_skb(0, GFP_KERNEL), *clone;
+
+	if (!skb)
+		return;
+	local_irq_disable();
+	clone = skb_clone(skb, GFP_ATOMIC);
+	table->ignored_cache = table->last_cache;
+	local_irq_enable();
+	consume_skb(clone);
+	consume_skb(skb);
+}
+
+int live_start(enum live_scope scope)
 {
 	int err;
 
+	if (table)
+		return -EBUSY;
 	table = kvzalloc(sizeof(*table), GFP_KERNEL | __GFP_NOWARN);
 	if (!table)
 		return -ENOMEM;
 	for (size_t i = 0; i < MAX_OBJECTS; i++)
 		hlist_add_head(&table->objects[i].node, &table->spare);
+	table->scope = scope;
 	err = hooks_attach(hooks, ARRAY_SIZE(hooks));
 	if (err)
-		kvfree(table);
+		free_table();
+	else if (scope == LIVE_LONG_LIVED)
+		ignore_skb_cache();
 	return err;
 }
 
 void live_stop(void)
 {
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
-	kvfree(table);
+	free_table();
+}
+
+void live_empty(void)
+{
+	struct hlist_node *next;
+	struct object *object;
+	unsigned int bucket;
+
+	raw_spin_lock_irq(&table_lock);
+	hash_for_each_safe(table->buckets, bucket, next, object, node)
+		remove_object(object);
+	memset(&table->counts, 0, sizeof(table->counts));
+	raw_spin_unlock_irq(&table_lock);
 }
 
 void live_begin_pass(u32 pass)

@@ -12,7 +12,7 @@
 
 #define LIVE_PASSES 4
 #define LIVE_OBJECTS_A_PASS 4096
-#define LIVE_MAX_SITES 64
+#define LIVE_MAX_SITES 255
 
 struct live_amount {
 	u32 objects;
@@ -32,9 +32,21 @@ struct live_counts {
 	bool is_incomplete; /* an object or a site did not fit */
 };
 
+enum live_scope {
+	LIVE_ALL,
+	/*
+	 * For following a task beyond single operations. It leaves out pages, which the task's own
+	 * faults allocate, and each struct sk_buff, which NAPI keeps for reuse. A packet that leaks
+	 * still shows, by its data.
+	 */
+	LIVE_LONG_LIVED,
+};
+
 /* Starts with an empty table. Fails with -EOPNOTSUPP in a kernel without the tracepoints. */
-int live_start(void);
+int live_start(enum live_scope scope);
 void live_stop(void);
+/* Forgets all objects and sites. */
+void live_empty(void);
 void live_begin_pass(u32 pass);
 /* Enters what this task allocates into the table, if there is one. Bottom halves must be off. */
 void live_follow(bool is_on);

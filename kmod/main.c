@@ -8,6 +8,7 @@
 #include "clock.h"
 #include "files.h"
 #include "isolation.h"
+#include "observer.h"
 #include "sink.h"
 
 static int __init srv6bench_init(void)
@@ -26,8 +27,13 @@ static int __init srv6bench_init(void)
 	err = bench_files_init();
 	if (err)
 		goto exit_sink;
+	err = observer_init();
+	if (err)
+		goto exit_files;
 	return 0;
 
+exit_files:
+	bench_files_exit();
 exit_sink:
 	sink_exit();
 exit_isolation:
@@ -37,6 +43,7 @@ exit_isolation:
 
 static void __exit srv6bench_exit(void)
 {
+	observer_exit();
 	bench_files_exit();
 	sink_exit();
 	isolation_exit();

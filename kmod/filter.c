@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The hooks are the module's own, so the kernel needs neither nftables nor connection tracking at work. */
+#include <linux/netfilter.h>
+#include <net/lwtunnel.h>
+
+#include "events.h"
+#include "filter.h"
+
+#ifdef CONFIG_NETFILTER
+static struct nf_hook_ops hooks[2 * NF_INET_NUMHOOKS];
+static struct net *hooked;
+static u32 acting_hook, action, new_mark;
+
+/* Marks the packet as `notrack` does. A tunnel must clear that, as it must a real connection. */
+static bool was_tracked(struct sk_buff *skb)
+{
+	const bool is_tracked = skb_get_nfct(skb);
+
+	if (!is_tracked)
+		skb_set_nfct(skb, IP_CT_UNTRACKED);
+	return is_tracked;
+}
+
+/* Only the SRv6 code's own calls of these hooks expect that the route may be gone afterwards. */
+static bool may_lose_route(const struct sk_buff *skb, unsigned int hook)
+{
+	struct lwtunnel_state *tunnel = skb_dst(skb) ? skb_dst(skb)->lwtstate : NULL;
+
+	if (!tunnel)
+		return false;
+	if (hook == NF_INET_POST_ROUTING)
+		return lwtunnel_output_redirect(tunnel);
+	return (hook == NF_INET_PRE_ROUTING || hook == NF_INET_LOCAL_IN) &&
+	       tunnel->type == LWTUNNEL_ENCAP_SEG6_LOCAL;
+}
+
+static unsigned int on_packet(void *unused, struct sk_buff *skb, const struct nf_hook_state *state)
+{
+	struct event event = { EVENT_HOOK };
+
+	event.values[HOOK_FAMILY] = state->pf == NFPROTO_IPV4 ? 4 : 6;
+	event.values[HOOK_NUMBER] = state->hook;
+	event.values[HOOK_IN] = state->in ? state->in->ifindex : 0;
+	event.values[HOOK_OUT] = state->out ? state->out->ifindex : 0;
+	event.values[HOOK_LENGTH] = skb->len;
+	event.values[HOOK_PROTOCOL] = ntohs(skb->protocol);
+	event.values[HOOK_MARK] = skb->mark;
+	event.values[HOOK_TRACKED] = was_tracked(skb);
+	if (skb_transport_header_was_set(skb))
+		event.values[HOOK_TRANSPORT] = skb_transport_offset(skb) - skb_network_offset(skb);
+	events_add(&event, NULL);
+	if (!skb_network_offset(skb))
+		events_judge_sum(skb);
+
+	if (state->hook != acting_hook)
+		return NF_ACCEPT;
+	if (action == FILTER_SET_MARK)
+		skb->mark = new_mark;
+	if (action == FILTER_DROP_ROUTE && may_lose_route(skb, state->hook))
+		skb_dst_drop(skb);
+	return action == FILTER_DROP ? NF_DROP : NF_ACCEPT;
+}
+
+int filter_set(struct net *net, const u32 *arguments)
+{
+	int err;
+
+	acting_hook = arguments[FILTER_HOOK];
+	action = arguments[FILTER_ACTION];
+	new_mark = arguments[FILTER_MARK];
+	if (hooked)
+		return hooked == net ? 0 : -EBUSY;
+	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
+		hooks[i] = (struct nf_hook_ops){
+			.hook = on_packet,
+			.pf = i % 2 ? NFPROTO_IPV6 : NFPROTO_IPV4,
+			.hooknum = i / 2,
+		};
+	err = nf_register_net_hooks(net, hooks, ARRAY_SIZE(hooks));
+	if (!err)
+		hooked = net;
+	return err;
+}
+
+void filter_remove(struct net *net)
+{
+	if (hooked != net)
+		return;
+	nf_unregister_net_hooks(net, hooks, ARRAY_SIZE(hooks));
+	hooked = NULL;
+}
+#else
+int filter_set(struct net *net, const u32 *arguments)
+{
+	return -EOPNOTSUPP;
+}
+
+void filter_remove(struct net *net)
+{
+}
+#endif

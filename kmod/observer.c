@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The observer hands the kernel any bytes at all, and some of those crash some kernels. So it takes
+ * a parameter to turn it on, which srv6bench gives only in a guest that it has booted for this.
+ *
+ * One process at a time has the file open, and uses it from one thread on one CPU.
+ */
+#include <linux/capability.h>
+#include <linux/completion.h>
+#include <linux/kallsyms.h>
+#include <linux/module.h>
+#include <linux/nsproxy.h>
+#include <linux/proc_fs.h>
+#include <linux/slab.h>
+
+#include "compat.h"
+#include "events.h"
+#include "filter.h"
+#include "hooks.h"
+#include "live.h"
+#include "observer.h"
+#include "port.h"
+
+/* An object that RCU frees can hold the last reference to another such object. */
+#define GRACE_PERIODS 4
+
+static_assert(OBSERVER_LEAK_PASSES <= LIVE_PASSES);
+
+static bool observer;
+module_param(observer, bool, 0);
+MODULE_PARM_DESC(observer, "for the guests of 'srv6bench check' only");
+
+static unsigned long is_open;
+/* Any other RCU frees objects in bulk and seconds later, which no tracepoint shows. */
+static bool counts_objects;
+static struct net *watched; /* only ever compared, since it holds no reference */
+static u32 pass;
+static DECLARE_COMPLETION(watched_is_gone);
+
+static void add_place(enum event_type type, const void *code, u32 value)
+{
+	char name[KSYM_SYMBOL_LEN];
+	const struct event event = { type, scnprintf(name, sizeof(name), "%pS", code), { value } };
+
+	events_add(&event, name);
+}
+
+/*
+ * Netlink's own buffers have no protocol. Forwarding discards a complete checksum, but drops a
+ * broadcast before that, so a broadcast shows whether its route has kept the sum right.
+ */
+static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MORE_ARGS)
+{
+	if (!skb->protocol)
+		return;
+	if (skb->pkt_type == PACKET_BROADCAST && !skb_network_offset(skb))
+		events_judge_sum(skb);
+	add_place(EVENT_DROP, location, 0);
+}
+
+static struct hook drop_hook = { "kfree_skb", on_drop };
+
+static int begin(struct net *net, u32 next_pass)
+{
+	if (next_pass >= OBSERVER_LEAK_PASSES)
+		return -EINVAL;
+	watched = net;
+	pass = next_pass;
+	reinit_completion(&watched_is_gone);
+	if (counts_objects && !pass)
+		live_empty();
+	if (counts_objects)
+		live_begin_pass(pass);
+	return 0;
+}
+
+static void follow(bool is_on)
+{
+	local_bh_disable();
+	live_follow(is_on);
+	local_bh_enable();
+}
+
+/* The guest has one CPU, so nothing else can be writing to the counter. */
+static void tick(void)
+{
+	local_irq_disable();
+	jiffies_64++;
+	local_irq_enable();
+}
+
+/* A cache keeps objects from one pass only. A leak keeps some from each. */
+static u32 kept_by_every_pass(const struct live_site *site)
+{
+	u32 least = U32_MAX;
+
+	for (u32 i = 0; i <= pass; i++)
+		least = min(least, site->passes[i].objects);
+	return least;
+}
+
+static int report_leaks(void)
+{
+	struct live_counts *counts = kvzalloc(sizeof(*counts), GFP_KERNEL);
+
+	if (!counts)
+		return -ENOMEM;
+	for (int i = 0; i < GRACE_PERIODS; i++)
+		live_count(counts);
+	for (const struct live_site *site = counts->sites; site < counts->sites + counts->nsites;
+	     site++)
+		if (kept_by_every_pass(site))
+			add_place(EVENT_LEAK, (void *)site->caller,
+				  kept_by_every_pass(site));
+	kvfree(counts);
+	return 0;
+}
+
+/* If a reference to a device or to the namespace has leaked, this waits until the lab gives up. */
+static int end(void)
+{
+	const int err = wait_for_completion_interruptible(&watched_is_gone);
+
+	if (err)
+		return err;
+	net_ns_barrier();
+	return counts_objects ? report_leaks() : 0;
+}
+
+static int carry_out(const struct observer_command *command, size_t data_len)
+{
+	struct net *net = current->nsproxy->net_ns;
+
+	switch (command->operation) {
+	case OBSERVER_BEGIN:
+		return begin(net, command->arguments[0]);
+	case OBSERVER_RECEIVE:
+		return port_receive(net, command->arguments, (const u8 *)(command + 1), data_len);
+	case OBSERVER_FILTER:
+		return filter_set(net, command->arguments);
+	case OBSERVER_FOLLOW:
+		follow(command->arguments[0]);
+		return 0;
+	case OBSERVER_TICK:
+		tick();
+		return 0;
+	case OBSERVER_END:
+		return end();
+	}
+	return -EINVAL;
+}
+
+static ssize_t observer_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
+{
+	struct observer_command *command;
+	int err;
+
+	if (len < sizeof(*command) || len > sizeof(*command) + OBSERVER_MAX_DATA)
+		return -EINVAL;
+	command = memdup_user(buf, len);
+	if (IS_ERR(command))
+		return PTR_ERR(command);
+	err = carry_out(command, len - sizeof(*command));
+	kfree(command);
+	return err ?: len;
+}
+
+static ssize_t observer_read(struct file *file, char __user *buf, size_t len, loff_t *pos)
+{
+	return events_read(buf, len);
+}
+
+static int observer_open(struct inode *inode, struct file *file)
+{
+	int err;
+
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+	if (test_and_set_bit(0, &is_open))
+		return -EBUSY;
+	err = events_start();
+	if (err) {
+		clear_bit(0, &is_open);
+		return err;
+	}
+	/* Without tracepoints, both kernels of a comparison simply report less. */
+	if (hooks_attach(&drop_hook, 1))
+		drop_hook.tracepoint = NULL;
+	counts_objects = IS_ENABLED(CONFIG_TINY_RCU) && live_start(LIVE_LONG_LIVED) == 0;
+	events_add(&(struct event){ EVENT_OPENED, .values = { counts_objects } }, NULL);
+	return 0;
+}
+
+static int observer_release(struct inode *inode, struct file *file)
+{
+	follow(false);
+	if (counts_objects)
+		live_stop();
+	if (drop_hook.tracepoint)
+		hooks_detach(&drop_hook, 1);
+	events_stop();
+	clear_bit(0, &is_open);
+	return 0;
+}
+
+static const struct proc_ops observer_ops = {
+	.proc_open = observer_open,
+	.proc_read = observer_read,
+	.proc_write = observer_write,
+	.proc_release = observer_release,
+};
+
+static void __net_exit observer_net_exit(struct net *net)
+{
+	filter_remove(net);
+	if (net != watched)
+		return;
+	watched = NULL;
+	complete(&watched_is_gone);
+}
+
+static struct pernet_operations observer_net_ops = { .exit = observer_net_exit };
+
+int observer_init(void)
+{
+	int err;
+
+	if (!observer)
+		return 0;
+	err = register_pernet_subsys(&observer_net_ops);
+	if (err)
+		return err;
+	err = port_init();
+	if (err)
+		goto unregister;
+	if (proc_create(OBSERVER_FILE, 0600, NULL, &observer_ops))
+		return 0;
+	err = -ENOMEM;
+	port_exit();
+unregister:
+	unregister_pernet_subsys(&observer_net_ops);
+	return err;
+}
+
+void observer_exit(void)
+{
+	if (!observer)
+		return;
+	remove_proc_entry(OBSERVER_FILE, NULL);
+	port_exit();
+	unregister_pernet_subsys(&observer_net_ops);
+}
