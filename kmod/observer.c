@@ -31,6 +31,7 @@ module_param(observer, bool, 0);
 MODULE_PARM_DESC(observer, "for the guests of 'srv6bench check' only");
 
 static unsigned long is_open;
+static bool has_hooks;
 /* Any other RCU frees objects in bulk and seconds later, which no tracepoint shows. */
 static bool counts_objects;
 static struct net *watched; /* only ever compared, since it holds no reference */
@@ -58,7 +59,14 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 	add_place(EVENT_DROP, location, 0);
 }
 
-static struct hook drop_hook = { "kfree_skb", on_drop };
+static void on_kmalloc(void *data, unsigned long caller, const void *address, size_t asked,
+		       size_t given, gfp_t flags, int node)
+{
+	if (!address)
+		events_add(&(struct event){ EVENT_NO_MEMORY }, NULL);
+}
+
+static struct hook hooks[] = { { "kfree_skb", on_drop }, { "kmalloc", on_kmalloc } };
 
 static int begin(struct net *net, u32 next_pass)
 {
@@ -110,8 +118,7 @@ static int report_leaks(void)
 	for (const struct live_site *site = counts->sites; site < counts->sites + counts->nsites;
 	     site++)
 		if (kept_by_every_pass(site))
-			add_place(EVENT_LEAK, (void *)site->caller,
-				  kept_by_every_pass(site));
+			add_place(EVENT_LEAK, (void *)site->caller, kept_by_every_pass(site));
 	kvfree(counts);
 	return 0;
 }
@@ -184,8 +191,7 @@ static int observer_open(struct inode *inode, struct file *file)
 		return err;
 	}
 	/* Without tracepoints, both kernels of a comparison simply report less. */
-	if (hooks_attach(&drop_hook, 1))
-		drop_hook.tracepoint = NULL;
+	has_hooks = hooks_attach(hooks, ARRAY_SIZE(hooks)) == 0;
 	counts_objects = IS_ENABLED(CONFIG_TINY_RCU) && live_start(LIVE_LONG_LIVED) == 0;
 	events_add(&(struct event){ EVENT_OPENED, .values = { counts_objects } }, NULL);
 	return 0;
@@ -196,8 +202,8 @@ static int observer_release(struct inode *inode, struct file *file)
 	follow(false);
 	if (counts_objects)
 		live_stop();
-	if (drop_hook.tracepoint)
-		hooks_detach(&drop_hook, 1);
+	if (has_hooks)
+		hooks_detach(hooks, ARRAY_SIZE(hooks));
 	events_stop();
 	clear_bit(0, &is_open);
 	return 0;

@@ -91,6 +91,7 @@ enum event_type {
 	EVENT_CLONE_CHANGED, /* the kernel wrote to bytes that a clone shares */
 	EVENT_WRONG_SUM, /* skb->csum of a CHECKSUM_COMPLETE packet is not its sum */
 	EVENT_LEAK, /* data: the place that allocated the objects; value: their number */
+	EVENT_NO_MEMORY, /* an allocation has failed */
 	EVENT_OVERFLOW, /* later events were lost */
 	/* From the agent. */
 	EVENT_STEP, /* the next step starts */

@@ -36,11 +36,14 @@ prepare_linker() {
 		#!/bin/sh
 		case "$*" in *vmlinux.lds*)
 			set -- --wrap=ptrace "${0%/*}/ptrace.o" "$@"
+			[ ! -e "${0%/*}/gcov" ] || set -- "@${0%/*}/gcov" "$@"
 			printf '%s\n' "$@" >"${0%/*}/words"
 		esac
 		exec ld "$@"
 	END
 	chmod +x "$build/linker/ld"
+	# libc runs gcov's constructors before UML has a task, and under lockdep their mutex needs one.
+	[[ -z $sanitized ]] || echo --wrap=__gcov_init --defsym=__wrap___gcov_init=gcov_info_link >"$build/linker/gcov"
 	[[ -f $build/linker/words ]] || rm -f "$build/vmlinux" "$build/vmlinux.unstripped"
 }
 
