@@ -17,10 +17,12 @@
 #include "agent/describe.h"
 #include "agent/doctor.h"
 #include "agent/exec.h"
+#include "agent/gcov.h"
 #include "agent/module.h"
 #include "agent/pktgen.h"
 #include "agent/record.h"
 #include "agent/routes.h"
+#include "agent/steps.h"
 #include "base/io.h"
 #include "protocol/scenario_pack.h"
 
@@ -83,8 +85,9 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 		return -1;
 	ret = scenario_unpack(exchange->message->data, exchange->message->len, &scenario, err);
 	if (!ret && scenario_needs_module(&scenario))
-		ret = module_load(agent->module_path, err) ? srv6_hint(err, WORKS_WITHOUT_MODULE) :
-							     0;
+		ret = module_load(agent->module_path, "", err) ?
+			      srv6_hint(err, WORKS_WITHOUT_MODULE) :
+			      0;
 	if (!ret)
 		agent->namespaces[number] = netns_build(&scenario, err);
 	scenario_free(&scenario);
@@ -143,7 +146,7 @@ static int handle_set_addresses(struct agent *agent, struct exchange *exchange,
 
 static int handle_config(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	if (module_load(agent->module_path, err))
+	if (module_load(agent->module_path, "", err))
 		return -1;
 	return reply_with_text(exchange, module_read_config(err));
 }
@@ -159,13 +162,18 @@ static int handle_probe(struct agent *agent, struct exchange *exchange, struct s
 	return exchange->reply_data ? 0 : -1;
 }
 
+static FILE *open_reply(struct exchange *exchange)
+{
+	return open_memstream((char **)&exchange->reply_data, &exchange->reply_len);
+}
+
 static int handle_runner(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
 	const struct request *request = &exchange->request;
 	struct runner_output output = { &exchange->reply.probe };
 	int ret;
 
-	output.data = open_memstream((char **)&exchange->reply_data, &exchange->reply_len);
+	output.data = open_reply(exchange);
 	if (!output.data)
 		return srv6_no_memory(err);
 	if (request->type == REQUEST_TIME)
@@ -173,6 +181,32 @@ static int handle_runner(struct agent *agent, struct exchange *exchange, struct 
 	else
 		ret = runner_verify(exchange->netns, request, &output, err);
 	return srv6_memstream_close(output.data, ret, err);
+}
+
+static int handle_abilities(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	return steps_open(agent->module_path, &exchange->reply.abilities, err);
+}
+
+static int handle_steps(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	FILE *events = open_reply(exchange);
+	int ret;
+
+	if (!events)
+		return srv6_no_memory(err);
+	ret = steps_run(exchange->message->data, exchange->message->len,
+			exchange->request.enables_hooks, events, err);
+	return srv6_memstream_close(events, ret, err);
+}
+
+static int handle_coverage(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	FILE *tar = open_reply(exchange);
+
+	if (!tar)
+		return srv6_no_memory(err);
+	return srv6_memstream_close(tar, gcov_pack(exchange->message->data, tar, err), err);
 }
 
 static int handle_pktgen(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
@@ -220,6 +254,9 @@ static const struct {
 	[REQUEST_REMOVE] = { handle_remove, .needs_netns = true },
 	[REQUEST_RECORD_START] = { handle_record_start },
 	[REQUEST_RECORD_STOP] = { handle_record_stop },
+	[REQUEST_ABILITIES] = { handle_abilities },
+	[REQUEST_STEPS] = { handle_steps },
+	[REQUEST_COVERAGE] = { handle_coverage },
 };
 
 static int handle_from_file(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
@@ -290,6 +327,7 @@ static void clean_up(struct agent *agent)
 		netns_free(agent->namespaces[number]);
 		agent->namespaces[number] = NULL;
 	}
+	steps_close();
 	module_release();
 }
 

@@ -30,14 +30,14 @@ static int explain_refusal(struct srv6_error *err)
 	return -1;
 }
 
-static int insert(const char *path, struct srv6_error *err)
+static int insert(const char *path, const char *parameters, struct srv6_error *err)
 {
 	const int fd = open(path, O_RDONLY | O_CLOEXEC);
 	int errnum;
 
 	if (fd < 0)
 		return srv6_refused(err, errno, "cannot load %s", path);
-	errnum = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
+	errnum = syscall(SYS_finit_module, fd, parameters, 0) ? errno : 0;
 	close(fd);
 	/* Another srv6bench was quicker. */
 	if (errnum == EEXIST)
@@ -50,14 +50,14 @@ static int insert(const char *path, struct srv6_error *err)
 	return 0;
 }
 
-int module_load(const char *path, struct srv6_error *err)
+int module_load(const char *path, const char *parameters, struct srv6_error *err)
 {
 	const bool is_loaded = access(VERSION_FILE, F_OK) == 0;
 	char version[32] = "";
 
 	if (held_file >= 0)
 		return 0;
-	if (!is_loaded && insert(path, err))
+	if (!is_loaded && insert(path, parameters, err))
 		return -1;
 	srv6_read_line(VERSION_FILE, version, sizeof(version));
 	if (!streq(version, SRV6BENCH_MODULE_VERSION))

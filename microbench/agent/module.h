@@ -6,7 +6,7 @@
 #include "protocol/messages.h"
 
 /* Does nothing if it is loaded already, but for checking its version. */
-int module_load(const char *path, struct srv6_error *err);
+int module_load(const char *path, const char *parameters, struct srv6_error *err);
 /* Unloads it, if we loaded it and nobody else is using it. */
 void module_release(void);
 

@@ -9,6 +9,7 @@
 #include <sys/utsname.h>
 
 #include "base/cpus.h"
+#include "protocol/steps.h"
 
 #define MAX_VULNERABILITIES 48
 #define NO_NETNS (-1)
@@ -56,6 +57,9 @@ enum request_type {
 	REQUEST_REMOVE,
 	REQUEST_RECORD_START,
 	REQUEST_RECORD_STOP, /* back: the output of `perf script` */
+	REQUEST_ABILITIES, /* must come before any other request that loads the module, and before steps */
+	REQUEST_STEPS, /* data: packed steps, which get a namespace of their own; back: the events */
+	REQUEST_COVERAGE, /* data: a pattern for gcov's files; back: those files, as a .tar.gz */
 	NREQUEST_TYPES,
 };
 
@@ -77,6 +81,7 @@ struct request {
 	struct cpu_pair cpus; /* to forward, record or time on, and to send from */
 	struct pktgen_request pktgen;
 	struct timing_request timing;
+	bool enables_hooks; /* nf_hooks_lwtunnel, before the steps */
 	bool data_is_path; /* of a file that has the real data; see lab/channel.c */
 };
 
@@ -126,6 +131,7 @@ union reply {
 	struct command_outcome command; /* to REQUEST_EXEC */
 	int netns; /* to REQUEST_INSTALL */
 	struct netns_facts facts; /* to REQUEST_INSPECT */
+	struct kernel_abilities abilities; /* to REQUEST_ABILITIES */
 	struct probe_result probe; /* to REQUEST_PROBE; pktgen answers as the load probe does */
 };
 
