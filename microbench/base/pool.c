@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The pool is a chain of the objects that it must release. It is for one thread only. */
+/* The pool is a chain of the objects that it must release. Threads may add to it at once. */
 #include <stdarg.h>
+#include <stdatomic.h>
 
 #include <srv6/error.h>
 
@@ -13,9 +14,9 @@ struct entry {
 	void (*release)(void *object);
 };
 
-static struct entry *entries;
+static struct entry *_Atomic entries;
 
-static void *or_exit(void *memory)
+void *not_null_or_exit(void *memory)
 {
 	if (memory)
 		return memory;
@@ -25,15 +26,15 @@ static void *or_exit(void *memory)
 
 void pool_adopt(void *object, void (*release)(void *object))
 {
-	struct entry *entry = or_exit(malloc(sizeof(*entry)));
+	struct entry *entry = not_null_or_exit(malloc(sizeof(*entry)));
 
-	*entry = (struct entry){ entries, or_exit(object), release };
-	entries = entry;
+	*entry = (struct entry){ NULL, not_null_or_exit(object), release };
+	entry->next = atomic_exchange(&entries, entry);
 }
 
 void *alloc_or_exit(size_t count, size_t size)
 {
-	return or_exit(calloc(count ?: 1, size ?: 1));
+	return not_null_or_exit(calloc(count ?: 1, size ?: 1));
 }
 
 void *pool_alloc(size_t count, size_t size)

@@ -16,6 +16,8 @@ __attribute__((returns_nonnull)) void *pool_alloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) SRV6_PRINTF(1, 2) char *pool_printf(const char *format, ...);
 /* The same, but outside the pool, for the caller to free. */
 __attribute__((returns_nonnull)) void *alloc_or_exit(size_t count, size_t size);
+/* For memory from anywhere else. */
+__attribute__((returns_nonnull)) void *not_null_or_exit(void *memory);
 /* The separator stands between the two unless one of them is empty. */
 const char *pool_join(const char *first, const char *separator, const char *second);
 /* Has pool_release() call `release` on something that was made elsewhere. */

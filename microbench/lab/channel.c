@@ -11,22 +11,28 @@
 #include "lab/machine.h"
 
 /* The most that is worth sending through a slow channel. */
-#define SLOW_CHANNEL_BYTES (1 << 20)
+#define SLOW_CHANNEL_BYTES (32 << 10)
+
+int machine_report_trouble(struct machine *machine, const char *reason, struct srv6_error *err)
+{
+	machine->lost = true;
+	srv6_refused(err, 0, "%s", reason);
+	if (machine->console >= 0)
+		console_explain_loss(machine, err);
+	return -1;
+}
 
 int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *err)
 {
-	machine->lost = true;
+	const char *reason = machine->has_answered ? "the guest died" : "the guest did not boot";
+
 	if (hangs)
-		srv6_refused(err, 0, "the guest hangs: it was silent for %d s (see --timeout)",
-			     machine->timeout_ms / 1000);
+		reason = pool_printf("the guest hangs: it was silent for %d s (see --timeout)",
+				     machine->timeout_ms / 1000);
 	else if (machine->console < 0)
-		srv6_refused(err, 0, "the agent has gone");
-	else if (machine->has_answered)
-		srv6_refused(err, 0, "the guest died");
-	else
-		srv6_refused(err, 0, "the guest did not boot");
-	if (machine->console >= 0)
-		console_explain_loss(machine, err);
+		reason = "the agent has gone";
+	machine_report_trouble(machine, reason, err);
+	err->errnum = hangs ? ETIMEDOUT : 0;
 	return -1;
 }
 
@@ -65,18 +71,60 @@ int machine_await(struct machine *machine, enum wire_type type, struct message *
 	return ret;
 }
 
-static int exchange(struct machine *machine, const struct request *request, const void *data,
-		    size_t len, struct answer *answer, struct srv6_error *err)
+void machine_remove_request_file(struct machine *machine)
 {
-	const struct message message = { WIRE_REQUEST, request, sizeof(*request), data, len };
-	struct answer received;
-	int ret;
+	if (*machine->request_file)
+		unlink(machine->request_file);
+	*machine->request_file = '\0';
+}
 
-	if (machine_send(machine, &message, err))
-		return -1;
-	if (machine->meanwhile.run && machine->meanwhile.run(machine->meanwhile.arg, err))
-		return -1;
-	if (machine_await(machine, WIRE_REPLY, &received.message, err))
+/* A guest sees our files, and the cache for certain, since its module lies there. */
+static bool write_request_file(struct machine *machine, const void *data, size_t len)
+{
+	struct srv6_error ignored;
+	char cache[PATH_MAX];
+	bool is_written;
+	int fd;
+
+	if (cache_path(cache, &ignored))
+		return false;
+	srv6_path(machine->request_file, "%s/request.XXXXXX", cache);
+	fd = mkostemp(machine->request_file, O_CLOEXEC);
+	if (fd < 0)
+		*machine->request_file = '\0';
+	is_written = fd >= 0 && write_all(fd, data, len) == 0;
+	close_if_open(fd);
+	return is_written;
+}
+
+int machine_post(struct machine *machine, const struct request *request, const void *data,
+		 size_t len, struct srv6_error *err)
+{
+	struct request sent = *request;
+	struct message message = { WIRE_REQUEST, &sent, sizeof(sent), data, len };
+
+	machine_remove_request_file(machine);
+	if (machine->kind->has_slow_channel && len > SLOW_CHANNEL_BYTES &&
+	    write_request_file(machine, data, len)) {
+		sent.data_is_path = true;
+		message.data = machine->request_file;
+		message.len = strlen(machine->request_file);
+	}
+	return machine_send(machine, &message, err);
+}
+
+int machine_call(struct machine *machine, const struct request *request, const void *data,
+		 size_t len, struct answer *answer, struct srv6_error *err)
+{
+	struct answer received;
+	int ret = machine_post(machine, request, data, len, err);
+
+	if (!ret && machine->meanwhile.run)
+		ret = machine->meanwhile.run(machine->meanwhile.arg, err);
+	if (!ret)
+		ret = machine_await(machine, WIRE_REPLY, &received.message, err);
+	machine_remove_request_file(machine);
+	if (ret)
 		return -1;
 	ret = wire_take_body(&received.message, &received.reply, sizeof(received.reply), err);
 	if (ret || !answer)
@@ -84,36 +132,6 @@ static int exchange(struct machine *machine, const struct request *request, cons
 	else
 		*answer = received;
 	return ret;
-}
-
-/* A guest sees our files, and the cache for certain, since its module lies there. */
-static int exchange_by_file(struct machine *machine, struct request request, const void *data,
-			    size_t len, struct answer *answer, struct srv6_error *err)
-{
-	char cache[PATH_MAX], path[PATH_MAX];
-	int fd, ret;
-
-	if (cache_path(cache, err))
-		return -1;
-	fd = mkostemp(srv6_path(path, "%s/request.XXXXXX", cache), O_CLOEXEC);
-	if (fd < 0)
-		return srv6_refused(err, errno, "cannot write to %s", cache);
-	request.data_is_path = true;
-	if (write_all(fd, data, len))
-		ret = srv6_refused(err, errno, "cannot write %s", path);
-	else
-		ret = exchange(machine, &request, path, strlen(path), answer, err);
-	unlink(path);
-	close(fd);
-	return ret;
-}
-
-int machine_call(struct machine *machine, const struct request *request, const void *data,
-		 size_t len, struct answer *answer, struct srv6_error *err)
-{
-	if (machine->kind->has_slow_channel && len > SLOW_CHANNEL_BYTES)
-		return exchange_by_file(machine, *request, data, len, answer, err);
-	return exchange(machine, request, data, len, answer, err);
 }
 
 int machine_reset(struct machine *machine, struct srv6_error *err)

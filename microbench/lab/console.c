@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* init.sh prints a line between the boot's messages and those of the work. */
+#include <ctype.h>
 #include <regex.h>
 
 #include "base/progress.h"
@@ -9,11 +10,13 @@
 #define END_OF_BOOT "srv6bench: the boot has ended\n"
 /* Lines that start a report. A line's time stamp is optional. */
 #define WARNING_LINE "^(\\[[^]]*\\] )?(WARNING|BUG|UBSAN):"
+#define REPORT_LINE WARNING_LINE "|^(\\[[^]]*\\] )?unregister_netdevice: waiting"
 #define TROUBLE_LINE \
-	WARNING_LINE "|^.*(\\[ cut here \\]|BUG:|Oops|rcu: INFO|Modules linked in|Kernel panic)"
+	REPORT_LINE "|^.*(\\[ cut here \\]|BUG:|Oops|rcu: INFO|Modules linked in|Kernel panic)"
 /* Of an error's text, what is kept free for the context that callers add. */
 #define ROOM_FOR_CONTEXT 1024
 #define LAST_WORDS_BYTES 2048
+#define TITLE_BYTES 200
 
 /* Without the carriage returns of a serial line. */
 static char *read_console(const struct machine *machine)
@@ -128,4 +131,80 @@ void console_explain_loss(const struct machine *machine, struct srv6_error *err)
 	srv6_hint(err, "its console:\n%s", shorten(report, room));
 	if (!debug_info_has_lines(debug_info_open(kernel, kernel->vmlinux)))
 		srv6_append(err->text, sizeof(err->text), "\n%s", debug_info_advice(kernel));
+}
+
+void console_skip_to_end(struct machine *machine)
+{
+	machine->console_seen = lseek(machine->console, 0, SEEK_END);
+}
+
+bool console_has_new_report(struct machine *machine)
+{
+	const char *last_newline;
+	bool has_report;
+	size_t len;
+	char *text;
+
+	lseek(machine->console, machine->console_seen, SEEK_SET);
+	text = read_all(machine->console, &len);
+	last_newline = text ? memrchr(text, '\n', len) : NULL;
+	has_report = last_newline && find_line(text, REPORT_LINE);
+	if (last_newline)
+		machine->console_seen += last_newline + 1 - text;
+	free(text);
+	return has_report;
+}
+
+const char *console_headline_of(const char *text)
+{
+	const char *line = find_line(text, REPORT_LINE "|^.*(BUG:|Oops|rcu: INFO|Kernel panic)");
+
+	if (!line)
+		return pool_printf("%.*s", (int)strcspn(text, ";\n"), text);
+	line += strspn(line, "[ 0123456789.]");
+	return pool_printf("%.*s", (int)strcspn(line, "\n"), line);
+}
+
+void console_title_of(const char *text, char *title, size_t size)
+{
+	const char *line = console_headline_of(text);
+	size_t len = 0;
+
+	/* A number starts with a digit. What is in brackets tells of inlining, and may differ too. */
+	for (char before = ' '; *line && *line != '(' && len + 1 < size; before = *line++) {
+		if (isdigit(*line) && !isalpha(before))
+			line += strspn(line, "0123456789abcdefx") - 1;
+		else
+			title[len++] = *line;
+	}
+	title[len] = '\0';
+}
+
+static bool has_title(const char *console, const char *title)
+{
+	char other[TITLE_BYTES];
+
+	for (; (console = find_line(console, WARNING_LINE)); console += strcspn(console, "\n")) {
+		console_title_of(console, other, sizeof(other));
+		if (streq(other, title))
+			return true;
+	}
+	return false;
+}
+
+bool console_has_own_warning(const struct machine *machine, const struct machine *other,
+			     struct srv6_error *warning)
+{
+	const char *rest = read_console(machine);
+	char title[TITLE_BYTES];
+
+	for (; (rest = find_line(rest, WARNING_LINE)); rest += strcspn(rest, "\n")) {
+		console_title_of(rest, title, sizeof(title));
+		if (has_title(read_console(other), title))
+			continue;
+		srv6_refused(warning, 0, "the kernel warns as it boots; its console:\n%s",
+			     backtrace_annotate(&machine->code, shorten(rest, LAST_WORDS_BYTES)));
+		return true;
+	}
+	return false;
 }

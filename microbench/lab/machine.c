@@ -101,8 +101,10 @@ static int launch(struct machine *machine, struct machine_options *options, stru
 		return -1;
 	if (kind->start(machine, options, err) || await_hello(machine, err))
 		return -1;
-	if (kind->is_guest)
+	if (kind->is_guest) {
 		console_report_warnings(machine);
+		console_skip_to_end(machine);
+	}
 
 	snprintf(description->machine, sizeof(description->machine), "%s", kind->name);
 	describe_real_cpus(machine, options);
@@ -151,6 +153,7 @@ void machine_disconnect(struct machine *machine)
 		close_if_open(*fds[i]);
 		*fds[i] = -1;
 	}
+	machine_remove_request_file(machine);
 	if (machine->pid > 0) {
 		if (machine->kind->stop)
 			machine->kind->stop(machine);

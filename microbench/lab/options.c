@@ -115,6 +115,17 @@ int machine_options_check(struct machine_options *options, const struct machine_
 	return check_cpu(options, err);
 }
 
+void machine_options_spread(struct machine_options *first, struct machine_options *second)
+{
+	struct srv6_error ignored;
+	struct cpu_pair cpus;
+
+	if (cpus_choose_here(first->cpu, &cpus, &ignored) || cpus.second == NO_CPU)
+		return;
+	first->cpu = cpus.timed;
+	second->cpu = cpus.second;
+}
+
 int machine_prepare(struct machine_options *options, struct srv6_error *err)
 {
 	if (!options->kernel)

@@ -35,6 +35,8 @@ struct machine_options {
  */
 int machine_options_check(struct machine_options *options, const struct machine_kind *fallback,
 			  struct srv6_error *err);
+/* For two guests that run at once, and are not timed: gives each a real CPU, if there are two. */
+void machine_options_spread(struct machine_options *first, struct machine_options *second);
 /* Fetches or builds a guest's kernel, once. Starting the guest does so too. */
 int machine_prepare(struct machine_options *options, struct srv6_error *err);
 

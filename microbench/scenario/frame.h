@@ -19,6 +19,7 @@
 #define SRH_FIXED_BYTES 8
 #define SRH_ROUTING_TYPE 4
 #define HMAC_TLV_BYTES 40
+#define HMAC_DIGEST_BYTES 32
 
 /* A header, or a field of one. An error names the part in which two frames differ. */
 struct frame_part {
@@ -67,7 +68,16 @@ size_t srh_size(unsigned int entries);
 /* The next header that announces a tunnel's contents. */
 uint8_t tunnel_protocol(int family, bool carries_ethernet);
 
-/* Adds the HMAC's TLV to the SRH with which the frame ends, which starts at `srh`. */
+struct hmac_key {
+	const uint8_t *secret;
+	size_t len;
+	bool is_sha1; /* and else SHA-256 */
+};
+
+/* `source` is the packet's IPv6 source address. */
+void srh_digest(const uint8_t *srh, const void *source, uint32_t key_id, const struct hmac_key *key,
+		uint8_t digest[HMAC_DIGEST_BYTES]);
+/* Adds the HMAC's TLV, made with HMAC_SECRET, to the SRH with which the frame ends, which starts at `srh`. */
 void frame_sign_srh(struct frame *frame, uint8_t *srh, const struct in6_addr *source,
 		    uint32_t key_id);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Signing an SRH with HMAC_SECRET. RFC 8754, 2.1.2.1 says what is signed. */
+/*
+ * Signing an SRH as Linux does. RFC 8754, 2.1.2.1 also signs the 16 bits of the TLV that hold the D
+ * flag, before the key's id. Linux leaves those out, as the RFC's drafts did.
+ */
 #include <nettle/hmac.h>
 #include <nettle/version.h>
 
@@ -15,28 +18,49 @@
 /* Linux marks a signed SRH with this flag, as the RFC's drafts did. */
 #define SRH_FLAG_HMAC 0x08
 
+#if NETTLE_VERSION_MAJOR >= 4
+#define FINISH(hash, context, size, digest) hmac_##hash##_digest(context, digest)
+#else
+#define FINISH(hash, context, size, digest) hmac_##hash##_digest(context, size, digest)
+#endif
+
+void srh_digest(const uint8_t *srh, const void *source, uint32_t key_id, const struct hmac_key *key,
+		uint8_t digest[HMAC_DIGEST_BYTES])
+{
+	const uint32_t sent_id = htonl(key_id);
+	uint8_t text[(2 + UINT8_MAX + 1) * sizeof(struct in6_addr)], *end;
+	struct hmac_sha256_ctx sha256;
+	struct hmac_sha1_ctx sha1;
+
+	end = mempcpy(text, source, sizeof(struct in6_addr));
+	*end++ = srh[SRH_LAST_ENTRY];
+	*end++ = srh[SRH_FLAGS];
+	end = mempcpy(end, &sent_id, sizeof(sent_id));
+	end = mempcpy(end, srh + SRH_FIXED_BYTES,
+		      (srh[SRH_LAST_ENTRY] + 1) * sizeof(struct in6_addr));
+
+	memset(digest, 0, HMAC_DIGEST_BYTES);
+	if (key->is_sha1) {
+		hmac_sha1_set_key(&sha1, key->len, key->secret);
+		hmac_sha1_update(&sha1, end - text, text);
+		FINISH(sha1, &sha1, SHA1_DIGEST_SIZE, digest);
+	} else {
+		hmac_sha256_set_key(&sha256, key->len, key->secret);
+		hmac_sha256_update(&sha256, end - text, text);
+		FINISH(sha256, &sha256, SHA256_DIGEST_SIZE, digest);
+	}
+}
+
 void frame_sign_srh(struct frame *frame, uint8_t *srh, const struct in6_addr *source,
 		    uint32_t key_id)
 {
-	const size_t list_len = (srh[SRH_LAST_ENTRY] + 1) * sizeof(struct in6_addr);
+	const struct hmac_key key = { (const uint8_t *)HMAC_SECRET, strlen(HMAC_SECRET) };
 	const uint32_t sent_id = htonl(key_id);
 	uint8_t tlv[HMAC_TLV_BYTES] = { HMAC_TLV_TYPE, HMAC_TLV_BYTES - 2 };
-	struct hmac_sha256_ctx context;
 
 	srh[SRH_LENGTH] += HMAC_TLV_BYTES / 8;
 	srh[SRH_FLAGS] = SRH_FLAG_HMAC;
 	memcpy(tlv + HMAC_TLV_KEY_ID, &sent_id, sizeof(sent_id));
-
-	hmac_sha256_set_key(&context, strlen(HMAC_SECRET), (const uint8_t *)HMAC_SECRET);
-	hmac_sha256_update(&context, sizeof(*source), source->s6_addr);
-	hmac_sha256_update(&context, 1, srh + SRH_LAST_ENTRY);
-	hmac_sha256_update(&context, 1, srh + SRH_FLAGS);
-	hmac_sha256_update(&context, sizeof(sent_id), tlv + HMAC_TLV_KEY_ID);
-	hmac_sha256_update(&context, list_len, srh + SRH_FIXED_BYTES);
-#if NETTLE_VERSION_MAJOR >= 4
-	hmac_sha256_digest(&context, tlv + HMAC_TLV_DIGEST);
-#else
-	hmac_sha256_digest(&context, SHA256_DIGEST_SIZE, tlv + HMAC_TLV_DIGEST);
-#endif
+	srh_digest(srh, source, key_id, &key, tlv + HMAC_TLV_DIGEST);
 	frame_put(frame, "HMAC", tlv, sizeof(tlv));
 }
