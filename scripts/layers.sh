@@ -30,7 +30,7 @@ check_layers() {
 	done
 }
 
-check_layers microbench cmd report analysis measure result lab agent protocol scenario table base
+check_layers microbench cmd report analysis differential measure result lab agent protocol scenario table base
 
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those
 # not named here are object/'s.
@@ -61,8 +61,8 @@ complain 'lib/transaction/ may not include the doctor or the testbed.' < <(inclu
 complain 'The module may include only the kernel and include/srv6bench/.' < <(grep -rnE '^#include (<srv6/|".*/)' kmod include/srv6bench)
 complain 'No part may reach into another by a relative path.' < <(grep -rnE '^#include "\.\./' cli lib kmod microbench)
 
-# T-Rex, QEMU and some tables speak JSON, and the testbed and a table's summary have objects with keys of their own.
+# T-Rex, QEMU, gcov and some tables speak JSON, and the testbed and a table's summary have objects with keys of their own.
 complain 'Results are structs. JSON belongs in result/, and in the codec of base/.' < <(grep -rlw json_t microbench |
-	grep -vE '^microbench/(result/|base/(field|json)|lab/qmp|measure/throughput/trex|table/json\.c|cmd/table\.c)')
+	grep -vE '^microbench/(result/|base/(field|json)|lab/qmp|differential/(coverage|reproducer)\.c|measure/throughput/trex|table/json\.c|cmd/table\.c)')
 
 exit "$status"
