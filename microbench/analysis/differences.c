@@ -11,7 +11,7 @@ static bool is_one_of(const char *key, const char *const *keys)
 }
 
 /* These are measured anew on each boot, and so are never quite the same. */
-static bool is_jitter(const struct difference *difference)
+static bool is_jitter(const struct environment_difference *difference)
 {
 	static const char *const coarse[] = { "timer_overhead", "clock_step", NULL };
 	const double before = strtod(difference->before, NULL);
@@ -25,7 +25,7 @@ static bool is_jitter(const struct difference *difference)
 }
 
 /* Not every file of format 1 has these, so a side that lacks one does not differ in it. */
-static bool is_unknown(const struct difference *difference)
+static bool is_unknown(const struct environment_difference *difference)
 {
 	static const char *const keys[] = { "cpu",	 "cpu_kind", "second_cpu", "clock",
 					    "clock_khz", "layouts",  NULL };
@@ -35,7 +35,7 @@ static bool is_unknown(const struct difference *difference)
 }
 
 /* The sides of `ab` are meant to differ in these, and its caption says how they do. */
-static bool names_the_kernel(const struct difference *difference)
+static bool names_the_kernel(const struct environment_difference *difference)
 {
 	static const char *const keys[] = {
 		"kernel",	   "source",	   "tree",	 "patches", "append",

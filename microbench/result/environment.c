@@ -117,7 +117,7 @@ static const char *notation_of(const json_t *value)
 static void compare_values(const char *key, const json_t *a, const json_t *b,
 			   struct differences *differences)
 {
-	const struct difference difference = { key, notation_of(a), notation_of(b) };
+	const struct environment_difference difference = { key, notation_of(a), notation_of(b) };
 
 	if (!streq(difference.before, difference.after))
 		*list_append(differences) = difference;

@@ -60,12 +60,12 @@ extern const struct field_type field_environment;
 struct environment environment_empty(void);
 
 /* The values are in JSON's notation, and an absent one is "null". */
-struct difference {
+struct environment_difference {
 	const char *key, *before, *after;
 };
 
 struct differences {
-	struct difference *items;
+	struct environment_difference *items;
 	size_t count;
 };
 

@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A step gives one change at most, which tells of the first of its facts that differs. */
+#include "differential/difference.h"
+
+#define SHOWN 3 /* facts or fields in one sentence */
+#define LONGEST_VALUE 60
+#define SHOWN_DIGITS 16
+
+struct collation {
+	struct facts facts[2];
+	struct difference difference;
+	difference_visitor *visit;
+	void *arg;
+};
+
+#define SAY(difference, ...) srv6_append((difference)->text, DIFFERENCE_TEXT, __VA_ARGS__)
+
+static struct difference *begin(struct collation *collation, enum difference_type type)
+{
+	struct difference *difference = &collation->difference;
+
+	difference->type = type;
+	*difference->kind = *difference->text = '\0';
+	return difference;
+}
+
+/* Leaves out the words that have a digit, such as a device or an address, but for IPv4 and IPv6. */
+static void add_to_kind(struct difference *difference, const char *text, size_t len)
+{
+	for (const char *end = text + len; text < end; text += strcspn(text, " ") + 1) {
+		const size_t word = strcspn(text, " \t");
+
+		if (strcspn(text, "0123456789") >= word || starts_with(text, "IPv") ||
+		    starts_with(text, "Ip6") || starts_with(text, "Icmp6") ||
+		    starts_with(text, "SEG6"))
+			srv6_append(difference->kind, FACT_TEXT, "%.*s ", (int)word, text);
+	}
+}
+
+/* Faults are counted, and all else is compared in order. */
+static uint32_t count_of(const struct facts *facts, size_t end, const char *headline)
+{
+	uint32_t count = 0;
+
+	for (size_t i = 0; i < end; i++)
+		if (streq(facts->items[i].headline, headline))
+			count += facts->items[i].faults ?: 1;
+	return count;
+}
+
+static bool visit_faults(struct collation *collation, int side)
+{
+	const struct facts *own = &collation->facts[side], *other = &collation->facts[!side];
+
+	for (size_t i = 0; i < own->count; i++) {
+		const struct fact *fact = &own->items[i];
+		const uint32_t here = count_of(own, own->count, fact->headline);
+		const uint32_t there = count_of(other, other->count, fact->headline);
+		struct difference *difference;
+
+		if (!fact->faults || count_of(own, i, fact->headline) || (there && !side))
+			continue;
+		difference = begin(collation, !side ? DIFFERENCE_FIXED_FAULT :
+					      there && (here <= there || !*fact->place) ?
+						      DIFFERENCE_SHARED_FAULT :
+						      DIFFERENCE_NEW_FAULT);
+		snprintf(difference->kind, FACT_TEXT, "%s", fact->headline);
+		SAY(difference, "%s", fact->headline);
+		if (*fact->place)
+			SAY(difference, ": %u object%s, allocated at %s", here,
+			    here == 1 ? "" : "s", fact->place);
+		if (collation->visit(difference, collation->arg))
+			return true;
+	}
+	return false;
+}
+
+static void remove_faults(struct facts *facts)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < facts->count; i++)
+		if (facts->items[i].faults)
+			free(facts->items[i].fields);
+		else
+			facts->items[kept++] = facts->items[i];
+	facts->count = kept;
+}
+
+/* Tells of the facts that `other` lacks, or with NULL of all. Returns how many there are. */
+static size_t say_facts(struct difference *difference, const struct facts *facts,
+			const struct facts *other)
+{
+	size_t told = 0;
+
+	for (size_t i = 0; i < facts->count; i++) {
+		const struct fact *fact = &facts->items[i];
+
+		if (other && count_of(facts, i, fact->headline) <
+				     count_of(other, other->count, fact->headline))
+			continue;
+		if (++told > SHOWN)
+			continue;
+		if (told == 1)
+			add_to_kind(difference, fact->headline, strlen(fact->headline));
+		SAY(difference, "%s%s", told > 1 ? ", and " : "", fact->headline);
+		if (*fact->place)
+			SAY(difference, " in %.*s()", (int)strcspn(fact->place, "+. "),
+			    fact->place);
+	}
+	if (told > SHOWN)
+		SAY(difference, ", and %zu more", told - SHOWN);
+	return told;
+}
+
+static void say_other_facts(struct difference *difference, const struct facts facts[2])
+{
+	const bool are_few = facts[0].count <= SHOWN && facts[1].count <= SHOWN;
+	size_t told = 0;
+
+	for (int side = 1; side >= 0; side--) {
+		const size_t count = say_facts(difference, &facts[side],
+					       are_few ? NULL : &facts[!side]);
+
+		told += count;
+		if (!count)
+			SAY(difference, are_few ? "nothing happens" : "nothing in its place");
+		if (side) {
+			SAY(difference, "; was: ");
+			add_to_kind(difference, "was", strlen("was"));
+		}
+	}
+	if (!told)
+		snprintf(difference->text, DIFFERENCE_TEXT,
+			 "the same things happen in another order");
+}
+
+/* The value of the field that has this line's label, or NULL. */
+static const char *find_value(const char *fields, const char *line)
+{
+	const size_t len = strcspn(line, "\t") + 1;
+	const char *found = memmem(fields, strlen(fields), line - 1, len + 1);
+
+	return found ? found + 1 + len : NULL;
+}
+
+static bool has_line(const char *fields, const char *line)
+{
+	return memmem(fields, strlen(fields), line - 1, strcspn(line, "\n") + 2);
+}
+
+/* Long values are bytes, and are shown from the first that differs. */
+static void say_values(struct difference *difference, const char *now, const char *was)
+{
+	int now_len = (int)strcspn(now, "\n"), was_len = (int)strcspn(was, "\n"), same = 0;
+
+	if (*now != '\'' && *was != '\'' && (now_len > LONGEST_VALUE || was_len > LONGEST_VALUE) &&
+	    now[strspn(now, "0123456789abcdef")] == '\n') {
+		while (same + 1 < now_len && !strncmp(now + same, was + same, 2))
+			same += 2;
+		SAY(difference, " from byte %d", same / 2);
+		now_len = now_len - same < SHOWN_DIGITS ? now_len - same : SHOWN_DIGITS;
+		was_len = was_len - same < SHOWN_DIGITS ? was_len - same : SHOWN_DIGITS;
+	}
+	SAY(difference, " %.*s, was %.*s", now_len ?: 6, now_len ? now + same : "absent",
+	    was_len ?: 6, was_len ? was + same : "absent");
+}
+
+static void say_other_fields(struct difference *difference, const struct fact *first,
+			     const struct fact *second)
+{
+	const char *const fields[] = { first->fields, second->fields };
+	size_t told = 0;
+
+	add_to_kind(difference, second->headline, strlen(second->headline));
+	SAY(difference, "%s", second->headline);
+	for (int side = 1; side >= 0; side--)
+		for (const char *line = fields[side] + 1; *line; line = strchr(line, '\n') + 1) {
+			const char *own = strchr(line, '\t'),
+				   *other = find_value(fields[!side], line);
+
+			if (!own || has_line(fields[!side], line) || (!side && other) ||
+			    ++told > SHOWN)
+				continue;
+			if (told == 1)
+				add_to_kind(difference, line, own - line);
+			SAY(difference, "%s %.*s", told == 1 ? ":" : ";", (int)(own - line), line);
+			say_values(difference, side ? own + 1 : "\n",
+				   side ? other ?: "\n" : own + 1);
+		}
+	if (told > SHOWN)
+		SAY(difference, "; and %zu more", told - SHOWN);
+	if (!told)
+		SAY(difference, ", with its fields repeated or in another order");
+}
+
+static bool visit_change(struct collation *collation)
+{
+	struct difference *difference = begin(collation, DIFFERENCE_CHANGE);
+	const struct facts *first = &collation->facts[0], *second = &collation->facts[1];
+	size_t differing = SIZE_MAX;
+	bool are_alike = first->count == second->count;
+
+	for (size_t i = 0; are_alike && i < first->count; i++) {
+		are_alike = streq(first->items[i].headline, second->items[i].headline);
+		if (differing == SIZE_MAX &&
+		    !streq(first->items[i].fields, second->items[i].fields))
+			differing = i;
+	}
+	if (!are_alike)
+		say_other_facts(difference, collation->facts);
+	else if (differing != SIZE_MAX)
+		say_other_fields(difference, &first->items[differing], &second->items[differing]);
+	else
+		return false;
+	return collation->visit(difference, collation->arg);
+}
+
+static bool visit_step(struct collation *collation, const struct step *step, struct events first,
+		       struct events second)
+{
+	bool has_ended;
+
+	collation->facts[0] = facts_of(step, first);
+	collation->facts[1] = facts_of(step, second);
+	has_ended = visit_faults(collation, 1) || visit_faults(collation, 0);
+	remove_faults(&collation->facts[0]);
+	remove_faults(&collation->facts[1]);
+	has_ended = has_ended || visit_change(collation);
+	facts_free(&collation->facts[0]);
+	facts_free(&collation->facts[1]);
+	return has_ended;
+}
+
+static bool visit_death(struct collation *collation, const struct transcript *first,
+			const struct transcript *second)
+{
+	const struct transcript *dead = *second->title ? second : first;
+	struct difference *difference = begin(collation, dead == first ? DIFFERENCE_FIXED_FAULT :
+							 streq(first->title, second->title) ?
+									 DIFFERENCE_SHARED_FAULT :
+									 DIFFERENCE_NEW_FAULT);
+
+	difference->is_fatal = true;
+	memcpy(difference->kind, dead->title, sizeof(dead->title));
+	memcpy(difference->text, dead->report, sizeof(dead->report));
+	return collation->visit(difference, collation->arg);
+}
+
+bool differences_visit(const struct sequence *sequence, const struct transcript *first,
+		       const struct transcript *second, difference_visitor *visit, void *arg)
+{
+	struct collation collation = { .difference.step = sequence->count,
+				       .visit = visit,
+				       .arg = arg };
+	struct events rest[] = { first->events, second->events };
+	bool is_oracle = true;
+
+	if (*first->title || *second->title)
+		return visit_death(&collation, first, second);
+	for (size_t i = 0; i <= sequence->count; i++) {
+		const struct step *step = i < sequence->count ? &sequence->steps[i] : NULL;
+		struct events own[2];
+		uint32_t types;
+
+		if (step && step->is_left_out)
+			continue;
+		own[0] = events_take_step(&rest[0]);
+		own[1] = events_take_step(&rest[1]);
+		types = events_types(own[0]);
+		/*
+		 * A packet that loops through encapsulations can use up the memory. Where it then ends is
+		 * no behaviour to keep, and it shows in the counters too. Only the test for leaks goes on.
+		 */
+		is_oracle &= !(types & EVENT_BIT(EVENT_NO_MEMORY));
+		if (step && !is_oracle)
+			continue;
+		/* Taking events apart is slow, and only a fault is of interest if they are equal. */
+		if (own[0].len == own[1].len && !(types & FAULT_EVENTS) &&
+		    (!own[0].len || !memcmp(own[0].bytes, own[1].bytes, own[0].len)))
+			continue;
+		collation.difference.step = i;
+		if (visit_step(&collation, step, own[0], own[1]))
+			return true;
+	}
+	return false;
+}
