@@ -12,9 +12,7 @@ source "$(dirname "$0")/source.sh"
 tree=$1 directory=$2
 shift 2
 objects=$store/git/objects index=/dev/null
-if [[ -n $tree ]] && theirs=$(git -C "$directory" rev-parse --path-format=absolute --git-path objects 2>/dev/null); then
-	borrow_objects "$theirs"
-fi
+[[ -z $tree ]] || borrow_objects_of "$directory"
 
 read_source() {
 	if [[ -n $tree ]]; then

@@ -22,6 +22,15 @@ borrow_objects() {
 	export GIT_ALTERNATE_OBJECT_DIRECTORIES=\"${1//\"/\\\"}\"${others:+:$others}
 }
 
+# borrow_objects_of DIR: the same for the repository that DIR is in, if there is one.
+borrow_objects_of() {
+	local theirs
+
+	if [[ -n $1 ]] && theirs=$(git -C "$1" rev-parse --path-format=absolute --git-path objects 2>/dev/null); then
+		borrow_objects "$theirs"
+	fi
+}
+
 # Gives store_git a place to write. A read-only store's is temporary: that is enough to find the
 # hash of a patched source, and so a kernel that was built from it earlier.
 open_store() {

@@ -1,0 +1,331 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One fault shows on many routers and in many ways. So differences are told apart by their kinds, only
+ * a few kinds are followed up, and a router counts as failing only once a failure has been confirmed.
+ */
+#include "base/progress.h"
+#include "differential/differential.h"
+#include "differential/shrink.h"
+#include "lab/console.h"
+
+#define USUAL_ROUTERS 100
+#define USUAL_SANITIZED_ROUTERS 36
+/* Emulation is many times slower than UML or KVM. */
+#define EMULATED_SHARE 4
+/* Of each type. */
+#define USUAL_FINDINGS 2
+#define MOST_FINDINGS 40
+/* Each death costs a boot, and a hang much more. */
+#define USUAL_DEATHS 3
+#define ROUTERS_A_SNAPSHOT 6
+/* Turning the hooks off takes a boot, so the second half of each such block of routers has them on. */
+#define HOOK_BLOCK USUAL_SANITIZED_ROUTERS
+/* Of a duration. The sanitized build is the slower one. */
+#define SANITIZED_SHARE 0.6
+
+struct search {
+	const struct differential_options *options;
+	struct differential_report *report;
+	struct pair pair;
+	bool is_sanitized;
+	struct texts kinds[NDIFFERENCE_TYPES]; /* that have been reported */
+	uint32_t deaths; /* of the second kernel alone */
+	/* Of the router that has just run. */
+	struct difference chosen;
+	bool has_chosen, has_failed;
+};
+
+static bool is_failure(const struct search *search, enum difference_type type)
+{
+	return type == DIFFERENCE_NEW_FAULT ||
+	       (type == DIFFERENCE_CHANGE && !search->options->accepts_changes);
+}
+
+static bool is_followed_up(const struct search *search, enum difference_type type)
+{
+	return is_failure(search, type) || search->options->effort == EFFORT_HUNT;
+}
+
+static bool is_wanted(const struct search *search, const struct difference *difference)
+{
+	const struct texts *kinds = &search->kinds[difference->type];
+	const bool is_dear = is_failure(search, difference->type) &&
+			     search->options->effort != EFFORT_HUNT;
+
+	/* A kernel's own report says most, so there is room for one beside any leaks. */
+	if (kinds->count >=
+	    (size_t)(is_dear ? USUAL_FINDINGS : MOST_FINDINGS) + difference->is_fatal)
+		return false;
+	list_for_each(kind, kinds)
+		if (streq(*kind, difference->kind))
+			return false;
+	return true;
+}
+
+static struct finding *add_finding(struct search *search, const struct difference *difference)
+{
+	const struct machine_options *side =
+		&search->pair.guests[difference->type != DIFFERENCE_FIXED_FAULT].options;
+	const struct running_code code = { side->kernel, side->kernel->image };
+	struct finding *finding = list_append(&search->report->findings);
+
+	texts_add(&search->kinds[difference->type], "%s", difference->kind);
+	search->report->has_failure |= is_failure(search, difference->type);
+	finding->type = difference->type;
+	finding->is_sanitized = search->is_sanitized;
+	if (difference->is_fatal) {
+		finding->summary = console_headline_of(difference->text);
+		finding->report = pool_printf("%s", difference->text);
+	} else {
+		finding->summary = backtrace_annotate(&code, pool_printf("%s", difference->text));
+	}
+	return finding;
+}
+
+/* Chooses the one difference to follow up, and lists those that need no more work. */
+static bool consider(const struct difference *difference, void *arg)
+{
+	struct search *search = arg;
+	const bool fails = is_failure(search, difference->type);
+
+	search->has_failed |= fails;
+	if (!is_wanted(search, difference))
+		return false;
+	/* A claim that a fault is fixed must be confirmed too. */
+	if (!is_followed_up(search, difference->type) &&
+	    difference->type != DIFFERENCE_FIXED_FAULT) {
+		add_finding(search, difference);
+	} else if (!search->has_chosen || (fails && !is_failure(search, search->chosen.type))) {
+		search->chosen = *difference;
+		search->has_chosen = true;
+	}
+	return false;
+}
+
+static void list_steps(struct finding *finding, const struct sequence *sequence)
+{
+	if (sequence->enables_hooks)
+		texts_add(&finding->steps, "sysctl net/netfilter/nf_hooks_lwtunnel=1");
+	for (const struct step *step = sequence->steps; step < sequence->steps + sequence->count;
+	     step++)
+		if (!step->is_left_out && !step->head.is_setup)
+			texts_add(&finding->steps, "%s", step->text);
+}
+
+static void save(const struct search *search, struct finding *finding, struct sequence *sequence)
+{
+	const struct reproducer reproducer = { sequence, finding->summary, search->is_sanitized };
+	struct srv6_error why;
+
+	finding->reproducer = reproducer_save(&reproducer, search->options->directory, &why);
+	if (!finding->reproducer)
+		note("warning: the reproducer is not saved: %s", why.text);
+}
+
+/* If the short sequence needed something that earlier routers left in the kernel, the whole one is tried. */
+static int shrink_and_confirm(struct search *search, struct sequence *sequence,
+			      struct srv6_error *err)
+{
+	int is_real = shows_again(&search->pair, sequence, &search->chosen, err);
+
+	if (is_real != 1)
+		return is_real;
+	if (shrink(&search->pair, sequence, &search->chosen, err))
+		return -1;
+	is_real = confirm(&search->pair, sequence, &search->chosen, err);
+	if (is_real)
+		return is_real;
+	for (size_t i = 0; i < sequence->count; i++)
+		sequence->steps[i].is_left_out = false;
+	return confirm(&search->pair, sequence, &search->chosen, err);
+}
+
+static int follow_up(struct search *search, struct sequence *sequence, struct srv6_error *err)
+{
+	const struct differential_options *options = search->options;
+	const bool shrinks = is_followed_up(search, search->chosen.type) && !options->replayed &&
+			     options->effort != EFFORT_LEAST;
+	const int is_real = shrinks ? shrink_and_confirm(search, sequence, err) :
+				      confirm(&search->pair, sequence, &search->chosen, err);
+	struct finding *finding;
+
+	if (is_real == 0)
+		texts_add(&search->report->limits,
+			  "A difference did not come back on fresh boots: %s",
+			  search->chosen.is_fatal ? console_headline_of(search->chosen.text) :
+						    search->chosen.text);
+	if (is_real != 1)
+		return is_real;
+	finding = add_finding(search, &search->chosen);
+	if (shrinks || options->replayed)
+		list_steps(finding, sequence);
+	if (shrinks)
+		save(search, finding, sequence);
+	return 0;
+}
+
+static int try_router(struct search *search, struct sequence *sequence, struct srv6_error *err)
+{
+	const struct guest *guests = search->pair.guests;
+	struct differential_report *report = search->report;
+
+	if (pair_run(&search->pair, sequence, err))
+		return -1;
+	*(search->is_sanitized ? &report->sanitized_routers : &report->routers) += 1;
+	report->steps += sequence->count;
+	if (*guests[0].transcript.title)
+		report->uncompared++;
+	else if (*guests[1].transcript.title)
+		search->deaths++;
+	search->has_chosen = search->has_failed = false;
+	pair_visit(&search->pair, sequence, consider, search);
+	if (search->has_chosen && follow_up(search, sequence, err))
+		return -1;
+	report->failing += search->has_failed && report->has_failure;
+	return 0;
+}
+
+static bool is_decided(const struct search *search)
+{
+	const enum differential_effort effort = search->options->effort;
+
+	return search->report->has_failure &&
+	       (effort == EFFORT_FIRST || effort == EFFORT_LEAST ||
+		(effort == EFFORT_USUAL && search->deaths >= USUAL_DEATHS));
+}
+
+static int try_routers(struct search *search, double seconds, struct srv6_error *err)
+{
+	const struct differential_options *options = search->options;
+	const uint32_t routers = search->is_sanitized ? options->sanitized_routers :
+							options->routers;
+	const uint32_t block = routers && routers < HOOK_BLOCK ? routers : HOOK_BLOCK;
+	const double deadline = srv6_seconds() + seconds;
+	struct generation generation = options->generation;
+
+	generation.has_hash_seed = search->pair.abilities.has_hash_seed;
+	for (uint32_t number = 0; (!routers || number < routers) && !is_decided(search); number++) {
+		struct sequence *sequence;
+		int ret;
+
+		if (seconds && number && srv6_seconds() > deadline)
+			break;
+		progress("differential: router %u%s", number + 1,
+			 search->is_sanitized ? " with sanitizers" : "");
+		generation.enables_hooks = search->pair.abilities.has_tunnel_hooks &&
+					   !generation.has_only_packets &&
+					   number % block >= block / 2;
+		sequence = generate(&generation, options->seed, number);
+		ret = try_router(search, sequence, err);
+		sequence_free(sequence);
+		if (ret)
+			return -1;
+		if ((number + 1) % ROUTERS_A_SNAPSHOT == 0)
+			pair_save_coverage(&search->pair);
+	}
+	return 0;
+}
+
+static bool take_boot_failure(const struct difference *difference, void *arg)
+{
+	if (is_wanted(arg, difference))
+		add_finding(arg, difference);
+	return true;
+}
+
+static int search_build(struct search *search, const struct machine_options sides[2],
+			double seconds, struct srv6_error *err)
+{
+	static const struct sequence no_steps;
+	const struct reproducer *replayed = search->options->replayed;
+	struct coverage *coverage = &search->report->coverage;
+	struct guest *second = &search->pair.guests[1];
+	int ret = pair_open(&search->pair, sides, search->is_sanitized, err);
+
+	search->deaths = 0;
+	if (search->is_sanitized && coverage->files.count)
+		second->coverage = coverage;
+	if (!ret && *second->transcript.title)
+		pair_visit(&search->pair, &no_steps, take_boot_failure, search);
+	if (!ret && second->machine)
+		ret = replayed ? try_router(search, replayed->sequence, err) :
+				 try_routers(search, seconds, err);
+	pair_close(&search->pair);
+	return ret;
+}
+
+static void finish_coverage(struct search *search)
+{
+	struct differential_report *report = search->report;
+	struct srv6_error why;
+
+	if (!report->coverage.files.count)
+		return;
+	report->has_coverage = !coverage_finish(&report->coverage, &search->pair.guests[1].options,
+						&why);
+	if (!report->has_coverage)
+		texts_add(&report->limits, "Which lines ran is not known: %s", why.text);
+}
+
+static void list_limits(const struct search *search)
+{
+	const struct kernel_abilities *abilities = &search->pair.abilities;
+	struct texts *limits = &search->report->limits;
+
+	if (!abilities->has_hash_seed)
+		texts_add(limits,
+			  "No route had several paths: that needs Linux 6.11 on both sides");
+	if (!abilities->has_tunnel_hooks)
+		texts_add(limits, "Netfilter was not tried: a kernel lacks nf_hooks_lwtunnel");
+	if (!abilities->shows_leaks)
+		texts_add(limits, "Leaks were not looked for: that needs a kernel for one CPU");
+}
+
+static int search_builds(struct search *search, const struct machine_options sides[2],
+			 struct srv6_error *err)
+{
+	const struct differential_options *options = search->options;
+	struct coverage *coverage = &search->report->coverage;
+	const bool are_built = *sides[0].kernel->tree && *sides[1].kernel->tree;
+	const bool has_sanitizers = are_built && options->uses_sanitizers;
+
+	if (options->replayed) {
+		search->is_sanitized = has_sanitizers && options->replayed->needs_sanitizers;
+		return search_build(search, sides, 0, err);
+	}
+	if (search_build(search, sides,
+			 options->seconds * (has_sanitizers ? 1 - SANITIZED_SHARE : 1), err))
+		return -1;
+	if (has_sanitizers && !(is_decided(search) && options->effort != EFFORT_USUAL)) {
+		search->is_sanitized = true;
+		if ((!coverage->files.count && coverage_choose_changed(coverage, sides, err)) ||
+		    search_build(search, sides, options->seconds * SANITIZED_SHARE, err))
+			return -1;
+		finish_coverage(search);
+	}
+	if (!has_sanitizers)
+		texts_add(&search->report->limits, "No sanitizer ran, and no lines were counted%s",
+			  are_built ? "" : ": that needs two kernels that srv6bench builds");
+	list_limits(search);
+	return 0;
+}
+
+void differential_set_usual_length(struct differential_options *options,
+				   const struct machine_kind *kind)
+{
+	const uint32_t share = kind->real_time ? 1 : EMULATED_SHARE;
+
+	options->routers = USUAL_ROUTERS / share;
+	options->sanitized_routers = USUAL_SANITIZED_ROUTERS / share;
+}
+
+int differential_run(const struct machine_options sides[2],
+		     const struct differential_options *options, struct differential_report *report,
+		     struct srv6_error *err)
+{
+	struct search search = { options, report };
+	const int ret = search_builds(&search, sides, err);
+
+	progress_clear();
+	return ret;
+}

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The shrinking tries to leave out halves of the steps, then quarters, and so on down to single steps. */
+#include "base/progress.h"
+#include "differential/shrink.h"
+
+/* Each try that kills a kernel costs a boot. After this long, the sequence is taken as it is. */
+#define SHRINK_SECONDS 40
+#define EMULATED_SHRINK_SECONDS 240
+
+static bool take_if_same(const struct difference *found, void *arg)
+{
+	struct difference *wanted = arg;
+
+	if (found->type != wanted->type || !streq(found->kind, wanted->kind))
+		return false;
+	*wanted = *found;
+	return true;
+}
+
+int shows_again(struct pair *pair, const struct sequence *sequence, struct difference *difference,
+		struct srv6_error *err)
+{
+	if (pair_run(pair, sequence, err))
+		return -1;
+	return pair_visit(pair, sequence, take_if_same, difference);
+}
+
+struct shrinking {
+	struct pair *pair;
+	struct sequence *sequence;
+	struct difference *difference;
+	struct step *kept[SEQUENCE_MAX_STEPS]; /* but for those of the setup */
+	size_t nkept;
+};
+
+/* No step after the difference can matter to it. */
+static void list_kept(struct shrinking *shrinking)
+{
+	struct sequence *sequence = shrinking->sequence;
+
+	shrinking->nkept = 0;
+	for (size_t i = 0; i < sequence->count; i++) {
+		struct step *step = &sequence->steps[i];
+
+		step->is_left_out |= i > shrinking->difference->step && !step->head.is_setup;
+		if (!step->is_left_out && !step->head.is_setup)
+			shrinking->kept[shrinking->nkept++] = step;
+	}
+}
+
+/* Returns whether the difference stays without the steps from `start` up to `end`, or -1. */
+static int try_without(struct shrinking *shrinking, size_t start, size_t end,
+		       struct srv6_error *err)
+{
+	int stays;
+
+	for (size_t i = start; i < end; i++)
+		shrinking->kept[i]->is_left_out = true;
+	stays = shows_again(shrinking->pair, shrinking->sequence, shrinking->difference, err);
+	for (size_t i = start; stays != 1 && i < end; i++)
+		shrinking->kept[i]->is_left_out = false;
+	list_kept(shrinking);
+	return stays;
+}
+
+int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
+	   struct srv6_error *err)
+{
+	const double deadline = srv6_seconds() + (pair->guests[0].options.kind->real_time ?
+							  SHRINK_SECONDS :
+							  EMULATED_SHRINK_SECONDS);
+	struct shrinking shrinking = { pair, sequence, difference };
+	bool has_shrunk = false;
+	size_t size;
+
+	list_kept(&shrinking);
+	for (size = shrinking.nkept; size > 1 || has_shrunk;) {
+		size = ((size < shrinking.nkept ? size : shrinking.nkept) + 1) / 2;
+		has_shrunk = false;
+		/* From the end, since later steps depend on earlier ones. */
+		for (size_t end = shrinking.nkept; end && srv6_seconds() < deadline;) {
+			const size_t start = end > size ? end - size : 0;
+			const int stays = try_without(&shrinking, start, end, err);
+
+			if (stays < 0)
+				return -1;
+			progress("differential: shrinking a difference, now %zu steps",
+				 shrinking.nkept);
+			has_shrunk |= stays;
+			end = start < shrinking.nkept ? start : shrinking.nkept;
+		}
+	}
+	return 0;
+}
+
+static bool is_at_step(const struct difference *found, void *arg)
+{
+	const struct difference *wanted = arg;
+
+	return found->step == wanted->step && found->type == DIFFERENCE_CHANGE;
+}
+
+int confirm(struct pair *pair, const struct sequence *sequence, struct difference *difference,
+	    struct srv6_error *err)
+{
+	struct transcript *first = &pair->guests[0].transcript, earlier;
+	int is_real;
+
+	progress("differential: trying a difference again on fresh boots");
+	if (difference->type == DIFFERENCE_CHANGE && pair_run(pair, sequence, err))
+		return -1;
+	earlier = *first;
+	first->events = (struct events){};
+	pair_stop(pair);
+	is_real = shows_again(pair, sequence, difference, err);
+	if (is_real == 1 && difference->type == DIFFERENCE_CHANGE)
+		is_real = !differences_visit(sequence, &earlier, first, is_at_step, difference);
+	free((void *)earlier.events.bytes);
+	return is_real;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Makes sure of a difference, and finds the few steps that it needs. */
+#ifndef DIFFERENTIAL_SHRINK_H
+#define DIFFERENTIAL_SHRINK_H
+
+#include "differential/pair.h"
+
+/* Runs the sequence once more. Returns whether it shows a difference of that kind, or -1. */
+int shows_again(struct pair *pair, const struct sequence *sequence, struct difference *difference,
+		struct srv6_error *err);
+
+/* Leaves steps out of the sequence for as long as the difference stays, and updates the difference. */
+int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
+	   struct srv6_error *err);
+
+/*
+ * Runs the sequence on fresh boots. The difference is real if it shows there, and if the first kernel
+ * does the same at that step in two boots. Returns whether it is, or -1.
+ */
+int confirm(struct pair *pair, const struct sequence *sequence, struct difference *difference,
+	    struct srv6_error *err);
+
+#endif
