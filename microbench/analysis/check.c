@@ -1,17 +1,33 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Runs a check's cases one by one, and sums them up. checks.c has the checks themselves. */
-#include <errno.h>
-
+/* What all checks share: their machines, and the JSON of their outcomes. checks.c has the table. */
 #include "analysis/check.h"
 #include "base/progress.h"
-#include "measure/kind.h"
-#include "measure/support.h"
+#include "measure/environment.h"
 
 const char *const check_status_names[] = {
 	[CHECK_PASS] = "pass",
 	[CHECK_FAIL] = "fail",
 	[CHECK_SKIP] = "skip",
 	NULL,
+};
+
+static const char *const finding_types[] = {
+	[DIFFERENCE_CHANGE] = "change",
+	[DIFFERENCE_NEW_FAULT] = "new fault",
+	[DIFFERENCE_FIXED_FAULT] = "fixed fault",
+	[DIFFERENCE_SHARED_FAULT] = "shared fault",
+	[NDIFFERENCE_TYPES] = NULL,
+};
+
+static const struct field finding_fields[] = {
+	{ "type", &field_word, offsetof(struct finding, type), .words = finding_types },
+	{ "summary", &field_text, offsetof(struct finding, summary) },
+	{ "sanitizers", &field_flag, offsetof(struct finding, is_sanitized) },
+	{ "steps", &field_texts, offsetof(struct finding, steps) },
+	{ "report", &field_text, offsetof(struct finding, report), REQUIRED_OR_NULL },
+	{ "reproducer", &field_text, offsetof(struct finding, reproducer), REQUIRED_OR_NULL },
+	{ "replay", &field_text, offsetof(struct finding, replay), REQUIRED_OR_NULL },
+	{},
 };
 
 #define AT(member) offsetof(struct check_outcome, member)
@@ -25,128 +41,92 @@ static const struct field outcome_fields[] = {
 	{ "known_failures", &field_texts, AT(known_failures) },
 	{ "skipped", &field_texts, AT(skipped) },
 	{ "fixed_by", &field_text, AT(fixed_by), REQUIRED_OR_NULL },
+	{ "fixes", &field_texts, AT(fixes), OPTIONAL },
+	{ "shared_failures", &field_texts, AT(shared_failures), OPTIONAL },
+	{ "differences", &field_texts, AT(differences), OPTIONAL },
+	{ "findings", &field_list, AT(findings), OPTIONAL,
+	  LIST_OF_STRUCTS(struct finding, finding_fields) },
+	{ "untested_lines", &field_texts, AT(untested_lines), OPTIONAL },
 	{},
 };
 
-const struct field check_report_fields[] = {
-	{ "checks", &field_list, offsetof(struct check_report, outcomes),
-	  LIST_OF_STRUCTS(struct check_outcome, outcome_fields) },
-	{ "environment", &field_environment, offsetof(struct check_report, environment) },
+#define REPORT_FIELDS                                                                         \
+	{ "checks", &field_list, offsetof(struct check_report, outcomes),                     \
+	  LIST_OF_STRUCTS(struct check_outcome, outcome_fields) },                            \
+	{                                                                                     \
+		"environment", &field_environment, offsetof(struct check_report, environment) \
+	}
+
+const struct field check_report_fields[] = { REPORT_FIELDS, {} };
+
+const struct field check_pair_report_fields[] = {
+	REPORT_FIELDS,
+	{ "first_environment", &field_environment, offsetof(struct check_report, before) },
 	{},
 };
 
-struct tally {
-	const struct check *check;
-	struct machine *machine;
-	struct check_outcome *outcome;
-	size_t passed;
-};
-
-static int stop_at_spec(const struct spec *known, void *spec, struct srv6_error *err)
+struct machine *check_subjects_machine(struct check_subjects *subjects, size_t side)
 {
-	return spec_equal(known, spec) ? -1 : 0;
+	struct machine **machine = &subjects->machines[side];
+	struct srv6_error why;
+
+	if (*machine && (*machine)->lost) {
+		machine_stop(*machine, -1, &why);
+		*machine = NULL;
+	}
+	if (*machine || subjects->lost[side])
+		return *machine;
+	*machine = machine_start(&subjects->sides[side], &why);
+	if (!*machine)
+		subjects->lost[side] = pool_printf("%s", why.text);
+	return *machine;
 }
 
-/* A known case that fails in another way has a new fault. */
-static bool is_known_fault(const struct check *check, const struct spec *spec, const char *reason)
+int check_subjects_start(struct check_subjects *subjects, struct check_report *report,
+			 struct srv6_error *err)
+{
+	struct machine_options *first = &subjects->sides[0], *second = &subjects->sides[1];
+	const struct machine *machine;
+
+	/* The second kernel is built first, since its build is the one likely to fail. */
+	if (subjects->count > 1 && machine_prepare(second, err))
+		return -1;
+	subjects->machines[0] = machine_start(first, err);
+	if (!subjects->machines[0])
+		return -1;
+	report->environment = environment_of_machine(subjects->machines[0], first);
+	if (subjects->count == 1)
+		return 0;
+	report->before = report->environment;
+	/* A second kernel that does not boot fails each check. */
+	machine = check_subjects_machine(subjects, 1);
+	report->environment = environment_of_machine(machine ?: subjects->machines[0], second);
+	if (!machine)
+		report->environment.kernel = second->kernel->release;
+	return 0;
+}
+
+int check_subjects_stop(struct check_subjects *subjects, int ret, struct srv6_error *err)
 {
 	struct srv6_error ignored;
 
-	if (!check->known_cases || !strstr(reason, check->known_symptom))
-		return false;
-	for (const char *const *text = check->known_cases; *text; text++)
-		if (spec_expand(*text, all_catalogues, stop_at_spec, (void *)spec, &ignored))
-			return true;
-	return false;
-}
-
-static void count_case(struct tally *tally, const struct spec *spec, enum check_status status,
-		       const struct srv6_error *why)
-{
-	struct check_outcome *outcome = tally->outcome;
-	const char *sentence;
-
-	if (status == CHECK_PASS) {
-		tally->passed++;
-		return;
-	}
-	sentence = pool_printf("%s: %.800s", spec->name, why->text);
-	if (status == CHECK_SKIP) {
-		*list_append(&outcome->skipped) = sentence;
-		return;
-	}
-	*list_append(&outcome->failures) = sentence;
-	if (is_known_fault(tally->check, spec, why->text))
-		*list_append(&outcome->known_failures) = sentence;
-}
-
-static int try_job(struct tally *tally, const struct job *job, struct srv6_error *err)
-{
-	const struct check *check = tally->check;
-	struct instance instance = { tally->machine, job };
-	const bool is_installed = instance_install(&instance, NULL, err) == 0;
-	enum check_status status;
-
-	if (is_installed)
-		status = check->judge(check, &instance, err);
-	else
-		status = err->errnum == EOPNOTSUPP ? CHECK_SKIP : CHECK_FAIL;
-	if (tally->machine->lost)
-		return srv6_context(err, "%s: %s", check->name, job->spec.name);
-	count_case(tally, &job->spec, status, err);
-	return is_installed ? instance_remove(&instance, err) : 0;
-}
-
-static int try_case(const struct spec *spec, void *arg, struct srv6_error *err)
-{
-	struct tally *tally = arg;
-	struct job job;
-	int ret;
-
-	progress("%s: %s", tally->check->name, spec->name);
-	ret = job_make(spec, &job, err);
-	if (!ret)
-		ret = try_job(tally, &job, err);
-	scenario_free(&job.scenario);
+	if (subjects->count == 1 && subjects->machines[0])
+		return machine_stop(subjects->machines[0], ret, err);
+	for (size_t side = 0; side < subjects->count; side++)
+		if (subjects->machines[side])
+			machine_stop(subjects->machines[side], -1, &ignored);
 	return ret;
 }
 
-static void conclude(const struct tally *tally)
+int check_run(const struct check *check, struct check_subjects *subjects,
+	      struct check_outcome *outcome, struct srv6_error *err)
 {
-	struct check_outcome *outcome = tally->outcome;
-	const size_t failed = outcome->failures.count, skipped = outcome->skipped.count;
-	const size_t known = outcome->known_failures.count;
+	int ret;
 
-	if (failed)
-		outcome->status = CHECK_FAIL;
-	else if (tally->passed)
-		outcome->status = CHECK_PASS;
-	else
-		outcome->status = CHECK_SKIP;
-	outcome->evidence = pool_printf("%zu of %zu cases hold", tally->passed,
-					tally->passed + failed + skipped);
-	if (known)
-		outcome->evidence = pool_printf(
-			"%s; %zu of the %zu failures are known faults of released kernels",
-			outcome->evidence, known, failed);
-	if (skipped)
-		outcome->evidence = pool_printf("%s; %zu could not be tried", outcome->evidence,
-						skipped);
-}
-
-int check_run(const struct check *check, struct machine *machine, struct check_outcome *outcome,
-	      struct srv6_error *err)
-{
-	struct tally tally = { check, machine, outcome };
-
-	/* A module that cannot be loaded is no fault of the kernel's routing. */
-	if (!support_read_config(machine, err))
-		return -1;
 	*outcome = (struct check_outcome){ check->name, check->summary, check->fix };
-	for (const char *const *text = check->scenarios; *text; text++)
-		if (spec_expand(*text, all_catalogues, try_case, &tally, err))
-			return -1;
+	if (subjects->count > 1)
+		outcome->fixes = outcome->shared_failures = outcome->differences = texts_present();
+	ret = check->run(check, subjects, outcome, err);
 	progress_clear();
-	conclude(&tally);
-	return 0;
+	return ret;
 }

@@ -73,8 +73,7 @@ static enum check_status judge_cases(const struct check *check, struct instance 
 {
 	struct case_tally tally;
 
-	if (arrivals_verify_cases(instance->machine, &instance->job->spec, check->wanted, &tally,
-				  why))
+	if (arrivals_verify_cases(instance->machine, instance->job, check->wanted, &tally, why))
 		return CHECK_FAIL;
 	return CHECK_PASS;
 }
@@ -120,13 +119,15 @@ static enum check_status judge_complete_sum(struct instance *instance, struct sr
 	wire_release(&answer.message);
 	result = &answer.reply.probe;
 	/* A packet that was dropped before its route changed it would pass. */
-	if (result->judged_bytes != scenario->expected.len - ETH_HLEN)
+	if (result->judged_bytes != scenario->expected.len - ETH_HLEN) {
 		srv6_refused(why, 0, "the packet to be judged has %" PRIu64 " bytes, not %zu",
 			     result->judged_bytes, scenario->expected.len - ETH_HLEN);
-	else if (result->wrong_sum)
-		srv6_refused(why, 0, WRONG_SUM);
-	else
+		if (job_accept_difference(instance->job, why))
+			return CHECK_FAIL;
+	}
+	if (!result->wrong_sum)
 		return CHECK_PASS;
+	srv6_refused(why, 0, WRONG_SUM);
 	return CHECK_FAIL;
 }
 
@@ -144,7 +145,7 @@ static enum check_status judge_checksum(const struct check *check, struct instan
 /* clang-format off */
 #define CASES(...) (const char *const[]){ __VA_ARGS__, NULL }
 /* clang-format on */
-#define SCENARIOS(...) .scenarios = CASES(__VA_ARGS__)
+#define SCENARIOS(...) .run = check_cases, .scenarios = CASES(__VA_ARGS__)
 #define PARTIAL "csum=partial,proto=tcp"
 #define COMPLETE "csum=complete"
 #define BOTH_SUMS "csum=partial,complete"
@@ -177,19 +178,19 @@ static enum check_status judge_checksum(const struct check *check, struct instan
  */
 const struct check checks[] = {
 	{ "encap-realloc", "encap and inline do not reallocate when headroom suffices",
-	  judge_reallocs, .wanted = 0,
+	  .judge = judge_reallocs, .wanted = 0,
 	  SCENARIOS("encap:tunsrc=off,headroom=80,206,path=forward,local",
 		    "encap4:tunsrc=off,headroom=80,206",
 		    "encap.red:tunsrc=off,segs=2,headroom=80,206",
 		    "inline:headroom=56,206,path=forward,local"),
 	  .fix = "19d5a26f5ef8 (\"ipv6: sr: expand skb head only if necessary\")" },
 	{ "l2encap-realloc", "the L2 modes do not reallocate when headroom suffices",
-	  judge_reallocs, .wanted = 0,
+	  .judge = judge_reallocs, .wanted = 0,
 	  SCENARIOS("l2encap:tunsrc=off,headroom=206,94",
 		    "l2encap.red:tunsrc=off,segs=2,headroom=206,110"),
 	  .fix = L2_FIX },
 	{ "realloc-once", "a buffer that is cloned, short or both is reallocated once",
-	  judge_reallocs, .wanted = 1,
+	  .judge = judge_reallocs, .wanted = 1,
 	  SCENARIOS("encap:tunsrc=off,headroom=14,79,cloned=off,on", "encap:tunsrc=off,cloned=on",
 		    "encap.red:tunsrc=off,segs=2,headroom=14,79,cloned=off,on",
 		    "encap.red:tunsrc=off,cloned=on", "inline:headroom=14,55,cloned=off,on",
@@ -199,56 +200,59 @@ const struct check checks[] = {
 		    "l2encap.red:tunsrc=off,cloned=on"),
 	  .fix = L2_FIX
 	  ", and for the other modes 40475b63761a (\"net: ipv6: seg6_iptunnel: mitigate 2-realloc issue\")" },
-	{ "dst-cache", "a warm route does no second FIB look-up", judge_lookups, .wanted = 1,
+	{ "dst-cache", "a warm route does no second FIB look-up", .judge = judge_lookups,
+	  .wanted = 1,
 	  SCENARIOS("encap:tunsrc=off,path=forward,local", "encap4:tunsrc=off,path=forward,local",
 		    "inline:path=forward,local", "l2encap:tunsrc=off"),
 	  .fix = "af4a2209b134 (\"ipv6: sr: use dst_cache in seg6_input\")" },
-	{ "tunsrc", "the outer source is tunsrc when that is set", judge_output,
+	{ "tunsrc", "the outer source is tunsrc when that is set", .judge = judge_output,
 	  SCENARIOS("encap:path=forward,local", "encap4", "encap.red", "l2encap", "l2encap.red") },
 	{ "vlan-mac-header", "no write outside the buffer with reorder_hdr off, at any headroom",
-	  judge_guard,
+	  .judge = judge_guard,
 	  SCENARIOS("encap:tunsrc=off,vlan=100,reorder_hdr=off,cloned=off,on",
 		    "encap.red:tunsrc=off,vlan=100,reorder_hdr=off",
 		    "inline:vlan=100,reorder_hdr=off",
 		    "l2encap:tunsrc=off,vlan=100,reorder_hdr=off",
 		    "l2encap.red:tunsrc=off,vlan=100,reorder_hdr=off"),
 	  .fix = "87cd6b717e40 (\"net: ipv6: keep room for the mac header in dst_dev_overhead()\")" },
-	{ "wire-format", "every mode's output is right, for 1, 2 and many segments", judge_output,
+	{ "wire-format", "every mode's output is right, for 1, 2 and many segments",
+	  .judge = judge_output,
 	  SCENARIOS("encap:tunsrc=off,segs=1,2,127", "encap4:tunsrc=off,segs=1,2,127",
 		    "encap.red:tunsrc=off,segs=1,2,127", "inline:segs=1,2,126",
 		    "l2encap:tunsrc=off,segs=1,2,127", "l2encap.red:tunsrc=off,segs=1,2,127") },
-	{ "behaviours", "every End behaviour's output is right, and so is an HMAC", judge_output,
+	{ "behaviours", "every End behaviour's output is right, and so is an HMAC",
+	  .judge = judge_output,
 	  SCENARIOS("End:cloned=off,on", "End.X", "End.T", "End.next-csid:cloned=off,on", "End.DX2",
 		    "End.DX4", "End.DX6", "End.DT4", "End.DT6", "End.DT46", "End.B6:segs=1,2",
 		    "End.B6.Encaps:tunsrc=off,segs=1,2", "encap.hmac:tunsrc=off,segs=1,14",
 		    "End:psp=on,cloned=off,on") },
-	{ "flows", "each of many flows comes out right", judge_output,
+	{ "flows", "each of many flows comes out right", .judge = judge_output,
 	  SCENARIOS("forward4:flows=300", "forward6:flows=300", "encap:tunsrc=off,flows=300",
 		    "encap4:tunsrc=off,flows=300", "encap.red:tunsrc=off,segs=2,flows=300",
 		    "inline:flows=300", "l2encap:tunsrc=off,flows=300",
 		    "l2encap.red:tunsrc=off,segs=2,flows=300") },
 	{ "next-hop", "a packet takes the right route, where the others lead elsewhere",
-	  judge_cases, .wanted = CASES_DECOYS,
+	  .judge = judge_cases, .wanted = CASES_DECOYS,
 	  SCENARIOS("forward4", "forward6", MODES, BEHAVIOURS) },
 	{ "unusual-headers",
-	  "classes, labels, hop limits and SRHs are copied or kept as they must be", judge_cases,
-	  .wanted = CASES_HEADERS,
+	  "classes, labels, hop limits and SRHs are copied or kept as they must be",
+	  .judge = judge_cases, .wanted = CASES_HEADERS,
 	  SCENARIOS("forward4", "forward6", MODES, "encap.hmac:tunsrc=off", BEHAVIOURS,
 		    "End:psp=on") },
-	{ "drops", "a spent hop limit, a wrong SRH and a wrong HMAC are dropped", judge_cases,
-	  .wanted = CASES_DROPS,
+	{ "drops", "a spent hop limit, a wrong SRH and a wrong HMAC are dropped",
+	  .judge = judge_cases, .wanted = CASES_DROPS,
 	  SCENARIOS("forward4", "forward6", "encap:tunsrc=off", "encap.red:tunsrc=off", "inline",
 		    "l2encap:tunsrc=off", "l2encap.red:tunsrc=off", BEHAVIOURS, "End:psp=on") },
-	{ "fib-match", "every entry point finds the longest prefix", judge_matches,
+	{ "fib-match", "every entry point finds the longest prefix", .judge = judge_matches,
 	  SCENARIOS("fib4:routes=3000,pattern=prefix,uniform,path=table,output,input",
 		    "fib6:routes=3000,pattern=prefix,uniform,path=table,output,input") },
-	{ "leak", "no memory is kept for each packet or look-up", judge_leak,
+	{ "leak", "no memory is kept for each packet or look-up", .judge = judge_leak,
 	  SCENARIOS("fib4:routes=100,path=output", "fib6:routes=100",
 		    "encap:tunsrc=off,path=forward,local", "encap4:tunsrc=off", "inline",
 		    "l2encap:tunsrc=off", "encap.hmac:tunsrc=off,cloned=on", "End", "End.X",
 		    "End.DT6") },
 	{ "checksum", "a complete checksum stays right, and a partial one in its place",
-	  judge_checksum,
+	  .judge = judge_checksum,
 	  SCENARIOS("encap:tunsrc=off,headroom=14,206," BOTH_SUMS, "encap4:tunsrc=off," BOTH_SUMS,
 		    "encap.red:tunsrc=off,segs=1,2," BOTH_SUMS, "encap.hmac:tunsrc=off," BOTH_SUMS,
 		    "inline:headroom=14,206," BOTH_SUMS, "encap:tunsrc=off,path=local," PARTIAL,
@@ -259,7 +263,7 @@ const struct check checks[] = {
 		    "End.DT6:" BOTH_SUMS, "End.DT46:" BOTH_SUMS, "End.B6:" BOTH_SUMS,
 		    "End.B6.Encaps:tunsrc=off," PARTIAL, "End:psp=on," PARTIAL, WRONG_SUMS),
 	  .known_cases = CASES(WRONG_SUMS), .known_symptom = WRONG_SUM },
-	{ "gso", "a GSO packet is cut into the right frames", judge_output,
+	{ "gso", "a GSO packet is cut into the right frames", .judge = judge_output,
 	  SCENARIOS("encap:tunsrc=off,path=forward,local,proto=udp,tcp," CUT,
 		    "encap4:tunsrc=off,proto=udp,tcp," CUT,
 		    "encap.red:tunsrc=off,segs=1,2,proto=tcp," CUT,
@@ -268,6 +272,8 @@ const struct check checks[] = {
 		    "End.DX6:" MERGED, "End.DT4:" MERGED, "End.DT6:" MERGED, "End.DT46:" MERGED,
 		    "End.B6:" MERGED, "End:psp=on," MERGED, WRONG_CUTS),
 	  .known_cases = CASES(WRONG_CUTS), .known_symptom = "packets were dropped" },
+	{ "differential", "both kernels do the same on generated routers", check_differential,
+	  .needs_two_kernels = true },
 };
 
 const size_t nchecks = ARRAY_SIZE(checks);

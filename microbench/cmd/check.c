@@ -1,23 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench check: runs the regression checks, and prints each outcome as it comes. */
+/* srv6bench check: runs the regression checks on one kernel or two, and prints each outcome as it comes. */
 #include <srv6/words.h>
 
-#include "analysis/check.h"
 #include "cmd/command.h"
-#include "measure/environment.h"
+#include "cmd/replay.h"
+#include "report/check_text.h"
 
-/* Of a check's failed or skipped cases. JSON has them all. */
-#define SENTENCES_SHOWN 4
+#define DIFFERENTIAL "differential"
+#define A_DAY 86400
 
 struct check_options {
 	struct machine_choice machine;
 	struct output_options output;
+	uint32_t seed, seconds;
+	bool output_differs, skips_sanitizers;
+	const char *replay, *directory;
 };
 
 #define AT(member) offsetof(struct check_options, member)
 
 static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
+	OPTION_GROUP(base_patch_group, AT(machine)),
+	{ "output-differs", NULL, parse_flag, AT(output_differs),
+	  "the second kernel behaves otherwise on purpose; only faults fail" },
+	{ "seed", "N", parse_number, AT(seed), "for the generated routers", "1",
+	  .max = UINT32_MAX },
+	{ "duration", "SECONDS", parse_number, AT(seconds), "generate routers for this long",
+	  .min = 1, .max = A_DAY },
+	{ "no-sanitizers", NULL, parse_flag, AT(skips_sanitizers),
+	  "do without the second build of each kernel" },
+	{ "reproducers", "DIRECTORY", parse_text, AT(directory),
+	  "save them there, not in the cache" },
+	{ "replay", "FILE", parse_text, AT(replay), "run only the steps of this reproducer" },
 	OPTION_GROUP(tap_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
 	{},
@@ -28,93 +43,127 @@ struct chosen_checks {
 	size_t count;
 };
 
-static void print_sentences(const char *indent, const struct texts *sentences)
+static int hint_of_two_kernels(struct srv6_error *err)
 {
-	for (size_t i = 0; i < sentences->count && i < SENTENCES_SHOWN; i++)
-		printf("%s%s\n", indent, sentences->items[i]);
-	if (sentences->count > SENTENCES_SHOWN)
-		printf("%sand %zu more, which --json lists\n", indent,
-		       sentences->count - SENTENCES_SHOWN);
-}
-
-/* The new ones come first, so that known ones cannot crowd them out. */
-static struct texts label_failures(const struct check_outcome *outcome)
-{
-	const struct texts *known = &outcome->known_failures;
-	struct texts labelled = {};
-	size_t next_known = 0;
-
-	list_for_each(failure, &outcome->failures)
-		if (next_known < known->count && *failure == known->items[next_known])
-			next_known++;
-		else
-			*list_append(&labelled) = *failure;
-	list_for_each(failure, known)
-		texts_add(&labelled, "known: %s", *failure);
-	return labelled;
-}
-
-static void print_evidence(const char *indent, const struct check_outcome *outcome)
-{
-	const struct texts failures = label_failures(outcome);
-
-	printf("%s%s\n", indent, outcome->evidence);
-	print_sentences(indent, &failures);
-	print_sentences(indent, &outcome->skipped);
-	if (outcome->status == CHECK_FAIL && outcome->fixed_by)
-		printf("%sfixed by %s\n", indent, outcome->fixed_by);
-	fflush(stdout);
-}
-
-static void print_outcome(const struct check_outcome *outcome, size_t number,
-			  enum output_format format)
-{
-	if (format == OUTPUT_TAP) {
-		printf("%s %zu - %s%s\n", outcome->status == CHECK_FAIL ? "not ok" : "ok", number,
-		       outcome->name,
-		       outcome->status == CHECK_SKIP ? " # SKIP no case could be tried" : "");
-		print_evidence("# ", outcome);
-	} else if (format != OUTPUT_JSON) {
-		printf("%s  %s: %s\n", check_status_names[outcome->status], outcome->name,
-		       outcome->summary);
-		print_evidence("      ", outcome);
-	}
+	return srv6_hint(err, "give --patch, or give --kernel or --rev twice");
 }
 
 /* Those that are named, or all; in the order of the table, and each once. */
-static int choose_checks(char *const *names, struct chosen_checks *chosen, struct srv6_error *err)
+static int choose_checks(const char *const *names, size_t kernels, struct chosen_checks *chosen,
+			 struct srv6_error *err)
 {
 	bool *is_named = pool_alloc(nchecks, sizeof(*is_named));
 
-	for (char *const *name = names; *name; name++) {
+	for (const char *const *name = names; *name; name++) {
 		const int row = srv6_choose_row(*name, "check", checks, nchecks, sizeof(checks[0]),
 						err);
 
 		if (row < 0)
 			return -1;
+		if (checks[row].needs_two_kernels && kernels == 1) {
+			srv6_bad_input(err, "the check '%s' compares two kernels", *name);
+			return hint_of_two_kernels(err);
+		}
 		is_named[row] = true;
 	}
 	for (size_t row = 0; row < nchecks; row++)
-		if (!*names || is_named[row])
+		if (*names ? is_named[row] : kernels > 1 || !checks[row].needs_two_kernels)
 			*list_append(chosen) = checks[row];
 	return 0;
 }
 
-static int run_checks(const struct chosen_checks *chosen, struct machine *machine,
-		      enum output_format format, struct check_report *report,
+static int check_options(const struct check_options *options, const struct arguments *arguments,
+			 struct srv6_error *err)
+{
+	static const char *const of_two[] = {
+		"output-differs", "seed", "duration", "no-sanitizers", "reproducers", "replay", NULL
+	};
+	static const char *const of_generating[] = { "seed", "duration", "reproducers", NULL };
+
+	if (!machine_choice_has_sides(&options->machine) &&
+	    options_refuse(arguments, of_two, "with one kernel", err))
+		return hint_of_two_kernels(err);
+	if (!options->replay)
+		return 0;
+	if (count_operands(arguments))
+		return srv6_bad_input(err,
+				      "--replay runs its own steps, so it takes no check's name");
+	return options_refuse(arguments, of_generating, "with --replay", err);
+}
+
+/* UML is many times faster than emulation, but runs only a kernel that we build for it. */
+static const struct machine_kind *fallback_for(const struct machine_choice *choice)
+{
+	const bool builds = choice->patches.count || choice->base_patches.count ||
+			    choice->revs.count;
+
+	list_for_each(config, &choice->configs)
+		if (!streq(*config, "small"))
+			return &emulated_machine;
+	return machine_choice_has_sides(choice) && builds && !choice->cpu_models.count ?
+		       &uml_machine :
+		       &emulated_machine;
+}
+
+static int choose_machines(const struct machine_choice *choice, const struct arguments *arguments,
+			   struct check_subjects *subjects, struct srv6_error *err)
+{
+	subjects->count = machine_choice_has_sides(choice) ? 2 : 1;
+	for (size_t i = 0; i < subjects->count; i++) {
+		struct machine_options *side = &subjects->sides[i];
+
+		if (machine_of_side(choice, arguments, i, subjects->count, side, err) ||
+		    machine_options_check(side, fallback_for(choice), err))
+			return -1;
+		side->cpus_needed = 1;
+	}
+	if (subjects->count > 1)
+		machine_options_spread(&subjects->sides[0], &subjects->sides[1]);
+	return 0;
+}
+
+static struct differential_options differential_of(const struct check_options *options,
+						   const struct machine_kind *kind)
+{
+	struct differential_options wanted = {
+		.seed = options->seed,
+		.generation = { ALL_MODES },
+		.seconds = options->seconds,
+		.uses_sanitizers = !options->skips_sanitizers,
+		.accepts_changes = options->output_differs,
+		.effort = options->seconds ? EFFORT_HUNT : EFFORT_USUAL,
+		.directory = options->directory,
+	};
+
+	if (!options->seconds)
+		differential_set_usual_length(&wanted, kind);
+	return wanted;
+}
+
+static int run_checks(const struct check_options *options, const struct chosen_checks *chosen,
+		      struct check_subjects *subjects, struct check_report *report,
 		      struct srv6_error *err)
 {
+	const enum output_format format = options->output.format;
+
 	if (format == OUTPUT_TAP)
 		printf("TAP version 13\n1..%zu\n# ", chosen->count);
-	if (format != OUTPUT_JSON)
+	if (format != OUTPUT_JSON && subjects->count == 1)
 		printf("Linux %s\n", report->environment.kernel);
+	else if (format != OUTPUT_JSON)
+		printf("Linux %s, against a first kernel of Linux %s\n", report->environment.kernel,
+		       report->before.kernel);
 
 	list_for_each(check, chosen) {
 		struct check_outcome *outcome = list_append(&report->outcomes);
 
-		if (check_run(check, machine, outcome, err))
+		if (check_run(check, subjects, outcome, err))
 			return -1;
-		print_outcome(outcome, report->outcomes.count, format);
+		replay_add_commands(&outcome->findings, &options->machine, subjects->sides);
+		if (format == OUTPUT_TAP)
+			print_check_as_tap(outcome, report->outcomes.count);
+		else if (format != OUTPUT_JSON)
+			print_check(outcome);
 	}
 	return 0;
 }
@@ -135,41 +184,50 @@ static int exit_status(const struct check_report *report, struct srv6_error *err
 
 static int check(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
+	static const char *const replaying[] = { DIFFERENTIAL, NULL };
 	const struct check_options *options = own;
+	struct check_subjects subjects = {};
 	struct chosen_checks chosen = {};
 	struct check_report report = {};
-	struct machine_options wanted;
-	struct machine *machine;
+	struct reproducer reproducer;
 	int ret;
 
-	if (choose_checks(arguments->operands, &chosen, err))
+	if (check_options(options, arguments, err) ||
+	    choose_checks(options->replay ? replaying : (const char *const *)arguments->operands,
+			  machine_choice_has_sides(&options->machine) ? 2 : 1, &chosen, err) ||
+	    choose_machines(&options->machine, arguments, &subjects, err))
 		return -1;
-	if (machine_of_choice(&options->machine, arguments, &wanted, err) ||
-	    machine_options_check(&wanted, &emulated_machine, err))
+	if (options->replay && reproducer_load(options->replay, &reproducer, err))
 		return -1;
-	wanted.cpus_needed = 1;
-	machine = machine_start(&wanted, err);
-	if (!machine)
+	if (options->directory && !reproducer_make_directory(options->directory, err))
 		return -1;
+	if (subjects.count > 1)
+		subjects.differential = differential_of(options, subjects.sides[0].kind);
+	subjects.differential.replayed = options->replay ? &reproducer : NULL;
 
-	report.environment = environment_of_machine(machine, &wanted);
-	ret = run_checks(&chosen, machine, options->output.format, &report, err);
-	if (machine_stop(machine, ret, err))
+	ret = check_subjects_start(&subjects, &report, err);
+	if (!ret)
+		ret = run_checks(options, &chosen, &subjects, &report, err);
+	if (check_subjects_stop(&subjects, ret, err))
 		return -1;
 	if (options->output.format == OUTPUT_JSON &&
-	    fields_print(check_report_fields, &report, err))
+	    fields_print(subjects.count > 1 ? check_pair_report_fields : check_report_fields,
+			 &report, err))
 		return -1;
 	return exit_status(&report, err);
 }
 
 const struct command check_command = {
 	.name = "check",
-	.summary = "test a kernel for known seg6 faults and regressions",
+	.summary = "test a kernel for seg6 faults, or find what a patch breaks",
 	.usage = "[CHECK...] [OPTION...]",
-	.about = "Judges a kernel by exact counts and by packets' contents, never by time, and\n"
-		 "exits 3 if any case fails. Without names it runs every check. A fault that\n"
-		 "released kernels have too is labelled as known, and still fails its check.",
-	.example = "srv6bench check --kernel ~/linux --patch fix.patch --tap",
+	.about = "Judges a kernel by exact counts and by packets' contents, never by time.\n"
+		 "Without names it runs every check. With one kernel, it exits 3 if any case\n"
+		 "fails. With --patch, or with --kernel or --rev twice, it exits 3 only for what\n"
+		 "the second kernel newly fails. The check 'differential' then gives both the\n"
+		 "same generated routers and packets, also under sanitizers, and saves a\n"
+		 "reproducer for what differs.",
+	.example = "srv6bench check --kernel ~/linux --patch fix.patch",
 	.options = rows,
 	.options_size = sizeof(struct check_options),
 	.run = check,

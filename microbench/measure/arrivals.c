@@ -15,7 +15,9 @@ static int verify_shape(const struct instance *instance, const struct packet_sha
 	if (arrival->ifindex != instance->facts.out_ifindex)
 		return srv6_refused(err, 0, "packets did not leave by the device '" OUT_DEV "'");
 	packet_leaving(&instance->job->spec, shape, &expected);
-	return frame_verify(&expected, arrival->frame.bytes, arrival->frame.len, err);
+	if (frame_verify(&expected, arrival->frame.bytes, arrival->frame.len, err))
+		return job_accept_difference(instance->job, err);
+	return 0;
 }
 
 static uint8_t path_taken(const struct instance *instance, const struct arrival *arrival)
@@ -149,8 +151,11 @@ static int verify_each_case(struct instance *instance, enum case_group groups, b
 			continue;
 		if (row->shape.signature != SIGNATURE_NONE && !has_hmac)
 			continue;
-		if (verify_case(instance, row, err))
-			return srv6_context(err, "a packet %s", row->name);
+		if (verify_case(instance, row, err)) {
+			srv6_context(err, "a packet %s", row->name);
+			if (instance->machine->lost || job_accept_difference(instance->job, err))
+				return -1;
+		}
 		if (row->group == CASES_DROPS)
 			tally->dropped++;
 		else
@@ -159,10 +164,10 @@ static int verify_each_case(struct instance *instance, enum case_group groups, b
 	return 0;
 }
 
-int arrivals_verify_cases(struct machine *machine, const struct spec *spec, enum case_group groups,
+int arrivals_verify_cases(struct machine *machine, const struct job *timed, enum case_group groups,
 			  struct case_tally *tally, struct srv6_error *err)
 {
-	const struct spec own_spec = cases_spec(spec);
+	const struct spec own_spec = cases_spec(&timed->spec);
 	const char *config = support_read_config(machine, err);
 	struct job job;
 	struct instance instance = { machine, &job };
@@ -171,6 +176,7 @@ int arrivals_verify_cases(struct machine *machine, const struct spec *spec, enum
 
 	if (!config || job_make(&own_spec, &job, err))
 		return -1;
+	job.differences = timed->differences;
 	has_hmac = support_has_option(config, HMAC_OPTION);
 	cases_add_decoys(&own_spec, has_hmac, &job.scenario);
 	if (instance_install(&instance, NULL, err))

@@ -17,7 +17,7 @@ int arrivals_verify_one(const struct instance *instance, const struct arrival *a
 /* Sends every flow, and verifies what arrives. */
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err);
 /* Tries the spec's cases of those groups, in a namespace of their own, with no --setup. */
-int arrivals_verify_cases(struct machine *machine, const struct spec *spec, enum case_group groups,
+int arrivals_verify_cases(struct machine *machine, const struct job *timed, enum case_group groups,
 			  struct case_tally *tally, struct srv6_error *err);
 
 #endif

@@ -65,7 +65,7 @@ static int compare_sides(struct series *series, struct srv6_error *err)
 	if (!first)
 		return 0;
 	if (file_output_compare(series->job->scenario.file, &first->output, &sampling->output, err))
-		return -1;
+		return job_accept_difference(series->job, err);
 	frame_list_free(&first->output);
 	frame_list_free(&sampling->output);
 	first->has_same_output = true;
@@ -79,7 +79,7 @@ static int prepare(struct series *series, struct srv6_error *err)
 
 	if (sampling_prepare(series, &sampler, err))
 		return -1;
-	if (!side->other || side->run > 0 || side->suite->options.output_differs ||
+	if (!side->other || side->run > 0 || side->suite->has_two_files ||
 	    series->job->scenario.file->expected.count)
 		return 0;
 	return compare_sides(series, err);

@@ -10,6 +10,7 @@
 #include "measure/sampling.h"
 
 #define VERIFIED_PACKETS 16
+#define EVERY_BYTE "every byte of"
 #define FIRST_WARMUP 1000
 #define MOST_WARMUP_OF_LIST 30000
 
@@ -129,7 +130,7 @@ static int try_cases(struct series *series, struct srv6_error *err)
 		sampling->cases = same->cases;
 		return 0;
 	}
-	return arrivals_verify_cases(series->side->machine, &series->job->spec, CASES_ALL,
+	return arrivals_verify_cases(series->side->machine, series->job, CASES_ALL,
 				     &sampling->cases, err);
 }
 
@@ -148,14 +149,18 @@ static void list_verified(const struct sampling *sampling, struct texts *verifie
 	const size_t flows = sampling->instance.verified;
 
 	texts_add(verified, "the device and the length of each timed packet");
-	texts_add(verified, "every byte of %s, %sbefore and after the timed rounds",
+	if (job->differences && job->differences->count) {
+		leak_list_verified(job, sampling->leak_tested, verified);
+		return;
+	}
+	texts_add(verified, EVERY_BYTE " %s, %sbefore and after the timed rounds",
 		  flows == 1 ? "its one flow" : pool_printf("its %zu flows", flows),
 		  scenario_has_list(&job->scenario) ? "" : "cold and warm, ");
 	if (job->scenario.spreads_gateways)
 		texts_add(verified, "that each took a route with the longest prefix's length");
 	if (sampling->instance.paths_taken > 1)
 		texts_add(verified, "their spread over %u paths", sampling->instance.paths_taken);
-	texts_add(verified, "every byte of %u other packets beside decoy routes",
+	texts_add(verified, EVERY_BYTE " %u other packets beside decoy routes",
 		  sampling->cases.forwarded);
 	if (sampling->cases.dropped)
 		texts_add(verified, "the drop of %u bad packet%s", sampling->cases.dropped,
@@ -237,15 +242,25 @@ static const char *particulars(const struct result *result)
 	return text;
 }
 
+static const char *state_of_output(const struct result *result)
+{
+	const struct key_value *flows = result_key(result, "flows");
+
+	list_for_each(clause, &result->verified)
+		if (starts_with(*clause, EVERY_BYTE))
+			return "verified";
+	if (result->verified.count)
+		return "not as expected, which --output-differs accepted";
+	/* A result that does not list what was verified had only its last flow compared. */
+	return flows && flows->number > 1 ? "verified for one flow" : "verified";
+}
+
 static void describe(const struct result *result)
 {
 	const struct packet_details *details = result->details;
-	const struct key_value *flows = result_key(result, "flows");
 
-	/* A result that does not list what was verified had only its last flow compared. */
-	printf("%" PRIu64 " packets forwarded, %" PRIu64 " bytes of headroom, output verified%s\n",
-	       details->forwarded, details->headroom,
-	       !result->verified.count && flows && flows->number > 1 ? " for one flow" : "");
+	printf("%" PRIu64 " packets forwarded, %" PRIu64 " bytes of headroom, output %s\n",
+	       details->forwarded, details->headroom, state_of_output(result));
 	if (*particulars(result))
 		puts(particulars(result));
 }

@@ -156,9 +156,12 @@ static int make_scenarios(struct suite *suite, struct srv6_error *err)
 		.seed = options->seed,
 	};
 
-	for (size_t i = 0; i < suite->count; i++)
-		if (scenario_make(&suite->jobs[i].spec, &inputs, &suite->jobs[i].scenario, err))
+	for (struct job *job = suite->jobs; job < suite->jobs + suite->count; job++) {
+		if (scenario_make(&job->spec, &inputs, &job->scenario, err))
 			return -1;
+		if (options->output_differs)
+			job->differences = pool_alloc(1, sizeof(*job->differences));
+	}
 	return 0;
 }
 
@@ -252,7 +255,7 @@ static struct suite *suite_of_one_job(const struct suite *suite, size_t place)
 					  suite->jobs[1].spec.name);
 	side->count = 1;
 	side->named = 1;
-	side->options.output_differs = true;
+	side->has_two_files = true;
 	return side;
 }
 
@@ -278,6 +281,16 @@ static const struct setup_step *first_command(const struct scenario_file *file)
 		if (step->is_shell)
 			return step;
 	return file->timed.text ? &file->timed : NULL;
+}
+
+int job_accept_difference(const struct job *job, const struct srv6_error *difference)
+{
+	if (!job->differences)
+		return -1;
+	/* The first stands for all, of which there may be one for each of a million flows. */
+	if (!job->differences->count)
+		texts_add(job->differences, "%s", difference->text);
+	return 0;
 }
 
 int job_check_shell(const struct job *job, const struct machine_kind *kind, struct srv6_error *err)

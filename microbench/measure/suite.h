@@ -32,6 +32,8 @@ struct job {
 	const struct job *baseline; /* may be NULL */
 	const char *title; /* of its result, where that is not the spec's name */
 	bool allows_shell;
+	/* With --output-differs, the ways in which its output was not as expected. Otherwise NULL. */
+	struct texts *differences;
 };
 
 struct suite {
@@ -42,6 +44,7 @@ struct suite {
 	size_t named; /* the first so many jobs were asked for, and the rest are only baselines */
 	/* What a second side measures in its place, job for job; NULL if that is the same. */
 	const struct suite *after;
+	bool has_two_files; /* one for each side, so their output is not compared */
 };
 
 /* `names` ends with NULL. */
@@ -67,6 +70,8 @@ static inline const char *job_title(const struct job *job)
 
 /* Puts the job's name before an error, unless that starts with its file and a line. Returns -1. */
 int job_context(const struct job *job, struct srv6_error *err);
+/* For an error that tells how a packet came out otherwise. Returns -1, unless the job accepts that. */
+int job_accept_difference(const struct job *job, const struct srv6_error *difference);
 /* Fails if the job has shell commands, and may not run them on that kind of machine, which may be NULL. */
 int job_check_shell(const struct job *job, const struct machine_kind *kind, struct srv6_error *err);
 

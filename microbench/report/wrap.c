@@ -54,6 +54,16 @@ static const char *take_piece(const char **word, bool quotes)
 	return quotes ? pool_printf("'%s'", piece) : piece;
 }
 
+const char *shell_word(const char *word)
+{
+	const bool quotes = needs_quotes(word);
+	const char *quoted = "";
+
+	while (*word)
+		quoted = pool_printf("%s%s", quoted, take_piece(&word, false));
+	return quotes ? pool_printf("'%s'", quoted) : quoted;
+}
+
 void print_command(const struct texts *words)
 {
 	size_t column = printf("  srv6bench");

@@ -11,5 +11,7 @@
 void print_wrapped(const char *indent, const char *text);
 /* A command line of srv6bench, quoted and continued so that a shell reads the same words. */
 void print_command(const struct texts *words);
+/* The word, quoted if a shell needs that. */
+const char *shell_word(const char *word);
 
 #endif

@@ -63,7 +63,7 @@ static int install_and_verify(struct generator *generator, size_t index, const s
 	    packet_verify(instance, err))
 		return -1;
 	if (!job->scenario.file &&
-	    arrivals_verify_cases(generator->machine, &job->spec, CASES_ALL, &cases, err))
+	    arrivals_verify_cases(generator->machine, job, CASES_ALL, &cases, err))
 		return -1;
 
 	generator->emulated = !probe->khz;
