@@ -23,6 +23,15 @@ int ab_check(struct machine_options *machine, struct suite_options *suite, struc
 	return 0;
 }
 
+int ab_prepare(const struct suite *suite, struct machine_options *before,
+	       struct machine_options *after, struct srv6_error *err)
+{
+	if (measure_check(suite, after, err))
+		return -1;
+	/* The patched kernel is built first, since its build is the one likely to fail. */
+	return machine_prepare(after, err) || machine_prepare(before, err) ? -1 : 0;
+}
+
 const struct comparison *ab_run(const struct suite *suite, struct machine_options *before,
 				struct machine_options *after, double threshold,
 				struct srv6_error *err)
@@ -30,12 +39,8 @@ const struct comparison *ab_run(const struct suite *suite, struct machine_option
 	struct machine_options *const sides[] = { before, after };
 	const struct result_set *sets[ARRAY_SIZE(sides)];
 
-	if (measure_check(suite, after, err))
-		return NULL;
-	/* The patched kernel is built first, since its build is the one likely to fail. */
-	if (machine_prepare(after, err) || machine_prepare(before, err))
-		return NULL;
-	if (measure(suite, sides, ARRAY_SIZE(sides), sets, err))
+	if (ab_prepare(suite, before, after, err) ||
+	    measure(suite, sides, ARRAY_SIZE(sides), sets, err))
 		return NULL;
 	return compare_results(sets[0], sets[1], threshold, true, err);
 }

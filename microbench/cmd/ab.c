@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* srv6bench ab: two kernels measured in turns, and their comparison. */
 #include "analysis/ab.h"
+#include "analysis/ab_pass.h"
 #include "analysis/causes.h"
 #include "base/progress.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
+#include "cmd/replay.h"
+#include "report/check_text.h"
 
 /* What the kernel lets one argument of a command have. */
 #define MAX_SETUP_BYTES (128 << 10)
@@ -34,10 +37,14 @@ static const struct option_row rows[] = {
 	{},
 };
 
+static bool are_one_kernel(const struct machine_options *a, const struct machine_options *b)
+{
+	return streq(a->kernel->image, b->kernel->image) && streq(a->append, b->append);
+}
+
 static bool are_alike(const struct machine_options *a, const struct machine_options *b)
 {
-	return streq(a->kernel->image, b->kernel->image) && streq(a->append, b->append) &&
-	       streq(a->cpu_model ?: "", b->cpu_model ?: "");
+	return are_one_kernel(a, b) && streq(a->cpu_model ?: "", b->cpu_model ?: "");
 }
 
 static bool is_two_files(const struct suite *suite)
@@ -68,12 +75,45 @@ static const struct suite *make_suite(struct ab_options *options, const struct a
 	return suite;
 }
 
+static int refuse(const struct ab_options *options, const struct machine_options sides[2],
+		  struct findings *findings, struct srv6_error *err)
+{
+	const struct finding *failure = &findings->items[findings->count - 1];
+	const bool is_change = failure->type == DIFFERENCE_CHANGE;
+
+	replay_add_commands(findings, &options->machine, sides);
+	return srv6_refused(
+		err, 0, "no verdict, since %s: %s\n%.6000s%s",
+		is_change ? "the two kernels treat packets differently" :
+			    "the second kernel has a fault",
+		failure->summary, finding_details(failure, "  "),
+		is_change ? "If that is intended, --output-differs measures it all the same" :
+			    "'srv6bench check' with the same kernels looks further");
+}
+
+static int compare_behaviour(const struct ab_options *options, const struct suite *suite,
+			     struct machine_options sides[2], struct differential_report *report,
+			     struct srv6_error *err)
+{
+	int is_fit;
+
+	if (ab_prepare(suite, &sides[0], &sides[1], err))
+		return -1;
+	if (are_one_kernel(&sides[0], &sides[1]))
+		return 0;
+	is_fit = ab_pass_run(suite, sides, report, err);
+	if (is_fit == 0)
+		return refuse(options, sides, &report->findings, err);
+	return is_fit < 0 ? -1 : 0;
+}
+
 static int ab(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
 	struct ab_options *options = own;
 	struct machine_options sides[2];
 	struct machine_options *before = &sides[0], *after = &sides[1];
 	const struct comparison *comparison;
+	struct differential_report behaviour = {};
 	struct comparison explained;
 	const struct suite *suite;
 
@@ -85,12 +125,13 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 			return -1;
 	}
 	suite = make_suite(options, arguments, err);
-	if (!suite)
+	if (!suite || compare_behaviour(options, suite, sides, &behaviour, err))
 		return -1;
 	comparison = ab_run(suite, before, after, options->threshold, err);
 	if (!comparison)
 		return -1;
 	explained = *comparison;
+	explained.output_differences = ab_pass_differences(suite, &behaviour);
 	if (are_alike(before, after) && !suite->after)
 		note("both sides are the same kernel, so any difference is noise");
 	else
@@ -105,8 +146,10 @@ const struct command ab_command = {
 	.about = "The two sides differ by --patch, or by an option that is given twice, first for\n"
 		 "before and then for after: --kernel, --rev, --append, --config, --config-add,\n"
 		 "--cc, --cpu-model or --setup. Given once, those are for both. Failing that, two\n"
-		 "scenario files are the two sides. A source tree is only read. It ends with\n"
-		 "the functions that changed. Exits 3 on a regression, and 2 if it cannot judge.",
+		 "scenario files are the two sides. A source tree is only read. Two kernels must\n"
+		 "first treat generated packets alike, unless --output-differs is given. It ends\n"
+		 "with the functions that changed. Exits 3 on a regression, and 2 if it cannot\n"
+		 "judge.",
 	.example = "srv6bench ab --kernel ~/linux --patch fix.patch encap l2encap --on uml",
 	.options = rows,
 	.options_size = sizeof(struct ab_options),

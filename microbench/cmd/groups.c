@@ -87,7 +87,7 @@ const struct option_row shell_group[] = {
 
 const struct option_row differs_group[] = {
 	{ "output-differs", NULL, parse_flag, SUITE_AT(output_differs),
-	  "two sides need not give a file's frames the same bytes" },
+	  "the second side treats packets otherwise on purpose" },
 	{},
 };
 

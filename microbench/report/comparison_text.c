@@ -76,6 +76,14 @@ static const char *counter_text(double before, double after)
 	return "-";
 }
 
+static void print_output_differences(const struct comparison *comparison)
+{
+	if (comparison->output_differences.count)
+		puts("\nThe two sides do not do the same work. Their output differs:");
+	list_for_each(difference, &comparison->output_differences)
+		print_wrapped("  ", *difference);
+}
+
 void print_comparison(const struct comparison *comparison)
 {
 	int width = (int)strlen("scenario");
@@ -98,6 +106,7 @@ void print_comparison(const struct comparison *comparison)
 	putchar('\n');
 	print_comparison_caption(comparison);
 	print_disturbances(comparison);
+	print_output_differences(comparison);
 	print_causes(comparison);
 	if (comparison->untraced.count)
 		putchar('\n');
@@ -161,5 +170,6 @@ void print_comparison_for_commit(const struct comparison *comparison)
 	list_for_each(change, &comparison->changes)
 		print_commit_row(comparison, change);
 	print_comparison_warnings(comparison);
+	print_output_differences(comparison);
 	print_causes(comparison);
 }

@@ -84,6 +84,8 @@ static const struct field fields[] = {
 	{ "warnings", &field_texts, offsetof(struct comparison, warnings) },
 	{ "causes", &field_list, offsetof(struct comparison, causes), OPTIONAL,
 	  LIST_OF_STRUCTS(struct cause, cause_fields) },
+	{ "output_differences", &field_texts, offsetof(struct comparison, output_differences),
+	  OPTIONAL },
 	{ "untraced", &field_texts, offsetof(struct comparison, untraced), OPTIONAL },
 	{},
 };

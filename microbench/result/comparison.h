@@ -66,6 +66,7 @@ struct comparison {
 	double threshold; /* percent */
 	struct changes changes; /* at least one */
 	struct texts warnings;
+	struct texts output_differences; /* that --output-differs has accepted; may be absent */
 	struct causes causes; /* of the scenarios that were traced; may be absent */
 	struct texts untraced; /* sentences on why other scenarios have no cause; may be absent */
 	/* The metrics that could not be compared, and may have got worse. It is not stored. */
