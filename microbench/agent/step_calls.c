@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libmnl/libmnl.h>
+#include <linux/capability.h>
 #include <poll.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 
 #include <srv6/netns.h>
 
@@ -12,6 +14,8 @@
 #include "base/io.h"
 
 #define SOCKET_FLAGS (SOCK_NONBLOCK | SOCK_CLOEXEC)
+/* The kernel fills no more of a dump at once than this, so it often has to stop in mid-route. */
+#define NETLINK_BUFFER 8192
 
 /* Each of these returns what a system call does. */
 typedef ssize_t step_function(struct step_context *context, const struct packed_step *step);
@@ -68,6 +72,31 @@ static ssize_t call_sysctl(struct step_context *context, const struct packed_ste
 	return -1;
 }
 
+/* Turns CAP_NET_ADMIN on or off for this thread. Leaves errno as it is. */
+static void set_privilege(bool is_on)
+{
+	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+	const int errnum = errno;
+
+	syscall(SYS_capget, &header, sets);
+	sets[0].effective = sets[0].permitted & ~(is_on ? 0 : CAP_TO_MASK(CAP_NET_ADMIN));
+	syscall(SYS_capset, &header, sets);
+	errno = errnum;
+}
+
+static ssize_t send_request(int fd, const void *request, const struct packed_step *step)
+{
+	ssize_t ret;
+
+	if (step->arguments[0])
+		set_privilege(false);
+	ret = send(fd, request, step->len, 0);
+	if (step->arguments[0])
+		set_privilege(true);
+	return ret;
+}
+
 static ssize_t call_netlink(struct step_context *context, const struct packed_step *step)
 {
 	const bool is_seg6 = step->operation == STEP_SEG6_NETLINK;
@@ -77,9 +106,9 @@ static ssize_t call_netlink(struct step_context *context, const struct packed_st
 
 	if (is_seg6)
 		message->nlmsg_type = context->seg6_family;
-	if (send(fd, message, step->len, 0) < 0)
+	if (send_request(fd, message, step) < 0)
 		return -1;
-	while ((len = (int)recv(fd, buffer, sizeof(buffer), 0)) > 0)
+	while ((len = (int)recv(fd, buffer, NETLINK_BUFFER, 0)) > 0)
 		for (message = (struct nlmsghdr *)buffer; mnl_nlmsg_ok(message, len);
 		     message = mnl_nlmsg_next(message, &len)) {
 			event_write(context->events,

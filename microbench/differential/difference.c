@@ -9,6 +9,7 @@
 struct collation {
 	struct facts facts[2];
 	struct difference difference;
+	bool has_changed; /* at this step or an earlier one */
 	difference_visitor *visit;
 	void *arg;
 };
@@ -37,7 +38,7 @@ static void add_to_kind(struct difference *difference, const char *text, size_t 
 	}
 }
 
-/* Faults are counted, and all else is compared in order. */
+/* Of the first `end` facts. A fault counts by its amount. */
 static uint32_t count_of(const struct facts *facts, size_t end, const char *headline)
 {
 	uint32_t count = 0;
@@ -48,46 +49,42 @@ static uint32_t count_of(const struct facts *facts, size_t end, const char *head
 	return count;
 }
 
-static bool visit_faults(struct collation *collation, int side)
+static bool visit_fault(struct collation *collation, enum difference_type type,
+			const struct fact *fact, uint32_t amount)
 {
-	const struct facts *own = &collation->facts[side], *other = &collation->facts[!side];
+	struct difference *difference = begin(collation, type);
 
-	for (size_t i = 0; i < own->count; i++) {
-		const struct fact *fact = &own->items[i];
-		const uint32_t here = count_of(own, own->count, fact->headline);
-		const uint32_t there = count_of(other, other->count, fact->headline);
-		struct difference *difference;
+	snprintf(difference->kind, FACT_TEXT, "%s", fact->headline);
+	SAY(difference, "%s", fact->headline);
+	if (*fact->place)
+		SAY(difference, ": %u object%s, allocated at %s", amount, amount == 1 ? "" : "s",
+		    fact->place);
+	return collation->visit(difference, collation->arg);
+}
 
-		if (!fact->faults || count_of(own, i, fact->headline) || (there && !side))
+/* A kernel that has treated a packet otherwise may only have missed the fault, so that is no fix. */
+static bool visit_faults(struct collation *collation, const struct facts faults[2], int side)
+{
+	for (size_t i = 0; i < faults[side].count; i++) {
+		const struct fact *fact = &faults[side].items[i];
+		const uint32_t first = count_of(&faults[0], faults[0].count, fact->headline);
+		const uint32_t second = count_of(&faults[1], faults[1].count, fact->headline);
+		const bool is_new = !first || (*fact->place && second > first);
+
+		if (count_of(&faults[side], i, fact->headline))
 			continue;
-		difference = begin(collation, !side ? DIFFERENCE_FIXED_FAULT :
-					      there && (here <= there || !*fact->place) ?
-						      DIFFERENCE_SHARED_FAULT :
-						      DIFFERENCE_NEW_FAULT);
-		snprintf(difference->kind, FACT_TEXT, "%s", fact->headline);
-		SAY(difference, "%s", fact->headline);
-		if (*fact->place)
-			SAY(difference, ": %u object%s, allocated at %s", here,
-			    here == 1 ? "" : "s", fact->place);
-		if (collation->visit(difference, collation->arg))
+		if (side == 1 &&
+		    visit_fault(collation, is_new ? DIFFERENCE_NEW_FAULT : DIFFERENCE_SHARED_FAULT,
+				fact, second))
+			return true;
+		if (!second && !collation->has_changed &&
+		    visit_fault(collation, DIFFERENCE_FIXED_FAULT, fact, first))
 			return true;
 	}
 	return false;
 }
 
-static void remove_faults(struct facts *facts)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < facts->count; i++)
-		if (facts->items[i].faults)
-			free(facts->items[i].fields);
-		else
-			facts->items[kept++] = facts->items[i];
-	facts->count = kept;
-}
-
-/* Tells of the facts that `other` lacks, or with NULL of all. Returns how many there are. */
+/* Tells of the facts that `other` has not as often, or with NULL of all. Returns how many kinds. */
 static size_t say_facts(struct difference *difference, const struct facts *facts,
 			const struct facts *other)
 {
@@ -95,11 +92,11 @@ static size_t say_facts(struct difference *difference, const struct facts *facts
 
 	for (size_t i = 0; i < facts->count; i++) {
 		const struct fact *fact = &facts->items[i];
+		const uint32_t times = count_of(facts, facts->count, fact->headline);
 
-		if (other && count_of(facts, i, fact->headline) <
-				     count_of(other, other->count, fact->headline))
-			continue;
-		if (++told > SHOWN)
+		if (count_of(facts, i, fact->headline) ||
+		    (other && times == count_of(other, other->count, fact->headline)) ||
+		    ++told > SHOWN)
 			continue;
 		if (told == 1)
 			add_to_kind(difference, fact->headline, strlen(fact->headline));
@@ -107,9 +104,11 @@ static size_t say_facts(struct difference *difference, const struct facts *facts
 		if (*fact->place)
 			SAY(difference, " in %.*s()", (int)strcspn(fact->place, "+. "),
 			    fact->place);
+		if (times > 1)
+			SAY(difference, " (%u times)", times);
 	}
 	if (told > SHOWN)
-		SAY(difference, ", and %zu more", told - SHOWN);
+		SAY(difference, ", and %zu more things", told - SHOWN);
 	return told;
 }
 
@@ -162,8 +161,8 @@ static void say_values(struct difference *difference, const char *now, const cha
 		now_len = now_len - same < SHOWN_DIGITS ? now_len - same : SHOWN_DIGITS;
 		was_len = was_len - same < SHOWN_DIGITS ? was_len - same : SHOWN_DIGITS;
 	}
-	SAY(difference, " %.*s, was %.*s", now_len ?: 6, now_len ? now + same : "absent",
-	    was_len ?: 6, was_len ? was + same : "absent");
+	SAY(difference, " %.*s, was %.*s", now_len ?: 7, now_len ? now + same : "nothing",
+	    was_len ?: 7, was_len ? was + same : "nothing");
 }
 
 static void say_other_fields(struct difference *difference, const struct fact *first,
@@ -185,8 +184,8 @@ static void say_other_fields(struct difference *difference, const struct fact *f
 			if (told == 1)
 				add_to_kind(difference, line, own - line);
 			SAY(difference, "%s %.*s", told == 1 ? ":" : ";", (int)(own - line), line);
-			say_values(difference, side ? own + 1 : "\n",
-				   side ? other ?: "\n" : own + 1);
+			other = other ?: second->absent;
+			say_values(difference, side ? own + 1 : other, side ? other : own + 1);
 		}
 	if (told > SHOWN)
 		SAY(difference, "; and %zu more", told - SHOWN);
@@ -213,22 +212,26 @@ static bool visit_change(struct collation *collation)
 		say_other_fields(difference, &first->items[differing], &second->items[differing]);
 	else
 		return false;
+	collation->has_changed = true;
 	return collation->visit(difference, collation->arg);
 }
 
-static bool visit_step(struct collation *collation, const struct step *step, struct events first,
-		       struct events second)
+static bool visit_step(struct collation *collation, const struct step *step,
+		       const struct events events[2])
 {
+	struct facts faults[2];
 	bool has_ended;
 
-	collation->facts[0] = facts_of(step, first);
-	collation->facts[1] = facts_of(step, second);
-	has_ended = visit_faults(collation, 1) || visit_faults(collation, 0);
-	remove_faults(&collation->facts[0]);
-	remove_faults(&collation->facts[1]);
-	has_ended = has_ended || visit_change(collation);
-	facts_free(&collation->facts[0]);
-	facts_free(&collation->facts[1]);
+	for (int side = 0; side < 2; side++) {
+		collation->facts[side] = facts_of(step, events[side], ~FAULT_EVENTS);
+		faults[side] = facts_of(step, events[side], FAULT_EVENTS);
+	}
+	has_ended = visit_change(collation) || visit_faults(collation, faults, 1) ||
+		    visit_faults(collation, faults, 0);
+	for (int side = 0; side < 2; side++) {
+		facts_free(&collation->facts[side]);
+		facts_free(&faults[side]);
+	}
 	return has_ended;
 }
 
@@ -280,7 +283,7 @@ bool differences_visit(const struct sequence *sequence, const struct transcript 
 		    (!own[0].len || !memcmp(own[0].bytes, own[1].bytes, own[0].len)))
 			continue;
 		collation.difference.step = i;
-		if (visit_step(&collation, step, own[0], own[1]))
+		if (visit_step(&collation, step, own))
 			return true;
 	}
 	return false;

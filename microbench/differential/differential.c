@@ -8,8 +8,8 @@
 #include "differential/shrink.h"
 #include "lab/console.h"
 
-#define USUAL_ROUTERS 100
-#define USUAL_SANITIZED_ROUTERS 36
+#define USUAL_ROUTERS 120
+#define USUAL_SANITIZED_ROUTERS 48
 /* Emulation is many times slower than UML or KVM. */
 #define EMULATED_SHARE 4
 /* Of each type. */
@@ -32,7 +32,7 @@ struct search {
 	uint32_t deaths; /* of the second kernel alone */
 	/* Of the router that has just run. */
 	struct difference chosen;
-	bool has_chosen, has_failed;
+	bool has_chosen, has_failed, has_seen[NDIFFERENCE_TYPES];
 };
 
 static bool is_failure(const struct search *search, enum difference_type type)
@@ -87,9 +87,13 @@ static bool consider(const struct difference *difference, void *arg)
 {
 	struct search *search = arg;
 	const bool fails = is_failure(search, difference->type);
+	/* What a router does wrong later mostly follows from what it did wrong first. */
+	const bool is_sequel = fails && search->has_seen[difference->type] &&
+			       search->options->effort != EFFORT_HUNT;
 
+	search->has_seen[difference->type] = true;
 	search->has_failed |= fails;
-	if (!is_wanted(search, difference))
+	if (is_sequel || !is_wanted(search, difference))
 		return false;
 	/* A claim that a fault is fixed must be confirmed too. */
 	if (!is_followed_up(search, difference->type) &&
@@ -122,30 +126,12 @@ static void save(const struct search *search, struct finding *finding, struct se
 		note("warning: the reproducer is not saved: %s", why.text);
 }
 
-/* If the short sequence needed something that earlier routers left in the kernel, the whole one is tried. */
-static int shrink_and_confirm(struct search *search, struct sequence *sequence,
-			      struct srv6_error *err)
-{
-	int is_real = shows_again(&search->pair, sequence, &search->chosen, err);
-
-	if (is_real != 1)
-		return is_real;
-	if (shrink(&search->pair, sequence, &search->chosen, err))
-		return -1;
-	is_real = confirm(&search->pair, sequence, &search->chosen, err);
-	if (is_real)
-		return is_real;
-	for (size_t i = 0; i < sequence->count; i++)
-		sequence->steps[i].is_left_out = false;
-	return confirm(&search->pair, sequence, &search->chosen, err);
-}
-
 static int follow_up(struct search *search, struct sequence *sequence, struct srv6_error *err)
 {
 	const struct differential_options *options = search->options;
 	const bool shrinks = is_followed_up(search, search->chosen.type) && !options->replayed &&
 			     options->effort != EFFORT_LEAST;
-	const int is_real = shrinks ? shrink_and_confirm(search, sequence, err) :
+	const int is_real = shrinks ? shrink(&search->pair, sequence, &search->chosen, err) :
 				      confirm(&search->pair, sequence, &search->chosen, err);
 	struct finding *finding;
 
@@ -178,6 +164,7 @@ static int try_router(struct search *search, struct sequence *sequence, struct s
 	else if (*guests[1].transcript.title)
 		search->deaths++;
 	search->has_chosen = search->has_failed = false;
+	memset(search->has_seen, 0, sizeof(search->has_seen));
 	pair_visit(&search->pair, sequence, consider, search);
 	if (search->has_chosen && follow_up(search, sequence, err))
 		return -1;

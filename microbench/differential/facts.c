@@ -207,7 +207,8 @@ static void read_delivery(const struct reading *reading)
 
 static void read_counters(const struct reading *reading)
 {
-	HEADLINE(reading, "the counters are read");
+	HEADLINE(reading, "the SNMP counters");
+	reading->fact->absent = "0";
 	for (size_t i = 0; i < reading->event->len; i++)
 		fputc(reading->data[i] == ' ' ? '\t' : reading->data[i], reading->fields);
 }
@@ -226,6 +227,7 @@ static void read_event(const struct step *step, const struct event *event, struc
 	const struct reading reading = { step, event, (const uint8_t *)(event + 1), fact,
 					 not_null_or_exit(open_memstream(&fact->fields, &len)) };
 
+	fact->absent = "absent";
 	fputc('\n', reading.fields);
 	if (event->type < NEVENT_TYPES && readers[event->type])
 		readers[event->type](&reading);
@@ -267,22 +269,25 @@ uint32_t events_types(struct events events)
 	return types;
 }
 
-static int by_fields(const void *a, const void *b)
+static int by_words(const void *first, const void *second)
 {
-	return strcmp(((const struct fact *)a)->fields, ((const struct fact *)b)->fields);
+	const struct fact *a = first, *b = second;
+
+	return strcmp(a->headline, b->headline) ?: strcmp(a->fields, b->fields);
 }
 
-struct facts facts_of(const struct step *step, struct events events)
+struct facts facts_of(const struct step *step, struct events events, uint32_t types)
 {
 	struct facts facts = { alloc_or_exit(events.len / sizeof(struct event),
 					     sizeof(struct fact)) };
 	const struct event *event;
 
 	while ((event = take_event(&events)))
-		read_event(step, event, &facts.items[facts.count++]);
-	/* The kernel lists HMAC keys in the order of a hash with a random seed. */
-	if (step && step->head.operation == STEP_SEG6_NETLINK)
-		qsort(facts.items, facts.count, sizeof(*facts.items), by_fields);
+		if (types & EVENT_BIT(event->type % NEVENT_TYPES))
+			read_event(step, event, &facts.items[facts.count++]);
+	/* Leaks have no order, and the kernel lists HMAC keys in that of a hash with a random seed. */
+	if (!step || step->head.operation == STEP_SEG6_NETLINK)
+		qsort(facts.items, facts.count, sizeof(*facts.items), by_words);
 	return facts;
 }
 

@@ -16,6 +16,7 @@ struct fact {
 	char headline[FACT_TEXT]; /* such as "p2 sends a frame" */
 	char place[FACT_TEXT]; /* in the kernel's code, or empty. It is shown, but not compared. */
 	char *fields; /* a newline, and then a line "LABEL\tVALUE" for each */
+	const char *absent; /* the value of a field that it lacks */
 	uint32_t faults; /* not 0 if it is wrong in any kernel, as a leak is; then how much so */
 };
 
@@ -37,8 +38,8 @@ struct events events_take_step(struct events *rest);
 /* The EVENT_BIT() of each type that is among them. */
 uint32_t events_types(struct events events);
 
-/* `step` is NULL for the end of the namespace. */
-struct facts facts_of(const struct step *step, struct events events);
+/* Of the events whose EVENT_BIT() is in `types`. `step` is NULL for the end of the namespace. */
+struct facts facts_of(const struct step *step, struct events events, uint32_t types);
 void facts_free(struct facts *facts);
 
 /* For the files that dissect. */

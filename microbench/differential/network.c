@@ -8,9 +8,11 @@
 const char *device_name(uint32_t index)
 {
 	static const char *const names[] = {
-		[0] = "none",	    [DEVICE_LO] = "lo",	      [DEVICE_P1] = "p1",
-		[DEVICE_P2] = "p2", [DEVICE_P3] = "p3",	      [DEVICE_P4] = "p4",
-		[DEVICE_P6] = "p6", [DEVICE_VLAN] = "p1.100", [DEVICE_VRF] = "red",
+		[0] = "none",	      [DEVICE_LO] = "lo",
+		[DEVICE_P1] = "p1",   [DEVICE_P2] = "p2",
+		[DEVICE_P3] = "p3",   [DEVICE_P4] = "p4",
+		[DEVICE_P6] = "p6",   [DEVICE_VLAN] = "p1.100",
+		[DEVICE_VRF] = "red", [DEVICE_SECOND_VRF] = "blue",
 	};
 
 	return index < ARRAY_SIZE(names) && names[index] ? names[index] : "missing";

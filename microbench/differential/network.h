@@ -20,11 +20,13 @@ enum device {
 	DEVICE_VLAN, /* on p1 */
 	DEVICE_P6, /* has too small an MTU for IPv6 */
 	DEVICE_VRF = 20,
+	DEVICE_SECOND_VRF, /* has no port */
 	DEVICE_MISSING = 99,
 };
 
 #define VLAN_ID 100
 #define VRF_TABLE 100
+#define SECOND_VRF_TABLE 101
 #define OTHER_TABLE 200
 #define MISSING_TABLE 250
 #define LISTENING_PORT 7000

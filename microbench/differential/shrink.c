@@ -17,8 +17,9 @@ static bool take_if_same(const struct difference *found, void *arg)
 	return true;
 }
 
-int shows_again(struct pair *pair, const struct sequence *sequence, struct difference *difference,
-		struct srv6_error *err)
+/* Returns whether one more run shows a difference of that kind, or -1. */
+static int shows_again(struct pair *pair, const struct sequence *sequence,
+		       struct difference *difference, struct srv6_error *err)
 {
 	if (pair_run(pair, sequence, err))
 		return -1;
@@ -31,6 +32,8 @@ struct shrinking {
 	struct difference *difference;
 	struct step *kept[SEQUENCE_MAX_STEPS]; /* but for those of the setup */
 	size_t nkept;
+	/* Each cut that has succeeded has a number, from 1. A step has that of the cut that took it. */
+	unsigned int cuts, cut_of[SEQUENCE_MAX_STEPS];
 };
 
 /* No step after the difference can matter to it. */
@@ -43,6 +46,8 @@ static void list_kept(struct shrinking *shrinking)
 		struct step *step = &sequence->steps[i];
 
 		step->is_left_out |= i > shrinking->difference->step && !step->head.is_setup;
+		if (step->is_left_out && !shrinking->cut_of[i])
+			shrinking->cut_of[i] = shrinking->cuts;
 		if (!step->is_left_out && !step->head.is_setup)
 			shrinking->kept[shrinking->nkept++] = step;
 	}
@@ -59,35 +64,33 @@ static int try_without(struct shrinking *shrinking, size_t start, size_t end,
 	stays = shows_again(shrinking->pair, shrinking->sequence, shrinking->difference, err);
 	for (size_t i = start; stays != 1 && i < end; i++)
 		shrinking->kept[i]->is_left_out = false;
+	shrinking->cuts += stays == 1;
 	list_kept(shrinking);
 	return stays;
 }
 
-int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
-	   struct srv6_error *err)
+static int cut_down(struct shrinking *shrinking, struct srv6_error *err)
 {
-	const double deadline = srv6_seconds() + (pair->guests[0].options.kind->real_time ?
-							  SHRINK_SECONDS :
-							  EMULATED_SHRINK_SECONDS);
-	struct shrinking shrinking = { pair, sequence, difference };
+	const bool is_fast = shrinking->pair->guests[0].options.kind->real_time;
+	const double deadline = srv6_seconds() +
+				(is_fast ? SHRINK_SECONDS : EMULATED_SHRINK_SECONDS);
 	bool has_shrunk = false;
-	size_t size;
 
-	list_kept(&shrinking);
-	for (size = shrinking.nkept; size > 1 || has_shrunk;) {
-		size = ((size < shrinking.nkept ? size : shrinking.nkept) + 1) / 2;
+	list_kept(shrinking);
+	for (size_t size = shrinking->nkept; size > 1 || has_shrunk;) {
+		size = ((size < shrinking->nkept ? size : shrinking->nkept) + 1) / 2;
 		has_shrunk = false;
 		/* From the end, since later steps depend on earlier ones. */
-		for (size_t end = shrinking.nkept; end && srv6_seconds() < deadline;) {
+		for (size_t end = shrinking->nkept; end && srv6_seconds() < deadline;) {
 			const size_t start = end > size ? end - size : 0;
-			const int stays = try_without(&shrinking, start, end, err);
+			const int stays = try_without(shrinking, start, end, err);
 
 			if (stays < 0)
 				return -1;
 			progress("differential: shrinking a difference, now %zu steps",
-				 shrinking.nkept);
+				 shrinking->nkept);
 			has_shrunk |= stays;
-			end = start < shrinking.nkept ? start : shrinking.nkept;
+			end = start < shrinking->nkept ? start : shrinking->nkept;
 		}
 	}
 	return 0;
@@ -117,4 +120,25 @@ int confirm(struct pair *pair, const struct sequence *sequence, struct differenc
 		is_real = !differences_visit(sequence, &earlier, first, is_at_step, difference);
 	free((void *)earlier.events.bytes);
 	return is_real;
+}
+
+/* The last cuts may have relied on what earlier tries left in the kernel. Then they are taken back. */
+int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
+	   struct srv6_error *err)
+{
+	struct shrinking shrinking = { pair, sequence, difference, .cuts = 1 };
+	int is_real = shows_again(pair, sequence, difference, err);
+
+	if (is_real != 1)
+		return is_real;
+	if (cut_down(&shrinking, err))
+		return -1;
+	for (unsigned int back = 1;; back *= 2) {
+		is_real = confirm(pair, sequence, difference, err);
+		if (is_real || !shrinking.cuts)
+			return is_real;
+		shrinking.cuts -= back < shrinking.cuts ? back : shrinking.cuts;
+		for (size_t i = 0; i < sequence->count; i++)
+			sequence->steps[i].is_left_out &= shrinking.cut_of[i] <= shrinking.cuts;
+	}
 }

@@ -5,11 +5,10 @@
 
 #include "differential/pair.h"
 
-/* Runs the sequence once more. Returns whether it shows a difference of that kind, or -1. */
-int shows_again(struct pair *pair, const struct sequence *sequence, struct difference *difference,
-		struct srv6_error *err);
-
-/* Leaves steps out of the sequence for as long as the difference stays, and updates the difference. */
+/*
+ * Leaves steps out of the sequence for as long as the difference stays, and updates the difference.
+ * Then it does, and returns, what confirm() does.
+ */
 int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
 	   struct srv6_error *err);
 

@@ -14,8 +14,8 @@
 /* The comments give the arguments, and after a semicolon the data. */
 enum step_operation {
 	STEP_SYSCTL, /* ; PATH=VALUE, with the path under /proc/sys */
-	STEP_ROUTE_NETLINK, /* ; one request */
-	STEP_SEG6_NETLINK, /* ; one request of generic netlink, whose family the agent fills in */
+	STEP_ROUTE_NETLINK, /* whether it is sent without CAP_NET_ADMIN; one or more requests */
+	STEP_SEG6_NETLINK, /* the same; one request of generic netlink, whose family the agent fills in */
 	STEP_RECEIVE, /* enum receive_argument; the frames */
 	STEP_FILTER, /* enum filter_argument */
 	STEP_SOCKET, /* socket, family, type, protocol; it closes the earlier socket of that number */

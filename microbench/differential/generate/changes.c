@@ -154,8 +154,10 @@ static void change_tunnel_source(struct generator *gen)
 
 void add_damaged_setting(struct generator *gen)
 {
-	const struct secret key = choose_key(gen);
+	struct secret key = choose_key(gen);
 
+	if (chance(gen, 20))
+		key.algorithm = PICK(gen, 0, 3);
 	if (chance(gen, 25))
 		send_tunnel_source(gen, 90);
 	else
@@ -197,7 +199,7 @@ static void change_sysctl(struct generator *gen)
 	add_sysctl(gen, "%s=%d", name, chance(gen, 70));
 }
 
-static void set_filter(struct generator *gen, enum filter_action action)
+static void set_filter(struct generator *gen, enum filter_action action, uint32_t hook)
 {
 	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
 					     "postrouting" };
@@ -208,19 +210,25 @@ static void set_filter(struct generator *gen, enum filter_action action)
 		[FILTER_DROP_ROUTE] = "takes SRv6 routes off packets",
 	};
 	const struct packed_step head = {
-		STEP_FILTER, .arguments = { [FILTER_HOOK] = below(gen, ARRAY_SIZE(hooks)),
-					    [FILTER_ACTION] = action,
-					    [FILTER_MARK] = 1 }
+		STEP_FILTER,
+		.arguments = { [FILTER_HOOK] = hook, [FILTER_ACTION] = action, [FILTER_MARK] = 1 }
 	};
 
 	add_step(gen, &head, NULL, "netfilter watches every hook, and %s in %s", deeds[action],
-		 hooks[head.arguments[FILTER_HOOK]]);
+		 hooks[hook]);
 }
 
-static void change_filter(struct generator *gen)
+void change_filter(struct generator *gen)
 {
-	set_filter(gen, PICK(gen, FILTER_ACCEPT, FILTER_ACCEPT, FILTER_DROP, FILTER_SET_MARK,
-			     FILTER_SET_MARK, FILTER_DROP_ROUTE, FILTER_DROP_ROUTE));
+	const enum filter_action action = PICK(gen, FILTER_DROP, FILTER_SET_MARK, FILTER_SET_MARK,
+					       FILTER_DROP_ROUTE, FILTER_DROP_ROUTE);
+
+	set_filter(gen, action, action == FILTER_DROP_ROUTE ? PICK(gen, 0, 1, 4) : below(gen, 5));
+}
+
+void reset_filter(struct generator *gen)
+{
+	set_filter(gen, FILTER_ACCEPT, 0);
 }
 
 void add_first_settings(struct generator *gen)
@@ -238,7 +246,7 @@ void add_first_settings(struct generator *gen)
 		add_sysctl(gen, "net/ipv6/conf/p1/seg6_enabled=1");
 	}
 	if (gen->wanted->enables_hooks)
-		set_filter(gen, FILTER_ACCEPT);
+		reset_filter(gen);
 	/* Without any rule, the kernel takes a shorter way. */
 	while (chance(gen, 72))
 		add_rule(gen);
@@ -247,17 +255,11 @@ void add_first_settings(struct generator *gen)
 void add_change(struct generator *gen)
 {
 	const struct choice choices[] = {
-		{ 22, change_plain_route },
-		{ 24, change_seg6_route },
-		{ 8, add_rule },
-		{ 3, delete_rule },
-		{ 6, change_key },
-		{ 6, change_tunnel_source },
-		{ 5, change_hmac_policy },
-		{ 2, change_label_policy },
-		{ 6, change_sysctl },
+		{ 22, change_plain_route }, { 24, change_seg6_route },	{ 8, add_rule },
+		{ 3, delete_rule },	    { 6, change_key },		{ 6, change_tunnel_source },
+		{ 5, change_hmac_policy },  { 2, change_label_policy }, { 6, change_sysctl },
 		{ 19, change_link },
-		{ gen->wanted->enables_hooks ? 20 : 0, change_filter },
+
 	};
 
 	choose_and_do(gen, choices, ARRAY_SIZE(choices));

@@ -19,14 +19,14 @@ static bool is_allowed(const struct generator *gen, const struct srv6_mode *mode
 	       !(mode->needs & BIT(PROGRAM)) && !(mode->inserts && family == AF_INET);
 }
 
-/* A mode with flavors is drawn as often as the others are together with their flavors. */
+/* A mode with flavors is drawn more often, so that each flavor is too. */
 static const struct srv6_mode *choose_mode(struct generator *gen, bool is_local, int family)
 {
 	const struct srv6_mode *chosen = NULL;
 	unsigned int sum = 0;
 
 	for (const struct srv6_mode *mode = srv6_modes; mode < srv6_modes + srv6_nmodes; mode++) {
-		const unsigned int weight = 1 + __builtin_popcount(mode->flavors);
+		const unsigned int weight = 1 + 3 * __builtin_popcount(mode->flavors) / 2;
 
 		if (!is_allowed(gen, mode, is_local, family))
 			continue;
@@ -49,7 +49,7 @@ static struct srv6_addr choose_next_hop(struct generator *gen, int family)
 static uint32_t choose_flavors(struct generator *gen, const struct srv6_mode *mode)
 {
 	if (chance(gen, 8))
-		return below(gen, 64);
+		return chance(gen, 50) ? BIT(PSP) | BIT(NEXT_CSID) : below(gen, 64);
 	return mode->flavors & BIT(PSP) && chance(gen, 55) ? BIT(PSP) : BIT(NEXT_CSID);
 }
 
@@ -69,7 +69,9 @@ static void choose_value(struct generator *gen, struct encap *encap, enum srv6_p
 		value->addr = choose_next_hop(gen, param == SRV6_NH4 ? AF_INET : AF_INET6);
 		break;
 	case SRV6_VRFTABLE:
-		value->number = chance(gen, 94) ? VRF_TABLE : OTHER_TABLE;
+		value->number = chance(gen, 70) ? VRF_TABLE :
+						  PICK(gen, SECOND_VRF_TABLE, SECOND_VRF_TABLE,
+						       SECOND_VRF_TABLE, OTHER_TABLE);
 		break;
 	case SRV6_OIF:
 		value->number = chance(gen, 70) ? choose_link(gen) :

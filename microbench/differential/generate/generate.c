@@ -9,8 +9,8 @@
 #include "differential/generate/generator.h"
 
 #define ROUNDS 90
-/* The last of the rounds may take devices away. */
-#define HARSH_ROUNDS 15
+/* These come last, since they may take devices away. */
+#define HARSH_ROUNDS 3
 #define MOST_IN_A_TRAIN 5
 #define RECENT_STEPS 12
 
@@ -81,12 +81,12 @@ struct srv6_addr choose_source(struct generator *gen, int family)
 	const uint8_t host = 1 + below(gen, 200);
 	const uint32_t kind = below(gen, 100);
 
-	if (kind < 90)
+	if (kind < 87)
 		return address_source(family, below(gen, NSOURCES), host);
 	/* An ICMP error for this one is itself encapsulated. */
-	if (kind < 97)
+	if (kind < 94)
 		return address_steered(family, below(gen, NPOLICIES), host);
-	return kind < 99 ? choose_odd_address(gen, family) : address_on_link(family, DEVICE_P1, 1);
+	return kind < 98 ? choose_odd_address(gen, family) : address_on_link(family, DEVICE_P1, 1);
 }
 
 static void add_policy_train(struct generator *gen)
@@ -138,6 +138,21 @@ static void change_and_repeat(struct generator *gen)
 	repeat_packets(gen, end);
 }
 
+static void try_each_route(struct generator *gen)
+{
+	for (unsigned int i = 0; i < NSIDS; i++)
+		receive_for_sid(gen, i);
+	add_policy_train(gen);
+	add_policy_train(gen);
+}
+
+static void filter_for_a_while(struct generator *gen)
+{
+	change_filter(gen);
+	try_each_route(gen);
+	reset_filter(gen);
+}
+
 static void add_round(struct generator *gen)
 {
 	const unsigned int requests = gen->wanted->has_only_packets ? 0 : 1;
@@ -149,6 +164,7 @@ static void add_round(struct generator *gen)
 		{ 3, send_anywhere },
 		{ 18, change_and_repeat },
 		{ 1, add_capture },
+		{ gen->wanted->enables_hooks ? 4 : 0, filter_for_a_while },
 		{ 14 * requests, add_damaged_route },
 		{ 8 * requests, add_similar_route },
 		{ 5 * requests, add_damaged_setting },
@@ -174,9 +190,11 @@ struct sequence *generate(const struct generation *generation, uint32_t seed, ui
 	add_setup(gen);
 	add_first_settings(gen);
 	add_first_routes(gen);
-	for (int round = 0; round < ROUNDS; round++) {
-		if (round >= ROUNDS - HARSH_ROUNDS && chance(gen, 15))
-			add_harsh_change(gen);
+	for (int round = 0; round < ROUNDS; round++)
+		add_round(gen);
+	for (int round = 0; round < HARSH_ROUNDS; round++) {
+		add_harsh_change(gen);
+		try_each_route(gen);
 		add_round(gen);
 	}
 	if (!generation->has_only_packets)

@@ -55,6 +55,11 @@ struct route {
 	size_t npaths;
 };
 
+struct batch {
+	uint8_t bytes[OBSERVER_MAX_DATA];
+	size_t len;
+};
+
 struct generator {
 	const struct generation *wanted;
 	struct sequence *sequence;
@@ -66,6 +71,7 @@ struct generator {
 	struct route policies[2][NPOLICIES]; /* IPv6's, and then IPv4's */
 	struct route sids[NSIDS];
 	uint32_t last_nexthop;
+	struct batch *batch; /* if it is set, requests go there and not into steps of their own */
 };
 
 static inline uint32_t below(struct generator *gen, uint32_t bound)
@@ -129,11 +135,14 @@ void change_plain_route(struct generator *gen);
 void change_seg6_route(struct generator *gen);
 void add_similar_route(struct generator *gen);
 void add_damaged_route(struct generator *gen);
+void add_many_routes(struct generator *gen);
 void add_routes_on(struct generator *gen, enum device device);
 
 /* changes.c and queries.c */
 void add_first_settings(struct generator *gen);
 void add_change(struct generator *gen);
+void change_filter(struct generator *gen);
+void reset_filter(struct generator *gen);
 void add_damaged_setting(struct generator *gen);
 void add_query(struct generator *gen);
 void add_last_queries(struct generator *gen);

@@ -9,7 +9,7 @@
 
 static void put_kind(struct netlink_request *request, enum device device)
 {
-	const char *kind = device == DEVICE_VRF	 ? "vrf" :
+	const char *kind = device >= DEVICE_VRF	 ? "vrf" :
 			   device == DEVICE_VLAN ? "vlan" :
 			   device == DEVICE_P3	 ? OBSERVER_OFFLOAD_KIND :
 						   OBSERVER_PORT_KIND;
@@ -18,8 +18,9 @@ static void put_kind(struct netlink_request *request, enum device device)
 	SAY(request, " type %s", kind);
 	PUT_TEXT(request, IFLA_INFO_KIND, kind);
 	data = NEST(request, IFLA_INFO_DATA);
-	if (device == DEVICE_VRF)
-		PUT_U32(request, IFLA_VRF_TABLE, VRF_TABLE);
+	if (device >= DEVICE_VRF)
+		PUT_U32(request, IFLA_VRF_TABLE,
+			device == DEVICE_VRF ? VRF_TABLE : SECOND_VRF_TABLE);
 	if (device == DEVICE_VLAN)
 		PUT_U16(request, IFLA_VLAN_ID, VLAN_ID);
 	mnl_attr_nest_end(&request->header, data);
@@ -194,6 +195,7 @@ void add_links(struct generator *gen)
 {
 	set_link(gen, DEVICE_LO, true);
 	add_link(gen, DEVICE_VRF);
+	add_link(gen, DEVICE_SECOND_VRF);
 	add_sysctl(gen, "net/vrf/strict_mode=1");
 	for (enum device device = DEVICE_P1; device <= DEVICE_P6; device++) {
 		add_link(gen, device);
@@ -231,9 +233,12 @@ void add_harsh_change(struct generator *gen)
 {
 	const enum device device = PICK(gen, DEVICE_P2, DEVICE_P3, DEVICE_P4, DEVICE_VRF);
 
-	switch (below(gen, 8)) {
+	switch (below(gen, 10)) {
 	case 0:
 		set_link(gen, device, false);
+		break;
+	case 6:
+		set_link_number(gen, choose_link(gen), "carrier", IFLA_CARRIER, false);
 		break;
 	case 1:
 		set_link_number(gen, device, "mtu", IFLA_MTU, MTU_WITHOUT_IPV6);

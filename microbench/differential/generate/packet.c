@@ -260,8 +260,11 @@ static void cut_short(struct new_packet *packet)
 	size_t len = least + below(packet->gen, headers - least + 1);
 	const uint8_t *old = packet_front(packet);
 
-	/* Just before, or inside, the innermost IP header. */
-	if (packet->inner && packet->inner < packet->len && chance(packet->gen, 50))
+	/* Inside the innermost IP header, or an Ethernet header before that. */
+	if (packet->inner && packet->inner + least + ETH_HLEN <= packet->len &&
+	    chance(packet->gen, 35))
+		len = packet->len - packet->inner - below(packet->gen, ETH_HLEN);
+	else if (packet->inner && packet->inner < packet->len && chance(packet->gen, 60))
 		len = packet->len - packet->inner + below(packet->gen, packet->is_ipv4 ? 24 : 40);
 	packet->len = len < packet->len ? len : packet->len;
 	memmove(packet_front(packet), old, packet->len);
@@ -277,7 +280,7 @@ void packet_damage(struct new_packet *packet)
 	const uint8_t bit = 1 << below(gen, 8);
 	uint8_t *byte;
 
-	if (chance(gen, 35)) {
+	if (chance(gen, 40)) {
 		cut_short(packet);
 		return;
 	}

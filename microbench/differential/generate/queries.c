@@ -50,9 +50,12 @@ static void show_settings(struct generator *gen)
 	struct netlink_request request;
 
 	request_begin_seg6(&request, gen, SEG6_CMD_DUMPHMAC, NLM_F_DUMP);
+	/* It has no attribute to damage, but may be sent without privilege. */
+	request.risk = 1;
 	SAY(&request, "hmac show");
 	request_end(&request);
 	request_begin_seg6(&request, gen, SEG6_CMD_GET_TUNSRC, 0);
+	request.risk = 1;
 	SAY(&request, "tunsrc show");
 	request_end(&request);
 }
@@ -81,6 +84,7 @@ void add_last_queries(struct generator *gen)
 					     "dev_snmp6/p1", "dev_snmp6/p2", "dev_snmp6/p4",
 					     "dev_snmp6/red" };
 
+	add_many_routes(gen);
 	dump_routes(gen, AF_INET6);
 	dump_routes(gen, AF_INET);
 	dump_nexthops(gen);

@@ -31,9 +31,19 @@ void request_begin_seg6(struct netlink_request *request, struct generator *gen, 
 
 void request_end(struct netlink_request *request)
 {
-	const struct packed_step head = { request->operation, .len = request->header.nlmsg_len };
+	struct generator *gen = request->gen;
+	const bool lacks_privilege = request->risk && !*request->damage && chance(gen, 20);
+	const struct packed_step head = { request->operation,
+					  .len = request->header.nlmsg_len,
+					  { lacks_privilege } };
 
-	add_step(request->gen, &head, request->bytes, "%s%s", request->text, request->damage);
+	if (!gen->batch)
+		add_step(gen, &head, request->bytes, "%s%s", request->text,
+			 lacks_privilege ? ", without CAP_NET_ADMIN" : request->damage);
+	else if (gen->batch->len + head.len <= sizeof(gen->batch->bytes))
+		gen->batch->len = (uint8_t *)mempcpy(gen->batch->bytes + gen->batch->len,
+						     request->bytes, head.len) -
+				  gen->batch->bytes;
 }
 
 /* With a length of 0, it removes the attribute. */

@@ -9,6 +9,7 @@
 
 /* Of each attribute, in a request that is meant to be damaged. */
 #define RISK 3
+#define MANY_ROUTES 150
 
 static int family_of(const struct route *route)
 {
@@ -141,6 +142,7 @@ static void put_metrics(struct netlink_request *request, const struct route *rou
 
 enum verb {
 	VERB_REPLACE,
+	VERB_REPOINT, /* the same, but its nexthop objects are there already */
 	VERB_APPEND,
 	VERB_DELETE,
 	VERB_DELETE_ANY, /* by its key alone */
@@ -149,8 +151,8 @@ enum verb {
 static void send_route(struct generator *gen, const struct route *route, enum verb verb,
 		       unsigned int risk)
 {
-	static const char *const verbs[] = { "replace", "append", "del", "del" };
-	static const int flags[] = { REPLACE, NLM_F_CREATE | NLM_F_APPEND, 0, 0 };
+	static const char *const verbs[] = { "replace", "replace", "append", "del", "del" };
+	static const int flags[] = { REPLACE, REPLACE, NLM_F_CREATE | NLM_F_APPEND, 0, 0 };
 	static const char *const types[RTN_MAX] = { [RTN_LOCAL] = "local ",
 						    [RTN_BLACKHOLE] = "blackhole ",
 						    [RTN_UNREACHABLE] = "unreachable ",
@@ -166,8 +168,10 @@ static void send_route(struct generator *gen, const struct route *route, enum ve
 		.rtm_type = verb == VERB_DELETE_ANY ? RTN_UNSPEC : route->type
 	};
 	/* The echo is the notification that listeners get, whose size the encapsulation must foresee. */
-	const int echo = route->paths[0].encap.mode && !gen->wanted->has_only_packets ? NLM_F_ECHO :
-											0;
+	const int echo = route->paths[0].encap.mode && !gen->wanted->has_only_packets &&
+					 !gen->batch ?
+				 NLM_F_ECHO :
+				 0;
 	struct netlink_request request;
 
 	if (has_paths && route->nexthop && verb == VERB_REPLACE)
@@ -272,7 +276,7 @@ static void add_seg6_route(struct generator *gen, struct route *route, struct sr
 
 void add_first_routes(struct generator *gen)
 {
-	static const uint8_t tables[] = { RT_TABLE_MAIN, VRF_TABLE, OTHER_TABLE };
+	static const uint8_t tables[] = { RT_TABLE_MAIN, VRF_TABLE, SECOND_VRF_TABLE, OTHER_TABLE };
 
 	for (int is_ipv4 = 0; is_ipv4 < 2; is_ipv4++) {
 		const int family = is_ipv4 ? AF_INET : AF_INET6;
@@ -305,6 +309,14 @@ void change_seg6_route(struct generator *gen)
 	struct route *route = choose_seg6_route(gen);
 	struct encap *encap = &route->paths[0].encap;
 
+	/* An IPv4 route may have an IPv6 nexthop, and so an encapsulation that is not meant for it. */
+	if (route->nexthop && chance(gen, 35)) {
+		struct route ipv4 = *route;
+
+		ipv4.destination = network_of(address_steered(AF_INET, below(gen, NPOLICIES), 0));
+		send_route(gen, &ipv4, VERB_REPOINT, 0);
+		return;
+	}
 	if (route->nexthop && encap->mode && chance(gen, 60)) {
 		encap_vary(gen, encap);
 		add_nexthops(gen, route, 0);
@@ -346,6 +358,24 @@ void add_damaged_route(struct generator *gen)
 	send_route(gen, &route, VERB_REPLACE, RISK);
 	if (route.table == old->table && chance(gen, 50))
 		*old = route;
+}
+
+/* So that a dump of them has to stop and go on at many places within a route. */
+void add_many_routes(struct generator *gen)
+{
+	struct route route = { network_of(address_sid(0)), .table = MISSING_TABLE + 2 };
+	struct batch batch = {};
+
+	gen->batch = &batch;
+	for (unsigned int i = 0; i < MANY_ROUTES; i++) {
+		route.destination.addr.bytes[4] = 1 + i;
+		choose_seg6_way(gen, &route);
+		route.nexthop = 0;
+		send_route(gen, &route, VERB_REPLACE, 0);
+	}
+	gen->batch = NULL;
+	add_step(gen, &(struct packed_step){ STEP_ROUTE_NETLINK, .len = batch.len }, batch.bytes,
+		 "route replace, for some %d other SIDs in table %u", MANY_ROUTES, route.table);
 }
 
 static void add_if_on(struct generator *gen, const struct route *route, enum device device)

@@ -150,6 +150,10 @@ static void set_srh(struct generator *gen)
 		srh.left = below(gen, srh.count + 2);
 	len = srh_write(gen, &srh, NULL, bytes);
 	srh_describe(&srh, text);
+	if (chance(gen, 15)) {
+		len = 8UL * below(gen, len / 8);
+		srv6_append(text, sizeof(text), ", cut to %zu bytes", len);
+	}
 	set_option(gen, SOCKET_SENDER, SOL_IPV6, IPV6_RTHDR, bytes, len, text);
 }
 

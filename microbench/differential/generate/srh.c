@@ -44,7 +44,10 @@ void srh_choose(struct generator *gen, struct srh *srh)
 	srh->flags = chance(gen, 10) ? PICK(gen, 0x20, 0x41, SR6_FLAG1_HMAC) : 0;
 	srh->tag = chance(gen, 20) ? 1 + below(gen, UINT16_MAX) : 0;
 	srh->tlv_bytes = chance(gen, 15) ? PICK(gen, 8, 16, 40) : 0;
-	srh->key_id = chance(gen, 22) ? PICK(gen, 1, 1, 1, 2, 2, 2, 3, 3, UNKNOWN_KEY) : 0;
+	srh->key_id = chance(gen, 25) ? PICK(gen, 1, 1, 2, 2, 3, 3, UNKNOWN_KEY) : 0;
+	/* The flag, and another TLV where the HMAC would be. */
+	if (srh->flags & SR6_FLAG1_HMAC && chance(gen, 50))
+		srh->tlv_bytes = HMAC_TLV_BYTES;
 }
 
 static uint8_t *write_tlvs(uint8_t *to, uint8_t len)

@@ -114,8 +114,9 @@ static void push_segment_routed(struct new_packet *packet, const struct arrival 
 				const struct srv6_mode *mode, struct srv6_addr active)
 {
 	struct generator *gen = packet->gen;
-	const bool is_last = chance(gen, !mode ? 50 : mode->decapsulates ? 92 : 8);
-	const unsigned int extensions = arrival->delivery == AS_GRO_TRAIN ? 0 : 10;
+	const bool is_last = chance(gen, !mode ? 50 : mode->decapsulates ? 90 : 12);
+	const unsigned int extensions = arrival->delivery == AS_GRO_TRAIN ? 0 :
+									    PICK(gen, 0, 0, 8, 50);
 	struct flow flow = { choose_source(gen, AF_INET6) };
 	struct srh srh;
 
@@ -132,7 +133,7 @@ static void push_segment_routed(struct new_packet *packet, const struct arrival 
 	if (chance(gen, is_last ? 75 : 94))
 		push_srh(packet, &srh, &flow.source);
 	/* A second SRH before it, as an insertion leaves. */
-	if (chance(gen, extensions)) {
+	if (chance(gen, extensions / 2)) {
 		srh_choose(gen, &srh);
 		srh.left = PICK(gen, 0, 0, srh.left);
 		push_srh(packet, &srh, &flow.source);
