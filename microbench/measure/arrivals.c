@@ -49,11 +49,12 @@ static int locate(const struct job *job, const struct arrival *arrival, struct s
 
 	if (spec_train(&job->spec) > 1)
 		srv6_context(err, "frame %u of %u", arrival->place + 1, spec_train(&job->spec));
-	if (scenario_has_list(scenario)) {
+	if (scenario->draw.count) {
 		destination = scenario_address(scenario, arrival->flow);
 		return srv6_context(err, "the packet to %s", srv6_addr_format(&destination, text));
 	}
-	hint_of_route(arrival, err);
+	if (!scenario_has_list(scenario))
+		hint_of_route(arrival, err);
 	return scenario->flows > 1 ? srv6_context(err, "flow %u", arrival->flow) : -1;
 }
 

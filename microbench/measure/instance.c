@@ -64,6 +64,8 @@ int instance_install(struct instance *instance, const char *setup, struct srv6_e
 		return -1;
 	if (instance->job->scenario.file && setup_file(instance, err))
 		return -1;
+	if (scenario->tunnels.count && setup_frames(instance, &scenario->tunnels, err))
+		return -1;
 	if (setup && run_setup(instance, setup, err))
 		return -1;
 	if (inspect(instance, setup && loaded && !instance->job->scenario.flows, err))
@@ -100,7 +102,7 @@ void instance_append_flows(const struct instance *instance, char line[CONTROL_LI
 		srv6_append(line, CONTROL_LINE_BYTES, " flows=%u", scenario->flows);
 	if (scenario_has_list(scenario))
 		srv6_append(line, CONTROL_LINE_BYTES, " input=%s",
-			    scenario->file ? "frames" : "addresses");
+			    scenario->file || scenario->tunnels.count ? "frames" : "addresses");
 }
 
 void instance_append_keys(const struct instance *instance, char line[CONTROL_LINE_BYTES])

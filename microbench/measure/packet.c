@@ -60,10 +60,11 @@ static int verify_round(const struct instance *instance, uint32_t count,
 			const struct answer *answer, struct srv6_error *err)
 {
 	const struct probe_result *result = &answer->reply.probe;
+	const struct scenario *scenario = &instance->job->scenario;
 	const size_t samples_len = count * sizeof(uint32_t);
 	const uint8_t *data = answer->message.data;
 	const struct arrival last = {
-		.flow = instance->job->scenario.flows - 1,
+		.flow = scenario->flows - 1,
 		.place = spec_train(&instance->job->spec) - 1,
 		.ifindex = result->out_ifindex,
 		.frame = { data + samples_len, answer->message.len - samples_len },
@@ -71,7 +72,16 @@ static int verify_round(const struct instance *instance, uint32_t count,
 
 	if (result->forwarded != count)
 		return srv6_refused(err, 0, "packets did not leave by the device '" OUT_DEV "'");
-	return arrivals_verify_one(instance, &last, err);
+	/* The module keeps no frame of a list. The frames of a behaviour's flows have one length. */
+	if (!scenario->tunnels.count)
+		return arrivals_verify_one(instance, &last, err);
+	if (result->out_total == count * scenario->expected.len)
+		return 0;
+	srv6_refused(err, 0,
+		     "packets came out wrong while they were timed: %" PRIu64
+		     " bytes in all, not %zu",
+		     result->out_total, count * scenario->expected.len);
+	return job_accept_difference(instance->job, err);
 }
 
 int packet_take_round(struct instance *instance, struct round *round, struct srv6_error *err)
@@ -148,7 +158,9 @@ static void list_verified(const struct sampling *sampling, struct texts *verifie
 	const struct job *job = sampling->instance.job;
 	const size_t flows = sampling->instance.verified;
 
-	texts_add(verified, "the device and the length of each timed packet");
+	texts_add(verified, job->scenario.tunnels.count ?
+				    "the total length of the timed packets" :
+				    "the device and the length of each timed packet");
 	if (job->differences && job->differences->count) {
 		leak_list_verified(job, sampling->leak_tested, verified);
 		return;

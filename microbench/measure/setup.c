@@ -33,10 +33,10 @@ static int run_batch(const struct instance *instance, const struct setup_step *s
 	return ret;
 }
 
-static int send_frames(const struct instance *instance, struct srv6_error *err)
+int setup_frames(const struct instance *instance, const struct frame_list *frames,
+		 struct srv6_error *err)
 {
 	const struct request request = { REQUEST_SET_FRAMES, instance->netns };
-	const struct frame_list *frames = &instance->job->scenario.file->frames;
 	void *packed = frame_list_pack(frames);
 	int ret;
 
@@ -58,5 +58,7 @@ int setup_file(const struct instance *instance, struct srv6_error *err)
 			return -1;
 		}
 	}
-	return instance->job->scenario.flows ? send_frames(instance, err) : 0;
+	return instance->job->scenario.flows ?
+		       setup_frames(instance, &instance->job->scenario.file->frames, err) :
+		       0;
 }

@@ -6,5 +6,8 @@
 #include "measure/instance.h"
 
 int setup_file(const struct instance *instance, struct srv6_error *err);
+/* Hands the module the frames to send. setup_file() does so for a file. */
+int setup_frames(const struct instance *instance, const struct frame_list *frames,
+		 struct srv6_error *err);
 
 #endif

@@ -96,6 +96,9 @@ static int add_baseline(struct suite *suite, struct job *job, struct srv6_error 
 		return 0;
 	if (find_baseline(&job->spec, &baseline, err))
 		return srv6_context(err, "%s", job->spec.entry->baseline_place ?: job->spec.name);
+	/* A table of IPv4 routes cannot serve the IPv6 forwarding that End.DT4 is compared with. */
+	if (baseline.values[KEY_TABLE] && baseline.entry->family != job->spec.entry->family)
+		return 0;
 	if (!find_job(suite, &baseline) && add_job(suite, &baseline, err))
 		return -1;
 	job->baseline = find_job(suite, &baseline);

@@ -37,6 +37,12 @@ struct packet_recipe {
 	bool signs; /* the SRH has an HMAC */
 	const char *needs; /* lines of configuration that come before the route, or NULL */
 	enum packet_role role;
+	/*
+	 * Of a behaviour: the prefix of the route that it looks up, and which ecmp= multiplies; whether
+	 * that is in SID_TABLE; and whether it looks up an address that table= cannot choose.
+	 */
+	const char *onward;
+	bool looks_in_table, has_fixed_lookup;
 	bool takes_both_families;
 	/* Lines that send a packet to the decoy if the kernel ignores the route's parameter, or NULL. */
 	const char *decoys;

@@ -77,9 +77,20 @@ static void make_leaving(const struct packet *packet, struct tunnel tunnel, stru
 	put_tunnel(out, &packet->shape, &tunnel, &packet->plain);
 }
 
-/* A tunnel to the router's SID. The segment after that, if any is left, is the topology's first. */
-static struct tunnel tunnel_to_sid(enum srh_shape shape, bool is_last)
+static struct in6_addr next_segment(const struct packet_shape *shape)
 {
+	struct in6_addr segment = topology_segment(0);
+
+	segment.s6_addr16[7] = htons(shape->next_host);
+	if (shape->destination.family == AF_INET6)
+		memcpy(&segment, shape->destination.bytes, sizeof(segment));
+	return segment;
+}
+
+/* A tunnel to the router's SID, and on to the next segment if any is left. */
+static struct tunnel tunnel_to_sid(const struct packet *packet, bool is_last)
+{
+	const enum srh_shape shape = packet->shape.srh;
 	struct tunnel tunnel = { topology_address6(SID), .segments = 2 };
 
 	if (shape == SRH_ABSENT)
@@ -93,7 +104,7 @@ static struct tunnel tunnel_to_sid(enum srh_shape shape, bool is_last)
 	for (unsigned int i = 0; i < tunnel.segments; i++)
 		tunnel.list[i] = topology_segment(i + 1);
 	tunnel.list[tunnel.segments_left] = tunnel.destination;
-	tunnel.list[is_last ? 1 : tunnel.segments_left - 1] = topology_segment(0);
+	tunnel.list[is_last ? 1 : tunnel.segments_left - 1] = next_segment(&packet->shape);
 	if (shape == SRH_OVERRUN)
 		tunnel.segments_left = tunnel.segments + 1;
 	return tunnel;
@@ -101,16 +112,16 @@ static struct tunnel tunnel_to_sid(enum srh_shape shape, bool is_last)
 
 static struct tunnel advanced_tunnel(const struct packet *packet)
 {
-	struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, false);
+	struct tunnel tunnel = tunnel_to_sid(packet, false);
 
 	tunnel.segments_left--;
-	tunnel.destination = topology_segment(0);
+	tunnel.destination = next_segment(&packet->shape);
 	return tunnel;
 }
 
 void wrap_in_transit(const struct packet *packet, struct frame *in)
 {
-	const struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, false);
+	const struct tunnel tunnel = tunnel_to_sid(packet, false);
 
 	make_arriving(packet, &tunnel, &packet->plain, in);
 }
@@ -155,8 +166,9 @@ static bool is_container(const struct packet_shape *shape)
 void wrap_in_container(const struct packet *packet, struct frame *in)
 {
 	const char *container = packet->shape.fills_container ? SID_FULL_CONTAINER : SID_CONTAINER;
-	const struct tunnel tunnel = { topology_address6(container) };
+	struct tunnel tunnel = { topology_address6(container) };
 
+	tunnel.destination.s6_addr16[7] |= htons(packet->shape.next_host);
 	if (is_container(&packet->shape))
 		make_arriving(packet, &tunnel, &packet->plain, in);
 	else
@@ -166,16 +178,18 @@ void wrap_in_container(const struct packet *packet, struct frame *in)
 void expect_shifted(const struct packet *packet, struct frame *out)
 {
 	const char *shifted = packet->shape.fills_container ? SID_FULL_SHIFTED : SID_SHIFTED;
+	struct tunnel tunnel = { topology_address6(shifted) };
 
+	tunnel.destination.s6_addr16[6] |= htons(packet->shape.next_host);
 	if (is_container(&packet->shape))
-		make_leaving(packet, (struct tunnel){ topology_address6(shifted) }, out);
+		make_leaving(packet, tunnel, out);
 	else
 		expect_advanced(packet, out);
 }
 
 void wrap_packet(const struct packet *packet, struct frame *in)
 {
-	const struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, true);
+	const struct tunnel tunnel = tunnel_to_sid(packet, true);
 
 	make_arriving(packet, &tunnel, &packet->plain, in);
 }
@@ -191,7 +205,7 @@ void expect_inner_frame(const struct packet *packet, struct frame *out)
 
 void wrap_frame(const struct packet *packet, struct frame *in)
 {
-	struct tunnel tunnel = tunnel_to_sid(packet->shape.srh, true);
+	struct tunnel tunnel = tunnel_to_sid(packet, true);
 	struct frame inner;
 
 	tunnel.carries_ethernet = true;

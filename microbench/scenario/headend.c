@@ -20,7 +20,6 @@ void expect_forwarded(const struct packet *packet, struct frame *out)
 	struct iphdr ip;
 
 	frame_begin_output(out, spec, plain->family);
-	out->bytes[PATH_BYTE_OF_MAC] += packet->shape.path;
 	if (plain->family == AF_INET) {
 		memcpy(&ip, header, sizeof(ip));
 		ip.ttl -= hops_made(spec);

@@ -46,5 +46,8 @@ void packet_leaving(const struct spec *spec, const struct packet_shape *shape, s
 	struct packet packet;
 
 	make_packet(spec, shape, vlan_seen, &packet);
+	if (!packet_marks_path_by_segment(spec))
+		packet.shape.path = 0;
 	spec->entry->packet.expect(&packet, out);
+	out->bytes[PATH_BYTE_OF_MAC] += shape->path - packet.shape.path;
 }

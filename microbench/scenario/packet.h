@@ -34,6 +34,7 @@ struct packet_shape {
 	struct header_values inner;
 	/* The rest is for a packet that arrives in a tunnel. */
 	struct header_values outer;
+	uint16_t next_host; /* the last 16 bits of its next segment, unless that is `destination` */
 	bool has_other_family; /* inside, than the scenario's */
 	bool fills_container; /* of compressed SIDs */
 	enum srh_shape srh;
@@ -45,6 +46,12 @@ struct packet {
 	struct packet_shape shape;
 	struct frame plain; /* its UDP or TCP, before any tunnel */
 };
+
+/* A headend's path shows in its first segment, and any other in the next hop's MAC address. */
+static inline bool packet_marks_path_by_segment(const struct spec *spec)
+{
+	return spec->entry->packet.mode && !spec->entry->packet.wrap;
+}
 
 /* The frame of that shape as it reaches the router, and as it must leave if it is forwarded. */
 void packet_arriving(const struct spec *spec, const struct packet_shape *shape, struct frame *in);

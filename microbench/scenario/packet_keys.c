@@ -128,6 +128,11 @@ int packet_keys_complete(struct spec *spec, struct srv6_error *err)
 	if (recipe->wrap && spec->values[KEY_SIZE] > MAX_WRAPPED_BYTES)
 		return srv6_bad_input(err, "size is the inner packet's, and must be at most %d",
 				      MAX_WRAPPED_BYTES);
+	if (recipe->wrap && spec->values[KEY_BURST] &&
+	    (spec->values[KEY_FLOWS] > 1 || spec->values[KEY_TABLE]))
+		return srv6_bad_input(
+			err,
+			"burst= of an End scenario has one flow, so it cannot go with flows=, ecmp= or table=");
 	if (check_clashes(spec, err) || check_table(spec, err) || check_transport(spec, err))
 		return -1;
 	if (spec->values[KEY_VLAN])

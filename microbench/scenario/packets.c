@@ -6,12 +6,15 @@
 #include "scenario/packet_keys.h"
 #include "scenario/routing.h"
 
-#define END_KEYS                                                                                   \
+#define BUFFER_KEYS                                                                                \
 	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_SIZE) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU) | \
 	 KEY_BIT(KEY_PROTO) | KEY_BIT(KEY_CSUM) | KEY_BIT(KEY_BURST))
-#define FORWARD_KEYS                                                              \
-	(END_KEYS | ROUTING_KEYS | KEY_BIT(KEY_VLAN) | KEY_BIT(KEY_REORDER_HDR) | \
+#define FORWARD_KEYS                                                                 \
+	(BUFFER_KEYS | ROUTING_KEYS | KEY_BIT(KEY_VLAN) | KEY_BIT(KEY_REORDER_HDR) | \
 	 KEY_BIT(KEY_PATH) | KEY_BIT(KEY_FLOWS) | KEY_BIT(KEY_GSO))
+#define END_KEYS                                                                      \
+	(BUFFER_KEYS | KEY_BIT(KEY_FLOWS) | KEY_BIT(KEY_RULES) | KEY_BIT(KEY_TABLE) | \
+	 KEY_BIT(KEY_ROUTES))
 #define INLINE_KEYS (FORWARD_KEYS | KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_DST_CACHE))
 #define ENCAP_KEYS (INLINE_KEYS | KEY_BIT(KEY_TUNSRC))
 
@@ -29,13 +32,19 @@
 	AF_INET6, ENCAP_KEYS, SEG6(DESTINATION_NET6, mode), TAKES_TABLE, \
 		.baseline = "forward6",                                  \
 		.packet = { expect_encapsulated, NULL, mode, .since = (first_version) }
-#define END(family, more_keys, action) \
-	family, END_KEYS | (more_keys), SEG6_LOCAL(action) " dev " OUT_DEV, .baseline = "forward6"
-#define END4(action) END(AF_INET, 0, action)
-#define END6(action) END(AF_INET6, 0, action)
+#define END(family, more_keys, action)                                                   \
+	family, END_KEYS | (more_keys), SEG6_LOCAL(action) " dev " OUT_DEV, TAKES_TABLE, \
+		.baseline = "forward6"
+#define END4(action) END(AF_INET, KEY_BIT(KEY_ECMP), action)
+#define END6(action) END6_WITH(0, action)
+#define END6_WITH(more_keys, action) END(AF_INET6, KEY_BIT(KEY_ECMP) | (more_keys), action)
 /* These start a recipe. */
 #define ADVANCES expect_advanced, wrap_in_transit, .role = ROLE_TRANSIT
 #define UNWRAPS expect_forwarded, wrap_packet, .role = ROLE_UNWRAPS_PACKET
+/* These say what a behaviour looks up. */
+#define BY_PACKET(prefix) .onward = (prefix)
+#define BY_TABLE(prefix) .onward = (prefix), .looks_in_table = true
+#define BY_FIXED(prefix) .onward = (prefix), .has_fixed_lookup = true
 
 static const struct catalogue_entry entries[] = {
 	{ "forward4", "plain IPv4 forwarding", AF_INET, FORWARD_KEYS, PLAIN4, TAKES_TABLE,
@@ -57,53 +66,58 @@ static const struct catalogue_entry entries[] = {
 	  TAKES_TABLE, .baseline = "forward6",
 	  .packet = { expect_encapsulated, .mode = "encap", .signs = true, .needs = HMAC_KEY_LINE,
 		      .option = HMAC_OPTION } },
-	{ "End", "on to the next segment", END(AF_INET6, KEY_BIT(KEY_PSP), "End"),
-	  .packet = { ADVANCES } },
+	{ "End", "on to the next segment", END6_WITH(KEY_BIT(KEY_PSP), "End"),
+	  .packet = { ADVANCES, BY_PACKET(SEGMENT_NET) } },
 	{ "End.X", "on to the next segment, through a given neighbour",
-	  END6("End.X nh6 " NEXT_HOP6), .packet = { ADVANCES, .decoys = MAIN_DECOY } },
+	  END6("End.X nh6 " NEXT_HOP6),
+	  .packet = { ADVANCES, BY_FIXED(NEXT_HOP6), .decoys = MAIN_DECOY } },
 	{ "End.T", "on to the next segment, by a given table", END6("End.T" IN_TABLE),
-	  .packet = { ADVANCES, .needs = "route add " SEGMENT_ROUTE IN_TABLE "\n",
-		      .decoys = MAIN_DECOY, .option = "CONFIG_IPV6_MULTIPLE_TABLES" } },
+	  .packet = { ADVANCES, BY_TABLE(SEGMENT_NET), .decoys = MAIN_DECOY,
+		      .option = "CONFIG_IPV6_MULTIPLE_TABLES" } },
 	{ "End.next-csid", "on to the next compressed SID, with no SRH",
 	  END6("End flavors next-csid"),
-	  .packet = { expect_shifted, wrap_in_container, .role = ROLE_TRANSIT, .since = "6.1" } },
-	{ "End.DX2", "decapsulation of a frame, to a given device", END6("End.DX2 oif " OUT_DEV),
-	  .packet = { expect_inner_frame, wrap_frame, .role = ROLE_UNWRAPS_FRAME,
+	  .packet = { expect_shifted, wrap_in_container, .role = ROLE_TRANSIT,
+		      BY_FIXED(SEGMENT_NET), .since = "6.1" } },
+	{ "End.DX2", "decapsulation of a frame, to a given device",
+	  END(AF_INET6, 0, "End.DX2 oif " OUT_DEV),
+	  .packet = { expect_inner_frame, wrap_frame, .role = ROLE_UNWRAPS_FRAME, BY_FIXED(NULL),
 		      .decoys = "route add " SEG6_LOCAL("End.DX2 oif " OUT_DEV) " dev " DECOY_DEV
 										" metric 1\n" } },
 	/* Linux takes only a route from nh4. Unless that has a gateway, it resolves the destination. */
 	{ "End.DX4", "decapsulation of IPv4, to a given next hop",
 	  END4("End.DX4 nh4 " DESTINATION4),
-	  .packet = { UNWRAPS, .needs = "route add " PLAIN4 "\n",
+	  .packet = { UNWRAPS, BY_FIXED(DESTINATION_NET4),
 		      .decoys = "route add " CASE_DESTINATION4 VIA_DECOY4 "\n" } },
 	{ "End.DX6", "decapsulation of IPv6, to a given next hop", END6("End.DX6 nh6 " NEXT_HOP6),
-	  .packet = { UNWRAPS } },
+	  .packet = { UNWRAPS, BY_FIXED(NEXT_HOP6) } },
 	{ "End.DT4", "decapsulation of IPv4, into a VRF", END4("End.DT4 vrftable " SID_TABLE),
-	  .packet = { UNWRAPS, .needs = VRF_LINE "route add " PLAIN4 IN_TABLE "\n",
+	  .packet = { UNWRAPS, BY_TABLE(DESTINATION_NET4), .needs = VRF_LINE,
 		      .option = "CONFIG_NET_VRF", .since = "5.11" } },
 	{ "End.DT6", "decapsulation of IPv6, into a table", END6("End.DT6" IN_TABLE),
-	  .packet = { UNWRAPS, .needs = "route add " PLAIN6 IN_TABLE "\n",
+	  .packet = { UNWRAPS, BY_TABLE(DESTINATION_NET6),
+
 		      .option = "CONFIG_IPV6_MULTIPLE_TABLES" } },
 	{ "End.DT46", "decapsulation of IPv6 or IPv4, into a VRF; IPv6 is timed",
 	  END6("End.DT46 vrftable " SID_TABLE),
-	  .packet = { UNWRAPS, .takes_both_families = true,
-		      .needs = VRF_LINE "route add " PLAIN4 IN_TABLE "\nroute add " PLAIN6 IN_TABLE
-					"\n",
+	  .packet = { UNWRAPS, BY_TABLE(DESTINATION_NET6), .takes_both_families = true,
+		      .needs = VRF_LINE "route add " PLAIN4 IN_TABLE "\n",
 		      .option = "CONFIG_NET_VRF", .since = "5.14" } },
 	{ "End.B6", "another SRH put into a tunnel",
-	  END(AF_INET6, KEY_BIT(KEY_SEGS), "End.B6 srh segs " SEGS_MARK),
-	  .packet = { expect_bound_inline, wrap_in_transit, "inline", .role = ROLE_TRANSIT } },
+	  END6_WITH(KEY_BIT(KEY_SEGS), "End.B6 srh segs " SEGS_MARK),
+	  .packet = { expect_bound_inline, wrap_in_transit, "inline", .role = ROLE_TRANSIT,
+		      BY_FIXED(SEGMENT_NET) } },
 	{ "End.B6.Encaps", "on to the next segment, through another tunnel",
-	  END(AF_INET6, KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_TUNSRC),
-	      "End.B6.Encaps srh segs " SEGS_MARK),
-	  .packet = { expect_bound, wrap_in_transit, "encap", .role = ROLE_TRANSIT } },
+	  END6_WITH(KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_TUNSRC), "End.B6.Encaps srh segs " SEGS_MARK),
+	  .packet = { expect_bound, wrap_in_transit, "encap", .role = ROLE_TRANSIT,
+		      BY_FIXED(SEGMENT_NET) } },
 };
 
 /* What End becomes with psp=on. It is not listed, since every listed scenario runs on Linux 6.1. */
 static const struct catalogue_entry end_psp = {
 	"End", "on to the last segment, with the SRH taken off",
-	END(AF_INET6, KEY_BIT(KEY_PSP), "End flavors psp"),
-	.packet = { expect_popped, wrap_in_transit, .role = ROLE_TRANSIT, .since = "6.3" }
+	END6_WITH(KEY_BIT(KEY_PSP), "End flavors psp"),
+	.packet = { expect_popped, wrap_in_transit, .role = ROLE_TRANSIT, BY_PACKET(SEGMENT_NET),
+		    .since = "6.3" }
 };
 
 static int complete(struct spec *spec, struct srv6_error *err)
@@ -136,6 +150,23 @@ static void add_requirements(const struct spec *spec, struct requirements *requi
 	requirements->since = recipe->since;
 }
 
+/* The module can count an outer destination on, but that of a tunnel must stay the router's SID. */
+static int list_frames(const struct spec *spec, struct scenario *scenario, struct srv6_error *err)
+{
+	for (uint32_t flow = 0; flow < scenario->flows; flow++) {
+		const struct packet_shape shape = routing_shape_of_flow(scenario, flow);
+		struct frame frame;
+		uint8_t *bytes;
+
+		packet_arriving(spec, &shape, &frame);
+		bytes = frame_list_add(&scenario->tunnels, frame.len, (struct frame_origin){}, err);
+		if (!bytes || frame_list_check_limits(&scenario->tunnels, err))
+			return srv6_context(err, "%s", spec->name);
+		memcpy(bytes, frame.bytes, frame.len);
+	}
+	return 0;
+}
+
 static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 		struct scenario *scenario, struct srv6_error *err)
 {
@@ -152,6 +183,8 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	packet_arriving(spec, &first_flow, &scenario->frame);
 	last = routing_shape_of_flow(scenario, scenario->flows - 1);
 	packet_leaving(spec, &last, &scenario->expected);
+	if (spec->entry->packet.wrap && (scenario->flows > 1 || scenario->draw.count))
+		return list_frames(spec, scenario, err);
 	return 0;
 }
 

@@ -32,6 +32,12 @@ static const char *table_words(const struct spec *spec)
 	return spec->values[KEY_VRF] || spec->values[KEY_RULES] ? " table " SID_TABLE : "";
 }
 
+/* The table of the routes that ecmp= and table= make. */
+static const char *onward_table_words(const struct spec *spec)
+{
+	return spec->entry->packet.looks_in_table ? " table " SID_TABLE : table_words(spec);
+}
+
 static const char *with_segments(const struct spec *spec, const char *words, uint8_t path)
 {
 	const char *mark = strstr(words, SEGS_MARK);
@@ -60,7 +66,8 @@ static const char *entry_path(const struct spec *spec, uint8_t path)
 static const char *numbered_path(const struct spec *spec, uint8_t path)
 {
 	const struct srv6_addr gateway = topology_gateway(spec->entry->family, path);
-	const char *rest = spec->entry->packet.mode ? entry_path(spec, path) : " dev " OUT_DEV;
+	const char *rest = packet_marks_path_by_segment(spec) ? entry_path(spec, path) :
+								" dev " OUT_DEV;
 	char text[SRV6_ADDR_TEXT];
 
 	return pool_printf("%s via %s onlink", rest, srv6_addr_format(&gateway, text));
@@ -102,7 +109,7 @@ static const char *path_words(const struct spec *spec)
 		return " nhid " TEXT_OF(GROUP_ID);
 	if (count_paths(spec) > 1)
 		return multipath_words(spec);
-	if (spec->values[KEY_TABLE] && !spec->entry->packet.mode)
+	if (spec->values[KEY_TABLE] && !packet_marks_path_by_segment(spec))
 		return numbered_path(spec, 0);
 	return entry_path(spec, 0);
 }
@@ -160,18 +167,52 @@ static int make_table(const struct spec *spec, const struct scenario_inputs *inp
 		return srv6_hint(
 			err,
 			"--table is for the look-up scenarios and for packets, of its own family");
-	scenario->table_route = pool_printf("%s%s" TABLE_ROUTE_WORDS "%s", any, table_words(spec),
-					    path_words(spec));
-	scenario->spreads_gateways = has_one_own_path(spec);
+	scenario->table_route = pool_printf("%s%s" TABLE_ROUTE_WORDS "%s", any,
+					    onward_table_words(spec), path_words(spec));
+	scenario->spreads_gateways = has_one_own_path(spec) &&
+				     !spec->entry->packet.has_fixed_lookup;
 	return draw_destinations(spec, inputs, scenario, err);
 }
 
-static const char *route_line(const struct spec *spec)
+static const char *route_line(const struct spec *spec, const char *paths)
 {
 	const char *route = spec->entry->route;
 
 	return pool_printf("route add %.*s%s%s\n", (int)strcspn(route, " "), route,
-			   table_words(spec), path_words(spec));
+			   table_words(spec), paths);
+}
+
+/* The route that a behaviour sends a packet on by. A neighbour has its connected route already. */
+static const char *onward_line(const struct spec *spec)
+{
+	const char *onward = spec->entry->packet.onward;
+	const char *paths = spec->entry->family == AF_INET ? " via " NEXT_HOP4 " dev " OUT_DEV :
+							     " via " NEXT_HOP6 " dev " OUT_DEV;
+
+	if (count_paths(spec) > 1)
+		paths = multipath_words(spec);
+	else if (!onward || streq(onward, NEXT_HOP6))
+		return "";
+	return pool_printf("route add %s%s%s\n", onward, onward_table_words(spec), paths);
+}
+
+/* A behaviour's own route stays as it is, and the keys are for its onward route. */
+static const char *route_lines(const struct spec *spec)
+{
+	const struct packet_recipe *recipe = &spec->entry->packet;
+	const char *segments = pool_printf("route add " SEGMENT_ROUTE "%s\n", table_words(spec));
+	const char *needs = recipe->needs ?: "";
+
+	if (!recipe->wrap)
+		return pool_printf("%s%s%s%s", segments, needs,
+				   spec->values[KEY_NHID] ? nexthop_lines(spec) : "",
+				   spec->values[KEY_TABLE] ? "" :
+							     route_line(spec, path_words(spec)));
+	if (streq(recipe->onward ?: "", SEGMENT_NET) &&
+	    streq(onward_table_words(spec), table_words(spec)))
+		segments = "";
+	return pool_printf("%s%s%s%s", segments, needs, onward_line(spec),
+			   route_line(spec, entry_path(spec, 0)));
 }
 
 static void add_requirements(const struct spec *spec, struct texts *options)
@@ -200,25 +241,23 @@ int routing_make(const struct spec *spec, const struct scenario_inputs *inputs,
 	add_requirements(spec, &scenario->requirements.options);
 	scenario->network.has_vrf = spec->values[KEY_VRF];
 	scenario->network.rules = spec->values[KEY_RULES];
-	scenario->routes = pool_printf("route add " SEGMENT_ROUTE "%s\n%s%s%s", table_words(spec),
-				       spec->entry->packet.needs ?: "",
-				       spec->values[KEY_NHID] ? nexthop_lines(spec) : "",
-				       has_table ? "" : route_line(spec));
+	scenario->routes = route_lines(spec);
 	if (has_table && make_table(spec, inputs, scenario, err))
 		return -1;
 
-	if (spec->entry->packet.mode)
+	if (packet_marks_path_by_segment(spec))
 		return 0;
 	if (scenario->spreads_gateways)
 		add_neighbours(spec, srv6_family_bits(scenario->family) + 1, &scenario->network);
-	else if (!has_one_own_path(spec))
+	else if (has_table || !has_one_own_path(spec))
 		add_neighbours(spec, count_paths(spec), &scenario->network);
 	return 0;
 }
 
 struct packet_shape routing_shape_of_flow(const struct scenario *scenario, uint32_t flow)
 {
-	struct packet_shape shape = { .flow = flow };
+	/* The label spreads a tunnel over paths also where a behaviour gives all one destination. */
+	struct packet_shape shape = { .flow = flow, .outer.label = flow, .next_host = flow };
 
 	if (scenario->draw.count)
 		shape.destination = scenario_address(scenario, flow);
@@ -230,7 +269,8 @@ struct packet_shape routing_shape_of_flow(const struct scenario *scenario, uint3
 uint8_t routing_path_taken(const struct spec *spec, const uint8_t *frame, size_t len)
 {
 	const size_t end_of_destination = ETH_HLEN + sizeof(struct ip6_hdr);
-	const size_t mark = spec->entry->packet.mode ? end_of_destination - 1 : PATH_BYTE_OF_MAC;
+	const size_t mark = packet_marks_path_by_segment(spec) ? end_of_destination - 1 :
+								 PATH_BYTE_OF_MAC;
 
 	return mark < len && frame[mark] < count_paths(spec) ? frame[mark] : 0;
 }

@@ -98,4 +98,5 @@ void scenario_free(struct scenario *scenario)
 	table_free(&scenario->table);
 	draw_free(&scenario->draw);
 	tree_free(&scenario->tree);
+	frame_list_free(&scenario->tunnels);
 }

@@ -10,6 +10,7 @@
 
 #include "base/pool.h"
 #include "scenario/frame.h"
+#include "scenario/frame_list.h"
 #include "table/draw.h"
 #include "table/order.h"
 #include "table/tree.h"
@@ -95,6 +96,7 @@ struct scenario {
 	/* The input: addresses to look up, a frame, a frame and its destinations, or a file's frames. */
 	struct frame frame;
 	struct draw draw;
+	struct frame_list tunnels; /* in place of those, a frame for each flow of a behaviour */
 	uint32_t flows; /* how many different packets that makes; 0 for look-ups */
 	const struct scenario_file *file; /* NULL for an entry of a catalogue */
 
@@ -132,7 +134,8 @@ static inline bool scenario_loads_table(const struct scenario *scenario)
 /* Whether its flows come from a list, of frames or of destinations. */
 static inline bool scenario_has_list(const struct scenario *scenario)
 {
-	return scenario->flows && (scenario->file || scenario->draw.count);
+	return scenario->flows &&
+	       (scenario->file || scenario->draw.count || scenario->tunnels.count);
 }
 
 static inline struct srv6_addr scenario_address(const struct scenario *scenario, size_t index)

@@ -44,7 +44,8 @@
 
 /* The segments are f1::, f2::, and so on. */
 #define FIRST_SEGMENT 0xf1
-#define SEGMENT_ROUTE "f1::/16 via " NEXT_HOP6 " dev " OUT_DEV
+#define SEGMENT_NET "f1::/16"
+#define SEGMENT_ROUTE SEGMENT_NET " via " NEXT_HOP6 " dev " OUT_DEV
 
 /* This router's own SID. Its block is the first segment's, and 0x200 is the next node in it. */
 #define SID "f1:0:100::"
