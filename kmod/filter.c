@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The hooks are the module's own, so the kernel needs neither nftables nor connection tracking at work. */
 #include <linux/netfilter.h>
+#include <net/ip6_fib.h>
 #include <net/lwtunnel.h>
 
 #include "events.h"
 #include "filter.h"
 
-#ifdef CONFIG_NETFILTER
+#if defined(CONFIG_NETFILTER) && IS_ENABLED(CONFIG_IPV6)
 static struct nf_hook_ops hooks[2 * NF_INET_NUMHOOKS];
 static struct net *hooked;
 static u32 acting_hook, action, new_mark;
@@ -34,6 +35,15 @@ static bool may_lose_route(const struct sk_buff *skb, unsigned int hook)
 	       tunnel->type == LWTUNNEL_ENCAP_SEG6_LOCAL;
 }
 
+static void change_route(struct sk_buff *skb, const struct nf_hook_state *state)
+{
+	if (!may_lose_route(skb, state->hook))
+		return;
+	skb_dst_drop(skb);
+	if (action == FILTER_REPLACE_ROUTE)
+		skb_dst_set(skb, dst_clone(&state->net->ipv6.ip6_null_entry->dst));
+}
+
 static unsigned int on_packet(void *unused, struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	struct event event = { EVENT_HOOK };
@@ -48,6 +58,8 @@ static unsigned int on_packet(void *unused, struct sk_buff *skb, const struct nf
 	event.values[HOOK_TRACKED] = was_tracked(skb);
 	if (skb_transport_header_was_set(skb))
 		event.values[HOOK_TRANSPORT] = skb_transport_offset(skb) - skb_network_offset(skb);
+	if (skb_mac_header_was_set(skb))
+		event.values[HOOK_MAC] = skb_network_header(skb) - skb_mac_header(skb);
 	events_add(&event, NULL);
 	if (!skb_network_offset(skb))
 		events_judge_sum(skb);
@@ -56,8 +68,10 @@ static unsigned int on_packet(void *unused, struct sk_buff *skb, const struct nf
 		return NF_ACCEPT;
 	if (action == FILTER_SET_MARK)
 		skb->mark = new_mark;
-	if (action == FILTER_DROP_ROUTE && may_lose_route(skb, state->hook))
-		skb_dst_drop(skb);
+	if (action == FILTER_DROP_ROUTE || action == FILTER_REPLACE_ROUTE)
+		change_route(skb, state);
+	if (action == FILTER_DROP_IN_VRF && state->in && netif_is_l3_master(state->in))
+		return NF_DROP;
 	return action == FILTER_DROP ? NF_DROP : NF_ACCEPT;
 }
 

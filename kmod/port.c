@@ -24,6 +24,8 @@ struct port {
 static void describe_offloads(const struct sk_buff *skb, u32 *values)
 {
 	values[FRAME_PROTOCOL] = ntohs(skb->protocol);
+	values[FRAME_MARK] = skb->mark;
+	values[FRAME_HAS_COMPLETE_SUM] = skb->ip_summed == CHECKSUM_COMPLETE;
 	if (skb->ip_summed == CHECKSUM_PARTIAL) {
 		values[FRAME_SUM_START] = skb_checksum_start_offset(skb);
 		values[FRAME_SUM_OFFSET] = skb->csum_offset;

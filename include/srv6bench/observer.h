@@ -80,6 +80,8 @@ enum filter_action {
 	FILTER_DROP,
 	FILTER_SET_MARK,
 	FILTER_DROP_ROUTE, /* takes an SRv6 route off the packet, as NAT can */
+	FILTER_REPLACE_ROUTE, /* the same, but gives it a route that rejects it */
+	FILTER_DROP_IN_VRF, /* a packet whose input device is a VRF */
 };
 
 enum event_type {
@@ -114,6 +116,8 @@ enum frame_value {
 	FRAME_INNER_NETWORK,
 	FRAME_INNER_TRANSPORT,
 	FRAME_INNER_PROTOCOL,
+	FRAME_HAS_COMPLETE_SUM,
+	FRAME_MARK,
 	EVENT_VALUES, /* no event has more */
 };
 
@@ -127,6 +131,7 @@ enum hook_value {
 	HOOK_MARK,
 	HOOK_TRACKED, /* the packet has a connection's state from an earlier hook */
 	HOOK_TRANSPORT, /* the offset of that header from the network header */
+	HOOK_MAC, /* how far before the network header the MAC header is, or 0 if it is not set */
 };
 
 /* The data has the control messages, then the peer's address, and then the payload. */

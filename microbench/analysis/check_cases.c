@@ -126,20 +126,16 @@ static void *try_cases(void *arg)
 	return NULL;
 }
 
-/* It is not if it is the same failure, with the same count or a smaller one. */
+/* A failure is no worse than a death, or than the same failure with an equal or larger count. */
 static bool is_worse(const struct trial_of_case *first, const struct trial_of_case *second)
 {
 	const char *was = first->reason, *now = second->reason;
-	char titles[2][FACT_TEXT];
 	size_t same = 0;
 
 	if (first->status != CHECK_FAIL)
 		return true;
-	if (first->report && second->report) {
-		console_title_of(was, titles[0], sizeof(titles[0]));
-		console_title_of(now, titles[1], sizeof(titles[1]));
-		return !streq(titles[0], titles[1]);
-	}
+	if (first->report)
+		return false;
 	/* What follows these words is a place in the code, which any patch may move. */
 	while (now[same] && now[same] == was[same] && !starts_with(now + same, ", in "))
 		same++;

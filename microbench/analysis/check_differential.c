@@ -77,8 +77,8 @@ static const char *evidence_of(const struct differential_options *options,
 	else if (report->failing)
 		text = pool_printf("%s; the second kernel fails on %u", text, report->failing);
 	if (report->uncompared)
-		text = pool_printf("%s; %u could not be compared, since the first kernel died",
-				   text, report->uncompared);
+		text = pool_printf("%s; %u not compared, since the first kernel died there", text,
+				   report->uncompared);
 	return text;
 }
 

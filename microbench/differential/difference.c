@@ -235,15 +235,16 @@ static bool visit_step(struct collation *collation, const struct step *step,
 	return has_ended;
 }
 
+/* One fault may kill two builds in different places, so any two deaths count as the same. */
 static bool visit_death(struct collation *collation, const struct transcript *first,
 			const struct transcript *second)
 {
-	const struct transcript *dead = *second->title ? second : first;
-	struct difference *difference = begin(collation, dead == first ? DIFFERENCE_FIXED_FAULT :
-							 streq(first->title, second->title) ?
-									 DIFFERENCE_SHARED_FAULT :
-									 DIFFERENCE_NEW_FAULT);
+	const struct transcript *dead = *first->title ? first : second;
+	struct difference *difference = begin(collation, DIFFERENCE_NEW_FAULT);
 
+	if (dead == first)
+		difference->type = *second->title ? DIFFERENCE_SHARED_FAULT :
+						    DIFFERENCE_FIXED_FAULT;
 	difference->is_fatal = true;
 	memcpy(difference->kind, dead->title, sizeof(dead->title));
 	memcpy(difference->text, dead->report, sizeof(dead->report));

@@ -53,6 +53,8 @@ static void read_frame(const struct reading *reading)
 		[FRAME_SUM_START] = "start of the offloaded checksum",
 		[FRAME_SUM_OFFSET] = "offset of the offloaded checksum",
 		[FRAME_GSO_SIZE] = "GSO size",
+		[FRAME_HAS_COMPLETE_SUM] = "CHECKSUM_COMPLETE",
+		[FRAME_MARK] = "mark",
 		[FRAME_GSO_TYPE] = "GSO type",
 		[FRAME_TRANSPORT] = "transport header's offset",
 		[FRAME_INNER_NETWORK] = "inner network header's offset",
@@ -81,18 +83,18 @@ static void read_drop(const struct reading *reading)
 
 static void read_hook(const struct reading *reading)
 {
-	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
-					     "postrouting" };
+
 	static const char *const labels[EVENT_VALUES] = {
 		[HOOK_LENGTH] = "length",
 		[HOOK_MARK] = "mark",
 		[HOOK_TRACKED] = "conntrack state",
+		[HOOK_MAC] = "MAC header's distance",
 		[HOOK_TRANSPORT] = "transport header's offset",
 	};
 	const uint32_t *values = reading->event->values;
 
 	HEADLINE(reading, "netfilter's IPv%u %s hook sees a packet", values[HOOK_FAMILY],
-		 hooks[values[HOOK_NUMBER] % ARRAY_SIZE(hooks)]);
+		 hook_names[values[HOOK_NUMBER] % NHOOKS]);
 	field_put(reading->fields, "", "input device", "%s", device_name(values[HOOK_IN]));
 	field_put(reading->fields, "", "output device", "%s", device_name(values[HOOK_OUT]));
 	field_put(reading->fields, "", "skb->protocol", "%#06x", values[HOOK_PROTOCOL]);

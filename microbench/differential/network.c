@@ -5,6 +5,8 @@
 #define FIRST_REMOTE 0xa1
 #define FIRST_SOURCE 0xf1
 
+const char *const hook_names[] = { "prerouting", "input", "forward", "output", "postrouting" };
+
 const char *device_name(uint32_t index)
 {
 	static const char *const names[] = {

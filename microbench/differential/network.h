@@ -24,12 +24,26 @@ enum device {
 	DEVICE_MISSING = 99,
 };
 
+/* As the kernel's NF_INET_ numbers. */
+enum hook {
+	HOOK_PREROUTING,
+	HOOK_INPUT,
+	HOOK_FORWARD,
+	HOOK_OUTPUT,
+	HOOK_POSTROUTING,
+	NHOOKS,
+};
+
+extern const char *const hook_names[NHOOKS];
+
 #define VLAN_ID 100
 #define VRF_TABLE 100
 #define SECOND_VRF_TABLE 101
 #define OTHER_TABLE 200
 #define MISSING_TABLE 250
 #define LISTENING_PORT 7000
+#define SENDING_PORT 7001
+#define CONNECTED_PORT 7002 /* of a UDP socket from fd01::1 to port 7000 of fd02::2 */
 
 #define NREMOTES 4
 #define NPOLICIES 6

@@ -13,6 +13,7 @@
 #define REPORT_LINE WARNING_LINE "|^(\\[[^]]*\\] )?unregister_netdevice: waiting"
 #define TROUBLE_LINE \
 	REPORT_LINE "|^.*(\\[ cut here \\]|BUG:|Oops|rcu: INFO|Modules linked in|Kernel panic)"
+#define NOISE_LINE "^(Stack:|( [0-9a-f]{8,16})+| \\[<[0-9a-f]+>\\] .*\\+0x0/.*)$"
 /* Of an error's text, what is kept free for the context that callers add. */
 #define ROOM_FOR_CONTEXT 1024
 #define LAST_WORDS_BYTES 2048
@@ -106,6 +107,21 @@ static const char *shorten(const char *report, size_t room)
 	return end ? pool_printf("%.*s\n...", (int)(end - report), report) : report;
 }
 
+/* UML prints words of the stack, and among its calls every pointer to a function that it finds there. */
+static const char *without_noise(const char *report)
+{
+	char *kept = pool_printf("%s", report), *to = kept;
+	const char *noise;
+
+	while ((noise = find_line(report, NOISE_LINE))) {
+		to = mempcpy(to, report, noise - report);
+		report = noise + strcspn(noise, "\n");
+		report += *report == '\n';
+	}
+	memcpy(to, report, strlen(report) + 1);
+	return kept;
+}
+
 void console_explain_loss(const struct machine *machine, struct srv6_error *err)
 {
 	const size_t room = sizeof(err->text) - ROOM_FOR_CONTEXT;
@@ -127,7 +143,7 @@ void console_explain_loss(const struct machine *machine, struct srv6_error *err)
 		srv6_hint(err, "its console:\n%s", last_words(work));
 		return;
 	}
-	report = backtrace_annotate(&machine->code, shorten(report, room));
+	report = backtrace_annotate(&machine->code, shorten(without_noise(report), room));
 	srv6_hint(err, "its console:\n%s", shorten(report, room));
 	if (!debug_info_has_lines(debug_info_open(kernel, kernel->vmlinux)))
 		srv6_append(err->text, sizeof(err->text), "\n%s", debug_info_advice(kernel));

@@ -67,16 +67,20 @@ static void print_list(const struct printer *printer, const char *label,
 		printf("%sand %zu more, which --json lists\n", printer->indent, hidden);
 }
 
-/* They say nothing of a patch. But a long run has shrunk them, and a death costs a router. */
+/* They say nothing of a patch. So only a death is named, unless a long run has shrunk them. */
 static void print_shared(const struct printer *printer)
 {
+	bool is_first = true;
+
 	list_for_each(finding, &printer->outcome->findings) {
-		if (finding->type != DIFFERENCE_SHARED_FAULT)
+		if (finding->type != DIFFERENCE_SHARED_FAULT ||
+		    (!is_first && !finding->steps.count))
 			continue;
 		printf("%son both kernels: %s\n", printer->indent, finding->summary);
 		if (finding->steps.count)
 			fputs(finding_details(finding, pool_printf("%s  ", printer->indent)),
 			      stdout);
+		is_first = false;
 	}
 }
 

@@ -110,7 +110,7 @@ static struct secret choose_key(struct generator *gen)
 {
 	struct secret key = { PICK(gen, SEG6_HMAC_ALGO_SHA1, SEG6_HMAC_ALGO_SHA256) };
 
-	key.len = PICK(gen, 1, 8, 16, 33, sizeof(key.secret));
+	key.len = PICK(gen, 1, 8, 16, 33, SEG6_HMAC_SECRET_LEN);
 	for (size_t i = 0; i < key.len; i++)
 		key.secret[i] = 'a' + below(gen, 26);
 	return key;
@@ -158,6 +158,8 @@ void add_damaged_setting(struct generator *gen)
 
 	if (chance(gen, 20))
 		key.algorithm = PICK(gen, 0, 3);
+	else if (chance(gen, 15))
+		key.len = PICK(gen, SEG6_HMAC_SECRET_LEN + 1, sizeof(key.secret));
 	if (chance(gen, 25))
 		send_tunnel_source(gen, 90);
 	else
@@ -201,13 +203,14 @@ static void change_sysctl(struct generator *gen)
 
 static void set_filter(struct generator *gen, enum filter_action action, uint32_t hook)
 {
-	static const char *const hooks[] = { "prerouting", "input", "forward", "output",
-					     "postrouting" };
+
 	static const char *const deeds[] = {
 		[FILTER_ACCEPT] = "accepts packets",
 		[FILTER_DROP] = "drops packets",
 		[FILTER_SET_MARK] = "sets the mark 1",
 		[FILTER_DROP_ROUTE] = "takes SRv6 routes off packets",
+		[FILTER_REPLACE_ROUTE] = "replaces packets' SRv6 routes",
+		[FILTER_DROP_IN_VRF] = "drops packets from a VRF",
 	};
 	const struct packed_step head = {
 		STEP_FILTER,
@@ -215,20 +218,25 @@ static void set_filter(struct generator *gen, enum filter_action action, uint32_
 	};
 
 	add_step(gen, &head, NULL, "netfilter watches every hook, and %s in %s", deeds[action],
-		 hooks[hook]);
+		 hook_names[hook]);
 }
 
 void change_filter(struct generator *gen)
 {
-	const enum filter_action action = PICK(gen, FILTER_DROP, FILTER_SET_MARK, FILTER_SET_MARK,
-					       FILTER_DROP_ROUTE, FILTER_DROP_ROUTE);
+	const enum filter_action action = FILTER_DROP + below(gen, FILTER_DROP_IN_VRF);
+	uint32_t hook = below(gen, NHOOKS);
 
-	set_filter(gen, action, action == FILTER_DROP_ROUTE ? PICK(gen, 0, 1, 4) : below(gen, 5));
+	/* The hooks at which these can do anything. */
+	if (action == FILTER_DROP_ROUTE || action == FILTER_REPLACE_ROUTE)
+		hook = PICK(gen, HOOK_PREROUTING, HOOK_INPUT, HOOK_POSTROUTING);
+	if (action == FILTER_DROP_IN_VRF)
+		hook = HOOK_PREROUTING;
+	set_filter(gen, action, hook);
 }
 
 void reset_filter(struct generator *gen)
 {
-	set_filter(gen, FILTER_ACCEPT, 0);
+	set_filter(gen, FILTER_ACCEPT, HOOK_PREROUTING);
 }
 
 void add_first_settings(struct generator *gen)

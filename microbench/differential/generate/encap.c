@@ -60,6 +60,8 @@ static void choose_value(struct generator *gen, struct encap *encap, enum srv6_p
 	switch (param) {
 	case SRV6_SEGS:
 		srh_choose(gen, &encap->srh);
+		if (chance(gen, 6))
+			encap->srh.left = below(gen, encap->srh.count + 2);
 		break;
 	case SRV6_TUNSRC:
 		value->addr = address_source(AF_INET6, below(gen, NSOURCES), 0xee);
@@ -141,8 +143,14 @@ void encap_vary(struct generator *gen, struct encap *encap)
 	const unsigned int possible = encap->has | encap->mode->takes;
 	enum srv6_param param;
 
-	if (chance(gen, 10)) {
-		encap_choose(gen, encap->mode->local, AF_INET6, encap);
+	/* Another mode that takes the same parameters, such as End.DX6 for End.X. */
+	if (chance(gen, 25)) {
+		const struct srv6_mode *other = choose_mode(gen, encap->mode->local, AF_INET6);
+
+		for (int i = 0; i < 20 && other->needs != encap->mode->needs; i++)
+			other = choose_mode(gen, encap->mode->local, AF_INET6);
+		if (other->needs == encap->mode->needs)
+			encap->mode = other;
 		return;
 	}
 	do

@@ -164,7 +164,7 @@ static void add_round(struct generator *gen)
 		{ 3, send_anywhere },
 		{ 18, change_and_repeat },
 		{ 1, add_capture },
-		{ gen->wanted->enables_hooks ? 4 : 0, filter_for_a_while },
+		{ gen->wanted->enables_hooks ? 8 : 0, filter_for_a_while },
 		{ 14 * requests, add_damaged_route },
 		{ 8 * requests, add_similar_route },
 		{ 5 * requests, add_damaged_setting },

@@ -21,7 +21,7 @@
 
 struct secret {
 	uint8_t algorithm; /* SEG6_HMAC_ALGO_ */
-	uint8_t secret[64], len;
+	uint8_t secret[72], len; /* the kernel takes 64 bytes at most */
 };
 
 struct srh {
@@ -136,6 +136,7 @@ void change_seg6_route(struct generator *gen);
 void add_similar_route(struct generator *gen);
 void add_damaged_route(struct generator *gen);
 void add_many_routes(struct generator *gen);
+void add_wide_route(struct generator *gen);
 void add_routes_on(struct generator *gen, enum device device);
 
 /* changes.c and queries.c */

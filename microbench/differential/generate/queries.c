@@ -91,4 +91,6 @@ void add_last_queries(struct generator *gen)
 	show_settings(gen);
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		read_counters(gen, files[i]);
+	for (int i = 0; i < 3; i++)
+		add_wide_route(gen);
 }

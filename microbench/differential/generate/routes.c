@@ -105,20 +105,24 @@ static void put_path(struct netlink_request *request, const struct path *path)
 		PUT_ADDRESS(request, RTA_GATEWAY, &path->gateway);
 }
 
+static void put_hop(struct netlink_request *request, const struct path *path)
+{
+	struct rtnexthop *hop = mnl_nlmsg_put_extra_header(&request->header, sizeof(*hop));
+
+	SAY(request, " nexthop");
+	put_path(request, path);
+	SAY(request, " weight %u", path->weight + 1);
+	hop->rtnh_hops = path->weight;
+	hop->rtnh_ifindex = (int)path->device;
+	hop->rtnh_len = request->bytes + request->header.nlmsg_len - (uint8_t *)hop;
+}
+
 static void put_paths(struct netlink_request *request, const struct route *route)
 {
 	struct nlattr *nest = NEST(request, RTA_MULTIPATH);
 
-	for (const struct path *path = route->paths; path < route->paths + route->npaths; path++) {
-		struct rtnexthop *hop = mnl_nlmsg_put_extra_header(&request->header, sizeof(*hop));
-
-		SAY(request, " nexthop");
-		put_path(request, path);
-		SAY(request, " weight %u", path->weight + 1);
-		hop->rtnh_hops = path->weight;
-		hop->rtnh_ifindex = (int)path->device;
-		hop->rtnh_len = request->bytes + request->header.nlmsg_len - (uint8_t *)hop;
-	}
+	for (size_t i = 0; i < route->npaths; i++)
+		put_hop(request, &route->paths[i]);
 	request_end_nest(request, "RTA_MULTIPATH", nest);
 }
 
@@ -376,6 +380,40 @@ void add_many_routes(struct generator *gen)
 	gen->batch = NULL;
 	add_step(gen, &(struct packed_step){ STEP_ROUTE_NETLINK, .len = batch.len }, batch.bytes,
 		 "route replace, for some %d other SIDs in table %u", MANY_ROUTES, route.table);
+}
+
+/*
+ * The kernel allocates a notification by each encapsulation's estimate of its size, and warns if that
+ * was too small. A few missing bytes show only if there are many paths. No later dump could hold it.
+ */
+void add_wide_route(struct generator *gen)
+{
+	const struct srv6_prefix prefix = network_of(address_sid(NSIDS + below(gen, 64)));
+	const struct rtmsg head = { AF_INET6, prefix.len, .rtm_table = MISSING_TABLE + 2,
+				    .rtm_type = RTN_UNICAST };
+	const uint32_t paths = 16 + below(gen, 100);
+	struct path path = { DEVICE_P1 };
+	struct netlink_request request;
+	char text[STEP_TEXT];
+	struct nlattr *nest;
+
+	encap_choose(gen, chance(gen, 90), AF_INET6, &path.encap);
+	if (path.encap.srh.count > 3)
+		return;
+	request_begin(&request, gen, RTM_NEWROUTE, REPLACE, &head, sizeof(head));
+	SAY(&request, "route replace %s table %u, with %u paths like", PREFIX_TEXT(&prefix),
+	    head.rtm_table, paths);
+	PUT_ADDRESS(&request, RTA_DST, &prefix.addr);
+	nest = NEST(&request, RTA_MULTIPATH);
+	for (uint32_t i = 0; i < paths; i++) {
+		path.gateway = address_on_link(AF_INET6, DEVICE_P1, 2 + i);
+		put_hop(&request, &path);
+		if (!i)
+			memcpy(text, request.text, sizeof(text));
+		memcpy(request.text, text, sizeof(text));
+	}
+	request_end_nest(&request, "RTA_MULTIPATH", nest);
+	request_end(&request);
 }
 
 static void add_if_on(struct generator *gen, const struct route *route, enum device device)

@@ -6,7 +6,6 @@
 
 #include "differential/generate/generator.h"
 
-#define SENDING_PORT 7001
 #define MOST_PAYLOAD 4000
 /* When a buffer is full depends on how the kernel has allocated the packets, which is its own affair. */
 #define RECEIVE_BUFFER (64 << 20)
@@ -16,6 +15,7 @@ enum socket_number {
 	SOCKET_VRF_LISTENER,
 	SOCKET_SENDER, /* made anew for each use */
 	SOCKET_CAPTURE,
+	SOCKET_CONNECTED,
 };
 
 union socket_address {
@@ -60,11 +60,12 @@ static size_t make_address(union socket_address *to, int family, const struct sr
 	return sizeof(to->ipv6);
 }
 
-static void open_socket(struct generator *gen, enum socket_number number, int family, int type,
-			enum device device, uint16_t port)
+static void open_socket(struct generator *gen, enum socket_number number, struct srv6_addr own,
+			int type, enum device device, uint16_t port)
 {
-	union socket_address any;
-	const size_t len = make_address(&any, family, &(struct srv6_addr){ family }, port);
+	const int family = own.family;
+	union socket_address address;
+	const size_t len = make_address(&address, family, &own, port);
 
 	add_step(gen, &(struct packed_step){ STEP_SOCKET, .arguments = { number, family, type } },
 		 NULL, "socket %u opens, for %s over %s", number,
@@ -78,13 +79,14 @@ static void open_socket(struct generator *gen, enum socket_number number, int fa
 	}
 	if (number != SOCKET_SENDER)
 		SET(gen, number, SOL_SOCKET, SO_REUSEADDR, 1);
-	add_step(gen, &(struct packed_step){ STEP_BIND, .len = len, { number } }, &any,
+	add_step(gen, &(struct packed_step){ STEP_BIND, .len = len, { number } }, &address,
 		 "socket %u binds to port %u", number, port);
 }
 
 static void add_listener(struct generator *gen, enum socket_number number, enum device device)
 {
-	open_socket(gen, number, AF_INET6, SOCK_DGRAM, device, LISTENING_PORT);
+	open_socket(gen, number, (struct srv6_addr){ AF_INET6 }, SOCK_DGRAM, device,
+		    LISTENING_PORT);
 	SET(gen, number, SOL_SOCKET, SO_RCVBUFFORCE, RECEIVE_BUFFER);
 	SET(gen, number, SOL_IPV6, IPV6_RECVERR, 1);
 	SET(gen, number, SOL_IPV6, IPV6_RECVPKTINFO, 1);
@@ -98,8 +100,21 @@ static void add_listener(struct generator *gen, enum socket_number number, enum 
 	SET(gen, number, SOL_IP, IP_RECVOPTS, 1);
 }
 
+static void connect_socket(struct generator *gen, enum socket_number number, struct srv6_addr peer)
+{
+	union socket_address address;
+	const size_t len = make_address(&address, peer.family, &peer, LISTENING_PORT);
+
+	add_step(gen, &(struct packed_step){ STEP_CONNECT, .len = len, { number } }, &address,
+		 "socket %u connects to %s", number, ADDRESS_TEXT(&peer));
+}
+
 void add_listeners(struct generator *gen)
 {
+	open_socket(gen, SOCKET_CONNECTED, address_on_link(AF_INET6, DEVICE_P1, 1), SOCK_DGRAM, 0,
+		    CONNECTED_PORT);
+	SET(gen, SOCKET_CONNECTED, SOL_IPV6, IPV6_RECVERR, 1);
+	connect_socket(gen, SOCKET_CONNECTED, address_on_link(AF_INET6, DEVICE_P2, 2));
 	add_listener(gen, SOCKET_LISTENER, 0);
 	add_listener(gen, SOCKET_VRF_LISTENER, DEVICE_VRF);
 	add_step(gen,
@@ -179,11 +194,7 @@ static void set_sending_options(struct generator *gen, int family)
 /* The SYN has the MSS that the route's headroom leaves. The socket closes before it sends another. */
 static void start_connection(struct generator *gen, const struct srv6_addr *destination)
 {
-	union socket_address address;
-	const size_t len = make_address(&address, destination->family, destination, 80);
-
-	add_step(gen, &(struct packed_step){ STEP_CONNECT, .len = len, { SOCKET_SENDER } },
-		 &address, "socket %u connects to %s", SOCKET_SENDER, ADDRESS_TEXT(destination));
+	connect_socket(gen, SOCKET_SENDER, *destination);
 	add_step(gen, &(struct packed_step){ STEP_CLOSE, .arguments = { SOCKET_SENDER } }, NULL,
 		 "socket %u closes", SOCKET_SENDER);
 }
@@ -198,7 +209,7 @@ void send_locally(struct generator *gen, struct srv6_addr destination)
 			      AF_INET6, &destination, len);
 		return;
 	}
-	open_socket(gen, SOCKET_SENDER, destination.family, type,
+	open_socket(gen, SOCKET_SENDER, (struct srv6_addr){ destination.family }, type,
 		    chance(gen, 15) ? PICK(gen, DEVICE_VRF, DEVICE_P2) : 0, SENDING_PORT);
 	set_sending_options(gen, destination.family);
 	if (type == SOCK_STREAM) {

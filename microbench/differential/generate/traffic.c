@@ -167,7 +167,7 @@ static void build_for_sid(struct new_packet *packet, const struct arrival *arriv
 	push_segment_routed(packet, arrival, encap->mode, sid);
 }
 
-/* It quotes a packet from the listening socket, whose SRH has the true destination. */
+/* It quotes a packet from one of our sockets. The connected one is found only by the last segment. */
 static void push_icmp_error(struct new_packet *packet, const struct arrival *arrival,
 			    struct srv6_addr ours)
 {
@@ -175,14 +175,16 @@ static void push_icmp_error(struct new_packet *packet, const struct arrival *arr
 	const struct flow error = { choose_source(gen, AF_INET6), ours };
 	const uint8_t type = PICK(gen, ICMP6_DST_UNREACH, ICMP6_PACKET_TOO_BIG,
 				  ICMP6_TIME_EXCEEDED);
+	const bool is_connected = chance(gen, 60);
 	struct flow quoted = { ours };
 	struct srh srh;
 
 	srh_choose(gen, &srh);
-	srh.segments[0] = address_steered(AF_INET6, below(gen, NPOLICIES), 1);
+	srh.segments[0] = is_connected ? address_on_link(AF_INET6, DEVICE_P2, 2) :
+					 address_steered(AF_INET6, below(gen, NPOLICIES), 1);
 	quoted.destination = srh.segments[0];
 	push_payload(packet, arrival->payload_len % 256);
-	push_udp(packet, &quoted, LISTENING_PORT, 9);
+	push_udp(packet, &quoted, is_connected ? CONNECTED_PORT : LISTENING_PORT, LISTENING_PORT);
 	if (chance(gen, 90))
 		push_srh(packet, &srh, &ours);
 	quoted.destination = srh.segments[srh.left];
@@ -238,13 +240,13 @@ static void choose_buffer(struct generator *gen, const struct new_packet *packet
 	const size_t headers = packet->len > packet->payload_len ?
 				       packet->len - packet->payload_len :
 				       packet->len;
+	const uint32_t label = htonl(HASHED_LABELS + below(gen, OWN_VALUES));
 
 	arguments[RECEIVE_HEADROOM] = chance(gen, 50) ? 192 : 2 * below(gen, 70);
 	arguments[RECEIVE_MARK] = PICK(gen, 0, 0, 0, 0, 1, 2);
-	/* Rotated by 16 bits, as for seg6_flowlabel=1, it gives one of HASHED_LABELS. */
+	/* seg6_flowlabel=1 rotates the hash by 16 bits, and takes that as a label in network order. */
 	if (chance(gen, 75))
-		arguments[RECEIVE_HASH] = (HASHED_LABELS + below(gen, OWN_VALUES)) << 16 |
-					  HASHED_LABELS >> 16;
+		arguments[RECEIVE_HASH] = label << 16 | label >> 16;
 	if (!(arguments[RECEIVE_FLAGS] & RECEIVE_GRO) && chance(gen, 20))
 		arguments[RECEIVE_FLAGS] |= RECEIVE_CLONED;
 	if (arguments[RECEIVE_CHECKSUM] != RECEIVE_SUM_PARTIAL) {
