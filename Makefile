@@ -165,6 +165,11 @@ fuzz: ## fuzz each parser, or those of ONLY=, for FUZZ_SECONDS= (300)
 	@$(SUBMAKE) O=$(O)/fuzzing CC=clang EXTRA_FLAGS='$(SANITIZERS) -fsanitize=fuzzer' harnesses
 	@scripts/fuzz.sh $(O)/fuzzing $(or $(ONLY),$(notdir $(HARNESSES)))
 
+mutate: ## the share of planted kernel faults that `check` catches; ONLY= chooses some
+	@scripts/install-packages.sh build lab kernel test
+	@$(SUBMAKE) all $(O)/tools/plant-mutants $(O)/tools/try-mutants
+	@scripts/mutate.sh $(O)
+
 reproduce: ## measure the published results again; builds kernels
 calibrate: ## how often `ab --on uml` is wrong on this machine
 reproduce calibrate:
@@ -208,7 +213,7 @@ help:
 	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' Makefile | expand -t 12
 
 .PHONY: all srv6ctl srv6bench units kmod have-ctl have-bench demo test-programs test-quick test test-uml test-slow lint \
-	harnesses fuzz reproduce calibrate bench deb \
+	harnesses fuzz mutate reproduce calibrate bench deb \
 	install install-srv6ctl install-unit install-srv6bench install-dkms uninstall \
 	tidy format clean help
 .SECONDARY:

@@ -104,22 +104,21 @@ needs_l2_fault() {
 	! passes_unpatched l2encap-realloc || skip "Debian's source has the L2 fix already"
 }
 
-# newly_fails OPTION...: runs `check --on uml` with those options, and leaves in $output its checks,
-# with only the failures of cases that the unpatched kernel passes.
+# newly_fails OPTION...: runs the hand-written checks on the two kernels of those options, and leaves
+# them in $output, by their names.
 newly_fails() {
-	local base=$BATS_RUN_TMPDIR/unpatched.json
-	[[ -s $base ]] || srv6bench check --on uml --json >"$base" || (($? == 3))
-	run -3 --separate-stderr srv6bench check --on uml --json "$@"
-	output=$(jq --slurpfile base "$base" 'def case: sub(": .*"; "");
-		.checks | map(.name as $name | [$base[0].checks[] | select(.name == $name).failures[] | case] as $old
-			| .failures |= map(select(case | IN($old[]) | not))) | INDEX(.name)' <<<"$output")
+	local -a names
+	words_of names sh -c "srv6bench check '' 2>&1 | sed 's/.*one of://; s/,//g; s/ differential//'"
+	run -3 --separate-stderr srv6bench check "${names[@]}" --on uml --json "$@"
+	output=$(jq '.checks | INDEX(.name)' <<<"$output")
 }
 
-# broken PATCH SCENARIO TEXT CHECK...: `ab` refuses it with that text, which is left in $refusal, and
-# those checks fail.
+# broken PATCH SCENARIO TEXT CHECK...: `run` refuses it with that text, which is left in $refusal. `ab`
+# refuses it too, and those checks fail.
 broken() {
 	local check
-	fails 2 "$3" srv6bench ab "$2" --on uml --patch "$PATCHES/$1.patch" --runs 2
+	fails 2 '' srv6bench ab "$2" --on uml --patch "$PATCHES/$1.patch" --runs 2
+	fails 2 "$3" srv6bench run "$2" --on uml --patch "$PATCHES/$1.patch"
 	# shellcheck disable=SC2034 # the tests'
 	refusal=$stderr
 	newly_fails --patch "$PATCHES/$1.patch"

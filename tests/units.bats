@@ -46,3 +46,7 @@ load helpers
 @test "unit: the testbed's saved state, value by value" {
 	"$BUILD/sanitized/unit/testbed" "$TESTS/samples"
 }
+
+@test "unit: the differential check's generator and words" {
+	"$BUILD/sanitized/unit/differential"
+}

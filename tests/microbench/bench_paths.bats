@@ -34,6 +34,17 @@ load ../helpers
 	holds '.results[1] | has("routes") | not'
 }
 
+@test "a behaviour's flows have other next segments, and go on by several paths, a table or rules" {
+	run -0 counted End:flows=3 --samples 30 --json --output-pcap out.pcap
+	[[ $(tcpdump -nr - <out.pcap | grep -oP '12:1::1 > \K[^ ]+(?=: RT6)' | xargs) == 'f1:: f1::1 f1::2' ]]
+	run -0 counted End End.{X,DT4,B6.Encaps}:ecmp=2,flows=64 End{,.DT6}:routes=200,flows=50 End.T:rules=20 --samples 64 --json
+	holds '.results | [.[1:4][].verified] | all(index("their spread over 2 paths"))'
+	holds '.results | [.[4:6][].verified] | all(any(contains("longest prefix")))'
+	holds '.results[0].keys | has("flows") | not'
+	fails 1 'cannot go with flows=' srv6bench run End:burst=4,flows=2
+	fails 1 ecmp srv6bench run End.DX2:ecmp=2
+}
+
 @test "a GSO packet and a burst come out as consecutive segments" {
 	for key in gso burst; do
 		run -0 counted encap4:proto=tcp,size=140,$key=3 --samples 20 --json --output-pcap $key.pcap

@@ -13,7 +13,7 @@ fails_only() {
 @test "with the L2 fix, the checks of reallocation pass, and its first version fails one" {
 	needs_l2_fault
 	srv6bench check l2encap-realloc realloc-once --on uml --patch "$PATCHES/l2-fix.patch"
-	run -3 --separate-stderr srv6bench check l2encap-realloc realloc-once --on uml --patch "$PATCHES/l2-half-fix.patch" --json
+	run -3 --separate-stderr srv6bench check l2encap-realloc realloc-once --on uml --base-patch "$PATCHES/l2-half-fix.patch" --json
 	holds '.checks | .[0].status == "pass" and (.[1].failures | any(contains("headroom=64,cloned=on")))'
 }
 

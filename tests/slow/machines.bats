@@ -62,7 +62,7 @@ vulnerabilities() {
 }
 
 @test "a KASAN kernel, whose quarantine holds freed memory, shows a leak only where there is one" {
-	local -a kernel=(--on uml --config-add KASAN=y --patch "$PATCHES/trouble.patch")
+	local -a kernel=(--on uml --config-add KASAN=y --base-patch "$PATCHES/trouble.patch")
 	srv6bench check leak "${kernel[@]}"
 	run -3 srv6bench check leak "${kernel[@]}" --append ipv6.trouble=4
 	[[ $output == *'allocated in make_trouble'* ]]

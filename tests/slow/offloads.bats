@@ -3,7 +3,7 @@
 
 load ../helpers
 
-FIXED=(--on uml --patch "$PATCHES/offload-fixes.patch")
+FIXED=(--on uml --base-patch "$PATCHES/offload-fixes.patch")
 
 # A value of ipv6.spoil_in, and the scenarios that it leads to; see patches/offload-faults.patch.
 declare -gA PLACES=(
@@ -30,7 +30,7 @@ spoils_each() {
 }
 
 @test "a new fault in a case that has a known one is not labelled as known" {
-	run -3 --separate-stderr srv6bench check checksum --on uml --patch "$PATCHES/no-advance.patch" --json
+	run -3 --separate-stderr srv6bench check checksum --on uml --base-patch "$PATCHES/no-advance.patch" --json
 	holds '.checks[0] | .failures - .known_failures | any(startswith("End.B6.Encaps:tunsrc=off,csum=complete: packets came out wrong"))'
 }
 

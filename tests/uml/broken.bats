@@ -43,12 +43,13 @@ line_of() {
 
 # The boots of ab have layouts, which print no names of their own.
 @test "a later warning or an oops is fatal, and comes with functions and lines but not the boot" {
-	local noisy='loglevel=8 ipv6.trouble'
-	for command in run ab; do
-		fails 2 'the guest died' srv6bench $command encap "${TROUBLE[@]}" --append "$noisy=2"
+	local noisy='loglevel=8 ipv6.trouble' command
+	for command in run:--patch ab:--base-patch; do
+		set -- srv6bench "${command%:*}" encap --on uml "${command#*:}" "$PATCHES/trouble.patch" --append
+		fails 2 'the guest died' "$@" "$noisy=2"
 		[[ $stderr == *'its console:'$'\n''------------[ cut here ]'*' make_trouble+'* ]]
 		[[ $stderr =~ \ seg6_input\+0x[^\ ]*\ \(net/ipv6/seg6_iptunnel.c:"$(line_of 'make_trouble();')"\) ]]
-		fails 2 'the guest died' srv6bench $command encap "${TROUBLE[@]}" --append "$noisy=3"
+		fails 2 'the guest died' "$@" "$noisy=3"
 		[[ $stderr =~ \ ip\ make_trouble\+0x[^\ ]*\ \(net/ipv6/seg6_iptunnel.c:"$(line_of '*(volatile int *)')"\) ]]
 		[[ $stderr != *'Linux version'* && $stderr != *'Run /init'* ]]
 	done
