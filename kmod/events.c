@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A read copies the queue before it copies to the user, so that no lock is held over a page fault. */
+/*
+ * Tracepoints add to the queue, so its lock is a raw one. A read copies the queue before it copies to
+ * the user, so that the lock is not held over a page fault.
+ */
 #include <linux/mm.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
@@ -14,13 +17,13 @@ struct queue {
 };
 
 static struct queue *queue;
-static DEFINE_SPINLOCK(queue_lock);
+static DEFINE_RAW_SPINLOCK(queue_lock);
 
 static struct queue *replace_queue(struct queue *next)
 {
-	spin_lock_irq(&queue_lock);
+	raw_spin_lock_irq(&queue_lock);
 	swap(queue, next);
-	spin_unlock_irq(&queue_lock);
+	raw_spin_unlock_irq(&queue_lock);
 	return next;
 }
 
@@ -60,11 +63,11 @@ void events_add(const struct event *event, const void *data)
 	unsigned long flags;
 	void *place;
 
-	spin_lock_irqsave(&queue_lock, flags);
+	raw_spin_lock_irqsave(&queue_lock, flags);
 	place = append(event);
 	if (place && data)
 		memcpy(place, data, event->len);
-	spin_unlock_irqrestore(&queue_lock, flags);
+	raw_spin_unlock_irqrestore(&queue_lock, flags);
 }
 
 void events_add_skb(const struct event *event, const struct sk_buff *skb)
@@ -72,11 +75,11 @@ void events_add_skb(const struct event *event, const struct sk_buff *skb)
 	unsigned long flags;
 	void *place;
 
-	spin_lock_irqsave(&queue_lock, flags);
+	raw_spin_lock_irqsave(&queue_lock, flags);
 	place = append(event);
 	if (place)
 		skb_copy_bits(skb, 0, place, event->len);
-	spin_unlock_irqrestore(&queue_lock, flags);
+	raw_spin_unlock_irqrestore(&queue_lock, flags);
 }
 
 void events_judge_sum(const struct sk_buff *skb)
@@ -89,11 +92,11 @@ ssize_t events_read(char __user *buf, size_t len)
 {
 	if (len < OBSERVER_EVENT_BYTES)
 		return -EINVAL;
-	spin_lock_irq(&queue_lock);
+	raw_spin_lock_irq(&queue_lock);
 	len = queue->len;
 	memcpy(queue->taken, queue->waiting, len);
 	queue->len = 0;
 	queue->is_full = false;
-	spin_unlock_irq(&queue_lock);
+	raw_spin_unlock_irq(&queue_lock);
 	return copy_to_user(buf, queue->taken, len) ? -EFAULT : len;
 }

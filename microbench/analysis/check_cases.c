@@ -241,7 +241,7 @@ int check_cases(const struct check *check, struct check_subjects *subjects,
 {
 	/* With one kernel, it is as if a first one had passed each case. */
 	static const struct trial_of_case passed = { CHECK_PASS };
-	const size_t count = subjects->count;
+	const size_t count = subjects->count > 1 ? 2 : 1;
 	struct tally tally = { check, outcome };
 	struct round_of_cases rounds[2] = {};
 	struct specs cases = {};

@@ -14,6 +14,9 @@
 #define TROUBLE_LINE \
 	REPORT_LINE "|^.*(\\[ cut here \\]|BUG:|Oops|rcu: INFO|Modules linked in|Kernel panic)"
 #define NOISE_LINE "^(Stack:|( [0-9a-f]{8,16})+| \\[<[0-9a-f]+>\\] .*\\+0x0/.*)$"
+/* Lines of UML's call traces. It marks a call with "?" unless a frame pointer confirms it. */
+#define CERTAIN_CALL "^ \\[<[0-9a-f]+>\\] [^?]"
+#define GUESSED_CALL "^ \\[<[0-9a-f]+>\\] \\?"
 /* Of an error's text, what is kept free for the context that callers add. */
 #define ROOM_FOR_CONTEXT 1024
 #define LAST_WORDS_BYTES 2048
@@ -110,15 +113,18 @@ static const char *shorten(const char *report, size_t room)
 /* UML prints words of the stack, and among its calls every pointer to a function that it finds there. */
 static const char *without_noise(const char *report)
 {
+	const char *pattern = find_line(report, CERTAIN_CALL) ? NOISE_LINE "|" GUESSED_CALL :
+								NOISE_LINE;
 	char *kept = pool_printf("%s", report), *to = kept;
-	const char *noise;
 
-	while ((noise = find_line(report, NOISE_LINE))) {
+	while (*report) {
+		const char *noise = find_line(report, pattern) ?: strchr(report, '\0');
+
 		to = mempcpy(to, report, noise - report);
-		report = noise + strcspn(noise, "\n");
+		report = strchrnul(noise, '\n');
 		report += *report == '\n';
 	}
-	memcpy(to, report, strlen(report) + 1);
+	*to = '\0';
 	return kept;
 }
 

@@ -313,9 +313,6 @@ int job_make(const struct spec *spec, struct job *job, struct srv6_error *err)
 {
 	static const struct scenario_inputs defaults = { .samples = JOB_ADDRESSES, .seed = 1 };
 
-	job->spec = *spec;
-	job->baseline = NULL;
-	job->title = NULL;
-	job->allows_shell = false;
+	*job = (struct job){ *spec };
 	return scenario_make(spec, &defaults, &job->scenario, err);
 }

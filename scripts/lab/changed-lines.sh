@@ -22,6 +22,6 @@ if ((files > MOST_FILES)); then
 	paths=('net/*seg6*.[ch]')
 fi
 # Added text may look like a header of the diff, so its lines get another mark than "+".
-store_git -c core.quotePath=false diff-tree -r -p -U0 --output-indicator-new='>' "$1" "$3" -- "${paths[@]}" | awk '
+store_git -c core.quotePath=false diff-tree -r -p --text -U0 --output-indicator-new='>' "$1" "$3" -- "${paths[@]}" | awk '
 	/^\+\+\+ / { file = substr($0, 7); sub(/\t$/, "", file) }
 	/^@@ / { if (split(substr($3, 2), range, ",") == 1) range[2] = 1; print range[1], range[2], file }'

@@ -6,11 +6,12 @@ load ../helpers
 
 HIDDEN=(--on uml --patch "$PATCHES/hidden-faults.patch")
 
-# finds FAULT OPTION...: the differential check fails, and leaves that check's JSON in $output.
+# finds FAULT OPTION...: the differential check fails. Its JSON is left in $output, without the findings
+# that the first kernel has.
 finds() {
 	run -3 --separate-stderr srv6bench check differential "${HIDDEN[@]}" --append "ipv6.fault=$1" \
 		--reproducers . --json "${@:2}"
-	output=$(jq '.checks[0]' <<<"$output")
+	output=$(jq '.checks[0] | .findings |= map(select(.type | IN("change", "new fault")))' <<<"$output")
 }
 
 @test "a patch that breaks nothing passes, and its lines that no step ran are listed" {
