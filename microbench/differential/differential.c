@@ -46,20 +46,23 @@ static bool is_followed_up(const struct search *search, enum difference_type typ
 	return is_failure(search, type) || search->options->effort == EFFORT_HUNT;
 }
 
+static bool has_kind(const struct search *search, enum difference_type type, const char *kind)
+{
+	list_for_each(known, &search->kinds[type])
+		if (streq(*known, kind))
+			return true;
+	return false;
+}
+
 static bool is_wanted(const struct search *search, const struct difference *difference)
 {
-	const struct texts *kinds = &search->kinds[difference->type];
-	const bool is_dear = is_failure(search, difference->type) &&
-			     search->options->effort != EFFORT_HUNT;
-
+	const bool is_shrunk = is_failure(search, difference->type) &&
+			       search->options->effort != EFFORT_HUNT;
 	/* A kernel's own report says most, so there is room for one beside any leaks. */
-	if (kinds->count >=
-	    (size_t)(is_dear ? USUAL_FINDINGS : MOST_FINDINGS) + difference->is_fatal)
-		return false;
-	list_for_each(kind, kinds)
-		if (streq(*kind, difference->kind))
-			return false;
-	return true;
+	const size_t most = (is_shrunk ? USUAL_FINDINGS : MOST_FINDINGS) + difference->is_fatal;
+
+	return search->kinds[difference->type].count < most &&
+	       !has_kind(search, difference->type, difference->kind);
 }
 
 static struct finding *add_finding(struct search *search, const struct difference *difference)
@@ -297,6 +300,25 @@ static int search_builds(struct search *search, const struct machine_options sid
 	return 0;
 }
 
+/*
+ * A kernel that treats packets otherwise may only have missed a fault on one router. So its fix of a
+ * fault counts only if the fault has shown on no other router.
+ */
+static void drop_doubtful_fixes(const struct search *search)
+{
+	struct findings *findings = &search->report->findings;
+	const char *const *kind = search->kinds[DIFFERENCE_FIXED_FAULT].items;
+	size_t kept = 0;
+
+	if (!search->kinds[DIFFERENCE_CHANGE].count)
+		return;
+	list_for_each(finding, findings)
+		if (finding->type != DIFFERENCE_FIXED_FAULT ||
+		    !has_kind(search, DIFFERENCE_SHARED_FAULT, *kind++))
+			findings->items[kept++] = *finding;
+	findings->count = kept;
+}
+
 void differential_set_usual_length(struct differential_options *options,
 				   const struct machine_kind *kind)
 {
@@ -313,6 +335,7 @@ int differential_run(const struct machine_options sides[2],
 	struct search search = { options, report };
 	const int ret = search_builds(&search, sides, err);
 
+	drop_doubtful_fixes(&search);
 	progress_clear();
 	return ret;
 }

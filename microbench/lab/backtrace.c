@@ -19,15 +19,21 @@ struct annotator {
 	regex_t bare, named;
 };
 
+/* Names the line's first address that is in a function. One of data may come before it. */
 static const char *name_address(const struct annotator *annotator, const char *line)
 {
-	const char *name;
 	regmatch_t match;
 
-	if (regexec(&annotator->bare, line, 1, &match, 0))
-		return line;
-	name = debug_info_name(annotator->image, strtoull(line + match.rm_so, NULL, 16));
-	return name ? pool_printf("%.*s%s%s", match.rm_so, line, name, line + match.rm_eo) : line;
+	for (const char *rest = line; !regexec(&annotator->bare, rest, 1, &match, 0);
+	     rest += match.rm_eo) {
+		const char *address = rest + match.rm_so;
+		const char *name = debug_info_name(annotator->image, strtoull(address, NULL, 16));
+
+		if (name)
+			return pool_printf("%.*s%s%s", (int)(address - line), line, name,
+					   rest + match.rm_eo);
+	}
+	return line;
 }
 
 static const char *add_places(const struct annotator *annotator, const char *line)

@@ -20,6 +20,7 @@ finds() {
 	holds '.checks[-1] | .name == "differential" and (.evidence | test("on 120 routers and on 48 with sanitizers"))'
 	holds '.checks[-1].untested_lines | any(test("^net/ipv6/seg6_local.c:[0-9]+ in destroy_attr_srh"))'
 	holds '.checks[-1].untested_lines | length > 4 and all(contains("seg6_local_input()") | not)'
+	holds '.checks[-1].shared_failures | all(contains(" ip 0x") | not)'
 	holds '.environment.tree != .first_environment.tree'
 }
 
@@ -48,6 +49,7 @@ finds() {
 @test "a change on purpose is accepted with --output-differs, and is listed" {
 	run -0 srv6bench check wire-format differential "${HIDDEN[@]}" --append ipv6.fault=2 --no-sanitizers --output-differs
 	[[ $output == *'pass  wire-format'*'differs: encap:'*'pass  differential'*'differs: '*'inner IPv6 hop limit'* ]]
+	[[ $output != *'fixes: '* ]]
 	run -3 srv6bench check wire-format "${HIDDEN[@]}" --append ipv6.fault=2
 }
 
