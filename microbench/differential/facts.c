@@ -75,15 +75,16 @@ static void take_place(const struct reading *reading)
 	snprintf(reading->fact->place, FACT_TEXT, "%.*s", (int)reading->event->len, reading->data);
 }
 
+/* When a packet is freed, the kernel reports the buffers of its frag_list as drops. They are none. */
 static void read_drop(const struct reading *reading)
 {
-	HEADLINE(reading, "a packet is dropped");
 	take_place(reading);
+	if (!starts_with(reading->fact->place, "skb_release_data+"))
+		HEADLINE(reading, "a packet is dropped");
 }
 
 static void read_hook(const struct reading *reading)
 {
-
 	static const char *const labels[EVENT_VALUES] = {
 		[HOOK_LENGTH] = "length",
 		[HOOK_MARK] = "mark",
@@ -284,9 +285,16 @@ struct facts facts_of(const struct step *step, struct events events, uint32_t ty
 					     sizeof(struct fact)) };
 	const struct event *event;
 
-	while ((event = take_event(&events)))
+	while ((event = take_event(&events))) {
+		struct fact fact = {};
+
 		if (types & EVENT_BIT(event->type % NEVENT_TYPES))
-			read_event(step, event, &facts.items[facts.count++]);
+			read_event(step, event, &fact);
+		if (*fact.headline)
+			facts.items[facts.count++] = fact;
+		else
+			free(fact.fields);
+	}
 	/* Leaks have no order, and the kernel lists HMAC keys in that of a hash with a random seed. */
 	if (!step || step->head.operation == STEP_SEG6_NETLINK)
 		qsort(facts.items, facts.count, sizeof(*facts.items), by_words);
