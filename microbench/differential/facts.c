@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A function for each type of event. Frames and netlink messages have files of their own. */
+#include <linux/netlink.h>
 #include <stdarg.h>
 #include <sys/param.h>
 #include <sys/socket.h>
@@ -279,6 +280,16 @@ static int by_words(const void *first, const void *second)
 	return strcmp(a->headline, b->headline) ?: strcmp(a->fields, b->fields);
 }
 
+static bool is_dump(const struct step *step)
+{
+	const struct nlmsghdr *request = (const struct nlmsghdr *)step->data;
+
+	return (step->head.operation == STEP_ROUTE_NETLINK ||
+		step->head.operation == STEP_SEG6_NETLINK) &&
+	       step->head.len >= sizeof(*request) &&
+	       (request->nlmsg_flags & NLM_F_DUMP) == NLM_F_DUMP;
+}
+
 struct facts facts_of(const struct step *step, struct events events, uint32_t types)
 {
 	struct facts facts = { alloc_or_exit(events.len / sizeof(struct event),
@@ -295,8 +306,8 @@ struct facts facts_of(const struct step *step, struct events events, uint32_t ty
 		else
 			free(fact.fields);
 	}
-	/* Leaks have no order, and the kernel lists HMAC keys in that of a hash with a random seed. */
-	if (!step || step->head.operation == STEP_SEG6_NETLINK)
+	/* Leaks have no order. A dump lists HMAC keys and cached routes by hashes with random seeds. */
+	if (!step || is_dump(step))
 		qsort(facts.items, facts.count, sizeof(*facts.items), by_words);
 	return facts;
 }

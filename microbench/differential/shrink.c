@@ -6,6 +6,8 @@
 /* Each try that kills a kernel costs a boot. After this long, the sequence is taken as it is. */
 #define SHRINK_SECONDS 40
 #define EMULATED_SHRINK_SECONDS 240
+/* A choice that each boot makes at random passes one confirmation in four. */
+#define CONFIRMATIONS 3
 
 static bool take_if_same(const struct difference *found, void *arg)
 {
@@ -122,6 +124,17 @@ int confirm(struct pair *pair, const struct sequence *sequence, struct differenc
 	return is_real;
 }
 
+static int confirm_repeatedly(struct pair *pair, const struct sequence *sequence,
+			      struct difference *difference, struct srv6_error *err)
+{
+	int is_real = 1;
+
+	for (int left = difference->type == DIFFERENCE_CHANGE ? CONFIRMATIONS : 1;
+	     left && is_real == 1; left--)
+		is_real = confirm(pair, sequence, difference, err);
+	return is_real;
+}
+
 /* The last cuts may have relied on what earlier tries left in the kernel. Then they are taken back. */
 int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
 	   struct srv6_error *err)
@@ -134,7 +147,7 @@ int shrink(struct pair *pair, struct sequence *sequence, struct difference *diff
 	if (cut_down(&shrinking, err))
 		return -1;
 	for (unsigned int back = 1;; back *= 2) {
-		is_real = confirm(pair, sequence, difference, err);
+		is_real = confirm_repeatedly(pair, sequence, difference, err);
 		if (is_real || !shrinking.cuts)
 			return is_real;
 		shrinking.cuts -= back < shrinking.cuts ? back : shrinking.cuts;

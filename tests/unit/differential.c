@@ -2,6 +2,8 @@
 /* The differential check without a kernel: its generator, and its words for events that are made up here. */
 #include "unit.h"
 
+#include <linux/rtnetlink.h>
+
 #include <srv6/seg6.h>
 
 #include "differential/differential.h"
@@ -68,15 +70,20 @@ static bool note_difference(const struct difference *difference, void *arg)
 	return false;
 }
 
-static const char *differences(void)
+static const char *differences_after(struct packed_step step, const void *data)
 {
 	struct sequence *sequence = sequence_new();
 
 	*found = '\0';
-	sequence_add(sequence, &(struct packed_step){ STEP_RECEIVE }, NULL, "a packet");
+	sequence_add(sequence, &step, data, "a step");
 	differences_visit(sequence, &sides[0], &sides[1], note_difference, NULL);
 	sequence_free(sequence);
 	return found;
+}
+
+static const char *differences(void)
+{
+	return differences_after((struct packed_step){ STEP_RECEIVE }, NULL);
 }
 
 static void a_field_is_named_with_both_values(void **state)
@@ -123,6 +130,35 @@ static void the_place_of_a_drop_is_not_compared(void **state)
 	add_text(0, EVENT_DROP, "input_action_end+0x10/0x80", 0);
 	add_text(1, EVENT_DROP, "new_helper+0x4/0x20", 0);
 	assert_string_equal(differences(), "");
+}
+
+static void the_parts_of_a_freed_packet_are_no_drops(void **state)
+{
+	add_text(0, EVENT_DROP, "skb_release_data+0x10/0x80", 0);
+	assert_string_equal(differences(), "");
+}
+
+static void order_matters_except_in_a_dump(void **state)
+{
+	const struct packed_step step = { STEP_ROUTE_NETLINK, .len = sizeof(struct nlmsghdr) };
+
+	for (int i = 0; i < 4; i++) {
+		const struct {
+			struct nlmsghdr head;
+			struct rtmsg route;
+			struct nlattr attribute;
+			uint8_t destination[4];
+		} reply = { { sizeof(reply), RTM_NEWROUTE },
+			    { AF_INET, 32 },
+			    { 8, RTA_DST },
+			    { 10, 0, 0, i == 1 || i == 2 } };
+
+		add(i / 2, (struct event){ EVENT_NETLINK, sizeof(reply) }, &reply);
+	}
+	assert_string_equal(
+		differences_after(step, &(struct nlmsghdr){ .nlmsg_flags = NLM_F_DUMP }), "");
+	assert_contains(differences_after(step, &(struct nlmsghdr){}),
+			"change: netlink shows the route to 10.0.0.1 ");
 }
 
 static void a_counter_that_is_absent_is_zero(void **state)
@@ -230,6 +266,8 @@ int main(void)
 		cmocka_unit_test_setup(a_random_label_is_not_compared_but_our_own_is, start),
 		cmocka_unit_test_setup(another_fate_is_told_whole, start),
 		cmocka_unit_test_setup(the_place_of_a_drop_is_not_compared, start),
+		cmocka_unit_test_setup(the_parts_of_a_freed_packet_are_no_drops, start),
+		cmocka_unit_test_setup(order_matters_except_in_a_dump, start),
 		cmocka_unit_test_setup(a_counter_that_is_absent_is_zero, start),
 		cmocka_unit_test_setup(a_leak_is_new_only_if_it_has_grown, start),
 		cmocka_unit_test_setup(a_fault_that_a_lost_packet_missed_is_not_fixed, start),
