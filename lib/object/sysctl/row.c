@@ -22,6 +22,7 @@
 #define IP_FORWARD "net/ipv4/ip_forward"
 #define ALL_FORWARDING "net/ipv4/conf/all/forwarding"
 #define ALL_REDIRECTS "net/ipv4/conf/all/accept_redirects"
+#define MOST_WRITES 5
 #define STRICT_MODE "net/vrf/strict_mode"
 
 /* net/FAMILY/GROUP/DEVICE/LEAF, where the device may be `all` or `default`. Empty for any other path. */
@@ -379,23 +380,7 @@ static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *
 	return true;
 }
 
-static int check_kept(const struct srv6_change *written, struct srv6_error *err)
-{
-	const struct sysctl *sysctl = srv6_model(written);
-	struct srv6_change found;
-	const int exists = sysctl_read(sysctl->path, sysctl->ifindex, &found, err);
-
-	if (exists <= 0 || fulfils(written, &found))
-		return exists < 0 ? -1 : 0;
-	if (is_secret(written))
-		return srv6_refused(
-			err, 0,
-			"the kernel respells this value; write it as 'srv6ctl sysctl show' prints it");
-	return srv6_refused(err, 0, "the kernel keeps %s as %s; write that", sysctl->value,
-			    ((const struct sysctl *)srv6_model(&found))->value);
-}
-
-static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+static int write_value(struct srv6_nl *nl, const struct srv6_change *change, struct srv6_error *err)
 {
 	const struct sysctl *sysctl = srv6_model(change);
 	const bool is_strict_mode = streq(sysctl->path, STRICT_MODE);
@@ -406,7 +391,7 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 	if (is_strict_mode && access(ROOT STRICT_MODE, F_OK))
 		load_vrf_module(nl);
 	if (!srv6_sysctl_set(sysctl->path, sysctl->value, err))
-		return sysctl->is_read_back ? check_kept(change, err) : 0;
+		return 0;
 	if (is_secret(change))
 		srv6_refused(err, err->errnum, "cannot set " ROOT "%s", sysctl->path);
 	if (err->errnum == EACCES || err->errnum == EPERM) {
@@ -420,6 +405,34 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 	if (sysctl->ifindex && err->errnum == ENOENT && starts_with(sysctl->path, "net/ipv6"))
 		return srv6_hint(err, "IPv6 needs an MTU of 1280");
 	return -1;
+}
+
+/*
+ * Another program, such as udev, can overwrite a value before we read it back. So the kernel is blamed
+ * only for a value that differs after each of several writes.
+ */
+static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	struct srv6_change found;
+
+	if (!sysctl->is_read_back)
+		return write_value(nl, change, err);
+	for (int writes = 0; writes < MOST_WRITES; writes++) {
+		int exists;
+
+		if (write_value(nl, change, err))
+			return -1;
+		exists = sysctl_read(sysctl->path, sysctl->ifindex, &found, err);
+		if (exists <= 0 || fulfils(change, &found))
+			return exists < 0 ? -1 : 0;
+	}
+	if (is_secret(change))
+		return srv6_refused(
+			err, 0,
+			"the kernel respells this value; write it as 'srv6ctl sysctl show' prints it");
+	return srv6_refused(err, 0, "the kernel keeps %s as %s; write that", sysctl->value,
+			    ((const struct sysctl *)srv6_model(&found))->value);
 }
 
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
