@@ -48,7 +48,7 @@ _srv6bench() {
 		choices="$("$1" --help | _srv6bench_rows Commands) --help --version"
 	elif [[ -n $value ]]; then
 		choices=$(_srv6bench_values "$value")
-		[[ $value != @(FILE|KERNEL|SOCKET|NAME) ]] || files=yes
+		[[ $value != @(FILE|DIRECTORY|KERNEL|SOCKET|NAME) ]] || files=yes
 	elif [[ $cur == -* ]]; then
 		choices=$(sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' <<<"$help")
 	elif [[ $command == check ]]; then

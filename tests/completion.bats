@@ -80,7 +80,7 @@ manual() {
 		[[ -n $(offers srv6bench "${option%:*}" "${option#*:}" '') ]]
 		[[ $(offers srv6bench "${option%:*}" "${option#*:}" '') == "$(accepted srv6bench "${option%:*}" "${option#*:}" '?' | sort)" ]]
 	done
-	[[ $(offers srv6bench run End: | xargs) == 'cloned= free_cpu= headroom= size=' ]]
+	[[ $(offers srv6bench run End: | xargs) == 'cloned= flows= free_cpu= headroom= routes= size=' ]]
 	[[ $(offers srv6bench run encap:segs=2,tunsrc=of) == off ]]
 	[[ $(offers srv6bench run End:p | xargs) == 'proto= psp=' ]]
 }
