@@ -56,10 +56,10 @@ bool buffer_is_damaged(const struct buffer *buffer, u32 offset)
 			  SKB_WITH_OVERHEAD(BUFFER_GUARD_SIZE) - offset);
 }
 
-bool buffer_has_right_sum(const struct sk_buff *skb)
+u16 buffer_sum_error(const struct sk_buff *skb)
 {
-	const __sum16 true_sum = csum_fold(skb_checksum(skb, 0, skb->len, 0));
+	const __wsum true_sum = skb_checksum(skb, 0, skb->len, 0);
 
 	/* A sum of all ones equals one of zeroes. */
-	return (true_sum ?: CSUM_MANGLED_0) == (csum_fold(skb->csum) ?: CSUM_MANGLED_0);
+	return (__force u16)csum_fold(csum_sub(true_sum, skb->csum)) % U16_MAX;
 }

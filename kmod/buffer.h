@@ -20,7 +20,7 @@ struct sk_buff *buffer_fill(struct buffer *buffer, const struct frame *frame, u3
 bool buffer_is_damaged(const struct buffer *buffer, u32 offset);
 void buffer_release(struct buffer *buffer);
 
-/* Whether skb->csum is the sum of the packet's bytes, as CHECKSUM_COMPLETE says. */
-bool buffer_has_right_sum(const struct sk_buff *skb);
+/* By how much skb->csum differs from the sum of the packet. It is 0 if it is right. */
+u16 buffer_sum_error(const struct sk_buff *skb);
 
 #endif

@@ -21,7 +21,7 @@ static void judge(const struct sk_buff *skb, void *arg)
 
 	verdict->len = skb->len;
 	verdict->has_sum = skb->ip_summed == CHECKSUM_COMPLETE;
-	verdict->is_right = buffer_has_right_sum(skb);
+	verdict->is_right = !buffer_sum_error(skb);
 }
 
 static int send_broadcast(struct run *run, struct sender *sender)

@@ -84,8 +84,10 @@ void events_add_skb(const struct event *event, const struct sk_buff *skb)
 
 void events_judge_sum(const struct sk_buff *skb)
 {
-	if (skb->ip_summed == CHECKSUM_COMPLETE && !buffer_has_right_sum(skb))
-		events_add(&(struct event){ EVENT_WRONG_SUM }, NULL);
+	const u16 error = skb->ip_summed == CHECKSUM_COMPLETE ? buffer_sum_error(skb) : 0;
+
+	if (error)
+		events_add(&(struct event){ EVENT_WRONG_SUM, .values = { error } }, NULL);
 }
 
 ssize_t events_read(char __user *buf, size_t len)

@@ -32,7 +32,7 @@ MODULE_PARM_DESC(observer, "for the guests of 'srv6bench check' only");
 
 static unsigned long is_open;
 static bool has_hooks;
-/* Any other RCU frees objects in bulk and seconds later, which no tracepoint shows. */
+/* Needs tiny RCU. Tree RCU frees objects in bulk and seconds later, which no tracepoint shows. */
 static bool counts_objects;
 static struct net *watched; /* only ever compared, since it holds no reference */
 static u32 pass;
@@ -46,27 +46,58 @@ static void add_place(enum event_type type, const void *code, u32 value)
 	events_add(&event, name);
 }
 
-/*
- * Netlink's own buffers have no protocol. Forwarding discards a complete checksum, but drops a
- * broadcast before that, so a broadcast shows whether its route has kept the sum right.
- */
+static bool is_in_forwarding(const void *code)
+{
+	char name[KSYM_SYMBOL_LEN];
+
+	scnprintf(name, sizeof(name), "%ps", code);
+	return !strcmp(name, "ip6_forward") || !strcmp(name, "ip_forward");
+}
+
 static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MORE_ARGS)
 {
+	/* Netlink's own buffers have no protocol. */
 	if (!skb->protocol)
 		return;
-	if (skb->pkt_type == PACKET_BROADCAST && !skb_network_offset(skb))
+	/*
+	 * Forwarding discards a complete checksum, but drops a broadcast before that. So a broadcast
+	 * shows whether its route has kept the sum right. A packet that the route itself drops may be
+	 * half rewritten, and its sum no longer matters.
+	 */
+	if (skb->pkt_type == PACKET_BROADCAST && is_in_forwarding(location))
 		events_judge_sum(skb);
 	add_place(EVENT_DROP, location, 0);
+}
+
+/*
+ * Another CPU may free a packet's clone at any moment. If that happens just as the kernel allocates a
+ * new head for the packet, the old head is freed, and KASAN sees each use of a stale pointer to it.
+ */
+static void on_allocation(void)
+{
+	if (!hardirq_count() && !IS_ENABLED(CONFIG_PREEMPT_RT))
+		port_free_brief_clone();
+}
+
+static void on_cache_alloc(void *data, unsigned long caller, const void *address,
+			   struct kmem_cache *cache, gfp_t flags, int node)
+{
+	on_allocation();
 }
 
 static void on_kmalloc(void *data, unsigned long caller, const void *address, size_t asked,
 		       size_t given, gfp_t flags, int node)
 {
+	on_allocation();
 	if (!address)
 		events_add(&(struct event){ EVENT_NO_MEMORY }, NULL);
 }
 
-static struct hook hooks[] = { { "kfree_skb", on_drop }, { "kmalloc", on_kmalloc } };
+static struct hook hooks[] = {
+	{ "kfree_skb", on_drop },
+	{ "kmalloc", on_kmalloc },
+	{ "kmem_cache_alloc", on_cache_alloc },
+};
 
 static int begin(struct net *net, u32 next_pass)
 {

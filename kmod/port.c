@@ -21,6 +21,8 @@ struct port {
 	struct napi_struct napi;
 };
 
+static struct sk_buff *brief_clone;
+
 static void describe_offloads(const struct sk_buff *skb, u32 *values)
 {
 	values[FRAME_PROTOCOL] = ntohs(skb->protocol);
@@ -86,7 +88,7 @@ static int port_change_carrier(struct net_device *dev, bool has_carrier)
 	return 0;
 }
 
-/* The kernel puts off a change of carrier for up to a second, unless the device has another iflink. */
+/* The kernel puts off a change of carrier for up to a second, unless iflink differs from ifindex. */
 static int port_get_iflink(const struct net_device *dev)
 {
 	return 0;
@@ -224,6 +226,23 @@ static void hand_over(struct net_device *dev, u32 flags, struct sk_buff **packet
 	local_bh_enable();
 }
 
+void port_free_brief_clone(void)
+{
+	struct sk_buff *clone = xchg(&brief_clone, NULL);
+
+	if (clone)
+		consume_skb(clone);
+}
+
+static bool is_intact(const struct sk_buff *clone, const u8 *frame)
+{
+	const u32 linear = ETH_HLEN + skb_headlen(clone);
+
+	return !memcmp(skb_mac_header(clone), frame, linear) &&
+	       (!clone->data_len || !memcmp(skb_frag_address(&skb_shinfo(clone)->frags[0]),
+					    frame + linear, clone->data_len));
+}
+
 static int receive_on(struct net_device *dev, const u32 *arguments, const u8 *frames, u32 len)
 {
 	struct sk_buff *packets[MOST_FRAMES], *clone = NULL;
@@ -238,8 +257,11 @@ static int receive_on(struct net_device *dev, const u32 *arguments, const u8 *fr
 		return -EINVAL;
 	if (arguments[RECEIVE_FLAGS] & RECEIVE_CLONED)
 		clone = skb_clone(packets[0], GFP_KERNEL);
+	if (arguments[RECEIVE_FLAGS] & RECEIVE_BRIEFLY_CLONED)
+		brief_clone = skb_clone(packets[0], GFP_KERNEL);
 	hand_over(dev, arguments[RECEIVE_FLAGS], packets, count);
-	if (clone && memcmp(skb_mac_header(clone), frames, ETH_HLEN + skb_headlen(clone)))
+	port_free_brief_clone();
+	if (clone && !is_intact(clone, frames))
 		events_add(&(struct event){ EVENT_CLONE_CHANGED }, NULL);
 	consume_skb(clone);
 	return 0;

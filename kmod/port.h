@@ -8,6 +8,9 @@
 /* Carries out OBSERVER_RECEIVE. */
 int port_receive(struct net *net, const u32 *arguments, const u8 *frames, size_t len);
 
+/* Frees the clone of RECEIVE_BRIEFLY_CLONED, if there is one. */
+void port_free_brief_clone(void);
+
 int port_init(void);
 void port_exit(void);
 

@@ -59,6 +59,7 @@ enum receive_flag {
 	RECEIVE_GRO_LIST = 1 << 2, /* as with rx-gro-list on */
 	RECEIVE_TCP = 1 << 3, /* for offloads: and else UDP */
 	RECEIVE_IPV4 = 1 << 4, /* for offloads: the innermost IP header is of that version */
+	RECEIVE_BRIEFLY_CLONED = 1 << 5, /* the clone is freed at the kernel's next allocation */
 };
 
 enum receive_checksum {
@@ -91,7 +92,7 @@ enum event_type {
 	EVENT_DROP, /* data: the place in the code that dropped a packet */
 	EVENT_HOOK, /* values: enum hook_value */
 	EVENT_CLONE_CHANGED, /* the kernel wrote to bytes that a clone shares */
-	EVENT_WRONG_SUM, /* skb->csum of a CHECKSUM_COMPLETE packet is not its sum */
+	EVENT_WRONG_SUM, /* skb->csum of a CHECKSUM_COMPLETE packet is not its sum; value: by how much */
 	EVENT_LEAK, /* data: the place that allocated the objects; value: their number */
 	EVENT_NO_MEMORY, /* an allocation has failed */
 	EVENT_OVERFLOW, /* later events were lost */

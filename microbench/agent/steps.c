@@ -116,7 +116,10 @@ void steps_close(void)
 	session.observer = session.load = session.home = -1;
 }
 
-/* The kernel caches the name of each file that was opened, beyond the life of its namespace. */
+/*
+ * Whether the test for leaks follows this step's allocations. The kernel caches the name of each file that
+ * was opened, beyond the life of its namespace, so steps that open one are left out.
+ */
 static bool is_followed(const struct packed_step *step)
 {
 	return !step->is_setup && step->operation != STEP_SYSCTL &&

@@ -112,6 +112,7 @@ static void read_changed_clone(const struct reading *reading)
 static void read_wrong_sum(const struct reading *reading)
 {
 	HEADLINE(reading, "skb->csum is no longer the sum of the packet");
+	field_put(reading->fields, "", "its error", "%#06x", reading->event->values[0]);
 	reading->fact->faults = 1;
 }
 

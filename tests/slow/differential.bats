@@ -29,6 +29,15 @@ HIDDEN=(--patch "$PATCHES/hidden-faults.patch")
 	[[ $output == *'suspicious RCU usage'*'net/ipv6/seg6_local.c:'* ]]
 }
 
+@test "a stale pointer, a stale control block and a second mistake in a checksum are each found" {
+	run -3 srv6bench check differential "${HIDDEN[@]}" --on uml --append ipv6.fault=9
+	[[ $output == *'use-after-free in seg6_pop_srh'*'cloned until the next allocation'* ]]
+	run -3 srv6bench check differential "${HIDDEN[@]}" --on uml --append ipv6.fault=10 --no-sanitizers
+	[[ $output == *'action End.D'*'destination options / SRH'* ]]
+	run -3 srv6bench check differential "${HIDDEN[@]}" --on uml --append ipv6.fault=11
+	[[ $output == *'skb->csum'*'its error'*'psp'* ]]
+}
+
 @test "x86 kernels are compared too, with sanitizers and lines" {
 	run -0 --separate-stderr srv6bench check differential "${HIDDEN[@]}" --on emulated --json
 	holds '.checks[0] | (.evidence | contains("with sanitizers")) and .untested_lines != []'

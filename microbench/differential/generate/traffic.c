@@ -109,14 +109,27 @@ static void push_contents(struct new_packet *packet, const struct arrival *arriv
 		push_ethernet(packet, station, chance(gen, 15));
 }
 
+/*
+ * Makes the packet reach its active segment only after an earlier one of this router, which leaves its own
+ * state in the buffer. Returns that segment.
+ */
+static struct srv6_addr add_earlier_segment(struct generator *gen, struct srh *srh)
+{
+	const struct srv6_addr earlier = chance(gen, 70) ? address_on_link(AF_INET6, DEVICE_P1, 1) :
+							   address_sid(below(gen, NSIDS));
+
+	if (++srh->left < srh->count)
+		srh->segments[srh->left] = earlier;
+	return earlier;
+}
+
 /* `active` is the segment that the packet is on its way to. */
 static void push_segment_routed(struct new_packet *packet, const struct arrival *arrival,
 				const struct srv6_mode *mode, struct srv6_addr active)
 {
 	struct generator *gen = packet->gen;
 	const bool is_last = chance(gen, !mode ? 50 : mode->decapsulates ? 90 : 12);
-	const unsigned int extensions = arrival->delivery == AS_GRO_TRAIN ? 0 :
-									    PICK(gen, 0, 0, 8, 50);
+	unsigned int extensions = PICK(gen, 0, 0, 8, 50);
 	struct flow flow = { choose_source(gen, AF_INET6) };
 	struct srh srh;
 
@@ -127,10 +140,16 @@ static void push_segment_routed(struct new_packet *packet, const struct arrival 
 		srh.segments[srh.left] = active;
 	if (srh.left && chance(gen, 6))
 		srh.segments[srh.left - 1] = choose_destination(gen, AF_INET6);
+	if (srh.left < srh.count && chance(gen, 15)) {
+		active = add_earlier_segment(gen, &srh);
+		extensions = 60;
+	}
+	if (arrival->delivery == AS_GRO_TRAIN)
+		extensions = 0;
 	flow.destination = srh.segments[0];
 	push_contents(packet, arrival, mode, &flow);
 	push_extensions(packet, extensions / 2);
-	if (chance(gen, is_last ? 75 : 94))
+	if (chance(gen, srh.left ? 94 : 75))
 		push_srh(packet, &srh, &flow.source);
 	/* A second SRH before it, as an insertion leaves. */
 	if (chance(gen, extensions / 2)) {
@@ -247,8 +266,8 @@ static void choose_buffer(struct generator *gen, const struct new_packet *packet
 	/* seg6_flowlabel=1 rotates the hash by 16 bits, and takes that as a label in network order. */
 	if (chance(gen, 75))
 		arguments[RECEIVE_HASH] = label << 16 | label >> 16;
-	if (!(arguments[RECEIVE_FLAGS] & RECEIVE_GRO) && chance(gen, 20))
-		arguments[RECEIVE_FLAGS] |= RECEIVE_CLONED;
+	if (!(arguments[RECEIVE_FLAGS] & RECEIVE_GRO) && chance(gen, 28))
+		arguments[RECEIVE_FLAGS] |= PICK(gen, RECEIVE_CLONED, RECEIVE_BRIEFLY_CLONED);
 	if (arguments[RECEIVE_CHECKSUM] != RECEIVE_SUM_PARTIAL) {
 		if (chance(gen, 35))
 			arguments[RECEIVE_LINEAR] = ETH_HLEN + below(gen, headers);
@@ -275,6 +294,8 @@ static void describe_buffer(const uint32_t *arguments, char text[STEP_TEXT])
 		srv6_append(text, STEP_TEXT, ", %u bytes linear", arguments[RECEIVE_LINEAR]);
 	if (flags & RECEIVE_CLONED)
 		srv6_append(text, STEP_TEXT, ", cloned");
+	if (flags & RECEIVE_BRIEFLY_CLONED)
+		srv6_append(text, STEP_TEXT, ", cloned until the next allocation");
 	if (arguments[RECEIVE_MARK])
 		srv6_append(text, STEP_TEXT, ", mark %u", arguments[RECEIVE_MARK]);
 	if (arguments[RECEIVE_GSO_SIZE])
