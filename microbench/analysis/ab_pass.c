@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The pass has only packets and changes: counters and netlink's answers differ between any two releases. */
+/* The pass has only packets and reconfiguration: counters and netlink's answers differ between any two releases. */
 #include <srv6/seg6.h>
 
 #include "analysis/ab_pass.h"

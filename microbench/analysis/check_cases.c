@@ -126,7 +126,7 @@ static void *try_cases(void *arg)
 	return NULL;
 }
 
-/* A failure is no worse than a death, or than the same failure with an equal or larger count. */
+/* The second kernel's failure counts unless the first died, or failed alike with at least that count. */
 static bool is_worse(const struct trial_of_case *first, const struct trial_of_case *second)
 {
 	const char *was = first->reason, *now = second->reason;
@@ -159,8 +159,9 @@ static void count_failure(struct tally *tally, const struct spec *spec,
 	if (is_known_fault(tally->check, spec, trial->reason))
 		*list_append(&outcome->known_failures) = sentence;
 	if (trial->report)
-		*list_append(&outcome->findings) = (struct finding){ DIFFERENCE_NEW_FAULT, sentence,
-								     trial->report };
+		*list_append(&outcome->findings) = (struct finding){ DIFFERENCE_NEW_FAULT,
+								     .summary = sentence,
+								     .report = trial->report };
 }
 
 static void count_case(struct tally *tally, const struct spec *spec,
@@ -206,7 +207,7 @@ static void conclude(const struct tally *tally)
 					tally->passed + failed + shared + skipped);
 	add_clause(outcome, outcome->known_failures.count,
 		   pool_printf("of the %zu failures are known faults of released kernels", failed));
-	add_clause(outcome, outcome->fixes.count, "of those failed on the first kernel");
+	add_clause(outcome, outcome->fixes.count, "of those are fixed by the second kernel");
 	add_clause(outcome, shared, "fail on the first kernel too, and do not count");
 	add_clause(outcome, skipped, "could not be tried");
 }

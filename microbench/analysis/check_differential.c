@@ -72,10 +72,13 @@ static const char *evidence_of(const struct differential_options *options,
 	if (report->sanitized_routers)
 		text = pool_printf("%s and on %u with sanitizers", text, report->sanitized_routers);
 	if (options->replayed)
-		text = pool_printf("the steps of the reproducer%s",
+		text = pool_printf("the reproducer's steps have run%s",
 				   report->sanitized_routers ? ", with sanitizers" : "");
 	else if (report->failing)
-		text = pool_printf("%s; the second kernel fails on %u", text, report->failing);
+		text = pool_printf("%s; the second kernel fails on %u of those", text,
+				   report->failing);
+	if (report->last_step)
+		text = pool_printf("%s; at the last of them, %s", text, report->last_step);
 	if (report->uncompared)
 		text = pool_printf("%s; %u not compared, since the first kernel died there", text,
 				   report->uncompared);
@@ -100,7 +103,8 @@ int check_differential(const struct check *check, struct check_subjects *subject
 	outcome->findings.items = pool_alloc(1, sizeof(struct finding));
 	list_for_each(finding, &report.findings) {
 		*list_append(lists[finding->type]) = finding->summary;
-		if (finding->steps.count || finding->report)
+		if (finding->steps.count || finding->report ||
+		    finding->type == DIFFERENCE_SHARED_FAULT)
 			*list_append(&outcome->findings) = *finding;
 	}
 	outcome->skipped = report.limits;

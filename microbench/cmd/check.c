@@ -72,19 +72,32 @@ static int choose_checks(const char *const *names, size_t kernels, struct chosen
 	return 0;
 }
 
+static bool is_differential_chosen(const struct arguments *arguments)
+{
+	for (size_t i = 0; arguments->operands[i]; i++)
+		if (streq(arguments->operands[i], DIFFERENTIAL))
+			return true;
+	return !arguments->operands[0];
+}
+
 static int check_options(const struct check_options *options, const struct arguments *arguments,
 			 struct srv6_error *err)
 {
 	static const char *const of_two[] = {
 		"output-differs", "seed", "duration", "no-sanitizers", "reproducers", "replay", NULL
 	};
+	static const char *const of_differential[] = { "seed", "duration", "no-sanitizers",
+						       "reproducers", NULL };
 	static const char *const of_generating[] = { "seed", "duration", "reproducers", NULL };
 
 	if (!machine_choice_has_sides(&options->machine) &&
 	    options_refuse(arguments, of_two, "with one kernel", err))
 		return hint_of_two_kernels(err);
 	if (!options->replay)
-		return 0;
+		return is_differential_chosen(arguments) ?
+			       0 :
+			       options_refuse(arguments, of_differential,
+					      "without the check '" DIFFERENTIAL "'", err);
 	if (count_operands(arguments))
 		return srv6_bad_input(err,
 				      "--replay runs its own steps, so it takes no check's name");
@@ -140,6 +153,13 @@ static struct differential_options differential_of(const struct check_options *o
 	return wanted;
 }
 
+static const char *name_of_kernel(const struct environment *environment)
+{
+	return pool_printf("Linux %s%s%s", environment->kernel,
+			   environment->patches.count ? " with " : "",
+			   texts_join(&environment->patches, " and "));
+}
+
 static int run_checks(const struct check_options *options, const struct chosen_checks *chosen,
 		      struct check_subjects *subjects, struct check_report *report,
 		      struct srv6_error *err)
@@ -151,8 +171,8 @@ static int run_checks(const struct check_options *options, const struct chosen_c
 	if (format != OUTPUT_JSON && subjects->count == 1)
 		printf("Linux %s\n", report->environment.kernel);
 	else if (format != OUTPUT_JSON)
-		printf("Linux %s, against a first kernel of Linux %s\n", report->environment.kernel,
-		       report->before.kernel);
+		printf("%s, against %s\n", name_of_kernel(&report->environment),
+		       name_of_kernel(&report->before));
 
 	list_for_each(check, chosen) {
 		struct check_outcome *outcome = list_append(&report->outcomes);

@@ -130,7 +130,7 @@ static int choose_format(enum output_format *format, enum output_format chosen,
 			 struct srv6_error *err)
 {
 	if (*format != OUTPUT_UNCHOSEN && *format != chosen)
-		return srv6_bad_input(err, "give one of --json, --csv, --tap and --format at most");
+		return srv6_bad_input(err, "give one option at most for the format of the output");
 	*format = chosen;
 	return 0;
 }

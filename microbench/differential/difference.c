@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A step gives one change at most, which tells of the first of its facts that differs. */
+#include "base/pool.h"
 #include "differential/difference.h"
 
 #define SHOWN 3 /* facts or fields in one sentence */
@@ -21,12 +22,12 @@ static struct difference *begin(struct collation *collation, enum difference_typ
 	struct difference *difference = &collation->difference;
 
 	difference->type = type;
-	*difference->kind = *difference->text = '\0';
+	*difference->topic = *difference->text = '\0';
 	return difference;
 }
 
-/* Leaves out the words that have a digit, such as a device or an address, but for IPv4 and IPv6. */
-static void add_to_kind(struct difference *difference, const char *text, size_t len)
+/* Leaves out each word with a digit, such as a device or an address, unless it names a protocol. */
+static void add_to_topic(struct difference *difference, const char *text, size_t len)
 {
 	for (const char *end = text + len; text < end; text += strcspn(text, " ") + 1) {
 		const size_t word = strcspn(text, " \t");
@@ -34,11 +35,11 @@ static void add_to_kind(struct difference *difference, const char *text, size_t 
 		if (strcspn(text, "0123456789") >= word || starts_with(text, "IPv") ||
 		    starts_with(text, "Ip6") || starts_with(text, "Icmp6") ||
 		    starts_with(text, "SEG6"))
-			srv6_append(difference->kind, FACT_TEXT, "%.*s ", (int)word, text);
+			srv6_append(difference->topic, FACT_TEXT, "%.*s ", (int)word, text);
 	}
 }
 
-/* Of the first `end` facts. A fault counts by its amount. */
+/* Counts the facts before index `end` that have this headline. A leak counts once for each object. */
 static uint32_t count_of(const struct facts *facts, size_t end, const char *headline)
 {
 	uint32_t count = 0;
@@ -54,11 +55,14 @@ static bool visit_fault(struct collation *collation, enum difference_type type,
 {
 	struct difference *difference = begin(collation, type);
 
-	snprintf(difference->kind, FACT_TEXT, "%s", fact->headline);
+	snprintf(difference->topic, FACT_TEXT, "%s", fact->headline);
 	SAY(difference, "%s", fact->headline);
 	if (*fact->place)
 		SAY(difference, ": %u object%s, allocated at %s", amount, amount == 1 ? "" : "s",
 		    fact->place);
+	else if (type == DIFFERENCE_NEW_FAULT && collation->has_changed)
+		SAY(difference,
+		    " (after a change, which may have led the packet to an older fault)");
 	return collation->visit(difference, collation->arg);
 }
 
@@ -84,7 +88,10 @@ static bool visit_faults(struct collation *collation, const struct facts faults[
 	return false;
 }
 
-/* Tells of the facts that `other` has not as often, or with NULL of all. Returns how many kinds. */
+/*
+ * Describes each fact that occurs a different number of times in `other`, or every fact if `other` is
+ * NULL. Returns the number of different headlines among those.
+ */
 static size_t say_facts(struct difference *difference, const struct facts *facts,
 			const struct facts *other)
 {
@@ -99,7 +106,7 @@ static size_t say_facts(struct difference *difference, const struct facts *facts
 		    ++told > SHOWN)
 			continue;
 		if (told == 1)
-			add_to_kind(difference, fact->headline, strlen(fact->headline));
+			add_to_topic(difference, fact->headline, strlen(fact->headline));
 		SAY(difference, "%s%s", told > 1 ? ", and " : "", fact->headline);
 		if (*fact->place)
 			SAY(difference, " in %.*s()", (int)strcspn(fact->place, "+. "),
@@ -126,7 +133,7 @@ static void say_other_facts(struct difference *difference, const struct facts fa
 			SAY(difference, are_few ? "nothing happens" : "nothing in its place");
 		if (side) {
 			SAY(difference, "; was: ");
-			add_to_kind(difference, "was", strlen("was"));
+			add_to_topic(difference, "was", strlen("was"));
 		}
 	}
 	if (!told)
@@ -157,7 +164,7 @@ static void say_values(struct difference *difference, const char *now, const cha
 	    now[strspn(now, "0123456789abcdef")] == '\n') {
 		while (same + 1 < now_len && !strncmp(now + same, was + same, 2))
 			same += 2;
-		SAY(difference, " from byte %d", same / 2);
+		SAY(difference, " from byte %d:", same / 2);
 		now_len = now_len - same < SHOWN_DIGITS ? now_len - same : SHOWN_DIGITS;
 		was_len = was_len - same < SHOWN_DIGITS ? was_len - same : SHOWN_DIGITS;
 	}
@@ -171,7 +178,7 @@ static void say_other_fields(struct difference *difference, const struct fact *f
 	const char *const fields[] = { first->fields, second->fields };
 	size_t told = 0;
 
-	add_to_kind(difference, second->headline, strlen(second->headline));
+	add_to_topic(difference, second->headline, strlen(second->headline));
 	SAY(difference, "%s", second->headline);
 	for (int side = 1; side >= 0; side--)
 		for (const char *line = fields[side] + 1; *line; line = strchr(line, '\n') + 1) {
@@ -182,7 +189,7 @@ static void say_other_fields(struct difference *difference, const struct fact *f
 			    ++told > SHOWN)
 				continue;
 			if (told == 1)
-				add_to_kind(difference, line, own - line);
+				add_to_topic(difference, line, own - line);
 			SAY(difference, "%s %.*s", told == 1 ? ":" : ";", (int)(own - line), line);
 			other = other ?: second->absent;
 			say_values(difference, side ? own + 1 : other, side ? other : own + 1);
@@ -216,6 +223,22 @@ static bool visit_change(struct collation *collation)
 	return collation->visit(difference, collation->arg);
 }
 
+/* A checksum that the first kernel already has wrong must not hide the second kernel's own mistake. */
+static bool visit_changed_fault(struct collation *collation, const struct facts faults[2])
+{
+	for (size_t i = 0; !collation->has_changed && i < faults[0].count && i < faults[1].count;
+	     i++) {
+		const struct fact *first = &faults[0].items[i], *second = &faults[1].items[i];
+
+		if (streq(first->headline, second->headline) &&
+		    !streq(first->fields, second->fields)) {
+			say_other_fields(begin(collation, DIFFERENCE_CHANGE), first, second);
+			return collation->visit(&collation->difference, collation->arg);
+		}
+	}
+	return false;
+}
+
 static bool visit_step(struct collation *collation, const struct step *step,
 		       const struct events events[2])
 {
@@ -226,8 +249,8 @@ static bool visit_step(struct collation *collation, const struct step *step,
 		collation->facts[side] = facts_of(step, events[side], ~FAULT_EVENTS);
 		faults[side] = facts_of(step, events[side], FAULT_EVENTS);
 	}
-	has_ended = visit_change(collation) || visit_faults(collation, faults, 1) ||
-		    visit_faults(collation, faults, 0);
+	has_ended = visit_change(collation) || visit_changed_fault(collation, faults) ||
+		    visit_faults(collation, faults, 1) || visit_faults(collation, faults, 0);
 	for (int side = 0; side < 2; side++) {
 		facts_free(&collation->facts[side]);
 		facts_free(&faults[side]);
@@ -246,7 +269,7 @@ static bool visit_death(struct collation *collation, const struct transcript *fi
 		difference->type = *second->title ? DIFFERENCE_SHARED_FAULT :
 						    DIFFERENCE_FIXED_FAULT;
 	difference->is_fatal = true;
-	memcpy(difference->kind, dead->title, sizeof(dead->title));
+	memcpy(difference->topic, dead->title, sizeof(dead->title));
 	memcpy(difference->text, dead->report, sizeof(dead->report));
 	return collation->visit(difference, collation->arg);
 }
@@ -273,8 +296,8 @@ bool differences_visit(const struct sequence *sequence, const struct transcript 
 		own[1] = events_take_step(&rest[1]);
 		types = events_types(own[0]);
 		/*
-		 * A packet that loops through encapsulations can use up the memory. Where it then ends is
-		 * no behaviour to keep, and it shows in the counters too. Only the test for leaks goes on.
+		 * A packet that loops through encapsulations can use up the memory. Where it is then dropped
+		 * is chance, and so are the counters. So the later steps are not compared, but leaks are.
 		 */
 		is_oracle &= !(types & EVENT_BIT(EVENT_NO_MEMORY));
 		if (step && !is_oracle)
@@ -288,4 +311,19 @@ bool differences_visit(const struct sequence *sequence, const struct transcript 
 			return true;
 	}
 	return false;
+}
+
+const char *transcript_last_step(const struct transcript *transcript,
+				 const struct sequence *sequence)
+{
+	struct events rest = transcript->events, own = {};
+	struct difference words = {};
+	struct facts facts;
+
+	for (size_t i = 0; i < sequence->count; i++)
+		own = events_take_step(&rest);
+	facts = facts_of(&sequence->steps[sequence->count - 1], own, ~0U);
+	say_facts(&words, &facts, NULL);
+	facts_free(&facts);
+	return pool_printf("%s", *words.text ? words.text : "nothing happens");
 }

@@ -21,15 +21,15 @@ struct difference {
 	/* Its index. The sequence's count stands for the namespace's end, and for a kernel's death. */
 	size_t step;
 	bool is_fatal; /* a kernel did not live to answer */
-	char kind
-		[FACT_TEXT]; /* what it is about, without values: two of one kind are reported once */
+	/* Its sentence without the values. Two differences with the same topic are reported once. */
+	char topic[FACT_TEXT];
 	char text[DIFFERENCE_TEXT]; /* a sentence; more lines may follow it */
 };
 
 /* What one kernel did. */
 struct transcript {
 	struct events events; /* from malloc() */
-	/* If the kernel died, hung or reported trouble: the report, and what kind it is. Else empty. */
+	/* If the kernel died, hung or reported trouble: the report, and its title. Else empty. */
 	char report[DIFFERENCE_TEXT], title[FACT_TEXT];
 };
 
@@ -39,5 +39,8 @@ typedef bool difference_visitor(const struct difference *difference, void *arg);
 /* Visits the differences in the order of the steps. Returns whether a visit ended it. */
 bool differences_visit(const struct sequence *sequence, const struct transcript *first,
 		       const struct transcript *second, difference_visitor *visit, void *arg);
+/* Describes what the last step did. No step may have been left out. */
+const char *transcript_last_step(const struct transcript *transcript,
+				 const struct sequence *sequence);
 
 #endif

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One fault shows on many routers and in many ways. So differences are told apart by their kinds, only
- * a few kinds are followed up, and a router counts as failing only once a failure has been confirmed.
+ * One fault shows on many routers and in many ways. So differences are told apart by their topics, only
+ * a few topics are followed up, and a router counts as failing only once a failure has been confirmed.
  */
 #include "base/progress.h"
 #include "differential/differential.h"
@@ -12,15 +12,16 @@
 #define USUAL_SANITIZED_ROUTERS 48
 /* Emulation is many times slower than UML or KVM. */
 #define EMULATED_SHARE 4
-/* Of each type. */
+/* How many topics of each type of difference are reported. */
 #define USUAL_FINDINGS 2
 #define MOST_FINDINGS 40
+#define ACCEPTED_CHANGES_SHRUNK 4
 /* Each death costs a boot, and a hang much more. */
 #define USUAL_DEATHS 3
 #define ROUTERS_A_SNAPSHOT 6
-/* Turning the hooks off takes a boot, so the second half of each such block of routers has them on. */
+/* Turning netfilter's hooks off takes a boot. So routers come in blocks, whose second half has them on. */
 #define HOOK_BLOCK USUAL_SANITIZED_ROUTERS
-/* Of a duration. The sanitized build is the slower one. */
+/* The share of --duration that goes to the sanitized build, which is the slower one. */
 #define SANITIZED_SHARE 0.6
 
 struct search {
@@ -28,7 +29,8 @@ struct search {
 	struct differential_report *report;
 	struct pair pair;
 	bool is_sanitized;
-	struct texts kinds[NDIFFERENCE_TYPES]; /* that have been reported */
+	struct texts topics[NDIFFERENCE_TYPES]; /* that have been reported */
+	uint32_t changes_shrunk;
 	uint32_t deaths; /* of the second kernel alone */
 	/* Of the router that has just run. */
 	struct difference chosen;
@@ -41,28 +43,33 @@ static bool is_failure(const struct search *search, enum difference_type type)
 	       (type == DIFFERENCE_CHANGE && !search->options->accepts_changes);
 }
 
-static bool is_followed_up(const struct search *search, enum difference_type type)
+static bool is_shrunk(const struct search *search, enum difference_type type)
 {
-	return is_failure(search, type) || search->options->effort == EFFORT_HUNT;
+	const enum differential_effort effort = search->options->effort;
+
+	return is_failure(search, type) || effort == EFFORT_HUNT ||
+	       (effort == EFFORT_USUAL && type == DIFFERENCE_CHANGE &&
+		search->changes_shrunk < ACCEPTED_CHANGES_SHRUNK);
 }
 
-static bool has_kind(const struct search *search, enum difference_type type, const char *kind)
+static bool has_topic(const struct search *search, enum difference_type type, const char *topic)
 {
-	list_for_each(known, &search->kinds[type])
-		if (streq(*known, kind))
+	list_for_each(known, &search->topics[type])
+		if (streq(*known, topic))
 			return true;
 	return false;
 }
 
 static bool is_wanted(const struct search *search, const struct difference *difference)
 {
-	const bool is_shrunk = is_failure(search, difference->type) &&
-			       search->options->effort != EFFORT_HUNT;
-	/* A kernel's own report says most, so there is room for one beside any leaks. */
-	const size_t most = (is_shrunk ? USUAL_FINDINGS : MOST_FINDINGS) + difference->is_fatal;
+	size_t most = MOST_FINDINGS;
 
-	return search->kinds[difference->type].count < most &&
-	       !has_kind(search, difference->type, difference->kind);
+	/* Each failure takes seconds to shrink. One more is allowed for a crash, which tells the most. */
+	if (is_failure(search, difference->type) && search->options->effort != EFFORT_HUNT)
+		most = difference->is_fatal ? USUAL_FINDINGS + 1 : USUAL_FINDINGS;
+
+	return search->topics[difference->type].count < most &&
+	       !has_topic(search, difference->type, difference->topic);
 }
 
 static struct finding *add_finding(struct search *search, const struct difference *difference)
@@ -72,9 +79,10 @@ static struct finding *add_finding(struct search *search, const struct differenc
 	const struct running_code code = { side->kernel, side->kernel->image };
 	struct finding *finding = list_append(&search->report->findings);
 
-	texts_add(&search->kinds[difference->type], "%s", difference->kind);
+	texts_add(&search->topics[difference->type], "%s", difference->topic);
 	search->report->has_failure |= is_failure(search, difference->type);
 	finding->type = difference->type;
+	finding->topic = pool_printf("%s", difference->topic);
 	finding->is_sanitized = search->is_sanitized;
 	if (difference->is_fatal) {
 		finding->summary = console_headline_of(difference->text);
@@ -85,27 +93,43 @@ static struct finding *add_finding(struct search *search, const struct differenc
 	return finding;
 }
 
-/* Chooses the one difference to follow up, and lists those that need no more work. */
-static bool consider(const struct difference *difference, void *arg)
+/* A failure or a fix is reported only once it has been confirmed. In a long run, everything is. */
+static bool needs_proof(const struct search *search, enum difference_type type)
+{
+	return is_failure(search, type) || type == DIFFERENCE_FIXED_FAULT ||
+	       search->options->effort == EFFORT_HUNT;
+}
+
+/* Chooses the router's one difference to follow up. That is its first failure, if it has one. */
+static bool choose(const struct difference *difference, void *arg)
 {
 	struct search *search = arg;
-	const bool fails = is_failure(search, difference->type);
+	const enum difference_type type = difference->type;
+	const bool fails = is_failure(search, type);
 	/* What a router does wrong later mostly follows from what it did wrong first. */
-	const bool is_sequel = fails && search->has_seen[difference->type] &&
+	const bool is_sequel = fails && search->has_seen[type] &&
 			       search->options->effort != EFFORT_HUNT;
 
-	search->has_seen[difference->type] = true;
+	search->has_seen[type] = true;
 	search->has_failed |= fails;
-	if (is_sequel || !is_wanted(search, difference))
+	if (is_sequel || !is_wanted(search, difference) ||
+	    !(needs_proof(search, type) || is_shrunk(search, type)))
 		return false;
-	/* A claim that a fault is fixed must be confirmed too. */
-	if (!is_followed_up(search, difference->type) &&
-	    difference->type != DIFFERENCE_FIXED_FAULT) {
-		add_finding(search, difference);
-	} else if (!search->has_chosen || (fails && !is_failure(search, search->chosen.type))) {
+	if (!search->has_chosen || (fails && !is_failure(search, search->chosen.type))) {
 		search->chosen = *difference;
 		search->has_chosen = true;
 	}
+	return false;
+}
+
+static bool list_without_proof(const struct difference *difference, void *arg)
+{
+	struct search *search = arg;
+	const bool is_chosen = search->has_chosen && search->chosen.type == difference->type &&
+			       streq(search->chosen.topic, difference->topic);
+
+	if (!is_chosen && !needs_proof(search, difference->type) && is_wanted(search, difference))
+		add_finding(search, difference);
 	return false;
 }
 
@@ -132,7 +156,7 @@ static void save(const struct search *search, struct finding *finding, struct se
 static int follow_up(struct search *search, struct sequence *sequence, struct srv6_error *err)
 {
 	const struct differential_options *options = search->options;
-	const bool shrinks = is_followed_up(search, search->chosen.type) && !options->replayed &&
+	const bool shrinks = is_shrunk(search, search->chosen.type) && !options->replayed &&
 			     options->effort != EFFORT_LEAST;
 	const int is_real = shrinks ? shrink(&search->pair, sequence, &search->chosen, err) :
 				      confirm(&search->pair, sequence, &search->chosen, err);
@@ -146,6 +170,7 @@ static int follow_up(struct search *search, struct sequence *sequence, struct sr
 	if (is_real != 1)
 		return is_real;
 	finding = add_finding(search, &search->chosen);
+	search->changes_shrunk += finding->type == DIFFERENCE_CHANGE;
 	if (shrinks || options->replayed)
 		list_steps(finding, sequence);
 	if (shrinks)
@@ -168,7 +193,10 @@ static int try_router(struct search *search, struct sequence *sequence, struct s
 		search->deaths++;
 	search->has_chosen = search->has_failed = false;
 	memset(search->has_seen, 0, sizeof(search->has_seen));
-	pair_visit(&search->pair, sequence, consider, search);
+	if (search->options->replayed && !*guests[1].transcript.title)
+		report->last_step = transcript_last_step(&guests[1].transcript, sequence);
+	pair_visit(&search->pair, sequence, choose, search);
+	pair_visit(&search->pair, sequence, list_without_proof, search);
 	if (search->has_chosen && follow_up(search, sequence, err))
 		return -1;
 	report->failing += search->has_failed && report->has_failure;
@@ -266,7 +294,8 @@ static void list_limits(const struct search *search)
 		texts_add(limits,
 			  "No route had several paths: that needs Linux 6.11 on both sides");
 	if (!abilities->has_tunnel_hooks)
-		texts_add(limits, "Netfilter was not tried: a kernel lacks nf_hooks_lwtunnel");
+		texts_add(limits, "Netfilter was not tried: %s lacks nf_hooks_lwtunnel",
+			  search->is_sanitized ? "a kernel" : "a build without sanitizers");
 	if (!abilities->shows_leaks)
 		texts_add(limits, "Leaks were not looked for: that needs a kernel for one CPU");
 }
@@ -280,7 +309,11 @@ static int search_builds(struct search *search, const struct machine_options sid
 	const bool has_sanitizers = are_built && options->uses_sanitizers;
 
 	if (options->replayed) {
-		search->is_sanitized = has_sanitizers && options->replayed->needs_sanitizers;
+		search->is_sanitized = options->replayed->needs_sanitizers;
+		if (search->is_sanitized && !has_sanitizers)
+			return srv6_bad_input(
+				err,
+				"the reproducer needs the build with sanitizers, so it needs two kernels that srv6bench builds, and cannot have --no-sanitizers");
 		return search_build(search, sides, 0, err);
 	}
 	if (search_build(search, sides,
@@ -307,14 +340,14 @@ static int search_builds(struct search *search, const struct machine_options sid
 static void drop_doubtful_fixes(const struct search *search)
 {
 	struct findings *findings = &search->report->findings;
-	const char *const *kind = search->kinds[DIFFERENCE_FIXED_FAULT].items;
+
 	size_t kept = 0;
 
-	if (!search->kinds[DIFFERENCE_CHANGE].count)
+	if (!search->topics[DIFFERENCE_CHANGE].count)
 		return;
 	list_for_each(finding, findings)
 		if (finding->type != DIFFERENCE_FIXED_FAULT ||
-		    !has_kind(search, DIFFERENCE_SHARED_FAULT, *kind++))
+		    !has_topic(search, DIFFERENCE_SHARED_FAULT, finding->topic))
 			findings->items[kept++] = *finding;
 	findings->count = kept;
 }

@@ -33,6 +33,7 @@ struct differential_options {
 
 struct finding {
 	enum difference_type type;
+	const char *topic; /* as in struct difference */
 	const char *summary; /* one line */
 	const char *report; /* the kernel's own, or NULL */
 	struct texts steps; /* after the setup; none if it was not shrunk */
@@ -53,6 +54,7 @@ struct differential_report {
 	uint64_t steps;
 	uint32_t failing; /* routers on which the second kernel fails */
 	uint32_t uncompared; /* routers that the first kernel did not survive */
+	const char *last_step; /* what the second kernel did at the end of a reproducer, or NULL */
 	struct texts limits; /* a sentence for each thing that could not be tested */
 	/* The caller may choose files beforehand. Otherwise they are those that differ. */
 	struct coverage coverage;

@@ -152,7 +152,8 @@ static int load(const char *path, struct reproducer *reproducer, struct srv6_err
 	reproducer->sequence->enables_hooks = saved.enables_hooks;
 	list_for_each(step, &saved.steps)
 		if (add_saved(reproducer->sequence, step, err))
-			return srv6_context(err, "step %zu", reproducer->sequence->count + 1);
+			return srv6_context(err, "'steps': item %zu",
+					    reproducer->sequence->count + 1);
 	return 0;
 }
 

@@ -6,20 +6,23 @@
 /* Each try that kills a kernel costs a boot. After this long, the sequence is taken as it is. */
 #define SHRINK_SECONDS 40
 #define EMULATED_SHRINK_SECONDS 240
-/* A choice that each boot makes at random passes one confirmation in four. */
+/*
+ * If each boot chooses between two results at random, the kernels differ half of the time, and the first
+ * agrees with itself half of the time. So one confirmation would pass such a false difference too often.
+ */
 #define CONFIRMATIONS 3
 
 static bool take_if_same(const struct difference *found, void *arg)
 {
 	struct difference *wanted = arg;
 
-	if (found->type != wanted->type || !streq(found->kind, wanted->kind))
+	if (found->type != wanted->type || !streq(found->topic, wanted->topic))
 		return false;
 	*wanted = *found;
 	return true;
 }
 
-/* Returns whether one more run shows a difference of that kind, or -1. */
+/* Returns whether one more run shows a difference with that topic, or -1. */
 static int shows_again(struct pair *pair, const struct sequence *sequence,
 		       struct difference *difference, struct srv6_error *err)
 {
@@ -34,7 +37,7 @@ struct shrinking {
 	struct difference *difference;
 	struct step *kept[SEQUENCE_MAX_STEPS]; /* but for those of the setup */
 	size_t nkept;
-	/* Each cut that has succeeded has a number, from 1. A step has that of the cut that took it. */
+	/* Successful cuts are numbered from 1. `cut_of` has the number of the cut that removed each step. */
 	unsigned int cuts, cut_of[SEQUENCE_MAX_STEPS];
 };
 

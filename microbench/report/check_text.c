@@ -67,20 +67,16 @@ static void print_list(const struct printer *printer, const char *label,
 		printf("%sand %zu more, which --json lists\n", printer->indent, hidden);
 }
 
-/* They say nothing of a patch. So only a death is named, unless a long run has shrunk them. */
+/* Such a fault says nothing of a patch, so its report is shown only if a long run has shrunk it. */
 static void print_shared(const struct printer *printer)
 {
-	bool is_first = true;
-
 	list_for_each(finding, &printer->outcome->findings) {
-		if (finding->type != DIFFERENCE_SHARED_FAULT ||
-		    (!is_first && !finding->steps.count))
+		if (finding->type != DIFFERENCE_SHARED_FAULT)
 			continue;
 		printf("%son both kernels: %s\n", printer->indent, finding->summary);
 		if (finding->steps.count)
 			fputs(finding_details(finding, pool_printf("%s  ", printer->indent)),
 			      stdout);
-		is_first = false;
 	}
 }
 
@@ -109,7 +105,7 @@ static void print_evidence(const char *indent, const struct check_outcome *outco
 	printf("%s%s\n", indent, outcome->evidence);
 	print_list(&printer, "", &failures, SENTENCES_SHOWN);
 	print_list(&printer, "fixes: ", &outcome->fixes, SENTENCES_SHOWN);
-	print_list(&printer, "differs: ", &outcome->differences, SENTENCES_SHOWN);
+	print_list(&printer, "differs: ", &outcome->differences, LINES_SHOWN);
 	print_shared(&printer);
 	print_list(&printer, "not run: ", &outcome->untested_lines, LINES_SHOWN);
 	print_list(&printer, "", &outcome->skipped, SENTENCES_SHOWN);

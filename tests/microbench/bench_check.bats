@@ -29,6 +29,7 @@ load ../helpers
 	for option in --output-differs --no-sanitizers --seed=2 --duration=5 --replay=x --reproducers=x; do
 		fails 1 "${option%=*} means nothing with one kernel" srv6bench check "$option"
 	done
+	fails 1 "--seed means nothing without the check 'differential'" srv6bench check gso --patch y --seed 2
 	fails 1 'no --on, --cpu, or choice of kernel' srv6bench check --attach x --patch y
 	fails 1 'uses the running kernel' srv6bench check --on host --patch y
 	fails 1 'cannot save reproducers in /dev/null' srv6bench check --patch y --reproducers /dev/null
@@ -44,9 +45,9 @@ load ../helpers
 	replay '.format = 2' 'from a newer srv6bench'
 	replay 'del(.steps)' "not a reproducer of 'srv6bench check'"
 	replay '.steps = []' 'from 1 to 2048 steps'
-	replay '.steps[2].data = "0g"' "step 3: 'data' is not pairs of hexadecimal digits"
-	replay '.steps[2].data = "00" * 40000' "step 3: 'data' has more than"
-	replay '.steps[2].arguments = [4294967296]' 'step 3: argument 1 has more than 32 bits'
+	replay '.steps[2].data = "0g"' "item 3: 'data' is not pairs of hexadecimal digits"
+	replay '.steps[2].data = "00" * 40000' "item 3: 'data' has more than"
+	replay '.steps[2].arguments = [4294967296]' 'item 3: argument 1 has more than 32 bits'
 	replay '.steps[2].operation = "exec"' "'operation'"
 	fails 1 "takes no check's name" srv6bench check gso --replay changed.json --patch y
 }

@@ -33,6 +33,7 @@ finds() {
 	run -3 bash -c "$replay"
 	[[ $output == *'fail  differential'*'action End '* ]]
 	run -0 bash -c "${replay/fault=1/fault=0}"
+	[[ $output == *'with hidden-faults.patch, against Linux'*'at the last of them, '* ]]
 }
 
 @test "the released sample of a reproducer still shows its difference" {
@@ -48,7 +49,7 @@ finds() {
 
 @test "a change on purpose is accepted with --output-differs, and is listed" {
 	run -0 srv6bench check wire-format differential "${HIDDEN[@]}" --append ipv6.fault=2 --no-sanitizers --output-differs
-	[[ $output == *'pass  wire-format'*'differs: encap:'*'pass  differential'*'differs: '*'inner IPv6 hop limit'* ]]
+	[[ $output == *'pass  wire-format'*'differs: encap:'*'pass  differential'*'differs: '*'inner IPv6 hop limit'*'replay: '* ]]
 	[[ $output != *'fixes: '* ]]
 	run -3 srv6bench check wire-format "${HIDDEN[@]}" --append ipv6.fault=2
 }
@@ -57,6 +58,7 @@ finds() {
 	finds 4
 	holds '.findings[0] | .sanitizers and (.summary | test("KASAN.*use-after-free in destroy_attr_srh.*seg6_local.c:[0-9]+"))'
 	holds '.findings[0] | (.report | contains("Freed by")) and .reproducer != null'
+	fails 1 'needs the build with sanitizers' bash -c "$(jq -r '.findings[0].replay' <<<"$output") --no-sanitizers >/dev/null"
 }
 
 @test "a kernel that dies or does not boot fails, and one that is repaired is listed" {

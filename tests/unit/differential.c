@@ -168,6 +168,15 @@ static void a_counter_that_is_absent_is_zero(void **state)
 	assert_string_equal(differences(), "change: the SNMP counters: Ip6InDiscards 1, was 0");
 }
 
+static void a_sum_that_is_wrong_in_another_way_is_a_change(void **state)
+{
+	add_text(0, EVENT_WRONG_SUM, "", 1);
+	add_text(1, EVENT_WRONG_SUM, "", 2);
+	assert_contains(
+		differences(),
+		"change: skb->csum is no longer the sum of the packet: its error 0x0002, was 0x0001");
+}
+
 static void a_leak_is_new_only_if_it_has_grown(void **state)
 {
 	next_step();
@@ -269,6 +278,7 @@ int main(void)
 		cmocka_unit_test_setup(the_parts_of_a_freed_packet_are_no_drops, start),
 		cmocka_unit_test_setup(order_matters_except_in_a_dump, start),
 		cmocka_unit_test_setup(a_counter_that_is_absent_is_zero, start),
+		cmocka_unit_test_setup(a_sum_that_is_wrong_in_another_way_is_a_change, start),
 		cmocka_unit_test_setup(a_leak_is_new_only_if_it_has_grown, start),
 		cmocka_unit_test_setup(a_fault_that_a_lost_packet_missed_is_not_fixed, start),
 		cmocka_unit_test_setup(only_the_first_kernel_is_excused_for_lack_of_memory, start),
