@@ -29,7 +29,6 @@ struct search {
 	struct differential_report *report;
 	struct pair pair;
 	bool is_sanitized;
-	struct texts topics[NDIFFERENCE_TYPES]; /* that have been reported */
 	uint32_t changes_shrunk;
 	uint32_t deaths; /* of the second kernel alone */
 	/* Of the router that has just run. */
@@ -52,10 +51,19 @@ static bool is_shrunk(const struct search *search, enum difference_type type)
 		search->changes_shrunk < ACCEPTED_CHANGES_SHRUNK);
 }
 
+static size_t count_findings(const struct search *search, enum difference_type type)
+{
+	size_t count = 0;
+
+	list_for_each(finding, &search->report->findings)
+		count += finding->type == type;
+	return count;
+}
+
 static bool has_topic(const struct search *search, enum difference_type type, const char *topic)
 {
-	list_for_each(known, &search->topics[type])
-		if (streq(*known, topic))
+	list_for_each(finding, &search->report->findings)
+		if (finding->type == type && streq(finding->topic, topic))
 			return true;
 	return false;
 }
@@ -68,7 +76,7 @@ static bool is_wanted(const struct search *search, const struct difference *diff
 	if (is_failure(search, difference->type) && search->options->effort != EFFORT_HUNT)
 		most = difference->is_fatal ? USUAL_FINDINGS + 1 : USUAL_FINDINGS;
 
-	return search->topics[difference->type].count < most &&
+	return count_findings(search, difference->type) < most &&
 	       !has_topic(search, difference->type, difference->topic);
 }
 
@@ -79,7 +87,6 @@ static struct finding *add_finding(struct search *search, const struct differenc
 	const struct running_code code = { side->kernel, side->kernel->image };
 	struct finding *finding = list_append(&search->report->findings);
 
-	texts_add(&search->topics[difference->type], "%s", difference->topic);
 	search->report->has_failure |= is_failure(search, difference->type);
 	finding->type = difference->type;
 	finding->topic = pool_printf("%s", difference->topic);
@@ -340,10 +347,9 @@ static int search_builds(struct search *search, const struct machine_options sid
 static void drop_doubtful_fixes(const struct search *search)
 {
 	struct findings *findings = &search->report->findings;
-
 	size_t kept = 0;
 
-	if (!search->topics[DIFFERENCE_CHANGE].count)
+	if (!count_findings(search, DIFFERENCE_CHANGE))
 		return;
 	list_for_each(finding, findings)
 		if (finding->type != DIFFERENCE_FIXED_FAULT ||
