@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A function for each type of event. Frames and netlink messages have files of their own. */
+#include <net/ethernet.h>
 #include <linux/netlink.h>
 #include <stdarg.h>
 #include <sys/param.h>
@@ -185,6 +186,21 @@ static void put_control_messages(FILE *fields, const uint8_t *bytes, size_t len)
 	}
 }
 
+/*
+ * A capture shares its bytes with the packet. After a VRF, the kernel writes the next device's Ethernet
+ * header over the captured one, unless it happens to reallocate first. So these addresses are left out.
+ * The socket address still has the original source.
+ */
+static void put_capture(FILE *fields, const uint8_t *frame, size_t len)
+{
+	uint8_t *copy = not_null_or_exit(malloc(len + 1));
+
+	memcpy(copy, frame, len);
+	memset(copy, 0, MIN(len, 2UL * ETH_ALEN));
+	dissect_frame(fields, copy, len);
+	free(copy);
+}
+
 static void read_delivery(const struct reading *reading)
 {
 	const uint32_t *values = reading->event->values;
@@ -203,7 +219,7 @@ static void read_delivery(const struct reading *reading)
 			  ntohs(peer.sin6_port));
 	}
 	if (peer.sin6_family == AF_PACKET)
-		dissect_frame(reading->fields, payload, len);
+		put_capture(reading->fields, payload, len);
 	else
 		field_put_bytes(reading->fields, "", "payload", payload, len);
 	field_put_bytes(reading->fields, "", "socket address", name, values[DELIVERY_NAME_BYTES]);

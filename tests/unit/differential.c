@@ -2,6 +2,7 @@
 /* The differential check without a kernel: its generator, and its words for events that are made up here. */
 #include "unit.h"
 
+#include <net/ethernet.h>
 #include <linux/rtnetlink.h>
 
 #include <srv6/seg6.h>
@@ -100,6 +101,30 @@ static void every_byte_of_a_frame_is_compared(void **state)
 		add_frame(0, DEVICE_P2);
 		add_frame(1, DEVICE_P2)[at] ^= 1;
 		assert_contains(differences(), "change: p2 sends a frame: ");
+	}
+}
+
+static uint8_t *add_capture(int side)
+{
+	const sa_family_t family = AF_PACKET;
+	const struct event event = { EVENT_DELIVERY,
+				     sizeof(family) + sizeof(udp_frame),
+				     { [DELIVERY_NAME_BYTES] = sizeof(family) } };
+
+	return memcpy(mempcpy(add(side, event, NULL), &family, sizeof(family)), udp_frame,
+		      sizeof(udp_frame));
+}
+
+static void every_byte_of_a_capture_is_compared_but_its_mac_addresses(void **state)
+{
+	for (size_t at = 0; at < sizeof(udp_frame); at++) {
+		start(state);
+		add_capture(0);
+		add_capture(1)[at] ^= 1;
+		if (at < 2UL * ETH_ALEN)
+			assert_string_equal(differences(), "");
+		else
+			assert_contains(differences(), "change: socket 0 receives a packet: ");
 	}
 }
 
@@ -277,6 +302,7 @@ int main(void)
 		cmocka_unit_test_setup(the_place_of_a_drop_is_not_compared, start),
 		cmocka_unit_test_setup(the_parts_of_a_freed_packet_are_no_drops, start),
 		cmocka_unit_test_setup(order_matters_except_in_a_dump, start),
+		cmocka_unit_test(every_byte_of_a_capture_is_compared_but_its_mac_addresses),
 		cmocka_unit_test_setup(a_counter_that_is_absent_is_zero, start),
 		cmocka_unit_test_setup(a_sum_that_is_wrong_in_another_way_is_a_change, start),
 		cmocka_unit_test_setup(a_leak_is_new_only_if_it_has_grown, start),
