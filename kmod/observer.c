@@ -51,6 +51,8 @@ static bool is_in_forwarding(const void *code)
 	char name[KSYM_SYMBOL_LEN];
 
 	scnprintf(name, sizeof(name), "%ps", code);
+	/* The name may have a suffix from the compiler, such as ".cold", and then its module. */
+	name[strcspn(name, ". ")] = '\0';
 	return !strcmp(name, "ip6_forward") || !strcmp(name, "ip_forward");
 }
 
