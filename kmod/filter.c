@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The hooks are the module's own, so the kernel needs neither nftables nor connection tracking at work. */
 #include <linux/netfilter.h>
+#include <net/ip.h>
 #include <net/ip6_fib.h>
 #include <net/lwtunnel.h>
 
@@ -35,6 +36,14 @@ static bool may_lose_route(const struct sk_buff *skb, unsigned int hook)
 	       tunnel->type == LWTUNNEL_ENCAP_SEG6_LOCAL;
 }
 
+/* This is `meta sdif` of nftables, which only these two hooks offer. */
+static int vrf_port(const struct sk_buff *skb, const struct nf_hook_state *state)
+{
+	if (state->hook != NF_INET_LOCAL_IN && state->hook != NF_INET_FORWARD)
+		return 0;
+	return state->pf == NFPROTO_IPV4 ? inet_sdif(skb) : inet6_sdif(skb);
+}
+
 static void change_route(struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	if (!may_lose_route(skb, state->hook))
@@ -52,6 +61,7 @@ static unsigned int on_packet(void *unused, struct sk_buff *skb, const struct nf
 	event.values[HOOK_NUMBER] = state->hook;
 	event.values[HOOK_IN] = state->in ? state->in->ifindex : 0;
 	event.values[HOOK_OUT] = state->out ? state->out->ifindex : 0;
+	event.values[HOOK_VRF_PORT] = vrf_port(skb, state);
 	event.values[HOOK_LENGTH] = skb->len;
 	event.values[HOOK_PROTOCOL] = ntohs(skb->protocol);
 	event.values[HOOK_MARK] = skb->mark;

@@ -127,6 +127,7 @@ enum hook_value {
 	HOOK_NUMBER,
 	HOOK_IN, /* the index of a device, or 0 */
 	HOOK_OUT,
+	HOOK_VRF_PORT, /* the port by which the packet entered a VRF, or 0 */
 	HOOK_LENGTH,
 	HOOK_PROTOCOL,
 	HOOK_MARK,

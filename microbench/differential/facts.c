@@ -100,6 +100,7 @@ static void read_hook(const struct reading *reading)
 		 hook_names[values[HOOK_NUMBER] % NHOOKS]);
 	field_put(reading->fields, "", "input device", "%s", device_name(values[HOOK_IN]));
 	field_put(reading->fields, "", "output device", "%s", device_name(values[HOOK_OUT]));
+	field_put(reading->fields, "", "VRF port (sdif)", "%s", device_name(values[HOOK_VRF_PORT]));
 	field_put(reading->fields, "", "skb->protocol", "%#06x", values[HOOK_PROTOCOL]);
 	put_numbers(reading, labels);
 }

@@ -52,7 +52,8 @@ HIDDEN=(--patch "$PATCHES/hidden-faults.patch")
 @test "make mutate tells a mutant that is caught from one that cannot be" {
 	local -a numbers
 	make -sC "$TESTS/.." O="$BUILD" mutate ONLY=none
-	words_of numbers awk -F '\t' '$4 == "advance_nextseg" || $5 ~ /^pr_info/ { print $1 }' "$BUILD/mutate/mutants"
+	words_of numbers awk -F '\t' '$4 == "advance_nextseg" || $5 ~ /^pr_info|IP6SKB_L3SLAVE/ { print $1 }' "$BUILD/mutate/mutants"
 	run -0 make -sC "$TESTS/.." O="$BUILD" mutate ONLY="${numbers[*]}"
-	[[ $output == *'caught 3 of 3 mutants'* && $(grep -c survived "$BUILD/mutate/outcomes") == 1 ]]
+	[[ $output == *'caught 4 of 4 mutants'* && $(grep -c survived "$BUILD/mutate/outcomes") == 1 ]]
+	grep -F 'VRF port (sdif) none, was p4' "$BUILD/mutate/outcomes"
 }
