@@ -3,8 +3,11 @@
  * Talking to a machine's agent. A guest's kernel may panic or hang at any moment, and then the error
  * must show its console, since that is all that the user has to go on.
  */
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <time.h>
 
 #include "lab/console.h"
 #include "lab/embedded.h"
@@ -12,6 +15,9 @@
 
 /* The most that is worth sending through a slow channel. */
 #define SLOW_CHANNEL_BYTES (32 << 10)
+/* A guest reads a request's file at once, so one of this age was left by a run that was killed. */
+#define ABANDONED_SECONDS 3600
+#define REQUEST_PREFIX "request."
 
 int machine_report_trouble(struct machine *machine, const char *reason, struct srv6_error *err)
 {
@@ -78,6 +84,22 @@ void machine_remove_request_file(struct machine *machine)
 	*machine->request_file = '\0';
 }
 
+static void remove_abandoned_requests(const char *cache)
+{
+	DIR *dir = opendir(cache);
+	const struct dirent *entry;
+	struct stat status;
+
+	if (!dir)
+		return;
+	while ((entry = readdir(dir)))
+		if (starts_with(entry->d_name, REQUEST_PREFIX) &&
+		    !fstatat(dirfd(dir), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) &&
+		    status.st_mtime < time(NULL) - ABANDONED_SECONDS)
+			unlinkat(dirfd(dir), entry->d_name, 0);
+	closedir(dir);
+}
+
 /* A guest sees our files, and the cache for certain, since its module lies there. */
 static bool write_request_file(struct machine *machine, const void *data, size_t len)
 {
@@ -88,7 +110,8 @@ static bool write_request_file(struct machine *machine, const void *data, size_t
 
 	if (cache_path(cache, &ignored))
 		return false;
-	srv6_path(machine->request_file, "%s/request.XXXXXX", cache);
+	remove_abandoned_requests(cache);
+	srv6_path(machine->request_file, "%s/" REQUEST_PREFIX "XXXXXX", cache);
 	fd = mkostemp(machine->request_file, O_CLOEXEC);
 	if (fd < 0)
 		*machine->request_file = '\0';

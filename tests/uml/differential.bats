@@ -36,6 +36,15 @@ finds() {
 	[[ $output == *'with hidden-faults.patch, against Linux'*'at the last of them, '* ]]
 }
 
+@test "the requests that a killed run has left in the cache are removed, but not those of a live run" {
+	local cache=${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench
+	touch -d '2 hours ago' "$cache/request.killed"
+	touch "$cache/request.live"
+	finds 1 --no-sanitizers
+	[[ ! -e $cache/request.killed ]]
+	rm "$cache/request.live"
+}
+
 @test "the released sample of a reproducer still shows its difference" {
 	run -3 srv6bench check --replay "$TESTS/samples/reproducer-1.json" "${HIDDEN[@]}" --append ipv6.fault=2
 	[[ $output == *'inner IPv6 hop limit'* ]]
