@@ -61,7 +61,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 
 @test "ab refuses a kernel that corrupts some of a file's flows" {
 	sed 's/size=64/flows=300/' "$EXAMPLES/encap.scenario" >flows.scenario
-	fails 2 'the output of the second side differs' srv6bench ab flows.scenario --on uml --patch "$PATCHES/corrupt-flows.patch"
+	fails 2 'treat packets differently: p1 sends a frame: SRH tag 1, was 0' srv6bench ab flows.scenario --on uml --patch "$PATCHES/corrupt-flows.patch"
 }
 
 @test "explain, sweep, throughput and flame take a file" {
@@ -91,7 +91,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 	printf '%s\n' 'include large.conf' 'capture large.pcap' 'expect large.pcap ignore hoplimit' >large.scenario
 	run -0 --separate-stderr srv6bench run large.scenario --on uml --json
 	holds '.results[0] | .frames == 100000 and .samples == 100000 and .expect'
-	silent find "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench" -maxdepth 1 -name 'request.*'
+	silent find "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench" -maxdepth 1 -name 'request.*' -newer large.scenario
 }
 
 @test "a million flows go through a million routes" {
