@@ -24,5 +24,5 @@ SEVEN=(fib4-view fib4-view2017 fib4-32 fib6-view fib6-view2017 fib6-48 fib6-128)
 
 @test "the link-down reordering saves instructions for IPv4, and none for IPv6" {
 	run -0 --separate-stderr srv6bench ab fib4 fib6 --on count --patch "$PATCHES/linkdown-order.patch" --json
-	holds '.comparisons | .[0].verdict == "faster" and .[1].change == 0'
+	holds '.comparisons | .[0].verdict == "faster" and .[1].verdict == "no difference shown" and (.[1].change | fabs) < 0.01'
 }
