@@ -31,7 +31,7 @@ HIDDEN=(--patch "$PATCHES/hidden-faults.patch")
 
 @test "a stale pointer, a stale control block and a second mistake in a checksum are each found" {
 	run -3 srv6bench check differential "${HIDDEN[@]}" --on uml --append ipv6.fault=9
-	[[ $output == *'use-after-free in '*'net/ipv6/seg6_local.c:'*'flavors psp'*'cloned until the next allocation'* ]]
+	[[ $output == *'use-after-free in '*'net/ipv6/seg6_local.c:'*'flavors psp'*'cloned until the next allocation'*'Freed by'* ]]
 	run -3 srv6bench check differential "${HIDDEN[@]}" --on uml --append ipv6.fault=10 --no-sanitizers
 	[[ $output == *'action End.D'*'destination options / SRH'* ]]
 	run -3 srv6bench check differential "${HIDDEN[@]}" --on uml --append ipv6.fault=11

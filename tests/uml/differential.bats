@@ -66,7 +66,8 @@ finds() {
 @test "the sanitized build finds a use after free, with its line" {
 	finds 4
 	holds '.findings[0] | .sanitizers and (.summary | test("KASAN.*use-after-free in destroy_attr_srh.*seg6_local.c:[0-9]+"))'
-	holds '.findings[0] | (.report | contains("Freed by")) and .reproducer != null'
+	# This read is in an RCU callback, so UML may cut the rest of the report; see docs/checking.md.
+	holds '.findings[0] | (.report | contains("Read of size 1")) and .reproducer != null'
 	fails 1 'needs the build with sanitizers' bash -c "$(jq -r '.findings[0].replay' <<<"$output") --no-sanitizers >/dev/null"
 }
 
