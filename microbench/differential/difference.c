@@ -109,8 +109,7 @@ static size_t say_facts(struct difference *difference, const struct facts *facts
 			add_to_topic(difference, fact->headline, strlen(fact->headline));
 		SAY(difference, "%s%s", told > 1 ? ", and " : "", fact->headline);
 		if (*fact->place)
-			SAY(difference, " in %.*s()", (int)strcspn(fact->place, "+. "),
-			    fact->place);
+			SAY(difference, " in %s()", fact->function);
 		if (times > 1)
 			SAY(difference, " (%u times)", times);
 	}

@@ -74,14 +74,18 @@ static void read_frame(const struct reading *reading)
 
 static void take_place(const struct reading *reading)
 {
-	snprintf(reading->fact->place, FACT_TEXT, "%.*s", (int)reading->event->len, reading->data);
+	struct fact *fact = reading->fact;
+
+	snprintf(fact->place, FACT_TEXT, "%.*s", (int)reading->event->len, reading->data);
+	snprintf(fact->function, FACT_FUNCTION, "%.*s", (int)strcspn(fact->place, "+. "),
+		 fact->place);
 }
 
 /* When a packet is freed, the kernel reports the buffers of its frag_list as drops. They are none. */
 static void read_drop(const struct reading *reading)
 {
 	take_place(reading);
-	if (!starts_with(reading->fact->place, "skb_release_data+"))
+	if (!streq(reading->fact->function, "skb_release_data"))
 		HEADLINE(reading, "a packet is dropped");
 }
 
@@ -127,7 +131,7 @@ static void read_leak(const struct reading *reading)
 		HEADLINE(reading, "per-CPU memory leaks");
 		*reading->fact->place = '\0';
 	} else {
-		HEADLINE(reading, "memory from %.*s() leaks", (int)strcspn(place, "+. "), place);
+		HEADLINE(reading, "memory from %s() leaks", reading->fact->function);
 	}
 	reading->fact->faults = reading->event->values[0];
 }

@@ -11,10 +11,13 @@
 #include "differential/sequence.h"
 
 #define FACT_TEXT 200
+#define FACT_FUNCTION 128 /* so that a headline has room for the name */
 
 struct fact {
 	char headline[FACT_TEXT]; /* such as "p2 sends a frame" */
 	char place[FACT_TEXT]; /* in the kernel's code, or empty. It is shown, but not compared. */
+	char function
+		[FACT_FUNCTION]; /* of that place, without a compiler's suffix such as ".cold" */
 	char *fields; /* a newline, and then a line "LABEL\tVALUE" for each */
 	const char *absent; /* the value of a field that it lacks */
 	uint32_t faults; /* not 0 if it is wrong in any kernel, as a leak is; then how much so */

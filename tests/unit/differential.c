@@ -160,6 +160,7 @@ static void the_place_of_a_drop_is_not_compared(void **state)
 static void the_parts_of_a_freed_packet_are_no_drops(void **state)
 {
 	add_text(0, EVENT_DROP, "skb_release_data+0x10/0x80", 0);
+	add_text(0, EVENT_DROP, "skb_release_data.cold+0x10/0x80", 0);
 	assert_string_equal(differences(), "");
 }
 
