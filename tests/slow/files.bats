@@ -91,7 +91,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 	printf '%s\n' 'include large.conf' 'capture large.pcap' 'expect large.pcap ignore hoplimit' >large.scenario
 	run -0 --separate-stderr srv6bench run large.scenario --on uml --json
 	holds '.results[0] | .frames == 100000 and .samples == 100000 and .expect'
-	silent find "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench" -maxdepth 1 -name 'request.*' -newer large.scenario
+	silent find "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench" -maxdepth 1 -name 'request.*' -newer make.scenario
 }
 
 @test "a million flows go through a million routes" {

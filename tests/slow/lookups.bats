@@ -24,5 +24,6 @@ SEVEN=(fib4-view fib4-view2017 fib4-32 fib6-view fib6-view2017 fib6-48 fib6-128)
 
 @test "the link-down reordering saves instructions for IPv4, and none for IPv6" {
 	run -0 --separate-stderr srv6bench ab fib4 fib6 --on count --patch "$PATCHES/linkdown-order.patch" --json
+	# The mean counts of two boots differ by up to 0.001%, even with one kernel.
 	holds '.comparisons | .[0].verdict == "faster" and .[1].verdict == "no difference shown" and (.[1].change | fabs) < 0.01'
 }
