@@ -15,7 +15,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prot
 	-Wno-unused-parameter -Wno-missing-field-initializers
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -U_FORTIFY_SOURCE
 
-CTL_PACKAGES := libnl-3.0 libnl-route-3.0 libnl-genl-3.0 libmnl jansson
+CTL_PACKAGES := libnl-3.0 libnl-route-3.0 libmnl jansson
 BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle libdw libpcap libbpf
 # Debian 12 has no pkg-config file for Zydis.
 BENCH_LIBS = $(call libs,$(BENCH_PACKAGES)) -lZydis -pthread -lm
@@ -41,7 +41,7 @@ EMBEDDED_FLAGS = -DEMBEDDED_FILE='"$(O)/embedded.tar"' -DEMBEDDED_ID=\"$$(sha256
 LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 
 all: srv6ctl srv6bench ## both programs
-srv6ctl: $(O)/srv6ctl ## needs only libnl, libmnl and jansson
+srv6ctl: $(O)/srv6ctl ## needs only libnl, libmnl, jansson and uthash
 srv6bench: $(O)/srv6bench ## needs libarchive, libzmq, nettle, libdw, libpcap, libbpf and Zydis too
 units: $(UNITS) $(call objects,$(LONE_SOURCES))
 harnesses: $(HARNESSES)

@@ -5,7 +5,7 @@
 set -euo pipefail
 
 declare -A groups=(
-	[build]='make gcc libc6-dev pkgconf libnl-3-dev libnl-route-3-dev libnl-genl-3-dev libmnl-dev
+	[build]='make gcc libc6-dev pkgconf libnl-3-dev libnl-route-3-dev libmnl-dev uthash-dev
 		libjansson-dev libarchive-dev libzmq3-dev nettle-dev libdw-dev libzydis-dev
 		libpcap-dev libbpf-dev'
 	[lab]='qemu-system-x86 busybox-static kmod libelf1 libdw1 xz-utils iproute2'

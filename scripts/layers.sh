@@ -34,7 +34,7 @@ check_layers microbench cmd report analysis differential measure result lab agen
 
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those
 # not named here are object/'s.
-base_headers='addr|emit|error|ethtool|file|json|names|netns|output|udev|util|version|words|writers'
+base_headers='addr|array|emit|error|ethtool|file|json|names|netns|output|udev|util|version|words|writers'
 netlink_headers='genl|link|netlink|rule'
 transaction_headers='files|lock|transaction|watch'
 top_headers='doctor|testbed'

@@ -19,6 +19,11 @@ extern const struct srv6_object srv6_route_object, srv6_nexthop_object, srv6_hma
 struct srv6_change {
 	const struct srv6_object *object;
 	enum srv6_verb verb;
+	/*
+	 * The change is about one object exactly as the kernel listed it. So a delete takes no other object,
+	 * and an add sends the kernel's own message back.
+	 */
+	bool is_exact;
 	const struct nlmsghdr *message; /* what the model was decoded from, or NULL */
 	/*
 	 * The model is the struct in which a kind describes its objects, and may be private to its

@@ -11,6 +11,7 @@
 #define SRV6_OBJECT_H
 
 #include <srv6/change.h>
+#include <srv6/facts.h>
 #include <srv6/print.h>
 
 struct srv6_export;
@@ -26,26 +27,6 @@ struct srv6_command {
 /* clang-format off */
 #define SRV6_SHOW_COMMANDS { "show", SRV6_LIST }, { "list", SRV6_LIST }, { "lst", SRV6_LIST }
 /* clang-format on */
-
-/*
- * The place that an object takes, by which it is looked up. A kind fills the fields that suit it,
- * and the rest stay 0. It is compared as bytes, so it has no padding.
- */
-struct srv6_key {
-	const struct srv6_object *object;
-	uint32_t number, metric;
-	uint8_t family, len, source_len, tos;
-	uint32_t any_metric; /* 1 for a delete that names none, and so stands for several places */
-	uint8_t bytes[16], source[16];
-};
-
-/* The key of a delete that would find this place, but names no metric. */
-static inline struct srv6_key srv6_key_any_metric(struct srv6_key key)
-{
-	key.metric = 0;
-	key.any_metric = 1;
-	return key;
-}
 
 /* What a selector can ask of an object. A mask has the same form, with the bits that it asks. */
 struct srv6_traits {
@@ -73,31 +54,6 @@ struct srv6_bases {
 		struct srv6_key key;
 		enum srv6_tie tie;
 	} all[SRV6_MAX_MEMBERS + 1];
-};
-
-/* The order in which apply makes objects, so that each finds what it needs. */
-enum srv6_phase {
-	SRV6_PHASE_SYSCTLS, /* of no one device; first, since `default` reaches only later devices */
-	SRV6_PHASE_DEVICES, /* with their settings and sysctls */
-	SRV6_PHASE_ADDRESSES,
-	SRV6_PHASE_SETTINGS, /* what needs at most a device */
-	SRV6_PHASE_LINK_ROUTES, /* those with no gateway, by which gateways are reached */
-	SRV6_PHASE_NEXTHOPS,
-	SRV6_PHASE_GROUPS,
-	SRV6_PHASE_GATEWAY_ROUTES,
-	SRV6_PHASE_ENCAP_ROUTES, /* late, so that their first segments are reachable */
-	SRV6_PHASE_RULES, /* last, so that no packet is sent to a table that is half full */
-	SRV6_NPHASES,
-};
-
-/* The order of what is done to one device. An MTU under 1280 has no IPv6 sysctls. */
-enum srv6_stage {
-	SRV6_STAGE_MAKE,
-	SRV6_STAGE_MTU,
-	SRV6_STAGE_SYSCTLS,
-	SRV6_STAGE_MASTER,
-	SRV6_STAGE_STATE,
-	SRV6_NSTAGES,
 };
 
 /* For a `rank` operation. All is done to a device before anything is to one that is stacked on it. */
@@ -142,10 +98,12 @@ static inline unsigned int srv6_sweep_of_family(int family)
 /* Tells whether a route or a group can use that base now. */
 typedef bool srv6_base_test(const struct srv6_key *base, void *arg);
 
-enum srv6_maker {
-	SRV6_MADE_BY_APPLY,
-	SRV6_MADE_BY_OTHER,
-	SRV6_MADE_BY_KERNEL, /* for another object, with which it comes and goes */
+/* How near an object is to a wanted one with the same key. */
+enum srv6_likeness {
+	SRV6_INCOMPATIBLE, /* it must be deleted before the wanted one can be made */
+	SRV6_CHANGEABLE, /* it differs, and can be changed in place */
+	SRV6_EQUIVALENT, /* it is what the wanted line asks for, but may be another tool's */
+	SRV6_IDENTICAL, /* it is also the same in its owner, and in all that lines cannot say */
 };
 
 struct srv6_object {
@@ -194,6 +152,11 @@ struct srv6_object {
 	const struct srv6_object *variant_of;
 	/* Required, except for a singleton. Fills a zeroed key, apart from its `object`. */
 	void (*key)(const struct srv6_change *change, struct srv6_key *key);
+	/* Required. Both have the same key. */
+	enum srv6_likeness (*compare)(const struct srv6_change *wanted,
+				      const struct srv6_change *found);
+	/* Required. The facts are zeroed, and their phase is SRV6_PHASE_SETTINGS. */
+	void (*describe)(const struct srv6_change *change, struct srv6_facts *facts);
 	/* Whether the selector of a `show` or a `flush` selects it. Without it, any does. */
 	bool (*matches)(const struct srv6_change *selector, const struct srv6_change *found);
 	/*
@@ -402,13 +365,13 @@ const void *srv6_message_value(const struct nlmsghdr *message, size_t header_len
 /* The same for an address. Its family is AF_UNSPEC if there is none. */
 struct srv6_addr srv6_message_addr(const struct nlmsghdr *message, size_t header_len, int type,
 				   int family);
-/* For a key, of what is too long for one. */
-void srv6_key_digest(struct srv6_key *key, const void *bytes, size_t len);
 /* Copies an object of a dump, so that it can be altered. The copy too lasts only for the visit. */
 int srv6_found_copy(struct srv6_change *copy, const struct srv6_change *found,
 		    struct srv6_error *err);
 /* Sets the first `len` bits of an address in a mask of traits. */
 void srv6_traits_mask(uint8_t mask[16], unsigned int len);
+/* The maker of a route or a rule with that protocol. */
+enum srv6_maker srv6_protocol_maker(uint32_t proto);
 /* For an `own` operation: sets a protocol to SRV6_OWNER, and refuses if another was `given`. */
 int srv6_own_protocol(uint32_t *proto, bool given, struct srv6_error *err);
 /* `number` is the base's key. With 0, nothing is added. */
@@ -420,6 +383,7 @@ int srv6_change_put_back(struct srv6_nl *nl, struct srv6_change *was, struct srv
 
 /* Each of these calls the row's operation of that name, or does what stands for a missing one. */
 struct srv6_key srv6_change_key(const struct srv6_change *change);
+void srv6_change_describe(const struct srv6_change *change, struct srv6_facts *facts);
 int srv6_change_split(const struct srv6_change *change, const struct srv6_scope *scope,
 		      srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 struct srv6_sweep srv6_change_sweep(const struct srv6_change *change);

@@ -8,6 +8,7 @@
 #define SRV6_RECORD_H
 
 #include <srv6/keymap.h>
+#include <srv6/object.h>
 
 struct srv6_recorded {
 	struct srv6_keyed keyed;

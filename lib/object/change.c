@@ -17,6 +17,7 @@ void srv6_found_init(struct srv6_change *found, const struct srv6_object *object
 {
 	found->object = object;
 	found->verb = srv6_object_making_verb(object);
+	found->is_exact = false;
 	found->message = message;
 }
 
@@ -28,6 +29,13 @@ int srv6_found_copy(struct srv6_change *copy, const struct srv6_change *found,
 		return found->object->decode(found->message, copy, err);
 	memcpy(copy->model, found->model, found->object->model_size);
 	return 0;
+}
+
+enum srv6_maker srv6_protocol_maker(uint32_t proto)
+{
+	if (proto == SRV6_OWNER)
+		return SRV6_MADE_BY_APPLY;
+	return proto == RTPROT_KERNEL ? SRV6_MADE_BY_KERNEL : SRV6_MADE_BY_OTHER;
 }
 
 int srv6_own_protocol(uint32_t *proto, bool given, struct srv6_error *err)

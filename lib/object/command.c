@@ -124,6 +124,7 @@ int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope
 		srv6_words_take(words);
 	change->object = object;
 	change->verb = object->commands[command].verb;
+	change->is_exact = false;
 	change->message = NULL;
 	/* A model that is kept as bytes is also compared as bytes, padding and all. */
 	if (!object->encode)

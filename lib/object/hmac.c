@@ -297,6 +297,24 @@ static bool is_notable(const struct srv6_change *found)
 	return true;
 }
 
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_hmac *a = srv6_model(wanted), *b = srv6_model(found);
+
+	if (a->algorithm != b->algorithm || a->len != b->len ||
+	    memcmp(a->secret, b->secret, a->len) != 0)
+		return SRV6_CHANGEABLE;
+	return SRV6_IDENTICAL;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct srv6_hmac *key = srv6_model(change);
+
+	facts->is_secret = key->len > 0;
+	facts->is_notable = true;
+}
+
 static const struct srv6_command commands[] = {
 	SRV6_SHOW_COMMANDS,
 	{ "set", SRV6_REPLACE },
@@ -329,6 +347,8 @@ const struct srv6_object srv6_hmac_object = {
 
 	.model_size = sizeof(struct srv6_hmac),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 
 	.dump = dump,
 	.send = send_key,

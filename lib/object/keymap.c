@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A tree finds an entry, and a list keeps their order. */
-#include <search.h>
+/* uthash's macros as functions, since each expands to a great deal of code. */
 #include <srv6/keymap.h>
-
-static int compare_keys(const void *a, const void *b)
-{
-	return memcmp(a, b, sizeof(struct srv6_key));
-}
 
 void *srv6_keymap_find(const struct srv6_keymap *map, const struct srv6_key *key)
 {
-	void **node = tfind(key, &map->index, compare_keys);
+	struct srv6_keyed *entry;
 
-	return node ? *node : NULL;
+	HASH_FIND(hh, map->first, key, sizeof(*key), entry);
+	return entry;
 }
 
 void *srv6_keymap_add(struct srv6_keymap *map, const struct srv6_key *key, size_t size,
@@ -23,16 +18,15 @@ void *srv6_keymap_add(struct srv6_keymap *map, const struct srv6_key *key, size_
 	if (entry)
 		return entry;
 	entry = calloc(1, size);
-	if (entry)
+	if (entry) {
 		entry->key = *key;
-	if (!entry || !tsearch(entry, &map->index, compare_keys)) {
-		free(entry);
-		srv6_no_memory(err);
-		return NULL;
+		HASH_ADD(hh, map->first, key, sizeof(*key), entry);
 	}
-	*(map->last ? &map->last->next : &map->first) = entry;
-	map->last = entry;
-	return entry;
+	if (entry && entry->hh.tbl)
+		return entry;
+	free(entry);
+	srv6_no_memory(err);
+	return NULL;
 }
 
 int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct srv6_error *err)
@@ -40,8 +34,20 @@ int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct 
 	return srv6_keymap_add(map, key, sizeof(struct srv6_keyed), err) ? 0 : -1;
 }
 
+size_t srv6_keymap_count(const struct srv6_keymap *map)
+{
+	return HASH_COUNT(map->first);
+}
+
 void srv6_keymap_free(struct srv6_keymap *map)
 {
-	tdestroy(map->index, free);
-	*map = (struct srv6_keymap){};
+	struct srv6_keyed *entry = map->first;
+
+	HASH_CLEAR(hh, map->first);
+	while (entry) {
+		struct srv6_keyed *next = entry->hh.next;
+
+		free(entry);
+		entry = next;
+	}
 }

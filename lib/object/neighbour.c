@@ -373,6 +373,27 @@ static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 				   err);
 }
 
+/* The kernel sets the flag of a router by itself, on an advertisement. */
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct neighbour *a = srv6_model(wanted), *b = srv6_model(found);
+
+	if ((a->flags & ~b->flags) || memcmp(a->mac, b->mac, ETH_ALEN) != 0)
+		return SRV6_CHANGEABLE;
+	return a->proto == b->proto && a->flags == b->flags ? SRV6_IDENTICAL : SRV6_EQUIVALENT;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+
+	facts->maker = neighbour->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+	/* It has no meaning without its device, so to go with that is no loss. */
+	facts->loss_by_change = "would go with a change to its device";
+	srv6_facts_depend_on_device(facts, neighbour->ifindex, SRV6_REQUIRES_PRESENCE,
+				    SRV6_DOWN | srv6_family_off(neighbour->addr.family));
+}
+
 static const struct srv6_command commands[] = {
 	{ "add", SRV6_ADD },
 	{ "replace", SRV6_REPLACE },
@@ -404,6 +425,8 @@ const struct srv6_object srv6_neighbour_object = {
 
 	.model_size = sizeof(struct neighbour),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 	.matches = matches,
 
 	.dump = dump,

@@ -79,11 +79,26 @@ static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	return srv6_refused(err, 0, "a qdisc is tc's to make");
 }
 
+/* No change of ours alters a qdisc that stays. */
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	return SRV6_IDENTICAL;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct qdisc *qdisc = srv6_model(change);
+
+	srv6_facts_depend_on_device(facts, qdisc->ifindex, SRV6_REQUIRES_PRESENCE, 0);
+}
+
 const struct srv6_object srv6_qdisc_object = {
 	.name = "qdisc",
 	.label = label,
 	.model_size = sizeof(struct qdisc),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 	.dump = dump,
 	.decode = decode,
 	.recognises = recognises,

@@ -54,8 +54,8 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 	srv6_print_addr(&printer->out, "tunsrc", change->verb == SRV6_DEL ? NULL : "", &addr);
 }
 
-static const char *describe(const struct in6_addr *tunsrc, const char *unset,
-			    char text[SRV6_ADDR_TEXT])
+static const char *format_tunsrc(const struct in6_addr *tunsrc, const char *unset,
+				 char text[SRV6_ADDR_TEXT])
 {
 	const struct srv6_addr addr = srv6_addr_from(AF_INET6, tunsrc);
 
@@ -74,7 +74,7 @@ static int show(const struct srv6_scope *scope, const struct srv6_change *query,
 	if (srv6_tunsrc_get(&addr, err))
 		return -1;
 	srv6_print_item_begin(printer, NULL);
-	emit_string(&printer->out, "tunsrc", "tunsrc", describe(&addr, unset, text));
+	emit_string(&printer->out, "tunsrc", "tunsrc", format_tunsrc(&addr, unset, text));
 	srv6_print_item_end(printer);
 	return 0;
 }
@@ -88,12 +88,12 @@ static int preview(const struct srv6_scope *scope, const struct srv6_change *cha
 	struct in6_addr old;
 
 	if (!srv6_tunsrc_get(&old, err))
-		from = describe(&old, "unset", text);
+		from = format_tunsrc(&old, "unset", text);
 	else if (err->errnum != EPERM)
 		return -1;
 	srv6_print_item_begin(printer, out->json ? "set" : "change tunsrc");
 	emit_string(out, "from", "from", from);
-	emit_string(out, "to", "to", describe(srv6_model(change), "unset", text));
+	emit_string(out, "to", "to", format_tunsrc(srv6_model(change), "unset", text));
 	srv6_print_item_end(printer);
 	return 0;
 }
@@ -160,6 +160,20 @@ static bool is_notable(const struct srv6_change *found)
 	return !IN6_IS_ADDR_UNSPECIFIED(addr);
 }
 
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct in6_addr *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return IN6_ARE_ADDR_EQUAL(a, b) ? SRV6_IDENTICAL : SRV6_CHANGEABLE;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct in6_addr *addr = srv6_model(change);
+
+	facts->is_notable = !IN6_IS_ADDR_UNSPECIFIED(addr);
+}
+
 static const struct srv6_command commands[] = {
 	SRV6_SHOW_COMMANDS,
 	{ "set", SRV6_REPLACE },
@@ -188,6 +202,8 @@ const struct srv6_object srv6_tunsrc_object = {
 
 	.model_size = sizeof(struct in6_addr),
 	.singleton = true,
+	.compare = compare,
+	.describe = describe,
 
 	.dump = dump,
 	.send = send_tunsrc,

@@ -7,6 +7,7 @@
 #define LIB_TRANSACTION_FIGHTS_H
 
 #include <srv6/keymap.h>
+#include <srv6/object.h>
 
 /* Zeroed, it has none. */
 struct fights {

@@ -13,14 +13,13 @@ struct position {
 
 int rivals_note_found(struct diff *diff, const struct srv6_change *found, struct srv6_error *err)
 {
-	const struct position *last = (const void *)diff->plan.positions.last;
 	const struct srv6_key key = srv6_change_key(found);
 	struct position *position = srv6_keymap_add(&diff->plan.positions, &key, sizeof(*position),
 						    err);
 
 	if (!position)
 		return -1;
-	position->at = last ? last->at + 1 : 1;
+	position->at = srv6_keymap_count(&diff->plan.positions);
 	return 0;
 }
 

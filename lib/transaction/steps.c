@@ -118,7 +118,7 @@ static void add_to_index(struct steps *steps, struct step *step)
 	if (step->verb == SRV6_FLUSH || step->state == STEP_REMOVED)
 		return;
 	key = step_key(step);
-	if (key.any_metric)
+	if (key.aspect == SRV6_ANY_METRIC)
 		steps->has_any_metric = true;
 	bucket = bucket_of(steps, &key);
 	step->next = *bucket;

@@ -4,6 +4,7 @@
 #define LIB_TRANSACTION_SWEEPS_H
 
 #include <srv6/keymap.h>
+#include <srv6/object.h>
 
 /* Those that remove objects. The others only change a setting. */
 #define SWEEP_LOSSES (SRV6_SWEEP_DOWN | SRV6_SWEEP_IPV4 | SRV6_SWEEP_IPV6 | SRV6_SWEEP_ADVERTISED)

@@ -20,6 +20,7 @@
 #define SRV6_IFA_PROTO 11 /* not in headers before 5.18 */
 #define LAST_KERNEL_PROTO 3 /* IFAPROT_KERNEL_LL */
 #define FOREVER UINT32_MAX
+#define IPV6_PREFIX_METRIC 256 /* IP6_RT_PRIO_ADDRCONF */
 #define COMPARED_FLAGS (IFA_F_NOPREFIXROUTE | IFA_F_DEPRECATED | ADDRESS_UNDESCRIBED_FLAGS)
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -468,6 +469,97 @@ static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	return address_spare_routes(nl, was, replay, err);
 }
 
+/* `nodad` has no meaning once the address is there. */
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct address *a = srv6_model(wanted), *b = srv6_model(found);
+	const uint32_t other_flags = a->flags ^ b->flags;
+
+	if (!can_become(found, wanted))
+		return SRV6_INCOMPATIBLE;
+	if (a->metric != b->metric || (other_flags & COMPARED_FLAGS))
+		return SRV6_CHANGEABLE;
+	if (a->proto != b->proto || (other_flags & (IFA_F_NODAD | IFA_F_PERMANENT)))
+		return SRV6_EQUIVALENT;
+	return SRV6_IDENTICAL;
+}
+
+static void provide_subnet(const struct address *address, struct srv6_prefix prefix,
+			   struct srv6_facts *facts)
+{
+	struct srv6_key route = srv6_prefix_resource(SRV6_CONNECTED_ROUTE, address->ifindex,
+						     prefix);
+
+	route.metric = address->metric ?: prefix.addr.family == AF_INET6 ? IPV6_PREFIX_METRIC : 0;
+	srv6_facts_provide(facts, srv6_prefix_resource(SRV6_SUBNET, address->ifindex, prefix));
+	if (!(address->flags & IFA_F_NOPREFIXROUTE))
+		srv6_facts_provide(facts, route);
+}
+
+static void describe_ipv4(const struct address *address, struct srv6_facts *facts)
+{
+	const struct srv6_prefix subnet = { address->peer.family ? address->peer :
+								   address->local.addr,
+					    address->local.len };
+	/* The kernel deletes the secondaries of a subnet with its primary, unless it promotes one. */
+	const struct srv6_dependency primary = {
+		srv6_prefix_resource(SRV6_SUBNET, address->ifindex, subnet),
+		.endangered_by = SRV6_SUBNET_CHANGED,
+	};
+
+	provide_subnet(address, subnet, facts);
+	srv6_facts_depend_on_device(facts, address->ifindex, SRV6_REQUIRES_PRESENCE, 0);
+	srv6_facts_depend(facts, primary);
+}
+
+/* addrconf_ifdown() can keep only the permanent addresses that are not link-local. */
+static void describe_ipv6(const struct address *address, struct srv6_facts *facts)
+{
+	const bool can_be_kept = (address->flags & IFA_F_PERMANENT) &&
+				 !is_link_local(&address->local.addr);
+
+	facts->is_duplicate = address->flags & IFA_F_DADFAILED;
+	facts->is_tentative = address->flags & IFA_F_TENTATIVE;
+	provide_subnet(address, address->local, facts);
+	if (address->peer.family)
+		provide_subnet(address, (struct srv6_prefix){ address->peer, 128 }, facts);
+	srv6_facts_depend_on_device(facts, address->ifindex, SRV6_REQUIRES_PRESENCE,
+				    SRV6_IPV6_OFF | (can_be_kept ? SRV6_IPV6_FLUSHED : SRV6_DOWN));
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct address *address = srv6_model(change);
+	const struct srv6_addr *addr = &address->local.addr;
+	const bool is_temporary = addr->family == AF_INET6 && (address->flags & IFA_F_TEMPORARY);
+
+	facts->maker = maker(change);
+	facts->phase = SRV6_PHASE_ADDRESSES;
+	facts->ifindex = address->ifindex;
+	facts->role = srv6_resource(SRV6_ADDRESSES_OF_DEVICE, address->ifindex, addr->family);
+	facts->is_automatic = facts->maker == SRV6_MADE_BY_KERNEL || is_temporary;
+	facts->cannot_take_mark = true;
+	facts->is_transient = !(address->flags & IFA_F_PERMANENT);
+	/* Among equally good source addresses, the kernel chooses by their order. */
+	if (!facts->is_automatic)
+		facts->list = (struct srv6_key){ change->object, address->ifindex,
+						 is_link_local(addr), addr->family,
+						 .aspect = SRV6_ORDERED_LIST };
+
+	if (facts->maker != SRV6_MADE_BY_KERNEL)
+		facts->loss_by_change = "would go with a change to it or its device";
+	/* A link-local address has no meaning without its link. */
+	if (facts->maker != SRV6_MADE_BY_KERNEL && !is_link_local(addr))
+		facts->loss_with_dependency = "would go with its device";
+
+	srv6_facts_provide(facts, facts->role);
+	srv6_facts_provide(facts, srv6_source_resource(addr));
+	if (addr->family == AF_INET)
+		describe_ipv4(address, facts);
+	else
+		describe_ipv6(address, facts);
+}
+
 static const struct srv6_command commands[] = {
 	{ "add", SRV6_ADD },
 	{ "replace", SRV6_REPLACE },
@@ -499,6 +591,8 @@ const struct srv6_object srv6_address_object = {
 
 	.model_size = sizeof(struct address),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 	.matches = matches,
 
 	.dump = dump,

@@ -218,7 +218,7 @@ int link_visit_given(const struct srv6_device *device, const struct srv6_scope *
 }
 
 /* The master is left out if it is none. */
-static struct link *describe(struct srv6_change *change, const struct srv6_device *device)
+static struct link *settings_of(struct srv6_change *change, const struct srv6_device *device)
 {
 	struct link *link = srv6_model(change);
 
@@ -237,7 +237,7 @@ void srv6_print_link(struct srv6_printer *printer, const struct srv6_device *dev
 	struct emitter *out = &printer->out;
 	struct srv6_change change;
 
-	describe(&change, device);
+	settings_of(&change, device);
 	print(printer, &change);
 	/* The rest is state, which `link set` does not take. */
 	if (*device->facts.type)
@@ -256,7 +256,7 @@ static int visit_device(const struct srv6_change *device, void *arg, struct srv6
 {
 	const struct walk *walk = arg;
 	struct srv6_change whole;
-	struct link *link = describe(&whole, srv6_model(device));
+	struct link *link = settings_of(&whole, srv6_model(device));
 
 	link->has = LINK_ALL;
 	return visit_parts(link, walk->visit, walk->arg, err);
@@ -389,7 +389,7 @@ static void export_device(struct srv6_export *export, const struct srv6_device *
 {
 	const struct srv6_device *master = srv6_devices_indexed(devices, device->facts.master);
 	struct srv6_change change;
-	struct link *link = describe(&change, device);
+	struct link *link = settings_of(&change, device);
 	char why[64];
 
 	if (!master || master->kind != SRV6_DEVICE_VRF)
@@ -480,6 +480,33 @@ static bool retire(struct srv6_change *line, const struct srv6_change *found, bo
 	return true;
 }
 
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	return fulfils(wanted, found) ? SRV6_IDENTICAL : SRV6_CHANGEABLE;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	static const enum srv6_stage stages[LINK_ALL + 1] = {
+		[LINK_MTU] = SRV6_STAGE_MTU,
+		[LINK_MASTER] = SRV6_STAGE_MASTER,
+		[LINK_STATE] = SRV6_STAGE_STATE,
+	};
+	const struct link *link = srv6_model(change);
+	const struct srv6_dependency master = { srv6_device_key(link->master),
+						SRV6_REQUIRES_PRESENCE };
+
+	facts->phase = SRV6_PHASE_DEVICES;
+	facts->stage = stages[link->has];
+	facts->ifindex = link->ifindex;
+	srv6_facts_depend_on_device(facts, link->ifindex, SRV6_REQUIRES_PRESENCE, 0);
+	if (!link->master)
+		return;
+	facts->loss_by_change = "would lose its place in a VRF";
+	srv6_facts_depend(facts, master);
+	srv6_facts_provide(facts, srv6_resource(SRV6_PLACE_IN_VRF, link->ifindex, AF_UNSPEC));
+}
+
 static const struct srv6_command commands[] = {
 	{ "add", SRV6_ADD },
 	{ "set", SRV6_REPLACE },
@@ -515,6 +542,8 @@ const struct srv6_object srv6_link_object = {
 	.model_size = sizeof(struct link),
 	.is_setting = true,
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 
 	.dump = dump,
 	.send = send_link,

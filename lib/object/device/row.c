@@ -327,6 +327,54 @@ bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *
 	return are_twins(a, b) && same_settings(a, b);
 }
 
+/*
+ * A line leaves a device's state alone unless it names one. The MTU and the VRF are objects of their
+ * own: see link.c.
+ */
+enum srv6_likeness device_compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_device *a = srv6_model(wanted), *b = srv6_model(found);
+
+	if (a->kind != b->kind || a->table != b->table || a->id != b->id ||
+	    a->protocol != b->protocol || a->facts.parent != b->facts.parent)
+		return SRV6_INCOMPATIBLE;
+	if (a->reorder_hdr != b->reorder_hdr || (a->state_given && a->facts.up != b->facts.up))
+		return SRV6_CHANGEABLE;
+	return a->facts.group == b->facts.group ? SRV6_IDENTICAL : SRV6_EQUIVALENT;
+}
+
+void device_describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct srv6_device *device = srv6_model(change);
+	const struct srv6_link_facts *link = &device->facts;
+	const struct srv6_dependency master = { srv6_device_key(link->master),
+						.endangered_by = SRV6_GONE };
+	const bool comes_up = change->verb == SRV6_ADD && link->up;
+	struct srv6_key name = srv6_resource(SRV6_DEVICE_NAME, 0, AF_UNSPEC);
+	struct srv6_key tag = srv6_resource(SRV6_VLAN_TAG, link->parent, AF_UNSPEC);
+
+	facts->maker = srv6_device_is_ours(device) ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+	facts->phase = SRV6_PHASE_DEVICES;
+	facts->stage = SRV6_STAGE_MAKE;
+	facts->ifindex = link->ifindex;
+	facts->is_irrecoverable = device->kind == SRV6_DEVICE_OTHER;
+	facts->loss_with_dependency = facts->loss_by_change = "would be deleted";
+
+	srv6_facts_depend_on_device(facts, link->parent,
+				    comes_up ? SRV6_REQUIRES_UP : SRV6_REQUIRES_PRESENCE, 0);
+	if (link->master)
+		srv6_facts_depend(facts, master);
+
+	memcpy(name.bytes, device->name, strlen(device->name));
+	tag.metric = (uint32_t)device->protocol << 16 | device->id;
+	srv6_facts_provide(facts, name);
+	if (device->kind == SRV6_DEVICE_VLAN && link->parent)
+		srv6_facts_provide(facts, tag);
+	if (device->kind == SRV6_DEVICE_VRF)
+		srv6_facts_provide(facts,
+				   srv6_resource(SRV6_VRF_OF_TABLE, device->table, AF_UNSPEC));
+}
+
 static void export_device(struct srv6_export *export, const struct srv6_device *device)
 {
 	const struct device_type *type = device_type_of(device->kind);

@@ -88,6 +88,9 @@ void device_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT]);
 int device_preview(const struct srv6_scope *scope, const struct srv6_change *change,
 		   struct srv6_printer *printer, struct srv6_error *err);
 void device_key(const struct srv6_change *change, struct srv6_key *key);
+enum srv6_likeness device_compare(const struct srv6_change *wanted,
+				  const struct srv6_change *found);
+void device_describe(const struct srv6_change *change, struct srv6_facts *facts);
 bool device_matches(const struct srv6_change *selector, const struct srv6_change *found);
 int device_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err);
@@ -120,6 +123,8 @@ int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	.label = device_label, \
 	.model_size = sizeof(struct srv6_device), \
 	.key = device_key, \
+	.compare = device_compare, \
+	.describe = device_describe, \
 	.dump = device_dump, \
 	.send = device_send, \
 	.is_base = true, \

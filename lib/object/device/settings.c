@@ -338,11 +338,32 @@ static bool is_swept(const struct srv6_change *change, unsigned int effects)
 	return effects & SRV6_SWEEP_IPV6;
 }
 
+static enum srv6_likeness compare(const struct srv6_change *was, const struct srv6_change *now)
+{
+	if (same_link(was, now) && same_sysctls(was, now, AF_INET6) && !find_missing_name(was, now))
+		return SRV6_IDENTICAL;
+	return SRV6_CHANGEABLE;
+}
+
+/* An MTU under 1280 makes the kernel forget the device's IPv6 sysctls. */
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct settings *settings = srv6_model(change);
+
+	facts->phase = SRV6_PHASE_DEVICES;
+	facts->stage = SRV6_STAGE_SYSCTLS;
+	facts->ifindex = settings->ifindex;
+	srv6_facts_depend_on_device(facts, settings->ifindex, SRV6_REQUIRES_PRESENCE,
+				    SRV6_IPV6_OFF);
+}
+
 const struct srv6_object srv6_link_settings_object = {
 	.name = "link settings",
 	.label = label,
 	.model_size = sizeof(struct settings),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 	.dump = dump,
 	.decode = decode,
 	.bases = list_bases,

@@ -417,6 +417,49 @@ static bool is_restored(const struct srv6_change *was, const struct srv6_change 
 	return now->nexthop.proto == was->nexthop.proto && fulfils(was, now);
 }
 
+/* A replace cannot make a group of a single nexthop, nor change a group's type or buckets. */
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_nexthop *to = &wanted->nexthop, *from = &found->nexthop;
+
+	if ((from->nmembers > 0) != (to->nmembers > 0) || from->resilient != to->resilient ||
+	    from->resilience[SRV6_BUCKETS] != to->resilience[SRV6_BUCKETS])
+		return SRV6_INCOMPATIBLE;
+	if (!srv6_nexthop_equal(to, from))
+		return SRV6_CHANGEABLE;
+	return to->proto == from->proto ? SRV6_IDENTICAL : SRV6_EQUIVALENT;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct srv6_nexthop *nexthop = &change->nexthop;
+	const bool is_flush = change->verb == SRV6_FLUSH;
+
+	facts->maker = nexthop->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+	facts->phase = nexthop->nmembers ? SRV6_PHASE_GROUPS : SRV6_PHASE_NEXTHOPS;
+	facts->unsaid_family = is_flush ? nexthop->family : AF_UNSPEC;
+	/* The kernel itself finds a nexthop by its id, and the nexthops of a VRF. */
+	facts->is_search = is_flush && !nexthop->id && !nexthop->master_ifindex;
+	facts->is_irrecoverable = nexthop->undescribed;
+	/* A replace leaves a group its protocol. */
+	facts->cannot_take_mark = nexthop->nmembers;
+	facts->is_transient = !nexthop->nmembers || srv6_protocol_is_daemons(nexthop->proto);
+	facts->loss_with_dependency = facts->loss_by_change = "would be lost or changed";
+
+	srv6_facts_depend_on_device(facts, nexthop->path.ifindex, SRV6_REQUIRES_CARRIER, SRV6_DOWN);
+	/* The kernel sees a lost carrier up to a second late, and not at all if it is back by then. */
+	if (facts->ndependencies)
+		facts->dependencies[0].endangered_by = SRV6_CARRIER_LOST;
+	srv6_facts_depend_on_path(facts, &nexthop->path);
+	for (unsigned int i = 0; i < nexthop->nmembers; i++) {
+		const struct srv6_dependency member = { { change->object, nexthop->members[i].id },
+							SRV6_REQUIRES_PRESENCE,
+							.changed_by = SRV6_GONE };
+
+		srv6_facts_depend(facts, member);
+	}
+}
+
 static const struct srv6_command commands[] = {
 	{ "add", SRV6_ADD },
 	{ "replace", SRV6_REPLACE },
@@ -461,6 +504,8 @@ const struct srv6_object srv6_nexthop_object = {
 
 	.model_size = sizeof(struct srv6_nexthop),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 	.matches = matches,
 	.traits = traits,
 	.searches = searches,

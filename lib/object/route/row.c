@@ -13,6 +13,9 @@
 
 #include "row.h"
 
+/* In seconds. Times are kept in whole seconds, and a long dump adds to that. */
+#define EXPIRY_SLACK 3
+
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err)
 {
@@ -78,7 +81,7 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 static void complete_metric(struct srv6_key *key, bool deletes, bool has_metric)
 {
 	if (deletes && !key->metric)
-		key->any_metric = 1;
+		key->aspect = SRV6_ANY_METRIC;
 	else if (key->family == AF_INET6 && !has_metric)
 		key->metric = SRV6_IPV6_METRIC;
 }
@@ -390,6 +393,17 @@ static bool is_irrecoverable(const struct srv6_change *found, bool orphaned,
 	return false;
 }
 
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct srv6_route *a = &wanted->route, *b = &found->route;
+
+	if (!srv6_route_fulfils(a, b))
+		return SRV6_CHANGEABLE;
+	if (a->proto != b->proto || labs((long)a->expires - (long)b->expires) > EXPIRY_SLACK)
+		return SRV6_EQUIVALENT;
+	return SRV6_IDENTICAL;
+}
+
 static const struct srv6_command commands[] = {
 	{ "add", SRV6_ADD },
 	{ "change", SRV6_CHANGE },
@@ -446,6 +460,8 @@ const struct srv6_object srv6_route_object = {
 	/* Only the selector of a flush is kept as a model, and that has one path. */
 	.model_size = offsetof(struct srv6_route, paths[1]),
 	.key = get_key,
+	.compare = compare,
+	.describe = srv6_route_describe,
 	.matches = matches,
 	.traits = srv6_route_traits,
 	.searches = searches,

@@ -16,6 +16,7 @@ int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, 
 		    struct srv6_error *err);
 
 /* The rest are operations of the row. */
+void srv6_route_describe(const struct srv6_change *change, struct srv6_facts *facts);
 int srv6_route_traits(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
 		      struct srv6_error *err);
 int srv6_route_export(struct srv6_export *export, struct srv6_error *err);

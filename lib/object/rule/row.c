@@ -533,6 +533,32 @@ static bool is_restored(const struct srv6_change *was, const struct srv6_change 
 	return a->proto == b->proto && b->position <= a->position;
 }
 
+/* The key is all that a rule says, apart from its protocol. */
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	const struct rule *a = srv6_model(wanted), *b = srv6_model(found);
+
+	return a->proto == b->proto ? SRV6_IDENTICAL : SRV6_EQUIVALENT;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct rule *rule = srv6_model(change);
+	const struct rule_identity *is = &rule->is;
+	const struct srv6_dependency routes = { srv6_resource(SRV6_ROUTES_OF_TABLE, is->table,
+							      (int)is->family) };
+
+	facts->maker = srv6_protocol_maker(rule->proto);
+	facts->phase = SRV6_PHASE_RULES;
+	facts->unsaid_family = is->family == AF_INET6 ? AF_INET6 : AF_UNSPEC;
+	facts->list = (struct srv6_key){ change->object, is->priority, .family = is->family,
+					 .aspect = SRV6_ORDERED_LIST };
+	/* A new rule can take over from an old one with another priority and another selector. */
+	facts->role = srv6_resource(SRV6_RULES_OF_FAMILY, 0, (int)is->family);
+	if (is->table)
+		srv6_facts_depend(facts, routes);
+}
+
 static const struct srv6_command commands[] = {
 	{ "add", SRV6_ADD },	{ "replace", SRV6_REPLACE }, { "append", SRV6_APPEND },
 	{ "delete", SRV6_DEL }, SRV6_SHOW_COMMANDS,	     {},
@@ -566,6 +592,8 @@ const struct srv6_object srv6_rule_object = {
 
 	.model_size = sizeof(struct rule),
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 	.matches = matches,
 
 	.dump = dump,

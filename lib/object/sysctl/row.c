@@ -530,6 +530,24 @@ static bool retire(struct srv6_change *line, const struct srv6_change *found, bo
 	return true;
 }
 
+static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
+{
+	return fulfils(wanted, found) ? SRV6_IDENTICAL : SRV6_CHANGEABLE;
+}
+
+static void describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	const struct parts parts = parts_of(sysctl->path);
+
+	facts->phase = sysctl->ifindex ? SRV6_PHASE_DEVICES : SRV6_PHASE_SYSCTLS;
+	/* One that overwrites others is written before them. */
+	facts->stage = writes_every_device(&parts) ? SRV6_STAGE_MAKE : SRV6_STAGE_SYSCTLS;
+	facts->ifindex = sysctl->ifindex;
+	facts->is_secret = is_secret(change);
+	srv6_facts_depend_on_device(facts, sysctl->ifindex, SRV6_REQUIRES_PRESENCE, 0);
+}
+
 static const struct srv6_command commands[] = { SRV6_SHOW_COMMANDS, { "set", SRV6_REPLACE }, {} };
 
 const struct srv6_object srv6_sysctl_object = {
@@ -556,6 +574,8 @@ const struct srv6_object srv6_sysctl_object = {
 	.model_size = sizeof(struct sysctl),
 	.is_setting = true,
 	.key = get_key,
+	.compare = compare,
+	.describe = describe,
 
 	.dump = sysctl_dump,
 	.read = read_sysctl,

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What a route depends on, and the other facts that the engine plans with. */
+#include <linux/lwtunnel.h>
+
+#include <srv6/export.h>
+#include <srv6/fib.h>
+
+#include "row.h"
+
+static enum srv6_phase phase_of(const struct srv6_route *route)
+{
+	if (route->nhid || srv6_route_seg6(route))
+		return SRV6_PHASE_ENCAP_ROUTES;
+	if (route->multipath || route->paths[0].via.family)
+		return SRV6_PHASE_GATEWAY_ROUTES;
+	return SRV6_PHASE_LINK_ROUTES;
+}
+
+/* rt6_purge_dflt_routers() removes these when forwarding is turned on. */
+static bool is_advertised(const struct srv6_route *route)
+{
+	return route->family == AF_INET6 && route->proto == RTPROT_RA && route->paths[0].via.family;
+}
+
+static bool is_link_local(const struct srv6_route *route)
+{
+	const uint8_t *bytes = route->dst.addr.bytes;
+
+	return route->family == AF_INET6 && bytes[0] == 0xfe && (bytes[1] & 0xc0) == 0x80;
+}
+
+static void describe_paths(const struct srv6_route *route, struct srv6_facts *facts)
+{
+	const unsigned int removed_by = SRV6_DOWN | srv6_family_off(route->family) |
+					(is_advertised(route) ? SRV6_FORWARDING_ON : 0);
+	const enum srv6_requirement requirement = route->type == RTN_UNICAST ?
+							  SRV6_REQUIRES_UP :
+							  SRV6_REQUIRES_PRESENCE;
+
+	for (const struct srv6_path *path = route->paths; path < route->paths + route->npaths;
+	     path++) {
+		srv6_facts_depend_on_device(facts, path->ifindex, requirement, removed_by);
+		srv6_facts_depend_on_path(facts, path);
+		facts->is_dead |= path->flags & RTNH_F_DEAD;
+		/* The kernel lists a BPF program by its id, and takes one only by a descriptor. */
+		facts->is_irrecoverable |= path->encap_type == LWTUNNEL_ENCAP_BPF ||
+					   srv6_seg6_has(&path->seg6, SRV6_PROGRAM);
+	}
+}
+
+/* For a route with one device and no gateway. */
+static void describe_on_link(const struct srv6_route *route, struct srv6_facts *facts)
+{
+	const unsigned int ifindex = route->paths[0].ifindex;
+	struct srv6_dependency address = {
+		srv6_prefix_resource(SRV6_CONNECTED_ROUTE, ifindex, route->dst),
+		.removed_by = SRV6_GONE,
+	};
+	/* When an IPv6 address goes, the kernel can mistake this route for the address's own. */
+	const struct srv6_dependency subnet = {
+		srv6_prefix_resource(SRV6_SUBNET, ifindex, route->dst),
+		.endangered_by = SRV6_SUBNET_CHANGED,
+	};
+
+	address.key.metric = route->metric;
+	if (route->proto == RTPROT_KERNEL)
+		srv6_facts_depend(facts, address);
+	if (route->family == AF_INET6)
+		srv6_facts_depend(facts, subnet);
+}
+
+/* IPv4 deletes a route along with its source address. IPv6 keeps the route, without a source. */
+static void describe_source(const struct srv6_route *route, struct srv6_facts *facts)
+{
+	struct srv6_dependency source = { srv6_source_resource(&route->src),
+					  SRV6_REQUIRES_PRESENCE };
+
+	if (route->family == AF_INET)
+		source.removed_by = SRV6_GONE;
+	else
+		source.changed_by = SRV6_GONE;
+	srv6_facts_depend(facts, source);
+}
+
+static void describe_loss(const struct srv6_route *route, struct srv6_facts *facts)
+{
+	if (route->proto == RTPROT_KERNEL)
+		return;
+	facts->loss_with_dependency = "would go with its device or nexthop";
+	facts->loss_by_change = "would go with a change to its device or its source address";
+	if (is_advertised(route))
+		facts->loss_with_dependency = facts->loss_by_change =
+			"is from a router advertisement, and would go with its device or with forwarding";
+}
+
+void srv6_route_describe(const struct srv6_change *change, struct srv6_facts *facts)
+{
+	const struct srv6_route *route = &change->route;
+	const struct srv6_dependency nexthop = { { &srv6_nexthop_object, route->nhid },
+						 SRV6_REQUIRES_PRESENCE,
+						 .removed_by = SRV6_GONE };
+	const struct srv6_dependency vrf = { srv6_resource(SRV6_VRF_OF_TABLE, route->table,
+							   AF_UNSPEC) };
+
+	facts->maker = srv6_protocol_maker(route->proto);
+	facts->phase = phase_of(route);
+	/* Any route of the prefix could take over. A VRF that is not there has no table. */
+	facts->role = srv6_key_any_metric(srv6_change_key(change));
+	facts->role.number = route->table ?: SRV6_ABSENT_IFINDEX;
+	facts->is_notable = srv6_route_seg6(route) && !srv6_protocol_is_daemons(route->proto);
+	facts->is_automatic = route->proto == RTPROT_KERNEL &&
+			      (route->type != RTN_UNICAST || is_link_local(route));
+	describe_loss(route, facts);
+
+	if (change->verb == SRV6_FLUSH) {
+		facts->unsaid_family = route->has & SRV6_HAS_DST ? AF_UNSPEC : route->family;
+		facts->is_search = !route->is_cached;
+		return;
+	}
+	facts->is_search = change->verb == SRV6_DEL && !change->is_exact &&
+			   srv6_delete_is_blind(route);
+
+	srv6_facts_provide(facts, srv6_resource(SRV6_ROUTES_OF_TABLE, route->table, route->family));
+	if (route->nhid)
+		srv6_facts_depend(facts, nexthop);
+	else
+		describe_paths(route, facts);
+	if (route->type == RTN_UNICAST && !route->nhid && !route->multipath &&
+	    !route->paths[0].via.family)
+		describe_on_link(route, facts);
+	if (route->src.family)
+		describe_source(route, facts);
+	srv6_facts_depend(facts, vrf);
+}
