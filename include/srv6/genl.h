@@ -11,6 +11,8 @@ struct srv6_genl_attr {
 	const void *data;
 };
 
+/* Asks for the number of the family, on a socket of NETLINK_GENERIC. */
+int srv6_genl_find_seg6(struct srv6_nl *nl, uint16_t *family, struct srv6_error *err);
 /* One request, on a socket of its own. `attrs` is NULL, or ends with one of type 0. */
 int srv6_genl_seg6(uint8_t command, int flags, const struct srv6_genl_attr *attrs,
 		   srv6_nl_handler *handler, void *arg, struct srv6_error *err);

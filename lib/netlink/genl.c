@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Generic netlink. A family's number is chosen at boot, so each request first asks for it. */
 #include <errno.h>
-#include <netlink/genl/genl.h>
+#include <linux/genetlink.h>
 #include <srv6/genl.h>
 
 int srv6_genl_read(const struct nlmsghdr *reply, int type, void *data, int len,
@@ -38,7 +38,7 @@ static int read_family(const struct nlmsghdr *reply, void *family, struct srv6_e
 	return srv6_genl_read(reply, CTRL_ATTR_FAMILY_ID, family, sizeof(uint16_t), err);
 }
 
-static int find_family(struct srv6_nl *nl, uint16_t *family, struct srv6_error *err)
+int srv6_genl_find_seg6(struct srv6_nl *nl, uint16_t *family, struct srv6_error *err)
 {
 	static const struct srv6_genl_attr name[] = {
 		{ CTRL_ATTR_FAMILY_NAME, sizeof(SEG6_GENL_NAME), SEG6_GENL_NAME },
@@ -62,7 +62,7 @@ int srv6_genl_seg6(uint8_t command, int flags, const struct srv6_genl_attr *attr
 
 	if (!nl)
 		return -1;
-	ret = find_family(nl, &family, err);
+	ret = srv6_genl_find_seg6(nl, &family, err);
 	if (!ret)
 		ret = srv6_nl_ask(nl, build(family, command, flags, attrs), handler, arg, err);
 	srv6_nl_close(nl);

@@ -6,10 +6,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/seg6_genl.h>
-#include <netlink/genl/ctrl.h>
-#include <netlink/genl/genl.h>
 #include <sched.h>
 
+#include <srv6/genl.h>
 #include <srv6/netns.h>
 
 #include "agent/module.h"
@@ -53,13 +52,14 @@ static void settle(void)
 /* 0 for a kernel without SRv6, which then refuses the requests. */
 static uint16_t find_seg6_family(void)
 {
-	struct nl_sock *generic = nl_socket_alloc();
-	int family = 0;
+	struct srv6_error unused;
+	struct srv6_nl *generic = srv6_nl_open(NETLINK_GENERIC, &unused);
+	uint16_t family = 0;
 
-	if (generic && genl_connect(generic) == 0)
-		family = genl_ctrl_resolve(generic, SEG6_GENL_NAME);
-	nl_socket_free(generic);
-	return family < 0 ? 0 : family;
+	if (generic)
+		srv6_genl_find_seg6(generic, &family, &unused);
+	srv6_nl_close(generic);
+	return family;
 }
 
 /* These are for the whole machine. A kernel that lacks one is only slower, or less exact. */
