@@ -26,6 +26,8 @@ static inline void *srv6_items(const UT_array *array)
 	     (at) && (at) < (__typeof__(type) *)srv6_items(array) + utarray_len(array); (at)++)
 
 void srv6_array_sort(UT_array *array, int (*compare)(const void *a, const void *b));
+/* Keeps the first so many items. */
+void srv6_array_truncate(UT_array *array, size_t count);
 void srv6_array_clear(UT_array *array);
 void srv6_array_free(UT_array *array);
 

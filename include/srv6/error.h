@@ -6,6 +6,9 @@
 #ifndef SRV6_ERROR_H
 #define SRV6_ERROR_H
 
+#include <stdbool.h>
+#include <stddef.h>
+
 #include <srv6/util.h>
 
 /* Also the exit statuses of both programs. */
@@ -19,6 +22,8 @@ enum srv6_status {
 struct srv6_error {
 	enum srv6_status status;
 	int errnum; /* 0 unless a system call or the kernel gave one */
+	size_t cause_len; /* how much of the text comes before any hint */
+	bool is_half_undone; /* a transaction has failed, and so has a part of its undo */
 	char text[8192]; /* room for the end of a console or a build log */
 };
 

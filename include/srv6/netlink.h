@@ -33,7 +33,8 @@ bool srv6_error_is_absence(const struct srv6_error *err);
 
 /*
  * Sends a request, frees it, and reads the answer to its end. The handler may be NULL, and must
- * not use the same socket. A NULL request is taken as a failed allocation.
+ * not use the same socket. A NULL request is taken as a failed allocation. If the handler fails
+ * with ECANCELED, the rest of the answer is not read, and the socket must then be closed.
  *
  * A dump is whole even while others make changes: the handler gets each object that nobody touched
  * exactly once, and one that changed as it was at some moment. If that cannot be had within
@@ -111,7 +112,11 @@ struct srv6_batch *srv6_batch_new(struct srv6_nl *nl, srv6_batch_refusal *refusa
 /* Copies the request. */
 int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uint32_t tag,
 		   struct srv6_error *err);
-/* The same, and frees the request. */
+/* The same in two steps, between which the caller may alter the copy. The first returns it, or NULL. */
+struct nlmsghdr *srv6_batch_next(struct srv6_batch *batch, const struct nlmsghdr *request,
+				 struct srv6_error *err);
+int srv6_batch_commit(struct srv6_batch *batch, uint32_t tag, struct srv6_error *err);
+/* As srv6_batch_add(), and frees the request. */
 int srv6_batch_take(struct srv6_batch *batch, struct nl_msg *request, uint32_t tag,
 		    struct srv6_error *err);
 /* Sends what is still queued. */

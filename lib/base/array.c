@@ -21,6 +21,12 @@ void srv6_array_sort(UT_array *array, int (*compare)(const void *a, const void *
 		utarray_sort(array, compare);
 }
 
+void srv6_array_truncate(UT_array *array, size_t count)
+{
+	if (count < utarray_len(array))
+		utarray_erase(array, count, utarray_len(array) - count);
+}
+
 void srv6_array_clear(UT_array *array)
 {
 	utarray_clear(array);

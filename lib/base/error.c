@@ -11,11 +11,13 @@ void srv6_error_set(struct srv6_error *err, enum srv6_status status, int errnum,
 
 	err->status = status;
 	err->errnum = errnum;
+	err->is_half_undone = false;
 	va_start(args, format);
 	vsnprintf(err->text, sizeof(err->text), format, args);
 	va_end(args);
 	if (errnum)
 		srv6_append(err->text, sizeof(err->text), ": %s", strerror(errnum));
+	err->cause_len = strlen(err->text);
 }
 
 void srv6_error_prefix(struct srv6_error *err, const char *format, ...)
@@ -26,6 +28,7 @@ void srv6_error_prefix(struct srv6_error *err, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
+	err->cause_len += strlen(text) + strlen(": ");
 	srv6_append(text, sizeof(text), ": %s", err->text);
 	memcpy(err->text, text, sizeof(text));
 }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
+#include <sys/param.h>
 
 #include <srv6/file.h>
 #include <srv6/words.h>
@@ -53,48 +54,40 @@ int srv6_memstream_close(FILE *stream, int ret, struct srv6_error *err)
 	return ret;
 }
 
-static int copy_text(FILE *file, FILE *sink, struct srv6_error *err)
+/* realloc() moves a large block without copying it, where a memory stream would hold two copies. */
+static int read_text(FILE *file, char **text, size_t *len, struct srv6_error *err)
 {
-	char chunk[65536];
-	size_t total = 0;
+	for (size_t room = 4096;; room = MIN(*len, (size_t)1 << 24)) {
+		char *larger = realloc(*text, *len + room + 1);
+		size_t got;
 
-	for (;;) {
-		const size_t got = fread(chunk, 1, sizeof(chunk), file);
-		const size_t skip = total ? 0 : srv6_bom_length(chunk, got);
-
-		if (!got)
-			break;
-		if (memchr(chunk, '\0', got))
+		if (!larger)
+			return srv6_no_memory(err);
+		*text = larger;
+		got = fread(*text + *len, 1, room, file);
+		if (memchr(*text + *len, '\0', got))
 			return srv6_bad_input(err, "this is not text; save the file as UTF-8");
-		total += got;
-		if (total > (size_t)SRV6_MAX_DOCUMENT_MIB << 20)
+		*len += got;
+		if (*len > (size_t)SRV6_MAX_DOCUMENT_MIB << 20)
 			return srv6_bad_input(err, "it is larger than %u MiB",
 					      SRV6_MAX_DOCUMENT_MIB);
-		if (fwrite(chunk + skip, 1, got - skip, sink) != got - skip)
-			return srv6_no_memory(err);
+		if (got < room)
+			return ferror(file) ? srv6_bad_file(err, errno, "cannot read it") : 0;
 	}
-	if (ferror(file))
-		return srv6_bad_file(err, errno, "cannot read it");
-	return 0;
 }
 
 char *srv6_read_document(FILE *file, struct srv6_error *err)
 {
 	char *text = NULL;
-	size_t len;
-	FILE *sink = open_memstream(&text, &len);
-	int ret;
+	size_t len = 0, mark;
 
-	if (!sink) {
-		srv6_no_memory(err);
-		return NULL;
-	}
-	ret = copy_text(file, sink, err);
-	if (srv6_memstream_close(sink, ret, err)) {
+	if (read_text(file, &text, &len, err)) {
 		free(text);
 		return NULL;
 	}
-	return text;
+	text[len] = '\0';
+	mark = srv6_bom_length(text, len);
+	return mark ? memmove(text, text + mark, len - mark + 1) : text;
 }
 
 char *srv6_load_document(const char *path, struct srv6_error *err)

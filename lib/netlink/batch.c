@@ -70,15 +70,20 @@ int srv6_batch_flush(struct srv6_batch *batch, struct srv6_error *err)
 	return read_refusals(batch, err);
 }
 
-int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uint32_t tag,
-		   struct srv6_error *err)
+struct nlmsghdr *srv6_batch_next(struct srv6_batch *batch, const struct nlmsghdr *request,
+				 struct srv6_error *err)
+{
+	if (request->nlmsg_len <= SRV6_NL_MESSAGE_MAX)
+		return memcpy(mnl_nlmsg_batch_current(batch->queue), request, request->nlmsg_len);
+	srv6_bad_input(err, "a request of %u bytes is too long", request->nlmsg_len);
+	return NULL;
+}
+
+int srv6_batch_commit(struct srv6_batch *batch, uint32_t tag, struct srv6_error *err)
 {
 	struct nlmsghdr *copy = mnl_nlmsg_batch_current(batch->queue);
 	bool fits;
 
-	if (request->nlmsg_len > SRV6_NL_MESSAGE_MAX)
-		return srv6_bad_input(err, "a request of %u bytes is too long", request->nlmsg_len);
-	memcpy(copy, request, request->nlmsg_len);
 	copy->nlmsg_flags |= NLM_F_REQUEST;
 	copy->nlmsg_seq = tag;
 	/* A request that does not fit stays queued, for the send after this one. */
@@ -87,6 +92,12 @@ int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uin
 	if (fits && batch->queued < SRV6_BATCH_REQUESTS)
 		return 0;
 	return srv6_batch_flush(batch, err);
+}
+
+int srv6_batch_add(struct srv6_batch *batch, const struct nlmsghdr *request, uint32_t tag,
+		   struct srv6_error *err)
+{
+	return srv6_batch_next(batch, request, err) ? srv6_batch_commit(batch, tag, err) : -1;
 }
 
 int srv6_batch_take(struct srv6_batch *batch, struct nl_msg *request, uint32_t tag,

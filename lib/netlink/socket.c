@@ -164,6 +164,8 @@ static int read_answer(struct srv6_nl *nl, struct srv6_nl_reader *reader, struct
 			if (!ret && reader->handle_reply)
 				ret = reader->handle_reply(reply, reader->arg, err);
 		}
+		if (ret && err->errnum == ECANCELED)
+			return -1;
 		if (datagrams == LONG_ANSWER)
 			srv6_prefetch_start(nl);
 	}
