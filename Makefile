@@ -36,7 +36,7 @@ objects = $(patsubst %.c,$(O)/obj/%.o,$(1))
 UNITS := $(filter-out %/replay,$(patsubst tests/%.c,$(O)/%,$(UNIT_SOURCES)))
 HARNESSES := $(filter $(O)/fuzz/%,$(UNITS))
 
-BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude $(WARNINGS)
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Ilib/engine $(WARNINGS)
 EMBEDDED_FLAGS = -DEMBEDDED_FILE='"$(O)/embedded.tar"' -DEMBEDDED_ID=\"$$(sha256sum <$(O)/embedded.tar | cut -c -12)\"
 LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 

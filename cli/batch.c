@@ -12,9 +12,9 @@ static int run_batch(struct cli *cli, struct srv6_transaction *transaction)
 	return print_summary(cli, transaction);
 }
 
-static int rehearse(struct cli *cli, struct srv6_transaction *transaction)
+static int dry_run(struct cli *cli, struct srv6_transaction *transaction)
 {
-	if (srv6_transaction_rehearse(transaction, cli->err))
+	if (srv6_transaction_dry_run(transaction, cli->err))
 		return -1;
 	return show_changes(cli, transaction);
 }
@@ -24,7 +24,7 @@ static int run(struct cli *cli)
 	static const struct file_command batch = {
 		.name = "batch",
 		.default_path = "-",
-		.show = rehearse,
+		.show = dry_run,
 		.run = run_batch,
 	};
 

@@ -5,11 +5,15 @@
  * The transaction is run by a "keeper": a child in a session of its own, which the loss of a terminal
  * does not end. Once all is made, it lets the command return, and waits with the snapshot in hand. It
  * is found by the socket of its lock.
+ *
+ * The keeper has a child of its own, the "guard". If the keeper is killed, the guard undoes the changes from
+ * the undo file. If both are killed, the next srv6ctl that changes something does that.
  */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <srv6/lock.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <syslog.h>
 
@@ -37,7 +41,7 @@ struct keeper {
 static pid_t keeper_pid;
 
 /* Nothing that the caller has given us may keep its SSH connection or its pipeline open. */
-static void detach(struct keeper *keeper)
+static void close_inherited(void)
 {
 	const int null = open("/dev/null", O_RDWR);
 
@@ -49,6 +53,11 @@ static void detach(struct keeper *keeper)
 		if (fcntl(fd, F_GETFD) == 0)
 			close(fd);
 	signal(SIGHUP, SIG_IGN);
+}
+
+static void detach(struct keeper *keeper)
+{
+	close_inherited();
 	send(keeper->parent, "", 1, MSG_NOSIGNAL);
 	close(keeper->parent);
 	keeper->parent = -1;
@@ -104,13 +113,55 @@ static void tell_outcome(const struct keeper *keeper, int ret)
 {
 	const char *text = ret ? keeper->cli->err->text : "the changes are confirmed";
 	const bool is_as_asked = !ret || (keeper->verdict == VERDICT_UNDO &&
-					  !strstr(text, "UNDOING FAILED"));
+					  !keeper->cli->err->is_half_undone);
 	char answer[sizeof(keeper->cli->err->text) + 1];
 
 	syslog(LOG_DAEMON | (is_as_asked ? LOG_NOTICE : LOG_WARNING), "%s", text);
 	snprintf(answer, sizeof(answer), "%d%s", is_as_asked ? SRV6_DONE : SRV6_REFUSED, text);
 	if (keeper->verdict)
 		send(keeper->client, answer, strlen(answer), MSG_NOSIGNAL);
+}
+
+/* `from_keeper` closes when the keeper ends. A keeper that ends by itself has killed the guard by then. */
+static void guard(struct cli *cli, pid_t keeper, int from_keeper)
+{
+	bool was_unconfirmed;
+	char byte;
+
+	prctl(PR_SET_NAME, "srv6ctl-guard");
+	close_inherited();
+	catch_signals();
+	TEMP_FAILURE_RETRY(read(from_keeper, &byte, 1));
+	/* The keeper's locks are free only once all its threads have ended. */
+	while (getppid() == keeper)
+		usleep(1000);
+	cli->nl = srv6_nl_open(NETLINK_ROUTE, cli->err);
+	if (!cli->nl || recover(cli, &was_unconfirmed))
+		syslog(LOG_DAEMON | LOG_WARNING, "%s", cli->err->text);
+	else if (was_unconfirmed)
+		syslog(LOG_DAEMON | LOG_WARNING,
+		       "an apply was killed before it was confirmed; the earlier state is restored");
+}
+
+/* Returns its process id, or -1. */
+static pid_t start_guard(struct keeper *keeper)
+{
+	const pid_t self = getpid();
+	int ends[2];
+	pid_t pid;
+
+	if (pipe2(ends, O_CLOEXEC))
+		return srv6_refused(keeper->cli->err, errno, "cannot make a pipe");
+	pid = fork();
+	if (pid < 0)
+		return srv6_refused(keeper->cli->err, errno,
+				    "cannot start the process that would undo it");
+	close(ends[pid ? 0 : 1]);
+	if (pid)
+		return pid;
+	close(keeper->parent);
+	guard(keeper->cli, self, ends[0]);
+	_exit(0);
 }
 
 static int keep(struct keeper *keeper, const struct file_command *apply)
@@ -120,7 +171,6 @@ static int keep(struct keeper *keeper, const struct file_command *apply)
 	pid_t holder;
 	int ret;
 
-	setsid();
 	ret = srv6_lock_try(SRV6_LOCK_CONFIRM, &keeper->lock, &holder, err);
 	if (ret < 0)
 		return -1;
@@ -133,6 +183,21 @@ static int keep(struct keeper *keeper, const struct file_command *apply)
 	ret = file_command_run(keeper->cli, &command);
 	if (keeper->parent < 0)
 		tell_outcome(keeper, ret);
+	return ret;
+}
+
+static int keep_guarded(struct keeper *keeper, const struct file_command *apply)
+{
+	pid_t guard_pid;
+	int ret;
+
+	setsid();
+	guard_pid = start_guard(keeper);
+	if (guard_pid < 0)
+		return -1;
+	ret = keep(keeper, apply);
+	kill(guard_pid, SIGKILL);
+	waitpid(guard_pid, NULL, 0);
 	return ret;
 }
 
@@ -176,7 +241,7 @@ int confirm_run(struct cli *cli, const struct file_command *apply)
 	close(ends[keeper_pid ? 1 : 0]);
 	if (!keeper_pid) {
 		keeper.parent = ends[1];
-		return keep(&keeper, apply);
+		return keep_guarded(&keeper, apply);
 	}
 	ret = wait_for_keeper(ends[0], cli->err);
 	close(ends[0]);
@@ -197,6 +262,22 @@ static int ask_keeper(int fd, uint8_t verdict, struct srv6_error *err)
 	return *answer == '0' + SRV6_DONE ? 0 : srv6_refused(err, 0, "%s", answer + 1);
 }
 
+static int answer_without_keeper(struct cli *cli, bool undoes)
+{
+	const struct srv6_transaction_options options = transaction_options(cli);
+	bool was_unconfirmed;
+
+	if (srv6_recover(cli->nl, &options, &was_unconfirmed, cli->err))
+		return -1;
+	if (!was_unconfirmed)
+		return srv6_refused(
+			cli->err, 0,
+			"no apply waits to be confirmed in this namespace; syslog tells what became of an earlier one");
+	return undoes ? 0 :
+			srv6_refused(cli->err, 0,
+				     "it is too late to confirm; apply the files again");
+}
+
 static int run(struct cli *cli)
 {
 	const bool undoes = srv6_words_accept(&cli->words, "undo");
@@ -208,9 +289,7 @@ static int run(struct cli *cli)
 		return 0;
 	fd = srv6_lock_connect(SRV6_LOCK_CONFIRM, NULL);
 	if (fd < 0)
-		return srv6_refused(
-			cli->err, 0,
-			"no apply waits to be confirmed in this namespace; one whose time ran out has been undone, as syslog tells");
+		return answer_without_keeper(cli, undoes);
 	ret = ask_keeper(fd, undoes ? VERDICT_UNDO : VERDICT_KEEP, cli->err);
 	close(fd);
 	return ret;

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One command about one object, of any kind: it is shown, previewed or made. */
-#include <srv6/obstacle.h>
+/* One command about one object, of any kind: it is shown, made, or tried in a dry run. */
+#include <srv6/object.h>
 #include <srv6/transaction.h>
 #include <srv6/tunsrc.h>
 
-#include "cli.h"
+#include "transaction.h"
 
 /* Only on a terminal, so that scripts stay quiet. */
 static void hint_at_tunsrc(const struct srv6_seg6 *seg6)
@@ -23,10 +23,12 @@ static void hint_at_tunsrc(const struct srv6_seg6 *seg6)
 
 static int make(struct cli *cli, struct srv6_change *change)
 {
+	bool was_unconfirmed;
+
 	if (options_refuse_unused(cli, USES_FAMILY, "a change, which prints nothing"))
 		return -1;
-	if (srv6_change_make(cli->nl, change, cli->err))
-		return srv6_source_explain(cli->nl, change, cli->err);
+	if (recover(cli, &was_unconfirmed) < 0 || srv6_change_make(cli->nl, change, cli->err))
+		return -1;
 	hint_at_tunsrc(srv6_change_seg6(change, 0));
 	return 0;
 }
@@ -43,7 +45,7 @@ static int run(struct cli *cli)
 	if (srv6_verb_only_reads(change.verb))
 		ret = srv6_change_show(&scope, &change, &cli->printer, cli->err);
 	else if (cli->dry_run)
-		ret = srv6_change_preview(&scope, &change, &cli->printer, cli->err);
+		ret = srv6_change_dry_run(&scope, &change, &cli->printer, cli->err);
 	else
 		return make(cli, &change);
 	if (ret)

@@ -161,28 +161,27 @@ struct srv6_transaction_options transaction_options(const struct cli *cli)
 	};
 }
 
+int recover(struct cli *cli, bool *was_unconfirmed)
+{
+	const struct srv6_transaction_options options = transaction_options(cli);
+	const int ret = srv6_recover(cli->nl, &options, was_unconfirmed, cli->err);
+
+	if (ret > 0)
+		complain(cli->err);
+	return ret;
+}
+
 static bool will_run(const struct cli *cli, const struct file_command *command)
 {
 	return command->run && !cli->dry_run;
 }
 
-/* One file, which is read as a stream; or else files in memory, which can be read twice. */
+/* A batch is read as a stream. A configuration is read several times, and so is in memory. */
 struct input {
 	const char *name;
-	FILE *file;
+	FILE *batch;
 	struct srv6_files files;
-	char *setback;
 };
-
-static int fill(struct srv6_transaction *transaction, struct input *input,
-		const struct file_command *command, struct srv6_error *err)
-{
-	if (!input->file)
-		return srv6_transaction_read_files(transaction, &input->files, err);
-	if (command->is_configuration)
-		return srv6_transaction_read_configuration(transaction, input->file, err);
-	return srv6_transaction_read_batch(transaction, input->file, err);
-}
 
 static int use_input(struct cli *cli, struct input *input, const struct file_command *command)
 {
@@ -191,9 +190,8 @@ static int use_input(struct cli *cli, struct input *input, const struct file_com
 	struct srv6_transaction *transaction;
 	int ret = 0;
 
-	options.file = input->name;
 	options.remarks = !runs;
-	options.setback = input->setback;
+	options.is_dry_run = command->run && !runs;
 	options.confirm = command->confirm;
 	options.confirm_arg = command->confirm_arg;
 	transaction = srv6_transaction_new(cli->nl, &options, cli->err);
@@ -201,8 +199,10 @@ static int use_input(struct cli *cli, struct input *input, const struct file_com
 		return -1;
 	if (runs)
 		ret = srv6_transaction_lock(transaction, command->is_configuration, cli->err);
-	if (!ret)
-		ret = fill(transaction, input, command, cli->err);
+	if (!ret && input->batch)
+		ret = srv6_transaction_read_batch(transaction, input->name, input->batch, cli->err);
+	else if (!ret)
+		ret = srv6_transaction_read_files(transaction, &input->files, cli->err);
 	if (!ret)
 		ret = runs ? command->run(cli, transaction) : command->show(cli, transaction);
 	srv6_transaction_free(transaction);
@@ -210,8 +210,8 @@ static int use_input(struct cli *cli, struct input *input, const struct file_com
 }
 
 /* A writer that is slow, or is itself a transaction, must not find us holding the lock. */
-static int use_spooled(struct cli *cli, FILE *file, const char *name,
-		       const struct file_command *command)
+static int use_batch(struct cli *cli, FILE *file, const char *name,
+		     const struct file_command *command)
 {
 	FILE *spooled;
 	int ret;
@@ -226,27 +226,15 @@ static int use_spooled(struct cli *cli, FILE *file, const char *name,
 	return ret;
 }
 
-static int use_files(struct cli *cli, const struct file_command *command)
+static int use_configuration(struct cli *cli, const struct file_command *command)
 {
-	char setback[SRV6_SETBACK_TEXT] = "";
-	struct input input = { .setback = cli->partial ? setback : NULL };
-	int ret = srv6_files_load(&input.files, cli->words, SRV6_COMMAND_WRITER_LIMITS, cli->err);
+	struct input input = {};
+	const int ret =
+		srv6_files_load(&input.files, cli->words, SRV6_COMMAND_WRITER_LIMITS, cli->err) ?:
+			use_input(cli, &input, command);
 
-	if (!ret)
-		ret = use_input(cli, &input, command);
-	if (ret < 0 && *setback) {
-		complain(cli->err);
-		ret = use_input(cli, &input, command);
-	}
 	srv6_files_free(&input.files);
 	return ret;
-}
-
-static bool is_directory(const char *path)
-{
-	struct stat info;
-
-	return !streq(path, "-") && !stat(path, &info) && S_ISDIR(info.st_mode);
 }
 
 int file_command_run(struct cli *cli, const struct file_command *command)
@@ -260,19 +248,17 @@ int file_command_run(struct cli *cli, const struct file_command *command)
 	if (cli->secrets && will_run(cli, command))
 		return srv6_bad_input(cli->err, "%s prints no key, so --secrets needs --dry-run",
 				      command->name);
-	if (command->is_configuration &&
-	    (cli->words.left > 1 || cli->partial || is_directory(path)))
-		return use_files(cli, command);
+	if (command->is_configuration)
+		return use_configuration(cli, command);
 	srv6_words_take(&cli->words);
 	if (srv6_words_end(&cli->words, cli->err))
 		return -1;
 	if (streq(path, "-"))
-		return use_spooled(cli, stdin, "stdin", command);
-
+		return use_batch(cli, stdin, "stdin", command);
 	file = fopen(path, "re");
 	if (!file)
 		return srv6_bad_file(cli->err, errno, "cannot open %s", path);
-	ret = use_spooled(cli, file, path, command);
+	ret = use_batch(cli, file, path, command);
 	fclose(file);
 	return ret;
 }

@@ -38,6 +38,8 @@ size_t note_waits(struct srv6_transaction *transaction);
 /* From the command line. Its `stop` is set by a signal, once catch_signals() has been called. */
 struct srv6_transaction_options transaction_options(const struct cli *cli);
 void catch_signals(void);
+/* As srv6_recover(), and reports any differences that remain. */
+int recover(struct cli *cli, bool *was_unconfirmed);
 
 /* apply --watch */
 int watch_run(struct cli *cli);

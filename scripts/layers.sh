@@ -31,12 +31,13 @@ check_layers() {
 }
 
 check_layers microbench cmd report analysis differential measure result lab agent protocol scenario table base
+check_layers lib/engine command run input plan state
 
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those
 # not named here are object/'s.
-base_headers='addr|array|emit|error|ethtool|file|json|names|netns|output|udev|util|version|words|writers'
+base_headers='addr|array|emit|error|ethtool|file|json|lines|names|netns|output|udev|util|version|words|writers'
 netlink_headers='genl|link|netlink|rule'
-transaction_headers='files|lock|transaction|watch'
+engine_headers='files|lock|transaction|watch'
 top_headers='doctor|testbed'
 
 # includes FOLDER HEADERS: the lines by which a folder of lib/, or its headers, include any of ours.
@@ -45,17 +46,17 @@ includes() {
 	find include/srv6 -regextype egrep -regex ".*/($2)\.h" -exec grep -HnE '^#include <srv6/' {} +
 }
 
-above_object="$transaction_headers|$top_headers"
+above_object="$engine_headers|$top_headers"
 object_headers=$(basename -s .h include/srv6/*.h | grep -vxE "$base_headers|$netlink_headers|$above_object" | paste -sd '|')
 complain 'These are in none of the layers of lib/.' < <(find lib -mindepth 1 -maxdepth 1 -printf '%f\n' |
-	grep -vxE 'base|netlink|object|transaction|doctor|testbed')
+	grep -vxE 'base|netlink|object|engine|doctor|testbed')
 complain 'lib/base/ may include only itself.' < <(includes base "$base_headers" |
 	grep -vE "<srv6/($base_headers)\.h>")
 complain 'lib/netlink/ may include only itself and base/.' < <(includes netlink "$netlink_headers" |
 	grep -vE "<srv6/($netlink_headers|$base_headers)\.h>")
 complain 'lib/object/ may include only itself, netlink/ and base/.' < <(includes object "$object_headers" |
 	grep -E "<srv6/($above_object)\.h>")
-complain 'lib/transaction/ may not include the doctor or the testbed.' < <(includes transaction "$transaction_headers" |
+complain 'lib/engine/ may not include the doctor or the testbed.' < <(includes engine "$engine_headers" |
 	grep -E "<srv6/($top_headers)\.h>")
 
 complain 'The module may include only the kernel and include/srv6bench/.' < <(grep -rnE '^#include (<srv6/|".*/)' kmod include/srv6bench)

@@ -6,6 +6,7 @@
 #include <srv6/link.h>
 #include <srv6/words.h>
 
+struct srv6_change;
 struct srv6_object;
 
 enum srv6_device_kind {
@@ -59,6 +60,11 @@ struct srv6_devices {
 	unsigned int last_ifindex;
 	unsigned int
 		last_loaded; /* a device with a greater ifindex has come since the kernel was asked */
+	/* If the name is not NULL, it stands for the device with that ifindex, whatever that is called now. */
+	struct {
+		const char *name;
+		unsigned int ifindex;
+	} alias;
 	bool is_lenient; /* any other name is a device of any kind, with SRV6_ABSENT_IFINDEX */
 };
 
@@ -90,5 +96,21 @@ int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 void srv6_devices_remove(struct srv6_devices *devices, const char *name);
 /* Removes a device and, as the kernel does, those that stand on it. */
 void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name);
+
+/* The rest are for the engine, which has devices as changes. */
+/* Does to the directory what one line of a batch does. A new device gets its ifindex here. */
+int srv6_devices_follow(struct srv6_devices *devices, struct srv6_change *change,
+			struct srv6_error *err);
+/* Enters the device of a configuration's line. It keeps the ifindex that it has in `present`. */
+int srv6_devices_declare(struct srv6_devices *wanted, const struct srv6_devices *present,
+			 struct srv6_change *change, struct srv6_error *err);
+/* Fills the change that a listing would give for the device. */
+void srv6_device_to_change(const struct srv6_device *device, struct srv6_change *found);
+/* Gives a device what a `link set`, `vlan set` or `vrf set` sets. */
+void srv6_device_apply(struct srv6_device *device, const struct srv6_change *change);
+/* Visits its MTU, its VRF and its state, as objects of srv6_link_object. */
+int srv6_link_visit_settings(const struct srv6_device *device, const char *master_name,
+			     int (*visit)(const struct srv6_change *, void *, struct srv6_error *),
+			     void *arg, struct srv6_error *err);
 
 #endif

@@ -96,6 +96,7 @@ struct srv6_facts {
 
 	bool is_secret; /* `print` leaves a part out unless the printer has `secrets` */
 	bool is_search; /* it is a flush or a delete that must find its objects in a listing */
+	bool is_incomplete; /* it is a request that leaves a part of the object for the kernel to choose */
 	bool is_notable; /* diff mentions it if it is neither ours nor in the configuration */
 	bool is_automatic; /* the kernel makes it again by itself, perhaps a while later */
 	bool is_irrecoverable; /* no request could make it again */

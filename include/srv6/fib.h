@@ -12,9 +12,9 @@ typedef int srv6_route_visitor(const struct srv6_route *route, void *arg, struct
 int srv6_fib_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
 		    struct srv6_error *err);
 
-/* As srv6_fib_change(), and reads back which of srv6_features the kernel kept. */
+/* The same, and reads back what the kernel made of it. If that is unknown, the family of `kept` is 0. */
 int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
-		     unsigned int *features, struct srv6_error *err);
+		     struct srv6_route *kept, struct srv6_error *err);
 /* Sends srv6_route_replay() of a route that the kernel has listed. */
 int srv6_fib_replay(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
 		    struct srv6_error *err);
@@ -24,21 +24,12 @@ int srv6_fib_replay(struct srv6_nl *nl, const struct srv6_route *route, enum srv
  */
 int srv6_fib_substitute(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
 			struct srv6_error *err);
-/* Fails if it is an IPv6 route on a device that has IPv6 off. */
-int srv6_route_check_devices(const struct srv6_route *route, struct srv6_error *err);
 /* Adds the likely cause to a refusal. Returns -1. */
 int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err);
 /* An IPv6 delete ignores the encap and the type. One that names them must find its route first. */
 bool srv6_delete_is_blind(const struct srv6_route *selector);
 /* Keeps, of a route that such a delete has found, only the paths that the delete names. */
 void srv6_delete_narrow(struct srv6_route *route, const struct srv6_route *selector);
-/*
- * Shows the visitor the route that a change would replace or delete, if any, and changes nothing.
- * Fails where a route's presence or absence would make the kernel refuse.
- */
-int srv6_fib_preview(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
-		     srv6_route_visitor *visit, void *arg, struct srv6_error *err);
-
 int srv6_fib_list(struct srv6_nl *nl, const struct srv6_route *selector, srv6_route_visitor *visit,
 		  void *arg, struct srv6_error *err);
 /* Those of every table. */

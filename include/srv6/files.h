@@ -19,8 +19,14 @@ struct srv6_file {
 	char *name;
 	enum srv6_file_state state;
 	char *text; /* its contents; the error if it is faulty or busy; or else NULL */
+	size_t len; /* of the text */
 	struct srv6_file_version version;
 };
+
+static inline bool srv6_file_is_skipped(const struct srv6_file *file)
+{
+	return file->state == SRV6_FILE_SKIPPED || file->state == SRV6_FILE_MISNAMED;
+}
 
 /* Zeroed, it has none. */
 struct srv6_files {
@@ -37,6 +43,8 @@ int srv6_files_load(struct srv6_files *files, struct srv6_words paths,
 		    struct srv6_writer_limits limits, struct srv6_error *err);
 /* The first that was still being written, as far as is known by now; or NULL. */
 const struct srv6_file *srv6_files_find_busy(const struct srv6_files *files);
+/* Frees their contents, which may be large, and keeps their names. */
+void srv6_files_drop_texts(struct srv6_files *files);
 void srv6_files_free(struct srv6_files *files);
 
 #endif

@@ -55,6 +55,8 @@ int srv6_path_parse_encap(const char *word, struct srv6_words *words, struct srv
 /* `devices` may be NULL, to ask the kernel. */
 int srv6_path_resolve(const struct srv6_devices *devices, struct srv6_path *path,
 		      struct srv6_error *err);
+/* Says so of the device with that name. Returns -1. */
+int srv6_ipv6_is_off(const char *device, struct srv6_error *err);
 /* Fails if IPv6 is off on its device. */
 int srv6_path_check_ipv6(const struct srv6_path *path, struct srv6_error *err);
 /* Returns false if words could not make it again. */

@@ -18,6 +18,7 @@ struct srv6_printer {
 	bool numeric; /* numbers in place of the names of tables, protocols and so on */
 	bool shows_nexthops; /* after a route's words, the paths of its nexthop object */
 	bool configuration; /* leave out state and owner */
+	const char *action; /* what a dry run would do to the objects of a listing, or NULL */
 	size_t incomplete; /* objects printed with something undescribed */
 	/* Asking the kernel for each route's device would take longer than all the rest. */
 	struct srv6_cached_name {
@@ -39,8 +40,8 @@ void srv6_print_item_end(struct srv6_printer *printer);
 void srv6_print_item(struct srv6_printer *printer, const char *action,
 		     const struct srv6_change *change);
 void srv6_print_list_end(struct srv6_printer *printer);
-/* Visitors that print each object as an item, and as one that a dry run would delete. */
-srv6_change_visitor srv6_print_found, srv6_print_doomed;
+/* A visitor that prints each object as an item, with the printer's `action`. */
+srv6_change_visitor srv6_print_found;
 srv6_bucket_visitor srv6_print_bucket;
 
 /* The rest write fields, and leave the braces and the end of the line to their caller. */
@@ -59,6 +60,8 @@ void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6
 void srv6_print_seg6(struct srv6_printer *printer, const struct srv6_seg6 *seg6);
 /* As the words of `link set`, and then its type and carrier. */
 void srv6_print_link(struct srv6_printer *printer, const struct srv6_device *device);
+/* The name lasts until the next call. */
+const char *srv6_printer_device_name(struct srv6_printer *printer, unsigned int ifindex);
 void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex);
 void srv6_print_name(struct srv6_printer *printer, const char *key, const char *keyword,
 		     enum srv6_names kind, uint32_t value);

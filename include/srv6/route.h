@@ -3,6 +3,7 @@
 #ifndef SRV6_ROUTE_H
 #define SRV6_ROUTE_H
 
+#include <srv6/key.h>
 #include <srv6/path.h>
 #include <srv6/verb.h>
 
@@ -101,6 +102,10 @@ uint32_t srv6_route_usual_scope(const struct srv6_route *route);
 uint32_t srv6_route_metric(const struct srv6_route *route);
 /* Whether `route` is what the kernel would make of `wanted`. The key and the protocol are not compared. */
 bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route *route);
+/* Whether two routes of one key are the same to the kernel, which would not hold both. */
+bool srv6_route_is_same(const struct srv6_route *a, const struct srv6_route *b);
+/* Whether one of the wanted route's paths is the first path of `route`. */
+bool srv6_route_has_path_of(const struct srv6_route *wanted, const struct srv6_route *route);
 bool srv6_route_has_metrics(const struct srv6_route *route);
 /*
  * An IPv4 route with a nexthop object and no RTA_METRICS gets those of any other route that is like
@@ -112,8 +117,6 @@ static inline bool srv6_route_needs_empty_metrics(const struct srv6_route *route
 }
 /* Of its metric `features`: whether it has a bit that words have no name for. */
 bool srv6_route_has_unknown_features(const struct srv6_route *route);
-/* As srv6_seg6_features(), of all its paths. */
-unsigned int srv6_route_features(const struct srv6_route *route);
 bool srv6_route_matches(const struct srv6_route *selector, const struct srv6_route *route);
 /* On all its paths. */
 bool srv6_route_lacks_carrier(const struct srv6_route *route);
@@ -133,8 +136,11 @@ int srv6_route_resolve(struct srv6_nl *nl, const struct srv6_devices *devices, e
 
 struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err);
-/* Gives such a request, to make or to delete a route, another destination of the same family. */
-void srv6_route_readdress(struct nlmsghdr *request, const struct srv6_prefix *dst);
+/* These two take a message that was encoded here or has been decoded once, and so is well formed. */
+/* Where the bytes of the destination are in it, or 0 if it has none. */
+size_t srv6_route_destination_offset(const struct nlmsghdr *message);
+/* As srv6_change_key(), and quicker than decoding the message first. */
+void srv6_route_message_key(const struct nlmsghdr *message, struct srv6_key *key);
 /* A request made from the kernel's own message of a route, which has what the model lacks. */
 struct nl_msg *srv6_route_replay(const struct srv6_route *route, enum srv6_verb verb,
 				 struct srv6_error *err);
@@ -143,6 +149,9 @@ typedef bool srv6_path_filter(const struct rtnexthop *hop, unsigned int index, c
 /* The kernel's message of a multipath route, with only the paths that `keeps` passes. */
 struct nl_msg *srv6_route_narrow(const struct nlmsghdr *message, srv6_path_filter *keeps,
 				 const void *arg, struct srv6_error *err);
+/* The message of a single route, with the paths of a multipath message in place of its own path. */
+struct nl_msg *srv6_route_graft(const struct nlmsghdr *single, const struct nlmsghdr *multipath,
+				struct srv6_error *err);
 /* 0 unless it is a multipath route. */
 unsigned int srv6_route_count_hops(const struct nlmsghdr *message);
 int srv6_route_decode(const struct nlmsghdr *msg, struct srv6_route *route, struct srv6_error *err);

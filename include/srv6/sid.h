@@ -8,9 +8,10 @@
 
 #include <srv6/route.h>
 
-/* Whether its table will belong to another VRF than now. */
-bool srv6_sid_changes_vrf(const struct srv6_seg6 *seg6, const struct srv6_devices *present,
-			  const struct srv6_devices *wanted);
+/* Whether it is a SID that looks packets up in the VRF's table. */
+bool srv6_route_uses_vrf(const struct srv6_route *route, const struct srv6_device *vrf);
+/* Whether it is a VRF, and apply has made the SIDs of its table with another. */
+bool srv6_vrf_is_newer_than_sids(const struct srv6_device *vrf);
 /* False if the SID's route is on the VRF device itself, with which it would have been deleted. */
 bool srv6_sid_may_be_older(const struct srv6_route *sid, const struct srv6_device *vrf);
 /* Whether apply made the SID, and has since not seen this VRF with the SID's table. */

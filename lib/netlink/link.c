@@ -28,9 +28,9 @@ int srv6_link_index(const char *name, unsigned int *ifindex, struct srv6_error *
 		return 0;
 	if (errno != ENODEV)
 		return srv6_refused(err, errno, "cannot look for device '%s'", name);
-	srv6_bad_input(err, "there is no device '%s'; 'ip link' lists them", name);
+	srv6_bad_input(err, "there is no device '%s'", name);
 	err->errnum = ENODEV;
-	return -1;
+	return srv6_hint(err, "'ip link' lists them");
 }
 
 struct walk {

@@ -21,16 +21,6 @@ void srv6_found_init(struct srv6_change *found, const struct srv6_object *object
 	found->message = message;
 }
 
-int srv6_found_copy(struct srv6_change *copy, const struct srv6_change *found,
-		    struct srv6_error *err)
-{
-	srv6_found_init(copy, found->object, found->message);
-	if (found->message)
-		return found->object->decode(found->message, copy, err);
-	memcpy(copy->model, found->model, found->object->model_size);
-	return 0;
-}
-
 enum srv6_maker srv6_protocol_maker(uint32_t proto)
 {
 	if (proto == SRV6_OWNER)
@@ -82,28 +72,6 @@ int srv6_change_split(const struct srv6_change *change, const struct srv6_scope 
 	return visit(change, arg, err);
 }
 
-struct srv6_sweep srv6_change_sweep(const struct srv6_change *change)
-{
-	return change->object->sweep ? change->object->sweep(change) : (struct srv6_sweep){};
-}
-
-const struct srv6_addr *srv6_change_source(const struct srv6_change *change)
-{
-	return change->object->source ? change->object->source(change) : NULL;
-}
-
-bool srv6_change_is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	if (was->object->is_restored)
-		return was->object->is_restored(was, now);
-	return was->object->fulfils(was, now);
-}
-
-bool srv6_change_is_secret(const struct srv6_change *change)
-{
-	return change->object->is_secret && change->object->is_secret(change);
-}
-
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	if (selector->object != found->object)
@@ -111,48 +79,11 @@ bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_c
 	return !found->object->matches || found->object->matches(selector, found);
 }
 
-void srv6_bases_add(struct srv6_bases *bases, const struct srv6_object *object, uint32_t number,
-		    enum srv6_tie tie)
-{
-	if (number)
-		bases->all[bases->count++] = (struct srv6_base){ { object, number }, tie };
-}
-
-void srv6_change_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	bases->count = 0;
-	if (change->object->bases)
-		change->object->bases(change, bases);
-}
-
-enum srv6_phase srv6_change_phase(const struct srv6_change *wanted)
-{
-	if (!wanted->object->phase)
-		return SRV6_PHASE_SETTINGS;
-	return wanted->object->phase(wanted);
-}
-
-enum srv6_maker srv6_change_maker(const struct srv6_change *found)
-{
-	if (!found->object->maker)
-		return SRV6_MADE_BY_OTHER;
-	return found->object->maker(found);
-}
-
 enum srv6_verb srv6_object_update_verb(const struct srv6_object *object, bool exists)
 {
 	if (srv6_verb_name(object, SRV6_REPLACE))
 		return SRV6_REPLACE;
 	return exists ? SRV6_CHANGE : SRV6_ADD;
-}
-
-bool srv6_change_can_become(const struct srv6_change *found, const struct srv6_change *wanted)
-{
-	const struct srv6_object *object = wanted->object;
-
-	if (object->can_become)
-		return object->can_become(found, wanted);
-	return srv6_verb_name(object, SRV6_REPLACE) || srv6_verb_name(object, SRV6_CHANGE);
 }
 
 const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change, unsigned int index)
@@ -164,35 +95,23 @@ const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change, unsig
 
 unsigned int srv6_change_features(const struct srv6_change *change)
 {
-	if (!change->object->features || !srv6_verb_makes(change->verb))
-		return 0;
-	return change->object->features(change);
-}
+	const struct srv6_seg6 *seg6;
+	unsigned int features = 0;
 
-int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
-{
-	return change->object->send(nl, change, err);
+	for (unsigned int index = 0; (seg6 = srv6_change_seg6(change, index)); index++)
+		features |= srv6_seg6_features(seg6);
+	return features;
 }
 
 void srv6_change_to_delete(struct srv6_change *change)
 {
 	change->verb = SRV6_DEL;
-	if (change->object->to_delete)
-		change->object->to_delete(change);
+	change->is_exact = true;
 }
 
-int srv6_change_put_back(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-			 struct srv6_error *err)
+int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
-	const bool in_place = now && srv6_change_can_become(now, was);
-
-	if (now && !in_place) {
-		srv6_change_to_delete(now);
-		if (srv6_change_send(nl, now, err))
-			return -1;
-	}
-	was->verb = srv6_object_update_verb(was->object, in_place);
-	return srv6_change_send(nl, was, err);
+	return change->object->send(nl, change, err);
 }
 
 struct search {

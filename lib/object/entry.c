@@ -194,7 +194,7 @@ int srv6_entry_put_fields(struct srv6_entry *entry, const char *key, json_t *val
 	return put_placed(entry, value, fields, SRV6_FIELD_LAST, err);
 }
 
-/* In words the family is an option, before the object's name. The key is used up. */
+/* In words the family is an option, before the object's name. */
 static int take_family(struct srv6_entry *entry, json_t *object, struct srv6_error *err)
 {
 	const json_t *value = json_object_get(object, "family");
@@ -207,8 +207,22 @@ static int take_family(struct srv6_entry *entry, json_t *object, struct srv6_err
 	if (!streq(name, "inet") && !streq(name, "inet6"))
 		return srv6_bad_input(err, "'family' must be inet or inet6, not '%s'", name);
 	srv6_entry_put(entry, streq(name, "inet") ? "-4" : "-6");
-	json_object_del(object, "family");
 	return 0;
+}
+
+/* A file is read in several passes, so its own JSON must stay as it is. */
+static int put_all_but_family(struct srv6_entry *entry, const struct srv6_object *object,
+			      json_t *value, struct srv6_error *err)
+{
+	json_t *rest = json_object_get(value, "family") ? json_copy(value) : json_incref(value);
+	int ret;
+
+	if (!rest)
+		return srv6_no_memory(err);
+	json_object_del(rest, "family");
+	ret = srv6_entry_put_fields(entry, object->section, rest, object->fields, err);
+	json_decref(rest);
+	return ret;
 }
 
 int srv6_entry_read(struct srv6_entry *entry, const struct srv6_object *object, json_t *value,
@@ -228,7 +242,7 @@ int srv6_entry_read(struct srv6_entry *entry, const struct srv6_object *object, 
 	if (object->singleton)
 		ret = srv6_field_word(entry, object->section, value, err);
 	else
-		ret = srv6_entry_put_fields(entry, object->section, value, object->fields, err);
+		ret = put_all_but_family(entry, object, value, err);
 	if (ret)
 		return -1;
 	if (entry->overflowed)

@@ -98,7 +98,7 @@ void srv6_export_print(struct srv6_export *export, const struct srv6_change *fou
 	open_section(export);
 	if (!object->singleton)
 		emit_open(out, "", '{');
-	if (object->unsaid_family && object->unsaid_family(found) == AF_INET6)
+	if (srv6_change_unsaid_family(found) == AF_INET6)
 		emit_string(out, NULL, "", "-6");
 	emit_string(out, NULL, object->name, srv6_verb_name(object, found->verb));
 	object->print(export->printer, found);

@@ -79,3 +79,27 @@ void srv6_change_describe(const struct srv6_change *change, struct srv6_facts *f
 	facts->phase = SRV6_PHASE_SETTINGS;
 	change->object->describe(change, facts);
 }
+
+bool srv6_change_is_secret(const struct srv6_change *change)
+{
+	struct srv6_facts facts;
+
+	srv6_change_describe(change, &facts);
+	return facts.is_secret;
+}
+
+enum srv6_maker srv6_change_maker(const struct srv6_change *found)
+{
+	struct srv6_facts facts;
+
+	srv6_change_describe(found, &facts);
+	return facts.maker;
+}
+
+int srv6_change_unsaid_family(const struct srv6_change *change)
+{
+	struct srv6_facts facts;
+
+	srv6_change_describe(change, &facts);
+	return facts.unsaid_family;
+}

@@ -110,13 +110,6 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 		print_secret(&printer->out, key);
 }
 
-static bool is_secret(const struct srv6_change *change)
-{
-	const struct srv6_hmac *key = srv6_model(change);
-
-	return key->len > 0;
-}
-
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	const struct srv6_hmac *key = srv6_model(change);
@@ -256,14 +249,6 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	key->number = hmac->id;
 }
 
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	const struct srv6_hmac *a = srv6_model(wanted), *b = srv6_model(found);
-
-	return a->algorithm == b->algorithm && a->len == b->len &&
-	       !memcmp(a->secret, b->secret, a->len);
-}
-
 static int name_key(const struct srv6_change *found, void *export, struct srv6_error *err)
 {
 	if (srv6_export_covers(export, found))
@@ -282,19 +267,14 @@ static int name_keys(struct srv6_export *export, struct srv6_error *err)
 	return 0;
 }
 
-static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
-		   const struct srv6_devices *devices)
+static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+			  const struct srv6_devices *devices)
 {
 	struct srv6_hmac *key = srv6_model(line);
 
 	*key = (struct srv6_hmac){ key->id };
 	line->verb = SRV6_DEL;
 	return adopts;
-}
-
-static bool is_notable(const struct srv6_change *found)
-{
-	return true;
 }
 
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
@@ -340,13 +320,13 @@ const struct srv6_object srv6_hmac_object = {
 	.has_secrets = true,
 	.parse = parse,
 	.print = print,
-	.is_secret = is_secret,
 	.label = label,
 	.show = show,
 	.preview = preview,
 
 	.model_size = sizeof(struct srv6_hmac),
 	.key = get_key,
+	.needs_privilege = true,
 	.compare = compare,
 	.describe = describe,
 
@@ -355,7 +335,5 @@ const struct srv6_object srv6_hmac_object = {
 
 	.is_of_node = true,
 	.export = name_keys,
-	.fulfils = fulfils,
-	.retire = retire,
-	.is_notable = is_notable,
+	.earlier_value = earlier_value,
 };

@@ -29,7 +29,8 @@ int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct
 	return srv6_nl_ask(nl, request, visit_reply, &walk, err);
 }
 
-int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news, struct srv6_error *err)
+int srv6_notification_read(const struct nlmsghdr *message, struct srv6_change *notification,
+			   struct srv6_error *err)
 {
 	/* Each RTM_DEL* follows its RTM_NEW*, which is even. */
 	const uint16_t type = message->nlmsg_type & ~1;
@@ -40,22 +41,15 @@ int srv6_news_read(const struct nlmsghdr *message, struct srv6_change *news, str
 		if (object->notification != type ||
 		    (object->recognises && !object->recognises(message)))
 			continue;
-		srv6_found_init(news, object, message);
-		return object->decode(message, news, err) ? -1 : 1;
+		srv6_found_init(notification, object, message);
+		return object->decode(message, notification, err) ? -1 : 1;
 	}
 	return 0;
 }
 
-int srv6_message_replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type, int flags,
-			struct srv6_error *err)
+struct nl_msg *srv6_message_replay(const struct nlmsghdr *message, int type, int flags)
 {
-	struct nl_msg *request = nlmsg_convert((struct nlmsghdr *)message);
-
-	if (request) {
-		nlmsg_hdr(request)->nlmsg_type = type;
-		nlmsg_hdr(request)->nlmsg_flags = flags;
-	}
-	return srv6_nl_ask(nl, request, NULL, NULL, err);
+	return srv6_nl_request(type, flags, nlmsg_data(message), nlmsg_datalen(message));
 }
 
 const void *srv6_message_value(const struct nlmsghdr *message, size_t header_len, int type,

@@ -15,7 +15,7 @@ struct monitor {
 	struct srv6_printer *printer;
 	struct srv6_devices devices;
 	bool is_delete; /* of the link that is being read */
-	/* The permanent neighbours. Nothing tells the delete of one from that of a learnt one. */
+	/* The configured neighbours. Nothing tells the delete of one from that of a learnt one. */
 	struct srv6_keymap neighbours;
 };
 
@@ -93,10 +93,10 @@ static int note_neighbour(const struct srv6_change *found, void *arg, struct srv
 	return 0;
 }
 
-/* Returns whether it was a permanent one. */
-static bool forget_neighbour(struct monitor *monitor, const struct srv6_change *news)
+/* Returns whether it was a configured one. */
+static bool forget_neighbour(struct monitor *monitor, const struct srv6_change *notification)
 {
-	const struct srv6_key key = srv6_change_key(news);
+	const struct srv6_key key = srv6_change_key(notification);
 	struct neighbour *neighbour = srv6_keymap_find(&monitor->neighbours, &key);
 
 	if (!neighbour || !neighbour->is_there)
@@ -105,15 +105,16 @@ static bool forget_neighbour(struct monitor *monitor, const struct srv6_change *
 	return true;
 }
 
-static enum srv6_verb verb_of(const struct srv6_change *news)
+static enum srv6_verb verb_of(const struct srv6_change *notification)
 {
-	const int flags = news->message->nlmsg_flags;
+	const int flags = notification->message->nlmsg_flags;
 
-	if (srv6_news_is_delete(news))
+	if (srv6_notification_is_delete(notification))
 		return SRV6_DEL;
 	if (flags & NLM_F_REPLACE)
 		return SRV6_REPLACE;
-	return news->object->bulk && (flags & NLM_F_APPEND) ? SRV6_APPEND : SRV6_ADD;
+	return notification->object == &srv6_route_object && (flags & NLM_F_APPEND) ? SRV6_APPEND :
+										      SRV6_ADD;
 }
 
 static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *err)
@@ -121,7 +122,7 @@ static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *
 	struct monitor *monitor = arg;
 	/* Each header starts with it. */
 	const int family = nlmsg_datalen(message) ? *(const uint8_t *)nlmsg_data(message) : 0;
-	struct srv6_change news;
+	struct srv6_change notification;
 	int known;
 
 	/* A bridge tells of its ports in messages of its own family. */
@@ -131,21 +132,21 @@ static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *
 	}
 	if (monitor->scope->family && family && family != monitor->scope->family)
 		return 0;
-	known = srv6_news_read(message, &news, err);
+	known = srv6_notification_read(message, &notification, err);
 	if (known > 0)
-		news.verb = verb_of(&news);
+		notification.verb = verb_of(&notification);
 	else if (!known)
-		known = srv6_news_read_learnt_neighbour(message, &news);
-	if (known <= 0 || !is_chosen(monitor, news.object))
+		known = srv6_notification_read_learnt_neighbour(message, &notification);
+	if (known <= 0 || !is_chosen(monitor, notification.object))
 		return known < 0 ? -1 : 0;
-	if (news.object == &srv6_neighbour_object) {
-		if (news.verb == SRV6_DEL && !forget_neighbour(monitor, &news))
+	if (notification.object == &srv6_neighbour_object) {
+		if (notification.verb == SRV6_DEL && !forget_neighbour(monitor, &notification))
 			return 0;
-		if (news.verb != SRV6_DEL && note_neighbour(&news, monitor, err))
+		if (notification.verb != SRV6_DEL && note_neighbour(&notification, monitor, err))
 			return -1;
 	}
 	emit_open(&monitor->printer->out, "", '{');
-	srv6_print_change(monitor->printer, &news);
+	srv6_print_change(monitor->printer, &notification);
 	end_line(&monitor->printer->out);
 	return 0;
 }

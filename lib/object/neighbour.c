@@ -1,17 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Permanent neighbours, and the addresses for which this host answers as a proxy. Those that the
- * kernel learns are no objects of ours: they are not listed, and apply and an undo write over them.
+ * Configured neighbours, and the addresses for which this host answers as a proxy. A neighbour is
+ * configured if it is permanent, noarp, managed or extern_learn. Those that the kernel learns are no
+ * objects of ours: they are not listed, and apply and an undo write over them.
  * apply marks its neighbours with the protocol SRV6_OWNER.
  */
 #include <errno.h>
 #include <linux/neighbour.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 #include <srv6/entry.h>
 #include <srv6/export.h>
 #include <srv6/object.h>
 
 #define SRV6_NDA_PROTOCOL 12 /* not in headers before 5.0 */
-#define DESCRIBED_FLAGS (NTF_PROXY | NTF_ROUTER)
+#define SRV6_NDA_FLAGS_EXT 15 /* nor these two before 5.16 */
+#define SRV6_NTF_EXT_MANAGED 1
+#define DESCRIBED_FLAGS (NTF_PROXY | NTF_ROUTER | NTF_EXT_LEARNED)
+#define FIXED_STATES (NUD_PERMANENT | NUD_NOARP)
 #define STATE_FLAGS NTF_OFFLOADED
 
 struct neighbour {
@@ -19,6 +25,8 @@ struct neighbour {
 	struct srv6_addr addr;
 	uint32_t flags; /* NTF_* */
 	uint32_t proto;
+	uint16_t state; /* one of FIXED_STATES, or 0 if the kernel changes it */
+	bool is_managed; /* the kernel keeps it resolved */
 	bool has_mac, is_undescribed;
 	uint8_t mac[ETH_ALEN];
 };
@@ -63,10 +71,29 @@ static int parse_lladdr(const char *word, void *arg, struct srv6_error *err)
 
 static int parse_nud(const char *word, void *arg, struct srv6_error *err)
 {
-	if (!streq(word, "permanent"))
-		return srv6_bad_input(err,
-				      "nud must be permanent, not '%s'; the other states are ip's",
-				      word);
+	const struct parser *parser = arg;
+
+	if (!streq(word, "permanent") && !streq(word, "noarp"))
+		return srv6_bad_input(
+			err, "nud must be permanent or noarp, not '%s'; the other states are ip's",
+			word);
+	parser->neighbour->state = streq(word, "noarp") ? NUD_NOARP : NUD_PERMANENT;
+	return 0;
+}
+
+static int parse_managed(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	parser->neighbour->is_managed = true;
+	return 0;
+}
+
+static int parse_extern_learn(const char *word, void *arg, struct srv6_error *err)
+{
+	const struct parser *parser = arg;
+
+	parser->neighbour->flags |= NTF_EXT_LEARNED;
 	return 0;
 }
 
@@ -101,6 +128,8 @@ static const struct srv6_keyword keywords[] = {
 	{ "proxy", parse_proxy, .bare = true },
 	{ "router", parse_router, .bare = true },
 	{ "nud", parse_nud },
+	{ "managed", parse_managed, .bare = true },
+	{ "extern_learn", parse_extern_learn, .bare = true },
 	{ "proto", parse_proto },
 	{ "protocol", parse_proto, .is_alias = true },
 	{},
@@ -116,7 +145,13 @@ static int check_words(const struct parser *parser, enum srv6_verb verb, struct 
 	if (is_proxy && neighbour->has_mac)
 		return srv6_bad_input(err,
 				      "a proxy has no 'lladdr': the device answers with its own");
-	if (!is_proxy && !neighbour->has_mac && verb != SRV6_DEL)
+	if (neighbour->is_managed && (is_proxy || neighbour->has_mac || neighbour->state))
+		return srv6_bad_input(
+			err,
+			"the kernel resolves a managed neighbour, so give no 'lladdr', 'nud' or 'proxy'");
+	if (is_proxy && neighbour->state == NUD_NOARP)
+		return srv6_bad_input(err, "a proxy cannot be 'nud noarp'");
+	if (!is_proxy && !neighbour->is_managed && !neighbour->has_mac && verb != SRV6_DEL)
 		return srv6_bad_input(err, "a neighbour needs 'lladdr', or 'proxy'");
 	return 0;
 }
@@ -130,6 +165,8 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		return -1;
 	if (change->verb != SRV6_LIST && check_words(&parser, change->verb, err))
 		return -1;
+	if (change->verb != SRV6_LIST && !parser.neighbour->is_managed)
+		parser.neighbour->state = parser.neighbour->state ?: NUD_PERMANENT;
 	if (!*parser.dev)
 		return 0;
 	if (srv6_device_index(scope->devices, parser.dev, &parser.neighbour->ifindex, err))
@@ -157,6 +194,12 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 		emit_string(out, "lladdr", "lladdr", srv6_mac_format(neighbour->mac, text));
 	if (neighbour->flags & NTF_ROUTER)
 		emit_bool(out, "router", true, "router");
+	if (neighbour->state == NUD_NOARP)
+		emit_string(out, "nud", "nud", "noarp");
+	if (neighbour->is_managed)
+		emit_bool(out, "managed", true, "managed");
+	if (neighbour->flags & NTF_EXT_LEARNED)
+		emit_bool(out, "extern_learn", true, "extern_learn");
 	if (neighbour->proto && !printer->configuration)
 		srv6_print_name(printer, "protocol", "proto", SRV6_NAMES_PROTO, neighbour->proto);
 }
@@ -171,6 +214,36 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 		 srv6_addr_format(&neighbour->addr, addr));
 }
 
+static bool is_managed(const struct nlmsghdr *message)
+{
+	const uint32_t *flags = srv6_message_value(message, sizeof(struct ndmsg),
+						   SRV6_NDA_FLAGS_EXT, sizeof(*flags));
+
+	return flags && (*flags & SRV6_NTF_EXT_MANAGED);
+}
+
+static bool resolves_neighbours(unsigned int ifindex)
+{
+	const int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	struct ifreq request = { .ifr_ifindex = (int)ifindex };
+	bool is_known;
+
+	if (fd < 0)
+		return false;
+	is_known = !ioctl(fd, SIOCGIFNAME, &request) && !ioctl(fd, SIOCGIFFLAGS, &request);
+	close(fd);
+	return is_known && !(request.ifr_flags & (IFF_NOARP | IFF_LOOPBACK | IFF_POINTOPOINT));
+}
+
+/* The kernel itself makes noarp entries for broadcast and multicast, and on devices that have no ARP. */
+static bool is_configured_noarp(const struct nlmsghdr *message)
+{
+	const struct ndmsg *header = nlmsg_data(message);
+
+	return header->ndm_state == NUD_NOARP && header->ndm_type != RTN_MULTICAST &&
+	       header->ndm_type != RTN_BROADCAST && resolves_neighbours(header->ndm_ifindex);
+}
+
 static bool recognises(const struct nlmsghdr *message)
 {
 	const struct ndmsg *header = nlmsg_data(message);
@@ -180,7 +253,8 @@ static bool recognises(const struct nlmsghdr *message)
 		return false;
 	/* A deleted one has lost its state. */
 	return message->nlmsg_type == RTM_DELNEIGH || header->ndm_state == NUD_PERMANENT ||
-	       (header->ndm_flags & NTF_PROXY);
+	       (header->ndm_flags & (NTF_PROXY | NTF_EXT_LEARNED)) || is_managed(message) ||
+	       is_configured_noarp(message);
 }
 
 static int decode(const struct nlmsghdr *message, struct srv6_change *change,
@@ -196,23 +270,30 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	neighbour->addr = srv6_message_addr(message, sizeof(*header), NDA_DST, header->ndm_family);
 	neighbour->flags = header->ndm_flags & DESCRIBED_FLAGS;
 	neighbour->proto = proto ? *proto : 0;
+	neighbour->is_managed = is_managed(message);
+	neighbour->is_undescribed = (header->ndm_flags & ~(DESCRIBED_FLAGS | STATE_FLAGS)) ||
+				    !neighbour->ifindex;
+	if (neighbour->is_managed)
+		return 0;
+	neighbour->state = neighbour->flags & NTF_PROXY ? NUD_PERMANENT :
+							  header->ndm_state & FIXED_STATES;
 	neighbour->has_mac = mac != NULL;
 	if (mac)
 		memcpy(neighbour->mac, mac, ETH_ALEN);
-	neighbour->is_undescribed = (header->ndm_flags & ~(DESCRIBED_FLAGS | STATE_FLAGS)) ||
-				    !neighbour->ifindex || !(mac || (neighbour->flags & NTF_PROXY));
+	neighbour->is_undescribed |= !neighbour->state || !(mac || (neighbour->flags & NTF_PROXY));
 	return 0;
 }
 
-bool srv6_news_read_learnt_neighbour(const struct nlmsghdr *message, struct srv6_change *news)
+bool srv6_notification_read_learnt_neighbour(const struct nlmsghdr *message,
+					     struct srv6_change *notification)
 {
 	struct srv6_error unused;
 
 	if (message->nlmsg_type != RTM_NEWNEIGH || !nlmsg_valid_hdr(message, sizeof(struct ndmsg)))
 		return false;
-	srv6_found_init(news, &srv6_neighbour_object, message);
-	news->verb = SRV6_DEL;
-	return !decode(message, news, &unused);
+	srv6_found_init(notification, &srv6_neighbour_object, message);
+	notification->verb = SRV6_DEL;
+	return !decode(message, notification, &unused);
 }
 
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
@@ -232,26 +313,39 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 }
 
 /* A new message has a page of room. */
-static int send_neighbour(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+static struct nl_msg *request_for(const struct neighbour *neighbour, enum srv6_verb verb)
 {
-	const struct neighbour *neighbour = srv6_model(change);
 	const struct ndmsg header = { neighbour->addr.family,
 				      .ndm_ifindex = (int)neighbour->ifindex,
-				      .ndm_state = NUD_PERMANENT, .ndm_flags = neighbour->flags };
-	const bool deletes = change->verb == SRV6_DEL;
-	const bool overwrites = !deletes && neighbour->proto == SRV6_OWNER;
-	struct nl_msg *request =
-		srv6_nl_request(deletes ? RTM_DELNEIGH : RTM_NEWNEIGH,
-				srv6_verb_flags(overwrites ? SRV6_REPLACE : change->verb), &header,
-				sizeof(header));
+				      .ndm_state = neighbour->state,
+				      .ndm_flags = neighbour->flags };
+	struct nl_msg *request = srv6_nl_request(verb == SRV6_DEL ? RTM_DELNEIGH : RTM_NEWNEIGH,
+						 srv6_verb_flags(verb), &header, sizeof(header));
 
 	if (!request)
-		return srv6_no_memory(err);
+		return NULL;
 	nla_put(request, NDA_DST, (int)srv6_family_bytes(header.ndm_family), neighbour->addr.bytes);
 	if (neighbour->has_mac)
 		nla_put(request, NDA_LLADDR, ETH_ALEN, neighbour->mac);
 	if (neighbour->proto)
 		nla_put_u8(request, SRV6_NDA_PROTOCOL, neighbour->proto);
+	if (neighbour->is_managed && verb != SRV6_DEL)
+		nla_put_u32(request, SRV6_NDA_FLAGS_EXT, SRV6_NTF_EXT_MANAGED);
+	return request;
+}
+
+static int send_neighbour(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
+{
+	const struct neighbour *neighbour = srv6_model(change);
+	const bool overwrites = change->verb != SRV6_DEL &&
+				(change->is_exact || neighbour->proto == SRV6_OWNER);
+	struct nl_msg *request;
+
+	if (overwrites && change->message && !neighbour->is_managed)
+		request = srv6_message_replay(change->message, RTM_NEWNEIGH,
+					      srv6_verb_flags(SRV6_REPLACE));
+	else
+		request = request_for(neighbour, overwrites ? SRV6_REPLACE : change->verb);
 	if (!srv6_nl_ask(nl, request, NULL, NULL, err))
 		return 0;
 	if (err->errnum == EEXIST)
@@ -280,30 +374,16 @@ static bool matches(const struct srv6_change *selector, const struct srv6_change
 	       (!wanted->addr.family || srv6_addr_equal(&wanted->addr, &neighbour->addr)) &&
 	       (!wanted->has_mac || !memcmp(wanted->mac, neighbour->mac, ETH_ALEN)) &&
 	       (!wanted->proto || wanted->proto == neighbour->proto) &&
-	       !(wanted->flags & ~neighbour->flags);
-}
-
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct neighbour *neighbour = srv6_model(change);
-
-	srv6_bases_add(bases, &srv6_device_object, neighbour->ifindex, SRV6_TIE_NEEDS);
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	const struct neighbour *neighbour = srv6_model(change);
-
-	/* The undo of bringing a device up is to take it down. */
-	if ((effects & SRV6_SWEEP_AT_WORST) && (effects & SRV6_SWEEP_UP))
-		return true;
-	return effects & (SRV6_SWEEP_DOWN | srv6_sweep_of_family(neighbour->addr.family));
+	       (!wanted->state || wanted->state == neighbour->state) &&
+	       wanted->is_managed <= neighbour->is_managed && !(wanted->flags & ~neighbour->flags);
 }
 
 static const struct srv6_field fields[] = {
 	{ "dst", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
 	{ "proxy", srv6_field_flag },
 	{ "router", srv6_field_flag },
+	{ "managed", srv6_field_flag },
+	{ "extern_learn", srv6_field_flag },
 	{},
 };
 
@@ -325,14 +405,6 @@ static int export_neighbours(struct srv6_export *export, struct srv6_error *err)
 	return dump(&export->scope, export_neighbour, export, err);
 }
 
-/* The kernel sets the flag of a router by itself, on an advertisement. */
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	const struct neighbour *a = srv6_model(wanted), *b = srv6_model(found);
-
-	return !(a->flags & ~b->flags) && !memcmp(a->mac, b->mac, ETH_ALEN);
-}
-
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
 {
 	struct neighbour *neighbour = srv6_model(wanted);
@@ -340,47 +412,20 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return srv6_own_protocol(&neighbour->proto, neighbour->proto != RTPROT_UNSPEC, err);
 }
 
-static enum srv6_maker maker(const struct srv6_change *found)
-{
-	const struct neighbour *neighbour = srv6_model(found);
-
-	return neighbour->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
-}
-
-static const char *would_go(const struct srv6_change *found, bool with_base)
-{
-	/* It has no meaning without its link. */
-	return with_base ? NULL : "would go with a change to its device";
-}
-
-static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	const struct neighbour *a = srv6_model(was), *b = srv6_model(now);
-
-	return fulfils(was, now) && a->proto == b->proto && a->flags == b->flags;
-}
-
-/* A replace cannot take a protocol away. */
-static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err)
-{
-	const struct neighbour *saved = srv6_model(was);
-
-	if (now && !saved->proto && ((const struct neighbour *)srv6_model(now))->proto &&
-	    srv6_message_replay(nl, now->message, RTM_DELNEIGH, 0, err))
-		return -1;
-	return srv6_message_replay(nl, was->message, RTM_NEWNEIGH, srv6_verb_flags(SRV6_REPLACE),
-				   err);
-}
-
-/* The kernel sets the flag of a router by itself, on an advertisement. */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const struct neighbour *a = srv6_model(wanted), *b = srv6_model(found);
 
-	if ((a->flags & ~b->flags) || memcmp(a->mac, b->mac, ETH_ALEN) != 0)
+	/* A replace cannot take a protocol away, nor hand a fixed entry over to the kernel. */
+	if ((b->proto && !a->proto) || a->is_managed != b->is_managed)
+		return SRV6_INCOMPATIBLE;
+	if (a->state != b->state || ((a->flags ^ b->flags) & NTF_EXT_LEARNED) ||
+	    (a->state && ((a->flags & ~b->flags) || memcmp(a->mac, b->mac, ETH_ALEN) != 0)))
 		return SRV6_CHANGEABLE;
-	return a->proto == b->proto && a->flags == b->flags ? SRV6_IDENTICAL : SRV6_EQUIVALENT;
+	/* The kernel sets the flag of a router by itself, on an advertisement. */
+	if (a->proto != b->proto || (a->state && a->flags != b->flags))
+		return SRV6_EQUIVALENT;
+	return SRV6_IDENTICAL;
 }
 
 static void describe(const struct srv6_change *change, struct srv6_facts *facts)
@@ -392,6 +437,8 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->loss_by_change = "would go with a change to its device";
 	srv6_facts_depend_on_device(facts, neighbour->ifindex, SRV6_REQUIRES_PRESENCE,
 				    SRV6_DOWN | srv6_family_off(neighbour->addr.family));
+	if (facts->ndependencies && neighbour->state != NUD_PERMANENT)
+		facts->dependencies[0].endangered_by = SRV6_CARRIER_LOST;
 }
 
 static const struct srv6_command commands[] = {
@@ -407,8 +454,10 @@ const struct srv6_object srv6_neighbour_object = {
 	.alias = "neighbor",
 	.commands = commands,
 	.left_out = (const char *const[]){ "change", "flush", "get", NULL },
-	.summary = "permanent and proxy neighbours",
-	.help = "Usage: srv6ctl neighbour add|replace ADDRESS lladdr MAC dev DEV [router] [nud permanent] [proto ID]\n"
+	.summary = "static and proxy neighbours",
+	.help = "Usage: srv6ctl neighbour add|replace ADDRESS lladdr MAC dev DEV [router] [nud permanent|noarp]\n"
+		"                   [extern_learn] [proto ID]\n"
+		"       srv6ctl neighbour add|replace ADDRESS dev DEV managed\n"
 		"       srv6ctl neighbour add|replace proxy ADDRESS dev DEV\n"
 		"       srv6ctl neighbour del [proxy] ADDRESS dev DEV\n"
 		"       srv6ctl neighbour show [proxy] [ADDRESS] [dev DEV]\n"
@@ -425,6 +474,7 @@ const struct srv6_object srv6_neighbour_object = {
 
 	.model_size = sizeof(struct neighbour),
 	.key = get_key,
+	.is_saved_whole = true,
 	.compare = compare,
 	.describe = describe,
 	.matches = matches,
@@ -435,18 +485,10 @@ const struct srv6_object srv6_neighbour_object = {
 	.recognises = recognises,
 	.notification = RTM_NEWNEIGH,
 
-	.bases = list_bases,
-	.is_swept = is_swept,
-
 	.section = "neighbours",
 	.is_of_node = true,
 	.fields = fields,
 	.export = export_neighbours,
-	.fulfils = fulfils,
 	.own = own,
-	.maker = maker,
-	.would_go = would_go,
 
-	.is_restored = is_restored,
-	.restore = restore,
 };

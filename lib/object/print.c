@@ -2,7 +2,7 @@
 /* The printing that all kinds of object share: listings, dry runs, labels and common fields. */
 #include <srv6/object.h>
 
-void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex)
+const char *srv6_printer_device_name(struct srv6_printer *printer, unsigned int ifindex)
 {
 	struct srv6_cached_name *slot = &printer->names[ifindex % ARRAY_SIZE(printer->names)];
 	const struct srv6_device *known = NULL;
@@ -16,7 +16,12 @@ void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int 
 			snprintf(slot->name, sizeof(slot->name), "if%u", ifindex);
 		slot->ifindex = ifindex;
 	}
-	emit_word(&printer->out, key, key, slot->name);
+	return slot->name;
+}
+
+void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex)
+{
+	emit_word(&printer->out, key, key, srv6_printer_device_name(printer, ifindex));
 }
 
 void srv6_print_addr(struct emitter *out, const char *key, const char *keyword,
@@ -46,8 +51,7 @@ void srv6_print_name(struct srv6_printer *printer, const char *key, const char *
 
 void srv6_print_change(struct srv6_printer *printer, const struct srv6_change *change)
 {
-	const struct srv6_object *object = change->object;
-	const int family = object->unsaid_family ? object->unsaid_family(change) : AF_UNSPEC;
+	const int family = srv6_change_unsaid_family(change);
 
 	if (family)
 		emit_string(&printer->out, NULL, "", family == AF_INET ? "-4" : "-6");
@@ -92,13 +96,7 @@ void srv6_print_list_end(struct srv6_printer *printer)
 
 int srv6_print_found(const struct srv6_change *found, void *printer, struct srv6_error *err)
 {
-	srv6_print_item(printer, NULL, found);
-	return 0;
-}
-
-int srv6_print_doomed(const struct srv6_change *found, void *printer, struct srv6_error *err)
-{
-	srv6_print_item(printer, "delete", found);
+	srv6_print_item(printer, ((const struct srv6_printer *)printer)->action, found);
 	return 0;
 }
 
@@ -124,15 +122,6 @@ int srv6_change_show(const struct srv6_scope *scope, const struct srv6_change *q
 	if (query->object->show)
 		return query->object->show(scope, query, printer, err);
 	return query->object->dump(scope, print_if_selected, &listing, err);
-}
-
-int srv6_change_preview(const struct srv6_scope *scope, const struct srv6_change *change,
-			struct srv6_printer *printer, struct srv6_error *err)
-{
-	if (change->object->preview)
-		return change->object->preview(scope, change, printer, err);
-	srv6_print_item(printer, srv6_verb_name(change->object, change->verb), change);
-	return 0;
 }
 
 const char *srv6_change_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])

@@ -60,21 +60,7 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	key->metric = qdisc->parent;
 }
 
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct qdisc *qdisc = srv6_model(change);
-
-	srv6_bases_add(bases, &srv6_device_object, qdisc->ifindex, SRV6_TIE_NEEDS);
-}
-
-/* No step changes one that stays. */
-static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	return true;
-}
-
-static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err)
+static int send_qdisc(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	return srv6_refused(err, 0, "a qdisc is tc's to make");
 }
@@ -97,12 +83,11 @@ const struct srv6_object srv6_qdisc_object = {
 	.label = label,
 	.model_size = sizeof(struct qdisc),
 	.key = get_key,
+	.is_part_of_device = true,
 	.compare = compare,
 	.describe = describe,
 	.dump = dump,
+	.send = send_qdisc,
 	.decode = decode,
 	.recognises = recognises,
-	.bases = list_bases,
-	.is_restored = is_restored,
-	.restore = restore,
 };

@@ -5,6 +5,9 @@
  *
  * Any user's diff must read the record. So the lines that have a secret are in a second file of the
  * same form, which only root can read.
+ *
+ * Comments before a line say more about its entry. `# device IFINDEX NAME` ties it to that device, which
+ * may be renamed. `# side-effect` and `# unfinished` set the flags of those names.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -41,8 +44,8 @@ bool srv6_record_has_kind(const struct srv6_record *record, const struct srv6_ob
 	return false;
 }
 
-static struct srv6_recorded *find_or_add(struct srv6_record *record,
-					 const struct srv6_change *change, struct srv6_error *err)
+struct srv6_recorded *srv6_record_add(struct srv6_record *record, const struct srv6_change *change,
+				      struct srv6_error *err)
 {
 	const struct srv6_key key = srv6_change_key(change);
 	const size_t size = change->object->model_size;
@@ -58,59 +61,77 @@ static struct srv6_recorded *find_or_add(struct srv6_record *record,
 	return entry;
 }
 
-int srv6_record_add(struct srv6_record *record, const struct srv6_change *retirement,
-		    struct srv6_error *err)
+void srv6_recorded_unpack(const struct srv6_recorded *entry, struct srv6_change *earlier)
 {
-	struct srv6_recorded *entry = find_or_add(record, retirement, err);
-
-	if (!entry)
-		return -1;
-	entry->is_due = true;
-	return 0;
-}
-
-void srv6_recorded_unpack(const struct srv6_recorded *entry, struct srv6_change *retirement)
-{
-	retirement->object = entry->object;
-	retirement->verb = entry->verb;
-	retirement->message = NULL;
-	memcpy(retirement->model, entry->model, entry->object->model_size);
+	earlier->object = entry->object;
+	earlier->verb = entry->verb;
+	earlier->is_exact = false;
+	earlier->message = NULL;
+	memcpy(earlier->model, entry->model, entry->object->model_size);
 }
 
 void srv6_record_free(struct srv6_record *record)
 {
 	srv6_keymap_free(&record->entries);
+	free(record->written[PART_PUBLIC]);
+	free(record->written[PART_SECRET]);
+	*record = (struct srv6_record){};
+}
+
+/* What the comments have said about the next line. */
+struct remarks {
+	unsigned int ifindex;
+	const char *name;
+	bool is_side_effect, is_unfinished;
+};
+
+static void read_remark(const char *comment, struct remarks *remarks)
+{
+	char *name;
+
+	remarks->is_side_effect |= streq(comment, "# side-effect");
+	remarks->is_unfinished |= streq(comment, "# unfinished");
+	if (!starts_with(comment, "# device "))
+		return;
+	remarks->ifindex = strtoul(comment + strlen("# device "), &name, 10);
+	remarks->name = *name ? name + 1 : NULL;
 }
 
 /* A line that no longer reads is about a device, a VRF or a module that has gone. */
-static int load_line(struct srv6_record *record, char *line, const struct srv6_scope *scope,
-		     struct srv6_error *err)
+static int load_line(struct srv6_record *record, char *line, const struct remarks *remarks,
+		     struct srv6_scope scope, struct srv6_error *err)
 {
 	char *argv[MAX_WORDS];
 	const int count = srv6_words_split(line, argv, MAX_WORDS, err);
 	struct srv6_words words = { argv, count > 0 ? count : 0 };
 	const int row = srv6_object_parse(&words, err);
+	struct srv6_devices devices = *scope.devices;
 	struct srv6_recorded *entry;
 	struct srv6_change change;
 
-	if (row < 0 || srv6_change_parse(&words, row, scope, &change, err))
+	devices.alias.name = remarks->name;
+	devices.alias.ifindex = remarks->ifindex;
+	scope.devices = &devices;
+	if (row < 0 || srv6_change_parse(&words, row, &scope, &change, err))
 		return err->status == SRV6_BAD_INPUT ? 0 : -1;
-	if (!change.object->retire)
+	if (!change.object->earlier_value)
 		return 0;
 	if (change.verb != SRV6_DEL && change.verb != SRV6_REPLACE)
 		return srv6_refused(err, 0, "it is damaged; delete it, and adopt the files again");
-	entry = find_or_add(record, &change, err);
+	entry = srv6_record_add(record, &change, err);
 	if (!entry)
 		return -1;
 	entry->was_stored = true;
+	entry->is_side_effect = entry->was_side_effect = remarks->is_side_effect;
+	entry->is_unfinished = remarks->is_unfinished;
 	return 0;
 }
 
-static int load_text(struct srv6_record *record, char *text, const struct srv6_scope *scope,
-		     struct srv6_error *err)
+static int load_text(struct srv6_record *record, enum part part, char *text,
+		     const struct srv6_scope *scope, struct srv6_error *err)
 {
+	struct remarks remarks = {};
 	uint64_t cookie;
-	char *rest;
 	int format;
 
 	/* NOLINTNEXTLINE(cert-err34-c): a number that is out of range equals no other. */
@@ -118,10 +139,18 @@ static int load_text(struct srv6_record *record, char *text, const struct srv6_s
 		return srv6_refused(err, 0, "it is no record that this srv6ctl can read");
 	if (cookie != srv6_netns_cookie())
 		return 0;
-	strtok_r(text, "\n", &rest);
-	for (char *line = strtok_r(NULL, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest))
-		if (load_line(record, line, scope, err))
+	record->written[part] = strdup(text);
+	if (!record->written[part])
+		return srv6_no_memory(err);
+	for (char *line; (line = strsep(&text, "\n"));) {
+		if (*line == '#') {
+			read_remark(line, &remarks);
+			continue;
+		}
+		if (load_line(record, line, &remarks, *scope, err))
 			return -1;
+		remarks = (struct remarks){};
+	}
 	return 0;
 }
 
@@ -136,7 +165,7 @@ static int load_part(struct srv6_record *record, enum part part, const struct sr
 	if (!text && (err->errnum == ENOENT || record->lacks_secrets))
 		return 0;
 	if (text)
-		ret = load_text(record, text, scope, err);
+		ret = load_text(record, part, text, scope, err);
 	free(text);
 	if (!ret)
 		return 0;
@@ -147,12 +176,15 @@ static int load_part(struct srv6_record *record, enum part part, const struct sr
 int srv6_record_load(struct srv6_record *record, const struct srv6_scope *scope,
 		     struct srv6_error *err)
 {
-	if (load_part(record, PART_PUBLIC, scope, err))
-		return -1;
-	/* An earlier release had only that file. */
-	srv6_for_each_recorded(entry, record)
-		record->exposes_secret |= entry->is_secret;
-	return load_part(record, PART_SECRET, scope, err);
+	struct srv6_scope with_devices = *scope;
+	struct srv6_devices devices = {};
+	int ret = scope->devices ? 0 : srv6_devices_load(scope->nl, &devices, err);
+
+	with_devices.devices = scope->devices ?: &devices;
+	ret = ret ?: load_part(record, PART_PUBLIC, &with_devices, err);
+	ret = ret ?: load_part(record, PART_SECRET, &with_devices, err);
+	srv6_devices_free(&devices);
+	return ret;
 }
 
 static bool belongs(const struct srv6_recorded *entry, enum srv6_record_state state)
@@ -160,6 +192,27 @@ static bool belongs(const struct srv6_recorded *entry, enum srv6_record_state st
 	if (state == SRV6_RECORD_DURING)
 		return true;
 	return state == SRV6_RECORD_BEFORE ? entry->was_stored : entry->is_due;
+}
+
+static void print_entry(struct srv6_printer *printer, const struct srv6_recorded *entry,
+			enum srv6_record_state state)
+{
+	FILE *file = printer->out.file;
+	struct srv6_change earlier;
+	struct srv6_facts facts;
+
+	srv6_recorded_unpack(entry, &earlier);
+	srv6_change_describe(&earlier, &facts);
+	if (facts.ifindex)
+		fprintf(file, "# device %u %s\n", facts.ifindex,
+			srv6_printer_device_name(printer, facts.ifindex));
+	if (state == SRV6_RECORD_AFTER || !entry->was_stored ? entry->is_side_effect :
+							       entry->was_side_effect)
+		fputs("# side-effect\n", file);
+	if (state == SRV6_RECORD_DURING && !entry->was_stored)
+		fputs("# unfinished\n", file);
+	srv6_print_change(printer, &earlier);
+	emit_end_line(&printer->out);
 }
 
 static size_t print_entries(FILE *file, const struct srv6_record *record, enum part part,
@@ -170,16 +223,13 @@ static size_t print_entries(FILE *file, const struct srv6_record *record, enum p
 					.secrets = part == PART_SECRET,
 					.numeric = true,
 					.configuration = true };
-	struct srv6_change retirement;
 	size_t count = 0;
 
 	fprintf(file, HEADER "\n", FORMAT, srv6_netns_cookie());
 	srv6_for_each_recorded(entry, record) {
 		if (!belongs(entry, state) || entry->is_secret != (part == PART_SECRET))
 			continue;
-		srv6_recorded_unpack(entry, &retirement);
-		srv6_print_change(&printer, &retirement);
-		emit_end_line(&printer.out);
+		print_entry(&printer, entry, state);
 		count++;
 	}
 	return count;
@@ -196,38 +246,57 @@ static int write_file(const char *path, enum part part, const char *text, struct
 	return ret;
 }
 
-static int store_part(const struct srv6_record *record, enum part part,
-		      enum srv6_record_state state, const struct srv6_devices *devices,
-		      struct srv6_error *err)
+/* `text` is NULL if the part is empty. */
+static int update_file(enum part part, const char *text, const char *written,
+		       struct srv6_error *err)
 {
-	char path[PATH_MAX], *text = NULL;
+	char path[PATH_MAX];
+
+	record_path(part, path);
+	if (text)
+		return written && streq(text, written) ? 0 : write_file(path, part, text, err);
+	if (written && unlink(path) && errno != ENOENT)
+		return srv6_refused(err, errno, "cannot remove %s", path);
+	return 0;
+}
+
+static int store_part(struct srv6_record *record, enum part part, enum srv6_record_state state,
+		      const struct srv6_devices *devices, struct srv6_error *err)
+{
+	char *text = NULL;
 	size_t size, count;
 	FILE *file = open_memstream(&text, &size);
-	int ret;
 
 	if (!file)
 		return srv6_no_memory(err);
 	count = print_entries(file, record, part, state, devices);
-	ret = srv6_memstream_close(file, 0, err);
-	record_path(part, path);
-	if (!ret && count)
-		ret = write_file(path, part, text, err);
-	else if (!ret && !access(path, F_OK) && unlink(path))
-		ret = srv6_refused(err, errno, "cannot remove %s", path);
-	free(text);
-	return ret;
+	if (srv6_memstream_close(file, 0, err) ||
+	    update_file(part, count ? text : NULL, record->written[part], err)) {
+		free(text);
+		return -1;
+	}
+	free(record->written[part]);
+	record->written[part] = count ? text : NULL;
+	if (!count)
+		free(text);
+	return 0;
 }
 
-int srv6_record_store(const struct srv6_record *record, enum srv6_record_state from,
-		      enum srv6_record_state to, const struct srv6_devices *devices,
-		      struct srv6_error *err)
+int srv6_record_store(struct srv6_record *record, enum srv6_record_state state,
+		      const struct srv6_devices *devices, struct srv6_error *err)
 {
-	bool differs = record->exposes_secret;
+	return store_part(record, PART_SECRET, state, devices, err) ?:
+		       store_part(record, PART_PUBLIC, state, devices, err);
+}
 
-	srv6_for_each_recorded(entry, record)
-		differs |= belongs(entry, from) != belongs(entry, to);
-	if (!differs)
-		return 0;
-	return store_part(record, PART_SECRET, to, devices, err) ?:
-		       store_part(record, PART_PUBLIC, to, devices, err);
+int srv6_record_forget_new(const struct srv6_scope *scope, struct srv6_error *err)
+{
+	struct srv6_record record = {};
+	int ret = srv6_record_load(&record, scope, err);
+
+	srv6_for_each_recorded(entry, &record)
+		entry->is_due = !entry->is_unfinished;
+	ret = ret ?: srv6_record_store(&record, SRV6_RECORD_AFTER, NULL, err);
+	srv6_record_free(&record);
+	return ret;
 }

@@ -135,36 +135,26 @@ static int export_tunsrc(struct srv6_export *export, struct srv6_error *err)
 	return 0;
 }
 
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	return !memcmp(srv6_model(wanted), srv6_model(found), sizeof(struct in6_addr));
-}
-
-/* One that is adopted as it is has no earlier value. */
-static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
-		   const struct srv6_devices *devices)
-{
-	struct in6_addr *addr = srv6_model(line);
-
-	if (!adopts || !found)
-		return false;
-	*addr = fulfils(line, found) ? in6addr_any : *(const struct in6_addr *)srv6_model(found);
-	line->verb = IN6_IS_ADDR_UNSPECIFIED(addr) ? SRV6_DEL : SRV6_REPLACE;
-	return true;
-}
-
-static bool is_notable(const struct srv6_change *found)
-{
-	const struct in6_addr *addr = srv6_model(found);
-
-	return !IN6_IS_ADDR_UNSPECIFIED(addr);
-}
-
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const struct in6_addr *a = srv6_model(wanted), *b = srv6_model(found);
 
 	return IN6_ARE_ADDR_EQUAL(a, b) ? SRV6_IDENTICAL : SRV6_CHANGEABLE;
+}
+
+/* One that is adopted as it is has no earlier value. */
+static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+			  const struct srv6_devices *devices)
+{
+	struct in6_addr *addr = srv6_model(line);
+
+	if (!adopts || !found)
+		return false;
+	*addr = compare(line, found) == SRV6_IDENTICAL ?
+			in6addr_any :
+			*(const struct in6_addr *)srv6_model(found);
+	line->verb = IN6_IS_ADDR_UNSPECIFIED(addr) ? SRV6_DEL : SRV6_REPLACE;
+	return true;
 }
 
 static void describe(const struct srv6_change *change, struct srv6_facts *facts)
@@ -202,6 +192,7 @@ const struct srv6_object srv6_tunsrc_object = {
 
 	.model_size = sizeof(struct in6_addr),
 	.singleton = true,
+	.needs_privilege = true,
 	.compare = compare,
 	.describe = describe,
 
@@ -210,7 +201,5 @@ const struct srv6_object srv6_tunsrc_object = {
 
 	.section = "tunsrc",
 	.export = export_tunsrc,
-	.fulfils = fulfils,
-	.retire = retire,
-	.is_notable = is_notable,
+	.earlier_value = earlier_value,
 };

@@ -37,14 +37,14 @@ static int make_vrfs_strict(const struct netns *netns, struct srv6_error *err)
 static int run_transaction(const struct netns *netns, const struct batch *batch, FILE *lines,
 			   struct srv6_error *err)
 {
-	const struct srv6_transaction_options options = { batch->name, .complain = complain };
+	const struct srv6_transaction_options options = { .complain = complain };
 	struct srv6_transaction *transaction = srv6_transaction_new(netns->nl, &options, err);
 	int ret;
 
 	if (!transaction)
 		return -1;
 	*first_complaint.text = '\0';
-	ret = srv6_transaction_read_batch(transaction, lines, err);
+	ret = srv6_transaction_read_batch(transaction, batch->name, lines, err);
 	if (!ret)
 		ret = srv6_transaction_run(transaction, err);
 	srv6_transaction_free(transaction);

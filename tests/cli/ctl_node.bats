@@ -147,7 +147,7 @@ node() {
 		apply "${config#*$'\n'}"
 		is "$(values)" '1 1 1'
 		apply "$NOTHING"
-		is "$(values) $(ls /run/srv6ctl)" '0 0 1 '
+		is "$(values) $(ls /run/srv6ctl)" '0 1 1 '
 	END
 }
 

@@ -16,21 +16,34 @@ static int print(const struct srv6_change *change, void *printer, struct srv6_er
 	return 0;
 }
 
-static void try(struct srv6_nl *nl, const char *path, srv6_transaction_reader *read, bool partial)
+static int read_batch(struct srv6_transaction *transaction, const char *path,
+		      struct srv6_error *err)
 {
-	const struct srv6_transaction_options options = { "input", .partial = partial,
+	FILE *file = fopen(path, "re");
+	const int ret = srv6_transaction_read_batch(transaction, "input", file, err);
+
+	fclose(file);
+	return ret;
+}
+
+static void try(struct srv6_nl *nl, const char *path, bool is_batch, bool partial)
+{
+	const struct srv6_transaction_options options = { .partial = partial,
 							  .complain = complain };
+	const struct srv6_words paths = { (char *const *)&path, 1 };
 	struct srv6_error err = {};
 	struct srv6_transaction *transaction = srv6_transaction_new(nl, &options, &err);
 	struct srv6_printer printer = { { stdout }, srv6_transaction_devices(transaction) };
-	FILE *file = fopen(path, "re");
+	struct srv6_files files = {};
 
-	if (read(transaction, file, &err))
+	require(!srv6_files_load(&files, paths, SRV6_COMMAND_WRITER_LIMITS, &err));
+	if (is_batch ? read_batch(transaction, path, &err) :
+		       srv6_transaction_read_files(transaction, &files, &err))
 		require(*err.text);
 	else
 		require(!srv6_transaction_visit(transaction, print, &printer, &err));
-	fclose(file);
 	srv6_transaction_free(transaction);
+	srv6_files_free(&files);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -42,8 +55,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!nl)
 		nl = srv6_nl_open(NETLINK_ROUTE, &err);
 	require(nl);
-	try(nl, path, srv6_transaction_read_batch, false);
-	try(nl, path, srv6_transaction_read_configuration, false);
-	try(nl, path, srv6_transaction_read_configuration, true);
+	try(nl, path, true, false);
+	try(nl, path, false, false);
+	try(nl, path, false, true);
 	return 0;
 }

@@ -86,7 +86,7 @@ static int print(const struct srv6_change *found, void *printer, struct srv6_err
 	return 0;
 }
 
-/* Those that have no mark of an owner, and belong to no device, are the ones of generic netlink. */
+/* The kinds that need privilege are those of generic netlink. */
 static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, struct srv6_error *err)
 {
 	const struct srv6_scope scope = { nl };
@@ -94,7 +94,7 @@ static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, stru
 	for (size_t row = 0; row < srv6_nobjects; row++) {
 		const struct srv6_object *object = srv6_objects[row];
 
-		if (object->commands && !object->maker && !object->bases)
+		if (object->needs_privilege)
 			object->dump(&scope, print, printer, err);
 	}
 }
@@ -102,7 +102,7 @@ static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, stru
 /* As a watch and a monitor read them. */
 static void use_as_notifications(const uint8_t *data, size_t size, struct srv6_printer *printer)
 {
-	static struct srv6_change news;
+	static struct srv6_change notification;
 	struct nlmsghdr *all = malloc(size + 1);
 	int left = (int)MIN(size, INT_MAX);
 	struct srv6_error err;
@@ -112,9 +112,9 @@ static void use_as_notifications(const uint8_t *data, size_t size, struct srv6_p
 	for (const struct nlmsghdr *at = all; nlmsg_ok(at, left); at = mnl_nlmsg_next(at, &left)) {
 		struct nlmsghdr *copy = copy_of(at);
 
-		if (srv6_news_read(copy, &news, &err) > 0) {
-			srv6_change_key(&news);
-			srv6_print_change(printer, &news);
+		if (srv6_notification_read(copy, &notification, &err) > 0) {
+			srv6_change_key(&notification);
+			srv6_print_change(printer, &notification);
 		}
 		free(copy);
 	}

@@ -14,8 +14,7 @@ struct address {
 	struct srv6_addr peer, broadcast;
 	uint32_t flags; /* IFA_F_* */
 	uint32_t scope, metric, proto;
-	char label[IFNAMSIZ]; /* empty if it is the device's name */
-	bool spares_secondaries; /* in a delete */
+	char label[IFNAMSIZ]; /* of an IPv4 address; usually the name of its device */
 };
 
 /* The operations of <srv6/object.h>, by the same names. */

@@ -11,9 +11,9 @@
  * before 6.4 cannot give it to an IPv4 address that exists, so the record has them too.
  */
 #include <errno.h>
+#include <srv6/array.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
-#include <srv6/obstacle.h>
 
 #include "address.h"
 
@@ -40,20 +40,6 @@ static bool recognises(const struct nlmsghdr *message)
 	       (header->ifa_family == AF_INET || header->ifa_family == AF_INET6);
 }
 
-/* Most are the device's name, which is then no label of the address's own. */
-static void decode_label(const struct nlmsghdr *message, struct address *address)
-{
-	const struct nlattr *attr = nlmsg_find_attr((struct nlmsghdr *)message,
-						    sizeof(struct ifaddrmsg), IFA_LABEL);
-	char text[IFNAMSIZ] = "", name[IFNAMSIZ];
-
-	if (!attr)
-		return;
-	nla_strlcpy(text, attr, sizeof(text));
-	if (if_indextoname(address->ifindex, name) ? !streq(text, name) : strchr(text, ':') != NULL)
-		memcpy(address->label, text, sizeof(text));
-}
-
 static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 		  struct srv6_error *err)
 {
@@ -65,6 +51,8 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	const uint32_t *flags = srv6_message_value(message, len, IFA_FLAGS, sizeof(*flags));
 	const uint32_t *metric = srv6_message_value(message, len, IFA_RT_PRIORITY, sizeof(*metric));
 	const uint8_t *proto = srv6_message_value(message, len, SRV6_IFA_PROTO, sizeof(*proto));
+	const struct nlattr *label = nlmsg_find_attr((struct nlmsghdr *)message, (int)len,
+						     IFA_LABEL);
 	struct address *address = srv6_model(change);
 
 	memset(address, 0, sizeof(*address));
@@ -77,7 +65,8 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	address->scope = family == AF_INET ? header->ifa_scope : RT_SCOPE_UNIVERSE;
 	address->metric = metric ? *metric : 0;
 	address->proto = proto ? *proto : 0;
-	decode_label(message, address);
+	if (label)
+		nla_strlcpy(address->label, label, sizeof(address->label));
 	return 0;
 }
 
@@ -91,21 +80,19 @@ static struct nl_msg *dump_request(int family)
 static int visit_backwards(const struct srv6_messages *replies, srv6_change_visitor *visit,
 			   void *arg, struct srv6_error *err)
 {
-	const void **all = calloc(replies->used / NLMSG_HDRLEN + 1, sizeof(*all));
 	struct srv6_change found;
-	size_t count = 0;
+	UT_array all = {};
 	int ret = 0;
 
-	if (!all)
-		return srv6_no_memory(err);
 	srv6_for_each_message(reply, replies)
-		all[count++] = reply;
-	while (!ret && count) {
-		srv6_found_init(&found, &srv6_address_object, all[--count]);
+		ret = ret ?: srv6_push(&all, reply, err);
+	for (size_t i = utarray_len(&all); !ret && i > 0; i--) {
+		srv6_found_init(&found, &srv6_address_object,
+				((const void **)srv6_items(&all))[i - 1]);
 		decode(found.message, &found, err);
 		ret = visit(&found, arg, err);
 	}
-	free(all);
+	srv6_array_free(&all);
 	return ret;
 }
 
@@ -126,39 +113,6 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 		ret = visit_backwards(&replies, visit, arg, err);
 	srv6_messages_free(&replies);
 	return ret;
-}
-
-struct search {
-	const struct srv6_addr *addr;
-	struct srv6_obstacle obstacle;
-};
-
-static int judge_source(const struct srv6_change *found, void *arg, struct srv6_error *err)
-{
-	const struct address *address = srv6_model(found);
-	struct search *search = arg;
-
-	if (!search->obstacle.kind || !srv6_addr_equal(&address->local.addr, search->addr))
-		return 0;
-	search->obstacle.ifindex = address->ifindex;
-	if (address->flags & IFA_F_DADFAILED)
-		search->obstacle.kind = SRV6_SOURCE_DUPLICATE;
-	else if (address->flags & IFA_F_TENTATIVE)
-		search->obstacle.kind = SRV6_SOURCE_TENTATIVE;
-	else
-		search->obstacle.kind = SRV6_NO_OBSTACLE;
-	return 0;
-}
-
-struct srv6_obstacle srv6_address_obstacle(struct srv6_nl *nl, const struct srv6_addr *addr)
-{
-	const struct srv6_scope scope = { nl, addr->family };
-	struct search search = { addr, { SRV6_SOURCE_MISSING } };
-	struct srv6_error unused;
-
-	if (dump(&scope, judge_source, &search, &unused))
-		return (struct srv6_obstacle){};
-	return search.obstacle;
 }
 
 /* A new message has a page of room. */
@@ -224,12 +178,36 @@ static int delete_alone(struct srv6_nl *nl, const struct address *address, struc
 	return ret;
 }
 
+static int replay(struct srv6_nl *nl, const struct nlmsghdr *message, uint32_t flags,
+		  struct srv6_error *err)
+{
+	struct nl_msg *request = srv6_message_replay(message, RTM_NEWADDR,
+						     srv6_verb_flags(SRV6_REPLACE));
+
+	if (request)
+		nla_put_u32(request, IFA_FLAGS, flags);
+	return srv6_nl_ask(nl, request, NULL, NULL, err);
+}
+
+/* An IPv6 address that had passed duplicate address detection is usable again at once. */
+static int put_back(struct srv6_nl *nl, const struct srv6_change *saved, struct srv6_error *err)
+{
+	const struct address *address = srv6_model(saved);
+
+	if (address->local.addr.family == AF_INET6 &&
+	    !(address->flags & (IFA_F_NODAD | IFA_F_TENTATIVE)) &&
+	    replay(nl, saved->message, address->flags | IFA_F_NODAD, err))
+		return -1;
+	return replay(nl, saved->message, address->flags, err);
+}
+
 static int send_plainly(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	const struct address *address = srv6_model(change);
 
-	if (change->verb == SRV6_DEL && address->spares_secondaries)
-		return delete_alone(nl, address, err);
+	if (change->is_exact)
+		return change->verb == SRV6_DEL ? delete_alone(nl, address, err) :
+						  put_back(nl, change, err);
 	/* The kernel may have made it a moment ago, as it does for the loopback that comes up. */
 	if (change->verb == SRV6_ADD && address->proto == SRV6_OWNER)
 		return ask(nl, address, SRV6_REPLACE, err);
@@ -238,16 +216,9 @@ static int send_plainly(struct srv6_nl *nl, struct srv6_change *change, struct s
 
 static int send_address(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
-	if (change->verb == SRV6_ADD)
+	if (change->verb == SRV6_ADD && !change->is_exact)
 		return send_plainly(nl, change, err);
 	return address_spare_routes(nl, change, send_plainly, err);
-}
-
-static void to_delete(struct srv6_change *change)
-{
-	struct address *address = srv6_model(change);
-
-	address->spares_secondaries = true;
 }
 
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
@@ -270,64 +241,10 @@ static bool matches(const struct srv6_change *selector, const struct srv6_change
 	return !wanted->ifindex || wanted->ifindex == address->ifindex;
 }
 
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct address *address = srv6_model(change);
-
-	srv6_bases_add(bases, &srv6_device_object, address->ifindex, SRV6_TIE_NEEDS);
-}
-
-/* With its last IPv4 address, a device loses its IPv4 routes and neighbours. */
-static struct srv6_sweep sweep(const struct srv6_change *change)
-{
-	const struct address *address = srv6_model(change);
-
-	if (change->verb != SRV6_DEL || address->local.addr.family != AF_INET)
-		return (struct srv6_sweep){};
-	return (struct srv6_sweep){ SRV6_SWEEP_IPV4, address->ifindex };
-}
-
 static bool is_link_local(const struct srv6_addr *addr)
 {
 	return addr->family == AF_INET6 && addr->bytes[0] == 0xfe &&
 	       (addr->bytes[1] & 0xc0) == 0x80;
-}
-
-/* As addrconf_ifdown() decides. */
-static bool is_kept_on_down(const struct address *address, unsigned int effects)
-{
-	char name[IFNAMSIZ];
-	int keeps;
-
-	if (!(address->flags & IFA_F_PERMANENT) || is_link_local(&address->local.addr) ||
-	    (effects & SRV6_SWEEP_UNKEEPS) || !if_indextoname(address->ifindex, name))
-		return false;
-	keeps = srv6_conf_get("ipv6", "all", "keep_addr_on_down");
-	if ((effects & SRV6_SWEEP_KEEPS) && !(effects & SRV6_SWEEP_BY_PARENT))
-		return keeps >= 0;
-	return (keeps ?: srv6_conf_get("ipv6", name, "keep_addr_on_down")) > 0;
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	const struct address *address = srv6_model(change);
-	const bool at_worst = effects & SRV6_SWEEP_AT_WORST;
-
-	/* It may be the secondary of the one that is deleted. */
-	if (address->local.addr.family == AF_INET)
-		return at_worst && (effects & SRV6_SWEEP_IPV4);
-	/* The undo of bringing a device up is to take it down. */
-	if ((effects & SRV6_SWEEP_IPV6) ||
-	    (at_worst && (effects & (SRV6_SWEEP_UP | SRV6_SWEEP_DOWN))))
-		return true;
-	return (effects & SRV6_SWEEP_DOWN) && !is_kept_on_down(address, effects);
-}
-
-static const struct srv6_addr *get_address(const struct srv6_change *change)
-{
-	const struct address *address = srv6_model(change);
-
-	return &address->local.addr;
 }
 
 /* A replace changes only the metric, the lifetimes and IPv6's flags. Any broadcast address will do for none. */
@@ -347,20 +264,6 @@ static bool can_become(const struct srv6_change *found, const struct srv6_change
 		return false;
 	return from->local.len == to->local.len && srv6_addr_equal(&from->peer, &to->peer) &&
 	       from->scope == to->scope && streq(from->label, to->label);
-}
-
-/* `nodad` has no meaning once the address is there. */
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	const struct address *a = srv6_model(wanted), *b = srv6_model(found);
-
-	return can_become(found, wanted) && a->metric == b->metric &&
-	       !((a->flags ^ b->flags) & COMPARED_FLAGS);
-}
-
-static enum srv6_phase phase(const struct srv6_change *wanted)
-{
-	return SRV6_PHASE_ADDRESSES;
 }
 
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
@@ -399,76 +302,6 @@ static enum srv6_maker maker(const struct srv6_change *found)
 	return SRV6_MADE_BY_OTHER;
 }
 
-static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
-		   const struct srv6_devices *devices)
-{
-	const bool is_anothers = found && maker(found) != SRV6_MADE_BY_APPLY &&
-				 fulfils(line, found);
-
-	line->verb = SRV6_DEL;
-	return !is_anothers || (adopts && maker(found) != SRV6_MADE_BY_KERNEL);
-}
-
-static bool fits_record(const struct srv6_change *found)
-{
-	const struct address *address = srv6_model(found);
-
-	return address->flags & IFA_F_PERMANENT;
-}
-
-static void role(const struct srv6_change *change, struct srv6_key *key)
-{
-	const struct address *address = srv6_model(change);
-
-	key->number = address->ifindex;
-	key->family = address->local.addr.family;
-}
-
-static const char *would_go(const struct srv6_change *found, bool with_base)
-{
-	/* A link-local address has no meaning without its link. */
-	if (maker(found) == SRV6_MADE_BY_KERNEL || (with_base && is_link_local(get_address(found))))
-		return NULL;
-	return with_base ? "would go with its device" :
-			   "would go with a change to it or its device";
-}
-
-/* One that another program has added since may be the secondary of ours, which goes. */
-static bool was_promoted(const struct srv6_change *was, const struct srv6_change *now)
-{
-	const struct address *a = srv6_model(was), *b = srv6_model(now);
-	const bool is_from_dump = was->message->nlmsg_flags & NLM_F_MULTI;
-
-	return is_from_dump && a->local.addr.family == AF_INET &&
-	       (a->flags & ~b->flags & IFA_F_SECONDARY);
-}
-
-static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	const struct address *a = srv6_model(was), *b = srv6_model(now);
-
-	return fulfils(was, now) && a->proto == b->proto && !was_promoted(was, now) &&
-	       !((a->flags ^ b->flags) & (IFA_F_NODAD | IFA_F_PERMANENT));
-}
-
-static int replay(struct srv6_nl *nl, struct srv6_change *was, struct srv6_error *err)
-{
-	return srv6_message_replay(nl, was->message, RTM_NEWADDR, srv6_verb_flags(SRV6_REPLACE),
-				   err);
-}
-
-/* One that was promoted is deleted and added, which puts it behind the others of its subnet. */
-static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err)
-{
-	if (now && (!can_become(now, was) || was_promoted(was, now))) {
-		srv6_change_to_delete(now);
-		if (send_address(nl, now, err))
-			return -1;
-	}
-	return address_spare_routes(nl, was, replay, err);
-}
-
 /* `nodad` has no meaning once the address is there. */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
@@ -482,6 +315,16 @@ static enum srv6_likeness compare(const struct srv6_change *wanted, const struct
 	if (a->proto != b->proto || (other_flags & (IFA_F_NODAD | IFA_F_PERMANENT)))
 		return SRV6_EQUIVALENT;
 	return SRV6_IDENTICAL;
+}
+
+static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+			  const struct srv6_devices *devices)
+{
+	const bool is_anothers = found && maker(found) != SRV6_MADE_BY_APPLY &&
+				 compare(line, found) >= SRV6_EQUIVALENT;
+
+	line->verb = SRV6_DEL;
+	return !is_anothers || (adopts && maker(found) != SRV6_MADE_BY_KERNEL);
 }
 
 static void provide_subnet(const struct address *address, struct srv6_prefix prefix,
@@ -591,37 +434,22 @@ const struct srv6_object srv6_address_object = {
 
 	.model_size = sizeof(struct address),
 	.key = get_key,
+	.has_dependents = true,
 	.compare = compare,
 	.describe = describe,
 	.matches = matches,
 
 	.dump = dump,
 	.send = send_address,
-	.to_delete = to_delete,
 	.decode = decode,
 	.recognises = recognises,
 	.notification = RTM_NEWADDR,
-
-	.bases = list_bases,
-	.holds_addresses = true,
-	.sweep = sweep,
-	.is_swept = is_swept,
-	.address = get_address,
 
 	.section = "addresses",
 	.is_of_node = true,
 	.fields = address_fields,
 	.export = address_export,
-	.fulfils = fulfils,
-	.phase = phase,
 	.own = own,
-	.maker = maker,
-	.retire = retire,
-	.fits_record = fits_record,
-	.role = role,
-	.can_become = can_become,
-	.would_go = would_go,
+	.earlier_value = earlier_value,
 
-	.is_restored = is_restored,
-	.restore = restore,
 };

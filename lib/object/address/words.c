@@ -168,8 +168,6 @@ static int complete(struct parser *parser, struct srv6_error *err)
 		derive_broadcast(address);
 	if (!parser->has_scope || !is_ipv4)
 		address->scope = usual_scope(address);
-	if (streq(address->label, parser->dev))
-		memset(address->label, 0, sizeof(address->label));
 	return 0;
 }
 
@@ -183,6 +181,7 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	};
 	struct parser parser = { srv6_model(change), scope };
 	const bool is_query = change->verb == SRV6_LIST;
+	struct srv6_device device;
 
 	if (srv6_parse_keywords(words, is_query ? selector : keywords, &parser, err))
 		return -1;
@@ -191,7 +190,12 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	parser.address->flags |= IFA_F_PERMANENT;
 	if (!*parser.dev)
 		return 0;
-	return srv6_device_index(scope->devices, parser.dev, &parser.address->ifindex, err);
+	if (srv6_device_get(scope->nl, scope->devices, parser.dev, SRV6_DEVICE_OTHER, &device, err))
+		return -1;
+	parser.address->ifindex = device.facts.ifindex;
+	if (parser.address->local.addr.family == AF_INET && !*parser.address->label)
+		memcpy(parser.address->label, device.name, strlen(device.name));
+	return 0;
 }
 
 static void print_prefix(struct emitter *out, const struct address *address)
@@ -242,7 +246,8 @@ void address_print(struct srv6_printer *printer, const struct srv6_change *chang
 	if (change->verb == SRV6_DEL)
 		return;
 	srv6_print_addr(out, "broadcast", "broadcast", &address->broadcast);
-	if (*address->label)
+	if (*address->label &&
+	    !streq(address->label, srv6_printer_device_name(printer, address->ifindex)))
 		emit_word(out, "label", "label", address->label);
 	if (address->scope != usual_scope(address))
 		srv6_print_name(printer, "scope", "scope", SRV6_NAMES_SCOPE, address->scope);

@@ -169,9 +169,19 @@ static int find_loaded_ifindex(const struct srv6_devices *devices, const char *n
 		return -1;
 	if (*ifindex <= devices->last_loaded)
 		return 0;
-	srv6_bad_input(err, "device '%s' has only just appeared; try again", name);
+	srv6_bad_input(err, "device '%s' has only just appeared", name);
 	err->errnum = ENODEV;
-	return -1;
+	return srv6_hint(err, "try again");
+}
+
+static const struct srv6_device *find_alias(const struct srv6_devices *devices,
+					    struct srv6_error *err)
+{
+	const struct srv6_device *device = srv6_devices_indexed(devices, devices->alias.ifindex);
+
+	if (!device)
+		srv6_bad_input(err, "device '%s' has gone", devices->alias.name);
+	return device;
 }
 
 static const struct srv6_device *find(const struct srv6_devices *devices, const char *name,
@@ -181,6 +191,8 @@ static const struct srv6_device *find(const struct srv6_devices *devices, const 
 	const struct srv6_device *device = srv6_devices_named(devices, name);
 	unsigned int ifindex;
 
+	if (devices->alias.name && streq(name, devices->alias.name))
+		return find_alias(devices, err);
 	if (device)
 		return device;
 	/* It may be an alternative name, which only the kernel knows. */

@@ -3,7 +3,7 @@
  * The settings of any device: its MTU, its VRF and its state. Each is an object of its own, so that
  * several lines can be about one device, and so that a sysctl can be written between two of them.
  *
- * All three are sweeps. The kernel takes a device down and up again when it joins or leaves a VRF,
+ * All three have side effects. The kernel takes a device down and up again when it joins or leaves a VRF,
  * and turns IPv6 off at an MTU under 1280. Its VLANs follow it in each.
  */
 #include <errno.h>
@@ -131,6 +131,8 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 				      "nothing to set; expected mtu, master, nomaster, up or down");
 	if (srv6_device_get(scope->nl, scope->devices, link->name, SRV6_DEVICE_OTHER, &device, err))
 		return -1;
+	/* The words may have had an alternative name. */
+	memcpy(link->name, device.name, sizeof(link->name));
 	link->ifindex = device.facts.ifindex;
 	if (((link->has & LINK_MASTER) || ends_ipv6(link)) &&
 	    check_no_port(&device, scope->nl, err))
@@ -252,14 +254,26 @@ struct walk {
 	void *arg;
 };
 
-static int visit_device(const struct srv6_change *device, void *arg, struct srv6_error *err)
+int srv6_link_visit_settings(const struct srv6_device *device, const char *master_name,
+			     srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
-	const struct walk *walk = arg;
-	struct srv6_change whole;
-	struct link *link = settings_of(&whole, srv6_model(device));
+	struct link link = { LINK_ALL, device->facts.ifindex, device->facts.master,
+			     device->facts.mtu, device->facts.up };
 
-	link->has = LINK_ALL;
-	return visit_parts(link, walk->visit, walk->arg, err);
+	memcpy(link.name, device->name, sizeof(link.name));
+	snprintf(link.master_name, sizeof(link.master_name), "%s", master_name);
+	return visit_parts(&link, visit, arg, err);
+}
+
+static int visit_device(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct srv6_device *device = srv6_model(found);
+	const struct walk *walk = arg;
+	char master[IFNAMSIZ] = "";
+
+	if (device->facts.master)
+		if_indextoname(device->facts.master, master);
+	return srv6_link_visit_settings(device, master, walk->visit, walk->arg, err);
 }
 
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
@@ -320,48 +334,16 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	key->metric = link->has;
 }
 
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct link *link = srv6_model(change);
-
-	srv6_bases_add(bases, &srv6_device_object, link->ifindex, SRV6_TIE_NEEDS);
-	srv6_bases_add(bases, &srv6_device_object, link->master, SRV6_TIE_MASTER);
-}
-
-static struct srv6_sweep sweep(const struct srv6_change *change)
-{
-	const struct link *link = srv6_model(change);
-	unsigned int effects = 0;
-
-	if (link->has & LINK_MTU)
-		effects |= SRV6_SWEEP_MTU | (ends_ipv6(link) ? SRV6_SWEEP_IPV6 : 0);
-	if (link->has & LINK_MASTER)
-		effects |= SRV6_SWEEP_DOWN | SRV6_SWEEP_UP;
-	if (link->has & LINK_STATE)
-		effects |= link->up ? SRV6_SWEEP_UP : SRV6_SWEEP_DOWN;
-	return (struct srv6_sweep){ effects, link->ifindex, .reaches_stack = true };
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
+void link_apply(struct srv6_device *device, const struct srv6_change *change)
 {
 	const struct link *link = srv6_model(change);
 
 	if (link->has & LINK_MTU)
-		return effects & SRV6_SWEEP_MTU;
-	return (link->has & LINK_STATE) && (effects & (link->up ? SRV6_SWEEP_DOWN : SRV6_SWEEP_UP));
-}
-
-/* A later `vlan set` sends the state that the directory has, and an address belongs to its VRF. */
-static int track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
-{
-	const struct link *link = srv6_model(change);
-	struct srv6_device device = *srv6_devices_indexed(devices, link->ifindex);
-
+		device->facts.mtu = link->mtu;
 	if (link->has & LINK_STATE)
-		device.facts.up = link->up;
+		device->facts.up = link->up;
 	if (link->has & LINK_MASTER)
-		device.facts.master = link->master;
-	return srv6_devices_put(devices, &device, err);
+		device->facts.master = link->master;
 }
 
 /* What a device of ours gets when it is made. */
@@ -430,23 +412,6 @@ static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *
 	return a->mtu == b->mtu && a->master == b->master && a->up == b->up;
 }
 
-static enum srv6_phase phase(const struct srv6_change *wanted)
-{
-	return SRV6_PHASE_DEVICES;
-}
-
-static unsigned int rank(const struct srv6_change *wanted, const struct srv6_devices *devices)
-{
-	static const enum srv6_stage stages[LINK_ALL + 1] = {
-		[LINK_MTU] = SRV6_STAGE_MTU,
-		[LINK_MASTER] = SRV6_STAGE_MASTER,
-		[LINK_STATE] = SRV6_STAGE_STATE,
-	};
-	const struct link *link = srv6_model(wanted);
-
-	return srv6_device_rank(devices, link->ifindex, stages[link->has]);
-}
-
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
 {
 	const struct link *link = srv6_model(wanted);
@@ -460,8 +425,8 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 }
 
 /* The value that it had. A device that is adopted in its VRF leaves that with the line. */
-static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
-		   const struct srv6_devices *devices)
+static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+			  const struct srv6_devices *devices)
 {
 	struct link *link = srv6_model(line);
 	const bool is_in_place = found && fulfils(line, found);
@@ -548,19 +513,10 @@ const struct srv6_object srv6_link_object = {
 	.dump = dump,
 	.send = send_link,
 
-	.bases = list_bases,
-	.sweep = sweep,
-	.is_swept = is_swept,
-	.track = track,
-	.declare = device_declare,
-
 	.section = "links",
 	.is_of_node = true,
 	.fields = link_fields,
 	.export = export_links,
-	.fulfils = fulfils,
-	.phase = phase,
-	.rank = rank,
 	.own = own,
-	.retire = retire,
+	.earlier_value = earlier_value,
 };

@@ -54,27 +54,11 @@ void device_print(struct srv6_printer *printer, const struct srv6_change *change
 	emit_string(out, NULL, "", device->facts.up ? "up" : "down");
 }
 
-static int check_new(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err)
-{
-	const struct device_type *type = device_type_of(device->kind);
-	struct srv6_devices devices;
-	int ret = srv6_devices_load(nl, &devices, err);
-
-	if (!ret && srv6_devices_named(&devices, device->name))
-		ret = srv6_refused(err, 0, "device '%s' exists", device->name);
-	if (!ret && type->check_new)
-		ret = type->check_new(device, &devices, err);
-	srv6_devices_free(&devices);
-	return ret;
-}
-
 int device_preview(const struct srv6_scope *scope, const struct srv6_change *change,
 		   struct srv6_printer *printer, struct srv6_error *err)
 {
 	const struct srv6_device *device = srv6_model(change);
 
-	if (change->verb == SRV6_ADD && check_new(scope->nl, device, err))
-		return -1;
 	srv6_print_item_begin(printer, srv6_verb_name(change->object, change->verb));
 	print_whole(&printer->out, device);
 	srv6_print_item_end(printer);
@@ -95,7 +79,7 @@ bool device_matches(const struct srv6_change *selector, const struct srv6_change
 	return !*named->name || streq(named->name, device->name);
 }
 
-static void init_found(struct srv6_change *found, const struct srv6_device *device)
+void srv6_device_to_change(const struct srv6_device *device, struct srv6_change *found)
 {
 	const struct device_type *type = device_type_of(device->kind);
 
@@ -109,7 +93,7 @@ static int visit_all(const struct srv6_devices *devices, srv6_change_visitor *vi
 	struct srv6_change found;
 
 	srv6_for_each_device(device, devices) {
-		init_found(&found, device);
+		srv6_device_to_change(device, &found);
 		if (visit(&found, arg, err))
 			return -1;
 	}
@@ -133,21 +117,30 @@ int device_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 
 int device_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
-	const struct srv6_device *device = srv6_model(change);
+	struct srv6_device *device = srv6_model(change);
 
-	if (change->verb == SRV6_ADD)
-		return srv6_device_add(nl, device, err);
 	if (change->verb == SRV6_DEL)
 		return srv6_link_del(nl, device->name, err);
-	return srv6_device_set(nl, device, err);
+	if (change->verb == SRV6_CHANGE)
+		return srv6_device_set(nl, device, err);
+	if (device->kind == SRV6_DEVICE_OTHER)
+		return srv6_refused(err, 0, "device '%s' is gone", device->name);
+	/* An undo makes it down, so that it has its old sysctls before the kernel gives it addresses. */
+	device->facts.up &= !change->is_exact;
+	return srv6_device_add(nl, device, err);
 }
 
-void device_bases(const struct srv6_change *change, struct srv6_bases *bases)
+void srv6_device_apply(struct srv6_device *device, const struct srv6_change *change)
 {
-	const struct srv6_device *device = srv6_model(change);
+	const struct srv6_device *to = srv6_model(change);
 
-	srv6_bases_add(bases, &srv6_device_object, device->facts.parent, SRV6_TIE_NEEDS);
-	srv6_bases_add(bases, &srv6_device_object, device->facts.master, SRV6_TIE_MASTER);
+	if (change->object == &srv6_link_object) {
+		link_apply(device, change);
+		return;
+	}
+	device->facts.up = to->facts.up;
+	device->facts.group = to->facts.group;
+	device->reorder_hdr = to->reorder_hdr;
 }
 
 /* The words may have an alternative name of the parent, and the kernel will list its own. */
@@ -165,11 +158,26 @@ static int resolve_parent(struct srv6_device *device, const struct srv6_devices 
 	return 0;
 }
 
-int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err)
+/* A later `vlan set` sends the state that the directory has. */
+static int follow_link(struct srv6_devices *devices, const struct srv6_change *change,
+		       struct srv6_error *err)
+{
+	struct srv6_device device = *srv6_devices_indexed(devices, srv6_change_key(change).number);
+
+	link_apply(&device, change);
+	return srv6_devices_put(devices, &device, err);
+}
+
+int srv6_devices_follow(struct srv6_devices *devices, struct srv6_change *change,
+			struct srv6_error *err)
 {
 	struct srv6_device *device = srv6_model(change);
 	const struct srv6_device *namesake;
 
+	if (!srv6_object_makes_devices(change->object))
+		return 0;
+	if (change->object == &srv6_link_object)
+		return follow_link(devices, change, err);
 	if (change->verb == SRV6_DEL) {
 		srv6_devices_remove_stack(devices, device->name);
 		return 0;
@@ -195,8 +203,8 @@ static bool may_give_way(const struct srv6_device *namesake, enum srv6_device_ki
 	return namesake->kind != SRV6_DEVICE_OTHER;
 }
 
-int device_declare(struct srv6_change *change, const struct srv6_devices *present,
-		   struct srv6_devices *wanted, struct srv6_error *err)
+int srv6_devices_declare(struct srv6_devices *wanted, const struct srv6_devices *present,
+			 struct srv6_change *change, struct srv6_error *err)
 {
 	struct srv6_device *device = srv6_model(change);
 	const struct srv6_device *namesake = srv6_devices_named(present, device->name);
@@ -225,23 +233,6 @@ int device_own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return resolve_parent(device, scope->devices, err);
 }
 
-enum srv6_maker device_maker(const struct srv6_change *found)
-{
-	return srv6_device_is_ours(srv6_model(found)) ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
-}
-
-enum srv6_phase device_phase(const struct srv6_change *wanted)
-{
-	return SRV6_PHASE_DEVICES;
-}
-
-unsigned int device_rank(const struct srv6_change *wanted, const struct srv6_devices *devices)
-{
-	const struct srv6_device *device = srv6_model(wanted);
-
-	return srv6_device_rank(devices, device->facts.ifindex, SRV6_STAGE_MAKE);
-}
-
 int device_split(const struct srv6_change *change, const struct srv6_scope *scope,
 		 srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
@@ -251,55 +242,13 @@ int device_split(const struct srv6_change *change, const struct srv6_scope *scop
 
 	if (change->verb != SRV6_ADD)
 		return visit(change, arg, err);
-	if (srv6_found_copy(&part, change, err))
-		return -1;
+	srv6_device_to_change(whole, &part);
 	device->mtu_given = false;
 	device->facts.mtu = 0;
 	memset(device->master, 0, sizeof(device->master));
 	if (visit(&part, arg, err))
 		return -1;
 	return link_visit_given(whole, scope, visit, arg, err);
-}
-
-struct srv6_sweep device_sweep(const struct srv6_change *change)
-{
-	const struct srv6_device *device = srv6_model(change);
-	const unsigned int effects = device->facts.up ? SRV6_SWEEP_UP : SRV6_SWEEP_DOWN;
-
-	if (change->verb != SRV6_CHANGE || !device->state_given)
-		return (struct srv6_sweep){};
-	return (struct srv6_sweep){ effects, device->facts.ifindex, .reaches_stack = true };
-}
-
-/* A VLAN comes up with its parent, even one that was meant to stay down. */
-bool device_is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	const struct srv6_device *device = srv6_model(change);
-
-	return device->state_given && !device->facts.up && (effects & SRV6_SWEEP_UP);
-}
-
-/* Twins agree in all that cannot be changed. The kernel may refuse a second of them. */
-static bool are_twins(const struct srv6_device *a, const struct srv6_device *b)
-{
-	return a->kind == b->kind && a->table == b->table && a->id == b->id &&
-	       a->protocol == b->protocol && streq(a->link, b->link);
-}
-
-bool device_obstructs(const struct srv6_change *found, const struct srv6_devices *wanted)
-{
-	const struct srv6_device *device = srv6_model(found);
-	const struct srv6_device *namesake = srv6_devices_named(wanted, device->name);
-
-	/* The rest of the directory is other tools' devices, which exist already. */
-	if (namesake && srv6_device_is_ours(namesake))
-		return !are_twins(namesake, device);
-	if (device->kind == SRV6_DEVICE_OTHER || device->kind == SRV6_DEVICE_DUMMY)
-		return false;
-	srv6_for_each_device(other, wanted)
-		if (are_twins(other, device) && srv6_device_is_ours(other))
-			return true;
-	return false;
 }
 
 void device_inherit(struct srv6_change *wanted, const struct srv6_change *found, bool adopts)
@@ -311,20 +260,6 @@ void device_inherit(struct srv6_change *wanted, const struct srv6_change *found,
 		device->facts.group = present->facts.group;
 	if (!device->state_given)
 		device->facts.up = present->facts.up;
-}
-
-/* In what srv6_device_set() sends. */
-static bool same_settings(const struct srv6_device *a, const struct srv6_device *b)
-{
-	return a->facts.up == b->facts.up && a->facts.group == b->facts.group &&
-	       a->reorder_hdr == b->reorder_hdr;
-}
-
-bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	const struct srv6_device *a = srv6_model(wanted), *b = srv6_model(found);
-
-	return are_twins(a, b) && same_settings(a, b);
 }
 
 /*
@@ -381,7 +316,7 @@ static void export_device(struct srv6_export *export, const struct srv6_device *
 	struct srv6_change found;
 	const char *why = NULL;
 
-	init_found(&found, device);
+	srv6_device_to_change(device, &found);
 	if (!type || !srv6_export_covers(export, &found))
 		return;
 	if (type->why_undescribed)
@@ -406,57 +341,7 @@ int device_export(struct srv6_export *export, struct srv6_error *err)
 	return ret;
 }
 
-bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
-			     char label[SRV6_LABEL_TEXT])
-{
-	const struct srv6_device *device = srv6_model(found);
-
-	snprintf(label, SRV6_LABEL_TEXT, "device %.*s", IFNAMSIZ, device->name);
-	return orphaned && device->kind == SRV6_DEVICE_OTHER;
-}
-
-bool device_removes_silently(const struct srv6_change *change)
-{
-	const struct srv6_device *device = srv6_model(change);
-
-	if (change->verb == SRV6_CHANGE)
-		return device->state_given && !device->facts.up;
-	return change->verb == SRV6_DEL;
-}
-
-bool device_is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	const struct srv6_device *saved = srv6_model(was), *present = srv6_model(now);
-
-	return present->facts.master == saved->facts.master && same_settings(present, saved);
-}
-
-/* It is made down, so that it has its old sysctls again before the kernel gives it addresses. */
-int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err)
-{
-	struct srv6_device *saved = srv6_model(was);
-	const struct srv6_device *present = now ? srv6_model(now) : NULL;
-
-	if (!present && saved->kind == SRV6_DEVICE_OTHER)
-		return srv6_refused(err, 0, "device '%s' is gone", saved->name);
-	if (!present) {
-		saved->facts.up = false;
-		return srv6_device_add(nl, saved, err);
-	}
-	if (present->facts.master != saved->facts.master)
-		return srv6_link_set_master(nl, present->name, saved->facts.master, err);
-	return srv6_device_set(nl, saved, err);
-}
-
-/* A line needs a kind that has commands, so diff shows such a delete as `vrf delete`. */
-static void delete_other_kind(struct srv6_change *change)
-{
-	change->object = vrf_type.object;
-}
-
 const struct srv6_object srv6_device_object = {
 	.name = "device",
 	DEVICE_OPERATIONS,
-	.to_delete = delete_other_kind,
 };

@@ -33,9 +33,6 @@ struct device_type {
 			    struct srv6_error *err);
 	/* Prints all its parameters, or only those that can be changed. */
 	void (*print)(struct emitter *out, const struct srv6_device *device, bool all);
-	/* Fails if a new device could not be made beside these. May be NULL. */
-	int (*check_new)(const struct srv6_device *device, const struct srv6_devices *devices,
-			 struct srv6_error *err);
 	/* Why no line could make this device again, or NULL if one could. May be NULL. */
 	const char *(*why_undescribed)(const struct srv6_device *device);
 };
@@ -78,6 +75,9 @@ const char *link_name_keyword(const char *name);
 int link_visit_given(const struct srv6_device *device, const struct srv6_scope *scope,
 		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 
+/* Gives a device what a line of `link set` sets. */
+void link_apply(struct srv6_device *device, const struct srv6_change *change);
+
 /* The operations of <srv6/object.h>, by the same names. */
 extern const struct srv6_command device_commands[];
 extern const struct srv6_field device_fields[], link_fields[];
@@ -95,28 +95,11 @@ bool device_matches(const struct srv6_change *selector, const struct srv6_change
 int device_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err);
 int device_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
-void device_bases(const struct srv6_change *change, struct srv6_bases *bases);
-int device_track(struct srv6_change *change, struct srv6_devices *devices, struct srv6_error *err);
-int device_declare(struct srv6_change *change, const struct srv6_devices *present,
-		   struct srv6_devices *wanted, struct srv6_error *err);
 int device_split(const struct srv6_change *change, const struct srv6_scope *scope,
 		 srv6_change_visitor *visit, void *arg, struct srv6_error *err);
-struct srv6_sweep device_sweep(const struct srv6_change *change);
-bool device_is_swept(const struct srv6_change *change, unsigned int effects);
-unsigned int device_rank(const struct srv6_change *wanted, const struct srv6_devices *devices);
 int device_export(struct srv6_export *export, struct srv6_error *err);
-bool device_fulfils(const struct srv6_change *wanted, const struct srv6_change *found);
-enum srv6_phase device_phase(const struct srv6_change *wanted);
 int device_own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err);
-enum srv6_maker device_maker(const struct srv6_change *found);
-bool device_obstructs(const struct srv6_change *found, const struct srv6_devices *wanted);
 void device_inherit(struct srv6_change *wanted, const struct srv6_change *found, bool adopts);
-bool device_is_irrecoverable(const struct srv6_change *found, bool orphaned,
-			     char label[SRV6_LABEL_TEXT]);
-bool device_removes_silently(const struct srv6_change *change);
-bool device_is_restored(const struct srv6_change *was, const struct srv6_change *now);
-int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err);
 
 /* clang-format off */
 #define DEVICE_OPERATIONS \
@@ -127,15 +110,7 @@ int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	.describe = device_describe, \
 	.dump = device_dump, \
 	.send = device_send, \
-	.is_base = true, \
-	.bases = device_bases, \
-	.holds_addresses = true, \
-	.removes_silently = device_removes_silently, \
-	.maker = device_maker, \
-	.obstructs = device_obstructs, \
-	.is_irrecoverable = device_is_irrecoverable, \
-	.is_restored = device_is_restored, \
-	.restore = device_restore
+	.has_dependents = true
 
 #define DEVICE_VARIANT_OPERATIONS \
 	DEVICE_OPERATIONS, \
@@ -145,15 +120,8 @@ int device_restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_chan
 	.print = device_print, \
 	.preview = device_preview, \
 	.matches = device_matches, \
-	.track = device_track, \
-	.declare = device_declare, \
 	.export = device_export, \
-	.fulfils = device_fulfils, \
 	.split = device_split, \
-	.sweep = device_sweep, \
-	.is_swept = device_is_swept, \
-	.phase = device_phase, \
-	.rank = device_rank, \
 	.own = device_own, \
 	.inherit = device_inherit, \
 	.would_change = "would be changed"

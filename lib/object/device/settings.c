@@ -141,12 +141,6 @@ static const struct nlattr *find_missing_name(const struct srv6_change *was,
 	return NULL;
 }
 
-static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	return same_link(was, now) && same_sysctls(was, now, AF_INET6) &&
-	       !find_missing_name(was, now);
-}
-
 /* Each put_ function returns something other than 0 if the message is full. */
 static int put_copy(struct nl_msg *request, const struct nlattr *attr)
 {
@@ -273,22 +267,6 @@ static int restore_sysctls6(const struct srv6_change *was, const struct srv6_cha
 	return 0;
 }
 
-static int restore(struct srv6_nl *nl, struct srv6_change *was, struct srv6_change *now,
-		   struct srv6_error *err)
-{
-	const struct settings *settings = srv6_model(was);
-	const struct nlattr *name;
-
-	if (!now)
-		return srv6_refused(err, 0, "device '%s' is gone", settings->name);
-	if (!same_link(was, now) && restore_link(nl, was, now, err))
-		return -1;
-	if (restore_sysctls6(was, now, err))
-		return -1;
-	name = find_missing_name(was, now);
-	return name ? restore_name(nl, settings, name, err) : 0;
-}
-
 static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 		  struct srv6_error *err)
 {
@@ -311,6 +289,36 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 	return srv6_object_ask(scope->nl, &srv6_link_settings_object, request, visit, arg, err);
 }
 
+static int restore(struct srv6_nl *nl, const struct srv6_change *was, const struct srv6_change *now,
+		   struct srv6_error *err)
+{
+	const struct nlattr *name = find_missing_name(was, now);
+
+	if (!same_link(was, now) && restore_link(nl, was, now, err))
+		return -1;
+	if (restore_sysctls6(was, now, err))
+		return -1;
+	return name ? restore_name(nl, srv6_model(was), name, err) : 0;
+}
+
+/* Only an undo sends these. It sends what differs, and so must first read the link. */
+static int send_settings(struct srv6_nl *nl, struct srv6_change *was, struct srv6_error *err)
+{
+	const struct settings *settings = srv6_model(was);
+	const struct ifinfomsg header = { .ifi_index = (int)settings->ifindex };
+	struct srv6_messages replies = {};
+	struct srv6_change now;
+	int ret = srv6_nl_ask(nl, srv6_nl_request(RTM_GETLINK, 0, &header, sizeof(header)),
+			      srv6_messages_add, &replies, err);
+
+	srv6_for_each_message(reply, &replies) {
+		srv6_found_init(&now, was->object, reply);
+		ret = ret ?: decode(reply, &now, err) ?: restore(nl, was, &now, err);
+	}
+	srv6_messages_free(&replies);
+	return ret;
+}
+
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	const struct settings *settings = srv6_model(change);
@@ -324,18 +332,6 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	const struct settings *settings = srv6_model(change);
 
 	key->number = settings->ifindex;
-}
-
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct settings *settings = srv6_model(change);
-
-	srv6_bases_add(bases, &srv6_device_object, settings->ifindex, SRV6_TIE_NEEDS);
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	return effects & SRV6_SWEEP_IPV6;
 }
 
 static enum srv6_likeness compare(const struct srv6_change *was, const struct srv6_change *now)
@@ -365,10 +361,7 @@ const struct srv6_object srv6_link_settings_object = {
 	.compare = compare,
 	.describe = describe,
 	.dump = dump,
+	.send = send_settings,
 	.decode = decode,
-	.bases = list_bases,
-	.is_swept = is_swept,
-	.is_part_of_base = true,
-	.is_restored = is_restored,
-	.restore = restore,
+	.is_part_of_device = true,
 };

@@ -103,21 +103,6 @@ static void print(struct emitter *out, const struct srv6_device *vlan, bool all)
 		  vlan->reorder_hdr ? "reorder_hdr on" : "reorder_hdr off");
 }
 
-static int check_new(const struct srv6_device *vlan, const struct srv6_devices *devices,
-		     struct srv6_error *err)
-{
-	unsigned int parent;
-
-	if (srv6_device_index(devices, vlan->link, &parent, err))
-		return -1;
-	srv6_for_each_device(other, devices)
-		if (other->facts.parent == parent && other->id == vlan->id &&
-		    other->protocol == vlan->protocol)
-			return srv6_refused(err, 0, "id %u exists on %s, as %s", vlan->id,
-					    vlan->link, other->name);
-	return 0;
-}
-
 static const char *why_undescribed(const struct srv6_device *vlan)
 {
 	return *vlan->link ? NULL : "its link is in another namespace";
@@ -155,6 +140,5 @@ const struct device_type vlan_type = {
 	.write_new = write_new,
 	.write_change = write_change,
 	.print = print,
-	.check_new = check_new,
 	.why_undescribed = why_undescribed,
 };

@@ -8,7 +8,6 @@
 #include <srv6/entry.h>
 #include <srv6/export.h>
 #include <srv6/object.h>
-#include <srv6/sid.h>
 
 #include "family.h"
 
@@ -35,11 +34,6 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 		srv6_print_nexthop_selector(printer, &change->nexthop);
 	else
 		srv6_print_nexthop(printer, &change->nexthop);
-}
-
-static int unsaid_family(const struct srv6_change *change)
-{
-	return change->verb == SRV6_FLUSH ? change->nexthop.family : AF_UNSPEC;
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -104,37 +98,6 @@ static int show(const struct srv6_scope *scope, const struct srv6_change *query,
 	return visit_any(&found, &walk, err);
 }
 
-/* Prints the nexthop that a change would delete or overwrite, and fails as the kernel would. */
-static int preview_removal(struct srv6_nl *nl, const struct srv6_change *change, struct walk *walk,
-			   struct srv6_error *err)
-{
-	const uint32_t id = change->nexthop.id;
-	struct srv6_nexthop old;
-
-	if (srv6_nexthop_get(nl, id, &old, err)) {
-		const bool is_new = err->errnum == ENOENT && change->verb != SRV6_DEL;
-
-		return is_new ? 0 : -1;
-	}
-	if (change->verb == SRV6_ADD)
-		return srv6_refused(err, 0, "nexthop %u exists: use 'nexthop replace'", id);
-	return visit_any(&old, walk, err);
-}
-
-static int preview(const struct srv6_scope *scope, const struct srv6_change *change,
-		   struct srv6_printer *printer, struct srv6_error *err)
-{
-	struct walk walk = { srv6_print_doomed, printer };
-
-	if (change->verb == SRV6_FLUSH)
-		return srv6_nexthop_list(scope->nl, &change->nexthop, visit_any, &walk, err);
-	if (change->nexthop.id && preview_removal(scope->nl, change, &walk, err))
-		return -1;
-	if (change->verb != SRV6_DEL)
-		srv6_print_item(printer, "add", change);
-	return 0;
-}
-
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
 {
 	key->number = change->nexthop.id;
@@ -170,12 +133,6 @@ static int traits(const struct srv6_change *change, srv6_traits_visitor *visit, 
 	return visit(&values, change->verb == SRV6_FLUSH ? &mask : NULL, arg, err);
 }
 
-/* The kernel itself finds one by its id, and those of a VRF. */
-static bool searches(const struct srv6_change *change)
-{
-	return change->verb == SRV6_FLUSH && !change->nexthop.id && !change->nexthop.master_ifindex;
-}
-
 static int send_nexthop(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	if (change->verb == SRV6_FLUSH)
@@ -201,51 +158,24 @@ static const struct srv6_seg6 *get_seg6(const struct srv6_change *change, unsign
 	return seg6->mode && index == 0 ? seg6 : NULL;
 }
 
-static unsigned int features(const struct srv6_change *change)
-{
-	return srv6_seg6_features(&change->nexthop.path.seg6);
-}
-
-static int install(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,
+static int install(struct srv6_nl *nl, struct srv6_change *change, struct srv6_change *kept,
 		   struct srv6_error *err)
 {
-	struct srv6_nexthop installed;
-
-	if (send_nexthop(nl, change, err))
-		return -1;
-	if (srv6_nexthop_get(nl, change->nexthop.id, &installed, err))
-		return -1;
-	*kept = srv6_seg6_features(&installed.path.seg6);
-	return 0;
+	srv6_found_init(kept, change->object, NULL);
+	return send_nexthop(nl, change, err) ?:
+		       srv6_nexthop_get(nl, change->nexthop.id, &kept->nexthop, err);
 }
 
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct srv6_nexthop *nexthop = &change->nexthop;
-
-	srv6_bases_add(bases, &srv6_device_object, nexthop->path.ifindex, SRV6_TIE_NEEDS);
-	for (unsigned int i = 0; i < nexthop->nmembers; i++)
-		srv6_bases_add(bases, change->object, nexthop->members[i].id, SRV6_TIE_MEMBER);
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	/* The kernel sees a lost carrier up to a second late, and not at all if it is back by then. */
-	if ((effects & SRV6_SWEEP_AT_WORST) && (effects & SRV6_SWEEP_CARRIER))
-		return true;
-	return effects & SRV6_SWEEP_DOWN;
-}
-
-static bool narrow(struct srv6_change *change, srv6_base_test *is_usable, void *arg)
+static bool narrow(struct srv6_change *change, srv6_dependency_test *is_usable, void *arg)
 {
 	struct srv6_nexthop *group = &change->nexthop;
 	const unsigned int count = group->nmembers;
 
 	group->nmembers = 0;
 	for (unsigned int i = 0; i < count; i++) {
-		const struct srv6_key base = { change->object, group->members[i].id };
+		const struct srv6_key member = { change->object, group->members[i].id };
 
-		if (is_usable(&base, arg))
+		if (is_usable(&member, arg))
 			group->members[group->nmembers++] = group->members[i];
 	}
 	if (!group->nmembers)
@@ -340,22 +270,6 @@ static int export_nexthops(struct srv6_export *export, struct srv6_error *err)
 	return ret;
 }
 
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	return srv6_nexthop_equal(&wanted->nexthop, &found->nexthop);
-}
-
-static bool is_stale(const struct srv6_change *found, const struct srv6_devices *present,
-		     const struct srv6_devices *wanted)
-{
-	return srv6_sid_changes_vrf(&found->nexthop.path.seg6, present, wanted);
-}
-
-static enum srv6_phase phase(const struct srv6_change *wanted)
-{
-	return wanted->nexthop.nmembers ? SRV6_PHASE_GROUPS : SRV6_PHASE_NEXTHOPS;
-}
-
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
 {
 	struct srv6_nexthop *nexthop = &wanted->nexthop;
@@ -367,18 +281,13 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return 0;
 }
 
-static enum srv6_maker maker(const struct srv6_change *found)
-{
-	return found->nexthop.proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
-}
-
 /* A replace leaves a group its protocol, so one that is adopted has no mark. */
-static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
-		   const struct srv6_devices *devices)
+static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+			  const struct srv6_devices *devices)
 {
 	const uint32_t id = line->nexthop.id;
 
-	if (!adopts || !found || !found->nexthop.nmembers || maker(found) == SRV6_MADE_BY_APPLY)
+	if (!adopts || !found || !found->nexthop.nmembers || found->nexthop.proto == SRV6_OWNER)
 		return false;
 	line->verb = SRV6_DEL;
 	srv6_nexthop_init(&line->nexthop, AF_UNSPEC);
@@ -386,44 +295,15 @@ static bool retire(struct srv6_change *line, const struct srv6_change *found, bo
 	return true;
 }
 
-static bool fits_record(const struct srv6_change *found)
-{
-	return found->nexthop.nmembers && !srv6_protocol_is_daemons(found->nexthop.proto);
-}
-
-/* A replace cannot make a group of a single nexthop, nor change a group's type or buckets. */
-static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
-{
-	const struct srv6_nexthop *from = &found->nexthop, *to = &wanted->nexthop;
-
-	return (from->nmembers > 0) == (to->nmembers > 0) && from->resilient == to->resilient &&
-	       from->resilience[SRV6_BUCKETS] == to->resilience[SRV6_BUCKETS];
-}
-
-static const char *would_go(const struct srv6_change *found, bool with_base)
-{
-	return "would be lost or changed";
-}
-
-static bool is_irrecoverable(const struct srv6_change *found, bool orphaned,
-			     char text[SRV6_LABEL_TEXT])
-{
-	label(found, text);
-	return found->nexthop.undescribed;
-}
-
-static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	return now->nexthop.proto == was->nexthop.proto && fulfils(was, now);
-}
-
-/* A replace cannot make a group of a single nexthop, nor change a group's type or buckets. */
+/* A replace cannot make a group of a single nexthop, nor change a group's type, buckets or protocol. */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const struct srv6_nexthop *to = &wanted->nexthop, *from = &found->nexthop;
 
 	if ((from->nmembers > 0) != (to->nmembers > 0) || from->resilient != to->resilient ||
 	    from->resilience[SRV6_BUCKETS] != to->resilience[SRV6_BUCKETS])
+		return SRV6_INCOMPATIBLE;
+	if (wanted->is_exact && to->nmembers && to->proto != from->proto)
 		return SRV6_INCOMPATIBLE;
 	if (!srv6_nexthop_equal(to, from))
 		return SRV6_CHANGEABLE;
@@ -440,6 +320,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->unsaid_family = is_flush ? nexthop->family : AF_UNSPEC;
 	/* The kernel itself finds a nexthop by its id, and the nexthops of a VRF. */
 	facts->is_search = is_flush && !nexthop->id && !nexthop->master_ifindex;
+	facts->is_incomplete = !nexthop->id;
 	facts->is_irrecoverable = nexthop->undescribed;
 	/* A replace leaves a group its protocol. */
 	facts->cannot_take_mark = nexthop->nmembers;
@@ -497,10 +378,8 @@ const struct srv6_object srv6_nexthop_object = {
 	.has_counters = true,
 	.parse = parse,
 	.print = print,
-	.unsaid_family = unsaid_family,
 	.label = label,
 	.show = show,
-	.preview = preview,
 
 	.model_size = sizeof(struct srv6_nexthop),
 	.key = get_key,
@@ -508,7 +387,6 @@ const struct srv6_object srv6_nexthop_object = {
 	.describe = describe,
 	.matches = matches,
 	.traits = traits,
-	.searches = searches,
 
 	.dump = dump,
 	.send = send_nexthop,
@@ -517,27 +395,15 @@ const struct srv6_object srv6_nexthop_object = {
 	.notification = SRV6_RTM_NEWNEXTHOP,
 
 	.seg6 = get_seg6,
-	.features = features,
 	.install = install,
 
-	.is_base = true,
-	.bases = list_bases,
-	.is_swept = is_swept,
+	.has_dependents = true,
 	.narrow = narrow,
 
 	.section = "nexthops",
 	.fields = fields,
 	.export = export_nexthops,
-	.fulfils = fulfils,
-	.is_stale = is_stale,
-	.phase = phase,
 	.own = own,
-	.maker = maker,
-	.retire = retire,
-	.fits_record = fits_record,
-	.can_become = can_become,
-	.would_go = would_go,
+	.earlier_value = earlier_value,
 
-	.is_irrecoverable = is_irrecoverable,
-	.is_restored = is_restored,
 };

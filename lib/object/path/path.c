@@ -141,15 +141,22 @@ int srv6_path_resolve(const struct srv6_devices *devices, struct srv6_path *path
 	return srv6_device_index(devices, seg6->oif, &seg6->values[SRV6_OIF].number, err);
 }
 
+int srv6_ipv6_is_off(const char *device, struct srv6_error *err)
+{
+	char sysctl[SRV6_SYSCTL_TEXT];
+
+	return srv6_refused(err, 0, "IPv6 is off on %s: %s is 1", device,
+			    srv6_conf_name("ipv6", device, "disable_ipv6", sysctl));
+}
+
 int srv6_path_check_ipv6(const struct srv6_path *path, struct srv6_error *err)
 {
-	char name[IFNAMSIZ], sysctl[SRV6_SYSCTL_TEXT];
+	char name[IFNAMSIZ];
 
 	if (!if_indextoname(path->ifindex, name) ||
 	    srv6_conf_get("ipv6", name, "disable_ipv6") <= 0)
 		return 0;
-	return srv6_refused(err, 0, "IPv6 is off on %s: %s is 1", name,
-			    srv6_conf_name("ipv6", name, "disable_ipv6", sysctl));
+	return srv6_ipv6_is_off(name, err);
 }
 
 bool srv6_path_decode_encap(uint16_t type, const struct nlattr *body, struct srv6_path *path)

@@ -129,7 +129,9 @@ static int put_change(struct nl_msg *msg, const struct srv6_route *route, bool d
 		header.rtm_protocol = RTPROT_UNSPEC;
 	if (deletes && !(route->has & SRV6_HAS_SCOPE))
 		header.rtm_scope = RT_SCOPE_NOWHERE;
-	if (deletes && !(route->has & SRV6_HAS_TYPE))
+	/* A route shows the type of a blackhole nexthop, but is not found by it. */
+	if (deletes &&
+	    (!(route->has & SRV6_HAS_TYPE) || (route->nhid && route->type == RTN_BLACKHOLE)))
 		header.rtm_type = RTN_UNSPEC;
 
 	if (put_head(msg, &header, route))
@@ -251,13 +253,4 @@ struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb 
 		return NULL;
 	}
 	return msg;
-}
-
-/* put_head() makes the destination the first attribute. */
-void srv6_route_readdress(struct nlmsghdr *request, const struct srv6_prefix *dst)
-{
-	struct rtmsg *header = NLMSG_DATA(request);
-
-	header->rtm_dst_len = dst->len;
-	memcpy(RTA_DATA(RTM_RTA(header)), dst->addr.bytes, srv6_family_bytes(dst->addr.family));
 }

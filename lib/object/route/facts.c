@@ -41,6 +41,7 @@ static void describe_paths(const struct srv6_route *route, struct srv6_facts *fa
 	     path++) {
 		srv6_facts_depend_on_device(facts, path->ifindex, requirement, removed_by);
 		srv6_facts_depend_on_path(facts, path);
+		facts->is_incomplete |= route->type == RTN_UNICAST && !path->ifindex;
 		facts->is_dead |= path->flags & RTNH_F_DEAD;
 		/* The kernel lists a BPF program by its id, and takes one only by a descriptor. */
 		facts->is_irrecoverable |= path->encap_type == LWTUNNEL_ENCAP_BPF ||

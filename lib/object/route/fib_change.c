@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include <srv6/fib.h>
+#include <srv6/nexthop.h>
 
 /* A seg6 route's caches are allocated atomically, which can fail until the kernel has caught up. */
 #define MEMORY_TRIES 20
@@ -26,12 +27,26 @@ static const char *likely_cause(const struct srv6_route *route, int errnum)
 	}
 }
 
-int srv6_route_check_devices(const struct srv6_route *route, struct srv6_error *err)
+static int check_devices(const struct srv6_route *route, struct srv6_error *err)
 {
 	for (unsigned int i = 0; route->family == AF_INET6 && i < route->npaths; i++)
 		if (srv6_path_check_ipv6(&route->paths[i], err))
 			return -1;
 	return 0;
+}
+
+/* It has a socket of its own, since the caller's may have answers waiting. */
+static bool has_ipv4_nexthop(const struct srv6_route *route)
+{
+	struct srv6_error why;
+	struct srv6_nl *nl = srv6_nl_open(NETLINK_ROUTE, &why);
+	struct srv6_nexthop nexthop;
+	bool is_ipv4 = false;
+
+	if (nl && !srv6_nexthop_get(nl, route->nhid, &nexthop, &why))
+		is_ipv4 = nexthop.family == AF_INET;
+	srv6_nl_close(nl);
+	return is_ipv4;
 }
 
 int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err)
@@ -42,9 +57,10 @@ int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err)
 
 	if (cause)
 		return srv6_hint(err, "%s", cause);
-	if (err->errnum == EACCES && srv6_route_check_devices(route, &why))
+	if (err->errnum == EACCES && check_devices(route, &why))
 		return srv6_hint(err, "%.200s", why.text);
-	if (route->nhid && strstr(err->text, "IPv4 nexthop"))
+	if (route->nhid && route->family == AF_INET6 && err->errnum == EINVAL &&
+	    has_ipv4_nexthop(route))
 		return srv6_hint(err, "make the nexthop with -6, or with 'family inet6'");
 	if (seg6)
 		return srv6_seg6_explain(seg6, err);
@@ -53,20 +69,17 @@ int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err)
 
 struct search {
 	const struct srv6_route *wanted;
-	srv6_route_visitor *visit;
-	void *arg;
-	bool found;
+	struct srv6_route *found;
 };
 
 /* The kernel acts on the first match, and lists routes in the order in which it searches them. */
-static int visit_first(const struct srv6_route *route, void *arg, struct srv6_error *err)
+static int keep_first(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
-	struct search *search = arg;
+	const struct search *search = arg;
 
-	if (search->found || route->from.len != search->wanted->from.len)
+	if (search->found->family || route->from.len != search->wanted->from.len)
 		return 0;
-	search->found = true;
-	return search->visit(route, search->arg, err);
+	return srv6_route_keep(route, search->found, err);
 }
 
 /* What makes two routes the same one to add and replace. */
@@ -83,25 +96,16 @@ static void select_key(const struct srv6_route *route, struct srv6_route *key)
 	key->metric = srv6_route_metric(route);
 }
 
-int srv6_fib_preview(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
-		     srv6_route_visitor *visit, void *arg, struct srv6_error *err)
+/* Finds the route that a change would replace or delete. If there is none, the family of `found` is 0. */
+static int find_first(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
+		      struct srv6_route *found, struct srv6_error *err)
 {
-	struct search search = { route, visit, arg };
+	struct search search = { route, found };
 	struct srv6_route key;
-	int errnum = 0;
 
 	select_key(route, &key);
-	if (srv6_fib_list(nl, verb == SRV6_DEL ? route : &key, visit_first, &search, err))
-		return -1;
-	if (verb == SRV6_ADD && search.found)
-		errnum = EEXIST;
-	if ((verb == SRV6_DEL || verb == SRV6_CHANGE) && !search.found)
-		errnum = ESRCH;
-	if (!errnum)
-		return 0;
-	srv6_refused(err, 0, "%s", likely_cause(route, errnum));
-	err->errnum = errnum;
-	return -1;
+	found->family = AF_UNSPEC;
+	return srv6_fib_list(nl, verb == SRV6_DEL ? route : &key, keep_first, &search, err);
 }
 
 bool srv6_delete_is_blind(const struct srv6_route *selector)
@@ -131,35 +135,29 @@ void srv6_delete_narrow(struct srv6_route *route, const struct srv6_route *selec
 	route->npaths = kept;
 }
 
-static int keep_features(const struct srv6_route *route, void *features, struct srv6_error *err)
+static int read_echo(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
 {
-	*(unsigned int *)features |= srv6_route_features(route);
-	return 0;
+	struct srv6_route *echo = arg;
+	const int ret = srv6_route_decode(reply, echo, err);
+
+	echo->message = NULL;
+	return ret;
 }
 
-static int read_echo(const struct nlmsghdr *reply, void *features, struct srv6_error *err)
-{
-	struct srv6_route route;
-
-	if (srv6_route_decode(reply, &route, err))
-		return -1;
-	return keep_features(&route, features, err);
-}
-
-/* With `features`, the kernel is asked to echo the route, and they are read from that. */
+/* `echo` may be NULL. */
 static int send_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
-		       unsigned int *features, struct srv6_error *err)
+		       struct srv6_route *echo, struct srv6_error *err)
 {
-	srv6_nl_handler *handler = features ? read_echo : NULL;
+	srv6_nl_handler *handler = echo ? read_echo : NULL;
 
 	for (int tries = 1;; tries++) {
 		struct nl_msg *request = srv6_route_encode(route, verb, err);
 
 		if (!request)
 			return -1;
-		if (features)
+		if (echo)
 			nlmsg_hdr(request)->nlmsg_flags |= NLM_F_ECHO;
-		if (!srv6_nl_ask(nl, request, handler, features, err))
+		if (!srv6_nl_ask(nl, request, handler, echo, err))
 			return 0;
 		if (err->errnum != ENOMEM || tries == MEMORY_TRIES)
 			return srv6_fib_explain(route, err);
@@ -174,8 +172,13 @@ int srv6_fib_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_r
 
 	if (verb != SRV6_DEL || !srv6_delete_is_blind(route))
 		return send_change(nl, verb, route, NULL, err);
-	if (srv6_fib_preview(nl, verb, route, srv6_route_keep, &found, err))
+	if (find_first(nl, verb, route, &found, err))
 		return -1;
+	if (!found.family) {
+		srv6_refused(err, 0, "%s", likely_cause(route, ESRCH));
+		err->errnum = ESRCH;
+		return -1;
+	}
 	srv6_delete_narrow(&found, route);
 	return send_change(nl, verb, &found, NULL, err);
 }
@@ -198,12 +201,15 @@ static bool is_alive(const struct rtnexthop *hop, unsigned int index, const void
 }
 
 static int replay_live_paths(struct srv6_nl *nl, const struct nlmsghdr *message,
-			     enum srv6_verb verb, struct srv6_error *err)
+			     const struct srv6_route *whole, enum srv6_verb verb,
+			     struct srv6_error *err)
 {
 	struct srv6_route route;
 
 	if (srv6_route_decode(message, &route, err))
 		return -1;
+	route.dst = whole->dst;
+	route.expires = whole->expires;
 	if (!srv6_fib_replay(nl, &route, verb, err))
 		return 0;
 	for (unsigned int i = 0; i < route.npaths; i++)
@@ -220,19 +226,19 @@ int srv6_fib_substitute(struct srv6_nl *nl, const struct srv6_route *route, enum
 
 	if (!alive)
 		return -1;
-	ret = replay_live_paths(nl, nlmsg_hdr(alive), verb, err);
+	ret = replay_live_paths(nl, nlmsg_hdr(alive), route, verb, err);
 	nlmsg_free(alive);
 	return ret;
 }
 
 int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
-		     unsigned int *features, struct srv6_error *err)
+		     struct srv6_route *kept, struct srv6_error *err)
 {
-	*features = 0;
-	if (send_change(nl, verb, route, features, err))
+	kept->family = AF_UNSPEC;
+	if (send_change(nl, verb, route, kept, err))
 		return -1;
-	/* An IPv4 replace that changes nothing has no echo. */
-	if (*features || verb == SRV6_ADD)
+	/* An IPv4 replace that changes nothing has no echo. To list a table is worth it only for an encap. */
+	if (kept->family || !srv6_route_seg6(route))
 		return 0;
-	return srv6_fib_preview(nl, SRV6_REPLACE, route, keep_features, features, err);
+	return find_first(nl, SRV6_REPLACE, route, kept, err);
 }

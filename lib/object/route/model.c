@@ -96,15 +96,6 @@ uint32_t srv6_route_usual_scope(const struct srv6_route *route)
 	return RT_SCOPE_UNIVERSE;
 }
 
-unsigned int srv6_route_features(const struct srv6_route *route)
-{
-	unsigned int features = 0;
-
-	for (unsigned int i = 0; i < route->npaths; i++)
-		features |= srv6_seg6_features(&route->paths[i].seg6);
-	return features;
-}
-
 /* Finds a path that fulfils the wanted one, and is not among the bits of `taken` yet. */
 static bool take_path(const struct srv6_path *wanted, const struct srv6_route *route,
 		      uint64_t *taken)
@@ -156,6 +147,29 @@ bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route
 	if (wanted->nhid || route->nhid)
 		return wanted->nhid == route->nhid;
 	return streq(wanted->undescribed, route->undescribed) && paths_fulfil(wanted, route);
+}
+
+bool srv6_route_is_same(const struct srv6_route *a, const struct srv6_route *b)
+{
+	const struct srv6_path *first = a->paths, *second = b->paths;
+
+	/* Either way round, since a route shows the type of a nexthop that is a blackhole. */
+	if (a->family == AF_INET)
+		return a->proto == b->proto &&
+		       (srv6_route_fulfils(a, b) || srv6_route_fulfils(b, a));
+	if (a->nhid || b->nhid)
+		return a->nhid == b->nhid;
+	return first->ifindex == second->ifindex && srv6_addr_equal(&first->via, &second->via) &&
+	       first->encap_type == second->encap_type &&
+	       srv6_seg6_equal(&first->seg6, &second->seg6);
+}
+
+bool srv6_route_has_path_of(const struct srv6_route *wanted, const struct srv6_route *route)
+{
+	for (unsigned int i = 0; i < wanted->npaths; i++)
+		if (srv6_path_fulfils(&wanted->paths[i], route->paths))
+			return true;
+	return false;
 }
 
 static bool prefix_matches(struct srv6_prefix wanted, enum srv6_match match,

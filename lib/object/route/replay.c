@@ -2,7 +2,7 @@
 /*
  * The kernel's message of a route, turned into a request that it will take. This keeps what the
  * model cannot hold, so any route can be deleted and put back. Only state must be taken out. The
- * protocol, the expiry and `onlink` are taken from the model, where a caller may change them.
+ * prefix, the protocol, the expiry and `onlink` are taken from the model, where a caller may change them.
  */
 #include <srv6/route.h>
 
@@ -56,6 +56,7 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 
 	nlmsg_hdr(msg)->nlmsg_type = verb == SRV6_DEL ? RTM_DELROUTE : RTM_NEWROUTE;
 	nlmsg_hdr(msg)->nlmsg_flags = srv6_verb_flags(verb);
+	header.rtm_dst_len = route->dst.len;
 	header.rtm_protocol = route->proto;
 	header.rtm_flags = route->is_cached ? RTM_F_CLONED : 0;
 	if (!route->nhid && !route->multipath)
@@ -75,6 +76,8 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 			return -1;
 		if (nla_type(attr) == RTA_MULTIPATH)
 			clear_state(copy, route);
+		if (nla_type(attr) == RTA_DST)
+			memcpy(nla_data(copy), route->dst.addr.bytes, nla_len(copy));
 	}
 	if (srv6_route_needs_empty_metrics(route) && nla_put(msg, RTA_METRICS, 0, NULL))
 		return -1;
@@ -96,10 +99,21 @@ struct nl_msg *srv6_route_replay(const struct srv6_route *route, enum srv6_verb 
 	return NULL;
 }
 
+static const struct nlattr *find_attr(const struct nlmsghdr *message, int type)
+{
+	return nlmsg_find_attr((struct nlmsghdr *)message, sizeof(struct rtmsg), type);
+}
+
+size_t srv6_route_destination_offset(const struct nlmsghdr *message)
+{
+	const struct nlattr *dst = find_attr(message, RTA_DST);
+
+	return dst ? (const char *)nla_data(dst) - (const char *)message : 0;
+}
+
 unsigned int srv6_route_count_hops(const struct nlmsghdr *message)
 {
-	const struct nlattr *multipath = nlmsg_find_attr((struct nlmsghdr *)message,
-							 sizeof(struct rtmsg), RTA_MULTIPATH);
+	const struct nlattr *multipath = find_attr(message, RTA_MULTIPATH);
 	const struct rtnexthop *hop;
 	unsigned int count = 0;
 	int left;
@@ -158,6 +172,33 @@ struct nl_msg *srv6_route_narrow(const struct nlmsghdr *message, srv6_path_filte
 	struct nl_msg *msg = nlmsg_alloc_size(NLMSG_ALIGN(message->nlmsg_len));
 
 	if (msg && !put_narrowed(msg, message, keeps, arg))
+		return msg;
+	nlmsg_free(msg);
+	srv6_no_memory(err);
+	return NULL;
+}
+
+static int put_grafted(struct nl_msg *msg, const struct nlmsghdr *single,
+		       const struct nlmsghdr *multipath)
+{
+	const struct nlattr *attr;
+	int left;
+
+	nlmsg_hdr(msg)->nlmsg_type = RTM_NEWROUTE;
+	if (nlmsg_append(msg, nlmsg_data(single), sizeof(struct rtmsg), NLMSG_ALIGNTO))
+		return -1;
+	nlmsg_for_each_attr(attr, single, sizeof(struct rtmsg), left)
+		if (!describes_path(nla_type(attr)) && !copy_attr(msg, attr))
+			return -1;
+	return copy_attr(msg, find_attr(multipath, RTA_MULTIPATH)) ? 0 : -1;
+}
+
+struct nl_msg *srv6_route_graft(const struct nlmsghdr *single, const struct nlmsghdr *multipath,
+				struct srv6_error *err)
+{
+	struct nl_msg *msg = nlmsg_alloc_size(single->nlmsg_len + multipath->nlmsg_len);
+
+	if (msg && !put_grafted(msg, single, multipath))
 		return msg;
 	nlmsg_free(msg);
 	srv6_no_memory(err);

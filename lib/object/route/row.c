@@ -2,14 +2,14 @@
 /*
  * Routes in the table of objects.
  *
- * A route's place is its table, prefix, source prefix, tos and metric. A place can hold several, of
+ * A route's key is its table, prefix, source prefix, tos and metric. A key can hold several, of
  * which packets take the first, and so does a replace. apply marks its routes with the protocol
  * SRV6_OWNER.
  */
+#include <errno.h>
 #include <linux/lwtunnel.h>
 #include <srv6/export.h>
 #include <srv6/netns.h>
-#include <srv6/sid.h>
 
 #include "row.h"
 
@@ -43,20 +43,6 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 		srv6_print_route(printer, &change->route);
 }
 
-static int unsaid_family(const struct srv6_change *change)
-{
-	const struct srv6_route *route = &change->route;
-
-	if (change->verb != SRV6_FLUSH || (route->has & SRV6_HAS_DST))
-		return AF_UNSPEC;
-	return route->family;
-}
-
-static int check(const struct srv6_change *change, struct srv6_error *err)
-{
-	return srv6_route_check_devices(&change->route, err);
-}
-
 /* The kernel makes a local route for each address. A link-local one was given by nobody. */
 static bool stands_for_address(const struct srv6_route *route)
 {
@@ -65,16 +51,13 @@ static bool stands_for_address(const struct srv6_route *route)
 	return route->proto == RTPROT_KERNEL && route->type == RTN_LOCAL && !link_local;
 }
 
-static void label_as(const char *what, const struct srv6_route *route, char text[SRV6_LABEL_TEXT])
+static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	char prefix[SRV6_ADDR_TEXT];
 
-	snprintf(text, SRV6_LABEL_TEXT, "%s %s", what, srv6_prefix_format(&route->dst, prefix));
-}
-
-static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
-{
-	label_as(stands_for_address(&change->route) ? "address" : "route", &change->route, text);
+	snprintf(text, SRV6_LABEL_TEXT, "%s %s",
+		 stands_for_address(&change->route) ? "address" : "route",
+		 srv6_prefix_format(&change->route.dst, prefix));
 }
 
 /* A request with no metric means any to a delete, and IPv6's usual one to an add. */
@@ -102,8 +85,7 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 	complete_metric(key, change->verb == SRV6_DEL, route->metric || is_kernels_zero);
 }
 
-/* The message is one that was encoded here, or has been decoded once, so it is well formed. */
-static void message_key(const struct nlmsghdr *message, struct srv6_key *key)
+void srv6_route_message_key(const struct nlmsghdr *message, struct srv6_key *key)
 {
 	const struct rtmsg *header = NLMSG_DATA(message);
 	int left = RTM_PAYLOAD(message);
@@ -129,30 +111,44 @@ static void message_key(const struct nlmsghdr *message, struct srv6_key *key)
 	complete_metric(key, message->nlmsg_type == RTM_DELROUTE, has_metric);
 }
 
-static bool searches(const struct srv6_change *change)
-{
-	if (change->verb == SRV6_FLUSH)
-		return !change->route.is_cached;
-	return change->verb == SRV6_DEL && srv6_delete_is_blind(&change->route);
-}
-
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	return srv6_route_matches(&selector->route, &found->route);
+}
+
+static int send_exactly(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
+			struct srv6_error *err)
+{
+	const bool makes_ipv6 = route->family == AF_INET6 && verb != SRV6_DEL;
+
+	if (makes_ipv6 && !route->metric)
+		return srv6_refused(err, 0, "only the kernel can give an IPv6 route the metric 0");
+	if (!srv6_fib_replay(nl, route, verb, err))
+		return 0;
+	if (!makes_ipv6 || err->errnum != EEXIST || srv6_route_takes_siblings(route))
+		return -1;
+	/* IPv6 does not list a route that stands between two siblings. Moving it shows it again. */
+	return srv6_fib_replay(nl, route, SRV6_DEL, err) ?: srv6_fib_replay(nl, route, verb, err);
 }
 
 static int send_route(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	if (change->verb == SRV6_FLUSH)
 		return srv6_fib_flush(nl, &change->route, err);
+	if (change->is_exact && change->route.message)
+		return send_exactly(nl, &change->route, change->verb, err);
 	return srv6_fib_change(nl, change->verb, &change->route, err);
 }
 
-/* A route shows the type of a blackhole nexthop, and is not found by it. */
-static void to_delete(struct srv6_change *change)
+static int install(struct srv6_nl *nl, struct srv6_change *change, struct srv6_change *kept,
+		   struct srv6_error *err)
 {
-	if (change->route.nhid)
-		change->route.has &= ~SRV6_HAS_TYPE;
+	if (srv6_fib_install(nl, change->verb, &change->route, &kept->route, err))
+		return -1;
+	srv6_found_init(kept, change->object, NULL);
+	if (!kept->route.family)
+		kept->object = NULL;
+	return 0;
 }
 
 static struct nl_msg *encode(const struct srv6_change *change, struct srv6_error *err)
@@ -195,102 +191,22 @@ static const struct srv6_seg6 *get_seg6(const struct srv6_change *change, unsign
 	return NULL;
 }
 
-static unsigned int features(const struct srv6_change *change)
-{
-	return srv6_route_features(&change->route);
-}
-
-static int install(struct srv6_nl *nl, struct srv6_change *change, unsigned int *kept,
-		   struct srv6_error *err)
-{
-	return srv6_fib_install(nl, change->verb, &change->route, kept, err);
-}
-
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct srv6_route *route = &change->route;
-
-	if (route->nhid) {
-		srv6_bases_add(bases, &srv6_nexthop_object, route->nhid, SRV6_TIE_NEEDS);
-		return;
-	}
-	for (unsigned int i = 0; i < route->npaths; i++)
-		srv6_bases_add(bases, &srv6_device_object, route->paths[i].ifindex, SRV6_TIE_NEEDS);
-}
-
-/* As rt6_purge_dflt_routers() decides. */
-static bool yields_to_forwarding(const struct srv6_route *route, bool at_worst)
-{
-	char name[IFNAMSIZ];
-
-	if (route->family != AF_INET6 || route->proto != RTPROT_RA || !route->paths[0].via.family)
-		return false;
-	return at_worst || !if_indextoname(route->paths[0].ifindex, name) ||
-	       srv6_conf_get("ipv6", name, "accept_ra") != 2;
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	const struct srv6_route *route = &change->route;
-
-	if (effects & (SRV6_SWEEP_DOWN | srv6_sweep_of_family(route->family)))
-		return true;
-	return (effects & SRV6_SWEEP_ADVERTISED) &&
-	       yields_to_forwarding(route, effects & SRV6_SWEEP_AT_WORST);
-}
-
-static bool narrow(struct srv6_change *change, srv6_base_test *is_usable, void *arg)
+static bool narrow(struct srv6_change *change, srv6_dependency_test *is_usable, void *arg)
 {
 	struct srv6_route *route = &change->route;
 	const unsigned int count = route->npaths;
 
 	route->npaths = 0;
 	for (unsigned int i = 0; i < count; i++) {
-		const struct srv6_key base = { &srv6_device_object, route->paths[i].ifindex };
+		const struct srv6_key device = { &srv6_device_object, route->paths[i].ifindex };
 
-		if (!base.number || is_usable(&base, arg))
+		if (!device.number || is_usable(&device, arg))
 			memmove(&route->paths[route->npaths++], &route->paths[i],
 				sizeof(route->paths[i]));
 	}
 	if (!route->npaths)
 		route->npaths = count;
 	return route->npaths < count;
-}
-
-static const struct srv6_addr *source(const struct srv6_change *change)
-{
-	return change->route.src.family ? &change->route.src : NULL;
-}
-
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	return srv6_route_fulfils(&wanted->route, &found->route);
-}
-
-static bool is_stale(const struct srv6_change *found, const struct srv6_devices *present,
-		     const struct srv6_devices *wanted)
-{
-	const struct srv6_route *route = &found->route;
-	const struct srv6_seg6 *seg6 = srv6_route_seg6(route);
-	const struct srv6_device *vrf;
-
-	if (route->nhid || !seg6)
-		return false;
-	if (srv6_sid_changes_vrf(seg6, present, wanted))
-		return true;
-	vrf = srv6_devices_vrf(present, srv6_seg6_number(seg6, SRV6_VRFTABLE));
-	return vrf && srv6_sid_is_known_older(route, vrf);
-}
-
-static enum srv6_phase phase(const struct srv6_change *wanted)
-{
-	const struct srv6_route *route = &wanted->route;
-
-	if (route->nhid || srv6_route_seg6(route))
-		return SRV6_PHASE_ENCAP_ROUTES;
-	if (route->multipath || route->paths[0].via.family)
-		return SRV6_PHASE_GATEWAY_ROUTES;
-	return SRV6_PHASE_LINK_ROUTES;
 }
 
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
@@ -304,93 +220,6 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 				      "a route that expires cannot be a part of a configuration");
 	route->metric = srv6_route_metric(route);
 	return 0;
-}
-
-static enum srv6_maker maker(const struct srv6_change *found)
-{
-	if (found->route.proto == SRV6_OWNER)
-		return SRV6_MADE_BY_APPLY;
-	if (found->route.proto == RTPROT_KERNEL)
-		return SRV6_MADE_BY_KERNEL;
-	return SRV6_MADE_BY_OTHER;
-}
-
-static bool has_gateway(const struct srv6_route *route, const struct srv6_addr *via)
-{
-	for (unsigned int i = 0; i < route->npaths; i++)
-		if (srv6_addr_equal(&route->paths[i].via, via))
-			return true;
-	return false;
-}
-
-/*
- * IPv6 lists a multipath route with its first path's protocol, and replaces all paths together.
- * Only a delete that names our protocol can tell whether a further path is ours.
- */
-static int probe_paths(const struct srv6_change *found, const struct srv6_change *wanted,
-		       srv6_change_visitor *visit, void *arg, struct srv6_error *err)
-{
-	const struct srv6_route *route = &found->route;
-	struct srv6_change probe;
-
-	if (route->family != AF_INET6 || route->nhid)
-		return 0;
-	for (unsigned int i = 1; i < route->npaths; i++) {
-		if (has_gateway(&wanted->route, &route->paths[i].via))
-			continue;
-		probe.object = found->object;
-		probe.verb = SRV6_DEL;
-		srv6_route_copy(&probe.route, route);
-		probe.route.paths[0] = route->paths[i];
-		probe.route.npaths = 1;
-		probe.route.multipath = false;
-		if (visit(&probe, arg, err))
-			return -1;
-	}
-	return 0;
-}
-
-/* Its place, with any metric. A VRF that is not there has no table. */
-static void role(const struct srv6_change *change, struct srv6_key *key)
-{
-	get_key(change, key);
-	*key = srv6_key_any_metric(*key);
-	key->number = key->number ?: SRV6_ABSENT_IFINDEX;
-}
-
-static const char *would_go(const struct srv6_change *found, bool with_base)
-{
-	if (found->route.proto == RTPROT_KERNEL)
-		return NULL;
-	if (yields_to_forwarding(&found->route, true))
-		return "is from a router advertisement, and would go with its device or with forwarding";
-	return with_base ? "would go with its device or nexthop" :
-			   "would go with a change to its device or its source address";
-}
-
-static bool is_notable(const struct srv6_change *found)
-{
-	return srv6_route_seg6(&found->route) && !srv6_protocol_is_daemons(found->route.proto);
-}
-
-/* The kernel lists a BPF program by its id, and takes one only by a descriptor. */
-static bool is_irrecoverable(const struct srv6_change *found, bool orphaned,
-			     char text[SRV6_LABEL_TEXT])
-{
-	const struct srv6_route *route = &found->route;
-
-	if (route->nhid)
-		return false;
-	for (unsigned int i = 0; i < route->npaths; i++) {
-		const struct srv6_path *path = &route->paths[i];
-
-		if (path->encap_type == LWTUNNEL_ENCAP_BPF ||
-		    srv6_seg6_has(&path->seg6, SRV6_PROGRAM)) {
-			label_as("the BPF route", route, text);
-			return true;
-		}
-	}
-	return false;
 }
 
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
@@ -451,52 +280,32 @@ const struct srv6_object srv6_route_object = {
 	.has_counters = true,
 	.parse = parse,
 	.print = print,
-	.unsaid_family = unsaid_family,
 	.label = label,
 	.show = srv6_route_show,
-	.check = check,
-	.preview = srv6_route_preview,
 
 	/* Only the selector of a flush is kept as a model, and that has one path. */
 	.model_size = offsetof(struct srv6_route, paths[1]),
 	.key = get_key,
+	.shares_keys = true,
 	.compare = compare,
 	.describe = srv6_route_describe,
 	.matches = matches,
 	.traits = srv6_route_traits,
-	.searches = searches,
 
 	.dump = srv6_route_dump,
 	.send = send_route,
-	.to_delete = to_delete,
 	.encode = encode,
 	.decode = decode,
-	.message_key = message_key,
-	.bulk = true,
 	.notification = RTM_NEWROUTE,
 
 	.seg6 = get_seg6,
-	.features = features,
 	.install = install,
 
-	.bases = list_bases,
-	.is_swept = is_swept,
 	.narrow = narrow,
-	.source = source,
 
 	.section = "routes",
 	.fields = srv6_route_fields,
 	.export = srv6_route_export,
-	.fulfils = fulfils,
-	.is_stale = is_stale,
-	.phase = phase,
 	.own = own,
-	.maker = maker,
-	.is_notable = is_notable,
-	.role = role,
-	.probe = probe_paths,
-	.probe_failure = "another tool has added a next hop to this route; --force overwrites it",
-	.would_go = would_go,
 
-	.is_irrecoverable = is_irrecoverable,
 };

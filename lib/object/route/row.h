@@ -22,7 +22,5 @@ int srv6_route_traits(const struct srv6_change *change, srv6_traits_visitor *vis
 int srv6_route_export(struct srv6_export *export, struct srv6_error *err);
 int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *query,
 		    struct srv6_printer *printer, struct srv6_error *err);
-int srv6_route_preview(const struct srv6_scope *scope, const struct srv6_change *change,
-		       struct srv6_printer *printer, struct srv6_error *err);
 
 #endif

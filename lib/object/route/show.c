@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The answers to `route show`, `route get` and a dry run. After the kernel's answer, `route get`
+ * The answers to `route show` and `route get`. After the kernel's answer, `route get`
  * explains what becomes of the packet: in indented lines of text, or under "match" and "way".
  */
 #include <srv6/forwarding.h>
@@ -127,36 +127,5 @@ int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *qu
 	if (!query->route.fibmatch && explain(scope->nl, &query->route, printer, err))
 		return -1;
 	srv6_print_item_end(printer);
-	return 0;
-}
-
-static int print_doomed(const struct srv6_route *route, void *printer, struct srv6_error *err)
-{
-	srv6_print_item_begin(printer, "delete");
-	srv6_print_route(printer, route);
-	srv6_print_item_end(printer);
-	return 0;
-}
-
-static int skip(const struct srv6_route *route, void *arg, struct srv6_error *err)
-{
-	return 0;
-}
-
-int srv6_route_preview(const struct srv6_scope *scope, const struct srv6_change *change,
-		       struct srv6_printer *printer, struct srv6_error *err)
-{
-	const enum srv6_verb verb = change->verb;
-	const bool removes = verb == SRV6_REPLACE || verb == SRV6_CHANGE || verb == SRV6_DEL;
-	srv6_route_visitor *visit = removes ? print_doomed : skip;
-
-	if (verb == SRV6_FLUSH)
-		return srv6_fib_list(scope->nl, &change->route, print_doomed, printer, err);
-	if (verb != SRV6_DEL && srv6_route_check_devices(&change->route, err))
-		return -1;
-	if (srv6_fib_preview(scope->nl, verb, &change->route, visit, printer, err))
-		return -1;
-	if (verb != SRV6_DEL)
-		srv6_print_item(printer, "add", change);
 	return 0;
 }

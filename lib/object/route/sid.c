@@ -13,19 +13,6 @@
 
 #define NOTE_TEXT 64
 
-bool srv6_sid_changes_vrf(const struct srv6_seg6 *seg6, const struct srv6_devices *present,
-			  const struct srv6_devices *wanted)
-{
-	const uint32_t table = srv6_seg6_number(seg6, SRV6_VRFTABLE);
-	const struct srv6_device *from, *to;
-
-	if (!table)
-		return false;
-	from = srv6_devices_vrf(present, table);
-	to = srv6_devices_vrf(wanted, table);
-	return to && (!from || from->facts.ifindex != to->facts.ifindex);
-}
-
 static char *note_path(const struct srv6_device *vrf, char path[PATH_MAX])
 {
 	return srv6_path(path, SRV6_RUN_DIR "/vrf-%" PRIu64 "-%u", srv6_netns_inode(), vrf->table);
@@ -68,12 +55,22 @@ bool srv6_sid_may_be_older(const struct srv6_route *sid, const struct srv6_devic
 	return sid->paths[0].ifindex != vrf->facts.ifindex;
 }
 
+bool srv6_vrf_is_newer_than_sids(const struct srv6_device *vrf)
+{
+	const unsigned int noted = vrf->kind == SRV6_DEVICE_VRF ? noted_ifindex(vrf) : 0;
+
+	return noted && noted != vrf->facts.ifindex;
+}
+
+bool srv6_route_uses_vrf(const struct srv6_route *route, const struct srv6_device *vrf)
+{
+	const struct srv6_seg6 *seg6 = route->nhid ? NULL : srv6_route_seg6(route);
+
+	return seg6 && srv6_seg6_number(seg6, SRV6_VRFTABLE) == vrf->table;
+}
+
 bool srv6_sid_is_known_older(const struct srv6_route *sid, const struct srv6_device *vrf)
 {
-	unsigned int noted;
-
-	if (sid->proto != SRV6_OWNER || !srv6_sid_may_be_older(sid, vrf))
-		return false;
-	noted = noted_ifindex(vrf);
-	return noted && noted != vrf->facts.ifindex;
+	return sid->proto == SRV6_OWNER && srv6_sid_may_be_older(sid, vrf) &&
+	       srv6_vrf_is_newer_than_sids(vrf);
 }

@@ -44,17 +44,19 @@ static unsigned int stands_for(const struct rule *rule)
 struct exporter {
 	struct srv6_export *export;
 	struct census ipv4, ipv6;
+	struct srv6_keymap seen; /* a second rule that says the same has no effect */
 };
 
 static int export_rule(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
 	const struct rule *rule = srv6_model(found);
+	const struct srv6_key key = srv6_change_key(found);
 	struct exporter *exporter = arg;
 	struct census *census = rule->is.family == AF_INET ? &exporter->ipv4 : &exporter->ipv6;
 
 	census->has_any = true;
 	census->present |= stands_for(rule);
-	if (!srv6_export_covers(exporter->export, found) || rule->twin)
+	if (!srv6_export_covers(exporter->export, found) || srv6_keymap_find(&exporter->seen, &key))
 		return 0;
 	if (srv6_protocol_is_daemons(rule->proto))
 		srv6_export_pass_over(exporter->export, found, SRV6_DAEMON_MAKES_IT);
@@ -64,7 +66,7 @@ static int export_rule(const struct srv6_change *found, void *arg, struct srv6_e
 		srv6_export_leave_out(exporter->export, found, "words cannot describe it");
 	else
 		srv6_export_print(exporter->export, found);
-	return 0;
+	return srv6_keymap_put(&exporter->seen, &key, err);
 }
 
 static void check_census(struct srv6_export *export, const struct census *census,
@@ -79,12 +81,14 @@ int rule_export(struct srv6_export *export, struct srv6_error *err)
 	unsigned int expected = KERNEL_LOCAL | KERNEL_MAIN;
 	struct exporter exporter = { export };
 	struct srv6_devices devices;
-	const int ret = srv6_devices_load(export->scope.nl, &devices, err);
+	int ret = srv6_devices_load(export->scope.nl, &devices, err);
 
 	srv6_for_each_device(device, &devices)
 		expected |= device->kind == SRV6_DEVICE_VRF ? KERNEL_VRF : 0;
 	srv6_devices_free(&devices);
-	if (ret || srv6_rule_object.dump(&export->scope, export_rule, &exporter, err))
+	ret = ret ?: srv6_rule_object.dump(&export->scope, export_rule, &exporter, err);
+	srv6_keymap_free(&exporter.seen);
+	if (ret)
 		return -1;
 	check_census(export, &exporter.ipv4, expected | KERNEL_DEFAULT,
 		     "the delete of an IPv4 rule of the kernel's");

@@ -4,9 +4,8 @@
  * all that it says. apply marks its rules with the protocol SRV6_OWNER.
  *
  * The kernel puts a new rule behind those of its priority. A delete takes the first rule that has all
- * that it names, which may be a narrower one than was meant. So where the order matters, the rules of
- * a priority are rewritten: the new list is added behind the old, which is then deleted from its
- * front. Packets find one or the other at every moment.
+ * that it names, which may be a narrower one than was meant. An exact change is sent as it is, since the
+ * planner has allowed for both. For the commands `replace` and `append`, see rewrite().
  */
 #include <errno.h>
 #include <sys/param.h>
@@ -15,7 +14,6 @@
 
 #define SRV6_FRA_SPORT_MASK 28 /* not in headers before 6.15 */
 #define SRV6_FRA_DPORT_MASK 29
-#define NOWHERE UINT32_MAX
 
 /* The attributes whose bytes are a field of the identity. */
 #define FIELD(type, member)                                     \
@@ -120,9 +118,6 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	/* Some tools give a table to a rule that looks none up. */
 	if (rule->is.action != FR_ACT_TO_TBL)
 		rule->is.table = 0;
-	/* See number_reply(). */
-	rule->position = message->nlmsg_flags & NLM_F_MULTI ? message->nlmsg_seq : NOWHERE;
-	rule->twin = message->nlmsg_flags & NLM_F_MULTI ? message->nlmsg_pid : 0;
 	return 0;
 }
 
@@ -135,80 +130,16 @@ static struct rule rule_of(const struct nlmsghdr *message)
 	return *(const struct rule *)srv6_model(&change);
 }
 
-static bool are_twins(const struct rule *a, const struct rule *b)
-{
-	return !memcmp((const void *)&a->is, (const void *)&b->is, sizeof(a->is));
-}
-
-/* The rules of a dump, or of one priority. */
-struct rules {
-	struct srv6_messages messages;
-	const struct rule *only_beside; /* if not NULL, only those of its priority are kept */
-	size_t priority_offset; /* in the messages, of the first with the priority of the last */
-};
-
-/* An undo keeps only a rule's message, so its position and its twins are put in that one's header. */
-static int number_reply(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
-{
-	struct rules *rules = arg;
-	struct srv6_messages *messages = &rules->messages;
-	const size_t offset = messages->used;
-	const struct nlmsghdr *other;
-	struct nlmsghdr *copy;
-	struct rule rule;
-
-	if (!recognises(reply))
-		return 0;
-	rule = rule_of(reply);
-	if (rules->only_beside && rules->only_beside->is.priority != rule.is.priority)
-		return 0;
-	if (srv6_messages_add(reply, messages, err))
-		return -1;
-	copy = (void *)(messages->bytes + offset);
-	copy->nlmsg_seq = 0;
-	copy->nlmsg_pid = 0;
-	other = (const void *)(messages->bytes + rules->priority_offset);
-	for (; other != copy; other = srv6_messages_after(messages, other)) {
-		const struct rule earlier = rule_of(other);
-
-		if (earlier.is.priority != rule.is.priority ||
-		    earlier.is.family != rule.is.family) {
-			rules->priority_offset = offset;
-			break;
-		}
-		copy->nlmsg_seq++;
-		copy->nlmsg_pid += are_twins(&earlier, &rule);
-	}
-	return 0;
-}
-
-static int list_rules(struct srv6_nl *nl, int family, struct rules *rules, struct srv6_error *err)
-{
-	const struct fib_rule_hdr header = { family };
-	struct nl_msg *request = srv6_nl_request(RTM_GETRULE, NLM_F_DUMP, &header, sizeof(header));
-
-	if (!srv6_nl_ask(nl, request, number_reply, rules, err))
-		return 0;
-	/* A kernel that lacks them has none. */
-	return err->errnum == EOPNOTSUPP || err->errnum == EAFNOSUPPORT ? 0 : -1;
-}
-
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err)
 {
-	struct rules rules = {};
-	struct srv6_change found;
-	int ret = list_rules(scope->nl, scope->family, &rules, err);
+	const struct fib_rule_hdr header = { scope->family };
+	struct nl_msg *request = srv6_nl_request(RTM_GETRULE, NLM_F_DUMP, &header, sizeof(header));
 
-	srv6_for_each_message(message, &rules.messages) {
-		if (ret)
-			break;
-		srv6_found_init(&found, &srv6_rule_object, message);
-		decode(message, &found, err);
-		ret = visit(&found, arg, err);
-	}
-	srv6_messages_free(&rules.messages);
-	return ret;
+	if (!srv6_object_ask(scope->nl, &srv6_rule_object, request, visit, arg, err))
+		return 0;
+	/* A kernel that lacks them has none. */
+	return err->errnum == EOPNOTSUPP || err->errnum == EAFNOSUPPORT ? 0 : -1;
 }
 
 /* To a delete, what is left out is a wildcard. A new message has a page of room. */
@@ -277,174 +208,170 @@ static int ask(struct srv6_nl *nl, struct rule *rule, int type, int flags, struc
 }
 
 /* The kernel's message, less its state. It leaves a priority of 0 out, which would mean any. */
-static int replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type, uint32_t proto,
+static int replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type,
 		  struct srv6_error *err)
 {
-	struct nl_msg *request = srv6_nl_request(type, type == RTM_NEWRULE ? NLM_F_CREATE : 0,
-						 nlmsg_data(message), nlmsg_datalen(message));
+	struct nl_msg *request = srv6_message_replay(message, type,
+						     type == RTM_NEWRULE ? NLM_F_CREATE : 0);
 
 	if (request) {
 		struct fib_rule_hdr *header = nlmsg_data(nlmsg_hdr(request));
 
 		header->flags &= FIB_RULE_INVERT;
 		nla_put_u32(request, FRA_PRIORITY, rule_of(message).is.priority);
-		nla_put_u8(request, FRA_PROTOCOL, proto);
 	}
 	return srv6_nl_ask(nl, request, NULL, NULL, err);
 }
 
-/* What a rewrite changes in the rules of a priority. */
-struct edit {
-	const struct nlmsghdr *removed, *inserted; /* each may be NULL */
-	uint32_t position, proto; /* of the inserted one */
+static bool is_zero(const void *bytes, size_t size)
+{
+	static const uint8_t zeros[sizeof(struct srv6_prefix)];
+
+	return !memcmp(bytes, zeros, size);
+}
+
+static bool is_unasked_or_equal(const void *asked, const void *value, size_t size)
+{
+	return is_zero(asked, size) || !memcmp(asked, value, size);
+}
+
+/* A selector has zeros for what it does not ask. The kernel's delete does not look at `not`. */
+static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
+{
+	const struct rule *wanted = srv6_model(selector), *rule = srv6_model(found);
+	const struct rule_identity *a = &wanted->is, *b = &rule->is;
+
+	for (const struct attribute *at = attributes; at < attributes + ARRAY_SIZE(attributes);
+	     at++)
+		if (at->type != FRA_SUPPRESS_PREFIXLEN &&
+		    !is_unasked_or_equal((const char *)a + at->offset, (const char *)b + at->offset,
+					 at->size))
+			return false;
+	return (!a->family || a->family == b->family) && (!a->action || a->action == b->action) &&
+	       (!wanted->has_priority || a->priority == b->priority) &&
+	       (!wanted->proto || wanted->proto == rule->proto) &&
+	       is_unasked_or_equal(&a->from, &b->from, sizeof(a->from)) &&
+	       is_unasked_or_equal(&a->to, &b->to, sizeof(a->to)) &&
+	       (!*a->iif || streq(a->iif, b->iif)) && (!*a->oif || streq(a->oif, b->oif)) &&
+	       (!a->tos || a->tos == b->tos) && (!a->ipproto || a->ipproto == b->ipproto) &&
+	       (selector->verb == SRV6_DEL || a->is_inverted <= b->is_inverted);
+}
+
+static int traits(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
+		  struct srv6_error *err)
+{
+	const struct rule_identity *is = &((const struct rule *)srv6_model(change))->is;
+	struct srv6_traits values = { .table = is->table,
+				      .metric = is->mark,
+				      .type = is->sports.start,
+				      .scope = is->dports.start,
+				      .nhid = is->uids.start };
+	struct srv6_traits mask = { .table = values.table ? UINT32_MAX : 0,
+				    .metric = values.metric ? UINT32_MAX : 0,
+				    .type = values.type ? UINT32_MAX : 0,
+				    .scope = values.scope ? UINT32_MAX : 0,
+				    .nhid = values.nhid ? UINT32_MAX : 0 };
+
+	memcpy(values.from, is->from.addr.bytes, sizeof(values.from));
+	memcpy(values.dst, is->to.addr.bytes, sizeof(values.dst));
+	memcpy(values.src, is->iif, sizeof(values.src));
+	memcpy(values.via, is->oif, sizeof(values.via));
+	srv6_traits_mask(mask.from, is->from.len ? 128 : 0);
+	srv6_traits_mask(mask.dst, is->to.len ? 128 : 0);
+	srv6_traits_mask(mask.src, *is->iif ? 128 : 0);
+	srv6_traits_mask(mask.via, *is->oif ? 128 : 0);
+	return visit(&values, &mask, arg, err);
+}
+
+/* The rules with the priority of a command's rule. */
+struct siblings {
+	struct srv6_change *change;
+	struct srv6_messages messages;
+	size_t count, position; /* of the command's rule, from 1; 0 if it is not there */
+	uint32_t proto; /* that it has now */
+	bool is_shadowed; /* a delete of it could take an earlier rule */
 };
 
-static int append_edited(struct srv6_nl *nl, const struct srv6_messages *old, struct edit edit,
-			 struct srv6_error *err)
+static int note_sibling(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
-	uint32_t position = 0;
+	struct siblings *siblings = arg;
+	const struct rule *wanted = srv6_model(siblings->change), *rule = srv6_model(found);
+	struct srv6_change delete;
 
-	srv6_for_each_message(message, old) {
-		if (message == edit.removed)
-			continue;
-		if (edit.inserted && position++ == edit.position) {
-			if (replay(nl, edit.inserted, RTM_NEWRULE, edit.proto, err))
-				return -1;
-			edit.inserted = NULL;
-		}
-		if (replay(nl, message, RTM_NEWRULE, rule_of(message).proto, err))
-			return -1;
+	if (rule->is.priority != wanted->is.priority)
+		return 0;
+	siblings->count++;
+	if (!siblings->position &&
+	    !memcmp((const void *)&rule->is, (const void *)&wanted->is, sizeof(rule->is))) {
+		siblings->position = siblings->count;
+		siblings->proto = rule->proto;
 	}
-	return edit.inserted ? replay(nl, edit.inserted, RTM_NEWRULE, edit.proto, err) : 0;
+	delete.verb = SRV6_DEL;
+	memcpy(delete.model, wanted, sizeof(*wanted));
+	siblings->is_shadowed |= !siblings->position && matches(&delete, found);
+	return srv6_messages_add(found->message, &siblings->messages, err);
 }
 
-static int rewrite(struct srv6_nl *nl, const struct srv6_messages *old, struct edit edit,
-		   struct srv6_error *err)
+/* The new list is added behind the old one, which is then deleted from its front. */
+static int rewrite(struct srv6_nl *nl, const struct siblings *siblings, struct srv6_error *err)
 {
-	if (append_edited(nl, old, edit, err))
-		return -1;
-	srv6_for_each_message(message, old)
-		if (replay(nl, message, RTM_DELRULE, rule_of(message).proto, err))
-			return -1;
-	return 0;
-}
+	struct rule *rule = srv6_model(siblings->change);
+	const bool goes_last = siblings->change->verb == SRV6_APPEND;
+	size_t position = 0;
+	int ret = 0;
 
-/* Whether a delete of `meant` could take `other`. It errs towards yes. */
-static bool could_take(const struct rule *meant, const struct rule *other)
-{
-	const struct rule_identity *a = &meant->is, *b = &other->is;
-
-	return a->action == b->action && (!a->table || a->table == b->table) &&
-	       (!meant->proto || meant->proto == other->proto) &&
-	       (!a->from.len || !memcmp(&a->from, &b->from, sizeof(a->from))) &&
-	       (!a->to.len || !memcmp(&a->to, &b->to, sizeof(a->to))) &&
-	       (!*a->iif || streq(a->iif, b->iif)) && (!a->mark || a->mark == b->mark);
-}
-
-static int delete_exactly(struct srv6_nl *nl, const struct srv6_messages *old,
-			  const struct rule *rule, struct srv6_error *err)
-{
-	bool is_behind_another = false;
-
-	srv6_for_each_message(message, old) {
-		const struct rule other = rule_of(message);
-
-		if (are_twins(&other, rule) && other.proto == rule->proto) {
-			if (is_behind_another)
-				return rewrite(nl, old, (struct edit){ message }, err);
-			return replay(nl, message, RTM_DELRULE, rule->proto, err);
-		}
-		is_behind_another |= could_take(rule, &other);
+	srv6_for_each_message(message, &siblings->messages) {
+		if (++position != siblings->position)
+			ret = ret ?: replay(nl, message, RTM_NEWRULE, err);
+		else if (!goes_last)
+			ret = ret ?: ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err);
 	}
-	return srv6_refused(err, ENOENT, "no such rule");
+	if (goes_last)
+		ret = ret ?: ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err);
+	srv6_for_each_message(message, &siblings->messages)
+		ret = ret ?: replay(nl, message, RTM_DELRULE, err);
+	return ret;
 }
 
-/* The copy is there before the old one goes. */
-static int move_to_end(struct srv6_nl *nl, const struct srv6_messages *old,
-		       const struct nlmsghdr *message, uint32_t proto, struct srv6_error *err)
+static int replace_or_append(struct srv6_nl *nl, const struct siblings *siblings,
+			     struct srv6_error *err)
 {
-	const struct rule rule = rule_of(message);
+	struct rule *rule = srv6_model(siblings->change);
+	const bool moves = siblings->change->verb == SRV6_APPEND &&
+			   siblings->position < siblings->count;
 
-	if (proto != rule.proto)
-		return rewrite(nl, old, (struct edit){ message, message, NOWHERE, proto }, err);
-	srv6_for_each_message(earlier, old) {
-		const struct rule other = rule_of(earlier);
-
-		if (earlier == message)
-			break;
-		if (could_take(&rule, &other))
-			return rewrite(nl, old, (struct edit){ message, message, NOWHERE, proto },
-				       err);
-	}
-	if (replay(nl, message, RTM_NEWRULE, proto, err))
-		return -1;
-	return replay(nl, message, RTM_DELRULE, proto, err);
-}
-
-/* Gives the rule its protocol and position if it is there, and else makes it: from its message, if any. */
-static int put_in_place(struct srv6_nl *nl, const struct srv6_messages *old,
-			struct srv6_change *change, struct srv6_error *err)
-{
-	struct rule *rule = srv6_model(change);
-	const uint32_t position = change->message ? rule->position : NOWHERE;
-	uint32_t count = 0;
-
-	srv6_for_each_message(message, old) {
-		const struct rule other = rule_of(message);
-		const struct edit edit = { message, message, MIN(count, position), rule->proto };
-
-		count++;
-		if (!are_twins(&other, rule) || other.twin != rule->twin)
-			continue;
-		if (change->verb == SRV6_APPEND)
-			return move_to_end(nl, old, message, rule->proto, err);
-		if (other.proto == rule->proto && other.position <= position)
-			return 0;
-		return rewrite(nl, old, edit, err);
-	}
-	if (!change->message)
+	if (!siblings->position)
 		return ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err);
-	if (rule->position >= count)
-		return replay(nl, change->message, RTM_NEWRULE, rule->proto, err);
-	return rewrite(nl, old, (struct edit){ NULL, change->message, rule->position, rule->proto },
-		       err);
+	if (siblings->proto != rule->proto || (moves && siblings->is_shadowed))
+		return rewrite(nl, siblings, err);
+	if (!moves)
+		return 0;
+	return ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err) ?: ask(nl, rule, RTM_DELRULE, 0, err);
 }
 
 static int send_rule(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	struct rule *rule = srv6_model(change);
-	struct rules rules = { .only_beside = rule };
-	/* NLM_F_EXCL also refuses a rule behind a narrower one, and apply knows that this one is new. */
-	const int exclusive = rule->proto == SRV6_OWNER ? 0 : NLM_F_EXCL;
+	const struct srv6_scope scope = { nl, (int)rule->is.family };
+	struct siblings siblings = { change };
 	int ret;
 
+	if (change->is_exact && change->message)
+		return replay(nl, change->message,
+			      change->verb == SRV6_DEL ? RTM_DELRULE : RTM_NEWRULE, err);
+	if (change->verb == SRV6_DEL)
+		return ask(nl, rule, RTM_DELRULE, 0, err);
+	/* NLM_F_EXCL would also refuse a rule behind a narrower one. */
+	if (change->is_exact)
+		return ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err);
 	/* The echo tells which priority the kernel chose. */
 	if (change->verb == SRV6_ADD)
-		return ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE | NLM_F_ECHO | exclusive, err);
-	if (change->verb == SRV6_DEL && !rule->is_exact)
-		return ask(nl, rule, RTM_DELRULE, 0, err);
-
-	ret = list_rules(nl, (int)rule->is.family, &rules, err);
-	if (!ret && change->verb == SRV6_DEL)
-		ret = delete_exactly(nl, &rules.messages, rule, err);
-	else if (!ret)
-		ret = put_in_place(nl, &rules.messages, change, err);
-	srv6_messages_free(&rules.messages);
+		return ask(nl, rule, RTM_NEWRULE,
+			   NLM_F_CREATE | NLM_F_ECHO | (rule->proto == SRV6_OWNER ? 0 : NLM_F_EXCL),
+			   err);
+	ret = dump(&scope, note_sibling, &siblings, err) ?: replace_or_append(nl, &siblings, err);
+	srv6_messages_free(&siblings.messages);
 	return ret;
-}
-
-static void to_delete(struct srv6_change *change)
-{
-	struct rule *rule = srv6_model(change);
-
-	rule->is_exact = true;
-}
-
-static int unsaid_family(const struct srv6_change *change)
-{
-	const struct rule *rule = srv6_model(change);
-
-	return rule->is.family == AF_INET6 ? AF_INET6 : AF_UNSPEC;
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -459,50 +386,7 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 {
 	const struct rule *rule = srv6_model(change);
 
-	key->number = rule->twin;
 	srv6_key_digest(key, &rule->is, sizeof(rule->is));
-}
-
-/* A selector has zeros for what it does not ask. */
-static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
-{
-	const struct rule *wanted = srv6_model(selector), *rule = srv6_model(found);
-	const struct rule_identity *a = &wanted->is, *b = &rule->is;
-	struct rule loose = *wanted;
-
-	loose.is.action = a->action ?: b->action;
-	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++) {
-		static const uint8_t zeros[sizeof(a->uids)];
-		const size_t offset = attributes[i].offset, size = attributes[i].size;
-
-		if (attributes[i].type != FRA_SUPPRESS_PREFIXLEN &&
-		    memcmp((const char *)a + offset, zeros, size) != 0 &&
-		    memcmp((const char *)a + offset, (const char *)b + offset, size) != 0)
-			return false;
-	}
-	return could_take(&loose, rule) && (!a->family || a->family == b->family) &&
-	       (!wanted->has_priority || a->priority == b->priority) &&
-	       (!*a->oif || streq(a->oif, b->oif)) && (!a->tos || a->tos == b->tos) &&
-	       (!a->ipproto || a->ipproto == b->ipproto) && a->is_inverted <= b->is_inverted;
-}
-
-/* The key is all of it. */
-static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
-{
-	return true;
-}
-
-static enum srv6_phase phase(const struct srv6_change *wanted)
-{
-	return SRV6_PHASE_RULES;
-}
-
-static void rivals(const struct srv6_change *change, struct srv6_key *key)
-{
-	const struct rule *rule = srv6_model(change);
-
-	key->family = rule->is.family;
-	key->metric = rule->is.priority;
 }
 
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
@@ -514,23 +398,6 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 			err,
 			"in a configuration, a rule needs a 'priority': the kernel's choice depends on the rules that came before");
 	return srv6_own_protocol(&rule->proto, rule->proto != RTPROT_UNSPEC, err);
-}
-
-static enum srv6_maker maker(const struct srv6_change *found)
-{
-	const struct rule *rule = srv6_model(found);
-
-	if (rule->proto == SRV6_OWNER)
-		return SRV6_MADE_BY_APPLY;
-	return rule->proto == RTPROT_KERNEL ? SRV6_MADE_BY_KERNEL : SRV6_MADE_BY_OTHER;
-}
-
-static bool is_restored(const struct srv6_change *was, const struct srv6_change *now)
-{
-	const struct rule *a = srv6_model(was), *b = srv6_model(now);
-
-	/* It is further forward if another program has deleted one. */
-	return a->proto == b->proto && b->position <= a->position;
 }
 
 /* The key is all that a rule says, apart from its protocol. */
@@ -555,6 +422,8 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 					 .aspect = SRV6_ORDERED_LIST };
 	/* A new rule can take over from an old one with another priority and another selector. */
 	facts->role = srv6_resource(SRV6_RULES_OF_FAMILY, 0, (int)is->family);
+	facts->is_incomplete = !rule->has_priority;
+	srv6_facts_provide(facts, facts->role);
 	if (is->table)
 		srv6_facts_depend(facts, routes);
 }
@@ -587,18 +456,19 @@ const struct srv6_object srv6_rule_object = {
 	.has_ipv6 = true,
 	.parse = rule_parse,
 	.print = rule_print,
-	.unsaid_family = unsaid_family,
 	.label = label,
 
 	.model_size = sizeof(struct rule),
 	.key = get_key,
+	.shares_keys = true,
+	.is_ordered = true,
 	.compare = compare,
 	.describe = describe,
 	.matches = matches,
+	.traits = traits,
 
 	.dump = dump,
 	.send = send_rule,
-	.to_delete = to_delete,
 	.decode = decode,
 	.recognises = recognises,
 	.notification = RTM_NEWRULE,
@@ -608,12 +478,7 @@ const struct srv6_object srv6_rule_object = {
 	.is_named_by_any_export = true,
 	.fields = rule_fields,
 	.export = rule_export,
-	.fulfils = fulfils,
-	.phase = phase,
-	.rivals = rivals,
 	.own = own,
-	.maker = maker,
 
 	.is_saved_whole = true,
-	.is_restored = is_restored,
 };

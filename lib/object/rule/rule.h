@@ -28,10 +28,6 @@ struct rule {
 	struct rule_identity is;
 	uint32_t proto;
 	bool has_priority;
-	bool is_exact; /* in a delete: it means this rule, and not the first that has all it names */
-	/* These two are of a rule from a dump. */
-	uint32_t position; /* among those of its priority */
-	uint32_t twin; /* how many before it differ at most in their protocol */
 };
 
 bool rule_is_described(const struct rule *rule);

@@ -4,6 +4,7 @@
  * earlier lines might not give it; and all that a configuration has set.
  */
 #include <srv6/file.h>
+#include <srv6/sysctl.h>
 #include <srv6/udev.h>
 
 #include "sysctl.h"
@@ -154,7 +155,7 @@ int sysctl_export(struct srv6_export *export, struct srv6_error *err)
 		if (ret || entry->object != &srv6_sysctl_object)
 			continue;
 		srv6_recorded_unpack(entry, &recorded);
-		ret = entry->object->read(&recorded, false, print_once, &exporter, err);
+		ret = srv6_sysctl_read(&recorded, print_once, &exporter, err);
 	}
 	if (!ret && export->record.lacks_secrets) {
 		srv6_export_lack(export, "a sysctl that apply has set", "only root may read it");

@@ -2,7 +2,7 @@
 /*
  * The sysctls under `net`. They have four traps:
  *
- *  - Some write others: see follows(). So `all` is written first, then `default`, then a device's own.
+ *  - Some write others: see srv6_sysctl_follow(). So `all` is written first, then `default`, then a device's own.
  *  - In a name with dots, a dot of the device's name is a slash. Both spellings are taken.
  *  - net.vrf.strict_mode comes with the vrf module. Until then it reads as 0, and writing it loads that.
  *  - One that only root may read, such as tcp_fastopen_key, is a secret.
@@ -13,6 +13,7 @@
 #include <srv6/entry.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
+#include <srv6/sysctl.h>
 #include <srv6/udev.h>
 #include <sys/stat.h>
 
@@ -269,25 +270,35 @@ static bool writes_some_devices(const struct parts *parts)
 	       (streq(parts->family, "ipv4") || streq(parts->group, "neigh"));
 }
 
-static bool is_zero(const struct sysctl *sysctl)
+long srv6_sysctl_number(const struct srv6_change *change)
 {
-	return strtol(sysctl->value, NULL, 0) == 0;
+	const struct sysctl *sysctl = srv6_model(change);
+
+	return strtol(sysctl->value, NULL, 0);
 }
 
-static bool follows(struct srv6_change *setting, const struct srv6_change *other)
+/* Returns true. */
+static bool set_switch(struct sysctl *sysctl, bool on)
+{
+	memset(sysctl->value, 0, sizeof(sysctl->value));
+	*sysctl->value = on ? '1' : '0';
+	return true;
+}
+
+bool srv6_sysctl_follow(struct srv6_change *setting, const struct srv6_change *other)
 {
 	const struct sysctl *written = srv6_model(other);
 	struct sysctl *sysctl = srv6_model(setting);
 	const struct parts from = parts_of(written->path), to = parts_of(sysctl->path);
 
 	if (streq(written->path, ALL_FORWARDING) && streq(sysctl->path, ALL_REDIRECTS))
-		return true;
+		return set_switch(sysctl, !srv6_sysctl_number(other));
 	if (!*to.device || streq(from.device, to.device) || streq(to.device, "all") ||
 	    !streq(from.family, to.family) || !streq(from.group, to.group))
 		return false;
 	if (writes_every_device(&from) && streq(from.leaf, "forwarding") &&
 	    streq(to.leaf, "force_forwarding"))
-		return is_zero(written);
+		return !srv6_sysctl_number(other) && set_switch(sysctl, false);
 	if (!streq(from.leaf, to.leaf))
 		return false;
 	if (!writes_every_device(&from))
@@ -320,15 +331,23 @@ static int visit_leaves(const struct parts *parts, const char *leaf, srv6_change
 	return ret;
 }
 
-static int read_sysctl(const struct srv6_change *change, bool related, srv6_change_visitor *visit,
-		       void *arg, struct srv6_error *err)
+int srv6_sysctl_read(const struct srv6_change *change, srv6_change_visitor *visit, void *arg,
+		     struct srv6_error *err)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+
+	return visit_value(sysctl->path, sysctl->ifindex, visit, arg, err);
+}
+
+int srv6_sysctl_read_related(const struct srv6_change *change, srv6_change_visitor *visit,
+			     void *arg, struct srv6_error *err)
 {
 	const struct sysctl *sysctl = srv6_model(change);
 	const struct parts parts = parts_of(sysctl->path);
 
-	if (visit_value(sysctl->path, sysctl->ifindex, visit, arg, err))
+	if (srv6_sysctl_read(change, visit, arg, err))
 		return -1;
-	if (!related || !(writes_every_device(&parts) || writes_some_devices(&parts)))
+	if (!writes_every_device(&parts) && !writes_some_devices(&parts))
 		return 0;
 	if (visit_leaves(&parts, parts.leaf, visit, arg, err))
 		return -1;
@@ -337,6 +356,29 @@ static int read_sysctl(const struct srv6_change *change, bool related, srv6_chan
 	if (streq(parts.leaf, "forwarding"))
 		return visit_leaves(&parts, "force_forwarding", visit, arg, err);
 	return 0;
+}
+
+void srv6_sysctl_of_device(struct srv6_change *change, const char *family, const char *device,
+			   unsigned int ifindex, const char *leaf)
+{
+	struct sysctl *sysctl = srv6_model(change);
+
+	srv6_found_init(change, &srv6_sysctl_object, NULL);
+	*sysctl = (struct sysctl){ .ifindex = ifindex };
+	snprintf(sysctl->path, sizeof(sysctl->path), "net/%s/conf/%s/%s", family, device, leaf);
+}
+
+unsigned int srv6_sysctl_events(const struct srv6_change *change)
+{
+	const struct sysctl *sysctl = srv6_model(change);
+	const struct parts parts = parts_of(sysctl->path);
+
+	if (!streq(parts.family, "ipv6") || streq(parts.device, "default") ||
+	    !srv6_sysctl_number(change))
+		return 0;
+	if (streq(parts.leaf, "disable_ipv6"))
+		return SRV6_IPV6_OFF;
+	return streq(parts.leaf, "forwarding") ? SRV6_FORWARDING_ON : 0;
 }
 
 static int show(const struct srv6_scope *scope, const struct srv6_change *query,
@@ -348,7 +390,7 @@ static int show(const struct srv6_scope *scope, const struct srv6_change *query,
 		return sysctl_dump(scope, srv6_print_found, printer, err);
 	/* Whoever names it asks for its value. */
 	printer->secrets = true;
-	return read_sysctl(query, false, srv6_print_found, printer, err);
+	return srv6_sysctl_read(query, srv6_print_found, printer, err);
 }
 
 /* The kernel loads the module for any request to make a VRF, and refuses one that has no table. */
@@ -435,44 +477,19 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 			    ((const struct sysctl *)srv6_model(&found))->value);
 }
 
+/* A device is known by its ifindex, since its name can change. */
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
 {
 	const struct sysctl *sysctl = srv6_model(change);
-
-	srv6_key_digest(key, sysctl->path, strlen(sysctl->path));
-}
-
-static void list_bases(const struct srv6_change *change, struct srv6_bases *bases)
-{
-	const struct sysctl *sysctl = srv6_model(change);
-
-	srv6_bases_add(bases, &srv6_device_object, sysctl->ifindex, SRV6_TIE_NEEDS);
-}
-
-static struct srv6_sweep sweep(const struct srv6_change *change)
-{
-	const struct sysctl *sysctl = srv6_model(change);
 	const struct parts parts = parts_of(sysctl->path);
+	char path[PATH_MAX];
 
-	if (!streq(parts.family, "ipv6") || streq(parts.device, "default"))
-		return (struct srv6_sweep){};
-	if (streq(parts.leaf, "keep_addr_on_down"))
-		return (struct srv6_sweep){ strtol(sysctl->value, NULL, 0) > 0 ? SRV6_SWEEP_KEEPS :
-										 SRV6_SWEEP_UNKEEPS,
-					    sysctl->ifindex };
-	if (is_zero(sysctl))
-		return (struct srv6_sweep){};
-	if (streq(parts.leaf, "disable_ipv6"))
-		return (struct srv6_sweep){ SRV6_SWEEP_IPV6, sysctl->ifindex };
-	/* On every device, whichever is named: see rt6_purge_dflt_routers(). */
-	return (struct srv6_sweep){ streq(parts.leaf, "forwarding") ? SRV6_SWEEP_ADVERTISED : 0 };
-}
-
-static bool is_swept(const struct srv6_change *change, unsigned int effects)
-{
-	const struct sysctl *sysctl = srv6_model(change);
-
-	return (effects & SRV6_SWEEP_MTU) && streq(parts_of(sysctl->path).leaf, "mtu");
+	if (sysctl->ifindex)
+		srv6_path(path, "%s/%s/%s", parts.family, parts.group, parts.leaf);
+	else
+		srv6_path(path, "%s", sysctl->path);
+	key->number = sysctl->ifindex;
+	srv6_key_digest(key, path, strlen(path));
 }
 
 static int read_value(struct srv6_entry *entry, const char *key, json_t *value,
@@ -487,23 +504,6 @@ static const struct srv6_field fields[] = {
 	{},
 };
 
-static enum srv6_phase phase(const struct srv6_change *wanted)
-{
-	const struct sysctl *sysctl = srv6_model(wanted);
-
-	return sysctl->ifindex ? SRV6_PHASE_DEVICES : SRV6_PHASE_SYSCTLS;
-}
-
-static unsigned int rank(const struct srv6_change *wanted, const struct srv6_devices *devices)
-{
-	const struct sysctl *sysctl = srv6_model(wanted);
-	const struct parts parts = parts_of(sysctl->path);
-
-	if (sysctl->ifindex)
-		return srv6_device_rank(devices, sysctl->ifindex, SRV6_STAGE_SYSCTLS);
-	return writes_every_device(&parts) ? 0 : 1;
-}
-
 static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
 {
 	struct sysctl *sysctl = srv6_model(wanted);
@@ -513,8 +513,8 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 }
 
 /* The value that it had. A device that is yet to be made would have had that of `default`. */
-static bool retire(struct srv6_change *line, const struct srv6_change *found, bool adopts,
-		   const struct srv6_devices *devices)
+static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
+			  const struct srv6_devices *devices)
 {
 	struct sysctl *sysctl = srv6_model(line);
 	const struct parts parts = parts_of(sysctl->path);
@@ -567,7 +567,6 @@ const struct srv6_object srv6_sysctl_object = {
 	.has_secrets = true,
 	.parse = parse,
 	.print = print,
-	.is_secret = is_secret,
 	.label = label,
 	.show = show,
 
@@ -578,21 +577,12 @@ const struct srv6_object srv6_sysctl_object = {
 	.describe = describe,
 
 	.dump = sysctl_dump,
-	.read = read_sysctl,
 	.send = send_sysctl,
-
-	.bases = list_bases,
-	.sweep = sweep,
-	.is_swept = is_swept,
-	.follows = follows,
 
 	.section = "sysctls",
 	.is_of_node = true,
 	.fields = fields,
 	.export = sysctl_export,
-	.fulfils = fulfils,
-	.phase = phase,
-	.rank = rank,
 	.own = own,
-	.retire = retire,
+	.earlier_value = earlier_value,
 };

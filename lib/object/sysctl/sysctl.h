@@ -15,8 +15,6 @@ struct sysctl {
 	bool is_read_back; /* as a configuration's is, which would else differ for good */
 };
 
-extern const struct srv6_object srv6_sysctl_object;
-
 /* Fills `found` with the present value. Returns 1, 0 if there is no such sysctl, or -1. */
 int sysctl_read(const char *path, unsigned int ifindex, struct srv6_change *found,
 		struct srv6_error *err);

@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The review of a draft. The model has listed each object that an operation removes or alters, whether the
+ * operation names it or not. Each such loss is judged by what the goal says of the object:
+ *
+ *  - It is wanted, and a delete removes it after it was planned. That delete must come early.
+ *  - It is another tool's. That is a conflict, unless the goal has `force`.
+ *  - It is ours and not wanted. It may go, unless its line may be missing by accident.
+ *  - In a partial goal, a delete must also wait for the lines that make up for what it removes.
+ *
+ * With a partial goal, an operation that fails the review is blocked. With any other, the plan has an error.
+ */
+#include <stdio.h>
+
+#include "plan/planner.h"
+
+#define REASON_TEXT 640
+
+struct review {
+	struct planner *planner;
+	bool has_new_decisions;
+	bool has_told_doubt; /* one doubt about the files is the same for many objects */
+};
+
+/* One loss, while it is judged. */
+struct judgement {
+	const struct loss *loss;
+	struct srv6_key key, op_key;
+	struct entry *line; /* the wanted object with that key, or NULL */
+	enum ownership owner;
+};
+
+/* Blocks the operation, or lists the error. */
+static int reject(struct review *review, const struct judgement *judgement, enum srv6_status status,
+		  uint32_t line, const char *reason, struct srv6_error *err)
+{
+	struct planner *planner = review->planner;
+
+	if (!planner->goal->partial)
+		return problems_add(&planner->plan->errors, line, status, NULL, reason, err);
+	if (srv6_keymap_find(&planner->blocks, &judgement->op_key))
+		return 0;
+	review->has_new_decisions = true;
+	return blocks_add(&planner->blocks, &judgement->op_key, reason, err) ? 0 : -1;
+}
+
+static bool line_makes_it_again(struct planner *planner, const struct judgement *judgement)
+{
+	if (!judgement->line || judgement->line->is_waiting)
+		return false;
+	entry_unpack(judgement->line, &planner->wanted);
+	entry_unpack(judgement->loss->object, &planner->found);
+	/* A line for a setting always decides it. A further path has been compared with its route. */
+	return planner->wanted.object->is_setting || judgement->loss->object->is_further_path ||
+	       planner->wanted.object->compare(&planner->wanted, &planner->found) >=
+		       SRV6_EQUIVALENT ||
+	       (entry_is_route(judgement->line) && planner->found.route.multipath &&
+		srv6_route_has_path_of(&planner->wanted.route, &planner->found.route));
+}
+
+/* What the loss does to another tool's object, or NULL if it is no harm. */
+static const char *harm_of(struct planner *planner, const struct judgement *judgement)
+{
+	const struct loss *loss = judgement->loss;
+	const struct srv6_object *object = entry_object(loss->object);
+	const struct srv6_key device = srv6_device_key(judgement->key.number);
+	const bool is_made_again = line_makes_it_again(planner, judgement);
+
+	if (loss->cause == LOSS_STALE || (is_made_again && planner->goal->adopts))
+		return NULL;
+	if (loss->cause == LOSS_NAMED && loss->object->body->maker == SRV6_UNMARKED)
+		return NULL;
+	if (loss->cause == LOSS_NAMED && loss->op->verb != SRV6_DEL)
+		return object->would_change ?: "would be overwritten";
+	if (loss->cause == LOSS_SIDE_EFFECT && is_made_again)
+		return NULL;
+	/* A setting is no loss if its device goes too. */
+	if (object->is_setting && !state_find(planner->state, &device))
+		return NULL;
+	entry_describe(loss->object, &planner->facts);
+	return loss->cause == LOSS_DEPENDENCY_DELETED ? planner->facts.loss_with_dependency :
+							planner->facts.loss_by_change;
+}
+
+static int judge_foreign(struct review *review, const struct judgement *judgement,
+			 struct srv6_error *err)
+{
+	const struct loss *loss = judgement->loss;
+	char label[SRV6_LABEL_TEXT], reason[REASON_TEXT];
+	const char *harm;
+
+	/* The first path speaks for its route. */
+	if (review->planner->goal->force ||
+	    (loss->object->is_further_path && loss->cause == LOSS_NAMED))
+		return 0;
+	harm = harm_of(review->planner, judgement);
+	if (!harm)
+		return 0;
+	snprintf(reason, sizeof(reason), "%.100s %s, and %s; --force allows that",
+		 entry_label(loss->object, label), harm,
+		 judgement->owner == UNCOVERED ? "no file covers it" : "apply did not make it");
+	return reject(review, judgement, SRV6_REFUSED, loss->op->line, reason, err);
+}
+
+/* Blocks the operation for the sake of an object that must stay. */
+static int spare(struct review *review, const struct judgement *judgement, const char *reason,
+		 struct srv6_error *err)
+{
+	char label[SRV6_LABEL_TEXT], text[REASON_TEXT];
+
+	if (judgement->loss->cause == LOSS_NAMED && reason)
+		return reject(review, judgement, SRV6_REFUSED, 0, reason, err);
+	snprintf(text, sizeof(text), "%s would be lost, since a line that it needs waits",
+		 entry_label(judgement->loss->object, label));
+	return reject(review, judgement, SRV6_REFUSED, 0, text, err);
+}
+
+static int judge_unwanted(struct review *review, const struct judgement *judgement,
+			  struct srv6_error *err)
+{
+	struct planner *planner = review->planner;
+	const struct entry *object = judgement->loss->object;
+	const struct goal *goal = planner->goal;
+	char label[SRV6_LABEL_TEXT];
+	const char *reason;
+
+	if (!object->is_removed || entry_kind(object)->is_setting)
+		return 0;
+	reason = goal->doubt ? goal->doubt(object, goal->arg) : NULL;
+	if (reason && !goal->partial) {
+		if (review->has_told_doubt)
+			return 0;
+		review->has_told_doubt = true;
+		srv6_bad_input(err, "%s would be deleted, but %s", entry_label(object, label),
+			       reason);
+		return reject(review, judgement, SRV6_BAD_INPUT, 0, err->text, err);
+	}
+	/* A line that takes a device down removes its routes by right. */
+	if (!reason && goal->partial && judgement->loss->op->verb == SRV6_DEL)
+		reason = reason_to_keep(planner, object);
+	return reason ? spare(review, judgement, reason, err) : 0;
+}
+
+/* If the line that was to make the object again is refused, the caller must undo the delete. */
+static int note_debt(struct planner *planner, const struct judgement *judgement,
+		     struct srv6_error *err)
+{
+	struct debt debt = { judgement->key, .delete = judgement->op_key };
+
+	entry_describe(judgement->loss->object, &planner->facts);
+	debt.role = planner->facts.role;
+	return srv6_push(&planner->plan->debts, debt, err);
+}
+
+/* The reason for which a line waits, as the draft has listed it; or NULL. */
+static const char *reason_of(const struct plan *plan, const struct entry *line)
+{
+	srv6_for_each_item(struct problem, wait, &plan->waits)
+		if (wait->line == line->line)
+			return wait->reason;
+	return NULL;
+}
+
+static int judge_loss(struct review *review, const struct loss *loss, struct srv6_error *err)
+{
+	struct planner *planner = review->planner;
+	struct judgement judgement = { loss, entry_key(loss->object), entry_key(loss->op) };
+	const bool is_delete = loss->op->verb == SRV6_DEL;
+	const struct goal *goal = planner->goal;
+	struct entry *line = store_find(goal->objects, &judgement.key, NULL);
+
+	judgement.line = line;
+	if (line && !line->is_waiting && !line->is_optional && is_delete && !loss->op->is_early &&
+	    !loss->op->is_hidden && loss->cause != LOSS_NAMED &&
+	    !judgement.key.object->is_setting &&
+	    !srv6_keymap_find(&planner->early, &judgement.op_key)) {
+		review->has_new_decisions = true;
+		return srv6_keymap_put(&planner->early, &judgement.op_key, err);
+	}
+	if (goal->is_exact || loss->op->is_hidden || loss->op->is_probe ||
+	    (loss->object->is_predicted && !judgement.key.object->is_setting &&
+	     judgement.key.object != &srv6_device_object))
+		return 0;
+
+	judgement.owner = planner_owner(planner, loss->object);
+	if (judgement.owner == UNCOVERED && line)
+		judgement.owner = OURS;
+	if ((judgement.owner != OURS || judgement.key.object->is_setting) &&
+	    judge_foreign(review, &judgement, err))
+		return -1;
+	if (judgement.owner == OURS && !line && judge_unwanted(review, &judgement, err))
+		return -1;
+	if (!goal->partial || !is_delete)
+		return 0;
+	if (line && line->is_waiting && !line->is_reset)
+		return spare(review, &judgement,
+			     loss->cause == LOSS_NAMED ? reason_of(planner->plan, line) : NULL,
+			     err);
+	return loss->op->is_early ? note_debt(planner, &judgement, err) : 0;
+}
+
+int review_draft(struct planner *planner, struct srv6_error *err)
+{
+	struct review review = { planner };
+
+	srv6_for_each_item(struct loss, loss, &planner->state->losses)
+		if (judge_loss(&review, loss, err))
+			return -1;
+	return review.has_new_decisions;
+}

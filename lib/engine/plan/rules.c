@@ -1,0 +1,308 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The rules of one priority are tried in their order, and the kernel can only add a rule at the end. A
+ * delete takes the first rule that has all that it names, which may be a narrower rule than was meant.
+ *
+ * So each list is rewritten from some point on. Copies of the rules that follow that point are added at the
+ * end, and the old ones are then deleted from the front. Packets find one or the other at every moment.
+ * The point is the first rule that is out of order, needs our mark, or would be taken by a wrong delete.
+ */
+#include "plan/planner.h"
+
+/* A rule of the state. */
+struct present {
+	struct entry *rule;
+	struct entry *
+		line; /* the wanted rule that it is paired with, if that is to be sent in its place */
+	bool goes; /* it is not wanted, or its line is moved to the end */
+	bool is_moved;
+};
+
+struct list {
+	struct srv6_keyed keyed;
+	UT_array wanted; /* pointers to entries, in their order */
+	UT_array present; /* struct present, in the kernel's order */
+	size_t first_copied; /* in `present` */
+	UT_array last; /* struct last_rule: those that are added behind all copies */
+};
+
+struct last_rule {
+	struct entry *line;
+	bool is_moved;
+};
+
+static int by_rank(const void *first, const void *second)
+{
+	const struct entry *a = *(struct entry *const *)first, *b = *(struct entry *const *)second;
+
+	return (a->rank > b->rank) - (a->rank < b->rank);
+}
+
+static struct list *list_of(struct planner *planner, struct srv6_keymap *lists,
+			    const struct entry *rule, struct srv6_error *err)
+{
+	entry_describe(rule, &planner->facts);
+	return srv6_keymap_add(lists, &planner->facts.list, sizeof(struct list), err);
+}
+
+static int gather_lists(struct planner *planner, struct srv6_keymap *lists, struct srv6_error *err)
+{
+	struct list *list;
+
+	for_each_entry(line, planner->goal->objects) {
+		if (line->body->phase != SRV6_PHASE_RULES)
+			continue;
+		list = list_of(planner, lists, line, err);
+		if (!list || srv6_push(&list->wanted, line, err))
+			return -1;
+	}
+	for_each_entry(rule, &planner->state->objects) {
+		const struct present present = { rule };
+		struct srv6_key key;
+
+		if (rule->body->phase != SRV6_PHASE_RULES)
+			continue;
+		list = list_of(planner, lists, rule, err);
+		if (!list || srv6_push(&list->present, present, err))
+			return -1;
+		key = entry_key(rule);
+		if (planner_owner(planner, rule) == OURS &&
+		    !store_find(planner->goal->objects, &key, NULL) &&
+		    srv6_keymap_put(&planner->outgoing, &planner->facts.role, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int rank_against_present(const void *rule, const void *present)
+{
+	return by_rank(rule, &((const struct present *)present)->rule);
+}
+
+static struct present *find_present(const struct list *list, const struct entry *rule)
+{
+	return bsearch(&rule, srv6_items(&list->present), utarray_len(&list->present),
+		       sizeof(struct present), rank_against_present);
+}
+
+static bool is_identical(struct planner *planner, const struct entry *line,
+			 const struct entry *rule)
+{
+	entry_unpack(line, &planner->wanted);
+	entry_unpack(rule, &planner->found);
+	return planner->wanted.object->compare(&planner->wanted, &planner->found) == SRV6_IDENTICAL;
+}
+
+/* The free rule with the line's key that comes first after `rank`, or else first of all; or NULL. */
+static struct entry *find_partner(struct planner *planner, const struct entry *line, uint32_t rank)
+{
+	const struct srv6_key key = entry_key(line);
+	struct entry *best = NULL;
+
+	for_each_entry_at(rule, &planner->state->objects, &key) {
+		if (rule->is_matched ||
+		    (planner->goal->is_exact && !is_identical(planner, line, rule)))
+			continue;
+		/* The newest is visited first. */
+		if (!best || rule->rank > rank || best->rank <= rank)
+			best = rule;
+	}
+	return best;
+}
+
+/* From the first line that is new or out of order, each line's rule is put last in turn. */
+static int pair_lines(struct planner *planner, struct list *list, struct srv6_error *err)
+{
+	const struct goal *goal = planner->goal;
+	uint32_t rank = 0;
+
+	srv6_array_sort(&list->wanted, by_rank);
+	srv6_for_each_item(struct entry *, wanted, &list->wanted) {
+		struct entry *line = *wanted, *rule = find_partner(planner, line, rank);
+		const struct last_rule last = { line, rule != NULL };
+		const bool is_in_order = rule && rule->rank > rank && !utarray_len(&list->last);
+		int waits;
+
+		if (rule)
+			rule->is_matched = true;
+		/* Another tool's rule that equals a line stays where it is. */
+		if (line->is_optional || (rule && !goal->is_exact && !goal->adopts &&
+					  planner_owner(planner, rule) == FOREIGN))
+			continue;
+		if (is_in_order)
+			rank = rule->rank;
+		if (is_in_order && !needs_our_mark(planner, rule))
+			continue;
+
+		waits = line_waits(planner, line, rule, err);
+		if (waits < 0 || (!waits && !is_in_order && srv6_push(&list->last, last, err)))
+			return -1;
+		if (!waits && rule && is_in_order)
+			find_present(list, rule)->line = line;
+		else if (!waits && rule)
+			find_present(list, rule)->is_moved = true;
+	}
+	return 0;
+}
+
+static int choose_removals(struct planner *planner, struct list *list, struct srv6_error *err)
+{
+	srv6_for_each_item(struct present, present, &list->present) {
+		const struct srv6_key key = entry_key(present->rule);
+		const struct block *block = find_block(planner, &key);
+
+		present->goes = present->is_moved;
+		if (present->rule->is_matched || planner_owner(planner, present->rule) != OURS)
+			continue;
+		present->rule->is_matched = true;
+		present->goes = !block;
+		if (block && postpone_delete(planner, present->rule, block->reason, err))
+			return -1;
+	}
+	return 0;
+}
+
+struct shadow_search {
+	struct planner *planner;
+	const struct entry *deleted;
+	const struct entry *shadow;
+};
+
+/* Candidates come in the kernel's order. */
+static int check_shadow(struct entry *candidate, void *arg, struct srv6_error *err)
+{
+	struct shadow_search *search = arg;
+	struct planner *planner = search->planner;
+
+	if (candidate->rank >= search->deleted->rank)
+		return 1;
+	entry_unpack(candidate, &planner->found);
+	if (!srv6_change_matches(&planner->wanted, &planner->found))
+		return 0;
+	search->shadow = candidate;
+	return 1;
+}
+
+static void unpack_as_delete(const struct entry *rule, struct srv6_change *delete)
+{
+	entry_unpack(rule, delete);
+	srv6_change_to_delete(delete);
+}
+
+/* Moves `first_copied` forward to each rule that stays and that a later delete would take by mistake. */
+static int find_shadows(struct planner *planner, struct list *list, struct selectors *selectors,
+			struct srv6_error *err)
+{
+	struct present *all = srv6_items(&list->present);
+	const size_t count = utarray_len(&list->present);
+
+	for (size_t i = 0; i < count; i++) {
+		unpack_as_delete(all[i].rule, &planner->wanted);
+		if (selectors_add(selectors, &planner->wanted, err))
+			return -1;
+	}
+	for (size_t i = 0; i < list->first_copied; i++)
+		if (!all[i].goes && selectors_offer(selectors, all[i].rule, err))
+			return -1;
+
+	for (size_t i = count; i-- > 0;) {
+		struct shadow_search search = { planner, all[i].rule };
+
+		if (!all[i].goes && i < list->first_copied)
+			continue;
+		unpack_as_delete(all[i].rule, &planner->wanted);
+		if (selectors_visit(selectors, &planner->wanted, check_shadow, &search, err) < 0)
+			return -1;
+		if (search.shadow && find_present(list, search.shadow) < all + list->first_copied)
+			list->first_copied = find_present(list, search.shadow) - all;
+	}
+	return 0;
+}
+
+static int choose_copies(struct planner *planner, struct list *list, struct srv6_error *err)
+{
+	const struct present *all = srv6_items(&list->present);
+	struct selectors selectors = {};
+	bool has_deletes = false;
+	int ret;
+
+	list->first_copied = utarray_len(&list->present);
+	for (size_t i = list->first_copied; i-- > 0;) {
+		has_deletes |= all[i].goes || all[i].line;
+		if (all[i].line)
+			list->first_copied = i;
+	}
+	ret = has_deletes ? find_shadows(planner, list, &selectors, err) : 0;
+	selectors_free(&selectors);
+	return ret;
+}
+
+static int plan_adds(struct planner *planner, const struct list *list, struct srv6_error *err)
+{
+	const struct present *all = srv6_items(&list->present);
+
+	for (size_t i = list->first_copied; i < utarray_len(&list->present); i++) {
+		struct entry *op;
+
+		if (all[i].goes)
+			continue;
+		op = plan_op(planner, all[i].line ?: all[i].rule, SRV6_REPLACE, NULL, err);
+		if (!op)
+			return -1;
+		op->is_hidden = !all[i].line;
+		op->line = all[i].line ? op->line : 0;
+	}
+	srv6_for_each_item(struct last_rule, last, &list->last)
+		if (!plan_op(planner, last->line, last->is_moved ? SRV6_APPEND : SRV6_ADD, NULL,
+			     err))
+			return -1;
+	return 0;
+}
+
+static int plan_deletes(struct planner *planner, const struct list *list, struct srv6_error *err)
+{
+	const struct present *all = srv6_items(&list->present);
+
+	for (size_t i = 0; i < utarray_len(&list->present); i++) {
+		struct entry *op;
+
+		if (!all[i].goes && i < list->first_copied)
+			continue;
+		op = plan_op(planner, all[i].rule, SRV6_DEL, all[i].rule, err);
+		if (!op)
+			return -1;
+		op->is_hidden = !all[i].goes || all[i].is_moved;
+	}
+	return 0;
+}
+
+/* All new rules are in place before any old one goes, since traffic may move between priorities. */
+static int plan_lists(struct planner *planner, struct srv6_keymap *lists, struct srv6_error *err)
+{
+	if (gather_lists(planner, lists, err))
+		return -1;
+	planner->starts_group = true;
+	srv6_for_each_keyed(struct list, list, lists)
+		if (pair_lines(planner, list, err) || choose_removals(planner, list, err) ||
+		    choose_copies(planner, list, err) || plan_adds(planner, list, err))
+			return -1;
+	planner->starts_group = true;
+	srv6_for_each_keyed(struct list, list, lists)
+		if (plan_deletes(planner, list, err))
+			return -1;
+	return 0;
+}
+
+int plan_rules(struct planner *planner, struct srv6_error *err)
+{
+	struct srv6_keymap lists = {};
+	const int ret = plan_lists(planner, &lists, err);
+
+	srv6_for_each_keyed(struct list, list, &lists) {
+		srv6_array_free(&list->wanted);
+		srv6_array_free(&list->present);
+		srv6_array_free(&list->last);
+	}
+	srv6_keymap_free(&lists);
+	return ret;
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Each path of an IPv6 multipath route has its own protocol, and a daemon withdraws its path by that
+ * protocol. But a listing shows only that of the first path, and no request asks for the others. The kernel
+ * tells a path's protocol only when it deletes that path.
+ *
+ * So before a plan removes or overwrites such a route, each further path is deleted and at once added again,
+ * while the other paths carry the traffic. The echo of the delete is what the snapshot then keeps.
+ */
+#include <linux/rtnetlink.h>
+#include <netlink/msg.h>
+
+#include <srv6/fib.h>
+
+#include "run/snapshot.h"
+
+struct lesson {
+	struct snapshot *snapshot;
+	struct entry *saved;
+};
+
+/* The echo is that of a single route, and so lacks the weight. */
+static int keep_echo(const struct nlmsghdr *echo, void *arg, struct srv6_error *err)
+{
+	const struct lesson *lesson = arg;
+	struct nl_msg *message = srv6_route_graft(echo, &lesson->saved->body->message, err);
+	struct store learnt = { lesson->snapshot->saved.objects.pool };
+	const struct entry *entry = NULL;
+	struct srv6_change path;
+
+	if (!message)
+		return -1;
+	srv6_found_init(&path, &srv6_route_object, nlmsg_hdr(message));
+	if (!srv6_route_decode(path.message, &path.route, err))
+		entry = store_add_listed(&learnt, &path, err);
+	if (entry) {
+		lesson->saved->body = entry->body;
+		lesson->saved->is_further_path = false;
+	}
+	store_free(&learnt);
+	nlmsg_free(message);
+	return entry ? 0 : -1;
+}
+
+/* The delete names only the gateway and the device, and would also take a route with a nexthop object. */
+static bool is_ambiguous(struct snapshot *snapshot, const struct entry *saved,
+			 const struct srv6_path *path)
+{
+	const struct srv6_key key = entry_key(saved);
+	struct srv6_change other;
+
+	for_each_entry_at(entry, &snapshot->saved.objects, &key) {
+		entry_unpack(entry, &other);
+		if (entry != saved &&
+		    (other.route.nhid || (other.route.paths[0].ifindex == path->ifindex &&
+					  srv6_addr_equal(&other.route.paths[0].via, &path->via))))
+			return true;
+	}
+	return false;
+}
+
+static int learn_path(struct snapshot *snapshot, struct entry *saved, struct srv6_error *err)
+{
+	struct lesson lesson = { snapshot, saved };
+	char label[SRV6_LABEL_TEXT];
+	struct srv6_change path;
+	struct nl_msg *delete;
+
+	entry_unpack(saved, &path);
+	/* The kernel would not take a dead path back. */
+	if ((path.route.paths[0].flags & RTNH_F_DEAD) ||
+	    is_ambiguous(snapshot, saved, path.route.paths))
+		return 0;
+	path.route.proto = RTPROT_UNSPEC;
+	delete = srv6_route_replay(&path.route, SRV6_DEL, err);
+	if (!delete)
+		return -1;
+	nlmsg_hdr(delete)->nlmsg_flags |= NLM_F_ECHO;
+	if (srv6_nl_ask(snapshot->nl, delete, keep_echo, &lesson, err))
+		return srv6_error_is_absence(err) ? 0 : -1;
+
+	entry_unpack(saved, &path);
+	if (!srv6_fib_replay(snapshot->nl, &path.route, SRV6_APPEND, err) ||
+	    !srv6_fib_substitute(snapshot->nl, &path.route, SRV6_APPEND, err))
+		return 0;
+	return srv6_context(err, "cannot put a path of %s back", entry_label(saved, label));
+}
+
+int snapshot_learn_paths(struct snapshot *snapshot, struct srv6_error *err)
+{
+	bool has_learnt = false;
+
+	for_each_entry(saved, &snapshot->saved.objects) {
+		/* An apply replaces its own route only after it has shown that no path there is another's. */
+		if (!saved->is_further_path || !saved->is_changed || saved->is_stale ||
+		    (snapshot->is_of_apply && saved->body->maker == SRV6_MADE_BY_APPLY))
+			continue;
+		saved->is_stale = has_learnt = true;
+		if (learn_path(snapshot, saved, err))
+			return -1;
+	}
+	return has_learnt;
+}

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the kernel does when an address comes or goes, beside what depends on that one address. */
+#include <linux/rtnetlink.h>
+
+#include "state/model.h"
+
+/* To delete one IPv4 address and no other, we turn promote_secondaries on for a moment. */
+static int endanger_promotion(struct state *state, const struct srv6_key *address,
+			      struct srv6_error *err)
+{
+	struct entry *sysctl;
+
+	if (address->family != AF_INET)
+		return 0;
+	if (model_find_sysctl(state, "ipv4", address->number, "promote_secondaries", &sysctl, err))
+		return -1;
+	if (sysctl)
+		sysctl->is_at_risk = true;
+	return 0;
+}
+
+int model_address_added(struct state *state, const struct entry *address, struct srv6_error *err)
+{
+	const struct srv6_key key = entry_key(address);
+
+	/* The kernel makes routes for it. And an undo would delete it. */
+	state->unlisted_rows |= row_bit(&srv6_route_object);
+	return endanger_promotion(state, &key, err);
+}
+
+int model_address_effects(struct state *state, const struct entry *address,
+			  const struct srv6_facts *facts, struct srv6_error *err)
+{
+	const struct srv6_key key = entry_key(address), device = srv6_device_key(key.number);
+
+	srv6_for_each_provided(resource, facts)
+		if (resource->aspect == SRV6_SUBNET &&
+		    state_raise(state, resource, SRV6_SUBNET_CHANGED, err))
+			return -1;
+	if (key.family == AF_INET && !state_provider(state, &facts->role) &&
+	    state_raise(state, &device, SRV6_IPV4_OFF, err))
+		return -1;
+	return endanger_promotion(state, &key, err);
+}
+
+/* The table of the device's VRF, or the main table. */
+static uint32_t table_of(struct state *state, unsigned int ifindex)
+{
+	struct srv6_device device;
+
+	if (!state_get_device(state, ifindex, &device))
+		return RT_TABLE_MAIN;
+	if (device.kind != SRV6_DEVICE_VRF &&
+	    !state_get_device(state, device.facts.master, &device))
+		return RT_TABLE_MAIN;
+	return device.kind == SRV6_DEVICE_VRF ? device.table : RT_TABLE_MAIN;
+}
+
+/*
+ * A route in the address's own VRF needs another address in that VRF. A route of any other table can
+ * borrow one from anywhere. A new IPv6 address is of no use yet, since it starts as tentative.
+ */
+bool model_keeps_source(struct state *state, const struct entry *route, const struct entry *address,
+			const struct srv6_key *source)
+{
+	const uint32_t table = table_of(state, entry_key(address).number);
+	const bool needs_that_table = entry_key(route).number == table;
+
+	srv6_for_each_item(struct entry *, other, &state_resource(state, source)->providers) {
+		if ((*other)->is_removed || (source->family == AF_INET6 && (*other)->is_predicted))
+			continue;
+		if (!needs_that_table || table_of(state, entry_key(*other).number) == table)
+			return true;
+	}
+	return false;
+}

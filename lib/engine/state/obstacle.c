@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Why the kernel refuses a change. Before a change is sent, this is a prediction. After a refusal, the same
+ * functions explain it from a fresh state. Whether a gateway can be reached is for the kernel alone to say.
+ */
+#include <stdio.h>
+
+#include "state/model.h"
+
+static struct obstacle check_device(struct state *state, unsigned int ifindex,
+				    enum srv6_requirement requirement)
+{
+	const struct srv6_device *named = NULL;
+	struct obstacle obstacle = { .ifindex = ifindex };
+	struct srv6_device device = { "?" };
+	const char *problem = "";
+
+	if (!state_get_device(state, ifindex, &device)) {
+		named = state->names ? srv6_devices_indexed(state->names, ifindex) : NULL;
+		obstacle.kind = OBSTACLE_MISSING;
+		problem = "is not there";
+	} else if (requirement >= SRV6_REQUIRES_UP && !device.facts.up) {
+		obstacle.kind = OBSTACLE_DEVICE_DOWN;
+		problem = "is down";
+	} else if (requirement == SRV6_REQUIRES_CARRIER && !device.facts.carrier &&
+		   !state->has_raised_link) {
+		obstacle.kind = OBSTACLE_NO_CARRIER;
+		problem = "has no carrier";
+	}
+	if (obstacle.kind)
+		snprintf(obstacle.text, sizeof(obstacle.text), "device '%s' %s",
+			 named ? named->name : device.name, problem);
+	return obstacle;
+}
+
+/* One usable address is enough. Otherwise the last one tells why there is none. */
+static struct obstacle judge_addresses(const struct resource *source)
+{
+	struct obstacle obstacle = { OBSTACLE_SOURCE_MISSING };
+	struct srv6_facts facts;
+
+	if (!source)
+		return obstacle;
+	srv6_for_each_item(struct entry *, address, &source->providers) {
+		obstacle.is_removed_by_plan |= (*address)->is_removed;
+		if ((*address)->is_removed)
+			continue;
+		entry_describe(*address, &facts);
+		if (!facts.is_duplicate && !facts.is_tentative)
+			return (struct obstacle){};
+		obstacle.kind = facts.is_duplicate ? OBSTACLE_SOURCE_DUPLICATE :
+						     OBSTACLE_SOURCE_TENTATIVE;
+		obstacle.ifindex = facts.ifindex;
+	}
+	obstacle.is_removed_by_plan &= obstacle.kind == OBSTACLE_SOURCE_MISSING;
+	return obstacle;
+}
+
+static struct obstacle check_source(struct state *state, const struct srv6_key *key)
+{
+	static const char *const problems[] = {
+		[OBSTACLE_SOURCE_MISSING] = "is no address of this host",
+		[OBSTACLE_SOURCE_TENTATIVE] =
+			"is tentative, until duplicate address detection ends",
+		[OBSTACLE_SOURCE_DUPLICATE] = "is in use by another host",
+	};
+	const struct srv6_addr source = srv6_addr_from(key->family, key->bytes);
+	struct obstacle obstacle = judge_addresses(state_resource(state, key)), link = {};
+	char text[SRV6_ADDR_TEXT];
+
+	if (!obstacle.kind)
+		return obstacle;
+	srv6_addr_format(&source, text);
+	/* The detection does not start before the link works. */
+	if (obstacle.kind == OBSTACLE_SOURCE_TENTATIVE)
+		link = check_device(state, obstacle.ifindex, SRV6_REQUIRES_CARRIER);
+	if (link.kind) {
+		srv6_append(link.text, sizeof(link.text), ", so the source %s is tentative", text);
+		return link;
+	}
+	if (obstacle.is_removed_by_plan)
+		snprintf(obstacle.text, sizeof(obstacle.text),
+			 "its source %s would not be there: no line has that address", text);
+	else
+		snprintf(obstacle.text, sizeof(obstacle.text), "the source %s %s", text,
+			 problems[obstacle.kind]);
+	return obstacle;
+}
+
+struct obstacle state_check_dependency(struct state *state,
+				       const struct srv6_dependency *dependency)
+{
+	const struct srv6_key *key = &dependency->key;
+	struct obstacle obstacle = {};
+
+	if (!dependency->requirement)
+		return obstacle;
+	if (key->aspect == SRV6_SOURCE_ADDRESS)
+		return check_source(state, key);
+	if (key->object == &srv6_device_object)
+		return check_device(state, key->number, dependency->requirement);
+	if (!state_find(state, key)) {
+		obstacle.kind = OBSTACLE_MISSING;
+		obstacle.is_removed_by_plan = state_find_original(state, key) != NULL;
+		snprintf(obstacle.text, sizeof(obstacle.text), "%s %u is not there",
+			 key->object->name, key->number);
+	}
+	return obstacle;
+}
+
+static int load_dependencies(struct state *state, const struct srv6_facts *facts,
+			     struct srv6_error *err)
+{
+	srv6_for_each_dependency(dependency, facts) {
+		const struct srv6_key *key = &dependency->key;
+
+		if (dependency->requirement && state_load(state, key->object, err))
+			return -1;
+		if (key->aspect == SRV6_SOURCE_ADDRESS &&
+		    (state_load(state, &srv6_device_object, err) ||
+		     state_index(state, row_bit(key->object), err)))
+			return -1;
+	}
+	return 0;
+}
+
+int state_find_obstacle(struct state *state, const struct srv6_facts *facts,
+			struct obstacle *obstacle, struct srv6_error *err)
+{
+	*obstacle = (struct obstacle){};
+	if (load_dependencies(state, facts, err))
+		return -1;
+	srv6_for_each_dependency(dependency, facts) {
+		*obstacle = state_check_dependency(state, dependency);
+		if (obstacle->kind)
+			break;
+	}
+	return 0;
+}
+
+/* An earlier line that the kernel had to complete may or may not have gone with a later one. */
+static bool is_surely_there(struct state *state, const struct entry *present)
+{
+	struct srv6_facts facts;
+
+	if (!present || present->is_at_risk)
+		return false;
+	entry_describe(present, &facts);
+	return !facts.is_incomplete ||
+	       (entry_is_route(present) && state_last_rank(state) - present->rank <=
+						   state->objects.count - state->last_cascade);
+}
+
+static bool is_surely_absent(struct state *state, const struct entry *op)
+{
+	const struct srv6_key key = entry_key(op), prefix = srv6_key_any_metric(key);
+
+	if (state->unlisted_rows & row_bit(key.object))
+		return false;
+	for_each_entry_at(route, &state->objects, entry_is_route(op) ? &prefix : &key)
+		if (route->is_predicted && op->verb == SRV6_DEL)
+			return false;
+	return true;
+}
+
+static int predict_delete(struct state *state, const struct entry *op, struct srv6_error *err)
+{
+	struct srv6_change selector;
+	UT_array selected = {};
+	size_t count;
+	int ret;
+
+	entry_unpack(op, &selector);
+	ret = state_select(state, &selector, &selected, err);
+	count = utarray_len(&selected);
+	srv6_array_free(&selected);
+	if (ret || count || !is_surely_absent(state, op))
+		return ret;
+	srv6_refused(err, 0, "no such %s", selector.object->name);
+	return 1;
+}
+
+/* The kernel waits for these, or the model may not know that they are there. */
+static bool is_sure(const struct state *state, const struct obstacle *obstacle)
+{
+	if (obstacle->kind == OBSTACLE_SOURCE_MISSING)
+		return obstacle->is_removed_by_plan;
+	if (obstacle->kind == OBSTACLE_MISSING && !obstacle->ifindex)
+		return !(state->unlisted_rows & row_bit(&srv6_nexthop_object));
+	return obstacle->kind && obstacle->kind != OBSTACLE_SOURCE_TENTATIVE;
+}
+
+/* Two devices cannot have one name, nor two VLANs one tag. */
+static int predict_clash(struct state *state, const struct srv6_facts *facts,
+			 struct srv6_error *err)
+{
+	char label[SRV6_LABEL_TEXT];
+
+	srv6_for_each_provided(resource, facts) {
+		const struct entry *other;
+
+		if (resource->aspect != SRV6_DEVICE_NAME && resource->aspect != SRV6_VLAN_TAG)
+			continue;
+		if (state_index(state, row_bit(resource->object), err))
+			return -1;
+		other = state_provider(state, resource);
+		if (!other)
+			continue;
+		srv6_refused(err, 0, "%s exists%s", entry_label(other, label),
+			     resource->aspect == SRV6_VLAN_TAG ? ", with that id on that link" :
+								 "");
+		return 1;
+	}
+	return 0;
+}
+
+/* IPv6 takes no route or address on a device where it is turned off. */
+static int predict_ipv6_off(struct state *state, const struct entry *op,
+			    const struct srv6_facts *facts, struct srv6_error *err)
+{
+	struct srv6_device device;
+	long is_off;
+
+	if (entry_key(op).family != AF_INET6 || entry_kind(op) == &srv6_neighbour_object)
+		return 0;
+	srv6_for_each_dependency(dependency, facts) {
+		struct entry *sysctl;
+
+		if (!(dependency->removed_by & SRV6_IPV6_OFF) ||
+		    !state_get_device(state, dependency->key.number, &device))
+			continue;
+		if (model_find_sysctl(state, "ipv6", device.facts.ifindex, "disable_ipv6", &sysctl,
+				      err) ||
+		    model_sysctl_value(state, "ipv6", device.facts.ifindex, "disable_ipv6", &is_off,
+				       err))
+			return -1;
+		if (is_off && !sysctl->is_changed) {
+			srv6_ipv6_is_off(device.name, err);
+			return 1;
+		}
+	}
+	return 0;
+}
+
+int state_predict_refusal(struct state *state, const struct entry *op, struct srv6_error *err)
+{
+	const struct srv6_key key = entry_key(op);
+	char label[SRV6_LABEL_TEXT];
+	struct obstacle obstacle;
+	struct srv6_facts facts;
+	const struct entry *present;
+
+	if (op->verb == SRV6_FLUSH || key.object->needs_privilege)
+		return 0;
+	if (state_load_for(state, op, err))
+		return -1;
+	if (op->verb == SRV6_DEL)
+		return predict_delete(state, op, err);
+
+	entry_describe(op, &facts);
+	present = state_find(state, &key);
+	if (facts.is_incomplete && !entry_is_route(op))
+		state->unlisted_rows |= row_bit(key.object);
+	if (op->verb == SRV6_ADD && !op->is_exact && is_surely_there(state, present)) {
+		srv6_refused(err, 0, "%s exists", entry_label(op, label));
+		return 1;
+	}
+	if (op->verb == SRV6_CHANGE && !present && is_surely_absent(state, op)) {
+		srv6_refused(err, 0, "no such %s", key.object->name);
+		return 1;
+	}
+	if (state_find_obstacle(state, &facts, &obstacle, err))
+		return -1;
+	if (is_sure(state, &obstacle)) {
+		srv6_refused(err, 0, "%s", obstacle.text);
+		return 1;
+	}
+	return (op->verb == SRV6_ADD ? predict_clash(state, &facts, err) : 0) ?:
+		       predict_ipv6_off(state, op, &facts, err);
+}

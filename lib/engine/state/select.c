@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which objects a delete or a flush takes. A delete takes the first that has all that it names. */
+#include <srv6/fib.h>
+
+#include "state/model.h"
+
+struct search {
+	struct state *state;
+	const struct srv6_change *selector;
+	UT_array *selected;
+	UT_array siblings;
+	struct srv6_change whole, path;
+};
+
+static bool names_gateway(const struct srv6_route *selector)
+{
+	return selector->multipath || selector->paths[0].via.family;
+}
+
+/*
+ * With no gateway, a plain IPv6 delete takes all paths of a route. Otherwise each path is deleted by
+ * itself, with the protocol that the listing shows, so that a path of another protocol stays.
+ */
+static bool takes_path(struct search *search, const struct entry *sibling)
+{
+	const struct srv6_route *selector = &search->selector->route;
+	const bool is_flush = search->selector->verb == SRV6_FLUSH;
+	struct srv6_route *path = &search->path.route;
+
+	if (!is_flush && !names_gateway(selector) && !srv6_delete_is_blind(selector))
+		return true;
+	entry_unpack(sibling, &search->path);
+	if (!is_flush)
+		srv6_delete_narrow(path, selector);
+	if (!is_flush && !srv6_delete_is_blind(selector) && !(selector->has & SRV6_HAS_PROTO))
+		return path->npaths;
+	return path->npaths && path->proto == search->whole.route.proto;
+}
+
+/* Returns 1 if the candidate matches and the search is over, 0 to go on, or -1. */
+static int consider(struct entry *candidate, void *arg, struct srv6_error *err)
+{
+	struct search *search = arg;
+
+	if (state_unpack_whole(search->state, candidate, &search->whole, err))
+		return -1;
+	if (!srv6_change_matches(search->selector, &search->whole))
+		return 0;
+	if (siblings_gather(search->state, candidate, &search->siblings, err))
+		return -1;
+	srv6_for_each_item(struct entry *, sibling, &search->siblings)
+		if ((utarray_len(&search->siblings) == 1 || takes_path(search, *sibling)) &&
+		    srv6_push(search->selected, *sibling, err))
+			return -1;
+	return search->selector->verb == SRV6_DEL;
+}
+
+static int consider_all(struct search *search, const UT_array *candidates, struct srv6_error *err)
+{
+	srv6_for_each_item(struct entry *, candidate, candidates) {
+		const int ret = (*candidate)->is_removed ? 0 : consider(*candidate, search, err);
+
+		if (ret)
+			return ret < 0 ? -1 : 0;
+	}
+	return 0;
+}
+
+static int search_by_key(struct search *search, struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(search->selector);
+	UT_array candidates = {};
+	int ret = store_gather(&search->state->objects, &key, &candidates, err);
+
+	if (!ret)
+		ret = consider_all(search, &candidates, err);
+	srv6_array_free(&candidates);
+	return ret;
+}
+
+/* The delete of a rule need not name all of its key, so the rules of its priority or family are searched. */
+static int search_list(struct search *search, const struct srv6_facts *facts,
+		       struct srv6_error *err)
+{
+	const struct resource *list;
+
+	if (state_index(search->state, row_bit(search->selector->object), err))
+		return -1;
+	list = state_resource(search->state, facts->is_incomplete ? &facts->role : &facts->list);
+	return list ? consider_all(search, &list->providers, err) : 0;
+}
+
+static int search_by_traits(struct search *search, struct srv6_error *err)
+{
+	struct state *state = search->state;
+
+	for_each_entry_from(object, &state->objects, state->nselected)
+		if (selectors_offer(&state->selectors, object, err))
+			return -1;
+	state->nselected = state->objects.count;
+	return selectors_visit(&state->selectors, search->selector, consider, search, err);
+}
+
+static int run_search(struct search *search, struct srv6_error *err)
+{
+	const struct srv6_change *selector = search->selector;
+	const struct srv6_key key = srv6_change_key(selector);
+	struct srv6_facts facts;
+	struct entry *only;
+
+	if (selector->verb == SRV6_FLUSH)
+		return search_by_traits(search, err);
+	if (!key.object->shares_keys) {
+		only = state_find(search->state, &key);
+		return only ? srv6_push(search->selected, only, err) : 0;
+	}
+	srv6_change_describe(selector, &facts);
+	return facts.list.object ? search_list(search, &facts, err) : search_by_key(search, err);
+}
+
+int state_select(struct state *state, const struct srv6_change *selector, UT_array *selected,
+		 struct srv6_error *err)
+{
+	struct search search; /* too large to be zeroed */
+	int ret;
+
+	search.state = state;
+	search.selector = selector;
+	search.selected = selected;
+	search.siblings = (UT_array){};
+	srv6_array_clear(selected);
+	ret = state_load(state, selector->object, err) ?: run_search(&search, err);
+	srv6_array_free(&search.siblings);
+	return ret;
+}
+
+int state_expect_flush(struct state *state, const struct entry *flush, struct srv6_error *err)
+{
+	struct srv6_change selector;
+
+	entry_unpack(flush, &selector);
+	return selectors_add(&state->selectors, &selector, err);
+}
