@@ -160,10 +160,17 @@ struct entry *store_add_listed(struct store *store, const struct srv6_change *fo
 	return store_copy(store, &entry, err);
 }
 
+/*
+ * Files and dumps have their routes in the order of the addresses. So the last byte of a prefix is added to
+ * the hash of the rest, which puts neighbouring prefixes into neighbouring buckets, and in the CPU's cache.
+ */
 static uint32_t *bucket_of(const struct store *store, uint32_t key_hash, const uint8_t prefix[16],
 			   unsigned int len)
 {
-	return &store->buckets[hash_bytes(key_hash + len, prefix, 16) & (store->nbuckets - 1)];
+	const size_t last = len ? (len - 1) / 8 : 0;
+	const uint64_t hash = hash_bytes(key_hash + len, prefix, last) + prefix[last];
+
+	return &store->buckets[hash & (store->nbuckets - 1)];
 }
 
 /* If memory is short, the index keeps its size, and its chains get longer. */
