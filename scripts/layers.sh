@@ -36,7 +36,7 @@ check_layers lib/engine command run input plan state
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those
 # not named here are object/'s.
 base_headers='addr|array|emit|error|ethtool|file|json|lines|names|netns|output|udev|util|version|words|writers'
-netlink_headers='genl|link|netlink|rule'
+netlink_headers='genl|link|netlink'
 engine_headers='files|lock|transaction|watch'
 top_headers='doctor|testbed'
 

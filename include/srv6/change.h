@@ -76,9 +76,9 @@ int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope
 int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
 /* Turns an object that was found, or a change that made one, into the change that deletes it. */
 void srv6_change_to_delete(struct srv6_change *change);
-/* Whether the kernel has an object in the place that this one would take. */
-int srv6_change_is_taken(struct srv6_nl *nl, const struct srv6_change *change, bool *taken,
-			 struct srv6_error *err);
+/* Looks for the kernel's object with the change's key. Returns 1 and fills `found`, 0 if there is none, or -1. */
+int srv6_change_find(struct srv6_nl *nl, const struct srv6_change *change,
+		     struct srv6_change *found, struct srv6_error *err);
 
 /* The encapsulations that it installs, counted from 0; NULL after the last. Each path may have one. */
 const struct srv6_seg6 *srv6_change_seg6(const struct srv6_change *change, unsigned int index);

@@ -44,10 +44,6 @@ bool srv6_device_is_ours(const struct srv6_device *device);
 /* Whether a fresh boot has it too, as a physical device. A veth stands for one in a namespace. */
 bool srv6_device_is_cable(const struct srv6_device *device);
 
-/* `NAME link DEV id N [protocol P] [reorder_hdr on|off] [up|down]`, or `NAME table ID [up|down]` */
-int srv6_device_parse(struct srv6_words *words, enum srv6_device_kind kind,
-		      struct srv6_device *device, struct srv6_error *err);
-
 int srv6_device_add(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err);
 /* Sends its state, group and reorder_hdr. */
 int srv6_device_set(struct srv6_nl *nl, const struct srv6_device *device, struct srv6_error *err);

@@ -3,8 +3,8 @@
  * An entry is one object of a JSON configuration. It is turned into the words of the line that says
  * the same, so that one parser checks both forms.
  *
- * By default a key is the keyword for its value: "metric": 5 gives `metric 5`. A kind lists the keys
- * that differ from that as its fields. Nothing is skipped: a value of the wrong type is an error
+ * By default a key is the keyword for its value: "metric": 5 gives `metric 5`. The table of
+ * keywords says which are flags, and a kind lists any other keys as its fields. Nothing is skipped: a value of the wrong type is an error
  * that names its key, and a key that means nothing becomes a word that the parser refuses.
  */
 #ifndef SRV6_ENTRY_H

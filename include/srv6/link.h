@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Network devices, their addresses and their neighbours. */
+/* Network devices, through libnl. */
 #ifndef SRV6_LINK_H
 #define SRV6_LINK_H
 
@@ -38,16 +38,11 @@ struct srv6_link_facts {
 void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts);
 int srv6_link_describe(struct srv6_nl *nl, const char *name, struct srv6_link_facts *facts,
 		       struct srv6_error *err);
-int srv6_link_set_up(struct srv6_nl *nl, const char *name, bool up, struct srv6_error *err);
-int srv6_link_set_mtu(struct srv6_nl *nl, const char *name, uint32_t mtu, struct srv6_error *err);
 /* The most that its driver allows. */
 int srv6_link_max_mtu(struct srv6_nl *nl, const char *name, uint32_t *mtu, struct srv6_error *err);
 /* The kernel then forgets the device's neighbours, the permanent ones too. */
 int srv6_link_set_mac(struct srv6_nl *nl, const char *name, const uint8_t mac[ETH_ALEN],
 		      struct srv6_error *err);
-/* 0 frees it from its master. */
-int srv6_link_set_master(struct srv6_nl *nl, const char *name, unsigned int master,
-			 struct srv6_error *err);
 
 /* A request about the named device, to be filled and then sent. Returns NULL on failure. */
 struct rtnl_link *srv6_link_new(const char *name, struct srv6_error *err);
@@ -60,26 +55,6 @@ int srv6_link_send(struct srv6_nl *nl, struct rtnl_link *link, int flags, struct
 int srv6_link_add(struct srv6_nl *nl, const char *name, const char *kind,
 		  const uint8_t mac[ETH_ALEN], unsigned int mtu, struct srv6_error *err);
 int srv6_link_del(struct srv6_nl *nl, const char *name, struct srv6_error *err);
-
-/* Usable at once: there is no duplicate address detection. */
-int srv6_address_add(struct srv6_nl *nl, const char *dev, const struct srv6_prefix *address,
-		     struct srv6_error *err);
-int srv6_address_del(struct srv6_nl *nl, const char *dev, const struct srv6_prefix *address,
-		     struct srv6_error *err);
-typedef int srv6_address_visitor(unsigned int ifindex, const struct srv6_addr *addr, bool global,
-				 void *arg, struct srv6_error *err);
-
-int srv6_address_list(struct srv6_nl *nl, int family, srv6_address_visitor *visit, void *arg,
-		      struct srv6_error *err);
-int srv6_address_find(struct srv6_nl *nl, const char *dev, const struct srv6_prefix *address,
-		      bool *present, struct srv6_error *err);
-
-/* Permanent; replaces any entry that is there. A NULL mac deletes it. */
-int srv6_neighbour_set(struct srv6_nl *nl, const char *dev, const struct srv6_addr *addr,
-		       const uint8_t *mac, struct srv6_error *err);
-/* Returns 1 and its address if there is a permanent one, 0 if not, or -1. */
-int srv6_neighbour_find(struct srv6_nl *nl, const char *dev, const struct srv6_addr *addr,
-			uint8_t mac[ETH_ALEN], struct srv6_error *err);
 
 int srv6_mac_parse(const char *word, uint8_t mac[ETH_ALEN], struct srv6_error *err);
 /* text takes 18 bytes. */

@@ -3,6 +3,7 @@
 #ifndef SRV6_NEXTHOP_H
 #define SRV6_NEXTHOP_H
 
+#include <srv6/keywords.h>
 #include <srv6/route.h>
 
 #define SRV6_MAX_MEMBERS 256
@@ -41,6 +42,8 @@ struct srv6_nexthop {
 
 typedef int srv6_nexthop_visitor(const struct srv6_nexthop *nexthop, void *arg,
 				 struct srv6_error *err);
+
+extern const struct srv6_keyword srv6_nexthop_keywords[];
 
 void srv6_nexthop_init(struct srv6_nexthop *nexthop, int family);
 /* Reads and checks the grammar of ip-nexthop(8). */

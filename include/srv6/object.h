@@ -16,6 +16,7 @@
 
 struct srv6_export;
 struct srv6_field;
+struct srv6_keyword;
 
 struct srv6_command {
 	const char *name;
@@ -61,6 +62,7 @@ struct srv6_object {
 	const char *const *left_out; /* commands of ip's that it lacks; ends with NULL */
 	const char *summary; /* required, unless an earlier row has the name and reads its lines */
 	const char *help; /* required; has a line that starts with "Example" */
+	const struct srv6_keyword *keywords; /* see <srv6/keywords.h> */
 	bool lists_modes; /* its help shows the seg6 modes and behaviours */
 	bool has_ipv4, has_ipv6, has_counters, has_secrets; /* so it takes -4, -6, -s, --secrets */
 	/* Required. Reads the words after the command. The change has its object and verb. */
@@ -135,7 +137,7 @@ struct srv6_object {
 	const char *section; /* its key in JSON; without one it has no lines in an export */
 	bool is_of_node; /* only `export node` has it */
 	bool is_named_by_any_export; /* its `export` is called for others too, to say what they lack */
-	const struct srv6_field *fields; /* JSON keys that are more than a keyword and its value */
+	const struct srv6_field *fields; /* JSON keys that are no plain keyword */
 	/* What apply says of another tool's object, in place of "would be overwritten". */
 	const char *would_change;
 	/* Chooses what is exported. Without it, all is that the kernel did not make. */

@@ -19,6 +19,13 @@ struct srv6_words {
 const char *srv6_words_peek(const struct srv6_words *words);
 const char *srv6_words_take(struct srv6_words *words);
 
+/* Undoes the last srv6_words_take(). */
+static inline void srv6_words_put_back(struct srv6_words *words)
+{
+	words->next--;
+	words->left++;
+}
+
 /* Takes the next word only if it is keyword. */
 bool srv6_words_accept(struct srv6_words *words, const char *keyword);
 
@@ -43,19 +50,6 @@ int srv6_refuse_left_out(const char *word, const char *const *list, struct srv6_
 int srv6_parse_u32(const char *word, const char *what, uint32_t min, uint32_t max, uint32_t *value,
 		   struct srv6_error *err);
 int srv6_parse_switch(const char *word, const char *what, bool *on, struct srv6_error *err);
-
-/* A word of an object's grammar. Those that share a `parse` are one, and may be given once. */
-struct srv6_keyword {
-	const char *name; /* "" stands for a word that is no keyword, such as an address */
-	/* Gets the word after the keyword; or for a bare one, the word itself. */
-	int (*parse)(const char *word, void *model, struct srv6_error *err);
-	bool bare;
-	bool is_alias; /* an error does not list it */
-};
-
-/* Takes all the words. The list of keywords ends with {}, and has at most 64. */
-int srv6_parse_keywords(struct srv6_words *words, const struct srv6_keyword *keywords, void *model,
-			struct srv6_error *err);
 
 /*
  * Finds word in a table whose rows start with a `const char *` name, and returns the row's index.

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <srv6/command.h>
 #include <srv6/netns.h>
 #include <srv6/transaction.h>
 
@@ -162,7 +163,7 @@ static int survey_this_netns(struct survey *survey, struct srv6_error *err)
 	survey->nl = srv6_nl_open(NETLINK_ROUTE, err);
 	if (!survey->nl)
 		return -1;
-	ret = srv6_link_set_up(survey->nl, "lo", true, err);
+	ret = srv6_command_send(survey->nl, SRV6_WORDS("link", "set", "dev", "lo", "up"), err);
 	if (!ret)
 		try_all(survey);
 	srv6_nl_close(survey->nl);

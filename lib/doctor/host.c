@@ -6,6 +6,7 @@
  */
 #include <sys/param.h>
 
+#include <srv6/address.h>
 #include <srv6/fib.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>

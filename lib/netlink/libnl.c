@@ -2,11 +2,6 @@
 /* The bridge between libnl's objects and our socket. */
 #include "libnl.h"
 
-struct nl_addr *libnl_addr(const struct srv6_addr *addr)
-{
-	return nl_addr_build(addr->family, addr->bytes, srv6_family_bytes(addr->family));
-}
-
 int libnl_send(struct srv6_nl *nl, int built, struct nl_msg *request, struct srv6_error *err)
 {
 	if (built < 0)

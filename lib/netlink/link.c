@@ -142,26 +142,6 @@ int srv6_link_write_mac(struct rtnl_link *link, const uint8_t mac[ETH_ALEN], str
 	return 0;
 }
 
-int srv6_link_set_up(struct srv6_nl *nl, const char *name, bool up, struct srv6_error *err)
-{
-	struct rtnl_link *link = srv6_link_new(name, err);
-
-	if (!link)
-		return -1;
-	srv6_link_write_up(link, up);
-	return srv6_link_send(nl, link, 0, err);
-}
-
-int srv6_link_set_mtu(struct srv6_nl *nl, const char *name, uint32_t mtu, struct srv6_error *err)
-{
-	struct rtnl_link *link = srv6_link_new(name, err);
-
-	if (!link)
-		return -1;
-	rtnl_link_set_mtu(link, mtu);
-	return srv6_link_send(nl, link, 0, err);
-}
-
 /* libnl does not keep this attribute. The kernel's 0 means that there is no limit. */
 static int read_max_mtu(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
 {
@@ -194,17 +174,6 @@ int srv6_link_set_mac(struct srv6_nl *nl, const char *name, const uint8_t mac[ET
 		rtnl_link_put(link);
 		return -1;
 	}
-	return srv6_link_send(nl, link, 0, err);
-}
-
-int srv6_link_set_master(struct srv6_nl *nl, const char *name, unsigned int master,
-			 struct srv6_error *err)
-{
-	struct rtnl_link *link = srv6_link_new(name, err);
-
-	if (!link)
-		return -1;
-	rtnl_link_set_master(link, (int)master);
 	return srv6_link_send(nl, link, 0, err);
 }
 

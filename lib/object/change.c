@@ -115,29 +115,29 @@ int srv6_change_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6
 }
 
 struct search {
-	const struct srv6_change *change;
-	bool taken;
+	struct srv6_key key;
+	struct srv6_change *found;
 };
 
-static int compare_places(const struct srv6_change *found, void *arg, struct srv6_error *err)
+static int keep_match(const struct srv6_change *object, void *arg, struct srv6_error *err)
 {
-	struct search *search = arg;
-	const struct srv6_key wanted = srv6_change_key(search->change);
-	const struct srv6_key key = srv6_change_key(found);
+	const struct srv6_key key = srv6_change_key(object);
+	const struct search *search = arg;
 
-	if (!memcmp(&key, &wanted, sizeof(key)))
-		search->taken = true;
+	if (search->found->object || !srv6_key_equal(&key, &search->key))
+		return 0;
+	srv6_found_init(search->found, object->object, NULL);
+	memcpy(search->found->model, object->model, object->object->model_size);
 	return 0;
 }
 
-int srv6_change_is_taken(struct srv6_nl *nl, const struct srv6_change *change, bool *taken,
-			 struct srv6_error *err)
+int srv6_change_find(struct srv6_nl *nl, const struct srv6_change *change,
+		     struct srv6_change *found, struct srv6_error *err)
 {
-	const struct srv6_scope scope = { nl };
-	struct search search = { change };
+	struct search search = { srv6_change_key(change), found };
 
-	if (change->object->dump(&scope, compare_places, &search, err))
+	found->object = NULL;
+	if (change->object->dump(&(struct srv6_scope){ nl }, keep_match, &search, err))
 		return -1;
-	*taken = search.taken;
-	return 0;
+	return found->object != NULL;
 }

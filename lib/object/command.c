@@ -3,6 +3,7 @@
  * The first two words of a command: which object, and what to do with it. The rest is read by the
  * object's own parser. As in ip, either word may be abbreviated, and the first fit is taken.
  */
+#include <srv6/command.h>
 #include <srv6/object.h>
 
 const char *srv6_verb_name(const struct srv6_object *object, enum srv6_verb verb)
@@ -132,4 +133,35 @@ int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope
 	if (object->parse(words, scope, change, err))
 		return -1;
 	return srv6_words_end(words, err);
+}
+
+int srv6_command_parse(struct srv6_words *words, const struct srv6_scope *scope,
+		       struct srv6_change *change, struct srv6_error *err)
+{
+	struct srv6_scope with_family = *scope;
+	int row;
+
+	if (srv6_words_accept(words, "-4"))
+		with_family.family = AF_INET;
+	else if (srv6_words_accept(words, "-6"))
+		with_family.family = AF_INET6;
+	row = srv6_object_parse(words, err);
+	return row < 0 ? -1 : srv6_change_parse(words, row, &with_family, change, err);
+}
+
+int srv6_command_send(struct srv6_nl *nl, struct srv6_words words, struct srv6_error *err)
+{
+	struct srv6_change change;
+
+	return srv6_command_parse(&words, &(struct srv6_scope){ nl }, &change, err) ?:
+		       srv6_change_send(nl, &change, err);
+}
+
+int srv6_command_find(struct srv6_nl *nl, struct srv6_words words, struct srv6_change *found,
+		      struct srv6_error *err)
+{
+	struct srv6_change change;
+
+	return srv6_command_parse(&words, &(struct srv6_scope){ nl }, &change, err) ?:
+		       srv6_change_find(nl, &change, found, err);
 }

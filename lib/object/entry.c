@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One object of a JSON configuration, turned into words. <srv6/entry.h> has the rules. */
 #include <srv6/entry.h>
+#include <srv6/keywords.h>
 #include <srv6/object.h>
 
 static void extend_last_word(struct srv6_entry *entry, const char *text)
@@ -174,8 +175,19 @@ static int put_placed(struct srv6_entry *entry, const json_t *object,
 	return 0;
 }
 
-int srv6_entry_put_fields(struct srv6_entry *entry, const char *key, json_t *value,
-			  const struct srv6_field *fields, struct srv6_error *err)
+/* A key that no table has is taken for a keyword with a value, and is left for the parser to judge. */
+static struct srv6_field field_of_keyword(const struct srv6_keyword *keywords, const char *key)
+{
+	const struct srv6_keyword *keyword = srv6_keyword_of_json(keywords, key);
+
+	if (keyword && keyword->bare)
+		return (struct srv6_field){ key, srv6_field_flag };
+	return (struct srv6_field){ key, srv6_field_word, keyword ? keyword->name : key };
+}
+
+static int put_object(struct srv6_entry *entry, const char *key, json_t *value,
+		      const struct srv6_field *fields, const struct srv6_keyword *keywords,
+		      struct srv6_error *err)
 {
 	const char *name;
 	json_t *inner;
@@ -185,13 +197,19 @@ int srv6_entry_put_fields(struct srv6_entry *entry, const char *key, json_t *val
 	if (put_placed(entry, value, fields, SRV6_FIELD_FIRST, err))
 		return -1;
 	json_object_foreach(value, name, inner) {
-		const struct srv6_field plain = { name, srv6_field_word, name };
+		const struct srv6_field plain = field_of_keyword(keywords, name);
 		const struct srv6_field *field = find_field(fields, name) ?: &plain;
 
 		if (field->place == SRV6_FIELD_ANYWHERE && put_field(entry, field, inner, err))
 			return -1;
 	}
 	return put_placed(entry, value, fields, SRV6_FIELD_LAST, err);
+}
+
+int srv6_entry_put_fields(struct srv6_entry *entry, const char *key, json_t *value,
+			  const struct srv6_field *fields, struct srv6_error *err)
+{
+	return put_object(entry, key, value, fields, NULL, err);
 }
 
 /* In words the family is an option, before the object's name. */
@@ -220,7 +238,7 @@ static int put_all_but_family(struct srv6_entry *entry, const struct srv6_object
 	if (!rest)
 		return srv6_no_memory(err);
 	json_object_del(rest, "family");
-	ret = srv6_entry_put_fields(entry, object->section, rest, object->fields, err);
+	ret = put_object(entry, object->section, rest, object->fields, object->keywords, err);
 	json_decref(rest);
 	return ret;
 }

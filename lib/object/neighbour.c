@@ -9,8 +9,10 @@
 #include <linux/neighbour.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+#include <srv6/address.h>
 #include <srv6/entry.h>
 #include <srv6/export.h>
+#include <srv6/keywords.h>
 #include <srv6/object.h>
 
 #define SRV6_NDA_PROTOCOL 12 /* not in headers before 5.0 */
@@ -37,24 +39,24 @@ struct parser {
 	char dev[IFNAMSIZ];
 };
 
-static int parse_addr(const char *word, void *arg, struct srv6_error *err)
+static int parse_addr(struct srv6_parser *p, const char *word)
 {
-	const struct parser *parser = arg;
+	const struct parser *parser = p->context;
 
-	return srv6_addr_parse(word, "neighbour", parser->family, &parser->neighbour->addr, err);
+	return srv6_addr_parse(word, "neighbour", parser->family, &parser->neighbour->addr, p->err);
 }
 
-static int parse_dev(const char *word, void *arg, struct srv6_error *err)
+static int parse_dev(struct srv6_parser *p, const char *word)
 {
-	struct parser *parser = arg;
+	struct parser *parser = p->context;
 
-	return srv6_link_parse_name(word, parser->dev, err);
+	return srv6_link_parse_name(word, parser->dev, p->err);
 }
 
 /* As ip does, it takes one digit for a byte. */
-static int parse_lladdr(const char *word, void *arg, struct srv6_error *err)
+static int parse_lladdr(struct srv6_parser *p, const char *word)
 {
-	const struct parser *parser = arg;
+	const struct parser *parser = p->context;
 	struct nl_addr *parsed = NULL;
 	const bool is_valid = !strchr(word, '/') && !nl_addr_parse(word, AF_LLC, &parsed) &&
 			      nl_addr_get_len(parsed) == ETH_ALEN;
@@ -63,77 +65,78 @@ static int parse_lladdr(const char *word, void *arg, struct srv6_error *err)
 		memcpy(parser->neighbour->mac, nl_addr_get_binary_addr(parsed), ETH_ALEN);
 	nl_addr_put(parsed);
 	if (!is_valid)
-		return srv6_bad_input(err, "'%s' is not a MAC address, such as 02:00:00:00:00:01",
-				      word);
+		return srv6_bad_input(p->err,
+				      "'%s' is not a MAC address, such as 02:00:00:00:00:01", word);
 	parser->neighbour->has_mac = true;
 	return 0;
 }
 
-static int parse_nud(const char *word, void *arg, struct srv6_error *err)
+static int parse_nud(struct srv6_parser *p, const char *word)
 {
-	const struct parser *parser = arg;
+	const struct parser *parser = p->context;
 
 	if (!streq(word, "permanent") && !streq(word, "noarp"))
 		return srv6_bad_input(
-			err, "nud must be permanent or noarp, not '%s'; the other states are ip's",
+			p->err,
+			"nud must be permanent or noarp, not '%s'; the other states are ip's",
 			word);
 	parser->neighbour->state = streq(word, "noarp") ? NUD_NOARP : NUD_PERMANENT;
 	return 0;
 }
 
-static int parse_managed(const char *word, void *arg, struct srv6_error *err)
+static void print_addr(struct srv6_printer *printer, const void *model)
 {
-	const struct parser *parser = arg;
+	const struct neighbour *neighbour = model;
 
-	parser->neighbour->is_managed = true;
-	return 0;
+	srv6_print_addr(&printer->out, "dst", "", &neighbour->addr);
 }
 
-static int parse_extern_learn(const char *word, void *arg, struct srv6_error *err)
+static void print_dev(struct srv6_printer *printer, const void *model)
 {
-	const struct parser *parser = arg;
+	const struct neighbour *neighbour = model;
 
-	parser->neighbour->flags |= NTF_EXT_LEARNED;
-	return 0;
+	if (neighbour->ifindex)
+		srv6_print_dev(printer, "dev", neighbour->ifindex);
 }
 
-static int parse_proxy(const char *word, void *arg, struct srv6_error *err)
+static void print_lladdr(struct srv6_printer *printer, const void *model)
 {
-	const struct parser *parser = arg;
+	const struct neighbour *neighbour = model;
+	char text[SRV6_ADDR_TEXT];
 
-	parser->neighbour->flags |= NTF_PROXY;
-	return 0;
+	if (neighbour->has_mac)
+		emit_string(&printer->out, "lladdr", "lladdr",
+			    srv6_mac_format(neighbour->mac, text));
 }
 
-static int parse_router(const char *word, void *arg, struct srv6_error *err)
+static void print_nud(struct srv6_printer *printer, const void *model)
 {
-	const struct parser *parser = arg;
+	const struct neighbour *neighbour = model;
 
-	parser->neighbour->flags |= NTF_ROUTER;
-	return 0;
-}
-
-static int parse_proto(const char *word, void *arg, struct srv6_error *err)
-{
-	const struct parser *parser = arg;
-
-	return srv6_name_parse(SRV6_NAMES_PROTO, word, &parser->neighbour->proto, err);
+	if (neighbour->state == NUD_NOARP)
+		emit_string(&printer->out, "nud", "nud", "noarp");
 }
 
 static const struct srv6_keyword keywords[] = {
-	{ "", parse_addr, .bare = true },
-	{ "to", parse_addr, .is_alias = true },
-	{ "dev", parse_dev },
-	{ "lladdr", parse_lladdr },
-	{ "proxy", parse_proxy, .bare = true },
-	{ "router", parse_router, .bare = true },
-	{ "nud", parse_nud },
-	{ "managed", parse_managed, .bare = true },
-	{ "extern_learn", parse_extern_learn, .bare = true },
-	{ "proto", parse_proto },
-	{ "protocol", parse_proto, .is_alias = true },
+	{ "proxy", SRV6_FLAG_BIT(struct neighbour, flags, NTF_PROXY) },
+	{ "", .parse = parse_addr, print_addr, .bare = true },
+	{ "to", .parse = parse_addr, .is_variant = true, .is_unlisted = true },
+	{ "dev", .parse = parse_dev, print_dev },
+	{ "lladdr", .parse = parse_lladdr, print_lladdr, .is_detail = true },
+	{ "router", SRV6_FLAG_BIT(struct neighbour, flags, NTF_ROUTER), .is_detail = true },
+	{ "nud", .parse = parse_nud, print_nud, .is_detail = true },
+	{ "managed", SRV6_FLAG(struct neighbour, is_managed), .is_detail = true },
+	{ "extern_learn", SRV6_FLAG_BIT(struct neighbour, flags, NTF_EXT_LEARNED),
+	  .is_detail = true },
+	{ "proto", SRV6_NAMED(struct neighbour, proto, SRV6_NAMES_PROTO), .aliases = { "protocol" },
+	  "protocol", .is_detail = true, .is_mark = true },
 	{},
 };
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	srv6_print_keywords(printer, keywords, srv6_model(change), SRV6_VERB(change->verb));
+}
 
 static int check_words(const struct parser *parser, enum srv6_verb verb, struct srv6_error *err)
 {
@@ -160,8 +163,10 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err)
 {
 	struct parser parser = { srv6_model(change), scope->family };
+	struct srv6_parser reader = { words, keywords, parser.neighbour, SRV6_VERB(change->verb),
+				      err,   &parser };
 
-	if (srv6_parse_keywords(words, keywords, &parser, err))
+	if (srv6_parse_keywords(&reader))
 		return -1;
 	if (change->verb != SRV6_LIST && check_words(&parser, change->verb, err))
 		return -1;
@@ -175,33 +180,6 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	if (parser.neighbour->has_mac && parser.neighbour->ifindex == SRV6_LOOPBACK_IFINDEX)
 		return srv6_bad_input(err, "the loopback device has no neighbours");
 	return 0;
-}
-
-static void print(struct srv6_printer *printer, const struct srv6_change *change)
-{
-	const struct neighbour *neighbour = srv6_model(change);
-	struct emitter *out = &printer->out;
-	char text[SRV6_ADDR_TEXT];
-
-	if (neighbour->flags & NTF_PROXY)
-		emit_bool(out, "proxy", true, "proxy");
-	srv6_print_addr(out, "dst", "", &neighbour->addr);
-	if (neighbour->ifindex)
-		srv6_print_dev(printer, "dev", neighbour->ifindex);
-	if (change->verb == SRV6_DEL)
-		return;
-	if (neighbour->has_mac)
-		emit_string(out, "lladdr", "lladdr", srv6_mac_format(neighbour->mac, text));
-	if (neighbour->flags & NTF_ROUTER)
-		emit_bool(out, "router", true, "router");
-	if (neighbour->state == NUD_NOARP)
-		emit_string(out, "nud", "nud", "noarp");
-	if (neighbour->is_managed)
-		emit_bool(out, "managed", true, "managed");
-	if (neighbour->flags & NTF_EXT_LEARNED)
-		emit_bool(out, "extern_learn", true, "extern_learn");
-	if (neighbour->proto && !printer->configuration)
-		srv6_print_name(printer, "protocol", "proto", SRV6_NAMES_PROTO, neighbour->proto);
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -356,6 +334,13 @@ static int send_neighbour(struct srv6_nl *nl, struct srv6_change *change, struct
 	return -1;
 }
 
+const uint8_t *srv6_neighbour_permanent_mac(const struct srv6_change *found)
+{
+	const struct neighbour *neighbour = srv6_model(found);
+
+	return neighbour->state == NUD_PERMANENT && neighbour->has_mac ? neighbour->mac : NULL;
+}
+
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
 {
 	const struct neighbour *neighbour = srv6_model(change);
@@ -380,10 +365,6 @@ static bool matches(const struct srv6_change *selector, const struct srv6_change
 
 static const struct srv6_field fields[] = {
 	{ "dst", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
-	{ "proxy", srv6_field_flag },
-	{ "router", srv6_field_flag },
-	{ "managed", srv6_field_flag },
-	{ "extern_learn", srv6_field_flag },
 	{},
 };
 
@@ -468,6 +449,7 @@ const struct srv6_object srv6_neighbour_object = {
 		"  srv6ctl neighbour add fd00:1::2 lladdr 02:00:00:00:00:02 dev eth1",
 	.has_ipv4 = true,
 	.has_ipv6 = true,
+	.keywords = keywords,
 	.parse = parse,
 	.print = print,
 	.label = label,

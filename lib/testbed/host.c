@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The kinds of setting that need no help from a driver: files of /proc and /sys, and what netlink
- * knows of a device. A comment above each row gives the form of its name and value.
+ * knows of a device. Those that srv6ctl has commands for are set with those commands.
+ *
+ * A comment above each row gives the form of its name and value.
  */
 #include <arpa/inet.h>
 #include <errno.h>
 
+#include <srv6/address.h>
+#include <srv6/command.h>
 #include <srv6/device.h>
 #include <srv6/file.h>
 #include <srv6/tunsrc.h>
@@ -50,7 +54,8 @@ static int link_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 
 static int link_set(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err)
 {
-	return srv6_link_set_up(nl, setting->dev, streq(setting->value, "up"), err);
+	return srv6_command_send(nl, SRV6_WORDS("link", "set", "dev", setting->dev, setting->value),
+				 err);
 }
 
 /* "up" or "down". */
@@ -75,11 +80,8 @@ static int mtu_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 
 static int mtu_set(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err)
 {
-	uint32_t mtu;
-
-	if (srv6_parse_u32(setting->value, "mtu", 0, UINT32_MAX, &mtu, err))
-		return -1;
-	return srv6_link_set_mtu(nl, setting->dev, mtu, err);
+	return srv6_command_send(
+		nl, SRV6_WORDS("link", "set", "dev", setting->dev, "mtu", setting->value), err);
 }
 
 /* A number of bytes. */
@@ -123,30 +125,28 @@ const struct srv6_setting_kind mac_setting = {
 static int address_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 		       char actual[SETTING_TEXT], struct srv6_error *err)
 {
-	struct srv6_prefix address;
-	bool present = false;
+	struct srv6_change found;
+	int present = 0;
 
-	if (srv6_prefix_parse(setting->name, AF_UNSPEC, &address, err))
-		return -1;
 	/* The testbed's VLAN does not exist yet when its addresses are saved. */
-	if (if_nametoindex(setting->dev)) {
-		if (srv6_address_find(nl, setting->dev, &address, &present, err))
-			return -1;
-	}
+	if (if_nametoindex(setting->dev))
+		present = srv6_command_find(
+			nl, SRV6_WORDS("address", "add", setting->name, "dev", setting->dev),
+			&found, err);
 	setting_format(actual, "%s", present ? "present" : SETTING_NONE);
-	return 0;
+	return present < 0 ? -1 : 0;
 }
 
 static int address_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 		       struct srv6_error *err)
 {
-	struct srv6_prefix address;
+	const char *verb = streq(setting->value, SETTING_NONE) ? "del" : "add";
+	struct srv6_words words = SRV6_WORDS("address", verb, setting->name, "dev", setting->dev,
+					     "nodad");
 
-	if (srv6_prefix_parse(setting->name, AF_UNSPEC, &address, err))
-		return -1;
-	if (streq(setting->value, SETTING_NONE))
-		return srv6_address_del(nl, setting->dev, &address, err);
-	return srv6_address_add(nl, setting->dev, &address, err);
+	/* Only IPv6 has duplicate address detection. */
+	words.left -= !strchr(setting->name, ':');
+	return srv6_command_send(nl, words, err);
 }
 
 /* The name is an address with its prefix length, and the value is "present" or "none". */
@@ -161,35 +161,30 @@ const struct srv6_setting_kind address_setting = {
 static int neighbour_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 			 char actual[SETTING_TEXT], struct srv6_error *err)
 {
-	struct srv6_addr addr;
-	uint8_t mac[ETH_ALEN];
-	int found;
+	struct srv6_change found;
+	const int present = srv6_command_find(
+		nl, SRV6_WORDS("neighbour", "del", setting->name, "dev", setting->dev), &found,
+		err);
+	const uint8_t *mac = present > 0 ? srv6_neighbour_permanent_mac(&found) : NULL;
 
-	if (srv6_addr_parse(setting->name, "neighbour", AF_UNSPEC, &addr, err))
-		return -1;
-	found = srv6_neighbour_find(nl, setting->dev, &addr, mac, err);
-	if (found < 0)
-		return -1;
-	if (found)
+	if (mac)
 		srv6_mac_format(mac, actual);
 	else
 		setting_format(actual, SETTING_NONE);
-	return 0;
+	return present < 0 ? -1 : 0;
 }
 
 static int neighbour_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 			 struct srv6_error *err)
 {
-	struct srv6_addr addr;
-	uint8_t mac[ETH_ALEN];
-
-	if (srv6_addr_parse(setting->name, "neighbour", AF_UNSPEC, &addr, err))
-		return -1;
 	if (streq(setting->value, SETTING_NONE))
-		return srv6_neighbour_set(nl, setting->dev, &addr, NULL, err);
-	if (srv6_mac_parse(setting->value, mac, err))
-		return -1;
-	return srv6_neighbour_set(nl, setting->dev, &addr, mac, err);
+		return srv6_command_send(
+			nl, SRV6_WORDS("neighbour", "del", setting->name, "dev", setting->dev),
+			err);
+	return srv6_command_send(nl,
+				 SRV6_WORDS("neighbour", "replace", setting->name, "dev",
+					    setting->dev, "lladdr", setting->value),
+				 err);
 }
 
 /* The name is an IP address, and the value is its permanent entry's MAC address, or "none". */
@@ -215,11 +210,7 @@ static int tunsrc_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 static int tunsrc_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 		      struct srv6_error *err)
 {
-	struct in6_addr addr;
-
-	if (inet_pton(AF_INET6, setting->value, &addr) != 1)
-		return srv6_refused(err, 0, "'%s' is no IPv6 address", setting->value);
-	return srv6_tunsrc_set(&addr, err);
+	return srv6_command_send(nl, SRV6_WORDS("tunsrc", "set", setting->value), err);
 }
 
 /* An IPv6 address, which is "::" while it is unset. */
@@ -249,19 +240,12 @@ static int vlan_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 
 static int add_vlan(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err)
 {
-	char line[SETTING_TEXT], *argv[16];
-	struct srv6_words words = { argv };
-	struct srv6_device vlan;
+	char line[SETTING_TEXT], *argv[16] = { "vlan", "add", (char *)setting->name };
 	int count;
 
-	setting_format(line, "%s %s", setting->name, setting->value);
-	count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
-	if (count < 0)
-		return -1;
-	words.left = count;
-	if (srv6_device_parse(&words, SRV6_DEVICE_VLAN, &vlan, err))
-		return -1;
-	return srv6_device_add(nl, &vlan, err);
+	setting_format(line, "%s", setting->value);
+	count = srv6_words_split(line, argv + 3, ARRAY_SIZE(argv) - 3, err);
+	return count < 0 ? -1 : srv6_command_send(nl, (struct srv6_words){ argv, 3 + count }, err);
 }
 
 static int vlan_set(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err)

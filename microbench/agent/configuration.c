@@ -6,6 +6,7 @@
  */
 #include <errno.h>
 
+#include <srv6/command.h>
 #include <srv6/entry.h>
 #include <srv6/file.h>
 #include <srv6/object.h>
@@ -26,25 +27,17 @@ static int parse_line(const struct configuration *configuration, char *line,
 	char *argv[SRV6_MAX_WORDS];
 	const int count = srv6_words_split(line, argv, ARRAY_SIZE(argv), err);
 	struct srv6_words words = { argv, count };
-	int row, ret;
+	int ret;
 
 	if (count < 0)
 		return -1;
 	for (int i = 0; i < count; i++)
 		if (streq(argv[i], OUT_DEV))
 			argv[i] = (char *)configuration->out;
-	if (srv6_words_accept(&words, "-4"))
-		scope.family = AF_INET;
-	else if (srv6_words_accept(&words, "-6"))
-		scope.family = AF_INET6;
-	row = srv6_object_parse(&words, err);
-	if (row < 0)
-		return -1;
-
 	scope.secrets = fmemopen(secret, strlen(secret), "r");
 	if (!scope.secrets)
 		return srv6_no_memory(err);
-	ret = srv6_change_parse(&words, row, &scope, change, err);
+	ret = srv6_command_parse(&words, &scope, change, err);
 	fclose(scope.secrets);
 	return ret;
 }
@@ -54,11 +47,13 @@ static int check_place_is_free(struct srv6_nl *nl, const struct srv6_change *cha
 			       struct srv6_error *err)
 {
 	char label[SRV6_LABEL_TEXT];
-	bool taken;
+	struct srv6_change found;
+	int taken;
 
 	if (change->verb != SRV6_REPLACE || change->object->singleton)
 		return 0;
-	if (srv6_change_is_taken(nl, change, &taken, err))
+	taken = srv6_change_find(nl, change, &found, err);
+	if (taken < 0)
 		return -1;
 	if (taken)
 		return srv6_refused(err, EEXIST, "the scenario needs %s for its own",

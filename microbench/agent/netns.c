@@ -7,10 +7,10 @@
 #include <fcntl.h>
 #include <sched.h>
 
+#include <srv6/command.h>
 #include <srv6/fib.h>
 #include <srv6/link.h>
 #include <srv6/netns.h>
-#include <srv6/rule.h>
 
 #include "agent/configuration.h"
 #include "agent/memory.h"
@@ -57,28 +57,59 @@ static int configure(const struct netns *netns, const char *lines, struct srv6_e
 static int put_sinks_in_vrf(const struct netns *netns, const struct network *network,
 			    struct srv6_error *err)
 {
-	unsigned int vrf;
-
-	if (configure(netns, VRF_LINE, err) || srv6_link_index(VRF_DEV, &vrf, err))
+	if (configure(netns, VRF_LINE, err))
 		return -1;
 	for (size_t i = 0; i < network->nsinks; i++)
-		if (srv6_link_set_master(netns->nl, network->sinks[i].name, vrf, err))
+		if (srv6_command_send(netns->nl,
+				      SRV6_WORDS("link", "set", "dev", network->sinks[i].name,
+						 "master", VRF_DEV),
+				      err))
 			return -1;
 	/* Its address makes IPv4's local table, which every look-up on a real router starts with. */
-	return srv6_link_set_up(netns->nl, "lo", true, err);
+	return srv6_command_send(netns->nl, SRV6_WORDS("link", "set", "dev", "lo", "up"), err);
 }
 
-static int add_rules(const struct netns *netns, const char *unused_sources, uint32_t count,
-		     struct srv6_error *err)
+static int add_rules(const struct netns *netns, const char *family, const char *unused_sources,
+		     uint32_t count, struct srv6_error *err)
 {
-	const struct srv6_prefix unused = topology_prefix(unused_sources);
-	const struct srv6_prefix all = { .addr.family = unused.addr.family };
+	char priority[SRV6_DECIMAL_TEXT], table[SRV6_DECIMAL_TEXT];
 
-	for (uint32_t i = 1; i <= count; i++)
-		if (srv6_rule_add(netns->nl, RULE_PRIORITY + i, i < count ? &unused : &all,
-				  SID_TABLE_NUMBER, err))
+	srv6_decimal(table, SID_TABLE_NUMBER);
+	for (uint32_t i = 1; i <= count; i++) {
+		srv6_decimal(priority, RULE_PRIORITY + i);
+		if (srv6_command_send(netns->nl,
+				      SRV6_WORDS(family, "rule", "add", "priority", priority,
+						 "from", i < count ? unused_sources : "all",
+						 "lookup", table),
+				      err))
 			return srv6_context(err, "cannot add a rule");
+	}
 	return 0;
+}
+
+/* It is usable at once, with no duplicate address detection. */
+static int add_address(const struct netns *netns, const struct network_address *address,
+		       struct srv6_error *err)
+{
+	char text[SRV6_ADDR_TEXT];
+	struct srv6_words words = SRV6_WORDS("address", "add",
+					     srv6_prefix_format(&address->prefix, text), "dev",
+					     address->dev, "nodad");
+
+	words.left -= address->prefix.addr.family == AF_INET;
+	return srv6_command_send(netns->nl, words, err);
+}
+
+static int add_neighbour(const struct netns *netns, const struct network_neighbour *neighbour,
+			 struct srv6_error *err)
+{
+	char addr[SRV6_ADDR_TEXT], mac[SRV6_ADDR_TEXT];
+
+	return srv6_command_send(
+		netns->nl,
+		SRV6_WORDS("neighbour", "replace", srv6_addr_format(&neighbour->addr, addr), "dev",
+			   neighbour->dev, "lladdr", srv6_mac_format(neighbour->mac, mac)),
+		err);
 }
 
 /* Any kernel has veth. With no address of their own, its devices send nothing and add no route later. */
@@ -120,21 +151,14 @@ static int build_network(struct netns *netns, const struct scenario *scenario,
 		return -1;
 	if (network->has_vrf && put_sinks_in_vrf(netns, network, err))
 		return -1;
-	for (size_t i = 0; i < network->naddresses; i++) {
-		const struct network_address *address = &network->addresses[i];
-
-		if (srv6_address_add(netns->nl, address->dev, &address->prefix, err))
+	for (size_t i = 0; i < network->naddresses; i++)
+		if (add_address(netns, &network->addresses[i], err))
 			return -1;
-	}
-	for (size_t i = 0; i < network->nneighbours; i++) {
-		const struct network_neighbour *neighbour = &network->neighbours[i];
-
-		if (srv6_neighbour_set(netns->nl, neighbour->dev, &neighbour->addr, neighbour->mac,
-				       err))
+	for (size_t i = 0; i < network->nneighbours; i++)
+		if (add_neighbour(netns, &network->neighbours[i], err))
 			return -1;
-	}
-	if (add_rules(netns, UNUSED_SOURCES4, network->rules, err) ||
-	    add_rules(netns, UNUSED_SOURCES6, network->rules, err))
+	if (add_rules(netns, "-4", UNUSED_SOURCES4, network->rules, err) ||
+	    add_rules(netns, "-6", UNUSED_SOURCES6, network->rules, err))
 		return -1;
 	return srv6_link_index(network->sinks[0].name, &netns->facts.out_ifindex, err);
 }

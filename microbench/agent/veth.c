@@ -9,6 +9,7 @@
 
 #include <netlink/route/link/veth.h>
 
+#include <srv6/command.h>
 #include <srv6/ethtool.h>
 #include <srv6/file.h>
 #include <srv6/link.h>
@@ -35,9 +36,9 @@ int veth_add(struct srv6_nl *nl, const char *name, const char *peer, struct srv6
 {
 	if (add_pair(nl, name, peer, err))
 		return srv6_context(err, "cannot make a veth pair");
-	if (srv6_link_set_up(nl, peer, true, err))
+	if (srv6_command_send(nl, SRV6_WORDS("link", "set", "dev", peer, "up"), err))
 		return -1;
-	return srv6_link_set_up(nl, name, true, err);
+	return srv6_command_send(nl, SRV6_WORDS("link", "set", "dev", name, "up"), err);
 }
 
 /* veth queues for NAPI only with GRO on the receiver and no TSO on the sender. */
@@ -95,7 +96,8 @@ int veth_add_queueing(struct srv6_nl *nl, const char *sender, const char *receiv
 {
 	if (add_pair(nl, sender, receiver, err) || make_it_queue(sender, receiver, err))
 		return -1;
-	if (srv6_link_set_up(nl, sender, true, err) || srv6_link_set_up(nl, receiver, true, err))
+	if (srv6_command_send(nl, SRV6_WORDS("link", "set", "dev", sender, "up"), err) ||
+	    srv6_command_send(nl, SRV6_WORDS("link", "set", "dev", receiver, "up"), err))
 		return -1;
 	if (use_threaded_napi(receiver, err))
 		return -1;

@@ -4,6 +4,7 @@
 #define LIB_OBJECT_ADDRESS_ADDRESS_H
 
 #include <srv6/entry.h>
+#include <srv6/keywords.h>
 #include <srv6/object.h>
 
 #define ADDRESS_UNDESCRIBED_FLAGS (IFA_F_HOMEADDRESS | IFA_F_MANAGETEMPADDR | IFA_F_MCAUTOJOIN)
@@ -22,6 +23,7 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		  struct srv6_change *change, struct srv6_error *err);
 void address_print(struct srv6_printer *printer, const struct srv6_change *change);
 int address_export(struct srv6_export *export, struct srv6_error *err);
+extern const struct srv6_keyword address_keywords[];
 extern const struct srv6_field address_fields[];
 
 typedef int address_sender(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);

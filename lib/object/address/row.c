@@ -11,6 +11,7 @@
  * before 6.4 cannot give it to an IPv4 address that exists, so the record has them too.
  */
 #include <errno.h>
+#include <srv6/address.h>
 #include <srv6/array.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
@@ -113,6 +114,29 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 		ret = visit_backwards(&replies, visit, arg, err);
 	srv6_messages_free(&replies);
 	return ret;
+}
+
+struct walk {
+	srv6_address_visitor *visit;
+	void *arg;
+};
+
+/* The model has no scope for an IPv6 address, since no line can choose that. */
+static int visit_address(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct ifaddrmsg *header = nlmsg_data(found->message);
+	const struct address *address = srv6_model(found);
+	const struct walk *walk = arg;
+
+	return walk->visit(address->ifindex, &address->local.addr,
+			   header->ifa_scope == RT_SCOPE_UNIVERSE, walk->arg, err);
+}
+
+int srv6_address_list(struct srv6_nl *nl, int family, srv6_address_visitor *visit, void *arg,
+		      struct srv6_error *err)
+{
+	return dump(&(struct srv6_scope){ nl, family }, visit_address, &(struct walk){ visit, arg },
+		    err);
 }
 
 /* A new message has a page of room. */
@@ -428,6 +452,7 @@ const struct srv6_object srv6_address_object = {
 		"  srv6ctl address add fd00:1::1/64 dev eth1",
 	.has_ipv4 = true,
 	.has_ipv6 = true,
+	.keywords = address_keywords,
 	.parse = address_parse,
 	.print = address_print,
 	.label = label,

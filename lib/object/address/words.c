@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* An address, from and to the words of ip-address(8). */
+#include <srv6/keywords.h>
+
 #include "address.h"
 
 struct parser {
@@ -10,113 +12,65 @@ struct parser {
 	bool has_scope, derives_broadcast;
 };
 
-static int parse_local(const char *word, void *arg, struct srv6_error *err)
+static int parse_local(struct srv6_parser *p, const char *word)
 {
-	const struct parser *parser = arg;
+	const struct parser *parser = p->context;
 
-	return srv6_prefix_parse(word, parser->scope->family, &parser->address->local, err);
+	return srv6_prefix_parse(word, parser->scope->family, &parser->address->local, p->err);
 }
 
-static int parse_peer(const char *word, void *arg, struct srv6_error *err)
+static int parse_peer(struct srv6_parser *p, const char *word)
 {
-	struct parser *parser = arg;
+	struct parser *parser = p->context;
 
-	return srv6_prefix_parse(word, parser->scope->family, &parser->peer, err);
+	return srv6_prefix_parse(word, parser->scope->family, &parser->peer, p->err);
 }
 
-static int parse_dev(const char *word, void *arg, struct srv6_error *err)
+static int parse_dev(struct srv6_parser *p, const char *word)
 {
-	struct parser *parser = arg;
+	struct parser *parser = p->context;
 
-	return srv6_link_parse_name(word, parser->dev, err);
+	return srv6_link_parse_name(word, parser->dev, p->err);
 }
 
-static int parse_broadcast(const char *word, void *arg, struct srv6_error *err)
+static int parse_broadcast(struct srv6_parser *p, const char *word)
 {
-	struct parser *parser = arg;
+	struct parser *parser = p->context;
 
 	parser->derives_broadcast = streq(word, "+");
 	if (parser->derives_broadcast)
 		return 0;
-	return srv6_addr_parse(word, "broadcast", AF_INET, &parser->address->broadcast, err);
+	return srv6_addr_parse(word, "broadcast", AF_INET, &parser->address->broadcast, p->err);
 }
 
-static int parse_label(const char *word, void *arg, struct srv6_error *err)
+static int parse_label(struct srv6_parser *p, const char *word)
 {
-	const struct parser *parser = arg;
+	const struct parser *parser = p->context;
 
 	if (!*word || strlen(word) >= IFNAMSIZ || strpbrk(word, " \t\r\n"))
-		return srv6_bad_input(err, "a label takes 1 to %d bytes, and no blank",
+		return srv6_bad_input(p->err, "a label takes 1 to %d bytes, and no blank",
 				      IFNAMSIZ - 1);
 	memcpy(parser->address->label, word, strlen(word) + 1);
 	return 0;
 }
 
-static int parse_scope(const char *word, void *arg, struct srv6_error *err)
-{
-	struct parser *parser = arg;
-
-	parser->has_scope = true;
-	return srv6_name_parse(SRV6_NAMES_SCOPE, word, &parser->address->scope, err);
-}
-
-static int parse_metric(const char *word, void *arg, struct srv6_error *err)
-{
-	const struct parser *parser = arg;
-
-	return srv6_parse_u32(word, "metric", 0, UINT32_MAX, &parser->address->metric, err);
-}
-
-static int parse_nodad(const char *word, void *arg, struct srv6_error *err)
-{
-	const struct parser *parser = arg;
-
-	parser->address->flags |= IFA_F_NODAD;
-	return 0;
-}
-
-static int parse_noprefixroute(const char *word, void *arg, struct srv6_error *err)
-{
-	const struct parser *parser = arg;
-
-	parser->address->flags |= IFA_F_NOPREFIXROUTE;
-	return 0;
-}
-
-static int parse_valid(const char *word, void *arg, struct srv6_error *err)
+static int parse_valid(struct srv6_parser *p, const char *word)
 {
 	if (!streq(word, "forever"))
-		return srv6_bad_input(err, "an address that expires is ip's to make");
+		return srv6_bad_input(p->err, "an address that expires is ip's to make");
 	return 0;
 }
 
 /* With 0 the kernel does not choose it as a source. */
-static int parse_preferred(const char *word, void *arg, struct srv6_error *err)
+static int parse_preferred(struct srv6_parser *p, const char *word)
 {
-	const struct parser *parser = arg;
+	const struct parser *parser = p->context;
 
 	if (!streq(word, "0"))
-		return parse_valid(word, arg, err);
+		return parse_valid(p, word);
 	parser->address->flags |= IFA_F_DEPRECATED;
 	return 0;
 }
-
-static const struct srv6_keyword keywords[] = {
-	{ "", parse_local, .bare = true },
-	{ "local", parse_local, .is_alias = true },
-	{ "dev", parse_dev },
-	{ "peer", parse_peer },
-	{ "broadcast", parse_broadcast },
-	{ "brd", parse_broadcast, .is_alias = true },
-	{ "label", parse_label },
-	{ "scope", parse_scope },
-	{ "metric", parse_metric },
-	{ "nodad", parse_nodad, .bare = true },
-	{ "noprefixroute", parse_noprefixroute, .bare = true },
-	{ "preferred_lft", parse_preferred },
-	{ "valid_lft", parse_valid, .is_alias = true },
-	{},
-};
 
 /* That which ip gives an IPv4 address. The kernel alone decides that of an IPv6 one. */
 static uint32_t usual_scope(const struct address *address)
@@ -126,6 +80,78 @@ static uint32_t usual_scope(const struct address *address)
 	return addr->family == AF_INET && addr->bytes[0] == IN_LOOPBACKNET ? RT_SCOPE_HOST :
 									     RT_SCOPE_UNIVERSE;
 }
+
+static void print_prefix(struct srv6_printer *printer, const void *model)
+{
+	const struct address *address = model;
+	struct emitter *out = &printer->out;
+	char text[SRV6_ADDR_TEXT];
+
+	emit_string(out, "family", NULL, address->local.addr.family == AF_INET ? "inet" : "inet6");
+	srv6_print_addr(out, "local", address->peer.family ? "" : NULL, &address->local.addr);
+	srv6_print_addr(out, "address", NULL, &address->peer);
+	emit_number(out, "prefixlen", NULL, address->local.len);
+	srv6_addr_format(address->peer.family ? &address->peer : &address->local.addr, text);
+	srv6_append(text, sizeof(text), "/%u", address->local.len);
+	emit_string(out, NULL, address->peer.family ? "peer" : "", text);
+}
+
+static void print_dev(struct srv6_printer *printer, const void *model)
+{
+	const struct address *address = model;
+
+	srv6_print_dev(printer, "dev", address->ifindex);
+}
+
+static void print_broadcast(struct srv6_printer *printer, const void *model)
+{
+	const struct address *address = model;
+
+	srv6_print_addr(&printer->out, "broadcast", "broadcast", &address->broadcast);
+}
+
+static void print_label(struct srv6_printer *printer, const void *model)
+{
+	const struct address *address = model;
+
+	if (*address->label &&
+	    !streq(address->label, srv6_printer_device_name(printer, address->ifindex)))
+		emit_word(&printer->out, "label", "label", address->label);
+}
+
+static void print_scope(struct srv6_printer *printer, const void *model)
+{
+	const struct address *address = model;
+
+	if (address->scope != usual_scope(address))
+		srv6_print_name(printer, "scope", "scope", SRV6_NAMES_SCOPE, address->scope);
+}
+
+static void print_preferred(struct srv6_printer *printer, const void *model)
+{
+	const struct address *address = model;
+
+	if (address->flags & IFA_F_DEPRECATED)
+		emit_number(&printer->out, "preferred_lft", "preferred_lft", 0);
+}
+
+const struct srv6_keyword address_keywords[] = {
+	{ "", .parse = parse_local, print_prefix, .bare = true },
+	{ "local", .parse = parse_local, .is_variant = true, .is_unlisted = true },
+	{ "dev", .parse = parse_dev, print_dev },
+	{ "peer", .parse = parse_peer },
+	{ "broadcast", .parse = parse_broadcast, print_broadcast, { "brd" }, .is_detail = true },
+	{ "label", .parse = parse_label, print_label, .is_detail = true },
+	{ "scope", SRV6_NAMED(struct address, scope, SRV6_NAMES_SCOPE), .print = print_scope,
+	  .is_detail = true },
+	{ "metric", SRV6_NUMBER(struct address, metric, 0, UINT32_MAX), .is_detail = true },
+	{ "nodad", SRV6_FLAG_BIT(struct address, flags, IFA_F_NODAD), .is_detail = true },
+	{ "noprefixroute", SRV6_FLAG_BIT(struct address, flags, IFA_F_NOPREFIXROUTE),
+	  .is_detail = true },
+	{ "preferred_lft", .parse = parse_preferred, print_preferred, .is_detail = true },
+	{ "valid_lft", .parse = parse_valid, .is_unlisted = true },
+	{},
+};
 
 static void derive_broadcast(struct address *address)
 {
@@ -175,16 +201,23 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		  struct srv6_change *change, struct srv6_error *err)
 {
 	static const struct srv6_keyword selector[] = {
-		{ "", parse_dev, .bare = true },
-		{ "dev", parse_dev },
+		{ "", .parse = parse_dev, .bare = true },
+		{ "dev", .parse = parse_dev, .is_variant = true },
 		{},
 	};
 	struct parser parser = { srv6_model(change), scope };
 	const bool is_query = change->verb == SRV6_LIST;
+	struct srv6_parser reader = { words,
+				      is_query ? selector : address_keywords,
+				      parser.address,
+				      SRV6_VERB(change->verb),
+				      err,
+				      &parser };
 	struct srv6_device device;
 
-	if (srv6_parse_keywords(words, is_query ? selector : keywords, &parser, err))
+	if (srv6_parse_keywords(&reader))
 		return -1;
+	parser.has_scope = srv6_parser_was_given(&reader, "scope");
 	if (!is_query && complete(&parser, err))
 		return -1;
 	parser.address->flags |= IFA_F_PERMANENT;
@@ -196,19 +229,6 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	if (parser.address->local.addr.family == AF_INET && !*parser.address->label)
 		memcpy(parser.address->label, device.name, strlen(device.name));
 	return 0;
-}
-
-static void print_prefix(struct emitter *out, const struct address *address)
-{
-	char text[SRV6_ADDR_TEXT];
-
-	emit_string(out, "family", NULL, address->local.addr.family == AF_INET ? "inet" : "inet6");
-	srv6_print_addr(out, "local", address->peer.family ? "" : NULL, &address->local.addr);
-	srv6_print_addr(out, "address", NULL, &address->peer);
-	emit_number(out, "prefixlen", NULL, address->local.len);
-	srv6_addr_format(address->peer.family ? &address->peer : &address->local.addr, text);
-	srv6_append(text, sizeof(text), "/%u", address->local.len);
-	emit_string(out, NULL, address->peer.family ? "peer" : "", text);
 }
 
 /* After a #, since `address add` does not take these. */
@@ -238,29 +258,9 @@ static void print_state(struct emitter *out, const struct address *address)
 
 void address_print(struct srv6_printer *printer, const struct srv6_change *change)
 {
-	const struct address *address = srv6_model(change);
-	struct emitter *out = &printer->out;
-
-	print_prefix(out, address);
-	srv6_print_dev(printer, "dev", address->ifindex);
-	if (change->verb == SRV6_DEL)
-		return;
-	srv6_print_addr(out, "broadcast", "broadcast", &address->broadcast);
-	if (*address->label &&
-	    !streq(address->label, srv6_printer_device_name(printer, address->ifindex)))
-		emit_word(out, "label", "label", address->label);
-	if (address->scope != usual_scope(address))
-		srv6_print_name(printer, "scope", "scope", SRV6_NAMES_SCOPE, address->scope);
-	if (address->metric)
-		emit_number(out, "metric", "metric", address->metric);
-	if (address->flags & IFA_F_NODAD)
-		emit_bool(out, "nodad", true, "nodad");
-	if (address->flags & IFA_F_NOPREFIXROUTE)
-		emit_bool(out, "noprefixroute", true, "noprefixroute");
-	if (address->flags & IFA_F_DEPRECATED)
-		emit_number(out, "preferred_lft", "preferred_lft", 0);
-	if (!printer->configuration)
-		print_state(out, address);
+	srv6_print_keywords(printer, address_keywords, srv6_model(change), SRV6_VERB(change->verb));
+	if (change->verb != SRV6_DEL && !printer->configuration)
+		print_state(&printer->out, srv6_model(change));
 }
 
 /* {"local": A, "address": B, "prefixlen": N} gives `A peer B/N`. */
@@ -274,7 +274,5 @@ const struct srv6_field address_fields[] = {
 	{ "local", srv6_field_word, NULL, SRV6_FIELD_FIRST, .required = true },
 	{ "address", srv6_field_word, "peer", SRV6_FIELD_FIRST },
 	{ "prefixlen", read_length, NULL, SRV6_FIELD_FIRST },
-	{ "nodad", srv6_field_flag },
-	{ "noprefixroute", srv6_field_flag },
 	{},
 };

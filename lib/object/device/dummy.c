@@ -4,7 +4,24 @@
 
 #include "row.h"
 
-static const struct device_keyword keywords[] = { DEVICE_KEYWORDS, {} };
+/* `link add` has taken the first. */
+static int refuse_type(struct srv6_parser *p, const char *word)
+{
+	return srv6_bad_input(p->err, "'type' is given twice");
+}
+
+static void print_type(struct srv6_printer *printer, const void *dummy)
+{
+	emit_string(&printer->out, "type", "type", "dummy");
+}
+
+static const struct srv6_keyword keywords[] = {
+	{ "type", .parse = refuse_type, print_type, DEVICE_FIXED, .is_unlisted = true },
+	DEVICE_MTU,
+	DEVICE_MASTER,
+	DEVICE_STATE,
+	{},
+};
 
 static bool read_dummy(struct rtnl_link *link, struct srv6_device *dummy)
 {
@@ -17,14 +34,9 @@ static int write_new(const struct srv6_device *dummy, struct rtnl_link *link,
 	return rtnl_link_set_type(link, "dummy") ? srv6_no_memory(err) : 0;
 }
 
-static void print(struct emitter *out, const struct srv6_device *dummy, bool all)
-{
-	if (all)
-		emit_string(out, "type", "type", "dummy");
-}
-
 const struct srv6_object srv6_dummy_object = {
 	.name = "link",
+	.keywords = keywords,
 	.section = "dummies",
 	.is_of_node = true,
 	.fields = link_fields,
@@ -35,11 +47,9 @@ const struct device_type dummy_type = {
 	.kind = SRV6_DEVICE_DUMMY,
 	.object = &srv6_dummy_object,
 	.name = "dummy",
-	.keywords = keywords,
 	.settable = "up or down",
 	.exists = "that name exists",
 	.unsupported = "this kernel has no dummy devices (CONFIG_DUMMY)",
 	.read = read_dummy,
 	.write_new = write_new,
-	.print = print,
 };

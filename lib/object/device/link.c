@@ -6,6 +6,8 @@
  * All three have side effects. The kernel takes a device down and up again when it joins or leaves a VRF,
  * and turns IPv6 off at an MTU under 1280. Its VLANs follow it in each.
  */
+#include <srv6/keywords.h>
+
 #include <errno.h>
 #include <netlink/route/link.h>
 
@@ -29,52 +31,69 @@ struct link {
 	char name[IFNAMSIZ], master_name[IFNAMSIZ];
 };
 
-static int parse_name(const char *word, void *model, struct srv6_error *err)
+static int parse_state(struct srv6_parser *p, const char *word)
 {
-	struct link *link = model;
+	struct link *link = p->model;
 
-	return srv6_link_parse_name(word, link->name, err);
-}
-
-static int parse_mtu(const char *word, void *model, struct srv6_error *err)
-{
-	struct link *link = model;
-
-	link->has |= LINK_MTU;
-	return srv6_parse_u32(word, "mtu", ETH_MIN_MTU, INT32_MAX, &link->mtu, err);
-}
-
-/* A bare word is `nomaster`. */
-static int parse_master(const char *word, void *model, struct srv6_error *err)
-{
-	struct link *link = model;
-
-	link->has |= LINK_MASTER;
-	if (streq(word, "nomaster"))
-		return 0;
-	return srv6_link_parse_name(word, link->master_name, err);
-}
-
-static int parse_state(const char *word, void *model, struct srv6_error *err)
-{
-	struct link *link = model;
-
-	link->has |= LINK_STATE;
 	link->up = streq(word, "up");
 	return 0;
 }
 
+static void print_name(struct srv6_printer *printer, const void *model)
+{
+	const struct link *link = model;
+
+	emit_word(&printer->out, "ifname", link_name_keyword(link->name), link->name);
+}
+
+static void print_mtu(struct srv6_printer *printer, const void *model)
+{
+	const struct link *link = model;
+
+	if (link->has & LINK_MTU)
+		emit_number(&printer->out, "mtu", "mtu", link->mtu);
+}
+
+static void print_nomaster(struct srv6_printer *printer, const void *model)
+{
+	const struct link *link = model;
+
+	if ((link->has & LINK_MASTER) && !*link->master_name)
+		emit_bool(&printer->out, "nomaster", true, "nomaster");
+}
+
+static void print_state(struct srv6_printer *printer, const void *model)
+{
+	const struct link *link = model;
+
+	if (link->has & LINK_STATE)
+		emit_bool(&printer->out, "up", link->up, link->up ? "up" : "down");
+}
+
+static int parse_name(struct srv6_parser *p, const char *word)
+{
+	struct link *link = p->model;
+
+	return srv6_link_parse_name(word, link->name, p->err);
+}
+
 static const struct srv6_keyword keywords[] = {
-	{ "", parse_name, .bare = true },
-	{ "dev", parse_name },
-	{ "mtu", parse_mtu },
-	{ "master", parse_master },
-	{ "vrf", parse_master },
-	{ "nomaster", parse_master, .bare = true },
-	{ "up", parse_state, .bare = true },
-	{ "down", parse_state, .bare = true },
+	{ "", .parse = parse_name, print_name, .bare = true },
+	{ "dev", .parse = parse_name, .is_variant = true },
+	{ "mtu", SRV6_NUMBER(struct link, mtu, ETH_MIN_MTU, INT32_MAX), .print = print_mtu,
+	  .has = LINK_MTU },
+	{ "master", SRV6_DEVICE(struct link, master_name), .aliases = { "vrf" },
+	  .has = LINK_MASTER },
+	{ "nomaster", .print = print_nomaster, .has = LINK_MASTER, .bare = true,
+	  .is_variant = true },
+	{ "up", .parse = parse_state, print_state, { "down" }, .has = LINK_STATE, .bare = true },
 	{},
 };
+
+static void print(struct srv6_printer *printer, const struct srv6_change *change)
+{
+	srv6_print_keywords(printer, keywords, srv6_model(change), SRV6_VERB(change->verb));
+}
 
 static int resolve_master(struct link *link, const struct srv6_scope *scope, struct srv6_error *err)
 {
@@ -114,11 +133,13 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err)
 {
 	struct link *link = srv6_model(change);
+	struct srv6_parser parser = { words, keywords,	       link, SRV6_VERB(change->verb),
+				      err,   .has = &link->has };
 	struct srv6_device device;
 
 	if (change->verb == SRV6_ADD || change->verb == SRV6_DEL)
 		return device_parse_link(words, scope, change, err);
-	if (srv6_parse_keywords(words, keywords, link, err))
+	if (srv6_parse_keywords(&parser))
 		return -1;
 	if (change->verb == SRV6_LIST && link->has)
 		return srv6_bad_input(err, "'link show' takes only a device's name");
@@ -138,22 +159,6 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	    check_no_port(&device, scope->nl, err))
 		return -1;
 	return resolve_master(link, scope, err);
-}
-
-static void print(struct srv6_printer *printer, const struct srv6_change *change)
-{
-	const struct link *link = srv6_model(change);
-	struct emitter *out = &printer->out;
-
-	emit_word(out, "ifname", link_name_keyword(link->name), link->name);
-	if (link->has & LINK_MTU)
-		emit_number(out, "mtu", "mtu", link->mtu);
-	if (*link->master_name)
-		emit_word(out, "master", "master", link->master_name);
-	else if (link->has & LINK_MASTER)
-		emit_bool(out, "nomaster", true, "nomaster");
-	if (link->has & LINK_STATE)
-		emit_bool(out, "up", link->up, link->up ? "up" : "down");
 }
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -498,6 +503,7 @@ const struct srv6_object srv6_link_object = {
 		"Examples:\n"
 		"  srv6ctl link add sr0 type dummy up\n"
 		"  srv6ctl link set eth1 master red mtu 9000 up",
+	.keywords = keywords,
 	.parse = parse,
 	.print = print,
 	.split = split,

@@ -6,65 +6,49 @@ const struct srv6_command device_commands[] = {
 	{ "add", SRV6_ADD }, SRV6_SHOW_COMMANDS, { "set", SRV6_CHANGE }, { "delete", SRV6_DEL }, {},
 };
 
-int device_parse_state(const char *word, struct srv6_device *device, struct srv6_error *err)
+int device_parse_state(struct srv6_parser *p, const char *word)
 {
+	struct srv6_device *device = p->model;
+
 	device->facts.up = streq(word, "up");
 	device->state_given = true;
 	return 0;
 }
 
-int device_parse_mtu(const char *word, struct srv6_device *device, struct srv6_error *err)
+int device_parse_mtu(struct srv6_parser *p, const char *word)
 {
+	struct srv6_device *device = p->model;
+
 	device->mtu_given = true;
-	return srv6_parse_u32(word, "mtu", ETH_MIN_MTU, INT32_MAX, &device->facts.mtu, err);
+	return srv6_parse_u32(word, "mtu", ETH_MIN_MTU, INT32_MAX, &device->facts.mtu, p->err);
 }
 
-int device_parse_master(const char *word, struct srv6_device *device, struct srv6_error *err)
+void device_print_state(struct srv6_printer *printer, const void *model)
 {
-	return srv6_link_parse_name(word, device->master, err);
+	const struct srv6_device *device = model;
+
+	emit_bool(&printer->out, "up", device->facts.up, device->facts.up ? "up" : "down");
 }
 
-/* Returns its place in the list, or -1. */
-static int find_keyword(const struct device_keyword *keywords, const char *word, bool is_new,
-			struct srv6_error *err)
+void device_print_mtu(struct srv6_printer *printer, const void *model)
 {
-	char names[128] = "";
+	const struct srv6_device *device = model;
 
-	for (int row = 0; keywords[row].name; row++) {
-		if (keywords[row].fixed && !is_new)
-			continue;
-		if (streq(word, keywords[row].name))
-			return row;
-		srv6_append_item(names, sizeof(names), keywords[row].name);
-	}
-	return srv6_bad_input(err, "unknown word '%s'; expected one of: %s", word, names);
+	if (device->mtu_given)
+		emit_number(&printer->out, "mtu", "mtu", device->facts.mtu);
 }
 
-static int parse_keywords(struct srv6_words *words, bool is_new, struct srv6_device *device,
+static int parse_keywords(struct srv6_words *words, enum srv6_verb verb, struct srv6_device *device,
 			  struct srv6_error *err)
 {
 	const struct device_type *type = device_type_of(device->kind);
-	const struct device_keyword *keywords = type->keywords;
-	unsigned int seen = 0;
+	struct srv6_parser parser = { words, type->object->keywords, device, SRV6_VERB(verb), err };
 
-	while (words->left) {
-		const char *word = srv6_words_take(words);
-		const int row = find_keyword(keywords, word, is_new, err);
-
-		if (row < 0)
-			return -1;
-		if (seen & SRV6_BIT(row))
-			return srv6_bad_input(err, "'%s' is given twice", word);
-		seen |= SRV6_BIT(row);
-		if (!keywords[row].bare)
-			word = srv6_words_value(words, word, err);
-		if (!word || keywords[row].parse(word, device, err))
-			return -1;
-	}
-	for (int row = 0; is_new && keywords[row].name; row++)
-		if (keywords[row].needed && !(seen & SRV6_BIT(row)))
-			return srv6_bad_input(err, "a %s needs '%s'", type->name,
-					      keywords[row].name);
+	if (srv6_parse_keywords(&parser))
+		return -1;
+	for (const struct srv6_keyword *row = parser.keywords; verb == SRV6_ADD && row->name; row++)
+		if (row->is_required && !srv6_parser_was_given(&parser, row->name))
+			return srv6_bad_input(err, "a %s needs '%s'", type->name, row->name);
 	return 0;
 }
 
@@ -78,8 +62,8 @@ static const char *take_name(struct srv6_words *words, const struct device_type 
 	return name;
 }
 
-int srv6_device_parse(struct srv6_words *words, enum srv6_device_kind kind,
-		      struct srv6_device *device, struct srv6_error *err)
+static int parse_new(struct srv6_words *words, enum srv6_device_kind kind,
+		     struct srv6_device *device, struct srv6_error *err)
 {
 	const struct device_type *type = device_type_of(kind);
 	const char *name = take_name(words, type, err);
@@ -90,7 +74,7 @@ int srv6_device_parse(struct srv6_words *words, enum srv6_device_kind kind,
 	device->kind = kind;
 	if (srv6_link_parse_name(name, device->name, err))
 		return -1;
-	return parse_keywords(words, true, device, err);
+	return parse_keywords(words, SRV6_ADD, device, err);
 }
 
 /* Any command but `add` starts from the device as it is. A listing of all has an empty name. */
@@ -102,7 +86,7 @@ int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	const char *name;
 
 	if (change->verb == SRV6_ADD)
-		return srv6_device_parse(words, type->kind, device, err);
+		return parse_new(words, type->kind, device, err);
 	if (change->verb == SRV6_LIST && !words->left)
 		return 0;
 	name = take_name(words, type, err);
@@ -114,7 +98,7 @@ int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		return 0;
 	if (!words->left)
 		return srv6_bad_input(err, "nothing to set; expected %s", type->settable);
-	return parse_keywords(words, false, device, err);
+	return parse_keywords(words, SRV6_CHANGE, device, err);
 }
 
 /* The words of `link add`, put in the order of `vlan add`: the name, and then the keywords. */
@@ -197,7 +181,7 @@ static int parse_link_add(struct srv6_words *words, struct srv6_change *change,
 		return srv6_hint(err, "other devices are ip's to make");
 	change->object = types[row].type->object;
 	rest.left = sorted.count;
-	if (srv6_device_parse(&rest, types[row].type->kind, device, err))
+	if (parse_new(&rest, types[row].type->kind, device, err))
 		return -1;
 	/* As with ip. */
 	if (!device->state_given)

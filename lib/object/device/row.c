@@ -23,44 +23,26 @@ static void print_name(struct emitter *out, const struct srv6_device *device)
 	emit_word(out, "ifname", is_of_link ? link_name_keyword(device->name) : "", device->name);
 }
 
-static void print_whole(struct emitter *out, const struct srv6_device *device)
+/* The words of `del` and `set` are only those that these commands take. */
+static void print_for(struct srv6_printer *printer, const struct srv6_change *change,
+		      enum srv6_verb verb)
 {
-	const struct device_type *type = device_type_of(device->kind);
-
-	print_name(out, device);
-	if (type)
-		type->print(out, device, true);
-	if (device->mtu_given)
-		emit_number(out, "mtu", "mtu", device->facts.mtu);
-	if (*device->master)
-		emit_word(out, "master", "master", device->master);
-	emit_bool(out, "up", device->facts.up, device->facts.up ? "up" : "down");
+	print_name(&printer->out, srv6_model(change));
+	if (verb != SRV6_DEL)
+		srv6_print_keywords(printer, change->object->keywords, srv6_model(change),
+				    SRV6_VERB(verb));
 }
 
-/* The words of `del` and `set` are only those that these commands take. */
 void device_print(struct srv6_printer *printer, const struct srv6_change *change)
 {
-	const struct srv6_device *device = srv6_model(change);
-	struct emitter *out = &printer->out;
-
-	if (out->json || change->verb == SRV6_ADD) {
-		print_whole(out, device);
-		return;
-	}
-	print_name(out, device);
-	if (change->verb == SRV6_DEL)
-		return;
-	device_type_of(device->kind)->print(out, device, false);
-	emit_string(out, NULL, "", device->facts.up ? "up" : "down");
+	print_for(printer, change, printer->out.json ? SRV6_ADD : change->verb);
 }
 
 int device_preview(const struct srv6_scope *scope, const struct srv6_change *change,
 		   struct srv6_printer *printer, struct srv6_error *err)
 {
-	const struct srv6_device *device = srv6_model(change);
-
 	srv6_print_item_begin(printer, srv6_verb_name(change->object, change->verb));
-	print_whole(&printer->out, device);
+	print_for(printer, change, SRV6_ADD);
 	srv6_print_item_end(printer);
 	return 0;
 }

@@ -9,6 +9,7 @@
 
 #include <srv6/entry.h>
 #include <srv6/export.h>
+#include <srv6/keywords.h>
 #include <srv6/object.h>
 
 #define MAX_STACKED 8 /* the kernel's MAX_NEST_DEV */
@@ -19,7 +20,6 @@ struct device_type {
 	const struct srv6_object *object;
 	const char *name; /* in messages */
 	struct srv6_device defaults; /* of a new one */
-	const struct device_keyword *keywords; /* ends with {} */
 	const char *settable; /* what `set` takes, for a message */
 	const char *exists, *unsupported; /* hints, for EEXIST and EOPNOTSUPP */
 
@@ -31,19 +31,8 @@ struct device_type {
 	/* The same, with those that can be changed. NULL if there are none. */
 	int (*write_change)(const struct srv6_device *device, struct rtnl_link *link,
 			    struct srv6_error *err);
-	/* Prints all its parameters, or only those that can be changed. */
-	void (*print)(struct emitter *out, const struct srv6_device *device, bool all);
 	/* Why no line could make this device again, or NULL if one could. May be NULL. */
 	const char *(*why_undescribed)(const struct srv6_device *device);
-};
-
-struct device_keyword {
-	const char *name;
-	/* Gets the word after the keyword; or for a bare one, the keyword itself. */
-	int (*parse)(const char *word, struct srv6_device *device, struct srv6_error *err);
-	bool bare;
-	bool fixed; /* cannot be changed once the device exists */
-	bool needed; /* by a new device */
 };
 
 extern const struct device_type vlan_type, vrf_type, dummy_type;
@@ -52,18 +41,18 @@ extern const struct device_type vlan_type, vrf_type, dummy_type;
 const struct device_type *device_type_of(enum srv6_device_kind kind);
 /* The object is a variant of srv6_device_object. */
 const struct device_type *device_type_of_object(const struct srv6_object *object);
-/* The keywords `up` and `down`. */
-int device_parse_state(const char *word, struct srv6_device *device, struct srv6_error *err);
-/* `mtu` and `master`, which in a transaction become lines of `link set`. */
-int device_parse_mtu(const char *word, struct srv6_device *device, struct srv6_error *err);
-int device_parse_master(const char *word, struct srv6_device *device, struct srv6_error *err);
+/* For the keywords that cannot be changed once the device exists. */
+#define DEVICE_FIXED .verbs = SRV6_VERB(SRV6_ADD)
 
+/* The rows that end each table of keywords. In a transaction, `mtu` and `master` become lines of `link set`. */
+int device_parse_state(struct srv6_parser *p, const char *word);
+int device_parse_mtu(struct srv6_parser *p, const char *word);
+void device_print_state(struct srv6_printer *printer, const void *device);
+void device_print_mtu(struct srv6_printer *printer, const void *device);
 /* clang-format off */
-#define DEVICE_KEYWORDS \
-	{ "up", device_parse_state, .bare = true }, \
-	{ "down", device_parse_state, .bare = true }, \
-	{ "mtu", device_parse_mtu, .fixed = true }, \
-	{ "master", device_parse_master, .fixed = true }
+#define DEVICE_MTU { "mtu", .parse = device_parse_mtu, device_print_mtu, DEVICE_FIXED }
+#define DEVICE_MASTER { "master", SRV6_DEVICE(struct srv6_device, master), DEVICE_FIXED }
+#define DEVICE_STATE { "up", .parse = device_parse_state, device_print_state, { "down" }, .bare = true }
 /* clang-format on */
 
 /* `link add` and `link delete`, which make the change one about that kind of device. */

@@ -16,38 +16,68 @@ static const char *protocol_name(uint16_t protocol)
 	return protocol == ETH_P_8021AD ? "802.1ad" : "802.1Q";
 }
 
-static int parse_reorder_hdr(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+static void print_link(struct srv6_printer *printer, const void *model)
 {
-	return srv6_parse_switch(word, "reorder_hdr", &vlan->reorder_hdr, err);
+	const struct srv6_device *vlan = model;
+
+	if (*vlan->link)
+		emit_word(&printer->out, "link", "link", vlan->link);
+	else
+		emit_string(&printer->out, NULL, "", "(link in another namespace)");
 }
 
-static int parse_link(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+static void print_id(struct srv6_printer *printer, const void *model)
 {
-	return srv6_link_parse_name(word, vlan->link, err);
+	const struct srv6_device *vlan = model;
+
+	emit_number(&printer->out, "id", "id", vlan->id);
 }
 
-static int parse_id(const char *word, struct srv6_device *vlan, struct srv6_error *err)
+static int parse_protocol(struct srv6_parser *p, const char *word)
 {
-	return srv6_parse_u32(word, "id", 0, MAX_ID, &vlan->id, err);
-}
+	struct srv6_device *vlan = p->model;
 
-static int parse_protocol(const char *word, struct srv6_device *vlan, struct srv6_error *err)
-{
 	if (!strcasecmp(word, protocol_name(ETH_P_8021Q)))
 		vlan->protocol = ETH_P_8021Q;
 	else if (!strcasecmp(word, protocol_name(ETH_P_8021AD)))
 		vlan->protocol = ETH_P_8021AD;
 	else
-		return srv6_bad_input(err, "protocol must be 802.1Q or 802.1ad, not '%s'", word);
+		return srv6_bad_input(p->err, "protocol must be 802.1Q or 802.1ad, not '%s'", word);
 	return 0;
 }
 
-static const struct device_keyword keywords[] = {
-	{ "reorder_hdr", parse_reorder_hdr },
-	DEVICE_KEYWORDS,
-	{ "link", parse_link, .fixed = true, .needed = true },
-	{ "id", parse_id, .fixed = true, .needed = true },
-	{ "protocol", parse_protocol, .fixed = true },
+static void print_protocol(struct srv6_printer *printer, const void *model)
+{
+	const struct srv6_device *vlan = model;
+
+	emit_string(&printer->out, "protocol", "protocol", protocol_name(vlan->protocol));
+}
+
+static int parse_reorder_hdr(struct srv6_parser *p, const char *word)
+{
+	struct srv6_device *vlan = p->model;
+
+	return srv6_parse_switch(word, "reorder_hdr", &vlan->reorder_hdr, p->err);
+}
+
+static void print_reorder_hdr(struct srv6_printer *printer, const void *model)
+{
+	const struct srv6_device *vlan = model;
+
+	emit_bool(&printer->out, "reorder_hdr", vlan->reorder_hdr,
+		  vlan->reorder_hdr ? "reorder_hdr on" : "reorder_hdr off");
+}
+
+static const struct srv6_keyword keywords[] = {
+	{ "link", SRV6_DEVICE(struct srv6_device, link), .print = print_link, DEVICE_FIXED,
+	  .is_required = true },
+	{ "id", SRV6_NUMBER(struct srv6_device, id, 0, MAX_ID), .print = print_id, DEVICE_FIXED,
+	  .is_required = true },
+	{ "protocol", .parse = parse_protocol, print_protocol, DEVICE_FIXED },
+	{ "reorder_hdr", .parse = parse_reorder_hdr, print_reorder_hdr },
+	DEVICE_MTU,
+	DEVICE_MASTER,
+	DEVICE_STATE,
 	{},
 };
 
@@ -89,20 +119,6 @@ static int write_new(const struct srv6_device *vlan, struct rtnl_link *link, str
 	return 0;
 }
 
-static void print(struct emitter *out, const struct srv6_device *vlan, bool all)
-{
-	if (all) {
-		if (*vlan->link)
-			emit_word(out, "link", "link", vlan->link);
-		else
-			emit_string(out, NULL, "", "(link in another namespace)");
-		emit_number(out, "id", "id", vlan->id);
-		emit_string(out, "protocol", "protocol", protocol_name(vlan->protocol));
-	}
-	emit_bool(out, "reorder_hdr", vlan->reorder_hdr,
-		  vlan->reorder_hdr ? "reorder_hdr on" : "reorder_hdr off");
-}
-
 static const char *why_undescribed(const struct srv6_device *vlan)
 {
 	return *vlan->link ? NULL : "its link is in another namespace";
@@ -122,6 +138,7 @@ const struct srv6_object srv6_vlan_object = {
 		"Examples:\n"
 		"  srv6ctl vlan add eth0.100 link eth0 id 100 up\n"
 		"  srv6ctl vlan set eth0.100 reorder_hdr off",
+	.keywords = keywords,
 	.section = "vlans",
 	.fields = device_fields,
 	DEVICE_VARIANT_OPERATIONS,
@@ -132,13 +149,11 @@ const struct device_type vlan_type = {
 	.object = &srv6_vlan_object,
 	.name = "VLAN",
 	.defaults = { .protocol = ETH_P_8021Q, .reorder_hdr = true },
-	.keywords = keywords,
 	.settable = "reorder_hdr, up or down",
 	.exists = "that name, or that id on that link, exists",
 	.unsupported = "the link, or this kernel (CONFIG_VLAN_8021Q), has no VLAN support",
 	.read = read_vlan,
 	.write_new = write_new,
 	.write_change = write_change,
-	.print = print,
 	.why_undescribed = why_undescribed,
 };

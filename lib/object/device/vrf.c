@@ -8,20 +8,22 @@
 
 #include "row.h"
 
-static int parse_table(const char *word, struct srv6_device *vrf, struct srv6_error *err)
+static int parse_table(struct srv6_parser *p, const char *word)
 {
-	if (srv6_name_parse(SRV6_NAMES_TABLE, word, &vrf->table, err))
+	struct srv6_device *vrf = p->model;
+
+	if (srv6_name_parse(SRV6_NAMES_TABLE, word, &vrf->table, p->err))
 		return -1;
 	if (!vrf->table)
-		return srv6_bad_input(err, "a VRF's table cannot be 0");
+		return srv6_bad_input(p->err, "a VRF's table cannot be 0");
 	return 0;
 }
 
-static const struct device_keyword keywords[] = {
-	{ "up", device_parse_state, .bare = true },
-	{ "down", device_parse_state, .bare = true },
-	{ "mtu", device_parse_mtu, .fixed = true },
-	{ "table", parse_table, .fixed = true, .needed = true },
+static const struct srv6_keyword keywords[] = {
+	{ "table", SRV6_NUMBER(struct srv6_device, table, 1, UINT32_MAX), parse_table, DEVICE_FIXED,
+	  .is_required = true },
+	DEVICE_MTU,
+	DEVICE_STATE,
 	{},
 };
 
@@ -40,12 +42,6 @@ static int write_new(const struct srv6_device *vrf, struct rtnl_link *link, stru
 	return 0;
 }
 
-static void print(struct emitter *out, const struct srv6_device *vrf, bool all)
-{
-	if (all)
-		emit_number(out, "table", "table", vrf->table);
-}
-
 const struct srv6_object srv6_vrf_object = {
 	.name = "vrf",
 	.summary = "VRF devices",
@@ -60,6 +56,7 @@ const struct srv6_object srv6_vrf_object = {
 		"Example:\n"
 		"  srv6ctl vrf add red table 100",
 	.left_out = (const char *const[]){ "exec", "identify", "pids", NULL },
+	.keywords = keywords,
 	.section = "vrfs",
 	.fields = device_fields,
 	DEVICE_VARIANT_OPERATIONS,
@@ -70,11 +67,9 @@ const struct device_type vrf_type = {
 	.object = &srv6_vrf_object,
 	.name = "VRF",
 	.defaults = { .facts.up = true },
-	.keywords = keywords,
 	.settable = "up or down",
 	.exists = "that name, or that table's VRF, exists",
 	.unsupported = "this kernel has no VRF support (CONFIG_NET_VRF)",
 	.read = read_vrf,
 	.write_new = write_new,
-	.print = print,
 };

@@ -225,8 +225,6 @@ static int read_resilience(struct srv6_entry *entry, const char *key, json_t *va
 static const struct srv6_field fields[] = {
 	{ "group", read_group, "group" },
 	{ "resilient_args", read_resilience },
-	{ "blackhole", srv6_field_flag },
-	{ "fdb", srv6_field_flag },
 	SRV6_PATH_FIELDS,
 	{},
 };
@@ -376,6 +374,7 @@ const struct srv6_object srv6_nexthop_object = {
 	.has_ipv4 = true,
 	.has_ipv6 = true,
 	.has_counters = true,
+	.keywords = srv6_nexthop_keywords,
 	.parse = parse,
 	.print = print,
 	.label = label,

@@ -5,6 +5,7 @@
  * The kernel is asked wherever it can answer.
  */
 #include <errno.h>
+#include <srv6/address.h>
 #include <srv6/fib.h>
 #include <srv6/tunsrc.h>
 #include <srv6/forwarding.h>

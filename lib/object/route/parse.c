@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Words to a route. The table keywords[] has a row for each keyword, with the verbs that take it.
+ * Words to a route. The table has a row for each keyword, with the verbs that take it.
  * As in ip, a word that is no keyword is the destination, and the first address sets the family.
  * When all are read, the defaults are chosen, and what could not work as written is refused.
  */
@@ -8,10 +8,12 @@
 #include <ctype.h>
 #include <netdb.h>
 
+#include <srv6/keywords.h>
 #include <srv6/link.h>
 #include <srv6/names.h>
 
 #include "metrics.h"
+#include "row.h"
 
 /* Sets of verbs. */
 #define NEW SRV6_MAKING_VERBS
@@ -21,29 +23,21 @@
 
 #define MAX_FLOWLABEL 0xfffff
 
-struct parser {
-	struct srv6_words *words;
-	enum srv6_verb verb;
-	struct srv6_route *route;
-	struct srv6_path *path; /* the one being described */
-	uint64_t seen; /* a bit for each row of keywords[] */
-	uint32_t seen_metrics; /* and for each RTAX_* */
-	struct srv6_error *err;
-};
-
-struct keyword {
-	const char *name;
-	unsigned int verbs;
-	int (*parse)(struct parser *p, const char *value);
-	uint8_t shortest; /* abbreviation of any of its names; 0 for none */
-	const char *aliases[2];
-	bool bare; /* has no value, or reads its own */
-	bool per_path; /* may come again after each `nexthop` */
-};
-
-static bool verb_is(const struct parser *p, unsigned int verbs)
+/* The parser's model is the route, and its context has a bit for each RTAX_* that was given. */
+static struct srv6_route *route_of(const struct srv6_parser *p)
 {
-	return verbs & SRV6_VERB(p->verb);
+	return p->model;
+}
+
+/* The path that is being described. */
+static struct srv6_path *path_of(const struct srv6_parser *p)
+{
+	return &route_of(p)->paths[route_of(p)->npaths - 1];
+}
+
+static bool verb_is(const struct srv6_parser *p, unsigned int verbs)
+{
+	return verbs & p->verb;
 }
 
 /* ip takes 10/8 for 10.0.0.0/8. */
@@ -96,18 +90,18 @@ static bool means_default(const char *word)
 	return streq(word, "default") || streq(word, "all") || streq(word, "any");
 }
 
-static int parse_prefix(struct parser *p, const char *word, struct srv6_prefix *prefix)
+static int parse_prefix(struct srv6_parser *p, const char *word, struct srv6_prefix *prefix)
 {
 	char text[SRV6_ADDR_TEXT];
 	bool had_host_bits;
 
 	if (means_default(word))
 		return 0;
-	if (srv6_prefix_parse(word, p->route->family, prefix, p->err) &&
-	    parse_short_prefix(word, p->route->family, prefix) &&
-	    parse_masked_prefix(word, p->route->family, prefix))
+	if (srv6_prefix_parse(word, route_of(p)->family, prefix, p->err) &&
+	    parse_short_prefix(word, route_of(p)->family, prefix) &&
+	    parse_masked_prefix(word, route_of(p)->family, prefix))
 		return -1;
-	p->route->family = prefix->addr.family;
+	route_of(p)->family = prefix->addr.family;
 	if (verb_is(p, GET) && prefix->len != srv6_family_bits(prefix->addr.family))
 		return srv6_bad_input(p->err, "'%s' is a prefix; give one address", word);
 	had_host_bits = srv6_prefix_mask(prefix);
@@ -117,20 +111,20 @@ static int parse_prefix(struct parser *p, const char *word, struct srv6_prefix *
 	if (prefix->addr.family == AF_INET && verb_is(p, CHANGE))
 		return srv6_bad_input(p->err, "'%s' has host bits set; its network is %s", word,
 				      srv6_prefix_format(prefix, text));
-	p->route->masked = true;
+	route_of(p)->masked = true;
 	return 0;
 }
 
-static int parse_dst(struct parser *p, const char *word)
+static int parse_dst(struct srv6_parser *p, const char *word)
 {
-	if (p->route->has & SRV6_HAS_DST)
+	if (route_of(p)->has & SRV6_HAS_DST)
 		return srv6_bad_input(p->err, "'%s' is a second destination", word);
-	p->route->has |= SRV6_HAS_DST;
-	return parse_prefix(p, word, &p->route->dst);
+	route_of(p)->has |= SRV6_HAS_DST;
+	return parse_prefix(p, word, &route_of(p)->dst);
 }
 
 /* Takes a selector's `exact`, `root` or `match`, if *word is one, and moves on to the prefix. */
-static int parse_match_word(struct parser *p, const char **word, enum srv6_match *match)
+static int parse_match_word(struct srv6_parser *p, const char **word, enum srv6_match *match)
 {
 	if (!verb_is(p, LIST))
 		return 0;
@@ -145,15 +139,15 @@ static int parse_match_word(struct parser *p, const char **word, enum srv6_match
 }
 
 /* [TYPE] PREFIX */
-static int parse_to(struct parser *p, const char *word)
+static int parse_to(struct srv6_parser *p, const char *word)
 {
-	if (parse_match_word(p, &word, &p->route->match))
+	if (parse_match_word(p, &word, &route_of(p)->match))
 		return -1;
 	if (verb_is(p, GET) || isdigit((unsigned char)*word))
 		return parse_dst(p, word);
-	if (!srv6_name_find(SRV6_NAMES_TYPE, word, &p->route->type))
+	if (!srv6_name_find(SRV6_NAMES_TYPE, word, &route_of(p)->type))
 		return parse_dst(p, word);
-	p->route->has |= SRV6_HAS_TYPE;
+	route_of(p)->has |= SRV6_HAS_TYPE;
 	/* A selector may have the type alone, as in `show blackhole`. */
 	if (verb_is(p, LIST) && !p->words->left)
 		return 0;
@@ -163,78 +157,64 @@ static int parse_to(struct parser *p, const char *word)
 	return parse_dst(p, word);
 }
 
-static int parse_root(struct parser *p, const char *word)
+static int parse_root(struct srv6_parser *p, const char *word)
 {
-	p->route->match = SRV6_MATCH_ROOT;
+	route_of(p)->match = SRV6_MATCH_ROOT;
 	return parse_dst(p, word);
 }
 
-static int parse_match(struct parser *p, const char *word)
+static int parse_match(struct srv6_parser *p, const char *word)
 {
-	p->route->match = SRV6_MATCH_COVERING;
+	route_of(p)->match = SRV6_MATCH_COVERING;
 	return parse_dst(p, word);
 }
 
-static int parse_from(struct parser *p, const char *word)
+static int parse_from(struct srv6_parser *p, const char *word)
 {
-	if (parse_match_word(p, &word, &p->route->from_match))
+	if (parse_match_word(p, &word, &route_of(p)->from_match))
 		return -1;
-	if (parse_prefix(p, word, &p->route->from))
+	if (parse_prefix(p, word, &route_of(p)->from))
 		return -1;
-	if (p->route->from.len)
-		p->route->has |= SRV6_HAS_FROM;
+	if (route_of(p)->from.len)
+		route_of(p)->has |= SRV6_HAS_FROM;
 	return 0;
 }
 
-static int parse_src(struct parser *p, const char *word)
+static int parse_src(struct srv6_parser *p, const char *word)
 {
 	if (verb_is(p, LIST) && strchr(word, '/'))
-		return parse_prefix(p, word, &p->route->src_within);
-	if (srv6_addr_parse(word, "src", p->route->family, &p->route->src, p->err))
+		return parse_prefix(p, word, &route_of(p)->src_within);
+	if (srv6_addr_parse(word, "src", route_of(p)->family, &route_of(p)->src, p->err))
 		return -1;
-	p->route->family = p->route->src.family;
+	route_of(p)->family = route_of(p)->src.family;
 	return 0;
 }
 
-static int parse_via(struct parser *p, const char *word)
+static int parse_via(struct srv6_parser *p, const char *word)
 {
 	if (verb_is(p, LIST) && strchr(word, '/'))
-		return parse_prefix(p, word, &p->route->via_within);
-	if (srv6_path_parse_via(word, p->words, p->path, p->err))
+		return parse_prefix(p, word, &route_of(p)->via_within);
+	if (srv6_path_parse_via(word, p->words, path_of(p), p->err))
 		return -1;
 	/* `via inet6 ADDRESS` is how an IPv4 route names an IPv6 gateway. */
-	if (!p->route->family && !srv6_via_names_family(word))
-		p->route->family = p->path->via.family;
+	if (!route_of(p)->family && !srv6_via_names_family(word))
+		route_of(p)->family = path_of(p)->via.family;
 	return 0;
 }
 
-static int parse_dev(struct parser *p, const char *word)
+static int parse_dev(struct srv6_parser *p, const char *word)
 {
-	return srv6_link_parse_name(word, p->path->dev, p->err);
+	return srv6_link_parse_name(word, path_of(p)->dev, p->err);
 }
 
-static int parse_iif(struct parser *p, const char *word)
+static int parse_table(struct srv6_parser *p, const char *word)
 {
-	return srv6_link_parse_name(word, p->route->iif, p->err);
-}
+	struct srv6_route *route = route_of(p);
 
-static int parse_vrf(struct parser *p, const char *word)
-{
-	return srv6_link_parse_name(word, p->route->vrf, p->err);
-}
-
-static int parse_cache(struct parser *p, const char *word)
-{
-	p->route->is_cached = true;
-	return 0;
-}
-
-static int parse_table(struct parser *p, const char *word)
-{
-	struct srv6_route *route = p->route;
-
-	if (verb_is(p, LIST) && streq(word, "cache"))
-		return parse_cache(p, word);
+	if (verb_is(p, LIST) && streq(word, "cache")) {
+		route->is_cached = true;
+		return 0;
+	}
 	route->has |= SRV6_HAS_TABLE;
 	if (verb_is(p, LIST) && streq(word, "all")) {
 		route->table = RT_TABLE_UNSPEC;
@@ -247,150 +227,88 @@ static int parse_table(struct parser *p, const char *word)
 	return 0;
 }
 
-static int parse_type(struct parser *p, const char *word)
-{
-	p->route->has |= SRV6_HAS_TYPE;
-	return srv6_name_parse(SRV6_NAMES_TYPE, word, &p->route->type, p->err);
-}
-
-static int parse_proto(struct parser *p, const char *word)
+static int parse_proto(struct srv6_parser *p, const char *word)
 {
 	if (verb_is(p, LIST) && streq(word, "all"))
 		return 0;
-	p->route->has |= SRV6_HAS_PROTO;
-	return srv6_name_parse(SRV6_NAMES_PROTO, word, &p->route->proto, p->err);
+	route_of(p)->has |= SRV6_HAS_PROTO;
+	return srv6_name_parse(SRV6_NAMES_PROTO, word, &route_of(p)->proto, p->err);
 }
 
-static int parse_scope(struct parser *p, const char *word)
+static int parse_scope(struct srv6_parser *p, const char *word)
 {
 	if (verb_is(p, LIST) && streq(word, "all"))
 		return 0;
-	p->route->has |= SRV6_HAS_SCOPE;
-	return srv6_name_parse(SRV6_NAMES_SCOPE, word, &p->route->scope, p->err);
+	route_of(p)->has |= SRV6_HAS_SCOPE;
+	return srv6_name_parse(SRV6_NAMES_SCOPE, word, &route_of(p)->scope, p->err);
 }
 
-static int parse_pref(struct parser *p, const char *word)
+static int parse_pref(struct srv6_parser *p, const char *word)
 {
-	p->route->has |= SRV6_HAS_PREF;
-	if (!srv6_name_find(SRV6_NAMES_PREF, word, &p->route->pref))
+	route_of(p)->has |= SRV6_HAS_PREF;
+	if (!srv6_name_find(SRV6_NAMES_PREF, word, &route_of(p)->pref))
 		return srv6_bad_input(p->err, "pref must be low, medium or high, not '%s'", word);
 	return 0;
 }
 
-static int parse_metric(struct parser *p, const char *word)
+static int parse_weight(struct srv6_parser *p, const char *word)
 {
-	p->route->has |= SRV6_HAS_METRIC;
-	return srv6_parse_u32(word, "metric", 0, UINT32_MAX, &p->route->metric, p->err);
-}
-
-static int parse_expires(struct parser *p, const char *word)
-{
-	p->route->has |= SRV6_HAS_EXPIRES;
-	return srv6_parse_u32(word, "expires", 0, INT32_MAX, &p->route->expires, p->err);
-}
-
-static int parse_nhid(struct parser *p, const char *word)
-{
-	return srv6_parse_u32(word, "nhid", 1, UINT32_MAX, &p->route->nhid, p->err);
-}
-
-static int parse_weight(struct parser *p, const char *word)
-{
-	if (!p->route->multipath)
+	if (!route_of(p)->multipath)
 		return srv6_bad_input(p->err, "'weight' belongs after 'nexthop'");
-	return srv6_parse_u32(word, "weight", 1, 256, &p->path->weight, p->err);
+	return srv6_parse_u32(word, "weight", 1, 256, &path_of(p)->weight, p->err);
 }
 
 /* ip reads a number here as hexadecimal, with or without 0x. */
-static int parse_tos(struct parser *p, const char *word)
+static int parse_tos(struct srv6_parser *p, const char *word)
 {
 	char hexadecimal[8];
 
-	p->route->has |= SRV6_HAS_TOS;
-	if (srv6_name_find(SRV6_NAMES_TOS, word, &p->route->tos))
+	route_of(p)->has |= SRV6_HAS_TOS;
+	if (srv6_name_find(SRV6_NAMES_TOS, word, &route_of(p)->tos))
 		return 0;
 	if (*word && strlen(word) <= 2 && strspn(word, "0123456789abcdefABCDEF") == strlen(word)) {
 		snprintf(hexadecimal, sizeof(hexadecimal), "0x%.2s", word);
 		word = hexadecimal;
 	}
-	return srv6_name_parse(SRV6_NAMES_TOS, word, &p->route->tos, p->err);
+	return srv6_name_parse(SRV6_NAMES_TOS, word, &route_of(p)->tos, p->err);
 }
 
-static int parse_realms(struct parser *p, const char *word)
+static int parse_realms(struct srv6_parser *p, const char *word)
 {
-	return srv6_path_parse_realms(word, p->path, p->err);
+	return srv6_path_parse_realms(word, path_of(p), p->err);
 }
 
-static int parse_mark(struct parser *p, const char *word)
-{
-	return srv6_parse_u32(word, "mark", 0, UINT32_MAX, &p->route->mark, p->err);
-}
-
-static int parse_uid(struct parser *p, const char *word)
-{
-	p->route->has |= SRV6_HAS_UID;
-	return srv6_parse_u32(word, "uid", 0, UINT32_MAX, &p->route->uid, p->err);
-}
-
-static int parse_ipproto(struct parser *p, const char *word)
+static int parse_ipproto(struct srv6_parser *p, const char *word)
 {
 	const struct protoent *protocol = getprotobyname(word);
 
 	if (!protocol)
-		return srv6_parse_u32(word, "ipproto", 1, UINT8_MAX, &p->route->ipproto, p->err);
-	p->route->ipproto = protocol->p_proto;
+		return srv6_parse_u32(word, "ipproto", 1, UINT8_MAX, &route_of(p)->ipproto, p->err);
+	route_of(p)->ipproto = protocol->p_proto;
 	return 0;
 }
 
-static int parse_sport(struct parser *p, const char *word)
-{
-	return srv6_parse_u32(word, "sport", 0, UINT16_MAX, &p->route->sport, p->err);
-}
-
-static int parse_dport(struct parser *p, const char *word)
-{
-	return srv6_parse_u32(word, "dport", 0, UINT16_MAX, &p->route->dport, p->err);
-}
-
-static int parse_flowlabel(struct parser *p, const char *word)
-{
-	return srv6_parse_u32(word, "flowlabel", 0, MAX_FLOWLABEL, &p->route->flowlabel, p->err);
-}
-
-static int parse_encap(struct parser *p, const char *word)
+static int parse_encap(struct srv6_parser *p, const char *word)
 {
 	if (verb_is(p, LIST))
-		return srv6_encap_parse(word, &p->path->encap_type, p->err);
-	return srv6_path_parse_encap(word, p->words, p->path, p->err);
+		return srv6_encap_parse(word, &path_of(p)->encap_type, p->err);
+	return srv6_path_parse_encap(word, p->words, path_of(p), p->err);
 }
 
 /* `segs ...` or `mode ...` with no `encap seg6` before it. The keyword is put back, to be read again. */
-static int parse_shorthand(struct parser *p, const char *word)
+static int parse_shorthand(struct srv6_parser *p, const char *word)
 {
-	p->words->next--;
-	p->words->left++;
-	return srv6_path_parse_encap("seg6", p->words, p->path, p->err);
+	srv6_words_put_back(p->words);
+	return srv6_path_parse_encap("seg6", p->words, path_of(p), p->err);
 }
 
-static int parse_onlink(struct parser *p, const char *word)
+static int parse_onlink(struct srv6_parser *p, const char *word)
 {
-	p->path->flags |= RTNH_F_ONLINK;
+	path_of(p)->flags |= RTNH_F_ONLINK;
 	return 0;
 }
 
-static int parse_fibmatch(struct parser *p, const char *word)
-{
-	p->route->fibmatch = true;
-	return 0;
-}
-
-/* A listing shows the state of a path, which is no part of its configuration. */
-static int parse_state(struct parser *p, const char *word)
-{
-	return 0;
-}
-
-static int parse_undescribed(struct parser *p, const char *word)
+static int parse_undescribed(struct srv6_parser *p, const char *word)
 {
 	return srv6_bad_input(
 		p->err,
@@ -398,105 +316,91 @@ static int parse_undescribed(struct parser *p, const char *word)
 		word);
 }
 
-static int parse_nexthop(struct parser *p, const char *word);
-
-static const struct keyword keywords[] = {
-	{ "via", CHANGE | LIST, parse_via, .per_path = true },
-	{ "dev", CHANGE | LIST | GET, parse_dev, 0, { "oif" }, .per_path = true },
-	{ "encap", CHANGE | LIST, parse_encap, .per_path = true },
-	{ "segs", CHANGE, parse_shorthand, 0, { "mode" }, .bare = true, .per_path = true },
-	{ "nhid", CHANGE | LIST, parse_nhid },
-	{ "table", CHANGE | LIST, parse_table, 1 },
-	{ "vrf", CHANGE | LIST | GET, parse_vrf, 1 },
-	{ "pref", CHANGE, parse_pref, 3 },
-	{ "proto", CHANGE | LIST, parse_proto, 3, { "protocol" } },
-	{ "metric", CHANGE | LIST, parse_metric, 1, { "priority", "preference" } },
-	{ "to", CHANGE | LIST | GET, parse_to },
-	{ "exact", LIST, parse_dst, 1 },
-	{ "root", LIST, parse_root, 1 },
-	{ "match", LIST, parse_match, 2 },
-	{ "from", CHANGE | LIST | GET, parse_from, 1 },
-	{ "onlink", CHANGE, parse_onlink, .bare = true, .per_path = true },
-	{ "nexthop", CHANGE, parse_nexthop, .bare = true, .per_path = true },
-	{ "weight", CHANGE, parse_weight, .per_path = true },
-	{ "type", LIST, parse_type, 2 },
-	{ "scope", CHANGE | LIST, parse_scope, 2 },
-	{ "src", CHANGE | LIST, parse_src },
-	{ "expires", CHANGE, parse_expires },
-	{ "tos", CHANGE | LIST | GET, parse_tos, 3, { "dsfield" } },
-	{ "realms", CHANGE | LIST, parse_realms, 3, .per_path = true },
-	{ "cache", LIST, parse_cache, 2, { "cached", "cloned" }, .bare = true },
-	{ "mark", GET, parse_mark, 2 },
-	{ "uid", GET, parse_uid },
-	{ "ipproto", GET, parse_ipproto, 2 },
-	{ "sport", GET, parse_sport, 2 },
-	{ "dport", GET, parse_dport, 2 },
-	{ "flowlabel", GET, parse_flowlabel },
-	{ "iif", GET, parse_iif, 1 },
-	{ "fibmatch", GET, parse_fibmatch, 2, .bare = true },
-	{ "linkdown", CHANGE, parse_state, .bare = true, .per_path = true },
-	{ "dead", CHANGE, parse_state, .bare = true, .per_path = true },
-	{ "undescribed", CHANGE, parse_undescribed },
-};
-
-static int parse_nexthop(struct parser *p, const char *word)
+static int parse_nexthop(struct srv6_parser *p, const char *word)
 {
-	if (p->route->multipath)
-		p->path = srv6_route_add_path(p->route);
-	else if (!srv6_path_is_empty(p->path))
+	if (!route_of(p)->multipath && !srv6_path_is_empty(path_of(p)))
 		return srv6_bad_input(p->err, "via, dev and encap belong after 'nexthop'");
-	if (!p->path)
+	if (route_of(p)->multipath && !srv6_route_add_path(route_of(p)))
 		return srv6_bad_input(p->err, "more than %u next hops", SRV6_MAX_PATHS);
-	p->route->multipath = true;
-	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
-		if (keywords[i].per_path)
-			p->seen &= ~(1ULL << i);
+	route_of(p)->multipath = true;
+	for (size_t row = 0; p->keywords[row].name; row++)
+		if (p->keywords[row].is_per_path)
+			p->given[row] = NULL;
 	return 0;
 }
 
-static int unknown_word(struct parser *p, const char *word)
-{
-	char names[640] = "";
+#define NUMBER(member, low, high) SRV6_NUMBER(struct srv6_route, member, low, high)
 
-	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
-		if (verb_is(p, keywords[i].verbs) && keywords[i].parse != parse_state &&
-		    keywords[i].parse != parse_undescribed)
-			srv6_append_item(names, sizeof(names), keywords[i].name);
+/* Where an abbreviation fits several rows, the first is meant. */
+const struct srv6_keyword srv6_route_keywords[] = {
+	{ "via", .parse = parse_via, .verbs = CHANGE | LIST, .is_per_path = true },
+	{ "dev", .parse = parse_dev, .aliases = { "oif" }, .is_per_path = true },
+	{ "encap", .parse = parse_encap, .verbs = CHANGE | LIST, .is_per_path = true },
+	{ "segs", .parse = parse_shorthand, .aliases = { "mode" }, .verbs = CHANGE, .bare = true,
+	  .is_per_path = true },
+	{ "nhid", NUMBER(nhid, 1, UINT32_MAX), .verbs = CHANGE | LIST },
+	{ "table", .parse = parse_table, .verbs = CHANGE | LIST, .shortest = 1 },
+	{ "vrf", SRV6_DEVICE(struct srv6_route, vrf), .shortest = 1 },
+	{ "pref", .parse = parse_pref, .verbs = CHANGE, .shortest = 3 },
+	{ "proto", .parse = parse_proto, .aliases = { "protocol" }, .verbs = CHANGE | LIST,
+	  .shortest = 3 },
+	{ "metric", NUMBER(metric, 0, UINT32_MAX), .aliases = { "priority", "preference" },
+	  .verbs = CHANGE | LIST, SRV6_HAS_METRIC, .shortest = 1 },
+	{ "to", .parse = parse_to },
+	{ "exact", .parse = parse_dst, .verbs = LIST, .shortest = 1 },
+	{ "root", .parse = parse_root, .verbs = LIST, .shortest = 1 },
+	{ "match", .parse = parse_match, .verbs = LIST, .shortest = 2 },
+	{ "from", .parse = parse_from, .shortest = 1 },
+	{ "onlink", .parse = parse_onlink, .verbs = CHANGE, .bare = true, .is_per_path = true },
+	{ "nexthop", .parse = parse_nexthop, .verbs = CHANGE, .bare = true, .is_per_path = true },
+	{ "weight", .parse = parse_weight, .verbs = CHANGE, .is_per_path = true },
+	{ "type", SRV6_NAMED(struct srv6_route, type, SRV6_NAMES_TYPE), .verbs = LIST,
+	  SRV6_HAS_TYPE, .shortest = 2 },
+	{ "scope", .parse = parse_scope, .verbs = CHANGE | LIST, .shortest = 2 },
+	{ "src", .parse = parse_src, .verbs = CHANGE | LIST },
+	{ "expires", NUMBER(expires, 0, INT32_MAX), .verbs = CHANGE, SRV6_HAS_EXPIRES },
+	{ "tos", .parse = parse_tos, .aliases = { "dsfield" }, .shortest = 3 },
+	{ "realms", .parse = parse_realms, .verbs = CHANGE | LIST, .shortest = 3,
+	  .is_per_path = true },
+	{ "cache", SRV6_FLAG(struct srv6_route, is_cached), .aliases = { "cached", "cloned" },
+	  .verbs = LIST, .shortest = 2 },
+	{ "mark", NUMBER(mark, 0, UINT32_MAX), .verbs = GET, .shortest = 2 },
+	{ "uid", NUMBER(uid, 0, UINT32_MAX), .verbs = GET, SRV6_HAS_UID },
+	{ "ipproto", .parse = parse_ipproto, .verbs = GET, .shortest = 2 },
+	{ "sport", NUMBER(sport, 0, UINT16_MAX), .verbs = GET, .shortest = 2 },
+	{ "dport", NUMBER(dport, 0, UINT16_MAX), .verbs = GET, .shortest = 2 },
+	{ "flowlabel", NUMBER(flowlabel, 0, MAX_FLOWLABEL), .verbs = GET },
+	{ "iif", SRV6_DEVICE(struct srv6_route, iif), .verbs = GET, .shortest = 1 },
+	{ "fibmatch", SRV6_FLAG(struct srv6_route, fibmatch), .verbs = GET, .shortest = 2 },
+	/* A listing shows the state of a path, which is no part of its configuration. */
+	{ "linkdown", .verbs = CHANGE, .bare = true, .is_unlisted = true, .is_per_path = true },
+	{ "dead", .verbs = CHANGE, .bare = true, .is_unlisted = true, .is_per_path = true },
+	{ "undescribed", .parse = parse_undescribed, .verbs = CHANGE, .is_unlisted = true },
+	{},
+};
+
+_Static_assert(ARRAY_SIZE(srv6_route_keywords) <= SRV6_MAX_KEYWORDS, "a parser notes each row");
+
+static int unknown_word(struct srv6_parser *p, const char *word)
+{
+	srv6_parser_refuse(p, word);
 	for (size_t i = 0; verb_is(p, CHANGE) && i < srv6_nmetrics; i++)
-		srv6_append_item(names, sizeof(names), srv6_metrics[i].name);
-	return srv6_bad_input(p->err, "unknown word '%s'; expected one of: %s", word, names);
+		srv6_append(p->err->text, sizeof(p->err->text), ", %s", srv6_metrics[i].name);
+	return -1;
 }
 
-static bool is_named(const struct keyword *row, const char *word, const char *name)
+static int parse_metric_word(struct srv6_parser *p, const struct srv6_metric *metric)
 {
-	if (!name || *word != *name)
-		return false;
-	return streq(word, name) ||
-	       (row->shortest && strlen(word) >= row->shortest && srv6_abbreviates(word, name));
-}
+	uint32_t *given = p->context;
 
-static const struct keyword *find_keyword(const struct parser *p, const char *word)
-{
-	if (isdigit((unsigned char)*word))
-		return NULL;
-	for (const struct keyword *row = keywords; row < keywords + ARRAY_SIZE(keywords); row++)
-		if (verb_is(p, row->verbs) &&
-		    (is_named(row, word, row->name) || is_named(row, word, row->aliases[0]) ||
-		     is_named(row, word, row->aliases[1])))
-			return row;
-	return NULL;
-}
-
-static int parse_metric_word(struct parser *p, const struct srv6_metric *metric)
-{
-	if (p->seen_metrics & SRV6_BIT(metric->id))
+	if (*given & SRV6_BIT(metric->id))
 		return srv6_bad_input(p->err, "'%s' is given twice", metric->name);
-	p->seen_metrics |= SRV6_BIT(metric->id);
-	return metric_parse(metric, p->words, p->route, p->err);
+	*given |= SRV6_BIT(metric->id);
+	return metric_parse(metric, p->words, route_of(p), p->err);
 }
 
 /* A word that is no keyword. */
-static int parse_other_word(struct parser *p, const char *word)
+static int parse_other_word(struct srv6_parser *p, const char *word)
 {
 	static const char *const left_out[] = { "as",  "ttl-propagate", "connected", "notify",
 						"iif", "mark",		NULL };
@@ -514,30 +418,9 @@ static int parse_other_word(struct parser *p, const char *word)
 		p->words->left = 0;
 		return 0;
 	}
-	if (p->route->has & SRV6_HAS_DST)
+	if (route_of(p)->has & SRV6_HAS_DST)
 		return unknown_word(p, word);
 	return parse_to(p, word);
-}
-
-static int parse_word(struct parser *p)
-{
-	const char *word = srv6_words_take(p->words);
-	const struct keyword *row = find_keyword(p, word);
-	const char *value;
-	uint64_t bit;
-
-	if (!row)
-		return parse_other_word(p, word);
-	bit = 1ULL << (row - keywords);
-	if (p->seen & bit)
-		return srv6_bad_input(p->err, "'%s' is given twice", word);
-	p->seen |= bit;
-	if (row->bare)
-		return row->parse(p, NULL);
-	value = srv6_words_value(p->words, word, p->err);
-	if (!value)
-		return -1;
-	return row->parse(p, value);
 }
 
 static bool discards(uint32_t type)
@@ -546,9 +429,9 @@ static bool discards(uint32_t type)
 	       type == RTN_THROW;
 }
 
-static int check_path(const struct parser *p, const struct srv6_path *path)
+static int check_path(const struct srv6_parser *p, const struct srv6_path *path)
 {
-	const struct srv6_route *route = p->route;
+	const struct srv6_route *route = route_of(p);
 
 	if (srv6_path_check_family(path, route->family, p->err))
 		return -1;
@@ -569,9 +452,9 @@ static int check_path(const struct parser *p, const struct srv6_path *path)
 }
 
 /* The kernel would take these and drop them. */
-static int check_family(const struct parser *p)
+static int check_family(const struct srv6_parser *p)
 {
-	const struct srv6_route *route = p->route;
+	const struct srv6_route *route = route_of(p);
 
 	if (route->family == AF_INET && route->flowlabel)
 		return srv6_bad_input(p->err, "an IPv4 packet has no 'flowlabel'");
@@ -589,9 +472,9 @@ static int check_family(const struct parser *p)
 }
 
 /* As ip chooses them. */
-static void choose_defaults(const struct parser *p)
+static void choose_defaults(const struct srv6_parser *p)
 {
-	struct srv6_route *route = p->route;
+	struct srv6_route *route = route_of(p);
 
 	if (!route->family)
 		route->family = srv6_path_usual_family(&route->paths[0]);
@@ -605,15 +488,16 @@ static void choose_defaults(const struct parser *p)
 int srv6_route_parse(struct srv6_words *words, enum srv6_verb verb, int family,
 		     struct srv6_route *route, struct srv6_error *err)
 {
-	struct parser p = { words, verb, route, route->paths, .err = err };
+	uint32_t given_metrics = 0;
+	struct srv6_parser p = { words, srv6_route_keywords, route,	  SRV6_VERB(verb),
+				 err,	&given_metrics,	     &route->has, parse_other_word };
 
 	if (verb == SRV6_FLUSH && !words->left)
 		return srv6_bad_input(
 			err, "flush needs a selector, such as 'encap seg6' or 'table 100'");
 	srv6_route_init(route, family);
-	while (words->left)
-		if (parse_word(&p))
-			return -1;
+	if (srv6_parse_keywords(&p))
+		return -1;
 
 	if (route->vrf[0] && (route->has & SRV6_HAS_TABLE))
 		return srv6_bad_input(err, "'vrf' names a table; give it or 'table', not both");

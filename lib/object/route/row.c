@@ -278,6 +278,7 @@ const struct srv6_object srv6_route_object = {
 	.has_ipv4 = true,
 	.has_ipv6 = true,
 	.has_counters = true,
+	.keywords = srv6_route_keywords,
 	.parse = parse,
 	.print = print,
 	.label = label,

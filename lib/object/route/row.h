@@ -5,8 +5,10 @@
 
 #include <srv6/entry.h>
 #include <srv6/fib.h>
+#include <srv6/keywords.h>
 #include <srv6/object.h>
 
+extern const struct srv6_keyword srv6_route_keywords[];
 extern const struct srv6_field srv6_route_fields[];
 
 /* As srv6_fib_list() and srv6_fib_list_all(), for a visitor of changes. */

@@ -454,6 +454,7 @@ const struct srv6_object srv6_rule_object = {
 		"  srv6ctl -6 rule add priority 900 to fc00:b::/32 lookup 100",
 	.has_ipv4 = true,
 	.has_ipv6 = true,
+	.keywords = rule_keywords,
 	.parse = rule_parse,
 	.print = rule_print,
 	.label = label,
@@ -476,7 +477,6 @@ const struct srv6_object srv6_rule_object = {
 	.section = "rules",
 	.is_of_node = true,
 	.is_named_by_any_export = true,
-	.fields = rule_fields,
 	.export = rule_export,
 	.own = own,
 

@@ -5,6 +5,7 @@
 
 #include <linux/fib_rules.h>
 #include <srv6/entry.h>
+#include <srv6/keywords.h>
 #include <srv6/object.h>
 
 #define RULE_NO_SUPPRESSION UINT32_MAX
@@ -37,6 +38,6 @@ int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct 
 	       struct srv6_error *err);
 void rule_print(struct srv6_printer *printer, const struct srv6_change *change);
 int rule_export(struct srv6_export *export, struct srv6_error *err);
-extern const struct srv6_field rule_fields[];
+extern const struct srv6_keyword rule_keywords[];
 
 #endif

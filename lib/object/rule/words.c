@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A rule, from and to the words of ip-rule(8). */
+#include <srv6/keywords.h>
+
 #include <netdb.h>
 
 #include "rule.h"
@@ -11,23 +13,17 @@ static const char *const actions[] = {
 	[FR_ACT_PROHIBIT] = "prohibit",
 };
 
-static struct rule_identity *identity(void *rule)
+static struct rule_identity *identity(const struct srv6_parser *p)
 {
-	return &((struct rule *)rule)->is;
+	return &((struct rule *)p->model)->is;
 }
 
-static int parse_priority(const char *word, void *model, struct srv6_error *err)
+static int parse_priority(struct srv6_parser *p, const char *word)
 {
-	struct rule *rule = model;
+	struct rule *rule = p->model;
 
 	rule->has_priority = true;
-	return srv6_parse_u32(word, "priority", 0, UINT32_MAX, &rule->is.priority, err);
-}
-
-static int parse_not(const char *word, void *rule, struct srv6_error *err)
-{
-	identity(rule)->is_inverted = true;
-	return 0;
+	return srv6_parse_u32(word, "priority", 0, UINT32_MAX, &rule->is.priority, p->err);
 }
 
 /* The first prefix decides the family, unless -4 or -6 has. */
@@ -44,29 +40,14 @@ static int parse_prefix(const char *word, struct rule_identity *is, struct srv6_
 	return 0;
 }
 
-static int parse_from(const char *word, void *rule, struct srv6_error *err)
+static int parse_from(struct srv6_parser *p, const char *word)
 {
-	return parse_prefix(word, identity(rule), &identity(rule)->from, err);
+	return parse_prefix(word, identity(p), &identity(p)->from, p->err);
 }
 
-static int parse_to(const char *word, void *rule, struct srv6_error *err)
+static int parse_to(struct srv6_parser *p, const char *word)
 {
-	return parse_prefix(word, identity(rule), &identity(rule)->to, err);
-}
-
-static int parse_iif(const char *word, void *rule, struct srv6_error *err)
-{
-	return srv6_link_parse_name(word, identity(rule)->iif, err);
-}
-
-static int parse_oif(const char *word, void *rule, struct srv6_error *err)
-{
-	return srv6_link_parse_name(word, identity(rule)->oif, err);
-}
-
-static int parse_tos(const char *word, void *rule, struct srv6_error *err)
-{
-	return srv6_name_parse(SRV6_NAMES_TOS, word, &identity(rule)->tos, err);
+	return parse_prefix(word, identity(p), &identity(p)->to, p->err);
 }
 
 /* One number, or two around the separator. The second stays as it is if there is none. */
@@ -84,14 +65,14 @@ static int parse_pair(const char *word, const char *what, char separator, uint32
 }
 
 /* The kernel gives a mark other than 0 the full mask. */
-static int parse_fwmark(const char *word, void *rule, struct srv6_error *err)
+static int parse_fwmark(struct srv6_parser *p, const char *word)
 {
 	uint32_t pair[2] = {};
 
-	if (parse_pair(word, "fwmark", '/', UINT32_MAX, pair, err))
+	if (parse_pair(word, "fwmark", '/', UINT32_MAX, pair, p->err))
 		return -1;
-	identity(rule)->mark = pair[0];
-	identity(rule)->mark_mask = pair[0] && !strchr(word, '/') ? UINT32_MAX : pair[1];
+	identity(p)->mark = pair[0];
+	identity(p)->mark_mask = pair[0] && !strchr(word, '/') ? UINT32_MAX : pair[1];
 	return 0;
 }
 
@@ -108,14 +89,14 @@ static int parse_range(const char *word, const char *what, uint32_t min, uint32_
 	return 0;
 }
 
-static int parse_uids(const char *word, void *rule, struct srv6_error *err)
+static int parse_uids(struct srv6_parser *p, const char *word)
 {
 	uint32_t range[2] = {};
 
-	if (parse_range(word, "uidrange", 0, UINT32_MAX - 1, range, err))
+	if (parse_range(word, "uidrange", 0, UINT32_MAX - 1, range, p->err))
 		return -1;
-	identity(rule)->has_uids = true;
-	identity(rule)->uids = (struct fib_rule_uid_range){ range[0], range[1] };
+	identity(p)->has_uids = true;
+	identity(p)->uids = (struct fib_rule_uid_range){ range[0], range[1] };
 	return 0;
 }
 
@@ -129,23 +110,23 @@ static int parse_ports(const char *word, struct fib_rule_port_range *ports, stru
 	return 0;
 }
 
-static int parse_sport(const char *word, void *rule, struct srv6_error *err)
+static int parse_sport(struct srv6_parser *p, const char *word)
 {
-	return parse_ports(word, &identity(rule)->sports, err);
+	return parse_ports(word, &identity(p)->sports, p->err);
 }
 
-static int parse_dport(const char *word, void *rule, struct srv6_error *err)
+static int parse_dport(struct srv6_parser *p, const char *word)
 {
-	return parse_ports(word, &identity(rule)->dports, err);
+	return parse_ports(word, &identity(p)->dports, p->err);
 }
 
-static int parse_ipproto(const char *word, void *rule, struct srv6_error *err)
+static int parse_ipproto(struct srv6_parser *p, const char *word)
 {
 	const struct protoent *protocol = getprotobyname(word);
 
 	if (!protocol)
-		return srv6_parse_u32(word, "ipproto", 1, UINT8_MAX, &identity(rule)->ipproto, err);
-	identity(rule)->ipproto = protocol->p_proto;
+		return srv6_parse_u32(word, "ipproto", 1, UINT8_MAX, &identity(p)->ipproto, p->err);
+	identity(p)->ipproto = protocol->p_proto;
 	return 0;
 }
 
@@ -157,81 +138,138 @@ static int set_action(struct rule_identity *is, uint32_t action, struct srv6_err
 	return 0;
 }
 
-static int parse_table(const char *word, void *rule, struct srv6_error *err)
+static int parse_table(struct srv6_parser *p, const char *word)
 {
-	if (srv6_name_parse(SRV6_NAMES_TABLE, word, &identity(rule)->table, err))
+	if (srv6_name_parse(SRV6_NAMES_TABLE, word, &identity(p)->table, p->err))
 		return -1;
-	if (!identity(rule)->table)
-		return srv6_bad_input(err, "a rule's table cannot be 0");
-	return set_action(identity(rule), FR_ACT_TO_TBL, err);
+	if (!identity(p)->table)
+		return srv6_bad_input(p->err, "a rule's table cannot be 0");
+	return set_action(identity(p), FR_ACT_TO_TBL, p->err);
 }
 
-static int parse_l3mdev(const char *word, void *rule, struct srv6_error *err)
+static int parse_goto(struct srv6_parser *p, const char *word)
 {
-	identity(rule)->l3mdev = true;
-	return 0;
-}
-
-static int parse_goto(const char *word, void *rule, struct srv6_error *err)
-{
-	if (srv6_parse_u32(word, "goto", 1, UINT32_MAX, &identity(rule)->target, err))
+	if (srv6_parse_u32(word, "goto", 1, UINT32_MAX, &identity(p)->target, p->err))
 		return -1;
-	return set_action(identity(rule), FR_ACT_GOTO, err);
+	return set_action(identity(p), FR_ACT_GOTO, p->err);
 }
 
-static int parse_action(const char *word, void *rule, struct srv6_error *err)
+static int parse_action(struct srv6_parser *p, const char *word)
 {
 	for (uint32_t action = 0; action < ARRAY_SIZE(actions); action++)
 		if (actions[action] && streq(word, actions[action]))
-			return set_action(identity(rule), action, err);
-	return srv6_bad_input(err, "type must be blackhole, unreachable, prohibit or nop, not '%s'",
+			return set_action(identity(p), action, p->err);
+	return srv6_bad_input(p->err,
+			      "type must be blackhole, unreachable, prohibit or nop, not '%s'",
 			      word);
 }
 
-static int parse_suppress(const char *word, void *rule, struct srv6_error *err)
+static void print_priority(struct srv6_printer *printer, const void *model)
 {
-	return srv6_parse_u32(word, "suppress_prefixlength", 0, 128,
-			      &identity(rule)->suppress_prefixlength, err);
+	const struct rule *rule = model;
+
+	if (rule->has_priority)
+		emit_number(&printer->out, "priority", "priority", rule->is.priority);
 }
 
-static int parse_proto(const char *word, void *model, struct srv6_error *err)
+static void print_prefixes(struct srv6_printer *printer, const void *model)
 {
-	struct rule *rule = model;
+	const struct rule_identity *is = model;
+	struct emitter *out = &printer->out;
+	char text[SRV6_ADDR_TEXT];
 
-	return srv6_name_parse(SRV6_NAMES_PROTO, word, &rule->proto, err);
+	if (is->from.len)
+		emit_string(out, "from", "from", srv6_prefix_format(&is->from, text));
+	if (is->to.len)
+		emit_string(out, "to", "to", srv6_prefix_format(&is->to, text));
+	/* A line of a listing has no -6. */
+	if (is->family == AF_INET6 && !is->from.len && !is->to.len && !printer->configuration)
+		emit_string(out, NULL, "from", "::/0");
 }
 
-static const struct srv6_keyword keywords[] = {
-	{ "priority", parse_priority },
-	{ "prio", parse_priority, .is_alias = true },
-	{ "pref", parse_priority, .is_alias = true },
-	{ "preference", parse_priority, .is_alias = true },
-	{ "order", parse_priority, .is_alias = true },
-	{ "not", parse_not, .bare = true },
-	{ "from", parse_from },
-	{ "to", parse_to },
-	{ "iif", parse_iif },
-	{ "dev", parse_iif, .is_alias = true },
-	{ "oif", parse_oif },
-	{ "tos", parse_tos },
-	{ "dsfield", parse_tos, .is_alias = true },
-	{ "fwmark", parse_fwmark },
-	{ "uidrange", parse_uids },
-	{ "ipproto", parse_ipproto },
-	{ "sport", parse_sport },
-	{ "dport", parse_dport },
-	{ "lookup", parse_table },
-	{ "table", parse_table, .is_alias = true },
-	{ "l3mdev", parse_l3mdev, .bare = true },
-	{ "goto", parse_goto },
-	{ "type", parse_action, .is_alias = true },
-	{ "blackhole", parse_action, .bare = true },
-	{ "unreachable", parse_action, .bare = true },
-	{ "prohibit", parse_action, .bare = true },
-	{ "nop", parse_action, .bare = true },
-	{ "suppress_prefixlength", parse_suppress },
-	{ "proto", parse_proto },
-	{ "protocol", parse_proto, .is_alias = true },
+static void print_fwmark(struct srv6_printer *printer, const void *model)
+{
+	const struct rule_identity *is = model;
+	char text[2 * SRV6_NUMBER_TEXT];
+
+	snprintf(text, sizeof(text), is->mark && is->mark_mask == UINT32_MAX ? "%#x" : "%#x/%#x",
+		 is->mark, is->mark_mask);
+	if (is->mark || is->mark_mask)
+		emit_string(&printer->out, "fwmark", "fwmark", text);
+}
+
+static void print_range(struct emitter *out, const char *key, uint32_t low, uint32_t high)
+{
+	char text[2 * SRV6_NUMBER_TEXT];
+
+	snprintf(text, sizeof(text), low == high ? "%u" : "%u-%u", low, high);
+	emit_string(out, key, key, text);
+}
+
+static void print_uids(struct srv6_printer *printer, const void *model)
+{
+	const struct rule_identity *is = model;
+
+	if (is->has_uids)
+		print_range(&printer->out, "uidrange", is->uids.start, is->uids.end);
+}
+
+static void print_ports(struct srv6_printer *printer, const void *model)
+{
+	const struct rule_identity *is = model;
+
+	if (is->sports.start)
+		print_range(&printer->out, "sport", is->sports.start, is->sports.end);
+	if (is->dports.start)
+		print_range(&printer->out, "dport", is->dports.start, is->dports.end);
+}
+
+static void print_action(struct srv6_printer *printer, const void *model)
+{
+	const struct rule_identity *is = model;
+
+	if (is->action == FR_ACT_TO_TBL && !is->l3mdev)
+		srv6_print_name(printer, "table", "lookup", SRV6_NAMES_TABLE, is->table);
+	else if (is->action < ARRAY_SIZE(actions) && actions[is->action])
+		emit_string(&printer->out, "type", "", actions[is->action]);
+}
+
+static void print_suppress(struct srv6_printer *printer, const void *model)
+{
+	const struct rule_identity *is = model;
+
+	if (is->suppress_prefixlength != RULE_NO_SUPPRESSION)
+		emit_number(&printer->out, "suppress_prefixlength", "suppress_prefixlength",
+			    is->suppress_prefixlength);
+}
+
+/* A rule starts with its identity, so a function that prints may take the model for either. */
+const struct srv6_keyword rule_keywords[] = {
+	{ "priority",
+	  .parse = parse_priority,
+	  print_priority,
+	  { "prio", "pref", "preference", "order" } },
+	{ "not", SRV6_FLAG(struct rule, is.is_inverted) },
+	{ "from", .parse = parse_from, print_prefixes },
+	{ "to", .parse = parse_to },
+	{ "iif", SRV6_DEVICE(struct rule, is.iif), .aliases = { "dev" } },
+	{ "oif", SRV6_DEVICE(struct rule, is.oif) },
+	{ "tos", SRV6_NAMED(struct rule, is.tos, SRV6_NAMES_TOS), .aliases = { "dsfield" } },
+	{ "fwmark", .parse = parse_fwmark, print_fwmark },
+	{ "uidrange", .parse = parse_uids, print_uids },
+	{ "ipproto", SRV6_NUMBER(struct rule, is.ipproto, 1, UINT8_MAX), parse_ipproto },
+	{ "sport", .parse = parse_sport, print_ports },
+	{ "dport", .parse = parse_dport },
+	{ "l3mdev", SRV6_FLAG(struct rule, is.l3mdev) },
+	{ "lookup", .parse = parse_table, print_action, { "table" } },
+	{ "goto", SRV6_NUMBER(struct rule, is.target, 1, UINT32_MAX), parse_goto },
+	{ "blackhole", .parse = parse_action, .aliases = { "unreachable", "prohibit", "nop" },
+	  .bare = true },
+	{ "type", .parse = parse_action, .is_variant = true, .is_unlisted = true },
+	{ "suppress_prefixlength", SRV6_NUMBER(struct rule, is.suppress_prefixlength, 0, 128),
+	  .print = print_suppress },
+	{ "proto", SRV6_NAMED(struct rule, proto, SRV6_NAMES_PROTO), .aliases = { "protocol" },
+	  "protocol", .is_mark = true },
 	{},
 };
 
@@ -239,13 +277,14 @@ int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct 
 	       struct srv6_error *err)
 {
 	struct rule *rule = srv6_model(change);
+	struct srv6_parser parser = { words, rule_keywords, rule, SRV6_VERB(change->verb), err };
 
 	rule->is.family = scope->family;
 	rule->is.suppress_prefixlength = RULE_NO_SUPPRESSION;
 	/* The kernel would take the first rule of all. */
 	if (change->verb == SRV6_DEL && !words->left)
 		return srv6_bad_input(err, "say which rule to delete, as with 'priority N'");
-	if (srv6_parse_keywords(words, keywords, rule, err))
+	if (srv6_parse_keywords(&parser))
 		return -1;
 	if (change->verb == SRV6_LIST)
 		return 0;
@@ -270,91 +309,12 @@ bool rule_is_described(const struct rule *rule)
 	return !memcmp(rule->is.undescribed, zeros, sizeof(zeros));
 }
 
-static void print_range(struct emitter *out, const char *key, uint32_t low, uint32_t high)
-{
-	char text[2 * SRV6_NUMBER_TEXT];
-
-	snprintf(text, sizeof(text), low == high ? "%u" : "%u-%u", low, high);
-	emit_string(out, key, key, text);
-}
-
-static void print_prefixes(struct srv6_printer *printer, const struct rule_identity *is)
-{
-	struct emitter *out = &printer->out;
-	char text[SRV6_ADDR_TEXT];
-
-	if (is->from.len)
-		emit_string(out, "from", "from", srv6_prefix_format(&is->from, text));
-	if (is->to.len)
-		emit_string(out, "to", "to", srv6_prefix_format(&is->to, text));
-	/* A line of a listing has no -6. */
-	if (is->family == AF_INET6 && !is->from.len && !is->to.len && !printer->configuration)
-		emit_string(out, NULL, "from", "::/0");
-}
-
-static void print_selectors(struct srv6_printer *printer, const struct rule_identity *is)
-{
-	struct emitter *out = &printer->out;
-	char text[2 * SRV6_NUMBER_TEXT];
-
-	if (is->is_inverted)
-		emit_bool(out, "not", true, "not");
-	print_prefixes(printer, is);
-	if (*is->iif)
-		emit_word(out, "iif", "iif", is->iif);
-	if (*is->oif)
-		emit_word(out, "oif", "oif", is->oif);
-	if (is->tos)
-		srv6_print_name(printer, "tos", "tos", SRV6_NAMES_TOS, is->tos);
-	snprintf(text, sizeof(text), is->mark && is->mark_mask == UINT32_MAX ? "%#x" : "%#x/%#x",
-		 is->mark, is->mark_mask);
-	if (is->mark || is->mark_mask)
-		emit_string(out, "fwmark", "fwmark", text);
-	if (is->has_uids)
-		print_range(out, "uidrange", is->uids.start, is->uids.end);
-	if (is->ipproto)
-		emit_number(out, "ipproto", "ipproto", is->ipproto);
-	if (is->sports.start)
-		print_range(out, "sport", is->sports.start, is->sports.end);
-	if (is->dports.start)
-		print_range(out, "dport", is->dports.start, is->dports.end);
-}
-
-static void print_action(struct srv6_printer *printer, const struct rule_identity *is)
-{
-	struct emitter *out = &printer->out;
-
-	if (is->l3mdev)
-		emit_bool(out, "l3mdev", true, "l3mdev");
-	if (is->action == FR_ACT_TO_TBL && !is->l3mdev)
-		srv6_print_name(printer, "table", "lookup", SRV6_NAMES_TABLE, is->table);
-	else if (is->action == FR_ACT_GOTO)
-		emit_number(out, "goto", "goto", is->target);
-	else if (is->action < ARRAY_SIZE(actions) && actions[is->action])
-		emit_string(out, "type", "", actions[is->action]);
-	if (is->suppress_prefixlength != RULE_NO_SUPPRESSION)
-		emit_number(out, "suppress_prefixlength", "suppress_prefixlength",
-			    is->suppress_prefixlength);
-}
-
 void rule_print(struct srv6_printer *printer, const struct srv6_change *change)
 {
 	const struct rule *rule = srv6_model(change);
-	struct emitter *out = &printer->out;
 
-	emit_string(out, "family", NULL, rule->is.family == AF_INET ? "inet" : "inet6");
-	if (rule->has_priority)
-		emit_number(out, "priority", "priority", rule->is.priority);
-	print_selectors(printer, &rule->is);
-	print_action(printer, &rule->is);
-	if (rule->proto && !printer->configuration)
-		srv6_print_name(printer, "protocol", "proto", SRV6_NAMES_PROTO, rule->proto);
+	emit_string(&printer->out, "family", NULL, rule->is.family == AF_INET ? "inet" : "inet6");
+	srv6_print_keywords(printer, rule_keywords, rule, SRV6_VERB(change->verb));
 	if (!rule_is_described(rule))
-		emit_bool(out, "undescribed", true, "undescribed");
+		emit_bool(&printer->out, "undescribed", true, "undescribed");
 }
-
-const struct srv6_field rule_fields[] = {
-	{ "not", srv6_field_flag },
-	{ "l3mdev", srv6_field_flag },
-	{},
-};

@@ -3,6 +3,7 @@
  * Words to an encapsulation. The parameters are read in any order, and only then held against what
  * the mode needs and takes, since the mode itself may come last.
  */
+#include <srv6/keywords.h>
 #include <srv6/link.h>
 #include <srv6/names.h>
 #include <srv6/seg6.h>
@@ -223,74 +224,67 @@ static int complete_csid(struct srv6_seg6 *seg6, struct srv6_error *err)
 	return 0;
 }
 
-/* Returns the parameter, or -1. After `encap seg6`, table and oif are the route's own words. */
-static int find_param(const char *word, bool local)
+/* The two encapsulations stand where other tables have verbs. */
+enum {
+	OF_SEG6 = 1 << 0,
+	OF_SEG6LOCAL = 1 << 1,
+};
+
+static int parse_mode(struct srv6_parser *p, const char *word)
 {
-	const unsigned int of_seg6 = SRV6_BIT(SRV6_TUNSRC) | SRV6_BIT(SRV6_SEGS) |
-				     SRV6_BIT(SRV6_HMAC) | SRV6_BIT(SRV6_LOOKUP);
-	unsigned int left = local ? SRV6_BIT(SRV6_NPARAMS) - 1 : of_seg6;
+	struct srv6_seg6 *seg6 = p->model;
 
-	while (left) {
-		const enum srv6_param param = srv6_params_take(&left);
-		const char *name = srv6_params[param].name;
-
-		if (*word == *name && streq(word, name))
-			return param;
-	}
-	return -1;
-}
-
-static int parse_mode(struct srv6_words *words, bool local, struct srv6_seg6 *seg6,
-		      struct srv6_error *err)
-{
-	const char *keyword = srv6_words_take(words);
-	const char *value;
-
-	if (seg6->mode)
-		return srv6_bad_input(err, "'%s' is given twice", keyword);
-	value = srv6_words_value(words, keyword, err);
-	if (!value)
-		return -1;
-	seg6->mode = srv6_mode_find(value, local, err);
+	seg6->mode = srv6_mode_find(word, p->verb == OF_SEG6LOCAL, p->err);
 	return seg6->mode ? 0 : -1;
 }
 
-static int parse_param(struct srv6_words *words, enum srv6_param param, struct srv6_seg6 *seg6,
-		       struct srv6_error *err)
+static int parse_param(struct srv6_parser *p, const char *word)
 {
-	const char *keyword = srv6_words_take(words);
-	const char *value;
+	return parse_value(__builtin_ctz(p->keyword->has), word, p->model, p->err);
+}
 
-	if (seg6->has & SRV6_BIT(param))
-		return srv6_bad_input(err, "'%s' is given twice", keyword);
-	seg6->has |= SRV6_BIT(param);
-	if (!srv6_params[param].usage)
-		return 0;
-	value = srv6_words_value(words, keyword, err);
-	if (!value)
-		return -1;
-	return parse_value(param, value, seg6, err);
+/* The word is the route's own. After `encap seg6`, so are `table` and `oif`. */
+static int stop(struct srv6_parser *p, const char *word)
+{
+	return 1;
+}
+
+/* The rows of the parameters are made from srv6_params[], which also drives their printing and encoding. */
+static const struct srv6_keyword *keywords(void)
+{
+	enum {
+		FIRST_PARAM = 3
+	};
+	const unsigned int of_seg6 = SRV6_BIT(SRV6_TUNSRC) | SRV6_BIT(SRV6_SEGS) |
+				     SRV6_BIT(SRV6_HMAC) | SRV6_BIT(SRV6_LOOKUP);
+	static struct srv6_keyword rows[FIRST_PARAM + SRV6_NPARAMS + 1] = {
+		{ "mode", .parse = parse_mode, .verbs = OF_SEG6 },
+		{ "action", .parse = parse_mode, .verbs = OF_SEG6LOCAL },
+		{ "srh", .verbs = OF_SEG6LOCAL, .bare = true }, /* it only announces `segs` */
+	};
+
+	if (rows[FIRST_PARAM].name)
+		return rows;
+	for (enum srv6_param param = 0; param < SRV6_NPARAMS; param++)
+		rows[FIRST_PARAM + param] = (struct srv6_keyword){
+			srv6_params[param].name, .parse = parse_param,
+			.verbs = of_seg6 & SRV6_BIT(param) ? 0 : OF_SEG6LOCAL,
+			.has = SRV6_BIT(param), .bare = !srv6_params[param].usage
+		};
+	return rows;
 }
 
 int srv6_seg6_parse(struct srv6_words *words, bool local, struct srv6_seg6 *seg6,
 		    struct srv6_error *err)
 {
-	srv6_seg6_init(seg6);
-	while (words->left) {
-		const int param = find_param(*words->next, local);
-		int ret = 0;
+	struct srv6_parser parser = { words, keywords(),
+				      seg6,  local ? OF_SEG6LOCAL : OF_SEG6,
+				      err,   .has = &seg6->has,
+				      stop };
 
-		if (param >= 0)
-			ret = parse_param(words, param, seg6, err);
-		else if (streq(*words->next, local ? "action" : "mode"))
-			ret = parse_mode(words, local, seg6, err);
-		else if (local && streq(*words->next, "srh"))
-			srv6_words_take(words); /* it only announces `segs` */
-		else
-			break;
-		if (ret)
-			return -1;
-	}
+	srv6_seg6_init(seg6);
+	if (srv6_parse_keywords(&parser))
+		return -1;
 	if (!seg6->mode && local)
 		return srv6_bad_input(err, "seg6local needs 'action'");
 	if (!seg6->mode)
