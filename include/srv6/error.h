@@ -23,6 +23,7 @@ struct srv6_error {
 	enum srv6_status status;
 	int errnum; /* 0 unless a system call or the kernel gave one */
 	size_t cause_len; /* how much of the text comes before any hint */
+	bool has_kernels_words; /* the text has the reason that the kernel gave beside errnum */
 	bool is_half_undone; /* a transaction has failed, and so has a part of its undo */
 	char text[8192]; /* room for the end of a console or a build log */
 };

@@ -11,7 +11,7 @@ void srv6_error_set(struct srv6_error *err, enum srv6_status status, int errnum,
 
 	err->status = status;
 	err->errnum = errnum;
-	err->is_half_undone = false;
+	err->has_kernels_words = err->is_half_undone = false;
 	va_start(args, format);
 	vsnprintf(err->text, sizeof(err->text), format, args);
 	va_end(args);

@@ -89,7 +89,7 @@ int srv6_feature_set(const char *dev, const char *name, bool on, struct srv6_err
 	if (find_feature(dev, name, &feature, err))
 		return -1;
 	if (!(feature.state.available & feature.bit))
-		return srv6_refused(err, EOPNOTSUPP, "the driver has it fixed");
+		return srv6_refused(err, 0, "the driver has it fixed");
 	change->size = feature.blocks;
 	change->features[feature.block] =
 		(struct ethtool_set_features_block){ feature.bit, on ? feature.bit : 0 };

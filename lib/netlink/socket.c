@@ -136,7 +136,8 @@ int srv6_nl_outcome(const struct nlmsghdr *reply, struct srv6_error *err)
 	else
 		srv6_refused(err, 0, "the kernel says: %s", strerror(code));
 	err->errnum = code;
-	if (code == EPERM)
+	err->has_kernels_words = words != NULL;
+	if (code == EPERM && !words)
 		return srv6_hint(err, "this needs root privilege (CAP_NET_ADMIN)");
 	return -1;
 }

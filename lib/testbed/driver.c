@@ -49,6 +49,7 @@ const struct srv6_setting_kind feature_setting = {
 	.form = "on|off",
 	.get = feature_get,
 	.set = feature_set,
+	.is_optional = true,
 	.phase = RESTORE_PLAIN,
 };
 
@@ -95,6 +96,7 @@ const struct srv6_setting_kind pause_setting = {
 	.form = "autoneg on|rx (on|off) tx (on|off)",
 	.get = pause_get,
 	.set = pause_set,
+	.is_optional = true,
 	.follows_link = true,
 	.phase = RESTORE_PAUSE,
 };
@@ -132,6 +134,7 @@ const struct srv6_setting_kind channels_setting = {
 	.form = "rx [0-9]+ tx [0-9]+ combined [0-9]+",
 	.get = channels_get,
 	.set = channels_set,
+	.is_optional = true,
 	.phase = RESTORE_PLAIN,
 };
 
@@ -180,6 +183,7 @@ const struct srv6_setting_kind ring_setting = {
 	.form = "rx [0-9]+ tx [0-9]+",
 	.get = ring_get,
 	.set = ring_set,
+	.is_optional = true,
 	.fulfils = ring_fulfils,
 	.phase = RESTORE_PLAIN,
 };

@@ -37,6 +37,7 @@ struct srv6_setting_kind {
 	bool follows_link;
 	/* Which ones exist depends on the other settings, so they are listed again after those. */
 	bool is_set_last;
+	bool is_optional; /* a driver may lack it */
 	bool name_is_label; /* the name says all, without the kind's */
 	enum restore_phase phase;
 };

@@ -39,13 +39,10 @@ static int save(struct srv6_nl *nl, const struct srv6_settings *wanted,
 	return testbed_state_store(state, err);
 }
 
-/*
- * A setting that the machine or driver lacks is no failure: its state says so afterwards. Netlink's
- * refusals have EOPNOTSUPP too, and are failures, so only the text tells the two apart.
- */
-static bool is_lacking(const struct srv6_error *why)
+/* A setting that the machine or driver lacks is no failure: its state says so afterwards. */
+static bool is_lacking(const struct srv6_setting *setting, const struct srv6_error *why)
 {
-	return why->errnum == ENOENT || strstr(why->text, "lacks");
+	return why->errnum == ENOENT || (why->errnum == EOPNOTSUPP && setting->kind->is_optional);
 }
 
 enum round {
@@ -71,7 +68,7 @@ static int save_and_set(struct srv6_nl *nl, struct srv6_testbed_state *state, en
 		if (!setting->has_value || its_round != round)
 			continue;
 		failed = setting_apply(nl, setting, &why);
-		if (failed && !is_lacking(&why))
+		if (failed && !is_lacking(setting, &why))
 			on_failure(setting, &why);
 	}
 	srv6_settings_free(&wanted);

@@ -34,17 +34,32 @@ static int make_vrfs_strict(const struct netns *netns, struct srv6_error *err)
 	return srv6_sysctl_set(STRICT_MODE, "1", err);
 }
 
+static int spot_vrftable(const struct srv6_change *change, void *has_vrftable,
+			 struct srv6_error *err)
+{
+	const struct srv6_seg6 *seg6;
+
+	for (unsigned int index = 0; (seg6 = srv6_change_seg6(change, index)); index++)
+		*(bool *)has_vrftable |= srv6_seg6_has(seg6, SRV6_VRFTABLE);
+	return 0;
+}
+
 static int run_transaction(const struct netns *netns, const struct batch *batch, FILE *lines,
 			   struct srv6_error *err)
 {
 	const struct srv6_transaction_options options = { .complain = complain };
 	struct srv6_transaction *transaction = srv6_transaction_new(netns->nl, &options, err);
+	bool has_vrftable = false;
 	int ret;
 
 	if (!transaction)
 		return -1;
 	*first_complaint.text = '\0';
 	ret = srv6_transaction_read_batch(transaction, batch->name, lines, err);
+	if (!ret)
+		ret = srv6_transaction_visit(transaction, spot_vrftable, &has_vrftable, err);
+	if (!ret && has_vrftable && make_vrfs_strict(netns, err))
+		ret = srv6_context(err, "%s", batch->name);
 	if (!ret)
 		ret = srv6_transaction_run(transaction, err);
 	srv6_transaction_free(transaction);
@@ -64,8 +79,6 @@ static int run_within(const struct netns *netns, const void *arg, struct srv6_er
 	/* A guest does not see every directory, and most lines name no file. */
 	if (chdir(batch->directory) && chdir("/"))
 		return srv6_refused(err, errno, "cannot change the directory");
-	if (strstr(batch->text, "vrftable") && make_vrfs_strict(netns, err))
-		return srv6_context(err, "%s", batch->name);
 	lines = fmemopen((void *)batch->text, strlen(batch->text), "r");
 	if (!lines)
 		return srv6_no_memory(err);

@@ -46,9 +46,26 @@ json_t *json_file_load(const char *path, struct srv6_error *err)
 	return json_keep(value);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): jansson limits the depth of what it reads. */
+static bool has_scenario_text(json_t *value)
+{
+	const char *key;
+	json_t *inner;
+	size_t i;
+
+	json_array_foreach(value, i, inner)
+		if (has_scenario_text(inner))
+			return true;
+	json_object_foreach(value, key, inner)
+		if (streq(key, SCENARIO_TEXT_KEY) || has_scenario_text(inner))
+			return true;
+	return false;
+}
+
 static int save(json_t *value, int digits, const char *path, struct srv6_error *err)
 {
 	char *json = json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
+	const bool is_private = has_private_source && has_scenario_text(value);
 	const char *text;
 
 	json_decref(value);
@@ -56,7 +73,7 @@ static int save(json_t *value, int digits, const char *path, struct srv6_error *
 		return srv6_no_memory(err);
 	text = pool_printf("%s\n", json);
 	free(json);
-	if (has_private_source && strstr(text, "\"" SCENARIO_TEXT_KEY "\":"))
+	if (is_private)
 		return file_replace_private(path ?: "/dev/stdout", text, err);
 	if (path)
 		return file_replace(path, text, err);

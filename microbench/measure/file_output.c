@@ -104,7 +104,7 @@ int file_output_verify(struct instance *instance, struct srv6_error *err)
 	if (inspection_run(instance, &inspection, err) == 0)
 		return 0;
 	/* The module's advice is for those who use it from a shell. */
-	if (err->errnum == EPERM && strstr(err->text, "real_devices")) {
+	if (err->errnum == EPERM) {
 		err->text[strcspn(err->text, ";")] = '\0';
 		return srv6_hint(
 			err,

@@ -26,6 +26,7 @@
 struct failure {
 	struct entry *op;
 	int errnum;
+	bool has_kernels_words;
 	char text[256];
 };
 
@@ -76,7 +77,8 @@ static int note_refusal(struct run *run, struct entry *op, struct srv6_error *er
 static int hear_refusal(uint32_t position, void *arg, struct srv6_error *err)
 {
 	struct run *run = arg;
-	struct failure failure = { store_at(run->ops, position), err->errnum };
+	struct failure failure = { store_at(run->ops, position), err->errnum,
+				   err->has_kernels_words };
 
 	failure.op->status = OP_REFUSED;
 	run->accepted--;
@@ -118,6 +120,7 @@ static int handle_failure(struct run *run, const struct failure *failure, struct
 		return send_alone(run, failure->op, err);
 	srv6_refused(err, 0, "%s", failure->text);
 	err->errnum = failure->errnum;
+	err->has_kernels_words = failure->has_kernels_words;
 	srv6_fib_explain(&change.route, err);
 	return note_refusal(run, failure->op, err);
 }

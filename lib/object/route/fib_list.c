@@ -147,7 +147,7 @@ int srv6_fib_lookup(struct srv6_nl *nl, const struct srv6_route *query, srv6_rou
 		return -1;
 	if (!ask(nl, request, NULL, visit_route, &adapter, err))
 		return 0;
-	if (err->errnum == EINVAL && query->flowlabel && strstr(err->text, "attribute"))
+	if (err->errnum == EINVAL && query->flowlabel && err->has_kernels_words)
 		return srv6_hint(err, "'flowlabel' needs Linux 6.14");
 	if (err->errnum == ENETUNREACH)
 		return srv6_hint(err, "no route matches");

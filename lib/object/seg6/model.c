@@ -141,17 +141,14 @@ static int name_versions(unsigned int features, struct srv6_error *err)
 int srv6_seg6_explain(const struct srv6_seg6 *seg6, struct srv6_error *err)
 {
 	const unsigned int features = srv6_seg6_features(seg6);
+	const bool uses_vrf = srv6_seg6_has(seg6, SRV6_VRFTABLE);
 
-	if (strstr(err->text, "Strict mode")) {
-		/* It comes as EPERM, so it was taken for a want of privilege. */
-		*strchrnul(err->text, ';') = '\0';
+	if (uses_vrf && err->errnum == EPERM && err->has_kernels_words)
 		return srv6_hint(err, "run 'sysctl -w net.vrf.strict_mode=1'");
-	}
-	if (strstr(err->text, "VRF") ||
-	    (err->errnum == EOPNOTSUPP && srv6_seg6_has(seg6, SRV6_VRFTABLE)))
+	if (uses_vrf && (err->errnum == ENODEV || err->errnum == EOPNOTSUPP))
 		return srv6_hint(err,
 				 "vrftable needs a VRF of that table; see 'srv6ctl vrf --help'");
-	if (err->errnum == EOPNOTSUPP && !strstr(err->text, "Flavor"))
+	if (err->errnum == EOPNOTSUPP && !srv6_seg6_has(seg6, SRV6_FLAVORS))
 		return srv6_hint(err,
 				 "this kernel has no seg6 support (CONFIG_IPV6_SEG6_LWTUNNEL)");
 	if (err->errnum != EINVAL && err->errnum != EOPNOTSUPP)

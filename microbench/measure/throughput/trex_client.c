@@ -140,8 +140,8 @@ static int acquire_port(struct trex *trex, enum trex_port port, bool force, stru
 	trex->port_handles[port] = call(trex, "acquire", params, err);
 	if (trex->port_handles[port])
 		return 0;
-	if (strstr(err->text, "already"))
-		srv6_hint(err, "--force takes it");
+	if (!force)
+		srv6_hint(err, "if another user has it, --force takes it");
 	return srv6_context(err, "port %u", trex->ports[port]);
 }
 
