@@ -2,10 +2,18 @@
 /*
  * The options, which may stand anywhere among the words. Those of ip are taken as ip takes them:
  * with one dash or two, and abbreviated, where the first that fits is meant. Ours are spelled out.
+ *
+ * getopt would call such an abbreviation ambiguous, so it is given each spelling as an option of its own.
  */
+#include <getopt.h>
+
 #include "cli.h"
 
-struct option {
+#define MAX_SPELLINGS 192
+#define FIRST_ROW 256 /* getopt's value for row 0: above every letter */
+#define OPERAND 1 /* its value for a word that is no option */
+
+struct row {
 	const char *name;
 	bool whole; /* may not be abbreviated */
 	/* At most one of the rest is set. With none, the option is accepted and changes nothing. */
@@ -13,17 +21,8 @@ struct option {
 	const char **value;
 	int family;
 	bool names_family; /* in its value */
+	bool ignores_value; /* as in -color=never */
 };
-
-/* As in -color=never, or -c=auto. */
-static bool is_color_choice(const char *word)
-{
-	const char *choice = strchr(word, '=');
-
-	if (!choice || choice == word || strncmp(word, "color", choice - word) != 0)
-		return false;
-	return streq(choice, "=always") || streq(choice, "=auto") || streq(choice, "=never");
-}
 
 static int unknown_option(const char *word, struct srv6_error *err)
 {
@@ -38,20 +37,29 @@ static int unknown_option(const char *word, struct srv6_error *err)
 	return srv6_bad_input(err, "unknown option '%s'; see srv6ctl --help", word);
 }
 
-static const struct option *find_option(const struct option *table, const char *word)
+/* Zeroed, it has none. */
+struct spellings {
+	struct option all[MAX_SPELLINGS];
+	char names[MAX_SPELLINGS][16];
+	size_t count;
+};
+
+/* An abbreviation of an option that must be spelled out has the value of an unknown option. */
+static void add_spelling(struct spellings *spellings, const struct row *table, size_t row,
+			 size_t len)
 {
-	if (word[0] != '-')
-		return NULL;
-	word += word[1] == '-' ? 2 : 1;
-	if (is_color_choice(word))
-		word = "color";
-	for (const struct option *option = table; option->name; option++) {
-		if (streq(word, option->name))
-			return option;
-		if (!option->whole && srv6_abbreviates(word, option->name))
-			return option;
-	}
-	return NULL;
+	const struct row *option = &table[row];
+	const bool is_known = !option->whole || !option->name[len];
+	char *name = memcpy(memset(spellings->names[spellings->count], 0, 16), option->name, len);
+	int has_value = option->ignores_value ? optional_argument : no_argument;
+
+	for (size_t i = 0; i < spellings->count; i++)
+		if (streq(spellings->names[i], name))
+			return;
+	if (is_known && (option->value || option->names_family))
+		has_value = required_argument;
+	spellings->all[spellings->count++] =
+		(struct option){ name, has_value, NULL, is_known ? FIRST_ROW + (int)row : '?' };
 }
 
 static int set_family(struct cli *cli, int family)
@@ -63,7 +71,7 @@ static int set_family(struct cli *cli, int family)
 	return 0;
 }
 
-static int take_value(struct cli *cli, const struct option *option, const char *value)
+static int take_value(struct cli *cli, const struct row *option, const char *value)
 {
 	int family;
 
@@ -79,22 +87,13 @@ static int take_value(struct cli *cli, const struct option *option, const char *
 	return 0;
 }
 
-/* `word` is how the option was spelled, and `rest` has the words after it. */
-static int take_option(struct cli *cli, const struct option *option, const char *word,
-		       struct srv6_words *rest)
+static int take_option(struct cli *cli, const struct row *option)
 {
-	const char *value;
-
 	if (option->flag)
 		*option->flag = true;
 	if (option->family)
 		return set_family(cli, option->family);
-	if (!option->value && !option->names_family)
-		return 0;
-	value = srv6_words_value(rest, word, cli->err);
-	if (!value)
-		return -1;
-	return take_value(cli, option, value);
+	return option->value || option->names_family ? take_value(cli, option, optarg) : 0;
 }
 
 static bool has_own_options(const char *command)
@@ -114,19 +113,41 @@ static bool must_be_option(const struct cli *cli, const char *word)
 }
 
 /* Elsewhere -o is ip's -oneline, and `export -o` and `export -o own` still mean that. */
-static bool names_output(const struct cli *cli, const char *word, const struct srv6_words *rest)
+static bool names_output(const struct cli *cli, const char *word, const char *next)
 {
-	const char *next = srv6_words_peek(rest);
-
 	if (!streq(word, "-o") || !cli->words.left ||
 	    !streq(cli->words.next[0], export_command.name))
 		return false;
 	return next && *next != '-' && !streq(next, "own") && !streq(next, "node");
 }
 
+/* The other words are gathered at the start of argv, which getopt has passed by then. */
+static int read_options(int argc, char **argv, struct cli *cli, const struct row *table,
+			const struct option *spellings)
+{
+	cli->words.next = argv;
+	while (optind < argc) {
+		char *word = argv[optind];
+		int value;
+
+		if (names_output(cli, word, argv[optind + 1]))
+			argv[optind] = "--output";
+		value = getopt_long_only(argc, argv, "-:", spellings, NULL);
+		if (value == ':')
+			return srv6_words_value(&(struct srv6_words){}, word, cli->err) ? 0 : -1;
+		if (value < 0 || (value == '?' && must_be_option(cli, word)))
+			return unknown_option(word, cli->err);
+		if (value == OPERAND || value == '?')
+			argv[cli->words.left++] = word;
+		else if (take_option(cli, &table[value - FIRST_ROW]))
+			return -1;
+	}
+	return 0;
+}
+
 int options_parse(int argc, char **argv, struct cli *cli, struct options *options)
 {
-	const struct option table[] = {
+	const struct row table[] = {
 		{ "family", .names_family = true },
 		{ "4", .family = AF_INET },
 		{ "6", .family = AF_INET6 },
@@ -135,7 +156,7 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 		{ "details", .flag = &cli->details },
 		/* The output always has one line an object, and no colour. */
 		{ "oneline" },
-		{ "color" },
+		{ "color", .ignores_value = true },
 		{ "json", .flag = &cli->json },
 		{ "pretty", .flag = &cli->pretty },
 		{ "batch", .value = &options->batch },
@@ -156,25 +177,12 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 		{ "output", .whole = true, .value = &cli->output },
 		{},
 	};
-	struct srv6_words rest = { argv + 1, argc - 1 };
+	struct spellings spellings = {};
 
-	/* The other words are gathered at the start of argv. */
-	cli->words.next = argv;
-	while (rest.left) {
-		const char *word = srv6_words_take(&rest);
-		const struct option *option =
-			find_option(table, names_output(cli, word, &rest) ? "--output" : word);
-
-		if (option) {
-			if (take_option(cli, option, word, &rest))
-				return -1;
-		} else if (must_be_option(cli, word)) {
-			return unknown_option(word, cli->err);
-		} else {
-			argv[cli->words.left++] = (char *)word;
-		}
-	}
-	return 0;
+	for (size_t row = 0; table[row].name; row++)
+		for (size_t len = 1; len <= strlen(table[row].name); len++)
+			add_spelling(&spellings, table, row, len);
+	return read_options(argc, argv, cli, table, spellings.all);
 }
 
 int options_refuse_unused(const struct cli *cli, unsigned int uses, const char *command)

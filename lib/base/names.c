@@ -7,6 +7,8 @@
 #include <glob.h>
 #include <linux/rtnetlink.h>
 
+#include <srv6/array.h>
+#include <srv6/lines.h>
 #include <srv6/names.h>
 #include <srv6/words.h>
 
@@ -20,8 +22,7 @@ struct dictionary {
 	uint32_t max;
 	const struct name *builtin; /* ends with a NULL name */
 	const char *files; /* a glob of those not read yet, or NULL */
-	struct name *configured;
-	size_t nconfigured;
+	UT_array configured; /* struct name */
 };
 
 static const struct name tables[] = {
@@ -87,45 +88,34 @@ static struct dictionary dictionaries[] = {
 	[SRV6_NAMES_REALM] = { "realm", UINT16_MAX, realms, IPROUTE2_FILES("rt_realms") },
 };
 
-static void read_names(struct dictionary *dict, const char *path)
+/* Any line that is not a number and a name is skipped. */
+static int read_name(char *line, void *arg, struct srv6_error *err)
 {
-	FILE *file = fopen(path, "re");
-	struct srv6_error ignored;
-	char line[512];
+	struct dictionary *dict = arg;
+	char number[16], name[64];
+	struct name entry;
 
-	if (!file)
-		return;
-	while (fgets(line, sizeof(line), file)) {
-		char number[16], name[64];
-		struct name *grown;
-		struct name entry;
-
-		if (sscanf(line, "%15s %63s", number, name) != 2)
-			continue;
-		if (srv6_parse_u32(number, dict->what, 0, dict->max, &entry.value, &ignored))
-			continue;
-		grown = reallocarray(dict->configured, dict->nconfigured + 1, sizeof(*grown));
-		if (!grown)
-			break;
-		dict->configured = grown;
-		entry.name = strdup(name);
-		if (!entry.name)
-			break;
-		grown[dict->nconfigured++] = entry;
-	}
-	fclose(file);
+	if (sscanf(line, "%15s %63s", number, name) != 2 ||
+	    srv6_parse_u32(number, dict->what, 0, dict->max, &entry.value, err))
+		return 0;
+	entry.name = strdup(name);
+	if (entry.name && !srv6_push(&dict->configured, entry, err))
+		return 0;
+	free((char *)entry.name);
+	return -1;
 }
 
 /* Fills dict->configured, if that has not been done. */
 static void read_files(struct dictionary *dict)
 {
+	struct srv6_error ignored;
 	glob_t paths;
 
 	if (!dict->files)
 		return;
 	if (glob(dict->files, GLOB_BRACE, NULL, &paths) == 0) {
 		for (size_t i = 0; i < paths.gl_pathc; i++)
-			read_names(dict, paths.gl_pathv[i]);
+			srv6_file_visit_lines(paths.gl_pathv[i], read_name, dict, &ignored);
 		globfree(&paths);
 	}
 	dict->files = NULL;
@@ -145,9 +135,9 @@ static const struct name *look_up(enum srv6_names kind, const char *name, uint32
 		if (is_sought(entry, name, value))
 			return entry;
 	read_files(dict);
-	for (size_t i = 0; i < dict->nconfigured; i++)
-		if (is_sought(&dict->configured[i], name, value))
-			return &dict->configured[i];
+	srv6_for_each_item(struct name, entry, &dict->configured)
+		if (is_sought(entry, name, value))
+			return entry;
 	return NULL;
 }
 

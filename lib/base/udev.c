@@ -4,6 +4,7 @@
  * file /run/udev/queue exists until all events have been handled, which is what `udevadm settle` waits for.
  */
 #include <srv6/file.h>
+#include <srv6/lines.h>
 #include <srv6/udev.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -15,20 +16,20 @@
 #define PROGRAM_SECONDS 5
 #define TIMEOUT_SECONDS 15
 
+/* The path is the last column. */
+static int spot_control_socket(char *line, void *arg, struct srv6_error *err)
+{
+	return streq(strrchr(line, ' ') ?: "", " " CONTROL_SOCKET);
+}
+
 /* The kernel lists only the sockets of our own namespace. */
 bool srv6_udev_is_here(void)
 {
-	FILE *sockets = access(CONTROL_SOCKET, F_OK) ? NULL :
-						       fopen("/proc/thread-self/net/unix", "re");
-	bool is_here = false;
-	char line[256];
+	struct srv6_error unknown;
 
-	if (!sockets)
-		return false;
-	while (!is_here && fgets(line, sizeof(line), sockets))
-		is_here = strstr(line, " " CONTROL_SOCKET "\n");
-	fclose(sockets);
-	return is_here;
+	return !access(CONTROL_SOCKET, F_OK) &&
+	       srv6_file_visit_lines("/proc/thread-self/net/unix", spot_control_socket, NULL,
+				     &unknown) > 0;
 }
 
 static bool is_unfinished(unsigned int ifindex, double waited)

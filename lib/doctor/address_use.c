@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether anything that this host can see relies on one of its addresses. When in doubt, something does. */
 #include <srv6/fib.h>
+#include <srv6/lines.h>
 
 #include "context.h"
 
@@ -33,23 +34,23 @@ static int spot_route(const struct srv6_route *route, void *arg, struct srv6_err
 	return 0;
 }
 
+/* A line starts with its number and a colon, and the local address follows. */
+static int spot_socket(char *line, void *local, struct srv6_error *err)
+{
+	return starts_with(strchrnul(line, ':'), local);
+}
+
 /* The kernel prints an address as four numbers in the host's byte order, and then a colon and the port. */
 static bool has_socket(const char *listing, const struct srv6_addr *address)
 {
-	FILE *sockets = fopen(listing, "re");
-	char local[64], line[256];
-	bool found = false;
+	struct srv6_error unknown;
 	uint32_t words[4];
+	char local[64];
 
-	if (!sockets)
-		return true;
 	memcpy(words, address->bytes, sizeof(words));
 	snprintf(local, sizeof(local), ": %08X%08X%08X%08X:", words[0], words[1], words[2],
 		 words[3]);
-	while (!found && fgets(line, sizeof(line), sockets))
-		found = strstr(line, local);
-	fclose(sockets);
-	return found;
+	return srv6_file_visit_lines(listing, spot_socket, local, &unknown) != 0;
 }
 
 bool doctor_address_is_used(struct doctor *doctor, const struct srv6_addr *address,

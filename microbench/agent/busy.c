@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* /proc/stat only samples a CPU's work, but its idle time is exact. So work is the whole less that. */
+#include <srv6/lines.h>
+
 #include <math.h>
 #if defined(__x86_64__)
 #include <cpuid.h>
@@ -23,20 +25,28 @@ static double idle_ticks(char *numbers)
 	return user_to_iowait[3] + user_to_iowait[4];
 }
 
+struct idle {
+	char name[16];
+	double ticks;
+};
+
+static int read_idle(char *line, void *arg, struct srv6_error *err)
+{
+	struct idle *idle = arg;
+
+	if (starts_with(line, idle->name))
+		idle->ticks = idle_ticks(line + strlen(idle->name));
+	return 0;
+}
+
 static double idle_seconds(int cpu)
 {
-	FILE *file = fopen("/proc/stat", "re");
-	char line[512], name[16];
-	double ticks = 0;
+	struct srv6_error ignored;
+	struct idle idle = {};
 
-	if (!file)
-		return 0;
-	snprintf(name, sizeof(name), "cpu%d ", cpu);
-	while (fgets(line, sizeof(line), file))
-		if (starts_with(line, name))
-			ticks = idle_ticks(line + strlen(name));
-	fclose(file);
-	return ticks / (double)sysconf(_SC_CLK_TCK);
+	snprintf(idle.name, sizeof(idle.name), "cpu%d ", cpu);
+	srv6_file_visit_lines("/proc/stat", read_idle, &idle, &ignored);
+	return idle.ticks / (double)sysconf(_SC_CLK_TCK);
 }
 
 void busy_begin(struct busy *since, int cpu)

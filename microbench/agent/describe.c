@@ -3,6 +3,7 @@
 #include <glob.h>
 
 #include <srv6/file.h>
+#include <srv6/lines.h>
 #include <srv6/version.h>
 
 #include "agent/describe.h"
@@ -25,17 +26,18 @@ static void read_compiler(char *compiler, size_t size)
 		snprintf(compiler, size, "%.*s", (int)(end - start), start);
 }
 
+static int spot_model(char *line, void *value, struct srv6_error *err)
+{
+	return sscanf(line, "model name : %255[^\n]", (char *)value) == 1;
+}
+
 static void read_cpu_model(char *model, size_t size)
 {
-	FILE *file = fopen("/proc/cpuinfo", "re");
-	char line[256], value[256];
+	struct srv6_error ignored;
+	char value[256];
 
-	if (!file)
-		return;
-	while (!*model && fgets(line, sizeof(line), file))
-		if (sscanf(line, "model name : %255[^\n]", value) == 1)
-			srv6_append(model, size, "%s", value);
-	fclose(file);
+	if (srv6_file_visit_lines("/proc/cpuinfo", spot_model, value, &ignored) > 0)
+		srv6_append(model, size, "%s", value);
 }
 
 static void read_vulnerabilities(struct machine_description *description)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* From /proc/meminfo. A namespace is freed in the background, so the figure takes time to settle. */
+#include <srv6/lines.h>
 #include <srv6/util.h>
 
 #include "agent/memory.h"
@@ -8,23 +9,22 @@
 #define MAX_PAUSES 100
 #define QUIET_PAUSES 2 /* in a row, in which nothing was freed */
 
+static int add_used(char *line, void *total, struct srv6_error *err)
+{
+	const char *name = strsep(&line, ":");
+
+	if (line &&
+	    (streq(name, "SUnreclaim") || streq(name, "VmallocUsed") || streq(name, "Percpu")))
+		*(int64_t *)total += 1024 * strtoll(line, NULL, 10);
+	return 0;
+}
+
 static int64_t memory_used(void)
 {
-	FILE *file = fopen("/proc/meminfo", "re");
-	char line[128];
+	struct srv6_error ignored;
 	int64_t total = 0;
 
-	if (!file)
-		return 0;
-	while (fgets(line, sizeof(line), file)) {
-		char *value = line;
-		const char *name = strsep(&value, ":");
-
-		if (value && (streq(name, "SUnreclaim") || streq(name, "VmallocUsed") ||
-			      streq(name, "Percpu")))
-			total += 1024 * strtoll(value, NULL, 10);
-	}
-	fclose(file);
+	srv6_file_visit_lines("/proc/meminfo", add_used, &total, &ignored);
 	return total;
 }
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The family of nexthops. A group has none of its own, so its members decide. */
-#include <search.h>
 #include <srv6/fib.h>
 
 #include "family.h"
@@ -25,32 +24,14 @@ int nexthop_check_family(struct srv6_nl *nl, uint32_t id, int family, struct srv
 			      srv6_family_name(family));
 }
 
-static int compare_ids(const void *a, const void *b)
+bool nexthop_ids_have(const struct srv6_keymap *ids, uint32_t id)
 {
-	const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-
-	return (x > y) - (x < y);
+	return srv6_keymap_find(ids, &(struct srv6_key){ .number = id });
 }
 
-bool nexthop_ids_have(const struct nexthop_ids *ids, uint32_t id)
+static int add_id(struct srv6_keymap *ids, uint32_t id, struct srv6_error *err)
 {
-	return tfind(&id, &ids->tree, compare_ids);
-}
-
-static int add_id(struct nexthop_ids *ids, uint32_t id, struct srv6_error *err)
-{
-	uint32_t *key;
-
-	if (nexthop_ids_have(ids, id))
-		return 0;
-	key = malloc(sizeof(*key));
-	if (!key)
-		return srv6_no_memory(err);
-	*key = id;
-	if (tsearch(key, &ids->tree, compare_ids))
-		return 0;
-	free(key);
-	return srv6_no_memory(err);
+	return srv6_keymap_put(ids, &(struct srv6_key){ .number = id }, err);
 }
 
 static int add_nexthop(const struct srv6_nexthop *nexthop, void *ids, struct srv6_error *err)
@@ -84,7 +65,7 @@ static int add_members(const struct srv6_nexthop *group, void *ids, struct srv6_
 	return 0;
 }
 
-int nexthop_ids_of_family(struct srv6_nl *nl, int family, struct nexthop_ids *ids,
+int nexthop_ids_of_family(struct srv6_nl *nl, int family, struct srv6_keymap *ids,
 			  struct srv6_error *err)
 {
 	struct srv6_nexthop singles, groups;
@@ -100,10 +81,4 @@ int nexthop_ids_of_family(struct srv6_nl *nl, int family, struct nexthop_ids *id
 	if (srv6_fib_list_all(nl, family, add_used, ids, err))
 		return -1;
 	return srv6_nexthop_list(nl, &groups, add_members, ids, err);
-}
-
-void nexthop_ids_free(struct nexthop_ids *ids)
-{
-	tdestroy(ids->tree, free);
-	ids->tree = NULL;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Comparing nexthop objects, and asking the kernel to list, change and flush them. */
 #include <errno.h>
+#include <srv6/array.h>
 #include <srv6/file.h>
 #include <srv6/nexthop.h>
 
@@ -125,42 +126,26 @@ int srv6_nexthop_get(struct srv6_nl *nl, uint32_t id, struct srv6_nexthop *nexth
 	return ask(nl, SRV6_GET, nexthop, 0, &walk, err);
 }
 
-static int write_id(const struct srv6_nexthop *nexthop, void *ids, struct srv6_error *err)
+static int note_id(const struct srv6_nexthop *nexthop, void *ids, struct srv6_error *err)
 {
-	fwrite(&nexthop->id, sizeof(nexthop->id), 1, ids);
-	return 0;
-}
-
-static int delete_all(struct srv6_nl *nl, const uint32_t *ids, size_t count, struct srv6_error *err)
-{
-	struct srv6_nexthop nexthop;
-
-	srv6_nexthop_init(&nexthop, AF_UNSPEC);
-	for (size_t i = 0; i < count; i++) {
-		nexthop.id = ids[i];
-		if (!srv6_nexthop_change(nl, SRV6_DEL, &nexthop, err))
-			continue;
-		/* A group has gone with its last member. */
-		if (err->errnum != ENOENT)
-			return -1;
-	}
-	return 0;
+	return srv6_push(ids, nexthop->id, err);
 }
 
 int srv6_nexthop_flush(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 		       struct srv6_error *err)
 {
-	char *ids = NULL;
-	size_t size = 0;
-	FILE *list = open_memstream(&ids, &size);
-	int ret;
+	struct srv6_nexthop nexthop;
+	UT_array ids = {};
+	int ret = srv6_nexthop_list(nl, selector, note_id, &ids, err);
 
-	if (!list)
-		return srv6_no_memory(err);
-	ret = srv6_nexthop_list(nl, selector, write_id, list, err);
-	ret = srv6_memstream_close(list, ret, err);
-	if (!ret)
-		ret = delete_all(nl, (const uint32_t *)ids, size / sizeof(uint32_t), err);
-	free(ids);
+	srv6_nexthop_init(&nexthop, AF_UNSPEC);
+	srv6_for_each_item(uint32_t, id, &ids) {
+		nexthop.id = *id;
+		/* A group may have gone with its last member. */
+		if (!ret && srv6_nexthop_change(nl, SRV6_DEL, &nexthop, err) &&
+		    err->errnum != ENOENT)
+			ret = -1;
+	}
+	srv6_array_free(&ids);
 	return ret;
 }

@@ -231,7 +231,7 @@ static const struct srv6_field fields[] = {
 
 struct exporter {
 	struct srv6_export *export;
-	struct nexthop_ids of_family; /* with -4 or -6 */
+	struct srv6_keymap of_family; /* with -4 or -6 */
 };
 
 static int export_nexthop(const struct srv6_change *found, void *arg, struct srv6_error *err)
@@ -264,7 +264,7 @@ static int export_nexthops(struct srv6_export *export, struct srv6_error *err)
 		ret = nexthop_ids_of_family(scope->nl, scope->family, &exporter.of_family, err);
 	if (!ret)
 		ret = dump(scope, export_nexthop, &exporter, err);
-	nexthop_ids_free(&exporter.of_family);
+	srv6_keymap_free(&exporter.of_family);
 	return ret;
 }
 

@@ -87,37 +87,12 @@ static int allow_absence(uint32_t tag, void *arg, struct srv6_error *err)
 	return err->errnum == ESRCH ? 0 : -1;
 }
 
-static int write_delete(const struct srv6_route *route, void *file, struct srv6_error *err)
+static int note_delete(const struct srv6_route *route, void *requests, struct srv6_error *err)
 {
 	struct nl_msg *request = srv6_route_replay(route, SRV6_DEL, err);
-	const struct nlmsghdr *header;
+	const int ret = request ? srv6_messages_add(nlmsg_hdr(request), requests, err) : -1;
 
-	if (!request)
-		return -1;
-	header = nlmsg_hdr(request);
-	fwrite(header, NLMSG_ALIGN(header->nlmsg_len), 1, file);
 	nlmsg_free(request);
-	return 0;
-}
-
-static int send_deletes(struct srv6_nl *nl, const char *requests, size_t size,
-			struct srv6_error *err)
-{
-	struct srv6_batch *batch = srv6_batch_new(nl, allow_absence, NULL, err);
-	size_t offset = 0;
-	int ret = 0;
-
-	if (!batch)
-		return -1;
-	while (!ret && offset < size) {
-		const struct nlmsghdr *request = (const void *)(requests + offset);
-
-		ret = srv6_batch_add(batch, request, 0, err);
-		offset += NLMSG_ALIGN(request->nlmsg_len);
-	}
-	if (!ret)
-		ret = srv6_batch_flush(batch, err);
-	srv6_batch_free(batch);
 	return ret;
 }
 
@@ -125,18 +100,15 @@ static int send_deletes(struct srv6_nl *nl, const char *requests, size_t size,
 static int delete_listed(struct srv6_nl *nl, const struct srv6_route *selector,
 			 struct srv6_error *err)
 {
-	char *requests = NULL;
-	size_t size = 0;
-	FILE *file = open_memstream(&requests, &size);
-	int ret;
+	struct srv6_batch *batch = srv6_batch_new(nl, allow_absence, NULL, err);
+	struct srv6_messages requests = {};
+	int ret = batch ? srv6_fib_list(nl, selector, note_delete, &requests, err) : -1;
 
-	if (!file)
-		return srv6_no_memory(err);
-	ret = srv6_fib_list(nl, selector, write_delete, file, err);
-	ret = srv6_memstream_close(file, ret, err);
-	if (!ret)
-		ret = send_deletes(nl, requests, size, err);
-	free(requests);
+	srv6_for_each_message(request, &requests)
+		ret = ret ?: srv6_batch_add(batch, request, 0, err);
+	ret = ret ?: srv6_batch_flush(batch, err);
+	srv6_batch_free(batch);
+	srv6_messages_free(&requests);
 	return ret;
 }
 
