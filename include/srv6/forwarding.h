@@ -3,6 +3,8 @@
 #ifndef SRV6_FORWARDING_H
 #define SRV6_FORWARDING_H
 
+#include <srv6/array.h>
+#include <srv6/device.h>
 #include <srv6/route.h>
 
 enum srv6_source {
@@ -41,8 +43,20 @@ static inline uint32_t srv6_forwarding_room(const struct srv6_forwarding *forwar
 	return forwarding->mtu > forwarding->overhead ? forwarding->mtu - forwarding->overhead : 0;
 }
 
+/* What many look-ups share, so that it is read only once. Set `nl`, and leave the rest zero. */
+struct srv6_lookups {
+	struct srv6_nl *nl;
+	bool is_loaded, knows_tunsrc;
+	struct in6_addr tunsrc;
+	struct srv6_devices devices;
+	UT_array addresses; /* the host's global IPv6 addresses */
+};
+
+void srv6_lookups_free(struct srv6_lookups *lookups);
+
 /* For a packet of this host's own (iifindex 0), or one that came in on a device. The path has segments. */
-int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
-			 struct srv6_forwarding *forwarding, struct srv6_error *err);
+int srv6_forwarding_find(struct srv6_lookups *lookups, const struct srv6_path *path,
+			 unsigned int iifindex, struct srv6_forwarding *forwarding,
+			 struct srv6_error *err);
 
 #endif

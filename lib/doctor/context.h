@@ -69,8 +69,6 @@ struct table_use {
 
 /* What becomes of a packet once a path has given it segments. */
 struct encap_outcome {
-	struct srv6_path path; /* and its route's table: what this was worked out for */
-	uint32_t table;
 	struct srv6_forwarding local; /* a packet of this host's own */
 	struct srv6_forwarding forwarded; /* one that came in to the table's VRF, or by a link */
 	struct srv6_addr
@@ -88,12 +86,15 @@ struct doctor {
 	const struct srv6_route *route; /* NULL while the host is checked */
 	const struct srv6_path *path;
 	char dst[SRV6_ADDR_TEXT]; /* the route's prefix */
-	struct encap_outcome
-		outcome; /* kept from route to route, since most share their segments */
+	struct encap_outcome outcome;
+	struct srv6_lookups lookups;
+	struct srv6_keymap keys, ways; /* see encapsulation.c */
 
 	/* Gathered by the survey and the walk. */
 	bool has_seg6_routes; /* of either encapsulation */
 	bool has_sids;
+	struct srv6_keymap sids; /* their prefixes */
+	bool has_sid_length[129];
 	bool cross_connects_ipv4; /* there is an End.DX4 */
 	bool encapsulates; /* some route has encap seg6 */
 	struct table_use *tables;
@@ -153,6 +154,8 @@ bool doctor_is_link_local(const struct srv6_addr *addr);
 /* survey.c */
 
 int doctor_survey(struct doctor *doctor, struct srv6_error *err);
+/* Whether the prefix of some SID, in any table, contains the address. */
+bool doctor_may_be_sid(const struct doctor *doctor, const struct srv6_addr *address);
 /* Makes the entry if there is none. NULL without memory. */
 struct table_use *doctor_table_use(struct doctor *doctor, uint32_t table);
 

@@ -93,6 +93,7 @@ int srv6_doctor_examine(struct srv6_nl *nl, const struct srv6_addr *segment,
 	doctor.nl = srv6_nl_open(NETLINK_ROUTE, err);
 	if (!doctor.nl)
 		return -1;
+	doctor.lookups.nl = doctor.nl;
 	ret = examine(&doctor, nl, segment, err);
 	*findings = doctor_take_findings(&doctor);
 	if (ret) {
@@ -101,6 +102,10 @@ int srv6_doctor_examine(struct srv6_nl *nl, const struct srv6_addr *segment,
 	}
 	free_table_uses(doctor.tables);
 	srv6_keymap_free(&doctor.advertised);
+	srv6_keymap_free(&doctor.sids);
+	srv6_keymap_free(&doctor.keys);
+	srv6_keymap_free(&doctor.ways);
+	srv6_lookups_free(&doctor.lookups);
 	srv6_devices_free(&doctor.devices);
 	srv6_nl_close(doctor.nl);
 	return ret;

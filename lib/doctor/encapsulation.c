@@ -17,36 +17,50 @@
 /* An address and a table's number. */
 #define SUBJECT_TEXT 128
 
-static void look_for_key(struct encap_outcome *outcome)
+/* What the kernel has answered. Most routes share their key and their first segment with many others. */
+struct known_key {
+	struct srv6_keyed keyed;
+	bool is_asked, is_missing, is_unreadable;
+};
+
+struct known_way {
+	struct srv6_keyed keyed;
+	bool is_asked;
+	struct srv6_forwarding local, forwarded;
+};
+
+static int look_for_key(struct doctor *doctor, struct srv6_error *err)
 {
-	const uint32_t id = srv6_seg6_number(&outcome->path.seg6, SRV6_HMAC);
+	const struct srv6_key id = { .number = srv6_seg6_number(&doctor->path->seg6, SRV6_HMAC) };
+	struct known_key *known = srv6_keymap_add(&doctor->keys, &id, sizeof(*known), err);
 	struct srv6_hmac key = {};
 	struct srv6_error why;
-	bool failed;
 
-	outcome->key_unreadable = false;
-	outcome->key_missing = false;
-	if (!id)
-		return;
-	failed = srv6_hmac_get(id, &key, &why);
-	if (failed && why.errnum == EPERM)
-		outcome->key_unreadable = true;
-	else if (!key.len)
-		outcome->key_missing = true;
+	if (!known)
+		return -1;
+	if (id.number && !known->is_asked) {
+		known->is_unreadable = srv6_hmac_get(id.number, &key, &why) && why.errnum == EPERM;
+		known->is_missing = !known->is_unreadable && !key.len;
+		known->is_asked = true;
+	}
+	doctor->outcome.key_unreadable = known->is_unreadable;
+	doctor->outcome.key_missing = known->is_missing;
+	return 0;
 }
 
 /* A behaviour that decapsulates works only as the last segment, and any other only before it. */
 static void check_place_of(struct doctor *doctor, unsigned int index)
 {
 	struct encap_outcome *outcome = &doctor->outcome;
-	const struct srv6_seg6 *seg6 = &outcome->path.seg6;
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
 	const struct srv6_addr segment = srv6_addr_from(AF_INET6, &seg6->segments[index]);
 	const bool is_last = index + 1 == seg6->count && !seg6->mode->inserts;
 	const struct srv6_seg6 *behaviour;
 	struct srv6_error no_route;
 	struct srv6_route match;
 
-	if (srv6_fib_match(doctor->nl, &segment, 0, &match, &no_route))
+	if (!doctor_may_be_sid(doctor, &segment) ||
+	    srv6_fib_match(doctor->nl, &segment, 0, &match, &no_route))
 		return;
 	behaviour = &match.paths->seg6;
 	/* With next-csid, further segments are within the address. */
@@ -59,21 +73,52 @@ static void check_place_of(struct doctor *doctor, unsigned int index)
 }
 
 /* A rule may tell the links apart, and one that leads on is enough. */
-static int find_best_ingress(struct doctor *doctor, struct srv6_error *err)
+static int find_best_ingress(struct doctor *doctor, struct known_way *way, struct srv6_error *err)
 {
-	struct encap_outcome *outcome = &doctor->outcome;
-
-	outcome->forwarded = outcome->local;
+	way->forwarded = way->local;
 	srv6_for_each_device(device, &doctor->devices) {
 		if (!doctor_is_ingress(device) || device->facts.master)
 			continue;
-		if (srv6_forwarding_find(doctor->nl, doctor->path, device->facts.ifindex,
-					 &outcome->forwarded, err))
+		if (srv6_forwarding_find(&doctor->lookups, doctor->path, device->facts.ifindex,
+					 &way->forwarded, err))
 			return -1;
-		if (outcome->forwarded.fate == SRV6_SENT ||
-		    outcome->forwarded.fate == SRV6_DELIVERED)
+		if (way->forwarded.fate == SRV6_SENT || way->forwarded.fate == SRV6_DELIVERED)
 			break;
 	}
+	return 0;
+}
+
+/* All that the way of a packet depends on. */
+static struct srv6_key key_of_way(const struct doctor *doctor)
+{
+	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
+	struct srv6_key key = { .number = doctor->route->table, .metric = doctor->path->ifindex };
+	uint32_t rest[3 + 4] = { srv6_seg6_overhead(seg6), seg6->mode->wraps,
+				 srv6_seg6_number(seg6, SRV6_LOOKUP) };
+
+	if (srv6_seg6_has(seg6, SRV6_TUNSRC))
+		memcpy(rest + 3, seg6->values[SRV6_TUNSRC].addr.bytes, sizeof(struct in6_addr));
+	srv6_key_digest(&key, rest, sizeof(rest));
+	memcpy(key.source, seg6->segments, sizeof(key.source));
+	return key;
+}
+
+static int find_way(struct doctor *doctor, const struct srv6_device *vrf, struct srv6_error *err)
+{
+	const struct srv6_key key = key_of_way(doctor);
+	struct known_way *way = srv6_keymap_add(&doctor->ways, &key, sizeof(*way), err);
+
+	if (!way)
+		return -1;
+	if (!way->is_asked &&
+	    (srv6_forwarding_find(&doctor->lookups, doctor->path, 0, &way->local, err) ||
+	     (vrf ? srv6_forwarding_find(&doctor->lookups, doctor->path, vrf->facts.ifindex,
+					 &way->forwarded, err) :
+		    find_best_ingress(doctor, way, err))))
+		return -1;
+	way->is_asked = true;
+	doctor->outcome.local = way->local;
+	doctor->outcome.forwarded = way->forwarded;
 	return 0;
 }
 
@@ -81,25 +126,11 @@ static int find_best_ingress(struct doctor *doctor, struct srv6_error *err)
 static int find_outcome(struct doctor *doctor, const struct srv6_device *vrf,
 			struct srv6_error *err)
 {
-	struct encap_outcome *outcome = &doctor->outcome;
-	const struct srv6_path *path = doctor->path;
-
-	if (outcome->table == doctor->route->table && outcome->path.ifindex == path->ifindex &&
-	    srv6_seg6_equal(&outcome->path.seg6, &path->seg6))
-		return 0;
-	outcome->path = *path;
-	outcome->table = doctor->route->table;
-	look_for_key(outcome);
-	outcome->misplaced_mode = NULL;
+	doctor->outcome.misplaced_mode = NULL;
 	check_place_of(doctor, 0);
-	if (path->seg6.count > 1)
-		check_place_of(doctor, path->seg6.count - 1);
-	if (srv6_forwarding_find(doctor->nl, path, 0, &outcome->local, err))
-		return -1;
-	if (vrf)
-		return srv6_forwarding_find(doctor->nl, path, vrf->facts.ifindex,
-					    &outcome->forwarded, err);
-	return find_best_ingress(doctor, err);
+	if (doctor->path->seg6.count > 1)
+		check_place_of(doctor, doctor->path->seg6.count - 1);
+	return look_for_key(doctor, err) ?: find_way(doctor, vrf, err);
 }
 
 static bool is_forwarded_as_source(const struct srv6_addr *source)

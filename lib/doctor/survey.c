@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <linux/fib_rules.h>
+#include <srv6/facts.h>
 #include <srv6/fib.h>
 
 #include "context.h"
@@ -45,6 +46,28 @@ static void survey_seg6(struct doctor *doctor, const struct srv6_seg6 *seg6)
 	note_side_entrance(doctor, srv6_seg6_number(seg6, SRV6_LOOKUP));
 }
 
+static int note_sid(struct doctor *doctor, const struct srv6_route *route, struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_prefix_resource(SRV6_SUBNET, 0, route->dst);
+
+	doctor->has_sid_length[route->dst.len] = true;
+	return srv6_keymap_put(&doctor->sids, &key, err);
+}
+
+bool doctor_may_be_sid(const struct doctor *doctor, const struct srv6_addr *address)
+{
+	for (size_t len = 0; len < ARRAY_SIZE(doctor->has_sid_length); len++) {
+		struct srv6_key key;
+
+		if (!doctor->has_sid_length[len])
+			continue;
+		key = srv6_prefix_resource(SRV6_SUBNET, 0, (struct srv6_prefix){ *address, len });
+		if (srv6_keymap_find(&doctor->sids, &key))
+			return true;
+	}
+	return false;
+}
+
 static int survey_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
 	struct doctor *doctor = arg;
@@ -60,6 +83,9 @@ static int survey_route(const struct srv6_route *route, void *arg, struct srv6_e
 	for (unsigned int i = 0; i < route->npaths; i++)
 		if (route->paths[i].seg6.mode)
 			survey_seg6(doctor, &route->paths[i].seg6);
+	if (route->paths->seg6.mode && route->paths->seg6.mode->local &&
+	    note_sid(doctor, route, err))
+		return -1;
 	if (route->proto != RTPROT_RA)
 		return 0;
 	return srv6_keymap_put(&doctor->advertised,

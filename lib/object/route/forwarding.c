@@ -13,26 +13,36 @@
 /* XMIT_RECURSION_LIMIT, at which the kernel gives up. */
 #define MAX_ENCAPSULATIONS 8
 
-/* The host's global addresses, as candidates for the source on one device. */
-struct candidates {
+struct host_address {
 	unsigned int ifindex;
-	size_t on_device, anywhere;
-	struct srv6_addr best;
+	struct srv6_addr addr;
 };
 
-static int count_address(unsigned int ifindex, const struct srv6_addr *addr, bool global, void *arg,
-			 struct srv6_error *err)
+static int note_address(unsigned int ifindex, const struct srv6_addr *addr, bool global,
+			void *addresses, struct srv6_error *err)
 {
-	struct candidates *candidates = arg;
+	const struct host_address address = { ifindex, *addr };
 
-	if (!global)
+	return global ? srv6_push(addresses, address, err) : 0;
+}
+
+static int load(struct srv6_lookups *lookups, struct srv6_error *err)
+{
+	if (lookups->is_loaded)
 		return 0;
-	if (ifindex == candidates->ifindex || !candidates->on_device)
-		candidates->best = *addr;
-	if (ifindex == candidates->ifindex)
-		candidates->on_device++;
-	candidates->anywhere++;
-	return 0;
+	lookups->is_loaded = true;
+	lookups->knows_tunsrc = !srv6_tunsrc_get(&lookups->tunsrc, err);
+	if (!lookups->knows_tunsrc && err->errnum != EPERM)
+		return -1;
+	return srv6_devices_load(lookups->nl, &lookups->devices, err) ?:
+		       srv6_address_list(lookups->nl, AF_INET6, note_address, &lookups->addresses,
+					 err);
+}
+
+void srv6_lookups_free(struct srv6_lookups *lookups)
+{
+	srv6_devices_free(&lookups->devices);
+	srv6_array_free(&lookups->addresses);
 }
 
 /*
@@ -58,70 +68,62 @@ static struct srv6_addr ask_for_source(struct srv6_nl *nl, const struct srv6_pat
 }
 
 /* The kernel prefers the addresses of the seg6 route's own device, and then follows RFC 6724. */
-static int search_source(struct srv6_nl *nl, const struct srv6_path *path,
-			 struct srv6_forwarding *forwarding, struct srv6_error *err)
+static void search_source(const struct srv6_lookups *lookups, const struct srv6_path *path,
+			  struct srv6_forwarding *forwarding)
 {
-	struct candidates candidates = { path->ifindex };
+	const size_t anywhere = utarray_len(&lookups->addresses);
+	struct srv6_addr best = {};
+	size_t on_device = 0;
 
-	if (srv6_address_list(nl, AF_INET6, count_address, &candidates, err))
-		return -1;
-	forwarding->source_kind = candidates.anywhere ? SRV6_SOURCE_SEARCHED : SRV6_SOURCE_NONE;
-	if (candidates.on_device == 1 || candidates.anywhere == 1)
-		forwarding->source = candidates.best;
-	else if (candidates.anywhere)
-		forwarding->source = ask_for_source(nl, path);
-	return 0;
+	srv6_for_each_item(struct host_address, address, &lookups->addresses) {
+		if (address->ifindex == path->ifindex || !on_device)
+			best = address->addr;
+		on_device += address->ifindex == path->ifindex;
+	}
+	forwarding->source_kind = anywhere ? SRV6_SOURCE_SEARCHED : SRV6_SOURCE_NONE;
+	if (on_device == 1 || anywhere == 1)
+		forwarding->source = best;
+	else if (anywhere)
+		forwarding->source = ask_for_source(lookups->nl, path);
 }
 
-static int find_source(struct srv6_nl *nl, const struct srv6_path *path,
-		       struct srv6_forwarding *forwarding, struct srv6_error *err)
+static void find_source(const struct srv6_lookups *lookups, const struct srv6_path *path,
+			struct srv6_forwarding *forwarding)
 {
-	struct in6_addr tunsrc;
-
-	if (!path->seg6.mode->wraps)
-		return 0;
 	if (srv6_seg6_has(&path->seg6, SRV6_TUNSRC)) {
 		forwarding->source_kind = SRV6_SOURCE_ROUTE;
 		forwarding->source = path->seg6.values[SRV6_TUNSRC].addr;
-		return 0;
+	} else if (!lookups->knows_tunsrc) {
+		forwarding->source_kind = SRV6_SOURCE_UNKNOWN;
+	} else if (IN6_IS_ADDR_UNSPECIFIED(&lookups->tunsrc)) {
+		search_source(lookups, path, forwarding);
+	} else {
+		forwarding->source_kind = SRV6_SOURCE_TUNSRC;
+		forwarding->source = srv6_addr_from(AF_INET6, &lookups->tunsrc);
 	}
-	forwarding->source_kind = SRV6_SOURCE_UNKNOWN;
-	if (srv6_tunsrc_get(&tunsrc, err))
-		return err->errnum == EPERM ? 0 : -1;
-	if (IN6_IS_ADDR_UNSPECIFIED(&tunsrc))
-		return search_source(nl, path, forwarding, err);
-	forwarding->source_kind = SRV6_SOURCE_TUNSRC;
-	forwarding->source = srv6_addr_from(AF_INET6, &tunsrc);
-	return 0;
 }
 
-static int find_exit(struct srv6_nl *nl, const struct srv6_route *route,
-		     struct srv6_forwarding *forwarding, struct srv6_error *err)
+static void find_exit(const struct srv6_lookups *lookups, const struct srv6_route *route,
+		      struct srv6_forwarding *forwarding)
 {
 	const uint32_t route_mtu = route->metrics[RTAX_MTU];
 	const struct srv6_path *path = &route->paths[0];
-	struct srv6_link_facts facts;
-	char name[IFNAMSIZ];
+	const struct srv6_device *device = srv6_devices_indexed(&lookups->devices, path->ifindex);
 
 	forwarding->via = path->via;
 	forwarding->ifindex = path->ifindex;
 	forwarding->fate = SRV6_SENT;
 	/* A SID of this host decides the rest. */
 	if (path->encap_type)
-		return 0;
+		return;
 	if (route->type == RTN_LOCAL) {
 		forwarding->fate = SRV6_DELIVERED;
-		return 0;
+		return;
 	}
 	forwarding->lacks_carrier = srv6_route_lacks_carrier(route);
-	if (!if_indextoname(forwarding->ifindex, name))
-		return 0;
-	if (srv6_link_describe(nl, name, &facts, err))
-		return -1;
-	forwarding->mtu = facts.mtu;
-	if (route_mtu && route_mtu < facts.mtu)
-		forwarding->mtu = route_mtu;
-	return 0;
+	if (device)
+		forwarding->mtu = route_mtu && route_mtu < device->facts.mtu ? route_mtu :
+									       device->facts.mtu;
 }
 
 static bool accepts_packets(const struct srv6_route *route)
@@ -130,20 +132,13 @@ static bool accepts_packets(const struct srv6_route *route)
 }
 
 /* By the time that it is routed, a packet from a link of a VRF has come in by the VRF itself. */
-static unsigned int routed_ingress(struct srv6_nl *nl, unsigned int iifindex)
+static unsigned int routed_ingress(const struct srv6_devices *devices, unsigned int iifindex)
 {
-	struct srv6_link_facts link;
-	struct srv6_device master;
-	struct srv6_error no_vrf;
-	char name[IFNAMSIZ];
+	const struct srv6_device *link = srv6_devices_indexed(devices, iifindex);
+	const struct srv6_device *master =
+		link ? srv6_devices_indexed(devices, link->facts.master) : NULL;
 
-	if (!iifindex || !if_indextoname(iifindex, name) ||
-	    srv6_link_describe(nl, name, &link, &no_vrf))
-		return iifindex;
-	if (!link.master || !if_indextoname(link.master, name) ||
-	    srv6_device_get(nl, NULL, name, SRV6_DEVICE_VRF, &master, &no_vrf))
-		return iifindex;
-	return link.master;
+	return master && master->kind == SRV6_DEVICE_VRF ? master->facts.ifindex : iifindex;
 }
 
 /* A listing has the longer prefix first, and then the lower metric. */
@@ -186,16 +181,20 @@ static bool find_segment(struct srv6_nl *nl, const struct srv6_forwarding *forwa
 	return !srv6_fib_lookup(nl, route, srv6_route_keep, route, &no_route);
 }
 
-int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsigned int iifindex,
-			 struct srv6_forwarding *forwarding, struct srv6_error *err)
+int srv6_forwarding_find(struct srv6_lookups *lookups, const struct srv6_path *path,
+			 unsigned int iifindex, struct srv6_forwarding *forwarding,
+			 struct srv6_error *err)
 {
-	const unsigned int ingress = routed_ingress(nl, iifindex);
+	struct srv6_nl *nl = lookups->nl;
 	const struct srv6_seg6 *seg6 = &path->seg6;
 	struct srv6_route route;
 
 	*forwarding = (struct srv6_forwarding){ .fate = SRV6_LOOP };
-	if (find_source(nl, path, forwarding, err))
+	if (load(lookups, err))
 		return -1;
+	iifindex = routed_ingress(&lookups->devices, iifindex);
+	if (seg6->mode->wraps)
+		find_source(lookups, path, forwarding);
 	for (int depth = 0; depth < MAX_ENCAPSULATIONS; depth++) {
 		const uint32_t table = srv6_seg6_number(seg6, SRV6_LOOKUP);
 		bool is_routed;
@@ -205,7 +204,7 @@ int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsig
 		if (table)
 			is_routed = find_in_table(nl, &forwarding->segment, table, &route);
 		else
-			is_routed = find_segment(nl, forwarding, ingress, &route);
+			is_routed = find_segment(nl, forwarding, iifindex, &route);
 		if (!is_routed || !accepts_packets(&route)) {
 			forwarding->fate = SRV6_NO_ROUTE;
 			return 0;
@@ -213,8 +212,10 @@ int srv6_forwarding_find(struct srv6_nl *nl, const struct srv6_path *path, unsig
 		forwarding->match = route.dst;
 		forwarding->table = route.table;
 		seg6 = &route.paths->seg6;
-		if (!seg6->mode || seg6->mode->local)
-			return find_exit(nl, &route, forwarding, err);
+		if (!seg6->mode || seg6->mode->local) {
+			find_exit(lookups, &route, forwarding);
+			return 0;
+		}
 	}
 	return 0;
 }

@@ -77,8 +77,8 @@ static void print_forwarding(struct srv6_printer *printer, const struct srv6_pat
 	emit_close(out, '}');
 }
 
-static int explain(struct srv6_nl *nl, const struct srv6_route *query, struct srv6_printer *printer,
-		   struct srv6_error *err)
+static int explain(struct srv6_lookups *lookups, const struct srv6_route *query,
+		   struct srv6_printer *printer, struct srv6_error *err)
 {
 	struct emitter *out = &printer->out;
 	struct srv6_route match;
@@ -87,7 +87,7 @@ static int explain(struct srv6_nl *nl, const struct srv6_route *query, struct sr
 	srv6_route_copy(&match, query);
 	match.fibmatch = true;
 	/* An answer need not come from a route, as for a broadcast. */
-	if (srv6_fib_lookup(nl, &match, srv6_route_keep, &match, err))
+	if (srv6_fib_lookup(lookups->nl, &match, srv6_route_keep, &match, err))
 		return 0;
 	new_line(out);
 	emit_string(out, NULL, "", "matches");
@@ -101,7 +101,7 @@ static int explain(struct srv6_nl *nl, const struct srv6_route *query, struct sr
 
 		if (!srv6_seg6_has(&path->seg6, SRV6_SEGS))
 			continue;
-		if (srv6_forwarding_find(nl, path, query->iifindex, &forwarding, err))
+		if (srv6_forwarding_find(lookups, path, query->iifindex, &forwarding, err))
 			return -1;
 		print_forwarding(printer, path, &forwarding);
 	}
@@ -112,7 +112,9 @@ static int explain(struct srv6_nl *nl, const struct srv6_route *query, struct sr
 int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *query,
 		    struct srv6_printer *printer, struct srv6_error *err)
 {
+	struct srv6_lookups lookups = { scope->nl };
 	struct srv6_route answer;
+	int ret;
 
 	if (query->verb == SRV6_LIST) {
 		/* Whoever asks for an encapsulation wants to see it. */
@@ -124,7 +126,9 @@ int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *qu
 		return -1;
 	srv6_print_item_begin(printer, NULL);
 	srv6_print_route(printer, &answer);
-	if (!query->route.fibmatch && explain(scope->nl, &query->route, printer, err))
+	ret = query->route.fibmatch ? 0 : explain(&lookups, &query->route, printer, err);
+	srv6_lookups_free(&lookups);
+	if (ret)
 		return -1;
 	srv6_print_item_end(printer);
 	return 0;
