@@ -242,7 +242,7 @@ static const char *particulars(const struct result *result)
 	if (details->table)
 		text = pool_printf("%.0f flows through %.0f routes (%s)", details->flows,
 				   details->routes, details->table);
-	if (gso && !gso->word)
+	if (gso && gso->number > 0)
 		text = pool_join(
 			text, ", ",
 			pool_printf("each sample a GSO packet, with its cutting into %.0f frames",

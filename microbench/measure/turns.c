@@ -102,10 +102,6 @@ struct key_values job_key_values(const struct job *job, unsigned int mask)
 
 		if (!spec_takes(spec, key) || !(mask & KEY_BIT(key)))
 			continue;
-		/* Earlier results of the behaviours have no flows=, and must still compare as equal. */
-		if ((info->is_quiet || (key == KEY_FLOWS && spec->entry->packet.wrap)) &&
-		    value == info->standard)
-			continue;
 		if (info->words)
 			*list_append(&keys) = (struct key_value){ info->name, info->words[value],
 								  NAN };

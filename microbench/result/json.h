@@ -22,6 +22,8 @@ int metric_from_json(const json_t *object, struct result *result, size_t index,
 		     struct srv6_error *err);
 void metric_to_json(const struct result *result, const struct metric *metric, json_t *object);
 
+/* The object as this release would have written it. What is returned lasts as long as the pool. */
+const json_t *result_migrate(const json_t *object, result_kind_table *kinds);
 int result_from_json(const json_t *object, result_kind_table *kinds, struct result *result,
 		     struct srv6_error *err);
 json_t *result_to_json(const struct result *result);

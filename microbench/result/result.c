@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Making results, and finding things in them. result_json.c reads and writes them. */
 #include "result/result.h"
+#include "scenario/keys.h"
 
 void result_init(struct result *result, const struct result_kind *kind)
 {
@@ -53,24 +54,38 @@ static bool has_same_value(const struct key_value *a, const struct key_value *b)
 	return a->number == b->number;
 }
 
-bool key_values_equal(const struct key_values *a, const struct key_values *b)
+static bool is_default(const struct key_value *key)
 {
-	if (a->count != b->count)
-		return false;
-	list_for_each(key, a) {
-		const struct key_value *other = find_key(b, key->name);
+	for (const struct key_info *info = key_table; info < key_table + NKEYS; info++)
+		if (streq(info->name, key->name) &&
+		    (info->words ? streq(info->words[info->standard], key->word ?: "") :
+				   key->number == info->standard))
+			return true;
+	return false;
+}
 
-		if (!other || !has_same_value(key, other))
+static bool agree_with(const struct key_values *keys, const struct key_values *others)
+{
+	list_for_each(key, keys) {
+		const struct key_value *other = find_key(others, key->name);
+
+		if (other ? !has_same_value(key, other) : !is_default(key))
 			return false;
 	}
 	return true;
+}
+
+/* A key that one side does not name has its default there. */
+bool key_values_equal(const struct key_values *a, const struct key_values *b)
+{
+	return agree_with(a, b) && agree_with(b, a);
 }
 
 double result_batch(const struct result *result)
 {
 	const struct key_value *batch = result_key(result, "batch") ?: result_key(result, "burst");
 
-	return batch && !batch->word ? batch->number : 1;
+	return batch && batch->number > 1 ? batch->number : 1;
 }
 
 double result_number(const struct result *result, const char *key)

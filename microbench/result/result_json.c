@@ -86,42 +86,10 @@ struct labels {
 };
 
 static const struct field label_fields[] = {
-	{ "kind", &field_text, offsetof(struct labels, kind), OPTIONAL },
+	{ "kind", &field_text, offsetof(struct labels, kind) },
 	{ "unit", &field_text, offsetof(struct labels, unit) },
 	{},
 };
-
-static size_t count_own_keys(const json_t *object, const struct result_kind *kind)
-{
-	size_t count = 0;
-
-	for (const struct field *field = kind->fields; field->key; field++)
-		if (json_object_get(object, field->key))
-			count++;
-	return count;
-}
-
-/*
- * Format 1 may lack "kind". Then it is the kind of which the object has the most details, so that a
- * result which has lost one of them is still told which.
- */
-static const struct result_kind *infer_kind(const json_t *object, const char *unit,
-					    result_kind_table *kinds)
-{
-	const struct result_kind *best = NULL;
-	size_t most = 0;
-
-	for (size_t i = 0; kinds(i); i++) {
-		const struct result_kind *kind = kinds(i);
-		const size_t count = count_own_keys(object, kind);
-
-		if (unit_find(kind->units, unit) && (!best || count > most)) {
-			best = kind;
-			most = count;
-		}
-	}
-	return best;
-}
 
 static const struct result_kind *find_kind(const char *name, result_kind_table *kinds)
 {
@@ -138,13 +106,13 @@ static int read_labels(const json_t *object, result_kind_table *kinds, struct re
 	const struct result_kind *kind;
 	struct labels labels = {};
 
-	if (fields_read(label_fields, object, &labels, err))
+	if (fields_read(label_fields, result_migrate(object, kinds), &labels, err))
 		return -1;
-	kind = labels.kind ? find_kind(labels.kind, kinds) : infer_kind(object, labels.unit, kinds);
-	if (!kind && labels.kind)
+	kind = find_kind(labels.kind, kinds);
+	if (!kind)
 		return srv6_bad_input(err, "its 'kind', %.40s, is unknown to this srv6bench",
 				      labels.kind);
-	if (!kind || !unit_find(kind->units, labels.unit))
+	if (!unit_find(kind->units, labels.unit))
 		return srv6_bad_input(err, "unknown unit '%.40s'", labels.unit);
 	result_init(result, kind);
 	result->unit = unit_find(kind->units, labels.unit);

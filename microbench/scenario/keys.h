@@ -81,7 +81,6 @@ struct key_info {
 	uint32_t standard, min, max;
 	const char *const *words; /* for the values 0 to max, in place of numbers */
 	bool for_module; /* the module's control line has a key of the same name and values */
-	bool is_quiet; /* seldom used, so a result lists it only where it has not its standard value */
 };
 
 extern const struct key_info key_table[NKEYS];

@@ -9,7 +9,7 @@ load ../helpers
 	holds '.results | .[0].p50 as $plain | .[1:5] | all(.p50 > $plain)'
 	holds '.results | .[4].p50 > .[3].p50 + 49 * 10'
 	holds '.results | [.[1, 5, 6].verified] | all(index("their spread over 3 paths"))'
-	holds '.results | .[0].keys | has("ecmp") or has("routes") | not'
+	holds '.results | .[0].keys | .ecmp == 1 and (has("routes") | not)'
 	holds '.results[1] | .keys.ecmp == 3 and .baseline.scenario == "forward4:ecmp=3"'
 }
 
@@ -40,7 +40,7 @@ load ../helpers
 	run -0 counted End End.{X,DT4,B6.Encaps}:ecmp=2,flows=64 End{,.DT6}:routes=200,flows=50 End.T:rules=20 --samples 64 --json
 	holds '.results | [.[1:4][].verified] | all(index("their spread over 2 paths"))'
 	holds '.results | [.[4:6][].verified] | all(any(contains("longest prefix")))'
-	holds '.results[0].keys | has("flows") | not'
+	holds '.results[0].keys.flows == 1'
 	fails 1 'cannot go with flows=' srv6bench run End:burst=4,flows=2
 	fails 1 ecmp srv6bench run End.DX2:ecmp=2
 }
