@@ -10,7 +10,8 @@ LINES_SHORT=400 # ten times as many VLANs still fit on one link
 REPEATS=${REPEATS:-3}
 
 # Each row has a name, a command, the lines that are there before, and the lines that are timed.
-# They are written out once for each number N, with P4 and P6 as its prefixes.
+# They are written out once for each number N, with P4 and P6 as its prefixes. The commands
+# keep and remove first apply the lines, and then time an apply of the same lines, or of none.
 KINDS=$(
 	cat <<-'END'
 		route add|batch||route add P6 segs f1::,f2:: dev d0;route add P4 via 192.0.2.1
@@ -29,6 +30,27 @@ KINDS=$(
 		mixed|batch|route add P6 via fd00::1|nexthop add id N via fd00::1 dev d0;route del P6;route add P6 nhid N;tunsrc set fd00::N;route add P4 dev d0;route flush P4
 		undone|undo|route add P6 via fd00::1|nexthop add id N via fd00::1 dev d0;route del P6;route add P6 nhid N
 		mixed|apply||nexthop add id N via fd00::1 dev d0;route add P6 nhid N;route add P4 via 192.0.2.1
+		rule add|batch||rule add priority 100 to P4 lookup 7
+		rule del|batch|rule add priority 100 to P4 lookup 7|rule del priority 100 to P4 lookup 7
+		address add|batch||address add 2001:db8:N::1/64 dev d0 nodad
+		neighbour add|batch||neighbour add 2001:db8:N::1 lladdr 2:0:0:0:0:1 dev d0
+		rules|apply||rule add priority 100 to P4 lookup 7
+		rules|keep||rule add priority 100 to P4 lookup 7
+		rules|remove||rule add priority 100 to P4 lookup 7
+		addresses|apply||address add 2001:db8:N::1/64 dev d0 nodad
+		addresses|keep||address add 2001:db8:N::1/64 dev d0 nodad
+		addresses|remove||address add 2001:db8:N::1/64 dev d0 nodad
+		neighbours|apply||neighbour add 2001:db8:N::1 lladdr 2:0:0:0:0:1 dev d0
+		neighbours|keep||neighbour add 2001:db8:N::1 lladdr 2:0:0:0:0:1 dev d0
+		neighbours|remove||neighbour add 2001:db8:N::1 lladdr 2:0:0:0:0:1 dev d0
+		vlans|apply||vlan add vN link d0 id N down;link set vN mtu 1400
+		vlans|keep||vlan add vN link d0 id N down;link set vN mtu 1400
+		vlans|remove||vlan add vN link d0 id N down;link set vN mtu 1400
+		sysctls|apply|vlan add vN link d0 id N|sysctl set net.ipv4.conf.vN.rp_filter=1
+		sysctls|keep|vlan add vN link d0 id N|sysctl set net.ipv4.conf.vN.rp_filter=1
+		sysctls|remove|vlan add vN link d0 id N|sysctl set net.ipv4.conf.vN.rp_filter=1
+		mixed|keep||nexthop add id N via fd00::1 dev d0;route add P6 nhid N;route add P4 via 192.0.2.1
+		mixed|remove||nexthop add id N via fd00::1 dev d0;route add P6 nhid N;route add P4 via 192.0.2.1
 		one prefix|diff||route add ::/0 from P6 via fd00::1;route add default via 192.0.2.1 metric N
 	END
 )
@@ -47,7 +69,7 @@ write_lines() {
 
 # time_once COMMAND BEFORE TIMED COUNT: prints microseconds. It runs in a new namespace.
 time_once() {
-	local start status=0
+	local start status=0 command=$1
 	ip -batch - <<-END
 		link add d0 up type dummy
 		address add 192.0.2.2/24 dev d0
@@ -56,9 +78,14 @@ time_once() {
 	write_lines "$2" "$4" | srv6ctl batch >/dev/null
 	write_lines "$3" "$4" >timed
 	[[ $1 != undo ]] || echo 'route add 203.0.113.0/24 via 198.51.100.1' >>timed
+	case $1 in
+	undo) command=batch ;;
+	keep | remove) command=apply && srv6ctl apply timed >/dev/null ;;
+	esac
+	[[ $1 != remove ]] || printf 'begin node format 1\nend node\n' >timed
 
 	start=${EPOCHREALTIME/./}
-	srv6ctl "${1/undo/batch}" timed >/dev/null 2>errors || status=$?
+	srv6ctl "$command" timed >/dev/null 2>errors || status=$?
 	echo $((${EPOCHREALTIME/./} - start))
 
 	case $1 in

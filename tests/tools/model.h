@@ -4,7 +4,9 @@
 #define TESTS_TOOLS_MODEL_H
 
 #include <srv6/util.h>
+#include <sched.h>
 #include <stdarg.h>
+#include <sys/mount.h>
 #include <sys/wait.h>
 
 /* What a line can say of links, addresses, rules, neighbours and sysctls, as the kernel shows it. */
@@ -52,6 +54,14 @@ static inline FILE *create(const char *path)
 
 	require(file, "a file cannot be made");
 	return file;
+}
+
+/* srv6ctl keeps its record and its undo files there. */
+static inline void use_own_run_directory(void)
+{
+	require(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) &&
+			!mount("run", "/run", "tmpfs", 0, NULL),
+		"/run cannot be mounted");
 }
 
 /* Call it in a namespace that is then left. */

@@ -3,19 +3,22 @@
  * Takes a node through random configurations. After each apply the node must be as a fresh boot with
  * that file would be, whatever it had before. An apply that is refused at its last step must leave it
  * as it was. And its export must bring a fresh boot to the same state. A partial apply of a file with
- * mistakes must lose no route that the file still has.
+ * mistakes must lose no route that the file still has. Some applies are killed at a random point, and the
+ * next srv6ctl must undo or finish their work. After every apply that exits 0, diff must find nothing.
  *
  * Usage: node-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH. It needs
- * to be root, or to be run by `unshare -rm` with a /run of its own. VRFs, VLANs and SIDs take part if
+ * to be root, or to be run by `unshare -r`. VRFs, VLANs and SIDs take part if
  * the kernel has VRFs.
  */
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 
 #include "model.h"
 
 #define LINKS 3
 #define FILES 4 /* that one node goes through */
+#define MOST_MICROSECONDS 12000 /* before a kill; an apply takes about as long */
 
 /* The order of all but rules depends on the past, and so does which address is the primary. */
 #define STATE                                                                                     \
@@ -28,6 +31,7 @@
 	"ip -o route show table all proto 166 | awk '{ print $1, /table 9/ }' | grep -Fxf named | sort"
 
 static bool with_devices;
+static unsigned int recovered;
 
 /* What a file says of one link, as far as its other lines depend on that. */
 struct link {
@@ -172,7 +176,9 @@ static void compare_with_boot(const char *path, int node, const char *failure)
 {
 	const int fresh = boot();
 
-	require(!shell("srv6ctl apply %s >said 2>&1; " STATE " >before; cmp -s before after", path),
+	require(!shell("srv6ctl apply %1$s >said 2>&1 && srv6ctl diff %1$s >said 2>&1 && " STATE
+		       " >before && cmp -s before after",
+		       path),
 		failure);
 	close(fresh);
 	require(setns(node, CLONE_NEWNET) == 0, "the node cannot be entered");
@@ -193,12 +199,43 @@ static void apply_with_mistakes(void)
 	      "sed '%u~%u{%s}'; } >mistaken; mv lines good; cp mistaken lines",
 	      1 + pick(3), 1 + pick(3), mistakes[pick(ARRAY_SIZE(mistakes))]);
 	shell("awk '/^route/ { print $3, /vrf red/ }' mistaken >named;" ROUTES " >before");
-	require(!shell("srv6ctl apply --partial mistaken >said 2>&1 || [ $? = 3 ] ||"
-		       "grep -q 'no line has that address' said"),
+	require(!shell("if srv6ctl apply --partial mistaken >said 2>&1; then srv6ctl diff mistaken >said 2>&1;"
+		       "else [ $? = 3 ] || grep -q 'no line has that address' said; fi"),
 		"a partial apply has failed");
 	require(!shell(ROUTES " >after; [ -z \"$(comm -23 before after)\" ]"),
 		"a partial apply has lost a route");
 	shell("mv good lines");
+}
+
+static void apply_and_kill(const char *path)
+{
+	const pid_t pid = fork();
+
+	require(pid >= 0, "no process can be made");
+	if (!pid) {
+		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+		dup2(STDOUT_FILENO, STDERR_FILENO);
+		execlp("srv6ctl", "srv6ctl", "apply", path, NULL);
+		_exit(127);
+	}
+	usleep(pick(MOST_MICROSECONDS) * (with_devices ? 10 : 1));
+	kill(pid, SIGKILL);
+	waitpid(pid, NULL, 0);
+}
+
+/* Rules come last, and this one cannot jump backwards. */
+static void apply_refused(void)
+{
+	shell("mv after before; { cat lines; echo rule add priority 999 goto 5; } >refused");
+	if (pick(3)) {
+		require(!shell("srv6ctl apply refused 2>&1 | tee said | grep -q 'state is restored'"),
+			"a refused apply is not undone");
+		return;
+	}
+	apply_and_kill("refused");
+	require(!shell("srv6ctl batch </dev/null 2>said && ! grep -q FAILED said"),
+		"a killed apply is not undone");
+	recovered += !shell("grep -q 'was killed' said");
 }
 
 static void run_round(void)
@@ -208,13 +245,12 @@ static void run_round(void)
 	shell(STATE " >after");
 	for (unsigned int i = 0; i < FILES; i++) {
 		write_configuration();
-		/* Rules come last, and this one cannot jump backwards. */
-		require(!shell("mv after before; { cat lines; echo rule add priority 999 goto 5; } |"
-			       "srv6ctl apply - 2>said; grep -q 'state is restored' said"),
-			"a refused apply is not undone");
+		apply_refused();
 		require(!shell(STATE " >after; cmp -s before after"), "it is not as before");
 		if (i && pick(2))
 			apply_with_mistakes();
+		if (!pick(3))
+			apply_and_kill("lines");
 		require(!shell("cp lines applied; srv6ctl apply %s lines >said 2>&1",
 			       pick(2) ? "--partial" : ""),
 			"a configuration is refused");
@@ -237,12 +273,13 @@ int main(int argc, char **argv)
 	first = strtoul(argv[1], NULL, 10);
 	rounds = strtoul(argv[2], NULL, 10);
 	setenv("TMPDIR", ".", true);
+	use_own_run_directory();
 	with_devices = !unshare(CLONE_NEWNET) && kernel_has_vrfs();
 	for (seed = first; seed < first + rounds; seed++) {
 		srandom(seed);
 		run_round();
 	}
-	printf("%u configurations, %s VRFs and VLANs\n", rounds * FILES,
-	       with_devices ? "with" : "without");
+	printf("%u undone after SIGKILL; %u configurations, %s VRFs and VLANs\n", recovered,
+	       rounds * FILES, with_devices ? "with" : "without");
 	return 0;
 }

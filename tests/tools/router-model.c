@@ -3,6 +3,7 @@
  * Runs random transactions on random routers, beside a daemon that changes its routes 100 times a
  * second. A transaction ends by itself, by a refusal or by a signal. Afterwards our objects must be
  * all as before, or all as `ip -batch` leaves a twin, and the daemon must have all of its own.
+ * Half of the signals are SIGKILL, and the next srv6ctl must then put things right.
  *
  * Usage: router-model FIRST_SEED ROUNDS [node], in an empty directory, with srv6ctl and ip on the PATH.
  * With `node`, the transactions also change links, addresses, rules, neighbours and sysctls.
@@ -18,6 +19,7 @@
 #define NEXTHOPS 4
 #define FIRST_GROUP 10U
 #define LINES 24
+#define UNTOUCHED (-1)
 /* So that a dump takes many datagrams, and a transaction lasts through some of the daemon's changes. */
 #define FILLERS 1500
 #define DAEMON_SLOTS 32
@@ -43,7 +45,7 @@ enum ending {
 };
 
 struct tally {
-	unsigned int made, restored, named, unviewed;
+	unsigned int made, restored, named, unviewed, recovered;
 };
 
 static bool with_node, with_vrf;
@@ -347,6 +349,14 @@ static pid_t start_transaction(void)
 	_exit(127);
 }
 
+/* Returns 2 if the killed transaction has been undone, and UNTOUCHED if it had not begun or had ended. */
+static int recover(struct daemon *daemon)
+{
+	toggle(daemon);
+	require(!shell("srv6ctl batch </dev/null 2>said"), "the next srv6ctl has failed");
+	return shell("grep -q 'was killed' said") ? UNTOUCHED : 2;
+}
+
 /* Returns its exit status. One that a signal ends has not begun, and counts as refused. */
 static int run_beside(struct daemon *daemon, enum ending ending)
 {
@@ -357,7 +367,7 @@ static int run_beside(struct daemon *daemon, enum ending ending)
 	if (ending == BY_SIGNAL) {
 		usleep(pick(3 * DAEMON_MICROSECONDS));
 		toggle(daemon);
-		kill(pid, signals[pick(ARRAY_SIZE(signals))]);
+		kill(pid, seed % 2 ? SIGKILL : signals[pick(ARRAY_SIZE(signals))]);
 	}
 	while (waitpid(pid, &status, WNOHANG) != pid) {
 		usleep(DAEMON_MICROSECONDS / 2);
@@ -366,7 +376,7 @@ static int run_beside(struct daemon *daemon, enum ending ending)
 	}
 	if (WIFSIGNALED(status)) {
 		require(ending == BY_SIGNAL && WTERMSIG(status) != SIGSEGV, "srv6ctl has crashed");
-		return 2;
+		return WTERMSIG(status) == SIGKILL ? recover(daemon) : 2;
 	}
 	return WEXITSTATUS(status);
 }
@@ -421,6 +431,9 @@ static void run_round(struct tally *tally)
 	status = run_beside(&daemon, ending);
 	check_daemon(&daemon);
 	save_state("after");
+	tally->recovered += !shell("grep -q 'was killed' said");
+	if (status == UNTOUCHED)
+		status = shell("cmp -s before after") ? 0 : 2;
 	require(status == 2 || (status == 0 && ending != BY_REFUSAL), "the exit status is wrong");
 	if (status)
 		check_undone(tally);
@@ -435,6 +448,7 @@ int main(int argc, char **argv)
 
 	if (argc != 3 && argc != 4)
 		return 1;
+	use_own_run_directory();
 	with_node = argc == 4;
 	with_vrf = with_node && !unshare(CLONE_NEWNET) && kernel_has_vrfs();
 	first = strtoul(argv[1], NULL, 10);
@@ -444,7 +458,7 @@ int main(int argc, char **argv)
 		srandom(seed);
 		run_round(&tally);
 	}
-	printf("%u made, %u restored, %u restored but for dead paths, %u refused for want of a view\n",
-	       tally.made, tally.restored, tally.named, tally.unviewed);
+	printf("%u made, %u restored, %u restored but for dead paths, %u refused for want of a view; %u undone after SIGKILL\n",
+	       tally.made, tally.restored, tally.named, tally.unviewed, tally.recovered);
 	return 0;
 }

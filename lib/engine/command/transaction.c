@@ -28,6 +28,7 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 	transaction->plan.ops.pool = transaction->kept.pool = pool;
 	transaction->snapshot =
 		(struct snapshot){ nl, &transaction->plan.ops, { { pool } }, { pool } };
+	transaction->snapshot.file = &transaction->undo_file;
 	transaction->run = (struct run){ nl,
 					 &transaction->plan.ops,
 					 .patience = options->patience,

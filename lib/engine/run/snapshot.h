@@ -14,6 +14,8 @@
 
 #include "run/run.h"
 
+struct undo_file;
+
 /* Set `nl`, `ops`, and the pools of `saved` and `resent`. Leave the rest zero. */
 struct snapshot {
 	struct srv6_nl *nl;
@@ -32,6 +34,7 @@ struct snapshot {
 	bool is_of_apply; /* no other program gives objects our mark meanwhile */
 	bool is_from_file; /* so it has only a part of its scope */
 
+	struct undo_file *file; /* may be NULL */
 	struct srv6_journal *journal; /* NULL if the operations only add routes */
 	struct srv6_keymap in_use; /* what other programs' new objects depend on */
 };

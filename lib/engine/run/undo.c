@@ -8,7 +8,7 @@
 
 #include <srv6/fib.h>
 
-#include "run/snapshot.h"
+#include "run/undo_file.h"
 
 /* Enough for the deepest stack of devices, each of which takes a few. */
 #define MAX_ROUNDS 32
@@ -149,8 +149,34 @@ static int note_resent(struct undo *undo, const struct entry *op, struct srv6_er
 	return 0;
 }
 
+/* The undo has side effects of its own. If it is killed, the next one must know that those losses are ours. */
+static void note_risks(struct undo *undo)
+{
+	struct snapshot *snapshot = undo->snapshot;
+	const struct store *objects = &undo->present->objects;
+
+	for (uint32_t i = 0; snapshot->file && i < objects->count; i++) {
+		const struct entry *object = store_at(objects, i);
+		struct entry *saved;
+		struct srv6_key key;
+
+		if (object->is_predicted || !(object->is_changed || object->is_at_risk))
+			continue;
+		key = entry_key(object);
+		if (!store_find(&snapshot->saved.objects, &key, NULL))
+			continue;
+		entry_unpack(object, &undo->found);
+		saved = state_find_same(&snapshot->saved, &undo->found);
+		if (!saved || saved->is_changed || saved->is_at_risk)
+			continue;
+		saved->is_at_risk = true;
+		undo_file_append_saved(snapshot->file, saved);
+	}
+}
+
 static int run_round(struct undo *undo, struct srv6_error *err)
 {
+	note_risks(undo);
 	if (plan_run(&undo->run, 0, err))
 		return -1;
 	for_each_entry(op, &undo->plan.ops)

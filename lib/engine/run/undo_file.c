@@ -28,6 +28,7 @@ enum record_flag {
 	RECORD_HIDDEN = 1 << 4,
 	RECORD_DONE = 1 << 5, /* an operation that is known to be accepted */
 	RECORD_REFUSED = 1 << 6,
+	RECORD_AGAIN = 1 << 7, /* a saved object that an earlier record may have too */
 };
 
 /* The bytes of a route's prefix follow, as far as its length needs them. */
@@ -107,10 +108,11 @@ static int write_op(struct writer *writer, const struct entry *op, struct srv6_e
 			   err);
 }
 
-static int write_saved(struct writer *writer, const struct entry *saved, struct srv6_error *err)
+static int write_saved(struct writer *writer, const struct entry *saved, unsigned int flags,
+		       struct srv6_error *err)
 {
 	return write_entry(writer, saved,
-			   RECORD_SAVED | (saved->is_changed ? RECORD_CHANGED : 0) |
+			   flags | RECORD_SAVED | (saved->is_changed ? RECORD_CHANGED : 0) |
 				   (saved->is_at_risk ? RECORD_AT_RISK : 0) |
 				   (saved->is_further_path ? RECORD_FURTHER_PATH : 0),
 			   err);
@@ -152,7 +154,7 @@ static bool write_earlier_routes(struct writer *writer, struct snapshot *snapsho
 	writer->routes_left = FEW_ROUTES + snapshot->ops->count / 16;
 	is_whole = scope.nl && !srv6_route_object.dump(&scope, list_route, writer, &unused);
 	for_each_entry(route, &listed.objects)
-		is_whole = is_whole && !write_saved(writer, route, &unused);
+		is_whole = is_whole && !write_saved(writer, route, 0, &unused);
 	srv6_nl_close(scope.nl);
 	state_free(&listed);
 	writer->listed = NULL;
@@ -177,7 +179,7 @@ static int write_records(struct undo_file *file, struct snapshot *snapshot, uint
 			return -1;
 	}
 	for_each_entry(saved, &snapshot->saved.objects)
-		if (is_worth_writing(snapshot, saved) && write_saved(&writer, saved, err))
+		if (is_worth_writing(snapshot, saved) && write_saved(&writer, saved, 0, err))
 			return -1;
 	*has_routes = *has_routes || !adds_routes || write_earlier_routes(&writer, snapshot);
 	return 0;
@@ -249,6 +251,15 @@ void undo_file_append(struct undo_file *file, const struct entry *op)
 	struct srv6_error unused;
 
 	if (file->file && !write_op(&writer, op, &unused))
+		fflush(file->file);
+}
+
+void undo_file_append_saved(struct undo_file *file, const struct entry *saved)
+{
+	struct writer writer = { file };
+	struct srv6_error unused;
+
+	if (file->file && !write_saved(&writer, saved, RECORD_AGAIN, &unused))
 		fflush(file->file);
 }
 
@@ -327,10 +338,15 @@ static int add_entry(struct reader *reader, const struct entry *entry, unsigned 
 		     struct srv6_error *err)
 {
 	struct snapshot *snapshot = reader->snapshot;
-	struct entry *copy = store_copy(flags & RECORD_SAVED ? &snapshot->saved.objects :
-							       snapshot->ops,
-					entry, err);
+	struct entry *copy = NULL;
 
+	if (flags & RECORD_AGAIN) {
+		entry_unpack(entry, &reader->change);
+		copy = state_find_same(&snapshot->saved, &reader->change);
+	}
+	copy = copy  ?:
+		       store_copy(flags & RECORD_SAVED ? &snapshot->saved.objects : snapshot->ops,
+				  entry, err);
 	if (!copy)
 		return -1;
 	if (flags & RECORD_SAVED) {

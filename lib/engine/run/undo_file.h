@@ -7,6 +7,7 @@
 #ifndef LIB_ENGINE_RUN_UNDO_FILE_H
 #define LIB_ENGINE_RUN_UNDO_FILE_H
 
+#include <limits.h>
 #include <stdio.h>
 
 #include "run/snapshot.h"
@@ -46,6 +47,8 @@ int undo_file_write(struct undo_file *file, struct snapshot *snapshot, uint32_t 
 		    const uint32_t *order, bool has_routes, struct srv6_error *err);
 /* Adds an operation that the kernel has completed and accepted. */
 void undo_file_append(struct undo_file *file, const struct entry *op);
+/* Adds a saved object that an undo is about to put at risk. */
+void undo_file_append_saved(struct undo_file *file, const struct entry *saved);
 /* Deletes the file, if this one has been written. */
 void undo_file_remove(struct undo_file *file);
 
