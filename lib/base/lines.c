@@ -20,7 +20,7 @@ static size_t unify_line_ends(struct srv6_lines *lines, char *chunk, size_t len)
 		const char byte = chunk[i];
 
 		if (byte != '\n' || !lines->ends_in_cr)
-			chunk[kept++] = byte == '\r' ? '\n' : byte;
+			chunk[kept++] = (char)(byte == '\r' ? '\n' : byte);
 		lines->ends_in_cr = byte == '\r';
 	}
 	return kept;
@@ -34,7 +34,7 @@ static int refill(struct srv6_lines *lines, struct srv6_error *err)
 	char *chunk;
 	size_t got;
 
-	if (left)
+	if (!is_first)
 		memmove(lines->buffer, lines->buffer + lines->start, left);
 	lines->start = 0;
 	lines->end = left;

@@ -165,6 +165,8 @@ static enum srv6_likeness likeness_to_now(struct survey *survey)
 
 static void mark_if_changed(struct survey *survey, struct entry *saved, const struct entry *same)
 {
+	if (saved->is_changed)
+		return;
 	saved->is_at_risk |= !same || (!saved->is_further_path && !same->is_further_path &&
 				       likeness_to_now(survey) != SRV6_IDENTICAL);
 }
@@ -184,7 +186,7 @@ static bool is_overwritten_by_other(struct survey *survey, const struct entry *s
 	const struct srv6_key key = entry_key(saved);
 	bool is_named = false;
 
-	if (likeness_to_now(survey) >= SRV6_EQUIVALENT)
+	if (saved->is_at_risk || likeness_to_now(survey) >= SRV6_EQUIVALENT)
 		return false;
 	for_each_entry_at(op, survey->snapshot->ops, &key) {
 		entry_unpack(op, &survey->was);

@@ -293,6 +293,32 @@ static void mark_earlier_scope(struct snapshot *snapshot, struct state *state, u
 	}
 }
 
+static void mark_at_risk(struct snapshot *snapshot, const struct entry *object)
+{
+	const struct srv6_key key = entry_key(object);
+	struct entry *saved = state_find(&snapshot->saved, &key);
+
+	if (saved)
+		saved->is_at_risk = true;
+}
+
+/*
+ * An object that one operation sets can be altered by another, as a group shrinks when a member is deleted.
+ * Whatever contents it has later, they may then be our own work.
+ */
+static void mark_side_effects(struct snapshot *snapshot, const struct state *state)
+{
+	srv6_for_each_item(struct loss, loss, &state->losses)
+		if (loss->cause != LOSS_NAMED && !entry_kind(loss->object)->shares_keys)
+			mark_at_risk(snapshot, loss->object);
+	for (uint32_t i = 0; i < state->objects.count; i++) {
+		const struct entry *object = store_at(&state->objects, i);
+
+		if (object->is_at_risk && object->is_predicted && !entry_kind(object)->shares_keys)
+			mark_at_risk(snapshot, object);
+	}
+}
+
 int snapshot_extend(struct snapshot *snapshot, struct state *state, uint32_t first,
 		    struct srv6_error *err)
 {
@@ -306,6 +332,7 @@ int snapshot_extend(struct snapshot *snapshot, struct state *state, uint32_t fir
 	for (uint32_t i = 0; i < state->objects.count; i++)
 		if (save(snapshot, store_at(&state->objects, i), err))
 			return -1;
+	mark_side_effects(snapshot, state);
 	return 0;
 }
 

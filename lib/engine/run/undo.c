@@ -167,7 +167,7 @@ static void note_risks(struct undo *undo)
 			continue;
 		entry_unpack(object, &undo->found);
 		saved = state_find_same(&snapshot->saved, &undo->found);
-		if (!saved || saved->is_changed || saved->is_at_risk)
+		if (!saved || saved->is_at_risk || (saved->is_changed && key.object->shares_keys))
 			continue;
 		saved->is_at_risk = true;
 		undo_file_append_saved(snapshot->file, saved);
