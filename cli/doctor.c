@@ -234,7 +234,7 @@ const struct subcommand doctor_command = {
 	.help = "Usage: srv6ctl doctor [segment ADDRESS] [--ignore NAME]...\n"
 		"       srv6ctl doctor --features\n"
 		"\n"
-		"Looks for set-ups that seem right and are not, gives the command that mends each,\n"
+		"Looks for set-ups that seem right and are not, gives the command that fixes each,\n"
 		"and exits 3 on a fault. It changes nothing, and prints nothing if all is well.\n"
 		"'segment' also checks an address that other nodes send to as a segment.\n"
 		"Each finding ends with its name, and --ignore leaves out those of a name.\n"

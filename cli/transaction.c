@@ -151,7 +151,7 @@ struct srv6_transaction_options transaction_options(const struct cli *cli)
 	return (struct srv6_transaction_options){
 		.family = cli->family,
 		.force = cli->force,
-		.patience = SRV6_PATIENCE_SECONDS,
+		.timeout = SRV6_TIMEOUT_SECONDS,
 		.adopts = cli->adopt,
 		.partial = cli->partial,
 		.stop = &stop,

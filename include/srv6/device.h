@@ -54,8 +54,8 @@ struct srv6_devices {
 	struct srv6_device *all; /* by name */
 	size_t count;
 	unsigned int last_ifindex;
-	unsigned int
-		last_loaded; /* a device with a greater ifindex has come since the kernel was asked */
+	/* A device with a greater ifindex has come since the kernel was asked. */
+	unsigned int last_loaded;
 	/* If the name is not NULL, it stands for the device with that ifindex, whatever that is called now. */
 	struct {
 		const char *name;
@@ -90,7 +90,7 @@ int srv6_device_index(const struct srv6_devices *devices, const char *name, unsi
 int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 		     struct srv6_error *err);
 void srv6_devices_remove(struct srv6_devices *devices, const char *name);
-/* Removes a device and, as the kernel does, those that stand on it. */
+/* Removes a device and, as the kernel does, those that are stacked on it. */
 void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name);
 
 /* The rest are for the engine, which has devices as changes. */

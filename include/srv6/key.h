@@ -19,7 +19,7 @@ enum srv6_aspect {
 	SRV6_CONNECTED_ROUTE, /* the route that the kernel makes for an address */
 	SRV6_ROUTES_OF_TABLE,
 	SRV6_VRF_OF_TABLE,
-	SRV6_PLACE_IN_VRF, /* a device's membership of the VRF that a line gives it */
+	SRV6_VRF_MEMBERSHIP, /* a device's membership of the VRF that a line gives it */
 	SRV6_DEVICE_NAME,
 	SRV6_VLAN_TAG, /* on one parent device */
 	SRV6_ORDERED_LIST, /* objects whose order matters, such as the rules of one priority */

@@ -83,7 +83,7 @@ int srv6_journal_read(struct srv6_journal *journal, srv6_nl_handler *handler, vo
 bool srv6_journal_has_gap(struct srv6_journal *journal);
 void srv6_journal_close(struct srv6_journal *journal);
 
-/* A socket that gets the notifications of links and of all that stands on them; or -1. */
+/* A socket that gets the notifications of links and of all that depends on them; or -1. */
 int srv6_listener_open(struct srv6_error *err);
 /*
  * Has the kernel drop the notifications that `nl` has caused, and those of a new route of another

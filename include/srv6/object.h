@@ -149,8 +149,8 @@ struct srv6_object {
 	void (*inherit)(struct srv6_change *wanted, const struct srv6_change *found, bool adopts);
 	/*
 	 * For a kind that needs the ownership record of <srv6/record.h>. Turns a copy of a line into the
-	 * change that is due once that line has gone, or returns false if none is. `found` is what is in
-	 * the line's place now, or NULL. `devices` are those that will be there.
+	 * change that is due once that line has gone, or returns false if none is. `found` is what has
+	 * the line's key now, or NULL. `devices` are those that will be there.
 	 */
 	bool (*earlier_value)(struct srv6_change *line, const struct srv6_change *found,
 			      bool adopts, const struct srv6_devices *devices);
@@ -167,13 +167,13 @@ extern const struct srv6_object srv6_link_object;
 extern const struct srv6_object srv6_address_object, srv6_neighbour_object, srv6_rule_object,
 	srv6_sysctl_object;
 
-/* Its place in srv6_objects[]. */
+/* Its index in srv6_objects[]. */
 size_t srv6_object_row(const struct srv6_object *object);
 /* The object's word for a verb, or NULL if it has no such command. */
 const char *srv6_verb_name(const struct srv6_object *object, enum srv6_verb verb);
 /* The verb of the line that makes an object in a configuration: `add`, or else `set`. */
 enum srv6_verb srv6_object_making_verb(const struct srv6_object *object);
-/* The verb that gives an object new contents, where one `exists` in its place or none does. */
+/* The verb that gives an object new contents, whether or not one with its key `exists`. */
 enum srv6_verb srv6_object_update_verb(const struct srv6_object *object, bool exists);
 
 /* The kind under which its objects are dumped and looked up. */

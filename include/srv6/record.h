@@ -15,8 +15,8 @@ struct srv6_recorded {
 	bool was_stored; /* it is from the file */
 	bool is_due; /* it is to be there once the transaction has succeeded */
 	bool is_kept; /* it stays, though no line has it */
-	bool is_side_effect,
-		was_side_effect; /* a line overwrites this sysctl: now, and in the file */
+	/* A line for another sysctl overwrites this one: now, and according to the file. */
+	bool is_side_effect, was_side_effect;
 	bool is_unfinished; /* the file has it from a transaction that did not end */
 	bool is_secret;
 	const struct srv6_object *object;

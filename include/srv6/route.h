@@ -121,7 +121,7 @@ bool srv6_route_matches(const struct srv6_route *selector, const struct srv6_rou
 /* On all its paths. */
 bool srv6_route_lacks_carrier(const struct srv6_route *route);
 /* Of two routes that the kernel has given. */
-bool srv6_route_is_same_place(const struct srv6_route *a, const struct srv6_route *b);
+bool srv6_route_has_same_key(const struct srv6_route *a, const struct srv6_route *b);
 /* Whether it is an IPv6 route of the kind that the kernel joins with others into a multipath one. */
 bool srv6_route_takes_siblings(const struct srv6_route *route);
 /* The first encapsulation among a route's paths, or NULL. */

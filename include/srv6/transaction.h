@@ -13,7 +13,7 @@
 
 #define SRV6_MAX_LINES 20000000
 /* Enough for duplicate address detection, and for a NIC to find its link. */
-#define SRV6_PATIENCE_SECONDS 15
+#define SRV6_TIMEOUT_SECONDS 15
 
 struct srv6_transaction;
 
@@ -22,7 +22,7 @@ struct srv6_transaction_options {
 	/* A batch goes on after a refusal; a configuration overwrites other tools' work. */
 	bool force;
 	/* It waits so long for a tentative source, or for the carrier of a link that it has brought up. */
-	unsigned int patience;
+	unsigned int timeout;
 	/* These four are for a configuration. */
 	bool adopts; /* it takes over what equals a line */
 	bool partial; /* it makes what it can, and lists what waits */

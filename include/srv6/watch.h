@@ -9,8 +9,8 @@ struct srv6_watch {
 	struct srv6_nl *nl;
 	struct srv6_words paths; /* as for srv6_files_load() */
 	struct srv6_transaction_options options; /* needs `stop`, `complain` and `note` */
-	volatile sig_atomic_t
-		*reload; /* the files are read again when it is set, and it is cleared */
+	/* The files are read again when it is set, and it is cleared. */
+	volatile sig_atomic_t *reload;
 
 	const char *netns; /* the name by which the namespace was entered, or NULL */
 

@@ -57,7 +57,7 @@ static bool check_is_address(struct doctor *doctor, const struct srv6_route *mat
 /* A longer prefix takes only a part of the SID's addresses. */
 static bool leads_to_sid(const struct srv6_route *sid, const struct srv6_route *match)
 {
-	return srv6_route_is_same_place(sid, match) || match->dst.len > sid->dst.len;
+	return srv6_route_has_same_key(sid, match) || match->dst.len > sid->dst.len;
 }
 
 static bool is_reached_by(struct doctor *doctor, unsigned int ingress, struct srv6_route *match)

@@ -71,8 +71,8 @@ struct table_use {
 struct encap_outcome {
 	struct srv6_forwarding local; /* a packet of this host's own */
 	struct srv6_forwarding forwarded; /* one that came in to the table's VRF, or by a link */
-	struct srv6_addr
-		misplaced; /* a segment that is a SID of this host, which cannot stand there */
+	/* A segment that is a SID of this host, which cannot stand there. */
+	struct srv6_addr misplaced;
 	const struct srv6_mode *misplaced_mode; /* NULL if there is none */
 	bool key_missing, key_unreadable; /* of the path's HMAC key */
 };
@@ -98,8 +98,8 @@ struct doctor {
 	bool cross_connects_ipv4; /* there is an End.DX4 */
 	bool encapsulates; /* some route has encap seg6 */
 	struct table_use *tables;
-	struct srv6_keymap
-		advertised; /* by ifindex, the links with routes from router advertisements */
+	/* By ifindex, the links with routes from router advertisements. */
+	struct srv6_keymap advertised;
 
 	struct finding_list faults, notes;
 	void *finding_index; /* a tsearch() tree, by check and subject */

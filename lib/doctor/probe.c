@@ -96,7 +96,7 @@ static bool is_reached_from_loopback(const struct srv6_route *sid)
 	if (!nl)
 		return false;
 	reached = !srv6_fib_match(nl, &sid->dst.addr, SRV6_LOOPBACK_IFINDEX, &match, &ignored) &&
-		  srv6_route_is_same_place(sid, &match);
+		  srv6_route_has_same_key(sid, &match);
 	srv6_nl_close(nl);
 	return reached;
 }

@@ -12,7 +12,7 @@
 #define IPV6_BITS 128
 #define NEXTHOP_HEADER_BYTES 8
 /* Routes go with their link, address or nexthop, and then may have no notification of their own. */
-#define BASE_GROUPS (SRV6_GROUP(RTNLGRP_LINK) | SRV6_GROUP(SRV6_RTNLGRP_NEXTHOP))
+#define DEPENDENCY_GROUPS (SRV6_GROUP(RTNLGRP_LINK) | SRV6_GROUP(SRV6_RTNLGRP_NEXTHOP))
 
 struct route_fields {
 	uint32_t table;
@@ -105,14 +105,16 @@ static void locate_nexthop(const struct nlmsghdr *reply, struct position *positi
 const struct dump_order *dump_order_of(const struct nlmsghdr *request)
 {
 	static const struct dump_order routes4 = {
-		BASE_GROUPS | SRV6_GROUP(RTNLGRP_IPV4_ROUTE) | SRV6_GROUP(RTNLGRP_IPV4_IFADDR),
+		DEPENDENCY_GROUPS | SRV6_GROUP(RTNLGRP_IPV4_ROUTE) |
+			SRV6_GROUP(RTNLGRP_IPV4_IFADDR),
 		locate_route4,
 	};
 	static const struct dump_order routes6 = {
-		BASE_GROUPS | SRV6_GROUP(RTNLGRP_IPV6_ROUTE) | SRV6_GROUP(RTNLGRP_IPV6_IFADDR),
+		DEPENDENCY_GROUPS | SRV6_GROUP(RTNLGRP_IPV6_ROUTE) |
+			SRV6_GROUP(RTNLGRP_IPV6_IFADDR),
 		locate_route6,
 	};
-	static const struct dump_order nexthops = { BASE_GROUPS, locate_nexthop };
+	static const struct dump_order nexthops = { DEPENDENCY_GROUPS, locate_nexthop };
 	const struct rtmsg *header = NLMSG_DATA(request);
 
 	if (request->nlmsg_type == SRV6_RTM_GETNEXTHOP)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An export is a first line, a section for each kind of object with bases first, and a last line.
+ * An export is a first line, a section for each kind of object with dependencies first, and a last line.
  *
  * Applying an export must not delete what the export could not print, such as a key. So if apply owns
  * such an object, a `keep` line takes its kind out of what the file covers.

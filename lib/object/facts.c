@@ -17,7 +17,7 @@ struct srv6_key srv6_resource(enum srv6_aspect aspect, uint32_t number, int fami
 		[SRV6_CONNECTED_ROUTE] = &srv6_address_object,
 		[SRV6_ROUTES_OF_TABLE] = &srv6_route_object,
 		[SRV6_VRF_OF_TABLE] = &srv6_device_object,
-		[SRV6_PLACE_IN_VRF] = &srv6_link_object,
+		[SRV6_VRF_MEMBERSHIP] = &srv6_link_object,
 		[SRV6_DEVICE_NAME] = &srv6_device_object,
 		[SRV6_VLAN_TAG] = &srv6_device_object,
 		[SRV6_RULES_OF_FAMILY] = &srv6_rule_object,

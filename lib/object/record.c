@@ -6,7 +6,7 @@
  * Any user's diff must read the record. So the lines that have a secret are in a second file of the
  * same form, which only root can read.
  *
- * Comments before a line say more about its entry. `# device IFINDEX NAME` ties it to that device, which
+ * Comments before a line say more about its entry. `# device IFINDEX NAME` binds it to that device, which
  * may be renamed. `# side-effect` and `# unfinished` set the flags of those names.
  */
 #include <errno.h>

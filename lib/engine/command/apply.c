@@ -115,7 +115,7 @@ static bool needs_snapshot(const struct srv6_transaction *transaction)
 	const struct plan *plan = &transaction->plan;
 
 	if (!transaction->options.partial || transaction->has_snapshot ||
-	    utarray_len(&plan->debts) ||
+	    utarray_len(&plan->early_losses) ||
 	    (transaction->state.indexed_rows & row_bit(&srv6_route_object)))
 		return true;
 	for_each_entry_from(op, &plan->ops, plan->first)
@@ -181,7 +181,7 @@ static void set_goal(struct srv6_transaction *transaction)
 		.doubt = doubt_of,
 		.arg = apply,
 		.cut_off_reason = apply->configuration.cut_off_reason,
-		.unmet = &apply->configuration.unmet,
+		.skipped = &apply->configuration.skipped,
 	};
 	for (size_t i = 0; i < ARRAY_SIZE(marked); i++)
 		apply->goal.rows |= row_bit(marked[i]);
@@ -232,7 +232,7 @@ void apply_free(struct apply *apply)
 	blocks_free(&apply->own_rollback.blocks);
 	blocks_free(&apply->refused);
 	srv6_record_free(&apply->record);
-	srv6_array_free(&apply->debts);
+	srv6_array_free(&apply->early_losses);
 	free(apply);
 }
 
@@ -267,7 +267,7 @@ static int hear_refusal(struct entry *op, struct srv6_error *err, void *arg)
 	/* With CAP_NET_ADMIN, a line that needs more than that only waits. */
 	if (err->errnum == EPERM && !srv6_nl_is_privileged(transaction->nl))
 		return reading_locate(&transaction->reading, op->line, err);
-	/* Another program's route is in its place, and the next plan must see that one. */
+	/* Another program's route has its key, and the next plan must see that one. */
 	if (err->errnum == EEXIST && entry_is_route(op) && transaction->state.has_only_own_routes) {
 		transaction->state.lacks_routes = true;
 		return 0;
@@ -326,7 +326,7 @@ static void expect_interference(struct srv6_transaction *transaction, bool is_re
 
 static bool can_be_undone(const struct srv6_transaction *transaction)
 {
-	return !transaction->options.partial || utarray_len(&transaction->apply->debts);
+	return !transaction->options.partial || utarray_len(&transaction->apply->early_losses);
 }
 
 static int run_round(struct srv6_transaction *transaction, struct srv6_error *err)
@@ -334,8 +334,8 @@ static int run_round(struct srv6_transaction *transaction, struct srv6_error *er
 	struct apply *apply = transaction->apply;
 	struct run *run = &transaction->run;
 
-	srv6_for_each_item(struct debt, debt, &transaction->plan.debts)
-		if (srv6_push(&apply->debts, *debt, err))
+	srv6_for_each_item(struct early_loss, loss, &transaction->plan.early_losses)
+		if (srv6_push(&apply->early_losses, *loss, err))
 			return -1;
 	if (needs_snapshot(transaction) && transaction_save(transaction, err))
 		return -1;
@@ -345,7 +345,7 @@ static int run_round(struct srv6_transaction *transaction, struct srv6_error *er
 	/* What cannot be undone must get to the operations that make up for its deletes. */
 	run->finishes = !can_be_undone(transaction);
 	/* A watch's next round will do, unless a line that waits has this one undone. */
-	run->patience = transaction->round && run->finishes ? 0 : transaction->options.patience;
+	run->timeout = transaction->round && run->finishes ? 0 : transaction->options.timeout;
 	if (transaction_send(transaction, err) || transaction_check_run(transaction, err))
 		return -1;
 	if (run->refusals) {
@@ -353,31 +353,31 @@ static int run_round(struct srv6_transaction *transaction, struct srv6_error *er
 		reading_locate(&transaction->reading, run->first_refused->line, &apply->refusal);
 		apply->rollback->ifindex = apply->rollback->blocks.first ?
 						   apply->rollback->ifindex :
-						   run->obstacle_ifindex;
+						   run->unready_ifindex;
 		apply->goal.predicts = true;
 		transaction->state.has_only_own_routes &= !transaction->state.lacks_routes;
 	}
 	return 0;
 }
 
-static bool has_unpaid_debt(const struct srv6_transaction *transaction)
+static bool has_unreplaced_loss(const struct srv6_transaction *transaction)
 {
-	srv6_for_each_item(struct debt, debt, &transaction->apply->debts)
-		if (plan_fails_to_pay(&transaction->plan, debt))
+	srv6_for_each_item(struct early_loss, loss, &transaction->apply->early_losses)
+		if (plan_fails_to_replace(&transaction->plan, loss))
 			return true;
 	return false;
 }
 
-/* Blocks all deletes that have a debt, for the reason in `err`. */
-static int block_debts(struct srv6_transaction *transaction, const UT_array *debts,
-		       struct srv6_error *err)
+/* Blocks the deletes that cause these losses, for the reason in `err`. */
+static int block_early_deletes(struct srv6_transaction *transaction, const UT_array *early_losses,
+			       struct srv6_error *err)
 {
 	char reason[640];
 
 	snprintf(reason, sizeof(reason), "it was tried and taken back, for this: %.570s",
 		 err->text);
-	srv6_for_each_item(struct debt, debt, debts)
-		if (!blocks_add(&transaction->apply->rollback->blocks, &debt->delete, reason, err))
+	srv6_for_each_item(struct early_loss, loss, early_losses)
+		if (!blocks_add(&transaction->apply->rollback->blocks, &loss->delete, reason, err))
 			return -1;
 	return 0;
 }
@@ -390,13 +390,13 @@ static int roll_back(struct srv6_transaction *transaction, struct srv6_error *er
 	*err = apply->refusal;
 	if (!*err->text && wait)
 		srv6_wait_format(wait, err->text, sizeof(err->text));
-	if (block_debts(transaction, &apply->debts, err))
+	if (block_early_deletes(transaction, &apply->early_losses, err))
 		return -1;
 	store_truncate(&transaction->plan.ops, transaction->plan.first);
 	transaction_undo(transaction, err);
 	transaction->options.complain(err);
 
-	srv6_array_clear(&apply->debts);
+	srv6_array_clear(&apply->early_losses);
 	blocks_free(&apply->refused);
 	store_truncate(&transaction->plan.ops, transaction->plan.first = 0);
 	return plan_round(transaction, err);
@@ -428,12 +428,13 @@ static int check_recoverable(struct srv6_transaction *transaction, struct srv6_e
 {
 	const struct plan *plan = &transaction->plan;
 
-	if ((transaction->options.partial && !utarray_len(&plan->debts)) ||
+	if ((transaction->options.partial && !utarray_len(&plan->early_losses)) ||
 	    !snapshot_check_recoverable(&transaction->state, err))
 		return 0;
 	if (!transaction->options.partial)
 		return -1;
-	return block_debts(transaction, &plan->debts, err) ?: plan_round(transaction, err);
+	return block_early_deletes(transaction, &plan->early_losses, err) ?:
+		       plan_round(transaction, err);
 }
 
 /* Plans the next round from a fresh listing. If nothing differs, it looks again once the quiet time is over. */
@@ -444,7 +445,7 @@ static int read_back(struct srv6_transaction *transaction, struct srv6_error *er
 
 	if (close_round(transaction, err) || plan_round(transaction, err))
 		return -1;
-	if (has_unpaid_debt(transaction))
+	if (has_unreplaced_loss(transaction))
 		return roll_back(transaction, err);
 	if (plan->ops.count > plan->first || srv6_seconds() >= until)
 		return 0;

@@ -19,8 +19,8 @@ struct remarks {
 		const struct entry *first;
 	} uncovered[SRV6_MAX_OBJECTS];
 	struct srv6_key prefix; /* of the last route, without its metric */
-	const struct entry
-		*shadow; /* the first route of that prefix, if it is another's and no line's */
+	/* The first route of that prefix, if it is another's and no line's. */
+	const struct entry *shadow;
 };
 
 static SRV6_PRINTF(3, 4) void remark(struct remarks *remarks, uint32_t line, const char *format,

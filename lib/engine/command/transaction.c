@@ -31,7 +31,7 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 	transaction->snapshot.file = &transaction->undo_file;
 	transaction->run = (struct run){ nl,
 					 &transaction->plan.ops,
-					 .patience = options->patience,
+					 .timeout = options->timeout,
 					 .stop = options->stop,
 					 .note = options->note,
 					 .show_progress = options->progress,

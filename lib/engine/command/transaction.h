@@ -29,8 +29,8 @@ struct rollback {
 /* What a watch adds to each of its transactions. */
 struct round {
 	bool skips_errors; /* the files have been read before, so a bad line only waits */
-	const struct srv6_keymap
-		*paused; /* struct block: objects that another tool keeps changing */
+	/* The objects that another tool keeps changing, as struct block. */
+	const struct srv6_keymap *paused;
 	struct rollback *rollback; /* since the files were read */
 };
 
@@ -41,7 +41,7 @@ struct apply {
 	struct srv6_record record;
 	struct rollback own_rollback, *rollback;
 	struct srv6_keymap refused; /* struct block */
-	UT_array debts; /* struct debt, of the plans that have been run */
+	UT_array early_losses; /* struct early_loss, of the plans that have been run */
 	struct srv6_error refusal; /* the first of the last run that had one */
 	double quiet_until; /* until when other programs may still overwrite the sysctls of devices */
 };

@@ -47,7 +47,7 @@ static int hear(const struct nlmsghdr *message, void *arg, struct srv6_error *er
 }
 
 /* The signals are let in only within ppoll(), so that none comes between the check and the sleep. */
-static int wait_for_news(struct watcher *watcher, struct srv6_error *err)
+static int wait_for_notifications(struct watcher *watcher, struct srv6_error *err)
 {
 	const double wake = MIN(watcher->due, watcher->reread ?: watcher->due);
 	const double left = MAX(wake - srv6_seconds(), 0);
@@ -96,7 +96,7 @@ static int keep_in_line(struct watcher *watcher, struct srv6_error *err)
 			watch->options.complain(err);
 		if (reloads)
 			watch->loaded(watch->arg);
-		if (wait_for_news(watcher, err))
+		if (wait_for_notifications(watcher, err))
 			return -1;
 	}
 	return 0;

@@ -321,6 +321,6 @@ void configuration_free(struct configuration *configuration)
 	store_free(&configuration->wanted);
 	srv6_devices_free(&configuration->present);
 	srv6_keymap_free(&configuration->dependencies);
-	srv6_keymap_free(&configuration->unmet);
+	srv6_keymap_free(&configuration->skipped);
 	srv6_keymap_free(&configuration->bad_lines);
 }

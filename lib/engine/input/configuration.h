@@ -19,7 +19,7 @@ struct configuration {
 
 	struct srv6_devices present; /* the devices when the files were read */
 	struct srv6_keymap dependencies; /* struct dependency_use, of nexthops and keys */
-	struct srv6_keymap unmet; /* as in struct goal */
+	struct srv6_keymap skipped; /* as in struct goal */
 	struct srv6_keymap bad_lines; /* by `number`; their errors have been reported */
 	/* The kinds of which a line waits without an entry, and those that are known to be readable. */
 	struct kinds waiting, readable;

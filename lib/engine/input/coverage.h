@@ -31,8 +31,8 @@ struct coverage {
 
 	/* What coverage_conclude() makes of that. */
 	struct kinds covered;
-	struct kinds
-		unsure; /* these are covered unless the file is an export of the other family */
+	/* These are covered unless the file is an export of the other family. */
+	struct kinds unsure;
 	bool may_be_cut_off;
 	bool is_declared; /* it says what it covers, and so is also known to be whole */
 	bool is_export; /* it is declared, or is an old export */

@@ -63,7 +63,7 @@ int missing_defer_signers(struct configuration *configuration, struct srv6_error
 		    store_find(&configuration->wanted, key, NULL))
 			continue;
 		if ((srv6_hmac_get(key->number, &present, &unreadable) || !present.len) &&
-		    srv6_keymap_put(&configuration->unmet, key, err))
+		    srv6_keymap_put(&configuration->skipped, key, err))
 			return -1;
 	}
 	return 0;
@@ -90,7 +90,7 @@ int missing_hold_device(struct srv6_words *words, uint32_t line, void *arg, stru
 	const int row = srv6_object_parse(words, &unused);
 	const bool may_be_about_device = row < 0 || srv6_object_makes_devices(srv6_objects[row]);
 	const struct srv6_device *device;
-	struct srv6_key place;
+	struct srv6_key membership;
 
 	/* The name follows the command, as in `link set [dev] NAME`. */
 	srv6_words_take(words);
@@ -98,6 +98,6 @@ int missing_hold_device(struct srv6_words *words, uint32_t line, void *arg, stru
 	device = srv6_devices_named(devices, srv6_words_take(words) ?: "");
 	if (!may_be_about_device || !device || !speaks_of_vrf(devices, *words))
 		return 0;
-	place = srv6_resource(SRV6_PLACE_IN_VRF, device->facts.ifindex, AF_UNSPEC);
-	return srv6_keymap_put(&configuration->unmet, &place, err);
+	membership = srv6_resource(SRV6_VRF_MEMBERSHIP, device->facts.ifindex, AF_UNSPEC);
+	return srv6_keymap_put(&configuration->skipped, &membership, err);
 }

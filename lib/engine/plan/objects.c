@@ -130,18 +130,18 @@ static int compare(struct planner *planner, const struct entry *wanted, const st
 }
 
 /* The device that has the name, the tag or the table of a wanted one may itself be wanted as it is. */
-static int clear_rival(struct planner *planner, struct entry *rival, struct srv6_error *err)
+static int clear_holder(struct planner *planner, struct entry *holder, struct srv6_error *err)
 {
 	const struct goal *goal = planner->goal;
-	const struct srv6_key key = entry_key(rival);
+	const struct srv6_key key = entry_key(holder);
 
 	if (store_find(goal->objects, &key, NULL))
 		return 0;
 	/* The kernel will refuse the wanted one, which then waits. */
 	if ((goal->partial || goal->is_exact) && !goal->force &&
-	    planner_owner(planner, rival) != OURS)
+	    planner_owner(planner, holder) != OURS)
 		return 0;
-	return plan_delete(planner, rival, err);
+	return plan_delete(planner, holder, err);
 }
 
 static bool is_exclusive(const struct srv6_key *resource)
@@ -169,14 +169,14 @@ int plan_clear_way(struct planner *planner, struct entry *wanted, struct srv6_er
 
 	entry_describe(wanted, &facts);
 	srv6_for_each_provided(resource, &facts) {
-		struct entry *rival;
+		struct entry *holder;
 
 		if (!is_exclusive(resource))
 			continue;
 		if (state_index(planner->state, row_bit(resource->object), err))
 			return -1;
-		rival = state_provider(planner->state, resource);
-		if (rival && clear_rival(planner, rival, err))
+		holder = state_provider(planner->state, resource);
+		if (holder && clear_holder(planner, holder, err))
 			return -1;
 	}
 	return 0;
@@ -277,7 +277,7 @@ static int probe_paths(struct planner *planner, const struct entry *wanted,
 	return ret;
 }
 
-/* The wanted object must be sent, though another is in its place. */
+/* The wanted object must be sent, though another has its key. */
 static int plan_overwrite(struct planner *planner, struct entry *wanted, struct entry *present,
 			  struct srv6_error *err)
 {

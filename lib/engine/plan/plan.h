@@ -45,7 +45,7 @@ struct goal {
 	/* These two are for a partial goal. */
 	struct srv6_keymap blocks; /* struct block; what the caller knows cannot be made */
 	/* What lines would provide if they could be read. May be NULL. */
-	const struct srv6_keymap *unmet;
+	const struct srv6_keymap *skipped;
 };
 
 /* A change that a plan leaves out, or that keeps the plan from being run. */
@@ -56,7 +56,7 @@ struct problem {
 };
 
 /* An object that a delete removes before the operation that makes up for it. */
-struct debt {
+struct early_loss {
 	struct srv6_key key, role; /* of the object */
 	struct srv6_key delete; /* the key of the operation */
 };
@@ -66,7 +66,7 @@ struct plan {
 	struct store ops; /* those before `first` are from earlier rounds, and have been sent */
 	uint32_t first;
 	UT_array waits, errors; /* struct problem */
-	UT_array debts; /* struct debt */
+	UT_array early_losses; /* struct early_loss */
 	struct srv6_keymap waiting; /* the keys, roles and resources of the lines that wait */
 };
 
@@ -79,8 +79,8 @@ int plan_make(struct plan *plan, struct state *state, struct goal *goal, struct 
 int plan_load(struct state *state, const struct goal *goal, struct srv6_error *err);
 void plan_free(struct plan *plan);
 
-/* Whether a line now waits that was to make up for the debt. */
-bool plan_fails_to_pay(const struct plan *plan, const struct debt *debt);
+/* Whether a line now waits that was to make up for the loss. */
+bool plan_fails_to_replace(const struct plan *plan, const struct early_loss *loss);
 
 /* Sorts the entries of a store by phase, and those of one phase by device. For a batch of an export. */
 int plan_sort(struct store *changes, struct state *state, struct srv6_error *err);

@@ -102,7 +102,7 @@ static void discard_draft(struct planner *planner)
 	store_truncate(&plan->ops, plan->first);
 	problems_truncate(&plan->waits, 0);
 	problems_truncate(&plan->errors, 0);
-	srv6_array_clear(&plan->debts);
+	srv6_array_clear(&plan->early_losses);
 	srv6_keymap_free(&plan->waiting);
 	srv6_keymap_free(&planner->pinned);
 	srv6_keymap_free(&planner->outgoing);
@@ -118,7 +118,7 @@ static int write_draft(struct planner *planner, struct srv6_error *err)
 		phases |= 1U << wanted->body->phase;
 	}
 	srv6_for_each_keyed(struct srv6_keyed, resource,
-			    planner->goal->unmet ?: &(struct srv6_keymap){})
+			    planner->goal->skipped ?: &(struct srv6_keymap){})
 		if (srv6_keymap_put(&planner->plan->waiting, &resource->key, err))
 			return -1;
 
@@ -174,6 +174,6 @@ void plan_free(struct plan *plan)
 	plan->first = 0;
 	problems_free(&plan->waits);
 	problems_free(&plan->errors);
-	srv6_array_free(&plan->debts);
+	srv6_array_free(&plan->early_losses);
 	srv6_keymap_free(&plan->waiting);
 }

@@ -25,8 +25,8 @@ struct planner {
 	struct srv6_keymap blocks; /* struct block; operations that must wait */
 
 	/* These are about the present draft. */
-	struct srv6_keymap
-		pinned; /* what objects depend on that stay only because something waits */
+	/* What objects depend on that stay only because something waits. */
+	struct srv6_keymap pinned;
 	struct srv6_keymap outgoing; /* the roles of the rules that are to be removed */
 	bool is_deleting_early;
 	bool starts_group; /* the next operation may rely on all earlier ones */
@@ -35,8 +35,8 @@ struct planner {
 	struct {
 		const struct body *wanted, *present;
 	} known[KNOWN_PAIRS];
-	struct srv6_change wanted,
-		found; /* here, since they are too large for each function's stack */
+	/* Room to unpack entries. These are too large for each function's stack. */
+	struct srv6_change wanted, found;
 	struct srv6_facts facts;
 };
 

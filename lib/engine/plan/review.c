@@ -142,14 +142,14 @@ static int judge_unwanted(struct review *review, const struct judgement *judgeme
 }
 
 /* If the line that was to make the object again is refused, the caller must undo the delete. */
-static int note_debt(struct planner *planner, const struct judgement *judgement,
-		     struct srv6_error *err)
+static int note_early_loss(struct planner *planner, const struct judgement *judgement,
+			   struct srv6_error *err)
 {
-	struct debt debt = { judgement->key, .delete = judgement->op_key };
+	struct early_loss loss = { judgement->key, .delete = judgement->op_key };
 
 	entry_describe(judgement->loss->object, &planner->facts);
-	debt.role = planner->facts.role;
-	return srv6_push(&planner->plan->debts, debt, err);
+	loss.role = planner->facts.role;
+	return srv6_push(&planner->plan->early_losses, loss, err);
 }
 
 /* The reason for which a line waits, as the draft has listed it; or NULL. */
@@ -196,7 +196,7 @@ static int judge_loss(struct review *review, const struct loss *loss, struct srv
 		return spare(review, &judgement,
 			     loss->cause == LOSS_NAMED ? reason_of(planner->plan, line) : NULL,
 			     err);
-	return loss->op->is_early ? note_debt(planner, &judgement, err) : 0;
+	return loss->op->is_early ? note_early_loss(planner, &judgement, err) : 0;
 }
 
 int review_draft(struct planner *planner, struct srv6_error *err)

@@ -12,8 +12,8 @@
 /* A rule of the state. */
 struct present {
 	struct entry *rule;
-	struct entry *
-		line; /* the wanted rule that it is paired with, if that is to be sent in its place */
+	/* The wanted rule that it is paired with, if that is to be sent in its place. */
+	struct entry *line;
 	bool goes; /* it is not wanted, or its line is moved to the end */
 	bool is_moved;
 };

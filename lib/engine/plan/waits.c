@@ -142,12 +142,12 @@ static const char *reason_to_hold(struct planner *planner, const struct srv6_fac
 		return NULL;
 	srv6_for_each_dependency(dependency, facts) {
 		const struct srv6_key *key = &dependency->key;
-		const struct srv6_key place = srv6_resource(SRV6_PLACE_IN_VRF, key->number,
-							    AF_UNSPEC);
+		const struct srv6_key membership = srv6_resource(SRV6_VRF_MEMBERSHIP, key->number,
+								 AF_UNSPEC);
 
 		/* Outside its VRF, a device would forward a customer's packets by the main table. */
 		if (key->object == &srv6_device_object && (dependency->removed_by & SRV6_GONE) &&
-		    is_waiting(planner, &place))
+		    is_waiting(planner, &membership))
 			return "its device is missing, or not in its VRF yet";
 		if (!is_waiting(planner, key))
 			continue;
@@ -167,12 +167,12 @@ static const char *reason_to_hold(struct planner *planner, const struct srv6_fac
  * A missing device or nexthop is certain. Whether a device is ready, or an address usable, can change at any
  * moment. So that is left to the kernel, until it has refused something or a dry run must foretell it.
  */
-static bool is_heeded(const struct goal *goal, const struct obstacle *obstacle)
+static bool is_heeded(const struct goal *goal, const struct unmet *unmet)
 {
-	if (obstacle->kind == OBSTACLE_MISSING || obstacle->is_removed_by_plan)
+	if (unmet->kind == UNMET_MISSING || unmet->is_removed_by_plan)
 		return true;
 	return goal->predicts &&
-	       (obstacle->kind == OBSTACLE_DEVICE_DOWN || obstacle->kind == OBSTACLE_NO_CARRIER);
+	       (unmet->kind == UNMET_DEVICE_DOWN || unmet->kind == UNMET_NO_CARRIER);
 }
 
 struct narrowing {
@@ -183,13 +183,13 @@ struct narrowing {
 static bool is_usable(const struct srv6_key *key, void *arg)
 {
 	const struct narrowing *narrowing = arg;
-	struct obstacle obstacle;
+	struct unmet unmet;
 
 	srv6_for_each_dependency(dependency, narrowing->facts) {
 		if (!srv6_key_equal(&dependency->key, key))
 			continue;
-		obstacle = state_check_dependency(narrowing->planner->state, dependency);
-		return !is_heeded(narrowing->planner->goal, &obstacle);
+		unmet = state_check_dependency(narrowing->planner->state, dependency);
+		return !is_heeded(narrowing->planner->goal, &unmet);
 	}
 	return true;
 }
@@ -198,9 +198,9 @@ static bool is_usable(const struct srv6_key *key, void *arg)
  * Plans a multipath route or a group with the paths that work, as the kernel leaves one when a link goes
  * down. Returns 1 if it has, 0 if the line must wait whole, or -1.
  */
-/* NOLINTNEXTLINE(misc-no-recursion): the narrowed line has no obstacle left to narrow it again. */
+/* NOLINTNEXTLINE(misc-no-recursion): the narrowed line has no unmet dependency left to narrow it again. */
 static int plan_usable_part(struct planner *planner, const struct entry *wanted,
-			    const struct srv6_facts *facts, const struct obstacle *obstacle,
+			    const struct srv6_facts *facts, const struct unmet *unmet,
 			    struct srv6_error *err)
 {
 	const struct srv6_object *object = entry_object(wanted);
@@ -218,7 +218,7 @@ static int plan_usable_part(struct planner *planner, const struct entry *wanted,
 		return -1;
 	if (part.is_waiting)
 		return 1;
-	snprintf(reason, sizeof(reason), "%s; the rest of it is installed", obstacle->text);
+	snprintf(reason, sizeof(reason), "%s; the rest of it is installed", unmet->text);
 	return problems_add_wait(&planner->plan->waits, wanted, wanted->line, reason, err) ?: 1;
 }
 
@@ -228,7 +228,7 @@ static int partial_line_waits(struct planner *planner, struct entry *wanted, str
 {
 	const struct srv6_key key = entry_key(wanted);
 	const struct block *block = find_block(planner, &key);
-	struct obstacle obstacle;
+	struct unmet unmet;
 	struct srv6_facts facts;
 	const char *reason;
 	int ret;
@@ -246,11 +246,11 @@ static int partial_line_waits(struct planner *planner, struct entry *wanted, str
 	if (reason)
 		return postpone_line(planner, wanted, present, reason, err) ?: 1;
 
-	if (state_find_obstacle(planner->state, &facts, &obstacle, err))
+	if (state_find_unmet(planner->state, &facts, &unmet, err))
 		return -1;
-	if (is_heeded(planner->goal, &obstacle)) {
-		ret = plan_usable_part(planner, wanted, &facts, &obstacle, err);
-		return ret ?: postpone_line(planner, wanted, present, obstacle.text, err) ?: 1;
+	if (is_heeded(planner->goal, &unmet)) {
+		ret = plan_usable_part(planner, wanted, &facts, &unmet, err);
+		return ret ?: postpone_line(planner, wanted, present, unmet.text, err) ?: 1;
 	}
 	/* The kernel has refused the whole line once, so its usable part gets one try too. */
 	if (block && !(wanted->is_part && block->refusals == 1))
@@ -261,22 +261,21 @@ static int partial_line_waits(struct planner *planner, struct entry *wanted, str
 /* Adds an error for a line that needs what the plan removes, or that a dry run knows to be refused. */
 static int check_line(struct planner *planner, const struct entry *wanted, struct srv6_error *err)
 {
-	struct obstacle obstacle;
+	struct unmet unmet;
 
 	if (!planner->goal->predicts && !utarray_len(&planner->state->losses))
 		return 0;
 	entry_describe(wanted, &planner->facts);
-	if (state_find_obstacle(planner->state, &planner->facts, &obstacle, err))
+	if (state_find_unmet(planner->state, &planner->facts, &unmet, err))
 		return -1;
-	if (!obstacle.is_removed_by_plan &&
-	    !(planner->goal->predicts && is_heeded(planner->goal, &obstacle)))
+	if (!unmet.is_removed_by_plan &&
+	    !(planner->goal->predicts && is_heeded(planner->goal, &unmet)))
 		return 0;
 	return problems_add(&planner->plan->errors, wanted->line,
-			    obstacle.is_removed_by_plan &&
-					    obstacle.kind == OBSTACLE_SOURCE_MISSING ?
+			    unmet.is_removed_by_plan && unmet.kind == UNMET_SOURCE_MISSING ?
 				    SRV6_BAD_INPUT :
 				    SRV6_REFUSED,
-			    NULL, obstacle.text, err);
+			    NULL, unmet.text, err);
 }
 
 static int refuse_cut_off(struct planner *planner, const struct entry *present,
@@ -304,8 +303,8 @@ int line_waits(struct planner *planner, struct entry *wanted, struct entry *pres
 	return goal->is_exact ? 0 : check_line(planner, wanted, err);
 }
 
-bool plan_fails_to_pay(const struct plan *plan, const struct debt *debt)
+bool plan_fails_to_replace(const struct plan *plan, const struct early_loss *loss)
 {
-	return srv6_keymap_find(&plan->waiting, &debt->key) ||
-	       (debt->role.object && srv6_keymap_find(&plan->waiting, &debt->role));
+	return srv6_keymap_find(&plan->waiting, &loss->key) ||
+	       (loss->role.object && srv6_keymap_find(&plan->waiting, &loss->role));
 }

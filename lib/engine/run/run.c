@@ -65,7 +65,7 @@ static int note_refusal(struct run *run, struct entry *op, struct srv6_error *er
 	if (!run->first_refused || (op->is_reordered && op->line < run->first_refused->line)) {
 		run->first_refused = op;
 		run->refusal = *err;
-		run->obstacle_ifindex = ifindex;
+		run->unready_ifindex = ifindex;
 	}
 	ret = run->refused ? run->refused(op, err, run->arg) : 0;
 	if (ret > 0 && !run->refusals)
@@ -235,7 +235,7 @@ static int send_alone(struct run *run, struct entry *op, struct srv6_error *err)
 
 	op_unpack(op, &change);
 	for (unsigned int tries = 1; (ret = send_once(run, op, &change, err)) < 0; tries++) {
-		if (!patience_waits(run, op, tries)) {
+		if (!retry_waits(run, op, tries)) {
 			op->status = OP_REFUSED;
 			return note_refusal(run, op, err);
 		}
@@ -245,7 +245,7 @@ static int send_alone(struct run *run, struct entry *op, struct srv6_error *err)
 	/* The kernel has taken it in part, which only an undo can take back. */
 	if (ret && note_refusal(run, op, err))
 		return -1;
-	if (note_completion(run, op, &change, err) || patience_note_change(run, op, err))
+	if (note_completion(run, op, &change, err) || retry_note_change(run, op, err))
 		return -1;
 	/* The kernel does not announce all the routes that go with a device or an address. */
 	if (op->body->phase <= SRV6_PHASE_ADDRESSES && op->verb != SRV6_ADD)

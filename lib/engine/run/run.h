@@ -27,8 +27,8 @@ struct run {
 	struct srv6_nl *nl;
 	struct store *ops;
 	enum on_refusal on_refusal;
-	unsigned int
-		patience; /* how many seconds it waits for a tentative source or for a carrier */
+	/* How many seconds it waits for a tentative source or for a carrier. */
+	unsigned int timeout;
 	bool finishes; /* `stop` only ends its waiting */
 	bool checks_echoes; /* it compares new routes with the kernel's echo of them */
 	/* The pointers from here on may be NULL. */
@@ -45,8 +45,8 @@ struct run {
 	void *arg;
 
 	/* These two are for the next plan_run(). */
-	const uint32_t
-		*order; /* the positions of its operations in the order of sending; or NULL */
+	/* The positions of its operations in the order of sending; or NULL. */
+	const uint32_t *order;
 	struct progress *progress; /* or NULL */
 
 	/* The outcome of the last plan_run(). */
@@ -56,7 +56,7 @@ struct run {
 	bool needs_read_back; /* the kernel's answers alone do not show that all is as planned */
 	const struct entry *first_refused; /* the first in the order of the lines */
 	struct srv6_error refusal; /* of that one */
-	unsigned int obstacle_ifindex; /* the device that was the cause, or 0 */
+	unsigned int unready_ifindex; /* the device that was the cause, or 0 */
 
 	/* The rest is the executor's own. */
 	unsigned int proven_features; /* those that this kernel has been seen to keep */
@@ -66,7 +66,7 @@ struct run {
 	UT_array failures; /* of queued operations */
 	struct state recent; /* the kernel's devices and addresses, to explain refusals */
 	struct srv6_keymap raised; /* the devices that it has brought up */
-	double deadline; /* of its patience; 0 until it first waits */
+	double deadline; /* of its timeout; 0 until it first waits */
 	struct mirror {
 		size_t searches_left; /* 0 if there are too few to be worth a mirror */
 		struct srv6_journal *journal; /* NULL unless `state` has been read */
@@ -88,15 +88,15 @@ uint32_t *plan_quicker_order(struct store *ops, uint32_t first);
 /* Unpacks an operation as it is to be sent. */
 void op_unpack(const struct entry *op, struct srv6_change *change);
 
-/* patience.c */
+/* retry.c */
 
 /* Call it for each change that was sent alone and accepted. */
-int patience_note_change(struct run *run, const struct entry *op, struct srv6_error *err);
+int retry_note_change(struct run *run, const struct entry *op, struct srv6_error *err);
 /*
  * After a refusal, waits and returns true if the cause has passed by itself. `tries` counts the refusals of
  * this operation, from 1.
  */
-bool patience_waits(struct run *run, const struct entry *op, unsigned int tries);
+bool retry_waits(struct run *run, const struct entry *op, unsigned int tries);
 /* Adds to a refusal what is wrong with the source address, if anything. Returns the device at fault, or 0. */
 unsigned int explain_refusal(struct run *run, const struct entry *op, struct srv6_error *err);
 

@@ -29,8 +29,8 @@ struct snapshot {
 
 	struct srv6_keymap touched; /* the keys whose dependents are in its scope */
 	uint32_t whole_rows; /* the kinds that are in its scope as a whole */
-	uint32_t
-		flushed_rows; /* a flush may take any object of these kinds that others add meanwhile */
+	/* A flush may take any object of these kinds that others add meanwhile. */
+	uint32_t flushed_rows;
 	bool is_of_apply; /* no other program gives objects our mark meanwhile */
 	bool is_from_file; /* so it has only a part of its scope */
 

@@ -13,7 +13,7 @@
 /* Enough for the deepest stack of devices, each of which takes a few. */
 #define MAX_ROUNDS 32
 /* An address that is put back is of no use while it is tentative, nor a link without its carrier. */
-#define PATIENCE_SECONDS 3
+#define TIMEOUT_SECONDS 3
 
 struct undo {
 	struct snapshot *snapshot;
@@ -231,7 +231,7 @@ static void begin(struct undo *undo, struct snapshot *snapshot, struct state *pr
 	undo->goal = (struct goal){ &snapshot->saved.objects, .is_exact = true,
 				    .restores_order = is_whole, .owner = owner_of, .arg = undo };
 	undo->plan = (struct plan){ { pool } };
-	undo->run = (struct run){ snapshot->nl, &undo->plan.ops, GO_ON, PATIENCE_SECONDS };
+	undo->run = (struct run){ snapshot->nl, &undo->plan.ops, GO_ON, TIMEOUT_SECONDS };
 	undo->left = (struct store){ pool };
 
 	for_each_entry(op, snapshot->ops)
@@ -284,14 +284,14 @@ int undo_all(struct snapshot *snapshot, complaint_handler *complain, struct srv6
 static int blame_first_refusal(struct undo *undo, struct srv6_error *err)
 {
 	char label[SRV6_LABEL_TEXT];
-	struct obstacle obstacle;
+	struct unmet unmet;
 	struct srv6_facts facts;
 
 	for_each_entry(op, &undo->plan.ops) {
 		entry_describe(op, &facts);
-		if (state_find_obstacle(undo->present, &facts, &obstacle, err))
+		if (state_find_unmet(undo->present, &facts, &unmet, err))
 			return -1;
-		if (op->status == OP_REFUSED && op->verb != SRV6_DEL && !obstacle.kind)
+		if (op->status == OP_REFUSED && op->verb != SRV6_DEL && !unmet.kind)
 			return srv6_refused(
 				err, 0,
 				"%s went with the changes, and the kernel does not take it back; --force allows that",
@@ -311,7 +311,7 @@ int undo_side_effects(struct snapshot *snapshot, struct state *present, struct s
 	if (has_lost_track(snapshot))
 		return 0;
 	begin(&undo, snapshot, present, false);
-	undo.run.patience = 0;
+	undo.run.timeout = 0;
 	ret = converge(&undo, err);
 	if (ret > 0)
 		ret = blame_first_refusal(&undo, err);

@@ -31,8 +31,8 @@ struct undo_file_header {
 struct undo_file {
 	enum undo_file_kind kind;
 	FILE *file; /* NULL until it is written */
-	struct undo_file_header
-		*header; /* mapped, so that to note the progress costs no system call */
+	/* Mapped, so that to note the progress costs no system call. */
+	struct undo_file_header *header;
 	struct srv6_keymap bodies; /* those that the file has so far */
 };
 

@@ -302,8 +302,8 @@ static int add_path(const struct srv6_change *path, bool is_further, void *arg,
 	return model_add_change(insertion->state, path, insertion->rank, err) ? 0 : -1;
 }
 
-static __attribute__((noinline)) int place_route(struct state *state, const struct entry *op,
-						 struct srv6_error *err)
+static __attribute__((noinline)) int insert_route(struct state *state, const struct entry *op,
+						  struct srv6_error *err)
 {
 	struct insertion insertion = { state, state_last_rank(state) };
 	struct srv6_change route;
@@ -328,8 +328,8 @@ static __attribute__((noinline)) int place_route(struct state *state, const stru
 }
 
 /* The new object is added before the old one is removed, so that what both provide is never gone. */
-static int place_object(struct state *state, const struct entry *op, struct entry *present,
-			struct srv6_error *err)
+static int insert_object(struct state *state, const struct entry *op, struct entry *present,
+			 struct srv6_error *err)
 {
 	/* An exact rule is a copy that goes behind the old one, which a later operation deletes. */
 	if (op->is_exact && entry_kind(op)->is_ordered)
@@ -352,12 +352,12 @@ static int apply_make(struct state *state, const struct entry *op, struct srv6_e
 		/* A plain new route is the bulk of a large plan, and need not be unpacked. */
 		if (!present && !srv6_route_count_hops(&op->body->message))
 			return model_add(state, op, state_last_rank(state), err) ? 0 : -1;
-		return place_route(state, op, err);
+		return insert_route(state, op, err);
 	}
 	if (key.object == &srv6_device_object || key.object == &srv6_link_object)
 		return model_change_device(state, op, err);
 
-	if (place_object(state, op, present, err))
+	if (insert_object(state, op, present, err))
 		return -1;
 	if (key.object == &srv6_sysctl_object)
 		return model_sysctl_effects(state, op, err);

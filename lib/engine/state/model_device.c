@@ -223,7 +223,7 @@ static int add_device(struct state *state, struct srv6_device *device, struct sr
 	const struct srv6_key vrf = srv6_resource(SRV6_VRF_OF_TABLE, device->table, AF_UNSPEC);
 	struct srv6_device parent;
 
-	/* An undo makes a device down and outside its VRF. See srv6_device_add(). */
+	/* An undo makes a device down and outside its VRF. */
 	device->facts.master = 0;
 	device->facts.up &= !state->op->is_exact;
 	if (device->facts.up && state_get_device(state, device->facts.parent, &parent))

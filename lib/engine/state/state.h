@@ -110,32 +110,31 @@ int state_expect_flush(struct state *state, const struct entry *flush, struct sr
 int state_select(struct state *state, const struct srv6_change *selector, UT_array *selected,
 		 struct srv6_error *err);
 
-/* obstacle.c */
+/* unmet.c */
 
 /* Why the kernel does not accept an object now, though it may later. */
-enum obstacle_kind {
-	NO_OBSTACLE,
-	OBSTACLE_MISSING, /* a device or a nexthop */
-	OBSTACLE_DEVICE_DOWN,
-	OBSTACLE_NO_CARRIER,
-	OBSTACLE_SOURCE_MISSING,
-	OBSTACLE_SOURCE_TENTATIVE, /* in duplicate address detection, which ends by itself */
-	OBSTACLE_SOURCE_DUPLICATE,
+enum unmet_kind {
+	ALL_MET,
+	UNMET_MISSING, /* a device or a nexthop */
+	UNMET_DEVICE_DOWN,
+	UNMET_NO_CARRIER,
+	UNMET_SOURCE_MISSING,
+	UNMET_SOURCE_TENTATIVE, /* in duplicate address detection, which ends by itself */
+	UNMET_SOURCE_DUPLICATE,
 };
 
-struct obstacle {
-	enum obstacle_kind kind;
+struct unmet {
+	enum unmet_kind kind;
 	unsigned int ifindex; /* of the device that it is about, or 0 */
 	bool is_removed_by_plan; /* the missing object was there before the model's changes */
 	char text[SRV6_LABEL_TEXT]; /* as "device 'eth1' is down" */
 };
 
-/* Finds the first obstacle to an object with these facts. */
-int state_find_obstacle(struct state *state, const struct srv6_facts *facts,
-			struct obstacle *obstacle, struct srv6_error *err);
+/* Finds the first unmet dependency of an object with these facts. */
+int state_find_unmet(struct state *state, const struct srv6_facts *facts, struct unmet *unmet,
+		     struct srv6_error *err);
 /* The same for one dependency, whose kind must have been loaded. */
-struct obstacle state_check_dependency(struct state *state,
-				       const struct srv6_dependency *dependency);
+struct unmet state_check_dependency(struct state *state, const struct srv6_dependency *dependency);
 /* Returns 1, with the reason in `err`, if the kernel would surely refuse the operation; 0; or -1. */
 int state_predict_refusal(struct state *state, const struct entry *op, struct srv6_error *err);
 

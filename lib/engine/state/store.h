@@ -19,14 +19,14 @@
 struct body {
 	struct body *next; /* in its bucket of the pool */
 	const struct srv6_key *key; /* NULL for a route, whose key includes the entry's prefix */
-	uint32_t key_hash,
-		metric; /* to find entries quickly; the hash leaves out prefix and metric */
+	/* These find entries quickly. The hash leaves out the prefix and the metric. */
+	uint32_t key_hash, metric;
 	uint16_t prefix_offset; /* where a route's message has its destination, or 0 */
 	uint8_t row; /* in srv6_objects[] */
 	uint8_t features; /* see srv6_change_features() */
 	unsigned int maker : 2, phase : 4, is_notable : 1; /* copies of its facts */
-	unsigned int
-		has_message : 1; /* or else `message` has only a length, and the model follows */
+	/* Without this, `message` has only a length, and the model follows it. */
+	unsigned int has_message : 1;
 	unsigned int is_listed : 1; /* the kernel gave the message, so it is no request */
 	unsigned int is_read_back : 1; /* the kernel has been seen to keep it as it was sent */
 	struct nlmsghdr message;
@@ -64,43 +64,43 @@ struct entry {
 		struct {
 			uint16_t is_predicted : 1; /* the model has made it, and not the kernel */
 			uint16_t is_changed : 1; /* the model says that the kernel alters it */
-			uint16_t
-				is_at_risk : 1; /* the model says that the kernel may alter or remove it */
+			/* The model says that the kernel may alter or remove it. */
+			uint16_t is_at_risk : 1;
 			uint16_t is_named : 1; /* an operation is about this very object */
 			uint16_t is_stale : 1; /* it must be sent again, though it looks right */
 			uint16_t is_notified : 1; /* it is another program's work, since the dump */
-			uint16_t
-				is_matched : 1; /* the planner has paired it with a wanted object */
+			/* The planner has paired it with a wanted object. */
+			uint16_t is_matched : 1;
 			/* For a wanted object, which may be a line or a saved object. */
-			uint16_t
-				is_optional : 1; /* it may stay, but is not made if it is missing */
+			/* It may stay, but is not made if it is missing. */
+			uint16_t is_optional : 1;
 			uint16_t is_unusable : 1; /* its line names a device that is not there */
-			uint16_t
-				is_reset : 1; /* it is the earlier value of a setting whose line has gone */
+			/* It is the earlier value of a setting whose line has gone. */
+			uint16_t is_reset : 1;
 			uint16_t may_be_cut_off : 1; /* the end of its line may be missing */
-			uint16_t
-				is_part : 1; /* it is a line less the paths that cannot be made now */
-			uint16_t is_planned : 1,
-				is_waiting : 1; /* in the planner's present draft */
+			/* It is a line less the paths that cannot be made now. */
+			uint16_t is_part : 1;
+			/* These two are about the planner's present draft. */
+			uint16_t is_planned : 1, is_waiting : 1;
 		};
 		/* For an operation. */
 		struct {
 			uint16_t status : 2; /* enum op_status */
 			uint16_t is_exact : 1; /* as in struct srv6_change */
 			uint16_t is_search : 1; /* as in struct srv6_facts */
-			uint16_t
-				is_cleanup : 1; /* no line asks for it, and its object may have gone */
-			uint16_t
-				is_early : 1; /* a delete that comes before what replaces its object */
-			uint16_t
-				is_probe : 1; /* a delete that fails if the path is another tool's */
-			uint16_t
-				is_hidden : 1; /* it only helps another, and is neither shown nor counted */
-			uint16_t
-				is_move : 1; /* it adds again what was deleted to change the order */
+			/* No line asks for it, and its object may have gone. */
+			uint16_t is_cleanup : 1;
+			/* A delete that comes before what replaces its object. */
+			uint16_t is_early : 1;
+			/* A delete that fails if the path is another tool's. */
+			uint16_t is_probe : 1;
+			/* It only helps another, and is neither shown nor counted. */
+			uint16_t is_hidden : 1;
+			/* It adds again what was deleted to change the order. */
+			uint16_t is_move : 1;
 			uint16_t is_reordered : 1; /* it is sent before or after its turn */
-			uint16_t
-				is_barrier : 1; /* it may rely on the success of all earlier ones */
+			/* It may rely on the success of all earlier ones. */
+			uint16_t is_barrier : 1;
 		};
 		uint16_t flags;
 	} __attribute__((packed));

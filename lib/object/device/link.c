@@ -474,7 +474,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 		return;
 	facts->loss_by_change = "would lose its place in a VRF";
 	srv6_facts_depend(facts, master);
-	srv6_facts_provide(facts, srv6_resource(SRV6_PLACE_IN_VRF, link->ifindex, AF_UNSPEC));
+	srv6_facts_provide(facts, srv6_resource(SRV6_VRF_MEMBERSHIP, link->ifindex, AF_UNSPEC));
 }
 
 static const struct srv6_command commands[] = {

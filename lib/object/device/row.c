@@ -309,7 +309,7 @@ static void export_device(struct srv6_export *export, const struct srv6_device *
 		srv6_export_print(export, &found);
 }
 
-/* A device follows the one that it stands on. */
+/* A device follows its parent. */
 int device_export(struct srv6_export *export, struct srv6_error *err)
 {
 	struct srv6_devices devices;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * 802.1Q and 802.1ad devices. A VLAN stands on a parent device, which the words call its link. If
+ * 802.1Q and 802.1ad devices. A VLAN is stacked on a parent device, which the words call its link. If
  * that is in another namespace it has no name here, and the VLAN cannot be exported.
  */
 #include <netlink/route/link.h>

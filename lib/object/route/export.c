@@ -14,8 +14,8 @@
 struct exporter {
 	struct srv6_export *export;
 	struct srv6_key last;
-	struct srv6_keymap
-		provided; /* the subnets and connected routes of the exported addresses */
+	/* The subnets and connected routes of the exported addresses. */
+	struct srv6_keymap provided;
 };
 
 static int note_address(const struct srv6_change *address, void *provided, struct srv6_error *err)

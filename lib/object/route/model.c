@@ -59,7 +59,7 @@ bool srv6_route_lacks_carrier(const struct srv6_route *route)
 	return true;
 }
 
-bool srv6_route_is_same_place(const struct srv6_route *a, const struct srv6_route *b)
+bool srv6_route_has_same_key(const struct srv6_route *a, const struct srv6_route *b)
 {
 	return a->table == b->table && a->metric == b->metric && a->tos == b->tos &&
 	       !memcmp(&a->dst, &b->dst, sizeof(a->dst)) &&

@@ -2,7 +2,7 @@
 /*
  * A run is quicker than the machine. An address that it has added is tentative for a second or more, and a
  * link that it has brought up has no carrier yet. An operation that is refused for either reason is tried
- * again, until the run's patience is used up.
+ * again, until the run's timeout.
  */
 #include <errno.h>
 #include <unistd.h>
@@ -12,7 +12,7 @@
 #define PAUSE_MICROSECONDS 50000
 #define MAX_DEPTH 8 /* of a stack of devices */
 
-int patience_note_change(struct run *run, const struct entry *op, struct srv6_error *err)
+int retry_note_change(struct run *run, const struct entry *op, struct srv6_error *err)
 {
 	struct srv6_facts facts;
 	struct srv6_key device;
@@ -60,44 +60,43 @@ static bool has_source(const struct srv6_facts *facts)
 	return false;
 }
 
-static struct obstacle find_obstacle(struct run *run, const struct srv6_facts *facts)
+static struct unmet find_unmet(struct run *run, const struct srv6_facts *facts)
 {
-	struct obstacle obstacle;
+	struct unmet unmet;
 	struct srv6_error unused;
 
-	return state_find_obstacle(&run->recent, facts, &obstacle, &unused) ? (struct obstacle){} :
-									      obstacle;
+	return state_find_unmet(&run->recent, facts, &unmet, &unused) ? (struct unmet){} : unmet;
 }
 
-static bool passes(struct run *run, const struct obstacle *obstacle)
+static bool passes(struct run *run, const struct unmet *unmet)
 {
-	if (obstacle->kind == OBSTACLE_NO_CARRIER)
-		return awaits_carrier(run, obstacle->ifindex);
-	return obstacle->kind == OBSTACLE_SOURCE_TENTATIVE;
+	if (unmet->kind == UNMET_NO_CARRIER)
+		return awaits_carrier(run, unmet->ifindex);
+	return unmet->kind == UNMET_SOURCE_TENTATIVE;
 }
 
-bool patience_waits(struct run *run, const struct entry *op, unsigned int tries)
+bool retry_waits(struct run *run, const struct entry *op, unsigned int tries)
 {
 	struct srv6_facts facts;
 
-	if (!run->patience || !srv6_verb_makes(op->verb))
+	if (!run->timeout || !srv6_verb_makes(op->verb))
 		return false;
 	entry_describe(op, &facts);
 	if (!has_source(&facts) && !run->raised.first)
 		return false;
 
 	for (bool has_waited = false;; has_waited = true) {
-		const struct obstacle obstacle = find_obstacle(run, &facts);
+		const struct unmet unmet = find_unmet(run, &facts);
 
 		/* It may have passed just after the refusal. */
-		if (!obstacle.kind)
+		if (!unmet.kind)
 			return has_waited || tries == 1;
-		if (!passes(run, &obstacle) || (run->stop && *run->stop))
+		if (!passes(run, &unmet) || (run->stop && *run->stop))
 			return false;
 		if (!run->deadline) {
-			run->deadline = srv6_seconds() + run->patience;
+			run->deadline = srv6_seconds() + run->timeout;
 			if (run->note && run->show_progress)
-				run->note("waiting: %s", obstacle.text);
+				run->note("waiting: %s", unmet.text);
 		}
 		if (srv6_seconds() > run->deadline)
 			return false;
@@ -108,15 +107,15 @@ bool patience_waits(struct run *run, const struct entry *op, unsigned int tries)
 
 unsigned int explain_refusal(struct run *run, const struct entry *op, struct srv6_error *err)
 {
-	struct obstacle obstacle;
+	struct unmet unmet;
 	struct srv6_facts facts;
 
 	if (!srv6_verb_makes(op->verb) || err->errnum == EPERM)
 		return 0;
 	entry_describe(op, &facts);
-	obstacle = find_obstacle(run, &facts);
-	/* For any other obstacle, the kernel's own words are clear enough. */
-	if (obstacle.kind && err->errnum == EINVAL && has_source(&facts))
-		srv6_hint(err, "%s", obstacle.text);
-	return obstacle.kind ? obstacle.ifindex : 0;
+	unmet = find_unmet(run, &facts);
+	/* For any other cause, the kernel's own words are clear enough. */
+	if (unmet.kind && err->errnum == EINVAL && has_source(&facts))
+		srv6_hint(err, "%s", unmet.text);
+	return unmet.kind ? unmet.ifindex : 0;
 }

@@ -7,105 +7,102 @@
 
 #include "state/model.h"
 
-static struct obstacle check_device(struct state *state, unsigned int ifindex,
-				    enum srv6_requirement requirement)
+static struct unmet check_device(struct state *state, unsigned int ifindex,
+				 enum srv6_requirement requirement)
 {
 	const struct srv6_device *named = NULL;
-	struct obstacle obstacle = { .ifindex = ifindex };
+	struct unmet unmet = { .ifindex = ifindex };
 	struct srv6_device device = { "?" };
 	const char *problem = "";
 
 	if (!state_get_device(state, ifindex, &device)) {
 		named = state->names ? srv6_devices_indexed(state->names, ifindex) : NULL;
-		obstacle.kind = OBSTACLE_MISSING;
+		unmet.kind = UNMET_MISSING;
 		problem = "is not there";
 	} else if (requirement >= SRV6_REQUIRES_UP && !device.facts.up) {
-		obstacle.kind = OBSTACLE_DEVICE_DOWN;
+		unmet.kind = UNMET_DEVICE_DOWN;
 		problem = "is down";
 	} else if (requirement == SRV6_REQUIRES_CARRIER && !device.facts.carrier &&
 		   !state->has_raised_link) {
-		obstacle.kind = OBSTACLE_NO_CARRIER;
+		unmet.kind = UNMET_NO_CARRIER;
 		problem = "has no carrier";
 	}
-	if (obstacle.kind)
-		snprintf(obstacle.text, sizeof(obstacle.text), "device '%s' %s",
+	if (unmet.kind)
+		snprintf(unmet.text, sizeof(unmet.text), "device '%s' %s",
 			 named ? named->name : device.name, problem);
-	return obstacle;
+	return unmet;
 }
 
 /* One usable address is enough. Otherwise the last one tells why there is none. */
-static struct obstacle judge_addresses(const struct resource *source)
+static struct unmet judge_addresses(const struct resource *source)
 {
-	struct obstacle obstacle = { OBSTACLE_SOURCE_MISSING };
+	struct unmet unmet = { UNMET_SOURCE_MISSING };
 	struct srv6_facts facts;
 
 	if (!source)
-		return obstacle;
+		return unmet;
 	srv6_for_each_item(struct entry *, address, &source->providers) {
-		obstacle.is_removed_by_plan |= (*address)->is_removed;
+		unmet.is_removed_by_plan |= (*address)->is_removed;
 		if ((*address)->is_removed)
 			continue;
 		entry_describe(*address, &facts);
 		if (!facts.is_duplicate && !facts.is_tentative)
-			return (struct obstacle){};
-		obstacle.kind = facts.is_duplicate ? OBSTACLE_SOURCE_DUPLICATE :
-						     OBSTACLE_SOURCE_TENTATIVE;
-		obstacle.ifindex = facts.ifindex;
+			return (struct unmet){};
+		unmet.kind = facts.is_duplicate ? UNMET_SOURCE_DUPLICATE : UNMET_SOURCE_TENTATIVE;
+		unmet.ifindex = facts.ifindex;
 	}
-	obstacle.is_removed_by_plan &= obstacle.kind == OBSTACLE_SOURCE_MISSING;
-	return obstacle;
+	unmet.is_removed_by_plan &= unmet.kind == UNMET_SOURCE_MISSING;
+	return unmet;
 }
 
-static struct obstacle check_source(struct state *state, const struct srv6_key *key)
+static struct unmet check_source(struct state *state, const struct srv6_key *key)
 {
 	static const char *const problems[] = {
-		[OBSTACLE_SOURCE_MISSING] = "is no address of this host",
-		[OBSTACLE_SOURCE_TENTATIVE] =
-			"is tentative, until duplicate address detection ends",
-		[OBSTACLE_SOURCE_DUPLICATE] = "is in use by another host",
+		[UNMET_SOURCE_MISSING] = "is no address of this host",
+		[UNMET_SOURCE_TENTATIVE] = "is tentative, until duplicate address detection ends",
+		[UNMET_SOURCE_DUPLICATE] = "is in use by another host",
 	};
 	const struct srv6_addr source = srv6_addr_from(key->family, key->bytes);
-	struct obstacle obstacle = judge_addresses(state_resource(state, key)), link = {};
+	struct unmet unmet = judge_addresses(state_resource(state, key)), link = {};
 	char text[SRV6_ADDR_TEXT];
 
-	if (!obstacle.kind)
-		return obstacle;
+	if (!unmet.kind)
+		return unmet;
 	srv6_addr_format(&source, text);
 	/* The detection does not start before the link works. */
-	if (obstacle.kind == OBSTACLE_SOURCE_TENTATIVE)
-		link = check_device(state, obstacle.ifindex, SRV6_REQUIRES_CARRIER);
+	if (unmet.kind == UNMET_SOURCE_TENTATIVE)
+		link = check_device(state, unmet.ifindex, SRV6_REQUIRES_CARRIER);
 	if (link.kind) {
 		srv6_append(link.text, sizeof(link.text), ", so the source %s is tentative", text);
 		return link;
 	}
-	if (obstacle.is_removed_by_plan)
-		snprintf(obstacle.text, sizeof(obstacle.text),
+	if (unmet.is_removed_by_plan)
+		snprintf(unmet.text, sizeof(unmet.text),
 			 "its source %s would not be there: no line has that address", text);
 	else
-		snprintf(obstacle.text, sizeof(obstacle.text), "the source %s %s", text,
-			 problems[obstacle.kind]);
-	return obstacle;
+		snprintf(unmet.text, sizeof(unmet.text), "the source %s %s", text,
+			 problems[unmet.kind]);
+	return unmet;
 }
 
-struct obstacle state_check_dependency(struct state *state,
-				       const struct srv6_dependency *dependency)
+struct unmet state_check_dependency(struct state *state, const struct srv6_dependency *dependency)
 {
 	const struct srv6_key *key = &dependency->key;
-	struct obstacle obstacle = {};
+	struct unmet unmet = {};
 
 	if (!dependency->requirement)
-		return obstacle;
+		return unmet;
 	if (key->aspect == SRV6_SOURCE_ADDRESS)
 		return check_source(state, key);
 	if (key->object == &srv6_device_object)
 		return check_device(state, key->number, dependency->requirement);
 	if (!state_find(state, key)) {
-		obstacle.kind = OBSTACLE_MISSING;
-		obstacle.is_removed_by_plan = state_find_original(state, key) != NULL;
-		snprintf(obstacle.text, sizeof(obstacle.text), "%s %u is not there",
-			 key->object->name, key->number);
+		unmet.kind = UNMET_MISSING;
+		unmet.is_removed_by_plan = state_find_original(state, key) != NULL;
+		snprintf(unmet.text, sizeof(unmet.text), "%s %u is not there", key->object->name,
+			 key->number);
 	}
-	return obstacle;
+	return unmet;
 }
 
 static int load_dependencies(struct state *state, const struct srv6_facts *facts,
@@ -124,15 +121,15 @@ static int load_dependencies(struct state *state, const struct srv6_facts *facts
 	return 0;
 }
 
-int state_find_obstacle(struct state *state, const struct srv6_facts *facts,
-			struct obstacle *obstacle, struct srv6_error *err)
+int state_find_unmet(struct state *state, const struct srv6_facts *facts, struct unmet *unmet,
+		     struct srv6_error *err)
 {
-	*obstacle = (struct obstacle){};
+	*unmet = (struct unmet){};
 	if (load_dependencies(state, facts, err))
 		return -1;
 	srv6_for_each_dependency(dependency, facts) {
-		*obstacle = state_check_dependency(state, dependency);
-		if (obstacle->kind)
+		*unmet = state_check_dependency(state, dependency);
+		if (unmet->kind)
 			break;
 	}
 	return 0;
@@ -181,13 +178,13 @@ static int predict_delete(struct state *state, const struct entry *op, struct sr
 }
 
 /* The kernel waits for these, or the model may not know that they are there. */
-static bool is_sure(const struct state *state, const struct obstacle *obstacle)
+static bool is_sure(const struct state *state, const struct unmet *unmet)
 {
-	if (obstacle->kind == OBSTACLE_SOURCE_MISSING)
-		return obstacle->is_removed_by_plan;
-	if (obstacle->kind == OBSTACLE_MISSING && !obstacle->ifindex)
+	if (unmet->kind == UNMET_SOURCE_MISSING)
+		return unmet->is_removed_by_plan;
+	if (unmet->kind == UNMET_MISSING && !unmet->ifindex)
 		return !(state->unlisted_rows & row_bit(&srv6_nexthop_object));
-	return obstacle->kind && obstacle->kind != OBSTACLE_SOURCE_TENTATIVE;
+	return unmet->kind && unmet->kind != UNMET_SOURCE_TENTATIVE;
 }
 
 /* Two devices cannot have one name, nor two VLANs one tag. */
@@ -246,7 +243,7 @@ int state_predict_refusal(struct state *state, const struct entry *op, struct sr
 {
 	const struct srv6_key key = entry_key(op);
 	char label[SRV6_LABEL_TEXT];
-	struct obstacle obstacle;
+	struct unmet unmet;
 	struct srv6_facts facts;
 	const struct entry *present;
 
@@ -269,10 +266,10 @@ int state_predict_refusal(struct state *state, const struct entry *op, struct sr
 		srv6_refused(err, 0, "no such %s", key.object->name);
 		return 1;
 	}
-	if (state_find_obstacle(state, &facts, &obstacle, err))
+	if (state_find_unmet(state, &facts, &unmet, err))
 		return -1;
-	if (is_sure(state, &obstacle)) {
-		srv6_refused(err, 0, "%s", obstacle.text);
+	if (is_sure(state, &unmet)) {
+		srv6_refused(err, 0, "%s", unmet.text);
 		return 1;
 	}
 	return (op->verb == SRV6_ADD ? predict_clash(state, &facts, err) : 0) ?:
