@@ -88,7 +88,7 @@ _srv6ctl_keywords() {
 	monitor:*) _srv6ctl_commands ;;
 	address:show:* | neighbour:show:*) echo dev ;;
 	address:*) echo dev peer broadcast label scope metric nodad noprefixroute preferred_lft ;;
-	neighbour:*) echo dev lladdr proxy router nud proto ;;
+	neighbour:*) echo dev lladdr proxy router nud managed extern_learn proto ;;
 	rule:*)
 		echo priority not from to iif oif tos fwmark uidrange ipproto sport dport lookup l3mdev goto \
 			blackhole unreachable prohibit nop suppress_prefixlength proto

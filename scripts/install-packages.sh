@@ -11,8 +11,9 @@ declare -A groups=(
 	[lab]='qemu-system-x86 busybox-static kmod libelf1 libdw1 xz-utils iproute2'
 	[kernel]='flex bison bc libelf-dev libssl-dev git'
 	[test]='bats libcmocka-dev tcpdump jq procps bsdutils bzip2 zstd git
-		bgpdump libxml2-utils ethtool linux-perf iputils-ping time bash-completion valgrind nftables systemd'
-	[slow]='gcc-aarch64-linux-gnu lintian dkms clang lld debootstrap strace frr udev'
+		bgpdump libxml2-utils ethtool linux-perf iputils-ping time bash-completion valgrind nftables systemd
+		strace'
+	[slow]='gcc-aarch64-linux-gnu lintian dkms clang lld debootstrap frr udev'
 	[deb]='build-essential debhelper dh-dkms'
 	[fuzz]='clang libclang-rt-dev'
 	[lint]='clang clang-format clang-tidy shellcheck sparse mandoc'

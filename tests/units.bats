@@ -11,6 +11,10 @@ load helpers
 	"$BUILD/sanitized/unit/route"
 }
 
+@test "unit: the planner" {
+	"$BUILD/sanitized/unit/planner"
+}
+
 @test "unit: scenarios and their frames" {
 	"$BUILD/sanitized/unit/scenario"
 }

@@ -10,7 +10,13 @@ load ../helpers
 	[[ $output =~ ^[0-9]{4}\ made,\ [0-9]{4}\ restored,\ [1-9] ]]
 }
 
-@test "20 of them on Debian's 6.1 and 6.12" {
+@test "5000 nodes, each taken through random configurations" {
+	run -0 unshare -r "$BUILD/tools/node-model" 1000 5000
+	echo "# $output" >&3
+	[[ $output =~ ^[1-9][0-9]+\ undone\ after\ SIGKILL\;\ 20000\ configurations ]]
+}
+
+@test "20 random transactions on Debian's 6.1 and 6.12" {
 	for kernel in 6.1 6.12; do
 		KERNEL=$kernel run -0 in_guest <<<"cd \$(mktemp -d); ${BUILD@Q}/tools/router-model 7000 20"
 		[[ $output =~ ^[1-9][0-9]*\ made,\ [1-9] ]]

@@ -254,12 +254,26 @@ static void a_profile_has_its_counts_its_calls_and_its_shared_lines(void **state
 	assert_int_equal(profile->lines.count, 0);
 }
 
+/* Earlier releases left a key out of a result if it had its default. */
+static void a_missing_key_equals_its_default(void **state)
+{
+	const struct key_values none = {};
+	const struct key_values no_burst = { &(struct key_value){ "burst", NULL, 0 }, 1 };
+	const struct key_values burst = { &(struct key_value){ "burst", NULL, 8 }, 1 };
+
+	assert_true(key_values_equal(&none, &no_burst));
+	assert_true(key_values_equal(&no_burst, &none));
+	assert_false(key_values_equal(&none, &burst));
+	assert_false(key_values_equal(&burst, &no_burst));
+}
+
 int main(int argc, char **argv)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_result_has_its_environment),
 		cmocka_unit_test(a_look_up_result_has_its_figures),
 		cmocka_unit_test(a_packet_result_has_its_figures),
+		cmocka_unit_test(a_missing_key_equals_its_default),
 		cmocka_unit_test(a_comparison_has_its_change_and_both_sides),
 		cmocka_unit_test(a_sweep_has_its_request_and_its_points),
 		cmocka_unit_test(a_throughput_result_has_its_rates_and_its_trials),

@@ -80,6 +80,8 @@ static int hear_refusal(uint32_t position, void *arg, struct srv6_error *err)
 	struct failure failure = { store_at(run->ops, position), err->errnum,
 				   err->has_kernels_words };
 
+	if (!failure.op)
+		return srv6_refused(err, 0, "the kernel has refused a request that was never sent");
 	failure.op->status = OP_REFUSED;
 	run->accepted--;
 	snprintf(failure.text, sizeof(failure.text), "%.255s", err->text);
