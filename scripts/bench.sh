@@ -71,6 +71,8 @@ round() {
 			timed json.$tool $tool "$FAMILY" -j route show
 		done
 		floored show.floor dump
+		# shellcheck disable=SC2016 # sh expands it
+		timed doctor.srv6ctl sh -c 'srv6ctl doctor || [ $? = 3 ]'
 		;;
 	apply)
 		srv6ctl apply "$lines" >/dev/null
@@ -111,10 +113,10 @@ awk '{ printf "%s %.6f %d\n", $1, $3 - $2, $4 }' "$BENCH_DIR/times" | sort -k1,1
 	function shown(value) { return value ? sprintf("%.3g", value) : "" }
 	END {
 		print "| seconds | ip | srv6ctl | floor | ip / srv6ctl | srv6ctl / floor | peak MB |\n|---|---|---|---|---|---|---|"
-		split("batch show json apply-one add-empty add-full", rows)
+		split("batch show json apply-one doctor add-empty add-full", rows)
 		for (i = 1; i in rows; i++) {
 			ip = median(rows[i] ".ip"); ours = median(rows[i] ".srv6ctl")
-			floor = median((rows[i] == "json" ? "show" : rows[i]) ".floor")
+			floor = median((rows[i] ~ /json|apply-one/ ? "show" : rows[i]) ".floor")
 			printf "| %s | %s | %s | %s | %s | %s | %s |\n", rows[i], shown(ip), shown(ours), shown(floor),
 				ratio(ip, ours), ratio(ours, floor), shown(peak[rows[i] ".srv6ctl"] / 1024)
 		}

@@ -51,6 +51,8 @@ KINDS=$(
 		sysctls|remove|vlan add vN link d0 id N|sysctl set net.ipv4.conf.vN.rp_filter=1
 		mixed|keep||nexthop add id N via fd00::1 dev d0;route add P6 nhid N;route add P4 via 192.0.2.1
 		mixed|remove||nexthop add id N via fd00::1 dev d0;route add P6 nhid N;route add P4 via 192.0.2.1
+		seg6 routes|doctor|route add fc00:N::/32 via fd00::1;route add P6 segs fc00:N:: dev d0|
+		SIDs|doctor|route add P6 encap seg6local action End.X nh6 fd00::1 dev d0|
 		one prefix|diff||route add ::/0 from P6 via fd00::1;route add default via 192.0.2.1 metric N
 	END
 )
@@ -69,7 +71,7 @@ write_lines() {
 
 # time_once COMMAND BEFORE TIMED COUNT: prints microseconds. It runs in a new namespace.
 time_once() {
-	local start status=0 command=$1
+	local start status=0 command=$1 file=timed
 	ip -batch - <<-END
 		link add d0 up type dummy
 		address add 192.0.2.2/24 dev d0
@@ -80,17 +82,19 @@ time_once() {
 	[[ $1 != undo ]] || echo 'route add 203.0.113.0/24 via 198.51.100.1' >>timed
 	case $1 in
 	undo) command=batch ;;
+	doctor) file= ;;
 	keep | remove) command=apply && srv6ctl apply timed >/dev/null ;;
 	esac
 	[[ $1 != remove ]] || printf 'begin node format 1\nend node\n' >timed
 
 	start=${EPOCHREALTIME/./}
-	srv6ctl "$command" timed >/dev/null 2>errors || status=$?
+	srv6ctl "$command" $file >/dev/null 2>errors || status=$?
 	echo $((${EPOCHREALTIME/./} - start))
 
 	case $1 in
 	undo) grep -q 'the earlier state is restored' errors ;;
 	diff) ((status == 3)) ;;
+	doctor) ((status == 0 || status == 3)) ;;
 	*) ((status == 0)) ;;
 	esac || { cat errors >&2 && exit 1; }
 	# Here and not after the namespace has gone, where it would slow the next round.

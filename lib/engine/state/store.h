@@ -130,12 +130,12 @@ static inline struct entry *store_at(const struct store *store, uint32_t positio
 #define for_each_entry_from(at, store, first)                                     \
 	for (uint32_t at##_position = (first), at##_goes_on = true; at##_goes_on; \
 	     at##_goes_on = false)                                                \
-		for (struct entry *(at); ((at) = store_next(store, &at##_position));)
+		for (struct entry * (at); ((at) = store_next(store, &at##_position));)
 #define for_each_entry(at, store) for_each_entry_from(at, store, 0)
 
 /* Visits the entries with a key that are not removed, the newest first. */
-#define for_each_entry_at(at, store, key)                           \
-	for (struct entry *(at) = store_find(store, key, NULL); (at); \
+#define for_each_entry_at(at, store, key)                              \
+	for (struct entry * (at) = store_find(store, key, NULL); (at); \
 	     (at) = store_find(store, key, at))
 
 /* Returns the first entry from `*position` on that is not removed, and moves the position past it. */
