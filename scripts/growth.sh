@@ -81,7 +81,7 @@ time_once() {
 	write_lines "$3" "$4" >timed
 	[[ $1 != undo ]] || echo 'route add 203.0.113.0/24 via 198.51.100.1' >>timed
 	case $1 in
-	undo) command=batch ;;
+	undo) command='batch' ;;
 	doctor) file= ;;
 	keep | remove) command=apply && srv6ctl apply timed >/dev/null ;;
 	esac

@@ -13,8 +13,8 @@ static struct entry *append_op(struct planner *planner, const struct entry *cont
 	op->line = planner->goal->is_exact ? 0 : contents->line;
 	op->is_exact = planner->goal->is_exact || verb == SRV6_DEL || entry_kind(op)->is_ordered;
 	op->is_cleanup = verb == SRV6_DEL || contents->is_reset;
-	op->is_barrier = planner->starts_group;
-	planner->starts_group = false;
+	op->is_barrier = planner->needs_barrier;
+	planner->needs_barrier = false;
 	return op;
 }
 
@@ -48,37 +48,48 @@ static bool is_orphan(struct planner *planner, const struct loss *loss)
 	       planner_owner(planner, object) == OURS;
 }
 
+/* Puts a delete of the object in front of the plan's last operation. Returns where that then is, or NULL. */
+static struct entry *insert_delete(struct planner *planner, const struct entry *object,
+				   struct srv6_error *err)
+{
+	struct store *ops = &planner->plan->ops;
+	struct entry last = *store_at(ops, ops->count - 1), contents, *moved;
+
+	if (describe_delete(planner, object, &contents, err))
+		return NULL;
+	ops->count--;
+	planner->needs_barrier = last.is_barrier;
+	moved = append_op(planner, &contents, SRV6_DEL, err) ? store_copy(ops, &last, err) : NULL;
+	if (moved)
+		moved->flags = last.flags;
+	return moved;
+}
+
 /*
  * Orphans would go anyway, but they get deletes of their own, so that diff lists all that apply removes.
- * Those deletes are put before the operation, which is the last in the plan. Returns where it then is.
+ * `op` is the plan's last operation, and has caused the losses from `first_loss` on. Returns where it then is.
  */
 static struct entry *list_orphans(struct planner *planner, struct entry *op, size_t first_loss,
 				  struct srv6_error *err)
 {
 	struct loss *losses = srv6_items(&planner->state->losses);
 	const size_t count = utarray_len(&planner->state->losses);
-	const struct entry cause = *op;
-	struct entry *last = op, contents;
+	const bool is_barrier = op->is_barrier;
 
 	for (size_t row = 0; row < srv6_nobjects; row++) {
 		for (size_t i = first_loss; i < count; i++) {
 			if (losses[i].object->body->row != row || !is_orphan(planner, &losses[i]))
 				continue;
-			if (describe_delete(planner, losses[i].object, &contents, err))
+			op = insert_delete(planner, losses[i].object, err);
+			if (!op)
 				return NULL;
-			planner->plan->ops.count--;
-			planner->starts_group = last == op && cause.is_barrier;
-			if (!append_op(planner, &contents, SRV6_DEL, err))
-				return NULL;
-			last = store_copy(&planner->plan->ops, &cause, err);
-			if (!last)
-				return NULL;
-			last->flags = cause.flags;
+			op->is_barrier = false; /* of the deletes, only the first needs one */
 		}
 	}
+	op->is_barrier = is_barrier;
 	for (size_t i = first_loss; i < count; i++)
-		losses[i].op = last;
-	return last;
+		losses[i].op = op;
+	return op;
 }
 
 struct entry *plan_op(struct planner *planner, const struct entry *contents, enum srv6_verb verb,
@@ -103,18 +114,19 @@ int plan_delete(struct planner *planner, struct entry *found, struct srv6_error 
 	const struct srv6_key key = entry_key(found);
 	const struct block *block = find_block(planner, &key);
 	struct entry contents;
+	bool takes_siblings;
 
 	if (block)
 		return planner->is_deleting_early ?
 			       0 :
-			       postpone_delete(planner, found, block->reason, err);
+			       let_delete_wait(planner, found, block->reason, err);
 	if (describe_delete(planner, found, &contents, err))
 		return -1;
-	/* A request for several paths is applied as a line would be, which takes them all. */
-	if (entry_is_route(found) && srv6_route_count_hops(&contents.body->message) > 1 &&
-	    key.family == AF_INET6 && !planner->goal->is_exact)
-		found = NULL;
-	return plan_op(planner, &contents, SRV6_DEL, found, err) ? 0 : -1;
+	/* With no single target, the model finds the siblings that the request takes, as the kernel does. */
+	takes_siblings = entry_is_route(found) && key.family == AF_INET6 &&
+			 !planner->goal->is_exact &&
+			 srv6_route_count_hops(&contents.body->message) > 1;
+	return plan_op(planner, &contents, SRV6_DEL, takes_siblings ? NULL : found, err) ? 0 : -1;
 }
 
 /* Leaves both unpacked in the planner. */
@@ -271,7 +283,7 @@ static int probe_paths(struct planner *planner, const struct entry *wanted,
 		op->is_probe = true;
 		op->is_cleanup = false;
 		op->line = wanted->line;
-		planner->starts_group = true;
+		planner->needs_barrier = true;
 	}
 	srv6_array_free(&routes);
 	return ret;
@@ -326,7 +338,7 @@ int plan_object(struct planner *planner, struct entry *wanted, struct srv6_error
 
 	wanted->is_planned = true;
 	if (wanted->is_unusable)
-		return postpone_line(planner, wanted, present, NULL, err);
+		return let_line_wait(planner, wanted, present, NULL, err);
 	if (wanted->is_optional)
 		return 0;
 	if (present && check_fulfilled(planner, wanted, present, count == 1, &is_fulfilled, err))
@@ -334,7 +346,7 @@ int plan_object(struct planner *planner, struct entry *wanted, struct srv6_error
 	if (is_fulfilled)
 		return 0;
 
-	waits = line_waits(planner, wanted, present, err);
+	waits = hold_back(planner, wanted, present, err);
 	if (waits)
 		return waits < 0 ? -1 : 0;
 	return present ? plan_overwrite(planner, wanted, present, err) :

@@ -3,6 +3,10 @@
  * A plan is the list of operations that leads from a state to a goal. The goal of an apply is the lines of
  * its files, and the goal of an undo is the objects that were saved. The planner sends nothing: it applies
  * each operation to the state with state_apply(), and so sees what the kernel would have at that point.
+ *
+ * An entry of the goal is called "wanted" or a "line", and one of the state "present" or "found". An
+ * operation that is left out for now "waits". A "block" is a decision, made before a draft of the plan is
+ * written, that an operation must wait.
  */
 #ifndef LIB_ENGINE_PLAN_PLAN_H
 #define LIB_ENGINE_PLAN_PLAN_H
@@ -10,7 +14,7 @@
 #include "state/state.h"
 
 enum ownership {
-	FOREIGN, /* another tool's, so it is never removed, and is harmed only with `force` */
+	FOREIGN, /* another tool's, so it needs no line, and is harmed only with `force` */
 	UNCOVERED, /* ours, but outside what the goal covers, so it is protected in the same way */
 	OURS, /* it is removed unless the goal has it */
 };
@@ -19,7 +23,8 @@ enum ownership {
 struct block {
 	struct srv6_keyed keyed;
 	char *reason;
-	unsigned int refusals; /* how often the kernel has refused it */
+	/* How often the kernel has refused it. With 0 the block is our own decision, and has no exception. */
+	unsigned int refusals;
 };
 
 struct goal {
@@ -55,7 +60,10 @@ struct problem {
 	char *object, *reason; /* an error has no `object` */
 };
 
-/* An object that a delete removes before the operation that makes up for it. */
+/*
+ * An object of a partial goal that an early delete removes, and that a later operation is to make again or
+ * take over from. If the kernel refuses that operation, the caller must undo the delete.
+ */
 struct early_loss {
 	struct srv6_key key, role; /* of the object */
 	struct srv6_key delete; /* the key of the operation */
@@ -72,7 +80,8 @@ struct plan {
 
 /*
  * Adds the operations behind `first`, and replaces the plan's other lists. The state is left as the plan
- * would leave it. A plan with errors must not be run.
+ * would leave it. A plan with errors must not be run. Nor must one after which the state has `lacks_routes`;
+ * the caller then reads all routes, and plans again.
  */
 int plan_make(struct plan *plan, struct state *state, struct goal *goal, struct srv6_error *err);
 /* Reads the kinds that the goal needs. plan_make() starts with this. */

@@ -26,7 +26,7 @@ static int delete_early(struct planner *planner, struct srv6_error *err)
 	srv6_for_each_keyed(struct srv6_keyed, decided, &planner->early) {
 		struct entry *found = state_find(planner->state, &decided->key);
 
-		if (!ret && found && !found->is_matched)
+		if (!ret && found)
 			ret = plan_delete(planner, found, err);
 	}
 	planner->is_deleting_early = false;
@@ -50,7 +50,8 @@ static int make_devices(struct planner *planner, enum srv6_phase phase, struct s
 	int ret = order_phase(objects, planner->state, phase, &ranked, err);
 
 	srv6_for_each_item(struct ranked, item, &ranked) {
-		planner->starts_group |= item != srv6_items(&ranked) && item->rank != item[-1].rank;
+		planner->needs_barrier |= item != srv6_items(&ranked) &&
+					  item->rank != item[-1].rank;
 		ret = ret ?: make_object(planner, store_at(objects, item->position), err);
 	}
 	srv6_array_free(&ranked);
@@ -59,7 +60,7 @@ static int make_devices(struct planner *planner, enum srv6_phase phase, struct s
 
 static int make_phase(struct planner *planner, enum srv6_phase phase, struct srv6_error *err)
 {
-	planner->starts_group = true;
+	planner->needs_barrier = true;
 	if (phase <= SRV6_PHASE_DEVICES)
 		return make_devices(planner, phase, err);
 	for_each_entry(wanted, planner->goal->objects)
@@ -70,7 +71,10 @@ static int make_phase(struct planner *planner, enum srv6_phase phase, struct srv
 	return 0;
 }
 
-/* A kind depends only on the kinds after it in the table, so dependents go first. */
+/*
+ * Step 2 has set `is_matched` on each object that has a line, and the model sets it on each object that it
+ * makes. A kind depends only on the kinds after it in the table, so dependents go first.
+ */
 static int delete_unwanted(struct planner *planner, struct srv6_error *err)
 {
 	uint32_t rows = 0;
@@ -84,7 +88,7 @@ static int delete_unwanted(struct planner *planner, struct srv6_error *err)
 		if (!(rows & 1U << row) || !(planner->goal->rows & row_bit(object)) ||
 		    object->is_setting || object->singleton)
 			continue;
-		planner->starts_group = true;
+		planner->needs_barrier = true;
 		for_each_entry(found, &planner->state->objects)
 			if (found->body->row == row && !found->is_matched &&
 			    planner_owner(planner, found) == OURS &&

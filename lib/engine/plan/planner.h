@@ -7,6 +7,8 @@
  *   restore.c   plans an undo's routes of one key, and puts saved objects back in their order
  *   waits.c     decides which lines of a partial goal wait, and what must stay for their sake
  *   review.c    checks what the operations remove, and has the plan made again if that will not do
+ *   order.c     sorts the devices of a phase, parents first
+ *   problems.c  keeps the lists of waits, errors and blocks
  */
 #ifndef LIB_ENGINE_PLAN_PLANNER_H
 #define LIB_ENGINE_PLAN_PLANNER_H
@@ -29,13 +31,13 @@ struct planner {
 	struct srv6_keymap pinned;
 	struct srv6_keymap outgoing; /* the roles of the rules that are to be removed */
 	bool is_deleting_early;
-	bool starts_group; /* the next operation may rely on all earlier ones */
+	bool needs_barrier; /* the next operation gets `is_barrier` */
 
 	/* Pairs of a wanted and a present body that were found to agree. A large table has few such pairs. */
 	struct {
 		const struct body *wanted, *present;
 	} known[KNOWN_PAIRS];
-	/* Room to unpack entries. These are too large for each function's stack. */
+	/* Room to unpack entries, which any function may overwrite. They are too large for the stack. */
 	struct srv6_change wanted, found;
 	struct srv6_facts facts;
 };
@@ -78,15 +80,16 @@ int plan_address_order(struct planner *planner, struct srv6_error *err);
 /* The block of the caller or of the review, or NULL. */
 const struct block *find_block(const struct planner *planner, const struct srv6_key *key);
 /*
- * Is asked of a line that needs an operation. Returns 0 if the operation can be made, 1 if the line
- * waits, or -1. If only some paths or members can be made, it plans those itself and returns 1.
+ * Call it for a line that needs an operation. It returns 0 if the caller is to plan that operation, or -1.
+ * It returns 1 if it has held the line back: it has then listed the wait or the error, and has planned
+ * the paths or members of the line that can be made.
  */
-int line_waits(struct planner *planner, struct entry *wanted, struct entry *present,
-	       struct srv6_error *err);
+int hold_back(struct planner *planner, struct entry *wanted, struct entry *present,
+	      struct srv6_error *err);
 /* Notes that a line waits. `present` stays in its place, and may be NULL. `reason` may be NULL. */
-int postpone_line(struct planner *planner, struct entry *wanted, struct entry *present,
+int let_line_wait(struct planner *planner, struct entry *wanted, struct entry *present,
 		  const char *reason, struct srv6_error *err);
-int postpone_delete(struct planner *planner, struct entry *found, const char *reason,
+int let_delete_wait(struct planner *planner, struct entry *found, const char *reason,
 		    struct srv6_error *err);
 /* Why an object of ours that has no line must stay for now, or NULL. */
 const char *reason_to_keep(struct planner *planner, const struct entry *found);

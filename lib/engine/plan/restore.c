@@ -35,10 +35,13 @@ static bool is_as_saved(struct planner *planner, const struct entry *saved,
 	if (was->multipath && now->multipath && !was->nhid &&
 	    was->paths->weight != now->paths->weight)
 		return false;
-	/* A further path shows the attributes of the first. If we may have overwritten it, it is sent once. */
+	/*
+	 * A further path is listed with the attributes of the first, so they cannot be compared. It is sent again
+	 * if we may have overwritten it, which `is_stale` says, or if the kernel has dropped its source.
+	 */
 	if (saved->is_further_path || present->is_further_path)
 		return !present->is_stale && (now->src.family || !was->src.family);
-	/* Each router advertisement renews the expiry of its routes. */
+	/* Router advertisements keep renewing an expiry, so that counts only if we may have overwritten it. */
 	return srv6_route_object.compare(&planner->wanted, &planner->found) >=
 	       (present->is_stale ? SRV6_IDENTICAL : SRV6_EQUIVALENT);
 }
@@ -97,7 +100,6 @@ static bool is_dead(struct planner *planner, const struct entry *route)
 	return planner->facts.is_dead;
 }
 
-/* The order of siblings only spreads the flows in another way, so it counts as no difference. */
 static int move_to_end(struct planner *planner, const struct pair *pair, struct srv6_error *err)
 {
 	struct entry contents = *pair->saved, *delete, *add;
@@ -111,6 +113,7 @@ static int move_to_end(struct planner *planner, const struct pair *pair, struct 
 	entry_unpack(pair->saved, &planner->wanted);
 	delete->is_hidden = true;
 	add->is_move = true;
+	/* The order of siblings only spreads the flows in another way, so it is reported as no difference. */
 	add->is_hidden = entry_is_route(add) && srv6_route_takes_siblings(&planner->wanted.route);
 	return 0;
 }
@@ -135,7 +138,7 @@ static int restore_order(struct planner *planner, const UT_array *pairs, struct 
 	return 0;
 }
 
-/* `replaces`: the key holds one stray, and the first saved route takes its place. */
+/* With `replaces`, the plan has left one stray in the key, and the first missing route overwrites it. */
 static int put_back(struct planner *planner, const struct routes *routes, bool replaces,
 		    struct srv6_error *err)
 {
@@ -184,7 +187,7 @@ static int plan_key(struct planner *planner, struct routes *routes, struct srv6_
 	    restore_order(planner, &routes->pairs, err))
 		return -1;
 
-	/* The key is then never empty, and keeps our route if the kernel refuses the old one. */
+	/* If all present routes are strays, one is overwritten and not deleted, so the key is never empty. */
 	replaces = missing && utarray_len(&routes->strays) &&
 		   utarray_len(&routes->strays) == utarray_len(&routes->present);
 	srv6_for_each_item(struct entry *, stray, &routes->strays)

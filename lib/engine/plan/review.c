@@ -3,7 +3,8 @@
  * The review of a draft. The model has listed each object that an operation removes or alters, whether the
  * operation names it or not. Each such loss is judged by what the goal says of the object:
  *
- *  - It is wanted, and a delete removes it after it was planned. That delete must come early.
+ *  - It is wanted, and a delete of step 3 takes it along. That delete must come in step 1 instead, so that
+ *    step 2 makes the object again.
  *  - It is another tool's. That is a conflict, unless the goal has `force`.
  *  - It is ours and not wanted. It may go, unless its line may be missing by accident.
  *  - In a partial goal, a delete must also wait for the lines that make up for what it removes.
@@ -58,24 +59,32 @@ static bool line_makes_it_again(struct planner *planner, const struct judgement 
 		srv6_route_has_path_of(&planner->wanted.route, &planner->found.route));
 }
 
+/* Whether it is a setting of a device that the plan deletes. The key of a setting has its ifindex. */
+static bool goes_with_its_device(struct planner *planner, const struct srv6_key *key)
+{
+	const struct srv6_key device = srv6_device_key(key->number);
+
+	return key->object->is_setting && !state_find(planner->state, &device);
+}
+
 /* What the loss does to another tool's object, or NULL if it is no harm. */
 static const char *harm_of(struct planner *planner, const struct judgement *judgement)
 {
 	const struct loss *loss = judgement->loss;
-	const struct srv6_object *object = entry_object(loss->object);
-	const struct srv6_key device = srv6_device_key(judgement->key.number);
 	const bool is_made_again = line_makes_it_again(planner, judgement);
 
-	if (loss->cause == LOSS_STALE || (is_made_again && planner->goal->adopts))
+	/* A stale SID stays in the table, and was dropping its packets before its VRF came. */
+	if (loss->cause == LOSS_STALE)
 		return NULL;
+	/* It comes back with our mark. That is what --adopt asks for, and beats losing it by a side effect. */
+	if (is_made_again && (planner->goal->adopts || loss->cause == LOSS_SIDE_EFFECT))
+		return NULL;
+	/* A sysctl or a key has no owner, so a line may always set it. */
 	if (loss->cause == LOSS_NAMED && loss->object->body->maker == SRV6_UNMARKED)
 		return NULL;
 	if (loss->cause == LOSS_NAMED && loss->op->verb != SRV6_DEL)
-		return object->would_change ?: "would be overwritten";
-	if (loss->cause == LOSS_SIDE_EFFECT && is_made_again)
-		return NULL;
-	/* A setting is no loss if its device goes too. */
-	if (object->is_setting && !state_find(planner->state, &device))
+		return entry_object(loss->object)->would_change ?: "would be overwritten";
+	if (goes_with_its_device(planner, &judgement->key))
 		return NULL;
 	entry_describe(loss->object, &planner->facts);
 	return loss->cause == LOSS_DEPENDENCY_DELETED ? planner->facts.loss_with_dependency :
@@ -102,7 +111,7 @@ static int judge_foreign(struct review *review, const struct judgement *judgemen
 	return reject(review, judgement, SRV6_REFUSED, loss->op->line, reason, err);
 }
 
-/* Blocks the operation for the sake of an object that must stay. */
+/* Blocks the operation for the sake of an object that must stay. With no `reason`, its own line waits. */
 static int spare(struct review *review, const struct judgement *judgement, const char *reason,
 		 struct srv6_error *err)
 {
@@ -110,8 +119,8 @@ static int spare(struct review *review, const struct judgement *judgement, const
 
 	if (judgement->loss->cause == LOSS_NAMED && reason)
 		return reject(review, judgement, SRV6_REFUSED, 0, reason, err);
-	snprintf(text, sizeof(text), "%s would be lost, since a line that it needs waits",
-		 entry_label(judgement->loss->object, label));
+	snprintf(text, sizeof(text), "%s would be lost, and must stay: %.400s",
+		 entry_label(judgement->loss->object, label), reason ?: "its line waits");
 	return reject(review, judgement, SRV6_REFUSED, 0, text, err);
 }
 
@@ -141,7 +150,6 @@ static int judge_unwanted(struct review *review, const struct judgement *judgeme
 	return reason ? spare(review, judgement, reason, err) : 0;
 }
 
-/* If the line that was to make the object again is refused, the caller must undo the delete. */
 static int note_early_loss(struct planner *planner, const struct judgement *judgement,
 			   struct srv6_error *err)
 {
@@ -161,42 +169,72 @@ static const char *reason_of(const struct plan *plan, const struct entry *line)
 	return NULL;
 }
 
+/* Whether a delete of step 3 takes a wanted object along. A setting cannot be taken away. */
+static bool undoes_a_line(const struct judgement *judgement)
+{
+	const struct entry *op = judgement->loss->op, *line = judgement->line;
+
+	if (op->verb != SRV6_DEL || op->is_early || op->is_hidden)
+		return false;
+	return judgement->loss->cause != LOSS_NAMED && !judgement->key.object->is_setting && line &&
+	       !line->is_waiting && !line->is_optional;
+}
+
+static bool needs_judging(const struct planner *planner, const struct judgement *judgement)
+{
+	const struct srv6_object *kind = judgement->key.object;
+	const struct loss *loss = judgement->loss;
+
+	/* An undo keeps other tools' objects by having them in its goal. */
+	if (planner->goal->is_exact)
+		return false;
+	/* A hidden delete only moves a rule, and a probe fails unless the path is ours. */
+	if (loss->op->is_hidden || loss->op->is_probe)
+		return false;
+	/* What the plan itself has made is nobody's loss. But the model also makes each altered device anew. */
+	return !loss->object->is_predicted || kind->is_setting || kind == &srv6_device_object;
+}
+
+/* A delete of a partial goal must not take an object whose own line waits, unless that line only resets it. */
+static int judge_partial_delete(struct review *review, const struct judgement *judgement,
+				struct srv6_error *err)
+{
+	const struct entry *line = judgement->line;
+	const struct loss *loss = judgement->loss;
+
+	if (line && line->is_waiting && !line->is_reset)
+		return spare(review, judgement,
+			     loss->cause == LOSS_NAMED ? reason_of(review->planner->plan, line) :
+							 NULL,
+			     err);
+	return loss->op->is_early ? note_early_loss(review->planner, judgement, err) : 0;
+}
+
 static int judge_loss(struct review *review, const struct loss *loss, struct srv6_error *err)
 {
 	struct planner *planner = review->planner;
 	struct judgement judgement = { loss, entry_key(loss->object), entry_key(loss->op) };
-	const bool is_delete = loss->op->verb == SRV6_DEL;
-	const struct goal *goal = planner->goal;
-	struct entry *line = store_find(goal->objects, &judgement.key, NULL);
 
-	judgement.line = line;
-	if (line && !line->is_waiting && !line->is_optional && is_delete && !loss->op->is_early &&
-	    !loss->op->is_hidden && loss->cause != LOSS_NAMED &&
-	    !judgement.key.object->is_setting &&
-	    !srv6_keymap_find(&planner->early, &judgement.op_key)) {
+	judgement.line = store_find(planner->goal->objects, &judgement.key, NULL);
+	if (undoes_a_line(&judgement) && !srv6_keymap_find(&planner->early, &judgement.op_key)) {
 		review->has_new_decisions = true;
 		return srv6_keymap_put(&planner->early, &judgement.op_key, err);
 	}
-	if (goal->is_exact || loss->op->is_hidden || loss->op->is_probe ||
-	    (loss->object->is_predicted && !judgement.key.object->is_setting &&
-	     judgement.key.object != &srv6_device_object))
+	if (!needs_judging(planner, &judgement))
 		return 0;
 
 	judgement.owner = planner_owner(planner, loss->object);
-	if (judgement.owner == UNCOVERED && line)
+	if (judgement.owner == UNCOVERED && judgement.line)
 		judgement.owner = OURS;
+	/* A setting stays when we stop owning it, so a side effect on one is judged whoever has set it. */
 	if ((judgement.owner != OURS || judgement.key.object->is_setting) &&
 	    judge_foreign(review, &judgement, err))
 		return -1;
-	if (judgement.owner == OURS && !line && judge_unwanted(review, &judgement, err))
+	if (judgement.owner == OURS && !judgement.line && judge_unwanted(review, &judgement, err))
 		return -1;
-	if (!goal->partial || !is_delete)
-		return 0;
-	if (line && line->is_waiting && !line->is_reset)
-		return spare(review, &judgement,
-			     loss->cause == LOSS_NAMED ? reason_of(planner->plan, line) : NULL,
-			     err);
-	return loss->op->is_early ? note_early_loss(planner, &judgement, err) : 0;
+	if (planner->goal->partial && loss->op->verb == SRV6_DEL)
+		return judge_partial_delete(review, &judgement, err);
+	return 0;
 }
 
 int review_draft(struct planner *planner, struct srv6_error *err)

@@ -9,28 +9,28 @@
  */
 #include "plan/planner.h"
 
-/* A rule of the state. */
+/* A rule of the state. Each is deleted if it `goes`, and is copied and deleted if it is behind the point. */
 struct present {
 	struct entry *rule;
-	/* The wanted rule that it is paired with, if that is to be sent in its place. */
-	struct entry *line;
-	bool goes; /* it is not wanted, or its line is moved to the end */
-	bool is_moved;
+	struct entry *line; /* set if the rule lacks our mark; the line is then sent as its copy */
+	bool goes; /* it gets no copy, since it is not wanted or `is_moved` */
+	bool is_moved; /* it is out of order, so its line is among the list's `last` */
 };
 
 struct list {
 	struct srv6_keyed keyed;
 	UT_array wanted; /* pointers to entries, in their order */
 	UT_array present; /* struct present, in the kernel's order */
-	size_t first_copied; /* in `present` */
+	size_t first_copied; /* the point, as an index of `present` */
 	UT_array last; /* struct last_rule: those that are added behind all copies */
 };
 
 struct last_rule {
 	struct entry *line;
-	bool is_moved;
+	bool is_moved; /* or else it is new */
 };
 
+/* The rank of a line is its number in the files. No rank is 0. */
 static int by_rank(const void *first, const void *second)
 {
 	const struct entry *a = *(struct entry *const *)first, *b = *(struct entry *const *)second;
@@ -103,7 +103,7 @@ static struct entry *find_partner(struct planner *planner, const struct entry *l
 		if (rule->is_matched ||
 		    (planner->goal->is_exact && !is_identical(planner, line, rule)))
 			continue;
-		/* The newest is visited first. */
+		/* These come from the last to the first, so each is better unless it falls back before `rank`. */
 		if (!best || rule->rank > rank || best->rank <= rank)
 			best = rule;
 	}
@@ -134,7 +134,7 @@ static int pair_lines(struct planner *planner, struct list *list, struct srv6_er
 		if (is_in_order && !needs_our_mark(planner, rule))
 			continue;
 
-		waits = line_waits(planner, line, rule, err);
+		waits = hold_back(planner, line, rule, err);
 		if (waits < 0 || (!waits && !is_in_order && srv6_push(&list->last, last, err)))
 			return -1;
 		if (!waits && rule && is_in_order)
@@ -156,7 +156,7 @@ static int choose_removals(struct planner *planner, struct list *list, struct sr
 			continue;
 		present->rule->is_matched = true;
 		present->goes = !block;
-		if (block && postpone_delete(planner, present->rule, block->reason, err))
+		if (block && let_delete_wait(planner, present->rule, block->reason, err))
 			return -1;
 	}
 	return 0;
@@ -189,7 +189,7 @@ static void unpack_as_delete(const struct entry *rule, struct srv6_change *delet
 	srv6_change_to_delete(delete);
 }
 
-/* Moves `first_copied` forward to each rule that stays and that a later delete would take by mistake. */
+/* Lowers `first_copied` to each rule that stays and that a later delete would take by mistake. */
 static int find_shadows(struct planner *planner, struct list *list, struct selectors *selectors,
 			struct srv6_error *err)
 {
@@ -246,6 +246,7 @@ static int plan_adds(struct planner *planner, const struct list *list, struct sr
 
 		if (all[i].goes)
 			continue;
+		/* This adds a rule behind its equal. The verb only makes it count as a change. */
 		op = plan_op(planner, all[i].line ?: all[i].rule, SRV6_REPLACE, NULL, err);
 		if (!op)
 			return -1;
@@ -281,12 +282,12 @@ static int plan_lists(struct planner *planner, struct srv6_keymap *lists, struct
 {
 	if (gather_lists(planner, lists, err))
 		return -1;
-	planner->starts_group = true;
+	planner->needs_barrier = true;
 	srv6_for_each_keyed(struct list, list, lists)
 		if (pair_lines(planner, list, err) || choose_removals(planner, list, err) ||
 		    choose_copies(planner, list, err) || plan_adds(planner, list, err))
 			return -1;
-	planner->starts_group = true;
+	planner->needs_barrier = true;
 	srv6_for_each_keyed(struct list, list, lists)
 		if (plan_deletes(planner, list, err))
 			return -1;

@@ -6,7 +6,8 @@
  *  - An object is not removed while a line waits that could take over from it.
  *  - An object that stays for either reason keeps all that it depends on.
  *
- * With any other goal nothing waits. There, a line that surely cannot be made is an error.
+ * Any other goal has no blocks and no unusable lines, so nothing waits. There, a line that surely cannot be
+ * made is an error.
  */
 #include <stdio.h>
 
@@ -50,7 +51,7 @@ static int pin_dependencies(struct planner *planner, const struct entry *object,
 	return 0;
 }
 
-int postpone_line(struct planner *planner, struct entry *wanted, struct entry *present,
+int let_line_wait(struct planner *planner, struct entry *wanted, struct entry *present,
 		  const char *reason, struct srv6_error *err)
 {
 	const struct srv6_key key = entry_key(wanted);
@@ -73,7 +74,7 @@ int postpone_line(struct planner *planner, struct entry *wanted, struct entry *p
 	return 0;
 }
 
-int postpone_delete(struct planner *planner, struct entry *found, const char *reason,
+int let_delete_wait(struct planner *planner, struct entry *found, const char *reason,
 		    struct srv6_error *err)
 {
 	const struct srv6_key key = entry_key(found);
@@ -85,7 +86,10 @@ int postpone_delete(struct planner *planner, struct entry *found, const char *re
 	return pin_dependencies(planner, found, err);
 }
 
-/* Whether a line says the same of a device that does not exist, so that the name may be a typing error. */
+/*
+ * Whether a line has the object's key but for naming a device that does not exist, so that the name may be a
+ * typing error. A line for a setting must also have its value.
+ */
 static bool may_be_mistyped(struct planner *planner, const struct entry *found)
 {
 	struct srv6_key key = entry_key(found);
@@ -122,6 +126,7 @@ const char *reason_to_keep(struct planner *planner, const struct entry *found)
 	entry_describe(found, facts);
 	if (is_waiting(planner, &facts->role))
 		return "a line that could take over from it waits";
+	/* A line whose VRF does not exist has this number in place of a table. */
 	elsewhere = facts->role;
 	elsewhere.number = SRV6_ABSENT_IFINDEX;
 	if (entry_is_route(found) && is_waiting(planner, &elsewhere))
@@ -199,7 +204,7 @@ static bool is_usable(const struct srv6_key *key, void *arg)
  * down. Returns 1 if it has, 0 if the line must wait whole, or -1.
  */
 /* NOLINTNEXTLINE(misc-no-recursion): the narrowed line has no unmet dependency left to narrow it again. */
-static int plan_usable_part(struct planner *planner, const struct entry *wanted,
+static int plan_usable_part(struct planner *planner, struct entry *wanted,
 			    const struct srv6_facts *facts, const struct unmet *unmet,
 			    struct srv6_error *err)
 {
@@ -216,6 +221,7 @@ static int plan_usable_part(struct planner *planner, const struct entry *wanted,
 	if (entry_pack(&part, planner->plan->ops.pool, &planner->wanted, err) ||
 	    plan_object(planner, &part, err))
 		return -1;
+	wanted->is_waiting = part.is_waiting;
 	if (part.is_waiting)
 		return 1;
 	snprintf(reason, sizeof(reason), "%s; the rest of it is installed", unmet->text);
@@ -223,8 +229,8 @@ static int plan_usable_part(struct planner *planner, const struct entry *wanted,
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static int partial_line_waits(struct planner *planner, struct entry *wanted, struct entry *present,
-			      struct srv6_error *err)
+static int hold_back_partial(struct planner *planner, struct entry *wanted, struct entry *present,
+			     struct srv6_error *err)
 {
 	const struct srv6_key key = entry_key(wanted);
 	const struct block *block = find_block(planner, &key);
@@ -234,9 +240,10 @@ static int partial_line_waits(struct planner *planner, struct entry *wanted, str
 	int ret;
 
 	if (wanted->is_reset && present && may_be_mistyped(planner, present))
-		return postpone_line(planner, wanted, present, MISTYPED, err) ?: 1;
+		return let_line_wait(planner, wanted, present, MISTYPED, err) ?: 1;
+	/* A block for a refusal is looked at last, since an unmet dependency is the better reason. */
 	if (block && !block->refusals)
-		return postpone_line(planner, wanted, present, block->reason, err) ?: 1;
+		return let_line_wait(planner, wanted, present, block->reason, err) ?: 1;
 	entry_describe(wanted, &facts);
 	/* reason_to_hold() asks which VRFs there are. */
 	if (planner->plan->waiting.first &&
@@ -244,17 +251,17 @@ static int partial_line_waits(struct planner *planner, struct entry *wanted, str
 		return -1;
 	reason = reason_to_hold(planner, &facts);
 	if (reason)
-		return postpone_line(planner, wanted, present, reason, err) ?: 1;
+		return let_line_wait(planner, wanted, present, reason, err) ?: 1;
 
 	if (state_find_unmet(planner->state, &facts, &unmet, err))
 		return -1;
 	if (is_heeded(planner->goal, &unmet)) {
 		ret = plan_usable_part(planner, wanted, &facts, &unmet, err);
-		return ret ?: postpone_line(planner, wanted, present, unmet.text, err) ?: 1;
+		return ret ?: let_line_wait(planner, wanted, present, unmet.text, err) ?: 1;
 	}
 	/* The kernel has refused the whole line once, so its usable part gets one try too. */
 	if (block && !(wanted->is_part && block->refusals == 1))
-		return postpone_line(planner, wanted, present, block->reason, err) ?: 1;
+		return let_line_wait(planner, wanted, present, block->reason, err) ?: 1;
 	return 0;
 }
 
@@ -289,17 +296,17 @@ static int refuse_cut_off(struct planner *planner, const struct entry *present,
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-int line_waits(struct planner *planner, struct entry *wanted, struct entry *present,
-	       struct srv6_error *err)
+int hold_back(struct planner *planner, struct entry *wanted, struct entry *present,
+	      struct srv6_error *err)
 {
 	const struct goal *goal = planner->goal;
 
 	if (wanted->may_be_cut_off && present && !goal->partial)
 		return refuse_cut_off(planner, present, err);
 	if (wanted->may_be_cut_off && present)
-		return postpone_line(planner, wanted, present, goal->cut_off_reason, err) ?: 1;
+		return let_line_wait(planner, wanted, present, goal->cut_off_reason, err) ?: 1;
 	if (goal->partial)
-		return partial_line_waits(planner, wanted, present, err);
+		return hold_back_partial(planner, wanted, present, err);
 	return goal->is_exact ? 0 : check_line(planner, wanted, err);
 }
 
