@@ -219,7 +219,9 @@ static int wait_for_keeper(int from_keeper, struct srv6_error *err)
 	if (read(from_keeper, &byte, 1) == 1)
 		return SRV6_DONE;
 	if (waitpid(keeper_pid, &status, 0) < 0 || !WIFEXITED(status))
-		return srv6_refused(err, 0, "interrupted");
+		return srv6_refused(
+			err, 0,
+			"the process that made the changes was killed; 'srv6ctl confirm undo' takes back whatever is left of them");
 	return WEXITSTATUS(status);
 }
 

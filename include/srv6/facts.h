@@ -11,6 +11,8 @@
 #include <srv6/nexthop.h>
 #include <srv6/route.h>
 
+#define SRV6_IPV6_MIN_MTU 1280
+
 /* What can happen to a dependency. */
 enum srv6_event {
 	SRV6_GONE = 1 << 0, /* it is deleted; for a resource, the last object that provided it is */

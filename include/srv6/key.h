@@ -18,6 +18,7 @@ enum srv6_aspect {
 	SRV6_SUBNET, /* a prefix on a device */
 	SRV6_CONNECTED_ROUTE, /* the route that the kernel makes for an address */
 	SRV6_ROUTES_OF_TABLE,
+	SRV6_ROUTES_WITHIN, /* those of a table that are more specific than a prefix */
 	SRV6_VRF_OF_TABLE,
 	SRV6_VRF_MEMBERSHIP, /* a device's membership of the VRF that a line gives it */
 	SRV6_DEVICE_NAME,

@@ -31,6 +31,9 @@ void *srv6_keymap_add(struct srv6_keymap *map, const struct srv6_key *key, size_
 		      struct srv6_error *err);
 /* The same, for a set whose entries are only keys. Returns 0 or -1. */
 int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct srv6_error *err);
+/* Changes the order in which it is walked. */
+void srv6_keymap_sort(struct srv6_keymap *map,
+		      int (*compare)(const struct srv6_keyed *a, const struct srv6_keyed *b));
 size_t srv6_keymap_count(const struct srv6_keymap *map);
 void srv6_keymap_free(struct srv6_keymap *map);
 

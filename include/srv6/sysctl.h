@@ -15,7 +15,13 @@ int srv6_sysctl_read_related(const struct srv6_change *change, srv6_change_visit
 void srv6_sysctl_of_device(struct srv6_change *change, const char *family, const char *device,
 			   unsigned int ifindex, const char *leaf);
 long srv6_sysctl_number(const struct srv6_change *change);
-/* Whether writing `other` may overwrite this sysctl. If it surely does, this gets the new value. */
+/* Visits a device's sysctls under net.FAMILY.neigh. */
+int srv6_sysctl_read_neigh(const char *family, const char *device, unsigned int ifindex,
+			   srv6_change_visitor *visit, void *arg, struct srv6_error *err);
+/*
+ * Whether `other`, which sets a sysctl or a link, may overwrite this sysctl. If it surely does, this gets the
+ * new value.
+ */
 bool srv6_sysctl_follow(struct srv6_change *setting, const struct srv6_change *other);
 /* The events of <srv6/facts.h> that writing it causes on its device, or for `all` on every device. */
 unsigned int srv6_sysctl_events(const struct srv6_change *change);

@@ -34,6 +34,12 @@ int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct 
 	return srv6_keymap_add(map, key, sizeof(struct srv6_keyed), err) ? 0 : -1;
 }
 
+void srv6_keymap_sort(struct srv6_keymap *map,
+		      int (*compare)(const struct srv6_keyed *a, const struct srv6_keyed *b))
+{
+	HASH_SRT(hh, map->first, compare);
+}
+
 size_t srv6_keymap_count(const struct srv6_keymap *map)
 {
 	return HASH_COUNT(map->first);

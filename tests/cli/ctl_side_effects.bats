@@ -79,6 +79,25 @@ on_node() {
 	END
 }
 
+@test "a device's own IPv6 MTU and neighbour sysctls outlast whatever makes the kernel reset them" {
+	on_node <<-'END' | in_namespace
+		sysctls() { sysctl net.ipv6.conf.eth1.mtu net.ipv6.neigh.eth1.{retrans_time_ms,ucast_solicit}; }
+		soon eval 'ip link show eth1 | grep -q "state UP"'
+		sysctl -qw net.ipv6.conf.eth1.mtu=1400 net.ipv6.neigh.eth1.{retrans_time_ms=500,ucast_solicit=7}
+		before=$(sysctls)
+		for line in 'link set eth1 '{down,'mtu 1200','mtu 9000'} 'sysctl set net.ipv6.conf.all.disable_ipv6=1'; do
+			undone "$line"
+			is "$(sysctls)" "$before"
+		done
+		for _ in 1 2; do
+			apply 'link set eth1 mtu 9000'
+			is "$(sysctl -n net.ipv6.conf.eth1.mtu)" 9000
+		done
+		apply "$NOTHING"
+		is "$(sysctls)" "$before"
+	END
+}
+
 @test "another tool's route gets no expiry when an address of its prefix is removed" {
 	on_node <<-'END' | in_namespace
 		apply 'address add fd00:8::1/64 dev eth1 nodad'
@@ -124,6 +143,12 @@ on_node() {
 	on_node <<-'END' | in_namespace
 		srv6ctl route add 10.9.0.0/24 via 10.0.1.2
 		is "$(srv6ctl --dry-run route replace 10.9.0.0/24 via 10.0.1.2)" 'would keep 10.9.0.0/24 via 10.0.1.2 dev eth1'
+		dry_run() { printf '%s\n' "$@" | srv6ctl --dry-run batch; }
+		is "$(dry_run 'route flush dev eth2')" 'route flush table main dev eth2'
+		fails 2 'line 3: no such route' dry_run 'link set eth1 '{down,up} 'route del 10.9.0.0/24'
+		fails 2 'line 2: IPv6 is off on eth1' dry_run 'link set eth1 mtu 1200' 'address add fd00:7::1/64 dev eth1'
+		fails 2 'the source 10.3.4.5 is no address' dry_run 'route add 10.8.0.0/24 dev eth1 src 10.3.4.5'
+		dry_run 'route add local 10.3.0.0/16 dev eth1' 'route add 10.8.0.0/24 dev eth1 src 10.3.4.5'
 		lines=$'nexthop add id 1 via 10.0.3.2 dev absent\nnexthop add id 10 group 1\nroute add 10.8.0.0/24 nhid 10'
 		has "$(apply "$lines" --partial --dry-run 2>&1)" 'route 10.8.0.0/24 waits'
 		is "$(apply "$lines" --partial --dry-run 2>&1 | grep -vc waits)" 0

@@ -304,6 +304,40 @@ static void a_rule_waits_for_the_routes_of_its_table(void **arg)
 		"the removal of route 0.0.0.0/0 waits: what still uses it cannot be moved yet\n");
 }
 
+static void a_route_stays_while_one_that_overlaps_it_waits(void **arg)
+{
+	static const char waits[] = "the removal of route 10.8.0.0/16 waits";
+	static const char deletes[] = "route delete 10.8.0.0/16";
+	struct fixture *fixture = *arg;
+
+	fixture->goal.partial = fixture->goal.predicts = true;
+	have_theirs(fixture, LINKS "link set e2 down\n");
+	have_ours(fixture, "route add 10.8.0.0/16 via 10.0.1.2 dev e1\n");
+	assert_contains(plan_of(fixture, "route add 10.8.4.0/24 dev e2\n"), waits);
+	assert_contains(plan_of(fixture, "route add 10.0.0.0/8 dev e2\n"), waits);
+	assert_contains(plan_of(fixture, "route add 10.9.0.0/16 dev e2\n"), deletes);
+	assert_contains(plan_of(fixture, "route add 10.8.4.0/24 dev e2 table 7\n"), deletes);
+	assert_contains(plan_of(fixture, "route add default dev e2\nroute add 10.0.0.0/8 dev e1\n"),
+			deletes);
+}
+
+static void a_rule_waits_for_the_rules_before_it(void **arg)
+{
+	struct fixture *fixture = *arg;
+	const char *plan;
+
+	fixture->goal.partial = fixture->goal.predicts = true;
+	have_theirs(fixture, LINKS "link set e2 down\n");
+	have_ours(fixture, "rule add priority 100 from 10.9.0.0/16 lookup 100\n");
+	plan = plan_of(fixture, "rule add priority 91 from 10.9.0.0/16 prohibit\n"
+				"rule add priority 90 from 10.9.0.0/16 lookup 200\n"
+				"rule add priority 80 from 10.7.0.0/16 prohibit\n"
+				"route add default dev e2 table 200\n");
+	assert_contains(plan, "rule add priority 80 ");
+	assert_contains(plan, "IPv4 rule 91 waits: a rule before it waits");
+	assert_int_equal(fixture->plan.ops.count, 1);
+}
+
 static void rules_get_the_order_of_their_lines(void **arg)
 {
 	have_ours(*arg, "rule add priority 5 from 10.1.0.0/16 lookup 1\n"
@@ -339,6 +373,8 @@ int main(void)
 		TEST(a_group_gets_the_members_that_work),
 		TEST(the_old_path_stays_while_the_new_one_waits),
 		TEST(a_rule_waits_for_the_routes_of_its_table),
+		TEST(a_route_stays_while_one_that_overlaps_it_waits),
+		TEST(a_rule_waits_for_the_rules_before_it),
 		TEST(rules_get_the_order_of_their_lines),
 		TEST(a_narrower_rule_is_moved_out_of_a_deletes_way),
 	};

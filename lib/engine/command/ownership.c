@@ -4,8 +4,9 @@
  * is deleted. A setting cannot be deleted, so the goal gets a reset in place of the line: the value that the
  * record has kept from before.
  *
- * Some sysctls overwrite others, as net.ipv4.ip_forward does the forwarding of each device. The record keeps
- * the earlier values of those too, as side effects, for as long as a line overwrites them.
+ * Some sysctls overwrite others, as net.ipv4.ip_forward does the forwarding of each device. So does a
+ * link's MTU. The record keeps the earlier values of those too, as side effects, for as long as a line
+ * overwrites them.
  */
 #include <srv6/sysctl.h>
 
@@ -47,13 +48,17 @@ static bool is_deletable(const struct srv6_object *object)
 /* Gives a sysctl the value of each line that overwrites it, as a boot would. Returns whether there is any. */
 static bool follow_lines(const struct store *wanted, struct srv6_change *sysctl)
 {
+	const unsigned int ifindex = srv6_change_key(sysctl).number;
 	struct srv6_change other;
 	bool follows = false;
 
 	if (sysctl->object != &srv6_sysctl_object)
 		return false;
 	for_each_entry(line, wanted) {
-		if (line->body->phase != SRV6_PHASE_SYSCTLS || line->is_reset)
+		const bool is_of_its_link = entry_object(line) == &srv6_link_object &&
+					    line->body->key->number == ifindex;
+
+		if (line->is_reset || (line->body->phase != SRV6_PHASE_SYSCTLS && !is_of_its_link))
 			continue;
 		entry_unpack(line, &other);
 		follows |= srv6_sysctl_follow(sysctl, &other);
@@ -226,8 +231,7 @@ int ownership_update(struct srv6_transaction *transaction, struct srv6_error *er
 		    !line->is_waiting && record_line(transaction, line, err))
 			return -1;
 	srv6_for_each_item(struct loss, loss, &transaction->state.losses)
-		if (entry_object(loss->op) == &srv6_sysctl_object &&
-		    loss->cause == LOSS_SIDE_EFFECT &&
+		if (entry_object(loss->op)->is_setting && loss->cause == LOSS_SIDE_EFFECT &&
 		    entry_object(loss->object) == &srv6_sysctl_object &&
 		    !loss->object->is_predicted && record_side_effect(transaction, loss, err))
 			return -1;

@@ -277,11 +277,17 @@ static int plan_deletes(struct planner *planner, const struct list *list, struct
 	return 0;
 }
 
+static int by_priority(const struct srv6_keyed *a, const struct srv6_keyed *b)
+{
+	return (a->key.number > b->key.number) - (a->key.number < b->key.number);
+}
+
 /* All new rules are in place before any old one goes, since traffic may move between priorities. */
 static int plan_lists(struct planner *planner, struct srv6_keymap *lists, struct srv6_error *err)
 {
 	if (gather_lists(planner, lists, err))
 		return -1;
+	srv6_keymap_sort(lists, by_priority);
 	planner->needs_barrier = true;
 	srv6_for_each_keyed(struct list, list, lists)
 		if (pair_lines(planner, list, err) || choose_removals(planner, list, err) ||

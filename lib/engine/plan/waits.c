@@ -51,6 +51,50 @@ static int pin_dependencies(struct planner *planner, const struct entry *object,
 	return 0;
 }
 
+/* Turns the role of a route into that of the next shorter prefix. Returns false if there is none. */
+static bool widen(struct srv6_key *role)
+{
+	if (!role->len)
+		return false;
+	role->len--;
+	role->bytes[role->len / 8] &= ~(0x80U >> role->len % 8);
+	return true;
+}
+
+static struct srv6_key routes_within(struct srv6_key role)
+{
+	role.aspect = SRV6_ROUTES_WITHIN;
+	return role;
+}
+
+static int note_waiting_within(struct planner *planner, struct srv6_key role,
+			       struct srv6_error *err)
+{
+	while (widen(&role)) {
+		const struct srv6_key within = routes_within(role);
+
+		/* All shorter prefixes have then been noted too. */
+		if (is_waiting(planner, &within))
+			break;
+		if (note_waiting(planner, &within, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* Whether some of a route's traffic would go by a line that waits: a more specific one, or the next wider one. */
+static bool has_waiting_overlap(struct planner *planner, struct srv6_key role)
+{
+	const struct srv6_key within = routes_within(role);
+
+	if (is_waiting(planner, &within))
+		return true;
+	while (!store_find(planner->goal->objects, &role, NULL) && widen(&role))
+		if (is_waiting(planner, &role))
+			return true;
+	return false;
+}
+
 int let_line_wait(struct planner *planner, struct entry *wanted, struct entry *present,
 		  const char *reason, struct srv6_error *err)
 {
@@ -65,6 +109,8 @@ int let_line_wait(struct planner *planner, struct entry *wanted, struct entry *p
 
 	entry_describe(wanted, facts);
 	if (note_waiting(planner, &key, err) || note_waiting(planner, &facts->role, err))
+		return -1;
+	if (entry_is_route(wanted) && note_waiting_within(planner, facts->role, err))
 		return -1;
 	srv6_for_each_provided(resource, facts)
 		if (note_waiting(planner, resource, err))
@@ -124,7 +170,8 @@ const char *reason_to_keep(struct planner *planner, const struct entry *found)
 		return MISTYPED;
 
 	entry_describe(found, facts);
-	if (is_waiting(planner, &facts->role))
+	if (is_waiting(planner, &facts->role) ||
+	    (entry_is_route(found) && has_waiting_overlap(planner, facts->role)))
 		return "a line that could take over from it waits";
 	/* A line whose VRF does not exist has this number in place of a table. */
 	elsewhere = facts->role;
@@ -143,6 +190,9 @@ const char *reason_to_keep(struct planner *planner, const struct entry *found)
 /* The kernel would accept these, and packets would then go where they must not. Returns NULL if none waits. */
 static const char *reason_to_hold(struct planner *planner, const struct srv6_facts *facts)
 {
+	/* With no old rule to keep, a table that is partly filled is better than none. */
+	const bool replaces_rules = srv6_keymap_find(&planner->outgoing, &facts->role);
+
 	if (!planner->plan->waiting.first)
 		return NULL;
 	srv6_for_each_dependency(dependency, facts) {
@@ -160,11 +210,12 @@ static const char *reason_to_hold(struct planner *planner, const struct srv6_fac
 			return "its HMAC key is not there yet";
 		if (key->aspect == SRV6_VRF_OF_TABLE && state_provider(planner->state, key))
 			return "two VRFs name its table, and one of them waits";
-		/* With no old rule to keep, a table that is partly filled is better than none. */
-		if (key->aspect == SRV6_ROUTES_OF_TABLE &&
-		    srv6_keymap_find(&planner->outgoing, &facts->role))
+		if (key->aspect == SRV6_ROUTES_OF_TABLE && replaces_rules)
 			return "a route of its table waits, so traffic stays with the earlier rules";
 	}
+	/* Rules are planned in their order. This one would catch the packets of the one that waits. */
+	if (replaces_rules && is_waiting(planner, &facts->role))
+		return "a rule before it waits, so traffic stays with the earlier rules";
 	return NULL;
 }
 

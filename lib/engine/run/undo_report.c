@@ -16,6 +16,7 @@
 struct report {
 	complaint_handler *complain;
 	size_t differences;
+	bool has_lines; /* that are no comments */
 	char path[PATH_MAX];
 	FILE *file; /* NULL if it could not be made */
 };
@@ -61,6 +62,7 @@ static void save_line(struct report *report, const struct srv6_change *change)
 	/* A secret is never printed, so such a line cannot run as it is. */
 	if (srv6_change_is_secret(change) && change->verb != SRV6_DEL)
 		is_whole = false;
+	report->has_lines |= is_whole;
 	fprintf(report->file, "%s%s\n", is_whole ? "" : "# ", line);
 	free(line);
 }
@@ -125,6 +127,9 @@ static int sum_up(struct report *report, const char *refusal, struct srv6_error 
 		srv6_append(err->text, sizeof(err->text), " (%.500s)", refusal);
 	if (!is_saved)
 		return srv6_hint(err, "the lines that would repair it could not be saved in %.500s",
+				 report->path);
+	if (!report->has_lines)
+		return srv6_hint(err, "no command can repair that, and %.500s has the list",
 				 report->path);
 	return srv6_hint(err, "once the cause has gone, run: srv6ctl batch %.500s", report->path);
 }

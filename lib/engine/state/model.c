@@ -212,7 +212,7 @@ static int cascade(struct state *state, const struct entry *removed, struct srv6
 	struct srv6_facts facts;
 
 	if (!is_replaced && key.object == &srv6_device_object &&
-	    model_release_ports(state, removed, err))
+	    model_device_removed(state, removed, err))
 		return -1;
 	if (key.object != &srv6_address_object)
 		return is_replaced ? 0 : state_raise(state, &key, SRV6_GONE, err);

@@ -32,12 +32,20 @@ int model_remove(struct state *state, struct entry *object, enum loss_cause caus
 /* For an operation that makes or changes a device, or one of its settings. */
 int model_change_device(struct state *state, const struct entry *op, struct srv6_error *err);
 /* For a device that has been removed. */
-int model_release_ports(struct state *state, const struct entry *device, struct srv6_error *err);
+int model_device_removed(struct state *state, const struct entry *device, struct srv6_error *err);
 
 /* model_sysctl.c */
 
 /* For an operation that has set a sysctl. */
 int model_sysctl_effects(struct state *state, const struct entry *op, struct srv6_error *err);
+/* Finds a device's IPv6 MTU if somebody has set that apart from the link's. Otherwise `*sysctl` is NULL. */
+int model_find_own_mtu(struct state *state, unsigned int ifindex, struct entry **sysctl,
+		       struct srv6_error *err);
+/* For a device on which IPv6 stops. When it starts again, IPv6 takes the link's MTU. */
+int model_endanger_own_mtu(struct state *state, unsigned int ifindex, struct srv6_error *err);
+/* For a device that loses all its state of that family. Reads the sysctls that go, so that they are saved. */
+int model_forget_sysctls(struct state *state, unsigned int ifindex, const char *family,
+			 struct srv6_error *err);
 /* Finds net.FAMILY.conf.DEVICE.LEAF, where an ifindex of 0 means `all`. `*sysctl` may be set to NULL. */
 int model_find_sysctl(struct state *state, const char *family, unsigned int ifindex,
 		      const char *leaf, struct entry **sysctl, struct srv6_error *err);

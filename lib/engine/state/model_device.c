@@ -6,8 +6,6 @@
  */
 #include "state/model.h"
 
-#define IPV6_MIN_MTU 1280
-
 /* NOLINTBEGIN(misc-no-recursion): each level is a device higher in a stack, and stacks are low. */
 
 __attribute__((noinline)) bool state_get_device(struct state *state, unsigned int ifindex,
@@ -128,23 +126,33 @@ static int go_down(struct state *state, const struct srv6_device *device, struct
 	    (!keeps &&
 	     model_sysctl_value(state, "ipv6", key.number, "keep_addr_on_down", &keeps, err)))
 		return -1;
-	if (state_raise(state, &key, SRV6_DOWN | (keeps > 0 ? 0 : SRV6_IPV6_FLUSHED), err))
+	if (model_endanger_own_mtu(state, key.number, err) ||
+	    state_raise(state, &key, SRV6_DOWN | (keeps > 0 ? 0 : SRV6_IPV6_FLUSHED), err))
 		return -1;
 	return endanger_carriers_near(state, device, err);
 }
 
-/* A new MTU also overwrites the one that IPv6 has for the device. */
+/* A new MTU also overwrites the one that IPv6 has for the device. That is a loss only if it was set apart. */
 static int change_mtu(struct state *state, const struct srv6_device *device, struct srv6_error *err)
 {
 	const struct srv6_key key = srv6_device_key(device->facts.ifindex);
-	struct entry *sysctl;
+	struct entry *sysctl, *own;
 
-	if (model_find_sysctl(state, "ipv6", key.number, "mtu", &sysctl, err))
+	if (model_find_sysctl(state, "ipv6", key.number, "mtu", &sysctl, err) ||
+	    model_find_own_mtu(state, key.number, &own, err))
 		return -1;
 	if (sysctl)
-		sysctl->is_changed = true;
+		sysctl->is_stale = true;
+	if (own) {
+		own->is_changed = true;
+		if (model_note_loss(state, own, LOSS_SIDE_EFFECT, err))
+			return -1;
+	}
 	state->unlisted_rows |= row_bit(&srv6_route_object) | row_bit(&srv6_address_object);
-	return device->facts.mtu < IPV6_MIN_MTU ? state_raise(state, &key, SRV6_IPV6_OFF, err) : 0;
+	if (device->facts.mtu >= SRV6_IPV6_MIN_MTU)
+		return 0;
+	return model_forget_sysctls(state, key.number, "ipv6", err) ?:
+		       state_raise(state, &key, SRV6_IPV6_OFF, err);
 }
 
 static int update_device(struct state *state, const struct srv6_device *to, struct srv6_error *err);
@@ -199,12 +207,16 @@ static int update_device(struct state *state, const struct srv6_device *to, stru
 	return pass_on(state, to, from.facts.up != to->facts.up, err);
 }
 
-int model_release_ports(struct state *state, const struct entry *device, struct srv6_error *err)
+int model_device_removed(struct state *state, const struct entry *device, struct srv6_error *err)
 {
 	const unsigned int ifindex = entry_key(device).number;
 	UT_array relatives = {};
-	int ret = find_relatives(state, ifindex, &relatives, err);
+	int ret;
 
+	if (model_forget_sysctls(state, ifindex, "ipv4", err) ||
+	    model_forget_sysctls(state, ifindex, "ipv6", err))
+		return -1;
+	ret = find_relatives(state, ifindex, &relatives, err);
 	srv6_for_each_item(struct srv6_device, port, &relatives) {
 		if (ret || port->facts.master != ifindex)
 			continue;

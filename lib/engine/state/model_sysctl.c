@@ -6,24 +6,31 @@
 
 #define ACCEPT_RA_DESPITE_FORWARDING 2
 
+static int find_sysctl(struct state *state, const char *family, const struct srv6_device *device,
+		       const char *leaf, struct entry **sysctl, struct srv6_error *err)
+{
+	struct srv6_change change;
+	struct srv6_key key;
+
+	srv6_sysctl_of_device(&change, family, device->name, device->facts.ifindex, leaf);
+	key = srv6_change_key(&change);
+	if (!store_find_any(&state->objects, &key, NULL) && state_read_sysctl(state, &change, err))
+		return -1;
+	*sysctl = state_find(state, &key);
+	return 0;
+}
+
 int model_find_sysctl(struct state *state, const char *family, unsigned int ifindex,
 		      const char *leaf, struct entry **sysctl, struct srv6_error *err)
 {
 	struct srv6_device device = { "all" };
-	struct srv6_change change;
-	struct srv6_key key;
 
 	*sysctl = NULL;
 	if (state_load(state, &srv6_device_object, err))
 		return -1;
 	if (ifindex && !state_get_device(state, ifindex, &device))
 		return 0;
-	srv6_sysctl_of_device(&change, family, device.name, ifindex, leaf);
-	key = srv6_change_key(&change);
-	if (!store_find_any(&state->objects, &key, NULL) && state_read_sysctl(state, &change, err))
-		return -1;
-	*sysctl = state_find(state, &key);
-	return 0;
+	return find_sysctl(state, family, &device, leaf, sysctl, err);
 }
 
 int model_sysctl_value(struct state *state, const char *family, unsigned int ifindex,
@@ -40,6 +47,76 @@ int model_sysctl_value(struct state *state, const char *family, unsigned int ifi
 		*value = srv6_sysctl_number(&change);
 	}
 	return 0;
+}
+
+/* Returns false for a device that the model has made. */
+static bool get_original(struct state *state, unsigned int ifindex, struct srv6_device *device)
+{
+	const struct srv6_key key = srv6_device_key(ifindex);
+	const struct entry *original = state_find_original(state, &key);
+	struct srv6_change change;
+
+	if (!original)
+		return false;
+	entry_unpack(original, &change);
+	memcpy(device, srv6_model(&change), sizeof(*device));
+	return true;
+}
+
+int model_find_own_mtu(struct state *state, unsigned int ifindex, struct entry **sysctl,
+		       struct srv6_error *err)
+{
+	struct srv6_device device;
+	struct srv6_change change;
+
+	*sysctl = NULL;
+	if (!get_original(state, ifindex, &device))
+		return 0;
+	if (find_sysctl(state, "ipv6", &device, "mtu", sysctl, err))
+		return -1;
+	if (!*sysctl)
+		return 0;
+	entry_unpack(*sysctl, &change);
+	if (srv6_sysctl_number(&change) == device.facts.mtu)
+		*sysctl = NULL;
+	return 0;
+}
+
+static int mark_as_reset(const struct srv6_change *found, void *arg, struct srv6_error *err)
+{
+	const struct srv6_key key = srv6_change_key(found);
+	struct state *state = arg;
+	struct entry *sysctl = state_find(state, &key);
+
+	sysctl = sysctl ?: state_add_listed(state, found, state_last_rank(state), err);
+	if (!sysctl)
+		return -1;
+	sysctl->is_changed = true;
+	return 0;
+}
+
+int model_endanger_own_mtu(struct state *state, unsigned int ifindex, struct srv6_error *err)
+{
+	struct entry *mtu;
+
+	if (model_find_own_mtu(state, ifindex, &mtu, err))
+		return -1;
+	if (mtu)
+		mtu->is_at_risk = true;
+	return 0;
+}
+
+/* The link's own message has the device's other sysctls, and lib/object/device/settings.c restores those. */
+int model_forget_sysctls(struct state *state, unsigned int ifindex, const char *family,
+			 struct srv6_error *err)
+{
+	struct srv6_device device;
+
+	if (!state->nl || !get_original(state, ifindex, &device))
+		return 0;
+	return model_endanger_own_mtu(state, ifindex, err) ?:
+		       srv6_sysctl_read_neigh(family, device.name, ifindex, mark_as_reset, state,
+					      err);
 }
 
 static int overwrite_followers(struct state *state, const struct srv6_change *written,
@@ -72,6 +149,8 @@ static int raise_on_device(struct state *state, unsigned int ifindex, unsigned i
 		if (accept_ra == ACCEPT_RA_DESPITE_FORWARDING)
 			return 0;
 	}
+	if ((events & SRV6_IPV6_OFF) && model_endanger_own_mtu(state, ifindex, err))
+		return -1;
 	return state_raise(state, &device, events, err);
 }
 

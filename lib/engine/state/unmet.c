@@ -5,6 +5,8 @@
  */
 #include <stdio.h>
 
+#include <linux/rtnetlink.h>
+
 #include "state/model.h"
 
 static struct unmet check_device(struct state *state, unsigned int ifindex,
@@ -148,11 +150,21 @@ static bool is_surely_there(struct state *state, const struct entry *present)
 						   state->objects.count - state->last_cascade);
 }
 
+/* The kernel makes routes and addresses that the model lacks, but never one that a program had made. */
+static bool was_removed_for_good(struct state *state, const struct entry *op)
+{
+	const struct srv6_key key = entry_key(op), prefix = srv6_key_any_metric(key);
+	const struct entry *removed = state_find_original(state,
+							  entry_is_route(op) ? &prefix : &key);
+
+	return removed && removed->is_removed && removed->body->maker != SRV6_MADE_BY_KERNEL;
+}
+
 static bool is_surely_absent(struct state *state, const struct entry *op)
 {
 	const struct srv6_key key = entry_key(op), prefix = srv6_key_any_metric(key);
 
-	if (state->unlisted_rows & row_bit(key.object))
+	if ((state->unlisted_rows & row_bit(key.object)) && !was_removed_for_good(state, op))
 		return false;
 	for_each_entry_at(route, &state->objects, entry_is_route(op) ? &prefix : &key)
 		if (route->is_predicted && op->verb == SRV6_DEL)
@@ -231,12 +243,46 @@ static int predict_ipv6_off(struct state *state, const struct entry *op,
 		    model_sysctl_value(state, "ipv6", device.facts.ifindex, "disable_ipv6", &is_off,
 				       err))
 			return -1;
+		if (device.facts.mtu && device.facts.mtu < SRV6_IPV6_MIN_MTU) {
+			srv6_refused(err, 0, "IPv6 is off on %s, since its MTU is under 1280",
+				     device.name);
+			return 1;
+		}
 		if (is_off && !sysctl->is_changed) {
 			srv6_ipv6_is_off(device.name, err);
 			return 1;
 		}
 	}
 	return 0;
+}
+
+/* A source that is no address may still be covered by a local route, as all of 127.0.0.0/8 is. */
+static int predict_bad_source(struct state *state, const struct entry *op,
+			      const struct unmet *unmet, struct srv6_error *err)
+{
+	struct srv6_change route;
+	struct srv6_prefix source;
+
+	if (unmet->kind != UNMET_SOURCE_MISSING || !entry_is_route(op) ||
+	    (state->unlisted_rows & row_bit(&srv6_address_object)))
+		return 0;
+	entry_unpack(op, &route);
+	if (route.route.type == RTN_LOCAL)
+		return 0;
+	source = (struct srv6_prefix){ route.route.src,
+				       8 * srv6_family_bytes(route.route.src.family) };
+	for_each_entry(other, &state->objects) {
+		const struct rtmsg *header = NLMSG_DATA(&other->body->message);
+		struct srv6_prefix prefix;
+
+		if (!entry_is_route(other) || header->rtm_type != RTN_LOCAL)
+			continue;
+		prefix = entry_prefix(other);
+		if (srv6_prefix_contains(&prefix, &source))
+			return 0;
+	}
+	srv6_refused(err, 0, "%s", unmet->text);
+	return 1;
 }
 
 int state_predict_refusal(struct state *state, const struct entry *op, struct srv6_error *err)
@@ -246,6 +292,7 @@ int state_predict_refusal(struct state *state, const struct entry *op, struct sr
 	struct unmet unmet;
 	struct srv6_facts facts;
 	const struct entry *present;
+	int ret;
 
 	if (op->verb == SRV6_FLUSH || key.object->needs_privilege)
 		return 0;
@@ -272,6 +319,7 @@ int state_predict_refusal(struct state *state, const struct entry *op, struct sr
 		srv6_refused(err, 0, "%s", unmet.text);
 		return 1;
 	}
-	return (op->verb == SRV6_ADD ? predict_clash(state, &facts, err) : 0) ?:
-		       predict_ipv6_off(state, op, &facts, err);
+	ret = op->verb == SRV6_ADD ? predict_clash(state, &facts, err) : 0;
+	ret = ret ?: predict_bad_source(state, op, &unmet, err);
+	return ret ?: predict_ipv6_off(state, op, &facts, err);
 }

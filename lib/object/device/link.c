@@ -13,7 +13,6 @@
 
 #include "row.h"
 
-#define IPV6_MIN_MTU 1280
 #define VRF_MTU 65575
 
 enum link_attribute {
@@ -126,7 +125,7 @@ static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
 
 static bool ends_ipv6(const struct link *link)
 {
-	return (link->has & LINK_MTU) && link->mtu < IPV6_MIN_MTU;
+	return (link->has & LINK_MTU) && link->mtu < SRV6_IPV6_MIN_MTU;
 }
 
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,

@@ -65,7 +65,7 @@ void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6
 		printer->via = path->via;
 		srv6_addr_format(&path->via, printer->via_text);
 	}
-	if (path->via.family == family) {
+	if (path->via.family && path->via.family == family) {
 		emit_string(out, "gateway", "via", printer->via_text);
 	} else if (path->via.family) {
 		emit_open(out, "via", '{');

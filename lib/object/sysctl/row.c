@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <glob.h>
 #include <netlink/route/link.h>
+#include <srv6/device.h>
 #include <srv6/entry.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
@@ -285,10 +286,24 @@ static bool set_switch(struct sysctl *sysctl, bool on)
 	return true;
 }
 
-bool srv6_sysctl_follow(struct srv6_change *setting, const struct srv6_change *other)
+/* A link's new MTU overwrites the one that IPv6 has for it. */
+static bool follow_link(struct sysctl *sysctl, const struct srv6_change *link)
+{
+	const struct parts parts = parts_of(sysctl->path);
+	struct srv6_device device = {};
+
+	srv6_device_apply(&device, link);
+	if (!device.facts.mtu || srv6_change_key(link).number != sysctl->ifindex ||
+	    !streq(parts.family, "ipv6") || !streq(parts.leaf, "mtu"))
+		return false;
+	memset(sysctl->value, 0, sizeof(sysctl->value));
+	snprintf(sysctl->value, sizeof(sysctl->value), "%u", device.facts.mtu);
+	return true;
+}
+
+static bool follow_sysctl(struct sysctl *sysctl, const struct srv6_change *other)
 {
 	const struct sysctl *written = srv6_model(other);
-	struct sysctl *sysctl = srv6_model(setting);
 	const struct parts from = parts_of(written->path), to = parts_of(sysctl->path);
 
 	if (streq(written->path, ALL_FORWARDING) && streq(sysctl->path, ALL_REDIRECTS))
@@ -305,6 +320,13 @@ bool srv6_sysctl_follow(struct srv6_change *setting, const struct srv6_change *o
 		return writes_some_devices(&from);
 	memcpy(sysctl->value, written->value, sizeof(sysctl->value));
 	return true;
+}
+
+bool srv6_sysctl_follow(struct srv6_change *setting, const struct srv6_change *other)
+{
+	if (other->object == &srv6_link_object)
+		return follow_link(srv6_model(setting), other);
+	return other->object == &srv6_sysctl_object && follow_sysctl(srv6_model(setting), other);
 }
 
 /* The leaf of `all`, of `default` and of each device. */
@@ -355,6 +377,35 @@ int srv6_sysctl_read_related(const struct srv6_change *change, srv6_change_visit
 		return visit_value(ALL_REDIRECTS, 0, visit, arg, err);
 	if (streq(parts.leaf, "forwarding"))
 		return visit_leaves(&parts, "force_forwarding", visit, arg, err);
+	return 0;
+}
+
+int srv6_sysctl_read_neigh(const char *family, const char *device, unsigned int ifindex,
+			   srv6_change_visitor *visit, void *arg, struct srv6_error *err)
+{
+	/* The others are these in another unit, and the kernel warns of their use. */
+	static const char *const leaves[] = {
+		"anycast_delay",
+		"app_solicit",
+		"base_reachable_time_ms",
+		"delay_first_probe_time",
+		"gc_stale_time",
+		"interval_probe_time_ms",
+		"locktime",
+		"mcast_resolicit",
+		"mcast_solicit",
+		"proxy_delay",
+		"proxy_qlen",
+		"retrans_time_ms",
+		"ucast_solicit",
+		"unres_qlen_bytes",
+	};
+	char path[PATH_MAX];
+
+	for (size_t i = 0; i < ARRAY_SIZE(leaves); i++)
+		if (visit_value(srv6_path(path, "net/%s/neigh/%s/%s", family, device, leaves[i]),
+				ifindex, visit, arg, err))
+			return -1;
 	return 0;
 }
 
