@@ -8,6 +8,7 @@
 #include <libgen.h>
 #include <signal.h>
 #include <sys/param.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 
 #include <srv6/output.h>
@@ -142,12 +143,17 @@ static int replace_whole(const char *target, const void *data, size_t len, mode_
 {
 	char temporary[PATH_MAX];
 	sigset_t all, before;
+	uint32_t random = 0;
 	int errnum, fd;
 
+	/* SIGKILL can leave the temporary file, and a later process may have the same id. */
+	if (getrandom(&random, sizeof(random), 0) < 0)
+		return errno;
+	srv6_path(temporary, "%s.%08x.tmp", target, random);
 	/* A signal waits, so that it leaves no temporary file. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
-	fd = create_like(srv6_path(temporary, "%s.%d.tmp", target, getpid()), target, most);
+	fd = create_like(temporary, target, most);
 	errnum = fd < 0 ? errno : write_and_close(dup(fd), data, len);
 	/* Or a crash could leave the new name with none of the bytes. */
 	if (!errnum && fsync(fd) && errno != EINVAL)

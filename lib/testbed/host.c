@@ -210,6 +210,10 @@ static int tunsrc_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 static int tunsrc_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 		      struct srv6_error *err)
 {
+	struct in6_addr addr;
+
+	if (inet_pton(AF_INET6, setting->value, &addr) != 1)
+		return srv6_refused(err, 0, "'%s' is no IPv6 address", setting->value);
 	return srv6_command_send(nl, SRV6_WORDS("tunsrc", "set", setting->value), err);
 }
 

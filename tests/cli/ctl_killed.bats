@@ -26,11 +26,13 @@ on_node() {
 		ip -batch - <<<'nexthop add id 1 via 10.0.1.2 dev eth1
 			nexthop add id 2 via 10.0.1.3 dev eth1
 			nexthop add id 10 group 1/2
-			route add 10.8.0.0/16 nhid 10'
+			route add 10.8.0.0/16 nhid 10
+			nexthop add id 6 via fe80::2 dev eth1
+			route add fd10::/32 nhid 6'
 		sysctl -qw net.ipv4.ip_forward=1 net.ipv4.conf.eth2.forwarding=0
 		printf '%s\n' 'nexthop replace id 10 group 1,3/2' 'nexthop del id 2' 'route add 10.9.0.0/16 via 10.0.1.2' \
 			'sysctl set net.ipv4.ip_forward=0' 'sysctl set net.ipv4.conf.eth2.forwarding=0' 'link set eth2 mtu 1400' \
-			"$REFUSED" >lines
+			'route del fd10::/32 via fe80::3 dev eth2' "$REFUSED" >lines
 		before=$(node_state)
 		for ((request = 1; ; request++)); do
 			killed_at $request batch lines 2>/dev/null || break

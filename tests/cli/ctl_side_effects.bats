@@ -146,6 +146,7 @@ on_node() {
 		dry_run() { printf '%s\n' "$@" | srv6ctl --dry-run batch; }
 		is "$(dry_run 'route flush dev eth2')" 'route flush table main dev eth2'
 		fails 2 'line 3: no such route' dry_run 'link set eth1 '{down,up} 'route del 10.9.0.0/24'
+		fails 2 'line 3: no such address' dry_run 'address '{'add 10.0.2.7','del 10.0.2.1','del 10.0.2.7'}'/24 dev eth2'
 		fails 2 'line 2: IPv6 is off on eth1' dry_run 'link set eth1 mtu 1200' 'address add fd00:7::1/64 dev eth1'
 		fails 2 'the source 10.3.4.5 is no address' dry_run 'route add 10.8.0.0/24 dev eth1 src 10.3.4.5'
 		dry_run 'route add local 10.3.0.0/16 dev eth1' 'route add 10.8.0.0/24 dev eth1 src 10.3.4.5'

@@ -189,7 +189,8 @@ static bool is_in_scope(const struct snapshot *snapshot, const struct entry *obj
 	entry_describe(object, &facts);
 	if (is_affected || object->is_planned)
 		return !facts.is_automatic;
-	return reaches(snapshot, &key, &facts);
+	/* The model has only looked at such a sysctl, and it may rightly follow its link, as an MTU does. */
+	return key.object != &srv6_sysctl_object && reaches(snapshot, &key, &facts);
 }
 
 static void mark_key(struct state *state, const struct entry *entry)

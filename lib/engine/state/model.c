@@ -255,16 +255,16 @@ static int remove_all(struct state *state, const UT_array *objects, struct srv6_
 
 /*
  * The kernel chooses the device of a route that names none, and we do not know which. So a delete may
- * take another route of the prefix than the one that the model takes.
+ * take another route of its key than the one that the model takes. With no metric, that is any of the prefix.
  */
-static void endanger_prefix(struct state *state, const struct entry *delete)
+static void endanger_key(struct state *state, const struct entry *delete)
 {
-	const struct srv6_key prefix = srv6_key_any_metric(entry_key(delete));
+	const struct srv6_key key = entry_key(delete);
 	bool has_predicted = false;
 
-	for_each_entry_at(route, &state->objects, &prefix)
+	for_each_entry_at(route, &state->objects, &key)
 		has_predicted |= route->is_predicted;
-	for_each_entry_at(route, &state->objects, &prefix)
+	for_each_entry_at(route, &state->objects, &key)
 		route->is_at_risk |= has_predicted;
 }
 
@@ -277,7 +277,7 @@ static __attribute__((noinline)) int apply_delete(struct state *state, const str
 
 	entry_unpack(op, &selector);
 	if (entry_is_route(op))
-		endanger_prefix(state, op);
+		endanger_key(state, op);
 	if (op->verb == SRV6_FLUSH)
 		state->last_cascade = state->objects.count;
 	/* Only the kernel knows which nexthops a VRF has, so the model takes more than it does. */

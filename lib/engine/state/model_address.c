@@ -28,6 +28,32 @@ int model_address_added(struct state *state, const struct entry *address, struct
 	return endanger_promotion(state, &key, err);
 }
 
+/* A plain delete of a subnet's oldest IPv4 address takes the others along, unless the kernel promotes one. */
+/* NOLINTNEXTLINE(misc-no-recursion): each level has removed an address. */
+static int remove_secondaries(struct state *state, const struct entry *address,
+			      const struct srv6_key *subnet, struct srv6_error *err)
+{
+	const struct resource *resource = state_resource(state, subnet);
+	const struct entry *op = state->op;
+	long promotes_all, promotes;
+
+	if (!resource || subnet->family != AF_INET || !op || op->verb != SRV6_DEL || op->is_exact)
+		return 0;
+	srv6_for_each_item(struct entry *, other, &resource->providers)
+		if (!(*other)->is_removed && (*other)->rank < address->rank)
+			return 0;
+	if (model_sysctl_value(state, "ipv4", 0, "promote_secondaries", &promotes_all, err) ||
+	    model_sysctl_value(state, "ipv4", subnet->number, "promote_secondaries", &promotes,
+			       err))
+		return -1;
+	if (promotes_all || promotes)
+		return 0;
+	srv6_for_each_item(struct entry *, other, &resource->providers)
+		if (model_remove(state, *other, LOSS_SIDE_EFFECT, err))
+			return -1;
+	return 0;
+}
+
 int model_address_effects(struct state *state, const struct entry *address,
 			  const struct srv6_facts *facts, struct srv6_error *err)
 {
@@ -35,7 +61,8 @@ int model_address_effects(struct state *state, const struct entry *address,
 
 	srv6_for_each_provided(resource, facts)
 		if (resource->aspect == SRV6_SUBNET &&
-		    state_raise(state, resource, SRV6_SUBNET_CHANGED, err))
+		    (state_raise(state, resource, SRV6_SUBNET_CHANGED, err) ||
+		     remove_secondaries(state, address, resource, err)))
 			return -1;
 	if (key.family == AF_INET && !state_provider(state, &facts->role) &&
 	    state_raise(state, &device, SRV6_IPV4_OFF, err))

@@ -111,9 +111,24 @@ void srv6_route_message_key(const struct nlmsghdr *message, struct srv6_key *key
 	complete_metric(key, message->nlmsg_type == RTM_DELROUTE, has_metric);
 }
 
+/* ip6_route_del() takes a route with a nexthop object, whatever gateway and device the request names. */
+static __attribute__((noinline)) bool matches_without_paths(const struct srv6_route *selector,
+							    const struct srv6_route *route)
+{
+	struct srv6_route rest = *selector;
+
+	rest.npaths = 0;
+	return srv6_route_matches(&rest, route);
+}
+
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
-	return srv6_route_matches(&selector->route, &found->route);
+	const struct srv6_route *route = &found->route;
+
+	if (route->nhid && route->family == AF_INET6 && selector->verb == SRV6_DEL &&
+	    !srv6_delete_is_blind(&selector->route))
+		return matches_without_paths(&selector->route, route);
+	return srv6_route_matches(&selector->route, route);
 }
 
 static int send_exactly(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
