@@ -86,18 +86,25 @@ static int learn_path(struct snapshot *snapshot, struct entry *saved, struct srv
 	return srv6_context(err, "cannot put a path of %s back", entry_label(saved, label));
 }
 
+/* A path that is added again comes last. So all paths behind it are moved too, which keeps their order. */
 int snapshot_learn_paths(struct snapshot *snapshot, struct srv6_error *err)
 {
-	bool has_learnt = false;
+	struct srv6_key last = {};
 
 	for_each_entry(saved, &snapshot->saved.objects) {
+		struct srv6_key key;
+
 		/* An apply replaces its own route only after it has shown that no path there is another's. */
-		if (!saved->is_further_path || !saved->is_changed || saved->is_stale ||
+		if (!saved->is_further_path || saved->is_stale ||
 		    (snapshot->is_of_apply && saved->body->maker == SRV6_MADE_BY_APPLY))
 			continue;
-		saved->is_stale = has_learnt = true;
+		key = entry_key(saved);
+		if (!saved->is_changed && !srv6_key_equal(&key, &last))
+			continue;
+		last = key;
+		saved->is_stale = saved->is_at_risk = true;
 		if (learn_path(snapshot, saved, err))
 			return -1;
 	}
-	return has_learnt;
+	return last.object != NULL;
 }
