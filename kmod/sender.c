@@ -326,10 +326,11 @@ static void explain_drop(struct run *run, struct sender *sender)
 			which, where, counters.drop_reason ? ", for the reason " : "",
 			counters.drop_reason ?: "");
 	else
-		run_fail(run, -ENOLINK,
-			 "%spackets were dropped, or went elsewhere than to an " SRV6BENCH_SINK_KIND
-			 " device; check forwarding and the routes",
-			 which);
+		run_fail(
+			run, -ENOLINK,
+			"%spackets were dropped, or went elsewhere than to an " SRV6BENCH_SINK_KIND
+			" device, as a packet does that is fragmented, queued or delivered to this host; check forwarding and the routes",
+			which);
 }
 
 /* Nothing schedules it: time_burst() takes the place of this function. */

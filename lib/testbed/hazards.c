@@ -22,14 +22,17 @@ SRV6_PRINTF(2, 3) static void add_hazard(struct srv6_hazards *hazards, const cha
 	hazards->count++;
 }
 
-/* In its first line. */
-static bool file_has(const char *path, const char *text)
+/* Whether it is one of the words of the file's first line, which spaces or commas separate. */
+static bool file_has(const char *path, const char *wanted)
 {
-	char line[4096];
+	char line[4096], *rest = line;
 
 	if (!srv6_read_line(path, line, sizeof(line)))
 		return false;
-	return strstr(line, text);
+	while (rest)
+		if (streq(strsep(&rest, " ,"), wanted))
+			return true;
+	return false;
 }
 
 static bool irqbalance_runs(void)

@@ -82,10 +82,6 @@ static int explain_drop(struct instance *instance, uint32_t flow, struct srv6_er
 		return -1;
 	/* The module's advice is for its own scenarios. */
 	err->text[strcspn(err->text, ";")] = '\0';
-	if (strstr(err->text, "elsewhere"))
-		srv6_hint(
-			err,
-			"a packet that is fragmented, queued or delivered to this host reaches no sink");
 	if (instance->job->scenario.file->frames.frames[flow].origin.number)
 		srv6_hint(
 			err,
