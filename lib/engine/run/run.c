@@ -30,7 +30,8 @@ struct failure {
 	char text[256];
 };
 
-void op_unpack(const struct entry *op, struct srv6_change *change)
+/* Unpacks an operation as it is to be sent. */
+static void op_unpack(const struct entry *op, struct srv6_change *change)
 {
 	entry_unpack(op, change);
 	change->is_exact = op->is_exact;

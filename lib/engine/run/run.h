@@ -85,9 +85,6 @@ uint32_t *plan_quicker_order(struct store *ops, uint32_t first);
 
 /* The rest is between the executor's files. */
 
-/* Unpacks an operation as it is to be sent. */
-void op_unpack(const struct entry *op, struct srv6_change *change);
-
 /* retry.c */
 
 /* Call it for each change that was sent alone and accepted. */

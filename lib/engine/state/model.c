@@ -13,8 +13,8 @@
 
 /* NOLINTBEGIN(misc-no-recursion): each level has removed or marked an object, and stacks are low. */
 
-struct entry *model_add(struct state *state, const struct entry *change, uint32_t rank,
-			struct srv6_error *err)
+static struct entry *model_add(struct state *state, const struct entry *change, uint32_t rank,
+			       struct srv6_error *err)
 {
 	struct entry *object = store_copy(&state->objects, change, err);
 

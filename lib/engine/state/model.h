@@ -15,9 +15,6 @@ int state_read_sysctl(struct state *state, const struct srv6_change *sysctl,
 /* model.c */
 
 /* Adds the object that a change makes. Returns it, or NULL. */
-struct entry *model_add(struct state *state, const struct entry *change, uint32_t rank,
-			struct srv6_error *err);
-/* The same, for a change that is in no store. */
 struct entry *model_add_change(struct state *state, const struct srv6_change *change, uint32_t rank,
 			       struct srv6_error *err);
 /* Lists an object among the losses of the present operation. */
