@@ -9,7 +9,6 @@
  * With `node`, the transactions also change links, addresses, rules, neighbours and sysctls.
  * It makes network namespaces, so it needs to be root, or to be run by `unshare -r`.
  */
-#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
 
@@ -337,14 +336,18 @@ static void check_daemon(struct daemon *daemon)
 		"a route that the daemon withdrew is back");
 }
 
+/* The parent empties the file of messages, since a signal can end the child before it has run at all. */
 static pid_t start_transaction(void)
 {
+	FILE *said = create("said");
 	const pid_t pid = fork();
 
 	require(pid >= 0, "no process can be made");
-	if (pid)
+	if (pid) {
+		fclose(said);
 		return pid;
-	dup2(open("said", O_WRONLY | O_CREAT | O_TRUNC, 0600), STDERR_FILENO);
+	}
+	dup2(fileno(said), STDERR_FILENO);
 	execlp("srv6ctl", "srv6ctl", "batch", "lines", NULL);
 	_exit(127);
 }
