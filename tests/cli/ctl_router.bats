@@ -218,6 +218,31 @@ on_links() {
 	END
 }
 
+@test "a dry run of an append or a delete finds the same route as the kernel" {
+	on_links <<-'END'
+		srv6ctl batch <<-'LINES'
+			nexthop add id 4 via 10.0.0.4 dev v0
+			route add 10.7.0.0/16 nhid 4
+			route add 10.8.0.0/16 nexthop via 10.0.0.2 dev v0 nexthop via 10.0.0.3 dev v0
+			route add 10.9.0.0/16 via 10.0.0.2 dev v0
+			route add fd09::/16 via fe80::2 dev v0
+		LINES
+		for bad in 'route '{append,prepend}' 10.9.0.0/16 via 10.0.0.2 dev v0' \
+			'route append fd09::/16 via fe80::2 dev v0 proto static' \
+			'route del 10.7.0.0/16 via 10.0.0.4' 'route del 10.8.0.0/16 '{,nexthop}' via 10.0.0.3' \
+			'route del 10.8.0.0/16 nexthop via 10.0.0.3 nexthop via 10.0.0.2'; do
+			fails 2 'line 1: ' srv6ctl --dry-run batch <<<"$bad"
+			fails 2 'line 1: ' srv6ctl batch <<<"$bad"
+		done
+		for good in 'route append 10.9.0.0/16 via 10.0.0.'{'2 dev v0 proto static','2 dev v0 mtu 1400',3} \
+			'route append fd09::/16 via fe80::3 dev v0' 'route del 10.7.0.0/16' \
+			'route del 10.8.0.0/16 via 10.0.0.2'; do
+			srv6ctl --dry-run batch <<<"$good"
+			srv6ctl batch <<<"$good"
+		done
+	END
+}
+
 @test "apply says that it has made its changes when only its output fails" {
 	on_links <<-'END'
 		echo 'route add 10.9.0.0/16 via 10.0.0.2' >file

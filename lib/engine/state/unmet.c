@@ -150,6 +150,26 @@ static bool is_surely_there(struct state *state, const struct entry *present)
 						   state->objects.count - state->last_cascade);
 }
 
+/* An add is refused for any object of its key. A route is appended or prepended unless the same one is there. */
+static __attribute__((noinline)) const struct entry *find_conflict(struct state *state,
+								   const struct entry *op)
+{
+	const struct srv6_key key = entry_key(op);
+	struct srv6_change wanted, held;
+	const struct entry *same;
+
+	if (op->verb == SRV6_ADD)
+		return state_find(state, &key);
+	if (!entry_is_route(op) || (op->verb != SRV6_APPEND && op->verb != SRV6_PREPEND))
+		return NULL;
+	entry_unpack(op, &wanted);
+	same = state_find_same(state, &wanted);
+	if (!same || key.family == AF_INET6)
+		return same;
+	entry_unpack(same, &held);
+	return key.object->compare(&wanted, &held) == SRV6_IDENTICAL ? same : NULL;
+}
+
 /* The kernel makes routes and addresses that the model lacks, but never one that a program had made. */
 static bool was_removed_for_good(struct state *state, const struct entry *op)
 {
@@ -291,7 +311,6 @@ int state_predict_refusal(struct state *state, const struct entry *op, struct sr
 	char label[SRV6_LABEL_TEXT];
 	struct unmet unmet;
 	struct srv6_facts facts;
-	const struct entry *present;
 	int ret;
 
 	if (op->verb == SRV6_FLUSH || key.object->needs_privilege)
@@ -302,14 +321,13 @@ int state_predict_refusal(struct state *state, const struct entry *op, struct sr
 		return predict_delete(state, op, err);
 
 	entry_describe(op, &facts);
-	present = state_find(state, &key);
 	if (facts.is_incomplete && !entry_is_route(op))
 		state->unlisted_rows |= row_bit(key.object);
-	if (op->verb == SRV6_ADD && !op->is_exact && is_surely_there(state, present)) {
+	if (!op->is_exact && is_surely_there(state, find_conflict(state, op))) {
 		srv6_refused(err, 0, "%s exists", entry_label(op, label));
 		return 1;
 	}
-	if (op->verb == SRV6_CHANGE && !present && is_surely_absent(state, op)) {
+	if (op->verb == SRV6_CHANGE && !state_find(state, &key) && is_surely_absent(state, op)) {
 		srv6_refused(err, 0, "no such %s", key.object->name);
 		return 1;
 	}

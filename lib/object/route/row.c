@@ -121,12 +121,32 @@ static __attribute__((noinline)) bool matches_without_paths(const struct srv6_ro
 	return srv6_route_matches(&rest, route);
 }
 
+/* fib_nh_match() compares paths by their position, and finds none in a route with a nexthop object. */
+static bool ipv4_delete_has_paths_of(const struct srv6_route *selector,
+				     const struct srv6_route *route)
+{
+	const struct srv6_path *first = selector->paths;
+
+	if (selector->nhid || (!selector->multipath && !first->ifindex && !first->via.family))
+		return true;
+	if (route->nhid || (selector->multipath && selector->npaths < route->npaths))
+		return false;
+	for (unsigned int i = 0; i < selector->npaths && i < route->npaths; i++)
+		if (!srv6_path_matches(&selector->paths[i], &route->paths[i]))
+			return false;
+	return true;
+}
+
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	const struct srv6_route *route = &found->route;
 
-	if (route->nhid && route->family == AF_INET6 && selector->verb == SRV6_DEL &&
-	    !srv6_delete_is_blind(&selector->route))
+	if (selector->verb != SRV6_DEL || srv6_delete_is_blind(&selector->route))
+		return srv6_route_matches(&selector->route, route);
+	if (route->family == AF_INET)
+		return srv6_route_matches(&selector->route, route) &&
+		       ipv4_delete_has_paths_of(&selector->route, route);
+	if (route->nhid)
 		return matches_without_paths(&selector->route, route);
 	return srv6_route_matches(&selector->route, route);
 }
