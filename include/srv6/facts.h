@@ -102,6 +102,7 @@ struct srv6_facts {
 	bool is_notable; /* diff mentions it if it is neither ours nor in the configuration */
 	bool is_automatic; /* the kernel makes it again by itself, perhaps a while later */
 	bool is_irrecoverable; /* no request could make it again */
+	bool needs_ipv6; /* on each device that it depends on */
 	bool is_dead; /* the kernel keeps it, but would refuse it now, since a device of it is down */
 	bool is_tentative, is_duplicate; /* an address, in or after duplicate address detection */
 	bool cannot_take_mark; /* so only the ownership record shows that apply has adopted it */

@@ -414,6 +414,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	const struct neighbour *neighbour = srv6_model(change);
 
 	facts->maker = neighbour->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
+	facts->needs_ipv6 = neighbour->addr.family == AF_INET6;
 	/* It has no meaning without its device, so to go with that is no loss. */
 	facts->loss_by_change = "would go with a change to its device";
 	srv6_facts_depend_on_device(facts, neighbour->ifindex, SRV6_REQUIRES_PRESENCE,

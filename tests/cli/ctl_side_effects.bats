@@ -147,7 +147,12 @@ on_node() {
 		is "$(dry_run 'route flush dev eth2')" 'route flush table main dev eth2'
 		fails 2 'line 3: no such route' dry_run 'link set eth1 '{down,up} 'route del 10.9.0.0/24'
 		fails 2 'line 3: no such address' dry_run 'address '{'add 10.0.2.7','del 10.0.2.1','del 10.0.2.7'}'/24 dev eth2'
-		fails 2 'line 2: IPv6 is off on eth1' dry_run 'link set eth1 mtu 1200' 'address add fd00:7::1/64 dev eth1'
+		for line in 'address add fd00:7::1/64 dev eth1' 'neighbour add proxy fd00:7::2 dev eth1' \
+			'nexthop add id 7 via fe80::7 dev eth1' 'sysctl set net.ipv6.conf.eth1.forwarding=1'; do
+			dry_run "$line"
+			fails 2 'line 2: IPv6 is off on eth1' dry_run 'link set eth1 mtu 1200' "$line"
+		done
+		dry_run 'sysctl set net.ipv6.conf.eth1.disable_ipv6='{1,0}
 		fails 2 'the source 10.3.4.5 is no address' dry_run 'route add 10.8.0.0/24 dev eth1 src 10.3.4.5'
 		dry_run 'route add local 10.3.0.0/16 dev eth1' 'route add 10.8.0.0/24 dev eth1 src 10.3.4.5'
 		lines=$'nexthop add id 1 via 10.0.3.2 dev absent\nnexthop add id 10 group 1\nroute add 10.8.0.0/24 nhid 10'

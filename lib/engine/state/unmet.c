@@ -243,19 +243,21 @@ static int predict_clash(struct state *state, const struct srv6_facts *facts,
 	return 0;
 }
 
-/* IPv6 takes no route or address on a device where it is turned off. */
+/* A small MTU removes all of a device's IPv6. With disable_ipv6, it still takes neighbours and sysctls. */
 static int predict_ipv6_off(struct state *state, const struct entry *op,
 			    const struct srv6_facts *facts, struct srv6_error *err)
 {
+	const bool needs_enabled = entry_kind(op) != &srv6_neighbour_object &&
+				   entry_kind(op) != &srv6_sysctl_object;
 	struct srv6_device device;
 	long is_off;
 
-	if (entry_key(op).family != AF_INET6 || entry_kind(op) == &srv6_neighbour_object)
+	if (!facts->needs_ipv6)
 		return 0;
 	srv6_for_each_dependency(dependency, facts) {
 		struct entry *sysctl;
 
-		if (!(dependency->removed_by & SRV6_IPV6_OFF) ||
+		if (dependency->key.object != &srv6_device_object || !dependency->requirement ||
 		    !state_get_device(state, dependency->key.number, &device))
 			continue;
 		if (model_find_sysctl(state, "ipv6", device.facts.ifindex, "disable_ipv6", &sysctl,
@@ -268,7 +270,7 @@ static int predict_ipv6_off(struct state *state, const struct entry *op,
 				     device.name);
 			return 1;
 		}
-		if (is_off && !sysctl->is_changed) {
+		if (needs_enabled && is_off && !sysctl->is_changed) {
 			srv6_ipv6_is_off(device.name, err);
 			return 1;
 		}

@@ -406,6 +406,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->role = srv6_resource(SRV6_ADDRESSES_OF_DEVICE, address->ifindex, addr->family);
 	facts->is_automatic = facts->maker == SRV6_MADE_BY_KERNEL || is_temporary;
 	facts->cannot_take_mark = true;
+	facts->needs_ipv6 = addr->family == AF_INET6;
 	facts->is_transient = !(address->flags & IFA_F_PERMANENT);
 	/* Among equally good source addresses, the kernel chooses by their order. */
 	if (!facts->is_automatic)

@@ -320,6 +320,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->is_search = is_flush && !nexthop->id && !nexthop->master_ifindex;
 	facts->is_incomplete = !nexthop->id;
 	facts->is_irrecoverable = nexthop->undescribed;
+	facts->needs_ipv6 = nexthop->family == AF_INET6;
 	/* A replace leaves a group its protocol. */
 	facts->cannot_take_mark = nexthop->nmembers;
 	facts->is_transient = !nexthop->nmembers || srv6_protocol_is_daemons(nexthop->proto);

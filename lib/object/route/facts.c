@@ -109,6 +109,7 @@ void srv6_route_describe(const struct srv6_change *change, struct srv6_facts *fa
 	facts->role = srv6_key_any_metric(srv6_change_key(change));
 	facts->role.number = route->table ?: SRV6_ABSENT_IFINDEX;
 	facts->is_notable = srv6_route_seg6(route) && !srv6_protocol_is_daemons(route->proto);
+	facts->needs_ipv6 = route->family == AF_INET6;
 	facts->is_automatic = route->proto == RTPROT_KERNEL &&
 			      (route->type != RTN_UNICAST || is_link_local(route));
 	describe_loss(route, facts);

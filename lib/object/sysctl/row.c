@@ -596,6 +596,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->stage = writes_every_device(&parts) ? SRV6_STAGE_MAKE : SRV6_STAGE_SYSCTLS;
 	facts->ifindex = sysctl->ifindex;
 	facts->is_secret = is_secret(change);
+	facts->needs_ipv6 = streq(parts.family, "ipv6");
 	srv6_facts_depend_on_device(facts, sysctl->ifindex, SRV6_REQUIRES_PRESENCE, 0);
 }
 
