@@ -68,6 +68,41 @@ on_node() {
 	END
 }
 
+@test "an undo restores the kernel's own addresses where the kernel does not make them again" {
+	on_node <<-'END' | in_namespace
+		addresses() { ip -6 -br address show dev "$1" | xargs -n 1 | grep : | sort; }
+		ip link set lo up
+		undone 'link set lo mtu 1000'
+		is "$(addresses lo)" ::1/128
+
+		ip -batch - <<<'link set eth1 down
+			link set eth1 address 02:00:00:00:00:01 addrgenmode eui64
+			link set eth1 up'
+		soon eval '[[ $(addresses eth1) ]]'
+		undone 'link set eth1 down'
+		is "$(addresses eth1)" fe80::ff:fe00:1/64
+		ip link set eth1 addrgenmode none
+		undone 'link set eth1 down'
+		is "$(addresses eth1)" fe80::ff:fe00:1/64
+		ip link set eth1 address 02:00:00:00:00:02 addrgenmode eui64
+		undone 'link set eth1 down'
+		has "$(addresses eth1)" fe80::ff:fe00:1/64
+	END
+}
+
+@test "an undo restores a device's IPv6 token, and takes a bridge's timers for no change" {
+	on_node <<-'END' | in_namespace
+		ip token set ::77 dev eth1
+		undone 'link set eth1 mtu 1200'
+		is "$(ip token get dev eth1)" 'token ::77 dev eth1'
+
+		ip -batch - <<<$'link add br0 type bridge stp_state 1\nlink set eth2 master br0\nlink set br0 up'
+		for _ in {1..5}; do
+			undone 'sysctl set net.ipv6.conf.all.disable_ipv6=1'
+		done
+	END
+}
+
 @test "removing the line for forwarding gives each device its earlier forwarding" {
 	on_node <<-'END' | in_namespace
 		sysctl -qw net.ipv4.ip_forward=0 net.ipv6.conf.all.forwarding=0

@@ -404,12 +404,16 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->phase = SRV6_PHASE_ADDRESSES;
 	facts->ifindex = address->ifindex;
 	facts->role = srv6_resource(SRV6_ADDRESSES_OF_DEVICE, address->ifindex, addr->family);
-	facts->is_automatic = facts->maker == SRV6_MADE_BY_KERNEL || is_temporary;
+	/*
+	 * The kernel's other addresses are saved and read back like any, since it does not always make them
+	 * again: the MAC address or addr_gen_mode may have changed, and ::1 comes only when lo comes up.
+	 */
+	facts->is_automatic = is_temporary;
 	facts->cannot_take_mark = true;
 	facts->needs_ipv6 = addr->family == AF_INET6;
 	facts->is_transient = !(address->flags & IFA_F_PERMANENT);
 	/* Among equally good source addresses, the kernel chooses by their order. */
-	if (!facts->is_automatic)
+	if (facts->maker != SRV6_MADE_BY_KERNEL && !is_temporary)
 		facts->list = (struct srv6_key){ change->object, address->ifindex,
 						 is_link_local(addr), addr->family,
 						 .aspect = SRV6_ORDERED_LIST };

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The settings of a device that our words lack, for an undo that has had to make it again: its
- * alias, other names, flags and queue, a VLAN's QoS maps, and its sysctls. The kernel's message of
- * the link has them all. What can be sent back as it came is; IPv6's sysctls go through /proc.
+ * alias, other names, flags and queue, a VLAN's QoS maps, its IPv6 token and its sysctls. The kernel's
+ * message of the link has them all. IPv6's sysctls go back through /proc, and the rest as it came.
  */
 #include <linux/if_link.h>
 #include <srv6/file.h>
@@ -61,9 +61,16 @@ static const struct nlattr *nested(const struct nlattr *nest, int type)
 	return nest ? nla_find(nla_data(nest), nla_len(nest), type) : NULL;
 }
 
-static const struct nlattr *kind_data(const struct srv6_change *link)
+/*
+ * Returns NULL unless the link is a VLAN. The data of other kinds is not ours to restore: no change
+ * of ours resets it, and it can hold running state, such as a bridge's timers.
+ */
+static const struct nlattr *vlan_data(const struct srv6_change *link)
 {
-	return nested(top_attr(link, IFLA_LINKINFO), IFLA_INFO_DATA);
+	const struct nlattr *info = top_attr(link, IFLA_LINKINFO);
+	const struct nlattr *kind = nested(info, IFLA_INFO_KIND);
+
+	return kind && !nla_strcmp(kind, "vlan") ? nested(info, IFLA_INFO_DATA) : NULL;
 }
 
 static bool same_attr(const struct nlattr *a, const struct nlattr *b)
@@ -80,6 +87,11 @@ static unsigned int flags_of(const struct srv6_change *link)
 	return header->ifi_flags & SETTABLE_FLAGS;
 }
 
+static const struct nlattr *family_attr(const struct srv6_change *link, int family, int type)
+{
+	return nested(nested(top_attr(link, IFLA_AF_SPEC), family), type);
+}
+
 /* An array of values, which may be absent. */
 struct sysctls {
 	const int32_t *values;
@@ -89,7 +101,7 @@ struct sysctls {
 static struct sysctls sysctls_of(const struct srv6_change *link, int family)
 {
 	const int type = family == AF_INET ? IFLA_INET_CONF : IFLA_INET6_CONF;
-	const struct nlattr *conf = nested(nested(top_attr(link, IFLA_AF_SPEC), family), type);
+	const struct nlattr *conf = family_attr(link, family, type);
 
 	if (!conf)
 		return (struct sysctls){};
@@ -121,7 +133,7 @@ static bool same_link(const struct srv6_change *was, const struct srv6_change *n
 	for (size_t i = 0; i < ARRAY_SIZE(plain_attrs); i++)
 		if (!same_attr(top_attr(was, plain_attrs[i]), top_attr(now, plain_attrs[i])))
 			return false;
-	return flags_of(was) == flags_of(now) && same_attr(kind_data(was), kind_data(now)) &&
+	return flags_of(was) == flags_of(now) && same_attr(vlan_data(was), vlan_data(now)) &&
 	       same_sysctls(was, now, AF_INET);
 }
 
@@ -141,6 +153,16 @@ static const struct nlattr *find_missing_name(const struct srv6_change *was,
 	return NULL;
 }
 
+/* A device has a token, which is usually ::, only while it has IPv6. */
+static const struct nlattr *find_lost_token(const struct srv6_change *was,
+					    const struct srv6_change *now)
+{
+	const struct nlattr *saved = family_attr(was, AF_INET6, IFLA_INET6_TOKEN);
+	const struct nlattr *present = family_attr(now, AF_INET6, IFLA_INET6_TOKEN);
+
+	return present && !same_attr(saved, present) ? saved : NULL;
+}
+
 /* Each put_ function returns something other than 0 if the message is full. */
 static int put_copy(struct nl_msg *request, const struct nlattr *attr)
 {
@@ -151,7 +173,7 @@ static int put_copy(struct nl_msg *request, const struct nlattr *attr)
 static void narrow_vlan_mask(const struct nlattr *data, const struct srv6_change *now)
 {
 	const struct nlattr *wanted = nested(data, IFLA_VLAN_FLAGS);
-	const struct nlattr *present = nested(kind_data(now), IFLA_VLAN_FLAGS);
+	const struct nlattr *present = nested(vlan_data(now), IFLA_VLAN_FLAGS);
 	struct ifla_vlan_flags *flags;
 
 	if (!wanted || !present)
@@ -160,19 +182,18 @@ static void narrow_vlan_mask(const struct nlattr *data, const struct srv6_change
 	flags->mask = flags->flags ^ nla_get_u32(present);
 }
 
-/* Only a VLAN has more than it was made with. */
-static int put_kind(struct nl_msg *request, const struct srv6_change *was,
+static int put_vlan(struct nl_msg *request, const struct srv6_change *was,
 		    const struct srv6_change *now)
 {
 	struct nlattr *info, *data;
 
-	if (same_attr(kind_data(was), kind_data(now)))
+	if (same_attr(vlan_data(was), vlan_data(now)))
 		return 0;
 	info = nla_nest_start(request, IFLA_LINKINFO);
 	if (!info || put_copy(request, nested(top_attr(was, IFLA_LINKINFO), IFLA_INFO_KIND)))
 		return -1;
 	data = nlmsg_tail(nlmsg_hdr(request));
-	if (!kind_data(was) || put_copy(request, kind_data(was)))
+	if (!vlan_data(was) || put_copy(request, vlan_data(was)))
 		return -1;
 	narrow_vlan_mask(data, now);
 	return nla_nest_end(request, info);
@@ -211,7 +232,7 @@ static int put_link(struct nl_msg *request, const struct srv6_change *was,
 		if (!same_attr(attr, top_attr(now, plain_attrs[i])) && put_copy(request, attr))
 			return -1;
 	}
-	if (put_kind(request, was, now))
+	if (put_vlan(request, was, now))
 		return -1;
 	return put_sysctls4(request, was, now);
 }
@@ -243,6 +264,24 @@ static int restore_name(struct srv6_nl *nl, const struct settings *settings,
 		nlmsg_free(request);
 		return srv6_no_memory(err);
 	}
+	return srv6_nl_ask(nl, request, NULL, NULL, err);
+}
+
+static int restore_token(struct srv6_nl *nl, const struct settings *settings,
+			 const struct nlattr *token, struct srv6_error *err)
+{
+	const struct ifinfomsg header = { .ifi_index = (int)settings->ifindex };
+	struct nl_msg *request = srv6_nl_request(RTM_NEWLINK, 0, &header, sizeof(header));
+	struct nlattr *families, *ipv6;
+
+	if (!request)
+		return srv6_no_memory(err);
+	/* A new message has a page of room. */
+	families = nla_nest_start(request, IFLA_AF_SPEC);
+	ipv6 = nla_nest_start(request, AF_INET6);
+	put_copy(request, token);
+	nla_nest_end(request, ipv6);
+	nla_nest_end(request, families);
 	return srv6_nl_ask(nl, request, NULL, NULL, err);
 }
 
@@ -292,13 +331,15 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 static int restore(struct srv6_nl *nl, const struct srv6_change *was, const struct srv6_change *now,
 		   struct srv6_error *err)
 {
-	const struct nlattr *name = find_missing_name(was, now);
+	const struct nlattr *name = find_missing_name(was, now), *token = find_lost_token(was, now);
 
 	if (!same_link(was, now) && restore_link(nl, was, now, err))
 		return -1;
 	if (restore_sysctls6(was, now, err))
 		return -1;
-	return name ? restore_name(nl, srv6_model(was), name, err) : 0;
+	if (name && restore_name(nl, srv6_model(was), name, err))
+		return -1;
+	return token ? restore_token(nl, srv6_model(was), token, err) : 0;
 }
 
 /* Only an undo sends these. It sends what differs, and so must first read the link. */
@@ -323,7 +364,7 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 {
 	const struct settings *settings = srv6_model(change);
 
-	snprintf(text, SRV6_LABEL_TEXT, "the alias, names, flags, QoS maps or sysctls of %s",
+	snprintf(text, SRV6_LABEL_TEXT, "the alias, names, flags, QoS maps, token or sysctls of %s",
 		 settings->name);
 }
 
@@ -336,12 +377,13 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 
 static enum srv6_likeness compare(const struct srv6_change *was, const struct srv6_change *now)
 {
-	if (same_link(was, now) && same_sysctls(was, now, AF_INET6) && !find_missing_name(was, now))
+	if (same_link(was, now) && same_sysctls(was, now, AF_INET6) &&
+	    !find_missing_name(was, now) && !find_lost_token(was, now))
 		return SRV6_IDENTICAL;
 	return SRV6_CHANGEABLE;
 }
 
-/* An MTU under 1280 makes the kernel forget the device's IPv6 sysctls. */
+/* An MTU under 1280 makes the kernel forget the device's IPv6 sysctls and token. */
 static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 {
 	const struct settings *settings = srv6_model(change);
