@@ -67,7 +67,7 @@ _srv6ctl_commands() {
 }
 
 _srv6ctl_keywords() {
-	local path='via dev onlink encap segs' key='to from table vrf metric proto scope src nhid tos realms'
+	local path='via dev onlink encap segs mode' key='to from table vrf metric proto scope src nhid tos realms'
 	local metrics='mtu advmss hoplimit window initcwnd initrwnd rtt rttvar rto_min ssthresh cwnd'
 	metrics+=' reordering features quickack congctl fastopen_no_cookie'
 
@@ -77,7 +77,7 @@ _srv6ctl_keywords() {
 	route:*:2) echo default "$types" ;;
 	route:*) echo "$key $path" nexthop weight pref expires "$metrics" ;;
 	nexthop:add:* | nexthop:replace:*)
-		echo "$path" id family mode blackhole fdb group type buckets idle_timer unbalanced_timer proto protocol
+		echo "$path" id family blackhole fdb group type buckets idle_timer unbalanced_timer proto protocol
 		;;
 	nexthop:bucket:2) echo show get ;;
 	nexthop:bucket:*) echo id index nhid dev vrf master ;;

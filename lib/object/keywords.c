@@ -38,7 +38,7 @@ static const struct srv6_keyword *find(const struct srv6_parser *parser, const c
 	return NULL;
 }
 
-/* The aliases of a bare keyword are alternatives, such as `up` and `down`, and so are listed too. */
+/* The aliases of a keyword that parses its own name are alternatives, as `up` and `down` are, so they are listed. */
 int srv6_parser_refuse(const struct srv6_parser *parser, const char *word)
 {
 	char names[640] = "";
@@ -48,7 +48,8 @@ int srv6_parser_refuse(const struct srv6_parser *parser, const char *word)
 		if (!*row->name || row->is_unlisted || !takes(row, parser->verb))
 			continue;
 		srv6_append_item(names, sizeof(names), row->name);
-		for (size_t i = 0; row->bare && i < ARRAY_SIZE(row->aliases) && row->aliases[i];
+		for (size_t i = 0;
+		     row->bare && row->parse && i < ARRAY_SIZE(row->aliases) && row->aliases[i];
 		     i++)
 			srv6_append_item(names, sizeof(names), row->aliases[i]);
 	}

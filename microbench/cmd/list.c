@@ -62,6 +62,13 @@ static void print_key(enum key key)
 	printf("  %-22s %s (%s)\n", label, info->summary, key_format(key, info->standard));
 }
 
+static void print_keys(bool rare_ones)
+{
+	for (int key = 0; key < NKEYS; key++)
+		if (key_table[key].is_rare == rare_ones)
+			print_key(key);
+}
+
 static int list(void *own, const struct arguments *arguments, struct srv6_error *err)
 {
 	const struct list_options *options = own;
@@ -78,8 +85,9 @@ static int list(void *own, const struct arguments *arguments, struct srv6_error 
 	list_for_each(listed, &listing)
 		printf("  %-22s %s\n", listed->name, listed->summary);
 	puts("\nKeys, as in encap:segs=8,tunsrc=off, with their defaults:");
-	for (int key = 0; key < NKEYS; key++)
-		print_key(key);
+	print_keys(false);
+	puts("\nMore keys, which are seldom needed:");
+	print_keys(true);
 	puts("\nA list or a range gives a row for each value: segs=1,2,8 or headroom=32..256,\n"
 	     "with a step as in 32..256+16 or 1..1000x10. --json has each scenario's keys.\n"
 	     "\nA path with a / in it, or NAME.scenario, is a scenario file; see srv6bench(8).");

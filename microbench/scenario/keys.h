@@ -81,6 +81,7 @@ struct key_info {
 	uint32_t standard, min, max;
 	const char *const *words; /* for the values 0 to max, in place of numbers */
 	bool for_module; /* the module's control line has a key of the same name and values */
+	bool is_rare; /* `list` shows it apart, and completion offers it only after its first letter */
 };
 
 extern const struct key_info key_table[NKEYS];

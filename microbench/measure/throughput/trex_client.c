@@ -141,7 +141,7 @@ static int acquire_port(struct trex *trex, enum trex_port port, bool force, stru
 	if (trex->port_handles[port])
 		return 0;
 	if (!force)
-		srv6_hint(err, "if another user has it, --force takes it");
+		srv6_hint(err, "--force takes it, if another user has it");
 	return srv6_context(err, "port %u", trex->ports[port]);
 }
 
