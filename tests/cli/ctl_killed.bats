@@ -64,6 +64,23 @@ on_node() {
 	END
 }
 
+@test "an apply that is killed while rules have copies is finished by the next, and no copy stays" {
+	on_node <<-'END' | in_namespace
+		printf 'rule add priority 900 %s lookup 7\n' 'iif eth1' 'fwmark 5' '' >old
+		printf 'rule add priority 900 %s lookup 7\n' 'iif eth1 fwmark 5' 'fwmark 5' '' >new
+		touch -d yesterday old new
+		for ((request = 1; ; request++)); do
+			srv6ctl apply old >/dev/null
+			killed_at $request apply new 2>/dev/null || break
+			srv6ctl apply new >/dev/null 2>>said
+			is "$(ip rule show priority 900 | cut -f 2)" 'from all fwmark 0x5 iif eth1 lookup 7 proto 166
+			from all fwmark 0x5 lookup 7 proto 166
+			from all lookup 7 proto 166'
+		done
+		(($(grep -c 'an earlier apply was killed' said) > 3))
+	END
+}
+
 @test "an unconfirmed apply is undone if the process that waits is killed, or both of its processes" {
 	on_node <<-'END' | in_namespace
 		processes() { pgrep --ns $$ --nslist net -x "$1"; }

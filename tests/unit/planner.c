@@ -358,6 +358,18 @@ static void a_narrower_rule_is_moved_out_of_a_deletes_way(void **arg)
 			    "rule delete priority 5 lookup 1\n");
 }
 
+static void the_delete_of_a_moved_rule_takes_no_other(void **arg)
+{
+	have_ours(*arg, "rule add priority 5 from 10.1.0.0/16 lookup 1\n"
+			"rule add priority 5 to 10.2.0.0/16 fwmark 5 lookup 1\n"
+			"rule add priority 5 fwmark 5 lookup 1\n"
+			"rule add priority 5 lookup 1\n");
+	assert_contains(plan_of(*arg, "rule add priority 5 from 10.1.0.0/16 lookup 1\n"
+				      "rule add priority 5 to 10.2.0.0/16 fwmark 5 lookup 1\n"
+				      "rule add priority 5 lookup 1\n"),
+			"rule replace priority 5 from 10.1.0.0/16 lookup 1 (hidden)\n");
+}
+
 int main(void)
 {
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
@@ -377,6 +389,7 @@ int main(void)
 		TEST(a_rule_waits_for_the_rules_before_it),
 		TEST(rules_get_the_order_of_their_lines),
 		TEST(a_narrower_rule_is_moved_out_of_a_deletes_way),
+		TEST(the_delete_of_a_moved_rule_takes_no_other),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -110,6 +110,17 @@ static struct entry *find_partner(struct planner *planner, const struct entry *l
 	return best;
 }
 
+/* Optional lines get only the rules that are left, since an equal line that is not optional may need one. */
+static void pair_optional_lines(struct planner *planner, const struct list *list)
+{
+	srv6_for_each_item(struct entry *, line, &list->wanted) {
+		struct entry *rule = (*line)->is_optional ? find_partner(planner, *line, 0) : NULL;
+
+		if (rule)
+			rule->is_matched = true;
+	}
+}
+
 /* From the first line that is new or out of order, each line's rule is put last in turn. */
 static int pair_lines(struct planner *planner, struct list *list, struct srv6_error *err)
 {
@@ -118,7 +129,8 @@ static int pair_lines(struct planner *planner, struct list *list, struct srv6_er
 
 	srv6_array_sort(&list->wanted, by_rank);
 	srv6_for_each_item(struct entry *, wanted, &list->wanted) {
-		struct entry *line = *wanted, *rule = find_partner(planner, line, rank);
+		struct entry *line = *wanted;
+		struct entry *rule = line->is_optional ? NULL : find_partner(planner, line, rank);
 		const struct last_rule last = { line, rule != NULL };
 		const bool is_in_order = rule && rule->rank > rank && !utarray_len(&list->last);
 		int waits;
@@ -142,6 +154,7 @@ static int pair_lines(struct planner *planner, struct list *list, struct srv6_er
 		else if (!waits && rule)
 			find_present(list, rule)->is_moved = true;
 	}
+	pair_optional_lines(planner, list);
 	return 0;
 }
 
@@ -189,7 +202,22 @@ static void unpack_as_delete(const struct entry *rule, struct srv6_change *delet
 	srv6_change_to_delete(delete);
 }
 
-/* Lowers `first_copied` to each rule that stays and that a later delete would take by mistake. */
+/* If the delete of this rule would take an earlier one that stays, that one must be copied too. */
+static int copy_shadow(struct planner *planner, struct list *list, struct selectors *selectors,
+		       const struct entry *deleted, struct srv6_error *err)
+{
+	const struct present *all = srv6_items(&list->present);
+	struct shadow_search search = { planner, deleted };
+
+	unpack_as_delete(deleted, &planner->wanted);
+	if (selectors_visit(selectors, &planner->wanted, check_shadow, &search, err) < 0)
+		return -1;
+	if (search.shadow && find_present(list, search.shadow) < all + list->first_copied)
+		list->first_copied = find_present(list, search.shadow) - all;
+	return 0;
+}
+
+/* Lowers `first_copied` until no delete takes a wrong rule. Each rule that is copied is deleted too. */
 static int find_shadows(struct planner *planner, struct list *list, struct selectors *selectors,
 			struct srv6_error *err)
 {
@@ -205,17 +233,12 @@ static int find_shadows(struct planner *planner, struct list *list, struct selec
 		if (!all[i].goes && selectors_offer(selectors, all[i].rule, err))
 			return -1;
 
-	for (size_t i = count; i-- > 0;) {
-		struct shadow_search search = { planner, all[i].rule };
-
-		if (!all[i].goes && i < list->first_copied)
-			continue;
-		unpack_as_delete(all[i].rule, &planner->wanted);
-		if (selectors_visit(selectors, &planner->wanted, check_shadow, &search, err) < 0)
+	for (size_t i = 0; i < count; i++)
+		if (all[i].goes && copy_shadow(planner, list, selectors, all[i].rule, err))
 			return -1;
-		if (search.shadow && find_present(list, search.shadow) < all + list->first_copied)
-			list->first_copied = find_present(list, search.shadow) - all;
-	}
+	for (size_t i = count; i-- > list->first_copied;)
+		if (!all[i].goes && copy_shadow(planner, list, selectors, all[i].rule, err))
+			return -1;
 	return 0;
 }
 
