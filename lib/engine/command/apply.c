@@ -490,12 +490,13 @@ static int converge(struct srv6_transaction *transaction, bool *is_read_back,
 	return 0;
 }
 
-/* Only a plan that removes more than routes can have side effects. */
+/* Only a plan that removes more than routes can have side effects. Returns 1 if it has sent a repair. */
 static int repair_side_effects(struct srv6_transaction *transaction, bool is_read_back,
 			       struct srv6_error *err)
 {
 	struct snapshot *snapshot = &transaction->snapshot;
 	bool can_have_any = false;
+	int ret;
 
 	for_each_entry(saved, &snapshot->saved.objects)
 		can_have_any |= !entry_is_route(saved) && (saved->is_changed || saved->is_at_risk);
@@ -505,13 +506,33 @@ static int repair_side_effects(struct srv6_transaction *transaction, bool is_rea
 		state_rewind(&transaction->state);
 	else
 		state_free(&transaction->state);
-	if (!undo_side_effects(snapshot, &transaction->state, err))
-		return 0;
-	if (!transaction->options.partial && !transaction->options.force)
-		return -1;
+	ret = undo_side_effects(snapshot, &transaction->state, err);
+	if (ret >= 0 || (!transaction->options.partial && !transaction->options.force))
+		return ret;
 	if (transaction->options.note && !transaction->options.force)
 		transaction->options.note("%s", err->text);
-	return 0;
+	return 1;
+}
+
+/* A repair has side effects of its own, so the configuration is read back after it too. */
+static int converge_and_repair(struct srv6_transaction *transaction, struct srv6_error *err)
+{
+	const struct plan *plan = &transaction->plan;
+	bool is_read_back;
+
+	for (int turn = 0; turn < MOST_REPEATS; turn++) {
+		const int ret = converge(transaction, &is_read_back, err) ?:
+					repair_side_effects(transaction, is_read_back, err);
+
+		if (ret <= 0)
+			return ret;
+		if (read_back(transaction, err))
+			return -1;
+		if (plan->ops.count == plan->first)
+			return 0;
+	}
+	return srv6_refused(
+		err, 0, "the kernel does not keep the configuration beside what was there before");
 }
 
 /* If the changes are not confirmed, the undo must leave alone what other programs have done since. */
@@ -547,7 +568,6 @@ static int fail(struct srv6_transaction *transaction, struct srv6_error *err)
 int transaction_run_apply(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	struct run *run = &transaction->run;
-	bool is_read_back;
 
 	run->checks_echoes = true;
 	run->refused = hear_refusal;
@@ -558,8 +578,7 @@ int transaction_run_apply(struct srv6_transaction *transaction, struct srv6_erro
 	if (transaction_must_stop(transaction))
 		return srv6_refused(err, 0, "interrupted; nothing was changed");
 
-	if (converge(transaction, &is_read_back, err) ||
-	    repair_side_effects(transaction, is_read_back, err) ||
+	if (converge_and_repair(transaction, err) ||
 	    (transaction->options.confirm && await_confirmation(transaction, err)))
 		return fail(transaction, err);
 	/* The undo file goes first, so that a kill between the two cannot undo what the record says is done. */

@@ -27,7 +27,7 @@ static int undo_apply(struct srv6_transaction *transaction, struct recovery *rec
 			       srv6_record_forget_new(&scope, err);
 	ret = undo_side_effects(&recovery->snapshot, &present, err);
 	state_free(&present);
-	return ret;
+	return ret < 0 ? -1 : 0;
 }
 
 /* Returns 0 if all is well again, 1 if some differences remain, or -1. */

@@ -81,7 +81,8 @@ typedef void complaint_handler(const struct srv6_error *err);
 int undo_all(struct snapshot *snapshot, complaint_handler *complain, struct srv6_error *err);
 /*
  * Puts back only what the operations were not meant to change. `present` has been read since they were sent,
- * or is empty. It fails if the kernel refuses an object though nothing is in its way.
+ * or is empty. Returns 0 if nothing was missing, 1 if it has sent something, or -1 if the kernel refuses an
+ * object though nothing is in its way.
  */
 int undo_side_effects(struct snapshot *snapshot, struct state *present, struct srv6_error *err);
 

@@ -24,6 +24,7 @@ struct undo {
 	struct run run;
 	struct store left; /* what we have made and another program now uses */
 	struct srv6_change found;
+	bool has_sent;
 };
 
 /* The kernel makes a connected route again with its address, even if somebody had deleted that route. */
@@ -177,6 +178,7 @@ static void note_risks(struct undo *undo)
 static int run_round(struct undo *undo, struct srv6_error *err)
 {
 	note_risks(undo);
+	undo->has_sent = true;
 	if (plan_run(&undo->run, 0, err))
 		return -1;
 	for_each_entry(op, &undo->plan.ops)
@@ -228,6 +230,7 @@ static void begin(struct undo *undo, struct snapshot *snapshot, struct state *pr
 	undo->snapshot = snapshot;
 	undo->is_whole = is_whole;
 	undo->present = present;
+	undo->has_sent = false;
 	undo->goal = (struct goal){ &snapshot->saved.objects, .is_exact = true,
 				    .restores_order = is_whole, .owner = owner_of, .arg = undo };
 	undo->plan = (struct plan){ { pool } };
@@ -316,5 +319,5 @@ int undo_side_effects(struct snapshot *snapshot, struct state *present, struct s
 	if (ret > 0)
 		ret = blame_first_refusal(&undo, err);
 	end(&undo);
-	return ret;
+	return ret ?: undo.has_sent;
 }
