@@ -18,7 +18,7 @@ load ../helpers
 
 @test "20 random transactions on Debian's 6.1 and 6.12" {
 	for kernel in 6.1 6.12; do
-		KERNEL=$kernel run -0 in_guest <<<"cd \$(mktemp -d); ${BUILD@Q}/tools/router-model 7000 20"
+		KERNEL=$kernel run -0 in_guest <<<"cd \$(mktemp -d); PATH=${BUILD@Q}:\$PATH ${BUILD@Q}/tools/router-model 7000 20"
 		[[ $output =~ ^[1-9][0-9]*\ made,\ [1-9] ]]
 	done
 }
