@@ -93,6 +93,17 @@ node() {
 	END
 }
 
+@test "a link that is down loses its addresses when it leaves a VRF, and apply makes them again" {
+	node <<-'END' | in_guest
+		config=$'link add red type vrf table 9\naddress add fd00:1::1/64 dev eth1 nodad'
+		apply "$config"$'\nlink set eth1 master red'
+		config+=$'\nlink set eth1 up\nroute add 1::/64 via fd00:1::2 dev eth1'
+		apply "$config"
+		differences "$config"
+		has_route 1::/64 fd00:1::2
+	END
+}
+
 @test "a VRF's sysctl loads its module, and comes before the SID that needs it" {
 	node <<-'END' | in_fresh_guest
 		fails 3 'sysctl set net.vrf.strict_mode=1' differences 'sysctl set net.vrf.strict_mode=1'

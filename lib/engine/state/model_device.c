@@ -194,7 +194,9 @@ static int update_device(struct state *state, const struct srv6_device *to, stru
 
 	if (store_device(state, to, err))
 		return -1;
-	if (from.facts.up && !to->facts.up && go_down(state, to, err))
+	/* Even a device that is down loses its addresses and neighbours when its VRF changes. */
+	if (((from.facts.up && !to->facts.up) || from.facts.master != to->facts.master) &&
+	    go_down(state, to, err))
 		return -1;
 	if (!from.facts.up && to->facts.up) {
 		state->has_raised_link = true;
