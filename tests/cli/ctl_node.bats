@@ -482,6 +482,6 @@ node() {
 @test "random configurations each lead to the state of a fresh boot" {
 	for rounds in '1 20' '76 1'; do
 		run -0 in_namespace <<<"PATH=${BUILD@Q}:\$PATH ${BUILD@Q}/tools/node-model $rounds"
-		[[ $output == [1-9]*' configurations'* ]]
+		[[ $output == *'; '[1-9]*' configurations'* ]]
 	done
 }
