@@ -38,7 +38,12 @@ static const struct srv6_keyword *find(const struct srv6_parser *parser, const c
 	return NULL;
 }
 
-/* The aliases of a keyword that parses its own name are alternatives, as `up` and `down` are, so they are listed. */
+/* Most aliases are only other spellings. These are choices, as `up` and `down` are. */
+static bool has_alternatives(const struct srv6_keyword *keyword)
+{
+	return keyword->bare && keyword->parse;
+}
+
 int srv6_parser_refuse(const struct srv6_parser *parser, const char *word)
 {
 	char names[640] = "";
@@ -49,8 +54,7 @@ int srv6_parser_refuse(const struct srv6_parser *parser, const char *word)
 			continue;
 		srv6_append_item(names, sizeof(names), row->name);
 		for (size_t i = 0;
-		     row->bare && row->parse && i < ARRAY_SIZE(row->aliases) && row->aliases[i];
-		     i++)
+		     has_alternatives(row) && i < ARRAY_SIZE(row->aliases) && row->aliases[i]; i++)
 			srv6_append_item(names, sizeof(names), row->aliases[i]);
 	}
 	return srv6_bad_input(parser->err, "unknown word '%s'; expected one of: %s", word, names);

@@ -217,7 +217,10 @@ static int copy_shadow(struct planner *planner, struct list *list, struct select
 	return 0;
 }
 
-/* Lowers `first_copied` until no delete takes a wrong rule. Each rule that is copied is deleted too. */
+/*
+ * Lowers `first_copied` until no delete takes a wrong rule. The original of each copy is deleted too, so the
+ * last loop also checks the rules that it has itself brought behind that point.
+ */
 static int find_shadows(struct planner *planner, struct list *list, struct selectors *selectors,
 			struct srv6_error *err)
 {

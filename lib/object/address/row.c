@@ -405,8 +405,9 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->ifindex = address->ifindex;
 	facts->role = srv6_resource(SRV6_ADDRESSES_OF_DEVICE, address->ifindex, addr->family);
 	/*
-	 * The kernel's other addresses are saved and read back like any, since it does not always make them
-	 * again: the MAC address or addr_gen_mode may have changed, and ::1 comes only when lo comes up.
+	 * Only a temporary address is left to the kernel. An undo restores link-local and loopback addresses,
+	 * since the kernel does not always make them again: the MAC address or addr_gen_mode may have changed,
+	 * and ::1 comes only when lo comes up.
 	 */
 	facts->is_automatic = is_temporary;
 	facts->cannot_take_mark = true;
