@@ -41,6 +41,7 @@ static struct machine_options at_revision(const struct machine_options *machine,
 	struct machine_options other = *machine;
 
 	other.kernel = NULL;
+	other.request.source = NULL;
 	other.request.rev = rev;
 	return other;
 }

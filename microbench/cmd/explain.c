@@ -58,7 +58,7 @@ static int load_profiles(const struct arguments *arguments, struct profiles *pro
 	static const char *const for_tracing[] = {
 		"shared", "max-steps",	"on",	     "kernel",	"rev",	"patch",     "base-patch",
 		"config", "config-add", "cc",	     "append",	"cpu",	"cpu-model", "timeout",
-		"attach", "table",	"addresses", "samples", "seed", "setup",     NULL
+		"commit", "attach", "table",	"addresses", "samples", "seed", "setup",     NULL
 	};
 
 	if (options_refuse(arguments, for_tracing, "with saved profiles", err))

@@ -19,14 +19,32 @@ static int parse_machine(const struct option_row *row, const char *word, void *m
 
 #define MACHINE_AT(member) offsetof(struct machine_choice, member)
 
+static int parse_patch(const struct option_row *row, const char *word, void *member,
+		       struct srv6_error *err)
+{
+	if (!*word)
+		return srv6_bad_input(err, "--%s is empty", row->name);
+	return patch_words_add(member, word, err);
+}
+
+/* A range is a series, and so gives both sides. No name of a revision has two dots. */
+static int parse_revision(const struct option_row *row, const char *word, void *member,
+			  struct srv6_error *err)
+{
+	struct machine_choice *choice = (void *)((char *)member - MACHINE_AT(revs));
+
+	return parse_texts(row, word, strstr(word, "..") ? &choice->patches : member, err);
+}
+
 const struct option_row machine_group[] = {
 	{ "on", "MACHINE", parse_machine, MACHINE_AT(kind), "host, kvm, count, uml or emulated" },
 	{ "kernel", "KERNEL", parse_texts, MACHINE_AT(kernels),
 	  "a Debian series (6.1, 6.12), a release or a directory" },
-	{ "rev", "REVISION", parse_texts, MACHINE_AT(revs),
-	  "build this git revision of that directory" },
-	{ "patch", "FILE", parse_texts, MACHINE_AT(patches),
-	  "build with this patch; may be repeated" },
+	{ "rev", "REVISION", parse_revision, MACHINE_AT(revs),
+	  "build this git revision of that directory; . has its edits", .is_list = true },
+	{ "patch", "SERIES", parse_patch, MACHINE_AT(patches),
+	  "patches, a directory, an mbox, a revision range or -", .is_list = true,
+	  .takes_next = word_names_a_patch },
 	{ "config", "FILE", parse_texts, MACHINE_AT(configs),
 	  "build with this configuration, or with 'small'" },
 	{ "config-add", "OPTION=VALUE", parse_texts, MACHINE_AT(config_additions),
@@ -45,8 +63,11 @@ const struct option_row machine_group[] = {
 };
 
 const struct option_row base_patch_group[] = {
-	{ "base-patch", "FILE", parse_texts, MACHINE_AT(base_patches),
-	  "a patch for every side, applied first" },
+	{ "base-patch", "FILE", parse_patch, MACHINE_AT(base_patches),
+	  "patches for every side, applied first", .is_list = true,
+	  .takes_next = word_names_a_patch },
+	{ "commit", "N", parse_number, MACHINE_AT(commit),
+	  "only this commit of the series, against its parent", .min = 1, .max = UINT16_MAX },
 	{},
 };
 
@@ -238,21 +259,25 @@ bool machine_choice_has_sides(const struct machine_choice *choice)
 	return choice->patches.count;
 }
 
-static int pick_patches(const struct machine_choice *choice, bool is_last_side,
-			struct kernel_request *request, struct srv6_error *err)
+static int pick_source(const struct machine_choice *choice, bool is_last_side,
+		       struct kernel_request *request, struct srv6_error *err)
 {
-	const char **next = request->patches;
+	const bool has_one_base = choice->kernels.count <= 1 && choice->revs.count <= 1;
 
-	if (choice->base_patches.count + choice->patches.count > MAX_PATCHES)
-		return srv6_bad_input(err, "more than %d patches; one file can hold a series",
-				      MAX_PATCHES);
-	list_for_each(patch, &choice->base_patches)
-		*next++ = *patch;
-	if (is_last_side)
-		list_for_each(patch, &choice->patches)
-			*next++ = *patch;
-	/* The side without the patch must be built too, or the two would differ in far more. */
-	if (choice->patches.count && !request->config)
+	if (choice->commit && (!choice->patches.count || !has_one_base))
+		return srv6_bad_input(err, "--commit needs a series, and one kernel as its base");
+	request->patches.base = choice->base_patches;
+	/* A series can name its own base, so the side before it must read it too. */
+	if (is_last_side || has_one_base)
+		request->patches.series = choice->patches;
+	request->patches.commit = choice->commit;
+	request->patches.is_before = !is_last_side;
+	if (choice->revs.count && !request->name)
+		request->name = ".";
+	if (request->rev && streq(request->rev, "."))
+		request->rev = NULL;
+	/* Every side must be built, or they would differ in far more than their sources. */
+	if ((choice->patches.count || choice->revs.count) && !request->config)
 		request->config = "small";
 	return 0;
 }
@@ -294,5 +319,5 @@ int machine_of_side(const struct machine_choice *choice, const struct arguments 
 		return -1;
 	if (pick_config_additions(choice, side, nsides, request, err))
 		return -1;
-	return pick_patches(choice, side + 1 == nsides, request, err);
+	return pick_source(choice, side + 1 == nsides, request, err);
 }

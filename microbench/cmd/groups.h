@@ -15,6 +15,7 @@ struct machine_choice {
 	struct texts kernels, revs, configs, config_additions, compilers, appends, cpu_models;
 	struct texts patches; /* for the last side alone */
 	struct texts base_patches; /* for every side */
+	uint32_t commit; /* the one of those patches that is judged, from 1; 0 for all */
 	const char *attach;
 	uint32_t cpu, timeout;
 };
@@ -42,7 +43,7 @@ struct output_options {
 };
 
 extern const struct option_row machine_group[]; /* struct machine_choice */
-extern const struct option_row base_patch_group[]; /* the same */
+extern const struct option_row base_patch_group[]; /* the same; for a command with two sides */
 extern const struct option_row table_group[]; /* struct suite_options */
 extern const struct option_row sample_group[]; /* the same */
 extern const struct option_row runs_group[]; /* the same */

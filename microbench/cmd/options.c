@@ -144,10 +144,15 @@ static const struct option_row *find_row(const struct rows *rows, int value, cha
 	return NULL;
 }
 
-static int take_option(const struct option_row *row, char *options, struct arguments *arguments,
-		       struct srv6_error *err)
+bool option_is_list(const struct option_row *row)
 {
-	const bool may_repeat = !row->value || row->parse == parse_texts;
+	return row->parse == parse_texts || row->is_list;
+}
+
+static int take_option(const struct option_row *row, char **argv, char *options,
+		       struct arguments *arguments, struct srv6_error *err)
+{
+	const bool may_repeat = !row->value || option_is_list(row);
 
 	if (!row->parse) {
 		arguments->help = true;
@@ -156,7 +161,12 @@ static int take_option(const struct option_row *row, char *options, struct argum
 	if (!may_repeat && option_is_given(arguments, row->name))
 		return srv6_bad_input(err, "--%s is given twice", row->name);
 	*list_append(&arguments->given) = row->name;
-	return row->parse(row, optarg, options + row->offset, err);
+	if (row->parse(row, optarg, options + row->offset, err))
+		return -1;
+	while (row->takes_next && argv[optind] && row->takes_next(argv[optind]))
+		if (row->parse(row, argv[optind++], options + row->offset, err))
+			return -1;
+	return 0;
 }
 
 int options_parse(const struct option_row *table, char **argv, bool stop_at_operand, void *options,
@@ -184,7 +194,7 @@ int options_parse(const struct option_row *table, char **argv, bool stop_at_oper
 		if (value == -1)
 			break;
 		row = find_row(&rows, value, argv, err);
-		if (!row || take_option(row, options, arguments, err))
+		if (!row || take_option(row, argv, options, arguments, err))
 			return -1;
 	}
 	arguments->operands = argv + optind;

@@ -26,6 +26,9 @@ struct option_row {
 	const char *standard; /* the value that is parsed in its place if it is not given */
 	uint32_t min, max;
 	char letter;
+	bool is_list; /* its member is a struct texts, although its parser is not parse_texts() */
+	/* Whether the word after its value is one more value, as a shell's pattern gives them. May be NULL. */
+	bool (*takes_next)(const char *word);
 	/* Instead of all but the offset: a table whose own offsets start there. It has no groups. */
 	const struct option_row *group;
 };
@@ -57,6 +60,7 @@ option_parser parse_percent; /* double, up to `max` if that is not 0 */
  */
 int options_parse(const struct option_row *rows, char **argv, bool stop_at_operand, void *options,
 		  struct arguments *arguments, struct srv6_error *err);
+bool option_is_list(const struct option_row *row);
 void options_print_help(const struct option_row *rows);
 
 bool option_is_given(const struct arguments *arguments, const char *name);

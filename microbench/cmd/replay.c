@@ -9,7 +9,7 @@ static void add_lists(struct texts *words, const struct option_row *rows,
 	for (const struct option_row *row = rows; row->name; row++) {
 		const struct texts *values = (const void *)((const char *)choice + row->offset);
 
-		for (size_t i = 0; row->parse == parse_texts && i < values->count; i++)
+		for (size_t i = 0; option_is_list(row) && i < values->count; i++)
 			texts_add(words, "--%s %s", row->name, shell_word(values->items[i]));
 	}
 }
@@ -27,6 +27,8 @@ void replay_add_commands(struct findings *findings, const struct machine_choice 
 			  shell_word(finding->reproducer), sides[0].kind->name);
 		add_lists(&words, machine_group, choice);
 		add_lists(&words, base_patch_group, choice);
+		if (choice->commit)
+			texts_add(&words, "--commit %u", choice->commit);
 		finding->replay = texts_join(&words, " ");
 	}
 }

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "differential/reproducer.h"
-#include "lab/embedded.h"
+#include "lab/cache.h"
 #include "result/json.h"
 #include "table/random.h"
 

@@ -10,7 +10,7 @@
 #include <time.h>
 
 #include "lab/console.h"
-#include "lab/embedded.h"
+#include "lab/cache.h"
 #include "lab/machine.h"
 
 /* The most that is worth sending through a slow channel. */

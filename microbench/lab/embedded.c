@@ -18,19 +18,6 @@ __asm__(".pushsection .rodata\n"
 extern const char embedded_start[], embedded_end[];
 #define EMBEDDED_SIZE ((uintptr_t)embedded_end - (uintptr_t)embedded_start)
 
-int cache_path(char path[PATH_MAX], struct srv6_error *err)
-{
-	const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-
-	if (cache && cache[0] == '/')
-		srv6_path(path, "%s/srv6bench", cache);
-	else if (home && home[0] == '/')
-		srv6_path(path, "%s/.cache/srv6bench", home);
-	else
-		return srv6_refused(err, 0, "kernels need a cache; set XDG_CACHE_HOME or HOME");
-	return 0;
-}
-
 /* Whether the file in `dir` has what the archive has next. */
 static bool is_same_file(struct archive *tar, struct archive_entry *entry, const char *dir)
 {

@@ -6,10 +6,7 @@
 #ifndef MICROBENCH_LAB_EMBEDDED_H
 #define MICROBENCH_LAB_EMBEDDED_H
 
-#include "base/io.h"
-
-/* The directory where the lab keeps kernels, and unpacks these sources. */
-int cache_path(char path[PATH_MAX], struct srv6_error *err);
+#include "lab/cache.h"
 
 /* Unpacks them into the cache unless they are whole there, and gives the path of one of the files. */
 int embedded_path(const char *file, char path[PATH_MAX], struct srv6_error *err);

@@ -10,7 +10,7 @@
 bool kernel_request_is_empty(const struct kernel_request *request)
 {
 	return !request->name && !request->rev && !request->config && !request->cc &&
-	       !request->config_additions.count && !request->patches[0];
+	       !request->config_additions.count && !patch_choice_has_patches(&request->patches);
 }
 
 int kernel_request_add_config(struct kernel_request *request, const char *list,
@@ -54,7 +54,7 @@ const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigne
 }
 
 /* In the order in which kernel.sh prints them. */
-static const struct kernel *parse_kernel(char *lines)
+static const struct kernel *parse_kernel(char *lines, const char **origin)
 {
 	struct kernel *kernel = pool_alloc(1, sizeof(*kernel));
 
@@ -68,33 +68,65 @@ static const struct kernel *parse_kernel(char *lines)
 	kernel->busybox = take_line(&lines);
 	kernel->tree = take_line(&lines);
 	/* It is the last because it holds a user's path, which may have a newline. */
-	kernel->source = lines ?: "";
+	*origin = lines ?: "";
 	while (*kernel->tree && file_is_regular(layout_image(kernel, kernel->layouts)))
 		kernel->layouts++;
 	return kernel;
 }
 
-const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
+const struct patch_series *kernel_request_read_series(struct kernel_request *request,
+						      bool looks_here, struct srv6_error *err)
+{
+	const struct patch_series *series = patch_series_read(request->name, request->rev,
+							      &request->patches, looks_here, err);
+
+	if (series && series->is_from_here)
+		request->name = ".";
+	return series;
+}
+
+static char *run_kernel_script(const struct kernel_request *request, const char *arch,
+			       struct srv6_error *err)
+{
+	const char *const args[] = { arch,
+				     request->name ?: "",
+				     request->rev ?: "",
+				     request->config ?: "",
+				     texts_join(&request->config_additions, "\n"),
+				     request->cc ?: "",
+				     pool_printf("%u", request->boots),
+				     request->is_sanitized ? "yes" : "",
+				     request->source ? request->source->tree : "",
+				     request->source ? request->source->origin : "",
+				     NULL };
+
+	return embedded_run("kernel.sh", args, -1, err);
+}
+
+const struct kernel *kernel_prepare(struct kernel_request *request, const char *arch,
 				    struct srv6_error *err)
 {
-	const char *boots = pool_printf("%u", request->boots);
-	const char *const choices[] = { arch,
-					request->name,
-					request->rev,
-					request->config,
-					texts_join(&request->config_additions, "\n"),
-					request->cc,
-					boots,
-					request->is_sanitized ? "yes" : NULL };
-	const char *args[ARRAY_SIZE(choices) + ARRAY_SIZE(request->patches)];
+	struct source_tree *found = pool_alloc(1, sizeof(*found));
+	const struct kernel *kernel;
 	char *output;
 
-	for (size_t i = 0; i < ARRAY_SIZE(choices); i++)
-		args[i] = choices[i] ?: "";
-	memcpy(args + ARRAY_SIZE(choices), request->patches, sizeof(request->patches));
 	progress_clear();
-	output = embedded_run("kernel.sh", args, -1, err);
-	return output ? parse_kernel(output) : NULL;
+	if (!request->source && patch_choice_has_patches(&request->patches)) {
+		const struct patch_series *series = kernel_request_read_series(request, false, err);
+
+		if (!series)
+			return NULL;
+		request->source = patch_series_side(series, &request->patches);
+	}
+	output = run_kernel_script(request, arch, err);
+	if (!output)
+		return NULL;
+	kernel = parse_kernel(output, &found->origin);
+	found->tree = kernel->tree;
+	/* So that a second build has the same source, even if the user edits the tree meanwhile. */
+	if (!request->source && *kernel->tree)
+		request->source = found;
+	return kernel;
 }
 
 char *kernel_source_lines(const struct kernel *kernel, const struct kernel_request *request,

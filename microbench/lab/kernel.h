@@ -4,16 +4,16 @@
 #define MICROBENCH_LAB_KERNEL_H
 
 #include "base/io.h"
-#include "base/pool.h"
-
-#define MAX_PATCHES 64
+#include "lab/patches.h"
 
 /* NULL takes the default. A revision, a configuration, a compiler or a patch means a build. */
 struct kernel_request {
 	const char *name; /* a Debian series, a release or a directory */
 	const char *rev, *config, *cc;
 	struct texts config_additions; /* each CONFIG_OPTION=VALUE, to lay over the configuration */
-	const char *patches[MAX_PATCHES + 1];
+	struct patch_choice patches;
+	/* In place of the revision and the patches. kernel_prepare() sets it, if it builds. */
+	const struct source_tree *source;
 	unsigned int boots; /* that are planned; each gets a layout of its own, if it can */
 	bool is_sanitized; /* built with scripts/lab/sanitize.config */
 };
@@ -30,16 +30,18 @@ struct kernel {
 	/* Those needed to reach the host's files: paths under root, with blanks between them. */
 	const char *boot_modules;
 	const char *busybox;
-	/* Empty unless we built it: where its source came from, and the git hash of that, patched. */
-	const char *source, *tree;
+	const char *tree; /* the git hash of its source; empty unless we built it */
 };
 
 bool kernel_request_is_empty(const struct kernel_request *request);
 /* Takes OPTION=VALUE, with or without CONFIG_, or several with commas between them. */
 int kernel_request_add_config(struct kernel_request *request, const char *list,
 			      struct srv6_error *err);
+/* Reads the request's patches, as patch_series_read() does, and notes the directory that it used. */
+const struct patch_series *kernel_request_read_series(struct kernel_request *request,
+						      bool looks_here, struct srv6_error *err);
 /* arch is the kernel's name for it: um or x86_64. Like the next, it returns a part of the pool. */
-const struct kernel *kernel_prepare(const struct kernel_request *request, const char *arch,
+const struct kernel *kernel_prepare(struct kernel_request *request, const char *arch,
 				    struct srv6_error *err);
 /* A single boot gets the kernel as it was built. Each of several gets the next of its layouts. */
 const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots);

@@ -8,8 +8,8 @@
 #include <sys/vfs.h>
 
 #include "base/progress.h"
+#include "lab/cache.h"
 #include "lab/debugger.h"
-#include "lab/embedded.h"
 #include "lab/guest.h"
 #include "lab/initramfs.h"
 

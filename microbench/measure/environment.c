@@ -78,14 +78,14 @@ static struct environment environment_of(const struct machine_description *descr
 
 static void add_build(struct environment *environment, const struct machine_options *options)
 {
-	environment->source = storable_text(options->kernel->source);
+	environment->source = storable_text(options->request.source->origin);
 	environment->tree = options->kernel->tree;
 	environment->config = storable_text(options->request.config ?: "small");
 	list_for_each(addition, &options->request.config_additions)
 		*list_append(&environment->config_additions) = storable_text(*addition);
 	environment->patches = texts_present();
-	for (const char *const *patch = options->request.patches; *patch; patch++)
-		*list_append(&environment->patches) = storable_text(basename(*patch));
+	list_for_each(patch, &options->request.source->patches)
+		*list_append(&environment->patches) = *patch;
 }
 
 struct environment environment_of_machine(const struct machine *machine,

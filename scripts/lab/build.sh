@@ -37,8 +37,24 @@ show_progress() {
 	[[ ! -t $terminal ]] || printf '\r\033[K' >&"$terminal"
 }
 
+# Passes make's output on, and keeps each object's warnings in a file beside it. An incremental build
+# compiles few objects, but those files still give the warnings of the whole source.
+record_warnings() {
+	local line record=/dev/null
+	while IFS= read -r line; do
+		echo "$line"
+		if [[ $line == '  CC '* ]]; then
+			record=$build/${line##* }.warnings
+			[[ ! -e $record ]] || rm "$record"
+		elif [[ $line == *:[0-9]*': warning: '* ]]; then
+			echo "${line#"$work/tree/"}" >>"$record"
+		fi
+	done
+}
+
 compile() {
-	COMPILER_PATH=$build/linker kbuild "$target" modules 2>&1 | show_progress
+	COMPILER_PATH=$build/linker kbuild --output-sync=target "$target" modules 2>&1 |
+		record_warnings | show_progress
 }
 
 # Debian has every mitigation but the one that turns AVX off. allnoconfig would have none, so they
@@ -185,6 +201,7 @@ build_into() {
 	fi
 	[[ $arch != um ]] || link_layouts "$scratch/kernel/image"
 	[[ -z $sanitized ]] || keep_gcov_notes "$scratch/kernel/gcov-notes.tar.gz"
+	find "$build" -name '*.warnings' -exec cat {} + | sort -u >"$scratch/kernel/warnings"
 	cp "$build/include/config/kernel.release" "$build/.config" "$scratch/kernel"
 
 	write_manifest "$build"
@@ -213,6 +230,8 @@ use_source() {
 	if [[ $config == small ]]; then
 		# So that a patch does not move every function after it within its cache line.
 		flags+=' -falign-functions=64'
+		# The warning of W=1 that patches most often bring. The rest of W=1 makes a build slower.
+		flags+=' -Wunused-but-set-variable'
 	else
 		[[ -f $config ]] || fail 1 "--config takes 'small' or a file, and there is no file $config"
 		zgrep -q '^CONFIG_' -- "$config" || fail 1 "$config is not a kernel configuration"

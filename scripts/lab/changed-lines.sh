@@ -11,8 +11,7 @@ source "$(dirname "$0")/source.sh"
 
 MOST_FILES=200
 
-objects=$store/git/objects index=$store/no-index
-borrow_objects_of "$2"
+read_store "$2"
 borrow_objects_of "$4"
 
 paths=('*.[ch]' ':!tools/' ':!samples/' ':!scripts/')

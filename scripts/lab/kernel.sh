@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Makes a kernel ready to boot, and prints the fields of struct kernel, one a line.
-# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER BOOTS SANITIZED [PATCH...]
-# An empty argument takes the default. ADDITIONS has a line CONFIG_OPTION=VALUE for each.
+# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER BOOTS SANITIZED TREE SOURCE
+# An empty argument takes the default. ADDITIONS has a line CONFIG_OPTION=VALUE for each. TREE is a
+# source that is in the store already, and SOURCE describes it.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/lab/apt.sh
@@ -105,17 +106,16 @@ list_boot_modules() {
 		sed -n 's|^insmod .*/\(lib/modules/[^ ]*\).*|\1|p' | awk '!seen[$0]++' | paste -sd ' ')
 }
 
-arch=$1 name=$2 revision=$3 config=$4 additions=$5 compiler=$6 boots=$7 sanitized=$8 tree='' source=''
-shift 8
+arch=$1 name=$2 revision=$3 config=$4 additions=$5 compiler=$6 boots=$7 sanitized=$8 tree=$9 source=${10}
 
 [[ $arch == um ]] || need qemu-system-x86_64 'qemu-system-x86'
 need busybox 'busybox-static (busybox on Fedora)'
 busybox=$(command -v busybox)
 ! ldd "$busybox" &>/dev/null || fail 2 "$busybox is not static; install the package busybox-static"
 
-must_build=$revision$config$additions$compiler$sanitized$*
+must_build=$revision$config$additions$compiler$sanitized$tree
 [[ $arch != um ]] || must_build=yes
-[[ -n $name ]] || choose_default
+[[ -n $name$tree ]] || choose_default
 if is_path "$name"; then
 	[[ -d $name ]] || fail 1 "there is no directory '$name'"
 	[[ -f $name/arch/x86/boot/bzImage || ! -f $name/Kconfig ]] || must_build=yes
@@ -123,8 +123,13 @@ elif [[ -z $must_build ]] && lacks_image "$name"; then
 	must_build=yes
 fi
 
+if [[ -n $tree ]]; then
+	read_store "$name"
+elif [[ -n $must_build ]]; then
+	open_store
+	resolve_source "$name" "$revision"
+fi
 if [[ -n $must_build ]]; then
-	resolve_source "$name" "$revision" "$@"
 	use_source "$arch" "${config:-small}" "${compiler:-gcc}"
 elif is_path "$name"; then
 	use_directory "$name"

@@ -15,6 +15,12 @@ store_git() {
 		git -c core.bigFileThreshold=1 -c core.compression=1 "$@"
 }
 
+# The same, but blind to the user's repository. Asked to write an object that a borrowed repository
+# has, git would touch that repository's file instead.
+store_write() {
+	GIT_ALTERNATE_OBJECT_DIRECTORIES=$own_alternates store_git "$@"
+}
+
 # borrow_objects DIR: lets the store read another repository's objects too.
 borrow_objects() {
 	local others=${GIT_ALTERNATE_OBJECT_DIRECTORIES-}
@@ -34,6 +40,7 @@ borrow_objects_of() {
 # Gives store_git a place to write. A read-only store's is temporary: that is enough to find the
 # hash of a patched source, and so a kernel that was built from it earlier.
 open_store() {
+	need git git
 	unset GIT_ALTERNATE_OBJECT_DIRECTORIES
 	if [[ -w $cache || ! -d $store/git ]]; then
 		lock "$store" 'a kernel source'
@@ -47,6 +54,13 @@ open_store() {
 		objects=$scratch indexes=$scratch index=$scratch/index
 		borrow_objects "$store/git/objects"
 	fi
+	own_alternates=${GIT_ALTERNATE_OBJECT_DIRECTORIES-}
+}
+
+# read_store DIR: for a script that only reads trees, which may have come from DIR's repository.
+read_store() {
+	objects=$store/git/objects index=$store/no-index
+	borrow_objects_of "$1"
 }
 
 # An object that is cut short stays so, since git never writes one that it has.
@@ -55,19 +69,57 @@ store_is_damaged() {
 	fail 2 "the cache's kernel sources are damaged; delete $store"
 }
 
-# snapshot DIR: brings $index up to date with DIR's sources, leaving out what was built there.
+# untracked_files [PATH...]: those that $index lacks, leaving out what was built.
+untracked_files() {
+	# Debian's .gitignore hides the whole top level.
+	store_git --literal-pathspecs --work-tree=. ls-files -z -o --exclude-per-directory=.gitignore \
+		-x '!/*/' -x '!/Makefile' -x '!/Kbuild' -x '!/Kconfig' -x '/.*/' -x /debian/ \
+		-x /tar-install/ -x /rpmbuild/ -- "$@"
+}
+
+# snapshot DIR: brings $index up to date with DIR's sources.
 snapshot() (
 	cd "$1" || exit
 	store_git --work-tree=. add -u
-	# Debian's .gitignore hides the whole top level.
-	store_git --work-tree=. ls-files -z -o --exclude-per-directory=.gitignore \
-		-x '!/*/' -x '!/Makefile' -x '!/Kbuild' -x '!/Kconfig' -x '/.*/' -x /debian/ \
-		-x /tar-install/ -x /rpmbuild/ |
-		store_git --work-tree=. update-index --add --replace -z --stdin
+	untracked_files | store_git --work-tree=. update-index --add --replace -z --stdin
 )
 
+# snapshot_edits DIR: lays a repository's uncommitted edits over its HEAD, which $index has. Mail,
+# notes and results collect at the top of a tree, so only new files in the kernel's own folders count.
+snapshot_edits() (
+	local -a folders
+	cd "$1" || exit
+	mapfile -d '' folders < <(git ls-tree -z -d --name-only HEAD)
+	{
+		git diff-index -z --name-only HEAD --
+		untracked_files "${folders[@]}"
+	} | store_write --work-tree=. update-index --add --remove --replace -z --stdin
+)
+
+is_kernel_source() {
+	[[ -f $1/Makefile && -f $1/Kconfig && -d $1/net ]]
+}
+
+is_repository() {
+	[[ -e $1/.git ]] && git -C "$1" rev-parse -q --verify HEAD:net/Kconfig &>/dev/null
+}
+
+write_tree() {
+	tree=$(store_write write-tree --missing-ok) || store_is_damaged
+}
+
+from_work_tree() {
+	local head
+
+	from_revision "$1" HEAD
+	head=$tree index=$scratch/index
+	store_git read-tree "$head" || store_is_damaged
+	quietly "cannot read the sources in $1" snapshot_edits "$1"
+	write_tree
+	[[ $tree == "$head" ]] || source+=' with uncommitted edits'
+}
+
 from_directory() {
-	[[ -f $1/Makefile && -f $1/Kconfig && -d $1/net ]] || fail 1 "$1 is not a kernel's source tree"
 	index=$indexes/$(short_hash <<<"$1").index
 	# An index that is cut short is made again.
 	store_git ls-files &>/dev/null || rm -f "$index"
@@ -87,7 +139,7 @@ from_revision() {
 		fail 1 "--rev needs a git repository: $theirs"
 	commit=$(git -C "$1" rev-parse -q --verify --end-of-options "$2^{commit}") ||
 		fail 1 "$1 has no revision '$2'"
-	borrow_objects "$theirs"
+	[[ ${GIT_ALTERNATE_OBJECT_DIRECTORIES-} == *"$theirs"* ]] || borrow_objects "$theirs"
 	tree=$(store_git rev-parse "$commit^{tree}")
 	store_git cat-file -e "$tree:net/Kconfig" 2>/dev/null ||
 		fail 1 "revision '$2' of $1 is not a kernel's source tree"
@@ -136,37 +188,38 @@ from_series() {
 	read_series "$1" || store_is_damaged
 }
 
-apply_patch() {
-	local before=$tree
-	[[ -f $1 || -p $1 ]] || fail 1 "cannot read the patch $1: there is no such file"
-	# No kernel source has a carriage return, but a patch saved from a mail may.
-	sed '1s/^\xef\xbb\xbf//; s/\r$//' -- "$1" >"$scratch/patch" || fail 1 "cannot read the patch $1"
-	store_git apply --cached --whitespace=nowarn "$scratch/patch" 2>"$scratch/log" ||
-		fail 1 "the patch $1 does not apply to $source:"$'\n'"$(head -n 10 "$scratch/log")"
-	tree=$(store_git write-tree)
-	[[ $tree != "$before" ]] || fail 1 "the patch $1 changes nothing"
+# The objects of the files that a patch changes.
+objects_under_patch() {
+	{ store_git apply --numstat -z "$1" && store_git apply -R --numstat -z "$1"; } | cut -z -f 3- |
+		sed -z "s/^/$tree:/" | tr '\0' '\n' | store_git cat-file --batch-check='%(objectname)' |
+		sed '/ /d'
 }
 
-# resolve_source SERIES|DIRECTORY REVISION [PATCH...]: sets $tree, and $source to describe it.
-resolve_source() {
-	local patch
-	need git git
-	open_store
+# apply_patch FILE [OPTION...]: to $tree, which $index has. Fails with git's reason in $scratch/log.
+apply_patch() {
+	{
+		objects_under_patch "$1" | store_git pack-objects -q --stdout | store_write unpack-objects -q &&
+			store_write apply --cached --whitespace=nowarn "${@:2}" "$1"
+	} 2>"$scratch/log" || return
+	write_tree
+}
 
+# resolve_source SERIES|DIRECTORY REVISION: sets $tree, and $source to describe it. The store is open.
+resolve_source() {
 	if [[ -n $2 ]]; then
 		is_path "$1" || fail 1 "--rev needs --kernel DIRECTORY, a git repository"
 		from_revision "$(realpath "$1")" "$2"
 	elif is_path "$1"; then
-		from_directory "$(realpath "$1")"
+		is_kernel_source "$1" || fail 1 "$1 is not a kernel's source tree"
+		if is_repository "$1"; then
+			from_work_tree "$(realpath "$1")"
+		else
+			from_directory "$(realpath "$1")"
+		fi
 	elif is_series "$1"; then
 		from_series "$1"
 	else
 		fail 1 "kernel '$1' must be built here, so give a series (such as 6.12) or a source tree"
 	fi
-
 	index=$scratch/index
-	(($# == 2)) || store_git read-tree "$tree" || store_is_damaged
-	for patch in "${@:3}"; do
-		apply_patch "$patch"
-	done
 }
