@@ -4,6 +4,7 @@
  * print it, and a trace needs few of its lines.
  */
 #include <linux/kallsyms.h>
+#include <net/netlink.h>
 
 #include "probe.h"
 #include "tracing.h"
@@ -41,8 +42,9 @@ static int run_symbols(struct run *run)
 		run_add_record(run, len + 1);
 		cond_resched();
 	}
-	run_detail(run, " tracing_point=%lu netif_receive_skb=%lu", (unsigned long)tracing_point,
-		   (unsigned long)netif_receive_skb);
+	run_detail(run, " tracing_point=%lu netif_receive_skb=%lu netlink_rcv_skb=%lu",
+		   (unsigned long)tracing_point, (unsigned long)netif_receive_skb,
+		   (unsigned long)netlink_rcv_skb);
 	return 0;
 }
 

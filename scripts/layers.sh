@@ -30,7 +30,7 @@ check_layers() {
 	done
 }
 
-check_layers microbench cmd report analysis differential measure result lab agent protocol scenario table base
+check_layers microbench cmd report review analysis differential measure result lab agent protocol scenario table base
 check_layers lib/engine command run input plan state
 
 # The library's folders meet through include/srv6/, so each header there belongs to a layer. Those

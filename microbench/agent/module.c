@@ -153,6 +153,7 @@ static void take_word(const char *key, const char *value, struct probe_result *r
 		NUMBER(wrong_sum),
 		NUMBER(tracing_point),
 		NUMBER(netif_receive_skb),
+		NUMBER(netlink_rcv_skb),
 	};
 
 	if (streq(key, "unit"))

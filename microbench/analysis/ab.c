@@ -6,6 +6,45 @@
 
 /* As many boots as leave time for a patch's build within a minute. */
 #define TIMED_RUNS 16
+#define LEAST_TIMED_RUNS 6
+/* A change is sure if it is so many times the half-width of its interval. */
+#define SURE_RATIO 10
+/* No change is sure if the whole interval is within so many percent, and within the threshold. */
+#define NARROW_PERCENT 1
+
+/*
+ * Looking at an interval after every boot would call more changes by chance, if it could stop as soon
+ * as 0 is outside. It stops only with no difference shown, or far beyond what chance gives.
+ */
+static bool is_sure(const struct change *change, double threshold)
+{
+	const struct interval *interval = &change->interval;
+
+	if (change->verdict == VERDICT_SAME)
+		return fmax(-interval->low, interval->high) <= fmin(threshold, NARROW_PERCENT);
+	return change->verdict != VERDICT_NONE &&
+	       fabs(change->percent) >= SURE_RATIO * (interval->high - interval->low) / 2;
+}
+
+static void find_settled(const struct result_set *const sets[MAX_SIDES], double threshold,
+			 struct texts *settled)
+{
+	struct srv6_error ignored;
+	const struct comparison *comparison = compare_results(sets[0], sets[1], threshold, true,
+							      &ignored);
+
+	if (!comparison)
+		return;
+	list_for_each(result, &sets[0]->results) {
+		bool are_sure = true;
+
+		list_for_each(change, &comparison->changes)
+			if (change_is_of(change, result->scenario))
+				are_sure &= is_sure(change, threshold);
+		if (are_sure)
+			*list_append(settled) = result->scenario;
+	}
+}
 
 int ab_check(struct machine_options *machine, struct suite_options *suite, struct srv6_error *err)
 {
@@ -16,8 +55,10 @@ int ab_check(struct machine_options *machine, struct suite_options *suite, struc
 		return srv6_bad_input(
 			err,
 			"this command boots its own guests, so it takes no --on host or --attach; use run and compare");
-	if (!suite->runs && !machine_kind_is_exact(machine->kind))
+	if (!suite->runs && !machine_kind_is_exact(machine->kind)) {
 		suite->runs = TIMED_RUNS;
+		suite->may_stop_early = true;
+	}
 	suite->is_compared = true;
 	machine->request.boots = suite->runs;
 	return 0;
@@ -37,10 +78,12 @@ const struct comparison *ab_run(const struct suite *suite, struct machine_option
 				struct srv6_error *err)
 {
 	struct machine_options *const sides[] = { before, after };
+	const struct stop_rule rule = { LEAST_TIMED_RUNS, find_settled, threshold };
 	const struct result_set *sets[ARRAY_SIZE(sides)];
 
 	if (ab_prepare(suite, before, after, err) ||
-	    measure(suite, sides, ARRAY_SIZE(sides), sets, err))
+	    measure(suite, sides, ARRAY_SIZE(sides), suite->options.may_stop_early ? &rule : NULL,
+		    sets, err))
 		return NULL;
 	return compare_results(sets[0], sets[1], threshold, true, err);
 }

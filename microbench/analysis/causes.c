@@ -4,6 +4,7 @@
 
 /* Each costs a few seconds under QEMU. */
 #define MOST_EXPLAINED 3
+#define MOST_LINES 20
 /* A sum of means that is nearer to 0 than this is 0. */
 #define ROUNDING 1e-6
 
@@ -89,6 +90,30 @@ struct line_changes causes_by_line(const struct profile *before, const struct pr
 	return changes;
 }
 
+struct cause causes_explain(const struct profile *before, const struct profile *after)
+{
+	const struct machine_kind *kind = machine_kind_named(after->environment->machine);
+	struct cause cause = profile_difference(before, after);
+	struct line_changes changes = {};
+
+	if (before->lines.count && after->lines.count)
+		changes = causes_by_line(before, after);
+	list_for_each(change, &changes) {
+		const struct source_line *line = change->line;
+
+		if (cause.lines.count < MOST_LINES && !machine_kind_owns(kind, line->within))
+			*list_append(&cause.lines) =
+				(struct line_cause){ line->function,
+						     line->file,
+						     line->line,
+						     line->text,
+						     change->before,
+						     change->after,
+						     change->after - change->before };
+	}
+	return cause;
+}
+
 /* An exact count that has not moved has said all that a trace would. */
 static bool needs_cause(const struct change *change)
 {
@@ -144,7 +169,7 @@ static struct job_list choose_jobs(struct comparison *comparison, const struct s
 }
 
 /* KVM's kernel boots on QEMU's emulated CPU too, and that can be stepped. */
-static struct machine_options traceable(const struct machine_options *machine)
+struct machine_options causes_machine(const struct machine_options *machine)
 {
 	struct machine_options other = *machine;
 
@@ -159,7 +184,7 @@ void causes_add(struct comparison *comparison, const struct suite *suite,
 		const struct machine_options *before, const struct machine_options *after)
 {
 	static const struct profiler_options options = { .max_steps = DEFAULT_MAX_STEPS };
-	struct machine_options sides[] = { traceable(before), traceable(after) };
+	struct machine_options sides[] = { causes_machine(before), causes_machine(after) };
 	const struct job_list jobs = choose_jobs(comparison, suite, &sides[1]);
 	struct profiles first = {}, second = {};
 	struct srv6_error err;

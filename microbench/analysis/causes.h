@@ -21,6 +21,11 @@ struct line_changes {
 /* The largest change first. Lines that only pass a change on from what they call are left out. */
 struct line_changes causes_by_line(const struct profile *before, const struct profile *after);
 
+/* The difference of two profiles, with its largest changes by line if both have lines. */
+struct cause causes_explain(const struct profile *before, const struct profile *after);
+/* The machine on which that one's kernel is traced: itself, or for KVM an emulator. */
+struct machine_options causes_machine(const struct machine_options *machine);
+
 /*
  * Traces the scenarios that changed most, where they can be traced. The figures stand without
  * their cause, so a failure is only a warning.

@@ -32,7 +32,7 @@ static const struct field finding_fields[] = {
 
 #define AT(member) offsetof(struct check_outcome, member)
 
-static const struct field outcome_fields[] = {
+const struct field check_outcome_fields[] = {
 	{ "name", &field_text, AT(name) },
 	{ "status", &field_word, AT(status), .words = check_status_names },
 	{ "summary", &field_text, AT(summary) },
@@ -52,7 +52,7 @@ static const struct field outcome_fields[] = {
 
 #define REPORT_FIELDS                                                                         \
 	{ "checks", &field_list, offsetof(struct check_report, outcomes),                     \
-	  LIST_OF_STRUCTS(struct check_outcome, outcome_fields) },                            \
+	  LIST_OF_STRUCTS(struct check_outcome, check_outcome_fields) },                      \
 	{                                                                                     \
 		"environment", &field_environment, offsetof(struct check_report, environment) \
 	}

@@ -76,6 +76,7 @@ struct check_report {
 
 extern const struct check checks[];
 extern const size_t nchecks;
+extern const struct field check_outcome_fields[];
 /* For one kernel, and for two. */
 extern const struct field check_report_fields[], check_pair_report_fields[];
 

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "analysis/ab.h"
+#include "analysis/causes.h"
 #include "analysis/compare.h"
 #include "analysis/sweep.h"
 #include "base/progress.h"
@@ -20,6 +21,8 @@ struct sweeper {
 	struct sweep *sweep; /* with the points so far */
 	struct sweep_points saved; /* points of an earlier sweep that we have not come to */
 	struct sweep_target *reference; /* NULL until one has worked */
+	bool traces;
+	struct profiles profiles; /* the latest of each scenario */
 };
 
 static const char *hash_if_given(const char *path, const struct table *table)
@@ -83,7 +86,7 @@ static int measure_point(const struct sweeper *sweeper, struct sweep_target *tar
 			return -1;
 		point->set = comparison->after;
 	} else {
-		if (measure(sweeper->suite, &machine, 1, &point->set, err))
+		if (measure(sweeper->suite, &machine, 1, NULL, &point->set, err))
 			return -1;
 		/* This fails if the two kernels run no scenario in common. The point is still good. */
 		if (reference)
@@ -140,6 +143,47 @@ static int fill_point(struct sweeper *sweeper, struct sweep_target *target,
 	return 0;
 }
 
+/* Each step is from the last point that could trace the scenario. */
+static void add_step(struct sweeper *sweeper, struct sweep_point *point,
+		     const struct profile *profile)
+{
+	struct profile *last = NULL;
+
+	for (size_t i = 0; i < sweeper->profiles.count; i++)
+		if (streq(sweeper->profiles.items[i].scenario, profile->scenario))
+			last = &sweeper->profiles.items[i];
+	*list_append(&point->steps) = profile_difference(last ?: profile, profile);
+	*(last ?: list_append(&sweeper->profiles)) = *profile;
+}
+
+/* The figures stand without their causes, so a failure is only a warning. */
+static void trace_point(struct sweeper *sweeper, const struct sweep_target *target,
+			struct sweep_point *point)
+{
+	static const struct profiler_options options = { .max_steps = DEFAULT_MAX_STEPS };
+	struct machine_options machine = causes_machine(&target->machine);
+	struct profiles profiles = {};
+	struct job_list jobs = {};
+	struct srv6_error why;
+
+	for (size_t place = 0; place < sweeper->suite->named; place++) {
+		const struct job *job = &sweeper->suite->jobs[place];
+
+		if (profiler_check(job, &machine, &options, &why))
+			note("warning: %s", why.text);
+		else if (result_set_find(point->set, job_title(job)))
+			*list_append(&jobs) = place;
+	}
+	if (profiler_run(sweeper->suite, &jobs, &machine, &options, &profiles, &why)) {
+		note("warning: %s could not be traced: %s", target->label, why.text);
+		return;
+	}
+	point->steps = (struct causes){};
+	point->stored = NULL;
+	list_for_each(profile, &profiles)
+		add_step(sweeper, point, profile);
+}
+
 static void visit(struct sweeper *sweeper, struct sweep_target *target)
 {
 	struct sweep_point point = { storable_text(target->label) };
@@ -151,6 +195,8 @@ static void visit(struct sweeper *sweeper, struct sweep_target *target)
 	} else if (!sweeper->reference) {
 		sweeper->reference = target;
 	}
+	if (point.set && sweeper->traces)
+		trace_point(sweeper, target, &point);
 	*list_append(&sweeper->sweep->points) = point;
 }
 
@@ -194,10 +240,10 @@ static void save_progress(const struct sweeper *sweeper, const char *path)
 		note("warning: %s; the sweep goes on, but cannot be resumed from here", why.text);
 }
 
-int sweep_run(const struct suite *suite, struct sweep_target *targets, size_t count,
+int sweep_run(const struct suite *suite, struct sweep_target *targets, size_t count, bool traces,
 	      const char *path, const struct sweep **sweep, struct srv6_error *err)
 {
-	struct sweeper sweeper = { suite, pool_alloc(1, sizeof(struct sweep)) };
+	struct sweeper sweeper = { suite, pool_alloc(1, sizeof(struct sweep)), .traces = traces };
 
 	*sweep = NULL;
 	sweeper.sweep->request = describe_request(suite, targets->machine.kind);

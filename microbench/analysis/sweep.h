@@ -17,7 +17,7 @@ struct sweep_target {
  * NULL. A point that fails holds its error. If the file cannot be written, this fails and still
  * gives the sweep. After any other failure *sweep is NULL.
  */
-int sweep_run(const struct suite *suite, struct sweep_target *targets, size_t count,
+int sweep_run(const struct suite *suite, struct sweep_target *targets, size_t count, bool traces,
 	      const char *path, const struct sweep **sweep, struct srv6_error *err);
 
 #endif

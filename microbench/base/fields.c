@@ -54,7 +54,20 @@ json_t *fields_write(const struct field *fields, const void *base, json_t *objec
 
 int fields_print(const struct field *fields, const void *base, struct srv6_error *err)
 {
-	return json_file_save(fields_write(fields, base, NULL), NULL, err);
+	return fields_save(fields, base, NULL, err);
+}
+
+int fields_save(const struct field *fields, const void *base, const char *path,
+		struct srv6_error *err)
+{
+	return json_file_save(fields_write(fields, base, NULL), path, err);
+}
+
+int fields_load(const struct field *fields, const char *path, void *base, struct srv6_error *err)
+{
+	const json_t *object = json_file_load(path, err);
+
+	return object ? fields_read(fields, object, base, err) : -1;
 }
 
 int field_print(const struct field *field, const void *member, struct srv6_error *err)

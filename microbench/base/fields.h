@@ -96,6 +96,10 @@ int fields_read(const struct field *fields, const struct json_t *object, void *b
 struct json_t *fields_write(const struct field *fields, const void *base, struct json_t *object);
 /* Prints the struct as JSON. */
 int fields_print(const struct field *fields, const void *base, struct srv6_error *err);
+/* The same, to a file and back. */
+int fields_save(const struct field *fields, const void *base, const char *path,
+		struct srv6_error *err);
+int fields_load(const struct field *fields, const char *path, void *base, struct srv6_error *err);
 /* Prints one member as JSON, without its key. */
 int field_print(const struct field *field, const void *member, struct srv6_error *err);
 

@@ -90,6 +90,8 @@ char *process_capture(const char *const *argv, int input, struct srv6_error *err
 		srv6_error_set(err, status == 1 ? SRV6_BAD_INPUT : SRV6_REFUSED, 0, "%s", output);
 	else
 		srv6_refused(err, 0, "%s failed with status %d", argv[0], status);
+	if (status == SRV6_FOUND)
+		err->errnum = NOT_COMPILED;
 	free(output);
 	return NULL;
 }

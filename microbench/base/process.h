@@ -3,6 +3,7 @@
 #ifndef MICROBENCH_BASE_PROCESS_H
 #define MICROBENCH_BASE_PROCESS_H
 
+#include <errno.h>
 #include <signal.h>
 #include <sys/types.h>
 
@@ -19,7 +20,9 @@ int process_wait(pid_t pid);
 /*
  * Runs a program with stdin from `input`, or none for -1. Returns its stdout without the last
  * newline. If it fails, that output is the error's text, and exit status 1 makes it an error of input.
+ * Exit status 3 says that a source does not compile, and gives the error that errnum.
  */
+#define NOT_COMPILED ENOEXEC
 char *process_capture(const char *const *argv, int input, struct srv6_error *err);
 
 #endif

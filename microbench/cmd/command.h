@@ -16,9 +16,9 @@ struct command {
 	int (*run)(void *options, const struct arguments *arguments, struct srv6_error *err);
 };
 
-extern const struct command list_command, run_command, show_command, compare_command, ab_command,
-	explain_command, check_command, table_command, sweep_command, bisect_command,
-	throughput_command, flame_command, lab_command, agent_command;
+extern const struct command review_command, list_command, run_command, show_command,
+	compare_command, ab_command, explain_command, check_command, table_command, sweep_command,
+	bisect_command, throughput_command, flame_command, lab_command, agent_command;
 
 /* Runs a command line, less the program's name. Returns an exit status, or -1. */
 int commands_run(char **argv, struct srv6_error *err);

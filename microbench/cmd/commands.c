@@ -5,9 +5,9 @@
 #include "cmd/command.h"
 
 static const struct command *const commands[] = {
-	&list_command,	     &run_command,   &show_command,  &compare_command, &ab_command,
-	&explain_command,    &check_command, &table_command, &sweep_command,   &bisect_command,
-	&throughput_command, &flame_command, &lab_command,   &agent_command,
+	&review_command, &list_command,	      &run_command,   &show_command,  &compare_command,
+	&ab_command,	 &explain_command,    &check_command, &table_command, &sweep_command,
+	&bisect_command, &throughput_command, &flame_command, &lab_command,   &agent_command,
 };
 
 static void print_usage(void)

@@ -56,9 +56,10 @@ static int load_profiles(const struct arguments *arguments, struct profiles *pro
 			 struct srv6_error *err)
 {
 	static const char *const for_tracing[] = {
-		"shared", "max-steps",	"on",	     "kernel",	"rev",	"patch",     "base-patch",
-		"config", "config-add", "cc",	     "append",	"cpu",	"cpu-model", "timeout",
-		"commit", "attach", "table",	"addresses", "samples", "seed", "setup",     NULL
+		"shared",     "max-steps", "on",	 "kernel", "rev",    "patch",
+		"base-patch", "config",	   "config-add", "cc",	   "append", "cpu",
+		"cpu-model",  "timeout",   "commit",	 "attach", "table",  "addresses",
+		"samples",    "seed",	   "setup",	 NULL
 	};
 
 	if (options_refuse(arguments, for_tracing, "with saved profiles", err))

@@ -43,7 +43,7 @@ static int run(void *own, const struct arguments *arguments, struct srv6_error *
 	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite || suite_check_output(suite, options->output.path, err))
 		return -1;
-	if (measure(suite, machines, ARRAY_SIZE(machines), &document.set, err))
+	if (measure(suite, machines, ARRAY_SIZE(machines), NULL, &document.set, err))
 		return -1;
 	return output_document(&document, &options->output, err);
 }

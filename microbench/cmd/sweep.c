@@ -12,6 +12,7 @@ struct sweep_options {
 	struct machine_choice machine;
 	struct texts own_appends;
 	struct suite_options suite;
+	bool traces;
 	struct output_options output;
 };
 
@@ -24,6 +25,7 @@ static const struct option_row rows[] = {
 	  "more boot parameters for one kernel or revision" },
 	SUITE_GROUPS(AT(suite)),
 	OPTION_GROUP(setup_group, AT(suite)),
+	{ "causes", NULL, parse_flag, AT(traces), "give the functions behind each step" },
 	OPTION_GROUP(differs_group, AT(suite)),
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
@@ -74,54 +76,111 @@ static const char *all_boot_parameters(const struct sweep_options *options, cons
 	return append;
 }
 
-static int make_target(struct sweep_options *options, const struct arguments *arguments,
-		       size_t kernel, const char *append, struct sweep_target *target,
-		       struct srv6_error *err)
+/* A kernel of the sweep, before its boot parameters. */
+struct stop {
+	const char *name; /* empty for the default kernel */
+	struct machine_options machine;
+};
+
+struct stops {
+	struct stop *items;
+	size_t count;
+};
+
+static void add_source(struct stops *stops, const struct machine_options *machine, const char *name,
+		       const struct source_tree *source)
+{
+	struct stop *stop = list_append(stops);
+
+	*stop = (struct stop){ name, *machine };
+	stop->machine.request.source = source;
+}
+
+/* A series gives its base, and then each of its commits. */
+static int find_commits(const struct machine_choice *choice, const struct arguments *arguments,
+			struct stops *stops, struct srv6_error *err)
+{
+	const struct patch_series *series;
+	struct machine_options machine;
+
+	if (choice->kernels.count > 1 || choice->revs.count > 1)
+		return srv6_bad_input(
+			err,
+			"a sweep goes over the commits of a series or over kernels, not both; --base-patch patches every kernel");
+	if (machine_of_choice(choice, arguments, &machine, err))
+		return -1;
+	series = kernel_request_read_series(&machine.request, false, err);
+	if (!series)
+		return -1;
+	for (size_t number = 1; number <= series->commits.count; number++) {
+		const struct patch *patch = &series->commits.items[number - 1];
+
+		if (choice->commit && choice->commit != number)
+			continue;
+		if (!stops->count)
+			add_source(stops, &machine, "base", &patch->before);
+		add_source(stops, &machine, pool_printf("%zu: %s", number, patch->subject),
+			   &patch->after);
+	}
+	return 0;
+}
+
+static int find_stops(const struct sweep_options *options, const struct arguments *arguments,
+		      struct stops *stops, struct srv6_error *err)
 {
 	const struct texts *names = kernel_names(options);
-	const char *name = names->count ? names->items[kernel] : "";
 	struct machine_choice choice = options->machine;
 
 	/* Here the appends multiply the kernels, where for `ab` each belongs to one side. */
 	choice.appends.count = 0;
-	if (machine_of_side(&choice, arguments, kernel, names->count ?: 1, &target->machine, err))
-		return -1;
-	target->machine.append = all_boot_parameters(options, name, append);
-	if (strlen(target->machine.append) > MAX_APPEND)
+	if (choice.patches.count)
+		return find_commits(&choice, arguments, stops, err);
+	for (size_t kernel = 0; kernel < (names->count ?: 1); kernel++) {
+		struct stop *stop = list_append(stops);
+
+		stop->name = names->count ? names->items[kernel] : "";
+		if (machine_of_side(&choice, arguments, kernel, names->count ?: 1, &stop->machine,
+				    err))
+			return -1;
+	}
+	return 0;
+}
+
+static int add_target(struct sweep_options *options, const struct stop *stop, const char *append,
+		      struct targets *targets, struct srv6_error *err)
+{
+	struct sweep_target target = { .machine = stop->machine };
+
+	target.machine.append = all_boot_parameters(options, stop->name, append);
+	if (strlen(target.machine.append) > MAX_APPEND)
 		return srv6_bad_input(err, "the boot parameters are longer than %d bytes",
 				      MAX_APPEND);
-	target->label = pool_join(name, " ", target->machine.append);
-	if (!*target->label)
-		target->label = "default";
-	return ab_check(&target->machine, &options->suite, err);
+	target.label = pool_join(stop->name, " ", target.machine.append);
+	if (!*target.label)
+		target.label = "default";
+	list_for_each(earlier, targets)
+		if (streq(earlier->label, target.label))
+			return srv6_bad_input(err, "'%s' is in the sweep twice", target.label);
+	if (ab_check(&target.machine, &options->suite, err))
+		return -1;
+	*list_append(targets) = target;
+	return 0;
 }
 
 static int make_targets(struct sweep_options *options, const struct arguments *arguments,
 			struct targets *targets, struct srv6_error *err)
 {
 	struct texts appends = options->machine.appends;
+	struct stops stops = {};
 
-	if (options->machine.patches.count)
-		return srv6_bad_input(
-			err, "a sweep has no before and after; --base-patch patches every kernel");
-	if (check_own_appends(options, err))
+	if (check_own_appends(options, err) || find_stops(options, arguments, &stops, err))
 		return -1;
 	if (!appends.count)
 		*list_append(&appends) = "";
-
-	for (size_t kernel = 0; kernel < (kernel_names(options)->count ?: 1); kernel++) {
-		list_for_each(append, &appends) {
-			struct sweep_target target;
-
-			if (make_target(options, arguments, kernel, *append, &target, err))
+	list_for_each(stop, &stops)
+		list_for_each(append, &appends)
+			if (add_target(options, stop, *append, targets, err))
 				return -1;
-			list_for_each(earlier, targets)
-				if (streq(earlier->label, target.label))
-					return srv6_bad_input(err, "'%s' is in the sweep twice",
-							      target.label);
-			*list_append(targets) = target;
-		}
-	}
 	return 0;
 }
 
@@ -159,7 +218,8 @@ static int run_sweep(void *own, const struct arguments *arguments, struct srv6_e
 	if (!options->output.path)
 		note("without -o FILE, an interrupted sweep cannot be resumed");
 
-	ret = sweep_run(suite, targets.items, targets.count, options->output.path, &sweep, err);
+	ret = sweep_run(suite, targets.items, targets.count, options->traces, options->output.path,
+			&sweep, err);
 	/* Printed whatever became of the file, so that a full disk does not lose the figures. */
 	if (sweep)
 		ret |= report(sweep, options->output.format, first_error(ret, err));
@@ -170,9 +230,9 @@ const struct command sweep_command = {
 	.name = "sweep",
 	.summary = "run scenarios over many kernels and boot parameters",
 	.usage = "SCENARIO... [OPTION...]",
-	.about = "Measures every --kernel, or every --rev of one, with every --append. A kernel\n"
-		 "that fails is reported, and the rest go on. With -o FILE it saves after each,\n"
-		 "and the same command resumes from there.",
+	.about = "Measures every --kernel, every --rev of one, or every commit of a --patch, with\n"
+		 "every --append. A kernel that fails is reported, and the rest go on. With\n"
+		 "-o FILE it saves after each, and the same command resumes from there.",
 	.example =
 		"srv6bench sweep fib6 --kernel 6.1 --kernel 6.12 --append '' --append mitigations=off -o sweep.json",
 	.options = rows,

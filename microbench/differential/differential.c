@@ -235,6 +235,7 @@ static int try_routers(struct search *search, double seconds, struct srv6_error 
 
 		if (seconds && number && srv6_seconds() > deadline)
 			break;
+		progress_count(number, routers);
 		progress("differential: router %u%s", number + 1,
 			 search->is_sanitized ? " with sanitizers" : "");
 		generation.enables_hooks = search->pair.abilities.has_tunnel_hooks &&
@@ -275,6 +276,7 @@ static int search_build(struct search *search, const struct machine_options side
 	if (!ret && second->machine)
 		ret = replayed ? try_router(search, replayed->sequence, err) :
 				 try_routers(search, seconds, err);
+	progress_count(0, 0);
 	pair_close(&search->pair);
 	return ret;
 }

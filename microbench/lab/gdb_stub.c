@@ -44,7 +44,7 @@ static int send_packet(const struct debuggee *debuggee, const char *text, struct
 /* Gives the packet's text. The stub sends one packet at most until it is asked again. */
 static const char *receive_packet(const struct debuggee *debuggee, struct srv6_error *err)
 {
-	static char packet[PACKET_BYTES];
+	static __thread char packet[PACKET_BYTES];
 	char *start = NULL, *end = NULL;
 	size_t len = 0;
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The work is done by the scripts of scripts/lab/. This calls them, and reads what they print. */
+#include <fcntl.h>
 #include <regex.h>
 
-#include "base/pool.h"
+#include "base/fields.h"
 #include "base/progress.h"
 #include "lab/embedded.h"
 #include "lab/kernel.h"
@@ -127,6 +128,57 @@ const struct kernel *kernel_prepare(struct kernel_request *request, const char *
 	if (!request->source && *kernel->tree)
 		request->source = found;
 	return kernel;
+}
+
+/* Of a file that scripts/lab/build.sh keeps with the kernel. */
+static struct texts lines_of(const struct kernel *kernel, const char *name)
+{
+	size_t len;
+	char *text = read_file_at(AT_FDCWD, pool_printf("%s/%s", kernel->root, name), &len);
+	struct texts lines = {};
+
+	if (text)
+		pool_adopt(text, free);
+	while (text && *text)
+		*list_append(&lines) = take_line(&text);
+	return lines;
+}
+
+const char *kernel_code(const struct kernel *kernel)
+{
+	const struct texts lines = lines_of(kernel, "code");
+
+	return lines.count ? lines.items[0] : kernel->root;
+}
+
+/* A patch moves lines, so a warning is known by its file and its words. */
+static const char *without_place(const char *warning)
+{
+	const size_t file = strcspn(warning, ":");
+
+	return pool_printf("%.*s%s", (int)file, warning,
+			   warning + file + strspn(warning + file, ":0123456789"));
+}
+
+struct texts kernel_new_warnings(const struct kernel *before, const struct kernel *after)
+{
+	const struct texts now = lines_of(after, "warnings");
+	struct texts old = lines_of(before, "warnings"), new = texts_present();
+
+	for (size_t i = 0; i < old.count; i++)
+		old.items[i] = without_place(old.items[i]);
+	list_for_each(warning, &now) {
+		const char *words = without_place(*warning);
+		size_t i = 0;
+
+		while (i < old.count && !streq(old.items[i], words))
+			i++;
+		if (i < old.count)
+			old.items[i] = "";
+		else
+			*list_append(&new) = storable_text(*warning);
+	}
+	return new;
 }
 
 char *kernel_source_lines(const struct kernel *kernel, const struct kernel_request *request,

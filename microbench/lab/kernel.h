@@ -45,6 +45,10 @@ const struct kernel *kernel_prepare(struct kernel_request *request, const char *
 				    struct srv6_error *err);
 /* A single boot gets the kernel as it was built. Each of several gets the next of its layouts. */
 const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots);
+/* These two are for a kernel that we built. Two kernels with the same text here run the same code. */
+const char *kernel_code(const struct kernel *kernel);
+/* The compiler's warnings that the first kernel's build lacks. */
+struct texts kernel_new_warnings(const struct kernel *before, const struct kernel *after);
 /* The text of each of the places, which are LINE:FILE, on a line that is empty if it is unknown. */
 char *kernel_source_lines(const struct kernel *kernel, const struct kernel_request *request,
 			  const struct texts *places, struct srv6_error *err);

@@ -48,6 +48,10 @@ extern const struct machine_kind host_machine, kvm_machine, count_machine, uml_m
 	emulated_machine;
 
 const struct machine_kind *machine_kind_find(const char *name, struct srv6_error *err);
+/* For the name in a stored result. One that we do not know gives the host. */
+const struct machine_kind *machine_kind_named(const char *name);
+/* Whether the function is one of its own_functions. */
+bool machine_kind_owns(const struct machine_kind *kind, const char *function);
 
 /* Whether the same work gives the same figures every time. */
 static inline bool machine_kind_is_exact(const struct machine_kind *kind)

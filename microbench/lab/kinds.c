@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The table of machines. docs/architecture.md says how to add one. */
+#include <fnmatch.h>
+
 #include <srv6/words.h>
 
 #include "lab/kind.h"
@@ -17,4 +19,16 @@ const struct machine_kind *machine_kind_find(const char *name, struct srv6_error
 		names[i] = kinds[i]->name;
 	row = srv6_choose(name, "machine", names, err);
 	return row < 0 ? NULL : kinds[row];
+}
+
+const struct machine_kind *machine_kind_named(const char *name)
+{
+	struct srv6_error ignored;
+
+	return machine_kind_find(name, &ignored) ?: &host_machine;
+}
+
+bool machine_kind_owns(const struct machine_kind *kind, const char *function)
+{
+	return kind->own_functions && fnmatch(kind->own_functions, function, 0) == 0;
 }

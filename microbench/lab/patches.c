@@ -108,7 +108,8 @@ static void take_commit(char **lines, struct patch_series *series)
 		patch.before.origin = pool_printf("%.12s^", hash);
 		patch.after.origin = pool_printf("%.12s (\"%s\")", hash, patch.subject);
 	} else if (*name) {
-		patch.after.patches = series->tip.patches = with_one_more(&series->tip.patches, name);
+		patch.after.patches = series->tip.patches = with_one_more(&series->tip.patches,
+									  name);
 	}
 	if (streq(patch.before.tree, last.tree))
 		patch.before = last;
@@ -177,8 +178,8 @@ const struct source_tree *patch_series_side(const struct patch_series *series,
 int patch_move(const struct patch *patch, const struct source_tree *onto, const char *kernel,
 	       struct patch *moved, struct srv6_error *err)
 {
-	const char *const args[] = { kernel ?: "", patch->before.tree, patch->after.tree, onto->tree,
-				     NULL };
+	const char *const args[] = { kernel ?: "", patch->before.tree, patch->after.tree,
+				     onto->tree, NULL };
 	const char *tree = embedded_run("pick.sh", args, -1, err);
 
 	if (!tree)

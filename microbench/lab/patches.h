@@ -38,6 +38,11 @@ static inline bool patch_choice_has_patches(const struct patch_choice *choice)
 	return choice->base.count || choice->series.count;
 }
 
+static inline const char *source_tree_text(const struct source_tree *source)
+{
+	return pool_join(source->origin, " with ", texts_join(&source->patches, ", "));
+}
+
 /* Whether it is a file with a diff or with mail, or has the name of one. */
 bool word_names_a_patch(const char *word);
 /* A pipe or "-" can be read only once, so its text is saved in the cache, and that file is added. */

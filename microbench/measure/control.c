@@ -8,6 +8,7 @@
 #define SAMPLES 500
 #define EXACT_SAMPLES 50
 #define ROUND_SAMPLES 300
+#define TRACED_REQUESTS 4
 /* The kernel counts its memory in pages, and the machine's other work adds some. */
 #define LEAST_WEIGHED 5000
 
@@ -166,6 +167,7 @@ const struct measure_kind control_kind = {
 	.samples = SAMPLES,
 	.exact_samples = EXACT_SAMPLES,
 	.sampler = &sampler,
+	.traced_operations = TRACED_REQUESTS,
 	.prepare = prepare,
 	.take_turn = take_turn,
 	.summarise = summarise,

@@ -157,9 +157,9 @@ const struct disturbance *disturbance_of(const struct series *series)
 	if (!sampling->instance.first_round.pace)
 		return NULL;
 	disturbance = pool_alloc(1, sizeof(*disturbance));
-	disturbance->rounds = (uint64_t)side->suite->options.runs * side->rounds;
+	disturbance->rounds = (uint64_t)series->runs * side->rounds;
 	disturbance->repeats = sampling->repeats;
-	for (uint32_t run = 0; run < side->suite->options.runs; run++)
+	for (uint32_t run = 0; run < series->runs; run++)
 		disturbance->disturbed += side->rounds - count_good(series, run);
 	return disturbance;
 }

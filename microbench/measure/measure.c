@@ -8,6 +8,7 @@
 #include <sys/param.h>
 #include <sys/random.h>
 
+#include "base/progress.h"
 #include "measure/environment.h"
 #include "measure/measure.h"
 #include "measure/turns.h"
@@ -98,7 +99,7 @@ static uint32_t count_layouts(const struct side *side, const struct machine_opti
 {
 	if (!options->kernel || !options->kernel->layouts)
 		return 1;
-	return MIN(options->kernel->layouts, side->suite->options.runs);
+	return MIN(options->kernel->layouts, side->run + 1);
 }
 
 static bool needs_module(const struct suite *suite)
@@ -121,9 +122,9 @@ static int start_side(struct side *side, struct machine_options *options, struct
 	if (side->run == 0) {
 		plan_rounds(side);
 		side->environment = environment_of_machine(side->machine, options);
-		if (side->machine->kind->real_time)
-			side->environment.layouts = count_layouts(side, options);
 	}
+	if (side->machine->kind->real_time)
+		side->environment.layouts = count_layouts(side, options);
 	return 0;
 }
 
@@ -161,10 +162,48 @@ static int mark_as_paired(struct side *sides, size_t count, struct srv6_error *e
 	return 0;
 }
 
-int measure(const struct suite *suite, struct machine_options *const *machines, size_t count,
-	    const struct result_set **sets, struct srv6_error *err)
+/* Returns whether every scenario that was asked for is settled. */
+static bool settle(struct side sides[MAX_SIDES], const struct stop_rule *rule)
 {
-	struct side sides[MAX_SIDES];
+	const struct result_set *const sets[] = { side_summarise(&sides[0]),
+						  side_summarise(&sides[1]) };
+	struct texts settled = {};
+	bool are_all = true;
+
+	rule->find_settled(sets, rule->threshold, &settled);
+	for (size_t i = 0; i < sides->suite->named; i++) {
+		struct series *first = &sides[0].series[i], *second = &sides[1].series[i];
+
+		list_for_each(name, &settled)
+			if (streq(*name, storable_text(job_title(first->job))))
+				first->is_settled = second->is_settled = true;
+		are_all &= first->is_settled || first->skipped || second->skipped;
+	}
+	return are_all;
+}
+
+static int take_runs(struct side *sides, struct machine_options *const *machines, size_t count,
+		     const struct stop_rule *rule, struct srv6_error *err)
+{
+	const uint32_t runs = sides->suite->options.runs;
+
+	for (uint32_t run = 0; run < runs; run++) {
+		progress_count(run, runs);
+		if (run_once(sides, machines, count, run, err))
+			return -1;
+		if (run == 0 && count > 1 && mark_as_paired(sides, count, err))
+			return -1;
+		if (rule && run + 1 >= rule->least_runs && run + 1 < runs && settle(sides, rule))
+			break;
+	}
+	return 0;
+}
+
+int measure(const struct suite *suite, struct machine_options *const *machines, size_t count,
+	    const struct stop_rule *rule, const struct result_set **sets, struct srv6_error *err)
+{
+	struct side sides[MAX_SIDES] = {};
+	int ret;
 
 	for (size_t i = 0; i < count; i++) {
 		const struct suite *own = suite_of_side(suite, i);
@@ -175,10 +214,9 @@ int measure(const struct suite *suite, struct machine_options *const *machines, 
 		if (count > 1)
 			sides[i].other = &sides[(i + 1) % count];
 	}
-	for (uint32_t run = 0; run < suite->options.runs; run++)
-		if (run_once(sides, machines, count, run, err))
-			return -1;
-	if (count > 1 && mark_as_paired(sides, count, err))
+	ret = take_runs(sides, machines, count, rule, err);
+	progress_count(0, 0);
+	if (ret)
 		return -1;
 
 	for (size_t i = 0; i < count; i++) {

@@ -39,11 +39,6 @@ static struct selection select_runs(const struct series *series, enum sample_set
 			    sampling_round_start(series, first + count, 0));
 }
 
-static uint32_t runs_of(const struct series *series)
-{
-	return series->side->suite->options.runs;
-}
-
 /* Whether its samples differ in cost by nature, so that only their mean shows every change. */
 static bool is_mixture(const struct series *series)
 {
@@ -156,7 +151,7 @@ static double median_of_runs(const struct series *series, enum sample_set set, u
 
 uint32_t sampling_count(const struct series *series, enum sample_set set)
 {
-	const struct selection samples = select_runs(series, set, 0, runs_of(series));
+	const struct selection samples = select_runs(series, set, 0, series->runs);
 
 	free(samples.values);
 	return samples.count;
@@ -169,7 +164,7 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 	const uint32_t batch = spec_batch(&series->job->spec);
 	const uint32_t step = howmany(sampling->instance.first_round.step, batch);
 	const double khz = (double)sampling->instance.first_round.khz;
-	const struct selection samples = select_runs(series, set, 0, runs_of(series));
+	const struct selection samples = select_runs(series, set, 0, series->runs);
 	struct metric *metric = result_add_metric(result, index);
 	const struct stats_summary *summary = &metric->stats.summary;
 
@@ -182,7 +177,7 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 		metric->p99_ns = summary->p99 * 1e6 / khz;
 	}
 
-	for (uint32_t run = 0; run < runs_of(series); run++) {
+	for (uint32_t run = 0; run < series->runs; run++) {
 		const double median = median_of_runs(series, set, run, 1);
 		struct numbers rounds = {};
 		double run_mean;
@@ -215,7 +210,7 @@ static const struct baseline *cost_over(const struct series *series, const struc
 	const bool takes_whole_runs = is_ordered(series) || is_ordered(plain);
 	struct numbers extras = {}, ratios = {};
 
-	for (uint32_t run = 0; run < runs_of(series); run++) {
+	for (uint32_t run = 0; run < MIN(series->runs, plain->runs); run++) {
 		for (uint32_t round = 0; round < (takes_whole_runs ? 1 : series->side->rounds);
 		     round++) {
 			const double cost = takes_whole_runs ?
@@ -233,7 +228,7 @@ static const struct baseline *cost_over(const struct series *series, const struc
 		}
 	}
 	baseline->scenario = storable_text(plain->job->spec.name);
-	baseline->p50 = median_of_runs(plain, SAMPLES_ALL, 0, runs_of(plain));
+	baseline->p50 = median_of_runs(plain, SAMPLES_ALL, 0, plain->runs);
 	baseline->extra = round(median(extras.items, extras.count));
 	baseline->ratio = median(ratios.items, ratios.count);
 	return baseline;

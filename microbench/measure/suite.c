@@ -92,7 +92,7 @@ static int add_baseline(struct suite *suite, struct job *job, struct srv6_error 
 {
 	struct spec baseline;
 
-	if (!job->spec.entry->baseline)
+	if (!job->spec.entry->baseline || suite->options.omits_baselines)
 		return 0;
 	if (find_baseline(&job->spec, &baseline, err))
 		return srv6_context(err, "%s", job->spec.entry->baseline_place ?: job->spec.name);

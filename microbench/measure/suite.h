@@ -16,6 +16,8 @@ struct suite_options {
 	uint32_t samples; /* of each scenario in each run; 0 for the default */
 	uint32_t runs; /* independent repeats; 0 for the default */
 	bool is_compared; /* by the command itself, which bears on that default */
+	bool may_stop_early; /* since the user has not chosen the number of runs */
+	bool omits_baselines;
 	uint32_t seed;
 	const char *table; /* a file; NULL to generate */
 	const char *addresses; /* a file of those to look up, or NULL */

@@ -26,8 +26,10 @@ static int take_turn(struct series *series, struct srv6_error *err)
 	const struct measure_kind *kind = series->kind;
 	const bool is_first = series->side->round == 0;
 
-	if (is_first && !series->skipped)
+	if (is_first && !series->skipped && !series->is_settled) {
 		series->finished = false;
+		series->runs++;
+	}
 	if (series->finished)
 		return 0;
 
@@ -126,28 +128,35 @@ static void add_result(const struct series *series, struct result_set *set)
 	series->kind->summarise(series, result);
 }
 
-const struct result_set *side_results(struct side *side, struct srv6_error *err)
+struct result_set *side_summarise(struct side *side)
 {
 	struct result_set *set = pool_alloc(1, sizeof(*set));
 
-	progress_clear();
 	for (size_t i = 0; i < side->suite->named; i++) {
 		const struct series *series = &side->series[i];
-		const char *name = series->job->spec.name;
 
-		if (series->skipped) {
-			note("%s is skipped on %s: %s", name, side->environment.kernel,
-			     series->skipped);
-			*list_append(&set->skipped) = (struct skipped){ name, series->skipped };
-		} else {
+		if (series->skipped)
+			*list_append(&set->skipped) = (struct skipped){ series->job->spec.name,
+									series->skipped };
+		else
 			add_result(series, set);
-		}
 	}
+	set->environment = side->environment;
+	set->environment.command = side->suite->options.command;
+	return set;
+}
+
+const struct result_set *side_results(struct side *side, struct srv6_error *err)
+{
+	const struct result_set *set = side_summarise(side);
+
+	progress_clear();
+	list_for_each(skipped, &set->skipped)
+		note("%s is skipped on %s: %s", skipped->scenario, side->environment.kernel,
+		     skipped->reason);
 	if (!set->results.count) {
 		srv6_refused(err, 0, "this kernel can run none of the scenarios");
 		return NULL;
 	}
-	set->environment = side->environment;
-	set->environment.command = side->suite->options.command;
 	return set;
 }

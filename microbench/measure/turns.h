@@ -18,6 +18,8 @@ struct series {
 	struct side *side;
 	const char *skipped; /* why, if the kernel lacks what the job needs */
 	bool finished; /* with this run */
+	bool is_settled; /* its figure is sure enough, so it takes no further run */
+	uint32_t runs; /* that it has begun */
 	void *state; /* the kind's own, in the pool; NULL before the first run */
 };
 
@@ -51,7 +53,9 @@ void side_init(struct side *side, const struct suite *suite, size_t count,
 	       const struct measure_kind *kind);
 /* One run, until every series of every side has finished. */
 int take_turns(struct side *sides, size_t nsides, struct srv6_error *err);
-/* The results of the jobs that were asked for. Fails if all were skipped. */
+/* The results so far of the jobs that were asked for. */
+struct result_set *side_summarise(struct side *side);
+/* The same at the end. It tells of the jobs that were skipped, and fails if all were. */
 const struct result_set *side_results(struct side *side, struct srv6_error *err);
 
 /* The values of those of a job's keys that are in the mask of KEY_BIT()s. */

@@ -116,7 +116,7 @@ struct probe_result {
 	uint64_t counted, reallocs, lookups;
 	uint64_t headrooms, damaged, first_damaged;
 	uint64_t offered, sent, received, busy;
-	uint64_t tracing_point, netif_receive_skb;
+	uint64_t tracing_point, netif_receive_skb, netlink_rcv_skb;
 	uint64_t pass_samples, retries; /* of the control plane; see agent/control.c */
 	uint64_t held_back, stopped_after_us; /* pktgen's; see struct trial */
 };

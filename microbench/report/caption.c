@@ -5,7 +5,7 @@
 #include "report/text.h"
 #include "report/wrap.h"
 
-static const char *machine_in_words(const struct environment *environment)
+const char *machine_in_words(const struct environment *environment)
 {
 	struct srv6_error ignored;
 	const struct machine_kind *kind = machine_kind_find(environment->machine, &ignored);
@@ -13,24 +13,44 @@ static const char *machine_in_words(const struct environment *environment)
 	return kind ? kind->in_words : environment->machine;
 }
 
+const char *figures_in_words(const struct comparison *comparison)
+{
+	const struct result *first = result_set_first(comparison->before);
+	const struct change *change = &comparison->changes.items[0];
+
+	if (first->kind->form == METRIC_RATE)
+		return pool_printf("Mean rates in %s", first->unit->name);
+	if (change->figure != FIGURE_TYPICAL)
+		return pool_printf("Mean %s an operation", first->unit->name);
+	return pool_printf("%s %s an operation",
+			   change->method == METHOD_PAIRED ? "Typical" : "Median",
+			   first->unit->name);
+}
+
 static const char *figures_sentence(const struct comparison *comparison)
 {
 	const struct environment *environment = &comparison->before->environment;
-	const struct result *first = result_set_first(comparison->before);
-	const bool is_paired = comparison->changes.items[0].method == METHOD_PAIRED;
-	const char *what, *where = "";
+	const char *where = "";
 
-	if (first->kind->form == METRIC_RATE)
-		what = pool_printf("Mean rates in %s", first->unit->name);
-	else if (comparison->changes.items[0].figure != FIGURE_TYPICAL)
-		what = pool_printf("Mean %s an operation", first->unit->name);
-	else
-		what = pool_printf("%s %s an operation", is_paired ? "Typical" : "Median",
-				   first->unit->name);
-	if (first->unit->is_tsc && environment->cpu_model)
+	if (result_set_first(comparison->before)->unit->is_tsc && environment->cpu_model)
 		where = pool_printf(", on %s", environment->cpu_model);
-	return pool_printf("%s, by srv6bench --on %s: %s%s", what, environment->machine,
-			   machine_in_words(environment), where);
+	return pool_printf("%s, by srv6bench --on %s: %s%s", figures_in_words(comparison),
+			   environment->machine, machine_in_words(environment), where);
+}
+
+/* Disturbed boots are left out, and a scenario whose figure is sure takes no more. */
+const char *boots_text(const struct comparison *comparison)
+{
+	double least = INFINITY, most = 0;
+
+	list_for_each(change, &comparison->changes) {
+		const double before = fmin((double)change->before.runs, change->before.good_runs);
+		const double after = fmin((double)change->after.runs, change->after.good_runs);
+
+		least = fmin(least, fmin(before, after));
+		most = fmax(most, fmax(before, after));
+	}
+	return least == most ? pool_printf("%.0f", most) : pool_printf("%.0f to %.0f", least, most);
 }
 
 static const char *figure_in_words(enum figure figure, enum method method)
@@ -46,18 +66,17 @@ static const char *figure_in_words(enum figure figure, enum method method)
 static const char *method_sentences(const struct comparison *comparison)
 {
 	const struct change *first = &comparison->changes.items[0];
-	const unsigned long long runs_before = first->before.runs, runs_after = first->after.runs;
 	const char *usual = figure_in_words(first->figure, first->method), *text = "";
 
 	if (first->method == METHOD_PAIRED)
-		text = pool_printf(" The figures are %s, from %llu boots a side.", usual,
-				   runs_before);
+		text = pool_printf(" The figures are %s, from %s boots a side.", usual,
+				   boots_text(comparison));
 	else if (first->figure != FIGURE_TYPICAL)
 		text = pool_printf(" The figures are %s.", usual);
 	if (first->method == METHOD_UNPAIRED)
 		text = pool_printf(
-			"%s %s geometric means of %llu and %llu runs, which did not take turns.",
-			text, *text ? "They are the" : "The figures are", runs_before, runs_after);
+			"%s %s geometric means of %s runs a side, which did not take turns.", text,
+			*text ? "They are the" : "The figures are", boots_text(comparison));
 	for (enum figure figure = 0; figure < NFIGURES; figure++) {
 		const char *names = "";
 
@@ -71,7 +90,7 @@ static const char *method_sentences(const struct comparison *comparison)
 	return text;
 }
 
-static void print_method(const struct comparison *comparison)
+static const char *comparison_method(const struct comparison *comparison)
 {
 	const struct result *first = result_set_first(comparison->before);
 	const struct change *change = &comparison->changes.items[0];
@@ -93,7 +112,7 @@ static void print_method(const struct comparison *comparison)
 			    comparison->before->environment.layouts);
 	if (!first->unit->is_real)
 		srv6_append(text, sizeof(text), " These are not times on a real CPU.");
-	print_wrapped("", text);
+	return pool_printf("%s", text);
 }
 
 const char *kernel_text(const struct environment *environment)
@@ -154,62 +173,10 @@ static void print_untouched(const struct comparison *comparison)
 
 void print_comparison_caption(const struct comparison *comparison)
 {
-	print_method(comparison);
+	print_wrapped("", comparison_method(comparison));
 	print_side("before", &comparison->before->environment);
 	print_side("after", &comparison->after->environment);
 	print_untouched(comparison);
-}
-
-static const char *build_text(const struct environment *environment)
-{
-	const char *config = "the kernel's own configuration";
-
-	if (environment->config && streq(environment->config, "small"))
-		config = "srv6bench's small configuration (allnoconfig, with routing and SRv6)";
-	else if (environment->config)
-		config = pool_printf("the configuration %s", environment->config);
-	if (environment->init_on_alloc != SWITCH_UNKNOWN)
-		config = pool_printf("%s, init_on_alloc=%d", config,
-				     environment->init_on_alloc == SWITCH_ON);
-	return pool_join(environment->compiler ?: "", "; ", config);
-}
-
-static void print_builds(const struct comparison *comparison)
-{
-	const char *before = build_text(&comparison->before->environment);
-	const char *after = build_text(&comparison->after->environment);
-
-	if (streq(before, after)) {
-		print_wrapped("  ", pool_printf("compiler and configuration: %s", before));
-		return;
-	}
-	print_wrapped("  ", pool_printf("compiler and configuration before: %s", before));
-	print_wrapped("  ", pool_printf("compiler and configuration after: %s", after));
-}
-
-static void print_commands(const struct comparison *comparison)
-{
-	const struct environment *before = &comparison->before->environment;
-	const struct environment *after = &comparison->after->environment;
-	const bool is_one_command = before->pairing && after->pairing &&
-				    streq(before->pairing, after->pairing);
-
-	if (before->command.count || after->command.count)
-		putchar('\n');
-	if (before->command.count)
-		print_command(&before->command);
-	if (after->command.count && !is_one_command)
-		print_command(&after->command);
-}
-
-void print_comparison_setting(const struct comparison *comparison)
-{
-	print_builds(comparison);
-	list_for_each(result, &comparison->before->results)
-		if (result->kind->explain)
-			print_wrapped("  ", pool_printf("%s: %s", result->scenario,
-							result->kind->explain(result)));
-	print_commands(comparison);
 }
 
 static void add_disturbances(const char *side, const struct result_set *set,
@@ -230,12 +197,6 @@ static struct texts disturbance_sentences(const struct comparison *comparison)
 	add_disturbances(is_paired ? "" : "Before: ", comparison->before, &sentences);
 	if (!is_paired)
 		add_disturbances("After: ", comparison->after, &sentences);
-	list_for_each(change, &comparison->changes)
-		if (is_known(change->before.good_runs) || is_known(change->after.good_runs))
-			texts_add(&sentences,
-				  "%s rests on %.0f boots a side; the others were disturbed.",
-				  change->name,
-				  fmin(change->before.good_runs, change->after.good_runs));
 	return sentences;
 }
 
@@ -245,13 +206,4 @@ void print_disturbances(const struct comparison *comparison)
 
 	list_for_each(sentence, &sentences)
 		print_wrapped("", *sentence);
-}
-
-void print_comparison_warnings(const struct comparison *comparison)
-{
-	if (comparison->warnings.count || disturbance_sentences(comparison).count)
-		putchar('\n');
-	print_disturbances(comparison);
-	list_for_each(warning, &comparison->warnings)
-		print_wrapped("", pool_printf("Warning: %s.", *warning));
 }

@@ -35,7 +35,7 @@ const char *finding_details(const struct finding *finding, const char *indent)
 static const struct finding *finding_of(const struct check_outcome *outcome, const char *sentence)
 {
 	list_for_each(finding, &outcome->findings)
-		if (finding->summary == sentence)
+		if (streq(finding->summary, sentence))
 			return finding;
 	return NULL;
 }
@@ -88,7 +88,7 @@ static struct texts label_failures(const struct check_outcome *outcome)
 	size_t next_known = 0;
 
 	list_for_each(failure, &outcome->failures)
-		if (next_known < known->count && *failure == known->items[next_known])
+		if (next_known < known->count && streq(*failure, known->items[next_known]))
 			next_known++;
 		else
 			*list_append(&labelled) = *failure;
@@ -97,7 +97,7 @@ static struct texts label_failures(const struct check_outcome *outcome)
 	return labelled;
 }
 
-static void print_evidence(const char *indent, const struct check_outcome *outcome)
+void print_check_evidence(const char *indent, const struct check_outcome *outcome)
 {
 	const struct texts failures = label_failures(outcome);
 	const struct printer printer = { outcome, indent };
@@ -118,7 +118,7 @@ void print_check(const struct check_outcome *outcome)
 {
 	printf("%s  %s: %s\n", check_status_names[outcome->status], outcome->name,
 	       outcome->summary);
-	print_evidence("      ", outcome);
+	print_check_evidence("      ", outcome);
 }
 
 void print_check_as_tap(const struct check_outcome *outcome, size_t number)
@@ -126,5 +126,5 @@ void print_check_as_tap(const struct check_outcome *outcome, size_t number)
 	printf("%s %zu - %s%s\n", outcome->status == CHECK_FAIL ? "not ok" : "ok", number,
 	       outcome->name,
 	       outcome->status == CHECK_SKIP ? " # SKIP no case could be tried" : "");
-	print_evidence("# ", outcome);
+	print_check_evidence("# ", outcome);
 }

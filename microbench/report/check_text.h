@@ -6,6 +6,8 @@
 #include "analysis/check.h"
 
 void print_check(const struct check_outcome *outcome);
+/* All but the first line of that, each line after the indent. */
+void print_check_evidence(const char *indent, const struct check_outcome *outcome);
 /* `number` counts from 1. */
 void print_check_as_tap(const struct check_outcome *outcome, size_t number);
 

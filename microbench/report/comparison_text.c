@@ -8,6 +8,7 @@
 
 #define COMMIT_NAME_COLUMNS 13
 #define FIGURE_DIGITS 5
+#define MOST_ROWS_IN_FULL 3
 
 /* A change of less than 1% gets a second decimal. */
 static int decimals_for(const struct change *change)
@@ -15,14 +16,14 @@ static int decimals_for(const struct change *change)
 	return fabs(change->percent) < 1 ? 2 : 1;
 }
 
-static const char *percent_text(const struct change *change)
+const char *percent_text(const struct change *change)
 {
 	if (change->percent == 0)
 		return "0";
 	return pool_printf("%+.*f%%", decimals_for(change), change->percent);
 }
 
-static const char *interval_text(const struct change *change)
+const char *interval_text(const struct change *change)
 {
 	const int decimals = decimals_for(change);
 
@@ -35,7 +36,7 @@ static const char *interval_text(const struct change *change)
 }
 
 /* With five digits, so that the quotient of two gives their change to its last decimal. */
-static const char *figure_text(double figure)
+const char *figure_text(double figure)
 {
 	int decimals = 0;
 
@@ -84,7 +85,7 @@ static void print_output_differences(const struct comparison *comparison)
 		print_wrapped("  ", *difference);
 }
 
-void print_comparison(const struct comparison *comparison)
+void print_comparison_table(const struct comparison *comparison)
 {
 	int width = (int)strlen("scenario");
 
@@ -103,6 +104,11 @@ void print_comparison(const struct comparison *comparison)
 		       counter_text(before->lookups, after->lookups),
 		       verdict_names[change->verdict]);
 	}
+}
+
+void print_comparison(const struct comparison *comparison)
+{
+	print_comparison_table(comparison);
 	putchar('\n');
 	print_comparison_caption(comparison);
 	print_disturbances(comparison);
@@ -153,7 +159,7 @@ static void print_commit_row(const struct comparison *comparison, const struct c
 		printf("\n    %s\n", verdict);
 	else
 		printf(" %s\n", verdict);
-	if (nanoseconds)
+	if (nanoseconds && comparison->changes.count <= MOST_ROWS_IN_FULL)
 		printf("    nanoseconds: %s\n", nanoseconds);
 	print_counter_if_changed("reallocations", change->before.counters.reallocs,
 				 change->after.counters.reallocs);
@@ -163,13 +169,14 @@ static void print_commit_row(const struct comparison *comparison, const struct c
 
 void print_comparison_for_commit(const struct comparison *comparison)
 {
-	print_comparison_caption(comparison);
-	print_comparison_setting(comparison);
-	printf("\n  %-*s %6s %6s %7s %14s\n", COMMIT_NAME_COLUMNS, "scenario", "before", "after",
+	printf("  %-*s %6s %6s %7s %14s\n", COMMIT_NAME_COLUMNS, "scenario", "before", "after",
 	       "change", "95% interval");
 	list_for_each(change, &comparison->changes)
 		print_commit_row(comparison, change);
-	print_comparison_warnings(comparison);
 	print_output_differences(comparison);
 	print_causes(comparison);
+	putchar('\n');
+	print_short_method(comparison);
+	list_for_each(warning, &comparison->warnings)
+		print_wrapped("", pool_printf("Warning: %s.", *warning));
 }

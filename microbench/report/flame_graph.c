@@ -5,6 +5,7 @@
  */
 #include <sys/param.h>
 
+#include "base/io.h"
 #include "base/utf8.h"
 #include "report/plot.h"
 #include "report/svg.h"
@@ -65,7 +66,7 @@ static void draw_box(const struct graph *graph, const struct box *box)
 	FILE *file = graph->picture.file;
 
 	fputs("<g><title>", file);
-	picture_escape(&graph->picture, box->name);
+	put_escaped(file, box->name);
 	fprintf(file, " (%.1f%%)</title>", 100 * box->samples / graph->total);
 	fprintf(file,
 		"<rect x=\"%.2f\" y=\"%zu\" width=\"%.2f\" height=\"%d\" fill=\"hsl(%d,85%%,68%%)\" stroke=\"white\" stroke-width=\"0.5\"/>",
@@ -76,7 +77,7 @@ static void draw_box(const struct graph *graph, const struct box *box)
 		fprintf(file,
 			"<text x=\"%.2f\" y=\"%zu\" font-family=\"monospace\" font-size=\"10\">",
 			x + 2, y + ROW_HEIGHT - 4);
-		picture_escape(&graph->picture, pool_printf("%.*s", (int)len, box->name));
+		put_escaped(file, pool_printf("%.*s", (int)len, box->name));
 		fputs("</text>", file);
 	}
 	fputs("</g>\n", file);
@@ -110,8 +111,7 @@ static void draw_level(const struct graph *graph, const struct stacks *stacks, s
 	}
 }
 
-int draw_flame_graph(const struct stacks *stacks, const char *title, const char *path,
-		     struct srv6_error *err)
+const char *flame_graph_svg(const struct stacks *stacks, const char *title, struct srv6_error *err)
 {
 	struct graph graph = { .total = (double)stacks_total(stacks) };
 
@@ -119,13 +119,21 @@ int draw_flame_graph(const struct stacks *stacks, const char *title, const char 
 		while (graph.levels < MAX_LEVELS && end_of_level(stack->functions, graph.levels))
 			graph.levels++;
 	if (picture_begin(&graph.picture, err))
-		return -1;
+		return NULL;
 
 	fprintf(graph.picture.file, "<text x=\"%d\" y=\"22\" font-size=\"14\">", MARGIN);
-	picture_escape(&graph.picture, title);
+	put_escaped(graph.picture.file, title);
 	fputs("</text>\n", graph.picture.file);
 	for (size_t level = 0; level < graph.levels; level++)
 		draw_level(&graph, stacks, level);
 	graph.picture.height = (double)(TOP + graph.levels * ROW_HEIGHT);
-	return picture_save(&graph.picture, path, err);
+	return picture_finish(&graph.picture, err);
+}
+
+int draw_flame_graph(const struct stacks *stacks, const char *title, const char *path,
+		     struct srv6_error *err)
+{
+	const char *svg = flame_graph_svg(stacks, title, err);
+
+	return svg ? file_replace(path, svg, err) : -1;
 }

@@ -2,7 +2,6 @@
 /* A picture's height is known only at the end, so its body is gathered in memory until it is saved. */
 #include <math.h>
 
-#include "base/io.h"
 #include "base/pool.h"
 #include "base/utf8.h"
 #include "report/plot.h"
@@ -32,30 +31,30 @@ int picture_begin(struct picture *picture, struct srv6_error *err)
 	return 0;
 }
 
-int picture_save(struct picture *picture, const char *path, struct srv6_error *err)
+const char *picture_finish(struct picture *picture, struct srv6_error *err)
 {
 	const double height = picture->height + 12;
 	const bool is_whole = fclose(picture->file) == 0;
-	const char *text;
 
 	pool_adopt(picture->body, free);
-	if (!is_whole)
-		return srv6_no_memory(err);
-	text = pool_printf(
+	if (!is_whole) {
+		srv6_no_memory(err);
+		return NULL;
+	}
+	return pool_printf(
 		"<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" viewBox=\"0 0 %d %.0f\" "
 		"font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
 		"<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n%s</svg>\n",
 		WIDTH, height, WIDTH, height, picture->body);
-	return file_replace(path, text, err);
 }
 
-void picture_escape(const struct picture *picture, const char *text)
+void put_escaped(FILE *file, const char *text)
 {
 	for (; *text; text++) {
 		if (strchr("&<>\"", *text))
-			fprintf(picture->file, "&#%d;", *text);
+			fprintf(file, "&#%d;", *text);
 		else /* XML has no way to write a control character. */
-			fputc((unsigned char)*text < ' ' ? ' ' : *text, picture->file);
+			fputc((unsigned char)*text < ' ' ? ' ' : *text, file);
 	}
 }
 
@@ -65,7 +64,7 @@ static void put_text(const struct picture *picture, double x, double y, int angl
 	fprintf(picture->file,
 		"<text transform=\"translate(%.1f %.1f) rotate(%d)\" text-anchor=\"%s\"%s>", x, y,
 		angle, anchor, style);
-	picture_escape(picture, text);
+	put_escaped(picture->file, text);
 	fputs("</text>\n", picture->file);
 }
 

@@ -34,10 +34,10 @@ struct xy {
 };
 
 int picture_begin(struct picture *picture, struct srv6_error *err);
-/* Also frees it. */
-int picture_save(struct picture *picture, const char *path, struct srv6_error *err);
-/* Any text, made safe for XML. */
-void picture_escape(const struct picture *picture, const char *text);
+/* Returns the whole SVG, in the pool, or NULL. */
+const char *picture_finish(struct picture *picture, struct srv6_error *err);
+/* Writes any text, made safe for XML and HTML. */
+void put_escaped(FILE *file, const char *text);
 
 /* The plot has its picture and axes set. The y axis starts at 0, and is rounded up. */
 void plot_begin(struct plot *plot, const char *title, const char *subtitle);

@@ -16,11 +16,14 @@ struct profile_view {
 void print_profiles(const struct profiles *profiles, const struct profile_view *view);
 /* The first rows of each cause, within 72 columns. */
 void print_causes(const struct comparison *comparison);
+void print_cause(const struct cause *cause, const char *machine);
+/* Its rows alone: those of its first functions, and then of so many lines. */
+void print_cause_rows(const struct cause *cause, const char *machine, size_t most_lines);
 /* Those that are in force, and an estimate where their price is known. */
 void print_mitigations(const struct profile *profile);
 
 /* A flame graph. Two profiles stand side by side. */
-int draw_profiles(const struct profiles *profiles, const char *path, struct srv6_error *err);
+const char *profiles_svg(const struct profiles *profiles, struct srv6_error *err);
 int save_callgrind(const struct profile *profile, const char *path, struct srv6_error *err);
 
 /* A count, or a mean with one decimal. */

@@ -18,7 +18,7 @@ static void add_stacks(const struct profile *profile, const char *label, uint64_
 	}
 }
 
-int draw_profiles(const struct profiles *profiles, const char *path, struct srv6_error *err)
+const char *profiles_svg(const struct profiles *profiles, struct srv6_error *err)
 {
 	const char *title = "";
 	struct stacks all = {}, merged;
@@ -36,5 +36,5 @@ int draw_profiles(const struct profiles *profiles, const char *path, struct srv6
 			   other->operations, &all);
 	}
 	merged = stacks_merge(&all);
-	return draw_flame_graph(&merged, title, path, err);
+	return flame_graph_svg(&merged, title, err);
 }

@@ -3,7 +3,6 @@
  * A table that is cut short has a row for the rest, so that it still adds up. Code that no real
  * machine runs is kept out of the rows, and has one of its own at the end.
  */
-#include <fnmatch.h>
 #include <inttypes.h>
 
 #include "analysis/causes.h"
@@ -56,18 +55,6 @@ static size_t rows_shown(size_t count, uint32_t most)
 	return most && count > most + 1 ? most : count;
 }
 
-static const struct machine_kind *kind_of(const struct environment *environment)
-{
-	struct srv6_error ignored;
-
-	return machine_kind_find(environment->machine, &ignored) ?: &host_machine;
-}
-
-static bool is_machines_own(const struct machine_kind *kind, const char *function)
-{
-	return kind->own_functions && fnmatch(kind->own_functions, function, 0) == 0;
-}
-
 static void print_own_code(const struct machine_kind *kind, const char *figure)
 {
 	if (!streq(figure, "0"))
@@ -76,13 +63,13 @@ static void print_own_code(const struct machine_kind *kind, const char *figure)
 
 static void print_functions(const struct profile *profile, uint32_t most)
 {
-	const struct machine_kind *kind = kind_of(profile->environment);
+	const struct machine_kind *kind = machine_kind_named(profile->environment->machine);
 	LIST_OF(struct function_cost) costs = {};
 	double rest = profile->counts.instructions, own = 0;
 	size_t shown;
 
 	list_for_each(cost, &profile->functions)
-		if (is_machines_own(kind, cost->function))
+		if (machine_kind_owns(kind, cost->function))
 			own += cost->self;
 		else
 			*list_append(&costs) = *cost;
@@ -122,7 +109,7 @@ static void print_function_changes(const struct cause *cause, const struct machi
 	size_t shown;
 
 	list_for_each(change, &cause->functions)
-		if (is_machines_own(kind, change->function))
+		if (machine_kind_owns(kind, change->function))
 			own += change->change;
 		else
 			*list_append(&changes) = *change;
@@ -162,13 +149,13 @@ static int by_self(const void *first, const void *second)
 
 static void print_lines(const struct profile *profile, uint32_t most)
 {
-	const struct machine_kind *kind = kind_of(profile->environment);
+	const struct machine_kind *kind = machine_kind_named(profile->environment->machine);
 	struct source_line *lines = pool_alloc(profile->lines.count, sizeof(*lines));
 	double rest = profile->counts.instructions, own = 0;
 	size_t count = 0, shown;
 
 	list_for_each(line, &profile->lines)
-		if (is_machines_own(kind, line->within))
+		if (machine_kind_owns(kind, line->within))
 			own += line->self;
 		else
 			lines[count++] = *line;
@@ -193,7 +180,8 @@ static void print_line_changes(const struct profile *before, const struct profil
 	size_t shown;
 
 	list_for_each(change, &all)
-		if (!is_machines_own(kind_of(after->environment), change->line->within))
+		if (!machine_kind_owns(machine_kind_named(after->environment->machine),
+				       change->line->within))
 			*list_append(&changes) = *change;
 	shown = rows_shown(changes.count, most);
 	printf("\n%8s %8s %8s  %s\n", "change", "before", "after", "line, with all that it calls");
@@ -271,7 +259,8 @@ static void print_two(const struct profiles *profiles, const struct profile_view
 	if (!streq(before->scenario, after->scenario))
 		printf("From %s to %s:\n", before->scenario, after->scenario);
 	printf("%8s %8s %8s  %s\n", "change", "before", "after", "function's own instructions");
-	print_function_changes(&cause, kind_of(after->environment), view->rows, INT_MAX);
+	print_function_changes(&cause, machine_kind_named(after->environment->machine), view->rows,
+			       INT_MAX);
 	if (!cause.functions.count)
 		printf("%28sno function has changed\n", "");
 	putchar('\n');
@@ -298,33 +287,48 @@ void print_profiles(const struct profiles *profiles, const struct profile_view *
 		print_setting(profiles, i);
 }
 
-void print_causes(const struct comparison *comparison)
+void print_cause_rows(const struct cause *cause, const char *machine, size_t most_lines)
 {
-	const struct machine_kind *kind = kind_of(&comparison->after->environment);
-	const char *where = kind->debugger ? "" : " on an emulated CPU";
+	print_function_changes(cause, machine_kind_named(machine), CAUSE_ROWS, CAUSE_NAME_COLUMNS);
+	for (size_t i = 0; i < cause->lines.count && i < most_lines; i++) {
+		const struct line_cause *line = &cause->lines.items[i];
 
-	list_for_each(cause, &comparison->causes) {
-		const char *traced = "";
+		if (!i)
+			printf("%28s%s\n", "", "and these lines, with all that they call:");
+		print_change_row(pool_printf("%s:%u, in %s()", line->file, line->line,
+					     line->function),
+				 line->before, line->after);
+		if (line->text)
+			printf("%30s%s\n", "", line->text);
+	}
+}
 
-		if (!changes_find(&comparison->changes, cause->scenario))
-			continue;
-		if (cause->operations > 1)
-			traced = pool_printf(" (the mean of %u)", cause->operations);
-		putchar('\n');
-		if (!cause->functions.count) {
-			print_wrapped(
-				"",
-				pool_printf(
-					"A trace of %s%s has the same %s instructions%s on both sides.",
-					cause->scenario, where, count_text(cause->after), traced));
-			continue;
-		}
+void print_cause(const struct cause *cause, const char *machine)
+{
+	const char *where = machine_kind_named(machine)->debugger ? "" : " on an emulated CPU";
+	const char *traced = "";
+
+	if (cause->operations > 1)
+		traced = pool_printf(" (the mean of %u)", cause->operations);
+	putchar('\n');
+	if (!cause->functions.count) {
 		print_wrapped(
 			"",
-			pool_printf(
-				"Traced%s, %s goes from %s to %s instructions%s, in these functions:",
-				where, cause->scenario, count_text(cause->before),
-				count_text(cause->after), traced));
-		print_function_changes(cause, kind, CAUSE_ROWS, CAUSE_NAME_COLUMNS);
+			pool_printf("A trace of %s%s has the same %s instructions%s on both sides.",
+				    cause->scenario, where, count_text(cause->after), traced));
+		return;
 	}
+	print_wrapped(
+		"",
+		pool_printf("Traced%s, %s goes from %s to %s instructions%s, in these functions:",
+			    where, cause->scenario, count_text(cause->before),
+			    count_text(cause->after), traced));
+	print_cause_rows(cause, machine, 0);
+}
+
+void print_causes(const struct comparison *comparison)
+{
+	list_for_each(cause, &comparison->causes)
+		if (changes_find(&comparison->changes, cause->scenario))
+			print_cause(cause, comparison->after->environment.machine);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Chooses the charts that a document makes, and gathers the figures for each. */
+#include "base/io.h"
 #include "report/charts.h"
 #include "report/profile.h"
 #include "report/svg.h"
@@ -243,23 +244,32 @@ static const char *subtitle_of(const struct layers *layers)
 	return subtitle;
 }
 
-int draw_document(const struct document *document, const char *path, struct srv6_error *err)
+const char *document_svg(const struct document *document, struct srv6_error *err)
 {
 	struct layers layers;
 	struct canvas canvas;
 
 	if (document->profiles)
-		return draw_profiles(document->profiles, path, err);
+		return profiles_svg(document->profiles, err);
 	layers = layers_of(document);
-	if (!layers.count)
-		return srv6_bad_input(err, "nothing was measured, so there is nothing to draw");
+	if (!layers.count) {
+		srv6_bad_input(err, "nothing was measured, so there is nothing to draw");
+		return NULL;
+	}
 	canvas.subtitle = subtitle_of(&layers);
 	canvas.unit = result_set_first(layers.items[0].set)->unit;
 	if (picture_begin(&canvas.picture, err))
-		return -1;
+		return NULL;
 	if (document->sweep)
 		draw_sweep(&canvas, document->sweep);
 	else
 		draw_layers(&canvas, &layers);
-	return picture_save(&canvas.picture, path, err);
+	return picture_finish(&canvas.picture, err);
+}
+
+int draw_document(const struct document *document, const char *path, struct srv6_error *err)
+{
+	const char *svg = document_svg(document, err);
+
+	return svg ? file_replace(path, svg, err) : -1;
 }

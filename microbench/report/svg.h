@@ -12,6 +12,9 @@
  * and profiles a flame graph.
  */
 int draw_document(const struct document *document, const char *path, struct srv6_error *err);
+/* The same as a text in the pool, or NULL. */
+const char *document_svg(const struct document *document, struct srv6_error *err);
+const char *flame_graph_svg(const struct stacks *stacks, const char *title, struct srv6_error *err);
 int draw_flame_graph(const struct stacks *stacks, const char *title, const char *path,
 		     struct srv6_error *err);
 

@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "base/progress.h"
+#include "report/profile.h"
 #include "report/text.h"
 
 #define ROUNDING_PERCENT 0.005
@@ -56,6 +57,26 @@ static void print_point(const struct sweep *sweep, const struct sweep_point *poi
 	putchar('\n');
 }
 
+static void print_steps(const struct sweep *sweep, const char *scenario)
+{
+	bool is_first = true;
+
+	list_for_each(point, &sweep->points) {
+		list_for_each(step, &point->steps) {
+			if (!streq(step->scenario, scenario))
+				continue;
+			printf("%s  %s: %s instructions", is_first ? "\n" : "", point->label,
+			       count_text(step->after));
+			if (!is_first)
+				printf(", %+.1f%% from the one before",
+				       100 * step->change / step->before);
+			putchar('\n');
+			print_cause_rows(step, sweep->request.machine, 0);
+			is_first = false;
+		}
+	}
+}
+
 static void print_caption(const struct sweep *sweep)
 {
 	const struct sweep_point *reference = sweep_reference(sweep);
@@ -90,6 +111,7 @@ void print_sweep(const struct sweep *sweep)
 		printf(" %8s %15s\n", "change", "95% interval");
 		list_for_each(point, &sweep->points)
 			print_point(sweep, point, *scenario, width, shows_medians);
+		print_steps(sweep, *scenario);
 		putchar('\n');
 	}
 	print_caption(sweep);

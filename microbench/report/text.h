@@ -21,11 +21,21 @@ void print_rates(const struct result_set *set);
 /* The kernel, and all that was chosen about it. */
 const char *kernel_text(const struct environment *environment);
 void print_comparison_caption(const struct comparison *comparison);
-/* The builds, the scenarios and the command. */
-void print_comparison_setting(const struct comparison *comparison);
+/* For a commit message: the method, the kernels, and as much more as fits in six lines. */
+void print_short_method(const struct comparison *comparison);
+/* Its first two sentences: the figures and the kernels. */
+const char *short_method(const struct comparison *comparison);
+/* The number of boots that the figures rest on, such as "16" or "11 to 16". */
+const char *boots_text(const struct comparison *comparison);
+/* "User-Mode Linux" and the like. */
+const char *machine_in_words(const struct environment *environment);
+/* "Typical cycles" and the like. */
+const char *figures_in_words(const struct comparison *comparison);
+void print_comparison_table(const struct comparison *comparison);
+const char *figure_text(double figure);
+const char *percent_text(const struct change *change);
+const char *interval_text(const struct change *change);
 void print_disturbances(const struct comparison *comparison);
-/* Those of disturbance too. */
-void print_comparison_warnings(const struct comparison *comparison);
 /* Of all its results together; NULL if no round was disturbed. */
 const char *disturbance_sentence(const struct result_set *set);
 /* The end of a table's row: the change, its interval and its verdict. */

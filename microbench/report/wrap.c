@@ -9,22 +9,38 @@
 /* Leaves room for a line's indent, its quotes and its backslash. */
 #define PIECE_COLUMNS (COMMIT_COLUMNS - 12)
 
+/* Gives the length of the next line, and moves *text past it. */
+static int take_line(const char **text, size_t width)
+{
+	size_t len = strlen(*text);
+
+	if (len > width) {
+		const char *blank = memrchr(*text, ' ', width + 1);
+
+		len = blank ? (size_t)(blank - *text) : utf8_boundary(*text, width);
+	}
+	*text += len;
+	*text += strspn(*text, " ");
+	return (int)len;
+}
+
 void print_wrapped(const char *indent, const char *text)
 {
-	const size_t width = COMMIT_COLUMNS - strlen(indent);
-
 	while (*text) {
-		size_t len = strlen(text);
+		const char *line = text;
+		const int len = take_line(&text, COMMIT_COLUMNS - strlen(indent));
 
-		if (len > width) {
-			const char *blank = memrchr(text, ' ', width + 1);
-
-			len = blank ? (size_t)(blank - text) : utf8_boundary(text, width);
-		}
-		printf("%s%.*s\n", indent, (int)len, text);
-		text += len;
-		text += strspn(text, " ");
+		printf("%s%.*s\n", indent, len, line);
 	}
+}
+
+size_t count_wrapped_lines(const char *text)
+{
+	size_t lines = 0;
+
+	for (; *text; lines++)
+		take_line(&text, COMMIT_COLUMNS);
+	return lines;
 }
 
 static bool needs_quotes(const char *word)
@@ -64,26 +80,28 @@ const char *shell_word(const char *word)
 	return quotes ? pool_printf("'%s'", quoted) : quoted;
 }
 
-void print_command(const struct texts *words)
+struct texts command_lines(const struct texts *words)
 {
-	size_t column = printf("  srv6bench");
+	const char *line = "  srv6bench";
+	struct texts lines = {};
 
 	list_for_each(word, words) {
 		const bool quotes = needs_quotes(*word);
 		const char *rest = *word;
 		const char *piece = take_piece(&rest, quotes);
 
-		if (column + strlen(" ") + strlen(piece) + strlen(" \\") > COMMIT_COLUMNS) {
-			puts(" \\");
-			column = printf(COMMAND_INDENT "%s", piece);
+		if (strlen(line) + strlen(" ") + strlen(piece) + strlen(" \\") > COMMIT_COLUMNS) {
+			texts_add(&lines, "%s \\", line);
+			line = pool_printf(COMMAND_INDENT "%s", piece);
 		} else {
-			column += printf(" %s", piece);
+			line = pool_printf("%s %s", line, piece);
 		}
 		/* An indent would split the word. */
 		while (*rest) {
-			puts("\\");
-			column = printf("%s", take_piece(&rest, quotes));
+			texts_add(&lines, "%s\\", line);
+			line = take_piece(&rest, quotes);
 		}
 	}
-	putchar('\n');
+	*list_append(&lines) = line;
+	return lines;
 }

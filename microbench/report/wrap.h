@@ -9,8 +9,10 @@
 
 /* Breaks the text at blanks, and inside a word only if that is longer than a line. */
 void print_wrapped(const char *indent, const char *text);
+/* How many lines that makes with no indent. */
+size_t count_wrapped_lines(const char *text);
 /* A command line of srv6bench, quoted and continued so that a shell reads the same words. */
-void print_command(const struct texts *words);
+struct texts command_lines(const struct texts *words);
 /* The word, quoted if a shell needs that. */
 const char *shell_word(const char *word);
 

@@ -40,6 +40,12 @@ bool comparison_has_fixed_layouts(const struct comparison *comparison)
 		comparison->after->environment.layouts == 1);
 }
 
+bool change_is_of(const struct change *change, const char *scenario)
+{
+	return streq(change->name, scenario) ||
+	       starts_with(change->name, pool_printf("%s (", scenario));
+}
+
 const struct change *changes_find(const struct changes *changes, const char *name)
 {
 	list_for_each(change, changes)

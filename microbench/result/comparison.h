@@ -79,6 +79,8 @@ struct comparison {
 bool comparison_is_of_builds(const struct comparison *comparison);
 /* They are, and one of them was timed in a single layout of its code. */
 bool comparison_has_fixed_layouts(const struct comparison *comparison);
+/* Whether it is of that scenario, or of one of the scenario's metrics. */
+bool change_is_of(const struct change *change, const char *scenario);
 /* Returns NULL if none has the name. */
 const struct change *changes_find(const struct changes *changes, const char *name);
 

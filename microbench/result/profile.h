@@ -66,6 +66,14 @@ struct function_change {
 	double before, after, change;
 };
 
+/* The instructions of a source line, with those of the calls that it makes, on each side. */
+struct line_cause {
+	const char *function, *file;
+	uint32_t line;
+	const char *text; /* NULL if the source is not at hand */
+	double before, after, change;
+};
+
 /* The difference of two profiles. Its functions add up to the change in all. */
 struct cause {
 	const char *scenario; /* of the second */
@@ -73,6 +81,7 @@ struct cause {
 	double before, after, change;
 	LIST_OF(struct function_change)
 	functions; /* those that changed, the largest change first */
+	LIST_OF(struct line_cause) lines; /* likewise; may be absent */
 };
 
 extern const struct field cause_fields[];

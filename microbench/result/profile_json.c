@@ -90,6 +90,17 @@ static const struct field function_change_fields[] = {
 	{},
 };
 
+static const struct field line_cause_fields[] = {
+	{ "function", &field_text, offsetof(struct line_cause, function) },
+	{ "file", &field_text, offsetof(struct line_cause, file) },
+	{ "line", &field_count32, offsetof(struct line_cause, line) },
+	{ "text", &field_text, offsetof(struct line_cause, text), OPTIONAL },
+	{ "before", &field_mean, offsetof(struct line_cause, before) },
+	{ "after", &field_mean, offsetof(struct line_cause, after) },
+	{ "change", &field_mean, offsetof(struct line_cause, change) },
+	{},
+};
+
 const struct field cause_fields[] = {
 	{ "scenario", &field_text, offsetof(struct cause, scenario) },
 	{ "operations", &field_count32, offsetof(struct cause, operations) },
@@ -98,6 +109,8 @@ const struct field cause_fields[] = {
 	{ "change", &field_mean, offsetof(struct cause, change) },
 	{ "functions", &field_list, offsetof(struct cause, functions),
 	  LIST_OF_STRUCTS(struct function_change, function_change_fields) },
+	{ "lines", &field_list, offsetof(struct cause, lines), OPTIONAL,
+	  LIST_OF_STRUCTS(struct line_cause, line_cause_fields) },
 	{},
 };
 

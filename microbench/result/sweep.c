@@ -37,6 +37,7 @@ static const struct field closing_fields[] = {
 	{ "comparisons", &field_list, AT(changes), OPTIONAL,
 	  LIST_OF_STRUCTS(struct change, change_fields) },
 	{ "warnings", &field_texts, AT(warnings), OPTIONAL },
+	{ "causes", &field_list, AT(steps), OPTIONAL, LIST_OF_STRUCTS(struct cause, cause_fields) },
 	{},
 };
 

@@ -24,6 +24,8 @@ struct sweep_point {
 	const char *reference; /* the label of the point that it was compared with, or NULL */
 	struct changes changes;
 	struct texts warnings;
+	/* By function, from the point before it; the first has no change. It may be absent. */
+	struct causes steps;
 	const struct json_t *stored;
 };
 

@@ -162,6 +162,21 @@ keep_gcov_notes() {
 	env -C "$build" find . -name '*.gcno' -printf '%P\0' | tar -C "$build" --null -T - -I 'gzip -1' -cf "$1"
 }
 
+# The build directory may hold objects of files that only another source has.
+list_warnings() {
+	local record
+
+	find "$build" -name '*.o.warnings' -printf '%P\n' | while IFS= read -r record; do
+		[[ ! -e $work/tree/${record%.o.warnings}.c ]] || cat "$build/$record"
+	done
+}
+
+# A hash of the code and data that run, without the notes that identify the build and its comments.
+hash_code() {
+	objcopy -O binary --wildcard -R '.note*' "$build/vmlinux" "$scratch/code"
+	find "$scratch/kernel" -name '*.ko' | sort | xargs -d '\n' cat "$scratch/code" | short_hash
+}
+
 # build_into DIR
 build_into() {
 	report_damage "$1"
@@ -184,12 +199,12 @@ build_into() {
 	exec {terminal}>&2
 	quietly "cannot check out $source; if the cache is damaged, delete $store" check_out
 	drop_changed_objects
-	quietly "cannot configure $title" configure
+	blame=3 quietly "cannot configure $title" configure
 	[[ -z $additions ]] || check_additions
 	[[ $arch == um ]] || check_config "$title"
-	quietly "$title does not build" compile
+	blame=3 quietly "$title does not build" compile
 	mkdir "$scratch/kernel"
-	quietly "the module does not build for $title" env OBJECTS="$build/module-$(module_id)" bash "$top/scripts/build-module.sh" \
+	blame=3 quietly "the module does not build for $title" env OBJECTS="$build/module-$(module_id)" bash "$top/scripts/build-module.sh" \
 		"$build" "$scratch/kernel/srv6bench.ko" "${make_arguments[@]}"
 	quietly "cannot collect the modules of $title" \
 		kbuild INSTALL_MOD_PATH="$scratch/kernel" INSTALL_MOD_STRIP=1 modules_install
@@ -201,7 +216,8 @@ build_into() {
 	fi
 	[[ $arch != um ]] || link_layouts "$scratch/kernel/image"
 	[[ -z $sanitized ]] || keep_gcov_notes "$scratch/kernel/gcov-notes.tar.gz"
-	find "$build" -name '*.warnings' -exec cat {} + | sort -u >"$scratch/kernel/warnings"
+	list_warnings | sort -u >"$scratch/kernel/warnings"
+	hash_code >"$scratch/kernel/code"
 	cp "$build/include/config/kernel.release" "$build/.config" "$scratch/kernel"
 
 	write_manifest "$build"

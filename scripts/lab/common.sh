@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
 # What the lab's scripts share. srv6bench runs them from CACHE/kits/ID, and reads their stdout:
-# the answer, or after a failure the reason. Exit status 1 blames the user's words; 2, the system.
+# the answer, or after a failure the reason. Exit status 1 blames the user's words; 2, the system;
+# 3, the kernel's source.
 set -Eeuo pipefail
 shopt -s nullglob inherit_errexit
 
@@ -45,13 +46,13 @@ excerpt() {
 }
 
 # quietly REASON COMMAND...: shows the command's output only if it fails.
-# It waits for a background job, because only that lets a signal in.
+# $blame is the exit status then. It waits for a background job, because only that lets a signal in.
 quietly() {
 	"${@:2}" >"$scratch/log" 2>&1 &
 	wait $! && return
 	# On a full disk anything fails, and the log that would say so cannot be written.
 	need_room "$LEAST_MB" 'to go on'
-	fail 2 "$1:"$'\n'"$(excerpt "$scratch/log" | grep -vE '^  (CC|AR) ' | cut -c -200)"
+	fail "${blame:-2}" "$1:"$'\n'"$(excerpt "$scratch/log" | grep -vE '^  (CC|AR) ' | cut -c -200)"
 }
 
 is_path() {

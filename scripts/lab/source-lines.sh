@@ -11,33 +11,28 @@ source "$(dirname "$0")/source.sh"
 
 tree=$1 directory=$2
 shift 2
-objects=$store/git/objects index=/dev/null
-[[ -z $tree ]] || borrow_objects_of "$directory"
+[[ -z $tree ]] || read_store "$directory"
 
-read_source() {
+# Prints each file that stdin names, after a line with a mark and its name.
+read_sources() {
+	local file
+
 	if [[ -n $tree ]]; then
-		store_git cat-file blob "$tree:$1"
-	else
-		env -C "$directory" cat -- "$1"
-	fi 2>/dev/null || true
+		sed "s/.*/$tree:& &/" | store_git cat-file --batch=$'\1%(rest)'
+		return
+	fi
+	while IFS= read -r file; do
+		printf '\n\1%s\n' "$file"
+		env -C "$directory" cat -- "$file" 2>/dev/null || true
+	done
 }
 
-# Each file is read once, and its lines are put back in the order in which they were asked for.
-declare -A wanted
-order=0
-for place; do
-	wanted[${place#*:}]+=" $((order++)) ${place%%:*}"
-done
-for file in "${!wanted[@]}"; do
-	read_source "$file" | awk -v wanted="${wanted[$file]}" '
-		{ text[NR] = $0 }
-		END {
-			count = split(wanted, numbers)
-			for (i = 1; i < count; i += 2) {
-				line = text[numbers[i + 1]]
-				gsub(/[[:space:]]+/, " ", line)
-				gsub(/^ | $/, "", line)
-				print numbers[i] ":" line
-			}
-		}'
-done | sort -n | cut -d : -f 2-
+printf '%s\n' "${@#*:}" | sort -u | read_sources | awk '
+	NR == FNR { places[++count] = $0; wanted[$0]; next }
+	/^\001/ { file = substr($0, 2); number = 0; next }
+	(++number ":" file) in wanted {
+		gsub(/[[:space:]]+/, " ")
+		gsub(/^ | $/, "")
+		text[number ":" file] = $0
+	}
+	END { for (i = 1; i <= count; i++) print text[places[i]] }' <(printf '%s\n' "$@") -

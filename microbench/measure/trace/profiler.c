@@ -13,6 +13,29 @@
 
 #define WARM_UP_OPERATIONS 16
 #define MAX_TRIES 8
+/* A dump is traced whole, so it must fit in the part that the kernel makes at once. */
+#define MOST_DUMPED 64
+
+/* Each traced request is the first of a batch. None may be the first of a pass, which is undone before it. */
+static int check_requests(const struct job *job, const struct profiler_options *options,
+			  struct srv6_error *err)
+{
+	const struct scenario *scenario = &job->scenario;
+	const size_t objects = scenario->plan.nexthops ?: scenario->table.count;
+	const size_t batches = 1 + measure_kind_of(job->spec.catalogue)->traced_operations;
+
+	if (options->shared)
+		return srv6_bad_input(err, "%s: --shared is for look-ups and packets",
+				      job->spec.name);
+	if (scenario->plan.operation == CONTROL_DUMP && objects > MOST_DUMPED)
+		return srv6_bad_input(err,
+				      "%s: a dump is traced whole, so it needs routes=%d or fewer",
+				      job->spec.name, MOST_DUMPED);
+	if (scenario->plan.operation != CONTROL_DUMP && objects <= batches * scenario->plan.batch)
+		return srv6_bad_input(err, "%s: a trace needs more than %zu batches of routes",
+				      job->spec.name, batches);
+	return 0;
+}
 
 int profiler_check(const struct job *job, const struct machine_options *machine,
 		   const struct profiler_options *options, struct srv6_error *err)
@@ -27,6 +50,8 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 	if (options->shared && !machine->kind->is_emulated)
 		return srv6_bad_input(err, "--shared needs two CPUs, which --on %s cannot have",
 				      machine->kind->name);
+	if (job->scenario.runner == RUNNER_NETLINK)
+		return check_requests(job, options, err);
 	if (!scenario_needs_module(&job->scenario))
 		return srv6_bad_input(
 			err, "%s cannot be traced, since only the module marks an operation",
@@ -45,12 +70,14 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 static int warm_up(struct tracer *tracer, struct srv6_error *err)
 {
 	uint32_t samples[WARM_UP_OPERATIONS];
-	struct round round = { samples, ARRAY_SIZE(samples) };
+	/* Requests use up their table, and the untimed pass has sent them all. */
+	struct round round = { samples, tracer->sampler->is_sequential ? 1 : ARRAY_SIZE(samples) };
 
 	if (tracer->sampler->verify(tracer->instance, err) ||
 	    tracer->sampler->take_round(tracer->instance, &round, err))
 		return -1;
-	if (machine_kind_is_exact(tracer->instance->machine->kind))
+	if (machine_kind_is_exact(tracer->instance->machine->kind) &&
+	    !tracer->sampler->is_sequential)
 		tracer->counted = stats_median(samples, round.count);
 	return 0;
 }
@@ -64,7 +91,7 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 	size_t lengths[1 + MAX_TRIES] = { tracer->counted };
 
 	for (size_t tries = 1; tries <= MAX_TRIES; tries++) {
-		if (trace_operation(tracer, 0, trace, err))
+		if (trace_operation(tracer, tracer->sampler->is_sequential, trace, err))
 			return -1;
 		lengths[tries] = trace->steps.count;
 		for (size_t i = 0; i < tries; i++)
@@ -75,11 +102,19 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 			    MAX_TRIES);
 }
 
+/* How many of its operations differ. */
+static size_t count_different(const struct scenario *scenario)
+{
+	if (scenario->runner != RUNNER_NETLINK)
+		return scenario->flows ?: scenario->draw.count;
+	return scenario->plan.operation == CONTROL_DUMP ? 1 : UINT32_MAX;
+}
+
 /* Where operations differ, those that are traced are spread over the addresses or flows. */
 static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv6_error *err)
 {
 	const struct job *job = tracer->instance->job;
-	const size_t different = job->scenario.flows ?: job->scenario.draw.count;
+	const size_t different = count_different(&job->scenario);
 	const size_t count = MIN(different,
 				 measure_kind_of(job->spec.catalogue)->traced_operations);
 	uint64_t seed = 1;
@@ -88,11 +123,14 @@ static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv
 		return trace_usual(tracer, list_append(traces), err);
 	for (size_t i = 0; i < count; i++) {
 		const size_t start = i * different / count, end = (i + 1) * different / count;
-		/* A file's frames may repeat with any period, which an even stride could fall in with. */
-		const size_t position = job->scenario.file ?
-						start + random_below(&seed, end - start) :
-						start;
+		size_t position = start;
 
+		/* A file's frames may repeat with any period, which an even stride could fall in with. */
+		if (job->scenario.file)
+			position += random_below(&seed, end - start);
+		/* Requests go on from the warm-up, which was the round at position 0. */
+		if (tracer->sampler->is_sequential)
+			position = i + 1;
 		if (trace_operation(tracer, position, list_append(traces), err))
 			return -1;
 	}
@@ -113,19 +151,63 @@ static int trace_on_second_cpu(struct tracer *tracer, struct trace *trace, struc
 	return ret;
 }
 
-static int profile_instance(struct instance *instance, const struct machine_options *machine,
-			    const struct profiler_options *options, struct profile *profile,
-			    struct srv6_error *err)
+static struct tracer *start_tracer(struct instance *instance, uint32_t max_steps,
+				   struct srv6_error *err)
 {
 	struct tracer *tracer = pool_alloc(1, sizeof(*tracer));
-	struct traces traces = {};
-	struct trace elsewhere;
 
 	tracer->instance = instance;
 	tracer->sampler = measure_kind_of(instance->job->spec.catalogue)->sampler;
-	tracer->max_steps = options->max_steps;
-	if (symbols_find_landmarks(tracer, err) || warm_up(tracer, err) ||
-	    trace_sample(tracer, &traces, err))
+	tracer->max_steps = max_steps;
+	return symbols_find_landmarks(tracer, err) || warm_up(tracer, err) ? NULL : tracer;
+}
+
+/* Stepping through an emulator is slow, and its clock counts instructions anyway. */
+static int count_by_clock(const struct tracer *tracer, struct numbers *lengths,
+			  struct srv6_error *err)
+{
+	const struct job *job = tracer->instance->job;
+	uint32_t samples[WARM_UP_OPERATIONS];
+	struct round round = { samples, measure_kind_of(job->spec.catalogue)->traced_operations,
+			       tracer->sampler->is_sequential };
+
+	round.count = MIN(round.count, ARRAY_SIZE(samples));
+	if (tracer->sampler->take_round(tracer->instance, &round, err))
+		return -1;
+	if (count_different(&job->scenario) == 1)
+		*list_append(lengths) = stats_median(samples, round.count);
+	else
+		for (uint32_t i = 0; i < round.count; i++)
+			*list_append(lengths) = sample_value(samples[i]);
+	return 0;
+}
+
+int profiler_count(struct instance *instance, struct numbers *lengths, struct srv6_error *err)
+{
+	struct tracer *tracer = start_tracer(instance, DEFAULT_MAX_STEPS, err);
+	struct traces traces = {};
+
+	if (!tracer)
+		return -1;
+	if (machine_kind_is_exact(instance->machine->kind))
+		return count_by_clock(tracer, lengths, err);
+	if (trace_sample(tracer, &traces, err))
+		return -1;
+	list_for_each(trace, &traces)
+		*list_append(lengths) = (double)trace->steps.count;
+	return 0;
+}
+
+int profiler_profile(struct instance *instance, const struct machine_options *machine,
+		     const struct profiler_options *options, struct profile *profile,
+		     struct srv6_error *err)
+{
+	struct tracer *tracer = start_tracer(instance, options->max_steps, err);
+	struct traces traces = {};
+	struct trace elsewhere;
+
+	profile->scenario = storable_text(job_title(instance->job));
+	if (!tracer || trace_sample(tracer, &traces, err))
 		return -1;
 	if (options->shared && trace_on_second_cpu(tracer, &elsewhere, err))
 		return -1;
@@ -156,11 +238,10 @@ static int profile_jobs(const struct suite *suite, const struct job_list *jobs,
 		struct instance instance = { running, &suite->jobs[*place] };
 		struct profile *profile = list_append(profiles);
 
-		profile->scenario = storable_text(job_title(instance.job));
 		profile->environment = environment;
-		progress("tracing %s", profile->scenario);
+		progress("tracing %s", job_title(instance.job));
 		if (instance_install(&instance, suite->options.setup, err) ||
-		    profile_instance(&instance, machine, options, profile, err) ||
+		    profiler_profile(&instance, machine, options, profile, err) ||
 		    instance_remove(&instance, err))
 			return job_context(instance.job, err);
 	}

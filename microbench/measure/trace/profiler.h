@@ -4,7 +4,7 @@
 #define MEASURE_TRACE_PROFILER_H
 
 #include "lab/options.h"
-#include "measure/suite.h"
+#include "measure/instance.h"
 #include "result/profile.h"
 
 #define DEFAULT_MAX_STEPS 200000
@@ -30,6 +30,12 @@ struct job_list {
 /* Fails if the job cannot be traced there. It boots nothing. */
 int profiler_check(const struct job *job, const struct machine_options *machine,
 		   const struct profiler_options *options, struct srv6_error *err);
+/* These two are for a job that is installed. This one gives the instructions of each traced operation. */
+int profiler_count(struct instance *instance, struct numbers *lengths, struct srv6_error *err);
+/* The caller gives the profile its environment. */
+int profiler_profile(struct instance *instance, const struct machine_options *machine,
+		     const struct profiler_options *options, struct profile *profile,
+		     struct srv6_error *err);
 /* Boots the machine once, and adds a profile of each job. */
 int profiler_run(const struct suite *suite, const struct job_list *jobs,
 		 struct machine_options *machine, const struct profiler_options *options,

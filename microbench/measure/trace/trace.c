@@ -2,6 +2,9 @@
 /*
  * A window lies between two readings of the clock. The module calls tracing_point() just before it,
  * so the trace starts at the next reading, and ends at the next one in that same call.
+ *
+ * The control plane is timed from outside the kernel. There the window is the call that handles the
+ * first message of a send, which leaves out the system call.
  */
 #include "measure/trace/instruction.h"
 
@@ -13,6 +16,7 @@ struct session {
 	const struct debugger *debugger;
 	struct debuggee debuggee;
 	struct trace *trace;
+	bool is_of_request;
 	struct registers registers; /* before the instruction that is next */
 	const struct site *site; /* which is that one */
 	uint64_t block_address;
@@ -95,6 +99,15 @@ static int reach_window(struct session *session, struct srv6_error *err)
 	return srv6_refused(err, 0, "the module does not read its clock with rdtsc");
 }
 
+static bool has_left_window(const struct session *session, uint64_t window_stack)
+{
+	const uint64_t stack_pointer = session->registers.general[RSP];
+
+	if (session->is_of_request)
+		return stack_pointer == window_stack + sizeof(uint64_t);
+	return session->site->reads_clock && stack_pointer == window_stack;
+}
+
 static int step_through_window(struct session *session, struct srv6_error *err)
 {
 	const uint64_t *stack_pointer = &session->registers.general[RSP];
@@ -112,8 +125,25 @@ static int step_through_window(struct session *session, struct srv6_error *err)
 		instruction_note_accesses(session->site, &session->registers, trace);
 		if (step(session, err))
 			return -1;
-	} while (!session->site->reads_clock || *stack_pointer != window_stack);
+	} while (!has_left_window(session, window_stack));
 	return 0;
+}
+
+/* The handler is the second argument of netlink_rcv_skb(). The module cannot name it, since it is static. */
+static int reach_handler(struct session *session, struct srv6_error *err)
+{
+	uint64_t handler;
+
+	if (session->debugger->run_to_breakpoint(&session->debuggee, err) || look(session, err))
+		return -1;
+	handler = session->registers.general[RSI];
+	for (int i = 0; i < MAX_STEPS_TO_WINDOW; i++) {
+		if (session->registers.ip == handler)
+			return 0;
+		if (step(session, err))
+			return -1;
+	}
+	return srv6_refused(err, 0, "netlink_rcv_skb() does not call the request's handler");
 }
 
 /* It runs while the agent has the request for the round. */
@@ -121,7 +151,8 @@ static int follow_round(void *arg, struct srv6_error *err)
 {
 	struct session *session = arg;
 
-	if (reach_window(session, err) || step_through_window(session, err))
+	if ((session->is_of_request ? reach_handler : reach_window)(session, err) ||
+	    step_through_window(session, err))
 		return -1;
 	return session->debugger->detach(&session->debuggee, err);
 }
@@ -130,8 +161,10 @@ int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
 		    struct srv6_error *err)
 {
 	struct machine *machine = tracer->instance->machine;
+	const bool is_of_request = tracer->instance->job->scenario.runner == RUNNER_NETLINK;
+	const uint64_t breakpoint = is_of_request ? tracer->netlink_rcv_skb : tracer->tracing_point;
 	struct session session = {
-		tracer, machine->kind->debugger, { machine, tracer->tracing_point }, trace
+		tracer, machine->kind->debugger, { machine, breakpoint }, trace, is_of_request
 	};
 	uint32_t sample;
 	struct round round = { &sample, 1, position };

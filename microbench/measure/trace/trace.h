@@ -85,6 +85,7 @@ struct tracer {
 	uint32_t max_steps;
 
 	uint64_t tracing_point; /* the module's; see kmod/tracing.h */
+	uint64_t netlink_rcv_skb; /* where a request of the control plane enters */
 	uint64_t anchor; /* where TRACER_ANCHOR lies, which tells how far the kernel was moved */
 	uint32_t counted; /* the median of a warm-up, where the clock counts instructions; else 0 */
 	struct site *buckets[SITE_BUCKETS];

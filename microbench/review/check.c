@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The stage that runs every check on a commit and its parent, as `srv6bench check` would. */
+#include "review/stages.h"
+
+static int run_checks(const struct subject *subject, struct check_report *report,
+		      struct srv6_error *err)
+{
+	const struct review_options *options = subject->options;
+	struct check_subjects subjects = {
+		{ subject->sides[0], subject->sides[1] },
+		.count = 2,
+		.differential = { .seed = options->suite.seed,
+				  .generation = { ALL_MODES },
+				  .uses_sanitizers = options->uses_sanitizers,
+				  .accepts_changes = options->suite.output_differs },
+	};
+	int ret;
+
+	for (size_t side = 0; side < subjects.count; side++)
+		subjects.sides[side].request.boots = 0;
+	machine_options_spread(&subjects.sides[0], &subjects.sides[1]);
+	differential_set_usual_length(&subjects.differential, subjects.sides[0].kind);
+	ret = check_subjects_start(&subjects, report, err);
+	for (size_t i = 0; !ret && i < nchecks; i++)
+		ret = check_run(&checks[i], &subjects, list_append(&report->outcomes), err);
+	return check_subjects_stop(&subjects, ret, err);
+}
+
+static void take_outcome(struct reviewed_commit *commit, const struct check_outcome *outcome)
+{
+	*list_append(&commit->checks) = *outcome;
+	list_for_each(failure, &outcome->failures)
+		texts_add(&commit->failures, "%s: %s", outcome->name, *failure);
+	list_for_each(line, &outcome->untested_lines)
+		*list_append(&commit->untested_lines) = *line;
+}
+
+static void conclude(struct reviewed_commit *commit)
+{
+	struct texts failed = {};
+	size_t passed = 0;
+	const char *lines = "";
+
+	list_for_each(outcome, &commit->checks) {
+		passed += outcome->status == CHECK_PASS;
+		if (outcome->status == CHECK_FAIL)
+			*list_append(&failed) = outcome->name;
+		if (outcome->untested_lines.items)
+			lines = outcome->untested_lines.count ?
+					", but some changed lines never ran" :
+					", and every changed line ran";
+	}
+	if (failed.count)
+		review_fail(commit, STAGE_CHECK,
+			    pool_printf("fails %s", texts_join(&failed, ", ")));
+	else
+		commit->stages[STAGE_CHECK].summary = pool_printf("%zu of %zu checks pass%s",
+								  passed, commit->checks.count,
+								  lines);
+}
+
+int review_check(struct subject *subject, struct srv6_error *err)
+{
+	const char *key = pool_printf("check %s %s %d", subject->sides[0].kernel->root,
+				      subject->sides[1].kernel->root,
+				      subject->options->uses_sanitizers);
+	struct check_report report = {};
+
+	if (!memo_load(subject->memos, key, check_pair_report_fields, &report)) {
+		report = (struct check_report){};
+		if (run_checks(subject, &report, err))
+			return -1;
+		memo_save(subject->memos, key, check_pair_report_fields, &report);
+	}
+	list_for_each(outcome, &report.outcomes)
+		take_outcome(subject->commit, outcome);
+	conclude(subject->commit);
+	return 0;
+}

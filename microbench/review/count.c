@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Which scenarios does a commit affect? Those whose instructions change. A first pass only counts. A
+ * boot's hash seeds or the allocator's state can add a few instructions, so a scenario that differs is
+ * traced again on fresh boots, in detail. It has changed if it differs again, and that trace is its cause.
+ */
+#include "analysis/causes.h"
+#include "base/statistics.h"
+#include "lab/console.h"
+#include "review/stages.h"
+#include "review/survey.h"
+
+static const struct field length_field = { "", &field_real };
+
+static const struct field item_fields[] = {
+	{ "lengths", &field_list, offsetof(struct survey_item, lengths), OPTIONAL, &length_field,
+	  sizeof(double) },
+	{ "lack", &field_text, offsetof(struct survey_item, lack), OPTIONAL },
+	{ "failure", &field_text, offsetof(struct survey_item, failure), OPTIONAL },
+	{},
+};
+
+/* Kernels with the same code have the same counts, but their lines may have moved. */
+static const char *key_of(const struct survey *survey, const struct kernel *kernel,
+			  const struct job *job)
+{
+	return pool_printf("trace %s %s", survey->is_detailed ? kernel->root : kernel_code(kernel),
+			   review_job_key(job));
+}
+
+static bool load_item(const struct memos *memos, const char *key, bool is_detailed,
+		      struct survey_item *item)
+{
+	struct document document;
+
+	if (!is_detailed)
+		return memo_load(memos, key, item_fields, item);
+	if (!memo_load_document(memos, key, &document) || !document.profiles)
+		return false;
+	item->profile = &document.profiles->items[0];
+	return true;
+}
+
+static void save_item(const struct memos *memos, const char *key, const struct survey_item *item)
+{
+	const struct profiles one = { item->profile, 1 };
+
+	if (item->profile)
+		memo_save_document(memos, key, &(struct document){ .profiles = &one });
+	else if (!item->failure)
+		memo_save(memos, key, item_fields, item);
+}
+
+/* Takes what it can from the memos, and traces the rest. */
+static struct survey survey_side(const struct subject *subject, size_t side,
+				 const struct job_list *jobs, bool is_detailed)
+{
+	const struct machine_options machine = causes_machine(&subject->sides[side]);
+	struct survey all = { .is_detailed = is_detailed }, missing = all;
+	struct job_list places = {};
+
+	list_for_each(place, jobs) {
+		struct survey_item *item = list_append(&all.items);
+
+		item->job = &subject->suite->jobs[*place];
+		if (load_item(subject->memos, key_of(&all, machine.kernel, item->job), is_detailed,
+			      item))
+			continue;
+		*list_append(&missing.items) = (struct survey_item){ item->job };
+		*list_append(&places) = all.items.count - 1;
+	}
+	survey_run(&missing, &machine);
+	for (size_t i = 0; i < places.count; i++) {
+		const struct survey_item *item = &missing.items.items[i];
+
+		all.items.items[places.items[i]] = *item;
+		save_item(subject->memos, key_of(&all, machine.kernel, item->job), item);
+	}
+	all.death = missing.death;
+	return all;
+}
+
+/* A scenario that only the commit cannot run is its failure. Returns whether both sides have figures. */
+static bool judge_items(struct reviewed_commit *commit, const struct survey_item *before,
+			const struct survey_item *after)
+{
+	const char *name = storable_text(after->job->spec.name);
+	const char *was = before->failure ?: before->lack, *is = after->failure ?: after->lack;
+
+	if (is && !was)
+		texts_add(&commit->failures, "%s: %s", name, is);
+	else if (was && !is)
+		texts_add(&commit->notes,
+			  "%s runs only with this commit, so it has no figure before", name);
+	else if (was)
+		texts_add(&commit->notes, "%s is not measured, since the parent cannot run it: %s",
+			  name, was);
+	return !was && !is;
+}
+
+static struct numbers lengths_of(const struct profile *profile)
+{
+	struct numbers lengths = {};
+
+	list_for_each(call, &profile->calls)
+		if (call->depth == 0)
+			*list_append(&lengths) = (double)profile_call_total(profile, call);
+	return lengths;
+}
+
+/*
+ * Look-ups and packets repeat exactly, so any difference counts. Each request changes its table, and
+ * now and then takes a new page for it. So there most of the traced ones must differ, and in one direction.
+ */
+static bool differ(const struct job *job, const struct numbers *before, const struct numbers *after)
+{
+	size_t longer = 0, shorter = 0;
+
+	for (size_t i = 0; i < MIN(before->count, after->count); i++) {
+		longer += after->items[i] > before->items[i];
+		shorter += after->items[i] < before->items[i];
+	}
+	if (job->scenario.runner == RUNNER_NETLINK)
+		return 2 * MAX(longer, shorter) > before->count;
+	return longer || shorter;
+}
+
+static struct instruction_count count_of(const struct job *job, const struct numbers *before,
+					 const struct numbers *after)
+{
+	return (struct instruction_count){ storable_text(job->spec.name),
+					   mean(before->items, before->count),
+					   mean(after->items, after->count),
+					   differ(job, before, after) };
+}
+
+static struct instruction_count *find_count(const struct reviewed_commit *commit, const char *name)
+{
+	for (size_t i = 0; i < commit->counts.count; i++)
+		if (streq(commit->counts.items[i].scenario, name))
+			return &commit->counts.items[i];
+	return NULL;
+}
+
+static void confirm(struct subject *subject, const struct survey_item *before,
+		    const struct survey_item *after)
+{
+	const struct numbers first = lengths_of(before->profile),
+			     second = lengths_of(after->profile);
+	struct instruction_count *count = find_count(subject->commit, after->profile->scenario);
+
+	*count = count_of(after->job, &first, &second);
+	if (!count->has_changed)
+		return;
+	*list_append(&count->profiles) = *before->profile;
+	*list_append(&count->profiles) = *after->profile;
+	*list_append(&subject->commit->causes) = causes_explain(before->profile, after->profile);
+	*list_append(&subject->to_time) = after->job->spec.name;
+}
+
+static int by_share(const void *first, const void *second)
+{
+	const struct cause *a = first, *b = second;
+	const double share_a = fabs(a->change) / a->before, share_b = fabs(b->change) / b->before;
+
+	return (share_a < share_b) - (share_a > share_b) ?: strcmp(a->scenario, b->scenario);
+}
+
+static struct job_list choose_countable(struct subject *subject)
+{
+	static const struct profiler_options plain = {};
+	const struct machine_options machine = causes_machine(&subject->sides[1]);
+	struct job_list jobs = {};
+
+	for (size_t place = 0; place < subject->suite->named; place++) {
+		const struct job *job = &subject->suite->jobs[place];
+		struct srv6_error why;
+
+		if (profiler_check(job, &machine, &plain, &why) == 0) {
+			*list_append(&jobs) = place;
+			continue;
+		}
+		texts_add(&subject->commit->notes, "%s; it is timed all the same",
+			  storable_text(why.text));
+		*list_append(&subject->to_time) = job->spec.name;
+	}
+	return jobs;
+}
+
+/* Returns whether the commit's kernel has survived, or -1 if the parent's can run nothing. */
+static int survey_both(struct subject *subject, const struct job_list *jobs, bool is_detailed,
+		       struct survey surveys[2], struct srv6_error *err)
+{
+	struct reviewed_commit *commit = subject->commit;
+	size_t failed = 0;
+
+	surveys[0] = survey_side(subject, 0, jobs, is_detailed);
+	list_for_each(item, &surveys[0].items)
+		failed += item->failure != NULL;
+	if (failed && failed == jobs->count && !is_detailed)
+		return srv6_refused(err, 0, "%s",
+				    surveys[0].death ?: surveys[0].items.items[0].failure);
+	surveys[1] = survey_side(subject, 1, jobs, is_detailed);
+	if (!surveys[1].death || surveys[0].death)
+		return true;
+	*list_append(&commit->failures) = storable_text(console_headline_of(surveys[1].death));
+	commit->log = surveys[1].death;
+	review_fail(commit, STAGE_COUNT, "the kernel dies");
+	return false;
+}
+
+static void conclude(struct reviewed_commit *commit)
+{
+	struct texts names = {};
+
+	qsort(commit->causes.items, commit->causes.count, sizeof(*commit->causes.items), by_share);
+	list_for_each(count, &commit->counts)
+		if (count->has_changed)
+			texts_add(&names, "%s %+.1f%%", count->scenario, count_percent(count));
+	if (commit->failures.count)
+		review_fail(commit, STAGE_COUNT,
+			    pool_printf("%zu scenario%s no longer verif%s", commit->failures.count,
+					commit->failures.count == 1 ? "" : "s",
+					commit->failures.count == 1 ? "ies" : "y"));
+	else if (names.count)
+		commit->stages[STAGE_COUNT].summary =
+			pool_printf("the instructions of %zu of %zu scenarios change: %s",
+				    names.count, commit->counts.count, texts_join(&names, ", "));
+	else
+		commit->stages[STAGE_COUNT].summary = pool_printf(
+			"no measured path changes: %zu scenarios have the same instructions",
+			commit->counts.count);
+}
+
+int review_count(struct subject *subject, struct srv6_error *err)
+{
+	const struct job_list jobs = choose_countable(subject);
+	struct reviewed_commit *commit = subject->commit;
+	struct job_list suspects = {};
+	struct survey surveys[2];
+	int ret = survey_both(subject, &jobs, false, surveys, err);
+
+	if (ret != true)
+		return ret;
+	for (size_t i = 0; i < jobs.count; i++) {
+		const struct survey_item *before = &surveys[0].items.items[i];
+		const struct survey_item *after = &surveys[1].items.items[i];
+		struct instruction_count count;
+
+		if (!judge_items(commit, before, after))
+			continue;
+		count = count_of(after->job, &before->lengths, &after->lengths);
+		*list_append(&commit->counts) = count;
+		if (count.has_changed)
+			*list_append(&suspects) = jobs.items[i];
+	}
+
+	ret = survey_both(subject, &suspects, true, surveys, err);
+	if (ret != true)
+		return ret;
+	for (size_t i = 0; i < suspects.count; i++)
+		if (judge_items(commit, &surveys[0].items.items[i], &surveys[1].items.items[i]))
+			confirm(subject, &surveys[0].items.items[i], &surveys[1].items.items[i]);
+	conclude(commit);
+	return 0;
+}
+
+const struct instruction_count *commit_count_of(const struct reviewed_commit *commit,
+						const struct change *change)
+{
+	list_for_each(count, &commit->counts)
+		if (change_is_of(change, count->scenario))
+			return count;
+	return NULL;
+}

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Every key includes the program itself, so no other release ever reads these files. */
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "base/progress.h"
+#include "lab/cache.h"
+#include "measure/kind.h"
+#include "review/memo.h"
+#include "table/random.h"
+
+#define FOLDER "reviews"
+
+int memos_open(struct memos *memos, const char *setting, bool starts_afresh, struct srv6_error *err)
+{
+	size_t len;
+	char *program = read_file_at(AT_FDCWD, "/proc/self/exe", &len);
+
+	if (!program)
+		return srv6_refused(err, errno, "cannot read /proc/self/exe");
+	*memos = (struct memos){ pool_printf("%016" PRIx64 "\n%s", hash_bytes(program, len),
+					     setting) };
+	free(program);
+	if (starts_afresh)
+		memos->oldest = time(NULL);
+	cache_prune(FOLDER);
+	return 0;
+}
+
+static const char *path_of(const struct memos *memos, const char *key, struct srv6_error *err)
+{
+	const char *whole = pool_printf("%s\n%s", memos->setting, key);
+
+	return cache_file(FOLDER,
+			  pool_printf("%016" PRIx64 ".json", hash_bytes(whole, strlen(whole))),
+			  err);
+}
+
+/* Returns NULL unless the file is there, and new enough. */
+static const char *find(const struct memos *memos, const char *key)
+{
+	struct srv6_error ignored;
+	const char *path = path_of(memos, key, &ignored);
+	struct stat info;
+
+	return path && !stat(path, &info) && info.st_mtime > memos->oldest ? path : NULL;
+}
+
+static void warn_once(const struct srv6_error *why)
+{
+	static bool warned;
+
+	if (!warned)
+		note("warning: %s; the review goes on, but cannot be resumed", why->text);
+	warned = true;
+}
+
+bool memo_load(const struct memos *memos, const char *key, const struct field *fields, void *base)
+{
+	const char *path = find(memos, key);
+	struct srv6_error ignored;
+
+	return path && fields_load(fields, path, base, &ignored) == 0;
+}
+
+void memo_save(const struct memos *memos, const char *key, const struct field *fields,
+	       const void *base)
+{
+	struct srv6_error why;
+	const char *path = path_of(memos, key, &why);
+
+	if (!path || fields_save(fields, base, path, &why))
+		warn_once(&why);
+}
+
+bool memo_load_document(const struct memos *memos, const char *key, struct document *document)
+{
+	const char *path = find(memos, key);
+	struct srv6_error ignored;
+
+	return path && document_load(path, all_result_kinds, document, &ignored) == 0;
+}
+
+void memo_save_document(const struct memos *memos, const char *key, const struct document *document)
+{
+	struct srv6_error why;
+	const char *path = path_of(memos, key, &why);
+
+	if (!path || document_save(document, path, &why))
+		warn_once(&why);
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Traces many scenarios on one kernel, in as many guests as there are CPUs. One that fails spoils no other. */
+#ifndef REVIEW_SURVEY_H
+#define REVIEW_SURVEY_H
+
+#include "measure/trace/profiler.h"
+
+struct survey_item {
+	const struct job *job;
+	/* One of these four is set. */
+	struct numbers lengths; /* the instructions of each operation that was traced */
+	struct profile *profile; /* if the survey is detailed */
+	const char *lack; /* what the kernel lacks to run it */
+	const char *failure;
+};
+
+struct survey {
+	LIST_OF(struct survey_item) items;
+	bool is_detailed;
+	const char *death; /* the report, if the kernel has died or does not boot */
+};
+
+/* The machine is prepared, and the items have their jobs. */
+void survey_run(struct survey *survey, const struct machine_options *machine);
+
+#endif

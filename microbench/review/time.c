@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The stage that times the scenarios which changed. One scenario in 20 is called different by chance,
+ * and a commit may change 20. So a regression needs two witnesses: more instructions, or else a
+ * second measurement on fresh boots.
+ */
+#include "analysis/ab.h"
+#include "analysis/compare.h"
+#include "review/stages.h"
+
+#define MOST_DIFFERENCES 3
+
+/* The figures go into the commit's own message, which needs no word on the user's files or command. */
+static const struct result_set *anonymous(const struct result_set *set)
+{
+	struct result_set *copy = pool_alloc(1, sizeof(*copy));
+
+	*copy = *set;
+	copy->environment.patches = copy->environment.command = (struct texts){};
+	return copy;
+}
+
+static const struct comparison *time_scenarios(struct subject *subject, struct texts names,
+					       const char *attempt, struct srv6_error *err)
+{
+	const double threshold = subject->options->threshold;
+	const char *key = pool_printf("time %s %s %s", attempt, subject->sides[0].kernel->root,
+				      subject->sides[1].kernel->root);
+	const struct suite *suite;
+	struct document saved;
+
+	*list_append(&names) = NULL;
+	suite = suite_make((char *const *)names.items, &subject->options->suite, err);
+	if (!suite)
+		return NULL;
+	for (size_t i = 0; i < suite->named; i++)
+		key = pool_join(key, "\n", review_job_key(&suite->jobs[i]));
+	if (!memo_load_document(subject->memos, key, &saved) || !saved.comparison) {
+		saved = (struct document){ .comparison = ab_run(suite, &subject->sides[0],
+								&subject->sides[1], threshold,
+								err) };
+		if (!saved.comparison)
+			return NULL;
+		/* A machine that was too busy for a verdict may be quiet next time. */
+		if (!comparison_unjudged(saved.comparison).count)
+			memo_save_document(subject->memos, key, &saved);
+	}
+	return compare_results(anonymous(saved.comparison->before),
+			       anonymous(saved.comparison->after), threshold, true, err);
+}
+
+static bool has_more_instructions(const struct subject *subject, const struct change *change)
+{
+	const struct instruction_count *count = commit_count_of(subject->commit, change);
+
+	return count && count_percent(count) > subject->options->threshold;
+}
+
+static bool is_doubtful(const struct subject *subject, const struct change *change)
+{
+	return change->regression && change->method != METHOD_EXACT &&
+	       !has_more_instructions(subject, change);
+}
+
+static struct texts doubtful_scenarios(const struct subject *subject,
+				       const struct comparison *comparison)
+{
+	struct texts names = {};
+
+	list_for_each(name, &subject->to_time) {
+		bool is_one = false;
+
+		list_for_each(change, &comparison->changes)
+			is_one |= change_is_of(change, storable_text(*name)) &&
+				  is_doubtful(subject, change);
+		if (is_one)
+			*list_append(&names) = *name;
+	}
+	return names;
+}
+
+/* The second measurement stands, since the first was picked for being the worst of many. */
+static int time_again(struct subject *subject, struct comparison *comparison,
+		      struct srv6_error *err)
+{
+	const struct texts names = doubtful_scenarios(subject, comparison);
+	const struct comparison *second;
+
+	if (!names.count)
+		return 0;
+	second = time_scenarios(subject, names, "again", err);
+	if (!second)
+		return -1;
+	for (size_t i = 0; i < comparison->changes.count; i++) {
+		struct change *change = &comparison->changes.items[i];
+		const struct change *repeated = changes_find(&second->changes, change->name);
+
+		if (!repeated || !is_doubtful(subject, change))
+			continue;
+		texts_add(
+			&subject->commit->notes,
+			"%s first measured %+.1f%%, which its instructions do not explain, so it was timed again",
+			change->name, change->percent);
+		*change = *repeated;
+	}
+	return 0;
+}
+
+static void conclude(const struct subject *subject)
+{
+	struct reviewed_commit *commit = subject->commit;
+	const struct texts unjudged = comparison_unjudged(commit->comparison);
+	size_t faster = 0;
+
+	list_for_each(change, &commit->changes) {
+		faster += change->verdict == VERDICT_FASTER;
+		if (change->regression)
+			*list_append(&commit->slower) = change->name;
+	}
+	list_for_each(name, &unjudged) {
+		const struct change *change = changes_find(&commit->changes, *name);
+
+		texts_add(&commit->notes,
+			  "%s is judged by its instructions, since its times are too vague", *name);
+		if (change && has_more_instructions(subject, change))
+			*list_append(&commit->slower) = *name;
+	}
+	commit->stages[STAGE_TIME].summary = pool_printf(
+		"%zu faster, and %s slower by more than %g%%", faster,
+		commit->slower.count ? pool_printf("%zu", commit->slower.count) : "none",
+		subject->options->threshold);
+	commit->stages[STAGE_TIME].has_failed = commit->slower.count;
+	if (commit->slower.count)
+		commit->status = COMMIT_SLOWER;
+}
+
+int review_time(struct subject *subject, struct srv6_error *err)
+{
+	const struct comparison *first = time_scenarios(subject, subject->to_time, "", err);
+	struct comparison *comparison = pool_alloc(1, sizeof(*comparison));
+	struct reviewed_commit *commit = subject->commit;
+
+	if (!first)
+		return -1;
+	*comparison = *first;
+	if (time_again(subject, comparison, err))
+		return -1;
+	list_for_each(outcome, &commit->checks)
+		list_for_each(difference, &outcome->differences)
+			if (comparison->output_differences.count < MOST_DIFFERENCES)
+				*list_append(&comparison->output_differences) = *difference;
+	commit->comparison = comparison;
+	commit->changes = comparison->changes;
+	conclude(subject);
+	return 0;
+}
