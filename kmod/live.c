@@ -17,6 +17,9 @@
 #define BUCKET_BITS 12
 /* One operation can allocate many objects, so the last of a pass needs room beyond its share. */
 #define MAX_OBJECTS ((LIVE_PASSES + 1) * LIVE_OBJECTS_A_PASS)
+/* More free objects than a cache of a guest ever holds, and more than it keeps ready for one CPU. */
+#define MOST_CLAIMED 65536
+#define READY_OBJECTS 512
 
 enum allocator {
 	FROM_SLAB,
@@ -27,7 +30,9 @@ enum allocator {
 struct object {
 	struct hlist_node node; /* in its bucket, or among the spare ones */
 	const void *address; /* of a page, its struct page */
+	struct kmem_cache *cache; /* NULL for kmalloc() */
 	u32 size;
+	bool was_claimed; /* all free objects of its cache have been, and it was not among them */
 	u8 site, pass;
 	enum allocator allocator : 8;
 };
@@ -39,6 +44,7 @@ struct table {
 	enum live_scope scope;
 	const struct kmem_cache *last_cache, *ignored_cache;
 	u32 pass;
+	u32 page_allocations;
 	struct live_amount in_pass;
 	struct object objects[MAX_OBJECTS];
 };
@@ -60,11 +66,17 @@ static bool is_followed(void)
 	return !hardirq_count() && !in_nmi() && this_cpu_read(followed) == current;
 }
 
+/* A page's objects share a bucket, so that they can be found when the page is freed. */
+static unsigned long key_of(const void *address)
+{
+	return (unsigned long)address >> PAGE_SHIFT;
+}
+
 static struct object *find_object(const void *address)
 {
 	struct object *object;
 
-	hash_for_each_possible(table->buckets, object, node, (unsigned long)address)
+	hash_for_each_possible(table->buckets, object, node, key_of(address))
 		if (object->address == address)
 			return object;
 	return NULL;
@@ -104,7 +116,7 @@ static u32 site_of(unsigned long caller)
 }
 
 static void add_object(const void *address, size_t size, unsigned long caller,
-		       enum allocator allocator)
+		       enum allocator allocator, struct kmem_cache *cache)
 {
 	struct object *object = hlist_entry_safe(table->spare.first, struct object, node);
 	const u32 site = site_of(caller);
@@ -114,13 +126,13 @@ static void add_object(const void *address, size_t size, unsigned long caller,
 		return;
 	}
 	hlist_del(&object->node);
-	*object = (struct object){ {}, address, size, site, table->pass, allocator };
-	hash_add(table->buckets, &object->node, (unsigned long)address);
+	*object = (struct object){ {}, address, cache, size, false, site, table->pass, allocator };
+	hash_add(table->buckets, &object->node, key_of(address));
 	change_counts(object, 1);
 }
 
 static void note_allocation(const void *address, size_t size, unsigned long caller,
-			    enum allocator allocator)
+			    enum allocator allocator, struct kmem_cache *cache)
 {
 	struct object *earlier;
 	unsigned long flags;
@@ -135,7 +147,7 @@ static void note_allocation(const void *address, size_t size, unsigned long call
 		remove_object(earlier);
 	}
 	if (is_followed())
-		add_object(address, size, caller, allocator);
+		add_object(address, size, caller, allocator, cache);
 	raw_spin_unlock_irqrestore(&table_lock, flags);
 }
 
@@ -156,7 +168,7 @@ static void __maybe_unused on_kmalloc(void *data, unsigned long caller, const vo
 				      size_t asked, size_t given, gfp_t flags, int node)
 {
 	if (given <= KMALLOC_MAX_CACHE_SIZE && !(flags & COMPAT_GFP_OF_SLAB_ITSELF))
-		note_allocation(address, given, caller, FROM_SLAB);
+		note_allocation(address, given, caller, FROM_SLAB, NULL);
 }
 
 static void __maybe_unused on_cache_alloc(void *data, unsigned long caller, const void *address,
@@ -164,7 +176,7 @@ static void __maybe_unused on_cache_alloc(void *data, unsigned long caller, cons
 {
 	table->last_cache = cache;
 	if (cache != table->ignored_cache)
-		note_allocation(address, kmem_cache_size(cache), caller, FROM_SLAB);
+		note_allocation(address, kmem_cache_size(cache), caller, FROM_SLAB, cache);
 }
 
 static void on_kfree(void *data, unsigned long caller, const void *address)
@@ -180,18 +192,37 @@ static void on_cache_free(void *data, unsigned long caller, const void *address,
 
 static void on_page_alloc(void *data, struct page *page, unsigned int order, gfp_t flags, int type)
 {
+	WRITE_ONCE(table->page_allocations, table->page_allocations + 1);
 	if (table->scope == LIVE_ALL)
-		note_allocation(page, PAGE_SIZE << order, 0, FROM_PAGES);
+		note_allocation(page, PAGE_SIZE << order, 0, FROM_PAGES, NULL);
+}
+
+/* The slab frees a page only when all its objects are free, whether we saw that or not. */
+static void forget_objects_in(const struct page *page)
+{
+	const unsigned long key = key_of(page_address(page));
+	struct hlist_node *next;
+	struct object *object;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&table_lock, flags);
+	hash_for_each_possible_safe(table->buckets, object, next, node,
+				    key) if (object->allocator == FROM_SLAB &&
+					     key_of(object->address) == key) remove_object(object);
+	raw_spin_unlock_irqrestore(&table_lock, flags);
 }
 
 static void on_page_free(void *data, struct page *page, unsigned int order)
 {
 	note_free(page);
+	for (u32 i = 0; table->scope == LIVE_LONG_LIVED && i < 1U << order; i++)
+		forget_objects_in(page + i);
 }
 
 static void on_percpu_alloc(void *data, PERCPU_ALLOC_ARGS(size_t size, void __percpu *address))
 {
-	note_allocation((const void __force *)address, size * num_possible_cpus(), 0, FROM_PERCPU);
+	note_allocation((const void __force *)address, size * num_possible_cpus(), 0, FROM_PERCPU,
+			NULL);
 }
 
 static void on_percpu_free(void *data, void *base, int offset, void __percpu *address)
@@ -321,4 +352,59 @@ void live_count(struct live_counts *counts)
 			remove_object(object);
 	*counts = table->counts;
 	raw_spin_unlock_irq(&table_lock);
+}
+
+/* Copies an object whose cache is still to be claimed, and marks all of that cache as done. */
+static bool take_unclaimed(struct object *taken)
+{
+	struct object *object;
+	bool is_found = false;
+	unsigned int bucket;
+
+	raw_spin_lock_irq(&table_lock);
+	hash_for_each(table->buckets, bucket, object, node)
+	{
+		if (object->allocator != FROM_SLAB || object->was_claimed)
+			continue;
+		if (!is_found)
+			*taken = *object;
+		is_found = true;
+		object->was_claimed = object->cache == taken->cache && object->size == taken->size;
+	}
+	raw_spin_unlock_irq(&table_lock);
+	return is_found;
+}
+
+/* The slab asks for a new page only once it has handed out, or set aside, every free object. */
+static void claim_cache(const struct object *like, void **claimed)
+{
+	const u32 pages_before = READ_ONCE(table->page_allocations);
+	u32 count = 0, beyond = 0;
+
+	while (count < MOST_CLAIMED && beyond < READY_OBJECTS) {
+		claimed[count++] = like->cache ? kmem_cache_alloc(like->cache, GFP_KERNEL) :
+						 kmalloc(like->size, GFP_KERNEL);
+		beyond += READ_ONCE(table->page_allocations) != pages_before;
+	}
+	while (count--)
+		if (like->cache && claimed[count])
+			kmem_cache_free(like->cache, claimed[count]);
+		else
+			kfree(claimed[count]);
+}
+
+int live_find_unseen_frees(void)
+{
+	struct object like;
+	void **claimed;
+
+	if (IS_ENABLED(CONFIG_KASAN_GENERIC))
+		return 0;
+	claimed = kvmalloc_array(MOST_CLAIMED, sizeof(*claimed), GFP_KERNEL);
+	if (!claimed)
+		return -ENOMEM;
+	while (take_unclaimed(&like))
+		claim_cache(&like, claimed);
+	kvfree(claimed);
+	return 0;
 }

@@ -54,5 +54,10 @@ void live_follow(bool is_on);
 struct live_amount live_in_pass(void);
 /* Waits until RCU has freed all that is due, and gives what is left. It may sleep. */
 void live_count(struct live_counts *counts);
+/*
+ * Newer kernels have no tracepoint where kfree_rcu() frees an object, even with tiny RCU. This
+ * allocates all free objects of the caches in the table, which shows those that were freed unseen.
+ */
+int live_find_unseen_frees(void);
 
 #endif

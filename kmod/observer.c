@@ -148,6 +148,11 @@ static int report_leaks(void)
 		return -ENOMEM;
 	for (int i = 0; i < GRACE_PERIODS; i++)
 		live_count(counts);
+	if (live_find_unseen_frees()) {
+		kvfree(counts);
+		return -ENOMEM;
+	}
+	live_count(counts);
 	for (const struct live_site *site = counts->sites; site < counts->sites + counts->nsites;
 	     site++)
 		if (kept_by_every_pass(site))

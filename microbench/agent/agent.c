@@ -84,6 +84,7 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 	if (number < 0)
 		return -1;
 	ret = scenario_unpack(exchange->message->data, exchange->message->len, &scenario, err);
+	scenario.is_unweighed = exchange->request.is_unweighed;
 	if (!ret && scenario_needs_module(&scenario))
 		ret = module_load(agent->module_path, "", err) ?
 			      srv6_hint(err, WORKS_WITHOUT_MODULE) :
@@ -153,12 +154,16 @@ static int handle_config(struct agent *agent, struct exchange *exchange, struct 
 
 static int handle_probe(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	const int files = exchange->netns->module_files;
 	struct probe_result *result = &exchange->reply.probe;
+	struct netns *netns = exchange->netns;
 
-	if (module_probe(files, exchange->message->data, result, err))
+	if (netns->module_files < 0 &&
+	    (module_load(agent->module_path, "", err) || netns_open_module(netns, err)))
 		return -1;
-	exchange->reply_data = module_read_output(files, result, &exchange->reply_len, err);
+	if (module_probe(netns->module_files, exchange->message->data, result, err))
+		return -1;
+	exchange->reply_data = module_read_output(netns->module_files, result, &exchange->reply_len,
+						  err);
 	return exchange->reply_data ? 0 : -1;
 }
 

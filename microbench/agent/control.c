@@ -36,7 +36,7 @@ struct control {
 	struct control_wire wire;
 	const struct operation *operation; /* NULL for a dump */
 	struct requests timed, undoing;
-	bool is_rehearsed;
+	bool is_unweighed, is_rehearsed;
 	size_t done; /* objects of this pass */
 };
 
@@ -48,6 +48,7 @@ static int open_control(struct netns *netns, const struct scenario *scenario, vo
 	*state = control;
 	if (!control)
 		return srv6_no_memory(err);
+	control->is_unweighed = scenario->is_unweighed;
 	if (scenario->plan.operation != CONTROL_DUMP)
 		control->operation = &operations[scenario->plan.operation];
 	if (control_wire_open(&control->wire, &control->objects, err) ||
@@ -113,11 +114,12 @@ static int load(struct control *control, struct probe_result *result, struct srv
 	const struct table_state full = { 0, STATE_FIRST, STATE_FIRST };
 	struct requests requests = {};
 	int ret = prepare(control, &requests, &loading, err);
-	const int64_t before = memory_used_at_rest();
+	const int64_t before = control->is_unweighed ? 0 : memory_used_at_rest();
 
 	if (!ret)
 		ret = send_first(control, &requests, control->objects.count, err);
-	result->slab_growth = memory_used_at_rest() - before;
+	if (!control->is_unweighed)
+		result->slab_growth = memory_used_at_rest() - before;
 	requests_free(&requests);
 	return ret ?: control_objects_verify(&control->objects, full, err);
 }

@@ -186,13 +186,14 @@ static int load_table(struct netns *netns, const struct scenario *scenario, stru
 	if (configuration_parse_route(netns->nl, scenario->table_route, SRV6_ADD, &model, err))
 		return -1;
 	netns->facts.table = model.table ?: RT_TABLE_MAIN;
-	memory_before = memory_used_at_rest();
+	memory_before = scenario->is_unweighed ? 0 : memory_used_at_rest();
 	start = srv6_seconds();
 	if (srv6_fib_load(netns->nl, &model, scenario->spreads_gateways ? spread_gateway : NULL,
 			  table->prefixes, table->count, err))
 		return -1;
 	netns->facts.load_seconds = srv6_seconds() - start;
-	netns->facts.table_bytes = memory_used_at_rest() - memory_before;
+	if (!scenario->is_unweighed)
+		netns->facts.table_bytes = memory_used_at_rest() - memory_before;
 	return 0;
 }
 
@@ -280,6 +281,17 @@ struct netns *netns_build(const struct scenario *scenario, struct srv6_error *er
 		return NULL;
 	}
 	return netns;
+}
+
+static int open_module_files(const struct netns *netns, const void *files, struct srv6_error *err)
+{
+	*(int *)files = module_open(err);
+	return *(const int *)files < 0 ? -1 : 0;
+}
+
+int netns_open_module(struct netns *netns, struct srv6_error *err)
+{
+	return netns_call(netns, open_module_files, &netns->module_files, err);
 }
 
 void netns_free(struct netns *netns)

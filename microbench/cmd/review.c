@@ -222,7 +222,7 @@ static int review(void *own, const struct arguments *arguments, struct srv6_erro
 	if (options->only_lists)
 		return list_series(options, arguments, &wanted.machine.request, err);
 	wanted.suite = options->suite;
-	wanted.suite.omits_baselines = true;
+	wanted.suite.is_bare = true;
 	wanted.scenarios = (char *const *)scenarios.items;
 	wanted.arg = &printing;
 	if (review_run(&wanted, &found, err) || output_review(&found, options, err))

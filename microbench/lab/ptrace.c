@@ -35,13 +35,11 @@ static int await_stop(const struct debuggee *debuggee, struct srv6_error *err)
 {
 	const pid_t pid = debuggee->machine->pid;
 	siginfo_t info = {};
-	int status;
 
-	/* If it has ended, machine_stop() is to reap it. */
-	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOWAIT) ||
-	    info.si_code != CLD_TRAPPED || waitpid(pid, &status, 0) < 0)
+	/* If it has ended, machine_stop() is to reap it. A stop need not be collected. */
+	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOWAIT) || info.si_code != CLD_TRAPPED)
 		return machine_report_loss(debuggee->machine, false, err);
-	return status >> 16 == PTRACE_EVENT_STOP ? 0 : WSTOPSIG(status);
+	return info.si_status >> 8 == PTRACE_EVENT_STOP ? 0 : info.si_status & 0xff;
 }
 
 /* Resumes it until the signal is `wanted`, and passes the others on. */

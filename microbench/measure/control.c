@@ -95,7 +95,7 @@ static void summarise(const struct series *series, struct result *result)
 		details->table = storable_text(scenario->table_path ?: GENERATED_TABLE);
 		details->table_hash = storable_text(table_hash(&scenario->table, hash));
 	}
-	if (details->routes >= LEAST_WEIGHED) {
+	if (details->routes >= LEAST_WEIGHED && !series->job->is_unweighed) {
 		details->table_bytes = (double)instance->facts.table_bytes;
 		details->bytes_per_route = round(details->table_bytes / (double)details->routes);
 	}

@@ -7,7 +7,8 @@
 
 static int send_scenario(struct instance *instance, struct srv6_error *err)
 {
-	const struct request request = { REQUEST_INSTALL, NO_NETNS };
+	const struct request request = { REQUEST_INSTALL, NO_NETNS,
+					 .is_unweighed = instance->job->is_unweighed };
 	struct answer answer;
 	size_t len;
 	void *packed = scenario_pack(&instance->job->scenario, &len);

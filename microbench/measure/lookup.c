@@ -127,7 +127,8 @@ static void summarise(const struct series *series, struct result *result)
 	details->routes = instance->facts.routes;
 	details->table = storable_text(scenario->table_path ?: GENERATED_TABLE);
 	details->table_hash = storable_text(table_hash(&scenario->table, hash));
-	details->table_bytes = (double)instance->facts.table_bytes;
+	if (!series->job->is_unweighed)
+		details->table_bytes = (double)instance->facts.table_bytes;
 	/* An emulator's clock has no rate, and its seconds are not real ones. */
 	if (instance->first_round.khz)
 		details->load_seconds = instance->facts.load_seconds;

@@ -21,6 +21,7 @@ static int add_job(struct suite *suite, const struct spec *spec, struct srv6_err
 			"more than %d scenarios, baselines included; give a range a step, as in 0..1000+50 or 1..1000x10",
 			MAX_SCENARIOS);
 	suite->jobs[suite->count].spec = *spec;
+	suite->jobs[suite->count].is_unweighed = suite->options.is_bare;
 	suite->jobs[suite->count++].allows_shell = suite->options.allows_shell;
 	return 0;
 }
@@ -92,7 +93,7 @@ static int add_baseline(struct suite *suite, struct job *job, struct srv6_error 
 {
 	struct spec baseline;
 
-	if (!job->spec.entry->baseline || suite->options.omits_baselines)
+	if (!job->spec.entry->baseline || suite->options.is_bare)
 		return 0;
 	if (find_baseline(&job->spec, &baseline, err))
 		return srv6_context(err, "%s", job->spec.entry->baseline_place ?: job->spec.name);

@@ -17,7 +17,7 @@ struct suite_options {
 	uint32_t runs; /* independent repeats; 0 for the default */
 	bool is_compared; /* by the command itself, which bears on that default */
 	bool may_stop_early; /* since the user has not chosen the number of runs */
-	bool omits_baselines;
+	bool is_bare; /* only the cost is wanted: no baseline is measured, and no table weighed */
 	uint32_t seed;
 	const char *table; /* a file; NULL to generate */
 	const char *addresses; /* a file of those to look up, or NULL */
@@ -34,6 +34,7 @@ struct job {
 	const struct job *baseline; /* may be NULL */
 	const char *title; /* of its result, where that is not the spec's name */
 	bool allows_shell;
+	bool is_unweighed; /* which saves the wait for the kernel's memory to settle */
 	/* With --output-differs, the ways in which its output was not as expected. Otherwise NULL. */
 	struct texts *differences;
 };

@@ -82,6 +82,7 @@ struct request {
 	struct pktgen_request pktgen;
 	struct timing_request timing;
 	bool enables_hooks; /* nf_hooks_lwtunnel, before the steps */
+	bool is_unweighed; /* of an install: see struct job */
 	bool data_is_path; /* of a file that has the real data; see lab/channel.c */
 };
 

@@ -16,8 +16,6 @@ static int run_checks(const struct subject *subject, struct check_report *report
 	};
 	int ret;
 
-	for (size_t side = 0; side < subjects.count; side++)
-		subjects.sides[side].request.boots = 0;
 	machine_options_spread(&subjects.sides[0], &subjects.sides[1]);
 	differential_set_usual_length(&subjects.differential, subjects.sides[0].kind);
 	ret = check_subjects_start(&subjects, report, err);

@@ -5,16 +5,19 @@
  * traced again on fresh boots, in detail. It has changed if it differs again, and that trace is its cause.
  */
 #include "analysis/causes.h"
-#include "base/statistics.h"
 #include "lab/console.h"
 #include "review/stages.h"
 #include "review/survey.h"
+
+/* The clock cannot leave out what a request spends in the allocators, so a share of that is allowed for. */
+#define CLOCK_TOLERANCE 0.01
 
 static const struct field length_field = { "", &field_real };
 
 static const struct field item_fields[] = {
 	{ "lengths", &field_list, offsetof(struct survey_item, lengths), OPTIONAL, &length_field,
 	  sizeof(double) },
+	{ "instructions", &field_real, offsetof(struct survey_item, instructions) },
 	{ "lack", &field_text, offsetof(struct survey_item, lack), OPTIONAL },
 	{ "failure", &field_text, offsetof(struct survey_item, failure), OPTIONAL },
 	{},
@@ -38,6 +41,7 @@ static bool load_item(const struct memos *memos, const char *key, bool is_detail
 	if (!memo_load_document(memos, key, &document) || !document.profiles)
 		return false;
 	item->profile = &document.profiles->items[0];
+	survey_item_take(item, item->profile);
 	return true;
 }
 
@@ -98,40 +102,22 @@ static bool judge_items(struct reviewed_commit *commit, const struct survey_item
 	return !was && !is;
 }
 
-static struct numbers lengths_of(const struct profile *profile)
+static struct instruction_count count_of(const struct subject *subject,
+					 const struct survey_item *before,
+					 const struct survey_item *after)
 {
-	struct numbers lengths = {};
+	const bool is_by_clock = !after->profile &&
+				 machine_kind_is_exact(causes_machine(&subject->sides[1]).kind);
+	const double tolerance = is_by_clock && after->job->scenario.runner == RUNNER_NETLINK ?
+					 CLOCK_TOLERANCE * before->instructions :
+					 0;
+	struct instruction_count count = { storable_text(after->job->spec.name),
+					   before->instructions, after->instructions };
 
-	list_for_each(call, &profile->calls)
-		if (call->depth == 0)
-			*list_append(&lengths) = (double)profile_call_total(profile, call);
-	return lengths;
-}
-
-/*
- * Look-ups and packets repeat exactly, so any difference counts. Each request changes its table, and
- * now and then takes a new page for it. So there most of the traced ones must differ, and in one direction.
- */
-static bool differ(const struct job *job, const struct numbers *before, const struct numbers *after)
-{
-	size_t longer = 0, shorter = 0;
-
-	for (size_t i = 0; i < MIN(before->count, after->count); i++) {
-		longer += after->items[i] > before->items[i];
-		shorter += after->items[i] < before->items[i];
-	}
-	if (job->scenario.runner == RUNNER_NETLINK)
-		return 2 * MAX(longer, shorter) > before->count;
-	return longer || shorter;
-}
-
-static struct instruction_count count_of(const struct job *job, const struct numbers *before,
-					 const struct numbers *after)
-{
-	return (struct instruction_count){ storable_text(job->spec.name),
-					   mean(before->items, before->count),
-					   mean(after->items, after->count),
-					   differ(job, before, after) };
+	for (size_t i = 0; i < MIN(before->lengths.count, after->lengths.count); i++)
+		count.has_changed |= fabs(after->lengths.items[i] - before->lengths.items[i]) >
+				     tolerance;
+	return count;
 }
 
 static struct instruction_count *find_count(const struct reviewed_commit *commit, const char *name)
@@ -145,11 +131,9 @@ static struct instruction_count *find_count(const struct reviewed_commit *commit
 static void confirm(struct subject *subject, const struct survey_item *before,
 		    const struct survey_item *after)
 {
-	const struct numbers first = lengths_of(before->profile),
-			     second = lengths_of(after->profile);
 	struct instruction_count *count = find_count(subject->commit, after->profile->scenario);
 
-	*count = count_of(after->job, &first, &second);
+	*count = count_of(subject, before, after);
 	if (!count->has_changed)
 		return;
 	*list_append(&count->profiles) = *before->profile;
@@ -249,7 +233,7 @@ int review_count(struct subject *subject, struct srv6_error *err)
 
 		if (!judge_items(commit, before, after))
 			continue;
-		count = count_of(after->job, &before->lengths, &after->lengths);
+		count = count_of(subject, before, after);
 		*list_append(&commit->counts) = count;
 		if (count.has_changed)
 			*list_append(&suspects) = jobs.items[i];

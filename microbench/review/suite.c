@@ -8,7 +8,7 @@
 /* A larger table runs the same code, and takes seconds to load at every boot. */
 #define TABLE_ROUTES 2000
 /* A dump is traced whole. */
-#define DUMPED_ROUTES 16
+#define DUMPED_ROUTES 8
 
 /* Paths that are common in practice, and that no entry takes with its default keys. */
 static const char *const other_paths[] = {

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each guest has a thread, which takes the next item until none is left. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/param.h>
 
 #include "base/progress.h"
+#include "base/statistics.h"
 #include "lab/console.h"
 #include "measure/environment.h"
 #include "review/survey.h"
@@ -21,25 +23,63 @@ struct worker {
 	atomic_size_t *next;
 	struct machine_options options;
 	struct machine *machine;
+	struct environment *environment;
 	pthread_t thread;
 	bool is_first;
 	const char *death;
 };
 
+/*
+ * A request allocates memory for good, and may be preempted. What those calls cost depends on all that
+ * the kernel has done since its boot, so each counts as one instruction.
+ */
+static bool depends_on_history(const char *function)
+{
+	return fnmatch("@(*alloc*_noprof|*kmem_cache_*|*kfree*|kvfree*|pcpu_*|free_percpu|*_pages*|*schedule*|*_signals*)",
+		       function, FNM_EXTMATCH) == 0;
+}
+
+void survey_item_take(struct survey_item *item, const struct profile *profile)
+{
+	const bool is_request = item->job->scenario.runner == RUNNER_NETLINK;
+	uint32_t skipped_below = UINT32_MAX;
+
+	item->instructions = profile->counts.instructions;
+	list_for_each(call, &profile->calls) {
+		if (call->depth > skipped_below)
+			continue;
+		if (call->depth == 0)
+			*list_append(&item->lengths) = 0;
+		skipped_below = is_request && depends_on_history(call->function) ? call->depth :
+										   UINT32_MAX;
+		item->lengths.items[item->lengths.count - 1] += skipped_below == UINT32_MAX ?
+									call->self :
+									1;
+	}
+}
+
 static int trace_item(const struct worker *worker, struct instance *instance,
 		      struct survey_item *item, struct srv6_error *err)
 {
-	static const struct profiler_options detailed = { LINES_NEEDED,
-							  .max_steps = DEFAULT_MAX_STEPS };
-	struct environment *environment;
+	const bool is_detailed = worker->survey->is_detailed;
+	const struct profiler_options options = { is_detailed ? LINES_NEEDED : LINES_NONE,
+						  .max_steps = DEFAULT_MAX_STEPS,
+						  .is_hasty = !is_detailed };
+	struct profile *profile = pool_alloc(1, sizeof(*profile));
 
-	if (!worker->survey->is_detailed)
-		return profiler_count(instance, &item->lengths, err);
-	environment = pool_alloc(1, sizeof(*environment));
-	*environment = environment_of_machine(worker->machine, &worker->options);
-	item->profile = pool_alloc(1, sizeof(*item->profile));
-	item->profile->environment = environment;
-	return profiler_profile(instance, &worker->options, &detailed, item->profile, err);
+	/* Stepping through an emulator is slow, and its clock counts instructions anyway. */
+	if (!is_detailed && machine_kind_is_exact(worker->options.kind)) {
+		if (profiler_read_clock(instance, &item->lengths, err))
+			return -1;
+		item->instructions = mean(item->lengths.items, item->lengths.count);
+		return 0;
+	}
+	profile->environment = worker->environment;
+	if (profiler_profile(instance, &worker->options, &options, profile, err))
+		return -1;
+	survey_item_take(item, profile);
+	item->profile = is_detailed ? profile : NULL;
+	return 0;
 }
 
 static void take_item(struct worker *worker, struct survey_item *item)
@@ -104,6 +144,8 @@ static size_t start_workers(struct worker *workers, const struct worker *model)
 			model->survey->death = count ? NULL : storable_text(why.text);
 			break;
 		}
+		worker->environment = pool_alloc(1, sizeof(*worker->environment));
+		*worker->environment = environment_of_machine(worker->machine, &worker->options);
 		count++;
 	}
 	return count;

@@ -7,9 +7,10 @@
 
 struct survey_item {
 	const struct job *job;
-	/* One of these four is set. */
-	struct numbers lengths; /* the instructions of each operation that was traced */
+	double instructions; /* the mean of the operations that were traced */
+	struct numbers lengths; /* of each of those, as far as they repeat from boot to boot */
 	struct profile *profile; /* if the survey is detailed */
+	/* In place of those: */
 	const char *lack; /* what the kernel lacks to run it */
 	const char *failure;
 };
@@ -20,6 +21,8 @@ struct survey {
 	const char *death; /* the report, if the kernel has died or does not boot */
 };
 
+/* Fills in the item's figures from a profile. */
+void survey_item_take(struct survey_item *item, const struct profile *profile);
 /* The machine is prepared, and the items have their jobs. */
 void survey_run(struct survey *survey, const struct machine_options *machine);
 

@@ -36,6 +36,11 @@ static const struct comparison *time_scenarios(struct subject *subject, struct t
 	for (size_t i = 0; i < suite->named; i++)
 		key = pool_join(key, "\n", review_job_key(&suite->jobs[i]));
 	if (!memo_load_document(subject->memos, key, &saved) || !saved.comparison) {
+		/* Only now are the kernels linked in a layout for each boot. */
+		for (size_t side = 0; side < ARRAY_SIZE(subject->sides); side++) {
+			subject->sides[side].request.boots = subject->options->suite.runs;
+			subject->sides[side].kernel = NULL;
+		}
 		saved = (struct document){ .comparison = ab_run(suite, &subject->sides[0],
 								&subject->sides[1], threshold,
 								err) };

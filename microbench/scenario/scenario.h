@@ -92,6 +92,7 @@ struct scenario {
 	const char *table_path; /* NULL if the table is generated */
 	/* Each length of prefix gets the path of that number, which tells the route that was found. */
 	bool spreads_gateways;
+	bool is_unweighed; /* in the agent, from the request to install it */
 
 	/* The input: addresses to look up, a frame, a frame and its destinations, or a file's frames. */
 	struct frame frame;

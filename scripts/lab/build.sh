@@ -8,6 +8,7 @@ UNUSED_DAYS=30
 # For a series' work tree, and for a small kernel's build directory.
 TREE_MB=2000
 BUILD_MB=400
+SMALL_FILES=1000
 # gcov counts the lines of the network stack alone, which keeps the rest of the kernel fast.
 # shellcheck disable=SC2016 # make expands it, in each directory
 GCOV_ARGUMENT='GCOV_PROFILE=$(if $(filter net net/% drivers/net drivers/net/%,$(obj)),y,n)'
@@ -20,21 +21,29 @@ kbuild() {
 		make -C "$work/tree" O="$build" -j"$(nproc)" ARCH="$arch" "${make_arguments[@]}" "$@"
 }
 
-# Passes make's output on, and tells on stderr how far it has come.
+# Passes make's output on, and tells on stderr how far it has come. With $expected files, it gives the time left.
 show_progress() {
-	local line files=0 next=0
+	local line files=0 next=0 start=$SECONDS left=''
 	while IFS= read -r line; do
 		echo "$line"
 		[[ $line == '  CC '* ]] || continue
-		files=$((files + 1))
+		files=$((files + 1)) left=''
+		((files < 50 || files >= expected)) ||
+			left=", about $(((SECONDS - start) * (expected - files) / files / 60 + 1)) min left"
 		if [[ -t $terminal ]]; then
-			printf '\r%4d files, %3d s: %.55s\033[K' "$files" "$SECONDS" "${line##* }" >&"$terminal"
+			printf '\r%4d files%s: %.45s\033[K' "$files" "$left" "${line##* }" >&"$terminal"
 		elif ((files >= next + 250)); then
 			next=$files
-			say "$files files compiled" 2>&"$terminal"
+			say "$files files compiled$left" 2>&"$terminal"
 		fi
 	done
 	[[ ! -t $terminal ]] || printf '\r\033[K' >&"$terminal"
+}
+
+# The most files that a build can take: as many as the last one had, or else as a small kernel usually has.
+count_expected() {
+	expected=$(grep -sc '\.o$' "$build/.manifest") || expected=0
+	((expected)) || [[ $config != small ]] || expected=$SMALL_FILES
 }
 
 # Passes make's output on, and keeps each object's warnings in a file beside it. An incremental build
@@ -86,6 +95,14 @@ wanted_config() {
 	[[ -z $additions ]] || sed -E 's/^(CONFIG_\w+)=n$/# \1 is not set/' <<<"$additions"
 }
 
+# An addition that the small configuration has already must not cost another whole build.
+drop_needless_additions() {
+	local options
+
+	options=$(cut -d = -f 1 <<<"$additions" | sort | uniq -d)
+	[[ -n $options ]] || additions=$(grep -vxFf "$top/scripts/lab/small.config" <<<"$additions") || true
+}
+
 # The lines of Kconfig that say what an option needs. Fails if there is no such option.
 dependencies_of() {
 	local pattern="^(menu)?config ${1#CONFIG_}\$" files
@@ -127,9 +144,19 @@ configure_small() {
 	printf '%s\n' "$plain" "$wanted" | configure_only
 }
 
+# Whether the build directory was configured for a source with the same Kconfig files, as it mostly is.
+is_configured() {
+	local earlier
+
+	[[ -f $build/.config ]] && read -r earlier 2>/dev/null <"$build/configured" &&
+		store_git diff-tree -r --quiet "$earlier" "$tree" -- '*Kconfig*' Makefile scripts/
+}
+
 configure() {
 	mkdir -p "$build"
 	[[ $arch != um ]] || prepare_uml || return
+	! is_configured || return 0
+	rm -f "$build/configured"
 	if [[ $config == small ]]; then
 		configure_small
 	else
@@ -137,6 +164,7 @@ configure() {
 		kbuild KCONFIG_CONFIG=new.config olddefconfig
 	fi || return
 	cmp -s "$build/new.config" "$build/.config" || cp "$build/new.config" "$build/.config"
+	echo "$tree" >"$build/configured"
 }
 
 check_out() {
@@ -198,6 +226,7 @@ build_into() {
 	fi
 	exec {terminal}>&2
 	quietly "cannot check out $source; if the cache is damaged, delete $store" check_out
+	count_expected
 	drop_changed_objects
 	blame=3 quietly "cannot configure $title" configure
 	[[ -z $additions ]] || check_additions
@@ -214,7 +243,7 @@ build_into() {
 	else
 		cp "$build/$image" "$scratch/kernel/image"
 	fi
-	[[ $arch != um ]] || link_layouts "$scratch/kernel/image"
+	[[ $arch != um || -n $sanitized ]] || keep_objects "$scratch/kernel"
 	[[ -z $sanitized ]] || keep_gcov_notes "$scratch/kernel/gcov-notes.tar.gz"
 	list_warnings | sort -u >"$scratch/kernel/warnings"
 	hash_code >"$scratch/kernel/code"
@@ -235,7 +264,7 @@ need_to_build() {
 
 # use_source um|x86_64 small|CONFIG COMPILER: builds $tree, unless that has been done.
 use_source() {
-	local arch=$1 config=$2 cc=$3 target=bzImage series recipe wanted work title terminal layouts
+	local arch=$1 config=$2 cc=$3 target=bzImage series recipe wanted work title terminal expected
 	# Source lines and inlined functions, for `explain`. The code is the same with it.
 	local flags=-g1
 	local -a make_arguments
@@ -258,6 +287,7 @@ use_source() {
 	series=$(store_git cat-file blob "$tree:Makefile" |
 		awk '$1 == "VERSION" { major = $3 } $1 == "PATCHLEVEL" { print major + 0 "." $3 + 0 }') ||
 		store_is_damaged
+	[[ $config != small ]] || drop_needless_additions
 	wanted=$(wanted_config)
 	recipe=$arch-$({
 		grep -v '^# [^C]' <<<"$wanted"
@@ -270,10 +300,8 @@ use_source() {
 	build=$work/$recipe
 	title="Linux $series for $arch${sanitized:+ with sanitizers}"
 	root=$cache/kernels/$series-$recipe-${tree::12}-$(module_id)
-	layouts=$(layouts_for "$boots")
-	[[ -z $sanitized ]] || layouts=0
-	[[ $arch != um ]] || root+=-$layouts
 	is_whole "$root" || build_into "$root"
+	add_layouts "$boots"
 	[[ ! -w $root ]] || touch "$root"
 	# shellcheck disable=SC2034 # the caller's
 	release=$(<"$root/kernel.release") image=$root/image module=$root/srv6bench.ko

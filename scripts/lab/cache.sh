@@ -66,7 +66,8 @@ write_manifest() {
 	local lines
 
 	lines=$(inventory "$1" | sort)
-	echo "$lines" >"$1/.manifest"
+	echo "$lines" >"$1/.manifest.new"
+	mv "$1/.manifest.new" "$1/.manifest"
 }
 
 # changed_files DIR: those of its manifest that have changed or gone.

@@ -7,18 +7,21 @@
 # Only the linker script changes, so initcalls keep their order. These images have no kallsyms,
 # which is slow to make, so they print bare addresses. lab/backtrace.c names those from the ELF symbols.
 
-# Each takes 9 MB and half a second. They are made in sets, so that few numbers of runs need a build.
-LAYOUTS_IN_A_SET=16
+# Each takes 11 MB and most of a second.
 MOST_LAYOUTS=128
 
-# layouts_for BOOTS
-layouts_for() {
-	local layouts=$LAYOUTS_IN_A_SET
-	while ((layouts < $1 && layouts < MOST_LAYOUTS)); do
-		layouts=$((2 * layouts))
-	done
-	echo "$layouts"
-}
+# keep_objects DIR: gives the entry what its layouts are linked from, since the next build replaces
+# those files. They are hard links, so the entries share the objects that a patch has not changed.
+keep_objects() (
+	cd "$build" || exit
+	[[ -f vmlinux.a && -f linker/words ]] || exit 0
+	mkdir -p "$1/objects/linker" "$1/objects/arch/um/kernel"
+	find . \( -name 'module-*' -o -name tools -o -name scripts \) -prune -o \
+		-name '*.[oa]' ! -name vmlinux.o ! -path './linker/*' -print0 | xargs -0 cp -l --parents -t "$1/objects"
+	cp --parents linker/ptrace.o arch/um/kernel/vmlinux.lds "$1/objects"
+	sed 's,.*/\(linker/ptrace\.o\)$,\1,' linker/words >"$1/objects/linker/words"
+	ar t vmlinux.a | sed 's,^,vmlinux.a:*,' >"$1/objects/linker/objects"
+)
 
 # shuffled_script LAYOUT: a file's order and its place in a page depend only on its name. Each file's
 # code starts in a page of its own, and each group of files in a new 64 KiB. So a file that grows
@@ -61,10 +64,10 @@ shuffled_script() {
 link_layout() {
 	local word
 	local -a words=()
-	shuffled_script "$1" >"linker/$1.lds" || return
+	shuffled_script "$1" >"$scratch/$1.lds" || return
 	while IFS= read -r word; do
 		case $word in
-		*vmlinux.lds) words+=("${word%%[./]*}linker/$1.lds") ;;
+		*vmlinux.lds) words+=("${word%%[./]*}$scratch/$1.lds") ;;
 		*kallsyms*.o) [[ ! -f .tmp_vmlinux0.kallsyms.o ]] || words+=(.tmp_vmlinux0.kallsyms.o) ;;
 		*) words+=("$word") ;;
 		esac
@@ -72,21 +75,35 @@ link_layout() {
 	ld "${words[@]}" --strip-debug -o "$2"
 }
 
-# link_layouts IMAGE: makes IMAGE.1 and so on. If it cannot, results say that they had one layout.
+# link_layouts FIRST LAST: into $scratch, on every CPU.
 link_layouts() (
-	local layout failed=''
-	local -a links=()
-	cd "$build" || exit
-	[[ -f vmlinux.a && -f linker/words ]] || exit 0
-	ar t vmlinux.a | sed 's,^,vmlinux.a:*,' >linker/objects
-	for ((layout = 1; layout <= layouts; layout++)); do
-		link_layout "$layout" "$1.$layout" &>/dev/null &
-		links+=($!)
-		((layout % LAYOUTS_IN_A_SET == 0)) || continue
-		for link in "${links[@]}"; do
-			wait "$link" || failed=yes
-		done
-		links=()
+	local layout running=0 failed=0
+	cd "$root/objects" || exit
+	for ((layout = $1; layout <= $2; layout++)); do
+		((running++ < $(nproc))) || wait -n || failed=1
+		link_layout "$layout" "$scratch/image.$layout" &>/dev/null &
 	done
-	[[ -z $failed ]] || rm -f "$1".*
+	for ((running = running < $(nproc) ? running : $(nproc); running > 0; running--)); do
+		wait -n || failed=1
+	done
+	exit "$failed"
 )
+
+# add_layouts BOOTS: gives $root as many, as image.1 and so on. If it cannot, results say that they had one.
+add_layouts() {
+	local wanted=$(($1 < MOST_LAYOUTS ? $1 : MOST_LAYOUTS)) first=1 layout
+
+	[[ $wanted -gt 1 && -d $root/objects && ! -f $root/image.$wanted ]] || return 0
+	lock "$cache/work/layouts" "more layouts of $title"
+	while [[ -f $root/image.$first ]]; do
+		first=$((first + 1))
+	done
+	link_layouts "$first" "$wanted" || {
+		need_room "$LEAST_MB" 'to go on'
+		return 0
+	}
+	for ((layout = first; layout <= wanted; layout++)); do
+		mv "$scratch/image.$layout" "$root"
+	done
+	write_manifest "$root"
+}

@@ -111,7 +111,8 @@ static size_t count_different(const struct scenario *scenario)
 }
 
 /* Where operations differ, those that are traced are spread over the addresses or flows. */
-static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv6_error *err)
+static int trace_sample(struct tracer *tracer, bool is_hasty, struct traces *traces,
+			struct srv6_error *err)
 {
 	const struct job *job = tracer->instance->job;
 	const size_t different = count_different(&job->scenario);
@@ -119,7 +120,7 @@ static int trace_sample(struct tracer *tracer, struct traces *traces, struct srv
 				 measure_kind_of(job->spec.catalogue)->traced_operations);
 	uint64_t seed = 1;
 
-	if (count == 1)
+	if (count == 1 && !is_hasty)
 		return trace_usual(tracer, list_append(traces), err);
 	for (size_t i = 0; i < count; i++) {
 		const size_t start = i * different / count, end = (i + 1) * different / count;
@@ -162,39 +163,24 @@ static struct tracer *start_tracer(struct instance *instance, uint32_t max_steps
 	return symbols_find_landmarks(tracer, err) || warm_up(tracer, err) ? NULL : tracer;
 }
 
-/* Stepping through an emulator is slow, and its clock counts instructions anyway. */
-static int count_by_clock(const struct tracer *tracer, struct numbers *lengths,
-			  struct srv6_error *err)
+int profiler_read_clock(struct instance *instance, struct numbers *lengths, struct srv6_error *err)
 {
-	const struct job *job = tracer->instance->job;
+	const struct tracer *tracer = start_tracer(instance, 0, err);
+	const struct job *job = instance->job;
 	uint32_t samples[WARM_UP_OPERATIONS];
-	struct round round = { samples, measure_kind_of(job->spec.catalogue)->traced_operations,
-			       tracer->sampler->is_sequential };
+	struct round round = { samples, measure_kind_of(job->spec.catalogue)->traced_operations };
 
-	round.count = MIN(round.count, ARRAY_SIZE(samples));
-	if (tracer->sampler->take_round(tracer->instance, &round, err))
+	if (!tracer)
 		return -1;
-	if (count_different(&job->scenario) == 1)
+	round.count = MIN(round.count, ARRAY_SIZE(samples));
+	round.start = tracer->sampler->is_sequential;
+	if (tracer->sampler->take_round(instance, &round, err))
+		return -1;
+	if (count_different(&job->scenario) == 1 || tracer->sampler->is_sequential)
 		*list_append(lengths) = stats_median(samples, round.count);
 	else
 		for (uint32_t i = 0; i < round.count; i++)
 			*list_append(lengths) = sample_value(samples[i]);
-	return 0;
-}
-
-int profiler_count(struct instance *instance, struct numbers *lengths, struct srv6_error *err)
-{
-	struct tracer *tracer = start_tracer(instance, DEFAULT_MAX_STEPS, err);
-	struct traces traces = {};
-
-	if (!tracer)
-		return -1;
-	if (machine_kind_is_exact(instance->machine->kind))
-		return count_by_clock(tracer, lengths, err);
-	if (trace_sample(tracer, &traces, err))
-		return -1;
-	list_for_each(trace, &traces)
-		*list_append(lengths) = (double)trace->steps.count;
 	return 0;
 }
 
@@ -207,7 +193,7 @@ int profiler_profile(struct instance *instance, const struct machine_options *ma
 	struct trace elsewhere;
 
 	profile->scenario = storable_text(job_title(instance->job));
-	if (!tracer || trace_sample(tracer, &traces, err))
+	if (!tracer || trace_sample(tracer, options->is_hasty, &traces, err))
 		return -1;
 	if (options->shared && trace_on_second_cpu(tracer, &elsewhere, err))
 		return -1;

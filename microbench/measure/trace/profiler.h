@@ -19,6 +19,7 @@ struct profiler_options {
 	enum line_wish lines;
 	bool shared; /* also trace on a second CPU, and list the lines that the two share */
 	uint32_t max_steps;
+	bool is_hasty; /* take the first trace of an operation, and not one whose length repeats */
 };
 
 /* Places among a suite's jobs. */
@@ -30,8 +31,9 @@ struct job_list {
 /* Fails if the job cannot be traced there. It boots nothing. */
 int profiler_check(const struct job *job, const struct machine_options *machine,
 		   const struct profiler_options *options, struct srv6_error *err);
-/* These two are for a job that is installed. This one gives the instructions of each traced operation. */
-int profiler_count(struct instance *instance, struct numbers *lengths, struct srv6_error *err);
+/* These two are for a job that is installed. This one needs a clock that counts instructions,
+ * and gives those of each operation that a trace would take, or their median if they should be alike. */
+int profiler_read_clock(struct instance *instance, struct numbers *lengths, struct srv6_error *err);
 /* The caller gives the profile its environment. */
 int profiler_profile(struct instance *instance, const struct machine_options *machine,
 		     const struct profiler_options *options, struct profile *profile,
