@@ -110,6 +110,7 @@ int check_subjects_stop(struct check_subjects *subjects, int ret, struct srv6_er
 {
 	struct srv6_error ignored;
 
+	differential_stop_builds(&subjects->differential);
 	if (subjects->count == 1 && subjects->machines[0])
 		return machine_stop(subjects->machines[0], ret, err);
 	for (size_t side = 0; side < subjects->count; side++)

@@ -226,6 +226,8 @@ static int check(void *own, const struct arguments *arguments, struct srv6_error
 	subjects.differential.replayed = options->replay ? &reproducer : NULL;
 
 	ret = check_subjects_start(&subjects, &report, err);
+	if (!ret && subjects.count > 1 && is_differential_chosen(arguments))
+		differential_build_ahead(subjects.sides, &subjects.differential);
 	if (!ret)
 		ret = run_checks(options, &chosen, &subjects, &report, err);
 	if (check_subjects_stop(&subjects, ret, err))

@@ -3,6 +3,9 @@
  * One fault shows on many routers and in many ways. So differences are told apart by their topics, only
  * a few topics are followed up, and a router counts as failing only once a failure has been confirmed.
  */
+#include <sys/wait.h>
+
+#include "base/process.h"
 #include "base/progress.h"
 #include "differential/differential.h"
 #include "differential/shrink.h"
@@ -309,13 +312,60 @@ static void list_limits(const struct search *search)
 		texts_add(limits, "Leaks were not looked for: that needs a kernel for one CPU");
 }
 
+static bool are_built(const struct machine_options sides[2])
+{
+	return *sides[0].kernel->tree && *sides[1].kernel->tree;
+}
+
+/* A build that fails here is tried again where it is needed, and is reported there. */
+void differential_build_ahead(const struct machine_options sides[2],
+			      struct differential_options *options)
+{
+	struct srv6_error ignored;
+
+	if (!options->uses_sanitizers || options->replayed || !are_built(sides))
+		return;
+	options->builder = process_fork(SIGKILL, &ignored);
+	if (options->builder)
+		return;
+	/* A guest's channel must close when our parent closes it. */
+	closefrom(STDERR_FILENO + 1);
+	for (int side = 0; side < 2; side++) {
+		struct machine_options sanitized = sides[side];
+
+		sanitized.kernel = NULL;
+		sanitized.request.is_sanitized = true;
+		if (machine_prepare(&sanitized, &ignored))
+			break;
+	}
+	_exit(0);
+}
+
+void differential_stop_builds(struct differential_options *options)
+{
+	if (options->builder > 0) {
+		kill(options->builder, SIGKILL);
+		process_wait(options->builder);
+	}
+	options->builder = 0;
+}
+
+/* It is left for differential_stop_builds() to reap. */
+static void await_builds(const struct differential_options *options)
+{
+	siginfo_t unused;
+
+	progress_clear();
+	if (options->builder > 0)
+		waitid(P_PID, options->builder, &unused, WEXITED | WNOWAIT);
+}
+
 static int search_builds(struct search *search, const struct machine_options sides[2],
 			 struct srv6_error *err)
 {
 	const struct differential_options *options = search->options;
 	struct coverage *coverage = &search->report->coverage;
-	const bool are_built = *sides[0].kernel->tree && *sides[1].kernel->tree;
-	const bool has_sanitizers = are_built && options->uses_sanitizers;
+	const bool has_sanitizers = are_built(sides) && options->uses_sanitizers;
 
 	if (options->replayed) {
 		search->is_sanitized = options->replayed->needs_sanitizers;
@@ -330,6 +380,7 @@ static int search_builds(struct search *search, const struct machine_options sid
 		return -1;
 	if (has_sanitizers && !(is_decided(search) && options->effort != EFFORT_USUAL)) {
 		search->is_sanitized = true;
+		await_builds(options);
 		if ((!coverage->files.count && coverage_choose_changed(coverage, sides, err)) ||
 		    search_build(search, sides, options->seconds * SANITIZED_SHARE, err))
 			return -1;
@@ -337,7 +388,7 @@ static int search_builds(struct search *search, const struct machine_options sid
 	}
 	if (!has_sanitizers)
 		texts_add(&search->report->limits, "No sanitizer ran, and no lines were counted%s",
-			  are_built ? "" : ": that needs two kernels that srv6bench builds");
+			  are_built(sides) ? "" : ": that needs two kernels that srv6bench builds");
 	list_limits(search);
 	return 0;
 }

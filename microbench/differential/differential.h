@@ -29,6 +29,7 @@ struct differential_options {
 	enum differential_effort effort;
 	const char *directory; /* for reproducers; NULL for the cache */
 	const struct reproducer *replayed; /* in place of generated routers; may be NULL */
+	pid_t builder; /* see differential_build_ahead(); 0 for none */
 };
 
 struct finding {
@@ -64,6 +65,13 @@ struct differential_report {
 /* Sets the numbers of routers that `check` tries without --duration. */
 void differential_set_usual_length(struct differential_options *options,
 				   const struct machine_kind *kind);
+/*
+ * Starts the builds with sanitizers in another process, if there will be any. The other checks and the
+ * first routers leave a CPU idle. Both kernels must have been prepared, and the second function must follow.
+ */
+void differential_build_ahead(const struct machine_options sides[2],
+			      struct differential_options *options);
+void differential_stop_builds(struct differential_options *options);
 /* Both kernels must have been prepared. `report` starts as zeroes. */
 int differential_run(const struct machine_options sides[2],
 		     const struct differential_options *options, struct differential_report *report,

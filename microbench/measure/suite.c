@@ -314,6 +314,6 @@ int job_make(const struct spec *spec, struct job *job, struct srv6_error *err)
 {
 	static const struct scenario_inputs defaults = { .samples = JOB_ADDRESSES, .seed = 1 };
 
-	*job = (struct job){ *spec };
+	*job = (struct job){ *spec, .is_unweighed = true };
 	return scenario_make(spec, &defaults, &job->scenario, err);
 }

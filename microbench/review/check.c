@@ -18,6 +18,7 @@ static int run_checks(const struct subject *subject, struct check_report *report
 
 	machine_options_spread(&subjects.sides[0], &subjects.sides[1]);
 	differential_set_usual_length(&subjects.differential, subjects.sides[0].kind);
+	differential_build_ahead(subjects.sides, &subjects.differential);
 	ret = check_subjects_start(&subjects, report, err);
 	for (size_t i = 0; !ret && i < nchecks; i++)
 		ret = check_run(&checks[i], &subjects, list_append(&report->outcomes), err);
