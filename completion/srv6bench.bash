@@ -48,7 +48,7 @@ _srv6bench() {
 		choices="$("$1" --help | _srv6bench_rows Commands) --help --version"
 	elif [[ -n $value ]]; then
 		choices=$(_srv6bench_values "$value")
-		[[ $value != @(FILE|DIRECTORY|KERNEL|SOCKET|NAME) ]] || files=yes
+		[[ $value != @(FILE|SERIES|DIRECTORY|KERNEL|SOCKET|NAME) ]] || files=yes
 	elif [[ $cur == -* ]]; then
 		choices=$(sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' <<<"$help")
 	elif [[ $command == check ]]; then
@@ -60,6 +60,7 @@ _srv6bench() {
 	elif [[ $command != list ]]; then
 		choices=$("$1" list | _srv6bench_rows Scenarios)
 		[[ $command != @(flame|explain) || -z $cur ]] || files=yes
+		[[ $command != review ]] || files=yes
 		[[ -n $files || -z $cur ]] || only=scenario
 		[[ $cur != */* ]] || files=yes
 	fi

@@ -12,7 +12,7 @@ declare -A groups=(
 	[kernel]='flex bison bc libelf-dev libssl-dev git'
 	[test]='bats libcmocka-dev tcpdump jq procps bsdutils bzip2 zstd git
 		bgpdump libxml2-utils ethtool linux-perf iputils-ping time bash-completion valgrind nftables systemd
-		strace'
+		strace python3'
 	[slow]='gcc-aarch64-linux-gnu lintian dkms clang lld debootstrap frr udev'
 	[deb]='build-essential debhelper dh-dkms'
 	[fuzz]='clang libclang-rt-dev'

@@ -51,6 +51,7 @@ struct check {
 	int (*run)(const struct check *check, struct check_subjects *subjects,
 		   struct check_outcome *outcome, struct srv6_error *err);
 	bool needs_two_kernels;
+	bool is_of_cost; /* a kernel that fails it is slower, and not wrong */
 
 	/* The rest is for check_cases(), which tries one thing on several scenarios. */
 	/* Judges an installed case. Unless it passes, `why` has the reason. */

@@ -51,7 +51,16 @@ static bool names_a_scenario(const char *word)
 	return len > suffix && strncmp(word + len - suffix, SCENARIO_SUFFIX, suffix) == 0;
 }
 
-/* The first operand is the series unless it is plainly a scenario. A later one must plainly be a patch. */
+static bool is_plainly_a_series(const char *word)
+{
+	const bool is_range = strstr(word, "..") && !strchr(word, '=') && access(word, F_OK);
+	const bool is_directory = access(pool_printf("%s/.", word), F_OK) == 0;
+
+	return streq(word, "-") || word_names_a_patch(word) ||
+	       ((is_range || is_directory) && !names_a_scenario(word));
+}
+
+/* The first operand is the series unless it is plainly a scenario. */
 static int sort_operands(char *const *operands, struct machine_choice *choice,
 			 struct texts *scenarios, struct srv6_error *err)
 {
@@ -60,8 +69,7 @@ static int sort_operands(char *const *operands, struct machine_choice *choice,
 
 		if (!**word)
 			return srv6_bad_input(err, "an argument is empty");
-		if (streq(*word, "-") || word_names_a_patch(*word) ||
-		    (is_first && !names_a_scenario(*word))) {
+		if (is_plainly_a_series(*word) || (is_first && !names_a_scenario(*word))) {
 			if (patch_words_add(&choice->patches, *word, err))
 				return -1;
 		} else {

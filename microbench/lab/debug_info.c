@@ -14,6 +14,7 @@
 #define LAB_TREE "/tree/" /* ends the path of the lab's work tree */
 
 struct debug_info {
+	Dwfl *session; /* NULL once it is closed */
 	Dwfl_Module *module; /* NULL if the file cannot be read */
 	Dwarf *dwarf;
 	Dwarf_Addr bias; /* from an address in the DWARF to one of a symbol */
@@ -28,9 +29,15 @@ static int find_nothing(Dwfl_Module *module, void **data, const char *name, Dwar
 	return -1;
 }
 
-static void end_session(void *session)
+void debug_info_close(struct debug_info *info)
 {
-	dwfl_end(session);
+	dwfl_end(info->session);
+	*info = (struct debug_info){};
+}
+
+static void release(void *info)
+{
+	debug_info_close(info);
 }
 
 struct debug_info *debug_info_open(const struct kernel *kernel, const char *path)
@@ -39,7 +46,8 @@ struct debug_info *debug_info_open(const struct kernel *kernel, const char *path
 	struct debug_info *info = pool_alloc(1, sizeof(*info));
 	Dwfl *session = dwfl_begin(&callbacks);
 
-	pool_adopt(session, end_session);
+	info->session = session;
+	pool_adopt(info, release);
 	info->is_labs = *kernel->tree;
 	info->module = dwfl_report_elf(session, "vmlinux", path, -1, 0, true);
 	dwfl_report_end(session, NULL, NULL);

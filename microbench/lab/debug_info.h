@@ -17,6 +17,8 @@ struct code_place {
 
 /* Returns a part of the pool. A file that cannot be read has no symbols and no lines. */
 struct debug_info *debug_info_open(const struct kernel *kernel, const char *path);
+/* Gives its file and memory back before the pool does. What it has returned goes with them. */
+void debug_info_close(struct debug_info *info);
 bool debug_info_has_lines(const struct debug_info *info);
 /* A sentence that says that the kernel has no lines, and how to get them. */
 const char *debug_info_advice(const struct kernel *kernel);

@@ -99,6 +99,7 @@ static char *run_kernel_script(const struct kernel_request *request, const char 
 				     request->is_sanitized ? "yes" : "",
 				     request->source ? request->source->tree : "",
 				     request->source ? request->source->origin : "",
+				     request->source ? request->source->tip ?: "" : "",
 				     NULL };
 
 	return embedded_run("kernel.sh", args, -1, err);

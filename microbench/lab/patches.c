@@ -126,6 +126,7 @@ static const struct patch_series *parse_series(char *lines)
 	series->base.tree = take_line(&lines);
 	series->tip.origin = take_line(&lines);
 	series->tip.tree = take_line(&lines);
+	series->base.tip = series->tip.tip = series->tip.tree;
 	for (unsigned long left = strtoul(take_line(&lines), NULL, 10); left; left--)
 		*list_append(&series->base.patches) = take_line(&lines);
 	series->tip.patches = series->base.patches;
@@ -187,6 +188,7 @@ int patch_move(const struct patch *patch, const struct source_tree *onto, const 
 	*moved = *patch;
 	moved->before = *onto;
 	moved->after = (struct source_tree){ tree, onto->origin,
-					     with_one_more(&onto->patches, patch->subject) };
+					     with_one_more(&onto->patches, patch->subject),
+					     onto->tip };
 	return 0;
 }

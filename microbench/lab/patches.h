@@ -19,6 +19,7 @@ struct source_tree {
 	const char *tree; /* its git hash */
 	const char *origin; /* in words: the package, directory or commit that the patches lie on */
 	struct texts patches; /* their names */
+	const char *tip; /* the tree at the end of its series; may be NULL */
 };
 
 struct patch {

@@ -173,7 +173,7 @@ static void print_rows(const struct review *review, const struct reviewed_commit
 		print_change(change);
 		putchar('\n');
 	}
-	if (!commit->changes.count)
+	if (!commit->changes.count || commit->failures.count)
 		printf("%7s%s\n", "", commit_remark(commit));
 	if (commit->warnings.count)
 		printf("%7s%s\n", "", commit->stages[STAGE_BUILD].summary);
@@ -211,6 +211,8 @@ static void print_block(const struct reviewed_commit *commit)
 
 	if (commit->status == COMMIT_BROKEN) {
 		print_wrapped("", pool_printf("This commit is broken: %s", commit_remark(commit)));
+	} else if (!commit->comparison && commit->failures.count) {
+		print_wrapped("", pool_printf("This commit is slower: %s", commit_remark(commit)));
 	} else if (!commit->comparison) {
 		print_wrapped("", pool_printf("srv6bench review finds that %s.",
 					      commit_remark(commit)));

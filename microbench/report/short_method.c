@@ -47,6 +47,17 @@ static const char *patches_clause(const struct environment *environment)
 	return patches->count ? shortened(patches->items[0]) : "";
 }
 
+/* "gcc 12.2.0", from the kernel's own words, which go on with the packager and the linker. */
+static const char *compiler_clause(const struct environment *environment)
+{
+	const char *words = environment->compiler ?: "";
+	const char *remark = words + strcspn(words, "(,");
+	const char *rest = *remark == '(' ? strstr(remark, ") ") : NULL;
+
+	rest = rest ? rest + strlen(") ") : "";
+	return pool_printf("%.*s%.*s", (int)(remark - words), words, (int)strcspn(rest, ","), rest);
+}
+
 static const char *build_clause(const struct environment *environment)
 {
 	const char *config = "the kernel's own configuration";
@@ -60,7 +71,7 @@ static const char *build_clause(const struct environment *environment)
 	if (environment->init_on_alloc != SWITCH_UNKNOWN)
 		config = pool_printf("%s, init_on_alloc=%d", config,
 				     environment->init_on_alloc == SWITCH_ON);
-	return pool_join(environment->compiler ?: "", ", ", config);
+	return pool_join(compiler_clause(environment), ", ", config);
 }
 
 /* One of the set-up's properties. It is named once if the sides share it, and "" if neither has it. */

@@ -34,28 +34,36 @@ static void take_outcome(struct reviewed_commit *commit, const struct check_outc
 		*list_append(&commit->untested_lines) = *line;
 }
 
+/* The outcomes are in the order of the table of checks. */
+static bool shows_a_fault(const struct reviewed_commit *commit, const struct check_outcome *outcome)
+{
+	return outcome->status == CHECK_FAIL &&
+	       (!checks[outcome - commit->checks.items].is_of_cost || outcome->findings.count);
+}
+
 static void conclude(struct reviewed_commit *commit)
 {
-	struct texts failed = {};
+	const char *failed = "", *lines = "";
+	bool is_wrong = false;
 	size_t passed = 0;
-	const char *lines = "";
 
 	list_for_each(outcome, &commit->checks) {
 		passed += outcome->status == CHECK_PASS;
+		is_wrong |= shows_a_fault(commit, outcome);
 		if (outcome->status == CHECK_FAIL)
-			*list_append(&failed) = outcome->name;
+			failed = pool_join(failed, ", ", outcome->name);
 		if (outcome->untested_lines.items)
-			lines = outcome->untested_lines.count ?
-					", but some changed lines never ran" :
-					", and every changed line ran";
+			lines = outcome->untested_lines.count ? "; some changed lines never ran" :
+								"; every changed line ran";
 	}
-	if (failed.count)
-		review_fail(commit, STAGE_CHECK,
-			    pool_printf("fails %s", texts_join(&failed, ", ")));
-	else
+	if (!*failed) {
 		commit->stages[STAGE_CHECK].summary = pool_printf("%zu of %zu checks pass%s",
 								  passed, commit->checks.count,
 								  lines);
+		return;
+	}
+	review_fail(commit, STAGE_CHECK, is_wrong ? COMMIT_BROKEN : COMMIT_SLOWER,
+		    pool_printf("fails %s", failed));
 }
 
 int review_check(struct subject *subject, struct srv6_error *err)

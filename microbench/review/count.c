@@ -5,6 +5,7 @@
  * traced again on fresh boots, in detail. It has changed if it differs again, and that trace is its cause.
  */
 #include "analysis/causes.h"
+#include "base/process.h"
 #include "lab/console.h"
 #include "review/stages.h"
 #include "review/survey.h"
@@ -20,6 +21,7 @@ static const struct field item_fields[] = {
 	{ "instructions", &field_real, offsetof(struct survey_item, instructions) },
 	{ "lack", &field_text, offsetof(struct survey_item, lack), OPTIONAL },
 	{ "failure", &field_text, offsetof(struct survey_item, failure), OPTIONAL },
+	{ "death", &field_text, offsetof(struct survey_item, death), OPTIONAL },
 	{},
 };
 
@@ -36,12 +38,15 @@ static bool load_item(const struct memos *memos, const char *key, bool is_detail
 {
 	struct document document;
 
-	if (!is_detailed)
-		return memo_load(memos, key, item_fields, item);
-	if (!memo_load_document(memos, key, &document) || !document.profiles)
+	*item = (struct survey_item){ item->job };
+	if (!memo_load(memos, key, item_fields, item))
+		return false;
+	if (!is_detailed || item->failure || item->lack)
+		return true;
+	if (!memo_load_document(memos, pool_printf("%s profile", key), &document) ||
+	    !document.profiles)
 		return false;
 	item->profile = &document.profiles->items[0];
-	survey_item_take(item, item->profile);
 	return true;
 }
 
@@ -50,38 +55,65 @@ static void save_item(const struct memos *memos, const char *key, const struct s
 	const struct profiles one = { item->profile, 1 };
 
 	if (item->profile)
-		memo_save_document(memos, key, &(struct document){ .profiles = &one });
-	else if (!item->failure)
-		memo_save(memos, key, item_fields, item);
+		memo_save_document(memos, pool_printf("%s profile", key),
+				   &(struct document){ .profiles = &one });
+	memo_save(memos, key, item_fields, item);
 }
 
-/* Takes what it can from the memos, and traces the rest. */
-static struct survey survey_side(const struct subject *subject, size_t side,
-				 const struct job_list *jobs, bool is_detailed)
+/* Traces take some 80 MB, which the pool would keep for every commit. So a child makes the memos. */
+static pid_t start_survey(const struct subject *subject, size_t side, const struct job_list *jobs,
+			  bool is_detailed, struct srv6_error *err)
 {
 	const struct machine_options machine = causes_machine(&subject->sides[side]);
-	struct survey all = { .is_detailed = is_detailed }, missing = all;
-	struct job_list places = {};
+	struct survey missing = { .is_detailed = is_detailed };
+	const pid_t child = process_fork(SIGKILL, err);
 
+	if (child)
+		return child;
+	signal(SIGPIPE, SIG_IGN);
 	list_for_each(place, jobs) {
-		struct survey_item *item = list_append(&all.items);
+		struct survey_item item = { &subject->suite->jobs[*place] };
 
-		item->job = &subject->suite->jobs[*place];
-		if (load_item(subject->memos, key_of(&all, machine.kernel, item->job), is_detailed,
-			      item))
-			continue;
-		*list_append(&missing.items) = (struct survey_item){ item->job };
-		*list_append(&places) = all.items.count - 1;
+		/* A failure may have been the machine's, so it is tried again. */
+		if (!load_item(subject->memos, key_of(&missing, machine.kernel, item.job),
+			       is_detailed, &item) ||
+		    item.failure)
+			*list_append(&missing.items) = (struct survey_item){ item.job };
 	}
 	survey_run(&missing, &machine);
-	for (size_t i = 0; i < places.count; i++) {
-		const struct survey_item *item = &missing.items.items[i];
+	list_for_each(item, &missing.items)
+		save_item(subject->memos, key_of(&missing, machine.kernel, item->job), item);
+	_exit(0);
+}
 
-		all.items.items[places.items[i]] = *item;
-		save_item(subject->memos, key_of(&all, machine.kernel, item->job), item);
+static int survey_side(const struct subject *subject, size_t side, const struct job_list *jobs,
+		       struct survey *survey, struct srv6_error *err)
+{
+	const pid_t child = start_survey(subject, side, jobs, survey->is_detailed, err);
+
+	if (child < 0)
+		return -1;
+	if (process_wait(child))
+		return srv6_refused(err, 0, "the process that traces the scenarios has died");
+	list_for_each(place, jobs) {
+		struct survey_item *item = list_append(&survey->items);
+
+		item->job = &subject->suite->jobs[*place];
+		if (!load_item(subject->memos,
+			       key_of(survey, subject->sides[side].kernel, item->job),
+			       survey->is_detailed, item))
+			return srv6_refused(err, 0,
+					    "a review needs room in the cache for its counts");
 	}
-	all.death = missing.death;
-	return all;
+	return 0;
+}
+
+static const char *death_in(const struct survey *survey)
+{
+	list_for_each(item, &survey->items)
+		if (item->death)
+			return item->death;
+	return NULL;
 }
 
 /* A scenario that only the commit cannot run is its failure. Returns whether both sides have figures. */
@@ -153,7 +185,7 @@ static int by_share(const void *first, const void *second)
 static struct job_list choose_countable(struct subject *subject)
 {
 	static const struct profiler_options plain = {};
-	const struct machine_options machine = causes_machine(&subject->sides[1]);
+	const struct machine_options machine = causes_machine(&subject->sides[0]);
 	struct job_list jobs = {};
 
 	for (size_t place = 0; place < subject->suite->named; place++) {
@@ -178,18 +210,21 @@ static int survey_both(struct subject *subject, const struct job_list *jobs, boo
 	struct reviewed_commit *commit = subject->commit;
 	size_t failed = 0;
 
-	surveys[0] = survey_side(subject, 0, jobs, is_detailed);
+	surveys[0] = surveys[1] = (struct survey){ .is_detailed = is_detailed };
+	if (survey_side(subject, 0, jobs, &surveys[0], err))
+		return -1;
 	list_for_each(item, &surveys[0].items)
 		failed += item->failure != NULL;
 	if (failed && failed == jobs->count && !is_detailed)
 		return srv6_refused(err, 0, "%s",
-				    surveys[0].death ?: surveys[0].items.items[0].failure);
-	surveys[1] = survey_side(subject, 1, jobs, is_detailed);
-	if (!surveys[1].death || surveys[0].death)
+				    death_in(&surveys[0]) ?: surveys[0].items.items[0].failure);
+	if (survey_side(subject, 1, jobs, &surveys[1], err))
+		return -1;
+	if (!death_in(&surveys[1]) || death_in(&surveys[0]))
 		return true;
-	*list_append(&commit->failures) = storable_text(console_headline_of(surveys[1].death));
-	commit->log = surveys[1].death;
-	review_fail(commit, STAGE_COUNT, "the kernel dies");
+	commit->log = death_in(&surveys[1]);
+	*list_append(&commit->failures) = storable_text(console_headline_of(commit->log));
+	review_fail(commit, STAGE_COUNT, COMMIT_BROKEN, "the kernel dies");
 	return false;
 }
 
@@ -202,7 +237,7 @@ static void conclude(struct reviewed_commit *commit)
 		if (count->has_changed)
 			texts_add(&names, "%s %+.1f%%", count->scenario, count_percent(count));
 	if (commit->failures.count)
-		review_fail(commit, STAGE_COUNT,
+		review_fail(commit, STAGE_COUNT, COMMIT_BROKEN,
 			    pool_printf("%zu scenario%s no longer verif%s", commit->failures.count,
 					commit->failures.count == 1 ? "" : "s",
 					commit->failures.count == 1 ? "ies" : "y"));
@@ -214,6 +249,18 @@ static void conclude(struct reviewed_commit *commit)
 		commit->stages[STAGE_COUNT].summary = pool_printf(
 			"no measured path changes: %zu scenarios have the same instructions",
 			commit->counts.count);
+}
+
+pid_t review_count_parent_ahead(const struct subject *subject)
+{
+	struct reviewed_commit unused = {};
+	struct subject copy = *subject;
+	struct srv6_error ignored;
+	struct job_list jobs;
+
+	copy.commit = &unused;
+	jobs = choose_countable(&copy);
+	return start_survey(&copy, 0, &jobs, false, &ignored);
 }
 
 int review_count(struct subject *subject, struct srv6_error *err)

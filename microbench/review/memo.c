@@ -53,7 +53,7 @@ static void warn_once(const struct srv6_error *why)
 	static bool warned;
 
 	if (!warned)
-		note("warning: %s; the review goes on, but cannot be resumed", why->text);
+		note("warning: %s; this step of the review is not kept", why->text);
 	warned = true;
 }
 

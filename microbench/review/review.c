@@ -20,10 +20,11 @@ struct reviewer {
 	const char *left_out;
 };
 
-void review_fail(struct reviewed_commit *commit, enum review_stage stage, const char *summary)
+void review_fail(struct reviewed_commit *commit, enum review_stage stage, enum commit_status status,
+		 const char *summary)
 {
 	commit->stages[stage] = (struct stage_outcome){ summary, true };
-	commit->status = COMMIT_BROKEN;
+	commit->status = MAX(commit->status, status);
 }
 
 /* With empty lists, and not absent ones. */
@@ -80,7 +81,7 @@ static int blame_build(struct reviewed_commit *commit, enum review_stage stage,
 		return -1;
 	texts_add(&commit->failures, "does not build: %s", first_error_line(err->text));
 	commit->log = storable_text(err->text);
-	review_fail(commit, stage, "does not build");
+	review_fail(commit, stage, COMMIT_BROKEN, "does not build");
 	return 0;
 }
 
@@ -107,6 +108,8 @@ static int build_as_it_is(const struct reviewer *reviewer, const struct patch *p
 			  struct subject *subject, struct srv6_error *err)
 {
 	struct reviewed_commit *commit = subject->commit;
+	pid_t counter;
+	int ret;
 
 	if (build(reviewer, &patch->before, &subject->sides[0], err)) {
 		if (!*reviewer->left_out || err->errnum != NOT_COMPILED)
@@ -118,9 +121,12 @@ static int build_as_it_is(const struct reviewer *reviewer, const struct patch *p
 		if (build(reviewer, &reviewer->sound, &subject->sides[0], err))
 			return -1;
 	}
-	if (build(reviewer, &patch->after, &subject->sides[1], err))
-		return blame_build(commit, STAGE_BUILD, err);
-	return 0;
+	/* Much of an incremental build runs on one CPU. */
+	counter = review_count_parent_ahead(subject);
+	ret = build(reviewer, &patch->after, &subject->sides[1], err);
+	if (counter > 0)
+		process_wait(counter);
+	return ret ? blame_build(commit, STAGE_BUILD, err) : 0;
 }
 
 static bool has_same_code(const struct subject *subject)
@@ -184,7 +190,8 @@ static int run_stage(const struct reviewer *reviewer, struct subject *subject,
 			return -1;
 		*list_append(&commit->failures) = storable_text(console_headline_of(err->text));
 		commit->log = storable_text(err->text);
-		review_fail(commit, stage, "cannot be judged on top of a broken commit");
+		review_fail(commit, stage, COMMIT_BROKEN,
+			    "cannot be judged on top of a broken commit");
 	}
 	report(reviewer, commit, stage);
 	return 0;
@@ -257,7 +264,8 @@ static int review_whole(struct reviewer *reviewer, const struct patch_series *se
 	progress_set_prefix("all: ");
 	report(reviewer, whole, NSTAGES);
 	if (build(reviewer, &series->base, &subject.sides[0], err) ||
-	    build(reviewer, &reviewer->sound, &subject.sides[1], err) ||
+	    build(reviewer, *reviewer->left_out ? &reviewer->sound : &series->tip,
+		  &subject.sides[1], err) ||
 	    run_stages(reviewer, &subject, err))
 		return -1;
 	reviewer->review->series = whole;

@@ -9,6 +9,7 @@
 #include "analysis/check.h"
 #include "result/comparison.h"
 
+/* From the best to the worst. */
 enum commit_status {
 	COMMIT_OK,
 	COMMIT_SLOWER,
@@ -54,7 +55,6 @@ struct reviewed_commit {
 	LIST_OF(struct check_outcome) checks;
 	struct causes causes; /* of the scenarios that changed, the largest change first */
 	struct changes changes; /* in time */
-	struct texts slower; /* the names of those that give it that status */
 	const struct comparison *comparison; /* that has them; NULL if nothing was timed */
 };
 

@@ -30,7 +30,11 @@ int review_count(struct subject *subject, struct srv6_error *err);
 int review_check(struct subject *subject, struct srv6_error *err);
 int review_time(struct subject *subject, struct srv6_error *err);
 
-/* Marks the stage as failed, and the commit as broken. */
-void review_fail(struct reviewed_commit *commit, enum review_stage stage, const char *summary);
+/* Counts the parent, which is built, in a child process. Wait for that before review_count(). */
+pid_t review_count_parent_ahead(const struct subject *subject);
+
+/* Marks the stage as failed, and gives the commit that status unless it has a worse one. */
+void review_fail(struct reviewed_commit *commit, enum review_stage stage, enum commit_status status,
+		 const char *summary);
 
 #endif

@@ -97,10 +97,11 @@ static void take_item(struct worker *worker, struct survey_item *item)
 	}
 	if (worker->machine->lost || machine_reset(worker->machine, &ignored))
 		worker->death = storable_text(why.text);
-	*item = (struct survey_item){ item->job, .failure = storable_text(
-							 worker->machine->lost ?
-								 console_headline_of(why.text) :
-								 pool_printf("%.800s", why.text)) };
+	*item = (struct survey_item){
+		item->job, .death = worker->death,
+		.failure = storable_text(worker->machine->lost ? console_headline_of(why.text) :
+								 pool_printf("%.800s", why.text))
+	};
 }
 
 static void *work(void *arg)
@@ -122,7 +123,7 @@ static void *work(void *arg)
 }
 
 /* Gives each worker a CPU of its own, since a step is quickest when tracer and guest share one. */
-static size_t start_workers(struct worker *workers, const struct worker *model)
+static size_t start_workers(struct worker *workers, struct worker *model)
 {
 	const size_t wanted = MIN(howmany(model->survey->items.count, ITEMS_A_GUEST), MOST_GUESTS);
 	struct srv6_error why;
@@ -141,7 +142,7 @@ static size_t start_workers(struct worker *workers, const struct worker *model)
 		worker->options.cpu = cpu;
 		worker->machine = machine_start(&worker->options, &why);
 		if (!worker->machine) {
-			model->survey->death = count ? NULL : storable_text(why.text);
+			model->death = storable_text(why.text);
 			break;
 		}
 		worker->environment = pool_alloc(1, sizeof(*worker->environment));
@@ -178,11 +179,13 @@ void survey_run(struct survey *survey, const struct machine_options *machine)
 			not_null_or_exit(NULL);
 	for (size_t i = 0; i < count; i++) {
 		pthread_join(workers[i].thread, NULL);
-		survey->death = survey->death ?: workers[i].death;
 		machine_stop(workers[i].machine, -1, &ignored);
 	}
 	for (size_t i = next; i < survey->items.count; i++)
-		survey->items.items[i].failure = "the kernel has died";
+		survey->items.items[i] = (struct survey_item){ survey->items.items[i].job,
+							       .failure = "the kernel has died",
+							       .death = count ? NULL :
+										model.death };
 	progress_count(0, 0);
 	progress_clear();
 }

@@ -13,12 +13,12 @@ struct survey_item {
 	/* In place of those: */
 	const char *lack; /* what the kernel lacks to run it */
 	const char *failure;
+	const char *death; /* with that, the report of a kernel that has died or does not boot */
 };
 
 struct survey {
 	LIST_OF(struct survey_item) items;
 	bool is_detailed;
-	const char *death; /* the report, if the kernel has died or does not boot */
 };
 
 /* Fills in the item's figures from a profile. */

@@ -6,6 +6,8 @@
  */
 #include "analysis/ab.h"
 #include "analysis/compare.h"
+#include "lab/console.h"
+#include "measure/measure.h"
 #include "review/stages.h"
 
 #define MOST_DIFFERENCES 3
@@ -20,17 +22,24 @@ static const struct result_set *anonymous(const struct result_set *set)
 	return copy;
 }
 
+static const struct suite *suite_of_names(struct texts names, const struct suite_options *options,
+					  struct srv6_error *err)
+{
+	*list_append(&names) = NULL;
+	return suite_make((char *const *)names.items, options, err);
+}
+
 static const struct comparison *time_scenarios(struct subject *subject, struct texts names,
 					       const char *attempt, struct srv6_error *err)
 {
 	const double threshold = subject->options->threshold;
-	const char *key = pool_printf("time %s %s %s", attempt, subject->sides[0].kernel->root,
-				      subject->sides[1].kernel->root);
+	const char *key = pool_printf("time %s %s %s", attempt,
+				      kernel_code(subject->sides[0].kernel),
+				      kernel_code(subject->sides[1].kernel));
 	const struct suite *suite;
 	struct document saved;
 
-	*list_append(&names) = NULL;
-	suite = suite_make((char *const *)names.items, &subject->options->suite, err);
+	suite = suite_of_names(names, &subject->options->suite, err);
 	if (!suite)
 		return NULL;
 	for (size_t i = 0; i < suite->named; i++)
@@ -115,28 +124,45 @@ static void conclude(const struct subject *subject)
 {
 	struct reviewed_commit *commit = subject->commit;
 	const struct texts unjudged = comparison_unjudged(commit->comparison);
-	size_t faster = 0;
+	size_t faster = 0, slower = 0;
+	const char *summary;
 
 	list_for_each(change, &commit->changes) {
 		faster += change->verdict == VERDICT_FASTER;
-		if (change->regression)
-			*list_append(&commit->slower) = change->name;
+		slower += change->regression;
 	}
 	list_for_each(name, &unjudged) {
 		const struct change *change = changes_find(&commit->changes, *name);
 
 		texts_add(&commit->notes,
 			  "%s is judged by its instructions, since its times are too vague", *name);
-		if (change && has_more_instructions(subject, change))
-			*list_append(&commit->slower) = *name;
+		slower += change && has_more_instructions(subject, change);
 	}
-	commit->stages[STAGE_TIME].summary = pool_printf(
-		"%zu faster, and %s slower by more than %g%%", faster,
-		commit->slower.count ? pool_printf("%zu", commit->slower.count) : "none",
-		subject->options->threshold);
-	commit->stages[STAGE_TIME].has_failed = commit->slower.count;
-	if (commit->slower.count)
-		commit->status = COMMIT_SLOWER;
+	summary = pool_printf("%zu faster, and %zu slower by more than %g%%", faster, slower,
+			      subject->options->threshold);
+	commit->stages[STAGE_TIME].summary = summary;
+	if (slower)
+		review_fail(commit, STAGE_TIME, COMMIT_SLOWER, summary);
+}
+
+/* A measurement has failed. That is the commit's fault if its parent can be measured alone. */
+static int blame_commit(struct subject *subject, const struct srv6_error *err)
+{
+	struct machine_options *const parent = &subject->sides[0];
+	struct suite_options once = subject->options->suite;
+	const struct result_set *unused;
+	struct srv6_error ignored;
+	const struct suite *suite;
+
+	once.runs = 1;
+	suite = suite_of_names(subject->to_time, &once, &ignored);
+	if (!suite || !subject->sides[1].kernel ||
+	    measure(suite, &parent, 1, NULL, &unused, &ignored))
+		return -1;
+	texts_add(&subject->commit->failures, "%s", storable_text(console_headline_of(err->text)));
+	subject->commit->log = storable_text(err->text);
+	review_fail(subject->commit, STAGE_TIME, COMMIT_BROKEN, "cannot be measured");
+	return 0;
 }
 
 int review_time(struct subject *subject, struct srv6_error *err)
@@ -146,10 +172,10 @@ int review_time(struct subject *subject, struct srv6_error *err)
 	struct reviewed_commit *commit = subject->commit;
 
 	if (!first)
-		return -1;
+		return blame_commit(subject, err);
 	*comparison = *first;
 	if (time_again(subject, comparison, err))
-		return -1;
+		return blame_commit(subject, err);
 	list_for_each(outcome, &commit->checks)
 		list_for_each(difference, &outcome->differences)
 			if (comparison->output_differences.count < MOST_DIFFERENCES)

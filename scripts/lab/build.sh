@@ -113,13 +113,21 @@ dependencies_of() {
 		inside && sub(/^[ \t]+depends on /, "") { printf "; it depends on %s", $0 }' <<<"$files"
 }
 
+# Whether a later commit of the series brings the option.
+comes_later() {
+	[[ -n $tip ]] && store_git grep -q --text -E "^(menu)?config ${1#CONFIG_}\$" "$tip" -- '*Kconfig*'
+}
+
 # Kconfig silently drops an option that it does not know, or whose dependencies are not met.
 check_additions() {
 	local line option got needs
 
 	while IFS= read -r line; do
 		option=${line%%=*}
-		needs=$(dependencies_of "$option") || fail 1 "--config-add: $title has no option $option"
+		if ! needs=$(dependencies_of "$option"); then
+			comes_later "$option" || fail 1 "--config-add: $title has no option $option"
+			continue
+		fi
 		got=$(grep "^$option=" "$build/.config") || got=$option=n
 		[[ $got != "$line" ]] || continue
 		[[ $got == "$option=n" ]] || needs='; another option may select it'

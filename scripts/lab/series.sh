@@ -73,8 +73,9 @@ read_range() {
 			fail 1 "the range $1 needs a git repository of Linux: run this in one, or give --kernel DIRECTORY"
 		fail 1 "cannot read the patch $1: there is no such file"
 	fi
-	[[ $1 != -* ]] && ends=$(git -C "$name" rev-parse --revs-only "$1" -- 2>/dev/null) ||
+	if [[ $1 == -* ]] || ! ends=$(git -C "$name" rev-parse --revs-only "$1" -- 2>/dev/null); then
 		fail 1 "cannot read $1: there is no such file, and $name has no such revision or range"
+	fi
 	[[ -z $revision ]] || fail 1 "$1 has a base of its own, so it cannot go with --rev"
 	[[ $ends == *^* ]] || range=$1^!
 	range=${range/.../..}
@@ -152,8 +153,9 @@ has_edits() {
 add_own_work() {
 	local upstream
 
-	is_path "$name" && is_repository "$name" ||
+	if ! is_path "$name" || ! is_repository "$name"; then
 		fail 1 "give a series, or run this in a git repository of Linux; see srv6bench review --help"
+	fi
 	[[ -z $revision ]] || fail 1 "--rev is the base of patches, and none is given; a range is written $revision..HEAD"
 	! has_edits || return 0
 	upstream=$(git -C "$name" rev-parse --abbrev-ref '@{upstream}' 2>/dev/null) ||

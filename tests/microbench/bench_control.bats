@@ -64,7 +64,9 @@ here() {
 @test "the host needs a module only for the scenarios that do, and the error names the others" {
 	SRV6BENCH_MODULE=/nonexistent fails 2 'these need no module: fib4:path=bpf' here fib4 route-add4
 	SRV6BENCH_MODULE=/nonexistent here route-add4:routes=5 --samples 5
-	fails 1 'cannot be traced' srv6bench explain route-add4
+	fails 1 'cannot be traced' srv6bench explain fib4:path=bpf
+	fails 1 'a dump is traced whole' srv6bench explain route-dump4
+	fails 1 'more than 5 batches' srv6bench explain route-add4:routes=300
 	fails 1 'cache=cold needs the module' srv6bench run fib4:path=bpf,cache=cold --on uml
 	fails 1 'distinct=on needs segs=' srv6bench run route-add4:distinct=on
 	fails 1 "has no key 'batch'" srv6bench run route-dump4:batch=2

@@ -65,7 +65,9 @@ quotient_is_change() {
 	timed '[[800], [801], [802], [1500]]' "$busy | .results[0].disturbed_runs = [3]" >a
 	timed '[[824], [825], [827], [1400]]' "$busy | .results[0].disturbed_runs = [3]" >b
 	run -3 --separate-stderr srv6bench compare a b
-	[[ $(tr -s ' \n' ' ' <<<"$output") == *'+3.0% '*slower*'repeated 70 times, and 120 of the 200 stayed disturbed'*'rests on 3 boots'* ]]
+	[[ $(tr -s ' \n' ' ' <<<"$output") == *'+3.0% '*slower*'from 3 boots a side'*'repeated 70 times, and 120 of the 200 stayed disturbed'* ]]
+	run -3 --separate-stderr srv6bench compare a b --format commit
+	[[ $(tr -s ' \n' ' ' <<<"$output") == *'in 3 boots a side'* && $output != *'4 boots'* ]]
 	jq '.results[0].disturbed_runs = [0, 1, 3]' b >spoilt
 	run -2 --separate-stderr srv6bench compare a spoilt --json
 	holds '.comparisons[0] | .verdict == "no verdict" and .interval == null and (.regression | not)'
@@ -138,6 +140,8 @@ quotient_is_change() {
 	jq '.after.environment.governor = "powersave" | (.before, .after).environment.clock_khz = 2000000' "$SAMPLE" >ab.json
 	srv6bench compare ab.json --format commit >block
 	(($(wc -L <block) <= 72))
+	[[ $(head -n 2 block) == '  scenario '*$'\n  l2encap '* ]]
+	(($(sed '1,/^$/d; /^Warning/,$d' block | wc -l) <= 6))
 	output=$(tr -s ' \n' ' ' <block)
 	for text in 'User-Mode Linux' 'compiler and configuration: gcc' 'small configuration' 'init_on_alloc=1' \
 		'l2encap: H.Encaps.L2 of an IPv6 frame, packets of 64 bytes, 1 segment, 206 bytes of headroom' \
@@ -146,15 +150,12 @@ quotient_is_change() {
 	done
 }
 
-# bats test_tags=long
 @test "the commit text's command gives a shell the same words again" {
-	local setup
-	setup=": it's \"\$(false)\" # $(printf 'läng%.0s' {1..40})"
-	local -a words=(run fib6:routes=100 --samples 100 --attach "$GUESTS/count" --setup "echo ${setup@Q}" -o 'a b.json')
-	srv6bench "${words[@]}" 2>/dev/null
-	srv6bench compare 'a b.json' 'a b.json' --format commit >block
+	local -a words=(ab --patch "it's \"\$(false)\" # $(printf 'läng%.0s' {1..7})")
+	jq --args '(.before, .after).environment |= (.command = $ARGS.positional |
+		del(.cpu_model, .compiler, .config, .patches, .init_on_alloc))' -- "${words[@]}" <"$SAMPLE" >ab.json
+	srv6bench compare ab.json --format commit >block
 	(($(LC_ALL=C.UTF-8 wc -L <block) <= 72))
-	grep -F 'look-ups of 100 addresses in 100 routes' block
 	sed -n '/^  srv6bench /,/[^\\]$/{p;/[^\\]$/q}' block >pasted
 	diff <(bash -c 'srv6bench() { printf "%s\n" "$@"; }; . ./pasted') <(printf '%s\n' "${words[@]}")
 }

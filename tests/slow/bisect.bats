@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck disable=SC2154 # run sets stderr
 
-load source
+load ../source
 
 @test "bisect finds a planted slowdown among 16 commits, past one that does not build" {
 	local file=$TREE/net/ipv6/seg6_iptunnel.c culprit

@@ -2,7 +2,7 @@
 # Kernels that the lab builds.
 # shellcheck disable=SC2154 # run sets stderr
 
-load source
+load ../source
 
 @test "ab of the L2 fix: l2encap is faster, forward6 is unchanged, and the tree is untouched" {
 	needs_l2_fault

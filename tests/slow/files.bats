@@ -26,7 +26,7 @@ TUNNELS=(--on uml --config-add 'IPV6_RPL_LWTUNNEL=y,CONFIG_IPV6_IOAM6_LWTUNNEL=y
 }
 
 @test "an option that Kconfig drops, or does not know, is named" {
-	fails 1 'Kconfig dropped CONFIG_NF_TABLES=y' srv6bench lab --prepare --on uml --config-add NF_TABLES=y
+	fails 1 'Kconfig dropped CONFIG_CLS_U32_PERF=y' srv6bench lab --prepare --on uml --config-add CLS_U32_PERF=y
 	fails 1 'has no option CONFIG_NO_SUCH' srv6bench lab --prepare --on uml --config-add NO_SUCH=y
 }
 

@@ -28,9 +28,18 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	run --separate-stderr srv6bench ab forward6 encap "${SLOWER[@]}" --runs 4 --format commit -o ab.json
 	[[ $output == *'reallocations a packet: 0 -> 1'* ]]
 	[[ $output == *'Traced, encap goes from'*'pskb_expand_head (new)'*'A trace of forward6 has the same'* ]]
-	((${#lines[@]} > 20 && $(wc -L <<<"$output") <= 72))
+	[[ ${lines[0]} == '  scenario '* ]]
+	(($(sed -n '/ boots a side/,/^Warning/{/^Warning/q; p}' <<<"$output" | wc -l) <= 6 && $(wc -L <<<"$output") <= 72))
 	holds '.comparisons | all(.method == "paired" and .before.runs == 4)' ab.json
 	srv6bench show ab.json | grep 'pskb_expand_head (new)'
+}
+
+@test "explain traces a change of a route, and sweep gives the functions behind each commit's step" {
+	run -0 --separate-stderr srv6bench explain route-add4:routes=500 --on uml --patch "$PATCHES/slow-insert.patch" --json
+	holds '.difference.functions[0] | .function == "fib_table_insert" and .change >= 6000'
+	run -0 --separate-stderr srv6bench sweep encap "${SLOWER[@]}" --runs 2 --causes -o sweep.json
+	[[ $output == *'base: '*' instructions'*'1: always-expand.patch: '*'from the one before'*'pskb_expand_head (new)'* ]]
+	diff <(srv6bench show sweep.json 2>/dev/null) - <<<"$output"
 }
 
 @test "ab says why it names no cause" {

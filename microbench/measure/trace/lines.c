@@ -79,5 +79,6 @@ int lines_locate_sites(struct tracer *tracer, const struct machine_options *opti
 	for (struct site *site = tracer->newest; site; site = site->older)
 		if (!site->symbol.module)
 			locate(info, tracer->anchor - anchor, site, profile);
+	debug_info_close(info);
 	return add_texts(options, profile, err);
 }

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A git repository of Debian's 6.12 source in $TREE, as a developer would have. All tests share it.
+# A git repository of Debian's source in $TREE, as a developer would have. All tests share it.
+# A file may set $SERIES before it loads this.
 
 load ../helpers
 
-TREE=$BATS_RUN_TMPDIR/linux
+SERIES=${SERIES:-6.12}
+TREE=$BATS_RUN_TMPDIR/linux-$SERIES
 
 in_tree() {
 	git -C "$TREE" -c user.name=test -c user.email=test@localhost -c gc.auto=0 "$@"
@@ -14,8 +16,8 @@ setup_file() {
 	local store=${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench/sources hash
 
 	[[ ! -d $TREE ]] || return 0
-	srv6bench lab --prepare --on uml >/dev/null
-	read -r hash _ <"$store/6.12"
+	srv6bench lab --prepare --on uml --kernel "$SERIES" >/dev/null
+	read -r hash _ <"$store/$SERIES"
 	git init -q "$TREE"
 	echo "$store/git/objects" >"$TREE/.git/objects/info/alternates"
 	in_tree tag base "$(in_tree commit-tree -m base "$hash")"
