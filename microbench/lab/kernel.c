@@ -2,6 +2,7 @@
 /* The work is done by the scripts of scripts/lab/. This calls them, and reads what they print. */
 #include <fcntl.h>
 #include <regex.h>
+#include <sys/param.h>
 
 #include "base/fields.h"
 #include "base/progress.h"
@@ -95,7 +96,8 @@ static char *run_kernel_script(const struct kernel_request *request, const char 
 				     request->config ?: "",
 				     texts_join(&request->config_additions, "\n"),
 				     request->cc ?: "",
-				     pool_printf("%u", request->boots),
+				     pool_printf("%u",
+						 MIN(request->boots, request->layouts ?: UINT_MAX)),
 				     request->is_sanitized ? "yes" : "",
 				     request->source ? request->source->tree : "",
 				     request->source ? request->source->origin : "",

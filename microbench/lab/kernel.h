@@ -15,6 +15,7 @@ struct kernel_request {
 	/* In place of the revision and the patches. kernel_prepare() sets it, if it builds. */
 	const struct source_tree *source;
 	unsigned int boots; /* that are planned; each gets a layout of its own, if it can */
+	unsigned int layouts; /* that are linked to begin with; 0 for one for each boot */
 	bool is_sanitized; /* built with scripts/lab/sanitize.config */
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A guest of User-Mode Linux: the kernel is a process here, so its time is real. */
 #include <linux/magic.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/param.h>
 #include <sys/resource.h>
@@ -23,7 +24,8 @@
 static struct {
 	char dir[PATH_MAX];
 	unsigned long mib;
-} memory;
+	pthread_mutex_t lock; /* since several threads may start guests */
+} memory = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
 /* How much memory a guest could keep in the directory, and whether that is RAM. */
 static unsigned long room_mib(const char *dir, bool *in_ram)
@@ -94,7 +96,10 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 					 .before_exec = before_exec };
 	int ret;
 
-	if (!*memory.dir && choose_memory(err))
+	pthread_mutex_lock(&memory.lock);
+	ret = *memory.dir ? 0 : choose_memory(err);
+	pthread_mutex_unlock(&memory.lock);
+	if (ret)
 		return -1;
 	*list_append(&process.argv) = kernel_image(options->kernel, options->boot,
 						   options->request.boots);

@@ -116,6 +116,11 @@ static int start_side(struct side *side, struct machine_options *options, struct
 	options->needs_no_module = !needs_module(side->suite);
 	options->request.boots = side->suite->options.runs;
 	options->boot = side->run;
+	/* The runs have not ended early, so the other layouts are needed too. */
+	if (side->run && side->run == options->request.layouts && options->kernel->layouts) {
+		options->request.layouts = 0;
+		options->kernel = NULL;
+	}
 	side->machine = machine_start(options, err);
 	if (!side->machine)
 		return -1;

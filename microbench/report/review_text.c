@@ -119,7 +119,11 @@ static void print_checks(const struct reviewed_commit *commit)
 			continue;
 		}
 		printf(INDENT "%s: %s\n", outcome->name, outcome->summary);
-		print_check_evidence(INDENT "  ", outcome);
+		if (outcome->status == CHECK_PASS && !outcome->differences.count &&
+		    !outcome->untested_lines.count)
+			printf(INDENT "  %s\n", outcome->evidence);
+		else
+			print_check_evidence(INDENT "  ", outcome);
 	}
 }
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Which scenarios does a commit affect? Those whose instructions change. A first pass only counts. A
- * boot's hash seeds or the allocator's state can add a few instructions, so a scenario that differs is
- * traced again on fresh boots, in detail. It has changed if it differs again, and that trace is its cause.
+ * Which scenarios does a commit affect? Those whose instructions change. A boot's hash seeds or the
+ * allocator's state can add a few instructions, so a difference must show in each of up to three
+ * passes, on fresh boots. The last pass traces in detail, and gives the cause.
  */
 #include "analysis/causes.h"
 #include "base/process.h"
@@ -10,6 +10,8 @@
 #include "review/stages.h"
 #include "review/survey.h"
 
+/* A change of less than this share needs the second pass. */
+#define SMALL_CHANGE 0.01
 /* The clock cannot leave out what a request spends in the allocators, so a share of that is allowed for. */
 #define CLOCK_TOLERANCE 0.01
 
@@ -26,24 +28,27 @@ static const struct field item_fields[] = {
 };
 
 /* Kernels with the same code have the same counts, but their lines may have moved. */
-static const char *key_of(const struct survey *survey, const struct kernel *kernel,
+static const char *key_of(const struct subject *subject, const struct survey *survey,
 			  const struct job *job)
 {
-	return pool_printf("trace %s %s", survey->is_detailed ? kernel->root : kernel_code(kernel),
+	const struct kernel *kernel = subject->sides[survey->side].kernel;
+
+	return pool_printf("trace %d %s %s", survey->pass,
+			   survey->pass == PASS_DETAILED ? kernel->root : kernel_code(kernel),
 			   review_job_key(job));
 }
 
-static bool load_item(const struct memos *memos, const char *key, bool is_detailed,
+static bool load_item(const struct subject *subject, const struct survey *survey,
 		      struct survey_item *item)
 {
+	const char *key = key_of(subject, survey, item->job);
 	struct document document;
 
-	*item = (struct survey_item){ item->job };
-	if (!memo_load(memos, key, item_fields, item))
+	if (!memo_load(subject->memos, key, item_fields, item))
 		return false;
-	if (!is_detailed || item->failure || item->lack)
+	if (survey->pass != PASS_DETAILED || item->failure || item->lack)
 		return true;
-	if (!memo_load_document(memos, pool_printf("%s profile", key), &document) ||
+	if (!memo_load_document(subject->memos, pool_printf("%s profile", key), &document) ||
 	    !document.profiles)
 		return false;
 	item->profile = &document.profiles->items[0];
@@ -61,11 +66,10 @@ static void save_item(const struct memos *memos, const char *key, const struct s
 }
 
 /* Traces take some 80 MB, which the pool would keep for every commit. So a child makes the memos. */
-static pid_t start_survey(const struct subject *subject, size_t side, const struct job_list *jobs,
-			  bool is_detailed, struct srv6_error *err)
+static pid_t start_survey(const struct subject *subject, struct survey missing,
+			  const struct job_list *jobs, struct srv6_error *err)
 {
-	const struct machine_options machine = causes_machine(&subject->sides[side]);
-	struct survey missing = { .is_detailed = is_detailed };
+	const struct machine_options machine = causes_machine(&subject->sides[missing.side]);
 	const pid_t child = process_fork(SIGKILL, err);
 
 	if (child)
@@ -75,22 +79,18 @@ static pid_t start_survey(const struct subject *subject, size_t side, const stru
 		struct survey_item item = { &subject->suite->jobs[*place] };
 
 		/* A failure may have been the machine's, so it is tried again. */
-		if (!load_item(subject->memos, key_of(&missing, machine.kernel, item.job),
-			       is_detailed, &item) ||
-		    item.failure)
+		if (!load_item(subject, &missing, &item) || item.failure)
 			*list_append(&missing.items) = (struct survey_item){ item.job };
 	}
 	survey_run(&missing, &machine);
 	list_for_each(item, &missing.items)
-		save_item(subject->memos, key_of(&missing, machine.kernel, item->job), item);
+		save_item(subject->memos, key_of(subject, &missing, item->job), item);
 	_exit(0);
 }
 
-static int survey_side(const struct subject *subject, size_t side, const struct job_list *jobs,
-		       struct survey *survey, struct srv6_error *err)
+static int finish_survey(const struct subject *subject, pid_t child, const struct job_list *jobs,
+			 struct survey *survey, struct srv6_error *err)
 {
-	const pid_t child = start_survey(subject, side, jobs, survey->is_detailed, err);
-
 	if (child < 0)
 		return -1;
 	if (process_wait(child))
@@ -99,9 +99,7 @@ static int survey_side(const struct subject *subject, size_t side, const struct 
 		struct survey_item *item = list_append(&survey->items);
 
 		item->job = &subject->suite->jobs[*place];
-		if (!load_item(subject->memos,
-			       key_of(survey, subject->sides[side].kernel, item->job),
-			       survey->is_detailed, item))
+		if (!load_item(subject, survey, item))
 			return srv6_refused(err, 0,
 					    "a review needs room in the cache for its counts");
 	}
@@ -152,22 +150,26 @@ static struct instruction_count count_of(const struct subject *subject,
 	return count;
 }
 
-static struct instruction_count *find_count(const struct reviewed_commit *commit, const char *name)
+/* A later pass's figures replace an earlier one's. */
+static struct instruction_count *note_count(struct subject *subject,
+					    const struct survey_item *before,
+					    const struct survey_item *after)
 {
-	for (size_t i = 0; i < commit->counts.count; i++)
-		if (streq(commit->counts.items[i].scenario, name))
-			return &commit->counts.items[i];
-	return NULL;
+	const struct instruction_count count = count_of(subject, before, after);
+	struct reviewed_commit *commit = subject->commit;
+	size_t i = 0;
+
+	while (i < commit->counts.count && !streq(commit->counts.items[i].scenario, count.scenario))
+		i++;
+	if (i == commit->counts.count)
+		(void)list_append(&commit->counts);
+	commit->counts.items[i] = count;
+	return &commit->counts.items[i];
 }
 
-static void confirm(struct subject *subject, const struct survey_item *before,
-		    const struct survey_item *after)
+static void add_cause(struct subject *subject, struct instruction_count *count,
+		      const struct survey_item *before, const struct survey_item *after)
 {
-	struct instruction_count *count = find_count(subject->commit, after->profile->scenario);
-
-	*count = count_of(subject, before, after);
-	if (!count->has_changed)
-		return;
 	*list_append(&count->profiles) = *before->profile;
 	*list_append(&count->profiles) = *after->profile;
 	*list_append(&subject->commit->causes) = causes_explain(before->profile, after->profile);
@@ -204,22 +206,25 @@ static struct job_list choose_countable(struct subject *subject)
 }
 
 /* Returns whether the commit's kernel has survived, or -1 if the parent's can run nothing. */
-static int survey_both(struct subject *subject, const struct job_list *jobs, bool is_detailed,
+static int survey_both(struct subject *subject, const struct job_list *jobs, enum survey_pass pass,
 		       struct survey surveys[2], struct srv6_error *err)
 {
 	struct reviewed_commit *commit = subject->commit;
+	pid_t children[2];
 	size_t failed = 0;
 
-	surveys[0] = surveys[1] = (struct survey){ .is_detailed = is_detailed };
-	if (survey_side(subject, 0, jobs, &surveys[0], err))
-		return -1;
+	for (size_t side = 0; side < 2; side++) {
+		surveys[side] = (struct survey){ .pass = pass, .side = side };
+		children[side] = start_survey(subject, surveys[side], jobs, err);
+	}
+	for (size_t side = 0; side < 2; side++)
+		if (finish_survey(subject, children[side], jobs, &surveys[side], err))
+			return -1;
 	list_for_each(item, &surveys[0].items)
 		failed += item->failure != NULL;
-	if (failed && failed == jobs->count && !is_detailed)
+	if (failed && failed == jobs->count && pass == PASS_FIRST)
 		return srv6_refused(err, 0, "%s",
 				    death_in(&surveys[0]) ?: surveys[0].items.items[0].failure);
-	if (survey_side(subject, 1, jobs, &surveys[1], err))
-		return -1;
 	if (!death_in(&surveys[1]) || death_in(&surveys[0]))
 		return true;
 	commit->log = death_in(&surveys[1]);
@@ -260,39 +265,46 @@ pid_t review_count_parent_ahead(const struct subject *subject)
 
 	copy.commit = &unused;
 	jobs = choose_countable(&copy);
-	return start_survey(&copy, 0, &jobs, false, &ignored);
+	return start_survey(&copy, (struct survey){ .pass = PASS_FIRST }, &jobs, &ignored);
+}
+
+static void add_job(struct job_list *jobs, size_t place)
+{
+	*list_append(jobs) = place;
+}
+
+static enum survey_pass next_pass(enum survey_pass pass, const struct instruction_count *count)
+{
+	return fabs(count->after / count->before - 1) < SMALL_CHANGE ? pass + 1 : PASS_DETAILED;
 }
 
 int review_count(struct subject *subject, struct srv6_error *err)
 {
-	const struct job_list jobs = choose_countable(subject);
-	struct reviewed_commit *commit = subject->commit;
-	struct job_list suspects = {};
-	struct survey surveys[2];
-	int ret = survey_both(subject, &jobs, false, surveys, err);
+	struct job_list jobs[NPASSES] = { [PASS_FIRST] = choose_countable(subject) };
 
-	if (ret != true)
-		return ret;
-	for (size_t i = 0; i < jobs.count; i++) {
-		const struct survey_item *before = &surveys[0].items.items[i];
-		const struct survey_item *after = &surveys[1].items.items[i];
-		struct instruction_count count;
+	for (enum survey_pass pass = 0; pass < NPASSES; pass++) {
+		struct survey surveys[2];
+		const int ret = survey_both(subject, &jobs[pass], pass, surveys, err);
 
-		if (!judge_items(commit, before, after))
-			continue;
-		count = count_of(subject, before, after);
-		*list_append(&commit->counts) = count;
-		if (count.has_changed)
-			*list_append(&suspects) = jobs.items[i];
+		if (ret != true)
+			return ret;
+		for (size_t i = 0; i < jobs[pass].count; i++) {
+			const struct survey_item *before = &surveys[0].items.items[i];
+			const struct survey_item *after = &surveys[1].items.items[i];
+			struct instruction_count *count;
+
+			if (!judge_items(subject->commit, before, after))
+				continue;
+			count = note_count(subject, before, after);
+			if (!count->has_changed)
+				continue;
+			if (pass == PASS_DETAILED)
+				add_cause(subject, count, before, after);
+			else
+				add_job(&jobs[next_pass(pass, count)], jobs[pass].items[i]);
+		}
 	}
-
-	ret = survey_both(subject, &suspects, true, surveys, err);
-	if (ret != true)
-		return ret;
-	for (size_t i = 0; i < suspects.count; i++)
-		if (judge_items(commit, &surveys[0].items.items[i], &surveys[1].items.items[i]))
-			confirm(subject, &surveys[0].items.items[i], &surveys[1].items.items[i]);
-	conclude(commit);
+	conclude(subject->commit);
 	return 0;
 }
 

@@ -9,6 +9,8 @@
 #define TABLE_ROUTES 2000
 /* A dump is traced whole. */
 #define DUMPED_ROUTES 8
+/* That are verified in each table, and of which a few are traced. */
+#define ADDRESSES 1024
 
 /* Paths that are common in practice, and that no entry takes with its default keys. */
 static const char *const other_paths[] = {
@@ -51,6 +53,7 @@ static const char *name_of_entry(const struct catalogue *catalogue,
 const struct suite *review_suite_make(char *const *named, const struct suite_options *options,
 				      struct srv6_error *err)
 {
+	struct suite_options counted = *options;
 	struct texts texts = {};
 	struct chosen chosen = {};
 
@@ -67,7 +70,8 @@ const struct suite *review_suite_make(char *const *named, const struct suite_opt
 		if (spec_expand(*text, all_catalogues, add_unless_there, &chosen, err))
 			return NULL;
 	*list_append(&chosen.names) = NULL;
-	return suite_make((char *const *)chosen.names.items, options, err);
+	counted.samples = ADDRESSES;
+	return suite_make((char *const *)chosen.names.items, &counted, err);
 }
 
 const char *review_job_key(const struct job *job)

@@ -25,17 +25,17 @@ struct worker {
 	struct machine *machine;
 	struct environment *environment;
 	pthread_t thread;
-	bool is_first;
+	bool shows_progress;
 	const char *death;
 };
 
 /*
- * A request allocates memory for good, and may be preempted. What those calls cost depends on all that
- * the kernel has done since its boot, so each counts as one instruction.
+ * A request allocates memory for good, finds its socket in a seeded hash table, and may be preempted.
+ * What those calls cost depends on all that the kernel has done since its boot, so each counts as one.
  */
 static bool depends_on_history(const char *function)
 {
-	return fnmatch("@(*alloc*_noprof|*kmem_cache_*|*kfree*|kvfree*|pcpu_*|free_percpu|*_pages*|*schedule*|*_signals*)",
+	return fnmatch("@(*alloc*_noprof|*kmem_cache_*|*kfree*|kvfree*|pcpu_*|free_percpu|*_pages*|*netlink_lookup|*schedule*|*_signals*)",
 		       function, FNM_EXTMATCH) == 0;
 }
 
@@ -61,7 +61,7 @@ void survey_item_take(struct survey_item *item, const struct profile *profile)
 static int trace_item(const struct worker *worker, struct instance *instance,
 		      struct survey_item *item, struct srv6_error *err)
 {
-	const bool is_detailed = worker->survey->is_detailed;
+	const bool is_detailed = worker->survey->pass == PASS_DETAILED;
 	const struct profiler_options options = { is_detailed ? LINES_NEEDED : LINES_NONE,
 						  .max_steps = DEFAULT_MAX_STEPS,
 						  .is_hasty = !is_detailed };
@@ -104,88 +104,89 @@ static void take_item(struct worker *worker, struct survey_item *item)
 	};
 }
 
-static void *work(void *arg)
+static void take_items(struct worker *worker)
 {
-	struct worker *worker = arg;
 	struct survey *survey = worker->survey;
 	size_t place;
 
 	while (!worker->death &&
 	       (place = atomic_fetch_add(worker->next, 1)) < survey->items.count) {
-		if (worker->is_first) {
+		if (worker->shows_progress) {
 			progress_count(place, survey->items.count);
-			progress("%s %s", survey->is_detailed ? "tracing" : "counting",
+			progress("%s %s", survey->pass == PASS_DETAILED ? "tracing" : "counting",
 				 survey->items.items[place].job->spec.name);
 		}
 		take_item(worker, &survey->items.items[place]);
 	}
+}
+
+static void *work(void *arg)
+{
+	struct worker *worker = arg;
+	struct srv6_error why;
+
+	worker->machine = machine_start(&worker->options, &why);
+	if (!worker->machine) {
+		worker->death = storable_text(why.text);
+		return NULL;
+	}
+	worker->environment = pool_alloc(1, sizeof(*worker->environment));
+	*worker->environment = environment_of_machine(worker->machine, &worker->options);
+	/* A step is quickest when the tracer and its guest share a CPU. */
+	if (worker->options.kind->real_time)
+		cpu_pin(0, worker->options.cpu);
+	take_items(worker);
+	machine_stop(worker->machine, -1, &why);
 	return NULL;
 }
 
-/* Gives each worker a CPU of its own, since a step is quickest when tracer and guest share one. */
-static size_t start_workers(struct worker *workers, struct worker *model)
+/* The surveys of two sides run at once, so they take the CPUs from opposite ends. */
+static size_t choose_cpus(const struct survey *survey, int cpus[MOST_GUESTS])
 {
-	const size_t wanted = MIN(howmany(model->survey->items.count, ITEMS_A_GUEST), MOST_GUESTS);
-	struct srv6_error why;
+	const size_t wanted = MIN(howmany(survey->items.count, ITEMS_A_GUEST), MOST_GUESTS);
 	cpu_set_t allowed;
 	size_t count = 0;
 
 	CPU_ZERO(&allowed);
 	sched_getaffinity(0, sizeof(allowed), &allowed);
-	for (int cpu = 0; cpu < CPU_SETSIZE && count < wanted; cpu++) {
-		struct worker *worker = &workers[count];
+	for (int i = 0; i < CPU_SETSIZE && count < wanted; i++) {
+		const int cpu = survey->side ? CPU_SETSIZE - 1 - i : i;
 
-		if (!CPU_ISSET(cpu, &allowed))
-			continue;
-		*worker = *model;
-		worker->is_first = count == 0;
-		worker->options.cpu = cpu;
-		worker->machine = machine_start(&worker->options, &why);
-		if (!worker->machine) {
-			model->death = storable_text(why.text);
-			break;
-		}
-		worker->environment = pool_alloc(1, sizeof(*worker->environment));
-		*worker->environment = environment_of_machine(worker->machine, &worker->options);
-		count++;
+		if (CPU_ISSET(cpu, &allowed))
+			cpus[count++] = cpu;
 	}
 	return count;
-}
-
-static void *work_pinned(void *arg)
-{
-	const struct worker *worker = arg;
-
-	cpu_pin(0, worker->options.cpu);
-	return work(arg);
 }
 
 void survey_run(struct survey *survey, const struct machine_options *machine)
 {
 	struct worker workers[MOST_GUESTS];
+	int cpus[MOST_GUESTS];
+	const size_t count = choose_cpus(survey, cpus);
+	const char *death = NULL;
 	atomic_size_t next = 0;
-	struct worker model = { survey, &next, *machine };
-	struct srv6_error ignored;
-	size_t count;
 
-	/* Only the kernel as it was built has its symbols, and not its other layouts. */
-	model.options.request.boots = 1;
-	model.options.cpus_needed = 1;
-	if (!model.options.timeout && machine->kind->real_time)
-		model.options.timeout = HANG_SECONDS;
-	count = start_workers(workers, &model);
-	for (size_t i = 0; i < count; i++)
-		if (pthread_create(&workers[i].thread, NULL, work_pinned, &workers[i]))
+	for (size_t i = 0; i < count; i++) {
+		struct machine_options *options = &workers[i].options;
+
+		workers[i] = (struct worker){ survey, &next, *machine,
+					      .shows_progress = survey->side && !i };
+		/* Only the kernel as it was built has its symbols, and not its other layouts. */
+		options->request.boots = 1;
+		options->cpus_needed = 1;
+		options->cpu = cpus[i];
+		if (!options->timeout && machine->kind->real_time)
+			options->timeout = HANG_SECONDS;
+		if (pthread_create(&workers[i].thread, NULL, work, &workers[i]))
 			not_null_or_exit(NULL);
+	}
 	for (size_t i = 0; i < count; i++) {
 		pthread_join(workers[i].thread, NULL);
-		machine_stop(workers[i].machine, -1, &ignored);
+		death = death ?: workers[i].death;
 	}
-	for (size_t i = next; i < survey->items.count; i++)
-		survey->items.items[i] = (struct survey_item){ survey->items.items[i].job,
-							       .failure = "the kernel has died",
-							       .death = count ? NULL :
-										model.death };
-	progress_count(0, 0);
+	for (size_t i = next; i < survey->items.count; i++) {
+		survey->items.items[i].failure = "the kernel has died";
+		survey->items.items[i].death = death;
+	}
 	progress_clear();
 }

@@ -9,16 +9,24 @@ struct survey_item {
 	const struct job *job;
 	double instructions; /* the mean of the operations that were traced */
 	struct numbers lengths; /* of each of those, as far as they repeat from boot to boot */
-	struct profile *profile; /* if the survey is detailed */
+	struct profile *profile; /* of a detailed pass */
 	/* In place of those: */
 	const char *lack; /* what the kernel lacks to run it */
 	const char *failure;
 	const char *death; /* with that, the report of a kernel that has died or does not boot */
 };
 
+enum survey_pass {
+	PASS_FIRST,
+	PASS_SECOND, /* the same, on fresh boots */
+	PASS_DETAILED, /* with a profile and its lines */
+	NPASSES,
+};
+
 struct survey {
 	LIST_OF(struct survey_item) items;
-	bool is_detailed;
+	enum survey_pass pass;
+	size_t side; /* 0 for the parent, and 1 for the commit */
 };
 
 /* Fills in the item's figures from a profile. */
