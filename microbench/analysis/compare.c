@@ -48,8 +48,6 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 			   const struct change *change)
 {
 	const struct unit *unit = pair->before_result->unit;
-	const double clock_step = comparison->before->environment.clock_step;
-	const double difference = fabs(change->percent) / 100 * pair->before->value;
 	const uint32_t tail = pair->before->stats.summary.p90;
 	const uint32_t new_tail = pair->after->stats.summary.p90;
 
@@ -57,20 +55,32 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 		texts_add(&comparison->warnings,
 			  "%s: the counts differ from boot to boot, so the change is not exact",
 			  pair->name);
-	if (change->method == METHOD_EXACT) {
-		if (change->verdict == VERDICT_SAME && change->figure == FIGURE_TYPICAL &&
-		    tail != new_tail)
-			texts_add(
-				&comparison->warnings,
-				"%s: the median is the same, but the 90th percentile goes from %u to %u",
-				pair->name, tail, new_tail);
-	} else if (change->verdict != VERDICT_SAME && !unit->is_exact && difference > 0 &&
-		   difference < clock_step) {
+	if (change->method == METHOD_EXACT && change->verdict == VERDICT_SAME &&
+	    change->figure == FIGURE_TYPICAL && tail != new_tail)
+		texts_add(&comparison->warnings,
+			  "%s: the median is the same, but the 90th percentile goes from %u to %u",
+			  pair->name, tail, new_tail);
+}
+
+/* In one warning, since a small patch on a common path can have this in every scenario. */
+static void warn_of_clock(struct comparison *comparison)
+{
+	const double clock_step = comparison->before->environment.clock_step;
+	const char *names = "";
+
+	if (result_set_first(comparison->before)->unit->is_exact)
+		return;
+	list_for_each(change, &comparison->changes) {
+		const double difference = fabs(change->percent) / 100 * change->before.value;
+
+		if (change->verdict != VERDICT_SAME && difference > 0 && difference < clock_step)
+			names = pool_join(names, ", ", change->name);
+	}
+	if (*names)
 		texts_add(
 			&comparison->warnings,
 			"%s: the difference is less than the clock's step of %.0f, so single samples cannot show it",
-			pair->name, clock_step);
-	}
+			names, clock_step);
 }
 
 static struct change_side side_of(const struct result *result, const struct metric *metric,
@@ -288,6 +298,7 @@ struct comparison *compare_results(const struct result_set *before, const struct
 			     of_kernels || took_turns(comparison), &comparison->warnings);
 	if (compare_scenarios(comparison, err))
 		return NULL;
+	warn_of_clock(comparison);
 	warn_of_method(comparison);
 	return comparison;
 }

@@ -133,7 +133,7 @@ static int ab(void *own, const struct arguments *arguments, struct srv6_error *e
 	explained = *comparison;
 	explained.output_differences = ab_pass_differences(suite, &behaviour);
 	if (are_alike(before, after) && !suite->after)
-		note("both sides are the same kernel, so any difference is noise");
+		note("both sides are the same kernel, so any difference is noise; '--rev HEAD --rev .' would measure a tree's uncommitted edits");
 	else
 		causes_add(&explained, suite, before, after);
 	return output_verdict(&explained, &options->output, err);

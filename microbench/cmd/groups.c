@@ -32,8 +32,19 @@ static int parse_revision(const struct option_row *row, const char *word, void *
 			  struct srv6_error *err)
 {
 	struct machine_choice *choice = (void *)((char *)member - MACHINE_AT(revs));
+	struct texts series = {};
 
-	return parse_texts(row, word, strstr(word, "..") ? &choice->patches : member, err);
+	if (!*word)
+		return srv6_bad_input(err,
+				      "--rev is empty; '.' is the tree with its uncommitted edits");
+	if (!strstr(word, ".."))
+		return parse_texts(row, word, member, err);
+	/* Any patches lie on top of it. */
+	*list_append(&series) = word;
+	list_for_each(patch, &choice->patches)
+		*list_append(&series) = *patch;
+	choice->patches = series;
+	return 0;
 }
 
 const struct option_row machine_group[] = {

@@ -240,7 +240,8 @@ static void conclude(struct reviewed_commit *commit)
 	qsort(commit->causes.items, commit->causes.count, sizeof(*commit->causes.items), by_share);
 	list_for_each(count, &commit->counts)
 		if (count->has_changed)
-			texts_add(&names, "%s %+.1f%%", count->scenario, count_percent(count));
+			texts_add(&names, "%s %+.*f%%", count->scenario,
+				  fabs(count_percent(count)) < 1 ? 2 : 1, count_percent(count));
 	if (commit->failures.count)
 		review_fail(commit, STAGE_COUNT, COMMIT_BROKEN,
 			    pool_printf("%zu scenario%s no longer verif%s", commit->failures.count,

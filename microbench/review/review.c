@@ -17,7 +17,7 @@ struct reviewer {
 	struct memos memos;
 	/* The series so far without its broken commits, and their numbers. */
 	struct source_tree sound;
-	const char *left_out;
+	struct texts left_out;
 };
 
 void review_fail(struct reviewed_commit *commit, enum review_stage stage, enum commit_status status,
@@ -39,6 +39,12 @@ static void init_commit(struct reviewed_commit *commit, uint32_t number, const c
 	commit->checks.items = pool_alloc(1, sizeof(*commit->checks.items));
 	commit->causes.items = pool_alloc(1, sizeof(*commit->causes.items));
 	commit->changes.items = pool_alloc(1, sizeof(*commit->changes.items));
+}
+
+static const char *left_out_text(const struct reviewer *reviewer)
+{
+	return pool_printf("commit%s %s", reviewer->left_out.count > 1 ? "s" : "",
+			   texts_join(&reviewer->left_out, ", "));
 }
 
 static void report(const struct reviewer *reviewer, struct reviewed_commit *commit,
@@ -99,8 +105,8 @@ static int build_without_broken(const struct reviewer *reviewer, const struct pa
 	if (build(reviewer, &moved.before, &subject->sides[0], err) ||
 	    build(reviewer, &moved.after, &subject->sides[1], err))
 		return err->errnum == NOT_COMPILED ? false : -1;
-	texts_add(&subject->commit->notes, "It is reviewed without the broken commit %s",
-		  reviewer->left_out);
+	texts_add(&subject->commit->notes, "It is reviewed without the broken %s",
+		  left_out_text(reviewer));
 	return true;
 }
 
@@ -112,12 +118,11 @@ static int build_as_it_is(const struct reviewer *reviewer, const struct patch *p
 	int ret;
 
 	if (build(reviewer, &patch->before, &subject->sides[0], err)) {
-		if (!*reviewer->left_out || err->errnum != NOT_COMPILED)
+		if (!reviewer->left_out.count || err->errnum != NOT_COMPILED)
 			return srv6_context(err, "the parent of commit %u", commit->number);
-		texts_add(
-			&commit->notes,
-			"Its parent does not build, so it is compared with the series without commit %s",
-			reviewer->left_out);
+		texts_add(&commit->notes,
+			  "Its parent does not build, so it is compared with the series without %s",
+			  left_out_text(reviewer));
 		if (build(reviewer, &reviewer->sound, &subject->sides[0], err))
 			return -1;
 	}
@@ -157,7 +162,7 @@ static int build_commit(const struct reviewer *reviewer, const struct patch *pat
 			struct subject *subject, struct srv6_error *err)
 {
 	struct reviewed_commit *commit = subject->commit;
-	const int is_built = *reviewer->left_out ?
+	const int is_built = reviewer->left_out.count ?
 				     build_without_broken(reviewer, patch, subject, err) :
 				     false;
 	size_t warnings;
@@ -186,7 +191,7 @@ static int run_stage(const struct reviewer *reviewer, struct subject *subject,
 	struct reviewed_commit *commit = subject->commit;
 
 	if (stages[stage](subject, err) && blame_build(commit, stage, err)) {
-		if (!*reviewer->left_out)
+		if (!reviewer->left_out.count)
 			return -1;
 		*list_append(&commit->failures) = storable_text(console_headline_of(err->text));
 		commit->log = storable_text(err->text);
@@ -238,14 +243,13 @@ static int review_commit(struct reviewer *reviewer, const struct patch *patch, u
 		return -1;
 
 	if (commit->status == COMMIT_BROKEN) {
-		reviewer->left_out = pool_join(reviewer->left_out, " and ",
-					       pool_printf("%u", number));
+		texts_add(&reviewer->left_out, "%u", number);
 		return 0;
 	}
 	reviewer->sound = *subject.sides[1].request.source;
 	/* A commit that could not be made without them has them in its source, and may have repaired them. */
 	if (streq(reviewer->sound.tree, patch->after.tree))
-		reviewer->left_out = "";
+		reviewer->left_out = (struct texts){};
 	return 0;
 }
 
@@ -258,13 +262,13 @@ static int review_whole(struct reviewer *reviewer, const struct patch_series *se
 				   .commit = whole };
 	const char *title = "the whole series";
 
-	if (*reviewer->left_out)
-		title = pool_printf("the series without commit %s", reviewer->left_out);
+	if (reviewer->left_out.count)
+		title = pool_printf("the series without %s", left_out_text(reviewer));
 	init_commit(whole, 0, title);
 	progress_set_prefix("all: ");
 	report(reviewer, whole, NSTAGES);
 	if (build(reviewer, &series->base, &subject.sides[0], err) ||
-	    build(reviewer, *reviewer->left_out ? &reviewer->sound : &series->tip,
+	    build(reviewer, reviewer->left_out.count ? &reviewer->sound : &series->tip,
 		  &subject.sides[1], err) ||
 	    run_stages(reviewer, &subject, err))
 		return -1;
@@ -319,7 +323,7 @@ static int review_commits(struct reviewer *reviewer, const struct patch_series *
 
 int review_run(struct review_options *options, struct review *review, struct srv6_error *err)
 {
-	struct reviewer reviewer = { options, review, .left_out = "" };
+	struct reviewer reviewer = { options, review };
 	const struct patch_series *series;
 
 	reviewer.suite = review_suite_make(options->scenarios, &options->suite, err);

@@ -125,6 +125,8 @@ fi
 
 if [[ -n $tree ]]; then
 	read_store "$name"
+	# A read-only store has only the trees that were built before.
+	store_git cat-file -e "$tree" 2>/dev/null || need_writable 'a build of this source'
 elif [[ -n $must_build ]]; then
 	open_store
 	resolve_source "$name" "$revision"

@@ -8,15 +8,18 @@ SUBJECT='seg6: print <script>alert("#1")</script> & more'
 REVIEW=(srv6bench review five~5..five --kernel "$TREE" --no-sanitizers)
 
 commit_patch() {
-	in_tree apply "${@:3}" "$PATCHES/$2.patch"
+	in_tree apply "$PATCHES/$2.patch"
 	in_tree commit -qam "$1"
 }
 
 # The two broken commits are in the middle, where they would hide those after them.
 make_series() {
 	! in_tree rev-parse -q --verify five >/dev/null || return 0
-	commit_patch 'the base' no-input-cache
-	commit_patch faster no-input-cache -R
+	sed -i '/^static int seg6_do_srh(/,/^}/s/^\tswitch (tinfo->mode) {/\tfor (int i = 0; i < 400; i++)\n\t\tbarrier();\n&/' \
+		"$TREE/net/ipv6/seg6_iptunnel.c"
+	in_tree commit -qam 'the base'
+	in_tree checkout -q base -- net
+	in_tree commit -qm faster
 	echo 'not C' >>"$TREE/net/ipv6/seg6_local.c"
 	in_tree commit -qam 'does not compile'
 	commit_patch slower slow-insert
@@ -82,4 +85,11 @@ make_series() {
 	run -0 --separate-stderr srv6bench review --json
 	holds '.commits | length == 1 and .[0].subject == "uncommitted edits" and .[0].instructions == []'
 	holds '.commits[0].untested_lines | length == 1 and (.[0] | startswith("net/tipc/core.c: not built"))'
+}
+
+@test "explain compares HEAD with the uncommitted edits" {
+	in_tree apply "$PATCHES/always-expand.patch"
+	run -0 --separate-stderr srv6bench explain encap --on uml --kernel "$TREE" --rev HEAD --rev . --json
+	holds '.difference.functions | any(.function == "pskb_expand_head" and .before == 0)'
+	holds '.results[1].environment.source | endswith("with uncommitted edits")'
 }
