@@ -194,12 +194,16 @@ static void set_sending_options(struct generator *gen, int family)
 /* The SYN has the MSS that the route's headroom leaves. The socket closes before it sends another. */
 static void start_connection(struct generator *gen, const struct srv6_addr *destination)
 {
-	/* Under the default policy, newer kernels choose a connection's path by a random number. */
-	if (gen->has_multipath && destination->family == AF_INET6)
-		add_sysctl(gen, "net/ipv6/fib_multipath_hash_policy=1");
+	/* A TCP socket has a random hash. Under the other policies that can choose among a route's paths. */
+	if (gen->has_multipath) {
+		add_sysctl(gen, "net/ipv4/fib_multipath_hash_policy=0");
+		add_sysctl(gen, "net/ipv6/fib_multipath_hash_policy=2");
+	}
 	connect_socket(gen, SOCKET_SENDER, *destination);
 	add_step(gen, &(struct packed_step){ STEP_CLOSE, .arguments = { SOCKET_SENDER } }, NULL,
 		 "socket %u closes", SOCKET_SENDER);
+	if (gen->has_multipath)
+		add_sysctl(gen, "net/ipv6/fib_multipath_hash_policy=0");
 }
 
 void send_locally(struct generator *gen, struct srv6_addr destination)
