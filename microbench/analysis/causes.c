@@ -17,24 +17,47 @@ static bool is_same_line(const struct source_line *a, const struct source_line *
 	return a->line == b->line && streq(basename(a->file), basename(b->file));
 }
 
-/*
- * Totals are never added up, since one copy of an inlined line may call another. So each line of the
- * earlier side is paired with one of the later side, in the same function, or stands alone.
- */
-static struct line_change *partner_of(struct line_changes *changes, const struct source_line *line)
+/* A line of the later side that has no partner yet, in the same function unless `anywhere`; or NULL. */
+static struct line_change *partner_of(struct line_changes *changes, const struct source_line *line,
+				      bool anywhere)
 {
-	struct line_change *alone;
-
 	for (size_t i = 0; i < changes->count; i++) {
 		struct line_change *change = &changes->items[i];
 
-		if (!change->before && streq(change->line->within, line->within) &&
+		if (!change->before && (anywhere || streq(change->line->within, line->within)) &&
 		    is_same_line(change->line, line))
 			return change;
 	}
-	alone = list_append(changes);
-	alone->line = line;
-	return alone;
+	return NULL;
+}
+
+static void add_before(struct line_change *change, const struct source_line *line)
+{
+	change->line = change->line ?: line;
+	change->before = line->total;
+	change->own_change -= line->self;
+}
+
+/*
+ * Totals are never added up, since one copy of an inlined line may call another. So each line of the
+ * earlier side is paired with one of the later side, or stands alone. Those in the same function are
+ * paired first, and then those that the compiler has inlined elsewhere.
+ */
+static void pair_lines(struct line_changes *all, const struct profile *before)
+{
+	LIST_OF(const struct source_line *) unpaired = {};
+
+	list_for_each(line, &before->lines) {
+		struct line_change *partner = partner_of(all, line, false);
+
+		if (partner)
+			add_before(partner, line);
+		else
+			*list_append(&unpaired) = line;
+	}
+	for (size_t i = 0; i < unpaired.count; i++)
+		add_before(partner_of(all, unpaired.items[i], true) ?: list_append(all),
+			   unpaired.items[i]);
 }
 
 static bool is_cause(const struct line_change *change)
@@ -75,12 +98,7 @@ struct line_changes causes_by_line(const struct profile *before, const struct pr
 		*list_append(&all) = (struct line_change){ .line = line,
 							   .after = line->total,
 							   .own_change = line->self };
-	list_for_each(line, &before->lines) {
-		struct line_change *change = partner_of(&all, line);
-
-		change->before = line->total;
-		change->own_change -= line->self;
-	}
+	pair_lines(&all, before);
 	list_for_each(change, &all)
 		if (change->before != change->after && is_cause(change) &&
 		    is_cause_over_all_copies(&all, change->line))

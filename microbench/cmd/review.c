@@ -178,7 +178,7 @@ static const struct field series_fields[] = {
 };
 
 static int list_series(const struct options *options, const struct arguments *arguments,
-		       struct kernel_request *request, struct srv6_error *err)
+		       struct review_options *wanted, struct srv6_error *err)
 {
 	static const char *const of_results[] = { "tap", "format", "html", "output", NULL };
 	const struct patch_series *series;
@@ -186,14 +186,15 @@ static int list_series(const struct options *options, const struct arguments *ar
 
 	if (options_refuse(arguments, of_results, "with --dry-run", err))
 		return -1;
-	series = kernel_request_read_series(request, true, err);
+	series = review_read(wanted, NULL, err);
 	if (!series)
 		return -1;
 	if (options->output.format == OUTPUT_JSON)
 		return fields_print(series_fields, series, err);
 	printf("base: %s\n", source_tree_text(&series->base));
 	list_for_each(patch, &series->commits)
-		printf("[%zu/%zu] %s\n", ++number, series->commits.count, patch->subject);
+		if (++number == options->machine.commit || !options->machine.commit)
+			printf("[%zu/%zu] %s\n", number, series->commits.count, patch->subject);
 	return SRV6_DONE;
 }
 
@@ -227,17 +228,23 @@ static int review(void *own, const struct arguments *arguments, struct srv6_erro
 	    sort_operands(arguments->operands, &options->machine, &scenarios, err) ||
 	    choose_machine(options, arguments, &wanted.machine, err))
 		return -1;
-	if (options->only_lists)
-		return list_series(options, arguments, &wanted.machine.request, err);
 	wanted.suite = options->suite;
 	wanted.suite.is_bare = true;
 	wanted.scenarios = (char *const *)scenarios.items;
 	wanted.arg = &printing;
+	if (options->only_lists)
+		return list_series(options, arguments, &wanted, err);
 	if (review_run(&wanted, &found, err) || output_review(&found, options, err))
 		return -1;
 	list_for_each(commit, &found.commits)
 		if (commit->status != COMMIT_OK)
 			return SRV6_FOUND;
+	list_for_each(commit, &found.commits)
+		if (commit->is_unjudged)
+			return srv6_refused(
+				err, 0,
+				"these measurements cannot rule out a regression in commit %u",
+				commit->number);
 	return SRV6_DONE;
 }
 

@@ -89,7 +89,7 @@ static struct texts with_one_more(const struct texts *names, const char *name)
 	return longer;
 }
 
-/* Until the last commit has been read, the tip has the names of the patches so far. */
+/* Each patch that is read adds its name to those of the tip. */
 static void take_commit(char **lines, struct patch_series *series)
 {
 	const size_t count = series->commits.count;

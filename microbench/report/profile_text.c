@@ -289,6 +289,8 @@ void print_profiles(const struct profiles *profiles, const struct profile_view *
 
 void print_cause_rows(const struct cause *cause, const char *machine, size_t most_lines)
 {
+	if (cause->functions.count)
+		printf("%8s %8s %8s\n", "change", "before", "after");
 	print_function_changes(cause, machine_kind_named(machine), CAUSE_ROWS, CAUSE_NAME_COLUMNS);
 	for (size_t i = 0; i < cause->lines.count && i < most_lines; i++) {
 		const struct line_cause *line = &cause->lines.items[i];

@@ -159,7 +159,10 @@ static int put_scenario(FILE *page, const struct reviewed_commit *commit, const 
 {
 	const struct instruction_count *count = find_changed(commit, scenario);
 	char *const names[] = { pool_printf("%s", scenario), NULL };
-	struct document times = { .comparison = commit->comparison };
+	const bool was_repeated = commit->repeated &&
+				  result_set_find(commit->repeated->before, scenario);
+	struct document times = { .comparison = was_repeated ? commit->repeated :
+							       commit->comparison };
 	/* The largest change is open at first. */
 	const bool is_open = commit->causes.count &&
 			     streq(commit->causes.items[0].scenario, scenario);

@@ -179,6 +179,8 @@ static void print_rows(const struct review *review, const struct reviewed_commit
 	}
 	if (!commit->changes.count || commit->failures.count)
 		printf("%7s%s\n", "", commit_remark(commit));
+	if (commit->failures.count > 1)
+		printf("%7sand %zu more failures\n", "", commit->failures.count - 1);
 	if (commit->warnings.count)
 		printf("%7s%s\n", "", commit->stages[STAGE_BUILD].summary);
 	if (commit->untested_lines.count)
@@ -244,8 +246,11 @@ void print_review_for_commits(const struct review *review)
 	}
 	if (review->commits.count == 1)
 		return;
-	printf("# [0/%u] for the cover letter%s\n\n", review->length,
-	       review->series ? pool_printf(": %s", whole->subject) : "");
+	printf("# [0/%u] for the cover letter", review->length);
+	if (whole)
+		printf(": %s",
+		       review->series ? whole->subject : "its one commit that is not broken");
+	puts("\n");
 	if (whole)
 		print_block(whole);
 	else

@@ -48,6 +48,10 @@ const char *disturbance_sentence(const struct result_set *set)
 	}
 	if (!sum.repeats && !sum.disturbed)
 		return NULL;
+	if (!sum.repeats)
+		return pool_printf("The machine was busy during %" PRIu64 " of the %" PRIu64
+				   " rounds.",
+				   sum.disturbed, sum.rounds);
 	return pool_printf("The machine was busy: disturbed rounds were repeated %" PRIu64
 			   " times, and %" PRIu64 " of the %" PRIu64 " stayed disturbed.",
 			   sum.repeats, sum.disturbed, sum.rounds);

@@ -12,7 +12,7 @@
 
 /* A change of less than this share needs the second pass. */
 #define SMALL_CHANGE 0.01
-/* The clock cannot leave out what a request spends in the allocators, so a share of that is allowed for. */
+/* An emulator's clock counts a request's time in the allocators too, which varies by up to this share. */
 #define CLOCK_TOLERANCE 0.01
 
 static const struct field length_field = { "", &field_real };
@@ -23,6 +23,7 @@ static const struct field item_fields[] = {
 	{ "instructions", &field_real, offsetof(struct survey_item, instructions) },
 	{ "lack", &field_text, offsetof(struct survey_item, lack), OPTIONAL },
 	{ "failure", &field_text, offsetof(struct survey_item, failure), OPTIONAL },
+	{ "untried", &field_flag, offsetof(struct survey_item, is_untried) },
 	{ "death", &field_text, offsetof(struct survey_item, death), OPTIONAL },
 	{},
 };
@@ -205,12 +206,13 @@ static struct job_list choose_countable(struct subject *subject)
 	return jobs;
 }
 
-/* Returns whether the commit's kernel has survived, or -1 if the parent's can run nothing. */
+/* Returns whether the commit's kernel has survived, or -1 if the parent's cannot be used. */
 static int survey_both(struct subject *subject, const struct job_list *jobs, enum survey_pass pass,
 		       struct survey surveys[2], struct srv6_error *err)
 {
 	struct reviewed_commit *commit = subject->commit;
 	pid_t children[2];
+	bool has_untried = false;
 	size_t failed = 0;
 
 	for (size_t side = 0; side < 2; side++) {
@@ -220,9 +222,11 @@ static int survey_both(struct subject *subject, const struct job_list *jobs, enu
 	for (size_t side = 0; side < 2; side++)
 		if (finish_survey(subject, children[side], jobs, &surveys[side], err))
 			return -1;
-	list_for_each(item, &surveys[0].items)
+	list_for_each(item, &surveys[0].items) {
 		failed += item->failure != NULL;
-	if (failed && failed == jobs->count && pass == PASS_FIRST)
+		has_untried |= item->is_untried;
+	}
+	if (has_untried || (failed && failed == jobs->count && pass == PASS_FIRST))
 		return srv6_refused(err, 0, "%s",
 				    death_in(&surveys[0]) ?: surveys[0].items.items[0].failure);
 	if (!death_in(&surveys[1]) || death_in(&surveys[0]))

@@ -100,8 +100,6 @@ static int build_without_broken(const struct reviewer *reviewer, const struct pa
 	if (patch_move(patch, &reviewer->sound, reviewer->options->machine.request.name, &moved,
 		       err))
 		return err->status == SRV6_BAD_INPUT ? false : -1;
-	if (streq(moved.after.tree, moved.before.tree))
-		return false;
 	if (build(reviewer, &moved.before, &subject->sides[0], err) ||
 	    build(reviewer, &moved.after, &subject->sides[1], err))
 		return err->errnum == NOT_COMPILED ? false : -1;
@@ -117,6 +115,9 @@ static int build_as_it_is(const struct reviewer *reviewer, const struct patch *p
 	pid_t counter;
 	int ret;
 
+	if (reviewer->left_out.count)
+		texts_add(&commit->notes, "It needs the broken %s, and so is reviewed as it stands",
+			  left_out_text(reviewer));
 	if (build(reviewer, &patch->before, &subject->sides[0], err)) {
 		if (!reviewer->left_out.count || err->errnum != NOT_COMPILED)
 			return srv6_context(err, "the parent of commit %u", commit->number);
@@ -179,7 +180,10 @@ static int build_commit(const struct reviewer *reviewer, const struct patch *pat
 	return 0;
 }
 
-/* A stage fails by itself only if the parent cannot be used. That is an earlier commit's fault, or ours. */
+/*
+ * A stage returns an error if a build fails or the parent cannot be used. After a broken commit, that
+ * makes this commit broken too. With no broken commit, it ends the review.
+ */
 static int run_stage(const struct reviewer *reviewer, struct subject *subject,
 		     enum review_stage stage, struct srv6_error *err)
 {
@@ -217,7 +221,7 @@ static int run_stages(const struct reviewer *reviewer, struct subject *subject,
 	}
 	if (run_stage(reviewer, subject, STAGE_COUNT, err))
 		return -1;
-	/* The checks say more about a wrong packet, but nothing more about a kernel that dies. */
+	/* The checks say more about a wrong packet, but not about a kernel that has died and left a log. */
 	if (commit->number && !commit->log && run_stage(reviewer, subject, STAGE_CHECK, err))
 		return -1;
 	if (commit->status == COMMIT_BROKEN || !subject->to_time.count)
@@ -265,6 +269,10 @@ static int review_whole(struct reviewer *reviewer, const struct patch_series *se
 	if (reviewer->left_out.count)
 		title = pool_printf("the series without %s", left_out_text(reviewer));
 	init_commit(whole, 0, title);
+	list_for_each(commit, &reviewer->review->commits)
+		if (commit->status == COMMIT_BROKEN && !reviewer->left_out.count)
+			texts_add(&whole->notes, "It includes the broken commit %u",
+				  commit->number);
 	progress_set_prefix("all: ");
 	report(reviewer, whole, NSTAGES);
 	if (build(reviewer, &series->base, &subject.sides[0], err) ||
@@ -321,22 +329,29 @@ static int review_commits(struct reviewer *reviewer, const struct patch_series *
 	return sound > 1 ? review_whole(reviewer, series, err) : 0;
 }
 
+const struct patch_series *review_read(struct review_options *options, const struct suite **suite,
+				       struct srv6_error *err)
+{
+	const struct suite *all = review_suite_make(options->scenarios, &options->suite, err);
+
+	if (!all || measure_check(all, &options->machine, err))
+		return NULL;
+	if (suite)
+		*suite = all;
+	return kernel_request_read_series(&options->machine.request, true, err);
+}
+
 int review_run(struct review_options *options, struct review *review, struct srv6_error *err)
 {
 	struct reviewer reviewer = { options, review };
-	const struct patch_series *series;
+	const struct patch_series *series = review_read(options, &reviewer.suite, err);
 
-	reviewer.suite = review_suite_make(options->scenarios, &options->suite, err);
-	if (!reviewer.suite || measure_check(reviewer.suite, &options->machine, err))
-		return -1;
-	series = kernel_request_read_series(&options->machine.request, true, err);
 	if (!series ||
 	    memos_open(&reviewer.memos, setting_of(options), options->starts_afresh, err))
 		return -1;
 	*review = (struct review){ source_tree_text(&series->base), options->machine.kind->name,
 				   options->threshold, series->commits.count };
 	reviewer.sound = series->base;
-	note("reviewing %zu commit%s on %s, --on %s", series->commits.count,
-	     series->commits.count == 1 ? "" : "s", review->base, review->machine);
+	note("the base is %s, and the machine is %s", review->base, review->machine);
 	return review_commits(&reviewer, series, err);
 }

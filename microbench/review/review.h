@@ -56,6 +56,8 @@ struct reviewed_commit {
 	struct causes causes; /* of the scenarios that changed, the largest change first */
 	struct changes changes; /* in time */
 	const struct comparison *comparison; /* that has them; NULL if nothing was timed */
+	const struct comparison *repeated; /* of the scenarios that were timed again, or NULL */
+	bool is_unjudged; /* a scenario has neither a count nor a verdict */
 };
 
 struct review {
@@ -80,6 +82,9 @@ struct review_options {
 	void *arg;
 };
 
+/* Checks the scenarios and reads the series, but builds nothing. `suite` may be NULL. */
+const struct patch_series *review_read(struct review_options *options, const struct suite **suite,
+				       struct srv6_error *err);
 /* Fails only if the input is bad, or if the base or this machine cannot be used. */
 int review_run(struct review_options *options, struct review *review, struct srv6_error *err);
 /* To stdout if path is NULL. */

@@ -9,7 +9,7 @@
 #define TABLE_ROUTES 2000
 /* A dump is traced whole. */
 #define DUMPED_ROUTES 8
-/* That are verified in each table, and of which a few are traced. */
+/* So many addresses are verified in each table. A few of them are traced. */
 #define ADDRESSES 1024
 
 /* Paths that are common in practice, and that no entry takes with its default keys. */

@@ -42,19 +42,16 @@ static bool depends_on_history(const char *function)
 void survey_item_take(struct survey_item *item, const struct profile *profile)
 {
 	const bool is_request = item->job->scenario.runner == RUNNER_NETLINK;
-	uint32_t skipped_below = UINT32_MAX;
+	const struct call *varying = NULL; /* the call that we are inside, if its cost varies */
 
 	item->instructions = profile->counts.instructions;
 	list_for_each(call, &profile->calls) {
-		if (call->depth > skipped_below)
+		if (varying && call->depth > varying->depth)
 			continue;
+		varying = is_request && depends_on_history(call->function) ? call : NULL;
 		if (call->depth == 0)
 			*list_append(&item->lengths) = 0;
-		skipped_below = is_request && depends_on_history(call->function) ? call->depth :
-										   UINT32_MAX;
-		item->lengths.items[item->lengths.count - 1] += skipped_below == UINT32_MAX ?
-									call->self :
-									1;
+		item->lengths.items[item->lengths.count - 1] += varying ? 1 : call->self;
 	}
 }
 
@@ -187,6 +184,7 @@ void survey_run(struct survey *survey, const struct machine_options *machine)
 	for (size_t i = next; i < survey->items.count; i++) {
 		survey->items.items[i].failure = "the kernel has died";
 		survey->items.items[i].death = death;
+		survey->items.items[i].is_untried = true;
 	}
 	progress_clear();
 }

@@ -8,12 +8,15 @@
 struct survey_item {
 	const struct job *job;
 	double instructions; /* the mean of the operations that were traced */
-	struct numbers lengths; /* of each of those, as far as they repeat from boot to boot */
+	/* The instructions of each of those operations, less any that vary from boot to boot. */
+	struct numbers lengths;
 	struct profile *profile; /* of a detailed pass */
 	/* In place of those: */
 	const char *lack; /* what the kernel lacks to run it */
 	const char *failure;
-	const char *death; /* with that, the report of a kernel that has died or does not boot */
+	bool is_untried; /* since every guest had died */
+	const char
+		*death; /* with a failure, the report of a kernel that has died or does not boot */
 };
 
 enum survey_pass {

@@ -105,6 +105,7 @@ static int time_again(struct subject *subject, struct comparison *comparison,
 	second = time_scenarios(subject, names, "again", err);
 	if (!second)
 		return -1;
+	subject->commit->repeated = second;
 	for (size_t i = 0; i < comparison->changes.count; i++) {
 		struct change *change = &comparison->changes.items[i];
 		const struct change *repeated = changes_find(&second->changes, change->name);
@@ -133,10 +134,12 @@ static void conclude(const struct subject *subject)
 	}
 	list_for_each(name, &unjudged) {
 		const struct change *change = changes_find(&commit->changes, *name);
+		const bool is_counted = change && commit_count_of(commit, change);
 
-		texts_add(&commit->notes,
-			  "%s is judged by its instructions, since its times are too vague", *name);
-		slower += change && has_more_instructions(subject, change);
+		texts_add(&commit->notes, "%s %s, since its times are too vague", *name,
+			  is_counted ? "is judged by its instructions" : "has no verdict");
+		slower += is_counted && has_more_instructions(subject, change);
+		commit->is_unjudged |= !is_counted;
 	}
 	summary = pool_printf("%zu faster, and %zu slower by more than %g%%", faster, slower,
 			      subject->options->threshold);

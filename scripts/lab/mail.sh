@@ -4,7 +4,7 @@
 # splits and decodes the mail. Each patch is a place in these arrays.
 
 diffs=() subjects=() names=()
-# Revisions on which the patches say that they were made, the likeliest first.
+# Revisions on which the patches say that they were made.
 stated_bases=()
 
 # No kernel source has a carriage return, but a patch that was saved from a mail may.
@@ -17,81 +17,114 @@ has_diff() {
 	grep -qaE '^(diff --git |\+\+\+ )' "$1"
 }
 
-# decode_mail MAIL FILE: makes MAIL.diff. Prints "NUMBER MAIL SUBJECT", unless it is no patch.
+# A reply may suggest a change, but is no part of the series. In any language, it has a word before the tag.
+is_reply() {
+	[[ ${1,,} =~ ^(re:|[^[]*:\ *\[[^]]*patch) && ${1,,} != fw?(d):* ]]
+}
+
+# decode_mail MAIL FILE: makes MAIL.diff. Prints "N/TOTAL MAIL SUBJECT" for a patch or a cover letter,
+# with -/- where it has no number.
 decode_mail() {
-	local subject number=- numbered='^\[[^]]*\b0*([0-9]+)/[0-9]+\b[^]]*\]'
+	local subject tags number=-/- leading='^(\[[^]]*\] *)*' numbered='\b0*([0-9]+)/0*([0-9]+)\b'
 
 	subject=$(store_git mailinfo -k --quoted-cr=strip "$1.text" "$1.rest" <"$1" 2>"$scratch/log" |
 		sed -n '/^Subject: /{s///; s/[[:cntrl:]]/ /g; p}') ||
 		fail 1 "cannot decode the mail in $2: $(head -n 1 "$scratch/log")"
 	clean_text <"$1.rest" >"$1.diff"
-	# A reply may suggest a change, but is no part of the series.
-	[[ ${subject,,} != re:* ]] || return 0
-	[[ ! $subject =~ $numbered ]] || number=${BASH_REMATCH[1]}
-	if has_diff "$1.diff"; then
-		echo "$number ${1##*/} $(sed -E 's/^(\[[^]]*\] *)*//' <<<"$subject")"
-	elif [[ $number != [0-] ]]; then
-		fail 1 "the mail \"$subject\" in $2 has no diff; it may be cut off"
+	[[ $subject =~ $leading ]] && tags=${BASH_REMATCH[0]}
+	subject=${subject#"$tags"}
+	! is_reply "$subject" || return 0
+	[[ ! $tags =~ $numbered ]] || number=${BASH_REMATCH[1]}/${BASH_REMATCH[2]}
+	(($(grep -caE '^commit [0-9a-f]{40}' "$1") < 2)) ||
+		fail 1 "$2 is the output of git log, whose commits are in reverse; use git format-patch --stdout, or a range"
+	if [[ $number == 0/* ]] || has_diff "$1.diff"; then
+		echo "$number ${1#"$scratch/"} $subject"
+	elif [[ $number != -/- ]]; then
+		fail 1 "the mail \"$tags$subject\" in $2 has no diff; it may be cut off"
 	fi
 }
 
-# The mails of a thread arrive in any order. Two series in one mailbox stay as they are.
-in_order() {
-	local numbers
-
-	numbers=$(cut -d ' ' -f 1 <<<"$1")
-	if [[ $numbers == *-* || -n $(sort <<<"$numbers" | uniq -d) ]]; then
-		echo "$1"
-	else
-		sort -n <<<"$1"
-	fi
-}
-
-read_patch_file() {
-	local folder listed='' mail subject name=${1##*/}
+# list_mails FILE: prints those lines for each of its mails.
+list_mails() {
+	local folder mail
 
 	[[ -r $1 ]] || fail 1 "cannot read the patch $1: permission denied"
 	folder=$(mktemp -d -p "$scratch")
 	zcat -f <"$1" 2>"$scratch/log" | clean_text | store_git mailsplit -b -o"$folder" &>/dev/null ||
 		fail 1 "cannot read the patch $1: it is empty or damaged"
-	for mail in "$folder"/*; do
-		listed+=$(decode_mail "$mail" "$1")$'\n' || exit
+	# A file with several mails cannot name them.
+	[[ -e $folder/0002 ]] || basename -- "$(title_of "$1")" >"$folder/name"
+	for mail in "$folder"/[0-9]*; do
+		decode_mail "$mail" "$(title_of "$1")"
 	done
+}
+
+# Of a file. One in the cache is a copy of a pipe.
+title_of() {
+	echo "${1/#"$cache"\/mail\/*/stdin}"
+}
+
+# check_numbers TITLE: the lines on stdin must be one version of one whole series, unless they are one mail.
+check_numbers() {
+	local problem
+
+	# shellcheck disable=SC2016 # the fields are awk's
+	problem=$(awk '
+		{ split($1, number, "/"); subject = $0; sub(/^[^ ]* [^ ]* /, "", subject) }
+		$1 == "-/-" && subject != "" && subjects[subject]++ { twice = "\"" subject "\"" }
+		$1 != "-/-" && seen[number[1]]++ { twice = "number " number[1] }
+		number[2] + 0 > total { total = number[2] + 0 }
+		END {
+			for (i = total; i > 0; i--)
+				if (!seen[i]) missing = i
+			if (twice) print "has two mails with " twice ", as of two versions; leave one in"
+			else if (missing && NR > 1) print "lacks patch " missing "/" total "; to take a part of a series, name its files"
+		}')
+	[[ -z $problem ]] || fail 1 "$1 $problem"
+}
+
+# The mails of a thread arrive in any order.
+in_order() {
+	if [[ $'\n'$1 == *$'\n-/-'* ]]; then echo "$1"; else sort -s -n <<<"$1"; fi
+}
+
+# add_mail NUMBER MAIL SUBJECT
+add_mail() {
+	local mail=$scratch/$2 name=''
+
 	mapfile -t -O "${#stated_bases[@]}" stated_bases < <(
-		cat /dev/null "$folder"/*.text "$folder"/*.rest | sed -nE 's/^base-commit: ([0-9a-f]{12,})$/\1/p'
+		sed -nE 's/^base-commit: ([0-9a-f]{12,})$/\1/p' "$mail.text" "$mail.diff"
+		[[ $1 == 0/* ]] || ((${#diffs[@]})) || sed -nE '1s/^From ([0-9a-f]{40}) .*/\1^/p' "$mail"
 	)
-	listed=$(sed '/^$/d' <<<"$listed")
-	[[ -n $listed ]] || return 0
-	# A file with several patches cannot name them, and nor can a copy of stdin.
-	[[ $listed != *$'\n'* && $1 != "$cache"/* ]] || name=''
-	while read -r _ mail subject; do
-		((${#diffs[@]})) || mapfile -t -O "${#stated_bases[@]}" stated_bases < <(
-			sed -nE '1s/^From ([0-9a-f]{40}) .*/\1^/p' "$folder/$mail"
-		)
-		diffs+=("$folder/$mail.diff")
-		subjects+=("${subject:-${name:-a patch with no subject}}")
-		names+=("${name:-${subjects[-1]}}")
-	done < <(in_order "$listed")
+	[[ $1 != 0/* ]] || return 0
+	[[ ! -f ${mail%/*}/name ]] || name=$(<"${mail%/*}/name")
+	diffs+=("$mail.diff")
+	subjects+=("${3:-${name:-a diff}}")
+	names+=("${name:-${subjects[-1]}}")
+}
+
+# list_word FILE|DIRECTORY
+list_word() {
+	local file
+
+	[[ -d $1 ]] || list_mails "$1"
+	for file in "${1%/}"/*; do
+		[[ ! -f $file || ! -s $file || $file == *@(~|.orig|.rej|.bak) ]] || list_mails "$file"
+	done
 }
 
 # read_patches FILE|DIRECTORY...: adds them to the arrays. Fails unless each has a patch or a cover letter.
 read_patches() {
-	local word file had=${#diffs[@]} before
+	local word listed number mail subject had=${#diffs[@]}
 
 	for word; do
-		before=${#diffs[@]}
 		[[ -e $word ]] || fail 1 "cannot read the patch $word: there is no such file"
-		if [[ ! -d $word ]]; then
-			read_patch_file "$word"
-			((${#diffs[@]} > before)) || zgrep -qa '^Subject: ' -- "$word" ||
-				fail 1 "${word/#"$cache"\/*/the input} holds no patch"
-			continue
-		fi
-		for file in "${word%/}"/*; do
-			[[ ! -f $file || ! -s $file || $file == *@(~|.orig|.rej|.bak) ]] || read_patch_file "$file"
-		done
-		((${#diffs[@]} > before)) || fail 1 "the directory $word holds no patch"
+		listed=$(list_word "$word") || exit
+		[[ -n $listed ]] || fail 1 "$(title_of "$word") holds no patch"
+		check_numbers "$(title_of "$word")" <<<"$listed"
+		while read -r number mail subject; do
+			add_mail "$number" "$mail" "$subject"
+		done < <(in_order "$listed")
 	done
-	(($# == 0 || ${#diffs[@]} > had)) ||
-		fail 1 "${1/#"$cache"\/*/the input} holds no patch, but only a cover letter or other mail"
+	(($# == 0 || ${#diffs[@]} > had)) || fail 1 "$(title_of "$1") holds no patch, but only a cover letter"
 }

@@ -112,37 +112,44 @@ add_range() {
 	tip_source=$source
 }
 
-# Patches from `git format-patch` are often of commits that the tree has already.
-use_stated_base() {
-	local stated
-
+# Whether all the patches apply to $tree, and are not there already.
+fits_tree() {
 	store_git read-tree "$tree" || store_is_damaged
-	if ! is_applied "${diffs[-1]}" && cat "${diffs[@]}" | store_git apply --cached --check 2>/dev/null; then
-		return 0
-	fi
-	for stated in "${stated_bases[@]}"; do
+	! is_applied "${diffs[-1]}" && cat "${diffs[@]}" | store_git apply --cached --check 2>/dev/null
+}
+
+# Patches from `git format-patch` or `git diff` are often of changes that the tree has already.
+find_base() {
+	local own_tree=$tree own_source=$source stated
+
+	! fits_tree || return 0
+	for stated in "${stated_bases[@]}" HEAD; do
 		git -C "$name" rev-parse -q --verify "$stated^{commit}" >/dev/null || continue
 		from_revision "$(realpath "$name")" "$stated"
-		return
+		! fits_tree || return 0
 	done
+	tree=$own_tree source=$own_source
 }
 
 add_base() {
 	resolve_source "$name" "$revision"
-	if [[ -z $revision ]] && ((${#stated_bases[@]})) && is_repository "$name"; then
-		use_stated_base
+	if [[ -z $revision ]] && ((${#diffs[@]} > base_count)) && is_repository "$name"; then
+		find_base
 	fi
 	start_from "$tree"
 	base_source=$source tip_source=$source base=$tree
 }
 
-has_edits() {
+# Adds the uncommitted edits as a commit, and fails if there are none. Untracked files alone are none.
+add_edits() {
 	local edited
 
 	from_work_tree "$(realpath "$name")"
 	edited=$tree
 	from_revision "$(realpath "$name")" HEAD
-	[[ -n $(store_git diff-tree -r --name-only --diff-filter=a "$tree" "$edited") ]] || return
+	[[ $tree != "$edited" ]] || return
+	! store_git diff-tree -r --quiet --diff-filter=a "$tree" "$edited" ||
+		! git -C "$name" diff-index --cached --quiet HEAD || return
 	start_from "$tree"
 	base_source=$source base=$tree
 	start_from "$edited"
@@ -157,7 +164,7 @@ add_own_work() {
 		fail 1 "give a series, or run this in a git repository of Linux; see srv6bench review --help"
 	fi
 	[[ -z $revision ]] || fail 1 "--rev is the base of patches, and none is given; a range is written $revision..HEAD"
-	! has_edits || return 0
+	! add_edits || return 0
 	upstream=$(git -C "$name" rev-parse --abbrev-ref '@{upstream}' 2>/dev/null) ||
 		fail 1 "$name has no uncommitted edits, and its branch has no upstream; give a range, such as HEAD~3..HEAD"
 	[[ $(git -C "$name" rev-list --count "$upstream..HEAD") != 0 ]] ||
@@ -172,8 +179,10 @@ shift $((4 + $4))
 
 ! is_path "$name" || [[ -d $name ]] || fail 1 "there is no directory '$name'"
 [[ -n $name || -z $here$revision ]] || use_here
-# This may take another lock, so it comes before the store's.
-[[ -n $name || (-n ${1-} && ! -e $1) || (-n $here && $# == 0) ]] || default_series
+# Files of patches with no tree apply to Debian's source. Choosing that takes another lock than the store's.
+if [[ -z $name && (-e ${1-} || ($# == 0 && -z $here)) ]]; then
+	default_series
+fi
 open_store
 read_patches "${base_words[@]}"
 base_count=${#diffs[@]}

@@ -46,7 +46,7 @@ refused() {
 	holds '.results[0].baseline.extra > 100'
 	cp "$EXAMPLES"/{netfilter.scenario,firewall.nft} .
 	echo 'send tcp dst=b::3 dport=23' >>netfilter.scenario
-	fails 2 'netfilter.scenario, line 9, to b::3: packets were dropped, in nf' counted netfilter.scenario
+	fails 2 'netfilter.scenario, line 8, to b::3: packets were dropped, in nf' counted netfilter.scenario
 	[[ $stderr == *'NETFILTER_DROP; the doctor finds no fault' ]]
 }
 

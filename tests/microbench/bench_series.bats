@@ -69,11 +69,12 @@ as_mail() {
 	in_tree checkout -q net-next
 	{
 		as_mail series/0003* base64
-		cat series/0000*
+		cat series/0000* && sed -n '/^diff/,$p' series/0001*
 		sed 's/^Subject: /&Re: /' series/0001*
+		sed 's/^Subject: /&[EXTERNAL] AW: /' series/0001*
 		as_mail series/0002* quoted-printable
 		as_mail series/0001* quoted-printable
-	} | sed -E 's/^From [0-9a-f]{40}/From list@localhost/' >thread
+	} | sed -E 's/^From [0-9a-f]{40}/From list@localhost/; s/^Subject: /&[a-list] /' >thread
 	lists thread --kernel linux
 	printf '\xef\xbb\xbf%s' "$(sed 's/$/\r/' thread)" >'saved on Windows.txt'
 	lists 'saved on Windows.txt' --kernel linux
@@ -94,9 +95,11 @@ as_mail() {
 	make_series
 	cd linux
 	touch notes.txt review.html
+	echo new >net/b.c
 	lists
 	echo edit >>net/a.c
-	echo new >net/b.c
+	run -0 srv6bench review --dry-run - < <(git diff)
+	[[ ${lines[0]} != *uncommitted* && ${lines[1]} == '[1/1] stdin' ]]
 	run -0 --separate-stderr srv6bench review --dry-run --json
 	git add net
 	holds ".commits == [{commit: null, subject: \"uncommitted edits\", tree: \"$(git write-tree)\"}]"
@@ -115,10 +118,14 @@ as_mail() {
 	fails 1 'no parent' "${review[@]}" net-next
 	fails 1 'cannot go with --rev' "${review[@]}" net-next..HEAD --rev HEAD
 	fails 1 'words.txt holds no patch' "${review[@]}" words.txt
-	fails 1 'the directory empty holds no patch' "${review[@]}" empty
+	fails 1 'empty holds no patch' "${review[@]}" empty
 	fails 1 'only a cover letter' "${review[@]}" series/0000*
 	fails 1 'the input is empty' "${review[@]}" - </dev/null
 	fails 1 'has no diff; it may be cut off' "${review[@]}" cut.patch
+	fails 1 'stdin lacks patch 2/3' "${review[@]}" - < <(cat series/000[013]*)
+	fails 1 'has two mails with number 2' "${review[@]}" - < <(cat series/* series/0002*)
+	fails 1 'is the output of git log' "${review[@]}" - < <(in_tree log -p net-next..)
+	fails 1 "unknown scenario 'HEAD'" "${review[@]}" --dry-run HEAD~2 HEAD
 	fails 1 'corrupt patch' "${review[@]}" short.patch
 	fails 1 'does not apply' "${review[@]}" series/0001* series/0003* --rev net-next
 	fails 1 'It is there already' "${review[@]}" series/0003* --rev HEAD
