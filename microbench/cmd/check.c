@@ -22,6 +22,7 @@ struct check_options {
 static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
 	OPTION_GROUP(base_patch_group, AT(machine)),
+	{ "without", "N", parse_texts, AT(machine.without), "leave this commit of the series out" },
 	{ "output-differs", NULL, parse_flag, AT(output_differs),
 	  "the second kernel behaves otherwise on purpose; only faults fail" },
 	{ "seed", "N", parse_number, AT(seed), "for the generated routers", "1",

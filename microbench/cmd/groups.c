@@ -275,13 +275,16 @@ static int pick_source(const struct machine_choice *choice, bool is_last_side,
 {
 	const bool has_one_base = choice->kernels.count <= 1 && choice->revs.count <= 1;
 
-	if (choice->commit && (!choice->patches.count || !has_one_base))
-		return srv6_bad_input(err, "--commit needs a series, and one kernel as its base");
+	if ((choice->commit || choice->without.count) && (!choice->patches.count || !has_one_base))
+		return srv6_bad_input(
+			err, "--commit and --without need a series, and one kernel as its base");
 	request->patches.base = choice->base_patches;
 	/* A series can name its own base, so the side before it must read it too. */
 	if (is_last_side || has_one_base)
 		request->patches.series = choice->patches;
 	request->patches.commit = choice->commit;
+	if (request->patches.series.count)
+		request->patches.without = choice->without;
 	request->patches.is_before = !is_last_side;
 	if (choice->revs.count && !request->name)
 		request->name = ".";

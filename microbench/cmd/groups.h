@@ -15,6 +15,7 @@ struct machine_choice {
 	struct texts kernels, revs, configs, config_additions, compilers, appends, cpu_models;
 	struct texts patches; /* for the last side alone */
 	struct texts base_patches; /* for every side */
+	struct texts without; /* the numbers of those to leave out, for `check` */
 	uint32_t commit; /* the one of those patches that is judged, from 1; 0 for all */
 	const char *attach;
 	uint32_t cpu, timeout;

@@ -27,6 +27,8 @@ void replay_add_commands(struct findings *findings, const struct machine_choice 
 			  shell_word(finding->reproducer), sides[0].kind->name);
 		add_lists(&words, machine_group, choice);
 		add_lists(&words, base_patch_group, choice);
+		list_for_each(number, &choice->without)
+			texts_add(&words, "--without %s", *number);
 		if (choice->commit)
 			texts_add(&words, "--commit %u", choice->commit);
 		finding->replay = texts_join(&words, " ");

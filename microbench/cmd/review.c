@@ -115,6 +115,7 @@ static void add_replays(const struct options *options, const struct review *revi
 		*list_append(&choice.revs) = "HEAD";
 		*list_append(&choice.revs) = ".";
 	}
+	choice.without = commit->without;
 	choice.commit = review->length > 1 ? commit->number : 0;
 	for (size_t i = 0; i < commit->checks.count; i++)
 		replay_add_commands(&commit->checks.items[i].findings, &choice, machine);

@@ -117,7 +117,7 @@ static void take_commit(char **lines, struct patch_series *series)
 }
 
 /* In the order in which series.sh prints them. */
-static const struct patch_series *parse_series(char *lines)
+static struct patch_series *parse_series(char *lines)
 {
 	struct patch_series *series = pool_alloc(1, sizeof(*series));
 
@@ -135,11 +135,44 @@ static const struct patch_series *parse_series(char *lines)
 	return series;
 }
 
+/* The others keep their numbers, and are made again on what is left. */
+static int leave_out(struct patch_series *series, const struct patch_choice *choice,
+		     const char *kernel, struct srv6_error *err)
+{
+	bool *is_left_out = pool_alloc(series->commits.count, sizeof(*is_left_out));
+	bool is_moving = false;
+
+	list_for_each(word, &choice->without) {
+		char *end;
+		const unsigned long number = strtoul(*word, &end, 10);
+
+		if (*end || !number || number > series->commits.count)
+			return srv6_bad_input(err, "--without: the series has no commit '%s'",
+					      *word);
+		is_left_out[number - 1] = true;
+	}
+	for (size_t i = 0; i < (choice->commit ?: series->commits.count); i++) {
+		struct patch *patch = &series->commits.items[i];
+
+		if (is_left_out[i] && !is_moving)
+			series->tip = patch->before;
+		is_moving |= is_left_out[i];
+		if (is_left_out[i])
+			patch->before = patch->after = series->tip;
+		else if (is_moving && patch_move(patch, &series->tip, kernel, patch, err))
+			return srv6_context(err, "commit %zu does not apply without the others",
+					    i + 1);
+		if (is_moving)
+			series->tip = patch->after;
+	}
+	return 0;
+}
+
 const struct patch_series *patch_series_read(const char *kernel, const char *rev,
 					     const struct patch_choice *choice, bool looks_here,
 					     struct srv6_error *err)
 {
-	const struct patch_series *series;
+	struct patch_series *series;
 	struct texts args = {};
 	char *output;
 
@@ -162,7 +195,7 @@ const struct patch_series *patch_series_read(const char *kernel, const char *rev
 			       series->commits.count);
 		return NULL;
 	}
-	return series;
+	return leave_out(series, choice, series->is_from_here ? "." : kernel, err) ? NULL : series;
 }
 
 const struct source_tree *patch_series_side(const struct patch_series *series,

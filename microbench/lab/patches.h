@@ -11,6 +11,7 @@
 struct patch_choice {
 	struct texts base; /* applied first, on every side */
 	struct texts series;
+	struct texts without; /* the numbers of commits that are left out */
 	uint32_t commit; /* the only one of the series that is meant, from 1; 0 for all */
 	bool is_before; /* the side that lacks the series, or that commit */
 };

@@ -103,6 +103,7 @@ static int build_without_broken(const struct reviewer *reviewer, const struct pa
 	if (build(reviewer, &moved.before, &subject->sides[0], err) ||
 	    build(reviewer, &moved.after, &subject->sides[1], err))
 		return err->errnum == NOT_COMPILED ? false : -1;
+	subject->commit->without = reviewer->left_out;
 	texts_add(&subject->commit->notes, "It is reviewed without the broken %s",
 		  left_out_text(reviewer));
 	return true;

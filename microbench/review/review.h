@@ -49,6 +49,7 @@ struct reviewed_commit {
 	struct stage_outcome stages[NSTAGES];
 	struct texts warnings; /* the compiler's new ones */
 	struct texts failures, untested_lines;
+	struct texts without; /* the numbers of the broken commits that its source lacks */
 	struct texts notes; /* sentences on what limits this review */
 	const char *log; /* of a build or a boot that failed, or NULL */
 	LIST_OF(struct instruction_count) counts;

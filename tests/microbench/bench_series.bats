@@ -144,6 +144,7 @@ as_mail() {
 @test "ab, check, explain and sweep read a series in the same way" {
 	local command
 	make_series
+	fails 1 "--without: the series has no commit '4'" srv6bench check --kernel linux --patch series --without 4
 	for command in 'ab encap' check 'explain encap' 'sweep encap'; do
 		read -ra command <<<"$command"
 		fails 1 '0003-net-b-3-b.patch does not apply' srv6bench "${command[@]}" --kernel linux --rev net-next \

@@ -76,7 +76,7 @@ make_series() {
 	find_in_page() { xmllint --html --xpath "$1" page.html 2>/dev/null; }
 	[[ $(find_in_page 'string(//h2[5])') == "[5/5] $SUBJECT" ]]
 	[[ $(find_in_page 'count(//script | //link | //*[@src] | //a[not(starts-with(@href, "#"))])') == 0 ]]
-	[[ $(find_in_page 'count(//details[1][count(svg) = 2][.//code[contains(., "(")]])') == 3 ]]
+	[[ $(find_in_page 'count(//details[@open][count(svg) = 2][.//code[contains(., "(")]])') == 3 ]]
 }
 
 @test "a commit that compiles to the same kernel says so, and lists the files that are not built" {
