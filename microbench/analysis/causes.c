@@ -45,7 +45,7 @@ static void add_before(struct line_change *change, const struct source_line *lin
  */
 static void pair_lines(struct line_changes *all, const struct profile *before)
 {
-	LIST_OF(const struct source_line *) unpaired = {};
+	LIST_OF(size_t) unpaired = {};
 
 	list_for_each(line, &before->lines) {
 		struct line_change *partner = partner_of(all, line, false);
@@ -53,11 +53,13 @@ static void pair_lines(struct line_changes *all, const struct profile *before)
 		if (partner)
 			add_before(partner, line);
 		else
-			*list_append(&unpaired) = line;
+			*list_append(&unpaired) = line - before->lines.items;
 	}
-	for (size_t i = 0; i < unpaired.count; i++)
-		add_before(partner_of(all, unpaired.items[i], true) ?: list_append(all),
-			   unpaired.items[i]);
+	list_for_each(place, &unpaired) {
+		const struct source_line *line = &before->lines.items[*place];
+
+		add_before(partner_of(all, line, true) ?: list_append(all), line);
+	}
 }
 
 static bool is_cause(const struct line_change *change)

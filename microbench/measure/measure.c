@@ -187,11 +187,9 @@ static bool settle(struct side sides[MAX_SIDES], const struct stop_rule *rule)
 	return are_all;
 }
 
-static int take_runs(struct side *sides, struct machine_options *const *machines, size_t count,
-		     const struct stop_rule *rule, struct srv6_error *err)
+static int take_runs(uint32_t runs, struct side *sides, struct machine_options *const *machines,
+		     size_t count, const struct stop_rule *rule, struct srv6_error *err)
 {
-	const uint32_t runs = sides->suite->options.runs;
-
 	for (uint32_t run = 0; run < runs; run++) {
 		progress_count(run, runs);
 		if (run_once(sides, machines, count, run, err))
@@ -219,7 +217,7 @@ int measure(const struct suite *suite, struct machine_options *const *machines, 
 		if (count > 1)
 			sides[i].other = &sides[(i + 1) % count];
 	}
-	ret = take_runs(sides, machines, count, rule, err);
+	ret = take_runs(suite->options.runs, sides, machines, count, rule, err);
 	progress_count(0, 0);
 	if (ret)
 		return -1;

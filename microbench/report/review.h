@@ -16,7 +16,7 @@ int save_review_as_html(const struct review *review, const char *path, struct sr
 
 /* The rest is what these share. */
 struct commit_list {
-	const struct reviewed_commit **items;
+	struct reviewed_commit *items;
 	size_t count;
 };
 

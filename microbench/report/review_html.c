@@ -88,7 +88,7 @@ static void put_table(FILE *page, const struct review *review)
 	      "<th class=\"number\">95% interval</th><th>verdict</th></tr></thead>\n",
 	      page);
 	list_for_each(part, &parts)
-		put_table_rows(page, review, *part);
+		put_table_rows(page, review, part);
 	put(page, "</table>\n<p>%s</p>\n", review_method(review) ?: "Nothing was timed.");
 }
 
@@ -226,7 +226,7 @@ int save_review_as_html(const struct review *review, const char *path, struct sr
 	fputs(head, page);
 	put_table(page, review);
 	list_for_each(part, &parts)
-		ret = ret ?: put_commit(page, review, *part, err);
+		ret = ret ?: put_commit(page, review, part, err);
 	fputs("</body>\n</html>\n", page);
 	ret = srv6_memstream_close(page, ret, err) ?: file_replace(path, text, err);
 	free(text);

@@ -17,9 +17,9 @@ struct commit_list review_parts(const struct review *review)
 	struct commit_list parts = {};
 
 	list_for_each(commit, &review->commits)
-		*list_append(&parts) = commit;
+		*list_append(&parts) = *commit;
 	if (review->series)
-		*list_append(&parts) = review->series;
+		*list_append(&parts) = *review->series;
 	return parts;
 }
 
@@ -53,9 +53,9 @@ const char *review_method(const struct review *review)
 	struct changes changes = {};
 
 	list_for_each(part, &parts) {
-		if ((*part)->comparison)
-			all = *(*part)->comparison;
-		list_for_each(change, &(*part)->changes)
+		if (part->comparison)
+			all = *part->comparison;
+		list_for_each(change, &part->changes)
 			*list_append(&changes) = *change;
 	}
 	all.changes = changes;
@@ -196,14 +196,14 @@ void print_review_table(const struct review *review)
 	int width = (int)strlen("scenario");
 
 	list_for_each(part, &parts)
-		list_for_each(change, &(*part)->changes)
+		list_for_each(change, &part->changes)
 			width = MAX(width, (int)strlen(change->name));
 	putchar('\n');
 	if (method)
 		printf("%7s%-*s %14s %7s %7s %8s %15s  %s\n", "", width, "scenario", "instructions",
 		       "before", "after", "change", "95% interval", "verdict");
 	list_for_each(part, &parts)
-		print_rows(review, *part, width);
+		print_rows(review, part, width);
 	if (method) {
 		putchar('\n');
 		print_wrapped("", method);

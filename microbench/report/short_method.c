@@ -118,7 +118,8 @@ static const char *add_scenarios(const char *text, const struct comparison *comp
 
 	list_for_each(change, &comparison->changes)
 		*list_append(&changes) = *change;
-	qsort(changes.items, changes.count, sizeof(*changes.items), by_size);
+	if (changes.count)
+		qsort(changes.items, changes.count, sizeof(*changes.items), by_size);
 	list_for_each(change, &changes) {
 		const struct result *result = result_set_find(comparison->before, change->name);
 		const char *longer;

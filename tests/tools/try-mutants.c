@@ -58,7 +58,7 @@ static int run(char **argv, struct srv6_error *err)
 {
 	struct check_subjects subjects = {
 		.sides[0] = { &uml_machine,
-			      { argv[1], .patches = { argv[2] } },
+			      { argv[1], .patches.base = { (const char **)&argv[2], 1 } },
 			      .append = "",
 			      .cpu = NO_CPU,
 			      .cpus_needed = 1,
