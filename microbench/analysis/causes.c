@@ -17,15 +17,22 @@ static bool is_same_line(const struct source_line *a, const struct source_line *
 	return a->line == b->line && streq(basename(a->file), basename(b->file));
 }
 
-/* A line of the later side that has no partner yet, in the same function unless `anywhere`; or NULL. */
+/* Whether one of two copies of a line is in its own function, and the other was inlined. */
+static bool is_inlined_once(const struct source_line *a, const struct source_line *b)
+{
+	return streq(a->within, a->function) != streq(b->within, b->function);
+}
+
+/* The same line of the later side, in the same function or `across` an inlining, if it is unpaired. */
 static struct line_change *partner_of(struct line_changes *changes, const struct source_line *line,
-				      bool anywhere)
+				      bool across)
 {
 	for (size_t i = 0; i < changes->count; i++) {
 		struct line_change *change = &changes->items[i];
 
-		if (!change->before && (anywhere || streq(change->line->within, line->within)) &&
-		    is_same_line(change->line, line))
+		if (!change->before && is_same_line(change->line, line) &&
+		    (across ? is_inlined_once(change->line, line) :
+			      streq(change->line->within, line->within)))
 			return change;
 	}
 	return NULL;
@@ -41,7 +48,7 @@ static void add_before(struct line_change *change, const struct source_line *lin
 /*
  * Totals are never added up, since one copy of an inlined line may call another. So each line of the
  * earlier side is paired with one of the later side, or stands alone. Those in the same function are
- * paired first, and then those that the compiler has inlined elsewhere.
+ * paired first, and then those whose function only one side has inlined.
  */
 static void pair_lines(struct line_changes *all, const struct profile *before)
 {

@@ -22,6 +22,16 @@ static const struct result_set *anonymous(const struct result_set *set)
 	return copy;
 }
 
+/* A file rounds its numbers. Reading it back gives this review the same last digits as a later one. */
+static void keep(const struct subject *subject, const char *key, struct document *document)
+{
+	struct document rounded;
+
+	memo_save_document(subject->memos, key, document);
+	if (memo_load_document(subject->memos, key, &rounded) && rounded.comparison)
+		*document = rounded;
+}
+
 static const struct suite *suite_of_names(struct texts names, const struct suite_options *options,
 					  struct srv6_error *err)
 {
@@ -57,7 +67,7 @@ static const struct comparison *time_scenarios(struct subject *subject, struct t
 			return NULL;
 		/* A machine that was too busy for a verdict may be quiet next time. */
 		if (!comparison_unjudged(saved.comparison).count)
-			memo_save_document(subject->memos, key, &saved);
+			keep(subject, key, &saved);
 	}
 	return compare_results(anonymous(saved.comparison->before),
 			       anonymous(saved.comparison->after), threshold, true, err);

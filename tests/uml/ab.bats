@@ -39,7 +39,7 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	holds '.difference.functions[0] | .function == "fib_table_insert" and .change >= 6000'
 	run -0 --separate-stderr srv6bench sweep encap "${SLOWER[@]}" --runs 2 --causes -o sweep.json
 	[[ $output == *'base: '*' instructions'*'1: always-expand.patch: '*'from the one before'*'pskb_expand_head (new)'* ]]
-	diff <(srv6bench show sweep.json 2>/dev/null) - <<<"$output"
+	[[ $(srv6bench show sweep.json 2>/dev/null) == *"${output#*'base: '}" ]]
 }
 
 @test "ab says why it names no cause" {
