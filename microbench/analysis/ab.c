@@ -60,8 +60,6 @@ int ab_check(struct machine_options *machine, struct suite_options *suite, struc
 		suite->may_stop_early = true;
 	}
 	suite->is_compared = true;
-	machine->request.boots = suite->runs;
-	machine->request.layouts = suite->may_stop_early ? LEAST_TIMED_RUNS : 0;
 	return 0;
 }
 

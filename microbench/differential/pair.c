@@ -90,8 +90,6 @@ int pair_open(struct pair *pair, const struct machine_options sides[2], bool is_
 		struct machine_options *options = &pair->guests[side].options;
 
 		*options = sides[side];
-		/* The other layouts of a kernel have no names for their functions. */
-		options->request.boots = 0;
 		options->cpus_needed = 1;
 		options->request.is_sanitized = is_sanitized;
 		if (is_sanitized)

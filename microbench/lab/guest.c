@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "base/progress.h"
 #include "lab/guest.h"
+#include "lab/layout.h"
 
 #define DEFAULT_TIMEOUT_SECONDS 120
 
@@ -107,9 +108,7 @@ int guest_start(struct machine *machine, const struct machine_options *options,
 	int ret;
 
 	machine->timeout_ms = (int)(options->timeout ?: DEFAULT_TIMEOUT_SECONDS) * 1000;
-	machine->code = (struct running_code){ options->kernel,
-					       kernel_image(options->kernel, options->boot,
-							    options->request.boots) };
+	machine->code = (struct running_code){ options->kernel, layout_image(options) };
 	progress("booting %s", options->kernel->release);
 	ret = open_descriptors(machine, process, fds, err);
 	if (!ret)

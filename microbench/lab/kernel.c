@@ -2,7 +2,6 @@
 /* The work is done by the scripts of scripts/lab/. This calls them, and reads what they print. */
 #include <fcntl.h>
 #include <regex.h>
-#include <sys/param.h>
 
 #include "base/fields.h"
 #include "base/progress.h"
@@ -43,18 +42,6 @@ static const char *take_line(char **lines)
 	return strsep(lines, "\n") ?: "";
 }
 
-static const char *layout_image(const struct kernel *kernel, unsigned int layout)
-{
-	return pool_printf("%s.%u", kernel->image, layout + 1);
-}
-
-const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots)
-{
-	if (boots <= 1 || !kernel->layouts)
-		return kernel->image;
-	return layout_image(kernel, boot % kernel->layouts);
-}
-
 /* In the order in which kernel.sh prints them. */
 static const struct kernel *parse_kernel(char *lines, const char **origin)
 {
@@ -71,8 +58,8 @@ static const struct kernel *parse_kernel(char *lines, const char **origin)
 	kernel->tree = take_line(&lines);
 	/* It is the last because it holds a user's path, which may have a newline. */
 	*origin = lines ?: "";
-	while (*kernel->tree && file_is_regular(layout_image(kernel, kernel->layouts)))
-		kernel->layouts++;
+	kernel->has_objects = *kernel->tree &&
+			      file_is_regular(pool_printf("%s/objects/linker/words", kernel->root));
 	return kernel;
 }
 
@@ -96,8 +83,6 @@ static char *run_kernel_script(const struct kernel_request *request, const char 
 				     request->config ?: "",
 				     texts_join(&request->config_additions, "\n"),
 				     request->cc ?: "",
-				     pool_printf("%u",
-						 MIN(request->boots, request->layouts ?: UINT_MAX)),
 				     request->is_sanitized ? "yes" : "",
 				     request->source ? request->source->tree : "",
 				     request->source ? request->source->origin : "",

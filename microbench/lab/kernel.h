@@ -14,16 +14,13 @@ struct kernel_request {
 	struct patch_choice patches;
 	/* In place of the revision and the patches. kernel_prepare() sets it, if it builds. */
 	const struct source_tree *source;
-	unsigned int boots; /* that are planned; each gets a layout of its own, if it can */
-	unsigned int layouts; /* that are linked to begin with; 0 for one for each boot */
 	bool is_sanitized; /* built with scripts/lab/sanitize.config */
 };
 
 struct kernel {
 	const char *release;
 	const char *image;
-	/* How many other images there are, IMAGE.1 and so on, with its code in other places. */
-	unsigned int layouts;
+	bool has_objects; /* so it can be linked again, as lab/layout.h does */
 	const char *vmlinux; /* where its debug information is, if it has any */
 	const char *build; /* what modules are built against */
 	const char *root; /* has its modules in lib/modules */
@@ -44,8 +41,6 @@ const struct patch_series *kernel_request_read_series(struct kernel_request *req
 /* arch is the kernel's name for it: um or x86_64. Like the next, it returns a part of the pool. */
 const struct kernel *kernel_prepare(struct kernel_request *request, const char *arch,
 				    struct srv6_error *err);
-/* A single boot gets the kernel as it was built. Each of several gets the next of its layouts. */
-const char *kernel_image(const struct kernel *kernel, unsigned int boot, unsigned int boots);
 /* These two are for a kernel that we built. Two kernels with the same text here run the same code. */
 const char *kernel_code(const struct kernel *kernel);
 /* The compiler's warnings that the first kernel's build lacks. */

@@ -27,6 +27,7 @@ struct machine_kind {
 	const char *arch; /* as the kernel's build names it */
 	unsigned int max_cpus;
 	bool has_nics; /* it can emulate some */
+	bool has_layouts; /* its kernel can be linked anew for each boot */
 	bool has_slow_channel; /* about a megabyte a second, on the way in */
 	bool is_emulated; /* so its CPU can be any model, and a trace can have two */
 	const struct debugger *debugger; /* NULL if it cannot be traced */

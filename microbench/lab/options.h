@@ -10,6 +10,8 @@
 #define MAX_NICS 4
 #define MAX_APPEND 1500 /* x86 cuts its command line at 2048 bytes, and ours come first */
 
+struct layout;
+
 struct machine_options {
 	const struct machine_kind *kind; /* NULL for the default, and with `attach` */
 	struct kernel_request request;
@@ -22,7 +24,9 @@ struct machine_options {
 	/* After so many seconds of silence a guest is taken to hang; 0 for the default. */
 	unsigned int timeout;
 	unsigned int nics; /* emulated e1000e, each cabled to nothing */
-	unsigned int boot; /* which of request.boots this is, from 0 */
+	bool is_one_of_several; /* the boot must be independent of the other runs of a measurement */
+	struct layout
+		*layout; /* to boot in place of the kernel as it was built; see lab/layout.h */
 	bool parallel; /* emulated CPUs must really run at once */
 	bool needs_no_module; /* so the host does not build one */
 	/* Set by machine_prepare(), so that every boot has the same. */

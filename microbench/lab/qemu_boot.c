@@ -22,7 +22,7 @@
 /* A resumed guest repeats its boot's hash seeds and addresses, so it cannot be one of several runs. */
 static bool may_resume(const struct machine_options *options)
 {
-	return options->kind->is_emulated && options->request.boots <= 1;
+	return options->kind->is_emulated && !options->is_one_of_several;
 }
 
 /* For saved-guest.sh, which adds the versions of QEMU and of the kernel's image. */

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <sys/param.h>
+#include <sys/personality.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
 #include <sys/vfs.h>
@@ -13,6 +14,7 @@
 #include "lab/debugger.h"
 #include "lab/guest.h"
 #include "lab/initramfs.h"
+#include "lab/layout.h"
 
 /* Enough for the largest real routing table. */
 #define LEAST_MIB 1024
@@ -73,6 +75,8 @@ static void before_exec(void)
 	setenv("TMPDIR", memory.dir, true);
 	/* A panic would dump all its memory into the user's directory. */
 	setrlimit(RLIMIT_CORE, &none);
+	/* A newer UML would set this and execute itself again by its name, which a layout lacks. */
+	personality(PER_LINUX | ADDR_NO_RANDOMIZE);
 }
 
 static int start_uml(struct machine *machine, const struct machine_options *options,
@@ -101,8 +105,7 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 	pthread_mutex_unlock(&memory.lock);
 	if (ret)
 		return -1;
-	*list_append(&process.argv) = kernel_image(options->kernel, options->boot,
-						   options->request.boots);
+	*list_append(&process.argv) = layout_image(options);
 	/* Whole GiB, so that two runs have the same boot parameters though the free room moves. */
 	texts_add(&process.argv, "mem=%luG", memory.mib >> 10);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
@@ -126,6 +129,7 @@ const struct machine_kind uml_machine = {
 	.is_guest = true,
 	.arch = "um",
 	.max_cpus = 1,
+	.has_layouts = true,
 	.has_slow_channel = true,
 	.debugger = &ptrace_debugger,
 	.own_functions = "*_signals*",

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Each run has a boot of its own, since figures from one boot share its layout of memory, and so
- * agree with each other better than they should. Where the kernel has several layouts of its code,
- * each run takes the next.
+ * agree with each other better than they should. Where it can, each run also has a new layout of the
+ * kernel's code.
  */
 #include <inttypes.h>
 #include <sys/param.h>
 #include <sys/random.h>
 
 #include "base/progress.h"
+#include "lab/layout.h"
 #include "measure/environment.h"
 #include "measure/measure.h"
 #include "measure/turns.h"
@@ -95,13 +96,6 @@ static void plan_rounds(struct side *side)
 		side->rounds = MIN(side->rounds, side->series[i].kind->samples ?: side->samples);
 }
 
-static uint32_t count_layouts(const struct side *side, const struct machine_options *options)
-{
-	if (!options->kernel || !options->kernel->layouts)
-		return 1;
-	return MIN(options->kernel->layouts, side->run + 1);
-}
-
 static bool needs_module(const struct suite *suite)
 {
 	for (size_t i = 0; i < suite->count; i++)
@@ -114,14 +108,9 @@ static int start_side(struct side *side, struct machine_options *options, struct
 {
 	options->cpus_needed = cpus_needed(side->suite);
 	options->needs_no_module = !needs_module(side->suite);
-	options->request.boots = side->suite->options.runs;
-	options->boot = side->run;
-	/* The runs have not ended early, so the other layouts are needed too. */
-	if (side->run && side->run == options->request.layouts && options->kernel->layouts) {
-		options->request.layouts = 0;
-		options->kernel = NULL;
-	}
+	options->is_one_of_several = side->suite->options.runs > 1;
 	side->machine = machine_start(options, err);
+	options->is_one_of_several = false;
 	if (!side->machine)
 		return -1;
 	if (side->run == 0) {
@@ -129,14 +118,15 @@ static int start_side(struct side *side, struct machine_options *options, struct
 		side->environment = environment_of_machine(side->machine, options);
 	}
 	if (side->machine->kind->real_time)
-		side->environment.layouts = count_layouts(side, options);
+		side->environment.layouts = options->layout ? side->run + 1 : 1;
 	return 0;
 }
 
 static int run_once(struct side *sides, struct machine_options *const *machines, size_t count,
 		    uint32_t run, struct srv6_error *err)
 {
-	int ret = 0;
+	/* A single boot gets the kernel as it was built. */
+	int ret = sides->suite->options.runs > 1 ? layouts_link(machines, count, err) : 0;
 
 	/* No side is always the first to boot, and so to get its memory. */
 	for (size_t i = 0; !ret && i < count; i++) {
@@ -152,6 +142,7 @@ static int run_once(struct side *sides, struct machine_options *const *machines,
 			ret = machine_stop(sides[i].machine, ret, err);
 		sides[i].machine = NULL;
 	}
+	layouts_drop(machines, count);
 	return ret;
 }
 

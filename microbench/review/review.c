@@ -62,7 +62,6 @@ static int build(const struct reviewer *reviewer, const struct source_tree *sour
 	*copy = *source;
 	*side = reviewer->options->machine;
 	side->request.source = copy;
-	side->request.boots = 0;
 	return machine_prepare(side, err);
 }
 

@@ -168,8 +168,6 @@ void survey_run(struct survey *survey, const struct machine_options *machine)
 
 		workers[i] = (struct worker){ survey, &next, *machine,
 					      .shows_progress = survey->side && !i };
-		/* Only the kernel as it was built has its symbols, and not its other layouts. */
-		options->request.boots = 1;
 		options->cpus_needed = 1;
 		options->cpu = cpus[i];
 		if (!options->timeout && machine->kind->real_time)

@@ -2,7 +2,7 @@
 /*
  * The stage that times the scenarios which changed. One scenario in 20 is called different by chance,
  * and a commit may change 20. So a regression needs two witnesses: more instructions, or else a
- * second measurement on fresh boots.
+ * second measurement, on other boots and layouts.
  */
 #include "analysis/ab.h"
 #include "analysis/compare.h"
@@ -55,11 +55,6 @@ static const struct comparison *time_scenarios(struct subject *subject, struct t
 	for (size_t i = 0; i < suite->named; i++)
 		key = pool_join(key, "\n", review_job_key(&suite->jobs[i]));
 	if (!memo_load_document(subject->memos, key, &saved) || !saved.comparison) {
-		/* Only now are the kernels linked in a layout for each boot. */
-		for (size_t side = 0; side < ARRAY_SIZE(subject->sides); side++) {
-			subject->sides[side].request.boots = subject->options->suite.runs;
-			subject->sides[side].kernel = NULL;
-		}
 		saved = (struct document){ .comparison = ab_run(suite, &subject->sides[0],
 								&subject->sides[1], threshold,
 								err) };

@@ -309,7 +309,6 @@ use_source() {
 	title="Linux $series for $arch${sanitized:+ with sanitizers}"
 	root=$cache/kernels/$series-$recipe-${tree::12}-$(module_id)
 	is_whole "$root" || build_into "$root"
-	add_layouts "$boots"
 	[[ ! -w $root ]] || touch "$root"
 	# shellcheck disable=SC2034 # the caller's
 	release=$(<"$root/kernel.release") image=$root/image module=$root/srv6bench.ko

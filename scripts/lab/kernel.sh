@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # Makes a kernel ready to boot, and prints the fields of struct kernel, one a line.
-# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER BOOTS SANITIZED TREE SOURCE TIP
+# Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER SANITIZED TREE SOURCE TIP
 # An empty argument takes the default. ADDITIONS has a line CONFIG_OPTION=VALUE for each. TREE is a
 # source that is in the store already, and SOURCE describes it. TIP is the end of the series that it is of.
 # shellcheck source=scripts/lab/common.sh
@@ -106,7 +106,7 @@ list_boot_modules() {
 		sed -n 's|^insmod .*/\(lib/modules/[^ ]*\).*|\1|p' | awk '!seen[$0]++' | paste -sd ' ')
 }
 
-arch=$1 name=$2 revision=$3 config=$4 additions=$5 compiler=$6 boots=$7 sanitized=$8 tree=$9 source=${10} tip=${11}
+arch=$1 name=$2 revision=$3 config=$4 additions=$5 compiler=$6 sanitized=$7 tree=$8 source=$9 tip=${10}
 
 [[ $arch == um ]] || need qemu-system-x86_64 'qemu-system-x86'
 need busybox 'busybox-static (busybox on Fedora)'

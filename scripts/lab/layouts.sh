@@ -1,40 +1,39 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # build.sh sets the variables
-# Links a UML kernel again, with its files' code and data in other orders. Where a function lies
-# changes its time by several percent, and any patch moves functions. Measured on one layout, that
-# passes for the patch's own effect. Measured on another at each boot, it is part of the interval.
+# What link-layout.sh needs to link a UML kernel again, with its files' code and data in another
+# order. Where a function lies changes its time by several percent, and any patch moves functions.
+# Measured on one layout, that passes for the patch's own effect. Measured on a new one at each boot,
+# it is part of the interval.
 #
 # Only the linker script changes, so initcalls keep their order. These images have no kallsyms,
 # which is slow to make, so they print bare addresses. lab/backtrace.c names those from the ELF symbols.
-
-# Each takes 11 MB and most of a second.
-MOST_LAYOUTS=128
 
 # keep_objects DIR: gives the entry what its layouts are linked from, since the next build replaces
 # those files. They are hard links, so the entries share the objects that a patch has not changed.
 keep_objects() (
 	cd "$build" || exit
 	[[ -f vmlinux.a && -f linker/words ]] || exit 0
+	shuffled_script 1 >/dev/null || exit 0
 	mkdir -p "$1/objects/linker" "$1/objects/arch/um/kernel"
 	find . \( -name 'module-*' -o -name tools -o -name scripts \) -prune -o \
 		-name '*.[oa]' ! -name vmlinux.o ! -path './linker/*' -print0 | xargs -0 cp -l --parents -t "$1/objects"
 	cp --parents linker/ptrace.o arch/um/kernel/vmlinux.lds "$1/objects"
 	sed 's,.*/\(linker/ptrace\.o\)$,\1,' linker/words >"$1/objects/linker/words"
-	ar t vmlinux.a | sed 's,^,vmlinux.a:*,' >"$1/objects/linker/objects"
 )
 
-# shuffled_script LAYOUT: a file's order and its place in a page depend only on its name. Each file's
-# code starts in a page of its own, and each group of files in a new 64 KiB. So a file that grows
-# seldom moves another, and most of a layout's effect is the same on both sides, and cancels.
+# shuffled_script SEED: prints the linker script, or fails if the kernel's own is of an unknown shape.
+# A file's order and its place in a page depend only on its name and the seed. Each file's code starts
+# in a page of its own, and each group of files in a new 64 KiB. So a file that grows seldom moves
+# another, and most of a layout's effect is the same on both sides, and cancels.
 shuffled_script() {
-	awk -v layout="$1" '
+	ar t vmlinux.a | awk -v layout="$1" '
 		BEGIN { for (i = 1; i < 128; i++) code[sprintf("%c", i)] = i }
 		{
 			hash = layout
 			for (i = 1; i <= length($0); i++)
 				hash = (hash * (8191 + 2 * layout) + code[substr($0, i, 1)]) % 16777213
-			print hash, $0
-		}' linker/objects | sort -n | awk '
+			print hash, "vmlinux.a:*" $0
+		}' | sort -n | awk '
 		function place(section, i, text) {
 			for (i = 1; i <= count; i++)
 				text = text " " files[i] "(" section ")"
@@ -58,52 +57,4 @@ shuffled_script() {
 		/^ *\*\(\.bss / && !bss++ { sub(/\*\(\.bss /, place(".bss") "&") }
 		{ print }
 		END { exit !text }' - arch/um/kernel/vmlinux.lds
-}
-
-# link_layout LAYOUT OUTPUT
-link_layout() {
-	local word
-	local -a words=()
-	shuffled_script "$1" >"$scratch/$1.lds" || return
-	while IFS= read -r word; do
-		case $word in
-		*vmlinux.lds) words+=("${word%%[./]*}$scratch/$1.lds") ;;
-		*kallsyms*.o) [[ ! -f .tmp_vmlinux0.kallsyms.o ]] || words+=(.tmp_vmlinux0.kallsyms.o) ;;
-		*) words+=("$word") ;;
-		esac
-	done <linker/words
-	ld "${words[@]}" --strip-debug -o "$2"
-}
-
-# link_layouts FIRST LAST: into $scratch, on every CPU.
-link_layouts() (
-	local layout running=0 failed=0
-	cd "$root/objects" || exit
-	for ((layout = $1; layout <= $2; layout++)); do
-		((running++ < $(nproc))) || wait -n || failed=1
-		link_layout "$layout" "$scratch/image.$layout" &>/dev/null &
-	done
-	for ((running = running < $(nproc) ? running : $(nproc); running > 0; running--)); do
-		wait -n || failed=1
-	done
-	exit "$failed"
-)
-
-# add_layouts BOOTS: gives $root as many, as image.1 and so on. If it cannot, results say that they had one.
-add_layouts() {
-	local wanted=$(($1 < MOST_LAYOUTS ? $1 : MOST_LAYOUTS)) first=1 layout
-
-	[[ $wanted -gt 1 && -d $root/objects && ! -f $root/image.$wanted ]] || return 0
-	lock "$cache/work/layouts" "more layouts of $title"
-	while [[ -f $root/image.$first ]]; do
-		first=$((first + 1))
-	done
-	link_layouts "$first" "$wanted" || {
-		need_room "$LEAST_MB" 'to go on'
-		return 0
-	}
-	for ((layout = first; layout <= wanted; layout++)); do
-		mv "$scratch/image.$layout" "$root"
-	done
-	write_manifest "$root"
 }

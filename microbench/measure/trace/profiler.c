@@ -242,8 +242,6 @@ int profiler_run(const struct suite *suite, const struct job_list *jobs,
 	struct profiler_options possible = *options;
 	struct machine *running;
 
-	/* Only the kernel as it was built has its symbols, and not its other layouts. */
-	machine->request.boots = 1;
 	machine->cpus_needed = options->shared ? 2 : 1;
 	if (machine_prepare(machine, err))
 		return -1;

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* scripts/lab/link-layout.sh does the work. It writes into a file without a name. */
+#include <errno.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+
+#include "lab/embedded.h"
+#include "lab/layout.h"
+
+/* The script's hash multiplies by the seed, and must stay exact in awk's numbers. */
+#define SEEDS (1U << 20)
+
+struct layout {
+	const struct kernel *kernel;
+	uint32_t seed;
+	int image;
+	pthread_t linker;
+	struct srv6_error err;
+};
+
+/* Returns NULL on failure. */
+static void *link_one(void *arg)
+{
+	struct layout *layout = arg;
+	const char *const args[] = { layout->kernel->root, pool_printf("%u", layout->seed), NULL };
+
+	return embedded_run("link-layout.sh", args, layout->image, &layout->err);
+}
+
+static int start_link(struct machine_options *options, uint32_t seed, struct srv6_error *err)
+{
+	struct layout *layout;
+
+	if (!options->kernel->has_objects)
+		return 0;
+	layout = pool_alloc(1, sizeof(*layout));
+	*layout = (struct layout){ options->kernel, seed, memfd_create("layout", MFD_CLOEXEC) };
+	if (layout->image < 0)
+		return srv6_refused(err, errno, "cannot make a file for the kernel's layout");
+	if (pthread_create(&layout->linker, NULL, link_one, layout))
+		not_null_or_exit(NULL);
+	options->layout = layout;
+	return 0;
+}
+
+int layouts_link(struct machine_options *const *sides, size_t count, struct srv6_error *err)
+{
+	uint32_t seed;
+	int ret = 0;
+
+	if (getentropy(&seed, sizeof(seed)))
+		return srv6_refused(err, errno, "cannot get a random number");
+	for (size_t i = 0; !ret && i < count; i++)
+		if (sides[i]->kind && sides[i]->kind->has_layouts)
+			ret = machine_prepare(sides[i], err) ?:
+				      start_link(sides[i], seed % SEEDS + 1, err);
+	for (size_t i = 0; i < count; i++) {
+		void *is_linked;
+
+		if (!sides[i]->layout)
+			continue;
+		pthread_join(sides[i]->layout->linker, &is_linked);
+		if (!ret && !is_linked) {
+			*err = sides[i]->layout->err;
+			ret = -1;
+		}
+	}
+	return ret;
+}
+
+void layouts_drop(struct machine_options *const *sides, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (sides[i]->layout)
+			close(sides[i]->layout->image);
+		sides[i]->layout = NULL;
+	}
+}
+
+const char *layout_image(const struct machine_options *options)
+{
+	return options->layout ? pool_printf("/proc/self/fd/%d", options->layout->image) :
+				 options->kernel->image;
+}

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-2.0-only
+# Links a UML kernel of the cache in the layout of a seed. It writes to the file that is open as stdin.
+# Usage: link-layout.sh ENTRY SEED
+# shellcheck source=scripts/lab/common.sh
+source "$(dirname "$0")/common.sh"
+# shellcheck source=scripts/lab/layouts.sh
+source "$(dirname "$0")/layouts.sh"
+
+cd "$1/objects"
+script=$(shuffled_script "$2")
+words=()
+while IFS= read -r word; do
+	case $word in
+	*vmlinux.lds) words+=("${word%%[./]*}/dev/fd/3") ;;
+	*kallsyms*.o) [[ ! -f .tmp_vmlinux0.kallsyms.o ]] || words+=(.tmp_vmlinux0.kallsyms.o) ;;
+	*) words+=("$word") ;;
+	esac
+done <linker/words
+log=$(ld "${words[@]}" --strip-debug -o /proc/self/fd/0 3<<<"$script" 2>&1) ||
+	fail 2 "cannot link the kernel in another layout; if $1 is damaged, delete it:"$'\n'"$(head -n 10 <<<"$log")"
