@@ -23,8 +23,9 @@ int memos_open(struct memos *memos, const char *setting, bool starts_afresh, str
 	*memos = (struct memos){ pool_printf("%016" PRIx64 "\n%s", hash_bytes(program, len),
 					     setting) };
 	free(program);
+	/* Files are stamped by the coarse clock, which is up to a tick behind the fine one. */
 	if (starts_afresh)
-		memos->oldest = time(NULL);
+		clock_gettime(CLOCK_REALTIME_COARSE, &memos->oldest);
 	cache_prune(FOLDER);
 	return 0;
 }
@@ -38,6 +39,11 @@ static const char *path_of(const struct memos *memos, const char *key, struct sr
 			  err);
 }
 
+static bool is_earlier(struct timespec a, struct timespec b)
+{
+	return a.tv_sec < b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec < b.tv_nsec);
+}
+
 /* Returns NULL unless the file is there, and new enough. */
 static const char *find(const struct memos *memos, const char *key)
 {
@@ -45,7 +51,7 @@ static const char *find(const struct memos *memos, const char *key)
 	const char *path = path_of(memos, key, &ignored);
 	struct stat info;
 
-	return path && !stat(path, &info) && info.st_mtime > memos->oldest ? path : NULL;
+	return path && !stat(path, &info) && !is_earlier(info.st_mtim, memos->oldest) ? path : NULL;
 }
 
 static void warn_once(const struct srv6_error *why)

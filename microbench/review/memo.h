@@ -13,7 +13,7 @@
 
 struct memos {
 	const char *setting; /* what every step depends on */
-	time_t oldest; /* that a file may be */
+	struct timespec oldest; /* files from before this time are ignored */
 };
 
 /* With starts_afresh, only what is saved from now on is loaded. */
