@@ -47,6 +47,7 @@ const struct field check_outcome_fields[] = {
 	{ "findings", &field_list, AT(findings), OPTIONAL,
 	  LIST_OF_STRUCTS(struct finding, finding_fields) },
 	{ "untested_lines", &field_texts, AT(untested_lines), OPTIONAL },
+	{ "changed_lines", &field_whole, AT(changed_lines), OPTIONAL },
 	{},
 };
 
@@ -124,7 +125,8 @@ int check_run(const struct check *check, struct check_subjects *subjects,
 {
 	int ret;
 
-	*outcome = (struct check_outcome){ check->name, check->summary, check->fix };
+	*outcome = (struct check_outcome){ check->name, check->summary, check->fix,
+					   .changed_lines = NAN };
 	if (subjects->count > 1)
 		outcome->fixes = outcome->shared_failures = outcome->differences = texts_present();
 	ret = check->run(check, subjects, outcome, err);

@@ -42,6 +42,7 @@ struct check_outcome {
 	struct texts differences; /* that --output-differs has accepted */
 	struct findings findings; /* those of all these that have steps or a report */
 	struct texts untested_lines;
+	double changed_lines; /* the added or changed lines that have code; NAN if unknown */
 };
 
 struct check {

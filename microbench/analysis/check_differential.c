@@ -58,6 +58,7 @@ static void add_coverage(const struct coverage *coverage, struct check_outcome *
 			untested += is_untested(file, i);
 		}
 	}
+	outcome->changed_lines = (double)changed;
 	outcome->evidence = pool_printf("%s; the steps ran %zu of the %zu changed lines of code%s",
 					outcome->evidence, changed - untested, changed,
 					coverage->is_limited ? " in SRv6's files" : "");

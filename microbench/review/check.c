@@ -52,9 +52,12 @@ static void conclude(struct reviewed_commit *commit)
 		is_wrong |= shows_a_fault(commit, outcome);
 		if (outcome->status == CHECK_FAIL)
 			failed = pool_join(failed, ", ", outcome->name);
-		if (outcome->untested_lines.items)
-			lines = outcome->untested_lines.count ? "; some changed lines never ran" :
-								"; every changed line ran";
+		if (outcome->untested_lines.count)
+			lines = "; some changed lines never ran";
+		else if (is_known(outcome->changed_lines))
+			lines = outcome->changed_lines ?
+					"; every changed line ran" :
+					"; it adds no line of code that could be seen to run";
 	}
 	if (!*failed) {
 		commit->stages[STAGE_CHECK].summary = pool_printf("%zu of %zu checks pass%s",
