@@ -6,11 +6,10 @@
 #include <srv6/json.h>
 
 #include "differential/coverage.h"
+#include "lab/cache.h"
 #include "lab/embedded.h"
 
 #define LIMITED_MARK "limited"
-/* gcov names a source by its path in the lab's work tree. */
-#define WORK_TREE "/tree/"
 
 static struct covered_file *find_file(const struct coverage *coverage, const char *path)
 {
@@ -94,14 +93,11 @@ void coverage_fetch(struct coverage *coverage, struct machine *machine)
 
 static void take_source(struct coverage *coverage, const json_t *source)
 {
-	const char *name = json_string_value(json_object_get(source, "file")) ?: "", *within;
-	struct covered_file *file;
+	const char *name = json_string_value(json_object_get(source, "file")) ?: "";
+	struct covered_file *file = find_file(coverage, cache_source_path(name));
 	const json_t *counted;
 	size_t i;
 
-	while ((within = strstr(name, WORK_TREE)))
-		name = within + strlen(WORK_TREE);
-	file = find_file(coverage, name);
 	if (!file)
 		return;
 	file->is_measured = true;

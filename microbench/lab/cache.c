@@ -60,3 +60,13 @@ void cache_prune(const char *folder)
 			unlinkat(dirfd(dir), entry->d_name, 0);
 	closedir(dir);
 }
+
+const char *cache_source_path(const char *path)
+{
+	static const char work_tree[] = "/tree/";
+	const char *found;
+
+	while ((found = strstr(path, work_tree)))
+		path = found + strlen(work_tree);
+	return path;
+}

@@ -10,5 +10,7 @@ int cache_path(char path[PATH_MAX], struct srv6_error *err);
 const char *cache_file(const char *folder, const char *name, struct srv6_error *err);
 /* Deletes that folder's files which are older than a kernel's unused build may be. */
 void cache_prune(const char *folder);
+/* Compilers name a source by its place in the cache. This returns its path within the kernel's tree. */
+const char *cache_source_path(const char *path);
 
 #endif

@@ -8,10 +8,10 @@
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
 
+#include "lab/cache.h"
 #include "lab/debug_info.h"
 
 #define MAX_PADDING 128
-#define LAB_TREE "/tree/" /* ends the path of the lab's work tree */
 
 struct debug_info {
 	Dwfl *session; /* NULL once it is closed */
@@ -146,10 +146,8 @@ static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name)
 
 static const char *short_path(const struct debug_info *info, const char *path)
 {
-	const char *tree;
-
-	while (info->is_labs && (tree = strstr(path, LAB_TREE)))
-		path = tree + strlen(LAB_TREE);
+	if (info->is_labs)
+		path = cache_source_path(path);
 	return starts_with(path, "./") ? path + strlen("./") : path;
 }
 

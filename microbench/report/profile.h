@@ -28,6 +28,7 @@ int save_callgrind(const struct profile *profile, const char *path, struct srv6_
 
 /* A count, or a mean with one decimal. */
 const char *count_text(double count);
+const char *signed_count_text(double change);
 /* What tells one of two profiles from the other: its scenario, or else "before" or "after". */
 const char *profile_label(const struct profiles *profiles, size_t index);
 

@@ -37,7 +37,7 @@ const char *count_text(double count)
 	return pool_printf("%.*f", count == round(count) ? 0 : 1, count);
 }
 
-static const char *change_text(double change)
+const char *signed_count_text(double change)
 {
 	return pool_printf("%s%s", change > 0 ? "+" : "", count_text(change));
 }
@@ -90,7 +90,7 @@ static void print_functions(const struct profile *profile, uint32_t most)
 
 static void print_change_row(const char *name, double before, double after)
 {
-	printf("%8s %8s %8s  %s\n", change_text(after - before), count_text(before),
+	printf("%8s %8s %8s  %s\n", signed_count_text(after - before), count_text(before),
 	       count_text(after), name);
 }
 
@@ -123,9 +123,9 @@ static void print_function_changes(const struct cause *cause, const struct machi
 		rest -= change->change;
 	}
 	if (shown < changes.count)
-		printf("%8s %8s %8s  %zu other functions\n", change_text(rest - own), "", "",
+		printf("%8s %8s %8s  %zu other functions\n", signed_count_text(rest - own), "", "",
 		       changes.count - shown);
-	print_own_code(kind, change_text(own));
+	print_own_code(kind, signed_count_text(own));
 }
 
 static void print_place(const struct source_line *line)
@@ -188,7 +188,7 @@ static void print_line_changes(const struct profile *before, const struct profil
 	for (size_t i = 0; i < shown; i++) {
 		const struct line_change *change = &changes.items[i];
 
-		printf("%8s %8s %8s  ", change_text(change->after - change->before),
+		printf("%8s %8s %8s  ", signed_count_text(change->after - change->before),
 		       count_text(change->before), count_text(change->after));
 		print_place(change->line);
 	}

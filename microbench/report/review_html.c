@@ -51,11 +51,6 @@ static void put_preformatted(FILE *page, const char *title, const char *text)
 	fputs("</pre>\n", page);
 }
 
-static const char *signed_text(double change)
-{
-	return pool_printf("%s%s", change > 0 ? "+" : "", count_text(change));
-}
-
 static void put_table_rows(FILE *page, const struct review *review,
 			   const struct reviewed_commit *commit)
 {
@@ -105,8 +100,8 @@ static void put_change(FILE *page, double before, double after, const char *plac
 	put(page,
 	    "<tr><td class=\"number %s\">%s</td><td class=\"number\">%s</td><td class=\"number\">%s</td>"
 	    "<td>%s</td><td><code>%s</code></td></tr>\n",
-	    after > before ? "slower" : "faster", signed_text(after - before), count_text(before),
-	    count_text(after), place, code);
+	    after > before ? "slower" : "faster", signed_count_text(after - before),
+	    count_text(before), count_text(after), place, code);
 }
 
 static void put_cause(FILE *page, const struct cause *cause)

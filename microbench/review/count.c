@@ -10,8 +10,8 @@
 #include "review/stages.h"
 #include "review/survey.h"
 
-/* A change of less than this share needs the second pass. */
-#define SMALL_CHANGE 0.01
+/* A change of less than this needs the second pass. */
+#define SMALL_PERCENT 1
 /* An emulator's clock counts a request's time in the allocators too, which varies by up to this share. */
 #define CLOCK_TOLERANCE 0.01
 
@@ -257,7 +257,7 @@ static void conclude(struct reviewed_commit *commit)
 				    names.count, commit->counts.count, texts_join(&names, ", "));
 	else
 		commit->stages[STAGE_COUNT].summary = pool_printf(
-			"no measured path changes: %zu scenarios have the same instructions",
+			"no measured path changes: %zu scenarios have the same instruction counts",
 			commit->counts.count);
 }
 
@@ -273,14 +273,9 @@ pid_t review_count_parent_ahead(const struct subject *subject)
 	return start_survey(&copy, (struct survey){ .pass = PASS_FIRST }, &jobs, &ignored);
 }
 
-static void add_job(struct job_list *jobs, size_t place)
-{
-	*list_append(jobs) = place;
-}
-
 static enum survey_pass next_pass(enum survey_pass pass, const struct instruction_count *count)
 {
-	return fabs(count->after / count->before - 1) < SMALL_CHANGE ? pass + 1 : PASS_DETAILED;
+	return fabs(count_percent(count)) < SMALL_PERCENT ? pass + 1 : PASS_DETAILED;
 }
 
 int review_count(struct subject *subject, struct srv6_error *err)
@@ -297,16 +292,19 @@ int review_count(struct subject *subject, struct srv6_error *err)
 			const struct survey_item *before = &surveys[0].items.items[i];
 			const struct survey_item *after = &surveys[1].items.items[i];
 			struct instruction_count *count;
+			struct job_list *next;
 
 			if (!judge_items(subject->commit, before, after))
 				continue;
 			count = note_count(subject, before, after);
 			if (!count->has_changed)
 				continue;
-			if (pass == PASS_DETAILED)
+			if (pass == PASS_DETAILED) {
 				add_cause(subject, count, before, after);
-			else
-				add_job(&jobs[next_pass(pass, count)], jobs[pass].items[i]);
+				continue;
+			}
+			next = &jobs[next_pass(pass, count)];
+			*list_append(next) = jobs[pass].items[i];
 		}
 	}
 	conclude(subject->commit);

@@ -6,6 +6,7 @@
 #include "agent/describe.h"
 #include "base/process.h"
 #include "base/progress.h"
+#include "lab/cache.h"
 #include "lab/console.h"
 #include "measure/measure.h"
 #include "review/stages.h"
@@ -69,13 +70,11 @@ static int build(const struct reviewer *reviewer, const struct source_tree *sour
 static const char *first_error_line(const char *log)
 {
 	const char *line = strstr(log, " error: ") ?: strstr(log, "undefined reference") ?: log;
-	const char *tree;
 
 	while (line > log && line[-1] != '\n')
 		line--;
-	line = pool_printf("%.*s", (int)strcspn(line, "\n"), line);
-	tree = strstr(line, "/tree/");
-	return storable_text(tree ? tree + strlen("/tree/") : line);
+	return storable_text(
+		cache_source_path(pool_printf("%.*s", (int)strcspn(line, "\n"), line)));
 }
 
 /* Returns -1 unless the error is the source's fault. */

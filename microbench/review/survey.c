@@ -39,7 +39,7 @@ static bool depends_on_history(const char *function)
 		       function, FNM_EXTMATCH) == 0;
 }
 
-void survey_item_take(struct survey_item *item, const struct profile *profile)
+static void take_figures(struct survey_item *item, const struct profile *profile)
 {
 	const bool is_request = item->job->scenario.runner == RUNNER_NETLINK;
 	const struct call *varying = NULL; /* the call that we are inside, if its cost varies */
@@ -74,7 +74,7 @@ static int trace_item(const struct worker *worker, struct instance *instance,
 	profile->environment = worker->environment;
 	if (profiler_profile(instance, &worker->options, &options, profile, err))
 		return -1;
-	survey_item_take(item, profile);
+	take_figures(item, profile);
 	item->profile = is_detailed ? profile : NULL;
 	return 0;
 }

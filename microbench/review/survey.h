@@ -15,8 +15,8 @@ struct survey_item {
 	const char *lack; /* what the kernel lacks to run it */
 	const char *failure;
 	bool is_untried; /* since every guest had died */
-	const char
-		*death; /* with a failure, the report of a kernel that has died or does not boot */
+	/* With a failure, the report of a kernel that has died or does not boot. */
+	const char *death;
 };
 
 enum survey_pass {
@@ -32,8 +32,6 @@ struct survey {
 	size_t side; /* 0 for the parent, and 1 for the commit */
 };
 
-/* Fills in the item's figures from a profile. */
-void survey_item_take(struct survey_item *item, const struct profile *profile);
 /* The machine is prepared, and the items have their jobs. */
 void survey_run(struct survey *survey, const struct machine_options *machine);
 

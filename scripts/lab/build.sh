@@ -21,7 +21,8 @@ kbuild() {
 		make -C "$work/tree" O="$build" -j"$(nproc)" ARCH="$arch" "${make_arguments[@]}" "$@"
 }
 
-# Passes make's output on, and tells on stderr how far it has come. With $expected files, it gives the time left.
+# Passes make's output on, and tells on stderr how far it has come. With $expected files, it gives the time left,
+# of which an incremental build may need only a part.
 show_progress() {
 	local line files=0 next=0 start=$SECONDS left=''
 	while IFS= read -r line; do
@@ -29,7 +30,7 @@ show_progress() {
 		[[ $line == '  CC '* ]] || continue
 		files=$((files + 1)) left=''
 		((files < 50 || files >= expected)) ||
-			left=", about $(((SECONDS - start) * (expected - files) / files / 60 + 1)) min left"
+			left=", up to $(((SECONDS - start) * (expected - files) / files / 60 + 1)) min left"
 		if [[ -t $terminal ]]; then
 			printf '\r%4d files%s: %.45s\033[K' "$files" "$left" "${line##* }" >&"$terminal"
 		elif ((files >= next + 250)); then
