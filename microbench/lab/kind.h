@@ -27,7 +27,6 @@ struct machine_kind {
 	const char *arch; /* as the kernel's build names it */
 	unsigned int max_cpus;
 	bool has_nics; /* it can emulate some */
-	bool has_layouts; /* its kernel can be linked anew for each boot */
 	bool has_slow_channel; /* about a megabyte a second, on the way in */
 	bool is_emulated; /* so its CPU can be any model, and a trace can have two */
 	const struct debugger *debugger; /* NULL if it cannot be traced */
@@ -36,6 +35,8 @@ struct machine_kind {
 
 	/* Fails, and says why, if this machine cannot run one. May be NULL. */
 	int (*check)(struct srv6_error *err);
+	/* Opens a nameless file that can be executed, for lab/layout.h. NULL if it has no layouts. */
+	int (*open_layout)(struct srv6_error *err);
 	/* Starts the agent, and sets the machine's descriptors and its pid. */
 	int (*start)(struct machine *machine, const struct machine_options *options,
 		     struct srv6_error *err);

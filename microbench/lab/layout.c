@@ -2,7 +2,6 @@
 /* scripts/lab/link-layout.sh does the work. It writes into a file without a name. */
 #include <errno.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <sys/random.h>
 
 #include "lab/embedded.h"
@@ -30,14 +29,11 @@ static void *link_one(void *arg)
 
 static int start_link(struct machine_options *options, uint32_t seed, struct srv6_error *err)
 {
-	struct layout *layout;
+	struct layout *layout = pool_alloc(1, sizeof(*layout));
 
-	if (!options->kernel->has_objects)
-		return 0;
-	layout = pool_alloc(1, sizeof(*layout));
-	*layout = (struct layout){ options->kernel, seed, memfd_create("layout", MFD_CLOEXEC) };
+	*layout = (struct layout){ options->kernel, seed, options->kind->open_layout(err) };
 	if (layout->image < 0)
-		return srv6_refused(err, errno, "cannot make a file for the kernel's layout");
+		return -1;
 	if (pthread_create(&layout->linker, NULL, link_one, layout))
 		not_null_or_exit(NULL);
 	options->layout = layout;
@@ -49,12 +45,19 @@ int layouts_link(struct machine_options *const *sides, size_t count, struct srv6
 	uint32_t seed;
 	int ret = 0;
 
+	/* A layout spreads the code over more pages, so it is not compared with a kernel as it was built. */
+	for (size_t i = 0; i < count; i++) {
+		if (!sides[i]->kind || !sides[i]->kind->open_layout)
+			return 0;
+		if (machine_prepare(sides[i], err))
+			return -1;
+		if (!sides[i]->kernel->has_objects)
+			return 0;
+	}
 	if (getentropy(&seed, sizeof(seed)))
 		return srv6_refused(err, errno, "cannot get a random number");
 	for (size_t i = 0; !ret && i < count; i++)
-		if (sides[i]->kind && sides[i]->kind->has_layouts)
-			ret = machine_prepare(sides[i], err) ?:
-				      start_link(sides[i], seed % SEEDS + 1, err);
+		ret = start_link(sides[i], seed % SEEDS + 1, err);
 	for (size_t i = 0; i < count; i++) {
 		void *is_linked;
 

@@ -9,8 +9,8 @@
 #include "lab/options.h"
 
 /*
- * Gives the sides a new layout for their next boot, with the same order of files for all. A kernel that
- * cannot be linked again gets none. Call layouts_drop() once the guests have stopped, also after a failure.
+ * Gives the sides a new layout for their next boot, with the same order of files for all. If one kernel
+ * cannot be linked again, none is. Call layouts_drop() once the guests have stopped, also after a failure.
  */
 int layouts_link(struct machine_options *const *sides, size_t count, struct srv6_error *err);
 void layouts_drop(struct machine_options *const *sides, size_t count);

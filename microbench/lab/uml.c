@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A guest of User-Mode Linux: the kernel is a process here, so its time is real. */
+#include <errno.h>
+#include <fcntl.h>
 #include <linux/magic.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/param.h>
 #include <sys/personality.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/vfs.h>
 
@@ -68,6 +71,37 @@ static int choose_memory(struct srv6_error *err)
 		LEAST_MIB);
 }
 
+static int need_memory(struct srv6_error *err)
+{
+	int ret;
+
+	pthread_mutex_lock(&memory.lock);
+	ret = *memory.dir ? 0 : choose_memory(err);
+	pthread_mutex_unlock(&memory.lock);
+	return ret;
+}
+
+/* It lies beside the memory, since that directory is known to allow both writing and executing. */
+static int open_layout(struct srv6_error *err)
+{
+	char path[PATH_MAX];
+	int writer, reader = -1;
+
+	if (need_memory(err))
+		return -1;
+	srv6_path(path, "%s/srv6bench.XXXXXX", memory.dir);
+	writer = mkostemp(path, O_CLOEXEC);
+	/* A file cannot be executed while it is open for writing. */
+	if (writer >= 0 && fchmod(writer, 0700) == 0)
+		reader = open(path, O_RDONLY | O_CLOEXEC);
+	if (reader < 0)
+		srv6_refused(err, errno, "cannot make a file in %s", memory.dir);
+	if (writer >= 0)
+		unlink(path);
+	close_if_open(writer);
+	return reader;
+}
+
 static void before_exec(void)
 {
 	const struct rlimit none = {};
@@ -75,7 +109,7 @@ static void before_exec(void)
 	setenv("TMPDIR", memory.dir, true);
 	/* A panic would dump all its memory into the user's directory. */
 	setrlimit(RLIMIT_CORE, &none);
-	/* A newer UML would set this and execute itself again by its name, which a layout lacks. */
+	/* If ASLR is on, a newer UML turns it off and executes itself by name. A layout has no name. */
 	personality(PER_LINUX | ADDR_NO_RANDOMIZE);
 }
 
@@ -100,10 +134,7 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 					 .before_exec = before_exec };
 	int ret;
 
-	pthread_mutex_lock(&memory.lock);
-	ret = *memory.dir ? 0 : choose_memory(err);
-	pthread_mutex_unlock(&memory.lock);
-	if (ret)
+	if (need_memory(err))
 		return -1;
 	*list_append(&process.argv) = layout_image(options);
 	/* Whole GiB, so that two runs have the same boot parameters though the free room moves. */
@@ -129,11 +160,11 @@ const struct machine_kind uml_machine = {
 	.is_guest = true,
 	.arch = "um",
 	.max_cpus = 1,
-	.has_layouts = true,
 	.has_slow_channel = true,
 	.debugger = &ptrace_debugger,
 	.own_functions = "*_signals*",
 	.own_functions_in_words = "UML's own code, which masks signals in place of interrupts",
+	.open_layout = open_layout,
 	.start = start_uml,
 	.stop = guest_stop,
 };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Every key includes the program itself, so no other release ever reads these files. */
+/* Every key includes a hash of this executable, so no other release ever reads these files. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

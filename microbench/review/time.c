@@ -43,7 +43,7 @@ static const struct comparison *time_scenarios(struct subject *subject, struct t
 					       const char *attempt, struct srv6_error *err)
 {
 	const double threshold = subject->options->threshold;
-	const char *key = pool_printf("time %s %s %s", attempt,
+	const char *key = pool_printf("time %s %g %s %s", attempt, threshold,
 				      kernel_code(subject->sides[0].kernel),
 				      kernel_code(subject->sides[1].kernel));
 	const struct suite *suite;
@@ -157,13 +157,14 @@ static void conclude(const struct subject *subject)
 static int blame_commit(struct subject *subject, const struct srv6_error *err)
 {
 	struct machine_options *const parent = &subject->sides[0];
-	struct suite_options once = subject->options->suite;
+	struct suite_options brief = subject->options->suite;
 	const struct result_set *unused;
 	struct srv6_error ignored;
 	const struct suite *suite;
 
-	once.runs = 1;
-	suite = suite_of_names(subject->to_time, &once, &ignored);
+	/* Only several runs have layouts, and it may be their linking that has failed. */
+	brief.runs = brief.runs > 1 ? 2 : 1;
+	suite = suite_of_names(subject->to_time, &brief, &ignored);
 	if (!suite || !subject->sides[1].kernel ||
 	    measure(suite, &parent, 1, NULL, &unused, &ignored))
 		return -1;

@@ -23,8 +23,9 @@ keep_objects() (
 
 # shuffled_script SEED: prints the linker script, or fails if the kernel's own is of an unknown shape.
 # A file's order and its place in a page depend only on its name and the seed. Each file's code starts
-# in a page of its own, and each group of files in a new 64 KiB. So a file that grows seldom moves
-# another, and most of a layout's effect is the same on both sides, and cancels.
+# in a page of its own, at one of its 64 cache lines. The hash also cuts the files into 32 groups, each
+# of which starts in a new 64 KiB. So a file that grows seldom moves another, and most of a layout's
+# effect is the same on both sides, and cancels.
 shuffled_script() {
 	ar t vmlinux.a | awk -v layout="$1" '
 		BEGIN { for (i = 1; i < 128; i++) code[sprintf("%c", i)] = i }

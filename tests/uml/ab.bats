@@ -34,6 +34,24 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	srv6bench show ab.json | grep 'pskb_expand_head (new)'
 }
 
+# This ld notes each layout's linker script, and then links as usual.
+@test "the two sides share each boot's layout, and no later boot or measurement has it again" {
+	mkdir bin
+	cat >bin/ld <<-END
+		#!/bin/bash
+		[[ \$* == */dev/fd/3* ]] || exec $(command -v ld) "\$@"
+		script=\$(cat /dev/fd/3)
+		cksum <<<"\$script" >>"$PWD/scripts"
+		exec $(command -v ld) "\$@" 3<<<"\$script"
+	END
+	chmod +x bin/ld
+	for _ in 1 2; do
+		PATH=$PWD/bin:$PATH run --separate-stderr srv6bench ab encap --on uml --runs 2 --samples 600 --json
+		holds '[.before, .after] | all(.environment.layouts == 2)'
+	done
+	[[ $(sort scripts | uniq -c | awk '{ print $1 }' | paste -sd ' ') == '2 2 2 2' ]]
+}
+
 @test "explain traces a change of a route, and sweep gives the functions behind each commit's step" {
 	run -0 --separate-stderr srv6bench explain route-add4:routes=500 --on uml --patch "$PATCHES/slow-insert.patch" --json
 	holds '.difference.functions[0] | .function == "fib_table_insert" and .change >= 6000'

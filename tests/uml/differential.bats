@@ -19,6 +19,7 @@ finds() {
 	holds '.checks | all(.status == "pass" and .failures == [] and .fixes == [])'
 	holds '.checks[-1] | .name == "differential" and (.evidence | test("on 120 routers and on 48 with sanitizers"))'
 	holds '.checks[-1].untested_lines | any(test("^net/ipv6/seg6_local.c:[0-9]+ in destroy_attr_srh"))'
+	holds '.checks[-1] | .changed_lines > (.untested_lines | length)'
 	holds '.checks[-1].untested_lines | length > 4 and all(contains("seg6_local_input()") | not)'
 	holds '.checks[-1].shared_failures | all(contains(" ip 0x") | not)'
 	holds '.environment.tree != .first_environment.tree'
