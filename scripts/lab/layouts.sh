@@ -33,7 +33,7 @@ shuffled_script() {
 			hash = layout
 			for (i = 1; i <= length($0); i++)
 				hash = (hash * (8191 + 2 * layout) + code[substr($0, i, 1)]) % 16777213
-			print hash, "vmlinux.a:*" $0
+			print hash, "vmlinux.a:" $0
 		}' | sort -n | awk '
 		function place(section, i, text) {
 			for (i = 1; i <= count; i++)
