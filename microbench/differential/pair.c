@@ -42,12 +42,13 @@ static void stop(struct guest *guest)
 	guest->has_hooks = false;
 }
 
-static int boot(struct guest *guest, struct kernel_abilities *both, struct srv6_error *err)
+static int finish_boot(struct guest *guest, struct machine *booting, struct kernel_abilities *both,
+		       struct srv6_error *err)
 {
 	const struct request request = { REQUEST_ABILITIES, NO_NETNS };
 	struct answer answer;
 
-	guest->machine = machine_start(&guest->options, err);
+	guest->machine = machine_await_start(booting, &guest->options, err);
 	if (!guest->machine || machine_call(guest->machine, &request, NULL, 0, &answer, err))
 		return -1;
 	wire_release(&answer.message);
@@ -59,15 +60,21 @@ static int boot(struct guest *guest, struct kernel_abilities *both, struct srv6_
 	return 0;
 }
 
-/* Once the first kernel has booted, it is the second's own fault if that does not. */
+/* They boot at once. If the first kernel boots, it is the second's own fault if that does not. */
 static int boot_missing(struct pair *pair, struct srv6_error *err)
 {
 	struct guest *first = &pair->guests[0], *second = &pair->guests[1];
+	struct srv6_error why;
+	struct machine *booting = second->machine ? NULL : machine_begin(&second->options, &why);
 
-	if (!first->machine && boot(first, &pair->abilities, err))
+	if (!first->machine &&
+	    finish_boot(first, machine_begin(&first->options, err), &pair->abilities, err)) {
+		if (booting)
+			machine_stop(booting, -1, &why);
 		return -1;
-	if (!second->machine && boot(second, &pair->abilities, err)) {
-		record_death(second, err);
+	}
+	if (!second->machine && finish_boot(second, booting, &pair->abilities, &why)) {
+		record_death(second, &why);
 		stop(second);
 	}
 	return 0;

@@ -90,7 +90,6 @@ static int attach(struct machine *machine, const char *socket_path, struct srv6_
 static int launch(struct machine *machine, struct machine_options *options, struct srv6_error *err)
 {
 	const struct machine_kind *kind = options->kind;
-	struct machine_description *description = &machine->description;
 
 	machine->kind = kind;
 	if (choose_real_cpus(machine, options, err))
@@ -99,7 +98,16 @@ static int launch(struct machine *machine, struct machine_options *options, stru
 		return srv6_hint(err, "--on count and --on uml work anywhere");
 	if (kind->is_guest && machine_prepare(options, err))
 		return -1;
-	if (kind->start(machine, options, err) || await_hello(machine, err))
+	return kind->start(machine, options, err);
+}
+
+static int finish_launch(struct machine *machine, const struct machine_options *options,
+			 struct srv6_error *err)
+{
+	const struct machine_kind *kind = options->kind;
+	struct machine_description *description = &machine->description;
+
+	if (await_hello(machine, err))
 		return -1;
 	if (kind->is_guest) {
 		console_report_warnings(machine);
@@ -114,7 +122,7 @@ static int launch(struct machine *machine, struct machine_options *options, stru
 	return 0;
 }
 
-struct machine *machine_start(struct machine_options *options, struct srv6_error *err)
+struct machine *machine_begin(struct machine_options *options, struct srv6_error *err)
 {
 	struct machine *machine = malloc(sizeof(*machine));
 	int ret;
@@ -140,8 +148,23 @@ struct machine *machine_start(struct machine_options *options, struct srv6_error
 		machine_stop(machine, ret, err);
 		return NULL;
 	}
+	return machine;
+}
+
+struct machine *machine_await_start(struct machine *machine, const struct machine_options *options,
+				    struct srv6_error *err)
+{
+	if (machine && !options->attach && finish_launch(machine, options, err)) {
+		machine_stop(machine, -1, err);
+		return NULL;
+	}
 	progress_clear();
 	return machine;
+}
+
+struct machine *machine_start(struct machine_options *options, struct srv6_error *err)
+{
+	return machine_await_start(machine_begin(options, err), options, err);
 }
 
 void machine_disconnect(struct machine *machine)

@@ -43,6 +43,10 @@ struct answer {
 };
 
 struct machine *machine_start(struct machine_options *options, struct srv6_error *err);
+/* Its two halves, so that guests can boot at once. The second passes on a NULL from the first. */
+struct machine *machine_begin(struct machine_options *options, struct srv6_error *err);
+struct machine *machine_await_start(struct machine *machine, const struct machine_options *options,
+				    struct srv6_error *err);
 /*
  * Stops the machine and frees it, and returns `ret`, the outcome of the work done on it. If that
  * is 0, it first makes sure that the machine survives the clean-up.
