@@ -54,10 +54,8 @@ static void conclude(struct reviewed_commit *commit)
 			failed = pool_join(failed, ", ", outcome->name);
 		if (outcome->untested_lines.count)
 			lines = "; some changed lines never ran";
-		else if (is_known(outcome->changed_lines))
-			lines = outcome->changed_lines ?
-					"; every changed line ran" :
-					"; it adds no line of code that could be seen to run";
+		else if (outcome->changed_lines > 0)
+			lines = "; every changed line ran";
 	}
 	if (!*failed) {
 		commit->stages[STAGE_CHECK].summary = pool_printf("%zu of %zu checks pass%s",

@@ -27,8 +27,9 @@ load ../helpers
 	holds '.commits[1] | .status == "ok" and (.notes | any(contains("without the broken commit 1")))'
 }
 
-@test "a commit that only deletes is not said to have run its lines" {
-	run -0 --separate-stderr srv6bench review --base-patch "$PATCHES/dead-code.patch" --kernel 6.12 - \
-		< <(sed -E '/^@@/s/-([0-9,]+) \+([0-9,]+)/-\2 +\1/; /^\+\+\+/!s/^\+/-/' "$PATCHES/dead-code.patch")
-	[[ $output == *'checks pass; it adds no line of code'* ]]
+@test "a commit that only replaces code by a comment is not said to have run its lines" {
+	sed -E '/^@@/c @@ -571,9 +571,5 @@
+		/^\+\+\+/!s/^\+/-/; /never_runs/i +/* gone */' "$PATCHES/dead-code.patch" >undo.patch
+	run -0 --separate-stderr srv6bench review undo.patch --base-patch "$PATCHES/dead-code.patch" --kernel 6.12
+	[[ $output == *$'checks pass\n'* ]]
 }
