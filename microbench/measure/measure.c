@@ -125,8 +125,7 @@ static int start_side(struct side *side, struct machine_options *options, struct
 static int run_once(struct side *sides, struct machine_options *const *machines, size_t count,
 		    uint32_t run, struct srv6_error *err)
 {
-	/* A single boot gets the kernel as it was built. */
-	int ret = sides->suite->options.runs > 1 ? layouts_link(machines, count, err) : 0;
+	int ret = 0;
 
 	/* No side is always the first to boot, and so to get its memory. */
 	for (size_t i = 0; !ret && i < count; i++) {
@@ -142,7 +141,6 @@ static int run_once(struct side *sides, struct machine_options *const *machines,
 			ret = machine_stop(sides[i].machine, ret, err);
 		sides[i].machine = NULL;
 	}
-	layouts_drop(machines, count);
 	return ret;
 }
 
@@ -182,8 +180,15 @@ static int take_runs(uint32_t runs, struct side *sides, struct machine_options *
 		     size_t count, const struct stop_rule *rule, struct srv6_error *err)
 {
 	for (uint32_t run = 0; run < runs; run++) {
+		int ret;
+
 		progress_count(run, runs);
-		if (run_once(sides, machines, count, run, err))
+		/* A single boot gets the kernel as it was built. */
+		ret = runs > 1 ? layouts_link(machines, count, err) : 0;
+		if (!ret)
+			ret = run_once(sides, machines, count, run, err);
+		layouts_drop(machines, count);
+		if (ret)
 			return -1;
 		if (run == 0 && count > 1 && mark_as_paired(sides, count, err))
 			return -1;
