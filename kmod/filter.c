@@ -36,8 +36,8 @@ static bool may_lose_route(const struct sk_buff *skb, unsigned int hook)
 	       tunnel->type == LWTUNNEL_ENCAP_SEG6_LOCAL;
 }
 
-/* This is `meta sdif` of nftables, which only these two hooks offer. */
-static int vrf_port(const struct sk_buff *skb, const struct nf_hook_state *state)
+/* This is `meta sdif` of nftables, which only these two hooks offer. 5.10 takes no const skb. */
+static int vrf_port(struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	if (state->hook != NF_INET_LOCAL_IN && state->hook != NF_INET_FORWARD)
 		return 0;
