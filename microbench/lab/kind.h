@@ -35,7 +35,7 @@ struct machine_kind {
 
 	/* Fails, and says why, if this machine cannot run one. May be NULL. */
 	int (*check)(struct srv6_error *err);
-	/* Opens a nameless file that can be executed, for lab/layout.h. NULL if it has no layouts. */
+	/* Opens a nameless, executable file for lab/layout.h. A kind without layouts leaves it NULL. */
 	int (*open_layout)(struct srv6_error *err);
 	/* Starts the agent, and sets the machine's descriptors and its pid. */
 	int (*start)(struct machine *machine, const struct machine_options *options,

@@ -25,8 +25,8 @@ struct machine_options {
 	unsigned int timeout;
 	unsigned int nics; /* emulated e1000e, each cabled to nothing */
 	bool is_one_of_several; /* the boot must be independent of the other runs of a measurement */
-	struct layout
-		*layout; /* to boot in place of the kernel as it was built; see lab/layout.h */
+	/* If set, it is booted in place of the kernel as it was built. See lab/layout.h. */
+	struct layout *layout;
 	bool parallel; /* emulated CPUs must really run at once */
 	bool needs_no_module; /* so the host does not build one */
 	/* Set by machine_prepare(), so that every boot has the same. */
