@@ -40,7 +40,7 @@ static int send_broadcast(struct run *run, struct sender *sender)
 		return run_fail(run, err, "this kernel has no tracepoints to see a drop with");
 	/* A route that sends the packet on by itself does not drop it, and a device takes no sum. */
 	if (!err)
-		verdict.len = sender->arrival.len - ETH_HLEN;
+		verdict.len = sender->outcome.arrival.len - ETH_HLEN;
 	if (err && !counters.dropped_in)
 		return err;
 	run_detail(run, " judged_bytes=%u has_sum=%d wrong_sum=%d", verdict.len, verdict.has_sum,

@@ -68,6 +68,13 @@
 #define COMPAT_DROP_REASON NULL
 #endif
 
+/* What the sched_switch tracepoint passes after the two tasks. */
+#if COMPAT_SINCE(5, 18)
+#define SCHED_SWITCH_MORE_ARGS , unsigned int previous_state
+#else
+#define SCHED_SWITCH_MORE_ARGS
+#endif
+
 #if COMPAT_SINCE(6, 1)
 #define compat_napi_add netif_napi_add
 #else

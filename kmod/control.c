@@ -109,6 +109,28 @@ int param_parse_device(struct run *run, const struct param_key *key, const char 
 	return 0;
 }
 
+int param_parse_cpus(struct run *run, const struct param_key *key, const char *word, void *value)
+{
+	struct cpu_list *list = value;
+	const char *rest = word;
+
+	do {
+		const size_t len = strcspn(rest, ",");
+		char digits[8] = "";
+		u32 cpu;
+
+		memcpy(digits, rest, len < sizeof(digits) ? len : 0);
+		if (list->count == SRV6BENCH_MAX_CPUS - 1 || kstrtou32(digits, 10, &cpu) ||
+		    cpu > PARAM_MAX_CPU)
+			return run_fail(run, -EINVAL,
+					"%s must be up to %u CPUs with commas between, not '%.40s'",
+					key->name, SRV6BENCH_MAX_CPUS - 1, word);
+		list->cpus[list->count++] = cpu;
+		rest += len;
+	} while (*rest++);
+	return 0;
+}
+
 /* Returns the key's place among the probe's keys, or an error. */
 static int find_key(struct run *run, const char *name)
 {

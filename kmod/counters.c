@@ -76,7 +76,10 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 {
 	struct counters *counters = current_counters();
 
-	if (!counters || !sink_is_awaited(skb) || counters->dropped_in)
+	if (!counters || counters->dropped_in)
+		return;
+	/* Netlink's own buffers have no protocol. */
+	if (!sink_is_awaited(skb) && !(counters->takes_any_drop && skb->protocol))
 		return;
 	counters->dropped_in = location;
 	counters->drop_reason = COMPAT_DROP_REASON;
@@ -98,5 +101,9 @@ int counters_attach(void)
 
 void counters_detach(void)
 {
+	int cpu;
+
+	/* An operation that was moved off its CPU while it slept has left its pointer there. */
+	for_each_possible_cpu(cpu) per_cpu(following, cpu) = NULL;
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
 }

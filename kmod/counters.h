@@ -14,6 +14,7 @@ struct counters {
 	const char *drop_reason; /* NULL if the kernel names none */
 	sink_inspector *inspect_drop; /* is shown the packet as it is dropped; may be NULL */
 	void *inspect_arg;
+	bool takes_any_drop; /* since a socket's packets have no mark */
 	bool has_fib4_rules; /* the namespace has IPv4 rules of its own */
 };
 
@@ -21,7 +22,7 @@ struct counters {
 int counters_attach(void);
 void counters_detach(void);
 
-/* Counts this CPU's events, while bottom halves are off. NULL stops. */
+/* Counts this CPU's events from now on. Bottom halves must be off. NULL stops. */
 void counters_follow(struct counters *counters);
 
 #endif

@@ -2,7 +2,7 @@
 /*
  * Makes the frame that a run sends: a UDP packet from dst= and its companions, or else what was
  * written to `frame` or `frames`. Those may hold anything, so no header is trusted to be whole but
- * the Ethernet header and the fixed part of the IP header, which are checked.
+ * the Ethernet header and the fixed part of an IP header, which are checked.
  */
 #include <linux/etherdevice.h>
 #include <linux/if_arp.h>
@@ -64,7 +64,6 @@ static void put_ipv6(const struct params *params, void *at, u32 size)
 
 static int make_udp(struct run *run, const struct net_device *dev, struct frame *frame)
 {
-	static const u8 peer[ETH_ALEN] = { 0x02, 0, 0, 0, 0, 0x01 };
 	const struct params *params = run->params;
 	const u32 size = params->size ?: DEFAULT_SIZE;
 	const bool v4 = params->dst.family == AF_INET;
@@ -77,7 +76,7 @@ static int make_udp(struct run *run, const struct net_device *dev, struct frame 
 	frame->protocol = htons(v4 ? ETH_P_IP : ETH_P_IPV6);
 	memset(frame->bytes, 0, frame->len);
 	memcpy(eth->h_dest, dev->dev_addr, ETH_ALEN);
-	memcpy(eth->h_source, peer, ETH_ALEN);
+	memcpy(eth->h_source, FRAME_SOURCE_MAC, ETH_ALEN);
 	if (params->vlan) {
 		eth->h_vlan_proto = htons(ETH_P_8021Q);
 		eth->h_vlan_TCI = htons(params->vlan);
@@ -97,15 +96,19 @@ static int make_udp(struct run *run, const struct net_device *dev, struct frame 
 static int read_headers(struct run *run, struct frame *frame)
 {
 	const struct vlan_ethhdr *eth = (const void *)frame->bytes;
-	bool tagged, v4;
+	const bool tagged = eth_type_vlan(eth->h_vlan_proto);
+	u32 ip_len = 0;
 
-	tagged = eth_type_vlan(eth->h_vlan_proto);
 	frame->mac_len = tagged ? VLAN_ETH_HLEN : ETH_HLEN;
 	frame->protocol = tagged ? eth->h_vlan_encapsulated_proto : eth->h_vlan_proto;
-	v4 = frame->protocol == htons(ETH_P_IP);
-	if (frame->len < frame->mac_len + (v4 ? sizeof(struct iphdr) : sizeof(struct ipv6hdr)))
+	if (frame->protocol == htons(ETH_P_IP))
+		ip_len = sizeof(struct iphdr);
+	if (frame->protocol == htons(ETH_P_IPV6))
+		ip_len = sizeof(struct ipv6hdr);
+	if (frame->len < frame->mac_len + ip_len)
 		return run_fail(run, -EINVAL, "a frame of %u bytes is too short", frame->len);
-	if (!v4 && frame->protocol != htons(ETH_P_IPV6))
+	/* The other inputs write a destination into the frame. */
+	if (!ip_len && run->params->input != INPUT_FRAMES)
 		return run_fail(
 			run, -EINVAL,
 			"the frame's type is 0x%04x; it must be IPv4 or IPv6, with one tag at most",
@@ -128,6 +131,9 @@ static int copy_written(struct run *run, struct frame *frame)
 
 int frame_make(struct run *run, const struct net_device *dev, struct frame *frame)
 {
+	frame->outcome = run->params->outcome;
+	frame->copies = 1;
+	frame->is_written = run->params->send_path == SEND_SOCKET;
 	if (run->params->dst.family)
 		return make_udp(run, dev, frame);
 	return copy_written(run, frame);
@@ -142,12 +148,18 @@ int frame_from_list(struct run *run, u32 place, struct frame *frame)
 {
 	struct srv6bench_listed listed;
 
-	if (!read_listed(run, place, &listed) || listed.len > sizeof(frame->bytes) ||
-	    !pieces_read(run->frames, listed.offset, frame->bytes, listed.len))
+	if (!read_listed(run, place, &listed) ||
+	    (listed.len & SRV6BENCH_LISTED_LEN) > sizeof(frame->bytes) ||
+	    !pieces_read(run->frames, listed.offset, frame->bytes,
+			 listed.len & SRV6BENCH_LISTED_LEN))
 		return run_fail(run, -EINVAL,
 				"the frames file has no frame %u of at most %zu bytes", place,
 				sizeof(frame->bytes));
-	frame->len = listed.len;
+	frame->len = listed.len & SRV6BENCH_LISTED_LEN;
+	frame->outcome = (listed.len >> SRV6BENCH_LISTED_OUTCOME_SHIFT) % NOUTCOMES;
+	frame->copies = 1 + (listed.len >> SRV6BENCH_LISTED_COPIES_SHIFT);
+	frame->is_written = listed.len & SRV6BENCH_LISTED_WRITTEN;
+	memcpy(frame->dev, listed.dev, sizeof(frame->dev) - 1);
 	return read_headers(run, frame);
 }
 

@@ -106,7 +106,7 @@ static int sweep(struct run *run, struct sender *sender)
 	if (err)
 		return err;
 	/* A frame that could not show the fault must not clear the kernel. */
-	growth = (int)(sender->arrival.len - sender->traffic.frame.len);
+	growth = (int)(sender->outcome.arrival.len - sender->traffic.frame.len);
 	if (growth < (int)sizeof(struct in6_addr) || growth > SRV6BENCH_MAX_OUTPUT)
 		return run_fail(run, -EINVAL, "guard needs a route that encapsulates the frame");
 

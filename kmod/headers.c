@@ -195,6 +195,28 @@ void headers_advance(const struct headers *headers, u8 *packet, u32 packets)
 	}
 }
 
+void headers_set_source_port(const struct headers *headers, u8 *packet, __be16 port)
+{
+	struct tcphdr *tcp = (void *)packet + headers->transport;
+
+	csum_replace2(&tcp->check, tcp->source, port);
+	tcp->source = port;
+}
+
+void headers_set_tcp(const struct headers *headers, u8 *packet, bool is_syn, u32 seq, u32 ack)
+{
+	struct tcphdr *tcp = (void *)packet + headers->transport;
+	/* The sequence number, the acknowledgement, and the word that has the flags. */
+	const __be32 old[] = { tcp->seq, tcp->ack_seq, tcp_flag_word(tcp) };
+	const __be32 new[] = { htonl(seq), htonl(ack),
+			       (tcp_flag_word(tcp) & htonl(0xf000ffff)) |
+				       (is_syn ? TCP_FLAG_SYN : TCP_FLAG_ACK) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(new); i++)
+		csum_replace4(&tcp->check, old[i], new[i]);
+	memcpy((u8 *)tcp + offsetof(struct tcphdr, seq), new, sizeof(new));
+}
+
 /*
  * With its checksum, a segment sums to the complement of its pseudo-header. So we need not know
  * which addresses that has.

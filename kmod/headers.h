@@ -24,6 +24,10 @@ void headers_set_destination(const struct headers *headers, u8 *packet, __be16 t
 /* Makes it the packet that comes so many later in its flow. */
 void headers_advance(const struct headers *headers, u8 *packet, u32 packets);
 
+void headers_set_source_port(const struct headers *headers, u8 *packet, __be16 port); /* of TCP */
+/* Makes a TCP segment one of a connection's: its SYN, or data that acknowledges `ack`. */
+void headers_set_tcp(const struct headers *headers, u8 *packet, bool is_syn, u32 seq, u32 ack);
+
 /* Leaves only the pseudo-header's sum in the transport's checksum, for a device to complete. */
 void headers_make_partial(const struct headers *headers, u8 *packet);
 /* Has a packet with a partial checksum, and with no tunnel, say that it is longer. */

@@ -13,12 +13,15 @@
 
 /* The probe ends early when so many bytes of records are nearly used up. */
 #define MOST_RECORDS SZ_2M
+/* Room for one operation's fragments and copies, whose number is not known beforehand. */
+#define SPARE_RECORDS SZ_64K
 
 struct inspect_params {
 	struct params shared;
 	u32 count; /* of flows, from first= on */
 	bool allows_drops;
 	bool settles;
+	bool marks_ends;
 };
 
 static const struct inspect_params *params_of(const struct run *run)
@@ -47,21 +50,56 @@ static void keep_arrival(const struct sk_buff *skb, void *arg)
 	const struct srv6bench_arrival arrival = { skb->dev->ifindex,
 						   min(skb->len, longest_frame(run->params)) };
 
-	/* There is no room if the kernel sends too many frames, which the sender notices. */
-	if (!has_room(run, sizeof(arrival) + arrival.len))
+	/* With no room the records are marked as full, which send_flow() notices. */
+	if (!has_room(run, sizeof(arrival) + arrival.len)) {
+		run->result->records.len = run->result->records.capacity;
 		return;
+	}
 	memcpy(run_add_record(run, sizeof(arrival)), &arrival, sizeof(arrival));
-	skb_copy_bits(skb, 0, run_add_record(run, arrival.len), arrival.len);
+	sink_copy_frame(skb, run_add_record(run, arrival.len), arrival.len);
+}
+
+static void add_end(struct run *run, const char *text)
+{
+	const struct srv6bench_arrival end = { 0, strlen(text) };
+
+	memcpy(run_add_record(run, sizeof(end)), &end, sizeof(end));
+	memcpy(run_add_record(run, end.len), text, end.len);
 }
 
 static int send_flow(struct run *run, struct sender *sender, u32 index)
 {
-	const size_t record_size = sizeof(struct srv6bench_arrival);
 	const int err = sender_inspect(run, sender, (int)index, keep_arrival, run);
+	char text[192] = "";
 
-	if (err != -ENOLINK || !params_of(run)->allows_drops)
+	if (err && (err != -ENOLINK || !params_of(run)->allows_drops))
 		return err;
-	memset(run_add_record(run, record_size), 0, record_size);
+	if (!has_room(run, sizeof(struct srv6bench_arrival) + sizeof(text)))
+		return run_fail(run, -EPROTO, "too many frames came of one packet");
+	if (!err)
+		outcome_name(&sender->outcome, text, sizeof(text));
+	if (err || params_of(run)->marks_ends)
+		add_end(run, text);
+	return 0;
+}
+
+static int send_flows(struct run *run, struct sender *sender, size_t flow_size)
+{
+	const struct params *params = run->params;
+	u32 done;
+
+	for (done = 0; done < params_of(run)->count && has_room(run, flow_size + SPARE_RECORDS);
+	     done++) {
+		if (params->input == INPUT_FRAME)
+			rt_genid_bump_all(run->net);
+		for (u32 i = 0; i < sendings_of_a_flow(params); i++) {
+			const int err = send_flow(run, sender, done);
+
+			if (err)
+				return err;
+		}
+	}
+	run_detail(run, " inspected=%u delayed=%u", done, run->delays);
 	return 0;
 }
 
@@ -70,29 +108,29 @@ static int inspect(struct run *run, struct sender *sender)
 	const struct inspect_params *own = params_of(run);
 	const struct params *params = run->params;
 	const size_t record_size = sizeof(struct srv6bench_arrival) + longest_frame(params);
-	const size_t flow_size = record_size * sender_train(params) * sendings_of_a_flow(params);
-	u32 done;
+	const size_t flow_size = record_size * traffic_train(params) * sendings_of_a_flow(params);
+	struct counters counters = {};
+	bool sees_drops;
 	int err;
 
 	err = guard_permit(run, sender);
 	if (err)
 		return err;
-	err = run_reserve_records(run, min_t(u64, (u64)flow_size * own->count, MOST_RECORDS));
+	err = run_reserve_records(run, SPARE_RECORDS + min_t(u64, (u64)flow_size * own->count,
+							     MOST_RECORDS));
 	if (err)
 		return err;
 	if (own->settles)
 		sender_let_routes_settle();
-	for (done = 0; done < own->count && has_room(run, flow_size); done++) {
-		if (params->input == INPUT_FRAME)
-			rt_genid_bump_all(run->net);
-		for (u32 i = 0; i < sendings_of_a_flow(params); i++) {
-			err = send_flow(run, sender, done);
-			if (err)
-				return err;
-		}
-	}
-	run_detail(run, " inspected=%u", done);
-	return 0;
+
+	sees_drops = (params->input == INPUT_FRAMES || params->outcome == OUTCOME_DROP) &&
+		     own->marks_ends && !sender_start_counting(sender, &counters);
+	/* Without the tracepoint, each packet that is meant to be dropped would be awaited in vain. */
+	sender->outcome.is_impatient = own->allows_drops && !sees_drops;
+	err = send_flows(run, sender, flow_size);
+	if (sees_drops)
+		sender_stop_counting(sender);
+	return err;
 }
 
 static int run_inspect(struct run *run)
@@ -105,12 +143,14 @@ static const struct param_key key_count = NUMBER_KEY("count", AT(count), 1,
 						     SRV6BENCH_MAX_INSPECTED);
 static const struct param_key key_drops = SWITCH_KEY("drops", AT(allows_drops), "fail", "keep");
 static const struct param_key key_settle = SWITCH_KEY("settle", AT(settles), "off", "on");
+static const struct param_key key_ends = SWITCH_KEY("ends", AT(marks_ends), "off", "on");
 
 static const struct param_key *const keys[] = {
-	&key_cpu,	&key_dst,      &key_first,     &key_count, &key_dev,	&key_src,
-	&key_size,	&key_vlan,     &key_headroom,  &key_flows, &key_cloned, &key_send_path,
-	&key_dst_cache, &key_free_cpu, &key_alloc_cpu, &key_drops, &key_settle, &key_real_devices,
-	&key_input,	&key_csum,     &key_gso,       &key_burst, NULL,
+	&key_cpu,    &key_dst,	     &key_first,	&key_count,    &key_dev,
+	&key_src,    &key_size,	     &key_vlan,		&key_headroom, &key_flows,
+	&key_cloned, &key_send_path, &key_dst_cache,	&key_free_cpu, &key_alloc_cpu,
+	&key_drops,  &key_settle,    &key_real_devices, &key_input,    &key_csum,
+	&key_gso,    &key_burst,     &key_outcome,	&key_ends,     NULL,
 };
 
 static const struct inspect_params defaults = {

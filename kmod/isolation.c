@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Routes, rules and netfilter decide where a packet goes, and any of them can change in mid-run.
- * So the guarantee rests on devices instead: none that leads out of the namespace may be up.
+ * So the guarantee rests on devices instead: none that leads out of the run's namespaces may be up.
  */
 #include <linux/if_arp.h>
 #include <linux/rtnetlink.h>
+#include <linux/srcu.h>
 #include <net/rtnetlink.h>
 
 #include "isolation.h"
@@ -14,31 +15,56 @@ static struct {
 	struct run *run;
 	struct net_device *ingress;
 	bool allows_real_devices;
+	struct net *nets[ISOLATION_MAX_NETS]; /* each is held */
+	u32 nnets;
 } watched;
 
-static bool leads_out(const struct net_device *dev)
+DEFINE_STATIC_SRCU(writes);
+
+static bool is_watched(const struct net *net)
+{
+	for (u32 i = 0; i < watched.nnets; i++)
+		if (net_eq(watched.nets[i], net))
+			return true;
+	return false;
+}
+
+/* The namespace that a device hands its frames to, or NULL if they may leave the machine. */
+static struct net *far_side(const struct net_device *dev)
 {
 	/* A stacked device or a tunnel is as safe as the devices under it, which are judged too. */
-	static const char *const closed[] = { SRV6BENCH_SINK_KIND,
-					      "dummy",
-					      "vlan",
-					      "vrf",
-					      "bridge",
-					      "macvlan",
-					      "ip6tnl",
-					      "ip6gre",
-					      "ipip",
-					      "gre",
-					      "sit",
-					      "vxlan" };
+	static const char *const closed[] = {
+		SRV6BENCH_SINK_KIND,
+		"dummy",
+		"veth",
+		"ifb",
+		"vlan",
+		"vrf",
+		"bridge",
+		"macvlan",
+		"ipvlan",
+		"ip6tnl",
+		"ip6gre",
+		"ipip",
+		"gre",
+		"sit",
+		"vxlan",
+		"geneve",
+	};
 	const struct rtnl_link_ops *ops = dev->rtnl_link_ops;
 
 	if (dev->flags & IFF_LOOPBACK)
-		return false;
+		return dev_net(dev);
 	if (!ops || match_string(closed, ARRAY_SIZE(closed), ops->kind) < 0)
-		return true;
-	/* The device under it may be in another namespace. */
-	return ops->get_link_net && !net_eq(ops->get_link_net(dev), dev_net(dev));
+		return NULL;
+	return ops->get_link_net ? ops->get_link_net(dev) : dev_net(dev);
+}
+
+static bool leads_out(const struct net_device *dev)
+{
+	const struct net *net = far_side(dev);
+
+	return !net || !is_watched(net);
 }
 
 static bool disturbs(const struct net_device *dev, unsigned long event)
@@ -47,9 +73,10 @@ static bool disturbs(const struct net_device *dev, unsigned long event)
 		return event == NETDEV_GOING_DOWN || event == NETDEV_UNREGISTER;
 	if (watched.allows_real_devices)
 		return false;
-	/*
-	 * A VLAN's parent can leave for another namespace, but goes down first, and the VLAN too.
-	 */
+	/* One end of a veth can leave for any namespace, while the other stays up. */
+	if (event == NETDEV_UNREGISTER)
+		return dev->rtnl_link_ops && !strcmp(dev->rtnl_link_ops->kind, "veth");
+	/* A VLAN's parent can leave too, but goes down first, and the VLAN with it. */
 	return event == NETDEV_PRE_UP && leads_out(dev);
 }
 
@@ -57,10 +84,11 @@ static int on_device_event(struct notifier_block *block, unsigned long event, vo
 {
 	const struct net_device *dev = netdev_notifier_info_to_dev(info);
 
-	if (watched.run && net_eq(dev_net(dev), watched.run->net) && disturbs(dev, event)) {
+	if (watched.run && is_watched(dev_net(dev)) && disturbs(dev, event)) {
 		WRITE_ONCE(watched.run->disturbed, true);
 		/* A packet is sent under RCU, so after this none is on its way. */
 		synchronize_net();
+		synchronize_srcu(&writes);
 	}
 	return NOTIFY_DONE;
 }
@@ -83,17 +111,36 @@ static struct net_device *find_ingress(struct run *run)
 	return err ? ERR_PTR(err) : dev;
 }
 
-static int refuse_real_devices(struct run *run)
+static bool add_net(struct net *net)
+{
+	if (!net || net_eq(net, &init_net) || watched.nnets == ARRAY_SIZE(watched.nets) ||
+	    !maybe_get_net(net))
+		return false;
+	watched.nets[watched.nnets++] = net;
+	return true;
+}
+
+/* Follows the devices that are up from one namespace to the next. */
+static int find_nets(struct run *run, bool allows_real_devices)
 {
 	struct net_device *dev;
 
-	for_each_netdev(run->net, dev)
-		if ((dev->flags & IFF_UP) && leads_out(dev))
-			return run_fail(
-				run, -EPERM,
-				"packets could leave by '%s'; use a namespace without it, or real_devices=on",
-				dev->name);
+	watched.nets[watched.nnets++] = get_net(run->net);
+	for (u32 i = 0; i < watched.nnets; i++)
+		for_each_netdev(watched.nets[i], dev)
+			if ((dev->flags & IFF_UP) && leads_out(dev) && !add_net(far_side(dev)) &&
+			    !allows_real_devices)
+				return run_fail(
+					run, -EPERM,
+					"packets could leave by '%s'; use a namespace without it, or real_devices=on",
+					dev->name);
 	return 0;
+}
+
+static void release_nets(void)
+{
+	while (watched.nnets)
+		put_net(watched.nets[--watched.nnets]);
 }
 
 struct net_device *isolation_begin(struct run *run, bool allows_real_devices)
@@ -101,12 +148,14 @@ struct net_device *isolation_begin(struct run *run, bool allows_real_devices)
 	struct net_device *dev;
 	int err;
 
+	if (run->leader)
+		return watched.ingress;
 	rtnl_lock();
 	dev = find_ingress(run);
-	err = PTR_ERR_OR_ZERO(dev);
-	if (!err && !allows_real_devices)
-		err = refuse_real_devices(run);
-	if (!err) {
+	err = PTR_ERR_OR_ZERO(dev) ?: find_nets(run, allows_real_devices);
+	if (err) {
+		release_nets();
+	} else {
 		dev_hold(dev);
 		watched.run = run;
 		watched.ingress = dev;
@@ -116,14 +165,32 @@ struct net_device *isolation_begin(struct run *run, bool allows_real_devices)
 	return err ? ERR_PTR(err) : dev;
 }
 
-void isolation_end(void)
+void isolation_end(const struct run *run)
 {
+	if (run->leader)
+		return;
 	rtnl_lock();
 	/* Before unlocking: that may wait for this very device to be released. */
 	dev_put(watched.ingress);
 	watched.run = NULL;
 	watched.ingress = NULL;
+	release_nets();
 	rtnl_unlock();
+}
+
+struct net *isolation_net(u32 index)
+{
+	return index < watched.nnets ? watched.nets[index] : NULL;
+}
+
+int isolation_begin_write(void)
+{
+	return srcu_read_lock(&writes);
+}
+
+void isolation_end_write(int cookie)
+{
+	srcu_read_unlock(&writes, cookie);
 }
 
 static struct notifier_block notifier = { .notifier_call = on_device_event };

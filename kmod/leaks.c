@@ -118,11 +118,11 @@ static int take_passes(struct test *test)
 
 	if (err)
 		return err == -EOPNOTSUPP ? 0 : run_no_memory(test->run);
-	test->run->is_testing_leaks = true;
+	test->run->pass = PASS_LEAKS;
 	do {
 		err = take_pass(test);
 	} while (!err && test->passes < LIVE_PASSES && has_suspect(test));
-	test->run->is_testing_leaks = false;
+	test->run->pass = PASS_SAMPLES;
 	live_stop();
 	if (!err)
 		report(test);

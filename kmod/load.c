@@ -49,8 +49,8 @@ static unsigned int poll_queue(struct load *load)
 	struct sink_arrival arrival = {};
 	unsigned int done;
 
-	rcu_read_lock();
-	local_bh_disable();
+	run_enter_poll();
+	sink_watch(smp_processor_id(), &arrival);
 	for (done = 0; done < BUDGET; done++) {
 		struct sk_buff *skb = __ptr_ring_consume(&load->queue);
 
@@ -62,14 +62,14 @@ static unsigned int poll_queue(struct load *load)
 			kfree_skb(skb);
 			continue;
 		}
-		sink_await(skb, &arrival);
+		sink_await(skb);
+		arrival.len = 0;
 		netif_receive_skb(skb);
 		if (arrival.len)
 			load->received++;
 	}
-	sink_stop_waiting();
-	local_bh_enable();
-	rcu_read_unlock();
+	sink_watch(smp_processor_id(), NULL);
+	run_leave_poll();
 
 	if (done)
 		load->busy += clock_read() - start;

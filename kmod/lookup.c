@@ -74,7 +74,7 @@ static int look_up_batch(struct run *run, void *arg, int index, u32 *sample)
 	for (u32 i = 0; i < batch; i++) {
 		struct fib_query *query = &lookups->queries[i];
 
-		if (lookups->params->keeps_matches && index >= 0)
+		if (lookups->params->keeps_matches && run_is_timed(run, index))
 			keep_match(run, lookups, addresses + i * size, query);
 		misses += fib_missed(query);
 		fib_release(query);
@@ -294,7 +294,7 @@ static int time_input(struct run *run, struct lookups *lookups)
 	else
 		err = run_no_memory(run);
 	consume_skb(lookups->context.skb);
-	isolation_end();
+	isolation_end(run);
 	return err;
 }
 
@@ -375,9 +375,9 @@ static const struct param_key key_path = CHOICE_KEY("path", AT(path), paths);
 static const struct param_key key_matches = SWITCH_KEY("matches", AT(keeps_matches), "off", "on");
 
 static const struct param_key *const keys[] = {
-	&key_samples, &key_warmup,  &key_cpu,	&key_dst,	&key_count,
-	&key_step,    &key_first,   &key_batch, &key_evict,	&key_dev,
-	&key_path,    &key_matches, &key_rcu,	&key_leak_test, NULL,
+	&key_samples, &key_warmup,    &key_cpu,	     &key_dst,	      &key_count, &key_step,
+	&key_first,   &key_batch,     &key_evict,    &key_dev,	      &key_path,  &key_matches,
+	&key_rcu,     &key_leak_test, &key_deferred, &key_other_cpus, NULL,
 };
 
 static const struct lookup_params defaults4 = {

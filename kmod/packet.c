@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The packet probe: a fresh buffer's way through the stack to a sink. A dropped packet gives a
- * plausible time too, so the run fails on the first that does not arrive. Every timed packet must
- * arrive with the same length at the same sink, and one untimed packet before them and one after
- * them must have the same bytes. The frames of a list differ, so there the lengths are only added up.
+ * The packet probe: a fresh buffer's way through the stack. A packet that goes astray gives a plausible
+ * time too, so the run fails on the first that has the wrong outcome.
+ *
+ * One frame that is forwarded must arrive with the same length at the same sink each time, and one
+ * untimed packet before the samples and one after them must have the same bytes. The frames of a list
+ * differ, and so do those that the kernel makes, so there the lengths are only added up.
  */
 #include "ballast.h"
 #include "clock.h"
@@ -20,7 +22,7 @@ struct packet_params {
 
 struct series {
 	struct sender *sender;
-	struct sink_arrival first; /* which all others must be like */
+	struct sink_arrival first; /* which all others must be like, unless its length is 0 */
 	struct sk_buff_head ballast;
 	u32 last_sample;
 	u64 total_len; /* of the timed frames, as they arrived */
@@ -34,18 +36,20 @@ static int fail_as_changed(struct run *run)
 static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 {
 	struct series *series = arg;
-	const struct sink_arrival *arrival = &series->sender->arrival;
+	const struct sink_arrival *arrival = &series->sender->outcome.arrival;
 	const int err = sender_send(run, series->sender, index, sample);
 
 	if (err)
 		return err;
-	if (index >= 0)
-		series->total_len += arrival->len;
-	if (run->params->input != INPUT_FRAMES &&
+	if (run_is_timed(run, index))
+		series->total_len += outcome_bytes(&series->sender->outcome);
+	/* In a crowd, another CPU may have taken the packet from a queue. */
+	if (series->first.len && (arrival->len || !run->is_crowded) &&
 	    (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex))
 		return fail_as_changed(run);
 	/* The test for leaks would take the ballast for one. */
-	if (clock_counts_instructions() && *sample != series->last_sample && !run->is_testing_leaks)
+	if (clock_counts_instructions() && *sample != series->last_sample &&
+	    run->pass == PASS_SAMPLES)
 		ballast_take(&series->ballast);
 	series->last_sample = *sample;
 	return 0;
@@ -62,46 +66,29 @@ static int take_samples(struct run *run, struct series *series)
 	return err;
 }
 
-/* Of a train, this and the next see every frame, and the last one counts. */
+/* Of a train, this sees every frame, and the last one counts. */
 static void keep_output(const struct sk_buff *skb, void *arg)
 {
 	struct result *result = arg;
 
 	result->output_len = min_t(size_t, skb->len, sizeof(result->output));
-	skb_copy_bits(skb, 0, result->output, result->output_len);
-}
-
-struct comparison {
-	const struct result *result;
-	bool differs;
-};
-
-static void compare_output(const struct sk_buff *skb, void *arg)
-{
-	struct comparison *comparison = arg;
-	const struct result *result = comparison->result;
-
-	comparison->differs = false;
-	for (size_t at = 0; at < result->output_len; at++) {
-		u8 byte;
-		const int err = skb_copy_bits(skb, at, &byte, 1);
-
-		if (err || byte != result->output[at])
-			comparison->differs = true;
-	}
+	sink_copy_frame(skb, result->output, result->output_len);
 }
 
 static int check_output_again(struct run *run, struct sender *sender)
 {
-	struct comparison comparison = { run->result };
-	const int err = sender_inspect(run, sender, sender_last_flow(run->params), compare_output,
-				       &comparison);
+	struct result *result = run->result;
+	const size_t len = result->output_len;
+	u8 *before = kmemdup(result->output, len, GFP_KERNEL);
+	int err;
 
-	if (err)
-		return err;
-	if (comparison.differs)
-		return fail_as_changed(run);
-	return 0;
+	if (!before)
+		return run_no_memory(run);
+	err = sender_inspect(run, sender, sender_last_flow(run->params), keep_output, result);
+	if (!err && (result->output_len != len || memcmp(before, result->output, len)))
+		err = fail_as_changed(run);
+	kfree(before);
+	return err;
 }
 
 /* The flows of a list may take different routes, so those that are counted are spread over it. */
@@ -120,11 +107,6 @@ static int add_counters(struct run *run, struct sender *sender)
 		return 0;
 	if (err)
 		return err;
-	if (counters.dropped_in && params->input == INPUT_FRAMES)
-		return run_fail(
-			run, -EPROTO,
-			"a packet was dropped in %ps(), and only a copy of it reached a sink",
-			counters.dropped_in);
 	run_detail(run, " counted=%u reallocs=%u lookups=%u", operations * (params->burst ?: 1),
 		   counters.reallocs, counters.lookups);
 	return 0;
@@ -139,11 +121,12 @@ static int measure_frame(struct run *run, struct sender *sender)
 	err = sender_inspect(run, sender, sender_last_flow(params), keep_output, run->result);
 	if (err)
 		return err;
-	series.first = sender->arrival;
+	series.first = sender->outcome.arrival;
 	err = take_samples(run, &series);
 	if (err)
 		return err;
-	err = check_output_again(run, sender);
+	/* Fragments have another identification each time. */
+	err = series.first.len ? check_output_again(run, sender) : 0;
 	if (err)
 		return err;
 
@@ -153,7 +136,7 @@ static int measure_frame(struct run *run, struct sender *sender)
 	return 0;
 }
 
-static int measure_list(struct run *run, struct sender *sender)
+static int measure_lengths(struct run *run, struct sender *sender)
 {
 	struct series series = { sender };
 	const int err = take_samples(run, &series);
@@ -181,8 +164,9 @@ static int measure(struct run *run, struct sender *sender)
 	if (params->burst)
 		run->result->step = DIV_ROUND_UP(run->result->step, params->burst);
 
-	if (params->input == INPUT_FRAMES)
-		err = measure_list(run, sender);
+	if (params->input == INPUT_FRAMES || params->outcome != OUTCOME_FORWARD ||
+	    params->send_path == SEND_SOCKET)
+		err = measure_lengths(run, sender);
 	else
 		err = measure_frame(run, sender);
 	if (err || !own->counters)
@@ -199,11 +183,13 @@ static const struct param_key key_counters =
 	SWITCH_KEY("counters", offsetof(struct packet_params, counters), "off", "on");
 
 static const struct param_key *const keys[] = {
-	&key_samples,	&key_warmup,   &key_cpu,	  &key_dst,	  &key_first,
-	&key_dev,	&key_src,      &key_size,	  &key_vlan,	  &key_headroom,
-	&key_flows,	&key_cloned,   &key_send_path,	  &key_dst_cache, &key_free_cpu,
-	&key_alloc_cpu, &key_counters, &key_real_devices, &key_rcu,	  &key_input,
-	&key_csum,	&key_gso,      &key_burst,	  &key_leak_test, NULL,
+	&key_samples,	&key_warmup,	   &key_cpu,	    &key_dst,
+	&key_first,	&key_dev,	   &key_src,	    &key_size,
+	&key_vlan,	&key_headroom,	   &key_flows,	    &key_cloned,
+	&key_send_path, &key_dst_cache,	   &key_free_cpu,   &key_alloc_cpu,
+	&key_counters,	&key_real_devices, &key_rcu,	    &key_input,
+	&key_csum,	&key_gso,	   &key_burst,	    &key_leak_test,
+	&key_outcome,	&key_deferred,	   &key_other_cpus, NULL,
 };
 
 static const struct packet_params defaults = { .shared = PARAMS_DEFAULTS, .counters = true };

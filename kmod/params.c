@@ -5,8 +5,9 @@
 #define AT(field) offsetof(struct params, field)
 
 static const char *const send_paths[] = {
-	[SEND_FORWARD] = "forward", [SEND_LOCAL] = "local", NULL
+	[SEND_FORWARD] = "forward", [SEND_LOCAL] = "local", [SEND_SOCKET] = "socket", NULL
 };
+static const char *const outcomes[] = { OUTCOME_WORDS, NULL };
 
 static const char *const inputs[] = {
 	[INPUT_FRAME] = "frame", [INPUT_FRAMES] = "frames", [INPUT_ADDRESSES] = "addresses", NULL
@@ -24,6 +25,10 @@ const struct param_key key_evict = NUMBER_KEY("evict", AT(evict_mib), 0, SRV6BEN
 const struct param_key key_rcu = SWITCH_KEY("rcu", AT(awaits_rcu), "off", "wait");
 const struct param_key key_leak_test = NUMBER_KEY("leak_test", AT(leak_test), 0,
 						  SRV6BENCH_MAX_SAMPLES);
+const struct param_key key_deferred = NUMBER_KEY("deferred", AT(deferred), 0,
+						 SRV6BENCH_MAX_DEFERRED);
+const struct param_key key_other_cpus = { "other_cpus", AT(other_cpus), param_parse_cpus };
+
 const struct param_key key_dev = DEVICE_KEY("dev", AT(dev));
 const struct param_key key_real_devices = SWITCH_KEY("real_devices", AT(real_devices), "off", "on");
 
@@ -33,6 +38,7 @@ const struct param_key key_size = NUMBER_KEY("size", AT(size), 48, ETH_DATA_LEN)
 const struct param_key key_vlan = NUMBER_KEY("vlan", AT(vlan), 1, 4094);
 
 const struct param_key key_input = CHOICE_KEY("input", AT(input), inputs);
+const struct param_key key_outcome = CHOICE_KEY("outcome", AT(outcome), outcomes);
 const struct param_key key_flows = NUMBER_KEY("flows", AT(flows), 1, SRV6BENCH_MAX_LISTED);
 const struct param_key key_csum = CHOICE_KEY("csum", AT(csum), checksum_states);
 const struct param_key key_gso = NUMBER_KEY("gso", AT(gso), 0, SRV6BENCH_MAX_TRAIN);

@@ -28,6 +28,7 @@ struct address {
 enum send_path {
 	SEND_FORWARD, /* the packet is received on a device */
 	SEND_LOCAL, /* it is sent as a socket's would be */
+	SEND_SOCKET, /* its payload is written to a real socket */
 };
 
 /* Where the flows come from. */
@@ -44,6 +45,11 @@ enum checksum_state {
 	SUM_COMPLETE,
 };
 
+struct cpu_list {
+	u32 count;
+	u16 cpus[SRV6BENCH_MAX_CPUS - 1];
+};
+
 struct params {
 	/* The sampling loop's. */
 	u32 samples, warmup, cpu;
@@ -51,6 +57,8 @@ struct params {
 	u32 evict_mib;
 	bool awaits_rcu; /* before each reading of the memory in use */
 	u32 leak_test; /* operations in each pass of that test; 0 for no test */
+	u32 deferred; /* operations whose deferred work is counted; 0 for none */
+	struct cpu_list other_cpus; /* that run the same operations meanwhile */
 
 	char dev[IFNAMSIZ]; /* the ingress device; empty if not given */
 	bool real_devices;
@@ -61,6 +69,7 @@ struct params {
 
 	/* The traffic's. */
 	enum input input;
+	enum packet_outcome outcome;
 	u32 flows;
 	enum checksum_state csum;
 	u32 gso; /* segments; 0 if not given */
@@ -89,7 +98,7 @@ typedef int param_parser(struct run *run, const struct param_key *key, const cha
 			 void *value);
 
 param_parser param_parse_number, param_parse_switch, param_parse_choice, param_parse_address,
-	param_parse_device;
+	param_parse_device, param_parse_cpus;
 
 struct param_key {
 	const char *name;
@@ -112,10 +121,10 @@ struct param_key {
 /* clang-format on */
 
 extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict, key_rcu,
-	key_leak_test;
+	key_leak_test, key_deferred, key_other_cpus;
 extern const struct param_key key_dev, key_real_devices;
 extern const struct param_key key_dst, key_src, key_size, key_vlan;
-extern const struct param_key key_input, key_flows, key_csum, key_gso;
+extern const struct param_key key_input, key_flows, key_csum, key_gso, key_outcome;
 extern const struct param_key key_headroom, key_burst, key_send_path, key_cloned, key_dst_cache,
 	key_free_cpu, key_alloc_cpu;
 

@@ -9,6 +9,8 @@
 #include <linux/sizes.h>
 #include <linux/slab.h>
 
+#include "crowd.h"
+#include "deferred.h"
 #include "growth.h"
 #include "leaks.h"
 #include "live.h"
@@ -78,9 +80,22 @@ int run_check_stop(struct run *run)
 {
 	if (signal_pending(current))
 		return run_fail(run, -EINTR, "interrupted");
-	if (READ_ONCE(run->disturbed))
+	if (READ_ONCE((run->leader ?: run)->disturbed))
 		return run_fail(run, -ENODEV, "a device went away or came up during the run");
 	return 0;
+}
+
+/* As in a driver's poll. Interrupts stay on: they are the tail of the histogram. */
+void run_enter_poll(void)
+{
+	rcu_read_lock();
+	local_bh_disable();
+}
+
+void run_leave_poll(void)
+{
+	local_bh_enable();
+	rcu_read_unlock();
 }
 
 int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 *sample)
@@ -90,9 +105,7 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 	if (err)
 		return err;
 	cond_resched();
-	/* As in a driver's poll. Interrupts stay on: they are the tail of the histogram. */
-	rcu_read_lock();
-	local_bh_disable();
+	run_enter_poll();
 	/* Under RCU, so that isolation.c can wait for an operation that has passed this check. */
 	err = run_check_stop(run);
 	if (!err && smp_processor_id() != run->params->cpu)
@@ -101,8 +114,7 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 	if (!err)
 		err = operate(run, arg, index, sample);
 	live_follow(false);
-	local_bh_enable();
-	rcu_read_unlock();
+	run_leave_poll();
 	return err;
 }
 
@@ -151,6 +163,7 @@ static int take_samples(struct run *run, run_operation *operate, void *arg,
 	struct pace pace;
 
 	pace_begin(&pace, params->samples);
+	crowd_begin_counting();
 	for (u32 i = 0; i < params->samples; i++) {
 		int err;
 
@@ -160,6 +173,7 @@ static int take_samples(struct run *run, run_operation *operate, void *arg,
 		if (err)
 			return err;
 	}
+	crowd_end_counting(run);
 	pace_end(run, &pace);
 	growth_end(run, &before);
 	return 0;
@@ -172,13 +186,20 @@ int run_sample(struct run *run, run_operation *operate, void *arg)
 	u32 discarded;
 	int err;
 
+	if (run->leader)
+		return crowd_take_part(run, operate, arg);
 	err = filler_allocate(&filler, params->evict_mib);
 	if (err)
 		run_fail(run, err, "no memory to evict the caches with");
+	else
+		err = crowd_start(run);
 	for (int i = -(int)params->warmup; !err && i < 0; i++)
 		err = run_once(run, operate, arg, i, &discarded);
 	if (!err)
 		err = take_samples(run, operate, arg, &filler);
+	if (!err && params->deferred)
+		err = deferred_count(run, operate, arg);
+	err = crowd_stop(run, err);
 	filler_free(&filler);
 	if (!err && params->leak_test)
 		err = leaks_test(run, operate, arg);

@@ -30,6 +30,12 @@ struct result {
 	size_t output_len;
 };
 
+enum run_pass {
+	PASS_SAMPLES, /* with the warm-up, and the probe's own untimed operations */
+	PASS_DEFERRED,
+	PASS_LEAKS,
+};
+
 struct run {
 	struct net *net;
 	const struct probe *probe;
@@ -38,7 +44,16 @@ struct run {
 	const struct pieces *frames;
 	struct result *result;
 	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
-	bool is_testing_leaks;
+	enum run_pass pass;
+	u32 waits; /* how often an operation has given up the CPU while it awaited its outcome */
+	u32 delays; /* the operations that have awaited it for long */
+
+	/* See crowd.h. */
+	struct run *leader; /* of a run on one of the other CPUs; otherwise NULL */
+	u32 member; /* 0 for the leader, and from 1 for the others */
+	bool is_crowded; /* other CPUs are running the same operations */
+	long owed; /* in a crowd: the frames that this CPU has sent, less those that it saw leave */
+
 	/* If set, it is called before each operation, with that operation's index. It may sleep. */
 	int (*prepare)(void *arg, int index);
 	void *prepare_arg;
@@ -68,9 +83,19 @@ int run_check_stop(struct run *run);
  */
 typedef int run_operation(struct run *run, void *arg, int index, u32 *sample);
 
+/* An operation that must sleep, or let softirqs run, does that between these two. */
+void run_leave_poll(void);
+void run_enter_poll(void);
+
+/* Whether the operation gives one of the run's samples. */
+static inline bool run_is_timed(const struct run *run, int index)
+{
+	return index >= 0 && run->pass == PASS_SAMPLES;
+}
+
 /*
- * Warms up, fills run->result->samples, and then tests for leaks if that was asked for. The probe
- * must have chosen params->warmup.
+ * Warms up and fills run->result->samples. It then counts deferred work and tests for leaks, if
+ * those were asked for. The probe must have chosen params->warmup.
  */
 int run_sample(struct run *run, run_operation *operate, void *arg);
 /* Does one operation as run_sample() would, for a probe's untimed passes. */

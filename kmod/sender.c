@@ -96,15 +96,12 @@ static int hand_over(struct run *run, struct sender *sender, struct sk_buff *skb
 	return err;
 }
 
-static int make_packets(struct run *run, struct sender *sender, int index)
+static int make_packets(struct run *run, struct sender *sender)
 {
 	int err = 0;
 
-	if (!run->params->remote_free) {
-		err = choose_flow(sender, index);
-		if (!err)
-			allocate(sender);
-	}
+	if (!run->params->remote_free)
+		allocate(sender);
 	for (u32 i = 0; !err && i < packets_at_once(run->params); i++)
 		err = hand_over(run, sender, sender->packets[i]);
 	return err;
@@ -175,35 +172,11 @@ static u32 time_operation(const struct run *run, struct sender *sender)
 	return time_output6(run->net, skb);
 }
 
-static void count_arrival(const struct sk_buff *skb, void *arg)
-{
-	struct sender *sender = arg;
-
-	sender->arrived++;
-	if (sender->inspect)
-		sender->inspect(skb, sender->inspect_arg);
-}
-
-static int judge_arrivals(struct run *run, const struct sender *sender)
-{
-	const u32 train = sender_train(run->params);
-
-	if (!sender->arrival.len)
-		return -ENOLINK;
-	if (!sender->arrival.inspect || sender->arrived == train)
-		return 0;
-	if (train == 1)
-		return run_fail(run, -EPROTO, "a packet came out more than once");
-	return run_fail(run, -EPROTO, "packets came out wrong: %u frames, not %u", sender->arrived,
-			train);
-}
-
-int sender_send(struct run *run, void *arg, int index, u32 *sample)
+static int send_packets(struct run *run, struct sender *sender, int index, u32 *sample)
 {
 	const struct params *params = run->params;
-	struct sender *sender = arg;
 	struct sk_buff *clone = NULL;
-	const int err = make_packets(run, sender, index);
+	const int err = make_packets(run, sender);
 
 	if (err)
 		return err;
@@ -211,30 +184,41 @@ int sender_send(struct run *run, void *arg, int index, u32 *sample)
 		clone = skb_clone(sender->packets[0], GFP_ATOMIC);
 	if (params->cloned && !clone)
 		return run_fail(run, -ENOMEM, "no memory for a packet");
-	/* This invalidates every cached IPv6 route, as any change to the routes does. */
-	if (params->cold_dst_cache)
-		rt_genid_bump_ipv6(run->net);
-
-	sender->index = index;
-	sender->arrived = 0;
-	/* A single timed packet is not counted, since that would add to its window. */
-	sender->arrival.inspect = sender->inspect || sender_train(params) > 1 ? count_arrival :
-										NULL;
-	sender->arrival.arg = sender;
 	for (u32 i = 0; i < packets_at_once(params); i++)
-		sink_await(sender->packets[i], &sender->arrival);
+		sink_await(sender->packets[i]);
 	if (params->burst)
 		napi_schedule_prep(&sender->napi);
-	counters_follow(sender->counters);
+	outcome_begin(&sender->outcome);
 
 	tracing_announce(index);
 	*sample = time_operation(run, sender);
 
-	counters_follow(NULL);
-	sink_stop_waiting();
 	memset(sender->packets, 0, packets_at_once(params) * sizeof(*sender->packets));
 	consume_skb(clone);
-	return judge_arrivals(run, sender);
+	return 0;
+}
+
+int sender_send(struct run *run, void *arg, int index, u32 *sample)
+{
+	struct sender *sender = arg;
+	int err = run->params->remote_free ? 0 : choose_flow(sender, index);
+
+	sender->index = index;
+	if (!err)
+		err = sockets_choose(&sender->sockets);
+	if (err)
+		return err;
+	/* This invalidates every cached IPv6 route, as any change to the routes does. */
+	if (run->params->cold_dst_cache)
+		rt_genid_bump_ipv6(run->net);
+
+	if (sender->traffic.frame.is_written) {
+		outcome_begin(&sender->outcome);
+		err = sockets_write(&sender->sockets, index, sample);
+	} else {
+		err = send_packets(run, sender, index, sample);
+	}
+	return outcome_end(&sender->outcome, err);
 }
 
 int sender_inspect(struct run *run, struct sender *sender, int index, sink_inspector *inspect,
@@ -243,26 +227,37 @@ int sender_inspect(struct run *run, struct sender *sender, int index, sink_inspe
 	u32 unused;
 	int err;
 
-	sender->inspect = inspect;
-	sender->inspect_arg = arg;
+	outcome_set_inspector(&sender->outcome, inspect, arg);
 	err = run_once(run, sender_send, sender, index, &unused);
-	sender->inspect = NULL;
+	outcome_set_inspector(&sender->outcome, NULL, NULL);
 	return err;
+}
+
+int sender_start_counting(struct sender *sender, struct counters *counters)
+{
+	if (counters_attach())
+		return -EOPNOTSUPP;
+	counters->has_fib4_rules = fib4_has_custom_rules(sender->traffic.run->net);
+	sender->outcome.counters = counters;
+	return 0;
+}
+
+void sender_stop_counting(struct sender *sender)
+{
+	sender->outcome.counters = NULL;
+	counters_detach();
 }
 
 int sender_count(struct run *run, struct sender *sender, struct counters *counters, int index,
 		 int step, int operations)
 {
-	int err = counters_attach();
+	int err = sender_start_counting(sender, counters);
 
 	if (err)
-		return -EOPNOTSUPP;
-	counters->has_fib4_rules = fib4_has_custom_rules(run->net);
-	sender->counters = counters;
+		return err;
 	for (int i = 0; !err && i < operations; i++)
 		err = sender_inspect(run, sender, index - i * step, NULL, NULL);
-	sender->counters = NULL;
-	counters_detach();
+	sender_stop_counting(sender);
 	return err;
 }
 
@@ -289,48 +284,38 @@ static int choose_alloc_cpu(struct run *run)
 	return 0;
 }
 
-static int check_params(struct run *run, const struct frame *frame)
+static int check_params(struct run *run)
 {
 	const struct params *params = run->params;
 
 	if (params->first >= params->flows)
 		return run_fail(run, -EINVAL, "first=%u is beyond the %u flows", params->first,
 				params->flows);
-	if (params->burst && (params->cloned || params->gso || params->send_path == SEND_LOCAL ||
-			      params->input == INPUT_FRAMES || frame_is_tagged(frame)))
-		return run_fail(
-			run, -EINVAL,
-			"burst= cannot go with cloned=on, gso=, path=local, input=frames or a tag");
+	if (params->remote_free && params->other_cpus.count)
+		return run_fail(run, -EINVAL, "free_cpu=other cannot go with other_cpus=");
 	return choose_alloc_cpu(run);
 }
 
-/* Sends the packet again, to see where it is dropped, and records that as the reason. */
-static void explain_drop(struct run *run, struct sender *sender)
+/*
+ * Records what became of the packet as the reason. Unless it was seen where it was dropped, it is sent
+ * again for that. The tracepoints serve one CPU at a time, so another CPU of a crowd does without.
+ */
+static void explain_failure(struct run *run, struct sender *sender)
 {
-	const struct params *params = run->params;
 	struct counters counters = {};
-	char which[32] = "", where[80];
+	char which[32] = "", how[240];
 
 	/* Other probes are told which flows to send, and say which were dropped. */
-	if (params->input != INPUT_FRAME && run->probe->takes_samples)
+	if (run->params->input != INPUT_FRAME && run->probe->takes_samples)
 		snprintf(which, sizeof(which), "packet %u of the list: ", sender->traffic.flow + 1);
-	sender_count(run, sender, &counters, sender->index, 0, 1);
-	/* A kernel that has been linked again has no names, and an address would tell nothing. */
-	snprintf(where, sizeof(where), ", in %ps()", counters.dropped_in);
-	if (strstr(where, " 0x"))
-		*where = '\0';
-	if (counters.dropped_in)
-		run_fail(
-			run, -ENOLINK,
-			"%spackets were dropped%s%s%s; check forwarding, and the routes to the destination and to the first segment",
-			which, where, counters.drop_reason ? ", for the reason " : "",
-			counters.drop_reason ?: "");
-	else
-		run_fail(
-			run, -ENOLINK,
-			"%spackets were dropped, or went elsewhere than to an " SRV6BENCH_SINK_KIND
-			" device, as a packet does that is fragmented, queued or delivered to this host; check forwarding and the routes",
-			which);
+	outcome_describe(&sender->outcome, how, sizeof(how));
+	if (!run->leader && !sender->outcome.seen.dropped_in &&
+	    sender_count(run, sender, &counters, sender->index, 0, 1) == -ENOLINK)
+		outcome_describe(&sender->outcome, how, sizeof(how));
+	run_fail(
+		run, -ENOLINK,
+		"%s%s; check forwarding, and the routes to the destination and to the first segment",
+		which, how);
 }
 
 /* Nothing schedules it: time_burst() takes the place of this function. */
@@ -345,7 +330,7 @@ static int run_isolated(struct run *run, struct sender *sender, sender_work *wor
 	const bool has_bursts = run->params->burst;
 	int err;
 
-	err = check_params(run, &sender->traffic.frame);
+	err = check_params(run);
 	if (err)
 		return err;
 	if (has_bursts) {
@@ -355,9 +340,15 @@ static int run_isolated(struct run *run, struct sender *sender, sender_work *wor
 	INIT_WORK(&sender->allocation, allocate_as_work);
 	run->prepare = run->params->remote_free ? allocate_elsewhere : NULL;
 	run->prepare_arg = sender;
+	sockets_init(&sender->sockets, &sender->traffic, &sender->outcome);
+	outcome_watch(&sender->outcome, &sender->traffic, &sender->sockets);
 	err = work(run, sender);
 	if (err == -ENOLINK)
-		explain_drop(run, sender);
+		explain_failure(run, sender);
+	/* The resets that end TCP's connections are no operation's packets. */
+	sender->outcome.arrival.inspect_other = NULL;
+	sockets_close(&sender->sockets);
+	outcome_stop_watching(&sender->outcome);
 	run->prepare = NULL;
 	cancel_work_sync(&sender->allocation);
 	free_unsent(sender);
@@ -375,7 +366,7 @@ int sender_run(struct run *run, sender_work *work)
 	struct sender *sender;
 	int err;
 
-	if (!params->dev[0] && params->send_path != SEND_LOCAL)
+	if (!params->dev[0] && params->send_path == SEND_FORWARD)
 		return run_fail(run, -EINVAL, "%s needs dev=, the device to receive on",
 				run->probe->name);
 	sender = kvzalloc(sizeof(*sender), GFP_KERNEL);
@@ -391,7 +382,7 @@ int sender_run(struct run *run, sender_work *work)
 	if (!err)
 		err = run_isolated(run, sender, work);
 	traffic_end(&sender->traffic);
-	isolation_end();
+	isolation_end(run);
 	for (size_t i = 0; i < ARRAY_SIZE(sender->buffers); i++)
 		buffer_release(&sender->buffers[i]);
 free_sender:

@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the probes that send packets share: one operation's way through the stack to a sink, timed.
- * An operation is one packet, or a burst.
+ * What the probes that send packets share: one operation's way through the stack, timed. An operation
+ * is one packet, a burst, or one write to a socket. outcome.h judges what comes of it.
  */
 #ifndef KMOD_SENDER_H
 #define KMOD_SENDER_H
 
 #include <linux/workqueue.h>
 
-#include "counters.h"
-#include "sink.h"
-#include "traffic.h"
+#include "outcome.h"
 
 struct sender {
 	struct traffic traffic;
@@ -22,11 +20,8 @@ struct sender {
 	struct napi_struct napi; /* for bursts */
 	bool is_broadcast; /* so that the kernel drops its packets where it would forward them */
 
-	struct counters *counters; /* NULL unless tracepoints are attached */
-	sink_inspector *inspect; /* is shown every frame that arrives; NULL in a timed pass */
-	void *inspect_arg;
-	struct sink_arrival arrival; /* of the latest frame */
-	u32 arrived; /* frames of the latest operation, where they are counted */
+	struct sockets sockets;
+	struct outcome outcome; /* of the latest operation */
 	int index; /* of that operation */
 };
 
@@ -34,15 +29,9 @@ typedef int sender_work(struct run *run, struct sender *sender);
 
 /*
  * Isolates the run, makes its frame, calls `work`, and cleans up. If `work` returns -ENOLINK, this
- * finds out where the packets are dropped, and records that as the reason.
+ * finds out what becomes of the packets, and records that as the reason.
  */
 int sender_run(struct run *run, sender_work *work);
-
-/* How many frames must come of one operation. */
-static inline u32 sender_train(const struct params *params)
-{
-	return max3(params->gso, params->burst, 1U);
-}
 
 /* The index of an operation on the last flow. It is negative, so a debugger passes it over. */
 static inline int sender_last_flow(const struct params *params)
@@ -50,11 +39,14 @@ static inline int sender_last_flow(const struct params *params)
 	return -1 - (int)params->first;
 }
 
-/* A run_operation. Returns -ENOLINK, with no reason yet, if a frame reached no sink. */
+/* A run_operation. Returns -ENOLINK, with no reason yet, if the outcome was wrong. */
 int sender_send(struct run *run, void *sender, int index, u32 *sample);
 /* Does one operation untimed, and has the sink show its frames to `inspect`, which may be NULL. */
 int sender_inspect(struct run *run, struct sender *sender, int index, sink_inspector *inspect,
 		   void *arg);
+/* Until sender_stop_counting(), operations add to `counters`. Fails if the kernel cannot count. */
+int sender_start_counting(struct sender *sender, struct counters *counters);
+void sender_stop_counting(struct sender *sender);
 /*
  * Does so many, untimed, and adds to `counters`. They are `step` apart, from that index down.
  * Returns -EOPNOTSUPP if the kernel cannot count.

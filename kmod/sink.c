@@ -13,35 +13,89 @@
 #include "sink.h"
 
 static DEFINE_PER_CPU(struct sink_arrival *, awaited);
+static struct sink_arrival *elsewhere;
+static DEFINE_SPINLOCK(elsewhere_lock);
 
-void sink_await(struct sk_buff *skb, struct sink_arrival *arrival)
+void sink_watch(u32 cpu, struct sink_arrival *arrival)
 {
-	skb->no_fcs = 1;
-	arrival->len = 0;
-	__this_cpu_write(awaited, arrival);
+	WRITE_ONCE(per_cpu(awaited, cpu), arrival);
+	/* If the task has been moved, a softirq on that CPU may still have the old pointer. */
+	if (!arrival && cpu != raw_smp_processor_id())
+		synchronize_net();
 }
 
-void sink_stop_waiting(void)
+void sink_watch_elsewhere(struct sink_arrival *arrival)
 {
-	__this_cpu_write(awaited, NULL);
+	spin_lock_bh(&elsewhere_lock);
+	WRITE_ONCE(elsewhere, arrival);
+	spin_unlock_bh(&elsewhere_lock);
+}
+
+static __always_inline void note_awaited(struct sink_arrival *arrival, const struct sk_buff *skb,
+					 const struct net_device *dev)
+{
+	arrival->len = skb->len;
+	arrival->ifindex = dev->ifindex;
+	if (arrival->inspect)
+		arrival->inspect(skb, arrival->arg);
+}
+
+/* What the kernel sends to a group, such as neighbour discovery or MLD, comes of its timers. */
+static bool tell(struct sink_arrival *arrival, const struct sk_buff *skb)
+{
+	if (!arrival)
+		return false;
+	if (sink_is_awaited(skb))
+		note_awaited(arrival, skb, skb->dev);
+	else if (arrival->inspect_other && !is_multicast_ether_addr(skb->data))
+		arrival->inspect_other(skb, arrival->arg);
+	else
+		return false;
+	return true;
+}
+
+/* It is not inlined, so that it cannot change the code that a forwarded packet runs. */
+static noinline netdev_tx_t take_other(struct sk_buff *skb)
+{
+	struct sink_arrival *arrival = __this_cpu_read(awaited);
+	bool is_told;
+
+	if (!arrival && READ_ONCE(elsewhere)) {
+		spin_lock(&elsewhere_lock);
+		is_told = tell(elsewhere, skb);
+		spin_unlock(&elsewhere_lock);
+	} else {
+		is_told = tell(arrival, skb);
+	}
+	/* Not atomic, but the generators that rely on it send from one CPU. */
+	if (!is_told)
+		skb->dev->stats.tx_packets++;
+	consume_skb(skb);
+	return NETDEV_TX_OK;
 }
 
 static netdev_tx_t sink_xmit(struct sk_buff *skb, struct net_device *dev)
 {
 	struct sink_arrival *arrival = __this_cpu_read(awaited);
 
-	if (arrival && sink_is_awaited(skb)) {
-		arrival->len = skb->len;
-		arrival->ifindex = dev->ifindex;
-		if (arrival->inspect)
-			arrival->inspect(skb, arrival->arg);
-	} else {
-		/* Not atomic, but the generators that rely on it send from one CPU. */
-		dev->stats.tx_packets++;
-	}
+	if (!arrival || !sink_is_awaited(skb))
+		return take_other(skb);
+	note_awaited(arrival, skb, dev);
 	/* Inside the window, because a forwarding CPU pays for this too. */
 	consume_skb(skb);
 	return NETDEV_TX_OK;
+}
+
+void sink_copy_frame(const struct sk_buff *skb, u8 *to, u32 len)
+{
+	const u32 start = skb_checksum_start_offset(skb);
+	__sum16 sum;
+
+	skb_copy_bits(skb, 0, to, len);
+	if (skb->ip_summed != CHECKSUM_PARTIAL || start + skb->csum_offset + sizeof(sum) > len)
+		return;
+	sum = csum_fold(skb_checksum(skb, start, skb->len - start, 0)) ?: CSUM_MANGLED_0;
+	memcpy(to + start + skb->csum_offset, &sum, sizeof(sum));
 }
 
 static const struct net_device_ops sink_ops = {
@@ -59,6 +113,8 @@ static void sink_setup(struct net_device *dev)
 	dev->flags = IFF_NOARP | IFF_BROADCAST;
 	dev->priv_flags |= IFF_NO_QUEUE | IFF_LIVE_ADDR_CHANGE;
 	dev->features |= NETIF_F_SG | NETIF_F_HIGHDMA;
+	/* It is off until ethtool turns it on. */
+	dev->hw_features = NETIF_F_HW_CSUM;
 	dev->max_mtu = ETH_MAX_MTU;
 	compat_set_lockless_tx(dev);
 	eth_hw_addr_random(dev);

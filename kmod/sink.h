@@ -12,18 +12,26 @@
 typedef void sink_inspector(const struct sk_buff *skb, void *arg);
 
 struct sink_arrival {
-	sink_inspector *inspect; /* NULL in a timed pass */
+	sink_inspector *inspect; /* of awaited packets; NULL where a single one is timed */
 	void *arg;
-	u32 len; /* 0 until the packet arrives */
+	u32 len; /* 0 until an awaited packet arrives */
 	int ifindex; /* of the sink that it reached */
+	/* Of frames that the kernel has made itself, such as answers and fragments. May be NULL. */
+	sink_inspector *inspect_other;
 };
 
 /*
- * Has any sink fill in `arrival` if the skb reaches it on this CPU. Bottom halves must be off until
- * sink_stop_waiting(). Any other skb that reaches a sink is only counted and freed.
+ * Has every sink tell `arrival` of the frames that reach it on that CPU. NULL ends that. A frame that
+ * nobody is told of is only counted and freed.
  */
-void sink_await(struct sk_buff *skb, struct sink_arrival *arrival);
-void sink_stop_waiting(void);
+void sink_watch(u32 cpu, struct sink_arrival *arrival);
+/* The same for all CPUs that nobody watches, to which RPS or a workqueue may have taken a packet. */
+void sink_watch_elsewhere(struct sink_arrival *arrival);
+
+static inline void sink_await(struct sk_buff *skb)
+{
+	skb->no_fcs = 1;
+}
 
 /*
  * The stack may pass a clone on in the skb's place, so the packet is known by a flag and not by its
@@ -33,6 +41,9 @@ static inline bool sink_is_awaited(const struct sk_buff *skb)
 {
 	return skb->no_fcs;
 }
+
+/* For an inspector: the frame's first bytes. With checksum offload on, it completes the sum as a NIC would. */
+void sink_copy_frame(const struct sk_buff *skb, u8 *to, u32 len);
 
 int sink_init(void);
 void sink_exit(void);

@@ -21,6 +21,11 @@ noinline void tracing_point(const void *task, size_t task_size, const void *stac
 	asm volatile("" : : "r"(task), "r"(task_size), "r"(stack), "r"(stack_size));
 }
 
+noinline void tracing_deferred(enum srv6bench_deferred_event event)
+{
+	asm volatile("" : : "r"(event));
+}
+
 static int run_symbols(struct run *run)
 {
 	const u32 count = container_of(run->params, struct symbols_params, shared)->count;
@@ -42,9 +47,11 @@ static int run_symbols(struct run *run)
 		run_add_record(run, len + 1);
 		cond_resched();
 	}
-	run_detail(run, " tracing_point=%lu netif_receive_skb=%lu netlink_rcv_skb=%lu",
-		   (unsigned long)tracing_point, (unsigned long)netif_receive_skb,
-		   (unsigned long)netlink_rcv_skb);
+	run_detail(
+		run,
+		" tracing_point=%lu tracing_deferred=%lu netif_receive_skb=%lu netlink_rcv_skb=%lu",
+		(unsigned long)tracing_point, (unsigned long)tracing_deferred,
+		(unsigned long)netif_receive_skb, (unsigned long)netlink_rcv_skb);
 	return 0;
 }
 

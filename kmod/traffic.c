@@ -15,58 +15,78 @@ static u32 address_size(const struct frame *frame)
 						    sizeof(struct in6_addr);
 }
 
-static u32 payload_size(const struct frame *frame)
-{
-	return frame->headers.end - frame->headers.payload;
-}
-
-static int check_frame(struct run *run, const struct frame *frame)
-{
-	if (frame->protocol == htons(ETH_P_IPV6) && !ipv6_mod_enabled())
-		return run_fail(run, -EAFNOSUPPORT, "IPv6 is disabled in this kernel");
-	if (run->params->headroom < frame->mac_len)
-		return run_fail(run, -EINVAL, "headroom must hold the frame's MAC header, %u bytes",
-				frame->mac_len);
-	if (run->params->send_path == SEND_LOCAL && frame_is_tagged(frame))
-		return run_fail(run, -EINVAL, "a packet of path=local has no tag");
-	return 0;
-}
-
 static int check_gso(struct run *run, const struct frame *frame)
 {
 	const struct headers *headers = &frame->headers;
 	const u32 segments = run->params->gso;
 
-	if (run->params->csum != SUM_PARTIAL)
+	if (run->params->csum != SUM_PARTIAL && !frame->is_written)
 		return run_fail(run, -EINVAL, "gso= needs csum=partial");
 	if (!headers_checksum(headers, frame->bytes + frame->mac_len) || headers->ip ||
-	    !payload_size(frame) || ETH_HLEN + headers->end != frame->len)
+	    !frame_payload_size(frame) || ETH_HLEN + headers->end != frame->len)
 		return run_fail(
 			run, -EINVAL,
 			"gso= needs TCP or UDP with a payload and a checksum, and no tag, tunnel or padding");
-	if (headers->payload + segments * payload_size(frame) > SRV6BENCH_MAX_GSO_BYTES)
+	if (headers->payload + segments * frame_payload_size(frame) > SRV6BENCH_MAX_GSO_BYTES)
 		return run_fail(run, -EINVAL, "gso=%u makes a packet of more than %u bytes",
 				segments, SRV6BENCH_MAX_GSO_BYTES);
 	return 0;
 }
 
-/* Every GSO packet of the run shares this page, and the kernel only reads it. */
+static int check_socket(struct run *run, const struct frame *frame)
+{
+	const struct params *params = run->params;
+	const struct headers *headers = &frame->headers;
+
+	if (!headers->protocol || (headers->protocol == IPPROTO_TCP && !frame_payload_size(frame)))
+		return run_fail(run, -EINVAL, "a socket needs UDP, or TCP with a payload");
+	if (params->input != INPUT_FRAMES && params->flows > 1)
+		return run_fail(run, -EINVAL, "a socket's flows need input=frames");
+	if (frame->is_written && (params->burst || params->cloned || params->remote_free))
+		return run_fail(run, -EINVAL,
+				"a write to a socket takes no burst=, cloned=on or free_cpu=other");
+	return 0;
+}
+
+/*
+ * Every GSO packet of the run shares this page. The kernel only reads it, and has done so by the end
+ * of the operation. With other CPUs' help that may be later, but they send the same bytes.
+ */
 static int prepare_gso(struct traffic *traffic)
 {
-	const struct frame *frame = &traffic->frame;
-	const u32 more = traffic->run->params->gso - 1, size = payload_size(frame);
+	struct frame *frame = &traffic->frame;
+	const u32 size = frame_payload_size(frame);
 	const int err = check_gso(traffic->run, frame);
 
-	if (err)
-		return err;
-	traffic->more_payload = alloc_pages(GFP_KERNEL | __GFP_COMP | __GFP_NOWARN,
-					    get_order(more * size));
-	if (!traffic->more_payload)
-		return run_no_memory(traffic->run);
-	for (u32 i = 0; i < more; i++)
-		memcpy(page_address(traffic->more_payload) + i * size,
-		       frame->bytes + frame->len - size, size);
-	return 0;
+	for (u32 i = 0; !err && i < traffic->run->params->gso - 1; i++)
+		memcpy(page_address(traffic->more_payload) + i * size, frame_payload(frame), size);
+	return err;
+}
+
+/* Checks the frame that has been made or chosen, and prepares what goes with it. */
+static int accept_frame(struct traffic *traffic)
+{
+	const struct frame *frame = &traffic->frame;
+	struct run *run = traffic->run;
+	const struct params *params = run->params;
+	int err = 0;
+
+	if (frame->protocol == htons(ETH_P_IPV6) && !ipv6_mod_enabled())
+		return run_fail(run, -EAFNOSUPPORT, "IPv6 is disabled in this kernel");
+	if (params->headroom < frame->mac_len)
+		return run_fail(run, -EINVAL, "headroom must hold the frame's MAC header, %u bytes",
+				frame->mac_len);
+	if (params->send_path == SEND_LOCAL && frame_is_tagged(frame))
+		return run_fail(run, -EINVAL, "a packet of path=local has no tag");
+	if (params->burst && (params->cloned || params->gso || params->send_path == SEND_LOCAL ||
+			      frame_is_tagged(frame)))
+		return run_fail(run, -EINVAL,
+				"burst= cannot go with cloned=on, gso=, path=local or a tag");
+	if (frame->is_written || frame->outcome == OUTCOME_SOCKET)
+		err = check_socket(run, frame);
+	if (!err && params->gso > 1)
+		err = prepare_gso(traffic);
+	return err;
 }
 
 static int begin_with_frame(struct traffic *traffic)
@@ -79,9 +99,6 @@ static int begin_with_frame(struct traffic *traffic)
 	err = frame_make(run, traffic->dev, frame);
 	if (err)
 		return err;
-	err = check_frame(run, frame);
-	if (err)
-		return err;
 	if (params->input == INPUT_FRAME && params->flows > SRV6BENCH_MAX_FLOWS)
 		return run_fail(run, -EINVAL, "flows must be a number from 1 to %u, without a list",
 				SRV6BENCH_MAX_FLOWS);
@@ -89,7 +106,7 @@ static int begin_with_frame(struct traffic *traffic)
 	    run->addresses->len < (size_t)params->flows * address_size(frame))
 		return run_fail(run, -EINVAL, "the addresses file has fewer than %u",
 				params->flows);
-	return params->gso > 1 ? prepare_gso(traffic) : 0;
+	return accept_frame(traffic);
 }
 
 static int begin_with_list(struct run *run)
@@ -98,10 +115,10 @@ static int begin_with_list(struct run *run)
 	struct srv6bench_listed first;
 
 	if (params->dst.family || params->src.family || params->size || params->vlan ||
-	    params->gso || params->send_path == SEND_LOCAL)
+	    params->outcome != OUTCOME_FORWARD || params->send_path != SEND_FORWARD)
 		return run_fail(
 			run, -EINVAL,
-			"input=frames takes no dst=, src=, size=, vlan=, gso= or path=local");
+			"input=frames takes no dst=, src=, size=, vlan=, outcome= or path=");
 	/* The first frame's bytes start where the table ends. */
 	if (!pieces_read(run->frames, 0, &first, sizeof(first)) ||
 	    first.offset / sizeof(first) < params->flows)
@@ -118,6 +135,12 @@ int traffic_begin(struct traffic *traffic, struct run *run, struct net_device *d
 	traffic->headroom = params->headroom;
 	if (params->send_path == SEND_LOCAL && params->csum == SUM_COMPLETE)
 		return run_fail(run, -EINVAL, "csum=complete is for a received packet");
+	if (params->gso > 1) {
+		traffic->more_payload = alloc_pages(GFP_KERNEL | __GFP_COMP | __GFP_NOWARN,
+						    get_order(SRV6BENCH_MAX_GSO_BYTES));
+		if (!traffic->more_payload)
+			return run_no_memory(run);
+	}
 	if (params->input == INPUT_FRAMES)
 		return begin_with_list(run);
 	return begin_with_frame(traffic);
@@ -140,7 +163,7 @@ int traffic_choose(struct traffic *traffic, u32 flow)
 	err = frame_from_list(run, flow, &traffic->frame);
 	if (err)
 		return err;
-	err = check_frame(run, &traffic->frame);
+	err = accept_frame(traffic);
 	if (err)
 		return err;
 	return frame_is_tagged(&traffic->frame) ? guard_check_cleared(run) : 0;
@@ -187,12 +210,12 @@ static void add_segments(const struct traffic *traffic, struct sk_buff *skb)
 {
 	const struct frame *frame = &traffic->frame;
 	const u32 segments = traffic->run->params->gso;
-	const u32 more = (segments - 1) * payload_size(frame);
+	const u32 more = (segments - 1) * frame_payload_size(frame);
 
 	headers_lengthen(&frame->headers, skb->data + frame->mac_len, more);
 	get_page(traffic->more_payload);
 	skb_add_rx_frag(skb, 0, traffic->more_payload, 0, more, more);
-	skb_shinfo(skb)->gso_size = payload_size(frame);
+	skb_shinfo(skb)->gso_size = frame_payload_size(frame);
 	skb_shinfo(skb)->gso_segs = segments;
 	skb_shinfo(skb)->gso_type = gso_type(&frame->headers);
 }

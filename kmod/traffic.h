@@ -14,6 +14,12 @@ struct traffic {
 	struct page *more_payload; /* of a GSO packet: that of all its segments but the first */
 };
 
+/* How many packets an operation has, once a GSO packet has been cut. */
+static inline u32 traffic_train(const struct params *params)
+{
+	return max3(params->gso, params->burst, 1U);
+}
+
 /* Checks the parameters. traffic_end() must follow, also after a failure. */
 int traffic_begin(struct traffic *traffic, struct run *run, struct net_device *dev);
 void traffic_end(struct traffic *traffic);

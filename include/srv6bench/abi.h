@@ -12,7 +12,7 @@
 #endif
 
 #define SRV6BENCH_NAME "srv6bench"
-#define SRV6BENCH_MODULE_VERSION "6"
+#define SRV6BENCH_MODULE_VERSION "7"
 #define SRV6BENCH_SINK_KIND "srv6sink"
 
 #define SRV6BENCH_MAX_SAMPLES 10000000
@@ -35,12 +35,34 @@
 #define SRV6BENCH_MAX_LISTED_FRAME 9018
 #define SRV6BENCH_MAX_LISTED_OUTPUT 16384
 
+/* Of the CPUs that run one scenario at once, and of the connections that each of them opens. */
+#define SRV6BENCH_MAX_CPUS 64
+#define SRV6BENCH_MAX_SOCKETS 1024
+/* Of the operations whose deferred work is counted in one run. */
+#define SRV6BENCH_MAX_DEFERRED 1024
+
+/* What must become of a packet. */
+enum packet_outcome {
+	OUTCOME_FORWARD, /* it leaves by a sink, whole or in fragments */
+	OUTCOME_SOCKET, /* a listening socket receives its payload */
+	OUTCOME_REPLY, /* an answer to it leaves by a sink */
+	OUTCOME_DROP, /* nothing leaves */
+	NOUTCOMES,
+};
+
+#define OUTCOME_WORDS "forward", "socket", "reply", "drop"
+
 /* The `frames` file has one of these for each frame, in host order, and then the frames' bytes. */
 struct srv6bench_listed {
-	char dev[16]; /* that receives it; empty for that of dev= */
+	char dev[16]; /* that receives it, or that its socket is bound to; may be empty */
 	uint32_t offset; /* in the file */
-	uint32_t len;
+	uint32_t len; /* in the low 16 bits; the other bits have the following */
 };
+
+#define SRV6BENCH_LISTED_LEN 0xffffU
+#define SRV6BENCH_LISTED_OUTCOME_SHIFT 16 /* two bits, for an enum packet_outcome */
+#define SRV6BENCH_LISTED_WRITTEN (1U << 18) /* its payload is written to a socket */
+#define SRV6BENCH_LISTED_COPIES_SHIFT 24 /* eight bits: how many more copies of it must leave */
 
 /* Bytes before the network header in one of ixgbe's receive buffers: 192, and the MAC header. */
 #define SRV6BENCH_IXGBE_HEADROOM 206
@@ -60,7 +82,7 @@ static inline uint32_t sample_value(uint32_t sample)
 #define SRV6BENCH_MAX_SYMBOLS 4096
 #define SRV6BENCH_MAX_INSPECTED 65536
 
-enum srv6bench_outcome {
+enum srv6bench_match_outcome {
 	SRV6BENCH_MISSED,
 	SRV6BENCH_MATCHED,
 	SRV6BENCH_STRAYED, /* the entry point's route has another gateway than the prefix that matched */
@@ -68,7 +90,7 @@ enum srv6bench_outcome {
 
 /* The record of a look-up. Only as many bytes of the prefix are there as its family has. */
 struct srv6bench_match {
-	uint8_t outcome; /* enum srv6bench_outcome */
+	uint8_t outcome; /* enum srv6bench_match_outcome */
 	uint8_t len;
 	uint8_t prefix[16];
 };
@@ -78,10 +100,23 @@ static inline uint32_t srv6bench_match_size(uint32_t address_size)
 	return 2 + address_size;
 }
 
-/* The record of a packet, in host order. The frame that reached a sink follows it, unaligned. */
+/*
+ * The record of a frame that reached a sink, in host order. The frame follows it, unaligned.
+ *
+ * With ends=on, each operation ends in a record whose ifindex is 0 and which is followed by a text.
+ * The text is empty if the outcome was wrong. Otherwise it is the outcome's word, and for a drop
+ * also the kernel's function and reason, as far as they are known.
+ */
 struct srv6bench_arrival {
 	uint32_t ifindex; /* of that sink */
 	uint32_t len; /* 0 if the packet reached none */
+};
+
+/* What the module tells a debugger about deferred work; see kmod/tracing.h. */
+enum srv6bench_deferred_event {
+	SRV6BENCH_DEFERRED_BEGIN, /* of an operation; the windows of an earlier try are void */
+	SRV6BENCH_DEFERRED_WINDOW,
+	SRV6BENCH_DEFERRED_END,
 };
 
 #endif

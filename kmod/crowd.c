@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The members start and stop one after another, so no two set up or clean up at once. */
+#include <linux/delay.h>
+#include <linux/kthread.h>
+#include <linux/slab.h>
+
+#include "crowd.h"
+#include "probe.h"
+
+struct member {
+	struct run run;
+	struct result result;
+	struct task_struct *thread;
+	struct completion has_begun; /* or has failed */
+	int err;
+	unsigned long counted_from;
+	/* The leader reads it only twice, so it stays in this CPU's cache. */
+	unsigned long operations ____cacheline_aligned;
+};
+
+/* There is one run at a time. */
+static struct member *members[SRV6BENCH_MAX_CPUS - 1];
+static u32 nmembers;
+
+int crowd_take_part(struct run *run, run_operation *operate, void *arg)
+{
+	struct member *member = container_of(run, struct member, run);
+	u32 unused;
+
+	while (!kthread_should_stop()) {
+		/* A negative index is that of an untimed operation. */
+		const int index = -1 - (int)(member->operations % (INT_MAX / 2));
+		const int err = run_once(run, operate, arg, index, &unused);
+
+		if (err)
+			return err;
+		WRITE_ONCE(member->operations, member->operations + 1);
+		/* By then it has opened the sockets of all its flows. */
+		if (member->operations == min(run->params->flows, SRV6BENCH_MAX_SOCKETS + 0U))
+			complete(&member->has_begun);
+	}
+	return -ECANCELED;
+}
+
+static int run_member(void *arg)
+{
+	struct member *member = arg;
+
+	member->err = member->run.probe->run(&member->run);
+	complete(&member->has_begun);
+	return 0;
+}
+
+static bool is_taken(const struct run *run, u32 cpu)
+{
+	for (u32 i = 0; i < nmembers; i++)
+		if (members[i]->run.params->cpu == cpu)
+			return true;
+	return !run_is_other_cpu(run, cpu);
+}
+
+static struct member *make_member(struct run *leader, u32 cpu)
+{
+	const u32 flows = leader->params->flows, size = leader->params->other_cpus.count + 1;
+	struct member *member = kzalloc(sizeof(*member), GFP_KERNEL);
+	struct params *params = kmemdup(leader->params, leader->probe->params_size, GFP_KERNEL);
+
+	if (!member || !params) {
+		kfree(member);
+		kfree(params);
+		return NULL;
+	}
+	member->run = (struct run){ leader->net,       leader->probe,	 params,
+				    leader->addresses, leader->frame,	 leader->frames,
+				    &member->result,   .leader = leader, .member = nmembers + 1,
+				    .is_crowded = true };
+	params->cpu = cpu;
+	/* As RSS would, this gives the CPUs different flows, if there are several. */
+	if (flows > 1)
+		params->first = (params->first + flows / size * member->run.member) % flows;
+	init_completion(&member->has_begun);
+	return member;
+}
+
+static void free_member(struct member *member)
+{
+	kvfree(member->result.records.data);
+	kfree(member->run.params);
+	kfree(member);
+}
+
+static int add_member(struct run *run, u32 cpu)
+{
+	struct member *member;
+
+	if (is_taken(run, cpu))
+		return run_fail(run, -EINVAL,
+				"other_cpus= must name online CPUs other than cpu=%u, each once",
+				run->params->cpu);
+	member = make_member(run, cpu);
+	if (!member)
+		return run_no_memory(run);
+	member->thread = kthread_create(run_member, member, SRV6BENCH_NAME "/%u", cpu);
+	if (IS_ERR(member->thread)) {
+		free_member(member);
+		return run_fail(run, -ENOMEM, "cannot start a thread for CPU %u", cpu);
+	}
+	members[nmembers++] = member;
+	/* It ends by itself if it fails. */
+	get_task_struct(member->thread);
+	kthread_bind(member->thread, cpu);
+	wake_up_process(member->thread);
+	wait_for_completion(&member->has_begun);
+	return READ_ONCE(member->err);
+}
+
+int crowd_start(struct run *run)
+{
+	const struct cpu_list *list = &run->params->other_cpus;
+	int err = 0;
+
+	run->owed = 0;
+	run->is_crowded = list->count > 0;
+	for (u32 i = 0; !err && i < list->count; i++)
+		err = add_member(run, list->cpus[i]);
+	return err;
+}
+
+void crowd_begin_counting(void)
+{
+	for (u32 i = 0; i < nmembers; i++)
+		members[i]->counted_from = READ_ONCE(members[i]->operations);
+}
+
+void crowd_end_counting(struct run *run)
+{
+	unsigned long fewest = ULONG_MAX;
+
+	for (u32 i = 0; i < nmembers; i++)
+		fewest = min(fewest, READ_ONCE(members[i]->operations) - members[i]->counted_from);
+	if (nmembers)
+		run_detail(run, " cpus=%u other_operations=%lu", nmembers + 1, fewest);
+}
+
+/* The leader is told of the packets that leave a queue late, on whichever CPU. */
+static int settle_totals(struct run *run, long owed_by_others)
+{
+	const unsigned long deadline = jiffies + HZ;
+	long missing;
+
+	while ((missing = READ_ONCE(run->owed) + owed_by_others) > 0 &&
+	       time_before(jiffies, deadline))
+		usleep_range(50, 100);
+	if (missing)
+		return run_fail(
+			run, -EPROTO,
+			"while several CPUs sent packets, %lu %s reached sinks than were due",
+			abs(missing), missing > 0 ? "fewer" : "more");
+	return 0;
+}
+
+int crowd_stop(struct run *run, int err)
+{
+	long owed = 0;
+
+	if (!run->is_crowded)
+		return err;
+	while (nmembers) {
+		struct member *member = members[--nmembers];
+
+		kthread_stop(member->thread);
+		put_task_struct(member->thread);
+		/* It has explained its failure, so the leader must not try to. */
+		if (member->err != -ECANCELED)
+			err = run_fail(run, member->err == -ENOLINK ? -EPROTO : member->err,
+				       "on CPU %u: %s", member->run.params->cpu,
+				       member->result.error);
+		owed += member->run.owed;
+		free_member(member);
+	}
+	if (!err)
+		err = settle_totals(run, owed);
+	run->is_crowded = false;
+	return err;
+}
