@@ -28,7 +28,7 @@ CTL_SOURCES := $(wildcard cli/*.c)
 BENCH_SOURCES := $(wildcard microbench/*/*.c microbench/*/*/*.c) kmod/stats.c
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c tests/fuzz/*.c)
 # These go into other programs: a UML kernel, and whatever a test preloads them into.
-LONE_SOURCES := scripts/lab/uml-ptrace.c $(wildcard tests/preload/*.c)
+LONE_SOURCES := $(wildcard scripts/lab/*.c) $(wildcard tests/preload/*.c)
 USER_SOURCES := $(LIB_SOURCES) $(CTL_SOURCES) $(BENCH_SOURCES) $(UNIT_SOURCES) $(LONE_SOURCES)
 EMBEDDED := $(sort $(wildcard kmod/* include/srv6bench/* scripts/lab/*) scripts/build-module.sh)
 

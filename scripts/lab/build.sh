@@ -298,6 +298,7 @@ use_source() {
 		store_is_damaged
 	[[ $config != small ]] || drop_needless_additions
 	wanted=$(wanted_config)
+	[[ $arch != um ]] || check_uml_smp
 	recipe=$arch-$({
 		grep -v '^# [^C]' <<<"$wanted"
 		echo "${make_arguments[@]}"

@@ -15,10 +15,27 @@ UML_ARGUMENTS=(
 	KBUILD_KCONFIG=Kconfig.lab
 )
 
+has_smp() {
+	grep -qx CONFIG_SMP=y <<<"$wanted"
+}
+
+# Kconfig would only say that it has dropped the option.
+check_uml_smp() {
+	has_smp || return 0
+	store_git grep -q '^config SMP$' "$tree" -- arch/um/Kconfig ||
+		fail 1 "the UML of Linux $series has only one CPU; for several, use --on kvm or host, or a kernel whose UML has SMP, such as 7.3"
+}
+
+# Our own code, which is linked into the kernel.
+uml_sources() {
+	echo "$top/scripts/lab/uml-ptrace.c"
+	! has_smp || echo "$top/scripts/lab/uml-ipi.c"
+}
+
 # What goes into the build besides its configuration and its arguments, for the name of its directory.
 # Comments are left out, so that editing one does not make everybody build again.
 uml_additions() {
-	grep -hvE '^(# |/[/*]| \*)' "$top/scripts/lab/"{um.kconfig,uml-ptrace.c}
+	uml_sources | xargs -d '\n' grep -hvE '^(# |/[/*]| \*)' "$top/scripts/lab/um.kconfig"
 }
 
 # update_file FILE: writes stdin there, unless the file has just that. make goes by its time.
@@ -28,14 +45,15 @@ update_file() {
 }
 
 # The command that links the kernel differs from version to version. So the compiler is given an ld
-# of ours, which adds uml-ptrace.c, and notes the whole command for layouts.sh.
+# of ours, which adds our own code, and notes the whole command for layouts.sh.
 prepare_linker() {
 	mkdir -p "$build/linker"
-	"$cc" -O2 -c -o "$build/linker/ptrace.o" "$top/scripts/lab/uml-ptrace.c" || return
+	uml_sources | xargs -d '\n' "$cc" -O2 -r -nostdlib -o "$build/linker/ptrace.o" || return
+	nm "$build/linker/ptrace.o" | sed -n 's/.* T __wrap_/--wrap=/p' >"$build/linker/wraps"
 	cat >"$build/linker/ld" <<-'END'
 		#!/bin/sh
 		case "$*" in *vmlinux.lds*)
-			set -- --wrap=ptrace "${0%/*}/ptrace.o" "$@"
+			set -- $(cat "${0%/*}/wraps") "${0%/*}/ptrace.o" "$@"
 			[ ! -e "${0%/*}/gcov" ] || set -- "@${0%/*}/gcov" "$@"
 			printf '%s\n' "$@" >"${0%/*}/words"
 		esac
