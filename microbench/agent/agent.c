@@ -23,11 +23,13 @@
 #include "agent/record.h"
 #include "agent/routes.h"
 #include "agent/steps.h"
+#include "agent/way_back.h"
+#include "base/errors.h"
 #include "base/io.h"
 #include "protocol/scenario_pack.h"
 
 #define HEARTBEAT_MICROSECONDS 250000
-/* A namespace holds three descriptors, and the usual limit is 1024. */
+/* A namespace holds up to five descriptors, and the usual limit is 1024. */
 #define MAX_DESCRIPTORS (8UL * MAX_SCENARIOS)
 
 struct agent {
@@ -60,9 +62,10 @@ static int reply_with_text(struct exchange *exchange, char *text)
 
 static int handle_exec(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
-	const struct exec_place place = { exchange->netns ? exchange->netns->fd : -1,
-					  exchange->request.cpus.timed };
+	const struct exec_place place = { exchange->netns, exchange->request.cpus.timed };
 
+	if (exchange->netns && mounts_open(&exchange->netns->mounts, err))
+		return -1;
 	return exec_command(agent->channel, exchange->message, place, &agent->interruption,
 			    &exchange->reply.command, err);
 }
@@ -78,6 +81,7 @@ static int find_free_number(const struct agent *agent, struct srv6_error *err)
 static int handle_install(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
 	const int number = find_free_number(agent, err);
+	struct netns *netns = NULL;
 	struct scenario scenario;
 	int ret;
 
@@ -90,10 +94,16 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 			      srv6_hint(err, WORKS_WITHOUT_MODULE) :
 			      0;
 	if (!ret)
-		agent->namespaces[number] = netns_build(&scenario, err);
+		netns = netns_build(&scenario, err);
+	if (netns && scenario.plan.changers && !exchange->request.is_alone &&
+	    changers_start(netns, &scenario, &exchange->request.cpus, err)) {
+		netns_free(netns);
+		netns = NULL;
+	}
 	scenario_free(&scenario);
+	agent->namespaces[number] = netns;
 	exchange->reply.netns = number;
-	return agent->namespaces[number] ? 0 : -1;
+	return netns ? 0 : -1;
 }
 
 static int handle_inspect(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
@@ -130,6 +140,11 @@ static int handle_configure(struct agent *agent, struct exchange *exchange, stru
 	batch.name = batch.directory + strlen(batch.directory) + 1;
 	batch.text = batch.name + strlen(batch.name) + 1;
 	return batch_run(exchange->netns, &batch, err);
+}
+
+static int handle_way_back(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
+{
+	return way_back_add(exchange->netns, err);
 }
 
 static int handle_doctor(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
@@ -250,6 +265,7 @@ static const struct {
 	[REQUEST_SET_FRAME] = { handle_set_frame, .needs_netns = true },
 	[REQUEST_SET_FRAMES] = { handle_set_frames, .needs_netns = true },
 	[REQUEST_CONFIGURE] = { handle_configure, .needs_netns = true },
+	[REQUEST_WAY_BACK] = { handle_way_back, .needs_netns = true },
 	[REQUEST_DOCTOR] = { handle_doctor, .needs_netns = true },
 	[REQUEST_SET_ADDRESSES] = { handle_set_addresses, .needs_netns = true },
 	[REQUEST_PROBE] = { handle_probe, .needs_netns = true },
@@ -282,6 +298,18 @@ static int handle_from_file(struct agent *agent, struct exchange *exchange, stru
 	return ret;
 }
 
+static int handle_amid_changes(struct agent *agent, struct exchange *exchange,
+			       struct srv6_error *err)
+{
+	struct changers *changers = exchange->netns->changers;
+	int ret = changers_begin_round(changers, err);
+
+	if (!ret)
+		ret = handlers[exchange->request.type].handle(agent, exchange, err);
+	return ret |
+	       changers_end_round(changers, &exchange->reply.probe.changes, first_error(ret, err));
+}
+
 static int dispatch(struct agent *agent, struct exchange *exchange, struct srv6_error *err)
 {
 	const struct request *request = &exchange->request;
@@ -296,6 +324,8 @@ static int dispatch(struct agent *agent, struct exchange *exchange, struct srv6_
 		return srv6_refused(err, 0, "scenario %d is not installed", request->netns);
 	if (request->data_is_path)
 		return handle_from_file(agent, exchange, err);
+	if (request->is_timed && exchange->netns && exchange->netns->changers)
+		return handle_amid_changes(agent, exchange, err);
 	return handlers[request->type].handle(agent, exchange, err);
 }
 

@@ -34,6 +34,7 @@ static const struct operation {
 struct control {
 	struct control_objects objects;
 	struct control_wire wire;
+	const struct netns *netns;
 	const struct operation *operation; /* NULL for a dump */
 	struct requests timed, undoing;
 	bool is_unweighed, is_rehearsed;
@@ -48,6 +49,7 @@ static int open_control(struct netns *netns, const struct scenario *scenario, vo
 	*state = control;
 	if (!control)
 		return srv6_no_memory(err);
+	control->netns = netns;
 	control->is_unweighed = scenario->is_unweighed;
 	if (scenario->plan.operation != CONTROL_DUMP)
 		control->operation = &operations[scenario->plan.operation];
@@ -187,6 +189,16 @@ static int verify_control(void *state, const struct timing_request *request,
 	return ret;
 }
 
+/* Other CPUs' changes would make the dump start again and again. */
+static int verify_at_rest(struct control *control, struct srv6_error *err)
+{
+	struct changers *changers = control->netns->changers;
+
+	return changers_pause(changers, err)	  ?:
+		       verify_state(control, err) ?:
+						    changers_resume(changers, err);
+}
+
 static int time_change(struct control *control, uint32_t *sample, struct srv6_error *err)
 {
 	const size_t count = control->objects.count;
@@ -200,7 +212,7 @@ static int time_change(struct control *control, uint32_t *sample, struct srv6_er
 	if (control_wire_send(&control->wire, &control->timed, control->done, batch, sample, err))
 		return -1;
 	control->done += batch;
-	return control->done == count ? verify_state(control, err) : 0;
+	return control->done == count ? verify_at_rest(control, err) : 0;
 }
 
 static int time_dump(struct control *control, uint32_t *sample, struct srv6_error *err)

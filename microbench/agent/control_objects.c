@@ -38,7 +38,8 @@ static int make_routes(struct control_objects *objects, const struct scenario *s
 			return -1;
 	if (configuration_parse_route(objects->nl, scenario->table_route, SRV6_ADD,
 				      &routes[STATE_FIRST], err) ||
-	    configuration_parse_route(objects->nl, scenario->replacing_route, SRV6_ADD,
+	    configuration_parse_route(objects->nl,
+				      scenario->replacing_route ?: scenario->table_route, SRV6_ADD,
 				      &routes[STATE_REPLACED], err))
 		return -1;
 	return configuration_parse_route(objects->nl,

@@ -36,6 +36,11 @@ struct command {
 	size_t input_written;
 };
 
+static int enter(const struct netns *netns)
+{
+	return setns(netns->fd, CLONE_NEWNET) ?: mounts_enter(&netns->mounts);
+}
+
 __attribute__((noreturn)) static void become_command(const struct message *request,
 						     struct exec_place place,
 						     const int child_ends[NPIPES])
@@ -49,7 +54,7 @@ __attribute__((noreturn)) static void become_command(const struct message *reque
 		dup2(child_ends[fd], fd);
 	if (place.cpu != NO_CPU)
 		cpu_pin(0, place.cpu);
-	if (!argv || (place.netns_fd >= 0 && setns(place.netns_fd, CLONE_NEWNET)) || chdir(dir)) {
+	if (!argv || (place.netns && enter(place.netns)) || chdir(dir)) {
 		dprintf(STDERR_FILENO, "srv6bench: cannot start in %s: %s\n", dir, strerror(errno));
 		_exit(SRV6_REFUSED);
 	}
@@ -215,7 +220,7 @@ int exec_command(int channel, const struct message *request, struct exec_place p
 		if (failed)
 			kill(command.pid, SIGKILL);
 		/* A process that it left in a scenario's namespace would keep that alive. */
-		if (failed || place.netns_fd >= 0)
+		if (failed || place.netns)
 			kill(-command.pid, SIGKILL);
 		outcome->status = process_wait(command.pid);
 	}

@@ -3,6 +3,7 @@
 #ifndef AGENT_EXEC_H
 #define AGENT_EXEC_H
 
+#include "agent/netns.h"
 #include "protocol/messages.h"
 #include "protocol/wire.h"
 
@@ -13,7 +14,7 @@ struct exec_interruption {
 };
 
 struct exec_place {
-	int netns_fd; /* -1 for the agent's own */
+	const struct netns *netns; /* NULL for the agent's own */
 	int cpu; /* NO_CPU unless the command is timed */
 };
 

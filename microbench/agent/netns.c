@@ -8,6 +8,7 @@
 #include <sched.h>
 
 #include <srv6/command.h>
+#include <srv6/ethtool.h>
 #include <srv6/fib.h>
 #include <srv6/link.h>
 #include <srv6/netns.h>
@@ -44,6 +45,9 @@ static int set_sysctls(struct srv6_error *err)
 			return -1;
 	/* From 6.11 on, each flow can take the same one of several paths in every boot. */
 	srv6_sysctl_set("net/ipv4/fib_multipath_hash_seed", "1", &ignored);
+	/* So that the socket of `outcome socket` also receives from a VRF. */
+	srv6_sysctl_set("net/ipv4/udp_l3mdev_accept", "1", &ignored);
+	srv6_sysctl_set("net/ipv4/tcp_l3mdev_accept", "1", &ignored);
 	return 0;
 }
 
@@ -134,8 +138,11 @@ static int add_sinks(const struct netns *netns, const struct network *network,
 	for (size_t i = 0; i < network->nsinks; i++) {
 		const struct network_sink *sink = &network->sinks[i];
 
-		if (srv6_link_add(netns->nl, sink->name, SRV6BENCH_SINK_KIND, sink->mac, SINK_MTU,
-				  err))
+		if (srv6_link_add(netns->nl, sink->name, SRV6BENCH_SINK_KIND, sink->mac,
+				  sink->mtu ?: SINK_MTU, err))
+			return -1;
+		if (sink->offloads_checksums &&
+		    srv6_feature_set(sink->name, "tx-checksum-ip-generic", true, err))
 			return -1;
 	}
 	return 0;
@@ -275,7 +282,9 @@ struct netns *netns_build(const struct scenario *scenario, struct srv6_error *er
 		srv6_no_memory(err);
 		return NULL;
 	}
-	*netns = (struct netns){ .fd = -1, .module_files = -1, .family = scenario->family };
+	*netns = (struct netns){
+		.fd = -1, .module_files = -1, .mounts = MOUNTS_NONE, .family = scenario->family
+	};
 	if (install(netns, scenario, err)) {
 		netns_free(netns);
 		return NULL;
@@ -298,10 +307,12 @@ void netns_free(struct netns *netns)
 {
 	if (!netns)
 		return;
+	changers_stop(netns->changers);
 	if (netns->runner_state)
 		netns->runner->close(netns->runner_state);
 	srv6_nl_close(netns->nl);
 	close_if_open(netns->module_files);
+	mounts_close(&netns->mounts);
 	close_if_open(netns->fd);
 	free(netns);
 }

@@ -8,15 +8,19 @@
 
 #include <srv6/netlink.h>
 
+#include "agent/changers.h"
+#include "agent/mounts.h"
 #include "agent/runner.h"
 
 struct netns {
 	int fd;
 	int module_files; /* a descriptor of its /proc/net/srv6bench */
+	struct mounts mounts; /* of its commands, once one has run */
 	struct srv6_nl *nl;
 	int family;
 	const struct runner_kind *runner; /* NULL if the module or a command does the work */
 	void *runner_state;
+	struct changers *changers; /* NULL if no other CPU changes its routes */
 	struct netns_facts facts; /* but for the routes, which are counted on request */
 };
 

@@ -66,7 +66,7 @@ int ab_check(struct machine_options *machine, struct suite_options *suite, struc
 int ab_prepare(const struct suite *suite, struct machine_options *before,
 	       struct machine_options *after, struct srv6_error *err)
 {
-	if (measure_check(suite, after, err))
+	if (measure_check(suite, before, err) || measure_check(suite_of_side(suite, 1), after, err))
 		return -1;
 	/* The patched kernel is built first, since its build is the one likely to fail. */
 	return machine_prepare(after, err) || machine_prepare(before, err) ? -1 : 0;

@@ -99,8 +99,10 @@ static int by_change(const void *first, const void *second)
 	return strcmp(a->line->file, b->line->file) ?: (int)(a->line->line - b->line->line);
 }
 
-struct line_changes causes_by_line(const struct profile *before, const struct profile *after)
+struct line_changes causes_by_line(const struct profile *first, const struct profile *second)
 {
+	const struct profiles sides = profiles_comparable(first, second);
+	const struct profile *before = &sides.items[0], *after = &sides.items[1];
 	struct line_changes all = {}, changes = {};
 
 	list_for_each(line, &after->lines)
@@ -210,7 +212,8 @@ struct machine_options causes_machine(const struct machine_options *machine)
 void causes_add(struct comparison *comparison, const struct suite *suite,
 		const struct machine_options *before, const struct machine_options *after)
 {
-	static const struct profiler_options options = { .max_steps = DEFAULT_MAX_STEPS };
+	static const struct profiler_options options = { .shared_if_crowded = true,
+							 .max_steps = DEFAULT_MAX_STEPS };
 	struct machine_options sides[] = { causes_machine(before), causes_machine(after) };
 	const struct job_list jobs = choose_jobs(comparison, suite, &sides[1]);
 	struct profiles first = {}, second = {};

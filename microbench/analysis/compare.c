@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Finds each scenario's partner on the other side, and gives a row to each metric that both have. */
+#include <srv6bench/abi.h>
+
 #include "analysis/change.h"
 #include "analysis/compare.h"
 #include "analysis/differences.h"
@@ -83,10 +85,76 @@ static void warn_of_clock(struct comparison *comparison)
 			names, clock_step);
 }
 
-static struct change_side side_of(const struct result *result, const struct metric *metric,
-				  double estimate, size_t good_runs)
+/* Deferred work is counted for a whole scenario, and results from before it was counted have none. */
+static bool adds_deferred(const struct pair *pair)
+{
+	return pair->before == result_whole(pair->before_result) &&
+	       is_known(pair->before_result->deferred.value) &&
+	       is_known(pair->after_result->deferred.value);
+}
+
+static struct numbers added_by_run(const struct numbers *figures, const struct deferred *deferred)
+{
+	struct numbers sums = {};
+
+	for (size_t run = 0; run < figures->count; run++)
+		*list_append(&sums) = figures->items[run] + deferred->runs.items[run];
+	return sums;
+}
+
+static struct round_figures added_to_rounds(const struct round_figures *figures,
+					    const struct deferred *deferred)
+{
+	struct round_figures sums = {};
+
+	for (size_t run = 0; run < figures->count; run++) {
+		struct numbers *rounds = list_append(&sums);
+
+		list_for_each(round, &figures->items[run])
+			*list_append(rounds) = *round + deferred->runs.items[run];
+	}
+	return sums;
+}
+
+/* The metric that is judged: each run's figures with the work that the run has deferred. */
+static struct metric judged(const struct pair *pair, const struct result *result,
+			    const struct metric *own)
+{
+	const struct deferred *deferred = &result->deferred;
+	struct metric sum = *own;
+
+	if (!adds_deferred(pair))
+		return sum;
+	sum.value += deferred->value;
+	sum.stats.summary.average += llround(fmin(deferred->value, SRV6BENCH_SAMPLE_MAX));
+	sum.runs = added_by_run(&own->runs, deferred);
+	sum.run_means = added_by_run(&own->run_means, deferred);
+	sum.rounds = added_to_rounds(&own->rounds, deferred);
+	sum.round_means = added_to_rounds(&own->round_means, deferred);
+	return sum;
+}
+
+static void warn_of_deferred(struct comparison *comparison, const struct result *before,
+			     const struct result *after)
+{
+	const double first = before->deferred.value, second = after->deferred.value;
+
+	if (is_known(first) != is_known(second) && fmax(first, second) > 0)
+		texts_add(
+			&comparison->warnings,
+			"%s defers %.0f %s an operation %s, which is left out, since the other result has no such count",
+			before->scenario, fmax(first, second), before->unit->name,
+			is_known(first) ? "before" : "after");
+}
+
+static struct change_side side_of(const struct pair *pair, const struct result *result,
+				  const struct metric *metric, double estimate, size_t good_runs)
 {
 	return (struct change_side){
+		.deferred = adds_deferred(pair) ? result->deferred.value : NAN,
+		.scaling = result->scaling && metric == result_whole(result) ?
+				   result->scaling->factor :
+				   NAN,
 		.value = metric->value,
 		.runs = metric->runs.count,
 		.counters = result->counters,
@@ -134,13 +202,16 @@ static int add_change(struct comparison *comparison, const struct pair *pair,
 		      struct srv6_error *err)
 {
 	const struct change_basis basis = basis_of(comparison, pair);
-	const struct log_change found = estimate_change(pair->before, pair->after, &basis);
+	const struct metric before = judged(pair, pair->before_result, pair->before);
+	const struct metric after = judged(pair, pair->after_result, pair->after);
+	const struct log_change found = estimate_change(&before, &after, &basis);
 	const struct estimate *estimate = &found.estimate;
 	struct change change = {
 		.name = pair->name,
-		.before = side_of(pair->before_result, pair->before, found.before,
+		.before = side_of(pair, pair->before_result, pair->before, found.before,
 				  found.runs_before),
-		.after = side_of(pair->after_result, pair->after, found.after, found.runs_after),
+		.after = side_of(pair, pair->after_result, pair->after, found.after,
+				 found.runs_after),
 		.percent = percent_of(estimate->mean),
 		.interval = { NAN, NAN },
 		.method = found.method,
@@ -196,6 +267,9 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 	/* Sides that took turns are of one command, which chose their inputs. */
 	if (!took_turns(comparison))
 		warn_of_inputs(before, after, &comparison->warnings);
+	warn_of_deferred(comparison, before, after);
+	if (before->kind->warn)
+		before->kind->warn(before, after, &comparison->warnings);
 
 	list_for_each(metric, &before->metrics) {
 		struct pair pair = { before, after, metric, result_metric(after, metric->type),

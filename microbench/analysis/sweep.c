@@ -127,6 +127,7 @@ static int fill_point(struct sweeper *sweeper, struct sweep_target *target,
 {
 	const struct sweep_point *saved;
 
+	machine_options_allow_cpus(&target->machine, suite_cpus(sweeper->suite));
 	if (machine_prepare(&target->machine, err)) {
 		/* An earlier result stays in the file, since its kernel may be back next time. */
 		forget_saved(sweeper, point->label, true);

@@ -205,11 +205,38 @@ int cpus_choose(const char *sysfs, const cpu_set_t *allowed, int wanted, struct 
 {
 	if (wanted != NO_CPU && !is_usable(sysfs, allowed, wanted))
 		return srv6_bad_input(err, "--cpu %d: this process cannot run on that CPU", wanted);
+	pair->nmore = 0;
 	pair->timed = wanted != NO_CPU ? wanted : find_best(sysfs, allowed, NO_CPU);
 	if (pair->timed == NO_CPU)
 		return srv6_refused(err, 0, "none of the CPUs that this process may use is online");
 	pair->second = find_best(sysfs, allowed, pair->timed);
 	return 0;
+}
+
+/* Takes a CPU out of `unused`, and its whole core out of `idle_cores`. */
+static void take_cpu(const char *sysfs, int taken, cpu_set_t *unused, cpu_set_t *idle_cores)
+{
+	CPU_CLR(taken, unused);
+	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
+		if (CPU_ISSET(cpu, idle_cores) && cpus_share_core(sysfs, taken, cpu))
+			CPU_CLR(cpu, idle_cores);
+}
+
+void cpus_choose_more(const char *sysfs, const cpu_set_t *allowed, unsigned int count,
+		      struct cpu_pair *pair)
+{
+	cpu_set_t unused = *allowed, idle_cores = *allowed;
+	int last = pair->second;
+
+	take_cpu(sysfs, pair->timed, &unused, &idle_cores);
+	while (last != NO_CPU && cpus_count(pair) < count) {
+		take_cpu(sysfs, last, &unused, &idle_cores);
+		last = find_best(sysfs, &idle_cores, pair->timed);
+		if (last == NO_CPU)
+			last = find_best(sysfs, &unused, pair->timed);
+		if (last != NO_CPU)
+			pair->more[pair->nmore++] = last;
+	}
 }
 
 int cpus_choose_here(int wanted, struct cpu_pair *pair, struct srv6_error *err)

@@ -49,7 +49,7 @@ static bool are_alike(const struct machine_options *a, const struct machine_opti
 
 static bool is_two_files(const struct suite *suite)
 {
-	return suite->named == 2 && suite->jobs[0].scenario.file &&
+	return suite->named == 2 && spec_names_a_file(suite->jobs[0].spec.name) &&
 	       suite->jobs[0].spec.catalogue == suite->jobs[1].spec.catalogue;
 }
 

@@ -29,17 +29,19 @@ struct registers {
 /* Set the machine, and leave the rest zero. */
 struct debuggee {
 	struct machine *machine;
-	uint64_t breakpoint;
-	unsigned long saved; /* the debugger's own */
-	unsigned long stopped_cpu; /* likewise */
+	/* The rest is the debugger's own. */
+	unsigned long stopped_cpu;
+	pid_t thread;
+	bool holds_signals;
+	uint64_t signal_mask;
 };
 
-/* They are called in this order. After a failure the guest is good only for being stopped. */
+/* attach() comes first and detach() last. After a failure the guest is good only for being stopped. */
 struct debugger {
-	/* Stops the guest, and sets the breakpoint. */
+	/* Stops the guest. */
 	int (*attach)(struct debuggee *debuggee, struct srv6_error *err);
-	/* Runs to the breakpoint, and removes it. From there on, interrupts are held off. */
-	int (*run_to_breakpoint)(struct debuggee *debuggee, struct srv6_error *err);
+	/* Runs until the timed CPU is at that address. From there on, interrupts are held off. */
+	int (*run_to)(struct debuggee *debuggee, uint64_t address, struct srv6_error *err);
 	int (*read_registers)(struct debuggee *debuggee, struct registers *registers,
 			      struct srv6_error *err);
 	/* Reads an aligned block of DEBUGGER_BLOCK bytes, which thus lies in one page. */

@@ -100,11 +100,12 @@ static int ask_for_bytes(const struct debuggee *debuggee, const char *request, v
 }
 
 /* Z sets it, and z clears it. */
-static int change_breakpoint(const struct debuggee *debuggee, char letter, struct srv6_error *err)
+static int change_breakpoint(const struct debuggee *debuggee, char letter, uint64_t address,
+			     struct srv6_error *err)
 {
 	char request[64];
 
-	snprintf(request, sizeof(request), "%c1,%" PRIx64 ",1", letter, debuggee->breakpoint);
+	snprintf(request, sizeof(request), "%c1,%" PRIx64 ",1", letter, address);
 	return ask(debuggee, request, "OK", err) ? 0 : -1;
 }
 
@@ -120,21 +121,24 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 	if (send_bytes(debuggee, strchr(stale, '$') ? "+" INTERRUPT : INTERRUPT, err) ||
 	    !receive_packet(debuggee, err))
 		return -1;
-	return change_breakpoint(debuggee, 'Z', err);
+	return 0;
 }
 
-static int run_to_breakpoint(struct debuggee *debuggee, struct srv6_error *err)
+static int run_to(struct debuggee *debuggee, uint64_t address, struct srv6_error *err)
 {
-	const char *reply = ask(debuggee, "c", STOPPED_BY_TRAP "thread:", err);
+	const char *reply;
 	char request[32];
 
+	if (change_breakpoint(debuggee, 'Z', address, err))
+		return -1;
+	reply = ask(debuggee, "c", STOPPED_BY_TRAP "thread:", err);
 	if (!reply)
 		return -1;
 	debuggee->stopped_cpu = strtoul(strchr(reply, ':') + 1, NULL, 16);
 	snprintf(request, sizeof(request), "Hg%lx", debuggee->stopped_cpu);
 	if (!ask(debuggee, request, "OK", err))
 		return -1;
-	return change_breakpoint(debuggee, 'z', err);
+	return change_breakpoint(debuggee, 'z', address, err);
 }
 
 static int read_registers(struct debuggee *debuggee, struct registers *registers,
@@ -180,5 +184,5 @@ static int detach(struct debuggee *debuggee, struct srv6_error *err)
 }
 
 const struct debugger gdb_stub_debugger = {
-	attach, run_to_breakpoint, read_registers, read_block, step, detach,
+	attach, run_to, read_registers, read_block, step, detach,
 };

@@ -2,7 +2,9 @@
 /* Starts a guest. It has no file with a name, and dies with srv6bench, so nothing can be left. */
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/socket.h>
 
 #include "base/process.h"
@@ -36,7 +38,7 @@ static void place_descriptors(int console, int fds[NFDS])
 }
 
 /* Before it boots, so that its memory is near those CPUs. */
-static void confine(const struct cpu_pair *real, bool to_both)
+static void confine(const struct cpu_pair *real, bool to_all)
 {
 	cpu_set_t cpus;
 
@@ -44,8 +46,8 @@ static void confine(const struct cpu_pair *real, bool to_both)
 		return;
 	CPU_ZERO(&cpus);
 	CPU_SET(real->timed, &cpus);
-	if (to_both && real->second != NO_CPU)
-		CPU_SET(real->second, &cpus);
+	for (unsigned int i = 0; to_all && i + 1 < cpus_count(real); i++)
+		CPU_SET(cpus_other(real, i), &cpus);
 	sched_setaffinity(0, sizeof(cpus), &cpus);
 }
 
@@ -95,7 +97,7 @@ static int spawn(struct machine *machine, const struct guest_process *process, i
 
 	setsid();
 	place_descriptors(machine->console, fds);
-	confine(&machine->real_cpus, process->uses_both_cpus);
+	confine(&machine->real_cpus, process->uses_all_cpus);
 	if (process->before_exec)
 		process->before_exec();
 	process_exec(argv.items);
@@ -116,6 +118,74 @@ int guest_start(struct machine *machine, const struct machine_options *options,
 	for (int i = FD_CHANNEL; i <= FD_MONITOR; i++)
 		close_if_open(fds[i]);
 	return ret;
+}
+
+struct guest_thread {
+	pid_t id;
+	char name[32];
+};
+
+struct guest_threads {
+	struct guest_thread *items;
+	size_t count;
+};
+
+static struct guest_threads list_threads(const struct machine *machine)
+{
+	struct guest_threads threads = {};
+	char path[PATH_MAX];
+	glob_t tasks;
+
+	if (glob(srv6_path(path, "/proc/%d/task/*", machine->pid), 0, NULL, &tasks))
+		return threads;
+	for (size_t i = 0; i < tasks.gl_pathc; i++) {
+		struct guest_thread *thread = list_append(&threads);
+
+		thread->id = (pid_t)strtol(basename(tasks.gl_pathv[i]), NULL, 10);
+		srv6_read_line(srv6_path(path, "%s/comm", tasks.gl_pathv[i]), thread->name,
+			       sizeof(thread->name));
+	}
+	globfree(&tasks);
+	return threads;
+}
+
+/*
+ * QEMU names a vCPU's thread "CPU 1/KVM" or the like, and a thread that runs them all "ALL CPUs/TCG".
+ * scripts/lab/uml-ipi.c names UML's in the same way.
+ */
+pid_t guest_thread_of(const struct machine *machine, int vcpu)
+{
+	const struct guest_threads threads = list_threads(machine);
+
+	list_for_each(thread, &threads)
+		if (strstr(thread->name, pool_printf("CPU %d/", vcpu)) ||
+		    strstr(thread->name, "ALL CPUs/"))
+			return thread->id;
+	return 0;
+}
+
+static int pin_vcpu(const struct machine *machine, int vcpu, int real, struct srv6_error *err)
+{
+	const pid_t thread = guest_thread_of(machine, vcpu);
+
+	if (!thread || cpu_pin(thread, real))
+		return srv6_refused(err, 0, "cannot pin the guest's thread for vCPU %d to CPU %d",
+				    vcpu, real);
+	return 0;
+}
+
+int guest_pin_threads(const struct machine *machine, struct srv6_error *err)
+{
+	const struct cpu_pair *real = &machine->real_cpus, *own = &machine->cpus;
+	const struct guest_threads threads = list_threads(machine);
+
+	/* A thread may be a worker that has just ended, so a failure is no error. */
+	list_for_each(thread, &threads)
+		cpu_pin(thread->id, real->second != NO_CPU ? real->second : real->timed);
+	for (unsigned int i = 1; i <= MIN(own->nmore, real->nmore); i++)
+		if (pin_vcpu(machine, cpus_other(own, i), cpus_other(real, i), err))
+			return -1;
+	return pin_vcpu(machine, own->timed, real->timed, err);
 }
 
 void guest_stop(const struct machine *machine)

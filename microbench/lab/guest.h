@@ -25,12 +25,16 @@ struct guest_process {
 	int last_signal; /* that it gets if srv6bench dies */
 	bool gives_receipts; /* see struct wire_pace */
 	bool has_control_lines; /* one for a GDB stub, and one for a monitor */
-	bool uses_both_cpus; /* of the machine's real ones, and else only the timed one */
+	bool uses_all_cpus; /* of the machine's real ones, and else only the timed one */
 	void (*before_exec)(void); /* runs in the child; may be NULL */
 };
 
 int guest_start(struct machine *machine, const struct machine_options *options,
 		const struct guest_process *process, struct srv6_error *err);
+/* The host's thread that runs one of the guest's CPUs, or 0 if no thread has that name. */
+pid_t guest_thread_of(const struct machine *machine, int vcpu);
+/* Gives each of those threads its real CPU, and keeps the guest's other threads off the timed one. */
+int guest_pin_threads(const struct machine *machine, struct srv6_error *err);
 /* A guest has nothing to save, so it is killed. */
 void guest_stop(const struct machine *machine);
 

@@ -25,7 +25,8 @@ struct machine_kind {
 	/* A guest boots a kernel of the user's choice. The next members are for guests. */
 	bool is_guest;
 	const char *arch; /* as the kernel's build names it */
-	unsigned int max_cpus;
+	unsigned int max_cpus; /* unless cpus= asks for more */
+	bool builds_for_smp; /* its kernel needs other options for those */
 	bool has_nics; /* it can emulate some */
 	bool has_slow_channel; /* about a megabyte a second, on the way in */
 	bool is_emulated; /* so its CPU can be any model, and a trace can have two */

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Starting and stopping a machine: what is the same for all kinds, and the choice of its CPUs. */
+#include <sys/param.h>
+
 #include <srv6/version.h>
 
 #include "base/process.h"
@@ -11,11 +13,14 @@
 /* A guest is timed on its last CPU, since its first takes the interrupts. */
 static struct cpu_pair cpus_to_measure_on(const struct machine *machine)
 {
-	const int count = machine->description.cpus;
+	const int count = MIN(machine->description.cpus, SRV6BENCH_MAX_CPUS);
+	struct cpu_pair cpus = { .timed = count - 1, .second = count > 1 ? 0 : NO_CPU };
 
 	if (!machine->kind->is_guest)
 		return machine->real_cpus;
-	return (struct cpu_pair){ .timed = count - 1, .second = count > 1 ? 0 : NO_CPU };
+	for (int cpu = 1; cpu < cpus.timed; cpu++)
+		cpus.more[cpus.nmore++] = cpu;
+	return cpus;
 }
 
 static int await_hello(struct machine *machine, struct srv6_error *err)
@@ -42,14 +47,22 @@ static int choose_real_cpus(struct machine *machine, const struct machine_option
 {
 	const struct machine_kind *kind = machine->kind;
 	const bool is_timed = kind->real_time || options->cpus_needed;
+	struct cpu_pair *real = &machine->real_cpus;
+	cpu_set_t allowed;
 
 	if (!is_timed || machine_kind_is_exact(kind))
 		return 0;
-	if (cpus_choose_here(options->cpu, &machine->real_cpus, err))
+	if (cpus_choose_here(options->cpu, real, err))
 		return -1;
-	if (kind->real_time && options->cpus_needed > 1 && machine->real_cpus.second == NO_CPU)
+	if (kind->real_time && options->cpus_needed > 1 && real->second == NO_CPU)
 		return srv6_refused(err, 0,
 				    "this needs a second CPU, and the process may run on only one");
+	if (options->cpus_needed > 2 && sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+		cpus_choose_more(SYSFS, &allowed, options->cpus_needed, real);
+	if (kind->real_time && options->cpus_needed > cpus_count(real))
+		return srv6_refused(err, 0,
+				    "this needs %u CPUs, and the process may run on only %u",
+				    options->cpus_needed, cpus_count(real));
 	return 0;
 }
 

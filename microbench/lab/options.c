@@ -4,6 +4,9 @@
 #include "lab/cpu_model.h"
 #include "lab/options.h"
 
+#define SMP_OPTION "CONFIG_SMP=y"
+#define CPUS_OPTION "CONFIG_NR_CPUS="
+
 static bool chooses_kernel(const struct machine_options *options)
 {
 	return !kernel_request_is_empty(&options->request) || *options->append || options->nics ||
@@ -124,6 +127,22 @@ void machine_options_spread(struct machine_options *first, struct machine_option
 		return;
 	first->cpu = cpus.timed;
 	second->cpu = cpus.second;
+}
+
+void machine_options_allow_cpus(struct machine_options *options, unsigned int cpus)
+{
+	struct texts additions = {};
+
+	if (cpus < 2 || !options->kind || !options->kind->builds_for_smp)
+		return;
+	/* The list may be shared with another side's. */
+	list_for_each(addition, &options->request.config_additions)
+		if (!streq(*addition, SMP_OPTION) && !starts_with(*addition, CPUS_OPTION))
+			*list_append(&additions) = *addition;
+	*list_append(&additions) = SMP_OPTION;
+	if (cpus > 2)
+		texts_add(&additions, CPUS_OPTION "%d", SRV6BENCH_MAX_CPUS);
+	options->request.config_additions = additions;
 }
 
 int machine_prepare(struct machine_options *options, struct srv6_error *err)

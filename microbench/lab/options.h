@@ -19,7 +19,7 @@ struct machine_options {
 	const char *cpu_model; /* to emulate; NULL for QEMU's default */
 	const char *attach; /* the socket of a guest that is running, in place of the above */
 	int cpu; /* the real one to measure on; NO_CPU to have it chosen */
-	/* How many CPUs the work keeps busy: 1 or 2. With 0 it is unknown, and a guest gets all. */
+	/* How many CPUs the work keeps busy. With 0 it is unknown, and a guest gets all. */
 	unsigned int cpus_needed;
 	/* After so many seconds of silence a guest is taken to hang; 0 for the default. */
 	unsigned int timeout;
@@ -41,6 +41,8 @@ int machine_options_check(struct machine_options *options, const struct machine_
 			  struct srv6_error *err);
 /* For two guests that run at once, and are not timed: gives each a real CPU, if there are two. */
 void machine_options_spread(struct machine_options *first, struct machine_options *second);
+/* Before machine_prepare(): has the kernel built for so many CPUs, if that takes anything. */
+void machine_options_allow_cpus(struct machine_options *options, unsigned int cpus);
 /* Fetches or builds a guest's kernel, once. Starting the guest does so too. */
 int machine_prepare(struct machine_options *options, struct srv6_error *err);
 

@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 
 #include "lab/debugger.h"
-#include "lab/machine.h"
+#include "lab/guest.h"
 
 #ifdef __x86_64__
 #include <sys/user.h>
@@ -17,7 +17,7 @@
 static int trace(const struct debuggee *debuggee, enum __ptrace_request request, uintptr_t address,
 		 uintptr_t data, struct srv6_error *err)
 {
-	if (ptrace(request, debuggee->machine->pid, address, data))
+	if (ptrace(request, debuggee->thread, address, data))
 		return srv6_refused(err, errno, "cannot trace the guest's kernel");
 	return 0;
 }
@@ -26,18 +26,18 @@ static int peek(const struct debuggee *debuggee, uint64_t address, unsigned long
 		struct srv6_error *err)
 {
 	errno = 0;
-	*word = ptrace(PTRACE_PEEKTEXT, debuggee->machine->pid, address, NULL);
+	*word = ptrace(PTRACE_PEEKTEXT, debuggee->thread, address, NULL);
 	return errno ? srv6_refused(err, errno, "cannot read the guest's code") : 0;
 }
 
 /* Returns the signal that stopped it, 0 if that was our own interruption, or -1. */
 static int await_stop(const struct debuggee *debuggee, struct srv6_error *err)
 {
-	const pid_t pid = debuggee->machine->pid;
 	siginfo_t info = {};
 
 	/* If it has ended, machine_stop() is to reap it. A stop need not be collected. */
-	if (waitid(P_PID, pid, &info, WEXITED | WSTOPPED | WNOWAIT) || info.si_code != CLD_TRAPPED)
+	if (waitid(P_PID, debuggee->thread, &info, WEXITED | WSTOPPED | WNOWAIT | __WALL) ||
+	    info.si_code != CLD_TRAPPED)
 		return machine_report_loss(debuggee->machine, false, err);
 	return info.si_status >> 8 == PTRACE_EVENT_STOP ? 0 : info.si_status & 0xff;
 }
@@ -61,8 +61,11 @@ static int resume_until(const struct debuggee *debuggee, enum __ptrace_request r
 
 static int attach(struct debuggee *debuggee, struct srv6_error *err)
 {
+	const struct machine *machine = debuggee->machine;
 	int signal;
 
+	debuggee->thread = machine->cpus.timed ? guest_thread_of(machine, machine->cpus.timed) :
+						 machine->pid;
 	if (trace(debuggee, PTRACE_SEIZE, 0, 0, err))
 		return srv6_hint(
 			err,
@@ -74,13 +77,10 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 		if (trace(debuggee, PTRACE_INTERRUPT, 0, 0, err) ||
 		    trace(debuggee, PTRACE_CONT, 0, signal, err))
 			return -1;
-	if (signal < 0 || peek(debuggee, debuggee->breakpoint, &debuggee->saved, err))
-		return -1;
-	return trace(debuggee, PTRACE_POKETEXT, debuggee->breakpoint,
-		     (debuggee->saved & ~0xffUL) | INT3, err);
+	return signal;
 }
 
-/* SIGTERM must still end it if srv6bench dies. Faults cannot wait. The old mask goes to `saved`. */
+/* SIGTERM must still end it if srv6bench dies. Faults cannot wait. */
 static int hold_signals(struct debuggee *debuggee, struct srv6_error *err)
 {
 	static const int let_through[] = { SIGTERM, SIGTRAP, SIGSEGV, SIGBUS, SIGILL, SIGFPE };
@@ -88,19 +88,33 @@ static int hold_signals(struct debuggee *debuggee, struct srv6_error *err)
 
 	for (size_t i = 0; i < ARRAY_SIZE(let_through); i++)
 		mask &= ~(1ULL << (let_through[i] - 1));
-	if (trace(debuggee, PTRACE_GETSIGMASK, sizeof(mask), (uintptr_t)&debuggee->saved, err))
+	if (trace(debuggee, PTRACE_GETSIGMASK, sizeof(mask), (uintptr_t)&debuggee->signal_mask,
+		  err))
 		return -1;
+	debuggee->holds_signals = true;
 	return trace(debuggee, PTRACE_SETSIGMASK, sizeof(mask), (uintptr_t)&mask, err);
 }
 
-static int run_to_breakpoint(struct debuggee *debuggee, struct srv6_error *err)
+static int release_signals(struct debuggee *debuggee, struct srv6_error *err)
+{
+	if (!debuggee->holds_signals)
+		return 0;
+	debuggee->holds_signals = false;
+	return trace(debuggee, PTRACE_SETSIGMASK, sizeof(debuggee->signal_mask),
+		     (uintptr_t)&debuggee->signal_mask, err);
+}
+
+static int run_to(struct debuggee *debuggee, uint64_t address, struct srv6_error *err)
 {
 	const uintptr_t rip = offsetof(struct user, regs.rip);
+	unsigned long code;
 
-	if (resume_until(debuggee, PTRACE_CONT, SIGTRAP, err))
+	if (release_signals(debuggee, err) || peek(debuggee, address, &code, err) ||
+	    trace(debuggee, PTRACE_POKETEXT, address, (code & ~0xffUL) | INT3, err) ||
+	    resume_until(debuggee, PTRACE_CONT, SIGTRAP, err))
 		return -1;
-	if (trace(debuggee, PTRACE_POKETEXT, debuggee->breakpoint, debuggee->saved, err) ||
-	    trace(debuggee, PTRACE_POKEUSER, rip, debuggee->breakpoint, err))
+	if (trace(debuggee, PTRACE_POKETEXT, address, code, err) ||
+	    trace(debuggee, PTRACE_POKEUSER, rip, address, err))
 		return -1;
 	return hold_signals(debuggee, err);
 }
@@ -142,14 +156,11 @@ static int step(struct debuggee *debuggee, struct srv6_error *err)
 
 static int detach(struct debuggee *debuggee, struct srv6_error *err)
 {
-	if (trace(debuggee, PTRACE_SETSIGMASK, sizeof(debuggee->saved), (uintptr_t)&debuggee->saved,
-		  err))
-		return -1;
-	return trace(debuggee, PTRACE_DETACH, 0, 0, err);
+	return release_signals(debuggee, err) ?: trace(debuggee, PTRACE_DETACH, 0, 0, err);
 }
 
 const struct debugger ptrace_debugger = {
-	attach, run_to_breakpoint, read_registers, read_block, step, detach,
+	attach, run_to, read_registers, read_block, step, detach,
 };
 
 #else

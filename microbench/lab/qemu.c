@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The three kinds of guest under QEMU. They differ only in how their CPUs are run. */
-#include <glob.h>
 #include <signal.h>
 
 #include "lab/debugger.h"
@@ -88,7 +87,7 @@ static int start_qemu(struct machine *machine, const struct machine_options *opt
 	struct guest_process process = { .initramfs = initramfs_create(options->kernel, err),
 					 .saved_state = -1,
 					 .last_signal = SIGKILL,
-					 .uses_both_cpus = true,
+					 .uses_all_cpus = true,
 					 .has_control_lines = true };
 	int ret;
 
@@ -133,46 +132,9 @@ static int start_emulated(struct machine *machine, const struct machine_options 
 	return start_qemu(machine, options, accelerator, err);
 }
 
-/* QEMU names a vCPU's thread "CPU 1/KVM" or the like, and a thread that runs them all "ALL CPUs/TCG". */
-static bool runs_vcpu(const char *task_dir, int vcpu)
-{
-	char path[PATH_MAX], name[32], own[32];
-
-	if (!srv6_read_line(srv6_path(path, "%s/comm", task_dir), name, sizeof(name)))
-		return false;
-	snprintf(own, sizeof(own), "CPU %d/", vcpu);
-	return strstr(name, own) || strstr(name, "ALL CPUs/");
-}
-
-/* Pins the timed vCPU's thread to the timed real CPU, and keeps QEMU's other threads off that. */
-static int pin_threads(const struct machine *machine, struct srv6_error *err)
-{
-	const struct cpu_pair *real = &machine->real_cpus;
-	const int elsewhere = real->second != NO_CPU ? real->second : real->timed;
-	char pattern[PATH_MAX];
-	bool pinned = false;
-	glob_t tasks;
-
-	if (glob(srv6_path(pattern, "/proc/%d/task/*", machine->pid), 0, NULL, &tasks))
-		return srv6_refused(err, 0, "cannot list QEMU's threads in /proc, to pin them");
-	for (size_t i = 0; i < tasks.gl_pathc; i++) {
-		const char *dir = tasks.gl_pathv[i];
-		const pid_t thread = (pid_t)strtol(basename(dir), NULL, 10);
-
-		if (runs_vcpu(dir, machine->cpus.timed))
-			pinned = cpu_pin(thread, real->timed) == 0;
-		else /* It may be a worker that has just ended, so a failure is no error. */
-			cpu_pin(thread, elsewhere);
-	}
-	globfree(&tasks);
-	if (!pinned)
-		return srv6_refused(err, 0, "cannot pin QEMU's thread for vCPU %d to CPU %d",
-				    machine->cpus.timed, real->timed);
-	return 0;
-}
-
-#define QEMU_GUEST \
-	.is_guest = true, .arch = "x86_64", .has_nics = true, .pin = pin_threads, .stop = guest_stop
+#define QEMU_GUEST                                                                      \
+	.is_guest = true, .arch = "x86_64", .has_nics = true, .pin = guest_pin_threads, \
+	.stop = guest_stop
 
 const struct machine_kind kvm_machine = {
 	.name = "kvm",

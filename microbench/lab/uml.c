@@ -131,6 +131,7 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 	struct guest_process process = { .saved_state = -1,
 					 .last_signal = SIGTERM,
 					 .gives_receipts = true,
+					 .uses_all_cpus = options->cpus_needed > 1,
 					 .before_exec = before_exec };
 	int ret;
 
@@ -141,6 +142,11 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 	texts_add(&process.argv, "mem=%luG", memory.mib >> 10);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
 		*list_append(&process.argv) = parameters[i];
+	/* With several CPUs, UML can run its processes only under seccomp. */
+	if (options->cpus_needed > 1) {
+		texts_add(&process.argv, "ncpus=%u", options->cpus_needed);
+		*list_append(&process.argv) = "seccomp=on";
+	}
 	if (*options->append)
 		*list_append(&process.argv) = options->append;
 	process.initramfs = initramfs_create(options->kernel, err);
@@ -149,6 +155,12 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 	ret = guest_start(machine, options, &process, err);
 	close(process.initramfs);
 	return ret;
+}
+
+/* With one CPU, the whole process has been pinned since its start. */
+static int pin_uml(const struct machine *machine, struct srv6_error *err)
+{
+	return machine->cpus.second == NO_CPU ? 0 : guest_pin_threads(machine, err);
 }
 
 const struct machine_kind uml_machine = {
@@ -160,11 +172,13 @@ const struct machine_kind uml_machine = {
 	.is_guest = true,
 	.arch = "um",
 	.max_cpus = 1,
+	.builds_for_smp = true,
 	.has_slow_channel = true,
 	.debugger = &ptrace_debugger,
 	.own_functions = "*_signals*",
 	.own_functions_in_words = "UML's own code, which masks signals in place of interrupts",
 	.open_layout = open_layout,
 	.start = start_uml,
+	.pin = pin_uml,
 	.stop = guest_stop,
 };

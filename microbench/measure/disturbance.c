@@ -14,6 +14,8 @@
 /* Of a run's rounds. Only the good pairs make its figure, so not all need be good. */
 #define ENOUGH_PAIRS 0.25
 #define LEAST_PAIRS 5
+/* Of the timed CPU's operations, that each other one must do meanwhile. */
+#define LEAST_SHARE_OF_OTHERS 0.5
 
 static struct round_record *record_of(const struct series *series, uint32_t run, uint32_t index)
 {
@@ -34,13 +36,27 @@ static bool has_stalled(const struct job *job, const struct round *round)
 	return false;
 }
 
-/* The module's loop and the agent's are compiled apart, so their times are not compared. */
+/* Another CPU that the host has held up leaves a round with too little contention. */
+static bool has_idle_cpu(const struct job *job, const struct round *round)
+{
+	const struct probe_result *result = &round->result;
+
+	if (job->scenario.plan.changers && !result->changes)
+		return true;
+	return scenario_needs_module(&job->scenario) && job->spec.values[KEY_CPUS] > 1 &&
+	       result->other_operations < round->count * LEAST_SHARE_OF_OTHERS;
+}
+
+/*
+ * The module's loop and the agent's are compiled apart, so their times are not compared. Neither are
+ * those with and without other CPUs at work, which may be threads of the same core.
+ */
 static struct paces *paces_of(const struct series *series)
 {
-	struct side *side = series->side;
+	const struct job *job = series->job;
 
-	return scenario_needs_module(&series->job->scenario) ? &side->module_paces :
-							       &side->agent_paces;
+	return &series->side
+			->paces[scenario_needs_module(&job->scenario)][spec_cpus(&job->spec) > 1];
 }
 
 void disturbance_note_round(struct series *series, uint32_t index, const struct round *round)
@@ -51,6 +67,7 @@ void disturbance_note_round(struct series *series, uint32_t index, const struct 
 		return;
 	record->pace = round->result.pace;
 	record->stalled = !series->kind->sampler->is_sequential && has_stalled(series->job, round);
+	record->stalled |= has_idle_cpu(series->job, round);
 	*list_append(&paces_of(series)->all) = record->pace;
 }
 

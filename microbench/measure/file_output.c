@@ -2,61 +2,174 @@
 /* An error names the frame that was sent, since that is the one the user can look up. */
 #include <errno.h>
 
+#include "base/fields.h"
+#include "lab/backtrace.h"
 #include "measure/file_output.h"
 #include "measure/inspection.h"
+#include "measure/made_frames.h"
+#include "scenario/layers.h"
 
 struct pass {
 	const struct scenario_file *file;
 	struct instance *instance;
-	bool has_drop;
-	uint32_t dropped; /* the first flow that was */
+	struct frame_list frames; /* that have come of the operation so far */
+	size_t compared; /* of the expected frames */
+	const char *last_drop; /* the module's text */
+	struct drop_place *last_place; /* that it stands for */
+	bool has_gone_astray;
+	uint32_t astray; /* the first flow that has */
 };
-
-static struct frame_view view_of(const struct frame_list *list, size_t index)
-{
-	return (struct frame_view){ frame_list_bytes(list, index), list->frames[index].len };
-}
 
 static int name_frame(const struct scenario_file *file, size_t index, struct srv6_error *err)
 {
-	const struct frame_view frame = view_of(&file->frames, index);
+	const struct frame_view frame = frame_list_view(&file->frames, index);
 	const struct frame_layout layout = frame_layout_of(frame.bytes, frame.len);
 	const size_t offset = layout.family == AF_INET ? offsetof(struct iphdr, daddr) :
 							 offsetof(struct ip6_hdr, ip6_dst);
-	const struct srv6_addr destination = srv6_addr_from(layout.family,
-							    frame.bytes + layout.start + offset);
+	const char *name = frame_list_name(&file->frames, index);
+	struct srv6_addr destination;
 	char text[SRV6_ADDR_TEXT];
 
-	return srv6_context(err, "%s, to %s", frame_list_name(&file->frames, index),
-			    srv6_addr_format(&destination, text));
+	if (!layout.family)
+		return srv6_context(err, "%s, which is not IP (its type is 0x%04x)", name,
+				    layout.type);
+	destination = srv6_addr_from(layout.family, frame.bytes + layout.start + offset);
+	return srv6_context(err, "%s, to %s", name, srv6_addr_format(&destination, text));
 }
 
-static int judge_arrival(const struct arrival *arrival, void *arg, struct srv6_error *err)
+/* The frames came of the file's frame at that index. It starts after so many bytes. */
+static int compare_frames(const struct scenario_file *file, size_t index, size_t from,
+			  struct frame_view wanted, struct frame_view found, struct srv6_error *err)
+{
+	uint8_t first[SRV6BENCH_MAX_LISTED_OUTPUT], second[SRV6BENCH_MAX_LISTED_OUTPUT];
+
+	if (frame_is_made(found, file->frames.frames[index].fate)) {
+		wanted.bytes = memcpy(first, wanted.bytes, wanted.len);
+		found.bytes = memcpy(second, found.bytes, found.len);
+		layers_clear_chance(first, wanted.len);
+		layers_clear_chance(second, found.len);
+	}
+	return ignored_compare(&file->ignored, from, wanted, found, err);
+}
+
+static int compare_with_expected(struct pass *pass, uint32_t flow, struct srv6_error *err)
+{
+	const struct scenario_file *file = pass->file;
+	const struct frame_list *expected = &file->expected;
+
+	for (size_t i = 0; expected->count && i < pass->frames.count; i++) {
+		const size_t place = pass->compared++;
+
+		if (place == expected->count)
+			return srv6_refused(err, 0, "more frames came out than the %zu expected",
+					    expected->count);
+		if (!compare_frames(file, flow,
+				    scenario_file_knows_macs(file, place) ? 0 : 2 * ETH_ALEN,
+				    frame_list_view(expected, place),
+				    frame_list_view(&pass->frames, i), err))
+			continue;
+		srv6_context(err, "it came out wrong, unlike %s", frame_list_name(expected, place));
+		/* A user's own expectation holds whatever the options. */
+		if (file->text || job_accept_difference(pass->instance->job, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The module gives a bare address in a kernel that has been linked again. */
+static const char *function_named(const struct instance *instance, const char *word)
+{
+	if (starts_with(word, "0x"))
+		word = backtrace_annotate(&instance->machine->code, word);
+	if (starts_with(word, "0x"))
+		return NULL;
+	return storable_text(pool_printf("%.*s", (int)strcspn(word, ".+ "), word));
+}
+
+static bool are_same(const char *a, const char *b)
+{
+	return streq(a ?: "", b ?: "");
+}
+
+/* The text is "drop", or "drop REASON FUNCTION" with a - for no reason. */
+static struct drop_place *find_place(struct instance *instance, const char *text)
+{
+	struct drop_places *places = &instance->findings->drops;
+	char *rest = pool_printf("%s", text);
+	struct drop_place place = {};
+
+	strsep(&rest, " ");
+	if (rest && strchr(rest, ' ')) {
+		const char *reason = strsep(&rest, " ");
+
+		place.reason = streq(reason, "-") ? NULL : storable_text(reason);
+		place.function = function_named(instance, rest);
+	}
+	for (size_t i = 0; i < places->count; i++)
+		if (are_same(places->items[i].function, place.function) &&
+		    are_same(places->items[i].reason, place.reason))
+			return &places->items[i];
+	*list_append(places) = place;
+	return &places->items[places->count - 1];
+}
+
+static void note_drop(struct pass *pass, const char *text)
+{
+	if (!are_same(pass->last_drop, text)) {
+		pass->last_drop = pool_printf("%s", text);
+		pass->last_place = find_place(pass->instance, text);
+	}
+	pass->last_place->frames++;
+}
+
+static int verify_made_frames(struct pass *pass, uint32_t flow, struct srv6_error *err)
+{
+	const struct frame_fate fate = pass->file->frames.frames[flow].fate;
+	const struct frame_view sent = frame_list_view(&pass->file->frames, flow);
+	const size_t whole = (size_t)spec_train(&pass->instance->job->spec) *
+			     (1 + fate.more_copies);
+	struct file_findings *findings = pass->instance->findings;
+
+	findings->has_fragments |= pass->frames.count > whole;
+	if (fate.outcome == OUTCOME_REPLY)
+		return verify_answers(sent, &pass->frames, &findings->answers, err);
+	if (fate.is_written)
+		return verify_written(sent, &pass->frames, err);
+	return pass->frames.count > whole ? verify_fragments(&pass->frames, err) : 0;
+}
+
+static int conclude(uint32_t flow, const char *outcome, void *arg, struct srv6_error *err)
 {
 	struct pass *pass = arg;
-	const struct scenario_file *file = pass->file;
-	size_t from;
 
-	if (!arrival->frame.len) {
-		pass->has_drop = true;
-		pass->dropped = arrival->flow;
-		return srv6_refused(err, 0, "it was dropped, but not when it was sent again");
-	}
-	/* A namespace numbers its devices as they are made, and the sinks are made one after another. */
-	pass->instance->sinks_reached |=
-		1ULL << (arrival->ifindex - pass->instance->facts.out_ifindex) % NETWORK_MAX_SINKS;
-	if (!file->expected.count)
-		return 0;
-	from = scenario_file_knows_macs(file, arrival->flow) ? 0 : 2 * ETH_ALEN;
-	if (!ignored_compare(&file->ignored, from, view_of(&file->expected, arrival->flow),
-			     arrival->frame, err))
-		return 0;
-	srv6_context(err, "it came out wrong, unlike %s",
-		     frame_list_name(&file->expected, arrival->flow));
-	return name_frame(file, arrival->flow, err);
+	if (pass->file->frames.frames[flow].fate.outcome == OUTCOME_DROP)
+		note_drop(pass, outcome);
+	if (verify_made_frames(pass, flow, err) || compare_with_expected(pass, flow, err))
+		return name_frame(pass->file, flow, err);
+	pass->instance->findings->bytes[flow] = pass->frames.len;
+	frame_list_truncate(&pass->frames, 0);
+	return 0;
 }
 
-static void add_findings(const struct instance *instance, struct srv6_error *err)
+static int take_arrival(const struct arrival *arrival, void *arg, struct srv6_error *err)
+{
+	struct pass *pass = arg;
+
+	if (!arrival->frame.len) {
+		pass->has_gone_astray = true;
+		pass->astray = arrival->flow;
+		return srv6_refused(
+			err, 0,
+			"its outcome was wrong, but right when it was sent again, as under a rate limit");
+	}
+	/* A namespace numbers its devices as they are made, and the sinks are made one after another. */
+	pass->instance->findings->sinks |=
+		1ULL << (arrival->ifindex - pass->instance->facts.out_ifindex) % NETWORK_MAX_SINKS;
+	return frame_list_copy(&pass->frames, arrival->frame.bytes, arrival->frame.len,
+			       (struct frame_origin){}, err);
+}
+
+static void ask_doctor(const struct instance *instance, struct srv6_error *err)
 {
 	const struct request request = { REQUEST_DOCTOR, instance->netns };
 	struct srv6_error why;
@@ -73,31 +186,55 @@ static void add_findings(const struct instance *instance, struct srv6_error *err
 	wire_release(&answer.message);
 }
 
-/* Sent alone, the frame makes the module say where the kernel drops it. */
-static int explain_drop(struct instance *instance, uint32_t flow, struct srv6_error *err)
+/* Sent alone, the frame makes the module say what becomes of it. */
+static int explain_astray(struct instance *instance, uint32_t flow, struct srv6_error *err)
 {
+	const struct scenario_file *file = instance->job->scenario.file;
+	const struct listed_frame *frame = &file->frames.frames[flow];
 	const struct inspection again = { flow, 1 };
 
 	if (inspection_run(instance, &again, err) && err->errnum != ENOLINK)
 		return -1;
 	/* The module's advice is for its own scenarios. */
 	err->text[strcspn(err->text, ";")] = '\0';
-	if (instance->job->scenario.file->frames.frames[flow].origin.number)
+	if (file->text)
+		srv6_hint(
+			err,
+			"if that is meant, a line 'outcome' above it must say so: forward, socket, reply or drop");
+	if (frame->origin.number)
 		srv6_hint(
 			err,
 			"a capture's 'filter' leaves out what the router is not meant to forward");
-	add_findings(instance, err);
-	return name_frame(instance->job->scenario.file, flow, err);
+	if (frame->fate.outcome != OUTCOME_DROP)
+		ask_doctor(instance, err);
+	return name_frame(file, flow, err);
+}
+
+static int run_pass(struct pass *pass, struct srv6_error *err)
+{
+	const struct frame_list *expected = &pass->file->expected;
+	const struct inspection inspection = {
+		0, pass->file->frames.count, .keeps_drops = true, take_arrival, pass, conclude
+	};
+	const int ret = inspection_run(pass->instance, &inspection, err);
+
+	frame_list_free(&pass->frames);
+	if (!ret && pass->compared < expected->count)
+		return srv6_refused(err, 0, "%zu frames are expected, but %zu came out",
+				    expected->count, pass->compared);
+	return ret;
 }
 
 int file_output_verify(struct instance *instance, struct srv6_error *err)
 {
 	const struct scenario *scenario = &instance->job->scenario;
 	struct pass pass = { scenario->file, instance };
-	const struct inspection inspection = { 0, scenario->flows, .keeps_drops = true,
-					       judge_arrival, &pass };
+	uint32_t *bytes = instance->findings ? instance->findings->bytes :
+					       pool_alloc(scenario->flows, sizeof(*bytes));
 
-	if (inspection_run(instance, &inspection, err) == 0)
+	instance->findings = pool_alloc(1, sizeof(*instance->findings));
+	instance->findings->bytes = bytes;
+	if (run_pass(&pass, err) == 0)
 		return 0;
 	/* The module's advice is for those who use it from a shell. */
 	if (err->errnum == EPERM) {
@@ -106,22 +243,28 @@ int file_output_verify(struct instance *instance, struct srv6_error *err)
 			err,
 			"no packet is sent while such a device is up; a line 'device' makes a sink to take its place");
 	}
-	return pass.has_drop ? explain_drop(instance, pass.dropped, err) : -1;
+	return pass.has_gone_astray ? explain_astray(instance, pass.astray, err) : -1;
 }
 
 int file_output_compare(const struct scenario_file *file, const struct frame_list *first,
 			const struct frame_list *second, struct srv6_error *err)
 {
-	if (first->count != file->frames.count || second->count != file->frames.count)
-		return srv6_refused(err, 0, "a packet was dropped that had been forwarded before");
-	for (size_t i = 0; i < first->count; i++) {
-		if (!ignored_compare(&file->ignored, 0, view_of(first, i), view_of(second, i), err))
+	for (size_t i = 0; i < MAX(first->count, second->count); i++) {
+		const uint32_t flow = i < first->count ? first->frames[i].origin.number :
+							 UINT32_MAX;
+		const uint32_t other = i < second->count ? second->frames[i].origin.number :
+							   UINT32_MAX;
+
+		if (flow != other)
+			srv6_refused(err, 0, "it has another number of frames");
+		else if (!compare_frames(file, flow, 0, frame_list_view(first, i),
+					 frame_list_view(second, i), err))
 			continue;
 		srv6_context(err, "the output of the second side differs from the first's");
 		srv6_hint(
 			err,
 			"give --output-differs if it should, or add a line 'ignore' for a field that differs by chance");
-		return name_frame(file, i, err);
+		return name_frame(file, MIN(flow, other), err);
 	}
 	return 0;
 }

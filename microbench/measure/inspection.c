@@ -23,18 +23,25 @@ static int take_record(struct records *records, struct arrival *arrival, struct 
 	return 0;
 }
 
-/* A train that is dropped has one record. */
-static int visit_train(const struct job *job, const struct inspection *inspection,
-		       struct records *records, struct arrival arrival, struct srv6_error *err)
+static int visit_operation(const struct inspection *inspection, struct records *records,
+			   struct arrival arrival, struct srv6_error *err)
 {
-	for (; arrival.place < spec_train(&job->spec); arrival.place++) {
-		if (take_record(records, &arrival, err) ||
-		    inspection->visit(&arrival, inspection->arg, err))
+	char outcome[256];
+
+	for (;; arrival.place++) {
+		if (take_record(records, &arrival, err))
 			return -1;
-		if (!arrival.frame.len)
+		if (!arrival.ifindex)
 			break;
+		if (inspection->visit(&arrival, inspection->arg, err))
+			return -1;
 	}
-	return 0;
+	if (!arrival.frame.len)
+		return inspection->visit(&arrival, inspection->arg, err);
+	snprintf(outcome, sizeof(outcome), "%.*s", (int)arrival.frame.len, arrival.frame.bytes);
+	return inspection->conclude ?
+		       inspection->conclude(arrival.flow, outcome, inspection->arg, err) :
+		       0;
 }
 
 static int visit_flows(const struct job *job, const struct inspection *inspection, uint32_t first,
@@ -48,9 +55,9 @@ static int visit_flows(const struct job *job, const struct inspection *inspectio
 		const struct arrival cold = { first + i, .is_cold = true }, warm = { first + i };
 
 		if (!scenario_has_list(&job->scenario) &&
-		    visit_train(job, inspection, &records, cold, err))
+		    visit_operation(inspection, &records, cold, err))
 			return -1;
-		if (visit_train(job, inspection, &records, warm, err))
+		if (visit_operation(inspection, &records, warm, err))
 			return -1;
 	}
 	return 0;
@@ -69,7 +76,8 @@ static int probe(struct instance *instance, uint32_t first, uint32_t count, bool
 {
 	char line[CONTROL_LINE_BYTES];
 
-	snprintf(line, sizeof(line), "inspect dev=" IN_DEV " settle=%s first=%u count=%u drops=%s",
+	snprintf(line, sizeof(line),
+		 "inspect dev=" IN_DEV " ends=on settle=%s first=%u count=%u drops=%s",
 		 instance->has_settled ? "off" : "on", first, count, keeps_drops ? "keep" : "fail");
 	instance->has_settled = true;
 	inspection_append_alloc_cpu(instance, line);
@@ -93,6 +101,9 @@ int inspection_run(struct instance *instance, const struct inspection *inspectio
 			return -1;
 		ret = visit_flows(instance->job, inspection, first, &answer, err);
 		first += answer.reply.probe.inspected;
+		if (!instance->has_been_timed)
+			instance->is_delayed = answer.reply.probe.delayed >=
+					       answer.reply.probe.inspected;
 		wire_release(&answer.message);
 		if (ret)
 			return -1;
@@ -102,15 +113,10 @@ int inspection_run(struct instance *instance, const struct inspection *inspectio
 
 static int collect(const struct arrival *arrival, void *arg, struct srv6_error *err)
 {
-	uint8_t *bytes;
-
 	if (arrival->is_cold || !arrival->frame.len)
 		return 0;
-	bytes = frame_list_add(arg, arrival->frame.len, (struct frame_origin){}, err);
-	if (!bytes)
-		return -1;
-	memcpy(bytes, arrival->frame.bytes, arrival->frame.len);
-	return 0;
+	return frame_list_copy(arg, arrival->frame.bytes, arrival->frame.len,
+			       (struct frame_origin){ .number = arrival->flow }, err);
 }
 
 int inspection_collect(struct instance *instance, struct frame_list *output, struct srv6_error *err)

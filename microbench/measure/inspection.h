@@ -7,10 +7,10 @@
 
 struct arrival {
 	uint32_t flow;
-	uint32_t place; /* in its train */
+	uint32_t place; /* among the frames that come of its operation */
 	bool is_cold; /* it met a route with nothing cached; never so of a list */
 	unsigned int ifindex;
-	struct frame_view frame; /* empty if the packet was dropped */
+	struct frame_view frame; /* empty if the outcome was wrong */
 };
 
 typedef int arrival_visitor(const struct arrival *arrival, void *arg, struct srv6_error *err);
@@ -20,11 +20,13 @@ struct inspection {
 	bool keeps_drops; /* and else the first is an error, which says where it happened */
 	arrival_visitor *visit; /* may be NULL */
 	void *arg;
+	/* It follows the frames of each operation that had its outcome, with the text of abi.h. May be NULL. */
+	int (*conclude)(uint32_t flow, const char *outcome, void *arg, struct srv6_error *err);
 };
 
 int inspection_run(struct instance *instance, const struct inspection *inspection,
 		   struct srv6_error *err);
-/* Adds every frame that comes out of a warm route to the list. */
+/* Adds every frame that comes out of a warm route to the list. Its origin's number is its flow. */
 int inspection_collect(struct instance *instance, struct frame_list *output,
 		       struct srv6_error *err);
 /* Adds the CPU that allocates to a control line, if the scenario asks for another. */

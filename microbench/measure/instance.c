@@ -5,9 +5,26 @@
 #include "measure/support.h"
 #include "protocol/scenario_pack.h"
 
+/* Enough to see work that only one operation in so many defers. */
+#define DEFERRED_OPERATIONS 256
+#define EXACT_DEFERRED_OPERATIONS 64
+#define DELAYED_DEFERRED_OPERATIONS 4
+
+static int check_cpus(const struct instance *instance, struct srv6_error *err)
+{
+	const unsigned int wanted = instance->is_alone ? 1 : spec_cpus(&instance->job->spec);
+	const unsigned int have = cpus_count(&instance->machine->cpus);
+
+	if (have < wanted)
+		return srv6_refused(err, 0, "it needs %u CPUs, and the kernel has %u", wanted,
+				    have);
+	return 0;
+}
+
 static int send_scenario(struct instance *instance, struct srv6_error *err)
 {
-	const struct request request = { REQUEST_INSTALL, NO_NETNS,
+	const struct request request = { REQUEST_INSTALL, NO_NETNS, instance->machine->cpus,
+					 .is_alone = instance->is_alone,
 					 .is_unweighed = instance->job->is_unweighed };
 	struct answer answer;
 	size_t len;
@@ -61,7 +78,7 @@ int instance_install(struct instance *instance, const char *setup, struct srv6_e
 	const size_t loaded = scenario_loads_table(scenario) ? scenario->table.count : 0;
 
 	if (job_check_shell(instance->job, instance->machine->kind, err) ||
-	    send_scenario(instance, err))
+	    check_cpus(instance, err) || send_scenario(instance, err))
 		return -1;
 	if (instance->job->scenario.file && setup_file(instance, err))
 		return -1;
@@ -87,12 +104,18 @@ int instance_remove(const struct instance *instance, struct srv6_error *err)
 	return machine_call(instance->machine, &request, NULL, 0, NULL, err);
 }
 
+static int probe(const struct instance *instance, const char *line, bool is_timed,
+		 struct answer *answer, struct srv6_error *err)
+{
+	const struct request request = { REQUEST_PROBE, instance->netns, .is_timed = is_timed };
+
+	return machine_call(instance->machine, &request, line, strlen(line), answer, err);
+}
+
 int instance_probe(const struct instance *instance, const char *line, struct answer *answer,
 		   struct srv6_error *err)
 {
-	const struct request request = { REQUEST_PROBE, instance->netns };
-
-	return machine_call(instance->machine, &request, line, strlen(line), answer, err);
+	return probe(instance, line, false, answer, err);
 }
 
 void instance_append_flows(const struct instance *instance, char line[CONTROL_LINE_BYTES])
@@ -164,7 +187,8 @@ int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct ro
 			   struct srv6_error *err)
 {
 	const struct request request = { REQUEST_TIME, instance->netns, instance->machine->cpus,
-					 .timing = { round->start, round->count, warmup } };
+					 .timing = { round->start, round->count, warmup },
+					 .is_timed = true };
 	struct answer answer;
 
 	if (machine_call(instance->machine, &request, NULL, 0, &answer, err) ||
@@ -174,6 +198,30 @@ int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct ro
 	return 0;
 }
 
+uint32_t instance_deferred_length(const struct instance *instance)
+{
+	const struct scenario *scenario = &instance->job->scenario;
+	uint32_t length = machine_kind_is_exact(instance->machine->kind) ?
+				  EXACT_DEFERRED_OPERATIONS :
+				  DEFERRED_OPERATIONS;
+
+	if (!scenario_needs_module(scenario))
+		return 0;
+	if (instance->is_delayed)
+		length = DELAYED_DEFERRED_OPERATIONS;
+	/* Each of a few flows is taken as often as the others. */
+	return scenario->flows && scenario->flows <= length ? roundup(length, scenario->flows) :
+							      length;
+}
+
+static void append_other_cpus(const struct instance *instance, char line[CONTROL_LINE_BYTES])
+{
+	for (uint32_t i = 0; !instance->is_alone && i + 1 < instance->job->spec.values[KEY_CPUS];
+	     i++)
+		srv6_append(line, CONTROL_LINE_BYTES, "%s%d",
+			    i ? "," : " other_cpus=", cpus_other(&instance->machine->cpus, i));
+}
+
 int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], struct round *round,
 		  struct answer *answer, struct srv6_error *err)
 {
@@ -181,7 +229,10 @@ int instance_time(struct instance *instance, char line[CONTROL_LINE_BYTES], stru
 	srv6_append(line, CONTROL_LINE_BYTES, " samples=%u", round->count);
 	if (round->leak_test)
 		srv6_append(line, CONTROL_LINE_BYTES, " leak_test=%u", round->leak_test);
-	if (instance_probe(instance, line, answer, err))
+	if (round->deferred)
+		srv6_append(line, CONTROL_LINE_BYTES, " deferred=%u", round->deferred);
+	append_other_cpus(instance, line);
+	if (probe(instance, line, true, answer, err))
 		return -1;
 	return take_samples(instance, round, answer, err);
 }

@@ -7,7 +7,7 @@
 #include "measure/reference.h"
 #include "measure/suite.h"
 
-#define CONTROL_LINE_BYTES 512
+#define CONTROL_LINE_BYTES 1000
 
 /* Set the first two, and leave the rest zero. */
 struct instance {
@@ -18,12 +18,15 @@ struct instance {
 	struct reference *reference; /* its routes after --setup; NULL if they are the scenario's */
 	bool has_settled; /* its routes are old enough for the kernel to cache them */
 	size_t verified, hits; /* flows or addresses of the last untimed pass, and those that hit */
-	uint64_t sinks_reached; /* by a file's frames: a bit for each of its network's */
+	bool is_delayed; /* each operation waits long for its outcome, as behind netem */
+	struct file_findings
+		*findings; /* of a file's last untimed pass; see measure/file_output.h */
 	unsigned int paths_taken; /* by those flows, of the paths of ecmp= */
 	uint32_t
 		pass_samples; /* that go through its input once, if the untimed pass tells; else 0 */
 	uint64_t retries; /* of timed requests for which the kernel had no memory at first */
 	bool has_been_timed;
+	bool is_alone; /* the other CPUs of cpus= and churn= stay idle, as they do in a trace */
 	struct probe_result first_round; /* which has the clock's facts and the counters */
 };
 
@@ -33,6 +36,7 @@ struct round {
 	uint32_t count;
 	size_t start; /* how many samples of the run come before it */
 	uint32_t leak_test; /* untimed operations to follow it, to test for a leak; 0 for none */
+	uint32_t deferred; /* likewise, to count the work that they defer */
 	struct probe_result result;
 };
 
@@ -62,6 +66,9 @@ int instance_verify_in_agent(const struct instance *instance, uint32_t first, ui
 			     struct answer *answer, struct srv6_error *err);
 int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct round *round,
 			   struct srv6_error *err);
+
+/* How many operations to ask for as a round's `deferred`. It is 0 if only the module could count them. */
+uint32_t instance_deferred_length(const struct instance *instance);
 
 /* A kind's way to take and verify a round. */
 typedef int round_taker(struct instance *instance, struct round *round, struct srv6_error *err);

@@ -2,11 +2,12 @@
 /* The table of the kinds of measurement. docs/architecture.md says how to add one. */
 #include "measure/kind.h"
 
-extern const struct measure_kind lookup_kind, packet_kind, throughput_kind, file_kind, control_kind,
-	command_kind;
+extern const struct measure_kind lookup_kind, packet_kind, outcome_kind, throughput_kind, file_kind,
+	control_kind, command_kind;
 
 static const struct measure_kind *const kinds[] = {
-	&lookup_kind, &packet_kind, &throughput_kind, &file_kind, &control_kind, &command_kind,
+	&lookup_kind, &packet_kind,  &outcome_kind, &throughput_kind,
+	&file_kind,   &control_kind, &command_kind,
 };
 
 const struct catalogue *all_catalogues(size_t index)

@@ -31,6 +31,11 @@ static int check_job(const struct job *job, const struct machine_kind *kind, str
 		return srv6_bad_input(
 			err,
 			"free_cpu=other needs two CPUs, and this guest runs on one; use --on host or kvm");
+	if (spec_cpus(&job->spec) > 1 && kind && !kind->real_time)
+		return srv6_bad_input(
+			err,
+			"contention between CPUs shows only in real time, and those of --on %s are emulated; use --on kvm or host, or --on uml with a kernel whose UML has SMP, such as 7.3. 'srv6bench explain --shared' works here",
+			kind->name);
 	if (job->spec.values[KEY_CACHE] == CACHE_COLD && !has_real_caches)
 		return srv6_bad_input(
 			err, "cache=cold needs a real CPU's caches: use --on uml, kvm or host");
@@ -49,7 +54,7 @@ static int check_unit(const struct job *job, const struct job *first, struct srv
 	return 0;
 }
 
-int measure_check(const struct suite *suite, const struct machine_options *options,
+int measure_check(const struct suite *suite, struct machine_options *options,
 		  struct srv6_error *err)
 {
 	if (options->attach && suite->options.runs > 1)
@@ -63,6 +68,7 @@ int measure_check(const struct suite *suite, const struct machine_options *optio
 		if (check_job(job, options->kind, err) || check_unit(job, &suite->jobs[0], err))
 			return srv6_context(err, "%s", job->spec.name);
 	}
+	machine_options_allow_cpus(options, suite_cpus(suite));
 	return 0;
 }
 
@@ -70,8 +76,8 @@ static unsigned int cpus_needed(const struct suite *suite)
 {
 	for (size_t i = 0; i < suite->count; i++)
 		if (needs_second_cpu(&suite->jobs[i]))
-			return 2;
-	return 1;
+			return MAX(suite_cpus(suite), 2);
+	return suite_cpus(suite);
 }
 
 /*

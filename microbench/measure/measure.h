@@ -19,7 +19,7 @@ struct stop_rule {
 };
 
 /* Refuses what such a machine cannot do, before its kernel is built. */
-int measure_check(const struct suite *suite, const struct machine_options *options,
+int measure_check(const struct suite *suite, struct machine_options *options,
 		  struct srv6_error *err);
 /* Gives a result set for each of the machines. `rule` may be NULL. */
 int measure(const struct suite *suite, struct machine_options *const *machines, size_t count,

@@ -28,14 +28,24 @@ static const struct field fields[] = {
 };
 
 /* The rounds of a list go on through it, so most of it is not sent again before each. */
-static uint32_t warmup_of(const struct instance *instance)
+static uint32_t least_warmup(const struct instance *instance)
 {
 	const struct scenario *scenario = &instance->job->scenario;
 	const uint32_t least = instance->has_been_timed ? REWARM_OPERATIONS : FIRST_WARMUP;
 
+	if (instance->is_delayed)
+		return MIN(scenario->flows, REWARM_OPERATIONS);
 	if (scenario_has_list(scenario))
 		return MAX(MIN(scenario->flows, MOST_WARMUP_OF_LIST), least);
 	return MAX(scenario->flows, least);
+}
+
+/* Each round opens its connections anew, so it is the warm-up that moves a trace along TCP's pattern. */
+static uint32_t warmup_of(const struct instance *instance, const struct round *round)
+{
+	const bool has_pattern = scenario_acknowledges(&instance->job->scenario);
+
+	return least_warmup(instance) + (has_pattern ? round->start % ACKNOWLEDGING_OPERATIONS : 0);
 }
 
 int packet_time(struct instance *instance, struct round *round, struct answer *answer,
@@ -50,7 +60,7 @@ int packet_time(struct instance *instance, struct round *round, struct answer *a
 		srv6_append(line, sizeof(line), " counters=off");
 	/* The module's own warm-up lets the routes settle. */
 	if (instance->has_been_timed || instance->has_settled)
-		srv6_append(line, sizeof(line), " warmup=%u", warmup_of(instance));
+		srv6_append(line, sizeof(line), " warmup=%u", warmup_of(instance, round));
 	inspection_append_alloc_cpu(instance, line);
 	return instance_time(instance, line, round, answer, err);
 }
@@ -75,7 +85,8 @@ static int verify_round(const struct instance *instance, uint32_t count,
 	/* The module keeps no frame of a list. The frames of a behaviour's flows have one length. */
 	if (!scenario->tunnels.count)
 		return arrivals_verify_one(instance, &last, err);
-	if (result->out_total == count * scenario->expected.len)
+	if (result->out_total == count * scenario->expected.len ||
+	    instance->job->spec.values[KEY_CPUS] > 1)
 		return 0;
 	srv6_refused(err, 0,
 		     "packets came out wrong while they were timed: %" PRIu64
@@ -158,9 +169,12 @@ static void list_verified(const struct sampling *sampling, struct texts *verifie
 	const struct job *job = sampling->instance.job;
 	const size_t flows = sampling->instance.verified;
 
-	texts_add(verified, job->scenario.tunnels.count ?
-				    "the total length of the timed packets" :
-				    "the device and the length of each timed packet");
+	if (!job->scenario.tunnels.count)
+		texts_add(verified, "the device and the length of each timed packet");
+	else if (job->spec.values[KEY_CPUS] <= 1)
+		texts_add(verified, "the total length of the timed packets");
+	if (job->spec.values[KEY_CPUS] > 1)
+		texts_add(verified, "that as many packets reached sinks as the CPUs sent");
 	if (job->differences && job->differences->count) {
 		leak_list_verified(job, sampling->leak_tested, verified);
 		return;
@@ -232,26 +246,29 @@ static int check(const struct result *result, struct srv6_error *err)
 	return 0;
 }
 
+const char *packet_train_text(const struct result *result)
+{
+	const struct key_value *gso = result_key(result, "gso");
+
+	if (gso && gso->number > 0)
+		return pool_printf("each sample a GSO packet, with its cutting into %.0f frames",
+				   gso->number);
+	if (result_batch(result) > 1)
+		return pool_printf("each sample the mean of a burst of %.0f packets",
+				   result_batch(result));
+	return "";
+}
+
 /* What a sample is of, where that is not one packet on one route. May be empty. */
 static const char *particulars(const struct result *result)
 {
 	const struct packet_details *details = result->details;
-	const struct key_value *gso = result_key(result, "gso");
 	const char *text = "";
 
 	if (details->table)
 		text = pool_printf("%.0f flows through %.0f routes (%s)", details->flows,
 				   details->routes, details->table);
-	if (gso && gso->number > 0)
-		text = pool_join(
-			text, ", ",
-			pool_printf("each sample a GSO packet, with its cutting into %.0f frames",
-				    gso->number));
-	if (result_batch(result) > 1)
-		text = pool_join(text, ", ",
-				 pool_printf("each sample the mean of a burst of %.0f packets",
-					     result_batch(result)));
-	return text;
+	return pool_join(text, ", ", packet_train_text(result));
 }
 
 static const char *state_of_output(const struct result *result)

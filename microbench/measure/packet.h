@@ -11,6 +11,9 @@
 /* Every packet of a flow takes the same instructions, so more would only repeat them. */
 #define PACKET_EXACT_SAMPLES 2000
 
+/* A TCP socket acknowledges only some segments, in a pattern that repeats within so many. */
+#define ACKNOWLEDGING_OPERATIONS 4
+
 /* docs/formats.md explains these. */
 struct packet_details {
 	uint64_t forwarded, headroom;
@@ -26,5 +29,7 @@ round_taker packet_take_round;
 int packet_verify(struct instance *instance, struct srv6_error *err);
 /* For each packet; absent in a kernel that has no tracepoints to count with. */
 struct counters packet_counters(const struct probe_result *probe);
+/* What a sample is of with gso= or burst=, or else "". */
+const char *packet_train_text(const struct result *result);
 
 #endif

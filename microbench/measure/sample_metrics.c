@@ -44,7 +44,7 @@ static bool is_mixture(const struct series *series)
 {
 	const struct scenario *scenario = &series->job->scenario;
 
-	return scenario->flows > 1 || scenario->draw.count > 1 ||
+	return scenario->flows > 1 || scenario->draw.count > 1 || scenario_acknowledges(scenario) ||
 	       scenario->runner == RUNNER_NETLINK;
 }
 
@@ -234,6 +234,50 @@ static const struct baseline *cost_over(const struct series *series, const struc
 	return baseline;
 }
 
+/* NAN if no round of that run has counted it. */
+static double deferred_in_run(const struct series *series, uint32_t run)
+{
+	const struct sampling *sampling = series->state;
+	const struct round_record *records = &sampling->rounds[(size_t)run * series->side->rounds];
+	struct numbers counts = {};
+
+	for (uint32_t round = 0; round < series->side->rounds; round++)
+		if (records[round].has_deferred)
+			*list_append(&counts) = records[round].deferred;
+	return counts.count ? median(counts.items, counts.count) : NAN;
+}
+
+static struct deferred deferred_of(const struct series *series)
+{
+	struct deferred deferred = {};
+	struct numbers sorted = {};
+
+	for (uint32_t run = 0; run < series->runs; run++) {
+		const double cost = deferred_in_run(series, run);
+
+		if (!is_known(cost))
+			return (struct deferred){ NAN };
+		*list_append(&deferred.runs) = cost;
+		*list_append(&sorted) = cost;
+	}
+	deferred.value = median(sorted.items, sorted.count);
+	return deferred;
+}
+
+/* The two costs are from rounds that took turns, and each has its deferred work. */
+static const struct scaling *scaling_of(const struct series *series, const struct series *alone)
+{
+	const struct baseline *over = cost_over(series, alone);
+	const double alone_cost = over->p50 + fmax(deferred_of(alone).value, 0);
+	const double cost = over->p50 * over->ratio + fmax(deferred_of(series).value, 0);
+	struct scaling *scaling = pool_alloc(1, sizeof(*scaling));
+
+	scaling->cpus = MAX(series->job->spec.values[KEY_CPUS], 1);
+	scaling->alone = over->p50;
+	scaling->factor = (double)scaling->cpus * alone_cost / fmax(cost, 1);
+	return scaling;
+}
+
 static void describe_sampling(const struct series *series, const struct probe_result *probe,
 			      const struct unit *unit)
 {
@@ -271,6 +315,9 @@ void sampling_summarise(const struct series *series, struct result *result)
 	sampling_add_metric(series, SAMPLES_ALL, result, 0);
 	if (baseline && !series_of(series->side, baseline)->skipped)
 		result->baseline = cost_over(series, series_of(series->side, baseline));
+	result->deferred = deferred_of(series);
+	if (series->job->alone && !series_of(series->side, series->job->alone)->skipped)
+		result->scaling = scaling_of(series, series_of(series->side, series->job->alone));
 	if (is_mixture(series))
 		result->mixture = SWITCH_ON;
 	result->disturbance = disturbance_of(series);

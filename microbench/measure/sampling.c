@@ -7,6 +7,10 @@
 
 /* Emptying the caches takes milliseconds. */
 #define COLD_SAMPLES 1000
+/* A packet that waits in a queue takes a tick or more. */
+#define DELAYED_SAMPLES 200
+/* Counting deferred work takes a grace period or two, so only some rounds do. */
+#define ROUNDS_A_DEFERRED_COUNT 4
 #define ROUNDS_A_PROGRESS_LINE 10
 
 const char *const sampling_environment_keys[] = { "timer_overhead", "clock_step", NULL };
@@ -21,6 +25,8 @@ static uint32_t samples_in_a_run(const struct series *series, const struct insta
 		count = side->suite->options.samples;
 	else if (series->job->spec.values[KEY_CACHE] == CACHE_COLD)
 		count = COLD_SAMPLES;
+	else if (instance->is_delayed)
+		count = MAX(DELAYED_SAMPLES, side->rounds);
 	else if (machine_kind_is_exact(side->machine->kind))
 		count = series->kind->exact_samples ?: count;
 	/* The cost of a route depends on how full its table is, so only whole passes tell it. */
@@ -66,12 +72,29 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 		return -1;
 	if (sampler->verify(&sampling->instance, err))
 		return -1;
+	/* The first packets may only have waited for a neighbour. */
+	if (sampling->instance.is_delayed && sampler->verify(&sampling->instance, err))
+		return -1;
 	if (!sampling->samples) {
 		sampling->count = samples_in_a_run(series, &sampling->instance);
 		sampling->samples = pool_alloc((size_t)options->runs * sampling->count,
 					       sizeof(*sampling->samples));
 	}
 	return 0;
+}
+
+static void note_deferred(struct series *series, uint32_t index, const struct round *round)
+{
+	struct sampling *sampling = series->state;
+	struct round_record *record =
+		&sampling->rounds[(size_t)series->side->run * series->side->rounds + index];
+
+	if (!round->result.deferred_of)
+		return;
+	record->has_deferred = true;
+	record->deferred = (double)round->result.deferred / spec_batch(&series->job->spec);
+	if (series->side->round == 0)
+		sampling->defers = round->result.deferred;
 }
 
 static int take_round(struct series *series, const struct sampler *sampler, uint32_t index,
@@ -85,10 +108,14 @@ static int take_round(struct series *series, const struct sampler *sampler, uint
 			       start - sampling_round_start(series, run, 0) };
 
 	/* Every run has the same kernel, so one test serves all. */
-	if (run == 0 && series->side->round == 0 && scenario_needs_module(&series->job->scenario))
+	if (run == 0 && series->side->round == 0 && scenario_needs_module(&series->job->scenario) &&
+	    !sampling->instance.is_delayed)
 		round.leak_test = leak_test_length(sampling->count);
+	if (series->side->round == 0 || (sampling->defers && index % ROUNDS_A_DEFERRED_COUNT == 0))
+		round.deferred = instance_deferred_length(&sampling->instance);
 	if (sampler->take_round(&sampling->instance, &round, err))
 		return -1;
+	note_deferred(series, index, &round);
 	disturbance_note_round(series, index, &round);
 	if (!round.leak_test)
 		return 0;

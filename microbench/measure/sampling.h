@@ -34,8 +34,10 @@ struct sampler {
 	bool is_sequential;
 };
 
-/* What bears on whether a round was disturbed; see measure/disturbance.h. */
 struct round_record {
+	bool has_deferred; /* it has counted that work */
+	double deferred; /* of one sample */
+	/* These bear on whether it was disturbed; see measure/disturbance.h. */
 	uint32_t pace; /* 0 where time is not real */
 	bool stalled;
 };
@@ -44,6 +46,7 @@ struct round_record {
 struct sampling {
 	struct instance instance; /* of the latest run */
 	uint64_t leak_tested; /* operations that leaked nothing; 0 if that is not known */
+	bool defers; /* the first round of this run has found deferred work */
 	uint32_t count; /* of samples in a run */
 	uint32_t *samples; /* run after run */
 	struct round_record *rounds; /* likewise */
@@ -70,7 +73,7 @@ int sampling_take_turn(struct series *series, const struct sampler *sampler,
 /* Where a round starts among the samples. The round after a run's last is where the run ends. */
 size_t sampling_round_start(const struct series *series, uint32_t run, uint32_t round);
 
-/* Sets the unit, the first metric, the baseline, and the clock's part of the environment. */
+/* Sets the unit, the first metric, the deferred work, the baseline, the scaling, and the clock's part of the environment. */
 void sampling_summarise(const struct series *series, struct result *result);
 uint32_t sampling_count(const struct series *series, enum sample_set set);
 /* Adds the kind's metric at that index, from a set of the samples that must not be empty. */

@@ -8,8 +8,9 @@ static int run_command(const struct instance *instance, const struct setup_step 
 	/* As under `ip netns exec`, /sys must show this namespace's devices, and not the machine's. */
 	static const char script[] =
 		"mount -t sysfs sysfs /sys && cd -- \"$0\" && exec sh -c \"$1\"";
-	const char *const argv[] = { "unshare",	      "-m",	  "sh", "-c", script,
-				     step->directory, step->text, NULL };
+	const char *const argv[] = { "unshare", "-m",	"--propagation=unchanged", "sh",
+				     "-c",	script, step->directory,	   step->text,
+				     NULL };
 	const int status = machine_exec(instance->machine, instance->netns, argv, err);
 
 	if (status > 0)
@@ -48,9 +49,21 @@ int setup_frames(const struct instance *instance, const struct frame_list *frame
 	return ret;
 }
 
+static bool may_be_answered(const struct frame_list *frames)
+{
+	for (size_t i = 0; i < frames->count; i++)
+		if (frames->frames[i].fate.outcome == OUTCOME_REPLY ||
+		    frames->frames[i].fate.outcome == OUTCOME_DROP)
+			return true;
+	return false;
+}
+
 int setup_file(const struct instance *instance, struct srv6_error *err)
 {
-	list_for_each(step, &instance->job->scenario.file->steps) {
+	const struct request way_back = { REQUEST_WAY_BACK, instance->netns };
+	const struct scenario_file *file = instance->job->scenario.file;
+
+	list_for_each(step, &file->steps) {
 		if (step->is_shell ? run_command(instance, step, err) :
 				     run_batch(instance, step, err)) {
 			/* Nothing tells what a file needs, so no kernel is excused from it. */
@@ -58,7 +71,8 @@ int setup_file(const struct instance *instance, struct srv6_error *err)
 			return -1;
 		}
 	}
-	return instance->job->scenario.flows ?
-		       setup_frames(instance, &instance->job->scenario.file->frames, err) :
-		       0;
+	if (may_be_answered(&file->frames) &&
+	    machine_call(instance->machine, &way_back, NULL, 0, NULL, err))
+		return -1;
+	return file->frames.count ? setup_frames(instance, &file->frames, err) : 0;
 }

@@ -106,6 +106,21 @@ static int add_baseline(struct suite *suite, struct job *job, struct srv6_error 
 	return 0;
 }
 
+static int add_alone(struct suite *suite, struct job *job, struct srv6_error *err)
+{
+	struct spec alone = job->spec;
+
+	if (spec_cpus(&job->spec) == 1 || suite->options.is_bare)
+		return 0;
+	alone.values[KEY_CPUS] = 1;
+	alone.values[KEY_CHURN] = false;
+	srv6_append(alone.name, sizeof(alone.name), " on one CPU");
+	if (!find_job(suite, &alone) && add_job(suite, &alone, err))
+		return -1;
+	job->alone = find_job(suite, &alone);
+	return 0;
+}
+
 static int add_jobs(struct suite *suite, char *const *names, struct srv6_error *err)
 {
 	if (!*names)
@@ -118,7 +133,8 @@ static int add_jobs(struct suite *suite, char *const *names, struct srv6_error *
 	if (suite->options.table && give_out_table(suite, err))
 		return -1;
 	for (size_t i = 0; i < suite->named; i++)
-		if (add_baseline(suite, &suite->jobs[i], err))
+		if (add_baseline(suite, &suite->jobs[i], err) ||
+		    add_alone(suite, &suite->jobs[i], err))
 			return -1;
 	return 0;
 }
@@ -167,6 +183,15 @@ static int make_scenarios(struct suite *suite, struct srv6_error *err)
 			job->differences = pool_alloc(1, sizeof(*job->differences));
 	}
 	return 0;
+}
+
+unsigned int suite_cpus(const struct suite *suite)
+{
+	unsigned int most = 1;
+
+	for (size_t i = 0; i < suite->count; i++)
+		most = MAX(most, spec_cpus(&suite->jobs[i].spec));
+	return most;
 }
 
 int suite_check_output(const struct suite *suite, const char *path, struct srv6_error *err)
@@ -232,10 +257,14 @@ static struct suite *copy_suite(const struct suite *suite)
 	struct suite *copy = pool_alloc(1, sizeof(*copy));
 
 	*copy = *suite;
-	for (size_t i = 0; i < suite->count; i++)
-		if (suite->jobs[i].baseline)
-			copy->jobs[i].baseline = copy->jobs +
-						 (suite->jobs[i].baseline - suite->jobs);
+	for (size_t i = 0; i < suite->count; i++) {
+		const struct job *job = &suite->jobs[i];
+
+		if (job->baseline)
+			copy->jobs[i].baseline = copy->jobs + (job->baseline - suite->jobs);
+		if (job->alone)
+			copy->jobs[i].alone = copy->jobs + (job->alone - suite->jobs);
+	}
 	return copy;
 }
 
@@ -255,6 +284,7 @@ static struct suite *suite_of_one_job(const struct suite *suite, size_t place)
 
 	side->jobs[0] = suite->jobs[place];
 	side->jobs[0].baseline = NULL;
+	side->jobs[0].alone = NULL;
 	side->jobs[0].title = pool_printf("%s vs %s", suite->jobs[0].spec.name,
 					  suite->jobs[1].spec.name);
 	side->count = 1;

@@ -32,6 +32,7 @@ struct job {
 	struct spec spec;
 	struct scenario scenario;
 	const struct job *baseline; /* may be NULL */
+	const struct job *alone; /* the same on one CPU, if it has several; otherwise NULL */
 	const char *title; /* of its result, where that is not the spec's name */
 	bool allows_shell;
 	bool is_unweighed; /* which saves the wait for the kernel's memory to settle */
@@ -44,7 +45,7 @@ struct suite {
 	struct table table, addresses; /* from the files */
 	struct job jobs[MAX_SCENARIOS];
 	size_t count;
-	size_t named; /* the first so many jobs were asked for, and the rest are only baselines */
+	size_t named; /* the first so many jobs were asked for, and the rest are only for comparison */
 	/* What a second side measures in its place, job for job; NULL if that is the same. */
 	const struct suite *after;
 	bool has_two_files; /* one for each side, so their output is not compared */
@@ -53,6 +54,9 @@ struct suite {
 /* `names` ends with NULL. */
 const struct suite *suite_make(char *const *names, const struct suite_options *options,
 			       struct srv6_error *err);
+
+/* The most CPUs that one of its scenarios keeps busy. */
+unsigned int suite_cpus(const struct suite *suite);
 
 /* Fails if saving to the path, which may be NULL, would overwrite a scenario's own file. */
 int suite_check_output(const struct suite *suite, const char *path, struct srv6_error *err);

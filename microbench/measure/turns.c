@@ -110,6 +110,14 @@ struct key_values job_key_values(const struct job *job, unsigned int mask)
 		else
 			*list_append(&keys) = (struct key_value){ info->name, NULL, value };
 	}
+	list_for_each(param, &spec->entry->params) {
+		const bool is_number = !param->value[strspn(param->value, "0123456789")] &&
+				       strlen(param->value) < 16;
+
+		*list_append(&keys) =
+			(struct key_value){ param->name, is_number ? NULL : param->value,
+					    is_number ? strtod(param->value, NULL) : NAN };
+	}
 	return keys;
 }
 
@@ -120,7 +128,7 @@ static void add_result(const struct series *series, struct result_set *set)
 
 	result_init(result, &series->kind->result);
 	result->scenario = storable_text(job_title(series->job));
-	if (file) {
+	if (file && file->text) {
 		result->scenario_text = storable_text(file->text);
 		result->inputs_hash = pool_printf("%016" PRIx64, file->hash);
 	}

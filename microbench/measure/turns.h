@@ -42,7 +42,7 @@ struct side {
 	uint32_t samples; /* of a scenario in a run, unless its kind or keys say otherwise */
 	uint32_t rounds; /* in each run, before any is repeated */
 	const struct side *other; /* that it takes turns with, or NULL */
-	struct paces module_paces, agent_paces;
+	struct paces paces[2][2]; /* by whether the module times, and whether other CPUs work */
 
 	/* Of throughput. */
 	struct generator *generator;

@@ -43,6 +43,7 @@ enum request_type {
 	REQUEST_CONFIG, /* back: a line of the module's config file for each option that is usable */
 	/* data: a directory, a file's name and its lines for `srv6ctl batch`, each ended by a NUL */
 	REQUEST_CONFIGURE,
+	REQUEST_WAY_BACK, /* see agent/way_back.h */
 	REQUEST_DOCTOR, /* back: a line for each fault that it finds */
 	REQUEST_INSPECT,
 	REQUEST_LIST_ROUTES, /* as REQUEST_INSPECT; back: every struct route_group and its table */
@@ -83,6 +84,8 @@ struct request {
 	struct timing_request timing;
 	bool enables_hooks; /* nf_hooks_lwtunnel, before the steps */
 	bool is_unweighed; /* of an install: see struct job */
+	bool is_alone; /* likewise: no other CPU is to change its routes */
+	bool is_timed; /* it is a round, so those CPUs work meanwhile; see agent/changers.h */
 	bool data_is_path; /* of a file that has the real data; see lab/channel.c */
 };
 
@@ -112,12 +115,15 @@ struct probe_result {
 	char leaked_by[128];
 	uint64_t hits;
 	uint64_t forwarded, headroom, out_bytes, out_ifindex, out_total;
-	uint64_t inspected;
+	uint64_t inspected, delayed;
+	uint64_t deferred, deferred_of;
+	uint64_t other_operations; /* the fewest that another CPU did during the samples */
+	uint64_t changes; /* the fewest routes that another CPU changed during the round */
 	uint64_t judged_bytes, has_sum, wrong_sum;
 	uint64_t counted, reallocs, lookups;
 	uint64_t headrooms, damaged, first_damaged;
 	uint64_t offered, sent, received, busy;
-	uint64_t tracing_point, netif_receive_skb, netlink_rcv_skb;
+	uint64_t tracing_point, tracing_deferred, netif_receive_skb, netlink_rcv_skb;
 	uint64_t pass_samples, retries; /* of the control plane; see agent/control.c */
 	uint64_t held_back, stopped_after_us; /* pktgen's; see struct trial */
 };

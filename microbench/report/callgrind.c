@@ -82,12 +82,13 @@ int save_callgrind(const struct profile *profile, const char *path, struct srv6_
 {
 	char *text = NULL;
 	size_t len;
+	const struct profile whole = profile_whole(profile);
 	FILE *file = open_memstream(&text, &len);
 	int ret;
 
 	if (!file)
 		return srv6_no_memory(err);
-	put_profile(file, profile);
+	put_profile(file, &whole);
 	ret = srv6_memstream_close(file, 0, err) ?: file_replace(path, text, err);
 	free(text);
 	return ret;

@@ -85,6 +85,19 @@ static void print_output_differences(const struct comparison *comparison)
 		print_wrapped("  ", *difference);
 }
 
+/* The rows that follow a change's own, where they have anything to say. */
+static void print_parts(const struct change *change, const char *indent)
+{
+	const struct change_side *before = &change->before, *after = &change->after;
+
+	if (before->deferred > 0 || after->deferred > 0)
+		printf("%sof which deferred: %.0f -> %.0f\n", indent, before->deferred,
+		       after->deferred);
+	if (is_known(before->scaling) && is_known(after->scaling))
+		printf("%sscaling against one CPU: %.2fx -> %.2fx\n", indent, before->scaling,
+		       after->scaling);
+}
+
 void print_comparison_table(const struct comparison *comparison)
 {
 	int width = (int)strlen("scenario");
@@ -103,6 +116,7 @@ void print_comparison_table(const struct comparison *comparison)
 		       counter_text(before->reallocs, after->reallocs),
 		       counter_text(before->lookups, after->lookups),
 		       verdict_names[change->verdict]);
+		print_parts(change, "  ");
 	}
 }
 
@@ -161,6 +175,7 @@ static void print_commit_row(const struct comparison *comparison, const struct c
 		printf(" %s\n", verdict);
 	if (nanoseconds && comparison->changes.count <= MOST_ROWS_IN_FULL)
 		printf("    nanoseconds: %s\n", nanoseconds);
+	print_parts(change, "    ");
 	print_counter_if_changed("reallocations", change->before.counters.reallocs,
 				 change->after.counters.reallocs);
 	print_counter_if_changed("FIB look-ups", change->before.counters.lookups,

@@ -40,7 +40,7 @@ static void put_samples_heading(void)
 	      stdout);
 	for (size_t i = 0; i < ARRAY_SIZE(sample_details); i++)
 		printf(",%s", sample_details[i]);
-	putchar('\n');
+	puts(",deferred,scaling");
 }
 
 static void put_samples_row(const struct result *result, const struct metric *metric)
@@ -62,6 +62,8 @@ static void put_samples_row(const struct result *result, const struct metric *me
 	put_number(is_whole ? result->counters.lookups : NAN);
 	for (size_t i = 0; i < ARRAY_SIZE(sample_details); i++)
 		put_number(is_whole ? result_number(result, sample_details[i]) : NAN);
+	put_number(is_whole ? result->deferred.value : NAN);
+	put_number(is_whole && result->scaling ? result->scaling->factor : NAN);
 	putchar('\n');
 }
 
@@ -128,7 +130,9 @@ static void put_profiles(const struct profiles *profiles)
 {
 	puts("label,function,self,total,calls");
 	for (size_t i = 0; i < profiles->count; i++) {
-		list_for_each(cost, &profiles->items[i].functions) {
+		const struct profile whole = profile_whole(&profiles->items[i]);
+
+		list_for_each(cost, &whole.functions) {
 			put_first_text(profile_label(profiles, i));
 			put_text(cost->function);
 			put_number(cost->self);

@@ -24,7 +24,7 @@ const char *profiles_svg(const struct profiles *profiles, struct srv6_error *err
 	struct stacks all = {}, merged;
 
 	for (size_t i = 0; i < profiles->count; i++) {
-		const struct profile *profile = &profiles->items[i];
+		const struct profile whole = profile_whole(&profiles->items[i]), *profile = &whole;
 		const struct profile *other = &profiles->items[profiles->count - 1 - i];
 		const char *label = profile_label(profiles, i);
 

@@ -61,9 +61,9 @@ static void print_own_code(const struct machine_kind *kind, const char *figure)
 		printf("%8s  %s\n", figure, kind->own_functions_in_words);
 }
 
-static void print_functions(const struct profile *profile, uint32_t most)
+static void print_functions(const struct profile *profile, const struct machine_kind *kind,
+			    uint32_t most)
 {
-	const struct machine_kind *kind = machine_kind_named(profile->environment->machine);
 	LIST_OF(struct function_cost) costs = {};
 	double rest = profile->counts.instructions, own = 0;
 	size_t shown;
@@ -71,7 +71,7 @@ static void print_functions(const struct profile *profile, uint32_t most)
 	list_for_each(cost, &profile->functions)
 		if (machine_kind_owns(kind, cost->function))
 			own += cost->self;
-		else
+		else if (!streq(cost->function, DEFERRED_ROOT))
 			*list_append(&costs) = *cost;
 	shown = rows_shown(costs.count, most);
 	printf("%8s %8s %6s  %s\n", "self", "total", "calls", "function");
@@ -220,8 +220,7 @@ static void print_shared(const struct profile *profile, const char *label)
 
 		list_for_each(function, &line->functions)
 			users = pool_join(users, ", ", *function);
-		printf("  %s, written by %s%s\n", line->symbol ?: "a line with no symbol",
-		       line->function, line->is_atomic ? ", with an atomic operation" : "");
+		printf("  %s\n", shared_line_text(line));
 		print_wrapped("    ", pool_printf("touched by %s", users));
 	}
 }
@@ -234,6 +233,9 @@ static void print_setting(const struct profiles *profiles, size_t index)
 
 	if (profile->operations > 1)
 		traced = pool_printf("the mean of %u operations", profile->operations);
+	if (is_known(profile->burst))
+		traced = pool_printf("%s, which is a whole burst of %.0f packets", traced,
+				     profile->burst);
 	print_wrapped("",
 		      pool_printf("%s: %s, traced on %s (--on %s).", profile_label(profiles, index),
 				  traced, kernel_text(environment), environment->machine));
@@ -243,12 +245,20 @@ static void print_setting(const struct profiles *profiles, size_t index)
 
 static void print_one(const struct profile *profile, const struct profile_view *view)
 {
-	print_functions(profile, view->rows);
+	const struct machine_kind *kind = machine_kind_named(profile->environment->machine);
+	const struct profile whole = profile_whole(profile);
+
+	print_functions(profile, kind, view->rows);
 	putchar('\n');
 	for (size_t row = 0; row < ARRAY_SIZE(counts); row++)
 		printf("%8s  %s\n", count_text(count_of(profile, row)), counts[row].name);
+	if (profile->deferred) {
+		printf("\n%8s  more instructions are deferred, in these functions:\n",
+		       count_text(profile->deferred_instructions));
+		print_functions(profile->deferred, kind, view->rows);
+	}
 	if (view->lines)
-		print_lines(profile, view->rows);
+		print_lines(&whole, view->rows);
 }
 
 static void print_two(const struct profiles *profiles, const struct profile_view *view)
@@ -266,6 +276,12 @@ static void print_two(const struct profiles *profiles, const struct profile_view
 	putchar('\n');
 	for (size_t row = 0; row < ARRAY_SIZE(counts); row++)
 		print_change_row(counts[row].name, count_of(before, row), count_of(after, row));
+	if (is_known(cause.deferred_before)) {
+		print_change_row("deferred instructions", cause.deferred_before,
+				 cause.deferred_after);
+		print_change_row("instructions in all, which the functions add up to", cause.before,
+				 cause.after);
+	}
 	if (view->lines)
 		print_line_changes(before, after, view->rows);
 }
@@ -277,8 +293,10 @@ void print_profiles(const struct profiles *profiles, const struct profile_view *
 	else
 		print_two(profiles, view);
 	for (size_t i = 0; i < profiles->count; i++) {
+		const struct profile whole = profile_whole(&profiles->items[i]);
+
 		if (view->tree)
-			print_tree(&profiles->items[i], profile_label(profiles, i));
+			print_tree(&whole, profile_label(profiles, i));
 		if (profiles->items[i].shared_lines.items)
 			print_shared(&profiles->items[i], profile_label(profiles, i));
 	}
@@ -292,6 +310,8 @@ void print_cause_rows(const struct cause *cause, const char *machine, size_t mos
 	if (cause->functions.count)
 		printf("%8s %8s %8s\n", "change", "before", "after");
 	print_function_changes(cause, machine_kind_named(machine), CAUSE_ROWS, CAUSE_NAME_COLUMNS);
+	if (is_known(cause->deferred_before))
+		print_change_row("of all, deferred", cause->deferred_before, cause->deferred_after);
 	for (size_t i = 0; i < cause->lines.count && i < most_lines; i++) {
 		const struct line_cause *line = &cause->lines.items[i];
 
@@ -303,6 +323,10 @@ void print_cause_rows(const struct cause *cause, const char *machine, size_t mos
 		if (line->text)
 			printf("%30s%s\n", "", line->text);
 	}
+	if (cause->shared.count)
+		puts("The CPUs now also contend for these cache lines:");
+	list_for_each(line, &cause->shared)
+		print_wrapped("  ", *line);
 }
 
 void print_cause(const struct cause *cause, const char *machine)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Results of samples as text: each one's histogram, then one table of all, then a caption. */
+#include <inttypes.h>
+
 #include "report/text.h"
 #include "report/wrap.h"
 
@@ -70,6 +72,8 @@ static void print_rows(const struct result *result, int width)
 		print_percentiles(part);
 		putchar('\n');
 	}
+	if (result->deferred.value > 0)
+		printf("  %-*s %+7.0f\n", width - 2, "deferred", result->deferred.value);
 }
 
 static void print_unit_caveat(const struct environment *environment, const struct unit *unit)
@@ -139,6 +143,33 @@ static void print_empty_windows(const struct result_set *set)
 		       environment->clock_step);
 }
 
+static void print_scaling(const struct result *result)
+{
+	const struct scaling *scaling = result->scaling;
+
+	if (scaling && scaling->cpus > 1)
+		print_wrapped(
+			"",
+			pool_printf(
+				"%s: %" PRIu64
+				" CPUs do %.2f times the work of one, whose 50th percentile is %.0f.",
+				result->scenario, scaling->cpus, scaling->factor, scaling->alone));
+	else if (scaling)
+		print_wrapped(
+			"",
+			pool_printf(
+				"%s: %.2f times the speed that it has while no route changes, when its 50th percentile is %.0f.",
+				result->scenario, scaling->factor, scaling->alone));
+}
+
+static bool defers_work(const struct result_set *set)
+{
+	list_for_each(result, &set->results)
+		if (result->deferred.value > 0)
+			return true;
+	return false;
+}
+
 static void print_caption(const struct result_set *set)
 {
 	const struct environment *environment = &set->environment;
@@ -154,6 +185,10 @@ static void print_caption(const struct result_set *set)
 	print_unit_caveat(environment, first->unit);
 	if (has_baseline(set) && !first->unit->is_exact)
 		puts("A cost over plain is from rounds that took turns, and not from the medians.");
+	if (defers_work(set))
+		puts("Deferred work is done after the sample, and a comparison adds it to the cost.");
+	list_for_each(result, &set->results)
+		print_scaling(result);
 	if (disturbance)
 		puts(disturbance);
 	list_for_each(result, &set->results)

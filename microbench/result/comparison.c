@@ -60,6 +60,8 @@ static const struct field side_fields[] = {
 	/* The key is that of a median, also where the value is a mean rate. */
 	{ "p50", &field_whole, SIDE_AT(value) },
 	{ "estimate", &field_real, SIDE_AT(estimate), OPTIONAL },
+	{ "deferred", &field_real, SIDE_AT(deferred), OPTIONAL },
+	{ "scaling", &field_real, SIDE_AT(scaling), OPTIONAL },
 	{ "runs", &field_count, SIDE_AT(runs) },
 	{ "good_runs", &field_whole, SIDE_AT(good_runs), OPTIONAL },
 	{ "reallocs_per_packet", &field_real, SIDE_AT(counters.reallocs), OPTIONAL_NULL },

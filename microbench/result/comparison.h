@@ -38,6 +38,8 @@ struct change_side {
 	uint64_t runs;
 	struct counters counters;
 	double estimate; /* the figure that the change is of; NAN in a file that lacks it */
+	double deferred; /* the part of that which is deferred work; NAN if it has none counted */
+	double scaling; /* NAN unless other CPUs were at work */
 	double good_runs; /* that the change rests on; NAN if it rests on all */
 };
 

@@ -12,6 +12,8 @@ static json_t *write_mean(const struct field *field, const void *member)
 {
 	const double value = *(const double *)member;
 
+	if (!is_known(value))
+		return NULL;
 	return value == round(value) ? json_integer(llround(value)) : json_real(value);
 }
 
@@ -21,7 +23,12 @@ static int read_mean(const struct field *field, const json_t *value, void *membe
 	return field_signed_real.read(field, value, member, err);
 }
 
-static const struct field_type field_mean = { read_mean, write_mean };
+static void clear_mean(const struct field *field, void *member)
+{
+	*(double *)member = NAN;
+}
+
+static const struct field_type field_mean = { read_mean, write_mean, clear_mean };
 
 static const struct field call_fields[] = {
 	{ "operation", &field_count32, offsetof(struct call, operation) },
@@ -60,6 +67,17 @@ static const struct field shared_fields[] = {
 
 #define AT(member) offsetof(struct profile, member)
 
+static const struct field deferred_fields[] = {
+	{ "operations", &field_count32, AT(operations) },
+	{ "instructions", &field_mean, AT(counts.instructions) },
+	{ "functions", &field_list, AT(functions),
+	  LIST_OF_STRUCTS(struct function_cost, function_fields) },
+	{ "calls", &field_list, AT(calls), LIST_OF_STRUCTS(struct call, call_fields) },
+	{ "lines", &field_list, AT(lines), OPTIONAL,
+	  LIST_OF_STRUCTS(struct source_line, line_fields) },
+	{},
+};
+
 static const struct field fields[] = {
 	{ "scenario", &field_text, AT(scenario) },
 	{ "operations", &field_count32, AT(operations) },
@@ -77,6 +95,10 @@ static const struct field fields[] = {
 	  LIST_OF_STRUCTS(struct source_line, line_fields) },
 	{ "shared_cachelines", &field_list, AT(shared_lines), OPTIONAL,
 	  LIST_OF_STRUCTS(struct shared_line, shared_fields) },
+	{ "burst", &field_whole, AT(burst), OPTIONAL },
+	{ "deferred_instructions", &field_mean, AT(deferred_instructions), OPTIONAL },
+	{ "deferred", &field_pointer, AT(deferred), OPTIONAL, deferred_fields,
+	  sizeof(struct profile) },
 	{},
 };
 
@@ -107,6 +129,9 @@ const struct field cause_fields[] = {
 	{ "before", &field_mean, offsetof(struct cause, before) },
 	{ "after", &field_mean, offsetof(struct cause, after) },
 	{ "change", &field_mean, offsetof(struct cause, change) },
+	{ "deferred_before", &field_mean, offsetof(struct cause, deferred_before), OPTIONAL },
+	{ "deferred_after", &field_mean, offsetof(struct cause, deferred_after), OPTIONAL },
+	{ "newly_shared", &field_texts, offsetof(struct cause, shared), OPTIONAL },
 	{ "functions", &field_list, offsetof(struct cause, functions),
 	  LIST_OF_STRUCTS(struct function_change, function_change_fields) },
 	{ "lines", &field_list, offsetof(struct cause, lines), OPTIONAL,
@@ -172,15 +197,8 @@ static const struct environment *read_environment(const json_t *object, struct s
 	return fields_read(environment_field, object, environment, err) ? NULL : environment;
 }
 
-static int read_profile(const json_t *result, struct profile *profile, struct srv6_error *err)
+static int check_calls(const struct profile *profile, struct srv6_error *err)
 {
-	if (!is_profile(result))
-		return srv6_bad_input(err, "its 'kind' is not " KIND);
-	if (json_object_get(result, "environment"))
-		profile->environment = read_environment(result, err);
-	if (!profile->environment || fields_read(fields, result, profile, err))
-		return -1;
-	profile->stored = result;
 	if (profile->calls.count > MAX_CALLS)
 		return srv6_bad_input(err, "it has more than %d 'calls'", MAX_CALLS);
 	if (!calls_form_trees(profile))
@@ -190,6 +208,31 @@ static int read_profile(const json_t *result, struct profile *profile, struct sr
 		return srv6_bad_input(err,
 				      "its 'instructions', 'functions' and 'calls' do not agree");
 	return 0;
+}
+
+static int check_deferred(const struct profile *profile, struct srv6_error *err)
+{
+	const struct profile *deferred = profile->deferred;
+
+	if (!deferred && !(profile->deferred_instructions > 0))
+		return 0;
+	if (!deferred || deferred->operations != profile->operations ||
+	    !is_near(deferred->counts.instructions, profile->deferred_instructions))
+		return srv6_bad_input(err,
+				      "its 'deferred' and 'deferred_instructions' do not agree");
+	return check_calls(deferred, err) ? srv6_context(err, "in 'deferred'") : 0;
+}
+
+static int read_profile(const json_t *result, struct profile *profile, struct srv6_error *err)
+{
+	if (!is_profile(result))
+		return srv6_bad_input(err, "its 'kind' is not " KIND);
+	if (json_object_get(result, "environment"))
+		profile->environment = read_environment(result, err);
+	if (!profile->environment || fields_read(fields, result, profile, err))
+		return -1;
+	profile->stored = result;
+	return check_calls(profile, err) ?: check_deferred(profile, err);
 }
 
 struct profiles *profiles_from_json(const json_t *object, struct srv6_error *err)

@@ -5,7 +5,8 @@
 
 void result_init(struct result *result, const struct result_kind *kind)
 {
-	*result = (struct result){ kind, .counters = { NAN, NAN }, .empty_window = NAN };
+	*result = (struct result){ kind, .counters = { NAN, NAN }, .empty_window = NAN,
+				   .deferred = { NAN } };
 	result->details = pool_alloc(1, kind->details_size);
 	fields_clear(kind->fields, result->details);
 }

@@ -93,6 +93,19 @@ struct baseline {
 	double extra, ratio;
 };
 
+/* The work that an operation leaves for later, which no sample has. In the result's unit. */
+struct deferred {
+	double value; /* NAN if it was not counted */
+	struct numbers runs;
+};
+
+/* How many times one CPU's work all CPUs get done. */
+struct scaling {
+	uint64_t cpus;
+	double alone; /* the median sample on one CPU */
+	double factor;
+};
+
 /* Of the rounds of all runs. */
 struct disturbance {
 	uint64_t rounds;
@@ -112,7 +125,9 @@ struct result {
 	/* On if its samples differ in cost by nature. The figures of its rounds are then capped means. */
 	enum switch_state mixture;
 	double empty_window; /* where it is not the environment's; otherwise NAN */
+	struct deferred deferred;
 	const struct baseline *baseline; /* may be NULL */
+	const struct scaling *scaling; /* NULL unless other CPUs were at work */
 	const struct disturbance *disturbance; /* NULL where time is not real, or it is not known */
 	struct texts verified; /* a clause for each thing that was; absent if that is not known */
 	void *details; /* a struct of the kind's own */
@@ -135,8 +150,11 @@ struct result_kind {
 	const char *const *input_keys; /* texts of the details that tell which input was used */
 	const char *const *environment_keys; /* that must be known */
 
-	/* All four may be NULL. This one refuses a stored result that contradicts itself. */
+	/* All five may be NULL. This one refuses a stored result that contradicts itself. */
 	int (*check)(const struct result *result, struct srv6_error *err);
+	/* Adds a warning for each way in which the two did different work. */
+	void (*warn)(const struct result *before, const struct result *after,
+		     struct texts *warnings);
 	/* Prints whole lines on what was done and verified, to follow the scenario's name. */
 	void (*describe)(const struct result *result);
 	/* What was measured, in a phrase for someone who does not know the scenario. */

@@ -67,7 +67,21 @@ static const struct field disturbance_fields[] = {
 	{},
 };
 
+static const struct field scaling_fields[] = {
+	{ "cpus", &field_count, offsetof(struct scaling, cpus) },
+	{ "alone_p50", &field_whole, offsetof(struct scaling, alone) },
+	{ "factor", &field_real, offsetof(struct scaling, factor) },
+	{},
+};
+
+static const struct field real_item = { "", &field_real };
+
 static const struct field closing_fields[] = {
+	{ "deferred", &field_real, offsetof(struct result, deferred.value), OPTIONAL },
+	{ "deferred_runs", &field_list, offsetof(struct result, deferred.runs), OPTIONAL,
+	  &real_item, sizeof(double) },
+	{ "scaling", &field_pointer, offsetof(struct result, scaling), OPTIONAL, scaling_fields,
+	  sizeof(struct scaling) },
 	{ SCENARIO_TEXT_KEY, &field_text, offsetof(struct result, scenario_text), OPTIONAL },
 	{ "inputs_hash", &field_text, offsetof(struct result, inputs_hash), OPTIONAL },
 	{ "mixture", &field_switch, offsetof(struct result, mixture), OPTIONAL },
@@ -141,6 +155,9 @@ int result_from_json(const json_t *object, result_kind_table *kinds, struct resu
 		return -1;
 	if (result->disturbance && result->disturbance->disturbed > result->disturbance->rounds)
 		return srv6_bad_input(err, "'disturbance' has more 'disturbed' than 'rounds'");
+	if (is_known(result->deferred.value) &&
+	    result->deferred.runs.count != result_whole(result)->runs.count)
+		return srv6_bad_input(err, "'deferred_runs' and 'runs' differ in length");
 	return kind->check ? kind->check(result, err) : 0;
 }
 

@@ -39,8 +39,9 @@ static bool depends_on_history(const char *function)
 		       function, FNM_EXTMATCH) == 0;
 }
 
-static void take_figures(struct survey_item *item, const struct profile *profile)
+static void take_figures(struct survey_item *item, const struct profile *own)
 {
+	const struct profile whole = profile_whole(own), *profile = &whole;
 	const bool is_request = item->job->scenario.runner == RUNNER_NETLINK;
 	const struct call *varying = NULL; /* the call that we are inside, if its cost varies */
 
@@ -81,7 +82,7 @@ static int trace_item(const struct worker *worker, struct instance *instance,
 
 static void take_item(struct worker *worker, struct survey_item *item)
 {
-	struct instance instance = { worker->machine, item->job };
+	struct instance instance = { worker->machine, item->job, .is_alone = true };
 	struct srv6_error why, ignored;
 
 	if (instance_install(&instance, NULL, &why) == 0) {

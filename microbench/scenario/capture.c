@@ -57,14 +57,9 @@ static int name_frame(const struct reader *reader, struct srv6_error *err)
 static int add_frame(struct reader *reader, const struct capture_record *record,
 		     const struct capture_frame *frame, struct srv6_error *err)
 {
-	uint8_t *bytes;
-
-	if (capture_frame_check(frame, record, err))
+	if (capture_frame_check(frame, record, err) ||
+	    frame_list_copy(reader->list, frame->bytes, frame->header.len, reader->origin, err))
 		return -1;
-	bytes = frame_list_add(reader->list, frame->header.len, reader->origin, err);
-	if (!bytes)
-		return -1;
-	memcpy(bytes, frame->bytes, frame->header.len);
 	*list_append(&reader->sightings) = (struct sighting){ record->interface, frame->device };
 	if (frame_list_check_limits(reader->list, err))
 		return srv6_hint(err, "a filter or 'editcap -r' takes a part of a capture");

@@ -21,7 +21,8 @@ static bool is_end_of(const struct frame_list *list, size_t inner_index, size_t 
 	const struct frame_layout out = frame_layout_of(outer, list->frames[outer_index].len);
 	const size_t len = in.end - in.start;
 
-	return len <= out.end - out.start && !memcmp(inner + in.start, outer + out.end - len, len);
+	return in.family && out.family && len <= out.end - out.start &&
+	       !memcmp(inner + in.start, outer + out.end - len, len);
 }
 
 /* The nearest frame with the packet decides. On the same device, the sender has repeated a packet. */

@@ -122,11 +122,8 @@ static int check_packet(const uint8_t *bytes, size_t len, struct srv6_error *err
 {
 	const struct frame_layout layout = frame_layout_of(bytes, len);
 
-	if (!layout.family)
-		return srv6_bad_input(
-			err,
-			"it is no IPv4 or IPv6 packet with at most one tag (its type is 0x%04x); 'filter ip or ip6 or (vlan and (ip or ip6))' leaves such frames out",
-			layout.type);
+	if (len < layout.start)
+		return srv6_bad_input(err, "it is truncated: it ends within its VLAN tag");
 	if (layout.end > len)
 		return srv6_bad_input(
 			err, "it is truncated: its IP header counts %zu bytes, and it has %zu",

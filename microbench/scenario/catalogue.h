@@ -6,6 +6,7 @@
 #ifndef SCENARIO_CATALOGUE_H
 #define SCENARIO_CATALOGUE_H
 
+#include "base/pool.h"
 #include "table/generate.h"
 
 struct frame;
@@ -63,6 +64,12 @@ struct control_recipe {
 	bool is_of_nexthops; /* and not of routes */
 };
 
+/* A key that a scenario file has declared for itself. */
+struct file_param {
+	const char *name, *value;
+	const char *standard; /* the value that the file gives it */
+};
+
 struct catalogue_entry {
 	const char *name;
 	const char *summary;
@@ -77,6 +84,7 @@ struct catalogue_entry {
 	struct control_recipe control;
 	const struct catalogue *catalogue; /* of a file, which tells by its lines; otherwise NULL */
 	const char *baseline_place; /* the file and line that name the baseline, or NULL */
+	LIST_OF(struct file_param) params;
 };
 
 /* What the command line gives to every scenario. */
@@ -94,14 +102,18 @@ struct catalogue {
 	/* Fills in a scenario that has only its family so far. */
 	int (*make)(const struct spec *spec, const struct scenario_inputs *inputs,
 		    struct scenario *scenario, struct srv6_error *err);
-	/* In place of entries: makes one of a file. Returns NULL on failure. */
-	const struct catalogue_entry *(*open)(const char *path, struct srv6_error *err);
+	/*
+	 * In place of entries: makes one of a file. Its params take their values from `pairs`, which is
+	 * KEY=VALUE,... or empty. Returns NULL on failure.
+	 */
+	const struct catalogue_entry *(*open)(const char *path, const char *pairs,
+					      struct srv6_error *err);
 };
 
 /* All catalogues: the one at each index, and NULL after the last. */
 typedef const struct catalogue *catalogue_table(size_t index);
 
-extern const struct catalogue lookup_catalogue, packet_catalogue, control_catalogue, file_catalogue,
-	command_catalogue;
+extern const struct catalogue lookup_catalogue, packet_catalogue, outcome_catalogue,
+	control_catalogue, file_catalogue, command_catalogue;
 
 #endif

@@ -14,10 +14,10 @@
 #define CHANGE_KEYS (DUMP_KEYS | KEY_BIT(KEY_BATCH))
 
 /* These fill an entry from its family on. So many to a system call make its own cost small. */
-#define CHANGES(family, operation)                                                            \
-	family, CHANGE_KEYS | KEY_BIT(KEY_NHID), .defaults = "batch=64",                      \
-						 .table = { SHAPE_VIEW, .takes_file = true }, \
-						 .control = { operation }
+#define CHANGES(family, operation)                                                   \
+	family, CHANGE_KEYS | KEY_BIT(KEY_NHID) | KEY_BIT(KEY_CPUS),                 \
+		.defaults = "batch=64", .table = { SHAPE_VIEW, .takes_file = true }, \
+		.control = { operation }
 #define DUMPS(family)                                                                       \
 	family, DUMP_KEYS | KEY_BIT(KEY_NHID), .table = { SHAPE_VIEW, .takes_file = true }, \
 					       .control = { CONTROL_DUMP }
@@ -148,10 +148,12 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	const struct control_recipe *recipe = &spec->entry->control;
 
 	scenario->runner = RUNNER_NETLINK;
-	scenario->plan =
-		(struct control_plan){ recipe->operation, spec->values[KEY_ORDER], spec_batch(spec),
-				       inputs->seed,
-				       .has_distinct_segments = spec->values[KEY_DISTINCT] };
+	scenario->plan = (struct control_plan){ recipe->operation,
+						spec->values[KEY_ORDER],
+						spec_batch(spec),
+						inputs->seed,
+						.has_distinct_segments = spec->values[KEY_DISTINCT],
+						.changers = spec_cpus(spec) - 1 };
 	network_add_sink(&scenario->network, OUT_DEV, spec->macs->out);
 	network_add_sink(&scenario->network, IN_DEV, spec->macs->in);
 	/* IPv4 takes no gateway until it has an address. A /32 puts no route among the table's. */

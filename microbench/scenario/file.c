@@ -13,9 +13,10 @@
 #include "scenario/file_reader.h"
 
 #define MAX_WORDS 256
-#define FILE_KEYS                                                              \
-	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU) | \
-	 KEY_BIT(KEY_DST_CACHE) | KEY_BIT(KEY_CSUM))
+#define FILE_KEYS                                                                             \
+	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU) |                \
+	 KEY_BIT(KEY_DST_CACHE) | KEY_BIT(KEY_CSUM) | KEY_BIT(KEY_BURST) | KEY_BIT(KEY_GSO) | \
+	 KEY_BIT(KEY_CPUS))
 
 const char *file_reader_place(const struct file_reader *reader)
 {
@@ -162,7 +163,8 @@ static const struct line_kind {
 	{ "send", read_send_line },	 { "capture", read_capture_line },
 	{ "expect", read_expect_line },	 { "ignore", read_ignore_line },
 	{ "baseline", read_baseline },	 { "time", NULL, read_time },
-	{ "reset", NULL, read_reset },
+	{ "reset", NULL, read_reset },	 { "outcome", read_outcome_line },
+	{ "write", read_write_line },	 { "param", read_param_line },
 };
 
 static int split_and_read(struct file_reader *reader, words_reader *read, char *rest,
@@ -225,15 +227,17 @@ static char *take_line(char **rest, uint32_t *lines)
 	return strsep(rest, "\n");
 }
 
-static int finish_command(struct scenario_file *file, struct srv6_error *err)
+static int finish_command(const struct file_reader *reader, struct srv6_error *err)
 {
+	struct scenario_file *file = reader->file;
+
 	if (!file->timed.text)
 		return srv6_bad_input(err, "%s: 'reset' needs a line 'time'", file->reset.name);
 	if (file->frames.count || file->expected.count || file->ignored.names.count ||
-	    file->entry.baseline)
+	    file->entry.baseline || reader->outcome_line)
 		return srv6_bad_input(
 			err,
-			"%s: a file that times a command has no 'send', 'capture', 'expect', 'ignore' or 'baseline'",
+			"%s: a file that times a command has no 'send', 'write', 'capture', 'outcome', 'expect', 'ignore' or 'baseline'",
 			file->timed.name);
 	file->entry.catalogue = &command_catalogue;
 	file->entry.keys = 0;
@@ -243,18 +247,22 @@ static int finish_command(struct scenario_file *file, struct srv6_error *err)
 static int read_lines(struct file_reader *reader, struct srv6_error *err)
 {
 	char *rest = pool_printf("%s", reader->file->text);
+	size_t room = strlen(rest) + 1;
 	uint32_t lines = 0;
 
-	/* A batch has no more than the file has. */
-	reader->batch = pool_alloc(strlen(rest) + 1, 1);
+	/* A batch has no more than the file has, with the values of its params. */
+	for (const char *at = rest; (at = strchr(at, '$')); at++)
+		room += MAX_PARAM_BYTES;
+	reader->batch = pool_alloc(room, 1);
 	while (rest) {
 		reader->line = lines + 1;
-		if (read_line(reader, take_line(&rest, &lines), err))
+		if (read_line(reader, file_params_substitute(reader, take_line(&rest, &lines)),
+			      err))
 			return srv6_context(err, "%s", file_reader_place(reader));
 	}
 	end_batch(reader);
 	if (reader->file->timed.text || reader->file->reset.text)
-		return finish_command(reader->file, err);
+		return finish_command(reader, err);
 	return finish_traffic(reader, err);
 }
 
@@ -290,18 +298,26 @@ static int load_text(struct scenario_file *file, struct srv6_error *err)
 	return 0;
 }
 
-const struct scenario_file *scenario_file_read(const char *path, struct srv6_error *err)
+struct scenario_file *scenario_file_new(void)
 {
 	struct scenario_file *file = pool_alloc(1, sizeof(*file));
-	struct file_reader reader = { file, .prefix = "" };
+
+	pool_adopt(&file->frames, frame_list_free);
+	pool_adopt(&file->expected, frame_list_free);
+	network_add_router(&file->network, &topology_standard_macs);
+	return file;
+}
+
+const struct scenario_file *scenario_file_read(const char *path, const char *pairs,
+					       struct srv6_error *err)
+{
+	struct scenario_file *file = scenario_file_new();
+	struct file_reader reader = { file, .prefix = "", .pairs = pairs };
 	const char *slash = strrchr(path, '/');
 
 	file->entry = (struct catalogue_entry){ pool_printf("%s", path), "a scenario file",
 						AF_INET6, FILE_KEYS, .catalogue = &file_catalogue };
 	*list_append(&file->paths) = file->entry.name;
-	pool_adopt(&file->frames, frame_list_free);
-	pool_adopt(&file->expected, frame_list_free);
-	network_add_router(&file->network, &topology_standard_macs);
 	if (load_text(file, err))
 		return NULL;
 

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The lines of a scenario file that say which frames are sent to which device, and what must come out. */
+/*
+ * The lines of a scenario file that say which frames are sent to which device, and what must come of
+ * them. file_send.c has the lines that make a frame.
+ */
 #include <srv6/link.h>
 
 #include "scenario/capture.h"
 #include "scenario/file_reader.h"
-#include "scenario/plain.h"
+#include "scenario/layers.h"
 
-#define MAX_VLAN 4094
 /* The byte that tells the sinks' MAC addresses apart, and its value for a network's first. */
 #define SINK_BYTE_OF_MAC 4
 #define FIRST_SINK_NUMBER 0x10
@@ -46,10 +48,10 @@ int read_device_line(struct file_reader *reader, struct srv6_words *words, struc
 	return 0;
 }
 
-static const struct network_sink *declared_sink(const struct scenario_file *file, const char *name,
-						struct srv6_error *err)
+const struct network_sink *file_reader_find_sink(const struct file_reader *reader, const char *name,
+						 struct srv6_error *err)
 {
-	const struct network_sink *sink = find_sink(&file->network, name);
+	const struct network_sink *sink = find_sink(&reader->file->network, name);
 
 	if (!sink)
 		srv6_bad_input(err, "there is no device '%s'; a line 'device %s' above declares it",
@@ -57,153 +59,90 @@ static const struct network_sink *declared_sink(const struct scenario_file *file
 	return sink;
 }
 
-/* The frames from `first` on come from the sender, to that sink. */
-static void address_frames(struct scenario_file *file, size_t first,
-			   const struct network_sink *sink)
+static int refuse_idle_outcome(const struct file_reader *reader, struct srv6_error *err)
 {
-	for (size_t i = first; i < file->frames.count; i++) {
-		struct listed_frame *frame = &file->frames.frames[i];
-		uint8_t *bytes = frame_list_bytes(&file->frames, i);
+	if (!reader->outcome_line)
+		return 0;
+	return srv6_bad_input(
+		err,
+		"the 'outcome' in line %u is for the packets of the lines after it, and there are none; move it above its 'send', 'write' or 'capture'",
+		reader->outcome_line);
+}
 
+int read_outcome_line(struct file_reader *reader, struct srv6_words *words, struct srv6_error *err)
+{
+	static const char *const names[] = { OUTCOME_WORDS };
+	static const char copies_key[] = "copies=";
+	const int outcome = srv6_choose(srv6_words_take(words), "outcome", names, err);
+	uint32_t copies = 1;
+
+	if (outcome < 0 || refuse_idle_outcome(reader, err))
+		return -1;
+	if (outcome == OUTCOME_FORWARD && words->left &&
+	    starts_with(srv6_words_peek(words), copies_key) &&
+	    srv6_parse_u32(srv6_words_take(words) + strlen(copies_key), "copies", 1,
+			   NETWORK_MAX_SINKS, &copies, err))
+		return -1;
+	reader->fate = (struct frame_fate){ outcome, copies - 1 };
+	reader->outcome_line = reader->line;
+	return srv6_words_end(words, err);
+}
+
+/* A frame that is not IP keeps a group's address, as ARP's requests and STP's frames need. */
+static void address_frame(uint8_t *bytes, size_t len, const struct arrival_keys *keys,
+			  const struct network_sink *sink)
+{
+	const bool is_for_group = (bytes[0] & 1) && !frame_layout_of(bytes, len).family;
+
+	if (keys->keeps_macs)
+		return;
+	if (keys->has_destination)
+		memcpy(bytes, keys->destination, ETH_ALEN);
+	else if (!is_for_group)
 		memcpy(bytes, sink->mac, ETH_ALEN);
-		memcpy(bytes + ETH_ALEN, topology_standard_macs.sender, ETH_ALEN);
+	memcpy(bytes + ETH_ALEN, topology_standard_macs.sender, ETH_ALEN);
+}
+
+static int check_for_socket(struct frame_view frame, struct srv6_error *err)
+{
+	const struct layers layers = layers_of(frame);
+	const struct layer *transport = layers_transport(&layers);
+
+	if (!transport ||
+	    (transport->protocol == IPPROTO_TCP && transport->payload == transport->end))
+		return srv6_bad_input(err, "'outcome socket' needs UDP, or TCP with a payload");
+	return 0;
+}
+
+int file_reader_take_frames(struct file_reader *reader, size_t first,
+			    const struct arrival_keys *keys, struct srv6_error *err)
+{
+	struct frame_list *frames = &reader->file->frames;
+	const struct network_sink *sink = keys ? file_reader_find_sink(reader, keys->dev, err) :
+						 NULL;
+
+	if (keys && !sink)
+		return -1;
+	for (size_t i = first; i < frames->count; i++) {
+		struct listed_frame *frame = &frames->frames[i];
+		uint8_t *bytes = frame_list_bytes(frames, i);
+
+		frame->fate = reader->fate;
+		frame->fate.is_written = !keys;
+		if (frame->fate.outcome == OUTCOME_SOCKET &&
+		    check_for_socket(frame_list_view(frames, i), err))
+			return frame->origin.number ?
+				       srv6_context(err, "%s", frame_list_name(frames, i)) :
+				       -1;
+		if (!keys)
+			continue;
+		address_frame(bytes, frame->len, keys, sink);
 		if (!streq(sink->name, IN_DEV))
 			frame->dev = sink->name;
 		if (frame_layout_of(bytes, frame->len).start > ETH_HLEN)
-			file->has_tags = true;
+			reader->file->has_tags = true;
 	}
-}
-
-enum send_key {
-	SEND_DST,
-	SEND_SRC,
-	SEND_SIZE,
-	SEND_SPORT,
-	SEND_DPORT,
-	SEND_FLOWS,
-	SEND_VLAN,
-	SEND_DEV,
-	NSEND_KEYS,
-};
-
-static const char *const send_keys[NSEND_KEYS] = {
-	[SEND_DST] = "dst",	[SEND_SRC] = "src",	[SEND_SIZE] = "size",
-	[SEND_SPORT] = "sport", [SEND_DPORT] = "dport", [SEND_FLOWS] = "flows",
-	[SEND_VLAN] = "vlan",	[SEND_DEV] = "dev",
-};
-
-struct sending {
-	const char *values[NSEND_KEYS]; /* NULL where a key is not given */
-	struct plain_packet packet;
-	uint32_t flows, vlan;
-};
-
-static int take_pairs(struct srv6_words *words, struct sending *sending, struct srv6_error *err)
-{
-	while (words->left) {
-		char *value = pool_printf("%s", srv6_words_take(words));
-		const char *name = strsep(&value, "=");
-		const int key = srv6_choose(name, "key", send_keys, err);
-
-		if (key < 0)
-			return -1;
-		if (!value)
-			return srv6_bad_input(err, "'%s' needs a value, as in %s=VALUE", name,
-					      name);
-		if (sending->values[key])
-			return srv6_bad_input(err, "'%s' is given twice", name);
-		sending->values[key] = value;
-	}
-	return 0;
-}
-
-/* Leaves the number as it is if the key is not given. */
-static int parse_number(const struct sending *sending, enum send_key key, uint32_t min,
-			uint32_t max, uint32_t *number, struct srv6_error *err)
-{
-	const char *word = sending->values[key];
-
-	return word ? srv6_parse_u32(word, send_keys[key], min, max, number, err) : 0;
-}
-
-static int parse_numbers(struct sending *sending, struct srv6_error *err)
-{
-	struct plain_packet *packet = &sending->packet;
-	const uint32_t least = plain_headers_size(packet->destination.family, packet->transport);
-	uint32_t size = packet->size, source = packet->source_port;
-	uint32_t destination = packet->destination_port;
-
-	if (parse_number(sending, SEND_SIZE, least, ETH_DATA_LEN, &size, err) ||
-	    parse_number(sending, SEND_SPORT, 0, UINT16_MAX, &source, err) ||
-	    parse_number(sending, SEND_DPORT, 0, UINT16_MAX, &destination, err) ||
-	    parse_number(sending, SEND_FLOWS, 1, SRV6BENCH_MAX_FLOWS, &sending->flows, err) ||
-	    parse_number(sending, SEND_VLAN, 1, MAX_VLAN, &sending->vlan, err))
-		return -1;
-	packet->size = size;
-	packet->source_port = source;
-	packet->destination_port = destination;
-	return 0;
-}
-
-static int parse_sending(struct srv6_words *words, struct sending *sending, struct srv6_error *err)
-{
-	struct plain_packet *packet = &sending->packet;
-	const char *const *values = sending->values;
-	struct srv6_addr destination;
-	uint32_t transport;
-
-	if (key_parse(KEY_PROTO, srv6_words_take(words), &transport, err) ||
-	    take_pairs(words, sending, err))
-		return -1;
-	if (!values[SEND_DST])
-		return srv6_bad_input(err, "'send' needs dst=ADDRESS");
-	if (srv6_addr_parse(values[SEND_DST], "dst", AF_UNSPEC, &destination, err))
-		return -1;
-	*packet = plain_packet_of(destination.family, key_table[KEY_SIZE].standard);
-	packet->destination = destination;
-	packet->transport = transport;
-	if (values[SEND_SRC] &&
-	    srv6_addr_parse(values[SEND_SRC], "src", destination.family, &packet->source, err))
-		return -1;
-	return parse_numbers(sending, err);
-}
-
-static int add_flow(struct frame_list *frames, const struct sending *sending, uint32_t flow,
-		    const char *place, struct srv6_error *err)
-{
-	const struct spec spec = { .macs = &topology_standard_macs };
-	const struct frame_origin origin = { place, sending->flows > 1 ? flow + 1 : 0 };
-	struct plain_packet packet = sending->packet;
-	struct frame frame;
-	uint8_t *bytes;
-
-	plain_packet_set_flow(&packet, flow);
-	frame_begin_input(&frame, &spec, sending->vlan, packet.destination.family);
-	frame_put_plain(&frame, &packet);
-	bytes = frame_list_add(frames, frame.len, origin, err);
-	if (!bytes)
-		return -1;
-	memcpy(bytes, frame.bytes, frame.len);
-	return frame_list_check_limits(frames, err);
-}
-
-int read_send_line(struct file_reader *reader, struct srv6_words *words, struct srv6_error *err)
-{
-	struct scenario_file *file = reader->file;
-	const char *place = file_reader_place(reader);
-	const size_t first = file->frames.count;
-	struct sending sending = { .flows = 1 };
-	const struct network_sink *sink;
-
-	if (parse_sending(words, &sending, err))
-		return -1;
-	sink = declared_sink(file, sending.values[SEND_DEV] ?: IN_DEV, err);
-	if (!sink)
-		return -1;
-	for (uint32_t flow = 0; flow < sending.flows; flow++)
-		if (add_flow(&file->frames, &sending, flow, place, err))
-			return -1;
-	address_frames(file, first, sink);
+	reader->outcome_line = 0;
 	return 0;
 }
 
@@ -219,26 +158,47 @@ static const char *take_filter(struct srv6_words *words)
 	return filter;
 }
 
+static int take_capture_keys(struct srv6_words *words, struct arrival_keys *keys,
+			     struct srv6_error *err)
+{
+	while (words->left && strchr(srv6_words_peek(words), '=')) {
+		static const char *const names[] = { "dev", "dmac" };
+		char *value = pool_printf("%s", srv6_words_take(words));
+		const int key = srv6_choose(strsep(&value, "="), "key", names, err);
+
+		if (key < 0)
+			return -1;
+		if (streq(names[key], "dev"))
+			keys->dev = value;
+		else if (streq(value, "keep"))
+			keys->keeps_macs = true;
+		else if (srv6_mac_parse(value, keys->destination, err))
+			return -1;
+		else
+			keys->has_destination = true;
+	}
+	return 0;
+}
+
 int read_capture_line(struct file_reader *reader, struct srv6_words *words, struct srv6_error *err)
 {
 	const char *path = file_reader_take_path(reader, words, err);
-	struct scenario_file *file = reader->file;
-	const size_t first = file->frames.count;
-	const struct network_sink *sink;
-	const char *dev = IN_DEV, *filter;
+	struct frame_list *frames = &reader->file->frames;
+	const size_t first = frames->count;
+	struct arrival_keys keys = { IN_DEV };
+	const char *filter;
 
-	if (!path)
+	if (!path || take_capture_keys(words, &keys, err))
 		return -1;
-	if (words->left && starts_with(srv6_words_peek(words), "dev="))
-		dev = srv6_words_take(words) + strlen("dev=");
 	filter = take_filter(words);
 	if (srv6_words_end(words, err))
-		return srv6_hint(err, "expected 'capture FILE [dev=DEVICE] [filter EXPRESSION]'");
-	sink = declared_sink(file, dev, err);
-	if (!sink || capture_read(path, filter, CAPTURE_AS_INPUT, &file->frames, err))
+		return srv6_hint(
+			err,
+			"expected 'capture FILE [dev=DEVICE] [dmac=MAC|keep] [filter EXPRESSION]'");
+	if (!file_reader_find_sink(reader, keys.dev, err) ||
+	    capture_read(path, filter, CAPTURE_AS_INPUT, frames, err))
 		return -1;
-	address_frames(file, first, sink);
-	return 0;
+	return file_reader_take_frames(reader, first, &keys, err);
 }
 
 int read_ignore_line(struct file_reader *reader, struct srv6_words *words, struct srv6_error *err)
@@ -277,30 +237,65 @@ bool scenario_file_knows_macs(const struct scenario_file *file, size_t index)
 	return false;
 }
 
-/* A real NIC pads a short frame, and a sink does not. */
+/* A real NIC pads a short packet, and a sink does not. Only IP says where a frame's padding starts. */
 static void trim_padding(struct frame_list *list)
 {
 	for (size_t i = 0; i < list->count; i++)
 		list->frames[i].len =
-			frame_layout_of(frame_list_bytes(list, i), list->frames[i].len).end;
+			frame_layout_of(frame_list_bytes(list, i), list->frames[i].len).end ?:
+				list->frames[i].len;
+}
+
+/* Fragments and trains make more. */
+static size_t least_leaving(const struct frame_list *frames)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < frames->count; i++) {
+		const struct frame_fate *fate = &frames->frames[i].fate;
+
+		if (fate->outcome == OUTCOME_FORWARD || fate->outcome == OUTCOME_REPLY)
+			count += 1 + fate->more_copies;
+	}
+	return count;
+}
+
+/* They have their devices' addresses. What is expected is no input, and changes no figure. */
+static void hash_frames(struct scenario_file *file)
+{
+	const struct frame_list *frames = &file->frames;
+
+	file_hash_bytes(file, frames->bytes, frames->len);
+	for (size_t i = 0; i < frames->count; i++) {
+		const struct listed_frame *frame = &frames->frames[i];
+		const uint32_t words[] = { i, frame_fate_bits(frame->fate) };
+
+		if (words[1])
+			file_hash_bytes(file, words, sizeof(words));
+		if (frame->fate.is_written && frame->dev)
+			file_hash_text(file, frame->dev);
+	}
 }
 
 int finish_traffic(struct file_reader *reader, struct srv6_error *err)
 {
 	struct scenario_file *file = reader->file;
+	const size_t leaving = least_leaving(&file->frames);
 
 	if (!file->frames.count)
 		return srv6_bad_input(
-			err, "%s sends nothing; it needs a line 'send', 'capture' or 'time'",
+			err,
+			"%s sends nothing; it needs a line 'send', 'write', 'capture' or 'time'",
 			file->entry.name);
-	if (file->expected.count && file->expected.count != file->frames.count) {
+	if (refuse_idle_outcome(reader, err))
+		return srv6_context(err, "%s", file->entry.name);
+	if (file->expected.count && (file->expected.count < leaving || !leaving)) {
 		reader->line = reader->expect_line;
-		return srv6_bad_input(err, "%s: %zu frames are expected, but %zu are sent",
-				      file_reader_place(reader), file->expected.count,
-				      file->frames.count);
+		return srv6_bad_input(
+			err, "%s: %zu frames are expected, but %zu are sent that must leave",
+			file_reader_place(reader), file->expected.count, leaving);
 	}
 	trim_padding(&file->expected);
-	/* They have their devices' addresses. What is expected is no input, and changes no figure. */
-	file_hash_bytes(file, file->frames.bytes, file->frames.len);
+	hash_frames(file);
 	return 0;
 }

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The catalogues whose entries are scenario files, of frames or of a command. Each is read once,
- * however many keys it is given.
+ * The catalogues whose entries are scenario files, of frames or of a command. A file is read once for
+ * each set of values of its params, however many other keys it is given.
  */
 #include "scenario/file.h"
+#include "scenario/layers.h"
+#include "scenario/packet_keys.h"
+
+/* TCP takes no smaller MSS. */
+#define LEAST_TCP_SEGMENT 88
 
 static LIST_OF(const struct scenario_file *) opened;
 
@@ -12,14 +17,26 @@ static void forget_opened(void *unused)
 	opened = (typeof(opened)){};
 }
 
-static const struct catalogue_entry *open_file(const char *path, struct srv6_error *err)
+static bool has_these_params(const struct catalogue_entry *entry, const char *pairs)
+{
+	struct srv6_error ignored;
+
+	list_for_each(param, &entry->params)
+		if (!streq(file_param_value(param, pairs, &ignored) ?: "", param->value))
+			return false;
+	return true;
+}
+
+static const struct catalogue_entry *open_file(const char *path, const char *pairs,
+					       struct srv6_error *err)
 {
 	const struct scenario_file *file;
 
 	for (size_t i = 0; i < opened.count; i++)
-		if (streq(opened.items[i]->entry.name, path))
+		if (streq(opened.items[i]->entry.name, path) &&
+		    has_these_params(&opened.items[i]->entry, pairs))
 			return &opened.items[i]->entry;
-	file = scenario_file_read(path, err);
+	file = scenario_file_read(path, pairs, err);
 	if (!file)
 		return NULL;
 	pool_adopt(&opened, forget_opened);
@@ -34,8 +51,60 @@ static const struct scenario_file *file_of(const struct spec *spec)
 	return (const struct scenario_file *)spec->entry;
 }
 
+static int check_gso(const struct spec *spec, const struct frame_list *frames, size_t index,
+		     struct srv6_error *err)
+{
+	const struct frame_view frame = frame_list_view(frames, index);
+	const struct layers layers = layers_of(frame);
+	const struct layer *transport = layers_transport(&layers);
+	const size_t payload = transport ? transport->end - transport->payload : 0;
+
+	if (!payload || layers.count != 2 || layers.items[0].start != ETH_HLEN)
+		return srv6_bad_input(
+			err,
+			"gso= needs TCP or UDP with a payload, and no tag or tunnel; with burst=, GRO merges a tunnel's TCP");
+	if (frames->frames[index].fate.is_written && transport->protocol == IPPROTO_TCP &&
+	    payload < LEAST_TCP_SEGMENT)
+		return srv6_bad_input(err, "with gso=, TCP needs a size of at least %zu",
+				      transport->payload - ETH_HLEN + LEAST_TCP_SEGMENT);
+	if (transport->payload - ETH_HLEN + spec->values[KEY_GSO] * payload >
+	    SRV6BENCH_MAX_GSO_BYTES)
+		return srv6_bad_input(err, "at this size, gso must be at most %zu",
+				      (SRV6BENCH_MAX_GSO_BYTES - transport->payload + ETH_HLEN) /
+					      payload);
+	return 0;
+}
+
+static int check_frame(const struct spec *spec, const struct frame_list *frames, size_t index,
+		       struct srv6_error *err)
+{
+	static const enum key of_buffers[] = { KEY_HEADROOM, KEY_CLONED, KEY_FREE_CPU, KEY_BURST };
+
+	for (size_t i = 0; frames->frames[index].fate.is_written && i < ARRAY_SIZE(of_buffers); i++)
+		if (spec_takes(spec, of_buffers[i]) &&
+		    spec->values[of_buffers[i]] != key_table[of_buffers[i]].standard)
+			return srv6_bad_input(err,
+					      "%s= is for a received frame, and this is a write",
+					      key_table[of_buffers[i]].name);
+	return spec->values[KEY_GSO] > 1 ? check_gso(spec, frames, index, err) : 0;
+}
+
+int scenario_file_check_keys(const struct scenario_file *file, const struct spec *spec,
+			     struct srv6_error *err)
+{
+	for (size_t i = 0; i < file->frames.count; i++)
+		if (check_frame(spec, &file->frames, i, err))
+			return srv6_context(err, "%s", frame_list_name(&file->frames, i));
+	return 0;
+}
+
 static int complete(struct spec *spec, struct srv6_error *err)
 {
+	if (packet_keys_complete_buffer(spec, err) ||
+	    scenario_file_check_keys(file_of(spec), spec, err))
+		return -1;
+	if (file_of(spec)->has_tags && spec->values[KEY_BURST])
+		return srv6_bad_input(err, "burst= cannot go with a tagged frame");
 	if (file_of(spec)->has_tags && spec->values[KEY_HEADROOM] < ETH_HLEN + VLAN_TAG_BYTES)
 		return srv6_bad_input(err, "headroom must be at least %d, to hold a tagged header",
 				      ETH_HLEN + VLAN_TAG_BYTES);

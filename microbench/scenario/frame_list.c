@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A list may take hundreds of megabytes, so it grows in place, outside the pool. */
-#include <srv6bench/abi.h>
-
 #include "base/pool.h"
 #include "scenario/frame_list.h"
 
@@ -36,6 +34,17 @@ uint8_t *frame_list_add(struct frame_list *list, size_t len, struct frame_origin
 	return bytes + list->len - len;
 }
 
+int frame_list_copy(struct frame_list *list, const uint8_t *bytes, size_t len,
+		    struct frame_origin origin, struct srv6_error *err)
+{
+	uint8_t *copy = frame_list_add(list, len, origin, err);
+
+	if (!copy)
+		return -1;
+	memcpy(copy, bytes, len);
+	return 0;
+}
+
 void frame_list_truncate(struct frame_list *list, size_t count)
 {
 	if (count >= list->count)
@@ -62,6 +71,21 @@ const char *frame_list_name(const struct frame_list *list, size_t index)
 	return pool_printf("%s, frame %u", origin->name, origin->number);
 }
 
+uint32_t frame_fate_bits(struct frame_fate fate)
+{
+	return (uint32_t)fate.outcome << SRV6BENCH_LISTED_OUTCOME_SHIFT |
+	       (fate.is_written ? SRV6BENCH_LISTED_WRITTEN : 0) |
+	       (uint32_t)fate.more_copies << SRV6BENCH_LISTED_COPIES_SHIFT;
+}
+
+bool frame_list_only_forwards(const struct frame_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (frame_fate_bits(list->frames[i].fate))
+			return false;
+	return true;
+}
+
 size_t frame_list_packed_size(const struct frame_list *list)
 {
 	return list->count * sizeof(struct srv6bench_listed) + list->len;
@@ -86,7 +110,8 @@ void *frame_list_pack(const struct frame_list *list)
 	for (size_t i = 0; i < list->count; i++) {
 		const struct listed_frame *frame = &list->frames[i];
 
-		table[i] = (struct srv6bench_listed){ "", start + frame->offset, frame->len };
+		table[i] = (struct srv6bench_listed){ "", start + frame->offset,
+						      frame->len | frame_fate_bits(frame->fate) };
 		if (frame->dev)
 			snprintf(table[i].dev, sizeof(table[i].dev), "%s", frame->dev);
 	}

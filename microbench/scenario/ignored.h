@@ -6,6 +6,7 @@
 #include <srv6/error.h>
 
 #include "base/pool.h"
+#include "scenario/frame_list.h"
 
 struct byte_range {
 	uint32_t first, last;
@@ -16,11 +17,6 @@ struct ignored {
 	unsigned int fields; /* a bit for each row of the table in ignored.c */
 	LIST_OF(struct byte_range) ranges;
 	struct texts names; /* of both, as they were given */
-};
-
-struct frame_view {
-	const uint8_t *bytes;
-	size_t len;
 };
 
 /* Adds a list with commas, such as "flowlabel,70..73". */

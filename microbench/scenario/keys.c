@@ -78,6 +78,10 @@ const struct key_info key_table[NKEYS] = {
 			     SRV6_MAX_SEGMENTS },
 	[KEY_DISTINCT] = { "distinct", "whether each has segments of its own", 0, 0, 1, off_on },
 	[KEY_ORDER] = { "order", "in which they are sent", 0, 0, ORDER_SHORTEST, orders },
+	[KEY_CPUS] = { "cpus", "that run the scenario at once", 1, 1, SRV6BENCH_MAX_CPUS,
+		       .is_rare = true },
+	[KEY_CHURN] = { "churn", "whether another CPU changes routes during look-ups", 0, 0, 1,
+			off_on, .is_rare = true },
 };
 
 int key_parse(enum key key, const char *word, uint32_t *value, struct srv6_error *err)

@@ -35,10 +35,13 @@ enum key {
 	KEY_ROUTE_SEGS,
 	KEY_DISTINCT,
 	KEY_ORDER,
+	KEY_CPUS,
+	KEY_CHURN,
 	NKEYS,
 };
 
 #define KEY_BIT(key) (1U << (key))
+_Static_assert(NKEYS <= 32, "a set of keys is an unsigned int");
 
 enum packet_path {
 	PATH_FORWARD,

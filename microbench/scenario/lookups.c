@@ -8,7 +8,7 @@
 
 #define TABLE_KEYS                                                                              \
 	(KEY_BIT(KEY_ROUTES) | KEY_BIT(KEY_PATTERN) | KEY_BIT(KEY_BATCH) | KEY_BIT(KEY_ENTRY) | \
-	 KEY_BIT(KEY_CACHE))
+	 KEY_BIT(KEY_CACHE) | KEY_BIT(KEY_CPUS) | KEY_BIT(KEY_CHURN))
 
 /* Each family's default entry point is the one that the published study timed. */
 #define IPV4(more_defaults)                                                                     \
@@ -82,6 +82,15 @@ static int complete(struct spec *spec, struct srv6_error *err)
 	if (spec->values[KEY_ENTRY] == ENTRY_BPF && spec->values[KEY_CACHE] == CACHE_COLD)
 		return srv6_bad_input(err,
 				      "cache=cold needs the module, so it cannot go with path=bpf");
+	if (spec->values[KEY_ENTRY] == ENTRY_BPF && spec->values[KEY_CPUS] > 1)
+		return srv6_bad_input(err, "cpus= needs the module, so it cannot go with path=bpf");
+	if (spec_cpus(spec) > 1 && spec->values[KEY_CACHE] == CACHE_COLD)
+		return srv6_bad_input(
+			err,
+			"cache=cold cannot go with cpus= or churn=, since the other CPUs keep the table in the caches");
+	if (spec_cpus(spec) > SRV6BENCH_MAX_CPUS)
+		return srv6_bad_input(err, "with churn=on, cpus must be below %d",
+				      SRV6BENCH_MAX_CPUS);
 	return 0;
 }
 
@@ -94,6 +103,8 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	network_add_address(&scenario->network, OUT_DEV, OUT4 "/32");
 
 	scenario->table_route = spec->entry->route;
+	scenario->plan.changers = spec->values[KEY_CHURN];
+	scenario->plan.first_changer = spec->values[KEY_CPUS] - 1;
 	if (scenario_make_table(spec, inputs, scenario, err))
 		return -1;
 	scenario->spreads_gateways = spec->entry->family == AF_INET &&

@@ -16,6 +16,8 @@ static void make_packet(const struct spec *spec, const struct packet_shape *shap
 	plain.values = shape->inner;
 	plain.place = shape->place;
 	plain.is_summed_by_kernel = spec->values[KEY_CSUM] == CSUM_PARTIAL && spec_train(spec) == 1;
+	if (shape->source.family)
+		plain.source = shape->source;
 	if (shape->destination.family)
 		plain.destination = shape->destination;
 	else

@@ -29,6 +29,7 @@ enum signature {
 struct packet_shape {
 	uint32_t flow;
 	struct srv6_addr destination; /* in place of the flow's, if it has a family */
+	struct srv6_addr source; /* likewise */
 	uint32_t place; /* in its train */
 	uint8_t path; /* that it leaves by */
 	struct header_values inner;

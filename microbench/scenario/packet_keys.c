@@ -35,21 +35,27 @@ static void set_dependent_defaults(struct spec *spec)
 {
 	if (spec_is_given(spec, KEY_ROUTES))
 		set_default(spec, KEY_TABLE, true);
-	if (spec->values[KEY_GSO])
-		set_default(spec, KEY_CSUM, CSUM_PARTIAL);
 	if (spec->values[KEY_TABLE])
 		set_default(spec, KEY_FLOWS, TABLE_FLOWS);
 	else if (spec->values[KEY_ECMP] > 1)
 		set_default(spec, KEY_FLOWS, FLOWS_TO_FIND_A_PATH * MAX_ECMP_PATHS);
 }
 
-static int check_clashes(const struct spec *spec, struct srv6_error *err)
+int packet_keys_complete_buffer(struct spec *spec, struct srv6_error *err)
 {
+	if (spec->values[KEY_GSO] && spec_takes(spec, KEY_CSUM))
+		set_default(spec, KEY_CSUM, CSUM_PARTIAL);
 	for (const struct clash *row = clashes; row < clashes + ARRAY_SIZE(clashes); row++)
 		if (spec->values[row->key] && spec->values[row->other])
 			return srv6_bad_input(err, "%s= cannot go with %s=%s: %s",
 					      key_table[row->key].name, key_table[row->other].name,
 					      spec_value_text(spec, row->other), row->why);
+	if (spec->values[KEY_CPUS] > 1 && spec->values[KEY_FREE_CPU] == FREE_CPU_OTHER)
+		return srv6_bad_input(
+			err, "cpus= cannot go with free_cpu=other: each CPU makes its own packets");
+	if (spec->values[KEY_GSO] && spec_takes(spec, KEY_CSUM) &&
+	    spec->values[KEY_CSUM] != CSUM_PARTIAL)
+		return srv6_bad_input(err, "a GSO packet has csum=partial");
 	return 0;
 }
 
@@ -76,8 +82,6 @@ static int check_transport(const struct spec *spec, struct srv6_error *err)
 				      "csum=complete is for a received packet, not path=local");
 	if (!segments)
 		return 0;
-	if (spec->values[KEY_CSUM] != CSUM_PARTIAL)
-		return srv6_bad_input(err, "a GSO packet has csum=partial");
 	if (size == headers)
 		return srv6_bad_input(err, "gso= needs a payload, so a size above %zu", headers);
 	if (headers + segments * (size - headers) > SRV6BENCH_MAX_GSO_BYTES)
@@ -133,7 +137,8 @@ int packet_keys_complete(struct spec *spec, struct srv6_error *err)
 		return srv6_bad_input(
 			err,
 			"burst= of an End scenario has one flow, so it cannot go with flows=, ecmp= or table=");
-	if (check_clashes(spec, err) || check_table(spec, err) || check_transport(spec, err))
+	if (packet_keys_complete_buffer(spec, err) || check_table(spec, err) ||
+	    check_transport(spec, err))
 		return -1;
 	if (spec->values[KEY_VLAN])
 		return check_vlan(spec, err);

@@ -7,5 +7,7 @@
 
 /* The `complete` of the packet catalogue. */
 int packet_keys_complete(struct spec *spec, struct srv6_error *err);
+/* Only the part of that which is about the buffer, and so holds for a file's frames too. */
+int packet_keys_complete_buffer(struct spec *spec, struct srv6_error *err);
 
 #endif

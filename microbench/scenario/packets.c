@@ -8,7 +8,7 @@
 
 #define BUFFER_KEYS                                                                                \
 	(KEY_BIT(KEY_HEADROOM) | KEY_BIT(KEY_SIZE) | KEY_BIT(KEY_CLONED) | KEY_BIT(KEY_FREE_CPU) | \
-	 KEY_BIT(KEY_PROTO) | KEY_BIT(KEY_CSUM) | KEY_BIT(KEY_BURST))
+	 KEY_BIT(KEY_PROTO) | KEY_BIT(KEY_CSUM) | KEY_BIT(KEY_BURST) | KEY_BIT(KEY_CPUS))
 #define FORWARD_KEYS                                                                 \
 	(BUFFER_KEYS | ROUTING_KEYS | KEY_BIT(KEY_VLAN) | KEY_BIT(KEY_REORDER_HDR) | \
 	 KEY_BIT(KEY_PATH) | KEY_BIT(KEY_FLOWS) | KEY_BIT(KEY_GSO))
@@ -156,13 +156,12 @@ static int list_frames(const struct spec *spec, struct scenario *scenario, struc
 	for (uint32_t flow = 0; flow < scenario->flows; flow++) {
 		const struct packet_shape shape = routing_shape_of_flow(scenario, flow);
 		struct frame frame;
-		uint8_t *bytes;
 
 		packet_arriving(spec, &shape, &frame);
-		bytes = frame_list_add(&scenario->tunnels, frame.len, (struct frame_origin){}, err);
-		if (!bytes || frame_list_check_limits(&scenario->tunnels, err))
+		if (frame_list_copy(&scenario->tunnels, frame.bytes, frame.len,
+				    (struct frame_origin){}, err) ||
+		    frame_list_check_limits(&scenario->tunnels, err))
 			return srv6_context(err, "%s", spec->name);
-		memcpy(bytes, frame.bytes, frame.len);
 	}
 	return 0;
 }

@@ -12,7 +12,7 @@
 #define WINDOW 512
 
 struct payload {
-	uint8_t bytes[SRV6BENCH_MAX_FRAME];
+	uint8_t bytes[SRV6BENCH_MAX_OUTPUT];
 	size_t len;
 };
 

@@ -2,7 +2,8 @@
 /* What all catalogues share in making a scenario. */
 #include <assert.h>
 
-#include "scenario/scenario.h"
+#include "scenario/file.h"
+#include "scenario/layers.h"
 #include "scenario/topology.h"
 
 void network_add_sink(struct network *network, const char *name, const uint8_t mac[ETH_ALEN])
@@ -83,6 +84,22 @@ int scenario_make_table(const struct spec *spec, const struct scenario_inputs *i
 	if (make_prefixes(spec, inputs, scenario, err))
 		return -1;
 	return tree_build(&scenario->table, &scenario->tree, err);
+}
+
+bool scenario_acknowledges(const struct scenario *scenario)
+{
+	const struct frame_list *frames = scenario->file ? &scenario->file->frames : NULL;
+
+	for (size_t i = 0; frames && i < frames->count; i++) {
+		struct layers layers;
+
+		if (frames->frames[i].fate.outcome != OUTCOME_SOCKET)
+			continue;
+		layers = layers_of(frame_list_view(frames, i));
+		if (layers_transport(&layers)->protocol == IPPROTO_TCP)
+			return true;
+	}
+	return false;
 }
 
 int scenario_make(const struct spec *spec, const struct scenario_inputs *inputs,

@@ -25,6 +25,8 @@
 struct network_sink {
 	char name[IFNAMSIZ];
 	uint8_t mac[ETH_ALEN];
+	uint16_t mtu; /* 0 for the usual, which holds any packet of ours */
+	bool offloads_checksums;
 };
 
 struct network_address {
@@ -73,6 +75,8 @@ struct control_plan {
 	uint32_t batch, seed;
 	uint32_t nexthops; /* so many in place of the table's routes, or 0 */
 	bool has_distinct_segments; /* each object a list of its own */
+	/* Of any runner: so many other CPUs change routes meanwhile, after those that look up. */
+	uint32_t changers, first_changer;
 };
 
 /* Texts are in the pool or constant, and NULL where there is none. */
@@ -150,6 +154,9 @@ static inline size_t scenario_address_bytes(const struct scenario *scenario)
 {
 	return scenario->draw.count * srv6_family_bytes(scenario->family);
 }
+
+/* Whether a TCP socket receives its packets, and so answers only some of them. */
+bool scenario_acknowledges(const struct scenario *scenario);
 
 /* Free it also after a failure. */
 int scenario_make(const struct spec *spec, const struct scenario_inputs *inputs,

@@ -11,11 +11,13 @@ static bool is_path(const char *name, size_t len)
 	return len >= suffix_len && !memcmp(name + len - suffix_len, SCENARIO_SUFFIX, suffix_len);
 }
 
-/* A path may have colons of its own, but keys have no slash, and no colon. */
+/* A path may have colons of its own. Only after the usual suffix may keys have a slash or a colon. */
 size_t spec_name_length(const char *text)
 {
-	const char *colon = strrchr(text, ':');
+	const char *colon = strrchr(text, ':'), *suffix = strstr(text, SCENARIO_SUFFIX ":");
 
+	if (suffix && suffix[strcspn(suffix, "=/")] == '=')
+		return suffix - text + strlen(SCENARIO_SUFFIX);
 	if (colon && is_path(text, colon - text) && !is_path(colon, strlen(colon)) &&
 	    strchr(colon, '='))
 		return colon - text;
@@ -27,15 +29,15 @@ bool spec_names_a_file(const char *text)
 	return is_path(text, spec_name_length(text));
 }
 
-static int find_entry(const char *name, catalogue_table *catalogues, struct spec *spec,
-		      struct srv6_error *err)
+static int find_entry(const char *name, const char *pairs, catalogue_table *catalogues,
+		      struct spec *spec, struct srv6_error *err)
 {
 	char names[1024] = "";
 
 	for (size_t i = 0; catalogues(i); i++) {
 		spec->catalogue = catalogues(i);
 		if (spec->catalogue->open && is_path(name, strlen(name))) {
-			spec->entry = spec->catalogue->open(name, err);
+			spec->entry = spec->catalogue->open(name, pairs, err);
 			if (!spec->entry)
 				return -1;
 			spec->catalogue = spec->entry->catalogue;
@@ -65,16 +67,30 @@ static int find_key(const struct spec *spec, const char *name, struct srv6_error
 			return key;
 		srv6_append_item(names, sizeof(names), key_table[key].name);
 	}
+	list_for_each(param, &spec->entry->params)
+		srv6_append_item(names, sizeof(names), param->name);
 	return srv6_bad_input(err, "%s has no key '%s'; it takes %s", spec->entry->name, name,
 			      *names ? names : "none");
+}
+
+static bool is_param(const struct spec *spec, const char *name)
+{
+	list_for_each(param, &spec->entry->params)
+		if (streq(param->name, name))
+			return true;
+	return false;
 }
 
 static int parse_pair(char *pair, struct spec *spec, struct srv6_error *err)
 {
 	char *value = pair;
 	const char *name = strsep(&value, "=");
-	const int key = find_key(spec, name, err);
+	int key;
 
+	/* The file has taken it already. */
+	if (is_param(spec, name))
+		return 0;
+	key = find_key(spec, name, err);
 	if (key < 0)
 		return -1;
 	if (!value)
@@ -132,7 +148,8 @@ int spec_parse(const char *text, catalogue_table *catalogues, struct spec *spec,
 	snprintf(spec->name, sizeof(spec->name), "%s", text);
 	snprintf(name, sizeof(name), "%.*s", (int)name_len, text);
 
-	if (find_entry(name, catalogues, spec, err) || set_defaults(spec, err))
+	if (find_entry(name, text[name_len] ? text + name_len + 1 : "", catalogues, spec, err) ||
+	    set_defaults(spec, err))
 		return -1;
 	if (text[name_len] && parse_pairs(text + name_len + 1, spec, err))
 		return srv6_context(err, "%s", text);

@@ -62,6 +62,12 @@ static inline uint32_t spec_train(const struct spec *spec)
 	return MAX(MAX(spec->values[KEY_GSO], spec->values[KEY_BURST]), 1);
 }
 
+/* How many CPUs it keeps busy while it is timed. */
+static inline uint32_t spec_cpus(const struct spec *spec)
+{
+	return MAX(spec->values[KEY_CPUS], 1) + spec->values[KEY_CHURN];
+}
+
 /* How many look-ups or packets a sample is the mean of. */
 static inline uint32_t spec_batch(const struct spec *spec)
 {

@@ -75,6 +75,11 @@ static int check_job(const struct generator_kind *kind, const struct job *job,
 	if (!job->scenario.flows)
 		return srv6_bad_input(err, "%s forwards no packet, so it has no throughput",
 				      spec->name);
+	if (job->scenario.file && !frame_list_only_forwards(&job->scenario.file->frames))
+		return srv6_bad_input(
+			err,
+			"%s: throughput is of packets that are received and forwarded once; 'srv6bench run' measures the others",
+			spec->name);
 	if (job->scenario.file && !kind->sends_files)
 		return srv6_bad_input(err,
 				      "%s: --gen %s cannot send a scenario file; use --gen local",

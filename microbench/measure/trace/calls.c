@@ -17,6 +17,7 @@ struct walk {
 	uint32_t operation;
 	struct stack_frame *frames;
 	size_t depth;
+	uint32_t first_depth; /* of the first frame, among the profile's calls */
 	size_t steps; /* of all operations so far */
 	size_t *line_counted_at; /* for each line, the last step that went into its total */
 };
@@ -45,7 +46,8 @@ static void enter(struct walk *walk, const struct site *site, const struct site 
 
 	walk->frames[walk->depth] = (struct stack_frame){ profile->calls.count, site, caller,
 							  stack_pointer };
-	*list_append(&profile->calls) = (struct call){ walk->operation, (uint32_t)walk->depth,
+	*list_append(&profile->calls) = (struct call){ walk->operation,
+						       walk->first_depth + (uint32_t)walk->depth,
 						       site->symbol.function };
 	walk->depth++;
 }
@@ -129,17 +131,16 @@ static void walk_trace(struct walk *walk, const struct trace *trace)
 	}
 }
 
-void calls_summarise(const struct traces *traces, struct profile *profile)
+static struct walk begin_walk(struct profile *profile, const struct traces *traces)
 {
-	const double operations = (double)traces->count;
-	struct walk walk = { profile };
-
-	walk.line_counted_at = pool_alloc(profile->lines.count, sizeof(*walk.line_counted_at));
 	profile->operations = (uint32_t)traces->count;
-	list_for_each(trace, traces) {
-		walk_trace(&walk, trace);
-		walk.operation++;
-	}
+	return (struct walk){ profile,
+			      .line_counted_at = pool_alloc(profile->lines.count, sizeof(size_t)) };
+}
+
+static void take_means(struct profile *profile)
+{
+	const double operations = profile->operations;
 
 	profile->counts.instructions /= operations;
 	profile->counts.returns /= operations;
@@ -150,4 +151,48 @@ void calls_summarise(const struct traces *traces, struct profile *profile)
 		profile->lines.items[i].total /= operations;
 	}
 	profile_add_functions(profile);
+}
+
+/* Only the lines that have run are kept, since the other part's are among them. */
+static void keep_used_lines(struct profile *profile)
+{
+	size_t kept = 0;
+
+	list_for_each(line, &profile->lines)
+		if (line->total > 0)
+			profile->lines.items[kept++] = *line;
+	profile->lines.count = kept;
+}
+
+void calls_summarise(const struct traces *traces, struct profile *profile)
+{
+	struct walk walk = begin_walk(profile, traces);
+
+	list_for_each(trace, traces) {
+		walk_trace(&walk, trace);
+		walk.operation++;
+	}
+	take_means(profile);
+	keep_used_lines(profile);
+}
+
+void calls_summarise_deferred(const struct traces *traces, struct profile *profile)
+{
+	struct profile *deferred = pool_alloc(1, sizeof(*deferred));
+	struct walk walk;
+
+	list_for_each(line, &profile->lines)
+		*list_append(&deferred->lines) = *line;
+	walk = begin_walk(deferred, traces);
+	walk.first_depth = 1;
+	list_for_each(trace, traces) {
+		*list_append(&deferred->calls) = (struct call){ walk.operation, 0, DEFERRED_ROOT };
+		list_for_each(window, &trace->deferred)
+			walk_trace(&walk, window);
+		walk.operation++;
+	}
+	take_means(deferred);
+	keep_used_lines(deferred);
+	profile->deferred_instructions = deferred->counts.instructions;
+	profile->deferred = deferred->counts.instructions > 0 ? deferred : NULL;
 }

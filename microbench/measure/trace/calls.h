@@ -8,5 +8,7 @@
 
 /* The lines that the sites refer to must be in the profile. Each figure is the mean of the traces. */
 void calls_summarise(const struct traces *traces, struct profile *profile);
+/* The same for their deferred work, which becomes profile->deferred. It comes first, to copy the lines. */
+void calls_summarise_deferred(const struct traces *traces, struct profile *profile);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "measure/environment.h"
+#include "measure/packet.h"
 #include "measure/trace/cachelines.h"
 #include "measure/trace/calls.h"
 #include "measure/trace/lines.h"
@@ -47,9 +48,6 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 	if (!machine->kind->debugger)
 		return srv6_bad_input(err, "--on %s cannot be traced; use count, uml or emulated",
 				      machine->kind->name);
-	if (options->shared && !machine->kind->is_emulated)
-		return srv6_bad_input(err, "--shared needs two CPUs, which --on %s cannot have",
-				      machine->kind->name);
 	if (job->scenario.runner == RUNNER_NETLINK)
 		return check_requests(job, options, err);
 	if (!scenario_needs_module(&job->scenario))
@@ -58,11 +56,11 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 			spec->name);
 	if (!measure_kind_of(spec->catalogue)->sampler)
 		return srv6_bad_input(err, "%s has no single operation to trace", spec->name);
-	if (spec_batch(spec) > 1 || spec->values[KEY_CACHE] == CACHE_COLD ||
+	if (spec->values[KEY_BATCH] > 1 || spec->values[KEY_CACHE] == CACHE_COLD ||
 	    spec->values[KEY_FREE_CPU] == FREE_CPU_OTHER)
 		return srv6_bad_input(
 			err,
-			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no batch=, burst=, cache= or free_cpu=",
+			"%s: a trace is of one operation on one CPU, and knows no caches, so it takes no batch=, cache= or free_cpu=",
 			spec->name);
 	return 0;
 }
@@ -73,12 +71,16 @@ static int warm_up(struct tracer *tracer, struct srv6_error *err)
 	/* Requests use up their table, and the untimed pass has sent them all. */
 	struct round round = { samples, tracer->sampler->is_sequential ? 1 : ARRAY_SIZE(samples) };
 
-	if (tracer->sampler->verify(tracer->instance, err) ||
-	    tracer->sampler->take_round(tracer->instance, &round, err))
+	if (tracer->sampler->verify(tracer->instance, err))
 		return -1;
+	round.deferred = MIN(instance_deferred_length(tracer->instance), WARM_UP_OPERATIONS);
+	if (tracer->sampler->take_round(tracer->instance, &round, err))
+		return -1;
+	tracer->counts_deferred = round.result.deferred_of;
+	tracer->defers = round.result.deferred;
 	if (machine_kind_is_exact(tracer->instance->machine->kind) &&
 	    !tracer->sampler->is_sequential)
-		tracer->counted = stats_median(samples, round.count);
+		tracer->counted = stats_median(samples, round.count) + round.result.deferred;
 	return 0;
 }
 
@@ -93,7 +95,7 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 	for (size_t tries = 1; tries <= MAX_TRIES; tries++) {
 		if (trace_operation(tracer, tracer->sampler->is_sequential, trace, err))
 			return -1;
-		lengths[tries] = trace->steps.count;
+		lengths[tries] = trace_length(trace);
 		for (size_t i = 0; i < tries; i++)
 			if (lengths[i] == lengths[tries])
 				return 0;
@@ -105,6 +107,8 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 /* How many of its operations differ. */
 static size_t count_different(const struct scenario *scenario)
 {
+	if (scenario_acknowledges(scenario))
+		return MAX(scenario->flows, ACKNOWLEDGING_OPERATIONS);
 	if (scenario->runner != RUNNER_NETLINK)
 		return scenario->flows ?: scenario->draw.count;
 	return scenario->plan.operation == CONTROL_DUMP ? 1 : UINT32_MAX;
@@ -174,14 +178,32 @@ int profiler_read_clock(struct instance *instance, struct numbers *lengths, stru
 		return -1;
 	round.count = MIN(round.count, ARRAY_SIZE(samples));
 	round.start = tracer->sampler->is_sequential;
+	round.deferred = tracer->defers ? round.count : 0;
 	if (tracer->sampler->take_round(instance, &round, err))
 		return -1;
 	if (count_different(&job->scenario) == 1 || tracer->sampler->is_sequential)
-		*list_append(lengths) = stats_median(samples, round.count);
+		*list_append(lengths) = stats_median(samples, round.count) +
+					(double)round.result.deferred;
 	else
 		for (uint32_t i = 0; i < round.count; i++)
-			*list_append(lengths) = sample_value(samples[i]);
+			*list_append(lengths) = sample_value(samples[i]) +
+						(double)round.result.deferred;
 	return 0;
+}
+
+static bool wants_shared(const struct job *job, const struct profiler_options *options)
+{
+	return options->shared || (options->shared_if_crowded && job->spec.values[KEY_CPUS] > 1 &&
+				   scenario_needs_module(&job->scenario));
+}
+
+/* A line is contended for whether an operation or its deferred work writes it. */
+static const struct trace *with_deferred_accesses(struct trace *trace)
+{
+	list_for_each(window, &trace->deferred)
+		list_for_each(access, &window->accesses)
+			*list_append(&trace->accesses) = *access;
+	return trace;
 }
 
 int profiler_profile(struct instance *instance, const struct machine_options *machine,
@@ -189,24 +211,32 @@ int profiler_profile(struct instance *instance, const struct machine_options *ma
 		     struct srv6_error *err)
 {
 	struct tracer *tracer = start_tracer(instance, options->max_steps, err);
+	const bool shared = wants_shared(instance->job, options);
 	struct traces traces = {};
 	struct trace elsewhere;
 
 	profile->scenario = storable_text(job_title(instance->job));
+	profile->burst = instance->job->spec.values[KEY_BURST] > 1 ?
+				 instance->job->spec.values[KEY_BURST] :
+				 NAN;
+	profile->deferred_instructions = NAN;
 	if (!tracer || trace_sample(tracer, options->is_hasty, &traces, err))
 		return -1;
-	if (options->shared && trace_on_second_cpu(tracer, &elsewhere, err))
+	if (shared && trace_on_second_cpu(tracer, &elsewhere, err))
 		return -1;
 	if (symbols_name_sites(tracer, err))
 		return -1;
 	if (options->lines != LINES_NONE && lines_locate_sites(tracer, machine, profile, err))
 		return -1;
 
+	if (tracer->counts_deferred)
+		calls_summarise_deferred(&traces, profile);
 	calls_summarise(&traces, profile);
 	cachelines_count(&traces, profile);
-	if (!options->shared)
+	if (!shared)
 		return 0;
-	return cachelines_find_shared(instance, &traces.items[0], &elsewhere, profile, err);
+	return cachelines_find_shared(instance, with_deferred_accesses(&traces.items[0]),
+				      with_deferred_accesses(&elsewhere), profile, err);
 }
 
 static int profile_jobs(const struct suite *suite, const struct job_list *jobs,
@@ -221,7 +251,7 @@ static int profile_jobs(const struct suite *suite, const struct job_list *jobs,
 	environment->setup = storable_text(suite->options.setup);
 	environment->seed = suite->options.seed;
 	list_for_each(place, jobs) {
-		struct instance instance = { running, &suite->jobs[*place] };
+		struct instance instance = { running, &suite->jobs[*place], .is_alone = true };
 		struct profile *profile = list_append(profiles);
 
 		profile->environment = environment;
@@ -242,7 +272,12 @@ int profiler_run(const struct suite *suite, const struct job_list *jobs,
 	struct profiler_options possible = *options;
 	struct machine *running;
 
-	machine->cpus_needed = options->shared ? 2 : 1;
+	machine->cpus_needed = 1;
+	list_for_each(place, jobs)
+		if (wants_shared(&suite->jobs[*place], options))
+			machine->cpus_needed = 2;
+	if (!machine->kernel)
+		machine_options_allow_cpus(machine, MAX(machine->cpus_needed, suite_cpus(suite)));
 	if (machine_prepare(machine, err))
 		return -1;
 	if (options->lines != LINES_NONE && lines_check(machine->kernel, err)) {

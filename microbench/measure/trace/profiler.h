@@ -18,6 +18,7 @@ enum line_wish {
 struct profiler_options {
 	enum line_wish lines;
 	bool shared; /* also trace on a second CPU, and list the lines that the two share */
+	bool shared_if_crowded; /* the same, but only for a look-up or a packet with cpus= */
 	uint32_t max_steps;
 	bool is_hasty; /* take the first trace of an operation, and not one whose length repeats */
 };

@@ -13,6 +13,7 @@ int symbols_find_landmarks(struct tracer *tracer, struct srv6_error *err)
 	if (instance_probe(tracer->instance, "symbols", &answer, err))
 		return -1;
 	tracer->tracing_point = answer.reply.probe.tracing_point;
+	tracer->tracing_deferred = answer.reply.probe.tracing_deferred;
 	tracer->netlink_rcv_skb = answer.reply.probe.netlink_rcv_skb;
 	tracer->anchor = answer.reply.probe.netif_receive_skb;
 	wire_release(&answer.message);

@@ -3,6 +3,9 @@
  * A window lies between two readings of the clock. The module calls tracing_point() just before it,
  * so the trace starts at the next reading, and ends at the next one in that same call.
  *
+ * Deferred work is traced in the module's pass for it, which repeats the operation. Each of its windows
+ * is announced by a call of tracing_deferred().
+ *
  * The control plane is timed from outside the kernel. There the window is the call that handles the
  * first message of a send, which leaves out the system call.
  */
@@ -17,6 +20,7 @@ struct session {
 	struct debuggee debuggee;
 	struct trace *trace;
 	bool is_of_request;
+	const struct site *deferred_clock; /* in a deferred window, the reading that ends it */
 	struct registers registers; /* before the instruction that is next */
 	const struct site *site; /* which is that one */
 	uint64_t block_address;
@@ -80,16 +84,13 @@ static int step(struct session *session, struct srv6_error *err)
 	return look(session, err);
 }
 
-static int reach_window(struct session *session, struct srv6_error *err)
+static int run_to(struct session *session, uint64_t address, struct srv6_error *err)
 {
-	const uint64_t *general = session->registers.general;
+	return session->debugger->run_to(&session->debuggee, address, err) ?: look(session, err);
+}
 
-	if (session->debugger->run_to_breakpoint(&session->debuggee, err) || look(session, err))
-		return -1;
-	/* The arguments of tracing_point(). */
-	session->trace->task = (struct memory_range){ general[RDI], general[RSI] };
-	session->trace->stack = (struct memory_range){ general[RDX], general[RCX] };
-
+static int reach_clock(struct session *session, struct srv6_error *err)
+{
 	for (int i = 0; i < MAX_STEPS_TO_WINDOW; i++) {
 		if (session->site->reads_clock)
 			return 0;
@@ -99,21 +100,34 @@ static int reach_window(struct session *session, struct srv6_error *err)
 	return srv6_refused(err, 0, "the module does not read its clock with rdtsc");
 }
 
+static int reach_window(struct session *session, struct srv6_error *err)
+{
+	const uint64_t *general = session->registers.general;
+
+	if (run_to(session, session->tracer->tracing_point, err))
+		return -1;
+	/* The arguments of tracing_point(). */
+	session->trace->task = (struct memory_range){ general[RDI], general[RSI] };
+	session->trace->stack = (struct memory_range){ general[RDX], general[RCX] };
+	return reach_clock(session, err);
+}
+
 static bool has_left_window(const struct session *session, uint64_t window_stack)
 {
 	const uint64_t stack_pointer = session->registers.general[RSP];
 
+	if (session->deferred_clock)
+		return session->site == session->deferred_clock;
 	if (session->is_of_request)
 		return stack_pointer == window_stack + sizeof(uint64_t);
 	return session->site->reads_clock && stack_pointer == window_stack;
 }
 
-static int step_through_window(struct session *session, struct srv6_error *err)
+static int step_through_window(struct session *session, struct trace *trace, struct srv6_error *err)
 {
 	const uint64_t *stack_pointer = &session->registers.general[RSP];
 	const uint64_t window_stack = *stack_pointer;
 	const uint32_t max_steps = session->tracer->max_steps;
-	struct trace *trace = session->trace;
 
 	do {
 		if (trace->steps.count == max_steps)
@@ -134,7 +148,7 @@ static int reach_handler(struct session *session, struct srv6_error *err)
 {
 	uint64_t handler;
 
-	if (session->debugger->run_to_breakpoint(&session->debuggee, err) || look(session, err))
+	if (run_to(session, session->tracer->netlink_rcv_skb, err))
 		return -1;
 	handler = session->registers.general[RSI];
 	for (int i = 0; i < MAX_STEPS_TO_WINDOW; i++) {
@@ -146,15 +160,52 @@ static int reach_handler(struct session *session, struct srv6_error *err)
 	return srv6_refused(err, 0, "netlink_rcv_skb() does not call the request's handler");
 }
 
+static int follow_deferred(struct session *session, struct srv6_error *err)
+{
+	struct traces *windows = &session->trace->deferred;
+
+	for (;;) {
+		enum srv6bench_deferred_event event;
+
+		if (run_to(session, session->tracer->tracing_deferred, err))
+			return -1;
+		event = (uint32_t)session->registers.general[RDI];
+		if (event == SRV6BENCH_DEFERRED_END)
+			return 0;
+		if (event == SRV6BENCH_DEFERRED_BEGIN) {
+			*windows = (struct traces){};
+			if (step(session, err))
+				return -1;
+			continue;
+		}
+		if (reach_clock(session, err))
+			return -1;
+		session->deferred_clock = session->site;
+		if (step_through_window(session, list_append(windows), err))
+			return -1;
+	}
+}
+
 /* It runs while the agent has the request for the round. */
 static int follow_round(void *arg, struct srv6_error *err)
 {
 	struct session *session = arg;
 
 	if ((session->is_of_request ? reach_handler : reach_window)(session, err) ||
-	    step_through_window(session, err))
+	    step_through_window(session, session->trace, err))
+		return -1;
+	if (session->tracer->defers && follow_deferred(session, err))
 		return -1;
 	return session->debugger->detach(&session->debuggee, err);
+}
+
+size_t trace_length(const struct trace *trace)
+{
+	size_t length = trace->steps.count;
+
+	list_for_each(window, &trace->deferred)
+		length += window->steps.count;
+	return length;
 }
 
 int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
@@ -162,12 +213,11 @@ int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
 {
 	struct machine *machine = tracer->instance->machine;
 	const bool is_of_request = tracer->instance->job->scenario.runner == RUNNER_NETLINK;
-	const uint64_t breakpoint = is_of_request ? tracer->netlink_rcv_skb : tracer->tracing_point;
 	struct session session = {
-		tracer, machine->kind->debugger, { machine, breakpoint }, trace, is_of_request
+		tracer, machine->kind->debugger, { machine }, trace, is_of_request
 	};
 	uint32_t sample;
-	struct round round = { &sample, 1, position };
+	struct round round = { &sample, 1, position, .deferred = tracer->defers };
 	int ret;
 
 	*trace = (struct trace){};

@@ -67,15 +67,16 @@ struct memory_range {
 	uint64_t start, size;
 };
 
+struct traces {
+	struct trace *items;
+	size_t count;
+};
+
 struct trace {
 	LIST_OF(struct step) steps;
 	LIST_OF(struct access) accesses;
 	struct memory_range task, stack; /* of the task that measures */
-};
-
-struct traces {
-	struct trace *items;
-	size_t count;
+	struct traces deferred; /* the windows of the work that it left for later */
 };
 
 /* Set the first three, and leave the rest zero. */
@@ -84,7 +85,8 @@ struct tracer {
 	const struct sampler *sampler;
 	uint32_t max_steps;
 
-	uint64_t tracing_point; /* the module's; see kmod/tracing.h */
+	uint64_t tracing_point, tracing_deferred; /* the module's; see kmod/tracing.h */
+	bool counts_deferred, defers; /* as the warm-up has found */
 	uint64_t netlink_rcv_skb; /* where a request of the control plane enters */
 	uint64_t anchor; /* where TRACER_ANCHOR lies, which tells how far the kernel was moved */
 	uint32_t counted; /* the median of a warm-up, where the clock counts instructions; else 0 */
@@ -95,6 +97,8 @@ struct tracer {
 
 #define TRACER_ANCHOR "netif_receive_skb"
 
+/* Its instructions, with the deferred ones. */
+size_t trace_length(const struct trace *trace);
 /* Takes a verified round of one operation, the `position`th of the scenario, and steps through it. */
 int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
 		    struct srv6_error *err);
