@@ -50,6 +50,16 @@ static enum piece piece_of(const struct sk_buff *skb)
 	return has_more ? PIECE_FRAGMENT : PIECE_LAST_FRAGMENT;
 }
 
+static bool is_bare_tcp(const struct sk_buff *skb)
+{
+	const struct headers headers = headers_find(
+		skb_network_header(skb), skb_headlen(skb) - skb_network_offset(skb), vlan_get_protocol(skb));
+	const struct tcphdr *tcp = (const void *)(skb_network_header(skb) + headers.transport);
+
+	return headers.protocol == IPPROTO_TCP && headers.payload == headers.end && !tcp->syn &&
+	       !tcp->rst;
+}
+
 static void catch_frame(struct outcome *outcome, const struct sk_buff *skb)
 {
 	struct frame *frame = outcome->catch;
@@ -105,6 +115,9 @@ static void note_other(const struct sk_buff *skb, void *arg)
 		catch_frame(outcome, skb);
 		return;
 	}
+	/* A socket that receives TCP may acknowledge late, during another flow's operation. */
+	if (sent->outcome != OUTCOME_SOCKET && outcome->sockets->receives_tcp && is_bare_tcp(skb))
+		return;
 	if (sent->outcome == (is_own ? OUTCOME_FORWARD : OUTCOME_REPLY))
 		take_frame(outcome, skb, ends_packet);
 	if (is_own)

@@ -100,6 +100,7 @@ static int add_flow(struct sockets *sockets, const struct flow_key *key)
 	if (!flow)
 		return run_no_memory(run);
 	flow->key = *key;
+	sockets->receives_tcp |= key->is_read && key->protocol == IPPROTO_TCP;
 	err = connect_flow(sockets, flow);
 	if (err) {
 		connect_close(flow);

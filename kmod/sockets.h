@@ -21,6 +21,7 @@ struct sockets {
 	struct outcome *outcome;
 	DECLARE_HASHTABLE(flows, 8);
 	u32 nflows;
+	bool receives_tcp; /* one of them does */
 	struct flow_sockets *chosen; /* NULL if the chosen frame needs no socket */
 	u8 *data; /* that is written or read */
 	u32 unread; /* of the latest operation: TCP's bytes, or UDP's datagrams */
