@@ -172,6 +172,16 @@ static int end(void)
 	return counts_objects ? report_leaks() : 0;
 }
 
+/* A packet that a callback finishes belongs to its step. Tree RCU would take milliseconds for each. */
+static int receive(struct net *net, const struct observer_command *command, size_t data_len)
+{
+	const int err = port_receive(net, command->arguments, (const u8 *)(command + 1), data_len);
+
+	if (IS_ENABLED(CONFIG_TINY_RCU))
+		rcu_barrier();
+	return err;
+}
+
 static int carry_out(const struct observer_command *command, size_t data_len)
 {
 	struct net *net = current->nsproxy->net_ns;
@@ -180,7 +190,7 @@ static int carry_out(const struct observer_command *command, size_t data_len)
 	case OBSERVER_BEGIN:
 		return begin(net, command->arguments[0]);
 	case OBSERVER_RECEIVE:
-		return port_receive(net, command->arguments, (const u8 *)(command + 1), data_len);
+		return receive(net, command, data_len);
 	case OBSERVER_FILTER:
 		return filter_set(net, command->arguments);
 	case OBSERVER_FOLLOW:

@@ -11,6 +11,8 @@
 #define RUNS_APART 1.1
 /* Under `count` the odd interrupt lifts a mean a little above all other samples. */
 #define MEAN_ABOVE 1.01
+/* Scaling that is this far beyond the number of CPUs is not noise. */
+#define SUPERLINEAR 1.1
 
 static void print_verified(const struct texts *verified)
 {
@@ -154,7 +156,9 @@ static void print_scaling(const struct result *result)
 				"%s: %" PRIu64
 				" CPUs do %.2f times the work of one, whose 50th percentile is %.0f.",
 				result->scenario, scaling->cpus, scaling->factor, scaling->alone));
-	else if (scaling)
+	if (scaling && scaling->cpus > 1 && scaling->factor > SUPERLINEAR * (double)scaling->cpus)
+		puts("That is more than their number, so they keep data in a shared cache for each other.");
+	if (scaling && scaling->cpus == 1)
 		print_wrapped(
 			"",
 			pool_printf(
