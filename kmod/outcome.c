@@ -52,8 +52,9 @@ static enum piece piece_of(const struct sk_buff *skb)
 
 static bool is_bare_tcp(const struct sk_buff *skb)
 {
-	const struct headers headers = headers_find(
-		skb_network_header(skb), skb_headlen(skb) - skb_network_offset(skb), vlan_get_protocol(skb));
+	const struct headers headers = headers_find(skb_network_header(skb),
+						    skb_headlen(skb) - skb_network_offset(skb),
+						    vlan_get_protocol(skb));
 	const struct tcphdr *tcp = (const void *)(skb_network_header(skb) + headers.transport);
 
 	return headers.protocol == IPPROTO_TCP && headers.payload == headers.end && !tcp->syn &&

@@ -101,6 +101,18 @@ const char *debug_info_name(const struct debug_info *info, uint64_t address)
 	return pool_printf("%s+0x%" PRIx64 "/0x%" PRIx64, name, offset, symbol.st_size);
 }
 
+const char *debug_info_variable(const struct debug_info *info, uint64_t address)
+{
+	GElf_Off offset;
+	GElf_Sym symbol;
+	const char *name = dwfl_module_addrinfo(info->module, address, &offset, &symbol, NULL, NULL,
+						NULL);
+
+	if (!name || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || offset >= symbol.st_size)
+		return NULL;
+	return pool_printf("%s", name);
+}
+
 /* dwarf_addrdie() would need .debug_aranges, which clang does not write. */
 static bool find_unit(struct debug_info *info, Dwarf_Addr address)
 {

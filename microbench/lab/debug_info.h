@@ -28,6 +28,8 @@ bool debug_info_find(const struct debug_info *info, const char *name, uint64_t s
 		     uint64_t *address);
 /* Gives "name+0x12/0x80" as the kernel would print it, or NULL for an address in no function. */
 const char *debug_info_name(const struct debug_info *info, uint64_t address);
+/* The name of the variable that has the address, or NULL. */
+const char *debug_info_variable(const struct debug_info *info, uint64_t address);
 /* The instruction's line, and then those of the calls through which it was inlined. */
 size_t debug_info_places(struct debug_info *info, uint64_t address,
 			 struct code_place places[MAX_CODE_PLACES]);

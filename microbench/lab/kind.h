@@ -27,6 +27,8 @@ struct machine_kind {
 	const char *arch; /* as the kernel's build names it */
 	unsigned int max_cpus; /* unless cpus= asks for more */
 	bool builds_for_smp; /* its kernel needs other options for those */
+	const char *
+		kills_processes; /* why a sound command may get SIGSEGV there, and what helps; or NULL */
 	bool has_nics; /* it can emulate some */
 	bool has_slow_channel; /* about a megabyte a second, on the way in */
 	bool is_emulated; /* so its CPU can be any model, and a trace can have two */

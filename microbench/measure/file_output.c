@@ -42,12 +42,13 @@ static int compare_frames(const struct scenario_file *file, size_t index, size_t
 			  struct frame_view wanted, struct frame_view found, struct srv6_error *err)
 {
 	uint8_t first[SRV6BENCH_MAX_LISTED_OUTPUT], second[SRV6BENCH_MAX_LISTED_OUTPUT];
+	chance_clearer *clear = made_frame_clearer(found, &file->frames, index);
 
-	if (frame_is_made(found, file->frames.frames[index].fate)) {
+	if (clear) {
 		wanted.bytes = memcpy(first, wanted.bytes, wanted.len);
 		found.bytes = memcpy(second, found.bytes, found.len);
-		layers_clear_chance(first, wanted.len);
-		layers_clear_chance(second, found.len);
+		clear(first, wanted.len);
+		clear(second, found.len);
 	}
 	return ignored_compare(&file->ignored, from, wanted, found, err);
 }
@@ -130,6 +131,9 @@ static int verify_made_frames(struct pass *pass, uint32_t flow, struct srv6_erro
 			     (1 + fate.more_copies);
 	struct file_findings *findings = pass->instance->findings;
 
+	for (size_t i = 0; i < pass->frames.count; i++)
+		findings->has_chance |= made_frame_clearer(frame_list_view(&pass->frames, i),
+							   &pass->file->frames, flow) != NULL;
 	findings->has_fragments |= pass->frames.count > whole;
 	if (fate.outcome == OUTCOME_REPLY)
 		return verify_answers(sent, &pass->frames, &findings->answers, err);

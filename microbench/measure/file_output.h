@@ -21,6 +21,7 @@ struct file_findings {
 	uint64_t sinks; /* that were reached: a bit for each of the network's */
 	uint32_t *bytes; /* that left by sinks, for each frame that was sent */
 	bool has_fragments;
+	bool has_chance; /* some frames have fields that the kernel may choose by chance */
 	struct drop_places drops;
 	struct texts answers; /* the kinds of them */
 };

@@ -79,7 +79,7 @@ static const char *exceptions(const struct instance *instance)
 		knows_macs &= scenario_file_knows_macs(file, i);
 	if (!knows_macs)
 		names = pool_join(names, ", ", "MAC addresses");
-	if (has_made_frames(instance))
+	if (instance->findings->has_chance)
 		names = pool_join(names, ", ", "fields that the kernel chooses by chance");
 	return *names ? pool_printf(" (ignoring %s)", names) : "";
 }

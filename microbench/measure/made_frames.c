@@ -28,12 +28,22 @@ static const struct icmp_name {
 	{ IPPROTO_ICMPV6, ICMP6_PARAM_PROB, true, "Parameter Problem" },
 };
 
-bool frame_is_made(struct frame_view frame, struct frame_fate fate)
+/* A seg6 route makes its outer header from the packet alone, unless seg6_flowlabel asks for a hash. */
+chance_clearer *made_frame_clearer(struct frame_view frame, const struct frame_list *sent,
+				   size_t index)
 {
+	const struct listed_frame *origin = &sent->frames[index];
 	const struct layers layers = layers_of(frame);
+	const bool has_grown = frame.len >= origin->len + sizeof(struct iphdr);
 
-	return fate.is_written || fate.outcome == OUTCOME_REPLY ||
-	       layers_fragment(&layers, frame).is_one;
+	if (origin->fate.is_written || origin->fate.outcome == OUTCOME_REPLY ||
+	    layers_fragment(&layers, frame).is_one)
+		return layers_clear_chance;
+	if (has_grown && layers.count &&
+	    (layers.items[0].protocol == IPPROTO_IPIP ||
+	     (layers.count > 2 && layers.items[1].protocol == IPPROTO_UDP)))
+		return layers_clear_tunnel_chance;
+	return NULL;
 }
 
 static const struct icmp_name *find_icmp(const struct layer *layer, struct frame_view frame)

@@ -9,8 +9,13 @@
 #include "base/pool.h"
 #include "scenario/frame_list.h"
 
-/* Whether the kernel has made the frame, which came of a sent one with that fate. */
-bool frame_is_made(struct frame_view frame, struct frame_fate fate);
+typedef void chance_clearer(uint8_t *bytes, size_t len);
+/*
+ * What clears the fields that the kernel may have chosen by chance in a frame, which came of the sent
+ * one at that index. NULL if it has none.
+ */
+chance_clearer *made_frame_clearer(struct frame_view frame, const struct frame_list *sent,
+				   size_t index);
 
 /* `frames` are all that came of one operation. This adds what kind of answer it is to `names`. */
 int verify_answers(struct frame_view sent, const struct frame_list *frames, struct texts *names,

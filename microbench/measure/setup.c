@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The steps are taken in the file's order, so that each may build on what the last has made. */
+#include <signal.h>
+
 #include "measure/setup.h"
 
 static int run_command(const struct instance *instance, const struct setup_step *step,
@@ -15,6 +17,8 @@ static int run_command(const struct instance *instance, const struct setup_step 
 
 	if (status > 0)
 		srv6_refused(err, 0, "the command failed with status %d", status);
+	if (status == 128 + SIGSEGV && instance->machine->kind->kills_processes)
+		srv6_hint(err, "%s", instance->machine->kind->kills_processes);
 	return status ? srv6_context(err, "%s", step->name) : 0;
 }
 

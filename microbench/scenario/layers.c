@@ -8,6 +8,7 @@
 
 #define PROTO_ETHERNET 143
 #define VXLAN_PORT 4789
+#define LINUX_VXLAN_PORT 8472
 #define VXLAN_BYTES 8
 #define ICMP_BYTES 8
 #define EXTENSION_UNIT 8
@@ -22,6 +23,14 @@ struct walk {
 static uint16_t word_at(const uint8_t *bytes, size_t offset)
 {
 	return bytes[offset] << 8 | bytes[offset + 1];
+}
+
+/* Linux has an older port of its own as the default. */
+static bool is_vxlan(const uint8_t *udp)
+{
+	const uint16_t port = word_at(udp, offsetof(struct udphdr, dest));
+
+	return port == VXLAN_PORT || port == LINUX_VXLAN_PORT;
 }
 
 /* NULL if the packet ends before that. */
@@ -128,7 +137,7 @@ static bool pass_udp(struct walk *walk)
 	if (!udp || !add_layer(walk, sizeof(struct udphdr), PROTO_ETHERNET))
 		return false;
 	walk->next.start += VXLAN_BYTES;
-	return word_at(udp, offsetof(struct udphdr, dest)) == VXLAN_PORT;
+	return is_vxlan(udp);
 }
 
 static bool pass_tcp(struct walk *walk)
@@ -250,28 +259,43 @@ static void clear_tcp(uint8_t *header, size_t len)
 	memset(header + offsetof(struct tcphdr, window), 0, len - offsetof(struct tcphdr, window));
 }
 
+static void clear_in_tunnel(const struct layer *layer, uint8_t *header)
+{
+	if (layer->protocol == IPPROTO_IPIP) {
+		CLEAR(header, struct iphdr, id);
+		CLEAR(header, struct iphdr, check);
+	} else if (layer->protocol == IPPROTO_UDP && is_vxlan(header)) {
+		CLEAR(header, struct udphdr, source);
+		CLEAR(header, struct udphdr, check);
+	}
+}
+
 void layers_clear_chance(uint8_t *bytes, size_t len)
 {
 	const struct layers layers = layers_of((struct frame_view){ bytes, len });
 
-	for (size_t i = 0; i < layers.count; i++) {
-		const struct layer *layer = &layers.items[i];
+	for (const struct layer *layer = layers.items; layer < layers.items + layers.count;
+	     layer++) {
 		uint8_t *header = bytes + layer->start;
 
-		if (layer->protocol == IPPROTO_IPIP) {
-			CLEAR(header, struct iphdr, id);
-			CLEAR(header, struct iphdr, check);
-		} else if (layer->protocol == IPPROTO_IPV6) {
+		clear_in_tunnel(layer, header);
+		if (layer->protocol == IPPROTO_IPV6) {
 			header[1] &= 0xf0;
 			memset(header + 2, 0, 2);
 		} else if (layer->protocol == IPPROTO_FRAGMENT) {
 			CLEAR(header, struct ip6_frag, ip6f_ident);
 		} else if (layer->protocol == IPPROTO_TCP) {
 			clear_tcp(header, layer->payload - layer->start);
-		} else if (layer->protocol == IPPROTO_UDP &&
-			   word_at(header, offsetof(struct udphdr, dest)) == VXLAN_PORT) {
-			CLEAR(header, struct udphdr, source);
-			CLEAR(header, struct udphdr, check);
 		}
 	}
+}
+
+void layers_clear_tunnel_chance(uint8_t *bytes, size_t len)
+{
+	const struct layers layers = layers_of((struct frame_view){ bytes, len });
+
+	if (layers.count)
+		clear_in_tunnel(&layers.items[0], bytes + layers.items[0].start);
+	if (layers.count > 1 && layers.items[1].protocol == IPPROTO_UDP)
+		clear_in_tunnel(&layers.items[1], bytes + layers.items[1].start);
 }

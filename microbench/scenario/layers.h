@@ -40,8 +40,10 @@ int layers_verify_checksums(const struct layers *layers, struct frame_view frame
 /*
  * For a frame that the kernel has made: clears what a kernel may choose by chance, with the checksums
  * that cover it. That is flow labels, identifications, TCP's numbers, window, options and push flag,
- * and the source port of a UDP tunnel.
+ * and VXLAN's source port.
  */
 void layers_clear_chance(uint8_t *bytes, size_t len);
+/* The same for a frame of which the kernel has made only a tunnel: its IPv4 header, and VXLAN's UDP. */
+void layers_clear_tunnel_chance(uint8_t *bytes, size_t len);
 
 #endif

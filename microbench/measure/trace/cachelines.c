@@ -128,23 +128,19 @@ static uint64_t note_users(const struct trace *trace, uint64_t line, uint64_t wr
 	return written;
 }
 
-static int add_shared(const struct instance *instance, const struct trace *first,
+static int add_shared(const struct tracer *tracer, const struct trace *first,
 		      const struct trace *second, uint64_t line, struct profile *profile,
 		      struct srv6_error *err)
 {
 	struct shared_line *shared = list_append(&profile->shared_lines);
-	struct symbol symbol;
 	uint64_t written = 0;
 
 	written = note_users(first, line, written, shared);
 	written = note_users(second, line, written, shared);
-	if (symbols_look_up(instance, &written, 1, &symbol, err))
-		return -1;
-	shared->symbol = symbol.name;
-	return 0;
+	return symbols_name_variable(tracer, written, &shared->symbol, err);
 }
 
-int cachelines_find_shared(const struct instance *instance, const struct trace *first,
+int cachelines_find_shared(const struct tracer *tracer, const struct trace *first,
 			   const struct trace *second, struct profile *profile,
 			   struct srv6_error *err)
 {
@@ -162,7 +158,7 @@ int cachelines_find_shared(const struct instance *instance, const struct trace *
 
 		if (!has_line(&touched[1], *line) || !is_written || is_own)
 			continue;
-		if (add_shared(instance, first, second, *line, profile, err))
+		if (add_shared(tracer, first, second, *line, profile, err))
 			return -1;
 	}
 	return 0;

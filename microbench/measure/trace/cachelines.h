@@ -12,7 +12,7 @@ void cachelines_count(const struct traces *traces, struct profile *profile);
  * Lists the lines that one trace writes and the other touches, less the measuring code's own. The
  * sites must have their names.
  */
-int cachelines_find_shared(const struct instance *instance, const struct trace *first,
+int cachelines_find_shared(const struct tracer *tracer, const struct trace *first,
 			   const struct trace *second, struct profile *profile,
 			   struct srv6_error *err);
 

@@ -235,7 +235,7 @@ int profiler_profile(struct instance *instance, const struct machine_options *ma
 	cachelines_count(&traces, profile);
 	if (!shared)
 		return 0;
-	return cachelines_find_shared(instance, with_deferred_accesses(&traces.items[0]),
+	return cachelines_find_shared(tracer, with_deferred_accesses(&traces.items[0]),
 				      with_deferred_accesses(&elsewhere), profile, err);
 }
 

@@ -2,6 +2,7 @@
 /* The front end of the module's symbols probe. */
 #include <sys/param.h>
 
+#include "lab/debug_info.h"
 #include "measure/trace/symbols.h"
 
 #define UNKNOWN_FUNCTION "[unknown]"
@@ -63,13 +64,34 @@ static int look_up_some(const struct instance *instance, const uint64_t *address
 	return 0;
 }
 
-int symbols_look_up(const struct instance *instance, const uint64_t *addresses, size_t count,
-		    struct symbol *symbols, struct srv6_error *err)
+static int symbols_look_up(const struct instance *instance, const uint64_t *addresses, size_t count,
+			   struct symbol *symbols, struct srv6_error *err)
 {
 	for (size_t at = 0; at < count; at += SRV6BENCH_MAX_SYMBOLS)
 		if (look_up_some(instance, addresses + at, MIN(count - at, SRV6BENCH_MAX_SYMBOLS),
 				 symbols + at, err))
 			return -1;
+	return 0;
+}
+
+int symbols_name_variable(const struct tracer *tracer, uint64_t address, const char **name,
+			  struct srv6_error *err)
+{
+	const struct kernel *kernel = tracer->instance->machine->code.kernel;
+	struct debug_info *info;
+	struct symbol symbol;
+	uint64_t anchor;
+
+	if (symbols_look_up(tracer->instance, &address, 1, &symbol, err))
+		return -1;
+	*name = symbol.name;
+	if (symbol.name)
+		return 0;
+	info = debug_info_open(kernel, kernel->vmlinux);
+	if (debug_info_find(info, TRACER_ANCHOR, 0, &anchor))
+		*name = storable_text(
+			debug_info_variable(info, address - (tracer->anchor - anchor)));
+	debug_info_close(info);
 	return 0;
 }
 
