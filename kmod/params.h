@@ -47,7 +47,7 @@ enum checksum_state {
 
 struct cpu_list {
 	u32 count;
-	u16 cpus[SRV6BENCH_MAX_CPUS - 1];
+	u32 cpus[SRV6BENCH_MAX_CPUS - 1];
 };
 
 struct params {

@@ -123,6 +123,7 @@ static void describe(const struct result *result)
 	else if (result_batch(result) > 1)
 		printf("Percentiles of means: each sample is the mean of up to %.0f, sent at once.\n",
 		       result_batch(result));
+	puts("Work that the kernel defers, such as freeing a route after a grace period, is not counted.");
 	if (details->retries)
 		printf("%" PRIu64
 		       " requests of the last run were sent twice, for want of memory; both tries count.\n",

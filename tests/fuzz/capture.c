@@ -4,6 +4,22 @@
 #include "scenario/capture.h"
 #include "scenario/frame.h"
 #include "scenario/ignored.h"
+#include "scenario/layers.h"
+
+/* In a buffer of its own size, so that a read beyond its end is seen. */
+static void walk_layers(struct frame_view frame)
+{
+	uint8_t *bytes = memcpy(not_null_or_exit(malloc(frame.len)), frame.bytes, frame.len);
+	const struct frame_view copy = { bytes, frame.len };
+	const struct layers layers = layers_of(copy);
+	struct srv6_error ignored;
+
+	require(layers_fragment(&layers, copy).data.len <= frame.len);
+	layers_verify_checksums(&layers, copy, &ignored);
+	layers_clear_tunnel_chance(bytes, frame.len);
+	layers_clear_chance(bytes, frame.len);
+	free(bytes);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -26,6 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		require(frame_layout_of(frame.bytes, frame.len).end <= frame.len);
 		require(!ignored_compare(&ignored, 0, frame, frame, &err));
 		ignored_compare(&ignored, 0, first, frame, &err);
+		walk_layers(frame);
 	}
 	frame_list_free(&list);
 	pool_release();

@@ -22,11 +22,15 @@ static const struct param_key key_rate = NUMBER_KEY("rate", offsetof(struct own_
 						    MAX_RATE);
 
 static const struct param_key *const keys[] = {
-	&key_samples,	&key_warmup,	   &key_cpu,	   &key_first,	   &key_evict,
-	&key_dev,	&key_real_devices, &key_dst,	   &key_src,	   &key_size,
-	&key_vlan,	&key_headroom,	   &key_flows,	   &key_send_path, &key_cloned,
-	&key_dst_cache, &key_free_cpu,	   &key_alloc_cpu, &key_input,	   &key_csum,
-	&key_gso,	&key_burst,	   &key_rate,	   NULL,
+	&key_samples,	   &key_warmup,	    &key_cpu,
+	&key_first,	   &key_evict,	    &key_dev,
+	&key_real_devices, &key_dst,	    &key_src,
+	&key_size,	   &key_vlan,	    &key_headroom,
+	&key_flows,	   &key_send_path,  &key_cloned,
+	&key_dst_cache,	   &key_free_cpu,   &key_alloc_cpu,
+	&key_input,	   &key_csum,	    &key_gso,
+	&key_burst,	   &key_rate,	    &key_outcome,
+	&key_deferred,	   &key_other_cpus, NULL,
 };
 
 static const struct own_params defaults = { .shared = PARAMS_DEFAULTS };
@@ -60,7 +64,8 @@ static void check_limits(const struct run *run)
 	require(params->samples && params->samples <= SRV6BENCH_MAX_SAMPLES);
 	require(params->flows && params->size <= ETH_DATA_LEN);
 	require(params->headroom >= ETH_HLEN && params->headroom <= SRV6BENCH_MAX_HEADROOM);
-	require(params->send_path == SEND_FORWARD || params->send_path == SEND_LOCAL);
+	require(params->send_path <= SEND_SOCKET && params->outcome < NOUTCOMES);
+	require(params->other_cpus.count < SRV6BENCH_MAX_CPUS);
 	require(memchr(params->dev, '\0', sizeof(params->dev)));
 	require(!family || !params->dst.family || params->dst.family == family);
 	require(((const struct own_params *)params)->rate <= MAX_RATE);

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	/* Reading one may never end. */
 	if (names_a_device(data, size))
 		return 0;
-	file = scenario_file_read(fuzz_file(data, size), &err);
+	file = scenario_file_read(fuzz_file(data, size), size & 1 ? "n=2" : "", &err);
 	require(file ? (file->frames.count > 0) != (file->timed.text != NULL) :
 		       err.status == SRV6_BAD_INPUT && *err.text);
 	if (file && file->frames.count)

@@ -126,12 +126,13 @@ load module
 			is "$(<$files/result)" "error: unknown parameter 'x'; $1 takes:$(printf ' %s=' $2)"
 		}
 		refused 'fib5' 'expected fib4, fib6, packet, inspect, guard, load, symbols or checksum'
-		takes fib4 'samples warmup cpu dst count step first batch evict dev path matches rcu leak_test'
-		takes fib6 'samples warmup cpu dst count step first batch evict dev path matches rcu leak_test'
+		takes fib4 'samples warmup cpu dst count step first batch evict dev path matches rcu leak_test deferred other_cpus'
+		takes fib6 'samples warmup cpu dst count step first batch evict dev path matches rcu leak_test deferred other_cpus'
 		takes packet 'samples warmup cpu dst first dev src size vlan headroom flows cloned path
-			dst_cache free_cpu alloc_cpu counters real_devices rcu input csum gso burst leak_test'
+			dst_cache free_cpu alloc_cpu counters real_devices rcu input csum gso burst leak_test
+			outcome deferred other_cpus'
 		takes inspect 'cpu dst first count dev src size vlan headroom flows cloned path dst_cache
-			free_cpu alloc_cpu drops settle real_devices input csum gso burst'
+			free_cpu alloc_cpu drops settle real_devices input csum gso burst outcome ends'
 		takes symbols count
 		takes guard 'cpu dst dev src size vlan cloned real_devices'
 		takes load 'cpu dst dev src size vlan headroom flows rate ms forward_cpu real_devices input csum'
@@ -139,7 +140,7 @@ load module
 
 		refused 'fib4 dst=::1' 'an IPv4 address'
 		refused 'packet dst=x' 'an IP address'
-		refused 'packet path=table' "path must be forward or local, not 'table'"
+		refused 'packet path=table' "path must be forward, local or socket, not 'table'"
 		refused 'packet dst_cache=on' "dst_cache must be cold or warm, not 'on'"
 		refused 'packet dev=in dst=b::2 alloc_cpu=1' 'needs free_cpu=other'
 		refused 'packet dev=in dst=b::2 cpu=0 free_cpu=other alloc_cpu=0' 'other than cpu=0'
@@ -235,5 +236,43 @@ load module
 		has "$(probe 'packet dev=in dst=b::2 gso=4 csum=partial samples=9')" 'forwarded=9'
 		has "$(probe 'checksum dev=in dst=f1::2')" 'judged_bytes=64 has_sum=1 wrong_sum=0'
 		has "$(probe 'checksum dev=in dst=b::2')" 'judged_bytes=128 has_sum=0 wrong_sum=0'
+	END
+}
+
+@test "a packet may have another outcome, or start in a socket" {
+	in_guest <<-'END'
+		router
+		ip address add 12:1::2/64 dev in nodad
+		has "$(probe 'packet dev=in dst=12:1::2 outcome=socket samples=10 warmup=0')" 'out_total=0'
+		is "$(awk '$1 == "Udp6InDatagrams" { print $2 }' /proc/net/snmp6)" 26
+		has "$(probe 'packet dst=b::2 src=12:1::2 path=socket samples=10 warmup=0')" 'out_total=1420'
+		has "$(probe 'packet dev=in dst=c::2 outcome=drop samples=10 warmup=0')" 'out_total=0'
+		refused 'packet dev=in dst=b::2 outcome=drop' 'the drop is missing: packets were forwarded'
+		refused 'packet dev=in dst=b::2 outcome=socket flows=2' 'need input=frames'
+		silent ss -Hua
+	END
+}
+
+@test "deferred work is counted where there is any" {
+	in_guest <<-'END'
+		router
+		has "$(probe 'packet dev=in dst=b::2 samples=10 deferred=64')" ' deferred=0 '
+		ip address add 12:1::2/64 dev in nodad
+		[[ $(probe 'packet dev=in dst=12:1::2 outcome=socket samples=10 deferred=64') =~ \ deferred=[1-9] ]]
+	END
+}
+
+@test "another CPU runs the same operations, and its packets are accounted for" {
+	in_guest <<-'END'
+		router
+		has "$(probe 'fib6 dst=b::2 samples=100 cpu=0 other_cpus=1')" ' cpus=2 other_operations='
+		tc qdisc add dev out root pfifo
+		has "$(probe 'packet dev=in dst=b::2 samples=1000 cpu=1 other_cpus=0')" ' cpus=2 other_operations='
+		refused 'packet dev=in dst=b::2 cpu=1 other_cpus=1' 'other than cpu=1'
+		refused 'packet dev=in dst=b::2 cpu=1 other_cpus=0,0' 'each once'
+		refused 'fib6 dst=b::2 other_cpus=0,' 'with commas between'
+		# The one packet that is verified passes, and the later ones are lost.
+		tc qdisc replace dev out root tbf rate 8bit burst 2k limit 2k
+		refused 'packet dev=in dst=b::2 samples=100 cpu=1 other_cpus=0' 'fewer reached sinks than were due'
 	END
 }

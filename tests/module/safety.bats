@@ -88,11 +88,29 @@ load module
 	in_guest <<-'END'
 		router
 		start_long_run 'packet dev=in dst=b::2'
-		ip link add wire up type veth peer name far
+		ip link add wire up type veth peer name far netns 1
 		wait $running || true
 		has "$(<$files/result)" 'came up during the run'
 		refused 'packet dev=in dst=b::2' "packets could leave by 'wire'"
 		has "$(probe 'packet dev=in dst=b::2 samples=10 real_devices=on')" forwarded=10
+		ip link del wire
+
+		# A veth may lead to another namespace, but no further.
+		ip netns add second
+		trap 'ip netns del second' EXIT
+		ip link add wire up type veth peer name far netns second
+		has "$(probe 'packet dev=in dst=b::2 samples=10')" forwarded=10
+		start_long_run 'packet dev=in dst=b::2'
+		ip -n second link add onward up type veth peer name far netns 1
+		wait $running || true
+		has "$(<$files/result)" 'came up during the run'
+		refused 'packet dev=in dst=b::2' "packets could leave by 'onward'"
+		ip -n second link del onward
+		start_long_run 'packet dev=in dst=b::2'
+		ip -n second link set far netns 1
+		wait $running || true
+		has "$(<$files/result)" 'a device went away'
+		ip link del wire
 	END
 }
 

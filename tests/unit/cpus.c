@@ -157,6 +157,31 @@ static void without_sysfs_the_last_cpus_are_taken(void **state)
 	assert_choice(0x01, NO_CPU, 0, NO_CPU);
 }
 
+static void more_cpus_take_idle_cores_first(void **state)
+{
+	struct srv6_error err;
+	struct cpu_pair pair;
+	cpu_set_t allowed;
+
+	put(CPU "online", "0-5");
+	CPU_ZERO(&allowed);
+	for (int cpu = 0; cpu < 6; cpu++) {
+		CPU_SET(cpu, &allowed);
+		pair_up(cpu & ~1, cpu | 1);
+	}
+	assert_int_equal(cpus_choose(root, &allowed, NO_CPU, &pair, &err), 0);
+	cpus_choose_more(root, &allowed, 4, &pair);
+	assert_int_equal(cpus_count(&pair), 4);
+	assert_int_equal(pair.timed, 5);
+	assert_int_equal(cpus_other(&pair, 0), 3);
+	assert_int_equal(cpus_other(&pair, 1), 1);
+	assert_int_equal(cpus_other(&pair, 2), 2);
+
+	assert_int_equal(cpus_choose(root, &allowed, NO_CPU, &pair, &err), 0);
+	cpus_choose_more(root, &allowed, 8, &pair);
+	assert_int_equal(cpus_count(&pair), 6);
+}
+
 #define TEST(function) cmocka_unit_test_setup_teardown(function, make_root, remove_root)
 
 int main(void)
@@ -167,6 +192,7 @@ int main(void)
 		TEST(the_second_is_another_core_of_the_same_package),
 		TEST(cpus_offline_or_outside_the_cpuset_are_never_chosen),
 		TEST(without_sysfs_the_last_cpus_are_taken),
+		TEST(more_cpus_take_idle_cores_first),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Patches to sockets, drops, deferred work and contention, on UML kernels. A verdict rests on this
+# machine's timing, so only figures' presence and what is counted are asserted.
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../helpers
+
+EXAMPLES=$TESTS/../examples
+
+# caused_by FUNCTION PATCH ARGUMENT...: ab gives a figure, and names the function among its causes.
+caused_by() {
+	run --separate-stderr srv6bench ab "${@:3}" --patch "$PATCHES/$2.patch" --on uml --runs 3 --json
+	holds '.comparisons[0] | .before.estimate > 0 and .after.estimate > 0'
+	holds ".causes[0].functions | map(.function) | index(\"$1\")"
+}
+
+@test "ab gives a figure and a cause for UDP's receive path and TCP's output" {
+	caused_by pskb_expand_head udp-condense "$EXAMPLES/udp-socket.scenario"
+	caused_by pskb_expand_head xmit-realloc "$EXAMPLES/tcp-host.scenario"
+}
+
+@test "ab gives a figure and a cause for ICMP's rate limit and for freeing a dropped packet" {
+	caused_by icmp_global_allow icmp-limit-lock "$EXAMPLES/icmp-limit.scenario"
+	caused_by sk_skb_reason_drop wipe-dropped bad-hmac
+	# These kernels were linked again, and have no names of their own.
+	holds '.after.results[0].drops[0].function | test("^input_action_end")'
+}
+
+@test "ab gives a figure and a cause for VXLAN's table" {
+	caused_by __vxlan_find_mac vxlan-buckets "$EXAMPLES/vxlan.scenario:entries=100000"
+	holds '.causes[0].change < -1000'
+}
+
+@test "work that a patch moves into an RCU callback still counts" {
+	caused_by finish_end_later end-in-rcu End
+	holds '.causes[0] | .after - .deferred_after < .before and .after > .before'
+	holds '.comparisons[0] | .before.deferred == 0 and .after.deferred > 0 and .after.estimate > .after.p50'
+}
+
+@test "the UML of 7.3 runs packets, sockets, look-ups and route changes on two CPUs" {
+	run -0 --separate-stderr srv6bench run {End.X,write-tcp,End.DT6-socket,bad-hmac,fib6}:cpus=2 fib4:churn=on \
+		route-add6:cpus=2,routes=2000 --on uml --kernel 7.3 --samples 3000 --json
+	holds '[.results[].scaling.cpus] == [2, 2, 2, 2, 2, 1, 2] and all(.results[]; .scaling.factor > 0)'
+	holds '.environment.cpus == 2'
+	fails 1 'the UML of Linux 6.12 has only one CPU' srv6bench run End:cpus=2 --on uml --kernel 6.12
+}
+
+@test "a counter that the CPUs share is named as the cause" {
+	caused_by seg6_local_input shared-counter End:cpus=2 --kernel 7.3
+	holds '.comparisons[0] | .before.scaling > 0 and .after.scaling > 0'
+	holds '.causes[0].newly_shared == ["seg6_local_packets, written by seg6_local_input, with an atomic operation"]'
+}
