@@ -47,7 +47,7 @@ refused() {
 	cp "$EXAMPLES"/{netfilter.scenario,firewall.nft} .
 	echo 'send tcp dst=b::3 dport=23' >>netfilter.scenario
 	fails 2 'netfilter.scenario, line 8, to b::3: packets were dropped, in nf' counted netfilter.scenario
-	[[ $stderr == *'NETFILTER_DROP; the doctor finds no fault' ]]
+	[[ $stderr == *"NETFILTER_DROP; if that is meant, a line 'outcome'"*'; the doctor finds no fault' ]]
 }
 
 @test "a dropped frame of a capture is named, with the kernel's reason and the doctor's finding" {
@@ -120,7 +120,7 @@ refused() {
 	refused 'line 1: src' 'send udp dst=b::2 src=10.0.0.1'
 	refused 'line 1: gone.conf: cannot read it' 'include gone.conf'
 	refused 'line 1: bad.scenario: it is no pcap or pcapng file' 'capture bad.scenario'
-	refused 'line 2: 8 frames are expected, but 1 are sent' 'send udp dst=b::2' "expect $EXAMPLES/to-edge.pcap"
+	refused 'line 2: 8 frames are expected, but 9 are sent' 'send udp dst=b::2 flows=9' "expect $EXAMPLES/to-edge.pcap"
 	refused "line 1: unknown field 'ttl'; expected one of: flowlabel" 'ignore flowlabel,ttl'
 	refused "line 2: unknown scenario 'plain'" 'send udp dst=b::2' 'baseline plain'
 	refused 'line 2: a baseline must send packets' 'send udp dst=b::2' 'baseline fib6'
