@@ -10,7 +10,7 @@
  * Here the signal is blocked only if it does arrive while interrupts are off. It is then sent again,
  * and stays pending until they are turned on.
  */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE 1 /* NOLINT(bugprone-reserved-identifier) */
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>

@@ -41,6 +41,11 @@ refused() {
 	[[ $(tcpdump -nr - <"$EXAMPLES/to-edge.pcap" | grep -c '> fc00:2::100: RT6.*segleft=0') == 8 ]]
 }
 
+@test "a file of format 1 runs, and has the hash that its stored results have" {
+	run -0 counted "$TESTS/samples/scenario-1.scenario" --samples 10 --json
+	holds '.results[0] | .frames == 5 and .expect and .inputs_hash == "37950d88db0d9e78"'
+}
+
 @test "the example of a firewall costs more than its baseline, and its drop is named" {
 	run -0 counted "$EXAMPLES/netfilter.scenario" --json
 	holds '.results[0].baseline.extra > 100'
@@ -80,6 +85,8 @@ refused() {
 	sed '$s/$/ ignore flowlabel/' labelled.scenario >ignoring.scenario
 	run -0 counted ignoring.scenario --json
 	holds '.results[0].verified[1] | contains("(ignoring flowlabel)")'
+	scenario fewer "$SEG6" 'send udp dst=b::2 flows=2' 'expect first.pcap'
+	fails 2 '3 frames are expected, but 2 came out' counted fewer.scenario
 
 	scenario elsewhere 'device eth1' 'config route add f1::/16 dev eth1' "${SEG6#*$'\n'}" 'config tunsrc set 12:2::2' \
 		'send udp dst=b::2 flows=3' 'expect first.pcap'
