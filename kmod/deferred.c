@@ -8,10 +8,13 @@
  * - RCU invokes a CPU's callbacks in the order in which they were queued. So one callback of ours is
  *   queued before a batch of operations and one after it, and what is invoked between the two counts.
  *
- * In real time a batch has many operations, since callbacks run in long rows on a busy router too.
- * Where the clock counts instructions a batch is one operation, so that the count repeats.
+ * The operations are taken in turns. Flows may differ in cost, so every turn has the same flows. In
+ * real time there is one long turn, since callbacks run in long rows on a busy router too. Where the
+ * clock counts instructions, a turn has each flow once, so that the turns' costs repeat. A turn is one
+ * batch, unless other work comes between and forces shorter ones.
  */
 #include <linux/delay.h>
+#include <linux/hash.h>
 #include <linux/interrupt.h>
 #include <linux/math64.h>
 #include <linux/slab.h>
@@ -27,10 +30,8 @@
 	(BIT(HI_SOFTIRQ) | BIT(NET_TX_SOFTIRQ) | BIT(NET_RX_SOFTIRQ) | BIT(TASKLET_SOFTIRQ))
 /* Of the batches that are taken again because other work came between. */
 #define MOST_RETRIES 16
-/* Each batch with callbacks waits for a grace period. If so many in a row all defer work, all do. */
-#define ENOUGH_BATCHES 8
-/* A prime, so that the operations are spread evenly over any number of flows. */
-#define STRIDE 1000003
+/* Each turn with callbacks waits for a grace period. If so many in a row all defer work, all do. */
+#define ENOUGH_TURNS 8
 
 struct pool_workqueue;
 
@@ -70,7 +71,7 @@ static struct {
 	atomic64_t total;
 } pass;
 
-/* A debugger takes this one instruction for both ends of a window. */
+/* It is not inlined, so that a debugger finds the start and the end of a window at one address. */
 static noinline u64 deferred_clock(void)
 {
 	return clock_read();
@@ -240,12 +241,29 @@ static void await_works(void)
 }
 
 struct batch {
-	u32 first,
-		count; /* among the pass's operations; the count is cut if the batch ends early */
+	u32 first; /* its place in the turn */
+	u32 count; /* is cut if the batch ends early */
 	struct bracket *bracket;
 	bool has_callbacks;
 	bool is_void; /* other work may have queued callbacks between ours */
 };
+
+static u32 turn_length(const struct params *params)
+{
+	return clock_counts_instructions() ? min(params->flows, params->deferred) :
+					     params->deferred;
+}
+
+/*
+ * A turn that cannot have every flow takes them by the golden ratio. That spreads them evenly, and does
+ * not fall in step with frames that repeat.
+ */
+static int index_at(const struct params *params, u32 place)
+{
+	if (params->flows > turn_length(params))
+		return reciprocal_scale(place * GOLDEN_RATIO_32, params->flows);
+	return place;
+}
 
 static int operate_in_batch(struct run *run, run_operation *operate, void *arg, struct batch *batch)
 {
@@ -255,16 +273,16 @@ static int operate_in_batch(struct run *run, run_operation *operate, void *arg, 
 	u32 done = 0, unused;
 	int err = 0;
 
-	while (!err && done < batch->count && atomic_read(&pass.pending_works) < MAX_WORKS / 2) {
-		const u64 place = (u64)(batch->first + done++) * STRIDE;
-		u32 index;
-
-		div_u64_rem(place, run->params->samples, &index);
-		err = run_once(run, operate, arg, (int)index, &unused);
-	}
+	while (!err && done < batch->count && atomic_read(&pass.pending_works) < MAX_WORKS / 2)
+		err = run_once(run, operate, arg, index_at(run->params, batch->first + done++),
+			       &unused);
 	batch->count = done;
 	await_works();
-	/* An operation that waits for others gives up the CPU by itself, and is taken as it comes. */
+	/*
+	 * An operation that waits for other threads gives up the CPU by itself, so its batch cannot be
+	 * void. If RCU has invoked the opening callback meanwhile, its link to the next is gone, so we
+	 * assume that there are more.
+	 */
 	if (run->waits != waits || pass.has_queued_work)
 		batch->has_callbacks = READ_ONCE(bracket->was_opened);
 	else
@@ -288,7 +306,10 @@ static int take_batch(struct run *run, run_operation *operate, void *arg, struct
 	err = operate_in_batch(run, operate, arg, batch);
 	pass.is_under_way = false;
 
-	/* Every kind of RCU links a callback to the one that was queued next. */
+	/*
+	 * Tiny and tree RCU both link a callback to the one that was queued next. A batch that has queued
+	 * none is thus known at once, and need not wait for a grace period.
+	 */
 	local_bh_disable();
 	batch->has_callbacks |= READ_ONCE(bracket->opening.next) != NULL;
 	WRITE_ONCE(bracket->is_unwanted, !batch->has_callbacks || batch->is_void);
@@ -301,58 +322,57 @@ static int take_batch(struct run *run, run_operation *operate, void *arg, struct
 }
 
 struct tally {
-	u32 operations, batches;
-	u32 deferring; /* the batches that cost anything */
+	u32 turns;
+	u32 deferring; /* the turns that cost anything */
+	u32 batch_length, retries;
+	struct bracket *next_bracket;
 	u64 sum, highest, second_highest;
 };
 
-static void add_batch(struct tally *tally, u32 operations, u64 cost)
+static int take_turn(struct run *run, run_operation *operate, void *arg, struct tally *tally)
 {
-	tally->operations += operations;
-	tally->batches++;
-	tally->deferring += cost > 0;
-	tally->sum += cost;
-	tally->second_highest = max(tally->second_highest, min(cost, tally->highest));
-	tally->highest = max(tally->highest, cost);
-}
+	const u32 length = turn_length(run->params);
+	u64 cost = 0;
 
-/* Of single operations, an interrupt may have fallen into the most expensive. It counts as the next. */
-static u64 mean_cost(const struct tally *tally)
-{
-	u64 sum = tally->sum;
-
-	if (clock_counts_instructions() && tally->second_highest)
-		sum -= tally->highest - tally->second_highest;
-	return DIV_ROUND_CLOSEST_ULL(sum, tally->operations);
-}
-
-static bool has_enough(const struct run *run, const struct tally *tally)
-{
-	return tally->operations == run->params->deferred ||
-	       (tally->deferring == tally->batches && tally->batches >= ENOUGH_BATCHES &&
-		tally->operations % min_t(u32, run->params->flows, ENOUGH_BATCHES) == 0);
-}
-
-static int take_batches(struct run *run, run_operation *operate, void *arg,
-			struct bracket *brackets)
-{
-	u32 size = clock_counts_instructions() ? 1 : run->params->deferred, retries = 0;
-	struct tally tally = {};
-
-	while (!has_enough(run, &tally)) {
-		struct batch batch = { tally.operations,
-				       min(size, run->params->deferred - tally.operations),
-				       brackets++ };
+	for (u32 done = 0; done < length;) {
+		struct batch batch = { done, min(tally->batch_length, length - done),
+				       tally->next_bracket++ };
 		const int err = take_batch(run, operate, arg, &batch);
 
 		if (err)
 			return err;
-		if (batch.is_void && retries++ < MOST_RETRIES)
-			size = DIV_ROUND_UP(size, 2);
-		else
-			add_batch(&tally, batch.count, atomic64_read(&pass.total));
+		if (batch.is_void && tally->retries++ < MOST_RETRIES) {
+			tally->batch_length = DIV_ROUND_UP(tally->batch_length, 2);
+			continue;
+		}
+		done += batch.count;
+		cost += atomic64_read(&pass.total);
 	}
-	run_detail(run, " deferred=%llu deferred_of=%u", mean_cost(&tally), tally.operations);
+	tally->turns++;
+	tally->deferring += cost > 0;
+	tally->sum += cost;
+	tally->second_highest = max(tally->second_highest, min(cost, tally->highest));
+	tally->highest = max(tally->highest, cost);
+	return 0;
+}
+
+static int take_turns(struct run *run, run_operation *operate, void *arg, struct bracket *brackets)
+{
+	const u32 length = turn_length(run->params);
+	struct tally tally = { .batch_length = length, .next_bracket = brackets };
+
+	while (tally.turns < run->params->deferred / length &&
+	       (tally.turns < ENOUGH_TURNS || tally.deferring < tally.turns)) {
+		const int err = take_turn(run, operate, arg, &tally);
+
+		if (err)
+			return err;
+	}
+	/* An interrupt may have fallen into the most expensive turn, so it gets the second's cost. */
+	if (tally.second_highest)
+		tally.sum -= tally.highest - tally.second_highest;
+	run_detail(run, " deferred=%llu deferred_of=%u",
+		   DIV_ROUND_CLOSEST_ULL(tally.sum, tally.turns * length), tally.turns * length);
 	return 0;
 }
 
@@ -371,7 +391,7 @@ int deferred_count(struct run *run, run_operation *operate, void *arg)
 	if (!hooks_attach(hooks, ARRAY_SIZE(hooks))) {
 		pass.task = current;
 		run->pass = PASS_DEFERRED;
-		err = take_batches(run, operate, arg, brackets);
+		err = take_turns(run, operate, arg, brackets);
 		run->pass = PASS_SAMPLES;
 		pass.task = NULL;
 		/* The unwanted brackets may still be queued. */

@@ -8,7 +8,9 @@
 /* Enough to see work that only one operation in so many defers. */
 #define DEFERRED_OPERATIONS 256
 #define EXACT_DEFERRED_OPERATIONS 64
+/* Each of these may wait in a queue for a tick or more. */
 #define DELAYED_DEFERRED_OPERATIONS 4
+#define MOST_DELAYED_DEFERRED_OPERATIONS 64
 
 static int check_cpus(const struct instance *instance, struct srv6_error *err)
 {
@@ -201,6 +203,9 @@ int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct ro
 uint32_t instance_deferred_length(const struct instance *instance)
 {
 	const struct scenario *scenario = &instance->job->scenario;
+	const uint32_t flows = MAX(scenario->flows, 1);
+	const uint32_t most = instance->is_delayed ? MOST_DELAYED_DEFERRED_OPERATIONS :
+						     SRV6BENCH_MAX_DEFERRED;
 	uint32_t length = machine_kind_is_exact(instance->machine->kind) ?
 				  EXACT_DEFERRED_OPERATIONS :
 				  DEFERRED_OPERATIONS;
@@ -209,9 +214,10 @@ uint32_t instance_deferred_length(const struct instance *instance)
 		return 0;
 	if (instance->is_delayed)
 		length = DELAYED_DEFERRED_OPERATIONS;
-	/* Each of a few flows is taken as often as the others. */
-	return scenario->flows && scenario->flows <= length ? roundup(length, scenario->flows) :
-							      length;
+	if (flows > most)
+		return most;
+	/* Each flow is taken as often as the others, and twice if there is room. */
+	return MIN(roundup(MAX(length, 2 * flows), flows), most / flows * flows);
 }
 
 static void append_other_cpus(const struct instance *instance, char line[CONTROL_LINE_BYTES])

@@ -73,7 +73,7 @@ static int warm_up(struct tracer *tracer, struct srv6_error *err)
 
 	if (tracer->sampler->verify(tracer->instance, err))
 		return -1;
-	round.deferred = MIN(instance_deferred_length(tracer->instance), WARM_UP_OPERATIONS);
+	round.deferred = instance_deferred_length(tracer->instance);
 	if (tracer->sampler->take_round(tracer->instance, &round, err))
 		return -1;
 	tracer->counts_deferred = round.result.deferred_of;
