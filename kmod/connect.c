@@ -22,6 +22,8 @@ int connect_fail(struct run *run, int err, const char *what)
 	} reasons[] = {
 		{ -ENETUNREACH, "there is no route to the destination" },
 		{ -EHOSTUNREACH, "the route to the destination rejects it" },
+		{ -EACCES, "the route to the destination prohibits it" },
+		{ -EINVAL, "the kernel calls it invalid, as it does for a blackhole route" },
 		{ -EADDRNOTAVAIL, "this host lacks that source address, or any usable one" },
 		{ -EADDRINUSE, "another socket has the port" },
 		{ -ENODEV, "there is no such device" },
@@ -206,7 +208,8 @@ static int shake_hands(struct sockets *sockets, struct flow_sockets *flow)
 
 	if (flow->key.is_written && flow->key.is_read)
 		return open_writer(run, flow) ?:
-			       await(sockets, flow, has_accepted, "the listener got no connection");
+						await(sockets, flow, has_accepted,
+						      "the listener got no connection; the destination must be an address of the scenario's namespaces");
 	caught = kvzalloc(sizeof(*caught), GFP_KERNEL);
 	if (!caught)
 		return run_no_memory(run);

@@ -36,7 +36,7 @@ int crowd_take_part(struct run *run, run_operation *operate, void *arg)
 			return err;
 		WRITE_ONCE(member->operations, member->operations + 1);
 		/* By then it has opened the sockets of all its flows. */
-		if (member->operations == min(run->params->flows, SRV6BENCH_MAX_SOCKETS + 0U))
+		if (member->operations == min_t(u32, run->params->flows, SRV6BENCH_MAX_SOCKETS))
 			complete(&member->has_begun);
 	}
 	return -ECANCELED;
@@ -170,7 +170,7 @@ int crowd_stop(struct run *run, int err)
 
 		kthread_stop(member->thread);
 		put_task_struct(member->thread);
-		/* It has explained its failure, so the leader must not try to. */
+		/* The member has described its failure. On ENOLINK the leader would describe its own packet. */
 		if (member->err != -ECANCELED)
 			err = run_fail(run, member->err == -ENOLINK ? -EPROTO : member->err,
 				       "on CPU %u: %s", member->run.params->cpu,

@@ -2,7 +2,8 @@
 /*
  * The sinks call the note_ functions, mostly inside a window. A frame with the sender's mark is the
  * operation's own packet. Without the mark, the kernel has made it: it is a fragment of that packet,
- * a packet from the operation's socket, or an answer.
+ * a packet from the operation's socket, or an answer. A fragment that goes to the packet's sender is
+ * part of an answer.
  */
 #include <linux/delay.h>
 #include <linux/if_vlan.h>
@@ -15,7 +16,10 @@
 
 /* How long a queue may hold a packet. */
 #define PATIENCE_MS 1000
-/* Where a drop would be seen at once. A first packet may wait for a neighbour that is still in DAD. */
+/*
+ * A first packet may wait for a neighbour that is still in DAD. We can afford to wait so long while the
+ * tracepoints are attached, since a drop then ends the wait at once.
+ */
 #define LONG_PATIENCE_MS 4000
 #define LONG_WAIT_US 200
 /* Softirqs and other threads mostly finish a packet at once, so the first pauses only yield. */
@@ -48,6 +52,25 @@ static enum piece piece_of(const struct sk_buff *skb)
 	if (!position)
 		return PIECE_WHOLE;
 	return has_more ? PIECE_FRAGMENT : PIECE_LAST_FRAGMENT;
+}
+
+static bool has_source(const u8 *ip, const u8 *address, bool is_ipv4)
+{
+	if (is_ipv4)
+		return *ip >> 4 == 4 && !memcmp(&((const struct iphdr *)ip)->saddr, address, 4);
+	return *ip >> 4 == 6 && !memcmp(&((const struct ipv6hdr *)ip)->saddr, address, 16);
+}
+
+/* The sender is the source of the outermost or of the innermost header of the frame that was sent. */
+static bool goes_to_sender(const struct sk_buff *skb, const struct frame *sent)
+{
+	const __be16 type = vlan_get_protocol(skb);
+	const u8 *destination = headers_destination(skb_network_header(skb), type);
+	const u8 *packet = sent->bytes + sent->mac_len;
+	const bool is_ipv4 = type == htons(ETH_P_IP);
+
+	return has_source(packet, destination, is_ipv4) ||
+	       has_source(packet + sent->headers.ip, destination, is_ipv4);
 }
 
 static bool is_bare_tcp(const struct sk_buff *skb)
@@ -85,7 +108,7 @@ static void take_frame(struct outcome *outcome, const struct sk_buff *skb, bool 
 	spin_unlock(&outcome->inspect_lock);
 }
 
-/* For the timed trains of one frame, whose windows it adds least to. */
+/* This does less than note_own(), to add little to the samples of the catalogue's bursts and GSO. */
 static void count_own(const struct sk_buff *skb, void *arg)
 {
 	struct outcome *outcome = arg;
@@ -109,8 +132,8 @@ static void note_other(const struct sk_buff *skb, void *arg)
 	const struct frame *sent = &outcome->traffic->frame;
 	const enum piece piece = piece_of(skb);
 	const bool ends_packet = piece != PIECE_FRAGMENT;
-	const bool is_own = sent->outcome != OUTCOME_REPLY &&
-			    (sent->is_written || piece != PIECE_WHOLE);
+	const bool is_own = sent->is_written ? sent->outcome != OUTCOME_REPLY :
+					       piece != PIECE_WHOLE && !goes_to_sender(skb, sent);
 
 	if (outcome->catch) {
 		catch_frame(outcome, skb);
@@ -272,7 +295,7 @@ bool outcome_pause(struct outcome *outcome, struct wait *wait)
 	return true;
 }
 
-/* Outside the poll. */
+/* It may sleep, so it is called after run_leave_poll(). */
 static int await_outcome(struct outcome *outcome)
 {
 	struct wait wait = {};
@@ -295,6 +318,11 @@ static int judge(const struct outcome *outcome)
 
 	if (outcome->traffic->frame.outcome != OUTCOME_FORWARD || run->is_crowded || !packets)
 		return has_come_about(outcome) ? 0 : -ENOLINK;
+	if (packets > due && outcome->traffic->frame.is_written)
+		return run_fail(
+			run, -EPROTO,
+			"the write left as %u packets, not %u; TCP's size must fit the path's MTU",
+			packets, due);
 	if (packets != due && due == 1)
 		return run_fail(run, -EPROTO, "a packet came out more than once");
 	if (packets != due)

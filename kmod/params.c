@@ -27,7 +27,7 @@ const struct param_key key_leak_test = NUMBER_KEY("leak_test", AT(leak_test), 0,
 						  SRV6BENCH_MAX_SAMPLES);
 const struct param_key key_deferred = NUMBER_KEY("deferred", AT(deferred), 0,
 						 SRV6BENCH_MAX_DEFERRED);
-const struct param_key key_other_cpus = { "other_cpus", AT(other_cpus), param_parse_cpus };
+const struct param_key key_other_cpus = CPUS_KEY("other_cpus", AT(other_cpus));
 
 const struct param_key key_dev = DEVICE_KEY("dev", AT(dev));
 const struct param_key key_real_devices = SWITCH_KEY("real_devices", AT(real_devices), "off", "on");

@@ -118,6 +118,7 @@ struct param_key {
 #define CHOICE_KEY(name, offset, words) { name, offset, param_parse_choice, .choices = (words) }
 #define ADDRESS_KEY(name, offset) { name, offset, param_parse_address }
 #define DEVICE_KEY(name, offset) { name, offset, param_parse_device }
+#define CPUS_KEY(name, offset) { name, offset, param_parse_cpus }
 /* clang-format on */
 
 extern const struct param_key key_samples, key_warmup, key_cpu, key_first, key_evict, key_rcu,

@@ -198,9 +198,8 @@ static int send_packets(struct run *run, struct sender *sender, int index, u32 *
 	return 0;
 }
 
-int sender_send(struct run *run, void *arg, int index, u32 *sample)
+static int send_operation(struct run *run, struct sender *sender, int index, u32 *sample)
 {
-	struct sender *sender = arg;
 	int err = run->params->remote_free ? 0 : choose_flow(sender, index);
 
 	sender->index = index;
@@ -219,6 +218,15 @@ int sender_send(struct run *run, void *arg, int index, u32 *sample)
 		err = send_packets(run, sender, index, sample);
 	}
 	return outcome_end(&sender->outcome, err);
+}
+
+int sender_send(struct run *run, void *arg, int index, u32 *sample)
+{
+	struct sender *sender = arg;
+	const int err = send_operation(run, sender, index, sample);
+
+	sender->has_failed = err == -ENOLINK || err == -EPROTO || err == -EIO;
+	return err;
 }
 
 int sender_inspect(struct run *run, struct sender *sender, int index, sink_inspector *inspect,
@@ -303,19 +311,27 @@ static int check_params(struct run *run)
 static void explain_failure(struct run *run, struct sender *sender)
 {
 	struct counters counters = {};
-	char which[32] = "", how[240];
+	char how[240];
 
-	/* Other probes are told which flows to send, and say which were dropped. */
-	if (run->params->input != INPUT_FRAME && run->probe->takes_samples)
-		snprintf(which, sizeof(which), "packet %u of the list: ", sender->traffic.flow + 1);
 	outcome_describe(&sender->outcome, how, sizeof(how));
 	if (!run->leader && !sender->outcome.seen.dropped_in &&
 	    sender_count(run, sender, &counters, sender->index, 0, 1) == -ENOLINK)
 		outcome_describe(&sender->outcome, how, sizeof(how));
-	run_fail(
-		run, -ENOLINK,
-		"%s%s; check forwarding, and the routes to the destination and to the first segment",
-		which, how);
+	run_fail(run, -ENOLINK,
+		 "%s; check forwarding, and the routes to the destination and to the first segment",
+		 how);
+}
+
+/* Other probes with a list of addresses are told which flows to send, and say which were dropped. */
+static void name_failed_packet(struct run *run, u32 flow)
+{
+	const enum input input = run->params->input;
+	char why[sizeof(run->result->error)];
+
+	if (input == INPUT_FRAME || (input == INPUT_ADDRESSES && !run->probe->takes_samples))
+		return;
+	strscpy(why, run->result->error, sizeof(why));
+	run_fail(run, 0, "packet %u of the list: %s", flow + 1, why);
 }
 
 /* Nothing schedules it: time_burst() takes the place of this function. */
@@ -328,6 +344,7 @@ static int poll_nothing(struct napi_struct *napi, int budget)
 static int run_isolated(struct run *run, struct sender *sender, sender_work *work)
 {
 	const bool has_bursts = run->params->burst;
+	bool is_packet_wrong;
 	int err;
 
 	err = check_params(run);
@@ -343,8 +360,11 @@ static int run_isolated(struct run *run, struct sender *sender, sender_work *wor
 	sockets_init(&sender->sockets, &sender->traffic, &sender->outcome);
 	outcome_watch(&sender->outcome, &sender->traffic, &sender->sockets);
 	err = work(run, sender);
+	is_packet_wrong = err && sender->has_failed;
 	if (err == -ENOLINK)
 		explain_failure(run, sender);
+	if (is_packet_wrong)
+		name_failed_packet(run, sender->traffic.flow);
 	/* The resets that end TCP's connections are no operation's packets. */
 	sender->outcome.arrival.inspect_other = NULL;
 	sockets_close(&sender->sockets);

@@ -23,6 +23,7 @@ struct sender {
 	struct sockets sockets;
 	struct outcome outcome; /* of the latest operation */
 	int index; /* of that operation */
+	bool has_failed; /* the last operation has, through what the kernel did with its packet */
 };
 
 typedef int sender_work(struct run *run, struct sender *sender);

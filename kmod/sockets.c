@@ -83,7 +83,7 @@ static struct flow_sockets *find_flow(struct sockets *sockets, const struct flow
 	return NULL;
 }
 
-/* Outside the poll. A flow that cannot be opened is forgotten, so that its next packet tries again. */
+/* It sleeps. A flow that cannot be opened is forgotten, so that its next packet tries again. */
 static int add_flow(struct sockets *sockets, const struct flow_key *key)
 {
 	struct run *run = sockets->traffic->run;
@@ -200,7 +200,10 @@ int sockets_write(struct sockets *sockets, int index, u32 *sample)
 	isolation_end_write(cookie);
 	run_enter_poll();
 
-	/* A socket hears of a drop on its own host, by a firewall or a failed segmentation. The outcome judges it. */
+	/*
+	 * The write returns EPERM if this host's firewall drops the packet, and ENOMEM if its segmentation
+	 * fails. Both are drops, so they are left to be judged against the outcome.
+	 */
 	if (err || written == vector.iov_len || written == -EPERM || written == -ENOMEM)
 		return err;
 	if (written < 0)

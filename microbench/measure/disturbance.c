@@ -44,7 +44,7 @@ static bool has_idle_cpu(const struct job *job, const struct round *round)
 	if (job->scenario.plan.changers && !result->changes)
 		return true;
 	return scenario_needs_module(&job->scenario) && job->spec.values[KEY_CPUS] > 1 &&
-	       result->other_operations < round->count * LEAST_SHARE_OF_OTHERS;
+	       (double)result->other_operations < round->count * LEAST_SHARE_OF_OTHERS;
 }
 
 /*

@@ -37,12 +37,13 @@ static int take_round(struct instance *instance, struct round *round, struct srv
 		wire_release(&answer.message);
 		return verify_total(instance, round, err);
 	}
+	file_output_name_packet(instance->job->scenario.file, err);
 	if (err->errnum != ENOLINK)
 		return -1;
 	err->text[strcspn(err->text, ";")] = '\0';
 	return srv6_hint(
 		err,
-		"the first packets had the right outcome, so a rate limit may be at work; for ICMP, net.ipv4.icmp_ratemask=0 or net.ipv6.icmp.ratemask=0 lifts it");
+		"this packet had the right outcome at first, so a rate limit may be at work; for ICMP, net.ipv4.icmp_ratemask=0 or net.ipv6.icmp.ratemask=0 lifts it");
 }
 
 static const struct sampler sampler = { file_output_verify, take_round };

@@ -7,6 +7,7 @@
 #include "measure/file_output.h"
 #include "measure/inspection.h"
 #include "measure/made_frames.h"
+#include "scenario/capture.h"
 #include "scenario/layers.h"
 
 struct pass {
@@ -35,6 +36,22 @@ static int name_frame(const struct scenario_file *file, size_t index, struct srv
 				    layout.type);
 	destination = srv6_addr_from(layout.family, frame.bytes + layout.start + offset);
 	return srv6_context(err, "%s, to %s", name, srv6_addr_format(&destination, text));
+}
+
+int file_output_name_packet(const struct scenario_file *file, struct srv6_error *err)
+{
+	static const char before[] = "packet ", after[] = " of the list: ";
+	char *rest;
+	size_t number;
+
+	if (!starts_with(err->text, before))
+		return -1;
+	number = strtoul(err->text + strlen(before), &rest, 10);
+	if (!starts_with(rest, after) || !number || number > file->frames.count)
+		return -1;
+	rest += strlen(after);
+	memmove(err->text, rest, strlen(rest) + 1);
+	return name_frame(file, number - 1, err);
 }
 
 /* The frames came of the file's frame at that index. It starts after so many bytes. */
@@ -198,20 +215,24 @@ static int explain_astray(struct instance *instance, uint32_t flow, struct srv6_
 	const struct inspection again = { flow, 1 };
 
 	if (inspection_run(instance, &again, err) && err->errnum != ENOLINK)
-		return -1;
+		return file_output_name_packet(file, err);
 	/* The module's advice is for its own scenarios. */
 	err->text[strcspn(err->text, ";")] = '\0';
-	if (file->text)
+	if (file->text && frame->fate.outcome != OUTCOME_FORWARD)
+		srv6_hint(err, "if that is meant, change the line 'outcome' above it");
+	else if (file->text)
 		srv6_hint(
 			err,
 			"if that is meant, a line 'outcome' above it must say so: forward, socket, reply or drop");
-	if (frame->origin.number)
+	if (frame->origin.is_captured)
 		srv6_hint(
 			err,
-			"a capture's 'filter' leaves out what the router is not meant to forward");
+			"a capture's 'filter' leaves out what the router is not meant to forward, as 'filter " CAPTURE_IP_FILTER
+			"' does with ARP");
 	if (frame->fate.outcome != OUTCOME_DROP)
 		ask_doctor(instance, err);
-	return name_frame(file, flow, err);
+	return err->errnum == ENOLINK ? file_output_name_packet(file, err) :
+					name_frame(file, flow, err);
 }
 
 static int run_pass(struct pass *pass, struct srv6_error *err)
@@ -247,7 +268,8 @@ int file_output_verify(struct instance *instance, struct srv6_error *err)
 			err,
 			"no packet is sent while such a device is up; a line 'device' makes a sink to take its place");
 	}
-	return pass.has_gone_astray ? explain_astray(instance, pass.astray, err) : -1;
+	return pass.has_gone_astray ? explain_astray(instance, pass.astray, err) :
+				      file_output_name_packet(pass.file, err);
 }
 
 int file_output_compare(const struct scenario_file *file, const struct frame_list *first,

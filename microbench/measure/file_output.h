@@ -28,6 +28,8 @@ struct file_findings {
 
 /* Sends every frame, and sets the instance's findings. */
 int file_output_verify(struct instance *instance, struct srv6_error *err);
+/* Where the module's error starts with a packet's number, puts its line or frame there. Returns -1. */
+int file_output_name_packet(const struct scenario_file *file, struct srv6_error *err);
 /* The two lists are from inspection_collect(). */
 int file_output_compare(const struct scenario_file *file, const struct frame_list *first,
 			const struct frame_list *second, struct srv6_error *err);

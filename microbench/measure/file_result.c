@@ -39,8 +39,9 @@ const struct field file_fields[] = {
 };
 
 /*
- * A router may choose among tunnels by chance, so a file that only forwards needs `expect` for this.
- * The CPUs of a crowd see each other's packets.
+ * Whether the timed packets must add up to the length that the untimed ones had. A router may choose
+ * among tunnels by chance, so a file that only forwards is held to that only if it has `expect`. With
+ * several CPUs no file is, since the CPUs see each other's packets.
  */
 bool file_lengths_are_verified(const struct job *job)
 {
@@ -124,8 +125,7 @@ static void list_leaving(const struct sampling *sampling, const struct outcome_c
 	if (counts->written && counts->frames[OUTCOME_FORWARD])
 		texts_add(verified, "the payload and the checksums of what the socket sent");
 	if (counts->frames[OUTCOME_REPLY])
-		texts_add(verified,
-			  "each answer's checksums, and that an ICMP error quotes its packet");
+		texts_add(verified, "each answer's checksums, and the quote in any ICMP error");
 	if (instance->findings->has_fragments)
 		texts_add(verified, "that no fragment is missing");
 	texts_add(verified, "that they left by: %s", sinks_text(instance));

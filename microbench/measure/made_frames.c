@@ -2,6 +2,7 @@
 /* These checks know nothing of the router, so they hold under any tunnel that leaves the payload alone. */
 #include <netinet/icmp6.h>
 #include <netinet/ip_icmp.h>
+#include <netinet/tcp.h>
 #include <sys/param.h>
 
 #include <srv6/addr.h>
@@ -68,7 +69,11 @@ static const char *answer_name(const struct layers *layers, struct frame_view fr
 				   frame.bytes[last->start + 1]);
 	if (last->protocol == IPPROTO_ICMP || last->protocol == IPPROTO_ICMPV6)
 		return pool_printf("%s of type %u", version, frame.bytes[last->start]);
-	return last->protocol == IPPROTO_TCP ? "a TCP segment" : "an IP packet";
+	if (last->protocol != IPPROTO_TCP)
+		return "an IP packet";
+	return frame.bytes[last->start + offsetof(struct tcphdr, th_flags)] & TH_RST ?
+		       "a TCP reset" :
+		       "a TCP segment";
 }
 
 /* The router may have changed the packet's headers first, so this looks for its ports and its payload. */
@@ -173,7 +178,7 @@ int verify_written(struct frame_view sent, const struct frame_list *frames, stru
 {
 	const struct layers of_sent = layers_of(sent);
 	const struct layer *transport = layers_transport(&of_sent);
-	struct frame_view left = {};
+	struct frame_view left = { sent.bytes };
 
 	if (verify_fragments(frames, err))
 		return -1;

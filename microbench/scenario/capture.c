@@ -87,6 +87,7 @@ static int offer_frame(struct reader *reader, const struct capture_record *recor
 
 static int read_frames(struct reader *reader, struct srv6_error *err)
 {
+	reader->origin.is_captured = true;
 	for (reader->origin.number = 1;; reader->origin.number++) {
 		struct capture_record record;
 		struct capture_frame frame;

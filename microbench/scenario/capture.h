@@ -5,6 +5,9 @@
 
 #include "scenario/frame_list.h"
 
+/* Takes IPv4 and IPv6 packets, tagged or not, on every link type. */
+#define CAPTURE_IP_FILTER "ip or ip6 or (vlan and (ip or ip6))"
+
 /* A router's input is what it received, and its output is what it sent. */
 enum capture_use {
 	CAPTURE_AS_INPUT,

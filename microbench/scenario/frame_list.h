@@ -15,6 +15,7 @@ struct frame_view {
 struct frame_origin {
 	const char *name;
 	uint32_t number;
+	bool is_captured;
 };
 
 /* How a frame is sent, and what must become of it. Zeroes are one that is received and forwarded. */

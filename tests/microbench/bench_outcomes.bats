@@ -26,7 +26,7 @@ pcap() {
 		echo d4c3b2a1 02000400 00000000 00000000 ffff0000 01000000
 		for frame in "${@:2}"; do
 			frame=${frame// /}
-			printf -v len '%02x000000' $((${#frame} / 2))
+			printf -v len '%02x%02x0000' $((${#frame} / 2 % 256)) $((${#frame} / 512))
 			echo "00000000 00000000 $len $len $frame"
 		done
 	} | tr -d ' \n' | tr a-f A-F | basenc -d --base16 >"$1"
@@ -72,6 +72,28 @@ make_cases() {
 	fails 2 "TCP's handshake failed" counted passing.scenario
 	scenario unrouted 'write udp dst=c::1'
 	fails 2 'there is no route to the destination' counted unrouted.scenario
+}
+
+@test "a forwarded packet's fragments are no answer, and an answer's fragments are not the packet" {
+	local small='config link set dev out mtu 576' ping
+	scenario cut "$small" 'outcome reply' 'send udp dst=198.18.2.1 size=1500'
+	fails 2 'line 3, to 198.18.2.1: the answer is missing: packets were forwarded' counted cut.scenario
+
+	# An echo request of 1000 bytes from 198.18.1.1.
+	printf -v ping '%s %01944d' '020000000001 020000000007 0800 450003e8 00000000 4001e8ed c6120101 c6120102 0800f7ff 00000000' 0
+	pcap ping.pcap "$ping"
+	scenario pong 'config link set dev in mtu 576' 'outcome reply' 'capture ping.pcap'
+	run -0 counted pong.scenario "${FEW[@]}" --json
+	holds '.results[0].verified | index("that no fragment is missing")'
+	sed -i /outcome/d pong.scenario
+	fails 2 'and 1 answer left by a sink' counted pong.scenario
+}
+
+@test "a socket's failure names its line" {
+	scenario long "$ROUTE6" 'config link set dev out mtu 1280' 'write udp dst=b::2' 'write tcp dst=b::2 size=3000'
+	fails 2 'line 4, to b::2: the write left as 3 packets, not 1' counted long.scenario
+	scenario lost 'config route add blackhole 10.0.0.0/8' 'write udp dst=10.1.1.1'
+	fails 2 'line 2, to 10.1.1.1: cannot connect the socket: the kernel calls it invalid' counted lost.scenario
 }
 
 @test "a changed payload fails a socket's outcome and a write's" {
@@ -164,6 +186,20 @@ make_cases() {
 	jq 'del(.results[].deferred, .results[].deferred_runs)' before.json >old.json
 	run -0 --separate-stderr srv6bench compare old.json before.json --json
 	holds '.comparisons[1].change == 0 and (.warnings[0] | test("End.X defers .* which is left out"))'
+}
+
+@test "the deferred work of frames that differ is their mean, however rare one sort is" {
+	local short='send udp dst=10.0.0.1 size=64' long='send udp dst=10.0.0.1 size=1500'
+	local host=('shell ip route add local 10.0.0.0/8 dev lo' 'outcome socket')
+	scenario short "${host[@]}" "$short"
+	scenario long "${host[@]}" "$long"
+	scenario eighth "${host[@]}" "$short flows=7" "$long"
+	scenario late "${host[@]}" "$short flows=90" "$long flows=30"
+	scenario many "${host[@]}" "$short flows=1500" "$long flows=500"
+	run -0 counted {short,long,eighth,late,many}.scenario "${FEW[@]}" --json
+	holds '[.results[].deferred] | . as [$short, $long] | $long > $short + 300 and
+		(.[2:] | map((. - $short) / ($long - $short)) as [$a, $b, $c] |
+			($a - 1 / 8 | fabs) < 0.02 and ($b - 1 / 4 | fabs) < 0.02 and ($c - 1 / 4 | fabs) < 0.02)'
 }
 
 @test "explain traces a whole burst" {
