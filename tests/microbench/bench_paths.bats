@@ -76,6 +76,6 @@ load ../helpers
 	fails 1 'csum=complete is for a received packet' srv6bench run encap:csum=complete,path=local
 	fails 1 'up to 1000000 with --table' srv6bench run encap:flows=65001
 	fails 1 'routes= needs table=on' srv6bench run encap:table=off,routes=5
-	fails 1 'takes no batch=, burst=' srv6bench explain encap:burst=2
+	fails 1 'takes no batch=, cache= or free_cpu=' srv6bench explain encap:free_cpu=other
 	fails 1 'cannot honour gso=' srv6bench throughput encap:gso=2
 }

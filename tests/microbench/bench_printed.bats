@@ -17,8 +17,8 @@ row() {
 	[[ $output == *'empty window of 5; '*'step is 1.'* ]]
 	run -0 srv6bench show "$TESTS/samples/result-1.json" --csv
 	[[ ${lines[0]} == *,samples,min,p50,p90,p95,p99,p999,max,mean,mad,p50_ns,reallocs_per_packet,lookups_per_packet,routes,addresses,hits,misses,* ]]
-	[[ ${lines[1]} == *,30000,1095,1235,1275,1281,1314,1364,4543,1231,26,,,,50000,30000,30000,0,, ]]
-	[[ ${lines[2]} == *,3502,0,,0,1,,,,,, ]]
+	[[ ${lines[1]} == *,30000,1095,1235,1275,1281,1314,1364,4543,1231,26,,,,50000,30000,30000,0,,,, ]]
+	[[ ${lines[2]} == *,3502,0,,0,1,,,,,,,, ]]
 }
 
 @test "printed: a comparison, as text, for a commit and as CSV" {

@@ -244,10 +244,11 @@ static void a_bad_frame_is_refused_with_its_number(void **state)
 	assert_contains(
 		err.text,
 		", frame 2: it is truncated: its IP header counts 101 bytes, and it has 100");
-	frame.bytes[ETH_HLEN - 1] = ETH_P_ARP & 0xff;
-	assert_int_equal(read_with(&frame, 0, PCAP, NULL), -1);
-	assert_contains(err.text, ", frame 2: it is no IPv4 or IPv6 packet");
 	assert_int_equal(err.status, SRV6_BAD_INPUT);
+	/* Only an IP header has a length to check. */
+	frame.bytes[ETH_HLEN - 1] = ETH_P_ARP & 0xff;
+	assert_int_equal(read_with(&frame, 0, PCAP, NULL), 0);
+	assert_int_equal(list.count, 3);
 }
 
 static void a_filter_leaves_frames_out_and_keeps_the_numbers(void **state)
@@ -346,13 +347,9 @@ static void the_suggested_filter_works_on_every_link_type(void **state)
 	static const enum link_type links[] = { ETHERNET, COOKED, COOKED2 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(links); i++) {
-		char filter[128];
-
-		assert_int_equal(read_with_arp(links[i], NULL), -1);
-		assert_contains(err.text, "'filter ");
-		assert_int_equal(sscanf(strstr(err.text, "'filter "), "'filter %127[^']", filter),
-				 1);
-		assert_int_equal(read_with_arp(links[i], filter), 0);
+		assert_int_equal(read_with_arp(links[i], NULL), 0);
+		assert_taken("1 2 3 4");
+		assert_int_equal(read_with_arp(links[i], CAPTURE_IP_FILTER), 0);
 		assert_taken("1 3");
 	}
 	assert_int_equal(read_with_arp(COOKED2, "ether dst 0:0:0:0:0:0"), -1);
