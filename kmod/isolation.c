@@ -183,12 +183,12 @@ struct net *isolation_net(u32 index)
 	return index < watched.nnets ? watched.nets[index] : NULL;
 }
 
-int isolation_begin_write(void)
+int isolation_begin_write(void) __acquires(&writes)
 {
 	return srcu_read_lock(&writes);
 }
 
-void isolation_end_write(int cookie)
+void isolation_end_write(int cookie) __releases(&writes)
 {
 	srcu_read_unlock(&writes, cookie);
 }

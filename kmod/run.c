@@ -86,13 +86,13 @@ int run_check_stop(struct run *run)
 }
 
 /* As in a driver's poll. Interrupts stay on: they are the tail of the histogram. */
-void run_enter_poll(void)
+void run_enter_poll(void) __acquires(RCU)
 {
 	rcu_read_lock();
 	local_bh_disable();
 }
 
-void run_leave_poll(void)
+void run_leave_poll(void) __releases(RCU)
 {
 	local_bh_enable();
 	rcu_read_unlock();

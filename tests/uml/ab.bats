@@ -85,7 +85,9 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	run ! grep -E '[0-9]  [a-z_]*_signals|in [a-z_]*_signals' <<<"$output"
 	run -0 srv6bench explain profile.json --lines
 	[[ $(awk 'NR > 1 && !NF { exit } { sum += $1 } END { print sum }' <<<"$output") == "$(jq '.results[0].instructions' profile.json)" ]]
-	[[ $(grep -c "$(jq '[.results[0].functions[] | select(.function | test("_signals")).self] | add' profile.json)  UML's own code" <<<"$output") == 2 ]]
+	# The operation's functions, those of its deferred work, and the lines of both.
+	diff <(awk "/UML's own code/ { print \$1 }" <<<"$output") <(jq '.results[0] | [., .deferred] |
+		map([.functions[] | select(.function | test("_signals")).self] | add) | .[], add' profile.json)
 	holds '.results[0] | .indirect_calls < 30 and all(.functions[].function; IN("memcmp", "memcpy_orig") | not)' profile.json
 }
 

@@ -217,7 +217,7 @@ int profiler_profile(struct instance *instance, const struct machine_options *ma
 
 	profile->scenario = storable_text(job_title(instance->job));
 	profile->burst = instance->job->spec.values[KEY_BURST] > 1 ?
-				 instance->job->spec.values[KEY_BURST] :
+				 (double)instance->job->spec.values[KEY_BURST] :
 				 NAN;
 	profile->deferred_instructions = NAN;
 	if (!tracer || trace_sample(tracer, options->is_hasty, &traces, err))
