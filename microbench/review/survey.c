@@ -39,6 +39,12 @@ static bool depends_on_history(const char *function)
 		       function, FNM_EXTMATCH) == 0;
 }
 
+/* TCP's estimator branches on the round-trip time, which is mostly the time that our tracing takes. */
+static bool depends_on_time(const char *function)
+{
+	return starts_with(function, "tcp_ack_update_rtt");
+}
+
 static void take_figures(struct survey_item *item, const struct profile *own)
 {
 	const struct profile whole = profile_whole(own), *profile = &whole;
@@ -49,7 +55,10 @@ static void take_figures(struct survey_item *item, const struct profile *own)
 	list_for_each(call, &profile->calls) {
 		if (varying && call->depth > varying->depth)
 			continue;
-		varying = is_request && depends_on_history(call->function) ? call : NULL;
+		varying = NULL;
+		if (depends_on_time(call->function) ||
+		    (is_request && depends_on_history(call->function)))
+			varying = call;
 		if (call->depth == 0)
 			*list_append(&item->lengths) = 0;
 		item->lengths.items[item->lengths.count - 1] += varying ? 1 : call->self;
