@@ -173,6 +173,8 @@ void survey_run(struct survey *survey, const struct machine_options *machine)
 	const char *death = NULL;
 	atomic_size_t next = 0;
 
+	/* The worker that shows the progress may not get the first item. */
+	progress_count(0, survey->items.count);
 	for (size_t i = 0; i < count; i++) {
 		struct machine_options *options = &workers[i].options;
 
