@@ -42,7 +42,7 @@ refused() {
 }
 
 @test "a file of format 1 runs, and has the hash that its stored results have" {
-	run -0 counted "$TESTS/samples/scenario-1.scenario" --samples 10 --json
+	run -0 --separate-stderr counted "$TESTS/samples/scenario-1.scenario" --samples 10 --json
 	holds '.results[0] | .frames == 5 and .expect and .inputs_hash == "37950d88db0d9e78"'
 }
 
