@@ -39,10 +39,13 @@ static bool depends_on_history(const char *function)
 		       function, FNM_EXTMATCH) == 0;
 }
 
-/* TCP's estimator branches on the round-trip time, which is mostly the time that our tracing takes. */
+/*
+ * TCP's estimator branches on the round-trip time, and its timer is moved only if its expiry changes.
+ * Both follow the time that our tracing takes.
+ */
 static bool depends_on_time(const char *function)
 {
-	return starts_with(function, "tcp_ack_update_rtt");
+	return starts_with(function, "tcp_ack_update_rtt") || streq(function, "sk_reset_timer");
 }
 
 static void take_figures(struct survey_item *item, const struct profile *own)
