@@ -157,7 +157,7 @@ static void print_scaling(const struct result *result)
 				" CPUs do %.2f times the work of one, whose 50th percentile is %.0f.",
 				result->scenario, scaling->cpus, scaling->factor, scaling->alone));
 	if (scaling && scaling->cpus > 1 && scaling->factor > SUPERLINEAR * (double)scaling->cpus)
-		puts("That is more than their number, so they keep data in a shared cache for each other.");
+		puts("That is more than their number. One possible cause is a cache that they share.");
 	if (scaling && scaling->cpus == 1)
 		print_wrapped(
 			"",
