@@ -293,10 +293,11 @@ void print_profiles(const struct profiles *profiles, const struct profile_view *
 	else
 		print_two(profiles, view);
 	for (size_t i = 0; i < profiles->count; i++) {
-		const struct profile whole = profile_whole(&profiles->items[i]);
+		if (view->tree) {
+			const struct profile whole = profile_whole(&profiles->items[i]);
 
-		if (view->tree)
 			print_tree(&whole, profile_label(profiles, i));
+		}
 		if (profiles->items[i].shared_lines.items)
 			print_shared(&profiles->items[i], profile_label(profiles, i));
 	}

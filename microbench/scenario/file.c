@@ -247,13 +247,10 @@ static int finish_command(const struct file_reader *reader, struct srv6_error *e
 static int read_lines(struct file_reader *reader, struct srv6_error *err)
 {
 	char *rest = pool_printf("%s", reader->file->text);
-	size_t room = strlen(rest) + 1;
 	uint32_t lines = 0;
 
 	/* A batch has no more than the file has, with the values of its params. */
-	for (const char *at = rest; (at = strchr(at, '$')); at++)
-		room += MAX_PARAM_BYTES;
-	reader->batch = pool_alloc(room, 1);
+	reader->batch = pool_alloc(file_params_room(rest), 1);
 	while (rest) {
 		reader->line = lines + 1;
 		if (read_line(reader, file_params_substitute(reader, take_line(&rest, &lines)),

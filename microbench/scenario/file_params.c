@@ -91,16 +91,22 @@ int read_param_line(struct file_reader *reader, struct srv6_words *words, struct
 	return 0;
 }
 
+size_t file_params_room(const char *text)
+{
+	size_t room = strlen(text) + 1;
+
+	for (const char *at = text; (at = strchr(at, '$')); at++)
+		room += MAX_PARAM_BYTES;
+	return room;
+}
+
 char *file_params_substitute(const struct file_reader *reader, char *line)
 {
-	size_t room = strlen(line) + 1;
 	char *result, *to;
 
-	for (const char *at = line; (at = strchr(at, '$')); at++)
-		room += MAX_PARAM_BYTES;
 	if (!strchr(line, '$'))
 		return line;
-	result = pool_alloc(room, 1);
+	result = pool_alloc(file_params_room(line), 1);
 	for (to = result; *line;) {
 		const bool has_braces = *line == '$' && line[1] == '{';
 		const char *name = line + 1 + has_braces;

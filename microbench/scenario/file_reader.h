@@ -63,6 +63,8 @@ words_reader read_send_line, read_write_line;
 words_reader read_param_line;
 /* The line with each $NAME or ${NAME} of a param replaced by its value. */
 char *file_params_substitute(const struct file_reader *reader, char *line);
+/* The most bytes that the text can take once its params have their values, with the NUL. */
+size_t file_params_room(const char *text);
 
 /* In file_hash.c. Each adds to the file's hash. */
 void file_hash_bytes(struct scenario_file *file, const void *data, size_t len);
