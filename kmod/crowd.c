@@ -12,6 +12,8 @@ struct member {
 	struct result result;
 	struct task_struct *thread;
 	struct completion has_begun; /* or has failed */
+	struct completion has_ended;
+	bool is_dismissed;
 	int err;
 	unsigned long counted_from;
 	/* The leader reads it only twice, so it stays in this CPU's cache. */
@@ -27,7 +29,7 @@ int crowd_take_part(struct run *run, run_operation *operate, void *arg)
 	struct member *member = container_of(run, struct member, run);
 	u32 unused;
 
-	while (!kthread_should_stop()) {
+	while (!READ_ONCE(member->is_dismissed)) {
 		/* A negative index is that of an untimed operation. */
 		const int index = -1 - (int)(member->operations % (INT_MAX / 2));
 		const int err = run_once(run, operate, arg, index, &unused);
@@ -48,6 +50,7 @@ static int run_member(void *arg)
 
 	member->err = member->run.probe->run(&member->run);
 	complete(&member->has_begun);
+	complete(&member->has_ended);
 	return 0;
 }
 
@@ -79,6 +82,7 @@ static struct member *make_member(struct run *leader, u32 cpu)
 	if (flows > 1)
 		params->first = (params->first + flows / size * member->run.member) % flows;
 	init_completion(&member->has_begun);
+	init_completion(&member->has_ended);
 	return member;
 }
 
@@ -168,6 +172,9 @@ int crowd_stop(struct run *run, int err)
 	while (nmembers) {
 		struct member *member = members[--nmembers];
 
+		/* kthread_stop() acts as a signal, which would fail the operation that is under way. */
+		WRITE_ONCE(member->is_dismissed, true);
+		wait_for_completion(&member->has_ended);
 		kthread_stop(member->thread);
 		put_task_struct(member->thread);
 		/* The member has described its failure. On ENOLINK the leader would describe its own packet. */
