@@ -92,15 +92,23 @@ static int make_udp(struct run *run, const struct net_device *dev, struct frame 
 	return 0;
 }
 
-/* Fills in the rest from the frame's bytes and length. */
-static int read_headers(struct run *run, struct frame *frame)
+void frame_find_headers(struct frame *frame)
 {
 	const struct vlan_ethhdr *eth = (const void *)frame->bytes;
 	const bool tagged = eth_type_vlan(eth->h_vlan_proto);
-	u32 ip_len = 0;
 
 	frame->mac_len = tagged ? VLAN_ETH_HLEN : ETH_HLEN;
 	frame->protocol = tagged ? eth->h_vlan_encapsulated_proto : eth->h_vlan_proto;
+	frame->headers = headers_find(frame->bytes + frame->mac_len,
+				      max(frame->len, frame->mac_len) - frame->mac_len,
+				      frame->protocol);
+}
+
+static int read_headers(struct run *run, struct frame *frame)
+{
+	u32 ip_len = 0;
+
+	frame_find_headers(frame);
 	if (frame->protocol == htons(ETH_P_IP))
 		ip_len = sizeof(struct iphdr);
 	if (frame->protocol == htons(ETH_P_IPV6))
@@ -113,8 +121,6 @@ static int read_headers(struct run *run, struct frame *frame)
 			run, -EINVAL,
 			"the frame's type is 0x%04x; it must be IPv4 or IPv6, with one tag at most",
 			ntohs(frame->protocol));
-	frame->headers = headers_find(frame->bytes + frame->mac_len, frame->len - frame->mac_len,
-				      frame->protocol);
 	return 0;
 }
 

@@ -24,6 +24,8 @@ struct frame {
 	char dev[IFNAMSIZ]; /* that a list names for it; may be empty */
 };
 
+/* Fills in mac_len, protocol and headers from the frame's bytes and length. */
+void frame_find_headers(struct frame *frame);
 /* The UDP packet that the parameters describe, or else the one in the `frame` file. */
 int frame_make(struct run *run, const struct net_device *dev, struct frame *frame);
 /* The one at that place in the `frames` file. It does not sleep. */

@@ -53,26 +53,13 @@ void peer_number_frame(struct peer *peer, struct frame *frame, u32 segments)
 	peer->seq += segments * frame_payload_size(frame);
 }
 
-/* NULL if the frame has none, also under its tag and its tunnels. */
-static const struct tcphdr *find_tcp(const struct frame *frame)
+int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct frame *answer)
 {
-	const struct vlan_ethhdr *eth = (const void *)frame->bytes;
-	const bool tagged = eth_type_vlan(eth->h_vlan_proto);
-	const u32 start = tagged ? VLAN_ETH_HLEN : ETH_HLEN;
-	const struct headers headers =
-		headers_find(frame->bytes + start, max(frame->len, start) - start,
-			     tagged ? eth->h_vlan_encapsulated_proto : eth->h_vlan_proto);
+	const struct tcphdr *tcp;
 
-	if (headers.protocol != IPPROTO_TCP)
-		return NULL;
-	return (const void *)(frame->bytes + start + headers.transport);
-}
-
-int peer_finish_handshake(struct traffic *traffic, struct peer *peer, const struct frame *answer)
-{
-	const struct tcphdr *tcp = find_tcp(answer);
-
-	if (!tcp || !tcp->syn || !tcp->ack)
+	frame_find_headers(answer);
+	tcp = (const void *)(answer->bytes + answer->mac_len + answer->headers.transport);
+	if (answer->headers.protocol != IPPROTO_TCP || !tcp->syn || !tcp->ack)
 		return run_fail(
 			traffic->run, -ENOTCONN,
 			"TCP's handshake failed: what left by a sink is no SYN-ACK; the packet must be for this host");

@@ -20,7 +20,7 @@ struct peer {
  * The first two are called outside the poll. `answer` is the SYN-ACK.
  */
 int peer_send_syn(struct traffic *traffic, struct peer *peer);
-int peer_finish_handshake(struct traffic *traffic, struct peer *peer, const struct frame *answer);
+int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct frame *answer);
 /* Makes the frame the next segment. So many like it will be sent. */
 void peer_number_frame(struct peer *peer, struct frame *frame, u32 segments);
 
