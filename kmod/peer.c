@@ -172,7 +172,19 @@ int peer_accept(struct traffic *traffic, struct peer *peer, const struct sock *s
 	return err;
 }
 
-int peer_acknowledge(struct traffic *traffic, struct peer *peer, const struct sock *sk)
+/*
+ * A round trip takes as long as the host or a debugger has held up this CPU. TCP estimates it as usual,
+ * but the estimate is then set to the least, so that a stall does not change the paths of later writes.
+ */
+int peer_acknowledge(struct traffic *traffic, struct peer *peer, struct sock *sk)
 {
-	return send_ack(traffic, peer, sk, 0);
+	const int err = send_ack(traffic, peer, sk, 0);
+	struct tcp_sock *tcp = tcp_sk(sk);
+
+	tcp->srtt_us = 1 << 3; /* one microsecond */
+	tcp->mdev_us = 0;
+	tcp->mdev_max_us = U32_MAX; /* so that no round trip sets a new record */
+	tcp->rttvar_us = tcp_rto_min_us(sk);
+	inet_csk(sk)->icsk_rto = __tcp_set_rto(tcp);
+	return err;
 }

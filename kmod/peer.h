@@ -30,6 +30,6 @@ void peer_aim(struct peer *peer, const struct sock *sk, const struct frame *syn,
 /* Outside the poll: sends the SYN-ACK. */
 int peer_accept(struct traffic *traffic, struct peer *peer, const struct sock *sk);
 /* Within the poll: acknowledges all that the socket has sent. */
-int peer_acknowledge(struct traffic *traffic, struct peer *peer, const struct sock *sk);
+int peer_acknowledge(struct traffic *traffic, struct peer *peer, struct sock *sk);
 
 #endif

@@ -29,6 +29,11 @@ struct registers {
 /* Set the machine, and leave the rest zero. */
 struct debuggee {
 	struct machine *machine;
+	/*
+	 * attach() sets this to the host's vDSO, from which UML reads the time. That code starts again whenever
+	 * the host's clock ticks, so its length depends on how fast we step.
+	 */
+	uint64_t host_code_start, host_code_end;
 	/* The rest is the debugger's own. */
 	unsigned long stopped_cpu;
 	pid_t thread;

@@ -5,6 +5,9 @@
 #include <sys/ptrace.h>
 #include <sys/wait.h>
 
+#include <srv6/lines.h>
+
+#include "base/pool.h"
 #include "lab/debugger.h"
 #include "lab/guest.h"
 
@@ -59,6 +62,17 @@ static int resume_until(const struct debuggee *debuggee, enum __ptrace_request r
 	return signal < 0 ? -1 : 0;
 }
 
+static int note_vdso(char *line, void *arg, struct srv6_error *err)
+{
+	struct debuggee *debuggee = arg;
+
+	if (strstr(line, " [vdso]")) {
+		debuggee->host_code_start = strtoull(line, &line, 16);
+		debuggee->host_code_end = strtoull(line + 1, NULL, 16);
+	}
+	return 0;
+}
+
 static int attach(struct debuggee *debuggee, struct srv6_error *err)
 {
 	const struct machine *machine = debuggee->machine;
@@ -77,7 +91,10 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 		if (trace(debuggee, PTRACE_INTERRUPT, 0, 0, err) ||
 		    trace(debuggee, PTRACE_CONT, 0, signal, err))
 			return -1;
-	return signal;
+	if (signal < 0)
+		return -1;
+	return srv6_file_visit_lines(pool_printf("/proc/%d/maps", machine->pid), note_vdso,
+				     debuggee, err);
 }
 
 /* SIGTERM must still end it if srv6bench dies. Faults cannot wait. */

@@ -39,15 +39,6 @@ static bool depends_on_history(const char *function)
 		       function, FNM_EXTMATCH) == 0;
 }
 
-/*
- * TCP's estimator branches on the round-trip time, and its timer is moved only if its expiry changes.
- * Both follow the time that our tracing takes.
- */
-static bool depends_on_time(const char *function)
-{
-	return starts_with(function, "tcp_ack_update_rtt") || streq(function, "sk_reset_timer");
-}
-
 static void take_figures(struct survey_item *item, const struct profile *own)
 {
 	const struct profile whole = profile_whole(own), *profile = &whole;
@@ -59,8 +50,7 @@ static void take_figures(struct survey_item *item, const struct profile *own)
 		if (varying && call->depth > varying->depth)
 			continue;
 		varying = NULL;
-		if (depends_on_time(call->function) ||
-		    (is_request && depends_on_history(call->function)))
+		if (is_request && depends_on_history(call->function))
 			varying = call;
 		if (call->depth == 0)
 			*list_append(&item->lengths) = 0;

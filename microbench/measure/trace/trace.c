@@ -77,11 +77,17 @@ static int look(struct session *session, struct srv6_error *err)
 	return session->site ? 0 : -1;
 }
 
+/* The host's code is no part of a trace. */
 static int step(struct session *session, struct srv6_error *err)
 {
-	if (session->debugger->step(&session->debuggee, err))
-		return -1;
-	return look(session, err);
+	struct debuggee *debuggee = &session->debuggee;
+	const uint64_t *ip = &session->registers.ip;
+
+	do {
+		if (session->debugger->step(debuggee, err) || look(session, err))
+			return -1;
+	} while (*ip >= debuggee->host_code_start && *ip < debuggee->host_code_end);
+	return 0;
 }
 
 static int run_to(struct session *session, uint64_t address, struct srv6_error *err)
