@@ -2,13 +2,13 @@
 /*
  * The files of /proc/net/srv6bench, which every network namespace has. A write to `control` runs a
  * probe in the writer's task. The namespace keeps the result until its next run, and likewise what
- * was written to `addresses`, `frame` and `frames`. One mutex guards all of that, in all
+ * was written to `addresses`, `frame` and `frames`. One lock guards all of that, in all
  * namespaces.
  */
 #include <linux/capability.h>
 #include <linux/module.h>
-#include <linux/mutex.h>
 #include <linux/proc_fs.h>
+#include <linux/semaphore.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <net/net_namespace.h>
@@ -18,6 +18,7 @@
 #include "compat.h"
 #include "config.h"
 #include "files.h"
+#include "meter_file.h"
 #include "probe.h"
 
 /* stdio writes a long line in pieces of 1024 bytes. This is less, so the first piece is refused. */
@@ -33,8 +34,11 @@ struct bench {
 
 static unsigned int bench_id;
 
-/* One for all namespaces: a second run, or its tracepoints, would spoil the first one's times. */
-static DEFINE_MUTEX(bench_lock);
+/*
+ * One for all namespaces: a second run, or its tracepoints, would spoil the first one's times. It is a
+ * semaphore because it is held for as long as `meter` is open.
+ */
+static struct semaphore bench_lock = __SEMAPHORE_INITIALIZER(bench_lock, 1);
 
 static struct bench *bench_of(const struct file *file)
 {
@@ -63,6 +67,30 @@ static int bench_release(struct inode *inode, struct file *file)
 {
 	module_put(THIS_MODULE);
 	return 0;
+}
+
+static int open_meter(struct inode *inode, struct file *file)
+{
+	int err = bench_open(inode, file);
+
+	if (err)
+		return err;
+	err = down_interruptible(&bench_lock);
+	if (!err) {
+		err = meter_file_open();
+		if (err)
+			up(&bench_lock);
+	}
+	if (err)
+		bench_release(inode, file);
+	return err;
+}
+
+static int release_meter(struct inode *inode, struct file *file)
+{
+	meter_file_release();
+	up(&bench_lock);
+	return bench_release(inode, file);
 }
 
 static int run_line(struct run *run, const char __user *buf, size_t len)
@@ -111,10 +139,10 @@ static ssize_t control_write(struct file *file, const char __user *buf, size_t l
 	net = maybe_get_net(bench->net);
 	if (!net)
 		return -ENXIO;
-	err = mutex_lock_interruptible(&bench_lock);
+	err = down_interruptible(&bench_lock);
 	if (!err) {
 		err = replace_result(bench, buf, len);
-		mutex_unlock(&bench_lock);
+		up(&bench_lock);
 	}
 	put_net(net);
 	return err ?: len;
@@ -171,12 +199,12 @@ static ssize_t read_records(const struct result *result, char __user *buf, size_
 static ssize_t read_locked(result_reader *read, struct file *file, char __user *buf, size_t len,
 			   loff_t *pos)
 {
-	ssize_t ret = mutex_lock_interruptible(&bench_lock);
+	ssize_t ret = down_interruptible(&bench_lock);
 
 	if (ret)
 		return ret;
 	ret = read(bench_of(file)->result, buf, len, pos);
-	mutex_unlock(&bench_lock);
+	up(&bench_lock);
 	return ret;
 }
 
@@ -234,7 +262,7 @@ static int blob_append(struct blob *blob, size_t max, const char __user *buf, si
 static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf, size_t len,
 			  loff_t *pos)
 {
-	int err = mutex_lock_interruptible(&bench_lock);
+	int err = down_interruptible(&bench_lock);
 
 	if (err)
 		return err;
@@ -248,7 +276,7 @@ static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf,
 		blob->len = 0;
 	else
 		*pos += len;
-	mutex_unlock(&bench_lock);
+	up(&bench_lock);
 	return err ?: len;
 }
 
@@ -267,7 +295,7 @@ static ssize_t frame_write(struct file *file, const char __user *buf, size_t len
 static ssize_t frames_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
 	struct pieces *frames = &bench_of(file)->frames;
-	int err = mutex_lock_interruptible(&bench_lock);
+	int err = down_interruptible(&bench_lock);
 
 	if (err)
 		return err;
@@ -281,7 +309,7 @@ static ssize_t frames_write(struct file *file, const char __user *buf, size_t le
 		pieces_empty(frames);
 	else
 		*pos += len;
-	mutex_unlock(&bench_lock);
+	up(&bench_lock);
 	return err ?: len;
 }
 
@@ -304,6 +332,12 @@ static const struct {
 	{ "output", OPS(.proc_read = output_read) },
 	{ "records", OPS(.proc_read = records_read) },
 	{ "config", OPS(.proc_read = config_read) },
+	{ "meter",
+	  { .proc_open = open_meter,
+	    .proc_release = release_meter,
+	    .proc_lseek = noop_llseek,
+	    .proc_write = meter_file_write,
+	    .proc_mmap = meter_file_mmap } },
 };
 
 static int __net_init bench_net_init(struct net *net)
@@ -316,7 +350,8 @@ static int __net_init bench_net_init(struct net *net)
 	bench->net = net;
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		const struct proc_ops *ops = &files[i].ops;
-		const umode_t mode = ops->proc_write ? 0200 : 0400;
+		const umode_t mode = (ops->proc_write ? 0200 : 0) |
+				     (ops->proc_read || ops->proc_mmap ? 0400 : 0);
 
 		if (!proc_create_data(files[i].name, mode, dir, ops, bench)) {
 			proc_remove(dir);

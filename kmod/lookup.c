@@ -135,6 +135,12 @@ static int sort_into_batches(struct run *run, struct pass *pass, u8 *sorted)
 	return 0;
 }
 
+static int sample_pass(struct run *run, struct pass *pass)
+{
+	run->different = pass->list.count / pass->batch;
+	return run_sample(run, look_up_batch, pass);
+}
+
 static int sample_in_batches(struct run *run, struct pass *pass)
 {
 	/* The last batch of hits and the last of misses may need padding. */
@@ -148,7 +154,7 @@ static int sample_in_batches(struct run *run, struct pass *pass)
 		return run_fail(run, -ENOMEM, "no memory for the batches");
 	err = sort_into_batches(run, pass, sorted);
 	if (!err)
-		err = run_sample(run, look_up_batch, pass);
+		err = sample_pass(run, pass);
 	kvfree(sorted);
 	return err;
 }
@@ -182,7 +188,7 @@ static int time_list(struct run *run, struct lookups *lookups, struct address_li
 	if (batch > 1)
 		err = sample_in_batches(run, &pass);
 	else
-		err = run_sample(run, look_up_batch, &pass);
+		err = sample_pass(run, &pass);
 	if (err)
 		return err;
 	add_details(run, list.count, batch);

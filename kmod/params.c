@@ -26,7 +26,7 @@ const struct param_key key_rcu = SWITCH_KEY("rcu", AT(awaits_rcu), "off", "wait"
 const struct param_key key_leak_test = NUMBER_KEY("leak_test", AT(leak_test), 0,
 						  SRV6BENCH_MAX_SAMPLES);
 const struct param_key key_deferred = NUMBER_KEY("deferred", AT(deferred), 0,
-						 SRV6BENCH_MAX_DEFERRED);
+						 SRV6BENCH_MAX_SAMPLES);
 const struct param_key key_other_cpus = CPUS_KEY("other_cpus", AT(other_cpus));
 
 const struct param_key key_dev = DEVICE_KEY("dev", AT(dev));

@@ -7,7 +7,7 @@
 #include <net/ip6_checksum.h>
 #include <net/tcp.h>
 
-#include "deferred.h"
+#include "meter.h"
 #include "peer.h"
 
 #define FIRST_SEQUENCE 1000
@@ -151,9 +151,9 @@ static int send_ack(struct traffic *traffic, const struct peer *peer, const stru
 	skb_put_data(skb, &segment, len);
 	skb->protocol = eth_type_trans(skb, dev);
 
-	deferred_begin_own();
+	meter_begin_own();
 	netif_receive_skb(skb);
-	deferred_end_own();
+	meter_end_own();
 	return 0;
 }
 

@@ -44,6 +44,7 @@ struct run {
 	const struct pieces *frames;
 	struct result *result;
 	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
+	u32 different; /* operations before the first comes again, if that is not params->flows */
 	enum run_pass pass;
 	u32 waits; /* how often an operation has given up the CPU while it awaited its outcome */
 	u32 delays; /* the operations that have awaited it for long */

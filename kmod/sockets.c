@@ -6,8 +6,8 @@
 
 #include "clock.h"
 #include "connect.h"
-#include "deferred.h"
 #include "live.h"
+#include "meter.h"
 #include "outcome.h"
 #include "tracing.h"
 
@@ -145,8 +145,9 @@ int sockets_choose(struct sockets *sockets)
 		run_enter_poll();
 		live_follow(true);
 	}
-	if (err || run_check_stop(run))
-		return err ?: run_check_stop(run);
+	err = err ?: run_check_stop(run);
+	if (err)
+		return err;
 
 	if (is_peer_sender(&key))
 		peer_number_frame(&sockets->chosen->peer, frame, train_of(sockets));
@@ -192,10 +193,10 @@ int sockets_write(struct sockets *sockets, int index, u32 *sample)
 	cookie = isolation_begin_write();
 	err = run_check_stop(run);
 	if (!err) {
-		deferred_hold();
+		meter_hold();
 		tracing_announce(index);
 		*sample = time_write(socket, &message, &written);
-		deferred_release();
+		meter_release();
 	}
 	isolation_end_write(cookie);
 	run_enter_poll();
@@ -260,9 +261,9 @@ static int read_socket(struct sockets *sockets, struct socket *socket)
 		struct msghdr message = {};
 		int len;
 
-		deferred_begin_own();
+		meter_begin_own();
 		len = kernel_recvmsg(socket, &message, &vector, 1, vector.iov_len, MSG_DONTWAIT);
-		deferred_end_own();
+		meter_end_own();
 		if (len == -EAGAIN)
 			return 0;
 		if (len < 0)

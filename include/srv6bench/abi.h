@@ -38,8 +38,6 @@
 /* Of the CPUs that run one scenario at once, and of the connections that each of them opens. */
 #define SRV6BENCH_MAX_CPUS 64
 #define SRV6BENCH_MAX_SOCKETS 1024
-/* Of the operations whose deferred work is counted in one run. */
-#define SRV6BENCH_MAX_DEFERRED 1024
 
 /* What must become of a packet. */
 enum packet_outcome {
@@ -110,6 +108,22 @@ static inline uint32_t srv6bench_match_size(uint32_t address_size)
 struct srv6bench_arrival {
 	uint32_t ifindex; /* of that sink */
 	uint32_t len; /* 0 if the packet reached none */
+};
+
+/*
+ * The `meter` file counts the work that a task defers, between a write of the first of these bytes and
+ * a write of the second, which waits for that work. Only the task that has opened the file may write,
+ * and it must stay on one CPU. No run can start while the file is open.
+ */
+#define SRV6BENCH_METER_START '1'
+#define SRV6BENCH_METER_STOP '0'
+/* What EOVERFLOW from the second write means. */
+#define SRV6BENCH_TOO_MUCH_WORK "the operations keep too many work items waiting to count them all"
+
+/* What mmap() of that file gives, in the unit of the agent's clock. Both only grow. */
+struct srv6bench_meter {
+	uint64_t total;
+	uint64_t on_own_cpu; /* the part that has kept the task from running */
 };
 
 /* What the module tells a debugger about deferred work; see kmod/tracing.h. */

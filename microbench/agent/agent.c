@@ -82,6 +82,7 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 {
 	const int number = find_free_number(agent, err);
 	struct netns *netns = NULL;
+	struct srv6_error ignored;
 	struct scenario scenario;
 	int ret;
 
@@ -93,6 +94,9 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 		ret = module_load(agent->module_path, "", err) ?
 			      srv6_hint(err, WORKS_WITHOUT_MODULE) :
 			      0;
+	/* A runner uses the module only to count deferred work, and does without it. */
+	if (!ret && runner_of(scenario.runner))
+		module_load(agent->module_path, "", &ignored);
 	if (!ret)
 		netns = netns_build(&scenario, err);
 	if (netns && scenario.plan.changers && !exchange->request.is_alone &&

@@ -12,10 +12,13 @@
 #include "agent/bpf_lookups.h"
 #include "agent/bpf_program.h"
 #include "agent/clock.h"
+#include "agent/meter.h"
 
 /* Each system call waits for RCU, so a short list is repeated until one call has so many windows. */
 #define LEAST_WINDOWS 4096
 #define EMPTY_WINDOWS 1024
+/* So many that the callbacks of the system call itself come to less than one cycle for each. */
+#define METERED_LOOKUPS 131072
 
 /* What the untimed pass found, of an address or of all in a window. */
 struct outcome {
@@ -236,8 +239,26 @@ static int time_windows(const struct lookups *lookups, const struct timing_reque
 	return 0;
 }
 
-static int time_lookups(void *state, const struct timing_request *request, uint32_t *samples,
-			struct probe_result *result, struct srv6_error *err)
+/* A window is too short for a callback to fall into it often, so this is a pass of its own. */
+static int count_deferred(const struct lookups *lookups, struct probe_result *result,
+			  struct srv6_error *err)
+{
+	const uint32_t windows = roundup(METERED_LOOKUPS / lookups->batch, lookups->timed.windows);
+	struct meter meter;
+	int ret = meter_open(&meter, err);
+
+	if (!ret && meter.totals)
+		ret = meter_start(&meter, err)				      ?:
+			      fib_timer_run(&lookups->timed, 0, windows, err) ?:
+			      meter_stop(&meter, err);
+	meter.operations = (uint64_t)windows * lookups->batch;
+	meter_close(&meter, lookups->batch, result);
+	return ret;
+}
+
+static int time_lookups(void *state, const struct timing_request *request,
+			struct runner_samples round, struct probe_result *result,
+			struct srv6_error *err)
 {
 	struct lookups *lookups = state;
 
@@ -252,10 +273,10 @@ static int time_lookups(void *state, const struct timing_request *request, uint3
 			request->warmup
 		};
 
-		if (time_windows(lookups, &part, samples + done, err))
+		if (time_windows(lookups, &part, round.samples + done, err))
 			return -1;
 	}
-	return 0;
+	return request->counts_deferred ? count_deferred(lookups, result, err) : 0;
 }
 
 const struct runner_kind bpf_lookups_runner = { open_lookups, verify_lookups, time_lookups,

@@ -57,7 +57,7 @@ static void choose_backups(struct scenario *scenario)
 static int send_batch(struct work *work, struct srv6_error *err)
 {
 	const size_t count = MIN(work->objects.plan.batch, work->objects.count - work->done);
-	uint32_t unused;
+	struct wire_time unused = {};
 
 	if (control_wire_send(&work->wire, &work->phases[work->phase], work->done, count, &unused,
 			      err))

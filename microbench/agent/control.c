@@ -5,6 +5,9 @@
  *
  * Before any of that comes a rehearsal. Other scenarios take turns with the timed passes, so only
  * there can the growth of the kernel's memory be laid to this one.
+ *
+ * What a request defers depends on the table's state, so the meter runs during the timed requests
+ * themselves. It is stopped while the table is read back or undone.
  */
 #include "agent/control.h"
 #include "agent/control_wire.h"
@@ -81,7 +84,7 @@ static int send_first(struct control *control, const struct requests *requests, 
 		      struct srv6_error *err)
 {
 	const size_t batch = control->objects.plan.batch;
-	uint32_t unused;
+	struct wire_time unused = {};
 
 	for (size_t first = 0; first < count; first += batch)
 		if (control_wire_send(&control->wire, requests, first, MIN(batch, count - first),
@@ -129,7 +132,7 @@ static int load(struct control *control, struct probe_result *result, struct srv
 static int rehearse_dump(struct control *control, struct probe_result *result,
 			 struct srv6_error *err)
 {
-	uint32_t unused;
+	struct wire_time unused = {};
 
 	/* The first dump's first part is small, since the kernel has not seen how much we receive. */
 	for (int dumps = 0; dumps < 2; dumps++) {
@@ -139,7 +142,7 @@ static int rehearse_dump(struct control *control, struct probe_result *result,
 
 			if (got < 0)
 				return -1;
-			result->pass_samples += got;
+			result->pass_samples += got > 0;
 		} while (control->wire.is_dumping);
 	}
 	return 0;
@@ -199,44 +202,87 @@ static int verify_at_rest(struct control *control, struct srv6_error *err)
 						    changers_resume(changers, err);
 }
 
-static int time_change(struct control *control, uint32_t *sample, struct srv6_error *err)
+/* This and the next return how many objects the time is of, or -1. */
+static int time_change(struct control *control, size_t batch, struct wire_time *time,
+		       struct srv6_error *err)
 {
 	const size_t count = control->objects.count;
 	const uint64_t retries = control->wire.retries;
-	size_t batch;
+	struct meter *meter = &control->wire.meter;
 
 	if (control->done == count && undo(control, err))
 		return -1;
 	control->wire.retries = retries;
-	batch = MIN(control->objects.plan.batch, count - control->done);
-	if (control_wire_send(&control->wire, &control->timed, control->done, batch, sample, err))
+	batch = MIN(batch, count - control->done);
+	if (meter_start(meter, err) ||
+	    control_wire_send(&control->wire, &control->timed, control->done, batch, time, err))
 		return -1;
 	control->done += batch;
-	return control->done == count ? verify_at_rest(control, err) : 0;
+	if (control->done == count && (meter_stop(meter, err) || verify_at_rest(control, err)))
+		return -1;
+	return (int)batch;
 }
 
-static int time_dump(struct control *control, uint32_t *sample, struct srv6_error *err)
+static int time_dump(struct control *control, struct wire_time *time, struct srv6_error *err)
 {
-	int got;
+	int got = meter_start(&control->wire.meter, err);
 
-	do {
-		got = control_wire_dump(&control->wire, sample, err);
-	} while (!got);
-	return got < 0 ? -1 : 0;
+	while (!got)
+		got = control_wire_dump(&control->wire, time, err);
+	return got;
 }
 
-static int time_control(void *state, const struct timing_request *request, uint32_t *samples,
-			struct probe_result *result, struct srv6_error *err)
+static uint32_t mean_of(uint64_t time, int count)
+{
+	return MIN((time + count / 2) / count, SRV6BENCH_SAMPLE_MAX);
+}
+
+static int take_samples(struct control *control, size_t batch, uint32_t count,
+			struct runner_samples round, struct srv6_error *err)
+{
+	for (uint32_t i = 0; i < count; i++) {
+		struct wire_time time = {};
+		const int objects = control->operation ? time_change(control, batch, &time, err) :
+							 time_dump(control, &time, err);
+
+		if (objects < 0)
+			return -1;
+		control->wire.meter.operations += objects;
+		round.samples[i] = mean_of(time.whole, objects);
+		round.overlaps[i] = mean_of(MIN(time.overlap, time.whole), objects);
+	}
+	return meter_stop(&control->wire.meter, err);
+}
+
+static int take_metered_samples(struct control *control, size_t batch, uint32_t count,
+				struct runner_samples round, struct probe_result *result,
+				struct srv6_error *err)
+{
+	const int ret = meter_open(&control->wire.meter, err) ?:
+				take_samples(control, batch, count, round, err);
+
+	meter_close(&control->wire.meter, batch, result);
+	return ret;
+}
+
+static int time_control(void *state, const struct timing_request *request,
+			struct runner_samples round, struct probe_result *result,
+			struct srv6_error *err)
 {
 	struct control *control = state;
+	const size_t batch = control->objects.plan.batch;
+	uint32_t unused;
 
 	if (!request->first)
 		result->overhead = control_wire_overhead(&control->wire);
-	for (uint32_t i = 0; i < request->count; i++)
-		if (control->operation ? time_change(control, &samples[i], err) :
-					 time_dump(control, &samples[i], err))
-			return -1;
-	return 0;
+	if (request->counts_deferred && !request->is_traced)
+		return take_metered_samples(control, batch, request->count, round, result, err);
+	if (take_samples(control, batch, request->count, round, err))
+		return -1;
+	if (!request->counts_deferred)
+		return 0;
+	return take_metered_samples(control, 1, 1, (struct runner_samples){ &unused, &unused },
+				    result, err);
 }
 
 const struct runner_kind control_runner = { open_control, verify_control, time_control,

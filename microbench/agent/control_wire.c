@@ -40,12 +40,14 @@ int control_wire_open(struct control_wire *wire, struct control_objects *objects
 
 /* Adds its time. */
 static int timed_send(const struct control_wire *wire, const void *bytes, size_t len,
-		      uint64_t *time, struct srv6_error *err)
+		      struct wire_time *time, struct srv6_error *err)
 {
+	const uint64_t interruptions = meter_interruptions(&wire->meter);
 	const uint64_t start = clock_read();
 	const ssize_t sent = send(wire->socket, bytes, len, 0);
 
-	*time += clock_read() - start;
+	time->whole += clock_read() - start;
+	time->overlap += meter_interruptions(&wire->meter) - interruptions;
 	return sent < 0 ? srv6_refused(err, errno, "cannot send %zu bytes of requests", len) : 0;
 }
 
@@ -56,10 +58,10 @@ uint32_t control_wire_overhead(const struct control_wire *wire)
 	struct srv6_error ignored;
 
 	for (size_t i = 0; i < ARRAY_SIZE(windows); i++) {
-		uint64_t time = 0;
+		struct wire_time time = {};
 
 		timed_send(wire, &nothing, sizeof(nothing), &time, &ignored);
-		windows[i] = MIN(time, SRV6BENCH_SAMPLE_MAX);
+		windows[i] = MIN(time.whole, SRV6BENCH_SAMPLE_MAX);
 	}
 	return stats_median(windows, ARRAY_SIZE(windows));
 }
@@ -94,7 +96,7 @@ void requests_free(struct requests *requests)
 }
 
 static int send_range(const struct control_wire *wire, const struct requests *requests,
-		      size_t first, size_t count, uint64_t *time, struct srv6_error *err)
+		      size_t first, size_t count, struct wire_time *time, struct srv6_error *err)
 {
 	const size_t start = requests->offsets[first];
 
@@ -104,7 +106,7 @@ static int send_range(const struct control_wire *wire, const struct requests *re
 
 /* An encapsulation's memory can run short for a moment. The wait is not timed, but the second try is. */
 static int hear_refusals(struct control_wire *wire, const struct requests *requests, size_t count,
-			 uint64_t *time, struct srv6_error *err)
+			 struct wire_time *time, struct srv6_error *err)
 {
 	const struct nlmsghdr *reply = (const void *)received;
 	const struct nlmsgerr *refusal = NLMSG_DATA(reply);
@@ -126,21 +128,11 @@ static int hear_refusals(struct control_wire *wire, const struct requests *reque
 	return errno == EAGAIN ? 0 : srv6_refused(err, errno, "cannot hear the kernel's refusals");
 }
 
-static uint32_t mean_of(uint64_t time, size_t count)
-{
-	return MIN((time + count / 2) / count, SRV6BENCH_SAMPLE_MAX);
-}
-
 int control_wire_send(struct control_wire *wire, const struct requests *requests, size_t first,
-		      size_t count, uint32_t *sample, struct srv6_error *err)
+		      size_t count, struct wire_time *time, struct srv6_error *err)
 {
-	uint64_t time = 0;
-
-	if (send_range(wire, requests, first, count, &time, err) ||
-	    hear_refusals(wire, requests, count, &time, err))
-		return -1;
-	*sample = mean_of(time, count);
-	return 0;
+	return send_range(wire, requests, first, count, time, err) ?:
+		       hear_refusals(wire, requests, count, time, err);
 }
 
 static int start_dump(struct control_wire *wire, struct srv6_error *err)
@@ -150,7 +142,6 @@ static int start_dump(struct control_wire *wire, struct srv6_error *err)
 		struct rtmsg body;
 	} request = { { sizeof(request), RTM_GETROUTE, NLM_F_REQUEST | NLM_F_DUMP },
 		      { wire->objects->family } };
-	uint64_t time = 0;
 
 	if (wire->objects->plan.nexthops) {
 		request.header.nlmsg_len = NLMSG_LENGTH(sizeof(struct nhmsg));
@@ -159,10 +150,8 @@ static int start_dump(struct control_wire *wire, struct srv6_error *err)
 	}
 	wire->is_dumping = true;
 	wire->dumped = 0;
-	if (timed_send(wire, &request, request.header.nlmsg_len, &time, err))
-		return -1;
-	wire->part_time = MIN(time, UINT32_MAX);
-	return 0;
+	wire->part_time = (struct wire_time){};
+	return timed_send(wire, &request, request.header.nlmsg_len, &wire->part_time, err);
 }
 
 /* Returns how many objects the part has, or -1. */
@@ -194,19 +183,20 @@ static int end_dump(struct control_wire *wire, struct srv6_error *err)
 	return 0;
 }
 
-int control_wire_dump(struct control_wire *wire, uint32_t *sample, struct srv6_error *err)
+int control_wire_dump(struct control_wire *wire, struct wire_time *time, struct srv6_error *err)
 {
-	uint32_t its_time;
-	uint64_t start;
+	uint64_t interruptions, start;
 	ssize_t len;
 	int count;
 
 	if (!wire->is_dumping && start_dump(wire, err))
 		return -1;
-	its_time = wire->part_time;
+	*time = wire->part_time;
+	interruptions = meter_interruptions(&wire->meter);
 	start = clock_read();
 	len = recv(wire->socket, received, sizeof(received), MSG_DONTWAIT);
-	wire->part_time = clock_since(start);
+	wire->part_time.whole = clock_read() - start;
+	wire->part_time.overlap = meter_interruptions(&wire->meter) - interruptions;
 	if (len < 0)
 		return srv6_refused(err, errno, "cannot receive the dump");
 
@@ -216,7 +206,5 @@ int control_wire_dump(struct control_wire *wire, uint32_t *sample, struct srv6_e
 	wire->dumped += count;
 	if (!wire->is_dumping && end_dump(wire, err))
 		return -1;
-	if (count)
-		*sample = mean_of(its_time, count);
-	return count > 0;
+	return count;
 }

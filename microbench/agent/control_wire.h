@@ -4,6 +4,7 @@
 #define AGENT_CONTROL_WIRE_H
 
 #include "agent/control_objects.h"
+#include "agent/meter.h"
 
 /* A request for each object, made beforehand. Zeroes are an empty one. */
 struct requests {
@@ -11,14 +12,23 @@ struct requests {
 	size_t *offsets; /* of each, and of the end */
 };
 
+/* The time in one or more system calls. */
+struct wire_time {
+	uint64_t whole;
+	uint64_t
+		overlap; /* the part in which the meter has seen earlier requests' deferred work run */
+};
+
 struct control_wire {
 	int socket;
 	struct control_objects *objects;
+	struct meter meter;
 	uint64_t retries; /* of requests for which the kernel had no memory at first */
 
 	/* Of the dump that is under way. */
 	bool is_dumping;
-	uint32_t part_time; /* that the kernel took to make the part which is to be received next */
+	struct wire_time
+		part_time; /* that the kernel took to make the part which is to be received next */
 	size_t dumped; /* messages so far */
 	size_t whole_dump; /* messages in the first dump, which every other must have too */
 };
@@ -31,14 +41,14 @@ uint32_t control_wire_overhead(const struct control_wire *wire);
 int requests_make(struct requests *requests, struct control_objects *objects, enum srv6_verb verb,
 		  enum object_state state, struct srv6_error *err);
 void requests_free(struct requests *requests);
-/* Sends so many in one system call, and gives their mean time. */
+/* Sends so many in one system call, and adds its time. */
 int control_wire_send(struct control_wire *wire, const struct requests *requests, size_t first,
-		      size_t count, uint32_t *sample, struct srv6_error *err);
+		      size_t count, struct wire_time *time, struct srv6_error *err);
 
 /*
- * Receives one part of a dump, which it starts if need be, and gives the mean time of its objects.
- * Returns 1, or 0 with no sample if the part is only the dump's end, or -1.
+ * Receives one part of a dump, which it starts if need be, and gives the time that it took to make.
+ * Returns the number of its objects, which is 0 if the part is only the dump's end, or -1.
  */
-int control_wire_dump(struct control_wire *wire, uint32_t *sample, struct srv6_error *err);
+int control_wire_dump(struct control_wire *wire, struct wire_time *time, struct srv6_error *err);
 
 #endif

@@ -69,6 +69,11 @@ int module_load(const char *path, const char *parameters, struct srv6_error *err
 	return 0;
 }
 
+bool module_is_held(void)
+{
+	return held_file >= 0;
+}
+
 void module_release(void)
 {
 	close_if_open(held_file);

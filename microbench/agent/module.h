@@ -7,6 +7,8 @@
 
 /* Does nothing if it is loaded already, but for checking its version. */
 int module_load(const char *path, const char *parameters, struct srv6_error *err);
+/* Whether module_load() has succeeded since the last release. */
+bool module_is_held(void);
 /* Unloads it, if we loaded it and nobody else is using it. */
 void module_release(void);
 

@@ -30,9 +30,9 @@ typedef int netns_work(const struct netns *netns, const void *arg, struct srv6_e
 /* Does the work from within, as whatever opens sockets of its own or sets a sysctl must. */
 int netns_call(const struct netns *netns, netns_work *work, const void *arg,
 	       struct srv6_error *err);
-/* Takes NULL too. */
 /* For a scenario that needs no module, once that has been loaded to trace it. */
 int netns_open_module(struct netns *netns, struct srv6_error *err);
+/* Takes NULL too. */
 void netns_free(struct netns *netns);
 
 #endif

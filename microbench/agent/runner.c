@@ -34,7 +34,7 @@ static int time_within(const struct netns *netns, const void *arg, struct srv6_e
 	const struct call *call = arg;
 	struct probe_result *result = call->output->result;
 	const uint32_t count = call->request->count;
-	uint32_t *samples = calloc(count, sizeof(*samples));
+	uint32_t *samples = calloc(2 * (size_t)count, sizeof(*samples));
 	uint32_t pace_before;
 	int ret;
 
@@ -42,10 +42,11 @@ static int time_within(const struct netns *netns, const void *arg, struct srv6_e
 		return srv6_no_memory(err);
 	clock_describe(result);
 	pace_before = clock_pace();
-	ret = netns->runner->time(netns->runner_state, call->request, samples, result, err);
+	ret = netns->runner->time(netns->runner_state, call->request,
+				  (struct runner_samples){ samples, samples + count }, result, err);
 	result->pace = (pace_before + clock_pace()) / 2;
 	result->count = count;
-	fwrite(samples, sizeof(*samples), count, call->output->data);
+	fwrite(samples, sizeof(*samples), 2 * (size_t)count, call->output->data);
 	free(samples);
 	return ret;
 }

@@ -14,6 +14,11 @@ struct runner_output {
 	FILE *data;
 };
 
+/* A round's samples, and for each how much of it is deferred work that has run within its window. */
+struct runner_samples {
+	uint32_t *samples, *overlaps;
+};
+
 /* The first three are called within the scenario's namespace. */
 struct runner_kind {
 	/* The network and its lines of configuration are there. *state is closed also after a failure. */
@@ -22,8 +27,8 @@ struct runner_kind {
 	/* The untimed pass. */
 	int (*verify)(void *state, const struct timing_request *request,
 		      struct runner_output *output, struct srv6_error *err);
-	/* Fills in as many samples as are asked for. */
-	int (*time)(void *state, const struct timing_request *request, uint32_t *samples,
+	/* Fills in as many samples as are asked for. The overlaps are 0 beforehand. */
+	int (*time)(void *state, const struct timing_request *request, struct runner_samples round,
 		    struct probe_result *result, struct srv6_error *err);
 	void (*close)(void *state);
 };

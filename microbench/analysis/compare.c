@@ -53,6 +53,13 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 	const uint32_t tail = pair->before->stats.summary.p90;
 	const uint32_t new_tail = pair->after->stats.summary.p90;
 
+	/* Only the results that can be taken with no module have an empty window of their own. */
+	if (change->verdict == VERDICT_FASTER && is_known(pair->after_result->empty_window) &&
+	    !is_known(pair->after_result->deferred.value))
+		texts_add(
+			&comparison->warnings,
+			"%s may only have moved work out of its samples, since its deferred work was not counted; on the host, load the module first",
+			pair->name);
 	if (unit->is_exact && change->method != METHOD_EXACT)
 		texts_add(&comparison->warnings,
 			  "%s: the counts differ from boot to boot, so the change is not exact",
@@ -93,12 +100,19 @@ static bool adds_deferred(const struct pair *pair)
 	       is_known(pair->after_result->deferred.value);
 }
 
+/* What the figures of that run do not include yet. */
+static double missing_in_run(const struct deferred *deferred, size_t run)
+{
+	return deferred->runs.items[run] -
+	       (deferred->overlap_runs.count ? deferred->overlap_runs.items[run] : 0);
+}
+
 static struct numbers added_by_run(const struct numbers *figures, const struct deferred *deferred)
 {
 	struct numbers sums = {};
 
 	for (size_t run = 0; run < figures->count; run++)
-		*list_append(&sums) = figures->items[run] + deferred->runs.items[run];
+		*list_append(&sums) = figures->items[run] + missing_in_run(deferred, run);
 	return sums;
 }
 
@@ -111,7 +125,7 @@ static struct round_figures added_to_rounds(const struct round_figures *figures,
 		struct numbers *rounds = list_append(&sums);
 
 		list_for_each(round, &figures->items[run])
-			*list_append(rounds) = *round + deferred->runs.items[run];
+			*list_append(rounds) = *round + missing_in_run(deferred, run);
 	}
 	return sums;
 }
@@ -121,12 +135,13 @@ static struct metric judged(const struct pair *pair, const struct result *result
 			    const struct metric *own)
 {
 	const struct deferred *deferred = &result->deferred;
+	const double missing = deferred->value - fmax(deferred->overlap, 0);
 	struct metric sum = *own;
 
 	if (!adds_deferred(pair))
 		return sum;
-	sum.value += deferred->value;
-	sum.stats.summary.average += llround(fmin(deferred->value, SRV6BENCH_SAMPLE_MAX));
+	sum.value += missing;
+	sum.stats.summary.average += llround(fmin(missing, SRV6BENCH_SAMPLE_MAX));
 	sum.runs = added_by_run(&own->runs, deferred);
 	sum.run_means = added_by_run(&own->run_means, deferred);
 	sum.rounds = added_to_rounds(&own->rounds, deferred);
@@ -139,7 +154,7 @@ static void warn_of_deferred(struct comparison *comparison, const struct result 
 {
 	const double first = before->deferred.value, second = after->deferred.value;
 
-	if (is_known(first) != is_known(second) && fmax(first, second) > 0)
+	if (is_known(first) != is_known(second) && fmax(first, second) > 0.5)
 		texts_add(
 			&comparison->warnings,
 			"%s defers %.0f %s an operation %s, which is left out, since the other result has no such count",

@@ -123,7 +123,11 @@ static void describe(const struct result *result)
 	else if (result_batch(result) > 1)
 		printf("Percentiles of means: each sample is the mean of up to %.0f, sent at once.\n",
 		       result_batch(result));
-	puts("Work that the kernel defers, such as freeing a route after a grace period, is not counted.");
+	if (!is_known(result->deferred.value))
+		puts("Work that the kernel defers, such as freeing a route after a grace period, is not counted: that needs the module.");
+	if (result->deferred.overlap > 0.5)
+		printf("Deferred work that ran within later samples adds %.0f to their mean. A comparison counts it once.\n",
+		       result->deferred.overlap);
 	if (details->retries)
 		printf("%" PRIu64
 		       " requests of the last run were sent twice, for want of memory; both tries count.\n",

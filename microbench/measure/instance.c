@@ -10,7 +10,8 @@
 #define EXACT_DEFERRED_OPERATIONS 64
 /* Each of these may wait in a queue for a tick or more. */
 #define DELAYED_DEFERRED_OPERATIONS 4
-#define MOST_DELAYED_DEFERRED_OPERATIONS 64
+/* Up to so many different operations are each counted twice, so that an interrupt shows. */
+#define MOST_COUNTED_TWICE 512
 
 static int check_cpus(const struct instance *instance, struct srv6_error *err)
 {
@@ -189,35 +190,40 @@ int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct ro
 			   struct srv6_error *err)
 {
 	const struct request request = { REQUEST_TIME, instance->netns, instance->machine->cpus,
-					 .timing = { round->start, round->count, warmup },
+					 .timing = { round->start, round->count, warmup,
+						     round->deferred, round->is_traced },
 					 .is_timed = true };
 	struct answer answer;
 
 	if (machine_call(instance->machine, &request, NULL, 0, &answer, err) ||
 	    take_samples(instance, round, &answer, err))
 		return -1;
+	if (round->overlaps)
+		memcpy(round->overlaps, (const uint32_t *)answer.message.data + round->count,
+		       round->count * sizeof(*round->overlaps));
 	wire_release(&answer.message);
 	return 0;
 }
 
-uint32_t instance_deferred_length(const struct instance *instance)
+uint32_t instance_deferred_length(const struct instance *instance, uint32_t samples)
 {
-	const struct scenario *scenario = &instance->job->scenario;
-	const uint32_t flows = MAX(scenario->flows, 1);
-	const uint32_t most = instance->is_delayed ? MOST_DELAYED_DEFERRED_OPERATIONS :
-						     SRV6BENCH_MAX_DEFERRED;
-	uint32_t length = machine_kind_is_exact(instance->machine->kind) ?
-				  EXACT_DEFERRED_OPERATIONS :
-				  DEFERRED_OPERATIONS;
+	const struct job *job = instance->job;
+	const struct scenario *scenario = &job->scenario;
+	uint32_t different = scenario->flows ?:
+					       howmany(scenario->draw.count, spec_batch(&job->spec));
+	uint32_t least = machine_kind_is_exact(instance->machine->kind) ?
+				 EXACT_DEFERRED_OPERATIONS :
+				 DEFERRED_OPERATIONS;
 
-	if (!scenario_needs_module(scenario))
-		return 0;
 	if (instance->is_delayed)
-		length = DELAYED_DEFERRED_OPERATIONS;
-	if (flows > most)
-		return most;
-	/* Each flow is taken as often as the others, and twice if there is room. */
-	return MIN(roundup(MAX(length, 2 * flows), flows), most / flows * flows);
+		least = DELAYED_DEFERRED_OPERATIONS;
+	/* A file's frames are all timed, however few samples were asked for. */
+	if (!scenario->file)
+		different = MIN(different, MAX(samples, MOST_COUNTED_TWICE));
+	different = MAX(different, 1);
+	if (different > MOST_COUNTED_TWICE)
+		return different;
+	return roundup(MAX(least, 2 * different), different);
 }
 
 static void append_other_cpus(const struct instance *instance, char line[CONTROL_LINE_BYTES])

@@ -36,7 +36,10 @@ struct round {
 	uint32_t count;
 	size_t start; /* how many samples of the run come before it */
 	uint32_t leak_test; /* untimed operations to follow it, to test for a leak; 0 for none */
-	uint32_t deferred; /* likewise, to count the work that they defer */
+	uint32_t
+		deferred; /* likewise, to count the work that they defer; the agent needs only that it is not 0 */
+	bool is_traced;
+	uint32_t *overlaps; /* of the samples, if they are wanted; see agent/runner.h */
 	struct probe_result result;
 };
 
@@ -67,8 +70,8 @@ int instance_verify_in_agent(const struct instance *instance, uint32_t first, ui
 int instance_time_in_agent(struct instance *instance, uint32_t warmup, struct round *round,
 			   struct srv6_error *err);
 
-/* How many operations to ask for as a round's `deferred`. It is 0 if only the module could count them. */
-uint32_t instance_deferred_length(const struct instance *instance);
+/* How many operations to ask for as a round's `deferred`, to cover all that so many samples take. */
+uint32_t instance_deferred_length(const struct instance *instance, uint32_t samples);
 
 /* A kind's way to take and verify a round. */
 typedef int round_taker(struct instance *instance, struct round *round, struct srv6_error *err);

@@ -240,36 +240,82 @@ static double deferred_in_run(const struct series *series, uint32_t run)
 	const struct sampling *sampling = series->state;
 	const struct round_record *records = &sampling->rounds[(size_t)run * series->side->rounds];
 	struct numbers counts = {};
+	double sum = 0;
 
-	for (uint32_t round = 0; round < series->side->rounds; round++)
+	for (uint32_t round = 0; round < series->side->rounds; round++) {
+		const size_t samples = sampling_round_start(series, run, round + 1) -
+				       sampling_round_start(series, run, round);
+
 		if (records[round].has_deferred)
 			*list_append(&counts) = records[round].deferred;
-	return counts.count ? median(counts.items, counts.count) : NAN;
+		sum += records[round].deferred * (double)samples;
+	}
+	if (!counts.count)
+		return NAN;
+	/* A sequential sampler's rounds have counted different operations, and any other's the same ones. */
+	if (series->kind->sampler->is_sequential)
+		return sum / sampling->count;
+	return median(counts.items, counts.count);
+}
+
+/* What deferred work has added to the samples' plain mean, and to each run's capped mean. */
+static void find_overlap(const struct series *series, struct deferred *deferred)
+{
+	const struct sampling *sampling = series->state;
+	const uint32_t *overlap = sampling->overlaps;
+	double sum = 0;
+
+	for (uint32_t run = 0; run < series->runs; run++) {
+		const struct selection own = select_runs(series, SAMPLES_ALL, run, 1);
+
+		for (uint32_t i = 0; i < own.count; i++) {
+			sum += *overlap;
+			own.values[i] -= *overlap++;
+		}
+		*list_append(&deferred->overlap_runs) = mean_of_run(series, SAMPLES_ALL, run) -
+							capped_mean(&own);
+		free(own.values);
+	}
+	deferred->overlap = sum / series->runs / sampling->count;
 }
 
 static struct deferred deferred_of(const struct series *series)
 {
-	struct deferred deferred = {};
+	const struct sampling *sampling = series->state;
+	struct deferred deferred = { .overlap = NAN };
 	struct numbers sorted = {};
 
 	for (uint32_t run = 0; run < series->runs; run++) {
 		const double cost = deferred_in_run(series, run);
 
 		if (!is_known(cost))
-			return (struct deferred){ NAN };
+			return (struct deferred){ NAN, .overlap = NAN };
 		*list_append(&deferred.runs) = cost;
 		*list_append(&sorted) = cost;
 	}
 	deferred.value = median(sorted.items, sorted.count);
+	if (sampling->overlaps)
+		find_overlap(series, &deferred);
 	return deferred;
+}
+
+/* The deferred work that is still to be added to the samples' mean. */
+static double deferred_beyond_samples(const struct series *series)
+{
+	const struct deferred deferred = deferred_of(series);
+	const struct numbers *overlaps = &deferred.overlap_runs;
+
+	if (!is_known(deferred.value))
+		return 0;
+	return deferred.value - (overlaps->count ? mean(overlaps->items, overlaps->count) : 0);
 }
 
 /* The two costs are from rounds that took turns, and each has its deferred work. */
 static const struct scaling *scaling_of(const struct series *series, const struct series *alone)
 {
 	const struct baseline *over = cost_over(series, alone);
-	const double alone_cost = over->p50 + fmax(deferred_of(alone).value, 0);
-	const double cost = over->p50 * over->ratio + fmax(deferred_of(series).value, 0);
+	const double alone_cost = over->p50 + deferred_beyond_samples(alone);
+	const double cost = over->p50 * over->ratio + deferred_beyond_samples(series);
 	struct scaling *scaling = pool_alloc(1, sizeof(*scaling));
 
 	scaling->cpus = MAX(series->job->spec.values[KEY_CPUS], 1);

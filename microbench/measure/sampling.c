@@ -79,6 +79,9 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 		sampling->count = samples_in_a_run(series, &sampling->instance);
 		sampling->samples = pool_alloc((size_t)options->runs * sampling->count,
 					       sizeof(*sampling->samples));
+		if (sampler->is_sequential)
+			sampling->overlaps = pool_alloc((size_t)options->runs * sampling->count,
+							sizeof(*sampling->overlaps));
 	}
 	return 0;
 }
@@ -97,6 +100,18 @@ static void note_deferred(struct series *series, uint32_t index, const struct ro
 		sampling->defers = round->result.deferred;
 }
 
+/* The count is repeated in later rounds, unless it would take longer than the rounds between. */
+static uint32_t deferred_length(const struct series *series, const struct sampler *sampler,
+				uint32_t index, uint32_t samples)
+{
+	const struct sampling *sampling = series->state;
+	const uint32_t length = instance_deferred_length(&sampling->instance, sampling->count);
+	const bool is_repeated = sampling->defers && index % ROUNDS_A_DEFERRED_COUNT == 0 &&
+				 length <= ROUNDS_A_DEFERRED_COUNT * samples;
+
+	return series->side->round == 0 || sampler->is_sequential || is_repeated ? length : 0;
+}
+
 static int take_round(struct series *series, const struct sampler *sampler, uint32_t index,
 		      struct srv6_error *err)
 {
@@ -111,8 +126,8 @@ static int take_round(struct series *series, const struct sampler *sampler, uint
 	if (run == 0 && series->side->round == 0 && scenario_needs_module(&series->job->scenario) &&
 	    !sampling->instance.is_delayed)
 		round.leak_test = leak_test_length(sampling->count);
-	if (series->side->round == 0 || (sampling->defers && index % ROUNDS_A_DEFERRED_COUNT == 0))
-		round.deferred = instance_deferred_length(&sampling->instance);
+	round.deferred = deferred_length(series, sampler, index, round.count);
+	round.overlaps = sampling->overlaps ? sampling->overlaps + start : NULL;
 	if (sampler->take_round(&sampling->instance, &round, err))
 		return -1;
 	note_deferred(series, index, &round);

@@ -30,7 +30,10 @@ struct sampler {
 	/* The untimed pass, before a run's first round and after its last. */
 	int (*verify)(struct instance *instance, struct srv6_error *err);
 	round_taker *take_round;
-	/* Each round builds on the last, so none can be taken again, and a long sample is no stall. */
+	/*
+	 * Each round builds on the last, so none can be taken again, a long sample is no stall, and each
+	 * round counts the work that its own samples defer.
+	 */
 	bool is_sequential;
 };
 
@@ -49,6 +52,8 @@ struct sampling {
 	bool defers; /* the first round of this run has found deferred work */
 	uint32_t count; /* of samples in a run */
 	uint32_t *samples; /* run after run */
+	uint32_t
+		*overlaps; /* likewise, of the control plane; see agent/runner.h. Otherwise NULL. */
 	struct round_record *rounds; /* likewise */
 	uint32_t repeats; /* of disturbed rounds, in all runs */
 	uint32_t repeated, repeated_at; /* the latest such round, and the side's round then */

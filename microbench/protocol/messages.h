@@ -53,7 +53,7 @@ enum request_type {
 	/* data: a control line of the module; back: its records, or its samples and its frame */
 	REQUEST_PROBE,
 	REQUEST_VERIFY, /* the untimed pass of a scenario with no module; back: any records */
-	REQUEST_TIME, /* a round of one; back: its samples */
+	REQUEST_TIME, /* a round of one; back: its samples, and then their overlaps */
 	REQUEST_PKTGEN,
 	REQUEST_REMOVE,
 	REQUEST_RECORD_START,
@@ -74,6 +74,8 @@ struct pktgen_request {
 /* In samples, or in addresses for the untimed pass of look-ups. */
 struct timing_request {
 	uint32_t first, count, warmup;
+	bool counts_deferred;
+	bool is_traced; /* so deferred work is counted apart, for one more operation */
 };
 
 struct request {

@@ -6,7 +6,7 @@
 void result_init(struct result *result, const struct result_kind *kind)
 {
 	*result = (struct result){ kind, .counters = { NAN, NAN }, .empty_window = NAN,
-				   .deferred = { NAN } };
+				   .deferred = { NAN, .overlap = NAN } };
 	result->details = pool_alloc(1, kind->details_size);
 	fields_clear(kind->fields, result->details);
 }

@@ -93,10 +93,16 @@ struct baseline {
 	double extra, ratio;
 };
 
-/* The work that an operation leaves for later, which no sample has. In the result's unit. */
+/* The work that an operation leaves for later. In the result's unit. */
 struct deferred {
 	double value; /* NAN if it was not counted */
 	struct numbers runs;
+	/*
+	 * Some of it runs within later samples of the control plane. This much of it is in the samples' plain
+	 * mean, and this much in each run's capped mean. They are NAN and empty in other results.
+	 */
+	double overlap;
+	struct numbers overlap_runs;
 };
 
 /* How many times one CPU's work all CPUs get done. */

@@ -80,6 +80,9 @@ static const struct field closing_fields[] = {
 	{ "deferred", &field_real, offsetof(struct result, deferred.value), OPTIONAL },
 	{ "deferred_runs", &field_list, offsetof(struct result, deferred.runs), OPTIONAL,
 	  &real_item, sizeof(double) },
+	{ "deferred_overlap", &field_real, offsetof(struct result, deferred.overlap), OPTIONAL },
+	{ "deferred_overlap_runs", &field_list, offsetof(struct result, deferred.overlap_runs),
+	  OPTIONAL, &real_item, sizeof(double) },
 	{ "scaling", &field_pointer, offsetof(struct result, scaling), OPTIONAL, scaling_fields,
 	  sizeof(struct scaling) },
 	{ SCENARIO_TEXT_KEY, &field_text, offsetof(struct result, scenario_text), OPTIONAL },
@@ -158,6 +161,11 @@ int result_from_json(const json_t *object, result_kind_table *kinds, struct resu
 	if (is_known(result->deferred.value) &&
 	    result->deferred.runs.count != result_whole(result)->runs.count)
 		return srv6_bad_input(err, "'deferred_runs' and 'runs' differ in length");
+	if (result->deferred.overlap_runs.count !=
+	    (is_known(result->deferred.overlap) ? result->deferred.runs.count : 0))
+		return srv6_bad_input(
+			err,
+			"'deferred_overlap_runs' needs 'deferred_overlap', and the length of 'deferred_runs'");
 	return kind->check ? kind->check(result, err) : 0;
 }
 

@@ -17,13 +17,17 @@
 /* A dump is traced whole, so it must fit in the part that the kernel makes at once. */
 #define MOST_DUMPED 64
 
-/* Each traced request is the first of a batch. None may be the first of a pass, which is undone before it. */
+/*
+ * The warm-up takes a batch. Each trace takes a batch too, and one more request for its deferred work.
+ * No trace may start a new pass, since the last pass would be undone first.
+ */
 static int check_requests(const struct job *job, const struct profiler_options *options,
 			  struct srv6_error *err)
 {
 	const struct scenario *scenario = &job->scenario;
 	const size_t objects = scenario->plan.nexthops ?: scenario->table.count;
-	const size_t batches = 1 + measure_kind_of(job->spec.catalogue)->traced_operations;
+	const size_t traces = measure_kind_of(job->spec.catalogue)->traced_operations;
+	const size_t before_last = traces * (scenario->plan.batch + 1) - 1;
 
 	if (options->shared)
 		return srv6_bad_input(err, "%s: --shared is for look-ups and packets",
@@ -32,9 +36,9 @@ static int check_requests(const struct job *job, const struct profiler_options *
 		return srv6_bad_input(err,
 				      "%s: a dump is traced whole, so it needs routes=%d or fewer",
 				      job->spec.name, MOST_DUMPED);
-	if (scenario->plan.operation != CONTROL_DUMP && objects <= batches * scenario->plan.batch)
-		return srv6_bad_input(err, "%s: a trace needs more than %zu batches of routes",
-				      job->spec.name, batches);
+	if (scenario->plan.operation != CONTROL_DUMP && objects <= before_last)
+		return srv6_bad_input(err, "%s: a trace needs more than %zu routes", job->spec.name,
+				      before_last);
 	return 0;
 }
 
@@ -73,11 +77,13 @@ static int warm_up(struct tracer *tracer, struct srv6_error *err)
 
 	if (tracer->sampler->verify(tracer->instance, err))
 		return -1;
-	round.deferred = instance_deferred_length(tracer->instance);
+	round.deferred = instance_deferred_length(tracer->instance, round.count);
 	if (tracer->sampler->take_round(tracer->instance, &round, err))
 		return -1;
 	tracer->counts_deferred = round.result.deferred_of;
-	tracer->defers = round.result.deferred;
+	/* A request may defer work although those before it did not, as when it makes a trie grow. */
+	tracer->defers = tracer->sampler->is_sequential ? tracer->counts_deferred :
+							  round.result.deferred;
 	if (machine_kind_is_exact(tracer->instance->machine->kind) &&
 	    !tracer->sampler->is_sequential)
 		tracer->counted = stats_median(samples, round.count) + round.result.deferred;
@@ -173,6 +179,7 @@ int profiler_read_clock(struct instance *instance, struct numbers *lengths, stru
 	const struct job *job = instance->job;
 	uint32_t samples[WARM_UP_OPERATIONS];
 	struct round round = { samples, measure_kind_of(job->spec.catalogue)->traced_operations };
+	double deferred;
 
 	if (!tracer)
 		return -1;
@@ -181,13 +188,12 @@ int profiler_read_clock(struct instance *instance, struct numbers *lengths, stru
 	round.deferred = tracer->defers ? round.count : 0;
 	if (tracer->sampler->take_round(instance, &round, err))
 		return -1;
+	deferred = (double)round.result.deferred / spec_batch(&job->spec);
 	if (count_different(&job->scenario) == 1 || tracer->sampler->is_sequential)
-		*list_append(lengths) = stats_median(samples, round.count) +
-					(double)round.result.deferred;
+		*list_append(lengths) = stats_median(samples, round.count) + deferred;
 	else
 		for (uint32_t i = 0; i < round.count; i++)
-			*list_append(lengths) = sample_value(samples[i]) +
-						(double)round.result.deferred;
+			*list_append(lengths) = sample_value(samples[i]) + deferred;
 	return 0;
 }
 

@@ -7,7 +7,8 @@
  * is announced by a call of tracing_deferred().
  *
  * The control plane is timed from outside the kernel. There the window is the call that handles the
- * first message of a send, which leaves out the system call.
+ * first message of a send, which leaves out the system call. The deferred work is that of one more
+ * request, which the agent sends by itself after the batch.
  */
 #include "measure/trace/instruction.h"
 
@@ -223,7 +224,8 @@ int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
 		tracer, machine->kind->debugger, { machine }, trace, is_of_request
 	};
 	uint32_t sample;
-	struct round round = { &sample, 1, position, .deferred = tracer->defers };
+	struct round round = { &sample, 1, position, .deferred = tracer->defers,
+			       .is_traced = true };
 	int ret;
 
 	*trace = (struct trace){};
