@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What is measured with no module: the control plane, look-ups by BPF, and commands.
-# shellcheck disable=SC2154 # run sets stderr
+# What needs no module: the control plane, look-ups by BPF, and commands.
+# shellcheck disable=SC2154,SC2016 # run sets stderr; jq has variables of its own
 
 load ../helpers
 
@@ -14,7 +14,7 @@ here() {
 		route-{add4,replace6,dump6}:routes=700,ecmp=2,nhid=off,on nexthop-{add,dump}:routes=700,ecmp=1,3 --samples 12 --json
 	holds '.results | length == 18 and all(.kind == "control" and .routes == 700 and .p50 > 0 and .unit == "cycles")'
 	holds '.results | map(select(.keys.batch)) | all(.samples == 22 and .passes == 2)'
-	holds '.environment.init_on_alloc == null and (.results | all(.bytes_per_route == null and .empty_window > 0))'
+	holds '.environment.init_on_alloc == null and (.results | all(.bytes_per_route == null and .deferred == null and .empty_window > 0))'
 }
 
 @test "a route's cost and memory are counted in a guest, for each family of --table" {
@@ -26,6 +26,27 @@ here() {
 	holds '.results[0].bytes_per_route | . > 50 and . < 500' result.json
 	[[ $output == *'5000 routes (generated), 1 pass a run; about '*' bytes of kernel memory each'* ]]
 	[[ $(srv6bench show result.json) == "$output" ]]
+}
+
+@test "the work that route changes defer is counted, and a comparison counts it once" {
+	counted route-del6:routes=3000,batch=16,64 route-dump6:routes=3000 fib6:routes=300,path=bpf -o before.json
+	holds '.results | .[0].deferred > 500 and (.[0].deferred / .[1].deferred - 1 | fabs) < 0.1' before.json
+	holds '.results | .[2].deferred == 0 and .[3].deferred == 0' before.json
+	# RCU's softirq interrupts a long series of requests, and the cap of a mean takes some of that out.
+	holds '.results[1] | .deferred_overlap > 0 and .deferred_overlap_runs[0] > 0' before.json
+
+	jq '.results[1] |= (.deferred += 900 | .deferred_runs[0] += 900)' before.json >after.json
+	run -3 --separate-stderr srv6bench compare before.json after.json --json
+	holds '.comparisons[1] | (.after.estimate - .before.estimate - 900 | fabs) < 1'
+	holds '.before.results[1] as $run | .comparisons[1].before.estimate - $run.run_means[0] -
+		$run.deferred + $run.deferred_overlap_runs[0] | fabs < 1'
+	jq '.results[1].deferred_overlap_runs += [1]' before.json >bad.json
+	fails 1 "'deferred_overlap_runs' needs" srv6bench show bad.json
+
+	jq '.results |= [.[1] | del(.deferred, .deferred_runs, .deferred_overlap, .deferred_overlap_runs)]' before.json >bare.json
+	jq '.results[0].run_means[0] /= 2' bare.json >halved.json
+	run -0 --separate-stderr srv6bench compare bare.json halved.json
+	[[ $stderr == *'may only have moved work out of its samples'* ]]
 }
 
 @test "routes with segments of their own cost more as the table grows, unless they are IPv6" {
@@ -66,7 +87,7 @@ here() {
 	SRV6BENCH_MODULE=/nonexistent here route-add4:routes=5 --samples 5
 	fails 1 'cannot be traced' srv6bench explain fib4:path=bpf
 	fails 1 'a dump is traced whole' srv6bench explain route-dump4
-	fails 1 'more than 5 batches' srv6bench explain route-add4:routes=300
+	fails 1 'more than 259 routes' srv6bench explain route-add4:routes=259
 	fails 1 'cache=cold needs the module' srv6bench run fib4:path=bpf,cache=cold --on uml
 	fails 1 'distinct=on needs segs=' srv6bench run route-add4:distinct=on
 	fails 1 "has no key 'batch'" srv6bench run route-dump4:batch=2

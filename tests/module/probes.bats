@@ -259,6 +259,18 @@ load module
 		has "$(probe 'packet dev=in dst=b::2 samples=10 deferred=64')" ' deferred=0 '
 		ip address add 12:1::2/64 dev in nodad
 		[[ $(probe 'packet dev=in dst=12:1::2 outcome=socket samples=10 deferred=64') =~ \ deferred=[1-9] ]]
+		has "$(probe 'packet dev=in dst=b::2 flows=3000 samples=10 deferred=3000')" ' deferred_of=3000'
+	END
+}
+
+@test "a run waits while the meter is open, and only the meter's own task may start it" {
+	in_guest <<-'END'
+		router
+		exec 7<>"$files/meter"
+		if env printf 1 >&7 2>/dev/null; then exit 1; fi
+		if timeout 2 sh -c "echo 'fib6 dst=b::2 samples=1' >$files/control" 7>&-; then exit 1; fi
+		exec 7>&-
+		has "$(probe 'fib6 dst=b::2 samples=1')" ' hits=1 '
 	END
 }
 

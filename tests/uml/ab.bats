@@ -60,6 +60,25 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	[[ $(srv6bench show sweep.json 2>/dev/null) == *"${output#*'base: '}" ]]
 }
 
+@test "work that a patch moves out of a route change, or adds after a BPF look-up, is counted" {
+	run --separate-stderr srv6bench ab route-add4:routes=500 fib4:path=bpf,routes=50 --on uml --runs 2 --json \
+		--base-patch "$PATCHES/slow-insert.patch" --patch "$PATCHES/insert-later.patch"
+	holds '.comparisons | .[0].after.deferred > 0 and .[1].before.deferred == 0 and .[1].after.deferred > 0'
+	holds '.causes[0] | .change > 0 and .deferred_after - .deferred_before > 6000'
+	holds '.causes[0].functions | map(select(.change > 3000).function) | sort == ["spin_in_callback", "spin_in_worker"]'
+}
+
+@test "a trace of TCP's write is the same however long its steps take" {
+	srv6bench explain write-tcp --on uml --json >quick.json
+	local pids=() i
+	for i in 1 2 3 4 5 6; do
+		srv6bench explain write-tcp --on uml --json >"slow$i.json" &
+		pids+=($!)
+	done
+	for i in "${pids[@]}"; do wait "$i"; done
+	holds 'map(.results[0] | [.instructions, .deferred_instructions]) | length == 7 and (unique | length == 1)' quick.json slow?.json
+}
+
 @test "ab says why it names no cause" {
 	run --separate-stderr srv6bench ab fib4:routes=100,batch=4 "${SLOWER[@]}" --runs 2
 	[[ $(tr '\n' ' ' <<<"$output") == *'No cause is named: fib4:routes=100,batch=4: a trace is of one operation'* ]]
