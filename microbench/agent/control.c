@@ -202,7 +202,7 @@ static int verify_at_rest(struct control *control, struct srv6_error *err)
 						    changers_resume(changers, err);
 }
 
-/* This and the next return how many objects the time is of, or -1. */
+/* This and the next return how many objects were timed, which is at least 1, or -1. */
 static int time_change(struct control *control, size_t batch, struct wire_time *time,
 		       struct srv6_error *err)
 {
@@ -245,7 +245,7 @@ static int take_samples(struct control *control, size_t batch, uint32_t count,
 		const int objects = control->operation ? time_change(control, batch, &time, err) :
 							 time_dump(control, &time, err);
 
-		if (objects < 0)
+		if (objects <= 0)
 			return -1;
 		control->wire.meter.operations += objects;
 		round.samples[i] = mean_of(time.whole, objects);
