@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The operations are taken in turns. Flows may differ in cost, so every turn has the same flows. In
- * real time there is one long turn, since callbacks run in long rows on a busy router too. Where the
- * clock counts instructions, a turn has each flow once, so that the turns' costs repeat.
+ * The operations are taken in turns. Flows may differ in cost, so every turn has the same flows. A turn
+ * has a thousand operations or more, since callbacks run in long rows on a busy router too, and since the
+ * kernel may collect the work of many operations and defer it all at once.
+ *
+ * The cost of such turns varies a little with the allocators' state. So where the clock counts
+ * instructions, short turns with each flow once are taken as well, whose cost repeats exactly. Their
+ * figure is the result, unless the long turns have found more work.
  *
  * The meter is started and stopped around each batch of a turn. A batch that another task has
  * interrupted is taken again at half the length.
@@ -17,8 +21,11 @@
 #define LONGEST_BATCH 1024
 /* After so many interrupted batches in a row, the operation itself must be what gives up the CPU. */
 #define MOST_RETRIES 12
-/* Each turn with callbacks waits for a grace period. If the first so many defer the same, all do. */
+#define SHORT_OPERATIONS 64
+/* Each turn with callbacks waits for a grace period, so short turns end early if so many agree. */
 #define ENOUGH_TURNS 8
+/* No further long turn begins after this time. */
+#define MOST_JIFFIES (HZ / 4)
 
 struct pass {
 	struct run *run;
@@ -71,54 +78,88 @@ static int take_turn(struct pass *pass, u64 *cost)
 	return 0;
 }
 
-static int take_turns(struct pass *pass)
+struct count {
+	u64 mean;
+	u32 operations;
+};
+
+static int take_turns(struct pass *pass, u32 length, u32 most_operations, struct count *count)
 {
-	const u32 most_turns = pass->run->params->deferred / pass->turn_length;
+	const unsigned long deadline = jiffies + MOST_JIFFIES;
+	const bool is_long = length >= LONGEST_BATCH;
 	u64 sum = 0, highest = 0, second_highest = 0;
 	u32 turns = 0;
 
-	for (; turns < most_turns; turns++) {
+	pass->turn_length = min(length, most_operations);
+	do {
 		u64 cost = 0;
-		int err;
+		const int err = take_turn(pass, &cost);
 
-		if (turns == ENOUGH_TURNS && highest && sum == turns * highest)
-			break;
-		err = take_turn(pass, &cost);
 		if (err)
 			return err;
+		turns++;
 		sum += cost;
 		second_highest = max(second_highest, min(cost, highest));
 		highest = max(highest, cost);
-	}
+		if (is_long ? time_after(jiffies, deadline) :
+			      turns == ENOUGH_TURNS && highest && sum == turns * highest)
+			break;
+	} while (turns < most_operations / pass->turn_length);
 	/* An interrupt may have fallen into the most expensive turn, so it gets the second's cost. */
 	if (second_highest)
 		sum -= highest - second_highest;
-	run_detail(pass->run, " deferred=%llu deferred_of=%u",
-		   DIV_ROUND_CLOSEST_ULL(sum, turns * pass->turn_length),
-		   turns * pass->turn_length);
+	count->operations = turns * pass->turn_length;
+	count->mean = DIV_ROUND_CLOSEST_ULL(sum, count->operations);
 	return 0;
+}
+
+/* Freeing a long row of objects takes the allocator's slow path. That adds 30% to End.X's callback. */
+static u64 allocators_share(const struct run *run, u64 deferred)
+{
+	return min_t(u64, deferred / 2,
+		     stats_median(run->result->samples, run->params->samples) / 25);
+}
+
+static int take_count(struct pass *pass, struct count *count)
+{
+	const struct run *run = pass->run;
+	const u32 different = run->different ?: run->params->flows, most = run->params->deferred;
+	const u32 long_length = roundup(LONGEST_BATCH, different);
+	const u32 short_operations = min(most, max_t(u32, 2 * different, SHORT_OPERATIONS));
+	struct count in_long_turns = {};
+	int err;
+
+	if (!clock_counts_instructions() || different >= LONGEST_BATCH)
+		return take_turns(pass, long_length, most, count);
+	err = take_turns(pass, different, short_operations, count);
+	if (!err && most >= 2 * long_length)
+		err = take_turns(pass, long_length, most, &in_long_turns);
+	if (in_long_turns.mean > count->mean + allocators_share(run, count->mean))
+		*count = in_long_turns;
+	return err;
 }
 
 int deferred_count(struct run *run, run_operation *operate, void *arg)
 {
-	const struct params *params = run->params;
-	struct pass pass = { run, operate, arg, params->deferred, LONGEST_BATCH };
+	struct pass pass = { run, operate, arg, .batch_length = LONGEST_BATCH };
+	struct count count;
 	int err;
 
+	/*
+	 * RCU invokes only a few callbacks in one softirq. If those of the samples, or of an earlier
+	 * scenario's namespace, were still queued, a batch could need a second softirq, which would count.
+	 */
 	if (clock_counts_instructions()) {
-		pass.turn_length = min(run->different ?: params->flows, params->deferred);
-		/*
-		 * RCU invokes only a few callbacks at a time. Those of the samples, or of an earlier
-		 * scenario's namespace, would split a batch's, and the second start would add to the count.
-		 */
 		net_ns_barrier();
 		rcu_barrier();
 	}
 	if (meter_open(&pass.meter, false))
 		return 0;
 	run->pass = PASS_DEFERRED;
-	err = take_turns(&pass);
+	err = take_count(&pass, &count);
 	run->pass = PASS_SAMPLES;
 	meter_close();
+	if (!err)
+		run_detail(run, " deferred=%llu deferred_of=%u", count.mean, count.operations);
 	return err;
 }

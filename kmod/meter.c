@@ -28,7 +28,7 @@
 
 struct pool_workqueue;
 
-/* Two callbacks, with the task's between them. */
+/* Two callbacks of our own. The task's callbacks are queued between them. */
 struct bracket {
 	struct rcu_head opening, closing;
 	bool is_unwanted; /* there is nothing between them, or the count is void */
@@ -42,7 +42,7 @@ struct stopwatch {
 
 static const char holders[2];
 #define IN_SOFTIRQ (&holders[0])
-#define IN_WINDOW (&holders[1]) /* it does not run, but nobody else can start it */
+#define IN_WINDOW (&holders[1]) /* see meter_hold(): the stopwatch stays stopped */
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
 
@@ -61,7 +61,7 @@ static struct {
 } meter;
 
 static struct bracket brackets[BRACKETS];
-/* Each work item that counts is here from when it is queued until it starts, and then its worker is. */
+/* A set of pointers: the work items that count and have not started, and the runners of those that have. */
 static const void *followed[(1 << FOLLOWED_BITS) + NEARBY_SLOTS];
 static DEFINE_RAW_SPINLOCK(totals_lock);
 
@@ -160,7 +160,7 @@ static const void **find_slot(const void *key, const void *value)
 	return NULL;
 }
 
-/* NULL if that work item or worker is not followed. */
+/* NULL if that work item or runner is not followed. */
 static const void **slot_of(const void *pointer)
 {
 	return atomic_read(&meter.pending_works) ? find_slot(pointer, pointer) : NULL;
@@ -205,7 +205,12 @@ static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 	meter.has_queued_work = true;
 }
 
-/* An item of a BH workqueue runs in a softirq, which has started the stopwatch already. */
+/* A worker, or this CPU's softirq for an item of a BH workqueue, which may have interrupted a worker. */
+static const void *current_runner(void)
+{
+	return in_serving_softirq() ? (const void *)raw_cpu_ptr(&stopwatches) : current;
+}
+
 static void on_work_start(void *data, struct work_struct *work)
 {
 	const void **slot = slot_of(work);
@@ -213,19 +218,19 @@ static void on_work_start(void *data, struct work_struct *work)
 
 	if (!slot)
 		return;
-	is_followed = follow(current);
+	is_followed = follow(current_runner());
 	forget(slot);
 	if (is_followed)
-		start(current);
+		start(current_runner());
 }
 
 static void on_work_end(void *data, struct work_struct *work, work_func_t function)
 {
-	const void **slot = slot_of(current);
+	const void **slot = slot_of(current_runner());
 
 	if (!slot)
 		return;
-	stop(current);
+	stop(current_runner());
 	forget(slot);
 }
 
@@ -258,17 +263,29 @@ static void close_bracket(struct rcu_head *head)
 	meter.invoker = NULL;
 }
 
-/* A work item that has been cancelled never ends, so this gives up after a second. */
+static void forget_all(void)
+{
+	memset(followed, 0, sizeof(followed));
+	atomic_set(&meter.pending_works, 0);
+}
+
+/* A work item that has been cancelled never ends, so this gives up once none has run for a second. */
 static void await_works(void)
 {
-	const unsigned long deadline = jiffies + HZ;
+	unsigned long deadline = jiffies + HZ;
+	u64 total = READ_ONCE(meter.totals->total);
 
-	for (u32 tries = 0; atomic_read(&meter.pending_works) && time_before(jiffies, deadline);
-	     tries++)
+	for (u32 tries = 0; atomic_read(&meter.pending_works); tries++) {
 		if (tries < 8)
 			yield();
 		else
 			usleep_range(50, 100);
+		if (total != READ_ONCE(meter.totals->total))
+			deadline = jiffies + HZ;
+		total = READ_ONCE(meter.totals->total);
+		if (time_after(jiffies, deadline))
+			forget_all();
+	}
 }
 
 void meter_start(void)
@@ -302,7 +319,7 @@ int meter_stop(bool is_strict)
 	local_bh_disable();
 	was_opened = READ_ONCE(bracket->was_opened);
 	has_callbacks = was_opened || READ_ONCE(bracket->opening.next);
-	/* Work items always take the CPU from the task, so another try would be no better. */
+	/* If the task has queued work, it has had to give the CPU to a worker, and would on every try. */
 	is_void = is_strict && !meter.has_queued_work &&
 		  (was_opened || meter.switches != current->nvcsw + current->nivcsw);
 	WRITE_ONCE(bracket->is_unwanted, !has_callbacks || is_void);
@@ -320,9 +337,9 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 {
 	int err, cpu;
 
-	/* A work item that was cancelled has stayed. */
+	/* The last user may have closed the meter without stopping it. */
 	if (atomic_read(&meter.pending_works))
-		memset(followed, 0, sizeof(followed));
+		forget_all();
 	memset(&meter, 0, sizeof(meter));
 	meter.cpu = raw_smp_processor_id();
 	meter.totals = totals;

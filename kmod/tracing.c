@@ -40,6 +40,9 @@ static int run_symbols(struct run *run)
 	if (err)
 		return err;
 
+	/* A trace follows, which should not meet the cleaning up of an earlier scenario's namespace. */
+	if (!count)
+		net_ns_barrier();
 	for (u32 i = 0; i < count; i++) {
 		struct blob *records = &run->result->records;
 		const int len = sprint_symbol((char *)records->data + records->len, addresses[i]);

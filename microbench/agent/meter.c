@@ -58,7 +58,7 @@ void meter_close(struct meter *meter, uint32_t batch, struct probe_result *resul
 {
 	if (!meter->totals)
 		return;
-	/* Rounding down drops the callbacks of a system call itself, which many operations share. */
+	/* The total has a little of RCU's own work. Rounding down makes that 0 if it is less than 1 each. */
 	if (meter->operations)
 		result->deferred = meter->totals->total / meter->operations * batch;
 	result->deferred_of = meter->operations;

@@ -2,6 +2,7 @@
 /* The kind of the control plane: the kernel's time for one route or nexthop. See agent/control.c. */
 #include <inttypes.h>
 
+#include "base/statistics.h"
 #include "measure/sampling.h"
 
 /* At least so many, in whole passes. */
@@ -112,6 +113,8 @@ static const char *objects_text(const struct control_details *details)
 static void describe(const struct result *result)
 {
 	const struct control_details *details = result->details;
+	const struct numbers *overlaps = &result->deferred.overlap_runs;
+	const double overlap = overlaps->count ? mean(overlaps->items, overlaps->count) : 0;
 
 	printf("%s, %" PRIu64 " pass%s a run", objects_text(details), details->passes,
 	       details->passes == 1 ? "" : "es");
@@ -125,9 +128,9 @@ static void describe(const struct result *result)
 		       result_batch(result));
 	if (!is_known(result->deferred.value))
 		puts("Work that the kernel defers, such as freeing a route after a grace period, is not counted: that needs the module.");
-	if (result->deferred.overlap > 0.5)
-		printf("Deferred work that ran within later samples adds %.0f to their mean. A comparison counts it once.\n",
-		       result->deferred.overlap);
+	if (overlap > 0.5)
+		printf("Of the deferred work, %.0f ran within later samples. A comparison counts that part once.\n",
+		       overlap);
 	if (details->retries)
 		printf("%" PRIu64
 		       " requests of the last run were sent twice, for want of memory; both tries count.\n",

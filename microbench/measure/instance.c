@@ -5,12 +5,13 @@
 #include "measure/support.h"
 #include "protocol/scenario_pack.h"
 
-/* Enough to see work that only one operation in so many defers. */
-#define DEFERRED_OPERATIONS 256
-#define EXACT_DEFERRED_OPERATIONS 64
+/* So many show work that is deferred once in thousands of operations. Fewer samples get fewer. */
+#define DEFERRED_OPERATIONS 32768
+#define EXACT_DEFERRED_OPERATIONS 4096
+#define DEFERRED_OPERATIONS_A_SAMPLE 8
 /* Each of these may wait in a queue for a tick or more. */
 #define DELAYED_DEFERRED_OPERATIONS 4
-/* Up to so many different operations are each counted twice, so that an interrupt shows. */
+/* Up to so many different operations are each counted at least twice, so that an interrupt shows. */
 #define MOST_COUNTED_TWICE 512
 
 static int check_cpus(const struct instance *instance, struct srv6_error *err)
@@ -215,15 +216,16 @@ uint32_t instance_deferred_length(const struct instance *instance, uint32_t samp
 				 EXACT_DEFERRED_OPERATIONS :
 				 DEFERRED_OPERATIONS;
 
+	least = MIN(least, (uint64_t)samples * DEFERRED_OPERATIONS_A_SAMPLE);
 	if (instance->is_delayed)
 		least = DELAYED_DEFERRED_OPERATIONS;
 	/* A file's frames are all timed, however few samples were asked for. */
 	if (!scenario->file)
 		different = MIN(different, MAX(samples, MOST_COUNTED_TWICE));
 	different = MAX(different, 1);
-	if (different > MOST_COUNTED_TWICE)
-		return different;
-	return roundup(MAX(least, 2 * different), different);
+	if (different <= MOST_COUNTED_TWICE)
+		least = MAX(least, 2 * different);
+	return roundup(least, different);
 }
 
 static void append_other_cpus(const struct instance *instance, char line[CONTROL_LINE_BYTES])

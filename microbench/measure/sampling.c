@@ -9,8 +9,9 @@
 #define COLD_SAMPLES 1000
 /* A packet that waits in a queue takes a tick or more. */
 #define DELAYED_SAMPLES 200
-/* Counting deferred work takes a grace period or two, so only some rounds do. */
-#define ROUNDS_A_DEFERRED_COUNT 4
+/* Counting deferred work takes longer than a round, so only some rounds do. */
+#define ROUNDS_A_DEFERRED_COUNT 8
+#define LONGEST_REPEATED_COUNT 65536
 #define ROUNDS_A_PROGRESS_LINE 10
 
 const char *const sampling_environment_keys[] = { "timer_overhead", "clock_step", NULL };
@@ -100,14 +101,15 @@ static void note_deferred(struct series *series, uint32_t index, const struct ro
 		sampling->defers = round->result.deferred;
 }
 
-/* The count is repeated in later rounds, unless it would take longer than the rounds between. */
+/* Deferred work that the first round has found is counted again later, unless that would take seconds. */
 static uint32_t deferred_length(const struct series *series, const struct sampler *sampler,
-				uint32_t index, uint32_t samples)
+				uint32_t index)
 {
 	const struct sampling *sampling = series->state;
 	const uint32_t length = instance_deferred_length(&sampling->instance, sampling->count);
 	const bool is_repeated = sampling->defers && index % ROUNDS_A_DEFERRED_COUNT == 0 &&
-				 length <= ROUNDS_A_DEFERRED_COUNT * samples;
+				 length <= (sampling->instance.is_delayed ? DELAYED_SAMPLES :
+									    LONGEST_REPEATED_COUNT);
 
 	return series->side->round == 0 || sampler->is_sequential || is_repeated ? length : 0;
 }
@@ -126,7 +128,7 @@ static int take_round(struct series *series, const struct sampler *sampler, uint
 	if (run == 0 && series->side->round == 0 && scenario_needs_module(&series->job->scenario) &&
 	    !sampling->instance.is_delayed)
 		round.leak_test = leak_test_length(sampling->count);
-	round.deferred = deferred_length(series, sampler, index, round.count);
+	round.deferred = deferred_length(series, sampler, index);
 	round.overlaps = sampling->overlaps ? sampling->overlaps + start : NULL;
 	if (sampler->take_round(&sampling->instance, &round, err))
 		return -1;

@@ -190,7 +190,7 @@ static void print_caption(const struct result_set *set)
 	if (has_baseline(set) && !first->unit->is_exact)
 		puts("A cost over plain is from rounds that took turns, and not from the medians.");
 	if (defers_work(set))
-		puts("Deferred work is done after the sample, and a comparison adds it to the cost.");
+		puts("Deferred work is done after the operation, and a comparison adds it to the cost.");
 	list_for_each(result, &set->results)
 		print_scaling(result);
 	if (disturbance)

@@ -68,6 +68,11 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	holds '.causes[0].functions | map(select(.change > 3000).function) | sort == ["spin_in_callback", "spin_in_worker"]'
 }
 
+@test "work that a patch defers once in 2048 packets is counted" {
+	run -0 --separate-stderr srv6bench run End End.DT6 --on uml --patch "$PATCHES/end-in-batches.patch" --samples 1000 --json
+	holds '.results | .[0].deferred > 0 and .[1].deferred == 0'
+}
+
 @test "a trace of TCP's write is the same however long its steps take" {
 	srv6bench explain write-tcp --on uml --json >quick.json
 	local pids=() i
