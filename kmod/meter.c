@@ -22,6 +22,7 @@
 #define NETWORK_SOFTIRQS \
 	(BIT(HI_SOFTIRQ) | BIT(NET_TX_SOFTIRQ) | BIT(NET_RX_SOFTIRQ) | BIT(TASKLET_SOFTIRQ))
 #define BRACKETS 256
+#define MOST_WAIT_JIFFIES (10 * HZ)
 #define FOLLOWED_BITS 13
 /* A pointer is stored in one of so many slots, from that of its hash on. */
 #define NEARBY_SLOTS 16
@@ -269,9 +270,13 @@ static void forget_all(void)
 	atomic_set(&meter.pending_works, 0);
 }
 
-/* A work item that has been cancelled never ends, so this gives up once none has run for a second. */
+/*
+ * A work item that has been cancelled never ends, so the wait is over once none has run for a second.
+ * Items that queue each other without end cannot be counted.
+ */
 static void await_works(void)
 {
+	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
 	unsigned long deadline = jiffies + HZ;
 	u64 total = READ_ONCE(meter.totals->total);
 
@@ -283,7 +288,9 @@ static void await_works(void)
 		if (total != READ_ONCE(meter.totals->total))
 			deadline = jiffies + HZ;
 		total = READ_ONCE(meter.totals->total);
-		if (time_after(jiffies, deadline))
+		if (time_after(jiffies, limit))
+			meter.has_lost_work = true;
+		if (time_after(jiffies, deadline) || meter.has_lost_work)
 			forget_all();
 	}
 }

@@ -118,7 +118,8 @@ struct srv6bench_arrival {
 #define SRV6BENCH_METER_START '1'
 #define SRV6BENCH_METER_STOP '0'
 /* What EOVERFLOW from the second write means. */
-#define SRV6BENCH_TOO_MUCH_WORK "the operations keep too many work items waiting to count them all"
+#define SRV6BENCH_TOO_MUCH_WORK \
+	"cannot count the deferred work: the operations queue too many work items, or ones that never end"
 
 /* What mmap() of that file gives, in the unit of the agent's clock. Both only grow. */
 struct srv6bench_meter {
