@@ -187,6 +187,7 @@ with_fibre() {
 		$(cat)" </dev/null
 }
 
+# bats test_tags=slow
 @test "on a NIC that behaves as ixgbe does on fibre, up waits for the link, and down restores it all" {
 	with_fibre <<-'END'
 		pause() { ethtool -a "$1" | awk '/^(Auto|RX|TX)/ { print $2 }' | xargs; }

@@ -88,6 +88,7 @@ mounted() {
 	[[ $stderr == *'a blank'* && $stderr != *'package lists of'* ]]
 }
 
+# bats test_tags=slow
 @test "a damaged cache heals, and names the file" {
 	local module
 	warm_cache

@@ -21,6 +21,7 @@ setup_file() {
 	holds '[.results[].functions[].function | contains(".")] | any | not' "$BOTH"
 }
 
+# bats test_tags=slow
 @test "a guest that has just been saved, and one that is resumed, give the same profile" {
 	for guest in saved resumed; do
 		srv6bench explain forward6 --append "srv6test=$BATS_TEST_TMPDIR" --json >$guest.json
@@ -95,7 +96,6 @@ setup_file() {
 	fails 1 '--on host cannot be traced' srv6bench explain encap --on host
 	fails 1 '--on kvm cannot be traced' srv6bench explain encap --on kvm
 	fails 1 'not --attach' srv6bench explain encap --attach "$GUESTS/count"
-	fails 1 'the UML of Linux 6.12 has only one CPU' srv6bench explain encap --shared --on uml
 	fails 1 'takes no batch=' srv6bench explain fib4:batch=24
 	fails 1 'these are 3' srv6bench explain encap:segs=1..3
 	fails 1 '--callgrind holds one profile' srv6bench explain encap encap:cloned=on --callgrind out

@@ -73,6 +73,7 @@ load ../helpers
 	eventually gone
 }
 
+# bats test_tags=slow
 @test "make kmod builds the module for a given kernel" {
 	make -s -C "$TESTS/.." kmod O="$PWD/out" KDIR="$(srv6bench lab --prepare --kernel 6.1 --json | jq -r .build)"
 	[[ $(modinfo -F vermagic out/srv6bench.ko) == 6.1.* ]]

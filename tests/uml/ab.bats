@@ -84,6 +84,10 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	holds 'map(.results[0] | [.instructions, .deferred_instructions]) | length == 7 and (unique | length == 1)' quick.json slow?.json
 }
 
+@test "a UML without SMP is refused where two CPUs are needed" {
+	fails 1 'the UML of Linux 6.12 has only one CPU' srv6bench explain encap --shared --on uml
+}
+
 @test "ab says why it names no cause" {
 	run --separate-stderr srv6bench ab fib4:routes=100,batch=4 "${SLOWER[@]}" --runs 2
 	[[ $(tr '\n' ' ' <<<"$output") == *'No cause is named: fib4:routes=100,batch=4: a trace is of one operation'* ]]
