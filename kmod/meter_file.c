@@ -42,14 +42,18 @@ ssize_t meter_file_write(struct file *file, const char __user *buf, size_t len, 
 
 	if (current != opener.task || raw_smp_processor_id() != opener.cpu)
 		return -EPERM;
-	if (len != 1 || get_user(command, buf) ||
-	    command != (opener.is_started ? SRV6BENCH_METER_STOP : SRV6BENCH_METER_START))
+	if (len != 1 || get_user(command, buf))
 		return -EINVAL;
-	opener.is_started = !opener.is_started;
-	if (!opener.is_started)
-		return meter_stop(false) ?: len;
-	meter_start();
-	return len;
+	if (command == SRV6BENCH_METER_START && !opener.is_started) {
+		opener.is_started = true;
+		meter_start();
+		return len;
+	}
+	if (!opener.is_started ||
+	    (command != SRV6BENCH_METER_STOP && command != SRV6BENCH_METER_STOP_STRICTLY))
+		return -EINVAL;
+	opener.is_started = false;
+	return meter_stop(command == SRV6BENCH_METER_STOP_STRICTLY) ?: len;
 }
 
 int meter_file_mmap(struct file *file, struct vm_area_struct *area)

@@ -117,7 +117,9 @@ struct srv6bench_arrival {
  */
 #define SRV6BENCH_METER_START '1'
 #define SRV6BENCH_METER_STOP '0'
-/* What EOVERFLOW from the second write means. */
+/* The same, but it fails with EAGAIN if other work has come between, and the count is then void. */
+#define SRV6BENCH_METER_STOP_STRICTLY 's'
+/* What EOVERFLOW from a stop means. */
 #define SRV6BENCH_TOO_MUCH_WORK \
 	"cannot count the deferred work: the operations queue too many work items, or ones that never end"
 

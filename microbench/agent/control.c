@@ -17,6 +17,7 @@
 
 /* After so many objects are freed, the kernel is given time to finish that. */
 #define OBJECTS_TO_AWAIT 10000
+#define MOST_TRACE_TRIES 16
 
 struct transition {
 	enum srv6_verb verb;
@@ -203,17 +204,17 @@ static int verify_at_rest(struct control *control, struct srv6_error *err)
 }
 
 /* This and the next return how many objects were timed, which is at least 1, or -1. */
-static int time_change(struct control *control, size_t batch, struct wire_time *time,
-		       struct srv6_error *err)
+static int time_change(struct control *control, struct wire_time *time, struct srv6_error *err)
 {
 	const size_t count = control->objects.count;
 	const uint64_t retries = control->wire.retries;
 	struct meter *meter = &control->wire.meter;
+	size_t batch;
 
 	if (control->done == count && undo(control, err))
 		return -1;
 	control->wire.retries = retries;
-	batch = MIN(batch, count - control->done);
+	batch = MIN(control->objects.plan.batch, count - control->done);
 	if (meter_start(meter, err) ||
 	    control_wire_send(&control->wire, &control->timed, control->done, batch, time, err))
 		return -1;
@@ -237,12 +238,12 @@ static uint32_t mean_of(uint64_t time, int count)
 	return MIN((time + count / 2) / count, SRV6BENCH_SAMPLE_MAX);
 }
 
-static int take_samples(struct control *control, size_t batch, uint32_t count,
-			struct runner_samples round, struct srv6_error *err)
+static int take_samples(struct control *control, uint32_t count, struct runner_samples round,
+			struct srv6_error *err)
 {
 	for (uint32_t i = 0; i < count; i++) {
 		struct wire_time time = {};
-		const int objects = control->operation ? time_change(control, batch, &time, err) :
+		const int objects = control->operation ? time_change(control, &time, err) :
 							 time_dump(control, &time, err);
 
 		if (objects <= 0)
@@ -254,15 +255,37 @@ static int take_samples(struct control *control, size_t batch, uint32_t count,
 	return meter_stop(&control->wire.meter, err);
 }
 
-static int take_metered_samples(struct control *control, size_t batch, uint32_t count,
-				struct runner_samples round, struct probe_result *result,
-				struct srv6_error *err)
+static int send_next(struct control *control, const struct requests *requests,
+		     struct srv6_error *err)
 {
-	const int ret = meter_open(&control->wire.meter, err) ?:
-				take_samples(control, batch, count, round, err);
+	struct wire_time unused = {};
 
-	meter_close(&control->wire.meter, batch, result);
-	return ret;
+	if (!control->operation)
+		return requests == &control->timed && time_dump(control, &unused, err) < 0 ? -1 : 0;
+	return control_wire_send(&control->wire, requests, control->done, 1, &unused, err);
+}
+
+/* A trace must repeat, so a request that is interrupted is undone and sent again. */
+static int meter_one_more(struct control *control, struct srv6_error *err)
+{
+	struct meter *meter = &control->wire.meter;
+
+	if (control->done == control->objects.count && undo(control, err))
+		return -1;
+	for (int tries = 1;; tries++) {
+		int was_interrupted;
+
+		if (meter_start(meter, err) || send_next(control, &control->timed, err))
+			return -1;
+		was_interrupted = (tries < MOST_TRACE_TRIES ? meter_stop_strictly :
+							      meter_stop)(meter, err);
+		if (!was_interrupted)
+			break;
+		if (was_interrupted < 0 || send_next(control, &control->undoing, err))
+			return -1;
+	}
+	control->done += control->operation != NULL;
+	return 0;
 }
 
 static int time_control(void *state, const struct timing_request *request,
@@ -270,19 +293,20 @@ static int time_control(void *state, const struct timing_request *request,
 			struct srv6_error *err)
 {
 	struct control *control = state;
+	struct meter *meter = &control->wire.meter;
 	const size_t batch = control->objects.plan.batch;
-	uint32_t unused;
+	int ret = 0;
 
 	if (!request->first)
 		result->overhead = control_wire_overhead(&control->wire);
 	if (request->counts_deferred && !request->is_traced)
-		return take_metered_samples(control, batch, request->count, round, result, err);
-	if (take_samples(control, batch, request->count, round, err))
-		return -1;
-	if (!request->counts_deferred)
-		return 0;
-	return take_metered_samples(control, 1, 1, (struct runner_samples){ &unused, &unused },
-				    result, err);
+		ret = meter_open(meter, err);
+	if (!ret)
+		ret = take_samples(control, request->count, round, err);
+	if (!ret && request->counts_deferred && request->is_traced)
+		ret = meter_open(meter, err) ?: meter_one_more(control, err);
+	meter_close(meter, batch, result);
+	return ret;
 }
 
 const struct runner_kind control_runner = { open_control, verify_control, time_control,

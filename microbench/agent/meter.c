@@ -30,15 +30,17 @@ int meter_open(struct meter *meter, struct srv6_error *err)
 	return 0;
 }
 
-static int set_started(struct meter *meter, bool is_started, struct srv6_error *err)
+static int send_command(struct meter *meter, char command, struct srv6_error *err)
 {
-	const char command = is_started ? SRV6BENCH_METER_START : SRV6BENCH_METER_STOP;
+	const bool is_started = command == SRV6BENCH_METER_START;
 
 	if (!meter->totals || meter->is_started == is_started)
 		return 0;
 	meter->is_started = is_started;
 	if (write(meter->file, &command, 1) == 1)
 		return 0;
+	if (errno == EAGAIN)
+		return 1;
 	if (errno == EOVERFLOW)
 		return srv6_refused(err, 0, SRV6BENCH_TOO_MUCH_WORK);
 	return srv6_refused(err, errno, "cannot count the deferred work");
@@ -46,12 +48,17 @@ static int set_started(struct meter *meter, bool is_started, struct srv6_error *
 
 int meter_start(struct meter *meter, struct srv6_error *err)
 {
-	return set_started(meter, true, err);
+	return send_command(meter, SRV6BENCH_METER_START, err);
 }
 
 int meter_stop(struct meter *meter, struct srv6_error *err)
 {
-	return set_started(meter, false, err);
+	return send_command(meter, SRV6BENCH_METER_STOP, err);
+}
+
+int meter_stop_strictly(struct meter *meter, struct srv6_error *err)
+{
+	return send_command(meter, SRV6BENCH_METER_STOP_STRICTLY, err);
 }
 
 void meter_close(struct meter *meter, uint32_t batch, struct probe_result *result)

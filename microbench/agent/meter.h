@@ -23,6 +23,8 @@ int meter_open(struct meter *meter, struct srv6_error *err);
 /* Each does nothing if the meter is in that state already. Stopping waits for the deferred work. */
 int meter_start(struct meter *meter, struct srv6_error *err);
 int meter_stop(struct meter *meter, struct srv6_error *err);
+/* Returns 1 if a tick or another task has come between, and has added to the count. */
+int meter_stop_strictly(struct meter *meter, struct srv6_error *err);
 /* Gives the result the deferred work of `batch` operations, as the module would. */
 void meter_close(struct meter *meter, uint32_t batch, struct probe_result *result);
 
