@@ -101,11 +101,14 @@ static void start(const void *holder)
 static void stop(const void *holder)
 {
 	struct stopwatch *watch = raw_cpu_ptr(&stopwatches);
+	u64 started;
 
 	if (watch->holder != holder)
 		return;
-	add_to_totals(deferred_clock() - watch->start);
-	watch->holder = NULL;
+	/* A softirq that interrupts us just after the reading must find the stopwatch free. */
+	started = READ_ONCE(watch->start);
+	WRITE_ONCE(watch->holder, NULL);
+	add_to_totals(deferred_clock() - started);
 }
 
 void meter_begin_own(void)
@@ -197,10 +200,13 @@ static void on_switch(void *data, bool preempt, struct task_struct *previous,
 static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 			  struct work_struct *work)
 {
-	const bool is_operation = current == meter.task && meter.is_under_way &&
-				  !in_serving_softirq();
+	const void *holder = raw_cpu_ptr(&stopwatches)->holder;
+	/* A timer that interrupts the task or a worker may queue work too, which is not theirs. */
+	const bool is_ours = in_serving_softirq() ?
+				     holder == IN_SOFTIRQ || holder == IN_WINDOW :
+				     holder || (current == meter.task && meter.is_under_way);
 
-	if (hardirq_count() || !(is_operation || raw_cpu_ptr(&stopwatches)->holder))
+	if (hardirq_count() || !is_ours)
 		return;
 	follow(work);
 	meter.has_queued_work = true;
