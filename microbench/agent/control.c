@@ -18,6 +18,7 @@
 /* After so many objects are freed, the kernel is given time to finish that. */
 #define OBJECTS_TO_AWAIT 10000
 #define MOST_TRACE_TRIES 16
+#define GRACE_MICROSECONDS 50000
 
 struct transition {
 	enum srv6_verb verb;
@@ -299,6 +300,9 @@ static int time_control(void *state, const struct timing_request *request,
 
 	if (!request->first)
 		result->overhead = control_wire_overhead(&control->wire);
+	/* RCU frees what the last round's files in /proc have left, which must not happen within a trace. */
+	if (request->is_traced)
+		usleep(GRACE_MICROSECONDS);
 	if (request->counts_deferred && !request->is_traced)
 		ret = meter_open(meter, err);
 	if (!ret)
