@@ -75,6 +75,26 @@
 #define SCHED_SWITCH_MORE_ARGS
 #endif
 
+/* What the timer_start tracepoint passes after the timer and a time. */
+#if COMPAT_SINCE(6, 8)
+#define TIMER_START_MORE_ARGS
+#else
+#define TIMER_START_MORE_ARGS , unsigned int flags
+#endif
+
+/*
+ * The tracepoints of hrtimers have changed in stable releases too, so these two go by their declarations
+ * in <trace/events/timer.h>. The first picks the hook that takes as many arguments as hrtimer_start has.
+ */
+#define COMPAT_HRTIMER_START(of_two, of_three)                                        \
+	__builtin_choose_expr(__same_type(trace_hrtimer_start,                        \
+					  void(struct hrtimer *, enum hrtimer_mode)), \
+			      of_two, of_three)
+#define HRTIMER_ENTRY_TIME                                                         \
+	typeof(__builtin_choose_expr(__same_type(trace_hrtimer_expire_entry,       \
+						 void(struct hrtimer *, ktime_t)), \
+				     (ktime_t)0, (ktime_t *)NULL))
+
 #if COMPAT_SINCE(6, 1)
 #define compat_napi_add netif_napi_add
 #else

@@ -17,6 +17,8 @@
 #include "clock.h"
 #include "deferred.h"
 #include "meter.h"
+#include "scout.h"
+#include "timers.h"
 
 #define LONGEST_BATCH 1024
 /* After so many interrupted batches in a row, the operation itself must be what gives up the CPU. */
@@ -153,6 +155,8 @@ int deferred_count(struct run *run, run_operation *operate, void *arg)
 		net_ns_barrier();
 		rcu_barrier();
 	}
+	scout_finish();
+	timers_settle();
 	if (meter_open(&pass.meter, false))
 		return 0;
 	run->pass = PASS_DEFERRED;

@@ -30,6 +30,7 @@ struct bench {
 	struct blob addresses, frame;
 	struct pieces frames;
 	struct result *result; /* of the last run */
+	bool is_scouted;
 };
 
 static unsigned int bench_id;
@@ -119,6 +120,7 @@ static int replace_result(struct bench *bench, const char __user *buf, size_t le
 		.addresses = &bench->addresses,
 		.frame = &bench->frame,
 		.frames = &bench->frames,
+		.is_scouted = &bench->is_scouted,
 	};
 
 	free_result(bench->result);

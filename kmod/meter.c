@@ -4,12 +4,11 @@
  * and only that same one stops it, so work that is nested in other work counts once.
  *
  * - A softirq of the network counts if it runs on the task's CPU while the meter is started.
- * - A work item counts if the task queued it, or its deferred work did.
+ * - A work item or a timer counts if the task queued it, or its deferred work did.
  * - RCU invokes a CPU's callbacks in the order in which they were queued. So one callback of ours is
  *   queued when the meter starts and one when it stops, and what is invoked between the two counts.
  */
 #include <linux/delay.h>
-#include <linux/hash.h>
 #include <linux/interrupt.h>
 #include <linux/timekeeping.h>
 
@@ -17,15 +16,14 @@
 #include "compat.h"
 #include "hooks.h"
 #include "meter.h"
+#include "pointer_set.h"
+#include "timers.h"
 #include "tracing.h"
 
 #define NETWORK_SOFTIRQS \
 	(BIT(HI_SOFTIRQ) | BIT(NET_TX_SOFTIRQ) | BIT(NET_RX_SOFTIRQ) | BIT(TASKLET_SOFTIRQ))
 #define BRACKETS 256
 #define MOST_WAIT_JIFFIES (10 * HZ)
-#define FOLLOWED_BITS 13
-/* A pointer is stored in one of so many slots, from that of its hash on. */
-#define NEARBY_SLOTS 16
 
 struct pool_workqueue;
 
@@ -57,13 +55,13 @@ static struct {
 	const void *invoker; /* of the callbacks, while a bracket is open */
 	struct bracket *bracket; /* the latest */
 	unsigned long switches; /* of the task, when the meter was started */
-	atomic_t pending_works;
-	bool has_queued_work, has_lost_work;
+	bool has_queued_work; /* or armed a timer */
+	bool has_lost_work;
 } meter;
 
 static struct bracket brackets[BRACKETS];
-/* A set of pointers: the work items that count and have not started, and the runners of those that have. */
-static const void *followed[(1 << FOLLOWED_BITS) + NEARBY_SLOTS];
+/* The work items that count and have not started, and the runners of the items and timers that have. */
+static struct pointer_set followed;
 static DEFINE_RAW_SPINLOCK(totals_lock);
 
 /* It is not inlined, so that a debugger finds the start and the end of a window at one address. */
@@ -153,93 +151,92 @@ static void on_softirq_exit(void *data, unsigned int vector)
 	stop(IN_SOFTIRQ);
 }
 
-/* Returns the slot near that of `key` which holds `value`, or NULL. */
-static const void **find_slot(const void *key, const void *value)
-{
-	const void **slots = &followed[hash_ptr(key, FOLLOWED_BITS)];
-
-	for (size_t i = 0; i < NEARBY_SLOTS; i++)
-		if (READ_ONCE(slots[i]) == value)
-			return &slots[i];
-	return NULL;
-}
-
-/* NULL if that work item or runner is not followed. */
-static const void **slot_of(const void *pointer)
-{
-	return atomic_read(&meter.pending_works) ? find_slot(pointer, pointer) : NULL;
-}
-
 static bool follow(const void *pointer)
 {
-	const void **slot;
+	const bool is_added = pointer_set_add(&followed, pointer);
 
-	while ((slot = find_slot(pointer, NULL)) && cmpxchg(slot, NULL, pointer))
-		;
-	if (slot)
-		atomic_inc(&meter.pending_works);
-	else
+	if (!is_added)
 		meter.has_lost_work = true;
-	return slot;
-}
-
-static void forget(const void **slot)
-{
-	WRITE_ONCE(*slot, NULL);
-	atomic_dec(&meter.pending_works);
+	return is_added;
 }
 
 static void on_switch(void *data, bool preempt, struct task_struct *previous,
 		      struct task_struct *next SCHED_SWITCH_MORE_ARGS)
 {
 	stop(previous);
-	if (next == meter.invoker || slot_of(next) || (next == meter.task && meter.is_in_own_work))
+	if (next == meter.invoker || pointer_set_has(&followed, next) ||
+	    (next == meter.task && meter.is_in_own_work))
 		start(next);
 }
 
-static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
-			  struct work_struct *work)
-{
-	const void *holder = raw_cpu_ptr(&stopwatches)->holder;
-	/* A timer that interrupts the task or a worker may queue work too, which is not theirs. */
-	const bool is_ours = in_serving_softirq() ?
-				     holder == IN_SOFTIRQ || holder == IN_WINDOW :
-				     holder || (current == meter.task && meter.is_under_way);
-
-	if (hardirq_count() || !is_ours)
-		return;
-	follow(work);
-	meter.has_queued_work = true;
-}
-
-/* A worker, or this CPU's softirq for an item of a BH workqueue, which may have interrupted a worker. */
+/* A worker, or this CPU's softirq for a timer or a BH workqueue, which may have interrupted a worker. */
 static const void *current_runner(void)
 {
 	return in_serving_softirq() ? (const void *)raw_cpu_ptr(&stopwatches) : current;
 }
 
+/* An interrupt or a softirq that falls into our work may queue work too, which is not ours. */
+static bool is_in_counted_work(void)
+{
+	const void *holder = raw_cpu_ptr(&stopwatches)->holder;
+
+	if (hardirq_count())
+		return false;
+	if (in_serving_softirq())
+		return holder == IN_SOFTIRQ || holder == IN_WINDOW ||
+		       pointer_set_has(&followed, current_runner());
+	return holder || (current == meter.task && meter.is_under_way);
+}
+
+/* Returns whether the work item or timer that is being queued counts. */
+static bool claim_work(void)
+{
+	if (!is_in_counted_work())
+		return false;
+	meter.has_queued_work = true;
+	return true;
+}
+
+static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
+			  struct work_struct *work)
+{
+	if (claim_work())
+		follow(work);
+}
+
+static void begin_work(void)
+{
+	if (follow(current_runner()))
+		start(current_runner());
+}
+
+static void end_work(void)
+{
+	if (!pointer_set_has(&followed, current_runner()))
+		return;
+	stop(current_runner());
+	pointer_set_remove(&followed, current_runner());
+}
+
+/* The runner is added before the item is removed, so that the set is never empty in between. */
 static void on_work_start(void *data, struct work_struct *work)
 {
-	const void **slot = slot_of(work);
 	bool is_followed;
 
-	if (!slot)
+	if (!pointer_set_has(&followed, work))
 		return;
 	is_followed = follow(current_runner());
-	forget(slot);
+	pointer_set_remove(&followed, work);
 	if (is_followed)
 		start(current_runner());
 }
 
 static void on_work_end(void *data, struct work_struct *work, work_func_t function)
 {
-	const void **slot = slot_of(current_runner());
-
-	if (!slot)
-		return;
-	stop(current_runner());
-	forget(slot);
+	end_work();
 }
+
+static const struct timer_watcher timer_watcher = { claim_work, begin_work, end_work };
 
 static struct hook hooks[] = {
 	{ "softirq_exit", on_softirq_exit },
@@ -270,12 +267,6 @@ static void close_bracket(struct rcu_head *head)
 	meter.invoker = NULL;
 }
 
-static void forget_all(void)
-{
-	memset(followed, 0, sizeof(followed));
-	atomic_set(&meter.pending_works, 0);
-}
-
 /*
  * A work item that has been cancelled never ends, so the wait is over once none has run for a second.
  * Items that queue each other without end cannot be counted.
@@ -286,7 +277,7 @@ static void await_works(void)
 	unsigned long deadline = jiffies + HZ;
 	u64 total = READ_ONCE(meter.totals->total);
 
-	for (u32 tries = 0; atomic_read(&meter.pending_works); tries++) {
+	for (u32 tries = 0; timers_are_pending() || !pointer_set_is_empty(&followed); tries++) {
 		if (tries < 8)
 			yield();
 		else
@@ -297,7 +288,7 @@ static void await_works(void)
 		if (time_after(jiffies, limit))
 			meter.has_lost_work = true;
 		if (time_after(jiffies, deadline) || meter.has_lost_work)
-			forget_all();
+			pointer_set_clear(&followed);
 	}
 }
 
@@ -310,6 +301,7 @@ void meter_start(void)
 	}
 	*meter.bracket = (struct bracket){};
 	tracing_deferred(SRV6BENCH_DEFERRED_BEGIN);
+	timers_set_draining(false);
 	meter.has_queued_work = false;
 	meter.switches = current->nvcsw + current->nivcsw;
 	call_rcu(&meter.bracket->opening, open_bracket);
@@ -321,6 +313,7 @@ int meter_stop(bool is_strict)
 	struct bracket *bracket = meter.bracket;
 	bool was_opened, has_callbacks, is_void;
 
+	timers_set_draining(true);
 	await_works();
 	meter.is_under_way = false;
 
@@ -351,8 +344,7 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 	int err, cpu;
 
 	/* The last user may have closed the meter without stopping it. */
-	if (atomic_read(&meter.pending_works))
-		forget_all();
+	pointer_set_clear(&followed);
 	memset(&meter, 0, sizeof(meter));
 	meter.cpu = raw_smp_processor_id();
 	meter.totals = totals;
@@ -361,7 +353,12 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 	for_each_possible_cpu(cpu) per_cpu(stopwatches, cpu).holder = NULL;
 
 	err = hooks_attach(hooks, ARRAY_SIZE(hooks));
-	if (!err)
+	if (err)
+		return err;
+	err = timers_watch(&timer_watcher);
+	if (err)
+		hooks_detach(hooks, ARRAY_SIZE(hooks));
+	else
 		meter.task = current;
 	return err;
 }
@@ -370,6 +367,7 @@ void meter_close(void)
 {
 	meter.task = NULL;
 	rcu_barrier();
+	timers_unwatch();
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
 	tracing_deferred(SRV6BENCH_DEFERRED_END);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The meter times the work that a task leaves to be done later: RCU callbacks, the network's softirqs,
- * and items of workqueues. Timers are not counted. The machine has one meter, and its user must hold
+ * items of workqueues, and the timers that timers.h follows. The machine has one meter, and its user must hold
  * the lock of files.c.
  */
 #ifndef KMOD_METER_H

@@ -11,6 +11,7 @@
 
 #include "clock.h"
 #include "control.h"
+#include "scout.h"
 
 #define PROBE_ROW(name) &name##_probe,
 static const struct probe *const probes[] = { FOR_EACH_PROBE(PROBE_ROW) NULL };
@@ -70,6 +71,7 @@ static int run_pinned(struct run *run)
 		err = run_with_samples(run);
 	else
 		err = run->probe->run(run);
+	scout_finish();
 	set_cpus_allowed_ptr(current, allowed);
 free_mask:
 	free_cpumask_var(allowed);

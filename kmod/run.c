@@ -16,6 +16,7 @@
 #include "live.h"
 #include "pace.h"
 #include "run.h"
+#include "scout.h"
 
 #define MIN_WARMUP 1000
 
@@ -104,6 +105,7 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 
 	if (err)
 		return err;
+	scout_begin_operation(run);
 	cond_resched();
 	run_enter_poll();
 	/* Under RCU, so that isolation.c can wait for an operation that has passed this check. */
@@ -115,6 +117,7 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 		err = operate(run, arg, index, sample);
 	live_follow(false);
 	run_leave_poll();
+	scout_end_operation(run);
 	return err;
 }
 

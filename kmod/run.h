@@ -46,6 +46,7 @@ struct run {
 	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
 	u32 different; /* operations before the first comes again, if that is not params->flows */
 	enum run_pass pass;
+	bool *is_scouted; /* the namespace's; see scout.h */
 	u32 waits; /* how often an operation has given up the CPU while it awaited its outcome */
 	u32 delays; /* the operations that have awaited it for long */
 

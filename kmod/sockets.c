@@ -9,6 +9,7 @@
 #include "live.h"
 #include "meter.h"
 #include "outcome.h"
+#include "timers.h"
 #include "tracing.h"
 
 void sockets_init(struct sockets *sockets, struct traffic *traffic, struct outcome *outcome)
@@ -28,8 +29,10 @@ void sockets_close(struct sockets *sockets)
 		connect_close(flow);
 		kfree(flow);
 	}
-	if (!sockets->traffic->run->leader)
+	if (!sockets->traffic->run->leader) {
 		connect_close_listeners();
+		timers_ignore_sockets(NULL, NULL);
+	}
 	kvfree(sockets->data);
 }
 
@@ -101,6 +104,8 @@ static int add_flow(struct sockets *sockets, const struct flow_key *key)
 		return run_no_memory(run);
 	flow->key = *key;
 	sockets->receives_tcp |= key->is_read && key->protocol == IPPROTO_TCP;
+	if (!run->leader)
+		timers_ignore_all();
 	err = connect_flow(sockets, flow);
 	if (err) {
 		connect_close(flow);
@@ -149,6 +154,8 @@ int sockets_choose(struct sockets *sockets)
 	if (err)
 		return err;
 
+	if (!run->leader)
+		timers_ignore_sockets(sockets->chosen->writer, sockets->chosen->accepted);
 	if (is_peer_sender(&key))
 		peer_number_frame(&sockets->chosen->peer, frame, train_of(sockets));
 	if (key.is_read)

@@ -108,13 +108,30 @@ static struct srv6bench_match match_of(int family, const struct fib_window *wind
 	return match;
 }
 
+/* The result gets the deferred work of one window. */
+static int run_metered(const struct fib_timer *timer, uint32_t first, uint32_t windows,
+		       struct probe_result *result, struct srv6_error *err)
+{
+	struct meter meter;
+	const bool has_failed = meter_open(&meter, err) || meter_start(&meter, err) ||
+				fib_timer_run(timer, first, windows, err) ||
+				meter_stop(&meter, err);
+
+	meter.operations = windows;
+	meter_close(&meter, 1, result);
+	return has_failed ? -1 : 0;
+}
+
 static int verify_lookups(void *state, const struct timing_request *request,
 			  struct runner_output *output, struct srv6_error *err)
 {
 	const struct lookups *lookups = state;
 	const struct fib_timer *single = &lookups->single;
+	const bool is_first = request->first == 0 && !lookups->expected;
 
-	if (fib_timer_run(single, request->first, request->count, err))
+	/* The module must see which timers the first look-ups arm; see kmod/scout.h. */
+	if (is_first ? run_metered(single, 0, request->count, output->result, err) :
+		       fib_timer_run(single, request->first, request->count, err))
 		return -1;
 	for (uint32_t i = request->first; i < request->first + request->count; i++) {
 		const struct fib_window *window = fib_timer_window(single, i);
@@ -239,23 +256,6 @@ static int time_windows(const struct lookups *lookups, const struct timing_reque
 	return 0;
 }
 
-/* A window is too short for a callback to fall into it often, so this is a pass of its own. */
-static int count_deferred(const struct lookups *lookups, struct probe_result *result,
-			  struct srv6_error *err)
-{
-	const uint32_t windows = roundup(METERED_LOOKUPS / lookups->batch, lookups->timed.windows);
-	struct meter meter;
-	int ret = meter_open(&meter, err);
-
-	if (!ret && meter.totals)
-		ret = meter_start(&meter, err)				      ?:
-			      fib_timer_run(&lookups->timed, 0, windows, err) ?:
-			      meter_stop(&meter, err);
-	meter.operations = (uint64_t)windows * lookups->batch;
-	meter_close(&meter, lookups->batch, result);
-	return ret;
-}
-
 static int time_lookups(void *state, const struct timing_request *request,
 			struct runner_samples round, struct probe_result *result,
 			struct srv6_error *err)
@@ -276,7 +276,12 @@ static int time_lookups(void *state, const struct timing_request *request,
 		if (time_windows(lookups, &part, round.samples + done, err))
 			return -1;
 	}
-	return request->counts_deferred ? count_deferred(lookups, result, err) : 0;
+	if (!request->counts_deferred)
+		return 0;
+	/* A window is too short for a callback to fall into it often, so this is a pass of its own. */
+	return run_metered(&lookups->timed, 0,
+			   roundup(METERED_LOOKUPS / lookups->batch, lookups->timed.windows),
+			   result, err);
 }
 
 const struct runner_kind bpf_lookups_runner = { open_lookups, verify_lookups, time_lookups,

@@ -95,6 +95,17 @@ static int send_first(struct control *control, const struct requests *requests, 
 	return 0;
 }
 
+/* The module must see which timers the first requests arm; see kmod/scout.h. */
+static int rehearse_first(struct control *control, const struct requests *requests, size_t count,
+			  struct srv6_error *err)
+{
+	struct meter *meter = &control->wire.meter;
+
+	if (meter_start(meter, err) || send_first(control, requests, count, err))
+		return -1;
+	return meter_stop(meter, err);
+}
+
 static int verify_state(struct control *control, struct srv6_error *err)
 {
 	const struct operation *operation = control->operation;
@@ -124,7 +135,7 @@ static int load(struct control *control, struct probe_result *result, struct srv
 	const int64_t before = control->is_unweighed ? 0 : memory_used_at_rest();
 
 	if (!ret)
-		ret = send_first(control, &requests, control->objects.count, err);
+		ret = rehearse_first(control, &requests, control->objects.count, err);
 	if (!control->is_unweighed)
 		result->slab_growth = memory_used_at_rest() - before;
 	requests_free(&requests);
@@ -165,11 +176,18 @@ static int rehearse_change(struct control *control, struct probe_result *result,
 		control->done = count;
 	} else {
 		control->done = howmany(count, 2);
-		if (send_first(control, &control->timed, control->done, err) ||
+		if (rehearse_first(control, &control->timed, control->done, err) ||
 		    verify_state(control, err))
 			return -1;
 	}
 	return undo(control, err) ?: verify_state(control, err);
+}
+
+static int rehearse(struct control *control, struct probe_result *result, struct srv6_error *err)
+{
+	if (meter_open(&control->wire.meter, err) || load(control, result, err))
+		return -1;
+	return (control->operation ? rehearse_change : rehearse_dump)(control, result, err);
 }
 
 static int verify_control(void *state, const struct timing_request *request,
@@ -183,12 +201,8 @@ static int verify_control(void *state, const struct timing_request *request,
 		/* A pass that has ended has been read back. */
 		return control->done == control->objects.count ? 0 : verify_state(control, err);
 	}
-	if (load(control, output->result, err))
-		return -1;
-	if (control->operation)
-		ret = rehearse_change(control, output->result, err);
-	else
-		ret = rehearse_dump(control, output->result, err);
+	ret = rehearse(control, output->result, err);
+	meter_close(&control->wire.meter, 1, output->result);
 	control->is_rehearsed = true;
 	control->wire.retries = 0;
 	return ret;
@@ -256,14 +270,22 @@ static int take_samples(struct control *control, uint32_t count, struct runner_s
 	return meter_stop(&control->wire.meter, err);
 }
 
-static int send_next(struct control *control, const struct requests *requests,
-		     struct srv6_error *err)
+static int send_next(struct control *control, struct srv6_error *err)
 {
 	struct wire_time unused = {};
 
 	if (!control->operation)
-		return requests == &control->timed && time_dump(control, &unused, err) < 0 ? -1 : 0;
-	return control_wire_send(&control->wire, requests, control->done, 1, &unused, err);
+		return time_dump(control, &unused, err) < 0 ? -1 : 0;
+	return control_wire_send(&control->wire, &control->timed, control->done, 1, &unused, err);
+}
+
+static int undo_next(struct control *control, struct srv6_error *err)
+{
+	struct wire_time unused = {};
+
+	if (!control->operation)
+		return 0;
+	return control_wire_send(&control->wire, &control->undoing, control->done, 1, &unused, err);
 }
 
 /* A trace must repeat, so a request that is interrupted is undone and sent again. */
@@ -276,13 +298,13 @@ static int meter_one_more(struct control *control, struct srv6_error *err)
 	for (int tries = 1;; tries++) {
 		int was_interrupted;
 
-		if (meter_start(meter, err) || send_next(control, &control->timed, err))
+		if (meter_start(meter, err) || send_next(control, err))
 			return -1;
 		was_interrupted = (tries < MOST_TRACE_TRIES ? meter_stop_strictly :
 							      meter_stop)(meter, err);
 		if (!was_interrupted)
 			break;
-		if (was_interrupted < 0 || send_next(control, &control->undoing, err))
+		if (was_interrupted < 0 || undo_next(control, err))
 			return -1;
 	}
 	control->done += control->operation != NULL;

@@ -15,8 +15,8 @@ struct requests {
 /* The time in one or more system calls. */
 struct wire_time {
 	uint64_t whole;
-	uint64_t
-		overlap; /* the part in which the meter has seen earlier requests' deferred work run */
+	/* The part in which the meter has seen the deferred work of earlier requests run. */
+	uint64_t overlap;
 };
 
 struct control_wire {

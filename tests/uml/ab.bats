@@ -73,6 +73,16 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	holds '.results | .[0].deferred > 0 and .[1].deferred == 0'
 }
 
+@test "work that a patch leaves to a delayed work item, a timer or an hrtimer is counted" {
+	local patched=(--on uml --patch "$PATCHES/work-in-timers.patch" --json)
+	run -0 --separate-stderr srv6bench run End End.T End.DT6 route-add4:routes=500 encap --samples 1000 "${patched[@]}"
+	holds '.results | all(.[:4][]; .deferred > 0) and .[4].deferred == 0'
+	for pair in End=spin_in_delayed_work End.T=spin_in_timer End.DT6=spin_in_hrtimer route-add4:routes=500=spin_after_inserts; do
+		run -0 --separate-stderr srv6bench explain "${pair%=*}" "${patched[@]}"
+		holds ".difference.functions | any(.function == \"${pair##*=}\" and .change > 2000)"
+	done
+}
+
 @test "a trace of TCP's write is the same however long its steps take" {
 	srv6bench explain write-tcp --on uml --json >quick.json
 	local pids=() i
