@@ -174,7 +174,19 @@ static void add_cause(struct subject *subject, struct instruction_count *count,
 	*list_append(&count->profiles) = *before->profile;
 	*list_append(&count->profiles) = *after->profile;
 	*list_append(&subject->commit->causes) = causes_explain(before->profile, after->profile);
-	*list_append(&subject->to_time) = after->job->spec.name;
+	if (!profiler_sees_only_part(after->job))
+		*list_append(&subject->to_time) = after->job->spec.name;
+}
+
+static void time_if_partly_traced(struct subject *subject, const struct job *job)
+{
+	if (!profiler_sees_only_part(job))
+		return;
+	*list_append(&subject->to_time) = job->spec.name;
+	*list_append(&subject->partly_traced) = storable_text(job->spec.name);
+	texts_add(&subject->commit->notes,
+		  "%s has more frames or addresses than a trace takes, so it is always timed",
+		  storable_text(job->spec.name));
 }
 
 static int by_share(const void *first, const void *second)
@@ -296,6 +308,8 @@ int review_count(struct subject *subject, struct srv6_error *err)
 
 			if (!judge_items(subject->commit, before, after))
 				continue;
+			if (pass == PASS_FIRST)
+				time_if_partly_traced(subject, after->job);
 			count = note_count(subject, before, after);
 			if (!count->has_changed)
 				continue;

@@ -13,7 +13,8 @@ struct subject {
 	const struct memos *memos;
 	struct machine_options sides[2]; /* its parent and itself, both built */
 	struct reviewed_commit *commit;
-	struct texts to_time; /* the scenarios that changed, or that cannot be counted */
+	struct texts to_time; /* the scenarios that changed, or that cannot be counted whole */
+	struct texts partly_traced; /* those whose counts may have missed a change */
 };
 
 /* Every scenario of the catalogues, at a size that loads in a moment, after those that are named. */

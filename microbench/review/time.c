@@ -126,6 +126,15 @@ static int time_again(struct subject *subject, struct comparison *comparison,
 	return 0;
 }
 
+/* A count of some frames can show that a scenario is slower, but not that it is no slower. */
+static bool can_judge_by_count(const struct subject *subject, const struct change *change)
+{
+	list_for_each(name, &subject->partly_traced)
+		if (change_is_of(change, *name))
+			return has_more_instructions(subject, change);
+	return commit_count_of(subject->commit, change);
+}
+
 static void conclude(const struct subject *subject)
 {
 	struct reviewed_commit *commit = subject->commit;
@@ -139,7 +148,7 @@ static void conclude(const struct subject *subject)
 	}
 	list_for_each(name, &unjudged) {
 		const struct change *change = changes_find(&commit->changes, *name);
-		const bool is_counted = change && commit_count_of(commit, change);
+		const bool is_counted = change && can_judge_by_count(subject, change);
 
 		texts_add(&commit->notes, "%s %s, since its times are too vague", *name,
 			  is_counted ? "is judged by its instructions" : "has no verdict");

@@ -52,6 +52,14 @@ make_series() {
 	run -3 bash -c "$(jq -r '[.commits[3].checks[].findings[]?.replay | values][0]' <<<"$output" | sed 's/$/ --json/')"
 }
 
+@test "a file with more frames than a trace takes is timed, though its count is unchanged" {
+	make_series
+	printf '%s\n' 'config route add b::/64 via 12:2::1 dev out' 'send udp dst=b::2 flows=17' >many.scenario
+	run --separate-stderr srv6bench review five~5..five~4 many.scenario --kernel "$TREE" --no-sanitizers --runs 2 --json
+	holds '.commits[0] | .instructions | any(.scenario == "many.scenario" and (.changed | not))'
+	holds '.commits[0] | (.comparisons | any(.scenario == "many.scenario")) and (.notes | any(test("is always timed")))'
+}
+
 @test "the kernel's own parser reads the KTAP" {
 	make_series
 	run -3 --separate-stderr "${REVIEW[@]}" --tap

@@ -120,6 +120,14 @@ static size_t count_different(const struct scenario *scenario)
 	return scenario->plan.operation == CONTROL_DUMP ? 1 : UINT32_MAX;
 }
 
+bool profiler_sees_only_part(const struct job *job)
+{
+	const bool is_list = job->scenario.file || job->spec.values[KEY_PATTERN] == PATTERN_LIST;
+
+	return is_list && count_different(&job->scenario) >
+				  measure_kind_of(job->spec.catalogue)->traced_operations;
+}
+
 /* Where operations differ, those that are traced are spread over the addresses or flows. */
 static int trace_sample(struct tracer *tracer, bool is_hasty, struct traces *traces,
 			struct srv6_error *err)

@@ -32,8 +32,12 @@ struct job_list {
 /* Fails if the job cannot be traced there. It boots nothing. */
 int profiler_check(const struct job *job, const struct machine_options *machine,
 		   const struct profiler_options *options, struct srv6_error *err);
-/* These two are for a job that is installed. This one needs a clock that counts instructions,
- * and gives those of each operation that a trace would take, or their median if they should be alike. */
+/* Whether the user has listed more frames or addresses than a trace takes. The others may take other paths. */
+bool profiler_sees_only_part(const struct job *job);
+/*
+ * These two are for a job that is installed. This one needs a clock that counts instructions, and gives
+ * those of each operation that a trace would take, or their median if they should be alike.
+ */
 int profiler_read_clock(struct instance *instance, struct numbers *lengths, struct srv6_error *err);
 /* The caller gives the profile its environment. */
 int profiler_profile(struct instance *instance, const struct machine_options *machine,
