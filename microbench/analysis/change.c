@@ -251,10 +251,9 @@ static struct log_change change_of_runs(const struct metric *before, const struc
 	};
 	struct log_pairs runs = {};
 
-	if (basis->unit->is_exact && runs_agree(before, tolerance) &&
-	    runs_agree(after, tolerance)) {
+	if (basis->is_exact && runs_agree(before, tolerance) && runs_agree(after, tolerance)) {
 		change.method = METHOD_EXACT;
-		change.estimate.margin = tolerance;
+		change.estimate.margin = fmax(tolerance, basis->least_margin);
 		return change;
 	}
 	if (basis->took_turns)

@@ -22,11 +22,13 @@ struct log_change {
 
 struct change_basis {
 	const struct unit *unit;
+	bool is_exact; /* see result_is_exact() */
 	bool took_turns;
 	bool is_mixture; /* its samples differ in cost by nature */
 	bool has_fixed_layouts; /* the sides are two builds, and one was booted in a single layout */
 	double layouts; /* of the side with fewer; NAN if that is not known */
 	double step; /* by which a sample can move; NAN for a rate */
+	double least_margin; /* of an exact count, as a share of it */
 };
 
 /* No figure of either may be 0. */

@@ -60,7 +60,12 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 			&comparison->warnings,
 			"%s may only have moved work out of its samples, since its deferred work was not counted; on the host, load the module first",
 			pair->name);
-	if (unit->is_exact && change->method != METHOD_EXACT)
+	if (unit->is_exact && change->method == METHOD_NONE)
+		texts_add(
+			&comparison->warnings,
+			"%s: the counts differ from boot to boot, so one run a side gives no verdict; use --runs, or 'srv6bench ab'",
+			pair->name);
+	else if (unit->is_exact && change->method != METHOD_EXACT)
 		texts_add(&comparison->warnings,
 			  "%s: the counts differ from boot to boot, so the change is not exact",
 			  pair->name);
@@ -186,6 +191,7 @@ static struct change_basis basis_of(const struct comparison *comparison, const s
 
 	return (struct change_basis){
 		.unit = result->unit,
+		.is_exact = result_is_exact(result),
 		.took_turns = took_turns(comparison),
 		.is_mixture = pair->before_result->mixture == SWITCH_ON ||
 			      pair->after_result->mixture == SWITCH_ON,

@@ -10,6 +10,8 @@
 #define EXACT_SAMPLES 50
 #define ROUND_SAMPLES 300
 #define TRACED_REQUESTS 4
+/* What a request spends in the allocators depends on their state, which differs from boot to boot. */
+#define COMPARED_RUNS 6
 /* The kernel counts its memory in pages, and the machine's other work adds some. */
 #define LEAST_WEIGHED 5000
 
@@ -162,6 +164,7 @@ const struct measure_kind control_kind = {
 		.metrics = metrics,
 		.nmetrics = ARRAY_SIZE(metrics),
 		.can_take_turns = true,
+		.is_never_exact = true,
 		.fields = fields,
 		.details_size = sizeof(struct control_details),
 		.input_keys = input_keys,
@@ -171,6 +174,7 @@ const struct measure_kind control_kind = {
 		.remark = remark,
 	},
 	.catalogue = &control_catalogue,
+	.least_compared_runs = COMPARED_RUNS,
 	.round_samples = ROUND_SAMPLES,
 	.samples = SAMPLES,
 	.exact_samples = EXACT_SAMPLES,

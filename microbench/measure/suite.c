@@ -245,9 +245,10 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 	}
 	if (add_jobs(suite, names, err) || read_files(suite, err) || make_scenarios(suite, err))
 		return NULL;
-	if (!options->runs && options->is_compared)
+	for (size_t i = 0; !options->runs && options->is_compared && i < suite->count; i++)
 		suite->options.runs =
-			measure_kind_of(suite->jobs[0].spec.catalogue)->least_compared_runs ?: 1;
+			MAX(suite->options.runs,
+			    measure_kind_of(suite->jobs[i].spec.catalogue)->least_compared_runs);
 	return check_output_pcap(suite, err) ? NULL : suite;
 }
 

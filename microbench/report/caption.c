@@ -78,14 +78,16 @@ static const char *method_sentences(const struct comparison *comparison)
 			"%s %s geometric means of %s runs a side, which did not take turns.", text,
 			*text ? "They are the" : "The figures are", boots_text(comparison));
 	for (enum figure figure = 0; figure < NFIGURES; figure++) {
-		const char *names = "";
+		const char *names = "", *words = NULL;
 
-		list_for_each(change, &comparison->changes)
-			if (change->figure == figure && figure != first->figure)
-				names = pool_join(names, ", ", change->name);
-		if (*names)
-			text = pool_printf("%s The figures of %.200s are %s.", text, names,
-					   figure_in_words(figure, first->method));
+		list_for_each(change, &comparison->changes) {
+			if (change->figure != figure || figure == first->figure)
+				continue;
+			names = pool_join(names, ", ", change->name);
+			words = figure_in_words(figure, change->method);
+		}
+		if (words)
+			text = pool_printf("%s The figures of %.200s are %s.", text, names, words);
 	}
 	return text;
 }

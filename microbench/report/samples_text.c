@@ -106,7 +106,7 @@ static void print_doubts(const struct result *result)
 		least = fmin(least, *median);
 		most = fmax(most, *median);
 	}
-	if (most > least * (result->unit->is_exact ? 1 : RUNS_APART))
+	if (most > least * (result_is_exact(result) ? 1 : RUNS_APART))
 		printf("warning: %s: the medians of its runs range from %.0f to %.0f.\n",
 		       result->scenario, least, most);
 	if (result->disturbance && 2 * result->disturbance->disturbed > result->disturbance->rounds)

@@ -149,6 +149,7 @@ struct result_kind {
 	size_t nmetrics;
 	bool has_counters;
 	bool can_take_turns; /* with another kernel, in `srv6bench ab` */
+	bool is_never_exact; /* even its instruction counts differ from boot to boot */
 
 	const struct field *fields; /* of the details */
 	size_t details_size;
@@ -205,6 +206,12 @@ const struct skipped *result_set_find_skipped(const struct result_set *set, cons
 static inline const struct metric *result_whole(const struct result *result)
 {
 	return &result->metrics.items[0];
+}
+
+/* Whether another boot would give the same figures, so that one run is enough for a verdict. */
+static inline bool result_is_exact(const struct result *result)
+{
+	return result->unit->is_exact && !result->kind->is_never_exact;
 }
 
 /* The index of the first histogram to show. Where there are parts, they take the whole's place. */

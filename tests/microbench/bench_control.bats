@@ -36,14 +36,17 @@ here() {
 	holds '.results[1] | .deferred_overlap > 0 and .deferred_overlap_runs[0] > 0' before.json
 
 	jq '.results[1] |= (.deferred += 900 | .deferred_runs[0] += 900)' before.json >after.json
-	run -3 --separate-stderr srv6bench compare before.json after.json --json
+	run -2 --separate-stderr srv6bench compare before.json after.json --json
+	# The control plane's counts differ from boot to boot, and those of look-ups do not.
+	holds '.comparisons | map(.method) == ["none", "none", "none", "exact"]'
+	holds '.warnings[0] | test("^route-del6.*one run a side gives no verdict")'
 	holds '.comparisons[1] | (.after.estimate - .before.estimate - 900 | fabs) < 1'
 	holds '.before.results[1] as $run | .comparisons[1].before.estimate - $run.run_means[0] -
 		$run.deferred + $run.deferred_overlap_runs[0] | fabs < 1'
 	jq '.results[1].deferred_overlap_runs += [1]' before.json >bad.json
 	fails 1 "'deferred_overlap_runs' needs" srv6bench show bad.json
 
-	jq '.results |= [.[1] | del(.deferred, .deferred_runs, .deferred_overlap, .deferred_overlap_runs)]' before.json >bare.json
+	jq '.results |= [.[3] | del(.deferred, .deferred_runs)]' before.json >bare.json
 	jq '.results[0].run_means[0] /= 2' bare.json >halved.json
 	run -0 --separate-stderr srv6bench compare bare.json halved.json
 	[[ $stderr == *'may only have moved work out of its samples'* ]]

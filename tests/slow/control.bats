@@ -9,6 +9,11 @@ load ../helpers
 	holds '.comparisons | .[0].verdict == "slower" and .[0].change > 2 * (.[1].change | fabs)'
 }
 
+@test "ab counts the control plane in several boots, since its counts differ between them" {
+	run --separate-stderr srv6bench ab encap route-add4:routes=500 --on count --setup true --setup : --json
+	holds '.comparisons | map(.method) == ["exact", "paired"] and .[1].before.runs == 6'
+}
+
 @test "ab refuses a kernel that loses routes" {
 	fails 2 '.99.0/24: the kernel took it, but has lost it' srv6bench ab route-add4 --on uml --patch "$PATCHES/lose-routes.patch"
 }
