@@ -5,8 +5,8 @@
  * kernel may collect the work of many operations and defer it all at once.
  *
  * The cost of such turns varies a little with the allocators' state. So where the clock counts
- * instructions, short turns with each flow once are taken as well, whose cost repeats exactly. Their
- * figure is the result, unless the long turns have found more work.
+ * instructions, short turns with each flow once are taken as well, whose cost repeats exactly. Both
+ * figures are reported, so that a comparison can set each against its like.
  *
  * The meter is started and stopped around each batch of a turn. A batch that another task has
  * interrupted is taken again at half the length.
@@ -107,44 +107,55 @@ static int take_turns(struct pass *pass, u32 length, u32 most_operations, struct
 			      turns == ENOUGH_TURNS && highest && sum == turns * highest)
 			break;
 	} while (turns < most_operations / pass->turn_length);
-	/* An interrupt may have fallen into the most expensive turn, so it gets the second's cost. */
-	if (second_highest)
+	/*
+	 * An interrupt or a stall may have fallen into the most expensive turn, so it gets the second's cost.
+	 * A long count of instructions has no stalls, and hardly notices an interrupt.
+	 */
+	if (second_highest && !(is_long && clock_counts_instructions()))
 		sum -= highest - second_highest;
 	count->operations = turns * pass->turn_length;
 	count->mean = DIV_ROUND_CLOSEST_ULL(sum, count->operations);
 	return 0;
 }
 
-/* Freeing a long row of objects takes the allocator's slow path. That adds 30% to End.X's callback. */
-static u64 allocators_share(const struct run *run, u64 deferred)
+static int report(struct run *run, const struct count *count)
 {
-	return min_t(u64, deferred / 2,
-		     stats_median(run->result->samples, run->params->samples) / 25);
+	run_detail(run, " deferred=%llu deferred_of=%u", count->mean, count->operations);
+	return 0;
 }
 
-static int take_count(struct pass *pass, struct count *count)
+static int take_count(struct pass *pass)
 {
-	const struct run *run = pass->run;
+	struct run *run = pass->run;
 	const u32 different = run->different ?: run->params->flows, most = run->params->deferred;
 	const u32 long_length = roundup(LONGEST_BATCH, different);
 	const u32 short_operations = min(most, max_t(u32, 2 * different, SHORT_OPERATIONS));
-	struct count in_long_turns = {};
+	struct count exact, sustained;
 	int err;
 
 	if (!clock_counts_instructions() || different >= LONGEST_BATCH)
-		return take_turns(pass, long_length, most, count);
-	err = take_turns(pass, different, short_operations, count);
-	if (!err && most >= 2 * long_length)
-		err = take_turns(pass, long_length, most, &in_long_turns);
-	if (in_long_turns.mean > count->mean + allocators_share(run, count->mean))
-		*count = in_long_turns;
-	return err;
+		return take_turns(pass, long_length, most, &sustained) ?: report(run, &sustained);
+	err = take_turns(pass, different, short_operations, &exact);
+	if (err)
+		return err;
+	sustained = exact;
+	if (most >= 2 * long_length)
+		err = take_turns(pass, long_length, most, &sustained);
+	if (err)
+		return err;
+	/*
+	 * Freeing a long row of objects takes the allocator's slow path, which adds 30% to End.X's callback.
+	 * A larger difference means that the work is done in batches, which short turns cannot measure.
+	 */
+	if (2 * abs((s64)(sustained.mean - exact.mean)) > exact.mean)
+		return report(run, &sustained);
+	run_detail(run, " deferred_sustained=%llu", sustained.mean);
+	return report(run, &exact);
 }
 
 int deferred_count(struct run *run, run_operation *operate, void *arg)
 {
 	struct pass pass = { run, operate, arg, .batch_length = LONGEST_BATCH };
-	struct count count;
 	int err;
 
 	/*
@@ -160,10 +171,8 @@ int deferred_count(struct run *run, run_operation *operate, void *arg)
 	if (meter_open(&pass.meter, false))
 		return 0;
 	run->pass = PASS_DEFERRED;
-	err = take_count(&pass, &count);
+	err = take_count(&pass);
 	run->pass = PASS_SAMPLES;
 	meter_close();
-	if (!err)
-		run_detail(run, " deferred=%llu deferred_of=%u", count.mean, count.operations);
 	return err;
 }

@@ -156,6 +156,7 @@ static void take_word(const char *key, const char *value, struct probe_result *r
 		NUMBER(delayed),
 		NUMBER(deferred),
 		NUMBER(deferred_of),
+		NUMBER(deferred_sustained),
 		NUMBER(other_operations),
 		NUMBER(tracing_deferred),
 		NUMBER(judged_bytes),

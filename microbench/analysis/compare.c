@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Finds each scenario's partner on the other side, and gives a row to each metric that both have. */
-#include <srv6bench/abi.h>
-
 #include "analysis/change.h"
 #include "analysis/compare.h"
+#include "analysis/deferred.h"
 #include "analysis/differences.h"
 
 /*
@@ -97,69 +96,12 @@ static void warn_of_clock(struct comparison *comparison)
 			names, clock_step);
 }
 
-/* Deferred work is counted for a whole scenario, and results from before it was counted have none. */
-static bool adds_deferred(const struct pair *pair)
-{
-	return pair->before == result_whole(pair->before_result) &&
-	       is_known(pair->before_result->deferred.value) &&
-	       is_known(pair->after_result->deferred.value);
-}
-
-/* What the figures of that run do not include yet. */
-static double missing_in_run(const struct deferred *deferred, size_t run)
-{
-	return deferred->runs.items[run] -
-	       (deferred->overlap_runs.count ? deferred->overlap_runs.items[run] : 0);
-}
-
-static struct numbers added_by_run(const struct numbers *figures, const struct deferred *deferred)
-{
-	struct numbers sums = {};
-
-	for (size_t run = 0; run < figures->count; run++)
-		*list_append(&sums) = figures->items[run] + missing_in_run(deferred, run);
-	return sums;
-}
-
-static struct round_figures added_to_rounds(const struct round_figures *figures,
-					    const struct deferred *deferred)
-{
-	struct round_figures sums = {};
-
-	for (size_t run = 0; run < figures->count; run++) {
-		struct numbers *rounds = list_append(&sums);
-
-		list_for_each(round, &figures->items[run])
-			*list_append(rounds) = *round + missing_in_run(deferred, run);
-	}
-	return sums;
-}
-
-/* The metric that is judged: each run's figures with the work that the run has deferred. */
-static struct metric judged(const struct pair *pair, const struct result *result,
-			    const struct metric *own)
-{
-	const struct deferred *deferred = &result->deferred;
-	const double missing = deferred->value - fmax(deferred->overlap, 0);
-	struct metric sum = *own;
-
-	if (!adds_deferred(pair))
-		return sum;
-	sum.value += missing;
-	sum.stats.summary.average += llround(fmin(missing, SRV6BENCH_SAMPLE_MAX));
-	sum.runs = added_by_run(&own->runs, deferred);
-	sum.run_means = added_by_run(&own->run_means, deferred);
-	sum.rounds = added_to_rounds(&own->rounds, deferred);
-	sum.round_means = added_to_rounds(&own->round_means, deferred);
-	return sum;
-}
-
 static void warn_of_deferred(struct comparison *comparison, const struct result *before,
 			     const struct result *after)
 {
 	const double first = before->deferred.value, second = after->deferred.value;
 
-	if (is_known(first) != is_known(second) && fmax(first, second) > 0.5)
+	if (is_known(first) != is_known(second) && is_some_work(fmax(first, second)))
 		texts_add(
 			&comparison->warnings,
 			"%s defers %.0f %s an operation %s, which is left out, since the other result has no such count",
@@ -167,11 +109,12 @@ static void warn_of_deferred(struct comparison *comparison, const struct result 
 			is_known(first) ? "before" : "after");
 }
 
-static struct change_side side_of(const struct pair *pair, const struct result *result,
-				  const struct metric *metric, double estimate, size_t good_runs)
+static struct change_side side_of(const struct result *result, const struct metric *metric,
+				  const struct deferred *deferred, double estimate,
+				  size_t good_runs)
 {
 	return (struct change_side){
-		.deferred = adds_deferred(pair) ? result->deferred.value : NAN,
+		.deferred = deferred->value,
 		.scaling = result->scaling && metric == result_whole(result) ?
 				   result->scaling->factor :
 				   NAN,
@@ -183,7 +126,8 @@ static struct change_side side_of(const struct pair *pair, const struct result *
 	};
 }
 
-static struct change_basis basis_of(const struct comparison *comparison, const struct pair *pair)
+static struct change_basis basis_of(const struct comparison *comparison, const struct pair *pair,
+				    double least_margin)
 {
 	const struct result *result = pair->before_result;
 	const double step = fmax(comparison->before->environment.clock_step,
@@ -199,6 +143,7 @@ static struct change_basis basis_of(const struct comparison *comparison, const s
 		.layouts = fmin(comparison->before->environment.layouts,
 				comparison->after->environment.layouts),
 		.step = ceil(step / result_batch(result)),
+		.least_margin = least_margin,
 	};
 }
 
@@ -222,16 +167,18 @@ static bool judge_disturbance(struct comparison *comparison, const char *name,
 static int add_change(struct comparison *comparison, const struct pair *pair,
 		      struct srv6_error *err)
 {
-	const struct change_basis basis = basis_of(comparison, pair);
-	const struct metric before = judged(pair, pair->before_result, pair->before);
-	const struct metric after = judged(pair, pair->after_result, pair->after);
+	const struct deferred_pair deferred = deferred_choose(pair->before_result,
+							      pair->after_result, pair->before);
+	const struct change_basis basis = basis_of(comparison, pair, deferred.margin);
+	const struct metric before = deferred_added(pair->before, &deferred.before);
+	const struct metric after = deferred_added(pair->after, &deferred.after);
 	const struct log_change found = estimate_change(&before, &after, &basis);
 	const struct estimate *estimate = &found.estimate;
 	struct change change = {
 		.name = pair->name,
-		.before = side_of(pair, pair->before_result, pair->before, found.before,
+		.before = side_of(pair->before_result, pair->before, &deferred.before, found.before,
 				  found.runs_before),
-		.after = side_of(pair, pair->after_result, pair->after, found.after,
+		.after = side_of(pair->after_result, pair->after, &deferred.after, found.after,
 				 found.runs_after),
 		.percent = percent_of(estimate->mean),
 		.interval = { NAN, NAN },

@@ -115,8 +115,7 @@ static const char *objects_text(const struct control_details *details)
 static void describe(const struct result *result)
 {
 	const struct control_details *details = result->details;
-	const struct numbers *overlaps = &result->deferred.overlap_runs;
-	const double overlap = overlaps->count ? mean(overlaps->items, overlaps->count) : 0;
+	const double overlap = deferred_mean_overlap(&result->deferred);
 
 	printf("%s, %" PRIu64 " pass%s a run", objects_text(details), details->passes,
 	       details->passes == 1 ? "" : "es");
@@ -130,7 +129,7 @@ static void describe(const struct result *result)
 		       result_batch(result));
 	if (!is_known(result->deferred.value))
 		puts("Work that the kernel defers, such as freeing a route after a grace period, is not counted: that needs the module.");
-	if (overlap > 0.5)
+	if (is_some_work(overlap))
 		printf("Of the deferred work, %.0f ran within later samples. A comparison counts that part once.\n",
 		       overlap);
 	if (details->retries)

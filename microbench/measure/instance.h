@@ -36,8 +36,8 @@ struct round {
 	uint32_t count;
 	size_t start; /* how many samples of the run come before it */
 	uint32_t leak_test; /* untimed operations to follow it, to test for a leak; 0 for none */
-	uint32_t
-		deferred; /* likewise, to count the work that they defer; the agent needs only that it is not 0 */
+	/* Likewise, to count the work that they defer. The agent only asks whether it is 0. */
+	uint32_t deferred;
 	bool is_traced;
 	uint32_t *overlaps; /* of the samples, if they are wanted; see agent/runner.h */
 	struct probe_result result;

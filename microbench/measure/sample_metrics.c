@@ -282,18 +282,20 @@ static void find_overlap(const struct series *series, struct deferred *deferred)
 static struct deferred deferred_of(const struct series *series)
 {
 	const struct sampling *sampling = series->state;
-	struct deferred deferred = { .overlap = NAN };
+	struct deferred deferred = DEFERRED_UNKNOWN;
 	struct numbers sorted = {};
 
 	for (uint32_t run = 0; run < series->runs; run++) {
 		const double cost = deferred_in_run(series, run);
 
 		if (!is_known(cost))
-			return (struct deferred){ NAN, .overlap = NAN };
+			return DEFERRED_UNKNOWN;
 		*list_append(&deferred.runs) = cost;
 		*list_append(&sorted) = cost;
 	}
 	deferred.value = median(sorted.items, sorted.count);
+	if (sampling->rounds[0].sustained > 0)
+		deferred.sustained = sampling->rounds[0].sustained;
 	if (sampling->overlaps)
 		find_overlap(series, &deferred);
 	return deferred;
@@ -303,11 +305,8 @@ static struct deferred deferred_of(const struct series *series)
 static double deferred_beyond_samples(const struct series *series)
 {
 	const struct deferred deferred = deferred_of(series);
-	const struct numbers *overlaps = &deferred.overlap_runs;
 
-	if (!is_known(deferred.value))
-		return 0;
-	return deferred.value - (overlaps->count ? mean(overlaps->items, overlaps->count) : 0);
+	return is_known(deferred.value) ? deferred.value - deferred_mean_overlap(&deferred) : 0;
 }
 
 /* The two costs are from rounds that took turns, and each has its deferred work. */

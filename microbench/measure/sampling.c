@@ -97,6 +97,8 @@ static void note_deferred(struct series *series, uint32_t index, const struct ro
 		return;
 	record->has_deferred = true;
 	record->deferred = (double)round->result.deferred / spec_batch(&series->job->spec);
+	record->sustained = (double)round->result.deferred_sustained /
+			    spec_batch(&series->job->spec);
 	if (series->side->round == 0)
 		sampling->defers = round->result.deferred;
 }

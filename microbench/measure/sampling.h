@@ -40,6 +40,7 @@ struct sampler {
 struct round_record {
 	bool has_deferred; /* it has counted that work */
 	double deferred; /* of one sample */
+	double sustained; /* likewise; see struct deferred. 0 if the module gave none. */
 	/* These bear on whether it was disturbed; see measure/disturbance.h. */
 	uint32_t pace; /* 0 where time is not real */
 	bool stalled;
@@ -52,9 +53,9 @@ struct sampling {
 	bool defers; /* the first round of this run has found deferred work */
 	uint32_t count; /* of samples in a run */
 	uint32_t *samples; /* run after run */
-	uint32_t
-		*overlaps; /* likewise, of the control plane; see agent/runner.h. Otherwise NULL. */
 	struct round_record *rounds; /* likewise */
+	/* One for each sample of the control plane, and otherwise NULL; see agent/runner.h. */
+	uint32_t *overlaps;
 	uint32_t repeats; /* of disturbed rounds, in all runs */
 	uint32_t repeated, repeated_at; /* the latest such round, and the side's round then */
 	struct case_tally cases; /* of a packet scenario, in the first run */

@@ -118,7 +118,7 @@ struct probe_result {
 	uint64_t hits;
 	uint64_t forwarded, headroom, out_bytes, out_ifindex, out_total;
 	uint64_t inspected, delayed;
-	uint64_t deferred, deferred_of;
+	uint64_t deferred, deferred_of, deferred_sustained;
 	uint64_t other_operations; /* the fewest that another CPU did during the samples */
 	uint64_t changes; /* the fewest routes that another CPU changed during the round */
 	uint64_t judged_bytes, has_sum, wrong_sum;

@@ -90,7 +90,7 @@ static void print_parts(const struct change *change, const char *indent)
 {
 	const struct change_side *before = &change->before, *after = &change->after;
 
-	if (before->deferred > 0.5 || after->deferred > 0.5)
+	if (is_some_work(before->deferred) || is_some_work(after->deferred))
 		printf("%sof which deferred: %.0f -> %.0f\n", indent, before->deferred,
 		       after->deferred);
 	if (is_known(before->scaling) && is_known(after->scaling))

@@ -74,7 +74,7 @@ static void print_rows(const struct result *result, int width)
 		print_percentiles(part);
 		putchar('\n');
 	}
-	if (result->deferred.value > 0.5)
+	if (is_some_work(result->deferred.value))
 		printf("  %-*s %+7.0f\n", width - 2, "deferred", result->deferred.value);
 }
 
@@ -169,7 +169,7 @@ static void print_scaling(const struct result *result)
 static bool defers_work(const struct result_set *set)
 {
 	list_for_each(result, &set->results)
-		if (result->deferred.value > 0.5)
+		if (is_some_work(result->deferred.value))
 			return true;
 	return false;
 }

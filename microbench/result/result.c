@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Making results, and finding things in them. result_json.c reads and writes them. */
+#include "base/statistics.h"
 #include "result/result.h"
 #include "scenario/keys.h"
 
 void result_init(struct result *result, const struct result_kind *kind)
 {
 	*result = (struct result){ kind, .counters = { NAN, NAN }, .empty_window = NAN,
-				   .deferred = { NAN, .overlap = NAN } };
+				   .deferred = DEFERRED_UNKNOWN };
 	result->details = pool_alloc(1, kind->details_size);
 	fields_clear(kind->fields, result->details);
+}
+
+double deferred_mean_overlap(const struct deferred *deferred)
+{
+	const struct numbers *overlaps = &deferred->overlap_runs;
+
+	return overlaps->count ? mean(overlaps->items, overlaps->count) : 0;
 }
 
 struct metric *result_add_metric(struct result *result, size_t index)

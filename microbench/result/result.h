@@ -103,7 +103,23 @@ struct deferred {
 	 */
 	double overlap;
 	struct numbers overlap_runs;
+	/*
+	 * If `value` is an exact count of operations that were taken one at a time, this is the mean over a
+	 * long row of them. It is NAN if `value` is 0, or is such a mean itself.
+	 */
+	double sustained;
 };
+
+#define DEFERRED_UNKNOWN ((struct deferred){ NAN, .overlap = NAN, .sustained = NAN })
+
+/* Whether an amount of deferred work is known, and is not printed as 0. */
+static inline bool is_some_work(double amount)
+{
+	return amount > 0.5;
+}
+
+/* The part that is in the runs' capped means too. */
+double deferred_mean_overlap(const struct deferred *deferred);
 
 /* How many times one CPU's work all CPUs get done. */
 struct scaling {

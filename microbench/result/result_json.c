@@ -83,6 +83,8 @@ static const struct field closing_fields[] = {
 	{ "deferred_overlap", &field_real, offsetof(struct result, deferred.overlap), OPTIONAL },
 	{ "deferred_overlap_runs", &field_list, offsetof(struct result, deferred.overlap_runs),
 	  OPTIONAL, &real_item, sizeof(double) },
+	{ "deferred_sustained", &field_real, offsetof(struct result, deferred.sustained),
+	  OPTIONAL },
 	{ "scaling", &field_pointer, offsetof(struct result, scaling), OPTIONAL, scaling_fields,
 	  sizeof(struct scaling) },
 	{ SCENARIO_TEXT_KEY, &field_text, offsetof(struct result, scenario_text), OPTIONAL },

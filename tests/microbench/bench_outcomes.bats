@@ -182,8 +182,16 @@ make_cases() {
 	run -3 --separate-stderr srv6bench compare before.json after.json --json
 	holds '.comparisons[0] | .verdict == "slower" and .after.estimate - .before.estimate == 500 and .after.p50 == .before.p50'
 
+	# Only a long row of operations shows batched work, and its figure varies a little by itself.
+	jq '.results[1].deferred_sustained += 100' before.json >batched.json
+	run -3 --separate-stderr srv6bench compare before.json batched.json --json
+	holds '.comparisons[1] | .after.estimate - .before.estimate == 100 and .interval[0] < .change'
+	jq '.results[1].deferred_sustained += 10' before.json >varied.json
+	run -0 --separate-stderr srv6bench compare before.json varied.json --json
+	holds '.comparisons[1] | .change == 0 and .interval == [0, 0]'
+
 	# A result from before deferred work was counted is compared by its samples alone.
-	jq 'del(.results[].deferred, .results[].deferred_runs)' before.json >old.json
+	jq 'del(.results[] | .deferred, .deferred_runs, .deferred_sustained)' before.json >old.json
 	run -0 --separate-stderr srv6bench compare old.json before.json --json
 	holds '.comparisons[1].change == 0 and (.warnings[0] | test("End.X defers .* which is left out"))'
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Patches to sockets, drops, deferred work and contention, on UML kernels. A verdict rests on this
-# machine's timing, so only figures' presence and what is counted are asserted.
+# Patches to sockets, drops, deferred work and contention, mostly on UML kernels. A verdict there
+# rests on this machine's timing, so only figures' presence and what is counted are asserted.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
@@ -35,6 +35,13 @@ caused_by() {
 	caused_by finish_end_later end-in-rcu End
 	holds '.causes[0] | .after - .deferred_after < .before and .after > .before'
 	holds '.comparisons[0] | .before.deferred == 0 and .after.deferred > 0 and .after.estimate > .after.p50'
+}
+
+@test "an exact count has the bulk free of kfree_rcu(), and a rare callback beside the usual ones" {
+	run -3 --separate-stderr srv6bench ab End End.X End.DX6 --on count --kernel 6.12 --patch "$PATCHES/bulk-callbacks.patch" --json
+	holds '.comparisons | map(.verdict) == ["slower", "slower", "no difference shown"]'
+	holds '.comparisons | .[0].before.deferred == 0 and .[0].after.deferred > 0'
+	holds '.comparisons | .[1].after.deferred - .[1].before.deferred > 60 and .[2].change == 0'
 }
 
 @test "the UML of 7.3 runs packets, sockets, look-ups and route changes on two CPUs" {
