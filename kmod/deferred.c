@@ -138,9 +138,9 @@ static int take_count(struct pass *pass)
 	err = take_turns(pass, different, short_operations, &exact);
 	if (err)
 		return err;
-	sustained = exact;
-	if (most >= 2 * long_length)
-		err = take_turns(pass, long_length, most, &sustained);
+	if (most < long_length)
+		return report(run, &exact);
+	err = take_turns(pass, long_length, most, &sustained);
 	if (err)
 		return err;
 	/*

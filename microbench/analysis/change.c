@@ -303,6 +303,21 @@ static double uncertainty(const struct metric *view, enum figure figure)
 	       view->value;
 }
 
+/*
+ * A mean of counts also depends on where its samples end, if a few of them are expensive. This is two
+ * standard errors of the difference, as a share, at the largest variance that the samples' range allows.
+ */
+static double effect_of_lengths(const struct metric *first, const struct metric *second)
+{
+	const struct stats_summary *a = &first->stats.summary, *b = &second->stats.summary;
+	const double lengths =
+		fabs((double)first->runs.count / a->count - (double)second->runs.count / b->count);
+	const double variance = fmax(((double)a->average - a->min) * (a->max - a->min),
+				     ((double)b->average - b->min) * (b->max - b->min));
+
+	return 2 * sqrt(variance * lengths) / first->value;
+}
+
 /* Whether it shows a change that the steadier figure has missed: a larger one, or one the other way. */
 static bool shows_more(const struct log_change *fuller, const struct log_change *steadier)
 {
@@ -334,7 +349,8 @@ struct log_change estimate_change(const struct metric *before, const struct metr
 			continue;
 		fuller = change_of_runs(&first, &second, basis,
 					fmax(uncertainty(&first, figure),
-					     uncertainty(&second, figure)));
+					     uncertainty(&second, figure)) +
+						effect_of_lengths(&first, &second));
 		fuller.figure = figure;
 		if ((basis->is_mixture && figure == FIGURE_CAPPED_MEAN) ||
 		    shows_more(&fuller, &chosen))

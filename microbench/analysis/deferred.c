@@ -9,6 +9,7 @@
  */
 #define SUSTAINED_MARGIN 0.005
 
+/* A figure with no sustained one beside it is itself of a long row, or of a few delayed packets. */
 static bool repeats_exactly(const struct deferred *deferred)
 {
 	return is_known(deferred->sustained) || deferred->value == 0;
@@ -85,6 +86,15 @@ static struct round_figures added_to_rounds(const struct round_figures *figures,
 	return sums;
 }
 
+/* These are the figures that the interval of a mean is made from. */
+static void shift_summary(struct stats_summary *summary, int64_t amount)
+{
+	summary->min += amount;
+	summary->average += amount;
+	summary->p99 += amount;
+	summary->max += amount;
+}
+
 struct metric deferred_added(const struct metric *own, const struct deferred *deferred)
 {
 	const double missing = deferred->value - fmax(deferred->overlap, 0);
@@ -93,7 +103,7 @@ struct metric deferred_added(const struct metric *own, const struct deferred *de
 	if (!is_known(deferred->value))
 		return sum;
 	sum.value += missing;
-	sum.stats.summary.average += llround(fmin(missing, SRV6BENCH_SAMPLE_MAX));
+	shift_summary(&sum.stats.summary, llround(fmin(missing, SRV6BENCH_SAMPLE_MAX)));
 	sum.runs = added_by_run(&own->runs, deferred);
 	sum.run_means = added_by_run(&own->run_means, deferred);
 	sum.rounds = added_to_rounds(&own->rounds, deferred);

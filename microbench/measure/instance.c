@@ -5,7 +5,7 @@
 #include "measure/support.h"
 #include "protocol/scenario_pack.h"
 
-/* So many show work that is deferred once in thousands of operations. Fewer samples get fewer. */
+/* So many show work that is deferred once in thousands of operations. Fewer timed samples get fewer. */
 #define DEFERRED_OPERATIONS 32768
 #define EXACT_DEFERRED_OPERATIONS 4096
 #define DEFERRED_OPERATIONS_A_SAMPLE 8
@@ -212,11 +212,11 @@ uint32_t instance_deferred_length(const struct instance *instance, uint32_t samp
 	const struct scenario *scenario = &job->scenario;
 	uint32_t different = scenario->flows ?:
 					       howmany(scenario->draw.count, spec_batch(&job->spec));
-	uint32_t least = machine_kind_is_exact(instance->machine->kind) ?
-				 EXACT_DEFERRED_OPERATIONS :
-				 DEFERRED_OPERATIONS;
+	uint32_t least = MIN(DEFERRED_OPERATIONS, (uint64_t)samples * DEFERRED_OPERATIONS_A_SAMPLE);
 
-	least = MIN(least, (uint64_t)samples * DEFERRED_OPERATIONS_A_SAMPLE);
+	/* Exact counts are compared with each other, so they must not depend on --samples. */
+	if (machine_kind_is_exact(instance->machine->kind))
+		least = EXACT_DEFERRED_OPERATIONS;
 	if (instance->is_delayed)
 		least = DELAYED_DEFERRED_OPERATIONS;
 	/* A file's frames are all timed, however few samples were asked for. */
