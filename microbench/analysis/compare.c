@@ -62,9 +62,9 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 	if (unit->is_exact && change->method == METHOD_NONE)
 		texts_add(
 			&comparison->warnings,
-			"%s: the counts differ from boot to boot, so one run a side gives no verdict; use --runs, or 'srv6bench ab'",
+			"%s: the counts differ from boot to boot, so one run a side gives no verdict; measure both with 'srv6bench run --runs 6', or use 'srv6bench ab'",
 			pair->name);
-	else if (unit->is_exact && change->method != METHOD_EXACT)
+	else if (result_is_exact(pair->before_result) && change->method != METHOD_EXACT)
 		texts_add(&comparison->warnings,
 			  "%s: the counts differ from boot to boot, so the change is not exact",
 			  pair->name);

@@ -73,7 +73,7 @@ void warn_of_inputs(const struct result *before, const struct result *after, str
 
 	if (before->keys.count && after->keys.count &&
 	    !key_values_equal(&before->keys, &after->keys))
-		warn_of_input(before, "keys", warnings);
+		warn_of_input(before, "the value of a key", warnings);
 	if (before->inputs_hash && after->inputs_hash &&
 	    !streq(before->inputs_hash, after->inputs_hash))
 		warn_of_input(before, "inputs_hash", warnings);

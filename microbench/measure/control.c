@@ -130,8 +130,8 @@ static void describe(const struct result *result)
 	if (!is_known(result->deferred.value))
 		puts("Work that the kernel defers, such as freeing a route after a grace period, is not counted: that needs the module.");
 	if (is_some_work(overlap))
-		printf("Of the deferred work, %.0f ran within later samples. A comparison counts that part once.\n",
-		       overlap);
+		printf("Deferred work of %.0f %s an operation ran within later samples. A comparison counts that part once.\n",
+		       overlap, result->unit->name);
 	if (details->retries)
 		printf("%" PRIu64
 		       " requests of the last run were sent twice, for want of memory; both tries count.\n",

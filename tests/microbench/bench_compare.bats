@@ -125,7 +125,7 @@ result() {
 		[["fib6-128:routes=4000", 0], ["fib6-128:routes=4000 (hits)", 100], ["fib6-128:routes=4000 (misses)", 0], ["encap", 0]]'
 	jq '.skipped = [{scenario: "encap", reason: "gone"}] | del(.results[1]) | .results[0].keys.pattern = "list"' a >b
 	run -3 srv6bench compare a b
-	[[ $output == *'keys differs'*'encap no longer runs'* ]]
+	[[ $output == *'the value of a key differs'*'encap no longer runs'* ]]
 }
 
 @test "what cannot be compared is refused" {
