@@ -18,7 +18,6 @@
 #include "deferred.h"
 #include "meter.h"
 #include "scout.h"
-#include "timers.h"
 
 #define LONGEST_BATCH 1024
 /* After so many interrupted batches in a row, the operation itself must be what gives up the CPU. */
@@ -108,8 +107,8 @@ static int take_turns(struct pass *pass, u32 length, u32 most_operations, struct
 			break;
 	} while (turns < most_operations / pass->turn_length);
 	/*
-	 * An interrupt or a stall may have fallen into the most expensive turn, so it gets the second's cost.
-	 * A long count of instructions has no stalls, and hardly notices an interrupt.
+	 * An interrupt or a stall may have fallen into the most expensive turn, so that turn is counted like
+	 * the next most expensive. A long count of instructions has no stalls, and hardly notices an interrupt.
 	 */
 	if (second_highest && !(is_long && clock_counts_instructions()))
 		sum -= highest - second_highest;
@@ -145,7 +144,7 @@ static int take_count(struct pass *pass)
 		return err;
 	/*
 	 * Freeing a long row of objects takes the allocator's slow path, which adds 30% to End.X's callback.
-	 * A larger difference means that the work is done in batches, which short turns cannot measure.
+	 * A difference of over 50% means that the work is done in batches, which short turns cannot measure.
 	 */
 	if (2 * abs((s64)(sustained.mean - exact.mean)) > exact.mean)
 		return report(run, &sustained);
@@ -167,7 +166,7 @@ int deferred_count(struct run *run, run_operation *operate, void *arg)
 		rcu_barrier();
 	}
 	scout_finish();
-	timers_settle();
+	meter_settle();
 	if (meter_open(&pass.meter, false))
 		return 0;
 	run->pass = PASS_DEFERRED;

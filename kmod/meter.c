@@ -5,13 +5,14 @@
  *
  * - A softirq of the network counts if it runs on the task's CPU while the meter is started.
  * - A work item or a timer counts if the task queued it, or its deferred work did.
- * - RCU invokes a CPU's callbacks in the order in which they were queued. So one callback of ours is
- *   queued when the meter starts and one when it stops, and what is invoked between the two counts.
+ * - An RCU callback counts if it is queued on the task's CPU while the task or its deferred work is
+ *   active. A bracket (see brackets.h) is open for that long.
  */
 #include <linux/delay.h>
 #include <linux/interrupt.h>
 #include <linux/timekeeping.h>
 
+#include "brackets.h"
 #include "clock.h"
 #include "compat.h"
 #include "hooks.h"
@@ -22,26 +23,17 @@
 
 #define NETWORK_SOFTIRQS \
 	(BIT(HI_SOFTIRQ) | BIT(NET_TX_SOFTIRQ) | BIT(NET_RX_SOFTIRQ) | BIT(TASKLET_SOFTIRQ))
-#define BRACKETS 256
 #define MOST_WAIT_JIFFIES (10 * HZ)
 
 struct pool_workqueue;
 
-/* Two callbacks of our own. The task's callbacks are queued between them. */
-struct bracket {
-	struct rcu_head opening, closing;
-	bool is_unwanted; /* there is nothing between them, or the count is void */
-	bool was_opened;
-};
-
 struct stopwatch {
-	const void *holder; /* a task, IN_SOFTIRQ or IN_WINDOW; NULL while it is stopped */
+	const void *holder; /* a runner or IN_SOFTIRQ; NULL while it is stopped */
 	u64 start;
 };
 
-static const char holders[2];
-#define IN_SOFTIRQ (&holders[0])
-#define IN_WINDOW (&holders[1]) /* see meter_hold(): the stopwatch stays stopped */
+static const char softirq_token;
+#define IN_SOFTIRQ (&softirq_token)
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
 
@@ -52,17 +44,21 @@ static struct {
 	bool is_for_user;
 	bool is_under_way; /* the task's operations, or the work items that they have queued */
 	bool is_in_own_work;
-	const void *invoker; /* of the callbacks, while a bracket is open */
-	struct bracket *bracket; /* the latest */
+	bool is_paused; /* the task only waits */
+	bool is_held; /* see meter_hold() */
+	bool is_in_softirq; /* of the network, on the task's CPU */
+	atomic_t runners; /* of the work items and timers that have started and not ended */
+	const void *invoker; /* the thread or softirq that is invoking a bracket's callbacks */
 	unsigned long switches; /* of the task, when the meter was started */
 	bool has_queued_work; /* or armed a timer */
 	bool has_lost_work;
 } meter;
 
-static struct bracket brackets[BRACKETS];
-/* The work items that count and have not started, and the runners of the items and timers that have. */
+/* The work items that count and are queued, and the runners of the items and timers that have started. */
 static struct pointer_set followed;
 static DEFINE_RAW_SPINLOCK(totals_lock);
+/* The most jiffies for which a wait has found work items running, since the module was loaded. */
+static unsigned long longest_work;
 
 /* It is not inlined, so that a debugger finds the start and the end of a window at one address. */
 static noinline u64 deferred_clock(void)
@@ -109,11 +105,30 @@ static void stop(const void *holder)
 	add_to_totals(deferred_clock() - started);
 }
 
+static void update_bracket(void)
+{
+	const bool is_active = !meter.is_paused || meter.is_in_own_work || meter.is_in_softirq ||
+			       atomic_read(&meter.runners) > 0;
+
+	if (get_cpu() == meter.cpu && meter.is_under_way)
+		brackets_set_open(is_active);
+	put_cpu();
+}
+
+void meter_set_paused(bool is_paused)
+{
+	if (current != meter.task)
+		return;
+	meter.is_paused = is_paused;
+	update_bracket();
+}
+
 void meter_begin_own(void)
 {
 	if (current != meter.task)
 		return;
 	meter.is_in_own_work = true;
+	update_bracket();
 	start(current);
 }
 
@@ -123,32 +138,42 @@ void meter_end_own(void)
 		return;
 	stop(current);
 	meter.is_in_own_work = false;
+	update_bracket();
 }
 
 void meter_hold(void)
 {
 	if (current == meter.task)
-		per_cpu(stopwatches, meter.cpu).holder = IN_WINDOW;
+		meter.is_held = true;
 }
 
 void meter_release(void)
 {
 	if (current == meter.task)
-		per_cpu(stopwatches, meter.cpu).holder = NULL;
+		meter.is_held = false;
 }
 
 static void on_softirq_entry(void *data, unsigned int vector)
 {
 	if (raw_smp_processor_id() != meter.cpu)
 		return;
-	if (vector == RCU_SOFTIRQ ? meter.invoker == IN_SOFTIRQ :
-				    meter.is_under_way && (BIT(vector) & NETWORK_SOFTIRQS))
+	if (vector == RCU_SOFTIRQ && meter.invoker == IN_SOFTIRQ)
+		start(IN_SOFTIRQ);
+	if (!meter.is_under_way || !(BIT(vector) & NETWORK_SOFTIRQS))
+		return;
+	meter.is_in_softirq = true;
+	update_bracket();
+	if (!meter.is_held)
 		start(IN_SOFTIRQ);
 }
 
 static void on_softirq_exit(void *data, unsigned int vector)
 {
 	stop(IN_SOFTIRQ);
+	if (raw_smp_processor_id() != meter.cpu || !meter.is_in_softirq)
+		return;
+	meter.is_in_softirq = false;
+	update_bracket();
 }
 
 static bool follow(const void *pointer)
@@ -169,7 +194,10 @@ static void on_switch(void *data, bool preempt, struct task_struct *previous,
 		start(next);
 }
 
-/* A worker, or this CPU's softirq for a timer or a BH workqueue, which may have interrupted a worker. */
+/*
+ * A runner stands for the context of a work item or timer. It is the worker's task, except in a softirq,
+ * which may have interrupted a worker. There it is just an address that is unique to the CPU.
+ */
 static const void *current_runner(void)
 {
 	return in_serving_softirq() ? (const void *)raw_cpu_ptr(&stopwatches) : current;
@@ -183,9 +211,10 @@ static bool is_in_counted_work(void)
 	if (hardirq_count())
 		return false;
 	if (in_serving_softirq())
-		return holder == IN_SOFTIRQ || holder == IN_WINDOW ||
+		return holder == IN_SOFTIRQ ||
+		       (meter.is_in_softirq && raw_smp_processor_id() == meter.cpu) ||
 		       pointer_set_has(&followed, current_runner());
-	return holder || (current == meter.task && meter.is_under_way);
+	return holder || (current == meter.task && meter.is_under_way && !meter.is_paused);
 }
 
 /* Returns whether the work item or timer that is being queued counts. */
@@ -204,9 +233,19 @@ static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 		follow(work);
 }
 
+/* Returns false if there is no room for the runner. */
+static bool add_runner(void)
+{
+	if (!follow(current_runner()))
+		return false;
+	atomic_inc(&meter.runners);
+	update_bracket();
+	return true;
+}
+
 static void begin_work(void)
 {
-	if (follow(current_runner()))
+	if (add_runner())
 		start(current_runner());
 }
 
@@ -215,6 +254,8 @@ static void end_work(void)
 	if (!pointer_set_has(&followed, current_runner()))
 		return;
 	stop(current_runner());
+	atomic_dec(&meter.runners);
+	update_bracket();
 	pointer_set_remove(&followed, current_runner());
 }
 
@@ -225,7 +266,7 @@ static void on_work_start(void *data, struct work_struct *work)
 
 	if (!pointer_set_has(&followed, work))
 		return;
-	is_followed = follow(current_runner());
+	is_followed = add_runner();
 	pointer_set_remove(&followed, work);
 	if (is_followed)
 		start(current_runner());
@@ -248,24 +289,19 @@ static struct hook hooks[] = {
 };
 
 /* With rcu_nocbs or PREEMPT_RT a thread invokes the callbacks, and otherwise a softirq does. */
-static void open_bracket(struct rcu_head *head)
+static void begin_callbacks(void)
 {
-	struct bracket *bracket = container_of(head, struct bracket, opening);
-
-	WRITE_ONCE(bracket->was_opened, true);
-	if (READ_ONCE(bracket->is_unwanted))
-		return;
 	meter.invoker = in_serving_softirq() ? (const void *)IN_SOFTIRQ : current;
 	start(meter.invoker);
 }
 
-static void close_bracket(struct rcu_head *head)
+static void end_callbacks(void)
 {
-	if (!meter.invoker)
-		return;
 	stop(meter.invoker);
 	meter.invoker = NULL;
 }
+
+static const struct bracket_watcher bracket_watcher = { begin_callbacks, end_callbacks };
 
 /*
  * A work item that has been cancelled never ends, so the wait is over once none has run for a second.
@@ -274,7 +310,7 @@ static void close_bracket(struct rcu_head *head)
 static void await_works(void)
 {
 	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
-	unsigned long deadline = jiffies + HZ;
+	unsigned long deadline = jiffies + HZ, last_idle = jiffies;
 	u64 total = READ_ONCE(meter.totals->total);
 
 	for (u32 tries = 0; timers_are_pending() || !pointer_set_is_empty(&followed); tries++) {
@@ -282,7 +318,10 @@ static void await_works(void)
 			yield();
 		else
 			usleep_range(50, 100);
-		if (total != READ_ONCE(meter.totals->total))
+		if (atomic_read(&meter.runners) <= 0)
+			last_idle = jiffies;
+		longest_work = max(longest_work, jiffies - last_idle);
+		if (total != READ_ONCE(meter.totals->total) || atomic_read(&meter.runners) > 0)
 			deadline = jiffies + HZ;
 		total = READ_ONCE(meter.totals->total);
 		if (time_after(jiffies, limit))
@@ -292,47 +331,41 @@ static void await_works(void)
 	}
 }
 
+void meter_settle(void)
+{
+	/* The timer wheel may be late by an eighth. A work item may be running, and be queued again too. */
+	const unsigned long delay = timers_longest_delay() * 9 / 8 + 2 * longest_work;
+
+	if (delay)
+		schedule_timeout_uninterruptible(delay + 2);
+}
+
 void meter_start(void)
 {
-	if (++meter.bracket == brackets + BRACKETS) {
-		/* The unwanted ones may still be queued. */
-		rcu_barrier();
-		meter.bracket = brackets;
-	}
-	*meter.bracket = (struct bracket){};
+	brackets_prepare(&bracket_watcher);
 	tracing_deferred(SRV6BENCH_DEFERRED_BEGIN);
 	timers_set_draining(false);
 	meter.has_queued_work = false;
 	meter.switches = current->nvcsw + current->nivcsw;
-	call_rcu(&meter.bracket->opening, open_bracket);
 	meter.is_under_way = true;
+	meter_set_paused(false);
 }
 
 int meter_stop(bool is_strict)
 {
-	struct bracket *bracket = meter.bracket;
-	bool was_opened, has_callbacks, is_void;
+	/* If the task has queued work, it may have had to give the CPU to a worker, and would on every try. */
+	const bool is_void = is_strict && !meter.has_queued_work &&
+			     (brackets_are_overtaken() ||
+			      meter.switches != current->nvcsw + current->nivcsw);
 
+	if (is_void)
+		brackets_discard();
+	meter_set_paused(true);
 	timers_set_draining(true);
 	await_works();
 	meter.is_under_way = false;
-
-	/*
-	 * Tiny and tree RCU both link a callback to the one that was queued next. If the task has queued
-	 * none, that is thus known at once, with no wait for a grace period. If the opening callback has
-	 * been invoked already, its link is gone, so we assume that there are more.
-	 */
-	local_bh_disable();
-	was_opened = READ_ONCE(bracket->was_opened);
-	has_callbacks = was_opened || READ_ONCE(bracket->opening.next);
-	/* If the task has queued work, it has had to give the CPU to a worker, and would on every try. */
-	is_void = is_strict && !meter.has_queued_work &&
-		  (was_opened || meter.switches != current->nvcsw + current->nivcsw);
-	WRITE_ONCE(bracket->is_unwanted, !has_callbacks || is_void);
-	call_rcu(&bracket->closing, close_bracket);
-	local_bh_enable();
-	if (!bracket->is_unwanted || READ_ONCE(bracket->was_opened))
-		rcu_barrier();
+	brackets_finish();
+	/* The callbacks may have queued work too. */
 	await_works();
 	if (meter.has_lost_work)
 		return -EOVERFLOW;
@@ -349,7 +382,6 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 	meter.cpu = raw_smp_processor_id();
 	meter.totals = totals;
 	meter.is_for_user = is_for_user;
-	meter.bracket = brackets;
 	for_each_possible_cpu(cpu) per_cpu(stopwatches, cpu).holder = NULL;
 
 	err = hooks_attach(hooks, ARRAY_SIZE(hooks));
@@ -366,6 +398,8 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 void meter_close(void)
 {
 	meter.task = NULL;
+	meter.is_under_way = false;
+	brackets_discard();
 	rcu_barrier();
 	timers_unwatch();
 	hooks_detach(hooks, ARRAY_SIZE(hooks));

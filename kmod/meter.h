@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * The meter times the work that a task leaves to be done later: RCU callbacks, the network's softirqs,
- * items of workqueues, and the timers that timers.h follows. The machine has one meter, and its user must hold
- * the lock of files.c.
+ * items of workqueues, and the timers that timers.h follows. The machine has one meter, and its user must
+ * hold the lock of files.c.
  */
 #ifndef KMOD_METER_H
 #define KMOD_METER_H
@@ -16,6 +16,13 @@
 int meter_open(struct srv6bench_meter *totals, bool is_for_user);
 void meter_close(void);
 
+/*
+ * Code that finds its timer or work item pending does not queue it again, so the meter would never see it.
+ * This sleeps for as long as any that the meter has followed can take. Whatever operations have queued
+ * while the meter was stopped has then ended.
+ */
+void meter_settle(void);
+
 /* The work that the task defers between these two calls is counted. */
 void meter_start(void);
 /*
@@ -24,10 +31,14 @@ void meter_start(void);
  */
 int meter_stop(bool is_strict);
 
-/* The next four do nothing while the meter is closed. What the task does between these two counts too. */
+/* The functions below do nothing unless the caller has opened the meter. */
+
+/* The task is paused while it only waits for its deferred work, which may take many grace periods. */
+void meter_set_paused(bool is_paused);
+/* What the task itself does between these two calls counts as deferred work. */
 void meter_begin_own(void);
 void meter_end_own(void);
-/* These two lie around a window in which softirqs may run, since those are then part of the sample. */
+/* Between these two calls the network's softirqs are not counted, since they are part of a sample. */
 void meter_hold(void);
 void meter_release(void);
 

@@ -6,7 +6,6 @@
 
 #include "meter.h"
 #include "meter_file.h"
-#include "timers.h"
 
 static struct {
 	struct srv6bench_meter *totals;
@@ -47,7 +46,7 @@ ssize_t meter_file_write(struct file *file, const char __user *buf, size_t len, 
 		return -EINVAL;
 	if (command == SRV6BENCH_METER_START && !opener.is_started) {
 		opener.is_started = true;
-		timers_settle();
+		meter_settle();
 		meter_start();
 		return len;
 	}

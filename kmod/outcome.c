@@ -12,6 +12,7 @@
 #include <net/ipv6.h>
 
 #include "clock.h"
+#include "meter.h"
 #include "outcome.h"
 
 /* How long a queue may hold a packet. */
@@ -299,16 +300,23 @@ bool outcome_pause(struct outcome *outcome, struct wait *wait)
 static int await_outcome(struct outcome *outcome)
 {
 	struct wait wait = {};
+	int err;
 
-	do {
-		const int err = sockets_read(outcome->sockets);
-
+	for (;;) {
+		err = sockets_read(outcome->sockets);
 		if (err || has_come_about(outcome) || has_gone_astray(outcome))
-			return err;
-	} while (outcome_pause(outcome, &wait));
-	/* The rest of a list would take as long for each such packet. */
-	outcome->is_impatient = true;
-	return run_check_stop(outcome->traffic->run);
+			break;
+		if (wait.pauses == YIELDS)
+			meter_set_paused(true);
+		if (!outcome_pause(outcome, &wait)) {
+			/* The rest of a list would take as long for each such packet. */
+			outcome->is_impatient = true;
+			err = run_check_stop(outcome->traffic->run);
+			break;
+		}
+	}
+	meter_set_paused(false);
+	return err;
 }
 
 static int judge(const struct outcome *outcome)

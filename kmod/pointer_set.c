@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include <linux/hash.h>
-#include <linux/string.h>
+#include <linux/kernel.h>
 
 #include "pointer_set.h"
 
@@ -24,6 +24,8 @@ bool pointer_set_add(struct pointer_set *set, const void *pointer)
 {
 	const void **slot;
 
+	if (slot_of(set, pointer))
+		return true;
 	while ((slot = find_slot(set, pointer, NULL)) && cmpxchg(slot, NULL, pointer))
 		;
 	if (slot)
@@ -35,9 +37,8 @@ bool pointer_set_remove(struct pointer_set *set, const void *pointer)
 {
 	const void **slot = slot_of(set, pointer);
 
-	if (!slot)
+	if (!slot || !xchg(slot, NULL))
 		return false;
-	WRITE_ONCE(*slot, NULL);
 	atomic_dec(&set->count);
 	return true;
 }
@@ -49,8 +50,7 @@ bool pointer_set_has(struct pointer_set *set, const void *pointer)
 
 void pointer_set_clear(struct pointer_set *set)
 {
-	if (!atomic_read(&set->count))
-		return;
-	memset(set->slots, 0, sizeof(set->slots));
-	atomic_set(&set->count, 0);
+	for (size_t i = 0; !pointer_set_is_empty(set) && i < ARRAY_SIZE(set->slots); i++)
+		if (xchg(&set->slots[i], NULL))
+			atomic_dec(&set->count);
 }

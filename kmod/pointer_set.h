@@ -17,7 +17,7 @@ struct pointer_set {
 	const void *slots[(1 << POINTER_SET_BITS) + POINTER_SET_NEARBY];
 };
 
-/* Returns false if there is no room. */
+/* Returns false if there is no room. Two CPUs must not add the same pointer at once. */
 bool pointer_set_add(struct pointer_set *set, const void *pointer);
 /* Returns whether the pointer was in the set. */
 bool pointer_set_remove(struct pointer_set *set, const void *pointer);

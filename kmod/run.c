@@ -196,8 +196,12 @@ int run_sample(struct run *run, run_operation *operate, void *arg)
 		run_fail(run, err, "no memory to evict the caches with");
 	else
 		err = crowd_start(run);
-	for (int i = -(int)params->warmup; !err && i < 0; i++)
+	for (int i = -(int)params->warmup; !err && i < 0; i++) {
+		/* The meter would add to the samples, and closing it cools the caches. */
+		if (-i == DIV_ROUND_UP(params->warmup, 2))
+			scout_finish();
 		err = run_once(run, operate, arg, i, &discarded);
+	}
 	if (!err)
 		err = take_samples(run, operate, arg, &filler);
 	if (!err && params->deferred)

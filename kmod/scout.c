@@ -1,39 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/sched.h>
-
+#include "meter.h"
 #include "scout.h"
-#include "timers.h"
 
 static bool is_watching;
-static const struct task_struct *operating;
-
-static bool is_in_operation(void)
-{
-	return current == READ_ONCE(operating);
-}
 
 void scout_begin_operation(struct run *run)
 {
-	static const struct timer_watcher watcher = { is_in_operation };
+	static struct srv6bench_meter unused_totals;
 
 	if (run->leader)
 		return;
 	if (!*run->is_scouted) {
 		*run->is_scouted = true;
-		is_watching = !timers_watch(&watcher);
+		is_watching = !meter_open(&unused_totals, false);
+		if (is_watching)
+			meter_start();
 	}
-	WRITE_ONCE(operating, current);
+	if (is_watching)
+		meter_set_paused(false);
 }
 
 void scout_end_operation(const struct run *run)
 {
-	if (!run->leader)
-		WRITE_ONCE(operating, NULL);
+	if (!run->leader && is_watching)
+		meter_set_paused(true);
 }
 
 void scout_finish(void)
 {
-	if (is_watching)
-		timers_unwatch();
+	if (!is_watching)
+		return;
 	is_watching = false;
+	/* If the work is too much to follow, the count will say so. */
+	meter_stop(false);
+	meter_close();
 }

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include <linux/delay.h>
 #include <linux/sched/task_stack.h>
 #include <net/sock.h>
 #include <trace/events/timer.h>
@@ -18,7 +17,8 @@ struct address_range {
 
 struct cpu_timers {
 	const void *detached; /* the last followed timer that was taken off its list */
-	bool is_in_followed, is_in_other; /* whose function is running */
+	bool is_in_followed; /* the function of a followed timer is running */
+	bool is_in_other; /* that of another timer is, so the timers that it arms are not ours */
 };
 
 static const struct timer_watcher *watcher;
@@ -71,7 +71,7 @@ static void on_entry(const void *timer)
 	cpu->is_in_followed = cpu->detached == timer || pointer_set_has(&pending, timer);
 	cpu->is_in_other = !cpu->is_in_followed;
 	cpu->detached = NULL;
-	if (cpu->is_in_followed && watcher->begin)
+	if (cpu->is_in_followed)
 		watcher->begin();
 	pointer_set_remove(&pending, timer);
 }
@@ -82,7 +82,7 @@ static void on_exit(void)
 
 	if (hardirq_count())
 		return;
-	if (cpu->is_in_followed && watcher->end)
+	if (cpu->is_in_followed)
 		watcher->end();
 	cpu->is_in_followed = false;
 	cpu->is_in_other = false;
@@ -109,7 +109,7 @@ static void on_timer_exit(void *data, struct timer_list *timer)
 	on_exit();
 }
 
-/* The others run in the interrupt itself. They are the scheduler's, or only raise a softirq. */
+/* An hrtimer that is not soft runs in the interrupt. Those are the scheduler's, or only raise a softirq. */
 static void on_hrtimer_start(void *data, struct hrtimer *timer, enum hrtimer_mode mode)
 {
 	ktime_t delay;
@@ -168,11 +168,9 @@ void timers_unwatch(void)
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
 }
 
-/* The timer wheel may be late by an eighth of the delay, and a work item that a timer queues must run too. */
-void timers_settle(void)
+unsigned long timers_longest_delay(void)
 {
-	if (longest_delay)
-		schedule_timeout_uninterruptible(longest_delay + longest_delay / 8 + 2);
+	return longest_delay;
 }
 
 bool timers_are_pending(void)

@@ -14,7 +14,7 @@ struct socket;
 struct timer_watcher {
 	/* A timer is being armed on this CPU. Returns true if an operation or its deferred work does that. */
 	bool (*claim)(void);
-	/* These are called around the function of a followed timer. They may be NULL. */
+	/* These are called around the function of a followed timer. */
 	void (*begin)(void);
 	void (*end)(void);
 };
@@ -23,20 +23,23 @@ struct timer_watcher {
 int timers_watch(const struct timer_watcher *watcher);
 void timers_unwatch(void);
 
-/*
- * Code that finds its timer pending does not arm it again, so we would never see that timer. This sleeps
- * for the longest delay of any timer that has been followed since the module was loaded. Whatever
- * unwatched operations have armed has then expired.
- */
-void timers_settle(void);
+/* The longest delay, in jiffies, of any timer that has been followed since the module was loaded. */
+unsigned long timers_longest_delay(void);
 
 /* Whether a followed timer has yet to expire. */
 bool timers_are_pending(void);
-/* While this is set, a timer must be due within a second of the call. So a chain of timers has an end. */
+/*
+ * Draining starts when the operations have ended. From then on a timer is followed only if it is due within
+ * a second of that start, so a timer that keeps arming itself is not followed for ever.
+ */
 void timers_set_draining(bool is_draining);
 
-/* TCP's timers are time-outs, which a busy connection keeps postponing. Each call replaces the last. */
+/*
+ * TCP's timers are time-outs, which a busy connection keeps postponing, so they are not followed. This names
+ * the sockets whose timers are ignored, in place of all that were ignored before. Either may be NULL.
+ */
 void timers_ignore_sockets(const struct socket *first, const struct socket *second);
+/* Ignores every timer until the next timers_ignore_sockets(). It is for the time of a handshake. */
 void timers_ignore_all(void);
 
 #endif

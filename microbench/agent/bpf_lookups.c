@@ -129,7 +129,7 @@ static int verify_lookups(void *state, const struct timing_request *request,
 	const struct fib_timer *single = &lookups->single;
 	const bool is_first = request->first == 0 && !lookups->expected;
 
-	/* The module must see which timers the first look-ups arm; see kmod/scout.h. */
+	/* The module must see which work the first look-ups defer; see kmod/scout.h. */
 	if (is_first ? run_metered(single, 0, request->count, output->result, err) :
 		       fib_timer_run(single, request->first, request->count, err))
 		return -1;

@@ -95,7 +95,7 @@ static int send_first(struct control *control, const struct requests *requests, 
 	return 0;
 }
 
-/* The module must see which timers the first requests arm; see kmod/scout.h. */
+/* The module must see which work the first requests defer; see kmod/scout.h. */
 static int rehearse_first(struct control *control, const struct requests *requests, size_t count,
 			  struct srv6_error *err)
 {

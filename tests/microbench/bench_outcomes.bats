@@ -210,6 +210,16 @@ make_cases() {
 			($a - 1 / 8 | fabs) < 0.02 and ($b - 1 / 4 | fabs) < 0.02 and ($c - 1 / 4 | fabs) < 0.02)'
 }
 
+@test "neither the wait in a queue nor the number of samples changes a count" {
+	scenario queue 'param delay=2ms' "$ROUTE6" 'shell tc qdisc add dev out root netem delay $delay' 'send udp dst=b::2'
+	run -0 counted queue.scenario:delay=2ms,50ms --samples 4 --json
+	holds '.results | .[0].deferred > 500 and (.[1].deferred / .[0].deferred - 1 | fabs) < 0.05'
+	counted End.X --samples 250 -o few.json
+	counted End.X -o many.json
+	run -0 --separate-stderr srv6bench compare few.json many.json --json
+	holds '.comparisons[0].verdict == "no difference shown"'
+}
+
 @test "explain traces a whole burst" {
 	scenario plain "$ROUTE6" 'send udp dst=b::2'
 	run -0 --separate-stderr srv6bench explain plain.scenario:burst=2 --json

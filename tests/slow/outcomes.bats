@@ -44,6 +44,13 @@ caused_by() {
 	holds '.comparisons | .[1].after.deferred - .[1].before.deferred > 60 and .[2].change == 0'
 }
 
+@test "work is counted whole if it is queued again, sleeps, or interrupts a write" {
+	run -0 --separate-stderr srv6bench run End write-udp End.T --on count --kernel 6.12 \
+		--patch "$PATCHES/awkward-work.patch" --json
+	# A step of those loops is two instructions.
+	holds '.results | map(.deferred_sustained // .deferred) | all(.[:2][]; . >= 2000 and . < 2200) and .[2] >= 20000 and .[2] < 20200'
+}
+
 @test "the UML of 7.3 runs packets, sockets, look-ups and route changes on two CPUs" {
 	run -0 --separate-stderr srv6bench run {End.X,write-tcp,End.DT6-socket,bad-hmac,fib6}:cpus=2 fib4:churn=on \
 		route-add6:cpus=2,routes=2000 --on uml --kernel 7.3 --samples 3000 --json
