@@ -46,6 +46,29 @@ static struct bench *bench_of(const struct file *file)
 	return pde_data(file_inode(file));
 }
 
+/*
+ * An open file does not keep its namespace alive, but a run must. So must a task that waits for the lock.
+ * Otherwise the namespace's removal would wait for that task, while a run may be waiting for the removal.
+ */
+static int lock_bench(const struct file *file)
+{
+	struct net *net = maybe_get_net(bench_of(file)->net);
+	int err;
+
+	if (!net)
+		return -ENXIO;
+	err = down_interruptible(&bench_lock);
+	if (err)
+		put_net(net);
+	return err;
+}
+
+static void unlock_bench(const struct file *file)
+{
+	up(&bench_lock);
+	put_net(bench_of(file)->net);
+}
+
 static void free_result(struct result *result)
 {
 	if (!result)
@@ -76,11 +99,11 @@ static int open_meter(struct inode *inode, struct file *file)
 
 	if (err)
 		return err;
-	err = down_interruptible(&bench_lock);
+	err = lock_bench(file);
 	if (!err) {
 		err = meter_file_open();
 		if (err)
-			up(&bench_lock);
+			unlock_bench(file);
 	}
 	if (err)
 		bench_release(inode, file);
@@ -90,7 +113,7 @@ static int open_meter(struct inode *inode, struct file *file)
 static int release_meter(struct inode *inode, struct file *file)
 {
 	meter_file_release();
-	up(&bench_lock);
+	unlock_bench(file);
 	return bench_release(inode, file);
 }
 
@@ -133,20 +156,12 @@ static int replace_result(struct bench *bench, const char __user *buf, size_t le
 
 static ssize_t control_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
-	struct bench *bench = bench_of(file);
-	struct net *net;
-	int err;
+	int err = lock_bench(file);
 
-	/* An open file does not keep its namespace alive, but a run must. */
-	net = maybe_get_net(bench->net);
-	if (!net)
-		return -ENXIO;
-	err = down_interruptible(&bench_lock);
-	if (!err) {
-		err = replace_result(bench, buf, len);
-		up(&bench_lock);
-	}
-	put_net(net);
+	if (err)
+		return err;
+	err = replace_result(bench_of(file), buf, len);
+	unlock_bench(file);
 	return err ?: len;
 }
 
@@ -201,12 +216,12 @@ static ssize_t read_records(const struct result *result, char __user *buf, size_
 static ssize_t read_locked(result_reader *read, struct file *file, char __user *buf, size_t len,
 			   loff_t *pos)
 {
-	ssize_t ret = down_interruptible(&bench_lock);
+	ssize_t ret = lock_bench(file);
 
 	if (ret)
 		return ret;
 	ret = read(bench_of(file)->result, buf, len, pos);
-	up(&bench_lock);
+	unlock_bench(file);
 	return ret;
 }
 
@@ -261,10 +276,10 @@ static int blob_append(struct blob *blob, size_t max, const char __user *buf, si
  * The first write to an open file starts afresh, and each later one must go on where the last
  * ended. A failed write empties the blob, since half a list would be taken for a whole one.
  */
-static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf, size_t len,
-			  loff_t *pos)
+static ssize_t blob_write(const struct file *file, struct blob *blob, size_t max,
+			  const char __user *buf, size_t len, loff_t *pos)
 {
-	int err = down_interruptible(&bench_lock);
+	int err = lock_bench(file);
 
 	if (err)
 		return err;
@@ -278,26 +293,26 @@ static ssize_t blob_write(struct blob *blob, size_t max, const char __user *buf,
 		blob->len = 0;
 	else
 		*pos += len;
-	up(&bench_lock);
+	unlock_bench(file);
 	return err ?: len;
 }
 
 static ssize_t addresses_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
-	return blob_write(&bench_of(file)->addresses,
+	return blob_write(file, &bench_of(file)->addresses,
 			  SRV6BENCH_MAX_ADDRESSES * sizeof(struct in6_addr), buf, len, pos);
 }
 
 static ssize_t frame_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
-	return blob_write(&bench_of(file)->frame, SRV6BENCH_MAX_FRAME, buf, len, pos);
+	return blob_write(file, &bench_of(file)->frame, SRV6BENCH_MAX_FRAME, buf, len, pos);
 }
 
 /* By the rules of blob_write(). */
 static ssize_t frames_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
 	struct pieces *frames = &bench_of(file)->frames;
-	int err = down_interruptible(&bench_lock);
+	int err = lock_bench(file);
 
 	if (err)
 		return err;
@@ -311,7 +326,7 @@ static ssize_t frames_write(struct file *file, const char __user *buf, size_t le
 		pieces_empty(frames);
 	else
 		*pos += len;
-	up(&bench_lock);
+	unlock_bench(file);
 	return err ?: len;
 }
 
