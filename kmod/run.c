@@ -182,11 +182,30 @@ static int take_samples(struct run *run, run_operation *operate, void *arg,
 	return 0;
 }
 
+static int repeat_untimed(struct run *run, run_operation *operate, void *arg, int first, int end)
+{
+	u32 discarded;
+	int err = 0;
+
+	for (int i = first; !err && i < end; i++)
+		err = run_once(run, operate, arg, i, &discarded);
+	return err;
+}
+
+/* The scout's meter would add to the samples. Closing it cools the caches, so that is done halfway. */
+static int warm_up(struct run *run, run_operation *operate, void *arg)
+{
+	const int first = -(int)run->params->warmup, middle = first / 2;
+	const int err = repeat_untimed(run, operate, arg, first, middle);
+
+	scout_dismiss(run);
+	return err ?: repeat_untimed(run, operate, arg, middle, 0);
+}
+
 int run_sample(struct run *run, run_operation *operate, void *arg)
 {
 	const struct params *params = run->params;
 	struct cache_filler filler = {};
-	u32 discarded;
 	int err;
 
 	if (run->leader)
@@ -196,12 +215,8 @@ int run_sample(struct run *run, run_operation *operate, void *arg)
 		run_fail(run, err, "no memory to evict the caches with");
 	else
 		err = crowd_start(run);
-	for (int i = -(int)params->warmup; !err && i < 0; i++) {
-		/* The meter would add to the samples, and closing it cools the caches. */
-		if (-i == DIV_ROUND_UP(params->warmup, 2))
-			scout_finish();
-		err = run_once(run, operate, arg, i, &discarded);
-	}
+	if (!err)
+		err = warm_up(run, operate, arg);
 	if (!err)
 		err = take_samples(run, operate, arg, &filler);
 	if (!err && params->deferred)

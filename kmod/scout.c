@@ -35,3 +35,9 @@ void scout_finish(void)
 	meter_stop(false);
 	meter_close();
 }
+
+void scout_dismiss(struct run *run)
+{
+	*run->is_scouted = true;
+	scout_finish();
+}
