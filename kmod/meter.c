@@ -176,12 +176,17 @@ static void on_softirq_exit(void *data, unsigned int vector)
 	update_bracket();
 }
 
+static void note_lost_work(void)
+{
+	meter.has_lost_work = true;
+}
+
 static bool follow(const void *pointer)
 {
 	const bool is_added = pointer_set_add(&followed, pointer);
 
 	if (!is_added)
-		meter.has_lost_work = true;
+		note_lost_work();
 	return is_added;
 }
 
@@ -277,7 +282,8 @@ static void on_work_end(void *data, struct work_struct *work, work_func_t functi
 	end_work();
 }
 
-static const struct timer_watcher timer_watcher = { claim_work, begin_work, end_work };
+static const struct timer_watcher timer_watcher = { claim_work, begin_work, end_work,
+						    note_lost_work };
 
 static struct hook hooks[] = {
 	{ "softirq_exit", on_softirq_exit },

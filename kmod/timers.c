@@ -17,8 +17,9 @@ struct address_range {
 
 struct cpu_timers {
 	const void *detached; /* the last followed timer that was taken off its list */
+	const void *ended; /* the followed hrtimer whose function has just returned */
 	bool is_in_followed; /* the function of a followed timer is running */
-	bool is_in_other; /* that of another timer is, so the timers that it arms are not ours */
+	bool is_in_other; /* another timer's function is running, and what it arms is not ours */
 };
 
 static const struct timer_watcher *watcher;
@@ -41,14 +42,22 @@ static bool is_ignored(const void *timer)
 static void on_armed(const void *timer, long delay)
 {
 	const long waited = draining ? (long)(jiffies - draining_since) : 0;
+	struct cpu_timers *cpu = raw_cpu_ptr(&cpu_timers);
+	/* An hrtimer that asks to be restarted is armed only after its function has returned. */
+	const bool is_restarted = cpu->ended == timer && in_serving_softirq();
 
 	pointer_set_remove(&pending, timer);
 	if (waited + delay > LONGEST_DELAY || hardirq_count() || is_ignored(timer))
 		return;
-	if (raw_cpu_ptr(&cpu_timers)->is_in_other && in_serving_softirq())
+	if (cpu->is_in_other && in_serving_softirq())
 		return;
-	if (watcher->claim() && pointer_set_add(&pending, timer))
+	if (!is_restarted && !watcher->claim())
+		return;
+	cpu->ended = NULL;
+	if (pointer_set_add(&pending, timer))
 		longest_delay = max_t(long, longest_delay, max(delay, 1L));
+	else
+		watcher->lose();
 }
 
 /* The kernel reports a timer as cancelled also when it is about to run it. */
@@ -71,6 +80,7 @@ static void on_entry(const void *timer)
 	cpu->is_in_followed = cpu->detached == timer || pointer_set_has(&pending, timer);
 	cpu->is_in_other = !cpu->is_in_followed;
 	cpu->detached = NULL;
+	cpu->ended = NULL;
 	if (cpu->is_in_followed)
 		watcher->begin();
 	pointer_set_remove(&pending, timer);
@@ -138,6 +148,10 @@ static void on_hrtimer_entry(void *data, struct hrtimer *timer, HRTIMER_ENTRY_TI
 
 static void on_hrtimer_exit(void *data, struct hrtimer *timer)
 {
+	struct cpu_timers *cpu = raw_cpu_ptr(&cpu_timers);
+
+	if (cpu->is_in_followed && !hardirq_count())
+		cpu->ended = timer;
 	on_exit();
 }
 

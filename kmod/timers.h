@@ -17,6 +17,8 @@ struct timer_watcher {
 	/* These are called around the function of a followed timer. */
 	void (*begin)(void);
 	void (*end)(void);
+	/* There is no room to follow a timer that has been claimed. */
+	void (*lose)(void);
 };
 
 /* Returns -EOPNOTSUPP in a kernel without the tracepoints. */

@@ -44,11 +44,11 @@ caused_by() {
 	holds '.comparisons | .[1].after.deferred - .[1].before.deferred > 60 and .[2].change == 0'
 }
 
-@test "work is counted whole if it is queued again, sleeps, or interrupts a write" {
-	run -0 --separate-stderr srv6bench run End write-udp End.T --on count --kernel 6.12 \
+@test "work is counted whole if it is queued again, restarts, sleeps, or interrupts a write" {
+	run -0 --separate-stderr srv6bench run End write-udp End.DT6 End.T --on count --kernel 6.12 \
 		--patch "$PATCHES/awkward-work.patch" --json
 	# A step of those loops is two instructions.
-	holds '.results | map(.deferred_sustained // .deferred) | all(.[:2][]; . >= 2000 and . < 2200) and .[2] >= 20000 and .[2] < 20200'
+	holds '.results | map(.deferred_sustained // .deferred) | all(.[:3][]; . >= 2000 and . < 2200) and .[3] >= 20000 and .[3] < 20200'
 }
 
 @test "the UML of 7.3 runs packets, sockets, look-ups and route changes on two CPUs" {
