@@ -84,6 +84,26 @@ load module
 	END
 }
 
+@test "a task that waits for the module keeps its namespace, whose removal would wait for it" {
+	in_guest <<-'END'
+		load_module
+		coproc unshare -n bash -c 'echo; read -r'
+		read -r <&"${COPROC[0]}"
+		owner=$COPROC_PID
+		ip link add witness type veth peer name far netns $owner
+		exec 5<"/proc/$owner/net/srv6bench/result" 6<>$files/meter
+		cat <&5 6>&- >/run/tmp/read.$$ & reader=$!
+		until grep -q down /proc/$reader/wchan; do sleep 0.1; done
+		echo >&"${COPROC[1]}"
+		wait $owner
+		sleep 1
+		ip link del witness
+		exec 5<&- 6>&-
+		wait $reader || true
+		has "$(</run/tmp/read.$$)" 'no run yet'
+	END
+}
+
 @test "no frame can leave by a real device unless it is asked for" {
 	in_guest <<-'END'
 		router
