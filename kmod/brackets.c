@@ -1,23 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include <linux/bitmap.h>
 #include <linux/irqflags.h>
 #include <linux/kernel.h>
+#include <linux/percpu.h>
 #include <linux/rcupdate.h>
+#include <linux/smp.h>
 
 #include "brackets.h"
 
-#define BRACKETS 256
+#define BRACKETS 512
 
 struct bracket {
 	struct rcu_head opening, closing;
-	bool is_in_use; /* until its closing callback is invoked */
 	bool is_unwanted; /* it is empty, or has been discarded */
 	bool has_begun; /* the watcher has been told of it */
 };
 
 static const struct bracket_watcher *watcher;
-static struct bracket ring[BRACKETS];
-static struct bracket *latest = ring;
-static bool is_latest_open, must_wait;
+static struct bracket pool[BRACKETS];
+/* A bracket is in use until its closing callback is invoked. */
+static DECLARE_BITMAP(in_use, BRACKETS);
+static DEFINE_PER_CPU(struct bracket *, open_bracket);
+static bool must_wait;
 
 static void on_opening(struct rcu_head *head)
 {
@@ -35,43 +39,59 @@ static void on_closing(struct rcu_head *head)
 
 	if (bracket->has_begun)
 		watcher->end();
-	WRITE_ONCE(bracket->is_in_use, false);
+	clear_bit_unlock(bracket - pool, in_use);
 }
 
-static struct bracket *next_bracket(void)
-{
-	return latest + 1 == ring + BRACKETS ? ring : latest + 1;
-}
-
+/* Half of the pool is kept for the CPUs that have no open bracket. */
 static bool has_room(void)
 {
-	return !READ_ONCE(next_bracket()->is_in_use);
+	return bitmap_weight(in_use, BRACKETS) < BRACKETS / 2;
 }
 
-static void open_next(void)
+static void open_here(void)
 {
-	latest = next_bracket();
-	*latest = (struct bracket){ .is_in_use = true };
-	is_latest_open = true;
-	call_rcu(&latest->opening, on_opening);
+	unsigned int i;
+
+	for_each_clear_bit(i, in_use, BRACKETS)
+	{
+		if (test_and_set_bit_lock(i, in_use))
+			continue;
+		pool[i] = (struct bracket){};
+		this_cpu_write(open_bracket, &pool[i]);
+		call_rcu(&pool[i].opening, on_opening);
+		return;
+	}
 }
 
 /*
  * Tiny and tree RCU both link a callback to the one that was queued next. So an empty bracket is known at
  * once, and needs no wait for a grace period. The link is gone once the callback has been invoked.
  */
-static void close_latest(bool is_wanted)
+static void close_here(bool is_wanted)
 {
-	unsigned long flags;
+	struct bracket *bracket = this_cpu_read(open_bracket);
 
-	local_irq_save(flags);
-	if (is_latest_open) {
-		is_latest_open = false;
-		WRITE_ONCE(latest->is_unwanted, !is_wanted || !READ_ONCE(latest->opening.next));
-		must_wait |= !latest->is_unwanted || READ_ONCE(latest->has_begun);
-		call_rcu(&latest->closing, on_closing);
-	}
-	local_irq_restore(flags);
+	this_cpu_write(open_bracket, NULL);
+	WRITE_ONCE(bracket->is_unwanted, !is_wanted || !READ_ONCE(bracket->opening.next));
+	if (!bracket->is_unwanted || READ_ONCE(bracket->has_begun))
+		WRITE_ONCE(must_wait, true);
+	call_rcu(&bracket->closing, on_closing);
+}
+
+static bool has_open_bracket(int cpu, void *unused)
+{
+	return READ_ONCE(per_cpu(open_bracket, cpu));
+}
+
+static void close_if_open(void *is_wanted)
+{
+	if (this_cpu_read(open_bracket))
+		close_here(*(const bool *)is_wanted);
+}
+
+static void close_all(bool is_wanted)
+{
+	on_each_cpu_cond(has_open_bracket, close_if_open, &is_wanted, true);
 }
 
 void brackets_prepare(const struct bracket_watcher *new_watcher)
@@ -86,29 +106,29 @@ void brackets_set_open(bool is_open)
 	unsigned long flags;
 
 	local_irq_save(flags);
-	if (is_open != is_latest_open && has_room()) {
-		if (is_open)
-			open_next();
-		else
-			close_latest(true);
-	}
+	if (is_open && !this_cpu_read(open_bracket))
+		open_here();
+	else if (!is_open && this_cpu_read(open_bracket) && has_room())
+		close_here(true);
 	local_irq_restore(flags);
 }
 
 bool brackets_are_overtaken(void)
 {
-	return is_latest_open && READ_ONCE(latest->has_begun);
+	const struct bracket *bracket = this_cpu_read(open_bracket);
+
+	return bracket && READ_ONCE(bracket->has_begun);
 }
 
 void brackets_discard(void)
 {
-	close_latest(false);
+	close_all(false);
 }
 
 void brackets_finish(void)
 {
-	close_latest(true);
-	if (must_wait)
+	close_all(true);
+	if (READ_ONCE(must_wait))
 		rcu_barrier();
-	must_wait = false;
+	WRITE_ONCE(must_wait, false);
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Finds the RCU callbacks that some code has queued on one CPU. RCU invokes a CPU's callbacks in the order
+ * Finds the RCU callbacks that some code has queued on a CPU. RCU invokes a CPU's callbacks in the order
  * in which they were queued. So we queue one callback of our own before that code and one after it. Such a
  * pair is a bracket, and whatever is invoked between the two belongs to that code.
  *
  * A bracket should be short. If a grace period passes before it is closed, RCU's own work for that grace
- * period also lies between the two callbacks. All of these functions must be called on the same CPU.
+ * period also lies between the two callbacks. Each CPU has at most one open bracket.
  */
 #ifndef KMOD_BRACKETS_H
 #define KMOD_BRACKETS_H
@@ -20,13 +20,13 @@ struct bracket_watcher {
 
 /* Makes room for new brackets. It may sleep. */
 void brackets_prepare(const struct bracket_watcher *watcher);
-/* Opens a bracket or closes it. If too many are waiting for a grace period, the bracket stays open. */
+/* Opens or closes this CPU's bracket. If too many are waiting for a grace period, it stays open. */
 void brackets_set_open(bool is_open);
-/* Whether the first callback of the open bracket has been invoked already. */
+/* Whether the first callback of this CPU's open bracket has been invoked already. */
 bool brackets_are_overtaken(void);
-/* Closes the open bracket, and hides its callbacks from the watcher if that is still possible. */
+/* Closes every open bracket, and hides its callbacks from the watcher if that is still possible. */
 void brackets_discard(void);
-/* Closes the open bracket, and waits until the watcher has seen every bracket. */
+/* Closes every open bracket, and waits until the watcher has seen every bracket. */
 void brackets_finish(void);
 
 #endif

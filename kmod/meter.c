@@ -5,8 +5,8 @@
  *
  * - A softirq of the network counts if it runs on the task's CPU while the meter is started.
  * - A work item or a timer counts if the task queued it, or its deferred work did.
- * - An RCU callback counts if it is queued on the task's CPU while the task or its deferred work is
- *   active. A bracket (see brackets.h) is open for that long.
+ * - An RCU callback counts if it is queued on a CPU where the task or its deferred work is active.
+ *   A bracket (see brackets.h) is open there for that long.
  */
 #include <linux/delay.h>
 #include <linux/interrupt.h>
@@ -36,6 +36,10 @@ static const char softirq_token;
 #define IN_SOFTIRQ (&softirq_token)
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
+/* The runners that have started on this CPU and not ended. One that moves to another CPU stays in here. */
+static DEFINE_PER_CPU(unsigned int, local_runners);
+/* RCU's softirq is invoking a bracket's callbacks, which may take it several runs. */
+static DEFINE_PER_CPU(bool, is_invoking);
 
 static struct {
 	struct task_struct *task; /* NULL while the meter is closed */
@@ -48,13 +52,15 @@ static struct {
 	bool is_held; /* see meter_hold() */
 	bool is_in_softirq; /* of the network, on the task's CPU */
 	atomic_t runners; /* of the work items and timers that have started and not ended */
-	const void *invoker; /* the thread or softirq that is invoking a bracket's callbacks */
 	unsigned long switches; /* of the task, when the meter was started */
 	bool has_queued_work; /* or armed a timer */
 	bool has_lost_work;
 } meter;
 
-/* The work items that count and are queued, and the runners of the items and timers that have started. */
+/*
+ * The work items that count and are queued, the runners of the items and timers that have started, and the
+ * threads that are invoking a bracket's callbacks.
+ */
 static struct pointer_set followed;
 static DEFINE_RAW_SPINLOCK(totals_lock);
 /* The most jiffies for which a wait has found work items running, since the module was loaded. */
@@ -99,7 +105,7 @@ static void stop(const void *holder)
 
 	if (watch->holder != holder)
 		return;
-	/* A softirq that interrupts us just after the reading must find the stopwatch free. */
+	/* The stopwatch is released before the clock is read, or a softirq in between would go uncounted. */
 	started = READ_ONCE(watch->start);
 	WRITE_ONCE(watch->holder, NULL);
 	add_to_totals(deferred_clock() - started);
@@ -107,11 +113,11 @@ static void stop(const void *holder)
 
 static void update_bracket(void)
 {
-	const bool is_active = !meter.is_paused || meter.is_in_own_work || meter.is_in_softirq ||
-			       atomic_read(&meter.runners) > 0;
+	const bool is_task_active = !meter.is_paused || meter.is_in_own_work || meter.is_in_softirq;
+	const bool is_tasks_cpu = get_cpu() == meter.cpu;
 
-	if (get_cpu() == meter.cpu && meter.is_under_way)
-		brackets_set_open(is_active);
+	if (meter.is_under_way)
+		brackets_set_open((is_tasks_cpu && is_task_active) || this_cpu_read(local_runners));
 	put_cpu();
 }
 
@@ -155,11 +161,10 @@ void meter_release(void)
 
 static void on_softirq_entry(void *data, unsigned int vector)
 {
-	if (raw_smp_processor_id() != meter.cpu)
-		return;
-	if (vector == RCU_SOFTIRQ && meter.invoker == IN_SOFTIRQ)
+	if (vector == RCU_SOFTIRQ && this_cpu_read(is_invoking))
 		start(IN_SOFTIRQ);
-	if (!meter.is_under_way || !(BIT(vector) & NETWORK_SOFTIRQS))
+	if (raw_smp_processor_id() != meter.cpu || !meter.is_under_way ||
+	    !(BIT(vector) & NETWORK_SOFTIRQS))
 		return;
 	meter.is_in_softirq = true;
 	update_bracket();
@@ -194,8 +199,7 @@ static void on_switch(void *data, bool preempt, struct task_struct *previous,
 		      struct task_struct *next SCHED_SWITCH_MORE_ARGS)
 {
 	stop(previous);
-	if (next == meter.invoker || pointer_set_has(&followed, next) ||
-	    (next == meter.task && meter.is_in_own_work))
+	if (pointer_set_has(&followed, next) || (next == meter.task && meter.is_in_own_work))
 		start(next);
 }
 
@@ -244,6 +248,7 @@ static bool add_runner(void)
 	if (!follow(current_runner()))
 		return false;
 	atomic_inc(&meter.runners);
+	this_cpu_inc(local_runners);
 	update_bracket();
 	return true;
 }
@@ -260,6 +265,8 @@ static void end_work(void)
 		return;
 	stop(current_runner());
 	atomic_dec(&meter.runners);
+	if (this_cpu_read(local_runners))
+		this_cpu_dec(local_runners);
 	update_bracket();
 	pointer_set_remove(&followed, current_runner());
 }
@@ -297,14 +304,23 @@ static struct hook hooks[] = {
 /* With rcu_nocbs or PREEMPT_RT a thread invokes the callbacks, and otherwise a softirq does. */
 static void begin_callbacks(void)
 {
-	meter.invoker = in_serving_softirq() ? (const void *)IN_SOFTIRQ : current;
-	start(meter.invoker);
+	if (in_serving_softirq()) {
+		this_cpu_write(is_invoking, true);
+		start(IN_SOFTIRQ);
+	} else if (follow(current)) {
+		start(current);
+	}
 }
 
 static void end_callbacks(void)
 {
-	stop(meter.invoker);
-	meter.invoker = NULL;
+	if (in_serving_softirq()) {
+		stop(IN_SOFTIRQ);
+		this_cpu_write(is_invoking, false);
+	} else {
+		stop(current);
+		pointer_set_remove(&followed, current);
+	}
 }
 
 static const struct bracket_watcher bracket_watcher = { begin_callbacks, end_callbacks };
@@ -348,6 +364,9 @@ void meter_settle(void)
 
 void meter_start(void)
 {
+	int cpu;
+
+	for_each_possible_cpu(cpu) per_cpu(local_runners, cpu) = 0;
 	brackets_prepare(&bracket_watcher);
 	tracing_deferred(SRV6BENCH_DEFERRED_BEGIN);
 	timers_set_draining(false);
@@ -359,7 +378,7 @@ void meter_start(void)
 
 int meter_stop(bool is_strict)
 {
-	/* If the task has queued work, it may have had to give the CPU to a worker, and would on every try. */
+	/* A task that has queued work may lose its CPU to the worker. Trying again would not change that. */
 	const bool is_void = is_strict && !meter.has_queued_work &&
 			     (brackets_are_overtaken() ||
 			      meter.switches != current->nvcsw + current->nivcsw);
@@ -405,9 +424,10 @@ void meter_close(void)
 {
 	meter.task = NULL;
 	meter.is_under_way = false;
-	brackets_discard();
-	rcu_barrier();
 	timers_unwatch();
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
+	/* No bracket can be opened now, so none of our callbacks outlives the barrier. */
+	brackets_discard();
+	rcu_barrier();
 	tracing_deferred(SRV6BENCH_DEFERRED_END);
 }
