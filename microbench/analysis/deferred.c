@@ -9,7 +9,7 @@
  */
 #define SUSTAINED_MARGIN 0.005
 
-/* A figure with no sustained one beside it is itself of a long row, or of a few delayed packets. */
+/* The module gives a sustained figure only beside an exact one. A count of 0 is exact too. */
 static bool repeats_exactly(const struct deferred *deferred)
 {
 	return is_known(deferred->sustained) || deferred->value == 0;

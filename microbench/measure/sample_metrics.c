@@ -258,6 +258,21 @@ static double deferred_in_run(const struct series *series, uint32_t run)
 	return median(counts.items, counts.count);
 }
 
+/*
+ * If CPUs share a timer or a work item, the CPU that is counted mostly finds it queued by another, and so
+ * seems to defer nothing. So an operation is taken to defer at least as much as it does on one CPU.
+ */
+static double deferred_beside_others(const struct series *series, uint32_t run)
+{
+	const struct job *job = series->job;
+	const struct series *alone = job->alone ? series_of(series->side, job->alone) : NULL;
+	const double cost = deferred_in_run(series, run);
+
+	if (!is_known(cost) || !alone || alone->skipped || run >= alone->runs)
+		return cost;
+	return fmax(cost, deferred_in_run(alone, run));
+}
+
 /* What deferred work has added to the samples' plain mean, and to each run's capped mean. */
 static void find_overlap(const struct series *series, struct deferred *deferred)
 {
@@ -286,7 +301,7 @@ static struct deferred deferred_of(const struct series *series)
 	struct numbers sorted = {};
 
 	for (uint32_t run = 0; run < series->runs; run++) {
-		const double cost = deferred_in_run(series, run);
+		const double cost = deferred_beside_others(series, run);
 
 		if (!is_known(cost))
 			return DEFERRED_UNKNOWN;
