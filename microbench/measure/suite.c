@@ -187,7 +187,7 @@ static int make_scenarios(struct suite *suite, struct srv6_error *err)
 
 unsigned int suite_cpus(const struct suite *suite)
 {
-	unsigned int most = 1;
+	unsigned int most = MAX(suite->least_cpus, 1);
 
 	for (size_t i = 0; i < suite->count; i++)
 		most = MAX(most, spec_cpus(&suite->jobs[i].spec));
@@ -278,19 +278,33 @@ const struct suite *suite_of_two_setups(const struct suite *suite, const char *s
 	return before;
 }
 
+static struct job job_by_itself(const struct job *job)
+{
+	struct job copy = *job;
+
+	copy.baseline = NULL;
+	copy.alone = NULL;
+	return copy;
+}
+
 /* With no baseline, since the two may not have the same one, and each is the other's. */
 static struct suite *suite_of_one_job(const struct suite *suite, size_t place)
 {
+	const struct job *job = &suite->jobs[place];
 	struct suite *side = copy_suite(suite);
 
-	side->jobs[0] = suite->jobs[place];
-	side->jobs[0].baseline = NULL;
-	side->jobs[0].alone = NULL;
+	side->jobs[0] = job_by_itself(job);
 	side->jobs[0].title = pool_printf("%s vs %s", suite->jobs[0].spec.name,
 					  suite->jobs[1].spec.name);
 	side->count = 1;
+	/* The sides take turns job by job, so if one is also measured on one CPU, both are. */
+	if (suite->jobs[0].alone || suite->jobs[1].alone)
+		side->jobs[side->count++] = job_by_itself(job->alone ?: job);
+	if (job->alone)
+		side->jobs[0].alone = &side->jobs[1];
 	side->named = 1;
 	side->has_two_files = true;
+	side->least_cpus = suite_cpus(suite);
 	return side;
 }
 

@@ -49,6 +49,7 @@ struct suite {
 	/* What a second side measures in its place, job for job; NULL if that is the same. */
 	const struct suite *after;
 	bool has_two_files; /* one for each side, so their output is not compared */
+	unsigned int least_cpus; /* so that both sides get the same kernel and machine */
 };
 
 /* `names` ends with NULL. */

@@ -59,6 +59,23 @@ caused_by() {
 	fails 1 'the UML of Linux 6.12 has only one CPU' srv6bench run End:cpus=2 --on uml --kernel 6.12
 }
 
+@test "work counts if the CPUs share its work item, or if another CPU queues its callback" {
+	run -0 --separate-stderr srv6bench run End:cpus=2 End.T --on uml --kernel 7.3 --patch "$PATCHES/other-cpu.patch" \
+		--samples 3000 --json
+	# Each spins for 20 ms at least once in 1024 operations, on a machine of any speed.
+	holds '.environment.clock_khz as $khz | all(.results[]; .deferred * 1024 / $khz > 19)'
+}
+
+@test "the shared lines are found also where no two operations are alike" {
+	run -0 --separate-stderr srv6bench explain write-tcp --shared --on uml --kernel 7.3
+	has "$output" 'cache line'
+}
+
+@test "two files are compared on the same machine, also if only one has cpus=" {
+	run --separate-stderr srv6bench ab "$EXAMPLES"/encap.scenario{,:cpus=2} --on uml --kernel 7.3 --runs 2 --samples 600 --json
+	holds '[.before, .after] | map(.environment.cpus) == [2, 2] and .[1].results[0].scaling.cpus == 2'
+}
+
 @test "a counter that the CPUs share is named as the cause" {
 	caused_by seg6_local_input shared-counter End:cpus=2 --kernel 7.3
 	holds '.comparisons[0] | .before.scaling > 0 and .after.scaling > 0'
