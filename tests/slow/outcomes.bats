@@ -66,9 +66,10 @@ caused_by() {
 	holds '.environment.clock_khz as $khz | all(.results[]; .deferred * 1024 / $khz > 19)'
 }
 
-@test "the shared lines are found also where no two operations are alike" {
-	run -0 --separate-stderr srv6bench explain write-tcp --shared --on uml --kernel 7.3
-	has "$output" 'cache line'
+@test "a guest's second CPU adds nothing to a trace of code that reads the time" {
+	srv6bench explain write-tcp:cpus=2 --on uml --kernel 7.3 --json >one.json
+	srv6bench explain write-tcp --shared --on uml --kernel 7.3 --json >two.json
+	holds 'map(.results[0].instructions) | .[0] == .[1]' one.json two.json
 }
 
 @test "two files are compared on the same machine, also if only one has cpus=" {

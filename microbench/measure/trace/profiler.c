@@ -156,17 +156,22 @@ static int trace_sample(struct tracer *tracer, bool is_hasty, struct traces *tra
 	return 0;
 }
 
+static void swap_cpus(struct machine *machine)
+{
+	machine->cpus = (struct cpu_pair){ machine->cpus.second, machine->cpus.timed };
+}
+
+/* Only its accesses are wanted, so it need not have the usual length. */
 static int trace_on_second_cpu(struct tracer *tracer, struct trace *trace, struct srv6_error *err)
 {
 	struct machine *machine = tracer->instance->machine;
-	const struct cpu_pair cpus = machine->cpus;
 	int ret;
 
-	if (cpus.second == NO_CPU)
+	if (machine->cpus.second == NO_CPU)
 		return srv6_refused(err, 0, "--shared needs two CPUs, and this kernel started one");
-	machine->cpus = (struct cpu_pair){ cpus.second, cpus.timed };
-	ret = warm_up(tracer, err) ?: trace_usual(tracer, trace, err);
-	machine->cpus = cpus;
+	swap_cpus(machine);
+	ret = warm_up(tracer, err) ?: trace_operation(tracer, 0, trace, err);
+	swap_cpus(machine);
 	return ret;
 }
 
@@ -302,6 +307,12 @@ int profiler_run(const struct suite *suite, const struct job_list *jobs,
 	running = machine_start(machine, err);
 	if (!running)
 		return -1;
+	/*
+	 * UML's other CPU runs on while one is stepped. CPU 0 keeps the time, so time stands still only if
+	 * that is the one. Otherwise each tick would make the traced code read the clock again.
+	 */
+	if (running->cpus.second == 0)
+		swap_cpus(running);
 	return machine_stop(running,
 			    profile_jobs(suite, jobs, running, machine, &possible, profiles, err),
 			    err);
