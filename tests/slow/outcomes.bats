@@ -63,7 +63,7 @@ caused_by() {
 	run -0 --separate-stderr srv6bench run End:cpus=2 End.T --on uml --kernel 7.3 --patch "$PATCHES/other-cpu.patch" \
 		--samples 3000 --json
 	# Each spins for 20 ms at least once in 1024 operations, on a machine of any speed.
-	holds '.environment.clock_khz as $khz | all(.results[]; .deferred * 1024 / $khz > 19)'
+	holds '([.results[].deferred] | min) * 1024 / .environment.clock_khz > 19'
 }
 
 @test "a guest's second CPU adds nothing to a trace of code that reads the time" {
