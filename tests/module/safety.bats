@@ -93,7 +93,7 @@ load module
 		ip link add witness type veth peer name far netns $owner
 		exec 5<"/proc/$owner/net/srv6bench/result" 6<>$files/meter
 		cat <&5 6>&- >/run/tmp/read.$$ & reader=$!
-		until grep -q down /proc/$reader/wchan; do sleep 0.1; done
+		timeout 60 bash -c "until grep -qF '[srv6bench]' /proc/$reader/stack; do sleep 0.1; done" 5<&- 6>&-
 		echo >&"${COPROC[1]}"
 		wait $owner
 		sleep 1
