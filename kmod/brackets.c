@@ -125,10 +125,12 @@ void brackets_discard(void)
 	close_all(false);
 }
 
-void brackets_finish(void)
+bool brackets_finish(void)
 {
 	close_all(true);
-	if (READ_ONCE(must_wait))
-		rcu_barrier();
+	if (!READ_ONCE(must_wait))
+		return false;
 	WRITE_ONCE(must_wait, false);
+	rcu_barrier();
+	return true;
 }

@@ -26,7 +26,10 @@ void brackets_set_open(bool is_open);
 bool brackets_are_overtaken(void);
 /* Closes every open bracket, and hides its callbacks from the watcher if that is still possible. */
 void brackets_discard(void);
-/* Closes every open bracket, and waits until the watcher has seen every bracket. */
-void brackets_finish(void);
+/*
+ * Closes every open bracket, and waits until the watcher has seen every bracket that was closed by then.
+ * Returns false if all brackets since the last call were empty.
+ */
+bool brackets_finish(void);
 
 #endif

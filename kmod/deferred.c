@@ -130,8 +130,11 @@ static int take_count(struct pass *pass)
 	const u32 long_length = roundup(LONGEST_BATCH, different);
 	const u32 short_operations = min(most, max_t(u32, 2 * different, SHORT_OPERATIONS));
 	struct count exact, sustained;
-	int err;
+	/* Once this operation's callbacks have ended, those of the samples cannot queue work any more. */
+	int err = take_batch(pass, 0, 1);
 
+	if (err < 0)
+		return err;
 	if (!clock_counts_instructions() || different >= LONGEST_BATCH)
 		return take_turns(pass, long_length, most, &sustained) ?: report(run, &sustained);
 	err = take_turns(pass, different, short_operations, &exact);

@@ -6,7 +6,8 @@
  * - A softirq of the network counts if it runs on the task's CPU while the meter is started.
  * - A work item or a timer counts if the task queued it, or its deferred work did.
  * - An RCU callback counts if it is queued on a CPU where the task or its deferred work is active.
- *   A bracket (see brackets.h) is open there for that long.
+ *   A bracket (see brackets.h) is open there for that long. Callbacks are deferred work too, so the
+ *   callbacks that they queue are in a bracket of their own.
  */
 #include <linux/delay.h>
 #include <linux/interrupt.h>
@@ -36,8 +37,8 @@ static const char softirq_token;
 #define IN_SOFTIRQ (&softirq_token)
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
-/* The runners that have started on this CPU and not ended. One that moves to another CPU stays in here. */
-static DEFINE_PER_CPU(unsigned int, local_runners);
+/* The pieces of deferred work that have started on this CPU. One that moves to another CPU stays in here. */
+static DEFINE_PER_CPU(unsigned int, local_work);
 /* RCU's softirq is invoking a bracket's callbacks, which may take it several runs. */
 static DEFINE_PER_CPU(bool, is_invoking);
 
@@ -51,16 +52,13 @@ static struct {
 	bool is_paused; /* the task only waits */
 	bool is_held; /* see meter_hold() */
 	bool is_in_softirq; /* of the network, on the task's CPU */
-	atomic_t runners; /* of the work items and timers that have started and not ended */
+	atomic_t runners; /* that have started and not ended; see current_runner() */
 	unsigned long switches; /* of the task, when the meter was started */
 	bool has_queued_work; /* or armed a timer */
 	bool has_lost_work;
 } meter;
 
-/*
- * The work items that count and are queued, the runners of the items and timers that have started, and the
- * threads that are invoking a bracket's callbacks.
- */
+/* The work items that count and are queued, and the runners that have started. */
 static struct pointer_set followed;
 static DEFINE_RAW_SPINLOCK(totals_lock);
 /* The most jiffies for which a wait has found work items running, since the module was loaded. */
@@ -114,11 +112,24 @@ static void stop(const void *holder)
 static void update_bracket(void)
 {
 	const bool is_task_active = !meter.is_paused || meter.is_in_own_work || meter.is_in_softirq;
-	const bool is_tasks_cpu = get_cpu() == meter.cpu;
+	const bool is_task_here = get_cpu() == meter.cpu && meter.is_under_way && is_task_active;
 
-	if (meter.is_under_way)
-		brackets_set_open((is_tasks_cpu && is_task_active) || this_cpu_read(local_runners));
+	if (READ_ONCE(meter.task))
+		brackets_set_open(is_task_here || this_cpu_read(local_work));
 	put_cpu();
+}
+
+static void add_local_work(void)
+{
+	this_cpu_inc(local_work);
+	update_bracket();
+}
+
+static void remove_local_work(void)
+{
+	if (this_cpu_read(local_work))
+		this_cpu_dec(local_work);
+	update_bracket();
 }
 
 void meter_set_paused(bool is_paused)
@@ -161,8 +172,10 @@ void meter_release(void)
 
 static void on_softirq_entry(void *data, unsigned int vector)
 {
-	if (vector == RCU_SOFTIRQ && this_cpu_read(is_invoking))
+	if (vector == RCU_SOFTIRQ && this_cpu_read(is_invoking)) {
+		add_local_work();
 		start(IN_SOFTIRQ);
+	}
 	if (raw_smp_processor_id() != meter.cpu || !meter.is_under_way ||
 	    !(BIT(vector) & NETWORK_SOFTIRQS))
 		return;
@@ -175,6 +188,8 @@ static void on_softirq_entry(void *data, unsigned int vector)
 static void on_softirq_exit(void *data, unsigned int vector)
 {
 	stop(IN_SOFTIRQ);
+	if (vector == RCU_SOFTIRQ && this_cpu_read(is_invoking))
+		remove_local_work();
 	if (raw_smp_processor_id() != meter.cpu || !meter.is_in_softirq)
 		return;
 	meter.is_in_softirq = false;
@@ -204,8 +219,9 @@ static void on_switch(void *data, bool preempt, struct task_struct *previous,
 }
 
 /*
- * A runner stands for the context of a work item or timer. It is the worker's task, except in a softirq,
- * which may have interrupted a worker. There it is just an address that is unique to the CPU.
+ * A runner stands for the context of a work item or timer, or is a thread that invokes RCU callbacks. It is
+ * the current task, except in a softirq, which may have interrupted a worker. There it is just an address
+ * that is unique to the CPU.
  */
 static const void *current_runner(void)
 {
@@ -248,8 +264,7 @@ static bool add_runner(void)
 	if (!follow(current_runner()))
 		return false;
 	atomic_inc(&meter.runners);
-	this_cpu_inc(local_runners);
-	update_bracket();
+	add_local_work();
 	return true;
 }
 
@@ -265,9 +280,7 @@ static void end_work(void)
 		return;
 	stop(current_runner());
 	atomic_dec(&meter.runners);
-	if (this_cpu_read(local_runners))
-		this_cpu_dec(local_runners);
-	update_bracket();
+	remove_local_work();
 	pointer_set_remove(&followed, current_runner());
 }
 
@@ -306,9 +319,10 @@ static void begin_callbacks(void)
 {
 	if (in_serving_softirq()) {
 		this_cpu_write(is_invoking, true);
+		add_local_work();
 		start(IN_SOFTIRQ);
-	} else if (follow(current)) {
-		start(current);
+	} else {
+		begin_work();
 	}
 }
 
@@ -317,21 +331,17 @@ static void end_callbacks(void)
 	if (in_serving_softirq()) {
 		stop(IN_SOFTIRQ);
 		this_cpu_write(is_invoking, false);
+		remove_local_work();
 	} else {
-		stop(current);
-		pointer_set_remove(&followed, current);
+		end_work();
 	}
 }
 
 static const struct bracket_watcher bracket_watcher = { begin_callbacks, end_callbacks };
 
-/*
- * A work item that has been cancelled never ends, so the wait is over once none has run for a second.
- * Items that queue each other without end cannot be counted.
- */
-static void await_works(void)
+/* A work item that has been cancelled never ends, so the wait is over once none has run for a second. */
+static void await_works(unsigned long limit)
 {
-	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
 	unsigned long deadline = jiffies + HZ, last_idle = jiffies;
 	u64 total = READ_ONCE(meter.totals->total);
 
@@ -353,6 +363,25 @@ static void await_works(void)
 	}
 }
 
+/* Callbacks may queue work items and further callbacks, so this waits for one generation after another. */
+static void await_callbacks(unsigned long limit)
+{
+	bool has_waited = false;
+
+	while (!meter.has_lost_work && brackets_finish()) {
+		has_waited = true;
+		await_works(limit);
+		if (time_after(jiffies, limit))
+			meter.has_lost_work = true;
+	}
+	/*
+	 * The last generation leaves an empty bracket. RCU invokes only a few callbacks in one softirq, so
+	 * that bracket could push the next count into a second softirq, and instructions would not repeat.
+	 */
+	if (has_waited && clock_counts_instructions())
+		rcu_barrier();
+}
+
 void meter_settle(void)
 {
 	/* The timer wheel may be late by an eighth. A work item may be running, and be queued again too. */
@@ -366,7 +395,7 @@ void meter_start(void)
 {
 	int cpu;
 
-	for_each_possible_cpu(cpu) per_cpu(local_runners, cpu) = 0;
+	for_each_possible_cpu(cpu) per_cpu(local_work, cpu) = 0;
 	brackets_prepare(&bracket_watcher);
 	tracing_deferred(SRV6BENCH_DEFERRED_BEGIN);
 	timers_set_draining(false);
@@ -382,16 +411,15 @@ int meter_stop(bool is_strict)
 	const bool is_void = is_strict && !meter.has_queued_work &&
 			     (brackets_are_overtaken() ||
 			      meter.switches != current->nvcsw + current->nivcsw);
+	/* Deferred work that queues more of itself without end cannot be counted. */
+	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
 
-	if (is_void)
-		brackets_discard();
+	/* Void work is awaited too. It could otherwise queue a work item that the next count finds pending. */
 	meter_set_paused(true);
 	timers_set_draining(true);
-	await_works();
+	await_works(limit);
 	meter.is_under_way = false;
-	brackets_finish();
-	/* The callbacks may have queued work too. */
-	await_works();
+	await_callbacks(limit);
 	if (meter.has_lost_work)
 		return -EOVERFLOW;
 	return is_void ? -EAGAIN : 0;
@@ -422,7 +450,7 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 
 void meter_close(void)
 {
-	meter.task = NULL;
+	WRITE_ONCE(meter.task, NULL);
 	meter.is_under_way = false;
 	timers_unwatch();
 	hooks_detach(hooks, ARRAY_SIZE(hooks));

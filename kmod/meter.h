@@ -26,7 +26,7 @@ void meter_settle(void);
 /* The work that the task defers between these two calls is counted. */
 void meter_start(void);
 /*
- * Waits for that work. Returns -EOVERFLOW if it had too many work items, or they did not end. If `is_strict`, it
+ * Waits for that work. Returns -EOVERFLOW if it had too many work items, or did not end. If `is_strict`, it
  * returns -EAGAIN, and the totals mean nothing, if another task may have queued callbacks meanwhile.
  */
 int meter_stop(bool is_strict);

@@ -121,7 +121,7 @@ struct srv6bench_arrival {
 #define SRV6BENCH_METER_STOP_STRICTLY 's'
 /* What EOVERFLOW from a stop means. */
 #define SRV6BENCH_TOO_MUCH_WORK \
-	"cannot count the deferred work: the operations queue too many work items or timers, or ones that never end"
+	"cannot count the deferred work: the operations queue too many work items or timers, or work that never ends"
 
 /* What mmap() of that file gives, in the unit of the agent's clock. Both only grow. */
 struct srv6bench_meter {

@@ -51,6 +51,14 @@ caused_by() {
 	holds '.results | map(.deferred_sustained // .deferred) | all(.[:3][]; . >= 2000 and . < 2200) and .[3] >= 20000 and .[3] < 20200'
 }
 
+@test "a chain of callbacks is counted to its end, also if threads invoke the callbacks" {
+	local chain=(End --on count --kernel 6.12 --patch "$PATCHES/callback-chain.patch" --json)
+	srv6bench run "${chain[@]}" >softirq.json
+	srv6bench run "${chain[@]}" --config-add RCU_EXPERT=y,RCU_NOCB_CPU=y --append rcu_nocbs=all >thread.json
+	# The last loop is 4000 instructions, and three callbacks and a kfree() add some hundreds.
+	holds 'all(.[].results[0]; (.deferred_sustained // .deferred) | . >= 4300 and . < 5000)' softirq.json thread.json
+}
+
 @test "the UML of 7.3 runs packets, sockets, look-ups and route changes on two CPUs" {
 	run -0 --separate-stderr srv6bench run {End.X,write-tcp,End.DT6-socket,bad-hmac,fib6}:cpus=2 fib4:churn=on \
 		route-add6:cpus=2,routes=2000 --on uml --kernel 7.3 --samples 3000 --json

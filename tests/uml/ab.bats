@@ -83,6 +83,11 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	done
 }
 
+@test "work at the end of a chain of callbacks and work items is counted" {
+	run -0 --separate-stderr srv6bench explain End --on uml --patch "$PATCHES/callback-chain.patch" --json
+	holds '.difference.functions | any(.function == "spin_in_last_callback" and .change > 4000)'
+}
+
 @test "a trace of TCP's write is the same however long its steps take" {
 	srv6bench explain write-tcp --on uml --json >quick.json
 	local pids=() i
