@@ -13,7 +13,9 @@
 struct bracket {
 	struct rcu_head opening, closing;
 	bool is_unwanted; /* it is empty, or has been discarded */
+	bool is_closed;
 	bool has_begun; /* the watcher has been told of it */
+	bool began_closed;
 };
 
 static const struct bracket_watcher *watcher;
@@ -30,7 +32,8 @@ static void on_opening(struct rcu_head *head)
 	if (READ_ONCE(bracket->is_unwanted))
 		return;
 	WRITE_ONCE(bracket->has_begun, true);
-	watcher->begin();
+	bracket->began_closed = READ_ONCE(bracket->is_closed);
+	watcher->begin(bracket->began_closed);
 }
 
 static void on_closing(struct rcu_head *head)
@@ -38,7 +41,7 @@ static void on_closing(struct rcu_head *head)
 	struct bracket *bracket = container_of(head, struct bracket, closing);
 
 	if (bracket->has_begun)
-		watcher->end();
+		watcher->end(bracket->began_closed);
 	clear_bit_unlock(bracket - pool, in_use);
 }
 
@@ -72,6 +75,7 @@ static void close_here(bool is_wanted)
 	struct bracket *bracket = this_cpu_read(open_bracket);
 
 	this_cpu_write(open_bracket, NULL);
+	WRITE_ONCE(bracket->is_closed, true);
 	WRITE_ONCE(bracket->is_unwanted, !is_wanted || !READ_ONCE(bracket->opening.next));
 	if (!bracket->is_unwanted || READ_ONCE(bracket->has_begun))
 		WRITE_ONCE(must_wait, true);
@@ -83,15 +87,19 @@ static bool has_open_bracket(int cpu, void *unused)
 	return READ_ONCE(per_cpu(open_bracket, cpu));
 }
 
-static void close_if_open(void *is_wanted)
+static void discard_here(void *unused)
 {
 	if (this_cpu_read(open_bracket))
-		close_here(*(const bool *)is_wanted);
+		close_here(false);
 }
 
-static void close_all(bool is_wanted)
+/* A softirq that this call has interrupted may not have queued all its callbacks, so it gets more time. */
+static void finish_here(void *unused)
 {
-	on_each_cpu_cond(has_open_bracket, close_if_open, &is_wanted, true);
+	if (in_serving_softirq())
+		WRITE_ONCE(must_wait, true);
+	else if (this_cpu_read(open_bracket))
+		close_here(true);
 }
 
 void brackets_prepare(const struct bracket_watcher *new_watcher)
@@ -122,12 +130,12 @@ bool brackets_are_overtaken(void)
 
 void brackets_discard(void)
 {
-	close_all(false);
+	on_each_cpu_cond(has_open_bracket, discard_here, NULL, true);
 }
 
 bool brackets_finish(void)
 {
-	close_all(true);
+	on_each_cpu_cond(has_open_bracket, finish_here, NULL, true);
 	if (!READ_ONCE(must_wait))
 		return false;
 	WRITE_ONCE(must_wait, false);

@@ -12,10 +12,13 @@
 
 #include <linux/types.h>
 
-/* RCU calls these before and after the callbacks of each bracket that is not empty. */
+/*
+ * RCU calls these before and after the callbacks of each bracket that is not empty. Both are told whether
+ * the bracket had been closed when its first callback was invoked.
+ */
 struct bracket_watcher {
-	void (*begin)(void);
-	void (*end)(void);
+	void (*begin)(bool is_closed);
+	void (*end)(bool was_closed);
 };
 
 /* Makes room for new brackets. It may sleep. */

@@ -123,6 +123,18 @@ static int report(struct run *run, const struct count *count)
 	return 0;
 }
 
+/*
+ * The samples' callbacks may still queue a work item or a timer, which the count would then find pending and
+ * never see. So a first batch is taken whose cost is ignored. Its callbacks end no earlier than theirs.
+ */
+static int flush_earlier_work(struct pass *pass, u32 operations)
+{
+	const int ret = take_batch(pass, 0, min_t(u32, operations, LONGEST_BATCH));
+
+	meter_settle();
+	return min(ret, 0);
+}
+
 static int take_count(struct pass *pass)
 {
 	struct run *run = pass->run;
@@ -130,10 +142,9 @@ static int take_count(struct pass *pass)
 	const u32 long_length = roundup(LONGEST_BATCH, different);
 	const u32 short_operations = min(most, max_t(u32, 2 * different, SHORT_OPERATIONS));
 	struct count exact, sustained;
-	/* Once this operation's callbacks have ended, those of the samples cannot queue work any more. */
-	int err = take_batch(pass, 0, 1);
+	int err = flush_earlier_work(pass, min(different, most));
 
-	if (err < 0)
+	if (err)
 		return err;
 	if (!clock_counts_instructions() || different >= LONGEST_BATCH)
 		return take_turns(pass, long_length, most, &sustained) ?: report(run, &sustained);

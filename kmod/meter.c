@@ -52,13 +52,16 @@ static struct {
 	bool is_paused; /* the task only waits */
 	bool is_held; /* see meter_hold() */
 	bool is_in_softirq; /* of the network, on the task's CPU */
-	atomic_t runners; /* that have started and not ended; see current_runner() */
+	atomic_t runners; /* of the work items and timers that have started and not ended */
 	unsigned long switches; /* of the task, when the meter was started */
 	bool has_queued_work; /* or armed a timer */
 	bool has_lost_work;
 } meter;
 
-/* The work items that count and are queued, and the runners that have started. */
+/*
+ * The work items that count and are queued, the runners of the items and timers that have started, and the
+ * threads that are invoking a bracket's callbacks.
+ */
 static struct pointer_set followed;
 static DEFINE_RAW_SPINLOCK(totals_lock);
 /* The most jiffies for which a wait has found work items running, since the module was loaded. */
@@ -219,9 +222,8 @@ static void on_switch(void *data, bool preempt, struct task_struct *previous,
 }
 
 /*
- * A runner stands for the context of a work item or timer, or is a thread that invokes RCU callbacks. It is
- * the current task, except in a softirq, which may have interrupted a worker. There it is just an address
- * that is unique to the CPU.
+ * A runner stands for the context of a work item or timer. It is the worker's task, except in a softirq,
+ * which may have interrupted a worker. There it is just an address that is unique to the CPU.
  */
 static const void *current_runner(void)
 {
@@ -314,32 +316,44 @@ static struct hook hooks[] = {
 	{ "workqueue_queue_work", on_queue_work },
 };
 
-/* With rcu_nocbs or PREEMPT_RT a thread invokes the callbacks, and otherwise a softirq does. */
-static void begin_callbacks(void)
+/*
+ * With rcu_nocbs or PREEMPT_RT a thread invokes the callbacks, and otherwise a softirq does. The thread gets
+ * a bracket only if the one that it invokes is closed. It would otherwise hold that bracket open, and so
+ * never reach its end.
+ */
+static void begin_callbacks(bool is_closed)
 {
 	if (in_serving_softirq()) {
 		this_cpu_write(is_invoking, true);
 		add_local_work();
 		start(IN_SOFTIRQ);
-	} else {
-		begin_work();
+	} else if (follow(current)) {
+		if (is_closed)
+			add_local_work();
+		start(current);
 	}
 }
 
-static void end_callbacks(void)
+static void end_callbacks(bool was_closed)
 {
 	if (in_serving_softirq()) {
 		stop(IN_SOFTIRQ);
 		this_cpu_write(is_invoking, false);
 		remove_local_work();
 	} else {
-		end_work();
+		stop(current);
+		if (was_closed)
+			remove_local_work();
+		pointer_set_remove(&followed, current);
 	}
 }
 
 static const struct bracket_watcher bracket_watcher = { begin_callbacks, end_callbacks };
 
-/* A work item that has been cancelled never ends, so the wait is over once none has run for a second. */
+/*
+ * Waits for the timers, and for all that is in `followed`. A work item that has been cancelled never ends,
+ * so the wait is over once none has run for a second.
+ */
 static void await_works(unsigned long limit)
 {
 	unsigned long deadline = jiffies + HZ, last_idle = jiffies;
@@ -454,7 +468,10 @@ void meter_close(void)
 	meter.is_under_way = false;
 	timers_unwatch();
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
-	/* No bracket can be opened now, so none of our callbacks outlives the barrier. */
+	/*
+	 * hooks_detach() has waited for each update_bracket() that still saw a task. So no bracket can be
+	 * opened now, and none of our callbacks outlives the barrier.
+	 */
 	brackets_discard();
 	rcu_barrier();
 	tracing_deferred(SRV6BENCH_DEFERRED_END);

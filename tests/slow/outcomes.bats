@@ -59,6 +59,11 @@ caused_by() {
 	holds 'all(.[].results[0]; (.deferred_sustained // .deferred) | . >= 4300 and . < 5000)' softirq.json thread.json
 }
 
+@test "route changes are counted if threads invoke the callbacks" {
+	run -0 --separate-stderr srv6bench run route-add4:routes=2000 --on count --kernel 6.12 --append rcu_nocbs=all --json
+	holds '.results[0].deferred > 100'
+}
+
 @test "the UML of 7.3 runs packets, sockets, look-ups and route changes on two CPUs" {
 	run -0 --separate-stderr srv6bench run {End.X,write-tcp,End.DT6-socket,bad-hmac,fib6}:cpus=2 fib4:churn=on \
 		route-add6:cpus=2,routes=2000 --on uml --kernel 7.3 --samples 3000 --json
