@@ -34,6 +34,7 @@ struct pass {
 	void *arg;
 	u32 turn_length, batch_length;
 	u32 retries;
+	bool is_flushing; /* see flush_earlier_work() */
 	struct srv6bench_meter meter;
 };
 
@@ -48,6 +49,8 @@ static int take_batch(struct pass *pass, u32 first, u32 count)
 	cond_resched();
 	pass->meter.total = 0;
 	meter_start();
+	if (pass->is_flushing)
+		meter_ignore();
 	for (u32 i = 0; !err && i < count; i++)
 		err = run_once(run, pass->operate, pass->arg, first + i, &unused);
 	/* An operation that awaits its outcome gives up the CPU on every try. */
@@ -129,8 +132,11 @@ static int report(struct run *run, const struct count *count)
  */
 static int flush_earlier_work(struct pass *pass, u32 operations)
 {
-	const int ret = take_batch(pass, 0, min_t(u32, operations, LONGEST_BATCH));
+	int ret;
 
+	pass->is_flushing = true;
+	ret = take_batch(pass, 0, min_t(u32, operations, LONGEST_BATCH));
+	pass->is_flushing = false;
 	meter_settle();
 	return min(ret, 0);
 }

@@ -51,6 +51,7 @@ static struct {
 	bool is_in_own_work;
 	bool is_paused; /* the task only waits */
 	bool is_held; /* see meter_hold() */
+	bool is_ignored; /* see meter_ignore() */
 	bool is_in_softirq; /* of the network, on the task's CPU */
 	atomic_t runners; /* of the work items and timers that have started and not ended */
 	unsigned long switches; /* of the task, when the meter was started */
@@ -94,7 +95,7 @@ static void start(const void *holder)
 	if (watch->holder)
 		return;
 	watch->holder = holder;
-	if (raw_smp_processor_id() == meter.cpu)
+	if (raw_smp_processor_id() == meter.cpu && !meter.is_ignored)
 		tracing_deferred(SRV6BENCH_DEFERRED_WINDOW);
 	watch->start = deferred_clock();
 }
@@ -414,9 +415,15 @@ void meter_start(void)
 	tracing_deferred(SRV6BENCH_DEFERRED_BEGIN);
 	timers_set_draining(false);
 	meter.has_queued_work = false;
+	meter.is_ignored = false;
 	meter.switches = current->nvcsw + current->nivcsw;
 	meter.is_under_way = true;
 	meter_set_paused(false);
+}
+
+void meter_ignore(void)
+{
+	meter.is_ignored = true;
 }
 
 int meter_stop(bool is_strict)
@@ -429,6 +436,8 @@ int meter_stop(bool is_strict)
 	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
 
 	/* Void work is awaited too. It could otherwise queue a work item that the next count finds pending. */
+	if (is_void)
+		meter_ignore();
 	meter_set_paused(true);
 	timers_set_draining(true);
 	await_works(limit);

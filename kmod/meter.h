@@ -25,6 +25,8 @@ void meter_settle(void);
 
 /* The work that the task defers between these two calls is counted. */
 void meter_start(void);
+/* Hides the rest of this count from a debugger. It may hold any amount of other operations' work. */
+void meter_ignore(void);
 /*
  * Waits for that work. Returns -EOVERFLOW if it had too many work items, or did not end. If `is_strict`, it
  * returns -EAGAIN, and the totals mean nothing, if another task may have queued callbacks meanwhile.
