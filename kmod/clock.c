@@ -10,11 +10,11 @@
 #include <linux/ktime.h>
 #include <linux/math64.h>
 #include <linux/printk.h>
-#include <linux/string.h>
 
 #include <srv6bench/stats.h>
 
 #include "clock.h"
+#include "emulator.h"
 #include "compat.h"
 
 #include <srv6bench/calibration.h>
@@ -64,20 +64,9 @@ u32 clock_overhead(void)
 }
 
 #ifdef CONFIG_X86
-static bool is_emulated(void)
-{
-	u32 leaves, signature[3];
-
-	if (!boot_cpu_has(X86_FEATURE_HYPERVISOR))
-		return false;
-	/* The hypervisor's signature. TCG is QEMU's emulator. */
-	cpuid(0x40000000, &leaves, &signature[0], &signature[1], &signature[2]);
-	return !memcmp(signature, "TCGTCGTCGTCG", sizeof(signature));
-}
-
 static enum clock_unit find_unit(void)
 {
-	if (!is_emulated())
+	if (!emulator_is_present())
 		return UNIT_CYCLES;
 	return calibration_counts_instructions() ? UNIT_INSTRUCTIONS : UNIT_TICKS;
 }

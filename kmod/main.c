@@ -6,6 +6,7 @@
 #include <linux/module.h>
 
 #include "clock.h"
+#include "emulator.h"
 #include "files.h"
 #include "isolation.h"
 #include "observer.h"
@@ -30,6 +31,7 @@ static int __init srv6bench_init(void)
 	err = observer_init();
 	if (err)
 		goto exit_files;
+	emulator_init();
 	return 0;
 
 exit_files:
@@ -47,6 +49,7 @@ static void __exit srv6bench_exit(void)
 	bench_files_exit();
 	sink_exit();
 	isolation_exit();
+	emulator_exit();
 }
 
 module_init(srv6bench_init);

@@ -137,9 +137,6 @@ void console_explain_loss(const struct machine *machine, struct srv6_error *err)
 	const char *work = boot_end ? boot_end + strlen(END_OF_BOOT) : console;
 	const char *report = find_line(work, TROUBLE_LINE);
 
-	if (machine->may_run_stale_code && strstr(work, "int3: 0000"))
-		srv6_hint(err,
-			  "an int3 is most likely QEMU's fault and not the kernel's: try again");
 	if (!*work) {
 		srv6_hint(err, "its console %s",
 			  boot_end ? "has nothing since the boot" : "is empty");

@@ -30,7 +30,6 @@ struct machine {
 	struct cpu_pair real_cpus; /* that it is pinned to; NO_CPU if it is not, or not by us */
 	struct cpu_pair cpus; /* to measure on, as its own kernel numbers them */
 	struct machine_description description;
-	bool may_run_stale_code; /* so that an oops at a breakpoint is the emulator's fault */
 	bool has_answered;
 	bool lost; /* it will not answer again */
 	bool guarded; /* the guard probe has judged its kernel */

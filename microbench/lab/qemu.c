@@ -16,19 +16,14 @@ static void add_option(struct texts *argv, const char *option, const char *value
 	*list_append(argv) = value;
 }
 
-/*
- * A kernel patches its text by way of a breakpoint. When each emulated CPU has a thread, QEMU 7.2 can
- * keep one CPU's translation of that breakpoint after the other has removed it, and the kernel dies.
- */
-static bool may_run_stale_code(const struct machine_options *options)
-{
-	return options->parallel && options->kind->is_emulated;
-}
-
 static const char *cpu_parameters(const struct machine_options *options, unsigned int vcpus)
 {
-	/* The boot patches code that an idle CPU runs, so init.sh starts the second one later. */
-	if (may_run_stale_code(options))
+	/*
+	 * Emulated CPUs that run at once can trap on stale code after the kernel has patched itself. The
+	 * module repairs that (kmod/emulator.c), but the boot comes earlier. So the kernel boots on one CPU,
+	 * and init.sh starts the second.
+	 */
+	if (options->parallel && options->kind->is_emulated)
 		return " noreplace-smp maxcpus=1 late_cpu=1";
 	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
 	return vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
@@ -121,14 +116,13 @@ static int start_count(struct machine *machine, const struct machine_options *op
 	return start_qemu(machine, options, accelerator, err);
 }
 
-/* One thread runs both CPUs unless they must run at once; see may_run_stale_code(). */
+/* One thread runs both CPUs unless they must run at once; see cpu_parameters(). */
 static int start_emulated(struct machine *machine, const struct machine_options *options,
 			  struct srv6_error *err)
 {
 	const char *threads = options->parallel ? "tcg,thread=multi" : "tcg,thread=single";
 	const char *const accelerator[] = { "-accel", threads, NULL };
 
-	machine->may_run_stale_code = may_run_stale_code(options);
 	return start_qemu(machine, options, accelerator, err);
 }
 

@@ -32,14 +32,20 @@ watch_pinning() {
 	grep -x "CPU 0/TCG=$(jq .environment.second_cpu result.json)" threads
 }
 
-@test "two emulated CPUs that run at once do not both run the boot, and a stale breakpoint is laid at QEMU's door" {
-	run -2 --separate-stderr srv6bench throughput forward6 --on emulated --setup '
+@test "two emulated CPUs that run at once boot one by one, and survive patches to the code that they run" {
+	run -0 --separate-stderr srv6bench throughput forward6 --on emulated --duration 0.3 --setup '
 		dmesg | grep "smp: Brought up" >&2
 		echo "online: $(cat /sys/devices/system/cpu/online)" >&2
-		sleep 1
-		echo "<0>Oops: int3: 0000 [#1]" >/dev/kmsg
-		echo c >/proc/sysrq-trigger'
-	[[ $stderr == *'Brought up 1 node, 1 CPU'*'online: 0-1'*"the guest died; an int3 is most likely QEMU's fault"* ]]
+		mount -t tracefs tracefs /sys/kernel/tracing && cd /sys/kernel/tracing && echo 0 >tracing_on || exit
+		taskset -c 1 sh -c "while :; do : >/dev/null; done" &
+		taskset -pc 0 $$ >/dev/null
+		for state in $(yes "1 0" | head -n 40); do echo $state >events/kmem/enable || exit; done
+		kill $!
+		echo "traps: $(dmesg | grep -c "stale breakpoint")" >&2'
+	[[ $stderr == *'Brought up 1 node, 1 CPU'*'online: 0-1'* ]]
+	# QEMU 7.2 gives a few. If a stale translation stayed, each run of it would trap, thousands of times.
+	[[ $stderr =~ traps:\ ([0-9]+) ]]
+	((BASH_REMATCH[1] < 100))
 }
 
 @test "on the host, no CPU is taken that is offline or outside the cpuset" {
