@@ -37,7 +37,7 @@ static const char softirq_token;
 #define IN_SOFTIRQ (&softirq_token)
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
-/* The pieces of deferred work that have started on this CPU. One that moves to another CPU stays in here. */
+/* The pieces of deferred work that are under way on this CPU. */
 static DEFINE_PER_CPU(unsigned int, local_work);
 /* RCU's softirq is invoking a bracket's callbacks, which may take it several runs. */
 static DEFINE_PER_CPU(bool, is_invoking);
@@ -214,10 +214,25 @@ static bool follow(const void *pointer)
 	return is_added;
 }
 
+/* Returns whether the task is running a work item that counts, and may go on with it on another CPU. */
+static bool is_movable_runner(const struct task_struct *task)
+{
+	return num_online_cpus() > 1 && task->flags & PF_WQ_WORKER &&
+	       pointer_set_has(&followed, task);
+}
+
+/*
+ * A worker takes its bracket along to the next CPU. Tree RCU allows call_rcu() under the scheduler's lock.
+ * Tiny RCU does not, but it has only one CPU.
+ */
 static void on_switch(void *data, bool preempt, struct task_struct *previous,
 		      struct task_struct *next SCHED_SWITCH_MORE_ARGS)
 {
 	stop(previous);
+	if (is_movable_runner(previous))
+		remove_local_work();
+	if (is_movable_runner(next))
+		add_local_work();
 	if (pointer_set_has(&followed, next) || (next == meter.task && meter.is_in_own_work))
 		start(next);
 }
@@ -261,14 +276,22 @@ static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 		follow(work);
 }
 
-/* Returns false if there is no room for the runner. */
+/*
+ * Returns false if there is no room for the runner. Here and in end_work(), on_switch() must not find a
+ * runner that is followed and not counted as local work.
+ */
 static bool add_runner(void)
 {
-	if (!follow(current_runner()))
-		return false;
-	atomic_inc(&meter.runners);
-	add_local_work();
-	return true;
+	bool is_followed;
+
+	preempt_disable();
+	is_followed = follow(current_runner());
+	if (is_followed) {
+		atomic_inc(&meter.runners);
+		add_local_work();
+	}
+	preempt_enable();
+	return is_followed;
 }
 
 static void begin_work(void)
@@ -283,8 +306,10 @@ static void end_work(void)
 		return;
 	stop(current_runner());
 	atomic_dec(&meter.runners);
+	preempt_disable();
 	remove_local_work();
 	pointer_set_remove(&followed, current_runner());
+	preempt_enable();
 }
 
 /* The runner is added before the item is removed, so that the set is never empty in between. */

@@ -72,8 +72,8 @@ caused_by() {
 	fails 1 'the UML of Linux 6.12 has only one CPU' srv6bench run End:cpus=2 --on uml --kernel 6.12
 }
 
-@test "work counts if the CPUs share its work item, or if another CPU queues its callback" {
-	run -0 --separate-stderr srv6bench run End:cpus=2 End.T --on uml --kernel 7.3 --patch "$PATCHES/other-cpu.patch" \
+@test "work counts if the CPUs share its work item, if another CPU queues its callback, or if its worker moves" {
+	run -0 --separate-stderr srv6bench run End:cpus=2 End.T End.X --on uml --kernel 7.3 --patch "$PATCHES/other-cpu.patch" \
 		--samples 3000 --json
 	# Each spins for 20 ms at least once in 1024 operations, on a machine of any speed.
 	holds '([.results[].deferred] | min) * 1024 / .environment.clock_khz > 19'
