@@ -21,6 +21,8 @@
 
 #include <srv6bench/abi.h>
 
+#include "compat.h"
+
 #define BREAKPOINT 0xcc
 #define MOST_DOUBTFUL_TRAPS 1000
 
@@ -36,7 +38,7 @@ bool emulator_is_present(void)
 
 /*
  * Code is read-only, so this CPU's write protection is off for one instruction. That instruction is atomic,
- * so that it cannot undo another CPU's patch. Interrupts must be off.
+ * so that it cannot undo another CPU's patch. The trap has turned interrupts off.
  */
 static void discard_translation(const u8 *code)
 {
@@ -58,8 +60,9 @@ static int on_trap(struct notifier_block *block, unsigned long event, void *data
 		return NOTIFY_DONE;
 	code = (const u8 *)regs->ip - 1;
 	/*
-	 * A breakpoint that is in memory may belong to a patch that has begun since the trap, so it is run
-	 * again too. A real breakpoint traps every time, soon reaches the limit, and then stops the kernel.
+	 * If memory has no breakpoint, the translation was stale. If it has one, that is either a real
+	 * breakpoint or the start of the next patch, so we try the instruction again as well. A real one traps
+	 * every time. It soon uses up the limit, which is for the module's lifetime, and stops the kernel.
 	 */
 	if (READ_ONCE(*code) != BREAKPOINT)
 		pr_info(SRV6BENCH_NAME ": QEMU has run a stale breakpoint at %pS\n", code);
