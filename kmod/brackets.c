@@ -15,7 +15,6 @@ struct bracket {
 	bool is_unwanted; /* it is empty, or has been discarded */
 	bool is_closed;
 	bool has_begun; /* the watcher has been told of it */
-	bool began_closed;
 };
 
 static const struct bracket_watcher *watcher;
@@ -32,8 +31,7 @@ static void on_opening(struct rcu_head *head)
 	if (READ_ONCE(bracket->is_unwanted))
 		return;
 	WRITE_ONCE(bracket->has_begun, true);
-	bracket->began_closed = READ_ONCE(bracket->is_closed);
-	watcher->begin(bracket->began_closed);
+	watcher->begin(READ_ONCE(bracket->is_closed));
 }
 
 static void on_closing(struct rcu_head *head)
@@ -41,7 +39,7 @@ static void on_closing(struct rcu_head *head)
 	struct bracket *bracket = container_of(head, struct bracket, closing);
 
 	if (bracket->has_begun)
-		watcher->end(bracket->began_closed);
+		watcher->end();
 	clear_bit_unlock(bracket - pool, in_use);
 }
 

@@ -13,12 +13,12 @@
 #include <linux/types.h>
 
 /*
- * RCU calls these before and after the callbacks of each bracket that is not empty. Both are told whether
- * the bracket had been closed when its first callback was invoked.
+ * RCU calls these before and after the callbacks of each bracket that is not empty. begin() is told
+ * whether the bracket has been closed by then.
  */
 struct bracket_watcher {
 	void (*begin)(bool is_closed);
-	void (*end)(bool was_closed);
+	void (*end)(void);
 };
 
 /* Makes room for new brackets. It may sleep. */

@@ -64,6 +64,8 @@ static struct {
  * threads that are invoking a bracket's callbacks.
  */
 static struct pointer_set followed;
+/* The runners and threads that are counted in local_work, on whichever CPU is running them. */
+static struct pointer_set working;
 static DEFINE_RAW_SPINLOCK(totals_lock);
 /* The most jiffies for which a wait has found work items running, since the module was loaded. */
 static unsigned long longest_work;
@@ -214,25 +216,26 @@ static bool follow(const void *pointer)
 	return is_added;
 }
 
-/* Returns whether the task is running a work item that counts, and may go on with it on another CPU. */
-static bool is_movable_runner(const struct task_struct *task)
+/*
+ * A task may continue on another CPU. So its bracket is closed when it is switched out, and a new one is
+ * opened when it is switched in. A single CPU needs none of that, and may have Tiny RCU, whose call_rcu()
+ * would deadlock under the scheduler's lock.
+ */
+static void switch_local_work(const struct task_struct *previous, const struct task_struct *next)
 {
-	return num_online_cpus() > 1 && task->flags & PF_WQ_WORKER &&
-	       pointer_set_has(&followed, task);
+	if (num_online_cpus() == 1)
+		return;
+	if (pointer_set_has(&working, previous))
+		remove_local_work();
+	if (pointer_set_has(&working, next))
+		add_local_work();
 }
 
-/*
- * A worker takes its bracket along to the next CPU. Tree RCU allows call_rcu() under the scheduler's lock.
- * Tiny RCU does not, but it has only one CPU.
- */
 static void on_switch(void *data, bool preempt, struct task_struct *previous,
 		      struct task_struct *next SCHED_SWITCH_MORE_ARGS)
 {
 	stop(previous);
-	if (is_movable_runner(previous))
-		remove_local_work();
-	if (is_movable_runner(next))
-		add_local_work();
+	switch_local_work(previous, next);
 	if (pointer_set_has(&followed, next) || (next == meter.task && meter.is_in_own_work))
 		start(next);
 }
@@ -276,22 +279,35 @@ static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 		follow(work);
 }
 
-/*
- * Returns false if there is no room for the runner. Here and in end_work(), on_switch() must not find a
- * runner that is followed and not counted as local work.
- */
+/* Preemption is off, so that switch_local_work() sees both changes or neither. */
+static void add_own_local_work(void)
+{
+	preempt_disable();
+	if (!pointer_set_add(&working, current_runner()))
+		note_lost_work();
+	add_local_work();
+	preempt_enable();
+}
+
+/* Ends the caller's deferred work. Preemption is off, or on_switch() could restart the stopwatch. */
+static void finish_own_work(void)
+{
+	preempt_disable();
+	stop(current_runner());
+	if (pointer_set_remove(&working, current_runner()))
+		remove_local_work();
+	pointer_set_remove(&followed, current_runner());
+	preempt_enable();
+}
+
+/* Returns false if there is no room for the runner. */
 static bool add_runner(void)
 {
-	bool is_followed;
-
-	preempt_disable();
-	is_followed = follow(current_runner());
-	if (is_followed) {
-		atomic_inc(&meter.runners);
-		add_local_work();
-	}
-	preempt_enable();
-	return is_followed;
+	if (!follow(current_runner()))
+		return false;
+	atomic_inc(&meter.runners);
+	add_own_local_work();
+	return true;
 }
 
 static void begin_work(void)
@@ -304,12 +320,8 @@ static void end_work(void)
 {
 	if (!pointer_set_has(&followed, current_runner()))
 		return;
-	stop(current_runner());
+	finish_own_work();
 	atomic_dec(&meter.runners);
-	preempt_disable();
-	remove_local_work();
-	pointer_set_remove(&followed, current_runner());
-	preempt_enable();
 }
 
 /* The runner is added before the item is removed, so that the set is never empty in between. */
@@ -355,22 +367,19 @@ static void begin_callbacks(bool is_closed)
 		start(IN_SOFTIRQ);
 	} else if (follow(current)) {
 		if (is_closed)
-			add_local_work();
+			add_own_local_work();
 		start(current);
 	}
 }
 
-static void end_callbacks(bool was_closed)
+static void end_callbacks(void)
 {
 	if (in_serving_softirq()) {
 		stop(IN_SOFTIRQ);
 		this_cpu_write(is_invoking, false);
 		remove_local_work();
 	} else {
-		stop(current);
-		if (was_closed)
-			remove_local_work();
-		pointer_set_remove(&followed, current);
+		finish_own_work();
 	}
 }
 
@@ -436,6 +445,7 @@ void meter_start(void)
 	int cpu;
 
 	for_each_possible_cpu(cpu) per_cpu(local_work, cpu) = 0;
+	pointer_set_clear(&working);
 	brackets_prepare(&bracket_watcher);
 	tracing_deferred(SRV6BENCH_DEFERRED_BEGIN);
 	timers_set_draining(false);
