@@ -14,8 +14,8 @@
 #include <srv6bench/stats.h>
 
 #include "clock.h"
-#include "emulator.h"
 #include "compat.h"
+#include "emulator.h"
 
 #include <srv6bench/calibration.h>
 

@@ -280,7 +280,7 @@ static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 }
 
 /* Preemption is off, so that switch_local_work() sees both changes or neither. */
-static void add_own_local_work(void)
+static void add_runner_work(void)
 {
 	preempt_disable();
 	if (!pointer_set_add(&working, current_runner()))
@@ -290,7 +290,7 @@ static void add_own_local_work(void)
 }
 
 /* Ends the caller's deferred work. Preemption is off, or on_switch() could restart the stopwatch. */
-static void finish_own_work(void)
+static void finish_runner_work(void)
 {
 	preempt_disable();
 	stop(current_runner());
@@ -306,7 +306,7 @@ static bool add_runner(void)
 	if (!follow(current_runner()))
 		return false;
 	atomic_inc(&meter.runners);
-	add_own_local_work();
+	add_runner_work();
 	return true;
 }
 
@@ -320,7 +320,7 @@ static void end_work(void)
 {
 	if (!pointer_set_has(&followed, current_runner()))
 		return;
-	finish_own_work();
+	finish_runner_work();
 	atomic_dec(&meter.runners);
 }
 
@@ -367,7 +367,7 @@ static void begin_callbacks(bool is_closed)
 		start(IN_SOFTIRQ);
 	} else if (follow(current)) {
 		if (is_closed)
-			add_own_local_work();
+			add_runner_work();
 		start(current);
 	}
 }
@@ -379,7 +379,7 @@ static void end_callbacks(void)
 		this_cpu_write(is_invoking, false);
 		remove_local_work();
 	} else {
-		finish_own_work();
+		finish_runner_work();
 	}
 }
 
