@@ -157,7 +157,9 @@ make_cases() {
 	[[ $(grep -c '12:1::1 > f2::: RT6.*segleft=0.*\[0\]f2::, \[1\]f1::' <<<"$output") == 4 ]]
 
 	scenario plain "$ROUTE6" 'send tcp dst=b::2 size=1000'
-	run -0 counted plain.scenario:gso=8 forward6:proto=tcp,size=1000,gso=8 "${FEW[@]}" --json
+	# This needs a guest of its own. Earlier tests change the allocator's state, and so the count of a GSO packet.
+	run -0 --separate-stderr srv6bench run plain.scenario:gso=8 forward6:proto=tcp,size=1000,gso=8 --on count \
+		"${FEW[@]}" --json
 	holds '.results | (.[0].p50 / .[1].p50 - 1 | fabs) < 0.02'
 }
 
