@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Chooses the frames of a capture that a scenario means, and saves frames as a capture.
+ * Selects the frames of a capture that a scenario needs, and saves frames as a pcap file.
  *
- * A capture on a router has each forwarded packet twice, as it came in and as it went out. So of the
- * frames that match the filter, only those of one direction are taken: the best that the file has.
+ * A capture made on a router has each forwarded packet twice: as it came in and as it went out. So
+ * among the frames that match the filter, only those of one direction are taken. That is the most
+ * suitable direction that occurs in the file (see enum rank).
  */
 #include "base/io.h"
 #include "base/progress.h"
@@ -13,11 +14,11 @@
 
 #define MICROSECONDS_A_SECOND 1000000
 
-/* How well a frame's direction suits its use, from worst to best. */
+/* How well a frame's direction suits the use of the capture, from worst to best. */
 enum rank {
 	RANK_NONE,
 	RANK_LOOPBACK,
-	RANK_OPPOSITE, /* as in a capture that was taken at the other end of the link */
+	RANK_OPPOSITE, /* the opposite direction, as in a capture made at the link's other end */
 	RANK_WANTED,
 };
 
@@ -31,15 +32,22 @@ struct reader {
 	struct capture_file file;
 	struct capture_filter filter;
 	enum capture_direction wanted;
-	struct frame_origin origin; /* of the frame that is being read */
-	size_t matched[NCAPTURE_DIRECTIONS]; /* by the filter */
+	struct frame_origin origin; /* the file and the number of the frame that is being read */
+	/* How many frames of each direction matched the filter. */
+	size_t matched[NCAPTURE_DIRECTIONS];
 
-	/* The frames of the best rank so far are in the list from `first` on. */
+	/*
+	 * The best rank seen so far. The frames of that rank are in `list`, from index `first` on.
+	 */
 	enum rank rank;
 	struct frame_list *list;
 	size_t first;
 	LIST_OF(struct sighting) sightings;
-	bool has_bad_frame; /* among those; the error is set, but counts only if no better rank follows */
+	/*
+	 * A frame of that rank was unusable; the error is already set, but is reported only if no
+	 * frame of a better rank follows.
+	 */
+	bool has_bad_frame;
 };
 
 static enum rank rank_of(const struct reader *reader, enum capture_direction direction)
@@ -62,7 +70,7 @@ static int add_frame(struct reader *reader, const struct capture_record *record,
 		return -1;
 	*list_append(&reader->sightings) = (struct sighting){ record->interface, frame->device };
 	if (frame_list_check_limits(reader->list, err))
-		return srv6_hint(err, "a filter or 'editcap -r' takes a part of a capture");
+		return srv6_hint(err, "a filter or 'editcap -r' can select a part of the capture");
 	return 0;
 }
 
@@ -165,7 +173,10 @@ int capture_read(const char *path, const char *filter, enum capture_use use,
 	return 0;
 }
 
-/* Frames are a microsecond apart from 1970 on, so that the same frames give the same file. */
+/*
+ * Writes the frames with timestamps that start at 0 and are a microsecond apart, so that the same
+ * frames always give the same file.
+ */
 static void dump_frames(const struct frame_list *list, pcap_dumper_t *dumper)
 {
 	for (size_t i = 0; i < list->count; i++) {

@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * `tcpdump -i any` shows a received packet on its port, and again on each VLAN, bridge, bond or VRF
- * above the port. After decapsulation it shows the inner packet on a tunnel or VRF as well. Only the
- * frame on the port crossed the wire. An outgoing packet passes the same devices in the other order.
+ * Finds duplicate packets in a capture. `tcpdump -i any` shows a received packet on its port, and
+ * again on each VLAN, bridge, bond or VRF above the port. After decapsulation it also shows the
+ * inner packet on a tunnel or VRF device. Only the frame on the port crossed the wire. An outgoing
+ * packet passes the same devices in the reverse order.
  *
- * So a frame is a copy if its IP packet is the whole or the end of a packet on another device, in a
- * frame shortly before it (or shortly after it, if they are outgoing).
+ * So a frame is a duplicate if its IP packet equals the whole or the tail of a packet that was
+ * captured on another device shortly before it (or shortly after it, for outgoing frames).
  */
 #include "scenario/capture_copies.h"
 #include "scenario/frame.h"
 
-/* The kernel handles packets in batches and on several CPUs, so other frames may come between. */
+/*
+ * How many frames away to search for the original of a duplicate. The kernel handles packets in
+ * batches and on several CPUs, so other frames may come between the two.
+ */
 #define MAX_DISTANCE 64
 
 static bool is_end_of(const struct frame_list *list, size_t inner_index, size_t outer_index)
@@ -25,7 +29,11 @@ static bool is_end_of(const struct frame_list *list, size_t inner_index, size_t 
 	       !memcmp(inner + in.start, outer + out.end - len, len);
 }
 
-/* The nearest frame with the packet decides. On the same device, the sender has repeated a packet. */
+/*
+ * Returns true if the frame at `index` is a duplicate. The nearest frame that contains the same
+ * packet decides. If that frame is from the same device, the sender really sent the packet twice,
+ * and both are kept.
+ */
 static bool is_copy(const struct frame_list *list, size_t first, const struct sighting *sightings,
 		    size_t index, bool are_outgoing)
 {
@@ -50,7 +58,10 @@ static bool has_several_devices(const struct sighting *sightings, size_t count)
 	return false;
 }
 
-/* The bytes are moved too, since a scenario's hash covers them all. */
+/*
+ * Removes the duplicates from the list. The frames' bytes are compacted too, because a scenario's
+ * hash covers the list's whole buffer.
+ */
 static void close_gaps(struct frame_list *list, size_t first, const struct sighting *sightings)
 {
 	const size_t count = list->count;

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Unpacks a capture, and hands a pcap file to libpcap and a pcapng file to pcapng.c. */
+/*
+ * Opens a capture and decompresses it if necessary. libpcap then reads a pcap file, and pcapng.c
+ * reads a pcapng file.
+ */
 #include <errno.h>
 
 #include "scenario/capture_file.h"
 
-/* None of the magic numbers of a pcap file starts with this byte. */
+/* Every pcapng file starts with this byte, and none of the magic numbers of a pcap file does. */
 #define PCAPNG_FIRST_BYTE 0x0a
 
 static ssize_t read_unpacked(void *cookie, char *buffer, size_t size)
@@ -17,7 +20,10 @@ static ssize_t read_unpacked(void *cookie, char *buffer, size_t size)
 	return got;
 }
 
-/* A reader of the stream sees only that a read failed, so the reason is put back here. */
+/*
+ * Returns `ret`, unless decompression has failed. libpcap and pcapng.c see only a failed read in
+ * that case, so this replaces their error with the decompressor's, and returns -1.
+ */
 static int with_true_cause(const struct capture_file *file, int ret, struct srv6_error *err)
 {
 	if (ret > 0 || !*file->unpack_error.text)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The records of a pcap or pcapng file, one after another, whatever their link types. */
+/* Reads the packet records of a pcap or pcapng file one by one, whatever their link types. */
 #ifndef SCENARIO_CAPTURE_FILE_H
 #define SCENARIO_CAPTURE_FILE_H
 
@@ -18,10 +18,14 @@ enum capture_direction {
 };
 
 struct capture_record {
-	int link_type; /* a DLT_ number */
-	uint32_t interface; /* counts through all sections of a pcapng file; 0 in a pcap file */
+	int link_type; /* one of libpcap's DLT_ numbers */
+	/*
+	 * The index of the packet's interface, counted across all sections of a pcapng file; always
+	 * 0 for a pcap file.
+	 */
+	uint32_t interface;
 	enum capture_direction direction; /* from the flags of a pcapng block */
-	struct pcap_pkthdr header; /* only its lengths are set */
+	struct pcap_pkthdr header; /* only `caplen` and `len` may be used */
 	const uint8_t *data; /* valid until the next record is read */
 };
 
@@ -32,29 +36,36 @@ struct pcapng_interface {
 
 struct pcapng {
 	FILE *stream;
-	bool is_big_endian; /* of the current section */
+	bool is_big_endian; /* the byte order of the current section */
 	LIST_OF(struct pcapng_interface) interfaces;
-	size_t section_start; /* the index of the current section's first interface */
-	uint8_t *body; /* of the current block */
+	/* The index in `interfaces` of the current section's first interface. */
+	size_t section_start;
+	uint8_t *body; /* the body of the current block, allocated with malloc() */
 	uint32_t body_len;
 };
 
 struct capture_file {
 	struct unpack unpack;
-	struct srv6_error unpack_error; /* the true cause, if the compression is damaged */
+	struct srv6_error unpack_error; /* why decompression failed, if it did */
 	FILE *stream;
 	pcap_t *pcap; /* NULL for a pcapng file */
 	struct pcapng pcapng;
 };
 
-/* Close the file also after a failure. Errors do not name the file. */
+/*
+ * Opens a capture, which may be compressed. Call capture_file_close() even if this fails. Error
+ * messages do not include the file's name.
+ */
 int capture_file_open(struct capture_file *file, const char *path, struct srv6_error *err);
-/* Returns 1 with a record, 0 at the end of the file, or -1. */
+/* Reads the next record. Returns 1 on success, 0 at the end of the file, or -1 on error. */
 int capture_file_next(struct capture_file *file, struct capture_record *record,
 		      struct srv6_error *err);
 void capture_file_close(struct capture_file *file);
 
-/* In pcapng.c, for capture_file.c. They work as the three above do, but leave the stream open. */
+/*
+ * The pcapng reader (pcapng.c), which capture_file.c calls. These functions work like the three
+ * above, except that pcapng_close() leaves the stream open.
+ */
 int pcapng_open(struct pcapng *file, FILE *stream, struct srv6_error *err);
 int pcapng_next(struct pcapng *file, struct capture_record *record, struct srv6_error *err);
 void pcapng_close(struct pcapng *file);

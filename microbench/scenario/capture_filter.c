@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An expression means what it means to tcpdump on that link type. Where libpcap refuses it, as it
- * refuses "vlan" for everything but Ethernet, it is applied to the Ethernet frame that we make.
+ * Compiles and runs capture filters. An expression is compiled for the record's own link type, so
+ * it means the same as in tcpdump. libpcap rejects some expressions for some link types, such as
+ * "vlan" for anything but Ethernet. Such an expression is applied to the Ethernet frame that
+ * capture_link.c makes from the record.
  */
 #include <net/ethernet.h>
 
 #include "scenario/capture_filter.h"
 
-/* From this offset on, a load asks the running kernel about a packet (SKF_AD_OFF). */
+/*
+ * SKF_AD_OFF. A BPF load at this offset or above reads a packet's metadata from the running kernel,
+ * so it cannot work on a saved capture.
+ */
 #define KERNEL_DATA_OFFSET 0xfffff000
 
 static bool loads_between(const struct bpf_program *code, uint32_t first, uint32_t last)
@@ -52,7 +57,10 @@ static int compile_program(const char *expression, struct filter_program *progra
 		return 0;
 	program->reads_frame = true;
 	if (!compile(expression, DLT_EN10MB, &program->code, &ignored)) {
-		/* The addresses of our frame are made up, so a test of them would mislead. */
+		/*
+		 * The converted frame has no real MAC addresses, so reject a filter that reads
+		 * them.
+		 */
 		if (!loads_between(&program->code, 0, 2 * ETH_ALEN - 1))
 			return 0;
 		pcap_freecode(&program->code);
@@ -89,7 +97,10 @@ int capture_filter_match(struct capture_filter *filter, const struct capture_rec
 		return -1;
 	if (!program->reads_frame)
 		return pcap_offline_filter(&program->code, &record->header, record->data) != 0;
-	/* A record that cannot be tested must not vanish. It matches, and is then refused. */
+	/*
+	 * A record that could not be converted cannot be tested, and must not be dropped silently.
+	 * Let it match, so that capture_frame_check() reports it.
+	 */
 	return !frame->header.len ||
 	       pcap_offline_filter(&program->code, &frame->header, frame->bytes);
 }

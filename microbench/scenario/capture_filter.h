@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* An expression of pcap-filter(7), compiled for each link type that a file turns out to have. */
+/*
+ * Applies a pcap-filter(7) expression to the records of a capture. A file may mix link types, so
+ * the expression is compiled once for each link type that is met.
+ */
 #ifndef SCENARIO_CAPTURE_FILTER_H
 #define SCENARIO_CAPTURE_FILTER_H
 
@@ -7,7 +10,10 @@
 
 struct filter_program {
 	int link_type;
-	bool reads_frame; /* the Ethernet frame that we made, in place of the record */
+	/*
+	 * The program runs on the Ethernet frame made from a record, and not on the record itself.
+	 */
+	bool reads_frame;
 	struct bpf_program code;
 };
 
@@ -16,7 +22,10 @@ struct capture_filter {
 	LIST_OF(struct filter_program) programs;
 };
 
-/* Returns 1 if the record matches, 0 if not, and -1 if the expression is wrong for its link type. */
+/*
+ * Returns 1 if the record matches, 0 if it does not, and -1 if the expression is not valid for the
+ * record's link type.
+ */
 int capture_filter_match(struct capture_filter *filter, const struct capture_record *record,
 			 const struct capture_frame *frame, struct srv6_error *err);
 void capture_filter_free(struct capture_filter *filter);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A packet that was captured with no Ethernet header gets one, with addresses of zeroes. */
+/*
+ * Converts captured records of each supported link type to Ethernet frames. A packet that was
+ * captured without an Ethernet header gets one with all-zero addresses.
+ */
 #include <net/if_arp.h>
 #include <netinet/ip.h>
 #include <pcap/sll.h>
@@ -35,7 +38,11 @@ static enum capture_direction cooked_direction(uint16_t packet_type, uint16_t de
 	return packet_type == LINUX_SLL_OUTGOING ? CAPTURE_OUTGOING : CAPTURE_RECEIVED;
 }
 
-/* This header names no device, but a tag tells a VLAN's lower device from the VLAN itself. */
+/*
+ * Reads a Linux cooked header of version 1, which has no interface index. The presence of a VLAN
+ * tag serves as the device number, since it tells a VLAN's lower device from the VLAN device
+ * itself.
+ */
 static void read_cooked(struct capture_frame *frame, const uint8_t *data)
 {
 	struct sll_header header;
@@ -59,7 +66,7 @@ static void read_cooked2(struct capture_frame *frame, const uint8_t *data)
 static const struct link_type {
 	int number;
 	uint32_t header_len;
-	/* It may read the header and one byte more. */
+	/* The callback may read header_len + 1 bytes of `data`. */
 	void (*read_header)(struct capture_frame *frame, const uint8_t *data);
 } link_types[] = {
 	{ DLT_EN10MB, ETH_HLEN, read_ethernet },

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The table of cases. What must be dropped is from RFC 8754, 4.3.1.1 and RFC 8986, 4. A default
- * route leads to the decoy, so that a packet which is wrongly let through is not dropped by luck.
+ * The table of untimed test packets (see cases.h). The packets that must be dropped are taken from
+ * RFC 8754, section 4.3.1.1 and RFC 8986, section 4. A default route leads to the decoy device, so
+ * that a packet which the kernel wrongly accepts comes out, and is not dropped by luck for lack of
+ * a route.
  */
 #include "scenario/cases.h"
 
@@ -38,7 +40,11 @@ static bool unwraps_one_family(const struct spec *spec)
 	return spec->entry->packet.role == ROLE_UNWRAPS_PACKET && !unwraps_both_families(spec);
 }
 
-/* Linux encapsulates an IPv4 packet before it looks at its TTL. */
+/*
+ * Returns true if the router checks the hop limit of the plain (inner) packet, and so must drop it
+ * at 1. A headend does not for IPv4, because Linux encapsulates an IPv4 packet before it checks the
+ * TTL.
+ */
 static bool counts_inner_hop(const struct spec *spec)
 {
 	const struct packet_recipe *recipe = &spec->entry->packet;
@@ -50,7 +56,7 @@ static bool counts_inner_hop(const struct spec *spec)
 	return !recipe->mode || spec->entry->family == AF_INET6;
 }
 
-/* No two values are alike, so that one cannot pass for another. */
+/* All six values differ, so that a field which is copied from the wrong place is noticed. */
 #define UNUSUAL .inner = { 23, 0xb9, 0xabcde }, .outer = { 37, 0x6e, 0x54321 }
 #define SHAPE(...)                             \
 	{                                      \

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The timed packet cannot tell work from its absence: its class and label are 0, its hop limit is
- * the default, and its router has one way out. A case is another packet for the same route, which
- * is sent untimed to a router that also has a decoy device.
+ * Extra test packets, called cases, which check that the kernel really does a scenario's work. The
+ * timed packet cannot show that: its traffic class and flow label are 0, its hop limit is the
+ * default, and its router has only one output device. A case is another packet for the same route.
+ * It is sent untimed, to a router that also has a decoy device, which all wrong routes lead to.
  */
 #ifndef SCENARIO_CASES_H
 #define SCENARIO_CASES_H
@@ -11,14 +12,14 @@
 #include "scenario/scenario.h"
 
 enum case_group {
-	CASES_DECOYS = 1 << 0, /* an ordinary packet must find the right one of several routes */
-	CASES_HEADERS = 1 << 1, /* an unusual one must come out right */
-	CASES_DROPS = 1 << 2, /* a bad one must not come out */
+	CASES_DECOYS = 1 << 0, /* an ordinary packet must find the right route among several */
+	CASES_HEADERS = 1 << 1, /* a packet with unusual headers must come out correctly */
+	CASES_DROPS = 1 << 2, /* an invalid packet must be dropped */
 	CASES_ALL = CASES_DECOYS | CASES_HEADERS | CASES_DROPS,
 };
 
 struct packet_case {
-	const char *name; /* follows "a packet" */
+	const char *name; /* completes the words "a packet ..." in an error message */
 	enum case_group group;
 	bool (*applies)(const struct spec *spec);
 	struct packet_shape shape;
@@ -27,9 +28,12 @@ struct packet_case {
 extern const struct packet_case packet_cases[];
 extern const size_t npacket_cases;
 
-/* The spec that has the same cases, with the default of each key that they do not depend on. */
+/* Returns a copy of `spec` in which each key that the cases do not depend on has its default. */
 struct spec cases_spec(const struct spec *spec);
-/* Turns the scenario of such a spec into that of its cases. */
+/*
+ * Adds the decoy device and its routes to a scenario that was made from a cases_spec(). If
+ * `has_hmac` is true, an End scenario also gets the HMAC key.
+ */
 void cases_add_decoys(const struct spec *spec, bool has_hmac, struct scenario *scenario);
 
 #endif

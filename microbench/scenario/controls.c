@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The scenarios of the control plane: one operation, done to each route of a table or to many nexthops. */
+/*
+ * The catalogue of control-plane scenarios. Each times one netlink operation on every route of a
+ * table, or on many nexthop objects.
+ */
 #include <arpa/inet.h>
 
 #include "scenario/scenario.h"
 
 #define GROUP_ID 100
-/* What a replace adds to the numbers of the paths, and to GROUP_ID. */
+/*
+ * A timed replace moves a route to other paths. Their path numbers, and the id of their nexthop
+ * group, are higher than the original ones by this much.
+ */
 #define REPLACING 40
 
 #define DUMP_KEYS                                                            \
@@ -13,7 +19,10 @@
 	 KEY_BIT(KEY_DISTINCT) | KEY_BIT(KEY_ORDER))
 #define CHANGE_KEYS (DUMP_KEYS | KEY_BIT(KEY_BATCH))
 
-/* These fill an entry from its family on. So many to a system call make its own cost small. */
+/*
+ * These macros initialise a catalogue entry from its `family` member on. Changes are sent 64 to a
+ * system call, so that the call's own overhead is small.
+ */
 #define CHANGES(family, operation)                                                   \
 	family, CHANGE_KEYS | KEY_BIT(KEY_NHID) | KEY_BIT(KEY_CPUS),                 \
 		.defaults = "batch=64", .table = { SHAPE_VIEW, .takes_file = true }, \
@@ -54,9 +63,11 @@ static int complete(struct spec *spec, struct srv6_error *err)
 		return srv6_bad_input(err, "distinct=on needs segs=");
 	if (spec->values[KEY_DISTINCT] && shares_paths(spec))
 		return srv6_bad_input(
-			err, "distinct=on needs paths of their own, and these share nexthops");
+			err,
+			"distinct=on needs a separate path for each object, so it cannot go with nhid=on or with nexthop groups");
 	if (spec->entry->control.is_of_nexthops && spec->values[KEY_ORDER] == ORDER_SHORTEST)
-		return srv6_bad_input(err, "order=shortest is of prefixes, and a nexthop has none");
+		return srv6_bad_input(
+			err, "order=shortest sorts by prefix length, and a nexthop has no prefix");
 	return 0;
 }
 
@@ -74,7 +85,11 @@ static const char *encap_words(const struct spec *spec, uint8_t path)
 	return *segments ? pool_printf(" encap seg6 mode encap segs %s", segments) : "";
 }
 
-/* Neither gateway is looked up, so a route's cost does not depend on what covers it. */
+/*
+ * Returns the words for one path of a route. The gateway is link-local or `onlink`, so the kernel
+ * does not look it up, and the cost of adding a route does not depend on which other routes cover
+ * the gateway.
+ */
 static const char *path_words(const struct spec *spec, uint8_t path)
 {
 	const char *encap = encap_words(spec, path);
@@ -87,7 +102,10 @@ static const char *path_words(const struct spec *spec, uint8_t path)
 			   srv6_addr_format(&gateway, text));
 }
 
-/* A nexthop's id is one more than the number of its path. */
+/*
+ * Returns the lines that create the members of a nexthop group. Each member's id is its path number
+ * plus 1.
+ */
 static const char *member_lines(const struct spec *spec, uint8_t first)
 {
 	const char *lines = "";
@@ -156,7 +174,10 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 						.changers = spec_cpus(spec) - 1 };
 	network_add_sink(&scenario->network, OUT_DEV, spec->macs->out);
 	network_add_sink(&scenario->network, IN_DEV, spec->macs->in);
-	/* IPv4 takes no gateway until it has an address. A /32 puts no route among the table's. */
+	/*
+	 * The kernel accepts no IPv4 gateway until there is an IPv4 address. A /32 adds no
+	 * connected route among the table's routes.
+	 */
 	network_add_address(&scenario->network, OUT_DEV, OUT4 "/32");
 	if (recipe->is_of_nexthops) {
 		make_nexthops(spec, scenario);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All these frames are one tunnel, seen before or after it passes the router. */
+/*
+ * Builds the frames for the End behaviours. Each frame is made from a struct tunnel, which
+ * describes the outer IPv6 header and the SRH before or after the packet passes the router.
+ */
 #include "scenario/endpoint.h"
 #include "scenario/headend.h"
 
@@ -9,7 +12,7 @@
 struct tunnel {
 	struct in6_addr destination;
 	struct in6_addr list[LONG_SEGMENTS]; /* the last segment first, as in the SRH */
-	uint8_t segments; /* 0 for no SRH */
+	uint8_t segments; /* the number of segments in `list`; 0 for no SRH */
 	uint8_t segments_left;
 	uint8_t hops_made;
 	bool carries_ethernet;
@@ -38,7 +41,9 @@ static void put_srh(struct frame *frame, const struct packet_shape *shape,
 		return;
 	frame_sign_srh(frame, srh, &source,
 		       shape->signature == SIGNATURE_UNKNOWN_KEY ? HMAC_KEY + 1 : HMAC_KEY);
-	/* In the digest's last byte, which a comparison that stops short would not reach. */
+	/*
+	 * Corrupt the digest's last byte, to catch a kernel that compares only part of the digest.
+	 */
 	if (shape->signature == SIGNATURE_FORGED)
 		frame->bytes[frame->len - 1] ^= 1;
 }
@@ -87,7 +92,10 @@ static struct in6_addr next_segment(const struct packet_shape *shape)
 	return segment;
 }
 
-/* A tunnel to the router's SID, and on to the next segment if any is left. */
+/*
+ * Returns a tunnel that is addressed to the router's SID. That SID is the final segment if
+ * `is_last` is true, and otherwise another segment follows. The packet's shape can override this.
+ */
 static struct tunnel tunnel_to_sid(const struct packet *packet, bool is_last)
 {
 	const enum srh_shape shape = packet->shape.srh;
@@ -157,7 +165,10 @@ void expect_bound(const struct packet *packet, struct frame *out)
 	headend_encapsulate(packet, &advanced, out);
 }
 
-/* Where no compressed SID follows the router's, the behaviour is that of End. */
+/*
+ * Returns true if a packet of this shape is sent with a container of compressed SIDs. Other shapes
+ * need an SRH, and are sent to the bare SID, for which NEXT-C-SID behaves like plain End.
+ */
 static bool is_container(const struct packet_shape *shape)
 {
 	return shape->srh == SRH_USUAL && shape->signature == SIGNATURE_NONE;
@@ -194,7 +205,10 @@ void wrap_packet(const struct packet *packet, struct frame *in)
 	make_arriving(packet, &tunnel, &packet->plain, in);
 }
 
-/* The router sends it on untouched, so it is already addressed to the next hop. */
+/*
+ * Builds the frame inside an End.DX2 tunnel. The router sends that frame on unchanged, so it
+ * already has the next hop's MAC address.
+ */
 void expect_inner_frame(const struct packet *packet, struct frame *out)
 {
 	const struct frame *plain = &packet->plain;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From `encap:segs=1,2,8,headroom=32..256+16` to one scenario for each combination. */
+/*
+ * Expands the lists and ranges in a scenario's keys, as in `encap:segs=1,2,8,headroom=32..256+16`,
+ * to one spec for each combination of values.
+ */
 #include <srv6/words.h>
 
 #include "scenario/spec.h"
@@ -15,7 +18,7 @@ struct range {
 	uint32_t first, last, step, factor;
 };
 
-/* Takes +STEP or xFACTOR off the end of the text, if it has one. */
+/* Parses the +STEP or xFACTOR at the end of the text, if there is one, and cuts it off. */
 static int parse_stride(char *text, struct range *range, struct srv6_error *err)
 {
 	char *mark = strpbrk(text, "+x");
@@ -32,7 +35,7 @@ static int parse_stride(char *text, struct range *range, struct srv6_error *err)
 	return srv6_parse_u32(mark + 1, "a range's factor", 2, UINT16_MAX, &range->factor, err);
 }
 
-/* FIRST..LAST, and perhaps a stride. */
+/* Parses FIRST..LAST, which may be followed by +STEP or xFACTOR. */
 static int parse_range(char *text, struct range *range, struct srv6_error *err)
 {
 	char *dots = strstr(text, "..");
@@ -41,7 +44,7 @@ static int parse_range(char *text, struct range *range, struct srv6_error *err)
 	*dots = '\0';
 	if (parse_stride(dots + 2, range, err))
 		return -1;
-	/* A factor would never get away from 0. */
+	/* A range with a factor cannot start at 0, since multiplying would never advance it. */
 	least = range->step ? 0 : 1;
 	if (srv6_parse_u32(text, "a range's start", least, UINT32_MAX, &range->first, err))
 		return -1;
@@ -49,7 +52,10 @@ static int parse_range(char *text, struct range *range, struct srv6_error *err)
 			      err);
 }
 
-/* A key's values run up to the comma before the next key, or else to the end of the text. */
+/*
+ * Returns the end of a key's list of values: the comma before the next key, or else the end of the
+ * text.
+ */
 static const char *end_of_values(const char *values)
 {
 	const char *next_equals = strchr(values, '=');
@@ -60,7 +66,7 @@ static const char *end_of_values(const char *values)
 
 static int expand(const struct expansion *expansion, const char *done, const char *rest);
 
-/* NOLINTBEGIN(misc-no-recursion): one level a key, in a text of bounded length */
+/* NOLINTBEGIN(misc-no-recursion): one level for each key, and the text's length is bounded */
 static int expand_value(const struct expansion *expansion, const char *head, char *value,
 			const char *rest)
 {
@@ -81,7 +87,11 @@ static int expand_value(const struct expansion *expansion, const char *head, cha
 	return 0;
 }
 
-/* `done` has one value for each key so far. `rest` is what follows it, still with its lists. */
+/*
+ * Expands the next key in `rest`, or visits the finished spec if no key is left. `done` is the text
+ * so far, with a single value for each key. `rest` is the remaining text, which may still have
+ * lists and ranges.
+ */
 static int expand(const struct expansion *expansion, const char *done, const char *rest)
 {
 	char head[SPEC_TEXT + 8] = "", list[SPEC_TEXT], *next = list;
@@ -118,7 +128,10 @@ int spec_expand(const char *text, catalogue_table *catalogues, spec_visitor *vis
 	char name[SPEC_TEXT];
 	struct spec spec;
 
-	/* The parser refuses such a text, which our buffers would cut. */
+	/*
+	 * The buffers here would truncate so long a text, so let spec_parse() report it as too
+	 * long.
+	 */
 	if (strlen(text) >= SPEC_TEXT)
 		return spec_parse(text, catalogues, &spec, err);
 	snprintf(name, sizeof(name), "%.*s", (int)name_len, text);

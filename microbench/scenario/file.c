@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A scenario file's lines, and those among them that set the router up. Only the kernel under test
- * can judge a configuration, since a command may have made its devices, so that is kept as text.
+ * Reads a scenario file line by line, and handles the lines that set up the router. Configuration
+ * lines are kept as text and are not checked here. They may name devices that a shell command
+ * creates, so they can be checked only on the kernel under test.
  */
 #include <ctype.h>
 #include <errno.h>
@@ -25,7 +26,9 @@ const char *file_reader_place(const struct file_reader *reader)
 
 static const char *way_to(const struct file_reader *reader, const char *name)
 {
-	/* The readers of files take "-" for stdin. */
+	/*
+	 * A file that is really named "-" needs "./", because our file readers take "-" for stdin.
+	 */
 	const char *prefix = !*reader->prefix && streq(name, "-") ? "./" : reader->prefix;
 
 	return pool_printf("%s%s", *name == '/' ? "" : prefix, name);
@@ -46,7 +49,10 @@ const char *file_reader_take_path(struct file_reader *reader, struct srv6_words 
 	return path;
 }
 
-/* As an absolute path. A pipe has none of its own, so there it is ours. */
+/*
+ * Returns the absolute path of the file's directory. A pipe has no directory, so for a pipe it
+ * returns our working directory.
+ */
 static const char *directory_of(const char *path, struct srv6_error *err)
 {
 	const char *relative = file_is_stream(path) ? "." : dirname(pool_printf("%s", path));
@@ -87,7 +93,9 @@ static int take_command(struct file_reader *reader, const char *word, const char
 {
 	if (step->text)
 		return srv6_bad_input(
-			err, "a file has one '%s', and this is a second; && joins commands", word);
+			err,
+			"a file has one '%s' line at most, and this is a second; join the commands with &&",
+			word);
 	*step = (struct setup_step){
 		.is_shell = true,
 		.text = rest,
@@ -155,7 +163,10 @@ static int read_baseline(struct file_reader *reader, struct srv6_words *words,
 static const struct line_kind {
 	const char *word;
 	words_reader *read_words;
-	/* In place of that, for a line whose rest is another program's to split. */
+	/*
+	 * Used instead of read_words if another program, such as the shell, splits the rest of the
+	 * line into words.
+	 */
 	int (*read_text)(struct file_reader *reader, const char *rest, struct srv6_error *err);
 } line_kinds[] = {
 	{ "config", NULL, read_config }, { "include", read_include },
@@ -186,7 +197,10 @@ static int read_line(struct file_reader *reader, char *line, struct srv6_error *
 	if (!*word || *word == '#')
 		return 0;
 	row = srv6_choose(word, "word", line_kinds, err);
-	/* A glob may have swept up a key file, whose one word must not be quoted. */
+	/*
+	 * Do not quote a line that is a single unknown word. A shell glob may have matched a key
+	 * file by mistake, and the word would then be a secret.
+	 */
 	if (row < 0 && (!rest || !rest[strspn(rest, " \t")]))
 		return srv6_bad_input(
 			err,
@@ -202,7 +216,10 @@ static int read_line(struct file_reader *reader, char *line, struct srv6_error *
 	return line_kinds[row].read_text(reader, rest, err);
 }
 
-/* A backslash at the end of a comment is part of that. */
+/*
+ * Returns true if the line ends in a backslash that joins it to the next line. A backslash at the
+ * end of a comment is only part of the comment.
+ */
 static bool is_continued(const char *line, const char *end)
 {
 	if (!end || end == line || end[-1] != '\\')
@@ -213,7 +230,10 @@ static bool is_continued(const char *line, const char *end)
 	return true;
 }
 
-/* Cuts a line off, joined to the next while it ends in a backslash. Adds how many it took. */
+/*
+ * Cuts the next line off `*rest` and returns it, joining any lines that end in a backslash. Adds
+ * the number of physical lines that it consumed to `*lines`.
+ */
 static char *take_line(char **rest, uint32_t *lines)
 {
 	char *start = *rest, *end = strchr(start, '\n');
@@ -249,7 +269,10 @@ static int read_lines(struct file_reader *reader, struct srv6_error *err)
 	char *rest = pool_printf("%s", reader->file->text);
 	uint32_t lines = 0;
 
-	/* A batch has no more than the file has, with the values of its params. */
+	/*
+	 * A batch of `config` lines is never longer than the whole file after substitution of
+	 * params.
+	 */
 	reader->batch = pool_alloc(file_params_room(rest), 1);
 	while (rest) {
 		reader->line = lines + 1;
@@ -287,7 +310,8 @@ static int load_text(struct scenario_file *file, struct srv6_error *err)
 		return srv6_context(err, "%s", path);
 	if (strlen(text) > MAX_SCENARIO_FILE_MIB << 20)
 		return srv6_bad_input(
-			err, "%s is larger than %d MiB; 'include' takes a large configuration",
+			err,
+			"%s is larger than %d MiB; move a large configuration to a file of its own, and 'include' that",
 			path, MAX_SCENARIO_FILE_MIB);
 	make_line_ends_plain(text);
 	json_file_note_source(path);

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The hash tells `compare` whether two results are of the same inputs. It is no defence against forgery. */
+/*
+ * Computes the hash of a scenario file's inputs, by which `srv6bench compare` knows whether two
+ * results measured the same thing. The hash is not cryptographic, and is no defence against
+ * forgery.
+ */
 #include "base/io.h"
 #include "scenario/file_reader.h"
 #include "table/random.h"
@@ -36,7 +40,7 @@ void file_hash_text(struct scenario_file *file, const char *text)
 	}
 }
 
-/* Files that are no text, such as programs, are passed over. So are the kernel's own. */
+/* This skips files that are not text, such as programs, and anything under /proc, /sys or /dev. */
 void file_hash_named_files(struct file_reader *reader, const char *command)
 {
 	char *rest = pool_printf("%s", command);

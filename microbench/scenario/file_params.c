@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A file's own keys. A value may end up in a shell command, so it may have only characters that mean
- * nothing to a shell. Any $ that names no param is left for that shell.
+ * The `param` line, with which a scenario file declares keys of its own. A value may end up in a
+ * shell command, so it may contain only characters that have no special meaning to a shell. A $
+ * that does not name a param is left for the shell to expand.
  */
 #include <ctype.h>
 
@@ -58,7 +59,7 @@ static int check_name(const struct scenario_file *file, const char *name, struct
 	if (!*name || isdigit((unsigned char)*name) || name[strspn(name, NAME_CHARACTERS)])
 		return srv6_bad_input(
 			err,
-			"a param's name has letters, digits and _, and no digit first; '%.40s' has not",
+			"a param's name must consist of letters, digits and _, and must not start with a digit; '%.40s' is not valid",
 			name);
 	if (find_param(file, name, strlen(name)))
 		return srv6_bad_input(err, "there is a param '%s' already", name);

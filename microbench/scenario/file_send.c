@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The lines `send` and `write`. Both make a frame. The frame of a `write` is never sent: the module
- * takes a socket's addresses and ports from it, and writes its payload.
+ * The `send` and `write` lines of a scenario file. Both build frames. The frame of a `write` is
+ * never sent as it is: the kernel module opens a socket with the frame's addresses and ports, and
+ * writes the frame's payload to that socket.
  */
 #include <srv6/link.h>
 #include <srv6/seg6.h>
@@ -11,10 +12,13 @@
 
 #define MAX_VLAN 4094
 #define MAX_WRITTEN_BYTES 4000
-/* Not the destination's port, which a listener in the same namespace may need. */
+/*
+ * The default source port of a `write`. It differs from the default destination port, which a
+ * listening socket in the same namespace may need to bind.
+ */
 #define WRITER_PORT 49152
 
-/* A `write` takes those before SEND_VLAN. */
+/* The keys of a `send` line. A `write` line accepts only the keys before SEND_VLAN. */
 enum send_key {
 	SEND_DST,
 	SEND_SRC,
@@ -42,7 +46,7 @@ struct sending {
 	const char *values[NSEND_KEYS]; /* NULL where a key is not given */
 	struct plain_packet packet;
 	uint32_t flows, vlan, dmacs;
-	struct in6_addr segments[SRV6_MAX_SEGMENTS]; /* in travel order */
+	struct in6_addr segments[SRV6_MAX_SEGMENTS]; /* in the order that the packet visits them */
 	unsigned int nsegments;
 };
 
@@ -67,7 +71,7 @@ static int take_pairs(struct srv6_words *words, struct sending *sending, struct 
 	return 0;
 }
 
-/* Leaves the number as it is if the key is not given. */
+/* Parses the value of a numeric key. Leaves `*number` unchanged if the key was not given. */
 static int parse_number(const struct sending *sending, enum send_key key, uint32_t min,
 			uint32_t max, uint32_t *number, struct srv6_error *err)
 {
@@ -76,7 +80,10 @@ static int parse_number(const struct sending *sending, enum send_key key, uint32
 	return word ? srv6_parse_u32(word, send_keys[key], min, max, number, err) : 0;
 }
 
-/* A write has a payload and two ports, and each of its flows has a socket. */
+/*
+ * Parses the numeric keys. A `write` has different limits: it needs at least one byte of payload
+ * and non-zero ports, and each of its flows takes up a socket.
+ */
 static int parse_numbers(struct sending *sending, struct srv6_error *err)
 {
 	struct plain_packet *packet = &sending->packet;
@@ -137,20 +144,23 @@ static int parse_sending(struct srv6_words *words, struct sending *sending, stru
 	*packet = plain_packet_of(destination.family, key_table[KEY_SIZE].standard);
 	packet->destination = destination;
 	packet->transport = transport;
-	/* The kernel chooses a socket's source. */
+	/* Leave the source of a `write` unspecified by default, so that the kernel chooses it. */
 	if (sending->is_write)
 		packet->source = (struct srv6_addr){ destination.family };
 	if (values[SEND_SRC] &&
 	    srv6_addr_parse(values[SEND_SRC], "src", destination.family, &packet->source, err))
 		return -1;
 	if (values[SEND_DMACS] && !values[SEND_DMAC])
-		return srv6_bad_input(err, "dmacs= needs dmac=, the first of them");
+		return srv6_bad_input(err, "dmacs= needs dmac=, which gives the first MAC address");
 	if (values[SEND_SEGS] && parse_segments(sending, err))
 		return -1;
 	return parse_numbers(sending, err);
 }
 
-/* As H.Encaps leaves it: on its way to the first segment, with all of them in the SRH. */
+/*
+ * Appends an outer IPv6 header and an SRH as H.Encaps would build them: the destination is the
+ * first segment, and the SRH lists all the segments.
+ */
 static void put_tunnel(struct frame *frame, const struct sending *sending)
 {
 	static const struct header_values usual;

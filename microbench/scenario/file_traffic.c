@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The lines of a scenario file that say which frames are sent to which device, and what must come of
- * them. file_send.c has the lines that make a frame.
+ * The lines of a scenario file that say which frames are sent to which device, and what must happen
+ * to them: `device`, `capture`, `outcome`, `expect` and `ignore`. The `send` and `write` lines are
+ * in file_send.c.
  */
 #include <srv6/link.h>
 
@@ -9,7 +10,10 @@
 #include "scenario/file_reader.h"
 #include "scenario/layers.h"
 
-/* The byte that tells the sinks' MAC addresses apart, and its value for a network's first. */
+/*
+ * The MAC addresses of the sinks that a file declares differ in the byte at SINK_BYTE_OF_MAC. That
+ * byte is FIRST_SINK_NUMBER plus the sink's index.
+ */
 #define SINK_BYTE_OF_MAC 4
 #define FIRST_SINK_NUMBER 0x10
 
@@ -54,8 +58,10 @@ const struct network_sink *file_reader_find_sink(const struct file_reader *reade
 	const struct network_sink *sink = find_sink(&reader->file->network, name);
 
 	if (!sink)
-		srv6_bad_input(err, "there is no device '%s'; a line 'device %s' above declares it",
-			       name, name);
+		srv6_bad_input(
+			err,
+			"there is no device '%s'; declare it with a line 'device %s' above this one",
+			name, name);
 	return sink;
 }
 
@@ -88,7 +94,11 @@ int read_outcome_line(struct file_reader *reader, struct srv6_words *words, stru
 	return srv6_words_end(words, err);
 }
 
-/* A frame that is not IP keeps a group's address, as ARP's requests and STP's frames need. */
+/*
+ * Sets a frame's MAC addresses so that the sink accepts it, unless the keys ask for other
+ * addresses. A non-IP frame keeps a multicast or broadcast destination, which ARP requests and STP
+ * frames need.
+ */
 static void address_frame(uint8_t *bytes, size_t len, const struct arrival_keys *keys,
 			  const struct network_sink *sink)
 {
@@ -146,7 +156,10 @@ int file_reader_take_frames(struct file_reader *reader, size_t first,
 	return 0;
 }
 
-/* The words after `filter`, up to `ignore` or the end. NULL if that word is not next. */
+/*
+ * If the next word is `filter`, takes and returns the expression after it, which runs up to the
+ * word `ignore` or the end of the line. Otherwise returns NULL.
+ */
 static const char *take_filter(struct srv6_words *words)
 {
 	const char *filter = "";
@@ -237,7 +250,10 @@ bool scenario_file_knows_macs(const struct scenario_file *file, size_t index)
 	return false;
 }
 
-/* A real NIC pads a short packet, and a sink does not. Only IP says where a frame's padding starts. */
+/*
+ * Removes the Ethernet padding from expected frames, because a real NIC pads a short frame and a
+ * sink does not. Only IP frames are trimmed, since their header says where the padding starts.
+ */
 static void trim_padding(struct frame_list *list)
 {
 	for (size_t i = 0; i < list->count; i++)
@@ -246,7 +262,10 @@ static void trim_padding(struct frame_list *list)
 				list->frames[i].len;
 }
 
-/* Fragments and trains make more. */
+/*
+ * Returns the least number of frames that must leave by the sinks. Fragmentation, GSO and bursts
+ * can produce more.
+ */
 static size_t least_leaving(const struct frame_list *frames)
 {
 	size_t count = 0;
@@ -260,7 +279,11 @@ static size_t least_leaving(const struct frame_list *frames)
 	return count;
 }
 
-/* They have their devices' addresses. What is expected is no input, and changes no figure. */
+/*
+ * Adds the frames that are sent, with their outcomes, to the file's hash. The receiving device is
+ * covered by each frame's destination MAC address. Expected frames are not hashed, because they are
+ * not an input and do not affect the measurement.
+ */
 static void hash_frames(struct scenario_file *file)
 {
 	const struct frame_list *frames = &file->frames;

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The catalogues whose entries are scenario files, of frames or of a command. A file is read once for
- * each set of values of its params, however many other keys it is given.
+ * The two catalogues whose entries are scenario files: file_catalogue for files that send frames,
+ * and command_catalogue for files that time a command. A file is read only once for each set of
+ * values of its params, however its other keys vary.
  */
 #include "scenario/file.h"
 #include "scenario/layers.h"
 #include "scenario/packet_keys.h"
 
-/* TCP takes no smaller MSS. */
+/* The smallest MSS that Linux's TCP accepts. */
 #define LEAST_TCP_SEGMENT 88
 
 static LIST_OF(const struct scenario_file *) opened;
@@ -45,7 +46,7 @@ static const struct catalogue_entry *open_file(const char *path, const char *pai
 	return &file->entry;
 }
 
-/* The entry is its first member. */
+/* The cast is valid because `entry` is the first member of struct scenario_file. */
 static const struct scenario_file *file_of(const struct spec *spec)
 {
 	return (const struct scenario_file *)spec->entry;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The parts that every frame is made of. plain.c, headend.c and endpoint.c put them together. */
+/*
+ * The basic operations for building and checking a frame. plain.c, headend.c and endpoint.c use
+ * them to assemble whole frames.
+ */
 #include "scenario/frame.h"
 
 #define PROTO_ETHERNET 143 /* RFC 8986, section 10.1 */
@@ -94,7 +97,7 @@ uint8_t tunnel_protocol(int family, bool carries_ethernet)
 	return family == AF_INET ? IPPROTO_IPIP : IPPROTO_IPV6;
 }
 
-/* 0 beyond the end. */
+/* Returns the big-endian 16-bit word at `offset`, or 0 if it lies beyond the end of the frame. */
 static uint16_t word_at(const uint8_t *bytes, size_t len, size_t offset)
 {
 	return offset + 2 <= len ? bytes[offset] << 8 | bytes[offset + 1] : 0;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Ethernet frames, built header by header. The frames that a scenario sends and expects are made
- * from the RFCs, apart from the code that configures the kernel, so one mistake cannot be in both.
+ * Builds Ethernet frames header by header. The frames that a scenario sends and expects are written
+ * from the RFCs, independently of the code that configures the kernel, so that one mistake cannot
+ * appear in both and cancel out.
  */
 #ifndef SCENARIO_FRAME_H
 #define SCENARIO_FRAME_H
@@ -21,17 +22,27 @@
 #define HMAC_TLV_BYTES 40
 #define HMAC_DIGEST_BYTES 32
 
-/* A header, or a field of one. An error names the part in which two frames differ. */
+/*
+ * A named part of a frame: a header, or a field of a header. When two frames differ, the error
+ * message names the part.
+ */
 struct frame_part {
 	size_t offset;
 	const char *name;
 };
 
-/* What a router must copy, count down or leave alone in an IP header. Zeroes are the usual. */
+/*
+ * The fields of an IP header that a router must copy, decrement or leave alone. A zeroed struct
+ * gives the default values.
+ */
 struct header_values {
-	uint8_t hop_limit; /* 0 for FRAME_HOP_LIMIT */
+	uint8_t hop_limit; /* 0 means FRAME_HOP_LIMIT */
 	uint8_t traffic_class;
-	uint32_t label; /* in IPv4, the identification; such a packet may not be fragmented */
+	/*
+	 * The IPv6 flow label; in IPv4 it gives the identification, and sets Don't Fragment if it
+	 * is not 0.
+	 */
+	uint32_t label;
 };
 
 static inline uint8_t hop_limit_of(const struct header_values *values)
@@ -42,59 +53,77 @@ static inline uint8_t hop_limit_of(const struct header_values *values)
 struct frame {
 	uint8_t bytes[SRV6BENCH_MAX_OUTPUT];
 	size_t len, mac_len;
-	int family; /* of its first IP header */
-	uint16_t vlan; /* 0 for no tag */
+	int family; /* the family of the outermost IP header */
+	uint16_t vlan; /* the VLAN id, or 0 for no tag */
 	struct frame_part parts[FRAME_MAX_PARTS];
 	size_t nparts;
 };
 
-/* These two start a frame with its Ethernet header: as it reaches the router, and as it leaves. */
+/*
+ * These two functions start a new frame with an Ethernet header. The first addresses it as a frame
+ * that the router receives, and the second as a frame that the router sends.
+ */
 void frame_begin_input(struct frame *frame, const struct spec *spec, uint16_t vlan, int family);
 void frame_begin_output(struct frame *frame, const struct spec *spec, int family);
 
-/* A name starts a new part, and NULL continues the last. */
+/*
+ * Appends bytes to the frame. They start a new part called `name`, or extend the last part if
+ * `name` is NULL.
+ */
 void frame_put(struct frame *frame, const char *name, const void *data, size_t len);
-/* Puts the bytes of another frame, from an offset to its end. */
+/* Appends the bytes of the frame `from`, from `offset` to its end. */
 void frame_put_rest(struct frame *frame, const char *name, const struct frame *from, size_t offset);
-/* Sets the header's checksum. */
+/* Computes the IPv4 header's checksum, stores it in `ip`, and appends the header. */
 void frame_put_ipv4(struct frame *frame, struct iphdr *ip);
 void frame_put_ipv6(struct frame *frame, const struct ip6_hdr *ip);
 
-/* With no destination yet. */
+/* Returns an IPv6 header whose destination address the caller must still set. */
 struct ip6_hdr ipv6_header(const char *source, uint8_t next_header, size_t payload_len,
 			   const struct header_values *values);
-/* 0 for no entry, since there is then no SRH. */
+/*
+ * Returns the size of an SRH with that many segments. For no segments it returns 0, since the
+ * packet then has no SRH.
+ */
 size_t srh_size(unsigned int entries);
-/* The next header that announces a tunnel's contents. */
+/* Returns the Next Header value for what a tunnel carries: IPv4, IPv6 or Ethernet. */
 uint8_t tunnel_protocol(int family, bool carries_ethernet);
 
 struct hmac_key {
 	const uint8_t *secret;
 	size_t len;
-	bool is_sha1; /* and else SHA-256 */
+	bool is_sha1; /* true for SHA-1, false for SHA-256 */
 };
 
-/* `source` is the packet's IPv6 source address. */
+/* Computes the HMAC of an SRH as Linux does. `source` is the packet's IPv6 source address. */
 void srh_digest(const uint8_t *srh, const void *source, uint32_t key_id, const struct hmac_key *key,
 		uint8_t digest[HMAC_DIGEST_BYTES]);
-/* Adds the HMAC's TLV, made with HMAC_SECRET, to the SRH with which the frame ends, which starts at `srh`. */
+/*
+ * Appends an HMAC TLV, computed with HMAC_SECRET, and updates the SRH's length and flags. `srh`
+ * points to the SRH, which must be the last thing in the frame so far.
+ */
 void frame_sign_srh(struct frame *frame, uint8_t *srh, const struct in6_addr *source,
 		    uint32_t key_id);
 
-/* Adds the 16-bit words of some bytes to a sum, as the Internet checksum does. */
+/*
+ * Returns `sum` plus the 16-bit words of `data`, in the ones' complement arithmetic of the Internet
+ * checksum.
+ */
 uint16_t checksum_add(uint32_t sum, const void *data, size_t len);
 
-/* Where the IP packet lies in a frame that may hold anything. */
+/* The position of the IP packet, if there is one, in an arbitrary Ethernet frame. */
 struct frame_layout {
-	int family; /* AF_UNSPEC if there is none */
-	uint16_t type; /* after any tag */
-	size_t start,
-		end; /* the end is by its header, and beyond the frame's if that is cut short */
+	int family; /* AF_UNSPEC if the frame is not IP */
+	uint16_t type; /* the EtherType that follows any VLAN tag */
+	/*
+	 * Offsets of the IP packet in the frame. `end` comes from the length in the IP header, so
+	 * it lies beyond the end of a truncated frame.
+	 */
+	size_t start, end;
 };
 
 struct frame_layout frame_layout_of(const uint8_t *bytes, size_t len);
 
-/* Fails, and names the first wrong byte, unless the output is the frame expected. */
+/* Fails unless `output` equals the expected frame. The error names the first wrong byte. */
 int frame_verify(const struct frame *expected, const uint8_t *output, size_t len,
 		 struct srv6_error *err);
 

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A list may take hundreds of megabytes, so it grows in place, outside the pool. */
+/*
+ * Lists of Ethernet frames. A list may take hundreds of megabytes, so it is grown with realloc()
+ * instead of being allocated from the pool, which frees nothing until the command ends.
+ */
 #include "base/pool.h"
 #include "scenario/frame_list.h"
 
-/* Returns NULL if memory is short, and the old array is then still there. */
+/*
+ * Grows an array to hold `needed` items, and returns it. Returns NULL if memory runs out; the old
+ * array is then still valid.
+ */
 static void *make_room(void *items, size_t *capacity, size_t needed, size_t size)
 {
 	void *larger;

@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Forwarding, encapsulation and insertion, as RFC 8754 and RFC 8986 give them. */
+/*
+ * Builds the expected output of plain forwarding, SRv6 encapsulation and SRH insertion, following
+ * RFC 8754 and RFC 8986.
+ */
 
 #include <srv6/seg6.h>
 
 #include "scenario/headend.h"
 
-/* A packet that the router itself sends has made no hop. */
+/*
+ * Returns how much the router decrements the hop limit: 1 for a forwarded packet, and 0 for a
+ * packet that the router itself sends.
+ */
 static uint8_t hops_made(const struct spec *spec)
 {
 	return spec->values[KEY_PATH] == PATH_FORWARD ? 1 : 0;
@@ -34,8 +40,9 @@ void expect_forwarded(const struct packet *packet, struct frame *out)
 }
 
 /*
- * An SRH lists the stops from the last one back: `final` if there is one, and then the route's
- * segments. A reduced SRH leaves out the first stop, which the destination address already holds.
+ * Appends an SRH. Its segment list is in reverse order: first `final`, if that is not NULL, and
+ * then the route's segments from the last to the first. A reduced SRH omits the route's first
+ * segment, which is already in the destination address.
  */
 static void put_srh(struct frame *frame, uint8_t next_header, const struct in6_addr *final,
 		    unsigned int segments, uint8_t path, bool reduced)
@@ -58,8 +65,9 @@ static void put_srh(struct frame *frame, uint8_t next_header, const struct in6_a
 }
 
 /*
- * Linux copies the class, the label and the hop limit of an IPv6 packet, and nothing of an IPv4 one.
- * It then takes the hop off the outer header, and leaves the inner one alone.
+ * Returns the outer IPv6 header of an encapsulation. Linux copies the traffic class, the flow label
+ * and the hop limit from an inner IPv6 packet, but copies nothing from an inner IPv4 packet. It
+ * then decrements the outer hop limit, and leaves the inner header unchanged.
  */
 static struct ip6_hdr outer_header(const struct spec *spec, const struct frame *plain,
 				   uint8_t next_header, size_t payload_len)

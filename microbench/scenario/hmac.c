@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Signing an SRH as Linux does. RFC 8754, 2.1.2.1 also signs the 16 bits of the TLV that hold the D
- * flag, before the key's id. Linux leaves those out, as the RFC's drafts did.
+ * Computes the HMAC of an SRH as Linux does, which differs from RFC 8754, section 2.1.2.1. The
+ * RFC's input includes the 16 bits of the TLV that hold the D flag, just before the key id. Linux
+ * leaves those bits out, as the drafts of the RFC did.
  */
 #include <nettle/hmac.h>
 #include <nettle/version.h>
@@ -9,10 +10,12 @@
 #include "scenario/frame.h"
 
 #define HMAC_TLV_TYPE 5
-#define HMAC_TLV_KEY_ID 4 /* offsets in the TLV */
+/* Offsets of the fields in the HMAC TLV. */
+#define HMAC_TLV_KEY_ID 4
 #define HMAC_TLV_DIGEST 8
 
-#define SRH_LENGTH 1 /* offsets in the SRH */
+/* Offsets of the fields in the SRH. */
+#define SRH_LENGTH 1
 #define SRH_LAST_ENTRY 4
 #define SRH_FLAGS 5
 /* Linux marks a signed SRH with this flag, as the RFC's drafts did. */

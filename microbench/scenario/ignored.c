@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The fields, which are those of the outermost IP header, are cleared in copies of both frames. */
+/*
+ * Compares two frames while ignoring some fields. It copies both frames, and zeroes the ignored
+ * fields in the copies. A field's name always refers to the outermost IP header.
+ */
 #include <srv6/words.h>
 
 #include "scenario/frame.h"
@@ -8,7 +11,7 @@
 #define EXTENSION_UNIT 8
 #define EXTENSION_FIXED_BYTES 2
 
-/* Counted from the IP header's first bit. */
+/* A range of bits, counted from the first bit of the IP header. */
 struct bits {
 	size_t first, count;
 };
@@ -16,7 +19,8 @@ struct bits {
 static const struct ignorable {
 	const char *name;
 	struct bits ipv4, ipv6;
-	bool is_options; /* of an IPv6 hop-by-hop header, whose length that tells */
+	/* The field is the options of an IPv6 hop-by-hop header, whose length varies. */
+	bool is_options;
 } fields[] = {
 	{ "flowlabel", {}, { 12, 20 } },       { "class", { 8, 8 }, { 4, 8 } },
 	{ "hoplimit", { 64, 8 }, { 56, 8 } },  { "id", { 32, 16 }, {} },
@@ -79,7 +83,11 @@ static struct bits hop_by_hop_options(const uint8_t *header, size_t len)
 					      EXTENSION_FIXED_BYTES) };
 }
 
-/* The header's sum takes its checksum's place, so that only whether that is right is compared. */
+/*
+ * Overwrites the IPv4 checksum with the sum of the whole header, which is the same for every valid
+ * header. The comparison then sees only whether the checksum is correct, and not its value, which
+ * depends on the ignored fields.
+ */
 static void replace_ipv4_checksum(uint8_t *header, size_t len)
 {
 	const size_t header_len = 4 * (size_t)(header[0] & 0xf);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Comparing two frames of a scenario file, but for the fields that its `ignore` names. */
+/*
+ * Compares an output frame with the expected frame, skipping the fields and bytes that a scenario
+ * file lists after `ignore`.
+ */
 #ifndef SCENARIO_IGNORED_H
 #define SCENARIO_IGNORED_H
 
@@ -12,16 +15,19 @@ struct byte_range {
 	uint32_t first, last;
 };
 
-/* Zeroes ignore nothing. */
+/* What a comparison skips. A zeroed struct skips nothing. */
 struct ignored {
-	unsigned int fields; /* a bit for each row of the table in ignored.c */
+	unsigned int fields; /* a bit for each ignored row of `fields` in ignored.c */
 	LIST_OF(struct byte_range) ranges;
-	struct texts names; /* of both, as they were given */
+	struct texts names; /* the fields and the ranges as the user wrote them */
 };
 
-/* Adds a list with commas, such as "flowlabel,70..73". */
+/* Parses a comma-separated list, such as "flowlabel,70..73", and adds it to `ignored`. */
 int ignored_parse(const char *list, struct ignored *ignored, struct srv6_error *err);
-/* Fails, and names the first byte that differs. It starts after so many bytes. */
+/*
+ * Compares two frames, starting at the offset `from`. If they differ, it fails with an error that
+ * names the first differing byte.
+ */
 int ignored_compare(const struct ignored *ignored, size_t from, struct frame_view wanted,
 		    struct frame_view found, struct srv6_error *err);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table of keys. Two may share a name if no scenario takes both. */
+/*
+ * The table of scenario keys, with their defaults and ranges. Two keys may have the same name if no
+ * scenario accepts both.
+ */
 #include <linux/if_ether.h>
 
 #include <srv6/seg6.h>
@@ -40,22 +43,23 @@ const struct key_info key_table[NKEYS] = {
 	[KEY_SIZE] = { "size", "bytes in the IP packet", 64, 48, ETH_DATA_LEN },
 	[KEY_CLONED] = { "cloned", "whether a clone shares the buffer", 0, 0, 1, off_on, true },
 	[KEY_VLAN] = { "vlan", "the frame's 802.1Q tag; 0 for none", 0, 0, 4094 },
-	[KEY_REORDER_HDR] = { "reorder_hdr", "of the VLAN device; off keeps the tag", 1, 0, 1,
+	[KEY_REORDER_HDR] = { "reorder_hdr", "whether the VLAN device removes the tag", 1, 0, 1,
 			      off_on },
 	[KEY_PATH] = { "path", "a received packet, or this host's own", 0, 0, 1, paths, true },
-	[KEY_DST_CACHE] = { "dst_cache", "cold empties it before each packet", 0, 0, 1, warm_cold,
-			    true },
+	[KEY_DST_CACHE] = { "dst_cache", "cold empties the route's cache for each packet", 0, 0, 1,
+			    warm_cold, true },
 	[KEY_FREE_CPU] = { "free_cpu", "whether one CPU allocates and frees a buffer", 0, 0, 1,
 			   same_other, true },
 	[KEY_FLOWS] = { "flows", "destinations, taken in turn", 1, 1, SRV6BENCH_MAX_LISTED },
 	[KEY_ROUTES] = { "routes", "size of the generated table", 50000, 1, TABLE_MAX_GENERATED },
-	[KEY_PATTERN] = { "pattern", "the addresses; list is --addresses", 0, 0, PATTERN_LIST,
-			  patterns },
-	[KEY_BATCH] = { "batch", "look-ups or routes in a sample, their mean", 1, 1,
+	[KEY_PATTERN] = { "pattern", "which addresses to look up; list uses --addresses", 0, 0,
+			  PATTERN_LIST, patterns },
+	[KEY_BATCH] = { "batch", "look-ups or routes averaged in one sample", 1, 1,
 			SRV6BENCH_MAX_BATCH, .for_module = true },
-	[KEY_ENTRY] = { "path", "the entry point; for IPv6, output", 0, 0, ENTRY_BPF, entries,
-			true },
-	[KEY_CACHE] = { "cache", "cold empties the CPU's before each sample", 0, 0, 1, warm_cold },
+	[KEY_ENTRY] = { "path", "the look-up's entry point; IPv6 defaults to output", 0, 0,
+			ENTRY_BPF, entries, true },
+	[KEY_CACHE] = { "cache", "cold empties the CPU's caches for each sample", 0, 0, 1,
+			warm_cold },
 	[KEY_ECMP] = { "ecmp", "paths of equal cost", 1, 1, MAX_ECMP_PATHS, .is_rare = true },
 	[KEY_NHID] = { "nhid", "whether the paths are nexthop objects", 0, 0, 1, off_on,
 		       .is_rare = true },
@@ -74,11 +78,13 @@ const struct key_info key_table[NKEYS] = {
 			SRV6BENCH_MAX_TRAIN, .for_module = true, .is_rare = true },
 	[KEY_PSP] = { "psp", "whether End takes the SRH off, as the PSP flavor", 0, 0, 1, off_on,
 		      .is_rare = true },
-	[KEY_ROUTE_SEGS] = { "segs", "of the control plane's routes; 0 for plain ones", 0, 0,
+	[KEY_ROUTE_SEGS] = { "segs", "segments in a control-plane route; 0 for none", 0, 0,
 			     SRV6_MAX_SEGMENTS },
-	[KEY_DISTINCT] = { "distinct", "whether each has segments of its own", 0, 0, 1, off_on },
-	[KEY_ORDER] = { "order", "in which they are sent", 0, 0, ORDER_SHORTEST, orders },
-	[KEY_CPUS] = { "cpus", "that run the scenario at once", 1, 1, SRV6BENCH_MAX_CPUS,
+	[KEY_DISTINCT] = { "distinct", "whether each route has different segments", 0, 0, 1,
+			   off_on },
+	[KEY_ORDER] = { "order", "the order in which routes are sent", 0, 0, ORDER_SHORTEST,
+			orders },
+	[KEY_CPUS] = { "cpus", "CPUs that run the scenario at once", 1, 1, SRV6BENCH_MAX_CPUS,
 		       .is_rare = true },
 	[KEY_CHURN] = { "churn", "whether another CPU changes routes during look-ups", 0, 0, 1,
 			off_on, .is_rare = true },

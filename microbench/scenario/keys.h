@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The keys that vary a scenario, as segs does in `encap:segs=8`. Every value is held as a number. */
+/*
+ * The keys that vary a scenario, such as segs in `encap:segs=8`. Every value is stored as a number,
+ * even if the user writes it as a word.
+ */
 #ifndef SCENARIO_KEYS_H
 #define SCENARIO_KEYS_H
 
@@ -82,15 +85,20 @@ struct key_info {
 	const char *name;
 	const char *summary;
 	uint32_t standard, min, max;
-	const char *const *words; /* for the values 0 to max, in place of numbers */
-	bool for_module; /* the module's control line has a key of the same name and values */
-	bool is_rare; /* `list` shows it apart, and completion offers it only after its first letter */
+	const char *const *words; /* the names of the values 0 to max; NULL for a numeric key */
+	/* The kernel module's control line has a key with the same name and values. */
+	bool for_module;
+	/*
+	 * `srv6bench list` shows the key in a separate group, and shell completion offers it only
+	 * once its first letter has been typed.
+	 */
+	bool is_rare;
 };
 
 extern const struct key_info key_table[NKEYS];
 
 int key_parse(enum key key, const char *word, uint32_t *value, struct srv6_error *err);
-/* The word, or the number as a text in the pool. */
+/* Returns a key's value as text: its name if it has one, or else the number. Do not free it. */
 const char *key_format(enum key key, uint32_t value);
 
 #endif

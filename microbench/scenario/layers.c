@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The walk ends at the first header that is unknown, or that the frame does not hold whole. */
+/*
+ * Walks through the headers of a frame. The walk stops at the first header that is unknown or
+ * truncated.
+ */
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
 
@@ -16,7 +19,7 @@
 
 struct walk {
 	struct frame_view frame;
-	struct layer next; /* as far as it is known */
+	struct layer next; /* the header that comes next, filled in as far as it is known */
 	struct layers found;
 };
 
@@ -25,7 +28,7 @@ static uint16_t word_at(const uint8_t *bytes, size_t offset)
 	return bytes[offset] << 8 | bytes[offset + 1];
 }
 
-/* Linux has an older port of its own as the default. */
+/* Returns true for the standard VXLAN port, and for the older port that Linux uses by default. */
 static bool is_vxlan(const uint8_t *udp)
 {
 	const uint16_t port = word_at(udp, offsetof(struct udphdr, dest));
@@ -33,7 +36,9 @@ static bool is_vxlan(const uint8_t *udp)
 	return port == VXLAN_PORT || port == LINUX_VXLAN_PORT;
 }
 
-/* NULL if the packet ends before that. */
+/*
+ * Returns a pointer to the next header, or NULL if fewer than `len` bytes are left in the packet.
+ */
 static const uint8_t *next_header(const struct walk *walk, size_t len)
 {
 	return walk->next.start + len <= walk->next.end ? walk->frame.bytes + walk->next.start :

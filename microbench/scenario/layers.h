@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The headers of a frame that may hold anything, from the outermost IP header through any tunnels. */
+/*
+ * Parses the headers of an arbitrary Ethernet frame, from the outermost IP header inwards through
+ * any tunnels.
+ */
 #ifndef SCENARIO_LAYERS_H
 #define SCENARIO_LAYERS_H
 
@@ -7,14 +10,21 @@
 
 #define MAX_LAYERS 16
 
-/* Offsets count from the start of the frame. */
+/* One header of a frame. All offsets count from the start of the frame. */
 struct layer {
-	/* IPPROTO_IPIP for an IPv4 header, or IPPROTO_IPV6, _FRAGMENT, _TCP, _UDP, _ICMP or _ICMPV6. */
+	/*
+	 * IPPROTO_IPIP for an IPv4 header, or else IPPROTO_IPV6, _FRAGMENT, _TCP, _UDP, _ICMP or
+	 * _ICMPV6.
+	 */
 	uint8_t protocol;
 	size_t start, payload, end;
-	/* For its checksum: those of its IP header, or the last segment of an SRH in between. */
+	/*
+	 * The offsets and the length of the addresses in the checksum's pseudo-header. They are the
+	 * addresses of the enclosing IP header, except that after an SRH the destination is the
+	 * SRH's final segment.
+	 */
 	size_t source, destination, address_len;
-	bool is_cut; /* the rest of it is in other fragments */
+	bool is_cut; /* the rest of this layer's data is in other fragments */
 };
 
 struct layers {
@@ -22,7 +32,10 @@ struct layers {
 	size_t count;
 };
 
-/* Where the outermost packet lies in the one that it is a fragment of. */
+/*
+ * Says whether a frame's outermost packet is a fragment (`is_one`), and if so, which part of the
+ * original packet it carries.
+ */
 struct fragment {
 	bool is_one, has_more;
 	size_t offset;
@@ -30,20 +43,23 @@ struct fragment {
 };
 
 struct layers layers_of(struct frame_view frame);
-/* The innermost layer if that is TCP or UDP, or else NULL. */
+/* Returns the innermost layer if it is TCP or UDP and is not fragmented, or else NULL. */
 const struct layer *layers_transport(const struct layers *layers);
 struct fragment layers_fragment(const struct layers *layers, struct frame_view frame);
 
-/* Fails, and names the header, if any checksum is wrong. */
+/* Fails if any checksum is wrong. The error gives the offset of the header. */
 int layers_verify_checksums(const struct layers *layers, struct frame_view frame,
 			    struct srv6_error *err);
 /*
- * For a frame that the kernel has made: clears what a kernel may choose by chance, with the checksums
- * that cover it. That is flow labels, identifications, TCP's numbers, window, options and push flag,
- * and VXLAN's source port.
+ * Zeroes the fields that may vary from run to run in a frame that the kernel built, and the
+ * checksums that cover them. The fields are flow labels, IPv4 and fragment identifications, VXLAN's
+ * source port, and TCP's sequence and acknowledgement numbers, window, options and PSH flag.
  */
 void layers_clear_chance(uint8_t *bytes, size_t len);
-/* The same for a frame of which the kernel has made only a tunnel: its IPv4 header, and VXLAN's UDP. */
+/*
+ * Works like layers_clear_chance(), for a frame in which the kernel built only the tunnel headers.
+ * It changes only the outer IPv4 header and VXLAN's UDP header.
+ */
 void layers_clear_tunnel_chance(uint8_t *bytes, size_t len);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The look-up scenarios: a routing table, and addresses to look up in it. */
+/*
+ * The catalogue of route look-up scenarios. Each has a routing table, and addresses to look up in
+ * that table.
+ */
 #include <sys/param.h>
 
 #include "base/progress.h"
@@ -10,7 +13,10 @@
 	(KEY_BIT(KEY_ROUTES) | KEY_BIT(KEY_PATTERN) | KEY_BIT(KEY_BATCH) | KEY_BIT(KEY_ENTRY) | \
 	 KEY_BIT(KEY_CACHE) | KEY_BIT(KEY_CPUS) | KEY_BIT(KEY_CHURN))
 
-/* Each family's default entry point is the one that the published study timed. */
+/*
+ * The default of path=, which selects the kernel's look-up function, is for each family the
+ * function that Vincent Bernat's study timed (see docs/results.md).
+ */
 #define IPV4(more_defaults)                                                                     \
 	AF_INET, TABLE_KEYS, "0.0.0.0/0 via " NEXT_HOP4 " dev " OUT_DEV " onlink proto static", \
 		"path=table" more_defaults
@@ -65,7 +71,11 @@ static int make_addresses(const struct spec *spec, const struct scenario_inputs 
 	return 0;
 }
 
-/* The helper shows only the gateway, and goes on to its neighbour. */
+/*
+ * Sets up look-ups through bpf_fib_lookup(). That helper does not report which prefix matched, so
+ * each prefix length gets its own gateway. The helper also resolves the gateway, so each gateway
+ * needs a neighbour entry.
+ */
 static void use_bpf(const struct spec *spec, struct scenario *scenario)
 {
 	const char *gateway = scenario->family == AF_INET ? NEXT_HOP4 : LINK_LOCAL_GATEWAY;
@@ -99,7 +109,10 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 {
 	network_add_sink(&scenario->network, OUT_DEV, spec->macs->out);
 	network_add_sink(&scenario->network, IN_DEV, spec->macs->in);
-	/* IPv4 takes no gateway until it has an address. A /32 puts no route among the table's. */
+	/*
+	 * The kernel accepts no IPv4 gateway until there is an IPv4 address. A /32 adds no
+	 * connected route among the table's routes.
+	 */
 	network_add_address(&scenario->network, OUT_DEV, OUT4 "/32");
 
 	scenario->table_route = spec->entry->route;

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * SRv6's paths that do not end in forwarding: a host's own sockets, an ICMP error, and a drop. Each is
- * made into what a scenario file would be read as, with the frames that it expects built from the RFCs.
+ * The catalogue of SRv6 scenarios that are not plain forwarding: sending from a local socket,
+ * delivery to a local socket, an ICMP error, and a drop. Each is built as a struct scenario_file,
+ * so that it runs through the same code as a user's scenario file. The expected frames are built
+ * from the RFCs.
  */
 #include <netinet/icmp6.h>
 
@@ -33,7 +35,7 @@ enum row {
 
 static void expect_too_big(const struct packet *packet, struct frame *out);
 
-/* Each `route` has all the lines of its configuration. */
+/* In this catalogue, an entry's `route` member holds all the lines of its configuration. */
 static const struct catalogue_entry entries[NROWS] = {
 	[WRITE_UDP] = { "write-udp", "a UDP socket sends through H.Encaps", AF_INET6, WRITE_KEYS,
 			TO_SEGMENT, .packet = { expect_encapsulated, .mode = "encap" } },
@@ -75,8 +77,10 @@ static uint16_t icmp_checksum(const struct ip6_hdr *ip, const struct icmp6_hdr *
 }
 
 /*
- * RFC 4443, section 3.2. Linux encapsulates before it looks at the length. So the error is about the
- * outer packet, before its hop is counted, and goes to tunsrc; see agent/way_back.h.
+ * Builds the expected Packet Too Big error (RFC 4443, section 3.2). Linux encapsulates a packet
+ * before it checks the length against the MTU. So the error quotes the outer packet, with its hop
+ * limit not yet decremented, and is sent to the tunnel source address (tunsrc). See
+ * agent/way_back.h.
  */
 static void expect_too_big(const struct packet *packet, struct frame *out)
 {
@@ -92,14 +96,17 @@ static void expect_too_big(const struct packet *packet, struct frame *out)
 	icmp.icmp6_cksum = icmp_checksum(&ip, &icmp, quote);
 
 	frame_begin_input(out, packet->spec, 0, AF_INET6);
-	/* A sink has no neighbours, so it sends to its own address. */
+	/* A sink does no neighbour discovery, so it sends this frame to its own MAC address. */
 	memcpy(out->bytes + ETH_ALEN, out->bytes, ETH_ALEN);
 	frame_put_ipv6(out, &ip);
 	frame_put(out, "ICMPv6 header", &icmp, sizeof(icmp));
 	frame_put(out, "quoted packet", quote, IPV6_MIN_MTU - sizeof(ip) - sizeof(icmp));
 }
 
-/* The builders of frames read these keys, which the entries do not offer. */
+/*
+ * Sets the keys that the frame builders read but that these scenarios do not offer to the user, and
+ * then checks the size.
+ */
 static int complete(struct spec *spec, struct srv6_error *err)
 {
 	const enum row row = spec->entry - entries;
@@ -168,7 +175,10 @@ static int make(const struct spec *spec, const struct scenario_inputs *inputs,
 	scenario->network = file->network;
 	if (spec->entry == &entries[TOO_BIG])
 		scenario->network.sinks[0].mtu = LINK_MTU;
-	/* As any NIC does. Without that, Linux cannot send a UDP GSO packet through a seg6 route. */
+	/*
+	 * When a socket sends, give the sink checksum offload, which any real NIC has. Without it,
+	 * Linux cannot send a UDP GSO packet through a seg6 route.
+	 */
 	scenario->network.sinks[0].offloads_checksums = fates[spec->entry - entries].is_written;
 	scenario->routes = spec->entry->route;
 	scenario->flows = 1;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From a spec and a shape to frames, by the recipe of the spec's entry. */
+/*
+ * Builds a packet's input frame and expected output frame from a spec and a packet_shape, using the
+ * packet_recipe of the spec's catalogue entry.
+ */
 #include "scenario/packet.h"
 #include "scenario/plain.h"
 
@@ -43,7 +46,7 @@ void packet_arriving(const struct spec *spec, const struct packet_shape *shape, 
 
 void packet_leaving(const struct spec *spec, const struct packet_shape *shape, struct frame *out)
 {
-	/* With reorder_hdr on, the VLAN device takes the tag off before the route sees the frame. */
+	/* With reorder_hdr on, the VLAN device removes the tag before the route sees the frame. */
 	const uint16_t vlan_seen = spec->values[KEY_REORDER_HDR] ? 0 : spec->values[KEY_VLAN];
 	struct packet packet;
 

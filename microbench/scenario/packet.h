@@ -1,21 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * One packet of a scenario. The timed packet has the usual shape. Others are sent untimed, to tell a
- * kernel that does the work from one that only gives the usual result.
+ * Describes one packet of a built-in scenario, and builds its frames. A "shape" says how a packet
+ * differs from the default one, which is the packet that is timed. Other shapes are sent untimed,
+ * to tell a kernel that does the work from one that only happens to give the default result.
  */
 #ifndef SCENARIO_PACKET_H
 #define SCENARIO_PACKET_H
 
 #include "scenario/frame.h"
 
-/* What SRH a packet has when it arrives at an End behaviour. */
+/* The SRH that a packet has when it arrives at an End behaviour. */
 enum srh_shape {
-	SRH_USUAL, /* two segments, of which the router's is the one that the behaviour expects */
-	SRH_LONG, /* four segments, and a tag */
+	/* Two segments, with the router's SID in the position that the behaviour expects. */
+	SRH_USUAL,
+	SRH_LONG, /* four segments, and a value in the SRH's Tag field */
 	SRH_ABSENT,
-	SRH_FINISHED, /* no segment is left */
-	SRH_UNFINISHED, /* one is */
-	SRH_OVERRUN, /* more are left than it has */
+	SRH_FINISHED, /* Segments Left is 0 */
+	SRH_UNFINISHED, /* Segments Left is 1 */
+	SRH_OVERRUN, /* Segments Left is greater than the number of segments */
 };
 
 enum signature {
@@ -25,19 +27,24 @@ enum signature {
 	SIGNATURE_UNKNOWN_KEY,
 };
 
-/* All zeroes is the usual shape. */
+/* How a packet differs from the scenario's default packet. A zeroed struct is the default. */
 struct packet_shape {
 	uint32_t flow;
-	struct srv6_addr destination; /* in place of the flow's, if it has a family */
-	struct srv6_addr source; /* likewise */
-	uint32_t place; /* in its train */
-	uint8_t path; /* that it leaves by */
+	struct srv6_addr destination; /* replaces the flow's destination, unless its family is 0 */
+	struct srv6_addr source; /* replaces the default source, unless its family is 0 */
+	/* The packet's index among the GSO segments or the burst that it is part of. */
+	uint32_t place;
+	uint8_t path; /* the number of the path by which the packet must leave */
 	struct header_values inner;
-	/* The rest is for a packet that arrives in a tunnel. */
+	/* The remaining members apply only to a packet that arrives in an SRv6 tunnel. */
 	struct header_values outer;
-	uint16_t next_host; /* the last 16 bits of its next segment, unless that is `destination` */
-	bool has_other_family; /* inside, than the scenario's */
-	bool fills_container; /* of compressed SIDs */
+	/*
+	 * The last 16 bits of the next segment; unused if an IPv6 `destination` gives the whole
+	 * segment.
+	 */
+	uint16_t next_host;
+	bool has_other_family; /* the inner packet has the other IP version than the scenario's */
+	bool fills_container; /* the destination is a full container of compressed SIDs */
 	enum srh_shape srh;
 	enum signature signature;
 };
@@ -45,16 +52,22 @@ struct packet_shape {
 struct packet {
 	const struct spec *spec;
 	struct packet_shape shape;
-	struct frame plain; /* its UDP or TCP, before any tunnel */
+	struct frame plain; /* the UDP or TCP frame before any tunnel is added */
 };
 
-/* A headend's path shows in its first segment, and any other in the next hop's MAC address. */
+/*
+ * Returns true if an output frame shows which path it took by its first segment, as it does for a
+ * headend. In all other scenarios the next hop's MAC address shows the path.
+ */
 static inline bool packet_marks_path_by_segment(const struct spec *spec)
 {
 	return spec->entry->packet.mode && !spec->entry->packet.wrap;
 }
 
-/* The frame of that shape as it reaches the router, and as it must leave if it is forwarded. */
+/*
+ * These two functions build the frame for a shape: as the router receives it, and as it must leave
+ * the router if it is forwarded.
+ */
 void packet_arriving(const struct spec *spec, const struct packet_shape *shape, struct frame *in);
 void packet_leaving(const struct spec *spec, const struct packet_shape *shape, struct frame *out);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A combination that the module or the kernel would refuse is refused here, before a guest boots. */
+/*
+ * Checks the keys of a packet scenario. A combination that the kernel or our module would reject is
+ * rejected here, before any guest boots.
+ */
 #include <srv6/seg6.h>
 
 #include "scenario/endpoint.h"
@@ -9,17 +12,17 @@
 
 #define TABLE_FLOWS 30000
 
-/* The first key cannot be on while the second is. */
+/* Pairs of keys that conflict: `key` and `other` cannot both have a non-zero value. */
 static const struct clash {
 	enum key key, other;
 	const char *why;
 } clashes[] = {
 	{ KEY_VRF, KEY_PATH, "a packet of this host's own would need a socket in the VRF" },
 	{ KEY_VRF, KEY_VLAN, "the VLAN's device would be outside the VRF" },
-	{ KEY_VRF, KEY_RULES, "the VRF's own rule would do the last one's work" },
-	{ KEY_GSO, KEY_VLAN, "a tagged frame is tried for safety only as a single one" },
-	{ KEY_BURST, KEY_VLAN, "a tagged frame is tried for safety only as a single one" },
-	{ KEY_BURST, KEY_PATH, "a burst is received" },
+	{ KEY_VRF, KEY_RULES, "the VRF's own rule would match in place of the last policy rule" },
+	{ KEY_GSO, KEY_VLAN, "the safety check for tagged frames covers only single packets" },
+	{ KEY_BURST, KEY_VLAN, "the safety check for tagged frames covers only single packets" },
+	{ KEY_BURST, KEY_PATH, "a burst consists of received packets" },
 	{ KEY_BURST, KEY_CLONED, "GRO comes before any clone" },
 	{ KEY_BURST, KEY_DST_CACHE, "only its first packet would find the cache cold" },
 	{ KEY_BURST, KEY_GSO, "a burst of proto=tcp becomes a GSO packet by itself" },
@@ -97,9 +100,10 @@ static int check_mode(const struct spec *spec, struct srv6_error *err)
 	const uint32_t segments = spec->values[KEY_SEGS];
 
 	if (mode->inserts && segments == SRV6_MAX_SEGMENTS)
-		return srv6_bad_input(err,
-				      "segs must be at most %d: the destination takes one place",
-				      SRV6_MAX_SEGMENTS - 1);
+		return srv6_bad_input(
+			err,
+			"segs must be at most %d: the packet's destination takes one place in the SRH",
+			SRV6_MAX_SEGMENTS - 1);
 	if (recipe->signs && segments > HMAC_MAX_SEGMENTS)
 		return srv6_bad_input(err, "segs must be at most %d: the kernel cannot sign more",
 				      HMAC_MAX_SEGMENTS);

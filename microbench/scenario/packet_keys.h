@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How the keys of a packet scenario bear on each other. */
+/* Sets the keys of a packet scenario that depend on other keys, and rejects keys that conflict. */
 #ifndef SCENARIO_PACKET_KEYS_H
 #define SCENARIO_PACKET_KEYS_H
 
 #include "scenario/spec.h"
 
-/* The `complete` of the packet catalogue. */
+/* Sets dependent defaults and checks all keys, for the packet catalogue's `complete` callback. */
 int packet_keys_complete(struct spec *spec, struct srv6_error *err);
-/* Only the part of that which is about the buffer, and so holds for a file's frames too. */
+/*
+ * Does only the part of packet_keys_complete() that concerns the socket buffer, such as gso= and
+ * csum=. That part applies to the frames of a scenario file too.
+ */
 int packet_keys_complete_buffer(struct spec *spec, struct srv6_error *err);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The packet scenarios: the router of topology.h, one route, a frame, and what it must turn into. */
+/*
+ * The catalogue of packet scenarios. Each has the router of topology.h, one route, an input frame,
+ * and the frame that the router must turn it into.
+ */
 #include "base/pool.h"
 #include "scenario/endpoint.h"
 #include "scenario/headend.h"
@@ -27,7 +30,7 @@
 #define TAKES_TABLE .table = { SHAPE_VIEW, .takes_file = true }
 #define MAIN_DECOY "route add f1::/128" VIA_DECOY6 "\n"
 
-/* These fill an entry from its family on. */
+/* These macros initialise a catalogue entry from its `family` member on. */
 #define ENCAP6(mode, first_version)                                      \
 	AF_INET6, ENCAP_KEYS, SEG6(DESTINATION_NET6, mode), TAKES_TABLE, \
 		.baseline = "forward6",                                  \
@@ -38,10 +41,10 @@
 #define END4(action) END(AF_INET, KEY_BIT(KEY_ECMP), action)
 #define END6(action) END6_WITH(0, action)
 #define END6_WITH(more_keys, action) END(AF_INET6, KEY_BIT(KEY_ECMP) | (more_keys), action)
-/* These start a recipe. */
+/* These macros initialise the first members of a struct packet_recipe. */
 #define ADVANCES expect_advanced, wrap_in_transit, .role = ROLE_TRANSIT
 #define UNWRAPS expect_forwarded, wrap_packet, .role = ROLE_UNWRAPS_PACKET
-/* These say what a behaviour looks up. */
+/* These macros describe an End behaviour's route look-up; see `onward` in struct packet_recipe. */
 #define BY_PACKET(prefix) .onward = (prefix)
 #define BY_TABLE(prefix) .onward = (prefix), .looks_in_table = true
 #define BY_FIXED(prefix) .onward = (prefix), .has_fixed_lookup = true
@@ -83,7 +86,10 @@ static const struct catalogue_entry entries[] = {
 	  .packet = { expect_inner_frame, wrap_frame, .role = ROLE_UNWRAPS_FRAME, BY_FIXED(NULL),
 		      .decoys = "route add " SEG6_LOCAL("End.DX2 oif " OUT_DEV) " dev " DECOY_DEV
 										" metric 1\n" } },
-	/* Linux takes only a route from nh4. Unless that has a gateway, it resolves the destination. */
+	/*
+	 * Linux uses nh4 only to find a route. If that route has no gateway, Linux resolves the
+	 * inner packet's destination, and not nh4, as the neighbour.
+	 */
 	{ "End.DX4", "decapsulation of IPv4, to a given next hop",
 	  END4("End.DX4 nh4 " DESTINATION4),
 	  .packet = { UNWRAPS, BY_FIXED(DESTINATION_NET4),
@@ -112,7 +118,10 @@ static const struct catalogue_entry entries[] = {
 		      BY_FIXED(SEGMENT_NET) } },
 };
 
-/* What End becomes with psp=on. It is not listed, since every listed scenario runs on Linux 6.1. */
+/*
+ * The entry that replaces End when psp=on. It is not in the list above because it needs Linux 6.3,
+ * and every listed scenario runs on Linux 6.1.
+ */
 static const struct catalogue_entry end_psp = {
 	"End", "on to the last segment, with the SRH taken off",
 	END6_WITH(KEY_BIT(KEY_PSP), "End flavors psp"),
@@ -150,7 +159,11 @@ static void add_requirements(const struct spec *spec, struct requirements *requi
 	requirements->since = recipe->since;
 }
 
-/* The module can count an outer destination on, but that of a tunnel must stay the router's SID. */
+/*
+ * Builds a separate frame for each flow of an End scenario. The kernel module makes flows by
+ * incrementing the outer destination address, which does not work here, because that address must
+ * remain the router's SID.
+ */
 static int list_frames(const struct spec *spec, struct scenario *scenario, struct srv6_error *err)
 {
 	for (uint32_t flow = 0; flow < scenario->flows; flow++) {

@@ -4,7 +4,8 @@
  * interfaces differ in link type or snap length, or whose sections differ in byte order, and it
  * does not report a packet's direction.
  *
- * A file is a series of blocks. Each block has a type, its total length, a body, and the length again.
+ * A file is a series of blocks. Each block has a type, its total length, a body, and the length
+ * again.
  */
 #include <sys/param.h>
 
@@ -20,12 +21,15 @@ enum block_type {
 
 #define WORD sizeof(uint32_t)
 #define BLOCK_FRAMING (3 * WORD)
-#define MAX_BLOCK (16U << 20) /* as in libpcap */
+#define MAX_BLOCK (16U << 20) /* the same limit as libpcap's */
 #define BYTE_ORDER_MAGIC 0x1a2b3c4d
 #define MAJOR_VERSION 1
-#define LINKTYPE_RAW 101 /* the only link type of ours whose DLT_ number is different */
+/* The only link type that we support whose number in a file differs from its DLT_ number. */
+#define LINKTYPE_RAW 101
 
-/* Offsets in the body of a block, and the lengths of the fixed parts. */
+/*
+ * The offsets of fields in the body of a block. Each _FIXED is the length of the body's fixed part.
+ */
 #define SECTION_VERSION 4
 #define SECTION_FIXED 16
 #define INTERFACE_SNAP_LEN 4
@@ -65,14 +69,20 @@ static int damaged(const char *how, struct srv6_error *err)
 	return srv6_bad_input(err, CAPTURE_DAMAGED ": %s", how);
 }
 
-/* A section's header says in which byte order everything in the section is, its own length too. */
+/*
+ * Sets the byte order from the magic number in a section header. That order applies to the whole
+ * section, including the header's own length. Returns false if the magic number is invalid.
+ */
 static bool take_byte_order(struct pcapng *file, const uint8_t *magic)
 {
 	file->is_big_endian = *magic == BYTE_ORDER_MAGIC >> 24;
 	return number_at(file, magic, WORD) == BYTE_ORDER_MAGIC;
 }
 
-/* `start` is the block's first three words, which even an empty block has. */
+/*
+ * Reads the rest of a block into file->body. `start` holds the block's first three 32-bit words,
+ * which the caller has already read, since even an empty block has that many.
+ */
 static int read_body(struct pcapng *file, const uint8_t *start, struct srv6_error *err)
 {
 	const uint32_t len = number_at(file, start + WORD, WORD);
@@ -118,7 +128,7 @@ static int read_interface(struct pcapng *file, struct srv6_error *err)
 	return 0;
 }
 
-/* `id` counts from the start of the section. */
+/* Starts a record for the interface `id`. Interface ids start from 0 again in each section. */
 static int begin_record(const struct pcapng *file, uint32_t id, struct capture_record *record,
 			struct srv6_error *err)
 {
@@ -129,7 +139,10 @@ static int begin_record(const struct pcapng *file, uint32_t id, struct capture_r
 	return 0;
 }
 
-/* Each option has a code, a length, and a value that is padded to whole words. */
+/*
+ * Reads a packet's direction from its options. Each option has a code, a length, and a value that
+ * is padded to a multiple of 32 bits.
+ */
 static int read_options(const struct pcapng *file, size_t offset, struct capture_record *record,
 			struct srv6_error *err)
 {
@@ -151,7 +164,10 @@ static int read_options(const struct pcapng *file, size_t offset, struct capture
 	return 0;
 }
 
-/* An obsolete packet block differs from an enhanced one only in the width of its interface's id. */
+/*
+ * Reads an Enhanced Packet Block or an obsolete Packet Block. For us they differ only in `id_len`,
+ * the size of the interface id.
+ */
 static int read_packet(const struct pcapng *file, size_t id_len, struct capture_record *record,
 		       struct srv6_error *err)
 {
@@ -180,7 +196,7 @@ static int read_simple_packet(const struct pcapng *file, struct capture_record *
 	return check_room(file, (uint64_t)SIMPLE_PACKET_FIXED + record->header.caplen, err);
 }
 
-/* Returns 1 if the block is a packet, 0 if it is not, or -1. */
+/* Reads one block. Returns 1 if it is a packet, 0 if it is any other block, or -1 on error. */
 static int read_block(struct pcapng *file, const uint8_t *start, struct capture_record *record,
 		      struct srv6_error *err)
 {

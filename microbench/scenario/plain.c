@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The packets of a train have the same payload, and count on in their identification and sequence. */
+/*
+ * Builds plain UDP and TCP packets. Consecutive packets of one flow, as in a GSO packet or a burst,
+ * have the same payload, but their IPv4 identification and TCP sequence number increase.
+ */
 #include <netinet/tcp.h>
 #include <netinet/udp.h>
 
 #include "scenario/plain.h"
 
 #define DISCARD_PORT 9
-/* The first is near the end of its range, so that a train carries out of both its halves. */
+/*
+ * The first TCP sequence number is close to 2^32, so that consecutive segments test the carry out
+ * of both of its 16-bit halves.
+ */
 #define FIRST_SEQUENCE 0xfffffff0U
 #define ACKNOWLEDGED 1
 #define WINDOW 512
@@ -63,7 +69,10 @@ static uint16_t transport_checksum(const struct plain_packet *packet, const void
 	sum = checksum_add(sum, packet->destination.bytes, address_len);
 	sum = checksum_add(sum, header, header_len);
 	sum = checksum_add(sum, payload->bytes, payload->len);
-	/* In UDP a checksum of 0 means that there is none, and skb_checksum_help() never gives one. */
+	/*
+	 * Write a checksum of 0 as 0xffff. In UDP, 0 means that there is no checksum, and the
+	 * kernel's skb_checksum_help() never produces 0 for any protocol.
+	 */
 	if (sum == 0xffff && (packet->transport == PROTO_UDP || packet->is_summed_by_kernel))
 		return 0xffff;
 	return htons(~sum);
@@ -80,7 +89,10 @@ static void put_udp(struct frame *frame, const struct plain_packet *packet,
 	frame_put(frame, "UDP header", &udp, sizeof(udp));
 }
 
-/* A segment from the middle of a connection, which GRO may merge with the next. */
+/*
+ * Appends the header of a TCP segment from the middle of a connection, which GRO may merge with the
+ * next segment.
+ */
 static void put_tcp(struct frame *frame, const struct plain_packet *packet,
 		    const struct payload *payload)
 {
@@ -129,7 +141,7 @@ void frame_put_plain(struct frame *frame, const struct plain_packet *packet)
 	struct payload payload = { .len = packet->size -
 					  plain_headers_size(family, packet->transport) };
 
-	/* Not zeroes, which would hide a shifted copy. */
+	/* Fill the payload with a counter, since zeroes would hide a copy from the wrong offset. */
 	for (size_t i = 0; i < payload.len; i++)
 		payload.bytes[i] = i + 1;
 

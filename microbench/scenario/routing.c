@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Every path leaves its mark on a packet, so that a kernel which takes the wrong one is found out. A
- * plain path has a neighbour of its own, and one that encapsulates has a first segment of its own.
+ * Builds the routes of a packet scenario. An output frame always shows which path it took, so that
+ * a kernel which takes the wrong path is detected. Each plain path has its own neighbour, with its
+ * own MAC address, and each encapsulating path has its own first segment.
  */
 #include <arpa/inet.h>
 
@@ -11,9 +12,13 @@
 #include "scenario/routing.h"
 
 #define GROUP_ID 100
-/* So that a table's prefix may be one of the router's own networks too. */
+/* The metric lets a table have a prefix that is also one of the router's connected networks. */
 #define TABLE_ROUTE_WORDS " metric 1024 proto static"
-/* The router's own IPv4 networks, which a table does not decide. Its IPv6 ones are not global. */
+/*
+ * Covers the router's own IPv4 networks. Destinations in it are not used, because the connected
+ * routes would match them instead of the table's routes. The router's IPv6 networks lie outside the
+ * global unicast range, so they need no such exception.
+ */
 #define OWN_NETWORKS4 "198.18.0.0/22"
 
 static uint32_t count_paths(const struct spec *spec)
@@ -26,13 +31,16 @@ static const char *family_flag(const struct spec *spec)
 	return spec->entry->family == AF_INET ? "-4" : "-6";
 }
 
-/* With a VRF or rules, the main table has no route, so a kernel that ignores them drops all. */
+/*
+ * Returns the words that put a route in SID_TABLE, if vrf= or rules= is set. The main table then
+ * lacks the route, so a kernel that ignores the VRF or the rules drops every packet.
+ */
 static const char *table_words(const struct spec *spec)
 {
 	return spec->values[KEY_VRF] || spec->values[KEY_RULES] ? " table " SID_TABLE : "";
 }
 
-/* The table of the routes that ecmp= and table= make. */
+/* Returns the words that select the routing table for the routes that ecmp= and table= create. */
 static const char *onward_table_words(const struct spec *spec)
 {
 	return spec->entry->packet.looks_in_table ? " table " SID_TABLE : table_words(spec);
@@ -56,13 +64,16 @@ static const char *with_segments(const struct spec *spec, const char *words, uin
 			   mark + strlen(SEGS_MARK));
 }
 
-/* The entry's route without its prefix. */
+/* Returns the catalogue entry's route without its prefix, and with the segments filled in. */
 static const char *entry_path(const struct spec *spec, uint8_t path)
 {
 	return with_segments(spec, strchr(spec->entry->route, ' '), path);
 }
 
-/* One of several. IPv6 takes no such path without a gateway, though seg6 has no use for it. */
+/*
+ * Returns the words for path number `path`, with a gateway of its own. An encapsulating path does
+ * not use the gateway, but IPv6 rejects a path of a multipath route that has none.
+ */
 static const char *numbered_path(const struct spec *spec, uint8_t path)
 {
 	const struct srv6_addr gateway = topology_gateway(spec->entry->family, path);
@@ -82,7 +93,10 @@ static const char *multipath_words(const struct spec *spec)
 	return words;
 }
 
-/* The lines that make GROUP_ID. With one path that is the nexthop itself. */
+/*
+ * Returns the lines that create the nexthop object GROUP_ID. It is a group if there are several
+ * paths, and otherwise a single nexthop.
+ */
 static const char *nexthop_lines(const struct spec *spec)
 {
 	const char *lines = "", *members = "";
@@ -140,7 +154,7 @@ static void leave_out_own_networks(struct scenario *scenario)
 static int draw_destinations(const struct spec *spec, const struct scenario_inputs *inputs,
 			     struct scenario *scenario, struct srv6_error *err)
 {
-	/* A few more, in place of those that are left out. */
+	/* Draw spare addresses, to make up for those that leave_out_own_networks() removes. */
 	const struct draw_request request = { PATTERN_PREFIX, scenario->flows + 1024,
 					      inputs->seed };
 
@@ -182,7 +196,10 @@ static const char *route_line(const struct spec *spec, const char *paths)
 			   table_words(spec), paths);
 }
 
-/* The route that a behaviour sends a packet on by. A neighbour has its connected route already. */
+/*
+ * Returns the line for the route by which an End behaviour sends the packet on. None is needed for
+ * a single path to NEXT_HOP6, which the connected route already covers.
+ */
 static const char *onward_line(const struct spec *spec)
 {
 	const char *onward = spec->entry->packet.onward;
@@ -196,7 +213,10 @@ static const char *onward_line(const struct spec *spec)
 	return pool_printf("route add %s%s%s\n", onward, onward_table_words(spec), paths);
 }
 
-/* A behaviour's own route stays as it is, and the keys are for its onward route. */
+/*
+ * Returns the lines for the scenario's routes. In an End scenario, ecmp= and table= do not change
+ * the SID's own route. They apply to the route by which the packet is sent on.
+ */
 static const char *route_lines(const struct spec *spec)
 {
 	const struct packet_recipe *recipe = &spec->entry->packet;
@@ -232,7 +252,9 @@ int routing_make(const struct spec *spec, const struct scenario_inputs *inputs,
 {
 	const bool has_table = spec->values[KEY_TABLE];
 
-	/* Only now is it known whether --table has given the scenario a table. */
+	/*
+	 * This cannot be checked with the other keys, since --table may turn table= on after them.
+	 */
 	if (!has_table && scenario->flows > SRV6BENCH_MAX_FLOWS)
 		return srv6_bad_input(
 			err,
@@ -256,7 +278,10 @@ int routing_make(const struct spec *spec, const struct scenario_inputs *inputs,
 
 struct packet_shape routing_shape_of_flow(const struct scenario *scenario, uint32_t flow)
 {
-	/* The label spreads a tunnel over paths also where a behaviour gives all one destination. */
+	/*
+	 * Each flow gets its own flow label, so that tunnelled flows spread over the paths even if
+	 * the behaviour sends them all to one destination.
+	 */
 	struct packet_shape shape = { .flow = flow, .outer.label = flow, .next_host = flow };
 
 	if (scenario->draw.count)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What all catalogues share in making a scenario. */
+/* The helpers that all catalogues use to make a scenario: its network and its routing table. */
 #include <assert.h>
 
 #include "scenario/file.h"

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A scenario is a value: a network, its configuration, an input, and what must come of that input.
- * A catalogue makes it. The agent installs it without knowing its name or its kind.
+ * A scenario is plain data that describes one benchmark: a network, its configuration, an input,
+ * and the expected result. A catalogue (catalogue.h) makes it. The agent, which runs on the kernel
+ * under test, installs it without knowing its name or its kind.
  */
 #ifndef SCENARIO_SCENARIO_H
 #define SCENARIO_SCENARIO_H
@@ -18,14 +19,18 @@
 #define MAX_SCENARIOS 512
 #define NETWORK_MAX_SINKS 64
 #define NETWORK_MAX_ADDRESSES 8
-/* One for each length of prefix, and the usual two. */
+/* One neighbour for each prefix length from 0 to 128, plus the router's two ordinary next hops. */
 #define NETWORK_MAX_NEIGHBOURS (129 + 2)
 
-/* A device of the module's, which counts what is sent through it and keeps the last frame. */
+/*
+ * A sink is a network device of our kernel module. It counts the frames that are sent through it,
+ * and keeps the last one.
+ */
 struct network_sink {
 	char name[IFNAMSIZ];
 	uint8_t mac[ETH_ALEN];
-	uint16_t mtu; /* 0 for the usual, which holds any packet of ours */
+	/* 0 for the default MTU, which is large enough for any packet that we build. */
+	uint16_t mtu;
 	bool offloads_checksums;
 };
 
@@ -40,23 +45,37 @@ struct network_neighbour {
 	uint8_t mac[ETH_ALEN];
 };
 
-/* What a configuration stands on. It has no pointer, so that it can be sent as it is. */
+/*
+ * The devices, addresses and neighbours that must exist before a scenario's configuration is
+ * applied. The struct has no pointers, so it can be sent to the agent as it is.
+ */
 struct network {
-	struct network_sink sinks[NETWORK_MAX_SINKS]; /* a catalogue's packets leave by the first */
+	/* The packets of built-in scenarios leave by the first sink. */
+	struct network_sink sinks[NETWORK_MAX_SINKS];
 	struct network_address addresses[NETWORK_MAX_ADDRESSES];
 	struct network_neighbour neighbours[NETWORK_MAX_NEIGHBOURS];
 	size_t nsinks, naddresses, nneighbours;
-	bool has_vrf; /* VRF_DEV, which all the sinks are in */
-	uint32_t rules; /* of each family; the last leads to SID_TABLE, and no other matches */
+	bool has_vrf; /* all the sinks are ports of the VRF device VRF_DEV */
+	/*
+	 * The number of policy rules for each family; only the last rule matches, and it leads to
+	 * SID_TABLE.
+	 */
+	uint32_t rules;
 };
 
-/* What a kernel must have for a scenario. Only a lack of this excuses a kernel that refuses it. */
+/*
+ * What a kernel must have to run a scenario. A kernel that rejects the scenario is reported as
+ * lacking support only if it lacks one of these.
+ */
 struct requirements {
-	struct texts options; /* of its configuration, such as CONFIG_NET_VRF */
-	const char *since; /* the first version, or NULL */
+	struct texts options; /* kernel configuration options, such as CONFIG_NET_VRF */
+	const char *since; /* the oldest kernel version that will do, or NULL */
 };
 
-/* What does a scenario's work. Only the module has sinks; the others get veth devices. */
+/*
+ * What performs a scenario's timed operations. Sink devices need the kernel module, so the other
+ * runners get veth devices in their place.
+ */
 enum scenario_runner {
 	RUNNER_MODULE,
 	RUNNER_BPF,
@@ -65,63 +84,94 @@ enum scenario_runner {
 	NRUNNERS,
 };
 
-/* The id of the first nexthop that is timed. Those below are for groups and routes to use. */
+/*
+ * The id of the first nexthop object that a timed operation uses. Lower ids are for the nexthops
+ * that groups and routes refer to.
+ */
 #define FIRST_TIMED_ID 1000
 
-/* What RUNNER_NETLINK is to do. RUNNER_BPF takes only the batch. */
+/* The work that RUNNER_NETLINK must do. RUNNER_BPF uses only `batch` and the changers. */
 struct control_plan {
 	enum control_operation operation;
 	enum table_order order;
 	uint32_t batch, seed;
-	uint32_t nexthops; /* so many in place of the table's routes, or 0 */
-	bool has_distinct_segments; /* each object a list of its own */
-	/* Of any runner: so many other CPUs change routes meanwhile, after those that look up. */
+	/* If not 0, work on this many nexthop objects instead of the table's routes. */
+	uint32_t nexthops;
+	bool has_distinct_segments; /* each route or nexthop gets a different segment list */
+	/*
+	 * These two apply to every runner. `changers` is the number of other CPUs that change
+	 * routes during the measurement. `first_changer` is the index of the first of them among
+	 * the other CPUs; the CPUs before it do look-ups.
+	 */
 	uint32_t changers, first_changer;
 };
 
-/* Texts are in the pool or constant, and NULL where there is none. */
+/* The strings in this struct are constants or are allocated from the pool. Unused ones are NULL. */
 struct scenario {
-	int family; /* of the innermost packet, or of the table */
+	int family; /* the address family of the innermost packet, or of the routing table */
 	enum scenario_runner runner;
 	struct control_plan plan;
 	struct network network;
 	struct requirements requirements;
-	/* Lines of `srv6ctl batch`. A testbed has settings of its own, and takes only the routes. */
+	/*
+	 * The configuration, as lines for `srv6ctl batch`. A throughput testbed has settings of its
+	 * own, so it uses only `routes`.
+	 */
 	const char *settings, *routes;
 
-	/* Each prefix gets a copy of the route, which is in the words of `srv6ctl route add`. */
+	/*
+	 * Each prefix of `table` gets a copy of `table_route`, which is in the syntax of `srv6ctl
+	 * route add`.
+	 */
 	struct table table;
 	const char *table_route;
-	const char *replacing_route; /* what a timed replace makes of it */
+	const char *replacing_route; /* what a timed replace operation changes `table_route` to */
 	const char *table_path; /* NULL if the table is generated */
-	/* Each length of prefix gets the path of that number, which tells the route that was found. */
+	/*
+	 * If true, each route of the table uses the gateway (or first segment) whose path number is
+	 * the route's prefix length. The result of a look-up then shows which route matched.
+	 */
 	bool spreads_gateways;
-	bool is_unweighed; /* in the agent, from the request to install it */
+	/* The agent skips measuring the table's memory; it sets this from the install request. */
+	bool is_unweighed;
 
-	/* The input: addresses to look up, a frame, a frame and its destinations, or a file's frames. */
+	/*
+	 * The input is one of these: addresses to look up (`draw`), one frame (`frame`), a frame
+	 * with a list of destinations (`frame` and `draw`), or the frames of a scenario file
+	 * (`file`).
+	 */
 	struct frame frame;
 	struct draw draw;
-	struct frame_list tunnels; /* in place of those, a frame for each flow of a behaviour */
-	uint32_t flows; /* how many different packets that makes; 0 for look-ups */
-	const struct scenario_file *file; /* NULL for an entry of a catalogue */
+	/* An End scenario with several flows sends these instead, one frame for each flow. */
+	struct frame_list tunnels;
+	uint32_t flows; /* the number of different packets in the input; 0 for look-ups */
+	/* NULL for a built-in scenario, except those of outcomes.c. */
+	const struct scenario_file *file;
 
-	struct prefix_tree
-		tree; /* of the table, which tells the route that each address must find */
-	struct frame expected; /* of the last flow, by its first path */
+	/* A longest-prefix-match index of `table`. It tells which route each address must find. */
+	struct prefix_tree tree;
+	/* The expected output for the last flow, if it takes its first path. */
+	struct frame expected;
 };
 
 void network_add_sink(struct network *network, const char *name, const uint8_t mac[ETH_ALEN]);
-/* The prefix is a constant of topology.h. */
+/* Adds an address to a device. `prefix` must be valid, such as a constant of topology.h. */
 void network_add_address(struct network *network, const char *dev, const char *prefix);
 void network_add_neighbour(struct network *network, const char *dev, struct srv6_addr addr,
 			   const uint8_t mac[ETH_ALEN]);
-/* A neighbour on OUT_DEV for each of so many paths, whose gateways differ from this in the last byte. */
+/*
+ * Adds a neighbour on OUT_DEV for each of `paths` paths. Their addresses are `gateway` with the
+ * last byte replaced, and each has a different MAC address.
+ */
 void network_add_gateways(struct network *network, struct srv6_addr gateway, uint32_t paths,
 			  const struct topology_macs *macs);
-/* The devices, addresses and next hops of the router in topology.h. */
+/* Adds the devices, addresses and next hops of the router that topology.h describes. */
 void network_add_router(struct network *network, const struct topology_macs *macs);
 
-/* Gives the scenario --table's prefixes of its family, or generates some, and builds their tree. */
+/*
+ * Gives the scenario its routing table, and builds scenario->tree. The prefixes are those of the
+ * scenario's family from --table, or else are generated.
+ */
 int scenario_make_table(const struct spec *spec, const struct scenario_inputs *inputs,
 			struct scenario *scenario, struct srv6_error *err);
 
@@ -130,13 +180,16 @@ static inline bool scenario_needs_module(const struct scenario *scenario)
 	return scenario->runner == RUNNER_MODULE;
 }
 
-/* Whether its table is there before the work starts, and is not itself the work. */
+/*
+ * Returns true if the scenario's table is loaded before the timing starts. A control-plane scenario
+ * handles its table as part of the timed work instead.
+ */
 static inline bool scenario_loads_table(const struct scenario *scenario)
 {
 	return scenario->table.count && scenario->runner != RUNNER_NETLINK;
 }
 
-/* Whether its flows come from a list, of frames or of destinations. */
+/* Returns true if the scenario's flows come from an explicit list of frames or of destinations. */
 static inline bool scenario_has_list(const struct scenario *scenario)
 {
 	return scenario->flows &&
@@ -155,10 +208,13 @@ static inline size_t scenario_address_bytes(const struct scenario *scenario)
 	return scenario->draw.count * srv6_family_bytes(scenario->family);
 }
 
-/* Whether a TCP socket receives its packets, and so answers only some of them. */
+/*
+ * Returns true if a TCP socket receives any of the scenario's packets. TCP acknowledges only some
+ * segments, so equal packets then differ in cost.
+ */
 bool scenario_acknowledges(const struct scenario *scenario);
 
-/* Free it also after a failure. */
+/* Makes the scenario that a spec names. Call scenario_free() even if this fails. */
 int scenario_make(const struct spec *spec, const struct scenario_inputs *inputs,
 		  struct scenario *scenario, struct srv6_error *err);
 void scenario_free(struct scenario *scenario);

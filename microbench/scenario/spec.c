@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From NAME[:KEY=VALUE,...] to a spec. */
+/* Parses the text NAME[:KEY=VALUE,...] into a struct spec. */
 #include "scenario/spec.h"
 
 static bool is_path(const char *name, size_t len)
@@ -11,7 +11,10 @@ static bool is_path(const char *name, size_t len)
 	return len >= suffix_len && !memcmp(name + len - suffix_len, SCENARIO_SUFFIX, suffix_len);
 }
 
-/* A path may have colons of its own. Only after the usual suffix may keys have a slash or a colon. */
+/*
+ * A file's path may itself contain colons, so the colon that starts the keys can be ambiguous. The
+ * keys' values may contain a slash or a colon only if the path ends in SCENARIO_SUFFIX.
+ */
 size_t spec_name_length(const char *text)
 {
 	const char *colon = strrchr(text, ':'), *suffix = strstr(text, SCENARIO_SUFFIX ":");
@@ -87,7 +90,7 @@ static int parse_pair(char *pair, struct spec *spec, struct srv6_error *err)
 	const char *name = strsep(&value, "=");
 	int key;
 
-	/* The file has taken it already. */
+	/* The scenario file took the values of its params when it was read. */
 	if (is_param(spec, name))
 		return 0;
 	key = find_key(spec, name, err);
@@ -101,7 +104,7 @@ static int parse_pair(char *pair, struct spec *spec, struct srv6_error *err)
 	return key_parse(key, value, &spec->values[key], err);
 }
 
-/* `pairs` may be NULL. */
+/* Parses KEY=VALUE,... into the spec. `pairs` may be NULL. */
 static int parse_pairs(const char *pairs, struct spec *spec, struct srv6_error *err)
 {
 	char copy[SPEC_TEXT], *rest = copy;

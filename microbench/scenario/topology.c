@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The addresses of topology.h as values. They are constants, so one that does not parse is our bug. */
+/*
+ * Converts the address constants of topology.h from text to binary. A constant that does not parse
+ * is a bug in this program, so that aborts.
+ */
 #include "scenario/topology.h"
 
 const struct topology_macs topology_standard_macs = {

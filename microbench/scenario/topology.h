@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The router that every packet scenario builds. Its IPv6 addresses are SRPerf's.
+ * The devices and addresses of the router that every packet scenario builds. Its IPv6 addresses
+ * are those that the SRPerf benchmark uses.
  *
  *   SENDER --> in [ router ] out --> NEXT_HOP --> first segment --> DESTINATION
  */
@@ -13,13 +14,13 @@
 
 #define IN_DEV "in"
 #define OUT_DEV "out"
-#define VLAN_DEV "vlan" /* on IN_DEV */
+#define VLAN_DEV "vlan" /* a VLAN device on top of IN_DEV */
 
 #define SENDER6 "12:1::1"
 #define IN6 TESTBED_IN6
 #define OUT6 TESTBED_OUT6
 #define NEXT_HOP6 TESTBED_NEXT_HOP6
-#define LINK_LOCAL_GATEWAY "fe80::1" /* of a table's routes */
+#define LINK_LOCAL_GATEWAY "fe80::1" /* the gateway of the routes of an IPv6 table */
 #define DESTINATION6 "b::2"
 #define DESTINATION_NET6 "b::/64"
 
@@ -32,13 +33,19 @@
 
 #define TUNSRC TESTBED_TUNSRC
 
-/* Only the untimed cases have this device. Every route but the right one leads to it. */
+/*
+ * The decoy device exists only for the untimed test packets of cases.h. Every route except the
+ * correct one leads to it.
+ */
 #define DECOY_DEV "decoy"
 #define DECOY6 "12:4::2"
 #define DECOY4 "198.18.4.2"
 #define VIA_DECOY6 " via 12:4::1 dev " DECOY_DEV
 #define VIA_DECOY4 " via 198.18.4.1 dev " DECOY_DEV
-/* The cases send this flow, so that their destination is not the one that a behaviour names. */
+/*
+ * The test packets of cases.h use flow 1. Their destination then differs from DESTINATION4, which
+ * End.DX4 has as its next hop.
+ */
 #define CASE_FLOW 1
 #define CASE_DESTINATION4 "198.19.0.3"
 
@@ -47,7 +54,10 @@
 #define SEGMENT_NET "f1::/16"
 #define SEGMENT_ROUTE SEGMENT_NET " via " NEXT_HOP6 " dev " OUT_DEV
 
-/* This router's own SID. Its block is the first segment's, and 0x200 is the next node in it. */
+/*
+ * This router's own SID. It is in the same locator block as the first segment, f1::. In the
+ * containers of compressed SIDs, 0x100 is this router and 0x200 is the next node.
+ */
 #define SID "f1:0:100::"
 #define SID_CONTAINER "f1:0:100:200::"
 #define SID_SHIFTED "f1:0:200::"
@@ -58,31 +68,37 @@
 #define VRF_DEV "srv6bench"
 #define VRF_LINE "vrf add " VRF_DEV " table " SID_TABLE "\n"
 
-/* The last byte of the gateway of path 0, where there are several. It is above the router's. */
+/*
+ * When a route has several paths, the gateway of path N has the last byte FIRST_GATEWAY + N. This
+ * is above the last byte of the router's own address.
+ */
 #define FIRST_GATEWAY 100
-/* The byte of a next hop's MAC address that has the number of its path. */
+/* The index of the byte in a next hop's MAC address that holds the number of its path. */
 #define PATH_BYTE_OF_MAC 3
 
 #define HMAC_KEY 8754
 #define HMAC_SECRET "srv6bench"
 #define HMAC_KEY_LINE "hmac set " TEXT_OF(HMAC_KEY) " sha256\n"
 #define HMAC_OPTION "CONFIG_IPV6_SEG6_HMAC"
-#define HMAC_MAX_SEGMENTS 14 /* what the kernel's buffer for the signed text holds */
+#define HMAC_MAX_SEGMENTS 14 /* the most that fit in the kernel's buffer for the HMAC's input */
 
 struct topology_macs {
 	uint8_t sender[ETH_ALEN], in[ETH_ALEN], out[ETH_ALEN], next_hop[ETH_ALEN];
 };
 
-/* Those of a private namespace. A real testbed has its own. */
+/* The MAC addresses used in a private network namespace. A real testbed has its own addresses. */
 extern const struct topology_macs topology_standard_macs;
 
-/* These take one of the constants above. */
+/* These three functions parse one of the constants above. They abort if the text is invalid. */
 struct srv6_prefix topology_prefix(const char *text);
 struct srv6_addr topology_address(const char *text);
 struct in6_addr topology_address6(const char *text);
-/* Counting from 0, in travel order. */
+/* Returns the segment at `index`, counting from 0 in the order that a packet visits them. */
 struct in6_addr topology_segment(unsigned int index);
-/* Where a route has several paths, each has its own gateway, or else its own first segment. */
+/*
+ * When a route has several paths, each path has its own gateway. If the route encapsulates, each
+ * path also has its own first segment, whose last byte is the path's number.
+ */
 struct srv6_addr topology_gateway(int family, uint8_t path);
 struct in6_addr topology_segment_of_path(unsigned int index, uint8_t path);
 
