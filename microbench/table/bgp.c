@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The layout of `show bgp` in FRR, Quagga and Cisco's IOS:
+ * Reads the routes from the output of `show bgp` in FRR, Quagga and Cisco's IOS:
  *
  *	   Network          Next Hop
  *	*>i10.0.0.0/8       192.0.2.1
@@ -8,17 +8,21 @@
  *	*> 2001:db8:1234::/48
  *	                    2001:db8::1
  *
- * A path's codes are glued to its network. A further path has no network, and a long network pushes
- * its next hop on to the following line. So an address with no length is known only by its column, or by
- * a next hop that follows it.
+ * A path's status codes may come directly before its network, with no space. A further path to the
+ * same network leaves the Network column empty, and a long network pushes its next hop on to the
+ * following line. So an address with no prefix length is taken as a network only if it is in the
+ * Network column, or if a next hop follows it.
  */
 #include <ctype.h>
 
 #include "table/layout.h"
 
-/* The codes that are no hex digits, and so are known wherever they stand. */
+/* Status codes that cannot be part of an address, and so are recognised in any column. */
 #define PLAIN_CODES "*>=?#ishmxrSRVINUL"
-/* Where there is no heading: the column of a network, and a column between that and the next hop. */
+/*
+ * For a table without a heading: the column at which a network usually starts, and a column that
+ * lies between the network and the next hop.
+ */
 #define USUAL_NETWORK_OFFSET 3
 #define USUAL_GAP 12
 
@@ -36,7 +40,10 @@ void bgp_recognise(struct layout *layout, const struct line *line)
 	}
 }
 
-/* How many of the word's first characters are codes. Left of the network, all but digits are. */
+/*
+ * Returns how many of a word's leading characters are status codes. To the left of the Network
+ * column, every character except a digit or a colon counts as a code.
+ */
 static size_t count_codes(const struct layout *layout, const struct line *line, size_t index)
 {
 	const size_t network_offset = layout->network_offset ?: USUAL_NETWORK_OFFSET;
@@ -53,7 +60,11 @@ static size_t count_codes(const struct layout *layout, const struct line *line, 
 	return count;
 }
 
-/* If a line has lost its indentation, the first letter of fd00::/8 stands where a code does. */
+/*
+ * Parses the prefix that follows the first `codes` characters of `word`. Fails if the last code
+ * could also be the start of the address: in a line that has lost its indentation, the first letter
+ * of fd00::/8 stands in the column of the codes.
+ */
 static int read_network(const struct layout *layout, const char *word, size_t codes,
 			struct srv6_prefix *prefix, struct srv6_error *err)
 {
@@ -66,7 +77,10 @@ static int read_network(const struct layout *layout, const char *word, size_t co
 	return reader_suggest_list(layout->reader, err);
 }
 
-/* Cisco and Quagga leave out a length that is the one of the address's class. */
+/*
+ * Parses a network that has no prefix length. Cisco and Quagga omit the length if it is the natural
+ * one for the address's class (A, B or C).
+ */
 static int read_classful(const struct layout *layout, const char *network,
 			 struct srv6_prefix *prefix, struct srv6_error *err)
 {
@@ -87,7 +101,10 @@ static int read_classful(const struct layout *layout, const char *network,
 	return reader_suggest_list(layout->reader, err);
 }
 
-/* Whether an address with no length, which stands at that offset before that word, is a network. */
+/*
+ * Returns true if an address with no prefix length is a network, and not a next hop. `offset` is
+ * its column, and `next` is the word after it.
+ */
 static bool is_network(const struct layout *layout, size_t offset, const char *next)
 {
 	if (word_starts_with_address(next))

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Addresses are drawn without repeats, since a repeated one would find its route in the caches. */
+/*
+ * Draws the addresses to look up. Generated addresses never repeat, since the look-up of a repeated
+ * address would find its route already in the CPU's caches.
+ */
 #include <sys/param.h>
 
 #include "table/draw.h"
 #include "table/random.h"
 
-/* After so many repeats in a row, the table has next to nothing more to give. */
+/* After this many useless draws in a row, assume that the table has no more addresses to give. */
 #define MAX_REPEATS 1000
 
 struct span {
@@ -31,7 +34,7 @@ bool address_is_special(const struct srv6_addr *addr, const struct srv6_addr *ow
 	return first == 127 || first >= 224;
 }
 
-/* Returns false if it was drawn before. */
+/* Records an address as drawn. Returns false if it had been drawn before. */
 static bool remember(struct drawer *drawer, const struct srv6_addr *addr)
 {
 	const struct srv6_prefix key = { *addr };
@@ -51,7 +54,7 @@ static void append(struct drawer *drawer, const struct srv6_addr *addr)
 	draw->count++;
 }
 
-/* Returns false if the address is of no use. */
+/* Appends the address to the draw. Returns false, and skips it, if it is special or a repeat. */
 static bool try_address(struct drawer *drawer, address_t value)
 {
 	const struct srv6_addr addr = address_from_value(drawer->family, value);
@@ -64,7 +67,10 @@ static bool try_address(struct drawer *drawer, address_t value)
 	return true;
 }
 
-/* A default route would make it the whole address space, so it counts only if it is alone. */
+/*
+ * Returns the range of addresses that the table covers. A default route would extend that to the
+ * whole address space, so it is ignored unless it is the only route.
+ */
 static struct span find_range(const struct table *table)
 {
 	const bool starts_with_default = table->prefixes[0].len == 0;
@@ -82,7 +88,7 @@ static address_t random_in(uint64_t *state, struct span span)
 	address_t bits = (address_t)random_next(state) << 64;
 
 	bits |= random_next(state);
-	/* The size of the whole IPv6 space wraps round to 0. */
+	/* `size` overflows to 0 if the span is the whole IPv6 address space. */
 	return span.first + (size ? bits % size : bits);
 }
 

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The synthetic shapes of the published studies. view.c makes the tables that are like the Internet's. */
+/*
+ * Generates routing tables. The regular shapes here are those of Vincent Bernat's study of Linux's
+ * route look-ups (see docs/results.md). view.c draws the prefixes of the Internet-like tables.
+ */
 #include "table/generate.h"
 #include "table/random.h"
 
-/* Both have room for the largest table: a private /8, and RFC 9637's /20 for documentation. */
+/*
+ * Generated prefixes start at 10.0.0.0/8 or at 3fff::/20, the documentation prefix of RFC 9637.
+ * Both ranges have room for the largest table.
+ */
 #define BASE4 ((address_t)10 << 24)
 #define BASE6 ((address_t)0x3fff << 112)
 
@@ -22,7 +28,7 @@ address_t table_shape_stride(enum table_shape shape)
 	return 0;
 }
 
-/* The prefix at that place, counting from the base in strides. */
+/* Returns the prefix that starts `place` times table_shape_stride() above the base address. */
 static struct srv6_prefix prefix_at(enum table_shape shape, int family, uint8_t len, uint64_t place)
 {
 	const address_t base = family == AF_INET ? BASE4 : BASE6;
@@ -31,7 +37,10 @@ static struct srv6_prefix prefix_at(enum table_shape shape, int family, uint8_t 
 	return (struct srv6_prefix){ address_from_value(family, value), len };
 }
 
-/* In the study, 40,000 hosts lie in 24 bits. A table of another size keeps that density. */
+/*
+ * Returns the size of the address range for `count` random /128s. Bernat's study has 40,000 of them
+ * in 2^24 addresses, and a table of any other size keeps that density.
+ */
 static uint64_t places_for_hosts(size_t count)
 {
 	return (uint64_t)count * (1 << 24) / 40000;
@@ -49,7 +58,7 @@ int table_generate(enum table_shape shape, int family, size_t count, uint64_t se
 		const size_t index = table->count;
 		struct srv6_prefix prefix;
 
-		if (shape == SHAPE_48) /* every third place stays empty */
+		if (shape == SHAPE_48) /* every third /48 is left out */
 			prefix = prefix_at(shape, family, 48, index + index / 2);
 		else if (shape == SHAPE_128)
 			prefix = prefix_at(shape, family, 128,

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A table in JSON: what `ip -j route` prints, what FRR's commands print with `json`, or any document
- * whose routes are texts in an array or are objects with one prefix each. Several may follow each other.
+ * Reads a routing table in JSON: the output of `ip -j route`, the output of FRR's commands with
+ * `json`, or any document whose routes are strings in an array, or objects with one prefix each. A
+ * file may hold several JSON documents in a row.
  */
 #include <ctype.h>
 #include <srv6/file.h>
@@ -54,7 +55,10 @@ static int add_route(struct reader *reader, const char *text, struct srv6_error 
 	return reader_add(reader, &prefix, err);
 }
 
-/* ip gives every IPv6 route a "pref". */
+/*
+ * Reads one route of `ip -j route`. The destination "default" does not show its family, but ip
+ * gives every IPv6 route a "pref" member.
+ */
 static int read_ip_route(struct reader *reader, const json_t *route, struct srv6_error *err)
 {
 	const char *destination = text_at(route, "dst");
@@ -74,7 +78,10 @@ static int read_ip_route(struct reader *reader, const json_t *route, struct srv6
 /* NOLINTBEGIN(misc-no-recursion): jansson limits the depth */
 static int read_value(struct reader *reader, const json_t *value, struct srv6_error *err);
 
-/* Finds a prefix other than `own`, as a key or a text at any depth. Returns NULL if there is none. */
+/*
+ * Returns a prefix other than `own` that occurs in `value` at any depth, as a key or as a string.
+ * Returns NULL if there is none.
+ */
 static const char *find_other_prefix(const json_t *value, const char *own)
 {
 	const char *key, *found = json_string_value(value);
@@ -92,7 +99,7 @@ static const char *find_other_prefix(const json_t *value, const char *own)
 	return found;
 }
 
-/* The key of the object's first member that is a prefix, or NULL. */
+/* Returns the key of the object's first member whose value looks like a prefix, or NULL. */
 static const char *find_prefix_key(const json_t *object)
 {
 	const char *key;
@@ -116,7 +123,10 @@ static bool lacks_length(const char *text)
 	return streq(text, "default") || (word_is_like_address(text) && !strchr(text, '/'));
 }
 
-/* Of an object whose keys are prefixes: a key that is a route with no length, or NULL. */
+/*
+ * If some of an object's keys are prefixes, returns another key that looks like a route but has no
+ * prefix length. Otherwise returns NULL.
+ */
 static const char *find_bare_key(const json_t *object)
 {
 	const char *key, *bare = NULL;
@@ -131,14 +141,19 @@ static const char *find_bare_key(const json_t *object)
 	return has_prefix ? bare : NULL;
 }
 
-/* Of an array of objects with a prefix each: a route with no length in that member, or NULL. */
+/*
+ * Takes an array of objects that each hold a prefix in the same member. Returns a value of that
+ * member which has no prefix length, or NULL if there is none.
+ */
 static const char *find_bare_member(const json_t *array)
 {
 	const char *key = NULL;
 
 	for (size_t i = 0; !key && i < json_array_size(array); i++)
 		key = find_prefix_key(json_array_get(array, i));
-	/* ip leaves out the length of a host and of the default route. */
+	/*
+	 * ip's "dst" has no length for a host route or the default route, and that is not an error.
+	 */
 	if (!key || streq(key, "dst"))
 		return NULL;
 	for (size_t i = 0; i < json_array_size(array); i++)
@@ -158,14 +173,17 @@ static int read_object(struct reader *reader, const json_t *object, struct srv6_
 		const char *other = find_other_prefix(object, text_at(object, key));
 
 		if (other)
-			return refuse(reader, other, "is a second prefix; expected one an object",
-				      err);
+			return refuse(reader, other,
+				      "is a second prefix; expected only one in each object", err);
 		return add_route(reader, text_at(object, key), err);
 	}
 	json_object_foreach((json_t *)object, key, member) {
 		int ret = 0;
 
-		/* FRR lists each route's paths under its prefix. */
+		/*
+		 * FRR uses each route's prefix as a key, whose value is the list of the route's
+		 * paths.
+		 */
 		if (word_is_like_prefix(key))
 			ret = add_route(reader, key, err);
 		else if (!json_is_string(member))
@@ -194,7 +212,10 @@ static int read_value(struct reader *reader, const json_t *value, struct srv6_er
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* One at a time, since jansson would drop what it has read beyond the end of a document. */
+/*
+ * jansson's read callback. It supplies one byte at a time, because jansson would discard whatever
+ * it had read beyond the end of a document, and another document may follow.
+ */
 static size_t give_byte(void *buffer, size_t size, void *arg)
 {
 	struct source *source = arg;
@@ -212,7 +233,10 @@ static size_t give_byte(void *buffer, size_t size, void *arg)
 	return 1;
 }
 
-/* Passes over blanks and a byte-order mark. Returns 1 if a document follows, and 0 at the end. */
+/*
+ * Skips white space and byte-order marks. Returns 1 if a document follows, 0 at the end of the
+ * file, or -1 on error.
+ */
 static int find_document(struct source *source)
 {
 	struct reader *reader = source->reader;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The layouts of a table in text. Taking whatever looks like a prefix gives a wrong table that looks
- * right: next hops become routes, and a route with a mark glued to it is lost. So the first lines
- * decide where the routes stand, and a later line that does not keep to that is an error.
+ * Finds the routes in a routing table that is given as text. Taking whatever looks like a prefix
+ * would give a wrong table that looks right: next hops would become routes, and a route with a
+ * status code attached to it would be lost. So the first lines fix the layout, which is the
+ * position of the route in a line, and a later line that does not fit that layout is an error.
  */
 #ifndef TABLE_LAYOUT_H
 #define TABLE_LAYOUT_H
@@ -11,66 +12,105 @@
 
 #define NO_CELL SIZE_MAX
 
-/* Where a line has its route. */
+/* The position of the route in a line, and what surrounds it. */
 struct position {
-	size_t line; /* its number; 0 before the first route */
-	size_t word; /* after any word of ip's for the route's type */
+	size_t line; /* the line's number; 0 if no route has been found yet */
+	/* The route's index among the words, not counting a route type such as "blackhole". */
+	size_t word;
 	bool has_cells, is_indented;
-	bool has_codes; /* a router's status codes stand before the route */
+	bool has_codes; /* a router's status codes come before the route */
 	bool has_slash;
 	bool has_details; /* more words follow the route */
-	bool follows_semicolon; /* that starts the line, as it starts a comment in some lists */
+	/* The line starts with a semicolon, which marks a comment in some lists. */
+	bool follows_semicolon;
 	size_t indent;
 	size_t cell, cells_after;
 };
 
-/* What the lines so far have shown. Of the two layouts, a list or a BGP table, it is one at a time. */
+/*
+ * What the lines so far have shown about the file's layout. At any time the layout is either a list
+ * with one route on each line (list.c) or a router's BGP table (bgp.c).
+ */
 struct layout {
 	struct reader *reader;
 	bool is_bgp;
-	size_t doubtful_comment; /* the first line whose leading # could be a status code, or 0 */
-	/* Of a list. */
+	/*
+	 * The number of the first line whose leading # could be a status code instead of a comment,
+	 * or 0.
+	 */
+	size_t doubtful_comment;
+	/* These members are for the list layout. */
 	struct position first;
-	size_t route_offset; /* of the latest route in its line */
-	size_t heading_cells; /* of the last line before that, which may be a heading */
+	size_t route_offset; /* the column at which the latest route starts in its line */
+	/* The number of cells in the last line before the first route, which may be a heading. */
+	size_t heading_cells;
 	bool heading_has_cells;
-	size_t length_cell; /* that a heading names so, or NO_CELL */
-	uint64_t number_cells; /* a bit for each that a heading names as some other number */
-	bool has_adjacent_length, has_length_after_gap; /* an empty cell follows the address */
-	/* The line before ended where an address was due, after this much of the address. */
+	size_t length_cell; /* the cell that the heading names as the prefix length, or NO_CELL */
+	/* A bit for each cell that the heading names as another number, such as an AS number. */
+	uint64_t number_cells;
+	/*
+	 * Whether some row had its length directly after the address, and whether some row had an
+	 * empty cell between the two.
+	 */
+	bool has_adjacent_length, has_length_after_gap;
+	/*
+	 * `awaits_address` is true if the previous line ended before or within an address, and so
+	 * may have been wrapped. `address_start` is the part of the address that was on that line.
+	 */
 	bool awaits_address;
 	char address_start[INET6_ADDRSTRLEN];
-	/* Of a BGP table: where its heading has these, or 0 without one. */
+	/*
+	 * For a BGP table: the columns of "Network" and "Next Hop" in its heading, or 0 if it has
+	 * none.
+	 */
 	size_t network_offset, next_hop_offset;
 };
 
-/* Both leave the prefix with a family of 0 if the line has no route. */
+/*
+ * These two functions read the route in one line, each for its own layout. If the line has no
+ * route, they succeed and leave the prefix's family at 0.
+ */
 int list_read_line(struct layout *layout, const struct line *line, struct srv6_prefix *prefix,
 		   struct srv6_error *err);
 int bgp_read_line(const struct layout *layout, const struct line *line, struct srv6_prefix *prefix,
 		  struct srv6_error *err);
-/* Notes in the layout if a BGP table starts with this line. */
+/* Switches to the BGP layout if this line starts a BGP table. */
 void bgp_recognise(struct layout *layout, const struct line *line);
 
-/* Whether the line is a prompt with the command that printed the listing. */
+/* Returns true if the line is a router's prompt followed by a command, such as `show`. */
 bool line_is_command(const struct line *line);
-/* Whether the line adds to the route above it: it is indented, and blank in that route's column. */
+/*
+ * Returns true if the line continues the route above it: the line is indented, and is blank in the
+ * column where that route starts.
+ */
 bool line_is_continuation(const struct layout *layout, const struct line *line);
 
-/* Fails if a line in which no route was found may hold one all the same. */
+/* Checks a line in which no route was found. Fails if the line may hold a route nevertheless. */
 int skip_check_line(const struct layout *layout, const struct line *line, struct srv6_error *err);
-/* For a line that is known to give a next hop: fails only if an address in it has a length. */
+/*
+ * Checks a line that is known to give a next hop. Fails only if an address in the line has a prefix
+ * length or a netmask.
+ */
 int skip_check_prefixes(const struct layout *layout, const struct line *line,
 			struct srv6_error *err);
-/* Refuses a word that stands in the place of the routes and cannot be read. Returns -1. */
+/* Reports that `word` stands where a route should be, but is not a valid prefix. Returns -1. */
 int skip_refuse_destination(const struct layout *layout, const char *word, struct srv6_error *err);
-/* For a line whose route was read: fails if the line holds a second one. */
+/* Checks a line from which a route was read. Fails if the line holds a second prefix. */
 int skip_check_rest(const struct line *line, struct srv6_error *err);
-/* For every line of a list: fails if it starts with an address that belongs to the line before. */
+/*
+ * Fails if the line starts with an address that may be the wrapped end of the previous line. Call
+ * it for every line of a list.
+ */
 int skip_check_wrap(struct layout *layout, const struct line *line, struct srv6_error *err);
-/* Takes a line that is all comment. Only the whole file shows whether its # could be a status. */
+/*
+ * Records a line that holds only a comment. Some routers use # as a status code, and whether this
+ * file does is known only at its end; see skip_check_comments().
+ */
 void skip_comment(struct layout *layout, const struct line *line);
-/* After the last line: fails, with the reader at that line, if a comment may have been a route. */
+/*
+ * Fails if a line that was skipped as a comment may have been a route, and then sets the reader's
+ * position to that line. Call it after the last line.
+ */
 int skip_check_comments(const struct layout *layout, struct srv6_error *err);
 
 #endif

@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A quote protects a cell's delimiters. It never joins words, so a prefix is found in any cell. */
+/*
+ * Splits a line into words and cells. Between double quotes, a delimiter such as a comma does not
+ * start a new cell. Quotes never join words, though, so a prefix is found anywhere within a cell.
+ */
 #include <arpa/inet.h>
 #include <ctype.h>
 
 #include "table/line.h"
 
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
-#define MIN_UNSHORTENED_COLONS 6 /* of an IPv6 address that ends in an IPv4 one */
+/*
+ * The fewest colons in an IPv6 address without "::", which it has if it ends in a dotted IPv4
+ * address.
+ */
+#define MIN_UNSHORTENED_COLONS 6
 #define MAX_CODE_LETTERS 4
 #define MAX_CODE_LOWER_CASE 2
 
@@ -54,7 +61,10 @@ static bool can_start_address(char c)
 	return isxdigit((unsigned char)c) || c == ':';
 }
 
-/* Four numbers will do, so that an address with leading zeroes or a typo is noticed too. */
+/*
+ * Returns the length of the IPv4 address at the start of `text`, or 0. Any four numbers with dots
+ * between them count, so that an address with leading zeroes or a typo is noticed too.
+ */
 static size_t ipv4_address_len(const char *text)
 {
 	const char *end = text;
@@ -77,7 +87,7 @@ static size_t ipv6_address_len(const char *text)
 		word[len] = text[len];
 		colons += text[len] == ':';
 	}
-	/* Listings are full of times of day, which need not be parsed. */
+	/* Router listings are full of times such as 12:34:56. Reject those without parsing them. */
 	if (colons < MIN_UNSHORTENED_COLONS && !memmem(word, len, "::", 2))
 		return 0;
 	for (; len; len--) {
@@ -88,7 +98,10 @@ static size_t ipv6_address_len(const char *text)
 	return len;
 }
 
-/* The length of the address that the text starts with, or 0. Punctuation may follow it. */
+/*
+ * Returns the length of the address at the start of `text`, or 0 if there is none. Punctuation may
+ * follow the address.
+ */
 static size_t address_len(const char *text)
 {
 	return ipv4_address_len(text) ?: ipv6_address_len(text);
@@ -99,7 +112,10 @@ bool word_starts_with_address(const char *word)
 	return address_len(word) > 0;
 }
 
-/* The end of a word such as "std::" is no address, and neither is the host of a URL. */
+/*
+ * Returns true if `address` should not count as an address: it is the host of a URL, or the end of
+ * a word, such as the "d::" of "std::".
+ */
 static bool is_lookalike(const char *text, const char *address, size_t len)
 {
 	if (address - text >= 3 && starts_with(address - 3, "://"))
@@ -152,7 +168,10 @@ static bool has_address(const struct line *line)
 	return false;
 }
 
-/* A # is text where a cell with the route may still follow, as in: Customer #1,10.0.0.0/8 */
+/*
+ * Returns true if the # at `hash` starts a comment. It does not if a later cell may still hold the
+ * route, as in: Customer #1,10.0.0.0/8
+ */
 static bool starts_comment(const struct line *line, const char *hash, bool is_quoted)
 {
 	if (word_is_error_cell(hash) || is_quoted)
@@ -162,7 +181,7 @@ static bool starts_comment(const struct line *line, const char *hash, bool is_qu
 	return has_address(line) || !strpbrk(hash, CELL_ENDS);
 }
 
-/* Returns where the word ends. */
+/* Adds the word at `text` to the line, and returns a pointer to the end of the word. */
 static char *take_word(char *text, const char *start, bool is_quoted, struct line *line)
 {
 	char *end = text + strcspn(text, WORD_ENDS);

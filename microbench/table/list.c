@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The layout with one route a line, in the same place on each: a list, CSV, pfx2as, and what
- * `ip route`, `bgpdump -m`, BIRD's `show route` and FRR's `show ip route` print. A line with nothing
- * like a route in that place may be a title or a continuation, which skip.c decides.
+ * Reads the list layout, which has one route on each line, always in the same position. This covers
+ * plain lists, CSV, pfx2as files, and the output of `ip route`, `bgpdump -m`, BIRD's `show route`
+ * and FRR's `show ip route`. A line with nothing like a route in that position may be a title or a
+ * continuation; skip.c decides whether it can be skipped.
  */
 #include <ctype.h>
 #include <srv6/words.h>
@@ -10,7 +11,10 @@
 
 #include "table/layout.h"
 
-/* So far a line of a list may be indented by mistake. */
+/*
+ * An address that is indented by up to this many blanks more than the first route may still be a
+ * route with stray indentation. Beyond that, it may be a next hop.
+ */
 #define MAX_STRAY_BLANKS 8
 
 static const char *const *find_prefix(const char *const *word)
@@ -20,7 +24,9 @@ static const char *const *find_prefix(const char *const *word)
 	return **word ? word : NULL;
 }
 
-/* Whether the words after a destination are those of `ip route`, or there are none. */
+/*
+ * Returns true if the word after a destination is a keyword of `ip route`, or if no word follows.
+ */
 static bool is_ip_route(const char *const *word)
 {
 	return !**word || IS_ONE_OF(*word, "from", "tos", "nhid", "encap", "via", "dev", "table",
@@ -28,8 +34,9 @@ static bool is_ip_route(const char *const *word)
 }
 
 /*
- * Returns false unless the word is an IPv4 netmask, with its ones all at the front. 0.0.0.0 may also be
- * a gateway, so it is a netmask only under such a heading, or for the address 0.0.0.0.
+ * Sets the prefix's length from `word`, if that is a contiguous IPv4 netmask. Returns false if it
+ * is not. 0.0.0.0 could also be a gateway, so it counts as a netmask only if the heading names the
+ * column as one (`is_named`), or if the prefix's address is 0.0.0.0 too.
  */
 static bool read_netmask(const char *word, bool is_named, struct srv6_prefix *prefix)
 {
@@ -47,7 +54,10 @@ static bool read_netmask(const char *word, bool is_named, struct srv6_prefix *pr
 	return true;
 }
 
-/* Returns 1 if the word is a length or a netmask, and 0 if it is neither. */
+/*
+ * Sets the prefix's length from `word`. Returns 1 if the word is a length or a netmask, 0 if it is
+ * neither, or -1 if it is a number that is out of range.
+ */
 static int take_length(const char *word, bool is_named, struct srv6_prefix *prefix,
 		       struct srv6_error *err)
 {
@@ -68,7 +78,10 @@ static bool has_host_bits(struct srv6_prefix prefix)
 	return srv6_prefix_mask(&prefix);
 }
 
-/* With no heading, a length that fits badly may be an AS number, before the real length. */
+/*
+ * Fails if word[0], which was taken as the length, leaves host bits set, while word[1] would not.
+ * Without a heading, word[0] may then be an AS number that comes before the real length.
+ */
 static int check_length(const struct layout *layout, const char *const *word,
 			const struct srv6_prefix *prefix, struct srv6_error *err)
 {
@@ -85,7 +98,10 @@ static int check_length(const struct layout *layout, const char *const *word,
 	return reader_suggest_list(layout->reader, err);
 }
 
-/* In a row whose length is missing, the next number is some other column's, such as an AS number. */
+/*
+ * Fails if some rows have an empty cell between the address and the next number, and others do not.
+ * In a row whose length is missing, that number belongs to another column, such as an AS number.
+ */
 static int check_gap(struct layout *layout, const struct line *line, size_t index,
 		     struct srv6_error *err)
 {
@@ -97,11 +113,14 @@ static int check_gap(struct layout *layout, const struct line *line, size_t inde
 		return 0;
 	return srv6_bad_input(
 		err,
-		"'%.60s' is not in the column of the earlier lengths, so this row or those lack one",
+		"'%.60s' is not in the column of the earlier lengths, so either this row or the earlier rows lack a length",
 		line->words[index + 1]);
 }
 
-/* The length of the address at `index`, which has none: in the cell that a heading names, or next. */
+/*
+ * Reads the prefix length for the bare address in the word at `index`. The length is in the cell
+ * that the heading names for it, or else in the next word.
+ */
 static int read_length(struct layout *layout, const struct line *line, size_t index,
 		       struct srv6_prefix *prefix, struct srv6_error *err)
 {
@@ -112,7 +131,10 @@ static int read_length(struct layout *layout, const struct line *line, size_t in
 
 	if (!is_named && word_is_number(word) && line->cells[index + 1] < MAX_WORDS &&
 	    (layout->number_cells >> line->cells[index + 1] & 1)) {
-		srv6_bad_input(err, "'%.60s' has no length, by the heading", line->words[index]);
+		srv6_bad_input(
+			err,
+			"'%.60s' has no length: the heading says that the number after it is something else",
+			line->words[index]);
 		return reader_suggest_list(layout->reader, err);
 	}
 	if (!is_named && word_is_number(word) && check_gap(layout, line, index, err))
@@ -128,7 +150,11 @@ static int read_length(struct layout *layout, const struct line *line, size_t in
 			      word);
 }
 
-/* ip prints `pref` for every IPv6 route, and `via inet6` for an IPv4 one. */
+/*
+ * Returns the family of a "default" route in the output of `ip route`. ip prints `pref` for every
+ * IPv6 route. An IPv6 address directly after `via` also means IPv6, since an IPv4 route with an
+ * IPv6 gateway has `via inet6`.
+ */
 static int default_family(const char *const *word)
 {
 	for (; **word; word++)
@@ -137,12 +163,18 @@ static int default_family(const char *const *word)
 	return AF_INET;
 }
 
-/* A route of ip's that is not unicast, or an update of bgpdump's that is no announcement. */
+/*
+ * Returns true for a line to skip: a route of `ip route` that is not unicast, or a BGP update from
+ * bgpdump that is not an announcement.
+ */
 static bool is_other_than_a_route(const struct layout *layout, const char *const *word)
 {
 	if (starts_with(*word, "BGP4MP"))
 		return !streq(word[2], "A");
-	/* If other routes follow some word too, this is not ip's listing, and "local" is a protocol. */
+	/*
+	 * If the first route also came after some word, this is not the output of `ip route`, and
+	 * "local" is the name of a protocol.
+	 */
 	return !layout->first.word &&
 	       IS_ONE_OF(*word, "local", "broadcast", "multicast", "anycast") && *word[2] &&
 	       is_ip_route(word + 2);
@@ -168,7 +200,11 @@ static void read_heading(struct layout *layout, const struct line *line)
 	}
 }
 
-/* A title may have the word "length" too, but only a heading has a cell for each of a row's. */
+/*
+ * Forgets the columns that read_heading() found if that line was only a title, which may contain
+ * the word "length" too. It counts as a heading if it has as many cells as the first row, or if
+ * both lines have cell delimiters.
+ */
 static void check_heading(struct layout *layout, const struct line *line)
 {
 	if (layout->heading_cells == line->ncells && layout->heading_has_cells == line->has_cells)
@@ -202,14 +238,21 @@ static struct position position_of(const struct layout *layout, const struct lin
 
 static bool are_alike(const struct position *first, const struct position *now)
 {
-	/* Counting from the end allows for a comma in a name that has no quotes. */
+	/*
+	 * Also compare the positions from the end of the line, since an unquoted name before the
+	 * route may contain a comma.
+	 */
 	if (first->has_cells && now->has_cells && (first->cell || now->cell))
 		return first->cell == now->cell || first->cells_after == now->cells_after;
 	if (first->follows_semicolon != now->follows_semicolon)
 		return false;
 	if (first->word == now->word)
 		return true;
-	/* A router's codes take one word or several, but its remarks are indented or have real words. */
+	/*
+	 * A router's status codes take a varying number of words, so accept that. A remark that
+	 * mentions a prefix is told apart by its indentation, or by having ordinary words before
+	 * the prefix.
+	 */
 	return first->word && now->word && first->is_indented == now->is_indented &&
 	       first->has_codes == now->has_codes;
 }
@@ -219,7 +262,10 @@ static bool is_in_later_cell(const struct position *position)
 	return position->has_cells && position->cell;
 }
 
-/* The index of an address with no length that stands where a route does, or the line's count. */
+/*
+ * Returns the index of a word that is an address with no prefix length and stands where a route
+ * should be. Returns line->count if there is no such word.
+ */
 static size_t find_address(const struct layout *layout, const struct line *line, size_t start)
 {
 	const struct position *first = &layout->first;
@@ -240,14 +286,22 @@ static size_t find_address(const struct layout *layout, const struct line *line,
 	return line->count;
 }
 
-/* BSD shortens 127.0.0.0/8 to 127. In "5 routes", no gap between columns follows the number. */
+/*
+ * Returns true if the word is a number that fills a column of its own, as when BSD abbreviates
+ * 127.0.0.0/8 to 127. At least two spaces must follow it, which rules out a text such as "5
+ * routes".
+ */
 static bool is_number_in_column(const struct line *line, const char *const *word)
 {
 	return word_is_number(*word) && *word[1] &&
 	       starts_with(line->text + line->offsets[word - line->words] + strlen(*word), "  ");
 }
 
-/* The place of the routes may hold a destination that is no address, which skip.c would miss. */
+/*
+ * Checks that a line in which no route was found can be skipped. skip.c looks only for valid
+ * addresses, so first check the route's usual position for other destinations, such as "default" or
+ * 10/8.
+ */
 static int check_no_route(const struct layout *layout, const struct line *line, size_t start,
 			  struct srv6_error *err)
 {
@@ -273,7 +327,10 @@ static int check_no_route(const struct layout *layout, const struct line *line, 
 	return skip_check_line(layout, line, err);
 }
 
-/* A router may put a route's next hop on a line of its own, below the route and indented. */
+/*
+ * Returns true if the address in this line may be a next hop instead of a route. Some routers print
+ * a route's next hop on an indented line of its own, below the route.
+ */
 static bool may_be_next_hop(const struct layout *layout, const struct line *line,
 			    const struct position *now)
 {
@@ -317,7 +374,7 @@ static int check_not_classful(const struct layout *layout, const struct line *li
 		return 0;
 	srv6_bad_input(
 		err,
-		"this is Cisco's classful layout, whose lines of '%.60s is subnetted' are no routes",
+		"this is Cisco's classful layout, in which lines such as '%.60s is subnetted' are not routes",
 		line->words[0]);
 	return reader_suggest_list(layout->reader, err);
 }

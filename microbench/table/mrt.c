@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* MRT RIB dumps: RFC 6396, with the additional paths of RFC 8050. */
+/*
+ * Reads the prefixes from an MRT RIB dump (RFC 6396), including the ADD-PATH records of RFC 8050.
+ */
 #include <sys/param.h>
 
 #include "table/reader.h"
 
 #define HEADER_BYTES 12
-/* A RIB record's prefix and count of entries lie within so many bytes of its start. */
+/* A RIB record's prefix and entry count lie within this many bytes of the start of its body. */
 #define LEAD_BYTES 32
 
 enum mrt_type {
@@ -29,11 +31,11 @@ enum mrt_subtype {
 #define AFI_IPV6 2
 #define SAFI_UNICAST 1
 
-/* Offsets in a record's header. */
+/* Offsets of the fields in a record's header. */
 #define TYPE_AT 4
 #define SUBTYPE_AT 6
 #define LENGTH_AT 8
-/* Offsets in a RIB record, which starts with a sequence number. */
+/* Offsets of the fields in the body of a RIB record, which starts with a sequence number. */
 #define PREFIX_AT 4
 #define GENERIC_AFI_AT 4
 #define GENERIC_SAFI_AT 6
@@ -43,10 +45,10 @@ enum mrt_subtype {
 struct record {
 	uint16_t type, subtype;
 	uint32_t len;
-	uint8_t lead[LEAD_BYTES]; /* 0 beyond len */
+	uint8_t lead[LEAD_BYTES]; /* the first bytes of the record's body, padded with zeroes */
 };
 
-/* In network order. */
+/* Returns the big-endian number of `len` bytes at the offset `at`. */
 static uint32_t number_at(const void *start, size_t at, size_t len)
 {
 	const uint8_t *bytes = start;
@@ -69,7 +71,7 @@ static bool is_updates(uint32_t type)
 	return type == BGP4MP || type == BGP4MP_ET;
 }
 
-/* The type's first byte is a NUL, which no text has. */
+/* No text file can be mistaken for MRT, because the first byte of these types is a NUL. */
 bool mrt_recognise(const void *start, size_t len)
 {
 	const uint32_t type = len < SUBTYPE_AT ? 0 : number_at(start, TYPE_AT, 2);
@@ -82,7 +84,10 @@ static int damaged(struct srv6_error *err)
 	return srv6_bad_input(err, "the MRT dump is damaged");
 }
 
-/* A view and a sequence number, the whole address, then its length. */
+/*
+ * Reads a TABLE_DUMP record. It starts with a view number and a sequence number, which are followed
+ * by the full address and then the prefix length.
+ */
 static int read_version_1(struct reader *reader, const struct record *record,
 			  struct srv6_error *err)
 {
@@ -97,7 +102,10 @@ static int read_version_1(struct reader *reader, const struct record *record,
 	return reader_add(reader, &prefix, err);
 }
 
-/* From `at`: the length, as many bytes as that needs, then the number of entries. */
+/*
+ * Reads a TABLE_DUMP_V2 RIB record. The prefix length is at the offset `at`. It is followed by only
+ * as many address bytes as that length needs, and then by the number of RIB entries.
+ */
 static int read_rib(struct reader *reader, const struct record *record, int family, size_t at,
 		    struct srv6_error *err)
 {
@@ -141,7 +149,7 @@ static int read_record(struct reader *reader, const struct record *record, struc
 	return 0;
 }
 
-/* Passes over `len` bytes, and keeps the first `keep` of them. */
+/* Consumes `len` bytes of input, and copies the first `keep` of them to `kept`. */
 static int take(struct reader *reader, size_t len, void *kept, size_t keep, struct srv6_error *err)
 {
 	keep = MIN(keep, len);

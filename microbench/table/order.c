@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The prefixes come sorted. */
+/* Computes the order in which a table's prefixes are sent. The prefixes must already be sorted. */
 #include "table/order.h"
 #include "table/random.h"
 

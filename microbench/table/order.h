@@ -9,10 +9,13 @@ enum table_order {
 	ORDER_SORTED,
 	ORDER_REVERSED,
 	ORDER_SHUFFLED,
-	ORDER_SHORTEST, /* prefixes first, and those of one length sorted */
+	ORDER_SHORTEST, /* shorter prefixes first; prefixes of equal length stay sorted */
 };
 
-/* Returns a new array of the places 0 to count - 1, or NULL. Only the last order reads the prefixes. */
+/*
+ * Returns the indexes 0 to count - 1 in the given order, in an array that the caller frees. Returns
+ * NULL if memory runs out. `prefixes` is read only for ORDER_SHORTEST.
+ */
 uint32_t *order_make(enum table_order order, const struct srv6_prefix *prefixes, size_t count,
 		     uint64_t seed);
 

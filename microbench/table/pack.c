@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each prefix as its family, its length and the bytes that count: UML's channel is slow. */
+/*
+ * Encodes a table compactly, because the channel to a UML guest is slow. Each prefix is sent as its
+ * family, its length, and only the address bytes that the length covers.
+ */
 #include "table/table.h"
 
 static size_t significant_bytes(const struct srv6_prefix *prefix)

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Generated tables and stored hashes depend on every bit of this, so it must never change its output. */
+/*
+ * A pseudo-random generator, a hash function and a set of prefixes. Generated tables and the hashes
+ * in stored results depend on the exact output of the first two, so that must never change.
+ */
 #include "table/random.h"
 
-/* SplitMix64 */
+/* This is the SplitMix64 generator. */
 uint64_t random_next(uint64_t *state)
 {
 	uint64_t mixed;
@@ -36,7 +39,7 @@ void random_bits(uint64_t *state, struct srv6_addr *addr, unsigned int first, un
 	}
 }
 
-/* FNV-1a */
+/* This is the 64-bit FNV-1a hash. */
 uint64_t hash_bytes(const void *data, size_t len)
 {
 	const uint8_t *bytes = data;
@@ -47,7 +50,10 @@ uint64_t hash_bytes(const void *data, size_t len)
 	return hash;
 }
 
-/* A hash table with open addressing, never more than half full. A slot with no family is free. */
+/*
+ * The set is a hash table with open addressing, sized so that `most` prefixes fill only half of it.
+ * A slot whose family is 0 is free.
+ */
 int prefix_set_init(struct prefix_set *set, size_t most, struct srv6_error *err)
 {
 	set->size = 2 * most + 1;

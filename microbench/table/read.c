@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads a table's file through a window, whatever its size, and hands it to the reader of its format.
- * Those give each prefix back to reader_add(), which cleans it and keeps the count of what it did.
+ * Opens a table's file, detects its format, and calls the reader for that format. The file is read
+ * through a buffer of fixed size, so it may be of any length. The readers pass each prefix to
+ * reader_add(), which clears host bits, drops repeats, and counts these corrections.
  */
 #include <srv6bench/abi.h>
 
 #include "base/progress.h"
 #include "table/reader.h"
 
-/* Repeats count against the limit only until they are removed. This is the room for them. */
+/*
+ * How many prefixes may be held before duplicates are removed. It is a tenth above the limit, to
+ * leave room for duplicates, which do not count against the limit.
+ */
 #define MAX_HELD (TABLE_MAX_PREFIXES + TABLE_MAX_PREFIXES / 10)
 
 ssize_t reader_fill(struct reader *reader, size_t wanted, struct srv6_error *err)
@@ -45,7 +49,10 @@ void reader_skip_comment(struct reader *reader)
 	count(&reader->notes->commented, reader->place);
 }
 
-/* We name no command, since one that cuts a column out of an unknown layout makes a wrong table. */
+/*
+ * The hint deliberately suggests no command for the conversion, because a command that cuts a
+ * column out of an unknown layout could produce a wrong table.
+ */
 int reader_suggest_list(const struct reader *reader, struct srv6_error *err)
 {
 	if (reader->addresses)
@@ -85,7 +92,10 @@ int reader_add(struct reader *reader, struct srv6_prefix *prefix, struct srv6_er
 		return add_address(table, prefix, err);
 	if (srv6_prefix_mask(prefix))
 		count(&reader->notes->masked, reader->place);
-	/* A dump has each prefix once for every peer, in a row. */
+	/*
+	 * A BGP dump repeats each prefix for every peer, consecutively, so drop those repeats at
+	 * once.
+	 */
 	if (table->count && !memcmp(prefix, &table->prefixes[table->count - 1], sizeof(*prefix))) {
 		table->duplicates++;
 		return 0;
@@ -119,7 +129,7 @@ static int read_any(struct reader *reader, struct srv6_error *err)
 	if (!reader->table->count)
 		return srv6_bad_input(err, "found no %s in the file",
 				      reader->addresses ? "address" : "prefix of a unicast route");
-	/* Addresses keep their order and their repeats. */
+	/* A list of addresses is not normalised: it keeps its order and its duplicates. */
 	if (reader->addresses)
 		return 0;
 	return normalise_within_limit(reader->table, err);

@@ -1,26 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tables as people have them. What cannot be read is an error, never a smaller table. */
+/*
+ * Reads a routing table from a file: text in many layouts, JSON, or an MRT dump. Input that cannot
+ * be understood is always an error, and never silently gives a smaller table.
+ */
 #ifndef MICROBENCH_TABLE_READ_H
 #define MICROBENCH_TABLE_READ_H
 
 #include "table/table.h"
 
-/* What happened so many times, first at that line, or at that record of an MRT dump. */
+/*
+ * How many times something occurred in a file, and the number of the line, MRT record or JSON route
+ * at which it first occurred.
+ */
 struct tally {
 	size_t count, first;
 };
 
 struct table_notes {
-	const char *place; /* "line"; of MRT, "record"; of JSON, "route" */
-	struct tally skipped; /* held no unicast prefix */
-	struct tally commented; /* had a prefix that was commented out */
-	struct tally masked; /* had host bits */
+	/* The unit that positions count: "line", "record" for MRT, or "route" for JSON. */
+	const char *place;
+	struct tally skipped; /* lines or records that held no unicast prefix */
+	struct tally commented; /* lines with a prefix that was commented out */
+	struct tally masked; /* prefixes whose host bits were set, and had to be cleared */
 };
 
-/* "-" is stdin. Tells on stderr what it skipped or mended. The table comes normalised. */
+/*
+ * Reads a table from `path`, or from stdin if that is "-", and normalises it. Reports on stderr
+ * what it skipped or corrected.
+ */
 int table_read(const char *path, struct table *table, struct table_notes *notes,
 	       struct srv6_error *err);
-/* A list of addresses, in the file's order and with its repeats. */
+/* Reads a list of addresses. Unlike table_read(), it keeps the file's order and any duplicates. */
 int table_read_addresses(const char *path, struct table *table, struct srv6_error *err);
 
 #endif

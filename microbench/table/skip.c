@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Decides whether a line in which its layout found no route may be skipped. Routers print routes in
- * more ways than we can list, so the rule is turned round: an address anywhere in the line may be a
- * route, and is an error, unless the line shows that the address is something else.
+ * Decides whether a line in which list.c or bgp.c found no route may be skipped. Routers print
+ * routes in more ways than we can list, so the check is conservative: an address anywhere in the
+ * line may be a route, and so is an error, unless the line shows that the address is something
+ * else.
  */
 #include <ctype.h>
 #include <sys/param.h>
@@ -18,7 +19,10 @@ static bool follows(const char *text, const char *place, const char *before)
 	       starts_with(place - strlen(before), before);
 }
 
-/* Whether the last word before the address says that it is a router, as in "router ID is". */
+/*
+ * Returns true if the word before the address marks it as a router's address and not a route, as in
+ * "router ID is 192.0.2.1".
+ */
 static bool is_labelled(const char *text, const char *address)
 {
 	const char *end = address, *start;
@@ -31,7 +35,7 @@ static bool is_labelled(const char *text, const char *address)
 	for (start = end; start > text && isalpha((unsigned char)start[-1]);)
 		start--;
 	snprintf(word, sizeof(word), "%.*s", (int)(end - start), start);
-	/* "UN" is FRR's underlay next hop, and "resort" is of "Gateway of last resort". */
+	/* "UN" is FRR's underlay next hop, and "resort" comes from "Gateway of last resort". */
 	return IS_ONE_OF(word, "id", "identifier", "distinguisher", "router", "neighbor", "peer",
 			 "from", "to", "resort", "un");
 }
@@ -48,7 +52,10 @@ static bool has_length(const char *after_address)
 	return is_slash_length(next) || starts_with(next, "255.");
 }
 
-/* How much of the text an error quotes: the address, and its length if it has one. */
+/*
+ * Returns how many characters an error message should quote: the address, with its prefix length if
+ * it has one.
+ */
 static int quoted_len(const char *address, size_t address_len)
 {
 	return (int)MIN(address_len + strspn(address + address_len, "/" DIGITS), MAX_QUOTED);
@@ -114,7 +121,10 @@ int skip_check_line(const struct layout *layout, const struct line *line, struct
 
 	if (!address)
 		return 0;
-	/* A continuation says in words, such as "via", what its address is. Codes say nothing. */
+	/*
+	 * A continuation line is accepted only if words such as "via" come before its address. If
+	 * only status codes do, the address may be another route.
+	 */
 	if ((line_is_continuation(layout, line) &&
 	     !text_is_codes(line->text, address - line->text)) ||
 	    is_labelled(line->text, address))
@@ -142,8 +152,9 @@ int skip_check_rest(const struct line *line, struct srv6_error *err)
 		if (!has_length(address + len) || follows(line->text, address, " from "))
 			continue;
 		if (has_prefix)
-			return srv6_bad_input(err, "'%.*s' is a second prefix; expected one a line",
-					      quoted_len(address, len), address);
+			return srv6_bad_input(
+				err, "'%.*s' is a second prefix; expected only one on each line",
+				quoted_len(address, len), address);
 		has_prefix = true;
 	}
 	return 0;
@@ -155,7 +166,10 @@ static bool takes_address(const char *word)
 			 "tunsrc");
 }
 
-/* A terminal wraps a line at any character, and an editor at any blank. */
+/*
+ * Detects a wrapped line. A terminal wraps at any character, even within an address, and an editor
+ * wraps at any blank.
+ */
 int skip_check_wrap(struct layout *layout, const struct line *line, struct srv6_error *err)
 {
 	const char *const *last = &line->words[line->count - 1];

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A struct srv6_prefix has no padding, so prefixes are sorted, compared and hashed as plain bytes. */
+/*
+ * A struct srv6_prefix has no padding, so prefixes are sorted, compared and hashed as plain bytes.
+ */
 #include <inttypes.h>
 
 #include "table/random.h"
@@ -27,7 +29,10 @@ static uint8_t key_byte(const struct srv6_prefix *prefix, size_t at)
 	return ((const uint8_t *)prefix)[at];
 }
 
-/* By radix, in memcmp()'s order, so that the time is linear. Bytes that never vary cost nothing. */
+/*
+ * Sorts the prefixes into memcmp() order with a radix sort, which takes linear time. It skips the
+ * pass for each byte that is the same in all prefixes.
+ */
 static int sort(struct table *table, struct srv6_error *err)
 {
 	struct srv6_prefix *from = table->prefixes;
@@ -41,9 +46,8 @@ static int sort(struct table *table, struct srv6_error *err)
 			counts[at][key_byte(&from[i], at)]++;
 
 	for (int at = KEY_BYTES - 1; at >= 0; at--) {
-		struct srv6_prefix *next[256] = {
-			to
-		}; /* for each value of the byte, where it goes */
+		/* For each value of the byte, where the next prefix with that value goes. */
+		struct srv6_prefix *next[256] = { to };
 		struct srv6_prefix *sorted = to;
 
 		if (counts[at][key_byte(from, at)] == table->count)
@@ -91,7 +95,7 @@ const struct srv6_prefix *table_find(const struct table *table, const struct srv
 
 void table_free(struct table *table)
 {
-	/* One from table_family() has no capacity, and no memory of its own. */
+	/* A table from table_family() borrows its memory, and is marked by a capacity of 0. */
 	if (table->capacity)
 		free(table->prefixes);
 	*table = (struct table){};

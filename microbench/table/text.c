@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A table in text: its lines, each handed to the layout that the file has shown so far. */
+/*
+ * Reads a routing table in text form. Each line goes to list.c or to bgp.c, according to the layout
+ * that the file has shown so far.
+ */
 #include <srv6/words.h>
 
 #include "table/layout.h"
@@ -28,10 +31,13 @@ static int read_line(struct layout *layout, const char *text, struct srv6_error 
 {
 	struct line line;
 
-	/* On any line, since files get joined. */
+	/* Skip a byte-order mark on any line, since the file may be several files concatenated. */
 	if (starts_with(text, SRV6_BOM))
 		text += strlen(SRV6_BOM);
-	/* Read as text, it would lose the routes that have no length, such as "default". */
+	/*
+	 * Reject JSON that follows other text. Parsing it as text would lose the routes that have
+	 * no prefix length, such as "default".
+	 */
 	if (json_recognise(text, strlen(text)))
 		return srv6_bad_input(err, "JSON starts here; remove the lines before it");
 	line_split(text, &line);
@@ -42,7 +48,10 @@ static int read_line(struct layout *layout, const char *text, struct srv6_error 
 	return 0;
 }
 
-/* LF, CR and CRLF each end a line, and so does the end of the file. */
+/*
+ * Returns the length of the line ending at `end`: 2 for CRLF, 1 for LF or CR, and 0 at the end of
+ * the file.
+ */
 static size_t line_ending_len(const char *end)
 {
 	if (end[0] == '\r' && end[1] == '\n')

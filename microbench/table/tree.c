@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * In a sorted table a prefix comes before all that it contains. So the longest match of an address
- * is the last prefix that starts at or before it, or else one of that prefix's ancestors.
+ * Longest-prefix match by binary search. In a sorted table, a prefix comes before all the prefixes
+ * that it contains. So the longest match for an address is the last prefix that starts at or before
+ * the address, or else one of that prefix's ancestors.
  */
 #include "table/tree.h"
 
 #define NO_PARENT UINT32_MAX
 
-/* From the prefix at `index` upward, the first that contains `inner`. */
+/*
+ * Follows the parents from the prefix at `index`, and returns the index of the first prefix that
+ * contains `inner`, which may be `index` itself. Returns NO_PARENT if none does.
+ */
 static uint32_t first_around(const struct prefix_tree *tree, uint32_t index,
 			     const struct srv6_prefix *inner)
 {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A table shaped like the Internet's: prefixes of the usual lengths, gathered in blocks of which
- * some hold many and most hold few. The shares, in 10,000, are those that RIPE RIS saw in May
- * 2026, and RouteViews and CAIDA in 2017.
+ * Draws prefixes for a table that resembles a full view of the Internet's routing table. The
+ * prefixes have realistic lengths, and are clustered in address blocks, of which a few hold many
+ * prefixes and most hold few. The weights of the lengths, in parts of 10,000, are those that RIPE
+ * RIS saw in May 2026, and that RouteViews and CAIDA saw in 2017.
  */
 #include "table/generate.h"
 #include "table/random.h"
@@ -12,7 +13,8 @@ struct share {
 };
 
 struct shape {
-	const struct share *lengths; /* ends with weight 0 */
+	/* The distribution of prefix lengths, ended by a weight of 0. */
+	const struct share *lengths;
 	unsigned int block_len, routes_per_block;
 	void (*make_block)(uint64_t *state, struct srv6_addr *block);
 };
@@ -28,7 +30,7 @@ static unsigned int choose(uint64_t *state, const struct share *shares)
 	return shares->value;
 }
 
-/* A /16 of public unicast space. */
+/* Chooses a random IPv4 /16, avoiding 0/8, 10/8, 127/8 and everything from 224/8 up. */
 static void make_block4(uint64_t *state, struct srv6_addr *block)
 {
 	do
@@ -39,7 +41,10 @@ static void make_block4(uint64_t *state, struct srv6_addr *block)
 
 static void make_block6(uint64_t *state, struct srv6_addr *block)
 {
-	/* The registries' /12s, each used from its start. */
+	/*
+	 * The /12s of the regional registries, with their weights. Blocks are drawn from the first
+	 * half of a /12.
+	 */
 	static const struct share registries[] = {
 		{ 0x240, 316 }, { 0x280, 202 }, { 0x2a0, 185 },
 		{ 0x260, 128 }, { 0x200, 104 }, { 0x2a1, 35 },
@@ -80,7 +85,7 @@ static const struct share lengths6_2017[] = {
 };
 /* clang-format on */
 
-/* For IPv4, and for IPv6. */
+/* Each kind of table has two shapes: the first for IPv4, and the second for IPv6. */
 static const struct shape shapes[][2] = {
 	[SHAPE_VIEW] = { { lengths4, 16, 28, make_block4 }, { lengths6, 32, 6, make_block6 } },
 	[SHAPE_VIEW_2017] = { { lengths4_2017, 16, 20, make_block4 },
@@ -96,10 +101,13 @@ struct srv6_prefix view_draw(enum table_shape kind, int family, size_t count, ui
 	uint64_t block = random_below(state, blocks);
 	uint64_t block_state;
 
-	/* More-specifics crowd into the first blocks. */
+	/* Bias the prefixes that are longer than a block towards the low-numbered blocks. */
 	if (prefix.len > shape->block_len)
 		block = random_below(state, block + 1);
-	/* A block has random numbers of its own, so that it gets the same address each time. */
+	/*
+	 * Seed a separate generator from the block's number, so that a block always gets the same
+	 * address.
+	 */
 	block_state = block << 32 ^ seed;
 	shape->make_block(&block_state, &prefix.addr);
 	random_bits(state, &prefix.addr, shape->block_len, prefix.len);
