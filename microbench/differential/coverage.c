@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* git and gcov do the work, in scripts/lab/changed-lines.sh and coverage.sh. */
+/*
+ * Collects line coverage for the differential check. Two scripts in scripts/lab/ do most of the
+ * work: changed-lines.sh runs git, and coverage.sh runs gcov.
+ */
 #include <errno.h>
 #include <sys/mman.h>
 
@@ -58,7 +61,10 @@ int coverage_choose_changed(struct coverage *coverage, const struct machine_opti
 	return 0;
 }
 
-/* The code of a header may be in any object. */
+/*
+ * Returns a glob for the .gcda files to fetch. If a header is among the selected files, the glob
+ * matches all of them, since a header's code may be in any object file.
+ */
 static const char *pattern_of(const struct coverage *coverage)
 {
 	struct texts objects = {};
@@ -113,7 +119,7 @@ static void take_source(struct coverage *coverage, const json_t *source)
 	}
 }
 
-/* gcov prints one line of JSON for each object. */
+/* Reads the output of gcov, which has one line of JSON for each object file. */
 static void take_report(struct coverage *coverage, char *report)
 {
 	while (report) {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Which lines of some files the steps have run, by gcov, over all boots of one sanitized kernel. */
+/*
+ * Uses gcov to find which lines of chosen kernel source files ran during the differential check. It
+ * combines the counters from all boots of one kernel that was built with sanitizers.
+ */
 #ifndef DIFFERENTIAL_COVERAGE_H
 #define DIFFERENTIAL_COVERAGE_H
 
@@ -8,13 +11,17 @@
 struct covered_line {
 	const char *function; /* NULL if the line has no code */
 	bool has_run;
-	bool is_changed; /* by the patch */
+	bool is_changed; /* the patch adds or changes this line */
 };
 
 struct covered_file {
-	const char *path; /* in the kernel's tree */
-	LIST_OF(struct covered_line) lines; /* by their numbers */
-	bool is_measured; /* gcov knows it: it is built, and is part of the network stack */
+	const char *path; /* relative to the root of the kernel's source tree */
+	LIST_OF(struct covered_line) lines; /* indexed by line number */
+	/*
+	 * Gcov has data for the file, which means that it was compiled and is part of the network
+	 * stack.
+	 */
+	bool is_measured;
 };
 
 struct snapshot {
@@ -24,17 +31,24 @@ struct snapshot {
 
 struct coverage {
 	LIST_OF(struct covered_file) files;
-	bool is_limited; /* the kernels differ in so many files that it has only those of SRv6 */
-	LIST_OF(struct snapshot) snapshots; /* the last of each boot */
+	/* The kernels differ in so many files that `files` lists only the SRv6 ones. */
+	bool is_limited;
+	LIST_OF(struct snapshot) snapshots; /* the latest gcov counters from each boot */
 };
 
-/* Chooses the C files and headers in which two kernels that we built differ. */
+/*
+ * Selects the C files and headers that differ between the two kernels, and marks their changed
+ * lines. Both kernels must have been built by srv6bench.
+ */
 int coverage_choose_changed(struct coverage *coverage, const struct machine_options sides[2],
 			    struct srv6_error *err);
 struct covered_file *coverage_choose_file(struct coverage *coverage, const char *path);
-/* Takes the counters of a running guest. If that fails, its lines count as not run. */
+/*
+ * Fetches the gcov counters from a running guest. A failure is ignored, and the lines that ran
+ * since the last fetch then count as not run.
+ */
 void coverage_fetch(struct coverage *coverage, struct machine *machine);
-/* Fills in the lines. */
+/* Runs gcov on the fetched counters, and fills in the `lines` of each selected file. */
 int coverage_finish(struct coverage *coverage, const struct machine_options *sanitized,
 		    struct srv6_error *err);
 

@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A step gives one change at most, which tells of the first of its facts that differs. */
+/*
+ * Compares the facts (see facts.h) of two kernels step by step, and describes each difference in a
+ * sentence. At most one change in behaviour is reported for a step.
+ */
 #include "base/pool.h"
 #include "differential/difference.h"
 
-#define SHOWN 3 /* facts or fields in one sentence */
+#define SHOWN 3 /* the most facts or fields that one sentence lists */
 #define LONGEST_VALUE 60
 #define SHOWN_DIGITS 16
 
 struct collation {
 	struct facts facts[2];
 	struct difference difference;
-	bool has_changed; /* at this step or an earlier one */
+	bool has_changed; /* the kernels behaved differently at this step or an earlier one */
 	difference_visitor *visit;
 	void *arg;
 };
@@ -26,7 +29,10 @@ static struct difference *begin(struct collation *collation, enum difference_typ
 	return difference;
 }
 
-/* Leaves out each word with a digit, such as a device or an address, unless it names a protocol. */
+/*
+ * Appends text to the difference's topic. Words that contain a digit, such as devices and
+ * addresses, are left out, unless they name a protocol.
+ */
 static void add_to_topic(struct difference *difference, const char *text, size_t len)
 {
 	for (const char *end = text + len; text < end; text += strcspn(text, " ") + 1) {
@@ -39,7 +45,10 @@ static void add_to_topic(struct difference *difference, const char *text, size_t
 	}
 }
 
-/* Counts the facts before index `end` that have this headline. A leak counts once for each object. */
+/*
+ * Counts the facts before index `end` that have this headline. A leak counts once for each leaked
+ * object.
+ */
 static uint32_t count_of(const struct facts *facts, size_t end, const char *headline)
 {
 	uint32_t count = 0;
@@ -66,7 +75,11 @@ static bool visit_fault(struct collation *collation, enum difference_type type,
 	return collation->visit(difference, collation->arg);
 }
 
-/* A kernel that has treated a packet otherwise may only have missed the fault, so that is no fix. */
+/*
+ * Reports the faults of one side as new, shared or fixed. A fault that only the first kernel has is
+ * not reported as fixed once the kernels have behaved differently, because the second kernel may
+ * merely have avoided the faulty code.
+ */
 static bool visit_faults(struct collation *collation, const struct facts faults[2], int side)
 {
 	for (size_t i = 0; i < faults[side].count; i++) {
@@ -89,8 +102,8 @@ static bool visit_faults(struct collation *collation, const struct facts faults[
 }
 
 /*
- * Describes each fact that occurs a different number of times in `other`, or every fact if `other` is
- * NULL. Returns the number of different headlines among those.
+ * Describes each fact that occurs a different number of times in `other`, or every fact if `other`
+ * is NULL. Returns the number of distinct headlines among the facts that qualify.
  */
 static size_t say_facts(struct difference *difference, const struct facts *facts,
 			const struct facts *other)
@@ -140,7 +153,7 @@ static void say_other_facts(struct difference *difference, const struct facts fa
 			 "the same things happen in another order");
 }
 
-/* The value of the field that has this line's label, or NULL. */
+/* Looks in `fields` for the field with the same label as `line`. Returns its value, or NULL. */
 static const char *find_value(const char *fields, const char *line)
 {
 	const size_t len = strcspn(line, "\t") + 1;
@@ -154,7 +167,10 @@ static bool has_line(const char *fields, const char *line)
 	return memmem(fields, strlen(fields), line - 1, strcspn(line, "\n") + 2);
 }
 
-/* Long values are bytes, and are shown from the first that differs. */
+/*
+ * Appends "NEW, was OLD" for a field's two values. A long hex dump is abbreviated to a few bytes,
+ * starting at the first byte that differs.
+ */
 static void say_values(struct difference *difference, const char *now, const char *was)
 {
 	int now_len = (int)strcspn(now, "\n"), was_len = (int)strcspn(was, "\n"), same = 0;
@@ -222,7 +238,11 @@ static bool visit_change(struct collation *collation)
 	return collation->visit(difference, collation->arg);
 }
 
-/* A checksum that the first kernel already has wrong must not hide the second kernel's own mistake. */
+/*
+ * Reports a change if both kernels have the same fault but with different details. Otherwise a
+ * checksum that the first kernel already gets wrong would hide a further mistake in the second
+ * kernel.
+ */
 static bool visit_changed_fault(struct collation *collation, const struct facts faults[2])
 {
 	for (size_t i = 0; !collation->has_changed && i < faults[0].count && i < faults[1].count;
@@ -257,7 +277,10 @@ static bool visit_step(struct collation *collation, const struct step *step,
 	return has_ended;
 }
 
-/* One fault may kill two builds in different places, so any two deaths count as the same. */
+/*
+ * Reports that one or both kernels died. If both did, that counts as one shared fault even if the
+ * reports differ, since the same bug may crash two builds in different places.
+ */
 static bool visit_death(struct collation *collation, const struct transcript *first,
 			const struct transcript *second)
 {
@@ -295,13 +318,17 @@ bool differences_visit(const struct sequence *sequence, const struct transcript 
 		own[1] = events_take_step(&rest[1]);
 		types = events_types(own[0]);
 		/*
-		 * A packet that loops through encapsulations can use up the memory. Where it is then dropped
-		 * is chance, and so are the counters. So the later steps are not compared, but leaks are.
+		 * A packet that loops through encapsulations can exhaust the memory. Where it is
+		 * then dropped is random, and so are the counters. So once an allocation has failed
+		 * in the first kernel, stop comparing steps, and check only for leaks at the end.
 		 */
 		is_oracle &= !(types & EVENT_BIT(EVENT_NO_MEMORY));
 		if (step && !is_oracle)
 			continue;
-		/* Taking events apart is slow, and only a fault is of interest if they are equal. */
+		/*
+		 * Turning events into facts is slow. If both kernels have identical events, that is
+		 * needed only to report a fault.
+		 */
 		if (own[0].len == own[1].len && !(types & FAULT_EVENTS) &&
 		    (!own[0].len || !memcmp(own[0].bytes, own[1].bytes, own[0].len)))
 			continue;

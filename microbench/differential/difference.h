@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Compares what two kernels did with one sequence. */
+/* Compares what two kernels did with the same sequence of steps (see sequence.h). */
 #ifndef DIFFERENTIAL_DIFFERENCE_H
 #define DIFFERENTIAL_DIFFERENCE_H
 
@@ -7,9 +7,13 @@
 
 #define DIFFERENCE_TEXT 8192
 
-/* A fault is wrong in any kernel: a leak, a report on the console, a write to a clone. */
+/*
+ * A change is any difference in behaviour. A fault is behaviour that is wrong in any kernel, such
+ * as a memory leak, a report on the console, or a write to a cloned buffer. A fault is new if only
+ * the second kernel has it, fixed if only the first has it, and shared if both do.
+ */
 enum difference_type {
-	DIFFERENCE_CHANGE, /* the second kernel does something else than the first */
+	DIFFERENCE_CHANGE, /* the second kernel behaves differently from the first */
 	DIFFERENCE_NEW_FAULT,
 	DIFFERENCE_FIXED_FAULT,
 	DIFFERENCE_SHARED_FAULT,
@@ -18,28 +22,44 @@ enum difference_type {
 
 struct difference {
 	enum difference_type type;
-	/* Its index. The sequence's count stands for the namespace's end, and for a kernel's death. */
+	/*
+	 * The index of the step that shows the difference. It equals the sequence's count if the
+	 * difference appeared when the namespace was deleted, or if a kernel died.
+	 */
 	size_t step;
-	bool is_fatal; /* a kernel did not live to answer */
-	/* Its sentence without the values. Two differences with the same topic are reported once. */
+	bool is_fatal; /* a kernel crashed, hung or reported an error, so it returned no events */
+	/*
+	 * A short form of `text` without the particular values. Differences with the same topic are
+	 * reported only once.
+	 */
 	char topic[FACT_TEXT];
-	char text[DIFFERENCE_TEXT]; /* a sentence; more lines may follow it */
+	/* A sentence that describes the difference, possibly followed by more lines. */
+	char text[DIFFERENCE_TEXT];
 };
 
-/* What one kernel did. */
+/* The record of what one kernel did with a sequence. */
 struct transcript {
-	struct events events; /* from malloc() */
-	/* If the kernel died, hung or reported trouble: the report, and its title. Else empty. */
+	struct events events; /* the bytes are allocated with malloc(); pair.c frees them */
+	/*
+	 * If the kernel crashed, hung or reported an error, these hold the report and its title.
+	 * Otherwise both are empty.
+	 */
 	char report[DIFFERENCE_TEXT], title[FACT_TEXT];
 };
 
-/* Returns true to end the comparison. */
+/* A callback for each difference. It returns true to stop the comparison. */
 typedef bool difference_visitor(const struct difference *difference, void *arg);
 
-/* Visits the differences in the order of the steps. Returns whether a visit ended it. */
+/*
+ * Calls `visit` for each difference, in the order of the steps. Returns true if `visit` stopped the
+ * comparison.
+ */
 bool differences_visit(const struct sequence *sequence, const struct transcript *first,
 		       const struct transcript *second, difference_visitor *visit, void *arg);
-/* Describes what the last step did. No step may have been left out. */
+/*
+ * Returns a description of what the kernel did at the sequence's last step. The sequence must not
+ * have any step that is left out.
+ */
 const char *transcript_last_step(const struct transcript *transcript,
 				 const struct sequence *sequence);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One fault shows on many routers and in many ways. So differences are told apart by their topics, only
- * a few topics are followed up, and a router counts as failing only once a failure has been confirmed.
+ * The main loop of the differential check. One bug usually shows on many routers and in many ways.
+ * So differences are grouped by their topic (see struct difference), and only a few topics are
+ * confirmed and shrunk. A router counts as failing only after some failure has been confirmed.
  */
 #include <sys/wait.h>
 
@@ -13,18 +14,27 @@
 
 #define USUAL_ROUTERS 120
 #define USUAL_SANITIZED_ROUTERS 48
-/* Emulation is many times slower than UML or KVM. */
+/* Emulation is many times slower than UML or KVM, so it divides the number of routers by this. */
 #define EMULATED_SHARE 4
-/* How many topics of each type of difference are reported. */
+/*
+ * How many topics are reported for each type of difference. USUAL_FINDINGS applies to failures,
+ * except under EFFORT_HUNT, and MOST_FINDINGS applies otherwise.
+ */
 #define USUAL_FINDINGS 2
 #define MOST_FINDINGS 40
 #define ACCEPTED_CHANGES_SHRUNK 4
-/* Each death costs a boot, and a hang much more. */
+/*
+ * With EFFORT_USUAL, stop after the second kernel has died this many times. Each crash costs a
+ * reboot, and a hang costs much more.
+ */
 #define USUAL_DEATHS 3
 #define ROUTERS_A_SNAPSHOT 6
-/* Turning netfilter's hooks off takes a boot. So routers come in blocks, whose second half has them on. */
+/*
+ * Turning nf_hooks_lwtunnel off again needs a reboot. So routers run in blocks of this size, with
+ * the sysctl off in the first half of a block and on in the second half.
+ */
 #define HOOK_BLOCK USUAL_SANITIZED_ROUTERS
-/* The share of --duration that goes to the sanitized build, which is the slower one. */
+/* The share of --duration that goes to the build with sanitizers, which is the slower build. */
 #define SANITIZED_SHARE 0.6
 
 struct search {
@@ -33,8 +43,8 @@ struct search {
 	struct pair pair;
 	bool is_sanitized;
 	uint32_t changes_shrunk;
-	uint32_t deaths; /* of the second kernel alone */
-	/* Of the router that has just run. */
+	uint32_t deaths; /* how many routers killed the second kernel but not the first */
+	/* The remaining members describe the router that has just run. */
 	struct difference chosen;
 	bool has_chosen, has_failed, has_seen[NDIFFERENCE_TYPES];
 };
@@ -75,7 +85,10 @@ static bool is_wanted(const struct search *search, const struct difference *diff
 {
 	size_t most = MOST_FINDINGS;
 
-	/* Each failure takes seconds to shrink. One more is allowed for a crash, which tells the most. */
+	/*
+	 * Report only a few failures, since each takes seconds to shrink. Allow one more if it is a
+	 * crash, which is the most informative kind.
+	 */
 	if (is_failure(search, difference->type) && search->options->effort != EFFORT_HUNT)
 		most = difference->is_fatal ? USUAL_FINDINGS + 1 : USUAL_FINDINGS;
 
@@ -103,20 +116,26 @@ static struct finding *add_finding(struct search *search, const struct differenc
 	return finding;
 }
 
-/* A failure or a fix is reported only once it has been confirmed. In a long run, everything is. */
+/*
+ * Returns true if a difference of this type must be confirmed on fresh boots before it is reported.
+ * That applies to failures and fixes, and under EFFORT_HUNT to every type.
+ */
 static bool needs_proof(const struct search *search, enum difference_type type)
 {
 	return is_failure(search, type) || type == DIFFERENCE_FIXED_FAULT ||
 	       search->options->effort == EFFORT_HUNT;
 }
 
-/* Chooses the router's one difference to follow up. That is its first failure, if it has one. */
+/*
+ * Chooses the one difference of this router that will be confirmed and shrunk. It prefers the
+ * router's first failure.
+ */
 static bool choose(const struct difference *difference, void *arg)
 {
 	struct search *search = arg;
 	const enum difference_type type = difference->type;
 	const bool fails = is_failure(search, type);
-	/* What a router does wrong later mostly follows from what it did wrong first. */
+	/* A router's later failures of one type are usually consequences of its first one. */
 	const bool is_sequel = fails && search->has_seen[type] &&
 			       search->options->effort != EFFORT_HUNT;
 
@@ -317,7 +336,10 @@ static bool are_built(const struct machine_options sides[2])
 	return *sides[0].kernel->tree && *sides[1].kernel->tree;
 }
 
-/* A build that fails here is tried again where it is needed, and is reported there. */
+/*
+ * A build that fails here is not reported. It is tried again when it is needed, and the error is
+ * reported then.
+ */
 void differential_build_ahead(const struct machine_options sides[2],
 			      struct differential_options *options)
 {
@@ -328,7 +350,10 @@ void differential_build_ahead(const struct machine_options sides[2],
 	options->builder = process_fork(SIGKILL, &ignored);
 	if (options->builder)
 		return;
-	/* A guest's channel must close when our parent closes it. */
+	/*
+	 * Close the inherited descriptors, or they would keep a guest's channel open after the
+	 * parent has closed it.
+	 */
 	closefrom(STDERR_FILENO + 1);
 	for (int side = 0; side < 2; side++) {
 		struct machine_options sanitized = sides[side];
@@ -350,7 +375,10 @@ void differential_stop_builds(struct differential_options *options)
 	options->builder = 0;
 }
 
-/* It is left for differential_stop_builds() to reap. */
+/*
+ * Waits for the child that builds the kernels. It does not reap the child, which
+ * differential_stop_builds() does.
+ */
 static void await_builds(const struct differential_options *options)
 {
 	siginfo_t unused;
@@ -394,8 +422,9 @@ static int search_builds(struct search *search, const struct machine_options sid
 }
 
 /*
- * A kernel that treats packets otherwise may only have missed a fault on one router. So its fix of a
- * fault counts only if the fault has shown on no other router.
+ * Removes each "fixed" finding whose fault both kernels showed on another router. If the second
+ * kernel handles packets differently, it may merely have avoided the fault on one router, without
+ * fixing it.
  */
 static void drop_doubtful_fixes(const struct search *search)
 {

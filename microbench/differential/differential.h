@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The differential check. Two kernels get the same generated routers and steps, and the first is the
- * oracle for the second. docs/checking.md describes it, and docs/architecture.md its parts.
+ * The differential check. It runs the same randomly generated router configurations and packets on
+ * two kernels, and reports where the second kernel behaves differently from the first. One "router"
+ * is one generated sequence of steps (sequence.h). docs/checking.md describes the check, and
+ * docs/architecture.md describes its parts.
  */
 #ifndef DIFFERENTIAL_DIFFERENTIAL_H
 #define DIFFERENTIAL_DIFFERENTIAL_H
@@ -11,36 +13,49 @@
 #include "differential/generate.h"
 #include "differential/reproducer.h"
 
+/*
+ * How much work goes into the differences that are found. To shrink one is to reduce its sequence
+ * to the few steps that cause it.
+ */
 enum differential_effort {
-	EFFORT_USUAL, /* shrinks a few of the second kernel's failures */
-	EFFORT_HUNT, /* shrinks many, and the first kernel's faults too */
-	EFFORT_FIRST, /* ends at the first failure, and shrinks it */
-	EFFORT_LEAST, /* ends there, and neither shrinks nor saves */
+	EFFORT_USUAL, /* shrink a few of the second kernel's failures */
+	EFFORT_HUNT, /* shrink many differences, including the first kernel's faults */
+	EFFORT_FIRST, /* stop at the first failure, and shrink it */
+	EFFORT_LEAST, /* stop at the first failure, without shrinking or saving it */
 };
 
 struct differential_options {
 	uint32_t seed;
-	struct generation generation; /* its modes, and whether it has only packets */
-	/* Each build ends after its routers or its seconds, whichever comes first. 0 is no limit. */
+	struct generation generation; /* the caller sets only `modes` and `has_only_packets` */
+	/*
+	 * The check runs on the ordinary builds of the kernels, and then on builds with sanitizers.
+	 * Each phase ends after its number of routers or its share of `seconds`, whichever comes
+	 * first. 0 means no limit.
+	 */
 	uint32_t routers, sanitized_routers;
 	double seconds;
-	bool uses_sanitizers; /* if both kernels are ones that we build */
-	bool accepts_changes; /* so that only faults are failures */
+	bool uses_sanitizers; /* has an effect only if srv6bench builds both kernels */
+	bool accepts_changes; /* a change in behaviour is not a failure; only a new fault is */
 	enum differential_effort effort;
-	const char *directory; /* for reproducers; NULL for the cache */
-	const struct reproducer *replayed; /* in place of generated routers; may be NULL */
-	pid_t builder; /* see differential_build_ahead(); 0 for none */
+	const char *directory; /* where to save reproducers; NULL for the cache directory */
+	/* A reproducer to run instead of generated routers, or NULL. */
+	const struct reproducer *replayed;
+	pid_t builder; /* the process that differential_build_ahead() started, or 0 */
 };
 
 struct finding {
 	enum difference_type type;
-	const char *topic; /* as in struct difference */
-	const char *summary; /* one line */
-	const char *report; /* the kernel's own, or NULL */
-	struct texts steps; /* after the setup; none if it was not shrunk */
-	bool is_sanitized; /* the build that it was found on */
-	const char *reproducer; /* its path, or NULL */
-	const char *replay; /* the command, which the caller adds */
+	const char *topic; /* see `topic` in struct difference */
+	const char *summary; /* a description in one line */
+	const char *report; /* the kernel's own crash report or warning, or NULL */
+	/*
+	 * Descriptions of the steps that follow the set-up; empty unless the finding was shrunk or
+	 * replayed.
+	 */
+	struct texts steps;
+	bool is_sanitized; /* it was found on the build with sanitizers */
+	const char *reproducer; /* the path of the saved reproducer, or NULL */
+	const char *replay; /* the command that replays the reproducer; the caller fills it in */
 };
 
 struct findings {
@@ -50,29 +65,37 @@ struct findings {
 
 struct differential_report {
 	struct findings findings;
-	bool has_failure; /* a new fault, or a change that is not accepted */
+	bool has_failure; /* there is a new fault, or a change in behaviour that is not accepted */
 	uint32_t routers, sanitized_routers;
 	uint64_t steps;
-	uint32_t failing; /* routers on which the second kernel fails */
-	uint32_t uncompared; /* routers that the first kernel did not survive */
-	const char *last_step; /* what the second kernel did at the end of a reproducer, or NULL */
+	uint32_t failing; /* the number of routers on which the second kernel failed */
+	uint32_t uncompared; /* the number of routers on which the first kernel died */
+	/* What the second kernel did at the last step of a replayed reproducer, or NULL. */
+	const char *last_step;
 	struct texts limits; /* a sentence for each thing that could not be tested */
-	/* The caller may choose files beforehand. Otherwise they are those that differ. */
+	/*
+	 * The caller may select the files for coverage beforehand. If it selects none, the files
+	 * that differ between the two kernels are used.
+	 */
 	struct coverage coverage;
 	bool has_coverage;
 };
 
-/* Sets the numbers of routers that `check` tries without --duration. */
+/* Sets the numbers of routers that `srv6bench check` tries when --duration is not given. */
 void differential_set_usual_length(struct differential_options *options,
 				   const struct machine_kind *kind);
 /*
- * Starts the builds with sanitizers in another process, if there will be any. The other checks and the
- * first routers leave a CPU idle. Both kernels must have been prepared, and the second function must follow.
+ * Starts to build the kernels with sanitizers in a child process, if those builds will be needed.
+ * This uses a CPU that the other checks and the first routers would leave idle. Both kernels must
+ * have been prepared with machine_prepare(). Call differential_stop_builds() afterwards.
  */
 void differential_build_ahead(const struct machine_options sides[2],
 			      struct differential_options *options);
 void differential_stop_builds(struct differential_options *options);
-/* Both kernels must have been prepared. `report` starts as zeroes. */
+/*
+ * Runs the check. Both kernels must have been prepared with machine_prepare(), and the caller must
+ * have zero-initialised `report`.
+ */
 int differential_run(const struct machine_options sides[2],
 		     const struct differential_options *options, struct differential_report *report,
 		     struct srv6_error *err);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Takes a frame apart, header by header. What no header accounts for is shown as bytes, so every byte
- * is compared, except those that the kernel draws at random and the checksums that depend on them.
+ * Decodes a frame into named fields, header by header, so that two kernels' frames can be compared.
+ * Whatever no header accounts for is shown as raw bytes. So every byte is compared, except for
+ * values that the kernel chooses at random and the checksums that depend on them.
  */
 #include <net/ethernet.h>
 #include <netinet/icmp6.h>
@@ -16,19 +17,22 @@
 
 #define DONE IPPROTO_NONE
 #define RANDOM "of the kernel's choice"
-/* Not a number of IP's: the tag of a VLAN. */
+/* A pseudo protocol number for a VLAN tag, outside the range of real IP protocol numbers. */
 #define PROTOCOL_TAG 256
 
 struct dissector {
 	FILE *fields;
 	const uint8_t *at, *end;
-	char headers[FACT_TEXT]; /* their names so far */
-	char prefix[64]; /* of the current header's fields, such as "inner IPv6 " */
-	unsigned int depth,
-		extensions; /* IP headers so far, and extension headers since the last */
-	bool is_quoted; /* by an ICMP error */
-	bool is_partial; /* a fragment or a quotation, so its checksum cannot be tested */
-	const uint8_t *source, *destination; /* that an ICMPv6 checksum covers */
+	char headers[FACT_TEXT]; /* the names of the headers so far, joined by slashes */
+	/* Goes before the labels of the current header's fields, such as "inner IPv6 ". */
+	char prefix[64];
+	/* The number of IP headers so far, and of extension headers since the last IP header. */
+	unsigned int depth, extensions;
+	bool is_quoted; /* the current header is part of the packet that an ICMP error quotes */
+	/* The packet is a fragment or is quoted, so an ICMP checksum in it cannot be verified. */
+	bool is_partial;
+	/* The addresses for an ICMPv6 checksum's pseudo-header. */
+	const uint8_t *source, *destination;
 };
 
 #define FIELD(d, label, ...) field_put((d)->fields, (d)->prefix, label, __VA_ARGS__)
@@ -49,7 +53,10 @@ static size_t left(const struct dissector *d)
 	return d->end - d->at;
 }
 
-/* Returns the header and steps over it, or NULL if the frame ends first. */
+/*
+ * Starts a header of `len` bytes: returns a pointer to it, and advances past it. Returns NULL if
+ * the frame is too short.
+ */
 static const uint8_t *begin(struct dissector *d, const char *name, size_t len, unsigned int depth)
 {
 	if (left(d) < len)
@@ -66,7 +73,7 @@ static const uint8_t *begin(struct dissector *d, const char *name, size_t len, u
 	return d->at - len;
 }
 
-/* For a header that belongs to the IP header before it. */
+/* Works like begin(), for an extension header that belongs to the preceding IP header. */
 static const uint8_t *begin_within(struct dissector *d, const char *name, size_t len)
 {
 	const uint8_t *header = begin(d, name, len, d->depth - 1);
@@ -254,7 +261,11 @@ static int dissect_tcp(struct dissector *d)
 	FIELD(d, "ports", "%u > %u", word_at(header), word_at(header + 2));
 	BYTES(d, "flags and window", header + 12, 4);
 	FIELD(d, "urgent pointer", "%u", word_at(header + 18));
-	/* The kernel's own SYN starts at a random number, and its answer to that SYN repeats it. */
+	/*
+	 * Compare the sequence numbers only in the generator's own segments and in a bare RST. A
+	 * SYN from the kernel has a random sequence number, and the kernel's answer to that SYN
+	 * repeats the number.
+	 */
 	if (word_at(header + 14) == OWN_TCP_WINDOW || header[13] == TH_RST) {
 		FIELD(d, "sequence number", "%u", long_at(header + 4));
 		FIELD(d, "acknowledgement number", "%u", long_at(header + 8));
@@ -286,7 +297,7 @@ static int dissect_icmp(struct dissector *d, bool is_ipv6)
 	return is_ipv6 ? IPPROTO_IPV6 : IPPROTO_IPIP;
 }
 
-/* Returns the protocol of the next header. */
+/* Decodes one header of the given protocol. Returns the protocol of the next header, or DONE. */
 static int dissect_header(struct dissector *d, int protocol)
 {
 	switch (protocol) {
@@ -296,7 +307,10 @@ static int dissect_header(struct dissector *d, int protocol)
 		return dissect_tag(d);
 	case IPPROTO_IPV6:
 	case IPPROTO_IPIP:
-		/* l2encap of l2encap carries IPv6 under the Ethernet type of the first packet. */
+		/*
+		 * Go by the IP version field. When l2encap is applied twice, an IPv6 packet follows
+		 * the EtherType of the original packet, which may be IPv4.
+		 */
 		return left(d) && *d->at >> 4 == 6 ? dissect_ipv6(d) : dissect_ipv4(d);
 	case IPPROTO_ROUTING:
 		return dissect_srh(d);
@@ -327,7 +341,7 @@ void dissect_frame(FILE *fields, const uint8_t *frame, size_t len)
 		protocol = dissect_header(&d, protocol);
 	field_put_bytes(d.fields, "", "payload", d.at, left(&d));
 	fclose(d.fields);
-	/* First, since all else differs too if these do. */
+	/* Put these two fields first, since if they differ, most other fields differ too. */
 	field_put(fields, "", "headers", "%s", d.headers);
 	field_put(fields, "", "length", "%zu", len);
 	fputs(text, fields);

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Takes a netlink answer apart. The tables only name attributes; one that they lack is compared too. */
+/*
+ * Decodes a netlink reply into named fields, so that two kernels' replies can be compared. The
+ * tables give attributes their names and formats. An attribute that is not in a table is compared
+ * too, under its number.
+ */
 #include <libmnl/libmnl.h>
 #include <linux/genetlink.h>
 #include <linux/lwtunnel.h>
@@ -15,11 +19,11 @@
 #define MOST_NAMED 32
 
 enum form {
-	FORM_BYTES, /* or a number, if it has the length of one */
+	FORM_BYTES, /* raw bytes, or a number if the length is 1, 2, 4 or 8 */
 	FORM_ADDRESS,
 	FORM_TEXT,
 	FORM_NEST,
-	FORM_ENCAP, /* a nest whose table depends on the encapsulation's type */
+	FORM_ENCAP, /* nested attributes whose table depends on the encapsulation's type */
 	FORM_ENCAP_TYPE,
 	FORM_IGNORED,
 };
@@ -68,7 +72,7 @@ static const struct attribute route[MOST_NAMED] = {
 	ROW(RTA_PREFSRC, FORM_ADDRESS),
 	ROW(RTA_METRICS),
 	ROW(RTA_MULTIPATH),
-	ROW(RTA_CACHEINFO, FORM_IGNORED), /* ages and reference counts */
+	ROW(RTA_CACHEINFO, FORM_IGNORED), /* holds ages and reference counts, which vary */
 	ROW(RTA_TABLE),
 	ROW(RTA_ENCAP_TYPE, FORM_ENCAP_TYPE),
 	ROW(RTA_ENCAP, FORM_ENCAP),

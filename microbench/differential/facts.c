@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A function for each type of event. Frames and netlink messages have files of their own. */
+/*
+ * Turns events into facts (see facts.h), with one read_ function for each type of event.
+ * dissect_frame.c decodes frames, and dissect_netlink.c decodes netlink messages.
+ */
 #include <net/ethernet.h>
 #include <linux/netlink.h>
 #include <stdarg.h>
@@ -10,7 +13,7 @@
 #include "differential/facts.h"
 #include "differential/network.h"
 
-/* What a function of the table works on. */
+/* The arguments of a read_ function: the event to read, and the fact to fill in. */
 struct reading {
 	const struct step *step;
 	const struct event *event;
@@ -81,7 +84,10 @@ static void take_place(const struct reading *reading)
 		 fact->place);
 }
 
-/* When a packet is freed, the kernel reports the buffers of its frag_list as drops. They are none. */
+/*
+ * When a packet is freed, skb_release_data() reports the buffers on its frag_list as drops. They
+ * are not real drops, so they get no headline, which discards them.
+ */
 static void read_drop(const struct reading *reading)
 {
 	take_place(reading);
@@ -192,9 +198,10 @@ static void put_control_messages(FILE *fields, const uint8_t *bytes, size_t len)
 }
 
 /*
- * A capture shares its bytes with the packet. After a VRF, the kernel writes the next device's Ethernet
- * header over the captured one, unless it happens to reallocate first. So these addresses are left out.
- * The socket address still has the original source.
+ * Decodes a frame that a packet socket captured, with its MAC addresses zeroed. The capture shares
+ * its bytes with the packet. After the packet leaves a VRF device, the kernel writes the next
+ * device's Ethernet header over the captured header, unless it happens to reallocate the buffer
+ * first. The original source is still compared, as part of the socket address.
  */
 static void put_capture(FILE *fields, const uint8_t *frame, size_t len)
 {
@@ -260,7 +267,10 @@ static void read_event(const struct step *step, const struct event *event, struc
 	fclose(reading.fields);
 }
 
-/* NULL at the end of the list, or if a kernel that is broken has garbled the list. */
+/*
+ * Removes the next event from `rest` and returns it. Returns NULL at the end of the list, or if a
+ * faulty kernel has corrupted the list.
+ */
 static const struct event *take_event(struct events *rest)
 {
 	const struct event *event = (const struct event *)rest->bytes;
@@ -328,7 +338,11 @@ struct facts facts_of(const struct step *step, struct events events, uint32_t ty
 		else
 			free(fact.fields);
 	}
-	/* Leaks have no order. A dump lists HMAC keys and cached routes by hashes with random seeds. */
+	/*
+	 * Sort the facts where their order means nothing. Leaks are reported in any order, and a
+	 * dump lists HMAC keys and cached routes in the order of hash tables that have random
+	 * seeds.
+	 */
 	if (!step || is_dump(step))
 		qsort(facts.items, facts.count, sizeof(*facts.items), by_words);
 	return facts;

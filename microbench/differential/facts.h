@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The events of one step, in words. Two kernels are compared by these words, so whatever a kernel
- * may choose freely, such as the id of a fragment, is left out of them.
+ * Turns the events that a kernel produced in one step into text. Each event becomes a "fact": a
+ * headline and a list of named fields. Two kernels are compared by their facts, so the facts omit
+ * anything that a kernel may choose freely, such as a fragment's id.
  */
 #ifndef DIFFERENTIAL_FACTS_H
 #define DIFFERENTIAL_FACTS_H
@@ -11,16 +12,23 @@
 #include "differential/sequence.h"
 
 #define FACT_TEXT 200
-#define FACT_FUNCTION 128 /* so that a headline has room for the name */
+/* Less than FACT_TEXT, so that a function's name fits within a headline. */
+#define FACT_FUNCTION 128
 
 struct fact {
 	char headline[FACT_TEXT]; /* such as "p2 sends a frame" */
-	char place[FACT_TEXT]; /* in the kernel's code, or empty. It is shown, but not compared. */
-	char function
-		[FACT_FUNCTION]; /* of that place, without a compiler's suffix such as ".cold" */
-	char *fields; /* a newline, and then a line "LABEL\tVALUE" for each */
-	const char *absent; /* the value of a field that it lacks */
-	uint32_t faults; /* not 0 if it is wrong in any kernel, as a leak is; then how much so */
+	/* The location in the kernel's code, or empty; it is shown but not compared. */
+	char place[FACT_TEXT];
+	/* The function that `place` is in, without a compiler's suffix such as ".cold". */
+	char function[FACT_FUNCTION];
+	char *fields; /* a newline, followed by a line "LABEL\tVALUE" for each field */
+	/* The value to show for a field that only the other kernel's fact has. */
+	const char *absent;
+	/*
+	 * 0 unless the fact is a fault, which is wrong in any kernel; then 1, or the number of
+	 * leaked objects.
+	 */
+	uint32_t faults;
 };
 
 struct facts {
@@ -33,19 +41,25 @@ struct events {
 	size_t len;
 };
 
-/* Takes the events of the next step from a list that starts with an EVENT_STEP. */
+/*
+ * Removes the events of the next step from `rest`, and returns them. `rest` must start with an
+ * EVENT_STEP.
+ */
 struct events events_take_step(struct events *rest);
 #define EVENT_BIT(type) (1U << (type))
 #define FAULT_EVENTS \
 	(EVENT_BIT(EVENT_CLONE_CHANGED) | EVENT_BIT(EVENT_WRONG_SUM) | EVENT_BIT(EVENT_LEAK))
-/* The EVENT_BIT() of each type that is among them. */
+/* Returns a mask with the EVENT_BIT() of each type that occurs in `events`. */
 uint32_t events_types(struct events events);
 
-/* Of the events whose EVENT_BIT() is in `types`. `step` is NULL for the end of the namespace. */
+/*
+ * Returns the facts for the events whose EVENT_BIT() is in `types`. `step` is NULL for the events
+ * that follow the deletion of the namespace. Free the result with facts_free().
+ */
 struct facts facts_of(const struct step *step, struct events events, uint32_t types);
 void facts_free(struct facts *facts);
 
-/* For the files that dissect. */
+/* The functions below write a fact's fields. facts.c and the dissect_*.c files share them. */
 SRV6_PRINTF(4, 5)
 void field_put(FILE *fields, const char *prefix, const char *label, const char *format, ...);
 void field_put_bytes(FILE *fields, const char *prefix, const char *label, const void *bytes,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Makes a router and its steps from a number. The folder generate/ has the parts. */
+/*
+ * Generates a random sequence of steps, which builds a router and then exercises it. The same seed
+ * and number give the same sequence. The code is in generate/.
+ */
 #ifndef DIFFERENTIAL_GENERATE_H
 #define DIFFERENTIAL_GENERATE_H
 
@@ -8,10 +11,14 @@
 #define ALL_MODES UINT32_MAX
 
 struct generation {
-	uint32_t modes; /* a bit for each row of srv6_modes that routes may have */
-	/* No requests but valid changes, no counters, and no parameter that an older kernel ignores. */
+	uint32_t modes; /* a bit for each row of srv6_modes that generated routes may use */
+	/*
+	 * Generate only packets and valid configuration changes: no damaged requests, no queries or
+	 * reading of counters, and no parameter that an older kernel would ignore.
+	 */
 	bool has_only_packets;
-	bool has_hash_seed; /* both kernels have, so routes may have several paths */
+	/* Both kernels have fib_multipath_hash_seed, so routes may have several paths. */
+	bool has_hash_seed;
 	bool enables_hooks;
 };
 

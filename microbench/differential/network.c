@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* SIDs and remote networks share one block of 32 bits, so that a next-csid shift leads to either. */
+/*
+ * The address plan of the generated routers. The SIDs and the remote IPv6 networks share one 32-bit
+ * locator block, so that shifting a NEXT-C-SID container can lead to either.
+ */
 #include "differential/network.h"
 
 #define FIRST_REMOTE 0xa1

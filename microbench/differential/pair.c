@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Whatever a kernel reports on its console ends its guest, even if the kernel would go on: its memory
- * may be damaged, and lockdep and WARN_ONCE() report only once in a boot.
+ * Boots the two guests and runs sequences on them. A guest is stopped after any error report on its
+ * console, even if the kernel could continue: its memory may be corrupt, and lockdep and
+ * WARN_ONCE() report only once in each boot.
  */
 #include "differential/pair.h"
 #include "lab/console.h"
 
-/* The longest that one sequence may take where time is real. Under emulation it is --timeout's. */
+/*
+ * The time limit for one sequence on a machine that runs in real time. Under emulation, or if
+ * --timeout is given, the machine's own timeout applies instead.
+ */
 #define SEQUENCE_SECONDS 30
 
 static void forget_transcript(struct transcript *transcript)
@@ -60,7 +64,10 @@ static int finish_boot(struct guest *guest, struct machine *booting, struct kern
 	return 0;
 }
 
-/* They boot at once. If the first kernel boots, it is the second's own fault if that does not. */
+/*
+ * Boots, in parallel, whichever guests are not running. It is an error if the first kernel does not
+ * boot. If only the second does not, that is recorded as a fault of the second kernel.
+ */
 static int boot_missing(struct pair *pair, struct srv6_error *err)
 {
 	struct guest *first = &pair->guests[0], *second = &pair->guests[1];
@@ -120,7 +127,10 @@ static int take_reply(struct guest *guest, struct message *message)
 	return 0;
 }
 
-/* The agent's heartbeat goes on while a system call waits for ever, so the whole has a deadline. */
+/*
+ * Waits for the events of a sequence. The agent keeps sending heartbeats even if a system call
+ * blocks for ever, so the wait needs an overall deadline as well.
+ */
 static int await_events(struct guest *guest, struct srv6_error *err)
 {
 	struct machine *machine = guest->machine;
@@ -147,7 +157,10 @@ static int await_events(struct guest *guest, struct srv6_error *err)
 	return ret;
 }
 
-/* Returns -1 if the failure is not the kernel's. */
+/*
+ * Handles a failed request. Returns -1 if the first guest failed but is still alive, since that is
+ * our error and not the kernel's. Otherwise records that the kernel died, and returns 0.
+ */
 static int judge_failure(struct pair *pair, struct guest *guest, const struct srv6_error *err)
 {
 	if (!guest->machine->lost && guest == &pair->guests[0])

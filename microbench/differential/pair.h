@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Two guests that run each sequence at the same time. One that dies is booted again for the next. */
+/*
+ * Runs each sequence on two guests at the same time, one for each kernel. A guest that dies is
+ * booted again for the next sequence.
+ */
 #ifndef DIFFERENTIAL_PAIR_H
 #define DIFFERENTIAL_PAIR_H
 
@@ -9,26 +12,34 @@
 
 struct guest {
 	struct machine_options options;
-	struct machine *machine; /* NULL until it is needed */
-	bool has_hooks; /* nf_hooks_lwtunnel, which only a boot turns off */
-	struct coverage *coverage; /* that gets its counters; may be NULL */
-	struct transcript transcript; /* of the last sequence */
+	struct machine *machine; /* NULL while the guest is not running */
+	bool has_hooks; /* nf_hooks_lwtunnel is on; only a reboot can turn it off */
+	struct coverage *coverage; /* receives the guest's gcov counters; may be NULL */
+	struct transcript transcript; /* what the kernel did with the latest sequence */
 };
 
 struct pair {
 	struct guest guests[2];
-	struct kernel_abilities abilities; /* that both have */
+	struct kernel_abilities abilities; /* the features that both kernels have */
 };
 
-/* Builds and boots the kernels. If the second one does not boot, its transcript says why. */
+/*
+ * Builds and boots both kernels. If only the second fails to boot, this still succeeds, and the
+ * second guest's transcript has the reason.
+ */
 int pair_open(struct pair *pair, const struct machine_options sides[2], bool is_sanitized,
 	      struct srv6_error *err);
-/* Fills in both transcripts. Fails only if the first kernel cannot be booted, or cannot run steps. */
+/*
+ * Runs a sequence on both guests, and fills in their transcripts. Fails only if the first kernel
+ * cannot boot or cannot run steps at all; a crash is recorded in the transcript instead.
+ */
 int pair_run(struct pair *pair, const struct sequence *sequence, struct srv6_error *err);
-/* The next sequence then runs on fresh boots. */
+/* Stops both guests, so that the next sequence runs on freshly booted kernels. */
 void pair_stop(struct pair *pair);
 void pair_close(struct pair *pair);
-/* A kernel that dies takes its counters with it, so they are fetched now and then. */
+/*
+ * Fetches the second kernel's gcov counters. Call it regularly, since a crash loses the counters.
+ */
 void pair_save_coverage(struct pair *pair);
 
 static inline bool pair_visit(const struct pair *pair, const struct sequence *sequence,

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A step is saved as its exact bytes, so a file does not depend on the generator that made it. */
+/*
+ * Reads and writes reproducer files. Each step is saved as its exact bytes, so a file does not
+ * depend on the version of the generator that made it.
+ */
 #include <errno.h>
 #include <inttypes.h>
 #include <nettle/base16.h>
@@ -15,7 +18,7 @@ struct saved_step {
 	enum step_operation operation;
 	bool is_setup;
 	LIST_OF(uint64_t) arguments;
-	const char *data; /* in hexadecimal */
+	const char *data; /* the step's bytes in hexadecimal */
 };
 
 struct saved_sequence {

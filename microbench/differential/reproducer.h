@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A sequence in a file, which docs/formats.md describes. */
+/*
+ * Saves and loads reproducers. A reproducer is a JSON file with a sequence of steps that showed a
+ * difference. docs/formats.md describes the format.
+ */
 #ifndef DIFFERENTIAL_REPRODUCER_H
 #define DIFFERENTIAL_REPRODUCER_H
 
@@ -7,16 +10,24 @@
 
 struct reproducer {
 	struct sequence *sequence;
-	const char *summary; /* of what it showed when it was saved */
-	bool needs_sanitizers; /* it was found on the build that has them, and netfilter */
+	/* Describes the difference that the sequence showed when it was saved. */
+	const char *summary;
+	/* It was found on the build with sanitizers, which also has netfilter. */
+	bool needs_sanitizers;
 };
 
-/* `directory` is NULL for the one in the cache. Returns its path, or NULL. */
+/*
+ * Creates the directory for reproducers if necessary, and returns its path, or NULL on failure. If
+ * `directory` is NULL, a directory in the cache is used.
+ */
 const char *reproducer_make_directory(const char *directory, struct srv6_error *err);
-/* Names the file after its contents. Returns the path, or NULL. */
+/*
+ * Saves a reproducer in a file that is named after a hash of its steps. Returns the file's path, or
+ * NULL on failure.
+ */
 const char *reproducer_save(const struct reproducer *reproducer, const char *directory,
 			    struct srv6_error *err);
-/* The pool keeps the sequence. */
+/* Loads a reproducer. The pool owns its sequence, so the caller must not free that. */
 int reproducer_load(const char *path, struct reproducer *reproducer, struct srv6_error *err);
 
 #endif

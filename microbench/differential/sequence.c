@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Allocates and frees sequences of steps, and encodes them for the agent. */
 #include "base/pool.h"
 #include "differential/sequence.h"
 

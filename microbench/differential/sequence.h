@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A sequence is the life of one router: the steps that build it, and the packets, changes and requests
- * that follow. A run goes through thousands of sequences, so they are not in the pool.
+ * A sequence is the list of steps for one generated router: the steps that build the router, and
+ * the packets, changes and requests that follow. A step is roughly one system call (see
+ * protocol/steps.h). A run goes through thousands of sequences, so each is freed with
+ * sequence_free() instead of staying in the pool.
  */
 #ifndef DIFFERENTIAL_SEQUENCE_H
 #define DIFFERENTIAL_SEQUENCE_H
@@ -15,23 +17,28 @@
 struct step {
 	struct packed_step head;
 	uint8_t *data;
-	char *text; /* what it does, in words */
-	bool is_left_out; /* by the shrinking */
+	char *text; /* a description of the step, for the user */
+	bool is_left_out; /* shrink() has removed the step, so it is not run */
 };
 
 struct sequence {
 	struct step steps[SEQUENCE_MAX_STEPS];
 	size_t count;
-	bool enables_hooks; /* it runs with nf_hooks_lwtunnel=1 */
+	bool enables_hooks; /* the sequence runs with the sysctl nf_hooks_lwtunnel=1 */
 };
 
 struct sequence *sequence_new(void);
 void sequence_free(struct sequence *sequence);
 
-/* Copies head->len bytes of data, and the text. A full sequence takes no more. */
+/*
+ * Appends a step, with copies of `text` and of head->len bytes of `data`. Does nothing if the
+ * sequence is full.
+ */
 void sequence_add(struct sequence *sequence, const struct packed_step *head, const void *data,
 		  const char *text);
-/* Returns a new buffer with the steps that are not left out, for the agent. */
+/*
+ * Encodes the steps that are not left out, for sending to the agent. The caller frees the result.
+ */
 void *sequence_pack(const struct sequence *sequence, size_t *len);
 
 #endif

@@ -1,14 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The shrinking tries to leave out halves of the steps, then quarters, and so on down to single steps. */
+/*
+ * Shrinks a sequence to the steps that a difference needs. It tries leaving out each half of the
+ * steps, then each quarter, and so on down to single steps.
+ */
 #include "base/progress.h"
 #include "differential/shrink.h"
 
-/* Each try that kills a kernel costs a boot. After this long, the sequence is taken as it is. */
+/*
+ * The time limit for shrinking, after which the sequence is used as it is. A limit is needed
+ * because each attempt that crashes a kernel costs a reboot.
+ */
 #define SHRINK_SECONDS 40
 #define EMULATED_SHRINK_SECONDS 240
 /*
- * If each boot chooses between two results at random, the kernels differ half of the time, and the first
- * agrees with itself half of the time. So one confirmation would pass such a false difference too often.
+ * How many times a shrunk change in behaviour must be confirmed. Suppose that each boot picks one
+ * of two results at random. The two kernels then differ half of the time, and the first kernel
+ * agrees with itself half of the time, so a single confirmation would accept this false difference
+ * too often.
  */
 #define CONFIRMATIONS 3
 
@@ -22,7 +30,10 @@ static bool take_if_same(const struct difference *found, void *arg)
 	return true;
 }
 
-/* Returns whether one more run shows a difference with that topic, or -1. */
+/*
+ * Runs the sequence once more. Returns 1 if it shows a difference of the same type and topic, 0 if
+ * it does not, or -1 on error.
+ */
 static int shows_again(struct pair *pair, const struct sequence *sequence,
 		       struct difference *difference, struct srv6_error *err)
 {
@@ -35,13 +46,20 @@ struct shrinking {
 	struct pair *pair;
 	struct sequence *sequence;
 	struct difference *difference;
-	struct step *kept[SEQUENCE_MAX_STEPS]; /* but for those of the setup */
+	/* The steps that are still in the sequence, apart from the set-up. */
+	struct step *kept[SEQUENCE_MAX_STEPS];
 	size_t nkept;
-	/* Successful cuts are numbered from 1. `cut_of` has the number of the cut that removed each step. */
+	/*
+	 * A cut is a successful removal of steps. `cuts` is the number of the latest cut, counting
+	 * from 1, and `cut_of` has the number of the cut that removed each step.
+	 */
 	unsigned int cuts, cut_of[SEQUENCE_MAX_STEPS];
 };
 
-/* No step after the difference can matter to it. */
+/*
+ * Rebuilds `kept`. It also leaves out all steps after the one that shows the difference, since they
+ * cannot affect it.
+ */
 static void list_kept(struct shrinking *shrinking)
 {
 	struct sequence *sequence = shrinking->sequence;
@@ -58,7 +76,10 @@ static void list_kept(struct shrinking *shrinking)
 	}
 }
 
-/* Returns whether the difference stays without the steps from `start` up to `end`, or -1. */
+/*
+ * Tries leaving out kept[start] up to, but not including, kept[end]. Returns 1 if the difference
+ * remains, and the steps then stay out. Returns 0 if it does not, or -1 on error.
+ */
 static int try_without(struct shrinking *shrinking, size_t start, size_t end,
 		       struct srv6_error *err)
 {
@@ -85,7 +106,7 @@ static int cut_down(struct shrinking *shrinking, struct srv6_error *err)
 	for (size_t size = shrinking->nkept; size > 1 || has_shrunk;) {
 		size = ((size < shrinking->nkept ? size : shrinking->nkept) + 1) / 2;
 		has_shrunk = false;
-		/* From the end, since later steps depend on earlier ones. */
+		/* Work backwards from the end, since later steps depend on earlier ones. */
 		for (size_t end = shrinking->nkept; end && srv6_seconds() < deadline;) {
 			const size_t start = end > size ? end - size : 0;
 			const int stays = try_without(shrinking, start, end, err);
@@ -138,7 +159,11 @@ static int confirm_repeatedly(struct pair *pair, const struct sequence *sequence
 	return is_real;
 }
 
-/* The last cuts may have relied on what earlier tries left in the kernel. Then they are taken back. */
+/*
+ * The latest cuts may have succeeded only because of state that earlier attempts left in the
+ * kernel. So if the result cannot be confirmed on fresh boots, this undoes more and more cuts until
+ * it can.
+ */
 int shrink(struct pair *pair, struct sequence *sequence, struct difference *difference,
 	   struct srv6_error *err)
 {

@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All that a router has beside its routes and links: rules, keys, the tunnel source, sysctls and hooks. */
+/*
+ * Generates the parts of a router's configuration other than routes and links: policy rules, HMAC
+ * keys, the tunnel source, sysctls and netfilter hooks.
+ */
 #include <linux/fib_rules.h>
 #include <linux/seg6_genl.h>
 #include <linux/seg6_hmac.h>
 
 #include "differential/generate/request.h"
 
-/* The VRF's own rule has 1000, so some come before it and some after. */
+/*
+ * The VRF's l3mdev rule has priority 1000, so some generated rules come before it and some after.
+ */
 #define FIRST_PRIORITY 996
 
 static void put_rule_selector(struct netlink_request *request, struct fib_rule_hdr *head)
@@ -19,7 +24,7 @@ static void put_rule_selector(struct netlink_request *request, struct fib_rule_h
 
 	switch (below(gen, 9)) {
 	case 0:
-		/* The router's own addresses, which are the usual outer source. */
+		/* This /8 covers the router's own addresses, which are the usual outer source. */
 		source = (struct srv6_prefix){ address_on_link(head->family, DEVICE_P1, 0), 8 };
 		srv6_prefix_mask(&source);
 		__attribute__((fallthrough));
@@ -49,7 +54,10 @@ static void put_rule_selector(struct netlink_request *request, struct fib_rule_h
 	}
 }
 
-/* Most rules are for remote networks alone, so that a packet still finds its SRv6 route first. */
+/*
+ * Adds a random policy rule. Most rules match only destinations in the remote networks, so that a
+ * packet still reaches its SRv6 route, and the rule affects only the look-up that follows.
+ */
 static void add_rule(struct generator *gen)
 {
 	const struct fib_rule_hdr start = { choose_family(gen), .action = FR_ACT_TO_TBL };
@@ -122,7 +130,10 @@ static void set_key(struct generator *gen, uint32_t id)
 	send_key(gen, id, &gen->keys[id], 0);
 }
 
-/* An empty secret deletes the key. Packets are then still signed with the old one. */
+/*
+ * Replaces a random HMAC key, or deletes it by sending an empty secret. After a deletion, the
+ * generator still signs its packets with the old secret.
+ */
 static void change_key(struct generator *gen)
 {
 	const uint32_t id = 1 + below(gen, NSECRETS);
@@ -226,7 +237,7 @@ void change_filter(struct generator *gen)
 	const enum filter_action action = FILTER_DROP + below(gen, FILTER_DROP_IN_VRF);
 	uint32_t hook = below(gen, NHOOKS);
 
-	/* The hooks at which these can do anything. */
+	/* These actions have an effect only at certain hooks, so choose among those. */
 	if (action == FILTER_DROP_ROUTE || action == FILTER_REPLACE_ROUTE)
 		hook = PICK(gen, HOOK_PREROUTING, HOOK_INPUT, HOOK_POSTROUTING);
 	if (action == FILTER_DROP_IN_VRF)
@@ -255,7 +266,7 @@ void add_first_settings(struct generator *gen)
 	}
 	if (gen->wanted->enables_hooks)
 		reset_filter(gen);
-	/* Without any rule, the kernel takes a shorter way. */
+	/* Sometimes add no rule at all, since the kernel then takes a faster path for look-ups. */
 	while (chance(gen, 72))
 		add_rule(gen);
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The modes and their parameters come from libsrv6's tables, so one that is added there is generated.
- * The attributes are built here, since libsrv6 refuses much that a kernel must be tried with.
+ * Generates seg6 and seg6local encapsulations. The modes and their parameters come from libsrv6's
+ * tables, so a mode that is added there is generated automatically. The netlink attributes are
+ * built here and not by libsrv6, because libsrv6 rejects many invalid values that the kernel must
+ * be tested with.
  */
 #include <linux/seg6_iptunnel.h>
 #include <linux/seg6_local.h>
@@ -9,7 +11,7 @@
 #include "differential/generate/encap.h"
 
 #define BIT(param) SRV6_BIT(SRV6_##param)
-/* The parameters that lie within another's attribute. */
+/* These parameters have no attribute of their own: they go within the SRH or the flavors. */
 #define INNER_PARAMS (BIT(HMAC) | BIT(LBLEN) | BIT(NFLEN))
 
 static bool is_allowed(const struct generator *gen, const struct srv6_mode *mode, bool is_local,
@@ -19,7 +21,10 @@ static bool is_allowed(const struct generator *gen, const struct srv6_mode *mode
 	       !(mode->needs & BIT(PROGRAM)) && !(mode->inserts && family == AF_INET);
 }
 
-/* A mode with flavors is drawn more often, so that each flavor is too. */
+/*
+ * Chooses a random mode among those allowed. A mode with flavors is chosen more often, so that each
+ * of its flavors is tested enough.
+ */
 static const struct srv6_mode *choose_mode(struct generator *gen, bool is_local, int family)
 {
 	const struct srv6_mode *chosen = NULL;
@@ -103,7 +108,7 @@ static bool chooses_optional(struct generator *gen, enum srv6_param param)
 	case SRV6_NFLEN:
 		return chance(gen, 25);
 	default:
-		/* The others are recent. An older kernel takes them and does nothing. */
+		/* The other parameters are recent, and an older kernel silently ignores them. */
 		return !gen->wanted->has_only_packets && chance(gen, 8);
 	}
 }
@@ -117,7 +122,10 @@ void encap_choose(struct generator *gen, bool is_local, int family, struct encap
 	if (!mode)
 		return;
 	encap->has = mode->needs;
-	/* Now and then that gives none of them, or all. */
+	/*
+	 * The mode needs exactly one of the parameters in `one_of`. Occasionally give it none of
+	 * them or all of them, which is invalid.
+	 */
 	params = mode->one_of;
 	if (params && chance(gen, 92))
 		encap->has |= chance(gen, 50) ? params & -params : params & (params - 1);
@@ -131,7 +139,10 @@ void encap_choose(struct generator *gen, bool is_local, int family, struct encap
 	}
 	for (params = encap->has; params;)
 		choose_value(gen, encap, srv6_params_take(&params));
-	/* The last entry of an inserted SRH is a place for the packet's own destination. */
+	/*
+	 * The kernel overwrites the final segment of an inserted SRH with the packet's own
+	 * destination, so usually give a single segment a second one.
+	 */
 	if (mode->inserts && encap->srh.count == 1 && chance(gen, 80)) {
 		encap->srh.segments[encap->srh.count++] = encap->srh.segments[0];
 		encap->srh.left++;
@@ -143,7 +154,7 @@ void encap_vary(struct generator *gen, struct encap *encap)
 	const unsigned int possible = encap->has | encap->mode->takes;
 	enum srv6_param param;
 
-	/* Another mode that takes the same parameters, such as End.DX6 for End.X. */
+	/* Switch to another mode that needs the same parameters, such as from End.X to End.DX6. */
 	if (chance(gen, 25)) {
 		const struct srv6_mode *other = choose_mode(gen, encap->mode->local, AF_INET6);
 
@@ -259,7 +270,7 @@ void encap_put(struct netlink_request *request, const struct encap *encap, int t
 	request_put(request, "the encapsulation's type", type_attribute,
 		    &(uint16_t){ srv6_mode_encap(mode) }, sizeof(uint16_t));
 	nest = NEST(request, body_attribute);
-	/* Most of the damage goes to SRv6's own attributes. */
+	/* Raise the chance of damage here, so that most of it hits SRv6's own attributes. */
 	request->risk *= mode->local ? 4 : 16;
 	if (mode->local)
 		PUT_U32(request, SEG6_LOCAL_ACTION, mode->id);

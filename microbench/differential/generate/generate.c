@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The order of a sequence. Packets come in trains for one route, so that what one packet leaves in a
- * cache meets another flow. After a change, recent packets are often sent again for the same reason.
+ * Decides the order of the steps in a sequence. Packets come in trains, which are runs of packets
+ * for the same route, so that what one packet leaves in a cache is then used by a different flow.
+ * For the same reason, recent packets are often sent again after a configuration change.
  */
 #include <stdarg.h>
 
@@ -9,7 +10,7 @@
 #include "differential/generate/generator.h"
 
 #define ROUNDS 90
-/* These come last, since they may take devices away. */
+/* The rounds with a disruptive change come last, since they may delete devices. */
 #define HARSH_ROUNDS 3
 #define MOST_IN_A_TRAIN 5
 #define RECENT_STEPS 12
@@ -83,7 +84,9 @@ struct srv6_addr choose_source(struct generator *gen, int family)
 
 	if (kind < 87)
 		return address_source(family, below(gen, NSOURCES), host);
-	/* An ICMP error for this one is itself encapsulated. */
+	/*
+	 * This source is behind a seg6 route, so an ICMP error sent to it is itself encapsulated.
+	 */
 	if (kind < 94)
 		return address_steered(family, below(gen, NPOLICIES), host);
 	return kind < 98 ? choose_odd_address(gen, family) : address_on_link(family, DEVICE_P1, 1);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The router's devices, with their addresses and neighbours: how they start, and how they change. */
+/* Generates the steps that create and change the router's devices, addresses and neighbours. */
 #include <linux/if_link.h>
 #include <linux/if_vlan.h>
 
@@ -105,7 +105,10 @@ static void change_neighbour(struct generator *gen)
 	add_neighbour(gen, device, address_on_link(family, device, host), 4 + below(gen, 200));
 }
 
-/* These compete with the links' first addresses, to be the outer source. */
+/*
+ * Adds or deletes an extra IPv6 address. It competes with the link's first address when the kernel
+ * selects the outer source address.
+ */
 static void change_address(struct generator *gen)
 {
 	const enum device device = choose_link(gen);
@@ -153,7 +156,10 @@ static void change_mtu(struct generator *gen)
 	set_link_number(gen, device, "mtu", IFLA_MTU, PICK(gen, 1280, 1280, 1340, 1500, 9000));
 }
 
-/* Losing the carrier takes the device's nexthop objects away, and their routes with them. */
+/*
+ * Turns a device's carrier off or on. Losing the carrier deletes the device's nexthop objects and
+ * the routes that use them, so those are added again when the carrier returns.
+ */
 static void change_carrier(struct generator *gen)
 {
 	const enum device device = PICK(gen, DEVICE_P2, DEVICE_P3, DEVICE_P3, DEVICE_P6);
@@ -202,8 +208,9 @@ void add_links(struct generator *gen)
 		add_addresses_and_neighbours(gen, device);
 	}
 	/*
-	 * A new VLAN has an event that waits for up to a second, and then empties every route's cache.
-	 * An urgent event of another device brings it forward.
+	 * A new VLAN queues a link event that the kernel may delay for up to a second, and that
+	 * then invalidates every route's cache. Toggling another device's carrier causes an urgent
+	 * event, which makes the kernel handle the queue at once.
 	 */
 	set_link_number(gen, DEVICE_P6, "carrier", IFLA_CARRIER, false);
 	set_link_number(gen, DEVICE_P6, "carrier", IFLA_CARRIER, true);

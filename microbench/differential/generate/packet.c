@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The headers are written from the RFCs, byte by byte, and all are right until packet_damage(). */
+/*
+ * Writes the headers of generated packets byte by byte, following the RFCs. Every header is well
+ * formed unless packet_damage() is called.
+ */
 #include <net/ethernet.h>
 #include <stdarg.h>
 
@@ -35,7 +38,10 @@ SRV6_PRINTF(2, 3) static void say(struct new_packet *packet, const char *format,
 	memcpy(packet->text, text, sizeof(text));
 }
 
-/* Bit N is for byte N of the header that has just been pushed. */
+/*
+ * Records which bytes of the header just pushed are good targets for packet_damage(). Bit N of
+ * `bytes` stands for byte N of the header. A byte that is recorded twice is chosen twice as often.
+ */
 static void note_fields(struct new_packet *packet, uint64_t bytes)
 {
 	for (; bytes && packet->nfields < PACKET_MAX_FIELDS; bytes &= bytes - 1)
@@ -117,7 +123,9 @@ void push_extension(struct new_packet *packet, uint8_t protocol)
 	} else {
 		const bool is_long = chance(gen, 30);
 
-		/* An experimental option, which a node that does not know it skips. */
+		/*
+		 * Use the experimental option type 0x1e, which a node skips if it does not know it.
+		 */
 		if (is_long)
 			PUSH(packet, 0x1e, 6, 1, 2, 3, 4, 5, 6);
 		PUSH(packet, packet->protocol, is_long, 0x1e, 4, 1, 2, 3, 4);
@@ -138,7 +146,10 @@ void push_srh(struct new_packet *packet, const struct srh *srh, const struct srv
 	bytes[0] = packet->protocol;
 	if (srh->key_id) {
 		push(packet, bytes + len - HMAC_TLV_BYTES, HMAC_TLV_BYTES);
-		/* Its type, length and key, and the start and the end of the digest. */
+		/*
+		 * The TLV's type and length, the last byte of its key id, and the first and last
+		 * bytes of the digest.
+		 */
 		note_fields(packet, 0x183 | 1ULL << 39);
 	}
 	push(packet, bytes + tlvs, srh->tlv_bytes);
@@ -151,7 +162,10 @@ void push_srh(struct new_packet *packet, const struct srh *srh, const struct srv
 	say(packet, "SRH %s", text);
 }
 
-/* Returns their name. None has a time stamp, which would differ from run to run. */
+/*
+ * Prepends random IPv4 options, and returns their description. The timestamp option is never used,
+ * since its value would differ from run to run.
+ */
 static const char *push_ipv4_options(struct new_packet *packet)
 {
 	switch (below(packet->gen, 4)) {
@@ -235,7 +249,7 @@ void push_ip(struct new_packet *packet, const struct flow *flow, bool is_plain)
 
 void push_ethernet(struct new_packet *packet, const uint8_t destination[6], bool is_tagged)
 {
-	/* Around anything but IP, the frame has a length in place of a type, or is of ARP. */
+	/* If the contents are not IP, use an 802.3 length or the EtherType of ARP. */
 	const uint16_t type = packet->protocol == IPPROTO_IPIP ?
 				      ETHERTYPE_IP :
 			      packet->protocol == IPPROTO_IPV6 ?
@@ -252,7 +266,10 @@ void push_ethernet(struct new_packet *packet, const uint8_t destination[6], bool
 	    is_tagged ? " with VLAN " TEXT_OF(VLAN_ID) : "");
 }
 
-/* The first header is told the new length, or the packet would be dropped on its arrival. */
+/*
+ * Truncates the packet within its headers. An outermost IPv6 header gets the new payload length,
+ * since the kernel would otherwise drop the packet as soon as it arrived.
+ */
 static void cut_short(struct new_packet *packet)
 {
 	const size_t least = packet->protocol == IPPROTO_IPV6 ? 40 : 20;
@@ -260,7 +277,10 @@ static void cut_short(struct new_packet *packet)
 	size_t len = least + below(packet->gen, headers - least + 1);
 	const uint8_t *old = packet_front(packet);
 
-	/* Inside the innermost IP header, or an Ethernet header before that. */
+	/*
+	 * In a tunnel, often cut just before the innermost IP header, where an Ethernet header may
+	 * be, or else within that IP header.
+	 */
 	if (packet->inner && packet->inner + least + ETH_HLEN <= packet->len &&
 	    chance(packet->gen, 35))
 		len = packet->len - packet->inner - below(packet->gen, ETH_HLEN);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A packet, built from the inside out: each function pushes one header, and its description. */
+/*
+ * Builds a generated packet from the inside out. Each push_ function prepends one header to the
+ * packet, and prepends a description of that header to the packet's text.
+ */
 #ifndef DIFFERENTIAL_GENERATE_PACKET_H
 #define DIFFERENTIAL_GENERATE_PACKET_H
 
@@ -12,16 +15,25 @@ struct flow {
 	struct srv6_addr source, destination;
 };
 
-/* Headers are added at the front, so each place in it is counted from its end. */
+/*
+ * A packet under construction. Headers are added at the front, so each position in the packet is
+ * stored as a distance from the packet's end.
+ */
 struct new_packet {
 	struct generator *gen;
 	size_t len, payload_len;
-	uint8_t protocol; /* the IP protocol number of its first header */
-	size_t transport, inner; /* its TCP or UDP header, and the IP header around that; or 0 */
-	bool is_tcp, is_ipv4; /* of those two */
-	bool wants_offloads; /* so its checksum is left partial, and it is never a fragment */
-	unsigned int place; /* in a train for GRO */
-	size_t fields[PACKET_MAX_FIELDS], nfields; /* the bytes that hold lengths and types */
+	uint8_t protocol; /* the IP protocol number that identifies the header now at the front */
+	/* The positions of the transport header and of the IP header around it, or 0. */
+	size_t transport, inner;
+	bool is_tcp, is_ipv4; /* the protocols of the headers at `transport` and `inner` */
+	/* The checksum is left partial for offloading, and the packet is never a fragment. */
+	bool wants_offloads;
+	unsigned int place; /* the packet's index in a run of packets for GRO to merge */
+	/*
+	 * The positions of the header bytes that hold lengths and types, which packet_damage()
+	 * prefers.
+	 */
+	size_t fields[PACKET_MAX_FIELDS], nfields;
 	char text[STEP_TEXT];
 	uint8_t room[PACKET_ROOM];
 };
@@ -36,14 +48,23 @@ void push_udp(struct new_packet *packet, const struct flow *flow, uint16_t from,
 void push_tcp(struct new_packet *packet, const struct flow *flow);
 void push_icmp(struct new_packet *packet, const struct flow *flow, uint8_t type, uint8_t code,
 	       uint32_t rest);
-/* Hop-by-hop or destination options, a fragment header, or an authentication header. */
+/*
+ * Prepends hop-by-hop options, destination options, a fragment header or an authentication header,
+ * according to `protocol`.
+ */
 void push_extension(struct new_packet *packet, uint8_t protocol);
 void push_srh(struct new_packet *packet, const struct srh *srh, const struct srv6_addr *source);
-/* Now and then with IPv4 options, or as a fragment, unless it is to be plain. */
+/*
+ * Prepends an IPv4 or IPv6 header. Unless `is_plain` is true, an IPv4 header occasionally has
+ * options or is marked as a fragment.
+ */
 void push_ip(struct new_packet *packet, const struct flow *flow, bool is_plain);
 void push_ethernet(struct new_packet *packet, const uint8_t destination[6], bool is_tagged);
 
-/* Cuts it short, or changes one of the bytes of its headers. It must start with an IP header. */
+/*
+ * Damages the packet at random: truncates it, or changes one byte of its headers. The packet must
+ * start with an IP header.
+ */
 void packet_damage(struct new_packet *packet);
 
 #endif

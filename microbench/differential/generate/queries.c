@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The steps that only read: dumps, which have the SIDs' counters too, look-ups and SNMP counters. */
+/*
+ * Generates the steps that only read the kernel's state: dumps, which include the SIDs' counters,
+ * route look-ups, and reads of the SNMP counters.
+ */
 #include <linux/nexthop.h>
 #include <linux/seg6_genl.h>
 
@@ -50,7 +53,10 @@ static void show_settings(struct generator *gen)
 	struct netlink_request request;
 
 	request_begin_seg6(&request, gen, SEG6_CMD_DUMPHMAC, NLM_F_DUMP);
-	/* It has no attribute to damage, but may be sent without privilege. */
+	/*
+	 * This request has no attribute to damage, but a non-zero risk also lets request_end() send
+	 * it without CAP_NET_ADMIN.
+	 */
 	request.risk = 1;
 	SAY(&request, "hmac show");
 	request_end(&request);

@@ -1,11 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Damage is done to an attribute once it is the last of the message, so a nest is like any other. */
+/*
+ * Builds netlink requests, and sometimes damages an attribute on purpose. An attribute is damaged
+ * just after it is completed, while it is still the last in the message, so a nested attribute can
+ * be resized like any other.
+ */
 #include <linux/genetlink.h>
 #include <linux/seg6_genl.h>
 
 #include "differential/generate/request.h"
 
-/* Lengths, types and counts lie at the start of an attribute. */
+/*
+ * Corruption mostly targets this many bytes at the start of an attribute's payload, where the
+ * lengths, types and counts are.
+ */
 #define LEADING_BYTES 12
 
 void request_begin(struct netlink_request *request, struct generator *gen, int type, int flags,
@@ -46,7 +53,10 @@ void request_end(struct netlink_request *request)
 				  gen->batch->bytes;
 }
 
-/* With a length of 0, it removes the attribute. */
+/*
+ * Resizes the message's last attribute to `len` bytes, including its header. A length of 0 removes
+ * the attribute.
+ */
 static void resize(struct netlink_request *request, struct nlattr *last, size_t len)
 {
 	const size_t kept = len < last->nla_len ? len : last->nla_len;

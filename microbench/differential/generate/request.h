@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Builds a netlink request and its description. It can get one attribute of any request wrong. */
+/*
+ * Builds a netlink request together with its description in words. It can also damage one attribute
+ * of the request on purpose, to test the kernel's validation.
+ */
 #ifndef DIFFERENTIAL_GENERATE_REQUEST_H
 #define DIFFERENTIAL_GENERATE_REQUEST_H
 
@@ -13,7 +16,10 @@
 struct netlink_request {
 	struct generator *gen;
 	enum step_operation operation;
-	/* The chance of damage to each attribute from now on, in percent. One at most is damaged. */
+	/*
+	 * The chance, in percent, that each attribute added from here on is damaged. At most one
+	 * attribute of a request is damaged.
+	 */
 	unsigned int risk;
 	char text[STEP_TEXT], damage[128];
 	union {
@@ -22,12 +28,15 @@ struct netlink_request {
 	};
 };
 
-/* `head` is the struct that follows the netlink header. */
+/*
+ * Starts an rtnetlink request. `head` is the struct that follows the netlink header, such as a
+ * struct rtmsg.
+ */
 void request_begin(struct netlink_request *request, struct generator *gen, int type, int flags,
 		   const void *head, size_t len);
 void request_begin_seg6(struct netlink_request *request, struct generator *gen, uint8_t command,
 			int flags);
-/* Adds it to the sequence. */
+/* Finishes the request, and adds it to the sequence as a step, or to the generator's open batch. */
 void request_end(struct netlink_request *request);
 
 #define SAY(request, ...) srv6_append((request)->text, sizeof((request)->text), __VA_ARGS__)

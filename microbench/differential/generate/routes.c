@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Routes and nexthop objects. Each table leads each remote network by a way of its own, so a look-up
- * with a wrong address, table or cache shows in where the packet leaves.
+ * Generates routes and nexthop objects. Each table has its own random path to each remote network.
+ * So if the kernel looks up the wrong address or table, or uses a stale cache, the packet leaves by
+ * a different path, and the check notices.
  */
 #include <linux/nexthop.h>
 
 #include "differential/generate/encap.h"
 
-/* Of each attribute, in a request that is meant to be damaged. */
+/* The chance of damage to each attribute, in percent, in a request that is meant to be damaged. */
 #define RISK 3
 #define MANY_ROUTES 150
 
@@ -27,7 +28,10 @@ static void choose_path(struct generator *gen, const struct route *route, struct
 	path->weight = PICK(gen, 0, 0, 2);
 }
 
-/* All that a route has beside its key and its encapsulations. */
+/*
+ * Chooses a route's type, metrics and paths: everything but its prefixes, its table and its
+ * encapsulations.
+ */
 static void choose_way(struct generator *gen, struct route *route)
 {
 	route->type = RTN_UNICAST;
@@ -55,7 +59,10 @@ static void say_path(struct netlink_request *request, const struct path *path)
 	SAY(request, " dev %s", device_name(path->device));
 }
 
-/* Path N of a route is the object with the route's id + 1 + N. */
+/*
+ * Creates or replaces the nexthop object `id` for one path. In a group, path N has the id
+ * route->nexthop + 1 + N.
+ */
 static void add_nexthop(struct generator *gen, const struct route *route, uint32_t id,
 			const struct path *path, unsigned int risk)
 {
@@ -146,10 +153,10 @@ static void put_metrics(struct netlink_request *request, const struct route *rou
 
 enum verb {
 	VERB_REPLACE,
-	VERB_REPOINT, /* the same, but its nexthop objects are there already */
+	VERB_REPOINT, /* like VERB_REPLACE, but the route's nexthop objects already exist */
 	VERB_APPEND,
 	VERB_DELETE,
-	VERB_DELETE_ANY, /* by its key alone */
+	VERB_DELETE_ANY, /* delete by prefix and table alone, whatever the paths are */
 };
 
 static void send_route(struct generator *gen, const struct route *route, enum verb verb,
@@ -171,7 +178,10 @@ static void send_route(struct generator *gen, const struct route *route, enum ve
 		.rtm_scope = route->type == RTN_LOCAL ? RT_SCOPE_HOST : RT_SCOPE_UNIVERSE,
 		.rtm_type = verb == VERB_DELETE_ANY ? RTN_UNSPEC : route->type
 	};
-	/* The echo is the notification that listeners get, whose size the encapsulation must foresee. */
+	/*
+	 * Ask for an echo of a route with an encapsulation. The echo is the notification that
+	 * listeners get, and it tests that the encapsulation estimates its own size correctly.
+	 */
 	const int echo = route->paths[0].encap.mode && !gen->wanted->has_only_packets &&
 					 !gen->batch ?
 				 NLM_F_ECHO :
@@ -206,7 +216,10 @@ static void send_route(struct generator *gen, const struct route *route, enum ve
 	request_end(&request);
 }
 
-/* The number NREMOTES gives the default route. */
+/*
+ * Adds, or occasionally deletes, a route without encapsulation to the remote network `number`. If
+ * `number` is NREMOTES, the route is the default route.
+ */
 static void add_plain_route(struct generator *gen, int family, uint8_t table, unsigned int number,
 			    bool has_source)
 {
@@ -254,7 +267,7 @@ static void choose_seg6_way(struct generator *gen, struct route *route)
 		struct encap *encap = &route->paths[i].encap;
 
 		encap_choose(gen, is_sid(route), family_of(route), encap);
-		/* The route covers its own first segment. */
+		/* Occasionally make the first segment match the route itself. */
 		if (encap->mode && family_of(route) == AF_INET6 && encap->srh.count &&
 		    chance(gen, 6))
 			encap->srh.segments[encap->srh.count - 1] = route->destination.addr;
@@ -313,7 +326,10 @@ void change_seg6_route(struct generator *gen)
 	struct route *route = choose_seg6_route(gen);
 	struct encap *encap = &route->paths[0].encap;
 
-	/* An IPv4 route may have an IPv6 nexthop, and so an encapsulation that is not meant for it. */
+	/*
+	 * Point an IPv4 route at this route's nexthop object. That object may be IPv6, so IPv4
+	 * packets can reach an encapsulation that was not meant for them.
+	 */
 	if (route->nexthop && chance(gen, 35)) {
 		struct route ipv4 = *route;
 
@@ -331,7 +347,11 @@ void change_seg6_route(struct generator *gen)
 	add_seg6_route(gen, route, route->destination.addr);
 }
 
-/* The kernel compares encapsulations to find a duplicate, a route to delete, or one to share with. */
+/*
+ * Adds a route, and then appends or deletes routes that differ from it only slightly. This tests
+ * the kernel's comparison of encapsulations, which it uses to find a duplicate, the route to
+ * delete, or a next hop to share.
+ */
 void add_similar_route(struct generator *gen)
 {
 	struct route route = { .destination = choose_seg6_route(gen)->destination,
@@ -348,13 +368,16 @@ void add_similar_route(struct generator *gen)
 	}
 }
 
-/* Later packets go to whatever the kernel has made of it. */
+/*
+ * Sends a route request that may have a damaged attribute. If it replaces a route in the main
+ * table, later packets test whatever the kernel made of it.
+ */
 void add_damaged_route(struct generator *gen)
 {
 	struct route *old = choose_seg6_route(gen), route = *old;
 
 	choose_seg6_way(gen, &route);
-	/* An encapsulation for the wrong family. */
+	/* Occasionally choose an encapsulation that may not suit the route's family. */
 	if (chance(gen, 8))
 		encap_choose(gen, chance(gen, 50), AF_INET6, &route.paths[0].encap);
 	if (chance(gen, 70))
@@ -364,7 +387,10 @@ void add_damaged_route(struct generator *gen)
 		*old = route;
 }
 
-/* So that a dump of them has to stop and go on at many places within a route. */
+/*
+ * Adds many SIDs in one step. A dump of them needs several buffers, and so has to stop and resume
+ * at many different points within a route.
+ */
 void add_many_routes(struct generator *gen)
 {
 	struct route route = { network_of(address_sid(0)), .table = MISSING_TABLE + 2 };
@@ -383,8 +409,10 @@ void add_many_routes(struct generator *gen)
 }
 
 /*
- * The kernel allocates a notification by each encapsulation's estimate of its size, and warns if that
- * was too small. A few missing bytes show only if there are many paths. No later dump could hold it.
+ * Adds a route with very many encapsulating paths. The kernel allocates a notification according to
+ * each encapsulation's estimate of its size, and warns if that was too small. An estimate that is
+ * only a few bytes short shows only with many paths. The route may be too large for a dump, so add
+ * it after the last dump.
  */
 void add_wide_route(struct generator *gen)
 {

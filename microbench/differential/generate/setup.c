@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The steps that every sequence starts with, and that the shrinking never leaves out. */
+/*
+ * Generates the set-up steps that every sequence starts with. Shrinking never removes these steps.
+ */
 #include <stdarg.h>
 
 #include "differential/generate/generator.h"
@@ -19,7 +21,7 @@ void add_sysctl(struct generator *gen, const char *format, ...)
 
 void add_setup(struct generator *gen)
 {
-	/* Beside forwarding, these turn off all that depends on the time or on chance. */
+	/* These enable forwarding, and turn off everything that depends on time or on chance. */
 	static const char *const sysctls[] = {
 		"net/ipv4/conf/all/forwarding=1",
 		"net/ipv4/conf/all/send_redirects=0",
@@ -28,7 +30,9 @@ void add_setup(struct generator *gen)
 		"net/ipv4/tcp_timestamps=0",
 		"net/ipv6/auto_flowlabels=0",
 		"net/ipv6/conf/all/forwarding=1",
-		/* Without a link-local address, a device sends no redirects. */
+		/*
+		 * Generate no link-local addresses, since a device without one sends no redirects.
+		 */
 		"net/ipv6/conf/default/addr_gen_mode=1",
 		"net/ipv6/icmp/ratelimit=0",
 		"net/ipv6/icmp/ratemask=255",

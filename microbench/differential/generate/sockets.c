@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The router's own sockets. Each is bound to a port of our choice, since the kernel's is random. */
+/*
+ * Generates the steps that use the router's own sockets. Each socket is bound to a fixed port,
+ * because the kernel would choose a random one.
+ */
 #include <linux/if_packet.h>
 #include <net/ethernet.h>
 #include <netinet/udp.h>
@@ -7,13 +10,16 @@
 #include "differential/generate/generator.h"
 
 #define MOST_PAYLOAD 4000
-/* When a buffer is full depends on how the kernel has allocated the packets, which is its own affair. */
+/*
+ * The receive buffer is so large that it never fills. The point at which a buffer fills depends on
+ * how the kernel allocated the packets, and two kernels may legitimately differ in that.
+ */
 #define RECEIVE_BUFFER (64 << 20)
 
 enum socket_number {
-	SOCKET_LISTENER, /* UDP for both families, outside the VRF */
+	SOCKET_LISTENER, /* a UDP socket for both IPv4 and IPv6, outside the VRF */
 	SOCKET_VRF_LISTENER,
-	SOCKET_SENDER, /* made anew for each use */
+	SOCKET_SENDER, /* opened anew for each use */
 	SOCKET_CAPTURE,
 	SOCKET_CONNECTED,
 };
@@ -41,7 +47,10 @@ static void set_number(struct generator *gen, enum socket_number number, int lev
 
 #define SET(gen, number, level, name, value) set_number(gen, number, level, name, #name, value)
 
-/* An IPv6 socket takes an IPv4 address in its mapped form. Returns the length. */
+/*
+ * Fills in a socket address for a socket of `family`, and returns its length. For an IPv6 socket,
+ * an IPv4 address becomes an IPv4-mapped address.
+ */
 static size_t make_address(union socket_address *to, int family, const struct srv6_addr *address,
 			   uint16_t port)
 {
@@ -124,7 +133,10 @@ void add_listeners(struct generator *gen)
 	SET(gen, SOCKET_CAPTURE, SOL_SOCKET, SO_RCVBUFFORCE, RECEIVE_BUFFER);
 }
 
-/* As tcpdump does. The packets on that device are then cloned. */
+/*
+ * Starts to capture a device's packets, as tcpdump does. The kernel then clones every packet on
+ * that device.
+ */
 void add_capture(struct generator *gen)
 {
 	const struct sockaddr_ll address = { AF_PACKET, htons(ETH_P_ALL),
@@ -191,10 +203,16 @@ static void set_sending_options(struct generator *gen, int family)
 		set_srh(gen);
 }
 
-/* The SYN has the MSS that the route's headroom leaves. The socket closes before it sends another. */
+/*
+ * Makes a TCP socket send one SYN, and closes it before it can retransmit. The MSS in the SYN shows
+ * how much room the route reserves for its encapsulation.
+ */
 static void start_connection(struct generator *gen, const struct srv6_addr *destination)
 {
-	/* A TCP socket has a random hash. Under the other policies that can choose among a route's paths. */
+	/*
+	 * A TCP socket has a random flow hash, which the other hash policies could use to choose
+	 * among a route's paths. Select policies that ignore it.
+	 */
 	if (gen->has_multipath) {
 		add_sysctl(gen, "net/ipv4/fib_multipath_hash_policy=0");
 		add_sysctl(gen, "net/ipv6/fib_multipath_hash_policy=2");

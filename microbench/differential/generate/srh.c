@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Segment routing headers, for routes, sockets and packets alike. */
+/* Generates segment routing headers (SRHs) for routes, sockets and received packets. */
 #include <linux/seg6_hmac.h>
 
 #include "differential/generate/generator.h"
@@ -16,7 +16,11 @@ static struct srv6_addr choose_node(struct generator *gen)
 	return address_sid(below(gen, NSIDS));
 }
 
-/* Never an address of the router's own. As a route's last segment, that would loop for ever. */
+/*
+ * Returns a random segment, which may be a container of compressed SIDs. It is never one of the
+ * router's interface addresses, because a packet would loop for ever if that were a route's last
+ * segment.
+ */
 struct srv6_addr choose_segment(struct generator *gen)
 {
 	struct srv6_addr segment = choose_node(gen);
@@ -35,7 +39,7 @@ struct srv6_addr choose_segment(struct generator *gen)
 void srh_choose(struct generator *gen, struct srh *srh)
 {
 	srh->count = PICK(gen, 1, 1, 1, 2, 2, 2, 3, 3, 4, 6);
-	/* Linux signs 14 segments at most. */
+	/* Occasionally use a long list, around and beyond the 14 segments that Linux can sign. */
 	if (chance(gen, 5))
 		srh->count = PICK(gen, 14, 15, 16, 17, 40, 120);
 	for (size_t i = 0; i < srh->count; i++)
@@ -45,7 +49,10 @@ void srh_choose(struct generator *gen, struct srh *srh)
 	srh->tag = chance(gen, 20) ? 1 + below(gen, UINT16_MAX) : 0;
 	srh->tlv_bytes = chance(gen, 15) ? PICK(gen, 8, 16, 40) : 0;
 	srh->key_id = chance(gen, 25) ? PICK(gen, 1, 1, 2, 2, 3, 3, UNKNOWN_KEY) : 0;
-	/* The flag, and another TLV where the HMAC would be. */
+	/*
+	 * With the HMAC flag set, sometimes put a different TLV of the same size where the HMAC TLV
+	 * would be.
+	 */
 	if (srh->flags & SR6_FLAG1_HMAC && chance(gen, 50))
 		srh->tlv_bytes = HMAC_TLV_BYTES;
 }
@@ -68,7 +75,10 @@ size_t srh_write(const struct generator *gen, const struct srh *srh, const struc
 				    .first_segment = srh->count - 1,
 				    .flags = srh->flags | (srh->key_id ? SR6_FLAG1_HMAC : 0),
 				    .tag = htons(srh->tag) };
-	/* The kernel must overwrite a route's digest, so that is not left as zeroes. */
+	/*
+	 * Start with a non-zero digest, to check that the kernel overwrites the digest of a route's
+	 * SRH.
+	 */
 	struct sr6_tlv_hmac hmac = { { SR6_TLV_HMAC, sizeof(hmac) - sizeof(hmac.tlvhdr) },
 				     .hmackeyid = htonl(srh->key_id),
 				     .hmac = { [0] = 1, [SEG6_HMAC_FIELD_LEN - 1] = 1 } };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The packets that the router receives, and the buffers that they come in. Most are what their route
- * expects, with one or two unusual things, since a packet that is wrong in many ways is dropped early.
+ * Generates the packets that the router receives, and the layout of the socket buffers that they
+ * arrive in. Most packets are what their route expects, with only one or two unusual features,
+ * because a packet that is wrong in many ways is dropped before it reaches much code.
  */
 #include <net/ethernet.h>
 #include <netinet/icmp6.h>
@@ -19,13 +20,14 @@ enum delivery {
 	AS_GRO_TRAIN,
 };
 
-/* What is the same for each frame of one step. */
+/* The choices that all the frames of one step share. */
 struct arrival {
 	enum delivery delivery;
 	size_t payload_len;
 	void (*build)(struct new_packet *packet, const struct arrival *arrival);
 	int family;
-	unsigned int number; /* of the policy or the SID */
+	/* The index of the seg6 route (policy) or the SID that the packet is for. */
+	unsigned int number;
 };
 
 static bool is_offloaded(const struct arrival *arrival)
@@ -85,7 +87,10 @@ static void build_for_anyone(struct new_packet *packet, const struct arrival *ar
 	push_ordinary(packet, arrival, choose_destination(packet->gen, arrival->family));
 }
 
-/* With no mode, it may be anything. */
+/*
+ * Pushes the contents of a segment-routed packet. If `mode` decapsulates, they are usually what it
+ * expects. Otherwise, or if `mode` is NULL, they may be anything.
+ */
 static void push_contents(struct new_packet *packet, const struct arrival *arrival,
 			  const struct srv6_mode *mode, const struct flow *outer)
 {
@@ -110,8 +115,9 @@ static void push_contents(struct new_packet *packet, const struct arrival *arriv
 }
 
 /*
- * Makes the packet reach its active segment only after an earlier one of this router, which leaves its own
- * state in the buffer. Returns that segment.
+ * Makes the packet visit another address or SID of this router before its active segment. Handling
+ * that earlier segment leaves state in the socket buffer, which may affect the next one. Returns
+ * the earlier segment.
  */
 static struct srv6_addr add_earlier_segment(struct generator *gen, struct srh *srh)
 {
@@ -123,7 +129,7 @@ static struct srv6_addr add_earlier_segment(struct generator *gen, struct srh *s
 	return earlier;
 }
 
-/* `active` is the segment that the packet is on its way to. */
+/* Builds a packet that usually has an SRH. `active` is the segment that it is addressed to. */
 static void push_segment_routed(struct new_packet *packet, const struct arrival *arrival,
 				const struct srv6_mode *mode, struct srv6_addr active)
 {
@@ -135,7 +141,10 @@ static void push_segment_routed(struct new_packet *packet, const struct arrival 
 
 	srh_choose(gen, &srh);
 	srh.left = is_last ? 0 : chance(gen, 50) ? 1 : 1 + below(gen, srh.count);
-	/* With as many left as it has, the SRH is a reduced one, which lacks the active segment. */
+	/*
+	 * If Segments Left equals the number of segments, this is a reduced SRH, which does not
+	 * list the active segment.
+	 */
 	if (srh.left < srh.count)
 		srh.segments[srh.left] = active;
 	if (srh.left && chance(gen, 6))
@@ -151,7 +160,7 @@ static void push_segment_routed(struct new_packet *packet, const struct arrival 
 	push_extensions(packet, extensions / 2);
 	if (chance(gen, srh.left ? 94 : 75))
 		push_srh(packet, &srh, &flow.source);
-	/* A second SRH before it, as an insertion leaves. */
+	/* Sometimes put a second SRH in front of the first, as an SRH insertion does. */
 	if (chance(gen, extensions / 2)) {
 		srh_choose(gen, &srh);
 		srh.left = PICK(gen, 0, 0, srh.left);
@@ -178,7 +187,10 @@ static void build_for_sid(struct new_packet *packet, const struct arrival *arriv
 	const struct encap *encap = &gen->sids[arrival->number].paths[0].encap;
 	struct srv6_addr sid = address_sid(arrival->number);
 
-	/* What follows the SID's own bits: further short SIDs, or one bit anywhere. */
+	/*
+	 * Sometimes fill the bits after the SID's own 48 with further compressed SIDs, or set a
+	 * single bit among them.
+	 */
 	if (chance(gen, encap->has & SRV6_BIT(SRV6_FLAVORS) ? 45 : 10))
 		memcpy(sid.bytes + 6, choose_segment(gen).bytes + 4, 10);
 	else if (chance(gen, 20))
@@ -186,7 +198,11 @@ static void build_for_sid(struct new_packet *packet, const struct arrival *arriv
 	push_segment_routed(packet, arrival, encap->mode, sid);
 }
 
-/* It quotes a packet from one of our sockets. The connected one is found only by the last segment. */
+/*
+ * Builds an ICMPv6 error that quotes a packet from one of the router's sockets. The kernel can
+ * match the error to the connected socket only by using the final segment of the quoted SRH as the
+ * destination.
+ */
 static void push_icmp_error(struct new_packet *packet, const struct arrival *arrival,
 			    struct srv6_addr ours)
 {
@@ -233,7 +249,9 @@ static void choose_delivery(struct generator *gen, struct arrival *arrival, uint
 				    AS_ONE_FRAME :
 				    PICK(gen, WITH_PARTIAL_SUM, AS_GSO_PACKET, AS_GRO_TRAIN);
 	arrival->payload_len = below(gen, 48);
-	/* With its headers, such a packet is near to an MTU. */
+	/*
+	 * Occasionally choose a payload that, with the headers, brings the packet close to an MTU.
+	 */
 	if (chance(gen, 9))
 		arrival->payload_len = 1050 + below(gen, 450);
 	arguments[RECEIVE_FRAMES] = 1;
@@ -263,7 +281,10 @@ static void choose_buffer(struct generator *gen, const struct new_packet *packet
 
 	arguments[RECEIVE_HEADROOM] = chance(gen, 50) ? 192 : 2 * below(gen, 70);
 	arguments[RECEIVE_MARK] = PICK(gen, 0, 0, 0, 0, 1, 2);
-	/* seg6_flowlabel=1 rotates the hash by 16 bits, and takes that as a label in network order. */
+	/*
+	 * seg6_flowlabel=1 rotates the flow hash by 16 bits, and uses the result as a flow label in
+	 * network order. Choose the hash that gives `label`.
+	 */
 	if (chance(gen, 75))
 		arguments[RECEIVE_HASH] = label << 16 | label >> 16;
 	if (!(arguments[RECEIVE_FLAGS] & RECEIVE_GRO) && chance(gen, 28))
@@ -273,7 +294,7 @@ static void choose_buffer(struct generator *gen, const struct new_packet *packet
 			arguments[RECEIVE_LINEAR] = ETH_HLEN + below(gen, headers);
 		return;
 	}
-	/* A sender that asks for offloads has all the headers in the buffer's head. */
+	/* A sender that uses checksum offload has all the headers in the buffer's linear area. */
 	if (chance(gen, 60))
 		arguments[RECEIVE_LINEAR] = headers;
 	arguments[RECEIVE_TRANSPORT] = packet->len - packet->transport;
@@ -315,13 +336,20 @@ static void build_frame(struct new_packet *packet, const struct arrival *arrival
 	if (!is_offloaded(arrival) && chance(gen, 14))
 		packet_damage(packet);
 	mac_on_link(device, 1, mac);
-	/* The observer tests a complete checksum when such a packet is dropped. */
+	/*
+	 * Sometimes send a broadcast. The kernel drops it before forwarding discards its
+	 * CHECKSUM_COMPLETE sum, so the module's observer (kmod/observer.c) can verify that sum.
+	 */
 	if (chance(gen, 7))
 		memset(mac, 0xff, sizeof(mac));
 	push_ethernet(packet, mac, device == DEVICE_VLAN);
 }
 
-/* The frames of a train are built with the same draws, and so differ only by their places. */
+/*
+ * Adds a step in which the router receives one frame, or several for GRO to merge. All the frames
+ * are built from the same random numbers, so they differ only in what depends on their index, such
+ * as the TCP sequence number.
+ */
 static void receive(struct generator *gen, struct arrival arrival)
 {
 	static uint8_t frames[MOST_FOR_GRO * PACKET_ROOM];
