@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Allocates and holds objects until one comes from beyond the first page of its slab. That one is
- * freed again, and is then the one that the allocator hands to the next packet.
+ * Takes ballast (see ballast.h) by allocating and holding objects until one lies beyond the first
+ * page of its slab. That object is freed again, so the allocator hands it to the next packet.
  */
 #include "ballast.h"
 
 #include <linux/mm.h>
 
-/* A first page holds at most 16 of these objects. */
+/* The most objects to allocate. This is ample, since a slab's first page holds at most 16. */
 #define TRIES 40
 
 enum ballast_object {
@@ -25,7 +25,10 @@ static void take(struct sk_buff_head *ballast, unsigned int head_size, enum ball
 		if (!skb)
 			return;
 		object = wanted == BALLAST_HEAD ? (void *)skb->head : skb;
-		/* A slab of one page has no head and no tail, and all its objects are alike. */
+		/*
+		 * Stop at an object outside the head page of a compound slab. A slab of a single
+		 * page has no head page, so all its objects cost the same to free.
+		 */
 		if (!PageHead(virt_to_page(object))) {
 			consume_skb(skb);
 			return;
@@ -36,7 +39,7 @@ static void take(struct sk_buff_head *ballast, unsigned int head_size, enum ball
 
 void ballast_take(struct sk_buff_head *ballast)
 {
-	/* The sizes that a reallocation can ask for. */
+	/* Cover each size that the kernel may ask for when it reallocates a packet's head. */
 	for (unsigned int size = 1024; size <= 8192; size *= 2)
 		take(ballast, size, BALLAST_HEAD);
 	take(ballast, 512, BALLAST_SKB);

@@ -12,14 +12,14 @@
 
 struct bracket {
 	struct rcu_head opening, closing;
-	bool is_unwanted; /* it is empty, or has been discarded */
+	bool is_unwanted; /* the bracket is empty or discarded, so the watcher is not told */
 	bool is_closed;
-	bool has_begun; /* the watcher has been told of it */
+	bool has_begun; /* the watcher's begin() has been called for this bracket */
 };
 
 static const struct bracket_watcher *watcher;
 static struct bracket pool[BRACKETS];
-/* A bracket is in use until its closing callback is invoked. */
+/* One bit for each entry of `pool`. A bracket is in use until RCU invokes its closing callback. */
 static DECLARE_BITMAP(in_use, BRACKETS);
 static DEFINE_PER_CPU(struct bracket *, open_bracket);
 static bool must_wait;
@@ -43,7 +43,10 @@ static void on_closing(struct rcu_head *head)
 	clear_bit_unlock(bracket - pool, in_use);
 }
 
-/* Half of the pool is kept for the CPUs that have no open bracket. */
+/*
+ * Returns true if less than half of the pool is in use. The other half is reserved, so that a CPU
+ * with no open bracket can always open one.
+ */
 static bool has_room(void)
 {
 	return bitmap_weight(in_use, BRACKETS) < BRACKETS / 2;
@@ -65,8 +68,10 @@ static void open_here(void)
 }
 
 /*
- * Tiny and tree RCU both link a callback to the one that was queued next. So an empty bracket is known at
- * once, and needs no wait for a grace period. The link is gone once the callback has been invoked.
+ * Closes this CPU's bracket. Tiny RCU and Tree RCU both link each callback to the next one queued,
+ * so a NULL link in the opening callback shows at once that the bracket is empty, and nobody need
+ * wait for a grace period. The link is no longer valid once the opening callback has been invoked,
+ * which is why has_begun is tested too.
  */
 static void close_here(bool is_wanted)
 {
@@ -91,7 +96,10 @@ static void discard_here(void *unused)
 		close_here(false);
 }
 
-/* A softirq that this call has interrupted may not have queued all its callbacks, so it gets more time. */
+/*
+ * Closes this CPU's bracket, if it has one. If this call has interrupted a softirq, the softirq may
+ * have more callbacks to queue, so the bracket stays open until the next brackets_finish().
+ */
 static void finish_here(void *unused)
 {
 	if (in_serving_softirq())

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Finds the RCU callbacks that some code has queued on a CPU. RCU invokes a CPU's callbacks in the order
- * in which they were queued. So we queue one callback of our own before that code and one after it. Such a
- * pair is a bracket, and whatever is invoked between the two belongs to that code.
+ * Identifies the RCU callbacks that a piece of code has queued on a CPU. RCU invokes a CPU's
+ * callbacks in the order in which they were queued. So we queue a marker callback before the code
+ * runs and another after it. The pair of markers is called a bracket, and every callback that RCU
+ * invokes between the two was queued by that code.
  *
- * A bracket should be short. If a grace period passes before it is closed, RCU's own work for that grace
- * period also lies between the two callbacks. Each CPU has at most one open bracket.
+ * A bracket should stay open only briefly. If a grace period passes before the bracket is closed,
+ * RCU's own work for that grace period also falls between the markers. Each CPU has at most one
+ * open bracket.
  */
 #ifndef KMOD_BRACKETS_H
 #define KMOD_BRACKETS_H
@@ -13,25 +15,32 @@
 #include <linux/types.h>
 
 /*
- * RCU calls these before and after the callbacks of each bracket that is not empty. begin() is told
- * whether the bracket has been closed by then.
+ * begin() is called just before RCU invokes the callbacks inside a bracket, and end() just after.
+ * Empty brackets are skipped. `is_closed` says whether the bracket's closing marker has been queued
+ * yet.
  */
 struct bracket_watcher {
 	void (*begin)(bool is_closed);
 	void (*end)(void);
 };
 
-/* Makes room for new brackets. It may sleep. */
+/* Sets the watcher. If few brackets are free, this sleeps until RCU has released the used ones. */
 void brackets_prepare(const struct bracket_watcher *watcher);
-/* Opens or closes this CPU's bracket. If too many are waiting for a grace period, it stays open. */
+/*
+ * Opens or closes this CPU's bracket. If too many brackets are waiting for a grace period, a
+ * request to close is ignored and the bracket stays open.
+ */
 void brackets_set_open(bool is_open);
-/* Whether the first callback of this CPU's open bracket has been invoked already. */
+/* Returns true if RCU has already invoked the opening marker of this CPU's open bracket. */
 bool brackets_are_overtaken(void);
-/* Closes every open bracket, and hides its callbacks from the watcher if that is still possible. */
+/*
+ * Closes every open bracket. The watcher is not told about such a bracket, unless RCU has already
+ * invoked its opening marker.
+ */
 void brackets_discard(void);
 /*
- * Closes every open bracket, and waits until the watcher has seen every bracket that was closed by then.
- * Returns false if all brackets since the last call were empty.
+ * Closes every open bracket, and waits until RCU has invoked the callbacks of all closed brackets.
+ * Returns false, without waiting, if every bracket since the last call was empty.
  */
 bool brackets_finish(void);
 

@@ -7,7 +7,10 @@
 
 #include "buffer.h"
 
-/* Half a page of 4 KiB. A reallocation copies this size, so it is part of the cost. */
+/*
+ * The size of an ixgbe receive buffer, half of a 4 KiB page. When the kernel reallocates a packet's
+ * head it copies this much, so the size affects the measured cost.
+ */
 #define IXGBE_TRUESIZE 2048
 #define PATTERN 0xa5
 
@@ -30,7 +33,8 @@ struct sk_buff *buffer_fill(struct buffer *buffer, const struct frame *frame, u3
 		size *= 2;
 
 	/*
-	 * As the driver does: keep the page while nobody else holds it, so a free is one decrement.
+	 * Reuse the page as long as nobody else holds a reference to it, as the driver does.
+	 * Freeing the packet then only decrements the page's reference count.
 	 */
 	if (!buffer->page || page_ref_count(buffer->page) != 1 || page_size(buffer->page) < size) {
 		buffer_release(buffer);
@@ -60,6 +64,6 @@ u16 buffer_sum_error(const struct sk_buff *skb)
 {
 	const __wsum true_sum = skb_checksum(skb, 0, skb->len, 0);
 
-	/* A sum of all ones equals one of zeroes. */
+	/* In one's complement arithmetic 0xffff equals 0, so the modulo maps it to 0. */
 	return (__force u16)csum_fold(csum_sub(true_sum, skb->csum)) % U16_MAX;
 }

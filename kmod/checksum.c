@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The checksum probe: whether the sum of a CHECKSUM_COMPLETE packet is still right after a route has
- * changed the packet.
+ * The checksum probe tests whether skb->csum of a CHECKSUM_COMPLETE packet is still right after a
+ * route has modified the packet.
  *
- * Forwarding discards that sum, so a sink cannot tell. A wrong one shows only when the packet is
- * next delivered to this host, or looked at by a filter. So the packet is marked as a broadcast,
- * which every route works on and the first test of forwarding drops, and it is judged there.
+ * Forwarding discards skb->csum, so the test cannot be made at the output device. A wrong sum
+ * matters only if the packet is then delivered locally or examined by a filter. So the probe marks
+ * the packet as a broadcast. The route processes such a packet as usual, but forwarding drops it
+ * before discarding the sum, and the probe checks the sum at that drop.
  */
 #include "guard.h"
 #include "probe.h"
 
 struct verdict {
-	u32 len; /* from the network header on */
+	u32 len; /* the packet's length, counted from the network header */
 	bool has_sum, is_right;
 };
 
@@ -38,7 +39,10 @@ static int send_broadcast(struct run *run, struct sender *sender)
 	err = sender_count(run, sender, &counters, index, 0, 1);
 	if (err == -EOPNOTSUPP)
 		return run_fail(run, err, "this kernel has no tracepoints to see a drop with");
-	/* A route that sends the packet on by itself does not drop it, and a device takes no sum. */
+	/*
+	 * No error means that the route sent the packet to a sink itself, bypassing forwarding and
+	 * its drop. There is then no sum to check, since an output device ignores skb->csum.
+	 */
 	if (!err)
 		verdict.len = sender->outcome.arrival.len - ETH_HLEN;
 	if (err && !counters.dropped_in)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Finds the clock's unit, rate and resolution, once, when the module is loaded. It tries the clock
- * and takes nobody's word, since under QEMU the same register can count cycles, instructions or an
- * emulator's ticks, and a figure in the wrong unit looks just as plausible.
+ * Finds the clock's unit, rate and resolution, once, when the module is loaded. They are found by
+ * experiment, because under QEMU the same register can count cycles, instructions or the emulator's
+ * ticks, and a result with the wrong unit would look just as plausible.
  */
 #include <linux/delay.h>
 #include <linux/errno.h>
@@ -73,17 +73,23 @@ static enum clock_unit find_unit(void)
 #else
 static enum clock_unit find_unit(void)
 {
-	/* Elsewhere get_cycles() reads a timer, far slower than the CPU. */
+	/*
+	 * On other architectures get_cycles() reads a timer that is far slower than the CPU. User
+	 * Mode Linux on x86 reads the TSC.
+	 */
 	return IS_ENABLED(CONFIG_UML_X86) ? UNIT_CYCLES : UNIT_TICKS;
 }
 #endif
 
-/* One moment, on our clock and on the kernel's. */
+/* One moment in time, as read from clock_read() and from the kernel's raw monotonic clock. */
 struct moment {
 	u64 reading, nanoseconds;
 };
 
-/* An interrupt may come between the two clocks, so this is the quickest of several tries. */
+/*
+ * Reads both clocks at nearly the same moment. An interrupt may come between the readings, so this
+ * keeps the quickest of several attempts.
+ */
 static struct moment read_both_clocks(void)
 {
 	struct moment moment = {};
@@ -122,7 +128,7 @@ int clock_init(void)
 		return -ENODEV;
 	}
 	unit = find_unit();
-	/* On x86 any other unit means an emulator, whose clock has no true rate. */
+	/* On x86 a unit other than cycles means an emulator, whose clock has no meaningful rate. */
 	if (!IS_ENABLED(CONFIG_X86) || unit == UNIT_CYCLES)
 		khz = find_khz();
 	step = unit == UNIT_INSTRUCTIONS ? 1 : calibration_find_step();

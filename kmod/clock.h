@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The clock. A window is the time from clock_read() to clock_since(), and a sample is its length.
- * What the clock counts depends on the machine, and clock_init() finds that out.
+ * The clock that times operations. A "window" is the timed interval from clock_read() to
+ * clock_since(), and a "sample" is the length of one window. What the clock counts depends on the
+ * machine, and clock_init() finds that out.
  */
 #ifndef KMOD_CLOCK_H
 #define KMOD_CLOCK_H
@@ -13,7 +14,10 @@
 
 #include <srv6bench/abi.h>
 
-/* Nothing may move across a reading, in the compiler or in the CPU. */
+/*
+ * Reads the clock, with barriers so that neither the compiler nor the CPU moves code across the
+ * reading.
+ */
 static __always_inline u64 clock_read(void)
 {
 	u64 now;
@@ -21,7 +25,7 @@ static __always_inline u64 clock_read(void)
 #ifdef CONFIG_UML_X86
 	u32 low, high;
 
-	/* UML's get_cycles() is always 0. */
+	/* In User Mode Linux get_cycles() always returns 0, so read the TSC directly. */
 	asm volatile("lfence; rdtsc; lfence" : "=a"(low), "=d"(high) : : "memory");
 	now = (u64)high << 32 | low;
 #elif defined(CONFIG_ARM64)
@@ -36,7 +40,9 @@ static __always_inline u64 clock_read(void)
 	return now;
 }
 
-/* The length of a window, capped at what a sample can hold. */
+/*
+ * Returns the time since the reading `start`, capped at the largest value that a sample can hold.
+ */
 static __always_inline u32 clock_since(u64 start)
 {
 	const u64 elapsed = clock_read() - start;
@@ -45,14 +51,16 @@ static __always_inline u32 clock_since(u64 start)
 }
 
 int clock_init(void);
-/* "cycles", "instructions" or "ticks" */
+/* Returns "cycles", "instructions" or "ticks". */
 const char *clock_unit(void);
 bool clock_counts_instructions(void);
-/* The smallest difference that it resolves. */
+/* Returns the clock's resolution: the smallest difference that it can measure. */
 u32 clock_step(void);
-/* Its rate; 0 in an emulator, where it measures no real time. */
+/*
+ * Returns the clock's rate in kHz, or 0 in an emulator, where the clock does not measure real time.
+ */
 u32 clock_khz(void);
-/* The median of an empty window, on this CPU, now. */
+/* Measures empty windows on the current CPU, and returns their median length. */
 u32 clock_overhead(void);
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Every difference between the kernels that the module builds for, from 5.10 on. No other file may
- * test a version.
+ * Hides the differences between the kernel versions that the module builds for, from 5.10 on. No
+ * other file may test the kernel's version.
  */
 #ifndef KMOD_COMPAT_H
 #define KMOD_COMPAT_H
@@ -11,7 +11,7 @@
 
 #define COMPAT_SINCE(major, minor) (LINUX_VERSION_CODE >= KERNEL_VERSION(major, minor, 0))
 
-/* What the kfree_skb tracepoint passes after the skb and the location. */
+/* The arguments that the kfree_skb tracepoint passes after the skb and the location. */
 #if COMPAT_SINCE(7, 0)
 #define KFREE_SKB_MORE_ARGS , enum skb_drop_reason reason, const struct sock *sk
 #elif COMPAT_SINCE(6, 11)
@@ -23,9 +23,11 @@
 #endif
 
 /*
- * Rows of a table of hooks: the tracepoints of the slab's allocations, for the functions on_kmalloc()
- * and on_cache_alloc(). Before 6.0 there are four, which all pass kmalloc's arguments. Those of 6.0
- * pass other arguments, so there the row is one that cannot be attached, and nothing is counted.
+ * Entries for an array of struct hook, which attach the including file's on_kmalloc() and
+ * on_cache_alloc() to the slab's allocation tracepoints. Before Linux 6.0 there are four
+ * tracepoints, which all pass the same arguments as kmalloc's. Linux 6.0 passes different arguments
+ * again, so there the entry names a tracepoint that does not exist: attaching fails, and nothing is
+ * counted.
  */
 /* clang-format off */
 #if COMPAT_SINCE(6, 1)
@@ -38,7 +40,10 @@
 #endif
 /* clang-format on */
 
-/* The arguments of the tracepoint percpu_alloc_percpu, around the two that we need. */
+/*
+ * The parameter list of the percpu_alloc_percpu tracepoint. The caller supplies the declarations of
+ * the two parameters that it uses.
+ */
 #if COMPAT_SINCE(5, 19)
 #define PERCPU_ALLOC_ARGS(size, address)                                                     \
 	unsigned long caller, bool reserved, bool is_atomic, size, size_t align, void *base, \
@@ -48,14 +53,17 @@
 	bool reserved, bool is_atomic, size, size_t align, void *base, int offset, address
 #endif
 
-/* Marks the records that the slab allocates for each of its own pages. */
+/* The GFP flag that marks the slab allocator's allocations of its own per-slab metadata. */
 #ifdef __GFP_NO_OBJ_EXT
 #define COMPAT_GFP_OF_SLAB_ITSELF __GFP_NO_OBJ_EXT
 #else
 #define COMPAT_GFP_OF_SLAB_ITSELF ((__force gfp_t)0)
 #endif
 
-/* The name of the `reason` among those arguments, or NULL. A subsystem's reasons are left out. */
+/*
+ * For use in a kfree_skb hook: the name of the hook's `reason` argument as a string. It is NULL for
+ * a subsystem's private reasons, and in kernels that export no names.
+ */
 #if COMPAT_SINCE(6, 4)
 #include <net/dropreason.h>
 #define COMPAT_DROP_REASON                                                     \
@@ -68,14 +76,14 @@
 #define COMPAT_DROP_REASON NULL
 #endif
 
-/* What the sched_switch tracepoint passes after the two tasks. */
+/* The arguments that the sched_switch tracepoint passes after the two tasks. */
 #if COMPAT_SINCE(5, 18)
 #define SCHED_SWITCH_MORE_ARGS , unsigned int previous_state
 #else
 #define SCHED_SWITCH_MORE_ARGS
 #endif
 
-/* What the timer_start tracepoint passes after the timer and a time. */
+/* The arguments that the timer_start tracepoint passes after the timer and its expiry time. */
 #if COMPAT_SINCE(6, 8)
 #define TIMER_START_MORE_ARGS
 #else
@@ -83,8 +91,10 @@
 #endif
 
 /*
- * The tracepoints of hrtimers have changed in stable releases too, so these two go by their declarations
- * in <trace/events/timer.h>. The first picks the hook that takes as many arguments as hrtimer_start has.
+ * The hrtimer tracepoints have changed within stable series too, so the next two macros test the
+ * declarations in <trace/events/timer.h> instead of the version. COMPAT_HRTIMER_START picks the
+ * hook that takes as many arguments as the hrtimer_start tracepoint. HRTIMER_ENTRY_TIME is the type
+ * of the time argument of hrtimer_expire_entry.
  */
 #define COMPAT_HRTIMER_START(of_two, of_three)                                        \
 	__builtin_choose_expr(__same_type(trace_hrtimer_start,                        \
@@ -111,14 +121,17 @@
 #define pde_data PDE_DATA
 #endif
 
-/* Asks whether a header exists. sparse cannot, and is told which versions have it. */
+/*
+ * Tests whether a header file exists. sparse lacks __has_include, so under sparse this uses the
+ * version test `by_version`.
+ */
 #ifdef __CHECKER__
 #define COMPAT_HAS_HEADER(header, by_version) (by_version)
 #else
 #define COMPAT_HAS_HEADER(header, by_version) __has_include(header)
 #endif
 
-/* cpuid() has a header of its own, which newer kernels' processor.h does not include. */
+/* Newer kernels declare cpuid() in a separate header, which processor.h does not include. */
 #ifdef CONFIG_X86
 #include <asm/processor.h>
 #if COMPAT_HAS_HEADER("asm/cpuid/api.h", COMPAT_SINCE(6, 15))
@@ -127,8 +140,8 @@
 #endif
 
 /*
- * A module reaches fib6_lookup() through ipv6_stub. Kernels without that export the function
- * itself, but only if one netfilter module needs it.
+ * A module calls fib6_lookup() through ipv6_stub. Newer kernels have no ipv6_stub and export the
+ * function directly, but only if CONFIG_NFT_FIB_IPV6 is a module.
  */
 #if COMPAT_HAS_HEADER("net/ipv6_stubs.h", !COMPAT_SINCE(7, 1))
 #include <net/ipv6_stubs.h>

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A kernel that refuses a route may lack the feature, or may be broken, and its errno does not tell
- * which. Many kernels keep no copy of their configuration, but the module was built against it.
+ * A kernel that refuses a route may lack the feature or may be broken, and the errno does not say
+ * which. Many kernels keep no copy of their configuration, but the module was compiled with it, so
+ * the module can report the options that matter.
  */
 #include "config.h"
 

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The options of the kernel's configuration that scenarios depend on. */
+/* Reports the kernel configuration options that srv6bench's scenarios depend on. */
 #ifndef KMOD_CONFIG_H
 #define KMOD_CONFIG_H
 
-/* A line for each that is set, as in a .config file. */
+/* The text of the `config` file: one line for each such option that is set, in .config format. */
 extern const char config_text[];
 
 #endif

@@ -1,21 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Nothing here is timed. Sockets are closed with a reset, so that the next run can use their ports. */
+/*
+ * Opens a flow's sockets and does TCP's handshake; none of this is timed. Connections are closed
+ * with a reset, so that the next run can use the same ports at once.
+ */
 #include <net/tcp.h>
 #include <net/udp.h>
 
 #include "connect.h"
 #include "outcome.h"
 
-/* Holds a train from every CPU. */
+/* Large enough for one burst or GSO packet from every CPU at once. */
 #define RECEIVE_BUFFER_BYTES SZ_16M
 
-/* There is one run at a time. The lock also keeps one CPU from accepting another's connection. */
+/*
+ * These are global because only one run happens at a time. The lock protects the list, and also
+ * keeps one CPU from accepting another CPU's connection.
+ */
 static LIST_HEAD(listeners);
 static DEFINE_MUTEX(connect_lock);
 
 int connect_fail(struct run *run, int err, const char *what)
 {
-	/* The kernel's own names of errors are optional, and say less. */
+	/*
+	 * The kernel's symbolic error names (%pe) depend on a config option, and say less than
+	 * these.
+	 */
 	static const struct {
 		int err;
 		const char *why;
@@ -71,7 +80,10 @@ static int open_bound(struct net *net, const struct flow_key *key, __be16 port,
 		return err;
 	sk = (*socket)->sk;
 	sk->sk_ipv6only = key->family == AF_INET6;
-	/* Writers share their port. A listener must not, or it could miss its packets unnoticed. */
+	/*
+	 * Sending sockets may share a port. A listener must not, or another socket could take its
+	 * packets unnoticed.
+	 */
 	if (key->is_written)
 		sock_set_reuseaddr(sk);
 	else
@@ -115,7 +127,7 @@ static int find_listener(struct run *run, struct flow_sockets *flow)
 	return open_listener(run, flow->listener);
 }
 
-/* For TCP this sends the SYN. */
+/* Opens, binds and connects the sending socket, without blocking. For TCP this sends the SYN. */
 static int open_writer(struct run *run, struct flow_sockets *flow)
 {
 	const struct flow_key *key = &flow->key;
@@ -164,7 +176,7 @@ static int await(struct sockets *sockets, struct flow_sockets *flow, connect_tes
 	return 0;
 }
 
-/* The module answers a socket's SYN. */
+/* Does TCP's handshake from a real sending socket to the module, which answers the SYN. */
 static int connect_to_peer(struct sockets *sockets, struct flow_sockets *flow, struct frame *caught)
 {
 	struct outcome *outcome = sockets->outcome;
@@ -175,14 +187,20 @@ static int connect_to_peer(struct sockets *sockets, struct flow_sockets *flow, s
 	if (err)
 		return err;
 	peer_aim(&flow->peer, flow->writer->sk, caught, outcome->caught_in, outcome->caught_on);
-	/* The handshake's last ACK is caught too, so that a queue cannot pass it off as data. */
+	/*
+	 * Catch the handshake's last ACK too. If a queue delayed it, it could otherwise be mistaken
+	 * for data.
+	 */
 	outcome->catch = caught;
 	return peer_accept(sockets->traffic, &flow->peer, flow->writer->sk) ?:
 		       await(sockets, flow, is_established, "the SYN-ACK did not reach the socket") ?:
 		       await(sockets, flow, has_caught_frame, "the last ACK left by no sink");
 }
 
-/* The module connects to a listener. Its last ACK has the payload too, which is read and thrown away. */
+/*
+ * Does TCP's handshake from the module to a real listening socket. The module's last ACK also
+ * carries the frame's payload, so that payload is read and discarded here.
+ */
 static int connect_from_peer(struct sockets *sockets, struct flow_sockets *flow,
 			     struct frame *caught)
 {
@@ -218,7 +236,9 @@ static int shake_hands(struct sockets *sockets, struct flow_sockets *flow)
 		err = connect_to_peer(sockets, flow, caught);
 	else
 		err = connect_from_peer(sockets, flow, caught);
-	/* A sink on another CPU may be about to fill it. */
+	/*
+	 * A sink on another CPU may be about to write to `caught`, so wait for it before freeing.
+	 */
 	if (xchg(&sockets->outcome->catch, NULL))
 		synchronize_net();
 	kvfree(caught);

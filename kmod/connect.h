@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Opens the sockets of one flow, for sockets.c. */
+/* Opens and connects the kernel sockets that send or receive one flow. sockets.c uses them. */
 #ifndef KMOD_CONNECT_H
 #define KMOD_CONNECT_H
 
@@ -8,19 +8,25 @@
 #include "isolation.h"
 #include "peer.h"
 
-/* It is hashed and compared as bytes, so it has no padding. IPv4 addresses fill their first word. */
+/*
+ * Identifies the sockets of a flow. The struct is hashed and compared as bytes, so it must have no
+ * padding. An IPv4 address is stored in the first word of its in6_addr.
+ */
 struct flow_key {
 	struct in6_addr source, destination;
 	__be16 source_port, destination_port;
 	u8 family, protocol;
 	bool is_written, is_read;
-	char dev[IFNAMSIZ]; /* that the writer is bound to */
+	char dev[IFNAMSIZ]; /* the device that the sending socket is bound to; may be empty */
 };
 
-/* A packet may be delivered in any of the run's namespaces, so each of them has a socket. */
+/*
+ * The sockets that listen on one port. A packet may be delivered in any of the run's namespaces, so
+ * there is one socket in each namespace.
+ */
 struct listener {
 	struct list_head node;
-	struct flow_key key; /* with only the family, the protocol and the destination port */
+	struct flow_key key; /* only the family, protocol and destination port are set */
 	struct socket *sockets[ISOLATION_MAX_NETS];
 };
 
@@ -28,19 +34,27 @@ struct flow_sockets {
 	struct hlist_node node;
 	struct flow_key key;
 	struct socket *writer;
-	struct listener *listener; /* which all flows and CPUs of the run share */
-	struct socket *accepted; /* from a listener of TCP */
-	struct peer peer; /* of TCP, if only one end is a socket */
+	/* Shared by all of the run's flows and CPUs that use this port. */
+	struct listener *listener;
+	struct socket *accepted; /* for TCP, the connection that the listener has accepted */
+	/* For TCP with only one real socket, the module's end of the connection. */
+	struct peer peer;
 };
 
 struct sockets;
 
-/* For the frame that has been chosen. It sleeps. connect_close() must follow, also after a failure. */
+/*
+ * Opens the flow's sockets for the frame that traffic_choose() selected. It sleeps. Call
+ * connect_close() afterwards, even if this fails.
+ */
 int connect_flow(struct sockets *sockets, struct flow_sockets *flow);
 void connect_close(struct flow_sockets *flow);
-/* As run_fail(), for an error of a socket. */
+/*
+ * Like run_fail(), for the socket error `err`: records `what` with an explanation of the error, and
+ * returns -EIO.
+ */
 int connect_fail(struct run *run, int err, const char *what);
-/* At the end of a run. */
+/* Closes all listening sockets. Call this at the end of a run. */
 void connect_close_listeners(void);
 
 #endif

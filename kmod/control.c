@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads a control line by the rows of its probe's keys. Each value is checked here by itself; only
- * the probe knows which values go together. An error quotes just the start of a bad word, so that
- * the rest of the reason fits into the result.
+ * Parses a control line, using the probe's table of keys. Each value is checked here in isolation;
+ * the probe itself checks which values can be combined. An error message quotes only the start of a
+ * bad word, so that the rest of the message fits into the result.
  *
- * tests/fuzz/control.c compiles this file in user space, so it calls little of the kernel.
+ * tests/fuzz/control.c compiles this file in user space, so it should use few kernel functions.
  */
 #include <linux/inet.h>
 #include <linux/slab.h>
@@ -12,7 +12,10 @@
 
 #include "control.h"
 
-/* For a list of names, with room beside it in an error for a quoted word. */
+/*
+ * The buffer size for a list of valid names. It leaves room in the error message for the quoted bad
+ * word.
+ */
 #define NAMES_TEXT 256
 
 static __printf(2, 3) void append_name(char names[NAMES_TEXT], const char *format, ...)
@@ -25,7 +28,7 @@ static __printf(2, 3) void append_name(char names[NAMES_TEXT], const char *forma
 	va_end(args);
 }
 
-/* Builds up "a, b or c". */
+/* Appends a name to a list of the form "a, b or c". */
 static void append_alternative(char names[NAMES_TEXT], const char *name, bool is_last)
 {
 	if (names[0])
@@ -70,7 +73,9 @@ int param_parse_choice(struct run *run, const struct param_key *key, const char 
 	return run_fail(run, -EINVAL, "%s must be %s, not '%.40s'", key->name, names, word);
 }
 
-/* Returns the address's family, or AF_UNSPEC if the word is none. */
+/*
+ * Parses an IPv4 or IPv6 address. Returns its family, or AF_UNSPEC if the word is not an address.
+ */
 static int read_address(const char *word, struct address *address)
 {
 	if (in4_pton(word, -1, address->bytes, '\0', NULL))
@@ -131,7 +136,7 @@ int param_parse_cpus(struct run *run, const struct param_key *key, const char *w
 	return 0;
 }
 
-/* Returns the key's place among the probe's keys, or an error. */
+/* Returns the index of the named key in the probe's table of keys, or a negative errno. */
 static int find_key(struct run *run, const char *name)
 {
 	const struct probe *probe = run->probe;
@@ -146,7 +151,10 @@ static int find_key(struct run *run, const char *name)
 			names);
 }
 
-/* `given` has a bit for each of the probe's keys that the line has had so far. */
+/*
+ * Parses one key=value word. `given` has a bit set for each key that the line has already used, so
+ * that a repeated key is refused.
+ */
 static int parse_pair(struct run *run, char *pair, u64 *given)
 {
 	char *value = pair;
@@ -177,7 +185,7 @@ static int choose_probe(struct run *run, const struct probe *const *probes, cons
 	return run_fail(run, -EINVAL, "unknown probe '%.40s'; expected %s", name, names);
 }
 
-/* NULL at the end of the line. */
+/* Splits the next word off the line and returns it. Returns NULL at the end of the line. */
 static char *next_word(char **line)
 {
 	char *word;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Hooks on the kernel's tracepoints. While they are attached they fire for the whole machine, so
- * each first asks whether its CPU is following a packet of ours.
+ * The tracepoint hooks behind counters.h. While attached, they fire for the whole machine, so each
+ * hook first checks whether counters_follow() has turned counting on for its CPU.
  */
 #include <linux/percpu.h>
 #include <linux/slab.h>
@@ -21,15 +21,16 @@ void counters_follow(struct counters *counters)
 
 static struct counters *current_counters(void)
 {
-	/* An interrupt's work is not the packet's. */
+	/* Work that is done in an interrupt does not belong to the packet. */
 	if (hardirq_count() || in_nmi())
 		return NULL;
 	return this_cpu_read(following);
 }
 
 /*
- * Comparing skb->head cannot tell one reallocation from two, so allocations are counted. Every
- * head comes from kmalloc_reserve(), which adds these two flags; a dst or a clone has neither.
+ * Counts an allocation if it is for an skb's head. Comparing skb->head before and after could not
+ * tell one reallocation from two. Every head comes from kmalloc_reserve(), which adds the two GFP
+ * flags below; the allocation of a dst or a clone has neither.
  */
 static void count_allocation(size_t size, gfp_t flags)
 {
@@ -52,7 +53,10 @@ static void __maybe_unused on_cache_alloc(void *data, unsigned long site, const 
 	count_allocation(kmem_cache_size(cache), flags);
 }
 
-/* The tracepoints fire once a table, so a look-up is counted at the table that it starts with. */
+/*
+ * The FIB tracepoints fire once for each table that a look-up visits, so a look-up is counted only
+ * at its first table. For IPv6 that is the local table.
+ */
 static void on_lookup6(void *data, const struct net *net, const struct fib6_result *res,
 		       struct fib6_table *table, const struct flowi6 *flow)
 {
@@ -62,7 +66,10 @@ static void on_lookup6(void *data, const struct net *net, const struct fib6_resu
 		counters->lookups++;
 }
 
-/* IPv4 starts with main, which holds the local table's routes too until a rule is added. */
+/*
+ * An IPv4 look-up starts at the main table, which also holds the local table's routes until a rule
+ * is added. Once there are custom rules, it starts at the local table.
+ */
 static void on_lookup4(void *data, u32 table, const struct flowi4 *flow,
 		       const struct fib_nh_common *nexthop, int err)
 {
@@ -78,7 +85,10 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 
 	if (!counters || counters->dropped_in)
 		return;
-	/* Netlink's own buffers have no protocol. */
+	/*
+	 * Ignore drops of other skbs. Testing skb->protocol leaves out netlink messages, which have
+	 * none.
+	 */
 	if (!sink_is_awaited(skb) && !(counters->takes_any_drop && skb->protocol))
 		return;
 	counters->dropped_in = location;
@@ -103,7 +113,10 @@ void counters_detach(void)
 {
 	int cpu;
 
-	/* An operation that was moved off its CPU while it slept has left its pointer there. */
+	/*
+	 * If an operation was moved to another CPU while it slept, its pointer is still set on the
+	 * first CPU.
+	 */
 	for_each_possible_cpu(cpu) per_cpu(following, cpu) = NULL;
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The members start and stop one after another, so no two set up or clean up at once. */
+/*
+ * Runs the threads for other_cpus=; see crowd.h. The threads, called members, are started and
+ * stopped one at a time, so no two of them set up or clean up at once.
+ */
 #include <linux/delay.h>
 #include <linux/kthread.h>
 #include <linux/slab.h>
@@ -11,16 +14,20 @@ struct member {
 	struct run run;
 	struct result result;
 	struct task_struct *thread;
-	struct completion has_begun; /* or has failed */
+	/* Completed when the member is up and running, or has failed. */
+	struct completion has_begun;
 	struct completion has_ended;
 	bool is_dismissed;
 	int err;
 	unsigned long counted_from;
-	/* The leader reads it only twice, so it stays in this CPU's cache. */
+	/*
+	 * The number of operations done so far. The leader reads it only twice, so its cache line
+	 * stays with the member's CPU.
+	 */
 	unsigned long operations ____cacheline_aligned;
 };
 
-/* There is one run at a time. */
+/* These are global because only one run happens at a time. */
 static struct member *members[SRV6BENCH_MAX_CPUS - 1];
 static u32 nmembers;
 
@@ -30,14 +37,17 @@ int crowd_take_part(struct run *run, run_operation *operate, void *arg)
 	u32 unused;
 
 	while (!READ_ONCE(member->is_dismissed)) {
-		/* A negative index is that of an untimed operation. */
+		/* Use a negative index, which marks an operation as untimed. */
 		const int index = -1 - (int)(member->operations % (INT_MAX / 2));
 		const int err = run_once(run, operate, arg, index, &unused);
 
 		if (err)
 			return err;
 		WRITE_ONCE(member->operations, member->operations + 1);
-		/* By then it has opened the sockets of all its flows. */
+		/*
+		 * After one operation on each flow, the member has opened all its sockets, so the
+		 * leader may go on.
+		 */
 		if (member->operations == min_t(u32, run->params->flows, SRV6BENCH_MAX_SOCKETS))
 			complete(&member->has_begun);
 	}
@@ -78,7 +88,7 @@ static struct member *make_member(struct run *leader, u32 cpu)
 				    &member->result,   .leader = leader, .member = nmembers + 1,
 				    .is_crowded = true };
 	params->cpu = cpu;
-	/* As RSS would, this gives the CPUs different flows, if there are several. */
+	/* If there are several flows, start each CPU at a different one, as RSS would. */
 	if (flows > 1)
 		params->first = (params->first + flows / size * member->run.member) % flows;
 	init_completion(&member->has_begun);
@@ -110,7 +120,7 @@ static int add_member(struct run *run, u32 cpu)
 		return run_fail(run, -ENOMEM, "cannot start a thread for CPU %u", cpu);
 	}
 	members[nmembers++] = member;
-	/* It ends by itself if it fails. */
+	/* Hold a reference, because the thread exits by itself if its probe fails. */
 	get_task_struct(member->thread);
 	kthread_bind(member->thread, cpu);
 	wake_up_process(member->thread);
@@ -146,7 +156,11 @@ void crowd_end_counting(struct run *run)
 		run_detail(run, " cpus=%u other_operations=%lu", nmembers + 1, fewest);
 }
 
-/* The leader is told of the packets that leave a queue late, on whichever CPU. */
+/*
+ * Waits up to a second until all the packets that the CPUs sent have reached sinks, and fails the
+ * run if there are too few or too many. A packet that leaves a queue late is subtracted from the
+ * leader's `owed`, on whichever CPU it arrives.
+ */
 static int settle_totals(struct run *run, long owed_by_others)
 {
 	const unsigned long deadline = jiffies + HZ;
@@ -172,12 +186,18 @@ int crowd_stop(struct run *run, int err)
 	while (nmembers) {
 		struct member *member = members[--nmembers];
 
-		/* kthread_stop() acts as a signal, which would fail the operation that is under way. */
+		/*
+		 * Let the member finish before calling kthread_stop(), which acts like a signal and
+		 * would fail the operation in progress.
+		 */
 		WRITE_ONCE(member->is_dismissed, true);
 		wait_for_completion(&member->has_ended);
 		kthread_stop(member->thread);
 		put_task_struct(member->thread);
-		/* The member has described its failure. On ENOLINK the leader would describe its own packet. */
+		/*
+		 * Pass on the member's error message. -ENOLINK becomes -EPROTO, because on -ENOLINK
+		 * the leader would replace the message with a diagnosis of its own packet.
+		 */
 		if (member->err != -ECANCELED)
 			err = run_fail(run, member->err == -ENOLINK ? -EPROTO : member->err,
 				       "on CPU %u: %s", member->run.params->cpu,

@@ -1,25 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * With other_cpus=, those CPUs do the run's operation over and over while its own CPU, the leader,
- * takes the samples. Each of them is a thread that runs the whole probe with a struct run of its own,
- * so a probe needs no code for this.
+ * Implements other_cpus=, which measures an operation while other CPUs are doing it too. The CPUs
+ * together are called a crowd. The run's own CPU, the leader, takes the samples, while each other
+ * CPU, a member, repeats the same operation. A member is a thread that runs the whole probe with
+ * its own struct run, so probes need no code for this.
  *
- * A queue that they share hands its packets to any of them. So a packet is not awaited by the CPU that
- * sent it. In the end, as many must have reached sinks as all of them have sent.
+ * If the CPUs share a queue, any of them may dequeue a packet. So a CPU does not wait for the
+ * packet that it sent. Instead, at the end of the run, the number of packets that reached the sinks
+ * must equal the number that all CPUs together expected.
  */
 #ifndef KMOD_CROWD_H
 #define KMOD_CROWD_H
 
 #include "run.h"
 
-/* The leader calls these four. crowd_stop() must follow also a failure, which it takes and returns. */
+/*
+ * The leader calls the next four functions. Call crowd_stop() even if crowd_start() or the run has
+ * failed. It takes the run's error so far, and returns the final error.
+ */
 int crowd_start(struct run *run);
 int crowd_stop(struct run *run, int err);
-/* Around the samples. The second adds the fewest operations of another CPU to the run's details. */
+/*
+ * Call these before and after taking the samples. crowd_end_counting() adds to the run's details
+ * the number of operations that the slowest member did in between.
+ */
 void crowd_begin_counting(void);
 void crowd_end_counting(struct run *run);
 
-/* What run_sample() does on another CPU. It always fails, which ends the probe there. */
+/*
+ * Takes the place of run_sample() on a member's CPU, and repeats the operation until the leader
+ * stops it. It always returns an error (normally -ECANCELED), so that the member's probe ends.
+ */
 int crowd_take_part(struct run *run, run_operation *operate, void *arg);
 
 #endif

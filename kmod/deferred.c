@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The operations are taken in turns. Flows may differ in cost, so every turn has the same flows. A turn
- * has a thousand operations or more, since callbacks run in long rows on a busy router too, and since the
- * kernel may collect the work of many operations and defer it all at once.
+ * Counts the deferred work of operations, in groups called turns. Flows may differ in cost, so
+ * every turn covers the same flows. A long turn has a thousand operations or more, because a busy
+ * router also runs many callbacks back to back, and because the kernel may collect the work of many
+ * operations and defer it all at once.
  *
- * The cost of such turns varies a little with the allocators' state. So where the clock counts
- * instructions, short turns with each flow once are taken as well, whose cost repeats exactly. Both
- * figures are reported, so that a comparison can set each against its like.
+ * The cost of a long turn varies a little with the state of the allocators. So if the clock counts
+ * instructions, short turns are taken as well. A short turn uses each flow once, and its cost is
+ * exactly repeatable. Both figures are reported, so that a comparison can compare like with like.
  *
- * The meter is started and stopped around each batch of a turn. A batch that another task has
- * interrupted is taken again at half the length.
+ * A turn is divided into batches, and the meter is started and stopped around each batch. If
+ * another task interrupts a batch, the batch is repeated at half the length.
  */
 #include <linux/math64.h>
 #include <net/net_namespace.h>
@@ -20,12 +21,18 @@
 #include "scout.h"
 
 #define LONGEST_BATCH 1024
-/* After so many interrupted batches in a row, the operation itself must be what gives up the CPU. */
+/*
+ * After this many interrupted batches in a row, assume that the operation itself gives up the CPU,
+ * and accept interrupted batches.
+ */
 #define MOST_RETRIES 12
 #define SHORT_OPERATIONS 64
-/* Each turn with callbacks waits for a grace period, so short turns end early if so many agree. */
+/*
+ * A turn that queues callbacks must wait for a grace period, which is slow. So short turns stop
+ * early if this many of them have had the same cost.
+ */
 #define ENOUGH_TURNS 8
-/* No further long turn begins after this time. */
+/* No new long turn starts once the long turns have taken this long. */
 #define MOST_JIFFIES (HZ / 4)
 
 struct pass {
@@ -34,11 +41,14 @@ struct pass {
 	void *arg;
 	u32 turn_length, batch_length;
 	u32 retries;
-	bool is_flushing; /* see flush_earlier_work() */
+	bool is_flushing; /* the current batch is the ignored one of flush_earlier_work() */
 	struct srv6bench_meter meter;
 };
 
-/* Returns 1 if the batch must be taken again. Otherwise its cost is in the meter's total. */
+/*
+ * Does `count` operations under the meter, and leaves their deferred cost in pass->meter.total.
+ * Returns 0, a negative errno, or 1 if the batch was interrupted and must be repeated.
+ */
 static int take_batch(struct pass *pass, u32 first, u32 count)
 {
 	struct run *run = pass->run;
@@ -53,7 +63,10 @@ static int take_batch(struct pass *pass, u32 first, u32 count)
 		meter_ignore();
 	for (u32 i = 0; !err && i < count; i++)
 		err = run_once(run, pass->operate, pass->arg, first + i, &unused);
-	/* An operation that awaits its outcome gives up the CPU on every try. */
+	/*
+	 * Do not reject the batch if an operation waited for its outcome. Such an operation gives
+	 * up the CPU on every attempt, so repeating the batch would not help.
+	 */
 	stopped = meter_stop(pass->retries < MOST_RETRIES && run->waits == waits);
 	if (!err && stopped == -EOVERFLOW)
 		return run_fail(run, stopped, SRV6BENCH_TOO_MUCH_WORK);
@@ -110,8 +123,9 @@ static int take_turns(struct pass *pass, u32 length, u32 most_operations, struct
 			break;
 	} while (turns < most_operations / pass->turn_length);
 	/*
-	 * An interrupt or a stall may have fallen into the most expensive turn, so that turn is counted like
-	 * the next most expensive. A long count of instructions has no stalls, and hardly notices an interrupt.
+	 * An interrupt or a stall may have inflated the most expensive turn, so count that turn at
+	 * the cost of the second most expensive. Long turns that are measured in instructions need
+	 * no such correction: stalls add no instructions, and an interrupt adds relatively few.
 	 */
 	if (second_highest && !(is_long && clock_counts_instructions()))
 		sum -= highest - second_highest;
@@ -127,8 +141,10 @@ static int report(struct run *run, const struct count *count)
 }
 
 /*
- * The samples' callbacks may still queue a work item or a timer, which the count would then find pending and
- * never see. So a first batch is taken whose cost is ignored. Its callbacks end no earlier than theirs.
+ * Lets the deferred work of the samples finish. The samples' RCU callbacks may yet queue a work
+ * item or a timer. The counted operations would find that item already pending and not queue it, so
+ * the meter would miss it. This therefore runs one batch whose cost is ignored: once that batch's
+ * callbacks have run, those of the samples have too.
  */
 static int flush_earlier_work(struct pass *pass, u32 operations)
 {
@@ -163,8 +179,9 @@ static int take_count(struct pass *pass)
 	if (err)
 		return err;
 	/*
-	 * Freeing a long row of objects takes the allocator's slow path, which adds 30% to End.X's callback.
-	 * A difference of over 50% means that the work is done in batches, which short turns cannot measure.
+	 * Some difference is normal: freeing many objects in a row takes the allocator's slow path,
+	 * which adds 30% to End.X's callback. A difference of over 50% means that the kernel
+	 * batches the work. Short turns cannot measure that, so report only the long turns.
 	 */
 	if (2 * abs((s64)(sustained.mean - exact.mean)) > exact.mean)
 		return report(run, &sustained);
@@ -178,8 +195,9 @@ int deferred_count(struct run *run, run_operation *operate, void *arg)
 	int err;
 
 	/*
-	 * RCU invokes only a few callbacks in one softirq. If those of the samples, or of an earlier
-	 * scenario's namespace, were still queued, a batch could need a second softirq, which would count.
+	 * RCU invokes only a limited number of callbacks in one softirq. If callbacks from the
+	 * samples, or from an earlier scenario's namespace, were still queued, a batch could need a
+	 * second softirq, which would add to its instruction count. So wait for them.
 	 */
 	if (clock_counts_instructions()) {
 		net_ns_barrier();

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The work that a probe's operation leaves to be done after its window. It is counted in a pass of its
- * own, since the meter's tracepoints would add to the samples.
+ * Measures the deferred work of a probe's operation: RCU callbacks, softirqs, work items and timers
+ * that run after the timed window. This takes a separate pass, because the tracepoints that the
+ * meter (meter.h) uses would slow down the samples.
  */
 #ifndef KMOD_DEFERRED_H
 #define KMOD_DEFERRED_H
@@ -9,8 +10,8 @@
 #include "run.h"
 
 /*
- * Does up to params->deferred operations, and adds their mean deferred cost to the run's details. It
- * adds nothing in a kernel without the tracepoints.
+ * Does up to params->deferred operations, and adds the mean cost of their deferred work to the
+ * run's details. It adds nothing if the kernel lacks the tracepoints.
  */
 int deferred_count(struct run *run, run_operation *operate, void *arg);
 

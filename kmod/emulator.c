@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * To patch an instruction, as for a tracepoint or any other static key, the kernel puts a breakpoint on it
- * for a moment. If another emulated CPU translates that code just as the breakpoint is removed, QEMU 7.2
- * keeps the translation with the breakpoint. The kernel then traps on a breakpoint that is not in its
- * memory, and dies with "Oops: int3".
+ * Works around a bug in QEMU's x86 emulator. To patch an instruction, as for a tracepoint or any
+ * other static key, the kernel briefly puts a breakpoint on it. If another emulated CPU translates
+ * that code just as the breakpoint is removed, QEMU 7.2 keeps the translation that contains the
+ * breakpoint. The kernel then traps on a breakpoint that is not in its memory, and dies with "Oops:
+ * int3".
  *
- * QEMU discards a translation when its code is written to. So we catch the trap, write the same byte back,
- * and run the instruction again. The kernel's code does not change.
+ * QEMU discards a translation when the guest writes to the translated code. So we catch the trap,
+ * write the same byte back, and run the instruction again. The kernel's code does not change.
  */
 #include "emulator.h"
 
@@ -37,8 +38,9 @@ bool emulator_is_present(void)
 }
 
 /*
- * Code is read-only, so this CPU's write protection is off for one instruction. That instruction is atomic,
- * so that it cannot undo another CPU's patch. The trap has turned interrupts off.
+ * Writes a byte of code back unchanged, so that QEMU translates it again. Code is read-only, so
+ * this CPU's write protection is turned off for the write. The write is atomic, so that it cannot
+ * undo a patch by another CPU. Interrupts are already off, because this runs in the trap.
  */
 static void discard_translation(const u8 *code)
 {
@@ -60,9 +62,11 @@ static int on_trap(struct notifier_block *block, unsigned long event, void *data
 		return NOTIFY_DONE;
 	code = (const u8 *)regs->ip - 1;
 	/*
-	 * If memory has no breakpoint, the translation was stale. If it has one, that is either a real
-	 * breakpoint or the start of the next patch, so we try the instruction again as well. A real one traps
-	 * every time. It soon uses up the limit, which is for the module's lifetime, and stops the kernel.
+	 * If memory holds no breakpoint, QEMU's translation was stale. If memory does hold one, it
+	 * is either a real breakpoint or the start of the next patch, so retry the instruction in
+	 * that case too. A real breakpoint traps every time, and so soon exceeds
+	 * MOST_DOUBTFUL_TRAPS, which is counted over the module's lifetime. The kernel then dies as
+	 * usual.
 	 */
 	if (READ_ONCE(*code) != BREAKPOINT)
 		pr_info(SRV6BENCH_NAME ": QEMU has run a stale breakpoint at %pS\n", code);
@@ -73,7 +77,7 @@ static int on_trap(struct notifier_block *block, unsigned long event, void *data
 	return NOTIFY_STOP;
 }
 
-/* It comes last, so that a debugger still gets its own breakpoints. */
+/* The notifier has the lowest priority, so that a debugger still gets its own breakpoints. */
 static struct notifier_block trap_notifier = { .notifier_call = on_trap, .priority = INT_MIN };
 
 void emulator_init(void)

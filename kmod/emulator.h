@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* QEMU's emulator of x86 (TCG): whether the kernel runs on it, and a repair for one of its faults. */
+/* Detects QEMU's x86 emulator (TCG), and works around one of its bugs; see emulator.c. */
 #ifndef KMOD_EMULATOR_H
 #define KMOD_EMULATOR_H
 
@@ -7,7 +7,7 @@
 
 #ifdef CONFIG_X86
 bool emulator_is_present(void);
-/* These two start and end the repair. They do nothing on any other machine. */
+/* These two turn the workaround on and off. They do nothing unless the kernel runs under TCG. */
 void emulator_init(void);
 void emulator_exit(void);
 #else

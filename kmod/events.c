@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Tracepoints add to the queue, so its lock is a raw one. A read copies the queue before it copies to
- * the user, so that the lock is not held over a page fault.
+ * The observer's queue of events. Tracepoints add to the queue, so it needs a raw spinlock. A read
+ * first copies the events to a second buffer and only then to user space, so that the lock is never
+ * held during a page fault.
  */
 #include <linux/mm.h>
 #include <linux/slab.h>
@@ -40,7 +41,10 @@ void events_stop(void)
 	kvfree(replace_queue(NULL));
 }
 
-/* Under queue_lock. Returns the place for the event's data, or NULL. */
+/*
+ * Appends an event's header, and returns the space for its data. Returns NULL if the queue is
+ * stopped or full. The caller holds queue_lock.
+ */
 static void *append(const struct event *event)
 {
 	static const struct event overflow = { EVENT_OVERFLOW };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The six entry points, each inlined into a window of its own. Every instruction between the two
- * readings of the clock is part of a published figure, so compare the counts after any change here.
+ * Calls the kernel's six FIB look-up functions (three paths for each of IPv4 and IPv6), each in its
+ * own timing function. Every instruction between the two readings of the clock is part of a
+ * published result, so compare the instruction counts after any change here.
  */
 #include <linux/ipv6.h>
 #include <net/ip6_route.h>
@@ -51,7 +52,7 @@ static __always_inline void output6(const struct fib_context *context, struct fi
 	query->route = (unsigned long)ip6_route_output(context->net, NULL, &query->v6);
 }
 
-/* As ip6_route_input() calls it. */
+/* Calls ip6_route_input_lookup() in the same way as the kernel's ip6_route_input() does. */
 static __always_inline void input6(const struct fib_context *context, struct fib_query *query)
 {
 	const struct dst_entry *dst =
@@ -61,7 +62,7 @@ static __always_inline void input6(const struct fib_context *context, struct fib
 	query->route = (unsigned long)dst | SKB_DST_NOREF;
 }
 
-/* One function each, so that no indirect call is inside a window. */
+/* Defines a separate timing function for each look-up, so that no indirect call is timed. */
 #define DEFINE_WINDOW(look_up)                                                                  \
 	static u32 time_##look_up(const struct fib_context *context, struct fib_query *queries, \
 				  u32 count)                                                    \
@@ -108,7 +109,10 @@ static const struct dst_entry *dst_of(const struct fib_query *query)
 	return (void *)(query->route & SKB_DST_PTRMASK);
 }
 
-/* Whether the route's gateway is that of one of the paths of `info`. None counts as 0.0.0.0. */
+/*
+ * Returns true if the route's gateway is that of one of the next hops of `info`. A missing IPv4
+ * gateway is treated as 0.0.0.0.
+ */
 static bool has_gateway_of(struct fib_info *info, const struct rtable *route)
 {
 	const __be32 gateway = route->rt_gw_family == AF_INET ? route->rt_gw4 : 0;
@@ -123,8 +127,9 @@ static bool has_gateway_of(struct fib_info *info, const struct rtable *route)
 }
 
 /*
- * An IPv4 dst does not know its prefix. So the table is asked, and the dst must lead where that
- * prefix does. This tells as much as the table's gateways differ.
+ * An IPv4 dst does not record its prefix. So this looks the address up again in the table, and
+ * checks that the dst has a gateway of the prefix found there. The check can only tell apart
+ * prefixes whose gateways differ.
  */
 static void identify4(const struct fib_context *context, const void *address,
 		      const struct fib_query *query, struct srv6bench_match *match)
@@ -194,7 +199,7 @@ void fib_release(struct fib_query *query)
 		refdst_drop(query->route);
 }
 
-/* Most entry points tell of a miss by returning a route that has an error. */
+/* Most of the look-up functions report a miss by returning a dst whose `error` is set. */
 bool fib_missed(const struct fib_query *query)
 {
 	const struct dst_entry *dst = dst_of(query);

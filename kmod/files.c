@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The files of /proc/net/srv6bench, which every network namespace has. A write to `control` runs a
- * probe in the writer's task. The namespace keeps the result until its next run, and likewise what
- * was written to `addresses`, `frame` and `frames`. One lock guards all of that, in all
- * namespaces.
+ * The files in /proc/net/srv6bench, which exists in every network namespace. A write to `control`
+ * runs a probe in the writer's task. Each namespace keeps the result of its last run, and the data
+ * last written to `addresses`, `frame` and `frames`. A single lock protects all of this state, in
+ * all namespaces.
  */
 #include <linux/capability.h>
 #include <linux/module.h>
@@ -21,23 +21,27 @@
 #include "meter_file.h"
 #include "probe.h"
 
-/* stdio writes a long line in pieces of 1024 bytes. This is less, so the first piece is refused. */
+/*
+ * The longest control line. stdio writes a long line in pieces of 1024 bytes. The limit is below
+ * that, so the first piece is refused rather than run as a truncated line.
+ */
 #define MAX_LINE 1000
 
-/* What a namespace keeps between one system call and the next. */
+/* The state that the module keeps for each network namespace between system calls. */
 struct bench {
 	struct net *net;
 	struct blob addresses, frame;
 	struct pieces frames;
-	struct result *result; /* of the last run */
+	struct result *result; /* the result of the last run, or NULL */
 	bool is_scouted;
 };
 
 static unsigned int bench_id;
 
 /*
- * One for all namespaces: a second run, or its tracepoints, would spoil the first one's times. It is a
- * semaphore because it is held for as long as `meter` is open.
+ * All namespaces share this lock, because a concurrent run, or its tracepoints, would distort
+ * another run's timings. It is a semaphore rather than a mutex because it stays held, across system
+ * calls, for as long as the `meter` file is open.
  */
 static struct semaphore bench_lock = __SEMAPHORE_INITIALIZER(bench_lock, 1);
 
@@ -47,8 +51,10 @@ static struct bench *bench_of(const struct file *file)
 }
 
 /*
- * An open file does not keep its namespace alive, but a run must. So must a task that waits for the lock.
- * Otherwise the namespace's removal would wait for that task, while a run may be waiting for the removal.
+ * Takes a reference to the file's namespace, and then bench_lock. An open file does not keep its
+ * namespace alive, but a run needs it to stay. The reference must also be held while waiting for
+ * the lock. Otherwise the namespace's removal would wait for this task, while the run that holds
+ * the lock may be waiting for that removal.
  */
 static int lock_bench(const struct file *file)
 {
@@ -80,10 +86,13 @@ static void free_result(struct result *result)
 
 static int bench_open(struct inode *inode, struct file *file)
 {
-	/* The modes are not enough: in a user namespace, these files belong to its own root. */
+	/*
+	 * File permissions are not enough: in a user namespace, these files belong to that
+	 * namespace's root.
+	 */
 	if (!capable(CAP_SYS_ADMIN))
 		return -EPERM;
-	/* So that rmmod is refused in mid-run, rather than left waiting. */
+	/* Pin the module, so that rmmod during a run fails at once instead of blocking. */
 	return try_module_get(THIS_MODULE) ? 0 : -ENODEV;
 }
 
@@ -135,7 +144,7 @@ static int run_line(struct run *run, const char __user *buf, size_t len)
 	return err;
 }
 
-/* Under bench_lock. */
+/* Runs a control line, and replaces the namespace's last result. The caller holds bench_lock. */
 static int replace_result(struct bench *bench, const char __user *buf, size_t len)
 {
 	struct run run = {
@@ -273,8 +282,9 @@ static int blob_append(struct blob *blob, size_t max, const char __user *buf, si
 }
 
 /*
- * The first write to an open file starts afresh, and each later one must go on where the last
- * ended. A failed write empties the blob, since half a list would be taken for a whole one.
+ * Handles a write to an input file. A write at offset 0 discards the old contents, and each later
+ * write must continue where the previous one ended. A failed write empties the blob, so that half a
+ * list cannot be mistaken for a whole one.
  */
 static ssize_t blob_write(const struct file *file, struct blob *blob, size_t max,
 			  const char __user *buf, size_t len, loff_t *pos)
@@ -308,7 +318,7 @@ static ssize_t frame_write(struct file *file, const char __user *buf, size_t len
 	return blob_write(file, &bench_of(file)->frame, SRV6BENCH_MAX_FRAME, buf, len, pos);
 }
 
-/* By the rules of blob_write(). */
+/* Handles a write to `frames`, with the same rules for offsets and failures as blob_write(). */
 static ssize_t frames_write(struct file *file, const char __user *buf, size_t len, loff_t *pos)
 {
 	struct pieces *frames = &bench_of(file)->frames;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* /proc/net/srv6bench, in every network namespace. */
+/* Creates and removes the directory /proc/net/srv6bench in every network namespace. */
 #ifndef KMOD_FILES_H
 #define KMOD_FILES_H
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The hooks are the module's own, so the kernel needs neither nftables nor connection tracking at work. */
+/*
+ * The observer's netfilter hooks. The module registers its own hook functions, so the kernel need
+ * not run nftables or connection tracking.
+ */
 #include <linux/netfilter.h>
 #include <net/ip.h>
 #include <net/ip6_fib.h>
@@ -13,7 +16,11 @@ static struct nf_hook_ops hooks[2 * NF_INET_NUMHOOKS];
 static struct net *hooked;
 static u32 acting_hook, action, new_mark;
 
-/* Marks the packet as `notrack` does. A tunnel must clear that, as it must a real connection. */
+/*
+ * Returns true if the packet already had conntrack state. Otherwise marks it as untracked, as
+ * nftables' `notrack` does, so that later hooks can see whether the state survives. A tunnel must
+ * clear that mark, just as it must clear a real connection.
+ */
 static bool was_tracked(struct sk_buff *skb)
 {
 	const bool is_tracked = skb_get_nfct(skb);
@@ -23,7 +30,10 @@ static bool was_tracked(struct sk_buff *skb)
 	return is_tracked;
 }
 
-/* Only the SRv6 code's own calls of these hooks expect that the route may be gone afterwards. */
+/*
+ * Returns true if this hook may remove the packet's route. That is safe only when the SRv6 code
+ * itself has called the hook, since other callers expect the route to be there afterwards.
+ */
 static bool may_lose_route(const struct sk_buff *skb, unsigned int hook)
 {
 	struct lwtunnel_state *tunnel = skb_dst(skb) ? skb_dst(skb)->lwtstate : NULL;
@@ -36,7 +46,11 @@ static bool may_lose_route(const struct sk_buff *skb, unsigned int hook)
 	       tunnel->type == LWTUNNEL_ENCAP_SEG6_LOCAL;
 }
 
-/* This is `meta sdif` of nftables, which only these two hooks offer. 5.10 takes no const skb. */
+/*
+ * Returns the ifindex of the port by which the packet entered a VRF, like nftables' `meta sdif`,
+ * which is available only in these two hooks. The skb is not const because Linux 5.10's helpers do
+ * not accept that.
+ */
 static int vrf_port(struct sk_buff *skb, const struct nf_hook_state *state)
 {
 	if (state->hook != NF_INET_LOCAL_IN && state->hook != NF_INET_FORWARD)

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The observer's netfilter hooks. They report what a firewall would be shown, and one may act. */
+/*
+ * The observer's netfilter hooks. Each hook reports the packets that a firewall would see there,
+ * and one chosen hook can also drop or modify them.
+ */
 #ifndef KMOD_FILTER_H
 #define KMOD_FILTER_H
 
 #include <net/net_namespace.h>
 
-/* Carries out OBSERVER_FILTER. One namespace at a time can have the hooks. */
+/* Carries out the OBSERVER_FILTER command. Only one namespace at a time can have the hooks. */
 int filter_set(struct net *net, const u32 *arguments);
-/* Does nothing if another namespace, or none, has them. */
+/* Unregisters the hooks from `net`. Does nothing if they are not registered there. */
 void filter_remove(struct net *net);
 
 #endif

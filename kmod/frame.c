@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Makes the frame that a run sends: a UDP packet from dst= and its companions, or else what was
- * written to `frame` or `frames`. Those may hold anything, so no header is trusted to be whole but
- * the Ethernet header and the fixed part of an IP header, which are checked.
+ * Makes the frame that a run sends: either a UDP packet built from dst=, src=, size= and vlan=, or
+ * a frame that was written to the `frame` or `frames` file. Those files may contain anything. This
+ * code checks only that the Ethernet header and the fixed part of the IP header are complete, so no
+ * later header can be trusted.
  */
 #include <linux/etherdevice.h>
 #include <linux/if_arp.h>
@@ -115,7 +116,10 @@ static int read_headers(struct run *run, struct frame *frame)
 		ip_len = sizeof(struct ipv6hdr);
 	if (frame->len < frame->mac_len + ip_len)
 		return run_fail(run, -EINVAL, "a frame of %u bytes is too short", frame->len);
-	/* The other inputs write a destination into the frame. */
+	/*
+	 * With input=frame or input=addresses the run writes a destination address into the frame,
+	 * so the frame must be IP.
+	 */
 	if (!ip_len && run->params->input != INPUT_FRAMES)
 		return run_fail(
 			run, -EINVAL,

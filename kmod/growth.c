@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reads the counters behind SUnreclaim and MemFree of /proc/meminfo, which costs nothing. */
+/* Reads the counters that /proc/meminfo shows as SUnreclaim and MemFree. Reading them is cheap. */
 #include <linux/mm.h>
 #include <linux/rcupdate.h>
 #include <linux/vmstat.h>
@@ -8,7 +8,10 @@
 
 struct memory_use growth_begin(const struct run *run)
 {
-	/* What is freed after a grace period, as a dst is, would otherwise count as kept. */
+	/*
+	 * With rcu=wait, let RCU finish first. Objects that are freed after a grace period, such as
+	 * a dst, would otherwise count as growth.
+	 */
 	if (run->params->awaits_rcu)
 		rcu_barrier();
 	return (struct memory_use){

@@ -1,20 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * How the kernel's use of memory grows while a run takes its samples. The counters are the whole
- * machine's, and they lag by some pages, so a growth is no proof of a leak. leaks.h has that test.
+ * Measures how much the kernel's memory use grows while a run takes its samples. The counters cover
+ * the whole machine and lag by some pages, so growth does not prove a leak. leaks.h has the exact
+ * test for leaks.
  */
 #ifndef KMOD_GROWTH_H
 #define KMOD_GROWTH_H
 
 #include "run.h"
 
-/* In pages. */
+/* The size of the unreclaimable slab and the amount of free memory, both in pages. */
 struct memory_use {
 	long slab, free;
 };
 
 struct memory_use growth_begin(const struct run *run);
-/* Adds the growth to the run's details. */
+/* Adds the growth in memory use since `before` to the run's details. */
 void growth_end(struct run *run, const struct memory_use *before);
 
 #endif

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The guard probe: whether a tagged frame makes this kernel write outside its buffer.
+ * The guard probe tests whether a VLAN-tagged frame makes this kernel write outside the frame's
+ * buffer.
  *
- * Before commit 87cd6b717e40, a tunnel kept room for the outgoing link's header but rebuilt the
- * incoming one. That is longer if it is from a VLAN with reorder_hdr off. At some headrooms its
- * 16-bit offset then went below 0, and the header was copied to 64 KB past the buffer's start. The
- * probe sends from a buffer so large that this place is still inside. If the kernel reallocates the
- * buffer, the new one is as large.
+ * Before Linux commit 87cd6b717e40, a seg6 tunnel reserved headroom for the outgoing link's MAC
+ * header, but then rebuilt the incoming MAC header. The incoming header is longer if it comes from
+ * a VLAN device with reorder_hdr off. With certain headrooms the header's 16-bit offset then went
+ * negative and wrapped, so the header was copied to 64 KB past the start of the buffer. The probe
+ * sends from a buffer that is large enough to contain that address. If the kernel reallocates the
+ * buffer, the new buffer is just as large.
  */
 #include <linux/if_vlan.h>
 #include <linux/random.h>
@@ -14,12 +16,18 @@
 #include "guard.h"
 #include "probe.h"
 
-/* So many headrooms are tried beyond what the tunnel needs. */
+/* The probe tries every headroom up to this many bytes more than the tunnel needs. */
 #define SWEEP 256
-/* The frame's last byte may move: a tunnel can pad it, or put a trailer on it. */
+/*
+ * Changes within this many bytes after the frame are not damage, since a tunnel may add padding or
+ * a trailer.
+ */
 #define TAIL_SLACK 256
 
-/* What is known of the running kernel. Runs exclude each other, so these need no lock. */
+/*
+ * Whether the guard probe has completed on this kernel, and whether any packet has shown the bug.
+ * Only one run happens at a time, so these need no lock.
+ */
 static bool has_been_swept, has_shown_fault;
 
 struct search {
@@ -27,7 +35,10 @@ struct search {
 	bool found;
 };
 
-/* Looks for the MAC address where a wrapped offset would have put it. */
+/*
+ * Searches the buffer for the frame's source MAC address, around the place to which a wrapped
+ * offset would have copied the header.
+ */
 static void find_stray_header(const struct sk_buff *skb, void *arg)
 {
 	const u32 end = min_t(u32, BUFFER_WRAP + VLAN_ETH_HLEN, skb_end_offset(skb) - ETH_ALEN);
@@ -38,7 +49,7 @@ static void find_stray_header(const struct sk_buff *skb, void *arg)
 			search->found = true;
 }
 
-/* Sends one packet, and tells whether the kernel wrote where it must not. */
+/* Sends one packet, and sets *damaged if the kernel wrote to the buffer far outside the frame. */
 static int try_once(struct run *run, struct sender *sender, bool *damaged)
 {
 	const u32 untouched_from = sender->traffic.headroom + sender->traffic.frame.len +
@@ -48,7 +59,10 @@ static int try_once(struct run *run, struct sender *sender, bool *damaged)
 	u8 saved[ETH_ALEN];
 	int err;
 
-	/* A random source, so that nothing left in memory by an earlier packet can pass for it. */
+	/*
+	 * Use a random source MAC address, so that bytes left in memory by an earlier packet cannot
+	 * match.
+	 */
 	memcpy(saved, source_mac, ETH_ALEN);
 	get_random_bytes(source_mac + 1, ETH_ALEN - 1);
 	err = sender_inspect(run, sender, sender_last_flow(run->params), find_stray_header,
@@ -63,7 +77,10 @@ static int try_once(struct run *run, struct sender *sender, bool *damaged)
 	return 0;
 }
 
-/* Changes to a guard buffer, and sends a first packet: the fault needs a warm dst_cache. */
+/*
+ * Switches the sender to a guard buffer and sends a first packet, because the bug appears only once
+ * the route's dst_cache is filled.
+ */
 static int warm_up(struct run *run, struct sender *sender)
 {
 	bool damaged;
@@ -73,7 +90,10 @@ static int warm_up(struct run *run, struct sender *sender)
 	return try_once(run, sender, &damaged);
 }
 
-/* Whether the tunnel is given a MAC header with the tag in it. */
+/*
+ * Returns true if the frame's VLAN device has reorder_hdr off, so that the tunnel sees a MAC header
+ * that still contains the tag.
+ */
 static bool keeps_tag(const struct sender *sender)
 {
 #if IS_ENABLED(CONFIG_VLAN_8021Q)
@@ -105,7 +125,10 @@ static int sweep(struct run *run, struct sender *sender)
 	err = warm_up(run, sender);
 	if (err)
 		return err;
-	/* A frame that could not show the fault must not clear the kernel. */
+	/*
+	 * A frame that is not encapsulated cannot trigger the bug, so it must not count as proof
+	 * that the kernel is safe.
+	 */
 	growth = (int)(sender->outcome.arrival.len - sender->traffic.frame.len);
 	if (growth < (int)sizeof(struct in6_addr) || growth > SRV6BENCH_MAX_OUTPUT)
 		return run_fail(run, -EINVAL, "guard needs a route that encapsulates the frame");
@@ -131,7 +154,7 @@ static int sweep(struct run *run, struct sender *sender)
 	return 0;
 }
 
-/* Tries the sender's packet in a guard buffer, and goes back to an ordinary one. */
+/* Tests the sender's own packet in a guard buffer, and then switches back to an ordinary buffer. */
 static int try_own_packet(struct run *run, struct sender *sender)
 {
 	bool damaged;
@@ -165,7 +188,8 @@ int guard_permit(struct run *run, struct sender *sender)
 	if (run->params->input == INPUT_FRAMES || !frame_is_tagged(&sender->traffic.frame))
 		return 0;
 	/*
-	 * A patched kernel may have the fault in one mode only, so this very packet is tried too.
+	 * A patched kernel may have the bug in only one encapsulation mode, so test this run's own
+	 * packet as well.
 	 */
 	if (has_been_swept && !has_shown_fault) {
 		const int err = try_own_packet(run, sender);

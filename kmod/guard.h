@@ -1,13 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Keeps tagged frames from a kernel that they would damage. */
+/*
+ * Refuses to send VLAN-tagged frames unless the kernel is known to be free of a bug by which they
+ * corrupt memory. guard.c describes the bug, and the probe that tests for it.
+ */
 #ifndef KMOD_GUARD_H
 #define KMOD_GUARD_H
 
 #include "sender.h"
 
-/* Fails unless it is safe to send the sender's frame in an ordinary buffer. */
+/*
+ * Returns 0 if it is safe to send the sender's frame in an ordinary buffer, and otherwise fails the
+ * run.
+ */
 int guard_permit(struct run *run, struct sender *sender);
-/* For a frame of a list, which is not tried itself: fails unless the probe has cleared the kernel. */
+/*
+ * Fails the run unless the guard probe has run and has not found the bug. This is for tagged frames
+ * from the `frames` file, which are not tested one by one.
+ */
 int guard_check_cleared(struct run *run);
 
 #endif

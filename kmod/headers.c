@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Checksums are changed by the difference, as in RFC 1624, so one that was wrong stays so. */
+/*
+ * Parses and edits packet headers. Checksums are updated incrementally, as in RFC 1624, so a
+ * checksum that was wrong stays wrong.
+ */
 #include <linux/if_ether.h>
 #include <linux/ip.h>
 #include <linux/ipv6.h>
@@ -12,12 +15,12 @@
 
 struct walk {
 	const u8 *packet;
-	u32 at; /* of the next header; it may be beyond the end */
-	u8 next; /* its protocol */
+	u32 at; /* the offset of the next header, which may be beyond the end of the packet */
+	u8 next; /* the IP protocol number of the next header */
 	struct headers found;
 };
 
-/* NULL if the packet ends before that. */
+/* Returns a pointer to the next header, or NULL if fewer than `size` bytes are left. */
 static const void *next_header(const struct walk *walk, u32 size)
 {
 	return walk->at + size <= walk->found.end ? walk->packet + walk->at : NULL;
@@ -100,7 +103,7 @@ static bool pass_header(struct walk *walk)
 	}
 }
 
-/* 0 unless the next header is a whole one of TCP or UDP. */
+/* Returns the length of the next header if it is a complete TCP or UDP header, and otherwise 0. */
 static u32 transport_size(const struct walk *walk)
 {
 	const struct tcphdr *tcp = next_header(walk, sizeof(*tcp));
@@ -147,7 +150,11 @@ u8 *headers_destination(u8 *packet, __be16 type)
 	return packet + offsetof(struct ipv6hdr, daddr);
 }
 
-/* Not under a tunnel, nor after an extension header, which may name another destination. */
+/*
+ * Returns true if the TCP or UDP checksum covers the outermost destination address. It does not if
+ * the packet is in a tunnel, and may not after an IPv6 extension header, which can hold a different
+ * final destination.
+ */
 static bool covers_destination(const struct headers *headers)
 {
 	return !headers->ip && (headers->is_ipv4 || headers->transport == sizeof(struct ipv6hdr));
@@ -171,7 +178,7 @@ void headers_set_destination(const struct headers *headers, u8 *packet, __be16 t
 			csum_replace2(check, words[i], word);
 		words[i] = word;
 	}
-	/* In UDP, 0 means that there is no checksum. */
+	/* A UDP checksum of 0 means "no checksum", so use 0xffff instead. */
 	if (checksum && headers->protocol == IPPROTO_UDP)
 		*check = *check ?: CSUM_MANGLED_0;
 }
@@ -206,7 +213,10 @@ void headers_set_source_port(const struct headers *headers, u8 *packet, __be16 p
 void headers_set_tcp(const struct headers *headers, u8 *packet, bool is_syn, u32 seq, u32 ack)
 {
 	struct tcphdr *tcp = (void *)packet + headers->transport;
-	/* The sequence number, the acknowledgement, and the word that has the flags. */
+	/*
+	 * The three consecutive words that change: sequence number, acknowledgement number and
+	 * flags.
+	 */
 	const __be32 old[] = { tcp->seq, tcp->ack_seq, tcp_flag_word(tcp) };
 	const __be32 new[] = { htonl(seq), htonl(ack),
 			       (tcp_flag_word(tcp) & htonl(0xf000ffff)) |
@@ -218,8 +228,8 @@ void headers_set_tcp(const struct headers *headers, u8 *packet, bool is_syn, u32
 }
 
 /*
- * With its checksum, a segment sums to the complement of its pseudo-header. So we need not know
- * which addresses that has.
+ * The sum of a segment, including its valid checksum, is the complement of the sum of its
+ * pseudo-header. So the pseudo-header's sum can be computed without knowing which addresses it has.
  */
 void headers_make_partial(const struct headers *headers, u8 *packet)
 {

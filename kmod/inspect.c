@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The inspect probe: sends packets untimed, and keeps every byte that comes out, for the front end
- * to judge. Each flow is sent twice. The first packet finds the kernel's cached routes invalid, and
- * the second finds those that the first has left, since the two take different code. A flow of a
- * list is sent once, since making the routes invalid takes a walk through all of them.
+ * The inspect probe sends packets without timing them, and records every byte that comes out, so
+ * that the srv6bench program can verify the output. Each flow is sent twice, because the kernel
+ * takes different code paths: the first packet finds the cached routes invalid, and the second uses
+ * the routes that the first has cached. A flow that comes from a list is sent only once, because
+ * invalidating the cache takes a walk through all routes.
  */
 #include <linux/sizes.h>
 #include <net/net_namespace.h>
@@ -11,14 +12,17 @@
 #include "guard.h"
 #include "probe.h"
 
-/* The probe ends early when so many bytes of records are nearly used up. */
+/* The probe stops early when its records are about to exceed this many bytes. */
 #define MOST_RECORDS SZ_2M
-/* Room for one operation's fragments and copies, whose number is not known beforehand. */
+/*
+ * Extra space for the records of one operation's fragments and copies, whose number is not known in
+ * advance.
+ */
 #define SPARE_RECORDS SZ_64K
 
 struct inspect_params {
 	struct params shared;
-	u32 count; /* of flows, from first= on */
+	u32 count; /* the number of flows to send, starting at first= */
 	bool allows_drops;
 	bool settles;
 	bool marks_ends;
@@ -50,7 +54,7 @@ static void keep_arrival(const struct sk_buff *skb, void *arg)
 	const struct srv6bench_arrival arrival = { skb->dev->ifindex,
 						   min(skb->len, longest_frame(run->params)) };
 
-	/* With no room the records are marked as full, which send_flow() notices. */
+	/* If the frame does not fit, mark the records as full. send_flow() then fails the run. */
 	if (!has_room(run, sizeof(arrival) + arrival.len)) {
 		run->result->records.len = run->result->records.capacity;
 		return;
@@ -125,7 +129,10 @@ static int inspect(struct run *run, struct sender *sender)
 
 	sees_drops = (params->input == INPUT_FRAMES || params->outcome == OUTCOME_DROP) &&
 		     own->marks_ends && !sender_start_counting(sender, &counters);
-	/* Without the tracepoint, each packet that is meant to be dropped would be awaited in vain. */
+	/*
+	 * Without the drop tracepoint a dropped packet looks like a late one, so do not wait for
+	 * late packets: each expected drop would cost a full timeout.
+	 */
 	sender->outcome.is_impatient = own->allows_drops && !sees_drops;
 	err = send_flows(run, sender, flow_size);
 	if (sees_drops)

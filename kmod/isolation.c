@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Routes, rules and netfilter decide where a packet goes, and any of them can change in mid-run.
- * So the guarantee rests on devices instead: none that leads out of the run's namespaces may be up.
+ * Keeps test packets from leaving the run's namespaces. Routes, rules and netfilter decide where a
+ * packet goes, and any of them can change during a run. So this file checks devices instead: no
+ * device that leads out of the run's namespaces may be up.
  */
 #include <linux/if_arp.h>
 #include <linux/rtnetlink.h>
@@ -10,12 +11,12 @@
 
 #include "isolation.h"
 
-/* The run in progress, if it uses a device. RTNL guards this. */
+/* The run in progress, if it uses a device. The RTNL lock protects this struct. */
 static struct {
 	struct run *run;
 	struct net_device *ingress;
 	bool allows_real_devices;
-	struct net *nets[ISOLATION_MAX_NETS]; /* each is held */
+	struct net *nets[ISOLATION_MAX_NETS]; /* the run's namespaces, each with a reference held */
 	u32 nnets;
 } watched;
 
@@ -29,10 +30,16 @@ static bool is_watched(const struct net *net)
 	return false;
 }
 
-/* The namespace that a device hands its frames to, or NULL if they may leave the machine. */
+/*
+ * Returns the namespace into which the device sends its frames, or NULL if the frames could leave
+ * the machine.
+ */
 static struct net *far_side(const struct net_device *dev)
 {
-	/* A stacked device or a tunnel is as safe as the devices under it, which are judged too. */
+	/*
+	 * The link types that cannot themselves send a frame off the machine. A stacked device or a
+	 * tunnel is as safe as the devices under it, which are checked too.
+	 */
 	static const char *const closed[] = {
 		SRV6BENCH_SINK_KIND,
 		"dummy",
@@ -73,10 +80,16 @@ static bool disturbs(const struct net_device *dev, unsigned long event)
 		return event == NETDEV_GOING_DOWN || event == NETDEV_UNREGISTER;
 	if (watched.allows_real_devices)
 		return false;
-	/* One end of a veth can leave for any namespace, while the other stays up. */
+	/*
+	 * One end of a veth can be moved to any other namespace while its peer stays up. Such a
+	 * move is announced as NETDEV_UNREGISTER.
+	 */
 	if (event == NETDEV_UNREGISTER)
 		return dev->rtnl_link_ops && !strcmp(dev->rtnl_link_ops->kind, "veth");
-	/* A VLAN's parent can leave too, but goes down first, and the VLAN with it. */
+	/*
+	 * A VLAN's parent can be moved too, but it goes down first and takes the VLAN down with it.
+	 * So it is enough to check devices as they come up.
+	 */
 	return event == NETDEV_PRE_UP && leads_out(dev);
 }
 
@@ -86,7 +99,10 @@ static int on_device_event(struct notifier_block *block, unsigned long event, vo
 
 	if (watched.run && is_watched(dev_net(dev)) && disturbs(dev, event)) {
 		WRITE_ONCE(watched.run->disturbed, true);
-		/* A packet is sent under RCU, so after this none is on its way. */
+		/*
+		 * Wait for any packet that is being sent, under RCU or SRCU. Later operations will
+		 * see `disturbed` and send nothing.
+		 */
 		synchronize_net();
 		synchronize_srcu(&writes);
 	}
@@ -120,7 +136,10 @@ static bool add_net(struct net *net)
 	return true;
 }
 
-/* Follows the devices that are up from one namespace to the next. */
+/*
+ * Collects the run's namespaces, by following each device that is up to the namespace that it leads
+ * to. Fails if a device leads anywhere else, unless real devices are allowed.
+ */
 static int find_nets(struct run *run, bool allows_real_devices)
 {
 	struct net_device *dev;
@@ -170,7 +189,10 @@ void isolation_end(const struct run *run)
 	if (run->leader)
 		return;
 	rtnl_lock();
-	/* Before unlocking: that may wait for this very device to be released. */
+	/*
+	 * Drop the reference first, because rtnl_unlock() may wait for this very device to be
+	 * released.
+	 */
 	dev_put(watched.ingress);
 	watched.run = NULL;
 	watched.ingress = NULL;

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A cache keeps objects too, so one pass cannot tell it from a leak. But every pass repeats the same
- * operations: a cache is then filled only once, or frees its older objects. A site leaks if it still
- * has objects from each of LIVE_PASSES passes. Most kernels keep nothing, and need only the first.
+ * Tells a memory leak from a cache. Both keep objects, so one pass of operations cannot distinguish
+ * them. But every pass repeats the same operations, so a cache either fills only once or frees its
+ * older objects. An allocation site is taken to leak if it still has objects from each of
+ * LIVE_PASSES passes. Most kernels keep nothing, and then one pass is enough.
  */
 #include <linux/delay.h>
 #include <linux/sizes.h>
@@ -11,18 +12,21 @@
 #include "leaks.h"
 #include "live.h"
 
-/* A leak takes its memory for good, so a pass ends early once it has kept this much. */
+/* Leaked memory is lost until reboot, so a pass ends early once it has kept this many bytes. */
 #define BYTES_A_PASS SZ_16M
-/* kfree_rcu() holds objects back for up to 5 seconds, and no barrier for that is exported. */
+/*
+ * How long to wait for kfree_rcu(), which can delay a free by up to 5 seconds. The kernel exports
+ * no barrier for it.
+ */
 #define KFREE_RCU_MSECS 6000
 
 struct test {
 	struct run *run;
 	run_operation *operate;
 	void *arg;
-	u32 passes; /* that are done */
-	u32 operations; /* of the last of those */
-	struct live_counts counts; /* after it */
+	u32 passes; /* the number of passes completed */
+	u32 operations; /* the number of operations in the last completed pass */
+	struct live_counts counts; /* the objects still allocated after that pass */
 };
 
 static bool has_kept(u32 objects, u64 bytes)
@@ -32,7 +36,10 @@ static bool has_kept(u32 objects, u64 bytes)
 	return kept.objects >= objects || kept.bytes >= bytes;
 }
 
-/* Objects that only wait for RCU do not end a pass. */
+/*
+ * Returns true if the pass has kept so much memory that it should end early. Objects that are only
+ * waiting for RCU must not end it, so this lets RCU free them and then checks again.
+ */
 static bool has_kept_enough(struct test *test)
 {
 	if (!has_kept(LIVE_OBJECTS_A_PASS, BYTES_A_PASS))
@@ -41,7 +48,11 @@ static bool has_kept_enough(struct test *test)
 	return has_kept(LIVE_OBJECTS_A_PASS / 2, BYTES_A_PASS / 2);
 }
 
-/* The kernel frees such objects in bulk, unseen. The next pass shows that, by getting them again. */
+/*
+ * Waits for the objects that were passed to kfree_rcu(). Tree RCU frees them in bulk, with no
+ * tracepoint. The next pass detects those frees when the allocator returns the same addresses
+ * again.
+ */
 static void await_kfree_rcu(void)
 {
 	if (!IS_ENABLED(CONFIG_TINY_RCU))
@@ -84,7 +95,10 @@ static bool has_suspect(const struct test *test)
 	return false;
 }
 
-/* The amounts are those of the last pass, in which no cache was being filled. */
+/*
+ * Adds the leak to the run's details. The amounts come from the last pass, by which time any cache
+ * was already full.
+ */
 static void report(const struct test *test)
 {
 	struct live_amount leaked = {};

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The hooks run in any context and inside the allocators, so the table is allocated beforehand, and
- * its lock is a raw one.
+ * The table of allocated objects behind live.h. Its tracepoint hooks run in any context and inside
+ * the allocators, so the table is allocated in advance, and is protected by a raw spinlock.
  */
 #include <linux/hashtable.h>
 #include <linux/kasan.h>
@@ -15,9 +15,15 @@
 #include "live.h"
 
 #define BUCKET_BITS 12
-/* One operation can allocate many objects, so the last of a pass needs room beyond its share. */
+/*
+ * One operation can allocate many objects, so a pass may overshoot LIVE_OBJECTS_A_PASS. The table
+ * has room for one extra pass to allow for that.
+ */
 #define MAX_OBJECTS ((LIVE_PASSES + 1) * LIVE_OBJECTS_A_PASS)
-/* More free objects than a cache of a guest ever holds, and more than it keeps ready for one CPU. */
+/*
+ * Limits for claim_cache(). MOST_CLAIMED exceeds the free objects that a slab cache in a guest ever
+ * holds. READY_OBJECTS exceeds the objects that a cache keeps ready for one CPU.
+ */
 #define MOST_CLAIMED 65536
 #define READY_OBJECTS 512
 
@@ -28,11 +34,11 @@ enum allocator {
 };
 
 struct object {
-	struct hlist_node node; /* in its bucket, or among the spare ones */
-	const void *address; /* of a page, its struct page */
-	struct kmem_cache *cache; /* NULL for kmalloc() */
+	struct hlist_node node; /* links the object into its hash bucket, or into the spare list */
+	const void *address; /* the object's address; for a page allocation, the struct page */
+	struct kmem_cache *cache; /* the slab cache of a kmem_cache_alloc(); otherwise NULL */
 	u32 size;
-	bool was_claimed; /* all free objects of its cache have been, and it was not among them */
+	bool was_claimed; /* claim_cache() has searched this object's cache for unseen frees */
 	u8 site, pass;
 	enum allocator allocator : 8;
 };
@@ -60,13 +66,19 @@ void live_follow(bool is_on)
 	__this_cpu_write(followed, task);
 }
 
-/* An interrupt's work is not the operation's. */
+/*
+ * Returns true if an allocation made now belongs to the tracked task. Allocations in an interrupt
+ * do not.
+ */
 static bool is_followed(void)
 {
 	return !hardirq_count() && !in_nmi() && this_cpu_read(followed) == current;
 }
 
-/* A page's objects share a bucket, so that they can be found when the page is freed. */
+/*
+ * Returns the hash key of an address. All objects in one page share a key, so that they can be
+ * found when the page is freed.
+ */
 static unsigned long key_of(const void *address)
 {
 	return (unsigned long)address >> PAGE_SHIFT;
@@ -102,7 +114,10 @@ static void remove_object(struct object *object)
 	hlist_add_head(&object->node, &table->spare);
 }
 
-/* Returns LIVE_MAX_SITES if there is no room for another. */
+/*
+ * Returns the index of the caller's site, adding a site if the caller is new. Returns
+ * LIVE_MAX_SITES if there is no room for it.
+ */
 static u32 site_of(unsigned long caller)
 {
 	struct live_counts *counts = &table->counts;
@@ -140,7 +155,10 @@ static void note_allocation(const void *address, size_t size, unsigned long call
 	if (ZERO_OR_NULL_PTR(address))
 		return;
 	raw_spin_lock_irqsave(&table_lock, flags);
-	/* An address that is handed out again must have been freed. */
+	/*
+	 * If the address is already in the table, its previous object was freed without a
+	 * tracepoint.
+	 */
 	earlier = find_object(address);
 	if (earlier) {
 		table->counts.sites[earlier->site].has_unseen_frees = true;
@@ -163,7 +181,10 @@ static void note_free(const void *address)
 	raw_spin_unlock_irqrestore(&table_lock, flags);
 }
 
-/* A large kmalloc() is counted as its pages. What the slab allocates for itself is no leak. */
+/*
+ * Skips a large kmalloc(), which the page tracepoint counts instead, and the slab allocator's own
+ * metadata, which is not a leak.
+ */
 static void __maybe_unused on_kmalloc(void *data, unsigned long caller, const void *address,
 				      size_t asked, size_t given, gfp_t flags, int node)
 {
@@ -197,7 +218,10 @@ static void on_page_alloc(void *data, struct page *page, unsigned int order, gfp
 		note_allocation(page, PAGE_SIZE << order, 0, FROM_PAGES, NULL);
 }
 
-/* The slab frees a page only when all its objects are free, whether we saw that or not. */
+/*
+ * Removes all slab objects in a page that is being freed. The slab frees a page only when all its
+ * objects are free, even if no tracepoint reported those frees.
+ */
 static void forget_objects_in(const struct page *page)
 {
 	const unsigned long key = key_of(page_address(page));
@@ -246,7 +270,10 @@ static void free_table(void)
 	table = NULL;
 }
 
-/* The cache is not exported, but it is the only one from which a clone allocates. */
+/*
+ * Finds the slab cache of struct sk_buff, so that its objects can be ignored. The cache is not
+ * exported, but it is the only one from which skb_clone() allocates.
+ */
 static void ignore_skb_cache(void)
 {
 	struct sk_buff *skb = alloc_skb(0, GFP_KERNEL), *clone;
@@ -319,7 +346,10 @@ struct live_amount live_in_pass(void)
 }
 
 #ifdef CONFIG_KASAN_GENERIC
-/* KASAN keeps a freed object from being handed out again, so only its shadow shows a free in bulk. */
+/*
+ * Returns true if KASAN has marked the object as freed. KASAN's quarantine keeps a freed object
+ * from being reused, so only the shadow memory can reveal a bulk free.
+ */
 static noinline __no_sanitize_address bool is_poisoned(const void *address)
 {
 	return *(const s8 *)kasan_mem_to_shadow(address) < 0;
@@ -331,7 +361,10 @@ static bool is_poisoned(const void *address)
 }
 #endif
 
-/* A page that the slab took is counted by the objects in it. */
+/*
+ * Returns false for an object that should not be counted after all: a page that now belongs to the
+ * slab (whose objects are counted instead), or a slab object that KASAN shows as freed.
+ */
 static bool is_in_use(const struct object *object)
 {
 	if (object->allocator == FROM_PAGES)
@@ -354,7 +387,10 @@ void live_count(struct live_counts *counts)
 	raw_spin_unlock_irq(&table_lock);
 }
 
-/* Copies an object whose cache is still to be claimed, and marks all of that cache as done. */
+/*
+ * Finds a slab object whose cache claim_cache() has not searched yet, copies it to `taken`, and
+ * marks the objects of that cache as searched. Returns false if there is no such object.
+ */
 static bool take_unclaimed(struct object *taken)
 {
 	struct object *object;
@@ -375,7 +411,11 @@ static bool take_unclaimed(struct object *taken)
 	return is_found;
 }
 
-/* The slab asks for a new page only once it has handed out, or set aside, every free object. */
+/*
+ * Allocates every free object in the cache of `like`, and then frees them all again. The slab asks
+ * for a new page only when it has handed out every free object or set it aside for a CPU, so this
+ * stops READY_OBJECTS allocations after the first new page.
+ */
 static void claim_cache(const struct object *like, void **claimed)
 {
 	const u32 pages_before = READ_ONCE(table->page_allocations);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The table of live objects: the memory that a run's operations have allocated, and that nobody has
- * freed yet. It follows the tracepoints of the slab, page and per-CPU allocators, so other work on
- * the machine does not show in it. Each object belongs to the pass in which it was allocated, and
- * to a site, which is the code that allocated it.
+ * The table of live objects: memory that a run's operations have allocated and that has not been
+ * freed yet. The table is fed by the tracepoints of the slab, page and per-CPU allocators, and
+ * leaves out allocations by other work on the machine. Each object is counted under the pass of the
+ * leak test in which it was allocated, and under its site, which is the code that allocated it.
  */
 #ifndef KMOD_LIVE_H
 #define KMOD_LIVE_H
@@ -20,8 +20,15 @@ struct live_amount {
 };
 
 struct live_site {
-	unsigned long caller; /* 0 for pages and per-CPU memory, whose tracepoints name none */
-	/* Some of its objects were freed in bulk, which no tracepoint shows, so its counts are too high. */
+	/*
+	 * The address of the allocating code. It is 0 for pages and per-CPU memory, whose
+	 * tracepoints do not give the caller.
+	 */
+	unsigned long caller;
+	/*
+	 * Some of this site's objects were freed in bulk, which no tracepoint reports, so its
+	 * counts may be too high.
+	 */
 	bool has_unseen_frees;
 	struct live_amount passes[LIVE_PASSES];
 };
@@ -29,34 +36,44 @@ struct live_site {
 struct live_counts {
 	struct live_site sites[LIVE_MAX_SITES];
 	u32 nsites;
-	bool is_incomplete; /* an object or a site did not fit */
+	bool is_incomplete; /* the table had no room for some object or site */
 };
 
 enum live_scope {
 	LIVE_ALL,
 	/*
-	 * For following a task beyond single operations. It leaves out pages, which the task's own
-	 * faults allocate, and each struct sk_buff, which NAPI keeps for reuse. A packet that leaks
-	 * still shows, by its data.
+	 * For tracking a task over longer periods than a single operation. This scope leaves out
+	 * pages, which the task's own page faults allocate, and every struct sk_buff, since NAPI
+	 * caches those for reuse. A leaked packet is still detected, through its data buffer.
 	 */
 	LIVE_LONG_LIVED,
 };
 
-/* Starts with an empty table. Fails with -EOPNOTSUPP in a kernel without the tracepoints. */
+/* Starts tracking, with an empty table. Returns -EOPNOTSUPP if the kernel lacks the tracepoints. */
 int live_start(enum live_scope scope);
 void live_stop(void);
 /* Forgets all objects and sites. */
 void live_empty(void);
 void live_begin_pass(u32 pass);
-/* Enters what this task allocates into the table, if there is one. Bottom halves must be off. */
+/*
+ * Turns on or off the recording of the current task's allocations on this CPU. It is harmless if
+ * live_start() has not been called. Bottom halves must be disabled.
+ */
 void live_follow(bool is_on);
-/* What is live of the current pass, including objects that wait for RCU. */
+/*
+ * Returns how much of the current pass's memory is still allocated, including objects that are only
+ * waiting for RCU.
+ */
 struct live_amount live_in_pass(void);
-/* Waits until RCU has freed all that is due, and gives what is left. It may sleep. */
+/*
+ * Waits for pending RCU callbacks, and then fills `counts` with what is still allocated. It may
+ * sleep.
+ */
 void live_count(struct live_counts *counts);
 /*
- * Newer kernels have no tracepoint where kfree_rcu() frees an object, even with tiny RCU. This
- * allocates all free objects of the caches in the table, which shows those that were freed unseen.
+ * Removes from the table the objects that were freed without a tracepoint. Newer kernels have no
+ * tracepoint where kfree_rcu() frees an object, even with Tiny RCU. So this briefly allocates every
+ * free object of the slab caches in the table; an address that comes back must have been freed.
  */
 int live_find_unseen_frees(void);
 

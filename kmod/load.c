@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The load probe. The generator, which is the writer's task, puts frames into a queue at a steady
- * rate, as a NIC would. The forwarder, a thread on another CPU, takes them out and receives them,
- * as a driver's poll would. A frame that finds the queue full is dropped.
+ * The load probe measures forwarding at a given packet rate. The generator, which runs in the task
+ * that wrote the control line, puts frames into a queue at a steady rate, as a NIC would. The
+ * forwarder, a thread on another CPU, takes the frames out and passes them to the stack, as a
+ * driver's NAPI poll would. A frame that finds the queue full is dropped.
  *
  * The queue has one producer and one consumer, so it needs no lock. Each counter has one writer,
- * and the generator reads the forwarder's only after that has stopped.
+ * and the generator reads the forwarder's counters only after the forwarder has stopped.
  */
 #include <linux/etherdevice.h>
 #include <linux/kthread.h>
@@ -17,12 +18,12 @@
 #include "guard.h"
 #include "probe.h"
 
-#define QUEUE 512 /* ixgbe's ring */
-#define BUDGET 64 /* NAPI's */
+#define QUEUE 512 /* the size of ixgbe's receive ring */
+#define BUDGET 64 /* the most frames in one poll, as with NAPI's budget */
 
 struct load_params {
 	struct params shared;
-	u32 rate; /* packets a second; 0 if not given */
+	u32 rate; /* packets per second; 0 if not given */
 	u32 ms;
 	u32 forward_cpu;
 };
@@ -34,15 +35,15 @@ struct load {
 	struct ptr_ring queue;
 	struct buffer buffers[2 * QUEUE];
 	struct completion started;
-	/* The generator's. */
+	/* Only the generator writes these counters. */
 	u64 queued, dropped;
-	/* The forwarder's, on a cache line of their own. */
+	/* Only the forwarder writes the following members, so they start a new cache line. */
 	u64 received ____cacheline_aligned;
-	u64 busy; /* on the clock, in polls that found a frame */
-	u32 flow; /* of the frame that it took last; they are queued in turn */
+	u64 busy; /* the clock time spent in polls that found at least one frame */
+	u32 flow; /* the flow of the last frame dequeued; flows are queued round-robin */
 };
 
-/* Returns how many frames it took. */
+/* Passes up to BUDGET frames from the queue to the stack. Returns how many frames it dequeued. */
 static unsigned int poll_queue(struct load *load)
 {
 	const u64 start = clock_read();
@@ -86,7 +87,10 @@ static int forward(void *arg)
 		poll_queue(load);
 		cond_resched();
 	}
-	/* The generator has finished, and what it left in the queue still counts. */
+	/*
+	 * The generator has finished. Forward the frames that it left in the queue, since they
+	 * count too.
+	 */
 	do {
 		done = poll_queue(load);
 		cond_resched();
@@ -94,13 +98,16 @@ static int forward(void *arg)
 	return 0;
 }
 
-/* The frames that have come to the queue, whether or not it had room. */
+/*
+ * Returns the number of frames offered to the queue so far, including those dropped because it was
+ * full.
+ */
 static u64 count_sent(const struct load *load)
 {
 	return load->queued + load->dropped;
 }
 
-/* Sends one burst, and stops early if `target` frames have been sent in all. */
+/* Queues up to BUDGET frames, and stops early once count_sent() reaches `target`. */
 static int send_burst(struct load *load, u64 target)
 {
 	struct traffic *traffic = &load->sender->traffic;
@@ -112,7 +119,7 @@ static int send_burst(struct load *load, u64 target)
 		int err;
 
 		if (__ptr_ring_full(&load->queue)) {
-			/* All that are due by now find it full. */
+			/* The queue is full, so count all frames that are due by now as dropped. */
 			load->dropped = target - load->queued;
 			break;
 		}
@@ -130,9 +137,10 @@ static int send_burst(struct load *load, u64 target)
 }
 
 /*
- * A generator that has fallen behind may catch up only by a little: half a queue or, until the
- * trial's time is up, a millisecond's frames if those are more. A longer burst would overflow the
- * queue, and the forwarder would be blamed; so the rest are skipped.
+ * Offers `offered` frames to the queue at the requested rate. If the generator falls behind, it
+ * catches up by at most half a queue or, while the trial's time has not run out, by a millisecond's
+ * worth of frames if that is more. It skips the other late frames, because a longer burst would
+ * overflow the queue and the loss would be blamed on the forwarder.
  */
 static int generate(struct load *load, u64 offered)
 {

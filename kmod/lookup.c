@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The probes fib4 and fib6: a FIB look-up for each address of a range or a list, round and round.
+ * The fib4 and fib6 probes time FIB look-ups, cycling through the addresses of a range or a list.
  *
- * A window holds one batch of look-ups, and its sample is their mean. A mean over hits and misses
- * would be the cost of neither, so the addresses are first sorted into batches of only hits or only
- * misses. A batch that later has both shows that the routes have changed, and fails the run.
+ * Each timed window holds one batch of look-ups, and the sample is their mean. A mean over hits and
+ * misses together would be the cost of neither, so the addresses are first sorted into batches of
+ * only hits or only misses. If a batch later has both, the routes have changed, and the run fails.
  */
 #include <linux/slab.h>
 #include <net/ipv6.h>
@@ -16,14 +16,14 @@
 
 struct lookup_params {
 	struct params shared;
-	u32 count; /* 0 if not given */
+	u32 count; /* the number of addresses in the range; 0 if count= was not given */
 	struct address step;
 	u32 batch;
 	enum fib_path path;
 	bool keeps_matches;
 };
 
-/* Addresses of the family's size, back to back. */
+/* An array of IPv4 or IPv6 addresses, packed back to back. */
 struct address_list {
 	const u8 *bytes;
 	u32 count;
@@ -36,12 +36,12 @@ struct lookups {
 	struct fib_query queries[SRV6BENCH_MAX_BATCH];
 };
 
-/* One pass over a list, which holds only whole batches. */
+/* The state of one pass over an address list. The list's length is a multiple of `batch`. */
 struct pass {
 	struct lookups *lookups;
 	struct address_list list;
 	u32 batch;
-	u32 first_batch; /* the one that index 0 takes */
+	u32 first_batch; /* the batch that the operation with index 0 looks up */
 };
 
 static void keep_match(struct run *run, const struct lookups *lookups, const void *address,
@@ -88,10 +88,11 @@ static int look_up_batch(struct run *run, void *arg, int index, u32 *sample)
 	return 0;
 }
 
-/* A batch of hits, or of misses, while it is being filled. */
+/* The batch of hits, or of misses, that sort_into_batches() is currently filling. */
 struct open_batch {
 	u8 *bytes;
-	u32 filled; /* 0 if the next address needs a new batch */
+	/* The addresses in the batch so far; 0 if the next address starts a new batch. */
+	u32 filled;
 };
 
 /* Fills the rest of a batch by repeating its own addresses. */
@@ -104,8 +105,8 @@ static void pad_batch(const struct open_batch *open, u32 batch, size_t size)
 }
 
 /*
- * Looks each address of the pass up once, and copies it to a batch of its own kind in `sorted`,
- * which becomes the pass's list. Within a kind the addresses keep their order.
+ * Looks up each address of the pass once, and copies it into a batch of hits or a batch of misses
+ * in `sorted`, which then becomes the pass's list. The hits keep their order, and so do the misses.
  */
 static int sort_into_batches(struct run *run, struct pass *pass, u8 *sorted)
 {
@@ -143,7 +144,7 @@ static int sample_pass(struct run *run, struct pass *pass)
 
 static int sample_in_batches(struct run *run, struct pass *pass)
 {
-	/* The last batch of hits and the last of misses may need padding. */
+	/* Leave room to pad the last batch of hits and the last batch of misses. */
 	const u32 room = pass->list.count + 2 * pass->batch;
 	u8 *sorted;
 	int err;
@@ -195,7 +196,7 @@ static int time_list(struct run *run, struct lookups *lookups, struct address_li
 	return 0;
 }
 
-/* Adds big-endian numbers of `size` bytes. Returns the carry. */
+/* Adds two big-endian numbers of `size` bytes. Returns true if the sum overflows. */
 static bool add_addresses(u8 *sum, const u8 *a, const u8 *b, int size)
 {
 	unsigned int carry = 0;
@@ -248,7 +249,10 @@ static int time_range(struct run *run, struct lookups *lookups)
 	return err;
 }
 
-/* The range from dst=, or else the list in the `addresses` file. */
+/*
+ * Times look-ups of the range that starts at dst= or, without dst=, of the list in the `addresses`
+ * file.
+ */
 static int time_addresses(struct run *run, struct lookups *lookups)
 {
 	const u32 size = lookups->family->address_size;
@@ -268,7 +272,10 @@ static int time_addresses(struct run *run, struct lookups *lookups)
 	return time_list(run, lookups, (struct address_list){ written->data, written->len / size });
 }
 
-/* It has headers, all of zeros, because a multipath hash or a rule may read them. */
+/*
+ * Allocates the dummy packet for path=input. It has zeroed headers, because a multipath hash or a
+ * rule may read them.
+ */
 static struct sk_buff *make_received_packet(struct net_device *dev)
 {
 	struct sk_buff *skb = alloc_skb(ETH_ZLEN, GFP_KERNEL);
@@ -284,7 +291,7 @@ static struct sk_buff *make_received_packet(struct net_device *dev)
 
 static int time_input(struct run *run, struct lookups *lookups)
 {
-	const bool allows_real_devices = true; /* since nothing is sent */
+	const bool allows_real_devices = true; /* safe, since this probe sends no packets */
 	struct net_device *dev;
 	int err;
 
@@ -358,7 +365,7 @@ static int run_fib6(struct run *run)
 		return run_fail(
 			run, -EOPNOTSUPP,
 			"path=table needs fib6_lookup(), which this kernel exports only with CONFIG_NFT_FIB_IPV6=m");
-	/* With ipv6.disable=1 the tables do not exist. */
+	/* If the kernel was booted with ipv6.disable=1, the IPv6 routing tables do not exist. */
 	if (!ipv6_mod_enabled())
 		return run_fail(run, -EAFNOSUPPORT, "IPv6 is disabled in this kernel");
 	return measure(run, &fib_family6);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * srv6bench.ko times FIB look-ups and packet forwarding; srv6bench(4) describes its interface. To
- * follow a run, start at control_write() in files.c, and go on to probe.c and the probe's own file.
+ * The entry points of srv6bench.ko, which times FIB look-ups and packet forwarding. srv6bench(4)
+ * describes its interface. To follow a run through the code, start at control_write() in files.c,
+ * then read probe.c and the file of the probe itself.
  */
 #include <linux/module.h>
 

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each CPU has a stopwatch, which runs while the CPU does deferred work. A task or a softirq starts it,
- * and only that same one stops it, so work that is nested in other work counts once.
+ * Times deferred work; see meter.h. Each CPU has a stopwatch, which runs while that CPU does work
+ * that counts. Only the task or softirq that started the stopwatch can stop it, so work that is
+ * nested inside other work is counted once. The "task" below is the one that opened the meter.
  *
- * - A softirq of the network counts if it runs on the task's CPU while the meter is started.
- * - A work item or a timer counts if the task queued it, or its deferred work did.
- * - An RCU callback counts if it is queued on a CPU where the task or its deferred work is active.
- *   A bracket (see brackets.h) is open there for that long. Callbacks are deferred work too, so the
- *   callbacks that they queue are in a bracket of their own.
+ * - A network softirq counts if it runs on the task's CPU while the meter is started.
+ * - A work item or a timer counts if the task, or the task's deferred work, queued it.
+ * - An RCU callback counts if it is queued on a CPU while the task or its deferred work is active
+ *   there. A bracket (see brackets.h) is kept open on the CPU for that time. Callbacks are deferred
+ *   work too, so any callbacks that they queue get a bracket of their own.
  */
 #include <linux/delay.h>
 #include <linux/interrupt.h>
@@ -29,7 +30,8 @@
 struct pool_workqueue;
 
 struct stopwatch {
-	const void *holder; /* a runner or IN_SOFTIRQ; NULL while it is stopped */
+	/* Who started it: a task, current_runner() or IN_SOFTIRQ; NULL if stopped. */
+	const void *holder;
 	u64 start;
 };
 
@@ -37,43 +39,58 @@ static const char softirq_token;
 #define IN_SOFTIRQ (&softirq_token)
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
-/* The pieces of deferred work that are under way on this CPU. */
+/* The number of pieces of counted deferred work that are in progress on this CPU. */
 static DEFINE_PER_CPU(unsigned int, local_work);
-/* RCU's softirq is invoking a bracket's callbacks, which may take it several runs. */
+/*
+ * True while this CPU's RCU softirq is part-way through the callbacks of a bracket (see
+ * brackets.h). That can take several runs of the softirq.
+ */
 static DEFINE_PER_CPU(bool, is_invoking);
 
 static struct {
-	struct task_struct *task; /* NULL while the meter is closed */
+	/* The task that opened the meter; NULL while the meter is closed. */
+	struct task_struct *task;
 	u32 cpu;
 	struct srv6bench_meter *totals;
 	bool is_for_user;
-	bool is_under_way; /* the task's operations, or the work items that they have queued */
+	/* The task's operations, or work items that they queued, are still running. */
+	bool is_under_way;
 	bool is_in_own_work;
-	bool is_paused; /* the task only waits */
-	bool is_held; /* see meter_hold() */
-	bool is_ignored; /* see meter_ignore() */
-	bool is_in_softirq; /* of the network, on the task's CPU */
-	atomic_t runners; /* of the work items and timers that have started and not ended */
-	unsigned long switches; /* of the task, when the meter was started */
-	bool has_queued_work; /* or armed a timer */
+	bool is_paused; /* the task is only waiting; see meter_set_paused() */
+	bool is_held; /* network softirqs are not being timed; see meter_hold() */
+	bool is_ignored; /* a debugger is not told of this count; see meter_ignore() */
+	bool is_in_softirq; /* a network softirq is running on the task's CPU */
+	atomic_t runners; /* the number of counted work items and timers that are running */
+	unsigned long switches; /* the task's number of context switches at meter_start() */
+	bool has_queued_work; /* a counted work item was queued, or a counted timer was armed */
 	bool has_lost_work;
 } meter;
 
 /*
- * The work items that count and are queued, the runners of the items and timers that have started, and the
- * threads that are invoking a bracket's callbacks.
+ * Everything that the meter must still wait for: counted work items that are queued, the runners
+ * (see current_runner()) of work items and timers that have started, and threads that are invoking
+ * a bracket's RCU callbacks.
  */
 static struct pointer_set followed;
-/* The runners and threads that are counted in local_work, on whichever CPU is running them. */
+/* The runners and threads that each add one to local_work, on whichever CPU is running them. */
 static struct pointer_set working;
 static DEFINE_RAW_SPINLOCK(totals_lock);
-/* The most jiffies for which a wait has found work items running, since the module was loaded. */
+/*
+ * The longest time, in jiffies, for which await_works() has seen work items run without a break,
+ * since the module was loaded.
+ */
 static unsigned long longest_work;
 
-/* It is not inlined, so that a debugger finds the start and the end of a window at one address. */
+/*
+ * Reads the clock for a stopwatch. It is not inlined, so that a debugger needs only one breakpoint
+ * for both the start and the end of a timed window.
+ */
 static noinline u64 deferred_clock(void)
 {
-	/* The agent reads the same counter as we do on x86, and CLOCK_MONOTONIC elsewhere. */
+	/*
+	 * User space must get totals in the unit of its own clock. On x86 the agent reads the same
+	 * counter as clock_read(); elsewhere it reads CLOCK_MONOTONIC.
+	 */
 	if (!IS_ENABLED(CONFIG_X86) && !IS_ENABLED(CONFIG_UML_X86) && meter.is_for_user)
 		return ktime_get_mono_fast_ns();
 	return clock_read();
@@ -109,7 +126,10 @@ static void stop(const void *holder)
 
 	if (watch->holder != holder)
 		return;
-	/* The stopwatch is released before the clock is read, or a softirq in between would go uncounted. */
+	/*
+	 * Release the stopwatch before reading the clock. Otherwise a softirq that came after the
+	 * reading could not start the stopwatch, and would go uncounted.
+	 */
 	started = READ_ONCE(watch->start);
 	WRITE_ONCE(watch->holder, NULL);
 	add_to_totals(deferred_clock() - started);
@@ -217,8 +237,9 @@ static bool follow(const void *pointer)
 }
 
 /*
- * A task may continue on another CPU. So its bracket is closed when it is switched out, and a new one is
- * opened when it is switched in. A single CPU needs none of that, and may have Tiny RCU, whose call_rcu()
+ * Moves a task's share of local_work at a context switch. The task may resume on another CPU, so
+ * its RCU bracket is closed when it is switched out, and a new bracket is opened when it is
+ * switched in. A machine with one CPU does not need this, and may use Tiny RCU, whose call_rcu()
  * would deadlock under the scheduler's lock.
  */
 static void switch_local_work(const struct task_struct *previous, const struct task_struct *next)
@@ -241,15 +262,19 @@ static void on_switch(void *data, bool preempt, struct task_struct *previous,
 }
 
 /*
- * A runner stands for the context of a work item or timer. It is the worker's task, except in a softirq,
- * which may have interrupted a worker. There it is just an address that is unique to the CPU.
+ * Returns the "runner": a pointer that identifies the context in which the current work item or
+ * timer runs. Normally that is the current task. A softirq may have interrupted a worker task, so
+ * in a softirq the runner is instead an arbitrary address that is unique to the CPU.
  */
 static const void *current_runner(void)
 {
 	return in_serving_softirq() ? (const void *)raw_cpu_ptr(&stopwatches) : current;
 }
 
-/* An interrupt or a softirq that falls into our work may queue work too, which is not ours. */
+/*
+ * Returns true if the running code is the measured task or its deferred work. An unrelated
+ * interrupt or softirq that interrupts such code may queue work too, and that work must not count.
+ */
 static bool is_in_counted_work(void)
 {
 	const void *holder = raw_cpu_ptr(&stopwatches)->holder;
@@ -263,7 +288,7 @@ static bool is_in_counted_work(void)
 	return holder || (current == meter.task && meter.is_under_way && !meter.is_paused);
 }
 
-/* Returns whether the work item or timer that is being queued counts. */
+/* Called when a work item or timer is being queued. Returns true if the meter should count it. */
 static bool claim_work(void)
 {
 	if (!is_in_counted_work())
@@ -279,7 +304,10 @@ static void on_queue_work(void *data, int cpu, struct pool_workqueue *queue,
 		follow(work);
 }
 
-/* Preemption is off, so that switch_local_work() sees both changes or neither. */
+/*
+ * Counts the current runner in this CPU's local_work. Preemption is disabled, so that
+ * switch_local_work() sees both the `working` entry and the count, or neither.
+ */
 static void add_runner_work(void)
 {
 	preempt_disable();
@@ -289,7 +317,10 @@ static void add_runner_work(void)
 	preempt_enable();
 }
 
-/* Ends the caller's deferred work. Preemption is off, or on_switch() could restart the stopwatch. */
+/*
+ * Stops timing and tracking the current runner. Preemption is disabled, because on_switch() could
+ * otherwise restart the stopwatch.
+ */
 static void finish_runner_work(void)
 {
 	preempt_disable();
@@ -300,7 +331,7 @@ static void finish_runner_work(void)
 	preempt_enable();
 }
 
-/* Returns false if there is no room for the runner. */
+/* Starts tracking the current runner. Returns false if the `followed` set has no room for it. */
 static bool add_runner(void)
 {
 	if (!follow(current_runner()))
@@ -324,7 +355,10 @@ static void end_work(void)
 	atomic_dec(&meter.runners);
 }
 
-/* The runner is added before the item is removed, so that the set is never empty in between. */
+/*
+ * Replaces a counted work item in `followed` by its runner. The runner is added first, so that
+ * await_works() never sees an empty set in between.
+ */
 static void on_work_start(void *data, struct work_struct *work)
 {
 	bool is_followed;
@@ -355,9 +389,10 @@ static struct hook hooks[] = {
 };
 
 /*
- * With rcu_nocbs or PREEMPT_RT a thread invokes the callbacks, and otherwise a softirq does. The thread gets
- * a bracket only if the one that it invokes is closed. It would otherwise hold that bracket open, and so
- * never reach its end.
+ * Starts timing the RCU callbacks of a bracket. A softirq normally invokes them, but with rcu_nocbs
+ * or PREEMPT_RT a thread does. For a thread, a new bracket is opened (to catch the callbacks that
+ * these callbacks queue) only if the invoked bracket is already closed. Otherwise the thread would
+ * itself hold that bracket open, and never reach its closing callback.
  */
 static void begin_callbacks(bool is_closed)
 {
@@ -386,8 +421,9 @@ static void end_callbacks(void)
 static const struct bracket_watcher bracket_watcher = { begin_callbacks, end_callbacks };
 
 /*
- * Waits for the timers, and for all that is in `followed`. A work item that has been cancelled never ends,
- * so the wait is over once none has run for a second.
+ * Waits until the counted timers have run and `followed` is empty, or at most until the jiffies
+ * value `limit`. A work item that was cancelled never runs, so the wait for `followed` also ends
+ * once nothing has run for a second.
  */
 static void await_works(unsigned long limit)
 {
@@ -412,7 +448,10 @@ static void await_works(unsigned long limit)
 	}
 }
 
-/* Callbacks may queue work items and further callbacks, so this waits for one generation after another. */
+/*
+ * Waits for the counted RCU callbacks. They may queue work items and further callbacks, so this
+ * repeats until a round queues nothing more.
+ */
 static void await_callbacks(unsigned long limit)
 {
 	bool has_waited = false;
@@ -424,8 +463,9 @@ static void await_callbacks(unsigned long limit)
 			meter.has_lost_work = true;
 	}
 	/*
-	 * The last generation leaves an empty bracket. RCU invokes only a few callbacks in one softirq, so
-	 * that bracket could push the next count into a second softirq, and instructions would not repeat.
+	 * The last round leaves the two markers of an empty bracket queued. RCU invokes only a
+	 * limited number of callbacks in one softirq, so those markers could push the next count
+	 * into a second softirq, and instruction counts would not be repeatable. Flush them now.
 	 */
 	if (has_waited && clock_counts_instructions())
 		rcu_barrier();
@@ -433,7 +473,10 @@ static void await_callbacks(unsigned long limit)
 
 void meter_settle(void)
 {
-	/* The timer wheel may be late by an eighth. A work item may be running, and be queued again too. */
+	/*
+	 * The timer wheel may fire up to an eighth late. A work item may need twice its time, since
+	 * it can be running and also queued again.
+	 */
 	const unsigned long delay = timers_longest_delay() * 9 / 8 + 2 * longest_work;
 
 	if (delay)
@@ -463,14 +506,21 @@ void meter_ignore(void)
 
 int meter_stop(bool is_strict)
 {
-	/* A task that has queued work may lose its CPU to the worker. Trying again would not change that. */
+	/*
+	 * The count is void if another task ran, or a grace period passed, during the operations.
+	 * But a task that has queued work may lose its CPU to the worker on every attempt, so in
+	 * that case the count is accepted.
+	 */
 	const bool is_void = is_strict && !meter.has_queued_work &&
 			     (brackets_are_overtaken() ||
 			      meter.switches != current->nvcsw + current->nivcsw);
-	/* Deferred work that queues more of itself without end cannot be counted. */
+	/* Limit the wait, because deferred work that keeps requeuing itself would never end. */
 	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
 
-	/* Void work is awaited too. It could otherwise queue a work item that the next count finds pending. */
+	/*
+	 * Wait for the work even if the count is void. It could otherwise queue a work item later,
+	 * which the next count would find already pending and miss.
+	 */
 	if (is_void)
 		meter_ignore();
 	meter_set_paused(true);
@@ -487,7 +537,10 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user)
 {
 	int err, cpu;
 
-	/* The last user may have closed the meter without stopping it. */
+	/*
+	 * The previous user may have closed the meter without stopping it, leaving entries in the
+	 * set.
+	 */
 	pointer_set_clear(&followed);
 	memset(&meter, 0, sizeof(meter));
 	meter.cpu = raw_smp_processor_id();
@@ -513,8 +566,9 @@ void meter_close(void)
 	timers_unwatch();
 	hooks_detach(hooks, ARRAY_SIZE(hooks));
 	/*
-	 * hooks_detach() has waited for each update_bracket() that still saw a task. So no bracket can be
-	 * opened now, and none of our callbacks outlives the barrier.
+	 * hooks_detach() has waited for every update_bracket() call that still saw meter.task set.
+	 * So no new bracket can be opened, and after rcu_barrier() none of the module's RCU
+	 * callbacks is pending.
 	 */
 	brackets_discard();
 	rcu_barrier();

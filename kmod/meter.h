@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The meter times the work that a task leaves to be done later: RCU callbacks, the network's softirqs,
- * items of workqueues, and the timers that timers.h follows. The machine has one meter, and its user must
- * hold the lock of files.c.
+ * The meter times deferred work, which is work that a task causes but the kernel does later: RCU
+ * callbacks, network softirqs, workqueue items, and the timers that timers.h tracks. There is only
+ * one meter, and its user must hold bench_lock in files.c.
  */
 #ifndef KMOD_METER_H
 #define KMOD_METER_H
@@ -10,37 +10,49 @@
 #include <srv6bench/abi.h>
 
 /*
- * Attaches the meter to the calling task, which must stay on its CPU. The meter adds to `totals` until
- * it is closed. Returns -EOPNOTSUPP in a kernel without the tracepoints.
+ * Attaches the meter to the calling task, which must stay on its CPU. The meter adds to `totals`
+ * until it is closed. `is_for_user` selects the clock that user space reads. Returns -EOPNOTSUPP if
+ * the kernel lacks the tracepoints.
  */
 int meter_open(struct srv6bench_meter *totals, bool is_for_user);
 void meter_close(void);
 
 /*
- * Code that finds its timer or work item pending does not queue it again, so the meter would never see it.
- * This sleeps for as long as any that the meter has followed can take. Whatever operations have queued
- * while the meter was stopped has then ended.
+ * Sleeps until any timer or work item that was queued while the meter was stopped should have
+ * finished, judging by the slowest that the meter has seen so far. Call it before meter_start():
+ * code that finds its timer or work item already pending does not queue it again, so the meter
+ * would miss that work.
  */
 void meter_settle(void);
 
-/* The work that the task defers between these two calls is counted. */
+/* Starts counting the work that the task defers, until meter_stop(). */
 void meter_start(void);
-/* Hides the rest of this count from a debugger. It may hold any amount of other operations' work. */
+/*
+ * Stops announcing the current count's work to a debugger (see tracing.h). It is for a count that
+ * will be discarded, and that may include any amount of work from other operations.
+ */
 void meter_ignore(void);
 /*
- * Waits for that work. Returns -EOVERFLOW if it had too many work items, or did not end. If `is_strict`, it
- * returns -EAGAIN, and the totals mean nothing, if another task may have queued callbacks meanwhile.
+ * Waits for the work that was deferred since meter_start(). Returns -EOVERFLOW if there were too
+ * many work items or timers to track, or if the work did not end. If `is_strict`, returns -EAGAIN
+ * when another task may have queued RCU callbacks meanwhile; the totals must then be discarded.
  */
 int meter_stop(bool is_strict);
 
-/* The functions below do nothing unless the caller has opened the meter. */
+/* The functions below do nothing unless the calling task is the one that opened the meter. */
 
-/* The task is paused while it only waits for its deferred work, which may take many grace periods. */
+/*
+ * Tells the meter that the task is only waiting, which may last many grace periods. While the task
+ * is paused, RCU callbacks that other code queues on its CPU are not counted.
+ */
 void meter_set_paused(bool is_paused);
-/* What the task itself does between these two calls counts as deferred work. */
+/* The time that the task itself spends between these two calls counts as deferred work. */
 void meter_begin_own(void);
 void meter_end_own(void);
-/* Between these two calls the network's softirqs are not counted, since they are part of a sample. */
+/*
+ * Network softirqs that run between these two calls are not counted, because the timed sample
+ * already includes them.
+ */
 void meter_hold(void);
 void meter_release(void);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The totals are in shared memory, so that the agent can read them around a window without a system call. */
+/*
+ * Implements the `meter` file. The meter's totals are in a page that user space can mmap(), so that
+ * the agent can read them around a timed window without a system call.
+ */
 #include <linux/sched.h>
 #include <linux/uaccess.h>
 #include <linux/vmalloc.h>

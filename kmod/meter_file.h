@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The `meter` file, with which the agent counts the work that its own system calls defer; see abi.h. */
+/*
+ * The `meter` file, through which srv6bench's agent process measures the deferred work of its own
+ * system calls. <srv6bench/abi.h> describes the commands.
+ */
 #ifndef KMOD_METER_FILE_H
 #define KMOD_METER_FILE_H
 
 #include <linux/fs.h>
 
-/* The caller holds the lock of files.c from the first of these to the second. */
+/* The caller must hold bench_lock in files.c from meter_file_open() until meter_file_release(). */
 int meter_file_open(void);
 void meter_file_release(void);
 

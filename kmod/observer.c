@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The observer hands the kernel any bytes at all, and some of those crash some kernels. So it takes
- * a parameter to turn it on, which srv6bench gives only in a guest that it has booted for this.
+ * The observer's /proc file, through which `srv6bench check` injects packets and reads what
+ * happened to them. The packets can be arbitrary bytes, and some of them crash some kernels. So a
+ * module parameter must turn the observer on, and srv6bench sets it only in guests that it has
+ * booted for this purpose.
  *
- * One process at a time has the file open, and uses it from one thread on one CPU.
+ * Only one process at a time can open the file, and it must use the file from one thread on one
+ * CPU.
  */
 #include <linux/capability.h>
 #include <linux/completion.h>
@@ -21,7 +24,10 @@
 #include "observer.h"
 #include "port.h"
 
-/* An object that RCU frees can hold the last reference to another such object. */
+/*
+ * The number of RCU grace periods to wait before counting leaks. One is not enough, because an
+ * object that RCU frees can hold the last reference to another such object.
+ */
 #define GRACE_PERIODS 4
 
 static_assert(OBSERVER_LEAK_PASSES <= LIVE_PASSES);
@@ -32,9 +38,13 @@ MODULE_PARM_DESC(observer, "for the guests of 'srv6bench check' only");
 
 static unsigned long is_open;
 static bool has_hooks;
-/* Needs tiny RCU. Tree RCU frees objects in bulk and seconds later, which no tracepoint shows. */
+/*
+ * True if the observer can detect leaks. That needs Tiny RCU: Tree RCU frees objects in bulk and
+ * seconds later, and no tracepoint reports those frees.
+ */
 static bool counts_objects;
-static struct net *watched; /* only ever compared, since it holds no reference */
+/* The namespace under test; holds no reference, so never dereference it. */
+static struct net *watched;
 static u32 pass;
 static DECLARE_COMPLETION(watched_is_gone);
 
@@ -51,20 +61,24 @@ static bool is_in_forwarding(const void *code)
 	char name[KSYM_SYMBOL_LEN];
 
 	scnprintf(name, sizeof(name), "%ps", code);
-	/* The name may have a suffix from the compiler, such as ".cold", and then its module. */
+	/*
+	 * Cut off any compiler suffix, such as ".cold", and any module name after the function's
+	 * name.
+	 */
 	name[strcspn(name, ". ")] = '\0';
 	return !strcmp(name, "ip6_forward") || !strcmp(name, "ip_forward");
 }
 
 static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MORE_ARGS)
 {
-	/* Netlink's own buffers have no protocol. */
+	/* Ignore netlink messages, which are skbs with no protocol. */
 	if (!skb->protocol)
 		return;
 	/*
-	 * Forwarding discards a complete checksum, but drops a broadcast before that. So a broadcast
-	 * shows whether its route has kept the sum right. A packet that the route itself drops may be
-	 * half rewritten, and its sum no longer matters.
+	 * Forwarding discards a CHECKSUM_COMPLETE sum, but drops a broadcast packet before doing
+	 * so. That drop is therefore the place to check whether the route kept skb->csum right.
+	 * Drops elsewhere are not checked: a packet that the route itself drops may be half
+	 * rewritten, and its sum no longer matters.
 	 */
 	if (skb->pkt_type == PACKET_BROADCAST && is_in_forwarding(location))
 		events_judge_sum(skb);
@@ -72,8 +86,9 @@ static void on_drop(void *data, struct sk_buff *skb, void *location KFREE_SKB_MO
 }
 
 /*
- * Another CPU may free a packet's clone at any moment. If that happens just as the kernel allocates a
- * new head for the packet, the old head is freed, and KASAN sees each use of a stale pointer to it.
+ * Frees the clone of a RECEIVE_BRIEFLY_CLONED packet during an allocation, to imitate another CPU
+ * freeing a clone at the worst moment. If the allocation is for the packet's new head, the kernel
+ * then frees the old head, and KASAN reports any use of a stale pointer into it.
  */
 static void on_allocation(void)
 {
@@ -122,7 +137,7 @@ static void follow(bool is_on)
 	local_bh_enable();
 }
 
-/* The guest has one CPU, so nothing else can be writing to the counter. */
+/* Advances jiffies by one. No lock is needed, because the guest has only one CPU. */
 static void tick(void)
 {
 	local_irq_disable();
@@ -130,7 +145,10 @@ static void tick(void)
 	local_irq_enable();
 }
 
-/* A cache keeps objects from one pass only. A leak keeps some from each. */
+/*
+ * Returns the smallest number of objects that the site still has from any one pass so far. That is
+ * non-zero for a leak, but 0 for a cache, which keeps objects from one pass only.
+ */
 static u32 kept_by_every_pass(const struct live_site *site)
 {
 	u32 least = U32_MAX;
@@ -161,7 +179,10 @@ static int report_leaks(void)
 	return 0;
 }
 
-/* If a reference to a device or to the namespace has leaked, this waits until the lab gives up. */
+/*
+ * Waits until the watched namespace has been destroyed, and then reports leaks. If a reference to a
+ * device or to the namespace has leaked, the wait lasts until srv6bench gives up on the guest.
+ */
 static int end(void)
 {
 	const int err = wait_for_completion_interruptible(&watched_is_gone);
@@ -172,7 +193,11 @@ static int end(void)
 	return counts_objects ? report_leaks() : 0;
 }
 
-/* A packet that a callback finishes belongs to its step. Tree RCU would take milliseconds for each. */
+/*
+ * Injects frames, and then waits for RCU callbacks, so that a packet which a callback finishes is
+ * reported in the same test step. The wait is skipped with Tree RCU, where it would take
+ * milliseconds each time.
+ */
 static int receive(struct net *net, const struct observer_command *command, size_t data_len)
 {
 	const int err = port_receive(net, command->arguments, (const u8 *)(command + 1), data_len);
@@ -238,7 +263,10 @@ static int observer_open(struct inode *inode, struct file *file)
 		clear_bit(0, &is_open);
 		return err;
 	}
-	/* Without tracepoints, both kernels of a comparison simply report less. */
+	/*
+	 * Missing tracepoints are not an error: the two kernels being compared simply report fewer
+	 * events.
+	 */
 	has_hooks = hooks_attach(hooks, ARRAY_SIZE(hooks)) == 0;
 	counts_objects = IS_ENABLED(CONFIG_TINY_RCU) && live_start(LIVE_LONG_LIVED) == 0;
 	events_add(&(struct event){ EVENT_OPENED, .values = { counts_objects } }, NULL);

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The observer's file, which <srv6bench/observer.h> describes. */
+/*
+ * Creates and removes the observer's /proc file and link types, which `srv6bench check` uses.
+ * <srv6bench/observer.h> describes the interface.
+ */
 #ifndef KMOD_OBSERVER_H
 #define KMOD_OBSERVER_H
 
-/* Both do nothing unless the module is loaded with observer=1. */
+/* Both functions do nothing unless the module is loaded with observer=1. */
 int observer_init(void);
 void observer_exit(void);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The fixed loop touches no memory, so that it takes nothing out of the caches. */
+/*
+ * Times the fixed loop that pace.h describes. The loop touches no memory, so it does not evict the
+ * measured code's data from the caches.
+ */
 #include <linux/kernel.h>
 
 #include "clock.h"

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The packet probe: a fresh buffer's way through the stack. A packet that goes astray gives a plausible
- * time too, so the run fails on the first that has the wrong outcome.
+ * The packet probe times a newly allocated packet on its way through the network stack. A packet
+ * that is dropped or misrouted would give a plausible time too, so the run fails at the first
+ * packet with the wrong outcome.
  *
- * One frame that is forwarded must arrive with the same length at the same sink each time, and one
- * untimed packet before the samples and one after them must have the same bytes. The frames of a list
- * differ, and so do those that the kernel makes, so there the lengths are only added up.
+ * If the run forwards a single frame, that frame must reach the same sink with the same length
+ * every time, and two untimed packets, one before the samples and one after, must come out with
+ * identical bytes. Frames from a list differ from each other, and so do frames that the kernel
+ * generates, so for those the probe only adds up the lengths.
  */
 #include "ballast.h"
 #include "clock.h"
@@ -22,10 +24,14 @@ struct packet_params {
 
 struct series {
 	struct sender *sender;
-	struct sink_arrival first; /* which all others must be like, unless its length is 0 */
+	/*
+	 * The sink and length of the first packet, which all later packets must match. They are not
+	 * checked if this length is 0.
+	 */
+	struct sink_arrival first;
 	struct sk_buff_head ballast;
 	u32 last_sample;
-	u64 total_len; /* of the timed frames, as they arrived */
+	u64 total_len; /* the total length of the timed frames when they reached a sink */
 };
 
 static int fail_as_changed(struct run *run)
@@ -43,11 +49,14 @@ static int send_like_first(struct run *run, void *arg, int index, u32 *sample)
 		return err;
 	if (run_is_timed(run, index))
 		series->total_len += outcome_bytes(&series->sender->outcome);
-	/* In a crowd, another CPU may have taken the packet from a queue. */
+	/* With other_cpus=, a length of 0 is allowed: another CPU may have dequeued the packet. */
 	if (series->first.len && (arrival->len || !run->is_crowded) &&
 	    (arrival->len != series->first.len || arrival->ifindex != series->first.ifindex))
 		return fail_as_changed(run);
-	/* The test for leaks would take the ballast for one. */
+	/*
+	 * Take more ballast (see ballast.h) when the instruction count changes. Do so only in the
+	 * sampling pass, since the leak test would mistake the ballast for a leak.
+	 */
 	if (clock_counts_instructions() && *sample != series->last_sample &&
 	    run->pass == PASS_SAMPLES)
 		ballast_take(&series->ballast);
@@ -66,7 +75,10 @@ static int take_samples(struct run *run, struct series *series)
 	return err;
 }
 
-/* Of a train, this sees every frame, and the last one counts. */
+/*
+ * Copies a frame to the result's `output`. For a burst or a GSO packet this is called for every
+ * frame, so the last frame is kept.
+ */
 static void keep_output(const struct sk_buff *skb, void *arg)
 {
 	struct result *result = arg;
@@ -91,7 +103,10 @@ static int check_output_again(struct run *run, struct sender *sender)
 	return err;
 }
 
-/* The flows of a list may take different routes, so those that are counted are spread over it. */
+/*
+ * Counts reallocations and FIB look-ups in an untimed pass, and adds them to the run's details. The
+ * flows of a list may take different routes, so the counted flows are spread evenly over the list.
+ */
 static int add_counters(struct run *run, struct sender *sender)
 {
 	const struct params *params = run->params;
@@ -125,7 +140,10 @@ static int measure_frame(struct run *run, struct sender *sender)
 	err = take_samples(run, &series);
 	if (err)
 		return err;
-	/* Fragments have another identification each time. */
+	/*
+	 * first.len is 0 if the packet left as fragments. Those cannot be compared, because their
+	 * fragment ID differs each time.
+	 */
 	err = series.first.len ? check_output_again(run, sender) : 0;
 	if (err)
 		return err;

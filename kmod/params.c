@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The keys that set struct params, with their limits. Each probe lists those that it takes. */
+/*
+ * Defines the keys that set the members of struct params, with their limits. Each probe lists the
+ * keys that it accepts.
+ */
 #include "params.h"
 
 #define AT(field) offsetof(struct params, field)

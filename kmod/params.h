@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The parameters of a run, and the keys of the control line that set them. Those here are read by
- * code that several probes share. One that only a probe's own file reads is defined in that file.
- * srv6bench(4) says what each means.
+ * The parameters of a run, and the keys of the control line that set them. This file has the
+ * parameters that several probes share. A parameter that only one probe reads is defined in that
+ * probe's file. srv6bench(4) says what each key means.
  */
 #ifndef KMOD_PARAMS_H
 #define KMOD_PARAMS_H
@@ -12,12 +12,12 @@
 
 #include <srv6bench/abi.h>
 
-/* A number that was not given, where 0 is a value like any other. */
+/* Marks a number that was not given, for parameters where 0 is a valid value. */
 #define PARAM_UNSET U32_MAX
 #define PARAM_MAX_CPU 65535
 
 struct address {
-	int family; /* AF_UNSPEC: not given */
+	int family; /* AF_INET or AF_INET6; AF_UNSPEC if the address was not given */
 	union {
 		__be32 v4;
 		struct in6_addr v6;
@@ -27,18 +27,18 @@ struct address {
 
 enum send_path {
 	SEND_FORWARD, /* the packet is received on a device */
-	SEND_LOCAL, /* it is sent as a socket's would be */
-	SEND_SOCKET, /* its payload is written to a real socket */
+	SEND_LOCAL, /* the packet is routed and sent as if it were locally generated */
+	SEND_SOCKET, /* the packet's payload is written to a real socket */
 };
 
-/* Where the flows come from. */
+/* The values of input=, which says where a run's flows come from. */
 enum input {
-	INPUT_FRAME, /* one frame, with the flow's number added to its destination */
-	INPUT_FRAMES, /* a frame each, from the `frames` file */
-	INPUT_ADDRESSES, /* one frame, with a destination each from the `addresses` file */
+	INPUT_FRAME, /* one frame, with the flow's number added to its destination address */
+	INPUT_FRAMES, /* each flow has its own frame in the `frames` file */
+	INPUT_ADDRESSES, /* one frame, with each flow's destination from the `addresses` file */
 };
 
-/* As skb->ip_summed. */
+/* The values of csum=, which correspond to the CHECKSUM_ values of skb->ip_summed. */
 enum checksum_state {
 	SUM_NONE,
 	SUM_PARTIAL,
@@ -51,36 +51,36 @@ struct cpu_list {
 };
 
 struct params {
-	/* The sampling loop's. */
+	/* These members control the sampling loop in run.c. */
 	u32 samples, warmup, cpu;
-	u32 first; /* the address or flow of the first timed operation */
+	u32 first; /* the index of the address or flow that the first timed operation uses */
 	u32 evict_mib;
-	bool awaits_rcu; /* before each reading of the memory in use */
-	u32 leak_test; /* operations in each pass of that test; 0 for no test */
-	u32 deferred; /* operations whose deferred work is counted; 0 for none */
-	struct cpu_list other_cpus; /* that run the same operations meanwhile */
+	bool awaits_rcu; /* wait for RCU callbacks before each reading of the memory in use */
+	u32 leak_test; /* the operations in each pass of the leak test; 0 for no test */
+	u32 deferred; /* the most operations whose deferred work is counted; 0 for no count */
+	struct cpu_list other_cpus; /* CPUs that repeat the same operation during the run */
 
 	char dev[IFNAMSIZ]; /* the ingress device; empty if not given */
 	bool real_devices;
 
-	/* The frame's. */
+	/* These members describe the frame that frame.c builds. */
 	struct address dst, src;
-	u32 size, vlan; /* 0 if not given */
+	u32 size, vlan; /* the IP packet's length and the VLAN ID; 0 if not given */
 
-	/* The traffic's. */
+	/* These members describe the flows that traffic.c makes from the frame. */
 	enum input input;
 	enum packet_outcome outcome;
 	u32 flows;
 	enum checksum_state csum;
-	u32 gso; /* segments; 0 if not given */
+	u32 gso; /* the number of segments in a GSO packet; 0 if not given */
 
-	/* The sender's. */
+	/* These members control how sender.c passes packets to the stack. */
 	u32 headroom;
-	u32 burst; /* packets; 0 if not given */
+	u32 burst; /* the number of packets in a burst; 0 if not given */
 	enum send_path send_path;
 	bool cloned;
 	bool cold_dst_cache;
-	bool remote_free; /* free_cpu=other */
+	bool remote_free; /* free_cpu=other: another CPU allocates each packet */
 	u32 alloc_cpu;
 };
 
@@ -93,7 +93,7 @@ struct params {
 struct run;
 struct param_key;
 
-/* Checks the word after the key's `=`, and stores it in `value`. */
+/* Parses `word`, the text after the key's `=`, and stores the result in `value`. */
 typedef int param_parser(struct run *run, const struct param_key *key, const char *word,
 			 void *value);
 
@@ -102,14 +102,17 @@ param_parser param_parse_number, param_parse_switch, param_parse_choice, param_p
 
 struct param_key {
 	const char *name;
-	size_t offset; /* of its field, from the start of the probe's parameters */
+	size_t offset; /* the offset of the key's field in the probe's struct of parameters */
 	param_parser *parse;
-	u32 min, max; /* a number's */
-	const char *off, *on; /* a switch's words */
-	const char *const *choices; /* a choice's words, by their enumerators; NULL ends them */
+	u32 min, max; /* for a number: the allowed range */
+	const char *off, *on; /* for a switch: the words for false and true */
+	const char *const *choices; /* for a choice: the words in enum order, ending with NULL */
 };
 
-/* Keys for a field that is a u32, a bool, an enum, a struct address and a device's name. */
+/*
+ * Initialisers of struct param_key for a field of type u32, bool, enum, struct address, device name
+ * and struct cpu_list, in that order.
+ */
 /* clang-format off */
 #define NUMBER_KEY(name, offset, least, most) \
 	{ name, offset, param_parse_number, .min = (least), .max = (most) }

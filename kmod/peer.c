@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The SYN is the traffic's frame with other flags, so it has a payload. A listener ignores that, and
- * no header of a tunnel needs a new length.
+ * The module's minimal TCP endpoint; see peer.h. Its SYN is just the traffic's frame with different
+ * flags, so the SYN carries a payload. A listener ignores that payload, and keeping it means that
+ * no tunnel header needs a new length.
  */
 #include <linux/etherdevice.h>
 #include <net/ip6_checksum.h>
@@ -68,7 +69,10 @@ int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct fra
 	return send_frame(traffic);
 }
 
-/* A socket that is bound to a device, such as a VRF, takes packets only from there. */
+/*
+ * A socket that is bound to a device, such as a VRF, accepts packets only from that device, so the
+ * answers are then injected there instead.
+ */
 void peer_aim(struct peer *peer, const struct sock *sk, const struct frame *syn, struct net *net,
 	      int ifindex)
 {
@@ -79,7 +83,7 @@ void peer_aim(struct peer *peer, const struct sock *sk, const struct frame *syn,
 
 struct segment {
 	struct tcphdr tcp;
-	__be32 options[2]; /* only a SYN-ACK has these */
+	__be32 options[2]; /* the MSS and window scale options, which only a SYN-ACK has */
 };
 
 static void put_ipv4(struct sk_buff *skb, const struct sock *sk, struct segment *segment, u32 len)
@@ -113,7 +117,9 @@ static void put_ipv6(struct sk_buff *skb, const struct sock *sk, struct segment 
 #endif
 }
 
-/* With an MSS it is the SYN-ACK. Within the poll. */
+/*
+ * Injects an ACK for the socket, or a SYN-ACK if `mss` is not 0. Call it inside run_enter_poll().
+ */
 static int send_ack(struct traffic *traffic, const struct peer *peer, const struct sock *sk,
 		    u32 mss)
 {
@@ -157,7 +163,10 @@ static int send_ack(struct traffic *traffic, const struct peer *peer, const stru
 	return 0;
 }
 
-/* The MSS decides how a write of several segments is cut. */
+/*
+ * The MSS decides how TCP splits a write. With gso= it is the payload's size, so that each segment
+ * holds one payload.
+ */
 int peer_accept(struct traffic *traffic, struct peer *peer, const struct sock *sk)
 {
 	const u32 size = frame_payload_size(&traffic->frame);
@@ -173,17 +182,18 @@ int peer_accept(struct traffic *traffic, struct peer *peer, const struct sock *s
 }
 
 /*
- * A round trip takes as long as the host or a debugger has held up this CPU. TCP estimates it as usual,
- * but the estimate is then set to the least, so that a stall does not change the paths of later writes.
+ * The measured round-trip time includes any time for which the host or a debugger stalled this CPU.
+ * TCP updates its estimate as usual, but this function then resets the estimate to the minimum, so
+ * that a stall cannot change the code paths that later writes take.
  */
 int peer_acknowledge(struct traffic *traffic, struct peer *peer, struct sock *sk)
 {
 	const int err = send_ack(traffic, peer, sk, 0);
 	struct tcp_sock *tcp = tcp_sk(sk);
 
-	tcp->srtt_us = 1 << 3; /* one microsecond */
+	tcp->srtt_us = 1 << 3; /* one microsecond; the field is scaled by 8 */
 	tcp->mdev_us = 0;
-	tcp->mdev_max_us = U32_MAX; /* so that no round trip sets a new record */
+	tcp->mdev_max_us = U32_MAX; /* so that no later round trip exceeds the maximum */
 	tcp->rttvar_us = tcp_rto_min_us(sk);
 	inet_csk(sk)->icsk_rto = __tcp_set_rto(tcp);
 	return err;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The module's end of a TCP connection with a real socket. It loses nothing, so it needs no timers. */
+/*
+ * A minimal TCP endpoint, the "peer", with which the module plays the remote end of a real socket's
+ * connection. It assumes that no segment is lost, so it has no timers.
+ */
 #ifndef KMOD_PEER_H
 #define KMOD_PEER_H
 
@@ -8,28 +11,39 @@
 #include "traffic.h"
 
 struct peer {
-	u32 seq, ack; /* of its next segment */
-	/* If it receives the data: where its acknowledgements enter, and their destination. */
+	u32 seq, ack; /* the sequence and acknowledgement numbers of the peer's next segment */
+	/*
+	 * Used when the peer receives data: the device on which its ACKs are injected, and their
+	 * destination MAC address.
+	 */
 	struct net *net;
 	int ifindex;
 	u8 mac[ETH_ALEN];
 };
 
 /*
- * As the sender of data, it makes each segment from the traffic's frame, with any tunnel around that.
- * The first two are called outside the poll. `answer` is the SYN-ACK.
+ * The next three functions are for a peer that sends data to a listening socket. It makes each
+ * segment from the traffic's frame, including any tunnel headers. Call the first two outside
+ * run_enter_poll(). `answer` is the listener's SYN-ACK.
  */
 int peer_send_syn(struct traffic *traffic, struct peer *peer);
 int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct frame *answer);
-/* Makes the frame the next segment. So many like it will be sent. */
+/*
+ * Gives the frame the connection's next sequence number, and advances that number by `segments`
+ * payloads of the frame's size.
+ */
 void peer_number_frame(struct peer *peer, struct frame *frame, u32 segments);
 
-/* As the receiver of data, it answers by the way that the socket's SYN left. */
+/*
+ * The remaining functions are for a peer that receives data from a socket. peer_aim() makes the
+ * peer inject its answers on the device by which the socket's SYN left, given as `net` and
+ * `ifindex`.
+ */
 void peer_aim(struct peer *peer, const struct sock *sk, const struct frame *syn, struct net *net,
 	      int ifindex);
-/* Outside the poll: sends the SYN-ACK. */
+/* Sends the SYN-ACK. Call it outside run_enter_poll(). */
 int peer_accept(struct traffic *traffic, struct peer *peer, const struct sock *sk);
-/* Within the poll: acknowledges all that the socket has sent. */
+/* Acknowledges everything that the socket has sent. Call it inside run_enter_poll(). */
 int peer_acknowledge(struct traffic *traffic, struct peer *peer, struct sock *sk);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A piece is allocated when its first byte is written. */
+/* The large buffer of pieces.h. Each piece is allocated when its first byte is written. */
 #include <linux/mm.h>
 #include <linux/sched.h>
 #include <linux/sizes.h>

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A long run of bytes, kept in pieces of 1 MiB. UML maps each page of one large buffer by itself,
- * and runs out of mappings.
+ * A large byte buffer that is stored in separate pieces of 1 MiB. A single allocation would not
+ * work under User Mode Linux, which maps each page of a large buffer separately and runs out of
+ * mappings.
  */
 #ifndef KMOD_PIECES_H
 #define KMOD_PIECES_H
@@ -10,14 +11,17 @@
 
 #include <srv6bench/abi.h>
 
-/* Zeroes are an empty one. */
+/* A zeroed struct is an empty buffer. */
 struct pieces {
 	u8 *pieces[SRV6BENCH_MAX_LIST_MIB];
 	size_t len;
 };
 
 int pieces_append(struct pieces *pieces, const char __user *buf, size_t len);
-/* Returns false if those bytes are not all there. */
+/*
+ * Copies `len` bytes from `offset` to `to`. Returns false if the range goes beyond the end of the
+ * buffer.
+ */
 bool pieces_read(const struct pieces *pieces, size_t offset, void *to, size_t len);
 void pieces_empty(struct pieces *pieces);
 

@@ -4,7 +4,10 @@
 
 #include "pointer_set.h"
 
-/* Returns the slot near that of `key` which holds `value`, or NULL. */
+/*
+ * Searches the slots in which `key` may be stored, and returns the first that holds `value`, or
+ * NULL.
+ */
 static const void **find_slot(struct pointer_set *set, const void *key, const void *value)
 {
 	const void **slots = &set->slots[hash_ptr(key, POINTER_SET_BITS)];

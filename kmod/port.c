@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A port has neither neighbour discovery nor multicast, so the kernel never sends on it by a timer.
- * Every byte of a received buffer is set, so that a read beyond the frame gives the same each time.
+ * The observer's devices, which must behave the same in every test. A port has neither neighbour
+ * discovery nor multicast, so no kernel timer ever sends on it. Every byte of a receive buffer is
+ * initialised, so that a read beyond the frame always gives the same value.
  */
 #include <linux/etherdevice.h>
 #include <linux/if_vlan.h>
@@ -54,7 +55,7 @@ static netdev_tx_t port_xmit(struct sk_buff *skb, struct net_device *dev)
 	return NETDEV_TX_OK;
 }
 
-/* Nothing schedules it: hand_over() takes the place of this function. */
+/* A dummy NAPI poll function. It is never scheduled, because hand_over() does the poll's work. */
 static int poll_nothing(struct napi_struct *napi, int budget)
 {
 	napi_complete_done(napi, 0);
@@ -88,7 +89,10 @@ static int port_change_carrier(struct net_device *dev, bool has_carrier)
 	return 0;
 }
 
-/* The kernel puts off a change of carrier for up to a second, unless iflink differs from ifindex. */
+/*
+ * Returns an iflink that differs from the ifindex. The kernel then handles a change of carrier at
+ * once, instead of delaying it by up to a second.
+ */
 static int port_get_iflink(const struct net_device *dev)
 {
 	return 0;
@@ -115,7 +119,7 @@ static void port_setup(struct net_device *dev)
 	compat_set_lockless_tx(dev);
 }
 
-/* It also asks for more headroom than a buffer usually has left. */
+/* Sets up a port with offloads. It also asks for more headroom than an skb usually has left. */
 static void offload_port_setup(struct net_device *dev)
 {
 	port_setup(dev);
@@ -129,7 +133,10 @@ static bool is_ipv4_inside(const u32 *arguments)
 	return arguments[RECEIVE_FLAGS] & RECEIVE_IPV4;
 }
 
-/* As the packet would come from a container, through veth. */
+/*
+ * Sets up the skb's checksum offload and GSO fields, as for a packet that comes from a container
+ * through a veth. Returns false if the transport offset is invalid.
+ */
 static bool ask_for_offloads(struct sk_buff *skb, const u32 *arguments)
 {
 	const bool is_tcp = arguments[RECEIVE_FLAGS] & RECEIVE_TCP;
@@ -205,7 +212,7 @@ static struct sk_buff *make_skb(struct net_device *dev, const u32 *arguments, co
 	return skb;
 }
 
-/* One poll of a driver. */
+/* Passes the packets to the stack, as one NAPI poll of a driver would. */
 static void hand_over(struct net_device *dev, u32 flags, struct sk_buff **packets, u32 count)
 {
 	struct port *port = netdev_priv(dev);

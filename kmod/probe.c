@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What happens around every probe. The line is parsed, the writing task is pinned to one CPU, and
- * a probe that takes samples gets room for them beforehand and its statistics afterwards. A run
- * that fails leaves no samples, so that nobody can take them for a measurement.
+ * The steps that are common to every probe. The control line is parsed, and the writing task is
+ * pinned to one CPU. For a probe that takes samples, the samples are allocated beforehand and their
+ * statistics are computed afterwards. A run that fails leaves no samples, so that nobody can
+ * mistake them for a measurement.
  */
 #include <linux/cpumask.h>
 #include <linux/mm.h>

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The sampling loop. It times nothing itself: an operation reads the clock around just the code
- * under test. Between operations the task may sleep, so the longest run stalls nothing.
+ * The sampling loop. The loop does not read the clock: each operation does so itself, around just
+ * the code under test. The task may sleep between operations, so even the longest run does not
+ * stall the CPU.
  */
 #include <linux/cpumask.h>
 #include <linux/mm.h>
@@ -71,7 +72,10 @@ bool run_is_other_cpu(const struct run *run, u32 cpu)
 	return is_online_cpu(cpu) && cpu != run->params->cpu;
 }
 
-/* Each at least once, because the first IPv6 look-up of a route on a CPU allocates. */
+/*
+ * The warm-up uses each address or flow at least once, because the first IPv6 look-up of a route on
+ * a CPU allocates memory.
+ */
 u32 run_default_warmup(u32 count)
 {
 	return max_t(u32, count, MIN_WARMUP);
@@ -86,7 +90,10 @@ int run_check_stop(struct run *run)
 	return 0;
 }
 
-/* As in a driver's poll. Interrupts stay on: they are the tail of the histogram. */
+/*
+ * Enters the context of a driver's NAPI poll. Interrupts stay enabled, so they show up in the tail
+ * of the histogram.
+ */
 void run_enter_poll(void) __acquires(RCU)
 {
 	rcu_read_lock();
@@ -108,7 +115,10 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 	scout_begin_operation(run);
 	cond_resched();
 	run_enter_poll();
-	/* Under RCU, so that isolation.c can wait for an operation that has passed this check. */
+	/*
+	 * Check under RCU, so that isolation.c can wait for an operation that has already passed
+	 * this check.
+	 */
 	err = run_check_stop(run);
 	if (!err && smp_processor_id() != run->params->cpu)
 		err = run_fail(run, -EAGAIN, "the run was moved off CPU %u", run->params->cpu);
@@ -122,15 +132,16 @@ int run_once(struct run *run, run_operation *operate, void *arg, int index, u32 
 }
 
 /*
- * Memory that is read to push everything else out of the CPU's caches. It is in pieces of 1 MiB,
- * because UML maps each page of one large buffer by itself, and runs out of mappings.
+ * Memory that is read to evict everything else from the CPU's caches. It is allocated in pieces of
+ * 1 MiB, because User Mode Linux maps each page of one large buffer separately, and runs out of
+ * mappings.
  */
 struct cache_filler {
 	u8 **pieces;
 	u32 count;
 };
 
-/* filler_free() must follow, also after a failure. */
+/* Allocates `mib` MiB. Call filler_free() afterwards, even if this fails. */
 static int filler_allocate(struct cache_filler *filler, u32 mib)
 {
 	filler->pieces = kcalloc(mib, sizeof(*filler->pieces), GFP_KERNEL);
@@ -192,7 +203,11 @@ static int repeat_untimed(struct run *run, run_operation *operate, void *arg, in
 	return err;
 }
 
-/* The scout's meter would add to the samples. Closing it cools the caches, so that is done halfway. */
+/*
+ * Does the warm-up operations. The scout (scout.h) may have the meter open, which would slow down
+ * the samples. Closing the meter disturbs the CPU's caches, so it is closed halfway through the
+ * warm-up.
+ */
 static int warm_up(struct run *run, run_operation *operate, void *arg)
 {
 	const int first = -(int)run->params->warmup, middle = first / 2;

@@ -31,7 +31,7 @@ void scout_finish(void)
 	if (!is_watching)
 		return;
 	is_watching = false;
-	/* If the work is too much to follow, the count will say so. */
+	/* Ignore errors. If there is too much work to track, the real count will report that. */
 	meter_stop(false);
 	meter_close();
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each packet gets a fresh skb, which is made before the window opens. The time_ functions
- * are the windows. They are never inlined, so that no code from around them can move inside.
+ * Sends and times packets. Each packet gets a new skb, which is built before the timing starts. The
+ * time_ functions read the clock around the code under test. They are never inlined, so that the
+ * compiler cannot move surrounding code between the readings.
  */
 #include <linux/etherdevice.h>
 #include <linux/sched/signal.h>
@@ -32,21 +33,30 @@ static int choose_flow(struct sender *sender, int index)
 	return traffic_choose(&sender->traffic, run_position(params->first, index, params->flows));
 }
 
-/* A packet for which there is no memory is NULL. */
+/*
+ * Allocates the packets of the next operation. An entry of sender->packets is NULL if its
+ * allocation failed.
+ */
 static void allocate(struct sender *sender)
 {
 	for (u32 i = 0; i < packets_at_once(sender->traffic.run->params); i++)
 		sender->packets[i] = traffic_fill(&sender->traffic, &sender->buffers[i], i);
 }
 
-/* An operation that fails before its window ends the run, and leaves its packets behind. */
+/*
+ * Frees any packets that were allocated but not sent, because an operation failed before sending
+ * them and ended the run.
+ */
 static void free_unsent(struct sender *sender)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(sender->packets); i++)
 		kfree_skb(sender->packets[i]);
 }
 
-/* This is a work item and not an IPI, because PREEMPT_RT forbids allocation in an interrupt. */
+/*
+ * Allocates the packets on another CPU. This uses a work item and not an IPI, because PREEMPT_RT
+ * forbids allocation in an interrupt.
+ */
 static void allocate_as_work(struct work_struct *work)
 {
 	struct sender *sender = container_of(work, struct sender, allocation);
@@ -60,8 +70,9 @@ static void allocate_as_work(struct work_struct *work)
 }
 
 /*
- * With free_cpu=other it is the allocation that moves, so that the window holds the same work. This
- * spins, since a CPU that has just been idle is slow.
+ * Implements free_cpu=other. The packets are allocated on another CPU, rather than freed on one, so
+ * that the timed window still contains the same work. The wait spins, because a CPU that has just
+ * been idle is slow.
  */
 static int allocate_elsewhere(void *arg, int index)
 {
@@ -115,7 +126,10 @@ static noinline u32 time_receive(struct sk_buff *skb)
 	return clock_since(start);
 }
 
-/* One poll of a driver. GRO holds packets back, and the end of the poll passes them on. */
+/*
+ * Times one NAPI poll of a driver. GRO holds the packets back, and napi_complete_done() passes them
+ * on to the stack.
+ */
 static noinline u32 time_burst(struct napi_struct *napi, struct sk_buff **packets, u32 count)
 {
 	const u64 start = clock_read();
@@ -126,7 +140,7 @@ static noinline u32 time_burst(struct napi_struct *napi, struct sk_buff **packet
 	return clock_since(start);
 }
 
-/* As an unconnected socket sends: the route look-up is part of each packet. */
+/* Times local IPv4 output. As for an unconnected socket, each packet includes a route look-up. */
 static noinline u32 time_output4(struct net *net, struct sk_buff *skb)
 {
 	struct flowi4 flow = { .daddr = ip_hdr(skb)->daddr,
@@ -305,8 +319,9 @@ static int check_params(struct run *run)
 }
 
 /*
- * Records what became of the packet as the reason. Unless it was seen where it was dropped, it is sent
- * again for that. The tracepoints serve one CPU at a time, so another CPU of a crowd does without.
+ * Records an error message that says what happened to the packet. If the place of the drop is not
+ * known yet, the packet is sent again with the tracepoints attached. Only one CPU at a time can use
+ * the tracepoints, so the CPUs of other_cpus= skip that step.
  */
 static void explain_failure(struct run *run, struct sender *sender)
 {
@@ -322,7 +337,11 @@ static void explain_failure(struct run *run, struct sender *sender)
 		 how);
 }
 
-/* Other probes with a list of addresses are told which flows to send, and say which were dropped. */
+/*
+ * Prefixes the error message with the packet's position in the list, if the run has a list. With a
+ * list of addresses this is done only for a probe that takes samples: the other probes are told
+ * which flows to send, and report their drops themselves.
+ */
 static void name_failed_packet(struct run *run, u32 flow)
 {
 	const enum input input = run->params->input;
@@ -334,7 +353,7 @@ static void name_failed_packet(struct run *run, u32 flow)
 	run_fail(run, 0, "packet %u of the list: %s", flow + 1, why);
 }
 
-/* Nothing schedules it: time_burst() takes the place of this function. */
+/* A dummy NAPI poll function. It is never scheduled, because time_burst() does the poll's work. */
 static int poll_nothing(struct napi_struct *napi, int budget)
 {
 	napi_complete_done(napi, 0);
@@ -365,7 +384,10 @@ static int run_isolated(struct run *run, struct sender *sender, sender_work *wor
 		explain_failure(run, sender);
 	if (is_packet_wrong)
 		name_failed_packet(run, sender->traffic.flow);
-	/* The resets that end TCP's connections are no operation's packets. */
+	/*
+	 * Closing the TCP connections sends resets, which must not be counted as an operation's
+	 * packets.
+	 */
 	sender->outcome.arrival.inspect_other = NULL;
 	sockets_close(&sender->sockets);
 	outcome_stop_watching(&sender->outcome);

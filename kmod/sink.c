@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The device type srv6sink. sink_xmit() runs inside the timed window of every packet, so any
- * instruction added to it changes every published figure.
+ * Implements the link type srv6sink; see sink.h. sink_xmit() is part of the timed window of every
+ * packet, so any instruction added to it changes every published result.
  */
 #include <linux/etherdevice.h>
 #include <linux/percpu.h>
@@ -19,7 +19,9 @@ static DEFINE_SPINLOCK(elsewhere_lock);
 void sink_watch(u32 cpu, struct sink_arrival *arrival)
 {
 	WRITE_ONCE(per_cpu(awaited, cpu), arrival);
-	/* If the task has been moved, a softirq on that CPU may still have the old pointer. */
+	/*
+	 * If the task has been moved off `cpu`, a softirq there may still be using the old pointer.
+	 */
 	if (!arrival && cpu != raw_smp_processor_id())
 		synchronize_net();
 }
@@ -40,7 +42,11 @@ static __always_inline void note_awaited(struct sink_arrival *arrival, const str
 		arrival->inspect(skb, arrival->arg);
 }
 
-/* What the kernel sends to a group, such as neighbour discovery or MLD, comes of its timers. */
+/*
+ * Reports a frame to `arrival`, and returns true if it did. Unmarked multicast frames, such as
+ * neighbour discovery or MLD, are not reported, because they come from the kernel's timers and not
+ * from an operation.
+ */
 static bool tell(struct sink_arrival *arrival, const struct sk_buff *skb)
 {
 	if (!arrival)
@@ -54,7 +60,10 @@ static bool tell(struct sink_arrival *arrival, const struct sk_buff *skb)
 	return true;
 }
 
-/* It is not inlined, so that it cannot change the code that a forwarded packet runs. */
+/*
+ * Handles every frame except a marked packet on a watched CPU. It is not inlined, so that it cannot
+ * change the instructions that a timed packet runs in sink_xmit().
+ */
 static noinline netdev_tx_t take_other(struct sk_buff *skb)
 {
 	struct sink_arrival *arrival = __this_cpu_read(awaited);
@@ -67,7 +76,10 @@ static noinline netdev_tx_t take_other(struct sk_buff *skb)
 	} else {
 		is_told = tell(arrival, skb);
 	}
-	/* Not atomic, but the generators that rely on it send from one CPU. */
+	/*
+	 * The increment is not atomic, but the traffic generators that read this counter send from
+	 * only one CPU.
+	 */
 	if (!is_told)
 		skb->dev->stats.tx_packets++;
 	consume_skb(skb);
@@ -81,7 +93,10 @@ static netdev_tx_t sink_xmit(struct sk_buff *skb, struct net_device *dev)
 	if (!arrival || !sink_is_awaited(skb))
 		return take_other(skb);
 	note_awaited(arrival, skb, dev);
-	/* Inside the window, because a forwarding CPU pays for this too. */
+	/*
+	 * Free the packet within the timed window, because a CPU that really forwards pays for this
+	 * too.
+	 */
 	consume_skb(skb);
 	return NETDEV_TX_OK;
 }
@@ -109,11 +124,14 @@ static void sink_setup(struct net_device *dev)
 	ether_setup(dev);
 	dev->netdev_ops = &sink_ops;
 	dev->needs_free_netdev = true;
-	/* So it needs no neighbours, and sends nothing of its own. */
+	/*
+	 * With NOARP and without MULTICAST, the device needs no neighbour entries and sends nothing
+	 * by itself.
+	 */
 	dev->flags = IFF_NOARP | IFF_BROADCAST;
 	dev->priv_flags |= IFF_NO_QUEUE | IFF_LIVE_ADDR_CHANGE;
 	dev->features |= NETIF_F_SG | NETIF_F_HIGHDMA;
-	/* It is off until ethtool turns it on. */
+	/* Checksum offload is available, but is off until ethtool turns it on. */
 	dev->hw_features = NETIF_F_HW_CSUM;
 	dev->max_mtu = ETH_MAX_MTU;
 	compat_set_lockless_tx(dev);

@@ -1,31 +1,38 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The sink: a device like dummy, at which a probe's packets end. Unlike dummy it tells the probe
- * whether the very packet that it sent has arrived, and can show that packet's bytes.
+ * A sink is an output device, like the kernel's dummy device, that frees a probe's packets. Unlike
+ * dummy, it tells the probe whether the very packet that was sent has arrived, and can give the
+ * probe that packet's bytes.
  */
 #ifndef KMOD_SINK_H
 #define KMOD_SINK_H
 
 #include <linux/netdevice.h>
 
-/* Is shown a packet that has arrived, just before it is freed. */
+/* A callback that gets a packet which has reached a sink, just before the packet is freed. */
 typedef void sink_inspector(const struct sk_buff *skb, void *arg);
 
 struct sink_arrival {
-	sink_inspector *inspect; /* of awaited packets; NULL where a single one is timed */
+	sink_inspector *inspect; /* called for marked packets; NULL when timing a single packet */
 	void *arg;
-	u32 len; /* 0 until an awaited packet arrives */
-	int ifindex; /* of the sink that it reached */
-	/* Of frames that the kernel has made itself, such as answers and fragments. May be NULL. */
+	u32 len; /* the length of the last packet marked by sink_await() to arrive; 0 until then */
+	int ifindex; /* the sink that this packet reached */
+	/*
+	 * Called for frames that the kernel has generated itself, such as replies and fragments.
+	 * May be NULL.
+	 */
 	sink_inspector *inspect_other;
 };
 
 /*
- * Has every sink tell `arrival` of the frames that reach it on that CPU. NULL ends that. A frame that
- * nobody is told of is only counted and freed.
+ * Makes every sink report to `arrival` the frames that it gets on the given CPU. Pass NULL to stop.
+ * A frame that is reported to nobody is just counted in the device's statistics and freed.
  */
 void sink_watch(u32 cpu, struct sink_arrival *arrival);
-/* The same for all CPUs that nobody watches, to which RPS or a workqueue may have taken a packet. */
+/*
+ * Like sink_watch(), for all CPUs that have no watcher of their own. RPS or a workqueue may move a
+ * packet to such a CPU.
+ */
 void sink_watch_elsewhere(struct sink_arrival *arrival);
 
 static inline void sink_await(struct sk_buff *skb)
@@ -34,15 +41,19 @@ static inline void sink_await(struct sk_buff *skb)
 }
 
 /*
- * The stack may pass a clone on in the skb's place, so the packet is known by a flag and not by its
- * address. no_fcs will do: only drivers read it, and an ICMP error does not inherit it.
+ * Returns true if sink_await() has marked the packet. The stack may pass on a clone instead of the
+ * original skb, so the mark is a flag rather than the skb's address. no_fcs is suitable because
+ * only drivers read it, and an ICMP error does not inherit it.
  */
 static inline bool sink_is_awaited(const struct sk_buff *skb)
 {
 	return skb->no_fcs;
 }
 
-/* For an inspector: the frame's first bytes. With checksum offload on, it completes the sum as a NIC would. */
+/*
+ * Copies the first `len` bytes of a frame, for use in a sink_inspector. If the checksum was left
+ * for offload, this completes it in the copy, as a NIC would.
+ */
 void sink_copy_frame(const struct sk_buff *skb, u8 *to, u32 len);
 
 int sink_init(void);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each operation's use of its sockets. connect.c opens them. */
+/* Selects, writes to and reads from the sockets of each operation. connect.c opens the sockets. */
 #include <linux/jhash.h>
 #include <net/tcp.h>
 #include <net/udp.h>
@@ -41,7 +41,10 @@ static u32 train_of(const struct sockets *sockets)
 	return traffic_train(sockets->traffic->run->params);
 }
 
-/* Each CPU of a crowd needs a TCP connection of its own, and so takes another source port. */
+/*
+ * Returns the key of the frame's sockets. With other_cpus= each CPU needs its own TCP connection,
+ * so each adds its member number to the source port.
+ */
 static struct flow_key key_of(const struct run *run, const struct frame *frame)
 {
 	const struct headers *headers = &frame->headers;
@@ -55,7 +58,10 @@ static struct flow_key key_of(const struct run *run, const struct frame *frame)
 				.is_written = frame->is_written,
 				.is_read = frame->outcome == OUTCOME_SOCKET };
 
-	/* One UDP socket receives all flows to its port. */
+	/*
+	 * One UDP socket receives all flows to its port, so the key needs no addresses or source
+	 * port.
+	 */
 	if (!key.is_written && key.protocol == IPPROTO_UDP)
 		return key;
 	key.source_port = htons(ntohs(ports->source) + run->member);
@@ -86,7 +92,10 @@ static struct flow_sockets *find_flow(struct sockets *sockets, const struct flow
 	return NULL;
 }
 
-/* It sleeps. A flow that cannot be opened is forgotten, so that its next packet tries again. */
+/*
+ * Opens the sockets of a new flow, and makes it the chosen flow. It sleeps. A flow that cannot be
+ * opened is not remembered, so its next packet tries again.
+ */
 static int add_flow(struct sockets *sockets, const struct flow_key *key)
 {
 	struct run *run = sockets->traffic->run;
@@ -172,7 +181,10 @@ static noinline u32 time_write(struct socket *socket, struct msghdr *message, in
 	return clock_since(start);
 }
 
-/* A train goes in one write: with UDP_SEGMENT, or in a congestion window that has room for it. */
+/*
+ * Lets one write send `train` segments at once: for TCP by enlarging the congestion window, and for
+ * UDP by setting the segment size, as UDP_SEGMENT does.
+ */
 static void allow_train(struct sock *sk, u32 train, u32 size)
 {
 	if (sk->sk_protocol == IPPROTO_TCP)
@@ -209,8 +221,9 @@ int sockets_write(struct sockets *sockets, int index, u32 *sample)
 	run_enter_poll();
 
 	/*
-	 * The write returns EPERM if this host's firewall drops the packet, and ENOMEM if its segmentation
-	 * fails. Both are drops, so they are left to be judged against the outcome.
+	 * The write returns EPERM if the local firewall drops the packet, and ENOMEM if
+	 * segmentation fails. Both are drops rather than errors, so outcome_end() decides whether
+	 * they were expected.
 	 */
 	if (err || written == vector.iov_len || written == -EPERM || written == -ENOMEM)
 		return err;
@@ -228,7 +241,10 @@ int sockets_acknowledge(struct sockets *sockets)
 	return peer_acknowledge(sockets->traffic, &flow->peer, flow->writer->sk);
 }
 
-/* A read that finds nothing is no work of the packet's, so it is not tried. */
+/*
+ * Returns true if the socket has data queued. It is tested before each read, because the cost of a
+ * read that finds nothing should not be charged to the packet.
+ */
 static bool has_data(const struct socket *socket)
 {
 	struct sock *sk = socket->sk;
@@ -238,7 +254,10 @@ static bool has_data(const struct socket *socket)
 		!skb_queue_empty_lockless(&udp_sk(sk)->reader_queue));
 }
 
-/* TCP's reads may end anywhere in a payload. */
+/*
+ * Returns true if the `len` bytes just read are the expected payload. A TCP read may start and end
+ * anywhere within a payload.
+ */
 static bool is_payload(struct sockets *sockets, u32 len)
 {
 	struct frame *frame = &sockets->traffic->frame;
@@ -246,7 +265,10 @@ static bool is_payload(struct sockets *sockets, u32 len)
 	u32 offset = 0;
 
 	if (sockets->chosen->key.protocol == IPPROTO_UDP)
-		/* The CPUs of a crowd share the socket, and may read each other's datagrams. */
+		/*
+		 * With other_cpus= the CPUs share the socket and may read each other's datagrams,
+		 * so skip the check.
+		 */
 		return sockets->traffic->run->is_crowded ||
 		       (len == size && !memcmp(sockets->data, frame_payload(frame), size));
 	if (len > sockets->unread)

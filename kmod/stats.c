@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Percentiles and histograms of samples. This file is compiled into both the module and srv6bench,
- * so that the two print the same figures. Hence it uses no floating point and allocates nothing.
+ * so that the two print the same figures. That is why it uses no floating point and allocates no
+ * memory.
  */
 #ifdef __KERNEL__
 #include <linux/kernel.h>
@@ -23,7 +24,10 @@
 #define BAR_COLUMNS 50
 #define STEPS_THAT_EVEN_OUT 10
 
-/* Ten million samples take long enough to stall a CPU, so this reschedules now and then. */
+/*
+ * Returns a sample's value. Scanning ten million samples could stall a CPU, so in the kernel this
+ * reschedules now and then.
+ */
 static uint32_t value_at(const uint32_t *samples, uint32_t index)
 {
 	if (index % 0x10000 == 0)
@@ -37,10 +41,10 @@ static uint32_t distance(uint32_t a, uint32_t b)
 }
 
 /*
- * A percentile, by nearest rank, of the samples' distances from `origin`. The caller knows that it
- * is no more than `bound`. This is a radix selection: each pass counts the next digit of the
- * distances that start with the digits found so far. Unlike sorting, that is linear, needs no
- * memory, and leaves the samples in their order.
+ * Returns a nearest-rank percentile, given in thousandths, of the samples' distances from `origin`.
+ * The caller guarantees that the result is at most `bound`. This is a radix selection: each pass
+ * counts the next digit of those distances that start with the digits found so far. Unlike sorting,
+ * it takes linear time, needs no extra memory, and leaves the samples in order.
  */
 static uint32_t select_distance(const uint32_t *samples, uint32_t count, uint32_t origin,
 				uint32_t bound, uint32_t permille)
@@ -88,7 +92,7 @@ static void summarise(const uint32_t *samples, uint32_t count, struct stats_summ
 			s->max = value;
 	}
 	s->average = div_u64(sum + count / 2, count ?: 1);
-	/* Each percentile bounds the next, which saves passes. */
+	/* Each percentile is an upper bound for the next lower one, which saves passes. */
 	s->p999 = select_distance(samples, count, 0, s->max, 999);
 	s->p99 = select_distance(samples, count, 0, s->p999, 990);
 	s->p95 = select_distance(samples, count, 0, s->p99, 950);
@@ -97,7 +101,10 @@ static void summarise(const uint32_t *samples, uint32_t count, struct stats_summ
 	s->mad = select_distance(samples, count, s->p50, s->p50, 500);
 }
 
-/* The narrowest round width whose rows reach from low to high. */
+/*
+ * Returns the smallest round row width (1, 2, 2.5, 4 or 5 times a power of ten) with which
+ * STATS_MAX_ROWS rows cover the range from `low` to `high`.
+ */
 static uint32_t round_width(uint32_t low, uint32_t high)
 {
 	static const uint8_t tenths[] = { 10, 20, 25, 40, 50 };
@@ -112,7 +119,10 @@ static uint32_t round_width(uint32_t low, uint32_t high)
 	}
 }
 
-/* If rows held now one of the clock's steps and now two, their counts would zigzag. */
+/*
+ * Returns the width of the histogram's rows. Narrow rows are made a multiple of the clock's step.
+ * Otherwise some rows would cover one step and others two, and their counts would zigzag.
+ */
 static uint32_t row_width(uint32_t low, uint32_t high, uint32_t step)
 {
 	uint32_t width = round_width(low, high);
@@ -158,7 +168,10 @@ static uint32_t columns(uint32_t part, uint32_t whole)
 	return div_u64((uint64_t)part * BAR_COLUMNS + whole / 2, whole);
 }
 
-/* Dark for the row's own share of the samples, and light from there up to the cumulative share. */
+/*
+ * Appends a row's bar and count. The bar is dark for the row's own share of the samples, and light
+ * from there up to the cumulative share.
+ */
 static void append_bar(char *text, uint32_t count, uint32_t cumulative, uint32_t total)
 {
 	const uint32_t dark = columns(count, total);

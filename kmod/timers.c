@@ -16,10 +16,12 @@ struct address_range {
 };
 
 struct cpu_timers {
-	const void *detached; /* the last followed timer that was taken off its list */
-	const void *ended; /* the followed hrtimer whose function has just returned */
-	bool is_in_followed; /* the function of a followed timer is running */
-	bool is_in_other; /* another timer's function is running, and what it arms is not ours */
+	/* The followed timer that was last dequeued, to be run or cancelled. */
+	const void *detached;
+	const void *ended; /* the followed hrtimer whose callback has just returned */
+	bool is_in_followed; /* the callback of a followed timer is running */
+	/* An unrelated timer's callback is running; ignore the timers that it arms. */
+	bool is_in_other;
 };
 
 static const struct timer_watcher *watcher;
@@ -35,7 +37,10 @@ static bool is_ignored(const void *timer)
 	for (size_t i = 0; i < ARRAY_SIZE(ignored); i++)
 		if ((uintptr_t)timer - ignored[i].start < ignored[i].size)
 			return true;
-	/* A timer on the stack only ends a sleep. */
+	/*
+	 * A timer on the current task's stack only wakes that task from a sleep, so it is not
+	 * deferred work.
+	 */
 	return object_is_on_stack(timer);
 }
 
@@ -43,7 +48,10 @@ static void on_armed(const void *timer, long delay)
 {
 	const long waited = draining ? (long)(jiffies - draining_since) : 0;
 	struct cpu_timers *cpu = raw_cpu_ptr(&cpu_timers);
-	/* An hrtimer that asks to be restarted is armed only after its function has returned. */
+	/*
+	 * An hrtimer whose callback asks for a restart is rearmed only after the callback has
+	 * returned.
+	 */
 	const bool is_restarted = cpu->ended == timer && in_serving_softirq();
 
 	pointer_set_remove(&pending, timer);
@@ -60,7 +68,10 @@ static void on_armed(const void *timer, long delay)
 		watcher->lose();
 }
 
-/* The kernel reports a timer as cancelled also when it is about to run it. */
+/*
+ * Handles the cancel tracepoints. The kernel also fires them just before it runs a timer, so the
+ * timer is remembered for on_entry().
+ */
 static void on_detached(const void *timer)
 {
 	struct cpu_timers *cpu = raw_cpu_ptr(&cpu_timers);
@@ -119,7 +130,10 @@ static void on_timer_exit(void *data, struct timer_list *timer)
 	on_exit();
 }
 
-/* An hrtimer that is not soft runs in the interrupt. Those are the scheduler's, or only raise a softirq. */
+/*
+ * Only soft hrtimers are followed. The others run in the hardware interrupt, and either belong to
+ * the scheduler or only raise a softirq.
+ */
 static void on_hrtimer_start(void *data, struct hrtimer *timer, enum hrtimer_mode mode)
 {
 	ktime_t delay;
@@ -189,7 +203,10 @@ unsigned long timers_longest_delay(void)
 
 bool timers_are_pending(void)
 {
-	/* A deferrable timer does not wake an idle CPU, so it may not run at all. */
+	/*
+	 * Give up on the remaining timers after two seconds. A deferrable timer does not wake an
+	 * idle CPU, so it may never run.
+	 */
 	if (draining && time_after(jiffies, draining_since + 2 * LONGEST_DELAY))
 		pointer_set_clear(&pending);
 	return !pointer_set_is_empty(&pending);

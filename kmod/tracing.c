@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The symbols probe, which names addresses. /proc/kallsyms would do, but an emulator takes seconds to
- * print it, and a trace needs few of its lines.
+ * The debugger's breakpoint functions (see tracing.h), and the symbols probe, which translates
+ * kernel addresses into symbol names. /proc/kallsyms has the same information, but an emulator
+ * takes seconds to print it, and a trace needs few of its lines.
  */
 #include <linux/kallsyms.h>
 #include <net/netlink.h>
@@ -17,7 +18,7 @@ struct symbols_params {
 noinline void tracing_point(const void *task, size_t task_size, const void *stack,
 			    size_t stack_size)
 {
-	/* So that the compiler drops neither the call nor its arguments. */
+	/* This keeps the compiler from optimising away the call or its arguments. */
 	asm volatile("" : : "r"(task), "r"(task_size), "r"(stack), "r"(stack_size));
 }
 
@@ -40,7 +41,10 @@ static int run_symbols(struct run *run)
 	if (err)
 		return err;
 
-	/* A trace follows, which should not meet the cleaning up of an earlier scenario's namespace. */
+	/*
+	 * count=0 is the query that precedes a trace. Wait until earlier scenarios' namespaces have
+	 * been cleaned up, so that their cleanup does not appear in the trace.
+	 */
 	if (!count)
 		net_ns_barrier();
 	for (u32 i = 0; i < count; i++) {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a debugger outside the kernel needs in order to step through one window. */
+/*
+ * Breakpoint locations that let a debugger outside the kernel single-step through exactly one timed
+ * window.
+ */
 #ifndef KMOD_TRACING_H
 #define KMOD_TRACING_H
 
@@ -8,16 +11,22 @@
 
 #include <srv6bench/abi.h>
 
-/* It does nothing, and is the place for a breakpoint. The arguments are for the debugger to read. */
+/*
+ * An empty function on which the debugger sets a breakpoint. The debugger reads the arguments to
+ * find the current task's struct and stack.
+ */
 void tracing_point(const void *task, size_t task_size, const void *stack, size_t stack_size);
 
 /*
- * The same for deferred work. After SRV6BENCH_DEFERRED_WINDOW, a window lies between the next reading
- * of the clock and the next execution of that same instruction.
+ * Like tracing_point(), but for deferred work. After SRV6BENCH_DEFERRED_WINDOW, the window starts
+ * at the next instruction that reads the clock, and ends when that same instruction runs again.
  */
 void tracing_deferred(enum srv6bench_deferred_event event);
 
-/* To be called just before a window opens. The warm-up, whose index is negative, is passed over. */
+/*
+ * Call this just before a timed window starts. Operations with a negative index, such as the
+ * warm-up, are not announced to the debugger.
+ */
 static inline void tracing_announce(int index)
 {
 	if (index >= 0)

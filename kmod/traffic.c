@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A list of frames is checked frame by frame as it is sent, since a run may take only a few hundred
- * of a million.
+ * Builds the skbs of a run's flows. Frames from the `frames` file are validated one by one as they
+ * are sent, since a run may use only a few hundred out of a million.
  */
 #include <linux/etherdevice.h>
 #include <net/ipv6.h>
@@ -49,8 +49,9 @@ static int check_socket(struct run *run, const struct frame *frame)
 }
 
 /*
- * Every GSO packet of the run shares this page. The kernel only reads it, and has done so by the end
- * of the operation. With other CPUs' help that may be later, but they send the same bytes.
+ * Fills the page of payload that all GSO packets of the run share. The kernel only reads the page,
+ * and has finished with it by the end of each operation. With other_cpus= another CPU may read it
+ * later, but that CPU sends the same bytes.
  */
 static int prepare_gso(struct traffic *traffic)
 {
@@ -63,7 +64,10 @@ static int prepare_gso(struct traffic *traffic)
 	return err;
 }
 
-/* Checks the frame that has been made or chosen, and prepares what goes with it. */
+/*
+ * Checks that the current frame suits the run's parameters, and prepares its GSO payload if there
+ * is one.
+ */
 static int accept_frame(struct traffic *traffic)
 {
 	const struct frame *frame = &traffic->frame;
@@ -119,7 +123,10 @@ static int begin_with_list(struct run *run)
 		return run_fail(
 			run, -EINVAL,
 			"input=frames takes no dst=, src=, size=, vlan=, outcome= or path=");
-	/* The first frame's bytes start where the table ends. */
+	/*
+	 * The first frame's bytes start where the table of entries ends, so its offset gives the
+	 * number of frames.
+	 */
 	if (!pieces_read(run->frames, 0, &first, sizeof(first)) ||
 	    first.offset / sizeof(first) < params->flows)
 		return run_fail(run, -EINVAL, "the frames file has fewer than %u", params->flows);
@@ -184,7 +191,7 @@ static void set_flow(const struct traffic *traffic, u8 *packet)
 	headers_set_destination(&frame->headers, packet, frame->protocol, destination.s6_addr);
 }
 
-/* A packet that has no checksum of TCP or UDP is left as it is. */
+/* Makes the skb CHECKSUM_PARTIAL. A packet that has no TCP or UDP checksum is left unchanged. */
 static void make_partial(const struct frame *frame, struct sk_buff *skb)
 {
 	const struct headers *headers = &frame->headers;
@@ -205,7 +212,10 @@ static unsigned int gso_type(const struct headers *headers)
 	return headers->is_ipv4 ? SKB_GSO_TCPV4 : SKB_GSO_TCPV6;
 }
 
-/* As GRO leaves it: the first segment in the head, and the others' payload in a page. */
+/*
+ * Turns the skb into a GSO packet, laid out as GRO would leave it: the first segment in the head,
+ * and the payload of the other segments in a page.
+ */
 static void add_segments(const struct traffic *traffic, struct sk_buff *skb)
 {
 	const struct frame *frame = &traffic->frame;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the module and its front end agree on. srv6bench(4) describes the files. */
+/*
+ * The limits and binary formats that the kernel module shares with its front end, the srv6bench
+ * program. srv6bench(4) describes the module's files in /proc/net/srv6bench.
+ */
 #ifndef SRV6BENCH_ABI_H
 #define SRV6BENCH_ABI_H
 
@@ -21,52 +24,79 @@
 #define SRV6BENCH_MAX_EVICT_MIB 512
 #define SRV6BENCH_MAX_FRAME 1518
 #define SRV6BENCH_MAX_FLOWS 65000
-/* The longest frame that comes out: that frame, under an outer header and the longest SRH. */
+/*
+ * The longest frame that can come out of the kernel: a frame of SRV6BENCH_MAX_FRAME bytes, plus an
+ * outer IPv6 header and the longest SRH.
+ */
 #define SRV6BENCH_MAX_OUTPUT 4096
 
-/* A train is the packets of one flow that are sent together: as one GSO packet, or in a burst. */
+/*
+ * The most packets in a train. A train is a group of packets of one flow that are sent together,
+ * either as one GSO packet or as a burst.
+ */
 #define SRV6BENCH_MAX_TRAIN 64
-/* Of a GSO packet, so that it can still say its length under the longest SRH. */
+/*
+ * The most bytes in a GSO packet. The limit leaves room for the longest SRH, so that the packet's
+ * length still fits the 16-bit field of the outer header.
+ */
 #define SRV6BENCH_MAX_GSO_BYTES 60000
 
-/* Of flows that come from a list, of frames or of addresses. */
+/*
+ * Limits for a run whose flows come from a list of frames or of addresses: the number of flows, the
+ * size of the `frames` file, and the length of a frame going in and coming out.
+ */
 #define SRV6BENCH_MAX_LISTED 1000000
 #define SRV6BENCH_MAX_LIST_MIB 256
 #define SRV6BENCH_MAX_LISTED_FRAME 9018
 #define SRV6BENCH_MAX_LISTED_OUTPUT 16384
 
-/* Of the CPUs that run one scenario at once, and of the connections that each of them opens. */
+/*
+ * The most CPUs that can run one scenario at once, and the most connections that each CPU can open.
+ */
 #define SRV6BENCH_MAX_CPUS 64
 #define SRV6BENCH_MAX_SOCKETS 1024
 
-/* What must become of a packet. */
+/* What the kernel is expected to do with a test packet. A sink is the module's output device. */
 enum packet_outcome {
-	OUTCOME_FORWARD, /* it leaves by a sink, whole or in fragments */
-	OUTCOME_SOCKET, /* a listening socket receives its payload */
-	OUTCOME_REPLY, /* an answer to it leaves by a sink */
-	OUTCOME_DROP, /* nothing leaves */
+	OUTCOME_FORWARD, /* the packet leaves by a sink, whole or in fragments */
+	OUTCOME_SOCKET, /* a listening socket receives the packet's payload */
+	OUTCOME_REPLY, /* the kernel's answer to the packet leaves by a sink */
+	OUTCOME_DROP, /* the packet is dropped, and nothing leaves by a sink */
 	NOUTCOMES,
 };
 
 #define OUTCOME_WORDS "forward", "socket", "reply", "drop"
 
-/* The `frames` file has one of these for each frame, in host order, and then the frames' bytes. */
+/*
+ * The `frames` file starts with one of these entries for each frame, in host byte order. The bytes
+ * of the frames follow the last entry.
+ */
 struct srv6bench_listed {
-	char dev[16]; /* that receives it, or that its socket is bound to; may be empty */
-	uint32_t offset; /* in the file */
-	uint32_t len; /* in the low 16 bits; the other bits have the following */
+	/*
+	 * The device that receives the frame or, with SRV6BENCH_LISTED_WRITTEN, the device that the
+	 * sending socket is bound to. The name may be empty.
+	 */
+	char dev[16];
+	uint32_t offset; /* where the frame's bytes start in the file */
+	uint32_t len; /* the frame's length in the low 16 bits; see below for the other bits */
 };
 
 #define SRV6BENCH_LISTED_LEN 0xffffU
 #define SRV6BENCH_LISTED_OUTCOME_SHIFT 16 /* two bits, for an enum packet_outcome */
-#define SRV6BENCH_LISTED_WRITTEN (1U << 18) /* its payload is written to a socket */
-#define SRV6BENCH_LISTED_COPIES_SHIFT 24 /* eight bits: how many more copies of it must leave */
+#define SRV6BENCH_LISTED_WRITTEN (1U << 18) /* write the frame's payload to a socket */
+#define SRV6BENCH_LISTED_COPIES_SHIFT 24 /* eight bits: how many extra copies must leave */
 
-/* Bytes before the network header in one of ixgbe's receive buffers: 192, and the MAC header. */
+/*
+ * The number of bytes before the network header in a receive buffer of the ixgbe driver: 192 bytes
+ * of headroom, plus the MAC header.
+ */
 #define SRV6BENCH_IXGBE_HEADROOM 206
 #define SRV6BENCH_MAX_HEADROOM 2048
 
-/* A raw sample is 32 bits in host order: the clock's count, and a mark on a look-up that missed. */
+/*
+ * A raw sample is 32 bits in host byte order. The low 31 bits are the elapsed time in the clock's
+ * unit, and the top bit marks a FIB look-up that found no route.
+ */
 #define SRV6BENCH_SAMPLE_MISS 0x80000000U
 #define SRV6BENCH_SAMPLE_MAX (SRV6BENCH_SAMPLE_MISS - 1)
 
@@ -75,7 +105,10 @@ static inline uint32_t sample_value(uint32_t sample)
 	return sample & SRV6BENCH_SAMPLE_MAX;
 }
 
-/* The `records` file has what a run observed, for the front end to judge. */
+/*
+ * Limits for the `records` file, in which a run reports what it observed so that the front end can
+ * verify it: the most look-up results, symbol names and inspected flows.
+ */
 #define SRV6BENCH_MAX_MATCHES 65536
 #define SRV6BENCH_MAX_SYMBOLS 4096
 #define SRV6BENCH_MAX_INSPECTED 65536
@@ -83,10 +116,17 @@ static inline uint32_t sample_value(uint32_t sample)
 enum srv6bench_match_outcome {
 	SRV6BENCH_MISSED,
 	SRV6BENCH_MATCHED,
-	SRV6BENCH_STRAYED, /* the entry point's route has another gateway than the prefix that matched */
+	/*
+	 * The route that the timed function returned cannot be confirmed by the routing table. For
+	 * IPv4, this usually means that its gateway is not that of the matching prefix.
+	 */
+	SRV6BENCH_STRAYED,
 };
 
-/* The record of a look-up. Only as many bytes of the prefix are there as its family has. */
+/*
+ * The record of one look-up: the prefix that matched. The file holds only 4 bytes of `prefix` for
+ * IPv4, and all 16 for IPv6.
+ */
 struct srv6bench_match {
 	uint8_t outcome; /* enum srv6bench_match_outcome */
 	uint8_t len;
@@ -99,39 +139,50 @@ static inline uint32_t srv6bench_match_size(uint32_t address_size)
 }
 
 /*
- * The record of a frame that reached a sink, in host order. The frame follows it, unaligned.
+ * The record of a frame that reached a sink, in host byte order. The frame's bytes follow the
+ * record, with no padding for alignment.
  *
- * With ends=on, each operation ends in a record whose ifindex is 0 and which is followed by a text.
- * The text is empty if the outcome was wrong. Otherwise it is the outcome's word, and for a drop
- * also the kernel's function and reason, as far as they are known.
+ * With ends=on, the records of each operation end with one whose ifindex is 0, and which is
+ * followed by a text instead of a frame. The text is empty if the outcome was not the expected one.
+ * Otherwise it is the outcome's name from OUTCOME_WORDS. For a drop it also has the kernel's drop
+ * reason and the function that dropped the packet, if they are known.
  */
 struct srv6bench_arrival {
-	uint32_t ifindex; /* of that sink */
-	uint32_t len; /* 0 if the packet reached none */
+	uint32_t ifindex; /* the sink that the frame reached */
+	uint32_t len; /* the number of bytes that follow; 0 if the packet reached no sink */
 };
 
 /*
- * The `meter` file counts the work that a task defers, between a write of the first of these bytes and
- * a write of the second, which waits for that work. Only the task that has opened the file may write,
- * and it must stay on one CPU. No run can start while the file is open.
+ * Commands for the `meter` file, which times the work that a task leaves for the kernel to do
+ * later, such as RCU callbacks. The task writes SRV6BENCH_METER_START, does its operations, and
+ * writes SRV6BENCH_METER_STOP, which waits until the deferred work has run. Only the task that
+ * opened the file may write to it, and that task must stay on one CPU. No run can start while the
+ * file is open.
  */
 #define SRV6BENCH_METER_START '1'
 #define SRV6BENCH_METER_STOP '0'
-/* The same, but it fails with EAGAIN if other work has come between, and the count is then void. */
+/*
+ * Like SRV6BENCH_METER_STOP, but the write fails with EAGAIN if unrelated work may have been
+ * counted too. The count must then be discarded.
+ */
 #define SRV6BENCH_METER_STOP_STRICTLY 's'
-/* What EOVERFLOW from a stop means. */
+/* The error message for a stop command that fails with EOVERFLOW. */
 #define SRV6BENCH_TOO_MUCH_WORK \
 	"cannot count the deferred work: the operations queue too many work items or timers, or work that never ends"
 
-/* What mmap() of that file gives, in the unit of the agent's clock. Both only grow. */
+/*
+ * The totals that mmap() of the `meter` file gives, in the unit of the agent's clock. Both only
+ * increase.
+ */
 struct srv6bench_meter {
 	uint64_t total;
-	uint64_t on_own_cpu; /* the part that has kept the task from running */
+	/* The part of the total that ran on the task's CPU, delaying the task. */
+	uint64_t on_own_cpu;
 };
 
-/* What the module tells a debugger about deferred work; see kmod/tracing.h. */
+/* The events by which the module tells a debugger about deferred work; see kmod/tracing.h. */
 enum srv6bench_deferred_event {
-	SRV6BENCH_DEFERRED_BEGIN, /* of an operation; the windows of an earlier try are void */
+	SRV6BENCH_DEFERRED_BEGIN, /* a count starts; discard the windows of any earlier attempt */
 	SRV6BENCH_DEFERRED_WINDOW,
 	SRV6BENCH_DEFERRED_END,
 };

@@ -1,19 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Trials of a clock, the same in the module and in the agent. Whoever includes this has defined
- * clock_read(), and clock_since() for the length of a window.
+ * Experiments that find out what a clock counts, how fine its resolution is, and how fast the CPU
+ * is running. The module and the agent share this code. A "window" is the interval between two
+ * readings of the clock.
+ *
+ * The including file must first define clock_read(), and clock_since(), which returns the time that
+ * has passed since a reading.
  */
 #ifndef SRV6BENCH_CALIBRATION_H
 #define SRV6BENCH_CALIBRATION_H
 
 #include <srv6bench/abi.h>
 
-/* So many lengths of window are tried, to find the clock's step. */
+/*
+ * The number of different window lengths that are timed to find the clock's step (its resolution).
+ */
 #define CALIBRATION_SWEEP 512
-/* Some 2000 cycles, which a clock that steps by 26 resolves to about 1%. */
+/*
+ * The iterations of calibration_pace(). They take about 2000 cycles, which even a clock that
+ * advances in steps of 26 measures to about 1%.
+ */
 #define PACE_TURNS 600
 
-/* Whether 1000 more instructions add exactly 1000, but for the odd interrupt. */
+/*
+ * Returns true if the clock counts instructions, that is, if 1000 extra NOPs add 1000 to a window.
+ * Two of the 16 attempts may fail, since an interrupt can fall into a window.
+ */
 static inline bool calibration_counts_instructions(void)
 {
 	unsigned int exact = 0;
@@ -28,7 +40,7 @@ static inline bool calibration_counts_instructions(void)
 		asm volatile(".rept 1010; nop; .endr");
 		third = clock_read();
 		added = (int64_t)((third - second) - (second - first));
-		/* The compiler may put a few of its own into either window. */
+		/* The compiler may add a few instructions of its own to either window. */
 		if (added >= 1000 - 8 && added <= 1000 + 8)
 			exact++;
 	}
@@ -44,7 +56,10 @@ static inline uint32_t calibration_spin(uint32_t spins)
 	return clock_since(start);
 }
 
-/* Times windows of many lengths. seen[N] is set if one came out N longer than the shortest. */
+/*
+ * Times loops of many different lengths. Sets seen[N] if some window measured N more than the
+ * shortest window.
+ */
 static inline void calibration_mark_lengths(bool seen[CALIBRATION_SWEEP])
 {
 	uint32_t shortest = SRV6BENCH_SAMPLE_MAX;
@@ -63,7 +78,10 @@ static inline void calibration_mark_lengths(bool seen[CALIBRATION_SWEEP])
 	}
 }
 
-/* The sum of the gaps between neighbouring lengths, without those that are wider than `widest`. */
+/*
+ * Returns the sum of the gaps between neighbouring lengths in `seen`, leaving out any gap that is
+ * wider than `widest`.
+ */
 static inline uint32_t calibration_sum_gaps(const bool seen[CALIBRATION_SWEEP], uint32_t widest)
 {
 	uint32_t sum = 0, previous = 0;
@@ -79,9 +97,10 @@ static inline uint32_t calibration_sum_gaps(const bool seen[CALIBRATION_SWEEP], 
 }
 
 /*
- * The step shows in the gaps between the lengths that windows come out at. Some clocks step by 24
- * and 25 in turn, so neither the least gap nor a common divisor would do. This is the least width
- * such that gaps no wider make up half of the whole span.
+ * Returns the clock's step, which shows as gaps between the window lengths that were measured. Some
+ * clocks advance by 24 and 25 alternately, so neither the smallest gap nor a common divisor would
+ * be right. The result is the smallest width such that gaps of up to that width make up at least
+ * half of the measured range.
  */
 static inline uint32_t calibration_find_step(void)
 {
@@ -103,8 +122,10 @@ static inline uint32_t calibration_find_step(void)
 	} while (0)
 
 /*
- * A fixed loop, which touches no memory. The sums do not wait for each other, so it needs all of the
- * core's units. A single chain would leave most of them idle, and would not notice another thread.
+ * Times a fixed loop that touches no memory, to show how fast the core is running. The six sums are
+ * independent, so the loop keeps all of the core's execution units busy. A single dependency chain
+ * would leave most units idle, and would not slow down when the core's other hardware thread is
+ * busy.
  */
 static inline uint32_t calibration_pace(void)
 {
