@@ -12,7 +12,7 @@
 #include "differential/sequence.h"
 
 #define FACT_TEXT 200
-/* Less than FACT_TEXT, so that a function's name fits within a headline. */
+/* The size of a function's name. It is less than FACT_TEXT, so that a name fits in a headline. */
 #define FACT_FUNCTION 128
 
 struct fact {

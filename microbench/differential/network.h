@@ -16,10 +16,10 @@ enum device {
 	DEVICE_LO = 1,
 	DEVICE_P1 = 11,
 	DEVICE_P2,
-	DEVICE_P3, /* has the offloads of a modern NIC */
-	DEVICE_P4, /* is a port of DEVICE_VRF */
+	DEVICE_P3, /* a device with the offloads of a modern NIC */
+	DEVICE_P4, /* a port of DEVICE_VRF */
 	DEVICE_VLAN, /* a VLAN on top of p1 */
-	DEVICE_P6, /* its MTU is too small for IPv6 */
+	DEVICE_P6, /* a device whose MTU is too small for IPv6 */
 	DEVICE_VRF = 20,
 	DEVICE_SECOND_VRF, /* a VRF with no ports */
 	DEVICE_MISSING = 99,

@@ -10,7 +10,10 @@
 struct file_reader {
 	struct scenario_file *file;
 	const char *directory; /* the scenario file's directory, as an absolute path */
-	/* Goes before a relative path in the file, to make it usable from our working directory. */
+	/*
+	 * The text to put before a relative path in the file, so that the path is valid from our
+	 * working directory.
+	 */
 	const char *prefix;
 	const char *pairs; /* the KEY=VALUE,... text that follows the file's name */
 	uint32_t line;

@@ -39,7 +39,10 @@ struct layout {
 	 * or 0.
 	 */
 	size_t doubtful_comment;
-	/* These members are for the list layout. */
+	/*
+	 * The position of the first route. The members from here to `address_start` are for the
+	 * list layout.
+	 */
 	struct position first;
 	size_t route_offset; /* the column at which the latest route starts in its line */
 	/* The number of cells in the last line before the first route, which may be a heading. */
