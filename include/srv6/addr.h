@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Addresses and prefixes of either family. Bytes beyond the address are 0, so memcmp() works. */
+/*
+ * IPv4 and IPv6 addresses and prefixes. The bytes that an IPv4 address does not use are always 0,
+ * so the structs can be compared with memcmp().
+ */
 #ifndef SRV6_ADDR_H
 #define SRV6_ADDR_H
 
@@ -10,7 +13,7 @@
 #define SRV6_ADDR_TEXT (INET6_ADDRSTRLEN + 4)
 
 struct srv6_addr {
-	uint8_t family; /* AF_UNSPEC: there is no address */
+	uint8_t family; /* AF_INET, AF_INET6, or AF_UNSPEC for "no address" */
 	uint8_t bytes[16];
 };
 
@@ -39,24 +42,32 @@ static inline bool srv6_addr_equal(const struct srv6_addr *a, const struct srv6_
 	return !memcmp(a, b, sizeof(*a));
 }
 
-/* `inet` or `inet6` */
+/* Parses `inet` as AF_INET and `inet6` as AF_INET6. */
 int srv6_family_parse(const char *word, int *family, struct srv6_error *err);
-/* family is the one required, or AF_UNSPEC for either. */
+/*
+ * Parses an address of the given family, or of either family with AF_UNSPEC. `what` names the value
+ * in an error message.
+ */
 int srv6_addr_parse(const char *word, const char *what, int family, struct srv6_addr *addr,
 		    struct srv6_error *err);
-/* An IPv6 address that can stand in a packet's header: neither :: nor multicast. */
+/* Parses an IPv6 address, and rejects :: and multicast addresses. */
 int srv6_addr_parse_unicast6(const char *word, const char *what, struct in6_addr *addr,
 			     struct srv6_error *err);
 struct srv6_addr srv6_addr_from(int family, const void *bytes);
 const char *srv6_addr_format(const struct srv6_addr *addr, char text[SRV6_ADDR_TEXT]);
 
-/* A bare address is a host prefix. Host bits are kept. */
+/*
+ * Parses ADDRESS[/LENGTH]. Without a length, the result is a host prefix (/32 or /128). Host bits
+ * are not cleared.
+ */
 int srv6_prefix_parse(const char *word, int family, struct srv6_prefix *prefix,
 		      struct srv6_error *err);
-/* Clears the host bits, and tells whether any was set. */
+/* Clears the host bits of the prefix. Returns true if any of them was set. */
 bool srv6_prefix_mask(struct srv6_prefix *prefix);
 bool srv6_prefix_contains(const struct srv6_prefix *outer, const struct srv6_prefix *inner);
-/* A host prefix is written as its address, as ip does. */
+/*
+ * Formats the prefix and returns `text`. Like ip, it omits the length of a /32 or /128 host prefix.
+ */
 const char *srv6_prefix_format(const struct srv6_prefix *prefix, char text[SRV6_ADDR_TEXT]);
 
 #endif

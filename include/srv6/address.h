@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What other code needs to know of addresses and neighbours, whose models are private to their rows. */
+/*
+ * Read access to interface addresses and neighbour entries. The structs that describe them are
+ * private to their implementations in lib/object/, so other code uses these functions.
+ */
 #ifndef SRV6_ADDRESS_H
 #define SRV6_ADDRESS_H
 
@@ -10,7 +13,7 @@ typedef int srv6_address_visitor(unsigned int ifindex, const struct srv6_addr *a
 
 int srv6_address_list(struct srv6_nl *nl, int family, srv6_address_visitor *visit, void *arg,
 		      struct srv6_error *err);
-/* The MAC address of a neighbour that is permanent, or else NULL. */
+/* Returns the MAC address of a permanent neighbour entry, or NULL for any other entry. */
 const uint8_t *srv6_neighbour_permanent_mac(const struct srv6_change *found);
 
 #endif

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The doctor finds set-ups that look right and are not, and tells what the running kernel can do.
- * It changes nothing in the caller's namespace: whatever it must try, it tries in a scratch one.
- * The one packet that it may send is that of lib/doctor/probe.c, and no SID counts it.
+ * The library behind `srv6ctl doctor`. It finds configurations that look right but lose packets,
+ * and reports which SRv6 features the running kernel has. It changes nothing in the caller's
+ * network namespace, and runs its experiments in a temporary namespace. The only packet that it may
+ * send is the probe in lib/doctor/probe.c, which does not increase any SID's counters.
  */
 #ifndef SRV6_DOCTOR_H
 #define SRV6_DOCTOR_H
@@ -13,64 +14,91 @@
 #include <srv6/netlink.h>
 
 enum srv6_finding_level {
-	SRV6_FINDING_NOTE, /* worth knowing, but no packet need be lost by it */
-	SRV6_FINDING_FAULT, /* packets are being lost, or every packet that takes that route is */
+	SRV6_FINDING_NOTE, /* worth knowing, but does not necessarily lose packets */
+	/*
+	 * Packets are being lost now, or every packet that takes the affected route would be lost.
+	 */
+	SRV6_FINDING_FAULT,
 };
 
 extern const char *const srv6_check_names[];
 extern const size_t srv6_nchecks;
 
-/* Packets that the kernel has dropped while the doctor watched. */
+/* A group of packets that the kernel dropped during `doctor --live`. */
 struct srv6_drops {
 	uint64_t packets;
-	bool is_estimate; /* there were too many to look at each */
-	char reason[64]; /* the kernel's name for it; empty before Linux 5.17 */
-	char function[96]; /* of the kernel; empty if its symbols are hidden */
+	bool is_estimate; /* `packets` is estimated, as there were too many to inspect */
+	char reason[64]; /* the kernel's name for the drop reason; empty before Linux 5.17 */
+	/* The kernel function that dropped the packets. Empty if kernel symbols are hidden. */
+	char function[96];
 	char dev[IFNAMSIZ];
-	/* One of the packets. An address is absent if the kernel's buffer did not have it. */
+	/*
+	 * The addresses and size of one sample packet. An address has the family AF_UNSPEC if it
+	 * could not be read from the kernel's packet buffer.
+	 */
 	struct srv6_addr src, dst, inner_src, inner_dst;
 	uint32_t size;
 	bool has_other_destinations;
 };
 
-/* One cause. However many routes it affects, it is told once, for the first of them. */
+/*
+ * One problem that the doctor has found. A problem that affects many routes is reported once, with
+ * the first of those routes as the example.
+ */
 struct srv6_finding {
 	struct srv6_finding *next;
-	const char *check; /* the name of the check that found it */
-	char *subject; /* what tells it from that check's other findings */
+	const char *check; /* the name of the check that found the problem */
+	char *subject; /* distinguishes this finding from others of the same check */
 	enum srv6_finding_level level;
 	char *message;
-	char *fix; /* most often a command, with any blanks in capitals; may be NULL */
-	const char *advice; /* what to do, where no one command does it; may be NULL */
-	size_t routes; /* 0 if it is about the host */
-	struct srv6_drops *drops; /* NULL unless it is about drops that were seen */
+	/*
+	 * How to fix the problem, or NULL. It is usually a command, with placeholders in capital
+	 * letters.
+	 */
+	char *fix;
+	const char *advice; /* what to do if no single command fixes the problem; may be NULL */
+	size_t routes; /* the number of affected routes; 0 for a host-wide problem */
+	struct srv6_drops *drops; /* the packet drops that were observed, or NULL */
 };
 
-/* Set the first group of members, and leave the rest zero. */
+/*
+ * The input and the results of a run of the doctor. The caller sets the first three members, and
+ * leaves the rest zero.
+ */
 struct srv6_examination {
-	struct srv6_addr segment; /* an address that other nodes use as a segment; may be absent */
-	uint32_t live_seconds; /* for which to watch the traffic first; may be 0 */
-	const volatile sig_atomic_t *stop; /* ends the watch early; needed only for one */
+	/* An optional address to check, which other nodes use as a segment. */
+	struct srv6_addr segment;
+	uint32_t live_seconds; /* how long to watch live traffic first; 0 for not at all */
+	/*
+	 * Setting this flag ends the watching of live traffic early. It is required only if
+	 * `live_seconds` is not 0.
+	 */
+	const volatile sig_atomic_t *stop;
 
-	struct srv6_finding *findings; /* faults first; NULL if all is well */
-	size_t headends, sids, devices; /* how many were examined */
+	struct srv6_finding *findings; /* a list with faults before notes; NULL if empty */
+	/* The number of encapsulating routes, SIDs and devices that were examined. */
+	size_t headends, sids, devices;
 	double watched_seconds;
-	char why_blind[512]; /* why the kernel's drops could not be watched; empty if they were */
+	/* The reason why the kernel's packet drops could not be traced. Empty if tracing worked. */
+	char why_blind[512];
 };
 
 int srv6_doctor_examine(struct srv6_nl *nl, struct srv6_examination *examination,
 			struct srv6_error *err);
 void srv6_findings_free(struct srv6_finding *findings);
 
-/* Whether the running kernel has one feature. */
+/* The result of testing the running kernel for one feature. */
 struct srv6_support {
 	const char *name;
-	const char *since; /* the first kernel to have it; NULL if that is old */
+	const char *since; /* the first Linux version with the feature; NULL for old features */
 	bool supported;
-	char reason[1024]; /* why not */
+	char reason[1024]; /* why the feature is not supported */
 };
 
-/* Tries every feature, and gives an array for the caller to free. It needs root privilege. */
+/*
+ * Tests the running kernel for every feature, which needs root privilege. The caller must free the
+ * array `*features`.
+ */
 int srv6_doctor_features(struct srv6_support **features, size_t *count, struct srv6_error *err);
 
 #endif

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * An entry is one object of a JSON configuration. It is turned into the words of the line that says
- * the same, so that one parser checks both forms.
+ * An "entry" is one object in a JSON configuration. It is converted into the words of the
+ * equivalent command line, so that one parser checks both formats.
  *
- * By default a key is the keyword for its value: "metric": 5 gives `metric 5`. The table of
- * keywords says which are flags, and a kind lists any other keys as its fields. Nothing is skipped: a value of the wrong type is an error
- * that names its key, and a key that means nothing becomes a word that the parser refuses.
+ * By default a JSON key becomes a keyword followed by its value: "metric": 5 gives `metric 5`. The
+ * object's keyword table says which keys are flags, and keys that need special treatment are listed
+ * in its `fields` (struct srv6_field). Nothing is silently skipped. A value of the wrong type is an
+ * error that names its key, and an unknown key becomes a word that the parser rejects.
  */
 #ifndef SRV6_ENTRY_H
 #define SRV6_ENTRY_H
@@ -16,64 +17,79 @@
 #define SRV6_MAX_WORDS 4096
 #define SRV6_MAX_LINE_BYTES (512U << 10)
 
-/* The words so far. */
+/* The command words that have been built so far from one JSON object. */
 struct srv6_entry {
 	char *words[SRV6_MAX_WORDS];
 	size_t count;
 	char text[SRV6_MAX_LINE_BYTES];
 	size_t used;
-	bool overflowed; /* so that adding a word needs no check */
+	/*
+	 * A word did not fit. This flag is checked once at the end, so that adding a word cannot
+	 * fail.
+	 */
+	bool overflowed;
 };
 
-/* Adds the words for one field. `key` is for an error. */
+/*
+ * Appends the words for one JSON value to `entry`. `key` is the value's JSON key, which error
+ * messages quote.
+ */
 typedef int srv6_field_reader(struct srv6_entry *entry, const char *key, json_t *value,
 			      struct srv6_error *err);
 
-/* JSON's keys have no order, but some words do. */
+/*
+ * Where a field's words go in the command. JSON keys are unordered, but some command words must
+ * come first or last.
+ */
 enum srv6_field_place {
 	SRV6_FIELD_ANYWHERE,
-	SRV6_FIELD_FIRST, /* such fields come in the order of their list */
-	SRV6_FIELD_LAST, /* and so do these */
+	SRV6_FIELD_FIRST, /* before the other words, in the order of the list of fields */
+	SRV6_FIELD_LAST, /* after the other words, in the order of the list of fields */
 };
 
-/* A list of these ends with {}. */
+/* Describes how one JSON key is converted to words. An array of fields ends with {}. */
 struct srv6_field {
 	const char *key;
 	srv6_field_reader *read;
-	const char *keyword; /* a word to put before the reader's, or NULL */
+	const char *keyword; /* a word to insert before the words that `read` adds, or NULL */
 	enum srv6_field_place place;
 	bool required;
 };
 
-/* Fills the entry with the whole line: `[-4|-6] OBJECT COMMAND WORD...` */
+/* Converts a JSON value into a complete command in `entry`: `[-4|-6] OBJECT COMMAND WORD...`. */
 int srv6_entry_read(struct srv6_entry *entry, const struct srv6_object *object, json_t *value,
 		    struct srv6_error *err);
 
-/* Readers for fields. */
-srv6_field_reader srv6_field_word; /* text or a whole number */
-srv6_field_reader srv6_field_flag; /* true, for which the key is the word */
-srv6_field_reader srv6_field_words; /* a list of words */
-srv6_field_reader srv6_field_commas; /* a list, joined by commas into one word */
+/* Ready-made `read` functions for struct srv6_field. */
+srv6_field_reader srv6_field_word; /* a string or an integer becomes one word */
+srv6_field_reader srv6_field_flag; /* the value must be true; the key becomes the word */
+srv6_field_reader srv6_field_words; /* each string of an array becomes a word */
+srv6_field_reader srv6_field_commas; /* an array becomes one comma-separated word */
 
-/* The rest are for writing a reader. */
+/* The following helpers are for writing a new srv6_field_reader. */
 
 void srv6_entry_put(struct srv6_entry *entry, const char *word);
-/* Adds a separator and a value to the last word. */
+/* Appends `separator` and a JSON string or integer to the last word of the entry. */
 int srv6_entry_join(struct srv6_entry *entry, const char *separator, const char *key, json_t *value,
 		    struct srv6_error *err);
-/* Adds the words of a JSON object. `fields` may be NULL. */
+/* Appends the words for all keys of a nested JSON object. `fields` may be NULL. */
 int srv6_entry_put_fields(struct srv6_entry *entry, const char *key, json_t *value,
 			  const struct srv6_field *fields, struct srv6_error *err);
-/* Says what the key's value must be, and what it is. Returns -1. */
+/*
+ * Sets an error that names the key, the expected type and the actual type of its value. Returns -1.
+ */
 int srv6_field_mismatch(const char *key, const char *expected, const json_t *value,
 			struct srv6_error *err);
-/* Fails unless the value is a list, and all its items are JSON objects. */
+/* Fails unless the value is a JSON array whose items are all objects. */
 int srv6_field_check_objects(const char *key, const json_t *value, struct srv6_error *err);
 
-/* The fields of a path, which routes and nexthops share. */
+/* Readers for the fields of a path (struct srv6_path), used by both routes and nexthops. */
 srv6_field_reader srv6_field_via, srv6_field_encap, srv6_field_realms;
 
-/* The encap comes last, or it would take the route's `table` for its own. */
+/*
+ * The fields of a path. `encap` must come last, or the parser would take the route's `table` as a
+ * parameter of the encapsulation.
+ */
 /* clang-format off */
 #define SRV6_PATH_FIELDS \
 	{ "gateway", srv6_field_word, "via" }, \

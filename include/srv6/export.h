@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Printing the kernel's state as a configuration, which apply and batch read. */
+/*
+ * The library behind `srv6ctl export`. It prints the kernel's state as a configuration file that
+ * apply and batch can read.
+ */
 #ifndef SRV6_EXPORT_H
 #define SRV6_EXPORT_H
 
@@ -8,12 +11,13 @@
 #define SRV6_EXPORT_FORMAT 1
 
 /*
- * What an export covers. Its text lies between the lines `begin NAME format 1` and `end NAME`, so that
- * it is refused wherever it is cut off. Its JSON has the name under the key "covers".
+ * Which part of a node's configuration an export covers. A text export lies between the lines
+ * `begin NAME format 1` and `end NAME`, so that a truncated file is detected and rejected. A JSON
+ * export has the NAME under the key "covers".
  */
 enum srv6_extent {
 	SRV6_EXTENT_NODE,
-	SRV6_EXTENT_ROUTES, /* all kinds but those that are `is_of_node` */
+	SRV6_EXTENT_ROUTES, /* every kind of object that does not set `is_of_node` */
 	SRV6_EXTENT_IPV4_ROUTES,
 	SRV6_EXTENT_IPV6_ROUTES,
 	SRV6_NEXTENTS,
@@ -21,49 +25,71 @@ enum srv6_extent {
 
 extern const char *const srv6_extent_names[SRV6_NEXTENTS];
 
-/* The key under which JSON names what it lacks. */
+/* The JSON key under which an export lists the objects that it has omitted. */
 #define SRV6_EXPORT_LEFT_OUT "left_out"
 
-/* Set the first four, and leave the rest zero. */
+/* The state of one export. The caller sets the first four members, and leaves the rest zero. */
 struct srv6_export {
-	struct srv6_scope scope; /* its `note` is told of what is left out */
+	struct srv6_scope scope; /* scope.note is called to report omitted objects */
 	struct srv6_printer *printer;
-	bool own; /* only what apply made */
-	bool node; /* the kinds that are `is_of_node` too */
+	bool own; /* export only the objects that apply owns */
+	bool node; /* also export the kinds of object that set `is_of_node` */
 
 	struct srv6_record record;
-	const struct srv6_object *object; /* the kind being printed */
+	const struct srv6_object *object; /* the kind of object that is being printed */
 	bool header_printed, section_open;
 	size_t left_out;
-	size_t lacking; /* of those, the ones that nothing else will bring back */
-	uint32_t kept_rows; /* the kinds of which something is left out that apply owns */
-	FILE *remarks; /* for JSON, which has them at its end: each with its NUL */
+	size_t lacking; /* how many of the `left_out` objects nothing else will recreate */
+	/*
+	 * The kinds of object that need a `keep` line, because an object that apply owns was
+	 * omitted. It has a bit for each index in srv6_objects[].
+	 */
+	uint32_t kept_rows;
+	/* Collects the NUL-terminated notes about omitted objects, which JSON prints at its end. */
+	FILE *remarks;
 };
 
 int srv6_export_all(struct srv6_export *export, struct srv6_error *err);
 
-/* The rest are for a row's `export` operation. */
+/* The remaining functions are helpers for the `export` operation of a struct srv6_object. */
 
-/* False for an object of another kind, and for one that `own` or its maker rules out. */
+/*
+ * Returns true if the object belongs in the current section of the export. It must be of the
+ * current kind. With `own` it must be owned by apply, and otherwise it must not have been created
+ * by the kernel.
+ */
 bool srv6_export_covers(const struct srv6_export *export, const struct srv6_change *found);
 void srv6_export_print(struct srv6_export *export, const struct srv6_change *found);
-/* Says, in the file too, why an object is not there. NULL is all of a kind that cannot be read. */
+/*
+ * Reports that an object is omitted and why, both to the user and in the exported file. A NULL
+ * `found` means that no object of the current kind could be read.
+ */
 void srv6_export_leave_out(struct srv6_export *export, const struct srv6_change *found,
 			   const char *why);
-/* The same for one that the file need not carry, as a daemon's. It does not count as lacking. */
+/*
+ * Like srv6_export_leave_out(), but for an object that the file does not need, such as a routing
+ * daemon's route. The object is not counted in `lacking`.
+ */
 void srv6_export_pass_over(struct srv6_export *export, const struct srv6_change *found,
 			   const char *why);
-/* The same for something that is lacking, and has no words. */
+/*
+ * Like srv6_export_leave_out(), but for something that cannot be printed as a command. `what`
+ * describes it.
+ */
 void srv6_export_lack(struct srv6_export *export, const char *what, const char *why);
 /*
- * For an object that is left out: if apply owns it, the file will not cover its kind. NULL is all of a
- * kind that cannot be read. srv6_export_leave_out() and srv6_export_pass_over() call this.
+ * If apply owns this omitted object, adds a `keep` line for its kind, so that applying the export
+ * does not delete the object. A NULL `found` means that no object of the current kind could be
+ * read. srv6_export_leave_out() and srv6_export_pass_over() already call this function.
  */
 void srv6_export_keep_if_owned(struct srv6_export *export, const struct srv6_change *found);
-/* Whether a node's export has lines about the device. */
+/* Returns true if `export node` prints lines for the device. */
 bool srv6_export_names_device(const struct srv6_device *device);
 
-/* Whether a route or nexthop of that protocol is another program's to make again. */
+/*
+ * Returns true if a route or nexthop with this protocol belongs to another program, such as a
+ * routing daemon, which will recreate it.
+ */
 bool srv6_protocol_is_daemons(uint32_t proto);
 #define SRV6_DAEMON_MAKES_IT "its protocol is a daemon's"
 

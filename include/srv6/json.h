@@ -4,11 +4,17 @@
 
 #include <jansson.h>
 
-/* A JSON string for a name that may not be UTF-8, as those of files and devices. */
+/*
+ * Returns a new JSON string for text that may not be valid UTF-8, such as a file or device name. In
+ * invalid text, bytes above 127 are escaped as \xNN.
+ */
 json_t *srv6_json_text(const char *text);
-/* The same for a name that we read back. A backslash is spelled too where it could be misread. */
+/*
+ * Like srv6_json_text(), for a name that will be read back. It also escapes any backslash that
+ * could be mistaken for the start of an escape.
+ */
 json_t *srv6_json_name(const char *name);
-/* Turns the text of such a string into the name again, in place. */
+/* Reverses the escaping of srv6_json_name(), in place. */
 void srv6_json_name_decode(char *text);
 
 #endif

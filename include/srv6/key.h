@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Keys identify objects, and the resources through which one object depends on others. */
+/*
+ * A key identifies either one object or a "resource". A resource is something that an object can
+ * depend on and that several other objects may provide, such as "an IPv4 address on this device".
+ */
 #ifndef SRV6_KEY_H
 #define SRV6_KEY_H
 
@@ -9,25 +12,29 @@
 
 struct srv6_object;
 
-/* What a key stands for. All but the first two are resources, which several objects may provide. */
+/* What a key identifies. Every value after the first two is a kind of resource. */
 enum srv6_aspect {
-	SRV6_ITSELF, /* one object */
-	SRV6_ANY_METRIC, /* the routes of a prefix, as a delete with no metric names them */
-	SRV6_ADDRESSES_OF_DEVICE, /* those of one family */
+	SRV6_ITSELF, /* a single object */
+	SRV6_ANY_METRIC, /* the routes to a prefix with any metric, as in a delete with no metric */
+	SRV6_ADDRESSES_OF_DEVICE, /* the addresses of one family on one device */
 	SRV6_SOURCE_ADDRESS, /* an address of this host, on any device */
-	SRV6_SUBNET, /* a prefix on a device */
-	SRV6_CONNECTED_ROUTE, /* the route that the kernel makes for an address */
+	SRV6_SUBNET, /* a connected prefix on one device */
+	SRV6_CONNECTED_ROUTE, /* the route that the kernel creates for an address's prefix */
 	SRV6_ROUTES_OF_TABLE,
-	SRV6_ROUTES_WITHIN, /* those of a table that are more specific than a prefix */
+	SRV6_ROUTES_WITHIN, /* the routes of a table that are more specific than a given prefix */
 	SRV6_VRF_OF_TABLE,
-	SRV6_VRF_MEMBERSHIP, /* a device's membership of the VRF that a line gives it */
+	/* A device's membership of the VRF that the configuration puts it in. */
+	SRV6_VRF_MEMBERSHIP,
 	SRV6_DEVICE_NAME,
-	SRV6_VLAN_TAG, /* on one parent device */
+	SRV6_VLAN_TAG, /* a VLAN tag on one parent device */
 	SRV6_ORDERED_LIST, /* objects whose order matters, such as the rules of one priority */
 	SRV6_RULES_OF_FAMILY,
 };
 
-/* Each kind fills the fields that suit it. A key is compared as bytes, so it has no padding. */
+/*
+ * Each kind of object fills in the members that it needs, and leaves the rest zero. Keys are
+ * compared with memcmp(), so the struct must have no padding.
+ */
 struct srv6_key {
 	const struct srv6_object *object;
 	uint32_t number, metric;
@@ -48,7 +55,7 @@ static inline struct srv6_key srv6_key_any_metric(struct srv6_key key)
 	return key;
 }
 
-/* Sets the key's `bytes` to a hash of something that is too long for a key. */
+/* Sets key->bytes to a hash of data that is too long to fit in a key. */
 void srv6_key_digest(struct srv6_key *key, const void *bytes, size_t len);
 
 #endif

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A hash table of entries by key, on uthash. It is walked in the order in which they were added. */
+/*
+ * A hash table that is indexed by struct srv6_key, built on uthash. Iteration visits the entries in
+ * the order in which they were added.
+ */
 #ifndef SRV6_KEYMAP_H
 #define SRV6_KEYMAP_H
 
@@ -9,13 +12,13 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-/* An entry starts with this. */
+/* Every entry of a keymap must have this struct as its first member. */
 struct srv6_keyed {
 	struct srv6_key key;
 	UT_hash_handle hh;
 };
 
-/* Zeroed, it is empty. */
+/* A zeroed struct is an empty keymap. */
 struct srv6_keymap {
 	struct srv6_keyed *first;
 };
@@ -24,14 +27,20 @@ struct srv6_keymap {
 	for (__typeof__(type) *(entry) = (void *)(map)->first; (entry); \
 	     (entry) = ((struct srv6_keyed *)(entry))->hh.next)
 
-/* Returns the entry, or NULL if there is none. */
+/* Returns the entry with this key, or NULL if there is none. */
 void *srv6_keymap_find(const struct srv6_keymap *map, const struct srv6_key *key);
-/* Returns the entry with that key. If there is none, it adds a zeroed one of that size. NULL is a failure. */
+/*
+ * Returns the entry with this key. If there is none, it first adds a zeroed entry of `size` bytes.
+ * Returns NULL if memory runs out.
+ */
 void *srv6_keymap_add(struct srv6_keymap *map, const struct srv6_key *key, size_t size,
 		      struct srv6_error *err);
-/* The same, for a set whose entries are only keys. Returns 0 or -1. */
+/*
+ * Adds the key to a keymap that is used as a set, whose entries have no other data. Returns 0 or
+ * -1.
+ */
 int srv6_keymap_put(struct srv6_keymap *map, const struct srv6_key *key, struct srv6_error *err);
-/* Changes the order in which it is walked. */
+/* Sorts the entries, which changes the order of iteration. */
 void srv6_keymap_sort(struct srv6_keymap *map,
 		      int (*compare)(const struct srv6_keyed *a, const struct srv6_keyed *b));
 size_t srv6_keymap_count(const struct srv6_keymap *map);

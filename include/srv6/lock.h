@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The locks of a network namespace. Each has two parts, and goes with its process however that ends.
+ * Locks that coordinate the srv6ctl processes of one network namespace. A lock is released when its
+ * process ends, even by a crash. Each lock has two parts:
  *
- *  - An abstract socket belongs to the namespace, so it also works between processes that see different
- *    /run directories, or can write to none. But any user can take its name first.
- *  - A byte of a file under /run can be locked only by root.
+ *  - An abstract Unix socket. It belongs to the network namespace, so it also works between
+ *    processes that see different /run directories or cannot write to /run. But any user can bind
+ *    its name first.
+ *  - A lock on one byte of a file under /run, which only root can take.
  *
- * A lock is held with both parts if possible, and never with neither.
+ * The holder of a lock takes both parts if it can, and always has at least one.
  */
 #ifndef SRV6_LOCK_H
 #define SRV6_LOCK_H
@@ -16,15 +18,23 @@
 #include <sys/socket.h>
 
 enum srv6_lock_name {
-	/* A watch takes only the first of these two, so that it goes on while a batch loads a table. */
+	/*
+	 * A batch takes the transaction lock, and an apply takes both of the first two locks.
+	 * `apply --watch` takes only the configuration lock, so that it keeps working while a batch
+	 * loads a large table.
+	 */
 	SRV6_LOCK_CONFIGURATION,
 	SRV6_LOCK_TRANSACTION,
-	SRV6_LOCK_WATCH, /* held for the life of a watch */
-	SRV6_LOCK_CONFIRM, /* held while an apply is not confirmed; its socket takes the answer */
+	SRV6_LOCK_WATCH, /* held for as long as `apply --watch` runs */
+	/*
+	 * Held while `apply --confirm` waits for confirmation. `srv6ctl confirm` connects to this
+	 * lock's socket.
+	 */
+	SRV6_LOCK_CONFIRM,
 	SRV6_NLOCKS,
 };
 
-/* Descriptors, or -1. */
+/* The file descriptors of the lock's two parts. Each is -1 if that part is not held. */
 struct srv6_lock {
 	int socket, file;
 };
@@ -32,19 +42,29 @@ struct srv6_lock {
 #define SRV6_UNLOCKED ((struct srv6_lock){ -1, -1 })
 
 /*
- * Returns 0 with the lock, 1 if another process holds it, or -1. The socket is bound, and does not listen
- * yet. `holder` is set to that process, or to 0 if it is not known.
+ * Tries to take the lock without waiting. Returns 0 on success, 1 if another process holds the
+ * lock, or -1 on an error. On success the socket is bound but not yet listening. If the lock is
+ * busy, `*holder` is the pid of its holder, or 0 if that is unknown.
  */
 int srv6_lock_try(enum srv6_lock_name name, struct srv6_lock *lock, pid_t *holder,
 		  struct srv6_error *err);
-/* Waits for the lock, until `*stop` is set. Its socket listens. `stop` and `note` may be NULL. */
+/*
+ * Waits for the lock and takes it, but gives up if `*stop` is set. On success the lock's socket is
+ * listening. `stop` and `note` may be NULL.
+ */
 int srv6_lock_take(enum srv6_lock_name name, struct srv6_lock *lock,
 		   const volatile sig_atomic_t *stop, srv6_notifier *note, struct srv6_error *err);
 void srv6_lock_release(struct srv6_lock *lock);
 
-/* A socket that is connected to the lock's holder, or -1 if none listens. `holder` may be NULL. */
+/*
+ * Returns a socket that is connected to the holder of the lock, or -1 if no holder is listening. It
+ * stores the holder's pid in `*holder`, unless `holder` is NULL.
+ */
 int srv6_lock_connect(enum srv6_lock_name name, pid_t *holder);
-/* Whether root or our own user is at the other end of the socket. `peer` may be NULL. */
+/*
+ * Returns true if the process at the other end of the socket runs as root or as our own user. It
+ * stores the pid of that process in `*peer`, unless `peer` is NULL.
+ */
 bool srv6_peer_is_trusted(int socket, pid_t *peer);
 
 #endif

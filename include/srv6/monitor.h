@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Printing the kernel's changes as they come, as lines of a batch or of JSON. */
+/*
+ * The library behind `srv6ctl monitor`. It prints each of the kernel's change notifications as a
+ * batch command or as a line of JSON.
+ */
 #ifndef SRV6_MONITOR_H
 #define SRV6_MONITOR_H
 
 #include <srv6/object.h>
 
-/* Whether the kernel announces changes to that kind. */
+/* Returns true if the kernel sends notifications for this kind of object. */
 bool srv6_monitor_covers(const struct srv6_object *object);
 /*
- * `rows` has a bit for each row of srv6_objects[] to print. It returns only on a failure, or with 0
- * when the namespace is deleted. `netns_name` is the name by which that was entered, or NULL. The
- * scope's `note` is told of lost notifications.
+ * Prints notifications until an error occurs, or until the namespace is deleted, in which case it
+ * returns 0. `rows` has a bit for each index in srv6_objects[] that is to be monitored.
+ * `netns_name` is the name by which the namespace was entered, or NULL. If notifications are lost,
+ * scope->note reports it.
  */
 int srv6_monitor(const struct srv6_scope *scope, uint64_t rows, const char *netns_name,
 		 struct srv6_printer *printer, struct srv6_error *err);

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The table of objects. Each kind of thing that srv6ctl configures is one struct srv6_object, a row
- * in lib/object/table.c. The command line, --help, batch, undo, export, diff and apply are written
- * against that struct: they ask a row what it can do, and never which kind it is.
+ * The interface that every kind of object implements. Each kind of thing that srv6ctl configures
+ * (routes, nexthops, sysctls and so on) has one struct srv6_object, which is listed in
+ * lib/object/table.c and is also called a "row" of that table. The command line, --help, batch,
+ * undo, export, diff and apply use only that struct, and do not test which kind they are handling.
  *
- * A simple kind sets only the members marked "required"; lib/object/tunsrc.c is a short example.
- * Any other may be left zero, and its comment says what happens then.
+ * A simple kind sets only the members that are marked "required"; lib/object/tunsrc.c is a short
+ * example. Any other member may be left zero, and its comment gives the default.
  */
 #ifndef SRV6_OBJECT_H
 #define SRV6_OBJECT_H
@@ -21,187 +22,324 @@ struct srv6_keyword;
 struct srv6_command {
 	const char *name;
 	enum srv6_verb verb;
-	bool is_keyword; /* the word is left for the object's parser to read too */
+	bool is_keyword; /* the command word is not consumed, so the object's parser also sees it */
 };
 
-/* ip's three spellings, for a list of commands. */
+/* The three spellings of `show` that ip accepts, for use in an array of struct srv6_command. */
 /* clang-format off */
 #define SRV6_SHOW_COMMANDS { "show", SRV6_LIST }, { "list", SRV6_LIST }, { "lst", SRV6_LIST }
 /* clang-format on */
 
-/* What a selector can ask of an object. A mask has the same form, with the bits that it asks. */
+/*
+ * The "traits" of an object are the values that a selector, such as that of a flush, can filter on.
+ * A second struct of this type serves as a mask, with the bits that a selector compares set to 1.
+ */
 struct srv6_traits {
 	uint32_t family, table, type, proto, scope, metric, tos, nhid, ifindex, encap, dst_len;
 	uint8_t dst[16], from[16], src[16], via[16];
 };
 
-/* `mask` is NULL for an object. */
+/* A callback that gets the traits of an object or of a selector. `mask` is NULL for an object. */
 typedef int srv6_traits_visitor(const struct srv6_traits *values, const struct srv6_traits *mask,
 				void *arg, struct srv6_error *err);
 
-/* Tells whether a route or a group can use that dependency now. */
+/*
+ * A callback that returns true if a route or a nexthop group can currently use the dependency with
+ * this key.
+ */
 typedef bool srv6_dependency_test(const struct srv6_key *key, void *arg);
 
-/* How near an object is to a wanted one with the same key. */
+/* How an existing object compares with a wanted object that has the same key. */
 enum srv6_likeness {
-	SRV6_INCOMPATIBLE, /* it must be deleted before the wanted one can be made */
-	SRV6_CHANGEABLE, /* it differs, and can be changed in place */
-	SRV6_EQUIVALENT, /* it is what the wanted line asks for, but may be another tool's */
-	SRV6_IDENTICAL, /* it is also the same in its owner, and in all that lines cannot say */
+	/* The existing object must be deleted before the wanted one is created. */
+	SRV6_INCOMPATIBLE,
+	SRV6_CHANGEABLE, /* the existing object differs, but can be changed in place */
+	/* It is what the configuration asks for, but may belong to another program. */
+	SRV6_EQUIVALENT,
+	/* It also has the same owner, and the same attributes that a command cannot express. */
+	SRV6_IDENTICAL,
 };
 
 struct srv6_object {
 	/*
-	 * Words. A kind without `commands` cannot be named in them. It is in the table only so that an
-	 * undo can bring its objects back, and needs none of these but `name` and `label`.
+	 * Parsing and printing. A kind without `commands` cannot be named in a command. Such a kind
+	 * is in the table only so that an undo can restore its objects, and from this group it
+	 * needs only `name` and `label`.
 	 */
-	const char *name; /* required */
-	const char *alias; /* another spelling */
-	size_t shortest; /* the fewest letters that may stand for the name */
-	const struct srv6_command *commands; /* required; ends with {}; the first fit is taken */
-	const char *const *left_out; /* commands of ip's that it lacks; ends with NULL */
-	const char *summary; /* required, unless an earlier row has the name and reads its lines */
-	const char *help; /* required; has a line that starts with "Example" */
-	const struct srv6_keyword *keywords; /* see <srv6/keywords.h> */
-	bool lists_modes; /* its help shows the seg6 modes and behaviours */
-	bool takes_assignments; /* as sysctl(8) does: `[-w] NAME=VALUE` stands for `set NAME=VALUE` */
-	bool has_ipv4, has_ipv6, has_counters, has_secrets; /* so it takes -4, -6, -s, --secrets */
-	/* Required. Reads the words after the command. The change has its object and verb. */
+	const char *name; /* required; the word that names the kind, such as "route" */
+	const char *alias; /* another spelling of the name */
+	size_t shortest; /* the minimum length of an abbreviation of the name */
+	/*
+	 * Required. The array ends with {}. An abbreviation means the first command that it
+	 * matches.
+	 */
+	const struct srv6_command *commands;
+	/*
+	 * The commands that ip has for this object and srv6ctl does not. The array ends with NULL.
+	 */
+	const char *const *left_out;
+	/*
+	 * The description in `srv6ctl --help`. It is required, unless an earlier kind in the table
+	 * has the same name and parses this kind's commands.
+	 */
+	const char *summary;
+	/*
+	 * Required. The text of `srv6ctl OBJECT --help`, which must have a line that starts with
+	 * "Example".
+	 */
+	const char *help;
+	const struct srv6_keyword *keywords; /* the keyword table; see <srv6/keywords.h> */
+	bool lists_modes; /* --help also lists the seg6 modes and seg6local behaviours */
+	/* As in sysctl(8), `[-w] NAME=VALUE` is accepted as short for `set NAME=VALUE`. */
+	bool takes_assignments;
+	/* These allow the options -4, -6, --stats and --secrets respectively. */
+	bool has_ipv4, has_ipv6, has_counters, has_secrets;
+	/*
+	 * Required. Parses the words after the command word into the change's model. The change's
+	 * `object` and `verb` are already set.
+	 */
 	int (*parse)(struct srv6_words *words, const struct srv6_scope *scope,
 		     struct srv6_change *change, struct srv6_error *err);
-	/* Required. Prints those words again, or the fields of JSON. */
+	/* Required. Prints the object as the words that `parse` accepts, or as JSON fields. */
 	void (*print)(struct srv6_printer *printer, const struct srv6_change *change);
-	/* In a transaction, a line that sets several things is a change for each. This visits them. */
+	/*
+	 * Splits a command that sets several things into one change for each, and calls `visit` for
+	 * each change. Transactions use this. By default a command is one change.
+	 */
 	int (*split)(const struct srv6_change *change, const struct srv6_scope *scope,
 		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
-	/* For srv6_change_label(). Without it, a message has all the object's words. */
+	/*
+	 * Writes the object's short name for srv6_change_label(). By default the label has all the
+	 * words that `print` gives.
+	 */
 	void (*label)(const struct srv6_change *change, char text[SRV6_LABEL_TEXT]);
-	/* Answers `show` and `get`. Without it, all that match are listed. */
+	/*
+	 * Runs the `show` and `get` commands. By default all objects that match the query are
+	 * dumped and printed.
+	 */
 	int (*show)(const struct srv6_scope *scope, const struct srv6_change *query,
 		    struct srv6_printer *printer, struct srv6_error *err);
-	/* Prints the dry run of one change, where that has a form of its own. */
+	/* Prints the --dry-run output for a single change, if this kind needs a special format. */
 	int (*preview)(const struct srv6_scope *scope, const struct srv6_change *change,
 		       struct srv6_printer *printer, struct srv6_error *err);
 
-	/* Identity, and the facts that the engine plans with. */
-	size_t model_size; /* required; a model is copied as bytes, so it owns no memory */
-	bool singleton; /* a namespace always has exactly one, and deleting it resets it */
-	bool is_setting; /* it is a value that is there anyway, so it is set, and never deleted */
-	bool shares_keys; /* several objects can have one key */
-	bool is_ordered; /* the kernel adds only at the end of a list, whose order matters */
-	bool has_dependents; /* the kernel removes other objects along with one of these */
-	bool needs_privilege; /* even to be listed */
-	bool is_saved_whole; /* a change can touch any of them, whatever its key */
-	bool is_part_of_device; /* an undo needs it only if its device has been deleted or reset */
-	/* The kind whose keys and dump it shares, as a VLAN does those of all devices. */
+	/* The identity of an object, and the properties that the planner needs. */
+	/*
+	 * Required. The size of the kind's model struct. Models are copied with memcpy(), so they
+	 * must not own allocated memory.
+	 */
+	size_t model_size;
+	bool singleton; /* a namespace always has exactly one such object; a delete resets it */
+	/* The object is a value that always exists, so it is set but never deleted. */
+	bool is_setting;
+	bool shares_keys; /* several objects can have the same key */
+	/* The objects' order matters, and the kernel adds only at the end of their list. */
+	bool is_ordered;
+	bool has_dependents; /* deleting such an object makes the kernel delete other objects too */
+	bool needs_privilege; /* even listing the objects needs privilege */
+	/*
+	 * A change can affect objects with other keys, so the undo snapshot saves all objects of
+	 * this kind.
+	 */
+	bool is_saved_whole;
+	/* An undo needs to restore the object only if its device has been deleted or reset. */
+	bool is_part_of_device;
+	/*
+	 * The more general kind whose keys and dump this kind shares, or NULL. For example, a VLAN
+	 * is a variant of a device.
+	 */
 	const struct srv6_object *variant_of;
-	/* Required, except for a singleton. Fills a zeroed key, apart from its `object`. */
+	/*
+	 * Required, except for a singleton. Fills in the object's key. On entry key->object is set,
+	 * and the rest of the key is zero.
+	 */
 	void (*key)(const struct srv6_change *change, struct srv6_key *key);
-	/* Required. Both have the same key. If `wanted` is exact, it is a saved object and no line. */
+	/*
+	 * Required. Compares two objects that have the same key. If wanted->is_exact is set,
+	 * `wanted` is an object saved from the kernel, and not a configuration line.
+	 */
 	enum srv6_likeness (*compare)(const struct srv6_change *wanted,
 				      const struct srv6_change *found);
-	/* Required. The facts are zeroed, and their phase is SRV6_PHASE_SETTINGS. */
+	/*
+	 * Required. Fills in the object's facts (<srv6/facts.h>). On entry they are zero, except
+	 * that the phase is SRV6_PHASE_SETTINGS.
+	 */
 	void (*describe)(const struct srv6_change *change, struct srv6_facts *facts);
-	/* Whether the selector of a `show`, a `flush` or a delete selects it. Without it, any does. */
+	/*
+	 * Returns true if the selector of a `show`, `flush` or delete matches the object. By
+	 * default every object matches.
+	 */
 	bool (*matches)(const struct srv6_change *selector, const struct srv6_change *found);
 	/*
-	 * Required with a `flush` or with `is_ordered`, so that many selectors can be held against many
-	 * objects. Visits the traits of an object or a selector, perhaps several. A selector can match
-	 * only if one of its visits agrees, under its mask, with one of the object's.
+	 * Calls `visit` one or more times with the traits of an object or a selector. A selector
+	 * can match an object only if one of the selector's sets of traits equals one of the
+	 * object's under the selector's mask. This lets many selectors be matched quickly against
+	 * many objects. It is required if the kind has a `flush` command or sets `is_ordered`.
 	 */
 	int (*traits)(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
 		      struct srv6_error *err);
-	/* Drops the paths or members that fail the test. Returns true if some went, and some stay. */
+	/*
+	 * Removes the paths of a route, or the members of a group, for which `is_usable` is false.
+	 * Returns true if some were removed and some remain.
+	 */
 	bool (*narrow)(struct srv6_change *change, srv6_dependency_test *is_usable, void *arg);
-	/* The encapsulations that it has, counted from 0; NULL after the last. */
+	/*
+	 * Returns the object's SRv6 encapsulation number `index` (from 0), or NULL if there are no
+	 * more.
+	 */
 	const struct srv6_seg6 *(*seg6)(const struct srv6_change *change, unsigned int index);
 
-	/* The kernel. */
-	uint16_t notification; /* its RTM_NEW*, if the kernel announces its changes */
-	/* Required. Visits every object; see srv6_found_init(). The visitor sends nothing. */
+	/* Communication with the kernel. */
+	/* The RTM_NEW* type of this kind's notifications, or 0 if it has none. */
+	uint16_t notification;
+	/*
+	 * Required. Calls `visit` for every object of this kind in the kernel; see
+	 * srv6_found_init(). `visit` must not send requests.
+	 */
 	int (*dump)(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		    struct srv6_error *err);
-	/* Required. May complete the model with what the kernel chose, such as an id. */
+	/*
+	 * Required. Sends the change to the kernel. It may store values that the kernel chose, such
+	 * as an id, in the change.
+	 */
 	int (*send)(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
-	/* Required with `seg6`. As `send`, and fills `kept` with the result, or sets its object to NULL. */
+	/*
+	 * Required if `seg6` is set. Like `send`, and also fills `kept` with the object as the
+	 * kernel installed it. If that object cannot be read back, it sets kept->object to NULL.
+	 */
 	int (*install)(struct srv6_nl *nl, struct srv6_change *change, struct srv6_change *kept,
 		       struct srv6_error *err);
-	/* With these two, a transaction keeps a request in place of the larger model. */
+	/*
+	 * Converts a change to a netlink request. If a kind has both `encode` and `decode`, a
+	 * transaction stores the request instead of the model, which is larger.
+	 */
 	struct nl_msg *(*encode)(const struct srv6_change *change, struct srv6_error *err);
-	/* Also needed if the dump gives messages, since an undo then keeps those. */
+	/*
+	 * Converts a netlink message to a change. This is also required if `dump` sets
+	 * change->message, because the undo snapshot then stores those messages.
+	 */
 	int (*decode)(const struct nlmsghdr *message, struct srv6_change *change,
 		      struct srv6_error *err);
-	/* Whether a message of the kernel's is about one of this kind. Without it, any is. */
+	/*
+	 * Returns true if a message from the kernel describes an object of this kind. By default
+	 * every message of the right type does.
+	 */
 	bool (*recognises)(const struct nlmsghdr *message);
 
-	/* export, diff and apply. */
-	const char *section; /* its key in JSON; without one it has no lines in an export */
-	bool is_of_node; /* only `export node` has it */
-	bool is_named_by_any_export; /* its `export` is called for others too, to say what they lack */
-	const struct srv6_field *fields; /* JSON keys that are no plain keyword */
-	/* What apply says of another tool's object, in place of "would be overwritten". */
+	/* Support for export, diff and apply. */
+	/*
+	 * The kind's key in a JSON configuration. If it is NULL, an export has no lines of this
+	 * kind.
+	 */
+	const char *section;
+	bool is_of_node; /* only `export node` prints this kind */
+	/*
+	 * The `export` operation is called even without `node`, so that it can report the objects
+	 * that the export omits.
+	 */
+	bool is_named_by_any_export;
+	/* The JSON keys that are not plain keywords; see <srv6/entry.h>. */
+	const struct srv6_field *fields;
+	/*
+	 * The phrase with which apply refuses to modify another program's object. The default is
+	 * "would be overwritten".
+	 */
 	const char *would_change;
-	/* Chooses what is exported. Without it, all is that the kernel did not make. */
+	/*
+	 * Prints the objects that belong in an export. By default, all objects that the kernel did
+	 * not create itself are printed.
+	 */
 	int (*export)(struct srv6_export *export, struct srv6_error *err);
-	/* Checks that a line may be in a configuration, and marks its object as apply's own. */
+	/*
+	 * Checks that the command is allowed in a configuration, and marks its object as owned by
+	 * apply.
+	 */
 	int (*own)(struct srv6_change *wanted, const struct srv6_scope *scope,
 		   struct srv6_error *err);
-	/* Copies what a line leaves open from the object that it changes. */
+	/*
+	 * Copies the values that the configuration line does not specify from the existing object
+	 * `found` into `wanted`.
+	 */
 	void (*inherit)(struct srv6_change *wanted, const struct srv6_change *found, bool adopts);
 	/*
-	 * For a kind that needs the ownership record of <srv6/record.h>. Turns a copy of a line into the
-	 * change that is due once that line has gone, or returns false if none is. `found` is what has
-	 * the line's key now, or NULL. `devices` are those that will be there.
+	 * Set this for a kind that uses the ownership record (<srv6/record.h>). It converts `line`,
+	 * a copy of a configuration line, into the change to make when that line is later removed
+	 * from the configuration. It returns false if no change will be needed. `found` is the
+	 * object that now has the line's key, or NULL. `devices` are the devices that will exist
+	 * after the apply.
 	 */
 	bool (*earlier_value)(struct srv6_change *line, const struct srv6_change *found,
 			      bool adopts, const struct srv6_devices *devices);
 };
 
-/* A kind depends only on those after it, so objects are made from the last row to the first. */
+/*
+ * All kinds of object. A kind depends only on kinds that come after it, so objects are created from
+ * the last kind to the first.
+ */
 extern const struct srv6_object *const srv6_objects[];
 extern const size_t srv6_nobjects;
 #define SRV6_MAX_OBJECTS 32
-/* Any network device. Its key is the ifindex. */
+/* The kind for a network device of any type. Its key is the ifindex. */
 extern const struct srv6_object srv6_device_object;
-/* A device's MTU, VRF or state. */
+/* The kind for a setting of a device: its MTU, its VRF membership or its up/down state. */
 extern const struct srv6_object srv6_link_object;
 extern const struct srv6_object srv6_address_object, srv6_neighbour_object, srv6_rule_object,
 	srv6_sysctl_object;
 
-/* Its index in srv6_objects[]. */
+/* Returns the index of the kind in srv6_objects[]. */
 size_t srv6_object_row(const struct srv6_object *object);
-/* The object's word for a verb, or NULL if it has no such command. */
+/* Returns the command word that this kind uses for the verb, or NULL if it has no such command. */
 const char *srv6_verb_name(const struct srv6_object *object, enum srv6_verb verb);
-/* The verb of the line that makes an object in a configuration: `add`, or else `set`. */
+/*
+ * Returns the verb that creates an object of this kind in a configuration: that of `add` if the
+ * kind has that command, and otherwise that of `set`.
+ */
 enum srv6_verb srv6_object_making_verb(const struct srv6_object *object);
-/* The verb that gives an object new contents, whether or not one with its key `exists`. */
+/*
+ * Returns the verb that gives an object new contents. `exists` says whether an object with the same
+ * key is already in the kernel.
+ */
 enum srv6_verb srv6_object_update_verb(const struct srv6_object *object, bool exists);
 
-/* The kind under which its objects are dumped and looked up. */
+/*
+ * Returns the kind under which these objects are dumped and looked up: `variant_of` if it is set,
+ * and otherwise the kind itself.
+ */
 static inline const struct srv6_object *srv6_object_general(const struct srv6_object *object)
 {
 	return object->variant_of ?: object;
 }
 
-/* Whether its `add` makes a device. */
+/* Returns true if this kind's `add` command creates a network device. */
 static inline bool srv6_object_makes_devices(const struct srv6_object *object)
 {
 	return object == &srv6_link_object || object->variant_of == &srv6_device_object;
 }
 
-/* For a dump: sets all of a found object but its model. `message` may be NULL. */
+/*
+ * A helper for `dump` operations. Initialises every member of `found` except the model. `message`
+ * may be NULL.
+ */
 void srv6_found_init(struct srv6_change *found, const struct srv6_object *object,
 		     const struct nlmsghdr *message);
-/* For a dump: sends the request, and visits each reply that the row recognises, decoded. */
+/*
+ * A helper for `dump` operations. Sends the request, decodes each reply that the kind recognises,
+ * and passes the result to `visit`.
+ */
 int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct nl_msg *request,
 		    srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 
-/* Reads a notification as the object that it is about. Returns 1, 0 if it is of no kind, or -1. */
+/*
+ * Decodes a kernel notification into a change. Returns 1 on success, 0 if no kind of object
+ * recognises the message, or -1 on an error.
+ */
 int srv6_notification_read(const struct nlmsghdr *message, struct srv6_change *notification,
 			   struct srv6_error *err);
 /*
- * For a notification that is of no kind. A neighbour that the kernel has learnt is no object, but it may
- * have been a configured one until now. This reads it as a delete, and returns false for any other message.
+ * Call this for a message that srv6_notification_read() did not recognise. A dynamically learnt
+ * neighbour entry is not one of our objects, but it may have just replaced a configured entry. This
+ * function decodes the notification of such an entry as a delete. It returns false for any other
+ * message.
  */
 bool srv6_notification_read_learnt_neighbour(const struct nlmsghdr *message,
 					     struct srv6_change *notification);
@@ -211,23 +349,38 @@ static inline bool srv6_notification_is_delete(const struct srv6_change *notific
 	return notification->message->nlmsg_type != notification->object->notification;
 }
 
-/* A request of that type with the contents of the kernel's own message; or NULL. It has a page of room. */
+/*
+ * Allocates a request with the given type and flags, whose payload is copied from a message of the
+ * kernel's. The request's buffer is one page. Returns NULL if memory runs out.
+ */
 struct nl_msg *srv6_message_replay(const struct nlmsghdr *message, int type, int flags);
-/* An attribute of a message whose header has that length, if it has the size; or NULL. */
+/*
+ * Returns the payload of the message's attribute `type`, or NULL if the attribute is missing or is
+ * not `size` bytes long. `header_len` is the size of the header before the attributes.
+ */
 const void *srv6_message_value(const struct nlmsghdr *message, size_t header_len, int type,
 			       size_t size);
-/* The same for an address. Its family is AF_UNSPEC if there is none. */
+/*
+ * Like srv6_message_value(), for an attribute that holds an address. If the attribute is missing,
+ * the result has the family AF_UNSPEC.
+ */
 struct srv6_addr srv6_message_addr(const struct nlmsghdr *message, size_t header_len, int type,
 				   int family);
 
-/* Sets the first `len` bits of an address in a mask of traits. */
+/* Sets the first `len` bits of an address mask in a struct srv6_traits. */
 void srv6_traits_mask(uint8_t mask[16], unsigned int len);
-/* The maker of a route or a rule with that protocol. */
+/* Returns who created a route or a rule, judging by its protocol number. */
 enum srv6_maker srv6_protocol_maker(uint32_t proto);
-/* For an `own` operation: sets a protocol to SRV6_OWNER, and refuses if another was `given`. */
+/*
+ * A helper for `own` operations. Sets `*proto` to SRV6_OWNER, but fails if the user has `given` a
+ * different protocol.
+ */
 int srv6_own_protocol(uint32_t *proto, bool given, struct srv6_error *err);
 
-/* Each of these calls the row's operation of that name, or does what stands for a missing one. */
+/*
+ * Each of these five functions calls the operation of the same name in the change's struct
+ * srv6_object, or applies the default if that operation is NULL.
+ */
 struct srv6_key srv6_change_key(const struct srv6_change *change);
 void srv6_change_describe(const struct srv6_change *change, struct srv6_facts *facts);
 int srv6_change_split(const struct srv6_change *change, const struct srv6_scope *scope,
@@ -235,7 +388,7 @@ int srv6_change_split(const struct srv6_change *change, const struct srv6_scope 
 bool srv6_change_matches(const struct srv6_change *selector, const struct srv6_change *found);
 int srv6_change_show(const struct srv6_scope *scope, const struct srv6_change *query,
 		     struct srv6_printer *printer, struct srv6_error *err);
-/* These return one of its facts. */
+/* Each of these three functions returns one member of the change's struct srv6_facts. */
 bool srv6_change_is_secret(const struct srv6_change *change);
 enum srv6_maker srv6_change_maker(const struct srv6_change *found);
 int srv6_change_unsaid_family(const struct srv6_change *change);

@@ -1,22 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Writing a file that the user has named: whole, or not at all. */
+/*
+ * Writes an output file that the user has named. A regular file is replaced atomically, so it is
+ * never left half written.
+ */
 #ifndef SRV6_OUTPUT_H
 #define SRV6_OUTPUT_H
 
 #include <srv6/file.h>
 
-/* Returns 0, or -1 with errno set. */
+/* Writes all the data, and retries after short writes. Returns 0, or -1 with errno set. */
 int write_all(int fd, const void *data, size_t len);
 
 bool file_is_regular(const char *path);
-/* Whether each write adds to it: a pipe, a device, or a descriptor of ours such as /dev/stdout. */
+/*
+ * Returns true if the path is written to in place instead of being replaced. That applies to a
+ * pipe, a device, and one of our own descriptors such as /dev/stdout.
+ */
 bool file_is_stream(const char *path);
-/* Fails now if file_replace() would fail later, after the work is done. */
+/*
+ * Fails if file_replace() would be unable to write the path. Call it first, so that the error comes
+ * before the work and not after it.
+ */
 int file_check_writable(const char *path, struct srv6_error *err);
-/* A regular file is either wholly replaced or left as it was. */
+/* Writes `text` to the path. A regular file is either replaced completely or left unchanged. */
 int file_replace(const char *path, const char *text, struct srv6_error *err);
 int file_replace_bytes(const char *path, const void *data, size_t len, struct srv6_error *err);
-/* The same, and only its owner may then use the file. */
+/* Like file_replace(), but only the file's owner gets any permissions. */
 int file_replace_private(const char *path, const char *text, struct srv6_error *err);
 
 #endif

@@ -1,25 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reads the IP headers of a packet, from the outermost one inwards. The bytes may be cut off or hostile. */
+/*
+ * Parses the IP headers of a packet, from the outermost header inwards. It is safe on truncated and
+ * malicious packets.
+ */
 #ifndef SRV6_PACKET_H
 #define SRV6_PACKET_H
 
 #include <srv6/addr.h>
 
-/* The kernel encapsulates a packet at most 8 times. */
+/* One original header, plus the 8 encapsulations that the kernel allows at most. */
 #define SRV6_MAX_LAYERS 9
-#define SRV6_SRH_TYPE 4 /* among IPv6 routing headers */
-#define SRV6_SRH_BYTES 8 /* before its segments */
+#define SRV6_SRH_TYPE 4 /* the IPv6 routing header type of an SRH */
+#define SRV6_SRH_BYTES 8 /* the size of the fixed part of an SRH, before the segments */
 #define SRV6_PROTO_ETHERNET 143
 #define SRV6_FLOWLABEL_MASK 0xfffffU
 
 /* One IPv4 header, or one IPv6 header with its extension headers. */
 struct srv6_layer {
-	size_t offset; /* in the packet's bytes */
+	size_t offset; /* where this header starts in the packet's bytes */
 	struct srv6_addr src, dst;
-	uint32_t size; /* of this layer and all that it carries, as its header says */
+	uint32_t size; /* the size of this header and its payload, according to the header */
 	uint8_t hop_limit;
-	uint8_t protocol; /* what it carries */
-	size_t srh; /* the offset of its segment routing header, or 0 if it has none */
+	uint8_t protocol; /* the protocol of the payload, after any extension headers */
+	size_t srh; /* the offset of this layer's segment routing header, or 0 if it has none */
 	uint8_t segments_left;
 };
 
@@ -28,12 +31,18 @@ struct srv6_packet {
 	size_t len;
 	struct srv6_layer layers[SRV6_MAX_LAYERS];
 	unsigned int nlayers;
-	/* What the innermost layer carries. It is empty if it is cut off, or is a later fragment. */
+	/*
+	 * The payload of the innermost layer. It is empty if the packet is truncated before the
+	 * payload, or is a fragment other than the first.
+	 */
 	const uint8_t *payload;
 	size_t payload_len;
 };
 
-/* Returns false unless the bytes start with a whole IP header. The packet points into the bytes. */
+/*
+ * Parses `bytes` into `packet`, which keeps pointers into them. Returns false unless they start
+ * with a complete IP header.
+ */
 bool srv6_packet_read(const uint8_t *bytes, size_t len, struct srv6_packet *packet);
 
 static inline const struct srv6_layer *srv6_packet_inner(const struct srv6_packet *packet)
@@ -41,7 +50,10 @@ static inline const struct srv6_layer *srv6_packet_inner(const struct srv6_packe
 	return &packet->layers[packet->nlayers - 1];
 }
 
-/* Whether it has an SRH, or is an IPv6 packet that carries another packet or an Ethernet frame. */
+/*
+ * Returns true if the outer header is IPv6, and either has an SRH or carries another IP packet or
+ * an Ethernet frame.
+ */
 bool srv6_packet_is_tunnelled(const struct srv6_packet *packet);
 
 static inline uint8_t srv6_icmp_protocol(int family)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Printing objects, as the words that the parsers read back or as iproute2's JSON. One function
- * serves both forms: see <srv6/emit.h>.
+ * Prints objects, either as command words that srv6ctl can parse again or as JSON in iproute2's
+ * format. Each function handles both formats; see <srv6/emit.h>.
  */
 #ifndef SRV6_PRINT_H
 #define SRV6_PRINT_H
@@ -12,60 +12,77 @@
 
 struct srv6_printer {
 	struct emitter out;
-	const struct srv6_devices *devices; /* names that the kernel does not know yet, or NULL */
-	bool stats; /* show counters */
+	/* Gives the names of devices that do not exist in the kernel yet. May be NULL. */
+	const struct srv6_devices *devices;
+	bool stats; /* print counters */
 	bool secrets;
-	bool numeric; /* numbers in place of the names of tables, protocols and so on */
-	bool shows_nexthops; /* after a route's words, the paths of its nexthop object */
-	bool configuration; /* leave out state and owner */
-	const char *action; /* what a dry run would do to the objects of a listing, or NULL */
-	size_t incomplete; /* objects printed with something undescribed */
-	/* Asking the kernel for each route's device would take longer than all the rest. */
+	bool numeric; /* print numbers instead of the names of tables, protocols and so on */
+	bool shows_nexthops; /* after a route, also print the paths of its nexthop object */
+	bool configuration; /* print as configuration, without run-time state or ownership marks */
+	const char *action; /* in a dry run, what would be done to each listed object; or NULL */
+	size_t incomplete; /* counts the printed objects that had attributes that we cannot print */
+	/*
+	 * A cache of device names. Asking the kernel for the device name of each route would take
+	 * longer than all the rest of a listing.
+	 */
 	struct srv6_cached_name {
 		unsigned int ifindex;
 		char name[IFNAMSIZ];
 	} names[256];
-	struct srv6_addr via; /* the last gateway, which the next route mostly shares */
+	/*
+	 * The gateway that was printed last, whose text is cached in `via_text`. The next route
+	 * usually has the same gateway.
+	 */
+	struct srv6_addr via;
 	char via_text[SRV6_ADDR_TEXT];
 };
 
 /*
- * An item of a listing is a line of text, or an element of a JSON array. The array opens with its
- * first item, so that an early error leaves the output empty. `action` is what a dry run would do
- * to the item, or NULL.
+ * These begin and end one item of a listing, which is a line of text or an element of a JSON array.
+ * The array is opened with its first item, so that an early error leaves the output empty. In a dry
+ * run, `action` is what would be done to the item. Otherwise it is NULL.
  */
 void srv6_print_item_begin(struct srv6_printer *printer, const char *action);
 void srv6_print_item_end(struct srv6_printer *printer);
-/* A whole item, with the change's fields. */
+/* Prints the change's object as one complete item of a listing. */
 void srv6_print_item(struct srv6_printer *printer, const char *action,
 		     const struct srv6_change *change);
 void srv6_print_list_end(struct srv6_printer *printer);
-/* A visitor that prints each object as an item, with the printer's `action`. */
+/* A visitor that prints each object as an item, with printer->action. Its `arg` is the printer. */
 srv6_change_visitor srv6_print_found;
 srv6_bucket_visitor srv6_print_bucket;
 
-/* The rest write fields, and leave the braces and the end of the line to their caller. */
+/*
+ * The remaining functions print only fields. The caller prints the JSON braces and the end of the
+ * line.
+ */
 
-/* As a line of a batch. */
+/* Prints the change as a complete command, in the syntax of a batch file. */
 void srv6_print_change(struct srv6_printer *printer, const struct srv6_change *change);
 void srv6_print_route(struct srv6_printer *printer, const struct srv6_route *route);
-/* To a delete, the usual protocol is not the same as none. */
+/*
+ * Like srv6_print_route(), but prints the protocol whenever it was given, even if it is the
+ * default. A delete with no protocol means something else: it matches any protocol.
+ */
 void srv6_print_route_to_delete(struct srv6_printer *printer, const struct srv6_route *route);
-/* That of a flush, but for its family, which words have before the command. */
+/*
+ * Prints the selector of a route flush. In text the family is omitted, because -4 or -6 comes
+ * before the command.
+ */
 void srv6_print_route_selector(struct srv6_printer *printer, const struct srv6_route *selector);
 void srv6_print_nexthop(struct srv6_printer *printer, const struct srv6_nexthop *nexthop);
 void srv6_print_nexthop_selector(struct srv6_printer *printer, const struct srv6_nexthop *selector);
 void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6_path *path,
 		     bool weighted);
 void srv6_print_seg6(struct srv6_printer *printer, const struct srv6_seg6 *seg6);
-/* As the words of `link set`, and then its type and carrier. */
+/* Prints the device as the arguments of `link set`, followed by its type and its carrier state. */
 void srv6_print_link(struct srv6_printer *printer, const struct srv6_device *device);
-/* The name lasts until the next call. */
+/* Returns the name of the device with this ifindex. The string is valid until the next call. */
 const char *srv6_printer_device_name(struct srv6_printer *printer, unsigned int ifindex);
 void srv6_print_dev(struct srv6_printer *printer, const char *key, unsigned int ifindex);
 void srv6_print_name(struct srv6_printer *printer, const char *key, const char *keyword,
 		     enum srv6_names kind, uint32_t value);
-/* Prints nothing if there is no address. */
+/* Prints an address field, or nothing if the address's family is AF_UNSPEC. */
 void srv6_print_addr(struct emitter *out, const char *key, const char *keyword,
 		     const struct srv6_addr *addr);
 

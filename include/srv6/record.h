@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The record of what apply owns where the kernel keeps no mark of an owner. For each such object it
- * has the change that is due once its line has gone: a delete, or for a setting the value that it had before. It is a
- * file under /run, one for each namespace, since a reboot undoes all that it is about.
+ * The ownership record lists the objects that apply owns but that cannot carry an ownership mark in
+ * the kernel. For each object it stores the change to make when the object's line is removed from
+ * the configuration. That change is a delete, or for a setting, a change back to its earlier value.
+ *
+ * Each network namespace has its own record. The record is kept under /run, because a reboot also
+ * resets everything that it describes.
  */
 #ifndef SRV6_RECORD_H
 #define SRV6_RECORD_H
@@ -12,52 +15,70 @@
 
 struct srv6_recorded {
 	struct srv6_keyed keyed;
-	bool was_stored; /* it is from the file */
-	bool is_due; /* it is to be there once the transaction has succeeded */
-	bool is_kept; /* it stays, though no line has it */
-	/* A line for another sysctl overwrites this one: now, and according to the file. */
+	bool was_stored; /* the entry was loaded from the record's file */
+	bool is_due; /* the entry must be in the file after the transaction has succeeded */
+	bool is_kept; /* the entry stays in the record although no configuration line has its key */
+	/*
+	 * This sysctl is recorded because a configuration line for another sysctl overwrites it.
+	 * `is_side_effect` is the current state, and `was_side_effect` is what the file said.
+	 */
 	bool is_side_effect, was_side_effect;
-	bool is_unfinished; /* the file has it from a transaction that did not end */
+	bool is_unfinished; /* the entry was written by a transaction that never finished */
 	bool is_secret;
 	const struct srv6_object *object;
 	enum srv6_verb verb;
 	char model[] __attribute__((aligned(8)));
 };
 
-/* Zeroed, it is empty. */
+/* A zeroed struct is an empty record. */
 struct srv6_record {
 	struct srv6_keymap entries;
-	bool lacks_secrets; /* we may not read their file */
-	char *written[2]; /* what its two files have, or NULL */
+	bool lacks_secrets; /* we lack the permission to read the file of secret entries */
+	char *written[2]; /* the current text of the public file and of the secret file, or NULL */
 };
 
 #define srv6_for_each_recorded(entry, record) \
 	srv6_for_each_keyed(struct srv6_recorded, entry, &(record)->entries)
 
-/* An entry about a device that is gone is dropped. Free the record after a failure too. */
+/*
+ * Loads this namespace's record, and skips entries whose device no longer exists. Call
+ * srv6_record_free() even after a failure.
+ */
 int srv6_record_load(struct srv6_record *record, const struct srv6_scope *scope,
 		     struct srv6_error *err);
-/* NULL if there is none. */
+/* Returns the entry with this key, or NULL if there is none. */
 struct srv6_recorded *srv6_record_find(const struct srv6_record *record,
 				       const struct srv6_key *key);
 bool srv6_record_has_kind(const struct srv6_record *record, const struct srv6_object *object);
-/* Returns the entry, or NULL. An entry that is there stays as it is. */
+/*
+ * Adds an entry that stores the change `earlier`. If an entry with the same key exists, it is left
+ * unchanged. Returns the entry, or NULL on failure.
+ */
 struct srv6_recorded *srv6_record_add(struct srv6_record *record, const struct srv6_change *earlier,
 				      struct srv6_error *err);
 void srv6_recorded_unpack(const struct srv6_recorded *entry, struct srv6_change *earlier);
 void srv6_record_free(struct srv6_record *record);
 
-/* A transaction that is killed must leave both what it found and what it may have made. */
+/*
+ * Which entries to write: those from before a transaction, those for after it, or both. Both sets
+ * are written while it runs, so that the record is complete even if the transaction is killed.
+ */
 enum srv6_record_state {
 	SRV6_RECORD_BEFORE,
 	SRV6_RECORD_DURING,
 	SRV6_RECORD_AFTER,
 };
 
-/* Writes the files if they differ. `devices` has the names of those that are not made yet. */
+/*
+ * Writes the record's files, unless they are unchanged. `devices` gives the names of devices that
+ * have not been created yet.
+ */
 int srv6_record_store(struct srv6_record *record, enum srv6_record_state state,
 		      const struct srv6_devices *devices, struct srv6_error *err);
-/* Drops the entries that a killed transaction has added. Call it once that has been undone. */
+/*
+ * Removes the entries that a killed transaction added. Call it after that transaction has been
+ * undone.
+ */
 int srv6_record_forget_new(const struct srv6_scope *scope, struct srv6_error *err);
 
 #endif

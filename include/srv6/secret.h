@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reading the secret of an HMAC key, from a key file, from stdin or from the terminal. */
+/* Reads the secret of an HMAC key from a key file, from stdin or from the terminal. */
 #ifndef SRV6_SECRET_H
 #define SRV6_SECRET_H
 
@@ -7,27 +7,42 @@
 #include <srv6/writers.h>
 
 /*
- * The key files of one configuration. Each is read once, and its secret is then remembered, so that a
- * watch repairs a key with the secret that it was given and not with what the file holds by then.
+ * A cache of the key files that a configuration names. Each file is read only once. `apply --watch`
+ * therefore repairs a key with the secret that it originally loaded, even if the file has changed
+ * since.
  */
 struct srv6_key_files {
 	struct srv6_writer_limits limits;
-	bool refuses_streams; /* a FIFO or a terminal could hold a watch up for good */
+	/*
+	 * Accept only regular files, because reading a FIFO or a terminal could block `apply
+	 * --watch` for ever.
+	 */
+	bool refuses_streams;
 	struct srv6_key_file *first;
-	/* Is set if a remembered secret was used, though its file can no longer be opened. */
+	/*
+	 * A warning that is set when a cached secret is used although its file can no longer be
+	 * opened.
+	 */
 	char warning[256];
 };
 
-/* These two set the key's secret. Only from a stream may it be empty, which is an empty line. */
+/*
+ * Reads a secret from the stream into `key`. An empty line gives an empty secret, which
+ * srv6_secret_load() would reject.
+ */
 int srv6_secret_read(FILE *stream, struct srv6_hmac *key, struct srv6_error *err);
 /*
- * A relative `path` starts at the directory of the file `beside`. That and `files` may be NULL. Every
- * failure has an errnum, since the fault is the key file's and not the line's.
+ * Reads a secret from a key file into `key`. A relative `path` starts at the directory that
+ * contains the file `beside`. Both `beside` and `files` may be NULL. Every failure sets
+ * err->errnum, which tells the caller that the key file is at fault and not the configuration line.
  */
 int srv6_secret_load(struct srv6_key_files *files, const char *beside, const char *path,
 		     struct srv6_hmac *key, struct srv6_error *err);
 
-/* Whether the path is one of the key files that were read, or a directory that holds one. */
+/*
+ * Returns true if `path` is one of the key files that were read, or is a directory that contains
+ * such a file.
+ */
 bool srv6_key_files_include(const struct srv6_key_files *files, const char *path);
 void srv6_key_files_free(struct srv6_key_files *files);
 

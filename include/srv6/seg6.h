@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The seg6 and seg6local encapsulations. Three tables say all that is known of them: the modes and
- * behaviours, their parameters, and the combinations that only newer kernels have.
+ * The seg6 and seg6local encapsulations. Three tables describe them: srv6_modes lists the seg6
+ * modes and seg6local behaviours, srv6_params lists their parameters, and srv6_features lists the
+ * combinations that only newer kernels support.
  */
 #ifndef SRV6_SEG6_H
 #define SRV6_SEG6_H
@@ -11,10 +12,10 @@
 #include <srv6/netlink.h>
 #include <srv6/words.h>
 
-/* An SRH's length is one byte that counts units of 8 bytes. */
+/* This limit comes from the SRH's length field, which is one byte and counts units of 8 bytes. */
 #define SRV6_MAX_SEGMENTS 127
 
-/* In the order in which they are printed. */
+/* The parameters of an encapsulation, in the order in which they are printed. */
 enum srv6_param {
 	SRV6_TUNSRC,
 	SRV6_SEGS,
@@ -35,7 +36,10 @@ enum srv6_param {
 
 #define SRV6_BIT(number) (1U << (number))
 
-/* Takes the lowest parameter out of a set that is not empty. */
+/*
+ * Removes the lowest parameter from a bit mask of parameters, and returns it. The mask must not be
+ * empty.
+ */
 static inline enum srv6_param srv6_params_take(unsigned int *set)
 {
 	const enum srv6_param param = __builtin_ctz(*set);
@@ -59,41 +63,52 @@ enum srv6_value_kind {
 
 struct srv6_param_info {
 	const char *name;
-	const char *usage; /* of its value; NULL if it has none */
+	const char *usage; /* the value's placeholder in --help; NULL if there is no value */
 	enum srv6_value_kind kind;
-	uint16_t attr; /* the kernel's; 0 if it lies within another's */
+	uint16_t attr; /* the netlink attribute type; 0 if the value is inside another attribute */
 };
 
-/* The kernel's SEG6_LOCAL_FLV_OP_* */
+/* The seg6local flavors. The values are the kernel's SEG6_LOCAL_FLV_OP_* numbers. */
 enum srv6_flavor {
 	SRV6_PSP = 1,
 	SRV6_NEXT_CSID = 4,
 	SRV6_NFLAVORS,
 };
 
-/* A seg6 mode, or a seg6local behaviour. */
+/* Describes one seg6 mode, such as encap, or one seg6local behaviour, such as End.X. */
 struct srv6_mode {
 	const char *name;
 	int id; /* the kernel's SEG6_IPTUN_MODE_* or SEG6_LOCAL_ACTION_* */
 	bool local;
-	unsigned int needs, takes, one_of; /* bits of enum srv6_param */
-	unsigned int flavors; /* bits of enum srv6_flavor */
-	bool inserts; /* puts the SRH into the packet itself */
-	bool wraps; /* adds an outer header */
-	bool decapsulates; /* takes that off, and so must be the last segment */
+	/*
+	 * Masks of enum srv6_param: the required parameters, the optional parameters, and a set
+	 * from which exactly one is required.
+	 */
+	unsigned int needs, takes, one_of;
+	unsigned int flavors; /* the allowed flavors, as a mask of enum srv6_flavor bits */
+	bool inserts; /* inserts an SRH into the existing packet */
+	bool wraps; /* adds an outer IPv6 header */
+	bool decapsulates; /* removes the outer header, and so must be the last segment */
 	bool reduced; /* leaves the first segment out of the SRH */
-	bool l2; /* carries the Ethernet header too */
-	bool sends4, sends6; /* what goes on to be forwarded */
-	const char *since; /* the first kernel to have it, if that is recent */
+	bool l2; /* encapsulates the Ethernet header too */
+	bool sends4, sends6; /* the packet that is forwarded afterwards can be IPv4, or IPv6 */
+	const char *since; /* the first Linux version with this mode; NULL for old modes */
 };
 
-/* A parameter of a mode that an older kernel refuses, or takes and silently drops. */
+/*
+ * A combination of a mode and a parameter that older kernels either reject, or accept and silently
+ * ignore.
+ */
 struct srv6_feature {
-	const char *mode; /* NULL: any */
+	const char *mode; /* the name of the mode, or NULL for any mode */
 	enum srv6_param param;
-	enum srv6_flavor flavor; /* 0: any */
+	enum srv6_flavor flavor; /* the flavor, or 0 for any flavor */
 	const char *name, *since;
-	bool is_supplement; /* to the row before, and worth trying only where that works */
+	/*
+	 * The feature extends the previous row of the table, so it is worth testing only if the
+	 * kernel supports that row.
+	 */
+	bool is_supplement;
 };
 
 extern const struct srv6_mode srv6_modes[];
@@ -108,15 +123,17 @@ union srv6_value {
 };
 
 struct srv6_seg6 {
-	const struct srv6_mode *mode; /* NULL: there is none, and the rest means nothing */
-	unsigned int has; /* bits of enum srv6_param */
+	/* NULL if there is no encapsulation; the rest is then invalid. */
+	const struct srv6_mode *mode;
+	unsigned int has; /* the parameters that are present, as a mask of enum srv6_param bits */
 	unsigned int count;
 	union srv6_value values[SRV6_NPARAMS];
-	char oif[IFNAMSIZ]; /* as given in words */
-	char vrf[IFNAMSIZ]; /* whose table the words mean, if they name one */
+	char oif[IFNAMSIZ]; /* the name of the output device, as the command gave it */
+	char vrf[IFNAMSIZ]; /* the VRF's name, if the command gave a VRF instead of a table */
 	char program[64];
 	uint64_t packets, bytes, errors;
-	struct in6_addr segments[SRV6_MAX_SEGMENTS]; /* in travel order */
+	/* In the order in which the packet visits them. */
+	struct in6_addr segments[SRV6_MAX_SEGMENTS];
 };
 
 static inline bool srv6_seg6_has(const struct srv6_seg6 *seg6, enum srv6_param param)
@@ -124,13 +141,16 @@ static inline bool srv6_seg6_has(const struct srv6_seg6 *seg6, enum srv6_param p
 	return seg6->mode && (seg6->has & SRV6_BIT(param));
 }
 
-/* 0 if it is absent. */
+/* Returns the value of a numeric parameter, or 0 if the parameter is absent. */
 static inline uint32_t srv6_seg6_number(const struct srv6_seg6 *seg6, enum srv6_param param)
 {
 	return srv6_seg6_has(seg6, param) ? seg6->values[param].number : 0;
 }
 
-/* A delete may name a mode and no segments. Its one segment is then ::, which no route can have. */
+/*
+ * Returns true if the encapsulation has a mode but no real segments, which a delete command allows.
+ * That case is stored as the single segment ::, which no real route can have.
+ */
 static inline bool srv6_seg6_is_only_mode(const struct srv6_seg6 *seg6)
 {
 	return seg6->mode && seg6->count == 1 &&
@@ -143,27 +163,42 @@ static inline void srv6_seg6_init(struct srv6_seg6 *seg6)
 }
 
 const struct srv6_mode *srv6_mode_find(const char *name, bool local, struct srv6_error *err);
-/* Its parameters, as for a usage line. */
+/* Formats the mode's parameters for a usage line in --help. Returns `text`. */
 const char *srv6_mode_usage(const struct srv6_mode *mode, char *text, size_t size);
-/* Its LWTUNNEL_ENCAP_* */
+/* Returns the mode's encapsulation type: LWTUNNEL_ENCAP_SEG6 or LWTUNNEL_ENCAP_SEG6_LOCAL. */
 uint16_t srv6_mode_encap(const struct srv6_mode *mode);
 
 bool srv6_seg6_equal(const struct srv6_seg6 *a, const struct srv6_seg6 *b);
-/* A bit for each row of srv6_features that it uses. */
+/* Returns a mask with a bit for each row of srv6_features[] that the encapsulation uses. */
 unsigned int srv6_seg6_features(const struct srv6_seg6 *seg6);
-/* The bytes that it adds to a packet. */
+/* Returns the number of bytes that the encapsulation adds to a packet. */
 unsigned int srv6_seg6_overhead(const struct srv6_seg6 *seg6);
-/* Adds the likely cause to a kernel's refusal. Returns -1. */
+/*
+ * Appends the likely cause to the error with which the kernel refused the encapsulation. Returns
+ * -1.
+ */
 int srv6_seg6_explain(const struct srv6_seg6 *seg6, struct srv6_error *err);
-/* Fails, and names the kernel needed, if a feature was asked for and not installed. */
+/*
+ * Compares two masks from srv6_seg6_features(). If a feature was requested but not installed, it
+ * fails with an error that names the Linux version that the feature needs.
+ */
 int srv6_features_verify(unsigned int asked, unsigned int installed, struct srv6_error *err);
 
-/* Reads what follows `encap seg6` or `encap seg6local`, in any order, up to the first other word. */
+/*
+ * Parses the parameters after `encap seg6` or `encap seg6local`, which may come in any order. It
+ * stops at the first word that is not such a parameter.
+ */
 int srv6_seg6_parse(struct srv6_words *words, bool local, struct srv6_seg6 *seg6,
 		    struct srv6_error *err);
-/* Adds the encapsulation and its type as these two attributes. Returns 0 unless msg is full. */
+/*
+ * Appends two attributes to `msg`: the encapsulation as attribute number `body`, and its
+ * LWTUNNEL_ENCAP_* value as attribute number `type`. Returns 0 unless `msg` is full.
+ */
 int srv6_seg6_encode(const struct srv6_seg6 *seg6, int body, int type, struct nl_msg *msg);
-/* Returns false if the attribute holds anything that the model cannot express. */
+/*
+ * Decodes an encapsulation attribute. Returns false if it contains anything that struct srv6_seg6
+ * cannot hold.
+ */
 bool srv6_seg6_decode(const struct nlattr *body, bool local, struct srv6_seg6 *seg6);
 
 #endif

@@ -1,22 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A SID with a `vrftable` remembers the VRF that had the table when the SID was made, by its
- * ifindex. If that VRF is deleted and made again, the SID drops every packet. No dump shows this.
+ * Detects SIDs that refer to a deleted VRF. When a SID with `vrftable` is created, the kernel
+ * stores the ifindex of the VRF that has that table. If the VRF is deleted and created again, the
+ * SID drops every packet, and no dump shows the problem.
  */
 #ifndef SRV6_SID_H
 #define SRV6_SID_H
 
 #include <srv6/route.h>
 
-/* Whether it is a SID that looks packets up in the VRF's table. */
+/* Returns true if the route is a SID whose `vrftable` is this VRF's table. */
 bool srv6_route_uses_vrf(const struct srv6_route *route, const struct srv6_device *vrf);
-/* Whether it is a VRF, and apply has made the SIDs of its table with another. */
+/*
+ * Returns true if the device is a VRF, and apply created the SIDs for its table while a different
+ * VRF device had that table.
+ */
 bool srv6_vrf_is_newer_than_sids(const struct srv6_device *vrf);
-/* False if the SID's route is on the VRF device itself, with which it would have been deleted. */
+/*
+ * Returns true if the SID could be older than the VRF. It cannot be if its route uses the VRF as
+ * its device, because deleting an earlier VRF would have deleted that route too.
+ */
 bool srv6_sid_may_be_older(const struct srv6_route *sid, const struct srv6_device *vrf);
-/* Whether apply made the SID, and has since not seen this VRF with the SID's table. */
+/*
+ * Returns true if apply created the SID, and the SID is known to refer to an earlier VRF device
+ * with the same table.
+ */
 bool srv6_sid_is_known_older(const struct srv6_route *sid, const struct srv6_device *vrf);
-/* For apply to call once all its SIDs belong to these VRFs. Without a writable /run, it does nothing. */
+/*
+ * Saves the ifindex of each table's VRF under /run, for the checks above. apply calls this once all
+ * its SIDs refer to the current VRFs. It does nothing if /run is not writable.
+ */
 void srv6_sids_note_vrfs(const struct srv6_devices *devices);
 
 #endif

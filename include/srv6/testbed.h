@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The testbed: this machine, set up to forward a tester's packets from one NIC to another on one
- * CPU. The set-up is a list of settings, each of which can be read, set and restored. Before any is
- * changed its value is saved in a file, so a set-up that failed or was killed can be undone too.
+ * The library behind `srv6ctl testbed`. It sets this machine up to forward a traffic generator's
+ * packets from one NIC to another on a single CPU. The set-up is a list of settings, each of which
+ * can be read, set and restored. The old values are saved in a file before anything is changed, so
+ * even a set-up that failed or was killed can be undone.
  */
 #ifndef SRV6_TESTBED_H
 #define SRV6_TESTBED_H
@@ -12,18 +13,23 @@
 #include <srv6/json.h>
 #include <srv6/link.h>
 
-/* The addresses of the two links. The IPv6 ones are those that SRPerf uses. */
+/*
+ * The addresses on the input link and the output link. The IPv6 addresses are the same as SRPerf's.
+ */
 #define TESTBED_IN6 "12:1::2"
 #define TESTBED_OUT6 "12:2::2"
 #define TESTBED_NEXT_HOP6 "12:2::1"
 #define TESTBED_IN4 "198.18.1.2"
 #define TESTBED_OUT4 "198.18.2.2"
 #define TESTBED_NEXT_HOP4 "198.18.2.1"
-/* On no device, so that a source that the kernel chose cannot pass for it. */
+/*
+ * The outer source address. No device has this address, so an address that the kernel selected by
+ * itself cannot be mistaken for it.
+ */
 #define TESTBED_TUNSRC "12:3::2"
 #define TESTBED_VLAN_DEV "testbed-vlan"
 
-/* What SRPerf's tester expects besides. */
+/* The additional addresses that SRPerf's traffic generator expects. */
 #define SRPERF_IN_MAC "00:00:00:00:22:11"
 #define SRPERF_OUT_MAC "00:00:00:00:22:22"
 #define SRPERF_PEER_MAC "00:00:00:00:11:22"
@@ -31,42 +37,57 @@
 #define SRPERF_OUT4 "10.10.2.2"
 #define SRPERF_NEXT_HOP4 "10.10.2.1"
 
-/* Of the output: room for 1500 bytes under the longest SRH. */
+/*
+ * The MTU of the output device. It has room for a 1500-byte packet with the longest possible SRH.
+ */
 #define TESTBED_MTU 4000
 
 /* The options of `srv6ctl testbed up`. */
 struct srv6_testbed {
 	char in[IFNAMSIZ], out[IFNAMSIZ];
-	char peer_mac[18]; /* of the tester's receiving port */
+	char peer_mac[18]; /* the MAC address of the traffic generator's receiving port */
 	uint32_t cpu, ring;
-	uint32_t vlan; /* on the input; 0 for none */
+	uint32_t vlan; /* the VLAN id on the input device; 0 for no VLAN */
 	bool reorder_hdr;
 	bool srperf;
-	bool has_mtu; /* otherwise the output's is left alone */
+	bool has_mtu; /* if false, the MTU of the output device is not changed */
 	uint32_t mtu;
 };
 
 #define SETTING_TEXT 1024
-/* Room for a device's name with every byte spelled \xNN, as the saved state may have it. */
+/*
+ * The buffer size for a device name in which every byte is escaped as \xNN, as it may be in the
+ * saved state.
+ */
 #define SETTING_WORD (4 * IFNAMSIZ)
 
 struct srv6_setting_kind;
 
-/* kind_name, dev and name tell one setting from another. The last two may be empty. */
+/*
+ * One setting of the machine. `kind_name`, `dev` and `name` together identify it, and `dev` and
+ * `name` may be empty.
+ */
 struct srv6_setting {
 	const struct srv6_setting_kind *kind;
-	char kind_name
-		[SETTING_WORD]; /* a saved state may name a kind that only a newer srv6ctl has */
+	/*
+	 * The kind is also stored by name, because a saved state may have a kind that only a newer
+	 * srv6ctl knows.
+	 */
+	char kind_name[SETTING_WORD];
 	char dev[SETTING_WORD];
 	char name[SETTING_TEXT];
-	bool has_value; /* otherwise it is only saved, because another setting changes it */
+	/*
+	 * If false, the setting is not set but only saved and restored, because changing another
+	 * setting affects it.
+	 */
+	bool has_value;
 	char value[SETTING_TEXT];
 };
 
 struct srv6_settings {
 	struct srv6_setting *all;
 	size_t count;
-	bool out_of_memory; /* some could not be added */
+	bool out_of_memory; /* some settings could not be added to the list */
 };
 
 void srv6_settings_free(struct srv6_settings *settings);
@@ -74,26 +95,32 @@ void srv6_settings_free(struct srv6_settings *settings);
 enum srv6_setting_state {
 	SRV6_SETTING_OK,
 	SRV6_SETTING_DIFFERS,
-	SRV6_SETTING_LACKING, /* this machine or driver has no such setting */
-	SRV6_SETTING_UNKNOWN, /* we may not read it */
-	SRV6_SETTING_PENDING, /* it reads otherwise, but cannot be known until the link is up */
+	SRV6_SETTING_LACKING, /* this machine or driver does not have the setting */
+	SRV6_SETTING_UNKNOWN, /* we lack the permission to read the setting */
+	/* The value differs, but it may be stale, because the link is not up. */
+	SRV6_SETTING_PENDING,
 };
 
-/* Reads the setting into `actual`, and compares that with its value. */
+/* Reads the machine's current value into `actual`, and compares it with setting->value. */
 enum srv6_setting_state srv6_setting_check(struct srv6_nl *nl, const struct srv6_setting *setting,
 					   char actual[SETTING_TEXT]);
-/* What a message calls it, such as "eth0 feature rx-gro". */
+/* Formats the setting's name for use in messages, such as "eth0 feature rx-gro". */
 const char *srv6_setting_label(const struct srv6_setting *setting, char text[PATH_MAX]);
-/* {kind, dev, name, value}, of a setting that has a value. NULL without memory. */
+/*
+ * Returns a new JSON object {kind, dev, name, value} for a setting that has a value. Returns NULL
+ * if memory runs out.
+ */
 json_t *srv6_setting_to_json(const struct srv6_setting *setting);
 
-/* The settings that the testbed needs, in the order in which they are set. */
+/*
+ * Fills `wanted` with the settings that the testbed needs, in the order in which they must be set.
+ */
 int srv6_testbed_wanted(const struct srv6_testbed *testbed, struct srv6_settings *wanted,
 			struct srv6_error *err);
 
 #define SRV6_MAX_HAZARDS 16
 
-/* Sentences on what would spoil a result, and is not ours to change. */
+/* Warnings about conditions that would distort a measurement, but that srv6ctl does not change. */
 struct srv6_hazards {
 	char texts[SRV6_MAX_HAZARDS][256];
 	size_t count;
@@ -101,33 +128,48 @@ struct srv6_hazards {
 
 void srv6_testbed_hazards(struct srv6_nl *nl, const struct srv6_testbed *testbed,
 			  struct srv6_hazards *hazards);
-/* Fails if the set-up could cut the machine off. */
+/*
+ * Fails if the set-up could cut off access to the machine, because a default route or an SSH
+ * session uses an affected device.
+ */
 int srv6_testbed_check_safe(struct srv6_nl *nl, const struct srv6_testbed *testbed,
 			    struct srv6_error *err);
 
-/* What `up` keeps for `down`. There is one for each network namespace. */
+/*
+ * The state that `testbed up` saves for `testbed down`. Each network namespace has its own state.
+ */
 struct srv6_testbed_state {
 	struct srv6_testbed testbed;
-	struct srv6_settings saved; /* with their earlier values; for the caller to free */
+	struct srv6_settings saved; /* the settings' original values; the caller frees them */
 };
 
-/* Returns 1 and this namespace's state, 0 if its testbed is not up, or -1. */
+/*
+ * Loads this namespace's saved state. Returns 1 on success, 0 if no testbed is up, or -1 on an
+ * error.
+ */
 int srv6_testbed_load(struct srv6_testbed_state *state, struct srv6_error *err);
-/* The state in any file. */
+/* Loads a saved state from the file at `path`. */
 int srv6_testbed_read(const char *path, struct srv6_testbed_state *state, struct srv6_error *err);
 
-/* Excludes any other `up` or `down`, until the process ends. The next two need it. */
+/*
+ * Takes a lock that excludes any other `testbed up` or `testbed down` until this process ends. Call
+ * it before srv6_testbed_up() or srv6_testbed_restore().
+ */
 int srv6_testbed_lock(struct srv6_error *err);
 
 typedef void srv6_setting_failure(const struct srv6_setting *setting, const struct srv6_error *why);
 
 /*
- * Saves, sets, and waits for the links to come back. It may be repeated, and keeps the values that
- * it saved first. A setting that cannot be set does not fail it, but is passed to `on_failure`.
+ * Saves the current settings, applies the testbed's settings, and waits for the links to come back
+ * up. A repeated call keeps the values that the first call saved. A setting that cannot be applied
+ * is passed to `on_failure`, and does not make the call fail.
  */
 int srv6_testbed_up(struct srv6_nl *nl, const struct srv6_testbed *testbed,
 		    srv6_setting_failure *on_failure, struct srv6_error *err);
-/* Goes on after a failure, and keeps the saved state unless all is restored. */
+/*
+ * Restores the saved settings, and continues past any that fail. The saved state is deleted only if
+ * every setting was restored.
+ */
 int srv6_testbed_restore(struct srv6_nl *nl, const struct srv6_settings *saved,
 			 struct srv6_error *err);
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A transaction is a list of changes that is checked whole, and then made whole or not at all.
- * It is filled from a batch or from a configuration, and can then be shown or run.
+ * A transaction is a list of changes that is first checked as a whole, and then applied completely
+ * or not at all. It is filled from a batch or from a configuration, and can then be printed or run.
  */
 #ifndef SRV6_TRANSACTION_H
 #define SRV6_TRANSACTION_H
@@ -12,27 +12,48 @@
 #include <srv6/print.h>
 
 #define SRV6_MAX_LINES 20000000
-/* Enough for duplicate address detection, and for a NIC to find its link. */
+/*
+ * The default `timeout`. It is long enough for duplicate address detection, and for a NIC to get
+ * carrier.
+ */
 #define SRV6_TIMEOUT_SECONDS 15
 
 struct srv6_transaction;
 
 struct srv6_transaction_options {
 	int family;
-	/* A batch goes on after a refusal; a configuration overwrites other tools' work. */
+	/*
+	 * A batch continues after the kernel refuses a line. A configuration may overwrite other
+	 * programs' objects.
+	 */
 	bool force;
-	/* It waits so long for a tentative source, or for the carrier of a link that it has brought up. */
+	/*
+	 * How many seconds to wait for a source address to finish duplicate address detection, or
+	 * for carrier on a link that the transaction has brought up.
+	 */
 	unsigned int timeout;
-	/* These four are for a configuration. */
-	bool adopts; /* it takes over what equals a line */
-	bool partial; /* it makes what it can, and lists what waits */
-	bool remarks; /* `note` is told of what it does not own, and of routes that shadow its own */
-	bool is_dry_run; /* a line that the kernel would surely refuse is an error */
-	/* Is called once all is made, and may fail, which undoes it. May be NULL. */
+	/* The next four options apply only to a configuration. */
+	bool adopts; /* take ownership of existing objects that equal a configuration line */
+	bool partial; /* apply the changes that are possible now, and list the rest as waiting */
+	/*
+	 * Report through `note` the objects that apply does not own, and the routes that shadow
+	 * apply's routes.
+	 */
+	bool remarks;
+	bool is_dry_run; /* fail on a line that the kernel is certain to refuse */
+	/*
+	 * An optional callback that runs after all changes have been made. If it fails, the changes
+	 * are undone.
+	 */
 	int (*confirm)(struct srv6_transaction *transaction, void *arg, struct srv6_error *err);
 	void *confirm_arg;
-	const volatile sig_atomic_t *stop; /* may be NULL, as may note and progress */
-	void (*complain)(const struct srv6_error *err); /* of one line or object among many */
+	/*
+	 * Setting this flag interrupts the transaction. `stop`, `note` and `progress` may each be
+	 * NULL.
+	 */
+	const volatile sig_atomic_t *stop;
+	/* Reports an error in a single line or object, when there may be more errors to come. */
+	void (*complain)(const struct srv6_error *err);
 	srv6_notifier *note;
 	void (*progress)(size_t done, size_t total);
 };
@@ -43,56 +64,82 @@ struct srv6_transaction *srv6_transaction_new(struct srv6_nl *nl,
 void srv6_transaction_free(struct srv6_transaction *transaction);
 
 /*
- * Waits until no other transaction of the namespace is locked, and keeps the others waiting until
- * this one is freed. Call it before filling, which reads the kernel's state. It also finishes or
- * undoes the work of a transaction that was killed.
+ * Waits until no other transaction in the namespace holds the lock, and then holds it until this
+ * transaction is freed. It also finishes or undoes the work of a transaction that was killed. Call
+ * it before filling the transaction, because filling reads the kernel's state.
  */
 int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configuration,
 			  struct srv6_error *err);
 
-/* A transaction is filled once, by one of these two functions. */
-/* With a change for each line, in the syntax of `ip -batch`, or for each line of an export. */
+/*
+ * Fill a transaction only once, with one of the next two functions.
+ *
+ * This one adds a change for each line of the file, which is in the syntax of `ip -batch` or is an
+ * export.
+ */
 int srv6_transaction_read_batch(struct srv6_transaction *transaction, const char *name, FILE *file,
 				struct srv6_error *err);
-/* With the fewest changes that lead to a configuration. The files must outlast the transaction. */
+/*
+ * Fills the transaction with the fewest changes that make the kernel match the configuration.
+ * `files` must stay valid until the transaction is freed.
+ */
 int srv6_transaction_read_files(struct srv6_transaction *transaction, struct srv6_files *files,
 				struct srv6_error *err);
 
-/* A change that a partial transaction has left for later. */
+/* A change that a partial transaction cannot make yet, and so has postponed. */
 struct srv6_wait {
-	const char *file; /* NULL if no line asks for it */
-	const char *unit; /* "line" or "entry" */
+	const char *file; /* the configuration file; NULL if no line asks for the change */
+	const char *unit; /* what `line` counts: "line" in a text file, or "entry" in JSON */
 	uint32_t line;
 	const char *object, *reason;
 };
 
-/* In the order of their lines. They last as long as the transaction. */
+/*
+ * Returns the postponed changes, in the order of their lines. The array is valid until the
+ * transaction is freed.
+ */
 const struct srv6_wait *srv6_transaction_waits(const struct srv6_transaction *transaction,
 					       size_t *count);
-/* As "FILE, line 2: nexthop 5 waits: ...". Returns text. */
+/* Formats a postponed change as "FILE, line 2: nexthop 5 waits: ...". Returns `text`. */
 const char *srv6_wait_format(const struct srv6_wait *wait, char *text, size_t size);
 
-/* The devices as the transaction will leave them. */
+/* Returns the devices as they will be after the transaction has run. */
 const struct srv6_devices *srv6_transaction_devices(const struct srv6_transaction *transaction);
 int srv6_transaction_visit(const struct srv6_transaction *transaction, srv6_change_visitor *visit,
 			   void *arg, struct srv6_error *err);
-/* How many changes it has, and how many of them have a verb. Those that wait do not count. */
+/*
+ * These return the number of changes, in total or with the given verb. Postponed changes are not
+ * counted.
+ */
 size_t srv6_transaction_size(const struct srv6_transaction *transaction);
 size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum srv6_verb verb);
 
-/* Changes nothing, and fails where it can tell that running a batch would. */
+/*
+ * Checks a batch without changing anything, and fails if it can predict that running the batch
+ * would fail.
+ */
 int srv6_transaction_dry_run(struct srv6_transaction *transaction, struct srv6_error *err);
-/* After a refusal or a stop, undoes what it did. */
+/*
+ * Makes the changes. If the kernel refuses one, or `stop` is set, it undoes the changes that it has
+ * made.
+ */
 int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error *err);
-/* A transaction of one change, which is taken back if the kernel dropped a part of it. */
+/*
+ * Makes a single change. If the kernel silently ignores a part of the encapsulation, as older
+ * kernels do, the change is undone and the call fails.
+ */
 int srv6_change_make(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
-/* Prints what the change would do, and fails where it can tell that the kernel would refuse it. */
+/*
+ * Prints what the change would do, and fails if it can predict that the kernel would refuse the
+ * change.
+ */
 int srv6_change_dry_run(const struct srv6_scope *scope, struct srv6_change *change,
 			struct srv6_printer *printer, struct srv6_error *err);
 
 /*
- * Undoes the work of a transaction that was killed, if there is any. Returns 0, 1 if some differences
- * remain, or -1. It sets `was_unconfirmed` if that was an apply that waited for its confirmation.
+ * Undoes the work of a transaction that was killed, if there is one. Returns 0 on success, 1 if
+ * some objects could not be restored, or -1 on an error. It sets `*was_unconfirmed` if the killed
+ * transaction was an `apply --confirm` that had not been confirmed.
  */
 int srv6_recover(struct srv6_nl *nl, const struct srv6_transaction_options *options,
 		 bool *was_unconfirmed, struct srv6_error *err);

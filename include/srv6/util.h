@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Small things that every file needs. */
+/* Small macros and string helpers that are used throughout the project. */
 #ifndef SRV6_UTIL_H
 #define SRV6_UTIL_H
 
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
-/* A macro's value as a string. */
+/* Expands a macro, and turns its value into a string literal. */
 #define TEXT_OF(macro) QUOTED(macro)
 #define QUOTED(text) #text
 #define SRV6_PRINTF(format_at, args_at) __attribute__((format(printf, format_at, args_at)))
@@ -27,17 +27,20 @@ static inline bool starts_with(const char *text, const char *prefix)
 	return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-/* Appends to the string in buf, and cuts what does not fit. */
+/* Appends formatted text to the string in `buf`, and truncates the result to fit `size`. */
 SRV6_PRINTF(3, 4) void srv6_append(char *buf, size_t size, const char *format, ...);
 
 #define SRV6_DECIMAL_TEXT 21
-/* Returns the end of the text. printf() would be most of the time of a listing. */
+/*
+ * Writes `value` in decimal, and returns a pointer to the terminating NUL. It replaces printf(),
+ * which would take most of the time of a large listing.
+ */
 char *srv6_decimal(char *text, uint64_t value);
 
-/* On a clock that only runs forward. */
+/* Returns the time on the monotonic clock, in seconds. */
 double srv6_seconds(void);
 
-/* Appends one item to a comma-separated list. */
+/* Appends one item to the comma-separated list in `buf`. */
 void srv6_append_item(char *buf, size_t size, const char *item);
 
 #endif

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Keeping the kernel in line with a configuration: a partial transaction, a "round", after each change. */
+/*
+ * The library behind `srv6ctl apply --watch`, which keeps the kernel matching a configuration.
+ * Whenever the kernel's state changes, it runs a partial transaction, which is called a "round".
+ */
 #ifndef SRV6_WATCH_H
 #define SRV6_WATCH_H
 
@@ -7,23 +10,31 @@
 
 struct srv6_watch {
 	struct srv6_nl *nl;
-	struct srv6_words paths; /* as for srv6_files_load() */
-	struct srv6_transaction_options options; /* needs `stop`, `complain` and `note` */
-	/* The files are read again when it is set, and it is cleared. */
+	struct srv6_words paths; /* the configuration's files and directories */
+	struct srv6_transaction_options options; /* `stop`, `complain` and `note` must be set */
+	/* When this flag is set, the watch clears it and reads the files again. */
 	volatile sig_atomic_t *reload;
 
 	const char *netns; /* the name by which the namespace was entered, or NULL */
 
-	/* Is told of each round that has changed something, or after which something else waits. */
+	/*
+	 * Called after a round that loaded the files, changed something, or ended with a different
+	 * list of postponed changes. `skips_errors` is true if the round skipped lines that have
+	 * errors.
+	 */
 	void (*report)(struct srv6_transaction *round, bool skips_errors, void *arg);
-	/* Is told when the files have been read and put in force, or have been refused. */
+	/*
+	 * Called when the files have been read and applied, and also when a reload has been
+	 * rejected.
+	 */
 	void (*loaded)(void *arg);
 	void *arg;
 };
 
 /*
- * Returns 0 once it is stopped, or its namespace is deleted. It fails if the first round does, or finds
- * no usable line. Later failures are only reported.
+ * Runs the watch until it is stopped or its namespace is deleted, and then returns 0. It fails if
+ * the first round fails or finds no usable configuration line. Failures in later rounds are
+ * reported, but do not end the watch.
  */
 int srv6_watch(const struct srv6_watch *watch, struct srv6_error *err);
 

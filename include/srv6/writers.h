@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A file that another program is still writing reads like a shorter one, which may be a valid
- * configuration or a valid secret. These functions tell the two apart. They fail as bad input, with
- * the errnum EBUSY, and they pass any pipe or terminal, and the -1 of a stream in memory.
+ * Detects a file that another program is still writing. Such a file reads like a shorter file,
+ * which could be mistaken for a valid configuration or a valid secret. When these functions detect
+ * a writer, they fail with SRV6_BAD_INPUT and the errnum EBUSY. They always accept a pipe, a
+ * terminal, and the descriptor -1 of an in-memory stream.
  */
 #ifndef SRV6_WRITERS_H
 #define SRV6_WRITERS_H
@@ -10,31 +11,54 @@
 #include <srv6/error.h>
 #include <sys/stat.h>
 
-/* In seconds. */
+/* How long srv6_writers_await() waits. Both times are in seconds. */
 struct srv6_writer_limits {
-	double quiet; /* how long ago the last write must be, for a writer that opens it for each line */
-	double timeout; /* how long to wait for that, and for the last writer to close it */
+	/*
+	 * The minimum time since the last write. This catches a writer that reopens the file for
+	 * each line.
+	 */
+	double quiet;
+	/* The maximum time to wait for the file to be quiet and for all its writers to close it. */
+	double timeout;
 };
 
-/* For a command that a person or a script runs, often just after writing the file. */
+/*
+ * The limits for a one-off command. They need no quiet time, because a person or a script often
+ * runs the command just after writing the file.
+ */
 #define SRV6_COMMAND_WRITER_LIMITS ((struct srv6_writer_limits){ .timeout = 5 })
 
-/* Call it before reading a file or a directory. It fills `before`. A signal ends the wait. */
+/*
+ * Waits until nobody is writing a file or a directory, and stores its status in `before`. Call it
+ * before reading. A signal ends the wait.
+ */
 int srv6_writers_await(int fd, struct srv6_writer_limits limits, struct stat *before,
 		       struct srv6_error *err);
-/* Call it after reading. It fails if a writer has come meanwhile. */
+/*
+ * Fails if the file has been modified or opened for writing since srv6_writers_await(). Call it
+ * after reading.
+ */
 int srv6_writers_check(int fd, const struct stat *before, struct srv6_error *err);
 
 /*
- * A script that appends line by line has the file closed most of the time. To wait for each new file
- * would slow every command down, so this second check is made only before something is deleted.
+ * The state for a second check, srv6_writers_have_returned(). A script that appends line by line
+ * has the file closed most of the time, so the first check can miss it. Waiting for every new file
+ * to be quiet would slow all commands down, so the second check is made only before something is
+ * deleted.
  */
 struct srv6_file_version {
-	struct stat when_read; /* as srv6_writers_await() gave it */
-	bool is_final, is_outdated; /* the outcome of the check; set the first to leave it out */
+	struct stat when_read; /* the status that srv6_writers_await() returned */
+	/*
+	 * `is_final` is true once the check has been made, and `is_outdated` is its result. Setting
+	 * `is_final` beforehand skips the check.
+	 */
+	bool is_final, is_outdated;
 };
 
-/* Waits until half a second after that version was written, and tells whether more has come since. */
+/*
+ * Waits until half a second after this version of the file was written. Returns true if the file
+ * has been written to again since it was read.
+ */
 bool srv6_writers_have_returned(const char *path, struct srv6_file_version *version);
 
 #endif
