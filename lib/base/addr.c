@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Addresses and prefixes, to and from text. A word with a colon in it is taken for IPv6. */
+/*
+ * Converts addresses and prefixes to and from text. A word that contains a colon is parsed as IPv6.
+ */
 #include <arpa/inet.h>
 
 #include <srv6/addr.h>
@@ -19,7 +21,10 @@ int srv6_family_parse(const char *word, int *family, struct srv6_error *err)
 	return 0;
 }
 
-/* Returns false unless the word is an address of the family, or with AF_UNSPEC, of either. */
+/*
+ * Parses `word` into `addr`. Returns false unless it is an address of the given family. AF_UNSPEC
+ * accepts either family.
+ */
 static bool convert(const char *word, int family, struct srv6_addr *addr)
 {
 	*addr = (struct srv6_addr){ .family = strchr(word, ':') ? AF_INET6 : AF_INET };
@@ -92,7 +97,8 @@ int srv6_prefix_parse(const char *word, int family, struct srv6_prefix *prefix,
 
 bool srv6_prefix_mask(struct srv6_prefix *prefix)
 {
-	uint8_t keep = 0xff00 >> (prefix->len % 8); /* of the first byte that has host bits */
+	/* The network bits of the first byte with host bits. */
+	uint8_t keep = 0xff00 >> (prefix->len % 8);
 	bool changed = false;
 
 	for (size_t i = prefix->len / 8; i < sizeof(prefix->addr.bytes); i++) {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* utarray's macros as functions, so that a lack of memory is an error like any other. */
+/*
+ * Wraps utarray's macros in functions, so that running out of memory is reported as a normal error.
+ */
 #include <srv6/array.h>
 
 int srv6_array_push(UT_array *array, const void *item, size_t size, struct srv6_error *err)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The writer behind <srv6/emit.h>. It keeps only the depth, and whether the next field needs a
- * separator. A listing of a full table spends most of its time here, hence no printf().
+ * Writes fields as text or JSON; see <srv6/emit.h>. The only state is the nesting depth, and
+ * whether the next field needs a separator. Listing a full routing table spends most of its time
+ * here, so the common paths avoid printf().
  */
 #include <ctype.h>
 #include <srv6/emit.h>
@@ -12,7 +13,7 @@ static void put_char(const struct emitter *out, char c)
 	putc_unlocked(c, out->file);
 }
 
-/* For strings this short, quicker than fputs(). */
+/* Writes a string byte by byte, which is faster than fputs() for strings as short as ours. */
 static void put(const struct emitter *out, const char *text)
 {
 	while (*text)
@@ -25,7 +26,10 @@ static void indent(const struct emitter *out)
 		fprintf(out->file, "\n%*s", 4 * (int)out->depth, "");
 }
 
-/* Writes what goes before a value. Returns false if this form leaves the field out. */
+/*
+ * Writes the separator and the label that come before a value. Returns false if the field is
+ * omitted in the current format.
+ */
 static bool begin(struct emitter *out, const char *key, const char *keyword)
 {
 	const char *label = out->json ? key : keyword;
@@ -68,7 +72,10 @@ static bool is_plain(const char *text)
 	return !*text;
 }
 
-/* For a shell, bytes above 127 are spelled as Bash reads them, since they need not be UTF-8. */
+/*
+ * Writes the text in single quotes. For a shell, bytes above 127 are written as Bash's $'\xNN',
+ * because they may not be valid UTF-8.
+ */
 static void put_quoted(const struct emitter *out, const char *text)
 {
 	put_char(out, '\'');
@@ -91,7 +98,10 @@ static void put_json_string(const struct emitter *out, const char *text)
 	json_decref(string);
 }
 
-/* A batch file would take it for a comment, a quoted word or a continued line. */
+/*
+ * Returns true if the word needs quotes in a batch file, where it would otherwise start a comment,
+ * start a quoted word, or continue the line.
+ */
 static bool confuses_batch(const char *word)
 {
 	return strchr("#'\"", word[0]) || word[strlen(word) - 1] == '\\';

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Filling in an error, and adding to it on its way up. Text that does not fit is cut. */
+/*
+ * Fills in a struct srv6_error, and lets callers add context to it. Text that does not fit is
+ * truncated.
+ */
 #include <stdarg.h>
 
 #include <srv6/error.h>

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A driver's settings, by the ioctl that every kernel and driver answers. The kernel lists features
- * by name and keeps their states in blocks of 32 bits, so a feature is first looked up.
+ * Reads and changes driver settings with the SIOCETHTOOL ioctl, which every kernel supports. The
+ * kernel gives a list of feature names, and keeps the features' states in blocks of 32 bits. To
+ * access a feature, we therefore first find its position in the list of names.
  */
 #include <errno.h>
 #include <net/if.h>
@@ -24,7 +25,7 @@ int srv6_ethtool(const char *dev, void *command, struct srv6_error *err)
 	snprintf(request.ifr_name, sizeof(request.ifr_name), "%s", dev);
 	if (fd < 0 || ioctl(fd, SIOCETHTOOL, &request) < 0)
 		ret = srv6_refused(err, errno, "the driver %s",
-				   errno == EOPNOTSUPP ? "lacks it" : "refuses");
+				   errno == EOPNOTSUPP ? "lacks this setting" : "refuses");
 	if (fd >= 0)
 		close(fd);
 	return ret;
@@ -46,7 +47,9 @@ static int find_feature(const char *dev, const char *name, struct feature *featu
 	const struct ethtool_gstrings *names = (void *)name_room;
 	const struct ethtool_gfeatures *states = (void *)state_room;
 
-	/* The states come first, as their size tells whether the names will fit. */
+	/*
+	 * Read the states first, because their count shows whether the names will fit our buffer.
+	 */
 	if (srv6_ethtool(dev, state_room, err))
 		return -1;
 	if (states->size > BLOCKS)
@@ -89,7 +92,7 @@ int srv6_feature_set(const char *dev, const char *name, bool on, struct srv6_err
 	if (find_feature(dev, name, &feature, err))
 		return -1;
 	if (!(feature.state.available & feature.bit))
-		return srv6_refused(err, 0, "the driver has it fixed");
+		return srv6_refused(err, 0, "the driver does not allow this feature to be changed");
 	change->size = feature.blocks;
 	change->features[feature.block] =
 		(struct ethtool_set_features_block){ feature.bit, on ? feature.bit : 0 };

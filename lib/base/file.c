@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Small files, and the user's documents, which may be endless or binary and so have a limit. */
+/*
+ * Reads and writes one-line files, and reads a user's file into memory. A user's file may be binary
+ * or endless, so its contents and its size are checked.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -33,8 +36,9 @@ char *srv6_read_line(const char *path, char *line, size_t size)
 }
 
 /*
- * These files take their value from a single write, so a short count is no failure. Linux 6.1
- * always gives one for IPv6's ignore_routes_with_linkdown, and would refuse the rest.
+ * Files in /proc and /sys take their value from a single write(), so a short write is not an error
+ * and is not retried. Linux 6.1 always reports a short write for IPv6's
+ * ignore_routes_with_linkdown, and would reject the remaining bytes.
  */
 int srv6_write_line(const char *path, const char *line, struct srv6_error *err)
 {
@@ -63,7 +67,10 @@ int srv6_memstream_close(FILE *stream, int ret, struct srv6_error *err)
 	return ret;
 }
 
-/* realloc() moves a large block without copying it, where a memory stream would hold two copies. */
+/*
+ * Reads the rest of the file into a growing buffer. It uses realloc(), which can move a large block
+ * without copying it, whereas open_memstream() would hold two copies while it grows.
+ */
 static int read_text(FILE *file, char **text, size_t *len, struct srv6_error *err)
 {
 	for (size_t room = 4096;; room = MIN(*len, (size_t)1 << 24)) {
@@ -119,7 +126,7 @@ void srv6_reserve_std_fds(void)
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
 		const int useless_mode = fd == STDIN_FILENO ? O_WRONLY : O_RDONLY;
 
-		/* open() gives the lowest number that is free, which is this one. */
+		/* open() returns the lowest free descriptor, which is `fd`. */
 		if (fcntl(fd, F_GETFD) < 0)
 			open("/dev/null", useless_mode);
 	}

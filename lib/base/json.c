@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Text for JSON. Linux allows any bytes in a name, and JSON holds only UTF-8, so others are spelled \xNN. */
+/*
+ * Converts names to JSON strings and back. Linux allows almost any bytes in a name, but JSON allows
+ * only UTF-8, so the other bytes are escaped as \xNN.
+ */
 #include <srv6/json.h>
 #include <srv6/util.h>
 
-/* The byte that the text begins by spelling, or 0. Only bytes above 127 and the backslash are spelled. */
+/*
+ * If the text starts with a \xNN escape, returns the byte that it stands for, and otherwise 0. Only
+ * bytes above 127 and the backslash are ever escaped.
+ */
 static unsigned char spelled_byte(const char *text)
 {
 	char digits[3];

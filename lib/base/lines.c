@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The file is read in chunks. Each chunk's line ends are made into LF at once, and memchr() then finds them. */
+/*
+ * Reads a text file line by line; see <srv6/lines.h>. The file is read in chunks. All line endings
+ * in a chunk are converted to LF, so that memchr() can then find them quickly.
+ */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -9,7 +12,7 @@
 #define CHUNK_BYTES 65536
 #define MAX_SYSTEM_LINE_BYTES (1U << 20)
 
-/* Returns the new length. */
+/* Converts each CRLF and CR in the chunk to LF, in place. Returns the chunk's new length. */
 static size_t unify_line_ends(struct srv6_lines *lines, char *chunk, size_t len)
 {
 	size_t kept = 0;
@@ -26,7 +29,7 @@ static size_t unify_line_ends(struct srv6_lines *lines, char *chunk, size_t len)
 	return kept;
 }
 
-/* Moves the unfinished line to the start of the buffer, and reads a chunk behind it. */
+/* Moves the incomplete last line to the start of the buffer, and reads the next chunk after it. */
 static int refill(struct srv6_lines *lines, struct srv6_error *err)
 {
 	const size_t left = lines->end - lines->start;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A dictionary for each kind of number that ip has names for. The built-in names come first.
- * iproute2's files are read only when those have no answer, and then once.
+ * Converts between numbers and the names that ip uses, with one dictionary for each kind of number.
+ * The built-in names are searched first. iproute2's configuration files are read only if that
+ * search fails, and at most once.
  */
 #include <ctype.h>
 #include <glob.h>
@@ -20,9 +21,9 @@ struct name {
 struct dictionary {
 	const char *what;
 	uint32_t max;
-	const struct name *builtin; /* ends with a NULL name */
-	const char *files; /* a glob of those not read yet, or NULL */
-	UT_array configured; /* struct name */
+	const struct name *builtin; /* the built-in names, ending with a NULL name */
+	const char *files; /* a glob pattern for iproute2's files; NULL if none is left to read */
+	UT_array configured; /* the entries from those files, as struct name */
 };
 
 static const struct name tables[] = {
@@ -32,7 +33,7 @@ static const struct name tables[] = {
 	{},
 };
 
-/* Numbers, because old headers lack many of the constants. */
+/* The protocols are given as numbers, because old kernel headers lack many RTPROT_* constants. */
 static const struct name protocols[] = {
 	{ "boot", 3 },	 { "kernel", 2 },      { "srv6ctl", SRV6_OWNER },
 	{ "static", 4 }, { "unspec", 0 },      { "redirect", 1 },
@@ -60,10 +61,10 @@ static const struct name types[] = {
 	{},
 };
 
-/* RFC 4191 */
+/* The router preferences of RFC 4191. */
 static const struct name preferences[] = { { "medium", 0 }, { "high", 1 }, { "low", 3 }, {} };
 
-/* RFC 2474, 2597 and 3246 */
+/* The DSCP names of RFC 2474, 2597 and 3246, with their values as a TOS byte. */
 static const struct name code_points[] = {
 	{ "CS1", 0x20 },  { "AF11", 0x28 }, { "AF12", 0x30 },
 	{ "AF13", 0x38 }, { "CS2", 0x40 },  { "AF21", 0x48 },
@@ -88,7 +89,9 @@ static struct dictionary dictionaries[] = {
 	[SRV6_NAMES_REALM] = { "realm", UINT16_MAX, realms, IPROUTE2_FILES("rt_realms") },
 };
 
-/* Any line that is not a number and a name is skipped. */
+/*
+ * Adds one line of an iproute2 file to the dictionary. A line that is not "NUMBER NAME" is skipped.
+ */
 static int read_name(char *line, void *arg, struct srv6_error *err)
 {
 	struct dictionary *dict = arg;
@@ -105,7 +108,7 @@ static int read_name(char *line, void *arg, struct srv6_error *err)
 	return -1;
 }
 
-/* Fills dict->configured, if that has not been done. */
+/* Reads iproute2's files into dict->configured, unless they have been read already. */
 static void read_files(struct dictionary *dict)
 {
 	struct srv6_error ignored;
@@ -121,7 +124,7 @@ static void read_files(struct dictionary *dict)
 	dict->files = NULL;
 }
 
-/* By its name, or if that is NULL, by its value. */
+/* Returns true if the entry has this name, or, if `name` is NULL, this value. */
 static bool is_sought(const struct name *entry, const char *name, uint32_t value)
 {
 	return name ? streq(entry->name, name) : entry->value == value;
@@ -156,7 +159,10 @@ int srv6_name_parse(enum srv6_names kind, const char *word, uint32_t *value, str
 	const struct dictionary *dict = &dictionaries[kind];
 	char names[256];
 
-	/* The likelier is tried first: a failed try reads the files, or writes an error. */
+	/*
+	 * Try the more likely form first, because a failed attempt is slow: a failed name look-up
+	 * reads iproute2's files, and a failed number formats an error message.
+	 */
 	if (isalpha((unsigned char)*word) && srv6_name_find(kind, word, value))
 		return 0;
 	if (!srv6_parse_u32(word, dict->what, 0, dict->max, value, err))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Entering and making network namespaces, and setting their sysctls. */
+/* Enters and creates network namespaces, and reads and writes their sysctls. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -21,7 +21,10 @@ int srv6_netns_enter(const char *name, struct srv6_error *err)
 	int fd, ret = 0;
 
 	if (!*name || strchr(name, '/') || streq(name, ".") || streq(name, ".."))
-		return srv6_bad_input(err, "'%s' is no namespace name", name);
+		return srv6_bad_input(
+			err,
+			"'%s' is no namespace name; give a name that 'ip netns' lists, not a path",
+			name);
 	snprintf(path, sizeof(path), SRV6_NETNS_DIR "/%s", name);
 	fd = open(path, O_RDONLY | O_CLOEXEC);
 	if (fd < 0 && (errno == ENOENT || errno == ENAMETOOLONG))
@@ -97,7 +100,10 @@ const char *srv6_conf_name(const char *family, const char *dev, const char *name
 {
 	char undotted[IFNAMSIZ];
 
-	/* In sysctl's dotted names, a slash stands for a dot. */
+	/*
+	 * sysctl(8) separates components with dots, so a dot in a device name is written as a
+	 * slash.
+	 */
 	snprintf(undotted, sizeof(undotted), "%s", dev);
 	for (char *at = undotted; *at; at++)
 		if (*at == '.')

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * `ip netns del` only removes a name, and the namespace lasts while any process is in it. So a command
- * that runs for good must notice that itself, or it would keep the namespace's devices from going.
+ * Detects that our network namespace has been deleted. `ip netns del` only removes the name, and
+ * the namespace exists for as long as any process is in it. A long-running command must therefore
+ * notice the deletion and exit, or it would keep the namespace and its devices alive.
  */
 #include <glob.h>
 #include <srv6/file.h>
@@ -17,7 +18,11 @@ static bool is_our_namespace(const struct stat *info)
 	       info->st_ino == ours.st_ino;
 }
 
-/* Only the kernel's first namespace has that directory. In a container, it is that of process 1. */
+/*
+ * Returns true if we are in the main network namespace of the machine or container. Only the
+ * kernel's initial namespace has the neigh/default directory. In a container, the main namespace is
+ * that of process 1.
+ */
 static bool is_machines_own(void)
 {
 	struct stat info;
@@ -27,8 +32,9 @@ static bool is_machines_own(void)
 }
 
 /*
- * As under `ip netns exec`. The machine's own namespace may be given a name, and so may a container's by
- * a symbolic link. Those outlive their names, and so are passed over.
+ * Searches /run/netns for our namespace's name, for the case that we were started by `ip netns
+ * exec`. It ignores a name for the machine's main namespace, and a symbolic link to a container's
+ * namespace, because those namespaces continue to exist when the name is deleted.
  */
 static void find_name(char path[PATH_MAX])
 {

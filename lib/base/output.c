@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Users name their output files, so a path may be a link, a device, a pipe, or a descriptor that the
- * shell has opened. Only a regular file is replaced, and that by a rename, so it is never half written.
+ * Writes output files; see <srv6/output.h>. The path comes from the user, so it may be a symbolic
+ * link, a device, a pipe, or a descriptor that the shell has opened. A regular file is replaced by
+ * renaming a temporary file over it, so it is never half written. Anything else is written in
+ * place.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -34,8 +36,9 @@ bool file_is_regular(const char *path)
 }
 
 /*
- * The descriptor of ours that a path such as /dev/stdout or /dev/fd/3 stands for, or -1. The shell
- * has opened that file, perhaps to append, so it must be neither replaced nor opened afresh.
+ * If the path refers to one of our own descriptors, as /dev/stdout and /dev/fd/3 do, returns that
+ * descriptor, and otherwise -1. The shell has already opened such a file, perhaps for appending, so
+ * we must neither replace it nor open it again.
  */
 static int own_descriptor(const char *path)
 {
@@ -57,10 +60,16 @@ static int own_descriptor(const char *path)
 	return -1;
 }
 
-/* Follows links. Returns false for what must be written in place: a device, or a pipe. */
+/*
+ * Follows symbolic links, and stores the path of the file to replace in `target`. Returns false if
+ * the path must be written in place, as a device or a pipe must.
+ */
 static bool find_target(const char *path, char target[PATH_MAX])
 {
-	/* The kernel does the following: unlike realpath(), it refuses a stranger's link in /tmp. */
+	/*
+	 * Let open() follow the links. Unlike realpath(), the kernel refuses to follow another
+	 * user's symbolic link in /tmp.
+	 */
 	const int fd = open(path, O_PATH | O_CLOEXEC);
 	char opened[PATH_MAX];
 	bool regular;
@@ -97,13 +106,18 @@ int file_check_writable(const char *path, struct srv6_error *err)
 		return srv6_bad_file(err, ENOENT, "cannot write %s", path);
 	if (access(path, W_OK) && errno != ENOENT)
 		return srv6_bad_file(err, errno, "cannot write %s", path);
-	/* A file is replaced by making another in its directory. */
+	/*
+	 * Replacing a file creates a temporary file next to it, so the directory must be writable.
+	 */
 	if (find_target(path, target) && access(dirname(target), W_OK | X_OK))
 		return srv6_bad_file(err, errno, "cannot write %s", path);
 	return 0;
 }
 
-/* Returns 0 or an errno. */
+/*
+ * Writes the data to `fd` and closes it. Returns 0 or an errno. If `fd` is -1, returns the current
+ * errno.
+ */
 static int write_and_close(int fd, const void *data, size_t len)
 {
 	int errnum = 0;
@@ -117,7 +131,10 @@ static int write_and_close(int fd, const void *data, size_t len)
 	return errnum;
 }
 
-/* Makes a file with the owner and mode of `model`, if that exists, but no rights beyond `most`. */
+/*
+ * Creates a file with the same owner and mode as the file `model`, if that file exists. The mode is
+ * limited to the permission bits in `most`. Returns a descriptor, or -1.
+ */
 static int create_like(const char *path, const char *model, mode_t most)
 {
 	const int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
@@ -131,14 +148,17 @@ static int create_like(const char *path, const char *model, mode_t most)
 	if (fd < 0)
 		return -1;
 	mode = old.st_mode & most;
-	/* Only root can give a file away. If even the group is lost, ours must not get its rights. */
+	/*
+	 * Only root can change a file's owner. If we cannot keep the old group either, clear the
+	 * group permissions, so that our own group does not get them.
+	 */
 	if (fchown(fd, old.st_uid, old.st_gid) && fchown(fd, -1, old.st_gid))
 		mode &= ~S_IRWXG;
 	fchmod(fd, mode);
 	return fd;
 }
 
-/* Returns 0 or an errno. */
+/* Writes the data to a temporary file, and renames that file to `target`. Returns 0 or an errno. */
 static int replace_whole(const char *target, const void *data, size_t len, mode_t most)
 {
 	char temporary[PATH_MAX];
@@ -146,16 +166,19 @@ static int replace_whole(const char *target, const void *data, size_t len, mode_
 	uint32_t random = 0;
 	int errnum, fd;
 
-	/* SIGKILL can leave the temporary file, and a later process may have the same id. */
+	/*
+	 * The temporary name is random and not based on our pid, because SIGKILL can leave the file
+	 * behind, and a later process may get the same pid.
+	 */
 	if (getrandom(&random, sizeof(random), 0) < 0)
 		return errno;
 	srv6_path(temporary, "%s.%08x.tmp", target, random);
-	/* A signal waits, so that it leaves no temporary file. */
+	/* Block signals, so that a signal cannot leave the temporary file behind. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &before);
 	fd = create_like(temporary, target, most);
 	errnum = fd < 0 ? errno : write_and_close(dup(fd), data, len);
-	/* Or a crash could leave the new name with none of the bytes. */
+	/* Without fsync(), a system crash after the rename could leave an empty file. */
 	if (!errnum && fsync(fd) && errno != EINVAL)
 		errnum = errno;
 	if (fd >= 0)
@@ -168,7 +191,10 @@ static int replace_whole(const char *target, const void *data, size_t len, mode_
 	return errnum;
 }
 
-/* Returns a copy of the descriptor. If the shell has made a file for it, that gets no rights beyond `most`. */
+/*
+ * Returns a duplicate of the descriptor. If it refers to a regular file, such as one that the shell
+ * created for a redirection, the file's permissions are first limited to `most`.
+ */
 static int narrow_and_copy(int fd, mode_t most)
 {
 	struct stat info;
@@ -185,7 +211,7 @@ static int replace(const char *path, const void *data, size_t len, mode_t most,
 	char target[PATH_MAX];
 	int errnum;
 
-	/* What was printed comes first, if the path leads to stdout. */
+	/* The path may refer to stdout, in which case our earlier output must come first. */
 	fflush(stdout);
 	if (own >= 0)
 		errnum = write_and_close(narrow_and_copy(own, most), data, len);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The reader behind <srv6/packet.h>. It takes each field by its offset, since the bytes need not be aligned. */
+/*
+ * Parses the IP headers of a packet; see <srv6/packet.h>. Fields are read byte by byte at their
+ * offsets, because the packet may not be aligned in memory.
+ */
 #include <netinet/ip.h>
 #include <netinet/ip6.h>
 #include <srv6/packet.h>
@@ -7,7 +10,10 @@
 #define EXTENSION_UNIT 8
 #define IPV6_FRAGMENT_OFFSET 0xfff8
 
-/* The two readers return the offset of what the layer carries, which may be beyond the bytes, or 0 on failure. */
+/*
+ * read_ipv4() and read_ipv6() each parse one header into `layer`. They return the offset of its
+ * payload, which may lie beyond the end of a truncated packet, or 0 on failure.
+ */
 
 static size_t read_ipv4(const struct srv6_packet *packet, struct srv6_layer *layer)
 {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * In /proc/net/snmp6, each line has a name and its value. In snmp and netstat, a line of names is
- * followed by a line of values, and both lines start with the name of their group and a colon.
+ * Reads SNMP counters from /proc/net, which has two formats. In snmp6, each line has one name and
+ * its value. In snmp and netstat, a line of names is followed by a line of values, and both lines
+ * start with the name of their group and a colon.
  */
 #include <srv6/lines.h>
 #include <srv6/snmp.h>
@@ -10,7 +11,7 @@
 
 struct search {
 	const char *name;
-	unsigned int column; /* of the name in the line before, or 0 */
+	unsigned int column; /* the counter's column in the line of names; 0 until it is found */
 	uint64_t value;
 };
 

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading a pipe ahead of its use. An error of the pipe is met again when the stream gets there. */
+/*
+ * Reads a pipe into memory before its data is used. A read error is not reported at that time, but
+ * when the reader of the returned stream reaches the same point.
+ */
 #include <srv6/file.h>
 #include <sys/param.h>
 
 struct spool {
 	FILE *pipe;
 	size_t used, taken;
-	char bytes[SRV6_SPOOL_MIB << 20]; /* only those in use are ever touched */
+	/* Large, but pages that are never written use no physical memory. */
+	char bytes[SRV6_SPOOL_MIB << 20];
 };
 
 static ssize_t read_spool(void *cookie, char *buffer, size_t size)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * udev writes a device's file in its database after its rules, and only then runs their programs. The
- * file /run/udev/queue exists until all events have been handled, which is what `udevadm settle` waits for.
+ * Waits for udev to finish with a network device. udev first evaluates its rules, then writes the
+ * device's file in /run/udev/data, and only then runs the programs that the rules name. So we also
+ * watch /run/udev/queue, which exists until all events have been handled, as `udevadm settle` does.
  */
 #include <srv6/file.h>
 #include <srv6/lines.h>
@@ -11,18 +12,26 @@
 
 #define CONTROL_SOCKET "/run/udev/control"
 #define PAUSE_MICROSECONDS 10000
-#define PICK_UP_SECONDS 1 /* for udev to notice an event */
-/* After this, a busy queue is about other devices, or about the very rule that has started us. */
+#define PICK_UP_SECONDS 1 /* how long udev may take to notice a new device */
+/*
+ * How long udev's programs for one device may take. If the queue is still busy after that, we
+ * assume that it is busy with other devices, or with the udev rule that started this process.
+ */
 #define PROGRAM_SECONDS 5
 #define TIMEOUT_SECONDS 15
 
-/* The path is the last column. */
+/*
+ * Returns 1 if this line of /proc/net/unix is udev's control socket. The path is the last column.
+ */
 static int spot_control_socket(char *line, void *arg, struct srv6_error *err)
 {
 	return streq(strrchr(line, ' ') ?: "", " " CONTROL_SOCKET);
 }
 
-/* The kernel lists only the sockets of our own namespace. */
+/*
+ * /proc/net/unix lists only the sockets of our own network namespace, so udev runs here if its
+ * control socket is listed.
+ */
 bool srv6_udev_is_here(void)
 {
 	struct srv6_error unknown;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Building short strings in a caller's buffer. */
+/* Small helpers that build strings in a caller's buffer, and read the monotonic clock. */
 #include <stdarg.h>
 #include <time.h>
 

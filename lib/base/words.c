@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words, and the values in them. A batch passes millions through here, so nothing is allocated. */
+/*
+ * Splits a command into words, and parses the values in them. A large batch passes millions of
+ * words through this code, so it allocates no memory.
+ */
 #include <ctype.h>
 #include <errno.h>
 
@@ -69,7 +72,10 @@ static bool ends_word(char c)
 	return c == '\0' || c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
-/* Only a quote that ends a word closes it, so any name can be quoted. Returns NULL if none does. */
+/*
+ * Returns a pointer to the closing quote, or NULL if there is none. A quote counts as closing only
+ * at the end of a word, so a quoted name may itself contain quotes.
+ */
 static char *closing_quote(char *text, char quote)
 {
 	for (; *text; text++)
@@ -111,7 +117,9 @@ int srv6_parse_u32(const char *word, const char *what, uint32_t min, uint32_t ma
 	unsigned long long number;
 	char *end;
 
-	/* ip reads 010 as 8, and a person reads it as 10. */
+	/*
+	 * Reject a leading zero as ambiguous: ip reads 010 as octal 8, but a person reads it as 10.
+	 */
 	if (word[0] == '0' && isdigit((unsigned char)word[1]))
 		return srv6_bad_input(err, "%s '%s' could be octal or decimal; drop the leading 0",
 				      what, word);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel refuses a read lease while any process has the file open for writing, so asking for one
- * is an exact test. Only the file's owner, or a process with CAP_LEASE, may ask. Where we cannot, the
- * time of the last write has to do.
+ * Detects a file that is still being written; see <srv6/writers.h>. The kernel refuses a read lease
+ * while any process has the file open for writing, so requesting a lease is an exact test. Only the
+ * file's owner, or a process with CAP_LEASE, may request one. Without a lease, we rely on the
+ * file's modification time.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -23,7 +24,10 @@ enum writers {
 	WRITERS_UNKNOWN,
 };
 
-/* These refuse a lease also when the server has not delegated the file to us. */
+/*
+ * Returns true for NFS and SMB. These filesystems also refuse a lease when the server has not
+ * delegated the file to us, so a refusal does not prove that there is a writer.
+ */
 static bool is_on_network_filesystem(int fd)
 {
 	struct statfs filesystem;
@@ -36,10 +40,16 @@ static bool is_on_network_filesystem(int fd)
 
 static enum writers find_writers(int fd, const struct stat *info)
 {
-	/* Our own descriptor would count as a writer, as when stdin is a caller's temporary file. */
+	/*
+	 * Skip the test if our own descriptor is writable, because it would count as a writer. That
+	 * happens when stdin is the caller's temporary file.
+	 */
 	if (S_ISDIR(info->st_mode) || (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
 		return WRITERS_NONE;
-	/* A writer that comes while we hold the lease would else end us with SIGIO. */
+	/*
+	 * If a writer opens the file while we hold the lease, the kernel sends SIGIO, which would
+	 * kill us. Ask for SIGURG instead, which is ignored by default.
+	 */
 	fcntl(fd, F_SETSIG, SIGURG);
 	if (fcntl(fd, F_SETLEASE, F_RDLCK) == 0) {
 		fcntl(fd, F_SETLEASE, F_UNLCK);
@@ -48,7 +58,10 @@ static enum writers find_writers(int fd, const struct stat *info)
 	return errno == EAGAIN && !is_on_network_filesystem(fd) ? WRITERS_SOME : WRITERS_UNKNOWN;
 }
 
-/* A time far in the future is not recent: at boot, the clock may not be set yet. */
+/*
+ * Returns true if `time` is within `seconds` of now. A time far in the future does not count as
+ * recent, because during boot the clock may not be set yet.
+ */
 static bool is_recent(const struct timespec *time, double seconds)
 {
 	struct timespec now;
@@ -127,7 +140,10 @@ bool srv6_writers_have_returned(const char *path, struct srv6_file_version *vers
 	while (is_recent(&before->st_mtim, QUIET_SECONDS_BEFORE_DELETING))
 		usleep(PAUSE_MICROSECONDS);
 	version->is_final = true;
-	/* Another inode is a whole new file that has replaced ours, which was whole too. */
+	/*
+	 * A different inode means that the file was replaced atomically, so the version that we
+	 * read was complete.
+	 */
 	version->is_outdated = !stat(path, &now) && now.st_ino == before->st_ino &&
 			       is_rewritten(before, &now);
 	return version->is_outdated;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Many requests to a send. None asks for an acknowledgement, so only refusals are answered, and as
- * rtnetlink works inside the send, they are all waiting when it returns.
+ * Sends many netlink requests in one system call. The requests ask for no ACK, so the kernel
+ * replies only to those that fail. rtnetlink processes the requests inside send(), so all error
+ * replies are already queued when send() returns.
  */
 #include <libmnl/libmnl.h>
 
@@ -13,7 +14,9 @@ struct srv6_batch {
 	srv6_batch_refusal *refusal;
 	void *arg;
 	unsigned int queued;
-	/* libmnl writes one message beyond its limit. */
+	/*
+	 * The buffer is twice the batch limit, because libmnl writes one message beyond that limit.
+	 */
 	char buffer[2 * SRV6_NL_MESSAGE_MAX] __attribute__((aligned(8)));
 };
 
@@ -35,7 +38,10 @@ struct srv6_batch *srv6_batch_new(struct srv6_nl *nl, srv6_batch_refusal *refusa
 	return batch;
 }
 
-/* All are read, also after the handler has failed, so that none is left in the socket. */
+/*
+ * Passes each error reply to the batch's `refusal` callback. It keeps reading after the callback
+ * has failed, so that no reply is left in the socket.
+ */
 static int read_refusals(struct srv6_batch *batch, struct srv6_error *err)
 {
 	const struct nlmsghdr *reply = (const void *)batch->nl->buffer;
@@ -86,7 +92,7 @@ int srv6_batch_commit(struct srv6_batch *batch, uint32_t tag, struct srv6_error 
 
 	copy->nlmsg_flags |= NLM_F_REQUEST;
 	copy->nlmsg_seq = tag;
-	/* A request that does not fit stays queued, for the send after this one. */
+	/* If the request does not fit, libmnl keeps it queued for the next send. */
 	fits = mnl_nlmsg_batch_next(batch->queue);
 	batch->queued++;
 	if (fits && batch->queued < SRV6_BATCH_REQUESTS)

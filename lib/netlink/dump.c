@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A dump that is whole, though others make changes while it is read.
+ * Reads a complete netlink dump, even while other programs change the objects.
  *
- * The kernel fills each datagram in one go, and between two of them finds its place again by
- * counting. After a change it so omits or repeats objects that nobody touched, and for routes it
- * sets no flag. To repeat the dump until it is undisturbed would never end on a busy router.
+ * The kernel fills each datagram of a dump in one go, and finds its place for the next datagram by
+ * counting objects. After a change it can therefore omit or repeat objects that nobody touched, and
+ * for routes it does not set NLM_F_DUMP_INTR. Repeating the dump until no change disturbs it would
+ * never end on a busy router.
  *
- * So we listen for changes. Until the first, objects are delivered as they come. From then on each
- * datagram is a slice, and only the joints between slices are in doubt. Further dumps are cut at
- * other places, so that their slices span those joints; slices.c puts them together.
+ * So we listen for notifications during the dump. Until the first notification, objects are
+ * delivered as they arrive. After it, each datagram is kept as a "slice", and only the boundaries
+ * between slices (the "joints") may have lost objects. We then repeat the dump with a different
+ * datagram size, so that the new slices span the old boundaries. slices.c merges the slices.
  *
- * A list that has no order, such as that of links, is short, and is simply read again if the kernel
- * flags it as interrupted.
+ * A dump whose order we do not know, such as that of links, is short. It is simply read again if
+ * the kernel flags it as interrupted.
  */
 #include <errno.h>
 #include <linux/rtnetlink.h>
@@ -21,31 +23,41 @@
 #include "slices.h"
 #include "socket.h"
 
-/* The kernel fills a datagram up to the most that a read has offered, within these limits. */
+/*
+ * The kernel sizes a dump's datagrams by the largest buffer that a recv() on the socket has
+ * offered, within these limits.
+ */
 #define LEAST_DATAGRAM 4096
 #define MOST_DATAGRAM 32000
 #define MOST_DATAGRAM_OF_OLD_KERNELS 15000
-/* Nearly the golden section of their range, so that no two dumps are cut alike. */
+/*
+ * The step between the datagram sizes of successive dumps. It is about 0.618 (the golden ratio) of
+ * the range of sizes, so that no two dumps are split at the same places.
+ */
 #define DATAGRAM_STRIDE 17248
 
-/* One dump, while it is read. */
+/* The state of one dump while it is being read. */
 struct reading {
 	struct listing *listing;
 	int listener;
-	bool is_first; /* of the listing's dumps */
+	bool is_first; /* this is the listing's first dump, and not a repeat */
 	bool is_disturbed;
-	struct slice slice; /* while the first is undisturbed, only the objects of one position */
-	size_t last_offset; /* in the slice, of the first object at its last position */
+	/*
+	 * The replies that are not yet delivered or stored. Until the first dump is disturbed by a
+	 * change, it holds only the objects at the current position.
+	 */
+	struct slice slice;
+	size_t last_offset; /* the offset in `slice` of the first object at slice.last */
 
 	size_t datagrams;
-	size_t first_room; /* of the first datagram */
-	size_t last_datagram, largest_datagram, largest_reply; /* in bytes */
+	size_t first_room; /* the buffer size that we offer for the first datagram */
+	size_t last_datagram, largest_datagram, largest_reply; /* the sizes seen so far, in bytes */
 };
 
 static int give_up(struct srv6_error *err)
 {
 	srv6_refused(err, 0,
-		     "the kernel's list kept changing, and no whole one could be read in %d s",
+		     "the kernel's list kept changing, and no complete dump could be read in %d s",
 		     SRV6_DUMP_SECONDS);
 	err->errnum = EAGAIN;
 	return -1;
@@ -67,8 +79,10 @@ static int deliver_slice(struct reading *reading, struct srv6_error *err)
 }
 
 /*
- * A cached route, of which there is no notification, makes IPv6 find its place again. If that was
- * among the routes of one prefix, it starts on those again.
+ * Detects that the kernel is repeating the routes of the current prefix, and discards the earlier
+ * copies. A change to a cached route, which causes no notification, makes an IPv6 dump search for
+ * its place again. If the dump was among the routes of one prefix, it restarts at the first of
+ * them.
  */
 static void drop_repeats(struct reading *reading, const struct nlmsghdr *reply)
 {
@@ -132,7 +146,10 @@ static int end_slice(struct reading *reading, struct srv6_error *err)
 	return 0;
 }
 
-/* If so, it was the end of the list that ended the last datagram. */
+/*
+ * Returns true if the previous datagram had room for more replies. It then ended because the list
+ * ended, and not because it was full.
+ */
 static bool last_datagram_had_room(const struct reading *reading)
 {
 	size_t room = MAX(reading->largest_datagram, MOST_DATAGRAM_OF_OLD_KERNELS);
@@ -147,7 +164,10 @@ static int begin_datagram(const struct nlmsghdr *first, size_t len, void *arg,
 {
 	struct reading *reading = arg;
 	struct pollfd listener = { reading->listener, POLLIN };
-	/* Older kernels say that they are done in a datagram of its own. */
+	/*
+	 * Older kernels send NLMSG_DONE in a separate datagram. The boundary before that datagram
+	 * is safe if the previous datagram was not full.
+	 */
 	const bool is_joint = reading->datagrams &&
 			      !(srv6_nl_is_outcome(first) && last_datagram_had_room(reading));
 
@@ -156,7 +176,10 @@ static int begin_datagram(const struct nlmsghdr *first, size_t len, void *arg,
 	reading->largest_datagram = MAX(reading->largest_datagram, len);
 	if (!is_joint)
 		return 0;
-	/* A delete upsets the count only at some later joint, so none is trusted after a change. */
+	/*
+	 * A delete may upset the kernel's count only at a later boundary, so after the first
+	 * notification no boundary is trusted.
+	 */
 	if (!reading->is_disturbed && poll(&listener, 1, 0) == 0)
 		return 0;
 	reading->is_disturbed = true;
@@ -164,8 +187,9 @@ static int begin_datagram(const struct nlmsghdr *first, size_t len, void *arg,
 }
 
 /*
- * Asks for a link, with so much room for the answer, which sets the size of a new socket's first
- * datagram. It also waits for any change that was announced before we listened, and is under way.
+ * Sends a dummy request for the loopback device, and reads the reply with a buffer of `room` bytes.
+ * On a new socket, that sets the size of the dump's first datagram. The request also waits for any
+ * change that is still in progress, but whose notification was sent before we started listening.
  */
 static void prepare_socket(struct srv6_nl *nl, size_t room)
 {
@@ -229,7 +253,9 @@ static int dump_in_order(struct srv6_nl *nl, struct nlmsghdr *request, struct li
 
 	if (read_dump(nl, request, &first, err))
 		return -1;
-	/* The time that the handler takes, as for a reader of a pipe, is not held against the kernel. */
+	/*
+	 * Time spent in the handler, which may block on a pipe, does not count towards the timeout.
+	 */
 	start = srv6_seconds() - listing->seconds_delivering;
 	for (size_t attempt = 1; !listing->is_complete; attempt++) {
 		if (srv6_seconds() - listing->seconds_delivering - start > SRV6_DUMP_SECONDS)

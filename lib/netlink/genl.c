@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Generic netlink. A family's number is chosen at boot, so each request first asks for it. */
+/*
+ * Sends requests to the kernel's SEG6 generic netlink family. The kernel assigns the family's id at
+ * boot, so each request first asks for that id.
+ */
 #include <errno.h>
 #include <linux/genetlink.h>
 #include <srv6/genl.h>
@@ -15,7 +18,10 @@ int srv6_genl_read(const struct nlmsghdr *reply, int type, void *data, int len,
 	return 0;
 }
 
-/* Returns NULL if memory is short, which srv6_nl_ask() then reports. */
+/*
+ * Builds a generic netlink request. Returns NULL if memory runs out, which srv6_nl_ask() then
+ * reports.
+ */
 static struct nl_msg *build(int family, uint8_t command, int flags,
 			    const struct srv6_genl_attr *attrs)
 {

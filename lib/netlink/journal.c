@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Notifications are moved from the socket, whose buffer may hold only a few hundred, to a list that
- * can grow. Whoever moves them holds the mutex, so that their order is kept.
+ * A journal stores the kernel's notifications until its owner reads them. The socket's buffer may
+ * hold only a few hundred notifications, so they are moved to a list that can grow. Both the
+ * background thread and the reader move them only while holding the mutex, which preserves their
+ * order.
  */
 #include <arpa/inet.h>
 #include <errno.h>
@@ -16,7 +18,7 @@
 
 struct srv6_journal {
 	int socket;
-	int stop; /* an eventfd that ends the thread; -1 if there is no thread */
+	int stop; /* an eventfd that tells the thread to exit; -1 if there is no thread */
 	pthread_t thread;
 	pthread_mutex_t mutex;
 	struct srv6_messages unread;
@@ -24,7 +26,10 @@ struct srv6_journal {
 	char buffer[SRV6_NL_MESSAGE_MAX] __attribute__((aligned(8)));
 };
 
-/* Each notification is a datagram of its own. */
+/*
+ * Moves all queued notifications from the socket to the list. Each datagram holds exactly one
+ * notification.
+ */
 static void collect(struct srv6_journal *journal)
 {
 	struct nlmsghdr *message = (void *)journal->buffer;
@@ -55,7 +60,11 @@ static void *keep_up(void *arg)
 	return NULL;
 }
 
-/* A notification has the port of the socket that asked for the change, or 0 for the kernel's own. */
+/*
+ * Attaches a socket filter that discards the notifications caused by `own_port` or by the kernel
+ * itself. A notification's nlmsg_pid is the port of the socket that requested the change, or 0 for
+ * the kernel's own changes.
+ */
 static int pass_only_others(int socket, uint32_t own_port)
 {
 	struct sock_filter code[] = {
@@ -88,7 +97,10 @@ static int follow_others(struct srv6_journal *journal, const struct srv6_nl *nl,
 	return srv6_refused(err, errnum, "cannot start a thread");
 }
 
-/* The kernel does not say who has changed an IPv6 address. */
+/*
+ * Returns the multicast groups that the journal listens to. IPv6 addresses are left out, because
+ * their notifications do not say who made the change.
+ */
 static uint32_t groups_of(enum srv6_journal_kind kind)
 {
 	const uint32_t routing = SRV6_GROUP(RTNLGRP_IPV4_ROUTE) | SRV6_GROUP(RTNLGRP_IPV6_ROUTE) |

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The bridge between libnl's objects and our socket. */
+/*
+ * Sends requests that libnl has built over our own netlink socket, and parses the replies into
+ * libnl objects.
+ */
 #include "libnl.h"
 
 int libnl_send(struct srv6_nl *nl, int built, struct nl_msg *request, struct srv6_error *err)
@@ -13,7 +16,7 @@ struct walk {
 	libnl_visitor *visit;
 	void *arg;
 	struct srv6_error *err;
-	int ret; /* the visitor's, which libnl's callback cannot return */
+	int ret; /* the result of `visit`, which libnl's void callback cannot return */
 };
 
 static void visit_object(struct nl_object *object, void *arg)

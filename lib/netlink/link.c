@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Network devices of any kind, through libnl's rtnl_link. Requests name a device by its name. */
+/*
+ * Lists, creates, changes and deletes network devices of any type, using libnl's struct rtnl_link.
+ * Callers identify a device by its name.
+ */
 #include <errno.h>
 #include <netlink/route/link.h>
 
@@ -9,13 +12,16 @@
 
 int srv6_link_parse_name(const char *word, char name[IFNAMSIZ], struct srv6_error *err)
 {
-	/* dev_valid_name(), and no %: the kernel would put a number in its place. */
+	/*
+	 * These are the rules of the kernel's dev_valid_name(). We also reject %, which the kernel
+	 * would replace with a number.
+	 */
 	const size_t len = strcspn(word, "/:% \t\n\v\f\r");
 
 	if (!len || len >= IFNAMSIZ || word[len] || streq(word, ".") || streq(word, ".."))
 		return srv6_bad_input(
 			err,
-			"'%s' is no device name: it takes 1 to %d bytes, and no blank, '/', ':' or '%%'",
+			"'%s' is no device name: a name has 1 to %d bytes, and no white space, '/', ':' or '%%'",
 			word, IFNAMSIZ - 1);
 	memcpy(name, word, len + 1);
 	return 0;
@@ -69,7 +75,10 @@ int srv6_link_decode(const struct nlmsghdr *message, srv6_link_visitor *visit, v
 	return libnl_decode(message, visit_link, &walk, err);
 }
 
-/* A link in another namespace is no ifindex of ours. */
+/*
+ * Returns the ifindex of the device's parent or peer (IFLA_LINK). Returns 0 if that device is in
+ * another namespace, because its ifindex means nothing here.
+ */
 static unsigned int link_of(struct rtnl_link *link)
 {
 	int32_t netns;
@@ -142,7 +151,10 @@ int srv6_link_write_mac(struct rtnl_link *link, const uint8_t mac[ETH_ALEN], str
 	return 0;
 }
 
-/* libnl does not keep this attribute. The kernel's 0 means that there is no limit. */
+/*
+ * Reads IFLA_MAX_MTU from the reply, because libnl does not keep that attribute. The value 0 means
+ * that there is no limit.
+ */
 static int read_max_mtu(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
 {
 	const struct nlattr *max = nlmsg_find_attr((struct nlmsghdr *)reply,

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Notifications for a program that waits for them, and can do without those that it misses. */
+/*
+ * A listener is a netlink socket on which a program waits for the kernel's notifications. It suits
+ * programs that can recover from lost notifications.
+ */
 #include <arpa/inet.h>
 #include <errno.h>
 #include <linux/filter.h>
@@ -9,14 +12,20 @@
 #include "socket.h"
 
 #define SOCKET_BUFFER_BYTES (16 << 20)
-/* So that a flood does not keep the caller from its other work. */
+/*
+ * The most notifications to read in one call, so that a flood cannot starve the caller's other
+ * work.
+ */
 #define MOST_AT_A_TIME 4096
 
 void srv6_nl_enlarge(int listener)
 {
 	const int bytes = SOCKET_BUFFER_BYTES;
 
-	/* Only the root of the whole machine may exceed net.core.rmem_max. */
+	/*
+	 * SO_RCVBUFFORCE can exceed net.core.rmem_max, but needs CAP_NET_ADMIN in the initial user
+	 * namespace.
+	 */
 	if (setsockopt(listener, SOL_SOCKET, SO_RCVBUFFORCE, &bytes, sizeof(bytes)))
 		setsockopt(listener, SOL_SOCKET, SO_RCVBUF, &bytes, sizeof(bytes));
 }
@@ -64,7 +73,7 @@ int srv6_listener_filter(int listener, const struct srv6_nl *nl, uint8_t proto,
 	return 0;
 }
 
-/* Each notification is a datagram of its own. */
+/* Each datagram holds exactly one notification, so one read() gives one message. */
 int srv6_listener_read(int listener, srv6_nl_handler *handler, void *arg, bool *lost,
 		       struct srv6_error *err)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* MAC addresses as text. */
+/* Parses and formats MAC addresses. */
 #include <netinet/ether.h>
 #include <srv6/link.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A list of netlink messages, packed as they are in a datagram. */
+/* A growing list of netlink messages, stored back to back as they are in a datagram. */
 #include <srv6/netlink.h>
 
 int srv6_messages_add(const struct nlmsghdr *message, void *arg, struct srv6_error *err)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Read from fib_table_dump(), fib6_walk_continue() and rtm_dump_walk_nexthops(). */
+/*
+ * Computes the position of a route or nexthop in the kernel's dump order. The orders here were
+ * derived from the kernel's fib_table_dump(), fib6_walk_continue() and rtm_dump_walk_nexthops().
+ */
 #include "order.h"
 
 #include <arpa/inet.h>
@@ -11,7 +14,10 @@
 #define IPV6_BYTES 16
 #define IPV6_BITS 128
 #define NEXTHOP_HEADER_BYTES 8
-/* Routes go with their link, address or nexthop, and then may have no notification of their own. */
+/*
+ * The kernel may delete routes together with their link, address or nexthop, without sending a
+ * route notification. So we also listen for changes to those objects.
+ */
 #define DEPENDENCY_GROUPS (SRV6_GROUP(RTNLGRP_LINK) | SRV6_GROUP(SRV6_RTNLGRP_NEXTHOP))
 
 struct route_fields {
@@ -47,7 +53,10 @@ static struct route_fields read_route(const struct nlmsghdr *reply)
 	return route;
 }
 
-/* By address. All lengths of one address are one leaf of the trie. */
+/*
+ * IPv4 routes are dumped in order of address. Prefixes with the same address but different lengths
+ * are one leaf of the kernel's trie, and so share a position.
+ */
 static void locate_route4(const struct nlmsghdr *reply, struct position *position)
 {
 	const struct route_fields route = read_route(reply);
@@ -56,7 +65,10 @@ static void locate_route4(const struct nlmsghdr *reply, struct position *positio
 	memcpy(position->bytes, route.dst, sizeof(struct in_addr));
 }
 
-/* A prefix follows all that it contains: so by its last address, and then the longer first. */
+/*
+ * Encodes a position that sorts a prefix after all the prefixes that it contains. It sorts by the
+ * prefix's last address, and then puts longer prefixes first.
+ */
 static void place_after_contents(const uint8_t *address, unsigned int len, uint8_t *bytes)
 {
 	memcpy(bytes, address, IPV6_BYTES);
@@ -74,7 +86,11 @@ static void place_before_contents(const uint8_t *address, unsigned int len, uint
 	bytes[IPV6_BYTES + 1] = len;
 }
 
-/* Routes with a source prefix are a tree of their own, which is walked on the way down. */
+/*
+ * IPv6 routes are dumped with each prefix after the prefixes that it contains. Routes with a source
+ * prefix are the exception: they form a subtree, which the kernel dumps before it descends to the
+ * more specific destinations.
+ */
 static void locate_route6(const struct nlmsghdr *reply, struct position *position)
 {
 	const struct route_fields route = read_route(reply);
@@ -119,7 +135,10 @@ const struct dump_order *dump_order_of(const struct nlmsghdr *request)
 
 	if (request->nlmsg_type == SRV6_RTM_GETNEXTHOP)
 		return &nexthops;
-	/* A cached route is listed at the position of the route that it came from. */
+	/*
+	 * We know no order for cached routes, because the kernel lists each of them at the position
+	 * of the route that it was cloned from.
+	 */
 	if (request->nlmsg_type != RTM_GETROUTE || (header->rtm_flags & RTM_F_CLONED))
 		return NULL;
 	return header->rtm_family == AF_INET ? &routes4 : &routes6;

@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The order in which the kernel lists the objects of a dump, for those dumps that have one. */
+/*
+ * Describes the order in which the kernel lists objects in a dump, for the dumps whose order we
+ * know. dump.c uses it to merge several dumps.
+ */
 #ifndef LIB_NETLINK_ORDER_H
 #define LIB_NETLINK_ORDER_H
 
 #include <srv6/netlink.h>
 
 /*
- * Within a table, positions ascend by memcmp(). Objects that share one, as the routes of a prefix
- * do, come together in no known order.
+ * The position of an object in a dump. Within one routing table, the kernel lists objects in
+ * ascending memcmp() order of `bytes`. Objects that share a position, such as the routes of one
+ * prefix, are listed together in an unknown order.
  */
 struct position {
 	uint32_t table;
@@ -15,13 +19,22 @@ struct position {
 };
 
 struct dump_order {
-	/* The groups whose notifications may mean that such an object has come or gone. */
+	/*
+	 * The multicast groups whose notifications may mean that an object was added to this dump
+	 * or removed from it.
+	 */
 	uint32_t groups;
-	/* Fills a zeroed position. The message may be malformed. */
+	/*
+	 * Computes the position of the object in `reply`, which may be malformed. `position` is
+	 * zeroed on entry.
+	 */
 	void (*locate)(const struct nlmsghdr *reply, struct position *position);
 };
 
-/* For a request of rtnetlink. NULL if its dump has no order that we know. */
+/*
+ * Returns the order of the dump that an rtnetlink request asks for, or NULL if we do not know that
+ * order.
+ */
 const struct dump_order *dump_order_of(const struct nlmsghdr *request);
 
 #endif

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel makes a dump inside recv(), and that takes longer than all that we do with it. So a
- * second thread receives a long one, and passes it on through a socket pair. While it does, only
- * that thread reads the netlink socket. If it cannot be started, the dump is read without it.
+ * Receives a long dump in a second thread. The kernel generates a dump inside recv(), which takes
+ * longer than all our processing of it, so a thread lets the two overlap. The thread forwards each
+ * datagram through a socket pair. While it runs, no other thread reads the netlink socket. If the
+ * thread cannot be started, the dump is read without it.
  */
 #include <errno.h>
 #include <netlink/netlink.h>
@@ -20,7 +21,7 @@ struct srv6_prefetch {
 	pthread_t thread;
 	int netlink_fd;
 	int pair[2];
-	uint32_t seq; /* of the request */
+	uint32_t seq; /* the sequence number of the dump request */
 	int errnum;
 	char buffer[SRV6_NL_MESSAGE_MAX] __attribute__((aligned(8)));
 };
@@ -34,7 +35,10 @@ static bool ends_answer(const struct srv6_prefetch *prefetch, int len)
 	return false;
 }
 
-/* Returns 0, or an errno. */
+/*
+ * Forwards datagrams from the netlink socket to the socket pair until the dump ends. Returns 0 or
+ * an errno.
+ */
 static int pass_on_answer(struct srv6_prefetch *prefetch)
 {
 	char *buffer = prefetch->buffer;

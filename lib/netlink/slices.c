@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A slice is kept until the listing has passed its end. */
+/*
+ * Merges the slices of several dumps into one listing; see slices.h. Each slice is stored until the
+ * listing has reached it, and is then delivered and freed.
+ */
 #include "slices.h"
 
-/* From the end, since a dump asks most often about the table that it has just begun. */
+/*
+ * Returns the table's position in the dump order, counted from 1, or 0 for an unknown table. It
+ * searches from the end, because a dump usually asks about the newest table.
+ */
 static size_t rank_of(const struct listing *listing, uint32_t table)
 {
 	size_t rank = listing->ntables;
@@ -67,7 +73,10 @@ static int deliver(struct listing *listing, const struct slice *slice, struct sr
 	return 0;
 }
 
-/* Takes out a slice that has begun, and so is of use now or never. NULL if there is none. */
+/*
+ * Unlinks and returns a slice that starts before the listing's `due` position, or returns NULL if
+ * there is none. Such a slice either extends the listing now or will never be needed.
+ */
 static struct slice *take_begun(struct listing *listing)
 {
 	struct slice **link = &listing->slices, *previous = NULL, *slice;
@@ -105,7 +114,10 @@ int listing_add(struct listing *listing, struct slice *slice, struct srv6_error 
 		listing->slices = kept;
 	listing->newest = kept;
 
-	/* The others were waiting before, and only this one can end that. */
+	/*
+	 * The older slices all start after a gap. If the new slice does too, nothing can be
+	 * delivered yet.
+	 */
 	if (!has_begun(listing, kept))
 		return 0;
 	while (!listing->is_complete) {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One request at a time, and its answer. libnl only opens the socket: its own reading would lose
- * errno and the extended acknowledgement, in which the kernel says what it did not like. An answer
- * is always read to its end, also after a failure, or the next request would get the rest of it.
+ * Sends one netlink request at a time, and reads its replies. libnl only opens the socket, because
+ * its receive code would lose the errno and the extended ACK, in which the kernel explains an
+ * error. The replies are read to the end even after a failure, or the next request would receive
+ * the leftovers.
  */
 #include <errno.h>
 #include <libmnl/libmnl.h>
@@ -11,7 +12,7 @@
 #include "socket.h"
 
 #define MAX_ERRNO 4095
-#define LONG_ANSWER 8 /* datagrams, after which the rest is prefetched */
+#define LONG_ANSWER 8 /* after this many datagrams, a second thread receives the rest */
 #ifndef NETLINK_GET_STRICT_CHK
 #define NETLINK_GET_STRICT_CHK 12
 #endif
@@ -35,7 +36,10 @@ struct srv6_nl *srv6_nl_open(int protocol, struct srv6_error *err)
 	nl->protocol = protocol;
 	nl->room = sizeof(nl->buffer);
 	nl->source = nl_socket_get_fd(nl->sock);
-	/* An old kernel that lacks one of these only says less and filters less. */
+	/*
+	 * Ignore failures. An old kernel that lacks one of these options only gives less detailed
+	 * errors, or filters dumps less.
+	 */
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
 		setsockopt(nl->source, SOL_NETLINK, options[i], &on, sizeof(on));
 	nl_socket_set_buffer_size(nl->sock, 1 << 20, 1 << 20);
@@ -66,7 +70,7 @@ struct nl_msg *srv6_nl_request(int type, int flags, const void *header, size_t l
 {
 	struct nl_msg *request = nlmsg_alloc_simple(type, flags);
 
-	/* A new message has a page of room. */
+	/* This cannot fail, because a new message has a page of room. */
 	if (request)
 		nlmsg_append(request, (void *)header, len, NLMSG_ALIGNTO);
 	return request;
@@ -98,7 +102,7 @@ int srv6_nl_receive(struct srv6_nl *nl, int flags, struct srv6_error *err)
 	else if ((size_t)len > nl->room)
 		errnum = EMSGSIZE;
 	else if (len == 0 && nl->prefetch)
-		errnum = srv6_prefetch_stop(nl); /* the thread gave up before the end */
+		errnum = srv6_prefetch_stop(nl); /* the prefetch thread failed early */
 	else
 		return (int)len;
 	return srv6_refused(err, errnum, "cannot read the kernel's answer");
@@ -106,7 +110,10 @@ int srv6_nl_receive(struct srv6_nl *nl, int flags, struct srv6_error *err)
 
 static const char *extended_ack(const struct nlmsghdr *reply)
 {
-	/* NETLINK_CAP_ACK keeps the request's payload out of an error. */
+	/*
+	 * Because of NETLINK_CAP_ACK, an error does not echo the request's payload, so the
+	 * attributes start at a fixed offset.
+	 */
 	const int skip = reply->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) : sizeof(int);
 	const struct nlattr *attr;
 
@@ -154,7 +161,10 @@ static int read_answer(struct srv6_nl *nl, struct srv6_nl_reader *reader, struct
 			return -1;
 		if (!ret && reader->begin_datagram && nlmsg_ok(reply, len))
 			ret = reader->begin_datagram(reply, len, reader->arg, err);
-		/* Not mnl_nlmsg_ok(), which in libmnl 1.0.4 passes a length of 2 GiB or more. */
+		/*
+		 * Use libnl's nlmsg_ok(), because mnl_nlmsg_ok() in libmnl 1.0.4 wrongly accepts a
+		 * length of 2 GiB or more.
+		 */
 		for (; nlmsg_ok(reply, len); reply = mnl_nlmsg_next(reply, &len)) {
 			if (reply->nlmsg_seq != nl->seq)
 				continue;
@@ -204,7 +214,11 @@ int srv6_nl_ask(struct srv6_nl *nl, struct nl_msg *request, srv6_nl_handler *han
 	return ret;
 }
 
-/* The kernel checks the privilege first, and only then finds that no family takes such a route. */
+/*
+ * Tests the privilege by adding a route of the family AF_UNSPEC, which changes nothing. The kernel
+ * checks the privilege first, and only then rejects the family, so EPERM means that we are not
+ * privileged.
+ */
 bool srv6_nl_is_privileged(struct srv6_nl *nl)
 {
 	const struct rtmsg header = { AF_UNSPEC };

@@ -1,19 +1,30 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What single requests and batches share. */
+/* The internals of struct srv6_nl, which the files of lib/netlink/ share. */
 #ifndef LIB_SOCKET_H
 #define LIB_SOCKET_H
 
 #include <srv6/netlink.h>
 
-/* Above the largest route: an attribute's length has 16 bits. */
+/*
+ * The size of our message buffers. It exceeds the largest route message, because an attribute's
+ * length has only 16 bits.
+ */
 #define SRV6_NL_MESSAGE_MAX ((size_t)72 * 1024)
 
 struct srv6_nl {
 	struct nl_sock *sock;
 	int protocol;
-	size_t room; /* that a read offers; the kernel cuts later dumps into datagrams of the most so far */
-	int source; /* where replies are read: the socket, unless they are prefetched */
-	struct srv6_prefetch *prefetch; /* NULL unless that thread runs */
+	/*
+	 * The buffer size that each recv() offers. The kernel sizes the datagrams of later dumps by
+	 * the largest buffer that has been offered so far.
+	 */
+	size_t room;
+	/*
+	 * The descriptor from which replies are read: the netlink socket, or the prefetch thread's
+	 * socket pair.
+	 */
+	int source;
+	struct srv6_prefetch *prefetch; /* NULL unless the prefetch thread is running */
 	uint32_t seq;
 	char buffer[SRV6_NL_MESSAGE_MAX] __attribute__((aligned(8)));
 };
@@ -23,39 +34,57 @@ static inline bool srv6_nl_is_outcome(const struct nlmsghdr *reply)
 	return reply->nlmsg_type == NLMSG_ERROR || reply->nlmsg_type == NLMSG_DONE;
 }
 
-/* Reads the rest of the present answer on another CPU, if there is one to be had. */
+/*
+ * Starts a thread that receives the rest of the current dump. It does nothing if we have only one
+ * CPU.
+ */
 void srv6_prefetch_start(struct srv6_nl *nl);
-/* Returns the errno that cut the answer short, or 0. */
+/*
+ * Stops the prefetch thread, if it is running. Returns the errno with which the thread failed, or
+ * 0.
+ */
 int srv6_prefetch_stop(struct srv6_nl *nl);
 
-/* What is done with an answer. Each function may be NULL. */
+/* The callbacks that process the replies to a request. Each callback may be NULL. */
 struct srv6_nl_reader {
 	srv6_nl_handler *handle_reply;
-	/* Is told of each datagram before its replies are handled. */
+	/* Called for each datagram, before the replies in it are passed to `handle_reply`. */
 	int (*begin_datagram)(const struct nlmsghdr *first, size_t len, void *arg,
 			      struct srv6_error *err);
 	void *arg;
-	bool was_interrupted; /* set if the kernel says that its list changed meanwhile */
+	bool was_interrupted; /* set if a reply had NLM_F_DUMP_INTR: the dump may be inconsistent */
 };
 
-/* Sends a request, which it numbers and keeps, and reads the answer just as it comes. */
+/*
+ * Gives the request a sequence number, sends it, and passes the replies to `reader`. Unlike
+ * srv6_nl_ask(), it does not free the request, and does not repair a dump that changes disturbed.
+ */
 int srv6_nl_exchange(struct srv6_nl *nl, struct nlmsghdr *request, struct srv6_nl_reader *reader,
 		     struct srv6_error *err);
-/* As srv6_nl_ask(), for a dump. */
+/* Reads a complete dump on behalf of srv6_nl_ask(). It does not free the request. */
 int srv6_nl_dump(struct srv6_nl *nl, struct nlmsghdr *request, srv6_nl_handler *handler, void *arg,
 		 struct srv6_error *err);
 
 #define SRV6_GROUP(group) (1U << ((group)-1))
-/* A socket that gets the notifications of those groups of rtnetlink; or -1. */
+/*
+ * Opens a non-blocking socket that receives rtnetlink notifications. `groups` is a mask of
+ * SRV6_GROUP() bits. Returns the descriptor, or -1.
+ */
 int srv6_nl_listen(uint32_t groups, struct srv6_error *err);
 
-/* Gives it room for some tens of thousands. */
+/* Enlarges the socket's receive buffer, to hold some tens of thousands of notifications. */
 void srv6_nl_enlarge(int listener);
 
 int srv6_nl_send(struct srv6_nl *nl, const void *data, size_t len, struct srv6_error *err);
-/* Reads one datagram into nl->buffer. Returns its length; 0 if none waits under MSG_DONTWAIT. */
+/*
+ * Reads one datagram into nl->buffer, and returns its length. Returns 0 if MSG_DONTWAIT was given
+ * and nothing is queued, or -1 on an error.
+ */
 int srv6_nl_receive(struct srv6_nl *nl, int flags, struct srv6_error *err);
-/* Turns NLMSG_ERROR or NLMSG_DONE into 0, or into an error in the kernel's words. */
+/*
+ * Checks the result code in an NLMSG_ERROR or NLMSG_DONE message. Returns 0 for success, or -1 with
+ * the kernel's errno and extended ACK message in `err`.
+ */
 int srv6_nl_outcome(const struct nlmsghdr *reply, struct srv6_error *err);
 
 #endif
