@@ -8,7 +8,9 @@ static int run_apply(struct cli *cli, struct srv6_transaction *transaction)
 
 	if (run_changes(cli, transaction))
 		return -1;
-	/* Then it was printed while the changes could still be undone. */
+	/*
+	 * With --confirm, the summary has already been printed, before the wait for confirmation.
+	 */
 	if (cli->confirm)
 		return SRV6_DONE;
 	if (print_summary(cli, transaction))
@@ -38,7 +40,7 @@ static int run(struct cli *cli)
 	if (cli->confirm && cli->partial)
 		return srv6_bad_input(
 			cli->err,
-			"--partial and --watch keep what they can make, so --confirm cannot go with them");
+			"--partial and --watch keep the changes that succeed, so --confirm cannot go with them");
 	if (cli->confirm)
 		return confirm_run(cli, &apply);
 	if (cli->watch && !cli->dry_run)
@@ -51,15 +53,19 @@ const struct subcommand apply_command = {
 	.summary = "make the kernel match a configuration",
 	.help = "Usage: srv6ctl apply [--force] [--adopt] [--confirm SECONDS|--partial|--watch] FILE|DIRECTORY...\n"
 		"\n"
-		"The files are one configuration, as export prints it; its lines may be in any order.\n"
-		"apply makes the fewest changes, deletes what an earlier apply made and no line has,\n"
-		"and undoes it all on a failure.\n"
+		"Makes the kernel match the files, with the fewest changes. The files form one\n"
+		"configuration, in the format that export prints, and its lines may be in any order.\n"
+		"Objects that an earlier apply created are deleted if the files no longer have them.\n"
+		"If any change fails, all the changes are undone.\n"
 		"\n"
-		"  --force            allow harm to what other tools have made\n"
-		"  --adopt            take over what equals a line, so that it goes with the line\n"
-		"  --confirm SECONDS  undo it all unless 'srv6ctl confirm' is run in time\n"
-		"  --partial          make what can be made, list what waits, and exit 3 if anything does\n"
-		"  --watch            do that again after each change, and reread the files on SIGHUP\n"
+		"  --force            allow changing or deleting objects that other tools have created\n"
+		"  --adopt            take ownership of existing objects that equal a line, so that\n"
+		"                     removing the line later deletes the object\n"
+		"  --confirm SECONDS  undo all the changes unless 'srv6ctl confirm' is run in time\n"
+		"  --partial          make the changes that are possible now, list those that must wait,\n"
+		"                     and exit 3 if there are any\n"
+		"  --watch            keep running, and repeat --partial whenever the kernel's state\n"
+		"                     changes; SIGHUP rereads the files\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl apply --confirm 60 /etc/srv6ctl",

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl batch: the lines of a file, in their order, as one transaction. */
+/* srv6ctl batch: runs the commands in a file, in their order, as one transaction. */
 #include "transaction.h"
 
-/* Like `ip -batch` it prints nothing, unless JSON is asked for. */
+/* Runs the batch. Like `ip -batch` it prints nothing on success, except a summary with --json. */
 static int run_batch(struct cli *cli, struct srv6_transaction *transaction)
 {
 	if (run_changes(cli, transaction))
@@ -33,13 +33,13 @@ static int run(struct cli *cli)
 
 const struct subcommand batch_command = {
 	.name = "batch",
-	.summary = "many changes from a file: all of them, or none",
+	.summary = "run the commands in a file: all of them, or none",
 	.help = "Usage: srv6ctl batch [--force] [FILE]\n"
 		"\n"
-		"Each line is a command without the word srv6ctl, as for 'ip -batch'. With no FILE,\n"
-		"stdin is read. If any line is bad, nothing is changed. If the kernel refuses one, or\n"
-		"on Ctrl-C, the earlier state is restored; --force goes on instead, and lists the\n"
-		"failures. What export prints is taken too.\n"
+		"Each line is a command without the word srv6ctl, as for 'ip -batch'. The output of\n"
+		"export is also accepted. With no FILE, stdin is read. If any line is invalid, nothing\n"
+		"is changed. If the kernel refuses a line, or on Ctrl-C, the earlier state is restored.\n"
+		"With --force, the batch continues after a refused line, and lists the failures.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl batch routes.txt",

@@ -2,12 +2,14 @@
 /*
  * srv6ctl apply --confirm, and srv6ctl confirm.
  *
- * The transaction is run by a "keeper": a child in a session of its own, which the loss of a terminal
- * does not end. Once all is made, it lets the command return, and waits with the snapshot in hand. It
- * is found by the socket of its lock.
+ * The transaction runs in a child process, the "keeper". The keeper has its own session, so it
+ * survives the loss of the terminal. After it has made all the changes, it lets the original
+ * command exit, and waits for a confirmation while it holds the undo snapshot. `srv6ctl confirm`
+ * reaches the keeper through the socket of SRV6_LOCK_CONFIRM.
  *
- * The keeper has a child of its own, the "guard". If the keeper is killed, the guard undoes the changes from
- * the undo file. If both are killed, the next srv6ctl that changes something does that.
+ * The keeper has a child of its own, the "guard". If the keeper is killed, the guard undoes the
+ * changes from the undo file. If both are killed, the next srv6ctl command that changes something
+ * undoes them.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -19,10 +21,17 @@
 
 #include "transaction.h"
 
-#define MOST_SECONDS 3600 /* the keeper notes every change of other programs meanwhile */
+/*
+ * The longest wait for a confirmation. It is limited because the keeper stores every change that
+ * other programs make in that time.
+ */
+#define MOST_SECONDS 3600
 #define POLL_MILLISECONDS 100
 
-/* The one byte that `confirm` sends. The answer is an exit status, and then text. */
+/*
+ * The byte that `srv6ctl confirm` sends to the keeper. The keeper replies with an exit status as
+ * one digit, followed by a message.
+ */
 enum verdict {
 	VERDICT_NONE,
 	VERDICT_KEEP,
@@ -32,7 +41,11 @@ enum verdict {
 struct keeper {
 	struct cli *cli;
 	uint32_t seconds;
-	int parent; /* a socket, to which a byte says that all is made; -1 once that is sent */
+	/*
+	 * A socket to the original process. The keeper sends one byte on it when all changes are
+	 * made, and then sets this member to -1.
+	 */
+	int parent;
 	struct srv6_lock lock;
 	int client;
 	enum verdict verdict;
@@ -40,7 +53,10 @@ struct keeper {
 
 static pid_t keeper_pid;
 
-/* Nothing that the caller has given us may keep its SSH connection or its pipeline open. */
+/*
+ * Closes all inherited descriptors, and points stdin, stdout and stderr at /dev/null. Otherwise
+ * this background process would keep the user's SSH connection or pipeline open.
+ */
 static void close_inherited(void)
 {
 	const int null = open("/dev/null", O_RDWR);
@@ -48,7 +64,9 @@ static void close_inherited(void)
 	fflush(stdout);
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		dup2(null, fd);
-	/* Ours are all closed on exec, and those that we have inherited are not. */
+	/*
+	 * Our own descriptors all have FD_CLOEXEC, so a descriptor without that flag was inherited.
+	 */
 	for (int fd = STDERR_FILENO + 1; fd < FD_SETSIZE; fd++)
 		if (fcntl(fd, F_GETFD) == 0)
 			close(fd);
@@ -63,7 +81,10 @@ static void detach(struct keeper *keeper)
 	keeper->parent = -1;
 }
 
-/* Any user can connect. */
+/*
+ * Accepts one connection, and reads its verdict. Any user can connect, so the verdict counts only
+ * if it comes from root or from our own user.
+ */
 static void hear_client(struct keeper *keeper)
 {
 	struct pollfd client = { accept4(keeper->lock.socket, NULL, NULL, SOCK_CLOEXEC), POLLIN };
@@ -88,7 +109,10 @@ static int await_verdict(struct srv6_transaction *transaction, void *arg, struct
 	const double deadline = srv6_seconds() + keeper->seconds;
 	struct pollfd caller = { keeper->lock.socket, POLLIN };
 
-	/* Only now: a confirmation that came before the changes shows nothing about them. */
+	/*
+	 * Start listening only now that the changes are made. An earlier confirmation would not
+	 * prove that the node is still reachable after them.
+	 */
 	if (listen(keeper->lock.socket, SOMAXCONN))
 		return srv6_refused(err, errno, "cannot wait for a confirmation");
 	print_summary(keeper->cli, transaction);
@@ -98,7 +122,10 @@ static int await_verdict(struct srv6_transaction *transaction, void *arg, struct
 	while (!keeper->verdict && !*stop && srv6_seconds() < deadline)
 		if (poll(&caller, 1, POLL_MILLISECONDS) > 0)
 			hear_client(keeper);
-	/* From here on a confirmation would be too late, and is told so. */
+	/*
+	 * Release the lock, so that a later `srv6ctl confirm` finds no keeper and reports that it
+	 * is too late.
+	 */
 	srv6_lock_release(&keeper->lock);
 	if (keeper->verdict == VERDICT_KEEP)
 		return 0;
@@ -122,7 +149,11 @@ static void tell_outcome(const struct keeper *keeper, int ret)
 		send(keeper->client, answer, strlen(answer), MSG_NOSIGNAL);
 }
 
-/* `from_keeper` closes when the keeper ends. A keeper that ends by itself has killed the guard by then. */
+/*
+ * The guard process. It waits for the pipe `from_keeper` to close, and then undoes the changes.
+ * That happens only if the keeper was killed, because a keeper that exits normally kills the guard
+ * first.
+ */
 static void guard(struct cli *cli, pid_t keeper, int from_keeper)
 {
 	bool was_unconfirmed;
@@ -132,7 +163,10 @@ static void guard(struct cli *cli, pid_t keeper, int from_keeper)
 	close_inherited();
 	catch_signals();
 	TEMP_FAILURE_RETRY(read(from_keeper, &byte, 1));
-	/* The keeper's locks are free only once all its threads have ended. */
+	/*
+	 * Wait until the keeper has fully exited, because its locks are released only when all its
+	 * threads have ended.
+	 */
 	while (getppid() == keeper)
 		usleep(1000);
 	cli->nl = srv6_nl_open(NETLINK_ROUTE, cli->err);
@@ -143,7 +177,7 @@ static void guard(struct cli *cli, pid_t keeper, int from_keeper)
 		       "an apply was killed before it was confirmed; the earlier state is restored");
 }
 
-/* Returns its process id, or -1. */
+/* Forks the guard. Returns the guard's pid, or -1. */
 static pid_t start_guard(struct keeper *keeper)
 {
 	const pid_t self = getpid();
@@ -155,7 +189,7 @@ static pid_t start_guard(struct keeper *keeper)
 	pid = fork();
 	if (pid < 0)
 		return srv6_refused(keeper->cli->err, errno,
-				    "cannot start the process that would undo it");
+				    "cannot start the process that would undo unconfirmed changes");
 	close(ends[pid ? 0 : 1]);
 	if (pid)
 		return pid;
@@ -206,7 +240,10 @@ static void pass_on(int number)
 	kill(keeper_pid, number);
 }
 
-/* If the keeper ends before all is made, it has said why, and its status is ours. */
+/*
+ * Waits until the keeper has made all the changes. If the keeper exits before that, it has already
+ * printed the error, and this function returns the keeper's exit status.
+ */
 static int wait_for_keeper(int from_keeper, struct srv6_error *err)
 {
 	const struct sigaction action = { .sa_handler = pass_on, .sa_flags = SA_RESTART };
@@ -239,7 +276,8 @@ int confirm_run(struct cli *cli, const struct file_command *apply)
 	signal(SIGCHLD, SIG_DFL);
 	keeper_pid = fork();
 	if (keeper_pid < 0)
-		return srv6_refused(cli->err, errno, "cannot start the process that would undo it");
+		return srv6_refused(cli->err, errno,
+				    "cannot start the process that would undo unconfirmed changes");
 	close(ends[keeper_pid ? 1 : 0]);
 	if (!keeper_pid) {
 		keeper.parent = ends[1];
@@ -254,13 +292,16 @@ static int ask_keeper(int fd, uint8_t verdict, struct srv6_error *err)
 {
 	char answer[sizeof(err->text) + 1] = "";
 
-	/* The undo may take a while, and its outcome is the answer. */
+	/*
+	 * Make the socket blocking, because the keeper replies only after the undo, which may take
+	 * a while.
+	 */
 	fcntl(fd, F_SETFL, 0);
 	send(fd, &verdict, sizeof(verdict), MSG_NOSIGNAL);
 	if (recv(fd, answer, sizeof(answer) - 1, 0) <= 0)
 		return srv6_refused(
 			err, 0,
-			"it was not taken: that needs root privilege, or the time has run out");
+			"the waiting apply did not accept this command: either it needs root privilege, or the time has run out");
 	return *answer == '0' + SRV6_DONE ? 0 : srv6_refused(err, 0, "%s", answer + 1);
 }
 
@@ -299,11 +340,11 @@ static int run(struct cli *cli)
 
 const struct subcommand confirm_command = {
 	.name = "confirm",
-	.summary = "keep or undo what 'apply --confirm' has made",
+	.summary = "keep or undo the changes of 'apply --confirm'",
 	.help = "Usage: srv6ctl confirm [undo]\n"
 		"\n"
-		"Keeps the changes, or with 'undo' takes them back now. It exits 2 if none wait, as\n"
-		"when the time has run out.\n"
+		"Keeps the changes of the last 'apply --confirm', or with 'undo' reverts them now.\n"
+		"It exits 2 if no apply is waiting for confirmation, as when the time has run out.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl apply --confirm 60 /etc/srv6ctl && ssh router srv6ctl confirm",

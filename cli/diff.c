@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl diff: the changes that would make the kernel match a configuration. */
+/* srv6ctl diff: prints the changes that would make the kernel match a configuration. */
 #include "transaction.h"
 
 static int show(struct cli *cli, struct srv6_transaction *transaction)
@@ -23,11 +23,12 @@ static int run(struct cli *cli)
 
 const struct subcommand diff_command = {
 	.name = "diff",
-	.summary = "what apply would change",
+	.summary = "show what apply would change",
 	.help = "Usage: srv6ctl diff [--force] [--adopt] [--partial] FILE|DIRECTORY...\n"
 		"\n"
-		"Prints the changes in their order, and exits 3 if there are any. On stderr it names\n"
-		"what is as written but is another tool's, and routes that shadow the file's.\n"
+		"Prints the changes that apply would make, in order, and exits 3 if there are any.\n"
+		"On stderr it lists the objects that equal a line but belong to another tool, and the\n"
+		"routes that shadow a route of the configuration.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl diff /etc/srv6.conf",

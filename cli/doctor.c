@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl doctor: prints the findings of lib/doctor/, or the kernel's features, as text or JSON. */
+/*
+ * srv6ctl doctor: prints the findings of lib/doctor/, or the kernel's SRv6 features, as text or
+ * JSON.
+ */
 #include <srv6/doctor.h>
 
 #include "cli.h"
@@ -41,7 +44,10 @@ static json_t *features_to_json(const struct srv6_support *features, size_t coun
 	return list;
 }
 
-/* The options of the doctor are among its words. */
+/*
+ * Fails if any argument is left. The doctor parses its own options, so a leftover that starts with
+ * -- is reported as an unknown option.
+ */
 static int refuse_rest(struct cli *cli)
 {
 	const char *word = srv6_words_peek(&cli->words);
@@ -72,7 +78,10 @@ static int list_features(struct cli *cli)
 	return ret;
 }
 
-/* A device's name need not be UTF-8. Its bytes are then spelled \xNN, just as in the JSON. */
+/*
+ * Prints text that may contain a device name that is not valid UTF-8. Invalid text is escaped with
+ * \xNN, as it is in the JSON output.
+ */
 static void print_escaped(const char *text)
 {
 	json_t *escaped = srv6_json_text(text);
@@ -177,7 +186,8 @@ static int print_findings(const struct cli *cli, const struct srv6_finding *find
 
 struct request {
 	struct srv6_examination examination;
-	uint64_t ignored; /* a bit for each of srv6_check_names */
+	/* The checks named by --ignore, with a bit for each srv6_check_names[] index. */
+	uint64_t ignored;
 };
 
 static int parse_ignored(struct cli *cli, struct request *request)
@@ -263,7 +273,10 @@ static bool has_fix(const struct srv6_finding *findings)
 	return findings;
 }
 
-/* Only on a terminal, so that scripts stay quiet. */
+/*
+ * Prints a summary when no fault was found. It is called only if stdout is a terminal, so that
+ * scripts get no output.
+ */
 static void say_what_was_examined(const struct srv6_examination *examination)
 {
 	printf("No fault found in %zu route%s with segments, %zu SID%s, and the settings of %zu device%s.\n",
@@ -282,7 +295,7 @@ static void say_what_was_examined(const struct srv6_examination *examination)
 static int conclude(struct cli *cli, const struct srv6_examination *examination)
 {
 	const struct srv6_finding *findings = examination->findings;
-	/* Faults come first. */
+	/* Faults are listed before notes, so it is enough to check the first finding. */
 	const bool has_fault = findings && findings->level == SRV6_FINDING_FAULT;
 
 	if (cli->netns && !cli->json && has_fix(findings))
@@ -339,9 +352,9 @@ const struct subcommand doctor_command = {
 		"Looks for configurations that lose packets, and gives the command that fixes each.\n"
 		"It exits 3 on a fault, which means that packets are lost. It changes nothing.\n"
 		"--live first watches the traffic, and explains the packets that the kernel drops.\n"
-		"'segment' also checks an address that other nodes send to as a segment.\n"
-		"Each finding ends with its name, and --ignore leaves out those of a name.\n"
-		"--features tries each mode and behaviour in a scratch namespace.\n"
+		"'segment' also checks an address that other nodes use as a segment.\n"
+		"Each finding ends with its name in brackets; --ignore NAME hides findings of that name.\n"
+		"--features tests which modes and behaviours the kernel has, in a temporary namespace.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl -n pe1 doctor --live 10",

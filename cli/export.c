@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl export: the kernel's state, as a file that apply and batch read. */
+/*
+ * srv6ctl export: prints the kernel's state as a configuration file that apply and batch can read.
+ */
 #include <srv6/export.h>
 #include <srv6/output.h>
 
@@ -39,8 +41,9 @@ static int run(struct cli *cli)
 	if (srv6_words_end(&cli->words, cli->err))
 		return -1;
 	if (export.node && cli->family)
-		return srv6_bad_input(cli->err,
-				      "a node has both families, so give neither -4 nor -6");
+		return srv6_bad_input(
+			cli->err,
+			"a node has both families, and 'export node' always covers both, so give neither -4 nor -6");
 	if (cli->output ? export_to_file(cli, &export) : srv6_export_all(&export, cli->err))
 		return -1;
 	return export.node && export.lacking ? SRV6_FOUND : SRV6_DONE;
@@ -51,14 +54,15 @@ const struct subcommand export_command = {
 	.summary = "print the configuration, for apply",
 	.help = "Usage: srv6ctl export [node] [own] [-o|--output FILE]\n"
 		"\n"
-		"Prints tunsrc, VRFs, VLANs, nexthops, and the routes of all tables, but none of the\n"
-		"kernel's or a daemon's. A comment names what else it leaves out. Secrets are never\n"
-		"printed. With 'own', only tunsrc and what apply made. The first line says what the\n"
-		"file covers, and apply deletes only within that. Without its last line it is refused.\n"
+		"Prints tunsrc, VRFs, VLANs, nexthops, and the routes of all tables, except those that\n"
+		"the kernel or a daemon created. Comments in the output name anything else that is left\n"
+		"out. Secrets are never printed. 'own' prints only tunsrc and what apply created.\n"
+		"The first line says what the file covers, and apply deletes nothing outside that.\n"
+		"apply refuses an export whose last line is missing, since the file may be truncated.\n"
 		"\n"
-		"'node' adds links, addresses, rules, neighbours and sysctls, so that one apply brings\n"
-		"the node back after a boot. It exits 3 if something else is needed for that.\n"
-		"FILE is written whole or not at all.\n"
+		"'node' adds links, addresses, rules, neighbours and sysctls, so that one apply restores\n"
+		"the node after a reboot. It exits 3 if it had to leave out something that the node needs.\n"
+		"FILE is either written completely or left unchanged.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl export node -o /etc/srv6ctl/node.conf",

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The log of a watch. A thread writes it from a queue, so that a reader that has stalled holds up only
- * that thread. O_NONBLOCK would not do, since it would also change the terminal for the user's shell.
+ * Non-blocking output for `apply --watch`. Everything for stdout and stderr goes into a queue, and
+ * a separate thread writes it out, so a stalled reader blocks only that thread. We cannot use
+ * O_NONBLOCK, because that flag would also affect the user's shell on the same terminal.
  */
 #include <pthread.h>
 #include <signal.h>
@@ -12,7 +13,7 @@
 
 #include "cli.h"
 
-/* Once so much waits, further lines are dropped whole. */
+/* When the queue holds more than this many bytes, new lines are dropped whole. */
 #define MOST_QUEUED_BYTES (4 << 20)
 #define DRAIN_SECONDS 1
 
@@ -25,14 +26,14 @@ struct chunk {
 
 struct stream {
 	int fd;
-	bool is_in_line; /* the last chunk did not end its line */
+	bool is_in_line; /* the last write ended in the middle of a line */
 	bool drops_line;
 };
 
 static struct {
 	pthread_mutex_t mutex;
 	pthread_cond_t changed;
-	STAILQ_HEAD(, chunk) chunks; /* the first stays until it has been written */
+	STAILQ_HEAD(, chunk) chunks; /* the first chunk stays queued until it has been written */
 	size_t bytes, dropped_lines;
 } queue = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
 	    STAILQ_HEAD_INITIALIZER(queue.chunks) };
@@ -55,7 +56,7 @@ static void tell_of_dropped_lines(void)
 	char text[128];
 
 	snprintf(text, sizeof(text),
-		 "srv6ctl: %zu lines of this log were lost, as it was not read\n",
+		 "srv6ctl: %zu lines of this log were lost, because its reader fell behind\n",
 		 queue.dropped_lines);
 	enqueue(STDERR_FILENO, text, strlen(text));
 	queue.dropped_lines = 0;
@@ -72,7 +73,10 @@ static void *write_queue(void *unused)
 			continue;
 		}
 		pthread_mutex_unlock(&queue.mutex);
-		/* A log that cannot be written is no reason to let the node drift. */
+		/*
+		 * Ignore write errors, because the watch must keep repairing the node even if its
+		 * log fails.
+		 */
 		write_all(chunk->fd, chunk->bytes, chunk->len);
 		pthread_mutex_lock(&queue.mutex);
 		STAILQ_REMOVE_HEAD(&queue.chunks, next);
@@ -131,7 +135,7 @@ int log_start(struct srv6_error *err)
 	pthread_t writer;
 	int errnum;
 
-	/* Signals are for the main thread, whose sleep they must end. */
+	/* Block all signals in the new thread. They must go to the main thread, to wake it up. */
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
 	errnum = pthread_create(&writer, NULL, write_queue, NULL);
@@ -143,7 +147,10 @@ int log_start(struct srv6_error *err)
 	return 0;
 }
 
-/* As systemd.exec(5) has it, the variable names the journal's stream by its device and inode. */
+/*
+ * Returns true if `fd` is connected to the systemd journal. JOURNAL_STREAM holds the device and
+ * inode numbers of the journal's stream; see systemd.exec(5).
+ */
 static bool is_journal(int fd)
 {
 	struct stat info;
@@ -157,7 +164,7 @@ static bool is_journal(int fd)
 
 void log_error(const struct srv6_error *err)
 {
-	/* The journal takes this prefix for the priority of an error. */
+	/* The journal reads the prefix <3> as the syslog priority LOG_ERR. */
 	if (is_journal(STDERR_FILENO))
 		fputs("<3>", stderr);
 	print_error(err);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl: reads the options, finds the subcommand, and turns its outcome into an exit status. */
+/*
+ * The entry point of srv6ctl. It parses the options, runs the subcommand, and turns the result into
+ * an exit status.
+ */
 #include <errno.h>
 #include <srv6/file.h>
 #include <srv6/netns.h>
@@ -8,7 +11,7 @@
 
 #include "cli.h"
 
-/* Beside these, each kind of object is a subcommand. */
+/* The subcommands other than the kinds of object, such as route, which are in srv6_objects[]. */
 static const struct subcommand *const commands[] = {
 	&batch_command,	  &export_command, &diff_command,  &apply_command,  &confirm_command,
 	&monitor_command, &ping_command,   &trace_command, &doctor_command, &testbed_command,
@@ -31,13 +34,16 @@ static void print_usage(void)
 	     "  -N, --Numeric      print numbers, not the names of tables and protocols\n"
 	     "  -b, --batch FILE   the same as 'batch FILE'\n"
 	     "  --dry-run          check, and print what would change\n"
-	     "  -h, --help         this text; after an object, that object's\n"
+	     "  -h, --help         print this help, or the help of the object or command given\n"
 	     "  -V, --version      print the version\n"
 	     "\nExample:\n"
 	     "  srv6ctl route add fd00:b::/64 segs f1::,f2:: dev eth1");
 }
 
-/* The modes of seg6, or the behaviours of seg6local, that words can make. */
+/*
+ * Prints the seg6 modes, or with `local` the seg6local behaviours, for --help. End.BPF is omitted,
+ * because srv6ctl cannot create it.
+ */
 static void print_modes(const char *heading, bool local)
 {
 	char usage[128];
@@ -64,7 +70,10 @@ static void print_help(const struct subcommand *command)
 	puts(examples);
 }
 
-/* Takes its name from the words. Only objects and testbed may be abbreviated, objects first. */
+/*
+ * Finds the subcommand that the next word names. Only the names of objects and `testbed` may be
+ * abbreviated, and an object wins if both match.
+ */
 static int find_command(struct cli *cli, struct subcommand *command)
 {
 	const char *word = srv6_words_peek(&cli->words);
@@ -135,7 +144,9 @@ static int run(int argc, char **argv, struct cli *cli)
 		options.help = true;
 	if (!cli->words.left) {
 		if (!options.help)
-			return srv6_bad_input(cli->err, "an object is missing; see srv6ctl --help");
+			return srv6_bad_input(
+				cli->err,
+				"an object is missing: name an object such as 'route', or a command; see srv6ctl --help");
 		print_usage();
 		return 0;
 	}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl monitor: the kernel's changes, as they come. */
+/* srv6ctl monitor: prints changes to the kernel's objects as they happen. */
 #include <srv6/monitor.h>
 
 #include "cli.h"
@@ -35,12 +35,12 @@ static int run(struct cli *cli)
 
 const struct subcommand monitor_command = {
 	.name = "monitor",
-	.summary = "print changes as they come",
+	.summary = "print changes as they happen",
 	.help = "Usage: srv6ctl monitor [route] [nexthop] [rule] [neighbour] [address] [link]\n"
 		"\n"
-		"Prints each change as the command that would make it, or with --json as one object a\n"
-		"line. The kernel does not announce tunsrc, keys, proxies, most sysctls, or the IPv4\n"
-		"routes that go with their link or nexthop.\n"
+		"Prints each change as the command that would make it, or with --json as one JSON object\n"
+		"on each line. The kernel sends no notifications for tunsrc, HMAC keys, proxy neighbours,\n"
+		"most sysctls, or IPv4 routes that are deleted along with their link or nexthop.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl -6 monitor route link",

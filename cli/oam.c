@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The start of a ping or a trace, and the parts of their output that are alike. */
+/*
+ * Code that srv6ctl ping and srv6ctl trace share: their start-up, and the common parts of their
+ * output.
+ */
 #include "oam.h"
 
 int oam_run(struct cli *cli, bool is_ping, int (*probe)(struct oam *oam))

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One command about one object, of any kind: it is shown, made, or tried in a dry run. */
+/*
+ * Runs one command about one object of any kind, such as `route add`. It lists objects, makes the
+ * change, or previews the change with --dry-run.
+ */
 #include <srv6/object.h>
 #include <srv6/transaction.h>
 #include <srv6/tunsrc.h>
 
 #include "transaction.h"
 
-/* Only on a terminal, so that scripts stay quiet. */
+/*
+ * Suggests setting tunsrc if the new encapsulation has no fixed outer source address. The hint is
+ * printed only on a terminal, so that scripts get no output.
+ */
 static void hint_at_tunsrc(const struct srv6_seg6 *seg6)
 {
 	struct srv6_error ignored;

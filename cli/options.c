@@ -1,27 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The options, which may stand anywhere among the words. Those of ip are taken as ip takes them:
- * with one dash or two, and abbreviated, where the first that fits is meant. Ours are spelled out.
+ * Parses srv6ctl's options, which may appear anywhere on the command line. The options that ip also
+ * has are parsed as ip does: they take one dash or two, and an abbreviation means the first option
+ * that it matches. srv6ctl's own options cannot be abbreviated.
  *
- * getopt would call such an abbreviation ambiguous, so it is given each spelling as an option of its own.
+ * getopt would reject an abbreviation that matches several options, so we register every possible
+ * abbreviation with it as a separate option.
  */
 #include <getopt.h>
 
 #include "cli.h"
 
 #define MAX_SPELLINGS 192
-#define FIRST_ROW 256 /* getopt's value for row 0: above every letter */
-#define OPERAND 1 /* its value for a word that is no option */
+/*
+ * Getopt returns FIRST_ROW + N for row N of the option table. The offset avoids clashes with option
+ * letters.
+ */
+#define FIRST_ROW 256
+#define OPERAND 1 /* what getopt returns for an argument that is not an option */
 
 struct row {
 	const char *name;
-	bool whole; /* may not be abbreviated */
-	/* At most one of the rest is set. With none, the option is accepted and changes nothing. */
+	bool whole; /* the option may not be abbreviated */
+	/*
+	 * At most one of the remaining members is set. If none is set, the option is accepted and
+	 * ignored.
+	 */
 	bool *flag;
 	const char **value;
 	int family;
-	bool names_family; /* in its value */
-	bool ignores_value; /* as in -color=never */
+	bool names_family; /* the option's value is an address family, as in -family inet6 */
+	bool ignores_value; /* the option may have a value, which is ignored, as in -color=never */
 };
 
 static int unknown_option(const char *word, struct srv6_error *err)
@@ -37,14 +46,20 @@ static int unknown_option(const char *word, struct srv6_error *err)
 	return srv6_bad_input(err, "unknown option '%s'; see srv6ctl --help", word);
 }
 
-/* Zeroed, it has none. */
+/*
+ * Every option and abbreviation, in the form that getopt needs. A zeroed struct is an empty list.
+ */
 struct spellings {
 	struct option all[MAX_SPELLINGS];
 	char names[MAX_SPELLINGS][16];
 	size_t count;
 };
 
-/* An abbreviation of an option that must be spelled out has the value of an unknown option. */
+/*
+ * Registers the first `len` letters of an option's name, unless an earlier option has that
+ * abbreviation. If the option may not be abbreviated, getopt will return '?' for the abbreviation,
+ * as for an unknown option.
+ */
 static void add_spelling(struct spellings *spellings, const struct row *table, size_t row,
 			 size_t len)
 {
@@ -102,7 +117,11 @@ static bool has_own_options(const char *command)
 	       streq(command, doctor_command.name);
 }
 
-/* After the first word, one dash may start a value such as -1. */
+/*
+ * Returns true if an argument that matches no option must be reported as an unknown option. After
+ * the subcommand's name, an argument with a single dash may be a value such as -1, and doctor and
+ * testbed parse their own long options.
+ */
 static bool must_be_option(const struct cli *cli, const char *word)
 {
 	if (word[0] != '-')
@@ -112,7 +131,10 @@ static bool must_be_option(const struct cli *cli, const char *word)
 	return word[1] == '-' && !has_own_options(cli->words.next[0]);
 }
 
-/* Elsewhere -o is ip's -oneline, and `export -o` and `export -o own` still mean that. */
+/*
+ * Returns true if `word` is the -o of `export -o FILE`. Everywhere else -o means ip's -oneline,
+ * including in `export -o`, `export -o own` and `export -o node`.
+ */
 static bool names_output(const struct cli *cli, const char *word, const char *next)
 {
 	if (!streq(word, "-o") || !cli->words.left ||
@@ -121,7 +143,10 @@ static bool names_output(const struct cli *cli, const char *word, const char *ne
 	return next && *next != '-' && !streq(next, "own") && !streq(next, "node");
 }
 
-/* The other words are gathered at the start of argv, which getopt has passed by then. */
+/*
+ * Parses one argument. Arguments that are not options are collected at the start of argv, in slots
+ * that getopt has already passed.
+ */
 static int read_option(int argc, char **argv, struct cli *cli, const struct row *table,
 		       const struct option *spellings)
 {
@@ -141,7 +166,10 @@ static int read_option(int argc, char **argv, struct cli *cli, const struct row 
 	return 0;
 }
 
-/* It reads on after an error, since a later --json decides how the error is printed. */
+/*
+ * Parses all the arguments, and keeps the first error. It continues after an error, because a later
+ * --json decides how that error is printed.
+ */
 static int read_options(int argc, char **argv, struct cli *cli, const struct row *table,
 			const struct option *spellings)
 {
@@ -169,7 +197,10 @@ int options_parse(int argc, char **argv, struct cli *cli, struct options *option
 		{ "statistics", .flag = &cli->stats },
 		{ "stats", .flag = &cli->stats },
 		{ "details", .flag = &cli->details },
-		/* The output always has one line an object, and no colour. */
+		/*
+		 * -oneline and -color are accepted and ignored, because our output always has one
+		 * line for each object, and no colour.
+		 */
 		{ "oneline" },
 		{ "color", .ignores_value = true },
 		{ "json", .flag = &cli->json },

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl ping: prints each answer as it comes, and then the statistics, much as ping(8) does. */
+/* srv6ctl ping: prints each answer as it arrives, and then the statistics, much as ping(8) does. */
 #include <sys/param.h>
 
 #include "oam.h"
@@ -12,7 +12,7 @@ struct tally {
 struct report {
 	const struct oam *oam;
 	struct tally all, flows[SRV6_MAX_FLOWS];
-	json_t *probes; /* NULL for text */
+	json_t *probes; /* the JSON array of probes; NULL if the output is text */
 };
 
 static void count(struct tally *tally, const struct srv6_probe *probe)
@@ -161,9 +161,9 @@ const struct subcommand ping_command = {
 	.help = "Usage: srv6ctl ping ADDRESS [WORD...]\n"
 		"\n"
 		"Sends ICMP echo requests through the installed route, or along the given segments.\n"
-		"It exits 3 if any is lost, and says in which direction where that can be known.\n"
+		"If a probe is lost, it exits 3 and, if it can tell, says in which direction.\n"
 		"\n" OAM_HELP "  count N          the number of probes in each flow (4)\n"
-		"  interval SECONDS the time between them (1)\n"
+		"  interval SECONDS the time between probes (1)\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl ping 10.5.0.2 vrf red segs fcbb:bb00:3:4:5:e000:: mode encap.red",

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What subcommands print beside objects: notes on stderr, and whole JSON values. */
+/*
+ * Output helpers for the subcommands: errors and notes on stderr, and complete JSON values on
+ * stdout.
+ */
 #include <stdarg.h>
 
 #include "cli.h"
@@ -40,7 +43,10 @@ void print_messages_as_json(void)
 	messages_are_json = true;
 }
 
-/* The status is 0 for a note. Without memory for the JSON, the message is still printed as text. */
+/*
+ * Prints an error on stderr, or a note if `status` is 0. With --json, the message falls back to
+ * plain text if memory runs out.
+ */
 static void print_message(const char *text, enum srv6_status status)
 {
 	json_t *object = NULL;

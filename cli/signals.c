@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Lets a subcommand that watches or waits end early on a signal, and still print what it has found. */
+/*
+ * Lets a long-running subcommand, such as ping, stop early on a signal and still print its results.
+ */
 #include "cli.h"
 
 static volatile sig_atomic_t stop;
@@ -12,7 +14,10 @@ static void ask_to_stop(int signal)
 const volatile sig_atomic_t *catch_stop_signals(void)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
-	/* A second signal ends the program at once. */
+	/*
+	 * SA_RESETHAND restores the default action, so repeating the signal ends the program at
+	 * once.
+	 */
 	const struct sigaction action = { .sa_handler = ask_to_stop,
 					  .sa_flags = SA_RESETHAND | SA_RESTART };
 

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * srv6ctl testbed: its commands up, status and down. lib/testbed/ does the work. Whether `up` has
- * succeeded is judged by reading the machine again afterwards, as `status` does.
+ * The commands `srv6ctl testbed up`, `status` and `down`. lib/testbed/ does the work. `up` checks
+ * its own success by reading all the settings back, as `status` does.
  */
 #include "testbed.h"
 
-/* Prints how the machine stands to the testbed's settings. Returns how many differ, or -1. */
+/*
+ * Prints how the machine's settings compare with those that the testbed needs. Returns the number
+ * that differ, or -1.
+ */
 static int report_wanted(struct cli *cli, const struct srv6_testbed *testbed)
 {
 	struct srv6_settings wanted;
@@ -48,9 +51,10 @@ static int testbed_up(struct cli *cli)
 	if (differ < 0)
 		return -1;
 	if (differ && !cli->dry_run)
-		return srv6_refused(cli->err, 0,
-				    "%d could not be set; 'srv6ctl testbed down' undoes the rest",
-				    differ);
+		return srv6_refused(
+			cli->err, 0,
+			"%d of the settings could not be set; 'srv6ctl testbed down' undoes the rest",
+			differ);
 	return 0;
 }
 
@@ -121,22 +125,22 @@ static int run(struct cli *cli)
 			return -1;
 		return commands[i].run(cli);
 	}
-	/* This fails, with a list of the commands. */
+	/* No command matched, so this call fails with an error that lists the valid commands. */
 	return srv6_choose(word, "testbed command", commands, cli->err);
 }
 
 const struct subcommand testbed_command = {
 	.name = "testbed",
-	.summary = "this machine as a forwarder under test",
+	.summary = "set this machine up as a forwarder under test",
 	.help = "Usage: srv6ctl testbed up --in DEV --out DEV --cpu N --peer-mac MAC [--ring N]\n"
 		"                          [--vlan ID [--reorder-hdr on|off]] [--srperf] [--force]\n"
 		"       srv6ctl testbed status\n"
 		"       srv6ctl testbed down\n"
 		"\n"
-		"up saves the machine's state, then sets it up to forward a tester's packets on\n"
-		"one CPU. MAC is the tester's receiving port. status exits 3 if a setting has\n"
-		"drifted. down restores what up found. --srperf adds the addresses that SRPerf's\n"
-		"tester expects, and then --peer-mac may be left out.\n"
+		"'up' saves the machine's settings, then sets it up to forward a traffic generator's\n"
+		"packets on one CPU. MAC is the address of the generator's receiving port. 'status'\n"
+		"exits 3 if a setting is no longer as wanted. 'down' restores the saved settings.\n"
+		"--srperf adds the addresses that SRPerf expects, and makes --peer-mac optional.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl testbed up --in enp6s0f0 --out enp6s0f1 --cpu 4 --peer-mac 02:00:00:00:11:22",

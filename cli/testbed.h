@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The parts of `srv6ctl testbed`. */
+/* Declarations that the source files of `srv6ctl testbed` share. */
 #ifndef CLI_TESTBED_H
 #define CLI_TESTBED_H
 
@@ -7,10 +7,16 @@
 
 #include "cli.h"
 
-/* Reads the options of `up`, and checks them against this machine. */
+/*
+ * Parses the options of `testbed up`, and checks that the devices and the CPU exist on this
+ * machine.
+ */
 int testbed_parse(struct cli *cli, struct srv6_testbed *testbed);
 
-/* Checks and prints the settings that have a value. Returns how many of them differ, or -1. */
+/*
+ * Compares each setting that has a value with the machine's current value, and prints the result.
+ * Returns the number of settings that differ, or -1.
+ */
 int testbed_report(const struct cli *cli, const struct srv6_settings *settings,
 		   const struct srv6_hazards *hazards);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The options of `srv6ctl testbed up`. The parser of global options leaves these among the words.
+ * Parses the options of `srv6ctl testbed up`, which the global option parser leaves in cli->words.
  */
 #include <sys/param.h>
 
@@ -8,7 +8,7 @@
 
 #include "testbed.h"
 
-#define DEFAULT_RING 512 /* ixgbe's */
+#define DEFAULT_RING 512 /* the default ring size of the ixgbe driver */
 
 enum up_option {
 	IN,
@@ -32,7 +32,10 @@ static const char *const option_names[] = {
 	[SRPERF] = "--srperf",
 };
 
-/* It is kept as the kernel would print it, since settings are compared as text. */
+/*
+ * Parses the MAC address, and stores it as text in the kernel's format, because settings are
+ * compared as text.
+ */
 static int parse_peer_mac(const char *word, struct srv6_testbed *testbed, struct srv6_error *err)
 {
 	uint8_t mac[ETH_ALEN];
@@ -96,11 +99,15 @@ static int parse_options(struct cli *cli, struct srv6_testbed *testbed)
 		return srv6_bad_input(cli->err, "--reorder-hdr needs --vlan");
 	if (!given[IN] || !given[OUT] || !given[CPU] || !(given[PEER_MAC] || given[SRPERF]))
 		return srv6_bad_input(
-			cli->err, "testbed up needs --in, --out, --cpu and --peer-mac or --srperf");
+			cli->err,
+			"testbed up needs --in, --out, --cpu, and either --peer-mac or --srperf");
 	return 0;
 }
 
-/* The MTU is only ever raised, and no further than the driver allows. */
+/*
+ * Chooses the output device's MTU. It raises the MTU to TESTBED_MTU, or as far as the driver
+ * allows, and never lowers it.
+ */
 static int choose_mtu(struct cli *cli, struct srv6_testbed *testbed)
 {
 	struct srv6_link_facts facts;
@@ -121,15 +128,16 @@ int testbed_parse(struct cli *cli, struct srv6_testbed *testbed)
 	unsigned int ifindex;
 
 	*testbed = (struct srv6_testbed){
-		.peer_mac = SRPERF_PEER_MAC, /* only --srperf lets --peer-mac be left out */
+		/* The default with --srperf; else --peer-mac is required. */
+		.peer_mac = SRPERF_PEER_MAC,
 		.ring = DEFAULT_RING,
 		.reorder_hdr = true,
 	};
 	if (parse_options(cli, testbed))
 		return -1;
 	if (streq(testbed->in, testbed->out))
-		return srv6_bad_input(cli->err, "--in and --out must be two devices");
-	/* Only a CPU that is online has one. */
+		return srv6_bad_input(cli->err, "--in and --out must be two different devices");
+	/* Only a CPU that is online has a topology directory in sysfs. */
 	srv6_path(topology, "/sys/devices/system/cpu/cpu%u/topology", testbed->cpu);
 	if (access(topology, F_OK))
 		return srv6_bad_input(cli->err, "CPU %u is not online", testbed->cpu);

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What `testbed up`, `status` and any dry run print: each setting beside what the machine has now.
- * The text leaves out those that are just as wanted, and the JSON has them all.
+ * Prints the report of `testbed up`, `testbed status` and the testbed's dry runs, which compares
+ * each wanted setting with the machine's current value. The text omits the settings that match
+ * exactly, and the JSON lists all settings.
  */
 #include "testbed.h"
 
-/* A setting, and what the machine has. */
+/* A wanted setting, and the value that was read from the machine. */
 struct reading {
 	const struct srv6_setting *setting;
 	enum srv6_setting_state state;

@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl trace: prints each flow's hops much as traceroute(8) does, and then its MTU and the verdict. */
+/*
+ * srv6ctl trace: for each flow, prints the hops much as traceroute(8) does, and then the path MTU
+ * and the diagnosis.
+ */
 #include <srv6/usid.h>
 
 #include "oam.h"
 
 struct report {
 	const struct oam *oam;
-	UT_array formats; /* struct srv6_usid_format */
-	json_t *flows; /* NULL for text */
+	UT_array formats; /* the known uSID formats, as struct srv6_usid_format */
+	json_t *flows; /* the JSON array of flows; NULL if the output is text */
 };
 
-/* A headend need not have a uSID of its own, so the format is also learnt from the shifts on the way. */
+/*
+ * Infers uSID formats from the way that routers shift the destination address between hops. This is
+ * needed because a headend may have no uSID of its own from which to learn the format.
+ */
 static int learn_formats(struct report *report, const struct srv6_trace *trace)
 {
 	const struct srv6_addr *before = &trace->first_segment;
@@ -196,7 +202,10 @@ static int trace_flows(struct report *report)
 		if (srv6_trace(oam->prober, flow, &trace, oam->cli->err) ||
 		    learn_formats(report, &trace))
 			return -1;
-		/* The probes that we did not wait for would look like lost ones. */
+		/*
+		 * Do not print an interrupted trace, because its unanswered probes would look like
+		 * lost packets.
+		 */
 		if (*oam->stop)
 			return srv6_refused(oam->cli->err, 0, "the trace was interrupted");
 		if (report->flows)
@@ -239,9 +248,9 @@ const struct subcommand trace_command = {
 	.summary = "show each hop and segment of a path, and where it breaks",
 	.help = "Usage: srv6ctl trace ADDRESS [WORD...]\n"
 		"\n"
-		"A traceroute that also shows the routers inside the tunnel, each with the segment to\n"
-		"which it sends the packet on. It finds the path MTU. If probes are lost, it says where\n"
-		"and in which direction, and exits 3.\n"
+		"A traceroute that also shows the routers inside the SRv6 tunnel, and the active segment\n"
+		"at each router. It also finds the path MTU. If probes are lost, it says where and in\n"
+		"which direction, and exits 3.\n"
 		"\n" OAM_HELP "\n"
 		"Example:\n"
 		"  srv6ctl trace 10.5.0.2 vrf red",

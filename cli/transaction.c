@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A transaction at the command line: its file, its signals, its progress and its summary. */
+/*
+ * The command-line side of a transaction, shared by batch, diff and apply: it reads the input
+ * files, handles signals, and prints progress and the summary.
+ */
 #include "transaction.h"
 
 #include <errno.h>
@@ -65,7 +68,10 @@ static bool is_ignored(int number)
 	return action.sa_handler == SIG_IGN;
 }
 
-/* All that would end us, and that a person or a supervisor may send. */
+/*
+ * Catches every signal that a user or a service manager might send and that would kill us, so that
+ * we can undo a half-finished transaction first.
+ */
 void catch_signals(void)
 {
 	static const int numbers[] = {
@@ -75,10 +81,15 @@ void catch_signals(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		sigaction(numbers[i], &action, NULL);
-	/* nohup asks us to outlive the terminal. */
+	/*
+	 * If SIGHUP is ignored, as under nohup, leave it ignored so that we outlive the terminal.
+	 */
 	if (!is_ignored(SIGHUP))
 		sigaction(SIGHUP, &action, NULL);
-	/* A closed or full stderr must not end us half-way. */
+	/*
+	 * Writing to a closed pipe, or to a file at its size limit, must not kill us in the middle
+	 * of a transaction.
+	 */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }
@@ -176,7 +187,10 @@ static bool will_run(const struct cli *cli, const struct file_command *command)
 	return command->run && !cli->dry_run;
 }
 
-/* A batch is read as a stream. A configuration is read several times, and so is in memory. */
+/*
+ * The input of a transaction. A batch is read once, from the stream `batch`. A configuration is
+ * parsed several times, so it is held in memory in `files`.
+ */
 struct input {
 	const char *name;
 	FILE *batch;
@@ -209,7 +223,11 @@ static int use_input(struct cli *cli, struct input *input, const struct file_com
 	return ret;
 }
 
-/* A writer that is slow, or is itself a transaction, must not find us holding the lock. */
+/*
+ * Runs or shows a batch. If a batch that will be run comes from a pipe, it is read into memory
+ * before we take the transaction lock. The pipe's writer may be slow, or may be another srv6ctl
+ * that needs the same lock.
+ */
 static int use_batch(struct cli *cli, FILE *file, const char *name,
 		     const struct file_command *command)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What batch, diff and apply share: a file is read into a transaction, which is shown or run. */
+/*
+ * Declarations that batch, diff and apply share. Each of them reads its input into a transaction,
+ * and then prints or runs that transaction.
+ */
 #ifndef CLI_TRANSACTION_H
 #define CLI_TRANSACTION_H
 
@@ -7,43 +10,50 @@
 
 #include "cli.h"
 
-/* What a subcommand does with its transaction. Returns an exit status, or -1. */
+/* A callback that prints or runs a subcommand's transaction. It returns an exit status, or -1. */
 typedef int transaction_user(struct cli *cli, struct srv6_transaction *transaction);
 
 struct file_command {
 	const char *name;
-	const char *default_path; /* NULL if a file must be named */
-	bool is_configuration; /* and no batch; it may then be several files */
-	transaction_user *show; /* for --dry-run */
-	transaction_user *run; /* NULL if it only ever shows */
-	/* As in struct srv6_transaction_options. */
+	const char *default_path; /* the default input; NULL if the user must name a file */
+	/* The input is a configuration of one or more files, and not a batch. */
+	bool is_configuration;
+	transaction_user *show; /* prints the transaction, for diff and --dry-run */
+	transaction_user *run; /* runs the transaction; NULL if the command only prints */
+	/* These two members are copied into struct srv6_transaction_options. */
 	int (*confirm)(struct srv6_transaction *transaction, void *arg, struct srv6_error *err);
 	void *confirm_arg;
 };
 
-/* Takes the rest of the words, which name the files, and carries the command out. */
+/*
+ * Reads the files that the remaining arguments name into a transaction, and passes it to the
+ * command's `run` or `show`.
+ */
 int file_command_run(struct cli *cli, const struct file_command *command);
 
-/* Prints the changes, as lines of a batch. */
+/* Prints the transaction's changes as batch commands. */
 transaction_user show_changes;
-/* The same, without the marks that apply puts on its objects. */
+/* Like show_changes(), but omits the ownership marks that apply puts on its objects. */
 transaction_user show_differences;
-/* Makes the changes. A signal stops that, and undoes them. */
+/* Makes the changes. If a signal arrives, it stops and undoes the changes made so far. */
 transaction_user run_changes;
-/* Says what waits, and how many objects were added, changed and deleted. */
+/* Prints the postponed changes, and the number of objects that were added, changed and deleted. */
 transaction_user print_summary;
-/* Says on stderr what would wait, and returns how many. */
+/* Prints the changes that would be postponed on stderr, and returns their number. */
 size_t note_waits(struct srv6_transaction *transaction);
 
-/* From the command line. Its `stop` is set by a signal, once catch_signals() has been called. */
+/*
+ * Returns the transaction options that the command line asks for. After catch_signals() has been
+ * called, a signal sets their `stop` flag.
+ */
 struct srv6_transaction_options transaction_options(const struct cli *cli);
 void catch_signals(void);
-/* As srv6_recover(), and reports any differences that remain. */
+/* Calls srv6_recover(), and prints an error if some objects could not be restored. */
 int recover(struct cli *cli, bool *was_unconfirmed);
 
-/* apply --watch */
+/* Runs `apply --watch`. */
 int watch_run(struct cli *cli);
-/* apply --confirm */
+/* Runs `apply --confirm`. */
 int confirm_run(struct cli *cli, const struct file_command *apply);
 
 #endif

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6ctl apply --watch: its signals, its reports, and what it tells a service manager. */
+/*
+ * The command-line side of `srv6ctl apply --watch`: it handles signals, reports what was changed,
+ * and sends the status to systemd.
+ */
 #include <srv6/watch.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
 #include "transaction.h"
 
-/* A round that makes more is only summed up. */
+/* If one round of the watch makes more changes than this, only their summary is printed. */
 #define MOST_CHANGES_SHOWN 20
 
 static volatile sig_atomic_t reload;
@@ -16,7 +19,10 @@ static void on_hangup(int number)
 	reload = 1;
 }
 
-/* The protocol of sd_notify(3), where @ stands for an abstract socket. */
+/*
+ * Sends a status to the service manager, with the protocol of sd_notify(3). A leading @ in
+ * NOTIFY_SOCKET means an abstract socket.
+ */
 static void notify(const char *state)
 {
 	const char *path = getenv("NOTIFY_SOCKET") ?: "";

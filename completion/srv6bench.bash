@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Completion for srv6bench. Commands, options, scenarios and keys come from its help and its list.
+# Bash completion for srv6bench. The commands, options, scenarios and keys are read from the output
+# of `srv6bench --help` and `srv6bench list`.
 
 _srv6bench_rows() {
 	sed -n "/^$1/,/^\$/s/^  \\([^ ]*\\).*/\\1/p"
 }
 
-# After `SCENARIO:` or a comma: a key of that scenario, or a key's value. The list's "More keys" are
-# offered once a letter is typed.
+# Prints the completions after `SCENARIO:` or a comma, which are the scenario's keys or the values
+# of a key. The keys that `srv6bench list` shows under "More keys" are offered only after a letter
+# has been typed.
 _srv6bench_keys() {
 	local stem=${cur%"${cur##*[:,]}"} own row section=Keys
 
@@ -23,7 +25,8 @@ _srv6bench_keys() {
 	done < <("$1" list | _srv6bench_rows "$section")
 }
 
-# The choices for an option's value, by its placeholder in the help.
+# Prints the choices for an option's value. $1 is the value's placeholder in --help, such as
+# MACHINE.
 _srv6bench_values() {
 	case $1 in
 	MACHINE) echo host kvm count uml emulated ;;
@@ -66,7 +69,8 @@ _srv6bench() {
 	fi
 
 	while read -r value; do
-		# The shell replaces only what follows the last colon or equals sign.
+		# Bash replaces only the text after the last colon or equals sign, so strip the part
+		# before it.
 		[[ -z $value || $value != "$cur"* ]] || COMPREPLY+=("${value#"${cur%"${cur##*[:=]}"}"}")
 	done <<<"${choices// /$'\n'}"
 	[[ ${COMPREPLY[0]-} != *[=/] ]] || compopt -o nospace 2>/dev/null

@@ -1,18 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Completion for srv6ctl. Objects, modes and their parameters come from its help.
+# Bash completion for srv6ctl. The objects, the modes and their parameters are read from the output
+# of `srv6ctl --help` and `srv6ctl route --help`.
 
-# The rows of the help under `encap $2`.
+# Prints the modes and their parameters that `route --help` lists under `encap $2`. $1 is the
+# srv6ctl program.
 _srv6ctl_modes() {
 	"$1" route --help | sed -n "/^ENCAP *encap $2 /,/^\$/s/^  //p"
 }
 
 _srv6ctl_devices() {
-	# shellcheck disable=SC2154 # _srv6ctl's
+	# shellcheck disable=SC2154 # netns is a local variable of the caller, _srv6ctl
 	ip ${netns:+-n "$netns"} -br link show "$@" 2>/dev/null | sed 's/[@ ].*//'
 }
 
-# The values of the keyword $prev. Fails if it takes none.
+# Prints the possible values of the keyword in $prev. Fails if that keyword takes no value.
 _srv6ctl_values() {
 	case $prev in
 	dev | oif | iif | link | --in | --out) _srv6ctl_devices ;;
@@ -147,7 +149,7 @@ _srv6ctl() {
 		choices=$(_srv6ctl_values "$1" || _srv6ctl_keywords "$1")
 	fi
 
-	# Not compgen, which would expand a device's name.
+	# Filter the choices by hand, because compgen would apply shell expansion to device names.
 	while read -r i; do
 		[[ -z $i || $i != "$cur"* ]] || COMPREPLY+=("$(printf %q "$i")")
 	done <<<"${choices// /$'\n'}"
