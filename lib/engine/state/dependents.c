@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The dependency graph of a state. A kind is entered only when the model first needs it, since most
- * changes remove nothing, and to describe a million routes takes a while.
+ * The dependency graph of a state: which objects provide each key, and which depend on it. A kind
+ * of object is entered only when the model first needs it, since most changes remove nothing, and
+ * finding the dependencies of a million routes is slow.
  */
 #include "state/model.h"
 
@@ -47,7 +48,7 @@ static __attribute__((noinline)) int enter_object(struct state *state, struct en
 		if (dependency_is_binding(dependency) &&
 		    enter(state, &dependency->key, entry, false, err))
 			return -1;
-	/* The kernel removes nothing for the lack of a route. */
+	/* Routes are not entered as providers, since removing a route removes no other object. */
 	if (entry_is_route(entry))
 		return 0;
 	srv6_for_each_provided(resource, &facts)
@@ -84,7 +85,10 @@ int state_index(struct state *state, uint32_t rows, struct srv6_error *err)
 		if ((rows & 1U << (row - 1)) && state_load(state, srv6_objects[row - 1], err))
 			return -1;
 
-	/* A removed provider shows that the model has taken a resource away. */
+	/*
+	 * Removed objects are entered too: a removed provider shows that the model has taken a
+	 * resource away.
+	 */
 	for (uint32_t i = 0; i < state->objects.count; i++) {
 		struct entry *entry = store_at(&state->objects, i);
 

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Keeps a state up to date by notifications. Their meaning is that of fib_table_insert() and fib6_add(). */
+/*
+ * Keeps a state up to date from the kernel's notifications. The flags of a route notification are
+ * interpreted as the kernel's fib_table_insert() and fib6_add() set them.
+ */
 #include "state/model.h"
 
-/* One notification, while its paths are visited. */
+/* The context for visiting each path of one notification about a new or changed object. */
 struct arrival {
 	struct state *state;
-	uint32_t rank; /* of the new objects; 0 to put them last */
-	const struct sibling_filter *filter; /* NULL unless it is about several paths */
+	uint32_t rank; /* the rank to give the new entries, or 0 to put them last */
+	const struct sibling_filter *filter; /* NULL unless it is an IPv6 multipath route */
 };
 
 static int remove_same(const struct srv6_change *found, bool is_further, void *state,
@@ -17,7 +20,10 @@ static int remove_same(const struct srv6_change *found, bool is_further, void *s
 
 	if (same)
 		return model_remove(state, same, LOSS_NAMED, err);
-	/* IPv4 does not announce the routes that go with a nexthop, which this state may not hold. */
+	/*
+	 * The kernel sends no notification for IPv4 routes that it deletes along with a nexthop. So
+	 * remove those routes even if this state does not hold the nexthop itself.
+	 */
 	return key.object == &srv6_nexthop_object ? state_raise(state, &key, SRV6_GONE, err) : 0;
 }
 
@@ -43,7 +49,7 @@ static int add_or_refresh(const struct srv6_change *found, bool is_further, void
 	return 0;
 }
 
-/* Removes the routes that the new one has replaced, and chooses its rank. */
+/* Removes the routes that the new route has replaced, and chooses the new route's rank. */
 static int make_room(struct arrival *arrival, const struct srv6_change *route,
 		     struct srv6_error *err)
 {
@@ -53,7 +59,10 @@ static int make_room(struct arrival *arrival, const struct srv6_change *route,
 
 	if (route->route.family == AF_INET && !(flags & (NLM_F_APPEND | NLM_F_EXCL)))
 		arrival->rank = state_first_rank(arrival->state);
-	/* A changed nexthop is announced as a replace of each of its routes, wherever they stand. */
+	/*
+	 * When a nexthop changes, the kernel reports a replace for each route that uses it. Such a
+	 * route keeps its position, and replaces nothing.
+	 */
 	if (!(flags & NLM_F_REPLACE) ||
 	    (route->route.nhid && state_find_same(arrival->state, route)))
 		return 0;

@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The general rules of the model.
+ * The general rules of the model, which predicts how the kernel reacts to an operation.
  *
- * An operation adds, replaces or removes the objects that it names. When the last object that provides a
- * key is removed, the event SRV6_GONE is raised on that key. Other events come from devices, sysctls and
- * addresses, which have a file each. An event reaches each object that depends on the key, and that
- * object's own facts say whether it is removed, changed or only put at risk. That may raise further events.
+ * An operation adds, replaces or removes the objects that it names. When the last object that
+ * provides a key is removed, the event SRV6_GONE is raised on that key. Other events come from
+ * devices, sysctls and addresses, each of which has its own model_*.c file. An event reaches every
+ * object that depends on the key. That object's facts (<srv6/facts.h>) say whether it is then
+ * removed, changed, or only "at risk", which means that the kernel might remove or change it. A
+ * removal may raise further events.
  */
 #include <srv6/sysctl.h>
 
 #include "state/model.h"
 
-/* NOLINTBEGIN(misc-no-recursion): each level has removed or marked an object, and stacks are low. */
+/* NOLINTBEGIN(misc-no-recursion): each level marks a new object, and the chains are short. */
 
 static struct entry *model_add(struct state *state, const struct entry *change, uint32_t rank,
 			       struct srv6_error *err)
@@ -46,7 +48,7 @@ int model_note_loss(struct state *state, struct entry *object, enum loss_cause c
 	return state->op ? srv6_push(&state->losses, loss, err) : 0;
 }
 
-/* An object at risk puts all that depends on it at risk too. */
+/* Marks an object as at risk, and in turn everything that depends on it. */
 static int endanger(struct state *state, struct entry *object, struct srv6_error *err);
 
 static int endanger_dependents(struct state *state, const struct srv6_key *key,
@@ -70,7 +72,10 @@ static int endanger(struct state *state, struct entry *object, struct srv6_error
 	if (object->is_at_risk || object->is_removed)
 		return 0;
 	object->is_at_risk = true;
-	/* A device is at risk only of leaving its VRF, and model_device.c foresees that. */
+	/*
+	 * The only risk to a device is that it leaves its VRF, and model_device.c predicts that
+	 * case.
+	 */
 	if (!entry_kind(object)->has_dependents || entry_kind(object) == &srv6_device_object)
 		return 0;
 
@@ -90,7 +95,10 @@ enum reaction {
 	REMOVED,
 };
 
-/* An object that outlives each of its members, as a nexthop group does, still goes with the last. */
+/*
+ * Returns true if the object has members, as a nexthop group does, and all of them have been
+ * removed. A group survives the loss of a member, but the kernel deletes it with its last member.
+ */
 static bool has_lost_all_members(struct state *state, const struct entry *object,
 				 const struct srv6_facts *facts)
 {
@@ -140,8 +148,10 @@ static enum loss_cause cause_of(const struct srv6_key *key, unsigned int events)
 static int cascade(struct state *state, const struct entry *removed, struct srv6_error *err);
 
 /*
- * All that the events remove is marked before any of that is followed further, so that each loss is put
- * down to its nearest cause. `origin` is the removed object that provided the key, or NULL.
+ * Applies the events to the direct dependents of a resource. Those that are removed and can have
+ * dependents of their own are added to `removed`, for the caller to follow up afterwards. In this
+ * way each loss is attributed to its most direct cause. `origin` is the removed object that
+ * provided the resource, or NULL.
  */
 static int notify_dependents(struct state *state, const struct resource *resource,
 			     unsigned int events, const struct entry *origin, UT_array *removed,
@@ -204,7 +214,10 @@ int state_raise(struct state *state, const struct srv6_key *key, unsigned int ev
 	return raise_events(state, key, events, NULL, err);
 }
 
-/* Raises the events that follow from the removal of an object. A replacement may have its key by now. */
+/*
+ * Raises the events that follow from the removal of an object. If the object was replaced, the
+ * state already holds its replacement under the same key.
+ */
 static int cascade(struct state *state, const struct entry *removed, struct srv6_error *err)
 {
 	const struct srv6_key key = entry_key(removed);
@@ -221,7 +234,10 @@ static int cascade(struct state *state, const struct entry *removed, struct srv6
 	if (state_index(state, dependent_rows(), err))
 		return -1;
 	srv6_for_each_provided(resource, &facts) {
-		/* Whether another device can stand in for a source depends on the route. */
+		/*
+		 * Even if another device has the same source address, only some routes can use that
+		 * one. So the event is raised, and model_keeps_source() decides for each route.
+		 */
 		const bool is_gone = resource->aspect == SRV6_SOURCE_ADDRESS ?
 					     !is_replaced :
 					     !state_provider(state, resource);
@@ -254,8 +270,10 @@ static int remove_all(struct state *state, const UT_array *objects, struct srv6_
 }
 
 /*
- * The kernel chooses the device of a route that names none, and we do not know which. So a delete may
- * take another route of its key than the one that the model takes. With no metric, that is any of the prefix.
+ * If an earlier operation has added one of the routes that a delete could match, this marks all of
+ * them as at risk. The kernel chooses the device of a route that names none, and we do not know
+ * which. So the kernel may delete a different route than the model does. A delete with no metric
+ * could match any route of the prefix.
  */
 static void endanger_key(struct state *state, const struct entry *delete)
 {
@@ -280,7 +298,10 @@ static __attribute__((noinline)) int apply_delete(struct state *state, const str
 		endanger_key(state, op);
 	if (op->verb == SRV6_FLUSH)
 		state->last_cascade = state->objects.count;
-	/* Only the kernel knows which nexthops a VRF has, so the model takes more than it does. */
+	/*
+	 * Only the kernel knows which nexthops belong to a VRF, so the model removes more nexthops
+	 * and routes than the kernel does.
+	 */
 	if (op->verb == SRV6_FLUSH && selector.object == &srv6_nexthop_object &&
 	    selector.nexthop.master_ifindex)
 		state->unlisted_rows |= row_bit(selector.object) | row_bit(&srv6_route_object);
@@ -327,11 +348,17 @@ static __attribute__((noinline)) int insert_route(struct state *state, const str
 	return model_add(state, op, insertion.rank, err) ? 0 : -1;
 }
 
-/* The new object is added before the old one is removed, so that what both provide is never gone. */
+/*
+ * Adds the operation's object, which replaces `present` if that is not NULL. The new object is
+ * added before the old one is removed, so that a resource which both provide never disappears.
+ */
 static int insert_object(struct state *state, const struct entry *op, struct entry *present,
 			 struct srv6_error *err)
 {
-	/* An exact rule is a copy that goes behind the old one, which a later operation deletes. */
+	/*
+	 * An exact rule is appended as a copy of the old rule, which stays until a later operation
+	 * deletes it.
+	 */
 	if (op->is_exact && entry_kind(op)->is_ordered)
 		present = NULL;
 	if (!model_add(state, op,
@@ -349,7 +376,10 @@ static int apply_make(struct state *state, const struct entry *op, struct srv6_e
 	if (op->verb == SRV6_CHANGE ? !present : op->verb == SRV6_ADD && present && !op->is_exact)
 		return 0;
 	if (entry_is_route(op)) {
-		/* A plain new route is the bulk of a large plan, and need not be unpacked. */
+		/*
+		 * Fast path: most of a large plan is new single-path routes, which need no
+		 * unpacking.
+		 */
 		if (!present && !srv6_route_count_hops(&op->body->message))
 			return model_add(state, op, state_last_rank(state), err) ? 0 : -1;
 		return insert_route(state, op, err);

@@ -1,10 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the kernel does when an address comes or goes, beside what depends on that one address. */
+/*
+ * Predicts the side effects of adding or removing an address, apart from the removal of the objects
+ * that depend directly on that address, which model.c handles.
+ */
 #include <linux/rtnetlink.h>
 
 #include "state/model.h"
 
-/* To delete one IPv4 address and no other, we turn promote_secondaries on for a moment. */
+/*
+ * Marks the device's promote_secondaries sysctl as at risk. To delete one IPv4 address without its
+ * secondary addresses, srv6ctl turns that sysctl on for a moment.
+ */
 static int endanger_promotion(struct state *state, const struct srv6_key *address,
 			      struct srv6_error *err)
 {
@@ -23,12 +29,18 @@ int model_address_added(struct state *state, const struct entry *address, struct
 {
 	const struct srv6_key key = entry_key(address);
 
-	/* The kernel makes routes for it. And an undo would delete it. */
+	/*
+	 * The kernel creates routes for a new address. An undo would delete the address, which may
+	 * touch promote_secondaries.
+	 */
 	state->unlisted_rows |= row_bit(&srv6_route_object);
 	return endanger_promotion(state, &key, err);
 }
 
-/* A plain delete of a subnet's oldest IPv4 address takes the others along, unless the kernel promotes one. */
+/*
+ * A plain delete of a subnet's primary (oldest) IPv4 address also deletes its secondary addresses,
+ * unless promote_secondaries is set.
+ */
 /* NOLINTNEXTLINE(misc-no-recursion): each level has removed an address. */
 static int remove_secondaries(struct state *state, const struct entry *address,
 			      const struct srv6_key *subnet, struct srv6_error *err)
@@ -70,7 +82,7 @@ int model_address_effects(struct state *state, const struct entry *address,
 	return endanger_promotion(state, &key, err);
 }
 
-/* The table of the device's VRF, or the main table. */
+/* Returns the routing table of the device's VRF, or the main table if the device is in no VRF. */
 static uint32_t table_of(struct state *state, unsigned int ifindex)
 {
 	struct srv6_device device;
@@ -84,8 +96,9 @@ static uint32_t table_of(struct state *state, unsigned int ifindex)
 }
 
 /*
- * A route in the address's own VRF needs another address in that VRF. A route of any other table can
- * borrow one from anywhere. A new IPv6 address is of no use yet, since it starts as tentative.
+ * A route in the table of the removed address's VRF needs the same address on another device in
+ * that VRF. A route in any other table can use the address on any device. An IPv6 address that the
+ * plan has just added does not count, since it starts as tentative.
  */
 bool model_keeps_source(struct state *state, const struct entry *route, const struct entry *address,
 			const struct srv6_key *source)

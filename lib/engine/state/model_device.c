@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Devices in the model. A state has each device, and its MTU, VRF and state as three objects of their own.
- * Whichever of them an operation names, update_device() changes them together. It raises the events, and
- * passes the change on to the devices that are stacked on this one.
+ * Predicts the side effects of changes to devices. A state has one object for each device, and
+ * three more for its MTU, its VRF and its up/down state. Whichever of these an operation names,
+ * update_device() updates them together. It also raises the resulting events, and propagates the
+ * change to the devices that are stacked on this one.
  */
 #include "state/model.h"
 
-/* NOLINTBEGIN(misc-no-recursion): each level is a device higher in a stack, and stacks are low. */
+/* NOLINTBEGIN(misc-no-recursion): each level moves along a stack of devices, which is shallow. */
 
 __attribute__((noinline)) bool state_get_device(struct state *state, unsigned int ifindex,
 						struct srv6_device *device)
@@ -22,7 +23,10 @@ __attribute__((noinline)) bool state_get_device(struct state *state, unsigned in
 	return true;
 }
 
-/* Puts the new version of a device or a setting in the place of the old one, if they differ. */
+/*
+ * Replaces a device or a link setting in the state with its new version. A setting whose value has
+ * not changed is left alone.
+ */
 static int supersede(const struct srv6_change *change, void *arg, struct srv6_error *err)
 {
 	const struct srv6_key key = srv6_change_key(change);
@@ -61,7 +65,7 @@ static __attribute__((noinline)) int store_device(struct state *state,
 	return srv6_link_visit_settings(device, master.name, supersede, state, err);
 }
 
-/* Fills an array with the devices that are stacked on this one, or are its ports. */
+/* Fills an array with the devices that are stacked on this device or are its ports. */
 static int find_relatives(struct state *state, unsigned int ifindex, UT_array *devices,
 			  struct srv6_error *err)
 {
@@ -84,7 +88,10 @@ static int find_relatives(struct state *state, unsigned int ifindex, UT_array *d
 
 static int endanger_carrier(struct state *state, unsigned int ifindex, struct srv6_error *err);
 
-/* A bond or a bridge has its carrier from its ports, a veth from its peer, and a VLAN from its parent. */
+/*
+ * Raises a possible loss of carrier on the devices whose carrier depends on this device. A bond or
+ * a bridge gets its carrier from its ports, a veth from its peer, and a VLAN from its parent.
+ */
 static int endanger_carriers_near(struct state *state, const struct srv6_device *device,
 				  struct srv6_error *err)
 {
@@ -116,7 +123,10 @@ static int endanger_carrier(struct state *state, unsigned int ifindex, struct sr
 	return endanger_carriers_near(state, &device, err);
 }
 
-/* As addrconf_ifdown() decides: the value of `all` counts, unless it is 0. */
+/*
+ * Raises the events for a device that goes down. As in the kernel's addrconf_ifdown(), the device's
+ * own keep_addr_on_down counts only if the value for `all` is 0.
+ */
 static int go_down(struct state *state, const struct srv6_device *device, struct srv6_error *err)
 {
 	const struct srv6_key key = srv6_device_key(device->facts.ifindex);
@@ -132,7 +142,11 @@ static int go_down(struct state *state, const struct srv6_device *device, struct
 	return endanger_carriers_near(state, device, err);
 }
 
-/* A new MTU also overwrites the one that IPv6 has for the device. That is a loss only if it was set apart. */
+/*
+ * Applies the side effects of a new link MTU. The kernel also overwrites the device's IPv6 MTU
+ * sysctl, which counts as a loss only if somebody had set that sysctl to a different value than the
+ * link's MTU.
+ */
 static int change_mtu(struct state *state, const struct srv6_device *device, struct srv6_error *err)
 {
 	const struct srv6_key key = srv6_device_key(device->facts.ifindex);
@@ -157,7 +171,10 @@ static int change_mtu(struct state *state, const struct srv6_device *device, str
 
 static int update_device(struct state *state, const struct srv6_device *to, struct srv6_error *err);
 
-/* A VLAN goes down and comes up with its parent. No stacked device keeps an MTU above its parent's. */
+/*
+ * Propagates a parent's change to the devices stacked on it. A VLAN goes down and comes up with its
+ * parent, and the MTU of any stacked device is capped at its parent's MTU.
+ */
 static int pass_on(struct state *state, const struct srv6_device *parent, bool has_new_state,
 		   struct srv6_error *err)
 {
@@ -231,13 +248,16 @@ int model_device_removed(struct state *state, const struct entry *device, struct
 
 /* NOLINTEND(misc-no-recursion) */
 
-/* Its MTU is left unknown, as 0, so that a line for the MTU is always sent. */
+/*
+ * Adds a new device to the state. Its MTU is left as 0, for unknown, so that a line that sets the
+ * MTU is always sent.
+ */
 static int add_device(struct state *state, struct srv6_device *device, struct srv6_error *err)
 {
 	const struct srv6_key vrf = srv6_resource(SRV6_VRF_OF_TABLE, device->table, AF_UNSPEC);
 	struct srv6_device parent;
 
-	/* An undo makes a device down and outside its VRF. */
+	/* An undo recreates a device in the down state, and outside its VRF. */
 	device->facts.master = 0;
 	device->facts.up &= !state->op->is_exact;
 	if (device->facts.up && state_get_device(state, device->facts.parent, &parent))

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Sysctls in the model: those that decide what the kernel does, and those that change more than themselves. */
+/*
+ * The model's handling of sysctls. It reads the sysctls that decide how the kernel reacts to other
+ * changes, and predicts the side effects of writing a sysctl.
+ */
 #include <srv6/sysctl.h>
 
 #include "state/model.h"
@@ -49,7 +52,9 @@ int model_sysctl_value(struct state *state, const char *family, unsigned int ifi
 	return 0;
 }
 
-/* Returns false for a device that the model has made. */
+/*
+ * Gets the device as it was read from the kernel. Returns false if only the model has created it.
+ */
 static bool get_original(struct state *state, unsigned int ifindex, struct srv6_device *device)
 {
 	const struct srv6_key key = srv6_device_key(ifindex);
@@ -106,7 +111,10 @@ int model_endanger_own_mtu(struct state *state, unsigned int ifindex, struct srv
 	return 0;
 }
 
-/* The link's own message has the device's other sysctls, and lib/object/device/settings.c restores those. */
+/*
+ * Only the IPv6 MTU and the neighbour sysctls are needed here. The device's other sysctls are part
+ * of the link's netlink message, from which lib/object/device/settings.c restores them.
+ */
 int model_forget_sysctls(struct state *state, unsigned int ifindex, const char *family,
 			 struct srv6_error *err)
 {
@@ -162,14 +170,17 @@ int model_sysctl_effects(struct state *state, const struct entry *op, struct srv
 
 	entry_unpack(op, &written);
 	events = srv6_sysctl_events(&written);
-	/* Turning IPv6 on again makes addresses and routes. */
+	/* The sysctl may turn IPv6 on again, and the kernel then creates addresses and routes. */
 	state->unlisted_rows |= row_bit(&srv6_route_object) | row_bit(&srv6_address_object);
 	if (!ifindex && overwrite_followers(state, &written, err))
 		return -1;
 	if (!events)
 		return 0;
 
-	/* rt6_purge_dflt_routers() works on all devices, whichever is named. */
+	/*
+	 * Turning forwarding on for one device makes the kernel's rt6_purge_dflt_routers() purge
+	 * learnt routers on all devices.
+	 */
 	if (ifindex && !(events & SRV6_FORWARDING_ON))
 		return raise_on_device(state, ifindex, events, err);
 	if (state_load(state, &srv6_device_object, err))

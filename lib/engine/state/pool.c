@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The pool of bodies. A new body is first built as a draft, without a route's prefix and without the
- * parts of a netlink header that differ from one message to the next. It is kept only if the pool has
- * no equal body.
+ * The pool stores each distinct body once (see store.h). A new body is first built in scratch
+ * space, as a "draft", without a route's prefix and without the fields of the netlink header that
+ * differ from one message to the next. The draft is kept only if the pool has no equal body.
  */
 #include <stdlib.h>
 
@@ -67,12 +67,17 @@ static void strip_route(struct body *draft, const struct srv6_route *route)
 	((struct rtmsg *)NLMSG_DATA(message))->rtm_dst_len = 0;
 }
 
-/* A listed route has the seconds that it had left at some moment, so that moment is kept with it. */
+/*
+ * Returns the time at which the kernel listed a route that expires, or 0 for any other route. The
+ * listing gives the remaining lifetime, which is of no use later without that time.
+ */
 static uint32_t time_of_listing(const struct srv6_change *found)
 {
 	if (!(found->route.has & SRV6_HAS_EXPIRES))
 		return 0;
-	/* A journal has put the time into a notification, and a body has it already. */
+	/*
+	 * A notification from a journal, or the message of another body, has the time in nlmsg_seq.
+	 */
 	if (!(found->message->nlmsg_flags & NLM_F_MULTI) && found->message->nlmsg_seq)
 		return found->message->nlmsg_seq;
 	return (uint32_t)srv6_seconds() ?: 1;
@@ -118,7 +123,10 @@ uint32_t pool_hash_key(const struct srv6_key *key)
 	return hash_bytes(0, &rest, sizeof(rest));
 }
 
-/* Not inlined, so that finding a body does not pay for the large stack frame of the facts. */
+/*
+ * Allocates a permanent copy of the draft. This is not inlined, so that looking up an existing body
+ * does not pay for the large stack frame that struct srv6_facts needs.
+ */
 static __attribute__((noinline)) struct body *keep_draft(const struct body *draft,
 							 const struct srv6_change *change)
 {

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Which objects a delete or a flush takes. A delete takes the first that has all that it names. */
+/*
+ * Finds the objects of a state that a delete or a flush would remove. A flush removes every object
+ * that matches its selector. A delete removes the first object that has all the attributes that the
+ * delete names.
+ */
 #include <srv6/fib.h>
 
 #include "state/model.h"
@@ -18,8 +22,9 @@ static bool names_gateway(const struct srv6_route *selector)
 }
 
 /*
- * With no gateway, a plain IPv6 delete takes all paths of a route. Otherwise each path is deleted by
- * itself, with the protocol that the listing shows, so that a path of another protocol stays.
+ * Returns true if the delete or flush removes this path of an IPv6 multipath route. A plain delete
+ * that names no gateway removes all paths. In the other cases the paths are deleted one by one. If
+ * those requests name the protocol that the dump shows, a path with another protocol stays.
  */
 static bool takes_path(struct search *search, const struct entry *sibling)
 {
@@ -37,7 +42,10 @@ static bool takes_path(struct search *search, const struct entry *sibling)
 	return path->npaths && path->proto == search->whole.route.proto;
 }
 
-/* The candidate is a route that matches. See lib/object/route/twins.c. */
+/*
+ * Fails if deleting `candidate`, a route that matches the selector, would make the kernel delete an
+ * earlier route that differs only in its encapsulation. See lib/object/route/twins.c.
+ */
 static int refuse_twin(struct search *search, const struct entry *candidate, struct srv6_error *err)
 {
 	const struct srv6_key key = entry_key(candidate);
@@ -56,7 +64,10 @@ static int refuse_twin(struct search *search, const struct entry *candidate, str
 	return ret;
 }
 
-/* Returns 1 if the candidate matches and the search is over, 0 to go on, or -1. */
+/*
+ * Selects the candidate if it matches. Returns 1 if that ends the search, as it does for a delete,
+ * 0 to continue, or -1 on error.
+ */
 static int consider(struct entry *candidate, void *arg, struct srv6_error *err)
 {
 	struct search *search = arg;
@@ -100,7 +111,10 @@ static int search_by_key(struct search *search, struct srv6_error *err)
 	return ret;
 }
 
-/* The delete of a rule need not name all of its key, so the rules of its priority or family are searched. */
+/*
+ * A delete of a rule need not give all of the rule's key. So this searches all rules of its
+ * priority or, if the delete gives no priority, all rules of its family.
+ */
 static int search_list(struct search *search, const struct srv6_facts *facts,
 		       struct srv6_error *err)
 {
@@ -143,7 +157,7 @@ static int run_search(struct search *search, struct srv6_error *err)
 int state_select(struct state *state, const struct srv6_change *selector, UT_array *selected,
 		 struct srv6_error *err)
 {
-	struct search search; /* too large to be zeroed */
+	struct search search; /* set member by member, since it is too large to zero */
 	int ret;
 
 	search.state = state;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The hash table of selectors.h. Two selections whose digests collide only share their candidates. */
+/*
+ * Implements the hash table of selectors.h. It is keyed by a 64-bit digest of a shape and its
+ * values. A collision is harmless: the two selections only share their list of candidates.
+ */
 #include "state/selectors.h"
 
 struct shape {
@@ -7,13 +10,13 @@ struct shape {
 	struct srv6_traits mask;
 };
 
-/* It stands for all selectors of one shape that ask for the same values. */
+/* A selection stands for all selectors that test the same fields for the same values. */
 struct selection {
 	struct srv6_keyed keyed;
-	UT_array candidates; /* pointers to entries */
+	UT_array candidates; /* pointers to the entries that have those values */
 };
 
-/* One selector or object, while its traits are visited. */
+/* The context for visiting the traits of one selector or one object. */
 struct query {
 	struct selectors *selectors;
 	const struct srv6_object *object;
@@ -88,7 +91,10 @@ int selectors_offer(struct selectors *selectors, struct entry *object, struct sr
 	return query.object->traits(&found, offer_traits, &query, err);
 }
 
-/* Removed objects are dropped from the list on the way, so that no later selector meets them again. */
+/*
+ * Visits the candidates of one selection. Removed objects are first dropped from its list, so that
+ * later selectors do not have to skip them again.
+ */
 static int visit_candidates(const struct srv6_traits *values, const struct srv6_traits *mask,
 			    void *arg, struct srv6_error *err)
 {

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Holds many selectors against many objects, without trying each selector on each object.
+ * Matches many selectors against many objects, without trying each selector on each object. A
+ * selector is the filter of a flush or a delete, such as "table 5 dev eth0".
  *
- * A selector asks for some traits and not for others. That choice is its "shape", and a file has few
- * shapes. For each shape, an object's traits are masked and looked up in a hash table. Packet classifiers
- * call this a search of the tuple space. The candidates that it gives may still not match, since a selector
- * can ask for more than traits.
+ * A selector tests some fields of an object (struct srv6_traits) and ignores the others. The set of
+ * fields that it tests is its "shape", and a file has few different shapes. For each shape, an
+ * object's fields are masked and looked up in a hash table. Packet classifiers call this a tuple
+ * space search. The search gives only candidates, which the caller must still check, since a
+ * selector can test more than those fields.
  */
 #ifndef LIB_ENGINE_STATE_SELECTORS_H
 #define LIB_ENGINE_STATE_SELECTORS_H
@@ -14,21 +16,24 @@
 
 #include "state/store.h"
 
-/* Zeroed, it is empty. */
+/* An index of selectors, and of the objects that they may match. A zeroed struct is empty. */
 struct selectors {
 	UT_array shapes;
 	struct srv6_keymap selections;
 };
 
-/* Add all selectors first, and then offer each object once. */
+/* Add all selectors first. Then pass each object to selectors_offer() once. */
 int selectors_add(struct selectors *selectors, const struct srv6_change *selector,
 		  struct srv6_error *err);
 int selectors_offer(struct selectors *selectors, struct entry *object, struct srv6_error *err);
 
-/* Returns 0 to go on, 1 to stop, or -1. */
+/* Returns 0 to continue, 1 to stop the search, or -1 on error. */
 typedef int candidate_visitor(struct entry *candidate, void *arg, struct srv6_error *err);
 
-/* Visits the offered objects that a selector may match, apart from removed ones. Returns as the visitor. */
+/*
+ * Visits the offered objects that a selector may match, skipping objects that have been removed.
+ * Returns 1 if the visitor stopped the search, 0 if it did not, or -1 on error.
+ */
 int selectors_visit(struct selectors *selectors, const struct srv6_change *selector,
 		    candidate_visitor *visit, void *arg, struct srv6_error *err);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel lists the paths of an IPv6 multipath route as one route, but keeps each as a route of its
- * own. This file converts between the two views. The rules are those of fib6_add_rt2node().
+ * The kernel lists the paths of an IPv6 multipath route as one route, but stores each path as a
+ * separate route, a "sibling" of the others. This file converts between the two views. It follows
+ * the rules of the kernel's fib6_add_rt2node().
  */
 #include <netlink/msg.h>
 
@@ -18,7 +19,10 @@ static bool is_that_hop(const struct rtnexthop *hop, unsigned int index, const v
 	return index == *(const unsigned int *)wanted;
 }
 
-/* Not inlined, so that a plain route does not pay for so large a stack frame. */
+/*
+ * Visits the path at `index` as a separate route. This is not inlined, so that visiting a
+ * single-path route does not pay for the large stack frame.
+ */
 static __attribute__((noinline)) int visit_sibling(const struct srv6_change *whole,
 						   unsigned int index, sibling_visitor *visit,
 						   void *arg, struct srv6_error *err)
@@ -80,7 +84,11 @@ int siblings_gather(struct state *state, const struct entry *entry, UT_array *si
 	return ret;
 }
 
-/* A replace takes the first route of its own sort, or else the first of all. Siblings go together. */
+/*
+ * A replace overwrites the first route that is like the new one in being able, or unable, to join a
+ * multipath route. If there is none, it overwrites the first route of the key. All siblings of that
+ * route are overwritten with it.
+ */
 int siblings_find_replaced(struct state *state, const struct srv6_change *route, UT_array *replaced,
 			   struct srv6_error *err)
 {

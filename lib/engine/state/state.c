@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading the kernel into a state, and finding its objects. */
+/* Reads the kernel's objects into a state (see state.h), and looks them up there. */
 #include <srv6/sysctl.h>
 
 #include "state/model.h"
 
-/* Objects that are put last count up from here, and those that are put first count down. */
+/* Ranks count up from here for appended objects, and down from here for prepended objects. */
 #define MIDDLE_RANK (1U << 31)
 
 uint32_t state_last_rank(const struct state *state)
@@ -44,7 +44,7 @@ int state_insert(const struct srv6_change *found, void *state, struct srv6_error
 	return siblings_visit(found, insert_path, state, err);
 }
 
-/* Devices and the settings of links come from one listing, so that they agree. */
+/* Loads the devices and their link settings from a single dump, so that the two are consistent. */
 static int load_devices(struct state *state, struct srv6_error *err)
 {
 	struct srv6_scope scope = { state->nl, .devices = &state->devices };
@@ -62,7 +62,9 @@ int state_load(struct state *state, const struct srv6_object *kind, struct srv6_
 					  .only_own_routes = state->has_only_own_routes };
 
 	kind = srv6_object_general(kind);
-	/* There are too many sysctls to list, so each is read when a change is about it. */
+	/*
+	 * There are too many sysctls to read them all, so each is read only when a change needs it.
+	 */
 	if (!state->nl || (state->loaded_rows & row_bit(kind)) || kind == &srv6_sysctl_object)
 		return 0;
 	if (kind == &srv6_device_object || kind == &srv6_link_object)

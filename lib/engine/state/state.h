@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A state is a copy of the kernel's objects. Each kind is read when it is first needed.
+ * A state is an in-memory copy of the kernel's objects. Each kind of object is read from the kernel
+ * when it is first needed.
  *
- * state_apply() is the one model of what the kernel does with a change, including all that it removes or
- * resets along the way. The planner, the dry run and the undo all use it. The model need not be perfect,
- * since an apply reads the kernel back afterwards, and an undo compares until nothing differs.
+ * state_apply() is the "model": the only code that predicts what the kernel does with a change,
+ * including everything that the kernel removes or resets as a side effect. The planner, the dry run
+ * and the undo all use it. The model need not be perfect, since an apply reads the kernel back
+ * afterwards, and an undo repeats until nothing differs.
  *
- * One key can hold several routes, of which packets take the first. In IPv6 each path of a multipath
- * route is a route of its own, a "sibling" of the others, and may be another program's. So a state has an
- * entry for each path.
+ * Several routes can have the same key, and packets then take the first of them. In IPv6, each path
+ * of a multipath route is a separate route, called a "sibling" of the other paths, and may belong
+ * to another program. A state therefore has one entry for each such path.
  */
 #ifndef LIB_ENGINE_STATE_STATE_H
 #define LIB_ENGINE_STATE_STATE_H
@@ -17,42 +19,60 @@
 
 #include "state/selectors.h"
 
-/* How an operation reaches an object. */
+/* The way in which an operation affects an object. */
 enum loss_cause {
 	LOSS_NAMED, /* the operation deletes or overwrites this very object */
-	LOSS_DEPENDENCY_DELETED, /* its device or its nexthop is deleted */
-	LOSS_SIDE_EFFECT, /* any other way, as when its device joins a VRF */
-	LOSS_STALE, /* it is a SID that stays, but no longer finds its VRF */
+	LOSS_DEPENDENCY_DELETED, /* the operation deletes the object's device or nexthop */
+	LOSS_SIDE_EFFECT, /* any other side effect, as when the object's device joins a VRF */
+	LOSS_STALE, /* the object is a SID that stays in its table, but no longer finds its VRF */
 };
 
-/* An object that an operation removes or alters. */
+/* A "loss" records that an operation removes or alters an object. */
 struct loss {
 	struct entry *object;
 	const struct entry *op;
 	enum loss_cause cause;
 };
 
-/* Set the pool of `objects`, and `nl`. With no `nl` nothing is read, and the caller adds the objects. */
+/*
+ * To initialise a state, set `objects.pool` and `nl`, and leave the rest zero. If `nl` is NULL,
+ * nothing is read from the kernel, and the caller adds the objects itself.
+ */
 struct state {
 	struct store objects;
 	struct srv6_nl *nl;
-	/* Other programs' routes are not read, which saves time beside a full table. */
+	/* Read only the routes that apply created. This saves time when a full table is loaded. */
 	bool has_only_own_routes;
-	bool lacks_routes; /* it has only those, and the model has needed the others */
-	const struct srv6_devices *names; /* of devices that are yet to be made; may be NULL */
+	/* Only apply's routes were read, but the others turned out to be needed. */
+	bool lacks_routes;
+	/* Supplies the names of devices that do not exist yet, for messages. May be NULL. */
+	const struct srv6_devices *names;
 
-	uint32_t loaded_rows, indexed_rows; /* a bit for each row of srv6_objects[] */
-	struct srv6_devices devices; /* as they were read */
-	struct srv6_keymap resources; /* see dependents.c */
-	struct selectors selectors; /* of the flushes to come */
-	uint32_t nselected; /* how many of the objects the selectors have been shown */
+	/*
+	 * The kinds that have been read from the kernel, and the kinds that have been entered in
+	 * `resources`. Each has one bit for each row of srv6_objects[].
+	 */
+	uint32_t loaded_rows, indexed_rows;
+	struct srv6_devices devices; /* the devices as they were read from the kernel */
+	/* The dependency graph, as struct resource; see dependents.c. */
+	struct srv6_keymap resources;
+	struct selectors selectors; /* the selectors of the flushes that will be applied */
+	uint32_t nselected; /* how many entries of `objects` have been offered to `selectors` */
 
-	/* What the model has predicted since the last rewind. */
-	UT_array losses; /* struct loss */
-	const struct entry *op; /* the one that is being applied */
-	uint32_t unlisted_rows; /* the kernel makes further objects of these kinds, which we lack */
-	uint32_t last_cascade; /* how many objects there were when some were last removed unnamed */
-	bool has_raised_link; /* so any device may have a carrier by now */
+	/* The members below hold what the model has predicted since the last state_rewind(). */
+	UT_array losses; /* array of struct loss */
+	const struct entry *op; /* the operation that state_apply() is working on, or NULL */
+	/*
+	 * One bit for each kind of which the kernel may by now have objects that this state lacks,
+	 * such as the routes that it creates for a new address.
+	 */
+	uint32_t unlisted_rows;
+	/*
+	 * The value of `objects.count` at the last flush or side effect. An object that was added
+	 * later cannot have been removed by one.
+	 */
+	uint32_t last_cascade;
+	bool has_raised_link; /* a link was brought up, so any device may have gained a carrier */
 };
 
 static inline uint32_t row_bit(const struct srv6_object *object)
@@ -60,120 +80,165 @@ static inline uint32_t row_bit(const struct srv6_object *object)
 	return 1U << srv6_object_row(srv6_object_general(object));
 }
 
-/* Reads all objects of a kind, unless that has been done. */
+/* Reads all objects of a kind from the kernel, unless they have been read already. */
 int state_load(struct state *state, const struct srv6_object *kind, struct srv6_error *err);
-/* Reads what is needed to apply the change. For a sysctl, that is it and the sysctls that it overwrites. */
+/*
+ * Reads from the kernel the objects that are needed to apply the change. For a sysctl, these are
+ * the sysctl itself and the other sysctls that writing it overwrites.
+ */
 int state_load_for(struct state *state, const struct entry *change, struct srv6_error *err);
-/* A visitor that adds a listed object behind the others. Its argument is the state. */
+/* A visitor for dumps, which appends the dumped object to the state that is passed as `arg`. */
 srv6_change_visitor state_insert;
 
-/* The first object with the key, which is the one in effect; or NULL. */
+/* Returns the first object with the key, which is the one in effect, or NULL if there is none. */
 struct entry *state_find(struct state *state, const struct srv6_key *key);
-/* The same, as it was before the model changed anything. */
+/* Like state_find(), but looks at the state as it was before the model changed anything. */
 struct entry *state_find_original(struct state *state, const struct srv6_key *key);
-/* The entry that is the same object to the kernel, which would not hold both; or NULL. */
+/*
+ * Returns the entry that the kernel would regard as the same object as `found`, so that it would
+ * not hold both. Returns NULL if there is none.
+ */
 struct entry *state_find_same(struct state *state, const struct srv6_change *found);
-/* Returns false if there is no such device. */
+/* Copies the device with that ifindex to `*device`. Returns false if there is no such device. */
 bool state_get_device(struct state *state, unsigned int ifindex, struct srv6_device *device);
-/* Unpacks an object as a listing shows it, which for an IPv6 route is with all its siblings. */
+/*
+ * Unpacks an object in the form that a dump shows. For a path of an IPv6 multipath route, that is
+ * the whole route with all its paths.
+ */
 int state_unpack_whole(struct state *state, const struct entry *entry, struct srv6_change *whole,
 		       struct srv6_error *err);
 
-/* The rank of an object that is put behind, or before, all others. */
+/* These return the `rank` that places a new object after, or before, all existing objects. */
 uint32_t state_last_rank(const struct state *state);
 uint32_t state_first_rank(const struct state *state);
 
-/* Forgets all that the model has predicted. Pointers to the state's entries are then invalid. */
+/*
+ * Reverts every change that the model has predicted. This invalidates all pointers to the state's
+ * entries.
+ */
 void state_rewind(struct state *state);
-/* Makes the removals so far permanent, so that no rewind brings those objects back. */
+/* Makes the removals so far permanent, so that state_rewind() does not bring those objects back. */
 void state_commit(struct state *state);
-/* Forgets everything, so that the kernel is read again. */
+/* Frees the contents of the state. It can be used again, and then reads the kernel afresh. */
 void state_free(struct state *state);
 
 /* model.c */
 
 /*
- * Does to the state what the kernel would, and adds to `losses`. An operation that the kernel would
- * refuse has no effect. `target` is the object of an exact delete, and else NULL.
+ * Changes the state as the kernel would for this operation, and adds the objects that are removed
+ * or altered to `state->losses`. An add of an existing object, or a change of a missing one, has no
+ * effect, since the kernel would refuse it. For a delete of one known entry, `target` is that
+ * entry. Otherwise it is NULL.
  */
 int state_apply(struct state *state, const struct entry *op, struct entry *target,
 		struct srv6_error *err);
-/* Marks the objects that depend on the key, as if those events had happened to it. */
+/*
+ * Acts as if `events` (bits of enum srv6_event) had happened to the key. Each object that depends
+ * on the key is marked as removed, changed or at risk, according to its facts.
+ */
 int state_raise(struct state *state, const struct srv6_key *key, unsigned int events,
 		struct srv6_error *err);
 
 /* select.c */
 
-/* Call it for each flush before the first is applied, so that they cost one pass over the state in all. */
+/*
+ * Registers a flush that will be applied later. Register all flushes before applying the first, so
+ * that together they cost only one pass over the state.
+ */
 int state_expect_flush(struct state *state, const struct entry *flush, struct srv6_error *err);
-/* Fills an array with pointers to the objects that a delete or a flush would take. */
+/* Fills an array with pointers to the objects that a delete or a flush would remove. */
 int state_select(struct state *state, const struct srv6_change *selector, UT_array *selected,
 		 struct srv6_error *err);
 
 /* unmet.c */
 
-/* Why the kernel does not accept an object now, though it may later. */
+/* An unmet dependency: why the kernel would refuse an object now, though it may accept it later. */
 enum unmet_kind {
 	ALL_MET,
-	UNMET_MISSING, /* a device or a nexthop */
+	UNMET_MISSING, /* a device or a nexthop that the object needs does not exist */
 	UNMET_DEVICE_DOWN,
 	UNMET_NO_CARRIER,
 	UNMET_SOURCE_MISSING,
-	UNMET_SOURCE_TENTATIVE, /* in duplicate address detection, which ends by itself */
+	UNMET_SOURCE_TENTATIVE, /* the source is in duplicate address detection, which will end */
 	UNMET_SOURCE_DUPLICATE,
 };
 
 struct unmet {
 	enum unmet_kind kind;
-	unsigned int ifindex; /* of the device that it is about, or 0 */
-	bool is_removed_by_plan; /* the missing object was there before the model's changes */
-	char text[SRV6_LABEL_TEXT]; /* as "device 'eth1' is down" */
+	unsigned int ifindex; /* the device that has the problem, or 0 */
+	bool is_removed_by_plan; /* the missing dependency existed until the model removed it */
+	char text[SRV6_LABEL_TEXT]; /* the reason for the user, such as "device 'eth1' is down" */
 };
 
-/* Finds the first unmet dependency of an object with these facts. */
+/*
+ * Finds the first unmet dependency of an object with these facts. Sets `unmet->kind` to ALL_MET if
+ * there is none.
+ */
 int state_find_unmet(struct state *state, const struct srv6_facts *facts, struct unmet *unmet,
 		     struct srv6_error *err);
-/* The same for one dependency, whose kind must have been loaded. */
+/* Checks a single dependency. The kind of object that it names must have been loaded already. */
 struct unmet state_check_dependency(struct state *state, const struct srv6_dependency *dependency);
-/* Returns 1, with the reason in `err`, if the kernel would surely refuse the operation; 0; or -1. */
+/*
+ * Returns 1 if the kernel would certainly refuse the operation, with the reason in `err`. Returns 0
+ * if the kernel may accept it, or -1 on error.
+ */
 int state_predict_refusal(struct state *state, const struct entry *op, struct srv6_error *err);
 
 /* follow.c */
 
-/* A notification of one sibling lists them all. This says which of them are to be ignored. */
+/*
+ * The notification for one path of an IPv6 multipath route lists all paths of the route.
+ * state_follow() ignores each path for which `rejects` returns true.
+ */
 struct sibling_filter {
 	bool (*rejects)(const struct srv6_change *sibling, void *arg);
 	void *arg;
 };
 
-/* Does to the state what a notification says that the kernel has done. The filter may be NULL. */
+/* Updates the state with the change that a kernel notification reports. `filter` may be NULL. */
 int state_follow(struct state *state, const struct srv6_change *notification,
 		 const struct sibling_filter *filter, struct srv6_error *err);
 
 /* dependents.c */
 
-/* Whether some event on the dependency affects the object. */
+/*
+ * Returns true if some event on the dependency would or could remove or alter the dependent object.
+ */
 static inline bool dependency_is_binding(const struct srv6_dependency *dependency)
 {
 	return dependency->removed_by || dependency->changed_by || dependency->endangered_by;
 }
 
-/* What provides one key, and what depends on it. Both arrays hold pointers to entries, removed ones too. */
+/*
+ * A node of the dependency graph: the objects that provide one key, and the objects that depend on
+ * it. Both arrays hold pointers to entries, including entries that have been removed.
+ */
 struct resource {
 	struct srv6_keyed keyed;
 	UT_array providers, dependents;
-	unsigned int endangered_by; /* the events that have marked its dependents already */
+	unsigned int endangered_by; /* events that have already marked the dependents as at risk */
 };
 
-/* Loads those kinds, and enters their objects in the resources. Later objects are entered as they come. */
+/*
+ * Loads the kinds in `rows`, and enters their objects in the dependency graph. Objects of these
+ * kinds that are added later are entered automatically.
+ */
 int state_index(struct state *state, uint32_t rows, struct srv6_error *err);
-/* The kinds that can depend on others. */
+/*
+ * Returns the kinds whose objects can depend on other objects, as bits for rows of srv6_objects[].
+ */
 uint32_t dependent_rows(void);
-/* Enters one new object, if its kind is indexed. */
+/* Enters a new object in the dependency graph, if state_index() has been called for its kind. */
 int state_index_entry(struct state *state, struct entry *entry, struct srv6_error *err);
-/* NULL if nothing in the indexed kinds provides it or depends on it. */
+/*
+ * Returns the key's node in the dependency graph, or NULL if no indexed object provides the key or
+ * depends on it.
+ */
 struct resource *state_resource(struct state *state, const struct srv6_key *key);
-/* The first object that still provides it, or NULL. A list and a role count as resources too. */
+/*
+ * Returns the first object that provides the key and has not been removed, or NULL. The key may
+ * also be the `list` from an object's facts, or a `role` that objects provide.
+ */
 struct entry *state_provider(struct state *state, const struct srv6_key *key);
 void state_drop_index(struct state *state);
 

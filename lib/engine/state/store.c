@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The entries of a store lie in chunks of one size. The index is a hash table whose chains run through
- * the entries themselves. The routes of one prefix share a chain, whatever their metrics.
+ * Implements the store of store.h. Entries are allocated in fixed-size chunks. The index is a hash
+ * table whose chains are linked through the entries themselves. All routes of one prefix share a
+ * chain, whatever their metrics.
  */
 #include <stdlib.h>
 
@@ -68,7 +69,7 @@ void entry_unpack(const struct entry *entry, struct srv6_change *change)
 		memcpy(change->model, NLMSG_DATA(&body->message), change->object->model_size);
 		return;
 	}
-	/* The message was encoded here or has been decoded before, so this cannot fail. */
+	/* This cannot fail, since we either encoded the message or have decoded it before. */
 	change->object->decode(&body->message, change, &unused);
 	if (entry_is_route(entry))
 		complete_route(entry, &change->route);
@@ -125,7 +126,10 @@ static int pack(struct pool *pool, const struct srv6_change *change, const struc
 	return 0;
 }
 
-/* A request is smaller than the model, where the kind has one. A flush is no single request. */
+/*
+ * If the kind can encode a netlink request, the request is stored, since it is smaller than the
+ * object's struct. A flush is always stored as a struct, since it is not a single request.
+ */
 int entry_pack(struct entry *entry, struct pool *pool, const struct srv6_change *change,
 	       struct srv6_error *err)
 {
@@ -161,8 +165,9 @@ struct entry *store_add_listed(struct store *store, const struct srv6_change *fo
 }
 
 /*
- * Files and dumps have their routes in the order of the addresses. So the last byte of a prefix is added to
- * the hash of the rest, which puts neighbouring prefixes into neighbouring buckets, and in the CPU's cache.
+ * Files and dumps list routes in address order. The last byte of a prefix is therefore added to the
+ * hash of the other bytes. Neighbouring prefixes then land in neighbouring buckets, which are
+ * likely to be in the CPU's cache.
  */
 static uint32_t *bucket_of(const struct store *store, uint32_t key_hash, const uint8_t prefix[16],
 			   unsigned int len)
@@ -173,7 +178,10 @@ static uint32_t *bucket_of(const struct store *store, uint32_t key_hash, const u
 	return &store->buckets[hash & (store->nbuckets - 1)];
 }
 
-/* If memory is short, the index keeps its size, and its chains get longer. */
+/*
+ * Adds the new entries to the index. If there is no memory to grow the index, it keeps its size,
+ * and its chains get longer.
+ */
 static void update_index(struct store *store)
 {
 	if (store->count > store->nbuckets) {
@@ -270,7 +278,7 @@ static int by_metric_and_rank(const void *first, const void *second)
 
 	if (a->body->metric != b->body->metric)
 		return a->body->metric < b->body->metric ? -1 : 1;
-	/* The paths that one request has put in the place of another route share its rank. */
+	/* When a multipath route replaces another route, all its paths get that route's rank. */
 	if (a->rank == b->rank)
 		return (a->next > b->next) - (a->next < b->next);
 	return a->rank < b->rank ? -1 : 1;

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A store is a packed list of objects or changes, with an index by key. It holds the kernel's state, the
- * lines of a configuration, and the operations of a plan.
+ * A store is a compact list of objects or changes, with an index by key. Stores hold the copy of
+ * the kernel's state, the lines of a configuration, and the operations of a plan.
  *
- * A full routing table has a million routes but few next hops. So an entry holds only a route's prefix,
- * and points to a body that holds the rest. Equal bodies are stored once, in a pool that several stores
- * share. Entries and bodies never move, so a pointer to one stays valid until its store is cut or freed.
+ * A full routing table has a million routes but few next hops. An entry therefore holds only a
+ * route's prefix, and points to a "body" that holds the rest. Equal bodies are stored once, in a
+ * pool that several stores share. Entries and bodies never move, so a pointer to an entry stays
+ * valid until its store is truncated or freed.
  */
 #ifndef LIB_ENGINE_STATE_STORE_H
 #define LIB_ENGINE_STATE_STORE_H
@@ -15,28 +16,38 @@
 #include <srv6/array.h>
 #include <srv6/object.h>
 
-/* A netlink message, or for a kind that has none, the bytes of its model. */
+/*
+ * The shared contents of entries. It holds a netlink message or, for a kind of object that has no
+ * message, the bytes of the object's struct (the `model` of struct srv6_change).
+ */
 struct body {
-	struct body *next; /* in its bucket of the pool */
+	struct body *next; /* the next body in the same hash bucket of the pool */
 	const struct srv6_key *key; /* NULL for a route, whose key includes the entry's prefix */
-	/* These find entries quickly. The hash leaves out the prefix and the metric. */
+	/*
+	 * The key's hash and metric, cached for fast look-ups. The hash leaves out a route's prefix
+	 * and the metric.
+	 */
 	uint32_t key_hash, metric;
-	uint16_t prefix_offset; /* where a route's message has its destination, or 0 */
-	uint8_t row; /* in srv6_objects[] */
+	uint16_t prefix_offset; /* the offset of the destination in a route's message, or 0 */
+	uint8_t row; /* the kind of object, as an index into srv6_objects[] */
 	uint8_t features; /* see srv6_change_features() */
-	unsigned int maker : 2, phase : 4, is_notable : 1; /* copies of its facts */
-	/* Without this, `message` has only a length, and the model follows it. */
+	/* Cached from the object's struct srv6_facts. */
+	unsigned int maker : 2, phase : 4, is_notable : 1;
+	/*
+	 * Set if `message` is a real netlink message. Otherwise only its length is valid, and the
+	 * object's struct follows it.
+	 */
 	unsigned int has_message : 1;
-	unsigned int is_listed : 1; /* the kernel gave the message, so it is no request */
-	unsigned int is_read_back : 1; /* the kernel has been seen to keep it as it was sent */
+	unsigned int is_listed : 1; /* the message came from the kernel, and is not a request */
+	unsigned int is_read_back : 1; /* the kernel's echo has shown that it stores this as sent */
 	struct nlmsghdr message;
 };
 
-/* Zeroed, it is empty. It must outlast the stores that use it. */
+/* A hash set of bodies. A zeroed pool is empty. A pool must outlive the stores that use it. */
 struct pool {
 	struct body **buckets;
 	size_t nbuckets, count;
-	struct body *draft; /* the body that is being looked up */
+	struct body *draft; /* scratch space in which a body is built before it is looked up */
 	size_t draft_size;
 };
 
@@ -48,76 +59,111 @@ enum op_status {
 
 struct entry {
 	struct body *body;
-	uint32_t next; /* in its bucket of the index: a position plus 1, or 0 */
+	/* The next entry in the same hash bucket, as its position plus 1; 0 if none. */
+	uint32_t next;
 	union {
-		uint32_t line; /* of a line or an operation; 0 if it has none */
-		uint32_t rank; /* of an object: its order among those of one key or list */
+		uint32_t line; /* for a line or an operation: its line number, or 0 if none */
+		uint32_t rank; /* for an object: its order among objects of the same key or list */
 	};
 	uint8_t prefix[16];
 	unsigned int prefix_len : 8;
 	unsigned int verb : 4; /* enum srv6_verb */
-	unsigned int is_removed : 1; /* it no longer counts */
-	/* An IPv6 path that was listed with the protocol and metrics of the route's first path. */
+	unsigned int is_removed : 1; /* the entry is deleted, and look-ups and loops skip it */
+	/*
+	 * The entry is the second or a later path of an IPv6 multipath route. The kernel lists such
+	 * a path with the protocol and metrics of the first path, which may not be its own.
+	 */
 	unsigned int is_further_path : 1;
 	union {
-		/* For an object of a state. */
+		/* The flags of an object, in a state or in a goal. */
 		struct {
-			uint16_t is_predicted : 1; /* the model has made it, and not the kernel */
-			uint16_t is_changed : 1; /* the model says that the kernel alters it */
-			/* The model says that the kernel may alter or remove it. */
+			/* Created by the model, not read from the kernel. */
+			uint16_t is_predicted : 1;
+			/* The model predicts that the kernel alters or removes the object. */
+			uint16_t is_changed : 1;
+			/* The model predicts that the kernel might alter or remove the object. */
 			uint16_t is_at_risk : 1;
-			uint16_t is_named : 1; /* an operation is about this very object */
-			uint16_t is_stale : 1; /* it must be sent again, though it looks right */
-			uint16_t is_notified : 1; /* it is another program's work, since the dump */
-			/* The planner has paired it with a wanted object. */
+			/* An operation deletes or overwrites this very object. */
+			uint16_t is_named : 1;
+			uint16_t is_stale : 1; /* the object looks right, but must be sent again */
+			/* Another program created or changed the object after the dump. */
+			uint16_t is_notified : 1;
+			/* The planner has paired the object with an object of the goal. */
 			uint16_t is_matched : 1;
-			/* For a wanted object, which may be a line or a saved object. */
-			/* It may stay, but is not made if it is missing. */
+			/*
+			 * The remaining flags are for an object of a goal, which is a line of the
+			 * configuration or an object saved for an undo.
+			 *
+			 * An optional object may stay if it exists, but is not created if it is
+			 * missing.
+			 */
 			uint16_t is_optional : 1;
-			uint16_t is_unusable : 1; /* its line names a device that is not there */
-			/* It is the earlier value of a setting whose line has gone. */
+			uint16_t is_unusable : 1; /* the line names a device that does not exist */
+			/*
+			 * The entry restores the earlier value of a setting whose line was deleted.
+			 */
 			uint16_t is_reset : 1;
-			uint16_t may_be_cut_off : 1; /* the end of its line may be missing */
-			/* It is a line less the paths that cannot be made now. */
+			/* The line ends a file that may be truncated. */
+			uint16_t may_be_cut_off : 1;
+			/*
+			 * The entry is a copy of a line without the paths that cannot be installed
+			 * now.
+			 */
 			uint16_t is_part : 1;
-			/* These two are about the planner's present draft. */
+			/*
+			 * The planner's current draft has dealt with this entry, or has left it for
+			 * later. snapshot.c reuses both bits for the objects of a state.
+			 */
 			uint16_t is_planned : 1, is_waiting : 1;
 		};
-		/* For an operation. */
+		/* The flags of an operation. */
 		struct {
 			uint16_t status : 2; /* enum op_status */
-			uint16_t is_exact : 1; /* as in struct srv6_change */
-			uint16_t is_search : 1; /* as in struct srv6_facts */
-			/* No line asks for it, and its object may have gone. */
+			uint16_t is_exact : 1; /* see `is_exact` in struct srv6_change */
+			uint16_t is_search : 1; /* see `is_search` in struct srv6_facts */
+			/*
+			 * The operation deletes or resets an object without a line asking for that.
+			 * It is not an error if such a delete finds that the object has already
+			 * gone.
+			 */
 			uint16_t is_cleanup : 1;
-			/* A delete that comes before what replaces its object. */
+			/* A delete that is sent first, before whatever replaces its object. */
 			uint16_t is_early : 1;
-			/* A delete that fails if the path is another tool's. */
+			/*
+			 * A delete of one IPv6 path, which fails if the path belongs to another
+			 * tool.
+			 */
 			uint16_t is_probe : 1;
-			/* It only helps another, and is neither shown nor counted. */
+			/*
+			 * A helper step, as in reordering. It is not shown to the user or counted.
+			 */
 			uint16_t is_hidden : 1;
-			/* It adds again what was deleted to change the order. */
+			/* An add of an object that was deleted only to change its position. */
 			uint16_t is_move : 1;
-			uint16_t is_reordered : 1; /* it is sent before or after its turn */
-			/* It may rely on the success of all earlier ones. */
+			/* The operation may be sent out of the order of the lines. */
+			uint16_t is_reordered : 1;
+			/*
+			 * The operation starts a new group: it may depend on all earlier
+			 * operations, so their results must be known before it is sent.
+			 */
 			uint16_t is_barrier : 1;
 		};
 		uint16_t flags;
 	} __attribute__((packed));
 } __attribute__((packed, aligned(4)));
 
-/* Set the first member, and leave the rest zero. */
+/* To initialise a store, set `pool` and leave the rest zero. */
 struct store {
 	struct pool *pool;
 	UT_array chunks;
 	uint32_t count;
-	uint32_t *buckets; /* the index, which is made when it is first needed */
+	uint32_t *buckets; /* the hash index by key, which is built at the first look-up */
 	uint32_t nbuckets, nindexed;
 };
 
 #define STORE_CHUNK 4096
 
-/* The entry at a position, or NULL beyond the last. */
+/* Returns the entry at a position, or NULL if the position is past the end. */
 static inline struct entry *store_at(const struct store *store, uint32_t position)
 {
 	struct entry *const *chunks = srv6_items(&store->chunks);
@@ -126,19 +172,22 @@ static inline struct entry *store_at(const struct store *store, uint32_t positio
 					 NULL;
 }
 
-/* Visits the entries that are not removed, in the order of their adding, from a position on. */
+/* Loops over the entries from position `first` on, oldest first, skipping removed entries. */
 #define for_each_entry_from(at, store, first)                                     \
 	for (uint32_t at##_position = (first), at##_goes_on = true; at##_goes_on; \
 	     at##_goes_on = false)                                                \
 		for (struct entry * (at); ((at) = store_next(store, &at##_position));)
 #define for_each_entry(at, store) for_each_entry_from(at, store, 0)
 
-/* Visits the entries with a key that are not removed, the newest first. */
+/* Loops over the entries that have the key, newest first, skipping removed entries. */
 #define for_each_entry_at(at, store, key)                              \
 	for (struct entry * (at) = store_find(store, key, NULL); (at); \
 	     (at) = store_find(store, key, at))
 
-/* Returns the first entry from `*position` on that is not removed, and moves the position past it. */
+/*
+ * Returns the first entry at or after `*position` that is not removed, or NULL if there is none.
+ * Advances `*position` past that entry.
+ */
 static inline struct entry *store_next(const struct store *store, uint32_t *position)
 {
 	struct entry *entry;
@@ -154,7 +203,10 @@ static inline const struct srv6_object *entry_object(const struct entry *entry)
 	return srv6_objects[entry->body->row];
 }
 
-/* The kind under which it is listed and looked up, which for a VLAN is that of all devices. */
+/*
+ * Returns the kind under which the entry is dumped and looked up. For a VLAN, for example, that is
+ * the general kind of all devices.
+ */
 static inline const struct srv6_object *entry_kind(const struct entry *entry)
 {
 	return srv6_object_general(entry_object(entry));
@@ -168,52 +220,73 @@ static inline bool entry_is_route(const struct entry *entry)
 struct srv6_key entry_key(const struct entry *entry);
 struct srv6_prefix entry_prefix(const struct entry *entry);
 void entry_set_prefix(struct entry *entry, const struct srv6_prefix *prefix);
-/* Gives an entry the contents of a change. If it is in a store and gets a new key, call store_truncate(). */
+/*
+ * Packs a change into an entry, replacing its contents. If the entry is in a store and its key
+ * changes, call store_truncate() afterwards to drop the outdated index.
+ */
 int entry_pack(struct entry *entry, struct pool *pool, const struct srv6_change *change,
 	       struct srv6_error *err);
-/* The change's `message`, if any, lacks a route's destination. The model has it. */
+/*
+ * Unpacks an entry into a change. For a route, `change->message` lacks the destination prefix, so
+ * use `change->route.dst`.
+ */
 void entry_unpack(const struct entry *entry, struct srv6_change *change);
 void entry_describe(const struct entry *entry, struct srv6_facts *facts);
 const char *entry_label(const struct entry *entry, char text[SRV6_LABEL_TEXT]);
 
-/* These return the new entry, whose flags are clear, or NULL. */
-/* Adds a change that is to be sent. */
+/*
+ * The next three functions return the new entry with its flags cleared, or NULL on failure.
+ *
+ * store_add() adds a change that is to be sent to the kernel.
+ */
 struct entry *store_add(struct store *store, const struct srv6_change *change, uint32_t line,
 			struct srv6_error *err);
-/* Adds an object that the kernel has listed. Its own message is kept, which may say more than the model. */
+/*
+ * Adds an object that the kernel has listed. The kernel's message is kept, since it may have
+ * attributes that our struct for the object does not.
+ */
 struct entry *store_add_listed(struct store *store, const struct srv6_change *found,
 			       struct srv6_error *err);
-/* The entry must use the same pool. */
+/* Appends a copy of an entry, whose body must be in this store's pool. */
 struct entry *store_copy(struct store *store, const struct entry *entry, struct srv6_error *err);
 
 /*
- * Returns the newest entry with the key that is older than `after`, which may be NULL. A key with
- * SRV6_ANY_METRIC finds the routes of all metrics.
+ * Returns the newest entry that has the key and is not removed, or NULL. To get the next older
+ * match, pass the previous result as `after`; otherwise pass NULL. A key with SRV6_ANY_METRIC
+ * matches the routes of all metrics.
  */
 struct entry *store_find(struct store *store, const struct srv6_key *key,
 			 const struct entry *after);
-/* The same, and it also finds removed entries. */
+/* Like store_find(), but also finds removed entries. */
 struct entry *store_find_any(struct store *store, const struct srv6_key *key,
 			     const struct entry *after);
-/* The newest entry before this one that has its key, or NULL. */
+/* Returns the newest entry that is older than `entry` and has the same key, or NULL. */
 struct entry *store_find_earlier(struct store *store, const struct entry *entry);
-/* Fills an array with pointers to the entries of a key, by metric and then by rank. */
+/* Fills an array with pointers to the entries that have the key, sorted by metric and then rank. */
 int store_gather(struct store *store, const struct srv6_key *key, UT_array *entries,
 		 struct srv6_error *err);
 
-/* Keeps the first so many entries. Call it also after moving entries, since it drops the index. */
+/*
+ * Keeps the first `count` entries, and drops the index. Also call it after moving entries, so that
+ * the index is rebuilt.
+ */
 void store_truncate(struct store *store, uint32_t count);
-/* The store can be used again. */
+/* Frees the entries. The store is then empty, and can be used again. */
 void store_free(struct store *store);
 
-/* For store.c. `message` is NULL to keep the change's model. Returns NULL on a failure. */
+/*
+ * Returns the pool's body for a change, adding one if the pool has no equal body. Returns NULL on
+ * failure. The body holds `message`, or the change's struct if `message` is NULL.
+ */
 struct body *pool_add(struct pool *pool, const struct srv6_change *change,
 		      const struct nlmsghdr *message, bool is_listed, struct srv6_error *err);
-/* The hash by which a store finds a key. It leaves out the metric, and a route's prefix. */
+/*
+ * Returns the hash under which a store indexes a key. It ignores the metric and a route's prefix.
+ */
 uint32_t pool_hash_key(const struct srv6_key *key);
 void pool_free(struct pool *pool);
 
-/* One round of a quick hash. */
+/* Mixes one 64-bit word into a fast, non-cryptographic hash. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word)
 {
 	hash = (hash ^ word) * 0x9e3779b97f4a7c15;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Why the kernel refuses a change. Before a change is sent, this is a prediction. After a refusal, the same
- * functions explain it from a fresh state. Whether a gateway can be reached is for the kernel alone to say.
+ * Works out why the kernel refuses a change. Before a change is sent, this is a prediction. After a
+ * refusal, the same functions explain it from a freshly read state. They do not check whether a
+ * gateway is reachable, which is left to the kernel.
  */
 #include <stdio.h>
 
@@ -35,7 +36,10 @@ static struct unmet check_device(struct state *state, unsigned int ifindex,
 	return unmet;
 }
 
-/* One usable address is enough. Otherwise the last one tells why there is none. */
+/*
+ * Checks the addresses that provide a source address. One usable address is enough. If none is
+ * usable, the last address gives the reason.
+ */
 static struct unmet judge_addresses(const struct resource *source)
 {
 	struct unmet unmet = { UNMET_SOURCE_MISSING };
@@ -60,7 +64,7 @@ static struct unmet judge_addresses(const struct resource *source)
 static struct unmet check_source(struct state *state, const struct srv6_key *key)
 {
 	static const char *const problems[] = {
-		[UNMET_SOURCE_MISSING] = "is no address of this host",
+		[UNMET_SOURCE_MISSING] = "is not an address of this host",
 		[UNMET_SOURCE_TENTATIVE] = "is tentative, until duplicate address detection ends",
 		[UNMET_SOURCE_DUPLICATE] = "is in use by another host",
 	};
@@ -71,7 +75,7 @@ static struct unmet check_source(struct state *state, const struct srv6_key *key
 	if (!unmet.kind)
 		return unmet;
 	srv6_addr_format(&source, text);
-	/* The detection does not start before the link works. */
+	/* Duplicate address detection does not start until the link is up and has a carrier. */
 	if (unmet.kind == UNMET_SOURCE_TENTATIVE)
 		link = check_device(state, unmet.ifindex, SRV6_REQUIRES_CARRIER);
 	if (link.kind) {
@@ -137,7 +141,11 @@ int state_find_unmet(struct state *state, const struct srv6_facts *facts, struct
 	return 0;
 }
 
-/* An earlier line that the kernel had to complete may or may not have gone with a later one. */
+/*
+ * Returns true if the kernel certainly has this object. If an earlier line created the object and
+ * left details such as the device to the kernel, a later line may have removed it without the model
+ * knowing.
+ */
 static bool is_surely_there(struct state *state, const struct entry *present)
 {
 	struct srv6_facts facts;
@@ -150,7 +158,10 @@ static bool is_surely_there(struct state *state, const struct entry *present)
 						   state->objects.count - state->last_cascade);
 }
 
-/* An add is refused for any object of its key. A route is appended or prepended unless the same one is there. */
+/*
+ * Returns the existing object that makes the kernel refuse the operation, or NULL. An add conflicts
+ * with any object of the same key. An append or a prepend conflicts only with the same route.
+ */
 static __attribute__((noinline)) const struct entry *find_conflict(struct state *state,
 								   const struct entry *op)
 {
@@ -170,7 +181,10 @@ static __attribute__((noinline)) const struct entry *find_conflict(struct state 
 	return key.object->compare(&wanted, &held) == SRV6_IDENTICAL ? same : NULL;
 }
 
-/* The kernel makes routes and addresses that the model lacks, but never one that a program had made. */
+/*
+ * Returns true if the model has removed a program's object with the operation's key. The kernel
+ * creates some routes and addresses that the model lacks, but never recreates a program's object.
+ */
 static bool was_removed_for_good(struct state *state, const struct entry *op)
 {
 	const struct srv6_key key = entry_key(op), prefix = srv6_key_any_metric(key);
@@ -209,7 +223,11 @@ static int predict_delete(struct state *state, const struct entry *op, struct sr
 	return 1;
 }
 
-/* The kernel waits for these, or the model may not know that they are there. */
+/*
+ * Returns true if the unmet dependency will certainly cause a refusal. A tentative source will not,
+ * since the run waits for it. A source or a nexthop that seems to be missing may exist without the
+ * model knowing.
+ */
 static bool is_sure(const struct state *state, const struct unmet *unmet)
 {
 	if (unmet->kind == UNMET_SOURCE_MISSING)
@@ -219,7 +237,7 @@ static bool is_sure(const struct state *state, const struct unmet *unmet)
 	return unmet->kind && unmet->kind != UNMET_SOURCE_TENTATIVE;
 }
 
-/* Two devices cannot have one name, nor two VLANs one tag. */
+/* Predicts the refusal of a new device whose name, or whose VLAN id on that link, is in use. */
 static int predict_clash(struct state *state, const struct srv6_facts *facts,
 			 struct srv6_error *err)
 {
@@ -243,7 +261,10 @@ static int predict_clash(struct state *state, const struct srv6_facts *facts,
 	return 0;
 }
 
-/* A small MTU removes all of a device's IPv6. With disable_ipv6, it still takes neighbours and sysctls. */
+/*
+ * Predicts the refusal of an IPv6 object on a device without IPv6. An MTU below 1280 removes IPv6
+ * from a device completely. With disable_ipv6, the device still accepts neighbours and sysctls.
+ */
 static int predict_ipv6_off(struct state *state, const struct entry *op,
 			    const struct srv6_facts *facts, struct srv6_error *err)
 {
@@ -278,7 +299,10 @@ static int predict_ipv6_off(struct state *state, const struct entry *op,
 	return 0;
 }
 
-/* A source that is no address may still be covered by a local route, as all of 127.0.0.0/8 is. */
+/*
+ * Predicts the refusal of a route whose source is not an address of this host. The kernel still
+ * accepts such a source if a local route covers it, as one does all of 127.0.0.0/8.
+ */
 static int predict_bad_source(struct state *state, const struct entry *op,
 			      const struct unmet *unmet, struct srv6_error *err)
 {
