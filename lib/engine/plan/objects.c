@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Turns one difference between the state and the goal into operations. */
+/* Plans the operations that create, change or delete one object. */
 #include "plan/planner.h"
 
 static struct entry *append_op(struct planner *planner, const struct entry *contents,
@@ -19,8 +19,9 @@ static struct entry *append_op(struct planner *planner, const struct entry *cont
 }
 
 /*
- * Fills `contents` with what deletes an object. For an apply, that is a request for all paths of an IPv6
- * route. An undo deletes each path by itself, with the kernel's own message.
+ * Fills `contents` with the request that deletes an object. For an apply, one request covers all
+ * paths of an IPv6 multipath route. An undo deletes each path separately, using the kernel's own
+ * message.
  */
 static int describe_delete(struct planner *planner, const struct entry *found,
 			   struct entry *contents, struct srv6_error *err)
@@ -36,7 +37,10 @@ static int describe_delete(struct planner *planner, const struct entry *found,
 	return entry_pack(contents, planner->plan->ops.pool, &planner->found, err);
 }
 
-/* Whether it is an object of ours that has no line, and that the kernel removes along with another. */
+/*
+ * Returns true if the lost object is an "orphan": one of our objects that has no line, and that the
+ * kernel removes as a side effect of another operation.
+ */
 static bool is_orphan(struct planner *planner, const struct loss *loss)
 {
 	const struct entry *object = loss->object;
@@ -48,7 +52,10 @@ static bool is_orphan(struct planner *planner, const struct loss *loss)
 	       planner_owner(planner, object) == OURS;
 }
 
-/* Puts a delete of the object in front of the plan's last operation. Returns where that then is, or NULL. */
+/*
+ * Inserts a delete of the object before the plan's last operation. Returns the new address of that
+ * last operation, or NULL on failure.
+ */
 static struct entry *insert_delete(struct planner *planner, const struct entry *object,
 				   struct srv6_error *err)
 {
@@ -66,8 +73,10 @@ static struct entry *insert_delete(struct planner *planner, const struct entry *
 }
 
 /*
- * Orphans would go anyway, but they get deletes of their own, so that diff lists all that apply removes.
- * `op` is the plan's last operation, and has caused the losses from `first_loss` on. Returns where it then is.
+ * Inserts an explicit delete for each of our unwanted objects that `op` removes as a side effect.
+ * The kernel would remove them anyway, but diff must list everything that apply removes. `op` is
+ * the plan's last operation, and has caused the losses from index `first_loss` on. Returns the new
+ * address of `op`, or NULL on failure.
  */
 static struct entry *list_orphans(struct planner *planner, struct entry *op, size_t first_loss,
 				  struct srv6_error *err)
@@ -83,7 +92,8 @@ static struct entry *list_orphans(struct planner *planner, struct entry *op, siz
 			op = insert_delete(planner, losses[i].object, err);
 			if (!op)
 				return NULL;
-			op->is_barrier = false; /* of the deletes, only the first needs one */
+			/* Only the first inserted delete needs the barrier. */
+			op->is_barrier = false;
 		}
 	}
 	op->is_barrier = is_barrier;
@@ -122,14 +132,17 @@ int plan_delete(struct planner *planner, struct entry *found, struct srv6_error 
 			       let_delete_wait(planner, found, block->reason, err);
 	if (describe_delete(planner, found, &contents, err))
 		return -1;
-	/* With no single target, the model finds the siblings that the request takes, as the kernel does. */
+	/*
+	 * For an IPv6 multipath route, pass no target, so that the model works out which paths the
+	 * request removes, as the kernel does.
+	 */
 	takes_siblings = entry_is_route(found) && key.family == AF_INET6 &&
 			 !planner->goal->is_exact &&
 			 srv6_route_count_hops(&contents.body->message) > 1;
 	return plan_op(planner, &contents, SRV6_DEL, takes_siblings ? NULL : found, err) ? 0 : -1;
 }
 
-/* Leaves both unpacked in the planner. */
+/* Compares two entries, and leaves them unpacked in `planner->wanted` and `planner->found`. */
 static int compare(struct planner *planner, const struct entry *wanted, const struct entry *present,
 		   enum srv6_likeness *likeness, struct srv6_error *err)
 {
@@ -141,7 +154,10 @@ static int compare(struct planner *planner, const struct entry *wanted, const st
 	return 0;
 }
 
-/* The device that has the name, the tag or the table of a wanted one may itself be wanted as it is. */
+/*
+ * Plans the delete of `holder`, a device that has the name, VLAN id or VRF table of a wanted
+ * device. The holder is kept if the goal wants it too.
+ */
 static int clear_holder(struct planner *planner, struct entry *holder, struct srv6_error *err)
 {
 	const struct goal *goal = planner->goal;
@@ -149,7 +165,9 @@ static int clear_holder(struct planner *planner, struct entry *holder, struct sr
 
 	if (store_find(goal->objects, &key, NULL))
 		return 0;
-	/* The kernel will refuse the wanted one, which then waits. */
+	/*
+	 * Keep another tool's device. The kernel will refuse the wanted device, which then waits.
+	 */
 	if ((goal->partial || goal->is_exact) && !goal->force &&
 	    planner_owner(planner, holder) != OURS)
 		return 0;
@@ -204,7 +222,11 @@ bool needs_our_mark(const struct planner *planner, const struct entry *found)
 	return !facts.cannot_take_mark;
 }
 
-/* A line is about the first object of its key. Any others there are left alone. Returns how many there are. */
+/*
+ * Sets `*first` to the first present object with the key, which is the one that a line refers to.
+ * Marks all objects with the key as matched, so that the others are left alone, and returns their
+ * number.
+ */
 static size_t match_key(struct planner *planner, const struct srv6_key *key, struct entry **first)
 {
 	size_t count = 0;
@@ -219,7 +241,10 @@ static size_t match_key(struct planner *planner, const struct srv6_key *key, str
 	return count;
 }
 
-/* Sets `*is_fulfilled`. If that is false, both objects are left unpacked. */
+/*
+ * Sets `*is_fulfilled` to whether the present object already satisfies the wanted one. If it does
+ * not, both are left unpacked in `planner->wanted` and `planner->found`.
+ */
 static int check_fulfilled(struct planner *planner, const struct entry *wanted,
 			   const struct entry *present, bool is_alone, bool *is_fulfilled,
 			   struct srv6_error *err)
@@ -253,8 +278,10 @@ static bool has_gateway(const struct srv6_route *route, const struct srv6_addr *
 }
 
 /*
- * IPv6 lists a multipath route with the protocol of its first path, and replaces all paths together. So
- * each further path that the line lacks is deleted first, by a request that fails unless the path is ours.
+ * Protects other tools' paths before an IPv6 multipath route is replaced. The kernel lists such a
+ * route with the protocol of its first path only, and a replace overwrites all paths. So each later
+ * path that the line does not have is deleted first, by a request that fails unless the path is
+ * ours.
  */
 static int probe_paths(struct planner *planner, const struct entry *wanted,
 		       const struct entry *present, struct srv6_error *err)
@@ -289,7 +316,7 @@ static int probe_paths(struct planner *planner, const struct entry *wanted,
 	return ret;
 }
 
-/* The wanted object must be sent, though another has its key. */
+/* Plans the operation that overwrites `present` with the wanted object of the same key. */
 static int plan_overwrite(struct planner *planner, struct entry *wanted, struct entry *present,
 			  struct srv6_error *err)
 {
@@ -297,7 +324,10 @@ static int plan_overwrite(struct planner *planner, struct entry *wanted, struct 
 	struct entry contents = *wanted;
 
 	if (entry_is_route(wanted)) {
-		/* Another program's route may be in front of ours, and a replace would take that one. */
+		/*
+		 * A replace would overwrite another program's route if that comes before ours, so
+		 * the plan needs all routes to have been read.
+		 */
 		planner->state->lacks_routes |= planner->state->has_only_own_routes;
 		if (!planner->goal->force && probe_paths(planner, wanted, present, err))
 			return -1;
@@ -309,7 +339,7 @@ static int plan_overwrite(struct planner *planner, struct entry *wanted, struct 
 		if (entry_pack(&contents, planner->plan->ops.pool, &planner->wanted, err))
 			return -1;
 	}
-	/* The line `tunsrc unset` is a delete. */
+	/* A wanted entry can itself be a delete, as the line `tunsrc unset` is. */
 	return plan_op(planner, &contents,
 		       wanted->verb == SRV6_DEL ? SRV6_DEL : srv6_object_update_verb(object, true),
 		       NULL, err) ?
@@ -317,7 +347,10 @@ static int plan_overwrite(struct planner *planner, struct entry *wanted, struct 
 		       -1;
 }
 
-/* An object that the plan itself has removed counts as changed, and not as added. */
+/*
+ * Plans the creation of a missing object. If the plan itself has removed an object with this key,
+ * the verb is chosen so that the operation counts as a change, and not as an addition.
+ */
 static int plan_make_new(struct planner *planner, struct entry *wanted, const struct srv6_key *key,
 			 struct srv6_error *err)
 {

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The order within a phase. Objects keep that of their lines, except that devices go up their stacks. */
+/*
+ * Orders the objects within one phase (enum srv6_phase). Objects keep the order of their lines,
+ * except that a parent device comes before the devices stacked on it, and the changes to each
+ * device follow enum srv6_stage.
+ */
 #include "plan/planner.h"
 
-/* The kernel's MAX_NEST_DEV. It also ends a circle, which a file may have. */
+/* The kernel's MAX_NEST_DEV. The limit also stops the walk if a file has a cycle of parents. */
 #define MAX_DEPTH 8
 
 static unsigned int parent_of(struct store *wanted, struct state *state, unsigned int ifindex)

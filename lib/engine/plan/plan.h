@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A plan is the list of operations that leads from a state to a goal. The goal of an apply is the lines of
- * its files, and the goal of an undo is the objects that were saved. The planner sends nothing: it applies
- * each operation to the state with state_apply(), and so sees what the kernel would have at that point.
+ * A plan is the list of operations that leads from a state to a goal. The goal of an apply is the
+ * lines of its files, and the goal of an undo is the objects that were saved. The planner sends
+ * nothing. It applies each operation to the state with state_apply(), and so sees what the kernel
+ * would have at that point.
  *
- * An entry of the goal is called "wanted" or a "line", and one of the state "present" or "found". An
- * operation that is left out for now "waits". A "block" is a decision, made before a draft of the plan is
- * written, that an operation must wait.
+ * An entry of the goal is called "wanted" or a "line", and an entry of the state is called
+ * "present" or "found". With --partial, an operation that cannot be done yet is left out of the
+ * plan, and is said to "wait". The planner may write several drafts of a plan. A "block" is a
+ * decision, made before a draft is written, that an operation must wait.
  */
 #ifndef LIB_ENGINE_PLAN_PLAN_H
 #define LIB_ENGINE_PLAN_PLAN_H
@@ -14,98 +16,124 @@
 #include "state/state.h"
 
 enum ownership {
-	FOREIGN, /* another tool's, so it needs no line, and is harmed only with `force` */
-	UNCOVERED, /* ours, but outside what the goal covers, so it is protected in the same way */
-	OURS, /* it is removed unless the goal has it */
+	FOREIGN, /* another tool's object: it needs no line, and only `force` allows harming it */
+	UNCOVERED, /* our object, but no file covers its kind, so it is protected like FOREIGN */
+	OURS, /* our object, which is removed unless the goal has it */
 };
 
-/* An operation that must not be made now, by the key of its object. */
+/* A decision that the operation on the object with this key must not be sent now. */
 struct block {
 	struct srv6_keyed keyed;
 	char *reason;
-	/* How often the kernel has refused it. With 0 the block is our own decision, and has no exception. */
+	/*
+	 * How many times the kernel has refused the operation. If this is 0, the block is our own
+	 * decision, and no part of the line is tried.
+	 */
 	unsigned int refusals;
 };
 
 struct goal {
-	struct store *objects; /* what there should be */
-	uint32_t rows; /* the kinds in which to look for objects to remove */
+	struct store *objects; /* the objects that should exist */
+	uint32_t rows; /* the kinds to search for unwanted objects, as bits from row_bit() */
 
-	/* The objects are the kernel's own, from an earlier state, and must come back in every detail. */
+	/*
+	 * Set for an undo: the objects were saved from the kernel, and must be restored in every
+	 * detail.
+	 */
 	bool is_exact;
-	bool restores_order; /* also their order, where that matters */
-	bool adopts; /* another tool's object that equals a line is taken over */
-	bool force; /* other tools' objects may be harmed */
-	bool partial; /* what cannot be done waits, and is no error */
-	/* The model decides whether a device is ready. Otherwise the operation is left to the kernel. */
+	bool restores_order; /* also restore the order of routes and addresses */
+	bool adopts; /* take over another tool's object if it equals a line */
+	bool force; /* allow the plan to remove or overwrite other tools' objects */
+	bool partial; /* an operation that cannot be done waits, and is not an error */
+	/*
+	 * Check in the state whether a device is up and has a carrier. Without this, the operation
+	 * is planned anyway, and the kernel decides.
+	 */
 	bool predicts;
 
-	/* Without it, an object is ours if it has the mark of apply. */
+	/* Returns who owns an object. If this is NULL, an object is ours if it has apply's mark. */
 	enum ownership (*owner)(const struct entry *found, void *arg);
-	/* Why the line of an object of ours may be missing only by accident, or NULL. May be NULL. */
+	/*
+	 * Is asked before one of our objects is removed for having no line. Returns a reason why
+	 * the line may be missing only by accident, or NULL if the object may go. The pointer may
+	 * be NULL.
+	 */
 	const char *(*doubt)(const struct entry *found, void *arg);
 	void *arg;
-	const char *cut_off_reason; /* for a line that has `may_be_cut_off` */
+	const char *cut_off_reason; /* the message for a line that has `may_be_cut_off` set */
 
-	/* These two are for a partial goal. */
-	struct srv6_keymap blocks; /* struct block; what the caller knows cannot be made */
-	/* What lines would provide if they could be read. May be NULL. */
+	/* The next two members are used only if `partial` is set. */
+	struct srv6_keymap blocks; /* struct block: operations that the caller knows must wait */
+	/*
+	 * The keys that lines would provide if they had not been skipped as unreadable. The planner
+	 * treats these keys as waiting. May be NULL.
+	 */
 	const struct srv6_keymap *skipped;
 };
 
-/* A change that a plan leaves out, or that keeps the plan from being run. */
+/* Either a change that waits, or an error that prevents the plan from being run. */
 struct problem {
-	uint32_t line; /* 0 if no line asks for the change */
-	enum srv6_status status; /* of an error */
-	char *object, *reason; /* an error has no `object` */
+	uint32_t line; /* the change's line number, or 0 if no line asks for it */
+	enum srv6_status status; /* the exit status, if this is an error */
+	char *object, *reason; /* texts for the user; `object` is NULL for an error */
 };
 
 /*
- * An object of a partial goal that an early delete removes, and that a later operation is to make again or
- * take over from. If the kernel refuses that operation, the caller must undo the delete.
+ * An object that a partial plan removes with an early delete, and that a later operation must
+ * recreate or replace. If the kernel refuses the later operation, the caller must undo the delete.
  */
 struct early_loss {
-	struct srv6_key key, role; /* of the object */
-	struct srv6_key delete; /* the key of the operation */
+	struct srv6_key key, role; /* the removed object's key, and the `role` from its facts */
+	struct srv6_key delete; /* the key of the delete that removes the object */
 };
 
-/* Set the pool of `ops`, and leave the rest zero. */
+/* To initialise a plan, set `ops.pool` and leave the rest zero. */
 struct plan {
-	struct store ops; /* those before `first` are from earlier rounds, and have been sent */
+	struct store ops; /* operations before position `first` were sent in earlier rounds */
 	uint32_t first;
-	UT_array waits, errors; /* struct problem */
-	UT_array early_losses; /* struct early_loss */
-	struct srv6_keymap waiting; /* the keys, roles and resources of the lines that wait */
+	UT_array waits, errors; /* arrays of struct problem */
+	UT_array early_losses; /* array of struct early_loss */
+	/* The keys, roles and provided resources of the waiting lines. */
+	struct srv6_keymap waiting;
 };
 
 /*
- * Adds the operations behind `first`, and replaces the plan's other lists. The state is left as the plan
- * would leave it. A plan with errors must not be run. Nor must one after which the state has `lacks_routes`;
- * the caller then reads all routes, and plans again.
+ * Plans the operations that lead from the state to the goal. They are stored in `plan->ops` from
+ * position `plan->first` on, and the plan's other lists are replaced. The state is left as it would
+ * be after running the plan.
+ *
+ * Do not run a plan that has errors. Do not run it either if `state->lacks_routes` has been set;
+ * read all routes and plan again.
  */
 int plan_make(struct plan *plan, struct state *state, struct goal *goal, struct srv6_error *err);
-/* Reads the kinds that the goal needs. plan_make() starts with this. */
+/* Loads the kinds of object that the goal needs into the state. plan_make() calls this itself. */
 int plan_load(struct state *state, const struct goal *goal, struct srv6_error *err);
 void plan_free(struct plan *plan);
 
-/* Whether a line now waits that was to make up for the loss. */
+/* Returns true if a line that should recreate or replace the lost object is waiting. */
 bool plan_fails_to_replace(const struct plan *plan, const struct early_loss *loss);
 
-/* Sorts the entries of a store by phase, and those of one phase by device. For a batch of an export. */
+/*
+ * Sorts changes so that dependencies come first: by phase, and within the phase of devices with
+ * parents first. This is used when an export is run as a batch.
+ */
 int plan_sort(struct store *changes, struct state *state, struct srv6_error *err);
 
-/* Adds a block unless there is one. Returns the block, or NULL. */
+/* Adds a block for the key, unless it has one already. Returns the block, or NULL on failure. */
 struct block *blocks_add(struct srv6_keymap *blocks, const struct srv6_key *key, const char *reason,
 			 struct srv6_error *err);
 void blocks_free(struct srv6_keymap *blocks);
 
-/* `object` may be NULL. Both texts are copied. */
+/* Appends a struct problem to the array. Both strings are copied, and `object` may be NULL. */
 int problems_add(UT_array *problems, uint32_t line, enum srv6_status status, const char *object,
 		 const char *reason, struct srv6_error *err);
-/* Adds a change that waits, named by its label. With no line it is a removal or a reset. */
+/*
+ * Appends a waiting change to `waits`, under the label of its object. If `line` is 0, the change is
+ * described as the removal or the reset of that object.
+ */
 int problems_add_wait(UT_array *waits, const struct entry *change, uint32_t line,
 		      const char *reason, struct srv6_error *err);
-/* Keeps the first so many. */
+/* Keeps the first `count` problems, and frees the others. */
 void problems_truncate(UT_array *problems, size_t count);
 void problems_free(UT_array *problems);
 

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The planner. It writes a draft in three steps, and applies each operation to the state as it goes:
+ * The planner. It writes a draft of the plan in three steps, and applies each operation to the
+ * state as it goes:
  *
- *  1. Delete what is in the way of a wanted object.
- *  2. Make or change each wanted object that the state lacks, dependencies first. An object that an earlier
- *     operation has removed as a side effect is simply missing by now, and so is made again.
+ *  1. Delete the objects that are in the way of a wanted object. These are the "early" deletes.
+ *  2. Create or change each wanted object that the state lacks, dependencies first. An object that
+ *     an earlier operation has removed as a side effect is missing by now, and so is recreated.
  *  3. Delete our objects that are not wanted. This comes last, so that traffic has moved off them.
  *
- * Then it reviews all that the draft removes. The review may decide that a delete must come in step 1, or
- * that an operation must wait. The planner then rewinds the state, and writes a new draft. Decisions are
- * only ever added, so this ends, and most plans need one draft.
+ * The planner then reviews everything that the draft removes. The review may decide that a delete
+ * must move to step 1, or that an operation must wait. The planner then rewinds the state, and
+ * writes a new draft. Decisions are only ever added, so the loop ends. Most plans need one draft.
  */
 #include <stdlib.h>
 
@@ -42,7 +43,10 @@ static int make_object(struct planner *planner, struct entry *wanted, struct srv
 	return plan_object(planner, wanted, err);
 }
 
-/* All is done to a device before anything is done to one that is stacked on it. */
+/*
+ * Plans a phase of devices or sysctls. All changes to a device come before any change to a device
+ * that is stacked on it.
+ */
 static int make_devices(struct planner *planner, enum srv6_phase phase, struct srv6_error *err)
 {
 	struct store *objects = planner->goal->objects;
@@ -72,8 +76,9 @@ static int make_phase(struct planner *planner, enum srv6_phase phase, struct srv
 }
 
 /*
- * Step 2 has set `is_matched` on each object that has a line, and the model sets it on each object that it
- * makes. A kind depends only on the kinds after it in the table, so dependents go first.
+ * Step 3: deletes our objects that lack `is_matched`. Step 2 has set that flag on each object that
+ * has a line, and the model sets it on each object that it creates. A kind depends only on later
+ * kinds in srv6_objects[], so the table's order deletes dependents first.
  */
 static int delete_unwanted(struct planner *planner, struct srv6_error *err)
 {

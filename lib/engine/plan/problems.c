@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The lists of what waits and of what is wrong, and the operations that are blocked. */
+/* Maintains a plan's lists of waiting changes and of errors, and its maps of blocked operations. */
 #include <stdio.h>
 #include <stdlib.h>
 

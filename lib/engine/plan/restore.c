@@ -1,27 +1,34 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What only an undo needs: several routes with one key, and the order of routes and of addresses.
+ * The planning that only an undo needs: restoring several routes with the same key, and restoring
+ * the order of routes and of addresses.
  *
- * The saved routes of a key are paired with those that are there. A saved route with no partner is missing,
- * and is sent again. A present route with no partner is a stray if it is ours, or is a changed version of a
- * missing one, and is deleted. Any other route is left alone.
+ * The saved routes of a key are paired with the present ones. A saved route with no partner is
+ * missing, and is sent again. A present route with no partner is a "stray", and is deleted, if the
+ * transaction created it or if it is a changed version of a missing route. Any other route is left
+ * alone.
  *
- * A route or an address can be moved only by deleting it and adding it again. So the order is put right
- * only when nothing is missing, which is usually in the undo's next round.
+ * A route or an address can be moved only by deleting it and adding it again. So the order is
+ * restored only once nothing is missing, which is usually in the undo's next round.
  */
 #include "plan/planner.h"
 
-/* A saved object, and the present one that it is paired with, or NULL. */
+/*
+ * A saved object and the present object that it is paired with. `present` is NULL if there is none.
+ */
 struct pair {
 	struct entry *saved, *present;
 };
 
 struct routes {
-	UT_array saved, present; /* pointers to entries */
+	UT_array saved, present; /* arrays of pointers to the entries with one key */
 	UT_array pairs, strays;
 };
 
-/* The saved route is unpacked in the planner's `wanted`. */
+/*
+ * Returns true if the present route is unchanged from the saved route. The caller must have
+ * unpacked the saved route into `planner->wanted`.
+ */
 static bool is_as_saved(struct planner *planner, const struct entry *saved,
 			const struct entry *present)
 {
@@ -36,17 +43,24 @@ static bool is_as_saved(struct planner *planner, const struct entry *saved,
 	    was->paths->weight != now->paths->weight)
 		return false;
 	/*
-	 * A further path is listed with the attributes of the first, so they cannot be compared. It is sent again
-	 * if we may have overwritten it, which `is_stale` says, or if the kernel has dropped its source.
+	 * The kernel lists the later paths of a multipath route with the attributes of the first
+	 * path, so those attributes cannot be compared. Such a path is sent again if we may have
+	 * overwritten it (`is_stale`), or if the kernel has dropped its source address.
 	 */
 	if (saved->is_further_path || present->is_further_path)
 		return !present->is_stale && (now->src.family || !was->src.family);
-	/* Router advertisements keep renewing an expiry, so that counts only if we may have overwritten it. */
+	/*
+	 * Router advertisements keep renewing a route's expiry, so a different expiry counts only
+	 * if we may have overwritten the route.
+	 */
 	return srv6_route_object.compare(&planner->wanted, &planner->found) >=
 	       (present->is_stale ? SRV6_IDENTICAL : SRV6_EQUIVALENT);
 }
 
-/* The search starts after the last partner, since most routes are still in their order. */
+/*
+ * Pairs each saved route with a present one. Each search starts after the previous partner, since
+ * most routes are still in their saved order.
+ */
 static int pair_up(struct planner *planner, struct routes *routes, struct srv6_error *err)
 {
 	struct entry **present = srv6_items(&routes->present);
@@ -104,7 +118,10 @@ static int move_to_end(struct planner *planner, const struct pair *pair, struct 
 {
 	struct entry contents = *pair->saved, *delete, *add;
 
-	/* The delete then names the path's protocol, and so leaves another program's path alone. */
+	/*
+	 * With this flag clear, the delete names the path's protocol, and so cannot remove another
+	 * program's path.
+	 */
 	contents.is_further_path = false;
 	delete = plan_op(planner, &contents, SRV6_DEL, pair->present, err);
 	add = delete ? plan_op(planner, &contents, SRV6_APPEND, NULL, err) : NULL;
@@ -113,12 +130,19 @@ static int move_to_end(struct planner *planner, const struct pair *pair, struct 
 	entry_unpack(pair->saved, &planner->wanted);
 	delete->is_hidden = true;
 	add->is_move = true;
-	/* The order of siblings only spreads the flows in another way, so it is reported as no difference. */
+	/*
+	 * The order of IPv6 multipath siblings only affects how flows are spread over them, so it
+	 * is not reported as a difference.
+	 */
 	add->is_hidden = entry_is_route(add) && srv6_route_takes_siblings(&planner->wanted.route);
 	return 0;
 }
 
-/* Moves all from the first that is out of order. What another program has added has no earlier order. */
+/*
+ * Restores the saved order by moving the first object that is out of order, and every object after
+ * it, to the end. Objects that other programs have added since are skipped, as they have no saved
+ * position.
+ */
 static int restore_order(struct planner *planner, const UT_array *pairs, struct srv6_error *err)
 {
 	bool is_moving = false;
@@ -138,7 +162,10 @@ static int restore_order(struct planner *planner, const UT_array *pairs, struct 
 	return 0;
 }
 
-/* With `replaces`, the plan has left one stray in the key, and the first missing route overwrites it. */
+/*
+ * Plans the adds of the missing routes of one key. If `replaces` is set, the plan has left one
+ * stray route under the key, and the first missing route overwrites it.
+ */
 static int put_back(struct planner *planner, const struct routes *routes, bool replaces,
 		    struct srv6_error *err)
 {
@@ -148,7 +175,10 @@ static int put_back(struct planner *planner, const struct routes *routes, bool r
 
 	while (first_kept < count && !pairs[first_kept].present)
 		first_kept++;
-	/* Only IPv4 can prepend. */
+	/*
+	 * Routes that belong before the first surviving route are prepended, which only IPv4 can
+	 * do.
+	 */
 	if (first_kept == count || entry_key(pairs[0].saved).family != AF_INET)
 		first_kept = 0;
 
@@ -179,7 +209,10 @@ static int plan_key(struct planner *planner, struct routes *routes, struct srv6_
 			return -1;
 	srv6_for_each_item(struct pair, pair, &routes->pairs) {
 		missing += !pair->present;
-		/* The kernel takes no IPv6 path whose device is down, so the order does not wait for it. */
+		/*
+		 * The kernel refuses an IPv6 path whose device is down, so the order is restored
+		 * without waiting for such a path.
+		 */
 		missing_alive += !pair->present && (entry_key(pair->saved).family == AF_INET ||
 						    !is_dead(planner, pair->saved));
 	}
@@ -187,7 +220,10 @@ static int plan_key(struct planner *planner, struct routes *routes, struct srv6_
 	    restore_order(planner, &routes->pairs, err))
 		return -1;
 
-	/* If all present routes are strays, one is overwritten and not deleted, so the key is never empty. */
+	/*
+	 * If all present routes are strays, one of them is overwritten instead of deleted, so that
+	 * the prefix always has a route.
+	 */
 	replaces = missing && utarray_len(&routes->strays) &&
 		   utarray_len(&routes->strays) == utarray_len(&routes->present);
 	srv6_for_each_item(struct entry *, stray, &routes->strays)
@@ -213,7 +249,9 @@ int plan_saved_routes(struct planner *planner, const struct entry *saved, struct
 	return ret;
 }
 
-/* The addresses of one device and family. */
+/*
+ * The addresses of one device and family whose order matters, each paired with its saved version.
+ */
 struct addresses {
 	struct srv6_keyed keyed;
 	UT_array pairs;

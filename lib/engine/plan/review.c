@@ -1,15 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The review of a draft. The model has listed each object that an operation removes or alters, whether the
- * operation names it or not. Each such loss is judged by what the goal says of the object:
+ * Reviews a draft of the plan. The model has listed each object that an operation removes or
+ * alters, directly or as a side effect. Each such "loss" is judged by what the goal says about the
+ * object (the steps are those of planner.c):
  *
- *  - It is wanted, and a delete of step 3 takes it along. That delete must come in step 1 instead, so that
- *    step 2 makes the object again.
- *  - It is another tool's. That is a conflict, unless the goal has `force`.
- *  - It is ours and not wanted. It may go, unless its line may be missing by accident.
- *  - In a partial goal, a delete must also wait for the lines that make up for what it removes.
+ *  - If the object is wanted, but a delete in step 3 removes it as a side effect, that delete must
+ *    move to step 1, so that step 2 recreates the object.
+ *  - If the object is another tool's, the loss is a conflict, unless the goal has `force`.
+ *  - If the object is ours and not wanted, it may go, unless its line may be missing by accident.
+ *  - In a partial goal, a delete must also wait for the lines that replace what it removes.
  *
- * With a partial goal, an operation that fails the review is blocked. With any other, the plan has an error.
+ * With a partial goal, an operation that fails the review is blocked. With any other goal, the plan
+ * gets an error.
  */
 #include <stdio.h>
 
@@ -20,18 +22,24 @@
 struct review {
 	struct planner *planner;
 	bool has_new_decisions;
-	bool has_told_doubt; /* one doubt about the files is the same for many objects */
+	/*
+	 * Set once an error has said that lines may be missing by accident. The same error would
+	 * apply to many objects, so it is reported only once.
+	 */
+	bool has_told_doubt;
 };
 
-/* One loss, while it is judged. */
+/* The context for judging one object that an operation removes or alters. */
 struct judgement {
 	const struct loss *loss;
 	struct srv6_key key, op_key;
-	struct entry *line; /* the wanted object with that key, or NULL */
+	struct entry *line; /* the goal's entry with the lost object's key, or NULL */
 	enum ownership owner;
 };
 
-/* Blocks the operation, or lists the error. */
+/*
+ * Rejects the operation: blocks it if the goal is partial, and otherwise adds an error to the plan.
+ */
 static int reject(struct review *review, const struct judgement *judgement, enum srv6_status status,
 		  uint32_t line, const char *reason, struct srv6_error *err)
 {
@@ -51,7 +59,10 @@ static bool line_makes_it_again(struct planner *planner, const struct judgement 
 		return false;
 	entry_unpack(judgement->line, &planner->wanted);
 	entry_unpack(judgement->loss->object, &planner->found);
-	/* A line for a setting always decides it. A further path has been compared with its route. */
+	/*
+	 * A line for a setting always determines its value. A later path of an IPv6 multipath route
+	 * has already been compared as part of the whole route.
+	 */
 	return planner->wanted.object->is_setting || judgement->loss->object->is_further_path ||
 	       planner->wanted.object->compare(&planner->wanted, &planner->found) >=
 		       SRV6_EQUIVALENT ||
@@ -59,7 +70,10 @@ static bool line_makes_it_again(struct planner *planner, const struct judgement 
 		srv6_route_has_path_of(&planner->wanted.route, &planner->found.route));
 }
 
-/* Whether it is a setting of a device that the plan deletes. The key of a setting has its ifindex. */
+/*
+ * Returns true if the key is that of a setting of a device that the plan deletes. The `number` of a
+ * setting's key is the device's ifindex.
+ */
 static bool goes_with_its_device(struct planner *planner, const struct srv6_key *key)
 {
 	const struct srv6_key device = srv6_device_key(key->number);
@@ -67,19 +81,28 @@ static bool goes_with_its_device(struct planner *planner, const struct srv6_key 
 	return key->object->is_setting && !state_find(planner->state, &device);
 }
 
-/* What the loss does to another tool's object, or NULL if it is no harm. */
+/*
+ * Returns the words that describe the harm to another tool's object, or NULL if the loss is
+ * harmless.
+ */
 static const char *harm_of(struct planner *planner, const struct judgement *judgement)
 {
 	const struct loss *loss = judgement->loss;
 	const bool is_made_again = line_makes_it_again(planner, judgement);
 
-	/* A stale SID stays in the table, and was dropping its packets before its VRF came. */
+	/*
+	 * A stale SID stays in its table, and it was already dropping its packets before the plan
+	 * created its VRF.
+	 */
 	if (loss->cause == LOSS_STALE)
 		return NULL;
-	/* It comes back with our mark. That is what --adopt asks for, and beats losing it by a side effect. */
+	/*
+	 * A line recreates the object with apply's mark. That is what --adopt asks for, and it is
+	 * better than losing the object to a side effect.
+	 */
 	if (is_made_again && (planner->goal->adopts || loss->cause == LOSS_SIDE_EFFECT))
 		return NULL;
-	/* A sysctl or a key has no owner, so a line may always set it. */
+	/* A sysctl or an HMAC key has no owner, so a line may always set it. */
 	if (loss->cause == LOSS_NAMED && loss->object->body->maker == SRV6_UNMARKED)
 		return NULL;
 	if (loss->cause == LOSS_NAMED && loss->op->verb != SRV6_DEL)
@@ -98,7 +121,7 @@ static int judge_foreign(struct review *review, const struct judgement *judgemen
 	char label[SRV6_LABEL_TEXT], reason[REASON_TEXT];
 	const char *harm;
 
-	/* The first path speaks for its route. */
+	/* An IPv6 multipath route that an operation names is judged once, by its first path. */
 	if (review->planner->goal->force ||
 	    (loss->object->is_further_path && loss->cause == LOSS_NAMED))
 		return 0;
@@ -111,7 +134,10 @@ static int judge_foreign(struct review *review, const struct judgement *judgemen
 	return reject(review, judgement, SRV6_REFUSED, loss->op->line, reason, err);
 }
 
-/* Blocks the operation for the sake of an object that must stay. With no `reason`, its own line waits. */
+/*
+ * Blocks the operation because it would remove an object that must stay. A NULL `reason` means that
+ * the object must stay because its own line is waiting.
+ */
 static int spare(struct review *review, const struct judgement *judgement, const char *reason,
 		 struct srv6_error *err)
 {
@@ -144,7 +170,10 @@ static int judge_unwanted(struct review *review, const struct judgement *judgeme
 			       reason);
 		return reject(review, judgement, SRV6_BAD_INPUT, 0, err->text, err);
 	}
-	/* A line that takes a device down removes its routes by right. */
+	/*
+	 * Only a delete has to wait. A line that takes a device down is meant to remove the
+	 * device's routes.
+	 */
 	if (!reason && goal->partial && judgement->loss->op->verb == SRV6_DEL)
 		reason = reason_to_keep(planner, object);
 	return reason ? spare(review, judgement, reason, err) : 0;
@@ -160,7 +189,7 @@ static int note_early_loss(struct planner *planner, const struct judgement *judg
 	return srv6_push(&planner->plan->early_losses, loss, err);
 }
 
-/* The reason for which a line waits, as the draft has listed it; or NULL. */
+/* Returns the reason that the draft gives for a waiting line, or NULL if the line is not listed. */
 static const char *reason_of(const struct plan *plan, const struct entry *line)
 {
 	srv6_for_each_item(struct problem, wait, &plan->waits)
@@ -169,7 +198,10 @@ static const char *reason_of(const struct plan *plan, const struct entry *line)
 	return NULL;
 }
 
-/* Whether a delete of step 3 takes a wanted object along. A setting cannot be taken away. */
+/*
+ * Returns true if a delete in the planner's last step removes a wanted object as a side effect.
+ * Settings do not count, since they cannot be removed.
+ */
 static bool undoes_a_line(const struct judgement *judgement)
 {
 	const struct entry *op = judgement->loss->op, *line = judgement->line;
@@ -185,17 +217,26 @@ static bool needs_judging(const struct planner *planner, const struct judgement 
 	const struct srv6_object *kind = judgement->key.object;
 	const struct loss *loss = judgement->loss;
 
-	/* An undo keeps other tools' objects by having them in its goal. */
+	/* An undo needs no such check, since its goal includes other tools' objects. */
 	if (planner->goal->is_exact)
 		return false;
-	/* A hidden delete only moves a rule, and a probe fails unless the path is ours. */
+	/*
+	 * A hidden delete only reorders a rule, and a probing delete fails unless the path is ours.
+	 */
 	if (loss->op->is_hidden || loss->op->is_probe)
 		return false;
-	/* What the plan itself has made is nobody's loss. But the model also makes each altered device anew. */
+	/*
+	 * Losing an object that the plan itself has created harms nobody. Devices and settings are
+	 * still judged, since the model also marks an existing one as predicted when it is altered.
+	 */
 	return !loss->object->is_predicted || kind->is_setting || kind == &srv6_device_object;
 }
 
-/* A delete of a partial goal must not take an object whose own line waits, unless that line only resets it. */
+/*
+ * Judges a delete in a partial goal. The delete must not remove an object whose own line is
+ * waiting, unless that line is only a reset. What an early delete removes is recorded, in case the
+ * delete has to be rolled back.
+ */
 static int judge_partial_delete(struct review *review, const struct judgement *judgement,
 				struct srv6_error *err)
 {
@@ -226,7 +267,10 @@ static int judge_loss(struct review *review, const struct loss *loss, struct srv
 	judgement.owner = planner_owner(planner, loss->object);
 	if (judgement.owner == UNCOVERED && judgement.line)
 		judgement.owner = OURS;
-	/* A setting stays when we stop owning it, so a side effect on one is judged whoever has set it. */
+	/*
+	 * A setting still exists after we stop owning it, so a side effect on a setting is judged
+	 * as if the setting were another tool's, even if we set it.
+	 */
 	if ((judgement.owner != OURS || judgement.key.object->is_setting) &&
 	    judge_foreign(review, &judgement, err))
 		return -1;

@@ -1,36 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The rules of one priority are tried in their order, and the kernel can only add a rule at the end. A
- * delete takes the first rule that has all that it names, which may be a narrower rule than was meant.
+ * Plans policy routing rules. The kernel tries the rules of one priority in order, and can add a
+ * rule only at the end of that list. A delete removes the first rule that has all the attributes
+ * that the delete names, which may be a narrower rule than was meant.
  *
- * So each list is rewritten from some point on. Copies of the rules that follow that point are added at the
- * end, and the old ones are then deleted from the front. Packets find one or the other at every moment.
- * The point is the first rule that is out of order, needs our mark, or would be taken by a wrong delete.
+ * Each list is therefore rewritten from some index on (`first_copied`). Copies of the rules from
+ * that index on are appended, and the originals are then deleted from the front, so that packets
+ * match either the original or the copy at every moment. The rewrite starts at the first rule that
+ * is out of order, needs apply's mark, or would be removed by a delete meant for another rule.
  */
 #include "plan/planner.h"
 
-/* A rule of the state. Each is deleted if it `goes`, and is copied and deleted if it is behind the point. */
+/*
+ * A rule that the kernel has now. If `goes` is set, the rule is deleted. Otherwise, if it is at or
+ * after the list's `first_copied`, a copy is appended and the original is deleted.
+ */
 struct present {
 	struct entry *rule;
-	struct entry *line; /* set if the rule lacks our mark; the line is then sent as its copy */
-	bool goes; /* it gets no copy, since it is not wanted or `is_moved` */
-	bool is_moved; /* it is out of order, so its line is among the list's `last` */
+	struct entry *line; /* if the rule needs apply's mark, the line to send as its copy */
+	bool goes; /* delete the rule without a copy, since it is unwanted or `is_moved` */
+	bool is_moved; /* the rule is out of order, so its line is in the list's `last` */
 };
 
 struct list {
 	struct srv6_keyed keyed;
-	UT_array wanted; /* pointers to entries, in their order */
+	UT_array wanted; /* pointers to the goal's entries, in the wanted order */
 	UT_array present; /* struct present, in the kernel's order */
-	size_t first_copied; /* the point, as an index of `present` */
-	UT_array last; /* struct last_rule: those that are added behind all copies */
+	size_t first_copied; /* the index in `present` from which the rules are rewritten */
+	UT_array last; /* struct last_rule: the rules to append after all copies */
 };
 
 struct last_rule {
 	struct entry *line;
-	bool is_moved; /* or else it is new */
+	bool is_moved; /* true if the rule exists but is out of order; false if it is new */
 };
 
-/* The rank of a line is its number in the files. No rank is 0. */
+/* Compares entries by rank. For a line, `rank` is its line number, so no rank is 0. */
 static int by_rank(const void *first, const void *second)
 {
 	const struct entry *a = *(struct entry *const *)first, *b = *(struct entry *const *)second;
@@ -93,7 +98,10 @@ static bool is_identical(struct planner *planner, const struct entry *line,
 	return planner->wanted.object->compare(&planner->wanted, &planner->found) == SRV6_IDENTICAL;
 }
 
-/* The free rule with the line's key that comes first after `rank`, or else first of all; or NULL. */
+/*
+ * Returns an unmatched present rule with the line's key, or NULL. It prefers the first such rule
+ * after `rank`, and otherwise takes the first of all.
+ */
 static struct entry *find_partner(struct planner *planner, const struct entry *line, uint32_t rank)
 {
 	const struct srv6_key key = entry_key(line);
@@ -103,14 +111,20 @@ static struct entry *find_partner(struct planner *planner, const struct entry *l
 		if (rule->is_matched ||
 		    (planner->goal->is_exact && !is_identical(planner, line, rule)))
 			continue;
-		/* These come from the last to the first, so each is better unless it falls back before `rank`. */
+		/*
+		 * The loop goes from the last rule to the first. So each rule is better than the
+		 * previous choice, unless that choice is after `rank` and this rule is not.
+		 */
 		if (!best || rule->rank > rank || best->rank <= rank)
 			best = rule;
 	}
 	return best;
 }
 
-/* Optional lines get only the rules that are left, since an equal line that is not optional may need one. */
+/*
+ * Pairs the optional lines with the rules that are still unmatched. They are paired last, since an
+ * equal line that is not optional may need the same rule.
+ */
 static void pair_optional_lines(struct planner *planner, const struct list *list)
 {
 	srv6_for_each_item(struct entry *, line, &list->wanted) {
@@ -121,7 +135,10 @@ static void pair_optional_lines(struct planner *planner, const struct list *list
 	}
 }
 
-/* From the first line that is new or out of order, each line's rule is put last in turn. */
+/*
+ * Pairs each line with a present rule. The first line that is new or out of order, and every line
+ * after it, goes into `list->last`, to be appended in order.
+ */
 static int pair_lines(struct planner *planner, struct list *list, struct srv6_error *err)
 {
 	const struct goal *goal = planner->goal;
@@ -181,7 +198,10 @@ struct shadow_search {
 	const struct entry *shadow;
 };
 
-/* Candidates come in the kernel's order. */
+/*
+ * Checks whether the delete in `planner->wanted` would match an earlier rule than the one that it
+ * is meant for. The candidates come in the kernel's order, so the search ends at the intended rule.
+ */
 static int check_shadow(struct entry *candidate, void *arg, struct srv6_error *err)
 {
 	struct shadow_search *search = arg;
@@ -202,7 +222,10 @@ static void unpack_as_delete(const struct entry *rule, struct srv6_change *delet
 	srv6_change_to_delete(delete);
 }
 
-/* If the delete of this rule would take an earlier one that stays, that one must be copied too. */
+/*
+ * If the delete of `deleted` would instead remove an earlier rule that must stay (a "shadow"),
+ * lowers `first_copied` so that the earlier rule is copied too.
+ */
 static int copy_shadow(struct planner *planner, struct list *list, struct selectors *selectors,
 		       const struct entry *deleted, struct srv6_error *err)
 {
@@ -218,8 +241,9 @@ static int copy_shadow(struct planner *planner, struct list *list, struct select
 }
 
 /*
- * Lowers `first_copied` until no delete takes a wrong rule. The original of each copy is deleted too, so the
- * last loop also checks the rules that it has itself brought behind that point.
+ * Lowers `first_copied` until no delete removes the wrong rule. The original of each copied rule is
+ * deleted too. So the last loop runs backwards, and also checks the rules that it has itself added
+ * to the copied range.
  */
 static int find_shadows(struct planner *planner, struct list *list, struct selectors *selectors,
 			struct srv6_error *err)
@@ -272,7 +296,10 @@ static int plan_adds(struct planner *planner, const struct list *list, struct sr
 
 		if (all[i].goes)
 			continue;
-		/* This adds a rule behind its equal. The verb only makes it count as a change. */
+		/*
+		 * This appends the rule after the existing equal rule. The verb SRV6_REPLACE only
+		 * makes the operation count as a change.
+		 */
 		op = plan_op(planner, all[i].line ?: all[i].rule, SRV6_REPLACE, NULL, err);
 		if (!op)
 			return -1;
@@ -308,7 +335,10 @@ static int by_priority(const struct srv6_keyed *a, const struct srv6_keyed *b)
 	return (a->key.number > b->key.number) - (a->key.number < b->key.number);
 }
 
-/* All new rules are in place before any old one goes, since traffic may move between priorities. */
+/*
+ * Adds the new rules of all priorities before deleting any old rule, since traffic may move from
+ * one priority to another.
+ */
 static int plan_lists(struct planner *planner, struct srv6_keymap *lists, struct srv6_error *err)
 {
 	if (gather_lists(planner, lists, err))

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The rules of a partial goal:
+ * Decides which changes of a partial goal (--partial) must wait. The rules are:
  *
- *  - A line waits if something that it needs is not there, or is itself a line that waits.
- *  - An object is not removed while a line waits that could take over from it.
- *  - An object that stays for either reason keeps all that it depends on.
+ *  - A line waits if one of its dependencies is missing, or belongs to a line that waits.
+ *  - An object is not removed while a line that could replace it waits.
+ *  - If an object stays for either reason, all its dependencies stay too.
  *
- * Any other goal has no blocks and no unusable lines, so nothing waits. There, a line that surely cannot be
- * made is an error.
+ * A goal that is not partial has no blocks and no unusable lines, so nothing waits. A line of such
+ * a goal that certainly cannot be installed is an error.
  */
 #include <stdio.h>
 
@@ -24,11 +24,13 @@ static bool is_waiting(const struct planner *planner, const struct srv6_key *key
 	return key->object && srv6_keymap_find(&planner->plan->waiting, key);
 }
 
+/* Adds a key to the set of keys that belong to waiting lines. */
 static int note_waiting(struct planner *planner, const struct srv6_key *key, struct srv6_error *err)
 {
 	return key->object ? srv6_keymap_put(&planner->plan->waiting, key, err) : 0;
 }
 
+/* Marks all direct and indirect dependencies of an object as ones that must not be removed. */
 /* NOLINTNEXTLINE(misc-no-recursion): each level has pinned one more key. */
 static int pin_dependencies(struct planner *planner, const struct entry *object,
 			    struct srv6_error *err)
@@ -51,7 +53,7 @@ static int pin_dependencies(struct planner *planner, const struct entry *object,
 	return 0;
 }
 
-/* Turns the role of a route into that of the next shorter prefix. Returns false if there is none. */
+/* Shortens the prefix in a route's `role` key by one bit. Returns false if its length is 0. */
 static bool widen(struct srv6_key *role)
 {
 	if (!role->len)
@@ -73,7 +75,7 @@ static int note_waiting_within(struct planner *planner, struct srv6_key role,
 	while (widen(&role)) {
 		const struct srv6_key within = routes_within(role);
 
-		/* All shorter prefixes have then been noted too. */
+		/* If this prefix has been noted already, so have all shorter prefixes. */
 		if (is_waiting(planner, &within))
 			break;
 		if (note_waiting(planner, &within, err))
@@ -82,7 +84,10 @@ static int note_waiting_within(struct planner *planner, struct srv6_key role,
 	return 0;
 }
 
-/* Whether some of a route's traffic would go by a line that waits: a more specific one, or the next wider one. */
+/*
+ * Returns true if a waiting line would carry some of this route's traffic. That is a line for a
+ * more specific prefix, or the line for the longest prefix that covers the route.
+ */
 static bool has_waiting_overlap(struct planner *planner, struct srv6_key role)
 {
 	const struct srv6_key within = routes_within(role);
@@ -133,14 +138,15 @@ int let_delete_wait(struct planner *planner, struct entry *found, const char *re
 }
 
 /*
- * Whether a line has the object's key but for naming a device that does not exist, so that the name may be a
- * typing error. A line for a setting must also have its value.
+ * Returns true if some line has the same key as this object, except that it names a device that
+ * does not exist. The device name in that line may then be a typo. A line for a setting must also
+ * have the same value as the object.
  */
 static bool may_be_mistyped(struct planner *planner, const struct entry *found)
 {
 	struct srv6_key key = entry_key(found);
 
-	/* The `number` of a key is the ifindex, in the kinds that belong to one device. */
+	/* For the kinds of object that belong to one device, the key's `number` is the ifindex. */
 	key.number = SRV6_ABSENT_IFINDEX;
 	entry_unpack(found, &planner->found);
 	for_each_entry_at(line, planner->goal->objects, &key) {
@@ -153,7 +159,7 @@ static bool may_be_mistyped(struct planner *planner, const struct entry *found)
 	return false;
 }
 
-#define MISTYPED "a line says the same of a device that is not there, and may be mistyped"
+#define MISTYPED "a line says the same for a device that does not exist, whose name may be mistyped"
 
 const char *reason_to_keep(struct planner *planner, const struct entry *found)
 {
@@ -173,11 +179,11 @@ const char *reason_to_keep(struct planner *planner, const struct entry *found)
 	if (is_waiting(planner, &facts->role) ||
 	    (entry_is_route(found) && has_waiting_overlap(planner, facts->role)))
 		return "a line that could take over from it waits";
-	/* A line whose VRF does not exist has this number in place of a table. */
+	/* If a line's VRF does not exist, its role has SRV6_ABSENT_IFINDEX in place of a table. */
 	elsewhere = facts->role;
 	elsewhere.number = SRV6_ABSENT_IFINDEX;
 	if (entry_is_route(found) && is_waiting(planner, &elsewhere))
-		return "a line has its prefix in a VRF that is not there, and may be mistyped";
+		return "a line has its prefix in a VRF that does not exist, whose name may be mistyped";
 
 	if (srv6_keymap_find(&planner->pinned, &key))
 		return "what still uses it cannot be moved yet";
@@ -187,10 +193,16 @@ const char *reason_to_keep(struct planner *planner, const struct entry *found)
 	return NULL;
 }
 
-/* The kernel would accept these, and packets would then go where they must not. Returns NULL if none waits. */
+/*
+ * Returns the reason why a line must wait for another waiting line, or NULL if it need not. The
+ * kernel would accept the line in these cases, but packets would then be misrouted or dropped.
+ */
 static const char *reason_to_hold(struct planner *planner, const struct srv6_facts *facts)
 {
-	/* With no old rule to keep, a table that is partly filled is better than none. */
+	/*
+	 * A rule waits for its table's routes or for earlier rules only if old rules can carry the
+	 * traffic meanwhile. Otherwise a partly filled table is better than none.
+	 */
 	const bool replaces_rules = srv6_keymap_find(&planner->outgoing, &facts->role);
 
 	if (!planner->plan->waiting.first)
@@ -200,7 +212,10 @@ static const char *reason_to_hold(struct planner *planner, const struct srv6_fac
 		const struct srv6_key membership = srv6_resource(SRV6_VRF_MEMBERSHIP, key->number,
 								 AF_UNSPEC);
 
-		/* Outside its VRF, a device would forward a customer's packets by the main table. */
+		/*
+		 * Until a device is in its VRF, it would forward a customer's packets by the main
+		 * table.
+		 */
 		if (key->object == &srv6_device_object && (dependency->removed_by & SRV6_GONE) &&
 		    is_waiting(planner, &membership))
 			return "its device is missing, or not in its VRF yet";
@@ -213,15 +228,20 @@ static const char *reason_to_hold(struct planner *planner, const struct srv6_fac
 		if (key->aspect == SRV6_ROUTES_OF_TABLE && replaces_rules)
 			return "a route of its table waits, so traffic stays with the earlier rules";
 	}
-	/* Rules are planned in their order. This one would catch the packets of the one that waits. */
+	/*
+	 * Rules are planned in order, so any waiting rule of this family comes before this rule.
+	 * This rule would catch the packets that are meant for the waiting one.
+	 */
 	if (replaces_rules && is_waiting(planner, &facts->role))
 		return "a rule before it waits, so traffic stays with the earlier rules";
 	return NULL;
 }
 
 /*
- * A missing device or nexthop is certain. Whether a device is ready, or an address usable, can change at any
- * moment. So that is left to the kernel, until it has refused something or a dry run must foretell it.
+ * Returns true if the planner should act on an unmet dependency. It always does for a missing
+ * device or nexthop, and for anything that the plan removes. The state of a link or an address can
+ * change at any moment, so it is normally left to the kernel. The planner acts on a link's state
+ * only with `goal->predicts`, which is set for a dry run and after a refusal.
  */
 static bool is_heeded(const struct goal *goal, const struct unmet *unmet)
 {
@@ -251,10 +271,11 @@ static bool is_usable(const struct srv6_key *key, void *arg)
 }
 
 /*
- * Plans a multipath route or a group with the paths that work, as the kernel leaves one when a link goes
- * down. Returns 1 if it has, 0 if the line must wait whole, or -1.
+ * Plans a multipath route or a nexthop group with only its usable paths or members, much as the
+ * kernel leaves it when a link goes down. Returns 1 if the line has been dealt with in this way, 0
+ * if the whole line must wait, or -1 on error.
  */
-/* NOLINTNEXTLINE(misc-no-recursion): the narrowed line has no unmet dependency left to narrow it again. */
+/* NOLINTNEXTLINE(misc-no-recursion): a line that has been narrowed is not narrowed again. */
 static int plan_usable_part(struct planner *planner, struct entry *wanted,
 			    const struct srv6_facts *facts, const struct unmet *unmet,
 			    struct srv6_error *err)
@@ -292,11 +313,14 @@ static int hold_back_partial(struct planner *planner, struct entry *wanted, stru
 
 	if (wanted->is_reset && present && may_be_mistyped(planner, present))
 		return let_line_wait(planner, wanted, present, MISTYPED, err) ?: 1;
-	/* A block for a refusal is looked at last, since an unmet dependency is the better reason. */
+	/*
+	 * A block that comes from a kernel refusal is checked last, since an unmet dependency gives
+	 * the user a better reason.
+	 */
 	if (block && !block->refusals)
 		return let_line_wait(planner, wanted, present, block->reason, err) ?: 1;
 	entry_describe(wanted, &facts);
-	/* reason_to_hold() asks which VRFs there are. */
+	/* reason_to_hold() looks up VRF devices in the dependency graph. */
 	if (planner->plan->waiting.first &&
 	    state_index(planner->state, row_bit(&srv6_device_object), err))
 		return -1;
@@ -310,13 +334,18 @@ static int hold_back_partial(struct planner *planner, struct entry *wanted, stru
 		ret = plan_usable_part(planner, wanted, &facts, &unmet, err);
 		return ret ?: let_line_wait(planner, wanted, present, unmet.text, err) ?: 1;
 	}
-	/* The kernel has refused the whole line once, so its usable part gets one try too. */
+	/*
+	 * If the kernel has refused the whole line just once, its usable part gets one try as well.
+	 */
 	if (block && !(wanted->is_part && block->refusals == 1))
 		return let_line_wait(planner, wanted, present, block->reason, err) ?: 1;
 	return 0;
 }
 
-/* Adds an error for a line that needs what the plan removes, or that a dry run knows to be refused. */
+/*
+ * Adds an error to the plan if the line needs something that the plan removes, or if a dry run can
+ * tell that the kernel would refuse the line.
+ */
 static int check_line(struct planner *planner, const struct entry *wanted, struct srv6_error *err)
 {
 	struct unmet unmet;
