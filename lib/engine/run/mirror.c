@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A flush, and an IPv6 delete that names an encapsulation or a type, must search the kernel's objects as
- * they are at that point of the batch. To list them for each such line would make the cost of a file grow
- * with the square of its length. So they are listed once, into a state that notifications keep up to date.
+ * A flush, and an IPv6 delete that names an encapsulation or a type, must search the kernel's
+ * objects as they are at that point of the batch. A dump for each such line would make the cost of
+ * a file grow with the square of its length. So the objects are dumped once into a "mirror", a
+ * state that notifications keep up to date.
  */
 #include "run/run.h"
 
-/* So many plain listings cost about as much as a mirror. */
+/* Up to this many searches, a dump for each costs no more than a mirror. */
 #define FEW_SEARCHES 3
 
 void mirror_plan(struct run *run, uint32_t first)
@@ -61,7 +62,7 @@ static int load(struct run *run, struct srv6_error *err)
 		    state_expect_flush(&mirror->state, op, err))
 			return -1;
 	}
-	/* Nothing more is read, since no notification would keep it up to date. */
+	/* Prevent further reads, since notifications would not keep those objects up to date. */
 	mirror->state.nl = NULL;
 	return mirror_catch_up(mirror, err);
 }
@@ -78,7 +79,10 @@ static int bring_up_to_date(struct run *run, struct srv6_error *err)
 	return -1;
 }
 
-/* Returns 1 if the object was still there, 0 if it had gone unannounced, or -1. */
+/*
+ * Deletes the object in the kernel. Returns 1 on success, 0 if the object had already gone without
+ * a notification, or -1 on error.
+ */
 static int delete_object(struct run *run, struct entry *object, struct srv6_error *err)
 {
 	struct srv6_change delete;
@@ -92,8 +96,10 @@ static int delete_object(struct run *run, struct entry *object, struct srv6_erro
 }
 
 /*
- * IPv6 takes an earlier route of the same key and protocol instead, if that uses a nexthop object. So a flush
- * asks until its route has gone. Returns whether anything was deleted, or -1.
+ * Deletes the selected objects. Returns 1 if anything was deleted, 0 if not, or -1 on error.
+ *
+ * An IPv6 delete removes an earlier route with the same key and protocol instead, if that route
+ * uses a nexthop object. So a flush repeats each delete until the intended route has gone.
  */
 static int delete_selected(struct run *run, const UT_array *selected, bool is_flush,
 			   struct srv6_error *err)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells the work of a transaction from that of other programs, and takes theirs into the snapshot. */
+/*
+ * Distinguishes a transaction's own changes from those of other programs, and copies the other
+ * programs' changes into the snapshot, so that an undo preserves them.
+ */
 #include <linux/rtnetlink.h>
 
 #include "run/snapshot.h"
@@ -17,18 +20,21 @@ static bool has_like_path(const struct srv6_route *request, const struct srv6_pa
 	return false;
 }
 
-/* Loosely, since the kernel completes a request, and may drop a part of it. */
+/*
+ * Returns true if the operation could have created this route. The comparison is loose, since the
+ * kernel fills in parts of a request and may drop others.
+ */
 static __attribute__((noinline)) bool could_have_made(const struct entry *op,
 						      const struct srv6_route *route)
 {
-	/* A sibling shows the protocol of the first. */
+	/* A path of an IPv6 multipath route is listed with the protocol of the first path. */
 	const bool shows_own_proto = !route->multipath || !srv6_route_takes_siblings(route);
 	struct srv6_change sent;
 
 	entry_unpack(op, &sent);
 	if (sent.route.nhid != route->nhid)
 		return false;
-	/* IPv6 makes no protocol into the usual one. */
+	/* If a request has no protocol, IPv6 stores the default one, so any protocol matches. */
 	if (shows_own_proto && sent.route.proto && sent.route.proto != route->proto)
 		return false;
 	if (route->nhid || route->type != RTN_UNICAST)
@@ -36,7 +42,10 @@ static __attribute__((noinline)) bool could_have_made(const struct entry *op,
 	return has_like_path(&sent.route, route->paths);
 }
 
-/* A refused request can leave a mark: it may renew an IPv6 route's expiry, or add only some of its paths. */
+/*
+ * Returns true if the operation may have created or changed an object. Even a refused request can
+ * have an effect: it may renew an IPv6 route's expiry, or add only some of the route's paths.
+ */
 static bool has_run(const struct entry *op)
 {
 	if (op->status == OP_PENDING || !srv6_verb_makes(op->verb))
@@ -63,7 +72,11 @@ static bool is_our_work(const struct srv6_change *found, void *arg)
 	       ops_have_made(&snapshot->resent, found, false);
 }
 
-/* To delete a device or a nexthop that we have made would delete the other program's object too. */
+/*
+ * Records the dependencies of another program's new object in `snapshot->in_use`. An undo must not
+ * delete such a device or nexthop, even if we created it, since that would delete the other
+ * program's object too.
+ */
 static int note_use(struct snapshot *snapshot, const struct srv6_change *found,
 		    struct srv6_error *err)
 {
@@ -96,7 +109,10 @@ static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *
 	is_delete = srv6_notification_is_delete(&notification);
 	if (!is_delete && note_use(snapshot, &notification, err))
 		return -1;
-	/* A deleted nexthop takes saved routes with it, though it may not be saved itself. */
+	/*
+	 * Ignore changes outside the scope, except the delete of a nexthop. That removes the saved
+	 * routes that use the nexthop, even if the nexthop itself is not saved.
+	 */
 	if (!(snapshot->flushed_rows & row_bit(notification.object)) &&
 	    !snapshot_has_in_scope(snapshot, &notification) &&
 	    !(is_delete && notification.object == &srv6_nexthop_object))
@@ -121,14 +137,17 @@ int snapshot_follow_others(struct snapshot *snapshot, struct state *present, str
 	return 0;
 }
 
-/* The kernel's objects beside the saved ones. */
+/* The context for comparing the saved objects with those that the kernel has now. */
 struct survey {
 	struct snapshot *snapshot;
 	struct state present;
 	struct srv6_change was, now;
 };
 
-/* `same` is the saved object as the kernel has it now, or NULL. Both are unpacked in the survey. */
+/*
+ * Is called for each saved object. `same` is the kernel's current version of that object, or NULL
+ * if it has gone. The two are unpacked in `survey->was` and `survey->now`.
+ */
 typedef void survey_action(struct survey *survey, struct entry *saved, const struct entry *same);
 
 static int run_survey(struct survey *survey, survey_action *act, struct srv6_error *err)
@@ -180,7 +199,10 @@ int snapshot_mark_changes(struct snapshot *snapshot, struct srv6_error *err)
 	return ret;
 }
 
-/* Whether an object that we have named now has contents that are neither its old ones nor ours. */
+/*
+ * Returns true if another program has overwritten an object that one of our operations names. The
+ * object then matches neither its saved contents nor what we sent.
+ */
 static bool is_overwritten_by_other(struct survey *survey, const struct entry *saved)
 {
 	const struct srv6_key key = entry_key(saved);
@@ -198,7 +220,10 @@ static bool is_overwritten_by_other(struct survey *survey, const struct entry *s
 	return is_named;
 }
 
-/* Whether the key of a route that we have removed now holds only routes that another program has made. */
+/*
+ * Returns true if another program has replaced a route that we removed: the route's key now has a
+ * new route from another program, and no route of ours.
+ */
 static bool is_replaced_by_other(struct survey *survey, const struct entry *saved)
 {
 	const struct srv6_key key = entry_key(saved);
@@ -226,7 +251,10 @@ static void take_if_others(struct survey *survey, struct entry *saved, const str
 		saved->body = same->body;
 }
 
-/* A new object of another program's is in danger from the undo's own side effects, so it is saved too. */
+/*
+ * Saves an object that another program has created within the scope, since the undo's own side
+ * effects could remove it.
+ */
 static int save_newcomer(struct survey *survey, const struct entry *object, struct srv6_error *err)
 {
 	struct snapshot *snapshot = survey->snapshot;

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each path of an IPv6 multipath route has its own protocol, and a daemon withdraws its path by that
- * protocol. But a listing shows only that of the first path, and no request asks for the others. The kernel
- * tells a path's protocol only when it deletes that path.
+ * Finds out the protocols of the paths of an IPv6 multipath route, so that an undo can restore
+ * them. Each path has its own protocol, and a daemon withdraws its path by that protocol. But a
+ * dump shows only the first path's protocol, and no request returns the others. The kernel reveals
+ * a path's protocol only when it deletes that path.
  *
- * So before a plan removes or overwrites such a route, each further path is deleted and at once added again,
- * while the other paths carry the traffic. The echo of the delete is what the snapshot then keeps.
+ * So before a plan removes or overwrites such a route, each path after the first is deleted and
+ * immediately added again, while the other paths carry the traffic. The snapshot then keeps the
+ * kernel's echo of the delete.
  */
 #include <linux/rtnetlink.h>
 #include <netlink/msg.h>
@@ -14,12 +16,16 @@
 
 #include "run/snapshot.h"
 
+/* The context for keep_echo(): the saved path whose protocol is being found out. */
 struct lesson {
 	struct snapshot *snapshot;
 	struct entry *saved;
 };
 
-/* The echo is that of a single route, and so lacks the weight. */
+/*
+ * Stores the echo of a path's delete as the saved path. The echo has the form of a single-path
+ * route and lacks the weight, so the next hop is taken from the message that was saved before.
+ */
 static int keep_echo(const struct nlmsghdr *echo, void *arg, struct srv6_error *err)
 {
 	const struct lesson *lesson = arg;
@@ -42,7 +48,11 @@ static int keep_echo(const struct nlmsghdr *echo, void *arg, struct srv6_error *
 	return entry ? 0 : -1;
 }
 
-/* The delete names only the gateway and the device, and would also take a route with a nexthop object. */
+/*
+ * Returns true if a delete of this path might remove another route instead. The delete names only
+ * the gateway and the device, so it also matches another path with the same two, and any route that
+ * uses a nexthop object.
+ */
 static bool is_ambiguous(struct snapshot *snapshot, const struct entry *saved,
 			 const struct srv6_path *path)
 {
@@ -67,7 +77,7 @@ static int learn_path(struct snapshot *snapshot, struct entry *saved, struct srv
 	struct nl_msg *delete;
 
 	entry_unpack(saved, &path);
-	/* The kernel would not take a dead path back. */
+	/* Skip a dead path, since the kernel would refuse to add it again. */
 	if ((path.route.paths[0].flags & RTNH_F_DEAD) ||
 	    is_ambiguous(snapshot, saved, path.route.paths))
 		return 0;
@@ -86,7 +96,10 @@ static int learn_path(struct snapshot *snapshot, struct entry *saved, struct srv
 	return srv6_context(err, "cannot put a path of %s back", entry_label(saved, label));
 }
 
-/* A path that is added again comes last. So all paths behind it are moved too, which keeps their order. */
+/*
+ * A path that is added again becomes the route's last. So all paths after it are deleted and added
+ * again too, which preserves their order.
+ */
 int snapshot_learn_paths(struct snapshot *snapshot, struct srv6_error *err)
 {
 	struct srv6_key last = {};
@@ -94,7 +107,10 @@ int snapshot_learn_paths(struct snapshot *snapshot, struct srv6_error *err)
 	for_each_entry(saved, &snapshot->saved.objects) {
 		struct srv6_key key;
 
-		/* An apply replaces its own route only after it has shown that no path there is another's. */
+		/*
+		 * Skip an apply's own route: the apply replaces it only after checking that none of
+		 * its paths belongs to another tool.
+		 */
 		if (!saved->is_further_path || saved->is_stale ||
 		    (snapshot->is_of_apply && saved->body->maker == SRV6_MADE_BY_APPLY))
 			continue;

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A quicker order for a long stretch of new IPv4 routes, which has the same outcome as the order of the file.
- * The kernel's answer to a new route depends on other routes in two ways:
+ * Finds a faster order in which to send a long stretch of new IPv4 routes. The outcome is the same
+ * as in the file's order. The kernel's answer to a new route depends on other routes in only two
+ * ways:
  *
- *  - on those of the same prefix. The order is a stable sort by a rank of the address, so these keep theirs.
- *  - on those that cover its gateways or its source address, which the kernel looks up. A route that covers
- *    any such address of the stretch is a fence: nothing is moved across it.
+ *  - It depends on routes with the same prefix. These keep their relative order, since the sort is
+ *    stable and its key is computed from the address.
+ *  - It depends on routes that cover its gateways or its source address, which the kernel looks up.
+ *    A route that covers any such address in the stretch is a "fence": no route is moved across it.
  *
- * Only operations that add a unicast route beside the others are moved. One that replaces, deletes or
- * discards takes traffic off a path, and its author may have chosen the moment.
+ * Only operations that add a unicast route are moved. An operation that replaces or deletes a
+ * route, or adds a route that discards packets, takes traffic off a path, and the file's author may
+ * have chosen its position deliberately.
  */
 #include <arpa/inet.h>
 #include <stdlib.h>
@@ -19,7 +22,7 @@
 
 #include "run/run.h"
 
-/* A shorter stretch gains nothing that anyone would notice. */
+/* Sorting fewer routes than this would save no noticeable time. */
 #define LEAST_OPS 4096
 #define RECENT_BODIES 64
 
@@ -38,7 +41,7 @@ static uint32_t host_order(const uint8_t *bytes)
 {
 	uint32_t address;
 
-	/* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): each position is within its store. */
+	/* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): callers pass valid entries. */
 	memcpy(&address, bytes, sizeof(address));
 	return ntohl(address);
 }
@@ -69,7 +72,10 @@ static int by_address(const void *first, const void *second)
 	return (a > b) - (a < b);
 }
 
-/* Fills a sorted array with the addresses that the kernel will look up for the stretch. */
+/*
+ * Fills a sorted array with the gateways and source addresses of the routes from `start` to `end`.
+ * The kernel looks these addresses up when it adds the routes.
+ */
 static int find_looked_up(const struct store *ops, uint32_t start, uint32_t end,
 			  UT_array *addresses)
 {
@@ -108,7 +114,10 @@ static unsigned int rank_at(const struct store *ops, uint32_t position)
 	return srv6_fib_load_rank(host_order(store_at(ops, position)->prefix));
 }
 
-/* A counting sort, which is stable. `order` is for the operation at `start`. */
+/*
+ * Writes the positions from `start` to `end` into `order`, sorted by srv6_fib_load_rank(). This is
+ * a counting sort, which is stable. `order[0]` is the slot of the operation at `start`.
+ */
 static void sort_by_rank(const struct store *ops, uint32_t start, uint32_t end, uint32_t *order)
 {
 	uint32_t starts[SRV6_LOAD_RANKS + 1] = {};
@@ -121,7 +130,10 @@ static void sort_by_rank(const struct store *ops, uint32_t start, uint32_t end, 
 		order[starts[rank_at(ops, position)]++] = position;
 }
 
-/* If memory is short, the stretch keeps the file's order, which does as well. */
+/*
+ * Sorts the routes between the fences of one stretch. If memory is short, the stretch keeps the
+ * file's order, which is slower but equally correct.
+ */
 static void sort_stretch(struct store *ops, uint32_t start, uint32_t end, uint32_t *order)
 {
 	UT_array addresses = {};
@@ -155,7 +167,10 @@ uint32_t *plan_quicker_order(struct store *ops, uint32_t first)
 	uint32_t *order = NULL;
 
 	for (uint32_t start = first, end; start < ops->count; start = end + (end == start)) {
-		/* An operation that starts a group stays in front of its stretch. */
+		/*
+		 * A stretch ends at a barrier, so that the barrier stays ahead of the routes after
+		 * it.
+		 */
 		for (end = start; end < ops->count; end++)
 			if (!is_movable(store_at(ops, end)) || store_at(ops, end)->is_barrier)
 				break;

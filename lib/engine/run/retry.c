@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A run is quicker than the machine. An address that it has added is tentative for a second or more, and a
- * link that it has brought up has no carrier yet. An operation that is refused for either reason is tried
- * again, until the run's timeout.
+ * Retries operations that the kernel refuses for a temporary reason. An address that the run has
+ * just added is tentative for a second or more, and a link that it has just brought up has no
+ * carrier yet. An operation that is refused for either reason is sent again once the cause has
+ * passed, within the run's timeout.
  */
 #include <errno.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@
 #include "run/run.h"
 
 #define PAUSE_MICROSECONDS 50000
-#define MAX_DEPTH 8 /* of a stack of devices */
+#define MAX_DEPTH 8 /* the most levels of stacked devices that are followed */
 
 int retry_note_change(struct run *run, const struct entry *op, struct srv6_error *err)
 {
@@ -35,7 +36,10 @@ static bool was_raised(const struct run *run, unsigned int ifindex)
 	return srv6_keymap_find(&run->raised, &key);
 }
 
-/* A device has its carrier from its parent, its peer or its ports. */
+/*
+ * Returns true if the device may soon gain a carrier, because this run has changed the device or
+ * one that its carrier comes from: its parent, its veth peer or one of its ports.
+ */
 static bool awaits_carrier(struct run *run, unsigned int ifindex)
 {
 	struct srv6_device device, port;
@@ -88,7 +92,7 @@ bool retry_waits(struct run *run, const struct entry *op, unsigned int tries)
 	for (bool has_waited = false;; has_waited = true) {
 		const struct unmet unmet = find_unmet(run, &facts);
 
-		/* It may have passed just after the refusal. */
+		/* The cause may have passed just after the refusal, so always retry once. */
 		if (!unmet.kind)
 			return has_waited || tries == 1;
 		if (!passes(run, &unmet) || (run->stop && *run->stop))
@@ -114,7 +118,7 @@ unsigned int explain_refusal(struct run *run, const struct entry *op, struct srv
 		return 0;
 	entry_describe(op, &facts);
 	unmet = find_unmet(run, &facts);
-	/* For any other cause, the kernel's own words are clear enough. */
+	/* For any other cause than the source address, the kernel's own message is clear enough. */
 	if (unmet.kind && err->errnum == EINVAL && has_source(&facts))
 		srv6_hint(err, "%s", unmet.text);
 	return unmet.kind ? unmet.ifindex : 0;

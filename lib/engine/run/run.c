@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Routes are queued, and go many to a system call with no answer but a refusal. The kernel runs the rest of
- * a send after it has refused one request. Any other operation goes alone, once the queue has been settled.
+ * Sends the operations of a plan. Routes are queued and sent many to a system call, and the kernel
+ * replies only to those that it refuses. After refusing one request, the kernel still runs the
+ * other requests of that system call. Any other operation is sent on its own, once the queue has
+ * been flushed.
  *
- * So does the first route to use a feature that an older kernel would silently drop, and it is compared with
- * the kernel's echo. An apply checks the first route of each body in the same way, and then need not list a
- * full table a second time to know that it is right.
+ * The first route to use a feature that an older kernel would silently drop is also sent on its
+ * own, and is compared with the kernel's echo. An apply checks the first route of each body (see
+ * state/store.h) in the same way. It then need not dump a full table again to know that the routes
+ * are right.
  */
 #include <errno.h>
 #include <stdio.h>
@@ -17,12 +20,17 @@
 #include "run/run.h"
 
 #define PROGRESS_OPS 4096
-/* Beyond so many different routes, one listing is quicker than their echoes. */
+/* With more distinct routes than this, one dump is faster than checking each route's echo. */
 #define MOST_ECHOES 64
-/* Few enough that the notifications of one send fit the mirror's socket. */
+/*
+ * The queue's limit while a mirror is in use, so that the notifications from one send fit in the
+ * mirror's socket buffer.
+ */
 #define QUEUED_BESIDE_MIRROR 64
 
-/* The refusal of a queued operation. It is dealt with when the socket is free again. */
+/*
+ * The kernel's refusal of a queued operation. It is handled later, when the socket is free again.
+ */
 struct failure {
 	struct entry *op;
 	int errnum;
@@ -30,12 +38,15 @@ struct failure {
 	char text[256];
 };
 
-/* Unpacks an operation as it is to be sent. */
+/* Unpacks an operation into the change that is sent to the kernel. */
 static void op_unpack(const struct entry *op, struct srv6_change *change)
 {
 	entry_unpack(op, change);
 	change->is_exact = op->is_exact;
-	/* A further path is listed with a protocol that may not be its own. */
+	/*
+	 * A later path of an IPv6 multipath route is listed with the first path's protocol, which
+	 * may not be its own. So its delete names no protocol.
+	 */
 	if (op->is_further_path && op->verb == SRV6_DEL && op->body->is_listed)
 		change->route.proto = RTPROT_UNSPEC;
 }
@@ -45,7 +56,7 @@ static bool has_failed(const struct run *run)
 	return run->refusals && run->on_refusal == STOP_AT_REFUSAL;
 }
 
-/* `err` has the refusal. */
+/* Records that the kernel has refused `op`, with the error in `err`. Returns -1 to end the run. */
 static int note_refusal(struct run *run, struct entry *op, struct srv6_error *err)
 {
 	unsigned int ifindex;
@@ -89,7 +100,10 @@ static int hear_refusal(uint32_t position, void *arg, struct srv6_error *err)
 	return srv6_push(&run->failures, failure, err);
 }
 
-/* Whether a later operation on the same route has run, so that this one would now come out of order. */
+/*
+ * Returns true if a later operation on the same route has already run, so that sending `op` again
+ * would put the two out of order.
+ */
 static bool is_overtaken(struct store *ops, const struct entry *op)
 {
 	const struct srv6_key key = entry_key(op), prefix = srv6_key_any_metric(key);
@@ -109,10 +123,11 @@ static bool is_overtaken(struct store *ops, const struct entry *op)
 static int send_alone(struct run *run, struct entry *op, struct srv6_error *err);
 
 /*
- * The memory for an encapsulation can run short for a moment, and a source address can be tentative. A
- * request that is sent alone waits for both.
+ * Handles the refusal of a queued route. The kernel can briefly run out of memory for an
+ * encapsulation, and a source address can still be tentative. In these cases the route is sent
+ * again on its own, since that way of sending waits for both.
  */
-/* NOLINTNEXTLINE(misc-no-recursion): the queue is empty by then, so settling it again does nothing. */
+/* NOLINTNEXTLINE(misc-no-recursion): the queue is empty by now, so this cannot recurse further. */
 static int handle_failure(struct run *run, const struct failure *failure, struct srv6_error *err)
 {
 	struct srv6_change change;
@@ -128,7 +143,7 @@ static int handle_failure(struct run *run, const struct failure *failure, struct
 	return note_refusal(run, failure->op, err);
 }
 
-/* Sends all that is queued, so that the outcome of each operation so far is known. */
+/* Sends all queued routes and handles their refusals, so that every outcome so far is known. */
 static int settle(struct run *run, struct srv6_error *err)
 {
 	int ret;
@@ -176,7 +191,10 @@ static bool wants_echo(const struct run *run, const struct entry *op)
 	       op->verb != SRV6_DEL && !op->body->is_read_back;
 }
 
-/* Compares the kernel's echo with the change. Returns 1 if the kernel has dropped a feature of it. */
+/*
+ * Sends the change, and compares the kernel's echo with it. Returns 0 on success, 1 if the kernel
+ * has accepted the change but dropped one of its features, or -1 if the kernel refused it.
+ */
 static int send_and_compare(struct run *run, struct entry *op, struct srv6_change *change,
 			    struct srv6_error *err)
 {
@@ -214,7 +232,10 @@ static int send_once(struct run *run, struct entry *op, struct srv6_change *chan
 	return srv6_change_send(run->nl, change, err);
 }
 
-/* The kernel may have chosen a part of the key, and an undo must find the object by it. */
+/*
+ * Updates the operation if the kernel has chosen part of its key, such as an id. An undo needs the
+ * full key to find the object.
+ */
 static int note_completion(struct run *run, struct entry *op, const struct srv6_change *change,
 			   struct srv6_error *err)
 {
@@ -245,12 +266,18 @@ static int send_alone(struct run *run, struct entry *op, struct srv6_error *err)
 	}
 	op->status = OP_DONE;
 	run->accepted++;
-	/* The kernel has taken it in part, which only an undo can take back. */
+	/*
+	 * The kernel has accepted the change but dropped a feature. That counts as a refusal, but
+	 * the operation stays OP_DONE, so that an undo reverts it.
+	 */
 	if (ret && note_refusal(run, op, err))
 		return -1;
 	if (note_completion(run, op, &change, err) || retry_note_change(run, op, err))
 		return -1;
-	/* The kernel does not announce all the routes that go with a device or an address. */
+	/*
+	 * The kernel does not report every route that it removes along with a device or an address,
+	 * so the mirror must be read again.
+	 */
 	if (op->body->phase <= SRV6_PHASE_ADDRESSES && op->verb != SRV6_ADD)
 		mirror_forget(&run->mirror);
 	return mirror_catch_up(&run->mirror, err);
@@ -267,7 +294,7 @@ static bool must_stop(const struct run *run)
 	return run->stop && *run->stop && !run->finishes;
 }
 
-/* `turn` counts in the order of sending. Call it with nothing queued. */
+/* Records that `turn` operations have been sent so far. The queue must be empty. */
 static void note_progress(struct run *run, uint32_t turn)
 {
 	if (!run->progress)
@@ -277,7 +304,10 @@ static void note_progress(struct run *run, uint32_t turn)
 	run->progress->started = turn + SRV6_BATCH_REQUESTS;
 }
 
-/* Returns 1 if the run ends before this operation, 0, or -1. */
+/*
+ * Sends or queues the operation at `position`. Returns 0 to continue, 1 if the run ends before this
+ * operation, or -1 on error.
+ */
 static int take_turn(struct run *run, uint32_t turn, uint32_t position, struct srv6_error *err)
 {
 	const size_t most_queued = run->mirror.journal ? QUEUED_BESIDE_MIRROR : SRV6_BATCH_REQUESTS;
@@ -291,7 +321,10 @@ static int take_turn(struct run *run, uint32_t turn, uint32_t position, struct s
 		note_progress(run, turn);
 	if (must_stop(run) || (op->is_barrier && run->refusals && run->on_refusal != GO_ON))
 		return 1;
-	/* In a quicker order, an earlier line than the refused one is still sent, since it may fail too. */
+	/*
+	 * In a reordered stretch, lines before the refused line are still sent. One of them may
+	 * fail too, and the first failing line is the one to report.
+	 */
 	if (has_failed(run) && (!op->is_reordered || op->line > run->first_refused->line))
 		return !op->is_reordered;
 	return is_queued ? queue(run, op, position, err) : send_alone(run, op, err);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Finds the scope of a transaction, and copies it from the state that the plan was made with. */
+/*
+ * Works out which objects a transaction can affect (its scope, see snapshot.h), and copies them
+ * into the snapshot from the state that the plan was made with.
+ */
 #include "run/snapshot.h"
 
 int snapshot_listen(struct snapshot *snapshot, struct srv6_error *err)
@@ -47,7 +50,10 @@ static bool depends_on_touched(const struct snapshot *snapshot, const struct srv
 	return false;
 }
 
-/* Touches an object, what it provides, and the device that it belongs to. */
+/*
+ * Adds an object's key, the resources that it provides, and its device to `snapshot->touched`, so
+ * that their dependents are in the scope.
+ */
 static int touch(struct snapshot *snapshot, const struct entry *object, struct srv6_error *err)
 {
 	const struct srv6_key key = entry_key(object);
@@ -66,7 +72,10 @@ static int touch(struct snapshot *snapshot, const struct entry *object, struct s
 	return srv6_keymap_put(&snapshot->touched, &key, err);
 }
 
-/* Devices and nexthops can depend on others of their kind, so this goes on until it finds no more. */
+/*
+ * Marks as touched the objects that depend on a touched key and can have dependents themselves.
+ * Devices and nexthops can depend on others of their kind, so this repeats until it finds no more.
+ */
 static int touch_dependents(struct snapshot *snapshot, struct state *state, struct srv6_error *err)
 {
 	struct srv6_facts facts;
@@ -87,7 +96,10 @@ static int touch_dependents(struct snapshot *snapshot, struct state *state, stru
 	return 0;
 }
 
-/* Nothing depends on a new nexthop yet, so a batch that adds those and routes lists no table. */
+/*
+ * Returns false for a new nexthop, since nothing depends on it yet. A batch that adds only nexthops
+ * and routes therefore need not dump the routing table.
+ */
 static bool can_have_dependents(struct state *state, const struct entry *op)
 {
 	const struct srv6_key key = entry_key(op);
@@ -95,7 +107,10 @@ static bool can_have_dependents(struct state *state, const struct entry *op)
 	return key.object != &srv6_nexthop_object || state_find_original(state, &key);
 }
 
-/* Touches the objects of a store that are changed or at risk. */
+/*
+ * Marks as touched the objects of a store that are changed or at risk and can have dependents. Sets
+ * `*has_any` if there is one.
+ */
 static int touch_changed(struct snapshot *snapshot, const struct store *objects, bool *has_any,
 			 struct srv6_error *err)
 {
@@ -154,7 +169,7 @@ int snapshot_find_scope(struct snapshot *snapshot, struct state *state, struct s
 static bool reaches(const struct snapshot *snapshot, const struct srv6_key *key,
 		    const struct srv6_facts *facts)
 {
-	/* What comes back by itself is left to the kernel. */
+	/* Do not save objects that the kernel recreates by itself, or that are part of a device. */
 	if (facts->is_automatic || key->object->is_part_of_device)
 		return false;
 	return (snapshot->whole_rows & row_bit(key->object)) || is_touched(snapshot, key) ||
@@ -173,7 +188,10 @@ bool snapshot_has_in_scope(struct snapshot *snapshot, const struct srv6_change *
 	return reaches(snapshot, &key, &facts);
 }
 
-/* `is_planned` marks the objects whose whole key is in the scope. */
+/*
+ * Returns true if the object must be saved. In this file, `is_planned` means that all objects with
+ * this object's key are in the scope; mark_key() sets it.
+ */
 static bool is_in_scope(const struct snapshot *snapshot, const struct entry *object)
 {
 	const bool is_affected = object->is_changed || object->is_at_risk;
@@ -189,7 +207,10 @@ static bool is_in_scope(const struct snapshot *snapshot, const struct entry *obj
 	entry_describe(object, &facts);
 	if (is_affected || object->is_planned)
 		return !facts.is_automatic;
-	/* The model has only looked at such a sysctl, and it may rightly follow its link, as an MTU does. */
+	/*
+	 * A sysctl that gets here was only read by the model, and is not saved. It may legitimately
+	 * change along with its link, as the IPv6 MTU does.
+	 */
 	return key.object != &srv6_sysctl_object && reaches(snapshot, &key, &facts);
 }
 
@@ -208,7 +229,10 @@ static void mark_keys(struct state *state, const struct store *entries, uint32_t
 		mark_key(state, store_at(entries, position));
 }
 
-/* A route that comes back must also get its old place among the routes of its key. */
+/*
+ * Adds to the scope all routes that share a key with a route in the scope. An undo needs them to
+ * put that route back in its old position.
+ */
 static void mark_keys_in_scope(const struct snapshot *snapshot, struct state *state)
 {
 	for (uint32_t i = 0; i < state->objects.count; i++) {
@@ -220,7 +244,10 @@ static void mark_keys_in_scope(const struct snapshot *snapshot, struct state *st
 	}
 }
 
-/* A rule that is only copied and deleted again, to keep the order, is not meant to change. */
+/*
+ * Returns true for a rule that the plan only copies and deletes in order to keep the rules in
+ * order. Such a rule is not meant to change.
+ */
 static bool is_only_moved(struct snapshot *snapshot, const struct entry *object)
 {
 	const struct srv6_key key = entry_key(object);
@@ -233,6 +260,7 @@ static bool is_only_moved(struct snapshot *snapshot, const struct entry *object)
 	return true;
 }
 
+/* Copies to the saved entry whether the plan changes the object, or only puts it at risk. */
 static void copy_fate(struct snapshot *snapshot, const struct entry *object, struct entry *saved)
 {
 	const bool is_moved = object->is_changed && is_only_moved(snapshot, object);
@@ -250,7 +278,11 @@ static __attribute__((noinline)) struct entry *find_saved(struct snapshot *snaps
 	return state_find_same(&snapshot->saved, &found);
 }
 
-/* `is_waiting` marks the objects that were in the scope before, and so may be our own work by now. */
+/*
+ * Saves the object if it is in the scope. In this file, `is_waiting` means that the object was
+ * already in the scope in an earlier round. It may be our own work by now, so it is not saved
+ * afresh.
+ */
 static int save(struct snapshot *snapshot, const struct entry *object, struct srv6_error *err)
 {
 	struct entry *saved = NULL;
@@ -285,7 +317,10 @@ static void mark_earlier_scope(struct snapshot *snapshot, struct state *state, u
 
 		untouched.flags = 0;
 		untouched.is_planned = object->is_planned;
-		/* A sysctl is read only when it is needed, so one that is not saved has not been changed. */
+		/*
+		 * A sysctl is read only when it is needed, so an earlier round cannot have changed
+		 * one that it did not name or save, unless it created the device.
+		 */
 		if (entry_kind(object) == &srv6_sysctl_object)
 			object->is_waiting = object->is_planned ||
 					     is_of_new_device(snapshot, object);
@@ -304,8 +339,9 @@ static void mark_at_risk(struct snapshot *snapshot, const struct entry *object)
 }
 
 /*
- * An object that one operation sets can be altered by another, as a group shrinks when a member is deleted.
- * Whatever contents it has later, they may then be our own work.
+ * Marks saved objects as at risk if a side effect reaches their key. An object that one operation
+ * sets can be altered by another, as a nexthop group shrinks when a member is deleted. Any contents
+ * that the object has later may then be our own work.
  */
 static void mark_side_effects(struct snapshot *snapshot, const struct state *state)
 {

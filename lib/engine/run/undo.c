@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An undo reads the kernel, plans towards the snapshot, and runs the plan. It repeats that for as long as the
- * kernel accepts something, since no one order would do: routes need nexthops, but nexthops need routes to
- * their gateways. Only a plan that is empty shows that the earlier state is back.
+ * An undo reads the kernel, makes a plan with the snapshot as its goal, and runs that plan. It
+ * repeats this for as long as the kernel accepts something, since no single order always works:
+ * routes need nexthops, but nexthops need routes to their gateways. Only an empty plan proves that
+ * the earlier state has been restored.
  */
 #include <linux/rtnetlink.h>
 
@@ -10,24 +11,31 @@
 
 #include "run/undo_file.h"
 
-/* Enough for the deepest stack of devices, each of which takes a few. */
+/* Enough rounds for the deepest stack of devices, where each level takes a few rounds. */
 #define MAX_ROUNDS 32
-/* An address that is put back is of no use while it is tentative, nor a link without its carrier. */
+/*
+ * How long to wait for a restored address to stop being tentative, or for a restored link to gain
+ * its carrier. The objects that depend on them are refused until then.
+ */
 #define TIMEOUT_SECONDS 3
 
 struct undo {
 	struct snapshot *snapshot;
-	bool is_whole; /* or else it undoes only side effects */
+	bool is_whole; /* true to undo everything; false to undo only the side effects */
 	struct state *present;
 	struct goal goal;
 	struct plan plan;
 	struct run run;
-	struct store left; /* what we have made and another program now uses */
+	/* Objects that we created but must keep, since another program uses them. */
+	struct store left;
 	struct srv6_change found;
 	bool has_sent;
 };
 
-/* The kernel makes a connected route again with its address, even if somebody had deleted that route. */
+/*
+ * Returns true if `found` is a connected route that the kernel has recreated because we restored
+ * its address. The kernel does that even if somebody had deleted the route before the transaction.
+ */
 static bool is_revived(struct undo *undo, const struct entry *found)
 {
 	struct state *saved = &undo->snapshot->saved;
@@ -54,7 +62,10 @@ static bool is_our_work(struct undo *undo, const struct entry *found, const stru
 	const bool is_kernels_route = entry_is_route(found) &&
 				      found->body->maker == SRV6_MADE_BY_KERNEL;
 
-	/* The kernel may have stored it under another key than we asked for. */
+	/*
+	 * Any object of this kind with apply's mark is ours, even if no operation has its key. The
+	 * kernel may have stored it under a different key than we asked for.
+	 */
 	if (undo->is_whole && snapshot->is_of_apply && found->body->maker == SRV6_MADE_BY_APPLY &&
 	    (snapshot->whole_rows & row_bit(key->object)))
 		return true;
@@ -99,12 +110,18 @@ static bool is_optional(const struct undo *undo, const struct entry *saved)
 		return true;
 	if (undo->is_whole)
 		return is_kernels && saved->is_notified;
-	/* A device may rightly follow a change to another, as a bridge takes the least MTU of its ports. */
+	/*
+	 * A device may legitimately change along with another device, as a bridge takes the lowest
+	 * MTU of its ports. So devices are not restored as side effects.
+	 */
 	return saved->is_changed || is_kernels || kind == &srv6_device_object ||
 	       (kind->is_setting && !saved->is_at_risk);
 }
 
-/* A path that we may have overwritten must be sent again, since a listing cannot show that. */
+/*
+ * Decides which saved objects are optional, and marks as stale the IPv6 paths that we may have
+ * overwritten. A dump cannot show whether we did, so those paths must be sent again.
+ */
 static void mark_overwritten(struct undo *undo)
 {
 	struct snapshot *snapshot = undo->snapshot;
@@ -124,7 +141,10 @@ static void mark_overwritten(struct undo *undo)
 	}
 }
 
-/* A listing may or may not show what changed while it was read, so the journal is read before and after. */
+/*
+ * Reads the kernel and plans one round of the undo. A dump may or may not include changes that are
+ * made while it runs, so the journal is read both before and after it.
+ */
 static int plan_round(struct undo *undo, struct srv6_error *err)
 {
 	struct snapshot *snapshot = undo->snapshot;
@@ -150,7 +170,10 @@ static int note_resent(struct undo *undo, const struct entry *op, struct srv6_er
 	return 0;
 }
 
-/* The undo has side effects of its own. If it is killed, the next one must know that those losses are ours. */
+/*
+ * Records in the undo file which saved objects the undo's own side effects may remove. If this
+ * process is killed, the next undo must know that we caused those losses.
+ */
 static void note_risks(struct undo *undo)
 {
 	struct snapshot *snapshot = undo->snapshot;
@@ -189,7 +212,10 @@ static int run_round(struct undo *undo, struct srv6_error *err)
 	return 0;
 }
 
-/* Returns 0 if the last plan was empty, 1 if the kernel accepts no more, or -1. */
+/*
+ * Plans and runs rounds. Returns 0 once a plan is empty, 1 if the kernel accepts nothing more or
+ * the rounds run out, or -1 on error.
+ */
 static int converge(struct undo *undo, struct srv6_error *err)
 {
 	for (int round = 0; round < MAX_ROUNDS; round++) {
@@ -205,7 +231,9 @@ static int converge(struct undo *undo, struct srv6_error *err)
 	return 1;
 }
 
-/* For each route that the kernel refuses, sends the nearest that it takes. */
+/*
+ * For each route that the kernel has refused to restore, sends the closest route that it accepts.
+ */
 static int substitute(struct undo *undo, struct srv6_error *err)
 {
 	struct srv6_error refusal;
@@ -283,7 +311,11 @@ int undo_all(struct snapshot *snapshot, complaint_handler *complain, struct srv6
 		"other programs made changes too fast to follow, so a route that they withdrew may be back");
 }
 
-/* An object that cannot come back because a device is down or has no carrier has gone by right. */
+/*
+ * Fails with an error for the first object that the kernel refused to restore although its
+ * dependencies are met. If a dependency is unmet, as when a device is down or has no carrier, the
+ * object's loss is legitimate and is not an error.
+ */
 static int blame_first_refusal(struct undo *undo, struct srv6_error *err)
 {
 	char label[SRV6_LABEL_TEXT];
@@ -297,7 +329,7 @@ static int blame_first_refusal(struct undo *undo, struct srv6_error *err)
 		if (op->status == OP_REFUSED && op->verb != SRV6_DEL && !unmet.kind)
 			return srv6_refused(
 				err, 0,
-				"%s went with the changes, and the kernel does not take it back; --force allows that",
+				"%s went with the changes as a side effect, and the kernel refuses to add it again; --force allows the loss",
 				entry_label(op, label));
 	}
 	return 0;
@@ -308,7 +340,10 @@ int undo_side_effects(struct snapshot *snapshot, struct state *present, struct s
 	struct undo undo;
 	int ret;
 
-	/* A route that a daemon has withdrawn would look like one that we have lost. */
+	/*
+	 * If notifications were lost, do nothing: a route that a daemon has withdrawn would look
+	 * like a route that we removed by accident.
+	 */
 	if (snapshot_follow_others(snapshot, present->objects.count ? present : NULL, err))
 		return -1;
 	if (has_lost_track(snapshot))

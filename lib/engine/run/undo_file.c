@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* After its header, the file is a list of records, one for each entry. A body follows its first record. */
+/*
+ * Writes and reads the undo file (see undo_file.h). After the header, the file has one record for
+ * each entry. Each distinct body is written once, after the first record that uses it.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -17,28 +20,33 @@
 #define FORMAT 1
 #define BUFFER_BYTES (1 << 18)
 #define MOST_BODY_BYTES (1 << 20)
-/* A batch that only adds routes lists so many of the earlier ones, and a 16th of its own number more. */
+/*
+ * A batch that only adds routes saves the existing routes only if there are at most this many, plus
+ * one for every 16 of its operations.
+ */
 #define FEW_ROUTES 10000
 
 enum record_flag {
-	RECORD_SAVED = 1 << 0, /* an object of the snapshot, and no operation */
+	RECORD_SAVED = 1 << 0, /* the record is a saved object, and not an operation */
 	RECORD_CHANGED = 1 << 1,
 	RECORD_AT_RISK = 1 << 2,
 	RECORD_FURTHER_PATH = 1 << 3,
 	RECORD_HIDDEN = 1 << 4,
-	RECORD_DONE = 1 << 5, /* an operation that is known to be accepted */
+	RECORD_DONE = 1 << 5, /* an operation that the kernel is known to have accepted */
 	RECORD_REFUSED = 1 << 6,
-	RECORD_AGAIN = 1 << 7, /* a saved object that an earlier record may have too */
+	RECORD_AGAIN = 1 << 7, /* a saved object that may update an earlier record */
 };
 
-/* The bytes of a route's prefix follow, as far as its length needs them. */
+/*
+ * One entry in the file. For a route, it is followed by as many prefix bytes as `prefix_len` needs.
+ */
 struct record {
-	uint32_t body; /* counted from 0, in the order of the file */
+	uint32_t body; /* the number of the entry's body, counted from 0 in the order of the file */
 	uint32_t rank;
 	uint8_t flags, verb, prefix_len;
 } __attribute__((packed));
 
-/* The body's netlink message follows. */
+/* The header of a body in the file. The body's netlink message follows it. */
 struct body_record {
 	uint8_t row, has_message, is_listed, unused;
 };
@@ -54,12 +62,12 @@ char *undo_file_path(enum undo_file_kind kind, char path[PATH_MAX])
 			 kind == UNDO_FILE_BATCH ? "batch" : "apply");
 }
 
-/* Writes records. A failed write shows when the file is flushed. */
+/* The context for writing records. Write errors are detected only when the file is flushed. */
 struct writer {
 	struct undo_file *file;
 	const struct body *last_body;
 	uint32_t last_number;
-	size_t routes_left; /* for a listing of the earlier routes */
+	size_t routes_left; /* how many more existing routes list_route() may save */
 	struct state *listed;
 };
 
@@ -118,7 +126,11 @@ static int write_saved(struct writer *writer, const struct entry *saved, unsigne
 			   err);
 }
 
-/* A route that only depends on a touched device, and is alone in its key, can as well be listed later. */
+/*
+ * Returns false for a saved route that the file can omit: the route is in the scope only through a
+ * dependency, and no other route or operation has its key. A recovery can read such a route from
+ * the kernel instead.
+ */
 static bool is_worth_writing(struct snapshot *snapshot, const struct entry *saved)
 {
 	const struct srv6_key key = entry_key(saved);
@@ -139,9 +151,9 @@ static int list_route(const struct srv6_change *found, void *arg, struct srv6_er
 }
 
 /*
- * After a kill, nothing tells whether the kernel had accepted the last few adds, or had refused them because
- * equal routes were there. So the earlier routes are saved too, unless they are so many that this would slow
- * the batch down. Returns whether they are.
+ * Writes all existing routes to the file, unless there are so many that this would slow the batch
+ * down. Returns true if it wrote them all. After a kill, they are the only way to tell whether the
+ * kernel accepted the last few adds, or refused them because equal routes already existed.
  */
 static bool write_earlier_routes(struct writer *writer, struct snapshot *snapshot)
 {
@@ -276,7 +288,7 @@ struct reader {
 	FILE *file;
 	struct snapshot *snapshot;
 	const struct undo_file_header *header;
-	UT_array bodies; /* pointers */
+	UT_array bodies; /* pointers to the bodies read so far, indexed by their number */
 	uint32_t nops;
 	struct srv6_change change;
 };
@@ -296,7 +308,7 @@ static bool decode_body(struct reader *reader, const struct body_record *about,
 	return true;
 }
 
-/* Returns NULL if the file is cut off here, or damaged. */
+/* Reads the next body into the pool. Returns NULL if the file is truncated or damaged here. */
 static struct body *read_body(struct reader *reader, enum srv6_verb verb, struct srv6_error *err)
 {
 	struct nlmsghdr header, *message;
@@ -321,7 +333,10 @@ static struct body *read_body(struct reader *reader, enum srv6_verb verb, struct
 	return body && !srv6_push(&reader->bodies, body, err) ? body : NULL;
 }
 
-/* An operation that may have been sent counts as done, unless that could cost a route that was there before. */
+/*
+ * Returns the status of the next operation in the file. An operation that may have been sent counts
+ * as done, unless undoing it could delete a route that existed before the transaction.
+ */
 static enum op_status status_of(struct reader *reader, const struct entry *op, unsigned int flags)
 {
 	const struct undo_file_header *header = reader->header;
@@ -388,8 +403,8 @@ static int read_file(struct reader *reader, struct undo_file_header *header, str
 {
 	if (!fread(header, sizeof(*header), 1, reader->file) ||
 	    memcmp(header->magic, MAGIC, sizeof(header->magic)) != 0 || header->format != FORMAT)
-		return srv6_refused(err, 0, "it is no file that this srv6ctl can read");
-	/* The inode in its name has passed to another namespace. */
+		return srv6_refused(err, 0, "it is not an undo file that this srv6ctl can read");
+	/* The file is from a deleted namespace, whose inode number this namespace has reused. */
 	if (header->cookie != srv6_netns_cookie())
 		return 0;
 	reader->snapshot->is_from_file = true;

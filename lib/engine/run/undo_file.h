@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The undo file holds a transaction's operations and the earlier state, from before the first change until
- * the transaction ends. If the process is killed, the file stays, and the next srv6ctl reads it. It is under
- * /run, and only root can read it, since it may hold secrets. docs/formats.md describes it.
+ * The undo file holds a transaction's operations and the earlier state. It exists from before the
+ * first change until the transaction ends. If the process is killed, the file stays, and the next
+ * srv6ctl uses it to recover. It is under /run, and only root can read it, since it may hold
+ * secrets. docs/formats.md describes its format.
  */
 #ifndef LIB_ENGINE_RUN_UNDO_FILE_H
 #define LIB_ENGINE_RUN_UNDO_FILE_H
@@ -22,37 +23,45 @@ struct undo_file_header {
 	char magic[8];
 	uint32_t format;
 	uint16_t kind; /* enum undo_file_kind */
-	uint16_t has_earlier_routes; /* of the keys that the operations add to */
-	uint64_t cookie; /* of the namespace */
+	/* Nonzero if existing routes that an add may collide with are saved. */
+	uint16_t has_earlier_routes;
+	uint64_t cookie; /* the cookie of the network namespace */
 	struct progress progress;
 };
 
-/* Set the first member, and leave the rest zero. */
+/* To initialise this struct, set `kind` and leave the rest zero. */
 struct undo_file {
 	enum undo_file_kind kind;
-	FILE *file; /* NULL until it is written */
-	/* Mapped, so that to note the progress costs no system call. */
+	FILE *file; /* NULL until undo_file_write() has succeeded */
+	/* The file's header, mapped with mmap() so that recording progress needs no system call. */
 	struct undo_file_header *header;
-	struct srv6_keymap bodies; /* those that the file has so far */
+	struct srv6_keymap bodies; /* the bodies that have been written to the file so far */
 };
 
-/* An apply and a batch can run at one time, so each has its own path. */
+/*
+ * Writes the file's path to `path`, and returns it. An apply and a batch can run at the same time,
+ * so they have different paths.
+ */
 char *undo_file_path(enum undo_file_kind kind, char path[PATH_MAX]);
 
 /*
- * Writes the file, or replaces it. The operations from `first` on will be sent in that `order`, which may be
- * NULL. `has_routes` says that the snapshot was taken from a state with routes.
+ * Writes or replaces the undo file. `order` is the order in which the operations from `first` on
+ * will be sent, or NULL for the plan's order. `has_routes` says that the kernel's routes had been
+ * read when the snapshot was taken.
  */
 int undo_file_write(struct undo_file *file, struct snapshot *snapshot, uint32_t first,
 		    const uint32_t *order, bool has_routes, struct srv6_error *err);
-/* Adds an operation that the kernel has completed and accepted. */
+/* Appends an accepted operation again, now with the part of its key that the kernel has chosen. */
 void undo_file_append(struct undo_file *file, const struct entry *op);
-/* Adds a saved object that an undo is about to put at risk. */
+/* Appends a saved object that the undo itself is about to put at risk. */
 void undo_file_append_saved(struct undo_file *file, const struct entry *saved);
-/* Deletes the file, if this one has been written. */
+/* Closes and deletes the undo file, if it was written through this struct. */
 void undo_file_remove(struct undo_file *file);
 
-/* Fills an empty snapshot and its operations. Returns 1, 0 if the namespace has no such file, or -1. */
+/*
+ * Reads an undo file into an empty snapshot and its `ops`. Returns 1 on success, 0 if this
+ * namespace has no such file, or -1 on error.
+ */
 int undo_file_read(const char *path, struct snapshot *snapshot, struct undo_file_header *header,
 		   struct srv6_error *err);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What an undo could not repair. Each difference is a complaint, and also a line in a file for `batch`, which
- * the user can run once the cause has gone. A difference that no line can repair is a comment there.
+ * Reports what an undo could not restore. Each difference is passed to the `complain` callback, and
+ * is also written as a line to a file that the user can run with `srv6ctl batch` once the cause is
+ * fixed. A difference that no command can repair is only a comment in that file.
  */
 #include <fcntl.h>
 #include <limits.h>
@@ -16,9 +17,9 @@
 struct report {
 	complaint_handler *complain;
 	size_t differences;
-	bool has_lines; /* that are no comments */
+	bool has_lines; /* the file has at least one line that is not a comment */
 	char path[PATH_MAX];
-	FILE *file; /* NULL if it could not be made */
+	FILE *file; /* the file of repair commands, or NULL if it could not be created */
 };
 
 static void open_file(struct report *report)
@@ -31,7 +32,11 @@ static void open_file(struct report *report)
 		report->file = fdopen(fd, "w");
 }
 
-/* Returns the change as a line of a batch, or else as its kind and words; or NULL. Free it. */
+/*
+ * Formats the change as a line of a batch if `as_line` is set, and otherwise without its verb. Sets
+ * `*is_whole` to false if the text cannot express all of the change. Returns a string that the
+ * caller frees, or NULL.
+ */
 static char *format_change(const struct srv6_change *change, bool as_line, bool *is_whole)
 {
 	struct srv6_printer printer = {};
@@ -59,7 +64,9 @@ static void save_line(struct report *report, const struct srv6_change *change)
 
 	if (!line)
 		return;
-	/* A secret is never printed, so such a line cannot run as it is. */
+	/*
+	 * Secrets are never printed, so a line that needs one cannot be run, and is commented out.
+	 */
 	if (srv6_change_is_secret(change) && change->verb != SRV6_DEL)
 		is_whole = false;
 	report->has_lines |= is_whole;
