@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads the files of a configuration. Its lines may come in any order, so a route may name a device that a
- * later line makes. That takes three passes. The first checks that each file is whole, the second declares
- * the devices, and the third parses all lines against the devices that will be there.
+ * Reads the files of a configuration. Lines may come in any order, so a route may name a device
+ * that a later line creates. Reading therefore takes three passes. The first checks that each file
+ * is complete, the second declares the devices, and the third parses all lines against the devices
+ * that will exist.
  *
- * With --partial, a line that names a device that is not there is parsed once more, with a stand-in. So it
- * is still checked, and what the kernel has in its place is not taken for unwanted.
+ * With --partial, a line that names a missing device is parsed a second time, with a placeholder
+ * for the device. The line is thus still checked, and the object that the kernel has for it is not
+ * mistaken for an unwanted one.
  */
 #include <errno.h>
 
@@ -15,7 +17,9 @@ static int check_verb(const struct srv6_change *change, struct srv6_error *err)
 {
 	if (change->verb == SRV6_ADD || change->verb == SRV6_REPLACE)
 		return 0;
-	/* This says what there should be, too: the default. */
+	/*
+	 * Deleting a singleton, as `tunsrc unset` does, also describes a state: the default value.
+	 */
 	if (change->verb == SRV6_DEL && change->object->singleton)
 		return 0;
 	return srv6_bad_input(
@@ -44,7 +48,10 @@ static int parse_device(struct configuration *configuration, struct srv6_words *
 				    &change, err);
 }
 
-/* Does nothing with a line that makes no device. */
+/*
+ * The handler of the second pass. It declares the device that a line creates, and ignores all other
+ * lines.
+ */
 static int declare_device(struct srv6_words *words, uint32_t line, void *arg,
 			  struct srv6_error *err)
 {
@@ -77,7 +84,10 @@ static int note_dependencies(struct configuration *configuration, const struct s
 	return 0;
 }
 
-/* The key is still kept in place, but the next boot will lack it. */
+/*
+ * In a watch, lists a line as waiting if its HMAC key file can no longer be opened. The key stays
+ * installed from the remembered secret, but would be missing after the next boot.
+ */
 static int warn_of_key_file(struct reading *reading, uint32_t line, struct srv6_error *err)
 {
 	char *warning = reading->key_files->warning;
@@ -100,7 +110,9 @@ static int read_change(struct configuration *configuration, struct srv6_words wo
 		return -1;
 	if (change->object->own && change->object->own(change, &scope, err))
 		return -1;
-	/* `add` and `replace` mean the same here. The planner decides which is sent. */
+	/*
+	 * `add` and `replace` mean the same in a configuration. The planner decides which to send.
+	 */
 	if (change->verb == SRV6_REPLACE)
 		change->verb = srv6_object_making_verb(change->object);
 	if (missing_check_readable(configuration, change, err) ||
@@ -114,7 +126,11 @@ static bool is_there(const struct srv6_key *device, void *unused)
 	return device->number != SRV6_ABSENT_IFINDEX;
 }
 
-/* The line names a device that is not there. The paths of a route that have their devices are still wanted. */
+/*
+ * Adds a line that names a missing device, and lists it as waiting. If the line is a multipath
+ * route, the paths whose devices exist are still installed. Otherwise its entries are marked
+ * `is_unusable`.
+ */
 static int add_unusable(struct configuration *configuration, struct srv6_words words, uint32_t line,
 			char reason[SRV6_LABEL_TEXT * 2], struct srv6_error *err)
 {
@@ -138,7 +154,10 @@ static int add_unusable(struct configuration *configuration, struct srv6_words w
 	return 0;
 }
 
-/* `err` says which device is missing. */
+/*
+ * Parses the line again with a placeholder for its missing device, and lets the line wait. On
+ * entry, `err` says which device is missing.
+ */
 static int defer_for_device(struct configuration *configuration, struct srv6_words words,
 			    uint32_t line, struct srv6_error *err)
 {
@@ -153,7 +172,11 @@ static int defer_for_device(struct configuration *configuration, struct srv6_wor
 	return ret;
 }
 
-/* An error with an errnum is about the machine, and one without is about the words. */
+/*
+ * The handler of the third pass, which adds a line to `configuration->wanted`. With --partial, an
+ * error that has an errnum means that the machine lacks something, so the line waits. An error
+ * without an errnum means that the line itself is wrong.
+ */
 static int want_line(struct srv6_words *words, uint32_t line, void *arg, struct srv6_error *err)
 {
 	struct configuration *configuration = arg;
@@ -166,7 +189,7 @@ static int want_line(struct srv6_words *words, uint32_t line, void *arg, struct 
 	if (!read_change(configuration, *words, line, &change, err) &&
 	    line_add(configuration->reading, wanted, &change, line, err))
 		return 0;
-	/* The first parts of the line may have been added. */
+	/* Drop any entries that the line added before it failed. */
 	store_truncate(wanted, count);
 
 	if (!configuration->reading->options->partial)
@@ -180,13 +203,16 @@ static int want_line(struct srv6_words *words, uint32_t line, void *arg, struct 
 	return -1;
 }
 
-/* Both have one key. Saying a thing twice is harmless, except for making a device. */
+/*
+ * Checks two entries that have the same key, and drops the later one. An exact duplicate is
+ * harmless unless it creates a device. Any other pair is an error.
+ */
 static void check_pair(struct configuration *configuration, const struct entry *earlier,
 		       struct entry *later, struct srv6_error *err)
 {
 	char label[SRV6_LABEL_TEXT], place[PATH_MAX];
 
-	/* Its key may have the stand-in of a device. */
+	/* The keys may be equal only because different missing devices share one placeholder. */
 	if (earlier->is_unusable || later->is_unusable)
 		return;
 	later->is_removed = true;
@@ -233,7 +259,10 @@ static int check_input(struct configuration *configuration, struct input *input,
 	if (read_input(configuration, input, &(struct pass){ .is_first = true }, err) ||
 	    coverage_conclude(&input->coverage, input->name, err))
 		return -1;
-	/* A failed download or a full disk leaves such a file, and applying it would delete all. */
+	/*
+	 * A failed download or a full disk leaves an empty file, and applying it would delete
+	 * everything.
+	 */
 	if (!coverage->objects && !coverage->is_export && !coverage->has_bad_bound &&
 	    configuration->reading->complaints == complaints)
 		return srv6_bad_input(err, "%s is empty, or has only comments; " EMPTY_FILE_ADVICE,
@@ -260,7 +289,7 @@ static int add_file(struct configuration *configuration, struct srv6_file *file,
 	if (!check_input(configuration, input, err))
 		return 0;
 
-	/* None of it is used, since a part of a file can do harm that the whole would not. */
+	/* Skip the whole file, since a part of a file can do harm that the whole would not. */
 	input->is_skipped = true;
 	problems_truncate(&reading->waits, waits);
 	return reading_skip_line(reading, 0, err);
@@ -275,7 +304,10 @@ static int run_pass(struct configuration *configuration, const struct pass *pass
 	return 0;
 }
 
-/* Such a file may well fail to be read a second time. */
+/*
+ * Searches the skipped files for lines that put a device into a VRF; see missing_hold_device().
+ * Errors are ignored, since a damaged file is likely to fail again.
+ */
 static void search_skipped_files(struct configuration *configuration)
 {
 	const struct pass pass = { missing_hold_device, configuration };
@@ -294,7 +326,9 @@ int configuration_read(struct configuration *configuration, struct srv6_error *e
 	struct reading *reading = configuration->reading;
 	const struct srv6_files *files = configuration->files;
 
-	/* Our own devices will be there only if the files declare them again. */
+	/*
+	 * Start without the devices that apply created: they stay only if the files declare them.
+	 */
 	if (srv6_devices_load(reading->nl, &configuration->present, err) ||
 	    srv6_devices_copy_foreign(&reading->devices, &configuration->present, err))
 		return -1;

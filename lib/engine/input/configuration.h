@@ -1,63 +1,94 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A configuration: the objects that its files want, and how far the lack of a line is a reason to remove one. */
+/*
+ * A configuration is the parsed form of apply's files. It has the objects that the files want, and
+ * what is needed to decide whether an object that has no line may be removed.
+ */
 #ifndef LIB_ENGINE_INPUT_CONFIGURATION_H
 #define LIB_ENGINE_INPUT_CONFIGURATION_H
 
 #include "input/input.h"
 
-/* A key that lines depend on, with the first such line. */
+/* A key that some lines depend on, with the number of the first of those lines. */
 struct dependency_use {
 	struct srv6_keyed keyed;
 	uint32_t line;
 };
 
-/* Set `reading`, `files` and the pool of `wanted`. Leave the rest zero. */
+/* To initialise a configuration, set `reading`, `files` and `wanted.pool`. Leave the rest zero. */
 struct configuration {
-	struct reading *reading; /* its devices are the wanted ones, and other tools' */
+	/* Its `devices` are the declared devices plus other tools' devices. */
+	struct reading *reading;
 	struct srv6_files *files;
-	struct store wanted; /* an entry for each line, or for each thing that a line sets */
+	struct store wanted; /* one entry for each line, or several if a line sets several things */
 
-	struct srv6_devices present; /* the devices when the files were read */
-	struct srv6_keymap dependencies; /* struct dependency_use, of nexthops and keys */
-	struct srv6_keymap skipped; /* as in struct goal */
-	struct srv6_keymap bad_lines; /* by `number`; their errors have been reported */
-	/* The kinds of which a line waits without an entry, and those that are known to be readable. */
+	struct srv6_devices present; /* the kernel's devices at the time when the files were read */
+	/* Struct dependency_use: the devices, nexthops and HMAC keys that lines depend on. */
+	struct srv6_keymap dependencies;
+	struct srv6_keymap skipped; /* see `skipped` in struct goal */
+	/* Lines whose errors have been reported; the key's `number` is the line number. */
+	struct srv6_keymap bad_lines;
+	/*
+	 * `waiting` has the kinds with a line that waits and has no entry in `wanted`. `readable`
+	 * has the kinds that we are known to have the privilege to read.
+	 */
 	struct kinds waiting, readable;
-	struct kinds covered, surely_covered; /* by any of the files */
+	/*
+	 * The kinds that some file covers (see coverage.h), and those of them about which there is
+	 * no doubt.
+	 */
+	struct kinds covered, surely_covered;
 	char doubt[PATH_MAX], cut_off_reason[PATH_MAX];
 };
 
-/* Errors in the files are counted in the reading, and do not make it fail. */
+/*
+ * Reads and parses all the files. Errors in the files are reported and counted in
+ * `configuration->reading`, and do not make this function fail.
+ */
 int configuration_read(struct configuration *configuration, struct srv6_error *err);
 void configuration_free(struct configuration *configuration);
 
 /* missing.c */
 
-/* With --partial, fails if the present value of a setting or a key cannot be read. */
+/*
+ * With --partial, fails if the current value of the sysctl, HMAC key or other privileged object
+ * that the change sets cannot be read. Without --partial, it does nothing.
+ */
 int missing_check_readable(struct configuration *configuration, const struct srv6_change *change,
 			   struct srv6_error *err);
-/* Leaves the line for later. `err` has the reason. */
+/* Lists the line as waiting, for the reason in `err`. The line gets no entry in `wanted`. */
 int missing_defer_line(struct configuration *configuration, struct srv6_words words, uint32_t line,
 		       struct srv6_error *err);
-/* While the line of a key waits, so do the lines that would drop every packet without that key. */
+/*
+ * If the line for an HMAC key is waiting, makes the lines that use the key wait too, since they
+ * would drop every packet without it.
+ */
 int missing_defer_signers(struct configuration *configuration, struct srv6_error *err);
 /*
- * For a line that a watch skips, because of an error in it or in its file. If the line seems meant to put a
- * device into a VRF, nothing is installed on that device, since it would forward a customer's packets by the
- * main table. The argument is the configuration.
+ * Is called for a line that a watch skips because the line or its file has an error. If the line
+ * seems meant to put a device into a VRF, nothing is then installed on that device, since the
+ * device would forward a customer's packets by the main table. `arg` is the configuration.
  */
 line_handler missing_hold_device;
 
 /* removal.c */
 
-/* Call it once all files are scanned and their devices are declared. */
+/*
+ * Works out which kinds the files cover. Call it after all files have been checked and their
+ * devices declared.
+ */
 int removal_find_coverage(struct configuration *configuration, struct srv6_error *err);
-/* Call it once all lines are parsed. */
+/* Notes which files may be incomplete. Call it after all lines have been parsed. */
 void removal_note_doubts(struct configuration *configuration);
-/* `family` is that of the object's key. */
+/*
+ * Returns true if the files cover this kind of object, so that one with no line may be removed.
+ * `family` is the family of the object's key.
+ */
 bool removal_is_covered(const struct configuration *configuration, const struct srv6_object *object,
 			int family);
-/* Why the line of that object may be missing by accident, or NULL. The next call overwrites the text. */
+/*
+ * Returns a reason why the line for this object may be missing only by accident, or NULL if there
+ * is none. The next call overwrites the returned text.
+ */
 const char *removal_doubt(struct configuration *configuration, const struct srv6_object *object,
 			  const struct srv6_key *key);
 

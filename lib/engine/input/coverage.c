@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads the lines by which a file says what it covers. People add lines anywhere in an export, and
- * join exports with cat, so the first and last lines are only counted.
+ * Parses the `begin`, `end` and `keep` lines, by which a file declares what it covers (see
+ * coverage.h). People add lines anywhere in an export, and join exports with cat, so `begin` and
+ * `end` lines are only counted, and their positions are not checked.
  */
 #include "input/coverage.h"
 
@@ -22,7 +23,10 @@ bool kinds_have(struct kinds kinds, const struct srv6_object *object, int family
 	return !missing.ipv4 && !missing.ipv6;
 }
 
-/* Nexthops and devices serve both families, so an export of one family covers only its routes. */
+/*
+ * Returns the kinds that an extent covers. Nexthops and devices serve both families, so an export
+ * of one family covers only that family's routes.
+ */
 static struct kinds kinds_in(enum srv6_extent extent)
 {
 	struct kinds kinds = {};
@@ -57,7 +61,7 @@ static int read_bound(struct coverage *coverage, bool begins, struct srv6_words 
 		coverage->ends[extent]++;
 		return 0;
 	}
-	/* The format comes first, since a later one may have other extents. */
+	/* Check the format number before the extent, since a newer format may have new extents. */
 	if (begins && words->left == 2 && srv6_words_accept(words, "format")) {
 		if (check_format(srv6_words_take(words), err))
 			return -1;
@@ -83,7 +87,10 @@ int coverage_read_covers(struct coverage *coverage, const char *extent, struct s
 	return 0;
 }
 
-/* Several rows can have one name, as dummies and the settings of links do. */
+/*
+ * Keeps every row of srv6_objects[] with this name. Several rows can share a name, as dummy devices
+ * and link settings do.
+ */
 int coverage_read_keep(struct coverage *coverage, const char *kind, struct srv6_error *err)
 {
 	uint32_t rows = 0;
@@ -123,7 +130,7 @@ int coverage_read_comment(struct coverage *coverage, const char *comment, struct
 	return check_format(number, err);
 }
 
-/* The migration of exports that do not say what they cover. */
+/* Decides what an export from an earlier release covers, since such a file does not declare it. */
 static void conclude_old_export(struct coverage *coverage)
 {
 	const bool is_node = coverage->old == OLD_JSON_NODE;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files of a configuration. They are read whole at once, so that what is checked is what is used. */
+/*
+ * Loads the files and directories of a configuration into memory. Each file is read once and
+ * completely, so that the text which is checked is the text which is used.
+ */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,10 +13,13 @@
 #include "input/input.h"
 
 static const char *const configuration_names[] = { "[!.]*.conf", "[!.]*.json", NULL };
-/* In any case of letters. These count even if they cannot be read, as when saved in UTF-16. */
+/*
+ * Names that mark a skipped file as misnamed, in upper or lower case. The name alone decides, since
+ * the contents may be unreadable, as when the file was saved in UTF-16.
+ */
 static const char *const misnamings[] = { "[!.]*.conf", "[!.]*.json", "[!.]*.conf.txt",
 					  "[!.]*.json.txt", NULL };
-/* What editors, package managers and version control leave beside a file. */
+/* Names of the files that editors, package managers and version control leave in a directory. */
 static const char *const litter[] = {
 	".",	  "..",	    "*~",	"#*#",	   ".#*",    "*.sw[a-p]", "*.bak",
 	"*.orig", "*.save", "*.dpkg-*", "*.ucf-*", "*.rpm*", ".git*",	  NULL,
@@ -21,7 +27,7 @@ static const char *const litter[] = {
 
 struct loader {
 	struct srv6_files *files;
-	double quiet, deadline; /* all files share one timeout */
+	double quiet, deadline; /* see struct srv6_writer_limits; all files share one deadline */
 };
 
 static bool matches_any(const char *name, const char *const *patterns, int flags)
@@ -37,7 +43,7 @@ static struct srv6_writer_limits limits_now(const struct loader *loader)
 	return (struct srv6_writer_limits){ loader->quiet, loader->deadline - srv6_seconds() };
 }
 
-/* The list then owns `text`. On a failure, the text is freed. */
+/* Appends a file to the list, which takes ownership of `text` even if this fails. */
 static int append(struct srv6_files *files, const char *name, enum srv6_file_state state,
 		  char *text, struct srv6_error *err)
 {
@@ -53,7 +59,10 @@ static int append(struct srv6_files *files, const char *name, enum srv6_file_sta
 	return all[files->count++].name ? 0 : srv6_no_memory(err);
 }
 
-/* Lists the file with the error that is in `err`. */
+/*
+ * If `err` is bad input, appends the file to the list as faulty or busy, with that error as its
+ * text. Returns -1 for any other error.
+ */
 static int append_fault(struct srv6_files *files, const char *name, struct srv6_error *err)
 {
 	char *text;
@@ -104,7 +113,10 @@ static int add_file(const struct loader *loader, const char *path, struct srv6_e
 	return 0;
 }
 
-/* Judges by the first line that is neither blank nor a comment. Overwrites `text`, which may be NULL. */
+/*
+ * Returns true if the first line that is neither blank nor a comment looks like a configuration.
+ * This overwrites `text`, which may be NULL.
+ */
 static bool starts_as_configuration(char *text)
 {
 	char *argv[SRV6_MAX_WORDS];
@@ -130,7 +142,10 @@ static bool starts_as_configuration(char *text)
 	return false;
 }
 
-/* Whether a file that is skipped for its name may still be meant as part of the configuration. */
+/*
+ * Returns true if a file that is skipped because of its name seems meant to be part of the
+ * configuration.
+ */
 static bool seems_misnamed(const char *path, const char *name)
 {
 	struct srv6_error unused;
@@ -156,7 +171,10 @@ static int add_entry(const struct loader *loader, const char *directory, const c
 	srv6_path(path, "%s%s%s", directory, directory[strlen(directory) - 1] == '/' ? "" : "/",
 		  name);
 	if (matches_any(name, configuration_names, 0)) {
-		/* Nobody may ever write to a FIFO that merely lies there. */
+		/*
+		 * Do not open a FIFO found in a directory: it may never get a writer, and we would
+		 * hang.
+		 */
 		if (access(path, F_OK) || file_is_regular(path))
 			return add_file(loader, path, err);
 		srv6_bad_input(err, "it is not a regular file");
@@ -192,12 +210,12 @@ static int add_directory(const struct loader *loader, int fd, const char *path,
 	free(entries);
 	if (ret)
 		return -1;
-	/* The writer that we have waited for may have added more files meanwhile. */
+	/* A program that was writing one of the files may have added more files while we waited. */
 	if (srv6_writers_check(fd, &before, err))
 		return append_fault(loader->files, path, err);
 	if (has_configuration)
 		return 0;
-	/* As with an empty file, applying it would delete all. */
+	/* Reject a directory with no configuration, since applying it would delete everything. */
 	srv6_bad_input(err, "it has no *.conf or *.json; " EMPTY_FILE_ADVICE);
 	return append_fault(loader->files, path, err);
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A configuration in JSON: "format", and a section for each kind of object that has one. Each entry
- * of a section is handed on as a line of words; see <srv6/entry.h>. Errors name an entry by its
- * number, which counts through the lists in the order of an export, and then the singletons.
+ * Reads a configuration in JSON, which has a "format" key and a section for each kind of object.
+ * Each entry of a section is passed to the handler as a line of words; see <srv6/entry.h>. Errors
+ * identify an entry by number. The numbers run through the list sections in the order in which an
+ * export writes them, and then through the sections that hold a single object.
  */
 #include <srv6/entry.h>
 #include <srv6/file.h>
@@ -13,7 +14,7 @@ struct reader {
 	struct reading *reading;
 	struct input *input;
 	const struct pass *pass;
-	uint32_t line; /* of the last entry */
+	uint32_t line; /* the line number given to the most recent entry */
 	struct srv6_entry entry;
 };
 
@@ -147,7 +148,10 @@ static json_t *load_root(const struct input *input, FILE *file, struct srv6_erro
 	if (root)
 		return root;
 
-	/* jansson ends its message by quoting the text, which could be a secret. */
+	/*
+	 * Cut off the end of jansson's message, which quotes the input and so could reveal a
+	 * secret.
+	 */
 	*(strstr(why.text, " near '") ?: strchr(why.text, '\0')) = '\0';
 	srv6_bad_input(err, "%s, at column %d", why.text, why.column);
 	if (why.line > 0)

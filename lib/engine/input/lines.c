@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The lines of a batch or a configuration. They may have comments and quotes, and a backslash at the end
- * continues a line. A continued line has the number of its first part.
+ * Reads and parses the text lines of a batch or a configuration. Lines may have comments and
+ * quotes, and a backslash at the end continues a line. A continued line has the line number of its
+ * first part.
  */
 #include <ctype.h>
 #include <stdlib.h>
@@ -20,7 +21,10 @@ int line_take_family(struct srv6_words *words)
 	return AF_UNSPEC;
 }
 
-/* A glob may have matched a key file, and `ip` reads a secret from the line after its command. */
+/*
+ * Rejects a line without quoting it, since it may be a secret. A shell glob may have matched a key
+ * file, and in a batch for `ip` a secret is on the line after its command.
+ */
 static int refuse_unquoted(struct srv6_error *err)
 {
 	return srv6_bad_input(
@@ -45,7 +49,7 @@ int line_parse(struct reading *reading, struct srv6_words *words, uint32_t line,
 	if (row < 0 || srv6_change_parse(words, row, &scope, change, err))
 		return srv6_words_resemble_command(all) ? -1 : refuse_unquoted(err);
 	if (srv6_verb_only_reads(change->verb))
-		return srv6_bad_input(err, "a file holds changes, and '%s' is none",
+		return srv6_bad_input(err, "a file holds changes only, and '%s' is not a change",
 				      srv6_verb_name(change->object, change->verb));
 	return 0;
 }
@@ -79,7 +83,7 @@ struct reader {
 	const struct pass *pass;
 	struct srv6_lines lines;
 	struct patterns patterns;
-	char *text; /* the present line */
+	char *text; /* the current line */
 	size_t len;
 	char *words[SRV6_MAX_WORDS];
 	char joined[SRV6_MAX_LINE_BYTES + 1];
@@ -89,14 +93,17 @@ static bool is_continued(const char *text, size_t len)
 {
 	if (!len || text[len - 1] != '\\')
 		return false;
-	/* A backslash in a comment continues nothing. */
+	/* A backslash at the end of a comment does not continue the line. */
 	for (const char *hash = text; (hash = strchr(hash, '#')); hash++)
 		if (hash == text || isblank((unsigned char)hash[-1]))
 			return false;
 	return true;
 }
 
-/* Returns 1 with a whole line, 0 at the end, or -1. */
+/*
+ * Reads the next line into `reader->text`, joining continued lines. Returns 1 on success, 0 at the
+ * end of the file, or -1 on error.
+ */
 static int read_line(struct reader *reader, struct srv6_error *err)
 {
 	struct srv6_lines *lines = &reader->lines;
@@ -199,7 +206,10 @@ static bool is_padding(int byte)
 	return byte > 0 && (isspace(byte) || strchr(SRV6_BOM, byte));
 }
 
-/* Passes a byte-order mark and blank lines, which it counts. Returns the byte that is next to be read. */
+/*
+ * Skips a byte-order mark and white space, and adds the skipped lines to `*lines`. Returns the next
+ * byte without consuming it.
+ */
 static int peek_past_padding(FILE *file, uint32_t *lines)
 {
 	int byte = getc(file), last = 0;

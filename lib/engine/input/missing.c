@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * With --partial, a correct line waits if the machine lacks what is needed even to read it. That may be a key
- * file, the module of a sysctl, or the right to read the present value. Such a line gets no entry. (A line
- * whose device is missing does get one: see configuration.c.)
+ * With --partial, a correct line waits if the machine lacks something that is needed even to read
+ * the line. That may be a key file, the kernel module of a sysctl, or the privilege to read the
+ * current value. Such a line gets no entry among the wanted objects. (A line whose device is
+ * missing does get an entry: see configuration.c.)
  *
- * The line may instead have a typing error in a name. So while it waits, nothing of its kind is removed.
+ * The real cause may be a typo in a name. So while the line waits, no object of its kind is
+ * removed.
  */
 #include <srv6/hmac.h>
 #include <srv6/sysctl.h>
@@ -92,7 +94,7 @@ int missing_hold_device(struct srv6_words *words, uint32_t line, void *arg, stru
 	const struct srv6_device *device;
 	struct srv6_key membership;
 
-	/* The name follows the command, as in `link set [dev] NAME`. */
+	/* The device's name follows the command, as in `link set [dev] NAME`. */
 	srv6_words_take(words);
 	srv6_words_accept(words, "dev");
 	device = srv6_devices_named(devices, srv6_words_take(words) ?: "");

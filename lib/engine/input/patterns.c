@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A large table has few next hops, so most of its lines are an earlier line with another prefix. Such a line
- * is not parsed again. It gets a copy of that line's entry.
+ * A cache that speeds up the parsing of large tables. Such a table has few next hops, so most lines
+ * differ from an earlier line only in their prefix. Such a line is not parsed, but gets a copy of
+ * the earlier line's entry.
  *
- * This rests on one fact of the route's parser: of its destination, only the family bears on the rest of a
- * line. Any other line may give the name of a device a new meaning, and so empties the table.
+ * This relies on a property of the route parser: only the destination's family affects how the rest
+ * of the line is parsed. A line that is not a route may change what a device name refers to, so it
+ * empties the cache.
  */
 #include <stdlib.h>
 
@@ -12,12 +14,15 @@
 
 #define SLOTS 1024
 #define MAX_TEXT 512
-/* A short file is not worth the table's memory. */
+/* The cache is allocated only after this many route lines, since a short file does not need it. */
 #define LINES_BEFORE_USE 64
 
-/* A line `route VERB PREFIX REST`, without its prefix. */
+/*
+ * A slot of the cache: the text of a line `route VERB PREFIX REST` without PREFIX, and its route.
+ */
 struct pattern {
-	uint32_t generation; /* 0 while it has no route */
+	/* The cache's generation plus 1 if `route` is valid; 0 if it is not set. */
+	uint32_t generation;
 	struct entry route;
 	uint8_t family;
 	size_t head_len, rest_len;
@@ -32,7 +37,10 @@ static bool has_text(const struct pattern *slot, const char *head, size_t head_l
 	       !memcmp(slot->text + head_len, rest, rest_len);
 }
 
-/* Returns the rest of the line, or NULL if the line is not of that form or its prefix needs the parser. */
+/*
+ * Parses the prefix at `word`, and returns the rest of the line. Returns NULL if nothing follows,
+ * or if the word is not a plain prefix without host bits and so needs the full parser.
+ */
 static const char *take_prefix(char *word, struct srv6_prefix *prefix)
 {
 	char *rest = strchr(word, ' ');
@@ -58,7 +66,7 @@ int patterns_try(struct patterns *patterns, struct store *routes, char *text, si
 	struct entry *route;
 	const char *rest;
 
-	/* Without the memory, every line is parsed. */
+	/* If this allocation fails, every line is parsed in the normal way. */
 	if (++patterns->lines == LINES_BEFORE_USE)
 		patterns->slots = calloc(SLOTS, sizeof(*patterns->slots));
 	rest = patterns->slots && word && len <= MAX_TEXT ? take_prefix(word + 1, &prefix) : NULL;

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files that are being read, the place of each line in them, and the count of their errors. */
+/*
+ * Keeps the list of input files, maps line numbers to positions in them, and counts their errors.
+ */
 #include "input/input.h"
 
 struct input *reading_add_input(struct reading *reading, const char *name, struct srv6_error *err)

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Whether an object of ours that has no line may be removed. There are three answers:
+ * Decides whether one of our objects that has no line may be removed. There are three cases:
  *
- *  - No file covers it. It then stays, and is protected as another tool's object is.
- *  - A file covers it, but its line may only be missing by accident, as when the file is cut off. The apply
- *    is then refused, or with --partial the removal waits.
- *  - Otherwise it is removed.
+ *  - No file covers the object (see coverage.h). It stays, and is protected like another tool's
+ *    object.
+ *  - A file covers the object, but its line may be missing only by accident, as when the file is
+ *    truncated. The apply is refused, or with --partial the removal waits.
+ *  - Otherwise the object is removed.
  */
 #include <stdarg.h>
 
@@ -22,13 +23,16 @@ int removal_find_coverage(struct configuration *configuration, struct srv6_error
 	srv6_for_each_item(struct input, input, &reading->inputs)
 		has_declared |= input->coverage.is_declared;
 	srv6_for_each_item(struct input, input, &reading->inputs) {
-		/* A few extra lines beside an export of routes must not delete the node's addresses. */
+		/*
+		 * If any file declares its coverage, files that are not exports cover nothing. A
+		 * few extra lines next to an export of routes must not delete the node's addresses.
+		 */
 		if (has_declared && !input->coverage.is_export)
 			input->coverage.covered = (struct kinds){};
 		kinds_add(&configuration->covered, input->coverage.covered);
 	}
 
-	/* A device of ours that no file covers will stay, so lines must be able to name it. */
+	/* One of our devices that no file covers will stay, so lines must be able to name it. */
 	srv6_for_each_device(device, &configuration->present) {
 		struct srv6_device spared = *device;
 
@@ -57,7 +61,10 @@ static void note_doubts_of(struct configuration *configuration, struct input *in
 	for_each_entry(entry, &configuration->wanted) {
 		if (reading_input(configuration->reading, entry->line) != input)
 			continue;
-		/* A file in JSON that has a route of a family is no export of the other family alone. */
+		/*
+		 * A JSON file with a route of this family cannot be an export of only the other
+		 * family.
+		 */
 		if (entry_is_route(entry))
 			kinds_remove(&coverage->unsure,
 				     kinds_of(SRV6_OBJECT_ROUTE, entry_key(entry).family));
@@ -113,7 +120,7 @@ const char *removal_doubt(struct configuration *configuration, const struct srv6
 		    !srv6_key_files_include(&files->keys, file->name))
 			return doubt(
 				configuration,
-				"%s is skipped, and may have its line; end that file's name with .conf or .json to use it, or with .off to drop it",
+				"%s is skipped, and may contain the line for that object; end that file's name with .conf or .json to use it, or with .off to drop it",
 				file->name);
 
 	srv6_for_each_item(struct input, input, &configuration->reading->inputs) {
