@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An apply works in rounds. Each round reads the kernel, plans towards the configuration, and runs the plan.
- * It ends when a plan is empty, so a habit of the kernel's that the model lacks costs one more round, and
- * not a wrong result. Last, it puts back whatever else the kernel has changed along the way.
+ * Applies a configuration in rounds. Each round reads the kernel, plans towards the configuration,
+ * and runs the plan. The apply ends when a plan is empty. So a kernel side effect that the model
+ * does not predict costs one more round, but does not give a wrong result. Finally, the apply
+ * restores any other objects that the kernel has changed as a side effect.
  *
- * A refusal ends a plain apply, which is then undone. With --partial it only blocks that operation, and the
- * next plan works around it. But some changes must delete before they make, as when a nexthop becomes a
- * group. If a line then waits that was to make up for such a delete, the apply is rolled back, and goes on
- * without deleting anything.
+ * A refusal by the kernel ends a plain apply, which is then undone. With --partial, a refusal only
+ * blocks that operation, and the next plan works around it. But some changes must delete an object
+ * before creating its replacement, as when a nexthop becomes a group. If the line for such a
+ * replacement then has to wait, the apply is rolled back, and continues without deleting anything.
  */
 #include <errno.h>
 #include <stdlib.h>
@@ -19,9 +20,12 @@
 
 #include "command/transaction.h"
 
-/* So many rounds may send something again that the kernel has accepted before. */
+/* The most rounds in which to resend changes that the kernel has accepted but not kept. */
 #define MOST_REPEATS 5
-/* udev and its like set the sysctls of a new device just after we have. */
+/*
+ * How long to wait before checking a new device's sysctls again, since udev and similar programs
+ * may set them just after we do.
+ */
 #define QUIET_SECONDS 1.0
 #define PAUSE_MICROSECONDS 50000
 
@@ -31,7 +35,10 @@ static const char *doubt_of(const struct entry *found, void *arg)
 	struct apply *apply = arg;
 	const struct block *rollback = (const void *)apply->rollback->blocks.first;
 
-	/* After a rollback the node is between two configurations, and may need all that it has. */
+	/*
+	 * After a rollback, remove nothing: the node is between two configurations, and may need
+	 * every object that it has.
+	 */
 	if (rollback)
 		return rollback->reason;
 	return removal_doubt(&apply->configuration, entry_object(found), &key);
@@ -43,7 +50,10 @@ static bool is_device_sysctl(const struct entry *entry)
 	       entry->body->phase == SRV6_PHASE_DEVICES;
 }
 
-/* A watch does not wait for udev, since a later round repairs what udev overwrites. */
+/*
+ * Waits until udev has finished with each device that has a sysctl in the configuration. A watch
+ * does not wait, since a later round repairs whatever udev overwrites.
+ */
 static int await_udev(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	if (!transaction->is_locked || transaction->round)
@@ -55,7 +65,10 @@ static int await_udev(struct srv6_transaction *transaction, struct srv6_error *e
 	return 0;
 }
 
-/* A SID drops every packet once its VRF has been made again, and no listing shows that. */
+/*
+ * Marks SIDs as stale if their VRF has been recreated since they were installed, so that they are
+ * sent again. Such a SID drops every packet, but looks normal in a dump.
+ */
 static void mark_stale_sids(struct state *state)
 {
 	struct srv6_change sid;
@@ -109,7 +122,11 @@ static int copy_blocks(struct srv6_keymap *to, const struct srv6_keymap *from,
 	return 0;
 }
 
-/* A plain apply can always be undone. A partial one saves the earlier state only if it can do harm. */
+/*
+ * Returns true if the earlier state must be saved before the plan is run. A plain apply always
+ * saves it, so that it can be undone. A partial apply saves it only if the plan has early deletes,
+ * reorders rules or may have side effects.
+ */
 static bool needs_snapshot(const struct srv6_transaction *transaction)
 {
 	const struct plan *plan = &transaction->plan;
@@ -137,7 +154,10 @@ static int report_errors(struct srv6_transaction *transaction, struct srv6_error
 	return reading_check(&transaction->reading, err);
 }
 
-/* Reads the kernel, and plans the next round. A watch first tries without other programs' routes. */
+/*
+ * Reads the kernel, and plans the next round. A watch first tries with only apply's own routes, and
+ * reads all routes only if the plan needs them.
+ */
 static int plan_round(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	struct apply *apply = transaction->apply;
@@ -236,7 +256,10 @@ void apply_free(struct apply *apply)
 	free(apply);
 }
 
-/* The earlier value of a setting may no longer be possible, and must not hold up all the rest for good. */
+/*
+ * Drops a reset that the kernel has refused, and returns true if it did. A setting's earlier value
+ * may no longer be valid, and that must not make every later apply fail.
+ */
 static bool gives_up_reset(struct srv6_transaction *transaction, const struct entry *op,
 			   const struct srv6_error *err)
 {
@@ -264,10 +287,13 @@ static int hear_refusal(struct entry *op, struct srv6_error *err, void *arg)
 		return 1;
 	if (!transaction->options.partial)
 		return 0;
-	/* With CAP_NET_ADMIN, a line that needs more than that only waits. */
+	/*
+	 * Without CAP_NET_ADMIN, EPERM is fatal. With it, a line that needs more privilege only
+	 * waits.
+	 */
 	if (err->errnum == EPERM && !srv6_nl_is_privileged(transaction->nl))
 		return reading_locate(&transaction->reading, op->line, err);
-	/* Another program's route has its key, and the next plan must see that one. */
+	/* Another program has a route with this key, so the next plan must read all routes. */
 	if (err->errnum == EEXIST && entry_is_route(op) && transaction->state.has_only_own_routes) {
 		transaction->state.lacks_routes = true;
 		return 0;
@@ -287,7 +313,11 @@ static int store_record(struct srv6_transaction *transaction, enum srv6_record_s
 				 err);
 }
 
-/* Leaves the operations that have been sent in the plan, or else with those that no undo takes back. */
+/*
+ * Ends a round, and drops the operations that were not sent. If there is a snapshot, the sent
+ * operations stay in the plan for a possible undo. Otherwise the accepted ones move to
+ * `transaction->kept`.
+ */
 static int close_round(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	struct plan *plan = &transaction->plan;
@@ -305,7 +335,11 @@ static int close_round(struct srv6_transaction *transaction, struct srv6_error *
 	return 0;
 }
 
-/* After a new device, or a sysctl that had to be written again, its sysctls must stay as written for a while. */
+/*
+ * Sets `quiet_until` if this round has created a device or, in a repeated round, has had to write a
+ * device's sysctl again. Another program may be about to overwrite such sysctls, so they are
+ * checked again after a delay.
+ */
 static void expect_interference(struct srv6_transaction *transaction, bool is_repeat)
 {
 	struct apply *apply = transaction->apply;
@@ -342,9 +376,15 @@ static int run_round(struct srv6_transaction *transaction, struct srv6_error *er
 	if (store_record(transaction, SRV6_RECORD_DURING, err))
 		return srv6_hint(err, "that is the record of what apply owns");
 
-	/* What cannot be undone must get to the operations that make up for its deletes. */
+	/*
+	 * A run that cannot be undone must not stop halfway, since it may not yet have replaced
+	 * what it has deleted.
+	 */
 	run->finishes = !can_be_undone(transaction);
-	/* A watch's next round will do, unless a line that waits has this one undone. */
+	/*
+	 * A watch does not wait for a carrier or an address, since its next round will retry. It
+	 * does wait if a waiting line could cause this round to be rolled back.
+	 */
 	run->timeout = transaction->round && run->finishes ? 0 : transaction->options.timeout;
 	if (transaction_send(transaction, err) || transaction_check_run(transaction, err))
 		return -1;
@@ -368,7 +408,7 @@ static bool has_unreplaced_loss(const struct srv6_transaction *transaction)
 	return false;
 }
 
-/* Blocks the deletes that cause these losses, for the reason in `err`. */
+/* Blocks the early deletes that cause these losses, giving the text of `err` as the reason. */
 static int block_early_deletes(struct srv6_transaction *transaction, const UT_array *early_losses,
 			       struct srv6_error *err)
 {
@@ -402,7 +442,10 @@ static int roll_back(struct srv6_transaction *transaction, struct srv6_error *er
 	return plan_round(transaction, err);
 }
 
-/* The kernel accepts these operations, and the next plan has them again. */
+/*
+ * Gives up on operations that the kernel keeps accepting, but that each new plan needs again. A
+ * plain apply fails. A partial apply blocks the operations, and plans again.
+ */
 static int give_up(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	char label[SRV6_LABEL_TEXT];
@@ -423,7 +466,10 @@ static int give_up(struct srv6_transaction *transaction, struct srv6_error *err)
 	return plan_round(transaction, err);
 }
 
-/* An undo could not bring back all that the plan removes. With --partial, its early deletes then wait. */
+/*
+ * Checks that an undo could restore everything that the plan removes. If not, a plain apply fails,
+ * and a partial apply blocks its early deletes and plans again.
+ */
 static int check_recoverable(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	const struct plan *plan = &transaction->plan;
@@ -437,7 +483,10 @@ static int check_recoverable(struct srv6_transaction *transaction, struct srv6_e
 		       plan_round(transaction, err);
 }
 
-/* Plans the next round from a fresh listing. If nothing differs, it looks again once the quiet time is over. */
+/*
+ * Reads the kernel again, and plans the next round. If nothing differs but `quiet_until` has not
+ * passed, it waits until then and checks once more.
+ */
 static int read_back(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	const struct plan *plan = &transaction->plan;
@@ -460,7 +509,10 @@ static void note_sids_renewed(struct srv6_transaction *transaction)
 		srv6_sids_note_vrfs(&transaction->reading.devices);
 }
 
-/* Sets `*is_read_back` if the state is a listing from after the last operation. */
+/*
+ * Runs rounds until the kernel matches the configuration. Sets `*is_read_back` to true if the state
+ * was read from the kernel after the last operation.
+ */
 static int converge(struct srv6_transaction *transaction, bool *is_read_back,
 		    struct srv6_error *err)
 {
@@ -490,7 +542,11 @@ static int converge(struct srv6_transaction *transaction, bool *is_read_back,
 	return 0;
 }
 
-/* Only a plan that removes more than routes can have side effects. Returns 1 if it has sent a repair. */
+/*
+ * Restores the objects that the apply has removed or changed unintentionally. That can happen only
+ * if the plan affects something other than routes. Returns 1 if it has sent a repair, 0 if none was
+ * needed, or -1 on error.
+ */
 static int repair_side_effects(struct srv6_transaction *transaction, bool is_read_back,
 			       struct srv6_error *err)
 {
@@ -514,7 +570,10 @@ static int repair_side_effects(struct srv6_transaction *transaction, bool is_rea
 	return 1;
 }
 
-/* A repair has side effects of its own, so the configuration is read back after it too. */
+/*
+ * Alternates between applying the configuration and repairing side effects. A repair has side
+ * effects of its own, so the kernel is compared with the configuration again after each repair.
+ */
 static int converge_and_repair(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	const struct plan *plan = &transaction->plan;
@@ -532,10 +591,14 @@ static int converge_and_repair(struct srv6_transaction *transaction, struct srv6
 			return 0;
 	}
 	return srv6_refused(
-		err, 0, "the kernel does not keep the configuration beside what was there before");
+		err, 0,
+		"the kernel does not keep the configuration together with the objects that were there before");
 }
 
-/* If the changes are not confirmed, the undo must leave alone what other programs have done since. */
+/*
+ * Waits for the user to confirm the changes. If they are not confirmed, this updates the snapshot
+ * and fails, so that the undo preserves what other programs have done meanwhile.
+ */
 static int await_confirmation(struct srv6_transaction *transaction, struct srv6_error *err)
 {
 	const struct srv6_transaction_options *options = &transaction->options;
@@ -581,7 +644,10 @@ int transaction_run_apply(struct srv6_transaction *transaction, struct srv6_erro
 	if (converge_and_repair(transaction, err) ||
 	    (transaction->options.confirm && await_confirmation(transaction, err)))
 		return fail(transaction, err);
-	/* The undo file goes first, so that a kill between the two cannot undo what the record says is done. */
+	/*
+	 * Delete the undo file before writing the final ownership record. Otherwise a kill between
+	 * the two steps would lead to undoing changes that the record lists as done.
+	 */
 	undo_file_remove(&transaction->undo_file);
 	if (store_record(transaction, SRV6_RECORD_AFTER, err)) {
 		srv6_hint(err, "that is the record of what apply owns");

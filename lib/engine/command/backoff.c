@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Another tool may undo what a watch repairs, as fast as it is repaired. We count a conflict when an object
- * needs a repair again within 3 seconds of when it could first have one. After a few conflicts in a row, that
- * one object is left alone for a time, which doubles. All other objects are still repaired at once.
+ * Keeps a watch from competing endlessly with another tool that reverts its repairs. We count a
+ * conflict when an object needs another repair within 3 seconds of its last repair, or of the end
+ * of its pause. After several conflicts in a row, the watch leaves that object alone for a pause,
+ * which doubles with each further conflict. All other objects are still repaired at once.
  */
 #include <sys/param.h>
 
@@ -10,15 +11,19 @@
 
 #define CONFLICT_SECONDS 3
 #define FREE_CONFLICTS 8
-#define MOST_DOUBLINGS 6 /* of one second */
-/* A round that repairs more has met a flush, and no conflict over each object. */
+#define MOST_DOUBLINGS 6 /* the pause starts at one second, and doubles at most this often */
+/*
+ * The most objects to track. More repairs than this are the result of a flush, and not of a
+ * conflict over each object.
+ */
 #define MOST_REPAIRED 4096
 
 struct repaired {
 	struct srv6_keyed keyed;
-	bool depends_on_link; /* so a change to a link explains its loss */
+	/* If so, repairing the object after a link change is not a conflict. */
+	bool depends_on_link;
 	unsigned int conflicts;
-	double until; /* it is left alone before that */
+	double until; /* the end of the pause, before which the object is not repaired */
 };
 
 static unsigned int pause_after(unsigned int conflicts)

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A batch needs no planner: its lines are its plan, in the file's order. All are read before any is sent, so
- * a line that names a device is checked against the devices as the earlier lines will leave them. The plan
- * is applied to the state only to learn what it removes, and in a dry run what the kernel would refuse.
+ * Runs a batch. It needs no planner, since its lines are its plan, in the file's order. All lines
+ * are parsed before any is sent, so a device name is checked against the devices as the earlier
+ * lines will leave them. The plan is applied to the state only to learn what it removes and, in a
+ * dry run, what the kernel would refuse.
  */
 #include <sys/stat.h>
 
@@ -27,7 +28,10 @@ static int add_line(struct srv6_words *words, uint32_t line, void *arg, struct s
 	return 0;
 }
 
-/* Somebody may have added lines to an export whose meaning depends on their order. */
+/*
+ * Returns true if the operations only add objects or set values, and so may be sorted. Somebody may
+ * have added other lines to an export, such as deletes, whose order matters.
+ */
 static bool order_is_free(const struct store *ops)
 {
 	for_each_entry(op, ops)
@@ -59,7 +63,10 @@ int srv6_transaction_read_batch(struct srv6_transaction *transaction, const char
 	if (reading_check(reading, err))
 		return -1;
 
-	/* An export lists routes as the kernel does, so a gateway may come before the route to it. */
+	/*
+	 * An export lists routes in the kernel's order, so a route may come before the route to its
+	 * gateway. Sort the lines so that dependencies come first.
+	 */
 	if (input->coverage.is_export && order_is_free(ops))
 		return plan_sort(ops, &transaction->state, err);
 	return 0;
@@ -78,7 +85,10 @@ static int expect_flushes(struct srv6_transaction *transaction, struct srv6_erro
 	return 0;
 }
 
-/* A dry run needs no privilege, so it leaves out what only root may read. */
+/*
+ * Returns true if only root may read the operation's object. A dry run must work without privilege,
+ * so it skips such operations.
+ */
 static bool is_private(const struct entry *op)
 {
 	struct srv6_facts facts;
@@ -110,8 +120,9 @@ int srv6_transaction_dry_run(struct srv6_transaction *transaction, struct srv6_e
 }
 
 /*
- * An add succeeds only where there is no route, and removes nothing. So a batch that does nothing else to
- * routes need not list them, which keeps the load of a full table quick.
+ * Saves the state that an undo of the batch would need. A route add succeeds only if the route does
+ * not exist, and it removes nothing. So a batch whose only route operations are adds need not dump
+ * the routes, which keeps loading a full table fast.
  */
 static int save(struct srv6_transaction *transaction, struct srv6_error *err)
 {

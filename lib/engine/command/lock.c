@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A lock is a byte of the file /run/srv6ctl/.locks and an abstract socket; <srv6/lock.h> says why. Whoever
- * waits for a lock connects to its socket, and is woken when the holder closes that. If another user has
- * taken the abstract name, the holder listens on a spare socket under /run instead.
+ * Implements the locks of <srv6/lock.h>. Each lock consists of one byte of the file
+ * /run/srv6ctl/.locks and an abstract Unix socket; the header explains why. A process that waits
+ * for a lock connects to the socket, and wakes when the holder closes it. If another user has taken
+ * the abstract name, the holder listens on a spare socket under /run instead.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -14,9 +15,15 @@
 
 #define STOP_MILLISECONDS 200
 #define RETRY_MICROSECONDS 10000
-/* A holder listens just after it has bound, so one that does not for this long is none of ours. */
+/*
+ * How often to retry while the socket's name is bound but no trusted process answers. srv6ctl
+ * listens just after it binds, so after this many retries the name belongs to some other program.
+ */
 #define MAX_RETRIES 300
-/* With the byte, only a holder that sees another /run could be missed, so a stranger delays us less. */
+/*
+ * The same limit when we hold the file lock. It is lower, since the name could then belong to a
+ * real holder only if that process sees a different /run.
+ */
 #define RETRIES_WITH_FILE 2
 
 static const char *const lock_names[SRV6_NLOCKS] = {
@@ -44,7 +51,10 @@ static struct sockaddr_un spare_address(enum srv6_lock_name name)
 	return address;
 }
 
-/* Returns a socket that is bound or connected to the address, or -1. */
+/*
+ * Returns a socket that is connected to the address if `connects` is set, and otherwise bound to
+ * it. Returns -1 on failure.
+ */
 static int open_at(struct sockaddr_un address, bool connects)
 {
 	const int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
@@ -87,7 +97,10 @@ int srv6_lock_connect(enum srv6_lock_name name, pid_t *holder)
 	return -1;
 }
 
-/* Returns false if another process has the byte. Where we may not use the file, `*fd` is -1. */
+/*
+ * Tries to lock this lock's byte of the lock file. Returns false if another process holds it. If we
+ * may not use the file, it returns true with `*fd` set to -1.
+ */
 static bool try_file(enum srv6_lock_name name, int *fd)
 {
 	const struct flock byte = {
@@ -116,7 +129,10 @@ static bool has_trusted_holder(enum srv6_lock_name name, pid_t *holder)
 	return fd >= 0;
 }
 
-/* Returns false if a process that we trust has the socket. */
+/*
+ * Tries to bind the lock's socket. Returns false if a trusted process holds it. Otherwise returns
+ * true, with `lock->socket` set to -1 if no socket could be bound.
+ */
 static bool try_socket(enum srv6_lock_name name, struct srv6_lock *lock, pid_t *holder)
 {
 	const struct sockaddr_un spare = spare_address(name);

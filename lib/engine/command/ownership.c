@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An object is ours if it has the mark of apply, or if the record has it. An object of ours that no line has
- * is deleted. A setting cannot be deleted, so the goal gets a reset in place of the line: the value that the
- * record has kept from before.
+ * Decides which objects belong to apply. An object is ours if it has apply's mark in the kernel, or
+ * if it is in the ownership record (<srv6/record.h>). One of our objects that has no line is
+ * deleted. A setting cannot be deleted, so the goal gets a "reset" instead: an entry that restores
+ * the earlier value from the record.
  *
- * Some sysctls overwrite others, as net.ipv4.ip_forward does the forwarding of each device. So does a
- * link's MTU. The record keeps the earlier values of those too, as side effects, for as long as a line
- * overwrites them.
+ * Writing some sysctls overwrites others. For example, net.ipv4.ip_forward overwrites each device's
+ * forwarding sysctl, and a link's MTU overwrites its IPv6 MTU. The record keeps the earlier values
+ * of the overwritten sysctls too, marked as side effects, for as long as a line overwrites them.
  */
 #include <srv6/sysctl.h>
 
@@ -45,7 +46,10 @@ static bool is_deletable(const struct srv6_object *object)
 	return !object->is_setting && !object->singleton;
 }
 
-/* Gives a sysctl the value of each line that overwrites it, as a boot would. Returns whether there is any. */
+/*
+ * Gives `sysctl` the value that it would have after a fresh boot with these lines, if they
+ * overwrite it as a side effect. Returns true if any line may overwrite it.
+ */
 static bool follow_lines(const struct store *wanted, struct srv6_change *sysctl)
 {
 	const unsigned int ifindex = srv6_change_key(sysctl).number;
@@ -138,7 +142,7 @@ int ownership_load(struct srv6_transaction *transaction, struct srv6_error *err)
 	return 0;
 }
 
-/* Whether an entry from an earlier apply stays in the record. */
+/* Returns true if an entry that an earlier apply put in the ownership record must stay there. */
 static bool stays(struct srv6_transaction *transaction, const struct srv6_recorded *recorded)
 {
 	struct apply *apply = transaction->apply;
@@ -153,7 +157,10 @@ static bool stays(struct srv6_transaction *transaction, const struct srv6_record
 	return left && ownership_of(left, apply) != FOREIGN;
 }
 
-/* A sysctl's present value may be the work of an earlier line of ours, which has overwritten it. */
+/*
+ * Corrects the earlier value that is about to be recorded for a sysctl. Its current value may be a
+ * side effect of one of our earlier lines, so the value from before that line is used.
+ */
 static void follow_record(const struct srv6_record *record, struct srv6_change *sysctl)
 {
 	struct srv6_change other;
@@ -193,7 +200,10 @@ static int record_line(struct srv6_transaction *transaction, const struct entry 
 	return 0;
 }
 
-/* Records a sysctl that a line overwrites, unless the reset of that line would give it its value back. */
+/*
+ * Records the earlier value of a sysctl that a line overwrites as a side effect. That is not needed
+ * if resetting the line's own setting would restore the value anyway.
+ */
 static int record_side_effect(struct srv6_transaction *transaction, const struct loss *loss,
 			      struct srv6_error *err)
 {

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An undo file whose lock is free was left by a transaction that was killed. A batch and an unconfirmed
- * apply are then undone. So is any other apply, unless the next command is an apply too. That one finishes
- * the work, so only the side effects are undone first.
+ * Recovers from a transaction that was killed. An undo file whose lock is free was left by such a
+ * transaction. A killed batch or unconfirmed apply is undone. Any other killed apply is undone too,
+ * unless the next command is also an apply. The new apply will finish the work, so only the old
+ * one's side effects are undone first.
  */
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ static int undo_apply(struct srv6_transaction *transaction, struct recovery *rec
 	return ret < 0 ? -1 : 0;
 }
 
-/* Returns 0 if all is well again, 1 if some differences remain, or -1. */
+/* Undoes the killed transaction. Returns 0 on success, 1 if differences remain, or -1 on error. */
 static int recover(struct srv6_transaction *transaction, struct recovery *recovery,
 		   bool is_configuration, struct srv6_error *err)
 {
@@ -69,7 +70,10 @@ static int recover(struct srv6_transaction *transaction, struct recovery *recove
 	return 0;
 }
 
-/* Returns as recover() does. */
+/*
+ * Recovers from one undo file, and deletes it unless there is an error. Returns 0 on success, 1 if
+ * differences remain, or -1 on error.
+ */
 static int recover_file(struct srv6_transaction *transaction, const char *path,
 			bool is_configuration, bool *was_unconfirmed, struct srv6_error *err)
 {
@@ -134,7 +138,7 @@ static int recover_all(struct srv6_transaction *transaction, bool is_configurati
 	return ret;
 }
 
-/* Differences that remain have been reported, and are no reason to refuse the next command. */
+/* If differences remain after the recovery, they are reported, but the new command still runs. */
 int transaction_recover(struct srv6_transaction *transaction, bool is_configuration,
 			struct srv6_error *err)
 {

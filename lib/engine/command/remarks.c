@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What is no difference, but would surprise whoever takes "no difference" for "all is as written". */
+/*
+ * Prints remarks about things that are not differences, but would surprise a user who takes "no
+ * difference" to mean that the node works exactly as the files say. An example is another tool's
+ * route that takes precedence over one of ours.
+ */
 #include <stdarg.h>
 
 #include <srv6/hmac.h>
@@ -13,13 +17,16 @@ struct remarks {
 	struct srv6_transaction *transaction;
 	struct store *wanted;
 	size_t count;
-	/* For each row, the objects of ours that no file covers. */
+	/* For each kind, our objects that have no line but stay because no file covers them. */
 	struct uncovered {
 		size_t count;
 		const struct entry *first;
 	} uncovered[SRV6_MAX_OBJECTS];
-	struct srv6_key prefix; /* of the last route, without its metric */
-	/* The first route of that prefix, if it is another's and no line's. */
+	struct srv6_key prefix; /* the key of the previous route, without its metric */
+	/*
+	 * The preferred route of that prefix, if it is another tool's and has no line. It then
+	 * shadows our routes of the prefix. Otherwise this is NULL.
+	 */
 	const struct entry *shadow;
 };
 
@@ -52,7 +59,10 @@ static __attribute__((noinline)) void tell_of_shadow(struct remarks *remarks,
 	       srv6_name_format(SRV6_NAMES_PROTO, shadow.route.proto, proto));
 }
 
-/* The kernel lists the routes of a prefix together, in the order in which packets would take them. */
+/*
+ * Prints a remark if another tool's route takes precedence over the route of a line. It relies on
+ * the kernel listing the routes of a prefix together, with the preferred route first.
+ */
 static void check_shadow(struct remarks *remarks, const struct entry *route,
 			 const struct entry *line, enum ownership owner)
 {
@@ -82,7 +92,7 @@ static void consider(struct remarks *remarks, const struct entry *found)
 		uncovered->first = found;
 	if (!transaction->options.remarks)
 		return;
-	/* Of several objects with one key, a line is about the first. */
+	/* If several objects have the same key, a line refers only to the first of them. */
 	if (line && key.object->shares_keys &&
 	    state_find_original(&transaction->state, &key) != found)
 		line = NULL;
@@ -113,7 +123,10 @@ static void tell_uncovered(srv6_notifier *note, const struct uncovered *uncovere
 		     entry_label(uncovered->first, label), others);
 }
 
-/* A key that cannot be read may well be there. If the line of a key waits, its users wait too. */
+/*
+ * Returns false only if the HMAC key will certainly be missing. A key that we cannot read may well
+ * exist. If a key's line is waiting, the lines that use the key wait too, and need no remark.
+ */
 static bool will_have_key(struct configuration *configuration, const struct srv6_key *key)
 {
 	struct srv6_error unused;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One change by itself, as from the command line: making it, and its dry run. */
+/* Makes a single change, such as one from the command line, or shows its dry run. */
 #include "command/transaction.h"
 
 /* NOLINTNEXTLINE(misc-no-recursion): the transaction of one change does not call this again. */
@@ -10,7 +10,10 @@ int srv6_change_make(struct srv6_nl *nl, struct srv6_change *change, struct srv6
 	struct entry op = {};
 	int ret;
 
-	/* With nothing that an older kernel could drop, there is nothing to take back. */
+	/*
+	 * If the change has no feature that an older kernel could silently drop, it never has to be
+	 * undone, so it is sent directly.
+	 */
 	if (!srv6_change_features(change) && !srv6_change_send(nl, change, err))
 		return 0;
 	transaction = srv6_transaction_new(nl, &options, err);
@@ -30,7 +33,11 @@ int srv6_change_make(struct srv6_nl *nl, struct srv6_change *change, struct srv6
 	return ret;
 }
 
-/* The paths of an IPv6 route are separate losses, and are joined again. Returns false if there is none. */
+/*
+ * Unpacks the object that the operation deletes or overwrites, and returns false if there is none.
+ * The state lists each path of an IPv6 multipath route as a separate loss, so the paths are joined
+ * again.
+ */
 static bool unpack_victim(const struct state *state, struct srv6_change *victim)
 {
 	struct srv6_change path;
@@ -47,7 +54,10 @@ static bool unpack_victim(const struct state *state, struct srv6_change *victim)
 	return has_any;
 }
 
-/* A route or a nexthop is shown as what goes and what comes, since the words may name only a part of it. */
+/*
+ * Prints the dry run of a route or a nexthop as the object that is deleted and the object that is
+ * added, since the command may give only some of the object's attributes.
+ */
 static int print_effect(struct state *state, const struct entry *op,
 			const struct srv6_change *change, struct srv6_printer *printer,
 			struct srv6_error *err)

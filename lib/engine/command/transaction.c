@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What batch and apply share: the locks, sending one plan so that it can be undone, and the results. */
+/*
+ * The code that batch and apply share: taking the locks, sending a plan so that it can be undone,
+ * and giving the results to the caller.
+ */
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -72,7 +75,8 @@ static void warn_of_watch(srv6_notifier *note)
 	if (fd < 0)
 		return;
 	close(fd);
-	note("process %d watches this namespace, and will undo whatever its own files lack", watch);
+	note("process %d watches this namespace, and will undo any change that is not also in its own files",
+	     watch);
 }
 
 int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configuration,
@@ -111,7 +115,10 @@ void transaction_forget_snapshot(struct srv6_transaction *transaction)
 	transaction->has_snapshot = false;
 }
 
-/* A user namespace may have no /run that we can write. The transaction then works as well, unless it is killed. */
+/*
+ * Writes the undo file. A failure is not an error, since a user namespace may have no writable
+ * /run. The transaction still works, but cannot be recovered if it is killed.
+ */
 static void write_undo_file(struct srv6_transaction *transaction, const uint32_t *order)
 {
 	const bool has_routes = transaction->state.loaded_rows & row_bit(&srv6_route_object);
@@ -141,7 +148,10 @@ int transaction_send(struct srv6_transaction *transaction, struct srv6_error *er
 	struct undo_file *file = &transaction->undo_file;
 	struct plan *plan = &transaction->plan;
 	struct run *run = &transaction->run;
-	/* A batch that goes on after refusals tells of them as they come, in the order of its lines. */
+	/*
+	 * A batch that continues after refusals reports them as they occur, so it must be sent in
+	 * the order of its lines.
+	 */
 	uint32_t *order = run->on_refusal == GO_ON ? NULL :
 						     plan_quicker_order(&plan->ops, plan->first);
 	int ret = 0;
@@ -185,7 +195,10 @@ bool transaction_undo(struct srv6_transaction *transaction, struct srv6_error *e
 	for_each_entry(op, &transaction->plan.ops)
 		has_changed |= op->status == OP_DONE;
 	state_free(&transaction->state);
-	/* Even a refused operation can leave a mark, as on an IPv6 multipath route, if it was allowed. */
+	/*
+	 * Even a refused operation can have an effect, as on an IPv6 multipath route. So the undo
+	 * is skipped only if nothing was accepted and the refusal was for lack of permission.
+	 */
 	if (has_changed || err->errnum != EPERM)
 		is_restored = !undo_all(&transaction->snapshot, transaction->options.complain,
 					&why);
@@ -262,7 +275,10 @@ static int add_waits(struct srv6_transaction *transaction, const UT_array *probl
 			problem->line ? reading_input(&transaction->reading, problem->line) : NULL;
 		struct srv6_wait wait = { .object = problem->object, .reason = problem->reason };
 
-		/* The parts of one line may have one label. */
+		/*
+		 * A line that sets several things may give several waits with one label. List it
+		 * once.
+		 */
 		if (input && problem != srv6_items(problems) && problem[-1].line == problem->line &&
 		    streq(problem[-1].object, problem->object))
 			continue;

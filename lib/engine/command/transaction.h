@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A transaction takes one batch or one configuration through the stages: input/, plan/ and run/.
+ * A transaction takes one batch or one configuration through the stages input/, plan/ and run/.
+ * This header is shared by the files that implement the commands:
  *
- *   transaction.c   its locks, its results, and sending one plan with what an undo needs
- *   batch.c         a batch, whose lines are its plan
- *   apply.c         a configuration: plan, run and read back, until nothing differs
- *   ownership.c     which objects are ours, and the record of those that the kernel keeps no mark of
- *   remarks.c       what is no difference, but could surprise
- *   recovery.c      what a killed transaction has left
- *   single.c        one change from the command line
- *   watch*.c        a partial apply after each change
+ *   transaction.c   takes the locks, sends a plan so that it can be undone, and gives the results
+ *   batch.c         runs a batch, whose lines are its plan
+ *   apply.c         applies a configuration: plans, runs and reads back until nothing differs
+ *   ownership.c     decides which objects are ours, and records those that the kernel cannot mark
+ *   remarks.c       tells the user of things that are not differences, but could be surprising
+ *   recovery.c      finishes or undoes the work of a transaction that was killed
+ *   single.c        makes one change from the command line
+ *   watch*.c        runs a partial apply whenever the kernel's state changes
  */
 #ifndef LIB_ENGINE_COMMAND_TRANSACTION_H
 #define LIB_ENGINE_COMMAND_TRANSACTION_H
@@ -20,42 +21,52 @@
 #include "input/configuration.h"
 #include "run/undo_file.h"
 
-/* Deletes that were tried and had to be undone. Zeroed, there are none. */
+/*
+ * The deletes that a partial apply tried and had to roll back. They stay blocked, so that they are
+ * not tried again. A zeroed struct has none.
+ */
 struct rollback {
-	struct srv6_keymap blocks; /* struct block */
-	unsigned int ifindex; /* the device that was not ready, or 0 */
+	struct srv6_keymap blocks; /* a struct block for each of those deletes */
+	unsigned int ifindex; /* the device that was not ready and so caused the rollback, or 0 */
 };
 
-/* What a watch adds to each of its transactions. */
+/* The extra inputs that a watch gives to the transaction of each round. */
 struct round {
-	bool skips_errors; /* the files have been read before, so a bad line only waits */
-	/* The objects that another tool keeps changing, as struct block. */
+	/* The files are already in force, so a bad line waits and is not an error. */
+	bool skips_errors;
+	/*
+	 * A struct block for each object that is left alone because another tool keeps changing it.
+	 */
 	const struct srv6_keymap *paused;
-	struct rollback *rollback; /* since the files were read */
+	/* The deletes that were rolled back since the files were loaded. */
+	struct rollback *rollback;
 };
 
-/* What only the transaction of a configuration has. */
+/* The extra state of a transaction that applies a configuration. A batch has none. */
 struct apply {
 	struct configuration configuration;
 	struct goal goal;
 	struct srv6_record record;
 	struct rollback own_rollback, *rollback;
-	struct srv6_keymap refused; /* struct block */
-	UT_array early_losses; /* struct early_loss, of the plans that have been run */
-	struct srv6_error refusal; /* the first of the last run that had one */
-	double quiet_until; /* until when other programs may still overwrite the sysctls of devices */
+	/* A struct block for each operation that the kernel has refused. */
+	struct srv6_keymap refused;
+	UT_array early_losses; /* struct early_loss, from all plans that have been run so far */
+	struct srv6_error refusal; /* the first refusal of the most recent run that had any */
+	/* Until this time, udev may still overwrite the sysctls of new devices. */
+	double quiet_until;
 };
 
 struct srv6_transaction {
 	struct srv6_nl *nl;
 	struct srv6_transaction_options options;
 	struct srv6_lock configuration_lock, transaction_lock;
-	bool is_locked; /* so it is going to be run */
-	struct round *round; /* NULL unless it is a watch's */
+	/* The locks were taken, so the transaction will be run and not just shown. */
+	bool is_locked;
+	struct round *round; /* NULL unless the transaction is a round of a watch */
 	struct apply *apply; /* NULL for a batch */
 
 	struct pool pool;
-	struct srv6_key_files key_files; /* of a batch */
+	struct srv6_key_files key_files; /* the HMAC key files that the lines of a batch name */
 	struct reading reading;
 	struct state state;
 	struct plan plan;
@@ -63,8 +74,8 @@ struct srv6_transaction {
 	bool has_snapshot;
 	struct snapshot snapshot;
 	struct undo_file undo_file;
-	struct store kept; /* the operations of earlier rounds that no undo takes back */
-	UT_array waits; /* struct srv6_wait */
+	struct store kept; /* operations from earlier rounds that an undo does not revert */
+	UT_array waits; /* array of struct srv6_wait */
 };
 
 static inline bool transaction_must_stop(const struct srv6_transaction *transaction)
@@ -75,17 +86,23 @@ static inline bool transaction_must_stop(const struct srv6_transaction *transact
 int transaction_lock_configuration(struct srv6_transaction *transaction, struct srv6_error *err);
 void transaction_unlock(struct srv6_transaction *transaction);
 
-/* Saves what the plan's new operations can disturb. It refuses if some of that could not be put back. */
+/* Saves in the snapshot the objects that the plan's new operations can affect. */
 int transaction_save(struct srv6_transaction *transaction, struct srv6_error *err);
-/* Sends the plan's new operations. A refusal is no failure here, and is left in the run. */
+/*
+ * Sends the plan's new operations. If the kernel refuses one, this function still succeeds, and the
+ * refusal is recorded in `transaction->run`.
+ */
 int transaction_send(struct srv6_transaction *transaction, struct srv6_error *err);
-/* Fails if the last run has had a refusal or has been interrupted. */
+/* Fails if the last run was interrupted, or was stopped by a refusal (STOP_AT_REFUSAL). */
 int transaction_check_run(struct srv6_transaction *transaction, struct srv6_error *err);
-/* Undoes it. `err` has the failure, and is told how the undo went. Returns whether all is as before. */
+/*
+ * Undoes the transaction after the failure in `err`, and appends the result of the undo to `err`.
+ * Returns true if the earlier state has been fully restored.
+ */
 bool transaction_undo(struct srv6_transaction *transaction, struct srv6_error *err);
-/* Ends what transaction_save() has begun. */
+/* Frees the snapshot and deletes the undo file. The transaction can then no longer be undone. */
 void transaction_forget_snapshot(struct srv6_transaction *transaction);
-/* Fills `waits` from the reading and the plan. */
+/* Fills `transaction->waits` with the waiting changes from both the reading and the plan. */
 int transaction_list_waits(struct srv6_transaction *transaction, struct srv6_error *err);
 
 /* batch.c and apply.c */
@@ -96,29 +113,38 @@ void apply_free(struct apply *apply);
 
 /* ownership.c */
 
-/* Loads the record, and adds a reset to the goal for each setting there that has no line. */
+/*
+ * Loads the ownership record. For each recorded setting that no longer has a line, adds an entry to
+ * the goal that resets the setting to its earlier value.
+ */
 int ownership_load(struct srv6_transaction *transaction, struct srv6_error *err);
-/* The `owner` of a goal. The argument is the apply. */
+/* Returns who owns an object. This is the `owner` callback of an apply's goal. */
 enum ownership ownership_of(const struct entry *found, void *apply);
-/* Brings the record in line with the plan, in memory. */
+/*
+ * Updates the ownership record in memory to match the plan. It does not write the record's files.
+ */
 int ownership_update(struct srv6_transaction *transaction, struct srv6_error *err);
 
 /* remarks.c */
 
-/* Names the entries of a directory that were not read. */
+/* Tells the user which files in a directory were skipped because of their names. */
 void remarks_name_skipped(const struct srv6_transaction *transaction);
-/* Call it once the first plan has been made. */
+/* Prints the remarks about the configuration. Call it after the first plan has been made. */
 void remarks_tell(struct srv6_transaction *transaction);
 
 /* recovery.c */
 
 /*
- * Finishes or undoes what killed transactions have begun. A lock that the transaction does not hold is only
- * tried, since its holder is alive or will do this itself.
+ * Finishes or undoes the work of killed transactions. If that needs a lock that this transaction
+ * does not hold, the lock is tried without waiting. Whoever holds it is either the undo file's
+ * owner, still running, or will do the recovery itself.
  */
 int transaction_recover(struct srv6_transaction *transaction, bool is_configuration,
 			struct srv6_error *err);
-/* Tells the user if there is such work, for a transaction that changes nothing. */
+/*
+ * Tells the user if a killed transaction has left unfinished work. This is for commands that change
+ * nothing, such as diff, and so do not recover it.
+ */
 void transaction_note_unfinished(const struct srv6_transaction *transaction);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A watch keeps no picture of the kernel. A notification only says that a round is due, and each round
- * compares afresh, so a lost notification costs one round more and nothing else.
+ * The event loop of a watch. A watch keeps no copy of the kernel's state between rounds. A
+ * notification only schedules a round, and each round reads the kernel afresh. Lost notifications
+ * therefore cost only one extra round.
  */
 #include <poll.h>
 #include <sys/param.h>
@@ -9,7 +10,9 @@
 
 #include "command/watcher.h"
 
-/* One cause makes several notifications. */
+/*
+ * The delay from a notification to its round, since one event often causes several notifications.
+ */
 #define SETTLE_SECONDS 0.02
 
 static bool is_about_ours(struct watcher *watcher, const struct nlmsghdr *message)
@@ -46,7 +49,10 @@ static int hear(const struct nlmsghdr *message, void *arg, struct srv6_error *er
 	return 0;
 }
 
-/* The signals are let in only within ppoll(), so that none comes between the check and the sleep. */
+/*
+ * Sleeps until a notification, a signal or the next round's time. Signals are unblocked only inside
+ * ppoll(), so that none can arrive between checking the flags and going to sleep.
+ */
 static int wait_for_notifications(struct watcher *watcher, struct srv6_error *err)
 {
 	const double wake = MIN(watcher->due, watcher->reread ?: watcher->due);

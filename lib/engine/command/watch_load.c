@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading a watch's files and putting them in force, at its start and on each reload. */
+/* Reads a watch's files and puts them in force, at its start and on each reload. */
 #include "command/watcher.h"
 
-/* A writer may open a file again for each line, so a reload waits until the writes have ceased. */
+/*
+ * A program may reopen a file for each line that it writes, so a reload waits until the file has
+ * not been written for a while.
+ */
 #define RELOAD_WRITER_LIMITS ((struct srv6_writer_limits){ .quiet = 1.5, .timeout = 2 })
 #define START_WRITER_LIMITS ((struct srv6_writer_limits){ .timeout = 2 })
 #define REREAD_SECONDS 0.5
 
 /*
- * There is no good configuration to fall back on, and a node without its network cannot be reached to
- * correct the files. So every line that can be read is installed, and nothing is removed.
+ * Applies files that have errors, when there is no good configuration to fall back on. A node
+ * without its network could not be reached to correct the files. So every valid line is installed,
+ * and nothing is removed.
  */
 static int salvage(struct watcher *watcher, struct srv6_files *files, struct srv6_error *err)
 {
@@ -46,10 +50,16 @@ static int put_in_force(struct watcher *watcher, struct srv6_files *files, struc
 		srv6_files_free(&watcher->files);
 		watcher->files = *files;
 		*files = (struct srv6_files){};
-		/* What is written to them from now on is for the next reload. */
+		/*
+		 * Stop checking the files for new writes, which will take effect at the next
+		 * reload.
+		 */
 		for (size_t i = 0; i < watcher->files.count; i++)
 			watcher->files.all[i].version.is_final = true;
-		/* Later rounds do not wait for a key file that is being written. Its line does. */
+		/*
+		 * Later rounds do not block on a key file that is being written. The key's line is
+		 * listed as waiting instead.
+		 */
 		watcher->files.keys.limits =
 			(struct srv6_writer_limits){ RELOAD_WRITER_LIMITS.quiet };
 	} else if (watcher->files.count) {
@@ -58,7 +68,10 @@ static int put_in_force(struct watcher *watcher, struct srv6_files *files, struc
 	return ret;
 }
 
-/* Only the first attempt waits for a writer, since repairs stop meanwhile. */
+/*
+ * Returns how long to wait for a program that is writing the files. Only the first attempt waits,
+ * since the watch repairs nothing meanwhile.
+ */
 static struct srv6_writer_limits writer_limits(const struct watcher *watcher)
 {
 	if (watcher->reread)
@@ -80,14 +93,17 @@ static int load_once(struct watcher *watcher, struct srv6_error *err)
 	watcher->reread = busy ? srv6_seconds() + REREAD_SECONDS : 0;
 	if (!ret && !(busy && watcher->has_started))
 		ret = put_in_force(watcher, &files, err);
-	/* That a writer has not finished may show only once a removal is planned. */
+	/*
+	 * The round may itself find that a file is still being written, since that is checked again
+	 * before anything is removed.
+	 */
 	if (!ret && srv6_files_find_busy(&watcher->files))
 		watcher->reread = srv6_seconds() + REREAD_SECONDS;
 	srv6_files_free(&files);
 	return ret;
 }
 
-/* A load gives way to a later SIGHUP. */
+/* If another SIGHUP makes the load fail, the load starts again with the newer files. */
 int watch_load(struct watcher *watcher, struct srv6_error *err)
 {
 	int ret;

@@ -1,18 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One round of a watch, and the time of the next.
+ * Runs one round of a watch, and schedules the next.
  *
- * A round first has the kernel list only our own routes, which takes no memory and little time beside a full
- * table. It reads the others only when a change could remove or overwrite one of them.
+ * A round first asks the kernel for only apply's own routes, which takes no memory and little time
+ * even when a full table is loaded. It reads the other routes only if a change could remove or
+ * overwrite one of them.
  */
 #include <sys/param.h>
 
 #include "command/watcher.h"
 
 /*
- * Not every change is announced to us: not those of tunsrc, keys, proxies and most sysctls, nor a
- * daemon's new route. So a round also comes by the clock, at the latest after LAST_RETRY_SECONDS. It
- * comes sooner while a line waits, and after a link has changed, since udev then sets its sysctls.
+ * The longest time between rounds. Rounds also run on a timer, because we get no notification for
+ * changes to tunsrc, HMAC keys, proxy neighbours and most sysctls, nor for a daemon's new route.
+ * The timer is shorter while a line is waiting, and after a link has changed, since udev then sets
+ * the link's sysctls.
  */
 #define LAST_RETRY_SECONDS 32.0
 
@@ -69,7 +71,11 @@ void watch_forget(struct watcher *watcher)
 	srv6_keymap_free(&watcher->retried);
 }
 
-/* A rollback interrupts traffic, so its deletes are tried again only once the device that it lacked works. */
+/*
+ * Unblocks the rolled-back deletes once the device that caused the rollback is up and has a
+ * carrier. A rollback interrupts traffic, so they are retried only then, and only once for each
+ * device.
+ */
 static int retry_rollback(struct watcher *watcher, struct state *state, struct srv6_error *err)
 {
 	const struct srv6_dependency device = { srv6_device_key(watcher->rollback.ifindex),
@@ -89,7 +95,10 @@ static int retry_rollback(struct watcher *watcher, struct state *state, struct s
 static int transact(struct watcher *watcher, struct srv6_transaction *transaction,
 		    struct srv6_files *files, bool *is_good, struct srv6_error *err)
 {
-	/* While we waited for the lock, another apply may have made what the new files say. */
+	/*
+	 * A reload was requested while we waited for the lock. Another apply may already have
+	 * applied the new files, so do not run with the old ones.
+	 */
 	if (*watcher->watch->reload)
 		return srv6_refused(err, 0, "the files are to be read again");
 	if (transaction_recover(transaction, true, err) ||
@@ -99,7 +108,9 @@ static int transact(struct watcher *watcher, struct srv6_transaction *transactio
 	watcher->follows_links |= watcher->links_changed;
 	watcher->links_changed = false;
 
-	/* What there is to say of the files is said once. */
+	/*
+	 * Print the notes about the files only when they are first loaded, and not in every round.
+	 */
 	if (*is_good)
 		transaction->options.note = transaction->run.note = NULL;
 	if (srv6_transaction_read_files(transaction, files, err))
@@ -108,7 +119,10 @@ static int transact(struct watcher *watcher, struct srv6_transaction *transactio
 	return srv6_transaction_run(transaction, err);
 }
 
-/* Only the configuration is still needed, to tell which notifications are about it. */
+/*
+ * Keeps the transaction as `watcher->last`, and frees its large parts. Only its configuration is
+ * still needed, to tell which notifications concern us.
+ */
 static void keep_as_last(struct watcher *watcher, struct srv6_transaction *transaction)
 {
 	state_free(&transaction->state);

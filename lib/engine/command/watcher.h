@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A running watch. watch.c waits for events, watch_load.c reads the files, and watch_round.c repairs. */
+/*
+ * The state of a running watch (`apply --watch`). watch.c waits for events, watch_load.c reads the
+ * files, and watch_round.c runs each "round", a partial apply that repairs the differences.
+ */
 #ifndef LIB_ENGINE_COMMAND_WATCHER_H
 #define LIB_ENGINE_COMMAND_WATCHER_H
 
@@ -10,38 +13,53 @@
 
 #define FIRST_RETRY_SECONDS 1.0
 
-/* The objects that another tool keeps undoing. Zeroed, there are none. */
+/*
+ * Tracks the objects whose repairs another tool keeps reverting; see backoff.c. A zeroed struct is
+ * empty.
+ */
 struct backoff {
 	struct srv6_keymap repaired;
-	struct srv6_keymap paused; /* struct block, for the present round */
+	/* A struct block for each object that this round must leave alone. */
+	struct srv6_keymap paused;
 	double last_repair;
-	double next_try; /* when the first pause ends, or 0 */
-	bool links_changed; /* before this round, which explains the loss of what depends on them */
+	double next_try; /* when the earliest pause ends, or 0 if nothing is paused */
+	/*
+	 * A link changed before this round, so objects that depend on links may be missing for that
+	 * reason.
+	 */
+	bool links_changed;
 };
 
-/* Times are those of srv6_seconds(). */
+/* All times in this struct are values of srv6_seconds(). */
 struct watcher {
 	const struct srv6_watch *watch;
-	int listener; /* for the kernel's notifications */
+	int listener; /* the socket that receives the kernel's notifications */
 	struct srv6_netns_name netns;
-	struct srv6_lock lock; /* others connect to its socket to learn that we run */
+	struct srv6_lock lock; /* other processes connect to its socket to detect the watch */
 
-	struct srv6_files files; /* those in force */
+	struct srv6_files files; /* the configuration files that are in force */
 	bool has_started;
-	bool has_errors; /* the files in force have errors, since no good ones have been read yet */
-	double reread; /* when files that were being written are read again; 0 if none were */
+	bool has_errors; /* the files in force have errors, as no valid ones have been read yet */
+	double reread; /* when to read again files that were still being written, or 0 */
 
 	struct backoff backoff;
 	struct rollback rollback;
-	struct srv6_keymap retried; /* the devices for whose sake a rollback has been tried again */
-	struct srv6_transaction *last; /* the last round that worked, for what it wanted; or NULL */
-	struct srv6_key waits_digest; /* of what the last report said waits */
+	/* The devices whose recovery has already caused a rolled-back delete to be retried. */
+	struct srv6_keymap retried;
+	/*
+	 * The last successful round, or NULL. It is kept for its wanted objects, which show whether
+	 * a notification concerns us.
+	 */
+	struct srv6_transaction *last;
+	struct srv6_key waits_digest; /* a hash of the waiting changes in the last report */
 
-	double due; /* the next round's time */
-	double rested; /* no round starts before this, so that rounds take at most half of the time */
-	double retry; /* the seconds until the next round, while a line waits */
-	bool links_changed; /* since the last round */
-	bool follows_links; /* links have changed lately, so rounds come as often as while a line waits */
+	double due; /* when the next round is due */
+	/* No round starts before this time, so that rounds use at most half of the time. */
+	double rested;
+	double retry; /* the delay in seconds before the next round, while a line is waiting */
+	bool links_changed; /* a link has changed since the last round */
+	/* A link changed recently, so rounds are repeated after `retry` seconds. */
+	bool follows_links;
 };
 
 static inline bool watch_is_stopped(const struct watcher *watcher)
@@ -49,25 +67,29 @@ static inline bool watch_is_stopped(const struct watcher *watcher)
 	return *watcher->watch->options.stop;
 }
 
-/* Reads the files and runs a round with them. If they are bad, the earlier ones stay in force. */
+/*
+ * Reads the files and runs a round with them. If they have errors, the previous files stay in
+ * force.
+ */
 int watch_load(struct watcher *watcher, struct srv6_error *err);
 
 /*
- * If `*is_good` is false, an error in the files fails the round. It is set once they have been found to
- * be a configuration, whatever fails after that. If it is true, a line with an error only waits.
+ * Runs one round. If `*is_good` is false on entry, an error in the files fails the round. If it is
+ * true, a line with an error only waits. `*is_good` is set once the files have been accepted as a
+ * configuration, even if the round fails later.
  */
 int watch_run_round(struct watcher *watcher, struct srv6_files *files, bool is_load, bool *is_good,
 		    struct srv6_error *err);
-/* Brings the next round forward to that time, or to as soon after it as is allowed. */
+/* Brings the next round forward to `when`, but not to before `watcher->rested`. */
 void watch_schedule(struct watcher *watcher, double when);
-/* Forgets what the rounds have learnt of conflicts and rollbacks. */
+/* Forgets the conflicts with other tools and the rollbacks that earlier rounds have recorded. */
 void watch_forget(struct watcher *watcher);
 
 /* backoff.c */
 
-/* Fills `paused` and `next_try`. */
+/* Decides which objects this round must leave alone, and sets `paused` and `next_try`. */
 int backoff_begin_round(struct backoff *backoff, bool links_changed, struct srv6_error *err);
-/* A visitor of each change that a round has made. */
+/* Records one change that a round has made, to detect conflicts. `arg` is the struct backoff. */
 srv6_change_visitor backoff_note_repair;
 void backoff_free(struct backoff *backoff);
 
