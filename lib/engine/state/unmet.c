@@ -64,7 +64,7 @@ static struct unmet judge_addresses(const struct resource *source)
 static struct unmet check_source(struct state *state, const struct srv6_key *key)
 {
 	static const char *const problems[] = {
-		[UNMET_SOURCE_MISSING] = "is not an address of this host",
+		[UNMET_SOURCE_MISSING] = "is no address of this host",
 		[UNMET_SOURCE_TENTATIVE] = "is tentative, until duplicate address detection ends",
 		[UNMET_SOURCE_DUPLICATE] = "is in use by another host",
 	};
