@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Calls into a change's row. Most operations of a row are optional, and what stands for a missing
- * one is decided here, once.
+ * Generic operations on a change, which call the callbacks of its kind (struct srv6_object). Most
+ * callbacks are optional, and these wrappers supply the default for a missing one.
  */
 #include <srv6/object.h>
 
@@ -53,7 +53,7 @@ void srv6_traits_mask(uint8_t mask[16], unsigned int len)
 		mask[len / 8] = 0xff << (8 - len % 8);
 }
 
-/* FNV-1a, from two starts. */
+/* The 128-bit digest is two 64-bit FNV-1a hashes with different initial values. */
 void srv6_key_digest(struct srv6_key *key, const void *bytes, size_t len)
 {
 	uint64_t hashes[] = { 0xcbf29ce484222325, 0x6c62272e07bb0142 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The first two words of a command: which object, and what to do with it. The rest is read by the
- * object's own parser. As in ip, either word may be abbreviated, and the first fit is taken.
+ * Parses the first two words of a command, such as `route add`: the kind of object, and what to do
+ * with it. The object's own parser reads the remaining words. As in ip, either word may be
+ * abbreviated, and an abbreviation means the first name that it matches.
  */
 #include <srv6/command.h>
 #include <srv6/object.h>
@@ -52,7 +53,7 @@ int srv6_object_parse(struct srv6_words *words, struct srv6_error *err)
 	return unknown_object(word, err);
 }
 
-/* Returns the command's row, or -1. */
+/* Returns the index in object->commands of the command that `word` names or abbreviates, or -1. */
 static int find_command(const char *word, const struct srv6_object *object, struct srv6_error *err)
 {
 	const struct srv6_command *commands = object->commands;
@@ -64,18 +65,24 @@ static int find_command(const char *word, const struct srv6_object *object, stru
 			return (int)count;
 	if (object->left_out && srv6_refuse_left_out(word, object->left_out, err))
 		return -1;
-	/* This finds none either, and lists them in its error. */
+	/* The word is no command, so this call fails too, with an error that lists the commands. */
 	snprintf(what, sizeof(what), "%s command", object->name);
 	return srv6_choose_row(word, what, commands, count, sizeof(*commands), err);
 }
 
-/* A command is all small letters, which `NAME=VALUE` is not. */
+/*
+ * Returns true if the word has only lower-case letters, as a command does and `NAME=VALUE` does
+ * not.
+ */
 static bool could_be_command(const char *word)
 {
 	return !word[strspn(word, "abcdefghijklmnopqrstuvwxyz")];
 }
 
-/* Takes the options -w and -q of sysctl(8). Returns whether an assignment follows with no command before it. */
+/*
+ * Consumes the options -w and -q of sysctl(8). Returns true if the words are an assignment without
+ * the command `set`: either -w was given, or `NAME=VALUE` follows with no command before it.
+ */
 static bool starts_assignment(struct srv6_words *words)
 {
 	bool writes = false;
@@ -91,7 +98,10 @@ static bool starts_assignment(struct srv6_words *words)
 	return writes;
 }
 
-/* Takes the command's word, if it has one, and returns the command's row, or -1. */
+/*
+ * Consumes the command word, unless it is implied or the object's parser needs it too. Returns the
+ * command's index in object->commands, or -1.
+ */
 static int take_command(struct srv6_words *words, const struct srv6_object *object,
 			struct srv6_error *err)
 {
@@ -139,7 +149,9 @@ bool srv6_words_resemble_command(struct srv6_words words)
 
 	if (row >= 0 && take_command(&rest, srv6_objects[row], &unused) >= 0)
 		return true;
-	/* One of the first two words is wrong, and the other must then be right in full. */
+	/*
+	 * One of the first two words is mistyped. Accept that only if the other is spelt in full.
+	 */
 	return words.left >= 2 &&
 	       ((is_object_name(words.next[0]) && could_be_command(words.next[1])) ||
 		is_object_name(words.next[1]) || is_usual_command(words.next[1]));
@@ -157,7 +169,9 @@ int srv6_change_parse(struct srv6_words *words, int row, const struct srv6_scope
 	change->verb = object->commands[command].verb;
 	change->is_exact = false;
 	change->message = NULL;
-	/* A model that is kept as bytes is also compared as bytes, padding and all. */
+	/*
+	 * Without `encode`, the model is stored and compared as raw bytes, so zero its padding too.
+	 */
 	if (!object->encode)
 		memset(change->model, 0, object->model_size);
 	if (object->parse(words, scope, change, err))

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One object of a JSON configuration, turned into words. <srv6/entry.h> has the rules. */
+/*
+ * Converts one object of a JSON configuration into the words of the equivalent command, so that one
+ * parser checks both forms. <srv6/entry.h> describes the rules.
+ */
 #include <srv6/entry.h>
 #include <srv6/keywords.h>
 #include <srv6/object.h>
@@ -128,7 +131,7 @@ int srv6_field_commas(struct srv6_entry *entry, const char *key, json_t *value,
 	json_t *item;
 	size_t i;
 
-	/* Text is taken to be joined already. */
+	/* A string is accepted in place of a list, and is assumed to have its commas already. */
 	if (json_is_string(value))
 		return srv6_field_word(entry, key, value, err);
 	if (check_texts(key, value, err))
@@ -175,7 +178,10 @@ static int put_placed(struct srv6_entry *entry, const json_t *object,
 	return 0;
 }
 
-/* A key that no table has is taken for a keyword with a value, and is left for the parser to judge. */
+/*
+ * Returns how to convert a JSON key by the table of keywords. A key that is not in the table is
+ * treated as a keyword with a value, and the parser later accepts or refuses it.
+ */
 static struct srv6_field field_of_keyword(const struct srv6_keyword *keywords, const char *key)
 {
 	const struct srv6_keyword *keyword = srv6_keyword_of_json(keywords, key);
@@ -212,7 +218,7 @@ int srv6_entry_put_fields(struct srv6_entry *entry, const char *key, json_t *val
 	return put_object(entry, key, value, fields, NULL, err);
 }
 
-/* In words the family is an option, before the object's name. */
+/* Converts the JSON key "family" to the option -4 or -6, which goes before the object's name. */
 static int take_family(struct srv6_entry *entry, json_t *object, struct srv6_error *err)
 {
 	const json_t *value = json_object_get(object, "family");
@@ -228,7 +234,10 @@ static int take_family(struct srv6_entry *entry, json_t *object, struct srv6_err
 	return 0;
 }
 
-/* A file is read in several passes, so its own JSON must stay as it is. */
+/*
+ * Converts every key except "family". That key is deleted from a copy of the JSON object, because
+ * the file is read in several passes and the original must not change.
+ */
 static int put_all_but_family(struct srv6_entry *entry, const struct srv6_object *object,
 			      json_t *value, struct srv6_error *err)
 {

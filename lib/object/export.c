@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An export is a first line, a section for each kind of object with dependencies first, and a last line.
+ * Prints the kernel's state as a configuration file, for `srv6ctl export`. The output is a `begin`
+ * line, a section for each kind of object with dependencies first, and an `end` line.
  *
- * Applying an export must not delete what the export could not print, such as a key. So if apply owns
- * such an object, a `keep` line takes its kind out of what the file covers.
+ * Applying an export must not delete an object that the export could not print, such as an HMAC
+ * key. So if apply owns such an object, the export gets a `keep` line, which tells apply not to
+ * delete objects of that kind.
  */
 #include <srv6/export.h>
 #include <srv6/file.h>
@@ -48,7 +50,9 @@ bool srv6_export_covers(const struct srv6_export *export, const struct srv6_chan
 	return srv6_change_maker(found) != SRV6_MADE_BY_KERNEL;
 }
 
-/* Not one that is as a boot leaves it, since it may not be there after the next. */
+/*
+ * A device that is still in its state at boot gets no line, since it may not exist after a reboot.
+ */
 bool srv6_export_names_device(const struct srv6_device *device)
 {
 	const struct srv6_link_facts *facts = &device->facts;
@@ -70,7 +74,10 @@ static bool has_kind(const struct srv6_export *export, const struct srv6_object 
 	return export->node || !object->is_of_node;
 }
 
-/* In JSON a section is an array, but a singleton is a field of the document itself. */
+/*
+ * Prints the export's header and opens the current kind's section, unless that is done already. In
+ * JSON a section is an array, but a singleton such as tunsrc is a plain top-level field.
+ */
 static void open_section(struct srv6_export *export)
 {
 	struct emitter *out = &export->printer->out;
@@ -107,7 +114,10 @@ void srv6_export_print(struct srv6_export *export, const struct srv6_change *fou
 	emit_end_line(out);
 }
 
-/* Its words come with its protocol, which the lines of a configuration lack. */
+/*
+ * Writes a comment into the export that says what was left out and why. The comment is printed with
+ * a separate printer, so that it shows the object's protocol, which configuration lines omit.
+ */
 static void remark(struct srv6_export *export, const struct srv6_change *found, const char *what,
 		   const char *why)
 {
@@ -188,7 +198,7 @@ static int export_section(struct srv6_export *export, const struct srv6_object *
 	if (ret)
 		return -1;
 
-	open_section(export); /* also if it is empty */
+	open_section(export); /* an empty section is printed too */
 	if (export->section_open)
 		emit_close(&export->printer->out, ']');
 	export->section_open = false;
@@ -257,7 +267,10 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 	if (!export->remarks)
 		return srv6_no_memory(err);
 	ret = srv6_record_load(&export->record, &export->scope, err);
-	/* A damaged record must not keep an operator from saving the routes. */
+	/*
+	 * Only an export of the whole node or of apply's own objects needs the ownership record.
+	 * Otherwise ignore a damaged record, so that an operator can still save the routes.
+	 */
 	if (!export->own && !export->node)
 		ret = 0;
 	if (!ret)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The keys of resources, and the dependencies that several kinds of object have. */
+/*
+ * Helpers for the `describe` callbacks (see <srv6/facts.h>). They build the keys of resources, such
+ * as subnets and VRF tables, and add the dependencies that several kinds of object have.
+ */
 #include <srv6/object.h>
 
 struct srv6_key srv6_device_key(unsigned int ifindex)
@@ -7,7 +10,7 @@ struct srv6_key srv6_device_key(unsigned int ifindex)
 	return (struct srv6_key){ &srv6_device_object, ifindex };
 }
 
-/* The `object` of a resource's key is the kind that provides it. */
+/* In a resource's key, `object` is the kind of object that provides the resource. */
 struct srv6_key srv6_resource(enum srv6_aspect aspect, uint32_t number, int family)
 {
 	static const struct srv6_object *const providers[] = {
@@ -61,7 +64,10 @@ void srv6_facts_depend_on_path(struct srv6_facts *facts, const struct srv6_path 
 	const struct srv6_dependency addresses = { srv6_resource(SRV6_ADDRESSES_OF_DEVICE,
 								 path->ifindex, path->via.family) };
 	const struct srv6_dependency hmac = { { &srv6_hmac_object, key_id } };
-	/* A SID remembers the ifindex of its VRF, and drops every packet once the table has another. */
+	/*
+	 * A SID with `vrftable` caches the ifindex of the table's VRF device. If that device is
+	 * replaced by a new one, the SID drops every packet.
+	 */
 	const struct srv6_dependency vrf = { srv6_resource(SRV6_VRF_OF_TABLE, table, AF_UNSPEC),
 					     .changed_by = SRV6_VRF_CREATED };
 

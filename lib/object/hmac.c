@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The keys that sign and check an SRH, by their id. The kernel keeps no mark of who set a key, so
- * apply deletes only those that it has adopted. A secret must not leak: it is never a word of a
- * command, no error repeats a word that could be one, it is printed only on request, and neither an
- * export nor the record has it.
+ * The `hmac` object: the keys that sign and verify an SRH, identified by their id. The kernel does
+ * not record who set a key, so apply deletes only the keys that it has adopted.
+ *
+ * A secret must not leak. It is never a word of a command, no error repeats a word that could be a
+ * secret, and it is printed only on request. Neither an export nor the ownership record contains
+ * it.
  */
 #include <errno.h>
 #include <srv6/export.h>
@@ -11,11 +13,11 @@
 #include <srv6/object.h>
 #include <srv6/secret.h>
 
-#define ENOTSUPP 524 /* the kernel's own, which escapes here */
+#define ENOTSUPP 524 /* a kernel-internal errno, which the HMAC commands leak to user space */
 
 extern const struct srv6_object srv6_hmac_object;
 
-/* In the order of SEG6_HMAC_ALGO_*, which starts at 1. */
+/* The names of the algorithms, in the order of SEG6_HMAC_ALGO_*, whose values start at 1. */
 static const char *const algorithms[] = { "sha1", "sha256" };
 
 static const char *algorithm_name(uint8_t algorithm)
@@ -34,7 +36,7 @@ static int parse_id(const char *word, struct srv6_hmac *key, struct srv6_error *
 	return 0;
 }
 
-/* `KEYID ALGORITHM [file PATH]`. With no file the secret is read from the scope's stream. */
+/* Parses `KEYID ALGORITHM [file PATH]`. Without a file, the secret is read from scope->secrets. */
 static int parse_key(struct srv6_words *words, const struct srv6_scope *scope,
 		     struct srv6_hmac *key, struct srv6_error *err)
 {
@@ -74,7 +76,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	if (change->verb == SRV6_REPLACE) {
 		if (parse_key(words, scope, key, err))
 			return -1;
-		/* As with ip, an empty line for a secret removes the key. */
+		/* As in ip, giving an empty line as the secret deletes the key. */
 		if (!key->len)
 			change->verb = SRV6_DEL;
 		return 0;
@@ -126,7 +128,9 @@ static int explain(struct srv6_error *err)
 	return -1;
 }
 
-/* The kernel deletes a key that is set with no secret. */
+/*
+ * Sets or deletes a key. The kernel has no delete command: setting an empty secret deletes the key.
+ */
 static int send_key(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
 	const struct srv6_hmac *key = srv6_model(change);
@@ -203,7 +207,7 @@ int srv6_hmac_get(uint32_t id, struct srv6_hmac *key, struct srv6_error *err)
 	return dump(NULL, keep_match, key, err);
 }
 
-/* As in ip, a line of a listing starts with the word "hmac". */
+/* Prints one key of a listing or a dry run. As in ip, the key's id follows the word "hmac". */
 static void print_item(struct srv6_printer *printer, const char *action,
 		       const struct srv6_change *change)
 {
@@ -310,8 +314,8 @@ const struct srv6_object srv6_hmac_object = {
 		"       srv6ctl hmac del KEYID\n"
 		"       srv6ctl hmac show [--secrets]\n"
 		"\n"
-		"The secret, of up to 64 bytes, comes from the file or from stdin, and is never a\n"
-		"word of the command. A line end after it is dropped.\n"
+		"The secret, of up to 64 bytes, is read from the file or from stdin, and never from\n"
+		"the command line. A newline at the end of the secret is ignored.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl hmac set 42 sha256 file /etc/srv6/key42\n"

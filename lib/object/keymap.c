@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* uthash's macros as functions, since each expands to a great deal of code. */
+/*
+ * A hash table indexed by struct srv6_key. It wraps uthash's macros in functions, since each macro
+ * expands to a great deal of code.
+ */
 #include <srv6/keymap.h>
 
 void *srv6_keymap_find(const struct srv6_keymap *map, const struct srv6_key *key)

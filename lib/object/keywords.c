@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Parses and prints the words of any kind of object, by its table of keywords. */
+/*
+ * The generic parser and printer of an object's words. Both are driven by the table of keywords
+ * that each kind of object has; see <srv6/keywords.h>.
+ */
 #include <srv6/keywords.h>
 #include <srv6/link.h>
 #include <srv6/print.h>
@@ -38,7 +41,10 @@ static const struct srv6_keyword *find(const struct srv6_parser *parser, const c
 	return NULL;
 }
 
-/* Most aliases are only other spellings. These are choices, as `up` and `down` are. */
+/*
+ * Returns true if the keyword's aliases are different choices, as `up` and `down` are, so that an
+ * error should list them all. Most aliases are only other spellings.
+ */
 static bool has_alternatives(const struct srv6_keyword *keyword)
 {
 	return keyword->bare && keyword->parse;
@@ -79,7 +85,7 @@ static int parse_plain(const struct srv6_parser *parser, const char *word)
 	case SRV6_PLAIN_BIT:
 		*(uint32_t *)value |= keyword->plain.bit;
 		break;
-	case SRV6_NOT_PLAIN: /* the word is accepted, and means nothing */
+	case SRV6_NOT_PLAIN: /* the keyword is accepted and ignored */
 		break;
 	}
 	return 0;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What rows share whose objects each come in one message of the kernel's. */
+/*
+ * Netlink helpers for the kinds of object that the kernel reports in one message per object. They
+ * decode dump replies and notifications, and read attributes.
+ */
 #include <srv6/object.h>
 
 struct walk {
@@ -32,7 +35,7 @@ int srv6_object_ask(struct srv6_nl *nl, const struct srv6_object *object, struct
 int srv6_notification_read(const struct nlmsghdr *message, struct srv6_change *notification,
 			   struct srv6_error *err)
 {
-	/* Each RTM_DEL* follows its RTM_NEW*, which is even. */
+	/* Map RTM_DEL* to RTM_NEW*: each RTM_NEW* is even, and its RTM_DEL* is the next number. */
 	const uint16_t type = message->nlmsg_type & ~1;
 
 	for (size_t row = 0; type && row < srv6_nobjects; row++) {

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * By the time that a notification is read, its device may be gone or have another name. So the names
- * come from a directory that the notifications themselves keep.
+ * Prints the kernel's change notifications as commands, for `srv6ctl monitor`.
+ *
+ * By the time that a notification is read, its device may have been deleted or renamed. So device
+ * names are not asked of the kernel, but come from a list that the link notifications keep up to
+ * date.
  */
 #include <errno.h>
 #include <poll.h>
@@ -14,8 +17,12 @@ struct monitor {
 	uint64_t rows;
 	struct srv6_printer *printer;
 	struct srv6_devices devices;
-	bool is_delete; /* of the link that is being read */
-	/* The configured neighbours. Nothing tells the delete of one from that of a learnt one. */
+	bool is_delete; /* the link notification that is being handled is an RTM_DELLINK */
+	/*
+	 * The neighbours that are known to be configured. They are tracked because the notification
+	 * of a delete looks the same for a configured neighbour as for one that the kernel has
+	 * learnt.
+	 */
 	struct srv6_keymap neighbours;
 };
 
@@ -93,7 +100,7 @@ static int note_neighbour(const struct srv6_change *found, void *arg, struct srv
 	return 0;
 }
 
-/* Returns whether it was a configured one. */
+/* Marks the neighbour as deleted. Returns true if it was a configured neighbour until now. */
 static bool forget_neighbour(struct monitor *monitor, const struct srv6_change *notification)
 {
 	const struct srv6_key key = srv6_change_key(notification);
@@ -120,12 +127,12 @@ static enum srv6_verb verb_of(const struct srv6_change *notification)
 static int follow(const struct nlmsghdr *message, void *arg, struct srv6_error *err)
 {
 	struct monitor *monitor = arg;
-	/* Each header starts with it. */
+	/* The address family is the first byte of every rtnetlink header. */
 	const int family = nlmsg_datalen(message) ? *(const uint8_t *)nlmsg_data(message) : 0;
 	struct srv6_change notification;
 	int known;
 
-	/* A bridge tells of its ports in messages of its own family. */
+	/* Skip link messages of family AF_BRIDGE, in which a bridge reports on its ports. */
 	if ((message->nlmsg_type & ~1) == RTM_NEWLINK && family == AF_UNSPEC) {
 		monitor->is_delete = message->nlmsg_type == RTM_DELLINK;
 		return srv6_link_decode(message, follow_link, monitor, err);

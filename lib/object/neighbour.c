@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Configured neighbours, and the addresses for which this host answers as a proxy. A neighbour is
- * configured if it is permanent, noarp, managed or extern_learn. Those that the kernel learns are no
- * objects of ours: they are not listed, and apply and an undo write over them.
- * apply marks its neighbours with the protocol SRV6_OWNER.
+ * The `neighbour` object: configured ARP and NDP entries, and the addresses for which this host
+ * answers as a proxy. A neighbour counts as configured if it is permanent, noarp, managed or
+ * extern_learn. Entries that the kernel has learnt are ignored: they are not listed, and apply and
+ * an undo overwrite them. apply marks its own neighbours with the protocol SRV6_OWNER.
  */
 #include <errno.h>
 #include <linux/neighbour.h>
@@ -15,8 +15,8 @@
 #include <srv6/keywords.h>
 #include <srv6/object.h>
 
-#define SRV6_NDA_PROTOCOL 12 /* not in headers before 5.0 */
-#define SRV6_NDA_FLAGS_EXT 15 /* nor these two before 5.16 */
+#define SRV6_NDA_PROTOCOL 12 /* missing from kernel headers before 5.0 */
+#define SRV6_NDA_FLAGS_EXT 15 /* this and the next are missing from kernel headers before 5.16 */
 #define SRV6_NTF_EXT_MANAGED 1
 #define DESCRIBED_FLAGS (NTF_PROXY | NTF_ROUTER | NTF_EXT_LEARNED)
 #define FIXED_STATES (NUD_PERMANENT | NUD_NOARP)
@@ -25,10 +25,10 @@
 struct neighbour {
 	unsigned int ifindex;
 	struct srv6_addr addr;
-	uint32_t flags; /* NTF_* */
+	uint32_t flags; /* the kernel's NTF_* flags, such as NTF_PROXY */
 	uint32_t proto;
-	uint16_t state; /* one of FIXED_STATES, or 0 if the kernel changes it */
-	bool is_managed; /* the kernel keeps it resolved */
+	uint16_t state; /* NUD_PERMANENT or NUD_NOARP; 0 if the state is dynamic */
+	bool is_managed; /* the kernel resolves the entry and keeps it fresh (NTF_EXT_MANAGED) */
 	bool has_mac, is_undescribed;
 	uint8_t mac[ETH_ALEN];
 };
@@ -53,7 +53,7 @@ static int parse_dev(struct srv6_parser *p, const char *word)
 	return srv6_link_parse_name(word, parser->dev, p->err);
 }
 
-/* As ip does, it takes one digit for a byte. */
+/* Parses a MAC address. As in ip, a byte may be written with a single hexadecimal digit. */
 static int parse_lladdr(struct srv6_parser *p, const char *word)
 {
 	const struct parser *parser = p->context;
@@ -78,7 +78,7 @@ static int parse_nud(struct srv6_parser *p, const char *word)
 	if (!streq(word, "permanent") && !streq(word, "noarp"))
 		return srv6_bad_input(
 			p->err,
-			"nud must be permanent or noarp, not '%s'; the other states are ip's",
+			"nud must be permanent or noarp, not '%s'; use ip for the other states",
 			word);
 	parser->neighbour->state = streq(word, "noarp") ? NUD_NOARP : NUD_PERMANENT;
 	return 0;
@@ -146,8 +146,9 @@ static int check_words(const struct parser *parser, enum srv6_verb verb, struct 
 	if (!neighbour->addr.family || !*parser->dev)
 		return srv6_bad_input(err, "expected an address, and 'dev' with its device");
 	if (is_proxy && neighbour->has_mac)
-		return srv6_bad_input(err,
-				      "a proxy has no 'lladdr': the device answers with its own");
+		return srv6_bad_input(
+			err,
+			"a proxy has no 'lladdr': the device answers with its own MAC address");
 	if (neighbour->is_managed && (is_proxy || neighbour->has_mac || neighbour->state))
 		return srv6_bad_input(
 			err,
@@ -176,7 +177,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		return 0;
 	if (srv6_device_index(scope->devices, parser.dev, &parser.neighbour->ifindex, err))
 		return -1;
-	/* IPv4 would keep it under the address 0.0.0.0. */
+	/* For IPv4, the kernel would store a neighbour on loopback under the address 0.0.0.0. */
 	if (parser.neighbour->has_mac && parser.neighbour->ifindex == SRV6_LOOPBACK_IFINDEX)
 		return srv6_bad_input(err, "the loopback device has no neighbours");
 	return 0;
@@ -213,7 +214,10 @@ static bool resolves_neighbours(unsigned int ifindex)
 	return is_known && !(request.ifr_flags & (IFF_NOARP | IFF_LOOPBACK | IFF_POINTOPOINT));
 }
 
-/* The kernel itself makes noarp entries for broadcast and multicast, and on devices that have no ARP. */
+/*
+ * Returns true if somebody configured this noarp entry. The kernel creates noarp entries itself for
+ * broadcast and multicast addresses, and on devices that do not use ARP.
+ */
 static bool is_configured_noarp(const struct nlmsghdr *message)
 {
 	const struct ndmsg *header = nlmsg_data(message);
@@ -229,7 +233,7 @@ static bool recognises(const struct nlmsghdr *message)
 	if (!nlmsg_valid_hdr(message, sizeof(*header)) ||
 	    (header->ndm_family != AF_INET && header->ndm_family != AF_INET6))
 		return false;
-	/* A deleted one has lost its state. */
+	/* Accept every delete, since a deleted entry no longer has the state that it had. */
 	return message->nlmsg_type == RTM_DELNEIGH || header->ndm_state == NUD_PERMANENT ||
 	       (header->ndm_flags & (NTF_PROXY | NTF_EXT_LEARNED)) || is_managed(message) ||
 	       is_configured_noarp(message);
@@ -290,7 +294,7 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 	return 0;
 }
 
-/* A new message has a page of room. */
+/* Builds the request, or returns NULL. nla_put() cannot fail: a new message has a page of room. */
 static struct nl_msg *request_for(const struct neighbour *neighbour, enum srv6_verb verb)
 {
 	const struct ndmsg header = { neighbour->addr.family,
@@ -327,8 +331,9 @@ static int send_neighbour(struct srv6_nl *nl, struct srv6_change *change, struct
 	if (!srv6_nl_ask(nl, request, NULL, NULL, err))
 		return 0;
 	if (err->errnum == EEXIST)
-		return srv6_hint(err,
-				 "the kernel has it, or has learnt it: use 'neighbour replace'");
+		return srv6_hint(
+			err,
+			"the kernel has an entry for it, perhaps a learnt one: use 'neighbour replace'");
 	if (err->errnum == ENOENT)
 		return srv6_hint(err, "no such neighbour");
 	return -1;
@@ -397,13 +402,13 @@ static enum srv6_likeness compare(const struct srv6_change *wanted, const struct
 {
 	const struct neighbour *a = srv6_model(wanted), *b = srv6_model(found);
 
-	/* A replace cannot take a protocol away, nor hand a fixed entry over to the kernel. */
+	/* A replace can neither remove the protocol nor turn a static entry into a managed one. */
 	if ((b->proto && !a->proto) || a->is_managed != b->is_managed)
 		return SRV6_INCOMPATIBLE;
 	if (a->state != b->state || ((a->flags ^ b->flags) & NTF_EXT_LEARNED) ||
 	    (a->state && ((a->flags & ~b->flags) || memcmp(a->mac, b->mac, ETH_ALEN) != 0)))
 		return SRV6_CHANGEABLE;
-	/* The kernel sets the flag of a router by itself, on an advertisement. */
+	/* The router flag may differ, since the kernel sets it when an advertisement arrives. */
 	if (a->proto != b->proto || (a->state && a->flags != b->flags))
 		return SRV6_EQUIVALENT;
 	return SRV6_IDENTICAL;
@@ -415,7 +420,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 
 	facts->maker = neighbour->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
 	facts->needs_ipv6 = neighbour->addr.family == AF_INET6;
-	/* It has no meaning without its device, so to go with that is no loss. */
+	/* A neighbour is useless without its device, so deleting both is no loss. */
 	facts->loss_by_change = "would go with a change to its device";
 	srv6_facts_depend_on_device(facts, neighbour->ifindex, SRV6_REQUIRES_PRESENCE,
 				    SRV6_DOWN | srv6_family_off(neighbour->addr.family));

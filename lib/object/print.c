@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The printing that all kinds of object share: listings, dry runs, labels and common fields. */
+/*
+ * Printing code that all kinds of object share: listings, dry runs, the labels that name an object
+ * in messages, and common fields such as devices and addresses.
+ */
 #include <srv6/object.h>
 
 const char *srv6_printer_device_name(struct srv6_printer *printer, unsigned int ifindex)
@@ -39,7 +42,10 @@ void srv6_print_name(struct srv6_printer *printer, const char *key, const char *
 	char text[SRV6_DECIMAL_TEXT];
 	const char *name = text;
 
-	/* As in ip, a preference keeps its name, and a tos that has none is in hexadecimal. */
+	/*
+	 * As in ip, a route preference is printed by name even in numeric output, and a tos that is
+	 * printed as a number is in hexadecimal.
+	 */
 	if (printer->numeric && kind != SRV6_NAMES_PREF)
 		srv6_decimal(text, value);
 	else

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The qdiscs that somebody has configured. No command makes them, but the kernel removes them with
- * their device. One that was put back would lack its classes and filters, so an undo only names it.
+ * Tracks the qdiscs that somebody has configured. No srv6ctl command creates a qdisc, but the
+ * kernel removes one when its device is deleted. A recreated qdisc would lack its classes and
+ * filters, so an undo does not restore it, and only reports it as lost.
  */
 #include <errno.h>
 #include <srv6/object.h>
@@ -13,7 +14,7 @@ struct qdisc {
 	uint32_t parent;
 };
 
-/* The kernel's own have no handle. */
+/* Skips the default qdiscs that the kernel attaches by itself, which have no handle. */
 static bool recognises(const struct nlmsghdr *message)
 {
 	const struct tcmsg *header = nlmsg_data(message);
@@ -48,7 +49,7 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 
 	if (!srv6_object_ask(scope->nl, &srv6_qdisc_object, request, visit, arg, err))
 		return 0;
-	/* A kernel may have no qdiscs. */
+	/* The kernel may have been built without qdisc support. */
 	return err->errnum == EOPNOTSUPP ? 0 : -1;
 }
 
@@ -62,10 +63,10 @@ static void get_key(const struct srv6_change *change, struct srv6_key *key)
 
 static int send_qdisc(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
-	return srv6_refused(err, 0, "a qdisc is tc's to make");
+	return srv6_refused(err, 0, "a qdisc can only be created with tc");
 }
 
-/* No change of ours alters a qdisc that stays. */
+/* srv6ctl never modifies a qdisc, so one that still exists counts as unchanged. */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	return SRV6_IDENTICAL;

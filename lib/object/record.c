@@ -1,13 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The record's file is a header and then the lines of a batch. The header has the namespace's cookie,
- * since the inode in the file's name passes to another namespace once this one has gone.
+ * Loads and stores the ownership record, which lists what apply owns where the kernel keeps no mark
+ * of an owner; see <srv6/record.h>.
  *
- * Any user's diff must read the record. So the lines that have a secret are in a second file of the
- * same form, which only root can read.
+ * The file is a header followed by commands, as in a batch. The file is named after the network
+ * namespace's inode, which can be reused once the namespace is deleted, so the header also has the
+ * namespace's cookie.
  *
- * Comments before a line say more about its entry. `# device IFINDEX NAME` binds it to that device, which
- * may be renamed. `# side-effect` and `# unfinished` set the flags of those names.
+ * Any user must be able to read the record, to run diff. So the lines that contain a secret are in
+ * a second file of the same format, which only root can read.
+ *
+ * Comments before a line say more about its entry. `# device IFINDEX NAME` binds the entry to that
+ * ifindex, even if the device is renamed. `# side-effect` and `# unfinished` set the entry's flags
+ * is_side_effect and is_unfinished.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -78,7 +83,7 @@ void srv6_record_free(struct srv6_record *record)
 	*record = (struct srv6_record){};
 }
 
-/* What the comments have said about the next line. */
+/* What the comment lines of the record file say about the entry that follows them. */
 struct remarks {
 	unsigned int ifindex;
 	const char *name;
@@ -97,7 +102,10 @@ static void read_remark(const char *comment, struct remarks *remarks)
 	remarks->name = *name ? name + 1 : NULL;
 }
 
-/* A line that no longer reads is about a device, a VRF or a module that has gone. */
+/*
+ * Adds one line of the file to the record. A line that no longer parses is skipped, because it
+ * refers to a device, a VRF or a kernel module that no longer exists.
+ */
 static int load_line(struct srv6_record *record, char *line, const struct remarks *remarks,
 		     struct srv6_scope scope, struct srv6_error *err)
 {
@@ -134,7 +142,7 @@ static int load_text(struct srv6_record *record, enum part part, char *text,
 	uint64_t cookie;
 	int format;
 
-	/* NOLINTNEXTLINE(cert-err34-c): a number that is out of range equals no other. */
+	/* NOLINTNEXTLINE(cert-err34-c): a number that overflows just fails the comparisons. */
 	if (sscanf(text, HEADER, &format, &cookie) != 2 || format != FORMAT)
 		return srv6_refused(err, 0, "it is no record that this srv6ctl can read");
 	if (cookie != srv6_netns_cookie())
@@ -246,7 +254,10 @@ static int write_file(const char *path, enum part part, const char *text, struct
 	return ret;
 }
 
-/* `text` is NULL if the part is empty. */
+/*
+ * Writes `text` to one of the record's files, unless it equals `written`, the file's present
+ * contents. A NULL `text` means that the file has no entries, and removes it.
+ */
 static int update_file(enum part part, const char *text, const char *written,
 		       struct srv6_error *err)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* No error here repeats a byte of what was read. */
+/*
+ * Reads the secret of an HMAC key from a key file, stdin or the terminal. No error message here may
+ * repeat any of the bytes that were read.
+ */
 #include <errno.h>
 #include <srv6/output.h>
 #include <srv6/secret.h>
@@ -7,7 +10,7 @@
 
 struct srv6_key_file {
 	struct srv6_key_file *next;
-	struct srv6_hmac key; /* only its secret counts */
+	struct srv6_hmac key; /* only `secret` and `len` are used */
 	char path[];
 };
 
@@ -17,7 +20,10 @@ static int refuse_length(const char *what_it_is, struct srv6_error *err)
 			      sizeof((struct srv6_hmac){}.secret), what_it_is);
 }
 
-/* Drops what an editor or echo puts around a secret, which may leave nothing. */
+/*
+ * Copies the text into the key's secret, without the byte order mark and trailing line ends that an
+ * editor or echo may add. The result may be empty.
+ */
 static int take_secret(const char *text, size_t len, struct srv6_hmac *key, struct srv6_error *err)
 {
 	const size_t mark = srv6_bom_length(text, len);
@@ -57,7 +63,7 @@ static int read_whole(FILE *file, struct srv6_writer_limits limits, struct srv6_
 	len = fread(buffer, 1, sizeof(buffer), file);
 	if (ferror(file))
 		ret = srv6_bad_file(err, errno, "cannot read the secret");
-	else if (!len) /* not even a line end: the command that was to write it has failed */
+	else if (!len) /* not even a newline, so the command that writes the secret has failed */
 		ret = refuse_length("empty", err);
 	else
 		ret = take_secret(buffer, len, key, err);
@@ -88,7 +94,10 @@ static int read_key_file(const struct srv6_key_files *files, const char *path,
 	return ret ? srv6_context(err, "%s", path) : 0;
 }
 
-/* A pipe has no directory of its own, so paths in it start at the current one. */
+/*
+ * Resolves a relative path against the directory of the configuration file `beside`. If there is no
+ * such file, or it is a pipe, the path stays relative to the current directory.
+ */
 static const char *resolve(const char *beside, const char *path, char resolved[PATH_MAX])
 {
 	const char *slash = beside ? strrchr(beside, '/') : NULL;

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The table of objects: ROW(x) is the struct srv6_x_object, which its own file defines.
+ * The table of all kinds of object. ROW(x) refers to the struct srv6_x_object that the kind's own
+ * file defines.
  *
- * The order matters twice. A kind may stand only on kinds below it. And an abbreviation means the
- * first name that fits, so a new row may need `shortest` to leave the others theirs.
+ * The order matters in two ways. A kind may depend only on kinds that are below it. And an
+ * abbreviation means the first name that it matches, so a new kind may need to set `shortest`, to
+ * avoid taking over the abbreviations of the kinds below it.
  */
 #include <srv6/object.h>
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * tunsrc: the outer source address of a namespace's seg6 tunnels. The kernel always has one, and ::
- * means that it is unset. Even reading it needs CAP_NET_ADMIN in the first user namespace, so a dry
- * run and an export carry on without it.
+ * The `tunsrc` object: the outer source address of a namespace's seg6 tunnels. The kernel always
+ * has a value, and :: means that it is unset. Even reading the value needs CAP_NET_ADMIN in the
+ * initial user namespace, so a dry run and an export carry on if they cannot read it.
  */
 #include <errno.h>
 #include <srv6/export.h>
@@ -39,7 +39,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 	word = srv6_words_value(words, "tunsrc set", err);
 	if (!word)
 		return -1;
-	/* This is how ip unsets it. */
+	/* As in ip, setting the address to :: unsets it. */
 	if (streq(word, "::")) {
 		change->verb = SRV6_DEL;
 		return 0;
@@ -142,7 +142,10 @@ static enum srv6_likeness compare(const struct srv6_change *wanted, const struct
 	return IN6_ARE_ADDR_EQUAL(a, b) ? SRV6_IDENTICAL : SRV6_CHANGEABLE;
 }
 
-/* One that is adopted as it is has no earlier value. */
+/*
+ * Turns the line into the change that restores the previous tunsrc once the line is removed. If the
+ * kernel already has the line's address when apply adopts it, that change unsets the tunsrc.
+ */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)
 {
@@ -179,8 +182,8 @@ const struct srv6_object srv6_tunsrc_object = {
 		"       srv6ctl tunsrc show\n"
 		"       srv6ctl tunsrc unset\n"
 		"\n"
-		"Each network namespace has one. While it is unset, the kernel searches for a\n"
-		"source address for every packet that it encapsulates.\n"
+		"Each network namespace has one tunsrc. While it is unset, the kernel searches for\n"
+		"a source address for every packet that it encapsulates.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl tunsrc set fd00:a::1",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The netlink flags by which the kernel tells one verb from another. */
+/* Maps each verb, such as add or replace, to the NLM_F_* flags of its netlink request. */
 #include <linux/netlink.h>
 #include <srv6/verb.h>
 
