@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* An IP address of a device, between its words (words.c) and the kernel (row.c). */
+/*
+ * The model of an IP address on a device. words.c parses and prints it, and row.c exchanges it with
+ * the kernel.
+ */
 #ifndef LIB_OBJECT_ADDRESS_ADDRESS_H
 #define LIB_OBJECT_ADDRESS_ADDRESS_H
 
@@ -11,14 +14,15 @@
 
 struct address {
 	unsigned int ifindex;
-	struct srv6_prefix local; /* with a peer, the length is that of the peer's prefix */
+	/* The address and prefix length; with a peer, the length is that of the peer's prefix. */
+	struct srv6_prefix local;
 	struct srv6_addr peer, broadcast;
-	uint32_t flags; /* IFA_F_* */
+	uint32_t flags; /* the kernel's IFA_F_* flags */
 	uint32_t scope, metric, proto;
-	char label[IFNAMSIZ]; /* of an IPv4 address; usually the name of its device */
+	char label[IFNAMSIZ]; /* IPv4 only: the address's label, usually the name of its device */
 };
 
-/* The operations of <srv6/object.h>, by the same names. */
+/* These implement the members of struct srv6_object that have the same names. */
 int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		  struct srv6_change *change, struct srv6_error *err);
 void address_print(struct srv6_printer *printer, const struct srv6_change *change);
@@ -28,7 +32,10 @@ extern const struct srv6_field address_fields[];
 
 typedef int address_sender(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err);
 
-/* Has `send` replace or delete the address, and puts back a route that the kernel deletes by mistake. */
+/*
+ * Calls `send` to replace or delete the address. For IPv6 the kernel may then delete the wrong
+ * route for the address's prefix, and this function restores that route; see prefix_route.c.
+ */
 int address_spare_routes(struct srv6_nl *nl, struct srv6_change *change, address_sender *send,
 			 struct srv6_error *err);
 

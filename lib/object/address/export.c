@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The addresses of a node's export, and what their lines would not bring back. */
+/*
+ * Prints the IP addresses for `export node`, and reports whatever applying those lines would not
+ * reproduce, such as an address from DHCP.
+ */
 #include <srv6/export.h>
 #include <srv6/fib.h>
 
@@ -8,7 +11,8 @@
 struct exporter {
 	struct srv6_export *export;
 	struct srv6_devices devices;
-	struct srv6_keymap connected; /* the routes that the kernel has for addresses' prefixes */
+	/* The connected routes that the kernel has created for addresses. */
+	struct srv6_keymap connected;
 };
 
 static struct srv6_key connected_key(struct srv6_prefix prefix, unsigned int ifindex)
@@ -41,7 +45,10 @@ static int list_connected(struct exporter *exporter, int family, struct srv6_err
 			     &exporter->connected, err);
 }
 
-/* Whether the route that its line would make has been deleted or replaced. */
+/*
+ * Returns true if the address should have a connected route, but somebody has deleted or replaced
+ * that route. Applying the export would create the route again.
+ */
 static bool has_lost_route(const struct exporter *exporter, const struct address *address)
 {
 	const struct srv6_device *device = srv6_devices_indexed(&exporter->devices,
@@ -61,7 +68,11 @@ static int spot_static(const struct srv6_route *route, void *is_needed, struct s
 	return 0;
 }
 
-/* Some DHCP clients give their routes the protocol of a script's. Without the address, those are refused. */
+/*
+ * Reports an address with a limited lifetime, which is never exported. Usually that is harmless.
+ * But some DHCP clients add their routes with the protocol boot or static, so those routes are
+ * exported, and the kernel refuses them without the address. The export then counts as incomplete.
+ */
 static int export_dynamic(struct srv6_export *export, const struct srv6_change *found,
 			  struct srv6_error *err)
 {
@@ -85,7 +96,10 @@ static int export_dynamic(struct srv6_export *export, const struct srv6_change *
 	return 0;
 }
 
-/* The dump has been read to its end before any is visited, so the socket is free. */
+/*
+ * Exports one address. It may send requests on the dump's netlink socket, because the whole dump is
+ * received before the first address is visited.
+ */
 static int export_address(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
 	const struct address *address = srv6_model(found);

@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * When an IPv6 address is deleted or replaced, the kernel deletes the route that it made for the
- * prefix. But addrconf_get_prefix_route() takes the first route of that prefix and device that has no
- * gateway, whoever made it. So one with a lower metric is lost, and the kernel's own stays.
+ * Works around a kernel bug that deletes the wrong route.
  *
- * The delete is announced, so the route can be put back without a look at the whole table.
+ * When an IPv6 address is deleted or replaced, the kernel deletes the route that it created for the
+ * address's prefix. But addrconf_get_prefix_route() picks the first route with that prefix and
+ * device and no gateway, whoever created it. So a user's route with a lower metric is deleted, and
+ * the kernel's own route stays.
+ *
+ * The kernel sends a notification of that delete, so the route can be restored without dumping the
+ * whole table.
  */
 #include <srv6/fib.h>
 
@@ -13,7 +17,8 @@
 struct repair {
 	struct srv6_nl *nl;
 	const struct address *address;
-	bool is_gone; /* the address should have no route for its prefix any more */
+	/* The address was deleted or has noprefixroute, so the kernel's prefix route must go. */
+	bool is_gone;
 };
 
 static bool is_wrong_pick(const struct srv6_route *route, const struct address *address)
@@ -23,7 +28,10 @@ static bool is_wrong_pick(const struct srv6_route *route, const struct address *
 	       route->paths[0].ifindex == address->ifindex && !route->paths[0].via.family;
 }
 
-/* The kernel's own. There may be none, or one for each metric that the address has had. */
+/*
+ * Deletes the kernel's own prefix routes that have the prefix, table and device of `beside`. There
+ * may be none, or one for each metric that the address has had.
+ */
 static void delete_prefix_routes(struct srv6_nl *nl, const struct srv6_route *beside)
 {
 	struct srv6_route own;
@@ -39,7 +47,11 @@ static void delete_prefix_routes(struct srv6_nl *nl, const struct srv6_route *be
 		continue;
 }
 
-/* If the deleted address was its source, it comes back without one, as other IPv6 routes stay. */
+/*
+ * Adds the wrongly deleted route again. If that fails and the route has a `src`, which may be the
+ * deleted address, it is added without `src`. The kernel, too, keeps an IPv6 route whose source
+ * address is deleted, and only clears its `src`.
+ */
 static int put_back(struct srv6_nl *nl, struct srv6_route *route, struct srv6_error *err)
 {
 	if (!srv6_fib_replay(nl, route, SRV6_APPEND, err))
@@ -55,7 +67,7 @@ static int repair_pick(const struct nlmsghdr *message, void *arg, struct srv6_er
 	const struct repair *repair = arg;
 	struct srv6_route lost;
 
-	/* What the kernel does by itself has no port. */
+	/* Consider only the deletes that the kernel made by itself, whose port id is 0. */
 	if (message->nlmsg_type != RTM_DELROUTE || message->nlmsg_pid)
 		return 0;
 	if (srv6_route_decode(message, &lost, err))

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The IP addresses of devices. A device has an IPv6 address once, but an IPv4 address once for each
- * prefix length and peer.
+ * The `address` object: the IP addresses of devices. A device can have an IPv6 address only once,
+ * but the same IPv4 address once for each prefix length and peer.
  *
- * Of the IPv4 addresses in one subnet the oldest is the "primary", and the kernel deletes the others
- * with it, unless promote_secondaries is set. A command does as ip does. But apply and an undo mean
- * just the one address, so they set that sysctl for the moment.
+ * The oldest IPv4 address in a subnet is the primary. When it is deleted, the kernel deletes the
+ * subnet's other addresses too, unless promote_secondaries is set. The `address del` command keeps
+ * that behaviour, as ip does. But apply and an undo must delete only the one address, so they set
+ * that sysctl during the delete.
  *
- * apply marks its addresses with the protocol SRV6_OWNER. Kernels before 5.18 drop that, and those
- * before 6.4 cannot give it to an IPv4 address that exists, so the record has them too.
+ * apply marks its addresses with the protocol SRV6_OWNER. Kernels before 5.18 ignore the protocol,
+ * and those before 6.4 cannot set it on an existing IPv4 address. So apply also lists its addresses
+ * in the ownership record (<srv6/record.h>).
  */
 #include <errno.h>
 #include <srv6/address.h>
@@ -18,10 +20,11 @@
 
 #include "address.h"
 
-#define SRV6_IFA_PROTO 11 /* not in headers before 5.18 */
-#define LAST_KERNEL_PROTO 3 /* IFAPROT_KERNEL_LL */
+#define SRV6_IFA_PROTO 11 /* missing from kernel headers before 5.18 */
+/* IFAPROT_KERNEL_LL, the highest protocol that the kernel sets itself. */
+#define LAST_KERNEL_PROTO 3
 #define FOREVER UINT32_MAX
-#define IPV6_PREFIX_METRIC 256 /* IP6_RT_PRIO_ADDRCONF */
+#define IPV6_PREFIX_METRIC 256 /* a prefix route's default metric, IP6_RT_PRIO_ADDRCONF */
 #define COMPARED_FLAGS (IFA_F_NOPREFIXROUTE | IFA_F_DEPRECATED | ADDRESS_UNDESCRIBED_FLAGS)
 
 static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
@@ -97,7 +100,10 @@ static int visit_backwards(const struct srv6_messages *replies, srv6_change_visi
 	return ret;
 }
 
-/* Oldest first, since the order decides which is a source. IPv6 lists the newest first. */
+/*
+ * Visits the addresses oldest first, so that adding them in this order reproduces the kernel's
+ * choice of source address. The kernel dumps IPv6 addresses newest first, so those are reversed.
+ */
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err)
 {
@@ -121,7 +127,10 @@ struct walk {
 	void *arg;
 };
 
-/* The model has no scope for an IPv6 address, since no line can choose that. */
+/*
+ * The scope is read from the message, because the model does not keep the scope of an IPv6 address,
+ * which a command cannot choose.
+ */
 static int visit_address(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
 	const struct ifaddrmsg *header = nlmsg_data(found->message);
@@ -139,7 +148,7 @@ int srv6_address_list(struct srv6_nl *nl, int family, srv6_address_visitor *visi
 		    err);
 }
 
-/* A new message has a page of room. */
+/* nla_put() cannot fail here, since a new message has a page of room. */
 static void put_attributes(struct nl_msg *request, const struct address *address)
 {
 	const struct ifa_cacheinfo deprecated = { .ifa_prefered = 0, .ifa_valid = FOREVER };
@@ -213,7 +222,11 @@ static int replay(struct srv6_nl *nl, const struct nlmsghdr *message, uint32_t f
 	return srv6_nl_ask(nl, request, NULL, NULL, err);
 }
 
-/* An IPv6 address that had passed duplicate address detection is usable again at once. */
+/*
+ * Restores a saved address, for an undo. An IPv6 address that had passed duplicate address
+ * detection is first added with `nodad`, so that it is usable at once, and then given its original
+ * flags.
+ */
 static int put_back(struct srv6_nl *nl, const struct srv6_change *saved, struct srv6_error *err)
 {
 	const struct address *address = srv6_model(saved);
@@ -232,7 +245,10 @@ static int send_plainly(struct srv6_nl *nl, struct srv6_change *change, struct s
 	if (change->is_exact)
 		return change->verb == SRV6_DEL ? delete_alone(nl, address, err) :
 						  put_back(nl, change, err);
-	/* The kernel may have made it a moment ago, as it does for the loopback that comes up. */
+	/*
+	 * apply adds with a replace, since the kernel may have just created the same address, as it
+	 * does when the loopback device comes up.
+	 */
 	if (change->verb == SRV6_ADD && address->proto == SRV6_OWNER)
 		return ask(nl, address, SRV6_REPLACE, err);
 	return ask(nl, address, change->verb, err);
@@ -271,17 +287,23 @@ static bool is_link_local(const struct srv6_addr *addr)
 	       (addr->bytes[1] & 0xc0) == 0x80;
 }
 
-/* A replace changes only the metric, the lifetimes and IPv6's flags. Any broadcast address will do for none. */
+/*
+ * Returns true if a replace can turn the address `found` into `wanted`. A replace changes only the
+ * metric, the lifetimes and, for IPv6, the flags. If `wanted` has no broadcast address, any is
+ * accepted.
+ */
 static bool can_become(const struct srv6_change *found, const struct srv6_change *wanted)
 {
 	const struct address *from = srv6_model(found), *to = srv6_model(wanted);
 
 	if (from->local.addr.family == AF_INET && ((from->flags ^ to->flags) & IFA_F_NOPREFIXROUTE))
 		return false;
-	/* It is tried again only when it is added again. */
+	/*
+	 * After duplicate address detection fails, only deleting and adding the address retries it.
+	 */
 	if (from->flags & ~to->flags & IFA_F_DADFAILED)
 		return false;
-	/* IPv6 takes a metric of 0 for none given. */
+	/* An IPv6 replace cannot clear the metric, since the kernel takes 0 to mean "not given". */
 	if (from->local.addr.family == AF_INET6 && from->metric && !to->metric)
 		return false;
 	if (to->broadcast.family && !srv6_addr_equal(&from->broadcast, &to->broadcast))
@@ -298,7 +320,10 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return 0;
 }
 
-/* Kernels before 5.18 do not say which are theirs. */
+/*
+ * Guesses whether the kernel created the address by itself. Kernels before 5.18 do not report that
+ * in IFA_PROTO.
+ */
 static bool looks_automatic(const struct address *address)
 {
 	static const struct srv6_addr loopback4 = { AF_INET, { IN_LOOPBACKNET, 0, 0, 1 } };
@@ -312,7 +337,10 @@ static bool looks_automatic(const struct address *address)
 	       (srv6_addr_equal(addr, &loopback4) || srv6_addr_equal(addr, &loopback6));
 }
 
-/* One from a router advertisement does not come back by itself at once, so it counts as another's. */
+/*
+ * Returns who created the address. An address from a router advertisement counts as another
+ * program's and not the kernel's, since it would not come back at once if it were deleted.
+ */
 static enum srv6_maker maker(const struct srv6_change *found)
 {
 	const struct address *address = srv6_model(found);
@@ -326,7 +354,7 @@ static enum srv6_maker maker(const struct srv6_change *found)
 	return SRV6_MADE_BY_OTHER;
 }
 
-/* `nodad` has no meaning once the address is there. */
+/* A difference in `nodad` needs no change, since the flag matters only when an address is added. */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const struct address *a = srv6_model(wanted), *b = srv6_model(found);
@@ -368,7 +396,7 @@ static void describe_ipv4(const struct address *address, struct srv6_facts *fact
 	const struct srv6_prefix subnet = { address->peer.family ? address->peer :
 								   address->local.addr,
 					    address->local.len };
-	/* The kernel deletes the secondaries of a subnet with its primary, unless it promotes one. */
+	/* Deleting a subnet's primary address deletes its secondaries, unless one is promoted. */
 	const struct srv6_dependency primary = {
 		srv6_prefix_resource(SRV6_SUBNET, address->ifindex, subnet),
 		.endangered_by = SRV6_SUBNET_CHANGED,
@@ -379,7 +407,10 @@ static void describe_ipv4(const struct address *address, struct srv6_facts *fact
 	srv6_facts_depend(facts, primary);
 }
 
-/* addrconf_ifdown() can keep only the permanent addresses that are not link-local. */
+/*
+ * When a device goes down, the kernel deletes its IPv6 addresses. With keep_addr_on_down,
+ * addrconf_ifdown() keeps only those that are permanent and not link-local.
+ */
 static void describe_ipv6(const struct address *address, struct srv6_facts *facts)
 {
 	const bool can_be_kept = (address->flags & IFA_F_PERMANENT) &&
@@ -405,15 +436,16 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->ifindex = address->ifindex;
 	facts->role = srv6_resource(SRV6_ADDRESSES_OF_DEVICE, address->ifindex, addr->family);
 	/*
-	 * Only a temporary address is left to the kernel. An undo restores link-local and loopback addresses,
-	 * since the kernel does not always make them again: the MAC address or addr_gen_mode may have changed,
-	 * and ::1 comes only when lo comes up.
+	 * Only a temporary (privacy) address is left for the kernel to recreate. An undo restores
+	 * link-local and loopback addresses itself, since the kernel does not always recreate them:
+	 * the MAC address or addr_gen_mode may have changed, and ::1 is added only when lo comes
+	 * up.
 	 */
 	facts->is_automatic = is_temporary;
 	facts->cannot_take_mark = true;
 	facts->needs_ipv6 = addr->family == AF_INET6;
 	facts->is_transient = !(address->flags & IFA_F_PERMANENT);
-	/* Among equally good source addresses, the kernel chooses by their order. */
+	/* Their order matters: it decides between addresses that are equally good as a source. */
 	if (facts->maker != SRV6_MADE_BY_KERNEL && !is_temporary)
 		facts->list = (struct srv6_key){ change->object, address->ifindex,
 						 is_link_local(addr), addr->family,
@@ -421,7 +453,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 
 	if (facts->maker != SRV6_MADE_BY_KERNEL)
 		facts->loss_by_change = "would go with a change to it or its device";
-	/* A link-local address has no meaning without its link. */
+	/* A link-local address is useless without its device, so deleting both is no loss. */
 	if (facts->maker != SRV6_MADE_BY_KERNEL && !is_link_local(addr))
 		facts->loss_with_dependency = "would go with its device";
 
@@ -452,7 +484,7 @@ const struct srv6_object srv6_address_object = {
 		"       srv6ctl address show [dev DEV]\n"
 		"\n"
 		"As with ip, deleting the oldest IPv4 address of a subnet deletes the others too,\n"
-		"unless promote_secondaries is set. apply deletes only the one.\n"
+		"unless promote_secondaries is set. 'srv6ctl apply' always keeps the others.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl address add fd00:1::1/64 dev eth1",

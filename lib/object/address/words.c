@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An address, from and to the words of ip-address(8). */
+/* Parses and prints an address in the syntax of ip-address(8). */
 #include <srv6/keywords.h>
 
 #include "address.h"
@@ -57,11 +57,13 @@ static int parse_label(struct srv6_parser *p, const char *word)
 static int parse_valid(struct srv6_parser *p, const char *word)
 {
 	if (!streq(word, "forever"))
-		return srv6_bad_input(p->err, "an address that expires is ip's to make");
+		return srv6_bad_input(
+			p->err,
+			"an address that expires is ip's to make; srv6ctl adds only permanent addresses");
 	return 0;
 }
 
-/* With 0 the kernel does not choose it as a source. */
+/* `preferred_lft 0` deprecates the address, so that the kernel avoids it as a source address. */
 static int parse_preferred(struct srv6_parser *p, const char *word)
 {
 	const struct parser *parser = p->context;
@@ -72,7 +74,10 @@ static int parse_preferred(struct srv6_parser *p, const char *word)
 	return 0;
 }
 
-/* That which ip gives an IPv4 address. The kernel alone decides that of an IPv6 one. */
+/*
+ * Returns the default scope, which for an IPv4 address is the one that ip chooses. The kernel alone
+ * decides the scope of an IPv6 address, so the model always has RT_SCOPE_UNIVERSE for IPv6.
+ */
 static uint32_t usual_scope(const struct address *address)
 {
 	const struct srv6_addr *addr = &address->local.addr;
@@ -157,7 +162,7 @@ static void derive_broadcast(struct address *address)
 {
 	uint32_t bits;
 
-	/* A /31 has none. */
+	/* A /31 or a /32 has no broadcast address. */
 	if (address->local.len > 30)
 		return;
 	memcpy(&bits, address->local.addr.bytes, sizeof(bits));
@@ -178,7 +183,7 @@ static int complete(struct parser *parser, struct srv6_error *err)
 	    (is_ipv4 ? addr->bytes[0] >> 4 == 0xe : addr->bytes[0] == 0xff))
 		return srv6_bad_input(err, "a device's address must be a unicast address");
 	if (parser->peer.addr.family && parser->peer.addr.family != addr->family)
-		return srv6_bad_input(err, "the peer is no %s address",
+		return srv6_bad_input(err, "the peer is not an %s address",
 				      srv6_family_name(addr->family));
 	if (!is_ipv4 && (address->broadcast.family || parser->derives_broadcast || *address->label))
 		return srv6_bad_input(err,
@@ -231,7 +236,9 @@ int address_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	return 0;
 }
 
-/* After a #, since `address add` does not take these. */
+/*
+ * Prints flags such as `tentative` after a #, as a comment, since `address add` does not take them.
+ */
 static void print_state(struct emitter *out, const struct address *address)
 {
 	const bool is_ipv4 = address->local.addr.family == AF_INET;
@@ -263,7 +270,10 @@ void address_print(struct srv6_printer *printer, const struct srv6_change *chang
 		print_state(&printer->out, srv6_model(change));
 }
 
-/* {"local": A, "address": B, "prefixlen": N} gives `A peer B/N`. */
+/*
+ * Appends "/N" to the previous word, so that {"local": A, "address": B, "prefixlen": N} becomes `A
+ * peer B/N`.
+ */
 static int read_length(struct srv6_entry *entry, const char *key, json_t *value,
 		       struct srv6_error *err)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Devices to and from the kernel. What depends on a device's kind is left to its type. */
+/*
+ * Creates and modifies network devices, and reads them from libnl's link objects. Whatever is
+ * specific to VLANs, VRFs or dummies is done by their struct device_type.
+ */
 #include <errno.h>
 #include <netlink/route/link.h>
 
@@ -58,7 +61,9 @@ static int explain(const struct device_type *type, struct srv6_error *err)
 	return -1;
 }
 
-/* With the settings that a device of any kind has. */
+/*
+ * Allocates a request with the settings that every kind of device has: name, group and up or down.
+ */
 static struct rtnl_link *new_link(const struct srv6_device *device, struct srv6_error *err)
 {
 	struct rtnl_link *link = srv6_link_new(device->name, err);

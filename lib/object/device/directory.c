@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A directory of devices, sorted by name. It starts as the kernel's, and a file's lines then add to
- * it and remove from it, so that later lines can be checked before anything is sent.
+ * The device directory (struct srv6_devices): the devices of a namespace, sorted by name. It starts
+ * as a copy of the kernel's list. The lines of a file then add devices to it and remove devices
+ * from it, so that later lines can be checked before anything is sent to the kernel.
  */
 #include <errno.h>
 
 #include "row.h"
 
-/* Where the name is, or would go. */
+/* Returns the index of the device with this name, or the index at which it would be inserted. */
 static size_t position(const struct srv6_devices *devices, const char *name)
 {
 	size_t low = 0, high = devices->count;
@@ -67,7 +68,7 @@ bool srv6_devices_has_member(const struct srv6_devices *devices, const struct sr
 	return false;
 }
 
-/* A file may stack devices in a circle. */
+/* The loop stops at MAX_STACKED, since the lines of a file may stack devices in a cycle. */
 unsigned int srv6_devices_depth(const struct srv6_devices *devices, unsigned int ifindex)
 {
 	const struct srv6_device *device = srv6_devices_indexed(devices, ifindex);
@@ -104,7 +105,7 @@ static const struct srv6_device *find_child(const struct srv6_devices *devices, 
 	return NULL;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): each call has removed a device, and stacks are low. */
+/* NOLINTNEXTLINE(misc-no-recursion): each call removes a device, and stacks are shallow. */
 void srv6_devices_remove_stack(struct srv6_devices *devices, const char *name)
 {
 	const struct srv6_device *device = srv6_devices_named(devices, name);
@@ -144,7 +145,9 @@ int srv6_devices_put(struct srv6_devices *devices, struct srv6_device *device,
 int srv6_devices_copy_foreign(struct srv6_devices *copy, const struct srv6_devices *devices,
 			      struct srv6_error *err)
 {
-	/* So that a new device takes no ifindex of one that is left out. */
+	/*
+	 * Keep the highest ifindex, so that a new device cannot get that of a device left out here.
+	 */
 	copy->last_ifindex = devices->last_ifindex;
 	copy->last_loaded = devices->last_loaded;
 	srv6_for_each_device(device, devices) {
@@ -179,7 +182,10 @@ void srv6_devices_free(struct srv6_devices *devices)
 	*devices = (struct srv6_devices){};
 }
 
-/* A device that has come since the directory was loaded, as they do at boot, is not there yet. */
+/*
+ * Asks the kernel for a name's ifindex. A device that has appeared since the directory was loaded,
+ * as can happen during boot, fails with ENODEV as if it did not exist yet.
+ */
 static int find_loaded_ifindex(const struct srv6_devices *devices, const char *name,
 			       unsigned int *ifindex, struct srv6_error *err)
 {
@@ -213,7 +219,7 @@ static const struct srv6_device *find(const struct srv6_devices *devices, const 
 		return find_alias(devices, err);
 	if (device)
 		return device;
-	/* It may be an alternative name, which only the kernel knows. */
+	/* The name may be a device's alternative name (altname), which only the kernel knows. */
 	if (find_loaded_ifindex(devices, name, &ifindex, err))
 		return devices->is_lenient ? &absent : NULL;
 	device = srv6_devices_indexed(devices, ifindex);

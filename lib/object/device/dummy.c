@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Dummy devices, which hold SIDs and addresses that no cable can take away. Their lines are `link`'s. */
+/*
+ * Dummy devices, which can hold SIDs and addresses that must not depend on a physical link. They
+ * have no command of their own, and are created with `link add NAME type dummy`.
+ */
 #include <netlink/route/link.h>
 
 #include "row.h"
 
-/* `link add` has taken the first. */
+/* The parser of `link add` has already consumed the first `type`, so this one is a duplicate. */
 static int refuse_type(struct srv6_parser *p, const char *word)
 {
 	return srv6_bad_input(p->err, "'type' is given twice");
@@ -48,7 +51,7 @@ const struct device_type dummy_type = {
 	.object = &srv6_dummy_object,
 	.name = "dummy",
 	.settable = "up or down",
-	.exists = "that name exists",
+	.exists = "that name is already in use",
 	.unsupported = "this kernel has no dummy devices (CONFIG_DUMMY)",
 	.read = read_dummy,
 	.write_new = write_new,

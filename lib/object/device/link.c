@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The settings of any device: its MTU, its VRF and its state. Each is an object of its own, so that
- * several lines can be about one device, and so that a sysctl can be written between two of them.
+ * The `link` object: the settings that any device has, which are its MTU, its VRF and its state (up
+ * or down). Each setting is a separate object, so that several lines can configure one device, and
+ * so that a sysctl can be written between two settings.
  *
- * All three have side effects. The kernel takes a device down and up again when it joins or leaves a VRF,
- * and turns IPv6 off at an MTU under 1280. Its VLANs follow it in each.
+ * All three have side effects. The kernel takes a device down and up again when it joins or leaves
+ * a VRF, and turns IPv6 off at an MTU under 1280. Such changes also reach the VLANs on that device.
  */
 #include <srv6/keywords.h>
 
@@ -23,7 +24,7 @@ enum link_attribute {
 };
 
 struct link {
-	unsigned int has; /* enum link_attribute; those that it lacks are 0 */
+	unsigned int has; /* the settings present, as enum link_attribute bits; the others are 0 */
 	unsigned int ifindex, master;
 	uint32_t mtu;
 	bool up;
@@ -107,7 +108,11 @@ static int resolve_master(struct link *link, const struct srv6_scope *scope, str
 	return 0;
 }
 
-/* Leaving a bond or a bridge has effects that no undo knows, and a bridge takes its ports' least MTU. */
+/*
+ * Fails if the device is a port of a master other than a VRF, such as a bond or a bridge. Leaving
+ * such a master has side effects that an undo cannot restore, and a bridge lowers its own MTU to
+ * the smallest among its ports.
+ */
 static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
 			 struct srv6_error *err)
 {
@@ -119,8 +124,9 @@ static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
 	    srv6_device_get(nl, NULL, name, SRV6_DEVICE_OTHER, &master, &unused) ||
 	    master.kind == SRV6_DEVICE_VRF)
 		return 0;
-	return srv6_bad_input(err, "device '%s' is a port of '%s', which is no VRF; use ip",
-			      device->name, name);
+	return srv6_bad_input(
+		err, "device '%s' is a port of '%s', which is not a VRF; use ip to change it",
+		device->name, name);
 }
 
 static bool ends_ipv6(const struct link *link)
@@ -151,7 +157,7 @@ static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 				      "nothing to set; expected mtu, master, nomaster, up or down");
 	if (srv6_device_get(scope->nl, scope->devices, link->name, SRV6_DEVICE_OTHER, &device, err))
 		return -1;
-	/* The words may have had an alternative name. */
+	/* The command may have used an alternative name, so store the device's real name. */
 	memcpy(link->name, device.name, sizeof(link->name));
 	link->ifindex = device.facts.ifindex;
 	if (((link->has & LINK_MASTER) || ends_ipv6(link)) &&
@@ -223,7 +229,7 @@ int link_visit_given(const struct srv6_device *device, const struct srv6_scope *
 	return visit_parts(&link, visit, arg, err);
 }
 
-/* The master is left out if it is none. */
+/* Fills `change` with the device's MTU, state and master, if it has one. Returns its model. */
 static struct link *settings_of(struct srv6_change *change, const struct srv6_device *device)
 {
 	struct link *link = srv6_model(change);
@@ -245,7 +251,9 @@ void srv6_print_link(struct srv6_printer *printer, const struct srv6_device *dev
 
 	settings_of(&change, device);
 	print(printer, &change);
-	/* The rest is state, which `link set` does not take. */
+	/*
+	 * The type and the carrier are printed as a comment, since `link set` does not take them.
+	 */
 	if (*device->facts.type)
 		emit_word(out, "type", "# type", device->facts.type);
 	if (out->json || (device->facts.up && !carrier))
@@ -350,7 +358,7 @@ void link_apply(struct srv6_device *device, const struct srv6_change *change)
 		device->facts.master = link->master;
 }
 
-/* What a device of ours gets when it is made. */
+/* Returns the MTU that a new VLAN, VRF or dummy gets by default. */
 static uint32_t usual_mtu(const struct srv6_device *device, const struct srv6_devices *devices)
 {
 	const struct srv6_device *parent = srv6_devices_named(devices, device->link);
@@ -428,7 +436,11 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return 0;
 }
 
-/* The value that it had. A device that is adopted in its VRF leaves that with the line. */
+/*
+ * Turns the line into the change that restores the setting once the line is removed. Usually that
+ * is the present value, or the default if the device does not exist yet. If the device is already
+ * in the line's VRF and apply adopts it, removing the line takes the device out of the VRF.
+ */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)
 {
@@ -497,7 +509,8 @@ const struct srv6_object srv6_link_object = {
 		"       srv6ctl link show [DEV]\n"
 		"\n"
 		"Joining or leaving a VRF removes the device's routes, nexthops, neighbours and IPv6\n"
-		"addresses. An MTU under 1280 removes all its IPv6. A batch can undo either.\n"
+		"addresses. An MTU under 1280 removes its whole IPv6 configuration. If a batch\n"
+		"fails after either change, its undo restores what was removed.\n"
 		"\n"
 		"Examples:\n"
 		"  srv6ctl link add sr0 type dummy up\n"

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words, and JSON, to a device. Each type of device brings its own keywords. */
+/*
+ * Parses the commands, and the JSON, that describe a VLAN, VRF or dummy device. Each kind of device
+ * supplies its own table of keywords.
+ */
 #include "row.h"
 
 const struct srv6_command device_commands[] = {
@@ -77,7 +80,10 @@ static int parse_new(struct srv6_words *words, enum srv6_device_kind kind,
 	return parse_keywords(words, SRV6_ADD, device, err);
 }
 
-/* Any command but `add` starts from the device as it is. A listing of all has an empty name. */
+/*
+ * For any command but `add`, the model starts as a copy of the existing device. For a `show` of all
+ * devices, the model's name stays empty.
+ */
 int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err)
 {
@@ -101,7 +107,9 @@ int device_parse(struct srv6_words *words, const struct srv6_scope *scope,
 	return parse_keywords(words, SRV6_CHANGE, device, err);
 }
 
-/* The words of `link add`, put in the order of `vlan add`: the name, and then the keywords. */
+/*
+ * The words of `link add`, reordered as `vlan add` takes them: the name first, then the keywords.
+ */
 struct link_words {
 	const char *type;
 	char *all[32];
@@ -178,12 +186,12 @@ static int parse_link_add(struct srv6_words *words, struct srv6_change *change,
 				      "a new link needs a name, and 'type' dummy, vlan or vrf");
 	row = srv6_choose(sorted.type, "type", types, err);
 	if (row < 0)
-		return srv6_hint(err, "other devices are ip's to make");
+		return srv6_hint(err, "other devices are ip's to make, with 'ip link add'");
 	change->object = types[row].type->object;
 	rest.left = sorted.count;
 	if (parse_new(&rest, types[row].type->kind, device, err))
 		return -1;
-	/* As with ip. */
+	/* As with ip, `link add` leaves a device down by default, even a VRF. */
 	if (!device->state_given)
 		device->facts.up = false;
 	return 0;
@@ -205,7 +213,9 @@ int device_parse_link(struct srv6_words *words, const struct srv6_scope *scope,
 		return -1;
 	if (device->kind == SRV6_DEVICE_OTHER)
 		return srv6_bad_input(
-			err, "device '%s' is no dummy, VLAN or VRF, so it is ip's to delete", name);
+			err,
+			"device '%s' is not a dummy, VLAN or VRF, so it is ip's to delete, with 'ip link del'",
+			name);
 	change->object = device_type_of(device->kind)->object;
 	return 0;
 }

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Devices in the table of objects.
+ * The callbacks of struct srv6_object that all kinds of network device share.
  *
- * The key is the ifindex. A device that a file will make is given its ifindex beforehand, and is
- * made with it, so that the requests of later lines can be built before it exists. A device that
- * is made again keeps the one that it had. apply marks its devices with the group SRV6_OWNER.
+ * A device's key is its ifindex. If a file adds a device, srv6ctl chooses the ifindex beforehand
+ * and creates the device with it, so that the requests of later lines can be built before the
+ * device exists. A device that is deleted and recreated keeps its ifindex. apply marks its own
+ * devices by putting them in the link group SRV6_OWNER.
  */
 #include "row.h"
 
@@ -15,7 +16,9 @@ void device_label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 	snprintf(text, SRV6_LABEL_TEXT, "device '%.*s'", IFNAMSIZ, device->name);
 }
 
-/* The lines of a dummy are `link`'s. */
+/*
+ * A dummy is printed as a `link` command, in which its name may need the keyword `dev` before it.
+ */
 static void print_name(struct emitter *out, const struct srv6_device *device)
 {
 	const bool is_of_link = device->kind == SRV6_DEVICE_DUMMY;
@@ -23,7 +26,7 @@ static void print_name(struct emitter *out, const struct srv6_device *device)
 	emit_word(out, "ifname", is_of_link ? link_name_keyword(device->name) : "", device->name);
 }
 
-/* The words of `del` and `set` are only those that these commands take. */
+/* Prints the device's name, and only those keywords that the command `verb` accepts. */
 static void print_for(struct srv6_printer *printer, const struct srv6_change *change,
 		      enum srv6_verb verb)
 {
@@ -107,7 +110,10 @@ int device_send(struct srv6_nl *nl, struct srv6_change *change, struct srv6_erro
 		return srv6_device_set(nl, device, err);
 	if (device->kind == SRV6_DEVICE_OTHER)
 		return srv6_refused(err, 0, "device '%s' is gone", device->name);
-	/* An undo makes it down, so that it has its old sysctls before the kernel gives it addresses. */
+	/*
+	 * An undo (is_exact) creates the device down, so that its old sysctls can be restored
+	 * before the kernel gives it addresses.
+	 */
 	device->facts.up &= !change->is_exact;
 	return srv6_device_add(nl, device, err);
 }
@@ -125,7 +131,10 @@ void srv6_device_apply(struct srv6_device *device, const struct srv6_change *cha
 	device->reorder_hdr = to->reorder_hdr;
 }
 
-/* The words may have an alternative name of the parent, and the kernel will list its own. */
+/*
+ * Looks up a VLAN's parent. The command may have used an alternative name, which is replaced by the
+ * real name, since that is what the kernel will report.
+ */
 static int resolve_parent(struct srv6_device *device, const struct srv6_devices *devices,
 			  struct srv6_error *err)
 {
@@ -140,7 +149,10 @@ static int resolve_parent(struct srv6_device *device, const struct srv6_devices 
 	return 0;
 }
 
-/* A later `vlan set` sends the state that the directory has. */
+/*
+ * Records a `link set` in the directory. A later `vlan set` sends the up or down state that the
+ * directory has, and would otherwise revert this change.
+ */
 static int follow_link(struct srv6_devices *devices, const struct srv6_change *change,
 		       struct srv6_error *err)
 {
@@ -167,7 +179,9 @@ int srv6_devices_follow(struct srv6_devices *devices, struct srv6_change *change
 	if (change->verb == SRV6_ADD) {
 		if (resolve_parent(device, devices, err))
 			return -1;
-		/* The kernel will refuse this line, and the device that has the name stays. */
+		/*
+		 * If the name is taken, the kernel will refuse this line, so keep the old device.
+		 */
 		namesake = srv6_devices_named(devices, device->name);
 		if (namesake) {
 			device->facts.ifindex = namesake->facts.ifindex;
@@ -177,7 +191,10 @@ int srv6_devices_follow(struct srv6_devices *devices, struct srv6_change *change
 	return srv6_devices_put(devices, device, err);
 }
 
-/* Whether a device that has the name could be, or be made again as, one of that kind. */
+/*
+ * Returns true if apply may reuse the existing device `namesake`, or delete and recreate it, for a
+ * line that declares a device of this kind with the same name.
+ */
 static bool may_give_way(const struct srv6_device *namesake, enum srv6_device_kind kind)
 {
 	if (namesake->kind == SRV6_DEVICE_DUMMY)
@@ -192,17 +209,17 @@ int srv6_devices_declare(struct srv6_devices *wanted, const struct srv6_devices 
 	const struct srv6_device *namesake = srv6_devices_named(present, device->name);
 
 	if (namesake && !may_give_way(namesake, device->kind))
-		return srv6_bad_input(err, "device '%s' exists, and is no %s", device->name,
+		return srv6_bad_input(err, "device '%s' exists, and is not a %s", device->name,
 				      srv6_device_kind_name(device->kind));
 	if (namesake)
 		device->facts.ifindex = namesake->facts.ifindex;
 	device->facts.group = SRV6_OWNER;
-	/* A parent that is not there may be another line's to make. */
+	/* Ignore a missing parent here, since another line may create it. */
 	resolve_parent(device, present, &(struct srv6_error){});
 	return srv6_devices_put(wanted, device, err);
 }
 
-/* The device has been declared, so the scope knows its ifindex. */
+/* srv6_devices_declare() has already entered the device in scope->devices, with its ifindex. */
 int device_own(struct srv6_change *wanted, const struct srv6_scope *scope, struct srv6_error *err)
 {
 	struct srv6_device *device = srv6_model(wanted);
@@ -245,8 +262,8 @@ void device_inherit(struct srv6_change *wanted, const struct srv6_change *found,
 }
 
 /*
- * A line leaves a device's state alone unless it names one. The MTU and the VRF are objects of their
- * own: see link.c.
+ * The state (up or down) is compared only if the line gives one. The MTU and the VRF are not
+ * compared here, since they are separate objects; see link.c.
  */
 enum srv6_likeness device_compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
@@ -309,7 +326,7 @@ static void export_device(struct srv6_export *export, const struct srv6_device *
 		srv6_export_print(export, &found);
 }
 
-/* A device follows its parent. */
+/* Exports devices in the order of their stacking depth, so that a parent precedes its VLANs. */
 int device_export(struct srv6_export *export, struct srv6_error *err)
 {
 	struct srv6_devices devices;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the rows of devices share. srv6_device_object stands for every device, since any can be
- * harmed by a change to the one under it. VLANs, VRFs and dummies are its variants, which have
- * commands.
+ * Declarations that the files for network devices share. srv6_device_object represents a device of
+ * any kind, since deleting or changing a device can affect any device that is stacked on it. VLANs,
+ * VRFs and dummies are variants of that object, and only they have commands.
  */
 #ifndef LIB_OBJECT_DEVICE_ROW_H
 #define LIB_OBJECT_DEVICE_ROW_H
@@ -12,39 +12,51 @@
 #include <srv6/keywords.h>
 #include <srv6/object.h>
 
-#define MAX_STACKED 8 /* the kernel's MAX_NEST_DEV */
+#define MAX_STACKED 8 /* the deepest stack of devices: the kernel's MAX_NEST_DEV */
 
-/* What differs from one kind of device to another. Its file has it beside its row. */
+/*
+ * The data and callbacks that are specific to one kind of device. vlan.c, vrf.c and dummy.c each
+ * define one of these, next to their struct srv6_object.
+ */
 struct device_type {
 	enum srv6_device_kind kind;
 	const struct srv6_object *object;
-	const char *name; /* in messages */
-	struct srv6_device defaults; /* of a new one */
-	const char *settable; /* what `set` takes, for a message */
-	const char *exists, *unsupported; /* hints, for EEXIST and EOPNOTSUPP */
+	const char *name; /* the kind's name in messages, such as "VLAN" */
+	struct srv6_device defaults; /* the initial values of a new device */
+	const char *settable; /* the keywords that `set` accepts, as listed in an error */
+	const char *exists, *unsupported; /* hints to add to the errors EEXIST and EOPNOTSUPP */
 
-	/* If the link is of this kind, reads its parameters and returns true. */
+	/* If the link is of this kind, reads its parameters into `device` and returns true. */
 	bool (*read)(struct rtnl_link *link, struct srv6_device *device);
-	/* Makes the link of this kind, and gives it all its parameters. */
+	/* Writes the kind and all its parameters into a request that creates a device. */
 	int (*write_new)(const struct srv6_device *device, struct rtnl_link *link,
 			 struct srv6_error *err);
-	/* The same, with those that can be changed. NULL if there are none. */
+	/*
+	 * Writes the parameters that can be changed into a request that modifies a device. NULL if
+	 * the kind has no such parameters.
+	 */
 	int (*write_change)(const struct srv6_device *device, struct rtnl_link *link,
 			    struct srv6_error *err);
-	/* Why no line could make this device again, or NULL if one could. May be NULL. */
+	/*
+	 * Optional. Returns why no command could recreate this device, which export then leaves
+	 * out, or NULL if a command could.
+	 */
 	const char *(*why_undescribed)(const struct srv6_device *device);
 };
 
 extern const struct device_type vlan_type, vrf_type, dummy_type;
 
-/* NULL for SRV6_DEVICE_OTHER. */
+/* Returns the type for a kind of device, or NULL for SRV6_DEVICE_OTHER. */
 const struct device_type *device_type_of(enum srv6_device_kind kind);
-/* The object is a variant of srv6_device_object. */
+/* Returns the type for an object, which must be the VLAN, VRF or dummy object. */
 const struct device_type *device_type_of_object(const struct srv6_object *object);
-/* For the keywords that cannot be changed once the device exists. */
+/* Marks a keyword that only `add` accepts, and not `set`. */
 #define DEVICE_FIXED .verbs = SRV6_VERB(SRV6_ADD)
 
-/* The rows that end each table of keywords. In a transaction, `mtu` and `master` become lines of `link set`. */
+/*
+ * The keywords that end the table of each kind of device, and their callbacks. A batch or an apply
+ * splits `mtu` and `master` off into separate `link set` changes.
+ */
 int device_parse_state(struct srv6_parser *p, const char *word);
 int device_parse_mtu(struct srv6_parser *p, const char *word);
 void device_print_state(struct srv6_printer *printer, const void *device);
@@ -55,19 +67,27 @@ void device_print_mtu(struct srv6_printer *printer, const void *device);
 #define DEVICE_STATE { "up", .parse = device_parse_state, device_print_state, { "down" }, .bare = true }
 /* clang-format on */
 
-/* `link add` and `link delete`, which make the change one about that kind of device. */
+/*
+ * Parses `link add` or `link delete`, and sets change->object to the VLAN, VRF or dummy object,
+ * according to the kind of device.
+ */
 int device_parse_link(struct srv6_words *words, const struct srv6_scope *scope,
 		      struct srv6_change *change, struct srv6_error *err);
-/* The word that must stand before that name in a line of `link`: "dev", or "". */
+/*
+ * Returns the keyword to print before a device's name in a `link` command: "dev" if the name could
+ * be mistaken for a keyword, and otherwise "".
+ */
 const char *link_name_keyword(const char *name);
-/* Visits a `link set` for each of the two that the words of a new device have given. */
+/*
+ * Visits a `link set` change for each of `mtu` and `master` that the device's `add` command gave.
+ */
 int link_visit_given(const struct srv6_device *device, const struct srv6_scope *scope,
 		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);
 
-/* Gives a device what a line of `link set` sets. */
+/* Updates the device's model with the MTU, VRF or state that a `link set` change sets. */
 void link_apply(struct srv6_device *device, const struct srv6_change *change);
 
-/* The operations of <srv6/object.h>, by the same names. */
+/* These implement the members of struct srv6_object that have the same names. */
 extern const struct srv6_command device_commands[];
 extern const struct srv6_field device_fields[], link_fields[];
 int device_parse(struct srv6_words *words, const struct srv6_scope *scope,

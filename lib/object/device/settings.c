@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The settings of a device that our words lack, for an undo that has had to make it again: its
- * alias, other names, flags and queue, a VLAN's QoS maps, its IPv6 token and its sysctls. The kernel's
- * message of the link has them all. IPv6's sysctls go back through /proc, and the rest as it came.
+ * Restores the settings of a device that srv6ctl has no commands for, after an undo has had to
+ * recreate the device. They are its alias, alternative names, flags and queue length, a VLAN's QoS
+ * maps, its IPv6 token and its sysctls.
+ *
+ * All of them are in the RTM_NEWLINK message that was saved beforehand. The IPv6 sysctls are
+ * written back through /proc, and the rest are sent back as netlink attributes. In this file, `was`
+ * is the saved link and `now` is the present one.
  */
 #include <linux/if_link.h>
 #include <srv6/file.h>
@@ -22,10 +26,13 @@ struct settings {
 static const uint16_t plain_attrs[] = { IFLA_IFALIAS, IFLA_TXQLEN, IFLA_MTU, IFLA_LINKMODE,
 					IFLA_BROADCAST };
 
-/* In the order of the kernel's DEVCONF_*. NULL cannot be set, or follows from something else. */
+/*
+ * The names of a device's IPv6 sysctls, indexed by the kernel's DEVCONF_*. The name is NULL if the
+ * value cannot be set, or is derived from another setting.
+ */
 static const struct ipv6_sysctl {
 	const char *name;
-	bool in_seconds; /* where the message has milliseconds */
+	bool in_seconds; /* /proc takes seconds, while the netlink message has milliseconds */
 } ipv6_sysctls[] = {
 	/* clang-format off */
 	{ "forwarding" }, { "hop_limit" }, { NULL /* mtu */ }, { "accept_ra" },
@@ -62,8 +69,8 @@ static const struct nlattr *nested(const struct nlattr *nest, int type)
 }
 
 /*
- * Returns NULL unless the link is a VLAN. The data of other kinds is not ours to restore: no change
- * of ours resets it, and it can hold running state, such as a bridge's timers.
+ * Returns a VLAN's IFLA_INFO_DATA, or NULL for any other kind of device. The data of other kinds is
+ * not restored: srv6ctl never resets it, and it can hold running state, such as a bridge's timers.
  */
 static const struct nlattr *vlan_data(const struct srv6_change *link)
 {
@@ -92,7 +99,7 @@ static const struct nlattr *family_attr(const struct srv6_change *link, int fami
 	return nested(nested(top_attr(link, IFLA_AF_SPEC), family), type);
 }
 
-/* An array of values, which may be absent. */
+/* A link's sysctls for one family, as the array in its message. It is empty if there are none. */
 struct sysctls {
 	const int32_t *values;
 	size_t count;
@@ -108,7 +115,10 @@ static struct sysctls sysctls_of(const struct srv6_change *link, int family)
 	return (struct sysctls){ nla_data(conf), nla_len(conf) / sizeof(int32_t) };
 }
 
-/* The first from `index` on that differs and can be set, or `was->count`. */
+/*
+ * Returns the index of the first sysctl, from `index` on, that differs and can be set. Returns
+ * was->count if there is none.
+ */
 static size_t next_difference(const struct sysctls *was, const struct sysctls *now, int family,
 			      size_t index)
 {
@@ -153,7 +163,10 @@ static const struct nlattr *find_missing_name(const struct srv6_change *was,
 	return NULL;
 }
 
-/* A device has a token, which is usually ::, only while it has IPv6. */
+/*
+ * Returns the saved IPv6 token if it differs from the present one, or NULL. A device has a token
+ * (usually ::) only while it has IPv6, so there is nothing to restore without a present token.
+ */
 static const struct nlattr *find_lost_token(const struct srv6_change *was,
 					    const struct srv6_change *now)
 {
@@ -163,13 +176,16 @@ static const struct nlattr *find_lost_token(const struct srv6_change *was,
 	return present && !same_attr(saved, present) ? saved : NULL;
 }
 
-/* Each put_ function returns something other than 0 if the message is full. */
+/* Like every put_ function in this file, this returns non-zero if the request is full. */
 static int put_copy(struct nl_msg *request, const struct nlattr *attr)
 {
 	return attr ? nla_put(request, attr->nla_type, nla_len(attr), nla_data(attr)) : 0;
 }
 
-/* The kernel lists them with a mask of all ones, and refuses that in a request. */
+/*
+ * Sets the mask of the VLAN flags in a request to only the flags that must change. The kernel
+ * reports a mask of all ones, but refuses that mask in a request.
+ */
 static void narrow_vlan_mask(const struct nlattr *data, const struct srv6_change *now)
 {
 	const struct nlattr *wanted = nested(data, IFLA_VLAN_FLAGS);
@@ -199,7 +215,10 @@ static int put_vlan(struct nl_msg *request, const struct srv6_change *was,
 	return nla_nest_end(request, info);
 }
 
-/* A request numbers them from 1. */
+/*
+ * Adds the IPv4 sysctls that differ. In a request, each is an attribute whose type is its index in
+ * the kernel's array plus 1.
+ */
 static int put_sysctls4(struct nl_msg *request, const struct srv6_change *was,
 			const struct srv6_change *now)
 {
@@ -225,7 +244,10 @@ static int put_sysctls4(struct nl_msg *request, const struct srv6_change *was,
 static int put_link(struct nl_msg *request, const struct srv6_change *was,
 		    const struct srv6_change *now)
 {
-	/* Only what differs: any broadcast address makes the kernel forget the device's neighbours. */
+	/*
+	 * Send only the attributes that differ. Setting the broadcast address, even to its present
+	 * value, makes the kernel flush the device's neighbours.
+	 */
 	for (size_t i = 0; i < ARRAY_SIZE(plain_attrs); i++) {
 		const struct nlattr *attr = top_attr(was, plain_attrs[i]);
 
@@ -276,7 +298,7 @@ static int restore_token(struct srv6_nl *nl, const struct settings *settings,
 
 	if (!request)
 		return srv6_no_memory(err);
-	/* A new message has a page of room. */
+	/* These calls cannot fail, since a new message has a page of room. */
 	families = nla_nest_start(request, IFLA_AF_SPEC);
 	ipv6 = nla_nest_start(request, AF_INET6);
 	put_copy(request, token);
@@ -342,7 +364,10 @@ static int restore(struct srv6_nl *nl, const struct srv6_change *was, const stru
 	return token ? restore_token(nl, srv6_model(was), token, err) : 0;
 }
 
-/* Only an undo sends these. It sends what differs, and so must first read the link. */
+/*
+ * Restores the saved settings; only an undo calls this. It first reads the present link, so that it
+ * can send only what differs.
+ */
 static int send_settings(struct srv6_nl *nl, struct srv6_change *was, struct srv6_error *err)
 {
 	const struct settings *settings = srv6_model(was);
@@ -383,7 +408,10 @@ static enum srv6_likeness compare(const struct srv6_change *was, const struct sr
 	return SRV6_CHANGEABLE;
 }
 
-/* An MTU under 1280 makes the kernel forget the device's IPv6 sysctls and token. */
+/*
+ * SRV6_IPV6_OFF removes the settings, because an MTU under 1280 makes the kernel forget the
+ * device's IPv6 sysctls and token.
+ */
 static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 {
 	const struct settings *settings = srv6_model(change);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Wherever a table is expected, a VRF's name stands for its table. A name in iproute2's rt_tables comes first. */
+/*
+ * Lets a command give a VRF's name wherever a routing table is expected, to mean that VRF's table.
+ * A name in iproute2's rt_tables takes precedence over a VRF with the same name.
+ */
 #include <ctype.h>
 #include <srv6/device.h>
 #include <srv6/names.h>
@@ -23,7 +26,8 @@ int srv6_table_resolve(struct srv6_nl *nl, const struct srv6_devices *devices, c
 		return 0;
 	if (srv6_device_get(nl, devices, vrf, SRV6_DEVICE_VRF, &device, err))
 		return srv6_context(
-			err, "table '%s' is no number, no name such as main or local, and no VRF",
+			err,
+			"table '%s' is no number, and is neither a table's name (such as main or local) nor a VRF's",
 			vrf);
 	*table = device.table;
 	return 0;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * 802.1Q and 802.1ad devices. A VLAN is stacked on a parent device, which the words call its link. If
- * that is in another namespace it has no name here, and the VLAN cannot be exported.
+ * The `vlan` object: 802.1Q and 802.1ad devices. A VLAN is stacked on a parent device, which
+ * commands give with the keyword `link`. A parent in another network namespace has no name in this
+ * one, so such a VLAN cannot be exported.
  */
 #include <netlink/route/link.h>
 #include <netlink/route/link/vlan.h>
@@ -150,7 +151,7 @@ const struct device_type vlan_type = {
 	.name = "VLAN",
 	.defaults = { .protocol = ETH_P_8021Q, .reorder_hdr = true },
 	.settable = "reorder_hdr, up or down",
-	.exists = "that name, or that id on that link, exists",
+	.exists = "that name is already in use, or that link already has a VLAN with that id",
 	.unsupported = "the link, or this kernel (CONFIG_VLAN_8021Q), has no VLAN support",
 	.read = read_vlan,
 	.write_new = write_new,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * VRF devices. A VRF's one parameter is its routing table, which cannot be changed: the kernel
- * refuses any change that so much as names the kind.
+ * The `vrf` object. A VRF's only parameter is its routing table, which cannot be changed: the
+ * kernel refuses any request to modify a VRF that even contains the link kind "vrf".
  */
 #include <netlink/route/link.h>
 #include <netlink/route/link/vrf.h>
@@ -68,7 +68,7 @@ const struct device_type vrf_type = {
 	.name = "VRF",
 	.defaults = { .facts.up = true },
 	.settable = "up or down",
-	.exists = "that name, or that table's VRF, exists",
+	.exists = "that name is already in use, or that table already has a VRF",
 	.unsupported = "this kernel has no VRF support (CONFIG_NET_VRF)",
 	.read = read_vrf,
 	.write_new = write_new,
