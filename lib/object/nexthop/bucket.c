@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The buckets of resilient groups. They are state, which the kernel keeps and nobody configures. */
+/*
+ * Lists the buckets of resilient nexthop groups, for `nexthop bucket show`. The kernel manages the
+ * buckets, so they can be shown but not configured.
+ */
 #include <errno.h>
 #include <srv6/nexthop.h>
 
-#define GET_BUCKET 118 /* RTM_GETNEXTHOPBUCKET */
-#define HEADER_BYTES 8 /* struct nhmsg */
+#define GET_BUCKET 118 /* the kernel's RTM_GETNEXTHOPBUCKET */
+#define HEADER_BYTES 8 /* sizeof(struct nhmsg) */
 #define NHA_RES_BUCKET 13
 
-/* NHA_RES_BUCKET_* */
+/* The kernel's NHA_RES_BUCKET_* attributes, which are nested in NHA_RES_BUCKET. */
 enum {
 	INDEX = 1,
 	IDLE_TIME,
@@ -58,14 +61,14 @@ static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_erro
 int srv6_bucket_list(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 		     srv6_bucket_visitor *visit, void *arg, struct srv6_error *err)
 {
-	/* It has the same filters as a dump of nexthops, and one for the group. */
+	/* A dump of buckets takes the same filters as a dump of nexthops, plus the group's id. */
 	struct nl_msg *request = srv6_nexthop_encode(selector, SRV6_LIST, err);
 	struct walk walk = { selector, visit, arg };
 
 	if (!request)
 		return -1;
 	nlmsg_hdr(request)->nlmsg_type = GET_BUCKET;
-	/* A new message has a page of room. */
+	/* This cannot fail, since a new message has a page of room. */
 	if (selector->id)
 		nla_put_u32(request, SRV6_NHA_ID, selector->id);
 	if (!srv6_nl_ask(nl, request, visit_reply, &walk, err))

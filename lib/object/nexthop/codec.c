@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A nexthop object to and from netlink. The ABI is spelled out, since headers before 5.3 lack it. */
+/*
+ * Encodes a nexthop object as a netlink message, and decodes one. The kernel's constants and
+ * structs are repeated here, since its headers before 5.3 lack them.
+ */
 #include <errno.h>
 #include <srv6/nexthop.h>
 
-/* NHA_* */
+/* The kernel's NHA_* attributes. */
 enum {
 	ID = SRV6_NHA_ID,
 	GROUP,
@@ -21,19 +24,19 @@ enum {
 };
 
 #define GROUP_TYPE_RESILIENT 1
-/* The NHA_RES_GROUP_* of an enum srv6_resilience. */
+/* Converts an enum srv6_resilience to the kernel's NHA_RES_GROUP_* attribute. */
 #define RESILIENCE_ATTR(which) ((which) + 1)
 
-/* struct nhmsg */
+/* The kernel's struct nhmsg. */
 struct header {
 	uint8_t family, scope, protocol, reserved;
 	uint32_t flags;
 };
 
-/* struct nexthop_grp */
+/* One member of a group: the kernel's struct nexthop_grp. */
 struct member {
 	uint32_t id;
-	uint8_t weight, weight_high; /* the two bytes of the weight less one */
+	uint8_t weight, weight_high; /* the low and the high byte of (weight - 1) */
 	uint16_t reserved;
 };
 
@@ -46,7 +49,7 @@ void srv6_nexthop_init(struct srv6_nexthop *nexthop, int family)
 	nexthop->index = -1;
 }
 
-/* Each put_ function returns 0, or something else if the message is full. */
+/* Each put_ function in this file returns 0, or non-zero if the message is full. */
 static int put_members(struct nl_msg *msg, const struct srv6_nexthop *group)
 {
 	struct member members[SRV6_MAX_MEMBERS];
@@ -104,7 +107,10 @@ static int put_body(struct nl_msg *msg, const struct srv6_nexthop *nexthop)
 	return srv6_seg6_encode(&path->seg6, ENCAP, ENCAP_TYPE, msg);
 }
 
-/* What the kernel filters a dump by. It alone knows a device's master. */
+/*
+ * Adds the filters that the kernel applies to a dump: the device and its master. The master cannot
+ * be checked here afterwards, since the replies do not contain it.
+ */
 static int put_filter(struct nl_msg *msg, const struct srv6_nexthop *selector)
 {
 	if (selector->path.ifindex && nla_put_u32(msg, OIF, selector->path.ifindex))
@@ -114,7 +120,7 @@ static int put_filter(struct nl_msg *msg, const struct srv6_nexthop *selector)
 	return nla_put_u32(msg, MASTER, selector->master_ifindex);
 }
 
-/* The kernel wants the header of any other request to be zero. */
+/* Fills the request. The kernel requires a zeroed header in any request but an add or a replace. */
 static int put_request(struct nl_msg *msg, const struct srv6_nexthop *nexthop, enum srv6_verb verb)
 {
 	struct header header = {};
@@ -188,7 +194,7 @@ static void read_resilience(const struct nlattr *nest, struct srv6_nexthop *next
 	}
 }
 
-/* Fills attrs, and returns false if the message is malformed. */
+/* Parses the message's attributes into `attrs`. Returns false if the message is malformed. */
 static bool split_message(const struct nlmsghdr *msg, struct nlattr *attrs[NATTRS])
 {
 	static const struct nla_policy policy[NATTRS] = {

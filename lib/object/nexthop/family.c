@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The family of nexthops. A group has none of its own, so its members decide. */
+/*
+ * Decides which address family a nexthop belongs to, for the options -4 and -6. A group has no
+ * family of its own, so the families of its members decide.
+ */
 #include <srv6/fib.h>
 
 #include "family.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Comparing nexthop objects, and asking the kernel to list, change and flush them. */
+/* Compares nexthop objects, and sends the requests that list, change and flush them. */
 #include <errno.h>
 #include <srv6/array.h>
 #include <srv6/file.h>
@@ -37,7 +37,7 @@ bool srv6_nexthop_equal(const struct srv6_nexthop *a, const struct srv6_nexthop 
 }
 
 struct walk {
-	const struct srv6_nexthop *selector; /* NULL: all */
+	const struct srv6_nexthop *selector; /* NULL selects all nexthops */
 	srv6_nexthop_visitor *visit;
 	void *arg;
 };
@@ -78,7 +78,7 @@ static int keep_id(const struct srv6_nexthop *nexthop, void *id, struct srv6_err
 int srv6_nexthop_change(struct srv6_nl *nl, enum srv6_verb verb, struct srv6_nexthop *nexthop,
 			struct srv6_error *err)
 {
-	/* The echo tells which id the kernel chose. */
+	/* If no id is given, ask for an echo of the new nexthop, to learn the id that it got. */
 	const int flags = nexthop->id ? 0 : NLM_F_ECHO;
 	struct walk walk = { NULL, keep_id, &nexthop->id };
 
@@ -103,7 +103,7 @@ int srv6_nexthop_list(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 	if (!ask(nl, selector && selector->id ? SRV6_GET : SRV6_LIST, selector ?: &all, 0, &walk,
 		 err))
 		return 0;
-	/* A kernel that lacks them has none. */
+	/* An unknown id, or a kernel without nexthop objects, gives an empty list. */
 	return err->errnum == EOPNOTSUPP || err->errnum == ENOENT ? 0 : -1;
 }
 
@@ -141,7 +141,7 @@ int srv6_nexthop_flush(struct srv6_nl *nl, const struct srv6_nexthop *selector,
 	srv6_nexthop_init(&nexthop, AF_UNSPEC);
 	srv6_for_each_item(uint32_t, id, &ids) {
 		nexthop.id = *id;
-		/* A group may have gone with its last member. */
+		/* Ignore ENOENT: the kernel deletes a group when its last member is deleted. */
 		if (!ret && srv6_nexthop_change(nl, SRV6_DEL, &nexthop, err) &&
 		    err->errnum != ENOENT)
 			ret = -1;

@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Words to a nexthop object: each keyword in turn, and then the checks of a group or a single one. */
+/*
+ * Parses a `nexthop` command in the syntax of ip-nexthop(8). It reads the keywords first, and then
+ * checks that they make a valid group or a valid single nexthop.
+ */
 #include <linux/lwtunnel.h>
 #include <srv6/keywords.h>
 #include <srv6/names.h>
 #include <srv6/nexthop.h>
 
-/* Sets of verbs. */
+/* The sets of commands that accept a keyword, for the `verbs` member of the table below. */
 #define NEW SRV6_MAKING_VERBS
 #define SELECT (SRV6_VERB(SRV6_LIST) | SRV6_VERB(SRV6_FLUSH))
-#define OF_BUCKETS SRV6_VERB(SRV6_NVERBS) /* a listing of buckets, as if it were one more */
+#define OF_BUCKETS SRV6_VERB(SRV6_NVERBS) /* `nexthop bucket show`, treated as one more verb */
 
 #define MAX_SECONDS (UINT32_MAX / SRV6_USER_HZ)
 #define MAX_WEIGHT 65536
@@ -17,7 +20,7 @@
 const char *const srv6_resilience_names[SRV6_NRESILIENCE] = { "buckets", "idle_timer",
 							      "unbalanced_timer" };
 
-/* ID[,WEIGHT] */
+/* Parses one member of a group, which is written ID[,WEIGHT]. */
 static int parse_member(char *text, struct srv6_nexthop *nexthop, struct srv6_error *err)
 {
 	struct srv6_member *member = &nexthop->members[nexthop->nmembers];
@@ -90,7 +93,9 @@ static int parse_encap(struct srv6_parser *p, const char *word)
 	return srv6_path_parse_encap(word, p->words, path_of(p), p->err);
 }
 
-/* `segs ...` or `mode ...` with no `encap seg6` before it. */
+/*
+ * Parses `segs ...` or `mode ...` as shorthand for `encap seg6 segs ...` or `encap seg6 mode ...`.
+ */
 static int parse_shorthand(struct srv6_parser *p, const char *word)
 {
 	srv6_words_put_back(p->words);
@@ -136,7 +141,7 @@ const struct srv6_keyword srv6_nexthop_keywords[] = {
 	{},
 };
 
-/* Takes `bucket [show|get]`, if that is next. */
+/* Consumes `bucket [show|get]` if those are the next words, and returns true if they were. */
 static bool take_bucket_command(struct srv6_words *words)
 {
 	static const char *const commands[] = { "show", "list", "lst", "get" };

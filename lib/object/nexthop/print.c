@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A nexthop object, as the words of `nexthop add` or as iproute2's JSON. */
+/* Prints a nexthop object, as the words of `nexthop add` or in iproute2's JSON format. */
 #include <srv6/print.h>
 
-/* ID[,WEIGHT]/... */
+/* Prints the members of a group as ID[,WEIGHT]/ID[,WEIGHT]... */
 static void print_members_as_words(struct emitter *out, const struct srv6_nexthop *group)
 {
 	for (unsigned int i = 0; i < group->nmembers; i++) {
@@ -47,7 +47,9 @@ static void print_group(struct emitter *out, const struct srv6_nexthop *group)
 	emit_close(out, '}');
 }
 
-/* Words have the family only where the parser could not tell it from the rest. */
+/*
+ * JSON always has the family. Text has it only if the parser could not infer it from other words.
+ */
 static void print_family(struct emitter *out, const struct srv6_nexthop *nexthop)
 {
 	const bool ipv6 = nexthop->family == AF_INET6;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Nexthop objects in the table of objects. The key is the id. Deleting a nexthop deletes the routes
- * that use it and takes it out of its groups, and a group goes with its last member. apply marks
- * its nexthops with the protocol SRV6_OWNER.
+ * The `nexthop` object, whose key is its id. When a nexthop is deleted, the kernel deletes the
+ * routes that use it and removes it from its groups. A group is deleted with its last member. apply
+ * marks its nexthops with the protocol SRV6_OWNER.
  */
 #include <errno.h>
 #include <srv6/entry.h>
@@ -41,7 +41,7 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 	snprintf(text, SRV6_LABEL_TEXT, "nexthop %u", change->nexthop.id);
 }
 
-/* Passes the nexthops of a listing to a visitor of changes. */
+/* Adapts a visitor of changes to srv6_nexthop_list(), which visits struct srv6_nexthop. */
 struct walk {
 	srv6_change_visitor *visit;
 	void *arg;
@@ -71,7 +71,7 @@ static int visit_group(const struct srv6_nexthop *nexthop, void *walk, struct sr
 	return visit_any(nexthop, walk, err);
 }
 
-/* Groups come after their members, in the order in which they can be made. */
+/* Visits single nexthops before groups, which is the order in which they must be created. */
 static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void *arg,
 		struct srv6_error *err)
 {
@@ -108,7 +108,7 @@ static bool matches(const struct srv6_change *selector, const struct srv6_change
 	return srv6_nexthop_matches(&selector->nexthop, &found->nexthop);
 }
 
-/* A selector's `groups` and `fdb` are asked as a type, and as a scope. */
+/* struct srv6_traits has no members for `groups` and `fdb`, so `type` and `scope` hold them. */
 static int traits(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
 		  struct srv6_error *err)
 {
@@ -183,7 +183,7 @@ static bool narrow(struct srv6_change *change, srv6_dependency_test *is_usable, 
 	return group->nmembers < count;
 }
 
-/* {"id": 2, "weight": 5} gives `2,5`. */
+/* Converts one member of a group from JSON to text: {"id": 2, "weight": 5} becomes `2,5`. */
 static int join_member(struct srv6_entry *entry, const char *separator, json_t *member,
 		       struct srv6_error *err)
 {
@@ -231,7 +231,8 @@ static const struct srv6_field fields[] = {
 
 struct exporter {
 	struct srv6_export *export;
-	struct srv6_keymap of_family; /* with -4 or -6 */
+	/* The ids of the nexthops to export; filled only with -4 or -6. */
+	struct srv6_keymap of_family;
 };
 
 static int export_nexthop(const struct srv6_change *found, void *arg, struct srv6_error *err)
@@ -279,7 +280,10 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return 0;
 }
 
-/* A replace leaves a group its protocol, so one that is adopted has no mark. */
+/*
+ * A replace cannot change a group's protocol, so a group that apply adopts cannot get apply's mark.
+ * Such a group is entered in the ownership record instead, with the change that deletes it.
+ */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)
 {
@@ -293,7 +297,10 @@ static bool earlier_value(struct srv6_change *line, const struct srv6_change *fo
 	return true;
 }
 
-/* A replace cannot make a group of a single nexthop, nor change a group's type, buckets or protocol. */
+/*
+ * A replace cannot turn a single nexthop into a group or the reverse. Nor can it change a group's
+ * type, its number of buckets or its protocol.
+ */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const struct srv6_nexthop *to = &wanted->nexthop, *from = &found->nexthop;
@@ -316,18 +323,21 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->maker = nexthop->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
 	facts->phase = nexthop->nmembers ? SRV6_PHASE_GROUPS : SRV6_PHASE_NEXTHOPS;
 	facts->unsaid_family = is_flush ? nexthop->family : AF_UNSPEC;
-	/* The kernel itself finds a nexthop by its id, and the nexthops of a VRF. */
+	/* A flush by id or by VRF needs no search, since the kernel selects those nexthops. */
 	facts->is_search = is_flush && !nexthop->id && !nexthop->master_ifindex;
 	facts->is_incomplete = !nexthop->id;
 	facts->is_irrecoverable = nexthop->undescribed;
 	facts->needs_ipv6 = nexthop->family == AF_INET6;
-	/* A replace leaves a group its protocol. */
+	/* A replace cannot change a group's protocol, which is how apply marks what it owns. */
 	facts->cannot_take_mark = nexthop->nmembers;
 	facts->is_transient = !nexthop->nmembers || srv6_protocol_is_daemons(nexthop->proto);
 	facts->loss_with_dependency = facts->loss_by_change = "would be lost or changed";
 
 	srv6_facts_depend_on_device(facts, nexthop->path.ifindex, SRV6_REQUIRES_CARRIER, SRV6_DOWN);
-	/* The kernel sees a lost carrier up to a second late, and not at all if it is back by then. */
+	/*
+	 * The kernel deletes a nexthop whose device loses carrier. But it notices up to a second
+	 * late, and not at all if the carrier is back by then, so the delete is not certain.
+	 */
 	if (facts->ndependencies)
 		facts->dependencies[0].endangered_by = SRV6_CARRIER_LOST;
 	srv6_facts_depend_on_path(facts, &nexthop->path);
@@ -353,7 +363,7 @@ static const struct srv6_command commands[] = {
 
 const struct srv6_object srv6_nexthop_object = {
 	.name = "nexthop",
-	.shortest = 3, /* `ip ne` is about neighbours */
+	.shortest = 3, /* `n` and `ne` mean neighbour, as in ip */
 	.commands = commands,
 	.summary = "nexthop objects and groups, which routes share",
 	.help = "Usage: srv6ctl nexthop add|replace id ID NEXTHOP [proto ID]\n"

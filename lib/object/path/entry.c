@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The JSON of a path's gateway and encapsulation, turned into words. */
+/*
+ * Converts the JSON fields of a path (its gateway, encapsulation and realms) into the words of a
+ * command; see <srv6/entry.h>.
+ */
 #include <srv6/entry.h>
 
 static int read_via_family(struct srv6_entry *entry, const char *key, json_t *value,
@@ -10,7 +13,7 @@ static int read_via_family(struct srv6_entry *entry, const char *key, json_t *va
 	return 0;
 }
 
-/* An object stands for the IPv6 gateway of an IPv4 route. */
+/* The value is either a string, or a JSON object that gives the IPv6 gateway of an IPv4 route. */
 int srv6_field_via(struct srv6_entry *entry, const char *key, json_t *value, struct srv6_error *err)
 {
 	static const struct srv6_field fields[] = {
@@ -32,7 +35,7 @@ static int read_srh(struct srv6_entry *entry, const char *key, json_t *value,
 	return srv6_entry_put_fields(entry, key, value, fields, err);
 }
 
-/* Counters are state, which a listing shows and a configuration does not set. */
+/* Ignores a SID's counters, which a listing shows but a configuration cannot set. */
 static int skip_counters(struct srv6_entry *entry, const char *key, json_t *value,
 			 struct srv6_error *err)
 {
@@ -57,7 +60,7 @@ int srv6_field_encap(struct srv6_entry *entry, const char *key, json_t *value,
 	return srv6_entry_put_fields(entry, key, value, fields, err);
 }
 
-/* {"from": "3", "to": "5"} gives `3/5`. */
+/* Converts realms from JSON to text: {"from": "3", "to": "5"} becomes `3/5`. */
 int srv6_field_realms(struct srv6_entry *entry, const char *key, json_t *value,
 		      struct srv6_error *err)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What routes and nexthops do alike with a path: parse, check, resolve, compare and decode it. */
+/*
+ * Parses, checks, resolves, compares and decodes a path: a gateway, a device and an encapsulation.
+ * Routes and nexthop objects share this code.
+ */
 #include <linux/lwtunnel.h>
 #include <srv6/names.h>
 #include <srv6/netns.h>
@@ -55,7 +58,7 @@ bool srv6_path_matches(const struct srv6_path *selector, const struct srv6_path 
 
 bool srv6_path_fulfils(const struct srv6_path *wanted, const struct srv6_path *path)
 {
-	/* If none was named, the kernel chose the device. */
+	/* If `wanted` names no device, the kernel chooses one, so any device matches. */
 	if (wanted->ifindex && wanted->ifindex != path->ifindex)
 		return false;
 	if ((wanted->flags & RTNH_F_ONLINK) != (path->flags & RTNH_F_ONLINK))
@@ -89,7 +92,7 @@ int srv6_path_check_family(const struct srv6_path *path, int family, struct srv6
 		err, "mode inline puts an SRH into an IPv6 packet; for IPv4, use mode encap");
 }
 
-/* `[inet|inet6] ADDRESS` */
+/* Parses what follows `via`, which is `[inet|inet6] ADDRESS`. */
 int srv6_path_parse_via(const char *word, struct srv6_words *words, struct srv6_path *path,
 			struct srv6_error *err)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A path, as words or as iproute2's JSON: its encapsulation, gateway, device, weight and flags. */
+/*
+ * Prints one path of a route or a nexthop, as words or in iproute2's JSON format: its
+ * encapsulation, gateway, device, weight and flags.
+ */
 #include <srv6/print.h>
 
 static void print_encap(struct srv6_printer *printer, const struct srv6_path *path)
@@ -17,7 +20,7 @@ static void print_encap(struct srv6_printer *printer, const struct srv6_path *pa
 
 static void print_flags(struct emitter *out, uint8_t flags)
 {
-	/* Offload state is shown in JSON only: no command sets it. */
+	/* The flag `offload` is printed in JSON only, since no command accepts it. */
 	static const struct {
 		uint8_t bit;
 		const char *name, *keyword;
@@ -79,6 +82,6 @@ void srv6_print_path(struct srv6_printer *printer, int family, const struct srv6
 		print_realms(printer, path->realms);
 	if (weighted)
 		emit_number(out, "weight", "weight", path->weight);
-	/* The other flags are state. */
+	/* A configuration has only `onlink`. The other flags are status that the kernel sets. */
 	print_flags(out, printer->configuration ? path->flags & RTNH_F_ONLINK : path->flags);
 }

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The rules of a node's export. It cannot say that one of the kernel's own has been deleted. Any other
- * export names the rules that it lacks, since no packet reaches its tables without them.
+ * Exports the policy routing rules. Only `export node` prints them. A configuration cannot delete a
+ * rule, so that export reports it if one of the kernel's default rules is missing.
+ *
+ * Any other export names the rules that it leaves out, since without them packets may not reach the
+ * tables whose routes it has.
  */
 #include <srv6/export.h>
 
@@ -11,7 +14,7 @@
 #define MAIN_PRIORITY 32766
 #define DEFAULT_PRIORITY 32767
 
-/* The rules that the kernel makes. The first VRF brings the last. */
+/* The kernel's default rules. KERNEL_VRF, the l3mdev rule, is added with the first VRF device. */
 enum kernel_rule {
 	KERNEL_LOCAL = 1 << 0,
 	KERNEL_MAIN = 1 << 1,
@@ -19,10 +22,10 @@ enum kernel_rule {
 	KERNEL_VRF = 1 << 3,
 };
 
-/* Of one family. */
+/* Which rules the dump has found for one address family. */
 struct census {
 	bool has_any;
-	unsigned int present; /* enum kernel_rule */
+	unsigned int present; /* the default rules that were found, as enum kernel_rule bits */
 };
 
 static unsigned int stands_for(const struct rule *rule)
@@ -44,7 +47,8 @@ static unsigned int stands_for(const struct rule *rule)
 struct exporter {
 	struct srv6_export *export;
 	struct census ipv4, ipv6;
-	struct srv6_keymap seen; /* a second rule that says the same has no effect */
+	/* The rules handled so far; a duplicate has no effect, and is skipped. */
+	struct srv6_keymap seen;
 };
 
 static int export_rule(const struct srv6_change *found, void *arg, struct srv6_error *err)

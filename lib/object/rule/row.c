@@ -1,21 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Rules of policy routing. A rule cannot be changed, and several can share a priority, so its key is
- * all that it says. apply marks its rules with the protocol SRV6_OWNER.
+ * The `rule` object: policy routing rules. A rule cannot be modified, and several rules can share a
+ * priority, so a rule's key is a digest of its whole contents. apply marks its rules with the
+ * protocol SRV6_OWNER.
  *
- * The kernel puts a new rule behind those of its priority. A delete takes the first rule that has all
- * that it names, which may be a narrower one than was meant. An exact change is sent as it is, since the
- * planner has allowed for both. For the commands `replace` and `append`, see rewrite().
+ * The kernel puts a new rule after the existing rules of the same priority. A delete removes the
+ * first rule that matches all the fields in the request, which may be a more specific rule than the
+ * one that was meant. A change with `is_exact` is sent as it is, since the planner has allowed for
+ * both behaviours. For the commands `replace` and `append`, see rewrite().
  */
 #include <errno.h>
 #include <sys/param.h>
 
 #include "rule.h"
 
-#define SRV6_FRA_SPORT_MASK 28 /* not in headers before 6.15 */
+#define SRV6_FRA_SPORT_MASK 28 /* this and the next are missing from kernel headers before 6.15 */
 #define SRV6_FRA_DPORT_MASK 29
 
-/* The attributes whose bytes are a field of the identity. */
+/* The netlink attributes that are copied byte for byte to and from a member of rule_identity. */
 #define FIELD(type, member)                                     \
 	{                                                       \
 		type, offsetof(struct rule_identity, member),   \
@@ -49,7 +51,7 @@ static bool decode_prefix(const struct nlattr *attr, int family, unsigned int le
 	return true;
 }
 
-/* Returns false if words lack it. */
+/* Reads one attribute into the rule. Returns false if srv6ctl's syntax cannot express it. */
 static bool decode_attribute(const struct nlattr *attr, const struct fib_rule_hdr *header,
 			     struct rule *rule)
 {
@@ -80,7 +82,7 @@ static bool decode_attribute(const struct nlattr *attr, const struct fib_rule_hd
 	case FRA_PROTOCOL:
 		rule->proto = nla_get_u8(attr);
 		return true;
-	case SRV6_FRA_SPORT_MASK: /* the kernel gives a single port the full mask */
+	case SRV6_FRA_SPORT_MASK: /* the kernel reports a single port with a mask of all ones */
 	case SRV6_FRA_DPORT_MASK:
 		return nla_len(attr) == sizeof(uint16_t) && nla_get_u16(attr) == UINT16_MAX;
 	default:
@@ -115,13 +117,13 @@ static int decode(const struct nlmsghdr *message, struct srv6_change *change,
 	nlmsg_for_each_attr(attr, message, sizeof(*header), left)
 		if (!decode_attribute(attr, header, rule))
 			note_undescribed(&rule->is, attr);
-	/* Some tools give a table to a rule that looks none up. */
+	/* Some tools set a table even in a rule whose action is not a table look-up. Ignore it. */
 	if (rule->is.action != FR_ACT_TO_TBL)
 		rule->is.table = 0;
 	return 0;
 }
 
-/* A model is small, and a change is not. */
+/* Decodes a message and returns only the rule, which is much smaller than a struct srv6_change. */
 static struct rule rule_of(const struct nlmsghdr *message)
 {
 	struct srv6_change change;
@@ -138,11 +140,14 @@ static int dump(const struct srv6_scope *scope, srv6_change_visitor *visit, void
 
 	if (!srv6_object_ask(scope->nl, &srv6_rule_object, request, visit, arg, err))
 		return 0;
-	/* A kernel that lacks them has none. */
+	/* A kernel without policy routing gives an empty list. */
 	return err->errnum == EOPNOTSUPP || err->errnum == EAFNOSUPPORT ? 0 : -1;
 }
 
-/* To a delete, what is left out is a wildcard. A new message has a page of room. */
+/*
+ * Adds the attributes that the rule has. In a delete, the kernel treats a missing attribute as a
+ * wildcard. nla_put() cannot fail here, since a new message has a page of room.
+ */
 static void put_attributes(struct nl_msg *request, const struct rule *rule)
 {
 	const struct rule_identity *is = &rule->is;
@@ -197,7 +202,8 @@ static int ask(struct srv6_nl *nl, struct rule *rule, int type, int flags, struc
 	if (!srv6_nl_ask(nl, request, keep_priority, rule, err))
 		return 0;
 	if (err->errnum == EEXIST)
-		return srv6_hint(err, "that rule, or a narrower one like it, exists");
+		return srv6_hint(
+			err, "that rule exists, or a more specific one that has all its selectors");
 	if (err->errnum == ENOENT)
 		return srv6_hint(err, "no such rule");
 	if (err->errnum == EOPNOTSUPP || err->errnum == EAFNOSUPPORT)
@@ -207,7 +213,11 @@ static int ask(struct srv6_nl *nl, struct rule *rule, int type, int flags, struc
 	return -1;
 }
 
-/* The kernel's message, less its state. It leaves a priority of 0 out, which would mean any. */
+/*
+ * Sends a rule's message from the kernel back as an add or a delete, without its status flags. The
+ * kernel's message omits a priority of 0, so the priority is always added. Without it, a delete
+ * would match any priority, and an add would get one that the kernel chooses.
+ */
 static int replay(struct srv6_nl *nl, const struct nlmsghdr *message, int type,
 		  struct srv6_error *err)
 {
@@ -235,7 +245,10 @@ static bool is_unasked_or_equal(const void *asked, const void *value, size_t siz
 	return is_zero(asked, size) || !memcmp(asked, value, size);
 }
 
-/* A selector has zeros for what it does not ask. The kernel's delete does not look at `not`. */
+/*
+ * A field that is zero in the selector matches any value. For a delete, `not` is ignored, because
+ * the kernel ignores it too.
+ */
 static bool matches(const struct srv6_change *selector, const struct srv6_change *found)
 {
 	const struct rule *wanted = srv6_model(selector), *rule = srv6_model(found);
@@ -283,13 +296,14 @@ static int traits(const struct srv6_change *change, srv6_traits_visitor *visit, 
 	return visit(&values, &mask, arg, err);
 }
 
-/* The rules with the priority of a command's rule. */
+/* The existing rules that have the same priority as the rule of a `replace` or an `append`. */
 struct siblings {
 	struct srv6_change *change;
 	struct srv6_messages messages;
-	size_t count, position; /* of the command's rule, from 1; 0 if it is not there */
-	uint32_t proto; /* that it has now */
-	bool is_shadowed; /* a delete of it could take an earlier rule */
+	/* `position` is where the command's rule is among them, from 1; 0 if it does not exist. */
+	size_t count, position;
+	uint32_t proto; /* the protocol of the existing copy of the command's rule */
+	bool is_shadowed; /* a delete of the command's rule could match an earlier rule instead */
 };
 
 static int note_sibling(const struct srv6_change *found, void *arg, struct srv6_error *err)
@@ -312,7 +326,11 @@ static int note_sibling(const struct srv6_change *found, void *arg, struct srv6_
 	return srv6_messages_add(found->message, &siblings->messages, err);
 }
 
-/* The new list is added behind the old one, which is then deleted from its front. */
+/*
+ * Recreates all the rules of one priority, to change the protocol of the command's rule or to move
+ * that rule to the end. The kernel can only append a rule, and deletes the first match. So the new
+ * list is added after the old one, and the old rules are then deleted from first to last.
+ */
 static int rewrite(struct srv6_nl *nl, const struct siblings *siblings, struct srv6_error *err)
 {
 	struct rule *rule = srv6_model(siblings->change);
@@ -361,10 +379,10 @@ static int send_rule(struct srv6_nl *nl, struct srv6_change *change, struct srv6
 			      change->verb == SRV6_DEL ? RTM_DELRULE : RTM_NEWRULE, err);
 	if (change->verb == SRV6_DEL)
 		return ask(nl, rule, RTM_DELRULE, 0, err);
-	/* NLM_F_EXCL would also refuse a rule behind a narrower one. */
+	/* Omit NLM_F_EXCL, with which the kernel also refuses if a more specific rule exists. */
 	if (change->is_exact)
 		return ask(nl, rule, RTM_NEWRULE, NLM_F_CREATE, err);
-	/* The echo tells which priority the kernel chose. */
+	/* Ask for an echo of the new rule, to learn the priority that the kernel chose. */
 	if (change->verb == SRV6_ADD)
 		return ask(nl, rule, RTM_NEWRULE,
 			   NLM_F_CREATE | NLM_F_ECHO | (rule->proto == SRV6_OWNER ? 0 : NLM_F_EXCL),
@@ -400,7 +418,7 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return srv6_own_protocol(&rule->proto, rule->proto != RTPROT_UNSPEC, err);
 }
 
-/* The key is all that a rule says, apart from its protocol. */
+/* Rules with the same key can differ only in their protocol. */
 static enum srv6_likeness compare(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const struct rule *a = srv6_model(wanted), *b = srv6_model(found);
@@ -420,7 +438,10 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->unsaid_family = is->family == AF_INET6 ? AF_INET6 : AF_UNSPEC;
 	facts->list = (struct srv6_key){ change->object, is->priority, .family = is->family,
 					 .aspect = SRV6_ORDERED_LIST };
-	/* A new rule can take over from an old one with another priority and another selector. */
+	/*
+	 * Any new rule of the family may take over an old rule's job, whatever its priority and
+	 * selector.
+	 */
 	facts->role = srv6_resource(SRV6_RULES_OF_FAMILY, 0, (int)is->family);
 	facts->is_incomplete = !rule->has_priority;
 	srv6_facts_provide(facts, facts->role);
@@ -447,8 +468,8 @@ const struct srv6_object srv6_rule_object = {
 		"          | blackhole | unreachable | prohibit | nop\n"
 		"\n"
 		"With no prefix and no -6, a rule is IPv4. The rule that serves all VRFs has priority\n"
-		"1000. 'replace' adds a rule unless it is there; 'append' also puts it behind the\n"
-		"others of its priority.\n"
+		"1000. 'replace' adds a rule unless it exists already. 'append' does the same, and\n"
+		"also moves the rule after the other rules of its priority.\n"
 		"\n"
 		"Example:\n"
 		"  srv6ctl -6 rule add priority 900 to fc00:b::/32 lookup 100",

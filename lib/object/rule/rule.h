@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A rule of policy routing, between its words (words.c) and the kernel (row.c). */
+/*
+ * The model of a policy routing rule. words.c parses and prints it, and row.c exchanges it with the
+ * kernel.
+ */
 #ifndef LIB_OBJECT_RULE_RULE_H
 #define LIB_OBJECT_RULE_RULE_H
 
@@ -10,19 +13,23 @@
 
 #define RULE_NO_SUPPRESSION UINT32_MAX
 
-/* All that makes one rule differ from another. It is compared as bytes, so it is always zeroed first. */
+/*
+ * Everything that distinguishes one rule from another. It is compared and hashed as bytes, so it
+ * must be zeroed before it is filled.
+ */
 struct rule_identity {
 	uint32_t priority;
-	uint32_t family, action; /* FR_ACT_* */
-	uint32_t table, target; /* of FR_ACT_TO_TBL, and of FR_ACT_GOTO */
+	uint32_t family, action; /* AF_INET or AF_INET6, and one of FR_ACT_* */
+	/* The table of FR_ACT_TO_TBL, and the priority that FR_ACT_GOTO jumps to. */
+	uint32_t table, target;
 	uint32_t tos, mark, mark_mask, ipproto, suppress_prefixlength;
-	struct srv6_prefix from, to; /* zeroed for all addresses */
-	char iif[IFNAMSIZ], oif[IFNAMSIZ]; /* names, which no device need have yet */
+	struct srv6_prefix from, to; /* all zeros if the rule matches any address */
+	char iif[IFNAMSIZ], oif[IFNAMSIZ]; /* device names; the devices need not exist */
 	bool is_inverted, l3mdev, has_uids;
 	struct fib_rule_uid_range uids;
 	struct fib_rule_port_range sports, dports;
-	uint8_t undescribed
-		[16]; /* a digest of the attributes that words lack; zeros if there are none */
+	/* A digest of the attributes that srv6ctl's syntax cannot express; zeros if none. */
+	uint8_t undescribed[16];
 };
 
 struct rule {
@@ -33,7 +40,7 @@ struct rule {
 
 bool rule_is_described(const struct rule *rule);
 
-/* The operations of <srv6/object.h>, by the same names. */
+/* These implement the members of struct srv6_object that have the same names. */
 int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct srv6_change *change,
 	       struct srv6_error *err);
 void rule_print(struct srv6_printer *printer, const struct srv6_change *change);

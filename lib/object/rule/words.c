@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A rule, from and to the words of ip-rule(8). */
+/* Parses and prints a policy routing rule in the syntax of ip-rule(8). */
 #include <srv6/keywords.h>
 
 #include <netdb.h>
@@ -26,7 +26,7 @@ static int parse_priority(struct srv6_parser *p, const char *word)
 	return srv6_parse_u32(word, "priority", 0, UINT32_MAX, &rule->is.priority, p->err);
 }
 
-/* The first prefix decides the family, unless -4 or -6 has. */
+/* The first prefix sets the rule's family, unless -4 or -6 has set it already. */
 static int parse_prefix(const char *word, struct rule_identity *is, struct srv6_prefix *prefix,
 			struct srv6_error *err)
 {
@@ -50,7 +50,9 @@ static int parse_to(struct srv6_parser *p, const char *word)
 	return parse_prefix(word, identity(p), &identity(p)->to, p->err);
 }
 
-/* One number, or two around the separator. The second stays as it is if there is none. */
+/*
+ * Parses one number, or two with the separator between them. With one, pair[1] is left unchanged.
+ */
 static int parse_pair(const char *word, const char *what, char separator, uint32_t max,
 		      uint32_t pair[2], struct srv6_error *err)
 {
@@ -64,7 +66,7 @@ static int parse_pair(const char *word, const char *what, char separator, uint32
 	return second ? srv6_parse_u32(second + 1, what, 0, max, &pair[1], err) : 0;
 }
 
-/* The kernel gives a mark other than 0 the full mask. */
+/* A non-zero mark that has no mask gets a mask of all ones, as it would in the kernel. */
 static int parse_fwmark(struct srv6_parser *p, const char *word)
 {
 	uint32_t pair[2] = {};
@@ -186,7 +188,7 @@ static void print_prefixes(struct srv6_printer *printer, const void *model)
 		emit_string(out, "from", "from", srv6_prefix_format(&is->from, text));
 	if (is->to.len)
 		emit_string(out, "to", "to", srv6_prefix_format(&is->to, text));
-	/* A line of a listing has no -6. */
+	/* A listing does not print -6, so `from ::/0` is what shows that the rule is IPv6. */
 	if (is->family == AF_INET6 && !is->from.len && !is->to.len && !printer->configuration)
 		emit_string(out, NULL, "from", "::/0");
 }
@@ -247,7 +249,9 @@ static void print_suppress(struct srv6_printer *printer, const void *model)
 			    is->suppress_prefixlength);
 }
 
-/* A rule starts with its identity, so a function that prints may take the model for either. */
+/*
+ * struct rule starts with struct rule_identity, so a print callback may treat the model as either.
+ */
 const struct srv6_keyword rule_keywords[] = {
 	{ "priority",
 	  .parse = parse_priority,
@@ -286,7 +290,7 @@ int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct 
 
 	rule->is.family = scope->family;
 	rule->is.suppress_prefixlength = RULE_NO_SUPPRESSION;
-	/* The kernel would take the first rule of all. */
+	/* With no selector, the kernel would delete whichever rule comes first. */
 	if (change->verb == SRV6_DEL && !words->left)
 		return srv6_bad_input(err, "say which rule to delete, as with 'priority N'");
 	if (srv6_parse_keywords(&parser))
@@ -296,7 +300,7 @@ int rule_parse(struct srv6_words *words, const struct srv6_scope *scope, struct 
 	if (change->verb != SRV6_ADD && change->verb != SRV6_DEL && !rule->has_priority)
 		return srv6_bad_input(err, "'rule %s' needs a 'priority'",
 				      srv6_verb_name(change->object, change->verb));
-	/* Both as with ip. */
+	/* As in ip, the default family is IPv4, and the default action is to look up table main. */
 	rule->is.family = rule->is.family ?: AF_INET;
 	if (rule->is.l3mdev && rule->is.table)
 		return srv6_bad_input(err, "'l3mdev' takes the VRF's table, so give no 'lookup'");

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An encapsulation to and from netlink. The kernel takes and gives a whole SRH, whose segments are
- * in the reverse of travel order. An SRH counts as understood only if the model builds it again.
+ * Encodes a seg6 or seg6local encapsulation as netlink attributes, and decodes one. The kernel
+ * takes and reports a complete SRH, in which the segments are in reverse order of travel. A decoded
+ * SRH counts as understood only if encoding the model gives the same bytes again.
  */
 #include <srv6/seg6.h>
 
 #include "srh.h"
 
-#define ATTR_MODE 1 /* SEG6_IPTUNNEL_SRH, and SEG6_LOCAL_ACTION */
+#define ATTR_MODE 1 /* the number of both SEG6_IPTUNNEL_SRH and SEG6_LOCAL_ACTION */
 #define SRH_TYPE 4
 #define SRH_FLAG_HMAC 0x08
 #define TLV_HMAC 5
@@ -27,13 +28,16 @@ enum {
 	PROGRAM_NAME
 };
 
-/* struct seg6_iptunnel_encap */
+/* The kernel's struct seg6_iptunnel_encap. */
 struct tunnel {
 	int32_t mode;
 	struct srh srh;
 };
 
-/* Returns the length. An inserted SRH leaves slot 0 for the packet's own destination. */
+/*
+ * Builds the SRH and returns its length in bytes. A mode that inserts the SRH into the packet
+ * itself leaves slot 0 of the segment list empty, for the packet's original destination.
+ */
 static size_t build_srh(const struct srv6_seg6 *seg6, struct srh *srh)
 {
 	const unsigned int slots = seg6->count + seg6->mode->inserts;
@@ -57,7 +61,7 @@ static size_t build_srh(const struct srv6_seg6 *seg6, struct srh *srh)
 	return offsetof(struct srh, body) + len;
 }
 
-/* Each put_ function returns 0, or something else if the message is full. */
+/* Each put_ function in this file returns 0, or non-zero if the message is full. */
 static int put_segments(struct nl_msg *msg, int attr, const struct srv6_seg6 *seg6)
 {
 	struct tunnel tunnel;
@@ -117,9 +121,9 @@ static int put_param(struct nl_msg *msg, enum srv6_param param, const struct srv
 		return put_counters(msg, attr);
 	case SRV6_VALUE_FLAVORS:
 		return put_flavors(msg, attr, seg6);
-	case SRV6_VALUE_KEY: /* lies within the SRH */
-	case SRV6_VALUE_BITS: /* lie within the flavors */
-	case SRV6_VALUE_PROGRAM: /* is never made */
+	case SRV6_VALUE_KEY: /* encoded in the SRH, with the segments */
+	case SRV6_VALUE_BITS: /* encoded in the flavors attribute */
+	case SRV6_VALUE_PROGRAM: /* srv6ctl never creates End.BPF */
 		break;
 	}
 	return 0;
@@ -144,7 +148,7 @@ int srv6_seg6_encode(const struct srv6_seg6 *seg6, int body, int type, struct nl
 	return nla_put_u16(msg, type, srv6_mode_encap(seg6->mode));
 }
 
-/* Each read_ function returns false if the model cannot hold what it found. */
+/* Each read_ function below returns false if the model cannot represent what the kernel sent. */
 static bool read_srh(const struct srh *srh, size_t len, struct srv6_seg6 *seg6)
 {
 	struct srh rebuilt;
@@ -166,7 +170,10 @@ static bool read_srh(const struct srh *srh, size_t len, struct srv6_seg6 *seg6)
 		seg6->values[SRV6_HMAC].number =
 			ntohl(((const struct hmac_tlv *)&srh->body[slots * 16])->key_id);
 	}
-	/* The model is whole if it gives the same SRH back. The kernel overwrites nexthdr. */
+	/*
+	 * The model is complete if it rebuilds the same SRH. nexthdr is ignored, because the kernel
+	 * overwrites it.
+	 */
 	if (build_srh(seg6, &rebuilt) != len)
 		return false;
 	rebuilt.nexthdr = srh->nexthdr;
@@ -242,7 +249,7 @@ static bool read_param(const struct nlattr *attr, enum srv6_param param, struct 
 	case SRV6_VALUE_TABLE:
 	case SRV6_VALUE_DEVICE:
 		return read_bytes(attr, &value->number, sizeof(value->number));
-	case SRV6_VALUE_KEY: /* these two have no attribute of their own */
+	case SRV6_VALUE_KEY: /* these two kinds have no netlink attribute of their own */
 	case SRV6_VALUE_BITS:
 		break;
 	}
@@ -255,7 +262,7 @@ static bool read_attr(const struct nlattr *attr, struct srv6_seg6 *seg6)
 	const unsigned int allowed = mode->needs | mode->takes | mode->one_of;
 	const struct tunnel *tunnel = nla_data(attr);
 
-	/* The mode has been read. Only seg6 has more in that attribute: its SRH. */
+	/* The caller has read the mode already. For seg6, the same attribute also holds the SRH. */
 	if (nla_type(attr) == ATTR_MODE) {
 		if (mode->local)
 			return true;
@@ -263,7 +270,10 @@ static bool read_attr(const struct nlattr *attr, struct srv6_seg6 *seg6)
 			return false;
 		return read_srh(&tunnel->srh, nla_len(attr) - sizeof(tunnel->mode), seg6);
 	}
-	/* seg6 and seg6local use the same numbers for different parameters. */
+	/*
+	 * seg6 and seg6local use the same attribute numbers for different parameters, so consider
+	 * only the parameters that this mode allows.
+	 */
 	for (int param = 0; param < SRV6_NPARAMS; param++)
 		if (srv6_params[param].attr && srv6_params[param].attr == nla_type(attr) &&
 		    (allowed & SRV6_BIT(param)))

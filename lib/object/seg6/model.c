@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What can be said of an encapsulation without words or messages. */
+/*
+ * Queries about a seg6 or seg6local encapsulation (struct srv6_seg6): finding a mode by name,
+ * comparing, the bytes that it adds to a packet, and the kernel version that it needs.
+ */
 #include <errno.h>
 #include <linux/if_ether.h>
 #include <linux/lwtunnel.h>
@@ -75,7 +78,7 @@ bool srv6_seg6_equal(const struct srv6_seg6 *a, const struct srv6_seg6 *b)
 		return a->mode == b->mode;
 	if (a->has != b->has || a->count != b->count)
 		return false;
-	/* An address covers the whole union, whose unused bytes are 0. */
+	/* `addr` spans the whole union, and unused bytes are 0, so this compares numbers too. */
 	for (unsigned int left = a->has; left;) {
 		const enum srv6_param param = srv6_params_take(&left);
 
@@ -115,7 +118,10 @@ unsigned int srv6_seg6_overhead(const struct srv6_seg6 *seg6)
 
 	if (!seg6->count)
 		return 0;
-	/* A reduced SRH keeps its only segment if it has a TLV to carry, and else goes altogether. */
+	/*
+	 * A reduced SRH omits the first segment. If that is the only segment, the whole SRH is
+	 * omitted, unless the SRH must carry an HMAC TLV, in which case the segment stays.
+	 */
 	if (mode->reduced && (seg6->count > 1 || !hmac))
 		slots--;
 	if (mode->wraps)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Words to an encapsulation. The parameters are read in any order, and only then held against what
- * the mode needs and takes, since the mode itself may come last.
+ * Parses the words after `encap seg6` or `encap seg6local`. The parameters may come in any order,
+ * and the mode may come last. So they are all read first, and then checked against the parameters
+ * that the mode requires and allows.
  */
 #include <srv6/device.h>
 #include <srv6/keywords.h>
@@ -12,7 +13,7 @@
 #define DEFAULT_LBLEN 32
 #define DEFAULT_NFLEN 16
 
-/* One item of a comma-separated list. It is not terminated. */
+/* Parses one item of a comma-separated list. `item` has `len` bytes and is not NUL-terminated. */
 typedef int item_parser(const char *item, size_t len, struct srv6_seg6 *seg6,
 			struct srv6_error *err);
 
@@ -41,7 +42,9 @@ static int parse_segment(const char *item, size_t len, struct srv6_seg6 *seg6,
 	if (seg6->count == SRV6_MAX_SEGMENTS)
 		return srv6_bad_input(err, "too many segments: an SRH holds at most %u",
 				      SRV6_MAX_SEGMENTS);
-	/* So long a word is no address, and its start is enough for the error. */
+	/*
+	 * A word this long cannot be an address, so truncate it; its start is enough for the error.
+	 */
 	if (len >= sizeof(word))
 		len = sizeof(word) - 1;
 	memcpy(word, item, len);
@@ -77,7 +80,10 @@ static int parse_table(enum srv6_param param, const char *word, struct srv6_seg6
 {
 	uint32_t *table = &seg6->values[param].number;
 
-	/* To a behaviour, table 0 means the routing rules. ip prints it so. */
+	/*
+	 * For a seg6local behaviour, table 0 means "use the routing rules". ip prints 0 as
+	 * `unspec`.
+	 */
 	if (streq(word, "unspec"))
 		word = "0";
 	if (srv6_table_parse(word, table, seg6->vrf, err))
@@ -107,7 +113,7 @@ static int parse_address6(enum srv6_param param, const char *word, struct srv6_a
 	const char *name = srv6_params[param].name;
 	struct in6_addr parsed;
 
-	/* As a next hop, :: means the packet's own destination. */
+	/* `nh6 ::` tells the kernel to use the packet's own destination as the next hop. */
 	if (param == SRV6_NH6 && streq(word, "::"))
 		return srv6_addr_parse(word, name, AF_INET6, addr, err);
 	if (srv6_addr_parse_unicast6(word, name, &parsed, err))
@@ -127,7 +133,9 @@ static int parse_address6(enum srv6_param param, const char *word, struct srv6_a
 
 static int refuse_program(struct srv6_error *err)
 {
-	return srv6_bad_input(err, "End.BPF is shown but not made; load its program with ip");
+	return srv6_bad_input(
+		err,
+		"End.BPF is shown but not made by srv6ctl; use ip to create the SID and load its program");
 }
 
 static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6 *seg6,
@@ -159,7 +167,7 @@ static int parse_value(enum srv6_param param, const char *word, struct srv6_seg6
 		break;
 	case SRV6_VALUE_PROGRAM:
 		return refuse_program(err);
-	case SRV6_VALUE_COUNTERS: /* has no value */
+	case SRV6_VALUE_COUNTERS: /* `count` takes no value */
 		break;
 	}
 	return 0;
@@ -183,7 +191,7 @@ static int check_params(const struct srv6_seg6 *seg6, struct srv6_error *err)
 	else if (mode->one_of && __builtin_popcount(seg6->has & mode->one_of) != 1)
 		srv6_bad_input(err, "%s needs exactly one of its two parameters", mode->name);
 	else if (srv6_seg6_number(seg6, SRV6_FLAVORS) & ~mode->flavors)
-		srv6_bad_input(err, "%s lacks one of these flavors", mode->name);
+		srv6_bad_input(err, "%s lacks support for one of the given flavors", mode->name);
 	else
 		return 0;
 	srv6_hint(err, "it takes %s", srv6_mode_usage(mode, usage, sizeof(usage)));
@@ -204,7 +212,10 @@ static int check_length(const struct srv6_seg6 *seg6, struct srv6_error *err)
 	return 0;
 }
 
-/* The kernel lists both lengths even if they were not given. */
+/*
+ * Checks lblen and nflen, and fills in their defaults for next-csid. The kernel reports both
+ * lengths even if they were not given, so the model needs them in order to compare equal.
+ */
 static int complete_csid(struct srv6_seg6 *seg6, struct srv6_error *err)
 {
 	const unsigned int lengths = SRV6_BIT(SRV6_LBLEN) | SRV6_BIT(SRV6_NFLEN);
@@ -225,7 +236,7 @@ static int complete_csid(struct srv6_seg6 *seg6, struct srv6_error *err)
 	return 0;
 }
 
-/* The two encapsulations stand where other tables have verbs. */
+/* In this file's table of keywords, `verbs` says which encapsulations accept a keyword. */
 enum {
 	OF_SEG6 = 1 << 0,
 	OF_SEG6LOCAL = 1 << 1,
@@ -239,7 +250,10 @@ static int parse_mode(struct srv6_parser *p, const char *word)
 	return seg6->mode ? 0 : -1;
 }
 
-/* In that listing the key's id is hexadecimal, with no 0x. */
+/*
+ * Parses the `hmac` that follows a segment list in ip's output format; see parse_listing(). ip
+ * prints the key id in hexadecimal, without 0x.
+ */
 static int parse_listed_hmac(struct srv6_parser *p)
 {
 	struct srv6_seg6 *seg6 = p->model;
@@ -257,8 +271,9 @@ static int parse_listed_hmac(struct srv6_parser *p)
 }
 
 /*
- * `segs 2 [ A B ]`, as ip lists a route. The count and the bracket have been taken. An inserted SRH is
- * listed with one more segment, ::, in whose place the packet's own destination goes.
+ * Parses a segment list in the form that `ip route show` prints: `segs 2 [ A B ]`. The caller has
+ * consumed the count and the opening bracket. For a mode that inserts the SRH, ip prints an extra
+ * last segment, ::, which is the slot for the packet's own destination and is skipped here.
  */
 static int parse_listing(struct srv6_parser *p, const char *count_word)
 {
@@ -296,13 +311,19 @@ static int parse_param(struct srv6_parser *p, const char *word)
 	return parse_value(param, word, p->model, p->err);
 }
 
-/* The word is the route's own. After `encap seg6`, so are `table` and `oif`. */
+/*
+ * Ends the encapsulation at the first word that is not one of its keywords, and leaves that word
+ * for the route's parser. After `encap seg6`, `table` and `oif` are such words.
+ */
 static int stop(struct srv6_parser *p, const char *word)
 {
 	return 1;
 }
 
-/* The rows of the parameters are made from srv6_params[], which also drives their printing and encoding. */
+/*
+ * Returns the table of keywords. The first call generates the rows of the parameters from
+ * srv6_params[], which also drives their printing and encoding.
+ */
 static const struct srv6_keyword *keywords(void)
 {
 	enum {
@@ -313,8 +334,12 @@ static const struct srv6_keyword *keywords(void)
 	static struct srv6_keyword rows[FIRST_PARAM + SRV6_NPARAMS + 1] = {
 		{ "mode", .parse = parse_mode, .verbs = OF_SEG6 },
 		{ "action", .parse = parse_mode, .verbs = OF_SEG6LOCAL },
-		{ "srh", .verbs = OF_SEG6LOCAL, .bare = true }, /* it only announces `segs` */
-		/* `ip -s` lists these in place of `count`. Their values mean nothing to a new SID. */
+		/* ignored; it comes before `segs`. */
+		{ "srh", .verbs = OF_SEG6LOCAL, .bare = true },
+		/*
+		 * `ip -s` prints these three in place of `count`. They are accepted, and their
+		 * values are ignored.
+		 */
 		{ "packets", .verbs = OF_SEG6LOCAL, .has = SRV6_BIT(SRV6_COUNT) },
 		{ "bytes", .verbs = OF_SEG6LOCAL },
 		{ "errors", .verbs = OF_SEG6LOCAL },

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An encapsulation's mode and parameters, as words or as iproute2's JSON. */
+/*
+ * Prints the mode and parameters of a seg6 or seg6local encapsulation, as words or in iproute2's
+ * JSON format.
+ */
 #include <srv6/print.h>
 
 static void print_srh(struct emitter *out, const struct srv6_seg6 *seg6)
@@ -62,7 +65,7 @@ static void print_param(struct srv6_printer *printer, const struct srv6_seg6 *se
 	case SRV6_VALUE_SEGMENTS:
 		print_srh(out, seg6);
 		break;
-	case SRV6_VALUE_KEY: /* printed with the segments */
+	case SRV6_VALUE_KEY: /* print_srh() prints the HMAC key with the segments */
 		break;
 	case SRV6_VALUE_TABLE:
 		srv6_print_name(printer, name, name, SRV6_NAMES_TABLE, value->number);

@@ -15,7 +15,7 @@ struct hmac_tlv {
 struct srh {
 	uint8_t nexthdr, hdrlen, type, segments_left, last_entry, flags;
 	uint16_t tag;
-	uint8_t body[255 * 8]; /* the segments, last first, then the TLVs */
+	uint8_t body[255 * 8]; /* the segments in reverse order, and then the TLVs */
 };
 
 #endif

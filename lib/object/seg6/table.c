@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * All that is known of the seg6 modes and the seg6local behaviours. Parsing, checking, encoding,
- * printing and help read these tables. The numbers are the kernel's ABI, spelled out so that the age
- * of its headers does not matter.
+ * The tables that describe the seg6 modes, the seg6local behaviours and their parameters. Parsing,
+ * checking, encoding, printing and help are all driven by these tables. The numbers are the
+ * kernel's ABI, repeated here so that old kernel headers do not matter.
  */
 #include <srv6/seg6.h>
 
-/* P() is the bit of a parameter or a flavor. `more` is what a row takes beside the usual. */
+/*
+ * P() is the bit of a parameter or a flavor. MODE() starts the row of a seg6 mode, and END() that
+ * of a seg6local behaviour. `more` has the optional parameters that the row accepts in addition to
+ * those that every such row accepts.
+ */
 #define P(param) SRV6_BIT(SRV6_##param)
 #define MODE(name, id, more) name, id, false, P(SEGS), P(HMAC) | P(LOOKUP) | (more), .sends6 = true
 #define END(name, id, needs, more) name, id, true, needs, P(COUNT) | (more)
@@ -37,7 +41,10 @@ const struct srv6_mode srv6_modes[] = {
 };
 const size_t srv6_nmodes = ARRAY_SIZE(srv6_modes);
 
-/* The attributes of tunsrc and lookup are seg6's; the others are seg6local's. */
+/*
+ * The last column is the netlink attribute: a SEG6_IPTUNNEL_* for tunsrc and lookup, and a
+ * SEG6_LOCAL_* for the others.
+ */
 const struct srv6_param_info srv6_params[SRV6_NPARAMS] = {
 	[SRV6_TUNSRC] = { "tunsrc", "ADDRESS", SRV6_VALUE_IPV6, 2 },
 	[SRV6_SEGS] = { "segs", "SID,...", SRV6_VALUE_SEGMENTS, 2 },

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Which sysctls an export has: of those that bear on SRv6, each whose value a fresh boot and the
- * earlier lines might not give it; and all that a configuration has set.
+ * Chooses the sysctls that `export node` prints. A sysctl that matters to SRv6 is exported if a
+ * fresh boot, followed by the export's earlier lines, might not give it its present value. Every
+ * sysctl that apply has set is exported too.
  */
 #include <srv6/file.h>
 #include <srv6/sysctl.h>
@@ -9,13 +10,13 @@
 
 #include "sysctl.h"
 
-/* Distributions set it, so no value can be taken for granted. */
+/* Marks a sysctl that distributions change at boot, so that no default can be assumed. */
 #define VARIES NULL
 
 static const struct usual {
 	const char *family, *leaf;
-	const char *value; /* the kernel's own */
-	const char *value_of_all; /* if that is another */
+	const char *value; /* the kernel's default, or VARIES */
+	const char *value_of_all; /* the default under conf/all, if it differs from `value` */
 } globals[] = {
 	{ "ipv4", "fib_multipath_hash_policy", "0" },
 	{ "ipv4", "fib_multipath_hash_fields", "7" },
@@ -59,7 +60,10 @@ struct walk {
 	struct srv6_change found;
 };
 
-/* Visits it unless it has both values, of which the second may be "". Leaves it in `found`. */
+/*
+ * Reads a sysctl into walk->found, and visits it unless its value equals both `expected` and
+ * `also`. A NULL `expected` equals no value, and an empty `also` is ignored.
+ */
 static int visit_unless(struct walk *walk, const char *path, unsigned int ifindex,
 			const char *expected, const char *also, struct srv6_error *err)
 {
@@ -70,7 +74,7 @@ static int visit_unless(struct walk *walk, const char *path, unsigned int ifinde
 		return exists;
 	if (expected && streq(sysctl->value, expected) && (!*also || streq(sysctl->value, also)))
 		return 0;
-	/* The kernel's own, for a device that has no neighbours. */
+	/* The kernel itself sets accept_dad to -1 on a device that does no neighbour discovery. */
 	if (strstr(path, "/accept_dad") && streq(sysctl->value, "-1"))
 		return 0;
 	return walk->visit(&walk->found, walk->arg, err);
@@ -93,8 +97,9 @@ static int visit_leaf(struct walk *walk, const struct usual *usual, struct srv6_
 	memcpy(fresh, last->value, sizeof(fresh));
 
 	/*
-	 * A device that a line makes gets the default, unless udev then gives it the distribution's value.
-	 * Any other device may or may not.
+	 * A device that the export creates inherits the value of conf/default, unless udev then
+	 * sets the distribution's value. Any other device may have either the value at boot or that
+	 * of conf/default, so its sysctl is skipped only if it equals both.
 	 */
 	srv6_for_each_device(device, &walk->devices) {
 		const bool gets_default = device->kind != SRV6_DEVICE_OTHER &&

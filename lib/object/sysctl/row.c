@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The sysctls under `net`. They have four traps:
+ * The `sysctl` object: the sysctls under `net`. Four things need care:
  *
- *  - Some write others: see srv6_sysctl_follow(). So `all` is written first, then `default`, then a device's own.
- *  - In a name with dots, a dot of the device's name is a slash. Both spellings are taken.
- *  - net.vrf.strict_mode comes with the vrf module. Until then it reads as 0, and writing it loads that.
- *  - One that only root may read, such as tcp_fastopen_key, is a secret.
+ *  - Writing some sysctls overwrites others; see srv6_sysctl_follow(). So `all` is written first,
+ *    then `default`, and then each device's own.
+ *  - In a dotted name, sysctl(8) writes a dot in a device's name as a slash, as in eth1/100. Both
+ *    that spelling and eth1.100 are accepted.
+ *  - net.vrf.strict_mode exists only once the vrf module is loaded. Until then srv6ctl reads it as
+ *    0, and loads the module before writing it.
+ *  - A sysctl that only root may read, such as tcp_fastopen_key, is treated as a secret.
  */
 #include <errno.h>
 #include <glob.h>
@@ -27,7 +30,10 @@
 #define MOST_WRITES 5
 #define STRICT_MODE "net/vrf/strict_mode"
 
-/* net/FAMILY/GROUP/DEVICE/LEAF, where the device may be `all` or `default`. Empty for any other path. */
+/*
+ * The components of a path of the form net/FAMILY/GROUP/DEVICE/LEAF, where GROUP is conf or neigh,
+ * and DEVICE may also be `all` or `default`. They are all empty for any other path.
+ */
 struct parts {
 	char family[16], group[8], device[IFNAMSIZ], leaf[64];
 };
@@ -56,7 +62,10 @@ static void swap_separators(char *name)
 			*name = *name == '.' ? '/' : '.';
 }
 
-/* A dot in a device's name has become a slash, which no name has. */
+/*
+ * Converting a dotted name to a path also turns the dots of a device name, such as eth1.100, into
+ * slashes. This changes those back, which is safe since a device name cannot contain a slash.
+ */
 static void join_device(char *path)
 {
 	char *group = strstr(path, "/conf/") ?: strstr(path, "/neigh/");
@@ -98,7 +107,7 @@ static const char *path_to_name(const struct sysctl *sysctl, char name[sizeof(sy
 	return name;
 }
 
-/* Returns false if it does not fit. */
+/* Stores `text` as the value, with one space between its words. Returns false if it is too long. */
 static bool set_value(struct sysctl *sysctl, char *text)
 {
 	size_t len = 0;
@@ -114,7 +123,10 @@ static bool set_value(struct sysctl *sysctl, char *text)
 	return len <= sizeof(sysctl->value);
 }
 
-/* A device may not be there yet, but the loopback has all that it will. */
+/*
+ * Checks that the sysctl exists and can be read and set. Its device may not have been created yet,
+ * and then the same sysctl of the loopback device is checked instead.
+ */
 static int check_exists(const struct sysctl *sysctl, enum srv6_verb verb, struct srv6_error *err)
 {
 	const struct parts parts = parts_of(sysctl->path);
@@ -155,14 +167,16 @@ static int resolve_device(struct sysctl *sysctl, const struct srv6_scope *scope,
 			    err))
 		return -1;
 	sysctl->ifindex = device.facts.ifindex;
-	/* That may have been an alternative name. */
+	/*
+	 * Rebuild the path with the device's real name, since the command may have used an altname.
+	 */
 	memset(sysctl->path, 0, sizeof(sysctl->path));
 	snprintf(sysctl->path, sizeof(sysctl->path), "net/%s/%s/%s/%s", parts.family, parts.group,
 		 device.name, parts.leaf);
 	return 0;
 }
 
-/* `NAME=VALUE`, with any blanks, as in sysctl.conf. */
+/* Parses `NAME=VALUE`. As in sysctl.conf, there may be spaces around the `=` and in the value. */
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,
 		 struct srv6_change *change, struct srv6_error *err)
 {
@@ -264,7 +278,10 @@ static bool writes_every_device(const struct parts *parts)
 	return streq(parts->device, "all") && sysctl_spreads(parts->family, parts->leaf);
 }
 
-/* These reach the devices whose own value nobody has set: see devinet_copy_dflt_conf(). */
+/*
+ * Returns true for a `default` sysctl that the kernel also copies to each device on which nobody
+ * has set that sysctl; see the kernel's devinet_copy_dflt_conf().
+ */
 static bool writes_some_devices(const struct parts *parts)
 {
 	return streq(parts->device, "default") &&
@@ -278,7 +295,7 @@ long srv6_sysctl_number(const struct srv6_change *change)
 	return strtol(sysctl->value, NULL, 0);
 }
 
-/* Returns true. */
+/* Sets the value to 1 or 0. It always returns true, for use in a return statement. */
 static bool set_switch(struct sysctl *sysctl, bool on)
 {
 	memset(sysctl->value, 0, sizeof(sysctl->value));
@@ -286,7 +303,7 @@ static bool set_switch(struct sysctl *sysctl, bool on)
 	return true;
 }
 
-/* A link's new MTU overwrites the one that IPv6 has for it. */
+/* Setting a device's MTU also overwrites its sysctl net.ipv6.conf.DEVICE.mtu. */
 static bool follow_link(struct sysctl *sysctl, const struct srv6_change *link)
 {
 	const struct parts parts = parts_of(sysctl->path);
@@ -329,7 +346,7 @@ bool srv6_sysctl_follow(struct srv6_change *setting, const struct srv6_change *o
 	return other->object == &srv6_sysctl_object && follow_sysctl(srv6_model(setting), other);
 }
 
-/* The leaf of `all`, of `default` and of each device. */
+/* Visits the sysctl named `leaf` under `all`, under `default` and under each device. */
 static int visit_leaves(const struct parts *parts, const char *leaf, srv6_change_visitor *visit,
 			void *arg, struct srv6_error *err)
 {
@@ -383,7 +400,10 @@ int srv6_sysctl_read_related(const struct srv6_change *change, srv6_change_visit
 int srv6_sysctl_read_neigh(const char *family, const char *device, unsigned int ifindex,
 			   srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
-	/* The others are these in another unit, and the kernel warns of their use. */
+	/*
+	 * The sysctls omitted here repeat listed ones in another unit, as retrans_time does
+	 * retrans_time_ms, and the kernel warns that they are deprecated.
+	 */
 	static const char *const leaves[] = {
 		"anycast_delay",
 		"app_solicit",
@@ -439,12 +459,15 @@ static int show(const struct srv6_scope *scope, const struct srv6_change *query,
 
 	if (!*sysctl->path)
 		return sysctl_dump(scope, srv6_print_found, printer, err);
-	/* Whoever names it asks for its value. */
+	/* If the user asks for one sysctl by name, print its value even if it is a secret. */
 	printer->secrets = true;
 	return srv6_sysctl_read(query, srv6_print_found, printer, err);
 }
 
-/* The kernel loads the module for any request to make a VRF, and refuses one that has no table. */
+/*
+ * Makes the kernel load the vrf module, by asking it to create a VRF with no table. The kernel
+ * loads the module first and then refuses the request, so no device is created.
+ */
 static void load_vrf_module(struct srv6_nl *nl)
 {
 	struct srv6_error ignored;
@@ -456,7 +479,10 @@ static void load_vrf_module(struct srv6_nl *nl)
 		srv6_link_send(nl, link, NLM_F_CREATE | NLM_F_EXCL, &ignored);
 }
 
-/* The kernel reads a number in any base, and prints it in decimal. */
+/*
+ * Returns true if the values are equal. Numbers are compared by value, since the kernel accepts
+ * octal and hexadecimal, but prints decimal.
+ */
 static bool fulfils(const struct srv6_change *wanted, const struct srv6_change *found)
 {
 	const char *a = ((const struct sysctl *)srv6_model(wanted))->value;
@@ -478,7 +504,10 @@ static int write_value(struct srv6_nl *nl, const struct srv6_change *change, str
 	const struct sysctl *sysctl = srv6_model(change);
 	const bool is_strict_mode = streq(sysctl->path, STRICT_MODE);
 
-	/* A configuration does not wait here, since it reads the value back later. */
+	/*
+	 * udev may overwrite a new device's sysctls, so wait until it has handled the device. apply
+	 * need not wait here, since it reads the value back later.
+	 */
 	if (sysctl->ifindex && !sysctl->is_read_back && srv6_udev_await(sysctl->ifindex, err))
 		return -1;
 	if (is_strict_mode && access(ROOT STRICT_MODE, F_OK))
@@ -501,8 +530,9 @@ static int write_value(struct srv6_nl *nl, const struct srv6_change *change, str
 }
 
 /*
- * Another program, such as udev, can overwrite a value before we read it back. So the kernel is blamed
- * only for a value that differs after each of several writes.
+ * Writes the sysctl and, for apply, checks that the kernel kept the value. Another program, such as
+ * udev, can overwrite the value before it is read back. So it is an error only if the value differs
+ * after each of several writes.
  */
 static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct srv6_error *err)
 {
@@ -523,12 +553,12 @@ static int send_sysctl(struct srv6_nl *nl, struct srv6_change *change, struct sr
 	if (is_secret(change))
 		return srv6_refused(
 			err, 0,
-			"the kernel respells this value; write it as 'srv6ctl sysctl show' prints it");
+			"the kernel stores this value in another form; write it as 'srv6ctl sysctl show' prints it");
 	return srv6_refused(err, 0, "the kernel keeps %s as %s; write that", sysctl->value,
 			    ((const struct sysctl *)srv6_model(&found))->value);
 }
 
-/* A device is known by its ifindex, since its name can change. */
+/* The key of a device's sysctl has the ifindex and not the name, since a device can be renamed. */
 static void get_key(const struct srv6_change *change, struct srv6_key *key)
 {
 	const struct sysctl *sysctl = srv6_model(change);
@@ -563,7 +593,10 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 	return 0;
 }
 
-/* The value that it had. A device that is yet to be made would have had that of `default`. */
+/*
+ * Sets the line's value to the sysctl's present one, to be restored when the line is removed. If
+ * the device does not exist yet, the value of `default` is used, which the device will inherit.
+ */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)
 {
@@ -592,7 +625,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	const struct parts parts = parts_of(sysctl->path);
 
 	facts->phase = sysctl->ifindex ? SRV6_PHASE_DEVICES : SRV6_PHASE_SYSCTLS;
-	/* One that overwrites others is written before them. */
+	/* A sysctl that overwrites those of every device is written first. */
 	facts->stage = writes_every_device(&parts) ? SRV6_STAGE_MAKE : SRV6_STAGE_SYSCTLS;
 	facts->ifindex = sysctl->ifindex;
 	facts->is_secret = is_secret(change);
@@ -611,8 +644,8 @@ const struct srv6_object srv6_sysctl_object = {
 	.help = "Usage: srv6ctl sysctl [set|-w] NAME=VALUE\n"
 		"       srv6ctl sysctl show [NAME]\n"
 		"\n"
-		"Only names under 'net' are taken. With no name, 'show' lists those that bear on SRv6\n"
-		"and that a fresh boot might not have.\n"
+		"Only names under 'net' are accepted. With no name, 'show' lists the sysctls that\n"
+		"matter to SRv6 and whose values may differ from those after a fresh boot.\n"
 		"\n"
 		"Examples:\n"
 		"  srv6ctl sysctl set net.vrf.strict_mode=1\n"
