@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A netlink message to the route model. Whatever the model cannot hold is named, never dropped. */
+/*
+ * Decodes a netlink route message into struct srv6_route. Anything that the struct cannot represent
+ * is named in its `undescribed` list, and is never dropped silently.
+ */
 #include <errno.h>
 
 #include <srv6/route.h>
@@ -34,7 +37,7 @@ static void undescribed_number(struct srv6_route *route, const char *kind, int n
 	undescribed(route, what);
 }
 
-/* Each read_ function returns false if the attribute is malformed. */
+/* Each read_ function in this file returns false if the attribute is malformed. */
 static bool read_addr(const struct nlattr *attr, int family, struct srv6_addr *addr)
 {
 	if (nla_len(attr) != (int)srv6_family_bytes(family))
@@ -91,7 +94,10 @@ static bool read_metrics(const struct nlattr *nest, struct srv6_route *route)
 	return true;
 }
 
-/* The body comes before the type, and means nothing without it. So it is read with the type. */
+/*
+ * Reads RTA_ENCAP_TYPE together with RTA_ENCAP (`body`). The kernel sends RTA_ENCAP first, but that
+ * attribute cannot be interpreted without the type.
+ */
 static bool read_encap(const struct nlattr *type, const struct nlattr *body,
 		       struct srv6_route *route, struct srv6_path *path)
 {
@@ -212,7 +218,7 @@ static bool read_attr(const struct nlattr *attr, const struct nlattr *all, int l
 		return read_multipath(attr, route);
 	case RTA_MARK:
 		return read_u32(attr, &route->mark);
-	case RTA_UID: /* a look-up's echo of who asked */
+	case RTA_UID: /* the reply to a look-up echoes the uid that was used */
 	case RTA_PAD:
 		return true;
 	default:
@@ -247,7 +253,7 @@ static bool read_route(const struct nlmsghdr *msg, struct srv6_route *route)
 	route->scope = header->rtm_scope;
 	route->paths[0].flags = header->rtm_flags;
 	route->tos = header->rtm_tos;
-	/* The answer to an IPv4 look-up has this flag too, but is no part of a dump. */
+	/* The reply to an IPv4 look-up also has RTM_F_CLONED, so count it only in a dump. */
 	route->is_cached = (header->rtm_flags & RTM_F_CLONED) && (msg->nlmsg_flags & NLM_F_MULTI);
 
 	for (int left = len; nla_ok(attr, left); attr = nla_next(attr, &left))

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A route to a netlink request. libnl's own route objects know no seg6, so it is built by hand.
- * Each put_ function returns 0, or something else if the message is full.
+ * Encodes struct srv6_route as a netlink request. The request is built by hand, because libnl's
+ * route objects do not support seg6. Each put_ function returns 0, or non-zero if the message is
+ * full.
  */
 #include <srv6/route.h>
 
-/* An address that is absent adds nothing. */
+/* Adds the address as an attribute, unless the address is unset. */
 static int put_addr(struct nl_msg *msg, int type, const struct srv6_addr *addr)
 {
 	if (!addr->family)
@@ -39,7 +40,9 @@ static int put_path(struct nl_msg *msg, int family, const struct srv6_path *path
 		return -1;
 	if (put_nonzero(msg, RTA_FLOW, path->realms))
 		return -1;
-	/* A delete may name only the kind of encapsulation. */
+	/*
+	 * A delete may give only the type of encapsulation, as in `encap seg6`, with no parameters.
+	 */
 	if (!path->seg6.mode)
 		return srv6_path_is_srv6(path) ?
 			       nla_put_u16(msg, RTA_ENCAP_TYPE, path->encap_type) :
@@ -127,12 +130,15 @@ static int put_change(struct nl_msg *msg, const struct srv6_route *route, bool d
 		.rtm_flags = route->multipath ? 0 : route->paths[0].flags & RTNH_F_ONLINK,
 	};
 
-	/* What a delete does not name matches anything. */
+	/* A delete sends a wildcard for each field that its command did not give. */
 	if (deletes && !(route->has & SRV6_HAS_PROTO))
 		header.rtm_protocol = RTPROT_UNSPEC;
 	if (deletes && !(route->has & SRV6_HAS_SCOPE))
 		header.rtm_scope = RT_SCOPE_NOWHERE;
-	/* A route shows the type of a blackhole nexthop, but is not found by it. */
+	/*
+	 * A route that uses a blackhole nexthop is listed with the type blackhole, but a delete
+	 * that gives that type does not find it.
+	 */
 	if (deletes &&
 	    (!(route->has & SRV6_HAS_TYPE) || (route->nhid && route->type == RTN_BLACKHOLE)))
 		header.rtm_type = RTN_UNSPEC;
@@ -170,7 +176,7 @@ static int put_port(struct nl_msg *msg, int type, uint32_t port)
 	return port ? nla_put_u16(msg, type, htons(port)) : 0;
 }
 
-/* What routing rules and the multipath hash may ask of a packet. */
+/* Adds the packet fields that routing rules and the multipath hash may use in a look-up. */
 static int put_flow(struct nl_msg *msg, const struct srv6_route *query)
 {
 	if (put_nonzero(msg, RTA_MARK, query->mark))
@@ -226,7 +232,10 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 	return put_change(msg, route, verb == SRV6_DEL);
 }
 
-/* More than enough, and far less than libnl's default, which it would spend time on zeroing. */
+/*
+ * Returns a generous upper bound on the size of the request. It is still far less than libnl's
+ * default size, which libnl would spend time zeroing.
+ */
 static size_t room_for(const struct srv6_route *route)
 {
 	size_t size = srv6_route_has_metrics(route) ? 512 : 256;

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The JSON of a route, turned into words. */
+/* Converts the JSON form of a route into the words of a command; see <srv6/entry.h>. */
 #include <srv6/entry.h>
 
 #include "metrics.h"
 #include "row.h"
 
-/* `locked` may be NULL. It must name only metrics that have a value beside it. */
+/* Checks that the list "locked", if present, names only metrics that have a value in `metrics`. */
 static int check_locked(const json_t *metrics, const json_t *locked, struct srv6_error *err)
 {
 	json_t *item;
@@ -40,7 +40,9 @@ static bool is_feature(const char *key)
 	return streq(key, "ecn") || streq(key, "tcp_usec_ts");
 }
 
-/* iproute2 gives a feature the value null, and we give it true. */
+/*
+ * In JSON, iproute2 gives an enabled feature the value null and srv6ctl gives it true. Accept both.
+ */
 static int put_features(struct srv6_entry *entry, json_t *metrics, struct srv6_error *err)
 {
 	bool is_first = true;
@@ -76,7 +78,7 @@ static int put_metric(struct srv6_entry *entry, const char *key, json_t *value, 
 	return 0;
 }
 
-/* {"mtu": 1300, "locked": ["mtu"]} gives `mtu lock 1300`. */
+/* Converts metrics from JSON to text: {"mtu": 1300, "locked": ["mtu"]} becomes `mtu lock 1300`. */
 static int put_metrics(struct srv6_entry *entry, json_t *metrics, struct srv6_error *err)
 {
 	const json_t *locked = json_object_get(metrics, "locked");

@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Which routes an export has. A daemon makes its routes again by itself, and a copy would outlive
- * its withdrawal. So only those are taken whose protocol says that a person or a script made them.
+ * Chooses the routes that an export contains. A routing daemon adds its routes again by itself, and
+ * an exported copy would remain after the daemon withdrew the route. So a route is exported only if
+ * its protocol shows that a person or a script added it.
  *
- * NetworkManager gives its addresses `noprefixroute`, and adds their connected routes itself, with the
- * kernel's protocol. No address line would bring those back, so a node's export has them too.
+ * NetworkManager adds its addresses with `noprefixroute`, and then adds their connected routes
+ * itself, with the protocol `kernel`. The exported addresses would not recreate those routes, so
+ * `export node` includes them too.
  */
 #include <srv6/export.h>
 
 #include "row.h"
 
-/* The kernel lists the routes of one key together, so it is enough to remember the last. */
+/*
+ * `last` is the key of the last route exported. That is enough to detect a duplicate, since the
+ * kernel lists the routes with the same key next to each other.
+ */
 struct exporter {
 	struct srv6_export *export;
 	struct srv6_key last;
-	/* The subnets and connected routes of the exported addresses. */
+	/* The subnets and connected routes that the exported addresses will create. */
 	struct srv6_keymap provided;
 };
 
@@ -59,7 +64,10 @@ static int export_route(const struct srv6_change *found, void *arg, struct srv6_
 	    !(srv6_export_covers(export, found) || only_poses_as_kernels(exporter, found)))
 		return 0;
 	if (route->proto != RTPROT_KERNEL && srv6_protocol_is_daemons(route->proto)) {
-		/* Its plain routes may be a million, and nobody would look for them here. */
+		/*
+		 * Mention only a daemon's SRv6 routes. It may have a million plain routes, which
+		 * nobody expects in an export.
+		 */
 		if (srv6_route_seg6(route))
 			srv6_export_pass_over(export, found, SRV6_DAEMON_MAKES_IT);
 	} else if (*route->undescribed) {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a route depends on, and the other facts that the engine plans with. */
+/*
+ * The `describe` callback of routes. It tells the planner what a route depends on, what makes the
+ * kernel delete it, and in which phase to create it; see <srv6/facts.h>.
+ */
 #include <linux/lwtunnel.h>
 
 #include <srv6/export.h>
@@ -16,7 +19,10 @@ static enum srv6_phase phase_of(const struct srv6_route *route)
 	return SRV6_PHASE_LINK_ROUTES;
 }
 
-/* rt6_purge_dflt_routers() removes these when forwarding is turned on. */
+/*
+ * Returns true for a route via a router that was learnt from a router advertisement. The kernel's
+ * rt6_purge_dflt_routers() deletes such routes when forwarding is turned on.
+ */
 static bool is_advertised(const struct srv6_route *route)
 {
 	return route->family == AF_INET6 && route->proto == RTPROT_RA && route->paths[0].via.family;
@@ -43,13 +49,16 @@ static void describe_paths(const struct srv6_route *route, struct srv6_facts *fa
 		srv6_facts_depend_on_path(facts, path);
 		facts->is_incomplete |= route->type == RTN_UNICAST && !path->ifindex;
 		facts->is_dead |= path->flags & RTNH_F_DEAD;
-		/* The kernel lists a BPF program by its id, and takes one only by a descriptor. */
+		/*
+		 * A route with a BPF program cannot be restored: the kernel reports the program's
+		 * id, but a request must give a file descriptor.
+		 */
 		facts->is_irrecoverable |= path->encap_type == LWTUNNEL_ENCAP_BPF ||
 					   srv6_seg6_has(&path->seg6, SRV6_PROGRAM);
 	}
 }
 
-/* For a route with one device and no gateway. */
+/* Adds the dependencies of a route that has one device and no gateway. */
 static void describe_on_link(const struct srv6_route *route, struct srv6_facts *facts)
 {
 	const unsigned int ifindex = route->paths[0].ifindex;
@@ -57,7 +66,10 @@ static void describe_on_link(const struct srv6_route *route, struct srv6_facts *
 		srv6_prefix_resource(SRV6_CONNECTED_ROUTE, ifindex, route->dst),
 		.removed_by = SRV6_GONE,
 	};
-	/* When an IPv6 address goes, the kernel can mistake this route for the address's own. */
+	/*
+	 * When an IPv6 address in this prefix is deleted, the kernel may delete this route in place
+	 * of the address's own prefix route; see address/prefix_route.c.
+	 */
 	const struct srv6_dependency subnet = {
 		srv6_prefix_resource(SRV6_SUBNET, ifindex, route->dst),
 		.endangered_by = SRV6_SUBNET_CHANGED,
@@ -70,7 +82,10 @@ static void describe_on_link(const struct srv6_route *route, struct srv6_facts *
 		srv6_facts_depend(facts, subnet);
 }
 
-/* IPv4 deletes a route along with its source address. IPv6 keeps the route, without a source. */
+/*
+ * When a route's `src` address is deleted, the kernel deletes an IPv4 route. It keeps an IPv6
+ * route, and only clears its `src`.
+ */
 static void describe_source(const struct srv6_route *route, struct srv6_facts *facts)
 {
 	struct srv6_dependency source = { srv6_source_resource(&route->src),
@@ -105,7 +120,10 @@ void srv6_route_describe(const struct srv6_change *change, struct srv6_facts *fa
 
 	facts->maker = srv6_protocol_maker(route->proto);
 	facts->phase = phase_of(route);
-	/* Any route of the prefix could take over. A VRF that is not there has no table. */
+	/*
+	 * A route with the same prefix and any metric could take over this route's job. If the
+	 * route names a VRF that does not exist, its table is 0, and a placeholder is used.
+	 */
 	facts->role = srv6_key_any_metric(srv6_change_key(change));
 	facts->role.number = route->table ?: SRV6_ABSENT_IFINDEX;
 	facts->is_notable = srv6_route_seg6(route) && !srv6_protocol_is_daemons(route->proto);

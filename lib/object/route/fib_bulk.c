@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Loading and flushing many routes, outside a transaction: nothing here is undone. */
+/* Adds or flushes many routes at once. This runs outside a transaction, so nothing is undone. */
 #include <errno.h>
 #include <srv6/fib.h>
 #include <srv6/file.h>
@@ -10,7 +10,7 @@ struct loading {
 	srv6_route_adapter *adapt;
 	const struct srv6_prefix *prefixes;
 	size_t count;
-	bool *lacked_memory; /* for each of them */
+	bool *lacked_memory; /* for each prefix, whether adding it failed with ENOMEM */
 };
 
 static int name_prefix(const struct loading *loading, size_t index, struct srv6_error *err)
@@ -21,7 +21,11 @@ static int name_prefix(const struct loading *loading, size_t index, struct srv6_
 			    srv6_prefix_format(&loading->prefixes[index], text));
 }
 
-/* A seg6 route takes memory from a small reserve, which a batch can empty before it is refilled. */
+/*
+ * Notes a route that failed with ENOMEM, to be retried later; any other error is fatal. The kernel
+ * allocates a seg6 route's caches from a small reserve, which a batch can exhaust before it is
+ * refilled.
+ */
 static int note_refusal(uint32_t index, void *arg, struct srv6_error *err)
 {
 	const struct loading *loading = arg;
@@ -53,7 +57,7 @@ static int add_all(struct srv6_batch *batch, const struct loading *loading, stru
 	return srv6_batch_flush(batch, err);
 }
 
-/* One by one, since that waits for memory. */
+/* Retries the routes that failed with ENOMEM one by one, as srv6_fib_change() waits for memory. */
 static int add_again(struct srv6_nl *nl, const struct loading *loading, struct srv6_error *err)
 {
 	for (size_t i = 0; i < loading->count; i++)
@@ -81,7 +85,7 @@ int srv6_fib_load(struct srv6_nl *nl, struct srv6_route *model, srv6_route_adapt
 	return ret;
 }
 
-/* A route that went by itself, or with a sibling, is no failure. */
+/* Ignores ESRCH: the route may have expired, or been deleted along with a multipath sibling. */
 static int allow_absence(uint32_t tag, void *arg, struct srv6_error *err)
 {
 	return err->errnum == ESRCH ? 0 : -1;
@@ -96,7 +100,7 @@ static int note_delete(const struct srv6_route *route, void *requests, struct sr
 	return ret;
 }
 
-/* All is listed before anything is deleted: a change makes an IPv6 dump start again. */
+/* Lists all the selected routes before it deletes any, since a change restarts an IPv6 dump. */
 static int delete_listed(struct srv6_nl *nl, const struct srv6_route *selector,
 			 struct srv6_error *err)
 {
@@ -112,7 +116,7 @@ static int delete_listed(struct srv6_nl *nl, const struct srv6_route *selector,
 	return ret;
 }
 
-/* IPv4 can delete no single cached route, but only forget them all. */
+/* IPv4's cached routes cannot be deleted singly, so `flush cache` drops them all with a sysctl. */
 int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct srv6_error *err)
 {
 	struct srv6_route cached6;
@@ -130,9 +134,13 @@ int srv6_fib_flush(struct srv6_nl *nl, const struct srv6_route *selector, struct
 }
 
 /*
- * The kernel's trie doubles a node when half of its children are in use, and halves it when few are.
- * Ascending addresses fill one corner of a node after another, so that it is rebuilt again and again.
- * Round addresses first, and distant first octets by turns, fill it evenly.
+ * The kernel's IPv4 trie doubles a node when half of its children are in use, and halves it when
+ * few are. Adding addresses in ascending order fills one corner of a node after another, so the
+ * node is rebuilt again and again.
+ *
+ * This rank fills the trie evenly. Addresses with more trailing zero bits come first. Among those
+ * with equally many, the order is that of the bit-reversed first octet, which alternates between
+ * distant parts of the address space.
  */
 unsigned int srv6_fib_load_rank(uint32_t address)
 {

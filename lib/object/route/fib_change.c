@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Changing one route, and saying why the kernel would not. */
+/*
+ * Adds, replaces or deletes one route, and adds the likely cause to the kernel's error if it
+ * refuses.
+ */
 #include <errno.h>
 
 #include <srv6/fib.h>
 #include <srv6/nexthop.h>
 
-/* A seg6 route's caches are allocated atomically, which can fail until the kernel has caught up. */
+/*
+ * A request that fails with ENOMEM is retried. The kernel allocates a seg6 route's caches
+ * atomically, which can fail until it has refilled its reserve.
+ */
 #define MEMORY_TRIES 20
 #define MEMORY_WAIT_MICROSECONDS 10000
 
@@ -35,7 +41,7 @@ static int check_devices(const struct srv6_route *route, struct srv6_error *err)
 	return 0;
 }
 
-/* It has a socket of its own, since the caller's may have answers waiting. */
+/* Opens its own netlink socket, since the caller's socket may have unread replies. */
 static bool has_ipv4_nexthop(const struct srv6_route *route)
 {
 	struct srv6_error why;
@@ -72,7 +78,10 @@ struct search {
 	struct srv6_route *found;
 };
 
-/* The kernel acts on the first match, and lists routes in the order in which it searches them. */
+/*
+ * Keeps the first matching route of a dump. That is the route that the kernel would replace or
+ * delete, since it dumps routes in the order in which it searches them.
+ */
 static int keep_first(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
 	const struct search *search = arg;
@@ -82,7 +91,7 @@ static int keep_first(const struct srv6_route *route, void *arg, struct srv6_err
 	return srv6_route_keep(route, search->found, err);
 }
 
-/* What makes two routes the same one to add and replace. */
+/* Makes `key` a selector for the routes that an add or a replace regards as the same route. */
 static void select_key(const struct srv6_route *route, struct srv6_route *key)
 {
 	srv6_route_init(key, route->family);
@@ -96,7 +105,7 @@ static void select_key(const struct srv6_route *route, struct srv6_route *key)
 	key->metric = srv6_route_metric(route);
 }
 
-/* Finds the route that a change would replace or delete. If there is none, the family of `found` is 0. */
+/* Finds the route that a change would replace or delete. If there is none, found->family is 0. */
 static int find_first(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
 		      struct srv6_route *found, struct srv6_error *err)
 {
@@ -149,7 +158,7 @@ static int read_echo(const struct nlmsghdr *reply, void *arg, struct srv6_error 
 	return ret;
 }
 
-/* `echo` may be NULL. */
+/* Sends the change. Unless `echo` is NULL, it is filled with the kernel's echo of the new route. */
 static int send_change(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_route *route,
 		       struct srv6_route *echo, struct srv6_error *err)
 {
@@ -242,7 +251,10 @@ int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_
 	kept->family = AF_UNSPEC;
 	if (send_change(nl, verb, route, kept, err))
 		return -1;
-	/* An IPv4 replace that changes nothing has no echo. To list a table is worth it only for an encap. */
+	/*
+	 * The kernel sends no echo for an IPv4 replace that changes nothing. Finding the route then
+	 * takes a dump of the table, which is worth it only if there is an encapsulation to verify.
+	 */
 	if (kept->family || !srv6_route_seg6(route))
 		return 0;
 	return find_first(nl, SRV6_REPLACE, route, kept, err);

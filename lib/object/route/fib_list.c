@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reading routes from the kernel: dumps, and look-ups of one address. The kernel filters a dump
- * only by family and table, and the rest of a selector is applied here. All routes of a dump are
- * decoded into one struct, so a visitor must copy what it keeps.
+ * Reads routes from the kernel, by a dump or by a look-up of one address. The kernel filters a dump
+ * only by family, table and sometimes protocol, and the rest of a selector is applied here. Every
+ * route of a dump is decoded into the same struct, so a visitor must copy whatever it wants to
+ * keep.
  */
 #include <errno.h>
 
 #include "row.h"
 
 struct walk {
-	const struct srv6_route *selector; /* NULL: every route */
+	const struct srv6_route *selector; /* NULL selects every route */
 	srv6_change_visitor *visit;
 	void *arg;
 	struct srv6_change found;
@@ -30,7 +31,7 @@ static int visit_reply(const struct nlmsghdr *reply, void *arg, struct srv6_erro
 static int ask(struct srv6_nl *nl, struct nl_msg *request, const struct srv6_route *selector,
 	       srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
-	struct walk walk; /* too large to be zeroed */
+	struct walk walk; /* has no initialiser, because zeroing such a large struct is slow */
 
 	walk.selector = selector;
 	walk.visit = visit;
@@ -39,7 +40,10 @@ static int ask(struct srv6_nl *nl, struct nl_msg *request, const struct srv6_rou
 	return srv6_nl_ask(nl, request, visit_reply, &walk, err);
 }
 
-/* With a `proto` the kernel filters by that too, and then judges each path of an IPv6 route alone. */
+/*
+ * Dumps the selected routes of one family. If `proto` is not 0, the kernel also filters by that
+ * protocol, and it then tests each path of an IPv6 multipath route separately.
+ */
 static int select_family(struct srv6_nl *nl, int family, uint8_t proto,
 			 const struct srv6_route *selector, srv6_change_visitor *visit, void *arg,
 			 struct srv6_error *err)
@@ -57,7 +61,7 @@ static int select_family(struct srv6_nl *nl, int family, uint8_t proto,
 	header->rtm_family = family;
 	header->rtm_protocol = proto;
 	ret = ask(nl, request, selector, visit, arg, err);
-	/* A table that was never used is an empty one. */
+	/* The kernel returns ENOENT for a table that was never used. Treat that table as empty. */
 	if (ret && err->errnum == ENOENT)
 		return 0;
 	return ret;
@@ -88,7 +92,7 @@ int srv6_route_dump(const struct srv6_scope *scope, srv6_change_visitor *visit, 
 			   visit, arg, err);
 }
 
-/* Lets a visitor of routes stand where one of changes is needed. */
+/* Adapts a visitor of struct srv6_route to the functions that visit struct srv6_change. */
 struct adapter {
 	srv6_route_visitor *visit;
 	void *arg;

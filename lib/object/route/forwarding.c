@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The walk of a packet through this node. Each look-up is put to the kernel, so rules and VRFs count.
- * If the route that it finds has a seg6 mode or a behaviour, take_step() changes the packet as the
- * kernel would, and the next look-up follows.
+ * Simulates a packet's way through this node's seg6 routes and SIDs; see <srv6/forwarding.h>. The
+ * kernel does each route look-up, so routing rules and VRFs are taken into account. If the route
+ * that is found has a seg6 mode or a seg6local behaviour, take_step() changes the simulated packet
+ * as the kernel would, and the next look-up follows.
  */
 #include <sys/param.h>
 
@@ -15,17 +16,18 @@ struct walk {
 	struct srv6_forwarding *result;
 	unsigned int iifindex;
 
-	/* The packet. */
+	/* The simulated packet: its destination and its segment list. */
 	struct srv6_addr dst;
-	struct in6_addr segments[SRV6_MAX_SEGMENTS]; /* those after `dst`, in travel order */
+	/* In travel order; segments[next] is the one after `dst`. */
+	struct in6_addr segments[SRV6_MAX_SEGMENTS];
 	unsigned int next, count;
-	bool has_more_segments; /* its SRH may hold segments that we do not know */
+	bool has_more_segments; /* the packet may have further segments that are not known here */
 
-	/* The next look-up, which is of result->segment. */
+	/* The parameters of the next route look-up, whose address is result->segment. */
 	uint32_t table;
 	unsigned int oifindex;
 	bool follows_sid;
-	struct srv6_route route; /* what the last one found */
+	struct srv6_route route; /* the route that the last look-up found */
 };
 
 static bool accepts_packets(const struct srv6_route *route)
@@ -33,7 +35,10 @@ static bool accepts_packets(const struct srv6_route *route)
 	return route->type == RTN_UNICAST || route->type == RTN_LOCAL || route->type == RTN_ANYCAST;
 }
 
-/* A listing has the longer prefix first, and then the lower metric. */
+/*
+ * Keeps the first route that has no source prefix. That is the best match, since a dump lists
+ * longer prefixes first, and then lower metrics first.
+ */
 static int keep_first(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
 	struct srv6_route *best = arg;
@@ -41,7 +46,10 @@ static int keep_first(const struct srv6_route *route, void *arg, struct srv6_err
 	return best->family || route->from.len ? 0 : srv6_route_keep(route, best, err);
 }
 
-/* The kernel's look-up cannot be told to use one table, so this searches a listing of that table. */
+/*
+ * Finds the best route to `segment` in one table. A kernel look-up cannot be restricted to a table,
+ * so this searches a dump of the table instead.
+ */
 static bool find_in_table(struct srv6_nl *nl, const struct srv6_addr *segment, uint32_t table,
 			  struct srv6_route *route)
 {
@@ -57,7 +65,7 @@ static bool find_in_table(struct srv6_nl *nl, const struct srv6_addr *segment, u
 	return !srv6_fib_list(nl, &selector, keep_first, route, &no_route) && route->family;
 }
 
-/* The question includes the outer source, since a rule may depend on it. */
+/* Asks the kernel for the route. The query has the outer source, since a rule may match on it. */
 static bool ask_kernel(const struct walk *walk, bool fibmatch, struct srv6_route *route)
 {
 	const struct srv6_forwarding *result = walk->result;
@@ -87,7 +95,10 @@ static bool look_up(struct walk *walk)
 	return true;
 }
 
-/* The least of the device's MTU, the route's, and one that the kernel has learnt from Packet Too Big. */
+/*
+ * Returns the smallest of the device's MTU, the route's MTU, and any path MTU that the kernel has
+ * learnt from a Packet Too Big.
+ */
 static uint32_t find_mtu(struct walk *walk, const struct srv6_device *device)
 {
 	uint32_t mtu = device->facts.mtu;
@@ -99,7 +110,10 @@ static uint32_t find_mtu(struct walk *walk, const struct srv6_device *device)
 	return mtu;
 }
 
-/* Of several paths, the exit is the first that works. */
+/*
+ * Records the device and gateway by which the packet leaves. For a multipath route, it takes the
+ * first path that is up and whose next hop is not known to be unresponsive.
+ */
 static void find_exit(struct walk *walk)
 {
 	struct srv6_forwarding *result = walk->result;
@@ -142,7 +156,10 @@ static void add_segments(struct walk *walk, const struct srv6_seg6 *seg6)
 	walk->has_more_segments = seg6->mode->inserts;
 }
 
-/* Makes the next segment the destination. Returns false, with the fate set, if that cannot be done. */
+/*
+ * Makes the next segment or uSID the packet's destination. If there is none, or it is unknown, this
+ * sets the walk's outcome (result->fate) and returns false.
+ */
 static bool advance(struct walk *walk, const struct srv6_seg6 *seg6, struct srv6_step *step)
 {
 	step->shifts = step->is_usid &&
@@ -159,7 +176,10 @@ static bool advance(struct walk *walk, const struct srv6_seg6 *seg6, struct srv6
 	return false;
 }
 
-/* A next hop of :: or 0.0.0.0 stands for the packet's own destination. */
+/*
+ * Returns the SID's nh4 or nh6. The result is unset if there is none, or if it is :: or 0.0.0.0,
+ * which means the packet's own destination.
+ */
 static struct srv6_addr next_hop_of(const struct srv6_seg6 *seg6)
 {
 	const enum srv6_param param = srv6_seg6_has(seg6, SRV6_NH4) ? SRV6_NH4 : SRV6_NH6;
@@ -171,7 +191,10 @@ static struct srv6_addr next_hop_of(const struct srv6_seg6 *seg6)
 	return *next_hop;
 }
 
-/* Returns whether a look-up follows. If none does, the fate is set. */
+/*
+ * Applies a seg6 mode or a seg6local behaviour to the packet, and describes that in `step`. Returns
+ * true if another route look-up follows. Otherwise it sets the walk's outcome, result->fate.
+ */
 static bool take_step(struct walk *walk, const struct srv6_seg6 *seg6, struct srv6_step *step)
 {
 	const struct srv6_mode *mode = seg6->mode;
@@ -191,7 +214,10 @@ static bool take_step(struct walk *walk, const struct srv6_seg6 *seg6, struct sr
 		result->fate = SRV6_UNFORESEEN;
 		return false;
 	}
-	/* The way on from an End.X or an End.B6 is known even if the packet's next segment is not. */
+	/*
+	 * End.X sends to a fixed next hop and End.B6 adds its own segments, so the walk can go on
+	 * after them even if the packet's next segment is unknown.
+	 */
 	if (mode->local && !advance(walk, seg6, step) &&
 	    (result->fate == SRV6_MISPLACED || !(seg6->count || step->next_hop.family)))
 		return false;
@@ -205,7 +231,7 @@ static bool take_step(struct walk *walk, const struct srv6_seg6 *seg6, struct sr
 	return true;
 }
 
-/* Goes on from the route that the last look-up has found. */
+/* Continues the walk from walk->route, until the packet leaves, is delivered or is dropped. */
 static void follow(struct walk *walk)
 {
 	struct srv6_forwarding *result = walk->result;
@@ -246,7 +272,10 @@ static int start(struct walk *walk, struct srv6_lookups *lookups, unsigned int i
 	memset(walk, 0, offsetof(struct walk, route));
 	walk->lookups = lookups;
 	walk->result = forwarding;
-	/* By the time that it is routed, a packet from a link of a VRF has come in by the VRF itself. */
+	/*
+	 * If a packet arrives on a member of a VRF, the kernel routes it with the VRF device as
+	 * iif.
+	 */
 	vrf = srv6_devices_vrf_of(&lookups->devices, iifindex);
 	walk->iifindex = vrf ? vrf->facts.ifindex : iifindex;
 	return 0;

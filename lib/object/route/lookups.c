@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a packet's way depends on beside the routes: its outer source, and whether its next hop answers. */
+/*
+ * Finds what the walk in forwarding.c needs to know apart from the routes: the outer source address
+ * that an encapsulated packet gets, and whether its next hop answers ARP or neighbour discovery.
+ */
 #include <errno.h>
 #include <linux/neighbour.h>
 #include <srv6/address.h>
@@ -7,9 +10,12 @@
 #include <srv6/forwarding.h>
 #include <srv6/tunsrc.h>
 
-/* By default the kernel asks once a second, so this allows for one lost request. */
+/* The kernel solicits a neighbour once a second by default, so this allows for one lost request. */
 #define NEIGHBOUR_WAIT_SECONDS 1.2
-/* The kernel may keep a failed entry for ever, also after the neighbour has come back. */
+/*
+ * A FAILED neighbour entry that is older than this proves nothing: the kernel may keep it for ever,
+ * even after the neighbour has come back.
+ */
 #define RECENT_SECONDS 60
 #define NEIGHBOUR_POLL_MICROSECONDS 50000
 
@@ -47,8 +53,9 @@ void srv6_lookups_free(struct srv6_lookups *lookups)
 }
 
 /*
- * The kernel's choice among several addresses, or none if it cannot be known. A look-up tells it
- * only for the device that the segment is routed to, and only if that route prefers no source.
+ * Asks the kernel which of several source addresses it would choose. Returns an unset address if
+ * that cannot be known. A route look-up reveals the choice only if the first segment is routed to
+ * the seg6 route's own device, and only if the segment's route has no preferred source.
  */
 static struct srv6_addr ask_for_source(struct srv6_nl *nl, const struct srv6_path *path)
 {
@@ -68,7 +75,10 @@ static struct srv6_addr ask_for_source(struct srv6_nl *nl, const struct srv6_pat
 	return answer.paths[0].ifindex == path->ifindex ? answer.src : unknown;
 }
 
-/* The kernel prefers the addresses of the seg6 route's own device, and then follows RFC 6724. */
+/*
+ * Predicts the outer source when tunsrc is unset. The kernel then prefers the addresses of the seg6
+ * route's own device, and otherwise follows RFC 6724.
+ */
 static void search_source(const struct srv6_lookups *lookups, const struct srv6_path *path,
 			  struct srv6_forwarding *forwarding)
 {
@@ -105,8 +115,8 @@ void srv6_forwarding_find_source(const struct srv6_lookups *lookups, const struc
 }
 
 struct neighbour_state {
-	uint16_t state; /* NUD_* */
-	uint32_t age; /* of that state, in seconds */
+	uint16_t state; /* the neighbour entry's state, a NUD_* value */
+	uint32_t age; /* seconds since the entry was last updated */
 };
 
 static int read_state(const struct nlmsghdr *reply, void *arg, struct srv6_error *err)
@@ -138,7 +148,11 @@ static struct neighbour_state state_of(struct srv6_nl *nl, const struct srv6_add
 	return state;
 }
 
-/* Under steady traffic a dead neighbour is hardly ever FAILED, since each packet makes it INCOMPLETE again. */
+/*
+ * Finds out whether a neighbour answers. Under steady traffic a dead neighbour is rarely in state
+ * FAILED, since each packet makes it INCOMPLETE again. So an entry that stays INCOMPLETE counts as
+ * dead too.
+ */
 static enum srv6_silence find_silence(struct srv6_nl *nl, const struct srv6_addr *neighbour,
 				      unsigned int ifindex)
 {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Metrics as words and as JSON. As in ip, a time with a unit is scaled to the kernel's, and one
- * without is taken as it is. In JSON a time is a number of milliseconds.
+ * Parses and prints a route's metrics, such as mtu and rtt, as words and as JSON. As in ip, a time
+ * with a unit is converted to the kernel's unit, and a time without one is passed on unchanged. In
+ * JSON, a time is a number of milliseconds.
  */
 #include "metrics.h"
 
@@ -67,13 +68,13 @@ static int parse_time(const struct srv6_metric *metric, const char *word, uint32
 		return -1;
 	number = strtod(word, &end) * units[row].milliseconds * metric->per_millisecond;
 	if (end != unit || number > metric->max)
-		return srv6_bad_input(err, "%s '%s' is no time that a route can hold", metric->name,
-				      word);
+		return srv6_bad_input(err, "%s '%s' is not a valid time, or is too large",
+				      metric->name, word);
 	*value = (uint32_t)(number + 0.5);
 	return 0;
 }
 
-/* The first word is one of them, and the next may be the other. */
+/* Parses the value of `features`, which is `ecn`, `tcp_usec_ts`, or both in either order. */
 static int parse_features(const char *word, struct srv6_words *words, uint32_t *value,
 			  struct srv6_error *err)
 {
@@ -90,7 +91,9 @@ static int parse_features(const char *word, struct srv6_words *words, uint32_t *
 static int parse_name(const char *word, struct srv6_route *route, struct srv6_error *err)
 {
 	if (!*word || strlen(word) >= sizeof(route->congestion))
-		return srv6_bad_input(err, "'%s' is no name of a congestion control", word);
+		return srv6_bad_input(err,
+				      "'%s' is not a valid name for a congestion control algorithm",
+				      word);
 	snprintf(route->congestion, sizeof(route->congestion), "%s", word);
 	return 0;
 }
@@ -104,7 +107,7 @@ int metric_parse(const struct srv6_metric *metric, struct srv6_words *words,
 
 	if (!word)
 		return -1;
-	/* TCP heeds rto_min only if it is locked, so ip always locks it. */
+	/* TCP uses rto_min only if it is locked, so it is always locked, as in ip. */
 	if (says_lock || metric->id == RTAX_RTO_MIN)
 		route->metrics[RTAX_LOCK] |= SRV6_BIT(metric->id);
 	switch (metric->form) {
@@ -133,13 +136,16 @@ static bool is_set(const struct srv6_route *route, const struct srv6_metric *met
 	       (is_locked(route, metric) && metric->form != SRV6_METRIC_FEATURES);
 }
 
-/* iproute2's. */
+/* Returns the key that iproute2 uses for the metric in JSON. */
 static const char *json_key(const struct srv6_metric *metric)
 {
 	return metric->form == SRV6_METRIC_NAME ? "congestion" : metric->name;
 }
 
-/* A time that is no whole number of milliseconds is text in JSON, as it is given in words. */
+/*
+ * Prints a time in milliseconds. If it is not a whole number of milliseconds, it is printed in the
+ * kernel's unit with no suffix, and in JSON as a string, so that it parses back exactly.
+ */
 static void print_time(struct emitter *out, const struct srv6_metric *metric, const char *lock,
 		       uint32_t value)
 {
@@ -180,7 +186,7 @@ static void print_metric(struct emitter *out, const struct srv6_route *route,
 	}
 }
 
-/* Words say `lock` beside the value instead. */
+/* Prints JSON's list "locked". In text, the word `lock` comes before each locked value instead. */
 static void print_locked_as_json(struct emitter *out, const struct srv6_route *route)
 {
 	emit_open(out, "locked", '[');

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What can be said of a route without words or messages: its defaults, and the two comparisons.
- * A route "matches" a selector if it has all that the selector names. It "fulfils" a wanted route if
- * it forwards just as that would.
+ * Operations on struct srv6_route that need neither the parser nor netlink: its defaults, and
+ * comparisons. A route "matches" a selector if it has every field that the selector gives. A route
+ * "fulfils" a wanted route if it forwards packets exactly as the wanted route would.
  */
 #include <srv6/route.h>
 
@@ -43,7 +43,7 @@ void srv6_route_copy(struct srv6_route *copy, const struct srv6_route *route)
 
 uint32_t srv6_route_metric(const struct srv6_route *route)
 {
-	/* Only the kernel can make an IPv6 route with metric 0. */
+	/* IPv6 turns metric 0 into 1024, except in the routes that the kernel itself creates. */
 	const bool is_kernels = route->proto == RTPROT_KERNEL && (route->has & SRV6_HAS_METRIC);
 
 	if (route->family == AF_INET6 && !route->metric && !is_kernels)
@@ -96,7 +96,10 @@ uint32_t srv6_route_usual_scope(const struct srv6_route *route)
 	return RT_SCOPE_UNIVERSE;
 }
 
-/* Finds a path that fulfils the wanted one, and is not among the bits of `taken` yet. */
+/*
+ * Finds a path of `route` that fulfils `wanted` and whose bit in `taken` is clear, and sets that
+ * bit. Returns false if there is no such path.
+ */
 static bool take_path(const struct srv6_path *wanted, const struct srv6_route *route,
 		      uint64_t *taken)
 {
@@ -105,7 +108,7 @@ static bool take_path(const struct srv6_path *wanted, const struct srv6_route *r
 
 		if ((*taken & (1ULL << i)) || !srv6_path_fulfils(wanted, path))
 			continue;
-		/* The kernel lists a single path with no weight. */
+		/* The kernel reports no weight for a route with a single path. */
 		if (route->npaths > 1 && wanted->weight != path->weight)
 			continue;
 		*taken |= 1ULL << i;
@@ -114,7 +117,7 @@ static bool take_path(const struct srv6_path *wanted, const struct srv6_route *r
 	return false;
 }
 
-/* In any order. */
+/* Returns true if each wanted path is fulfilled by a different path of `route`, in any order. */
 static bool paths_fulfil(const struct srv6_route *wanted, const struct srv6_route *route)
 {
 	uint64_t taken = 0;
@@ -129,7 +132,9 @@ static bool paths_fulfil(const struct srv6_route *wanted, const struct srv6_rout
 
 bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route *route)
 {
-	/* A route takes the type of a nexthop object that is a blackhole. */
+	/*
+	 * A unicast route that uses a blackhole nexthop object is reported with the type blackhole.
+	 */
 	const bool same_type = wanted->type == route->type ||
 			       (route->nhid && wanted->type == RTN_UNICAST &&
 				route->type == RTN_BLACKHOLE);
@@ -143,7 +148,7 @@ bool srv6_route_fulfils(const struct srv6_route *wanted, const struct srv6_route
 	if (memcmp(wanted->metrics, route->metrics, sizeof(route->metrics)) != 0 ||
 	    !streq(wanted->congestion, route->congestion))
 		return false;
-	/* The paths of a nexthop object are not the route's. */
+	/* With a nexthop object, compare only its id, since the paths belong to the nexthop. */
 	if (wanted->nhid || route->nhid)
 		return wanted->nhid == route->nhid;
 	return streq(wanted->undescribed, route->undescribed) && paths_fulfil(wanted, route);
@@ -153,7 +158,10 @@ bool srv6_route_is_same(const struct srv6_route *a, const struct srv6_route *b)
 {
 	const struct srv6_path *first = a->paths, *second = b->paths;
 
-	/* Either way round, since a route shows the type of a nexthop that is a blackhole. */
+	/*
+	 * Test both directions, since either route may be the one that is reported with the type
+	 * blackhole because of its nexthop object.
+	 */
 	if (a->family == AF_INET)
 		return a->proto == b->proto &&
 		       (srv6_route_fulfils(a, b) || srv6_route_fulfils(b, a));
@@ -175,7 +183,7 @@ bool srv6_route_has_path_of(const struct srv6_route *wanted, const struct srv6_r
 static bool prefix_matches(struct srv6_prefix wanted, enum srv6_match match,
 			   const struct srv6_prefix *prefix)
 {
-	/* "default" has no family of its own, and neither has a source that is absent. */
+	/* Use the route's family, since "default" and an absent source prefix have no family. */
 	wanted.addr.family = prefix->addr.family;
 	if (match == SRV6_MATCH_ROOT)
 		return srv6_prefix_contains(&wanted, prefix);
@@ -184,7 +192,7 @@ static bool prefix_matches(struct srv6_prefix wanted, enum srv6_match match,
 	return wanted.len == prefix->len && srv6_addr_equal(&wanted.addr, &prefix->addr);
 }
 
-/* Any address is within a prefix that was not given. */
+/* Returns true if the address is within the prefix, or if the prefix is unset. */
 static bool is_within(const struct srv6_prefix *prefix, const struct srv6_addr *addr)
 {
 	const struct srv6_prefix host = { *addr, srv6_family_bits(addr->family) };

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Words to a route. The table has a row for each keyword, with the verbs that take it.
- * As in ip, a word that is no keyword is the destination, and the first address sets the family.
- * When all are read, the defaults are chosen, and what could not work as written is refused.
+ * Parses a `route` command in the syntax of ip-route(8). The table of keywords says which commands
+ * accept each keyword. As in ip, a word that is not a keyword is the destination, and the first
+ * address sets the family. After the last word, the parser fills in the defaults, and refuses a
+ * route that could not work as written.
  */
 #include <arpa/inet.h>
 #include <ctype.h>
@@ -15,7 +16,7 @@
 #include "metrics.h"
 #include "row.h"
 
-/* Sets of verbs. */
+/* The sets of commands that accept a keyword, for the `verbs` member of the table below. */
 #define NEW SRV6_MAKING_VERBS
 #define CHANGE (NEW | SRV6_VERB(SRV6_DEL))
 #define LIST (SRV6_VERB(SRV6_LIST) | SRV6_VERB(SRV6_FLUSH))
@@ -23,13 +24,15 @@
 
 #define MAX_FLOWLABEL 0xfffff
 
-/* The parser's model is the route, and its context has a bit for each RTAX_* that was given. */
+/*
+ * In this file, p->model is the route, and p->context is a mask of the RTAX_* metrics given so far.
+ */
 static struct srv6_route *route_of(const struct srv6_parser *p)
 {
 	return p->model;
 }
 
-/* The path that is being described. */
+/* Returns the path that is being parsed, which is the route's last path so far. */
 static struct srv6_path *path_of(const struct srv6_parser *p)
 {
 	return &route_of(p)->paths[route_of(p)->npaths - 1];
@@ -40,7 +43,7 @@ static bool verb_is(const struct srv6_parser *p, unsigned int verbs)
 	return verbs & p->verb;
 }
 
-/* ip takes 10/8 for 10.0.0.0/8. */
+/* Parses a shortened IPv4 prefix: as in ip, 10/8 means 10.0.0.0/8. */
 static int parse_short_prefix(const char *word, int family, struct srv6_prefix *prefix)
 {
 	static const char *const paddings[] = { ".0", ".0.0", ".0.0.0" };
@@ -62,7 +65,7 @@ static int parse_short_prefix(const char *word, int family, struct srv6_prefix *
 	return -1;
 }
 
-/* And 10.0.0.0/255.0.0.0 too. */
+/* Parses an IPv4 prefix with a netmask, such as 10.0.0.0/255.0.0.0, which ip also accepts. */
 static int parse_masked_prefix(const char *word, int family, struct srv6_prefix *prefix)
 {
 	const char *slash = strchr(word, '/');
@@ -107,7 +110,10 @@ static int parse_prefix(struct srv6_parser *p, const char *word, struct srv6_pre
 	had_host_bits = srv6_prefix_mask(prefix);
 	if (!had_host_bits)
 		return 0;
-	/* The kernel clears IPv6 host bits and refuses IPv4 ones; scripts count on the first. */
+	/*
+	 * Treat host bits as the kernel does: refuse them for IPv4, and clear them for IPv6, which
+	 * scripts rely on.
+	 */
 	if (prefix->addr.family == AF_INET && verb_is(p, CHANGE))
 		return srv6_bad_input(p->err, "'%s' has host bits set; its network is %s", word,
 				      srv6_prefix_format(prefix, text));
@@ -123,7 +129,10 @@ static int parse_dst(struct srv6_parser *p, const char *word)
 	return parse_prefix(p, word, &route_of(p)->dst);
 }
 
-/* Takes a selector's `exact`, `root` or `match`, if *word is one, and moves on to the prefix. */
+/*
+ * In a selector, handles `exact`, `root` or `match` before a prefix. If *word is one of those, this
+ * sets `match` accordingly and advances *word to the prefix.
+ */
 static int parse_match_word(struct srv6_parser *p, const char **word, enum srv6_match *match)
 {
 	if (!verb_is(p, LIST))
@@ -138,7 +147,7 @@ static int parse_match_word(struct srv6_parser *p, const char **word, enum srv6_
 	return *word ? 0 : -1;
 }
 
-/* [TYPE] PREFIX */
+/* Parses the destination, which is `[TYPE] PREFIX`. */
 static int parse_to(struct srv6_parser *p, const char *word)
 {
 	if (parse_match_word(p, &word, &route_of(p)->match))
@@ -148,7 +157,7 @@ static int parse_to(struct srv6_parser *p, const char *word)
 	if (!srv6_name_find(SRV6_NAMES_TYPE, word, &route_of(p)->type))
 		return parse_dst(p, word);
 	route_of(p)->has |= SRV6_HAS_TYPE;
-	/* A selector may have the type alone, as in `show blackhole`. */
+	/* A selector may give a type with no prefix, as in `route show blackhole`. */
 	if (verb_is(p, LIST) && !p->words->left)
 		return 0;
 	word = srv6_words_value(p->words, word, p->err);
@@ -196,7 +205,9 @@ static int parse_via(struct srv6_parser *p, const char *word)
 		return parse_prefix(p, word, &route_of(p)->via_within);
 	if (srv6_path_parse_via(word, p->words, path_of(p), p->err))
 		return -1;
-	/* `via inet6 ADDRESS` is how an IPv4 route names an IPv6 gateway. */
+	/*
+	 * `via inet6 ADDRESS` does not set the route's family, since an IPv4 route may use it too.
+	 */
 	if (!route_of(p)->family && !srv6_via_names_family(word))
 		route_of(p)->family = path_of(p)->via.family;
 	return 0;
@@ -258,7 +269,7 @@ static int parse_weight(struct srv6_parser *p, const char *word)
 	return srv6_parse_u32(word, "weight", 1, 256, &path_of(p)->weight, p->err);
 }
 
-/* ip reads a number here as hexadecimal, with or without 0x. */
+/* As in ip, a number after `tos` is hexadecimal, with or without 0x. */
 static int parse_tos(struct srv6_parser *p, const char *word)
 {
 	char hexadecimal[8];
@@ -288,7 +299,10 @@ static int parse_ipproto(struct srv6_parser *p, const char *word)
 	return 0;
 }
 
-/* Whether a delete says `encap seg6` and gives no segments, or `encap seg6local` and gives no action. */
+/*
+ * Returns true if a delete gives only the type of encapsulation: `encap seg6` with no `segs`, or
+ * `encap seg6local` with no `action`.
+ */
 static bool names_only_encap(const char *encap, const struct srv6_words *words)
 {
 	const bool local = streq(encap, "seg6local");
@@ -325,7 +339,10 @@ static int parse_encap(struct srv6_parser *p, const char *word)
 	return srv6_path_parse_encap(word, p->words, path_of(p), p->err);
 }
 
-/* `segs ...` or `mode ...` with no `encap seg6` before it. The keyword is put back, to be read again. */
+/*
+ * Parses `segs ...` or `mode ...` as shorthand for the same words after `encap seg6`. The keyword
+ * is put back, so that the encapsulation's parser reads it.
+ */
 static int parse_shorthand(struct srv6_parser *p, const char *word)
 {
 	srv6_words_put_back(p->words);
@@ -361,7 +378,7 @@ static int parse_nexthop(struct srv6_parser *p, const char *word)
 
 #define NUMBER(member, low, high) SRV6_NUMBER(struct srv6_route, member, low, high)
 
-/* Where an abbreviation fits several rows, the first is meant. */
+/* If an abbreviation matches several keywords, it means the first of them in this table. */
 const struct srv6_keyword srv6_route_keywords[] = {
 	{ "via", .parse = parse_via, .verbs = CHANGE | LIST, .is_per_path = true },
 	{ "dev", .parse = parse_dev, .aliases = { "oif" }, .is_per_path = true },
@@ -402,7 +419,10 @@ const struct srv6_keyword srv6_route_keywords[] = {
 	{ "flowlabel", NUMBER(flowlabel, 0, MAX_FLOWLABEL), .verbs = GET },
 	{ "iif", SRV6_DEVICE(struct srv6_route, iif), .verbs = GET, .shortest = 1 },
 	{ "fibmatch", SRV6_FLAG(struct srv6_route, fibmatch), .verbs = GET, .shortest = 2 },
-	/* A listing shows the state of a path, which is no part of its configuration. */
+	/*
+	 * A listing prints these status flags. They are accepted and ignored, so that it parses
+	 * back.
+	 */
 	{ "linkdown", .verbs = CHANGE, .bare = true, .is_unlisted = true, .is_per_path = true },
 	{ "dead", .verbs = CHANGE, .bare = true, .is_unlisted = true, .is_per_path = true },
 	{ "undescribed", .parse = parse_undescribed, .verbs = CHANGE, .is_unlisted = true },
@@ -429,7 +449,7 @@ static int parse_metric_word(struct srv6_parser *p, const struct srv6_metric *me
 	return metric_parse(metric, p->words, route_of(p), p->err);
 }
 
-/* A word that is no keyword. */
+/* Handles a word that is not in the table of keywords: a metric, a comment, or the destination. */
 static int parse_other_word(struct srv6_parser *p, const char *word)
 {
 	static const char *const left_out[] = { "as",  "ttl-propagate", "connected", "notify",
@@ -443,7 +463,10 @@ static int parse_other_word(struct srv6_parser *p, const char *word)
 		if (srv6_refuse_left_out(word, left_out, p->err))
 			return -1;
 	}
-	/* A listing ends a route's line with the paths of its nexthop object, as a comment. */
+	/*
+	 * Skip a comment. A listing may end a route's line with its nexthop object's paths after a
+	 * #.
+	 */
 	if (streq(word, "#")) {
 		p->words->left = 0;
 		return 0;
@@ -481,7 +504,9 @@ static int check_path(const struct srv6_parser *p, const struct srv6_path *path)
 	return 0;
 }
 
-/* The kernel would take these and drop them. */
+/*
+ * Refuses fields that do not apply to the route's family, which the kernel would silently ignore.
+ */
 static int check_family(const struct srv6_parser *p)
 {
 	const struct srv6_route *route = route_of(p);
@@ -491,7 +516,8 @@ static int check_family(const struct srv6_parser *p)
 	if (!verb_is(p, CHANGE))
 		return 0;
 	if (route->family == AF_INET6 && route->tos)
-		return srv6_bad_input(p->err, "an IPv6 route has no 'tos'; a routing rule can");
+		return srv6_bad_input(
+			p->err, "an IPv6 route has no 'tos'; use a routing rule to match on it");
 	if (route->family == AF_INET6 && route->scope != RT_SCOPE_UNIVERSE)
 		return srv6_bad_input(p->err, "an IPv6 route has no 'scope'");
 	if (route->family == AF_INET &&
@@ -501,7 +527,7 @@ static int check_family(const struct srv6_parser *p)
 	return 0;
 }
 
-/* As ip chooses them. */
+/* Fills in the family, table and scope if they were not given, with the same defaults as ip. */
 static void choose_defaults(const struct srv6_parser *p)
 {
 	struct srv6_route *route = route_of(p);
@@ -531,7 +557,7 @@ int srv6_route_parse(struct srv6_words *words, enum srv6_verb verb, int family,
 
 	if (route->vrf[0] && (route->has & SRV6_HAS_TABLE) && srv6_parser_was_given(&p, "vrf"))
 		return srv6_bad_input(err, "'vrf' names a table; give it or 'table', not both");
-	/* The cache is not kept by table. */
+	/* Unless a table is given, `cache` selects the cached routes of every table. */
 	if (route->is_cached && !(route->has & SRV6_HAS_TABLE))
 		route->table = RT_TABLE_UNSPEC;
 	if (verb_is(&p, LIST))

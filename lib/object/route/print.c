@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A route, as the words of `route add` or as iproute2's JSON. The words must read back as the same
- * route, so a value is left out only where the parser would choose it anyway.
+ * Prints a route, as the words of `route add` or in iproute2's JSON format. The words must parse
+ * back to the same route, so a value is omitted only if it is the parser's default.
  */
 #include "metrics.h"
 
@@ -23,7 +23,7 @@ static void print_dst(struct emitter *out, const struct srv6_route *route)
 {
 	char text[SRV6_ADDR_TEXT];
 
-	/* In words, "default" would not say which family it is. */
+	/* In text, print 0.0.0.0/0 or ::/0, since "default" would not show the family. */
 	if (!route->dst.len && (out->json || !route->family)) {
 		emit_string(out, "dst", "", "default");
 	} else {
@@ -82,7 +82,10 @@ static void print_attributes(struct srv6_printer *printer, const struct srv6_rou
 	}
 }
 
-/* As a comment, since `route add` takes either the id or the paths. */
+/*
+ * Prints the paths of the route's nexthop object. They are printed as a comment, since `route add`
+ * takes either `nhid` or paths, but not both.
+ */
 static void print_paths_of_nexthop(struct srv6_printer *printer, const struct srv6_route *route)
 {
 	if (!route->paths[0].ifindex)
@@ -97,7 +100,9 @@ static void print_paths_of_nexthop(struct srv6_printer *printer, const struct sr
 static void print_route(struct srv6_printer *printer, const struct srv6_route *route,
 			bool with_proto)
 {
-	/* The paths of a nexthop object are its own. */
+	/*
+	 * The paths of a route with `nhid` belong to the nexthop, so only a JSON listing has them.
+	 */
 	const bool paths = !route->nhid || (printer->out.json && !printer->configuration);
 
 	print_destination(printer, route);
@@ -114,7 +119,7 @@ static void print_route(struct srv6_printer *printer, const struct srv6_route *r
 
 void srv6_print_route(struct srv6_printer *printer, const struct srv6_route *route)
 {
-	/* The answer to a look-up has no protocol. */
+	/* Omit the protocol if it is the default (boot), or unset, as in the reply to a look-up. */
 	print_route(printer, route, route->proto != RTPROT_BOOT && route->proto != RTPROT_UNSPEC);
 }
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel's message of a route, turned into a request that it will take. This keeps what the
- * model cannot hold, so any route can be deleted and put back. Only state must be taken out. The
- * prefix, the protocol, the expiry and `onlink` are taken from the model, where a caller may change them.
+ * Turns the kernel's own message about a route into a request that the kernel accepts. This
+ * preserves attributes that struct srv6_route cannot represent, so any route can be deleted and
+ * restored. Only status information is removed. The prefix, the protocol, the expiry and `onlink`
+ * are taken from the struct and not from the message, so that a caller can change them.
  */
 #include <srv6/route.h>
 
@@ -16,7 +17,9 @@ static bool is_left_out(const struct srv6_route *route, int type)
 {
 	if (type == RTA_CACHEINFO || type == RTA_PAD)
 		return true;
-	/* A dump gives a nexthop object twice, by id and by content, and a request must not. */
+	/*
+	 * A dump reports both a nexthop object's id and its paths. A request must have only the id.
+	 */
 	return route->nhid && describes_path(type);
 }
 
@@ -25,7 +28,9 @@ static bool is_left_out(const struct srv6_route *route, int type)
 	     (left) >= (int)sizeof(*(hop)) && RTNH_OK(hop, left);      \
 	     (left) -= RTNH_ALIGN((hop)->rtnh_len), (hop) = RTNH_NEXT(hop))
 
-/* Flags such as linkdown are state, and a request that has them is refused. */
+/*
+ * Clears status flags such as linkdown from each path, since the kernel refuses them in a request.
+ */
 static void clear_state(struct nlattr *multipath, const struct srv6_route *route)
 {
 	unsigned int index = 0;
@@ -61,7 +66,7 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 	header.rtm_flags = route->is_cached ? RTM_F_CLONED : 0;
 	if (!route->nhid && !route->multipath)
 		header.rtm_flags |= route->paths[0].flags & RTNH_F_ONLINK;
-	/* Such a route only shows the type of its nexthop. */
+	/* The route is reported as a blackhole only because its nexthop object is one. */
 	if (route->nhid && header.rtm_type == RTN_BLACKHOLE)
 		header.rtm_type = verb == SRV6_DEL ? RTN_UNSPEC : RTN_UNICAST;
 	if (nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO))

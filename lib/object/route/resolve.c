@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The names in a parsed route, turned into numbers, and the checks that need them. */
+/*
+ * Resolves the names of devices, tables and VRFs in a parsed route to numbers, and does the checks
+ * that need those numbers.
+ */
 #include <srv6/route.h>
 
 int srv6_route_resolve(struct srv6_nl *nl, const struct srv6_devices *devices, enum srv6_verb verb,
@@ -10,7 +13,10 @@ int srv6_route_resolve(struct srv6_nl *nl, const struct srv6_devices *devices, e
 	for (struct srv6_path *path = route->paths; path < route->paths + route->npaths; path++) {
 		if (srv6_path_resolve(nl, devices, path, err))
 			return -1;
-		/* The kernel makes it a reject route, and still lists the encap. */
+		/*
+		 * The kernel turns an IPv6 route on lo into a reject route, but still lists its
+		 * encap.
+		 */
 		if (srv6_verb_makes(verb) && path->encap_type &&
 		    path->ifindex == SRV6_LOOPBACK_IFINDEX && route->family == AF_INET6 &&
 		    route->type != RTN_LOCAL)
@@ -27,7 +33,7 @@ int srv6_route_resolve(struct srv6_nl *nl, const struct srv6_devices *devices, e
 	if (srv6_device_get(nl, devices, route->vrf, SRV6_DEVICE_VRF, &vrf, err))
 		return -1;
 	route->table = vrf.table;
-	/* A look-up enters a VRF through its device. */
+	/* To look an address up in a VRF, the query must have the VRF device as its oif. */
 	if (verb == SRV6_GET && !route->paths[0].ifindex)
 		route->paths[0].ifindex = vrf.facts.ifindex;
 	return 0;

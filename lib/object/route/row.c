@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Routes in the table of objects.
+ * The `route` object: its commands, its help text and the callbacks of struct srv6_object.
  *
- * A route's key is its table, prefix, source prefix, tos and metric. A key can hold several, of
- * which packets take the first, and so does a replace. apply marks its routes with the protocol
- * SRV6_OWNER.
+ * A route's key is its table, prefix, source prefix, tos and metric. Several routes can have the
+ * same key. Packets then use the first of them, and a replace changes the first. apply marks its
+ * routes with the protocol SRV6_OWNER.
  */
 #include <errno.h>
 #include <linux/lwtunnel.h>
@@ -13,7 +13,10 @@
 
 #include "row.h"
 
-/* In seconds. Times are kept in whole seconds, and a long dump adds to that. */
+/*
+ * Two expiry times count as equal if they differ by at most this many seconds. They are rounded to
+ * whole seconds, and time also passes during a long dump.
+ */
 #define EXPIRY_SLACK 3
 
 static int parse(struct srv6_words *words, const struct srv6_scope *scope,
@@ -43,7 +46,10 @@ static void print(struct srv6_printer *printer, const struct srv6_change *change
 		srv6_print_route(printer, &change->route);
 }
 
-/* The kernel makes a local route for each address. A link-local one was given by nobody. */
+/*
+ * Returns true for the local route that the kernel creates for an address, so that messages can
+ * call it an address. Link-local addresses are excluded, since no user has configured them.
+ */
 static bool stands_for_address(const struct srv6_route *route)
 {
 	const bool link_local = route->family == AF_INET6 && route->dst.addr.bytes[0] == 0xfe;
@@ -60,7 +66,9 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 		 srv6_prefix_format(&change->route.dst, prefix));
 }
 
-/* A request with no metric means any to a delete, and IPv6's usual one to an add. */
+/*
+ * Fills in a key that has no metric. A delete then matches any metric, and an IPv6 add gets 1024.
+ */
 static void complete_metric(struct srv6_key *key, bool deletes, bool has_metric)
 {
 	if (deletes && !key->metric)
@@ -111,7 +119,10 @@ void srv6_route_message_key(const struct nlmsghdr *message, struct srv6_key *key
 	complete_metric(key, message->nlmsg_type == RTM_DELROUTE, has_metric);
 }
 
-/* ip6_route_del() takes a route with a nexthop object, whatever gateway and device the request names. */
+/*
+ * Matches a selector without its paths. The kernel's ip6_route_del() deletes a route that uses a
+ * nexthop object regardless of the gateway and the device in the request.
+ */
 static __attribute__((noinline)) bool matches_without_paths(const struct srv6_route *selector,
 							    const struct srv6_route *route)
 {
@@ -121,7 +132,10 @@ static __attribute__((noinline)) bool matches_without_paths(const struct srv6_ro
 	return srv6_route_matches(&rest, route);
 }
 
-/* fib_nh_match() compares paths by their position, and finds none in a route with a nexthop object. */
+/*
+ * Returns true if the paths of an IPv4 delete match the route, as in the kernel's fib_nh_match().
+ * That function compares paths by position, and matches no path of a route with a nexthop object.
+ */
 static bool ipv4_delete_has_paths_of(const struct srv6_route *selector,
 				     const struct srv6_route *route)
 {
@@ -162,7 +176,10 @@ static int send_exactly(struct srv6_nl *nl, const struct srv6_route *route, enum
 		return 0;
 	if (!makes_ipv6 || err->errnum != EEXIST || srv6_route_takes_siblings(route))
 		return -1;
-	/* IPv6 does not list a route that stands between two siblings. Moving it shows it again. */
+	/*
+	 * The route exists but was not in the dump: IPv6 does not list a route that lies between
+	 * two siblings of a multipath route. Deleting and adding it moves it, and makes it visible.
+	 */
 	return srv6_fib_replay(nl, route, SRV6_DEL, err) ?: srv6_fib_replay(nl, route, verb, err);
 }
 
@@ -191,10 +208,13 @@ static struct nl_msg *encode(const struct srv6_change *change, struct srv6_error
 	return srv6_route_encode(&change->route, change->verb, err);
 }
 
-/* A request to delete has wildcards for what its words left out. */
+/*
+ * A delete request has wildcard values for the fields that its command did not give. This marks
+ * those fields as not given in the decoded route.
+ */
 static void forget_wildcards(struct srv6_route *route)
 {
-	/* An encap with no parameters selects any of its kind. */
+	/* An encap with no parameters matches any encap of that type, so it is fully understood. */
 	if (srv6_path_is_srv6(route->paths) && !route->paths->seg6.mode)
 		*route->undescribed = '\0';
 	if (route->type == RTN_UNSPEC) {
@@ -303,7 +323,8 @@ const struct srv6_object srv6_route_object = {
 		"SELECTOR  [[root|match] PREFIX] [table ID|all] [vrf NAME] [dev DEV] [via ADDRESS]\n"
 		"          [proto ID] [type TYPE] [metric N] [encap seg6|seg6local]\n"
 		"\n"
-		"Segments are in travel order. srv6ctl(8) has the rarer words.\n"
+		"List segments in the order in which a packet visits them. srv6ctl(8) describes the\n"
+		"less common keywords.\n"
 		"\n"
 		"Examples:\n"
 		"  srv6ctl route add fd00:b::/64 encap seg6 mode encap segs f1::,f2:: dev eth1\n"
@@ -322,7 +343,10 @@ const struct srv6_object srv6_route_object = {
 	.label = label,
 	.show = srv6_route_show,
 
-	/* Only the selector of a flush is kept as a model, and that has one path. */
+	/*
+	 * Routes are stored as netlink messages. Only the selector of a flush is stored as a
+	 * struct, and a selector has just one path.
+	 */
 	.model_size = offsetof(struct srv6_route, paths[1]),
 	.key = get_key,
 	.shares_keys = true,

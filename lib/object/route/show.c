@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The answers to `route show` and `route get`. After the kernel's answer, `route get`
- * explains what becomes of the packet: in indented lines of text, or under "match" and "way".
+ * Implements `route show` and `route get`. After the kernel's answer, `route get` explains what
+ * happens to the packet on this node: as indented lines of text, or in JSON under the keys "match"
+ * and "way".
  */
 #include <srv6/forwarding.h>
 #include <srv6/snmp.h>
@@ -13,10 +14,10 @@ struct explanation {
 	const struct srv6_route *query;
 	struct srv6_printer *printer;
 	struct srv6_lookups lookups;
-	UT_array formats; /* struct srv6_usid_format */
+	UT_array formats; /* this host's uSID formats, as an array of struct srv6_usid_format */
 };
 
-/* A value as JSON names it, and as text explains it. */
+/* The two spellings of one value: a keyword for JSON, and a phrase for text. */
 struct wording {
 	const char *json, *text;
 };
@@ -144,7 +145,11 @@ static void print_remark(struct emitter *out, const char *key, const char *remar
 	emit_string(out, NULL, "", remark);
 }
 
-/* The kernel learns no MTU from a Packet Too Big about a tunnel's packet, but it counts the message. */
+/*
+ * Prints the overhead, the MTU and the largest inner packet. The kernel does not learn a path MTU
+ * from a Packet Too Big about an encapsulated packet, but it counts the message. So a non-zero
+ * count is printed as a warning that the path may carry less.
+ */
 static void print_sizes(struct emitter *out, const struct srv6_forwarding *forwarding)
 {
 	const uint64_t too_big = srv6_snmp_counter("Icmp6InPktTooBigs");
@@ -256,7 +261,7 @@ static int explain(struct explanation *explanation, struct srv6_error *err)
 
 	srv6_route_copy(&match, explanation->query);
 	match.fibmatch = true;
-	/* An answer need not come from a route, as for a broadcast. */
+	/* If no route matches, as for a broadcast address, there is nothing to explain. */
 	if (srv6_fib_lookup(nl, &match, srv6_route_keep, &match, err))
 		return 0;
 	new_line(out);
@@ -291,7 +296,9 @@ int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *qu
 	int ret;
 
 	if (query->verb == SRV6_LIST) {
-		/* Whoever asks for an encapsulation wants to see it. */
+		/*
+		 * If the selector has an encap, print the paths of nexthop objects too, to show it.
+		 */
 		if (query->route.paths[0].encap_type)
 			printer->shows_nexthops = true;
 		return srv6_route_select(scope->nl, &query->route, srv6_print_found, printer, err);

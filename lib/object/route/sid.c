@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A SID drops every packet once its VRF has been made again, and no dump shows that. So apply notes which
- * VRF the SIDs of each table were made with: a file under /run has the namespace's cookie and the VRF's
- * ifindex. Without that file, nothing is known.
+ * Detects SIDs whose VRF has been recreated. A SID with `vrftable` drops every packet once its VRF
+ * device is deleted and created again, and no dump shows that.
+ *
+ * So for each table, apply notes which VRF device the SIDs were created with. The note is a file
+ * under /run with the namespace's cookie and the VRF's ifindex. Without that file, nothing can be
+ * detected.
  */
 #include <inttypes.h>
 #include <srv6/names.h>
@@ -18,7 +21,7 @@ static char *note_path(const struct srv6_device *vrf, char path[PATH_MAX])
 	return srv6_path(path, SRV6_RUN_DIR "/vrf-%" PRIu64 "-%u", srv6_netns_inode(), vrf->table);
 }
 
-/* 0 if there is no note. */
+/* Returns the VRF ifindex that apply has noted for this VRF's table, or 0 if there is no note. */
 static unsigned int noted_ifindex(const struct srv6_device *vrf)
 {
 	char path[PATH_MAX], note[NOTE_TEXT], *rest;

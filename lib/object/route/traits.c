@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The traits of routes and of their selectors. They must ask no more than srv6_route_matches(). */
+/*
+ * Converts routes and route selectors to struct srv6_traits, a fixed-size summary that lets many
+ * selectors be checked quickly against many routes. It is only a first filter, so a selector's
+ * traits must never exclude a route that srv6_route_matches() accepts.
+ */
 #include "row.h"
 
 static struct srv6_traits values_of(const struct srv6_route *route, const struct srv6_path *path)
@@ -37,7 +41,7 @@ static unsigned int asked_bits(const struct srv6_addr *exact, const struct srv6_
 	return exact->family ? srv6_family_bits(exact->family) : within->len;
 }
 
-/* But for the destination. */
+/* Returns a mask of the fields that the selector gives. visit_selector() adds the destination. */
 static struct srv6_traits mask_of(const struct srv6_route *selector)
 {
 	const struct srv6_path *path = &selector->paths[0];
@@ -55,7 +59,7 @@ static struct srv6_traits mask_of(const struct srv6_route *selector)
 		.encap = all_if(path->encap_type),
 	};
 
-	/* The bits beyond a prefix are 0, so one that is asked for exactly has them all. */
+	/* The host bits of a prefix are always 0, so an exact match can compare all the bits. */
 	if ((has & SRV6_HAS_FROM) && selector->from_match == SRV6_MATCH_EXACT)
 		memset(mask.from, 0xff, sizeof(mask.from));
 	if ((has & SRV6_HAS_FROM) && selector->from_match == SRV6_MATCH_ROOT)
@@ -78,7 +82,10 @@ static int visit_selector(const struct srv6_route *selector, srv6_traits_visitor
 		srv6_traits_mask(mask.dst, dst.len);
 		return visit(&values, &mask, arg, err);
 	}
-	/* The routes that contain a prefix are those for it, and for each shorter one. */
+	/*
+	 * Visit the prefix itself. For `match`, which selects the routes that contain the prefix,
+	 * also visit each shorter prefix.
+	 */
 	mask.dst_len = UINT32_MAX;
 	memset(mask.dst, 0xff, sizeof(mask.dst));
 	for (;; dst.len--) {

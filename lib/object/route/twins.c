@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Two IPv6 routes are twins if they differ only in their encapsulation, as `route append` allows. The
- * kernel's delete ignores the encapsulation, and takes the first twin. So a delete or a flush that
- * names only the second twin is refused.
+ * Two IPv6 routes are called twins here if they differ only in their encapsulation, which `route
+ * append` allows. The kernel's delete ignores the encapsulation, and removes the first twin. So
+ * srv6ctl refuses a delete or a flush that selects only the second twin.
  */
 #include <srv6/fib.h>
 
@@ -25,8 +25,8 @@ int srv6_route_refuse_twin(const struct srv6_route *earlier, const struct srv6_r
 struct search {
 	const struct srv6_route *selector;
 	bool is_flush, is_done;
-	struct srv6_route
-		spared; /* the last route that the selector does not take; it has no family at first */
+	/* The last route so far that the selector does not match. Its family is 0 if none. */
+	struct srv6_route spared;
 };
 
 static int check_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
@@ -45,7 +45,7 @@ int srv6_fib_refuse_twins(struct srv6_nl *nl, const struct srv6_route *selector,
 			  enum srv6_verb verb, struct srv6_error *err)
 {
 	struct srv6_route any_encap;
-	struct search search; /* too large to be zeroed */
+	struct search search; /* has no initialiser, because zeroing such a large struct is slow */
 
 	if (selector->family == AF_INET || selector->multipath || !selector->paths->encap_type)
 		return 0;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Shifts and decodes uSID containers. The kernel takes only whole bytes for their parts. */
+/*
+ * Shifts and decodes uSID containers (RFC 9800); see <srv6/usid.h>. The kernel requires the lengths
+ * of the block and of a uSID to be whole bytes, so this file works in bytes.
+ */
 #include <srv6/fib.h>
 #include <srv6/usid.h>
 
@@ -34,7 +37,9 @@ static struct srv6_usid_format format_of(const struct srv6_addr *address, unsign
 	return format;
 }
 
-/* Only 16 bits are tried, since a shift by 32 may be one long uSID or two short ones. */
+/*
+ * Only 16-bit uSIDs are tried, since a shift by 32 bits could be one long uSID or two short ones.
+ */
 bool srv6_usid_format_infer(const struct srv6_addr *before, const struct srv6_addr *after,
 			    struct srv6_usid_format *format)
 {
@@ -51,7 +56,10 @@ bool srv6_usid_format_infer(const struct srv6_addr *before, const struct srv6_ad
 	return false;
 }
 
-/* A uA may remove a node's uSID and its own together, so the shortest length is that of one uSID. */
+/*
+ * If several formats match, the one with the shortest uSID wins. A uA SID may have a longer nflen,
+ * because it removes its node's uSID and its own uSID together.
+ */
 const struct srv6_usid_format *srv6_usid_format_of(const UT_array *formats,
 						   const struct srv6_addr *address)
 {
@@ -84,7 +92,10 @@ int srv6_usid_formats_load(struct srv6_nl *nl, UT_array *formats, struct srv6_er
 	return srv6_fib_list_all(nl, AF_INET6, add_format, formats, err);
 }
 
-/* Nothing may follow a uSID of 0, as something does in a loopback address such as fcbb:bb00:5::1. */
+/*
+ * Returns true if only zeros follow the first zero uSID, which ends a container. That tells a
+ * container from an ordinary address in the block, such as the loopback address fcbb:bb00:5::1.
+ */
 static bool is_container(const struct srv6_usid_format *format, const struct srv6_addr *address)
 {
 	static const uint8_t zeros[ADDRESS_BYTES];
