@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kinds of setting that belong to a NIC's driver, and are reached through ethtool. Their values
- * are in ethtool's words. A real driver resets its link for most changes, and rounds or refuses
- * values as it sees fit; tests/cli/drivers/fibre.c has the habits of ixgbe that matter here.
+ * The kinds of testbed setting that belong to a NIC's driver and are changed through ethtool:
+ * offloads, pause frames, channels and ring sizes. Their values are written as for ethtool(8).
+ *
+ * A real driver resets its link for most changes, and may round or refuse a value. The test driver
+ * tests/cli/drivers/fibre.c imitates the behaviour of ixgbe that matters here.
  */
 #include <errno.h>
 #include <linux/ethtool.h>
@@ -14,11 +16,14 @@
 
 /* Intel's drivers round the size of a ring up to a multiple of this. */
 #define RING_MULTIPLE 8
-/* A fibre link is back in two or three seconds, and a copper one in about ten. */
+/*
+ * How long to wait for carrier. After a reset, a fibre link comes back in two or three seconds, and
+ * a copper link in about ten.
+ */
 #define LINK_WAIT_MS 15000
 #define LINK_POLL_MS 50
 
-/* In "rx 1 tx 2", the number after "tx" is 2. 0 if the word is not there. */
+/* Returns the number after `word`, such as 2 for "tx" in "rx 1 tx 2", or 0 if `word` is missing. */
 static uint32_t number_after(const char *text, const char *word)
 {
 	const char *at = strstr(text, word);
@@ -43,7 +48,7 @@ static int feature_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 	return srv6_feature_set(setting->dev, setting->name, streq(setting->value, "on"), err);
 }
 
-/* An offload, by the kernel's name for it: "on" or "off". */
+/* An offload feature. The name is the kernel's, such as rx-gro, and the value is "on" or "off". */
 const struct srv6_setting_kind feature_setting = {
 	.name = "feature",
 	.form = "on|off",
@@ -60,7 +65,7 @@ static int pause_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 
 	if (srv6_ethtool(setting->dev, &pause, err))
 		return -1;
-	/* While it is negotiated, rx and tx are the outcome and no setting. */
+	/* With autonegotiation, rx and tx report its result and are not settings, so omit them. */
 	if (pause.autoneg)
 		setting_format(actual, "autoneg on");
 	else
@@ -80,8 +85,9 @@ static int pause_set(struct srv6_nl *nl, const struct srv6_setting *setting, str
 	int ret = srv6_ethtool(setting->dev, &pause, err);
 
 	/*
-	 * On fibre, ixgbe offers negotiation only while there is no link at 10 Gb/s. Such a link
-	 * negotiates nothing and pauses both ways, so that is what the saved setting came to.
+	 * On fibre, ixgbe accepts pause autonegotiation only while there is no link at 10 Gb/s.
+	 * Such a link negotiates nothing and uses pause frames in both directions, so "rx on tx on"
+	 * has the same effect as the saved "autoneg on".
 	 */
 	if (ret && pause.autoneg && err->errnum == EINVAL) {
 		pause.autoneg = false;
@@ -90,7 +96,7 @@ static int pause_set(struct srv6_nl *nl, const struct srv6_setting *setting, str
 	return ret;
 }
 
-/* "autoneg on", or such as "rx off tx off". */
+/* Pause frames (flow control). The value is "autoneg on", or of the form "rx off tx off". */
 const struct srv6_setting_kind pause_setting = {
 	.name = "pause",
 	.form = "autoneg on|rx (on|off) tx (on|off)",
@@ -118,7 +124,7 @@ static int channels_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 {
 	struct ethtool_channels channels = { ETHTOOL_GCHANNELS };
 
-	/* They are read first, because ixgbe refuses any other_count but its own. */
+	/* Read the present values first, because ixgbe refuses a change of other_count. */
 	if (srv6_ethtool(setting->dev, &channels, err))
 		return -1;
 	channels.cmd = ETHTOOL_SCHANNELS;
@@ -128,7 +134,7 @@ static int channels_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 	return srv6_ethtool(setting->dev, &channels, err);
 }
 
-/* The number of queues, such as "rx 0 tx 0 combined 1". */
+/* The numbers of queues (ethtool's channels). A value looks like "rx 0 tx 0 combined 1". */
 const struct srv6_setting_kind channels_setting = {
 	.name = "channels",
 	.form = "rx [0-9]+ tx [0-9]+ combined [0-9]+",
@@ -159,8 +165,8 @@ static int ring_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 	ring.rx_pending = number_after(setting->value, "rx");
 	ring.tx_pending = number_after(setting->value, "tx");
 	if (ring.rx_pending > ring.rx_max_pending || ring.tx_pending > ring.tx_max_pending)
-		return srv6_refused(err, 0, "the most is rx %u tx %u", ring.rx_max_pending,
-				    ring.tx_max_pending);
+		return srv6_refused(err, 0, "the most is rx %u tx %u for this driver",
+				    ring.rx_max_pending, ring.tx_max_pending);
 	return srv6_ethtool(setting->dev, &ring, err);
 }
 
@@ -177,7 +183,7 @@ static bool ring_fulfils(const char *actual, const char *wanted)
 	return ring_size_fulfils(actual, wanted, "rx") && ring_size_fulfils(actual, wanted, "tx");
 }
 
-/* The number of descriptors, such as "rx 512 tx 512". */
+/* The sizes of the NIC's rings, in descriptors. A value looks like "rx 512 tx 512". */
 const struct srv6_setting_kind ring_setting = {
 	.name = "ring",
 	.form = "rx [0-9]+ tx [0-9]+",
@@ -194,7 +200,7 @@ static bool is_coming_up(struct srv6_nl *nl, const char *dev)
 	struct srv6_link_facts facts;
 	struct srv6_error ignored;
 
-	/* A device without pause frames is a virtual one, whose link does not take time. */
+	/* A device that has no pause settings is virtual, so there is no link to wait for. */
 	if (srv6_ethtool(dev, &pause, &ignored))
 		return false;
 	if (srv6_link_describe(nl, dev, &facts, &ignored))

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What would spoil a result, and is not among the settings: it needs a reboot, another slot or the
- * user's own decision. A file of /proc or /sys that cannot be read gives no warning.
+ * Warns of conditions that would spoil a measurement, and that `srv6ctl testbed up` does not
+ * change, because they need a reboot, another PCI slot or a decision by the user. If a file in
+ * /proc or /sys cannot be read, its check gives no warning.
  */
 #include <glob.h>
 #include <stdarg.h>
@@ -22,7 +23,7 @@ SRV6_PRINTF(2, 3) static void add_hazard(struct srv6_hazards *hazards, const cha
 	hazards->count++;
 }
 
-/* Whether it is one of the words of the file's first line, which spaces or commas separate. */
+/* Returns true if `wanted` is a word in the file's first line. Spaces or commas separate words. */
 static bool file_has(const char *path, const char *wanted)
 {
 	char line[4096], *rest = line;
@@ -73,7 +74,7 @@ static void check_slot(const char *dev, uint32_t cpu, struct srv6_hazards *hazar
 	srv6_path(path, "%s/numa_node", pci);
 	if (!srv6_read_line(path, node, sizeof(node)))
 		return;
-	/* It is as near to one CPU as to any other. */
+	/* -1 means that the device belongs to no NUMA node, so any CPU will do. */
 	if (streq(node, "-1"))
 		return;
 	srv6_path(path, "/sys/devices/system/cpu/cpu%u/node%s", cpu, node);

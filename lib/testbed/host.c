@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kinds of setting that need no help from a driver: files of /proc and /sys, and what netlink
- * knows of a device. Those that srv6ctl has commands for are set with those commands.
+ * The kinds of testbed setting that do not go through ethtool: files in /proc and /sys, and netlink
+ * settings such as a device's state, MTU and addresses. Where srv6ctl has a command for a setting,
+ * that command is used to set it.
  *
- * A comment above each row gives the form of its name and value.
+ * The comment above each kind gives the format of a setting's name and value.
  */
 #include <arpa/inet.h>
 #include <errno.h>
@@ -31,7 +32,7 @@ static int file_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 	return srv6_write_line(setting->name, setting->value, err);
 }
 
-/* The name is a path, and the value is the file's one line. */
+/* A file in /proc or /sys. The name is its path, and the value is its single line. */
 const struct srv6_setting_kind file_setting = {
 	.name = "file",
 	.form = ".+",
@@ -58,7 +59,7 @@ static int link_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 				 err);
 }
 
-/* "up" or "down". */
+/* A device's administrative state. The value is "up" or "down". */
 const struct srv6_setting_kind link_setting = {
 	.name = "link",
 	.form = "up|down",
@@ -84,7 +85,7 @@ static int mtu_set(struct srv6_nl *nl, const struct srv6_setting *setting, struc
 		nl, SRV6_WORDS("link", "set", "dev", setting->dev, "mtu", setting->value), err);
 }
 
-/* A number of bytes. */
+/* A device's MTU. The value is a number of bytes. */
 const struct srv6_setting_kind mtu_setting = {
 	.name = "mtu",
 	.form = "[0-9]+",
@@ -113,7 +114,7 @@ static int mac_set(struct srv6_nl *nl, const struct srv6_setting *setting, struc
 	return srv6_link_set_mac(nl, setting->dev, mac, err);
 }
 
-/* The device's own MAC address. */
+/* A device's own MAC address. The value is that address, in lower case. */
 const struct srv6_setting_kind mac_setting = {
 	.name = "mac",
 	.form = MAC_FORM,
@@ -144,12 +145,12 @@ static int address_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 	struct srv6_words words = SRV6_WORDS("address", verb, setting->name, "dev", setting->dev,
 					     "nodad");
 
-	/* Only IPv6 has duplicate address detection. */
+	/* Drop the last word, `nodad`, for IPv4, which has no duplicate address detection. */
 	words.left -= !strchr(setting->name, ':');
 	return srv6_command_send(nl, words, err);
 }
 
-/* The name is an address with its prefix length, and the value is "present" or "none". */
+/* An IP address of a device. The name is ADDRESS/LENGTH, and the value is "present" or "none". */
 const struct srv6_setting_kind address_setting = {
 	.name = "address",
 	.form = "present|none",
@@ -187,7 +188,10 @@ static int neighbour_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 				 err);
 }
 
-/* The name is an IP address, and the value is its permanent entry's MAC address, or "none". */
+/*
+ * A permanent neighbour entry. The name is the neighbour's IP address, and the value is its MAC
+ * address, or "none" if there is no permanent entry.
+ */
 const struct srv6_setting_kind neighbour_setting = {
 	.name = "neighbour",
 	.form = MAC_FORM "|none",
@@ -217,7 +221,7 @@ static int tunsrc_set(struct srv6_nl *nl, const struct srv6_setting *setting,
 	return srv6_command_send(nl, SRV6_WORDS("tunsrc", "set", setting->value), err);
 }
 
-/* An IPv6 address, which is "::" while it is unset. */
+/* The outer source address of seg6 tunnels. The value is an IPv6 address, or "::" for unset. */
 const struct srv6_setting_kind tunsrc_setting = {
 	.name = "tunsrc",
 	.form = "[0-9a-f]*:[0-9a-f:.]+",
@@ -263,7 +267,10 @@ static int vlan_set(struct srv6_nl *nl, const struct srv6_setting *setting, stru
 	return add_vlan(nl, setting, err);
 }
 
-/* The name is the VLAN device's, and the value is what follows that in `vlan add`, or "none". */
+/*
+ * A VLAN device. The name is the device's name. The value is the rest of its `vlan add` command, or
+ * "none" if the device does not exist.
+ */
 const struct srv6_setting_kind vlan_setting = {
 	.name = "vlan",
 	.form = "link [^ ]+ id [0-9]+ reorder_hdr (on|off) (up|down)|none",

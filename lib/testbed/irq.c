@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The CPUs that a NIC's interrupts go to. A setting knows its interrupt by name, such as eth0-rx-0,
- * and looks the number up each time, because a change of channels may renumber them.
+ * The testbed setting that pins a NIC's interrupts to a CPU. A setting identifies its interrupt by
+ * name, such as eth0-rx-0, and looks the number up each time, because changing the number of
+ * channels may renumber the interrupts.
  */
 #include <errno.h>
 #include <glob.h>
@@ -13,7 +14,7 @@
 
 typedef void interrupt_visitor(const char *number, const char *name, void *arg);
 
-/* An interrupt that no driver has requested has no name, and is left out. */
+/* Visits an interrupt, unless it has no name, which means that no driver has requested it. */
 static void visit_if_named(const char *number, interrupt_visitor *visit, void *arg)
 {
 	char path[PATH_MAX], name[SETTING_TEXT];
@@ -25,7 +26,7 @@ static void visit_if_named(const char *number, interrupt_visitor *visit, void *a
 		visit(number, name, arg);
 }
 
-/* The device's MSI vectors or, if it has none, its one legacy interrupt. */
+/* Visits the device's MSI interrupts or, if it has none, its legacy interrupt. */
 static void visit_interrupts(const char *dev, interrupt_visitor *visit, void *arg)
 {
 	char pci[128], path[PATH_MAX], number[16];
@@ -49,7 +50,7 @@ static void visit_interrupts(const char *dev, interrupt_visitor *visit, void *ar
 
 struct affinity_search {
 	const char *name;
-	char path[PATH_MAX]; /* empty until it is found */
+	char path[PATH_MAX]; /* the interrupt's smp_affinity_list file; empty until it is found */
 };
 
 static void match_name(const char *number, const char *name, void *arg)
@@ -91,7 +92,7 @@ static int irq_set(struct srv6_nl *nl, const struct srv6_setting *setting, struc
 	return srv6_write_line(affinity.path, setting->value, err);
 }
 
-/* The value is a list of CPUs, such as "0-3". */
+/* An interrupt's affinity. The name is the interrupt's, and the value lists CPUs, as in "0-3". */
 const struct srv6_setting_kind irq_setting = {
 	.name = "irq",
 	.form = "[-,0-9]*",
@@ -111,7 +112,7 @@ static void add_interrupt(const char *number, const char *name, void *arg)
 {
 	const struct pinning *pinning = arg;
 
-	/* Some drivers give several vectors one name. */
+	/* Add each name only once, since some drivers give several interrupts the same name. */
 	if (!settings_contain(pinning->settings, &irq_setting, pinning->dev, name))
 		settings_add(pinning->settings, &irq_setting, pinning->dev, name, pinning->cpu);
 }

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Refuses a set-up that could cut the machine off. The set-up resets the links of its two devices,
- * so neither they nor anything stacked on them may carry a default route or the user's SSH
- * connection. It also turns IPv6 forwarding on, which drops routes from router advertisements.
+ * Refuses a testbed set-up that could cut the machine off from the network. The set-up resets the
+ * links of its two devices, so neither they nor any device stacked on them may carry a default
+ * route or the user's SSH connection. The set-up also turns IPv6 forwarding on, which deletes the
+ * default routes that came from router advertisements.
  */
 #include <srv6/fib.h>
 #include <srv6/file.h>
 #include <srv6/testbed.h>
 
-/* How high VLANs, bonds and bridges can be stacked. */
+/* The greatest depth to which VLANs, bonds and bridges can be stacked. */
 #define MAX_STACK 8
 
-/* Our two devices, and those stacked on them. */
+/* The ifindexes of the testbed's two devices, and of every device that is stacked on them. */
 struct affected {
 	unsigned int indexes[256];
 	size_t count;
@@ -25,7 +26,7 @@ static bool is_affected(const struct affected *affected, unsigned int ifindex)
 	return false;
 }
 
-/* 0 stands for no device, and is left out. */
+/* Adds an ifindex to the set. An ifindex of 0 means no device, and is ignored. */
 static void add_affected(struct affected *affected, unsigned int ifindex)
 {
 	if (!ifindex || is_affected(affected, ifindex))
@@ -54,14 +55,14 @@ static int find_affected(struct srv6_nl *nl, const struct srv6_testbed *testbed,
 {
 	add_affected(affected, if_nametoindex(testbed->in));
 	add_affected(affected, if_nametoindex(testbed->out));
-	/* Each pass over the devices climbs at least one level. */
+	/* Each dump of the devices adds at least the next level of the stack. */
 	for (int level = 0; level < MAX_STACK; level++)
 		if (srv6_link_list(nl, NULL, add_upper_devices, affected, err))
 			return -1;
 	return 0;
 }
 
-/* `what` is the route's name in the error. */
+/* Fails if the route uses an affected device. `what` describes the route in the error. */
 static int refuse_if_affected(const struct affected *affected, const struct srv6_route *route,
 			      const char *what, struct srv6_error *err)
 {
@@ -94,7 +95,7 @@ static int check_ssh_route(const struct srv6_route *route, void *arg, struct srv
 	return refuse_if_affected(arg, route, "your SSH connection", err);
 }
 
-/* 0 if it cannot be told. */
+/* Returns the process's parent, or 0 if that cannot be read. */
 static pid_t parent_of(pid_t pid)
 {
 	/* The line is "PID (NAME) STATE PARENT ...", and the name may hold any character. */
@@ -111,7 +112,10 @@ static pid_t parent_of(pid_t pid)
 	return (pid_t)strtol(name_end + before_parent, NULL, 10);
 }
 
-/* Whether the variable is "SSH_CONNECTION=ADDRESS[%ZONE] ...". It is cut up. */
+/*
+ * If `variable` is "SSH_CONNECTION=ADDRESS[%ZONE] ...", stores the client's address and returns
+ * true. The string is modified.
+ */
 static bool parse_ssh_client(char *variable, struct srv6_addr *client)
 {
 	static const char prefix[] = "SSH_CONNECTION=";
@@ -148,7 +152,7 @@ static bool read_ssh_client(pid_t pid, struct srv6_addr *client)
 	return found;
 }
 
-/* In our ancestors' environments too, since sudo clears ours. */
+/* Looks for SSH_CONNECTION in this process and its ancestors, since sudo removes the variable. */
 static bool find_ssh_client(struct srv6_addr *client)
 {
 	for (pid_t pid = getpid(); pid > 1; pid = parent_of(pid))
@@ -169,7 +173,7 @@ static int check_ssh(struct srv6_nl *nl, struct affected *affected, struct srv6_
 	query.has = SRV6_HAS_DST;
 	query.dst = (struct srv6_prefix){ client, srv6_family_bits(client.family) };
 	ret = srv6_fib_lookup(nl, &query, check_ssh_route, affected, err);
-	/* The kernel found no route to the client, which is therefore in another namespace. */
+	/* If there is no route to the client, SSH runs in another namespace and is safe. */
 	if (ret && err->status != SRV6_BAD_INPUT)
 		return 0;
 	return ret;

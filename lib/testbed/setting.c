@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The table of kinds, lists of settings, and what is done alike to a setting of any kind. Drivers
- * often report success and take another value, so what was set is read back.
+ * The table of the kinds of testbed setting, lists of settings, and the operations that work on a
+ * setting of any kind. Drivers often report success but use a different value, so a value is read
+ * back after it is set.
  */
 #include <errno.h>
 #include <regex.h>
@@ -35,7 +36,10 @@ static int unknown_get(struct srv6_nl *nl, const struct srv6_setting *setting,
 	return unknown_set(nl, setting, err);
 }
 
-/* Stands for a kind that a newer srv6ctl has saved, so that the rest can still be restored. */
+/*
+ * Stands in for a kind of setting that a newer srv6ctl has saved. Reading or setting it fails, but
+ * the other saved settings can still be restored.
+ */
 static const struct srv6_setting_kind unknown_setting = {
 	.name = "unknown",
 	.get = unknown_get,
@@ -137,7 +141,10 @@ static bool is_fulfilled(const struct srv6_setting *setting, const char *actual)
 	return streq(actual, setting->value);
 }
 
-/* Whether what is read of the setting may be left over from an earlier link. */
+/*
+ * Returns true if the value that the driver reports may be out of date: the value follows the link
+ * (see `follows_link`), and the link is down.
+ */
 static bool may_be_stale(struct srv6_nl *nl, const struct srv6_setting *setting)
 {
 	struct srv6_link_facts facts;

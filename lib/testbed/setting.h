@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The kinds of setting. Each is a row of operations, listed in setting.c; code outside a row never
- * asks which kind it has. Values are text, and the saved state stores them as they are, so a kind
- * must go on taking every text that it has ever given.
+ * The kinds of setting that `srv6ctl testbed` changes and restores, such as an MTU or an offload.
+ * Each kind is a struct of callbacks, listed in setting.c, and other code never tests which kind it
+ * has.
+ *
+ * Values are text, and the file of saved state stores them unchanged. So a kind must keep accepting
+ * every value that an older version may have saved.
  */
 #ifndef LIB_TESTBED_SETTING_H
 #define LIB_TESTBED_SETTING_H
@@ -12,68 +15,89 @@
 /* The value of an address, a neighbour or a VLAN that does not exist. */
 #define SETTING_NONE "none"
 
-/* Settings are restored phase by phase, and within a phase in the reverse of their saving. */
+/*
+ * The order in which settings are restored. Within a phase, the last one saved is restored first.
+ */
 enum restore_phase {
-	RESTORE_MAC, /* a change of it drops the device's neighbours */
+	RESTORE_MAC, /* first, since changing the MAC address flushes the device's neighbours */
 	RESTORE_PLAIN,
-	RESTORE_INTERRUPT, /* exists once its channel is back, and only until its link goes down */
+	/* An interrupt exists only after its channel is restored, and while the link is up. */
+	RESTORE_INTERRUPT,
 	RESTORE_LINK,
-	RESTORE_PAUSE, /* which settings a driver takes depends on whether the link is up */
+	/* last, since the pause settings that a driver accepts depend on the link's state. */
+	RESTORE_PAUSE,
 	NRESTORE_PHASES,
 };
 
 struct srv6_setting_kind {
 	const char *name;
-	/* The values that `get` can give, as an extended regular expression. NULL stands for any. */
+	/*
+	 * An extended regular expression for the values that `get` can return. NULL allows any
+	 * value.
+	 */
 	const char *form;
-	/* Reads what the machine has now. */
+	/* Reads the machine's present value into `actual`. */
 	int (*get)(struct srv6_nl *nl, const struct srv6_setting *setting,
 		   char actual[SETTING_TEXT], struct srv6_error *err);
-	/* Gives the machine setting->value. */
+	/* Changes the machine's value to setting->value. */
 	int (*set)(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err);
-	/* Whether a value that was read will do for the one wanted. NULL asks for the same text. */
+	/*
+	 * Returns true if the value read is close enough to the wanted one. If NULL, both must be
+	 * equal.
+	 */
 	bool (*fulfils)(const char *actual, const char *wanted);
-	/* The driver reports what the link has, which follows a change only at the next link-up. */
+	/*
+	 * The driver reports the value that the link is using, so a change shows only after the
+	 * link next comes up.
+	 */
 	bool follows_link;
-	/* Which ones exist depends on the other settings, so they are listed again after those. */
+	/*
+	 * Which settings of this kind exist depends on the other settings, as interrupts depend on
+	 * channels. So they are listed again and set in a second round, after all the others.
+	 */
 	bool is_set_last;
-	bool is_optional; /* a driver may lack it */
-	bool name_is_label; /* the name says all, without the kind's */
+	bool is_optional; /* it is not an error if a driver does not support this setting */
+	bool name_is_label; /* messages show only the setting's name, without its device and kind */
 	enum restore_phase phase;
 };
 
-/* host.c */
+/* Defined in host.c. */
 extern const struct srv6_setting_kind file_setting, link_setting, mtu_setting, mac_setting,
 	address_setting, neighbour_setting, tunsrc_setting, vlan_setting;
 
-/* driver.c */
+/* Defined in driver.c. */
 extern const struct srv6_setting_kind feature_setting, pause_setting, channels_setting,
 	ring_setting;
-/* Waits, up to a limit, until each NIC has its link back after a change of its settings. */
+/* Waits, with a timeout, until both NICs have carrier again after a change of their settings. */
 void testbed_await_links(struct srv6_nl *nl, const struct srv6_testbed *testbed);
 
-/* irq.c */
+/* Defined in irq.c. */
 extern const struct srv6_setting_kind irq_setting;
-/* Adds a setting for each of the device's interrupts. It has none while it is down. */
+/*
+ * Adds a setting that pins each of the device's interrupts to `cpu`. A device that is down has no
+ * interrupts.
+ */
 void settings_add_interrupts(struct srv6_settings *settings, const char *dev, uint32_t cpu);
 
-/* setting.c */
+/* The rest are defined in setting.c. */
 
-/* An unknown name gives a kind that fails whenever it is read or set. */
+/* Returns the kind with this name. For an unknown name, returns a kind whose get and set fail. */
 const struct srv6_setting_kind *setting_kind_named(const char *name);
 /*
- * These two set settings->out_of_memory if they fail. A NULL value is for one that is only saved.
+ * These two add a setting to the list, and set settings->out_of_memory if they fail. A NULL `value`
+ * means that the setting is only saved and restored, and is not set.
  */
 void settings_append(struct srv6_settings *settings, const struct srv6_setting *setting);
 void settings_add(struct srv6_settings *settings, const struct srv6_setting_kind *kind,
 		  const char *dev, const char *name, const char *value);
-/* Whether its value has the form of its kind. `set` may assume that. */
+/* Returns true if the value matches the `form` of its kind, which `set` may take for granted. */
 bool setting_is_well_formed(const struct srv6_setting *setting);
-/* Whether the list has that setting, with whatever value. */
+/* Returns true if the list has a setting with this kind, device and name, whatever its value. */
 bool settings_contain(const struct srv6_settings *settings, const struct srv6_setting_kind *kind,
 		      const char *dev, const char *name);
 /*
- * Sets it if it differs, and makes sure that it took, unless that shows only once the link is up.
+ * Sets the value if the machine's differs, and reads it back to check that it took effect. A kind
+ * with `follows_link` is not read back.
  */
 int setting_apply(struct srv6_nl *nl, const struct srv6_setting *setting, struct srv6_error *err);
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The file of saved state, and the only place that knows its JSON. It is kept in /run: a reboot
- * undoes the settings, and so must forget it. docs/formats.md describes it.
+ * Reads and writes the JSON file in which `srv6ctl testbed up` saves the machine's earlier
+ * settings; docs/formats.md describes it. The file is in /run, because a reboot resets the settings
+ * and must therefore remove the file too.
  *
- * What is read here is written to a live machine, so nothing is guessed: a field that is missing, of
- * the wrong type or malformed fails the whole file. Only `mtu` and `srperf` may be absent, since format 1
- * began without them.
+ * The values read here are written to a live machine, so nothing is guessed: one field that is
+ * missing, malformed or of the wrong type fails the whole file. Only `mtu` and `srperf` may be
+ * absent, since early files of format 1 lack them.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -31,7 +32,10 @@ int srv6_testbed_lock(struct srv6_error *err)
 	if (geteuid())
 		return srv6_refused(err, 0, "this needs root privilege; --dry-run does not");
 	srv6_run_dir_make();
-	/* It is never closed, since that would release the lock. */
+	/*
+	 * The descriptor is deliberately left open, so that the lock is held until the process
+	 * exits.
+	 */
 	fd = open(SRV6_RUN_DIR "/lock", O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 	if (fd < 0)
 		return srv6_refused(err, errno, "cannot lock " SRV6_RUN_DIR);
@@ -40,15 +44,21 @@ int srv6_testbed_lock(struct srv6_error *err)
 	return 0;
 }
 
-/* Reads the fields of one object. After a failure it reads no more, and err names that field. */
+/*
+ * The state of reading one JSON object. After a field fails, the later fields are skipped, and
+ * `err` names the field that failed.
+ */
 struct reader {
 	const json_t *object;
-	const char *prefix; /* the object's place in the file, such as "testbed." */
+	const char *prefix; /* the object's path in the file, such as "testbed.", for errors */
 	struct srv6_error *err;
 	bool failed;
 };
 
-/* Returns whether the field can be taken. `expected` says what a valid one is. */
+/*
+ * Returns true if the field is valid and no earlier field has failed. For an invalid field it sets
+ * the error, in which `expected` describes a valid value.
+ */
 static bool require(struct reader *reader, const char *key, bool is_valid, const char *expected)
 {
 	if (reader->failed)
@@ -106,7 +116,7 @@ static int read_testbed(const json_t *object, struct srv6_testbed *testbed, stru
 	read_switch(&reader, "reorder_hdr", &testbed->reorder_hdr);
 	if (json_object_get(object, "mtu"))
 		read_number(&reader, "mtu", &testbed->mtu);
-	/* In the file, 0 leaves the MTU alone too. */
+	/* An `mtu` of 0 means the same as none: the MTU is left unchanged. */
 	testbed->has_mtu = testbed->mtu > 0;
 	if (json_object_get(object, "srperf"))
 		read_switch(&reader, "srperf", &testbed->srperf);

@@ -1,21 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Setting a testbed up, and restoring the machine. No setting is changed before its earlier value
- * is in the file of saved state. A value that is in the file is never replaced, so after several
- * runs of `up` it is still the one from before the first.
+ * Implements `srv6ctl testbed up` and `down`. No setting is changed until its earlier value is in
+ * the file of saved state. A saved value is never overwritten, so after several runs of `up` the
+ * file still has the value from before the first run.
  */
 #include <errno.h>
 
 #include "setting.h"
 #include "state.h"
 
-/* There is no such setting, or no such device any more, and so nothing to save or restore. */
+/*
+ * Returns true if the error means that the setting or its device does not exist, so that there is
+ * nothing to save or restore.
+ */
 static bool is_absent(const struct srv6_error *why)
 {
 	return why->errnum == EOPNOTSUPP || why->errnum == ENOENT || why->errnum == ENODEV;
 }
 
-/* Adds the present value of each wanted setting that the state lacks, and stores the state. */
+/*
+ * Adds the present value of each wanted setting that is not saved yet, and writes the state file.
+ */
 static int save(struct srv6_nl *nl, const struct srv6_settings *wanted,
 		struct srv6_testbed_state *state, struct srv6_error *err)
 {
@@ -39,7 +44,10 @@ static int save(struct srv6_nl *nl, const struct srv6_settings *wanted,
 	return testbed_state_store(state, err);
 }
 
-/* A setting that the machine or driver lacks is no failure: its state says so afterwards. */
+/*
+ * Returns true if the machine or the driver does not have this setting. That is not a failure:
+ * srv6_setting_check() later reports the setting as SRV6_SETTING_LACKING.
+ */
 static bool is_lacking(const struct srv6_setting *setting, const struct srv6_error *why)
 {
 	return why->errnum == ENOENT || (why->errnum == EOPNOTSUPP && setting->kind->is_optional);
@@ -47,7 +55,7 @@ static bool is_lacking(const struct srv6_setting *setting, const struct srv6_err
 
 enum round {
 	ROUND_FIRST,
-	ROUND_LAST, /* for the kinds with is_set_last */
+	ROUND_LAST, /* sets the kinds that have is_set_last, such as interrupts */
 };
 
 static int save_and_set(struct srv6_nl *nl, struct srv6_testbed_state *state, enum round round,
@@ -75,7 +83,7 @@ static int save_and_set(struct srv6_nl *nl, struct srv6_testbed_state *state, en
 	return ret;
 }
 
-/* Whether the two have the same settings, if perhaps with other values. */
+/* Returns true if the two testbeds change the same settings, though perhaps to different values. */
 static bool has_same_settings(const struct srv6_testbed *a, const struct srv6_testbed *b)
 {
 	return streq(a->in, b->in) && streq(a->out, b->out) && a->vlan == b->vlan &&
@@ -111,7 +119,7 @@ out:
 	return ret;
 }
 
-/* Appends a line to `failures` if it cannot. */
+/* Restores one setting. If that fails, appends a line about it to `failures`. */
 static void restore_setting(struct srv6_nl *nl, const struct srv6_setting *setting, char *failures,
 			    size_t size)
 {

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The settings that make a machine a testbed. Their order matters: they are set in it, and restored
- * in its reverse. Whatever a setting changes on the side is listed before it, with no value, so
- * that it is saved, and is restored afterwards.
+ * Lists the settings that turn a machine into a testbed. Their order matters: they are set in this
+ * order, and restored in reverse. If a setting changes another as a side effect, that other setting
+ * is listed first with no value, so that it is saved beforehand and restored afterwards.
  */
 #include <glob.h>
 #include <linux/ethtool.h>
@@ -26,7 +26,10 @@ static void add_sysctl(struct srv6_settings *wanted, const char *family, const c
 	add_file(wanted, path, value);
 }
 
-/* One queue each way. ixgbe has only combined channels, and veth only the others. */
+/*
+ * Returns the value of the `channels` setting for one receive and one transmit queue. ixgbe has
+ * only combined channels, and veth has only separate rx and tx channels.
+ */
 static const char *one_queue(const char *dev)
 {
 	struct ethtool_channels channels = { ETHTOOL_GCHANNELS };
@@ -72,7 +75,10 @@ static void add_devices(struct srv6_settings *wanted, const struct srv6_testbed 
 		settings_add(wanted, &mac_setting, testbed->in, "", SRPERF_IN_MAC);
 		settings_add(wanted, &mac_setting, testbed->out, "", SRPERF_OUT_MAC);
 	}
-	/* Not the input's, since that would change the driver's buffers, and so their headroom. */
+	/*
+	 * Only the output device's MTU is set. Changing the input's MTU would change the driver's
+	 * receive buffers, and so the headroom of the packets.
+	 */
 	if (testbed->has_mtu) {
 		srv6_decimal(value, testbed->mtu);
 		settings_add(wanted, &mtu_setting, testbed->out, "", value);
@@ -104,7 +110,10 @@ static void add_addresses(struct srv6_settings *wanted, const struct srv6_testbe
 	settings_add(wanted, &neighbour_setting, out, SRPERF_NEXT_HOP4, testbed->peer_mac);
 }
 
-/* Forwarding turns LRO off on every device, and it stays off when forwarding ends. */
+/*
+ * Saves LRO on each device that has it on. Enabling forwarding turns LRO off on every device, and
+ * disabling forwarding does not turn it on again.
+ */
 static void save_lro(struct srv6_settings *wanted)
 {
 	struct if_nameindex *devices = if_nameindex();
@@ -123,7 +132,7 @@ static void save_lro(struct srv6_settings *wanted)
 	if_freenameindex(devices);
 }
 
-/* Saves that sysctl of `default` and of each device. */
+/* Saves the IPv6 sysctl `name` of `default` and of each device, without setting it. */
 static void save_ipv6_of_devices(struct srv6_settings *wanted, const char *name)
 {
 	char pattern[PATH_MAX];
@@ -150,8 +159,9 @@ int srv6_testbed_wanted(const struct srv6_testbed *testbed, struct srv6_settings
 
 	save_lro(wanted);
 	/*
-	 * IPv6 forwards by the setting of `all`. Writing that overwrites every device's own, and turning it
-	 * off again clears their force_forwarding.
+	 * IPv6 forwarding is controlled by the sysctl under `all`. Writing it overwrites the
+	 * forwarding sysctl of every device, and turning it off also clears their force_forwarding,
+	 * so save both.
 	 */
 	save_ipv6_of_devices(wanted, "force_forwarding");
 	save_ipv6_of_devices(wanted, "forwarding");
