@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A packet from the network, as ping and trace read an answer, and as doctor --live reads a dropped packet. */
+/*
+ * Fuzzes the parsers of packets from the network: the one with which ping and trace read a reply,
+ * and the one with which `doctor --live` reads a dropped packet.
+ */
 #include <srv6/oam.h>
 
 #include "fuzz.h"

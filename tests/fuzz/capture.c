@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Captures. Each frame that is accepted is also compared with the first, with every field ignored. */
+/*
+ * Fuzzes the reader of pcap and pcapng files. Each frame that it accepts is also parsed, and
+ * compared with the first frame while ignoring every kind of field that can be ignored.
+ */
 #include "fuzz.h"
 #include "scenario/capture.h"
 #include "scenario/frame.h"
 #include "scenario/ignored.h"
 #include "scenario/layers.h"
 
-/* In a buffer of its own size, so that a read beyond its end is seen. */
+/* Parses a copy of the frame that has its exact size, so that the sanitizer sees any overrun. */
 static void walk_layers(struct frame_view frame)
 {
 	uint8_t *bytes = memcpy(not_null_or_exit(malloc(frame.len)), frame.bytes, frame.len);
@@ -26,7 +29,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct srv6_error err = {};
 	struct frame_list list = {};
 	struct ignored ignored = {};
-	/* The size chooses the arguments, so that every input is still a plain capture. */
+	/*
+	 * Derive the options from the input's size, so that each input remains an ordinary capture
+	 * file.
+	 */
 	const char *filter = size & 4 ? "ip or ip6 or vlan" : NULL;
 	const enum capture_use use = size & 8 ? CAPTURE_AS_OUTPUT : CAPTURE_AS_INPUT;
 	const int ret = capture_read(fuzz_file(data, size), filter, use, &list, &err);

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The parser of the module's control line. The real probes compile only in a kernel, so here are
- * stand-ins, with every shared key and one key of their own. tests/slow/debug.bats gives the same
- * cases to the real ones.
+ * Fuzzes the kernel module's parser of the line that is written to its control file. The real
+ * probes compile only in a kernel, so this file has stand-ins, which take all the shared keys and
+ * one key of their own. tests/slow/debug.bats runs the same inputs against the real module.
  */
 #include "fuzz.h"
 
-#define __user /* NOLINT(bugprone-reserved-identifier): as in the kernel */
+#define __user /* NOLINT(bugprone-reserved-identifier): the kernel's name */
 
 #include "../../kmod/control.c" /* NOLINT(bugprone-suspicious-include) */
 #include "../../kmod/params.c" /* NOLINT(bugprone-suspicious-include) */
@@ -51,7 +51,7 @@ int run_fail(struct run *run, int err, const char *format, ...)
 	va_start(args, format);
 	len = vsnprintf(run->result->error, sizeof(run->result->error), format, args);
 	va_end(args);
-	/* A reason that is cut short would not be readable. */
+	/* The error message must fit in its buffer without being truncated. */
 	require(len < (int)sizeof(run->result->error));
 	return err;
 }

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The files of batch and apply. The transactions are printed, and never run. */
+/*
+ * Fuzzes the readers of the files that `srv6ctl batch` and `srv6ctl apply` take. The resulting
+ * transactions are printed, but never run.
+ */
 #include <srv6/print.h>
 #include <srv6/transaction.h>
 

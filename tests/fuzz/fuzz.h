@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the harnesses share. One that finds a promise broken aborts. */
+/* Helpers that the fuzz harnesses share. require() aborts if an expected property does not hold. */
 #ifndef TESTS_FUZZ_H
 #define TESTS_FUZZ_H
 
@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 		}                                                                                  \
 	} while (0)
 
-/* The path of a file that holds the input until the next call. */
+/* Writes the input to an in-memory file and returns its path. The next call overwrites the file. */
 static inline char *fuzz_file(const uint8_t *data, size_t size)
 {
 	static char path[32];

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kernel's replies. The linker routes send() and recv() here, and each request gets the input. */
+/*
+ * Fuzzes the code that reads netlink replies from the kernel. The linker redirects send() and
+ * recv() to the wrappers below, which answer every request with the fuzzer's input.
+ */
 #include <errno.h>
 #include <libmnl/libmnl.h>
 #include <srv6/fib.h>
@@ -14,7 +17,7 @@ static struct {
 	const uint8_t *data;
 	size_t size;
 	uint32_t seq;
-	unsigned int reads; /* since the request */
+	unsigned int reads; /* the number of recv() calls since the last request */
 } answer;
 
 ssize_t __wrap_send(int fd, const void *data, size_t len, int flags)
@@ -41,13 +44,13 @@ ssize_t __wrap_recv(int fd, void *buffer, size_t size, int flags)
 	for (struct nlmsghdr *reply = buffer; nlmsg_ok(reply, left);
 	     reply = mnl_nlmsg_next(reply, &left)) {
 		reply->nlmsg_seq = answer.seq;
-		/* A dump that is always interrupted is asked for again for half a minute. */
+		/* Clear this flag, or the library would retry the dump for half a minute. */
 		reply->nlmsg_flags &= ~NLM_F_DUMP_INTR;
 	}
 	return (ssize_t)answer.size;
 }
 
-/* A copy of its exact size, so that the sanitizer sees a read beyond the message. */
+/* Copies a message into a buffer of its exact size, so that the sanitizer sees any overrun. */
 static struct nlmsghdr *copy_of(const struct nlmsghdr *message)
 {
 	const size_t size = NLMSG_ALIGN(message->nlmsg_len);
@@ -86,7 +89,7 @@ static int print(const struct srv6_change *found, void *printer, struct srv6_err
 	return 0;
 }
 
-/* The kinds that need privilege are those of generic netlink. */
+/* Dumps the objects that use generic netlink. They are the ones that set `needs_privilege`. */
 static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, struct srv6_error *err)
 {
 	const struct srv6_scope scope = { nl };
@@ -99,7 +102,7 @@ static void dump_settings(struct srv6_nl *nl, struct srv6_printer *printer, stru
 	}
 }
 
-/* As a watch and a monitor read them. */
+/* Decodes the input as notifications, as `apply --watch` and `monitor` do. */
 static void use_as_notifications(const uint8_t *data, size_t size, struct srv6_printer *printer)
 {
 	static struct srv6_change notification;

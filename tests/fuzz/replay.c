@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* In libFuzzer's place: gives a harness each of the files named. */
+/*
+ * A main() that replaces libFuzzer: it runs a harness once on each file named on the command line.
+ */
 #include <fcntl.h>
 
 #include "base/io.h"

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A reproducer's file, up to the steps that the agent would get. */
+/*
+ * Fuzzes the reader of the differential check's reproducer files. The steps of a file that is
+ * accepted are also packed, as they would be for sending to the agent.
+ */
 #include "base/pool.h"
 #include "differential/reproducer.h"
 #include "fuzz.h"

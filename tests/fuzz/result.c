@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Every kind of stored result, through each way of printing and drawing it, and folded stacks. */
+/*
+ * Fuzzes the readers of srv6bench's result files, of every kind, and then each command that prints
+ * or draws them. The input is also read as the folded stacks of a flame graph.
+ */
 #include "cmd/command.h"
 #include "fuzz.h"
 #include "report/svg.h"

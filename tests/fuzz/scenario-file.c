@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Scenario files. They are only read: no command of theirs is run. */
+/* Fuzzes the parser of scenario files. The commands in a file are never run. */
 #include "fuzz.h"
 #include "scenario/file.h"
 
@@ -14,7 +14,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	const struct scenario_file *file;
 	struct srv6_error err = {};
 
-	/* Reading one may never end. */
+	/* Skip an input that may name a file in /dev, /proc or /sys, whose read might never end. */
 	if (names_a_device(data, size))
 		return 0;
 	file = scenario_file_read(fuzz_file(data, size), size & 1 ? "n=2" : "", &err);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A scenario's name and keys. Whatever is accepted must have a frame. */
+/*
+ * Fuzzes the parser of scenario names and their keys, such as encap:segs=2. For a packet scenario
+ * that is accepted, building its frame must succeed.
+ */
 #include "fuzz.h"
 #include "measure/kind.h"
 #include "measure/suite.h"
@@ -12,14 +15,17 @@ static int use(const struct spec *spec, void *arg, struct srv6_error *err)
 
 	require(spec_parse(spec->name, all_catalogues, &again, err) == 0);
 	require(spec_equal(spec, &again));
-	/* A table would take seconds to make, and so many flows need one. */
+	/*
+	 * Skip the scenarios that need a routing table, which takes seconds to generate. That
+	 * includes those with more than SRV6BENCH_MAX_FLOWS flows.
+	 */
 	if (spec->catalogue == &packet_catalogue && !spec->values[KEY_TABLE] &&
 	    spec->values[KEY_FLOWS] <= SRV6BENCH_MAX_FLOWS) {
 		const struct frame *frame = &job.scenario.frame;
 
 		require(job_make(spec, &job, err) == 0);
 		require(frame->len > 0 && frame->len <= sizeof(frame->bytes));
-		/* No scenario leaves a packet as it came. */
+		/* In every scenario, the expected output differs from the input frame. */
 		require(frame_verify(&job.scenario.expected, frame->bytes, frame->len, err) != 0);
 	}
 	++*count;
@@ -32,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct srv6_error err = {};
 	size_t count = 0;
 
-	/* Files have a harness of their own. */
+	/* A name with a slash is a scenario file, which scenario-file.c fuzzes. */
 	if (!strchr(text, '/'))
 		require(spec_expand(text, all_catalogues, use, &count, &err) ? *err.text :
 									       count > 0);

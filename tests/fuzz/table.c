@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Routing tables, as text or MRT, and lists of addresses. */
+/* Fuzzes the readers of routing tables, in text or MRT format, and of lists of addresses. */
 #include "fuzz.h"
 #include "table/read.h"
 

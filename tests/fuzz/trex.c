@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* T-Rex's replies, one a line. These functions take libzmq's place, so no socket is opened. */
+/*
+ * Fuzzes the client of the T-Rex traffic generator. Each line of the input is one reply from the
+ * server. The functions below replace those of libzmq, so no socket is opened.
+ */
 #include <errno.h>
 #include <math.h>
 #include <zmq.h>
@@ -61,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct trex *trex;
 
 	replies = text;
-	interrupted = 1; /* so that a trial does not wait */
+	interrupted = 1; /* pretend that a signal has arrived, so that a trial does not wait */
 	trex = trex_open("tester", (unsigned int[]){ 0, 1 }, false, &err);
 	if (trex) {
 		require(trex_gigabits(trex, TREX_TX) > 0 && isfinite(trex_gigabits(trex, TREX_TX)));

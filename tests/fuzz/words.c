@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A command of srv6ctl. What is accepted and makes an object must print as words that mean the same. */
+/*
+ * Fuzzes the parser of srv6ctl's commands. If a command that creates an object is accepted, its
+ * printed form must parse again, and then print the same.
+ */
 #include <srv6/object.h>
 
 #include "fuzz.h"

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * For LD_PRELOAD: the ptrace() of a host whose CPU has AMX. Its XSAVE area is larger than this CPU's,
- * may be read in part, and must be written whole. It creates the file that AMX_WITNESS names when it
- * first gives out the area, so that a test can tell that it was in effect.
+ * An LD_PRELOAD library that makes ptrace() behave as on a host whose CPU has Intel AMX. There the
+ * XSAVE area is larger than on other CPUs. The kernel lets a tracer read a part of the area, but
+ * refuses a write of less than the whole.
+ *
+ * On the first read of the area, the library creates the file that the environment variable
+ * AMX_WITNESS names, so that a test can tell that the library was in use.
  */
 #include <elf.h>
 #include <errno.h>
@@ -16,7 +19,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* Not <sys/ptrace.h>, which declares a variadic ptrace(). */
+/* ptrace() is declared below, since <sys/ptrace.h> would declare it as variadic. */
 #include <linux/ptrace.h>
 
 #define AMX_XSAVE_BYTES 11008
@@ -43,7 +46,7 @@ static long get_area(pid_t pid, struct iovec *wanted)
 	return syscall(SYS_ptrace, PTRACE_GETREGSET, pid, NT_X86_XSTATE, &real);
 }
 
-/* The real kernel ignores what lies beyond its own area. */
+/* Refuses a write that is too short for AMX. The real kernel ignores bytes beyond its own area. */
 static long set_area(pid_t pid, const struct iovec *given)
 {
 	struct iovec real = *given;
@@ -66,7 +69,7 @@ long ptrace(int request, pid_t pid, void *address, void *data)
 		return set_area(pid, data);
 	if (request < PTRACE_PEEKTEXT || request > PTRACE_PEEKUSR)
 		return syscall(SYS_ptrace, request, pid, address, data);
-	/* The C library returns the word that the system call stores. */
+	/* For a PEEK request, the system call stores the word, but libc's ptrace() returns it. */
 	if (syscall(SYS_ptrace, request, pid, address, &word))
 		return -1;
 	errno = 0;

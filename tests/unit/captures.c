@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Captures in each form that is read, written out here byte by byte, and the fields that `ignore` names. */
+/*
+ * Unit tests of reading packet captures. The tests write pcap and pcapng files byte by byte, in
+ * each supported format and link type. They also test the header fields that a scenario file's
+ * `ignore` can exclude from a comparison of frames.
+ */
 #include <linux/if_packet.h>
 #include <net/if_arp.h>
 #include <sys/mman.h>
@@ -9,7 +13,7 @@
 #include "scenario/plain.h"
 #include "unit.h"
 
-/* As they are numbered in a file. */
+/* The link types (LINKTYPE_*), with the numbers that they have in a capture file. */
 enum link_type {
 	ETHERNET = 1,
 	RAW = 101,
@@ -28,7 +32,7 @@ enum container {
 	PCAPNG_BIG_ENDIAN,
 };
 
-/* The direction in the flags of a pcapng block. */
+/* The direction of a frame, as the flags option of a pcapng packet block gives it. */
 enum flags {
 	NO_FLAGS,
 	INBOUND,
@@ -40,7 +44,7 @@ struct writer {
 	enum link_type link;
 	FILE *file;
 	char path[32];
-	/* What is said of the next frame. */
+	/* The metadata that put_frame() writes with the next frame. */
 	uint32_t interface;
 	enum flags flags;
 	uint8_t packet_type, device;
@@ -55,7 +59,7 @@ static bool is_big_endian(const struct writer *writer)
 	return writer->container == PCAP_BIG_ENDIAN || writer->container == PCAPNG_BIG_ENDIAN;
 }
 
-/* The word that is stored as these two numbers, in this order. */
+/* Combines two 16-bit fields into a 32-bit word, such that `first` comes first in the file. */
 static uint32_t halves(const struct writer *writer, uint32_t first, uint32_t second)
 {
 	return is_big_endian(writer) ? first << 16 | second : second << 16 | first;
@@ -103,7 +107,7 @@ static struct writer begin_capture(enum container container, enum link_type link
 	return writer;
 }
 
-/* `lost` bytes of its end were not captured. */
+/* Writes one frame to the capture. Its last `lost` bytes are left out, as if it were truncated. */
 static void put_frame(const struct writer *writer, const struct frame *frame, uint32_t lost)
 {
 	const uint8_t *type = frame->bytes + ETH_HLEN - 2;
@@ -218,7 +222,7 @@ static void a_tag_is_kept(void **state)
 	}
 }
 
-/* The second of three frames is the odd one. */
+/* Writes and reads back a capture of three frames, with `odd` between two good ones. */
 static int read_with(const struct frame *odd, uint32_t lost, enum container container,
 		     const char *filter)
 {
@@ -245,7 +249,7 @@ static void a_bad_frame_is_refused_with_its_number(void **state)
 		err.text,
 		", frame 2: it is truncated: its IP header counts 101 bytes, and it has 100");
 	assert_int_equal(err.status, SRV6_BAD_INPUT);
-	/* Only an IP header has a length to check. */
+	/* Only an IP packet's length is checked, so the same short frame passes as ARP. */
 	frame.bytes[ETH_HLEN - 1] = ETH_P_ARP & 0xff;
 	assert_int_equal(read_with(&frame, 0, PCAP, NULL), 0);
 	assert_int_equal(list.count, 3);
@@ -274,7 +278,7 @@ static void another_link_type_is_named(void **state)
 	assert_contains(err.text, "its link type is 802.11");
 }
 
-/* The numbers in the file of the frames that were taken, as in "1 3". */
+/* Checks which frames were read, by their numbers in the file, given as in "1 3". */
 static void assert_taken(const char *expected)
 {
 	char numbers[64] = "";
@@ -327,7 +331,7 @@ static void a_damaged_pcapng_is_refused(void **state)
 	assert_contains(err.text, "too short for its contents");
 }
 
-/* IPv4, ARP, IPv6 with a tag, and ARP with a tag. */
+/* Writes and reads back four frames: IPv4, ARP, VLAN-tagged IPv6, and VLAN-tagged ARP. */
 static int read_with_arp(enum link_type link, const char *filter)
 {
 	struct frame frames[] = { usual(AF_INET), usual(AF_INET),
@@ -356,7 +360,7 @@ static void the_suggested_filter_works_on_every_link_type(void **state)
 	assert_contains(err.text, "bad filter");
 }
 
-/* A frame that went out, one that came in, and another that went out but is truncated. */
+/* Writes three frames: an outgoing one, an incoming one, and a truncated outgoing one. */
 static struct writer both_directions(enum container container, enum link_type link)
 {
 	const struct frame out = usual(AF_INET6), in = usual(AF_INET);
@@ -421,7 +425,11 @@ static void a_packet_on_stacked_devices_counts_once(void **state)
 	assert_taken("1 3");
 	assert_frame(1, &other);
 
-	/* The packet is sent twice, and passes two devices each time. The port has the frame to keep. */
+	/*
+	 * The packet is sent twice, and each time it is captured on two stacked devices. The copy
+	 * from the physical port is kept: that is the first copy on input, and the second on
+	 * output.
+	 */
 	for (enum capture_use use = CAPTURE_AS_INPUT; use <= CAPTURE_AS_OUTPUT; use++) {
 		writer = begin_capture(PCAP, COOKED2);
 		writer.packet_type = use == CAPTURE_AS_INPUT ? PACKET_HOST : PACKET_OUTGOING;

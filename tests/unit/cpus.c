@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The choice of CPUs, on made-up sysfs trees of the machines that people have. */
+/*
+ * Unit tests of how srv6bench chooses the CPUs to measure on (microbench/base/cpus.c). Each test
+ * builds a fake sysfs tree that describes a common kind of machine.
+ */
 #include <ftw.h>
 #include <sys/stat.h>
 
@@ -52,7 +55,7 @@ static void put_each(int first, int last, const char *file, const char *text)
 		put(srv6_path(path, CPU "cpu%d/%s", cpu, file), text);
 }
 
-/* Makes two CPUs the threads of one core. */
+/* Makes CPUs `a` and `b` the two SMT threads of one core. */
 static void pair_up(int a, int b)
 {
 	char list[32];
@@ -83,7 +86,7 @@ static void assert_choice(uint64_t mask, int wanted, int timed, int second)
 	assert_int_equal(pair.second, second);
 }
 
-/* Four performance cores of two threads each, and then eight efficiency cores. */
+/* The machine has four performance cores with two threads each, and then eight efficiency cores. */
 static void hybrid_intel_is_timed_on_a_performance_core(void **state)
 {
 	put(CPU "online", "0-15");
@@ -95,7 +98,10 @@ static void hybrid_intel_is_timed_on_a_performance_core(void **state)
 	assert_choice(UINT64_MAX, NO_CPU, 7, 5);
 	assert_choice(UINT64_MAX, 12, 12, 7);
 	assert_choice(0xff00, NO_CPU, 15, 14);
-	/* An efficiency core of its own is a better second than the timed core's other thread. */
+	/*
+	 * As the second CPU, a separate efficiency core is better than the SMT sibling of the timed
+	 * CPU.
+	 */
 	assert_choice(0x01c0, NO_CPU, 7, 8);
 	assert_int_equal(cpu_kind_of(root, 7), CPU_PERFORMANCE);
 	assert_int_equal(cpu_kind_of(root, 8), CPU_EFFICIENCY);
@@ -118,7 +124,10 @@ static void kinds_are_told_by_capacity_or_top_frequency(void **state)
 	assert_choice(0xff, NO_CPU, 1, 0);
 }
 
-/* Two packages of two cores, numbered round-robin, with the second threads after all the first. */
+/*
+ * The machine has two packages of two cores each. CPU numbers alternate between the packages. CPUs
+ * 0 to 3 are the cores' first threads, and 4 to 7 their second threads.
+ */
 static void the_second_is_another_core_of_the_same_package(void **state)
 {
 	put(CPU "online", "0-7");
@@ -129,7 +138,7 @@ static void the_second_is_another_core_of_the_same_package(void **state)
 
 	assert_choice(0xff, NO_CPU, 7, 5);
 	assert_choice(0xff, 2, 2, 4);
-	/* CPU 4 shares its core with CPU 0, which takes the interrupts. */
+	/* CPU 4 is not chosen, since it shares a core with CPU 0, which handles interrupts. */
 	assert_choice(0x1f, NO_CPU, 3, 1);
 	assert_choice(0x88, NO_CPU, 7, 3);
 	assert_true(cpus_share_core(root, 7, 3));

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The differential check without a kernel: its generator, and its words for events that are made up here. */
+/*
+ * Unit tests of the differential check, which compares the behaviour of two kernels. No kernel runs
+ * here. The tests make up the events of both kernels and check how their differences are described,
+ * and they also test the generator of test sequences.
+ */
 #include "unit.h"
 
 #include <net/ethernet.h>
@@ -23,7 +27,10 @@ static const uint8_t udp_frame[] = {
 };
 /* clang-format on */
 
-/* One step, and then the namespace's end, on each of two kernels. */
+/*
+ * The made-up events of the two kernels. They cover one step, and in some tests also the deletion
+ * of the namespace after it.
+ */
 static struct transcript sides[2];
 static uint8_t bytes[2][1024] __attribute__((aligned(8)));
 static char found[4096];
@@ -288,7 +295,9 @@ static void every_mode_is_generated_unless_it_is_left_out(void **state)
 		assert_int_equal(strstr(one, words) != NULL, mode == srv6_modes);
 	}
 	assert_contains(all, " nexthop via ");
-	/* Without a seed for the hash, the choice among paths would be random. */
+	/*
+	 * Without a hash seed no multipath is generated, since the choice of path would be random.
+	 */
 	assert_null(strstr(one, " nexthop via "));
 	assert_null(strstr(one, " group "));
 }

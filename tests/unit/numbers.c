@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Averages and confidence intervals, against tables and sums worked by hand. */
+/* Unit tests of averages and confidence intervals, against t tables and hand calculations. */
 #include "base/statistics.h"
 #include "unit.h"
 
@@ -21,7 +21,10 @@ static void intervals_follow_the_t_table(void **state)
 	}
 }
 
-/* Winsorised, they are 3 3 3 4 5 6 6 6, whose squares about their mean sum to 14. t for 3 degrees is 3.182. */
+/*
+ * The winsorised values are 3 3 3 4 5 6 6 6, and their squared deviations from the mean sum to 14.
+ * Student's t for 3 degrees of freedom is 3.182.
+ */
 static void an_interquartile_mean_has_an_interval_that_ignores_outliers(void **state)
 {
 	double values[] = { 900, 2, 3, 4, 5, 6, 7, -50 };
@@ -31,7 +34,10 @@ static void an_interquartile_mean_has_an_interval_that_ignores_outliers(void **s
 	assert_near(estimate.margin / sqrt(14.0 / 12), 3.182, 0.003);
 }
 
-/* Variances of the means of 1/3 and 5/3 give 4.075 degrees of freedom, for which t is 2.756. */
+/*
+ * The variances of the two means are 1/3 and 5/3. Welch's formula then gives 4.075 degrees of
+ * freedom, for which Student's t is 2.756.
+ */
 static void a_difference_has_welchs_interval(void **state)
 {
 	const double a[] = { 1, 2, 3 }, b[] = { 10, 12, 14, 16 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The planner, with no kernel. A state is built from the lines of a batch, and a goal from those of a
- * configuration. The plan is compared as text: its operations, then what waits, then its errors.
+ * Unit tests of apply's planner, with no kernel. Each test builds the present state from commands,
+ * and the wanted state (the goal) from the lines of a configuration. The resulting plan is printed
+ * and compared as text: first its operations, then the lines that must wait, then its errors.
  */
 #include <stdlib.h>
 
@@ -84,7 +85,10 @@ static void add_lines(struct fixture *fixture, struct store *store, const char *
 	free(copy);
 }
 
-/* The model makes the objects, and they then count as the kernel's own. */
+/*
+ * Adds objects to the state by running the commands through state_apply(), the model of the kernel.
+ * The objects are then marked as if they had been read from the kernel, and not predicted.
+ */
 static void add_to_state(struct fixture *fixture, const char *lines, bool is_ours)
 {
 	struct store ops = { &fixture->pool };
@@ -128,7 +132,10 @@ static void print_plan(struct fixture *fixture, FILE *file)
 		fprintf(file, "error: %s\n", error->reason);
 }
 
-/* Plans towards the lines, from the state as it was built. Our mark is left out of the text. */
+/*
+ * Returns, as text, the plan that takes the fixture's state to the configuration `lines`. apply's
+ * ownership mark, " proto srv6ctl", is removed from the text.
+ */
 static const char *plan_of(struct fixture *fixture, const char *lines)
 {
 	static const char mark[] = " proto srv6ctl";
@@ -191,7 +198,7 @@ static void a_side_effect_is_made_again(void **arg)
 {
 	have_theirs(*arg, LINKS);
 	have_ours(*arg, "nexthop add id 1 via 10.0.1.2 dev e1\nroute add 10.8.0.0/16 nhid 1\n");
-	/* A nexthop cannot become a group in place, and its delete takes the route along. */
+	/* A nexthop cannot be replaced by a group, and deleting it also deletes the route. */
 	assert_string_equal(plan_of(*arg, "nexthop add id 2 via 10.0.1.2 dev e1\n"
 					  "nexthop add id 1 group 2\n"
 					  "route add 10.8.0.0/16 nhid 1\n"),
@@ -205,7 +212,7 @@ static void a_delete_that_would_undo_a_line_comes_first(void **arg)
 {
 	have_theirs(*arg, "link add e1 type dummy mtu 1500 up\n");
 	have_ours(*arg, "address add 10.0.1.1/24 dev e1\nroute add 10.8.0.0/16 dev e1\n");
-	/* With its last IPv4 address, a device loses its routes. */
+	/* When a device's last IPv4 address is deleted, the kernel deletes its IPv4 routes. */
 	assert_string_equal(plan_of(*arg, "route add 10.8.0.0/16 dev e1\n"),
 			    "address delete 10.0.1.1/24 dev e1\n"
 			    "route replace 10.8.0.0/16 dev e1 scope link\n");

@@ -1,14 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From trials to a throughput result, on a simulated device whose capacity changes with each run. */
+/*
+ * Unit tests of how the trials of a throughput measurement are combined into a result. The device
+ * under test is simulated, and has a different capacity in each run.
+ */
 #include "measure/throughput/throughput.h"
 #include "unit.h"
 
 #define LINE_RATE 1000000
 
-static const double *capacities; /* of each run */
+static const double *capacities; /* the device's capacity in each run, in packets a second */
 static size_t runs_begun;
 
-/* With SRPerf's method, each run has one trial at the line rate, and that is its first. */
+/*
+ * Simulates one trial. With SRPerf's method only the first trial of a run is at the line rate, so
+ * that rate shows that a new run has begun.
+ */
 static int run_trial(struct generator *generator, size_t job, struct trial *trial,
 		     struct srv6_error *err)
 {
@@ -52,7 +58,7 @@ static void a_rate_is_the_mean_of_its_runs(void **state)
 	assert_false(is_known(result_number(result, "ticks_per_packet")));
 }
 
-/* The bisection tries no load below 100000 pps. */
+/* The second run finds no rate, since the bisection never tries a load below 100000 pps. */
 static void one_run_without_a_rate_leaves_no_mean(void **state)
 {
 	const struct result *result = measure_two_runs((const double[]){ 400000, 50000 });

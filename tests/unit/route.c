@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A route from words to a netlink message and back, with no kernel. */
+/* Unit tests that parse a route, encode it as a netlink message and decode it, with no kernel. */
 #include <netlink/msg.h>
 #include <srv6/route.h>
 

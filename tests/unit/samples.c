@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each stored sample of srv6bench's formats is read into the typed model, and has there the values
- * that stand in its file. Usage: samples DIRECTORY
+ * Checks that srv6bench can still read the stored sample files of its JSON formats. Each sample is
+ * loaded into the result structs, whose fields must have the values that are in the file.
+ *
+ * Usage: samples DIRECTORY
  */
 #include "measure/kind.h"
 #include "measure/lookup.h"
@@ -51,7 +53,7 @@ static void a_result_has_its_environment(void **state)
 	assert_same(environment->clock_step, 1);
 	assert_same(environment->seed, 1);
 
-	/* Null in the file, or not there at all. */
+	/* These fields are null or missing in the file. */
 	assert_int_equal(environment->turbo, SWITCH_UNKNOWN);
 	assert_null(environment->setup);
 	assert_null(environment->pairing);
@@ -254,7 +256,7 @@ static void a_profile_has_its_counts_its_calls_and_its_shared_lines(void **state
 	assert_int_equal(profile->lines.count, 0);
 }
 
-/* Earlier releases left a key out of a result if it had its default. */
+/* In older result files, a scenario's key is omitted if it has its default value. */
 static void a_missing_key_equals_its_default(void **state)
 {
 	const struct key_values none = {};

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Scenarios and their frames. The frames below are written out from the RFCs' diagrams, and their
- * checksums and the HMAC were worked out by another program, so they owe nothing to the builder.
+ * Unit tests of srv6bench's scenarios and the frames that it builds for them. The reference frames
+ * below were written by hand from the RFCs' diagrams, and another program computed their checksums
+ * and the HMAC. So they are independent of the code under test.
  */
 #include "measure/kind.h"
 #include "measure/suite.h"
@@ -19,7 +20,7 @@
 #define F2 "00f20000 00000000 00000000 00000000 "
 #define OWN_SID "00f10000 01000000 00000000 00000000 "
 
-/* With size=48 an IPv6 packet has no payload, and an IPv4 one has 20 bytes. */
+/* With size=48, the UDP payload is empty in IPv6, and has 20 bytes in IPv4. */
 #define UDP6 "0009 0009 0008 ffab "
 #define PACKET6(hop_limit) "60000000 0008 11 " hop_limit " " SENDER DESTINATION UDP6
 #define UDP4 "0009 0009 001c 0e0d 0102030405060708090a0b0c0d0e0f1011121314 "
@@ -27,7 +28,10 @@
 #define PLAIN6 ARRIVING "86dd " PACKET6("40")
 #define PLAIN4 ARRIVING "0800 " PACKET4("40", "ed94")
 
-/* An outer header up to its hop limit, and the fixed part of an SRH. */
+/*
+ * OUTER() is the EtherType and an outer IPv6 header up to its hop limit. SRH() is the first 8 bytes
+ * of a segment routing header.
+ */
 #define OUTER(length, next, hop_limit) "86dd 60000000 " length " " next " " hop_limit " "
 #define SRH(next, length, left, last) next " " length " 04 " left " " last " 00 0000 "
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The search, against simulated devices whose capacity is known. */
+/* Unit tests of the search for a device's throughput, on simulated devices of known capacity. */
 #include <math.h>
 
 #include "measure/throughput/search.h"
@@ -10,9 +10,9 @@
 
 struct device {
 	double capacity, reach;
-	double noise; /* of the capacity, at most, from trial to trial */
-	double stalls; /* the share of trials that lose 3% besides */
-	double buffer; /* packets beyond its capacity that it holds, and sends after the trial */
+	double noise; /* the greatest random change of the capacity in a trial, as a fraction */
+	double stalls; /* the fraction of trials in which a stall loses a further 3% of packets */
+	double buffer; /* how many excess packets the device queues and sends after the trial */
 };
 
 struct outcome {
@@ -55,7 +55,10 @@ static bool is_near(const struct outcome *outcome, double capacity)
 	       fabs(outcome->found[RATE_NDR].pps / capacity - 1) < 0.01;
 }
 
-/* All three rates take less than a third of what SRPerf's bisection takes for the PDR alone. */
+/*
+ * The MLR search must find all three rates (MRR, PDR and NDR) in a third of the time that SRPerf's
+ * bisection takes for the PDR alone.
+ */
 static void lands_within_a_percent_in_a_third_of_the_time(void **state)
 {
 	const double bisection = 10 * ceil(log2((LINE_RATE - 100000) / 500.0));
@@ -112,7 +115,10 @@ static void a_device_that_always_loses_has_no_rate(void **state)
 		    outcome.found[RATE_NDR].pps == 0);
 }
 
-/* An 82599's 512 KB hold some 8700 small frames, which is 0.9% of a second at this capacity. */
+/*
+ * The 512 KB buffer of an Intel 82599 NIC holds about 8700 small frames. At this capacity, that
+ * could inflate the rate of a one-second trial by 0.9%.
+ */
 static void a_buffer_does_not_flatter_the_rates(void **state)
 {
 	const struct device device = { 976400, .buffer = 8700 };

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The percentiles and histograms of kmod/stats.c, against known values and against sorting. */
+/*
+ * Unit tests of the percentiles and histograms of kmod/stats.c. They are compared with known
+ * values, and with the results of simply sorting the samples.
+ */
 #include <srv6bench/stats.h>
 
 #include "table/random.h"
@@ -29,7 +32,10 @@ static void known_series(void **state)
 	uint32_t samples[1000];
 	struct stats stats;
 
-	/* 1000 down to 1. Every other one is marked as a miss, which must make no difference. */
+	/*
+	 * The samples run from 1000 down to 1. Every second one has the flag SRV6BENCH_SAMPLE_MISS,
+	 * which must not affect the statistics.
+	 */
 	for (uint32_t i = 0; i < ARRAY_SIZE(samples); i++)
 		samples[i] = (1000 - i) | (i % 2 ? SRV6BENCH_SAMPLE_MISS : 0);
 	stats_compute(samples, ARRAY_SIZE(samples), 1, &stats);
@@ -39,13 +45,13 @@ static void known_series(void **state)
 	assert_int_equal(stats.histogram.tail, 1);
 }
 
-/* By nearest rank. */
+/* Returns a percentile of sorted samples by the nearest-rank method. `permille` is 0 to 1000. */
 static uint32_t percentile(const uint32_t *sorted, uint32_t count, uint32_t permille)
 {
 	return sorted[(count * permille + 999) / 1000 - 1];
 }
 
-/* It overwrites the samples. */
+/* Checks the summary against values that are found by sorting. This overwrites `samples`. */
 static void check_summary(const struct stats_summary *summary, uint32_t *samples, uint32_t count)
 {
 	assert_int_equal(stats_median(samples, count), summary->p50);
@@ -105,7 +111,7 @@ static void agrees_with_sorting(void **state)
 		stats_compute(samples, count, 1, &stats);
 		check_histogram(&stats.histogram, samples, count);
 		check_summary(&stats.summary, samples, count);
-		/* The text has room for its last line. */
+		/* A final newline shows that the text was not truncated. */
 		stats_format(&stats, "instructions", text);
 		assert_int_equal(text[strlen(text) - 1], '\n');
 	}

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Unit tests of generating routing tables, and of drawing addresses to look up from a table. */
 #include "table/draw.h"
 #include "table/generate.h"
 #include "unit.h"

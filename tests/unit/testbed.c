@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The testbed's saved state. The stored sample of format 1 is read into the typed model with the
- * values that stand in its file, and a damaged copy is refused by the name of its field.
+ * Unit tests of reading the state file of `srv6ctl testbed`. The stored sample of format 1 must
+ * load with the values that are in the file. A damaged copy must be refused, with an error that
+ * names the bad field.
+ *
  * Usage: testbed DIRECTORY
  */
 #include <sys/mman.h>
@@ -91,11 +93,15 @@ static void the_sample_opens_whole(void **unused)
 	srv6_settings_free(&state.saved);
 }
 
-/* One field of the sample, given another value. */
+/* A change to one field of the sample file. */
 struct edit {
-	const char *object; /* "" for the top, "testbed", or "saved" for the fourth setting */
+	/*
+	 * The JSON object that has the field: "" for the top level, "testbed", or "saved" for the
+	 * fourth saved setting.
+	 */
+	const char *object;
 	const char *key;
-	const char *json; /* NULL removes the field */
+	const char *json; /* the field's new value as JSON text; NULL removes the field */
 };
 
 static int read_edited(const struct edit *edit, struct srv6_testbed_state *state,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* cmocka, and what every unit test needs. */
+/* Includes cmocka, and defines the extra assertions that the unit tests share. */
 #ifndef TESTS_UNIT_UNIT_H
 #define TESTS_UNIT_UNIT_H
 
@@ -18,7 +18,7 @@ static inline void assert_contains(const char *text, const char *part)
 		fail_msg("'%s' is not in '%s'", part, text);
 }
 
-/* cmocka's own comparison is of floats, and lets a NAN pass. */
+/* Compares two doubles. cmocka's own assertion has only float precision, and lets a NAN pass. */
 #define assert_near(value, expected, tolerance)                                                    \
 	do {                                                                                       \
 		if (!(fabs((value) - (expected)) <= (tolerance)))                                  \
