@@ -445,7 +445,7 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->cannot_take_mark = true;
 	facts->needs_ipv6 = addr->family == AF_INET6;
 	facts->is_transient = !(address->flags & IFA_F_PERMANENT);
-	/* Their order matters: it decides between addresses that are equally good as a source. */
+	/* The order of addresses matters: it decides between equally good source addresses. */
 	if (facts->maker != SRV6_MADE_BY_KERNEL && !is_temporary)
 		facts->list = (struct srv6_key){ change->object, address->ifindex,
 						 is_link_local(addr), addr->family,
