@@ -39,7 +39,7 @@ int connect_fail(struct run *run, int err, const char *what)
 		{ -ECONNREFUSED, "an earlier packet was refused" },
 		{ -EMSGSIZE, "the packet is too long for the path" },
 		{ -EIO,
-		  "this kernel sends UDP GSO only with checksum offload, which ethtool -K DEVICE tx on gives a sink" },
+		  "this kernel sends UDP GSO only with checksum offload; turn it on for the sink with 'ethtool -K DEVICE tx on'" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)

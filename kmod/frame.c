@@ -71,7 +71,8 @@ static int make_udp(struct run *run, const struct net_device *dev, struct frame 
 	struct vlan_ethhdr *eth = (void *)frame->bytes;
 
 	if (params->src.family && params->src.family != params->dst.family)
-		return run_fail(run, -EINVAL, "src and dst must be of one family");
+		return run_fail(run, -EINVAL,
+				"src and dst must be of one family: both IPv4 or both IPv6");
 	frame->mac_len = params->vlan ? VLAN_ETH_HLEN : ETH_HLEN;
 	frame->len = frame->mac_len + size;
 	frame->protocol = htons(v4 ? ETH_P_IP : ETH_P_IPV6);

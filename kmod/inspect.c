@@ -79,7 +79,8 @@ static int send_flow(struct run *run, struct sender *sender, u32 index)
 	if (err && (err != -ENOLINK || !params_of(run)->allows_drops))
 		return err;
 	if (!has_room(run, sizeof(struct srv6bench_arrival) + sizeof(text)))
-		return run_fail(run, -EPROTO, "too many frames came of one packet");
+		return run_fail(run, -EPROTO,
+				"too many frames came out for one packet to record them all");
 	if (!err)
 		outcome_name(&sender->outcome, text, sizeof(text));
 	if (err || params_of(run)->marks_ends)

@@ -225,9 +225,10 @@ static int fill_range(struct run *run, const struct lookups *lookups, u8 *bytes,
 		const bool overflows = add_addresses(address, address - size, step.bytes, size);
 
 		if (overflows)
-			return run_fail(run, -EINVAL,
-					"the range passes the last address after %u of %u", i,
-					count);
+			return run_fail(
+				run, -EINVAL,
+				"the range passes the last address after %u of %u addresses; reduce count= or step=",
+				i, count);
 		cond_resched();
 	}
 	return 0;

@@ -63,7 +63,7 @@ int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct fra
 	if (answer->headers.protocol != IPPROTO_TCP || !tcp->syn || !tcp->ack)
 		return run_fail(
 			traffic->run, -ENOTCONN,
-			"TCP's handshake failed: what left by a sink is no SYN-ACK; the packet must be for this host");
+			"TCP's handshake failed: the frame that left by a sink is not a SYN-ACK; the packet must be for this host");
 	peer->ack = ntohl(tcp->seq) + 1;
 	peer_number_frame(peer, &traffic->frame, 1);
 	return send_frame(traffic);

@@ -22,7 +22,7 @@ struct result {
 	bool succeeded;
 	char error[384]; /* the error message, if the run failed */
 	char details[768]; /* the line of key=value words that ends the `result` file */
-	u32 *samples; /* NULL unless the run succeeded and timed something */
+	u32 *samples; /* NULL if the probe takes no samples, or if the run has failed */
 	u32 step; /* the resolution of the samples: the smallest difference that they can show */
 	struct stats stats;
 	struct blob records; /* the contents of the `records` file; see <srv6bench/abi.h> */

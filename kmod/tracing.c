@@ -36,7 +36,8 @@ static int run_symbols(struct run *run)
 	if (!IS_ENABLED(CONFIG_KALLSYMS))
 		return run_fail(run, -EOPNOTSUPP, "this kernel has no CONFIG_KALLSYMS");
 	if (run->addresses->len < count * sizeof(*addresses))
-		return run_fail(run, -EINVAL, "the addresses file has fewer than %u", count);
+		return run_fail(run, -EINVAL, "the addresses file has fewer than %u addresses",
+				count);
 	err = run_reserve_records(run, (size_t)(count + 1) * KSYM_SYMBOL_LEN);
 	if (err)
 		return err;

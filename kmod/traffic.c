@@ -41,7 +41,8 @@ static int check_socket(struct run *run, const struct frame *frame)
 	if (!headers->protocol || (headers->protocol == IPPROTO_TCP && !frame_payload_size(frame)))
 		return run_fail(run, -EINVAL, "a socket needs UDP, or TCP with a payload");
 	if (params->input != INPUT_FRAMES && params->flows > 1)
-		return run_fail(run, -EINVAL, "a socket's flows need input=frames");
+		return run_fail(run, -EINVAL,
+				"a socket's flows need input=frames if there is more than one");
 	if (frame->is_written && (params->burst || params->cloned || params->remote_free))
 		return run_fail(run, -EINVAL,
 				"a write to a socket takes no burst=, cloned=on or free_cpu=other");
@@ -81,7 +82,9 @@ static int accept_frame(struct traffic *traffic)
 		return run_fail(run, -EINVAL, "headroom must hold the frame's MAC header, %u bytes",
 				frame->mac_len);
 	if (params->send_path == SEND_LOCAL && frame_is_tagged(frame))
-		return run_fail(run, -EINVAL, "a packet of path=local has no tag");
+		return run_fail(
+			run, -EINVAL,
+			"a packet of path=local has no tag; leave out vlan=, or use an untagged frame");
 	if (params->burst && (params->cloned || params->gso || params->send_path == SEND_LOCAL ||
 			      frame_is_tagged(frame)))
 		return run_fail(run, -EINVAL,
@@ -108,7 +111,7 @@ static int begin_with_frame(struct traffic *traffic)
 				SRV6BENCH_MAX_FLOWS);
 	if (params->input == INPUT_ADDRESSES &&
 	    run->addresses->len < (size_t)params->flows * address_size(frame))
-		return run_fail(run, -EINVAL, "the addresses file has fewer than %u",
+		return run_fail(run, -EINVAL, "the addresses file has fewer than %u addresses",
 				params->flows);
 	return accept_frame(traffic);
 }
@@ -129,7 +132,8 @@ static int begin_with_list(struct run *run)
 	 */
 	if (!pieces_read(run->frames, 0, &first, sizeof(first)) ||
 	    first.offset / sizeof(first) < params->flows)
-		return run_fail(run, -EINVAL, "the frames file has fewer than %u", params->flows);
+		return run_fail(run, -EINVAL, "the frames file has fewer than %u frames",
+				params->flows);
 	return 0;
 }
 
@@ -264,7 +268,7 @@ int traffic_hand_over(const struct traffic *traffic, struct sk_buff *skb, u32 fl
 		dev = frame_listed_device(traffic->run, flow, dev);
 	if (!dev)
 		return run_fail(traffic->run, -ENODEV,
-				"a frame's device is missing, down, or no Ethernet device");
+				"a frame's device is missing, down, or not an Ethernet device");
 	skb->protocol = eth_type_trans(skb, dev);
 	if (params->csum == SUM_COMPLETE) {
 		skb->csum = csum_partial(skb->data, skb->len, 0);

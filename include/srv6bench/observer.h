@@ -31,7 +31,7 @@ enum observer_operation {
 	OBSERVER_BEGIN,
 	OBSERVER_RECEIVE,
 	OBSERVER_FILTER,
-	OBSERVER_FOLLOW, /* argument 1 starts, and 0 stops, recording the writer's allocations */
+	OBSERVER_FOLLOW, /* record the writer's allocations if the argument is 1; stop if 0 */
 	OBSERVER_TICK, /* advance the kernel's jiffies by one */
 	OBSERVER_END, /* wait until the namespace is gone, and report the memory that it leaked */
 };
