@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The agent answers one request at a time, in one thread. A second thread only sends heartbeats.
+ * The agent's main loop and request handlers. The agent answers one request at a time, in one
+ * thread. A second thread only sends heartbeats.
  *
- * A guest of `lab --serve` has one agent for many commands. So a reset must leave nothing of the
- * last one: no namespace, no recording, and no module unless that was loaded before we came.
+ * In a guest of `lab --serve`, one agent serves many srv6bench commands in turn. So a reset must
+ * leave nothing behind from the previous command: no namespace, no perf recording, and no loaded
+ * module, unless the module was loaded before the agent started.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -29,13 +31,16 @@
 #include "protocol/scenario_pack.h"
 
 #define HEARTBEAT_MICROSECONDS 250000
-/* A namespace holds up to five descriptors, and the usual limit is 1024. */
+/*
+ * The limit on open files that the agent asks for. Each scenario's namespace holds up to five
+ * descriptors, so the usual limit of 1024 is too low.
+ */
 #define MAX_DESCRIPTORS (8UL * MAX_SCENARIOS)
 
 struct agent {
 	int channel;
 	const char *module_path;
-	struct netns *namespaces[MAX_SCENARIOS]; /* NULL where the number is free */
+	struct netns *namespaces[MAX_SCENARIOS]; /* indexed by scenario number; NULL if unused */
 	struct exec_interruption interruption;
 	atomic_bool working;
 };
@@ -43,14 +48,17 @@ struct agent {
 /* A request, and the reply that its handler fills in. */
 struct exchange {
 	struct request request;
-	const struct message *message; /* that it came in, with its data */
-	struct netns *netns; /* NULL if it names none */
+	const struct message *message; /* the message that carried the request and its data */
+	struct netns *netns; /* the scenario that the request is for; NULL if it names none */
 	union reply reply;
-	void *reply_data; /* from malloc() */
+	void *reply_data; /* allocated with malloc() by the handler; answer() frees it */
 	size_t reply_len;
 };
 
-/* `text` is from malloc(), or NULL after a failure. */
+/*
+ * Makes `text` the reply's data, and takes ownership of it. `text` must come from malloc(), or be
+ * NULL if producing it failed, in which case this returns -1.
+ */
 static int reply_with_text(struct exchange *exchange, char *text)
 {
 	if (!text)
@@ -94,7 +102,10 @@ static int handle_install(struct agent *agent, struct exchange *exchange, struct
 		ret = module_load(agent->module_path, "", err) ?
 			      srv6_hint(err, WORKS_WITHOUT_MODULE) :
 			      0;
-	/* A runner uses the module only to count deferred work, and does without it. */
+	/*
+	 * A scenario that the agent runs itself (see runner.h) uses the module only to count
+	 * deferred work, so a failure to load the module is ignored.
+	 */
 	if (!ret && runner_of(scenario.runner))
 		module_load(agent->module_path, "", &ignored);
 	if (!ret)
@@ -342,7 +353,9 @@ static int send_reply(const struct agent *agent, const struct exchange *exchange
 	return wire_send(agent->channel, &message, err);
 }
 
-/* Fails only if the channel does. */
+/*
+ * Handles a request, and sends the reply or the handler's error. It fails only if it cannot send.
+ */
 static int answer(struct agent *agent, const struct message *message, struct srv6_error *err)
 {
 	struct exchange exchange = { .message = message };
@@ -370,7 +383,10 @@ static void clean_up(struct agent *agent)
 	module_release();
 }
 
-/* From outside, only these tell a long measurement from a kernel that hangs. */
+/*
+ * The heartbeat thread. Heartbeats are the only way for the other end to tell a long measurement
+ * from a hung kernel.
+ */
 static void *send_heartbeats(void *arg)
 {
 	struct agent *agent = arg;
@@ -424,7 +440,7 @@ static int serve(struct agent *agent, struct srv6_error *err)
 
 int agent_serve(int channel, const char *module_path)
 {
-	/* Static, since the heartbeat's thread goes on until the process ends. */
+	/* This is static because the heartbeat thread uses it until the process exits. */
 	static struct agent agent;
 	const struct rlimit descriptors = { MAX_DESCRIPTORS, MAX_DESCRIPTORS };
 	struct srv6_error err;

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A transaction complains of each bad line, and then only counts them. We pass on the first. */
+/*
+ * Runs a user's configuration lines as a libsrv6 transaction. A transaction reports each bad line
+ * through a callback, and its final error only gives their number. The first bad line's error is
+ * more useful, so that is the one returned.
+ */
 #include <errno.h>
 
 #include <srv6/link.h>
@@ -11,7 +15,9 @@
 
 #define STRICT_MODE "net/vrf/strict_mode"
 
-/* A complaint comes with no argument of ours. */
+/*
+ * The first error passed to complain(). It is global because that callback has no context argument.
+ */
 static struct srv6_error first_complaint;
 
 static void complain(const struct srv6_error *err)
@@ -21,8 +27,9 @@ static void complain(const struct srv6_error *err)
 }
 
 /*
- * A `vrftable` needs strict mode, which an export does not set. The sysctl comes with the kernel's
- * VRF module, and making a VRF loads that.
+ * Turns on the VRF strict mode, which `vrftable` needs but an exported configuration does not set.
+ * The sysctl exists only once the kernel's VRF module is loaded, so if it is missing, create and
+ * delete a VRF to load the module.
  */
 static int make_vrfs_strict(const struct netns *netns, struct srv6_error *err)
 {
@@ -76,7 +83,10 @@ static int run_within(const struct netns *netns, const void *arg, struct srv6_er
 
 	if (!*batch->text)
 		return 0;
-	/* A guest does not see every directory, and most lines name no file. */
+	/*
+	 * Fall back to / if the directory is missing: a guest does not see every directory of the
+	 * host, and most lines name no file.
+	 */
 	if (chdir(batch->directory) && chdir("/"))
 		return srv6_refused(err, errno, "cannot change the directory");
 	lines = fmemopen((void *)batch->text, strlen(batch->text), "r");

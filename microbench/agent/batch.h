@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A user's own lines of configuration, installed in a scenario's namespace as `srv6ctl batch` would. */
+/* Installs a user's configuration lines in a scenario's namespace, as `srv6ctl batch` would. */
 #ifndef AGENT_BATCH_H
 #define AGENT_BATCH_H
 
 #include "agent/netns.h"
 
 struct batch {
-	const char *directory; /* that the paths in its lines are relative to */
-	const char *name; /* of its file, for errors */
+	const char *directory; /* the directory that paths in the lines are relative to */
+	const char *name; /* the name of the file that the lines came from, for error messages */
 	const char *text;
 };
 

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The helper gives only a gateway. Each length of prefix has its own, so that tells the prefix. The
- * untimed pass also learns which addresses hit, so that a timed window can have hits or misses alone.
+ * Verifies and times look-ups with bpf_fib_lookup(). The helper returns a gateway but not the
+ * prefix that matched. The scenario gives each prefix length its own gateway, so the gateway
+ * reveals the prefix. The untimed verification also learns which addresses have a route, so that
+ * each timed window (one batch of look-ups) can hold only hits or only misses.
  */
 #include <linux/bpf.h>
 #include <math.h>
@@ -14,25 +16,35 @@
 #include "agent/clock.h"
 #include "agent/meter.h"
 
-/* Each system call waits for RCU, so a short list is repeated until one call has so many windows. */
+/*
+ * The fewest windows for one BPF_PROG_TEST_RUN call. Each call waits for RCU, so a short list of
+ * addresses is repeated until it fills this many windows.
+ */
 #define LEAST_WINDOWS 4096
 #define EMPTY_WINDOWS 1024
-/* So many that the callbacks of the system call itself come to less than one cycle for each. */
+/*
+ * The number of look-ups over which deferred work is counted. With this many, the RCU callbacks of
+ * the system call itself add less than one cycle per look-up.
+ */
 #define METERED_LOOKUPS 131072
 
-/* What the untimed pass found, of an address or of all in a window. */
+/*
+ * The result that the untimed pass found for one address, or for all addresses of a window
+ * together.
+ */
 struct outcome {
-	int32_t sum; /* of BPF_FIB_LKUP_RET_* */
+	int32_t sum; /* the sum of the look-ups' BPF_FIB_LKUP_RET_ codes */
 	bool hits;
 };
 
 struct lookups {
-	struct fib_timer single; /* a window for each address, in their order */
-	struct outcome *outcomes; /* of those */
+	struct fib_timer single; /* for verification: one window for each address, in order */
+	struct outcome *outcomes; /* the result of each address in `single` */
 	uint32_t batch;
 
-	struct fib_timer timed; /* made at the first round */
-	struct outcome *expected; /* of its windows */
+	/* For timing: windows of `batch` addresses, built in the first round. */
+	struct fib_timer timed;
+	struct outcome *expected; /* the expected result of each window in `timed` */
 	uint32_t overhead, step;
 };
 
@@ -108,7 +120,10 @@ static struct srv6bench_match match_of(int family, const struct fib_window *wind
 	return match;
 }
 
-/* The result gets the deferred work of one window. */
+/*
+ * Runs `windows` windows under the meter (meter.h), and stores the mean deferred work of one window
+ * in `result`.
+ */
 static int run_metered(const struct fib_timer *timer, uint32_t first, uint32_t windows,
 		       struct probe_result *result, struct srv6_error *err)
 {
@@ -129,7 +144,10 @@ static int verify_lookups(void *state, const struct timing_request *request,
 	const struct fib_timer *single = &lookups->single;
 	const bool is_first = request->first == 0 && !lookups->expected;
 
-	/* The module must see which work the first look-ups defer; see kmod/scout.h. */
+	/*
+	 * Run the first look-ups under the meter, so that the module learns how long their deferred
+	 * work takes; see kmod/scout.h.
+	 */
 	if (is_first ? run_metered(single, 0, request->count, output->result, err) :
 		       fib_timer_run(single, request->first, request->count, err))
 		return -1;
@@ -146,7 +164,7 @@ static int verify_lookups(void *state, const struct timing_request *request,
 	return 0;
 }
 
-/* A window that is being filled. */
+/* The index of a window that is being filled, and how many addresses it has so far. */
 struct filling {
 	uint32_t window, addresses;
 };
@@ -160,7 +178,11 @@ static void put_address(struct lookups *lookups, struct filling *filling, uint32
 	filling->addresses = (filling->addresses + 1) % lookups->batch;
 }
 
-/* Puts each address into a window, from `next` on. The last of each sort is filled up from the start. */
+/*
+ * Distributes all addresses over the windows from index `next` on, with hits and misses in separate
+ * windows. The last window of hits and the last of misses are padded with addresses from the start
+ * of the list. Returns the index of the next free window.
+ */
 static uint32_t fill_windows(struct lookups *lookups, uint32_t next)
 {
 	const uint32_t count = lookups->single.windows;
@@ -205,7 +227,10 @@ static uint32_t sample_of(const struct fib_window *window, uint32_t batch)
 			      SRV6BENCH_SAMPLE_MAX);
 }
 
-/* The kernel's clock may be coarser than ours. Then even empty windows differ by whole steps of it. */
+/*
+ * Derives the timing overhead from empty windows. If their median is 0, the kernel's clock is
+ * coarser than the agent's, and the shortest non-zero window gives its step.
+ */
 static void judge_empty_windows(struct lookups *lookups, const struct fib_timer *empty)
 {
 	uint32_t windows[EMPTY_WINDOWS];
@@ -233,7 +258,10 @@ static int time_empty_windows(struct lookups *lookups, struct srv6_error *err)
 	return ret;
 }
 
-/* No more than there are windows, so that each still holds its timed visit at the end. */
+/*
+ * Takes part->count samples. That count must not exceed the number of windows, because a window
+ * keeps only the time of its latest run.
+ */
 static int time_windows(const struct lookups *lookups, const struct timing_request *part,
 			uint32_t *samples, struct srv6_error *err)
 {
@@ -247,8 +275,9 @@ static int time_windows(const struct lookups *lookups, const struct timing_reque
 		const struct fib_window *window = fib_timer_window(&lookups->timed, index);
 
 		if ((int32_t)window->outcomes != lookups->expected[index].sum)
-			return srv6_refused(err, 0,
-					    "a timed look-up did not end as the untimed one did");
+			return srv6_refused(
+				err, 0,
+				"a timed look-up gave a different result from the untimed one");
 		samples[i] = sample_of(window, lookups->batch);
 		if (!lookups->expected[index].hits)
 			samples[i] |= SRV6BENCH_SAMPLE_MISS;
@@ -278,7 +307,10 @@ static int time_lookups(void *state, const struct timing_request *request,
 	}
 	if (!request->counts_deferred)
 		return 0;
-	/* A window is too short for a callback to fall into it often, so this is a pass of its own. */
+	/*
+	 * Count deferred work in a separate pass. The samples need no correction for it, because a
+	 * window is so short that a callback rarely interrupts one.
+	 */
 	return run_metered(&lookups->timed, 0,
 			   roundup(METERED_LOOKUPS / lookups->batch, lookups->timed.windows),
 			   result, err);

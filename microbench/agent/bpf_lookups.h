@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A look-up scenario with path=bpf. It answers as the module's look-up probes do. */
+/*
+ * Runs look-up scenarios that have path=bpf, by timing bpf_fib_lookup(). The results have the same
+ * form as those of the module's fib4 and fib6 probes.
+ */
 #ifndef AGENT_BPF_LOOKUPS_H
 #define AGENT_BPF_LOOKUPS_H
 

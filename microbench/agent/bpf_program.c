@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The program is written out instruction by instruction, so that no compiler is needed. Each run of
- * it is one window, and the kernel repeats it with no system call in between:
+ * Generates the XDP program instruction by instruction, so that no BPF compiler is needed. Each run
+ * of the program times one window, and the kernel repeats the program with no system call between
+ * runs. In outline, the program is:
  *
  *	window = &map[map[0].next];
- *	map[0].next = the one after it;
+ *	map[0].next = the key of the following window;
  *	start = bpf_ktime_get_ns();
  *	for each of window->addresses: outcomes += bpf_fib_lookup();
  *	window->nanoseconds = bpf_ktime_get_ns() - start;
@@ -19,14 +20,14 @@
 
 #include "agent/bpf_program.h"
 
-/* Those that a call leaves alone. */
+/* The program's variables, in the registers that a helper call preserves. */
 #define CONTEXT BPF_REG_6
 #define WINDOW BPF_REG_7
 #define START BPF_REG_8
 #define OUTCOMES BPF_REG_9
 #define STACK BPF_REG_10
 
-/* Places on the stack. */
+/* Offsets of the program's variables from the BPF frame pointer. */
 #define PARAMS (-(int)sizeof(struct bpf_fib_lookup))
 #define PARAM(member) (PARAMS + (int)offsetof(struct bpf_fib_lookup, member))
 #define KEY (PARAMS - (int)sizeof(uint64_t))
@@ -94,7 +95,10 @@ static void finish(struct program *program)
 	emit(program, BPF_JMP | BPF_EXIT, 0, 0, 0, 0);
 }
 
-/* Leaves the address of the element at KEY in register 0. */
+/*
+ * Emits a map look-up of the key at stack offset KEY, which leaves the element's address in
+ * register 0. The program exits if there is no such element.
+ */
 static void find_element(struct program *program, int map)
 {
 	emit(program, BPF_LD | BPF_DW, BPF_REG_1, BPF_PSEUDO_MAP_FD, 0, map);
@@ -106,7 +110,10 @@ static void find_element(struct program *program, int map)
 	finish(program);
 }
 
-/* The map's first element has the key of the next window, and the windows follow it. */
+/*
+ * Emits code that points WINDOW at the next window and advances the counter. Element 0 of the map
+ * holds the key of the next window, and elements 1 and up are the windows.
+ */
 static void take_next_window(struct program *program, const struct fib_timer *timer)
 {
 	store_on_stack(program, BPF_W, KEY, 0);
@@ -121,7 +128,10 @@ static void take_next_window(struct program *program, const struct fib_timer *ti
 	operate(program, BPF_MOV, WINDOW, BPF_REG_0);
 }
 
-/* The helper writes its answer over the question, so each of these fields is set anew. */
+/*
+ * Emits one look-up. The helper overwrites its input parameters with the result, so these fields
+ * must be set again each time.
+ */
 static void look_up(struct program *program, const struct fib_timer *timer, uint32_t index)
 {
 	store_on_stack(program, BPF_B, PARAM(family), timer->family);
@@ -146,7 +156,10 @@ static void write_program(struct program *program, const struct fib_timer *timer
 	take_next_window(program, timer);
 	for (int at = PARAMS; at < 0; at += (int)sizeof(uint64_t))
 		store_on_stack(program, BPF_DW, at, 0);
-	/* So that the window's own memory is in the cache before the clock starts. */
+	/*
+	 * Touch the window's addresses, so that they are in the CPU's cache before the clock
+	 * starts.
+	 */
 	for (uint32_t i = 0; i < timer->batch; i += 4)
 		load(program, BPF_B, BPF_REG_1, WINDOW,
 		     (int)(offsetof(struct fib_window, addresses) + (size_t)i * BPF_ADDRESS_BYTES));

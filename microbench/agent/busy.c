@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /proc/stat only samples a CPU's work, but its idle time is exact. So work is the whole less that. */
+/*
+ * Computes a CPU's busy time as the elapsed time minus the idle time. /proc/stat has busy times
+ * too, but those are only sampled, whereas its idle time is exact.
+ */
 #include <srv6/lines.h>
 
 #include <math.h>
@@ -13,9 +16,12 @@
 #include "agent/busy.h"
 #include "base/progress.h"
 
-#define HYPERVISOR_LEAF 0x40000000 /* of cpuid, with the hypervisor's signature */
+#define HYPERVISOR_LEAF 0x40000000 /* the cpuid leaf that has the hypervisor's signature */
 
-/* A CPU's line starts with its name and its ticks as user, nice, system, idle and iowait. */
+/*
+ * Returns the idle plus iowait ticks from a CPU's line in /proc/stat. After the CPU's name, that
+ * line has the ticks for user, nice, system, idle and iowait.
+ */
 static double idle_ticks(char *numbers)
 {
 	double user_to_iowait[5];

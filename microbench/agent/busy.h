@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How much of the cycle counter's time a CPU was at work, by the kernel's accounting. */
+/*
+ * Measures for how many cycles a CPU was busy, using the cycle counter and the kernel's accounting
+ * of idle time.
+ */
 #ifndef MICROBENCH_AGENT_BUSY_H
 #define MICROBENCH_AGENT_BUSY_H
 
@@ -12,11 +15,17 @@ struct busy {
 };
 
 void busy_begin(struct busy *since, int cpu);
-/* 0 where user space has no cycle counter. */
+/*
+ * Returns the cycles for which the CPU was busy since busy_begin(), or 0 on an architecture where
+ * user space has no cycle counter.
+ */
 double busy_end(const struct busy *since);
-/* The rate of that counter, or 0. Takes a tenth of a second. */
+/*
+ * Returns the cycle counter's rate in kHz, or 0 if there is no counter. It takes a tenth of a
+ * second.
+ */
 uint32_t busy_clock_khz(void);
-/* Whether the CPU is QEMU's emulation, whose counter does not count cycles. */
+/* Returns true if the CPU is emulated by QEMU (TCG), whose counter does not count real cycles. */
 bool busy_is_emulated(void);
 
 #endif

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each is a process, since UML runs the threads of one process on one CPU at a time. A byte on its
- * socket starts it, and it answers with a byte when it has started and when it has come to rest.
+ * Runs the changers; see changers.h. Each changer is a process rather than a thread, because User
+ * Mode Linux runs the threads of one process on only one CPU at a time. The agent starts a changer
+ * by sending a byte on its socket. The changer sends a byte back when it has started, and another
+ * when it has stopped.
  */
 #include <errno.h>
 #include <stdatomic.h>
@@ -18,12 +20,12 @@
 #define MOST_BACKUPS 4096
 #define BACKUP_BATCH 16
 
-/* It is in memory that the processes share. */
+/* The state of one changer, in memory that the agent and the changers share. */
 struct changer {
 	pid_t pid;
 	int line;
 	atomic_ulong changes;
-	unsigned long changes_before; /* the round */
+	unsigned long changes_before; /* the value of `changes` when the round began */
 	struct srv6_error err;
 };
 
@@ -34,7 +36,10 @@ struct changers {
 	struct changer items[SRV6BENCH_MAX_CPUS - 1];
 };
 
-/* One's own. It goes through the first requests, then through the second, and starts again. */
+/*
+ * The private state of a changer's process. It sends all requests of phases[0], then all of
+ * phases[1], and then starts again.
+ */
 struct work {
 	struct control_objects objects;
 	struct control_wire wire;
@@ -42,7 +47,10 @@ struct work {
 	size_t phase, done;
 };
 
-/* They are spread evenly over the table, whose other prefixes are left out. */
+/*
+ * Reduces the scenario's table to the prefixes that get backup routes: at most MOST_BACKUPS, spread
+ * evenly over the table.
+ */
 static void choose_backups(struct scenario *scenario)
 {
 	struct table *table = &scenario->table;
@@ -113,7 +121,10 @@ static bool hear(int line)
 	return TEMP_FAILURE_RETRY(read(line, &byte, 1)) == 1;
 }
 
-/* It returns if the kernel refuses a change, or when the agent has gone. */
+/*
+ * The main loop of a changer's process. It returns if the kernel refuses a change, or when the
+ * agent has gone.
+ */
 static void serve(struct changers *changers, size_t index, const struct scenario *scenario,
 		  int line)
 {
@@ -141,7 +152,10 @@ static int await_answer(const struct changer *changer, struct srv6_error *err)
 			    *changer->err.text ? changer->err.text : "its process has died");
 }
 
-/* It is forked on its own CPU, because UML leaves a process on the real CPU on which it began. */
+/*
+ * Starts one changer. The agent moves to the changer's CPU before forking, because User Mode Linux
+ * keeps a process on the host CPU on which it was created.
+ */
 static int start_one(struct changers *changers, const struct scenario *scenario, int cpu,
 		     struct srv6_error *err)
 {
@@ -153,7 +167,10 @@ static int start_one(struct changers *changers, const struct scenario *scenario,
 		return srv6_refused(err, errno, "cannot start a process on CPU %d", cpu);
 	pid = process_fork(SIGKILL, err);
 	if (pid == 0) {
-		/* The agent's other descriptors would keep other scenarios' namespaces alive. */
+		/*
+		 * Close the descriptors inherited from the agent, which would keep other scenarios'
+		 * namespaces alive.
+		 */
 		dup2(ends[1], STDIN_FILENO);
 		closefrom(STDERR_FILENO + 1);
 		serve(changers, changer - changers->items, scenario, STDIN_FILENO);

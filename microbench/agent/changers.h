@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Other CPUs that change a scenario's routes while a round is timed. For the control plane each has a
- * table of its own, to which it does the scenario's operation and then undoes that. For look-ups it
- * adds and deletes backup routes, with a higher metric, for prefixes of the scenario's table. That
- * changes the table's nodes, and no look-up's answer.
+ * Changers are processes on other CPUs that keep changing a scenario's routes while a round of
+ * samples is timed.
+ *
+ * In a control-plane scenario, each changer has its own routing table, in which it does the
+ * scenario's operation and then undoes it. In a look-up scenario, a changer adds and deletes backup
+ * routes, with a higher metric, for prefixes of the scenario's table. That modifies the table's
+ * nodes without changing the result of any look-up.
  */
 #ifndef AGENT_CHANGERS_H
 #define AGENT_CHANGERS_H
@@ -14,15 +17,24 @@
 struct changers;
 struct netns;
 
-/* Sets netns->changers, also if it fails. They wait for the first round. */
+/*
+ * Starts the changers, which then wait for the first round. It sets netns->changers even if it
+ * fails, so that netns_free() can stop them.
+ */
 int changers_start(struct netns *netns, const struct scenario *scenario,
 		   const struct cpu_pair *cpus, struct srv6_error *err);
 
-/* These return once all of them are at work, or at rest. `changes` gets the fewest that one has made. */
+/*
+ * These two return once all changers have started working, or have stopped. *changes gets the
+ * smallest number of changes that any changer made in the round.
+ */
 int changers_begin_round(struct changers *changers, struct srv6_error *err);
 int changers_end_round(struct changers *changers, uint64_t *changes, struct srv6_error *err);
 
-/* The last three take NULL too. The first two are for a pause within a round. */
+/*
+ * changers_pause() and changers_resume() interrupt the changers within a round. changers_stop()
+ * kills them. All three accept NULL.
+ */
 int changers_pause(struct changers *changers, struct srv6_error *err);
 int changers_resume(struct changers *changers, struct srv6_error *err);
 void changers_stop(struct changers *changers);

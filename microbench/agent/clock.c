@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The clock is tried at its first use, since the same register can count three different things. */
+/*
+ * Calibrates the agent's clock on first use. Its unit must be found by experiment, because the same
+ * register can count cycles, instructions or an emulator's ticks.
+ */
 #include <math.h>
 
 #include "agent/busy.h"
@@ -20,12 +23,15 @@ struct clock_facts {
 	uint32_t step;
 };
 
-/* One moment, on our clock and on the kernel's. */
+/* One moment in time, as read from clock_read() and from CLOCK_MONOTONIC. */
 struct moment {
 	uint64_t reading, nanoseconds;
 };
 
-/* An interrupt may come between the two clocks, so this is the quickest of several tries. */
+/*
+ * Reads both clocks at nearly the same moment. An interrupt may come between the readings, so this
+ * keeps the quickest of several attempts.
+ */
 static struct moment read_both_clocks(void)
 {
 	struct moment moment = {};

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The agent's own clock, for what is measured with no module. On x86 it is the module's. */
+/*
+ * The agent's clock, for measurements that are made without the kernel module. On x86-64 it reads
+ * the TSC, as the module does; elsewhere it reads CLOCK_MONOTONIC.
+ */
 #ifndef AGENT_CLOCK_H
 #define AGENT_CLOCK_H
 
@@ -37,11 +40,16 @@ static inline uint32_t clock_since(uint64_t start)
 	return MIN(elapsed, SRV6BENCH_SAMPLE_MAX);
 }
 
-/* So many of the kernel's nanoseconds, on this clock. */
+/* Converts a duration from nanoseconds to this clock's unit. */
 double clock_from_nanoseconds(double nanoseconds);
-/* The time of the fixed loop; 0 in an emulator. */
+/*
+ * Returns the time that the fixed loop of calibration_pace() takes, which shows how fast the core
+ * is running. Returns 0 in an emulator.
+ */
 uint32_t clock_pace(void);
-/* Sets the unit, the rate and the step, as the module would. */
+/*
+ * Stores the clock's unit, rate and resolution in `result`, as the module does for its own clock.
+ */
 void clock_describe(struct probe_result *result);
 
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each line is parsed by the code that srv6ctl uses, is made as a transaction of its own, and is
- * remembered so that it can be deleted again. On a testbed the objects beside ours are the user's,
- * and must be left alone.
+ * Installs a scenario's configuration. Each line is parsed by the same code as in srv6ctl, is
+ * applied as a separate transaction, and is recorded so that it can be deleted again. On a testbed,
+ * all other objects belong to the user and must be left alone.
  */
 #include <errno.h>
 
@@ -18,7 +18,7 @@
 
 #define STRICT_MODE "/proc/sys/net/vrf/strict_mode"
 
-/* Cuts the line up. */
+/* Parses one configuration line into `change`. The line is modified in place. */
 static int parse_line(const struct configuration *configuration, char *line,
 		      struct srv6_change *change, struct srv6_error *err)
 {
@@ -42,7 +42,10 @@ static int parse_line(const struct configuration *configuration, char *line,
 	return ret;
 }
 
-/* A `set` would overwrite the user's object, such as an HMAC key, which we would later delete. */
+/*
+ * Fails if a `set` command would overwrite one of the user's objects, such as an HMAC key, which
+ * the cleanup would then delete.
+ */
 static int check_place_is_free(struct srv6_nl *nl, const struct srv6_change *change,
 			       struct srv6_error *err)
 {
@@ -56,12 +59,17 @@ static int check_place_is_free(struct srv6_nl *nl, const struct srv6_change *cha
 	if (taken < 0)
 		return -1;
 	if (taken)
-		return srv6_refused(err, EEXIST, "the scenario needs %s for its own",
-				    srv6_change_label(change, label));
+		return srv6_refused(
+			err, EEXIST,
+			"the scenario needs %s for its own use, and will not overwrite the existing one",
+			srv6_change_label(change, label));
 	return 0;
 }
 
-/* A `vrftable` needs it. The setting exists once an earlier line has made the VRF. */
+/*
+ * Turns on the VRF strict mode, which `vrftable` needs. The sysctl exists by now, because an
+ * earlier line has created the VRF.
+ */
 static int make_vrfs_strict(struct configuration *configuration, struct srv6_error *err)
 {
 	char value[8];
@@ -141,7 +149,10 @@ int configuration_remove(struct configuration *configuration, struct srv6_error 
 	while (configuration->count) {
 		struct srv6_change *change = &configuration->made[--configuration->count];
 
-		/* It was there before, and deleting it would only reset it. */
+		/*
+		 * A singleton, such as tunsrc, existed before the scenario, and deleting it would
+		 * only reset its value.
+		 */
 		if (change->object->singleton)
 			continue;
 		srv6_change_to_delete(change);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A scenario's lines of configuration, installed in a private namespace or on a real testbed. */
+/*
+ * Installs and removes a scenario's configuration lines, either in a private namespace or on a real
+ * testbed.
+ */
 #ifndef AGENT_CONFIGURATION_H
 #define AGENT_CONFIGURATION_H
 
@@ -7,24 +10,33 @@
 
 #define CONFIGURATION_MAX_LINES 10
 
-/* Set the first two, and leave the rest zero. */
+/* The caller sets `nl` and `out`, and zeroes the other members. */
 struct configuration {
 	struct srv6_nl *nl;
-	const char *out; /* the device that stands for OUT_DEV */
+	const char *out; /* the name of the real device that replaces OUT_DEV in the lines */
 	struct srv6_change made[CONFIGURATION_MAX_LINES];
 	size_t count;
 	bool made_strict;
 };
 
-/* `lines` may be NULL. */
+/* Installs the lines, and records them for configuration_remove(). `lines` may be NULL. */
 int configuration_install(struct configuration *configuration, const char *lines,
 			  struct srv6_error *err);
-/* Any number of lines, in a namespace that they will go with. */
+/*
+ * Installs any number of lines without recording them. Use it in a private namespace, where the
+ * objects disappear with the namespace.
+ */
 int configuration_install_for_good(struct srv6_nl *nl, const char *lines, struct srv6_error *err);
-/* Also after a failed install. It goes on after a failure, and reports the first. */
+/*
+ * Deletes what configuration_install() created; call it even if that failed. It continues after an
+ * error, and reports the first one.
+ */
 int configuration_remove(struct configuration *configuration, struct srv6_error *err);
 
-/* The words that follow `route add` or `route del`, with their devices looked up. */
+/*
+ * Parses `text`, the words that would follow `route add` or `route del`, and resolves the device
+ * names in it.
+ */
 int configuration_parse_route(struct srv6_nl *nl, const char *text, enum srv6_verb verb,
 			      struct srv6_route *route, struct srv6_error *err);
 

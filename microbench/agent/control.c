@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A pass does the operation to every object, in batches, each of which is a sample. The rounds of a
- * run go on through it. At its end the table is read back, and before the next it is put as it was.
+ * Times control-plane operations. A "pass" applies the operation to every object, in batches, and
+ * each batch gives one sample. Each round of samples continues the pass where the previous round
+ * stopped. At the end of a pass the table is read back and checked, and before the next pass it is
+ * restored.
  *
- * Before any of that comes a rehearsal. Other scenarios take turns with the timed passes, so only
- * there can the growth of the kernel's memory be laid to this one.
+ * An untimed "rehearsal" comes first. Only there can the growth of the kernel's memory be
+ * attributed to this scenario, because the timed rounds alternate with those of other scenarios.
  *
- * What a request defers depends on the table's state, so the meter runs during the timed requests
- * themselves. It is stopped while the table is read back or undone.
+ * The work that a request defers depends on the table's state, so the meter (meter.h) runs during
+ * the timed requests themselves. It is stopped while the table is read back or restored.
  */
 #include "agent/control.h"
 #include "agent/control_wire.h"
@@ -15,19 +17,19 @@
 #include "agent/netns.h"
 #include "base/io.h"
 
-/* After so many objects are freed, the kernel is given time to finish that. */
+/* After undoing at least this many objects, wait until the kernel has finished freeing memory. */
 #define OBJECTS_TO_AWAIT 10000
 #define MOST_TRACE_TRIES 16
 #define GRACE_MICROSECONDS 50000
 
 struct transition {
 	enum srv6_verb verb;
-	enum object_state state; /* that it leads to */
+	enum object_state state; /* the state that an object is in after the request */
 };
 
 static const struct transition loading = { SRV6_ADD, STATE_FIRST };
 
-/* Each but a dump, and what undoes it. */
+/* For each operation except a dump: the request that is timed, and the request that undoes it. */
 static const struct operation {
 	struct transition timed, undoing;
 } operations[] = {
@@ -40,10 +42,10 @@ struct control {
 	struct control_objects objects;
 	struct control_wire wire;
 	const struct netns *netns;
-	const struct operation *operation; /* NULL for a dump */
+	const struct operation *operation; /* NULL if the scenario times a dump */
 	struct requests timed, undoing;
 	bool is_unweighed, is_rehearsed;
-	size_t done; /* objects of this pass */
+	size_t done; /* the number of objects that the current pass has changed so far */
 };
 
 static int open_control(struct netns *netns, const struct scenario *scenario, void **state,
@@ -81,7 +83,7 @@ static int prepare(struct control *control, struct requests *requests,
 	return requests_make(requests, &control->objects, transition->verb, transition->state, err);
 }
 
-/* The first so many, untimed. */
+/* Sends the first `count` requests, in batches, without timing them. */
 static int send_first(struct control *control, const struct requests *requests, size_t count,
 		      struct srv6_error *err)
 {
@@ -95,7 +97,10 @@ static int send_first(struct control *control, const struct requests *requests, 
 	return 0;
 }
 
-/* The module must see which work the first requests defer; see kmod/scout.h. */
+/*
+ * Like send_first(), but under the meter, so that the module learns how long the deferred work of
+ * these requests takes; see kmod/scout.h.
+ */
 static int rehearse_first(struct control *control, const struct requests *requests, size_t count,
 			  struct srv6_error *err)
 {
@@ -147,7 +152,10 @@ static int rehearse_dump(struct control *control, struct probe_result *result,
 {
 	struct wire_time unused = {};
 
-	/* The first dump's first part is small, since the kernel has not seen how much we receive. */
+	/*
+	 * Dump twice, and count the parts of the second dump. The first part of the first dump is
+	 * smaller, because the kernel has not yet seen the size of our receive buffer.
+	 */
 	for (int dumps = 0; dumps < 2; dumps++) {
 		result->pass_samples = 0;
 		do {
@@ -161,7 +169,10 @@ static int rehearse_dump(struct control *control, struct probe_result *result,
 	return 0;
 }
 
-/* Half of a pass shows a kernel that deletes or replaces more than it is asked to. */
+/*
+ * Rehearses an add, delete or replace. A delete or replace is applied to only half of the objects,
+ * so that reading back exposes a kernel that changes more than it was asked to.
+ */
 static int rehearse_change(struct control *control, struct probe_result *result,
 			   struct srv6_error *err)
 {
@@ -198,7 +209,7 @@ static int verify_control(void *state, const struct timing_request *request,
 
 	if (control->is_rehearsed) {
 		output->result->retries = control->wire.retries;
-		/* A pass that has ended has been read back. */
+		/* A completed pass has already been read back by time_change(). */
 		return control->done == control->objects.count ? 0 : verify_state(control, err);
 	}
 	ret = rehearse(control, output->result, err);
@@ -208,7 +219,10 @@ static int verify_control(void *state, const struct timing_request *request,
 	return ret;
 }
 
-/* Other CPUs' changes would make the dump start again and again. */
+/*
+ * Reads the table back and checks it, with the changers (changers.h) paused. Their route changes
+ * would make the dump restart again and again.
+ */
 static int verify_at_rest(struct control *control, struct srv6_error *err)
 {
 	struct changers *changers = control->netns->changers;
@@ -218,7 +232,10 @@ static int verify_at_rest(struct control *control, struct srv6_error *err)
 						    changers_resume(changers, err);
 }
 
-/* This and the next return how many objects were timed, which is at least 1, or -1. */
+/*
+ * Times one batch of changes. Like time_dump(), it returns the number of objects that were timed,
+ * which is at least 1, or -1 on failure.
+ */
 static int time_change(struct control *control, struct wire_time *time, struct srv6_error *err)
 {
 	const size_t count = control->objects.count;
@@ -288,7 +305,10 @@ static int undo_next(struct control *control, struct srv6_error *err)
 	return control_wire_send(&control->wire, &control->undoing, control->done, 1, &unused, err);
 }
 
-/* A trace must repeat, so a request that is interrupted is undone and sent again. */
+/*
+ * Counts the deferred work of one more request, for a debugger's trace. A trace must be repeatable,
+ * so if unrelated work interrupts the count, the request is undone and sent again.
+ */
 static int meter_one_more(struct control *control, struct srv6_error *err)
 {
 	struct meter *meter = &control->wire.meter;
@@ -322,7 +342,10 @@ static int time_control(void *state, const struct timing_request *request,
 
 	if (!request->first)
 		result->overhead = control_wire_overhead(&control->wire);
-	/* RCU frees what the last round's files in /proc have left, which must not happen within a trace. */
+	/*
+	 * Wait for an RCU grace period. Closing the previous round's /proc files has left objects
+	 * for RCU to free, and that must not happen during a trace.
+	 */
 	if (request->is_traced)
 		usleep(GRACE_MICROSECONDS);
 	if (request->counts_deferred && !request->is_traced)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A scenario of the control plane: adding, deleting, replacing or dumping a table's objects. */
+/*
+ * Runs control-plane scenarios, which time adding, deleting, replacing or dumping routes or
+ * nexthops through netlink.
+ */
 #ifndef AGENT_CONTROL_H
 #define AGENT_CONTROL_H
 

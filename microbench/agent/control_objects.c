@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* There is one model of each state, which is given an object's prefix or id when that is wanted. */
+/*
+ * Encodes and verifies the objects of a control-plane scenario. The objects are not stored
+ * individually. There is one template for each state, and an object's prefix or ID is filled into
+ * the template when that object is needed.
+ */
 #include <srv6/entry.h>
 #include <srv6/fib.h>
 
@@ -75,7 +79,11 @@ void control_objects_free(struct control_objects *objects)
 	free(objects->numbers);
 }
 
-/* The object's place goes into the middle of the first segment, whose last byte is the path's. */
+/*
+ * Gives the object its own segment list, if the scenario asks for that. The object's index goes
+ * into the third 32-bit word of the first segment, since the segment's last byte identifies the
+ * path.
+ */
 static void make_distinct(const struct control_objects *objects, struct srv6_path *path,
 			  size_t number)
 {
@@ -135,7 +143,7 @@ int control_objects_name(const struct control_objects *objects, size_t number,
 struct reading {
 	struct control_objects *objects;
 	struct table_state wanted;
-	bool *seen; /* by number */
+	bool *seen; /* indexed by object number: the kernel has listed this object */
 };
 
 static enum object_state state_of(const struct reading *reading, size_t number)
@@ -148,11 +156,11 @@ static int note_found(struct reading *reading, size_t number, bool is_right, str
 	const char *fault = NULL;
 
 	if (state_of(reading, number) == STATE_ABSENT)
-		fault = "the kernel lists it, and should not have it";
+		fault = "the kernel lists it, although it should be absent";
 	else if (reading->seen[number])
 		fault = "the kernel lists it twice";
 	else if (!is_right)
-		fault = "the kernel lists it otherwise than it was sent";
+		fault = "the kernel lists it with other attributes than were sent";
 	reading->seen[number] = true;
 	if (!fault)
 		return 0;
@@ -160,7 +168,10 @@ static int note_found(struct reading *reading, size_t number, bool is_right, str
 	return control_objects_name(reading->objects, number, err);
 }
 
-/* Ours are told from those of a --setup command by their protocol. */
+/*
+ * Checks one dumped route. The scenario's routes have the protocol "static", which tells them from
+ * routes that a --setup command added.
+ */
 static int read_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
 	struct reading *reading = arg;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * rtnetlink works inside the send, and answers only a refusal. A dump is made part by part: the
- * first inside the send, and each other inside the receive of the one before it.
+ * Times netlink system calls. rtnetlink carries out a request inside the send() call, and, since no
+ * ACK is asked for, replies only on error. The kernel makes a dump in parts: the first inside the
+ * send(), and each later part inside the recv() of the previous part.
  */
 #include <errno.h>
 #include <linux/nexthop.h>
@@ -12,13 +13,16 @@
 #include "agent/clock.h"
 #include "agent/control_wire.h"
 
-/* Holds a batch of the longest requests, and a refusal of each. */
+/* Large enough for a batch of the longest requests, and for an error reply to each of them. */
 #define SOCKET_BUFFER_BYTES (16 << 20)
 #define EMPTY_SENDS 63
 #define MEMORY_TRIES 100
 #define MEMORY_WAIT_MICROSECONDS 1000
 
-/* The kernel makes the parts of a dump as large as we receive, up to this. */
+/*
+ * The receive buffer. The kernel sizes each part of a dump to fit the buffer that we pass, up to 32
+ * KiB.
+ */
 static char received[32768] __attribute__((aligned(8)));
 
 int control_wire_open(struct control_wire *wire, struct control_objects *objects,
@@ -32,13 +36,16 @@ int control_wire_open(struct control_wire *wire, struct control_objects *objects
 	    setsockopt(wire->socket, SOL_NETLINK, NETLINK_CAP_ACK, &on, sizeof(on)) ||
 	    setsockopt(wire->socket, SOL_NETLINK, NETLINK_GET_STRICT_CHK, &on, sizeof(on)))
 		return srv6_refused(err, errno, "cannot open a netlink socket");
-	/* Where that is not allowed, the usual sizes do for all but the longest requests. */
+	/*
+	 * Ignore failures. If forcing the sizes is not permitted, the default sizes are enough for
+	 * all but the longest requests.
+	 */
 	setsockopt(wire->socket, SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof(size));
 	setsockopt(wire->socket, SOL_SOCKET, SO_RCVBUFFORCE, &size, sizeof(size));
 	return 0;
 }
 
-/* Adds its time. */
+/* Sends the bytes, and adds the time of the system call to *time. */
 static int timed_send(const struct control_wire *wire, const void *bytes, size_t len,
 		      struct wire_time *time, struct srv6_error *err)
 {
@@ -104,7 +111,11 @@ static int send_range(const struct control_wire *wire, const struct requests *re
 			  requests->offsets[first + count] - start, time, err);
 }
 
-/* An encapsulation's memory can run short for a moment. The wait is not timed, but the second try is. */
+/*
+ * Reads the kernel's error replies to a batch, and fails on any error but ENOMEM. Memory for an
+ * encapsulation can run short for a moment, so after ENOMEM the request is sent again. The pause
+ * before that is not timed, but the repeated request is.
+ */
 static int hear_refusals(struct control_wire *wire, const struct requests *requests, size_t count,
 			 struct wire_time *time, struct srv6_error *err)
 {
@@ -115,7 +126,10 @@ static int hear_refusals(struct control_wire *wire, const struct requests *reque
 	     tries++) {
 		if (refusal->error != -ENOMEM || tries == count * MEMORY_TRIES) {
 			srv6_refused(err, -refusal->error, "the kernel refused it");
-			/* It has taken one like it, so it lacks nothing. */
+			/*
+			 * Clear the errno, so that the caller does not conclude that the kernel
+			 * lacks the feature: it has already accepted a similar request.
+			 */
 			err->errnum = 0;
 			return control_objects_name(wire->objects, reply->nlmsg_seq, err);
 		}
@@ -125,7 +139,9 @@ static int hear_refusals(struct control_wire *wire, const struct requests *reque
 		if (send_range(wire, requests, reply->nlmsg_seq, 1, time, err))
 			return -1;
 	}
-	return errno == EAGAIN ? 0 : srv6_refused(err, errno, "cannot hear the kernel's refusals");
+	return errno == EAGAIN ?
+		       0 :
+		       srv6_refused(err, errno, "cannot receive the kernel's error replies");
 }
 
 int control_wire_send(struct control_wire *wire, const struct requests *requests, size_t first,
@@ -154,7 +170,10 @@ static int start_dump(struct control_wire *wire, struct srv6_error *err)
 	return timed_send(wire, &request, request.header.nlmsg_len, &wire->part_time, err);
 }
 
-/* Returns how many objects the part has, or -1. */
+/*
+ * Returns the number of objects in the part of a dump that was just received, or -1 if the dump
+ * failed.
+ */
 static int count_part(struct control_wire *wire, int len, struct srv6_error *err)
 {
 	int count = 0;

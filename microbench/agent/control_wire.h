@@ -1,21 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A bare netlink socket, with nothing but the system call inside each window. */
+/*
+ * Sends the requests of a control-plane scenario on a raw netlink socket, so that only the system
+ * call itself is timed.
+ */
 #ifndef AGENT_CONTROL_WIRE_H
 #define AGENT_CONTROL_WIRE_H
 
 #include "agent/control_objects.h"
 #include "agent/meter.h"
 
-/* A request for each object, made beforehand. Zeroes are an empty one. */
+/* One netlink request for each object, encoded in advance. A zeroed struct is an empty list. */
 struct requests {
 	struct srv6_messages messages;
-	size_t *offsets; /* of each, and of the end */
+	/* Where each request starts in `messages`, plus an entry for the end of the last. */
+	size_t *offsets;
 };
 
-/* The time in one or more system calls. */
+/* The time spent in one or more system calls. */
 struct wire_time {
 	uint64_t whole;
-	/* The part in which the meter has seen the deferred work of earlier requests run. */
+	/*
+	 * The part of `whole` during which the CPU was running the deferred work of earlier
+	 * requests, as the meter saw it.
+	 */
 	uint64_t overlap;
 };
 
@@ -23,31 +30,36 @@ struct control_wire {
 	int socket;
 	struct control_objects *objects;
 	struct meter meter;
-	uint64_t retries; /* of requests for which the kernel had no memory at first */
+	/* The number of requests that were sent again after the kernel gave ENOMEM. */
+	uint64_t retries;
 
-	/* Of the dump that is under way. */
+	/* The remaining members describe the dump that is in progress. */
 	bool is_dumping;
-	struct wire_time
-		part_time; /* that the kernel took to make the part which is to be received next */
-	size_t dumped; /* messages so far */
-	size_t whole_dump; /* messages in the first dump, which every other must have too */
+	struct wire_time part_time; /* the kernel's time to make the part not yet received */
+	size_t dumped; /* the number of messages received so far */
+	/* The number of messages in the first dump; every later dump must match. */
+	size_t whole_dump;
 };
 
 int control_wire_open(struct control_wire *wire, struct control_objects *objects,
 		      struct srv6_error *err);
-/* The median time of a send that does nothing. */
+/* Returns the median time of sending a no-op message, which is the overhead in each sample. */
 uint32_t control_wire_overhead(const struct control_wire *wire);
 
 int requests_make(struct requests *requests, struct control_objects *objects, enum srv6_verb verb,
 		  enum object_state state, struct srv6_error *err);
 void requests_free(struct requests *requests);
-/* Sends so many in one system call, and adds its time. */
+/*
+ * Sends `count` requests, starting at `first`, in one system call, and adds the call's time to
+ * *time.
+ */
 int control_wire_send(struct control_wire *wire, const struct requests *requests, size_t first,
 		      size_t count, struct wire_time *time, struct srv6_error *err);
 
 /*
- * Receives one part of a dump, which it starts if need be, and gives the time that it took to make.
- * Returns the number of its objects, which is 0 if the part is only the dump's end, or -1.
+ * Receives the next part of a dump, starting a new dump if none is in progress, and sets *time to
+ * the time that the kernel took to make that part. Returns the number of objects in the part, which
+ * is 0 if the part only ends the dump, or -1 on failure.
  */
 int control_wire_dump(struct control_wire *wire, struct wire_time *time, struct srv6_error *err);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* All of it comes from uname(), /proc and /sys. What cannot be read stays empty. */
+/*
+ * Collects the machine's description from uname(), /proc and /sys. A value that cannot be read is
+ * left empty.
+ */
 #include <glob.h>
 
 #include <srv6/file.h>
@@ -8,7 +11,10 @@
 
 #include "agent/describe.h"
 
-/* /proc/version is "Linux version RELEASE (USER@HOST) (COMPILER, LINKER) #1 ...". */
+/*
+ * Extracts "COMPILER, LINKER" from /proc/version, whose format is "Linux version RELEASE
+ * (USER@HOST) (COMPILER, LINKER) #1 ...".
+ */
 static void read_compiler(char *compiler, size_t size)
 {
 	static const char opening[] = ") (", closing[] = ") #";

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The running kernel and its CPU, as a result's environment records them. */
+/*
+ * Describes the running kernel and its CPU, for the environment that is recorded with each result.
+ */
 #ifndef AGENT_DESCRIBE_H
 #define AGENT_DESCRIBE_H
 
 #include "protocol/messages.h"
 
-/* Fills in all but the lab's part. */
+/* Fills in the description, except for the members that the lab adds (see messages.h). */
 void describe_machine(struct machine_description *description);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The doctor's notes are left out, since they explain no drop. */
+/*
+ * Formats the findings of `srv6ctl doctor`. Only faults are reported, because the doctor's notes
+ * would not explain a dropped packet.
+ */
 #include <srv6/doctor.h>
 #include <srv6/file.h>
 

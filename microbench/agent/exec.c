@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The command's three pipes are carried over the channel. Input comes one piece at a time, each
- * asked for by a WIRE_WANT_INPUT, so that a command which does not read cannot block the channel.
+ * Runs a command, and relays its stdin, stdout and stderr over the channel to the lab. The agent
+ * asks for each piece of input with WIRE_WANT_INPUT, so that a command which does not read its
+ * input cannot block the channel.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -19,20 +20,24 @@
 #define NPIPES 3
 #define CHUNK_BYTES 32768
 
-/* What we poll. The pipes come first, with the numbers that they have in the command. */
+/*
+ * Indexes into the array of polled descriptors. The three pipes come first, so that their indexes
+ * equal the command's descriptor numbers.
+ */
 enum watched {
 	WATCH_STDIN,
 	WATCH_STDOUT,
 	WATCH_STDERR,
 	WATCH_CHANNEL,
-	WATCH_EXIT, /* a pidfd */
+	WATCH_EXIT, /* a pidfd, which becomes readable when the command exits */
 	NWATCHED,
 };
 
 struct command {
 	struct pollfd fds[NWATCHED];
 	pid_t pid;
-	struct message input; /* on its way into the pipe */
+	/* The WIRE_STDIN message that is being written to the command's stdin. */
+	struct message input;
 	size_t input_written;
 };
 
@@ -110,7 +115,10 @@ static int start(struct command *command, const struct message *request, struct 
 	return 0;
 }
 
-/* Sends what the pipe holds now, and no more: a daemon may keep it open for ever. */
+/*
+ * Forwards what the pipe holds at the moment. It does not read to the end, because a daemon that
+ * the command started may keep the pipe open for ever.
+ */
 static int pass_output(struct command *command, enum watched which, enum wire_type type,
 		       struct srv6_error *err)
 {
@@ -149,7 +157,7 @@ static int pass_input(struct command *command, struct srv6_error *err)
 
 	if (left)
 		written = write(command->fds[WATCH_STDIN].fd, data + command->input_written, left);
-	/* The input has ended, or the command has closed its end. */
+	/* Either the input has ended, or the command has closed its stdin. */
 	if (written < 0) {
 		stop_watching(command, WATCH_STDIN);
 		return 0;
@@ -216,10 +224,16 @@ int exec_command(int channel, const struct message *request, struct exec_place p
 	outcome->is_emulated = is_timed && busy_is_emulated();
 
 	if (command.pid > 0) {
-		/* It has no process group until it has called setsid(), so it is also killed by itself. */
+		/*
+		 * Kill the process directly too, because it has no process group of its own until
+		 * it has called setsid().
+		 */
 		if (failed)
 			kill(command.pid, SIGKILL);
-		/* A process that it left in a scenario's namespace would keep that alive. */
+		/*
+		 * Kill the command's process group, because a process left behind in a scenario's
+		 * namespace would keep the namespace alive.
+		 */
 		if (failed || place.netns)
 			kill(-command.pid, SIGKILL);
 		outcome->status = process_wait(command.pid);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The machine's end of a command that the lab runs on it. lab/exec.c is the other end. */
+/*
+ * Runs a command on the machine under test, on behalf of the lab. lab/exec.c is the other end of
+ * the connection.
+ */
 #ifndef AGENT_EXEC_H
 #define AGENT_EXEC_H
 
@@ -7,18 +10,24 @@
 #include "protocol/messages.h"
 #include "protocol/wire.h"
 
-/* A message other than input that came while a command ran. It is still to be handled. */
+/*
+ * A message other than WIRE_STDIN that arrived while a command was running. The agent's main loop
+ * must still handle it.
+ */
 struct exec_interruption {
 	bool happened;
 	struct message message;
 };
 
 struct exec_place {
-	const struct netns *netns; /* NULL for the agent's own */
-	int cpu; /* NO_CPU unless the command is timed */
+	const struct netns *netns; /* the namespace to run in; NULL for the agent's own */
+	int cpu; /* the CPU to pin a timed command to; NO_CPU if the command is not timed */
 };
 
-/* Runs the command of a REQUEST_EXEC. An interruption kills it, and is a failure. */
+/*
+ * Runs the command of a REQUEST_EXEC. If a message other than WIRE_STDIN arrives meanwhile, this
+ * kills the command, stores the message in *interruption, and fails.
+ */
 int exec_command(int channel, const struct message *request, struct exec_place place,
 		 struct exec_interruption *interruption, struct command_outcome *outcome,
 		 struct srv6_error *err);

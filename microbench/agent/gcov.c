@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* debugfs gives no size for these files, so each is read whole before its header is written. */
+/*
+ * Packs the gcov files in debugfs into an archive. debugfs reports no size for these files, so each
+ * is read completely before its tar header is written.
+ */
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>

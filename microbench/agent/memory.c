@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From /proc/meminfo. A namespace is freed in the background, so the figure takes time to settle. */
+/*
+ * Reads the kernel's memory use from /proc/meminfo. The kernel frees a namespace in the background,
+ * so the figure takes time to settle.
+ */
 #include <srv6/lines.h>
 #include <srv6/util.h>
 
@@ -7,7 +10,7 @@
 
 #define PAUSE_MICROSECONDS 100000
 #define MAX_PAUSES 100
-#define QUIET_PAUSES 2 /* in a row, in which nothing was freed */
+#define QUIET_PAUSES 2 /* the figure has settled after this many pauses in a row with no fall */
 
 static int add_used(char *line, void *total, struct srv6_error *err)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* include/srv6bench/abi.h describes the file. */
+/* Drives the module's `meter` file, whose commands <srv6bench/abi.h> describes. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -65,7 +65,10 @@ void meter_close(struct meter *meter, uint32_t batch, struct probe_result *resul
 {
 	if (!meter->totals)
 		return;
-	/* The total has a little of RCU's own work. Rounding down makes that 0 if it is less than 1 each. */
+	/*
+	 * The total includes a little of RCU's own work. Dividing before multiplying rounds that
+	 * down to 0, if it is less than 1 per operation.
+	 */
 	if (meter->operations)
 		result->deferred = meter->totals->total / meter->operations * batch;
 	result->deferred_of = meter->operations;

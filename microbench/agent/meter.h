@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Counts the work that the agent's own system calls defer, with the module's `meter` file. If the module
- * is not loaded, or its kernel lacks the tracepoints, these functions succeed and count nothing.
+ * Measures the deferred work (RCU callbacks, work items and so on) that the agent's own system
+ * calls cause, using the module's `meter` file. If the module is not loaded, or the kernel lacks
+ * the tracepoints, these functions succeed but count nothing.
  */
 #ifndef AGENT_METER_H
 #define AGENT_METER_H
@@ -10,25 +11,40 @@
 
 #include "protocol/messages.h"
 
-/* Zeroes are a closed meter. */
+/* A zeroed struct is a closed meter. */
 struct meter {
 	int file;
-	volatile struct srv6bench_meter *totals; /* NULL while it is closed */
+	volatile struct srv6bench_meter *totals; /* mapped from the module; NULL while closed */
 	bool is_started;
-	uint64_t operations; /* the caller adds those that it does while the meter is started */
+	/* The caller adds the operations that it does while the meter is started. */
+	uint64_t operations;
 };
 
-/* The thread must be pinned. Close the meter also after a failure. */
+/*
+ * The calling thread must be pinned to one CPU. Call meter_close() afterwards, even if this fails.
+ */
 int meter_open(struct meter *meter, struct srv6_error *err);
-/* Each does nothing if the meter is in that state already. Stopping waits for the deferred work. */
+/*
+ * Starting a started meter, or stopping a stopped one, does nothing. Stopping waits for the
+ * deferred work to finish.
+ */
 int meter_start(struct meter *meter, struct srv6_error *err);
 int meter_stop(struct meter *meter, struct srv6_error *err);
-/* Returns 1 if a tick or another task has come between, and has added to the count. */
+/*
+ * Like meter_stop(), but returns 1 if a timer tick or another task may have added unrelated work to
+ * the count.
+ */
 int meter_stop_strictly(struct meter *meter, struct srv6_error *err);
-/* Gives the result the deferred work of `batch` operations, as the module would. */
+/*
+ * Closes the meter, and stores in `result` the mean deferred work of `batch` operations, as the
+ * module's probes do.
+ */
 void meter_close(struct meter *meter, uint32_t batch, struct probe_result *result);
 
-/* How long deferred work has kept this thread from running so far. It makes no system call. */
+/*
+ * Returns the total time for which deferred work has run on this thread's CPU, and so has kept the
+ * thread from running. It makes no system call.
+ */
 static inline uint64_t meter_interruptions(const struct meter *meter)
 {
 	return meter->totals ? meter->totals->on_own_cpu : 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Loading the module, and its files, which srv6bench(4) describes. */
+/* Loads the kernel module, and reads and writes its files, which srv6bench(4) describes. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
@@ -12,13 +12,13 @@
 #define VERSION_FILE "/sys/module/" SRV6BENCH_NAME "/version"
 #define ERROR_MARK "error: "
 
-/* A file of the module's. While it is open, no other srv6bench can unload the module. */
+/* One of the module's files, kept open so that no other srv6bench process can unload the module. */
 static int held_file = -1;
 static bool loaded_by_us;
 
 static int explain_refusal(struct srv6_error *err)
 {
-	/* A kernel in lockdown says EPERM. */
+	/* A kernel in lockdown mode refuses an unsigned module with EPERM. */
 	if (err->errnum == EKEYREJECTED || err->errnum == ENOKEY || err->errnum == EPERM)
 		return srv6_hint(
 			err,
@@ -39,7 +39,7 @@ static int insert(const char *path, const char *parameters, struct srv6_error *e
 		return srv6_refused(err, errno, "cannot load %s", path);
 	errnum = syscall(SYS_finit_module, fd, parameters, 0) ? errno : 0;
 	close(fd);
-	/* Another srv6bench was quicker. */
+	/* Another srv6bench process has just loaded the module. */
 	if (errnum == EEXIST)
 		return 0;
 	if (errnum) {
@@ -78,7 +78,7 @@ void module_release(void)
 {
 	close_if_open(held_file);
 	held_file = -1;
-	/* This fails, as it should, while someone else is using it. */
+	/* The unload fails, as it should, while another process is using the module. */
 	if (loaded_by_us && syscall(SYS_delete_module, SRV6BENCH_NAME, O_NONBLOCK) == 0)
 		loaded_by_us = false;
 }
@@ -118,7 +118,10 @@ static char *read_file(int files, const char *name, size_t *len, struct srv6_err
 #member, offsetof(struct probe_result, member) \
 	}
 
-/* Words that we have no use for are passed over. strtoull() gives a negative number its bits too. */
+/*
+ * Stores one key=value word of the `result` file, and ignores unknown keys. strtoull() also works
+ * for the signed slab_growth, since it returns a negative number's two's complement.
+ */
 static void take_word(const char *key, const char *value, struct probe_result *result)
 {
 	static const struct {
@@ -200,7 +203,10 @@ int module_probe(int files, const char *line, struct probe_result *result, struc
 	if (!ret) {
 		parse_result(text, result);
 	} else if (starts_with(text, ERROR_MARK)) {
-		/* The module's reason says more than the write's errno, which stays in errnum. */
+		/*
+		 * Replace the text with the module's own error message, which says more than the
+		 * write's errno. The errno stays in err->errnum.
+		 */
 		text[strcspn(text, "\n")] = '\0';
 		snprintf(err->text, sizeof(err->text), "%s", text + strlen(ERROR_MARK));
 	}
@@ -246,7 +252,10 @@ void *module_read_output(int files, const struct probe_result *result, size_t *l
 
 char *module_read_config(struct srv6_error *err)
 {
-	/* An option is of no use if what it builds is missing, or was turned off at boot. */
+	/*
+	 * An option is unusable if its module is not loaded, or if the feature was disabled at
+	 * boot. Each entry has a path that exists only if the feature is available.
+	 */
 	static const struct {
 		const char *line, *sign_of_life;
 	} optional[] = {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A short-lived thread makes the namespace, so that the agent never has to find its way back. */
+/*
+ * Creates a scenario's mount namespace in a short-lived thread, so that the agent's main thread
+ * never has to leave its own mount namespace.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -22,7 +25,10 @@ static void *make(void *arg)
 	struct making *making = arg;
 	struct mounts *mounts = making->mounts;
 
-	/* It is shared, so that a name also reaches it from a command's own copy of the namespace. */
+	/*
+	 * Mount /run/netns as shared, so that a name added by a command that has unshared its mount
+	 * namespace also appears here.
+	 */
 	if (!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) &&
 	    (!mkdir(NETNS_DIR, 0755) || errno == EEXIST) &&
 	    !mount("netns", NETNS_DIR, "tmpfs", 0, "mode=0755") &&

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The mount namespace in which a scenario's commands run. It has a /run/netns of its own. So what one
- * command makes with `ip netns add` is there for the next, cannot clash with another scenario's, and
- * goes when the scenario does.
+ * The mount namespace in which a scenario's commands run. It has a private /run/netns. So a
+ * namespace that one command creates with `ip netns add` is visible to the next command, cannot
+ * clash with another scenario's, and disappears with the scenario.
  */
 #ifndef AGENT_MOUNTS_H
 #define AGENT_MOUNTS_H
@@ -11,14 +11,17 @@
 
 struct mounts {
 	int fd;
-	int root; /* the directory, since entering a namespace leaves a chroot */
+	int root; /* the root directory, saved because setns() undoes a chroot */
 };
 
 #define MOUNTS_NONE ((struct mounts){ -1, -1 })
 
-/* Does nothing if it is open already. */
+/* Creates the mount namespace, unless it already exists. */
 int mounts_open(struct mounts *mounts, struct srv6_error *err);
-/* For a process with one thread. Returns -1 and sets errno. */
+/*
+ * Enters the mount namespace. The process must have only one thread. On failure it returns -1 and
+ * sets errno.
+ */
 int mounts_enter(const struct mounts *mounts);
 void mounts_close(struct mounts *mounts);
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The thread enters a new namespace, builds the scenario there, and leaves again. The sockets and
- * descriptors that it opened inside still lead there.
+ * Builds a scenario's namespace. The thread enters a new namespace, installs the scenario there,
+ * and leaves again. The sockets and descriptors that it opened while inside still refer to that
+ * namespace.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -21,14 +22,17 @@
 #include "base/io.h"
 #include "base/progress.h"
 
-/* Holds the longest SRH around the largest packet. */
+/* An MTU that fits the largest packet under the longest SRH. */
 #define SINK_MTU 9000
 #define RULE_PRIORITY 100
-/* Sources that no scenario sends from. */
+/* Source prefixes that no scenario sends from, for rules that must never match. */
 #define UNUSED_SOURCES4 "192.0.2.0/24"
 #define UNUSED_SOURCES6 "2001:db8::/32"
 
-/* A new namespace may inherit these from the machine's first. */
+/*
+ * Sets the sysctls that scenarios rely on, since a new namespace may inherit other values from the
+ * initial namespace.
+ */
 static int set_sysctls(struct srv6_error *err)
 {
 	static const struct {
@@ -43,21 +47,30 @@ static int set_sysctls(struct srv6_error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		if (srv6_sysctl_set(settings[i].path, settings[i].value, err))
 			return -1;
-	/* From 6.11 on, each flow can take the same one of several paths in every boot. */
+	/*
+	 * Fix the multipath hash seed, so that each flow takes the same path in every boot. The
+	 * sysctl exists from Linux 6.11 on.
+	 */
 	srv6_sysctl_set("net/ipv4/fib_multipath_hash_seed", "1", &ignored);
-	/* So that the socket of `outcome socket` also receives from a VRF. */
+	/* Let the listening socket of `outcome socket` receive packets from a VRF too. */
 	srv6_sysctl_set("net/ipv4/udp_l3mdev_accept", "1", &ignored);
 	srv6_sysctl_set("net/ipv4/tcp_l3mdev_accept", "1", &ignored);
 	return 0;
 }
 
-/* What is installed here goes with the namespace, so nothing is kept for removing it. */
+/*
+ * Installs configuration lines. They are not recorded for removal, since the objects disappear with
+ * the namespace.
+ */
 static int configure(const struct netns *netns, const char *lines, struct srv6_error *err)
 {
 	return configuration_install_for_good(netns->nl, lines, err);
 }
 
-/* Before they get addresses, since a device goes down and up as it joins. */
+/*
+ * Creates the VRF and moves the sinks into it. This must come before they get addresses, because a
+ * device goes down and up when it joins a VRF.
+ */
 static int put_sinks_in_vrf(const struct netns *netns, const struct network *network,
 			    struct srv6_error *err)
 {
@@ -69,7 +82,10 @@ static int put_sinks_in_vrf(const struct netns *netns, const struct network *net
 						 "master", VRF_DEV),
 				      err))
 			return -1;
-	/* Its address makes IPv4's local table, which every look-up on a real router starts with. */
+	/*
+	 * Bring up loopback. Its address creates IPv4's local table, which every look-up on a real
+	 * router visits first.
+	 */
 	return srv6_command_send(netns->nl, SRV6_WORDS("link", "set", "dev", "lo", "up"), err);
 }
 
@@ -91,7 +107,7 @@ static int add_rules(const struct netns *netns, const char *family, const char *
 	return 0;
 }
 
-/* It is usable at once, with no duplicate address detection. */
+/* Adds an address. An IPv6 address gets "nodad", so that it is usable at once. */
 static int add_address(const struct netns *netns, const struct network_address *address,
 		       struct srv6_error *err)
 {
@@ -116,7 +132,11 @@ static int add_neighbour(const struct netns *netns, const struct network_neighbo
 		err);
 }
 
-/* Any kernel has veth. With no address of their own, its devices send nothing and add no route later. */
+/*
+ * Creates veth pairs in place of the module's sinks, for a scenario that runs without the module;
+ * any kernel has veth. Link-local addresses are turned off, so that the devices send nothing and
+ * add no routes later.
+ */
 static int add_veths(const struct netns *netns, const struct network *network,
 		     struct srv6_error *err)
 {
@@ -170,7 +190,10 @@ static int build_network(struct netns *netns, const struct scenario *scenario,
 	return srv6_link_index(network->sinks[0].name, &netns->facts.out_ifindex, err);
 }
 
-/* As topology_gateway() and topology_segment_of_path() number them. */
+/*
+ * Encodes the prefix's length in the last byte of the route's gateway or first segment. This must
+ * match topology_gateway() and topology_segment_of_path().
+ */
 static void spread_gateway(struct srv6_route *route)
 {
 	struct srv6_path *path = &route->paths[0];
@@ -218,7 +241,7 @@ static int write_input(struct netns *netns, const struct scenario *scenario, str
 	return 0;
 }
 
-/* Leaves the thread inside the new namespace. */
+/* Creates the namespace and installs the scenario. The thread is left inside the new namespace. */
 static int enter_and_install(struct netns *netns, const struct scenario *scenario,
 			     struct srv6_error *err)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A scenario's own network namespace, with all of the scenario installed. It has no name, so it
- * goes when its descriptors are closed and cannot be left behind.
+ * The private network namespace of a scenario, with the whole scenario installed in it. The
+ * namespace has no name, so it disappears when its descriptors are closed and can never be left
+ * behind.
  */
 #ifndef AGENT_NETNS_H
 #define AGENT_NETNS_H
@@ -14,25 +15,36 @@
 
 struct netns {
 	int fd;
-	int module_files; /* a descriptor of its /proc/net/srv6bench */
-	struct mounts mounts; /* of its commands, once one has run */
+	int module_files; /* a descriptor of the namespace's /proc/net/srv6bench, or -1 */
+	/* The mount namespace for the scenario's commands, created on first use. */
+	struct mounts mounts;
 	struct srv6_nl *nl;
 	int family;
-	const struct runner_kind *runner; /* NULL if the module or a command does the work */
+	/* NULL if the module or a command does the measured work. */
+	const struct runner_kind *runner;
 	void *runner_state;
-	struct changers *changers; /* NULL if no other CPU changes its routes */
-	struct netns_facts facts; /* but for the routes, which are counted on request */
+	struct changers *changers; /* NULL unless other CPUs change the scenario's routes */
+	struct netns_facts facts; /* all but `routes`, which is counted on request */
 };
 
-/* The module must be loaded, if it is needed. The calling thread ends up in the namespace that it was in. */
+/*
+ * Creates a namespace and installs the scenario in it. If the scenario needs the module, that must
+ * already be loaded. The calling thread returns to its original namespace.
+ */
 struct netns *netns_build(const struct scenario *scenario, struct srv6_error *err);
 typedef int netns_work(const struct netns *netns, const void *arg, struct srv6_error *err);
-/* Does the work from within, as whatever opens sockets of its own or sets a sysctl must. */
+/*
+ * Calls `work` with the thread inside the namespace. Code that opens its own sockets or sets a
+ * sysctl must run this way.
+ */
 int netns_call(const struct netns *netns, netns_work *work, const void *arg,
 	       struct srv6_error *err);
-/* For a scenario that needs no module, once that has been loaded to trace it. */
+/*
+ * Opens netns->module_files. This is for a scenario that runs without the module, once the module
+ * has been loaded in order to trace the scenario.
+ */
 int netns_open_module(struct netns *netns, struct srv6_error *err);
-/* Takes NULL too. */
+/* Frees the namespace and everything in it. `netns` may be NULL. */
 void netns_free(struct netns *netns);
 
 #endif

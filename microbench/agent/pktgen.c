@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * pktgen is given a number of packets and a delay between them. If it falls behind it just takes
- * longer, so we stop it at the deadline, and say for how long it has sent.
+ * Runs a throughput trial with pktgen, which is given a number of packets and a delay between them.
+ * If pktgen falls behind, it simply takes longer. So this code stops it at the trial's deadline,
+ * and reports for how long it was sending.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -22,13 +23,17 @@
 #define FILES "/proc/thread-self/net/pktgen/"
 #define START_POLLS 2000
 #define START_POLL_MICROSECONDS 500
-#define GRACE 1.005 /* a trial's deadline, over its length */
+#define GRACE 1.005 /* a trial's deadline, as a multiple of its length */
 #define DRAIN_MICROSECONDS 50000
 
 struct trial {
 	const struct netns *netns;
 	const struct request *request;
-	char receiver[IFNAMSIZ]; /* unlike any other on the machine, to find its thread by */
+	/*
+	 * The name of the receiving veth. It is unique on the machine, so that the device's NAPI
+	 * thread can be found by name.
+	 */
+	char receiver[IFNAMSIZ];
 	struct probe_result *result;
 	struct srv6_error *err;
 	int ret;
@@ -36,8 +41,9 @@ struct trial {
 
 struct counters {
 	uint64_t sent;
-	uint64_t refused; /* by the full queue; pktgen tries such a packet again */
-	uint64_t microseconds; /* from its first packet to its last; 0 until it has stopped */
+	uint64_t refused; /* sends that failed because the queue was full; pktgen retries them */
+	/* The time from the first packet to the last; 0 until pktgen stops. */
+	uint64_t microseconds;
 };
 
 SRV6_PRINTF(3, 4) static int tell(struct srv6_error *err, const char *file, const char *format, ...)
@@ -100,7 +106,10 @@ static int configure(const struct trial *trial, uint64_t offered, struct srv6_er
 	return set_addresses(load->family, err);
 }
 
-/* The write returns only when pktgen has stopped, so it needs a thread. */
+/*
+ * Starts pktgen. This runs in its own thread, because the write returns only when pktgen has
+ * stopped.
+ */
 static void *start_sending(void *unused)
 {
 	struct srv6_error ignored;
@@ -116,7 +125,7 @@ static uint64_t number_after(const char *text, const char *label)
 	return at ? strtoull(at + strlen(label), NULL, 10) : 0;
 }
 
-/* Zeroes if they cannot be read. */
+/* Returns pktgen's counters, or zeroes if they cannot be read. */
 static struct counters read_counters(void)
 {
 	struct counters counters = {};
@@ -132,7 +141,10 @@ static struct counters read_counters(void)
 	return counters;
 }
 
-/* Returns the time of the first packet. pktgen begins only when its thread next wakes. */
+/*
+ * Waits until pktgen has started, which happens only when its thread next wakes. Returns the
+ * estimated time of the first packet.
+ */
 static double await_start(double pps)
 {
 	uint64_t sent = read_counters().sent;
@@ -144,7 +156,10 @@ static double await_start(double pps)
 	return srv6_seconds() - (double)sent / pps;
 }
 
-/* Gives the time for which it sent, or 0 if it had sent all by the deadline. */
+/*
+ * Runs pktgen until the deadline. Sets *stopped_after to the seconds for which it was sending, or
+ * to 0 if it sent all packets in time.
+ */
 static int send_until_deadline(const struct pktgen_request *load, uint64_t offered,
 			       double *stopped_after, struct srv6_error *err)
 {
@@ -164,7 +179,10 @@ static int send_until_deadline(const struct pktgen_request *load, uint64_t offer
 	return 0;
 }
 
-/* Once the queue has drained. */
+/*
+ * Waits until the queue has drained, and stores the output device's count of sent packets in
+ * *received.
+ */
 static int count_received(const struct trial *trial, uint64_t *received, struct srv6_error *err)
 {
 	struct srv6_link_facts sink = {};
@@ -201,7 +219,10 @@ static int run_trial(const struct trial *trial, struct srv6_error *err)
 		return -1;
 
 	result->offered = offered;
-	/* If the queue was ever full, it was the forwarder and not pktgen that held back the rest. */
+	/*
+	 * If the queue was ever full, the unsent packets were held back by the slow forwarder and
+	 * not by pktgen, so count them as sent.
+	 */
 	if (counters.refused)
 		result->held_back = offered - counters.sent;
 	result->sent = counters.sent + result->held_back;
@@ -223,7 +244,10 @@ static int enter_and_run(const struct trial *trial, struct srv6_error *err)
 	return run_trial(trial, err);
 }
 
-/* A thread of its own can change its namespaces, and need not change them back. */
+/*
+ * The trial runs in a temporary thread, which can enter other namespaces without having to return
+ * from them.
+ */
 static void *trial_thread(void *arg)
 {
 	struct trial *trial = arg;
@@ -238,7 +262,7 @@ int pktgen_run(const struct netns *netns, const struct request *request,
 	struct trial trial = { netns, request, .result = result, .err = err };
 	pthread_t thread;
 
-	/* It must fit a thread's name of 15 bytes, after "napi/". */
+	/* The name must be short enough that "napi/NAME" fits the 15 bytes of a thread's name. */
 	snprintf(trial.receiver, sizeof(trial.receiver), "g%05x%03x", getpid() & 0xfffff,
 		 netns->fd & 0xfff);
 	if (pthread_create(&thread, NULL, trial_thread, &trial))

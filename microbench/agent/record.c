@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * perf starts its workload once it is recording, and stops when that ends. Our workload prints a
- * line, by which we know of the start, and ends when we close its stdin.
+ * Controls `perf record` through a dummy workload. perf starts its workload once it is recording,
+ * and stops when the workload exits. Our workload prints a line, which tells us that recording has
+ * begun, and exits when we close its stdin.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -18,11 +19,11 @@ static const char script[] =
 	"-o \"$dir/data\" -- sh -c 'echo; read -r end; true' && "
 	"perf script -f -i \"$dir/data\" -F ip,sym";
 
-/* The script's process, or 0, and our ends of its stdin, stdout and stderr. */
+/* The PID of the running script, or 0, and our descriptors for its stdin, stdout and stderr. */
 static pid_t pid;
 static int input = -1, output = -1, errors = -1;
 
-/* Waits for the script. If it failed, the error has its words. */
+/* Waits for the script to exit. If it failed, this returns -1 with the script's stderr in `err`. */
 static int finish(struct srv6_error *err)
 {
 	size_t len;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A dump walks the whole table, and does not look anything up, so a broken look-up cannot bend it. */
+/*
+ * Lists a scenario's routes with a netlink dump. A dump walks the whole table without doing
+ * look-ups, so a bug in the kernel's look-up code cannot affect the list.
+ */
 #include <srv6/fib.h>
 #include <srv6/file.h>
 
@@ -8,12 +11,16 @@
 struct listing {
 	struct netns_facts *facts;
 	FILE *packed;
-	uint32_t table; /* that the dump is in */
-	struct table leading, rejecting; /* its prefixes so far */
+	uint32_t table; /* the routing table that the dump is currently listing */
+	/* That table's prefixes so far: usable and reject routes. */
+	struct table leading, rejecting;
 	struct srv6_prefix previous;
 };
 
-/* A scenario's routes are told from the kernel's own by their protocol. */
+/*
+ * Counts the route if it is one of the scenario's. Those have the protocol "static", unlike the
+ * routes that the kernel adds itself.
+ */
 static int count_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
 	struct netns_facts *facts = arg;
@@ -46,7 +53,10 @@ static int list_within(const struct netns *netns, srv6_route_visitor *visit, voi
 int routes_count(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err)
 {
 	*facts = netns->facts;
-	/* None were loaded. A scenario file may have a million of its own. */
+	/*
+	 * No table was loaded, so skip the dump. It could be slow: a scenario file may have a
+	 * million routes of its own.
+	 */
 	if (!facts->table)
 		return 0;
 	return list_within(netns, count_route, facts, err);
@@ -73,7 +83,10 @@ static int write_table(struct listing *listing, struct srv6_error *err)
 	return write_group(listing, &listing->rejecting, err);
 }
 
-/* A look-up has no source of its own, and passes over a route whose paths are all dead. */
+/*
+ * Returns true if a look-up could find this route. Our look-ups never match a source-specific
+ * route, and the kernel skips a route whose next hops are all dead.
+ */
 static bool can_match(const struct srv6_route *route)
 {
 	if (route->from.len)
@@ -103,7 +116,10 @@ static int list_route(const struct srv6_route *route, void *arg, struct srv6_err
 		listing->previous = (struct srv6_prefix){};
 	}
 	prefix.addr.family = route->family;
-	/* The routes of one prefix come together, and the one that wins is the first. */
+	/*
+	 * Keep only the first usable route of each prefix. The dump lists a prefix's routes
+	 * together, with the preferred one first.
+	 */
 	if (!can_match(route) || !memcmp(&prefix, &listing->previous, sizeof(prefix)))
 		return 0;
 	listing->previous = prefix;

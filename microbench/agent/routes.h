@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reading a scenario's routes back from the kernel. */
+/* Reads a scenario's routes back from the kernel. */
 #ifndef AGENT_ROUTES_H
 #define AGENT_ROUTES_H
 
 #include "agent/netns.h"
 
-/* Gives the namespace's facts, with the routes of the scenario's table counted. */
+/* Copies the namespace's facts to *facts, and counts the routes in the scenario's table. */
 int routes_count(const struct netns *netns, struct netns_facts *facts, struct srv6_error *err);
-/* The same, and returns a new buffer with all routes of the family, as REQUEST_LIST_ROUTES has them. */
+/*
+ * Like routes_count(), but also returns all routes of the scenario's address family, in the reply
+ * format of REQUEST_LIST_ROUTES. The caller frees the buffer.
+ */
 void *routes_list(const struct netns *netns, struct netns_facts *facts, size_t *len,
 		  struct srv6_error *err);
 

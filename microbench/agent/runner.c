@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table of runners, and what is done around each. */
+/*
+ * The table of runners, and the steps common to all of them: pinning the thread to a CPU, entering
+ * the namespace, and describing the clock.
+ */
 #include <errno.h>
 
 #include "agent/bpf_lookups.h"
@@ -59,7 +62,8 @@ static int call_pinned(const struct netns *netns, netns_work *work, const struct
 	int ret;
 
 	if (!netns->runner)
-		return srv6_refused(err, 0, "this scenario is the module's to run");
+		return srv6_refused(
+			err, 0, "this scenario must be run by the kernel module, not by the agent");
 	if (sched_getaffinity(0, sizeof(allowed), &allowed) || cpu_pin(0, request->cpus.timed))
 		return srv6_refused(err, errno, "cannot move to CPU %d", request->cpus.timed);
 	ret = netns_call(netns, work, &call, err);

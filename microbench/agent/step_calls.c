@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Every socket is non-blocking. The kernel answers netlink, and fills a dump, within our own calls. */
+/*
+ * The system calls behind each step. Every socket is non-blocking. That works for netlink too,
+ * because the kernel makes its replies and dumps inside our own send() and recv() calls.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <libmnl/libmnl.h>
@@ -14,10 +17,16 @@
 #include "base/io.h"
 
 #define SOCKET_FLAGS (SOCK_NONBLOCK | SOCK_CLOEXEC)
-/* The kernel fills no more of a dump at once than this, so it often has to stop in mid-route. */
+/*
+ * The size of a netlink receive. The kernel makes each part of a dump no larger than this, so it
+ * often has to stop in the middle of a route.
+ */
 #define NETLINK_BUFFER 8192
 
-/* Each of these returns what a system call does. */
+/*
+ * A function that runs one kind of step. Like a system call, it returns -1 and sets errno on
+ * failure.
+ */
 typedef ssize_t step_function(struct step_context *context, const struct packed_step *step);
 
 static uint8_t buffer[sizeof(struct observer_command) + 2UL * OBSERVER_MAX_DATA]
@@ -72,7 +81,7 @@ static ssize_t call_sysctl(struct step_context *context, const struct packed_ste
 	return -1;
 }
 
-/* Turns CAP_NET_ADMIN on or off for this thread. Leaves errno as it is. */
+/* Raises or drops CAP_NET_ADMIN in this thread's effective set. It preserves errno. */
 static void set_privilege(bool is_on)
 {
 	struct __user_cap_header_struct header = { _LINUX_CAPABILITY_VERSION_3 };
@@ -174,7 +183,10 @@ static void print_counter(FILE *stream, const char *group, const char *name, con
 		fprintf(stream, "%s%s %s\n", group, name, value);
 }
 
-/* IPv6 has a line for each counter. IPv4 has a line of names, and then one of values, for each group. */
+/*
+ * Prints the non-zero counters of an SNMP file. An IPv6 file has one line for each counter. An IPv4
+ * file has, for each group of counters, a line of names and then a line of values.
+ */
 static void print_counters(FILE *stream, char *text)
 {
 	while (text) {
@@ -238,7 +250,10 @@ void step_call(struct step_context *context, const struct packed_step *step)
 		record_error(context, errno);
 }
 
-/* Returns whether the socket may have more. */
+/*
+ * Receives one message from a socket and records it as an event. Returns true if the socket may
+ * have more messages.
+ */
 static bool read_one(const struct step_context *context, uint32_t number, int flags)
 {
 	static uint8_t payload[OBSERVER_MAX_DATA];
@@ -286,7 +301,10 @@ void step_read_sockets(const struct step_context *context)
 static int open_netlink(int protocol)
 {
 	const int fd = socket(AF_NETLINK, SOCK_RAW | SOCKET_FLAGS, protocol), on = 1;
-	/* The kernel would choose the port from the process's id, and put it into each answer. */
+	/*
+	 * Bind to a fixed netlink port ID. The kernel would otherwise derive the ID from the PID
+	 * and put it into every reply, so replies would differ between runs.
+	 */
 	const struct sockaddr_nl address = { .nl_family = AF_NETLINK, .nl_pid = 1 };
 
 	if (fd >= 0 && (setsockopt(fd, SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on)) ||

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The system calls of each kind of step, and the events that come of them. */
+/*
+ * Makes the system calls for each kind of step in protocol/steps.h, and records the resulting
+ * events.
+ */
 #ifndef AGENT_STEP_CALLS_H
 #define AGENT_STEP_CALLS_H
 
@@ -7,7 +10,7 @@
 
 #include "protocol/steps.h"
 
-/* What the steps in one namespace share. A descriptor is -1 while it is closed. */
+/* The state that the steps in one namespace share. A closed descriptor is -1. */
 struct step_context {
 	FILE *events;
 	int observer;
@@ -16,17 +19,23 @@ struct step_context {
 	int sockets[STEP_SOCKETS];
 };
 
-/* Like a system call, it returns -1 and sets errno. */
+/*
+ * Sends a command with one argument to the module's observer. On failure it returns -1 and sets
+ * errno.
+ */
 int observer_command(int observer, enum observer_operation operation, uint32_t argument);
 void event_write(FILE *events, const struct event *event, const void *data);
 
-/* Opens the netlink sockets, in the caller's namespace. */
+/* Opens the netlink sockets, in the calling thread's namespace. */
 int step_context_open(struct step_context *context, struct srv6_error *err);
 void step_context_close(struct step_context *context);
 
-/* A call that fails gives an event, and is no error of ours. */
+/*
+ * Runs one step. If its system call fails, that is recorded as an EVENT_ERROR, and is not an error
+ * of the agent.
+ */
 void step_call(struct step_context *context, const struct packed_step *step);
-/* Records what the steps' sockets have received. */
+/* Records an event for everything that the steps' sockets have received. */
 void step_read_sockets(const struct step_context *context);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The same steps must give the same events, whatever the machine's speed. So after each step the
- * agent waits until the kernel has done the work that it put off, such as adding an address's route.
+ * Runs a sequence of steps. The same steps must give the same events, whatever the machine's speed.
+ * So after each step the agent waits until the kernel has finished any deferred work, such as
+ * adding the route for a new address.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -17,11 +18,18 @@
 #include "base/io.h"
 
 #define HOOKS_SYSCTL "net/netfilter/nf_hooks_lwtunnel"
-/* A packet that loops in the kernel for ever would keep it busy. */
+/*
+ * The limit on that wait, in calls to sched_yield(). A packet that loops for ever would otherwise
+ * keep the kernel busy and the agent waiting.
+ */
 #define MOST_YIELDS 2000
 
 static struct {
-	int observer, load, home; /* the module's file, /proc/loadavg, and our own namespace */
+	/*
+	 * Descriptors of the observer's file, of /proc/loadavg, and of the agent's own network
+	 * namespace.
+	 */
+	int observer, load, home;
 	uint16_t seg6_family;
 	struct kernel_abilities abilities;
 } session = { -1, -1, -1 };
@@ -39,7 +47,10 @@ static bool others_can_run(void)
 {
 	char text[128] = "";
 
-	/* The fourth word is RUNNING/ALL. */
+	/*
+	 * The fourth word of /proc/loadavg is RUNNABLE/TOTAL, and 1 means that only this thread can
+	 * run.
+	 */
 	return pread(session.load, text, sizeof(text) - 1, 0) > 0 && !strstr(text, " 1/");
 }
 
@@ -49,7 +60,10 @@ static void settle(void)
 		sched_yield();
 }
 
-/* 0 for a kernel without SRv6, which then refuses the requests. */
+/*
+ * Returns the ID of the SEG6 generic netlink family. Returns 0 on a kernel without SRv6, which then
+ * refuses the steps' requests.
+ */
 static uint16_t find_seg6_family(void)
 {
 	struct srv6_error unused;
@@ -62,16 +76,22 @@ static uint16_t find_seg6_family(void)
 	return family;
 }
 
-/* These are for the whole machine. A kernel that lacks one is only slower, or less exact. */
+/*
+ * Sets the sysctls that apply to the whole machine. Errors are ignored, because a kernel that lacks
+ * one of them only makes the check slower or less exact.
+ */
 static void set_machine_sysctls(void)
 {
 	struct srv6_error ignored;
 
 	srv6_sysctl_set("net/ipv4/route/error_cost", "0", &ignored);
-	/* A new namespace takes no settings from the first, and gets no fallback tunnel devices. */
+	/*
+	 * Keep new namespaces from inheriting the initial namespace's settings, and from getting
+	 * fallback tunnel devices.
+	 */
 	srv6_sysctl_set("net/core/devconf_inherit_init_net", "2", &ignored);
 	srv6_sysctl_set("net/core/fb_tunnels_only_for_init_net", "1", &ignored);
-	/* The kernel then soon says that a reference to a device has leaked. */
+	/* Make the kernel report a leaked reference to a device after only 3 seconds. */
 	srv6_sysctl_set("net/core/netdev_unregister_timeout_secs", "3", &ignored);
 }
 
@@ -93,7 +113,10 @@ static int open_session(const char *module_path, struct srv6_error *err)
 	};
 	session.seg6_family = find_seg6_family();
 	set_machine_sysctls();
-	/* So that any thread of the kernel runs before we do. */
+	/*
+	 * Take the lowest priority, so that every runnable kernel thread runs before the agent
+	 * does.
+	 */
 	sched_setscheduler(0, SCHED_IDLE, &no_priority);
 	return 0;
 }
@@ -117,8 +140,9 @@ void steps_close(void)
 }
 
 /*
- * Whether the test for leaks follows this step's allocations. The kernel caches the name of each file that
- * was opened, beyond the life of its namespace, so steps that open one are left out.
+ * Returns true if the leak test should track this step's allocations. Set-up steps are left out. So
+ * are steps that open a file, because the kernel caches the file's name for longer than the
+ * namespace lives.
  */
 static bool is_followed(const struct packed_step *step)
 {
@@ -137,7 +161,10 @@ static void run_each(struct step_context *context, const uint8_t *packed, size_t
 			is_following = !is_following;
 			observer_command(session.observer, OBSERVER_FOLLOW, is_following);
 		}
-		/* A route's dst_cache keeps nothing in the jiffy in which it was made. */
+		/*
+		 * Advance jiffies after new routes, because a route's dst_cache stores nothing
+		 * during the jiffy in which the route was created.
+		 */
 		if (has_new_routes && step->operation != STEP_ROUTE_NETLINK)
 			observer_command(session.observer, OBSERVER_TICK, 0);
 		has_new_routes = step->operation == STEP_ROUTE_NETLINK;
@@ -150,7 +177,10 @@ static void run_each(struct step_context *context, const uint8_t *packed, size_t
 	observer_command(session.observer, OBSERVER_FOLLOW, false);
 }
 
-/* Leaves the events of the namespace's end in the observer. */
+/*
+ * Runs all steps once in a new namespace, and then destroys the namespace. The events from its
+ * destruction, such as leaks, are left in the observer for the caller to read.
+ */
 static int run_pass(const uint8_t *packed, size_t len, uint32_t pass, FILE *events,
 		    struct srv6_error *err)
 {
@@ -172,7 +202,10 @@ static int run_pass(const uint8_t *packed, size_t len, uint32_t pass, FILE *even
 	return ret;
 }
 
-/* Moves the leaks among the taken events to their start, and returns their length. */
+/*
+ * Reads the observer's events, and keeps only the EVENT_LEAK events, at the start of `taken`.
+ * Returns their total length in bytes.
+ */
 static size_t take_leaks(void)
 {
 	const size_t len = take_events();
@@ -210,7 +243,10 @@ int steps_run(const uint8_t *packed, size_t len, bool enables_hooks, FILE *event
 		leaks = take_leaks();
 	}
 	fclose(nowhere);
-	/* The namespace's end counts as one more step. */
+	/*
+	 * Report the leaks as the events of one extra step, which stands for the namespace's
+	 * destruction.
+	 */
 	event_write(events, &(struct event){ EVENT_STEP }, NULL);
 	fwrite(taken, 1, leaks, events);
 	return ret;

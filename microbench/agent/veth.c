@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Left alone, veth receives a packet on the CPU that sent it, so the sender can never outrun the
- * forwarder. With threaded NAPI the receiver has a thread of its own, which we pin.
+ * Creates veth pairs. By default, veth receives a packet on the CPU that sent it, so a sender can
+ * never outrun the forwarder. With threaded NAPI the receiving end gets its own thread, which we
+ * pin to a CPU.
  */
 #include <errno.h>
 #include <glob.h>
@@ -41,7 +42,7 @@ int veth_add(struct srv6_nl *nl, const char *name, const char *peer, struct srv6
 	return srv6_command_send(nl, SRV6_WORDS("link", "set", "dev", name, "up"), err);
 }
 
-/* veth queues for NAPI only with GRO on the receiver and no TSO on the sender. */
+/* veth queues packets for NAPI only if GRO is on at the receiver and TSO is off at the sender. */
 static int make_it_queue(const char *sender, const char *receiver, struct srv6_error *err)
 {
 	static const char *const tso[] = { "tx-tcp-segmentation", "tx-tcp6-segmentation",
@@ -54,7 +55,10 @@ static int make_it_queue(const char *sender, const char *receiver, struct srv6_e
 	return srv6_feature_set(receiver, "rx-gro", true, err);
 }
 
-/* /sys shows the devices of the network namespace that mounted it. */
+/*
+ * Turns on threaded NAPI through sysfs. /sys must be mounted again first, because it shows the
+ * devices of the network namespace that mounted it.
+ */
 static int use_threaded_napi(const char *receiver, struct srv6_error *err)
 {
 	char path[PATH_MAX];

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Connecting a UDP socket looks its route up, and sends nothing. */
+/*
+ * Adds the route to tunsrc; see way_back.h. The test for an existing route connects a UDP socket,
+ * which does a route look-up but sends nothing.
+ */
 #include <arpa/inet.h>
 #include <errno.h>
 
@@ -24,7 +27,7 @@ static int add_within(const struct netns *netns, const void *unused, struct srv6
 	char text[INET6_ADDRSTRLEN];
 	struct in6_addr tunsrc;
 
-	/* A kernel without seg6 has none. */
+	/* A kernel without seg6 has no tunsrc, so a failure to read it is not an error. */
 	if (srv6_tunsrc_get(&tunsrc, err) || IN6_IS_ADDR_UNSPECIFIED(&tunsrc) || has_route(&tunsrc))
 		return 0;
 	inet_ntop(AF_INET6, &tunsrc, text, sizeof(text));

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A packed scenario is a header of fixed size, and then its sections one after another. */
+/*
+ * Packs and unpacks a scenario. The packed form is a fixed-size header, followed by the sections in
+ * the order of enum section.
+ */
 #include "protocol/scenario_pack.h"
 
 enum section {
@@ -27,7 +30,9 @@ struct bytes {
 	size_t len;
 };
 
-/* With its NUL, so that only a text that is absent is empty. */
+/*
+ * The terminating NUL is included, so that a length of 0 means a NULL string and not an empty one.
+ */
 static struct bytes bytes_of_text(const char *text)
 {
 	return (struct bytes){ text, text ? strlen(text) + 1 : 0 };
@@ -82,7 +87,10 @@ void *scenario_pack(const struct scenario *scenario, size_t *len)
 	return packed;
 }
 
-/* Returns false if the lengths do not add up. */
+/*
+ * Splits a packed scenario into its header and sections. Returns false if the sections' lengths do
+ * not add up to `len`.
+ */
 static bool split(const char *packed, size_t len, struct header *header,
 		  struct bytes sections[NSECTIONS])
 {
@@ -110,7 +118,7 @@ int scenario_unpack(const void *packed, size_t len, struct scenario *scenario,
 
 	*scenario = (struct scenario){};
 	if (!split(packed, len, &header, sections) || frame->len > sizeof(scenario->frame.bytes))
-		return srv6_refused(err, 0, "the scenario came damaged");
+		return srv6_refused(err, 0, "the scenario arrived damaged at the agent");
 
 	scenario->network = header.network;
 	scenario->family = header.family;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A message travels as a header with its type and two lengths, then its body, then its data. */
+/*
+ * Sends and receives messages. On the stream, a message is a header with its type and two lengths,
+ * then its body, then its data.
+ */
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -11,7 +14,7 @@
 #define MAX_PART_BYTES ((uint32_t)1 << 30)
 
 #define SMALL_MESSAGE_BYTES 16384
-/* A receipt is one byte, and says that this many were read. */
+/* A receipt (see struct wire_pace) is a single byte that acknowledges this many bytes. */
 #define BYTES_A_RECEIPT 1024
 #define MAX_UNREAD (3UL * BYTES_A_RECEIPT)
 
@@ -19,7 +22,7 @@ struct header {
 	uint32_t type, body_len, data_len;
 };
 
-/* The body of a WIRE_ERROR, whose data is the text. */
+/* The body of a WIRE_ERROR message. The message's data is the error's text. */
 struct error_body {
 	enum srv6_status status;
 	int errnum;
@@ -44,7 +47,10 @@ static void give_receipts(size_t bytes_read)
 	}
 }
 
-/* Like the next one, this returns -1 and sets errno. */
+/*
+ * Waits for at least one receipt. On failure this returns -1 and sets errno, as write_paced() does
+ * too.
+ */
 static int await_receipts(struct wire_pace *pace)
 {
 	char receipts[MAX_UNREAD / BYTES_A_RECEIPT];
@@ -78,7 +84,10 @@ static int write_paced(int fd, struct wire_pace *pace, const char *data, size_t 
 	return 0;
 }
 
-/* A small message goes in one piece, since each write wakes the other end, and is slow in a guest. */
+/*
+ * A small message is sent in a single write, because each write wakes the other end and is slow in
+ * a guest.
+ */
 static int write_message(int fd, struct wire_pace *pace, const struct message *message)
 {
 	const struct header header = { message->type, message->body_len, message->len };
@@ -148,13 +157,16 @@ int wire_take_error(const struct message *message, struct srv6_error *err)
 
 	if (wire_take_body(message, &body, sizeof(body), err))
 		return -1;
-	/* The text already names the errno. */
+	/* Set errnum afterwards, because the text already includes the errno's description. */
 	srv6_error_set(err, body.status, 0, "%s", (const char *)message->data);
 	err->errnum = body.errnum;
 	return -1;
 }
 
-/* Like the next two, this returns 0 or an errno, which is EPIPE at the end of the stream. */
+/*
+ * Reads exactly `len` bytes. Returns 0 or a positive errno, which is EPIPE at the end of the
+ * stream. read_part() and read_message() return the same values.
+ */
 static int read_exactly(int fd, int timeout_ms, char *buffer, size_t len)
 {
 	while (len) {
@@ -220,7 +232,7 @@ int wire_receive(int fd, int timeout_ms, struct message *message, struct srv6_er
 	wire_release(message);
 	if (errnum == EPIPE)
 		return 0;
-	return srv6_refused(err, errnum, "cannot hear the machine");
+	return srv6_refused(err, errnum, "cannot receive from the machine");
 }
 
 void wire_release(struct message *message)
