@@ -1,20 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Both sides must be guests that we boot, since every run needs a fresh boot of each. */
+/*
+ * Runs an A/B comparison, and decides when it has had enough boots. Both sides must be guests that
+ * srv6bench boots itself, since every run needs a fresh boot of each kernel.
+ */
 #include "analysis/ab.h"
 #include "analysis/compare.h"
 #include "measure/measure.h"
 
-/* As many boots as leave time for a patch's build within a minute. */
+/*
+ * The default maximum number of boots for each side. It is chosen so that building a patch and
+ * measuring it take less than a minute together.
+ */
 #define TIMED_RUNS 16
 #define LEAST_TIMED_RUNS 6
-/* A change is sure if it is so many times the half-width of its interval. */
+/*
+ * A change is certain if it is at least this many times the half-width of its confidence interval.
+ */
 #define SURE_RATIO 10
-/* No change is sure if the whole interval is within so many percent, and within the threshold. */
+/*
+ * The verdict "no difference" is certain if the whole confidence interval is within this many
+ * percent of 0, and also within the user's threshold.
+ */
 #define NARROW_PERCENT 1
 
 /*
- * Looking at an interval after every boot would call more changes by chance, if it could stop as soon
- * as 0 is outside. It stops only with no difference shown, or far beyond what chance gives.
+ * Returns true if a change needs no more boots. This is tested after every boot, so stopping as
+ * soon as the interval excludes 0 would report more false changes. We therefore stop only if no
+ * difference is shown, or if the change is far larger than chance could explain.
  */
 static bool is_sure(const struct change *change, double threshold)
 {
@@ -68,7 +80,7 @@ int ab_prepare(const struct suite *suite, struct machine_options *before,
 {
 	if (measure_check(suite, before, err) || measure_check(suite_of_side(suite, 1), after, err))
 		return -1;
-	/* The patched kernel is built first, since its build is the one likely to fail. */
+	/* The patched kernel is built first, since its build is more likely to fail. */
 	return machine_prepare(after, err) || machine_prepare(before, err) ? -1 : 0;
 }
 

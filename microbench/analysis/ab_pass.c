@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The pass has only packets and reconfiguration: counters and netlink's answers differ between any two releases. */
+/*
+ * The differential check that `ab` runs only sends packets and changes the configuration. It does
+ * not compare counters or netlink replies, since those differ between any two kernel releases.
+ */
 #include <srv6/seg6.h>
 
 #include "analysis/ab_pass.h"
@@ -18,7 +21,11 @@ static bool has_word(const char *text, const char *word)
 	return false;
 }
 
-/* Every seg6 route has the word `encap`, which is also the name of a mode. */
+/*
+ * Returns a bit mask of the modes and behaviours that the configuration lines use. `encap` is the
+ * name of a mode, but is also a keyword of every seg6local route, so it counts only together with
+ * `seg6`.
+ */
 static uint32_t modes_in(const char *lines)
 {
 	uint32_t modes = 0;

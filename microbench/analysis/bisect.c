@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * scripts/lab/bisect.sh drives git, and we judge each commit that it proposes by an A/B run against
- * the good one. A commit is bad if it has more than half of the step between good and bad.
+ * scripts/lab/bisect.sh runs git bisect, and this file judges each commit that git proposes, by an
+ * A/B run against the good revision. A commit is bad if it shows more than half of the change
+ * between the good and the bad revision.
  */
 #include "analysis/ab.h"
 #include "analysis/bisect.h"
@@ -32,7 +33,8 @@ const struct field bisection_fields[] = {
 struct bisector {
 	const struct suite *suite;
 	struct machine_options *good;
-	const char *followed; /* the name of the change with the largest step */
+	/* The name of the metric to bisect on, which is the one that changed most. */
+	const char *followed;
 	struct bisection *bisection;
 };
 
@@ -63,7 +65,11 @@ static double size_of_step(const struct change *change)
 	return is_shown ? fabs(change->percent) : 0;
 }
 
-/* A scenario may have several metrics, such as hits and misses. We follow the one that moved most. */
+/*
+ * Measures the change from the good revision to the bad one, and fails if it is within the
+ * threshold. A scenario may have several metrics, such as hits and misses, so this picks the metric
+ * that changed most.
+ */
 static int find_step(struct bisector *bisector, const char *bad, double threshold,
 		     struct srv6_error *err)
 {
@@ -120,7 +126,7 @@ static void judge(const struct bisector *bisector, struct commit *commit)
 	note("%.12s is %s: %+.2f%%", commit->hash, commit->mark, commit->change);
 }
 
-/* Takes a line of "HASH SUBJECT". */
+/* Parses the next line, which has the form "HASH SUBJECT", and advances *lines past it. */
 static struct commit take_commit(char **lines)
 {
 	char *subject = strsep(lines, "\n");
@@ -136,7 +142,11 @@ static char *tell_git(const char *word, struct srv6_error *err)
 	return embedded_run("bisect.sh", args, -1, err);
 }
 
-/* The script answers "try" and a commit, or another word and the commits that are left in the end. */
+/*
+ * Judges commits until the bisection ends. `answer` is the output of bisect.sh. Its first line is
+ * "try" if the next line has a commit to judge. Any other word ends the search, and is followed by
+ * the commits that may be the first bad one.
+ */
 static int search(const struct bisector *bisector, char *answer, struct srv6_error *err)
 {
 	struct bisection *bisection = bisector->bisection;
@@ -159,7 +169,7 @@ static int search(const struct bisector *bisector, char *answer, struct srv6_err
 	return 0;
 }
 
-/* Against its parent, which shows how much of the step it really explains. */
+/* Compares the culprit with its parent commit, to show how much of the whole change it explains. */
 static void confirm(const struct bisector *bisector)
 {
 	struct bisection *bisection = bisector->bisection;

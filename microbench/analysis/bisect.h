@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Finding the commit behind a step in one scenario's cost. docs/formats.md describes the outcome. */
+/*
+ * Finds the commit that caused a step (a jump up or down) in the cost of one scenario.
+ * docs/formats.md describes the result.
+ */
 #ifndef ANALYSIS_BISECT_H
 #define ANALYSIS_BISECT_H
 
@@ -9,7 +12,11 @@
 
 struct commit {
 	const char *hash, *subject;
-	/* Of one that was tried: good, bad or skip, with its change from --good or else an error. */
+	/*
+	 * The next members are set for a commit that was tested. The mark is "good", "bad" or
+	 * "skip". A good or bad commit has its change in percent from --good, and a skipped commit
+	 * has an error.
+	 */
 	const char *mark;
 	double change;
 	const char *error;
@@ -21,16 +28,20 @@ struct commits {
 };
 
 struct bisection {
-	const char *culprit; /* its hash; NULL if commits that were skipped hide it */
+	const char *culprit; /* hash of the first bad commit; NULL if skipped commits hide it */
 	struct commits candidates;
-	double step; /* from --good to --bad, in percent */
+	double step; /* the change in cost from --good to --bad, in percent */
 	struct commits tried;
-	const struct comparison *comparison; /* of the culprit with its parent; may be NULL */
+	/* The culprit compared with its parent commit, or NULL if that is not available. */
+	const struct comparison *comparison;
 };
 
 extern const struct field bisection_fields[];
 
-/* `good` names the repository and the good revision. A step no larger than the threshold is refused. */
+/*
+ * Bisects between two revisions. `good` names the repository and the good revision. Fails if the
+ * change between the two revisions is no larger than `threshold` percent.
+ */
 int bisect(const struct suite *suite, struct machine_options *good, const char *bad,
 	   double threshold, struct bisection *bisection, struct srv6_error *err);
 

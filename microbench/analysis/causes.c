@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A patch moves lines, so a line is known by its function and its text, and not by its number. */
+/*
+ * Compares the instruction traces of two kernels. A patch changes line numbers, so source lines are
+ * matched by their function and their text, and not by their number.
+ */
 #include "analysis/causes.h"
 
-/* Each costs a few seconds under QEMU. */
+/* The most scenarios to trace. Each trace takes a few seconds under QEMU. */
 #define MOST_EXPLAINED 3
 #define MOST_LINES 20
-/* A sum of means that is nearer to 0 than this is 0. */
+/* A sum of means that is closer to 0 than this is a rounding error, and counts as 0. */
 #define ROUNDING 1e-6
 
 static bool is_same_line(const struct source_line *a, const struct source_line *b)
@@ -17,13 +20,20 @@ static bool is_same_line(const struct source_line *a, const struct source_line *
 	return a->line == b->line && streq(basename(a->file), basename(b->file));
 }
 
-/* Whether one of two copies of a line is in its own function, and the other was inlined. */
+/*
+ * Returns true if exactly one of these two copies of a source line was inlined into another
+ * function.
+ */
 static bool is_inlined_once(const struct source_line *a, const struct source_line *b)
 {
 	return streq(a->within, a->function) != streq(b->within, b->function);
 }
 
-/* The same line of the later side, in the same function or `across` an inlining, if it is unpaired. */
+/*
+ * Finds the entry of the "after" profile that matches `line` and is not yet paired, or returns
+ * NULL. Without `across`, both copies must be compiled into the same function. With `across`,
+ * exactly one of them must be inlined.
+ */
 static struct line_change *partner_of(struct line_changes *changes, const struct source_line *line,
 				      bool across)
 {
@@ -46,9 +56,10 @@ static void add_before(struct line_change *change, const struct source_line *lin
 }
 
 /*
- * Totals are never added up, since one copy of an inlined line may call another. So each line of the
- * earlier side is paired with one of the later side, or stands alone. Those in the same function are
- * paired first, and then those whose function only one side has inlined.
+ * Pairs each line of the "before" profile with a line of the "after" profile in `all`, or appends
+ * it if it has no match. Lines that are compiled into the same function are paired first, and then
+ * lines whose function is inlined on only one side. The totals of several copies of an inlined line
+ * are never added up, because one copy may call another.
  */
 static void pair_lines(struct line_changes *all, const struct profile *before)
 {
@@ -74,7 +85,10 @@ static bool is_cause(const struct line_change *change)
 	return !change->before || !change->after || fabs(change->own_change) > ROUNDING;
 }
 
-/* False if the line has only moved, as it does when the compiler inlines its function elsewhere. */
+/*
+ * Judges all inlined copies of a line together. Returns false if the line's instructions have only
+ * moved between copies, as happens when the compiler inlines its function somewhere else.
+ */
 static bool is_cause_over_all_copies(const struct line_changes *all, const struct source_line *line)
 {
 	struct line_change copies = {};
@@ -143,14 +157,17 @@ struct cause causes_explain(const struct profile *before, const struct profile *
 	return cause;
 }
 
-/* An exact count that has not moved has said all that a trace would. */
+/*
+ * Returns true if the scenario is worth tracing. If an exact count is unchanged, a trace would show
+ * nothing new.
+ */
 static bool needs_cause(const struct change *change)
 {
 	return change->method != METHOD_EXACT || change->verdict != VERDICT_SAME;
 }
 
 struct candidate {
-	size_t place; /* among the suite's jobs */
+	size_t place; /* index in the suite's jobs */
 	const struct change *change;
 };
 
@@ -162,7 +179,10 @@ static int by_size(const void *first, const void *second)
 	return (size_a < size_b) - (size_a > size_b) ?: (int)a->place - (int)b->place;
 }
 
-/* The scenarios that changed most, of those that can be traced. It records why each other is not. */
+/*
+ * Chooses the scenarios to trace: those that changed most, among those that can be traced. For the
+ * other candidates, it adds the reason to comparison->untraced.
+ */
 static struct job_list choose_jobs(struct comparison *comparison, const struct suite *suite,
 				   const struct machine_options *machine)
 {
@@ -197,7 +217,10 @@ static struct job_list choose_jobs(struct comparison *comparison, const struct s
 	return jobs;
 }
 
-/* KVM's kernel boots on QEMU's emulated CPU too, and that can be stepped. */
+/*
+ * A KVM guest cannot be single-stepped, but the same kernel boots on QEMU's emulated CPU, which
+ * can.
+ */
 struct machine_options causes_machine(const struct machine_options *machine)
 {
 	struct machine_options other = *machine;

@@ -1,28 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The unit of evidence is a run, which is one boot. The samples and rounds of a boot share its layout
- * of memory, and so agree far better than boots do. An interval from them would be far too narrow.
+ * Confidence intervals are computed over runs, where a run is one boot. The samples and rounds of
+ * one boot share its memory layout, so they agree far better than separate boots do. An interval
+ * over samples or rounds would be far too narrow.
  *
- * Every method gives a figure for each side whose quotient is the change, since readers divide them.
+ * Every method gives a "before" and an "after" figure whose quotient is exactly the change, since
+ * readers will divide the two figures themselves.
  */
 #include "analysis/change.h"
 
 #define LEAST_GOOD_RUNS 3
-/* With this share of good runs, the others can be spared. */
+/* If at least this fraction of the runs is undisturbed, the disturbed runs are left out. */
 #define AMPLE_SHARE 0.75
-/* The pairs of a steady run: how few there may be, and how far apart the quartiles of their changes. */
+/*
+ * A run is steady if it has at least LEAST_STEADY_PAIRS pairs of rounds, and the interquartile
+ * range of the pairs' logarithmic changes is less than STEADY_SPREAD.
+ */
 #define LEAST_STEADY_PAIRS 8
 #define STEADY_SPREAD 0.1
-/* The mean and the typical sample tell of the same change if their intervals are this near. */
+/*
+ * The mean and the typical sample are taken to show the same change if the gap between their
+ * confidence intervals is at most this fraction.
+ */
 #define SAME_STORY 0.005
-/* The most of an instruction count's samples that the timer's interrupts fall into. */
+/*
+ * When instructions are counted, at most this fraction of the samples includes a timer interrupt.
+ */
 #define INTERRUPTED_SHARE 0.002
-/* In a short run, so many more samples can be interrupted by chance. */
+/* A short run can have this many more interrupted samples by chance. */
 #define ODD_SAMPLES 3
-/* More than the instructions of one of those. */
+/* An upper bound on the number of instructions in one timer interrupt. */
 #define INTERRUPT_COST 10000
 
-/* The logarithms of both sides' figures: of a round, or of a run. */
+/* The logarithms of the "before" and the "after" figure of one round, or of one run. */
 struct log_pair {
 	double before, after;
 };
@@ -34,7 +44,7 @@ struct log_pairs {
 
 enum run_choice {
 	GOOD_RUNS,
-	FAIR_RUNS, /* also disturbed ones, where both sides were slowed alike */
+	FAIR_RUNS, /* the undisturbed runs, and disturbed runs that slowed both sides alike */
 	ALL_RUNS,
 };
 
@@ -77,7 +87,10 @@ static int by_change(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
-/* The mean of each side, over the half of the pairs whose changes are in the middle. It sorts them. */
+/*
+ * Sorts the pairs by their change, and returns the mean of each side over the middle half of the
+ * pairs.
+ */
 static struct log_pair middle_half(struct log_pair *pairs, size_t count)
 {
 	const size_t quarter = count / 4, kept = count - 2 * quarter;
@@ -91,7 +104,10 @@ static struct log_pair middle_half(struct log_pair *pairs, size_t count)
 	return average;
 }
 
-/* Whether its pairs, which are sorted, agree. They do not if a disturbance came and went between turns. */
+/*
+ * Returns true if a run's pairs of rounds, which must be sorted, show about the same change. They
+ * do not if other load on the machine slowed only one side of some pairs.
+ */
 static bool is_steady(const struct log_pair *rounds, size_t count)
 {
 	const struct log_pair *low = &rounds[count / 4], *high = &rounds[count - 1 - count / 4];
@@ -99,7 +115,10 @@ static bool is_steady(const struct log_pair *rounds, size_t count)
 	return count >= LEAST_STEADY_PAIRS && change_of(high) - change_of(low) < STEADY_SPREAD;
 }
 
-/* Each run's figures, from its pairs of rounds. Empty if the rounds do not pair up. */
+/*
+ * Returns a pair of figures for each run that `choice` selects, computed from the run's pairs of
+ * rounds. The list is empty if the two sides have different numbers of runs or rounds.
+ */
 static struct log_pairs pair_runs(const struct metric *before, const struct metric *after,
 				  enum run_choice choice)
 {
@@ -127,7 +146,11 @@ static struct log_pairs pair_runs(const struct metric *before, const struct metr
 	return runs;
 }
 
-/* Each boot has another layout, so one that is left out for being slow takes evidence with it. */
+/*
+ * Decides which runs to use. Each boot has a different code layout, so leaving out a slow run also
+ * loses information about the layouts. Disturbed runs are therefore kept if they slowed both sides
+ * alike, unless there are plenty of undisturbed runs.
+ */
 static enum run_choice choose_runs(const struct metric *before, const struct metric *after)
 {
 	const size_t all = before->rounds.count;
@@ -153,7 +176,11 @@ static struct log_change change_between(enum method method, struct log_pair figu
 	};
 }
 
-/* Most layouts treat both sides alike, and a few are far off. A mean would follow those few. */
+/*
+ * Estimates the change from runs in which the two sides alternated. If each boot had its own code
+ * layout, it uses the interquartile mean. Most layouts affect both sides alike, but a few give
+ * outliers, which would distort a plain mean.
+ */
 static struct log_change paired_change(struct log_pairs *runs, bool has_layouts)
 {
 	struct numbers changes = {};
@@ -203,7 +230,11 @@ static bool runs_agree(const struct metric *metric, double tolerance)
 	return true;
 }
 
-/* A round's figure is finer than the clock only if its samples fall on several steps. */
+/*
+ * Returns true if most rounds have exactly the metric's value, which suggests that the clock is too
+ * coarse for them. A round's figure can be finer than the clock's step only if its samples fall on
+ * several steps.
+ */
 static bool rounds_stick_to_a_step(const struct metric *metric)
 {
 	size_t all = 0, stuck = 0;
@@ -217,7 +248,10 @@ static bool rounds_stick_to_a_step(const struct metric *metric)
 	return 2 * stuck > all;
 }
 
-/* Figures that move only by whole steps may agree perfectly, and yet be a step from the truth. */
+/*
+ * Widens the margin to at least one step of the clock. Figures that move only by whole steps may
+ * agree perfectly, and still be one step away from the true cost.
+ */
 static void widen_to_step(struct log_change *change, double step)
 {
 	const double cost = fmin(change->before, change->after);
@@ -226,7 +260,10 @@ static void widen_to_step(struct log_change *change, double step)
 		change->estimate.margin = fmax(change->estimate.margin, log1p((step + 0.5) / cost));
 }
 
-/* Boots that share a layout share its effect, so they count as one. */
+/*
+ * Widens the margin for the effect of code layout. Boots that have the same layout share its
+ * effect, so they count as only one independent run.
+ */
 static void widen_for_layout(struct log_change *change, const struct change_basis *basis)
 {
 	const double runs = fmin((double)change->runs_before, (double)change->runs_after);
@@ -238,7 +275,11 @@ static void widen_for_layout(struct log_change *change, const struct change_basi
 		*margin *= sqrt(runs / basis->layouts);
 }
 
-/* Counts are exact if their runs differ by no more than the tolerance, which is a share. */
+/*
+ * Estimates the change by the best method that the data allows: exact, paired or unpaired. Counts
+ * are treated as exact if every run is within `tolerance` of the metric's value. `tolerance` is a
+ * fraction of that value.
+ */
 static struct log_change change_of_runs(const struct metric *before, const struct metric *after,
 					const struct change_basis *basis, double tolerance)
 {
@@ -275,14 +316,20 @@ static struct log_change change_of_runs(const struct metric *before, const struc
 	return change;
 }
 
-/* The metric with such means in place of its medians. It has no runs if it lacks them. */
+/*
+ * Returns a copy of the metric with means in place of its medians. `figure` selects the capped or
+ * the plain mean. The copy has no runs if that mean is not available.
+ */
 static struct metric view_means(const struct metric *metric, enum figure figure,
 				const struct change_basis *basis)
 {
 	struct metric view = *metric;
 
 	view.runs = figure == FIGURE_CAPPED_MEAN ? metric->run_means : (struct numbers){};
-	/* In a time, one stall would outweigh everything else. */
+	/*
+	 * The plain mean is only for exact counts. In times, one stall would outweigh all other
+	 * samples.
+	 */
 	if (figure == FIGURE_MEAN && basis->unit->is_exact)
 		*list_append(&view.runs) = metric->stats.summary.average;
 	if (!view.runs.count)
@@ -293,7 +340,10 @@ static struct metric view_means(const struct metric *metric, enum figure figure,
 	return view;
 }
 
-/* How far a mean of counts can be off, as a share: by the interrupts, and by a few odd samples. */
+/*
+ * Returns how far a mean of instruction counts can be wrong, as a fraction of the mean. The error
+ * comes from timer interrupts, and from a few more outlying samples.
+ */
 static double uncertainty(const struct metric *view, enum figure figure)
 {
 	const struct stats_summary *summary = &view->stats.summary;
@@ -306,8 +356,10 @@ static double uncertainty(const struct metric *view, enum figure figure)
 }
 
 /*
- * A mean of counts also depends on where its samples end, if a few of them are expensive. This is two
- * standard errors of the difference, as a share, at the largest variance that the samples' range allows.
+ * Returns the extra uncertainty when the two sides have different numbers of samples, as a fraction
+ * of the mean. If a few samples are expensive, a mean depends on how many of those it happens to
+ * include. The result is two standard errors of the difference, assuming the largest variance that
+ * the range of the samples allows.
  */
 static double effect_of_lengths(const struct metric *first, const struct metric *second)
 {
@@ -320,7 +372,10 @@ static double effect_of_lengths(const struct metric *first, const struct metric 
 	return 2 * sqrt(variance * lengths) / first->value;
 }
 
-/* Whether it shows a change that the steadier figure has missed: a larger one, or one the other way. */
+/*
+ * Returns true if `fuller`, a mean that covers more of the samples, shows a change that `steadier`
+ * has missed: either a clearly larger change, or a change in the opposite direction.
+ */
 static bool shows_more(const struct log_change *fuller, const struct log_change *steadier)
 {
 	const struct estimate *a = &fuller->estimate, *b = &steadier->estimate;
@@ -333,9 +388,10 @@ static bool shows_more(const struct log_change *fuller, const struct log_change 
 }
 
 /*
- * The typical sample is the steadiest figure, but it misses a change to a minority. The capped mean
- * misses only one to the rarest samples, and the plain mean misses none. So the steadiest figure that
- * suits the samples is judged, unless a fuller one shows that it has missed something.
+ * There are three figures to choose from. The typical sample is the least noisy, but it misses a
+ * change that affects only a minority of the samples. The mean capped at the 99th percentile misses
+ * only a change to the rarest samples, and the plain mean misses nothing. So we judge the least
+ * noisy figure that suits the samples, unless a later figure shows a change that it has missed.
  */
 struct log_change estimate_change(const struct metric *before, const struct metric *after,
 				  const struct change_basis *basis)

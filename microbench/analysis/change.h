@@ -1,37 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How far one metric moved from before to after, and how sure that is. */
+/* Estimates how much one metric changed from before to after, with a confidence interval. */
 #ifndef ANALYSIS_CHANGE_H
 #define ANALYSIS_CHANGE_H
 
 #include "base/statistics.h"
 #include "result/comparison.h"
 
-/* What the layout of two builds can add to their difference; docs/comparing.md has the measurement. */
+/*
+ * Two builds can differ in time only because the linker placed their code differently. This margin
+ * allows for that, if the layout was not varied. docs/comparing.md has the measurement behind it.
+ */
 #define LAYOUT_MARGIN_PERCENT 4
 
-/* The estimate is of the logarithm of after over before, which treats a gain and a loss alike. */
+/* A change, estimated as log(after / before). The logarithm treats a gain and a loss alike. */
 struct log_change {
 	enum method method;
 	struct estimate estimate;
-	double before, after; /* in the unit; their quotient is the change */
-	size_t runs_before, runs_after; /* that it rests on */
-	bool is_disturbed; /* too few runs were good, so it rests on the disturbed ones too */
-	bool is_fair; /* but only on those where both sides were slowed alike */
+	double before, after; /* in the metric's unit; after / before is the change */
+	size_t runs_before, runs_after; /* the number of runs that the estimate uses */
+	/*
+	 * True if too few runs were undisturbed by other load, so the estimate uses disturbed runs
+	 * too.
+	 */
+	bool is_disturbed;
+	/* True if the only disturbed runs that were used are those that slowed both sides alike. */
+	bool is_fair;
 	enum figure figure;
 };
 
+/* What estimate_change() needs to know about how the two metrics were measured. */
 struct change_basis {
 	const struct unit *unit;
-	bool is_exact; /* see result_is_exact() */
+	bool is_exact; /* the counts should repeat on every boot; see result_is_exact() */
 	bool took_turns;
-	bool is_mixture; /* its samples differ in cost by nature */
-	bool has_fixed_layouts; /* the sides are two builds, and one was booted in a single layout */
-	double layouts; /* of the side with fewer; NAN if that is not known */
-	double step; /* by which a sample can move; NAN for a rate */
-	double least_margin; /* of an exact count, as a share of it */
+	bool is_mixture; /* the samples differ in cost by nature, as with several flows */
+	/*
+	 * True if the sides are different builds, and at least one was timed in only one code
+	 * layout (see lab/layout.h).
+	 */
+	bool has_fixed_layouts;
+	/* The number of code layouts of the side that had fewer, or NAN if it is unknown. */
+	double layouts;
+	double step; /* the resolution of a sample, from the clock's step; NAN for a rate */
+	double least_margin; /* the smallest margin to give an exact count, as a fraction of it */
 };
 
-/* No figure of either may be 0. */
+/*
+ * Estimates the change between two metrics. It takes logarithms, so none of their figures may be 0.
+ */
 struct log_change estimate_change(const struct metric *before, const struct metric *after,
 				  const struct change_basis *basis);
 

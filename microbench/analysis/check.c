@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What all checks share: their machines, and the JSON of their outcomes. checks.c has the table. */
+/*
+ * The code that all checks share: starting and stopping their machines, and the JSON fields of
+ * their outcomes. The table of checks is in checks.c.
+ */
 #include "analysis/check.h"
 #include "base/progress.h"
 #include "measure/environment.h"
@@ -89,7 +92,7 @@ int check_subjects_start(struct check_subjects *subjects, struct check_report *r
 	struct machine_options *first = &subjects->sides[0], *second = &subjects->sides[1];
 	const struct machine *machine;
 
-	/* The second kernel is built first, since its build is the one likely to fail. */
+	/* The second kernel is built first, since its build is more likely to fail. */
 	if (subjects->count > 1 && machine_prepare(second, err))
 		return -1;
 	subjects->machines[0] = machine_start(first, err);
@@ -99,7 +102,10 @@ int check_subjects_start(struct check_subjects *subjects, struct check_report *r
 	if (subjects->count == 1)
 		return 0;
 	report->before = report->environment;
-	/* A second kernel that does not boot fails each check. */
+	/*
+	 * It is no error here if the second kernel does not boot. Each check reports that as a
+	 * failure.
+	 */
 	machine = check_subjects_machine(subjects, 1);
 	report->environment = environment_of_machine(machine ?: subjects->machines[0], second);
 	if (!machine)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Regression checks: a kernel judged by exact counts and by packets' contents, never by time. With two
- * kernels the second is judged, and only by what it does otherwise than the first.
+ * Regression checks. They judge a kernel by exact counts and by the contents of packets, and never
+ * by time. When two kernels are given, the second is judged, and only where it behaves differently
+ * from the first.
  */
 #ifndef ANALYSIS_CHECK_H
 #define ANALYSIS_CHECK_H
@@ -10,22 +11,26 @@
 #include "measure/instance.h"
 #include "result/result.h"
 
-/* Of a whole check, and of each of its cases. */
+/* The result of a whole check, or of one of its test cases. */
 enum check_status {
 	CHECK_PASS,
 	CHECK_FAIL,
 	CHECK_SKIP,
 };
 
-/* Ends with NULL. */
+/* The name of each status. The array ends with NULL. */
 extern const char *const check_status_names[];
 
-/* The kernels of one command. */
+/* The one or two kernels that a command checks. */
 struct check_subjects {
 	struct machine_options sides[2];
 	size_t count;
-	struct machine *machines[2]; /* NULL while one is not running */
-	const char *lost[2]; /* why that kernel is not booted again, or NULL */
+	struct machine *machines[2]; /* NULL while that kernel is not running */
+	/*
+	 * If a kernel hung or did not boot, this is the reason, and the kernel is not booted again.
+	 * Otherwise it is NULL.
+	 */
+	const char *lost[2];
 	struct differential_options differential;
 };
 
@@ -33,67 +38,99 @@ struct check_outcome {
 	const char *name, *summary, *fixed_by;
 	enum check_status status;
 	const char *evidence;
-	struct texts failures, skipped; /* a sentence for each such case */
+	struct texts failures, skipped; /* a sentence for each case that failed or was skipped */
 	struct texts known_failures; /* those of the failures that released kernels have too */
 
-	/* The rest is absent with one kernel. */
-	struct texts fixes; /* failures of the first kernel alone */
-	struct texts shared_failures; /* of both, which do not count */
-	struct texts differences; /* that --output-differs has accepted */
-	struct findings findings; /* those of all these that have steps or a report */
+	/* The remaining members are absent if only one kernel was checked. */
+	struct texts fixes; /* failures that only the first kernel has */
+	struct texts shared_failures; /* failures of both kernels, which do not fail the check */
+	struct texts differences; /* differences in output that --output-differs has accepted */
+	/*
+	 * Details of the entries in the lists above, where there are steps to reproduce them or a
+	 * report from the kernel.
+	 */
+	struct findings findings;
 	struct texts untested_lines;
-	double changed_lines; /* the added or changed lines that have code; NAN if unknown */
+	/*
+	 * The number of added or changed source lines that contain code, or NAN if it is unknown.
+	 */
+	double changed_lines;
 };
 
 struct check {
 	const char *name;
 	const char *summary;
-	/* Fails only if the first of two kernels, or the only one, cannot be used. */
+	/*
+	 * Runs the check, and records in `outcome` whether the kernel passes. It returns an error
+	 * only if the first of two kernels, or the only kernel, cannot be used.
+	 */
 	int (*run)(const struct check *check, struct check_subjects *subjects,
 		   struct check_outcome *outcome, struct srv6_error *err);
 	bool needs_two_kernels;
-	bool is_of_cost; /* a kernel that fails it is slower, and not wrong */
+	bool is_of_cost; /* a kernel that fails this check is only slower, and not incorrect */
 
-	/* The rest is for check_cases(), which tries one thing on several scenarios. */
-	/* Judges an installed case. Unless it passes, `why` has the reason. */
+	/*
+	 * The remaining members are for check_cases(), which applies one test to several scenarios.
+	 */
+	/*
+	 * Judges one case, whose scenario is installed. If the case does not pass, `why` gets the
+	 * reason.
+	 */
 	enum check_status (*judge)(const struct check *check, struct instance *instance,
 				   struct srv6_error *why);
-	unsigned int
-		wanted; /* the value of a counter, or a group of cases, if the judge takes one */
-	const char *const *scenarios; /* with lists of values; ends with NULL */
 	/*
-	 * Or NULL: the cases that released kernels fail, and a text that is in each such failure. They
-	 * count like any other, and are only labelled as known.
+	 * An argument for judge(), if it needs one: the expected value of a counter, or the
+	 * group of test packets to send.
+	 */
+	unsigned int wanted;
+	/*
+	 * The scenarios to test, ending with NULL. A key with a list of values gives a case for
+	 * each value.
+	 */
+	const char *const *scenarios;
+	/*
+	 * known_cases lists the cases that released kernels fail, or is NULL. known_symptom is a
+	 * text that appears in each of those failures. Such a failure still fails the check, and is
+	 * only labelled as known.
 	 */
 	const char *const *known_cases;
 	const char *known_symptom;
-	const char *fix; /* the commit that fixes it; NULL if there is none, or no need */
+	/*
+	 * The kernel commit that fixes a failure of this check, or NULL if there is none to name.
+	 */
+	const char *fix;
 };
 
 struct check_report {
 	LIST_OF(struct check_outcome) outcomes;
-	struct environment environment; /* of the kernel that is judged */
-	struct environment before; /* of the first of two */
+	struct environment environment; /* describes the kernel that is judged */
+	struct environment before; /* describes the first kernel, if there are two */
 };
 
 extern const struct check checks[];
 extern const size_t nchecks;
 extern const struct field check_outcome_fields[];
-/* For one kernel, and for two. */
+/* The JSON fields of a struct check_report: for one kernel, and for a pair of kernels. */
 extern const struct field check_report_fields[], check_pair_report_fields[];
 
 /* Boots the kernels, and fills in the report's environments. */
 int check_subjects_start(struct check_subjects *subjects, struct check_report *report,
 			 struct srv6_error *err);
-/* Returns `ret`, as machine_stop() does. */
+/*
+ * Stops the kernels. Like machine_stop(), it takes the outcome of the work as `ret`, and returns
+ * it.
+ */
 int check_subjects_stop(struct check_subjects *subjects, int ret, struct srv6_error *err);
-/* Boots one of two again after its loss. Returns NULL if it stays lost. */
+/*
+ * Returns the running machine of one side, and boots it again if it has died. Returns NULL if it
+ * cannot be booted; subjects->lost[side] then has the reason.
+ */
 struct machine *check_subjects_machine(struct check_subjects *subjects, size_t side);
 
 int check_run(const struct check *check, struct check_subjects *subjects,
 	      struct check_outcome *outcome, struct srv6_error *err);
 
-/* The two ways to run one. */
+/* The two functions that a check can have as its `run` member. */
 int check_cases(const struct check *check, struct check_subjects *subjects,
 		struct check_outcome *outcome, struct srv6_error *err);
 int check_differential(const struct check *check, struct check_subjects *subjects,

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Runs a check's cases one by one on each kernel, and sums them up. */
+/*
+ * Runs a check's test cases one by one on each kernel, and combines their results into its outcome.
+ */
 #include <ctype.h>
 #include <errno.h>
 #include <pthread.h>
@@ -10,13 +12,14 @@
 #include "measure/kind.h"
 #include "measure/support.h"
 
-/* What became of one case on one kernel. */
+/* The result of one test case on one kernel. */
 struct trial_of_case {
 	enum check_status status;
-	const char *reason; /* unless it passed */
-	const char *report; /* if the kernel did not survive it */
-	bool is_untried; /* since the kernel had died before */
-	struct texts differences; /* from the expected output, where those are accepted */
+	const char *reason; /* why the case failed or was skipped; NULL if it passed */
+	const char *report; /* the kernel's crash report, if the kernel died or hung in this case */
+	bool is_untried; /* the case was not run, because the kernel had already died */
+	/* Differences from the expected output, if --output-differs accepts them. */
+	struct texts differences;
 };
 
 struct specs {
@@ -24,15 +27,15 @@ struct specs {
 	size_t count;
 };
 
-/* All the cases of a check on one kernel. */
+/* The state of running all the cases of one check on one kernel. */
 struct round_of_cases {
 	const struct check *check;
 	const struct specs *cases;
 	const struct check_subjects *subjects;
-	struct machine *machine; /* NULL if it is lost for good */
+	struct machine *machine; /* NULL if the kernel cannot be booted again */
 	struct trial_of_case *trials;
 	bool shows_progress;
-	const char *hang; /* the report, if it has hung */
+	const char *hang; /* the kernel's report if it has hung, and otherwise NULL */
 	int ret;
 	struct srv6_error err;
 };
@@ -48,7 +51,10 @@ static int stop_at_spec(const struct spec *known, void *spec, struct srv6_error 
 	return spec_equal(known, spec) ? -1 : 0;
 }
 
-/* A known case that fails in another way has a new fault. */
+/*
+ * Returns true if released kernels fail this case with the same symptom. If the case fails in any
+ * other way, the fault is a new one.
+ */
 static bool is_known_fault(const struct check *check, const struct spec *spec, const char *reason)
 {
 	struct srv6_error ignored;
@@ -101,7 +107,7 @@ static int try_job(struct round_of_cases *round, struct job *job, struct trial_o
 	return 0;
 }
 
-/* A kernel that dies gets no more cases of this check. */
+/* Runs every case on one kernel. If the kernel dies, the remaining cases are marked as untried. */
 static void *try_cases(void *arg)
 {
 	struct round_of_cases *round = arg;
@@ -126,7 +132,11 @@ static void *try_cases(void *arg)
 	return NULL;
 }
 
-/* The second kernel's failure counts unless the first died, or failed alike with at least that count. */
+/*
+ * Returns true if the second kernel's failure counts against it. The failure does not count if the
+ * first kernel died in this case, or if the first kernel failed too. The exception is when the two
+ * messages first differ in a number, and the second kernel's number is higher.
+ */
 static bool is_worse(const struct trial_of_case *first, const struct trial_of_case *second)
 {
 	const char *was = first->reason, *now = second->reason;
@@ -136,7 +146,10 @@ static bool is_worse(const struct trial_of_case *first, const struct trial_of_ca
 		return true;
 	if (first->report)
 		return false;
-	/* What follows these words is a place in the code, which any patch may move. */
+	/*
+	 * Stop comparing at ", in ". A code location follows those words, and any patch may change
+	 * it.
+	 */
 	while (now[same] && now[same] == was[same] && !starts_with(now + same, ", in "))
 		same++;
 	if (now[same] == was[same])
@@ -218,7 +231,10 @@ static int add_spec(const struct spec *spec, void *specs, struct srv6_error *err
 	return 0;
 }
 
-/* The two kernels mostly wait, so they take their cases at the same time. */
+/*
+ * Runs the cases on both kernels at the same time, since each kernel spends most of its time
+ * waiting.
+ */
 static int run_rounds(struct round_of_cases *rounds, size_t count, struct srv6_error *err)
 {
 	pthread_t thread;
@@ -240,7 +256,7 @@ static int run_rounds(struct round_of_cases *rounds, size_t count, struct srv6_e
 int check_cases(const struct check *check, struct check_subjects *subjects,
 		struct check_outcome *outcome, struct srv6_error *err)
 {
-	/* With one kernel, it is as if a first one had passed each case. */
+	/* With only one kernel, the cases are judged as if a first kernel had passed them all. */
 	static const struct trial_of_case passed = { CHECK_PASS };
 	const size_t count = subjects->count > 1 ? 2 : 1;
 	struct tally tally = { check, outcome };
@@ -253,7 +269,10 @@ int check_cases(const struct check *check, struct check_subjects *subjects,
 	for (size_t side = 0; side < count; side++)
 		rounds[side] = (struct round_of_cases){ check, &cases, subjects,
 							check_subjects_machine(subjects, side) };
-	/* A module that cannot be loaded is no fault of the kernel's routing. */
+	/*
+	 * If srv6bench.ko cannot be loaded, report an error and not a failed check, since that is
+	 * no fault of the kernel's routing.
+	 */
 	if (rounds[0].machine && !support_read_config(rounds[0].machine, err))
 		return -1;
 	if (count > 1 && !rounds[1].machine) {
@@ -264,7 +283,10 @@ int check_cases(const struct check *check, struct check_subjects *subjects,
 	}
 	if (run_rounds(rounds, count, err))
 		return -1;
-	/* A kernel that hangs would take its whole timeout again in each check. */
+	/*
+	 * A kernel that hung is not booted again, or every later check would wait for the whole
+	 * timeout.
+	 */
 	for (size_t side = 0; side < count; side++)
 		subjects->lost[side] = subjects->lost[side] ?: rounds[side].hang;
 	for (size_t i = 0; i < cases.count; i++)

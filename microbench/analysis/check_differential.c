@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Turns the report of differential/ into the outcome of a check. */
+/*
+ * Runs the differential check (see differential/), and converts its report into a struct
+ * check_outcome.
+ */
 #include <inttypes.h>
 
 #include "analysis/check.h"
@@ -11,7 +14,10 @@ static bool is_untested(const struct covered_file *file, size_t number)
 	return line->is_changed && line->function && !line->has_run;
 }
 
-/* Lines without code do not end a range. */
+/*
+ * Returns the last line of the range of untested lines that starts at `first`. The range stays
+ * within one function, and continues across lines that have no code.
+ */
 static size_t end_of_range(const struct covered_file *file, size_t first)
 {
 	size_t last = first;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table of checks, and the ways in which they judge a case. */
+/* The table of regression checks, and the functions that judge one test case of a check. */
 #include <errno.h>
 #include <inttypes.h>
 
@@ -33,7 +33,10 @@ static enum check_status judge_counter(const struct check *check, const char *na
 	return CHECK_FAIL;
 }
 
-/* A wrong packet fails these two as well, since no other check may send a buffer of this kind. */
+/*
+ * judge_reallocs() and judge_lookups() also fail if the output packet is wrong, since their cases
+ * may be the only ones that send a buffer of this kind.
+ */
 static enum check_status judge_reallocs(const struct check *check, struct instance *instance,
 					struct srv6_error *why)
 {
@@ -78,12 +81,18 @@ static enum check_status judge_cases(const struct check *check, struct instance 
 	return CHECK_PASS;
 }
 
-/* Twice, since a kernel may answer the second look-up of an address from a cache. */
+/*
+ * Verifies the look-ups twice, since a kernel may answer the second look-up of an address from a
+ * cache.
+ */
 static enum check_status judge_matches(const struct check *check, struct instance *instance,
 				       struct srv6_error *why)
 {
 	for (int pass = 0; pass < 2; pass++)
-		/* The module says so if the configuration gives it no way to an entry point. */
+		/*
+		 * The module returns EOPNOTSUPP if the kernel's configuration leaves it no way to
+		 * call this look-up function.
+		 */
 		if (matches_verify(instance, why))
 			return why->errnum == EOPNOTSUPP ? CHECK_SKIP : CHECK_FAIL;
 	return CHECK_PASS;
@@ -118,7 +127,10 @@ static enum check_status judge_complete_sum(struct instance *instance, struct sr
 		return why->errnum == EOPNOTSUPP ? CHECK_SKIP : CHECK_FAIL;
 	wire_release(&answer.message);
 	result = &answer.reply.probe;
-	/* A packet that was dropped before its route changed it would pass. */
+	/*
+	 * Check the packet's length first. A packet that was dropped before the route modified it
+	 * would still have a correct checksum, and would pass.
+	 */
 	if (result->judged_bytes != scenario->expected.len - ETH_HLEN) {
 		srv6_refused(why, 0, "the packet to be judged has %" PRIu64 " bytes, not %zu",
 			     result->judged_bytes, scenario->expected.len - ETH_HLEN);
@@ -131,7 +143,11 @@ static enum check_status judge_complete_sum(struct instance *instance, struct sr
 	return CHECK_FAIL;
 }
 
-/* A sink has no offloads, so the kernel completes a partial checksum, and the bytes tell the rest. */
+/*
+ * Checks that the kernel keeps a packet's checksum correct. The module's sink device has no
+ * offloads, so the kernel completes a partial checksum in software, and comparing the output bytes
+ * verifies it. CHECKSUM_COMPLETE needs a further test of skb->csum.
+ */
 static enum check_status judge_checksum(const struct check *check, struct instance *instance,
 					struct srv6_error *why)
 {
@@ -149,18 +165,21 @@ static enum check_status judge_checksum(const struct check *check, struct instan
 #define PARTIAL "csum=partial,proto=tcp"
 #define COMPLETE "csum=complete"
 #define BOTH_SUMS "csum=partial,complete"
-/* A behaviour gets its GSO packet from GRO. That merges no frames in a tunnel, so End.DX2 has none. */
+/*
+ * The cases of End behaviours get their GSO packet by letting GRO merge a burst. GRO does not merge
+ * tunnelled Ethernet frames, so End.DX2 has no GSO case.
+ */
 #define MERGED "burst=4,proto=tcp,size=201"
 #define CUT "gso=4,size=201"
 #define BEHAVIOURS                                                                            \
 	"End", "End.X", "End.T", "End.next-csid", "End.DX2", "End.DX4", "End.DX6", "End.DT4", \
 		"End.DT6", "End.DT46", "End.B6", "End.B6.Encaps:tunsrc=off"
-/* Two segments, so that the reduced modes have an SRH too. */
+/* These cases use two segments, so that the reduced modes add an SRH too. */
 #define MODES                                                                        \
 	"encap:tunsrc=off,segs=2,path=forward,local", "encap.red:tunsrc=off,segs=2", \
 		"inline:segs=2,path=forward,local", "l2encap:tunsrc=off,segs=2",     \
 		"l2encap.red:tunsrc=off,segs=2", "encap4:tunsrc=off,segs=2"
-/* Released kernels fail these cases, and no fix is merged. */
+/* Released kernels fail these cases, and no fix has been merged upstream. */
 #define WRONG_SUMS                                                                           \
 	"l2encap:tunsrc=off," COMPLETE, "l2encap.red:tunsrc=off," COMPLETE, "End:" COMPLETE, \
 		"End.X:" COMPLETE, "End.T:" COMPLETE, "End.next-csid:" COMPLETE,             \
@@ -172,9 +191,12 @@ static enum check_status judge_checksum(const struct check *check, struct instan
 	"bf515c9fae87 (\"seg6: reallocate the skb head on L2 encapsulation only when needed\")"
 
 /*
- * Only one check sets tunsrc, so that a fault in it fails only that one. A headroom below 206 is
- * the least that is enough, or the most that is not: the headers, and 16 for the outgoing link.
- * l2encap.red may ask for room for the segment that it leaves out.
+ * Only the "tunsrc" check is meant to test tunsrc. Other checks set tunsrc=off, so that a fault in
+ * tunsrc does not fail them too.
+ *
+ * The headrooms below 206 test boundaries. The least headroom that suffices is the size of the
+ * added headers, plus 16 bytes for the outgoing link's header, and one byte less must cause a
+ * reallocation. l2encap.red is allowed to ask for room for the segment that it leaves out.
  */
 const struct check checks[] = {
 	{ "encap-realloc", "encap and inline do not reallocate when headroom suffices",

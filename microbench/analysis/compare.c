@@ -1,20 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Finds each scenario's partner on the other side, and gives a row to each metric that both have. */
+/*
+ * Matches the scenarios of two result sets, and adds a row to the comparison for each metric that
+ * both sides have.
+ */
 #include "analysis/change.h"
 #include "analysis/compare.h"
 #include "analysis/deferred.h"
 #include "analysis/differences.h"
 
 /*
- * On a core that is shared, a change of a few percent can have the other sign than on a quiet one.
- * So disturbed runs give a verdict only if the whole interval is beyond this.
+ * When other load shares the core, a change of a few percent can have the opposite sign to that on
+ * a quiet machine. So disturbed runs give a verdict only if the whole confidence interval is
+ * further from 0 than this fraction.
  */
 #define BEYOND_DISTURBANCE 0.05
 
-/* An interval that reaches this many percent beyond the threshold could hide a large regression. */
+/*
+ * A confidence interval that reaches this many percent beyond the threshold could hide a large
+ * regression.
+ */
 #define BLIND_PERCENT 10
 
-/* One metric of one scenario, on both sides. */
+/* One metric of one scenario, as measured before and after. */
 struct pair {
 	const struct result *before_result, *after_result;
 	const struct metric *before, *after;
@@ -52,7 +59,10 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 	const uint32_t tail = pair->before->stats.summary.p90;
 	const uint32_t new_tail = pair->after->stats.summary.p90;
 
-	/* Only the results that can be taken with no module have an empty window of their own. */
+	/*
+	 * Without the module, deferred work is not counted. Only the kinds of result that can be
+	 * measured without the module have their own empty_window, so that member identifies them.
+	 */
 	if (change->verdict == VERDICT_FASTER && is_known(pair->after_result->empty_window) &&
 	    !is_known(pair->after_result->deferred.value))
 		texts_add(
@@ -75,7 +85,10 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 			  pair->name, tail, new_tail);
 }
 
-/* In one warning, since a small patch on a common path can have this in every scenario. */
+/*
+ * Warns of changes that are smaller than the clock's step. One warning names all the scenarios,
+ * since a small patch on a common path can affect every one of them.
+ */
 static void warn_of_clock(struct comparison *comparison)
 {
 	const double clock_step = comparison->before->environment.clock_step;
@@ -147,7 +160,10 @@ static struct change_basis basis_of(const struct comparison *comparison, const s
 	};
 }
 
-/* Returns false if the change may have no verdict. */
+/*
+ * Warns if the change rests on disturbed runs. Returns false if they are too unreliable for a
+ * verdict.
+ */
 static bool judge_disturbance(struct comparison *comparison, const char *name,
 			      const struct log_change *change)
 {
@@ -210,7 +226,10 @@ static bool is_comparable(const struct metric *metric)
 
 static void leave_out(struct comparison *comparison, const struct pair *pair)
 {
-	/* The true rate is above the generator's limit, so it has not fallen if that limit is higher. */
+	/*
+	 * If the "after" rate is the generator's limit, the true rate is even higher. So there is
+	 * no regression if that limit is at least the "before" rate.
+	 */
 	const bool has_not_fallen = is_comparable(pair->before) &&
 				    pair->after->value >= pair->before->value;
 
@@ -232,7 +251,10 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 		return srv6_bad_input(
 			err, "cannot compare %s: it is a %s result before, and a %s result after",
 			before->scenario, before->kind->name, after->kind->name);
-	/* Sides that took turns are of one command, which chose their inputs. */
+	/*
+	 * If the sides were measured in alternation, one command chose the inputs of both, so any
+	 * difference is intended.
+	 */
 	if (!took_turns(comparison))
 		warn_of_inputs(before, after, &comparison->warnings);
 	warn_of_deferred(comparison, before, after);
@@ -255,7 +277,7 @@ static int compare_scenario(struct comparison *comparison, const struct result *
 	return 0;
 }
 
-/* As `encap` is `encap:segs=1`. */
+/* Returns true if two names mean the same scenario, as `encap` and `encap:segs=1` do. */
 static bool is_other_spelling(const struct result *a, const struct result *b)
 {
 	const size_t len = strcspn(a->scenario, ":");
@@ -265,7 +287,11 @@ static bool is_other_spelling(const struct result *a, const struct result *b)
 	return same_entry && a->keys.count && key_values_equal(&a->keys, &b->keys);
 }
 
-/* As `./edge.scenario` is `edge.scenario`. The hashes tell whether it has changed. */
+/*
+ * Returns true if both results are of scenario files with the same base name, such as
+ * `./edge.scenario` and `edge.scenario`. warn_of_inputs() later compares the hashes of their
+ * contents.
+ */
 static bool is_other_path(const struct result *a, const struct result *b)
 {
 	return a->inputs_hash && b->inputs_hash &&
@@ -282,7 +308,10 @@ static const struct result *find_partner(const struct result *result,
 	list_for_each(other, &others->results)
 		if (is_other_spelling(result, other))
 			return other;
-	/* Among several, files of one name may be different ones. */
+	/*
+	 * Match by base name only if there is one result. Among several, files with the same base
+	 * name may be different files.
+	 */
 	if (others->results.count == 1 && is_other_path(result, result_set_first(others)))
 		return result_set_first(others);
 	return NULL;
@@ -325,7 +354,7 @@ static void warn_of_method(struct comparison *comparison)
 	if (method == METHOD_UNPAIRED)
 		texts_add(
 			&comparison->warnings,
-			"the two did not take turns, so a drift in the machine's speed passes for a change%s",
+			"the two did not take turns, so a drift in the machine's speed can look like a change%s",
 			ab_would_help ? "; 'srv6bench ab' avoids that" : "");
 }
 
@@ -363,7 +392,7 @@ struct texts comparison_regressions(const struct comparison *comparison)
 {
 	struct texts regressions = {};
 
-	/* A rate's change is negative when it is slower. */
+	/* fabs() is needed because a rate that has become slower has a negative change. */
 	list_for_each(change, &comparison->changes)
 		if (change->regression)
 			texts_add(&regressions, "%s is %.2f%% slower, beyond the threshold of %g%%",
@@ -375,7 +404,10 @@ struct texts comparison_regressions(const struct comparison *comparison)
 	return regressions;
 }
 
-/* It looks like a regression, and the runs are too few or too noisy to say more. */
+/*
+ * Returns true if the change looks like a regression, but the runs are too few or too noisy to
+ * confirm it.
+ */
 static bool is_too_vague(const struct comparison *comparison, const struct change *change)
 {
 	const bool is_rate = result_set_first(comparison->before)->kind->form == METRIC_RATE;

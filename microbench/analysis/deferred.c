@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* Chooses a count of deferred work for a comparison, and adds it to a metric's figures. */
 #include <srv6bench/abi.h>
 
 #include "analysis/deferred.h"
 
 /*
- * The instructions that a long row of operations defers vary with the allocators' state. That has moved
- * End.X's whole cost by up to 0.3%.
+ * The margin of a sustained count, which is the mean of the deferred instructions over a long
+ * series of operations. That mean varies with the state of the allocators, which has moved End.X's
+ * whole cost by up to 0.3%.
  */
 #define SUSTAINED_MARGIN 0.005
 
-/* The module gives a sustained figure only beside an exact one. A count of 0 is exact too. */
+/*
+ * Returns true if deferred->value is an exact count. The module reports a sustained count only
+ * together with an exact count, and a count of 0 is exact too.
+ */
 static bool repeats_exactly(const struct deferred *deferred)
 {
 	return is_known(deferred->sustained) || deferred->value == 0;
@@ -34,8 +39,9 @@ static double change_in(const struct deferred_pair *pair)
 }
 
 /*
- * An exact count misses work that the kernel defers in batches, and a sustained one has a margin. So
- * the exact counts are judged, unless the sustained ones show that they have missed something.
+ * The exact count takes operations one at a time, so it misses work that the kernel defers in
+ * batches. The sustained count includes such work, but has a margin of error. So the exact counts
+ * are used, unless the sustained counts show a different change.
  */
 struct deferred_pair deferred_choose(const struct result *before, const struct result *after,
 				     const struct metric *metric)
@@ -45,7 +51,10 @@ struct deferred_pair deferred_choose(const struct result *before, const struct r
 						 as_sustained(&after->deferred), SUSTAINED_MARGIN };
 	const double margin = SUSTAINED_MARGIN * (metric->value + before->deferred.value);
 
-	/* It is counted for a whole scenario, and results from before it was counted have none. */
+	/*
+	 * Deferred work is counted only for a scenario as a whole, and older result files lack the
+	 * count.
+	 */
 	if (metric != result_whole(before) || !is_known(change_in(&usual)))
 		return (struct deferred_pair){ DEFERRED_UNKNOWN, DEFERRED_UNKNOWN };
 	if (!before->unit->is_exact)
@@ -56,7 +65,7 @@ struct deferred_pair deferred_choose(const struct result *before, const struct r
 	return sustained;
 }
 
-/* What the figures of that run do not include yet. */
+/* Returns the part of a run's deferred work that is not already included in the run's samples. */
 static double missing_in_run(const struct deferred *deferred, size_t run)
 {
 	return deferred->runs.items[run] -
@@ -86,7 +95,7 @@ static struct round_figures added_to_rounds(const struct round_figures *figures,
 	return sums;
 }
 
-/* These are the figures that the interval of a mean is made from. */
+/* Adds `amount` to the members of the summary that change.c uses for the interval of a mean. */
 static void shift_summary(struct stats_summary *summary, int64_t amount)
 {
 	summary->min += amount;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Any difference is told, also in a key that we do not know, unless it is listed here as harmless. */
+/*
+ * Warns of every difference between the environments of two results, even in a key that this
+ * version does not know, unless this file lists the difference as harmless.
+ */
 #include "analysis/differences.h"
 
 static bool is_one_of(const char *key, const char *const *keys)
@@ -10,7 +13,10 @@ static bool is_one_of(const char *key, const char *const *keys)
 	return false;
 }
 
-/* These are measured anew on each boot, and so are never quite the same. */
+/*
+ * Returns true for a small difference in a property of the clock. Those properties are measured
+ * again on each boot, so they are never quite equal.
+ */
 static bool is_jitter(const struct environment_difference *difference)
 {
 	static const char *const coarse[] = { "timer_overhead", "clock_step", NULL };
@@ -24,7 +30,10 @@ static bool is_jitter(const struct environment_difference *difference)
 	return false;
 }
 
-/* Not every file of format 1 has these, so a side that lacks one does not differ in it. */
+/*
+ * Returns true if one side merely lacks the key. Some result files of format 1 do not have these
+ * keys, so a missing value is not a difference.
+ */
 static bool is_unknown(const struct environment_difference *difference)
 {
 	static const char *const keys[] = { "cpu",	 "cpu_kind", "second_cpu", "clock",
@@ -34,7 +43,10 @@ static bool is_unknown(const struct environment_difference *difference)
 	       (streq(difference->before, "null") || streq(difference->after, "null"));
 }
 
-/* The sides of `ab` are meant to differ in these, and its caption says how they do. */
+/*
+ * Returns true for a key that describes the kernel or its set-up. The two sides of `ab` are meant
+ * to differ in these keys, and the caption of its table shows how they differ.
+ */
 static bool names_the_kernel(const struct environment_difference *difference)
 {
 	static const char *const keys[] = {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Warnings that two results were not measured alike, so that their change may have another cause. */
+/*
+ * Warns if two results were measured under different conditions, since that could explain a change
+ * between them.
+ */
 #ifndef ANALYSIS_DIFFERENCES_H
 #define ANALYSIS_DIFFERENCES_H
 
@@ -7,7 +10,7 @@
 
 void warn_of_environments(const struct environment *before, const struct environment *after,
 			  bool of_kernels, struct texts *warnings);
-/* The two are of one scenario and one kind. */
+/* Warns if two results had different input. They must be of the same scenario and the same kind. */
 void warn_of_inputs(const struct result *before, const struct result *after,
 		    struct texts *warnings);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* perf must run on the kernel that forwards. That is the agent's, or ours if there is no agent. */
+/*
+ * perf must run on the kernel that forwards the packets. So the machine's agent runs perf, or this
+ * process runs it if the generator has no machine.
+ */
 #include "agent/record.h"
 #include "analysis/profile.h"
 #include "base/interrupt.h"
@@ -15,7 +18,10 @@ static int start_recording(const struct generator *generator, struct srv6_error 
 	return machine_call(generator->machine, &request, NULL, 0, NULL, err);
 }
 
-/* Returns a new text, or NULL. */
+/*
+ * Stops perf, and returns the output of `perf script`, which the caller frees. Returns NULL on
+ * failure.
+ */
 static char *stop_recording(const struct generator *generator, struct srv6_error *err)
 {
 	const struct request request = { REQUEST_RECORD_STOP, NO_NETNS };
@@ -47,7 +53,10 @@ int profile_trial(struct generator *generator, struct trial *trial, struct stack
 	if (!ret && interrupted)
 		ret = srv6_refused(err, 0, "interrupted");
 	if (ret) {
-		/* An agent abandons its own recording when it is reset. */
+		/*
+		 * This ends only a recording in this process. An agent ends its recording when it
+		 * is reset.
+		 */
 		record_abandon();
 		return -1;
 	}

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Both lists, of stacks and of shares, are made by sorting and then adding up equal neighbours. */
+/*
+ * Builds, loads and saves folded stacks. The lists of stacks and of shares are both made by
+ * sorting, and then merging adjacent entries that are equal.
+ */
 #include <srv6/words.h>
 
 #include "analysis/stacks.h"
@@ -13,7 +16,10 @@ static int sort_value(char letter)
 	return letter == ';' ? 1 : (unsigned char)letter;
 }
 
-/* The separator sorts before any letter, so that "a;b" stands next to "a" and not after "a2". */
+/*
+ * Compares two stacks. ';' sorts before any letter, so that "a;b" comes next to "a" and not after
+ * "a2".
+ */
 static int by_functions(const void *first, const void *second)
 {
 	const char *a = ((const struct stack *)first)->functions;
@@ -43,7 +49,10 @@ struct stacks stacks_merge(struct stacks *all)
 	return merged;
 }
 
-/* A frame's line has an address and a function. Returns NULL for any other line. */
+/*
+ * Returns the function name from a line of `perf script` that has an address and a function, or
+ * NULL for any other line.
+ */
 static const char *function_in(char *line)
 {
 	char *rest;
@@ -53,7 +62,11 @@ static const char *function_in(char *line)
 	return strtok_r(NULL, " \t", &rest);
 }
 
-/* perf lists a sample's functions from the innermost, and ends the sample with an empty line. */
+/*
+ * Parses the next sample into a string such as "outer;inner", or returns NULL if it has no
+ * functions. perf lists a sample's functions from the innermost, and ends the sample with an empty
+ * line.
+ */
 static const char *take_sample(char **script)
 {
 	const char *functions[MAX_DEPTH];
@@ -176,7 +189,10 @@ static int by_change(const void *first, const void *second)
 	return change_a > change_b ? -1 : 1;
 }
 
-/* A stack passes through some functions twice, before and after a tunnel. Each counts once. */
+/*
+ * Appends each function of one stack to `all`, with the given weight. A function can appear twice
+ * in a stack, before and after a tunnel, but is counted only once.
+ */
 static void add_functions(const char *functions, struct share weight, struct shares *all)
 {
 	char *rest = pool_printf("%s", functions);
@@ -203,7 +219,10 @@ struct shares stacks_shares(const struct stacks *before, const struct stacks *af
 	struct shares all = {}, shares = {};
 	struct share *last = NULL;
 
-	/* Until the end, these are numbers of samples. */
+	/*
+	 * `before` and `after` hold numbers of samples here. They become percentages in the last
+	 * loop.
+	 */
 	list_for_each(stack, before)
 		add_functions(stack->functions, (struct share){ .before = (double)stack->samples },
 			      &all);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Every point is compared with the reference, which is the first that worked. A sweep may take hours,
- * so its file is also its memory: a point that is there already, of the same kernels, is kept.
+ * Every point of a sweep is compared with the reference, which is the first point that was measured
+ * successfully. A sweep may take hours, so it resumes from its own output file. A point that is
+ * already in the file is kept, if its kernel and the reference's kernel are unchanged.
  */
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -18,11 +19,12 @@
 
 struct sweeper {
 	const struct suite *suite;
-	struct sweep *sweep; /* with the points so far */
-	struct sweep_points saved; /* points of an earlier sweep that we have not come to */
-	struct sweep_target *reference; /* NULL until one has worked */
+	struct sweep *sweep; /* holds the points that have been visited so far */
+	/* Points from the output file that this sweep has not yet reached. */
+	struct sweep_points saved;
+	struct sweep_target *reference; /* the first target that succeeded; NULL until then */
 	bool traces;
-	struct profiles profiles; /* the latest of each scenario */
+	struct profiles profiles; /* the most recent profile of each scenario */
 };
 
 static const char *hash_if_given(const char *path, const struct table *table)
@@ -56,8 +58,10 @@ static struct sweep_request describe_request(const struct suite *suite,
 }
 
 /*
- * A kernel in the cache has a root that is named after what went into it. An installed one has the
- * root /, and may have been built again under the same release, so there the image's time counts.
+ * Returns a hash that identifies the target's kernel and boot parameters. For a kernel in the
+ * cache, the name of its root directory identifies the build. An installed kernel has the root /,
+ * and may have been rebuilt under the same release, so the hash includes the modification time of
+ * its image.
  */
 static uint64_t identify(const struct sweep_target *target)
 {
@@ -72,7 +76,10 @@ static uint64_t identify(const struct sweep_target *target)
 	return hash_bytes(text, strlen(text));
 }
 
-/* A timed point takes turns with the reference, so that its change owes nothing to drift. */
+/*
+ * Measures one point, and compares it with the reference. For times, the point and the reference
+ * are measured in alternation, so that a drift in the machine's speed does not look like a change.
+ */
 static int measure_point(const struct sweeper *sweeper, struct sweep_target *target,
 			 struct sweep_point *point, struct srv6_error *err)
 {
@@ -88,7 +95,10 @@ static int measure_point(const struct sweeper *sweeper, struct sweep_target *tar
 	} else {
 		if (measure(sweeper->suite, &machine, 1, NULL, &point->set, err))
 			return -1;
-		/* This fails if the two kernels run no scenario in common. The point is still good. */
+		/*
+		 * The comparison fails if the two kernels have no scenario in common, but the point
+		 * is still valid.
+		 */
 		if (reference)
 			comparison = compare_results(reference->set, point->set, 0, true, err);
 	}
@@ -129,7 +139,10 @@ static int fill_point(struct sweeper *sweeper, struct sweep_target *target,
 
 	machine_options_allow_cpus(&target->machine, suite_cpus(sweeper->suite));
 	if (machine_prepare(&target->machine, err)) {
-		/* An earlier result stays in the file, since its kernel may be back next time. */
+		/*
+		 * Keep an earlier result of this point in the file, since its kernel may be
+		 * available again next time.
+		 */
 		forget_saved(sweeper, point->label, true);
 		return -1;
 	}
@@ -144,7 +157,7 @@ static int fill_point(struct sweeper *sweeper, struct sweep_target *target,
 	return 0;
 }
 
-/* Each step is from the last point that could trace the scenario. */
+/* Records how the profile differs from that of the last point at which this scenario was traced. */
 static void add_step(struct sweeper *sweeper, struct sweep_point *point,
 		     const struct profile *profile)
 {
@@ -157,7 +170,10 @@ static void add_step(struct sweeper *sweeper, struct sweep_point *point,
 	*(last ?: list_append(&sweeper->profiles)) = *profile;
 }
 
-/* The figures stand without their causes, so a failure is only a warning. */
+/*
+ * Traces the scenarios on the point's kernel. The measured figures are valid without a trace, so a
+ * failure is only a warning.
+ */
 static void trace_point(struct sweeper *sweeper, const struct sweep_target *target,
 			struct sweep_point *point)
 {
@@ -219,7 +235,10 @@ static int load_saved(struct sweeper *sweeper, const char *path, struct srv6_err
 	return 0;
 }
 
-/* With the earlier points too, so that no interruption and no shorter list loses any. */
+/*
+ * Saves the sweep, including the earlier points that it has not reached. So no point is lost if the
+ * sweep is interrupted, or is run with fewer targets.
+ */
 static int save(const struct sweeper *sweeper, const char *path, struct srv6_error *err)
 {
 	struct sweep whole = { sweeper->sweep->request };
@@ -232,7 +251,10 @@ static int save(const struct sweeper *sweeper, const char *path, struct srv6_err
 	return document_save(&document, path, err);
 }
 
-/* A failure here does not end the sweep, since the last save holds all that this one would. */
+/*
+ * Saves the sweep after a point. A failure is only a warning, since the final save writes all these
+ * points again.
+ */
 static void save_progress(const struct sweeper *sweeper, const char *path)
 {
 	struct srv6_error why;
