@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A kernel prints "name+0x12/0x80", and that leads to a line in vmlinux whatever KASLR did. UML
- * prints some addresses bare, and its other layouts print all of them so. The symbols of the image
- * first turn those into the same form. A function has the same code in every layout.
+ * A kernel prints a code address as "name+0x12/0x80", which leads to a source line in vmlinux
+ * regardless of KASLR. UML prints some addresses as plain numbers, and a relinked UML kernel
+ * (lab/layout.h) prints all of them that way. We first convert those to the named form, using the
+ * symbols of the booted image. The offsets are valid in vmlinux too, since a function has the same
+ * code in every layout.
  */
 #include <regex.h>
 
@@ -14,12 +16,18 @@
 
 struct annotator {
 	struct debug_info *vmlinux;
-	/* It has symbols if it is UML's, which runs at the addresses of its file. */
+	/*
+	 * The booted image. It has symbols only under UML, which runs at the addresses in its ELF
+	 * file.
+	 */
 	struct debug_info *image;
 	regex_t bare, named;
 };
 
-/* Names the line's first address that is in a function. One of data may come before it. */
+/*
+ * Replaces the first plain address in the line that lies in a function with "name+offset/size". An
+ * address of data may come before it, and is skipped.
+ */
 static const char *name_address(const struct annotator *annotator, const char *line)
 {
 	regmatch_t match;
@@ -44,7 +52,10 @@ static const char *add_places(const struct annotator *annotator, const char *lin
 	uint64_t address, offset;
 	size_t count;
 
-	/* A warning names its own line, and code that has "[module]" after it is not in vmlinux. */
+	/*
+	 * Skip a warning, which already names its source line. Also skip an address that is
+	 * followed by "[module]", since that code is not in vmlinux.
+	 */
 	if (strstr(line, "WARNING:") ||
 	    regexec(&annotator->named, line, ARRAY_SIZE(groups), groups, 0) || groups[4].rm_so >= 0)
 		return line;
@@ -54,7 +65,10 @@ static const char *add_places(const struct annotator *annotator, const char *lin
 		return line;
 	offset = strtoull(line + groups[2].rm_so, NULL, 16);
 	address += offset;
-	/* Unless it is that of the faulting instruction, it is one to return to, after its call. */
+	/*
+	 * Except for the faulting instruction, the address is a return address. Step back, so that
+	 * it points into the call instruction.
+	 */
 	if (!strstr(line, "RIP:") && !strstr(line, " ip ") && offset)
 		address--;
 	count = debug_info_places(annotator->vmlinux, address, places);

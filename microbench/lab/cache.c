@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The cache is where the XDG Base Directory Specification puts it. */
+/* The cache is in $XDG_CACHE_HOME or ~/.cache, following the XDG Base Directory Specification. */
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>

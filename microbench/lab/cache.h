@@ -1,16 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The lab's cache. The scripts keep kernels there, and the program keeps single files. */
+/*
+ * The cache directory of srv6bench. The scripts in scripts/lab/ keep kernels there, and the C code
+ * keeps single files.
+ */
 #ifndef LAB_CACHE_H
 #define LAB_CACHE_H
 
 #include "base/io.h"
 
 int cache_path(char path[PATH_MAX], struct srv6_error *err);
-/* The path of a file in a folder of the cache, which it makes. Returns NULL on failure. */
+/*
+ * Returns the path of a file in a folder of the cache, and creates the folder. Returns NULL on
+ * failure.
+ */
 const char *cache_file(const char *folder, const char *name, struct srv6_error *err);
-/* Deletes that folder's files which are older than a kernel's unused build may be. */
+/*
+ * Deletes the files in a folder of the cache that are older than 30 days, the same limit as for
+ * unused kernel builds.
+ */
 void cache_prune(const char *folder);
-/* Compilers name a source by its place in the cache. This returns its path within the kernel's tree. */
+/*
+ * The compiler names a source file by its full path in the cache. This returns the path relative to
+ * the top of the kernel's source tree.
+ */
 const char *cache_source_path(const char *path);
 
 #endif

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Talking to a machine's agent. A guest's kernel may panic or hang at any moment, and then the error
- * must show its console, since that is all that the user has to go on.
+ * Sends requests to a machine's agent, and receives its replies. A guest's kernel may panic or hang
+ * at any moment. The error must then show the guest's console, since the user has no other
+ * evidence.
  */
 #include <dirent.h>
 #include <errno.h>
@@ -13,9 +14,12 @@
 #include "lab/cache.h"
 #include "lab/machine.h"
 
-/* The most that is worth sending through a slow channel. */
+/* On a slow channel, request data that is larger than this is passed in a file instead. */
 #define SLOW_CHANNEL_BYTES (32 << 10)
-/* A guest reads a request's file at once, so one of this age was left by a run that was killed. */
+/*
+ * A guest reads a request's file immediately, so a file of this age was left behind by a killed
+ * run.
+ */
 #define ABANDONED_SECONDS 3600
 #define REQUEST_PREFIX "request."
 
@@ -44,7 +48,10 @@ int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *
 
 int machine_send(struct machine *machine, const struct message *message, struct srv6_error *err)
 {
-	/* The socket's own timeout shows as EAGAIN. */
+	/*
+	 * A send that reaches the socket's timeout fails with EAGAIN, which means that the guest
+	 * hangs.
+	 */
 	if (wire_send_paced(machine->channel, &machine->pace, message, err))
 		return machine_report_loss(machine, err->errnum == EAGAIN, err);
 	return 0;
@@ -100,7 +107,10 @@ static void remove_abandoned_requests(const char *cache)
 	closedir(dir);
 }
 
-/* A guest sees our files, and the cache for certain, since its module lies there. */
+/*
+ * Writes a request's data to a temporary file in the cache, and returns true on success. The guest
+ * mounts the host's files, and can certainly read the cache, since it loads its module from there.
+ */
 static bool write_request_file(struct machine *machine, const void *data, size_t len)
 {
 	struct srv6_error ignored;
@@ -164,7 +174,7 @@ int machine_reset(struct machine *machine, struct srv6_error *err)
 
 	if (machine_send(machine, &reset, err))
 		return -1;
-	/* A request that was under way may fail first. */
+	/* A request that was still running may send an error first, so errors are skipped here. */
 	while (machine_await(machine, WIRE_HELLO, &hello, err))
 		if (machine->lost)
 			return -1;

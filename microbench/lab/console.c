@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* init.sh prints a line between the boot's messages and those of the work. */
+/*
+ * Searches a guest's console for the kernel's reports. scripts/lab/init.sh prints the line
+ * END_OF_BOOT, which separates the boot's messages from later ones.
+ */
 #include <ctype.h>
 #include <regex.h>
 
@@ -8,21 +11,24 @@
 #include "lab/debug_info.h"
 
 #define END_OF_BOOT "srv6bench: the boot has ended\n"
-/* Lines that start a report. A line's time stamp is optional. */
+/* Regular expressions for the first line of a kernel report. The time stamp is optional. */
 #define WARNING_LINE "^(\\[[^]]*\\] )?(WARNING|BUG|UBSAN):"
 #define REPORT_LINE WARNING_LINE "|^(\\[[^]]*\\] )?unregister_netdevice: waiting"
 #define TROUBLE_LINE \
 	REPORT_LINE "|^.*(\\[ cut here \\]|BUG:|Oops|rcu: INFO|Modules linked in|Kernel panic)"
 #define NOISE_LINE "^(Stack:|( [0-9a-f]{8,16})+| \\[<[0-9a-f]+>\\] .*\\+0x0/.*)$"
-/* Lines of UML's call traces. It marks a call with "?" unless a frame pointer confirms it. */
+/*
+ * Regular expressions for the lines of UML's call traces. UML marks a call with "?" unless a frame
+ * pointer confirms it.
+ */
 #define CERTAIN_CALL "^ \\[<[0-9a-f]+>\\] [^?]"
 #define GUESSED_CALL "^ \\[<[0-9a-f]+>\\] \\?"
-/* Of an error's text, what is kept free for the context that callers add. */
+/* The number of bytes of an error's text to keep free for the context that callers add. */
 #define ROOM_FOR_CONTEXT 1024
 #define LAST_WORDS_BYTES 2048
 #define TITLE_BYTES 200
 
-/* Without the carriage returns of a serial line. */
+/* Returns the whole console output, without NUL bytes and the serial line's carriage returns. */
 static char *read_console(const struct machine *machine)
 {
 	char *console, *to;
@@ -41,7 +47,7 @@ static char *read_console(const struct machine *machine)
 	return console;
 }
 
-/* The start of the first line that matches, or NULL. */
+/* Returns the start of the first match of the regular expression in the text, or NULL. */
 static const char *find_line(const char *text, const char *pattern)
 {
 	const char *line = NULL;
@@ -61,7 +67,10 @@ bool console_has_warning(const struct machine *machine)
 	return find_line(read_console(machine), WARNING_LINE);
 }
 
-/* Two boots print the same warning with another time stamp, CPU and process, which are left out. */
+/*
+ * Returns true the first time that it sees a warning. It ignores the time stamp, CPU and process
+ * id, since those differ when another boot prints the same warning.
+ */
 static bool is_new(const char *warning)
 {
 	static struct texts told;
@@ -102,7 +111,10 @@ static const char *last_words(const char *text)
 	return cut ? cut + 1 : text;
 }
 
-/* The start of a report says most, so a long one loses its end. */
+/*
+ * Truncates a report to the whole lines that fit in `room` bytes. The start is kept, since it says
+ * most.
+ */
 static const char *shorten(const char *report, size_t room)
 {
 	const char *end = strlen(report) > room ? memrchr(report, '\n', room) : NULL;
@@ -110,7 +122,10 @@ static const char *shorten(const char *report, size_t room)
 	return end ? pool_printf("%.*s\n...", (int)(end - report), report) : report;
 }
 
-/* UML prints words of the stack, and among its calls every pointer to a function that it finds there. */
+/*
+ * Removes the useless lines from a UML report. UML dumps the raw words of the stack, and its call
+ * trace lists every function pointer that it finds on the stack.
+ */
 static const char *without_noise(const char *report)
 {
 	const char *pattern = find_line(report, CERTAIN_CALL) ? NOISE_LINE "|" GUESSED_CALL :
@@ -189,7 +204,10 @@ void console_title_of(const char *text, char *title, size_t size)
 	const char *line = console_headline_of(text);
 	size_t len = 0;
 
-	/* A number starts with a digit. What is in brackets tells of inlining, and may differ too. */
+	/*
+	 * Drop every number, decimal or hex, that starts with a digit. Stop at a parenthesis: it
+	 * holds source lines and inlining, which may also differ between kernels.
+	 */
 	for (char before = ' '; *line && *line != '(' && len + 1 < size; before = *line++) {
 		if (isdigit(*line) && !isalpha(before))
 			line += strspn(line, "0123456789abcdefx") - 1;

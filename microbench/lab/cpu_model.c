@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* QEMU lists its CPUs one a line, as "x86 NAME ..." before version 9.1 and as "  NAME ..." since. */
+/*
+ * Searches the output of `qemu-system-x86_64 -cpu help`. It has one CPU model on each line, as "x86
+ * NAME ..." before QEMU 9.1, and as an indented "NAME ..." from 9.1 on.
+ */
 #include "base/pool.h"
 #include "base/process.h"
 #include "lab/cpu_model.h"
@@ -24,7 +27,7 @@ int cpu_model_check(const char *model, struct srv6_error *err)
 	if (!list)
 		return srv6_hint(err, "--cpu-model needs the package qemu-system-x86");
 	pool_adopt(list, free);
-	/* The first line is a heading. */
+	/* Skip the first line, which is a heading. */
 	strsep(&list, "\n");
 	while (list && !starts_with(list, END_OF_MODELS))
 		if (line_names(strsep(&list, "\n"), model) && !streq(model, "host"))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The CPUs that QEMU can emulate. A kernel chooses its mitigations by the one that it sees. */
+/*
+ * Checks that QEMU can emulate a CPU model. The model matters because a kernel chooses its CPU
+ * mitigations by the model that it sees.
+ */
 #ifndef LAB_CPU_MODEL_H
 #define LAB_CPU_MODEL_H
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An instruction has a line in the function that holds it, and one more in each function that was
- * inlined on the way to it. DWARF has the innermost in its table of lines, and each of the others
- * as the place where the next was called.
+ * Looks up symbols and source lines with libdw. An instruction in inlined code has several source
+ * lines: one in the innermost inlined function, and one in each function that it was inlined
+ * through. DWARF's line table has only the innermost line. Each of the others is recorded as the
+ * call site of an inlined function.
  */
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -14,11 +15,11 @@
 #define MAX_PADDING 128
 
 struct debug_info {
-	Dwfl *session; /* NULL once it is closed */
+	Dwfl *session; /* NULL after debug_info_close() */
 	Dwfl_Module *module; /* NULL if the file cannot be read */
 	Dwarf *dwarf;
-	Dwarf_Addr bias; /* from an address in the DWARF to one of a symbol */
-	Dwarf_Die unit; /* the last that had an address */
+	Dwarf_Addr bias; /* add it to an address in the DWARF data to get a symbol's address */
+	Dwarf_Die unit; /* the compilation unit of the last look-up, which is tried first */
 	bool has_unit;
 	bool is_labs;
 };
@@ -113,7 +114,10 @@ const char *debug_info_variable(const struct debug_info *info, uint64_t address)
 	return pool_printf("%s", name);
 }
 
-/* dwarf_addrdie() would need .debug_aranges, which clang does not write. */
+/*
+ * Sets info->unit to the compilation unit that contains the address, and returns false if none
+ * does. dwarf_addrdie() cannot be used, since it needs .debug_aranges, which clang does not write.
+ */
 static bool find_unit(struct debug_info *info, Dwarf_Addr address)
 {
 	Dwarf_CU *unit = NULL;
@@ -127,7 +131,10 @@ static bool find_unit(struct debug_info *info, Dwarf_Addr address)
 	return info->has_unit;
 }
 
-/* The function that has the address, and those inlined there, from the outermost. */
+/*
+ * Fills `functions` with the function that contains the address, followed by the functions that are
+ * inlined at that address, from the outermost to the innermost. Returns their number.
+ */
 static size_t find_functions(Dwarf_Die scope, Dwarf_Addr address, Dwarf_Die *functions)
 {
 	size_t count = 0;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Stopping a guest's kernel from outside, and running it one instruction at a time. */
+/*
+ * The interface for stopping a guest's kernel from outside, and running it one instruction at a
+ * time.
+ */
 #ifndef LAB_DEBUGGER_H
 #define LAB_DEBUGGER_H
 
@@ -7,7 +10,7 @@
 
 struct machine;
 
-/* In the order of their numbers in an instruction. R8 to R15 follow. */
+/* The x86-64 registers, numbered as instructions encode them. R8 to R15 are consecutive. */
 enum general_register {
 	RAX,
 	RCX,
@@ -26,30 +29,40 @@ struct registers {
 	uint64_t ip, fs_base, gs_base;
 };
 
-/* Set the machine, and leave the rest zero. */
+/* A guest that is being debugged. The caller sets `machine`, and zeroes the other members. */
 struct debuggee {
 	struct machine *machine;
 	/*
-	 * attach() sets this to the host's vDSO, from which UML reads the time. That code starts again whenever
-	 * the host's clock ticks, so its length depends on how fast we step.
+	 * Under UML, attach() sets these to the address range of the host's vDSO, which UML calls
+	 * to read the time. That code retries whenever the host's clock ticks, so its number of
+	 * instructions depends on how fast we step.
 	 */
 	uint64_t host_code_start, host_code_end;
-	/* The rest is the debugger's own. */
+	/* The remaining members are private to the debugger. */
 	unsigned long stopped_cpu;
 	pid_t thread;
 	bool holds_signals;
 	uint64_t signal_mask;
 };
 
-/* attach() comes first and detach() last. After a failure the guest is good only for being stopped. */
+/*
+ * The operations of a debugger. Call attach() first and detach() last. After any operation fails,
+ * the guest is unusable, and must be shut down.
+ */
 struct debugger {
-	/* Stops the guest. */
+	/* Attaches to the guest, and pauses it. */
 	int (*attach)(struct debuggee *debuggee, struct srv6_error *err);
-	/* Runs until the timed CPU is at that address. From there on, interrupts are held off. */
+	/*
+	 * Runs the guest until the measuring CPU reaches the address. From then on, interrupts are
+	 * held off.
+	 */
 	int (*run_to)(struct debuggee *debuggee, uint64_t address, struct srv6_error *err);
 	int (*read_registers)(struct debuggee *debuggee, struct registers *registers,
 			      struct srv6_error *err);
-	/* Reads an aligned block of DEBUGGER_BLOCK bytes, which thus lies in one page. */
+	/*
+	 * Reads DEBUGGER_BLOCK bytes. The address must be aligned to that size, so that the block
+	 * lies in one page.
+	 */
 	int (*read_block)(struct debuggee *debuggee, uint64_t address, uint8_t *bytes,
 			  struct srv6_error *err);
 	int (*step)(struct debuggee *debuggee, struct srv6_error *err);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The sources are unpacked under a hash of their archive, so several versions can share a cache. */
+/*
+ * Unpacks and runs the embedded files. Their directory in the cache is named after a hash of the
+ * archive, so several versions of srv6bench can share one cache.
+ */
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -10,7 +13,10 @@
 #include "base/process.h"
 #include "lab/embedded.h"
 
-/* EMBEDDED_FILE is the archive, and EMBEDDED_ID a hash of it; both come from the Makefile. */
+/*
+ * The Makefile defines EMBEDDED_FILE, the path of the archive, and EMBEDDED_ID, a hash of the
+ * archive.
+ */
 __asm__(".pushsection .rodata\n"
 	"embedded_start: .incbin \"" EMBEDDED_FILE "\"\n"
 	"embedded_end:\n"
@@ -18,7 +24,7 @@ __asm__(".pushsection .rodata\n"
 extern const char embedded_start[], embedded_end[];
 #define EMBEDDED_SIZE ((uintptr_t)embedded_end - (uintptr_t)embedded_start)
 
-/* Whether the file in `dir` has what the archive has next. */
+/* Returns true if the archive's current entry exists in `dir` with the same contents. */
 static bool is_same_file(struct archive *tar, struct archive_entry *entry, const char *dir)
 {
 	const size_t size = archive_entry_size(entry);
@@ -59,8 +65,8 @@ static bool is_whole(const char *dir)
 static int unpack(const char *dir, struct srv6_error *err)
 {
 	/*
-	 * Each file is renamed into its place, so another srv6bench that reads the sources, or unpacks them
-	 * too, never meets half of one.
+	 * Each file is unpacked to a temporary directory and then renamed into place. So another
+	 * srv6bench that reads or unpacks the files at the same time never sees a partial file.
 	 */
 	static const char script[] =
 		"exec 2>&1; trap 'rm -rf \"$0.$$\"' EXIT; "
@@ -73,12 +79,15 @@ static int unpack(const char *dir, struct srv6_error *err)
 
 	if (archive < 0 || write_all(archive, embedded_start, EMBEDDED_SIZE) ||
 	    lseek(archive, 0, SEEK_SET))
-		srv6_refused(err, errno, "cannot hold the module's source");
+		srv6_refused(err, errno, "cannot hold the module's source in a memory file");
 	else
 		output = process_capture(argv, archive, err);
 	close_if_open(archive);
 	if (!output) {
-		/* On a full disk tar complains of every file. */
+		/*
+		 * Keep only the first line, since tar complains about every file when the disk is
+		 * full.
+		 */
 		err->text[strcspn(err->text, "\n")] = '\0';
 		srv6_context(err, "cannot write %s", dir);
 		return srv6_hint(

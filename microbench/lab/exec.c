@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The caller's end of a command that runs on a machine. agent/exec.c is the other end. */
+/* Runs a command on a machine, and relays its input and output. agent/exec.c is the other end. */
 #include <errno.h>
 #include <poll.h>
 
@@ -9,7 +9,7 @@
 
 struct session {
 	struct machine *machine;
-	int input; /* -1 for none */
+	int input; /* the descriptor to read the command's stdin from; -1 if it gets no input */
 	int output;
 	bool wants_input;
 	bool has_ended;
@@ -44,7 +44,10 @@ static int send_request(struct machine *machine, int netns, int cpu, const char 
 	return ret;
 }
 
-/* Sends one piece of input, unless the machine has something to say before there is any. */
+/*
+ * Waits for input, and sends one chunk of it to the command. It returns without sending if a
+ * message from the machine arrives first.
+ */
 static int offer_input(struct session *session, struct srv6_error *err)
 {
 	struct machine *machine = session->machine;
@@ -55,7 +58,7 @@ static int offer_input(struct session *session, struct srv6_error *err)
 	if (session->input >= 0) {
 		ssize_t got;
 
-		/* After a silence of timeout_ms, machine_receive() will find the hang. */
+		/* If poll() times out, the caller's next machine_receive() detects the hang. */
 		poll(ready, ARRAY_SIZE(ready), machine->timeout_ms);
 		if (!ready[0].revents)
 			return 0;
@@ -104,7 +107,10 @@ static int run(struct machine *machine, int netns, int cpu, const char *const *a
 {
 	struct session session = { machine, STDIN_FILENO, STDOUT_FILENO };
 
-	/* While scenarios are measured, stdout is for the result. */
+	/*
+	 * A command in a scenario's namespace must not write to our stdout, which carries the
+	 * results.
+	 */
 	if (netns != NO_NETNS) {
 		session.input = -1;
 		session.output = STDERR_FILENO;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * QEMU's GDB stub, over a socket pair. A packet is $TEXT#CHECKSUM, and the GDB manual's "Remote
- * Protocol" has the texts. The stub holds off interrupts and timers while it steps.
+ * A debugger that talks to QEMU's GDB stub over a socket pair. A packet has the form
+ * $TEXT#CHECKSUM, and the chapter "Remote Protocol" of the GDB manual defines the commands. The
+ * stub holds off interrupts and timers while it single-steps.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -14,7 +15,7 @@
 #define INTERRUPT "\3"
 #define STOPPED_BY_TRAP "T05"
 
-/* The start of the reply to 'g'. */
+/* The first registers in the stub's reply to the command 'g', which reads all registers. */
 struct gdb_registers {
 	uint64_t rax, rbx, rcx, rdx, rsi, rdi, rbp, rsp, numbered[8];
 	uint64_t rip;
@@ -29,7 +30,7 @@ static int send_bytes(const struct debuggee *debuggee, const char *bytes, struct
 	return 0;
 }
 
-/* The + before it acknowledges the stub's last packet. */
+/* Sends a packet. The leading '+' acknowledges the stub's previous packet. */
 static int send_packet(const struct debuggee *debuggee, const char *text, struct srv6_error *err)
 {
 	char packet[128];
@@ -41,7 +42,10 @@ static int send_packet(const struct debuggee *debuggee, const char *text, struct
 	return send_bytes(debuggee, packet, err);
 }
 
-/* Gives the packet's text. The stub sends one packet at most until it is asked again. */
+/*
+ * Receives a packet, and returns its text in a per-thread buffer, or NULL. The stub sends at most
+ * one packet for each request, so no data can follow it.
+ */
 static const char *receive_packet(const struct debuggee *debuggee, struct srv6_error *err)
 {
 	static __thread char packet[PACKET_BYTES];
@@ -65,7 +69,7 @@ static const char *receive_packet(const struct debuggee *debuggee, struct srv6_e
 	return start + 1;
 }
 
-/* Returns the reply, which must start as expected. */
+/* Sends a request, and returns the reply. Returns NULL unless the reply starts with `expected`. */
 static const char *ask(const struct debuggee *debuggee, const char *request, const char *expected,
 		       struct srv6_error *err)
 {
@@ -99,7 +103,7 @@ static int ask_for_bytes(const struct debuggee *debuggee, const char *request, v
 	return 0;
 }
 
-/* Z sets it, and z clears it. */
+/* Sets a breakpoint if `letter` is 'Z', and removes it if `letter` is 'z'. */
 static int change_breakpoint(const struct debuggee *debuggee, char letter, uint64_t address,
 			     struct srv6_error *err)
 {
@@ -114,8 +118,9 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 	char stale[PACKET_BYTES] = "";
 
 	/*
-	 * This is the acknowledgement of the last 'c', or the report that the guest was stopped to be
-	 * saved. The stub ignores an interrupt until we have acknowledged such a report.
+	 * Discard any pending input. It is either the acknowledgement of our last 'c' (continue),
+	 * or the stub's report that the guest was stopped to be saved. The stub ignores our
+	 * interrupt request until we have acknowledged such a report.
 	 */
 	recv(debuggee->machine->debug_line, stale, sizeof(stale) - 1, MSG_DONTWAIT);
 	if (send_bytes(debuggee, strchr(stale, '$') ? "+" INTERRUPT : INTERRUPT, err) ||
@@ -169,7 +174,7 @@ static int read_block(struct debuggee *debuggee, uint64_t address, uint8_t *byte
 	return ask_for_bytes(debuggee, request, bytes, DEBUGGER_BLOCK, err);
 }
 
-/* Any other CPU stays stopped. */
+/* Executes one instruction on the CPU that hit the breakpoint. Any other CPU stays stopped. */
 static int step(struct debuggee *debuggee, struct srv6_error *err)
 {
 	char request[32];

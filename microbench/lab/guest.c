@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Starts a guest. It has no file with a name, and dies with srv6bench, so nothing can be left. */
+/*
+ * Starts a guest's process, and pins its threads. The guest uses no named files and dies with
+ * srv6bench, so it leaves nothing behind.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
@@ -14,7 +17,10 @@
 
 #define DEFAULT_TIMEOUT_SECONDS 120
 
-/* The guest's own descriptors, in the order of the numbers that they get there. */
+/*
+ * The file descriptors that the guest inherits, in the order of their numbers from GUEST_INITRAMFS
+ * up.
+ */
 enum guest_fd {
 	FD_INITRAMFS,
 	FD_CHANNEL,
@@ -30,14 +36,19 @@ static void place_descriptors(int console, int fds[NFDS])
 	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	dup2(console, STDOUT_FILENO);
 	dup2(console, STDERR_FILENO);
-	/* By way of higher numbers, in case one is already in another's place. */
+	/*
+	 * Copy them to higher numbers first, in case one already has the number that another needs.
+	 */
 	for (int i = 0; i < NFDS; i++)
 		fds[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, GUEST_INITRAMFS + NFDS);
 	for (int i = 0; i < NFDS; i++)
 		dup2(fds[i], GUEST_INITRAMFS + i);
 }
 
-/* Before it boots, so that its memory is near those CPUs. */
+/*
+ * Restricts this process to the host CPUs that the guest will use. This happens before the boot, so
+ * that the guest's memory is allocated near those CPUs.
+ */
 static void confine(const struct cpu_pair *real, bool to_all)
 {
 	cpu_set_t cpus;
@@ -150,8 +161,8 @@ static struct guest_threads list_threads(const struct machine *machine)
 }
 
 /*
- * QEMU names a vCPU's thread "CPU 1/KVM" or the like, and a thread that runs them all "ALL CPUs/TCG".
- * scripts/lab/uml-ipi.c names UML's in the same way.
+ * The thread is found by its name. QEMU names a vCPU's thread like "CPU 1/KVM", and names a thread
+ * that runs all vCPUs "ALL CPUs/TCG". scripts/lab/uml-ipi.c names UML's threads in the same way.
  */
 pid_t guest_thread_of(const struct machine *machine, int vcpu)
 {
@@ -179,7 +190,7 @@ int guest_pin_threads(const struct machine *machine, struct srv6_error *err)
 	const struct cpu_pair *real = &machine->real_cpus, *own = &machine->cpus;
 	const struct guest_threads threads = list_threads(machine);
 
-	/* A thread may be a worker that has just ended, so a failure is no error. */
+	/* Failures are ignored here, since a thread may be a worker that has just exited. */
 	list_for_each(thread, &threads)
 		cpu_pin(thread->id, real->second != NO_CPU ? real->second : real->timed);
 	for (unsigned int i = 1; i <= MIN(own->nmore, real->nmore); i++)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the kinds of guest share. */
+/* The code that QEMU guests and UML guests share: starting the process, and pinning its threads. */
 #ifndef LAB_GUEST_H
 #define LAB_GUEST_H
 
@@ -7,10 +7,16 @@
 #include "lab/machine.h"
 
 #define GUEST_MIB 3072
-/* init.sh adds panic_on_warn at the end of the boot. */
+/*
+ * Boot parameters for every guest. panic_on_warn is absent, since init.sh sets it when the boot
+ * ends.
+ */
 #define GUEST_PARAMETERS "loglevel=5 panic=-1 oops=panic"
 
-/* Descriptors that a guest starts with. They are fixed, since they show among its parameters. */
+/*
+ * The file descriptors that a guest's process inherits. Their numbers are fixed, since they appear
+ * in its command line.
+ */
 #define GUEST_INITRAMFS 100
 #define GUEST_CHANNEL 101
 #define GUEST_RECEIPTS 102
@@ -18,24 +24,37 @@
 #define GUEST_MONITOR 104
 #define GUEST_SAVED_STATE 105
 
-/* The process that is the guest. Its stdout and stderr are the console. */
+/* Describes the QEMU or UML process to start. Its stdout and stderr become the guest's console. */
 struct guest_process {
 	struct texts argv;
-	int initramfs, saved_state; /* the caller closes them; the second is -1 for a fresh boot */
-	int last_signal; /* that it gets if srv6bench dies */
-	bool gives_receipts; /* see struct wire_pace */
-	bool has_control_lines; /* one for a GDB stub, and one for a monitor */
-	bool uses_all_cpus; /* of the machine's real ones, and else only the timed one */
-	void (*before_exec)(void); /* runs in the child; may be NULL */
+	/* File descriptors, which the caller closes. saved_state is -1 for a fresh boot. */
+	int initramfs, saved_state;
+	int last_signal; /* the signal that the process gets if srv6bench dies */
+	/* The agent acknowledges data on a second line; see struct wire_pace. */
+	bool gives_receipts;
+	/* The process gets a socket for a GDB stub and one for QEMU's monitor. */
+	bool has_control_lines;
+	/*
+	 * True if the process may run on all of machine->real_cpus. Otherwise it is pinned to the
+	 * CPU that is measured.
+	 */
+	bool uses_all_cpus;
+	void (*before_exec)(void); /* called in the child process just before exec; may be NULL */
 };
 
 int guest_start(struct machine *machine, const struct machine_options *options,
 		const struct guest_process *process, struct srv6_error *err);
-/* The host's thread that runs one of the guest's CPUs, or 0 if no thread has that name. */
+/*
+ * Returns the id of the host thread that runs one virtual CPU of the guest, or 0 if no thread is
+ * named for that CPU.
+ */
 pid_t guest_thread_of(const struct machine *machine, int vcpu);
-/* Gives each of those threads its real CPU, and keeps the guest's other threads off the timed one. */
+/*
+ * Pins the thread of each virtual CPU to its real CPU. It keeps the guest's other threads off the
+ * CPU that is measured, if there is a second CPU.
+ */
 int guest_pin_threads(const struct machine *machine, struct srv6_error *err);
-/* A guest has nothing to save, so it is killed. */
+/* Kills the guest's process group. A guest has nothing to save, so it needs no clean shutdown. */
 void guest_stop(const struct machine *machine);
 
 #endif

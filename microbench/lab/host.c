@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The running kernel as a machine: the agent is a child process. */
+/* The machine for --on host. It uses the running kernel, and its agent is a child process. */
 #include <errno.h>
 #include <sys/socket.h>
 
@@ -7,7 +7,9 @@
 #include "base/process.h"
 #include "lab/machine.h"
 
-/* The path is empty if the module is loaded already. */
+/*
+ * Returns the path of the module to load, "" if the module is already loaded, or NULL on failure.
+ */
 static const char *find_module(struct srv6_error *err)
 {
 	const char *given = getenv("SRV6BENCH_MODULE");
@@ -39,7 +41,10 @@ static int start_host(struct machine *machine, const struct machine_options *opt
 		return srv6_refused(err, errno, "cannot make the agent's channel");
 	machine->channel = ends[0];
 
-	/* No signal at our death, and none from the terminal: it must live to unload the module. */
+	/*
+	 * The agent must survive us, so that it can unload the module. So it gets no signal when we
+	 * die, and setsid() shields it from the terminal's signals.
+	 */
 	machine->pid = process_fork(0, err);
 	if (machine->pid == 0) {
 		setsid();

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* It is a cpio archive, made anew for each boot. All but the few files in it come from the host. */
+/*
+ * Builds a guest's initramfs, which is a cpio archive that is created for each boot. It holds only
+ * a few files, since the guest mounts everything else from the host.
+ */
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
@@ -10,7 +13,9 @@
 #include "lab/embedded.h"
 #include "lab/initramfs.h"
 
-/* data is a file's content, or a link's target. */
+/*
+ * Adds an entry to the archive. `data` is the contents of a file, or the target of a symbolic link.
+ */
 static int add_entry(struct archive *cpio, const char *name, mode_t type, const char *data,
 		     size_t len, struct srv6_error *err)
 {
@@ -52,7 +57,10 @@ out:
 	return got < 0 ? srv6_context(err, "%s", path) : 0;
 }
 
-/* A module is decompressed here, since that is slow in an emulator. */
+/*
+ * Adds a file to the archive. A compressed module is decompressed here, since that would be slow in
+ * an emulated guest.
+ */
 static int add_file(struct archive *cpio, const char *name, const char *path,
 		    struct srv6_error *err)
 {

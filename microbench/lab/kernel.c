@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The work is done by the scripts of scripts/lab/. This calls them, and reads what they print. */
+/*
+ * The scripts in scripts/lab/ fetch and build kernels. This file runs them, and parses their
+ * output.
+ */
 #include <fcntl.h>
 #include <regex.h>
 
@@ -42,7 +45,7 @@ static const char *take_line(char **lines)
 	return strsep(lines, "\n") ?: "";
 }
 
-/* In the order in which kernel.sh prints them. */
+/* Parses the output of kernel.sh, which prints one field on each line, in this order. */
 static const struct kernel *parse_kernel(char *lines, const char **origin)
 {
 	struct kernel *kernel = pool_alloc(1, sizeof(*kernel));
@@ -56,7 +59,9 @@ static const struct kernel *parse_kernel(char *lines, const char **origin)
 	kernel->boot_modules = take_line(&lines);
 	kernel->busybox = take_line(&lines);
 	kernel->tree = take_line(&lines);
-	/* It is the last because it holds a user's path, which may have a newline. */
+	/*
+	 * The origin comes last because it holds a path of the user's, which may contain a newline.
+	 */
 	*origin = lines ?: "";
 	kernel->has_objects = *kernel->tree &&
 			      file_is_regular(pool_printf("%s/objects/linker/words", kernel->root));
@@ -112,13 +117,16 @@ const struct kernel *kernel_prepare(struct kernel_request *request, const char *
 		return NULL;
 	kernel = parse_kernel(output, &found->origin);
 	found->tree = kernel->tree;
-	/* So that a second build has the same source, even if the user edits the tree meanwhile. */
+	/*
+	 * Remember the source, so that a second build uses the same one even if the user edits the
+	 * tree meanwhile.
+	 */
 	if (!request->source && *kernel->tree)
 		request->source = found;
 	return kernel;
 }
 
-/* Of a file that scripts/lab/build.sh keeps with the kernel. */
+/* Returns the lines of a file that scripts/lab/build.sh has stored with the kernel. */
 static struct texts lines_of(const struct kernel *kernel, const char *name)
 {
 	size_t len;
@@ -139,7 +147,10 @@ const char *kernel_code(const struct kernel *kernel)
 	return lines.count ? lines.items[0] : kernel->root;
 }
 
-/* A patch moves lines, so a warning is known by its file and its words. */
+/*
+ * Returns the warning without its line and column. A patch changes line numbers, so warnings are
+ * matched by their file and their text.
+ */
 static const char *without_place(const char *warning)
 {
 	const size_t file = strcspn(warning, ":");

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The kinds of machine that --on names. Code outside a kind's own file asks what it can do, and
- * never which one it is. lab/kinds.c has the table.
+ * The kinds of machine that the option --on selects. Code outside a kind's own file must test these
+ * members to learn what a machine can do, and never test which kind it is. The table of kinds is in
+ * lab/kinds.c.
  */
 #ifndef LAB_KIND_H
 #define LAB_KIND_H
@@ -16,36 +17,64 @@ struct machine_options;
 
 struct machine_kind {
 	const char *name;
-	const char *in_words; /* for someone who does not know srv6bench */
-	const struct unit *unit; /* what its clock must turn out to count; NULL if that depends */
-	bool real_time; /* it runs on this machine's CPU, at its true speed */
-	/* Why it cannot show the cost of a CPU mitigation; NULL if it can, or takes no --append. */
+	const char *in_words; /* a description for readers who do not know srv6bench */
+	/*
+	 * The unit that its clock must be found to count in, or NULL if that depends on the
+	 * machine.
+	 */
+	const struct unit *unit;
+	bool real_time; /* it runs on the host's real CPU, at its true speed */
+	/*
+	 * The reason why this kind cannot show the cost of a CPU mitigation. NULL if it can, or if
+	 * it takes no boot parameters.
+	 */
 	const char *hides_mitigations;
 
-	/* A guest boots a kernel of the user's choice. The next members are for guests. */
+	/*
+	 * True for a guest, which boots a kernel of the user's choice. The next members apply only
+	 * to guests.
+	 */
 	bool is_guest;
-	const char *arch; /* as the kernel's build names it */
-	unsigned int max_cpus; /* unless cpus= asks for more */
-	bool builds_for_smp; /* its kernel needs other options for those */
-	const char *
-		kills_processes; /* why a sound command may get SIGSEGV there, and what helps; or NULL */
-	bool has_nics; /* it can emulate some */
-	bool has_slow_channel; /* about a megabyte a second, on the way in */
-	bool is_emulated; /* so its CPU can be any model, and a trace can have two */
-	const struct debugger *debugger; /* NULL if it cannot be traced */
-	/* A shell pattern for the functions that only its own kernel runs, and what they are; or NULL. */
+	const char *arch; /* the value of ARCH= in the kernel's build */
+	/* The number of virtual CPUs, unless the measurement asks for another. */
+	unsigned int max_cpus;
+	bool builds_for_smp; /* to have several CPUs, its kernel must be built with extra options */
+	/*
+	 * A hint that explains why a correct command may die of SIGSEGV in this guest, and
+	 * how to avoid that. May be NULL.
+	 */
+	const char *kills_processes;
+	bool has_nics; /* it can emulate network cards */
+	bool has_slow_channel; /* the channel carries only about 1 MB a second into the guest */
+	/* True if the CPU is emulated. It can then be any model, and a trace can use two CPUs. */
+	bool is_emulated;
+	const struct debugger *debugger; /* NULL if this kind cannot be single-stepped */
+	/*
+	 * own_functions is a shell pattern for the functions that only this kind's kernel runs, and
+	 * a real machine does not. own_functions_in_words describes them for reports. Both may be
+	 * NULL.
+	 */
 	const char *own_functions, *own_functions_in_words;
 
-	/* Fails, and says why, if this machine cannot run one. May be NULL. */
+	/* Fails, with the reason, if the host cannot run this kind of machine. May be NULL. */
 	int (*check)(struct srv6_error *err);
-	/* Opens a nameless, executable file for lab/layout.h. A kind without layouts leaves it NULL. */
+	/*
+	 * Opens an unlinked, executable file to hold a relinked kernel (see lab/layout.h). NULL if
+	 * this kind's kernels are not relinked.
+	 */
 	int (*open_layout)(struct srv6_error *err);
-	/* Starts the agent, and sets the machine's descriptors and its pid. */
+	/*
+	 * Starts the process that runs the agent, and sets the machine's file descriptors and its
+	 * pid.
+	 */
 	int (*start)(struct machine *machine, const struct machine_options *options,
 		     struct srv6_error *err);
-	/* Once the agent has answered, pins whatever start() could not. May be NULL. */
+	/*
+	 * Pins the threads that start() could not pin yet. It is called once the agent has
+	 * answered. May be NULL.
+	 */
 	int (*pin)(const struct machine *machine, struct srv6_error *err);
-	/* Makes the process end. May be NULL, if closing the channel does that. */
+	/* Ends the machine's process. May be NULL if closing the channel makes the process exit. */
 	void (*stop)(const struct machine *machine);
 };
 
@@ -53,12 +82,12 @@ extern const struct machine_kind host_machine, kvm_machine, count_machine, uml_m
 	emulated_machine;
 
 const struct machine_kind *machine_kind_find(const char *name, struct srv6_error *err);
-/* For the name in a stored result. One that we do not know gives the host. */
+/* Returns the kind that a stored result names. An unknown name gives host_machine. */
 const struct machine_kind *machine_kind_named(const char *name);
-/* Whether the function is one of its own_functions. */
+/* Returns true if the function's name matches the kind's own_functions. */
 bool machine_kind_owns(const struct machine_kind *kind, const char *function);
 
-/* Whether the same work gives the same figures every time. */
+/* Returns true if the same work gives the same figures every time on this kind of machine. */
 static inline bool machine_kind_is_exact(const struct machine_kind *kind)
 {
 	return kind->unit && kind->unit->is_exact;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table of machines. docs/architecture.md says how to add one. */
+/* The table of the kinds of machine. docs/architecture.md says how to add a kind. */
 #include <fnmatch.h>
 
 #include <srv6/words.h>

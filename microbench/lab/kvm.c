@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * That /dev/kvm opens proves little. A container may have the node without the hardware, and
- * another hypervisor may hold the CPU's extensions, which shows only when a machine is made.
+ * Being able to open /dev/kvm does not prove that KVM works. A container may have the device node
+ * without the hardware. Another hypervisor may also be using the CPU's virtualisation extensions,
+ * which shows only when a virtual machine is created.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -13,8 +14,8 @@
 
 #include "lab/kvm.h"
 
-#define CPUID_VMX (1U << 5) /* in ecx of leaf 1 */
-#define CPUID_SVM (1U << 2) /* in ecx of leaf 0x80000001 */
+#define CPUID_VMX (1U << 5) /* Intel VT-x, in ecx of CPUID leaf 1 */
+#define CPUID_SVM (1U << 2) /* AMD-V, in ecx of CPUID leaf 0x80000001 */
 
 static bool cpu_can_virtualise(void)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* scripts/lab/link-layout.sh does the work. It writes into a file without a name. */
+/*
+ * Relinks kernels by running scripts/lab/link-layout.sh, which writes each image to an unlinked
+ * file.
+ */
 #include <errno.h>
 #include <pthread.h>
 #include <sys/random.h>
@@ -7,7 +10,10 @@
 #include "lab/embedded.h"
 #include "lab/layout.h"
 
-/* The script's hash multiplies by the seed, and must stay exact in awk's numbers. */
+/*
+ * The largest seed. The hash in layouts.sh multiplies by the seed, and the product must stay exact
+ * in awk's floating-point numbers.
+ */
 #define SEEDS (1U << 20)
 
 struct layout {
@@ -18,7 +24,7 @@ struct layout {
 	struct srv6_error err;
 };
 
-/* Returns NULL on failure. */
+/* The thread that links one layout. It returns NULL on failure. */
 static void *link_one(void *arg)
 {
 	struct layout *layout = arg;
@@ -45,7 +51,10 @@ int layouts_link(struct machine_options *const *sides, size_t count, struct srv6
 	uint32_t seed;
 	int ret = 0;
 
-	/* A layout spreads the code over more pages, so it is not compared with a kernel as it was built. */
+	/*
+	 * Relink either every side or none. A layout spreads the code over more pages, so it cannot
+	 * be compared fairly with a kernel that was not relinked.
+	 */
 	for (size_t i = 0; i < count; i++) {
 		if (!sides[i]->kind || !sides[i]->kind->open_layout)
 			return 0;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A layout is a kernel that has been linked again, with its files in a random order. It serves one boot
- * and is not kept, so that no two measurements share the effect of where their code lies.
+ * A layout is a kernel that has been relinked with its object files in a random order. Where code
+ * lies in memory affects its speed. So each layout is used for one boot and then discarded, and no
+ * two measurements share that effect.
  */
 #ifndef LAB_LAYOUT_H
 #define LAB_LAYOUT_H
@@ -9,13 +10,16 @@
 #include "lab/options.h"
 
 /*
- * Gives the sides a new layout for their next boot, with the same order of files for all. If one kernel
- * cannot be linked again, none is. Call layouts_drop() once the guests have stopped, also after a failure.
+ * Links a new layout of each side's kernel for its next boot, with the same order of files on every
+ * side. If any kernel cannot be relinked, no side gets a layout. Call layouts_drop() once the
+ * guests have stopped, even if this function fails.
  */
 int layouts_link(struct machine_options *const *sides, size_t count, struct srv6_error *err);
 void layouts_drop(struct machine_options *const *sides, size_t count);
 
-/* The file to boot: the layout, or else the kernel as it was built. */
+/*
+ * Returns the path of the file to boot: the layout if there is one, or else the kernel's own image.
+ */
 const char *layout_image(const struct machine_options *options);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Starting and stopping a machine: what is the same for all kinds, and the choice of its CPUs. */
+/*
+ * The parts of starting and stopping a machine that all kinds share, including the choice of its
+ * CPUs.
+ */
 #include <sys/param.h>
 
 #include <srv6/version.h>
@@ -10,7 +13,10 @@
 #include "lab/machine.h"
 #include "lab/serve.h"
 
-/* A guest is timed on its last CPU, since its first takes the interrupts. */
+/*
+ * Returns the CPUs to measure on, as the machine's own kernel numbers them. A guest is timed on its
+ * last CPU, since its first CPU handles the interrupts.
+ */
 static struct cpu_pair cpus_to_measure_on(const struct machine *machine)
 {
 	const int count = MIN(machine->description.cpus, SRV6BENCH_MAX_CPUS);
@@ -41,7 +47,10 @@ static int await_hello(struct machine *machine, struct srv6_error *err)
 	return 0;
 }
 
-/* A process that the scheduler moves loses its caches, so whatever is timed gets CPUs to stay on. */
+/*
+ * Chooses the host CPUs to pin the machine to, if it is going to be timed. A process that the
+ * scheduler moves to another CPU loses the contents of its caches.
+ */
 static int choose_real_cpus(struct machine *machine, const struct machine_options *options,
 			    struct srv6_error *err)
 {

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The one way to a kernel. A machine is started, asked and stopped, whatever its kind. */
+/*
+ * A machine is a running kernel, either the host's or a guest's, with an agent process on it that
+ * carries out our requests. These functions start a machine of any kind, send it requests, and stop
+ * it.
+ */
 #ifndef LAB_MACHINE_H
 #define LAB_MACHINE_H
 
@@ -8,6 +12,7 @@
 #include "protocol/messages.h"
 #include "protocol/wire.h"
 
+/* A callback with its argument. */
 struct errand {
 	int (*run)(void *arg, struct srv6_error *err);
 	void *arg;
@@ -15,74 +20,109 @@ struct errand {
 
 struct machine {
 	const struct machine_kind *kind;
-	int channel; /* to the agent */
+	int channel; /* the socket that leads to the agent */
 	struct wire_pace pace;
-	int console; /* a guest's messages; -1 if there are none */
-	off_t console_seen; /* how much of that console_has_new_report() has looked at */
-	struct running_code code; /* of a guest that we booted */
-	int monitor; /* to QEMU's QMP; -1 if there is none */
-	int debug_line; /* to a debugger's stub; -1 if there is none */
-	/* If it is set, machine_call() runs it after sending a request, and before it waits. */
+	int console; /* the file that collects a guest's console output; -1 if there is none */
+	/* The offset up to which console_has_new_report() has read the console. */
+	off_t console_seen;
+	struct running_code code; /* the kernel, if this process booted the guest */
+	int monitor; /* the socket to QEMU's monitor (QMP); -1 if there is none */
+	int debug_line; /* the socket to QEMU's GDB stub; -1 if there is none */
+	/*
+	 * If this callback is set, machine_call() runs it after sending a request and before
+	 * waiting for the reply.
+	 */
 	struct errand meanwhile;
-	pid_t pid; /* 0 if no process is ours */
-	char request_file[PATH_MAX]; /* that has the data of the request under way, or empty */
+	pid_t pid; /* the guest's or the agent's process; 0 if we have not started one */
+	/*
+	 * The path of the file that holds the data of the current request, or "" if there is none.
+	 */
+	char request_file[PATH_MAX];
 	int timeout_ms;
-	struct cpu_pair real_cpus; /* that it is pinned to; NO_CPU if it is not, or not by us */
-	struct cpu_pair cpus; /* to measure on, as its own kernel numbers them */
+	/*
+	 * The host CPUs that the machine is pinned to. They are NO_CPU unless this process has
+	 * pinned it.
+	 */
+	struct cpu_pair real_cpus;
+	struct cpu_pair cpus; /* the CPUs to measure on, as the machine's own kernel numbers them */
 	struct machine_description description;
 	bool has_answered;
-	bool lost; /* it will not answer again */
-	bool guarded; /* the guard probe has judged its kernel */
+	bool lost; /* the machine has died or hangs, and will not answer again */
+	bool guarded; /* the guard probe (measure/guard.h) has already tested this kernel */
 };
 
-/* The reply to a request. Release its message. */
+/* The reply to a request. The caller must release its message with wire_release(). */
 struct answer {
 	union reply reply;
-	struct message message; /* has the data */
+	struct message message; /* holds any data that follows the reply */
 };
 
 struct machine *machine_start(struct machine_options *options, struct srv6_error *err);
-/* Its two halves, so that guests can boot at once. The second passes on a NULL from the first. */
+/*
+ * The two halves of machine_start(), which let several guests boot at the same time. If
+ * machine_begin() fails, its NULL may be passed to machine_await_start(), which then returns NULL
+ * too.
+ */
 struct machine *machine_begin(struct machine_options *options, struct srv6_error *err);
 struct machine *machine_await_start(struct machine *machine, const struct machine_options *options,
 				    struct srv6_error *err);
 /*
- * Stops the machine and frees it, and returns `ret`, the outcome of the work done on it. If that
- * is 0, it first makes sure that the machine survives the clean-up.
+ * Stops the machine and frees it. `ret` is the outcome of the work that was done on the machine,
+ * and is returned. If `ret` is 0, the agent first removes its scenarios, and this function fails if
+ * the kernel does not survive that.
  */
 int machine_stop(struct machine *machine, int ret, struct srv6_error *err);
 
-/* Ends the machine's process and closes its descriptors, so that it can be started again. */
+/*
+ * Ends the machine's process and closes its file descriptors, so that the machine can be started
+ * again.
+ */
 void machine_disconnect(struct machine *machine);
 
-/* Says that the guest has died or hangs, with its console. A hang has ETIMEDOUT. Returns -1. */
+/*
+ * Marks the machine as lost, and sets `err` to say that the guest has died or hangs, with an
+ * excerpt of its console. For a hang, err->errnum is ETIMEDOUT. Returns -1.
+ */
 int machine_report_loss(struct machine *machine, bool hangs, struct srv6_error *err);
-/* Gives up on a guest for a reason of the caller's, and adds its console to that. Returns -1. */
+/*
+ * Marks the machine as lost, and sets `err` to the caller's reason, with an excerpt of the guest's
+ * console. Returns -1.
+ */
 int machine_report_trouble(struct machine *machine, const char *reason, struct srv6_error *err);
-/* These two report a guest that has died or hangs, with its console. */
+/* Send or receive one message. If the guest has died or hangs, both call machine_report_loss(). */
 int machine_send(struct machine *machine, const struct message *message, struct srv6_error *err);
 int machine_receive(struct machine *machine, struct message *message, struct srv6_error *err);
-/* Waits for a message of the given type. A WIRE_ERROR is returned as the error. */
+/*
+ * Waits for a message of the given type, and skips others. If the agent sends a WIRE_ERROR, this
+ * fails with that error.
+ */
 int machine_await(struct machine *machine, enum wire_type type, struct message *message,
 		  struct srv6_error *err);
 
-/* Sends a request. Long data may go by a file, which the caller removes once the answer has come. */
+/*
+ * Sends a request without waiting for the reply. Large data may be passed in a file, so call
+ * machine_remove_request_file() once the reply has arrived.
+ */
 int machine_post(struct machine *machine, const struct request *request, const void *data,
 		 size_t len, struct srv6_error *err);
 void machine_remove_request_file(struct machine *machine);
-/* Sends a request, and waits for the answer, which may be NULL if it is of no interest. */
+/*
+ * Sends a request, and waits for the reply. `answer` may be NULL if the caller does not need the
+ * reply.
+ */
 int machine_call(struct machine *machine, const struct request *request, const void *data,
 		 size_t len, struct answer *answer, struct srv6_error *err);
-/* Ends whatever the agent is doing, and removes its scenarios. */
+/* Makes the agent abort whatever it is doing, and remove its scenarios. */
 int machine_reset(struct machine *machine, struct srv6_error *err);
 
 /*
- * Runs a command in the caller's directory, and returns its exit status, or -1. With NO_NETNS it
- * has our stdin, stdout and stderr. In a scenario's namespace it has only our stderr.
+ * Runs a command on the machine, in our current directory. Returns its exit status, or -1. If
+ * `netns` is NO_NETNS, the command uses our stdin, stdout and stderr. In a scenario's network
+ * namespace it gets no input, and all its output goes to our stderr.
  */
 int machine_exec(struct machine *machine, int netns, const char *const *argv,
 		 struct srv6_error *err);
-/* The same, on the timed CPU. */
+/* Like machine_exec(), but runs the command on the CPU that is measured, and fills in `outcome`. */
 int machine_time(struct machine *machine, int netns, const char *const *argv,
 		 struct command_outcome *outcome, struct srv6_error *err);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An option that a machine cannot honour is refused here, before any kernel is fetched or built. */
+/*
+ * Validates the machine options. An option that the machine cannot support is rejected here, before
+ * any kernel is fetched or built.
+ */
 #include "base/progress.h"
 #include "lab/cpu_model.h"
 #include "lab/options.h"
@@ -20,7 +23,9 @@ static int check_attach(const struct machine_options *options, struct srv6_error
 			err,
 			"--attach takes the guest as it is: no --on, --cpu, or choice of kernel");
 	if (options->timeout)
-		return srv6_bad_input(err, "--attach takes the --timeout of 'lab --serve'");
+		return srv6_bad_input(
+			err,
+			"--attach takes the --timeout of 'lab --serve'; give that option to the server, and not here");
 	return 0;
 }
 
@@ -34,7 +39,10 @@ static const struct machine_kind *default_kind(const struct machine_options *opt
 		return fallback;
 	if (kvm_machine.check(&why) == 0)
 		return &kvm_machine;
-	/* The stderr of a command in the lab is its own, so there only a person is told. */
+	/*
+	 * A command that measures always explains why KVM is not used. `srv6bench lab` passes on
+	 * the stderr of the user's command, so it adds this note only on a terminal.
+	 */
 	if (!explained && (options->cpus_needed || isatty(STDERR_FILENO)))
 		note("using --on %s: %s", fallback->name, why.text);
 	explained = true;
@@ -135,7 +143,7 @@ void machine_options_allow_cpus(struct machine_options *options, unsigned int cp
 
 	if (cpus < 2 || !options->kind || !options->kind->builds_for_smp)
 		return;
-	/* The list may be shared with another side's. */
+	/* Build a new list, since the other side of a comparison may share the old one. */
 	list_for_each(addition, &options->request.config_additions)
 		if (!streq(*addition, SMP_OPTION) && !starts_with(*addition, CPUS_OPTION))
 			*list_append(&additions) = *addition;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Which machine a command wants, and on which kernel. */
+/* The options that choose the machine on which a command runs, and the kernel that it boots. */
 #ifndef LAB_OPTIONS_H
 #define LAB_OPTIONS_H
 
@@ -8,42 +8,70 @@
 #include "lab/kind.h"
 
 #define MAX_NICS 4
-#define MAX_APPEND 1500 /* x86 cuts its command line at 2048 bytes, and ours come first */
+/*
+ * The most bytes of --append. x86 truncates the kernel's command line at 2048 bytes, and our own
+ * parameters come first.
+ */
+#define MAX_APPEND 1500
 
 struct layout;
 
 struct machine_options {
-	const struct machine_kind *kind; /* NULL for the default, and with `attach` */
+	/* NULL to choose the default kind, and when `attach` is set. */
+	const struct machine_kind *kind;
 	struct kernel_request request;
-	const char *append; /* boot parameters; may be empty */
-	const char *cpu_model; /* to emulate; NULL for QEMU's default */
-	const char *attach; /* the socket of a guest that is running, in place of the above */
-	int cpu; /* the real one to measure on; NO_CPU to have it chosen */
-	/* How many CPUs the work keeps busy. With 0 it is unknown, and a guest gets all. */
+	const char *append; /* extra boot parameters; may be empty */
+	const char *cpu_model; /* the CPU model to emulate; NULL for QEMU's default */
+	/*
+	 * The socket of a guest that is already running, to use in place of the members above, or
+	 * NULL.
+	 */
+	const char *attach;
+	int cpu; /* the host CPU to measure on; NO_CPU to choose one automatically */
+	/*
+	 * The number of CPUs that the work keeps busy. 0 means unknown, and a guest then gets its
+	 * kind's max_cpus.
+	 */
 	unsigned int cpus_needed;
-	/* After so many seconds of silence a guest is taken to hang; 0 for the default. */
+	/* A guest that is silent for this many seconds is taken to hang. 0 selects the default. */
 	unsigned int timeout;
-	unsigned int nics; /* emulated e1000e, each cabled to nothing */
-	bool is_one_of_several; /* the boot must be independent of the other runs of a measurement */
-	/* If set, it is booted in place of the kernel as it was built. See lab/layout.h. */
+	unsigned int nics; /* the number of emulated e1000e cards, which are connected to nothing */
+	/*
+	 * True if this boot is one of several runs of a measurement. It must then be a fresh boot,
+	 * and not a resumed guest.
+	 */
+	bool is_one_of_several;
+	/*
+	 * If set, this relinked kernel is booted in place of the original image. See lab/layout.h.
+	 */
 	struct layout *layout;
-	bool parallel; /* emulated CPUs must really run at once */
-	bool needs_no_module; /* so the host does not build one */
-	/* Set by machine_prepare(), so that every boot has the same. */
+	bool parallel; /* emulated CPUs must run in parallel, each in its own thread */
+	/* The work does not use srv6bench.ko, so --on host does not build it. */
+	bool needs_no_module;
+	/* Set by machine_prepare(), so that every boot uses the same kernel. */
 	const struct kernel *kernel;
 };
 
 /*
- * Chooses the kind if none was given: kvm where that works, and else the fallback. Refuses options
- * that clash. Set cpus_needed first, since only a command that measures is told why it has no KVM.
+ * Rejects options that conflict. If no kind was given, it chooses kvm where that works, and
+ * `fallback` otherwise. Set cpus_needed first: it marks a command that measures, and such a command
+ * always tells the user why KVM is not used.
  */
 int machine_options_check(struct machine_options *options, const struct machine_kind *fallback,
 			  struct srv6_error *err);
-/* For two guests that run at once, and are not timed: gives each a real CPU, if there are two. */
+/*
+ * Assigns two different host CPUs to two guests that run at the same time and are not timed. It
+ * does nothing if only one CPU is available.
+ */
 void machine_options_spread(struct machine_options *first, struct machine_options *second);
-/* Before machine_prepare(): has the kernel built for so many CPUs, if that takes anything. */
+/*
+ * Adds the configuration options that the kernel needs to run on this many CPUs, if its kind needs
+ * any. Call it before machine_prepare().
+ */
 void machine_options_allow_cpus(struct machine_options *options, unsigned int cpus);
-/* Fetches or builds a guest's kernel, once. Starting the guest does so too. */
+/*
+ * Fetches or builds a guest's kernel, unless that has been done. Starting the guest calls this too.
+ */
 int machine_prepare(struct machine_options *options, struct srv6_error *err);
 
 #endif

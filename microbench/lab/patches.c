@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* git does the work, in scripts/lab/series.sh and pick.sh. This calls them, and reads what they print. */
+/*
+ * scripts/lab/series.sh and pick.sh apply patches with git. This file runs those scripts, and
+ * parses their output.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -12,7 +15,10 @@
 #include "lab/patches.h"
 #include "table/random.h"
 
-/* Every diff or mail has such a line, and no scenario file does. */
+/*
+ * Returns true if the file has a line that starts with "+++ " or "Subject: ". Every diff or mail
+ * has such a line, and no scenario file does.
+ */
 static bool has_patch_line(const char *path)
 {
 	FILE *file = fopen(path, "re");
@@ -34,7 +40,10 @@ bool word_names_a_patch(const char *word)
 	       (file_is_regular(word) && has_patch_line(word));
 }
 
-/* The copy is named after its text, so that a printed command can name it later. */
+/*
+ * Saves stdin or a pipe to a file in the cache, and returns its path. The file is named after a
+ * hash of its contents, so that a command which we print for the user can refer to it later.
+ */
 static const char *save_stream(const char *word, struct srv6_error *err)
 {
 	const bool is_stdin = streq(word, "-");
@@ -89,7 +98,10 @@ static struct texts with_one_more(const struct texts *names, const char *name)
 	return longer;
 }
 
-/* Each patch that is read adds its name to those of the tip. */
+/*
+ * Parses the five lines of one commit, and appends it to the series. A commit that comes from a
+ * patch file also adds its name to series->tip.patches.
+ */
 static void take_commit(char **lines, struct patch_series *series)
 {
 	const size_t count = series->commits.count;
@@ -116,7 +128,7 @@ static void take_commit(char **lines, struct patch_series *series)
 	*list_append(&series->commits) = patch;
 }
 
-/* In the order in which series.sh prints them. */
+/* Parses the output of series.sh, which prints one field on each line, in this order. */
 static struct patch_series *parse_series(char *lines)
 {
 	struct patch_series *series = pool_alloc(1, sizeof(*series));
@@ -135,7 +147,10 @@ static struct patch_series *parse_series(char *lines)
 	return series;
 }
 
-/* The others keep their numbers, and are made again on what is left. */
+/*
+ * Drops the commits that --without names. The later commits keep their numbers, and are applied
+ * again on top of the commits that remain.
+ */
 static int leave_out(struct patch_series *series, const struct patch_choice *choice,
 		     const char *kernel, struct srv6_error *err)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kernel of a UML guest is our own child, so ptrace() can step it. Its interrupts are signals. */
+/*
+ * A debugger for UML. A UML kernel is our child process, so ptrace() can single-step it. Its
+ * interrupts are signals.
+ */
 #include <errno.h>
 #include <signal.h>
 #include <sys/ptrace.h>
@@ -16,7 +19,10 @@
 
 #define INT3 0xccUL
 
-/* The address and the data are whole words, which ptrace() takes as pointers. */
+/*
+ * Calls ptrace() on the guest's thread. `address` and `data` are integers of the size of a pointer,
+ * since ptrace() reads both arguments as pointers.
+ */
 static int trace(const struct debuggee *debuggee, enum __ptrace_request request, uintptr_t address,
 		 uintptr_t data, struct srv6_error *err)
 {
@@ -33,19 +39,25 @@ static int peek(const struct debuggee *debuggee, uint64_t address, unsigned long
 	return errno ? srv6_refused(err, errno, "cannot read the guest's code") : 0;
 }
 
-/* Returns the signal that stopped it, 0 if that was our own interruption, or -1. */
+/*
+ * Waits for the thread to stop. Returns the signal that stopped it, 0 if our PTRACE_INTERRUPT
+ * stopped it, or -1 on an error.
+ */
 static int await_stop(const struct debuggee *debuggee, struct srv6_error *err)
 {
 	siginfo_t info = {};
 
-	/* If it has ended, machine_stop() is to reap it. A stop need not be collected. */
+	/*
+	 * WNOWAIT leaves a process that has exited for machine_stop() to reap. A ptrace stop does
+	 * not need to be collected.
+	 */
 	if (waitid(P_PID, debuggee->thread, &info, WEXITED | WSTOPPED | WNOWAIT | __WALL) ||
 	    info.si_code != CLD_TRAPPED)
 		return machine_report_loss(debuggee->machine, false, err);
 	return info.si_status >> 8 == PTRACE_EVENT_STOP ? 0 : info.si_status & 0xff;
 }
 
-/* Resumes it until the signal is `wanted`, and passes the others on. */
+/* Resumes the thread until it stops with the signal `wanted`. Other signals are delivered to it. */
 static int resume_until(const struct debuggee *debuggee, enum __ptrace_request request, int wanted,
 			struct srv6_error *err)
 {
@@ -86,7 +98,10 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 			"this host forbids ptrace (see kernel.yama.ptrace_scope, and a container's seccomp profile), or a debugger has the guest; --on count needs no ptrace");
 	if (trace(debuggee, PTRACE_INTERRUPT, 0, 0, err))
 		return -1;
-	/* A signal may come first. It is delivered, and the interruption is asked for again. */
+	/*
+	 * The thread may stop for a signal first. In that case, deliver the signal and interrupt it
+	 * again.
+	 */
 	while ((signal = await_stop(debuggee, err)) > 0)
 		if (trace(debuggee, PTRACE_INTERRUPT, 0, 0, err) ||
 		    trace(debuggee, PTRACE_CONT, 0, signal, err))
@@ -97,7 +112,10 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 				     debuggee, err);
 }
 
-/* SIGTERM must still end it if srv6bench dies. Faults cannot wait. */
+/*
+ * Blocks the guest's signals, which are its interrupts. SIGTERM stays unblocked, so that the guest
+ * still ends if srv6bench dies. So do traps and faults, which cannot be postponed.
+ */
 static int hold_signals(struct debuggee *debuggee, struct srv6_error *err)
 {
 	static const int let_through[] = { SIGTERM, SIGTRAP, SIGSEGV, SIGBUS, SIGILL, SIGFPE };

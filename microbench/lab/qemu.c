@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The three kinds of guest under QEMU. They differ only in how their CPUs are run. */
+/*
+ * The three kinds of QEMU guest: kvm, count and emulated. They differ only in how QEMU runs their
+ * CPUs.
+ */
 #include <signal.h>
 
 #include "lab/debugger.h"
@@ -19,13 +22,17 @@ static void add_option(struct texts *argv, const char *option, const char *value
 static const char *cpu_parameters(const struct machine_options *options, unsigned int vcpus)
 {
 	/*
-	 * Emulated CPUs that run at once can trap on stale code after the kernel has patched itself. The
-	 * module repairs that (kmod/emulator.c), but the boot comes earlier. So the kernel boots on one CPU,
-	 * and init.sh starts the second.
+	 * Emulated CPUs that run in parallel can trap on stale code after the kernel has patched
+	 * its own text. The module works around that (kmod/emulator.c), but it is not loaded during
+	 * the boot. So the kernel boots on one CPU, and init.sh brings the second CPU online
+	 * afterwards.
 	 */
 	if (options->parallel && options->kind->is_emulated)
 		return " noreplace-smp maxcpus=1 late_cpu=1";
-	/* On its only CPU a kernel would drop its lock prefixes, which no router's does. */
+	/*
+	 * A kernel that boots on one CPU patches its lock prefixes away, unlike the kernel of a
+	 * real router. noreplace-smp prevents that.
+	 */
 	return vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
 }
 
@@ -42,7 +49,10 @@ static void add_board(struct texts *argv, const struct machine_options *options)
 
 	add_option(argv, "-display", "none");
 	add_option(argv, "-name", "srv6bench,debug-threads=on");
-	/* The default machine routes interrupts in an ACPI loop that times out under KASAN. */
+	/*
+	 * QEMU's default machine type sets up interrupt routing in an ACPI loop that times out
+	 * under KASAN.
+	 */
 	add_option(argv, "-machine", "q35");
 	add_option(argv, "-m", TEXT_OF(GUEST_MIB) "M");
 	add_option(argv, "-smp", pool_printf("%u", vcpus));
@@ -73,7 +83,10 @@ static void add_devices(struct texts *argv, const struct machine_options *option
 	}
 }
 
-/* `accelerator` has the arguments that choose how the CPUs run, and ends with NULL. */
+/*
+ * Starts a QEMU guest. `accelerator` holds the arguments that choose how its CPUs run, and ends
+ * with NULL.
+ */
 static int start_qemu(struct machine *machine, const struct machine_options *options,
 		      const char *const *accelerator, struct srv6_error *err)
 {
@@ -107,7 +120,7 @@ static int start_kvm(struct machine *machine, const struct machine_options *opti
 	return start_qemu(machine, options, accelerator, err);
 }
 
-/* The guest's clock advances by one for each instruction. */
+/* With -icount shift=0, the guest's clock advances by one for each instruction. */
 static int start_count(struct machine *machine, const struct machine_options *options,
 		       struct srv6_error *err)
 {
@@ -116,7 +129,10 @@ static int start_count(struct machine *machine, const struct machine_options *op
 	return start_qemu(machine, options, accelerator, err);
 }
 
-/* One thread runs both CPUs unless they must run at once; see cpu_parameters(). */
+/*
+ * One host thread runs all the emulated CPUs, unless options->parallel is set. cpu_parameters()
+ * describes the problem with parallel CPUs.
+ */
 static int start_emulated(struct machine *machine, const struct machine_options *options,
 			  struct srv6_error *err)
 {

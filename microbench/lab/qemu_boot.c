@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * An emulated CPU takes ten seconds over the same boot each time. So the guest's init stops before it
- * mounts the host's files, which QEMU could not save and which may change, and waits for a line from
- * us. At that point the guest is saved into the cache, under a hash of all that went into its boot.
+ * A boot on an emulated CPU takes ten seconds and is the same each time, so we save the booted
+ * guest and resume it in later commands. The guest's init script waits for a line from us before it
+ * mounts the host's files, because QEMU cannot save that mount and the files may change. At that
+ * point the guest is saved in the cache, under a hash of all the inputs of its boot.
  *
- * Saving is only a short cut. If it fails, or if a saved guest does not resume, the guest boots.
+ * This is only an optimisation. If saving fails, or a saved guest does not resume, the guest is
+ * booted normally.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -19,13 +21,19 @@
 #include "lab/qmp.h"
 #include "table/random.h"
 
-/* A resumed guest repeats its boot's hash seeds and addresses, so it cannot be one of several runs. */
+/*
+ * Returns true if a saved guest may be used. A resumed guest has the same hash seeds and addresses
+ * every time, so it cannot serve as one of several independent runs.
+ */
 static bool may_resume(const struct machine_options *options)
 {
 	return options->kind->is_emulated && !options->is_one_of_several;
 }
 
-/* For saved-guest.sh, which adds the versions of QEMU and of the kernel's image. */
+/*
+ * Returns a text that identifies this boot: a hash of the initramfs, and QEMU's arguments.
+ * saved-guest.sh combines it with the versions of QEMU and of the kernel's image.
+ */
 static const char *describe_boot(const struct guest_process *process)
 {
 	size_t len = 0;
@@ -64,7 +72,10 @@ static bool resume(struct machine *machine, const struct machine_options *option
 	resumed.argv = (struct texts){};
 	list_for_each(word, &process->argv)
 		*list_append(&resumed.argv) = *word;
-	/* Newer versions of QEMU want no file behind fd:, and older ones have no file:. */
+	/*
+	 * Use exec: to load the state. Newer versions of QEMU do not want a regular file with fd:,
+	 * and older versions lack file:.
+	 */
 	*list_append(&resumed.argv) = "-incoming";
 	*list_append(&resumed.argv) = "exec:cat /proc/$PPID/fd/" TEXT_OF(GUEST_SAVED_STATE);
 	runs = guest_start(machine, options, &resumed, &ignored) == 0 &&
@@ -75,7 +86,10 @@ static bool resume(struct machine *machine, const struct machine_options *option
 	return runs;
 }
 
-/* QEMU writes into a pipe, whose end tells the script that it has the whole state. */
+/*
+ * Saves the guest in the cache. QEMU writes the state into a pipe that saved-guest.sh reads, so the
+ * end of file tells the script that the state is complete.
+ */
 static void save(const struct machine *machine, const struct machine_options *options,
 		 const char *boot)
 {
@@ -110,11 +124,16 @@ int qemu_boot(struct machine *machine, const struct machine_options *options,
 	if (!boot || !resume(machine, options, process, boot)) {
 		if (guest_start(machine, options, process, err) || await_init(machine, err))
 			return -1;
-		/* Whoever resumed this guest would not be told of the warning. */
+		/*
+		 * Do not save a guest whose boot has warned, since a command that resumed it would
+		 * not see the warning.
+		 */
 		if (boot && !console_has_warning(machine))
 			save(machine, options, boot);
 	}
-	/* Otherwise QEMU would send two events there for each step of a trace. */
+	/*
+	 * Close the monitor, or QEMU would send two events to it for each single step of a trace.
+	 */
 	close(machine->monitor);
 	machine->monitor = -1;
 	if (dprintf(machine->channel, "%lld\n", (long long)time(NULL)) < 0)

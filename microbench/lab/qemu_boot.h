@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Brings a QEMU guest up to its agent: by a boot, or by resuming a guest that an earlier command saved. */
+/*
+ * Starts a QEMU guest and lets it run on to its agent, either by booting it or by resuming a guest
+ * that an earlier command saved.
+ */
 #ifndef LAB_QEMU_BOOT_H
 #define LAB_QEMU_BOOT_H
 

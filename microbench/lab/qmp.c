@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * QEMU answers each command with one JSON object, and may send events before that. It takes strings in
- * single quotes too, which spares the commands here their backslashes.
+ * QEMU answers each QMP command with one JSON object, and may send events before the answer. It
+ * accepts strings in single quotes too, so the commands here need no backslashes.
  */
 #include <jansson.h>
 #include <sys/socket.h>
@@ -12,7 +12,7 @@
 
 #define POLL_MICROSECONDS 10000
 
-/* `fd` goes along with the text, unless it is -1. */
+/* Sends a command. Unless `fd` is -1, that descriptor is passed along with SCM_RIGHTS. */
 static bool send_command(int monitor, const char *command, int fd)
 {
 	union {
@@ -31,7 +31,10 @@ static bool send_command(int monitor, const char *command, int fd)
 	return sendmsg(monitor, &message, MSG_NOSIGNAL) == (ssize_t)text.iov_len;
 }
 
-/* Returns the command's result, for the caller to release, or NULL if it failed. */
+/*
+ * Runs a command, and returns its result, or NULL if it failed. The caller must json_decref() the
+ * result.
+ */
 static json_t *ask(int monitor, const char *command, int fd)
 {
 	json_t *result = NULL;
@@ -65,7 +68,10 @@ bool qmp_greet(int monitor)
 
 bool qmp_start_saving(int monitor, int fd)
 {
-	/* By default QEMU writes only 128 MB a second. */
+	/*
+	 * Raise the bandwidth limit, since by default QEMU writes the state at only 128 MB a
+	 * second.
+	 */
 	return execute(monitor,
 		       "{'execute': 'migrate-set-parameters', 'arguments': {'max-bandwidth': 100000000000}}",
 		       -1) &&

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The server passes messages between the client and the agent without reading them. It greets each
- * client in the agent's place, and resets the agent when the client has gone.
+ * The server of `srv6bench lab --serve`. It relays messages between a client and the guest's agent
+ * without interpreting their contents. It sends each client the greeting that the agent would send,
+ * and resets the agent when the client disconnects.
  */
 #include <errno.h>
 #include <poll.h>
@@ -16,7 +17,10 @@
 
 #define MAX_WAITING_CLIENTS 64
 
-/* Static, for the signal handler that removes it. */
+/*
+ * The address of the listening socket. It is global so that the signal handler can unlink the
+ * socket.
+ */
 static struct sockaddr_un served;
 
 static int open_socket(const char *path, struct sockaddr_un *address, struct srv6_error *err)
@@ -53,10 +57,14 @@ struct relay {
 	struct machine *machine;
 	int client;
 	bool connected;
-	bool answer_owed; /* by the agent, so that its silence means that the guest hangs */
+	/* A reply from the agent is due, so a long silence means that the guest hangs. */
+	bool answer_owed;
 };
 
-/* Like the next one, this fails only if the machine does. */
+/*
+ * Relays one message from the client to the agent. This function and pass_to_client() fail only if
+ * the machine fails. A problem with the client just ends the connection.
+ */
 static int pass_to_agent(struct relay *relay, struct srv6_error *err)
 {
 	struct message message;
@@ -86,7 +94,9 @@ static int pass_to_client(struct relay *relay, struct srv6_error *err)
 	return 0;
 }
 
-/* Returns 0 when the client has gone, and -1 if the machine has. */
+/*
+ * Serves one client. Returns 0 when the client disconnects, or -1 if the machine has died or hangs.
+ */
 static int serve_client(struct machine *machine, int client, struct srv6_error *err)
 {
 	const struct message hello = { WIRE_HELLO, &machine->description,
@@ -133,7 +143,10 @@ static void stop_serving(int number)
 	_exit(SRV6_DONE);
 }
 
-/* A server that was killed leaves a socket on which nobody listens. Anything else is left alone. */
+/*
+ * Removes a socket that nobody listens on, which a killed server leaves behind. Any other file at
+ * that path is left alone.
+ */
 static void remove_if_stale(const struct sockaddr_un *address)
 {
 	struct stat info;
@@ -141,7 +154,7 @@ static void remove_if_stale(const struct sockaddr_un *address)
 
 	if (lstat(address->sun_path, &info) || !S_ISSOCK(info.st_mode))
 		return;
-	/* Without waiting, since a live server's queue may be full. */
+	/* The probe does not block, since a running server's listen queue may be full. */
 	probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 	if (probe < 0)
 		return;
@@ -152,7 +165,7 @@ static void remove_if_stale(const struct sockaddr_un *address)
 
 static int listen_privately(int listener, struct srv6_error *err)
 {
-	/* Whoever connects can read all that we can. */
+	/* Only our user may connect, since a client can read all our files through the guest. */
 	const mode_t mask = umask(0077);
 	const int ret = bind(listener, (const void *)&served, sizeof(served));
 

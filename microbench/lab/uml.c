@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A guest of User-Mode Linux: the kernel is a process here, so its time is real. */
+/*
+ * The machine for --on uml. User-Mode Linux runs the kernel as a process on the host's CPU, so its
+ * times are real.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
@@ -19,20 +22,24 @@
 #include "lab/initramfs.h"
 #include "lab/layout.h"
 
-/* Enough for the largest real routing table. */
+/* The least memory for a guest, which is enough for the largest real routing table. */
 #define LEAST_MIB 1024
 
 /*
- * UML keeps its memory in a file without a name, which it maps and executes. The place is chosen
- * once: the first guest takes some of the room, and guests that are compared must be alike.
+ * UML keeps the guest's memory in an unlinked file, which it maps and executes. The directory and
+ * the size are chosen only once, because the first guest uses up some of the free space, and guests
+ * that are compared must have the same size.
  */
 static struct {
 	char dir[PATH_MAX];
 	unsigned long mib;
-	pthread_mutex_t lock; /* since several threads may start guests */
+	pthread_mutex_t lock; /* needed because several threads may start guests */
 } memory = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
-/* How much memory a guest could keep in the directory, and whether that is RAM. */
+/*
+ * Returns how many MiB of guest memory the directory can hold, or 0 if it is unusable. Sets *in_ram
+ * if the directory is on a tmpfs.
+ */
 static unsigned long room_mib(const char *dir, bool *in_ram)
 {
 	struct statfs fs;
@@ -40,13 +47,16 @@ static unsigned long room_mib(const char *dir, bool *in_ram)
 	if (!dir || access(dir, W_OK | X_OK) || statfs(dir, &fs) || (fs.f_flags & ST_NOEXEC))
 		return 0;
 	*in_ram = fs.f_type == TMPFS_MAGIC;
-	/* A tmpfs with no limit reports no blocks. */
+	/* A tmpfs without a size limit reports 0 blocks. */
 	if (*in_ram && !fs.f_blocks)
 		return GUEST_MIB;
 	return MIN(fs.f_bavail * fs.f_bsize >> 20, GUEST_MIB);
 }
 
-/* UML itself would take /dev/shm unseen, which in a container is small and noexec. */
+/*
+ * Chooses the directory for the guest's memory. UML itself would take /dev/shm without checking it,
+ * and in a container that is small and mounted noexec.
+ */
 static int choose_memory(struct srv6_error *err)
 {
 	char cache[PATH_MAX] = "";
@@ -81,7 +91,11 @@ static int need_memory(struct srv6_error *err)
 	return ret;
 }
 
-/* It lies beside the memory, since that directory is known to allow both writing and executing. */
+/*
+ * Creates an unlinked file for a relinked kernel, and returns a read-only descriptor, or -1. The
+ * file is in the same directory as the guest's memory, which is known to allow both writing and
+ * executing.
+ */
 static int open_layout(struct srv6_error *err)
 {
 	char path[PATH_MAX];
@@ -91,7 +105,9 @@ static int open_layout(struct srv6_error *err)
 		return -1;
 	srv6_path(path, "%s/srv6bench.XXXXXX", memory.dir);
 	writer = mkostemp(path, O_CLOEXEC);
-	/* A file cannot be executed while it is open for writing. */
+	/*
+	 * Reopen the file read-only, since a file cannot be executed while it is open for writing.
+	 */
 	if (writer >= 0 && fchmod(writer, 0700) == 0)
 		reader = open(path, O_RDONLY | O_CLOEXEC);
 	if (reader < 0)
@@ -107,19 +123,28 @@ static void before_exec(void)
 	const struct rlimit none = {};
 
 	setenv("TMPDIR", memory.dir, true);
-	/* A panic would dump all its memory into the user's directory. */
+	/*
+	 * Disable core dumps, or a panic would write all the guest's memory into the user's
+	 * directory.
+	 */
 	setrlimit(RLIMIT_CORE, &none);
-	/* If ASLR is on, a newer UML turns it off and executes itself by name. A layout has no name. */
+	/*
+	 * If ASLR is on, newer UML kernels turn it off and execute themselves again by name. A
+	 * relinked kernel has no name, so we turn ASLR off first.
+	 */
 	personality(PER_LINUX | ADDR_NO_RANDOMIZE);
 }
 
 static int start_uml(struct machine *machine, const struct machine_options *options,
 		     struct srv6_error *err)
 {
-	/* UML joins its arguments into the command line, and looks for its own only at their starts. */
+	/*
+	 * Each of UML's own options must be a separate argument. UML joins its arguments into the
+	 * kernel's command line, but recognises its own options only at the start of an argument.
+	 */
 	static const char *const parameters[] = {
 		"initrd=/dev/fd/" TEXT_OF(GUEST_INITRAMFS),
-		"uml_dir=/dev/null", /* so that it leaves no ~/.uml */
+		"uml_dir=/dev/null", /* stops UML from creating ~/.uml */
 		"con=null",
 		"con0=null,fd:1",
 		"ssl=null",
@@ -127,7 +152,10 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 		"ssl1=null,fd:" TEXT_OF(GUEST_RECEIPTS),
 		GUEST_PARAMETERS,
 	};
-	/* The guest's processes are the host's too, so UML must live to end them. */
+	/*
+	 * The guest's processes are host processes too. So if srv6bench dies, UML gets SIGTERM and
+	 * not SIGKILL, which lets it end them.
+	 */
 	struct guest_process process = { .saved_state = -1,
 					 .last_signal = SIGTERM,
 					 .gives_receipts = true,
@@ -138,11 +166,14 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 	if (need_memory(err))
 		return -1;
 	*list_append(&process.argv) = layout_image(options);
-	/* Whole GiB, so that two runs have the same boot parameters though the free room moves. */
+	/*
+	 * Round down to whole GiB, so that two runs have the same boot parameters although the free
+	 * space varies.
+	 */
 	texts_add(&process.argv, "mem=%luG", memory.mib >> 10);
 	for (size_t i = 0; i < ARRAY_SIZE(parameters); i++)
 		*list_append(&process.argv) = parameters[i];
-	/* With several CPUs, UML can run its processes only under seccomp. */
+	/* With several CPUs, UML can run the guest's processes only in its seccomp mode. */
 	if (options->cpus_needed > 1) {
 		texts_add(&process.argv, "ncpus=%u", options->cpus_needed);
 		*list_append(&process.argv) = "seccomp=on";
@@ -157,7 +188,7 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 	return ret;
 }
 
-/* With one CPU, the whole process has been pinned since its start. */
+/* A guest with one CPU needs nothing here, since its whole process was pinned when it started. */
 static int pin_uml(const struct machine *machine, struct srv6_error *err)
 {
 	return machine->cpus.second == NO_CPU ? 0 : guest_pin_threads(machine, err);
