@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A profile in the format of Valgrind's "Callgrind Format Specification". Its costs are whole numbers,
- * so they are the sums of the operations, and not their means.
+ * Writes a profile in the format of Valgrind's "Callgrind Format Specification". That format has
+ * only integer costs, so the file has the sums over all traced operations, and not their means.
  */
 #include <ctype.h>
 #include <inttypes.h>
@@ -11,7 +11,11 @@
 
 #define NO_FILE "???"
 
-/* A name ends with its line, and one that starts with "(1)" would be taken for another's number. */
+/*
+ * Writes a line with a key and a name. Control characters are replaced, since a newline would end
+ * the name. A leading '(' gets a prefix, since the format reads "(1)" as a reference to an earlier
+ * name.
+ */
 static void put_name(FILE *file, const char *key, const char *name)
 {
 	fprintf(file, "%s%s", key, *name == '(' ? "_" : "");

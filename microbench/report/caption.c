@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a reviewer asks about a comparison: what was measured, how, on what, and what speaks against it. */
+/*
+ * The caption under a comparison's table. It says what was measured, by which method, on which
+ * machine and kernels, and why the figures might be misleading.
+ */
 #include "analysis/change.h"
 #include "lab/kind.h"
 #include "report/text.h"
@@ -38,7 +41,10 @@ static const char *figures_sentence(const struct comparison *comparison)
 			   environment->machine, machine_in_words(environment), where);
 }
 
-/* Disturbed boots are left out, and a scenario whose figure is sure takes no more. */
+/*
+ * The number of boots can differ between scenarios, since disturbed boots are left out, and a
+ * scenario stops early once its result is certain.
+ */
 const char *boots_text(const struct comparison *comparison)
 {
 	double least = INFINITY, most = 0;
@@ -62,7 +68,10 @@ static const char *figure_in_words(enum figure figure, enum method method)
 	return method == METHOD_PAIRED ? "means of the middle half of paired rounds" : "medians";
 }
 
-/* What the figures are, and then the exceptions. */
+/*
+ * Returns sentences that say which statistic the figures are, and then name the scenarios that use
+ * another statistic.
+ */
 static const char *method_sentences(const struct comparison *comparison)
 {
 	const struct change *first = &comparison->changes.items[0];
@@ -142,7 +151,10 @@ static void print_side(const char *side, const struct environment *environment)
 	print_wrapped("  ", pool_printf("%s: %s", side, kernel_text(environment)));
 }
 
-/* The mean is left out, since the odd interrupt moves it. */
+/*
+ * Compares the minimum and the percentiles, but not the mean, which an occasional interrupt
+ * changes.
+ */
 static bool counts_are_equal(const struct result *before, const struct result *after)
 {
 	const struct stats_summary *a = &result_whole(before)->stats.summary;
@@ -190,7 +202,10 @@ static void add_disturbances(const char *side, const struct result_set *set,
 		texts_add(sentences, "%s%s", side, sentence);
 }
 
-/* Sides that took turns repeat the same rounds, so one sentence tells of both. */
+/*
+ * If the sides were measured in alternation, they repeated the same rounds, so one sentence covers
+ * both.
+ */
 static struct texts disturbance_sentences(const struct comparison *comparison)
 {
 	const bool is_paired = comparison->changes.items[0].method == METHOD_PAIRED;

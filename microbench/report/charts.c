@@ -1,19 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each chart first finds the bounds of its axes from all that it will show, and then draws. */
+/*
+ * Draws histograms, bar charts and line charts. Each chart first computes the range of its axes
+ * from all its data, and then draws the data.
+ */
 #include <sys/param.h>
 
 #include "report/charts.h"
 
 #define MAX_MARKED_POINTS 40
-#define BARS_WIDTH 0.8 /* of all the bars of a scenario; scenarios stand 1 apart */
-#define BARS_HEIGHT 0.95 /* the most of the axis that a bar may take */
+#define BARS_WIDTH 0.8 /* the total width of a scenario's bars; scenarios are 1 apart */
+#define BARS_HEIGHT 0.95 /* the largest fraction of the y axis that a bar may take */
 
 static double row_start(const struct stats_histogram *histogram, uint32_t row)
 {
 	return histogram->start + (double)row * histogram->width;
 }
 
-/* In percent, for rows of `width`: histograms with rows of different widths then have equal areas. */
+/*
+ * Returns the percentage of the samples in one row of a histogram, scaled to a row of the given
+ * width. Histograms whose rows have different widths then have equal areas.
+ */
 static double row_share(const struct stats *stats, uint32_t row, double width)
 {
 	return 100.0 * stats->histogram.counts[row] / stats->summary.count * width /
@@ -30,7 +36,7 @@ static void draw_histogram(struct plot *plot, unsigned int series, const struct 
 
 	for (uint32_t row = 0; row < histogram->rows; row++) {
 		const double end = row_start(histogram, row + 1);
-		/* The curve reaches the top of the plot at 100%. */
+		/* Scale the cumulative curve so that 100% is at the top of the plot. */
 		const double rise = plot->y.high * histogram->counts[row] / stats->summary.count;
 
 		plot_bar(plot, series, row_start(histogram, row), end,
@@ -69,7 +75,7 @@ void chart_histograms(struct canvas *canvas, const struct histograms *histograms
 		draw_histogram(&plot, i, &histograms->items[i], width);
 }
 
-/* Returns NULL if the layer has no figure for it. */
+/* Returns a scenario's rate of the given type, or NULL if the layer has no value for it. */
 static const struct metric *find_rate(const struct layer *layer, const char *scenario,
 				      const struct metric_type *type)
 {
@@ -96,7 +102,7 @@ static void draw_rate(const struct plot *plot, unsigned int series, double from,
 		plot_line(plot, series, ends, ARRAY_SIZE(ends), false);
 }
 
-/* One rate of one layer: a bar in each scenario's group. */
+/* Draws the bars for one type of rate of one layer. That is one bar in each scenario's group. */
 static void draw_rate_series(struct plot *plot, unsigned int series, double width,
 			     const struct texts *scenarios, const struct layer *layer,
 			     const struct metric_type *type)
@@ -120,7 +126,7 @@ static double highest_rate(const struct layers *layers)
 {
 	double highest = 0;
 
-	/* fmax() passes over a rate that is absent. */
+	/* An absent rate is NAN, which fmax() ignores. */
 	list_for_each(layer, layers)
 		list_for_each(result, &layer->set->results)
 			list_for_each(rate, &result->metrics)
@@ -197,7 +203,7 @@ void chart_lines(struct canvas *canvas, const struct lines *lines, struct axis x
 		x = fitted;
 
 	for (size_t series = 0; series < lines->count; series++) {
-		/* When the colours run out, another plot begins. */
+		/* Start another plot whenever all the colours have been used. */
 		if (series % PLOT_COLOURS == 0) {
 			plot = (struct plot){ &canvas->picture, x, y };
 			plot_begin(&plot, "Median, with a band up to the 90th percentile",

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A list is cut short after a few sentences, since JSON has them all. */
+/*
+ * Prints the outcomes of checks. A long list is cut short, since the JSON output has all its
+ * entries.
+ */
 #include "report/check_text.h"
 
 #define SENTENCES_SHOWN 4
@@ -45,7 +48,10 @@ struct printer {
 	const char *indent;
 };
 
-/* A sentence that has a finding is always shown, with that. */
+/*
+ * Prints up to `most` of the sentences. A sentence that has a finding is always printed, followed
+ * by the finding's details, and does not count towards that limit.
+ */
 static void print_list(const struct printer *printer, const char *label,
 		       const struct texts *sentences, size_t most)
 {
@@ -67,7 +73,10 @@ static void print_list(const struct printer *printer, const char *label,
 		printf("%sand %zu more, which --json lists\n", printer->indent, hidden);
 }
 
-/* Such a fault says nothing of a patch, so its report is shown only if a long run has shrunk it. */
+/*
+ * Prints the faults that both kernels have. They say nothing about the patch, so their details are
+ * shown only if a long run has reduced them to the steps that reproduce them.
+ */
 static void print_shared(const struct printer *printer)
 {
 	list_for_each(finding, &printer->outcome->findings) {
@@ -80,7 +89,10 @@ static void print_shared(const struct printer *printer)
 	}
 }
 
-/* The new ones come first, so that known ones cannot crowd them out. */
+/*
+ * Returns the failures, with the known ones labelled and moved to the end. New failures then still
+ * show when the list is cut short.
+ */
 static struct texts label_failures(const struct check_outcome *outcome)
 {
 	const struct texts *known = &outcome->known_failures;

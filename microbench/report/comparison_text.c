@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A comparison as a table, and as a block for a commit message. caption.c says what was measured. */
+/*
+ * Prints a comparison as a table, and as a block for a commit message. caption.c prints the caption
+ * that says what was measured.
+ */
 #include <sys/param.h>
 
 #include "report/profile.h"
@@ -10,7 +13,7 @@
 #define FIGURE_DIGITS 5
 #define MOST_ROWS_IN_FULL 3
 
-/* A change of less than 1% gets a second decimal. */
+/* A change of less than 1% is printed with two decimals, and any other change with one. */
 static int decimals_for(const struct change *change)
 {
 	return fabs(change->percent) < 1 ? 2 : 1;
@@ -35,7 +38,10 @@ const char *interval_text(const struct change *change)
 			   change->interval.high);
 }
 
-/* With five digits, so that the quotient of two gives their change to its last decimal. */
+/*
+ * Formats a figure with five significant digits, unless it is an integer. A reader who divides two
+ * figures then gets the printed change, to its last decimal.
+ */
 const char *figure_text(double figure)
 {
 	int decimals = 0;
@@ -45,7 +51,10 @@ const char *figure_text(double figure)
 	return pool_printf("%.*f", decimals, figure);
 }
 
-/* Returns NULL unless the figures are times. */
+/*
+ * Returns the figures before and after in nanoseconds, or NULL unless they are times from the same
+ * clock.
+ */
 static const char *nanoseconds_text(const struct comparison *comparison,
 				    const struct change *change)
 {
@@ -56,7 +65,11 @@ static const char *nanoseconds_text(const struct comparison *comparison,
 		return NULL;
 	if (!is_known(khz) || !is_known(later_khz) || khz == 0 || later_khz == 0)
 		return NULL;
-	/* Each boot finds the same clock's rate a little different, which would bend the quotient. */
+	/*
+	 * Each boot calibrates the same clock slightly differently, which would distort the ratio
+	 * of the two figures. So both are converted at the first rate, and only if the rates agree
+	 * within 1%.
+	 */
 	if (fabs(later_khz - khz) > khz / 100)
 		return NULL;
 	return pool_printf("%s -> %s", figure_text(change->before.estimate * 1e6 / khz),
@@ -85,7 +98,7 @@ static void print_output_differences(const struct comparison *comparison)
 		print_wrapped("  ", *difference);
 }
 
-/* The rows that follow a change's own, where they have anything to say. */
+/* Prints the extra rows below a change's row: its deferred work and its scaling, if it has them. */
 static void print_parts(const struct change *change, const char *indent)
 {
 	const struct change_side *before = &change->before, *after = &change->after;
@@ -161,7 +174,7 @@ static void print_commit_row(const struct comparison *comparison, const struct c
 	const char *name = change->name;
 	size_t used;
 
-	/* A long name gets a line of its own, and so does a verdict that does not fit. */
+	/* A long name goes on a separate line, and so does a verdict that does not fit. */
 	if (strlen(name) > COMMIT_NAME_COLUMNS) {
 		print_wrapped("  ", name);
 		name = "";

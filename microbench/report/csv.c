@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* CSV as in RFC 4180. A figure that is absent leaves its cell empty. */
+/* Prints results as CSV, following RFC 4180. The cell of an absent figure is left empty. */
 #include "report/csv.h"
 #include "report/profile.h"
 
-/* Columns that come from a result's details, by their keys. A kind that lacks one leaves it empty. */
+/*
+ * The columns that come from a result's details, named by their JSON keys. A cell is empty if the
+ * result's kind has no such key.
+ */
 static const char *const sample_details[] = { "routes", "addresses",   "hits",
 					      "misses", "table_bytes", "load_seconds" };
 
 static void put_first_text(const char *text)
 {
 	putchar('"');
-	/* A spreadsheet would take it for a formula. */
+	/* Add an apostrophe, or a spreadsheet would take this text for a formula. */
 	if (*text && strchr("=+-@\t\r", *text))
 		putchar('\'');
 	for (; *text; text++) {
@@ -47,7 +50,10 @@ static void put_samples_row(const struct result *result, const struct metric *me
 {
 	const struct stats_summary *summary = &metric->stats.summary;
 	const struct key_value *batch = result_key(result, "batch");
-	/* Counters and details are those of the whole scenario, so a part's row has none. */
+	/*
+	 * Counters and details describe the whole scenario, so they are empty in the row of a part,
+	 * such as the hits of a look-up.
+	 */
 	const bool is_whole = metric == result_whole(result);
 
 	put_text(result->scenario);

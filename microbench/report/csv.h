@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Results as CSV, on stdout. docs/formats.md names the columns. */
+/* Prints results as CSV on stdout. docs/formats.md describes the columns. */
 #ifndef REPORT_CSV_H
 #define REPORT_CSV_H
 

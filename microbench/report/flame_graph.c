@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The flame graph: each function is a box above its caller, as wide as its share of the samples. The
- * stacks are sorted, so those that share a box stand together, and each level takes one pass.
+ * Draws a flame graph. Each function is a box above its caller, as wide as its share of the
+ * samples. The stacks are sorted, so the stacks that share a box are adjacent, and each level of
+ * boxes is drawn in one pass over them.
  */
 #include <sys/param.h>
 
@@ -11,16 +12,16 @@
 #include "report/svg.h"
 #include "table/random.h"
 
-/* In pixels. */
+/* These dimensions are in pixels. */
 #define MARGIN 10
 #define SPAN (PICTURE_WIDTH - 2 * MARGIN)
 #define ROW_HEIGHT 15
 #define TOP 36
-#define LETTER_WIDTH 6.1 /* of the monospaced font, at 10 pixels */
+#define LETTER_WIDTH 6.1 /* the width of a character of the 10-pixel monospaced font */
 
 #define MAX_LEVELS 256
-#define LEAST_LETTERS 3 /* that are worth writing into a box */
-#define WARM_HUES 50 /* degrees, from red to yellow */
+#define LEAST_LETTERS 3 /* a box with room for fewer characters gets no label */
+#define WARM_HUES 50 /* the range of the boxes' hues in degrees, from red to yellow */
 
 struct graph {
 	struct picture picture;
@@ -28,14 +29,17 @@ struct graph {
 	size_t levels;
 };
 
-/* A box, with its place and its width in samples. */
+/* One box of the graph. `from` is its left edge and `samples` its width, both in samples. */
 struct box {
 	const char *name;
 	size_t level;
 	double from, samples;
 };
 
-/* Where the function at that level ends in the stack's text, or 0 if the stack is not so deep. */
+/*
+ * Returns the offset in the stack's text at which the name of the function at `level` ends, or 0 if
+ * the stack is not that deep.
+ */
 static size_t end_of_level(const char *functions, size_t level)
 {
 	size_t end = strcspn(functions, ";");

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An emulator runs a mitigation's instructions, but does not stall on them as a real CPU would. */
+/*
+ * Prints the CPU mitigations of a traced kernel. An emulator runs a mitigation's instructions, but
+ * does not stall on them as a real CPU would, so their cost in cycles can only be estimated.
+ */
 #include "report/profile.h"
 #include "report/wrap.h"
 
-/* What Vincent Bernat measured on an EPYC; docs/results.md has the study. */
+/*
+ * The cycles that Safe RET adds to one return, as Vincent Bernat measured on an EPYC.
+ * docs/results.md has the study.
+ */
 #define SAFE_RET_CYCLES 20
 
 void print_mitigations(const struct profile *profile)
@@ -13,7 +19,10 @@ void print_mitigations(const struct profile *profile)
 	bool has_safe_ret = false, has_any = false;
 
 	list_for_each(entry, &environment->vulnerabilities) {
-		/* Without new microcode the kernel says "Vulnerable: Safe RET", and runs it all the same. */
+		/*
+		 * Without new microcode, the kernel reports "Vulnerable: Safe RET", but still runs
+		 * that mitigation.
+		 */
 		const bool is_safe_ret = entry->state && strcasestr(entry->state, "safe RET");
 
 		if (!is_safe_ret && !strstr(entry->state ?: "", "Mitigation"))

@@ -1,24 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A picture's height is known only at the end, so its body is gathered in memory until it is saved. */
+/*
+ * The SVG header needs the picture's height, which is known only at the end. So the body is
+ * collected in memory, and picture_finish() adds the header.
+ */
 #include <math.h>
 
 #include "base/pool.h"
 #include "base/utf8.h"
 #include "report/plot.h"
 
-/* In pixels. */
+/* These dimensions are in pixels. */
 #define WIDTH PICTURE_WIDTH
 #define LEFT 70
 #define RIGHT (WIDTH - 70)
 #define HEADING 56
 #define HEIGHT 240
 #define FOOT 48
-#define NAMES_FOOT 110 /* for slanted names */
+#define NAMES_FOOT 110 /* replaces FOOT if the x axis has slanted names */
 #define LEGEND_LINE 18
 
-#define LONGEST_NAME 34 /* bytes */
+#define LONGEST_NAME 34 /* the longest label on the x axis, in bytes */
 
-/* Okabe and Ito's, which colour-blind readers can tell apart, with a grey for their yellow. */
+/*
+ * Okabe and Ito's palette, which colour-blind readers can tell apart, with grey in place of its
+ * yellow.
+ */
 static const char *const colours[PLOT_COLOURS] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
 						   "#e69f00", "#56b4e9", "#000000", "#808080" };
 
@@ -53,7 +59,7 @@ void put_escaped(FILE *file, const char *text)
 	for (; *text; text++) {
 		if (strchr("&<>\"", *text))
 			fprintf(file, "&#%d;", *text);
-		else /* XML has no way to write a control character. */
+		else /* XML cannot represent a control character. */
 			fputc((unsigned char)*text < ' ' ? ' ' : *text, file);
 	}
 }
@@ -85,7 +91,10 @@ static double y_of(const struct plot *plot, double y)
 	return plot->top + HEIGHT * (1 - fraction(&plot->y, y));
 }
 
-/* 1, 2 or 5 times a power of ten, giving up to `most` ticks. */
+/*
+ * Returns the distance between ticks that divides `span` into at most `most` steps. It is 1, 2 or 5
+ * times a power of ten.
+ */
 static double tick_step(double span, double most)
 {
 	const double scale = pow(10, floor(log10(span / most)));
@@ -124,7 +133,7 @@ static void put_y_axis(struct plot *plot)
 	put_text(plot->picture, 18, plot->top + HEIGHT / 2.0, -90, "middle", "", plot->y.label);
 }
 
-/* A name's end, since kernels' paths tend to start alike. */
+/* Shortens a long name by keeping its end, since the paths of kernels tend to start alike. */
 static const char *shorten(const char *name)
 {
 	const size_t len = strlen(name);

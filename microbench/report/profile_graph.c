@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A profile's calls as a flame graph, in which each box is as wide as its instructions. */
+/*
+ * Draws a profile's calls as a flame graph, in which a box's width is its number of instructions.
+ */
 #include "report/profile.h"
 #include "report/svg.h"
 
-/* Each profile's counts are scaled by the other's operations, so that means stay whole numbers. */
+/*
+ * Appends a stack for each call in the profile, with its instructions multiplied by `scale`. The
+ * caller passes the other profile's number of operations. The two profiles then compare like their
+ * means, while the counts stay integers.
+ */
 static void add_stacks(const struct profile *profile, const char *label, uint64_t scale,
 		       struct stacks *stacks)
 {
@@ -31,7 +37,10 @@ const char *profiles_svg(const struct profiles *profiles, struct srv6_error *err
 		title = pool_join(title, "; ",
 				  pool_printf("%s: %s instructions", label,
 					      count_text(profile->counts.instructions)));
-		/* The number keeps the sides in their order. */
+		/*
+		 * The stacks are sorted by name, so a number in the label keeps the two sides in
+		 * order.
+		 */
 		add_stacks(profile, profiles->count > 1 ? pool_printf("%zu. %s", i + 1, label) : "",
 			   other->operations, &all);
 	}

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A table that is cut short has a row for the rest, so that it still adds up. Code that no real
- * machine runs is kept out of the rows, and has one of its own at the end.
+ * Prints exact profiles as tables. A table that is cut short has a row for the remainder, so that
+ * it still adds up. Functions that no real machine runs, such as UML's signal handling, are left
+ * out of the rows and summed up in one last row.
  */
 #include <inttypes.h>
 
@@ -51,7 +52,9 @@ const char *profile_label(const struct profiles *profiles, size_t index)
 
 static size_t rows_shown(size_t count, uint32_t most)
 {
-	/* A row for the rest is no shorter than the one row that it would stand for. */
+	/*
+	 * Never replace just one row with a row for the remainder, since that would save no space.
+	 */
 	return most && count > most + 1 ? most : count;
 }
 

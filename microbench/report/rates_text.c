@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Results of rates as text: one table, and a caption that explains the marks in it. */
+/*
+ * Prints throughput results: one table of packet rates, and a caption that explains the marks in
+ * the table.
+ */
 #include "measure/throughput/search.h"
 #include "report/text.h"
 
-/* Which of them the table has. */
+/* Records which footnote marks appear in the table, so that the caption explains only those. */
 struct marks {
 	bool generator_bound, link_bound, unsettled, unconfirmed, absent;
 };

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A review as one page of HTML. It has no script and loads nothing; its pictures are inline SVG. */
+/*
+ * Writes a review as one HTML page. The page has no scripts and loads nothing, and its pictures are
+ * inline SVG.
+ */
 #include "base/io.h"
 #include "report/check_text.h"
 #include "report/plot.h"
@@ -29,7 +32,10 @@ static const char head[] =
 	"svg { max-width: 100%; height: auto; display: block }\n"
 	"</style>\n</head>\n<body>\n<h1>srv6bench review</h1>\n";
 
-/* Each %s of the markup stands for the next text, which is escaped. The texts end with NULL. */
+/*
+ * Writes the markup, and replaces each %s in it with the next of `texts`, escaped for HTML. `texts`
+ * ends with NULL.
+ */
 static void put_markup(FILE *page, const char *markup, const char *const *texts)
 {
 	for (const char *place; *texts && (place = strstr(markup, "%s")); markup = place + 2) {
@@ -158,7 +164,7 @@ static int put_scenario(FILE *page, const struct reviewed_commit *commit, const 
 				  result_set_find(commit->repeated->before, scenario);
 	struct document times = { .comparison = was_repeated ? commit->repeated :
 							       commit->comparison };
-	/* The largest change is open at first. */
+	/* Only the scenario with the largest change starts with its details expanded. */
 	const bool is_open = commit->causes.count &&
 			     streq(commit->causes.items[0].scenario, scenario);
 

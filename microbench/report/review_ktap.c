@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A review in KTAP, the format of the kernel's Documentation/dev-tools/ktap.rst. Each commit is a test,
- * and each of its stages a subtest. Every diagnostic line starts with a word of ours, so that no
- * text of the user's can pass for a part of the format.
+ * Prints a review in KTAP, the format of the kernel's Documentation/dev-tools/ktap.rst. Each commit
+ * is a test, and each of its stages is a subtest. Every diagnostic line starts with a fixed label,
+ * so that text from the user cannot be mistaken for KTAP syntax.
  */
 #include "report/review.h"
 #include "report/text.h"
 
-/* KTAP has no way to quote a #, which would start a directive. */
+/*
+ * Returns the test name of a commit. A '#' would start a KTAP directive and cannot be escaped, so
+ * it becomes "No.".
+ */
 static const char *name_of(const struct review *review, const struct reviewed_commit *commit)
 {
 	char *rest = pool_printf("%s", commit->subject);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A review as text: each stage as it ends, the table of the series, and blocks for commit messages. */
+/*
+ * Prints a review as text: each stage as it ends, the summary table of the series, and the blocks
+ * for commit messages.
+ */
 #include <sys/param.h>
 
 #include "report/check_text.h"
@@ -87,7 +90,10 @@ static bool have_same_functions(const struct cause *a, const struct cause *b)
 	return true;
 }
 
-/* Scenarios that change in the same way share one table. */
+/*
+ * Prints the table of changed functions for each scenario. Scenarios whose functions changed in
+ * exactly the same way share one table.
+ */
 static void print_grouped_causes(const struct review *review, const struct causes *causes)
 {
 	list_for_each(cause, causes) {
@@ -136,7 +142,7 @@ static void print_times(const struct review *review, const struct reviewed_commi
 	print_disturbances(commit->comparison);
 	list_for_each(warning, &commit->comparison->warnings)
 		print_wrapped("", pool_printf("Warning: %s.", *warning));
-	/* Those of the whole series would repeat its commits'. */
+	/* Print no causes for the whole series, since they would repeat those of its commits. */
 	if (commit->number)
 		print_grouped_causes(review, &commit->causes);
 }
@@ -210,7 +216,10 @@ void print_review_table(const struct review *review)
 	}
 }
 
-/* Only the largest change has its cause here, so that the block stays short. */
+/*
+ * Prints the block for one commit's message. It shows the cause of only the largest change, so that
+ * it stays short.
+ */
 static void print_block(const struct reviewed_commit *commit)
 {
 	struct comparison shown;
@@ -235,7 +244,10 @@ void print_review_for_commits(const struct review *review)
 	const struct reviewed_commit *whole = review->series;
 
 	list_for_each(commit, &review->commits) {
-		/* A single block is ready to paste as it is. git leaves out lines that start with #. */
+		/*
+		 * A single block gets no heading, so it can be pasted as it is. A heading starts
+		 * with #, so git drops it from a commit message.
+		 */
 		if (review->commits.count > 1)
 			printf("# %s\n\n", commit_heading(review, commit));
 		print_block(commit);

@@ -1,17 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Results of samples as text: each one's histogram, then one table of all, then a caption. */
+/*
+ * Prints sampled results as text: a histogram for each result, then one table of all results, and
+ * then a caption.
+ */
 #include <inttypes.h>
 
 #include "report/text.h"
 #include "report/wrap.h"
 
-/* Beyond so many, as from a range of values, they would only bury the table. */
+/*
+ * With more results than this, as from a range of values, no histograms are printed. They would
+ * only bury the table.
+ */
 #define MAX_HISTOGRAMS 16
-/* The largest median of a run over the smallest, beyond which the runs are said to disagree. */
+/*
+ * Warn that the runs disagree if their largest median is more than this many times their smallest.
+ */
 #define RUNS_APART 1.1
-/* Under `count` the odd interrupt lifts a mean a little above all other samples. */
+/*
+ * With --on count, an occasional interrupt lifts the mean slightly above all other samples. So the
+ * mean may exceed the 95th percentile by this factor without a warning.
+ */
 #define MEAN_ABOVE 1.01
-/* Scaling that is this far beyond the number of CPUs is not noise. */
+/*
+ * A scaling factor of more than this many times the number of CPUs is not just noise, and gets a
+ * note.
+ */
 #define SUPERLINEAR 1.1
 
 static void print_verified(const struct texts *verified)
@@ -24,7 +38,10 @@ static void print_verified(const struct texts *verified)
 		print_wrapped("", pool_printf("Verified: %s.", text));
 }
 
-/* `side` follows the scenario's name. */
+/*
+ * Prints a result's description and histograms. `side` is a suffix for its name, such as ",
+ * before".
+ */
 static void print_histograms(const struct result *result, const char *side)
 {
 	printf("%s%s: ", result->scenario, side);

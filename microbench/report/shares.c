@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Alone, a profile's figure is called its share. Beside an earlier one, it is called "after". */
+/*
+ * Prints each function's share of a perf profile. The figure is labelled "share" for a single
+ * profile, and "after" when there is an earlier profile to compare with.
+ */
 #include <sys/param.h>
 
 #include "report/shares.h"

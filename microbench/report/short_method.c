@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The method of a comparison, for a commit message. It always says what the figures are, on which
- * machine and of which kernels. The scenarios' set-up and then the command follow if they fit.
+ * Describes how a comparison was measured, briefly enough for a commit message. The text always
+ * says what the figures are, and names the machine and the kernels. The scenarios' descriptions and
+ * then the command line follow if they fit.
  */
 #include "base/utf8.h"
 #include "report/text.h"
 #include "report/wrap.h"
 
 #define MOST_LINES 6
-#define LONGEST_CLAUSE 60 /* bytes of the user's own text */
+#define LONGEST_CLAUSE 60 /* text from the user is cut after this many bytes */
 
 static const char *shortened(const char *text)
 {
@@ -47,7 +48,10 @@ static const char *patches_clause(const struct environment *environment)
 	return patches->count ? shortened(patches->items[0]) : "";
 }
 
-/* "gcc 12.2.0", from the kernel's own words, which go on with the packager and the linker. */
+/*
+ * Extracts a name such as "gcc 12.2.0" from the kernel's version string for its compiler, which
+ * also names the packager and the linker.
+ */
 static const char *compiler_clause(const struct environment *environment)
 {
 	const char *words = environment->compiler ?: "";
@@ -74,7 +78,10 @@ static const char *build_clause(const struct environment *environment)
 	return pool_join(compiler_clause(environment), ", ", config);
 }
 
-/* One of the set-up's properties. It is named once if the sides share it, and "" if neither has it. */
+/*
+ * Describes one property of the set-up. The value is given once if both sides have the same one,
+ * and otherwise for each side. Returns "" if neither side has a value.
+ */
 static const char *property(const char *name, const char *before, const char *after)
 {
 	before = before ?: "";
@@ -104,7 +111,7 @@ static const char *kernels_sentence(const struct environment *a, const struct en
 	return pool_printf("%s.", text);
 }
 
-/* Those of the largest changes come first, since the rest may not fit. */
+/* Sorts the largest changes first, since there may be no room to describe every scenario. */
 static int by_size(const void *first, const void *second)
 {
 	const struct change *a = first, *b = second;
@@ -135,7 +142,7 @@ static const char *add_scenarios(const char *text, const struct comparison *comp
 	return text;
 }
 
-/* The command of two results that took turns, or else both of theirs. */
+/* Returns the lines of the command that measured both sides, or of both commands if they differ. */
 static struct texts commands_of(const struct environment *before, const struct environment *after)
 {
 	struct texts lines = {}, second = {};

@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Chooses the charts that a document makes, and gathers the figures for each. */
+/* Chooses which charts to draw for a document, and collects the data for each chart. */
 #include "base/io.h"
 #include "report/charts.h"
 #include "report/profile.h"
 #include "report/svg.h"
 #include "scenario/keys.h"
 
-/* Fewer values of a key are better seen as histograms. */
+/* A key needs this many values to be drawn as a curve. Fewer values are clearer as histograms. */
 #define LEAST_VALUES_FOR_A_CURVE 3
 
-/* Says so where the figures are not plain samples of real input. */
+/*
+ * Returns the name for a chart, with a remark added if the figures are not plain samples of real
+ * input.
+ */
 static const char *qualified(const struct result *result, const char *name)
 {
 	const char *remark = result->kind->remark ? result->kind->remark(result) : "";
@@ -45,8 +48,9 @@ static struct line_point point_of(const struct result *result, double x)
 }
 
 /*
- * Times from separate boots drift, so a figure is moved to where its paired change from the
- * reference puts it. Returns false if it has no such change, and so must be left out.
+ * Times from separate boots drift. So this replaces a point's median with the reference's median,
+ * scaled by the change that was measured between the two in alternating rounds. Returns false if
+ * the point has no such change, and must be left out of the chart.
  */
 static bool remove_drift(const struct sweep *sweep, const struct sweep_point *point,
 			 const char *scenario, struct line_point *figure)
@@ -92,7 +96,10 @@ static void draw_sweep(struct canvas *canvas, const struct sweep *sweep)
 	chart_lines(canvas, &lines, x);
 }
 
-/* As encap:segs=2 for encap:headroom=64,segs=2. NULL unless the name gives the key a number. */
+/*
+ * Returns the scenario's name without one key. For example, "encap:headroom=64,segs=2" without
+ * headroom is "encap:segs=2". Returns NULL unless the name sets that key to a number.
+ */
 static const char *name_without(const struct result *result, const struct key_info *key)
 {
 	const struct key_value *value = result_key(result, key->name);
@@ -139,7 +146,10 @@ static size_t count_values(const struct result_set *set, const struct key_info *
 	return seen.count;
 }
 
-/* The key with the most values, or NULL if none has enough. */
+/*
+ * Returns the key that has the most distinct values, or NULL if no key has enough values for a
+ * curve.
+ */
 static const struct key_info *find_curve_key(const struct result_set *set)
 {
 	size_t most = LEAST_VALUES_FOR_A_CURVE - 1;
@@ -195,7 +205,10 @@ static void draw_histograms(struct canvas *canvas, const struct layers *layers,
 	chart_histograms(canvas, &histograms, qualified(first, first->scenario));
 }
 
-/* The first layer decides which scenarios are drawn, and how. */
+/*
+ * Draws the charts of one or more result sets. The first set decides which scenarios are drawn, and
+ * in which kind of chart.
+ */
 static void draw_layers(struct canvas *canvas, const struct layers *layers)
 {
 	const struct result_set *first = layers->items[0].set;
@@ -213,7 +226,10 @@ static void draw_layers(struct canvas *canvas, const struct layers *layers)
 		draw_curves(canvas, layers, key);
 }
 
-/* Those of a sweep are its points that worked. */
+/*
+ * Returns the result sets of a document. For a sweep, those are the points that were measured
+ * successfully.
+ */
 static struct layers layers_of(const struct document *document)
 {
 	struct layers layers = {};

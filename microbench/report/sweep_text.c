@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A sweep as text: a table for each scenario, with a row for each point. A change stands only beside
- * the figures that it is of. Those are the medians if they are exact. Timed medians drift from point
- * to point, so there each row has its own figure and that of the reference with which it took turns.
+ * Prints a sweep as a table for each scenario, with a row for each point. A change is always
+ * printed next to the figures that it was computed from. For exact counts, those are the medians.
+ * Times drift from one point to the next, so each timed row shows the point's figure and the figure
+ * of the reference kernel that alternated with it.
  */
 #include <sys/param.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the tables and their captions share. */
+/* Helpers that the text tables and their captions share. */
 #include <inttypes.h>
 #include <sys/param.h>
 

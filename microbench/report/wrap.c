@@ -1,15 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Columns are counted in bytes, so a line that is not ASCII only comes out shorter. */
+/*
+ * Widths are counted in bytes, so a line with multi-byte characters only comes out shorter than it
+ * could.
+ */
 #include <ctype.h>
 
 #include "base/utf8.h"
 #include "report/wrap.h"
 
 #define COMMAND_INDENT "    "
-/* Leaves room for a line's indent, its quotes and its backslash. */
+/*
+ * The most columns for one piece of a long argument. The rest of the line is for the indent, the
+ * quotes and the backslash.
+ */
 #define PIECE_COLUMNS (COMMIT_COLUMNS - 12)
 
-/* Gives the length of the next line, and moves *text past it. */
+/*
+ * Returns the length of the next line of at most `width` bytes, and advances *text past that line.
+ */
 static int take_line(const char **text, size_t width)
 {
 	size_t len = strlen(*text);
@@ -51,7 +59,10 @@ static bool needs_quotes(const char *word)
 	return !*word;
 }
 
-/* Quotes as much of the word as fits on a line, and moves *word past that. */
+/*
+ * Returns as much of the word as fits on a line, quoted if `quotes` is set, and advances *word past
+ * it.
+ */
 static const char *take_piece(const char **word, bool quotes)
 {
 	const char *piece = "";
@@ -96,7 +107,10 @@ struct texts command_lines(const struct texts *words)
 		} else {
 			line = pool_printf("%s %s", line, piece);
 		}
-		/* An indent would split the word. */
+		/*
+		 * The rest of a split word is not indented, since the shell would read the indent
+		 * as a separator.
+		 */
 		while (*rest) {
 			texts_add(&lines, "%s\\", line);
 			line = take_piece(&rest, quotes);

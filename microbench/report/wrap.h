@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Text within the 72 columns of a commit message. */
+/* Wraps text and command lines to the 72 columns of a commit message. */
 #ifndef REPORT_WRAP_H
 #define REPORT_WRAP_H
 
@@ -7,13 +7,16 @@
 
 #define COMMIT_COLUMNS 72
 
-/* Breaks the text at blanks, and inside a word only if that is longer than a line. */
+/* Prints the text, wrapped at spaces. A word is split only if it is longer than a line. */
 void print_wrapped(const char *indent, const char *text);
-/* How many lines that makes with no indent. */
+/* Returns the number of lines that print_wrapped() would print with no indent. */
 size_t count_wrapped_lines(const char *text);
-/* A command line of srv6bench, quoted and continued so that a shell reads the same words. */
+/*
+ * Formats the arguments as a command line of srv6bench. It uses quotes and continuation lines, so
+ * that a shell reads back the same arguments.
+ */
 struct texts command_lines(const struct texts *words);
-/* The word, quoted if a shell needs that. */
+/* Returns the word, in quotes if a shell needs them. */
 const char *shell_word(const char *word);
 
 #endif
