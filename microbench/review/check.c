@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The stage that runs every check on a commit and its parent, as `srv6bench check` would. */
+/*
+ * The check stage of a review. It runs every check on a commit and its parent, as `srv6bench check`
+ * does.
+ */
 #include "review/stages.h"
 
 static int run_checks(const struct subject *subject, struct check_report *report,
@@ -34,7 +37,10 @@ static void take_outcome(struct reviewed_commit *commit, const struct check_outc
 		*list_append(&commit->untested_lines) = *line;
 }
 
-/* The outcomes are in the order of the table of checks. */
+/*
+ * Returns true if the outcome shows that the commit is incorrect, and not only slower. It relies on
+ * commit->checks being in the same order as the table checks[].
+ */
 static bool shows_a_fault(const struct reviewed_commit *commit, const struct check_outcome *outcome)
 {
 	return outcome->status == CHECK_FAIL &&

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Which scenarios does a commit affect? Those whose instructions change. A boot's hash seeds or the
- * allocator's state can add a few instructions, so a difference must show in each of up to three
- * passes, on fresh boots. The last pass traces in detail, and gives the cause.
+ * The count stage of a review. It finds the scenarios that a commit affects, which are those whose
+ * instruction counts change. A boot's hash seeds or the allocator's state can add a few
+ * instructions. So a difference must show in two or three passes, each on fresh boots. The last
+ * pass traces in detail, and finds the functions and lines that changed.
  */
 #include "analysis/causes.h"
 #include "base/process.h"
@@ -10,9 +11,15 @@
 #include "review/stages.h"
 #include "review/survey.h"
 
-/* A change of less than this needs the second pass. */
+/*
+ * A change of less than this many percent must be confirmed by PASS_SECOND before it is traced in
+ * detail.
+ */
 #define SMALL_PERCENT 1
-/* An emulator's clock counts a request's time in the allocators too, which varies by up to this share. */
+/*
+ * When a netlink request is counted by an emulator's clock, the count includes its instructions in
+ * the allocators. Those make it vary by up to this fraction.
+ */
 #define CLOCK_TOLERANCE 0.01
 
 static const struct field length_field = { "", &field_real };
@@ -28,7 +35,11 @@ static const struct field item_fields[] = {
 	{},
 };
 
-/* Kernels with the same code have the same counts, but their lines may have moved. */
+/*
+ * Returns the memo key of one trace. Kernels with identical code have the same counts, so they
+ * share a key. Their source lines may still differ, so the key of a detailed trace names the build
+ * instead.
+ */
 static const char *key_of(const struct subject *subject, const struct survey *survey,
 			  const struct job *job)
 {
@@ -66,7 +77,11 @@ static void save_item(const struct memos *memos, const char *key, const struct s
 	memo_save(memos, key, item_fields, item);
 }
 
-/* Traces take some 80 MB, which the pool would keep for every commit. So a child makes the memos. */
+/*
+ * Forks a child that traces the jobs which have no memo yet, and saves the results as memos.
+ * Returns its pid, or -1. A child is used because traces take about 80 MB, which our pool would
+ * keep for every commit.
+ */
 static pid_t start_survey(const struct subject *subject, struct survey missing,
 			  const struct job_list *jobs, struct srv6_error *err)
 {
@@ -79,7 +94,7 @@ static pid_t start_survey(const struct subject *subject, struct survey missing,
 	list_for_each(place, jobs) {
 		struct survey_item item = { &subject->suite->jobs[*place] };
 
-		/* A failure may have been the machine's, so it is tried again. */
+		/* A saved failure may have been the machine's fault, so that job is tried again. */
 		if (!load_item(subject, &missing, &item) || item.failure)
 			*list_append(&missing.items) = (struct survey_item){ item.job };
 	}
@@ -101,8 +116,9 @@ static int finish_survey(const struct subject *subject, pid_t child, const struc
 
 		item->job = &subject->suite->jobs[*place];
 		if (!load_item(subject, survey, item))
-			return srv6_refused(err, 0,
-					    "a review needs room in the cache for its counts");
+			return srv6_refused(
+				err, 0,
+				"a review needs room in the cache for its counts; free some space, or set XDG_CACHE_HOME to another directory");
 	}
 	return 0;
 }
@@ -115,7 +131,10 @@ static const char *death_in(const struct survey *survey)
 	return NULL;
 }
 
-/* A scenario that only the commit cannot run is its failure. Returns whether both sides have figures. */
+/*
+ * Returns true if the scenario ran on both kernels. If it ran only on the parent's, that is a
+ * failure of the commit. The other cases get a note.
+ */
 static bool judge_items(struct reviewed_commit *commit, const struct survey_item *before,
 			const struct survey_item *after)
 {
@@ -151,7 +170,10 @@ static struct instruction_count count_of(const struct subject *subject,
 	return count;
 }
 
-/* A later pass's figures replace an earlier one's. */
+/*
+ * Records a scenario's count in the commit, and returns the record. It replaces any count from an
+ * earlier pass.
+ */
 static struct instruction_count *note_count(struct subject *subject,
 					    const struct survey_item *before,
 					    const struct survey_item *after)
@@ -218,7 +240,10 @@ static struct job_list choose_countable(struct subject *subject)
 	return jobs;
 }
 
-/* Returns whether the commit's kernel has survived, or -1 if the parent's cannot be used. */
+/*
+ * Runs one pass on both kernels at the same time. Returns 1 if the review can go on, 0 if only the
+ * commit's kernel has died, or -1 if the parent's kernel cannot be used.
+ */
 static int survey_both(struct subject *subject, const struct job_list *jobs, enum survey_pass pass,
 		       struct survey surveys[2], struct srv6_error *err)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A review as JSON. */
+/* Writes a review as JSON. docs/formats.md describes the format. */
 #include "review/review.h"
 
 #define REVIEW_FORMAT 1

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Every key includes a hash of this executable, so no other release ever reads these files. */
+/*
+ * Every memo's name includes a hash of this executable, so no other build of srv6bench ever reads
+ * the file.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -23,7 +26,10 @@ int memos_open(struct memos *memos, const char *setting, bool starts_afresh, str
 	*memos = (struct memos){ pool_printf("%016" PRIx64 "\n%s", hash_bytes(program, len),
 					     setting) };
 	free(program);
-	/* Files are stamped by the coarse clock, which is up to a tick behind the fine one. */
+	/*
+	 * Use the coarse clock, since file times come from it. It is up to a tick behind the
+	 * precise clock.
+	 */
 	if (starts_afresh)
 		clock_gettime(CLOCK_REALTIME_COARSE, &memos->oldest);
 	cache_prune(FOLDER);
@@ -44,7 +50,7 @@ static bool is_earlier(struct timespec a, struct timespec b)
 	return a.tv_sec < b.tv_sec || (a.tv_sec == b.tv_sec && a.tv_nsec < b.tv_nsec);
 }
 
-/* Returns NULL unless the file is there, and new enough. */
+/* Returns the path of a memo, or NULL if the file is missing or older than memos->oldest. */
 static const char *find(const struct memos *memos, const char *key)
 {
 	struct srv6_error ignored;

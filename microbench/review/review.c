@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Takes each commit through its stages. A broken commit would break all that follow it, and hide what
- * they do. So those are made without it, wherever they apply and build that way.
+ * Takes each commit of a series through the stages of a review. A broken commit would break all the
+ * later commits too, and hide their effects. So the later commits are reviewed without it, as long
+ * as they apply and build that way.
  */
 #include "agent/describe.h"
 #include "base/process.h"
@@ -16,7 +17,10 @@ struct reviewer {
 	struct review *review;
 	const struct suite *suite;
 	struct memos memos;
-	/* The series so far without its broken commits, and their numbers. */
+	/*
+	 * `sound` is the source of the series so far, without its broken commits. `left_out` has
+	 * their numbers.
+	 */
 	struct source_tree sound;
 	struct texts left_out;
 };
@@ -28,7 +32,10 @@ void review_fail(struct reviewed_commit *commit, enum review_stage stage, enum c
 	commit->status = MAX(commit->status, status);
 }
 
-/* With empty lists, and not absent ones. */
+/*
+ * Initialises a commit's record. Its lists are allocated, so that they count as empty and not as
+ * absent.
+ */
 static void init_commit(struct reviewed_commit *commit, uint32_t number, const char *subject)
 {
 	*commit = (struct reviewed_commit){ number, .subject = subject };
@@ -66,7 +73,10 @@ static int build(const struct reviewer *reviewer, const struct source_tree *sour
 	return machine_prepare(side, err);
 }
 
-/* The compiler's first error, or else the script's own words. */
+/*
+ * Returns the line of a build log with the first compiler or linker error, or else the log's first
+ * line.
+ */
 static const char *first_error_line(const char *log)
 {
 	const char *line = strstr(log, " error: ") ?: strstr(log, "undefined reference") ?: log;
@@ -77,7 +87,10 @@ static const char *first_error_line(const char *log)
 		cache_source_path(pool_printf("%.*s", (int)strcspn(line, "\n"), line)));
 }
 
-/* Returns -1 unless the error is the source's fault. */
+/*
+ * If `err` says that the source does not compile, this marks the commit as broken and returns 0. It
+ * returns -1 for any other error.
+ */
 static int blame_build(struct reviewed_commit *commit, enum review_stage stage,
 		       const struct srv6_error *err)
 {
@@ -89,7 +102,10 @@ static int blame_build(struct reviewed_commit *commit, enum review_stage stage,
 	return 0;
 }
 
-/* Returns whether it has built the commit on the sound source, or -1. */
+/*
+ * Applies the commit to the series without its broken commits, and builds both sides. Returns 1 on
+ * success, 0 if the commit does not apply or compile that way, or -1 on any other error.
+ */
 static int build_without_broken(const struct reviewer *reviewer, const struct patch *patch,
 				struct subject *subject, struct srv6_error *err)
 {
@@ -126,7 +142,10 @@ static int build_as_it_is(const struct reviewer *reviewer, const struct patch *p
 		if (build(reviewer, &reviewer->sound, &subject->sides[0], err))
 			return -1;
 	}
-	/* Much of an incremental build runs on one CPU. */
+	/*
+	 * Count the parent while the commit builds, since much of an incremental build uses only
+	 * one CPU.
+	 */
 	counter = review_count_parent_ahead(subject);
 	ret = build(reviewer, &patch->after, &subject->sides[1], err);
 	if (counter > 0)
@@ -180,8 +199,9 @@ static int build_commit(const struct reviewer *reviewer, const struct patch *pat
 }
 
 /*
- * A stage returns an error if a build fails or the parent cannot be used. After a broken commit, that
- * makes this commit broken too. With no broken commit, it ends the review.
+ * Runs one stage, and reports its outcome. The stage returns an error if a build fails or the
+ * parent cannot be used. If the source does not compile, or an earlier commit is broken, the error
+ * marks this commit as broken. Otherwise it ends the review.
  */
 static int run_stage(const struct reviewer *reviewer, struct subject *subject,
 		     enum review_stage stage, struct srv6_error *err)
@@ -220,7 +240,10 @@ static int run_stages(const struct reviewer *reviewer, struct subject *subject,
 	}
 	if (run_stage(reviewer, subject, STAGE_COUNT, err))
 		return -1;
-	/* The checks say more about a wrong packet, but not about a kernel that has died and left a log. */
+	/*
+	 * Run the checks even after a failure, since they say more about a wrong packet. Skip them
+	 * if the kernel has died and left a log, or if this is the series as a whole.
+	 */
 	if (commit->number && !commit->log && run_stage(reviewer, subject, STAGE_CHECK, err))
 		return -1;
 	if (commit->status == COMMIT_BROKEN || !subject->to_time.count)
@@ -250,13 +273,19 @@ static int review_commit(struct reviewer *reviewer, const struct patch *patch, u
 		return 0;
 	}
 	reviewer->sound = *subject.sides[1].request.source;
-	/* A commit that could not be made without them has them in its source, and may have repaired them. */
+	/*
+	 * A commit that needed the broken commits has them in its source, and may have repaired
+	 * them. From here on, no commit is left out.
+	 */
 	if (streq(reviewer->sound.tree, patch->after.tree))
 		reviewer->left_out = (struct texts){};
 	return 0;
 }
 
-/* Changes do not add up in time, so the whole is measured by itself. Each commit has been checked. */
+/*
+ * Measures the whole series against its base, since the changes in time of single commits do not
+ * add up. The checks are not run again, since each commit has been checked.
+ */
 static int review_whole(struct reviewer *reviewer, const struct patch_series *series,
 			struct srv6_error *err)
 {
@@ -283,7 +312,10 @@ static int review_whole(struct reviewer *reviewer, const struct patch_series *se
 	return 0;
 }
 
-/* All that a step's outcome depends on, besides its kernels and scenarios. */
+/*
+ * Returns a text with everything that a step's result depends on, apart from its kernels and
+ * scenarios.
+ */
 static const char *setting_of(const struct review_options *options)
 {
 	const struct machine_options *machine = &options->machine;

@@ -1,18 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The scenarios of a review. They follow from the catalogues, so a new entry is reviewed by itself. */
+/*
+ * Chooses the scenarios of a review. They are taken from the catalogues, so a new catalogue entry
+ * is reviewed automatically.
+ */
 #include <inttypes.h>
 
 #include "measure/kind.h"
 #include "review/stages.h"
 
-/* A larger table runs the same code, and takes seconds to load at every boot. */
+/*
+ * The number of routes in a table. A larger table runs the same code, and takes seconds to load on
+ * every boot.
+ */
 #define TABLE_ROUTES 2000
-/* A dump is traced whole. */
+/* The number of routes in a dump. It is small because the whole dump is traced. */
 #define DUMPED_ROUTES 8
-/* So many addresses are verified in each table. A few of them are traced. */
+/* The number of addresses that are verified in each table. Only a few of them are traced. */
 #define ADDRESSES 1024
 
-/* Paths that are common in practice, and that no entry takes with its default keys. */
+/*
+ * Code paths that are common in practice, but that no catalogue entry takes with its default keys.
+ */
 static const char *const other_paths[] = {
 	"encap:tunsrc=off",
 	"encap:path=local",
@@ -44,7 +52,10 @@ static const char *name_of_entry(const struct catalogue *catalogue,
 		return pool_printf("%s:routes=%d", entry->name,
 				   entry->control.operation == CONTROL_DUMP ? DUMPED_ROUTES :
 									      TABLE_ROUTES);
-	/* An entry that takes a file has a small table until it is given one. */
+	/*
+	 * An entry that takes a table file needs no limit, since its table is small unless a file
+	 * is given.
+	 */
 	if (entry->keys & KEY_BIT(KEY_ROUTES) && !entry->table.takes_file)
 		return pool_printf("%s:routes=%d", entry->name, TABLE_ROUTES);
 	return entry->name;

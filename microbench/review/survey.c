@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Each guest has a thread, which takes the next item until none is left. */
+/* Each guest of a survey has a worker thread, which takes the next item until none is left. */
 #include <errno.h>
 #include <fnmatch.h>
 #include <pthread.h>
@@ -13,7 +13,10 @@
 #include "review/survey.h"
 
 #define MOST_GUESTS 4
-/* A guest is worth its boot only for so many items. */
+/*
+ * The number of guests is chosen so that each has about this many items, or its boot is not worth
+ * it.
+ */
 #define ITEMS_A_GUEST 2
 /* No scenario of a review takes this long on a real CPU, unless its kernel hangs. */
 #define HANG_SECONDS 30
@@ -30,8 +33,10 @@ struct worker {
 };
 
 /*
- * A request allocates memory for good, finds its socket in a seeded hash table, and may be preempted.
- * What those calls cost depends on all that the kernel has done since its boot, so each counts as one.
+ * Returns true for a function whose cost in a netlink request depends on all that the kernel has
+ * done since its boot. A request allocates long-lived memory, looks up its socket in a seeded hash
+ * table, and may be preempted. take_figures() counts each call of such a function as one
+ * instruction.
  */
 static bool depends_on_history(const char *function)
 {
@@ -43,7 +48,7 @@ static void take_figures(struct survey_item *item, const struct profile *own)
 {
 	const struct profile whole = profile_whole(own), *profile = &whole;
 	const bool is_request = item->job->scenario.runner == RUNNER_NETLINK;
-	const struct call *varying = NULL; /* the call that we are inside, if its cost varies */
+	const struct call *varying = NULL; /* the enclosing call whose cost varies, if any */
 
 	item->instructions = profile->counts.instructions;
 	list_for_each(call, &profile->calls) {
@@ -67,7 +72,10 @@ static int trace_item(const struct worker *worker, struct instance *instance,
 						  .is_hasty = !is_detailed };
 	struct profile *profile = pool_alloc(1, sizeof(*profile));
 
-	/* Stepping through an emulator is slow, and its clock counts instructions anyway. */
+	/*
+	 * Single-stepping an emulator is slow, and its clock counts instructions anyway, so read
+	 * the clock.
+	 */
 	if (!is_detailed && machine_kind_is_exact(worker->options.kind)) {
 		if (profiler_read_clock(instance, &item->lengths, err))
 			return -1;
@@ -132,7 +140,7 @@ static void *work(void *arg)
 	}
 	worker->environment = pool_alloc(1, sizeof(*worker->environment));
 	*worker->environment = environment_of_machine(worker->machine, &worker->options);
-	/* A step is quickest when the tracer and its guest share a CPU. */
+	/* Single-stepping is fastest when the tracer and its guest run on the same CPU. */
 	if (worker->options.kind->real_time)
 		cpu_pin(0, worker->options.cpu);
 	take_items(worker);
@@ -140,7 +148,10 @@ static void *work(void *arg)
 	return NULL;
 }
 
-/* The surveys of two sides run at once, so they take the CPUs from opposite ends. */
+/*
+ * Chooses a host CPU for each guest, and returns their number. The surveys of the two sides run at
+ * the same time, so they take CPUs from opposite ends of the list.
+ */
 static size_t choose_cpus(const struct survey *survey, int cpus[MOST_GUESTS])
 {
 	const size_t wanted = MIN(howmany(survey->items.count, ITEMS_A_GUEST), MOST_GUESTS);
@@ -166,7 +177,10 @@ void survey_run(struct survey *survey, const struct machine_options *machine)
 	const char *death = NULL;
 	atomic_size_t next = 0;
 
-	/* The worker that shows the progress may not get the first item. */
+	/*
+	 * Start the progress count here, since the worker that shows progress may not get the first
+	 * item.
+	 */
 	progress_count(0, survey->items.count);
 	for (size_t i = 0; i < count; i++) {
 		struct machine_options *options = &workers[i].options;

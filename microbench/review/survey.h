@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Traces many scenarios on one kernel, in as many guests as there are CPUs. One that fails spoils no other. */
+/*
+ * A survey traces many scenarios on one kernel, using several guests in parallel, with one for each
+ * CPU. A scenario that fails does not spoil the results of the others.
+ */
 #ifndef REVIEW_SURVEY_H
 #define REVIEW_SURVEY_H
 
@@ -7,32 +10,38 @@
 
 struct survey_item {
 	const struct job *job;
-	double instructions; /* the mean of the operations that were traced */
-	/* The instructions of each of those operations, less any that vary from boot to boot. */
+	double instructions; /* the mean over the operations that were traced */
+	/*
+	 * The instruction count of each traced operation, leaving out the calls whose cost varies
+	 * from boot to boot.
+	 */
 	struct numbers lengths;
-	struct profile *profile; /* of a detailed pass */
-	/* In place of those: */
-	const char *lack; /* what the kernel lacks to run it */
+	struct profile *profile; /* set only by PASS_DETAILED */
+	/* If the scenario has no figures, the next members say why. */
+	const char *lack; /* the feature that the scenario needs and the kernel lacks, or NULL */
 	const char *failure;
-	bool is_untried; /* since every guest had died */
-	/* With a failure, the report of a kernel that has died or does not boot. */
+	bool is_untried; /* it was never run, because every guest had died */
+	/* If the failure is that the kernel died or did not boot, this is the kernel's report. */
 	const char *death;
 };
 
 enum survey_pass {
 	PASS_FIRST,
-	PASS_SECOND, /* the same, on fresh boots */
-	PASS_DETAILED, /* with a profile and its lines */
+	PASS_SECOND, /* repeats the first pass on fresh boots */
+	PASS_DETAILED, /* also keeps a full profile, with source lines */
 	NPASSES,
 };
 
 struct survey {
 	LIST_OF(struct survey_item) items;
 	enum survey_pass pass;
-	size_t side; /* 0 for the parent, and 1 for the commit */
+	size_t side; /* 0 for the parent's kernel, and 1 for the commit's */
 };
 
-/* The machine is prepared, and the items have their jobs. */
+/*
+ * Fills in the results of the survey's items. The caller must have called machine_prepare(), and
+ * set each item's job.
+ */
 void survey_run(struct survey *survey, const struct machine_options *machine);
 
 #endif

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The stage that times the scenarios which changed. One scenario in 20 is called different by chance,
- * and a commit may change 20. So a regression needs two witnesses: more instructions, or else a
- * second measurement, on other boots and layouts.
+ * The time stage of a review, which times the scenarios whose instruction counts changed. One
+ * scenario in 20 appears different by chance, and a commit may affect 20 scenarios. So a slower
+ * time must be confirmed, either by a higher instruction count or by a second measurement with
+ * fresh boots and code layouts.
  */
 #include "analysis/ab.h"
 #include "analysis/compare.h"
@@ -12,7 +13,10 @@
 
 #define MOST_DIFFERENCES 3
 
-/* The figures go into the commit's own message, which needs no word on the user's files or command. */
+/*
+ * Returns a copy of the result set without its patch names and its command line. The figures go
+ * into the commit's own message, which need not mention the user's files or command.
+ */
 static const struct result_set *anonymous(const struct result_set *set)
 {
 	struct result_set *copy = pool_alloc(1, sizeof(*copy));
@@ -22,7 +26,10 @@ static const struct result_set *anonymous(const struct result_set *set)
 	return copy;
 }
 
-/* A file rounds its numbers. Reading it back gives this review the same last digits as a later one. */
+/*
+ * Saves the document as a memo, and replaces it with what was saved. The file rounds the numbers,
+ * so this review then prints the same digits as a later one that loads the memo.
+ */
 static void keep(const struct subject *subject, const char *key, struct document *document)
 {
 	struct document rounded;
@@ -60,7 +67,10 @@ static const struct comparison *time_scenarios(struct subject *subject, struct t
 								err) };
 		if (!saved.comparison)
 			return NULL;
-		/* A machine that was too busy for a verdict may be quiet next time. */
+		/*
+		 * Save only a measurement that gave every verdict. A machine that was too busy may
+		 * be quiet next time.
+		 */
 		if (!comparison_unjudged(saved.comparison).count)
 			keep(subject, key, &saved);
 	}
@@ -98,7 +108,10 @@ static struct texts doubtful_scenarios(const struct subject *subject,
 	return names;
 }
 
-/* The second measurement stands, since the first was picked for being the worst of many. */
+/*
+ * Times the unconfirmed regressions again. The second measurement replaces the first, which is
+ * biased because it was picked as the worst of many.
+ */
 static int time_again(struct subject *subject, struct comparison *comparison,
 		      struct srv6_error *err)
 {
@@ -126,7 +139,10 @@ static int time_again(struct subject *subject, struct comparison *comparison,
 	return 0;
 }
 
-/* A count of some frames can show that a scenario is slower, but not that it is no slower. */
+/*
+ * Returns true if the scenario's instruction count can stand in for its times. If only some of its
+ * frames were traced, the count can show that it is slower, but cannot show that it is not.
+ */
 static bool can_judge_by_count(const struct subject *subject, const struct change *change)
 {
 	list_for_each(name, &subject->partly_traced)
@@ -162,7 +178,10 @@ static void conclude(const struct subject *subject)
 		review_fail(commit, STAGE_TIME, COMMIT_SLOWER, summary);
 }
 
-/* A measurement has failed. That is the commit's fault if its parent can be measured alone. */
+/*
+ * Handles a failed measurement. If the parent can be measured alone, the commit is at fault, so
+ * this marks it as broken and returns 0. Otherwise it returns -1.
+ */
 static int blame_commit(struct subject *subject, const struct srv6_error *err)
 {
 	struct machine_options *const parent = &subject->sides[0];
@@ -171,7 +190,10 @@ static int blame_commit(struct subject *subject, const struct srv6_error *err)
 	struct srv6_error ignored;
 	const struct suite *suite;
 
-	/* Only several runs have layouts, and it may be their linking that has failed. */
+	/*
+	 * Keep two runs if there were several. Only then are the kernels relinked, which may be the
+	 * step that failed.
+	 */
 	brief.runs = brief.runs > 1 ? 2 : 1;
 	suite = suite_of_names(subject->to_time, &brief, &ignored);
 	if (!suite || !subject->sides[1].kernel ||
