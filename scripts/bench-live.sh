@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# What `srv6ctl doctor --live` adds to the kernel's work for one packet. It needs the module.
+# Measures how much `srv6ctl doctor --live` adds to the kernel's work for one packet. It needs the
+# module srv6bench.ko.
 # Usage: srv6bench lab --on count -- unshare -n scripts/bench-live.sh
 set -euo pipefail
 
@@ -16,7 +17,8 @@ ip -batch - <<-END
 	route add blackhole c::/64
 END
 
-# figure NAME KEY...: one figure of the result.
+# figure NAME KEY...: runs the module's packet probe with the given keys, and prints the figure NAME
+# from its result.
 figure() {
 	echo "packet dev=in samples=2000 warmup=500 counters=off ${*:2}" >$files/control
 	tr ' ' '\n' <$files/result | sed -n "s/^$1=//p" | head -n 1
@@ -27,8 +29,9 @@ row() {
 		"$(figure 50th dst=c::1 outcome=drop)" "$(figure 99.9th dst=c::1 outcome=drop)"
 }
 
-# More than one drop in a thousand is sampled, so the 99.9th percentile is the cost of a sampled one.
-# watched_row TITLE [COMMAND]: the watch runs under that command.
+# watched_row TITLE [COMMAND]: prints a row while `doctor --live` runs, under COMMAND if one is
+# given. The doctor samples more than one drop in a thousand, so the 99.9th percentile is the cost
+# of a sampled drop.
 watched_row() {
 	"${@:2}" srv6ctl doctor --live 3600 >/dev/null &
 	until grep -qs raw_tracepoint /proc/$!/fdinfo/*; do

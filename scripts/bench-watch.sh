@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# How soon `apply --watch` mends a SID, and in how much memory, beside a daemon's table. The kernel
-# must have seg6. A time runs from just before the harm until `ip route get` finds the SID again.
+# Measures how soon `apply --watch` restores a deleted SID, and how much memory it uses, while a
+# routing daemon's large table is present. The kernel must have seg6. Each time runs from just
+# before the damage until `ip route get` finds the SID again.
 # Usage: bench-watch.sh [ROUTES]
 set -euo pipefail
 export LC_ALL=C
 
 ROUTES=${1:-1000000}
 SAMPLES=7
-# Mends that follow each other faster than this are taken for a fight.
+# The seconds between link flaps. If repairs follow each other faster than this, the watch takes
+# them for a conflict with another program.
 PAUSE=3.1
 
 [[ -n ${BENCH_DIR-} ]] || {
@@ -27,7 +29,8 @@ has_sid() {
 	[[ $(ip -6 route get "$1" fibmatch 2>&1) == *seg6local* ]]
 }
 
-# mend SID COMMAND...: appends the seconds to `mends`.
+# mend SID COMMAND...: runs the command, waits until the SID is back, and appends the start and end
+# times to the file `mends`.
 mend() {
 	local start=$EPOCHREALTIME
 	"${@:2}"
@@ -35,7 +38,7 @@ mend() {
 	echo "$start $EPOCHREALTIME" >>mends
 }
 
-# Each sample takes another SID, so that it can follow the last at once.
+# Each sample deletes a different SID, so that it needs no pause after the previous sample.
 delete_next() {
 	sid=$((sid % 50 + 1))
 	mend "fc00:1::$sid" ip route del "fc00:1::$sid"
@@ -76,7 +79,8 @@ sid=0
 
 flaps 'link flap, no table'
 
-# In pieces, since ip grows with each line, and UML caps a process.
+# Load the table in pieces, since ip uses more memory with each line, and UML limits a process's
+# memory.
 split -l 10000 --filter='ip -batch -' table &
 daemon=$!
 while kill -0 $daemon 2>/dev/null; do

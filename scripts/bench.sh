@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Times srv6ctl beside ip and the kernel's floor, on this kernel, in namespaces of its own.
+# Times srv6ctl on the running kernel, in new network namespaces. It compares srv6ctl with ip, and
+# with `floor`, a minimal program that shows the time which the kernel itself needs.
 # Usage: bench.sh plain|seg6 TABLE [ROUTES]
 set -euo pipefail
 shopt -s inherit_errexit
@@ -17,7 +18,7 @@ SINGLE_ADDS=200
 }
 lines=$BENCH_DIR/lines
 
-# timed NAME COMMAND...: records the seconds and the peak memory.
+# timed NAME COMMAND...: runs the command, and records its time and its peak memory under NAME.
 timed() {
 	local start=$EPOCHREALTIME
 	command time -f %M -o "$BENCH_DIR/memory" "${@:2}" >"$BENCH_DIR/output"
@@ -30,7 +31,7 @@ floored() {
 	echo "$1 0 $seconds 0" >>"$BENCH_DIR/times"
 }
 
-# adds NAME: the two tools take turns.
+# adds NAME TABLE: times single route additions, alternating between ip and srv6ctl.
 adds() {
 	local i tool start
 	for ((i = 0; i < SINGLE_ADDS; i++)); do
@@ -42,9 +43,10 @@ adds() {
 	done
 }
 
-# One load, in a new namespace.
+# round TOOL: loads the routes once with that tool, and times it. It runs in a new namespace.
 round() {
-	# Or a link-local address would get its route in mid-dump, and the dump would be repeated.
+	# Turn DAD off. Otherwise a link-local address would get its route in the middle of a dump,
+	# and the dump would be repeated.
 	echo 0 >/proc/sys/net/ipv6/conf/default/accept_dad
 	ip -batch - <<-END
 		link add d0 up type veth peer name d1
@@ -57,7 +59,8 @@ round() {
 		if [[ $KIND == plain ]]; then
 			timed batch.ip ip -batch "$lines"
 		else
-			# ip 6.1 grows by a page for each such line, and a process under UML has 65530 at most.
+			# Split the input. ip 6.1 grows by a page for each seg6 line, and a process
+			# under UML can have at most 65530 pages.
 			timed batch.ip split -l 40000 --filter 'ip -batch -' "$lines"
 		fi
 		;;
@@ -81,7 +84,8 @@ round() {
 		grep -qx '0 added, 1 changed, 0 deleted' "$BENCH_DIR/output"
 		;;
 	esac
-	# Here and not after the namespace has gone, where it would slow the next round.
+	# Delete the routes now. If the namespace's clean-up did that later, it would slow the next
+	# round.
 	ip link del d0
 }
 

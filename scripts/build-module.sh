@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Builds srv6bench.ko for a kernel, writing to neither the kernel's tree nor ours.
+# Builds srv6bench.ko for a kernel, without writing to the kernel's tree or to our source tree.
 # Usage: [OBJECTS=DIR] build-module.sh KDIR OUTPUT [MAKE ARGUMENT...]
-# With OBJECTS the objects are kept there, and are compiled again only if a header has changed.
+# If OBJECTS is set, the object files are kept in that directory, and are compiled again only if a
+# kernel header has changed.
 set -euo pipefail
 
 kdir=$1
@@ -15,7 +16,8 @@ if [[ ! -f $kdir/Makefile ]]; then
 	exit 2
 fi
 
-# kbuild puts objects beside their sources, and takes no path with a blank in it.
+# Build in a copy of the sources, since kbuild puts objects next to their sources, and does not
+# accept a path with a space in it.
 work=${OBJECTS:-$(mktemp -d)}
 [[ -n ${OBJECTS-} ]] || trap 'rm -rf "$work"' EXIT
 if [[ ! -e $work/built ]]; then
@@ -26,12 +28,13 @@ if [[ ! -e $work/built ]]; then
 fi
 rm -f "$work/built"
 
-# option NAME: its value in the kernel's configuration.
+# option NAME: prints the value of that option in the kernel's configuration.
 option() {
 	sed -n "s/^CONFIG_$1=//p" "$kdir/include/config/auto.conf" 2>/dev/null || true
 }
 
-# llvm_tool NAME MAJOR: that version of the tool if it is installed, and else the default one.
+# llvm_tool NAME MAJOR: prints the path of that major version of the tool if it is installed, and
+# otherwise that of the default version.
 llvm_tool() {
 	command -v "$1-$2" || command -v "$1" || {
 		echo "the kernel in $kdir was built with $1, so its modules need $1 too: install it" >&2
@@ -39,17 +42,18 @@ llvm_tool() {
 	}
 }
 
-# A kernel's flags suit only the tools that built it. The caller's own arguments come last, and win.
+# Use the same tools that built the kernel, since its compiler flags suit only those. The caller's
+# arguments come last, so they override these.
 tools=()
 [[ -z $(option UML) ]] || tools+=(ARCH=um)
 [[ -z $(option CC_IS_CLANG) || " $*" == *' CC='* ]] ||
 	tools+=("CC=$(llvm_tool clang $(($(option CLANG_VERSION) / 10000)))")
 [[ -z $(option LD_IS_LLD) ]] || tools+=("LD=$(llvm_tool ld.lld $(($(option LLD_VERSION) / 10000)))")
 set -- "${tools[@]}" "$@"
-# BTF would need pahole and vmlinux, and nothing reads it.
+# Skip BTF, which would need pahole and vmlinux, and which nothing reads.
 env -u MAKEFLAGS -u MAKELEVEL make -s -j"$(nproc)" -C "$kdir" M="$work/kmod" \
 	CONFIG_DEBUG_INFO_BTF_MODULES= "$@" modules
-# Without its debug information it loads far faster in an emulator.
+# Strip the debug information, which makes the module load far faster in an emulator.
 "${CROSS_COMPILE:-}strip" --strip-debug -o "$output.$$" "$work/kmod/srv6bench.ko"
 mv "$output.$$" "$output"
 touch "$work/built"

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# How often `ab --on uml` sees a difference where there is none, and misses one that is there.
+# Measures how often `ab --on uml` reports a difference where there is none, and how often it misses
+# a real one.
 #
-# The second side is another build, with dead code that moves the whole network stack, and with a
-# loop on encap's path. forward6 runs neither, so one `ab` is a trial of both questions.
+# The second kernel has dead code that moves the whole network stack in memory, and a delay loop on
+# encap's path. forward6 runs neither of those, so one `ab` of both scenarios tests both questions.
 # Usage: [PERCENT=2] [TRIALS=20] [RUNS=16] calibrate.sh [quiet|busy]...
 set -euo pipefail
 shopt -s inherit_errexit
@@ -18,7 +19,8 @@ work=$(mktemp -d)
 loads=()
 trap 'kill "${loads[@]}" 2>/dev/null || true; rm -rf "$work"' EXIT
 
-# ab DEAD_BYTES TURNS: prints the two comparisons.
+# ab DEAD_BYTES TURNS: prints the comparisons of forward6 and encap as JSON. TURNS is the number of
+# iterations of the delay loop.
 ab() {
 	local status=0 json
 	sed "s/skip 1000/skip $1/" dead-code.patch >"$work/dead-code.patch"
@@ -28,7 +30,8 @@ ab() {
 	jq -c .comparisons <<<"$json"
 }
 
-# On every core, a process that works and rests in turn, each for up to two seconds.
+# Starts a process on every core that alternates between spinning and sleeping, each for up to two
+# seconds.
 start_load() {
 	local cpu
 	for ((cpu = 0; cpu < $(nproc); cpu++)); do
@@ -42,7 +45,7 @@ start_load() {
 	done
 }
 
-# trials TITLE TURNS
+# trials TITLE TURNS: runs `ab` $TRIALS times, and prints two rows of the table.
 trials() {
 	for ((i = 0; i < TRIALS; i++)); do
 		ab "${DEAD_BYTES[i % ${#DEAD_BYTES[@]}]}" "$2" | tee -a "${KEEP:-/dev/null}"
@@ -56,8 +59,9 @@ trials() {
 		(map(.[0]) | row("code that is not run"; "faster", "slower")), (map(.[1]) | row("a loop on the path"; "slower"))'
 }
 
-# What a turn of the loop costs depends on the CPU. The first turns hide behind other work, so the
-# number is found by bisection.
+# Prints the number of iterations that makes encap $PERCENT percent slower. The cost of an iteration
+# depends on the CPU, and the first ones overlap with other work, so the number is found by
+# bisection.
 find_turns() {
 	local low=0 high=$MANY_TURNS turns
 	while ((high - low > 1)); do

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
+# A short demonstration of srv6ctl and srv6bench, which runs in temporary guests.
 # shellcheck disable=SC2016 # the guest's shell expands its own script
 set -euo pipefail
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Runs each harness in turn, from the kept cases and from what its earlier runs found.
+# Runs each named fuzzing harness in turn. It starts from the inputs in tests/fuzz/cases/, and from
+# the corpus of its earlier runs.
 # Usage: fuzz.sh BUILD NAME...
 set -euo pipefail
 

@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Times each kind of line in a file, and in one ten times as long. It needs root, seg6, VLANs and VRFs.
+# Measures how srv6ctl's time grows with its input. It times a file of each kind of line, and then a
+# file ten times as long. It needs root, and a kernel with seg6, VLANs and VRFs.
 # Usage: growth.sh [KIND...]
 set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
 
-LINES_SHORT=400 # ten times as many VLANs still fit on one link
+LINES_SHORT=400 # small enough that ten times as many VLANs still fit on one link
 REPEATS=${REPEATS:-3}
 
-# Each row has a name, a command, the lines that are there before, and the lines that are timed.
-# They are written out once for each number N, with P4 and P6 as its prefixes. The commands
-# keep and remove first apply the lines, and then time an apply of the same lines, or of none.
+# Each row has four fields: a name, a command, the lines that are applied beforehand, and the lines
+# that are timed. The lines are repeated for each number N, and P4 and P6 stand for an IPv4 and an
+# IPv6 prefix made from N. The commands "keep" and "remove" first apply the timed lines. "keep" then
+# times applying the same lines again, and "remove" times applying an empty configuration.
 KINDS=$(
 	cat <<-'END'
 		route add|batch||route add P6 segs f1::,f2:: dev d0;route add P4 via 192.0.2.1
@@ -57,7 +59,7 @@ KINDS=$(
 	END
 )
 
-# write_lines TEMPLATE COUNT
+# write_lines TEMPLATE COUNT: prints the template's lines for each N from 1 to COUNT.
 write_lines() {
 	seq "$2" | awk -v template="$1" '{
 		text = template
@@ -69,7 +71,8 @@ write_lines() {
 	}'
 }
 
-# time_once COMMAND BEFORE TIMED COUNT: prints microseconds. It runs in a new namespace.
+# time_once COMMAND BEFORE TIMED COUNT: times one row, and prints the microseconds. It runs in a new
+# namespace.
 time_once() {
 	local start status=0 command=$1 file=timed
 	ip -batch - <<-END
@@ -97,7 +100,8 @@ time_once() {
 	doctor) ((status == 0 || status == 3)) ;;
 	*) ((status == 0)) ;;
 	esac || { cat errors >&2 && exit 1; }
-	# Here and not after the namespace has gone, where it would slow the next round.
+	# Delete the routes now. If the namespace's clean-up did that later, it would slow the next
+	# round.
 	ip link del d0
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
 # usage: install-packages.sh GROUP...
-# Installs the Debian packages of each group that are missing, and says which.
+# Installs the missing Debian packages of each group, and prints their names.
 set -euo pipefail
 
 declare -A groups=(

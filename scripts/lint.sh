@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The linters that need no compiler flags, and the kernel's own checks on the module.
+# Runs the linters that need no compiler flags, and then the kernel's checks (W=1 and sparse) on the
+# module.
 # Usage: lint.sh BUILD
 set -euo pipefail
 
@@ -33,7 +34,7 @@ for series in 6.1 6.12; do
 		echo "$log"
 		exit 1
 	}
-	# What sparse finds in the kernel's own headers is not ours to fix.
+	# Fail only on warnings in our files, and not on those in the kernel's headers.
 	if grep -E '/(kmod|srv6bench)/[^ ]*: (warning|error)|sparse.*not up to date' <<<"$log"; then
 		exit 1
 	fi

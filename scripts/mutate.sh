@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Measures `srv6bench check`: the lines of Linux 6.12's seg6 files that its steps run, and the share of
-# one-line faults there that it catches. docs/testing.md describes the method.
+# Measures how thorough `srv6bench check` is. It reports which lines of Linux 6.12's seg6 files the
+# check runs, and how many mutants (one-line faults planted in those files) it catches.
+# docs/testing.md describes the method.
 # Usage: [ONLY='NUMBER...'|none] [ALL=yes] mutate.sh BUILD
 set -euo pipefail
 
@@ -30,7 +31,8 @@ make_patch() {
 	diff -ru a b >mutants.patch || (($? == 1))
 }
 
-# Adds a column to each line of `mutants`: the reason why it cannot be observed, or nothing.
+# Copies the file `mutants` to `excused`, with one more column. That column has the reason from
+# excuses.txt why the mutant cannot be detected, or is empty.
 add_excuses() {
 	awk -F '\t' -v OFS='\t' '
 		function fits(i) {
@@ -46,7 +48,8 @@ add_excuses() {
 		}' "$excuses" mutants >excused
 }
 
-# A function that is left out runs only with BPF, or when IPv6 fails to start or is unloaded.
+# Prints the line coverage of each file. The first figure leaves out the functions that run only
+# with BPF, or when IPv6 fails to start or is unloaded.
 print_coverage() {
 	"$build/tools/try-mutants" "$SERIES" mutants.patch >lines
 	awk -F '\t' '

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Measures the published results again, under UML, and prints each beside ours.
+# Repeats the measurements of published studies under UML, and prints each published result next to
+# ours.
 # Usage: reproduce.sh [PART...]
 # shellcheck disable=SC2016 # jq expands its own variables
 set -euo pipefail
@@ -15,13 +16,14 @@ heading() {
 	printf '\n| %s | published | ours |\n|---|---|---|\n' "$1"
 }
 
-# rate A B OPTION...: A's packet rate over B's. Each is paired with plain forwarding, round by round.
+# rate A B OPTION...: prints the packet rate of scenario A divided by that of B. Each scenario is
+# measured against plain forwarding, in alternating rounds.
 rate() {
 	srv6bench run "$1" "$2" --on uml --runs $RUNS --json "${@:3}" |
 		jq '.results | map(.baseline.ratio // 1) | .[1] / .[0]'
 }
 
-# row NAME PUBLISHED A B OPTION...
+# row NAME PUBLISHED A B OPTION...: prints a table row with the published ratio and ours.
 row() {
 	local ours
 	ours=$(rate "${@:3}")
@@ -44,7 +46,7 @@ part_tunsrc() {
 }
 
 part_2017() {
-	# The option is from 2019.
+	# Turn init_on_alloc off, since the kernel did not have that option until 2019.
 	local -a common=(encap:size=1000 forward6:size=1000 --append init_on_alloc=0)
 
 	heading 'rate of encap over plain IPv6, 1000 bytes'
@@ -58,7 +60,7 @@ part_linkdown() {
 	echo '|---|---|---|---|---|---|---|'
 	for machine in count uml; do
 		local -a scenarios=(fib4 fib6)
-		# As published: ascending addresses, in batches of 24.
+		# Match the published method, which used ascending addresses in batches of 24.
 		[[ $machine == count ]] || scenarios=('fib4-32:routes=4096,pattern=linear,batch=24' fib4)
 		srv6bench ab "${scenarios[@]}" --on $machine --patch linkdown-order.patch --threshold 100 --json |
 			jq -r "$ROUND"'.before.results[0].unit as $unit | .comparisons[] |
@@ -68,7 +70,8 @@ part_linkdown() {
 	done
 }
 
-# One boot of each, in turns with 6.12: an old UML takes minutes to load these tables.
+# Boots each kernel only once, alternating with 6.12, since an old UML takes minutes to load these
+# tables.
 part_kernels() {
 	srv6bench sweep "${SEVEN[@]}" --on uml --runs 1 --kernel 6.12 --kernel 5.10 --kernel 6.1 --kernel 7.2 --json |
 		jq -r "$ROUND"'.points as $points |

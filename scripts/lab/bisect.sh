@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# One step of `git bisect`, in a clone of our own that borrows the user's objects.
+# Runs one step of `git bisect`, in a private clone that shares the objects of the user's repository.
 # Usage: bisect.sh start REPOSITORY GOOD BAD | good | bad | skip | end
-# Prints a state, then commits as "HASH SUBJECT", one a line:
-#   try: the next to judge     found: the first bad one     among: those that skips left
+# Prints one of these words, and then commits as "HASH SUBJECT", one on each line:
+#   try    the commit is the next one to judge
+#   found  the commit is the first bad one
+#   among  the first bad commit is one of these, but skipped commits hide which
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -42,7 +44,7 @@ start() {
 case $1 in
 start) start "${@:2}" ;;
 end) rm -rf "$clone" && exit ;;
-# It exits 2 when only skipped commits are left.
+# `git bisect` exits with 2 when only skipped commits are left, which is not an error here.
 *) said=$(git -C "$clone" bisect "$1" BISECT_HEAD 2>&1) || (($? == 2)) || fail 2 "git bisect: $said" ;;
 esac
 

@@ -1,19 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # common.sh and source.sh set the variables
-# Builds a kernel from a source. All sources of a series share one work tree, and one build
-# directory for each configuration, so any but the first build is incremental. What a build made
-# is then kept under the hash of all that went into it.
+# Builds a kernel from source. All sources of one kernel series, such as 6.12, share one work tree,
+# and one build directory for each configuration. So every build but the first is incremental. The
+# built kernel is then stored in the cache, under a hash of all its inputs.
 
 UNUSED_DAYS=30
-# For a series' work tree, and for a small kernel's build directory.
+# The disk space for the work tree of one series, and for the build directory of a small kernel.
 TREE_MB=2000
 BUILD_MB=400
 SMALL_FILES=1000
-# gcov counts the lines of the network stack alone, which keeps the rest of the kernel fast.
+# gcov instruments only the network stack, which keeps the rest of the kernel fast.
 # shellcheck disable=SC2016 # make expands it, in each directory
 GCOV_ARGUMENT='GCOV_PROFILE=$(if $(filter net net/% drivers/net drivers/net/%,$(obj)),y,n)'
 
-# The same source must give the same image, whoever builds it and whenever.
+# Runs the kernel's make in a fixed environment, so that the same source gives the same image for
+# every user and at any time.
 kbuild() {
 	env -u MAKEFLAGS -u MAKELEVEL -u KBUILD_OUTPUT -u KCONFIG_CONFIG -u LOCALVERSION \
 		KBUILD_BUILD_USER=srv6bench KBUILD_BUILD_HOST=lab KBUILD_BUILD_VERSION=1 \
@@ -21,8 +22,8 @@ kbuild() {
 		make -C "$work/tree" O="$build" -j"$(nproc)" ARCH="$arch" "${make_arguments[@]}" "$@"
 }
 
-# Passes make's output on, and tells on stderr how far it has come. With $expected files, it gives the time left,
-# of which an incremental build may need only a part.
+# Passes make's output through, and shows the progress on stderr. It estimates the time left from
+# $expected, the number of files in a full build. An incremental build may need much less.
 show_progress() {
 	local line files=0 next=0 start=$SECONDS left=''
 	while IFS= read -r line; do
@@ -41,14 +42,16 @@ show_progress() {
 	[[ ! -t $terminal ]] || printf '\r\033[K' >&"$terminal"
 }
 
-# The most files that a build can take: as many as the last one had, or else as a small kernel usually has.
+# Sets $expected to the most files that a build can compile. That is the number of objects after the
+# last build, or else the usual number for a small kernel.
 count_expected() {
 	expected=$(grep -sc '\.o$' "$build/.manifest") || expected=0
 	((expected)) || [[ $config != small ]] || expected=$SMALL_FILES
 }
 
-# Passes make's output on, and keeps each object's warnings in a file beside it. An incremental build
-# compiles few objects, but those files still give the warnings of the whole source.
+# Passes make's output through, and saves each object's warnings in a file next to the object. An
+# incremental build compiles only a few objects, but those files still give the warnings of the
+# whole source.
 record_warnings() {
 	local line record=/dev/null
 	while IFS= read -r line; do
@@ -67,8 +70,9 @@ compile() {
 		record_warnings | show_progress
 }
 
-# Debian has every mitigation but the one that turns AVX off. allnoconfig would have none, so they
-# are read from the source, which keeps kernels newer than ours right.
+# Prints the options that enable every CPU mitigation, as Debian does, except the one that turns AVX
+# off. allnoconfig would enable none. The names are read from the source, so that this also works
+# for future kernels.
 mitigations_config() {
 	store_git cat-file blob "$tree:arch/x86/Kconfig" |
 		awk '$1 == "config" && $2 ~ /^MITIGATION_/ && $2 !~ /_FORCE$/ { print "CONFIG_" $2 "=y" }'
@@ -81,22 +85,25 @@ wanted_config() {
 			cat "$top/scripts/lab/small-x86_64.config"
 			mitigations_config
 		fi
-		# An old allnoconfig turns these on, and so turns off much that we take for granted.
+		# In old kernels, allnoconfig turns these two options on, and then turns off much
+		# that we need.
 		[[ $series != [2-5].* ]] || printf '# CONFIG_%s is not set\n' EMBEDDED EXPERT
 	else
-		# A distribution's keys are not ours to have, and its debug information is slow to make.
+		# Drop a distribution's signing keys, which we do not have, and its debug
+		# information, which is slow to build.
 		zcat -f -- "$config" | sed '1s/^\xef\xbb\xbf//; s/\r$//' |
 			grep -vE '^CONFIG_(SYSTEM_(TRUSTED|REVOCATION)_KEYS|MODULE_SIG|DEBUG_INFO)' || true
 	fi
 	cat "$top/scripts/lab/"{lab,"$arch"}.config
 	[[ -z $sanitized ]] || cat "$top/scripts/lab/sanitize.config"
 	[[ -z $sanitized || $arch == um ]] || cat "$top/scripts/lab/sanitize-x86_64.config"
-	# Before 6.3, tracepoints need SRCU but do not select it. This does.
+	# Before 6.3, tracepoints need SRCU but do not select it. INOTIFY_USER selects it.
 	[[ $series != @([2-5].*|6.[0-2]) ]] || echo CONFIG_INOTIFY_USER=y
 	[[ -z $additions ]] || sed -E 's/^(CONFIG_\w+)=n$/# \1 is not set/' <<<"$additions"
 }
 
-# An addition that the small configuration has already must not cost another whole build.
+# Drops the --config-add options that the small configuration already has, so that they do not cause
+# another full build.
 drop_needless_additions() {
 	local options
 
@@ -104,22 +111,25 @@ drop_needless_additions() {
 	[[ -n $options ]] || additions=$(grep -vxFf "$top/scripts/lab/small.config" <<<"$additions") || true
 }
 
-# The lines of Kconfig that say what an option needs. Fails if there is no such option.
+# dependencies_of OPTION: prints the option's "depends on" lines from Kconfig, for an error message.
+# Fails if there is no such option.
 dependencies_of() {
 	local pattern="^(menu)?config ${1#CONFIG_}\$" files
 
 	files=$(grep -rlE --include='Kconfig*' "$pattern" "$work/tree") || return
-	# shellcheck disable=SC2016 # the fields are awk's
+	# shellcheck disable=SC2016 # awk expands $0
 	xargs -d '\n' awk -v pattern="$pattern" '/^[a-z]/ { inside = $0 ~ pattern }
 		inside && sub(/^[ \t]+depends on /, "") { printf "; it depends on %s", $0 }' <<<"$files"
 }
 
-# Whether a later commit of the series brings the option.
+# comes_later OPTION: succeeds if the option exists at the end of the patch series, so that a later
+# commit adds it.
 comes_later() {
 	[[ -n $tip ]] && store_git grep -q --text -E "^(menu)?config ${1#CONFIG_}\$" "$tip" -- '*Kconfig*'
 }
 
-# Kconfig silently drops an option that it does not know, or whose dependencies are not met.
+# Fails unless every --config-add option took effect. Kconfig silently drops an option that it does
+# not know, or whose dependencies are not met.
 check_additions() {
 	local line option got needs
 
@@ -136,14 +146,15 @@ check_additions() {
 	done <<<"$additions"
 }
 
-# Makes new.config with the options on stdin, and with no other that can be turned off.
+# Creates new.config from the options on stdin, with every other option turned off if possible.
 configure_only() {
 	cat >"$build/wanted.config"
 	kbuild KCONFIG_ALLCONFIG="$build/wanted.config" KCONFIG_CONFIG=new.config allnoconfig
 }
 
-# An addition such as EXPERT makes much optional, even TTY. So what the kernel has without the
-# additions is asked for along with them.
+# Configures the small kernel. An added option such as EXPERT makes much else optional, even TTY. So
+# this first configures without the additions, and then requests all the resulting options together
+# with the additions.
 configure_small() {
 	local plain
 
@@ -153,7 +164,8 @@ configure_small() {
 	printf '%s\n' "$plain" "$wanted" | configure_only
 }
 
-# Whether the build directory was configured for a source with the same Kconfig files, as it mostly is.
+# Succeeds if the build directory was configured for a source with the same Kconfig files, which is
+# the usual case.
 is_configured() {
 	local earlier
 
@@ -180,26 +192,30 @@ check_out() {
 	index=$work/index
 	mkdir -p "$work/tree"
 	rm -f "$index.lock"
-	# Files written by a checkout that was cut short are not in the index, which would trust them.
+	# After an interrupted checkout, the index does not match the files, but git would trust it.
+	# So discard the index.
 	[[ ! -e $work/checking-out ]] || rm -f "$index"
 	store_git ls-files &>/dev/null || rm -f "$index"
 	touch "$work/checking-out"
 	store_git --work-tree="$work/tree" read-tree --reset -u "$tree" && rm "$work/checking-out"
 }
 
-# make takes an object that was cut short for a fresh one, and would then blame the source.
+# Deletes the files that have changed since the last build. make would take a truncated object for
+# an up-to-date one, and the failure would then be blamed on the source.
 drop_changed_objects() {
 	[[ -f $build/.manifest ]] || return 0
 	changed_files "$build" | env -C "$build" xargs -rd '\n' rm -f
 	rm "$build/.manifest"
 }
 
-# The next build overwrites the files that lead from gcov's counters to lines.
+# keep_gcov_notes ARCHIVE: saves the .gcno files, which map gcov's counters to source lines. The
+# next build would overwrite them.
 keep_gcov_notes() {
 	env -C "$build" find . -name '*.gcno' -printf '%P\0' | tar -C "$build" --null -T - -I 'gzip -1' -cf "$1"
 }
 
-# The build directory may hold objects of files that only another source has.
+# Prints the compiler's warnings for this source. It skips objects whose C file is missing, since
+# the shared build directory may hold objects of another source.
 list_warnings() {
 	local record
 
@@ -208,13 +224,14 @@ list_warnings() {
 	done
 }
 
-# A hash of the code and data that run, without the notes that identify the build and its comments.
+# Prints a hash of the kernel's code and data, and of its modules. It leaves out the ELF notes,
+# whose build id changes even if only a comment has changed.
 hash_code() {
 	objcopy -O binary --wildcard -R '.note*' "$build/vmlinux" "$scratch/code"
 	find "$scratch/kernel" -name '*.ko' | sort | xargs -d '\n' cat "$scratch/code" | short_hash
 }
 
-# build_into DIR
+# build_into DIR: builds the kernel, and stores it as the cache entry DIR.
 build_into() {
 	report_damage "$1"
 	need_writable "a build of $title"
@@ -271,10 +288,12 @@ need_to_build() {
 	need depmod kmod
 }
 
-# use_source um|x86_64 small|CONFIG COMPILER: builds $tree, unless that has been done.
+# use_source um|x86_64 small|CONFIG COMPILER: builds the source $tree, unless the cache already has
+# that kernel.
 use_source() {
 	local arch=$1 config=$2 cc=$3 target=bzImage series recipe wanted work title terminal expected
-	# Source lines and inlined functions, for `explain`. The code is the same with it.
+	# -g1 records source lines and inlined functions for `explain`, and does not change the
+	# code.
 	local flags=-g1
 	local -a make_arguments
 
@@ -282,9 +301,11 @@ use_source() {
 	image=arch/x86/boot/bzImage
 	[[ $arch != um ]] || target=vmlinux image=vmlinux
 	if [[ $config == small ]]; then
-		# So that a patch does not move every function after it within its cache line.
+		# Align functions, so that a patch does not shift all later functions within their
+		# cache lines.
 		flags+=' -falign-functions=64'
-		# The warning of W=1 that patches most often bring. The rest of W=1 makes a build slower.
+		# This is the W=1 warning that patches most often add. The rest of W=1 would slow
+		# the build.
 		flags+=' -Wunused-but-set-variable'
 	else
 		[[ -f $config ]] || fail 1 "--config takes 'small' or a file, and there is no file $config"
@@ -312,6 +333,6 @@ use_source() {
 	root=$cache/kernels/$series-$recipe-${tree::12}-$(module_id)
 	is_whole "$root" || build_into "$root"
 	[[ ! -w $root ]] || touch "$root"
-	# shellcheck disable=SC2034 # the caller's
+	# shellcheck disable=SC2034 # the caller reads these
 	release=$(<"$root/kernel.release") image=$root/image module=$root/srv6bench.ko
 }

@@ -1,20 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # common.sh sets the variables
-# The cache's entries. An entry is a directory that is filled under another name, given a manifest
-# of its files, and then renamed, so that a killed run leaves no half of one. Each use compares it
-# with its manifest, and an entry that differs is made again. Using a whole entry writes nothing,
-# so a warm cache may be read-only.
+# Manages the entries of the cache. An entry is a directory. It is filled under a temporary name,
+# given a manifest of its files, and then renamed, so a killed run never leaves a partial entry.
+# Each use compares the entry with its manifest, and an entry that differs is created again. Using
+# an intact entry writes nothing, so a cache that is already filled may be read-only.
 
 ELSEWHERE='set XDG_CACHE_HOME to another directory'
-# With less than this free, a failure is put down to a full disk.
+# If fewer megabytes than this are free, a failure is blamed on a full disk.
 LEAST_MB=16
 
-# need_writable WHAT: which the cache lacks.
+# need_writable WHAT: fails if the cache is read-only. WHAT names the thing that must be added to
+# it.
 need_writable() {
 	[[ -w $cache ]] || fail 2 "the cache $cache is read-only, and needs $1; $ELSEWHERE"
 }
 
-# need_room MB PURPOSE
+# need_room MB PURPOSE: fails unless the cache's file system has that many megabytes free.
 need_room() {
 	local free
 
@@ -23,7 +24,8 @@ need_room() {
 		fail 2 "the cache $cache has $((free)) MB free, and needs $1 MB $2; make room, or $ELSEWHERE"
 }
 
-# The kernel's makefiles put paths into rules and shell commands without quoting them.
+# Fails if the cache's path has special characters. The kernel's makefiles put paths into rules and
+# shell commands without quoting them.
 need_plain_path() {
 	local special=$'#$&()<>;|\'"`\\'
 
@@ -33,12 +35,14 @@ need_plain_path() {
 		fail 2 "the kernel cannot be built in a path with any of $special, as $cache is; $ELSEWHERE"
 }
 
-# lock DIR WHAT: one process at a time fills DIR. Gives it an empty $scratch to do it in.
+# lock DIR WHAT: takes the lock that lets one process at a time fill DIR, and sets $scratch to an
+# empty directory to work in. It releases any lock that this script already holds.
 lock() {
 	need_writable "$2"
 	need_room "$LEAST_MB" "or more for $2"
 	mkdir -p "$(dirname "$1")"
-	# The next holder of the earlier lock uses the same scratch directory, so that goes first.
+	# Remove our scratch directory before releasing the earlier lock, since that lock's next
+	# holder uses the same directory.
 	[[ -z $scratch ]] || rm -rf "$scratch"
 	scratch=''
 	[[ -z ${held-} ]] || exec {held}>&-
@@ -53,8 +57,8 @@ lock() {
 	mkdir "$scratch"
 }
 
-# inventory DIR: a line for each file, with its size. A kernel has too many files to read them all
-# on every use, so only the two that a guest always runs also have their checksums.
+# inventory DIR: prints a line for each file, with its size. A kernel has too many files to read
+# them all on every use, so only the kernel's image and srv6bench.ko also get a checksum.
 inventory() (
 	cd "$1" || exit
 	find . ! -type d ! -name .manifest -printf '%s %p\n'
@@ -70,7 +74,7 @@ write_manifest() {
 	mv "$1/.manifest.new" "$1/.manifest"
 }
 
-# changed_files DIR: those of its manifest that have changed or gone.
+# changed_files DIR: prints the files in DIR's manifest that have changed or are missing.
 changed_files() {
 	inventory "$1" | sort | comm --nocheck-order -13 - "$1/.manifest" | cut -d ' ' -f 2-
 }
@@ -79,7 +83,8 @@ is_whole() {
 	[[ -s $1/.manifest && -z $(changed_files "$1") ]]
 }
 
-# report_damage DIR: of an entry that is not whole. One that is simply not there needs no word.
+# report_damage DIR: tells the user that a cache entry is damaged, and fails if the cache is
+# read-only. It says nothing if the entry does not exist.
 report_damage() {
 	local file
 
@@ -92,7 +97,8 @@ report_damage() {
 	say "$file is damaged or missing, so that entry of the cache is made again"
 }
 
-# publish DIR ENTRY: makes a filled directory the entry, in place of a damaged one.
+# publish DIR ENTRY: gives the filled directory a manifest, and renames it to ENTRY. That replaces
+# any damaged entry.
 publish() {
 	write_manifest "$1"
 	mkdir -p "${2%/*}"

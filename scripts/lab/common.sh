@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What the lab's scripts share. srv6bench runs them from CACHE/kits/ID, and reads their stdout:
-# the answer, or after a failure the reason. Exit status 1 blames the user's words; 2, the system;
-# 3, the kernel's source.
+# The set-up and the helpers that all the lab's scripts share. srv6bench runs the scripts from
+# CACHE/kits/ID, and reads their stdout, which has the result or, after a failure, the reason. The
+# exit status is 1 for bad input from the user, 2 for a problem with the system, and 3 if the
+# kernel's source does not build.
 set -Eeuo pipefail
 shopt -s nullglob inherit_errexit
 
 export LC_ALL=C PATH=$PATH:/usr/sbin:/sbin
 top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-# shellcheck disable=SC2034 # the callers'
+# shellcheck disable=SC2034 # the scripts that source this file read it
 cache=$(realpath "$top/../..")
 exec {answer}>&1
 
@@ -19,38 +20,44 @@ say() {
 	echo "srv6bench: $*" >&2
 }
 
-# fail STATUS REASON...
+# fail STATUS REASON...: prints the reason for srv6bench to read, and exits with that status.
 fail() {
 	trap - ERR
 	echo "${*:2}" >&"$answer"
 	exit "$1"
 }
 
-# A subshell that failed has given its reason; anything else is unforeseen.
+# A subshell that fails has already given its reason. Any other failure is unexpected, so name the
+# command.
 trap '((BASH_SUBSHELL)) && exit 2; fail 2 "cannot prepare the kernel: failed at: $BASH_COMMAND"' ERR
 
-# Temporary directories: that of the entry being made, and that of the package lists.
+# Temporary directories, which are removed on exit. $scratch is for the cache entry that is being
+# created, and $lists is for apt's package lists.
 scratch='' lists=''
 trap 'rm -rf ${scratch:+"$scratch"} ${lists:+"$lists"}' EXIT
-# srv6bench has died: end what this script started, which is its own process group.
+# SIGTERM means that srv6bench has died. End everything that this script has started, which is its
+# own process group.
 trap 'trap "" TERM; kill -TERM 0; wait; exit 2' TERM
 
-# need PROGRAM PACKAGE
+# need PROGRAM PACKAGE: fails unless the program is installed.
 need() {
 	command -v "$1" >/dev/null || fail 2 "$1 is missing; install the package $2"
 }
 
-# From the first error if there is one, since a parallel make goes on after it; else the end.
+# excerpt LOG: prints the lines around the first error, since a parallel make goes on after an
+# error. If it finds no error, it prints the end of the log.
 excerpt() {
 	grep -m 1 -B 6 -A 18 -E 'error:|ERROR:|undefined reference|\*\*\*' "$1" || tail -n 25 "$1"
 }
 
-# quietly REASON COMMAND...: shows the command's output only if it fails.
-# $blame is the exit status then. It waits for a background job, because only that lets a signal in.
+# quietly REASON COMMAND...: runs the command, and shows its output only if it fails. The script
+# then exits with the status $blame, or 2 by default. The command runs in the background, because
+# bash handles a signal during `wait` but not during a foreground command.
 quietly() {
 	"${@:2}" >"$scratch/log" 2>&1 &
 	wait $! && return
-	# On a full disk anything fails, and the log that would say so cannot be written.
+	# Test for a full disk first. It makes any command fail, and the log that would say so
+	# cannot be written.
 	need_room "$LEAST_MB" 'to go on'
 	fail "${blame:-2}" "$1:"$'\n'"$(excerpt "$scratch/log" | grep -vE '^  (CC|AR) ' | cut -c -200)"
 }
@@ -63,7 +70,8 @@ short_hash() {
 	sha256sum | cut -c -12
 }
 
-# A name that changes when any of the files does.
+# stamp FILE...: prints a short hash that changes when the size or the time of any of the files
+# changes.
 stamp() {
 	stat -L -c '%n %s %y' "$@" | short_hash
 }

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Prints the path of srv6bench.ko for the running kernel.
+# Builds srv6bench.ko for the running kernel, unless the cache has it, and prints its path.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/lab/module.sh

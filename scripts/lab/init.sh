@@ -1,8 +1,9 @@
 #!/busybox sh
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# A guest's first process. /lab holds links to what it needs among the host's files, so that no
-# path is ever quoted, here or on the kernel's command line.
+# The first process of a guest. It mounts the host's files, and starts the agent. /lab holds
+# symbolic links to the host files that it needs, so that no path has to be quoted, either here or
+# on the kernel's command line.
 set -e
 /busybox mkdir -p /bin /dev /host /proc /run /sys
 /busybox --install -s /bin
@@ -12,7 +13,8 @@ for module in /modules/*.ko; do
 	[ ! -f "$module" ] || insmod "$module"
 done
 
-# Each program is slow to start in an emulator, so all that can be is done before the guest is saved.
+# Programs start slowly in an emulator, so as much as possible is done before the point at which the
+# guest is saved.
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
@@ -28,7 +30,8 @@ ln -s fd/2 /dev/stderr
 lab=/run/srv6bench
 cp -a /lab $lab
 cp /busybox $lab
-# The host's /lib/modules is for another kernel, and cannot be written to.
+# Wrap modprobe to use this kernel's modules. The host's /lib/modules is for another kernel, and is
+# read-only.
 cat >$lab/bin/modprobe <<END
 #!$lab/busybox sh
 exec /sbin/modprobe -C $lab/modprobe.conf -d $lab/root "\$@"
@@ -37,16 +40,18 @@ chmod +x $lab/bin/modprobe
 printf '%s\n' 'options dummy numdummies=0' 'options bonding max_bonds=0' >$lab/modprobe.conf
 echo $lab/bin/modprobe >/proc/sys/kernel/modprobe
 
-# The kernel hands on a parameter that it does not know as a variable. lab/qemu.c says why this is late.
+# Bring the second CPU online if the boot parameter late_cpu asks for that; lab/qemu.c says why. The
+# kernel passes a parameter that it does not know to init as an environment variable.
 late_switch=/sys/devices/system/cpu/cpu${late_cpu-}/online
 [ ! -e "$late_switch" ] || echo 1 >"$late_switch"
 
-# A kernel that warns has made the figures suspect, so from here on it stops at once. A warning
-# during the boot is mostly about the CPU or the firmware.
+# From here on, a kernel warning causes a panic, since it makes the figures suspect. Warnings during
+# the boot are tolerated, since they are mostly about the CPU or the firmware.
 grep -q 'panic_on_warn=' /proc/cmdline || echo 1 >/proc/sys/kernel/panic_on_warn
 ip link set lo up
 
-# A reboot ends QEMU, with or without ACPI, but UML would start again.
+# QEMU is stopped by a reboot, which ends it with or without ACPI. UML would boot again, so it is
+# powered off.
 channel='' stop=reboot
 if grep -qw hostfs /proc/filesystems; then
 	channel='/dev/ttyS0 /dev/ttyS1' stop=poweroff
@@ -57,8 +62,8 @@ else
 			[ ! -e "$port" ] || channel=$port
 		done
 	done
-	# The host may save the guest here, or resume it here days later (lab/qemu_boot.c). It answers
-	# with the time of day.
+	# Tell the host that we are ready, and wait for its reply, which is the time of day. The
+	# host may save the guest here, and resume it days later (see lab/qemu_boot.c).
 	{
 		echo >&0
 		read -r now

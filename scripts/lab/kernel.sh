@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Makes a kernel ready to boot, and prints the fields of struct kernel, one a line.
+# Fetches, finds or builds a kernel, and prints the fields of struct kernel, one on each line.
 # Usage: kernel.sh um|x86_64 SERIES|RELEASE|DIRECTORY REVISION CONFIG ADDITIONS COMPILER SANITIZED TREE SOURCE TIP
-# An empty argument takes the default. ADDITIONS has a line CONFIG_OPTION=VALUE for each. TREE is a
-# source that is in the store already, and SOURCE describes it. TIP is the end of the series that it is of.
+# An empty argument takes the default. ADDITIONS has one CONFIG_OPTION=VALUE on each line. TREE is
+# the hash of a source that is already in the store (see source.sh), and SOURCE describes it. TIP is
+# the tree at the end of the patch series that TREE belongs to.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/lab/apt.sh
@@ -21,7 +22,8 @@ source "$(dirname "$0")/layouts.sh"
 # shellcheck source=scripts/lab/build.sh
 source "$(dirname "$0")/build.sh"
 
-# Whether a guest can boot this release as it is installed. Ubuntu lets only root read the image.
+# Succeeds if this release is installed and a guest can boot it. On Ubuntu, only root can read the
+# image.
 is_installed() {
 	local image
 
@@ -35,7 +37,8 @@ use_installed() {
 	[[ -r $image ]] || fail 2 "cannot read /boot/vmlinuz-$1; choose another kernel with --kernel"
 }
 
-# Whether the running kernel can be a guest's. A container's or WSL's has no package.
+# Succeeds if a guest can boot the same release as the running kernel. The kernel under a container
+# or under WSL may have no package to fetch.
 running_kernel_will_do() {
 	local running
 
@@ -51,7 +54,7 @@ running_kernel_will_do() {
 	return 1
 }
 
-# Sets $name.
+# Sets $name to the default kernel.
 choose_default() {
 	if [[ -z $must_build ]] && ! grep -qsx ID=debian /etc/os-release && running_kernel_will_do; then
 		name=$(uname -r)
@@ -79,12 +82,12 @@ use_directory() {
 	mkdir "$scratch/modules"
 	quietly "cannot collect the modules of $1" env -u MAKEFLAGS \
 		make -C "$build" INSTALL_MOD_PATH="$scratch/modules" INSTALL_MOD_STRIP=1 modules_install
-	# Those of the tree's previous build are of no more use.
+	# Remove the modules of this tree's previous build, which are no longer needed.
 	rm -rf "$id"
 	publish "$scratch/modules" "$root"
 }
 
-# check_config TITLE
+# check_config TITLE: fails if the kernel's configuration lacks an option that a QEMU guest needs.
 check_config() {
 	local option missing=
 
@@ -96,7 +99,8 @@ check_config() {
 	[[ -z $missing ]] || fail 2 "$1 cannot run in the lab without$missing"
 }
 
-# Sets $boot_modules: paths under $root, on one line, in the order in which they must be loaded.
+# Sets $boot_modules to the modules that the guest needs to reach the host. They are paths under
+# $root, on one line, in the order in which they must be loaded.
 list_boot_modules() {
 	local -a wanted=(virtio_pci virtio_console 9pnet_virtio 9p)
 
@@ -125,7 +129,8 @@ fi
 
 if [[ -n $tree ]]; then
 	read_store "$name"
-	# A read-only store has only the trees that were built before.
+	# If the store lacks the tree, it cannot have been built before, so the cache must be
+	# writable.
 	store_git cat-file -e "$tree" 2>/dev/null || need_writable 'a build of this source'
 elif [[ -n $must_build ]]; then
 	open_store

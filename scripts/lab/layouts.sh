@@ -1,15 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # build.sh sets the variables
-# What link-layout.sh needs to link a UML kernel again, with its files' code and data in another
-# order. Where a function lies changes its time by several percent, and any patch moves functions.
-# Measured on one layout, that passes for the patch's own effect. Measured on a new one at each boot,
-# it is part of the interval.
+# Helpers for relinking a UML kernel with its files' code and data in another order, which we call a
+# layout. link-layout.sh uses them. A function's address changes its time by several percent, and
+# any patch moves functions. With a single layout, that looks like an effect of the patch. With a
+# new layout for each boot, it becomes part of the confidence interval.
 #
-# Only the linker script changes, so initcalls keep their order. These images have no kallsyms,
-# which is slow to make, so they print bare addresses. lab/backtrace.c names those from the ELF symbols.
+# Only the linker script changes, so initcalls keep their order. The relinked images have no
+# kallsyms, which is slow to generate, so they print plain addresses. lab/backtrace.c turns those
+# into names with the ELF symbols.
 
-# keep_objects DIR: gives the entry what its layouts are linked from, since the next build replaces
-# those files. They are hard links, so the entries share the objects that a patch has not changed.
+# keep_objects DIR: adds the object files that relinking needs to the cache entry DIR, since the
+# next build replaces them. They are hard links, so entries share the objects that a patch has not
+# changed.
 keep_objects() (
 	cd "$build" || exit
 	[[ -f vmlinux.a && -f linker/words ]] || exit 0
@@ -21,11 +23,14 @@ keep_objects() (
 	sed 's,.*/\(linker/ptrace\.o\)$,\1,' linker/words >"$1/objects/linker/words"
 )
 
-# shuffled_script SEED: prints the linker script, or fails if the kernel's own is of an unknown shape.
-# A file's order and its place in a page depend only on its name and the seed. Each file's code starts
-# in a page of its own, at one of its 64 cache lines. The hash also cuts the files into 32 groups, each
-# of which starts in a new 64 KiB. So a file that grows seldom moves another, and most of a layout's
-# effect is the same on both sides, and cancels.
+# shuffled_script SEED: prints a linker script for one layout. It fails if it does not recognise the
+# kernel's own script.
+#
+# A file's position in the order and its offset in a page depend only on a hash of its name and the
+# seed. Each file's code starts in a new page, at one of the page's 64 cache lines. The hash also
+# divides the files into 32 groups, and each group starts on a 64 KiB boundary. So a file that grows
+# seldom moves another file, and most of a layout's effect is the same on both sides of a
+# comparison, and cancels out.
 shuffled_script() {
 	ar t vmlinux.a | awk -v layout="$1" '
 		BEGIN { for (i = 1; i < 128; i++) code[sprintf("%c", i)] = i }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Links a UML kernel of the cache in the layout of a seed. The image goes into the nameless file that
-# is open as stdin, since stdout is for the reason of a failure.
+# Relinks a UML kernel from the cache, with its files in the order that SEED selects. The image is
+# written to the unlinked file that is open as stdin, since stdout carries error messages.
 # Usage: link-layout.sh ENTRY SEED
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
@@ -10,7 +10,8 @@ source "$(dirname "$0")/layouts.sh"
 
 cd "$1/objects"
 script=$(shuffled_script "$2")
-# The build's own command, with our script, and with an empty table of symbols in place of kallsyms.
+# Repeat the build's own link command, but with our linker script, and with an empty symbol table in
+# place of kallsyms.
 words=()
 while IFS= read -r word; do
 	case $word in

@@ -1,15 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # common.sh sets the variables
-# Reads patches as people have them: plain diffs, mail, mailboxes, and directories of those. git
-# splits and decodes the mail. Each patch is a place in these arrays.
+# Reads patches in all their usual forms: plain diffs, mails, mailboxes, and directories of those.
+# git splits and decodes the mail. Each patch has the same index in the three arrays below.
 
 diffs=() subjects=() names=()
-# Revisions on which the patches say that they were made.
+# The base revisions that the patches name, in "base-commit:" lines or in their first "From" line.
 stated_bases=()
 
-# No kernel source has a carriage return, but a patch that was saved from a mail may.
+# Removes a byte order mark and carriage returns, and adds a missing final newline. Kernel sources
+# have no carriage returns, but a patch that was saved from a mail may have them.
 clean_text() {
-	# shellcheck disable=SC1003 # sed's own backslash
+	# shellcheck disable=SC1003 # the backslash is for sed
 	sed -e '1s/^\xef\xbb\xbf//; s/\r$//' -e '$a\'
 }
 
@@ -17,13 +18,14 @@ has_diff() {
 	grep -qaE '^(diff --git |\+\+\+ )' "$1"
 }
 
-# A reply may suggest a change, but is no part of the series. In any language, it has a word before the tag.
+# is_reply SUBJECT: succeeds for a reply, which may suggest a change but is not part of the series.
+# In any language, a reply has a word such as "Re:" before the [PATCH] tag.
 is_reply() {
 	[[ ${1,,} =~ ^(re:|[^[]*:\ *\[[^]]*patch) && ${1,,} != fw?(d):* ]]
 }
 
-# decode_mail MAIL FILE: makes MAIL.diff. Prints "N/TOTAL MAIL SUBJECT" for a patch or a cover letter,
-# with -/- where it has no number.
+# decode_mail MAIL FILE: extracts the mail's diff into MAIL.diff. For a patch or a cover letter it
+# prints "N/TOTAL MAIL SUBJECT", with -/- if the mail has no number. FILE is for error messages.
 decode_mail() {
 	local subject tags number=-/- leading='^(\[[^]]*\] *)*' numbered='\b0*([0-9]+)/0*([0-9]+)\b'
 
@@ -44,7 +46,7 @@ decode_mail() {
 	fi
 }
 
-# list_mails FILE: prints those lines for each of its mails.
+# list_mails FILE: splits the file into mails, and runs decode_mail on each.
 list_mails() {
 	local folder mail
 
@@ -52,23 +54,25 @@ list_mails() {
 	folder=$(mktemp -d -p "$scratch")
 	zcat -f <"$1" 2>"$scratch/log" | clean_text | store_git mailsplit -b -o"$folder" &>/dev/null ||
 		fail 1 "cannot read the patch $1: it is empty or damaged"
-	# A file with several mails cannot name them.
+	# If the file has only one mail, the file's name becomes the name of that patch.
 	[[ -e $folder/0002 ]] || basename -- "$(title_of "$1")" >"$folder/name"
 	for mail in "$folder"/[0-9]*; do
 		decode_mail "$mail" "$(title_of "$1")"
 	done
 }
 
-# Of a file. One in the cache is a copy of a pipe.
+# title_of FILE: prints the name to use for the file in messages. A saved copy of a pipe is called
+# "stdin".
 title_of() {
 	echo "${1/#"$cache"\/mail\/*/stdin}"
 }
 
-# check_numbers TITLE: the lines on stdin must be one version of one whole series, unless they are one mail.
+# check_numbers TITLE: reads decode_mail's lines from stdin, and fails unless they are one complete
+# version of one series. A single mail is always accepted.
 check_numbers() {
 	local problem
 
-	# shellcheck disable=SC2016 # the fields are awk's
+	# shellcheck disable=SC2016 # awk expands $0 and $1
 	problem=$(awk '
 		{ split($1, number, "/"); subject = $0; sub(/^[^ ]* [^ ]* /, "", subject) }
 		$1 == "-/-" && subject != "" && subjects[subject]++ { twice = "\"" subject "\"" }
@@ -77,18 +81,20 @@ check_numbers() {
 		END {
 			for (i = total; i > 0; i--)
 				if (!seen[i]) missing = i
-			if (twice) print "has two mails with " twice ", as of two versions; leave one in"
+			if (twice) print "has two mails with " twice ", so it may mix two versions of the series; remove one of them"
 			else if (missing && NR > 1) print "lacks patch " missing "/" total "; to take a part of a series, name its files"
 		}')
 	[[ -z $problem ]] || fail 1 "$1 $problem"
 }
 
-# The mails of a thread arrive in any order.
+# Sorts the mails by their patch numbers, if they all have one, since a thread's mails arrive in any
+# order.
 in_order() {
 	if [[ $'\n'$1 == *$'\n-/-'* ]]; then echo "$1"; else sort -s -n <<<"$1"; fi
 }
 
-# add_mail NUMBER MAIL SUBJECT
+# add_mail NUMBER MAIL SUBJECT: adds a patch to the arrays, and records any base revision that the
+# mail names.
 add_mail() {
 	local mail=$scratch/$2 name=''
 
@@ -103,7 +109,7 @@ add_mail() {
 	names+=("${name:-${subjects[-1]}}")
 }
 
-# list_word FILE|DIRECTORY
+# list_word FILE|DIRECTORY: runs list_mails on the file, or on each file in the directory.
 list_word() {
 	local file
 
@@ -113,7 +119,8 @@ list_word() {
 	done
 }
 
-# read_patches FILE|DIRECTORY...: adds them to the arrays. Fails unless each has a patch or a cover letter.
+# read_patches FILE|DIRECTORY...: adds their patches to the arrays. Fails unless each argument has a
+# patch or a cover letter.
 read_patches() {
 	local word listed number mail subject had=${#diffs[@]}
 

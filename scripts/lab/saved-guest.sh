@@ -1,13 +1,15 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# The cache's saved guests; lab/qemu_boot.c says what they are for.
+# Finds and stores the saved states of QEMU guests in the cache. lab/qemu_boot.c says what they are
+# for.
 # Usage: saved-guest.sh find|keep IMAGE BOOT
-# BOOT describes all else that went into the boot. find prints the file that has the guest's state,
-# and fails if there is none. keep stores its stdin as that file.
+# IMAGE is the kernel's image, and BOOT describes all the other inputs of the boot. "find" prints
+# the path of the file with the guest's state, and fails if there is none. "keep" stores its stdin
+# as that file.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Each takes 50 to 150 MB.
+# The most saved guests to keep. Each takes 50 to 150 MB.
 MOST_GUESTS=8
 ROOM_MB=1000
 

@@ -1,14 +1,18 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Turns a patch series, in any form, into trees in the store. Nothing is built.
+# Turns a patch series, in any form, into git trees in the store (see source.sh). It builds nothing.
 # Usage: series.sh KERNEL REVISION HERE COUNT WORD...
-# The first COUNT words are base patches. The others are the series: a revision range or a revision,
-# and then files and directories. With HERE, an empty KERNEL is the source tree that we are in, if
-# there is one, and no words are that tree's own work.
+# The first COUNT words are base patches. The other words are the series: optionally a revision or a
+# range, and then files and directories. If HERE is not empty, an empty KERNEL means the kernel tree
+# of the current directory, if there is one. An empty series then means that tree's uncommitted
+# edits, or else its commits since the upstream branch.
 #
-# It prints the fields of struct patch_series, one a line: "." if it has used the current directory,
-# the source and tree of the base and of the tip, and the number and the names of the base patches.
-# Each commit follows with its parent's tree, its own, its hash if it has one, its subject and its name.
+# It prints the fields of struct patch_series, one on each line:
+# - "." if it has used the current directory, and otherwise an empty line
+# - the description and the tree of the base, and then those of the tip
+# - the number of base patches, and their names
+# - for each commit: its parent's tree, its own tree, its hash if it has one, its subject and its
+#   name
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/lab/apt.sh
@@ -20,10 +24,11 @@ source "$(dirname "$0")/source.sh"
 # shellcheck source=scripts/lab/mail.sh
 source "$(dirname "$0")/mail.sh"
 
-# More than this is a mistake in the range, such as a branch that was never rebased.
+# A range with more commits than this is probably a mistake, such as a branch that was never
+# rebased.
 MOST_COMMITS=500
 
-# apply_diff PLACE: of the arrays of mail.sh.
+# apply_diff INDEX: applies the patch with that index in mail.sh's arrays to $tree.
 apply_diff() {
 	local before=$tree hint=''
 
@@ -38,7 +43,8 @@ is_applied() {
 	store_git apply --cached --check -R "$1" 2>/dev/null
 }
 
-# start_from TREE: sets $tree and $index to it, with the base patches.
+# start_from TREE: sets $tree to TREE with the base patches applied. If there are any patch files,
+# $index gets that tree too.
 start_from() {
 	local place
 
@@ -50,7 +56,7 @@ start_from() {
 	done
 }
 
-# add_commit PARENT HASH SUBJECT NAME: its own tree is $tree.
+# add_commit PARENT HASH SUBJECT NAME: adds a commit to the output. The commit's own tree is $tree.
 add_commit() {
 	commits+=("$1" "$tree" "${@:2}")
 }
@@ -63,7 +69,8 @@ use_here() {
 	! is_kernel_source "$top" || name=$top used=.
 }
 
-# read_range WORD: sets $hashes to its commits, the oldest first. One revision is one commit.
+# read_range WORD: sets $hashes to the commits of a revision range, the oldest first. A single
+# revision means that one commit.
 read_range() {
 	local ends range=$1
 
@@ -90,7 +97,7 @@ read_range() {
 		fail 1 "$1 starts with the first commit of its history, which has no parent to compare it with"
 }
 
-# use_revision REVISION
+# use_revision REVISION: sets $tree to that revision with the base patches applied.
 use_revision() {
 	from_revision "$(realpath "$name")" "$1"
 	start_from "$tree"
@@ -107,18 +114,20 @@ add_range() {
 		use_revision "$hash"
 		add_commit "$parent" "$hash" "$(git -C "$name" log -1 --no-show-signature --format=%s "$hash")" ''
 	done
-	# The last commit may be a merge.
+	# Take the tip from the range itself, since its last commit may be a merge, which $hashes
+	# leaves out.
 	use_revision "$tip"
 	tip_source=$source
 }
 
-# Whether all the patches apply to $tree, and are not there already.
+# Succeeds if all the patches apply to $tree, and the last one is not already applied.
 fits_tree() {
 	store_git read-tree "$tree" || store_is_damaged
 	! is_applied "${diffs[-1]}" && cat "${diffs[@]}" | store_git apply --cached --check 2>/dev/null
 }
 
-# Patches from `git format-patch` or `git diff` are often of changes that the tree has already.
+# Looks for a revision that the patches apply to, if they do not fit $tree. Patches from `git
+# format-patch` or `git diff` often contain changes that the user's tree already has.
 find_base() {
 	local own_tree=$tree own_source=$source stated
 
@@ -140,7 +149,8 @@ add_base() {
 	base_source=$source tip_source=$source base=$tree
 }
 
-# Adds the uncommitted edits as a commit, and fails if there are none. Untracked files alone are none.
+# Adds the uncommitted edits as a commit, and fails if there are none. Untracked files alone do not
+# count as edits.
 add_edits() {
 	local edited
 
@@ -179,7 +189,8 @@ shift $((4 + $4))
 
 ! is_path "$name" || [[ -d $name ]] || fail 1 "there is no directory '$name'"
 [[ -n $name || -z $here$revision ]] || use_here
-# Files of patches with no tree apply to Debian's source. Choosing that takes another lock than the store's.
+# If patch files are given without a kernel tree, they apply to Debian's source. Choose that before
+# open_store, since choosing takes a different lock.
 if [[ -z $name && (-e ${1-} || ($# == 0 && -z $here)) ]]; then
 	default_series
 fi

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Prints the text of each line of a kernel's source, or an empty line if that is not at hand.
+# Prints the text of each requested line of a kernel's source, or an empty line if it is not
+# available.
 # Usage: source-lines.sh TREE DIRECTORY LINE:FILE...
-# TREE is the hash of a source that the lab built, and DIRECTORY may then be the repository that it
-# came from. With an empty TREE, files are read from where they lie, seen from DIRECTORY.
+# TREE is the git hash of a source that the lab has built, and DIRECTORY may then name the
+# repository that it came from. If TREE is empty, the files are read from disk, relative to
+# DIRECTORY.
 # shellcheck source=scripts/lab/common.sh
 source "$(dirname "$0")/common.sh"
 # shellcheck source=scripts/lab/source.sh
@@ -13,7 +15,8 @@ tree=$1 directory=$2
 shift 2
 [[ -z $tree ]] || read_store "$directory"
 
-# Prints each file that stdin names, after a line with a mark and its name.
+# Prints each file that is named on stdin, after a header line with the byte \001 and the file's
+# name.
 read_sources() {
 	local file
 

@@ -1,34 +1,37 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # common.sh sets the variables
-# Kernel sources, as git trees in a store of our own. Whatever it came from, a source is then one
-# hash: it names the build, takes a patch without a file being touched, and checks out by
-# rewriting only the files that differ. The user's tree is only ever read.
+# Keeps kernel sources as git trees in "the store", which is a git repository in the cache. Wherever
+# a source came from, it is then identified by one tree hash. That hash names the build, a patch can
+# be applied without touching any file, and a checkout rewrites only the files that differ. The
+# user's tree is only read, and never written.
 
 store=$cache/sources
-# A source's package, its files while they are read, and what the store keeps of them.
+# The disk space for a source package, its unpacked files, and their objects in the store.
 SOURCE_MB=3000
 
-# Deaf to the user's configuration, and to the repository that we may be called from.
+# Runs git on the store. It ignores the user's git configuration, and any repository that we are
+# called from.
 store_git() {
 	env -u GIT_WORK_TREE GIT_DIR="$store/git" GIT_OBJECT_DIRECTORY="$objects" \
 		GIT_INDEX_FILE="$index" GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1 \
 		git -c core.bigFileThreshold=1 -c core.compression=1 "$@"
 }
 
-# The same, but blind to the user's repository. Asked to write an object that a borrowed repository
-# has, git would touch that repository's file instead.
+# Like store_git, but without access to the user's repository. If git is asked to write an object
+# that a borrowed repository already has, it updates the time of that repository's file instead.
 store_write() {
 	GIT_ALTERNATE_OBJECT_DIRECTORIES=$own_alternates store_git "$@"
 }
 
-# borrow_objects DIR: lets the store read another repository's objects too.
+# borrow_objects DIR: lets store_git also read the objects in DIR, which is the object directory of
+# another repository.
 borrow_objects() {
 	local others=${GIT_ALTERNATE_OBJECT_DIRECTORIES-}
 
 	export GIT_ALTERNATE_OBJECT_DIRECTORIES=\"${1//\"/\\\"}\"${others:+:$others}
 }
 
-# borrow_objects_of DIR: the same for the repository that DIR is in, if there is one.
+# borrow_objects_of DIR: calls borrow_objects for the repository that contains DIR, if there is one.
 borrow_objects_of() {
 	local theirs
 
@@ -37,8 +40,9 @@ borrow_objects_of() {
 	fi
 }
 
-# Gives store_git a place to write. A read-only store's is temporary: that is enough to find the
-# hash of a patched source, and so a kernel that was built from it earlier.
+# Opens the store for writing. If the cache is read-only, new objects go to a temporary directory.
+# That is enough to compute the hash of a patched source, and so to find a kernel that was built
+# from it earlier.
 open_store() {
 	need git git
 	unset GIT_ALTERNATE_OBJECT_DIRECTORIES
@@ -46,7 +50,7 @@ open_store() {
 		lock "$store" 'a kernel source'
 		objects=$store/git/objects indexes=$store index=$scratch/index
 		mkdir -p "$store"
-		# Also puts back any of its own files that an existing store has lost.
+		# `git init` also restores any of git's own files that an existing store has lost.
 		[[ -s $store/git/HEAD ]] || rm -f "$store/git/HEAD"
 		store_git init -q --bare --template= || store_is_damaged
 	else
@@ -57,35 +61,39 @@ open_store() {
 	own_alternates=${GIT_ALTERNATE_OBJECT_DIRECTORIES-}
 }
 
-# read_store DIR: for a script that only reads trees, which may have come from DIR's repository.
+# read_store DIR: opens the store for a script that only reads trees. Those trees may have come from
+# the repository that contains DIR.
 read_store() {
 	objects=$store/git/objects index=$store/no-index
 	borrow_objects_of "$1"
 }
 
-# An object that is cut short stays so, since git never writes one that it has.
+# Fails, and tells the user to delete the store. A truncated object is never repaired, since git
+# does not write an object that it already has.
 store_is_damaged() {
 	need_room "$LEAST_MB" 'to go on'
 	fail 2 "the cache's kernel sources are damaged; delete $store"
 }
 
-# untracked_files [PATH...]: those that $index lacks, leaving out what was built.
+# untracked_files [PATH...]: prints the files that $index lacks, leaving out the products of a
+# build.
 untracked_files() {
-	# Debian's .gitignore hides the whole top level.
+	# The patterns with "!" are needed because Debian's .gitignore ignores the whole top level.
 	store_git --literal-pathspecs --work-tree=. ls-files -z -o --exclude-per-directory=.gitignore \
 		-x '!/*/' -x '!/Makefile' -x '!/Kbuild' -x '!/Kconfig' -x '/.*/' -x /debian/ \
 		-x /tar-install/ -x /rpmbuild/ -- "$@"
 }
 
-# snapshot DIR: brings $index up to date with DIR's sources.
+# snapshot DIR: updates $index to match the sources in DIR.
 snapshot() (
 	cd "$1" || exit
 	store_git --work-tree=. add -u
 	untracked_files | store_git --work-tree=. update-index --add --replace -z --stdin
 )
 
-# snapshot_edits DIR: lays a repository's uncommitted edits over its HEAD, which $index has. Mail,
-# notes and results collect at the top of a tree, so only new files in the kernel's own folders count.
+# snapshot_edits DIR: adds a repository's uncommitted edits to $index, which must hold its HEAD.
+# Mail, notes and results tend to collect at the top of a tree, so a new file counts only if it is
+# in one of the kernel's own folders.
 snapshot_edits() (
 	local -a folders
 	cd "$1" || exit
@@ -121,7 +129,8 @@ from_work_tree() {
 
 from_directory() {
 	index=$indexes/$(short_hash <<<"$1").index
-	# An index that is cut short is made again.
+	# If git cannot read the index, as when it is truncated, delete it so that it is created
+	# again.
 	store_git ls-files &>/dev/null || rm -f "$index"
 	if [[ ! -f $index ]]; then
 		[[ ! -w $cache ]] || need_room 600 "to read the sources in $1"
@@ -146,7 +155,7 @@ from_revision() {
 	source="${commit::12} (\"$(git -C "$1" log -1 --no-show-signature --format=%s "$commit")\")"
 }
 
-# source_package SERIES: Debian's name for it, or Ubuntu's.
+# source_package SERIES: prints the name of the series' source package in Debian or Ubuntu.
 source_package() {
 	package_field Package "linux-source-$1" "linux-source-$1.0" | sed -n 1p
 }
@@ -175,12 +184,13 @@ package_vendor() {
 	[[ $1 == linux-source-*.*.0 ]] && echo Ubuntu || echo Debian
 }
 
-# Sets $tree and $source, if the store has the series.
+# read_series SERIES: sets $tree and $source, and fails if the store does not have that series.
 read_series() {
 	[[ -f $store/$1 ]] && read -r tree source <"$store/$1" && store_git cat-file -e "$tree" 2>/dev/null
 }
 
-# A series stays at the version first fetched, so that results repeat.
+# Sets $tree and $source to Debian's source of a series. The version that was fetched first stays in
+# use, so that results are repeatable.
 from_series() {
 	read_series "$1" && return
 	[[ ! -f $store/$1 ]] || say "the cache's source of Linux $1 is damaged, so it is fetched again"
@@ -188,14 +198,16 @@ from_series() {
 	read_series "$1" || store_is_damaged
 }
 
-# The objects of the files that a patch changes.
+# objects_under_patch FILE: prints the git object ids, in $tree, of the files that the patch
+# changes.
 objects_under_patch() {
 	{ store_git apply --numstat -z "$1" && store_git apply -R --numstat -z "$1"; } | cut -z -f 3- |
 		sed -z "s/^/$tree:/" | tr '\0' '\n' | store_git cat-file --batch-check='%(objectname)' |
 		sed '/ /d'
 }
 
-# apply_patch FILE [OPTION...]: to $tree, which $index has. Fails with git's reason in $scratch/log.
+# apply_patch FILE [OPTION...]: applies the patch to $tree, which $index must hold, and updates
+# $tree. If it fails, git's reason is in $scratch/log.
 apply_patch() {
 	{
 		objects_under_patch "$1" | store_git pack-objects -q --stdout | store_write unpack-objects -q &&
@@ -204,7 +216,8 @@ apply_patch() {
 	write_tree
 }
 
-# resolve_source SERIES|DIRECTORY REVISION: sets $tree, and $source to describe it. The store is open.
+# resolve_source SERIES|DIRECTORY REVISION: sets $tree to the source's hash, and $source to its
+# description. Call open_store first.
 resolve_source() {
 	if [[ -n $2 ]]; then
 		is_path "$1" || fail 1 "--rev needs --kernel DIRECTORY, a git repository"

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # common.sh and apt.sh set the variables
-# Stock kernels: those that Debian or Ubuntu has built. They are unpacked into the cache and never
-# installed, so no boot menu changes. A release is one build, named as by `uname -r`; a series is
-# its first two numbers, and stays at the release first fetched, so that results repeat.
+# Fetches stock kernels, which are those that Debian or Ubuntu has built. They are unpacked into the
+# cache and never installed, so the boot menu does not change. A release is one build, named as
+# `uname -r` prints it. A series is the first two numbers of a release. A series keeps meaning the
+# release that was fetched first, so that results are repeatable.
 
 PREFERRED_SERIES=6.12
-# The packages that stand for a distribution's own kernel: Debian's, and Ubuntu's.
+# The meta-packages for the default kernel of Debian and of Ubuntu.
 OWN_KERNELS=(linux-image-amd64 linux-image-generic)
 
 stock=$cache/debian
@@ -18,7 +19,7 @@ series_of() {
 	grep -oE '^[0-9]+\.[0-9]+' <<<"$1"
 }
 
-# meta_releases PACKAGE...: the releases that these meta-packages stand for today.
+# meta_releases PACKAGE...: prints the releases that these meta-packages currently depend on.
 meta_releases() {
 	local meta
 
@@ -27,7 +28,8 @@ meta_releases() {
 	done
 }
 
-# series_release SERIES: the release of a meta-package, or else the newest of the plain flavour.
+# series_release SERIES: prints the series' release that a meta-package depends on, or else its
+# newest release in the standard flavour (amd64 or generic).
 series_release() {
 	local series=${1//./\\.}
 
@@ -36,13 +38,14 @@ series_release() {
 		package_names "linux-headers-$1" | tac |
 			sed -nE "s/^linux-headers-($series(\\.[^-]+)?(-[0-9]+|-0\\.deb[0-9.]+)?-(amd64|generic))$/\\1/p" |
 			while read -r release; do
-				# In Debian 12, linux-headers-6.12-amd64 is a meta-package, and no release.
+				# In Debian 12, linux-headers-6.12-amd64 is a meta-package, and not
+				# a release.
 				[[ -n $(meta_releases "linux-image-$release") ]] || echo "$release"
 			done
 	} | sed -n 1p
 }
 
-# release_in_lists SERIES|RELEASE
+# release_in_lists SERIES|RELEASE: prints the matching release in the current package lists, if any.
 release_in_lists() {
 	if is_series "$1"; then
 		series_release "$1"
@@ -51,8 +54,8 @@ release_in_lists() {
 	fi
 }
 
-# find_release SERIES|RELEASE: sets $release, to nothing if none is built for this distribution.
-# Its backports are, whether or not the system uses them.
+# find_release SERIES|RELEASE: sets $release, which is empty if this distribution has no such kernel
+# package. It also searches Debian's backports, whether or not the system uses them.
 find_release() {
 	local codename
 
@@ -65,7 +68,8 @@ find_release() {
 	release=$(release_in_lists "$1")
 }
 
-# Fails if the lists could not be read, since nothing can be learnt from what they lack then.
+# Fails if the package lists could not be read. A package that is missing from such lists may still
+# exist.
 need_lists() {
 	use_system_suites "$1"
 	[[ -n $(meta_releases "${OWN_KERNELS[@]}") ]] ||
@@ -78,8 +82,9 @@ not_found() {
 		"a release (see uname -r) or a build directory"
 }
 
-# Sets $name: the preferred series if the distribution has it ready-made, or else its own. The
-# choice is kept, so that results repeat, unless it was made from lists with gaps.
+# Sets $name to the default series. That is the preferred series if the distribution has a package
+# of it, or else the series of the distribution's default kernel. The choice is saved so that
+# results are repeatable, unless some package lists could not be read.
 default_series() {
 	local choice=$cache/apt/default-series
 
@@ -94,7 +99,7 @@ default_series() {
 	[[ -n $(update_errors) ]] || echo "$name" >"$choice"
 }
 
-# Whether a series has no image that we can use, and so must be built from its source.
+# lacks_image SERIES: succeeds if the series has no usable image, and so must be built from source.
 lacks_image() {
 	local mark=$cache/apt/no-image-$1
 
@@ -107,9 +112,10 @@ lacks_image() {
 	[[ -n $(update_errors) ]] || touch "$mark"
 }
 
-# release_packages PACKAGE...: those, and the kernel's own packages that they depend on. The names
-# vary: Debian splits an image in three from 6.19, and Ubuntu's common headers have no suffix. But
-# all have the version in them, as linux-base and linux-firmware do not.
+# release_packages PACKAGE...: prints these packages, and the packages of the same kernel that they
+# depend on. The names vary: Debian splits an image into three packages from 6.19 on, and Ubuntu's
+# common headers have no suffix. But they all contain the version, unlike linux-base and
+# linux-firmware.
 release_packages() {
 	local package
 	local -a parts
@@ -121,7 +127,8 @@ release_packages() {
 	done | sort -u
 }
 
-# Debian's makefile names its directories under /usr/src. Have it find them from its own place.
+# The Makefile in Debian's headers has absolute paths under /usr/src. This makes them relative to
+# the Makefile's own location.
 make_relocatable() {
 	local makefile=$1/Makefile
 
@@ -131,7 +138,7 @@ make_relocatable() {
 		-e '1i usr_src := $(realpath $(dir $(lastword $(MAKEFILE_LIST)))..)' "$makefile"
 }
 
-# find_image ROOT RELEASE: sets $image.
+# find_image ROOT RELEASE: sets $image to the path of that release's image under ROOT.
 find_image() {
 	image=${1%/}/boot/vmlinuz-$2
 	[[ -e $image ]] || image=${1%/}/lib/modules/$2/vmlinuz
@@ -141,7 +148,7 @@ fetch_release() {
 	local release=$1 root=$scratch/root
 	local -a packages=("linux-image-$1" "linux-headers-$1")
 
-	# Ubuntu keeps many network modules apart.
+	# Ubuntu puts many network modules in a separate package.
 	! has_package "linux-modules-extra-$release" || packages+=("linux-modules-extra-$release")
 	mapfile -t packages < <(release_packages "${packages[@]}")
 	need depmod kmod
@@ -149,7 +156,8 @@ fetch_release() {
 	say "fetching Linux $release into $cache"
 	download "$root" "${packages[@]}"
 
-	# Packages of one release may use both /lib and /usr/lib, which are one on a real system.
+	# Merge /lib into /usr/lib. The packages of one release may use both, which are the same
+	# directory on a real system.
 	mkdir -p "$root/lib" "$root/usr/lib"
 	cp -alT "$root/lib" "$root/usr/lib"
 	rm -r "${root:?}/lib"
@@ -162,8 +170,9 @@ fetch_release() {
 	publish "$root" "$stock/$release"
 }
 
-# adopt_entry DIR: an entry from before manifests cannot be checked, so it is fetched again. If its
-# release cannot be had, this takes it on trust, provided that it has a kernel and has not been moved.
+# adopt_entry DIR: accepts a cache entry that has no manifest, as an older srv6bench made them. Such
+# an entry cannot be verified, so it is normally fetched again. If its release is no longer
+# available, this trusts it, provided that it has a kernel and has not been moved.
 adopt_entry() {
 	local release=${1##*/}
 	local headers=$1/usr/src/linux-headers-$release
@@ -176,7 +185,8 @@ adopt_entry() {
 	write_manifest "$1"
 }
 
-# fetch_stock SERIES|RELEASE
+# fetch_stock SERIES|RELEASE: fetches the kernel into the cache. A series becomes a link to its
+# release.
 fetch_stock() {
 	local earlier
 
@@ -196,7 +206,8 @@ fetch_stock() {
 	[[ $1 == "$release" ]] || ln -sfnT "$release" "$stock/$1"
 }
 
-# use_stock SERIES|RELEASE
+# use_stock SERIES|RELEASE: fetches the kernel if necessary, and sets $root, $release, $image and
+# $build.
 use_stock() {
 	root=$(realpath -m "$stock/$1")
 	if is_series "$1" && [[ -d $stock/$1 && ! -L $stock/$1 ]]; then
@@ -210,6 +221,6 @@ use_stock() {
 	fi
 	release=${root##*/}
 	find_image "$root" "$release"
-	# shellcheck disable=SC2034 # the caller's
+	# shellcheck disable=SC2034 # the caller reads it
 	build=$root/usr/src/linux-headers-$release
 }

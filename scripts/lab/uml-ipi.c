@@ -3,12 +3,12 @@
  * Linked into a UML kernel that has SMP, so that turning interrupts off needs no system call.
  *
  * Such a kernel sends an IPI as a signal, and blocks that signal on the host whenever it turns
- * interrupts off. A packet does so a dozen times. Those system calls take many times longer than the
- * packet's own work, and all CPUs' calls share one lock of the host's, so they would hide any
- * contention in the kernel under test.
+ * interrupts off. That happens a dozen times for each packet. Those system calls take many times
+ * longer than the packet's own work, and the calls of all CPUs share one lock in the host, so they
+ * would hide any contention in the kernel under test.
  *
- * Here the signal is blocked only if it does arrive while interrupts are off. It is then sent again,
- * and stays pending until they are turned on.
+ * With these wrappers, the signal is blocked only if it actually arrives while interrupts are off.
+ * It is then sent again, and stays pending until interrupts are turned on.
  */
 #define _GNU_SOURCE 1 /* NOLINT(bugprone-reserved-identifier) */
 #include <errno.h>
@@ -18,7 +18,7 @@
 #include <sys/prctl.h>
 #include <ucontext.h>
 
-/* They are weak, so that a kernel which masks its IPIs in another way is left as it is. */
+/* The first two are weak, so that a kernel which masks its IPIs in another way is unaffected. */
 void real_ipi_enable(void) __asm__("__real_os_local_ipi_enable") __attribute__((weak));
 void real_ipi_disable(void) __asm__("__real_os_local_ipi_disable") __attribute__((weak));
 int interrupts_are_on(void) __asm__("um_get_signals");
@@ -37,10 +37,13 @@ int lazy_sigaction(int signal, const struct sigaction *action,
 		   struct sigaction *old) __asm__("__wrap_sigaction");
 
 static void (*kernel_handler)(int signal, siginfo_t *info, void *context);
-/* A CPU's thread starts with the signal blocked. */
+/* True while this thread has the IPI signal unblocked. A CPU's thread starts with it blocked. */
 static __thread volatile bool is_unblocked;
 
-/* The lab finds a CPU's thread by this name, to pin it. The first CPU is the process's main thread. */
+/*
+ * Names the thread of a secondary CPU, so that the lab can find the thread and pin it. The first
+ * CPU needs no name, since it is the process's main thread.
+ */
 void start_named_secondary(void *data)
 {
 	const int cpu = current_cpu();
@@ -66,7 +69,7 @@ void lazy_ipi_enable(void)
 	real_ipi_enable();
 }
 
-/* An idle CPU waits on a signalfd, which sees only a signal that is blocked. */
+/* Really blocks the IPI signal, since an idle CPU waits on a signalfd, which needs it blocked. */
 void lazy_idle_sleep(void)
 {
 	if (real_ipi_disable)

@@ -5,7 +5,7 @@
  * UML saves and restores a process's XSAVE registers with ptrace(). Older UML kernels keep them in
  * a buffer of a fixed size, which is smaller than the XSAVE area of a CPU with AMX. The host lets
  * PTRACE_GETREGSET read only the start of the area, but PTRACE_SETREGSET must write all of it, and
- * otherwise fails with EFAULT. So the first process would die.
+ * otherwise fails with EFAULT. Without this wrapper, the guest's first process would die.
  */
 #include <elf.h>
 #include <errno.h>
@@ -15,13 +15,13 @@
 #include <sys/types.h>
 #include <sys/uio.h>
 
-/* With AMX the area has 11008 bytes. */
+/* An upper bound on the size of the XSAVE area, which has 11008 bytes with AMX. */
 #define MAX_XSAVE_BYTES 65536
 
 long host_ptrace(int request, ...) __asm__("__real_ptrace");
 long uml_ptrace(int request, pid_t pid, void *address, void *data) __asm__("__wrap_ptrace");
 
-/* Writes the start of the area, and leaves the rest as the process has it. */
+/* Writes the start of the process's XSAVE area, and leaves the rest of the area unchanged. */
 static long set_start_of_area(pid_t pid, void *regset, const struct iovec *start)
 {
 	/* Too large for a kernel's stack. The UML kernels that need it have one CPU. */
