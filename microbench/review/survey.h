@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A survey traces many scenarios on one kernel, using several guests in parallel, with one for each
- * CPU. A scenario that fails does not spoil the results of the others.
+ * A survey traces many scenarios on one kernel. It uses up to four guests in parallel, each on a
+ * different CPU. A scenario that fails does not spoil the results of the others.
  */
 #ifndef REVIEW_SURVEY_H
 #define REVIEW_SURVEY_H
