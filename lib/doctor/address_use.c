@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Whether anything that this host can see relies on one of its addresses. When in doubt, something does. */
+/*
+ * Finds out whether any route or socket of this host relies on one of the host's addresses, so that
+ * the doctor does not suggest removing an address that is in use. When in doubt, the address counts
+ * as used.
+ */
 #include <srv6/fib.h>
 #include <srv6/lines.h>
 
@@ -17,7 +21,10 @@ static bool is_address(const struct search *search, const struct srv6_addr *othe
 	       !memcmp(other->bytes, search->address->bytes, sizeof(other->bytes));
 }
 
-/* If we route anything over the link, the other end may well have our address as its gateway. */
+/*
+ * The address counts as used if it is a route's preferred source, or if we route anything over its
+ * link. In the second case the neighbour on that link may well use the address as its gateway.
+ */
 static int spot_route(const struct srv6_route *route, void *arg, struct srv6_error *err)
 {
 	struct search *search = arg;
@@ -34,13 +41,17 @@ static int spot_route(const struct srv6_route *route, void *arg, struct srv6_err
 	return 0;
 }
 
-/* A line starts with its number and a colon, and the local address follows. */
+/* A line of /proc/net/tcp6 or udp6 has a slot number, a colon, and then the local address. */
 static int spot_socket(char *line, void *local, struct srv6_error *err)
 {
 	return starts_with(strchrnul(line, ':'), local);
 }
 
-/* The kernel prints an address as four numbers in the host's byte order, and then a colon and the port. */
+/*
+ * Returns true if a socket in the listing is bound to the address, or if the listing cannot be
+ * read. The kernel prints an address as four 32-bit words in host byte order, followed by a colon
+ * and the port.
+ */
 static bool has_socket(const char *listing, const struct srv6_addr *address)
 {
 	struct srv6_error unknown;

@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks that packets get to the current SID. We cannot know by which link they will come, so the
- * kernel is asked for each, and one that leads there is enough.
+ * Checks that packets can reach the current SID. We cannot know on which link they will arrive, so
+ * we ask the kernel about each link. It is enough if packets from one link reach the SID.
  */
 #include <srv6/fib.h>
 #include <srv6/names.h>
 
 #include "context.h"
 
-/* A longer SID is one of many in a locator. A shorter one may be a whole locator. */
+/*
+ * The assumed length of a locator. A SID with a longer prefix is one of many SIDs in its locator,
+ * whereas a shorter prefix may be a whole locator.
+ */
 #define LOCATOR_BITS 64
-/* A rule with no priority would come before that of the VRFs, and let customers reach the SID. */
+/*
+ * The priority for a rule that we suggest. Without a priority, the rule would come before the VRFs'
+ * rule (1000), and would let customers reach the SID.
+ */
 #define AFTER_VRF_RULE "1001"
 
 static void report_link_local(struct doctor *doctor)
@@ -22,7 +28,10 @@ static void report_link_local(struct doctor *doctor)
 	doctor_fix_by_deleting(doctor, finding);
 }
 
-/* With seg6_enabled, the kernel itself does for an address of the host what a plain End would do. */
+/*
+ * Returns true if the SID's packets still pass when an ordinary address of this host hides the SID.
+ * With seg6_enabled on, the kernel processes an SRH for such an address as a plain End would.
+ */
 static bool works_as_address(const struct doctor *doctor)
 {
 	const struct srv6_mode *mode = doctor->path->seg6.mode;
@@ -35,7 +44,7 @@ static void report_is_address(struct doctor *doctor, const struct srv6_route *ma
 {
 	const bool is_anycast = match->type == RTN_ANYCAST;
 	const char *dev = doctor_device_name(doctor, match->paths->ifindex);
-	/* The anycast address goes only with the link's own, which other traffic needs. */
+	/* The anycast address can be removed only with the link's address, which traffic needs. */
 	const bool must_stay = is_anycast || doctor_address_is_used(doctor, &match->dst.addr,
 								    match->paths->ifindex);
 	char quoted[SHELL_WORD];
@@ -55,7 +64,10 @@ static void report_is_address(struct doctor *doctor, const struct srv6_route *ma
 			   doctor_shell_word(dev, quoted), address);
 }
 
-/* Returns whether the match for the SID's first address is an address of this host. */
+/*
+ * `match` is the route that the kernel finds for the SID's first address. If that route belongs to
+ * an address of this host, reports the clash and returns true.
+ */
 static bool check_is_address(struct doctor *doctor, const struct srv6_route *match)
 {
 	const char *name = doctor->path->seg6.mode->name;
@@ -81,7 +93,7 @@ static bool check_is_address(struct doctor *doctor, const struct srv6_route *mat
 	return true;
 }
 
-/* A longer prefix takes only a part of the SID's addresses. */
+/* A match with a longer prefix is fine too, since it takes only some of the SID's addresses. */
 static bool leads_to_sid(const struct srv6_route *sid, const struct srv6_route *match)
 {
 	return srv6_route_has_same_key(sid, match) || match->dst.len > sid->dst.len;
@@ -119,14 +131,17 @@ static void report_unreached(struct doctor *doctor)
 	srv6_decimal(subject, route->table);
 	finding = doctor_fault(
 		doctor, CHECK_SID_UNREACHABLE, subject,
-		"%s never runs: it is in table %s, and the rules lead no packet for it there",
+		"%s never runs: it is in table %s, and no routing rule sends its packets to that table",
 		doctor->path->seg6.mode->name, table);
 	doctor_fix(doctor, finding, "ip -6 rule add to %s lookup %s%s", doctor->dst,
 		   doctor_shell_word(table, quoted),
 		   has_vrf(doctor) ? " priority " AFTER_VRF_RULE : "");
 }
 
-/* A SID or a gateway that comes first may be meant to. The route of an address, or one that discards, is not. */
+/*
+ * Reports that a route with a lower metric hides the SID. If that route is another SID or has a
+ * gateway, this may be intended, so it is only a note. A connected or discarding route is a fault.
+ */
 static void report_shadowed(struct doctor *doctor)
 {
 	const struct prefix_group *group = &doctor->group;
@@ -153,7 +168,10 @@ static void check_is_reached(struct doctor *doctor)
 	report_unreached(doctor);
 }
 
-/* The rest of the network sends the whole locator here, so what we send out again comes back. */
+/*
+ * Warns if the unused addresses of the SID's locator are routed out of this host. The rest of the
+ * network routes the whole locator to this host, so such packets would come back, in a loop.
+ */
 static void check_locator(struct doctor *doctor, unsigned int ingress)
 {
 	const struct srv6_prefix *sid = &doctor->route->dst;
@@ -195,18 +213,22 @@ void doctor_check_arrival(struct doctor *doctor)
 		report_link_local(doctor);
 		return;
 	}
-	/* We would have to know a packet's source. One on lo is another check's. */
+	/* A source-specific route cannot be looked up without a packet's source address. */
 	if (doctor->route->from.len)
 		return;
 	is_address = !srv6_fib_match(doctor->nl, &doctor->route->dst.addr, ingress, &match,
 				     &no_route) &&
 		     check_is_address(doctor, &match);
-	/* An address takes only one address of a SID's prefix, but its connected route can take them all. */
+	/*
+	 * An address of this host hides only one address of the SID's prefix, but the connected
+	 * route that comes with the address can hide the whole prefix.
+	 */
 	if (doctor->group.usable &&
 	    !(is_address && doctor->route->dst.len == srv6_family_bits(AF_INET6)))
 		report_shadowed(doctor);
 	if (is_address || doctor->group.usable)
 		return;
+	/* A SID on lo is not reported here, since check_loopback() reports it. */
 	if (!is_reached_by(doctor, ingress, &match) &&
 	    doctor->path->ifindex != SRV6_LOOPBACK_IFINDEX)
 		check_is_reached(doctor);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks of the routes that share a prefix. The kernel uses the one with the lowest metric that is not
- * dead, and the others are backups. A route is dead while its device has no carrier, but only if
- * the device has ignore_routes_with_linkdown. Without that sysctl, losing the carrier is not enough.
+ * Checks primary and backup routes, which share a prefix. The kernel uses the route with the lowest
+ * metric that is not dead, and the others are backups. A route is dead while its device has no
+ * carrier, but only if the device has the sysctl ignore_routes_with_linkdown. Without that sysctl,
+ * the kernel keeps using the route after the carrier is lost.
  */
 #include <srv6/fib.h>
 #include <srv6/netns.h>
@@ -33,8 +34,9 @@ static bool is_dead(const struct srv6_route *route)
 }
 
 /*
- * Whether packets are lost for want of the dead route. An End.X or End.DX is useless without its link
- * anyway, and the network stops using it. A headend's packets may find a route with a shorter prefix.
+ * Returns true if packets are lost because this route is dead. That is not so for an End.X or
+ * End.DX: it is useless without its link anyway, and the network stops using it. The packets of a
+ * dead seg6 route may still match a route with a shorter prefix.
  */
 static bool loses_packets(struct doctor *doctor, const struct srv6_route *dead)
 {
@@ -84,7 +86,10 @@ void doctor_enter_route(struct doctor *doctor, const struct srv6_route *route)
 	doctor->group.key = key;
 }
 
-/* IPv4 takes the sysctl from `all` too. For IPv6, writing `all` sets each device's own. */
+/*
+ * Returns true if the device has ignore_routes_with_linkdown. For IPv4, the value of `all` counts
+ * too. For IPv6 it does not, since writing to `all` sets the value of each device.
+ */
 static bool ignores_linkdown(const char *family, const char *dev)
 {
 	return srv6_conf_get(family, dev, LINKDOWN_SYSCTL) != 0 ||
@@ -137,7 +142,7 @@ void doctor_leave_route(struct doctor *doctor, const struct srv6_route *route)
 		group->primary_ifindex = route->paths->ifindex;
 		group->primary_metric = route->metric;
 		group->primary_has_segments = has_segments;
-		/* The kernel deletes a nexthop object whose device has no carrier. */
+		/* A nexthop object is exempt: the kernel deletes it when the carrier is lost. */
 		group->primary_is_single = !route->multipath && !route->nhid &&
 					   route->type == RTN_UNICAST;
 		group->primary_lacks_carrier = srv6_route_lacks_carrier(route);

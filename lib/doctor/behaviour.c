@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks that the current path's mode or behaviour runs at all, and with the right parameters. The
- * kernel accepts each of these routes without a word. A fix is most often the same route again,
- * from a copy of the path with one thing changed.
+ * Checks that the current path's mode or behaviour runs at all, and that its parameters are right.
+ * The kernel accepts each of these faulty routes without an error. The fix is usually to replace
+ * the route, using a copy of the path in which one thing is changed.
  */
 #include <srv6/fib.h>
 
 #include "context.h"
 
-/* Any will do, outside the VRFs: the behaviour, not the device, decides where a packet goes. */
+/*
+ * Finds a device to use in place of lo. Any device outside the VRFs will do, since the behaviour,
+ * and not the route's device, decides where a packet goes.
+ */
 static const struct srv6_device *find_other_device(const struct doctor *doctor)
 {
 	srv6_for_each_device(device, &doctor->devices) {
@@ -29,12 +32,12 @@ static void check_loopback(struct doctor *doctor)
 
 	if (doctor->path->ifindex != SRV6_LOOPBACK_IFINDEX || route->family != AF_INET6)
 		return;
-	/* The kernel leaves these two kinds as they are. */
+	/* The kernel does not turn local routes, or routes with a nexthop object, into rejects. */
 	if (route->type == RTN_LOCAL || route->nhid)
 		return;
 	finding = doctor_fault(
 		doctor, CHECK_LOOPBACK, doctor->dst,
-		"%s never runs: an IPv6 route on the loopback device lo only rejects; use another device",
+		"%s never runs: an IPv6 route on the loopback device lo only rejects packets; use another device",
 		doctor->path->seg6.mode->name);
 
 	other = find_other_device(doctor);
@@ -59,7 +62,7 @@ static void check_vrf_table(struct doctor *doctor)
 		return;
 	finding = doctor_note(
 		doctor, CHECK_VRFTABLE, doctor->dst,
-		"table %u belongs to VRF %s; with 'table', packets pass through but reach neither its own addresses nor its hooks; use 'vrftable', with net.vrf.strict_mode=1",
+		"table %u belongs to VRF %s; with 'table', packets pass through but reach neither the VRF's own addresses nor its netfilter hooks; use 'vrftable', with net.vrf.strict_mode=1",
 		vrf->table, vrf->name);
 	fixed = *doctor->path;
 	fixed.seg6.has &= ~SRV6_BIT(SRV6_TABLE);
@@ -70,7 +73,7 @@ static void check_vrf_table(struct doctor *doctor)
 	doctor_fix_route(doctor, finding, &fixed);
 }
 
-/* A link-local next hop means nothing without a device. */
+/* A link-local next hop is ambiguous unless `oif` says which link it is on. */
 static bool needs_oif(const struct srv6_seg6 *seg6)
 {
 	return srv6_seg6_has(seg6, SRV6_NH6) && !srv6_seg6_has(seg6, SRV6_OIF) &&
@@ -116,7 +119,12 @@ static void check_link_local(struct doctor *doctor)
 	doctor_fix_route(doctor, finding, &fixed);
 }
 
-/* If the prefix is longer than the shift, its end becomes the next uSID of every packet. A default route is no route to that uSID. */
+/*
+ * Returns true if there is no route for the address that results when the SID shifts its own
+ * prefix. If the prefix is longer than lblen + nflen, its last bits become the next uSID of every
+ * packet. A default route, or any route no longer than the locator block, does not count as a route
+ * to that uSID.
+ */
 static bool shifts_into_nothing(struct doctor *doctor)
 {
 	const struct srv6_route *sid = doctor->route;
@@ -130,7 +138,9 @@ static bool shifts_into_nothing(struct doctor *doctor)
 		way.match.len <= srv6_seg6_number(&sid->paths->seg6, SRV6_LBLEN));
 }
 
-/* With next-csid, the prefix is a locator block of lblen bits and a node's part of nflen bits. */
+/*
+ * With next-csid, the prefix should be a locator block of lblen bits plus a node ID of nflen bits.
+ */
 static void check_csid(struct doctor *doctor)
 {
 	const uint32_t lblen = srv6_seg6_number(&doctor->path->seg6, SRV6_LBLEN);

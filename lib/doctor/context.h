@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the doctor's checks share. doctor.c walks the routes, and calls the route checks for each
- * path that has a seg6 or seg6local encapsulation: the "current path" of the "current route". The
- * checks of the host come last, and use what the walk has gathered.
+ * Declarations that the checks of `srv6ctl doctor` share. doctor.c walks all routes, and calls the
+ * route checks for each path that has a seg6 or seg6local encapsulation. The comments call that
+ * path the "current path", and its route the "current route". The host-wide checks run last, and
+ * use what the walk has gathered.
  */
 #ifndef LIB_DOCTOR_CONTEXT_H
 #define LIB_DOCTOR_CONTEXT_H
@@ -12,9 +13,9 @@
 #include <srv6/keymap.h>
 
 #define SHELL_WORD 256
-#define SUBJECT_TEXT 128 /* an address and a number */
+#define SUBJECT_TEXT 128 /* buffer size for a finding's subject: an address and a number */
 
-/* srv6_check_names has the name of each. */
+/* Identifies the check that made a finding. srv6_check_names[] has the names that users see. */
 enum check {
 	CHECK_BACKUP,
 	CHECK_COUNTERS,
@@ -70,170 +71,199 @@ struct finding_list {
 	struct srv6_finding *first, *last;
 };
 
-/* What is in one table, and what the routes and rules do with it. */
+/* A summary of one routing table: what it contains, and how SIDs and routing rules use it. */
 struct table_use {
 	struct table_use *next;
 	uint32_t table;
-	bool has_routes4, has_routes6; /* that lead somewhere */
-	/* Packets get there in a way that we cannot ask about: by a behaviour, or by a rule's mark. */
+	bool has_routes4, has_routes6; /* not counting link-local and discarding routes */
+	/*
+	 * Packets can reach the table in a way that our route look-ups cannot imitate: through a
+	 * `table` or `lookup` parameter, or through a rule that matches on something like a mark.
+	 */
 	bool has_side_entrance;
-	bool carries_srv6; /* a SID decapsulates into it, or one of its routes has segments */
-	/* The rest is of a VRF's, for the check of rp_filter. */
-	bool decapsulates_ipv4; /* an End.DT4 or End.DT46 hands packets to it */
-	/* It has an IPv4 route with segments on a device of the VRF; and on one outside the VRF. */
+	bool carries_srv6; /* a SID decapsulates into the table, or it has an SRv6 route */
+	/* The remaining members apply only to a VRF's table, and serve the rp_filter check. */
+	bool decapsulates_ipv4; /* an End.DT4 or End.DT46 hands packets to this VRF */
+	/*
+	 * The table has an IPv4 seg6 route whose device is inside the VRF (returns_inside), or
+	 * outside it (returns_outside). Such routes are the return path for decapsulated packets.
+	 */
 	bool returns_inside, returns_outside;
 };
 
-/* What becomes of a packet once a path has given it segments. */
+/* What happens to a packet in this host after the current path has added segments to it. */
 struct encap_outcome {
-	struct srv6_forwarding local; /* a packet of this host's own */
-	struct srv6_forwarding forwarded; /* one that came in to the table's VRF, or by a link */
-	bool key_missing, key_unreadable; /* of the path's HMAC key */
+	struct srv6_forwarding local; /* for a packet that this host sends itself */
+	struct srv6_forwarding forwarded; /* for a packet that this host forwards */
+	bool key_missing, key_unreadable; /* the path's HMAC key is absent, or we may not read it */
 };
 
-/* The routes of one prefix, which a dump gives one after the other, with the lowest metric first. */
+/*
+ * What we know about the routes that share one prefix. A dump lists them consecutively, with the
+ * lowest metric first. The first route that is not dead (RTNH_F_DEAD) is the "primary" route, which
+ * packets take. The later ones are its backups.
+ */
 struct prefix_group {
-	struct srv6_key key; /* with no metric */
-	unsigned int usable; /* how many routes so far are not dead */
-	/* The first of those, which packets take. */
-	unsigned int primary_ifindex,
-		primary_exit; /* its device, and the one by which its packets leave */
+	struct srv6_key key; /* identifies the prefix and its table, without a metric */
+	unsigned int usable; /* the number of routes seen so far that are not dead */
+	/* The primary route's device, and the device by which its packets really leave. */
+	unsigned int primary_ifindex, primary_exit;
 	uint32_t primary_metric;
 	bool primary_has_segments, primary_is_single, primary_lacks_carrier, primary_loses_packets;
-	bool primary_leads_nowhere; /* it discards packets, or is the route of an address of this host */
+	bool primary_leads_nowhere; /* it discards packets, or the kernel added it for an address */
 	bool has_dead_route;
-	struct srv6_route dead_route; /* the first SRv6 route that is dead */
+	struct srv6_route dead_route; /* the prefix's first SRv6 route that is dead */
 };
 
+/* The state of one run of the doctor. */
 struct doctor {
 	struct srv6_examination *examination;
-	struct srv6_nl *nl; /* for questions, since the caller's socket is busy with the dump */
+	struct srv6_nl *nl; /* our socket for look-ups; the caller's is busy with the dump */
 	struct srv6_devices devices;
 	bool forwards4, forwards6, makes_flow_labels;
-	uint64_t unforwarded4, unforwarded6; /* packets that came while forwarding was off */
+	uint64_t unforwarded4, unforwarded6; /* packets refused for forwarding (InAddrErrors) */
 	bool has_checked_seg6_enabled;
 	size_t ingress_links;
 
-	const struct srv6_route *route; /* NULL while the host is checked */
+	const struct srv6_route *route; /* the current route; NULL during the host-wide checks */
 	const struct srv6_path *path;
-	char dst[SRV6_ADDR_TEXT]; /* the route's prefix */
-	bool is_standby; /* it has segments, and packets take another route of its prefix */
+	char dst[SRV6_ADDR_TEXT]; /* the current route's prefix, as text */
+	bool is_standby; /* the current path is in a seg6 backup route, which no packet takes yet */
 	struct prefix_group group;
 	struct encap_outcome outcome;
 	struct srv6_lookups lookups;
-	struct srv6_keymap keys, ways; /* see encapsulation.c */
+	/* Caches of HMAC key look-ups and of forwarding look-ups, for encapsulation.c. */
+	struct srv6_keymap keys, ways;
 
-	/* Gathered by the survey and the walk. */
-	bool has_seg6_routes; /* of either encapsulation */
+	/* The members below are gathered by survey.c and by the walk over the routes. */
+	bool has_seg6_routes; /* some route has a seg6 or seg6local encapsulation */
 	bool has_sids;
-	struct srv6_keymap sids; /* their prefixes */
+	struct srv6_keymap sids; /* the prefixes of all SIDs */
 	bool has_sid_length[129];
-	unsigned int node_usids; /* how many uN there are */
-	struct srv6_prefix node_usid; /* the last of them */
-	uint32_t node_usid_bits; /* its nflen */
-	bool has_adjacency_usid; /* there is a uA */
-	bool cross_connects_ipv4, cross_connects; /* there is an End.DX4; or that or an End.DX6 */
+	unsigned int node_usids; /* the number of uN SIDs (End with the flavor next-csid) */
+	struct srv6_prefix node_usid; /* the prefix of the last uN that was seen */
+	uint32_t node_usid_bits; /* the nflen of the last uN that was seen */
+	bool has_adjacency_usid; /* there is a uA SID (End.X with the flavor next-csid) */
+	/*
+	 * cross_connects_ipv4 means that there is an End.DX4, and cross_connects that there is an
+	 * End.DX4 or an End.DX6.
+	 */
+	bool cross_connects_ipv4, cross_connects;
 	bool needs_srh; /* some SID works only on packets that have an SRH */
 	bool encapsulates; /* some route has encap seg6 */
 	struct table_use *tables;
-	/* By ifindex, the links with routes from router advertisements. */
+	/* The links that have routes from router advertisements, keyed by ifindex. */
 	struct srv6_keymap advertised;
 
 	struct finding_list faults, notes;
-	void *finding_index; /* a tsearch() tree, by check and subject */
-	bool out_of_memory; /* something was lost, so the findings are not to be trusted */
+	void *finding_index; /* a tsearch() tree of the findings, by check, level and subject */
+	bool out_of_memory; /* an allocation has failed, so the findings may be incomplete */
 };
 
 /* findings.c */
 
 /*
- * Adds a finding about the current route, if there is one, and returns it. If the check has
- * reported the subject already, it only counts the route, and returns NULL.
+ * Adds a finding and returns it. The finding is about the current route, or about the host if there
+ * is no current route. If this check has already reported the same subject, the function only adds
+ * the route to that finding's count, and returns NULL. It also returns NULL if memory runs out.
  */
 SRV6_PRINTF(5, 6)
 struct srv6_finding *doctor_report(struct doctor *doctor, bool is_fault, enum check check,
 				   const char *subject, const char *format, ...);
 #define doctor_fault(doctor, ...) doctor_report(doctor, true, __VA_ARGS__)
 #define doctor_note(doctor, ...) doctor_report(doctor, false, __VA_ARGS__)
-/* Hands over all the findings, faults first. */
+/* Returns all the findings as one list, with the faults first. The caller must free the list. */
 struct srv6_finding *doctor_take_findings(struct doctor *doctor);
 
-/* fixes.c; each does nothing if the finding is NULL */
+/* fixes.c. The doctor_fix*() functions do nothing if the finding is NULL. */
 
-/* Sets the whole fix. The arguments may point into the present one. */
+/* Replaces the finding's whole fix. The arguments may point into the old fix. */
 SRV6_PRINTF(3, 4)
 void doctor_fix(struct doctor *doctor, struct srv6_finding *finding, const char *format, ...);
-/* Adds net.FAMILY.conf.DEV.NAME=VALUE to a fix that is one `sysctl -w`. */
+/* Appends net.FAMILY.conf.DEV.NAME=VALUE to the fix, which is a single `sysctl -w` command. */
 void doctor_fix_sysctl(struct doctor *doctor, struct srv6_finding *finding, const char *family,
 		       const char *dev, const char *name, int value);
 /*
- * These three add commands about the current route. They replace it, with `path` in place of the current
- * one; delete it; or move it to a prefix that the user must choose.
+ * These three functions append commands about the current route to the fix. The first replaces the
+ * route, with `path` in place of the current path. The second deletes the route. The third moves
+ * the route to a new prefix, which the user must fill in.
  */
 void doctor_fix_route(struct doctor *doctor, struct srv6_finding *finding,
 		      const struct srv6_path *path);
 void doctor_fix_by_deleting(struct doctor *doctor, struct srv6_finding *finding);
 void doctor_fix_by_moving(struct doctor *doctor, struct srv6_finding *finding);
-/* Adds the current route with another metric, and then deletes it. */
+/* Appends commands that add the current route with a new metric, and delete the old route. */
 void doctor_fix_metric(struct doctor *doctor, struct srv6_finding *finding, uint32_t metric);
-/* Puts a word in capitals, for the user to fill in, where the fix first has the text. */
+/*
+ * Replaces the first occurrence of `text` in the fix with `blank`, which has a placeholder in
+ * capitals for the user to fill in.
+ */
 void doctor_fix_leave_blank(struct doctor *doctor, struct srv6_finding *finding, const char *text,
 			    const char *blank);
-/* The word, quoted if a shell needs that. */
+/* Returns the word, with quotes if a shell needs them. */
 const char *doctor_shell_word(const char *word, char text[SHELL_WORD]);
 
 /* doctor.c */
 
-/* An address of the prefix that is unlikely to be the host's own, or to have a more specific route. */
+/*
+ * Returns an address within the prefix that is unlikely to belong to this host, or to have a more
+ * specific route.
+ */
 struct srv6_addr doctor_typical_address(const struct srv6_prefix *prefix);
-/* Finds the route for a packet that this host sends in that VRF, or outside any if it is NULL. */
+/*
+ * Looks up the route for a packet that this host sends in `vrf`, or outside any VRF if `vrf` is
+ * NULL. Returns false if there is no route.
+ */
 bool doctor_find_route(struct doctor *doctor, const struct srv6_addr *dst,
 		       const struct srv6_device *vrf, struct srv6_route *match);
-/* Makes them the current route and path. */
+/* Makes `route` the current route, and `path` the current path. */
 void doctor_select(struct doctor *doctor, const struct srv6_route *route,
 		   const struct srv6_path *path);
-/* "DEV" for a device that has gone. */
+/* Returns the device's name, or the placeholder "DEV" if the device no longer exists. */
 const char *doctor_device_name(const struct doctor *doctor, unsigned int ifindex);
-/* Whether packets from other hosts can come in by it. */
+/* Returns true if packets from other hosts can arrive on the device. */
 bool doctor_is_ingress(const struct srv6_device *device);
 bool doctor_is_link_local(const struct srv6_addr *addr);
 
 /* survey.c */
 
 int doctor_survey(struct doctor *doctor, struct srv6_error *err);
-/* Whether the prefix of some SID, in any table, contains the address. */
+/* Returns true if the address is within the prefix of some SID, in any table. */
 bool doctor_may_be_sid(const struct doctor *doctor, const struct srv6_addr *address);
-/* Makes the entry if there is none. NULL without memory. */
+/* Returns the table's summary, and creates it if necessary. Returns NULL if memory runs out. */
 struct table_use *doctor_table_use(struct doctor *doctor, uint32_t table);
 
-/* The checks of the current path. */
+/* These functions check the current path. */
 void doctor_check_forwarding(struct doctor *doctor);
 void doctor_check_behaviour(struct doctor *doctor);
 void doctor_check_arrival(struct doctor *doctor);
 void doctor_check_departure(struct doctor *doctor);
-/* It needs doctor->outcome. `vrf` is the route's, or NULL. */
+/* The caller must have filled in doctor->outcome. `vrf` is the current route's VRF, or NULL. */
 void doctor_check_segments(struct doctor *doctor, const struct srv6_device *vrf);
 int doctor_check_encapsulation(struct doctor *doctor, struct srv6_error *err);
 
-/* backup.c; these get every route, of whatever kind, before and after the checks of its paths */
+/*
+ * backup.c. These two functions are called for every route, SRv6 or not: the first before the
+ * route's paths are checked, and the second afterwards.
+ */
 
 void doctor_enter_route(struct doctor *doctor, const struct srv6_route *route);
 void doctor_leave_route(struct doctor *doctor, const struct srv6_route *route);
-/* After the last route. */
+/* Finishes the checks of the prefix in doctor->group. Call it after the dump's last route. */
 void doctor_end_prefix(struct doctor *doctor);
 
 /* counters.c */
 
 #define DOCTOR_COUNTERS 14
 
-/* The counters at the start of a watch. */
+/* The values of the SNMP counters and the SIDs' counters when `doctor --live` starts to watch. */
 struct counter_baseline {
 	uint64_t snmp[DOCTOR_COUNTERS];
 	struct srv6_keymap sids;
 };
 
 void doctor_check_sid_errors(struct doctor *doctor);
-/* Reports drops that the kernel has counted at any time. */
+/* Reports the drops that the SNMP counters have recorded, however long ago they happened. */
 void doctor_check_counters(struct doctor *doctor);
 int doctor_read_counters(struct doctor *doctor, struct counter_baseline *baseline,
 			 struct srv6_error *err);
@@ -251,14 +281,24 @@ int doctor_watch(struct doctor *doctor, struct srv6_error *err);
 /* host.c */
 
 void doctor_read_forwarding(struct doctor *doctor);
-/* A file of /proc/sys; -1 if it cannot be read. */
+/* Returns the number in a file under /proc/sys, or -1 if the file cannot be read. */
 int doctor_read_number(const char *path);
 bool doctor_lacks_strict_mode(void);
-/* Whether some link accepts an SRH that is addressed to a plain address of this host. */
+/*
+ * Returns true if seg6_enabled lets some link accept a packet with an SRH whose active segment is
+ * an ordinary address of this host.
+ */
 bool doctor_accepts_srh(const struct doctor *doctor);
-/* Of a segment that is an address of this host and no SID. NULL stands for any such address. */
+/*
+ * Checks the seg6_enabled sysctls for `segment`, which is an ordinary address of this host and not
+ * a SID. If `segment` is NULL, no such segment is known, and only inconsistent settings are
+ * reported.
+ */
 void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *segment);
-/* The current route is the way back for what End.DX4 hands on, which comes in by that link. */
+/*
+ * Checks whether rp_filter drops the IPv4 packets that End.DX4 decapsulates. The current route is
+ * the route back to their source, and `ingress` is the link on which they are expected to arrive.
+ */
 int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, struct srv6_error *err);
 int doctor_check_host(struct doctor *doctor, struct srv6_error *err);
 
@@ -269,12 +309,15 @@ bool doctor_address_is_used(struct doctor *doctor, const struct srv6_addr *addre
 
 /* probe.c */
 
-/* Whether a test packet to the SID fails to reach the VRF. False wherever that cannot be tried. */
+/*
+ * Sends a test packet to the SID, and returns true if the packet does not reach the VRF. Returns
+ * false if the test cannot be made.
+ */
 bool doctor_probe_is_lost(const struct srv6_route *sid, const struct srv6_device *vrf);
 
 /* features.c */
 
-/* Tries one feature, by the name that srv6_doctor_features() gives it. */
+/* Tests whether the kernel has one feature. `name` is its name in srv6_doctor_features(). */
 int doctor_try_feature(const char *name, struct srv6_support *support, struct srv6_error *err);
 
 #endif

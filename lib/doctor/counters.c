@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The drops that the kernel counts, in SNMP counters and in SIDs that have `count`. A counter says
- * neither when it rose nor for which packets, so what it shows is nearly always a note.
+ * Reports the drops that the kernel has counted, in SNMP counters and in SIDs that have `count`. A
+ * counter shows neither when the drops happened nor which packets were dropped, so the finding is
+ * nearly always a note and not a fault.
  */
 #include <srv6/facts.h>
 #include <srv6/fib.h>
@@ -14,11 +15,19 @@
 
 static const struct counter {
 	const char *name, *meaning;
-	bool is_rare; /* it stays 0 on most healthy routers, so it is reported without --live too */
-	const char *advice; /* if that is not to watch */
-	const char *witness; /* another counter, which must not be 0 either */
+	/* The counter stays 0 on most healthy routers, so it is reported even without --live. */
+	bool is_rare;
+	const char *advice; /* what the user should do; NULL means to run doctor --live */
+	/*
+	 * Another counter, or NULL. Without --live, this row is reported only if that counter is
+	 * not 0 either.
+	 */
+	const char *witness;
 } counters[DOCTOR_COUNTERS] = {
-	/* It also counts multicast that comes while a link starts. Only a unicast packet gets an ICMP error. */
+	/*
+	 * Ip6InNoRoutes also counts multicast packets that arrive while a link comes up. Only
+	 * unicast packets cause an ICMP error, so Icmp6OutDestUnreachs tells the two apart.
+	 */
 	{ "Ip6InNoRoutes",
 	  "IPv6 packets came in for which there was no route, as for an unknown SID or uSID", true,
 	  .witness = "Icmp6OutDestUnreachs" },
@@ -60,8 +69,9 @@ static void advise(struct srv6_finding *finding, const char *advice)
 }
 
 /*
- * Linux counts an error for a mere ping of a SID, and operators ping transit SIDs. So only a SID that
- * ends a tunnel, and has never passed a packet on, is a fault. A watch has seen the packets themselves.
+ * Reports a SID whose error counter is not 0. Linux counts even a ping of a SID as an error, and
+ * operators do ping transit SIDs. So this is a fault only if the SID decapsulates and has never
+ * passed a packet on. The check is skipped if --live has seen the dropped packets themselves.
  */
 void doctor_check_sid_errors(struct doctor *doctor)
 {
@@ -147,7 +157,7 @@ static int compare_sid(const struct srv6_route *route, void *arg, struct srv6_er
 
 	if (!srv6_seg6_has(seg6, SRV6_COUNT))
 		return 0;
-	/* A SID that was made or replaced meanwhile counts from 0. */
+	/* The counters of a SID that was created or replaced during the watch started from 0. */
 	if (known && known->packets <= seg6->packets && known->errors <= seg6->errors)
 		before = *known;
 	if (seg6->packets == before.packets && seg6->errors == before.errors)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks of where the current behaviour sends a packet: to a table, a VRF, a next hop or a device.
- * Except for End.DT4, End.DT6 and End.DT46, none may deliver it to this host.
+ * Checks the place to which the current behaviour sends its packets: a table, a VRF, a next hop or
+ * a device. Only End.DT4, End.DT6 and End.DT46 can deliver a packet to this host, so a next hop
+ * must not be an address of this host.
  */
 #include <srv6/fib.h>
 #include <srv6/names.h>
@@ -17,7 +18,7 @@ static void check_table(struct doctor *doctor, enum srv6_param param)
 	struct srv6_finding *finding;
 	const char *name;
 
-	/* A VRF's table has a check of its own. */
+	/* If the table belongs to a VRF, check_vrf_has_routes() is the check for it. */
 	if (!use || use->has_routes6 || srv6_devices_vrf(&doctor->devices, table))
 		return;
 	name = srv6_name_format(SRV6_NAMES_TABLE, table, number);
@@ -39,7 +40,10 @@ static void check_vrf_has_routes(struct doctor *doctor, const struct srv6_device
 			    doctor->path->seg6.mode->name, vrf->name);
 }
 
-/* What proves that the SID is older than its VRF, or NULL. */
+/*
+ * Looks for evidence that the VRF was deleted and created again after the SID, which makes the SID
+ * drop every packet (see <srv6/sid.h>). Returns the evidence as words for the message, or NULL.
+ */
 static const char *proof_of_lost_vrf(const struct doctor *doctor, const struct srv6_device *vrf)
 {
 	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
@@ -48,7 +52,7 @@ static const char *proof_of_lost_vrf(const struct doctor *doctor, const struct s
 
 	if (!srv6_sid_may_be_older(doctor->route, vrf))
 		return NULL;
-	/* A test packet would be counted, and the counters are what other findings rest on. */
+	/* Send no test packet to a SID with counters: it would change what other checks read. */
 	if (!srv6_seg6_has(seg6, SRV6_COUNT))
 		return doctor_probe_is_lost(doctor->route, vrf) ? "a test packet did not reach" :
 								  NULL;
@@ -56,7 +60,7 @@ static const char *proof_of_lost_vrf(const struct doctor *doctor, const struct s
 		return NULL;
 	if (srv6_sid_is_known_older(doctor->route, vrf))
 		return "this SID has counted errors, and apply made it before";
-	/* The VRF's counter must be read after the SID's, since packets may be coming. */
+	/* Read the VRF's counter again, after the SID's, since packets may be arriving now. */
 	if (!srv6_link_describe(doctor->nl, vrf->name, &now, &unknown) &&
 	    seg6->packets > now.rx_packets)
 		return "this SID has counted errors, and more good packets than have reached";
@@ -74,7 +78,7 @@ static void check_vrf_is_reached(struct doctor *doctor, const struct srv6_device
 	}
 	finding = doctor_fault(
 		doctor, CHECK_VRF, doctor->dst,
-		"packets are dropped: %s VRF %s; if that was made again after this SID, the SID still looks for the old one",
+		"packets are dropped: %s VRF %s; if that VRF was deleted and created again after this SID, the SID still refers to the old VRF",
 		proof, vrf->name);
 	doctor_fix_route(doctor, finding, doctor->path);
 }
@@ -120,7 +124,7 @@ static bool find_next_hop(struct doctor *doctor, const struct srv6_addr *next_ho
 	return false;
 }
 
-/* What is wrong with it, or NULL. */
+/* Returns what is wrong with the next hop, as words for the message, or NULL if nothing is. */
 static const char *judge_next_hop(struct doctor *doctor, const struct srv6_addr *next_hop)
 {
 	struct srv6_route match;
@@ -152,7 +156,10 @@ static void check_next_hop(struct doctor *doctor, enum srv6_param param)
 	char address[SRV6_ADDR_TEXT];
 	const char *fault;
 
-	/* With none, the packet's own destination is looked up. A link-local one needs no route. */
+	/*
+	 * If the next hop is absent or all zeros, the kernel looks up the packet's own destination.
+	 * A link-local next hop needs no route.
+	 */
 	if (!srv6_seg6_has(seg6, param) || doctor_is_link_local(next_hop) ||
 	    !memcmp(next_hop->bytes, unspecified, sizeof(unspecified)))
 		return;
@@ -178,7 +185,7 @@ static void check_oif(struct doctor *doctor)
 	if (!oif) {
 		doctor_fault(
 			doctor, CHECK_OIF, doctor->dst,
-			"packets are dropped: %s's oif is gone; a new device of its name needs the route made again",
+			"packets are dropped: %s's oif is gone; create the device again, and then replace the route",
 			seg6->mode->name);
 	} else if (!oif->facts.up) {
 		finding = doctor_fault(doctor, CHECK_OIF, oif->name,
@@ -192,7 +199,7 @@ static void check_oif(struct doctor *doctor)
 			     oif->name);
 	} else if (sends_frames && !memcmp(oif->facts.mac, no_mac, ETH_ALEN)) {
 		doctor_fault(doctor, CHECK_OIF, oif->name,
-			     "packets are dropped: %s's oif %s is no Ethernet device",
+			     "packets are dropped: %s's oif %s is not an Ethernet device",
 			     seg6->mode->name, oif->name);
 	}
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The examination: a survey, with --live a watch of the traffic, a walk over the routes of every table, and then the checks of the host.
- * Routes are checked as the dump delivers them, and none is kept.
+ * The doctor's main sequence. It surveys all routes and rules, watches the traffic if --live was
+ * given, checks the routes of every table, and finally runs the host-wide checks. Routes are
+ * checked one by one as the dump delivers them, and are not stored.
  */
 #include <srv6/fib.h>
 
@@ -37,7 +38,10 @@ struct srv6_addr doctor_typical_address(const struct srv6_prefix *prefix)
 	return address;
 }
 
-/* The VRF is given as the device of the way out, since IPv4 asks for a source with a device of the way in. */
+/*
+ * The look-up names the VRF as its output device, because an IPv4 look-up with an input device
+ * would need a source address too.
+ */
 bool doctor_find_route(struct doctor *doctor, const struct srv6_addr *dst,
 		       const struct srv6_device *vrf, struct srv6_route *match)
 {

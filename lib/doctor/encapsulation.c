@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks of a path that gives packets new segments: their source, their way through this host,
- * their HMAC key and their size. In a VRF there are two answers, since forwarded packets look the
- * first segment up in the VRF's table, and this host's own packets look it up in main.
+ * Checks a path that adds segments to packets: the outer source address, how the packets then leave
+ * this host, the HMAC key and the MTU. For a route in a VRF, two kinds of packet must be checked.
+ * The kernel looks up the first segment in the VRF's table for forwarded packets, but in the main
+ * table for this host's own packets.
  */
 #include <errno.h>
 #include <srv6/fib.h>
@@ -10,10 +11,13 @@
 
 #include "context.h"
 
-/* The kernel signs from a buffer of 256 bytes. */
+/* The kernel computes an HMAC in a buffer of 256 bytes, which has room for this many segments. */
 #define MAX_SIGNED_SEGMENTS 14
 
-/* What the kernel has answered. Most routes share their key and their first segment with many others. */
+/*
+ * These two structs cache the kernel's answers about an HMAC key, and about how a packet is
+ * forwarded (its "way"). Most routes share their key and their first segment with many others.
+ */
 struct known_key {
 	struct srv6_keyed keyed;
 	bool is_asked, is_missing, is_unreadable;
@@ -45,8 +49,9 @@ static int look_for_key(struct doctor *doctor, struct srv6_error *err)
 }
 
 /*
- * Where no packet can be forwarded, the host's own packets stand in. A rule may tell the links apart,
- * and one link that leads on is enough.
+ * Finds out what happens to forwarded packets. If this host cannot forward any, the result for its
+ * own packets is used. Routing rules may treat the ingress links differently, so we try each link
+ * until the packets from one of them have a route and do not loop.
  */
 static int find_forwarded_way(struct doctor *doctor, const struct srv6_device *vrf,
 			      struct known_way *way, struct srv6_error *err)
@@ -69,13 +74,13 @@ static int find_forwarded_way(struct doctor *doctor, const struct srv6_device *v
 	return 0;
 }
 
-/* All that the way of a packet depends on. */
+/* Returns the cache key, which covers everything that decides how the packet is forwarded. */
 static struct srv6_key key_of_way(const struct doctor *doctor)
 {
 	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
 	struct srv6_key key = { .number = doctor->route->table, .metric = doctor->path->ifindex };
 	const struct srv6_addr first = srv6_addr_from(AF_INET6, seg6->segments);
-	/* The further segments matter only to a SID of this host. */
+	/* The later segments matter only if the first segment is a SID of this host. */
 	const size_t segments = doctor_may_be_sid(doctor, &first) ?
 					seg6->count * sizeof(*seg6->segments) :
 					0;
@@ -158,7 +163,7 @@ static void check_source(struct doctor *doctor)
 	doctor_fix(doctor, finding, "srv6ctl tunsrc set %s", address);
 }
 
-/* An IPv4 packet has no label that could be copied. */
+/* Suggests seg6_flowlabel=1 for IPv4 routes, whose packets have no flow label to be copied. */
 static void check_flow_label(struct doctor *doctor)
 {
 	const bool leaves_host = doctor->outcome.forwarded.mtu != 0;
@@ -168,14 +173,14 @@ static void check_flow_label(struct doctor *doctor)
 		return;
 	finding = doctor_note(
 		doctor, CHECK_FLOWLABEL, "",
-		"all IPv4 flows of a tunnel get flow label 0, so routers on the way send them by one ECMP path; net.ipv6.seg6_flowlabel=1 gives each its own");
+		"all IPv4 flows of a tunnel get flow label 0, so routers on the way send them by one ECMP path; net.ipv6.seg6_flowlabel=1 gives each flow its own label");
 	doctor_fix(doctor, finding, "sysctl -w net.ipv6.seg6_flowlabel=1");
 }
 
 static void check_hmac(struct doctor *doctor)
 {
 	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
-	/* An inserted SRH holds the packet's destination too, and a reduced one lacks a segment. */
+	/* Inline mode adds the destination to the SRH, and a reduced SRH omits one segment. */
 	const unsigned int in_srh = seg6->count + seg6->mode->inserts - seg6->mode->reduced;
 	struct srv6_finding *finding;
 	char id[SRV6_DECIMAL_TEXT];
@@ -198,8 +203,11 @@ static void check_hmac(struct doctor *doctor)
 			MAX_SIGNED_SEGMENTS);
 }
 
-/* A VLAN's MTU cannot exceed that of its parent. */
-/* NOLINTNEXTLINE(misc-no-recursion): stacks are low. */
+/*
+ * Appends the commands that raise the device's MTU. A VLAN's MTU cannot exceed that of its parent,
+ * so the parent's MTU is raised first.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): VLANs are stacked only a few deep. */
 static void raise_mtu(struct doctor *doctor, struct srv6_finding *finding, unsigned int ifindex,
 		      uint32_t mtu)
 {
@@ -223,9 +231,10 @@ static void fix_mtu(struct doctor *doctor, struct srv6_finding *finding,
 	if (!finding || !device)
 		return;
 	if (out->mtu < device->facts.mtu)
-		doctor_fix(doctor, finding,
-			   "give the route %s an mtu of %u, if its path takes that",
-			   srv6_prefix_format(&out->match, match), ETH_DATA_LEN + out->overhead);
+		doctor_fix(
+			doctor, finding,
+			"give the route %s an mtu of %u, if its path can carry packets of that size",
+			srv6_prefix_format(&out->match, match), ETH_DATA_LEN + out->overhead);
 	else
 		raise_mtu(doctor, finding, out->ifindex, ETH_DATA_LEN + out->overhead);
 }
@@ -242,12 +251,12 @@ static void check_mtu(struct doctor *doctor)
 
 	if (!out->mtu || room >= ETH_DATA_LEN)
 		return;
-	/* The route's own MTU allows for the overhead already. */
+	/* All is well if the route has an MTU of its own that leaves room for the headers. */
 	if (route_mtu && route_mtu <= room)
 		return;
 	if (doctor->path->seg6.mode->wraps)
 		remark =
-			"; the error about a larger one goes to the outer source, not to its sender";
+			"; the ICMP error about a larger packet goes to the outer source, not to its sender";
 	snprintf(subject, sizeof(subject), "%u %u", out->ifindex, out->overhead);
 	finding = doctor_note(
 		doctor, CHECK_MTU, subject,
@@ -257,7 +266,8 @@ static void check_mtu(struct doctor *doctor)
 }
 
 /*
- * An IPv4 route with segments, in a VRF, is the way back for packets that are decapsulated into it.
+ * Records where the device of a VRF's IPv4 seg6 route is, for the rp_filter check. Such a route is
+ * the return path for the packets that are decapsulated into the VRF.
  */
 static void record_return_route(struct doctor *doctor, const struct srv6_device *vrf)
 {

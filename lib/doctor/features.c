@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What a kernel supports, found by asking it to do each thing; a version number says nothing of
- * backports or of a kernel's configuration. Each feature is a line of srv6ctl's own words, carried
- * out in a scratch namespace. The calling thread enters that, and must be brought back.
+ * Finds out which SRv6 features the running kernel supports, by trying each of them. The version
+ * number would not do, since it shows neither backports nor the kernel's configuration. Each test
+ * is one srv6ctl command line, which runs in a temporary network namespace. The calling thread
+ * enters that namespace, and must be moved back afterwards.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +18,10 @@
 #define ROUTE "local fd00::/64"
 #define LINE_TEXT 256
 
-/* What is not a mode or a behaviour. The behaviours that take `vrftable` use the VRF. */
+/*
+ * The tests of the features that are not modes or behaviours. The VRF that the last row creates is
+ * also used to test the behaviours that take `vrftable`.
+ */
 static const struct {
 	const char *name, *since, *line;
 } objects[] = {
@@ -30,7 +34,7 @@ static const struct {
 struct survey {
 	struct srv6_nl *nl;
 	const char *only; /* the one feature to try, or NULL for all */
-	struct srv6_support *results; /* has room for all that are tried */
+	struct srv6_support *results; /* has room for every feature that will be tried */
 	size_t count;
 };
 
@@ -79,7 +83,10 @@ static void try_line(struct survey *survey, const char *name, const char *since,
 	*support = (struct srv6_support){ .name = name, .since = since };
 	support->supported = carry_out(survey->nl, line, &why) == 0;
 	if (!support->supported) {
-		/* What follows a semicolon is advice for someone who typed the line. */
+		/*
+		 * Cut the error at a semicolon, since what follows is a hint for a user who typed
+		 * the command.
+		 */
 		const int len = (int)strcspn(why.text, ";");
 
 		snprintf(support->reason, sizeof(support->reason), "%.*s", len, why.text);
@@ -87,7 +94,10 @@ static void try_line(struct survey *survey, const char *name, const char *since,
 	carry_out(survey->nl, "route del " ROUTE, &why);
 }
 
-/* A route with the mode, its required parameters, and those in `extra`. `flavor` is for flavors. */
+/*
+ * Writes a `route add` command for the mode, with its required parameters and those in the bit mask
+ * `extra`. `flavor` is the value of the `flavors` parameter, if that is among them.
+ */
 static void write_route(char line[LINE_TEXT], const struct srv6_mode *mode, unsigned int extra,
 			const char *flavor)
 {
@@ -108,11 +118,11 @@ static void write_route(char line[LINE_TEXT], const struct srv6_mode *mode, unsi
 
 static void try_mode(struct survey *survey, const struct srv6_mode *mode)
 {
-	/* If it needs one of several parameters, the lowest bit. */
+	/* If the mode needs one of several parameters, choose the one with the lowest bit. */
 	const unsigned int first_choice = mode->one_of & -mode->one_of;
 	char line[LINE_TEXT];
 
-	/* We have no BPF program to give it. */
+	/* Skip End.BPF, since we have no BPF program to give it. */
 	if (mode->needs & SRV6_BIT(SRV6_PROGRAM))
 		return;
 	write_route(line, mode, first_choice, "");
@@ -126,7 +136,7 @@ static bool has_feature(const struct srv6_mode *mode, const struct srv6_feature 
 	return mode->takes & SRV6_BIT(feature->param);
 }
 
-/* On the first mode that has it. */
+/* Tests an optional parameter or flavor, using the first mode or behaviour that accepts it. */
 static void try_parameter(struct survey *survey, const struct srv6_feature *feature)
 {
 	const struct srv6_mode *mode = srv6_modes;
@@ -147,7 +157,7 @@ static void try_all(struct survey *survey)
 
 	for (size_t i = 0; i < ARRAY_SIZE(objects); i++)
 		try_line(survey, objects[i].name, objects[i].since, objects[i].line);
-	/* Where this fails, so do the behaviours that need it, and they say why. */
+	/* If this fails, the behaviours that need strict mode fail too, and report the reason. */
 	srv6_sysctl_set("net/vrf/strict_mode", "1", &ignored);
 	for (size_t i = 0; i < srv6_nmodes; i++)
 		try_mode(survey, &srv6_modes[i]);
@@ -155,7 +165,7 @@ static void try_all(struct survey *survey)
 		try_parameter(survey, &srv6_features[i]);
 }
 
-/* A socket stays in the namespace that it was opened in. */
+/* Opens a new netlink socket, since a socket stays in the namespace in which it was opened. */
 static int survey_this_netns(struct survey *survey, struct srv6_error *err)
 {
 	int ret;

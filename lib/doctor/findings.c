@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The list of findings. A table of a million routes can have one finding or a million, so they are
- * indexed. Checks do not test for a lack of memory; it is remembered here, and fails the examination at
- * its end.
+ * Keeps the doctor's findings. A table of a million routes can produce one finding or a million, so
+ * duplicates are found through a search tree. The checks need not handle a failed allocation: it is
+ * recorded in doctor->out_of_memory, which makes the whole examination fail at its end.
  */
 #include <search.h>
 #include <stdarg.h>
@@ -11,7 +11,7 @@
 
 #define MESSAGE_TEXT 1024
 
-/* Users alert on these, and ignore by them: none may change. */
+/* Never change these names, since users match them in alerts and give them to --ignore. */
 const char *const srv6_check_names[] = {
 	[CHECK_BACKUP] = "backup",
 	[CHECK_COUNTERS] = "counters",
@@ -99,7 +99,7 @@ static void append(struct finding_list *list, struct srv6_finding *finding)
 	list->last = finding;
 }
 
-/* Copies `draft` into the index and its list. */
+/* Copies `draft`, and adds the copy to the search tree and to the list of faults or of notes. */
 static struct srv6_finding *keep(struct doctor *doctor, const struct srv6_finding *draft)
 {
 	struct srv6_finding *finding = malloc(sizeof(*finding));
@@ -130,7 +130,7 @@ static struct srv6_finding *report(struct doctor *doctor, enum srv6_finding_leve
 	const struct srv6_finding draft = {
 		.check = srv6_check_names[check],
 		.subject = (char *)subject,
-		/* No packet takes a backup route yet, so none is lost by it. */
+		/* A backup route carries no packets yet, so its faults are only notes. */
 		.level = doctor->is_standby ? SRV6_FINDING_NOTE : level,
 		.message = message,
 		.routes = doctor->route ? 1 : 0,
@@ -165,7 +165,7 @@ struct srv6_finding *doctor_report(struct doctor *doctor, bool is_fault, enum ch
 	return finding;
 }
 
-/* For tdestroy(): the lists own the findings, and the index does not. */
+/* A callback for tdestroy() that frees nothing, because the lists own the findings. */
 static void leave_finding(void *finding)
 {
 }

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The commands that fix findings. Users paste them into a root shell on a live router. So every name in
- * one must go through doctor_shell_word(), and none may harm traffic that works.
+ * Builds the commands that the doctor suggests as fixes. Users paste them into a root shell on a
+ * live router. So every name in a command must be quoted with doctor_shell_word(), and no command
+ * may harm traffic that works.
  */
 #include <srv6/netns.h>
 #include <srv6/print.h>
@@ -70,7 +71,11 @@ static void add_command(struct doctor *doctor, struct srv6_finding *finding,
 	free(words);
 }
 
-/* Where the route uses a nexthop object, it is the object that has the path. */
+/*
+ * Builds the change that replaces the current path with `path`. If the route uses a nexthop object,
+ * the path belongs to that object, so the object is replaced. Returns false if we cannot tell which
+ * object that is.
+ */
 static bool describe_replacement(const struct doctor *doctor, const struct srv6_path *path,
 				 struct srv6_change *change)
 {
@@ -84,7 +89,7 @@ static bool describe_replacement(const struct doctor *doctor, const struct srv6_
 		return true;
 	}
 	change->object = SRV6_OBJECT_NEXTHOP;
-	/* A route through a group does not say which member has which path. */
+	/* If the nexthop is a group, the route does not say which member has the faulty path. */
 	if (srv6_nexthop_get(doctor->nl, route->nhid, &change->nexthop, &unknown) ||
 	    change->nexthop.nmembers)
 		return false;

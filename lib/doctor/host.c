@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks of the host's sysctls, devices and kernel. Many sysctls count by the device that a packet
- * comes in on, and nothing tells us which that will be. So one counts as on if any device has it
- * on.
+ * Checks the host's sysctls, devices and kernel. For many sysctls the kernel uses the value of the
+ * device on which a packet arrives, and we cannot know which device that will be. So such a sysctl
+ * counts as on if it is on for any device.
  */
 #include <sys/param.h>
 
@@ -41,7 +41,7 @@ static bool is_on_somewhere(const struct doctor *doctor, const char *family, con
 void doctor_read_forwarding(struct doctor *doctor)
 {
 	doctor->forwards4 = is_on_somewhere(doctor, "ipv4", "forwarding");
-	/* What cannot be read is not known to be off. */
+	/* If the sysctl cannot be read (-1), assume that forwarding is on. */
 	doctor->forwards6 = srv6_conf_get("ipv6", "all", "forwarding") != 0 ||
 			    is_on_somewhere(doctor, "ipv6", "force_forwarding");
 	doctor->unforwarded4 = srv6_snmp_counter("IpInAddrErrors");
@@ -52,7 +52,10 @@ void doctor_read_forwarding(struct doctor *doctor)
 		doctor->ingress_links += doctor_is_ingress(device);
 }
 
-/* Forwarding deletes the routes from router advertisements, except on a link whose accept_ra is 2. */
+/*
+ * Turning forwarding on deletes the routes learnt from router advertisements, except on links whose
+ * accept_ra is 2. So the fix first sets accept_ra to 2 on the links that have such routes.
+ */
 static void fix_ipv6_forwarding(struct doctor *doctor, struct srv6_finding *finding)
 {
 	srv6_for_each_keyed(struct srv6_keyed, link, &doctor->advertised) {
@@ -65,8 +68,9 @@ static void fix_ipv6_forwarding(struct doctor *doctor, struct srv6_finding *find
 }
 
 /*
- * A host may give its own packets segments, and may decapsulate packets for itself. Then only the
- * kernel's count of the packets that it would not forward shows that the host is meant to be a router.
+ * Reports that forwarding is off. A host that is not a router may still encapsulate its own
+ * packets, and decapsulate packets for itself. For such routes this is a fault only if the kernel
+ * has refused to forward some packets, as counted in `refused`. Returns NULL if no fix is needed.
  */
 static struct srv6_finding *report_forwarding_off(struct doctor *doctor, const char *sysctl,
 						  uint64_t refused)
@@ -106,7 +110,10 @@ static bool is_core_link(const struct doctor *doctor, const struct srv6_device *
 	       !srv6_devices_vrf_of(&doctor->devices, device->facts.ifindex);
 }
 
-/* A customer's link must not come to accept segments, so VRFs are left out unless all links are in one. */
+/*
+ * Adds seg6_enabled=1 for the devices to the fix. Links in a VRF usually face customers, and must
+ * not start to accept segments. So they are left out, unless every link is in a VRF.
+ */
 static void enable_seg6_on_devices(struct doctor *doctor, struct srv6_finding *finding)
 {
 	bool has_core_link = false;
@@ -128,7 +135,10 @@ bool doctor_accepts_srh(const struct doctor *doctor)
 
 #define NAMES_TEXT 256
 
-/* Counts the links that receive and have it off, and names as many as fit. */
+/*
+ * Returns the number of ingress links on which seg6_enabled is off, and writes as many of their
+ * names as fit.
+ */
 static size_t list_disabled_links(const struct doctor *doctor, char names[NAMES_TEXT])
 {
 	size_t count = 0;
@@ -144,7 +154,7 @@ static size_t list_disabled_links(const struct doctor *doctor, char names[NAMES_
 	return count;
 }
 
-/* The kernel takes the lesser of `all` and the ingress device's own. */
+/* The kernel accepts an SRH only if seg6_enabled is on for both `all` and the ingress device. */
 void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *segment)
 {
 	char links[NAMES_TEXT];
@@ -160,7 +170,10 @@ void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *se
 	doctor->has_checked_seg6_enabled = true;
 	if (segment)
 		srv6_addr_format(segment, address);
-	/* That may be meant, as on a link to a customer. */
+	/*
+	 * It may be intended that some links have it off, such as links to customers, so this is
+	 * only a note.
+	 */
 	if (on_all && on_a_device && segment && disabled)
 		doctor_note(
 			doctor, CHECK_SEG6_ENABLED, "some",
@@ -168,7 +181,10 @@ void doctor_check_seg6_enabled(struct doctor *doctor, const struct srv6_addr *se
 			address, links);
 	if (on_all && on_a_device)
 		return;
-	/* With no segment named, only half a set-up shows that somebody meant to have one. */
+	/*
+	 * If no segment is known and seg6_enabled is off everywhere, assume that nobody needs it.
+	 * If it is on in only one of the two places, somebody probably meant to enable it.
+	 */
 	if (!segment && !on_all && !on_a_device)
 		return;
 	if (on_all)
@@ -235,8 +251,9 @@ static bool decapsulates_ipv4(struct doctor *doctor, const struct srv6_device *d
 }
 
 /*
- * The kernel takes the greater of `all` and a device's own. The other devices get the value of `all`
- * before that is turned off, so that they still drop packets with a forged source.
+ * Turns rp_filter off for the VRF. The kernel uses the greater of the values for `all` and for the
+ * device, so `all` must be turned off too. The other devices first get the old value of `all`, so
+ * that they still drop packets with a forged source.
  */
 static void fix_rp_filter(struct doctor *doctor, struct srv6_finding *finding,
 			  const struct srv6_device *vrf, int on_all)
@@ -253,9 +270,10 @@ static void fix_rp_filter(struct doctor *doctor, struct srv6_finding *finding,
 }
 
 /*
- * A decapsulated packet seems to come in on the VRF device. If the route back to its source leaves
- * by a device outside the VRF, strict rp_filter drops it. So does the loose kind, if the VRF device
- * has no IPv4 address.
+ * Checks whether rp_filter drops the IPv4 packets that are decapsulated into the VRF. To the
+ * kernel, such a packet arrives on the VRF device. If the route back to its source uses a device
+ * outside the VRF, strict rp_filter drops the packet. Loose rp_filter drops it too, if the VRF
+ * device has no IPv4 address.
  */
 static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
 			   struct srv6_error *err)
@@ -284,7 +302,10 @@ static int check_rp_filter(struct doctor *doctor, const struct srv6_device *vrf,
 	return 0;
 }
 
-/* The kernel checks the inner source against the link by which the outer packet came in. */
+/*
+ * After End.DX4, rp_filter checks the inner source address against the link on which the outer
+ * packet arrived. So the route back to that source must have that link as its device.
+ */
 int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, struct srv6_error *err)
 {
 	const char *dev = doctor_device_name(doctor, ingress);
@@ -305,7 +326,7 @@ int doctor_check_cross_connect(struct doctor *doctor, unsigned int ingress, stru
 		return 0;
 	finding = doctor_fault(
 		doctor, CHECK_RP_FILTER, dev,
-		"IPv4 packets from there that End.DX4 hands on are dropped: they come in by %s, where rp_filter is %d, and this route back has another device",
+		"IPv4 packets from this prefix are dropped after End.DX4 decapsulates them: they come in by %s, where rp_filter is %d, but this route back to their source has another device",
 		dev, rp_filter);
 	fixed = *doctor->path;
 	fixed.ifindex = ingress;
@@ -321,13 +342,13 @@ static void check_vrf_settings(struct doctor *doctor, const struct srv6_device *
 	if (doctor->has_seg6_routes && doctor_lacks_strict_mode()) {
 		finding = doctor_note(
 			doctor, CHECK_STRICT_MODE, "",
-			"End.DT4 and End.DT46 cannot be installed, by a daemon either: net.vrf.strict_mode is off");
+			"End.DT4 and End.DT46 cannot be installed, even by a routing daemon: net.vrf.strict_mode is off");
 		doctor_fix(doctor, finding, "sysctl -w net.vrf.strict_mode=1");
 	}
 	if (srv6_conf_get("ipv6", vrf->name, "disable_ipv6") <= 0)
 		return;
 	finding = doctor_note(doctor, CHECK_IPV6_OFF, vrf->name,
-			      "no SID can stand on VRF %s: %s is 1", vrf->name,
+			      "no SID can have VRF %s as its device, since %s is 1", vrf->name,
 			      srv6_conf_name("ipv6", vrf->name, "disable_ipv6", sysctl));
 	doctor_fix_sysctl(doctor, finding, "ipv6", vrf->name, "disable_ipv6", 0);
 }
@@ -338,7 +359,10 @@ static int spot_key(const struct srv6_change *found, void *has_key, struct srv6_
 	return 0;
 }
 
-/* The kernel reads only the ingress device's own, and not that of `all`. */
+/*
+ * Reports a link that requires an HMAC although the host has no key. The kernel reads only the
+ * ingress device's seg6_require_hmac, and ignores the value for `all`.
+ */
 static void check_required_hmac(struct doctor *doctor, const struct srv6_device *link)
 {
 	const struct srv6_scope scope = { doctor->nl };
@@ -349,12 +373,12 @@ static void check_required_hmac(struct doctor *doctor, const struct srv6_device 
 
 	if (!doctor_is_ingress(link) || srv6_conf_get("ipv6", link->name, "seg6_require_hmac") <= 0)
 		return;
-	/* It may be meant to shut a link that no SRH should come by. */
+	/* The setting may be meant to block every SRH on a link where none is expected. */
 	if (!doctor->has_sids && srv6_conf_get("ipv6", link->name, "seg6_enabled") <= 0)
 		return;
 	if (srv6_hmac_object.dump(&scope, spot_key, &has_key, &unreadable) || has_key)
 		return;
-	/* Packets may come by another link, or need no SRH. */
+	/* It is only a note if packets can arrive on another link that requires no HMAC. */
 	srv6_for_each_device(device, &doctor->devices)
 		if (is_core_link(doctor, device) &&
 		    srv6_conf_get("ipv6", device->name, "seg6_require_hmac") <= 0)

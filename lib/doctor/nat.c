@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Checks NAT behind End.DX4 and End.DX6. By default, the packets that they decapsulate skip the
- * prerouting hook. Conntrack then never sees them, so no NAT rule applies to them.
+ * Warns that NAT does not apply to the packets that End.DX4 and End.DX6 decapsulate. By default
+ * those packets skip netfilter's prerouting hook, so conntrack never sees them.
  */
 #include <linux/netfilter/nf_tables.h>
 #include <linux/netfilter/nfnetlink.h>
@@ -51,7 +51,10 @@ void doctor_check_nat(struct doctor *doctor)
 {
 	struct srv6_finding *finding;
 
-	/* Without conntrack there is no NAT, and asking nftables could load its module. */
+	/*
+	 * Test for conntrack first: without it there is no NAT, and a query to nftables could make
+	 * the kernel load the nftables module.
+	 */
 	if (!doctor->cross_connects ||
 	    doctor_read_number("/proc/sys/net/netfilter/nf_conntrack_count") < 0 ||
 	    doctor_read_number("/proc/sys/net/netfilter/nf_hooks_lwtunnel") != 0)
@@ -61,6 +64,6 @@ void doctor_check_nat(struct doctor *doctor)
 		return;
 	finding = doctor_note(
 		doctor, CHECK_NAT, "",
-		"this host has a NAT chain, but NAT skips the packets that End.DX4 and End.DX6 decapsulate, since net.netfilter.nf_hooks_lwtunnel is 0; that sysctl holds for all namespaces, and only a reboot turns it off again");
+		"this host has a NAT chain, but NAT skips the packets that End.DX4 and End.DX6 decapsulate, since net.netfilter.nf_hooks_lwtunnel is 0; that sysctl applies to all namespaces, and only a reboot turns it off again");
 	doctor_fix(doctor, finding, "sysctl -w net.netfilter.nf_hooks_lwtunnel=1");
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The one packet that the doctor may send, to learn whether a SID still reaches its VRF. It goes through
- * the loopback device. Its inner header has no source and a spent hop limit, so it can go no further
- * than the VRF, and nothing answers it.
+ * Sends a test packet to find out whether a SID still delivers to its VRF. This is the only packet
+ * that the doctor ever sends. It enters through the loopback device. Its inner header has no source
+ * address and a hop limit of 0, so it can go no further than the VRF, and nothing answers it.
  */
 #include <linux/filter.h>
 #include <linux/if_packet.h>
@@ -42,12 +42,16 @@ static struct test_packet make_packet(const struct srv6_route *sid, bool inner_i
 	} else {
 		packet.inner.ipv6.ip6_vfc = 6 << 4;
 		packet.inner.ipv6.ip6_nxt = EXPERIMENTAL_PROTOCOL;
-		packet.inner.ipv6.ip6_dst.s6_addr[0] = 1; /* 100::, which RFC 6666 discards */
+		/* 100::, the discard prefix of RFC 6666. */
+		packet.inner.ipv6.ip6_dst.s6_addr[0] = 1;
 	}
 	return packet;
 }
 
-/* A busy VRF would fill the socket, so only packets of the test's protocol pass. */
+/*
+ * Binds the packet socket to the VRF device. A filter accepts only the test packet's protocol,
+ * since the traffic of a busy VRF would fill the socket's buffer.
+ */
 static int tap(int fd, unsigned int ifindex, bool inner_ipv4)
 {
 	const uint32_t protocol_at = inner_ipv4 ? offsetof(struct iphdr, protocol) :

@@ -1,19 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Judges the walk of <srv6/forwarding.h>: whether the current path's packets get out of this host. */
+/*
+ * Checks whether packets get out of this host once the current path has added its segments. The
+ * packets have already been followed with <srv6/forwarding.h>, and this file reports on the result.
+ */
 #include <srv6/fib.h>
 #include <srv6/names.h>
 
 #include "context.h"
 
-/* A first segment that some packets do not reach. */
+/* Describes a first segment that some packets cannot reach. */
 struct unreached {
-	const struct srv6_forwarding *lookup; /* of those packets */
-	const struct srv6_device *vrf; /* the route's, or NULL */
+	const struct srv6_forwarding *lookup; /* what happens to the packets that are lost */
+	const struct srv6_device *vrf; /* the current route's VRF, or NULL */
 	char segment[SRV6_ADDR_TEXT];
 	char subject[SUBJECT_TEXT];
 };
 
-/* The fix gives the VRF the route that this host's own packets take. */
+/*
+ * Reports a first segment that this host's own packets can reach, but that packets forwarded in the
+ * VRF cannot. The fix adds to the VRF the route that the host's own packets take.
+ */
 static void report_only_in_main(struct doctor *doctor, const struct unreached *unreached)
 {
 	const struct srv6_forwarding *local = &doctor->outcome.local;
@@ -59,7 +65,8 @@ static struct srv6_finding *report_no_route(struct doctor *doctor,
 		return doctor_note(
 			doctor, CHECK_FIRST_SEGMENT, unreached->subject,
 			"this host's own packets are dropped: they look first segment %s up in table main, and it is only in %s",
-			unreached->segment, unreached->vrf ? "the VRF's" : "that of a rule");
+			unreached->segment,
+			unreached->vrf ? "the VRF's table" : "a table that a rule selects");
 	if (srv6_forwarding_uses_sid(unreached->lookup))
 		return doctor_fault(
 			doctor, CHECK_FIRST_SEGMENT, unreached->subject,
@@ -93,7 +100,7 @@ static void report_unrouted(struct doctor *doctor, const struct unreached *unrea
 					     quoted));
 }
 
-/* Whether the checks of a SID on the way report the same loss. */
+/* Returns true if the packet is lost at a SID of this host whose own checks report that loss. */
 static bool is_reported_for_sid(struct doctor *doctor, const struct srv6_forwarding *way)
 {
 	const struct srv6_step *last = way->nsteps ? &way->steps[way->nsteps - 1] : NULL;
@@ -129,7 +136,10 @@ static void report_loss(struct doctor *doctor, const struct srv6_forwarding *way
 			     "packets are dropped: %s", loss);
 }
 
-/* The walk ends where the packet leaves, but the packet may come back for its last segment. */
+/*
+ * Checks the last segment, if it is a SID of this host. The forwarding look-up stops where the
+ * packet leaves this host, so it does not cover a packet that comes back for its last segment.
+ */
 static void check_last_segment(struct doctor *doctor)
 {
 	const struct srv6_seg6 *seg6 = &doctor->path->seg6;
@@ -143,7 +153,7 @@ static void check_last_segment(struct doctor *doctor)
 	    srv6_fib_match(doctor->nl, &last, 0, &match, &no_route))
 		return;
 	behaviour = &match.paths->seg6;
-	/* With next-csid, further segments are within the address. */
+	/* Skip a next-csid SID, since its address may contain further segments. */
 	if (!behaviour->mode || !behaviour->mode->local || srv6_seg6_has(behaviour, SRV6_LBLEN) ||
 	    behaviour->mode->decapsulates != seg6->mode->inserts)
 		return;
@@ -164,7 +174,7 @@ void doctor_check_segments(struct doctor *doctor, const struct srv6_device *vrf)
 		doctor->group.primary_loses_packets = loss;
 		doctor->group.primary_exit = forwarded->ifindex;
 	}
-	/* Forwarded packets matter most. Only if they pass is it the turn of this host's own. */
+	/* Forwarded packets matter most. This host's own packets are checked only if those pass. */
 	if (loss && !is_reported_for_sid(doctor, forwarded))
 		report_loss(doctor, forwarded, vrf, loss);
 	else if (!loss && local->fate == SRV6_NO_ROUTE)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What the checks of one route must know of all the others, and of the routing rules. It is
- * gathered in a walk of its own, before any check.
+ * A first pass over all routes and routing rules, before any check runs. It gathers what the checks
+ * of one route need to know about the other routes and about the rules.
  */
 #include <errno.h>
 #include <linux/fib_rules.h>
@@ -93,7 +93,7 @@ static int survey_route(const struct srv6_route *route, void *arg, struct srv6_e
 {
 	struct doctor *doctor = arg;
 	struct table_use *use = doctor_table_use(doctor, route->table);
-	/* The kernel gives each device's table a route for its link-local addresses. */
+	/* Ignore link-local routes, which the kernel adds for every device by itself. */
 	const bool leads_somewhere = (route->type == RTN_UNICAST || route->type == RTN_LOCAL) &&
 				     !doctor_is_link_local(&route->dst.addr);
 
@@ -113,7 +113,10 @@ static int survey_route(const struct srv6_route *route, void *arg, struct srv6_e
 			       &(struct srv6_key){ .number = route->paths->ifindex }, err);
 }
 
-/* What our look-ups put to the kernel, and what is no condition. */
+/*
+ * Returns true if our route look-ups take this attribute of a rule into account, or if the
+ * attribute is not a match condition at all.
+ */
 static bool is_plain_rule_attr(int type)
 {
 	return type == FRA_DST || type == FRA_IIFNAME || type == FRA_TABLE ||
@@ -150,6 +153,6 @@ int doctor_survey(struct doctor *doctor, struct srv6_error *err)
 	request = srv6_nl_request(RTM_GETRULE, NLM_F_DUMP, &header, sizeof(header));
 	if (!srv6_nl_ask(doctor->nl, request, survey_rule, doctor, err))
 		return 0;
-	/* A kernel may have no rules. */
+	/* It is not an error if the kernel was built without routing rules. */
 	return err->errnum == EOPNOTSUPP || err->errnum == EAFNOSUPPORT ? 0 : -1;
 }

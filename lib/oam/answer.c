@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reads the answers to probes. They come from the network, so nothing in them is trusted. */
+/*
+ * Parses the answers to probes, which are echo replies and ICMP errors. They come from the network,
+ * so nothing in them is trusted.
+ */
 #include <netinet/icmp6.h>
 #include <netinet/ip_icmp.h>
 
@@ -21,7 +24,11 @@ const struct srv6_answer_words srv6_answer_words[] = {
 	[SRV6_ANSWER_OTHER_ERROR] = { "error", "!E", "destination unreachable" },
 };
 
-/* The first row that fits counts. An echo request has no port, so only a firewall says that the port is unreachable. */
+/*
+ * Maps an ICMP type and code to a kind of answer. The first row that matches is used. "Port
+ * unreachable" counts as prohibited: an echo request has no port, so only a firewall sends that
+ * error.
+ */
 static const struct message {
 	uint8_t family, type;
 	int code;
@@ -51,7 +58,7 @@ static const struct message {
 	{ AF_INET6, ICMP6_DST_UNREACH, ANY_CODE, SRV6_ANSWER_OTHER_ERROR },
 };
 
-/* The ICMP message that the packet carries, with at least its header; or NULL. */
+/* Returns the packet's ICMP message, or NULL if it has none or the ICMP header is cut off. */
 static const uint8_t *icmp_of(const struct srv6_packet *packet)
 {
 	const struct srv6_layer *inner = srv6_packet_inner(packet);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Decides how each flow's probes are launched, and with which source addresses. Probes should go the
- * way of the packets that this host forwards. Where the host's own packets go that way too, the kernel
- * encapsulates the probes. Otherwise we build their headers from the route.
+ * Decides how the probes of each flow are sent, and with which source addresses. Probes should take
+ * the same path as the packets that this host forwards. If the host's own packets take that path
+ * too, we let the kernel encapsulate the probes. Otherwise we build their headers ourselves, from
+ * the route.
  */
 #include <srv6/address.h>
 #include <srv6/fib.h>
@@ -40,7 +41,7 @@ const struct srv6_seg6 *find_own_sid(struct srv6_prober *prober, const struct sr
 									   NULL;
 }
 
-/* From the worst source address to the best. */
+/* How suitable an address is as the source of probes, from worst to best. */
 enum rank {
 	RANK_UNFIT,
 	RANK_GLOBAL,
@@ -57,7 +58,10 @@ struct address_search {
 	enum rank best_rank;
 };
 
-/* An address that is on no link is the likeliest to be routed through the whole network. */
+/*
+ * Ranks one address, and remembers the best so far. An address on lo, a VRF or a dummy device is
+ * preferred to a link's address, since it is more likely to be routed in the whole network.
+ */
 static int rank_address(unsigned int ifindex, const struct srv6_addr *addr, bool global, void *arg,
 			struct srv6_error *err)
 {
@@ -114,9 +118,11 @@ static int find_outer_source(struct srv6_prober *prober, const struct flow *flow
 }
 
 /*
- * With an installed route, the source is the kernel's choice, as for any ping. The kernel may choose an
- * address outside the VRF, to which no reply can come. With a segment list, the kernel's choice is that
- * for some other path, and so counts for less than tunsrc or a loopback address.
+ * Chooses the probes' source address, unless the user gave one. With an installed route we prefer
+ * the kernel's choice, as any ping does. But the kernel may choose an address outside the VRF,
+ * which no reply could reach, so only addresses in the VRF are considered. With a segment list from
+ * the user, the kernel's choice is meant for a different path, so tunsrc or a loopback address is
+ * preferred to it.
  */
 static int find_source(struct srv6_prober *prober, struct srv6_error *err)
 {
@@ -135,7 +141,10 @@ static int find_source(struct srv6_prober *prober, struct srv6_error *err)
 	return find_address(&search, request->target.family, &prober->source, err);
 }
 
-/* Only the kernel can sign an SRH, or look a segment up in a given table. */
+/*
+ * Returns true if we can build the path's headers ourselves. Only the kernel can sign an SRH
+ * (`hmac`), or look up the first segment in a given table (`lookup`).
+ */
 static bool can_build(const struct srv6_path *path)
 {
 	return path->seg6.count && !srv6_seg6_has(&path->seg6, SRV6_HMAC) &&
@@ -165,7 +174,10 @@ static int look_up_target(struct srv6_prober *prober, bool fibmatch, struct srv6
 	return srv6_fib_lookup(prober->lookups.nl, route, srv6_route_keep, route, err);
 }
 
-/* If we cannot build the headers of every path, the route is narrowed to the path that the kernel chooses. */
+/*
+ * Looks up the installed route to the target. If it is a multipath route and we cannot build the
+ * headers for every path, only the path that the kernel chooses is kept.
+ */
 static int find_route(struct srv6_prober *prober, struct srv6_error *err)
 {
 	const struct srv6_oam_request *request = prober->request;
@@ -247,7 +259,10 @@ static int prepare_flow(struct srv6_prober *prober, struct flow *flow, struct sr
 	return 0;
 }
 
-/* The kernel would choose a path by the addresses, which all probes share. So flows take the paths in turn. */
+/*
+ * Lists the paths that the flows will take in turn, and returns their number. We assign the paths
+ * ourselves, because the kernel would choose by the addresses, which are the same in all probes.
+ */
 static unsigned int list_paths(const struct srv6_prober *prober, const struct srv6_path **paths)
 {
 	const struct srv6_route *route = &prober->route;
@@ -299,7 +314,10 @@ void flow_derive(struct srv6_prober *prober, unsigned int index)
 	struct flow *flow = &prober->flows[index];
 	struct srv6_packet packet;
 
-	/* A packet that we build could not find a first segment that is in the table of `lookup`. */
+	/*
+	 * Leave a route with `lookup` to the kernel: if we built the probe ourselves, its first
+	 * segment would not be looked up in that table.
+	 */
 	if (!index || flow->launch != LAUNCH_BY_ROUTE || !first->len ||
 	    srv6_seg6_has(&flow->path->seg6, SRV6_LOOKUP))
 		return;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Writes probes. Their headers are built or captured once. probe_compose() then adds the echo request, and
- * fills in every length, hop limit and checksum.
+ * Builds the bytes of probes. The headers of a flow are built or captured only once. For each
+ * probe, probe_compose() then appends the echo request, and fills in the lengths, hop limits and
+ * checksums.
  */
 #include <netinet/icmp6.h>
 #include <netinet/ip6.h>
@@ -17,7 +18,10 @@
 #define IPV6_FIELD(name) offsetof(struct ip6_hdr, name)
 #define IPV4_FIELD(name) offsetof(struct iphdr, name)
 
-/* A probe's data starts with one of these. The doctor on another node recognises the second. */
+/*
+ * A probe's payload starts with one of these markers. The second marks a probe that we expect to be
+ * dropped, so that `doctor --live` on another node does not report the drop.
+ */
 static const char marker[] = "srv6ctl", doomed_marker[] = "srv6ctl!";
 
 static void put16(uint8_t *bytes, uint32_t value)
@@ -115,7 +119,10 @@ void headers_set_source(struct headers *headers, const struct srv6_addr *source)
 	       ADDRESS_BYTES);
 }
 
-/* In a plain SID and in a uSID container alike, the function is the last group of 16 bits that is not 0. */
+/*
+ * The function part is taken to be the last group of 16 bits that is not 0. That holds both for a
+ * plain SID and for a uSID container.
+ */
 bool headers_miss_last_segment(struct headers *headers)
 {
 	uint8_t *outer = headers->bytes + headers->link_len;
@@ -202,12 +209,18 @@ static void write_request(const struct srv6_prober *prober, const struct srv6_la
 			  const struct probe_shape *shape, uint16_t sequence, uint8_t *icmp,
 			  size_t len)
 {
-	/* The checksum of ICMPv6 covers the final destination, which an SRH keeps out of the header. */
+	/*
+	 * The ICMPv6 checksum covers the final destination. If the innermost header has an SRH, its
+	 * destination field holds a segment instead.
+	 */
 	const struct srv6_addr *dst = inner->srh ? &prober->request->target : &inner->dst;
 	uint32_t sum = 0;
 
 	memset(icmp, 0, len);
-	/* An error's quotation is cut at a multiple of 4 bytes, and then ends in the cookie too. */
+	/*
+	 * Fill the payload with the cookie. An ICMP error cuts the quoted probe at a multiple of 4
+	 * bytes, so the error then ends in the cookie too, and passes the tap's filter.
+	 */
 	for (size_t at = ICMP_HEADER_BYTES; at + sizeof(prober->cookie) <= len;
 	     at += sizeof(prober->cookie))
 		put32(icmp + at, prober->cookie);

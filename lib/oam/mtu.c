@@ -1,25 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Finds the path MTU. It tries 1500 bytes, and then the most that this host's link takes. Each Packet Too Big
- * gives the size of the next. If large probes vanish with no such error, a binary search finds the
- * size, and probes with a low hop limit find the place. That needs a target that answers.
+ * Finds the path MTU. It tries 1500 bytes, and then the largest size that this host's link allows.
+ * Each Packet Too Big error gives the size of the next probe. If large probes vanish without such
+ * an error, the limit is called "silent". A binary search then finds the size, and probes with low
+ * hop limits find the link. That search works only if the target answers.
  */
 #include "prober.h"
 
 #define MIN_WAIT_SECONDS 0.1
 #define MAX_SEARCHES 3
-/* A link often receives a few bytes more than its MTU, to allow for VLAN tags. */
+/*
+ * A link often accepts frames a few bytes larger than its MTU, to allow for VLAN tags. A probe that
+ * must be dropped exceeds the limit by this much.
+ */
 #define RECEIVE_SLACK 32
 
 struct search {
 	struct srv6_prober *prober;
 	unsigned int flow;
 	const struct headers *headers;
-	double wait; /* for a reply in the binary search, in seconds */
+	double wait; /* how long the binary search waits for each reply, in seconds */
 	struct srv6_trace *trace;
 };
 
-/* It is a fault only if a packet of the usual Ethernet size is too big, so larger probes are marked as doomed. */
+/*
+ * Returns the shape of a probe of this size. It is not a fault if a probe of more than 1500 bytes
+ * is dropped, so such a probe is marked for `doctor --live` to ignore.
+ */
 static struct probe_shape shape_of(uint32_t size)
 {
 	return (struct probe_shape){ size, USUAL_HOP_LIMIT, USUAL_HOP_LIMIT, size > ETH_DATA_LEN };
@@ -50,7 +57,11 @@ static void start_with_own_link(const struct search *search, struct srv6_path_mt
 	mtu->is_in_tunnel = overhead > 0;
 }
 
-/* The quotation shows how many bytes of headers the probe had at that hop. Returns false if the error makes no sense. */
+/*
+ * Lowers *mtu according to a Packet Too Big error. The quoted probe shows how large the probe was
+ * at that hop, with its SRv6 headers. Returns false if the answer is not such an error, or if its
+ * MTU is implausible.
+ */
 static bool take_error(const struct search *search, const struct srv6_answer *error,
 		       struct srv6_path_mtu *mtu)
 {
@@ -69,7 +80,7 @@ static bool take_error(const struct search *search, const struct srv6_answer *er
 	return true;
 }
 
-/* Narrows *passes and `fails` down to neighbours. */
+/* Raises *passes by binary search, until it is one byte less than a size that gets no reply. */
 static int bisect(const struct search *search, uint32_t *passes, uint32_t fails,
 		  struct srv6_error *err)
 {
@@ -89,7 +100,7 @@ static int bisect(const struct search *search, uint32_t *passes, uint32_t fails,
 	return 0;
 }
 
-/* Finds the last hop that still answers a probe of a size that does not pass. */
+/* Finds the last hop that a probe of this size still reaches. The size is too big for the path. */
 static int locate_silent_limit(const struct search *search, uint32_t size,
 			       struct srv6_path_mtu *mtu, struct srv6_error *err)
 {
@@ -121,7 +132,11 @@ static int locate_silent_limit(const struct search *search, uint32_t size,
 	return 0;
 }
 
-/* The binary search is impatient, so its result counts only if one byte more also fails in many patient tries. */
+/*
+ * Finds an MTU limit that no ICMP error reports. The binary search sends each probe once and waits
+ * only briefly, so a random loss can mislead it. Its result is accepted only if a probe that is one
+ * byte larger also fails in several tries with longer waits.
+ */
 static int search_silent_limit(const struct search *search, struct srv6_path_mtu *mtu,
 			       struct srv6_error *err)
 {
@@ -140,7 +155,7 @@ static int search_silent_limit(const struct search *search, struct srv6_path_mtu
 			passes++;
 			continue;
 		}
-		/* A smaller limit that is reported may lie behind the silent one. */
+		/* A later link may have an even smaller MTU, and report it with an ICMP error. */
 		mtu->size = passes + 1;
 		if (take_error(search, &answer, mtu))
 			return 0;
@@ -159,7 +174,9 @@ int mtu_discover(struct srv6_prober *prober, unsigned int flow, const struct srv
 	struct srv6_answer answer = {};
 
 	start_with_own_link(&search, mtu);
-	/* After an error the path has no MTU to speak of. */
+	/*
+	 * There is no MTU to find if a small probe gets an ICMP error, or hardly fits our own link.
+	 */
 	if (reply->kind > SRV6_ANSWER_REPLY || mtu->size < usual_size(prober->source.family)) {
 		mtu->size = 0;
 		return 0;

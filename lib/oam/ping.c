@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Ping: each round launches one probe in every flow. Every probe goes through this host's routing as it then is. */
+/*
+ * Implements `srv6ctl ping`. Each round sends one probe in every flow. Every probe passes through
+ * this host's routing, so it follows route changes that happen during the ping.
+ */
 #include "prober.h"
 
-/* Longer than a router waits for a neighbour, so that its error about a dead one is seen. */
+/*
+ * This is longer than a router tries to resolve a neighbour (3 seconds), so that we still see the
+ * router's ICMP error about a dead next hop.
+ */
 #define GIVE_UP_SECONDS 3.5
 #define FLOW_SPACING_SECONDS 0.01
 
@@ -10,9 +16,9 @@ struct ping {
 	struct srv6_prober *prober;
 	srv6_ping_reporter *report;
 	void *arg;
-	bool *is_reported; /* for each probe */
+	bool *is_reported; /* for each probe, whether it has been passed to report() */
 	bool has_loss;
-	unsigned int first_open; /* all earlier probes are reported */
+	unsigned int first_open; /* the index of the first probe that has not been reported */
 };
 
 static bool is_settled(const struct srv6_probe *probe, double now)
@@ -29,7 +35,10 @@ static void report_probe(struct ping *ping, int index)
 	ping->report(probe, ping->arg);
 }
 
-/* Returns whether any probe is still open. */
+/*
+ * Reports the probes that have been answered or have timed out. Returns true if any probe is still
+ * waiting for an answer.
+ */
 static bool report_settled(struct ping *ping)
 {
 	const unsigned int count = utarray_len(&ping->prober->probes);
@@ -51,10 +60,15 @@ static int send_round(struct srv6_prober *prober, uint32_t round, struct srv6_er
 		if (index < 0)
 			return -1;
 		probe_at(prober, index)->round = round;
-		/* The other flows may copy the headers of the first. */
+		/*
+		 * Wait for the very first probe to leave, since the other flows may copy its
+		 * headers.
+		 */
 		if (!index && prober->nflows > 1)
 			probe_await_departure(prober, index);
-		/* A burst of large replies would overflow our sockets. */
+		/*
+		 * Space the probes out, since a burst of large replies would overflow our sockets.
+		 */
 		if (prober->nflows > 1)
 			probe_await(prober, index,
 				    MIN(FLOW_SPACING_SECONDS,
@@ -83,7 +97,11 @@ static int run(struct ping *ping, struct srv6_error *err)
 	return 0;
 }
 
-/* A probe that a signal has cut short counts as lost only if it has had as long as ping(8) would give it. */
+/*
+ * Sets the verdict from the lost probes. If a signal has interrupted the ping, a probe that is
+ * still unanswered counts as lost only if it is at least a second old, which is how long ping(8)
+ * would give it.
+ */
 static void judge(struct ping *ping, struct srv6_verdict *verdict)
 {
 	struct srv6_prober *prober = ping->prober;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The life of a prober, and what its users may ask of it. */
+/* Creates and frees a prober, the state of one ping or trace, and gives access to its members. */
 #include "prober.h"
 
 struct srv6_prober *srv6_prober_open(struct srv6_nl *nl, const struct srv6_oam_request *request,

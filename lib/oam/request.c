@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The words of ping and trace. */
+/* Parses the arguments of `srv6ctl ping` and `srv6ctl trace`. */
 #include <srv6/keywords.h>
 
 #include "prober.h"
 
-/* A probe's data must hold its marker and its cookie. */
+/* A probe must be large enough for its payload to hold the marker and the cookie. */
 #define MIN_SIZE 64
 #define MAX_SIZE 65000
 #define DEFAULT_COUNT 4
 #define MIN_INTERVAL 0.01
 #define MAX_INTERVAL 60
 
-/* For the `verbs` of a keyword: which of the two commands take it. */
+/* Flags for the `verbs` member of a keyword, which say which of the two commands accept it. */
 enum {
 	OF_PING = 1 << 0,
 	OF_TRACE = 1 << 1,
@@ -60,7 +60,10 @@ static int parse_interval(struct srv6_parser *p, const char *word)
 	return 0;
 }
 
-/* A route's parser reads the words of its segments in one go, so those that stand apart are put together first. */
+/*
+ * Returns true for a keyword of the seg6 encapsulation. The route parser expects these keywords to
+ * be adjacent, so gather_segment_words() puts them together first.
+ */
 static bool is_about_segments(const char *word)
 {
 	return streq(word, "segs") || streq(word, "mode") || streq(word, "tunsrc") ||
@@ -81,7 +84,10 @@ static const struct srv6_keyword keywords[] = {
 	{},
 };
 
-/* Moves each keyword about the segments, with its value, to the end. Other words keep their order. */
+/*
+ * Copies the words to `gathered`, with the seg6 keywords and their values moved to the end. The
+ * other words keep their order.
+ */
 static void gather_segment_words(const struct srv6_words *words, char **gathered)
 {
 	for (int pass = 0; pass < 2; pass++) {
@@ -91,7 +97,9 @@ static void gather_segment_words(const struct srv6_words *words, char **gathered
 
 			if (is_moved && i + 1 < words->left)
 				len = 2;
-			/* ip lists segments as `segs 2 [ A B ]`. */
+			/*
+			 * Also accept `segs 2 [ A B ]`, which is how ip(8) prints a segment list.
+			 */
 			if (len == 2 && i + 2 < words->left && streq(words->next[i + 2], "["))
 				while (i + len < words->left &&
 				       !streq(words->next[i + len - 1], "]"))

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Sends probes, and matches the answers with them. There are three sockets, and all need only CAP_NET_RAW:
+ * Sends probes, and matches the answers with them. There are three sockets, which need only
+ * CAP_NET_RAW:
  *
- * - The ICMP socket is in the VRF. It sends echo requests by the installed route, and an echo reply
- *   counts only if the kernel delivers it there.
+ * - The ICMP socket is bound to the VRF, if there is one. It sends echo requests along the
+ *   installed route. An echo reply counts as received only if the kernel delivers it to this
+ *   socket.
  * - The raw socket sends the packets whose headers we have built.
- * - The tap sees probes leave, and replays them. It also sees answers that the kernel will not deliver: errors for
- *   a tunsrc that is no address of this host, and replies that a SID or a firewall here drops.
+ * - The tap is a packet socket. It captures probes as they leave, and sends the replayed copies. It
+ *   also captures answers that the kernel will not deliver: ICMP errors for a tunsrc that is not an
+ *   address of this host, and replies that a SID or a firewall of this host drops.
  */
 #include <errno.h>
 #include <linux/if_packet.h>
@@ -16,9 +19,9 @@
 
 #include "prober.h"
 
-#define IPV6_FLOWINFO_SEND 33 /* only <linux/in6.h> has it, which conflicts with the C library */
+#define IPV6_FLOWINFO_SEND 33 /* copied from <linux/in6.h>, which conflicts with libc's headers */
 #define MAX_BACKLOG 64
-/* The kernel gives a neighbour up after 3 seconds. */
+/* How long a probe may take to leave. The kernel stops resolving a neighbour after 3 seconds. */
 #define DEPARTURE_SECONDS 3.5
 
 union socket_address {
@@ -115,7 +118,7 @@ static ssize_t send_frame(const struct srv6_prober *prober, unsigned int ifindex
 		      (const struct sockaddr *)&link, sizeof(link));
 }
 
-/* lo has an Ethernet header, with no addresses. */
+/* Injects the probe on lo, which expects an Ethernet header. The MAC addresses are all zeros. */
 static ssize_t send_by_loopback(struct srv6_prober *prober, size_t len)
 {
 	const struct ethhdr ethernet = { .h_proto = htons(ETH_P_IPV6) };
@@ -125,7 +128,10 @@ static ssize_t send_by_loopback(struct srv6_prober *prober, size_t len)
 	return send_frame(prober, SRV6_LOOPBACK_IFINDEX, sizeof(ethernet), sizeof(ethernet) + len);
 }
 
-/* The kernel routes by what it is told here, and does not read the packet's header. */
+/*
+ * Sends a probe whose headers we have built. The kernel does not read those headers to route the
+ * packet, so we also pass the destination, source and flow label to sendmsg().
+ */
 static ssize_t send_built(struct srv6_prober *prober, const struct flow *flow, size_t len)
 {
 	union {
@@ -200,7 +206,11 @@ static struct srv6_probe *find_probe(const struct srv6_prober *prober, uint16_t 
 	return probe_at(prober, sequence - 1);
 }
 
-/* End.DX4 and End.DX6 hand every packet to the customer, so a reply that has come to one can get no further to us. */
+/*
+ * Returns true if the reply is addressed to an End.DX4 or End.DX6 of this host. Those SIDs hand
+ * every packet to the customer, so the reply can never reach our socket, and counts as received
+ * when it arrives.
+ */
 static bool ends_at_cross_connect(struct srv6_prober *prober, const struct srv6_answer *reply)
 {
 	struct srv6_route route;
@@ -235,7 +245,10 @@ static void note_answer(struct srv6_prober *prober, const uint8_t *bytes, size_t
 		probe->answer = answer;
 }
 
-/* On a VRF device and on lo, the tap sees a probe before it has got its last headers. */
+/*
+ * Saves the headers of the first probe of a flow that the tap sees leaving. Frames on a VRF device
+ * or on lo are ignored, since a probe does not have its final headers there.
+ */
 static void note_departure(struct srv6_prober *prober, unsigned int ifindex, size_t link_len,
 			   size_t len)
 {
@@ -272,7 +285,10 @@ static void read_tap(struct srv6_prober *prober)
 			    false);
 }
 
-/* A raw IPv6 socket gives no IP header, so we put one in front. The hop limit is its one control message. */
+/*
+ * Reads one packet from the ICMP socket. A raw IPv6 socket delivers no IP header, so we build one
+ * in front of the message. The hop limit comes from the only control message.
+ */
 static void read_icmp(struct srv6_prober *prober)
 {
 	struct ip6_hdr ipv6 = { .ip6_nxt = IPPROTO_ICMPV6 };
@@ -317,7 +333,10 @@ bool prober_receive(struct srv6_prober *prober, double deadline)
 	return left > 0 && read_within(prober, (int)(left * 1000) + 1);
 }
 
-/* If we were not scheduled for a while, a packet may have come in time and still be unread. */
+/*
+ * Reads the packets that are already queued. If this process was not scheduled for a while, an
+ * answer may have arrived before the deadline and still be unread.
+ */
 static void read_backlog(struct srv6_prober *prober)
 {
 	for (int i = 0; i < MAX_BACKLOG && read_within(prober, 0); i++)

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The receiving side of the tap. It uses a ring, into which the kernel copies each packet at once. An ordinary
- * packet socket would share the packet's memory. On older kernels a SID changes that memory in place, on
- * this host or behind a veth, and we would then read an address that has been shifted since.
+ * The receiving side of the tap, the packet socket that captures our probes and their answers. It
+ * uses a memory-mapped ring, into which the kernel copies each packet at once. An ordinary packet
+ * socket would share the packet's memory instead. On older kernels a SID, on this host or behind a
+ * veth, changes that memory in place, so we could read a destination address that had been shifted
+ * after the capture.
  */
 #include <linux/filter.h>
 #include <linux/if_packet.h>
@@ -17,7 +19,7 @@
 #define FRAMES 256
 #define RING_BYTES ((size_t)FRAMES * FRAME_BYTES)
 
-/* The filter passes packets that end in our cookie, and all plain ICMPv6 errors. */
+/* The filter accepts packets that end in our cookie, and all unencapsulated ICMPv6 errors. */
 static int attach_filter(const struct srv6_prober *prober)
 {
 	struct sock_filter code[] = {

@@ -1,21 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Trace, for one flow. It launches a small probe, to learn the flow's headers and whether the target
- * answers. Then it replays those headers in two phases:
+ * Implements `srv6ctl trace` for one flow. It first sends a small probe through this host's
+ * routing, to capture the flow's headers and to learn whether the target answers. Then it sends
+ * probes with copies of those headers, in two phases:
  *
- * 1. In the underlay, the outer hop limit rises, until an answer is about the inner packet. The node
- *    that decapsulates does not check the outer hop limit, so it never answers in this phase.
- * 2. Beyond the tunnel, the inner hop limit rises. The node that decapsulates is the first to answer.
+ * - In the underlay, it raises the outer hop limit until an answer is about the inner packet. The
+ *   node that decapsulates does not check the outer hop limit, so it is not a hop of this phase.
+ * - Beyond the tunnel, it raises the inner hop limit. The node that decapsulates is the first to
+ *   answer.
  *
- * If the probes end in silence, cross-checks tell its causes apart. At last the path MTU is measured.
+ * Finally it measures the path MTU. If the last probes got no answer, it sends modified probes
+ * (struct cross_checks) to tell the possible causes apart.
  */
 #include "prober.h"
 
-/* So many silent hops end a phase. If the target is known to answer, it takes more. */
+/*
+ * A phase ends after this many consecutive hops that do not answer. The second, higher limit
+ * applies if the target is known to answer.
+ */
 #define SILENT_HOPS 3
 #define SILENT_HOPS_BEFORE_TARGET 8
 
-/* With two equal-cost paths, so many flow labels all take the broken one once in 4096 traces. */
+/*
+ * How many other flow labels to try. If one of two equal-cost paths is broken, the chance that all
+ * 12 take the broken path is 1 in 4096.
+ */
 #define OTHER_FLOWS 12
 
 struct tracer {
@@ -24,9 +33,13 @@ struct tracer {
 	const struct headers *headers;
 	bool is_encapsulated;
 	struct srv6_trace *trace;
-	int probes[SRV6_MAX_HOPS]
-		  [SRV6_PROBES_A_HOP]; /* each hop's, by index, since answers may come late */
-	int small; /* the index of the first, launched probe; or of its repetition, if only that was answered */
+	/* The indexes of each hop's probes, which are kept because an answer may arrive late. */
+	int probes[SRV6_MAX_HOPS][SRV6_PROBES_A_HOP];
+	/*
+	 * The index of the small probe that starts the trace. If that probe was repeated and a
+	 * repetition was answered, this is the index of the repetition.
+	 */
+	int small;
 };
 
 const struct srv6_answer *srv6_hop_answer(const struct srv6_hop *hop)
@@ -86,15 +99,16 @@ static void collect_answers(struct tracer *tracer)
 	}
 }
 
-/* Whether the answer shows that the probe has left the tunnel. */
+/* Returns true if the answer shows that the probe has left the tunnel. */
 static bool is_beyond_tunnel(const struct tracer *tracer, const struct srv6_answer *answer)
 {
 	return tracer->is_encapsulated && answer && !answer->segment.family;
 }
 
 /*
- * In the underlay the inner hop limit is 1, so that the end of the tunnel answers even if the target
- * does not. The second try has the usual one, in case only the target answers.
+ * Sends the probes for one more hop. In the underlay phase the inner hop limit is 1, so that the
+ * far end of the tunnel answers even if the target does not. The second try has a normal inner hop
+ * limit, in case only the target answers.
  */
 static int probe_hop(struct tracer *tracer, uint8_t limit, bool in_underlay, struct srv6_error *err)
 {
@@ -118,7 +132,10 @@ static int probe_hop(struct tracer *tracer, uint8_t limit, bool in_underlay, str
 		probe_await(prober, index, TRY_SECONDS);
 		collect_answers(tracer);
 		answer = srv6_hop_answer(hop);
-		/* Routers limit their errors, and many flows would use them up. */
+		/*
+		 * One answer is enough if there are several flows, which would otherwise exhaust
+		 * the routers' ICMP rate limits, or if the answer ends the underlay phase.
+		 */
 		if (answer &&
 		    (prober->nflows > 1 || (in_underlay && is_beyond_tunnel(tracer, answer))))
 			break;
@@ -126,7 +143,10 @@ static int probe_hop(struct tracer *tracer, uint8_t limit, bool in_underlay, str
 	return 0;
 }
 
-/* The index of an earlier hop that was the same router, at the same place in the segment list; or -1. */
+/*
+ * Detects a loop. Returns the index of an earlier hop at which the same router answered with the
+ * same active segment and Segments Left, or -1.
+ */
 static int find_repeated_hop(const struct srv6_trace *trace, unsigned int index)
 {
 	const struct srv6_answer *answer = srv6_hop_answer(&trace->hops[index]);
@@ -145,11 +165,14 @@ static int find_repeated_hop(const struct srv6_trace *trace, unsigned int index)
 enum phase_end {
 	PHASE_GOES_ON,
 	PHASE_LEFT_TUNNEL,
-	PHASE_ANSWERED, /* by the target or with an error, so that no further hop can answer */
+	PHASE_ANSWERED, /* the target replied, or an error or a loop ends the path */
 	PHASE_SILENT,
 };
 
-/* Looks at the phase's hops, which start at `first`. If the phase has ended, it cuts off the hops beyond its end. */
+/*
+ * Decides whether the phase has ended, from its hops, which start at the index `first`. If it has,
+ * the hops beyond its end are removed from the trace.
+ */
 static enum phase_end judge_phase(struct tracer *tracer, unsigned int first, bool in_underlay)
 {
 	const bool target_answers = answer_of_small(tracer)->kind == SRV6_ANSWER_REPLY;
@@ -197,7 +220,10 @@ static int find_hops(struct tracer *tracer, struct srv6_error *err)
 	const int end = run_phase(tracer, true, err);
 	const struct srv6_answer *small = answer_of_small(tracer);
 
-	/* A long tunnel whose routers are all silent must not hide what lies beyond it. */
+	/*
+	 * Also probe beyond the tunnel if no router in it answered, but the small probe's answer
+	 * shows that packets get through.
+	 */
 	if (end == PHASE_LEFT_TUNNEL ||
 	    (end == PHASE_SILENT && small->kind && is_beyond_tunnel(tracer, small)))
 		return run_phase(tracer, false, err) < 0 ? -1 : 0;
@@ -213,8 +239,10 @@ static const struct srv6_answer *last_answer(const struct srv6_trace *trace, uns
 }
 
 /*
- * The other cross-checks change fields that routers hash, so they could take a path that works. They
- * prove something only if no other flow gets through either.
+ * Sends probes with other flow labels, and sets *answer if one of them gets through the tunnel.
+ * This test comes first because the other cross-checks change fields that routers hash for ECMP,
+ * and so might take a working path by chance. They prove something only if no other flow gets
+ * through either.
  */
 static int try_other_flows(struct tracer *tracer, struct srv6_answer *answer,
 			   struct srv6_error *err)
@@ -241,7 +269,10 @@ static int try_other_flows(struct tracer *tracer, struct srv6_answer *answer,
 	return 0;
 }
 
-/* Sends the probes of struct cross_checks. Their hop limits are so low that none can reach a customer. */
+/*
+ * Sends the modified probes that struct cross_checks describes. Their hop limits are so low that
+ * none of them can reach a customer.
+ */
 static int cross_check(struct tracer *tracer, struct cross_checks *checks, struct srv6_error *err)
 {
 	struct srv6_prober *prober = tracer->prober;
@@ -272,7 +303,10 @@ static int cross_check(struct tracer *tracer, struct cross_checks *checks, struc
 	}
 
 	changed = *tracer->headers;
-	/* For an IPv4 target we know no IPv6 address at the far site. Any will do, so it is our own. */
+	/*
+	 * The inner packet needs an IPv6 destination. For an IPv4 target we know none at the far
+	 * site, but any address will do, so we use our own outer source.
+	 */
 	headers_replace_inner(&changed, &trace->outer_source,
 			      target->family == AF_INET6 ? target : &trace->outer_source);
 	shape.outer_limit = USUAL_HOP_LIMIT;
@@ -323,7 +357,10 @@ static int judge(struct tracer *tracer, struct srv6_error *err)
 	return 0;
 }
 
-/* Launches small probes until one is answered. It gives up at once if the first does not leave. */
+/*
+ * Sends small probes through this host's routing, until one is answered or TRIES have been sent. It
+ * gives up at once if the first probe does not leave this host.
+ */
 static int launch(struct tracer *tracer, struct srv6_error *err)
 {
 	struct srv6_prober *prober = tracer->prober;
@@ -358,7 +395,10 @@ int srv6_trace(struct srv6_prober *prober, unsigned int flow, struct srv6_trace 
 	memset(trace, 0, sizeof(*trace));
 	if (launch(&tracer, err))
 		return -1;
-	/* The target is this host, or the probe has not left. */
+	/*
+	 * The tap saw no probe leave, so either the target is this host or the probe was dropped
+	 * here.
+	 */
 	if (!tracer.headers->len) {
 		trace->hops[0] = (struct srv6_hop){ { *answer_of_small(&tracer) }, 1 };
 		trace->nhops = trace->hops->answers->kind == SRV6_ANSWER_REPLY;

@@ -1,15 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Says what the answers to the probes show. Where they fit several causes, a verdict names them all. */
+/*
+ * Turns the answers to the probes into a verdict, which tells the user where the path is broken and
+ * what to do next. If the answers fit several causes, the verdict names them all.
+ */
 #include <errno.h>
 #include <srv6/netns.h>
 #include <stdarg.h>
 
 #include "prober.h"
 
-/* Older errors may be about a fault that has been repaired. */
+/*
+ * ICMP errors about other packets are ignored once they are this old, since the fault may have been
+ * repaired.
+ */
 #define BYSTANDER_SECONDS 2
 
-/* An address as text, which lasts to the end of the enclosing block. */
+/* Formats an address into a buffer that lasts until the end of the enclosing block. */
 #define TEXT(addr) srv6_addr_format(addr, (char[SRV6_ADDR_TEXT]){})
 
 SRV6_PRINTF(2, 3) static void say(struct srv6_verdict *verdict, const char *format, ...)
@@ -111,7 +117,10 @@ static void explain_no_departure(struct srv6_prober *prober, const struct srv6_p
 	char text[SRV6_LOSS_TEXT];
 	const char *loss = NULL;
 
-	/* The probe has made the kernel ask for the next hop, so what we knew of that is out of date. */
+	/*
+	 * The probe has made the kernel try to resolve the next hop, so our cached neighbour states
+	 * are out of date.
+	 */
 	srv6_keymap_free(&prober->lookups.neighbours);
 	if (way.via.family && srv6_neighbour_is_silent(&prober->lookups, &way.via, way.ifindex))
 		way.silent_neighbour = way.via;
@@ -130,14 +139,15 @@ static void explain_no_departure(struct srv6_prober *prober, const struct srv6_p
 	say(verdict, "The probes do not leave this host%s%s.", loss ? ": " : "", loss ?: "");
 	if (flow->launch == LAUNCH_BUILT_IN_VRF)
 		say(verdict,
-		    "Like forwarded packets, they look their first segment up in the VRF. The host's own packets use the main table.");
+		    "As for forwarded packets, their first segment is looked up in the VRF. The host's own packets use the main table.");
 	if (probe->errnum != EMSGSIZE)
 		advise_doctor(verdict, "");
 }
 
 /*
- * A router limits its errors to each source. While it drops other traffic of our tunnel, it may
- * have none left for our probes, but its errors about that traffic then say the same.
+ * Returns a recent ICMP error about another packet of the same tunnel, or NULL. A router limits the
+ * rate of its errors to each source address. While it drops the tunnel's other traffic, it may send
+ * no error for our probes, but its errors about that traffic show the same fault.
  */
 static const struct srv6_answer *find_bystander(const struct srv6_prober *prober,
 						const struct flow *flow)
@@ -200,10 +210,13 @@ void verdict_of_loop(const struct srv6_prober *prober, unsigned int first, struc
 	    address, trace->nhops, TEXT(&last->from), first + 1);
 	say(verdict,
 	    "One router of the loop has a wrong route, or lacks that SID and sends the probes back by a default route.");
-	say(verdict, "Run 'srv6ctl route get %s' on each of them.", address);
+	say(verdict, "Run 'srv6ctl route get %s' on each router of the loop.", address);
 }
 
-/* An answer about the inner packet has come back, so the tunnels work in both directions. */
+/*
+ * Explains a trace that stops beyond the tunnel. An answer about the inner packet has come back, so
+ * the tunnels work in both directions.
+ */
 static void explain_silent_target(const struct srv6_prober *prober, const struct srv6_answer *last,
 				  struct srv6_trace *trace)
 {
@@ -243,7 +256,7 @@ static void explain_silent_sid(const struct srv6_prober *prober, const struct cr
 		    source);
 	} else {
 		say(verdict,
-		    "The probes for segment %s seem to stop at %s, which is the next hop for an unused SID beside that one.",
+		    "The probes for segment %s seem to stop at %s, which answers as the next hop for an unused SID of the same locator.",
 		    segment, TEXT(&verdict->node));
 		say(verdict,
 		    "Either its SID or a firewall drops the probes, or the return path from that node to %s is broken.",
@@ -293,7 +306,7 @@ static void explain_silent_underlay(const struct srv6_seg6 *seg6, const struct s
 		    "The probes leave this host on their way to %s, but the first hop does not answer.",
 		    segment);
 		say(verdict,
-		    "It drops them, as a firewall or a wrong SID does, or does not forward at all, or cannot answer.");
+		    "Either that node drops them, because of a firewall or a wrong SID, or it does not forward at all, or it cannot answer.");
 	}
 	if (seg6->mode && seg6->mode->inserts)
 		say(verdict,
@@ -314,7 +327,10 @@ void verdict_of_silence(const struct srv6_prober *prober, unsigned int flow_inde
 						 NULL;
 	const struct srv6_addr *active = last ? &last->segment : &trace->first_segment;
 	const char *segment = TEXT(active->family ? active : &prober->request->target);
-	/* If a hop that we know refuses the unused SID, we have learnt nothing of the next hop. */
+	/*
+	 * An answer to the probe for an unused SID identifies the next hop only if it comes from a
+	 * node that is not in the trace already.
+	 */
 	const bool next_answers = checks->missed_sid.kind &&
 				  !trace_hop_of(trace, &checks->missed_sid.from);
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Says what one dropped packet means. The table at the end leads from the kernel's reason, or from its
- * function, to a cause. A drop that no row has is still reported, with the kernel's words. Then
- * is_srv6_traffic() decides whether the loss is ours to call a fault.
+ * Explains why one packet was dropped. The table causes[], near the end, maps the kernel's drop
+ * reason, or the function that dropped the packet, to an explanation. A drop that matches no row is
+ * still reported, with the kernel's reason and function. A drop can be a fault only if
+ * is_srv6_traffic() says that the packet was SRv6 traffic.
  */
 #include <srv6/fib.h>
 #include <srv6/oam.h>
@@ -10,16 +11,16 @@
 
 #include "live/live.h"
 
-/* A traceroute's inner hop limit stays below this. */
+/* We assume that a traceroute uses no inner hop limit greater than this. */
 #define TRACEROUTE_HOPS 32
 
 struct context {
 	struct doctor *doctor;
 	const struct drop *drop;
-	const struct srv6_layer *outer; /* zeroed if the packet could not be read */
+	const struct srv6_layer *outer; /* the outermost IP header; zeroed if it is unreadable */
 	char dst[SRV6_ADDR_TEXT];
-	const struct srv6_device *vrf; /* that the packet is in, or NULL */
-	struct srv6_route match; /* for its destination; it has no family if there is none */
+	const struct srv6_device *vrf; /* the VRF that the packet is in, or NULL */
+	struct srv6_route match; /* the route to its destination; family is 0 if there is none */
 	struct explanation *explanation;
 };
 
@@ -37,7 +38,7 @@ static void say(const struct context *context, enum check check, const char *adv
 	va_end(args);
 }
 
-/* Whether the name starts with one of the prefixes, which are separated by blanks. */
+/* Returns true if the name starts with one of the prefixes, which are separated by spaces. */
 static bool is_among(const char *name, const char *prefixes)
 {
 	while (prefixes && *prefixes) {
@@ -68,7 +69,10 @@ static const char *device_name(const struct context *context)
 	return context->drop->device ? context->drop->device->name : "a device";
 }
 
-/* A uN has shifted the address before the drop. If this node has only one uN, this tells what the address was before. */
+/*
+ * Appends the packet's original destination to the message. A uN SID has shifted the destination
+ * before the drop, and we can reverse that shift if this node has only one uN.
+ */
 static void add_address_before_shift(const struct context *context)
 {
 	const struct doctor *doctor = context->doctor;
@@ -170,7 +174,10 @@ static void explain_too_big(const struct context *context)
 	if (device && device->facts.mtu < context->outer->size)
 		snprintf(limit, sizeof(limit), "the MTU of %s, which is %u", device->name,
 			 device->facts.mtu);
-	/* Otherwise the sender is told, which is how path MTU discovery works. */
+	/*
+	 * This is a fault only for an encapsulated packet. Otherwise the ICMP error reaches the
+	 * real sender, which is normal path MTU discovery.
+	 */
 	context->explanation->is_fault = context->drop->packet.nlayers > 1;
 	if (context->explanation->is_fault)
 		say(context, CHECK_DROP_MTU,
@@ -281,7 +288,7 @@ static void explain_other_host(const struct context *context)
 	    device_name(context));
 }
 
-/* Whether the SID decapsulates what the outer packet carries. */
+/* Returns true if the behaviour can decapsulate an inner packet of this protocol. */
 static bool takes_payload(const struct srv6_mode *mode, uint8_t protocol)
 {
 	if (protocol == SRV6_PROTO_ETHERNET)
@@ -297,7 +304,7 @@ static const char *payload_name(uint8_t protocol)
 	return protocol == SRV6_PROTO_ETHERNET ? "Ethernet" : "no inner packet";
 }
 
-/* The packet is still as it came. */
+/* Explains a packet that a SID dropped before changing it, so that its headers are as received. */
 static void explain_refusal_by_sid(const struct context *context, const struct srv6_seg6 *sid)
 {
 	const struct srv6_mode *mode = sid->mode;
@@ -308,7 +315,7 @@ static void explain_refusal_by_sid(const struct context *context, const struct s
 	if (!is_tunnelled(context)) {
 		context->explanation->is_fault = false;
 		say(context, CHECK_DROP_SID, NULL,
-		    "plain packets, such as pings, are sent to the SID %s, and %s answers none",
+		    "plain packets, such as pings, are sent to the SID %s, and %s does not answer them",
 		    context->dst, mode->name);
 	} else if (srv6_seg6_has(sid, SRV6_PROGRAM)) {
 		say(context, CHECK_DROP_SID, NULL, "the SID %s, an %s, drops packets", context->dst,
@@ -364,7 +371,7 @@ static void explain_sid(const struct context *context)
 static void explain_headend(const struct context *context)
 {
 	say(context, CHECK_DROP_NO_ROUTE,
-	    "'srv6ctl route get' with the inner destination shows the packet's way.",
+	    "'srv6ctl route get' with the inner destination shows how this node forwards the packet.",
 	    "a seg6 route cannot send packets for %s: its first segment has no route or leads into a loop, or its HMAC key is missing",
 	    context->dst);
 }
@@ -381,18 +388,21 @@ static void explain_plain_address(const struct context *context)
 		    context->dst, device_name(context));
 	else
 		say(context, CHECK_DROP_SID,
-		    "End the segment list with a SID that decapsulates, and that is no address of this host.",
+		    "End the segment list with a SID that decapsulates, and that is not also an address of this host.",
 		    "encapsulated packets come for %s, which is a plain address of this host and decapsulates nothing",
 		    context->dst);
 }
 
-/* The first row that has the drop's reason or its function counts. Kernels before 5.17 give no reasons. */
+/*
+ * The first row that matches either the drop reason or the dropping function is used. The functions
+ * are needed because kernels before 5.17 give no reasons.
+ */
 static const struct cause {
-	const char *reasons, *functions; /* prefixes, separated by blanks */
-	void (*explain)(const struct context *context); /* NULL if the drop is no loss on the way */
+	const char *reasons, *functions; /* prefixes of names, separated by spaces */
+	void (*explain)(const struct context *context); /* NULL if such drops are not reported */
 } causes[] = {
 	{ "NETFILTER_DROP", "nf_hook_slow", explain_firewall },
-	/* The packet has arrived, or is a copy. */
+	/* Not reported: the packet had reached its destination, or was only a copy. */
 	{ "TCP_ UDP_ SOCKET_ NO_SOCKET QUEUE_PURGE DUP_FRAG IPV6_NDISC_",
 	  "tcp_ udp __udp icmp raw ping_ packet_ tpacket_ ndisc_rcv skb_queue_purge inet_sock_destruct sk_stream_ br_" },
 	{ "IP_RPFILTER", NULL, explain_reverse_path },
@@ -423,7 +433,10 @@ static const struct cause *find_cause(const struct drop *drop)
 	return &unknown;
 }
 
-/* SRv6 packets, what a SID has taken out of one, what would be put into one, and all that a VPN's VRF forwards. */
+/*
+ * Returns true if the packet is an SRv6 packet, was decapsulated by a SID, would be encapsulated by
+ * a seg6 route, or is being forwarded in a VRF that uses SRv6.
+ */
 static bool is_srv6_traffic(const struct context *context)
 {
 	const struct table_use *use =
@@ -436,7 +449,9 @@ static bool is_srv6_traffic(const struct context *context)
 	return use && use->carries_srv6 && context->match.type != RTN_LOCAL;
 }
 
-/* Routers drop multicast, broadcast and link-local packets all the time. */
+/*
+ * Returns false for multicast, broadcast and link-local packets, which routers drop all the time.
+ */
 static bool is_routable(const struct srv6_layer *layer)
 {
 	if (layer->dst.family == AF_INET)

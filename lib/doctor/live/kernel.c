@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the running kernel says of itself: its structures and drop reasons in BTF, and its functions in kallsyms. */
+/*
+ * Reads information about the running kernel: the layout of its structs and the names of its drop
+ * reasons from BTF, and the names of its functions from /proc/kallsyms.
+ */
 #include <bpf/btf.h>
 #include <srv6/lines.h>
 
@@ -7,8 +10,11 @@
 
 #define REASON_PREFIX "SKB_DROP_REASON_"
 
-/* Finds a member, also inside nameless structs and unions. Returns its offset and changes *type to its type, or returns -1. */
-/* NOLINTNEXTLINE(misc-no-recursion): those nest only a few deep. */
+/*
+ * Finds a member of the struct *type, looking inside anonymous structs and unions too. Returns the
+ * member's byte offset and sets *type to the member's type, or returns -1.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): anonymous structs nest only a few deep. */
 static int find_member(const struct btf *btf, int *type, const char *name)
 {
 	const struct btf_type *parent = btf__type_by_id(btf, btf__resolve_type(btf, *type));
@@ -84,7 +90,10 @@ struct symbol {
 	char *name;
 };
 
-/* A line is an address, a letter for the kind of symbol, and a name. The compiler may have added a suffix such as ".isra.0". */
+/*
+ * Parses a line of /proc/kallsyms: an address, a letter for the type of symbol, and a name. Only
+ * functions are kept, without any suffix such as ".isra.0" that the compiler has added.
+ */
 static int add_symbol(char *line, void *all, struct srv6_error *err)
 {
 	struct symbol symbol = { strtoull(line, &line, 16) };

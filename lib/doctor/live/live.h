@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * doctor --live. A BPF program on the tracepoint skb:kfree_skb counts the packets that this network
- * namespace drops, and copies samples of them. Afterwards each sample is explained, from the kernel's
- * reason, its call stack, the packet's headers and the routes.
+ * The parts of `srv6ctl doctor --live`. A BPF program on the tracepoint skb:kfree_skb counts the
+ * packets that are dropped in this network namespace, and copies samples of them. Afterwards we
+ * explain each sample, from the kernel's drop reason, the call stack, the packet's headers and the
+ * routes.
  *
- * The program lives only as long as our file descriptors, so nothing stays on if we are killed. The
- * drop monitor and tracefs would stay on, and neither can tell namespaces apart.
+ * We use BPF because the program lives only as long as our file descriptors, so nothing stays
+ * enabled if srv6ctl is killed. The drop monitor and tracefs would stay enabled, and neither can
+ * tell namespaces apart.
  */
 #ifndef LIB_DOCTOR_LIVE_H
 #define LIB_DOCTOR_LIVE_H
@@ -18,27 +20,33 @@ struct btf;
 
 #define STACK_FRAMES 32
 #define SAMPLE_BYTES 512
-/* On each CPU, so many drops of a class are all sampled. After that, one in so many is. */
+/*
+ * On each CPU, the first SAMPLE_PERIOD drops of a class are all sampled. After that, one drop in
+ * every SAMPLE_PERIOD is sampled.
+ */
 #define SAMPLE_PERIOD 256
 
-/* Drops are counted by class, so that a flood of one class cannot hide another. It has no padding. */
+/*
+ * Drops are counted and sampled by class, so that a flood of one class cannot hide another. This
+ * struct is the key of a BPF map, so it must have no padding.
+ */
 struct drop_class {
-	uint64_t location; /* of the code that frees the packet */
+	uint64_t location; /* the address of the kernel code that freed the packet */
 	uint32_t reason;
-	uint32_t ifindex; /* of the device that the packet was on */
-	uint64_t protocol; /* what its IP header carries */
+	uint32_t ifindex; /* the device that the packet was on (skb->dev) */
+	uint64_t protocol; /* the protocol or next header field of the packet's IP header */
 };
 
 struct drop_sample {
 	struct drop_class class;
-	uint64_t len; /* of the bytes */
-	uint64_t stack[STACK_FRAMES]; /* the innermost call first; the unused ones are 0 */
-	uint8_t bytes[SAMPLE_BYTES]; /* from the IP header on */
+	uint64_t len; /* how much of `bytes` is filled */
+	uint64_t stack[STACK_FRAMES]; /* the call stack, innermost first; unused entries are 0 */
+	uint8_t bytes[SAMPLE_BYTES]; /* the packet, starting at its IP header */
 };
 
 /* kernel.c */
 
-/* Where the running kernel's structures have the members that the program reads, in bytes. */
+/* The byte offsets, in the running kernel's structs, of the members that the BPF program reads. */
 struct kernel_layout {
 	int skb_dev, skb_sk, skb_head, skb_data, skb_len, skb_data_len, skb_network_header;
 	int dev_net, dev_ifindex, sk_net, net_inode;
@@ -46,45 +54,53 @@ struct kernel_layout {
 };
 
 int kernel_find_layout(const struct btf *btf, struct kernel_layout *layout, struct srv6_error *err);
-/* As "NETFILTER_DROP"; "" if it is unknown. */
+/* Returns the name of a drop reason, such as "NETFILTER_DROP", or "" if it is unknown. */
 const char *kernel_reason_name(const struct btf *btf, uint32_t reason);
 
-/* The kernel's functions. Zeroed, it knows none. */
+/* The names and addresses of the kernel's functions. A zeroed struct is a valid, empty table. */
 struct kernel_symbols {
 	UT_array all;
 };
 
-/* It loads none if their addresses are hidden. */
+/* Reads /proc/kallsyms. The table stays empty if the kernel hides the addresses from us. */
 int kernel_symbols_load(struct kernel_symbols *symbols, struct srv6_error *err);
-/* The function that has that return address, or "". */
+/* Returns the name of the function that contains this return address, or "" if it is unknown. */
 const char *kernel_function_at(const struct kernel_symbols *symbols, uint64_t address);
 void kernel_symbols_free(struct kernel_symbols *symbols);
 
 /* program.c */
 
-/* Returns the program's descriptor, or -1. `counts` is a per-CPU hash map by class, and `samples` a ring buffer. */
+/*
+ * Loads the BPF program, and returns its file descriptor or -1. `counts` is a per-CPU hash map
+ * whose key is a struct drop_class, and `samples` is a ring buffer.
+ */
 int program_load(const struct kernel_layout *layout, int counts, int samples,
 		 struct srv6_error *err);
 
 /* causes.c */
 
-/* A sample, with names in place of the kernel's numbers. */
+/* A decoded struct drop_sample, with names in place of the kernel's numbers and addresses. */
 struct drop {
 	const char *reason, *function;
-	const char *callers[STACK_FRAMES +
-			    1]; /* as far back as they are this packet's; ends with NULL */
+	/*
+	 * The functions on the call stack that were handling this packet. The list ends with NULL.
+	 */
+	const char *callers[STACK_FRAMES + 1];
 	const struct srv6_device *device; /* may be NULL */
-	struct srv6_packet packet; /* may have no layers */
+	struct srv6_packet packet; /* has no layers if it could not be parsed as IP */
 };
 
 struct explanation {
 	enum check check;
 	bool is_fault;
-	const char *advice; /* also tells the causes of one check apart */
+	const char *advice; /* what to do; drops with different advice get separate findings */
 	char message[512];
 };
 
-/* Returns false for a drop that is not worth a word, such as that of a duplicate TCP segment. */
+/*
+ * Fills in the explanation of one drop. Returns false if the drop is not worth reporting, as with a
+ * duplicate TCP segment.
+ */
 bool explain_drop(struct doctor *doctor, const struct drop *drop, struct explanation *explanation);
 
 #endif

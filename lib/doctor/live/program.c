@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The BPF program. It is written out instruction by instruction, with the running kernel's offsets, so
- * that building srv6ctl needs no BPF compiler. For each dropped packet it does this:
+ * Generates and loads the BPF program of `doctor --live`. The program is emitted instruction by
+ * instruction, with the running kernel's struct offsets, so that building srv6ctl needs no BPF
+ * compiler. For each dropped packet the program does this:
  *
  *	if (namespace of skb->dev, or else of skb->sk, is not ours)
  *		return;
  *	class = { location, reason, skb->dev->ifindex, protocol in the IP header };
  *	earlier = counts[class]++;
  *	if (earlier < SAMPLE_PERIOD || earlier % SAMPLE_PERIOD == 0)
- *		put the class, the call stack and the start of the packet into the ring buffer, unless that is full;
+ *		put the class, the call stack and the start of the packet into the ring buffer,
+ *		unless the ring buffer is full;
  */
 #include <bpf/bpf.h>
 #include <errno.h>
@@ -20,14 +22,14 @@
 
 #define MAX_INSTRUCTIONS 256
 
-/* The registers that a call leaves alone. */
+/* Our uses of the BPF registers whose values survive a call to a helper. */
 #define CONTEXT BPF_REG_6 /* the tracepoint's arguments: skb, location and reason */
 #define SKB BPF_REG_7
-#define POINTER BPF_REG_8 /* to the device, and later to the IP header */
-#define OTHER BPF_REG_9 /* to the namespace, and later to the sample */
+#define POINTER BPF_REG_8 /* points to the device, and later to the IP header */
+#define OTHER BPF_REG_9 /* points to the namespace, and later to the sample */
 #define STACK BPF_REG_10
 
-/* Places on the stack. */
+/* The offsets of the program's variables on the BPF stack, and of the members of a sample. */
 #define CLASS (-(int)sizeof(struct drop_class))
 #define IN_CLASS(member) (CLASS + (int)offsetof(struct drop_class, member))
 #define SCRATCH (CLASS - (int)sizeof(uint64_t))
@@ -77,14 +79,20 @@ static void call(struct program *program, enum bpf_func_id helper)
 	emit(program, BPF_JMP | BPF_CALL, 0, 0, 0, helper);
 }
 
-/* A map is always a helper's first argument. The instruction takes two slots. */
+/*
+ * Loads a map into register 1, since the map is the first argument of every helper that we call.
+ * This 64-bit load takes two instruction slots.
+ */
 static void pass_map(struct program *program, int fd)
 {
 	emit(program, BPF_DW, BPF_REG_1, BPF_PSEUDO_MAP_FD, 0, fd);
 	emit(program, 0, 0, 0, 0, 0);
 }
 
-/* Starts a stretch of code that is skipped if the condition holds. land() ends it. */
+/*
+ * Emits a forward jump that is taken if the condition holds, and returns its index. Pass that index
+ * to land() at the place where the jump should arrive.
+ */
 static int skip_if(struct program *program, int reg, int condition, int constant)
 {
 	return emit(program, BPF_JMP | condition, reg, 0, 0, constant);
@@ -101,7 +109,10 @@ static void leave(struct program *program)
 	emit(program, BPF_JMP | BPF_EXIT, 0, 0, 0, 0);
 }
 
-/* Reads a number or a pointer from the kernel's memory. It is 0 if the address is bad, as with a base of NULL. */
+/*
+ * Emits code that reads a number or a pointer from kernel memory into the register `to`. The result
+ * is 0 if the address is invalid, as when `base` holds NULL.
+ */
 static void read_kernel(struct program *program, size_t bytes, int to, int base, int offset)
 {
 	static const int sizes[] = { [1] = BPF_B, [2] = BPF_H, [4] = BPF_W, [8] = BPF_DW };
@@ -158,7 +169,10 @@ static void classify(struct program *program)
 	store(program, BPF_DW, STACK, IN_CLASS(protocol), BPF_REG_0);
 }
 
-/* If the map is full, a new class is not counted, and each of its drops is sampled. */
+/*
+ * Emits code that counts the drop, and exits unless the drop is to be sampled. If the map of counts
+ * is full, a new class is not counted, and every drop of that class is sampled.
+ */
 static void count_and_leave_unless_due(struct program *program, int counts)
 {
 	int is_known, is_new, is_early, is_due;
@@ -188,7 +202,10 @@ static void count_and_leave_unless_due(struct program *program, int counts)
 	land(program, is_due);
 }
 
-/* Copies from the IP header to the end of the buffer's linear part, which is at skb->data + len - data_len. */
+/*
+ * Emits code that copies the packet into the sample, from its IP header to the end of the skb's
+ * linear data, which is at skb->data + len - data_len. At most SAMPLE_BYTES are copied.
+ */
 static void copy_packet(struct program *program)
 {
 	const struct kernel_layout *layout = program->layout;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Runs the watch, and turns its samples into findings. The cost is bounded on both sides: the kernel
- * can copy only as many samples as the ring buffer holds between two readings, and we keep only so many.
+ * Runs `doctor --live`: it attaches the BPF program, collects samples of dropped packets, and turns
+ * them into findings. The cost has a limit on both sides. The kernel can copy only as many samples
+ * as fit into the ring buffer between two of our reads, and we store only a limited number.
  */
 #include <sys/param.h>
 
@@ -20,12 +21,12 @@
 
 struct class_tally {
 	struct srv6_keyed keyed;
-	uint64_t samples; /* that we have kept */
-	uint64_t drops; /* that the kernel has counted */
+	uint64_t samples; /* the number of samples that we have stored for this class */
+	uint64_t drops; /* the number of drops that the kernel has counted in this class */
 	const char *reason;
 };
 
-/* The samples that have one explanation. */
+/* A group of samples that have the same explanation. Each group becomes one finding. */
 struct group {
 	struct srv6_keyed keyed;
 	struct explanation explanation;
@@ -54,7 +55,10 @@ static struct srv6_key key_of_class(const struct drop_class *class)
 	return key;
 }
 
-/* A class that is new gets one sample even if others have used up the room. */
+/*
+ * Stores a sample from the ring buffer, unless its class or the whole store is at its limit. A new
+ * class still gets one sample stored after other classes have filled the store.
+ */
 static int keep_sample(void *arg, void *data, size_t size)
 {
 	const struct drop_sample *sample = data;
@@ -150,7 +154,10 @@ static int complete_tally(const struct watch *watch, const struct drop_class *cl
 	return 0;
 }
 
-/* Below a softirq, the stack is that of whatever the CPU was doing, perhaps in another namespace. */
+/*
+ * Names the functions on the sample's call stack, up to the first softirq frame. The frames beyond
+ * that belong to whatever the CPU was doing before, perhaps in another namespace.
+ */
 static void name_callers(const struct watch *watch, const struct drop_sample *sample,
 			 struct drop *drop)
 {
@@ -181,7 +188,7 @@ static void describe_first(const struct drop *drop, struct srv6_drops *drops)
 	drops->inner_dst = srv6_packet_inner(packet)->dst;
 }
 
-/* Each sample stands for an equal share of its class's drops. */
+/* Adds a sample to its group. Each sample represents an equal share of the drops of its class. */
 static int add_to_group(struct watch *watch, const struct drop *drop,
 			const struct explanation *explanation, const struct class_tally *tally)
 {
@@ -273,7 +280,7 @@ static int run(struct watch *watch, struct counter_baseline *baseline, struct sr
 	}
 	if (doctor_read_counters(doctor, baseline, err) || wait_and_read(watch))
 		return -1;
-	/* The checks that follow must not judge by what was there before the watch. */
+	/* Read the devices and sysctls again, since they may have changed during the watch. */
 	srv6_devices_free(&doctor->devices);
 	if (srv6_devices_load(doctor->nl, &doctor->devices, err))
 		return -1;
