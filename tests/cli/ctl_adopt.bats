@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# From scripts to files: adoption, several files, cut-off files, and --confirm.
+# Tests of moving a node from scripts to configuration files: apply --adopt, several files,
+# truncated files, and --confirm.
 # bats file_tags=quick
 
 load ../helpers
@@ -36,7 +37,8 @@ node() {
 		ip route flush 10.99.0.0/16
 		soon grep -q 'route delete 10.99' news
 		kill $monitor
-		# Nothing was gone for a moment: the one other delete is of the old rule, behind its copy.
+		# No object was missing even briefly. The only other delete is of the old rule,
+		# after its replacement was added.
 		is "$(grep -v 10.99 news | grep -E 'delete|^rule' | cut -d' ' -f1,2 | xargs)" 'rule add rule delete'
 		silent with_stderr srv6ctl diff node.conf
 
@@ -139,7 +141,7 @@ node() {
 
 		setsid -w bash -c 'srv6ctl apply --confirm 1 new && srv6ctl -4 address >seen; kill -HUP 0; kill -KILL 0' || :
 		is "$(<seen)" '10.1.0.1/24 dev eth1'
-		# This waits for the lock, and so for the undo.
+		# This empty batch waits for the transaction lock, and so returns after the undo.
 		srv6ctl batch /dev/null
 		is "$(node_state) $(cat /run/srv6ctl/*)" "$before $record"
 		fails 2 'no apply waits' srv6ctl confirm
@@ -161,7 +163,8 @@ node() {
 @test "a confirmation that comes before the changes does not count" {
 	node <<-'END' | in_namespace
 		ip link set eth1 up
-		# It waits for the lock of a batch, which waits for an address that stays tentative.
+		# The apply waits for the lock. A batch holds that lock while it waits for an
+		# address that stays tentative.
 		sysctl -qw net.ipv6.conf.eth1.dad_transmits=600
 		srv6ctl batch - <<<$'address add fd00::1/64 dev eth1\nroute add fc00::/16 dev eth1 src fd00::1' &
 		batch=$!

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# export, diff and apply.
+# Tests of srv6ctl export, diff and apply.
 
 load ../helpers
 

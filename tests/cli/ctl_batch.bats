@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# batch: all of a file, or none of it.
+# Tests that srv6ctl batch carries out either all the lines of a file or none of them.
 # shellcheck disable=SC2154 # bats' run sets stderr
 
 load ../helpers
@@ -98,7 +98,8 @@ load ../helpers
 		dummies d0
 		seq -f 'route add fd00:%g::/32 segs f1:: dev d0' 9999 >/run/many.$$
 		before=$(kernel_state)
-		# signalled SIGNAL COMMAND...: sends it once a route is in.
+		# signalled SIGNAL COMMAND...: runs the command, and sends it the signal once it has
+		# added a route.
 		signalled() {
 			local empty now
 			read -ra empty </proc/net/rt6_stats

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A node gets its network at boot, whatever is missing or wrong in a part of its files.
+# Tests that a node gets its network at boot, even if parts of its files are missing or wrong.
 # bats file_tags=quick
 
 load ../helpers
@@ -90,7 +90,8 @@ node() {
 	in_guest <<-'END'
 		cd "$(mktemp -d)"
 		printf '%s\n' 'sysctl set net.ipv4.conf.lo.proxy_arp=1' 'route add blackhole 10.5.0.0/16' >node.conf
-		# The first cannot be written, and the second cannot even be read.
+		# With mode 644 the sysctl cannot be written, and with mode 600 it cannot even be
+		# read.
 		touch denied
 		for mode in 644 600; do
 			chown nobody denied
@@ -161,7 +162,8 @@ node() {
 @test "a device that appears while the lines are being read makes its line wait" {
 	node <<-'END' | in_namespace
 		mkfifo key
-		# The key is read after the devices have been listed.
+		# srv6ctl reads the key from this FIFO after it has listed the devices, so the new
+		# device appears in between.
 		{ ip link add late up type veth peer name far3; echo secret; } >key &
 		fails 3 "waits: device 'late' has only just appeared" apply $'hmac set 7 sha256 file key\nroute add 10.5.0.0/16 dev late' --partial
 	END

@@ -1,20 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Each set-up does its harm to a real packet, is named by the doctor, and is mended by the doctor's command.
+# Tests of srv6ctl doctor. Each faulty set-up must harm a real packet, be reported by the doctor,
+# and be repaired by the command that the doctor suggests.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers
 
-# Runs the script on stdin on a healthy router.
+# Runs the script from stdin in a guest that is set up as a healthy router.
 on_router() {
 	in_guest <<-END
 		router
 		ip link set dev out mtu 9000
 		echo 1 >/proc/sys/net/ipv4/ip_forward
-		# healthy [WORD...]: the doctor succeeds, and prints nothing but the counts of earlier drops.
+		# healthy [WORD...]: checks that the doctor succeeds and reports nothing, apart from
+		# counters of earlier drops.
 		healthy() {
 			silent with_stderr srv6ctl doctor --ignore counters "\$@"
 		}
-		# finds STATUS TEXT [WORD...]: leaves what follows the text in \$said.
+		# finds STATUS TEXT [WORD...]: checks that the doctor exits with STATUS and prints
+		# TEXT. The output after TEXT is left in \$said.
 		finds() {
 			local status=0
 			said=\$(srv6ctl doctor "\${@:3}") || status=\$?
@@ -22,7 +25,8 @@ on_router() {
 			is \$status "\$1"
 			said=\${said#*"\$2"}
 		}
-		# apply_fix [BLANK VALUE]: runs the fix of what was just found, which is on the next line.
+		# apply_fix [BLANK VALUE]: runs the fix for the finding that finds has just matched,
+		# with VALUE in place of the placeholder BLANK.
 		apply_fix() {
 			local fix
 			fix=\$(sed -n '2s/^  fix: //p' <<<"\$said")

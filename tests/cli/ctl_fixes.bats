@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Each fix that the doctor prints is run while two other hosts ping each other through the router.
-# The finding must then be gone, and no ping lost. ctl_doctor.bats shows that the fixes let packets pass.
+# Tests that the doctor's fixes do not harm working traffic. Each fix is run while two other hosts
+# ping each other through the router. The finding must then be gone, and no ping may be lost.
+# ctl_doctor.bats tests that the fixes let the broken traffic pass.
 # bats file_tags=slow
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers
 
-# Runs the script on stdin on a router with the links west and east, and a host behind each.
+# Runs the script from stdin on a router with the links west and east, and a host behind each link.
 under_traffic() {
 	in_guest <<-END
 		$(cat <<-'SCRIPT'
@@ -33,7 +34,8 @@ under_traffic() {
 
 			fix_of() { srv6ctl -j doctor "${words[@]}" | jq -r "map(select(.check == \"$1\"))[0] | select(.) | .fix" || :; }
 			reaches() { ip netns exec west ping -qc1 -w20 -s 3000 -M do "$1" >/dev/null; }
-			# fixes NAME [BLANK=VALUE]...: runs that finding's fix, which is left in $fix.
+			# fixes NAME [BLANK=VALUE]...: runs the fix for the finding NAME, with its
+			# placeholders filled in, while pings run. The command is left in $fix.
 			fixes() {
 				local blank target pings=()
 				fix=$(fix_of "$1")
@@ -75,7 +77,8 @@ under_traffic() {
 		sysctl -qw net.ipv6.seg6_flowlabel=0
 		fixes flowlabel
 
-		# The limit is the route's, so the link's larger MTU must not be lowered.
+		# Here the MTU limit comes from the route, so the fix must not lower the larger MTU
+		# of the link.
 		ip route add f4::/16 via fd00:2::2 mtu 1500
 		srv6ctl route add e::/64 segs f4:: dev east
 		has "$(fix_of mtu)" 'give the route f4::/16 an mtu of 1564'
@@ -173,8 +176,9 @@ under_traffic() {
 		sysctl -qw net.ipv4.ip_forward=0
 		fixes forwarding
 
-		# A router advertisement gives this host its default route, which forwarding would delete.
-		# The sender must forward, or its neighbour advertisements would withdraw that route.
+		# A router advertisement gives this host its default route, which turning on
+		# forwarding would delete. The advertising host must have forwarding on, or its
+		# neighbour advertisements would withdraw that route.
 		targets=(10.0.2.2)
 		sysctl -qw net.ipv6.conf.all.forwarding=0
 		ip netns exec east sysctl -qw net.ipv6.conf.all.forwarding=1

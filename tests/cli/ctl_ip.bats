@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The rarer words of ip: each does what it does there, or is refused as left out.
+# Tests of the rarer keywords of ip(8). srv6ctl must either treat each one as ip does, or refuse it
+# as unsupported.
 # shellcheck disable=SC2016 # the inner shell expands these
 
 load ../helpers

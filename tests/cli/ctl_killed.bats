@@ -1,16 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The next srv6ctl finishes or undoes what a killed one has begun.
+# Tests that the next srv6ctl finishes or undoes the transaction of an srv6ctl that was killed.
 # bats file_tags=quick
 
 load ../helpers
 
-# The script runs on a node whose two links are up. The sanitizers cannot run under strace.
+# Prints a script that runs the script from stdin on a node whose two links are up. killed_at uses
+# the plain build, since the sanitizers cannot run under strace.
 on_node() {
 	cat "$TESTS/cli/node.bash" - <<-END
 		for link in 1 2; do
 			printf '%s\n' "link set eth\$link addrgenmode none up" "address add 10.0.\$link.1/24 dev eth\$link"
 		done | ip -batch -
-		# killed_at N WORD...: kills srv6ctl just before its Nth netlink request. It fails if there are fewer.
+		# killed_at N WORD...: runs srv6ctl, and kills it just before its Nth netlink
+		# request. Fails if srv6ctl makes fewer requests.
 		killed_at() {
 			local status=0
 			strace -o /dev/null -e trace=sendto -e "inject=sendto:signal=KILL:when=\$1" \
@@ -114,7 +116,8 @@ on_node() {
 			route replace 10.7.0.0/16 via 10.0.1.3
 			rule del priority 900
 			route add 10.6.0.0/16 via 10.0.1.2'
-		# The cookie is the 8 bytes from offset 16.
+		# Put the cookie of this namespace into the sample undo file, in the 8 bytes at
+		# offset 16.
 		for ((byte = 0; byte < 8; byte++)); do printf -v cookie '%s\\x%02x' "${cookie-}" $((COOKIE >> 8 * byte & 255)); done
 		{ head -c 16 "$SAMPLES/undo-1.batch" && printf %b "$cookie" && tail -c +25 "$SAMPLES/undo-1.batch"; } >"/run/srv6ctl/undo-$INODE.batch"
 		has "$(srv6ctl batch </dev/null 2>&1)" 'its changes have now been undone'

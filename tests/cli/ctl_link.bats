@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# tunsrc and VLANs on a real kernel.
+# Tests of srv6ctl's tunsrc and VLAN commands on a real kernel.
 
 load ../helpers
 

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# srv6ctl doctor --live. The walk-through in ctl_follow.bats has five more causes.
+# Tests of srv6ctl doctor --live. The walk-through in ctl_follow.bats tests five more causes of
+# drops.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers
 load usid
 
-# Runs the script on stdin on a router that sends b::/64 through its own SID e1::, and on to f1::.
+# Runs the script from stdin on a router that sends b::/64 through its own SID e1::, and on to f1::.
 with_watch() {
 	in_guest <<-END
 		router
@@ -14,7 +15,8 @@ with_watch() {
 			route add e1::/64 encap seg6local action End count dev out'
 		$(cat <<-'SCRIPT'
 			cd "$(mktemp -d)"
-			# watch [COMMAND]: starts a watch under that command, and waits until it sees drops.
+			# watch [COMMAND]: starts doctor --live, under COMMAND if given, and waits
+			# until its BPF program is attached.
 			watch() {
 				"$@" srv6ctl --json doctor --live 600 >findings &
 				watcher=$!
@@ -23,7 +25,8 @@ with_watch() {
 					sleep 0.1
 				done
 			}
-			# found STATUS FILTER: ends the watch. The jq filter must be true of its findings about drops.
+			# found STATUS FILTER: stops the doctor, and checks that it exits with
+			# STATUS and that the jq filter is true of its findings about drops.
 			found() {
 				local status=0
 				kill $watcher

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Links, addresses, rules, neighbours and sysctls, and what the kernel does to them.
+# Tests of links, addresses, rules, neighbours and sysctls, and of the kernel's side effects on
+# them.
 
 load ../helpers
 
@@ -401,7 +402,8 @@ node() {
 			echo "srv6ctl -n vpn-$node apply - <<<${text@Q}"
 		done
 
-		# Adoption drops no packet: the replies' numbers have no gap.
+		# Adoption must drop no packet, so the sequence numbers of the ping replies must
+		# have no gap.
 		replies=$(mktemp)
 		ip netns exec vpn-a ping -i 0.02 -I red 10.2.0.1 >"$replies" &
 		more_replies() { local size; size=$(wc -l <"$replies"); until (($(wc -l <"$replies") > size + 5)); do :; done; }

@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A long batch is parsed by pattern and sent in a quicker order. `ip -batch` does neither, so it is the reference.
+# srv6ctl speeds up a long batch by reusing the parse of similar lines and by reordering routes.
+# These tests compare the result with that of `ip -batch`, which does neither.
 
 load ../helpers
 
-# random_batch SEED FAULTS: 30,000 lines in which order matters, with so many that the kernel refuses.
-# Gateways are reached through earlier lines, and now and then a longer prefix moves one to another device.
+# random_batch SEED FAULTS: prints 30,000 lines whose order matters, including FAULTS lines that the
+# kernel refuses. Gateways are reachable only through routes on earlier lines, and now and then a
+# longer prefix moves a gateway to another device.
 random_batch() {
 	awk -v seed="$1" -v faults="$2" '
 		function pick(n) { return int(rand() * n) }
@@ -39,7 +41,8 @@ random_batch() {
 		}'
 }
 
-# outcome TOOL...: runs the file `lines` in a new namespace. Prints the refused line's number, then the routes.
+# outcome TOOL...: runs the tool on the file `lines` in a new namespace. Prints the number of the
+# first refused line, if any, and then the routes.
 outcome() {
 	TOOL=$* in_namespace <<-'END'
 		ip -batch - <<<'link add d0 up type veth peer name d1

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A file that is only a part of the configuration never deletes the rest.
+# Tests that applying a file with only a part of the configuration never deletes the rest.
 # bats file_tags=quick
 
 load ../helpers
 
-# The script runs on a node where apply has made one object of several kinds.
+# Prints a script that runs the script from stdin on a node where apply has already created objects
+# of several kinds.
 on_node() {
 	cat "$TESTS/cli/node.bash" - <<-END
 		apply 'link set eth1 up
@@ -23,7 +24,7 @@ on_node() {
 
 # bats test_tags=long
 @test "no prefix of an export, in any form or family, changes anything" {
-	# Nearly 4000 runs would take minutes under the sanitizers.
+	# Use the plain build, since nearly 4000 runs would take minutes under the sanitizers.
 	on_node <<-'END' | PATH=$BUILD:$PATH in_namespace
 		for words in export '-4 export' '-6 export' 'export node own' '-j export' '-j -6 export' '-j export node own'; do
 			whole=$(srv6ctl $words 2>/dev/null) || is $? 3
@@ -67,12 +68,13 @@ on_node() {
 		silent srv6ctl diff v4 v6
 		grep 0.0.0.0/0 v4 >extra
 		silent srv6ctl diff v4 extra
-		# A line of another kind does not make the file cover that kind.
+		# Adding an address line to an export of routes does not make apply delete the other
+		# addresses.
 		is "$(apply "$(cat v4 v6; echo 'address add 10.3.0.1/24 dev eth1')")" '1 added, 0 changed, 0 deleted'
 		is "$(apply "$(grep -v 10.1.0.0 v4)")" '0 added, 0 changed, 1 deleted'
 		is "$(apply '{"format": 1, "covers": "ipv4-routes"}')" '0 added, 0 changed, 1 deleted'
 		has_route fd10::/32
-		# What is not covered does not go along with something else either.
+		# An object that no file covers must not be deleted as a side effect either.
 		fails 2 'address fd00::1 would go with a change to it or its device, and no file covers it' apply "$(<v4)"$'\nlink set eth1 mtu 1200'
 		is "$(apply $'begin routes format 1\nkeep nexthop\nend routes')" '0 added, 0 changed, 1 deleted'
 		has "$(ip nexthop; ip rule)" 'id 6'
@@ -97,7 +99,8 @@ on_node() {
 
 		is "$(apply $'begin routes format 1\n'"$(grep -v fd10 <<<"$early")"$'\nend routes')" '0 added, 0 changed, 1 deleted'
 		is "$(apply "$json")" '1 added, 0 changed, 2 deleted'
-		# Only that very comment is a header.
+		# Only the exact header comment marks an export, and not a comment that starts the
+		# same way.
 		has "$(apply $'# srv6ctl configuration, format 1 of our site\nlink set eth1 up')" '5 deleted'
 	END
 }
@@ -230,7 +233,7 @@ on_node() {
 		exec 3>&-
 		soon has_route 10.7.0.0/16
 
-		# A writer that opens the file again for each line.
+		# Imitate a program that writes the file slowly, and reopens it for each line.
 		route 5 >node.conf
 		kill -HUP $watcher
 		for third in 6 7 8; do

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# srv6ctl's routes on a real kernel, judged by ip and tcpdump.
+# Tests of srv6ctl's routes on a real kernel. ip and tcpdump verify the results.
 
 load ../helpers
 
@@ -198,6 +198,6 @@ load ../helpers
 	[[ ${lines[2]} == *'a::1 > f1::: RT6'*'segleft=3'*'[0]b:3::2, [1]f3::, [2]f2::, [3]f1::)'*UDP* ]]
 	[[ ${lines[3]} == *'c::1 > f1::: RT6'*"$full "*' > b:4::2.9: '* ]]
 	[[ ${lines[4]} == *'c::1 > f1::: RT6'*"$reduced "*' > b:5::2.9: '* ]]
-	# The L2 modes carry 14 bytes more.
+	# The L2 modes also carry the Ethernet header, which is 14 bytes.
 	[[ ${lines[0]} == *'payload length: 107'* && ${lines[3]} == *'payload length: 121'* ]]
 }

@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# On a live router: beside a daemon, with a dead link, and beside another srv6ctl.
+# Tests of srv6ctl on a live router: while a daemon changes routes, with a dead link, and while
+# another srv6ctl runs.
 # shellcheck disable=SC2016 # the inner shell expands these
 # bats file_tags=quick
 
 load ../helpers
 
-# Runs the script on stdin with the links v0 (10.0.0.1/24, fd00::1/64) and v1 (10.1.0.1/24, fd01::1/64).
+# Runs the script from stdin in a namespace with the links v0 (10.0.0.1/24, fd00::1/64) and v1
+# (10.1.0.1/24, fd01::1/64).
 on_links() {
 	TMPDIR=$BATS_TEST_TMPDIR in_namespace <<-END
 		$(<"$TESTS/cli/links.bash")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What other users of the machine can and cannot do: take a lock, or read a secret.
+# Tests whether other users of the machine can take srv6ctl's locks or read its secrets.
 # bats file_tags=quick
 # shellcheck disable=SC2016,SC2154 # perl expands these, and bats' run sets stderr
 
@@ -76,7 +76,8 @@ node() {
 		silent sed -n '/11111111\|22222222/p' said
 		is "$(srv6ctl sysctl show $name)" "$name=$new"
 
-		# The record of an earlier release has it in the public file.
+		# Imitate an earlier release, which kept the secret in the public file of the
+		# record.
 		record=$(echo /run/srv6ctl/record-*[0-9])
 		tail -n +2 "$record.secret" >>"$record"
 		rm "$record.secret"

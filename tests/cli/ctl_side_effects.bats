@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The kernel removes or alters more than a change names. Neither an apply nor an undo leaves it at that.
+# For some changes the kernel also removes or alters other objects. These tests check that apply and
+# undo repair those side effects.
 # bats file_tags=quick
 
 load ../helpers
 
-# The script runs on a node whose two links are up, each with an address of both families.
+# Prints a script that runs the script from stdin on a node whose two links are up, each with an
+# IPv4 and an IPv6 address.
 on_node() {
 	cat "$TESTS/cli/node.bash" - <<-END
 		for link in 1 2; do

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# seg6local, keys, nexthops and VRFs on a real kernel, judged by ip and tcpdump.
-# The catalogue's scenarios send a packet through each behaviour that is not sent through here.
+# Tests of seg6local, HMAC keys, nexthops and VRFs on a real kernel. ip and tcpdump verify the
+# results. The behaviours that get no packet here are covered by srv6bench's built-in scenarios.
 
 load ../helpers
 
@@ -156,7 +156,7 @@ load ../helpers
 	END
 }
 
-# Each prints a random part of a route, in the words of `route show`.
+# Each of these functions prints a random part of a route, in the syntax of `route show`.
 pick() { echo -n "${*:RANDOM % $# + 1:1}"; }
 maybe() { ((RANDOM % 3)) || echo -n " $*"; }
 random_segments() {

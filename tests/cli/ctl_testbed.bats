@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The testbed, judged by ethtool, ip, /proc/sys and /proc/irq.
+# Tests of srv6ctl testbed. ethtool, ip, /proc/sys and /proc/irq verify the results.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers
@@ -176,7 +176,7 @@ up=(srv6ctl testbed up --in eth0 --out eth1 --cpu 1 --peer-mac 02:00:00:00:11:22
 	holds '.[1].saved | map(select(.kind == "mtu")) == [{kind: "mtu", dev: "eth1", name: "", value: "1500"}]'
 }
 
-# with_fibre: runs the script on stdin in a guest that has the driver of drivers/fibre.c.
+# with_fibre: runs the script from stdin in a guest that has loaded the test driver drivers/fibre.c.
 with_fibre() {
 	cp -r "$TESTS/cli/drivers" .
 	env -u MAKEFLAGS make -s -C "$(srv6bench lab --prepare --kernel "$KERNEL" --json | jq -r .build)" \
@@ -209,7 +209,8 @@ with_fibre() {
 		is "$(snapshot eth0 eth1 other; ip link | grep -o 'mtu [0-9]*')" "$before"
 		is "$(pause eth0)" 'off on on'
 
-		# Negotiation was on while the cable was out, and cannot be asked for now that it is in.
+		# Pause autonegotiation was on while the cable was out. The driver refuses to turn
+		# it on again once the cable is in, so it stays off.
 		echo N >/sys/module/fibre/parameters/cabled
 		ip link set eth1 up
 		has "$("${up[@]}")" 'eth0 pause cannot be checked until the link is up'

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# At boot and afterwards: --partial, --watch, the systemd unit, and monitor.
+# Tests of what runs at boot and afterwards: apply --partial and --watch, the systemd unit, and
+# monitor.
 # bats file_tags=quick
 
 load ../helpers
@@ -87,7 +88,8 @@ node() {
 			fails 3 'the removal of route 10.5.0.0/16 waits' apply "$(config 10.0.0.1/24 "$route")" --partial
 		done
 		has_state "$before"
-		# Another table's prefix is another customer's.
+		# The same prefix in another table is a different route, so the old route is deleted
+		# at once.
 		fails 3 '1 deleted' apply "$(config 10.0.0.1/24 'dev eht1 table 8')" --partial
 
 		apply "$(config 10.0.0.1/24 'via 10.0.0.2 src 10.0.0.1')"
@@ -314,7 +316,7 @@ node() {
 		kill -STOP $watcher
 		routes del | srv6ctl batch
 		ip route del 10.5.0.0/16
-		# The ninth column counts what a socket has lost.
+		# Check that notifications were lost: the ninth column counts the drops of a socket.
 		awk 'NR > 1 && $9 > 0 { lost = 1 } END { exit !lost }' /proc/net/netlink
 		kill -CONT $watcher
 		soon has_route 10.5.0.0/16

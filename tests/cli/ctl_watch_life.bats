@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A watch keeps working without notifications and without a reader of its log, and ends when it should.
+# Tests that apply --watch keeps working without notifications and without a reader for its log, and
+# that it exits when it should.
 # bats file_tags=quick
 
 load ../helpers
@@ -53,7 +54,8 @@ node() {
 		exec 9<>pipe
 		srv6ctl apply --watch node.conf >pipe 2>&1 &
 		trap 'kill $(jobs -p)' EXIT
-		# The second round shows that the report of the first is over.
+		# Once the watch has restored the route in a second round, it has finished logging
+		# the first.
 		soon has_route 10.5.0.0/16
 		ip route del 10.5.0.0/16
 		soon has_route 10.5.0.0/16

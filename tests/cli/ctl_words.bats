@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What srv6ctl refuses before it asks the kernel anything.
+# Tests of the arguments that srv6ctl refuses before it sends anything to the kernel.
 # bats file_tags=quick
 
 load ../helpers

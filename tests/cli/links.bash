@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A router with two links, and the means to disturb a transaction on it. It runs after guest.bash.
+# Sets up a router with two links, and defines helpers that disturb a transaction on it. This file
+# runs after guest.bash.
 
 REFUSED='route add 10.99.0.0/16 via 10.99.99.99'
 
@@ -13,15 +14,16 @@ for link in 0 1; do
 		address add fd0$link::1/64 dev v$link nodad
 	END
 done
-# The kernel notices a carrier up to a second late.
+# The kernel can take up to a second to notice that a link has a carrier.
 while ip route | grep -q linkdown; do sleep 0.05; done
 
-# many COUNT FORMAT: a line for each of so many IPv6 prefixes.
+# many COUNT FORMAT: prints COUNT lines in the printf format, each with a different IPv6 prefix.
 many() {
 	seq "$1" | awk -v format="$2\n" '{ printf format, sprintf("2001:%x::/32", $1) }'
 }
 
-# flap LINE...: adds and deletes each in turn, 100 times a second. % stands for the command.
+# flap LINE...: in the background, alternately adds and deletes the objects of these ip lines, with
+# 100 changes a second. A % in a line stands for add or del.
 flap() {
 	touch flapping
 	while [[ -e flapping ]]; do
@@ -40,8 +42,8 @@ stop_flapping() {
 	wait "$flapper"
 }
 
-# at_first_change ACTION FILE [COMMAND]: runs the file as a batch, and once the number of IPv6 routes
-# has moved by 100, calls the action with the process.
+# at_first_change ACTION FILE [COMMAND]: runs srv6ctl batch, or COMMAND, on the file. Once the
+# number of IPv6 routes has changed by more than 100, calls ACTION with the process ID of srv6ctl.
 at_first_change() {
 	local before now process
 	read -ra before </proc/net/rt6_stats
@@ -54,7 +56,8 @@ at_first_change() {
 	wait "$process"
 }
 
-# meanwhile ACTION LINES: runs a batch of the lines, which is refused after the action has run.
+# meanwhile ACTION LINES: runs a long batch that starts with LINES and fails at its last line.
+# ACTION runs in the middle of the batch, while srv6ctl is stopped.
 meanwhile() {
 	action=$1
 	{ echo "$2" && many 60000 'route add %s via fd00::2' && echo "$REFUSED"; } >long

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A node with two cables, eth1 and eth2, as a boot leaves it. It runs after guest.bash.
+# Sets up a freshly booted node with two links, eth1 and eth2, and defines helpers for tests on it.
+# This file runs after guest.bash.
 
 cd "$(mktemp -d)" || exit
 for link in 1 2; do
@@ -8,9 +9,9 @@ for link in 1 2; do
 done | ip -batch -
 
 # shellcheck disable=SC2034 # the tests use it
-REFUSED='rule add priority 999 goto 5' # the last step of an apply, and the kernel refuses it
+REFUSED='rule add priority 999 goto 5' # the kernel refuses this line, at the last step of an apply
 
-# apply LINES [OPTION...]; differences LINES [OPTION...]
+# apply LINES [OPTION...] and differences LINES [OPTION...] run srv6ctl apply and diff on the lines.
 apply() {
 	srv6ctl apply "${@:2}" - <<<"$1"
 }
@@ -18,7 +19,8 @@ differences() {
 	srv6ctl diff "${@:2}" - <<<"$1"
 }
 
-# All that a node's file can say, as ip sees it, but for what the kernel makes a moment later.
+# Prints the state that a configuration file can set, as ip shows it. It leaves out what the kernel
+# adds or changes by itself a moment later.
 node_state() {
 	ip -batch - <<<'link show
 		address show scope global
@@ -32,12 +34,12 @@ node_state() {
 	grep . /proc/sys/net/ipv[46]/conf/*/{forwarding,accept_redirects} /proc/sys/net/ipv6/conf/*/seg6_enabled
 }
 
-# has_state STATE
+# has_state STATE: checks that node_state still prints STATE.
 has_state() {
 	diff <(echo "$1") <(node_state)
 }
 
-# soon COMMAND...: it succeeds within a minute.
+# soon COMMAND...: repeats the command until it succeeds, and fails after a minute.
 soon() {
 	local deadline=$((SECONDS + 60))
 	until "$@"; do
@@ -46,12 +48,13 @@ soon() {
 	done
 }
 
-# has_route PREFIX [TEXT]
+# has_route PREFIX [TEXT]: succeeds if there is a route for the prefix, and it contains TEXT.
 has_route() {
 	[[ $(srv6ctl route show "$1") == *"$1"*"${2-}"* ]]
 }
 
-# watch OPERAND...: starts a watch, whose process is $watcher and whose output is in `log`.
+# watch OPERAND...: starts apply --watch, and waits for its first round. Its process ID is left in
+# $watcher, and its output goes to the file `log`.
 watch() {
 	: >log
 	srv6ctl apply --watch "$@" >>log 2>&1 &

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# The node on which the stored samples of the ownership record and of the undo file were made.
+# Sets up the node on which the sample ownership record and undo file in tests/samples were made.
 
 ip -batch - <<-END
 	link add name lan index 50 type veth peer name peer index 51
@@ -14,7 +14,8 @@ ip -batch - <<-END
 	neigh add 10.0.1.2 lladdr 02:00:00:00:00:02 dev lan
 END
 
-# A stored file counts only if it has this namespace's inode in its name, and its cookie inside.
+# srv6ctl uses such a file only if its name has the inode number of this namespace, and its contents
+# have the cookie of this namespace. Find out both.
 INODE=$(stat -Lc %i /proc/self/ns/net)
 apply 'sysctl set net.ipv4.conf.peer.proxy_arp=1' >/dev/null
 # shellcheck disable=SC2034 # the tests use it

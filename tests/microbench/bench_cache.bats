@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Where kernels come from, and the cache that they are kept in.
+# Tests of how srv6bench fetches kernels, and of the cache in which it keeps them.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; an inner shell expands its own variables
 
 load ../helpers
@@ -25,12 +25,13 @@ teardown() {
 	rm -rf "$BATS_TEST_TMPDIR/cache"
 }
 
-# It is a copy, so each test also shows that a cache can be moved.
+# Copies a filled cache to ./cache. So each test that uses it also shows that a cache can be moved.
 warm_cache() {
 	cp -a "$BATS_FILE_TMPDIR/warm" cache
 }
 
-# mounted ARGUMENTS COMMAND...: runs the command with ./cache mounted so.
+# mounted ARGUMENTS COMMAND...: runs the command in a mount namespace, after `mount ARGUMENTS
+# cache`.
 mounted() {
 	mkdir -p cache
 	unshare -rm sh -ec "mount $1 cache"'; exec "$@"' - "${@:2}"
@@ -44,7 +45,8 @@ mounted() {
 	mkdir include
 	cp -r "$TESTS/../kmod" .
 	cp -r "$TESTS/../include/srv6bench" include
-	# That suite's fixdep, genksyms and objtool need its C library, so the build goes round them.
+	# The fixdep, genksyms and objtool in these headers need the C library of a newer Debian
+	# suite, so the build avoids them.
 	env -u MAKEFLAGS make -s -j"$(nproc)" -C "$headers" M="$PWD/kmod" CC=gcc W=1 KCFLAGS=-Werror \
 		'cmd_and_fixdep=$(cmd)' CONFIG_MODVERSIONS= CONFIG_OBJTOOL= srv6bench.o
 	nm kmod/srv6bench.o | grep -w clock_khz
@@ -98,11 +100,11 @@ mounted() {
 	run -0 --separate-stderr "${boot[@]}"
 	[[ $output == "$RELEASE" && $stderr == *'vmlinuz is damaged'*'srv6bench.ko is damaged'* ]]
 
-	# As an earlier release left it, with no manifest, and since damaged.
+	# Imitate a damaged entry from an earlier release, which wrote no manifest.
 	find "$entry" \( -name '9p.ko*' -o -name .manifest \) -delete
 	srv6bench lab --prepare
 	[[ -n $(find "$entry" -name '9p.ko*') ]]
-	# Of the same size, with other contents.
+	# Damage the image without changing its size.
 	dd if=/dev/zero of="$entry/lib/modules/$RELEASE/vmlinuz" bs=1k count=1 seek=99 conv=notrunc status=none
 	run -0 --separate-stderr srv6bench lab --prepare
 	[[ $stderr == *'vmlinuz is damaged'* ]]

@@ -37,7 +37,8 @@ load ../helpers
 
 # bats test_tags=quick
 @test "a reproducer that is damaged is refused, with the step and the key" {
-	# replay FILTER TEXT: the sample, changed by the filter.
+	# replay FILTER TEXT: changes the sample reproducer with the jq filter, and checks that
+	# --replay refuses it with TEXT.
 	replay() {
 		jq "$1" "$TESTS/samples/reproducer-1.json" >changed.json
 		fails 1 "$2" srv6bench check --replay changed.json --patch missing.patch

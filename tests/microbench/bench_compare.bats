@@ -4,7 +4,7 @@
 
 load ../helpers
 
-# result UNIT MEDIAN...: a result of encap with those medians, one a boot.
+# result UNIT MEDIAN...: prints a result for the scenario encap, with one boot for each MEDIAN.
 result() {
 	jq --arg unit "$1" '($ARGS.positional | map(tonumber)) as $runs | .results |= [.[1] | .unit = $unit
 		| .runs = $runs | (.min, .p50, .p90, .p95, .p99, .p999, .max) = $runs[0]]' \
@@ -38,7 +38,8 @@ result() {
 	result cycles 2000 2200 1800 >far
 	run -0 --separate-stderr srv6bench compare a near --json
 	holds '.comparisons[0] | .verdict == "no difference shown" and .interval[0] < 0'
-	# By hand: the logarithms' standard error is 0.08197, and t is 2.776 with 4 degrees.
+	# Computed by hand: the standard error of the logarithms is 0.08197, and Student's t is
+	# 2.776 for 4 degrees of freedom.
 	run -3 --separate-stderr srv6bench compare a far --json
 	holds '.comparisons[0].interval | map(round) == [59, 151]'
 	run -3 --separate-stderr srv6bench compare a far

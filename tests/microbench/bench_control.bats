@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What needs no module: the control plane, look-ups by BPF, and commands.
+# Tests of the measurements that need no kernel module: the control plane, BPF look-ups, and
+# commands.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; jq has variables of its own
 
 load ../helpers
 
-# here ARGUMENT...: on this machine's own kernel, in a user namespace, where no module can be loaded.
+# here ARGUMENT...: runs srv6bench on this machine's own kernel, in a user namespace, where no
+# module can be loaded.
 here() {
 	unshare -rn srv6bench run --on host "$@"
 }
@@ -32,12 +34,14 @@ here() {
 	counted route-del6:routes=3000,batch=16,64 route-dump6:routes=3000 fib6:routes=300,path=bpf -o before.json
 	holds '.results | .[0].deferred > 500 and (.[0].deferred / .[1].deferred - 1 | fabs) < 0.1' before.json
 	holds '.results | .[2].deferred == 0 and .[3].deferred == 0' before.json
-	# RCU's softirq interrupts a long series of requests, and the cap of a mean takes some of that out.
+	# In a long series of requests, RCU callbacks run inside later samples. The overlap is the
+	# part of that work which remains in the mean, after outliers have been capped.
 	holds '.results[1] | .deferred_overlap > 0 and .deferred_overlap_runs[0] > 0' before.json
 
 	jq '.results[1] |= (.deferred += 900 | .deferred_runs[0] += 900)' before.json >after.json
 	run -2 --separate-stderr srv6bench compare before.json after.json --json
-	# The control plane's counts differ from boot to boot, and those of look-ups do not.
+	# The instruction counts of the control plane vary between boots, so one boot gives no
+	# verdict. The counts of look-ups are exact.
 	holds '.comparisons | map(.method) == ["none", "none", "none", "exact"]'
 	holds '.warnings[0] | test("^route-del6.*one run a side gives no verdict")'
 	holds '.comparisons[1] | (.after.estimate - .before.estimate - 900 | fabs) < 1'

@@ -1,17 +1,18 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Which CPUs a measurement gets. unit/cpus.c has the choice on other topologies.
+# Tests of which CPUs a measurement runs on. unit/cpus.c tests the choice on other CPU topologies.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; the guest's shell expands its own variables
 
 load ../helpers
 
-# list_threads PID: the name and the CPUs of each thread of its QEMU.
+# list_threads PID: prints NAME=CPUS for each thread of the QEMU that is a child of PID.
 list_threads() {
 	local qemu
 	qemu=$(pgrep -P "$1" qemu) || return
 	awk '/^Name/ { sub(/^Name:\t/, ""); name = $0 } /^Cpus_allowed_list/ { print name "=" $2 }' /proc/"$qemu"/task/*/status
 }
 
-# watch_pinning THREAD COMMAND...: runs it, and leaves in ./threads what they were once that one was pinned.
+# watch_pinning THREAD COMMAND...: runs the command. Once QEMU has a thread named THREAD and all its
+# threads are pinned, their list is saved in ./threads.
 watch_pinning() {
 	"${@:2}" >result.json 3>&- &
 	is_pinned() { list_threads "$1" >threads && ! grep -q '=.*[-,]' threads && grep -q "^$2=" threads; }
@@ -43,7 +44,8 @@ watch_pinning() {
 		kill $!
 		echo "traps: $(dmesg | grep -c "stale breakpoint")" >&2'
 	[[ $stderr == *'Brought up 1 node, 1 CPU'*'online: 0-1'* ]]
-	# QEMU 7.2 gives a few. If a stale translation stayed, each run of it would trap, thousands of times.
+	# QEMU 7.2 runs a few stale breakpoints (see kmod/emulator.c). If the module did not discard
+	# the stale translation, there would be thousands of traps.
 	[[ $stderr =~ traps:\ ([0-9]+) ]]
 	((BASH_REMATCH[1] < 100))
 }
@@ -67,7 +69,8 @@ watch_pinning() {
 }
 
 @test "KVM is the default only if a VM can be made, and the reason is given" {
-	# The emulated CPU shows svm, and there a /dev/kvm that opens can be anything.
+	# The emulated CPU has the svm flag, so the choice depends on /dev/kvm alone. Try a missing
+	# one, and one that opens but is not KVM.
 	run -0 --separate-stderr srv6bench lab --on emulated -- sh -c '
 		export XDG_CACHE_HOME=/run/tmp
 		rm -f /dev/kvm

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Exact profiles, on Debian's kernel under QEMU. uml/ and slow/ have built kernels, lines and UML.
+# Tests of srv6bench explain, on Debian's kernel under QEMU. tests/uml and tests/slow test it with
+# kernels built from source, with source lines and under UML.
 
 load ../helpers
 
@@ -16,7 +17,8 @@ setup_file() {
 	holds '.results[] | .instructions == (.functions[] | select(.function == "time_receive") | .total)' "$BOTH"
 	holds '.results[0] | .returns > 60 and .indirect_calls > 2 and .atomics == 3 and .written_cachelines > 20
 		and .data_cachelines > .written_cachelines and .code_cachelines > 200' "$BOTH"
-	# The first is in the module. The second is called before the tunnel, and not again after it.
+	# sink_xmit is a function of the module. Each of these two functions must be called exactly
+	# once for a packet.
 	holds '.results[0].functions | map(select(.function == ("sink_xmit", "seg6_do_srh")) | .calls) == [1, 1]' "$BOTH"
 	holds '[.results[].functions[].function | contains(".")] | any | not' "$BOTH"
 }

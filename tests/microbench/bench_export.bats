@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Pictures and CSV, judged by xmllint.
+# Tests of the SVG and CSV output. xmllint checks the SVG.
 # bats file_tags=quick
 
 load ../helpers
 
-# count FILE ELEMENT; text FILE
+# count FILE ELEMENT prints the number of such elements in an XML file, and text FILE prints its
+# text.
 count() {
 	xmllint --xpath "count(//*[local-name() = '$2'])" "$1"
 }

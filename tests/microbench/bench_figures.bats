@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Figures that stand side by side agree, and doubtful ones say so.
+# Tests that figures which are printed together are consistent, and that unreliable figures are
+# marked.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; jq expands its own variables
 # bats file_tags=quick
 
@@ -7,18 +8,21 @@ load ../helpers
 
 SAMPLE=$TESTS/samples/comparison-1.json
 
-# timed ROUNDS [FILTER]: one side of a paired run. ROUNDS is a list of each boot's rounds.
+# timed ROUNDS [FILTER]: prints the result of one side of a paired run, changed by the jq filter.
+# ROUNDS is a JSON array that has, for each boot, an array of the figures of its rounds.
 timed() {
 	jq --argjson rounds "$(jq -n "$1")" ".before | .results[0] |= (.rounds = \$rounds | .runs = (\$rounds | map(.[0] | round))) | ${2:-.}" "$SAMPLE"
 }
 
-# quotient_is_change ROW: of a table's row, to the change's last decimal.
+# quotient_is_change ROW: checks that the change in a table's row is the quotient of its after and
+# before figures, to the last printed decimal.
 quotient_is_change() {
 	awk '{ off = ($3 / $2 - 1) * 100 - $4; exit !(off > -0.06 && off < 0.06 && $2 > 0) }' <<<"$1"
 }
 
 @test "before and after give the change, also where the medians are far from it" {
-	# The machine's speed swings, and the two sides' medians fall into different swings.
+	# Imitate a machine whose speed swings, so that a side's median depends on which swing it
+	# falls in.
 	timed '[[800, 810, 1600, 1650, 820], [1700, 1610, 805, 790, 1500]]' >a
 	timed '[[815, 1500, 1630, 1680, 834], [900, 1640, 819, 805, 1528]]' >b
 	for format in text commit; do

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Scenario files. tests/slow/files.bats has those that need a kernel built, and most of `ab`.
+# Tests of scenario files. tests/slow/files.bats has the tests that must build a kernel, and most of
+# the tests with `ab`.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
@@ -8,12 +9,13 @@ EXAMPLES=$TESTS/../examples
 SEG6='config route add f1::/16 via 12:2::1 dev out
 config route add b::/64 segs f1:: dev out'
 
-# scenario NAME LINE...
+# scenario NAME LINE...: writes the lines to NAME.scenario.
 scenario() {
 	printf '%s\n' "${@:2}" >"$1.scenario"
 }
 
-# refused TEXT LINE...: before any guest boots.
+# refused TEXT LINE...: checks that a scenario with these lines is refused with TEXT, before any
+# guest boots.
 refused() {
 	scenario bad "${@:2}"
 	fails 1 "$1" srv6bench run bad.scenario --kernel /nonexistent

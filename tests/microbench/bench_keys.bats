@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The keys that explain a packet's cost.
+# Tests of the scenario keys that help to explain what a packet costs.
 
 load ../helpers
 

@@ -40,7 +40,8 @@ load ../helpers
 	[[ ${lines[0]} == "$first" && ${lines[2]} == new ]]
 	((EPOCHSECONDS - lines[1] < 10))
 
-	# Its manifest agrees, so only QEMU can tell that the state is cut short.
+	# Truncate the saved guest and update its manifest to match, so that only QEMU can notice
+	# the damage.
 	entry=$(grep -rlaF --include=image "${boot[5]}" "${XDG_CACHE_HOME:-$HOME/.cache}/srv6bench/guests")
 	truncate -s 1M "$entry"
 	(cd "${entry%/*}" && cksum ./image | sed 's/ /:/' >.manifest)

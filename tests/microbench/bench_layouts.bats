@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A table's layout is recognised and held to, or refused. The routers' listings are what Debian 12's
-# FRR 8.4.4 and BIRD 2.0.12 printed of a session between the two.
+# Tests that srv6bench recognises the text layout of a routing table and holds every line to it, or
+# else refuses the table. The routers' listings are real output of Debian 12's FRR 8.4.4 and BIRD
+# 2.0.12, from a session between the two.
 # shellcheck disable=SC2154 # run sets stderr
 # bats file_tags=quick
 
 load ../helpers
 
-# gives PREFIX...: the text on stdin has exactly these, with either kind of line end.
+# gives PREFIX...: checks that the table on stdin yields exactly these prefixes, with both Unix and
+# DOS line endings.
 gives() {
 	cat >table
 	sed 's/$/\r/' table >table.dos
@@ -16,7 +18,7 @@ gives() {
 	done
 }
 
-# refused LINE TEXT: the text on stdin is, for that line.
+# refused LINE TEXT: checks that the table on stdin is refused at that line number, with TEXT.
 refused() {
 	cat >table
 	fails 1 "line $1: " srv6bench table table

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The look-up scenarios, and their method.
+# Tests of the route look-up scenarios, and of how they are measured.
 # shellcheck disable=SC2016 # jq expands its own variables
 
 load ../helpers

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Outcomes other than forwarding, deferred work, and a file's params. tests/slow/outcomes.bats has patches.
+# Tests of packets that are not simply forwarded, of deferred work, and of the params of scenario
+# files. tests/slow/outcomes.bats has the tests with patched kernels.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; a scenario file expands its own variables
 
 load ../helpers
@@ -8,18 +9,19 @@ EXAMPLES=$TESTS/../examples
 ROUTE6='config route add b::/64 via 12:2::1 dev out'
 FEW=(--samples 16)
 
-# scenario NAME LINE...
+# scenario NAME LINE...: writes the lines to NAME.scenario.
 scenario() {
 	printf '%s\n' "${@:2}" >"$1.scenario"
 }
 
-# refused TEXT LINE...: before any guest boots. KEYS follows the file's name.
+# refused TEXT LINE...: checks that a scenario with these lines is refused with TEXT, before any
+# guest boots. The variable KEYS, if set, is appended to the file's name.
 refused() {
 	scenario bad "${@:2}"
 	fails 1 "$1" srv6bench run "bad.scenario${KEYS-}" --kernel /nonexistent
 }
 
-# pcap FILE HEX...: a capture of Ethernet frames.
+# pcap FILE HEX...: writes a capture file with these Ethernet frames, given in hexadecimal.
 pcap() {
 	local frame len
 	{
@@ -32,7 +34,7 @@ pcap() {
 	} | tr -d ' \n' | tr a-f A-F | basenc -d --base16 >"$1"
 }
 
-# Each takes its outcome as a param.
+# Writes several scenarios, each of which takes its expected outcome as a param.
 make_cases() {
 	scenario firewall 'param outcome=drop' "$ROUTE6" 'outcome $outcome' 'send udp dst=b::2' \
 		"shell nft add table inet t && nft add chain inet t c '{ type filter hook prerouting priority -300; policy drop; }'"
@@ -99,7 +101,8 @@ make_cases() {
 @test "a changed payload fails a socket's outcome and a write's" {
 	local mangle="shell nft add table inet t && nft add chain inet t c '{ type filter hook \$hook priority 0; }' &&"
 	mangle+=' nft add rule inet t c udp dport 9 @th,64,16 set 0x0201 @th,80,16 set 0x0205'
-	# The two words have the same sum as before, so the checksum is still right.
+	# The rule writes two 16-bit words with the same sum as the old ones, so the UDP checksum
+	# stays right.
 	scenario in 'param hook=input' "$mangle" 'outcome socket' 'send udp dst=12:1::2'
 	fails 2 'that the socket received are not the payload' counted in.scenario
 	scenario out 'param hook=output' "$mangle" "$ROUTE6" 'write udp dst=b::2'
@@ -145,7 +148,7 @@ make_cases() {
 
 	grep -v ^outcome bridge.scenario >flooded.scenario
 	fails 2 'a packet came out more than once' counted flooded.scenario
-	# The name of the namespace is the scenario's own.
+	# A namespace that a scenario names must not be visible outside that scenario.
 	silent guest ip netns list </dev/null
 }
 
@@ -184,7 +187,8 @@ make_cases() {
 	run -3 --separate-stderr srv6bench compare before.json after.json --json
 	holds '.comparisons[0] | .verdict == "slower" and .after.estimate - .before.estimate == 500 and .after.p50 == .before.p50'
 
-	# Only a long row of operations shows batched work, and its figure varies a little by itself.
+	# Batched work shows only in a long series of operations (deferred_sustained), and that
+	# figure varies a little between runs.
 	jq '.results[1].deferred_sustained += 100' before.json >batched.json
 	run -3 --separate-stderr srv6bench compare before.json batched.json --json
 	holds '.comparisons[1] | .after.estimate - .before.estimate == 100 and .interval[0] < .change'
@@ -192,7 +196,8 @@ make_cases() {
 	run -0 --separate-stderr srv6bench compare before.json varied.json --json
 	holds '.comparisons[1] | .change == 0 and .interval == [0, 0]'
 
-	# A result from before deferred work was counted is compared by its samples alone.
+	# A result that has no count of deferred work, as from an earlier release, is compared by
+	# its samples alone.
 	jq 'del(.results[] | .deferred, .deferred_runs, .deferred_sustained)' before.json >old.json
 	run -0 --separate-stderr srv6bench compare old.json before.json --json
 	holds '.comparisons[1].change == 0 and (.warnings[0] | test("End.X defers .* which is left out"))'

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The keys that lead a packet over more of the real data path.
+# Tests of the scenario keys that make a packet take more of the real data path, such as ecmp, vrf
+# and rules.
 
 load ../helpers
 

@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Every figure stands in its own column, in each form in which it is printed or drawn.
+# Tests that every figure appears in the right column or place, in each output format.
 # shellcheck disable=SC2154 # run sets stderr
 # bats file_tags=quick
 
 load ../helpers
 
-# row NAME: the first line of $output that starts so, with single blanks.
+# row NAME: prints the first line of $output that starts with NAME, with single spaces between
+# words.
 row() {
 	grep -m 1 "^ *$1 " <<<"$output" | xargs
 }
@@ -51,7 +52,7 @@ row() {
 	run -0 srv6bench show timed.json
 	[[ $(row 6.12) == '6.12 - - -50.0% exact slower' ]]
 	srv6bench show timed.json --svg out.svg
-	# The axis is at 296, and y grows downward.
+	# The horizontal axis is at y=296, and y grows downwards in SVG.
 	words_of heights sed -n 's/^<circle .* cy="\([0-9.]*\)".*/\1/p' out.svg
 	holds '. > 0.499 and . < 0.501' <(jq -n "(296 - ${heights[1]}) / (296 - ${heights[0]})")
 }

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The forms of a patch series. Nothing is built, so a repository of a few files stands for Linux's.
+# Tests of the forms in which a patch series can be given. Nothing is built, so a repository of a
+# few files stands in for the Linux repository.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
@@ -27,13 +28,13 @@ make_series() {
 	TREES=$(in_tree log --reverse --format=%T net-next.. | jq -Rn '[inputs]')
 }
 
-# lists ARGUMENT...: review finds the three commits, each with its own source.
+# lists ARGUMENT...: checks that review finds the three commits, each with the right source tree.
 lists() {
 	run -0 --separate-stderr srv6bench review --dry-run --json "$@"
 	holds "(.commits | map(.subject)) == $SUBJECTS and (.commits | map(.tree)) == $TREES"
 }
 
-# as_mail FILE ENCODING
+# as_mail FILE ENCODING: prints the patch as a MIME mail, in base64 or quoted-printable.
 as_mail() {
 	sed -n '/^$/q; /^Content-\|^MIME/d; p' "$1"
 	printf '%s\n' 'MIME-Version: 1.0' 'Content-Type: text/plain; charset=utf-8' "Content-Transfer-Encoding: $2" ''

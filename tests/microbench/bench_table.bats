@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Tables as people have them.
+# Tests of reading routing tables in the various formats in which users have them.
 # shellcheck disable=SC2154 # run sets stderr
 # bats file_tags=quick
 
@@ -7,7 +7,7 @@ load ../helpers
 
 CLEAN=$'0.0.0.0/0\n10.0.0.0/8\n192.0.2.1/32\n::/0\n2001:db8::/32'
 
-# The text on stdin gives the clean table.
+# Checks that the table on stdin yields exactly the prefixes in $CLEAN.
 is_clean() {
 	run -0 --separate-stderr srv6bench table - --list
 	[[ $output == "$CLEAN" ]]
@@ -17,14 +17,14 @@ bytes() {
 	printf '%b' "$(tr -d ' ' <<<"$*" | sed 's/../\\x&/g')"
 }
 
-# record TYPE SUBTYPE HEX...
+# record TYPE SUBTYPE HEX...: prints a binary MRT record with that body.
 record() {
 	local body="${*:3}"
 	body=${body// /}
 	bytes "$(printf '60000000 %04x %04x %08x' "$1" "$2" $((${#body} / 2)))" "$body"
 }
 
-# The clean table, with a multicast route that is no part of it.
+# Prints the prefixes of $CLEAN as an MRT dump, with a multicast route that must be ignored.
 mrt_dump() {
 	local path='000d 40010100 400206020100 00fde8' entry addpath
 	entry="0001 0000 60000000 $path" addpath="0001 0000 60000000 00000007 $path"

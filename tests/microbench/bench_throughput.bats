@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Throughput without a tester, and flame graphs.
+# Tests of throughput measurements without an external traffic generator, and of flame graphs.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers

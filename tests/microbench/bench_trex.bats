@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The T-Rex driver, against tests/tools/trex-server.c and a real forwarder.
+# Tests of the T-Rex client, with the mock server tests/tools/trex-server.c and a real forwarder.
 
 load ../helpers
 
@@ -95,7 +95,8 @@ with_trex() {
 @test "late packets are waited for, a surplus voids its trial, and two unsent packets are only two" {
 	run -0 with_trex <<-'END'
 		testbed
-		# A trial at the line rate leaves 100 packets queued, which take longer than the first wait.
+		# A trial at line rate leaves 100 packets in the queue, which take longer to arrive
+		# than srv6bench waits at first.
 		serve capacity=400 late=150 surplus_at=3 unsent=3
 		srv6bench throughput encap --gen trex://127.0.0.1 --duration 0.4 --json 2>/dev/null &
 		until (($(grep -c start_traffic "$log" || true) >= 6)); do sleep 0.1; done
@@ -112,7 +113,8 @@ with_trex() {
 		serve rx_gigabits=0.001
 		throughput encap --json
 	END
-	# 1 Mb/s carries 1225 frames of 78 bytes, but only 753 of 142.
+	# 1 Mb/s carries 1225 frames of 78 bytes a second, but only 753 encapsulated frames of 142
+	# bytes.
 	holds '.results[0] | .mrr.link_bound and .pdr.link_bound and .mrr.generator_bound and (.mrr_pps / 753 - 1 | fabs) < 0.02'
 	echo "$output" >rates.json
 	run -0 srv6bench show rates.json

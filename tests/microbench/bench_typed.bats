@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Stored results that lack a field, contradict themselves, or come from a later release.
+# Tests of saved results that lack a field, contradict themselves, or come from a later release.
 # shellcheck disable=SC2154 # run sets stderr
 # bats file_tags=quick
 
 load ../helpers
 
-# refused SAMPLE FILTER TEXT: once the filter has changed the sample, show refuses it with the text.
+# refused SAMPLE FILTER TEXT: changes the sample with the jq filter, and checks that show refuses it
+# with TEXT.
 refused() {
 	jq "$2" "$TESTS/samples/$1-1.json" >changed.json
 	fails 1 "$3" srv6bench show changed.json

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What is verified around the timed rounds, on kernels that are right. slow/broken.bats has the others.
+# Tests of what srv6bench verifies before and after the timed rounds, on correct kernels.
+# slow/broken.bats tests it on broken kernels.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; jq expands its own variables
 
 load ../helpers

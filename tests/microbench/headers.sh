@@ -19,6 +19,6 @@ newest=$(package_names linux-headers- | grep -E '^linux-headers-[0-9][^-]*(-[0-9
 mapfile -t common < <(depends "$newest" '^linux-(headers|kbuild|base)-[0-9]')
 download "$cache" "$newest" "${common[@]}"
 make_relocatable "$cache/usr/src/$newest"
-# They say what the compiler of that suite can do, and ours may be older.
+# The CONFIG_CC_HAS_ options describe the compiler of that Debian suite, and ours may be older.
 sed -i /CONFIG_CC_HAS_/d "$cache/usr/src/$newest"/include/{config/auto.conf,generated/autoconf.h}
 echo "$cache/usr/src/$newest"

@@ -1,9 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# An apt repository on disk, with Debian's 6.1 packed as other distributions pack their kernels.
-# A kernel from it is small and needs no download, so a test can afford an empty cache.
+# Helpers that build an apt repository on disk, with Debian's 6.1 kernel packaged in the way of
+# other distributions. Such a kernel is small and needs no download, so a test can afford to start
+# with an empty cache.
 
-# stage_kernel: its parts, under ./parts. Sets $RELEASE.
+# stage_kernel: copies the kernel's image, modules and headers to folders under ./parts, and sets
+# $RELEASE.
 stage_kernel() {
 	local root modules
 
@@ -20,7 +22,8 @@ stage_kernel() {
 	cp -a "$root"/usr/lib/linux-kbuild* parts/common/usr/lib
 }
 
-# pack REPOSITORY PACKAGE PART [DEPENDS]
+# pack REPOSITORY PACKAGE PART [DEPENDS]: makes a package of the folder parts/PART, and adds it to
+# the repository.
 pack() {
 	local deb=$1/$2.deb
 
@@ -34,7 +37,7 @@ pack() {
 	} >>"$1/Packages"
 }
 
-# use_repository DIR: from now on apt sees it alone.
+# use_repository DIR: makes apt use only this repository from now on.
 use_repository() {
 	echo "deb [trusted=yes] copy:$1 ./" >"$1/sources.list"
 	printf '%s\n' "Dir::Etc::SourceList \"$1/sources.list\";" 'Dir::Etc::SourceParts "/dev/null";' \
@@ -42,7 +45,8 @@ use_repository() {
 	export APT_CONFIG=$1/apt.conf
 }
 
-# Ubuntu has another meta-package, modules apart from the image, and no suffix on the common headers.
+# Unlike Debian, Ubuntu has the meta-package linux-image-generic, separate packages for the modules,
+# and no -common suffix on the common headers.
 pack_as_ubuntu() {
 	pack "$1" linux-image-generic empty "linux-image-$RELEASE, linux-firmware"
 	pack "$1" "linux-image-$RELEASE" image "kmod, linux-base (>= 4.5), linux-modules-$RELEASE"
@@ -52,7 +56,8 @@ pack_as_ubuntu() {
 	pack "$1" "linux-headers-${RELEASE%-amd64}" common
 }
 
-# Debian from 7.3 has an empty linux-image-R, and the image among the modules.
+# Since Linux 7.3, Debian's linux-image-RELEASE package is empty, and the image is installed in the
+# modules' directory.
 pack_split() {
 	install -D "parts/image/boot/vmlinuz-$RELEASE" "parts/binary/usr/lib/modules/$RELEASE/vmlinuz"
 	pack "$1" linux-image-amd64 empty "linux-image-$RELEASE (= 1)"

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # bats sets output
-# Every test here runs on each kernel, and fails on anything that the kernel complains of.
+# Shared set-up for the module's tests. Every test runs on each kernel, and fails if the kernel logs
+# a warning or an error.
 
 load ../helpers
 

@@ -3,7 +3,8 @@
 load module
 
 @test "insmod, echo and cat give a look-up and an encap histogram" {
-	# ip only builds the router; the module is driven by the three commands alone.
+	# ip only builds the router. The module itself is used with nothing but insmod, echo and
+	# cat.
 	run -0 in_guest <<-'END'
 		[[ ! -d $files ]] || rmmod srv6bench
 		insmod "$SRV6BENCH_MODULE"
@@ -48,7 +49,8 @@ load module
 		router
 		ip addr add 198.18.2.2/32 dev out
 		echo 1 >/proc/sys/net/ipv4/conf/all/forwarding
-		# Nested prefixes of 10.0.0.0/20, of which a third reject. The longest decides.
+		# Generate nested prefixes within 10.0.0.0/20, a third of them unreachable. The
+		# longest match decides whether a look-up hits.
 		table=$(awk 'BEGIN { srand(1); while (n < 300) {
 			len = 22 + int(rand() * 11); size = 2 ^ (32 - len); at = int(rand() * 4096 / size) * size
 			if (!seen[at, len]++) print at, len, size, n++ % 3 } }')
@@ -157,7 +159,8 @@ load module
 		misses() { od -An -tu4 -w4 -v $files/samples | awk '{ printf "%d", ($1 >= 2^31) }'; }
 		probe 'fib4 dst=10.0.0.0 count=10 first=3 samples=10' >/dev/null
 		is "$(misses)" 0111101000
-		# The batches are 0 to 2; 3 and 8, padded; 4 to 6; and 7 and 9, padded.
+		# The four batches have the addresses 0 to 2; 3 and 8, with padding; 4 to 6; and 7
+		# and 9, with padding.
 		has "$(probe 'fib4 dst=10.0.0.0 count=10 batch=3 samples=4')" 'hits=6 misses=6 batch=3'
 		is "$(misses)" 0011
 		probe 'fib4 dst=10.0.0.0 count=10 batch=3 first=3 samples=4' >/dev/null
@@ -207,7 +210,8 @@ load module
 	in_guest <<-'END'
 		router
 		listed='packet dev=in input=frames samples=4 warmup=0'
-		# frames DEVICE OFFSET LENGTH: a list of one, with the frame of the last run after it.
+		# frames DEVICE OFFSET LENGTH: writes a frames file with one entry, followed by the
+		# frame saved from the last run.
 		frames() {
 			{ printf %-16s "$1" | tr ' ' '\0'; printf "$2$3"; cat /run/tmp/frame.$$; } >/run/tmp/list.$$
 			cat /run/tmp/list.$$ >$files/frames
@@ -283,7 +287,8 @@ load module
 		refused 'packet dev=in dst=b::2 cpu=1 other_cpus=1' 'other than cpu=1'
 		refused 'packet dev=in dst=b::2 cpu=1 other_cpus=0,0' 'each once'
 		refused 'fib6 dst=b::2 other_cpus=0,' 'with commas between'
-		# The one packet that is verified passes, and the later ones are lost.
+		# This qdisc passes the first packet, which is the one that is verified, and drops
+		# the later ones.
 		tc qdisc replace dev out root tbf rate 8bit burst 2k limit 2k
 		refused 'packet dev=in dst=b::2 samples=100 cpu=1 other_cpus=0' 'fewer reached sinks than were due'
 	END

@@ -115,7 +115,7 @@ load module
 		has "$(probe 'packet dev=in dst=b::2 samples=10 real_devices=on')" forwarded=10
 		ip link del wire
 
-		# A veth may lead to another namespace, but no further.
+		# A veth may lead to a second namespace, but no device there may lead any further.
 		ip netns add second
 		trap 'ip netns del second' EXIT
 		ip link add wire up type veth peer name far netns second
@@ -152,7 +152,7 @@ load module
 		before=$(used)
 		((before > 0))
 		work
-		# Any one of these, leaked, would be 16 MB or more.
+		# A leak in any one of the operations above would amount to 16 MB or more.
 		after=$(used)
 		((after > 0 && after - before < 4000))
 	END

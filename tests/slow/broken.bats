@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A broken kernel gets no figure and no verdict, and fails the check that is about its fault.
-# uml/broken.bats has the first few.
+# Tests that a broken kernel gets no figure and no verdict, and fails the check for its fault.
+# uml/broken.bats has a few more such tests.
 # shellcheck disable=SC2154 # broken sets refusal
 
 load ../helpers

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Kernels that the lab builds.
+# Tests of the kernels that srv6bench builds from source.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../source

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Patches to the control plane, and two timed commands.
+# Tests that measure patches to the control plane, and that time two commands.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# On a kernel with KASAN, lockdep, kmemleak and fault injection. Any report fails a test.
+# Tests on a kernel with KASAN, lockdep, kmemleak and fault injection. Any report from the kernel
+# fails a test.
 
 load ../helpers
 
@@ -26,7 +27,8 @@ teardown_file() {
 teardown() {
 	in_guest <<-'END'
 		[[ ! -d $files ]] || rmmod srv6bench
-		# An object is reported when it is 5 s old, and has not changed between two scans.
+		# kmemleak reports an object only when it is 5 s old, and has not changed between
+		# two scans.
 		for _ in 1 2; do
 			sleep 3
 			echo scan >/sys/kernel/debug/kmemleak
@@ -67,7 +69,8 @@ teardown() {
 
 		coproc unshare -n bash -c 'echo; read -r'
 		read -r <&"${COPROC[0]}"
-		# Here a second of CPU may pass before the run has begun.
+		# Wait for 1000 ticks of CPU time, since on this slow kernel the run may take over a
+		# second to begin.
 		files=/proc/$COPROC_PID/net/srv6bench start_long_run 'fib6 dst=::1' 1000
 		echo >&"${COPROC[1]}"
 		sleep 3
@@ -94,7 +97,8 @@ teardown() {
 		done
 		echo 0 >/sys/kernel/debug/fail_page_alloc/min-order
 
-		# each_failing COMMAND...: fails its first allocation, then its second, until it has no more.
+		# each_failing COMMAND...: runs the command repeatedly, and makes its first kernel
+		# allocation fail, then its second, and so on through all of them.
 		each_failing() {
 			local nth=0 left=0 refusals=0
 			while ((!left)); do

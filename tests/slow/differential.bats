@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The differential check on more faults, more seeds and other machines. uml/differential.bats has the first.
+# Tests of the differential check with more faults, more seeds and other machines.
+# uml/differential.bats has the basic tests.
 # shellcheck disable=SC2016 # awk expands its own fields
 
 load ../helpers

@@ -1,16 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# `make demo` as a newcomer runs it: in a bare Debian, with an empty cache. These tests need root.
+# Tests `make demo` as a newcomer would run it: in a minimal Debian, with an empty cache. These
+# tests need root.
 # shellcheck disable=SC2016 # apt and the inner shells expand their own variables
 
 load ../helpers
 
-# in_root COMMAND: a shell command in ./root, in a clone of the last commit.
+# in_root COMMAND: runs a shell command in the chroot ./root, in a clone of the last commit.
 in_root() {
 	unshare -m sh -ec 'mount -t proc proc root/proc; mount --rbind /dev root/dev; mount --rbind /sys root/sys
 		exec env -i HOME=/root PATH=/usr/sbin:/usr/bin chroot root sh -ec "cd /checkout; $1"' - "$1"
 }
 
-# demo_in SUITE
+# demo_in SUITE: installs that Debian suite in ./root, and checks `make demo` there.
 demo_in() {
 	local mirror
 	mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
@@ -18,7 +19,7 @@ demo_in() {
 		{ tail log && return 1; }
 	cp -r /etc/apt/apt.conf.d/. root/etc/apt/apt.conf.d
 	cp /etc/hosts /etc/resolv.conf root/etc
-	# A mirror may lag behind sid.
+	# A mirror of sid may lag so far behind that its Release file has expired.
 	echo 'Acquire::Check-Valid-Until "false";' >root/etc/apt/apt.conf.d/lagging
 	git clone -q "file://$(git -C "$TESTS" rev-parse --show-toplevel)" root/checkout
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Exact profiles of every scenario, of built kernels, and under UML.
+# Tests of srv6bench explain on every scenario, on kernels built from source, and under UML.
 
 load ../helpers
 
@@ -24,7 +24,7 @@ load ../helpers
 	done
 }
 
-# What may differ is listed in docs/explain.md.
+# docs/explain.md lists the functions that may differ between the two.
 @test "UML runs the same functions as x86-64, each with about as many instructions" {
 	local known='_signals|_thunk|_bh|rcu|percpu|^((__)?netif_receive_skb|page_frag_free|ip6_dst_alloc)$'
 	for pair in 'End.X encap' 'fib4 l2encap' 'forward4 End.DT6'; do

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Each check fails on a kernel with its fault, and on no other.
+# Tests that each check fails on a kernel with the fault that it looks for, and on no other kernel.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
 
-# fails_only 'CHECK...' PATCH: those checks fail in cases that the unpatched kernel passes.
+# fails_only 'CHECK...' PATCH: checks that exactly these checks have failures with the patch that
+# they do not have without it.
 fails_only() {
 	newly_fails --patch "$PATCHES/$2.patch"
 	holds "map(select(.failures != []).name) | join(\" \") == \"$1\""
@@ -23,7 +24,8 @@ fails_only() {
 }
 
 @test "dst-cache catches a missing cache, on input and on output" {
-	# With no cached route the kernel cannot tell what room the outgoing link needs, and may ask twice.
+	# With no cached route, the kernel does not know how much headroom the outgoing link needs,
+	# and may reallocate twice.
 	fails_only 'realloc-once dst-cache' no-input-cache
 	fails_only dst-cache no-output-cache
 	holds '.["dst-cache"].failures | all(contains("path=local"))'

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Scenario files in every command, and on kernels with more options.
+# Tests of scenario files with every command, and on kernels with extra configuration options.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Two routers run a BGP L3VPN over SRv6 with Debian's FRR, and srv6ctl works on the first. It runs
-# after guest.bash, in a guest of its own.
+# Two routers run a BGP L3VPN over SRv6 with Debian's FRR, while srv6ctl changes routes on the
+# first. This file runs after guest.bash, in a guest of its own.
 
 STEADY=50
 cd "$(mktemp -d)" || exit
@@ -15,7 +15,7 @@ eventually() {
 	return 1
 }
 
-# configure ME PEER
+# configure ME PEER: writes the FRR configuration of router number ME.
 configure() {
 	mkdir -m 777 "/run/frr/r$1"
 	printf '%s\n' segment-routing srv6 locators 'locator main' "prefix fc00:$1::/64" >"/run/frr/r$1/zebra.conf"
@@ -47,7 +47,7 @@ configure() {
 	END
 }
 
-# start ME PEER
+# start ME PEER: sets up the links of router number ME, and starts its daemons.
 start() {
 	local daemon
 	ip netns exec "r$1" sysctl -qw net.ipv6.conf.all.forwarding=1 net.vrf.strict_mode=1
@@ -65,7 +65,7 @@ start() {
 	done
 }
 
-# learnt COUNT: the first router has so many of its peer's routes.
+# learnt COUNT: succeeds if the first router has learnt exactly COUNT routes from its peer.
 learnt() {
 	[[ $(srv6ctl -n r1 -6 route show vrf red proto bgp encap seg6 | wc -l) == "$1" ]]
 }
@@ -84,8 +84,9 @@ start 2 1
 seq -f 'route add 2001:db8:%g::/48 dev customer vrf red' $STEADY | ip -n r2 -batch -
 eventually learnt $STEADY
 
-# Ours are for the prefixes that BGP has too, and many more. FRR takes a metric's top byte for the
-# route's distance, and with a low one it would withdraw its own route in favour of ours.
+# Our routes cover the prefixes that BGP has, and many more. FRR reads the top byte of a metric as
+# the administrative distance. With a low distance, FRR would withdraw its own route in favour of
+# ours.
 seq -f "route add 2001:db8:%g::/48 segs fc00:2::9 dev core vrf red metric $((254 << 24))" 2000 >first
 sed 's/::9/::8/' first >second
 { sed 's/ add / replace /' second && echo 'route add 10.99.0.0/16 via 10.99.99.99'; } >refused

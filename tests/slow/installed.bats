@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Kernels that are installed. Debian's unpacked one is mounted where a package would put it.
+# Tests with a kernel that is installed on the host. To imitate one, Debian's unpacked kernel is
+# mounted where its package would install it.
 
 load ../helpers
 
-# Prints the commands that do that.
+# Prints the commands that mount Debian's kernel under /boot and /usr/lib/modules.
 install_kernel() {
 	srv6bench lab --prepare --kernel 6.1 --json | jq -r '@sh "root=\(.root) release=\(.release) build=\(.build)"'
 	cat <<-'END'

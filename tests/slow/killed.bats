@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# srv6bench killed at any point, from an empty cache on.
+# Tests that kill srv6bench at arbitrary points, starting with an empty cache.
 
 load ../helpers
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# --on kvm, with the real kvm_amd. It runs inside a guest, since QEMU emulates AMD's virtualisation.
-# The figures there are no times, so the tests assert only what is counted.
+# Tests of --on kvm with the real kvm_amd module, which runs inside a guest because QEMU emulates
+# AMD's virtualisation. Timings mean nothing there, so the tests assert only what is counted.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; the guest's shell expands its own variables
 
 load ../helpers
@@ -9,7 +9,8 @@ setup_file() {
 	srv6bench lab --prepare --on count --config small >/dev/null
 }
 
-# with_kvm MACHINE: runs the script on stdin in such a guest, which has KVM and our cache.
+# with_kvm MACHINE: runs the script from stdin in a guest of that kind, with kvm_amd loaded and our
+# cache available.
 with_kvm() {
 	srv6bench lab --on "$1" --cpu-model EPYC -- env -u SRV6BENCH_MODULE "XDG_CACHE_HOME=${XDG_CACHE_HOME:-$HOME/.cache}" \
 		bash -ec "modprobe kvm_amd; sysctl -qw vm.overcommit_memory=1; $(cat)" </dev/null
@@ -36,8 +37,8 @@ with_kvm() {
 	[[ $(srv6bench show - <<<"$output") == *'Traced on an emulated CPU, encap:cloned=on goes from'* ]]
 }
 
-# Only an emulated guest has two CPUs. There KVM's timer interrupts come faster than they are served,
-# unless the inner QEMU delivers them itself.
+# Only an emulated guest has two CPUs. In such a guest, KVM's timer interrupts arrive faster than
+# they can be handled, unless the inner QEMU delivers them itself (kernel-irqchip=off).
 @test "KVM's vCPU is pinned to the timed CPU, and QEMU's other threads to the other" {
 	mkdir bin
 	printf '#!/bin/sh\nexec %s "$@" -machine kernel-irqchip=off -cpu qemu64,-kvmclock\n' \

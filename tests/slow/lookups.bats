@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The full tables.
+# Tests of route look-ups in full Internet routing tables.
 
 load ../helpers
 

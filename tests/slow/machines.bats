@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The kinds of machine, on kernels that the lab builds.
+# Tests of each kind of machine (--on), with kernels that srv6bench builds from source.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; an inner shell expands its own variables
 
 load ../helpers
@@ -13,8 +13,9 @@ load ../helpers
 	holds '.environment | .clock == "tsc" and .clock_khz > 100000 and .cpu >= 0'
 }
 
-# vulnerabilities MODEL OPTION...: what a guest on that CPU reports. itlb_multihit is left out: it
-# tells how KVM would guard this kernel from guests of its own, and a small kernel has no KVM.
+# vulnerabilities MODEL OPTION...: prints the CPU vulnerabilities that a guest reports on that CPU
+# model. itlb_multihit is left out, since it describes how KVM would protect this kernel from its
+# own guests, and a small kernel has no KVM.
 vulnerabilities() {
 	mkdir -p bin
 	printf '#!/bin/sh\nexec %s -cpu %s "$@"\n' "$(command -v qemu-system-x86_64)" "$1" >bin/qemu-system-x86_64

@@ -1,18 +1,21 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The checks `checksum` and `gso` can pass, and can fail in each mode and behaviour by itself.
+# Tests that the checks `checksum` and `gso` can pass, and that they catch a fault in each single
+# mode and behaviour.
 
 load ../helpers
 
 FIXED=(--on uml --base-patch "$PATCHES/offload-fixes.patch")
 
-# A value of ipv6.spoil_in, and the scenarios that it leads to; see patches/offload-faults.patch.
+# Maps each value of ipv6.spoil_in, which selects the faulty mode or behaviour, to the scenarios
+# that must then fail. See patches/offload-faults.patch.
 declare -gA PLACES=(
 	[0]=inline [1]='encap encap.hmac encap4' [2]=l2encap [3]=encap.red [4]=l2encap.red
 	[101]=End [102]=End.X [103]=End.T [104]=End.DX2 [105]=End.DX6 [106]=End.DX4 [107]=End.DT6
 	[108]=End.DT4 [109]=End.B6 [110]=End.B6.Encaps [116]=End.DT46 [201]=End.psp [501]=End.next-csid
 )
 
-# spoils_each FAULT CHECK KEY [PLACE]: each place but that one fails in its own cases alone, which have the key.
+# spoils_each FAULT CHECK KEY [PLACE]: puts the fault into each of PLACES in turn, except PLACE.
+# CHECK must fail only in the scenarios of that place, and every failure must mention KEY.
 spoils_each() {
 	local place
 	for place in "${!PLACES[@]}"; do
@@ -34,7 +37,8 @@ spoils_each() {
 	holds '.checks[0] | .failures - .known_failures | any(startswith("End.B6.Encaps:tunsrc=off,csum=complete: packets came out wrong"))'
 }
 
-# End.DX2 hands its frame straight to a device, which discards a complete sum. And GRO merges none for it.
+# End.DX2 (104) is left out. It hands its frame straight to a device, which discards a
+# CHECKSUM_COMPLETE sum, and GRO merges no frames for it.
 @test "checksum catches a wrong complete sum in each mode and behaviour" {
 	spoils_each 1 checksum csum=complete 104
 }

@@ -1,13 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Patches to sockets, drops, deferred work and contention, mostly on UML kernels. A verdict there
-# rests on this machine's timing, so only figures' presence and what is counted are asserted.
+# Tests with patches that affect sockets, drops, deferred work and contention, mostly on UML
+# kernels. A verdict on UML depends on this machine's timing, so the tests assert only that there
+# are figures, and what is counted.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
 
 EXAMPLES=$TESTS/../examples
 
-# caused_by FUNCTION PATCH ARGUMENT...: ab gives a figure, and names the function among its causes.
+# caused_by FUNCTION PATCH ARGUMENT...: checks that ab gives figures for the patch, and names the
+# function among the causes.
 caused_by() {
 	run --separate-stderr srv6bench ab "${@:3}" --patch "$PATCHES/$2.patch" --on uml --runs 3 --json
 	holds '.comparisons[0] | .before.estimate > 0 and .after.estimate > 0'
@@ -22,7 +24,8 @@ caused_by() {
 @test "ab gives a figure and a cause for ICMP's rate limit and for freeing a dropped packet" {
 	caused_by icmp_global_allow icmp-limit-lock "$EXAMPLES/icmp-limit.scenario"
 	caused_by sk_skb_reason_drop wipe-dropped bad-hmac
-	# These kernels were linked again, and have no names of their own.
+	# ab has relinked these kernels, so they cannot name their own functions, and srv6bench must
+	# do it.
 	holds '.after.results[0].drops[0].function | test("^input_action_end")'
 }
 
@@ -47,7 +50,7 @@ caused_by() {
 @test "work is counted whole if it is queued again, restarts, sleeps, or interrupts a write" {
 	run -0 --separate-stderr srv6bench run End write-udp End.DT6 End.T --on count --kernel 6.12 \
 		--patch "$PATCHES/awkward-work.patch" --json
-	# A step of those loops is two instructions.
+	# Each iteration of the loops in the patch takes two instructions.
 	holds '.results | map(.deferred_sustained // .deferred) | all(.[:3][]; . >= 2000 and . < 2200) and .[3] >= 20000 and .[3] < 20200'
 }
 
@@ -55,7 +58,8 @@ caused_by() {
 	local chain=(End --on count --kernel 6.12 --patch "$PATCHES/callback-chain.patch" --json)
 	srv6bench run "${chain[@]}" >softirq.json
 	srv6bench run "${chain[@]}" --config-add RCU_EXPERT=y,RCU_NOCB_CPU=y --append rcu_nocbs=all >thread.json
-	# The last loop is 4000 instructions, and three callbacks and a kfree() add some hundreds.
+	# The last loop takes 4000 instructions, and three callbacks and a kfree() add a few
+	# hundred.
 	holds 'all(.[].results[0]; (.deferred_sustained // .deferred) | . >= 4300 and . < 5000)' softirq.json thread.json
 }
 
@@ -75,7 +79,8 @@ caused_by() {
 @test "work counts if the CPUs share its work item, if another CPU queues its callback, or if its worker moves" {
 	run -0 --separate-stderr srv6bench run End:cpus=2 End.T End.X --on uml --kernel 7.3 --patch "$PATCHES/other-cpu.patch" \
 		--samples 3000 --json
-	# Each spins for 20 ms at least once in 1024 operations, on a machine of any speed.
+	# On a machine of any speed, each scenario's deferred work spins for 20 ms at least once in
+	# 1024 operations.
 	holds '([.results[].deferred] | min) * 1024 / .environment.clock_khz > 19'
 }
 

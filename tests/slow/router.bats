@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Transactions beside a daemon: thousands of random ones, and some beside FRR.
+# Tests of transactions while a routing daemon changes routes: thousands of random transactions with
+# a simulated daemon, and a few with FRR.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers

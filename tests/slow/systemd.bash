@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Runs in a guest, after node.bash. $1 has what `make install` made for the prefix /run/usr.
+# Tests the systemd unit under a real systemd. This file runs in a guest, after node.bash. $1 is the
+# directory into which `make install` has installed, with the prefix /run/usr.
 
 cp -a "$1/run/usr" /run/
-# The mounts below would hide a checkout that is under /tmp.
+# Use the installed programs, since the mounts below would hide a checkout that is under /tmp.
 PATH=/run/usr/sbin:/run/usr/bin:$PATH
 mkdir -p /run/etc/{upper,work} /run/units
 modprobe overlay
@@ -12,7 +13,7 @@ mount -t cgroup2 cgroup /sys/fs/cgroup
 mount -t tmpfs tmp /var/tmp
 mount -t tmpfs tmp /tmp
 
-# None of the host's own units may start.
+# Use a directory with only our unit and empty targets, so that no unit of the host starts.
 cp /run/usr/lib/systemd/system/srv6ctl.service /run/units/
 for target in sysinit basic default; do
 	printf '[Unit]\nDefaultDependencies=no\n' >/run/units/$target.target
@@ -56,7 +57,7 @@ is "$(systemctl show -p Result --value srv6ctl)" success
 has_route fc00::4
 grep -q 'hmac delete 7' /run/srv6ctl/record-*
 
-# A boot with a missing key file, an unknown sysctl and a syntax error.
+# Imitate a boot with a missing key file, an unknown sysctl and a syntax error.
 ip route del fc00::4
 mv /etc/srv6ctl/key /run/key
 printf '%s\n' 'sysctl set net.mpls.platform_labels=9' 'rotue add default dev eth1' >/etc/srv6ctl/more.conf

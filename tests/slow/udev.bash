@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Runs in a guest, after node.bash. Debian's udev sets rp_filter=2 on each new device, 2 seconds late.
+# Tests srv6ctl beside Debian's udev, which is set up to write rp_filter=2 to each new device, 2
+# seconds after the device appears. This file runs in a guest, after node.bash.
 
 mkdir -p /run/udev/rules.d /run/sysctl.d
 echo 'net.ipv4.conf.*.rp_filter=2' >/run/sysctl.d/99-test.conf

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A node beside systemd, in a guest: the unit under a real manager, a watch beside networkd, and udev.
+# Tests of srv6ctl with systemd, in a guest: the unit under a real service manager, apply --watch
+# beside networkd, and apply beside udev.
 
 load ../helpers
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Kernels older and newer than Debian 12's, and another architecture.
+# Tests with kernels that are older and newer than Debian 12's, and with another architecture.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers
@@ -47,7 +47,7 @@ load ../helpers
 	for series in 5.10 7.2; do
 		srv6bench lab --prepare --on uml --kernel $series --json >kernel.json
 		"$TESTS/../scripts/build-module.sh" "$(jq -r .build kernel.json)" module.ko W=1 \
-			KCFLAGS='-Werror -Wno-missing-include-dirs' # 5.10's own are
+			KCFLAGS='-Werror -Wno-missing-include-dirs' # 5.10 itself names missing directories
 	done
 }
 
@@ -57,7 +57,7 @@ load ../helpers
 	cat "$TESTS"/../scripts/lab/{small,lab}.config >wanted
 	export ARCH=arm64 CROSS_COMPILE=aarch64-linux-gnu-
 	make -s -j"$(nproc)" -C "$store/work/6.12/tree" O="$PWD/arm64" KCONFIG_ALLCONFIG="$PWD/wanted" allnoconfig modules_prepare
-	# With no vmlinux, no symbol can be resolved.
+	# There is no vmlinux, so modpost cannot resolve any symbol, and must only warn about that.
 	"$TESTS/../scripts/build-module.sh" arm64 module.ko W=1 KCFLAGS=-Werror KBUILD_MODPOST_WARN=1
 	readelf -h module.ko | grep AArch64
 }

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel's own share of a benchmark, in seconds.
- *   floor load <LINES   sends the lines' routes, as messages made beforehand, in the best order known
- *   floor dump          receives the main tables and looks at nothing
+ * Prints how many seconds the kernel alone needs to load or dump routes. That is a lower bound for
+ * any tool in the same benchmark.
+ *   floor load <LINES   adds the lines' routes, encoded beforehand, in the fastest order known
+ *   floor dump          receives the IPv4 and IPv6 route dumps, and parses nothing
  */
 #include <arpa/inet.h>
 #include <errno.h>
@@ -18,7 +19,7 @@
 
 static char buffer[1 << 16] __attribute__((aligned(8)));
 
-/* The line is `route add ...`. */
+/* Appends the netlink request for a `route add ...` line to `messages`. */
 static int encode_line(char *line, FILE *messages, struct srv6_error *err)
 {
 	char *argv[64];
@@ -42,7 +43,7 @@ static int encode_line(char *line, FILE *messages, struct srv6_error *err)
 	return 0;
 }
 
-/* The caller frees `*messages`, after a failure too. */
+/* Encodes all the lines of stdin. The caller frees `*messages`, even after a failure. */
 static int encode_lines(char **messages, size_t *size, struct srv6_error *err)
 {
 	FILE *file = open_memstream(messages, size);
@@ -66,7 +67,7 @@ static unsigned int rank_of(const struct nlmsghdr *request)
 	return srv6_fib_load_rank(ntohl(address));
 }
 
-/* Copies the messages to `sorted`, by rank. */
+/* Copies the messages to `sorted`, in the order that the kernel loads fastest (a counting sort). */
 static void sort_messages(const char *messages, size_t size, char *sorted)
 {
 	static size_t starts[SRV6_LOAD_RANKS + 1];
@@ -99,7 +100,10 @@ static int load(int sock, const char *at, const char *end, struct srv6_error *er
 		while (sent > 0 && recv(sock, buffer, sizeof(buffer), MSG_DONTWAIT) > 0) {
 			if (refusal->error != -ENOMEM)
 				return srv6_refused(err, -refusal->error, "a route was refused");
-			/* An encap's atomic allocation fails until a worker has refilled its pool. */
+			/*
+			 * An encap route needs an atomic allocation, which fails until a kernel
+			 * worker has refilled the pool. So yield the CPU, and send the route again.
+			 */
 			sched_yield();
 			sent = send(sock, &refusal->msg, refusal->msg.nlmsg_len, 0);
 		}
@@ -116,7 +120,10 @@ static int dump(int sock, int family, struct srv6_error *err)
 		struct rtmsg body;
 	} request = { { sizeof(request), RTM_GETROUTE, NLM_F_REQUEST | NLM_F_DUMP }, { family } };
 
-	/* A dump is made as it is read, so it has ended when nothing waits. */
+	/*
+	 * The kernel generates a dump as we read it, so the dump has ended once the socket is
+	 * empty.
+	 */
 	if (send(sock, &request, sizeof(request), 0) < 0)
 		return srv6_refused(err, 0, "cannot ask for a dump");
 	while (recv(sock, buffer, sizeof(buffer), MSG_DONTWAIT) > 0)

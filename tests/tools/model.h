@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the model tests share: random choices, and a shell. */
+/* Helpers that node-model.c and router-model.c share: random choices, shell commands and checks. */
 #ifndef TESTS_TOOLS_MODEL_H
 #define TESTS_TOOLS_MODEL_H
 
@@ -9,7 +9,10 @@
 #include <sys/mount.h>
 #include <sys/wait.h>
 
-/* What a line can say of links, addresses, rules, neighbours and sysctls, as the kernel shows it. */
+/*
+ * A shell command that prints the links, addresses, rules, neighbours and sysctls, without the
+ * details that a configuration line cannot set.
+ */
 #define NODE_STATE                                                                                     \
 	"ip -o link | sed -E 's/\\\\.*//; s/^[0-9]+: //; s/ (qdisc|state|group|qlen) [^ ]+//g;"        \
 	"s/NO-CARRIER,|,LOWER_UP|,M-DOWN//g' | sort;"                                                  \
@@ -25,7 +28,7 @@ static inline unsigned int pick(unsigned int choices)
 	return (unsigned int)random() % choices;
 }
 
-/* Returns its exit status. */
+/* Runs a shell command, and returns its exit status. */
 static inline SRV6_PRINTF(1, 2) int shell(const char *format, ...)
 {
 	char command[4096];
@@ -38,7 +41,10 @@ static inline SRV6_PRINTF(1, 2) int shell(const char *format, ...)
 	return WEXITSTATUS(system(command)); /* NOLINT(cert-env33-c): the commands are our own */
 }
 
-/* On a failure it shows the files `lines` and `said`, and how `before` and `after` differ. */
+/*
+ * Ends the test with the message `what` unless the condition holds. It then also prints the files
+ * `lines` (the input) and `said` (srv6ctl's messages), and a diff of `before` and `after`.
+ */
 static inline void require(bool holds, const char *what)
 {
 	if (holds)
@@ -56,7 +62,7 @@ static inline FILE *create(const char *path)
 	return file;
 }
 
-/* srv6ctl keeps its record and its undo files there. */
+/* Mounts a private /run, where srv6ctl keeps its ownership record and its undo files. */
 static inline void use_own_run_directory(void)
 {
 	require(!unshare(CLONE_NEWNS) && !mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) &&
@@ -64,7 +70,7 @@ static inline void use_own_run_directory(void)
 		"/run cannot be mounted");
 }
 
-/* Call it in a namespace that is then left. */
+/* This leaves a VRF behind, so call it only in a namespace that will be discarded. */
 static inline bool kernel_has_vrfs(void)
 {
 	return !shell("ip link add probe type vrf table 9 2>/dev/null");

@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Takes a node through random configurations. After each apply the node must be as a fresh boot with
- * that file would be, whatever it had before. An apply that is refused at its last step must leave it
- * as it was. And its export must bring a fresh boot to the same state. A partial apply of a file with
- * mistakes must lose no route that the file still has. Some applies are killed at a random point, and the
- * next srv6ctl must undo or finish their work. After every apply that exits 0, diff must find nothing.
+ * A randomised test of `srv6ctl apply`. It applies a series of random configurations to one node,
+ * and checks these properties:
  *
- * Usage: node-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH. It needs
- * to be root, or to be run by `unshare -r`. VRFs, VLANs and SIDs take part if
- * the kernel has VRFs.
+ * - After each apply, the node is in the same state as a fresh node given the same file.
+ * - An apply that is refused at its last step leaves the node as it was.
+ * - The node's export brings a fresh node to the same state.
+ * - A partial apply of a file with mistakes loses no route that the file still has.
+ * - If an apply is killed at a random point, the next srv6ctl undoes or finishes its work.
+ * - After every apply that exits 0, diff finds nothing.
+ *
+ * Usage: node-model FIRST_SEED ROUNDS, in an empty directory, with srv6ctl and ip on the PATH. It
+ * must run as root, or under `unshare -r`. If the kernel has VRFs, the configurations also include
+ * VRFs, VLANs and SIDs.
  */
 #include <fcntl.h>
 #include <sched.h>
@@ -17,23 +21,30 @@
 #include "model.h"
 
 #define LINKS 3
-#define FILES 4 /* that one node goes through */
-#define MOST_MICROSECONDS 12000 /* before a kill; an apply takes about as long */
+#define FILES 4 /* the number of configurations applied to each node */
+#define MOST_MICROSECONDS 12000 /* the longest delay before a kill; about the time of an apply */
 
-/* The order of all but rules depends on the past, and so does which address is the primary. */
+/*
+ * A shell command that prints the node's state in a comparable form. It sorts the lines and hides
+ * which address is the primary, since both depend on the node's history. Only the rules are also
+ * printed in their real order.
+ */
 #define STATE                                                                                     \
 	"({ " NODE_STATE "ip -o route show table all; ip nexthop; } | grep -v -e 'proto kernel' " \
 	"-e l3mdev | sed -E 's/ (linkdown|secondary)//g; s/ +$//' | sort;"                        \
 	"{ ip -4 rule; ip -6 rule; } | sed -n /^900/p)"
 
-/* Each prefix of ours that the file `named` has, and whether it is in the VRF. */
+/*
+ * A shell command that prints the prefix of each route of srv6ctl (protocol 166) that is listed in
+ * the file `named`, and whether the route is in the VRF.
+ */
 #define ROUTES \
 	"ip -o route show table all proto 166 | awk '{ print $1, /table 9/ }' | grep -Fxf named | sort"
 
 static bool with_devices;
 static unsigned int recovered;
 
-/* What a file says of one link, as far as its other lines depend on that. */
+/* The properties of one link on which the other lines of the configuration depend. */
 struct link {
 	unsigned int number;
 	char name[16];
@@ -46,7 +57,10 @@ static void put_sysctl(FILE *file, const char *family, const char *device, const
 		fprintf(file, "sysctl set net.%s.conf.%s.%s=%u\n", family, device, leaf, pick(2));
 }
 
-/* Link 2 may be a VLAN, on link 0 or 1, if that is up. */
+/*
+ * Writes the lines that configure one link. If `parent` is given, is up and has IPv6, the link is a
+ * VLAN on that parent.
+ */
 static struct link put_link(FILE *file, unsigned int number, const struct link *parent)
 {
 	static const unsigned int mtus[] = { 1200, 1400, 9000, 9000 };
@@ -102,7 +116,7 @@ static void put_routes(FILE *file, const struct link *link, const char *net, con
 	}
 }
 
-/* Up to three addresses of one subnet, and what stands on them. */
+/* Writes up to three addresses of one subnet, and random neighbours and routes for the link. */
 static void put_family(FILE *file, const struct link *link, bool ipv6)
 {
 	char net[16], source[32] = "";
@@ -141,7 +155,7 @@ static void write_configuration(void)
 	struct link links[LINKS];
 
 	fputs("link set lo up\n", file);
-	/* With these bounds, apply need not wait to see whether the file is finished. */
+	/* With begin and end lines, apply need not wait to see whether the file is complete. */
 	fputs("begin node format 1\n", file);
 	if (with_devices)
 		fputs("sysctl set net.vrf.strict_mode=1\nlink add red type vrf table 9\n", file);
@@ -162,7 +176,10 @@ static void write_configuration(void)
 	fclose(file);
 }
 
-/* Returns a descriptor of its namespace, which keeps the namespace alive. */
+/*
+ * Enters a new network namespace with three veth links, which stands for a freshly booted node.
+ * Returns a descriptor of the namespace, which keeps it alive.
+ */
 static int boot(void)
 {
 	require(unshare(CLONE_NEWNET) == 0, "no network namespace can be made");
@@ -171,7 +188,10 @@ static int boot(void)
 	return open("/proc/thread-self/ns/net", O_RDONLY | O_CLOEXEC);
 }
 
-/* `after` has the node's state, and stays. */
+/*
+ * Applies the file to a fresh node, which must end up in the state that is saved in the file
+ * `after`. Then returns to the namespace `node`.
+ */
 static void compare_with_boot(const char *path, int node, const char *failure)
 {
 	const int fresh = boot();
@@ -185,8 +205,10 @@ static void compare_with_boot(const char *path, int node, const char *failure)
 }
 
 /*
- * The links stay as they are, since a change to one removes routes by right. The other lines are meant
- * for the next file's links, and some get a gateway or a device that is not there.
+ * Runs apply --partial on a file with mistakes, and checks that it loses no route. The link and
+ * sysctl lines are those of the last apply, since changing a link may legitimately remove routes.
+ * The other lines come from the next configuration, and some are changed to name a gateway or a
+ * device that does not exist.
  */
 static void apply_with_mistakes(void)
 {
@@ -223,7 +245,10 @@ static void apply_and_kill(const char *path)
 	waitpid(pid, NULL, 0);
 }
 
-/* Rules come last, and this one cannot jump backwards. */
+/*
+ * Makes an apply fail at its last step, and sometimes kills it too. Rules are applied last, and the
+ * kernel refuses the added rule because its goto jumps backwards.
+ */
 static void apply_refused(void)
 {
 	shell("mv after before; { cat lines; echo rule add priority 999 goto 5; } >refused");

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Copies a C file of the kernel, and puts a switchable fault on each statement and condition of its
- * functions. With seg6_mutant at a fault's number, the statement is skipped or the condition is false.
- * Every line keeps its number. It relies on the kernel's coding style, and parses no C.
+ * A tool for mutation testing. It copies a C file of the kernel, and adds a numbered fault to each
+ * statement and `if` condition of its functions. When the variable seg6_mutant equals a fault's
+ * number, that statement is skipped or that condition is false. Line numbers do not change. The
+ * tool does not parse C, but relies on the kernel's coding style.
  *
  * Usage: plant-mutants FIRST_NUMBER NAME LIST <ORIGINAL >MUTATED
- * Each fault adds a line to the file LIST: its number, NAME, line, function and text, between tabs.
+ * For each fault, a line is appended to the file LIST, with these fields separated by tabs: the
+ * fault's number, NAME, the line number, the function and the source text.
  */
 #include <ctype.h>
 #include <regex.h>
@@ -13,7 +15,9 @@
 #include "base/io.h"
 #include "base/pool.h"
 
-/* What starts with one of these is no plain statement: it is control flow, or a declaration. */
+/*
+ * Matches the start of a line that is not a plain statement, such as control flow or a declaration.
+ */
 #define NOT_PLAIN                                                                                 \
 	"^((return|goto|break|continue|fallthrough|case|default|else|do|switch|for|while)\\b"     \
 	"|for_each|BUILD_BUG|SKB_DR\\b|lockdep_assert|[[:alnum:]_]+:|[[:alnum:]_]+ [*[:alpha:]_]" \
@@ -46,7 +50,7 @@ static void add_to_list(struct planter *planter, const char *text, const char *e
 	fputc('\n', planter->list);
 }
 
-/* Just after the first `stop` that is outside any brackets or strings. */
+/* Returns a pointer just past the first `stop` or '{' that is outside parentheses and strings. */
 static const char *find_end(const char *at, char stop)
 {
 	bool is_quoted = false;
@@ -73,7 +77,10 @@ static const char *plant_in_condition(struct planter *planter, const char *at)
 	return end;
 }
 
-/* The `else` keeps any later one with its own `if`. */
+/*
+ * Wraps the statement in `if (...) {} else`. In that form, an `else` after the statement still
+ * belongs to its original `if`.
+ */
 static const char *plant_in_statement(struct planter *planter, const char *at)
 {
 	const char *end = find_end(at, ';');
@@ -83,7 +90,7 @@ static const char *plant_in_statement(struct planter *planter, const char *at)
 	return copy_until(planter, at, end);
 }
 
-/* Takes one line of a function's body, or more if what starts there goes on. */
+/* Processes one line of a function's body, or several if a statement continues beyond the line. */
 static const char *plant_in_line(struct planter *planter, const char *at)
 {
 	const char *word;
@@ -98,7 +105,7 @@ static const char *plant_in_line(struct planter *planter, const char *at)
 		return copy_until(planter, at, strstr(at, "*/"));
 	if (*word && regexec(&planter->not_plain, word, 0, NULL, 0))
 		return plant_in_statement(planter, at);
-	/* A declaration, a return or a loop's head may go on over several lines. */
+	/* A declaration, a return or a loop's header may continue over several lines. */
 	if (strpbrk(word, "(=") && *word != '#')
 		return copy_until(planter, at,
 				  find_end(strpbrk(at, "(="), starts_with(at, "for") ? ')' : ';'));

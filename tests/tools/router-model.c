@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Runs random transactions on random routers, beside a daemon that changes its routes 100 times a
- * second. A transaction ends by itself, by a refusal or by a signal. Afterwards our objects must be
- * all as before, or all as `ip -batch` leaves a twin, and the daemon must have all of its own.
- * Half of the signals are SIGKILL, and the next srv6ctl must then put things right.
+ * A randomised test of `srv6ctl batch`. It runs random transactions on random routers, while a
+ * simulated routing daemon changes its own routes 100 times a second. A transaction either
+ * completes, is refused by the kernel, or gets a signal. Afterwards our objects must all be as
+ * before, or all be as `ip -batch` leaves them on an identical router, and the daemon must still
+ * have all its routes. Half of the signals are SIGKILL, after which the next srv6ctl must recover.
  *
- * Usage: router-model FIRST_SEED ROUNDS [node], in an empty directory, with srv6ctl and ip on the PATH.
- * With `node`, the transactions also change links, addresses, rules, neighbours and sysctls.
- * It makes network namespaces, so it needs to be root, or to be run by `unshare -r`.
+ * Usage: router-model FIRST_SEED ROUNDS [node], in an empty directory, with srv6ctl and ip on the
+ * PATH. With `node`, the transactions also change links, addresses, rules, neighbours and sysctls.
+ * It creates network namespaces, so it must run as root, or under `unshare -r`.
  */
 #include <sched.h>
 #include <signal.h>
@@ -19,18 +20,26 @@
 #define FIRST_GROUP 10U
 #define LINES 24
 #define UNTOUCHED (-1)
-/* So that a dump takes many datagrams, and a transaction lasts through some of the daemon's changes. */
+/*
+ * The number of filler routes. They make a dump span many datagrams, and make a transaction last
+ * long enough to overlap some of the daemon's changes.
+ */
 #define FILLERS 1500
 #define DAEMON_SLOTS 32
 #define DAEMON_MICROSECONDS 10000
 #define REFUSED "route add 99.0.0.0/8 via 88.8.8.8"
 
-/* Links 0 and 1 work, 2 may lose its carrier, 3 may be down, and 4 is the daemon's. */
+/*
+ * Links 0 and 1 work, link 2 may lose its carrier, link 3 may be down, and the daemon uses link 4.
+ */
 #define LINKS 5
 #define OUR_STATE                                                                         \
 	"{ ip -o -4 route show table all; ip -o -6 route show table all; ip nexthop; } |" \
 	"grep -v -e 'proto kernel' -e 'proto bgp' | sed -e 's/ linkdown//g' -e 's/ dead/&!/g'"
-/* `ip -batch` takes neither a sysctl nor a -6. */
+/*
+ * A shell command that runs the lines on stdin with `ip -batch`. That accepts neither sysctl lines
+ * nor lines that start with -6, so those are run separately.
+ */
 #define BY_IP                                                                                       \
 	"awk -v ip='ip -force -batch -' '/^sysctl/ { close(ip); system(\"sysctl -qw \" $3); next }" \
 	"/^-6/ { close(ip); system(\"ip \" $0); next } { print | ip }' 2>/dev/null"
@@ -60,7 +69,10 @@ static void put_gateway(FILE *file, bool ipv6, unsigned int link, unsigned int h
 	fprintf(file, " dev v%u", link);
 }
 
-/* Two paths of a multipath route always live. Odd nexthops and groups are IPv6. */
+/*
+ * Writes a nexthop ID, three paths or one gateway. At least two paths of a multipath route are on
+ * links that work. Nexthops and groups with odd IDs are IPv6.
+ */
 static void put_paths(FILE *file, bool ipv6)
 {
 	const unsigned int sort = pick(5);
@@ -81,14 +93,20 @@ static void put_paths(FILE *file, bool ipv6)
 
 static void put_route(FILE *file, const char *verb)
 {
-	/* As numbers, since `ip -batch` takes a name for the last number that it has read. */
+	/*
+	 * Protocols are given as numbers, because `ip -batch` can mistake a protocol's name for the
+	 * last number that it has parsed.
+	 */
 	static const unsigned int protocols[] = { 3, 4, 77, 166 };
 	const bool ipv6 = pick(2);
 
 	fprintf(file, "route %s", verb);
 	put_prefix(file, ipv6, pick(PREFIXES));
 	fprintf(file, " metric %u", 100 * (1 + pick(2)));
-	/* IPv6 shows one protocol and one MTU for all paths, so none that joins others has its own. */
+	/*
+	 * Only IPv4 routes get a protocol and an MTU. IPv6 routes can merge into a multipath route,
+	 * for which a dump shows only one protocol and one MTU.
+	 */
 	if (!ipv6)
 		fprintf(file, " proto %u%s", protocols[pick(4)], pick(4) ? "" : " mtu 1400");
 	if (ipv6 && streq(verb, "append"))
@@ -117,7 +135,10 @@ static void put_fillers(FILE *file, unsigned int from, unsigned int to, unsigned
 		fprintf(file, "route replace 2001:%x::/32 via fd00::%u dev v0\n", i + 1, host);
 }
 
-/* Several rules share a priority, and some are narrower than others. None changes where a packet goes. */
+/*
+ * Writes a random rule. Several rules share a priority, and some match a subset of what others
+ * match. No rule changes where a packet goes.
+ */
 static void put_rule(FILE *file, const char *verb)
 {
 	const bool ipv6 = pick(2);
@@ -130,7 +151,7 @@ static void put_rule(FILE *file, const char *verb)
 	fprintf(file, "%s lookup %u\n", pick(3) ? "" : " iif v1", 7 + pick(2));
 }
 
-/* The first is the link's own, and the others are in its subnet. */
+/* Host number 1 is the address that the link starts with, and 101 and 201 are in its subnet. */
 static void put_address(FILE *file, const char *verb)
 {
 	const unsigned int link = pick(2), host = 1 + 100 * pick(3);
@@ -153,7 +174,10 @@ static void put_neighbour(FILE *file, const char *verb)
 	fprintf(file, " dev v%u\n", link);
 }
 
-/* Link 0 has the fillers, which every transaction needs. */
+/*
+ * Writes a random link setting or sysctl. Link 0 is never taken down, since every transaction needs
+ * the filler routes on it.
+ */
 static void put_setting(FILE *file)
 {
 	static const char *const links[] = { "mtu 1200", "mtu 1400", "down",	  "up",
@@ -229,7 +253,7 @@ static void put_delete(FILE *file)
 	fputc('\n', file);
 }
 
-/* `reckless`: it may take the daemon's routes too. */
+/* If `reckless` is set, the flush names no metric, and so may delete the daemon's routes too. */
 static void put_flush(FILE *file, bool reckless)
 {
 	fputs("route flush", file);
@@ -270,7 +294,10 @@ static void enter_new_router(void)
 	shell(BY_IP " <router");
 }
 
-/* Random lines, less those that the router refuses. */
+/*
+ * Writes the transaction to the file `lines`. It consists of random lines, without those that a
+ * trial run finds to be refused. For BY_REFUSAL, lines that must fail are then added.
+ */
 static void write_lines(enum ending ending)
 {
 	FILE *file = create("candidates");
@@ -290,7 +317,10 @@ static void write_lines(enum ending ending)
 		      1 + pick(FILLERS));
 }
 
-/* At its own metric, or with `intrudes` in our places. */
+/*
+ * Writes one of the daemon's routes. They have a metric of their own, except that with `intrudes`
+ * the IPv4 routes share a prefix and metric with our routes.
+ */
 static void put_daemons_route(FILE *file, unsigned int slot, bool intrudes)
 {
 	const bool ipv6 = slot % 2;
@@ -317,7 +347,11 @@ static void toggle(struct daemon *daemon)
 	daemon->has[slot] = !daemon->has[slot];
 }
 
-/* If we had taken a route when the daemon withdrew it, nobody can know that. So it may have more. */
+/*
+ * Checks that the daemon has all its routes and, unless it intrudes, no others. If the transaction
+ * had removed a route at the moment when the daemon withdrew it, the undo cannot know of the
+ * withdrawal, and restores the route.
+ */
 static void check_daemon(struct daemon *daemon)
 {
 	FILE *file = create("withdrawal");
@@ -336,7 +370,10 @@ static void check_daemon(struct daemon *daemon)
 		"a route that the daemon withdrew is back");
 }
 
-/* The parent empties the file of messages, since a signal can end the child before it has run at all. */
+/*
+ * Starts `srv6ctl batch`, with its stderr in the file `said`. The parent truncates that file, since
+ * a signal can end the child before it has run at all.
+ */
 static pid_t start_transaction(void)
 {
 	FILE *said = create("said");
@@ -352,7 +389,10 @@ static pid_t start_transaction(void)
 	_exit(127);
 }
 
-/* Returns 2 if the killed transaction has been undone, and UNTOUCHED if it had not begun or had ended. */
+/*
+ * Runs srv6ctl again after a SIGKILL. Returns 2 if it undid the killed transaction, and UNTOUCHED
+ * if that transaction had not begun or had already finished.
+ */
 static int recover(struct daemon *daemon)
 {
 	toggle(daemon);
@@ -360,7 +400,11 @@ static int recover(struct daemon *daemon)
 	return shell("grep -q 'was killed' said") ? UNTOUCHED : 2;
 }
 
-/* Returns its exit status. One that a signal ends has not begun, and counts as refused. */
+/*
+ * Runs the transaction while the daemon changes routes, and returns its exit status. If srv6ctl
+ * dies of a signal other than SIGKILL, it had not begun the transaction, which counts as refused
+ * (2).
+ */
 static int run_beside(struct daemon *daemon, enum ending ending)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
@@ -385,8 +429,10 @@ static int run_beside(struct daemon *daemon, enum ending ending)
 }
 
 /*
- * ip's flush misses routes that use a nexthop object, so the twin gets more deletes than it needs.
- * And with no MTU of its own, such a route of IPv4 would get another's.
+ * Checks a completed transaction against `ip -batch` on an identical router, with two workarounds.
+ * ip's flush misses routes that use a nexthop object, so each flush becomes eight deletes. And an
+ * IPv4 route with a nexthop object and no MTU would inherit another route's MTU, so it gets `mtu
+ * 0`.
  */
 static void check_made(struct tally *tally)
 {
@@ -398,7 +444,10 @@ static void check_made(struct tally *tally)
 	tally->made++;
 }
 
-/* The kernel takes no dead path back, and a route's first path is as good as any. */
+/*
+ * Checks that the transaction was undone. The comparison ignores dead paths, since the kernel
+ * refuses to add them again. srv6ctl must report a failed undo if, and only if, one was lost.
+ */
 static void check_undone(struct tally *tally)
 {
 	const bool names_differences = !shell("grep -q 'UNDOING FAILED' said");

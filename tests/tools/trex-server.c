@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Answers as T-Rex v3.08 does, with its texts, and sends real frames by packet sockets.
+ * A mock T-Rex server for the tests. It answers requests as T-Rex v3.08 does, with the same error
+ * messages, and sends real frames through packet sockets.
  * Usage: trex-server PORT TX_DEVICE RX_DEVICE [SETTING=VALUE...], with the settings below.
- * It prints each method that it is asked.
+ * It prints the method of each request that it receives.
  */
 #include <arpa/inet.h>
 #include <math.h>
@@ -17,18 +18,18 @@
 
 enum setting {
 	GIGABITS,
-	REACH, /* the most pps that it can send; it stretches a faster trial */
-	CAPACITY, /* of a forwarder that is simulated, by not sending the rest */
-	TESTER_CAPACITY, /* beyond this, what comes back is counted in ierrors */
-	STRAY, /* frames that come back with each trial, unsent */
+	REACH, /* the most pps that it can send; a faster trial takes longer */
+	CAPACITY, /* the pps limit of a simulated forwarder; the excess is not sent */
+	TESTER_CAPACITY, /* frames that return faster than this pps count as ierrors */
+	STRAY, /* extra frames counted as received in each trial, though never sent */
 	MAJOR,
-	TAKEN, /* port 1 has an owner, and is sending */
+	TAKEN, /* if set, port 1 starts out owned by another client, and sending */
 	LINK,
-	MUTE_AT, /* the request that it loses */
-	LATE, /* what comes back is counted at only so many pps, as if from a long queue */
-	SURPLUS_AT, /* the trial in which 500 more come back */
-	UNSENT, /* packets that each trial falls short by */
-	RX_GIGABITS, /* of the port that receives, whose link drops what it cannot carry */
+	MUTE_AT, /* the number of the request whose reply is lost */
+	LATE, /* returning frames are counted at only this pps, as if from a long queue */
+	SURPLUS_AT, /* the number of the trial in which 500 extra frames are counted as received */
+	UNSENT, /* each trial sends this many fewer packets than requested */
+	RX_GIGABITS, /* the receiving port's speed; its link drops what it cannot carry */
 	NSETTINGS,
 };
 
@@ -40,7 +41,7 @@ static double settings[NSETTINGS] = {
 	0.001, INFINITY, INFINITY, INFINITY, 0, 5, 0, 1, 0, INFINITY
 };
 
-/* A member that a request lacks reads as 0, or as an empty text. */
+/* If the request lacks the member, these two functions return 0 or an empty string. */
 static double field_number(const json_t *object, const char *key)
 {
 	return json_number_value(json_object_get(object, key));
@@ -267,7 +268,7 @@ static void take_request(void *socket)
 
 int main(int argc, char **argv)
 {
-	/* To a client it is a REP socket, but it can lose a reply. */
+	/* A ROUTER socket looks like T-Rex's REP socket to a client, but lets us omit a reply. */
 	zmq_pollitem_t requests = { zmq_socket(zmq_ctx_new(), ZMQ_ROUTER), 0, ZMQ_POLLIN };
 	const int room = 1 << 24;
 	char endpoint[64];

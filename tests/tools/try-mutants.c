@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Runs every check of `srv6bench check`, at its default settings, on each mutant against the same
- * kernel with none. It is not that command itself only in order to be quick: it builds the kernel once,
- * starts with the differential check, stops at a mutant's first failure, and shrinks nothing.
+ * Finds out which mutants (the faults that plant-mutants adds) `srv6bench check` catches. It runs
+ * every check, at its default settings, on each mutant against the same kernel with no fault
+ * enabled. It is a separate program only for speed: it builds the kernel once, starts with the
+ * differential check, stops at a mutant's first failure, and does not minimise failing cases.
  *
  * Usage: try-mutants KERNEL PATCH [NUMBER...]
  * Prints "NUMBER\tcaught\tCHECK: FAILURE" or "NUMBER\tsurvived" for each mutant.
- * Without a number it prints "FILE\tLINE\tFUNCTION\t0|1" for each line of code: whether the steps ran it.
+ * Without a number it prints "FILE\tLINE\tFUNCTION\t0|1" for each line of code, where 1 means that
+ * the differential check ran the line.
  */
 #include "analysis/check.h"
 #include "cmd/command.h"
 
-/* A mutant that hangs costs twice this. */
+/* A mutant that hangs the kernel delays the run by twice this timeout. */
 #define TIMEOUT_SECONDS 15
 
 static const char *const files[] = { "net/ipv6/seg6.c", "net/ipv6/seg6_hmac.c",
@@ -42,7 +44,7 @@ static int try_mutant(struct check_subjects subjects, const char *number, struct
 	int ret = 0;
 
 	subjects.sides[1].append = pool_printf("ipv6.mutant=%s", number);
-	/* The differential check is the last of the table. */
+	/* Go through the checks backwards, since the differential check is last in the table. */
 	for (size_t i = nchecks; !ret && i-- && outcome.status != CHECK_FAIL;)
 		ret = check_run(&checks[i], &subjects, &outcome, err);
 	if (check_subjects_stop(&subjects, ret, err))
@@ -88,7 +90,7 @@ int main(int argc, char **argv)
 	struct srv6_error err = { .text = "usage: try-mutants KERNEL PATCH [NUMBER...]" };
 	int ret = -1;
 
-	/* A guest's agent is the program that has booted it. */
+	/* A guest runs the program that booted it as its agent, so we must handle `agent` too. */
 	if (argc > 2)
 		ret = streq(argv[1], "agent") ? commands_run(argv + 1, &err) : run(argv, &err);
 	if (ret)

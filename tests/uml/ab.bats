@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# ab, check and explain on a UML kernel that is built from Debian's source, with and without a fault.
+# Tests of ab, check and explain on a UML kernel that is built from Debian's source, with and
+# without a fault.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; awk, jq and the guest's shell expand their own variables
 
 load ../helpers
@@ -23,7 +24,7 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	[[ $stderr != *hangs* ]]
 }
 
-# The verdict rests on this machine's timing, so only what is counted is asserted.
+# The verdict depends on this machine's timing, so the test asserts only what is counted.
 @test "ab takes turns, counts the reallocation, and ends with its cause" {
 	run --separate-stderr srv6bench ab forward6 encap "${SLOWER[@]}" --runs 4 --format commit -o ab.json
 	[[ $output == *'reallocations a packet: 0 -> 1'* ]]
@@ -34,7 +35,8 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	srv6bench show ab.json | grep 'pskb_expand_head (new)'
 }
 
-# This ld notes each layout's linker script, and then links as usual.
+# The test wraps ld in a script that records a checksum of each layout's linker script, and then
+# links as usual.
 @test "the two sides share each boot's layout, and no later boot or measurement has it again" {
 	mkdir bin
 	cat >bin/ld <<-END
@@ -113,7 +115,8 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	[[ $(grep -A 2 'line, with all' <<<"$output") == *'net/ipv6/seg6_iptunnel.c:'*'err = pskb_expand_head(skb, tot_len'* ]]
 }
 
-# NF_HOOK() is inlined into several functions that call each other.
+# NF_HOOK() is inlined into several functions that call each other, so its lines could be counted
+# more than once.
 @test "a line's figure in a difference counts no instruction twice" {
 	srv6bench explain encap4 l2encap.red --on uml --lines -o both.json >/dev/null
 	run -0 srv6bench explain both.json --lines --top 2000
@@ -128,7 +131,8 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	run ! grep -E '[0-9]  [a-z_]*_signals|in [a-z_]*_signals' <<<"$output"
 	run -0 srv6bench explain profile.json --lines
 	[[ $(awk 'NR > 1 && !NF { exit } { sum += $1 } END { print sum }' <<<"$output") == "$(jq '.results[0].instructions' profile.json)" ]]
-	# The operation's functions, those of its deferred work, and the lines of both.
+	# The output gives three totals for UML's own code: for the operation's functions, for the
+	# functions of its deferred work, and for the source lines of both.
 	diff <(awk "/UML's own code/ { print \$1 }" <<<"$output") <(jq '.results[0] | [., .deferred] |
 		map([.functions[] | select(.function | test("_signals")).self] | add) | .[], add' profile.json)
 	holds '.results[0] | .indirect_calls < 30 and all(.functions[].function; IN("memcmp", "memcpy_orig") | not)' profile.json

@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# A broken kernel gets no figure and no verdict, and the user is told where its fault is.
+# Tests that a broken kernel gets no figure and no verdict, and that the user is told where its
+# fault is.
 # shellcheck disable=SC2154 # run sets stderr, and broken sets refusal
 
 load ../helpers
 
 TROUBLE=(--on uml --patch "$PATCHES/trouble.patch")
 
-# line_of TEXT: its number in the patched file.
+# line_of TEXT: prints the number that the line with TEXT has in the file that trouble.patch
+# changes.
 line_of() {
 	awk -v text="$1" '/^@@/ { line = $3 + 0; next } index($0, text) { print line } { line++ }' \
 		"$PATCHES/trouble.patch"
@@ -41,7 +43,8 @@ line_of() {
 	[[ $stderr == *'after its boot'*WARNING*make_trouble* ]]
 }
 
-# The boots of ab have layouts, which print no names of their own.
+# ab boots relinked kernels, which print no function names themselves, so srv6bench must add the
+# names.
 @test "a later warning or an oops is fatal, and comes with functions and lines but not the boot" {
 	local noisy='loglevel=8 ipv6.trouble' command
 	for command in run:--patch ab:--base-patch; do

@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# check with two kernels, and the pass of ab, on faults that no hand-written case finds.
+# Tests of the differential check, in `check` with two kernels and as a part of `ab`, on faults that
+# no hand-written case finds.
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
 
 HIDDEN=(--on uml --patch "$PATCHES/hidden-faults.patch")
 
-# finds FAULT OPTION...: the differential check fails. Its JSON is left in $output, without the findings
-# that the first kernel has.
+# finds FAULT OPTION...: checks that the differential check fails on that fault. Its JSON is left in
+# $output, without the findings that the first kernel has too.
 finds() {
 	run -3 --separate-stderr srv6bench check differential "${HIDDEN[@]}" --append "ipv6.fault=$1" \
 		--reproducers . --json "${@:2}"
@@ -67,7 +68,8 @@ finds() {
 @test "the sanitized build finds a use after free, with its line" {
 	finds 4
 	holds '.findings[0] | .sanitizers and (.summary | test("KASAN.*use-after-free in destroy_attr_srh.*seg6_local.c:[0-9]+"))'
-	# This read is in an RCU callback, so UML may cut the rest of the report; see docs/checking.md.
+	# The bad read is in an RCU callback, so UML may cut off the rest of the report; see
+	# docs/checking.md.
 	holds '.findings[0] | (.report | contains("Read of size 1")) and .reproducer != null'
 	fails 1 'needs the build with sanitizers' bash -c "$(jq -r '.findings[0].replay' <<<"$output") --no-sanitizers >/dev/null"
 }

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# review, on a series with one commit of each sort. The later tests print the first one's review again.
+# Tests of srv6bench review, on a series with one commit of each sort. The later tests print the
+# first test's review again.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; jq expands its own variables
 
 load ../source
@@ -12,7 +13,8 @@ commit_patch() {
 	in_tree commit -qam "$1"
 }
 
-# The two broken commits are in the middle, where they would hide those after them.
+# Creates the series. Its two broken commits are in the middle, to test that they do not hide the
+# commits after them.
 make_series() {
 	! in_tree rev-parse -q --verify five >/dev/null || return 0
 	sed -i '/^static int seg6_do_srh(/,/^}/s/^\tswitch (tinfo->mode) {/\tfor (int i = 0; i < 400; i++)\n\t\tbarrier();\n&/' \
