@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each CPU that may be used gets a rank, and the highest wins. Of equals the last wins, since
- * interrupts and housekeeping tend to go to the first. Containers and guests may hide parts of
- * sysfs, so a file that is missing never rules a CPU out.
+ * Chooses the CPUs to measure on. Each usable CPU gets a rank, and the highest rank wins. In a tie
+ * the CPU with the highest number wins, since interrupts and housekeeping tend to run on the first
+ * CPUs. Containers and guests may hide parts of sysfs, so a missing file never rules a CPU out.
  */
 #include <errno.h>
 #include <glob.h>
@@ -12,10 +12,13 @@
 #include "base/cpus.h"
 
 #define CPU_DIR "devices/system/cpu"
-/* Cores of one kind differ by a few percent in their top speed; efficiency cores by far more. */
+/*
+ * A core with less than this percentage of the highest speed is an efficiency core. Cores of the
+ * same kind differ by only a few percent.
+ */
 #define EFFICIENCY_PERCENT 85
 
-/* Reasons to prefer a CPU. Each outweighs all those before it. */
+/* Reasons to prefer a CPU. Each reason outweighs all the reasons above it together. */
 enum merit {
 	AWAY_FROM_CPU0 = 1 << 0,
 	IS_FAST = 1 << 1,
@@ -23,10 +26,12 @@ enum merit {
 	OWN_CORE = 1 << 3,
 };
 
-/* What tells the kinds of core apart, read once for all CPUs. */
+/* The range of speeds over all CPUs, which distinguishes performance from efficiency cores. */
 struct speeds {
-	const char
-		*file; /* of each CPU, whose number grows with its speed; NULL if there is none */
+	/*
+	 * The per-CPU sysfs file that gives the speed, or NULL if no file shows two kinds of core.
+	 */
+	const char *file;
 	long lowest, highest;
 };
 
@@ -39,7 +44,7 @@ static long read_number(const char *path)
 	return strtol(line, NULL, 10);
 }
 
-/* Returns -1 if the CPU has no such file. */
+/* Returns the number in one of a CPU's sysfs files, or -1 if the CPU has no such file. */
 static long cpu_number(const char *sysfs, int cpu, const char *file)
 {
 	char path[PATH_MAX];
@@ -48,7 +53,7 @@ static long cpu_number(const char *sysfs, int cpu, const char *file)
 	return read_number(path);
 }
 
-/* Whether a file in the kernel's list format, such as "0-3,8", names the CPU. */
+/* Returns true if a file in the kernel's CPU list format, such as "0-3,8", includes the CPU. */
 static bool list_has(const char *path, int cpu)
 {
 	char line[8192];
@@ -116,7 +121,10 @@ static struct speeds read_speeds(const char *sysfs, const char *file)
 	return speeds;
 }
 
-/* Arm gives each core's capacity. On x86 that may be 1024 for all, and the top frequency tells. */
+/*
+ * On Arm, cpu_capacity gives each core's speed. On x86 it may be 1024 for every core, so the
+ * maximum frequency is tried next.
+ */
 static struct speeds find_speeds(const char *sysfs)
 {
 	static const char *const files[] = { "cpu_capacity", "cpufreq/cpuinfo_max_freq" };
@@ -134,7 +142,7 @@ static enum cpu_kind find_kind(const char *sysfs, const struct speeds *speeds, i
 {
 	char path[PATH_MAX];
 
-	/* Hybrid Intel has a performance monitor for each kind, which lists its CPUs. */
+	/* A hybrid Intel processor has a PMU for each kind of core, and each PMU lists its CPUs. */
 	if (list_has(srv6_path(path, "%s/devices/cpu_core/cpus", sysfs), cpu))
 		return CPU_PERFORMANCE;
 	if (list_has(srv6_path(path, "%s/devices/cpu_atom/cpus", sysfs), cpu))
@@ -164,7 +172,10 @@ const char *cpu_kind_name(enum cpu_kind kind)
 	return names[kind];
 }
 
-/* Its rank as the second CPU beside `timed`, or for NO_CPU as the timed one. */
+/*
+ * Returns the rank of `cpu` as the second CPU beside `timed`. If `timed` is NO_CPU, returns its
+ * rank as the timed CPU.
+ */
 static int rank(const char *sysfs, const struct speeds *speeds, int cpu, int timed)
 {
 	int merits = 0;
@@ -180,7 +191,7 @@ static int rank(const char *sysfs, const struct speeds *speeds, int cpu, int tim
 	return merits;
 }
 
-/* The best CPU other than `timed`, or NO_CPU. */
+/* Returns the usable CPU with the highest rank, other than `timed`, or NO_CPU. */
 static int find_best(const char *sysfs, const cpu_set_t *allowed, int timed)
 {
 	const struct speeds speeds = find_speeds(sysfs);
@@ -213,7 +224,7 @@ int cpus_choose(const char *sysfs, const cpu_set_t *allowed, int wanted, struct 
 	return 0;
 }
 
-/* Takes a CPU out of `unused`, and its whole core out of `idle_cores`. */
+/* Removes a CPU from `unused`, and all threads of its core from `idle_cores`. */
 static void take_cpu(const char *sysfs, int taken, cpu_set_t *unused, cpu_set_t *idle_cores)
 {
 	CPU_CLR(taken, unused);

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The one place that chooses the real CPUs to measure on, from the topology in sysfs.
+ * Chooses the host's CPUs that a measurement runs on, from the topology in sysfs. No other code
+ * makes that choice.
  *
- * A measurement has a timed CPU. Some also have a second one, which sends the traffic or allocates
- * the buffers, and with cpus= there may be more. Two threads of one core share its caches and execution units, so the second CPU is
- * on another core wherever there is one.
+ * Every measurement has one CPU that is timed. Some also have a second CPU, which sends the traffic
+ * or allocates the buffers, and a scenario with cpus= may have more. Two threads of one core share
+ * its caches and execution units, so the second CPU is on another core if possible.
  */
 #ifndef MICROBENCH_BASE_CPUS_H
 #define MICROBENCH_BASE_CPUS_H
@@ -15,13 +16,14 @@
 #include <srv6bench/abi.h>
 
 #define NO_CPU (-1)
-/* The root of the real topology. Tests give a made-up tree. */
+/* The `sysfs` argument for the real topology. Tests pass the root of a fake tree instead. */
 #define SYSFS "/sys"
 
 struct cpu_pair {
 	int timed;
 	int second; /* NO_CPU if there is none */
-	uint16_t nmore, more[SRV6BENCH_MAX_CPUS - 2]; /* only where more than two are asked for */
+	/* Any further CPUs and their number, if more than two CPUs were asked for. */
+	uint16_t nmore, more[SRV6BENCH_MAX_CPUS - 2];
 };
 
 static inline unsigned int cpus_count(const struct cpu_pair *pair)
@@ -29,7 +31,7 @@ static inline unsigned int cpus_count(const struct cpu_pair *pair)
 	return 1 + (pair->second != NO_CPU) + pair->nmore;
 }
 
-/* Those that are not the timed one, from 0. */
+/* Returns one of the CPUs that are not timed. Index 0 is the second CPU. */
 static inline int cpus_other(const struct cpu_pair *pair, unsigned int index)
 {
 	return index ? pair->more[index - 1] : pair->second;
@@ -41,20 +43,26 @@ enum cpu_kind {
 	CPU_EFFICIENCY,
 };
 
-/* Chooses among the CPUs that are online and allowed. `wanted` is the timed one, or NO_CPU. */
+/*
+ * Chooses the timed CPU and a second CPU among those that are online and in `allowed`. `wanted` is
+ * the CPU that the user wants to time on, or NO_CPU to choose the best.
+ */
 int cpus_choose(const char *sysfs, const cpu_set_t *allowed, int wanted, struct cpu_pair *pair,
 		struct srv6_error *err);
-/* Adds CPUs until there are so many, or no more. Each has a core of its own as long as that can be. */
+/*
+ * Adds CPUs to the pair until it has `count` in all, or no allowed CPU is left. It takes CPUs on
+ * unused cores first.
+ */
 void cpus_choose_more(const char *sysfs, const cpu_set_t *allowed, unsigned int count,
 		      struct cpu_pair *pair);
-/* cpus_choose() on this machine, among the CPUs that this process may run on. */
+/* Calls cpus_choose() with this machine's sysfs and this process's CPU affinity. */
 int cpus_choose_here(int wanted, struct cpu_pair *pair, struct srv6_error *err);
 
 bool cpus_share_core(const char *sysfs, int a, int b);
 enum cpu_kind cpu_kind_of(const char *sysfs, int cpu);
 const char *cpu_kind_name(enum cpu_kind kind);
 
-/* Lets a thread, or for 0 the caller, run only on that CPU. Returns -1 and sets errno. */
+/* Pins a thread to a CPU. Thread 0 is the caller. On failure, returns -1 and sets errno. */
 int cpu_pin(pid_t thread, int cpu);
 
 #endif

@@ -5,7 +5,10 @@
 #include "base/io.h"
 #include "base/pool.h"
 
-/* The latest that was read, since only the operand that was just looked into is read twice. */
+/*
+ * A copy of the last pipe or stdin that was read. One copy is enough, because a command only reads
+ * again the file that it has just looked into.
+ */
 static struct {
 	const char *path, *text;
 } stream;

@@ -4,7 +4,7 @@
 
 #include "base/fields.h"
 
-/* Every whole number up to this is exact in a double. */
+/* A double represents every integer up to this value exactly. */
 #define MAX_WHOLE 9e15
 
 static int wrong_type(const struct field *field, const char *wanted, struct srv6_error *err)
@@ -115,7 +115,7 @@ static int read_count32(const struct field *field, const json_t *value, void *me
 
 	if (read_count(field, value, &count, err))
 		return -1;
-	/* A sample has 31 bits. */
+	/* These fields hold samples, and the value of a sample has only 31 bits. */
 	if (count > INT32_MAX)
 		return srv6_bad_input(err, "'%s' is too large", field->key);
 	*(uint32_t *)member = count;
@@ -222,7 +222,10 @@ static void clear_struct(const struct field *field, void *member)
 
 const struct field_type field_struct = { read_struct, write_struct, clear_struct };
 
-/* Members of these last types are reached with memcpy(), since their pointers are of any type. */
+/*
+ * The pointer and list members below are accessed with memcpy(), because they may point to any
+ * type.
+ */
 static int read_pointer(const struct field *field, const json_t *value, void *member,
 			struct srv6_error *err)
 {
@@ -255,7 +258,7 @@ static int read_list(const struct field *field, const json_t *value, void *membe
 
 	if (!json_is_array(value))
 		return wrong_type(field, "a list", err);
-	/* An item has no key, so an error in one names the list. */
+	/* An item has no key, so an error about an item uses the key of its list. */
 	item.key = field->key;
 	for (; list.count < json_array_size(value); list.count++) {
 		const json_t *element = json_array_get(value, list.count);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The walk over a table of fields. field_types.c reads and writes each value. */
+/* Walks a table of fields to read or write a struct. field_types.c converts each value. */
 #include <srv6/json.h>
 
 #include "base/fields.h"
@@ -75,7 +75,10 @@ int field_print(const struct field *field, const void *member, struct srv6_error
 	return json_file_save(field->type->write(field, member), NULL, err);
 }
 
-/* The value with this key as it would be written, kept by the pool; or NULL. */
+/*
+ * Returns the field with this key as a JSON value that the pool owns, or NULL if the field is
+ * absent or unknown.
+ */
 static const json_t *value_of(const struct field *fields, const void *base, const char *key)
 {
 	for (const struct field *field = fields; field->key; field++)

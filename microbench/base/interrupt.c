@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The handler only sets a flag, which the work looks at between its steps. */
+/* The signal handler only sets a flag, which long-running work checks between its steps. */
 #include "base/interrupt.h"
 
 volatile sig_atomic_t interrupted;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* For work that must clean up, or save what it has, before it ends on a signal. */
+/* Turns signals into a flag, for work that must clean up or save its results before it ends. */
 #ifndef MICROBENCH_BASE_INTERRUPT_H
 #define MICROBENCH_BASE_INTERRUPT_H
 
@@ -7,7 +7,7 @@
 
 extern volatile sig_atomic_t interrupted;
 
-/* From now on SIGINT, SIGTERM and SIGHUP only set `interrupted`. */
+/* After this call, SIGINT, SIGTERM and SIGHUP set `interrupted` and do not end the process. */
 void interrupt_catch(void);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Reading whole files, whatever their bytes. */
+/* Reads whole files, which may be binary. */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>

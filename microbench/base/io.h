@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reading and writing files. */
+/* Small helpers for reading whole files and for handling descriptors and paths. */
 #ifndef MICROBENCH_BASE_IO_H
 #define MICROBENCH_BASE_IO_H
 
@@ -7,14 +7,17 @@
 
 #include <srv6/output.h>
 
-/* Reads to the end into a new buffer, with a NUL after it. Returns NULL with errno set. */
+/*
+ * Reads `fd` to its end. Returns the data with a NUL appended, and the caller frees it. On failure,
+ * returns NULL and sets errno.
+ */
 char *read_all(int fd, size_t *len);
-/* The same for a file by its name in a directory, which may be AT_FDCWD. */
+/* Like read_all(), but opens the file `name` in the directory `dir`, which may be AT_FDCWD. */
 char *read_file_at(int dir, const char *name, size_t *len);
-/* Does nothing with -1. */
+/* Closes the descriptor, unless it is negative. */
 void close_if_open(int fd);
 
-/* Whether two paths lead to one file. */
+/* Returns true if both paths exist and refer to the same file. */
 bool files_are_same(const char *first, const char *second);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A file is read whole and written whole. A key that stands twice in an object is an error. */
+/* Loads and saves JSON files, each in one piece. A duplicate key in an object is an error. */
 #include <float.h>
 #include <sys/stat.h>
 

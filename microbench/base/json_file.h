@@ -1,23 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Files of JSON, as srv6bench reads and writes all of them. */
+/* Loads and saves the JSON files in srv6bench's own formats, such as results. */
 #ifndef MICROBENCH_BASE_JSON_FILE_H
 #define MICROBENCH_BASE_JSON_FILE_H
 
 #include <srv6/error.h>
 #include <srv6/json.h>
 
-/* Hands a reference over to the pool, and returns it. NULL stays NULL. */
+/*
+ * Passes the caller's reference to the pool, which drops it when the command ends. Returns `value`,
+ * which may be NULL.
+ */
 json_t *json_keep(json_t *value);
-/* "-" is stdin. The pool keeps the value. An error does not name the file. */
+/*
+ * Parses a file, or stdin for "-". The pool owns the returned value. An error does not name the
+ * file, so the caller must add that.
+ */
 json_t *json_file_load(const char *path, struct srv6_error *err);
-/* To stdout if path is NULL. Releases the value. */
+/* Writes the value to the file, or to stdout if `path` is NULL. Drops the caller's reference. */
 int json_file_save(json_t *value, const char *path, struct srv6_error *err);
-/* The same, but without rounding numbers to 6 digits: for those that must add up. */
+/*
+ * Like json_file_save(), which rounds numbers to 6 digits, but keeps 15 digits. This is for numbers
+ * whose sum is checked when the file is loaded.
+ */
 int json_file_save_exactly(json_t *value, const char *path, struct srv6_error *err);
 
 /*
- * Results keep the text of a scenario file under this key, and its `shell` lines may have secrets. So
- * once a file was read that not everyone may read, any JSON with that key is saved for its owner alone.
+ * A result stores the text of its scenario file under this key, and the file's `shell` lines may
+ * contain secrets. So json_file_note_source() is told of each input file. Once it has seen a file
+ * that is not world-readable, any JSON that contains this key is saved with access for its owner
+ * only.
  */
 #define SCENARIO_TEXT_KEY "scenario_text"
 void json_file_note_source(const char *path);

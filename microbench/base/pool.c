@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The pool is a chain of the objects that it must release. Threads may add to it at once. */
+/*
+ * The pool is a linked list of the objects to free when the command ends. Several threads may add
+ * to it at the same time.
+ */
 #include <stdarg.h>
 #include <stdatomic.h>
 
@@ -82,7 +85,7 @@ void pool_release(void)
 	}
 }
 
-/* The room doubles, so a list is full exactly when its count is 0 or a power of two. */
+/* The capacity doubles, so a list is full exactly when its count is 0 or a power of two. */
 void *list_make_room(void *items, size_t count, size_t size)
 {
 	const bool is_full = (count & (count - 1)) == 0;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kernel signals a child when its parent dies, so none is left even after a SIGKILL. */
+/*
+ * Starts child processes. With PR_SET_PDEATHSIG the kernel signals a child when its parent dies, so
+ * no child is left behind even if srv6bench gets SIGKILL.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -22,7 +25,7 @@ pid_t process_fork(int last_signal, struct srv6_error *err)
 	for (int number = 1; number < NSIG; number++)
 		signal(number, SIG_DFL);
 	prctl(PR_SET_PDEATHSIG, last_signal);
-	/* It may have died before that was set. */
+	/* The parent may have died before the prctl() took effect. */
 	if (getppid() != parent)
 		_exit(1);
 	return 0;
@@ -44,7 +47,10 @@ int process_wait(pid_t pid)
 	return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-/* Returns the child's id or -1, and gives our end of its stdout. */
+/*
+ * Starts the program with its stdout on a pipe, and stores the read end in *output. Returns the
+ * child's process id, or -1.
+ */
 static pid_t start_piped(const char *const *argv, int input, int *output, struct srv6_error *err)
 {
 	int ends[2];
@@ -54,7 +60,10 @@ static pid_t start_piped(const char *const *argv, int input, int *output, struct
 		return srv6_refused(err, errno, "cannot make a pipe");
 	pid = process_fork(SIGTERM, err);
 	if (pid == 0) {
-		/* A group of its own, so that a script can end all that it started. */
+		/*
+		 * Give the child its own process group, so that a script can kill everything that
+		 * it has started.
+		 */
 		setsid();
 		if (input < 0)
 			input = open("/dev/null", O_RDONLY | O_CLOEXEC);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Child processes, none of which outlives srv6bench. */
+/* Starts child processes and waits for them. No child outlives srv6bench. */
 #ifndef MICROBENCH_BASE_PROCESS_H
 #define MICROBENCH_BASE_PROCESS_H
 
@@ -9,18 +9,27 @@
 
 #include <srv6/error.h>
 
-/* fork(), but the child has default signal handling and gets last_signal when its parent dies. */
+/*
+ * Like fork(), but the child has default signal handling, and receives `last_signal` when its
+ * parent dies.
+ */
 pid_t process_fork(int last_signal, struct srv6_error *err);
-/* In the child: becomes the program, or exits 127 and says why on stderr. */
+/* For use in the child: executes the program. If that fails, prints why and exits with 127. */
 __attribute__((noreturn)) void process_exec(const char *const *argv);
-/* As a shell's `wait` gives for a process that is not its child. */
+/* The status that a shell's `wait` returns for a process that is not its child. */
 #define PROCESS_LOST 127
-/* Returns the exit status as a shell would, or PROCESS_LOST if that cannot be learnt. */
+/*
+ * Waits for the child. Returns its exit status, or 128 plus the signal that killed it, or
+ * PROCESS_LOST if waitpid() fails.
+ */
 int process_wait(pid_t pid);
 /*
- * Runs a program with stdin from `input`, or none for -1. Returns its stdout without the last
- * newline. If it fails, that output is the error's text, and exit status 1 makes it an error of input.
- * Exit status 3 says that a source does not compile, and gives the error that errnum.
+ * process_capture() runs a program with its stdin from the descriptor `input`, or from /dev/null if
+ * that is -1. It returns the program's stdout without the final newline, and the caller frees it.
+ *
+ * If the program fails, it returns NULL, and the output becomes the error's text. Exit status 1
+ * makes the error SRV6_BAD_INPUT. Exit status 3 means that source code did not compile, and sets
+ * the error's errnum to NOT_COMPILED.
  */
 #define NOT_COMPILED ENOEXEC
 char *process_capture(const char *const *argv, int input, struct srv6_error *err);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A progress line has no newline, so whatever is printed next must clear it first. */
+/*
+ * Prints progress lines and notes. A progress line has no newline, so it must be cleared before
+ * anything else is printed.
+ */
 #include <stdarg.h>
 
 #include "base/progress.h"
@@ -10,7 +13,7 @@ static bool showing;
 static const char *line_prefix;
 static double logged_at;
 static struct {
-	double started_at, ends_at; /* the second is 0 while it is not known */
+	double started_at, ends_at; /* ends_at is an estimate, and 0 until there is one */
 } step;
 
 void progress_clear(void)

@@ -28,7 +28,10 @@ double mean(const double *values, size_t count)
 {
 	double sum = 0;
 
-	/* From the first, so that equal values give exactly themselves. */
+	/*
+	 * Sum the differences from the first value, so that the mean of equal values has no
+	 * rounding error.
+	 */
 	for (size_t i = 1; i < count; i++)
 		sum += values[i] - values[0];
 	return values[0] + sum / (double)count;
@@ -55,7 +58,10 @@ static double variance_of_mean(const double *values, size_t count)
 	return pow(deviation(values, count), 2) / (double)count;
 }
 
-/* The 97.5th percentile of Student's t, by integrating its density, since the degrees may be fractional. */
+/*
+ * Returns the 97.5th percentile of Student's t distribution. It integrates the density and uses no
+ * table, because the degrees of freedom may be fractional.
+ */
 static double student(double degrees)
 {
 	const double scale = exp(lgamma((degrees + 1) / 2) - lgamma(degrees / 2)) /
@@ -84,7 +90,7 @@ struct estimate estimate_interquartile_mean(double *values, size_t count)
 	const double middle = interquartile_mean(values, count);
 	double squares;
 
-	/* The outer values count as the nearest that is kept: they are winsorised. */
+	/* Winsorise: replace each value in the outer quarters by the nearest value that is kept. */
 	for (size_t i = 0; i < quarter; i++) {
 		values[i] = values[quarter];
 		values[count - 1 - i] = values[count - 1 - quarter];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The units that more than one kind of measurement or machine has. */
+/* Defines the units that several kinds of measurement or machine share. */
 #include "base/unit.h"
 
 const struct unit unit_cycles = { "cycles", .is_real = true, .is_tsc = true };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The units of figures. Two figures can be compared only if they have the same one. */
+/* The units of measured figures. Two figures can be compared only if their unit is the same. */
 #ifndef MICROBENCH_BASE_UNIT_H
 #define MICROBENCH_BASE_UNIT_H
 
@@ -8,15 +8,16 @@
 struct unit {
 	const char *name;
 	bool is_exact; /* the same work gives the same figure every time */
-	bool is_real; /* it tells the speed of a real CPU */
-	bool is_tsc; /* ticks of the time-stamp counter, whose rate a caption gives */
+	bool is_real; /* it reflects the speed of a real CPU, not of an emulator */
+	/* It counts ticks of the time-stamp counter, so reports state the TSC's rate. */
+	bool is_tsc;
 };
 
 extern const struct unit unit_cycles, unit_instructions, unit_ticks, unit_pps, unit_emulated_pps;
-/* Those that the module's clock may count. Like any list of units, it ends with NULL. */
+/* The units that the kernel module's clock may count in. Every list of units ends with NULL. */
 extern const struct unit *const clock_units[];
 
-/* Returns NULL if none has the name. */
+/* Returns the unit in the list that has this name, or NULL. */
 const struct unit *unit_find(const struct unit *const *units, const char *name);
 
 #endif

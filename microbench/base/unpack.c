@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* libarchive finds out how a file is compressed. We add the checks for damage that it leaves out. */
+/*
+ * Reads compressed files with libarchive, which detects the type of compression. We add checks for
+ * two kinds of corruption that libarchive does not report.
+ */
 #include <errno.h>
 #include <sys/stat.h>
 
@@ -54,7 +57,11 @@ ssize_t unpack_read(struct unpack *file, void *buffer, size_t size, struct srv6_
 {
 	const ssize_t got = archive_read_data(file->archive, buffer, size);
 
-	/* It ends quietly at a stream that it cannot make out, as the last of several may be. */
+	/*
+	 * libarchive reports a normal end of file when it meets data that it does not recognise,
+	 * such as a damaged last stream in a file of several. So check that it has consumed the
+	 * whole file.
+	 */
 	if (!got && archive_filter_bytes(file->archive, -1) < file->size)
 		return srv6_bad_input(err, "damaged or truncated: its end cannot be decompressed");
 	return got < 0 ? fail(file->archive, err) : got;

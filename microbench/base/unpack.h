@@ -9,13 +9,13 @@
 
 struct unpack {
 	struct archive *archive;
-	off_t size; /* of a regular file; otherwise 0 */
+	off_t size; /* the size on disk, if it is a regular file; otherwise 0 */
 };
 
-/* "-" is stdin. Close it also after a failure. */
+/* Opens a file, or stdin for "-". The caller must call unpack_close() even if this fails. */
 int unpack_open(struct unpack *file, const char *path, struct srv6_error *err);
 void unpack_close(struct unpack *file);
-/* Like read(). */
+/* Reads decompressed data. Returns the number of bytes, 0 at the end, or -1 on an error. */
 ssize_t unpack_read(struct unpack *file, void *buffer, size_t size, struct srv6_error *err);
 
 #endif

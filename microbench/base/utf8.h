@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Cutting a text without cutting one of its characters. */
+/* Helpers for truncating a string without splitting a UTF-8 character. */
 #ifndef BASE_UTF8_H
 #define BASE_UTF8_H
 
@@ -10,7 +10,7 @@ static inline bool utf8_is_continuation(char byte)
 	return (byte & 0xc0) == 0x80;
 }
 
-/* The last offset, up to the one given, at which a character starts. */
+/* Returns the largest offset, not above `offset`, at which a character starts. */
 static inline size_t utf8_boundary(const char *text, size_t offset)
 {
 	while (offset && utf8_is_continuation(text[offset]))
