@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A comparison to JSON and back. It holds both its result sets whole. */
+/* Converts a comparison to JSON and back. The JSON includes both result sets in full. */
 #include "result/json.h"
 
 const char *const method_names[] = {
@@ -57,7 +57,7 @@ const struct change *changes_find(const struct changes *changes, const char *nam
 #define SIDE_AT(member) offsetof(struct change_side, member)
 
 static const struct field side_fields[] = {
-	/* The key is that of a median, also where the value is a mean rate. */
+	/* The key is "p50" even if the value is a mean rate and not a median. */
 	{ "p50", &field_whole, SIDE_AT(value) },
 	{ "estimate", &field_real, SIDE_AT(estimate), OPTIONAL },
 	{ "deferred", &field_real, SIDE_AT(deferred), OPTIONAL },
@@ -151,5 +151,5 @@ static json_t *write_comparison(const struct field *field, const void *member)
 	return *comparison ? comparison_to_json(*comparison) : NULL;
 }
 
-/* No file that holds such a field is read back. */
+/* This type has no read(), because srv6bench never loads a file that contains such a field. */
 const struct field_type field_comparison = { .write = write_comparison };

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Two result sets side by side: how each metric changed from one to the other. */
+/* A comparison of two result sets, "before" and "after": how much each metric has changed. */
 #ifndef MICROBENCH_RESULT_COMPARISON_H
 #define MICROBENCH_RESULT_COMPARISON_H
 
 #include "result/profile.h"
 #include "result/result.h"
 
-/* How a change and its interval were found. docs/comparing.md has the statistics. */
+/* How a change and its confidence interval were computed. docs/comparing.md has the statistics. */
 enum method {
-	METHOD_NONE, /* one timed run a side, which gives no interval */
+	METHOD_NONE, /* a side has only one timed run, so there is no confidence interval */
 	METHOD_EXACT,
 	METHOD_PAIRED,
 	METHOD_UNPAIRED,
@@ -16,20 +16,20 @@ enum method {
 
 enum verdict {
 	VERDICT_NONE,
-	VERDICT_SAME, /* the interval includes 0 */
+	VERDICT_SAME, /* the confidence interval includes 0 */
 	VERDICT_FASTER,
 	VERDICT_SLOWER,
 };
 
-/* What the two figures of a change are. */
+/* The statistic that a change compares between the two sides. */
 enum figure {
 	FIGURE_TYPICAL, /* the median, the mean of the middle half, or a rate */
-	FIGURE_CAPPED_MEAN, /* of all samples, each capped at the 99th percentile */
+	FIGURE_CAPPED_MEAN, /* the mean of all samples, each capped at the 99th percentile */
 	FIGURE_MEAN,
 	NFIGURES,
 };
 
-/* Both end with NULL. */
+/* The names of the values of enum method and enum verdict. Both arrays end with NULL. */
 extern const char *const method_names[];
 extern const char *const verdict_names[];
 
@@ -37,21 +37,26 @@ struct change_side {
 	double value; /* the median of all samples, or the mean rate */
 	uint64_t runs;
 	struct counters counters;
-	double estimate; /* the figure that the change is of; NAN in a file that lacks it */
-	double deferred; /* the part of that which is deferred work; NAN if it has none counted */
-	double scaling; /* NAN unless other CPUs were at work */
-	double good_runs; /* that the change rests on; NAN if it rests on all */
+	/* The figure that the change is computed from. It is NAN if a loaded file lacks it. */
+	double estimate;
+	/* The part of `estimate` that is deferred work; NAN if that was not counted. */
+	double deferred;
+	/* The `factor` of the result's struct scaling; NAN if only one CPU was busy. */
+	double scaling;
+	/* The number of runs used, if disturbed runs were left out; otherwise NAN. */
+	double good_runs;
 };
 
 struct change {
-	const char *name; /* the scenario's, and then the metric's if that has one */
+	/* The scenario's name, followed by " (METRIC)" if the metric has a name. */
+	const char *name;
 	struct change_side before, after;
 	double percent;
 	struct interval interval; /* in percent */
 	enum method method;
 	enum verdict verdict;
-	bool regression; /* slower, by more than the threshold */
-	enum figure figure; /* files do not have it */
+	bool regression; /* the verdict is "slower", by more than the comparison's threshold */
+	enum figure figure; /* the statistic that was compared; it is not saved in files */
 };
 
 struct changes {
@@ -65,28 +70,42 @@ struct causes {
 };
 
 struct comparison {
-	double threshold; /* percent */
-	struct changes changes; /* at least one */
+	double threshold; /* a slowdown of more than this percentage is a regression */
+	struct changes changes; /* there is at least one change */
 	struct texts warnings;
-	struct texts output_differences; /* that --output-differs has accepted; may be absent */
-	struct causes causes; /* of the scenarios that were traced; may be absent */
-	struct texts untraced; /* sentences on why other scenarios have no cause; may be absent */
-	/* The metrics that could not be compared, and may have got worse. It is not stored. */
+	/*
+	 * The differences in the sides' output that --output-differs has accepted. May be absent.
+	 */
+	struct texts output_differences;
+	struct causes causes; /* the changes by function, for each traced scenario; may be absent */
+	/* Sentences that say why other scenarios have no entry in `causes`. May be absent. */
+	struct texts untraced;
+	/*
+	 * The names of metrics that could not be compared, and so may have got worse unnoticed.
+	 * They are not saved in files.
+	 */
 	struct texts left_out;
 	const struct result_set *before, *after;
-	bool omits_estimates; /* from its JSON, as the file that it came from does */
+	/*
+	 * The comparison was loaded from a file without "estimate" keys, so it is also saved
+	 * without them.
+	 */
+	bool omits_estimates;
 };
 
-/* Whether the two sides' kernels are different builds, as far as their environments tell. */
+/* Returns true if the environments show that the two sides' kernels are different builds. */
 bool comparison_is_of_builds(const struct comparison *comparison);
-/* They are, and one of them was timed in a single layout of its code. */
+/*
+ * Returns true if the kernels are different builds, and at least one of them was timed with only
+ * one link order of its code. See "Layout" in docs/comparing.md.
+ */
 bool comparison_has_fixed_layouts(const struct comparison *comparison);
-/* Whether it is of that scenario, or of one of the scenario's metrics. */
+/* Returns true if the change belongs to that scenario, as a whole or as one of its metrics. */
 bool change_is_of(const struct change *change, const char *scenario);
-/* Returns NULL if none has the name. */
+/* Returns the change with this name, or NULL. */
 const struct change *changes_find(const struct changes *changes, const char *name);
 
-/* The fields of a struct change, and the type of a field that points to a struct comparison. */
+/* The JSON fields of a struct change, and the field type for a pointer to a struct comparison. */
 extern const struct field change_fields[];
 extern const struct field_type field_comparison;
 

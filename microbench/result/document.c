@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tells the kinds of file apart by their keys, and checks the format's number. */
+/*
+ * Loads and saves documents. It recognises the type of a file by its top-level keys, and checks the
+ * format version.
+ */
 #include "result/json.h"
 
 int format_check(const json_t *document, struct srv6_error *err)

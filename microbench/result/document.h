@@ -1,17 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The files that srv6bench saves and loads: result sets, comparisons, sweeps and profiles. docs/formats.md
- * describes them. What was loaded is saved as it was, with the keys that only a newer srv6bench knows.
+ * A document is the content of a file that srv6bench saves and loads: a result set, a comparison, a
+ * sweep or profiles. docs/formats.md describes the files. A document that was loaded is saved again
+ * as it was, including any keys that only a newer srv6bench knows.
  */
 #ifndef MICROBENCH_RESULT_DOCUMENT_H
 #define MICROBENCH_RESULT_DOCUMENT_H
 
 #include "result/sweep.h"
 
-/* The kinds of result that a file may hold: the one at each index, and NULL after the last. */
+/*
+ * Enumerates the kinds of result that a file may hold. Returns the kind at `index`, or NULL after
+ * the last kind.
+ */
 typedef const struct result_kind *result_kind_table(size_t index);
 
-/* One of these is set. */
+/* Exactly one of the members is not NULL. */
 struct document {
 	const struct result_set *set;
 	const struct comparison *comparison;
@@ -19,10 +23,13 @@ struct document {
 	const struct profiles *profiles;
 };
 
-/* "-" is stdin. Whatever it gives is safe to print. */
+/*
+ * Loads a file, or stdin for "-". The content is validated, so the code that prints the document
+ * can rely on it.
+ */
 int document_load(const char *path, result_kind_table *kinds, struct document *document,
 		  struct srv6_error *err);
-/* To stdout if path is NULL. */
+/* Saves the document as JSON, or prints it on stdout if `path` is NULL. */
 int document_save(const struct document *document, const char *path, struct srv6_error *err);
 
 #endif

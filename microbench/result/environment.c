@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An environment to JSON and back. Two are compared in that form, so that no key is overlooked. */
+/*
+ * Converts an environment to JSON and back. Two environments are compared as JSON, so that no key
+ * is overlooked.
+ */
 #include "base/json_file.h"
 #include "result/environment.h"
 
-/* An object from each vulnerability's name to its state. */
+/* Reads a JSON object that maps the name of each CPU vulnerability to its state. */
 static int read_vulnerabilities(const struct field *field, const json_t *value, void *member,
 				struct srv6_error *err)
 {
@@ -123,7 +126,7 @@ static void compare_values(const char *key, const json_t *a, const json_t *b,
 		*list_append(differences) = difference;
 }
 
-/* An object with the keys of both. */
+/* Returns an object that has every key of `a` and every key of `b`. */
 static json_t *union_of(const json_t *a, const json_t *b)
 {
 	json_t *keys = json_keep(json_object());

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What a reviewer asks about a measurement: the kernel, the machine, the clock and the options.
- * docs/formats.md explains each member. Only `machine` and `kernel` are always there; the others may
- * be absent, in the ways that base/fields.h gives.
+ * The environment records the conditions of a measurement: the kernel, the machine, the clock and
+ * the options. docs/formats.md explains each member. Only `machine` and `kernel` are always set.
+ * The other members may be absent, which base/fields.h defines for each type (NULL, NAN and so on).
  */
 #ifndef MICROBENCH_RESULT_ENVIRONMENT_H
 #define MICROBENCH_RESULT_ENVIRONMENT_H
@@ -19,18 +19,22 @@ struct vulnerabilities {
 };
 
 struct environment {
-	const char *version; /* of srv6bench */
-	struct texts command; /* its words, after the program's name */
+	const char *version; /* the version of srv6bench that measured */
+	struct texts command; /* the command line, without the program's name */
 	const char *machine;
 
 	const char *kernel, *kernel_build, *compiler;
 	const char *boot_parameters, *append;
 	enum switch_state init_on_alloc;
 	struct vulnerabilities vulnerabilities;
-	/* Of a kernel that the lab built. */
+	/* These five are set only if srv6bench built the kernel itself. */
 	const char *source, *tree, *config;
 	struct texts patches, config_additions;
-	double layouts; /* of its code, that the runs took in turn; absent where time is not real */
+	/*
+	 * The number of different link orders of the kernel's code that the runs used. It is absent
+	 * on machines that do not measure real time.
+	 */
+	double layouts;
 
 	const char *cpu_model, *emulated_cpu;
 	double cpus;
@@ -43,23 +47,24 @@ struct environment {
 
 	double seed;
 	const char *table_hash, *setup;
-	const char *pairing; /* the same in two results that took turns */
+	const char *pairing; /* a random id shared by two results that were measured in turns */
 
-	/* Of throughput. */
+	/* These are set only for throughput measurements. */
 	const char *generator, *method;
 	double trial_seconds, loss;
 	struct texts hazards;
 
-	const struct json_t *stored; /* what it was read from, with the keys that we do not know */
+	/* The JSON that this was loaded from, including unknown keys, or NULL. */
+	const struct json_t *stored;
 };
 
-/* For a field that holds a struct environment. */
+/* The field type for a member that is a struct environment. */
 extern const struct field_type field_environment;
 
-/* With everything absent. */
+/* Returns an environment in which every member is absent. */
 struct environment environment_empty(void);
 
-/* The values are in JSON's notation, and an absent one is "null". */
+/* A key whose value differs. Both values are JSON text, with "null" for an absent value. */
 struct environment_difference {
 	const char *key, *before, *after;
 };
@@ -69,7 +74,10 @@ struct differences {
 	size_t count;
 };
 
-/* Keys that only a newer srv6bench knows are compared too. A nested key is "outer.inner". */
+/*
+ * Lists the keys whose values differ, including keys that only a newer srv6bench knows. A nested
+ * key is named "outer.inner".
+ */
 struct differences environment_differences(const struct environment *before,
 					   const struct environment *after);
 

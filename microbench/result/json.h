@@ -1,28 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the files of this folder share about JSON. Code outside it uses result/document.h. */
+/* The JSON conversions that the files in result/ share. Other code uses result/document.h. */
 #ifndef MICROBENCH_RESULT_JSON_H
 #define MICROBENCH_RESULT_JSON_H
 
 #include "base/json_file.h"
 #include "result/document.h"
 
-/* Raised only by a change that an older srv6bench would misread. */
+/*
+ * The version of the file format. Increase it only if an older srv6bench would misread the files.
+ */
 #define RESULT_FORMAT 1
 
 /* The fields of a struct counters. */
 extern const struct field counter_fields[];
 
-/* Fails unless the document is an object of a format that we read. */
+/* Fails unless the document is an object whose "format" is a version that we can read. */
 int format_check(const json_t *document, struct srv6_error *err);
-/* A new object, with the format in it. */
+/* Returns a new JSON object that contains only the key "format". */
 json_t *format_begin(void);
 
-/* `object` is the result's. An optional metric that it lacks is not added. */
+/*
+ * Reads the metric at `index` in the kind's table from the result's JSON object, and adds it to the
+ * result. If the metric is optional and missing, nothing is added.
+ */
 int metric_from_json(const json_t *object, struct result *result, size_t index,
 		     struct srv6_error *err);
 void metric_to_json(const struct result *result, const struct metric *metric, json_t *object);
 
-/* The object as this release would have written it. What is returned lasts as long as the pool. */
+/*
+ * Converts a result that an older release saved to the current format. The returned object is valid
+ * until the pool is released.
+ */
 const json_t *result_migrate(const json_t *object, result_kind_table *kinds);
 int result_from_json(const json_t *object, result_kind_table *kinds, struct result *result,
 		     struct srv6_error *err);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A metric to JSON and back, in one layout for samples and another for rates. A metric that is read
- * must agree with itself, since its figures will be printed side by side.
+ * Converts a metric to JSON and back, with one layout for samples and another for rates. Reading
+ * checks that a metric's figures are consistent, since reports print them side by side.
  */
 #include "result/json.h"
 
@@ -91,7 +91,10 @@ static const struct field rate_fields[] = {
 	{},
 };
 
-/* The two fields that a rate has among its result's: the mean, and the object of the rest. */
+/*
+ * Builds the table of the two fields that a rate adds to its result's JSON: the mean, and an object
+ * with the other figures.
+ */
 static void lay_out_rate(const struct metric_type *type, struct field fields[3])
 {
 	fields[0] = (struct field){ type->mean_key, &field_whole, AT(value), REQUIRED_OR_NULL };
@@ -153,7 +156,7 @@ static int read_samples(const json_t *object, struct metric *metric, struct srv6
 	return check_series(&metric->runs, "runs", err);
 }
 
-/* A mean stands only if there were runs, and every one found a rate. */
+/* Checks a loaded rate. It may have a mean only if it has runs, and every run found a rate. */
 static bool is_sound_rate(const struct metric *metric)
 {
 	if (metric->runs.count > RESULT_MAX_SERIES)

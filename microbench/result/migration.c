@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The migration of results that the first release stored. They lack the key "kind". */
+/*
+ * Upgrades results that the first release saved. They lack the key "kind", so the kind is inferred
+ * from their other keys.
+ */
 #include "result/json.h"
 
-/* It is higher for a kind that has the result's unit, and then for each of the kind's details that it has. */
+/*
+ * Rates how well a kind fits a stored result. The score is 0 if the kind cannot have the result's
+ * unit. Otherwise it is 1, plus 1 for each of the kind's fields that the result has.
+ */
 static size_t score_of(const struct result_kind *kind, const json_t *object)
 {
 	const char *unit = json_string_value(json_object_get(object, "unit"));
@@ -15,7 +21,10 @@ static size_t score_of(const struct result_kind *kind, const json_t *object)
 	return score;
 }
 
-/* The best fit is taken, so that a damaged result is still told which of its keys is missing. */
+/*
+ * This takes the kind that fits best, even if it does not fit fully. The error for a damaged result
+ * can then name the key that is missing.
+ */
 const json_t *result_migrate(const json_t *object, result_kind_table *kinds)
 {
 	const struct result_kind *best = kinds(0);

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What follows from a profile's calls. */
+/*
+ * Derives figures from a profile's list of calls: the cost of each function, and the difference
+ * between two profiles.
+ */
 #include "result/profile.h"
 
 uint64_t profile_call_total(const struct profile *profile, const struct call *call)
@@ -13,7 +16,11 @@ uint64_t profile_call_total(const struct profile *profile, const struct call *ca
 	return total;
 }
 
-/* A packet passes through some functions twice, before and after a tunnel. A total counts it once. */
+/*
+ * Returns true if the call is nested in another call of the same function. A packet passes through
+ * some functions twice, before and after a tunnel, and such a function's total must not count the
+ * inner call twice.
+ */
 static bool is_within_itself(const struct profile *profile, const struct call *call)
 {
 	uint32_t depth = call->depth;
@@ -185,7 +192,7 @@ struct cause profile_difference(const struct profile *first, const struct profil
 		.change = after->counts.instructions - before->counts.instructions,
 	};
 
-	/* An empty list, and not an absent one. */
+	/* Allocate the items, so that a list with no entries counts as empty and not as absent. */
 	cause.functions.items = pool_alloc(1, sizeof(*cause.functions.items));
 	list_for_each(old, &before->functions) {
 		const struct function_cost *new = find_function(after, old->function);

@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Profiles to JSON and back. Reading holds a profile's figures to its calls, from which they follow. */
+/*
+ * Converts profiles to JSON and back. Reading checks that a profile's totals agree with the list of
+ * calls that they are derived from.
+ */
 #include "result/json.h"
 
 #define KIND "profile"
 #define MAX_PROFILES 2
-/* Making its functions takes time with the square of these. A real profile has a few thousand. */
+/*
+ * The limit on the calls in a loaded profile, since profile_add_functions() takes quadratic time. A
+ * real profile has a few thousand calls.
+ */
 #define MAX_CALLS 100000
 
-/* A count where it is whole, and else a mean. */
+/* Writes a whole number as a JSON integer, and any other (a mean of several traces) as a real. */
 static json_t *write_mean(const struct field *field, const void *member)
 {
 	const double value = *(const double *)member;
@@ -149,7 +155,10 @@ bool json_holds_profiles(const json_t *object)
 	return is_profile(json_array_get(json_object_get(object, "results"), 0));
 }
 
-/* Each operation starts at depth 0, and a call is at most one deeper than the one before it. */
+/*
+ * Returns true if the calls form one tree for each operation: each operation starts at depth 0, and
+ * a call is at most one level deeper than the call before it.
+ */
 static bool calls_form_trees(const struct profile *profile)
 {
 	uint32_t operations = 0, deepest = 0;
@@ -262,7 +271,10 @@ struct profiles *profiles_from_json(const json_t *object, struct srv6_error *err
 	return profiles;
 }
 
-/* It has an environment of its own only if that is not the file's. */
+/*
+ * `files` is the environment at the top level of the file. The profile's JSON gets its own
+ * "environment" only if the profile has a different one.
+ */
 static json_t *profile_to_json(const struct profile *profile, const struct environment *files)
 {
 	json_t *result;

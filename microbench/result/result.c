@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Making results, and finding things in them. result_json.c reads and writes them. */
+/* Creates results, and looks up their metrics and keys. result_json.c reads and writes them. */
 #include "base/statistics.h"
 #include "result/result.h"
 #include "scenario/keys.h"
@@ -84,7 +84,7 @@ static bool agree_with(const struct key_values *keys, const struct key_values *o
 	return true;
 }
 
-/* A key that one side does not name has its default there. */
+/* A key that only one of the lists has is compared with that key's default value. */
 bool key_values_equal(const struct key_values *a, const struct key_values *b)
 {
 	return agree_with(a, b) && agree_with(b, a);

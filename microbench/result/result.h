@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What was measured, whatever the kind of measurement.
+ * The structs that hold results, for every kind of measurement.
  *
- * A result belongs to one scenario, and holds metrics: figures that can be compared, such as the
- * median cost of a packet or the rate that loses none. Comparing and reporting work on the metrics.
- * What is particular to a kind is in the result's details, which its struct result_kind describes.
- * A result set is the results of one command on one kernel, and is what a result file holds.
+ * A result belongs to one scenario and holds metrics. A metric is a figure that can be compared,
+ * such as the median cost of a packet or the highest rate without loss. Comparing and reporting
+ * work on the metrics. Data that is specific to one kind of measurement is in the result's
+ * `details`, which its struct result_kind describes. A result set holds the results of one command
+ * on one kernel, and is the content of a result file.
  *
- * All of it lives in the pool.
+ * All of these are allocated in the pool (base/pool.h).
  */
 #ifndef MICROBENCH_RESULT_RESULT_H
 #define MICROBENCH_RESULT_RESULT_H
@@ -17,7 +18,7 @@
 #include "base/unit.h"
 #include "result/environment.h"
 
-/* Of runs, and of the rounds in one run. */
+/* The maximum number of runs, and also the maximum number of rounds in one run. */
 #define RESULT_MAX_SERIES 1000
 
 enum direction {
@@ -26,19 +27,23 @@ enum direction {
 };
 
 enum metric_form {
-	METRIC_SAMPLES, /* the median of many samples, which have a histogram */
-	METRIC_RATE, /* the mean of one figure a run */
+	METRIC_SAMPLES, /* the median of many timed samples, with their histogram */
+	METRIC_RATE, /* a packet rate: each run finds one rate, and the metric is their mean */
 };
 
 struct metric_type {
-	const char *name; /* NULL for the metric that stands for the whole scenario */
+	const char *name; /* NULL for the metric that covers the whole scenario */
 	enum direction better;
-	/* Of its object in a file. With NULL its fields are among the result's own. */
+	/*
+	 * The JSON key of the metric's object. If it is NULL, the metric's fields are stored
+	 * directly in the result's object.
+	 */
 	const char *key;
-	const char *mean_key; /* of a rate, whose mean stands beside that object */
+	/* For a rate, the JSON key of its mean, which is stored in the result's object. */
+	const char *mean_key;
 };
 
-/* A list for each run. */
+/* One list for each run, with a figure for each round of that run. */
 struct round_figures {
 	struct numbers *items;
 	size_t count;
@@ -46,34 +51,45 @@ struct round_figures {
 
 struct metric {
 	const struct metric_type *type;
-	double value; /* the median or the mean; NAN if a run found no rate */
-	struct numbers runs; /* each run's own value */
+	double value; /* the median sample or the mean rate; NAN if a run found no rate */
+	struct numbers runs; /* the median or the rate of each run */
 
-	/* Of METRIC_SAMPLES. */
+	/* These members are used only for METRIC_SAMPLES. */
 	struct stats stats;
-	double p50_ns, p90_ns, p99_ns; /* NAN if the clock has no rate */
-	/* The mean of each run's samples, capped at their 99th percentile. It may be absent. */
+	/* Percentiles in nanoseconds; NAN if the clock has no rate. */
+	double p50_ns, p90_ns, p99_ns;
+	/*
+	 * The mean of each run's samples, with each sample capped at the run's 99th percentile. The
+	 * list may be absent.
+	 */
 	struct numbers run_means;
-	/* If it took turns with another kernel: for each run, each good round's figure. */
+	/*
+	 * The average of each undisturbed round of each run. It is set only if the metric was
+	 * measured in turns with another kernel.
+	 */
 	struct round_figures rounds;
-	/* The capped means of the same rounds. A mixture has none, since its rounds are such means. */
+	/*
+	 * The capped means of the same rounds. They are absent if the result's `mixture` is on,
+	 * because `rounds` then holds capped means already.
+	 */
 	struct round_figures round_means;
-	struct numbers disturbed_runs; /* their places in `runs`, from 0 */
+	struct numbers disturbed_runs; /* the indexes in `runs` of the runs that were disturbed */
 
-	/* Of METRIC_RATE. */
+	/* These members are used only for METRIC_RATE. */
 	double deviation;
 	struct interval interval;
-	bool generator_bound; /* it is the generator's limit, and the forwarder's is higher */
-	bool link_bound; /* that limit is the outgoing link's */
-	bool unconfirmed; /* long trials did not bear it out */
-	bool unsettled; /* the trials ran out, so it is only a lower bound */
+	/* The traffic generator limited the rate; the forwarder could do more. */
+	bool generator_bound;
+	bool link_bound; /* the capacity of the outgoing link limited the rate */
+	bool unconfirmed; /* the longer trials that should confirm the rate failed */
+	bool unsettled; /* the search ran out of trials, so the rate is only a lower bound */
 };
 
 /* A key of a scenario, such as segs=8 or tunsrc=off. */
 struct key_value {
 	const char *name;
-	const char *word; /* NULL if the value is a number */
-	double number; /* NAN if it is a word */
+	const char *word; /* the value as a word; NULL if it is a number */
+	double number; /* the value as a number; NAN if it is a word */
 };
 
 struct key_values {
@@ -81,162 +97,211 @@ struct key_values {
 	size_t count;
 };
 
-/* For each packet; NAN where they cannot be counted. */
+/* The skb head reallocations and FIB look-ups per packet. Each is NAN if it cannot be counted. */
 struct counters {
 	double reallocs, lookups;
 };
 
-/* A scenario's cost over that of another, as medians over rounds that took turns. */
+/*
+ * A scenario's cost relative to a baseline scenario, such as plain forwarding. `extra` (the
+ * difference) and `ratio` are medians over pairs of rounds that were measured in turns.
+ */
 struct baseline {
 	const char *scenario;
-	double p50; /* of that other one */
+	double p50; /* the median sample of the baseline scenario */
 	double extra, ratio;
 };
 
-/* The work that an operation leaves for later. In the result's unit. */
+/*
+ * The cost of the work that an operation leaves for later, such as RCU callbacks and work items. It
+ * is per operation, in the result's unit.
+ */
 struct deferred {
-	double value; /* NAN if it was not counted */
+	double value; /* the median over the runs; NAN if deferred work was not counted */
 	struct numbers runs;
 	/*
-	 * Some of it runs within later samples of the control plane. This much of it is in the samples' plain
-	 * mean, and this much in each run's capped mean. They are NAN and empty in other results.
+	 * In control-plane scenarios, some deferred work runs during later samples, and so is part
+	 * of those samples too. `overlap` is the amount that this adds to the plain mean of the
+	 * samples, and `overlap_runs` is the amount that it adds to each run's capped mean. In
+	 * other results they are NAN and empty.
 	 */
 	double overlap;
 	struct numbers overlap_runs;
 	/*
-	 * If `value` is an exact count of operations that were taken one at a time, this is the mean over a
-	 * long row of them. It is NAN if `value` is 0, or is such a mean itself.
+	 * If `value` is an exact count from operations that were run one at a time, this is the
+	 * mean over a long sequence of operations, which includes work that the kernel batches. It
+	 * is NAN if `value` is 0, or if `value` is itself the mean over a long sequence.
 	 */
 	double sustained;
 };
 
 #define DEFERRED_UNKNOWN ((struct deferred){ NAN, .overlap = NAN, .sustained = NAN })
 
-/* Whether an amount of deferred work is known, and is not printed as 0. */
+/* Returns true if an amount of deferred work is known and does not round to 0. */
 static inline bool is_some_work(double amount)
 {
 	return amount > 0.5;
 }
 
-/* The part that is in the runs' capped means too. */
+/*
+ * Returns the mean of `overlap_runs`, or 0 if that list is empty. This much of the deferred work is
+ * already included in the runs' capped means.
+ */
 double deferred_mean_overlap(const struct deferred *deferred);
 
-/* How many times one CPU's work all CPUs get done. */
+/*
+ * How well a scenario scales: together, the `cpus` CPUs do `factor` times the work of one CPU that
+ * runs alone.
+ */
 struct scaling {
 	uint64_t cpus;
-	double alone; /* the median sample on one CPU */
+	double alone; /* the median sample when only one CPU is busy */
 	double factor;
 };
 
-/* Of the rounds of all runs. */
+/* Counts, over all runs, the rounds that other load on the machine has disturbed. */
 struct disturbance {
 	uint64_t rounds;
-	uint64_t repeats; /* how often a disturbed one was taken again */
-	uint64_t disturbed; /* that are so still */
+	uint64_t repeats; /* how many times a disturbed round was repeated */
+	uint64_t disturbed; /* the rounds that were still disturbed after the repeats */
 };
 
 struct result {
 	const struct result_kind *kind;
 	const char *scenario;
 	struct key_values keys;
-	/* Of a scenario file: its text, and a hash of all that it reads. Otherwise NULL. */
+	/*
+	 * For a scenario file, its text and a hash of all its input files. Otherwise both are NULL.
+	 */
 	const char *scenario_text, *inputs_hash;
-	const struct unit *unit; /* of all its metrics */
-	LIST_OF(struct metric) metrics; /* at least one, in the order of the kind's */
+	const struct unit *unit; /* the unit of all the metrics */
+	LIST_OF(struct metric) metrics; /* at least one, in the order of kind->metrics */
 	struct counters counters;
-	/* On if its samples differ in cost by nature. The figures of its rounds are then capped means. */
+	/*
+	 * On if the samples inherently differ in cost, as with several flows or addresses. The
+	 * figures in a metric's `rounds` are then capped means.
+	 */
 	enum switch_state mixture;
-	double empty_window; /* where it is not the environment's; otherwise NAN */
+	/*
+	 * The cost of timing nothing, for a result that was not timed by the kernel module.
+	 * Otherwise it is NAN, and the environment's timer_overhead applies.
+	 */
+	double empty_window;
 	struct deferred deferred;
-	const struct baseline *baseline; /* may be NULL */
-	const struct scaling *scaling; /* NULL unless other CPUs were at work */
-	const struct disturbance *disturbance; /* NULL where time is not real, or it is not known */
-	struct texts verified; /* a clause for each thing that was; absent if that is not known */
-	void *details; /* a struct of the kind's own */
-	const struct json_t *stored; /* what it was read from, with the keys that we do not know */
+	const struct baseline *baseline; /* NULL if no baseline scenario was measured */
+	const struct scaling *scaling; /* NULL unless other CPUs were busy during the measurement */
+	/*
+	 * NULL if the machine does not measure real time, or if a loaded file lacks these counts.
+	 */
+	const struct disturbance *disturbance;
+	/* A phrase for each thing that was verified. It is absent if a loaded file does not say. */
+	struct texts verified;
+	void *details; /* a struct specific to the kind, which kind->fields describes */
+	/* The JSON that this was loaded from, including unknown keys, or NULL. */
+	const struct json_t *stored;
 };
 
 struct result_kind {
 	const char *name;
-	const struct unit *const *units; /* that it may be in */
+	const struct unit *const *units; /* the units that its results may have; ends with NULL */
 	enum metric_form form;
-	/* Of METRIC_SAMPLES, any but the first may be absent. */
+	/* The types of its metrics. With METRIC_SAMPLES, a result may lack any but the first. */
 	const struct metric_type *metrics;
 	size_t nmetrics;
 	bool has_counters;
-	bool can_take_turns; /* with another kernel, in `srv6bench ab` */
+	bool can_take_turns; /* `srv6bench ab` can measure it on two kernels in turns */
 	bool is_never_exact; /* even its instruction counts differ from boot to boot */
 
-	const struct field *fields; /* of the details */
+	const struct field *fields; /* the JSON fields of a result's `details` */
 	size_t details_size;
-	/* These are lists of keys, which end with NULL, or NULL for none. */
-	const char *const *input_keys; /* texts of the details that tell which input was used */
-	const char *const *environment_keys; /* that must be known */
+	/* The next two are NULL-terminated lists of JSON keys. Either list may itself be NULL. */
+	const char *const *input_keys; /* the strings in `details` that identify the input data */
+	const char *const *environment_keys; /* the keys that a loaded environment must have */
 
-	/* All five may be NULL. This one refuses a stored result that contradicts itself. */
+	/*
+	 * Fails if a loaded result contradicts itself. This callback and the four below are
+	 * optional.
+	 */
 	int (*check)(const struct result *result, struct srv6_error *err);
-	/* Adds a warning for each way in which the two did different work. */
+	/* Adds a warning for each way in which the two results measured different work. */
 	void (*warn)(const struct result *before, const struct result *after,
 		     struct texts *warnings);
-	/* Prints whole lines on what was done and verified, to follow the scenario's name. */
+	/*
+	 * Prints whole lines that say what was done and verified. They follow the scenario's name
+	 * in a report.
+	 */
 	void (*describe)(const struct result *result);
-	/* What was measured, in a phrase for someone who does not know the scenario. */
+	/* Returns a phrase that tells a reader who does not know the scenario what was measured. */
 	const char *(*explain)(const struct result *result);
-	/* What a chart's title must add so as not to mislead, or "". */
+	/* Returns a remark that a chart's title needs in order not to mislead, or "". */
 	const char *(*remark)(const struct result *result);
 };
 
-/* A scenario that the kernel lacks. */
+/* A scenario that was not measured, because the kernel lacks a feature that it needs. */
 struct skipped {
 	const char *scenario, *reason;
 };
 
 struct result_set {
 	struct environment environment;
-	/* At least one, of one unit and one form, with no name twice. */
+	/*
+	 * There is at least one result. All have the same unit and the same enum metric_form, and
+	 * their scenario names are unique.
+	 */
 	LIST_OF(struct result) results;
 	LIST_OF(struct skipped) skipped;
 	const struct json_t *stored;
 };
 
-/* With no metric yet, and everything optional absent. */
+/* Initialises a result with no metrics, and with every optional member absent. */
 void result_init(struct result *result, const struct result_kind *kind);
-/* Adds the kind's metric at that index, with everything absent. */
+/* Adds a metric of the type kind->metrics[index], with all its figures absent, and returns it. */
 struct metric *result_add_metric(struct result *result, size_t index);
-/* Returns NULL if the result lacks it. */
+/* Returns the result's metric of that type, or NULL. */
 const struct metric *result_metric(const struct result *result, const struct metric_type *type);
 
-/* The value of a key, or NULL. */
+/* Returns the scenario key with this name, such as "segs", or NULL. */
 const struct key_value *result_key(const struct result *result, const char *name);
 bool key_values_equal(const struct key_values *a, const struct key_values *b);
-/* How many operations each sample is the mean of: 1 unless batch= or burst= says otherwise. */
+/*
+ * Returns the number of operations that each sample is the mean of. That is 1 unless the scenario
+ * has batch= or burst=.
+ */
 double result_batch(const struct result *result);
-/* A number of its details by its key in a file, or NAN if its kind has none. */
+/* Returns the number in the result's `details` that has this JSON key, or NAN if there is none. */
 double result_number(const struct result *result, const char *key);
 
-/* Both return NULL if the set, which may be NULL, has no such scenario. */
+/* Both functions return NULL if the set has no such scenario, or if `set` is NULL. */
 const struct result *result_set_find(const struct result_set *set, const char *scenario);
 const struct skipped *result_set_find_skipped(const struct result_set *set, const char *scenario);
 
-/* Of METRIC_SAMPLES, the metric of the whole scenario. Any others are of parts of its samples. */
+/*
+ * Returns the metric that covers all samples of a METRIC_SAMPLES result. Any further metrics cover
+ * subsets of the samples, such as the hits and the misses of a look-up.
+ */
 static inline const struct metric *result_whole(const struct result *result)
 {
 	return &result->metrics.items[0];
 }
 
-/* Whether another boot would give the same figures, so that one run is enough for a verdict. */
+/*
+ * Returns true if every boot would give the same figures, so that one run is enough for a verdict.
+ */
 static inline bool result_is_exact(const struct result *result)
 {
 	return result->unit->is_exact && !result->kind->is_never_exact;
 }
 
-/* The index of the first histogram to show. Where there are parts, they take the whole's place. */
+/*
+ * Returns the index of the first metric whose histogram a report shows. If the result has metrics
+ * for subsets of its samples, those are shown instead of metric 0, which covers all samples.
+ */
 static inline size_t result_first_part(const struct result *result)
 {
 	return result->metrics.count > 1 ? 1 : 0;
 }
 
-/* The first result stands for the set's unit and form. */
+/* Returns the set's first result, which has the same unit and form as all the others. */
 static inline const struct result *result_set_first(const struct result_set *set)
 {
 	return &set->results.items[0];

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * One result to JSON and back. Its object holds, side by side, the fields that every result has,
- * its metrics, and the details of its kind.
+ * Converts one result to JSON and back. A result is one flat object, which holds the fields common
+ * to all results, the metrics, and the details that are specific to its kind.
  */
 #include "result/json.h"
 
-/* An object from each key's name to a word or a number. */
+/* Reads a JSON object that maps the name of each scenario key to a word or a number. */
 static int read_keys(const struct field *field, const json_t *object, void *member,
 		     struct srv6_error *err)
 {
@@ -99,7 +99,7 @@ static const struct field closing_fields[] = {
 	{},
 };
 
-/* The kind and the unit, by name. */
+/* The names of a result's kind and unit, as they appear in JSON. */
 struct labels {
 	const char *kind, *unit;
 };
@@ -118,7 +118,7 @@ static const struct result_kind *find_kind(const char *name, result_kind_table *
 	return NULL;
 }
 
-/* Starts the result with its kind and its unit. */
+/* Reads the keys "kind" and "unit", and initialises the result with them. */
 static int read_labels(const json_t *object, result_kind_table *kinds, struct result *result,
 		       struct srv6_error *err)
 {

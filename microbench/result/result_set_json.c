@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A result set to JSON and back. Reading holds it to what struct result_set promises. */
+/*
+ * Converts a result set to JSON and back. Reading checks the invariants that result.h states for
+ * struct result_set.
+ */
 #include "result/json.h"
 #include "scenario/scenario.h"
 
@@ -32,7 +35,7 @@ static int check_environment(const struct result_set *set, const struct result_k
 	return 0;
 }
 
-/* Whether the result can join those before it. */
+/* Fails if the result repeats a scenario of the set, or has a different unit or form. */
 static int check_fit(const struct result_set *set, const struct result *result,
 		     struct srv6_error *err)
 {
@@ -86,7 +89,10 @@ struct result_set *result_set_from_json(const json_t *object, result_kind_table 
 	return read_set(object, kinds, set, err) ? NULL : set;
 }
 
-/* A set that was read may since have been cut down to some of its results. */
+/*
+ * The results are written from the list and not from `stored`, because document_select() may have
+ * removed some since the set was loaded.
+ */
 json_t *result_set_to_json(const struct result_set *set)
 {
 	json_t *object = set->stored ? json_copy((json_t *)set->stored) : format_begin();

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What is selected is a copy. Each part of it that is whole keeps the JSON that it was read from. */
+/*
+ * Narrows a document to some scenarios by making a copy. Each part that is copied unchanged keeps
+ * its `stored` JSON, so that unknown keys are not lost.
+ */
 #include "result/select.h"
 
 static bool is_named(const char *scenario, char *const *names)
@@ -10,7 +13,7 @@ static bool is_named(const char *scenario, char *const *names)
 	return false;
 }
 
-/* Returns NULL if the set has none of them. */
+/* Returns a copy of the set with only the named scenarios, or NULL if it has none of them. */
 static const struct result_set *select_results(const struct result_set *set, char *const *names)
 {
 	struct result_set *selected = pool_alloc(1, sizeof(*selected));
@@ -29,7 +32,10 @@ static const struct result_set *select_results(const struct result_set *set, cha
 	return selected->results.count ? selected : NULL;
 }
 
-/* A change of a part is named "SCENARIO (PART)", and a scenario's name has no blank. */
+/*
+ * A change is named "SCENARIO" or "SCENARIO (METRIC)". A scenario's name contains no space, so only
+ * the text before the first space is matched.
+ */
 static struct changes select_changes(const struct changes *changes, char *const *names)
 {
 	struct changes selected = {};

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A sweep to JSON and back, and how its points relate to the first. */
+/* Converts a sweep to JSON and back, and finds each point's change from the reference point. */
 #include "result/json.h"
 
 #define REQUEST_AT(member) offsetof(struct sweep_request, member)
@@ -24,7 +24,7 @@ static const struct field sweep_fields[] = {
 
 #define AT(member) offsetof(struct sweep_point, member)
 
-/* Those before a point's "result", and those after it. */
+/* A point's JSON has the opening fields, then the key "result", and then the closing fields. */
 static const struct field opening_fields[] = {
 	{ "label", &field_text, AT(label) },
 	{ "error", &field_text, AT(error), OPTIONAL },
@@ -58,7 +58,10 @@ static int read_point(const json_t *object, result_kind_table *kinds, struct swe
 	return point->set ? 0 : -1;
 }
 
-/* Points are printed and drawn under one caption, which names one unit and shows percentiles. */
+/*
+ * Fails unless all points have samples in the same unit. That is needed because reports show all
+ * points under one caption, which names one unit and refers to percentiles.
+ */
 static int check_units(const struct sweep *sweep, struct srv6_error *err)
 {
 	const struct sweep_point *reference = sweep_reference(sweep);
@@ -146,7 +149,7 @@ const struct change *sweep_change(const struct sweep *sweep, const struct sweep_
 {
 	const struct sweep_point *reference = sweep_reference(sweep);
 
-	/* A point kept from an earlier sweep may have been compared with another. */
+	/* A point that was kept from an earlier sweep may have had a different reference point. */
 	if (!reference || !point->reference || !streq(point->reference, reference->label))
 		return NULL;
 	return changes_find(&point->changes, scenario);

@@ -1,30 +1,40 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A sweep: the same scenarios at many points, each a kernel with its boot parameters. */
+/*
+ * A sweep measures the same scenarios at many points. Each point is one kernel with one set of boot
+ * parameters.
+ */
 #ifndef MICROBENCH_RESULT_SWEEP_H
 #define MICROBENCH_RESULT_SWEEP_H
 
 #include "result/comparison.h"
 
-/* All that must be the same for a saved sweep to be resumed. A text is "" if it was not given. */
+/*
+ * The settings that must match for a saved sweep to be resumed. A string is "" if its option was
+ * not given.
+ */
 struct sweep_request {
 	struct texts scenarios;
 	const char *machine;
 	uint64_t samples, runs, seed;
 	const char *table_hash, *addresses_hash;
 	const char *setup;
-	struct texts inputs_hashes; /* of its scenario files; absent if it has none */
+	/* A hash of each scenario file's inputs; absent without files. */
+	struct texts inputs_hashes;
 };
 
-/* It has either results or an error. */
+/* One point of a sweep. Exactly one of `set` and `error` is not NULL. */
 struct sweep_point {
 	const char *label;
 	const char *error;
-	const char *id; /* changes with its kernel, and with that of its reference */
+	const char *id; /* changes if this point's kernel or the reference point's kernel changes */
 	const struct result_set *set;
-	const char *reference; /* the label of the point that it was compared with, or NULL */
+	const char *reference; /* the label of the point that this one was compared with, or NULL */
 	struct changes changes;
 	struct texts warnings;
-	/* By function, from the point before it; the first has no change. It may be absent. */
+	/*
+	 * For each scenario, the change by function since the previous point. The first point's
+	 * entries show no change. The list may be absent.
+	 */
 	struct causes steps;
 	const struct json_t *stored;
 };
@@ -41,9 +51,12 @@ struct sweep {
 };
 
 bool sweep_request_equal(const struct sweep_request *a, const struct sweep_request *b);
-/* The first point that worked, or NULL. */
+/* Returns the reference point, which is the first that was measured successfully, or NULL. */
 const struct sweep_point *sweep_reference(const struct sweep *sweep);
-/* A point's change in a scenario from that first one, or NULL if it has none. */
+/*
+ * Returns the change in a scenario from the sweep's reference point to `point`, or NULL if there is
+ * none.
+ */
 const struct change *sweep_change(const struct sweep *sweep, const struct sweep_point *point,
 				  const char *scenario);
 
