@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What must come out is made anew for each frame, by the recipe of the scenario's entry. */
+/*
+ * Verifies the frames that a packet scenario forwards. For each frame that comes out, the expected
+ * frame is built again from the scenario's catalogue entry.
+ */
 #include <errno.h>
 
 #include "base/errors.h"
@@ -60,7 +63,7 @@ static int locate(const struct job *job, const struct arrival *arrival, struct s
 
 struct flow_pass {
 	const struct instance *instance;
-	uint64_t paths; /* a bit for each that was taken */
+	uint64_t paths; /* bit N is set if a flow took ECMP path N */
 };
 
 static int verify_flow(const struct arrival *arrival, void *arg, struct srv6_error *err)
@@ -73,7 +76,10 @@ static int verify_flow(const struct arrival *arrival, void *arg, struct srv6_err
 	return 0;
 }
 
-/* Which flow takes which path is the kernel's choice. But enough flows must find them all. */
+/*
+ * The kernel's hash decides which flow takes which ECMP path, so that is not checked. But with
+ * enough flows, every path must be used.
+ */
 static int verify_spread(const struct instance *instance, struct srv6_error *err)
 {
 	const uint32_t paths = instance->job->spec.values[KEY_ECMP];
@@ -86,7 +92,10 @@ static int verify_spread(const struct instance *instance, struct srv6_error *err
 	return 0;
 }
 
-/* The module advises a look at the routes, but a train is most often lost where it is cut. */
+/*
+ * Improves the error for a lost GSO packet or burst. The module's hint is to check the routes, but
+ * such packets are most often lost in segmentation.
+ */
 static int explain_failure(const struct instance *instance, struct srv6_error *err)
 {
 	if (err->errnum != ENOLINK || spec_train(&instance->job->spec) == 1)

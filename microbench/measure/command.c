@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kind of scenario files that time a command. A sample is the time from its start to its exit. It
- * may sleep, so even where instructions are counted that is a time, and no count.
+ * The kind of measurement for scenario files that time a shell command. A sample is the time from
+ * the command's start to its exit. The command may sleep, so a sample is a time even on a machine
+ * that counts instructions.
  */
 #include "measure/sampling.h"
 
@@ -23,7 +24,10 @@ static const struct field fields[] = {
 	{},
 };
 
-/* Its output is dropped, so that no channel is timed with it. Its errors are shown. */
+/*
+ * Runs and times one command. Its stdout is discarded, so that the time does not include sending
+ * the output to the lab. Its stderr is shown.
+ */
 static int run(struct instance *instance, const struct setup_step *step, uint32_t *sample,
 	       struct srv6_error *err)
 {
@@ -65,7 +69,10 @@ static int take_round(struct instance *instance, struct round *round, struct srv
 	return 0;
 }
 
-/* The first run of a command reads its program, and is no sample. */
+/*
+ * Measures the overhead of an empty command, and then runs the real command once. That first run
+ * has to read the program from disk, so it is not used as a sample.
+ */
 static int warm_up(struct instance *instance, struct srv6_error *err)
 {
 	struct setup_step nothing = instance->job->scenario.file->timed;

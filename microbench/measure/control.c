@@ -1,21 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The kind of the control plane: the kernel's time for one route or nexthop. See agent/control.c. */
+/*
+ * The kind of measurement for the control plane: the kernel's time to add, change, delete or dump
+ * one route or nexthop. agent/control.c does the timing.
+ */
 #include <inttypes.h>
 
 #include "base/statistics.h"
 #include "measure/sampling.h"
 
-/* At least so many, in whole passes. */
+/* The default numbers of samples. They are rounded up to whole passes over the routes. */
 #define SAMPLES 500
 #define EXACT_SAMPLES 50
 #define ROUND_SAMPLES 300
 #define TRACED_REQUESTS 4
-/* What a request spends in the allocators depends on their state, which differs from boot to boot. */
+/*
+ * A comparison needs several runs, even of instruction counts. The cost of a request depends on the
+ * state of the allocators, which differs from boot to boot.
+ */
 #define COMPARED_RUNS 6
-/* The kernel counts its memory in pages, and the machine's other work adds some. */
+/*
+ * Memory use is reported only for at least this many routes. The kernel counts memory in pages, and
+ * other activity adds noise.
+ */
 #define LEAST_WEIGHED 5000
 
-/* docs/formats.md explains these. */
+/* The `details` of a control-plane result. docs/formats.md explains the members. */
 struct control_details {
 	uint64_t routes, passes, retries;
 	const char *table, *table_hash;

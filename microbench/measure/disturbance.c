@@ -1,20 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A machine that is slow throughout cannot be told from a slow machine, and is not called disturbed. */
+/*
+ * Finds and repeats disturbed rounds; see disturbance.h. Rounds are judged against the machine's
+ * own best pace, so a load that slows every round equally is not detected.
+ */
 #include <sys/param.h>
 
 #include "base/statistics.h"
 #include "measure/disturbance.h"
 
-/* An interrupt takes a few microseconds, and another task's time slice a millisecond or more. */
+/*
+ * A sample that is delayed by more than this has lost the CPU. An interrupt takes a few
+ * microseconds, and another task's time slice takes a millisecond or more.
+ */
 #define STALL_MICROSECONDS 200
-/* On a quiet core the pace varies by 3%. A busy thread beside it adds 20% to 80%. */
+/*
+ * A round is disturbed if its reference loop takes this many times as long as on a quiet core. That
+ * time varies by 3% on a quiet core, and a busy sibling thread adds 20% to 80%.
+ */
 #define SLOW_PACE 1.1
-/* The good pace is nearly the best, since a shared machine may be quiet for only moments. */
+/*
+ * The quantile of all rounds' paces that counts as the pace of a quiet core. It is close to the
+ * minimum, since a shared machine may be quiet only for moments.
+ */
 #define GOOD_SHARE 0.005
-/* Of a run's rounds. Only the good pairs make its figure, so not all need be good. */
+/*
+ * With two sides, repeats stop once this fraction of a run's rounds is undisturbed on both. Only
+ * those rounds go into the run's figure, so the others may stay disturbed.
+ */
 #define ENOUGH_PAIRS 0.25
 #define LEAST_PAIRS 5
-/* Of the timed CPU's operations, that each other one must do meanwhile. */
+/* During a round, each other CPU must do at least this fraction of the timed CPU's operations. */
 #define LEAST_SHARE_OF_OTHERS 0.5
 
 static struct round_record *record_of(const struct series *series, uint32_t run, uint32_t index)
@@ -36,7 +51,10 @@ static bool has_stalled(const struct job *job, const struct round *round)
 	return false;
 }
 
-/* Another CPU that the host has held up leaves a round with too little contention. */
+/*
+ * Returns true if one of the other CPUs did too little work during the round, for example because
+ * the host held it up. Such a round has too little contention.
+ */
 static bool has_idle_cpu(const struct job *job, const struct round *round)
 {
 	const struct probe_result *result = &round->result;
@@ -48,8 +66,9 @@ static bool has_idle_cpu(const struct job *job, const struct round *round)
 }
 
 /*
- * The module's loop and the agent's are compiled apart, so their times are not compared. Neither are
- * those with and without other CPUs at work, which may be threads of the same core.
+ * Returns the list of paces that this series' rounds are compared with. The reference loops of the
+ * module and of the agent are compiled separately, so they have separate lists. So do rounds with
+ * and without other busy CPUs, which may be threads of the same core.
  */
 static struct paces *paces_of(const struct series *series)
 {
@@ -87,7 +106,7 @@ static bool is_disturbed_here(const struct series *series, uint32_t run, uint32_
 	       (record->pace && record->pace > SLOW_PACE * good_pace(paces_of(series)));
 }
 
-/* The same job on the other side, or NULL if there is none that is measured. */
+/* Returns the other side's series for the same job, or NULL if there is none or it is skipped. */
 static const struct series *partner_of(const struct series *series)
 {
 	const struct series *partner;
@@ -131,7 +150,10 @@ static bool needs_repeat(const struct series *series)
 	return !partner_of(series) || count_good(series, side->run) < ENOUGH_PAIRS * side->rounds;
 }
 
-/* From the one after the last that was repeated, so that none can use up all the turns. */
+/*
+ * Finds a disturbed round. The search starts after the round that was repeated last, so that one
+ * round cannot use up all the repeats.
+ */
 static bool find_disturbed(const struct series *series, uint32_t *index)
 {
 	const struct sampling *sampling = series->state;
@@ -152,7 +174,10 @@ bool disturbance_choose_repeat(struct series *series, uint32_t *index)
 	const struct side *side = series->side;
 	struct sampling *sampling = series->state;
 
-	/* The side whose turn came first has chosen for both. */
+	/*
+	 * Both sides must repeat the same round, so follow the other side if it has already
+	 * decided.
+	 */
 	if (partner && partner->finished)
 		return false;
 	if (partner && theirs->repeated_at == side->round)

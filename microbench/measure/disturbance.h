@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Rounds that the machine's other work has spoilt. A round is disturbed if the CPU was taken away in
- * the middle of a sample, by preemption or by a hypervisor, or if the module's fixed loop ran slower
- * than it does at this machine's better moments.
+ * Detects rounds of samples that other load on the machine has spoilt. A round is disturbed if the
+ * CPU was taken away during a sample, by preemption or by a hypervisor. It is also disturbed if its
+ * pace, which is the time of a fixed reference loop, is clearly slower than this machine's best.
  *
- * Such rounds are taken again after a run's last one, by both sides, for at most as many turns again.
+ * Disturbed rounds are repeated after the last round of a run, by both sides of a comparison. The
+ * repeats can at most double the number of rounds.
  */
 #ifndef MEASURE_DISTURBANCE_H
 #define MEASURE_DISTURBANCE_H
@@ -12,13 +13,22 @@
 #include "measure/sampling.h"
 
 void disturbance_note_round(struct series *series, uint32_t index, const struct round *round);
-/* Returns false if no round of this run is disturbed, or no turn is left to repeat one. */
+/*
+ * Chooses a disturbed round of the current run to repeat, and stores its number in *index. Returns
+ * false if no repeat is needed, or if the run has used up its repeats.
+ */
 bool disturbance_choose_repeat(struct series *series, uint32_t *index);
-/* Whether that round is disturbed for this series, or for the same job on the other side. */
+/*
+ * Returns true if that round is disturbed in this series, or in the other side's series for the
+ * same job.
+ */
 bool round_is_disturbed(const struct series *series, uint32_t run, uint32_t index);
-/* Whether it has too few good rounds to give a figure: of its pairs, or else of its median. */
+/*
+ * Returns true if the run has too few undisturbed rounds to give a reliable figure. A run needs
+ * half of its rounds, but a few are enough if they are paired with another side's.
+ */
 bool run_is_disturbed(const struct series *series, uint32_t run);
-/* NULL where time is not real. */
+/* Returns the counts of disturbed rounds, or NULL if the machine does not measure real time. */
 const struct disturbance *disturbance_of(const struct series *series);
 
 #endif

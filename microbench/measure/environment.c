@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Most of it is the agent's description. What concerns the real CPU is read here, outside any guest. */
+/*
+ * Builds a result's environment. Most of it comes from the agent's description of the kernel under
+ * test. Facts about the physical CPU are read here, on the host.
+ */
 #include "agent/describe.h"
 #include "measure/environment.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Filling in a result's environment from the machine that was measured. */
+/* Fills in a struct environment, which describes the machine that a result was measured on. */
 #ifndef MEASURE_ENVIRONMENT_H
 #define MEASURE_ENVIRONMENT_H
 
@@ -8,10 +8,13 @@
 
 struct environment environment_of_machine(const struct machine *machine,
 					  const struct machine_options *options);
-/* Of this machine's own kernel, where it forwards on that CPU without an agent. */
+/*
+ * Describes the host's own kernel, for an external tester's traffic that the host forwards on that
+ * CPU. No agent runs in that case.
+ */
 struct environment environment_of_host(int cpu);
 
-/* Records that cycles are ticks of the time-stamp counter, and its rate. */
+/* Records that the clock is the time-stamp counter, and that it runs at this rate. */
 void environment_set_tsc(struct environment *environment, double khz);
 
 #endif

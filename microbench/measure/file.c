@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kinds of scenario files, and of the catalogue's entries that are made like them. They are timed
- * as the other packets are. file_result.c says what has been verified.
+ * The two kinds of measurement for scenario files, and for the built-in scenarios that are
+ * constructed like files (sockets, replies and drops). Their packets are timed in the same way as
+ * in packet.c. file_result.c reports what has been verified.
  */
 #include <errno.h>
 #include <inttypes.h>
@@ -48,7 +49,10 @@ static int take_round(struct instance *instance, struct round *round, struct srv
 
 static const struct sampler sampler = { file_output_verify, take_round };
 
-/* The side that comes first keeps its output, and the other compares. */
+/*
+ * Compares the output of the two sides. The side that is prepared first only stores its output, and
+ * the second side does the comparison.
+ */
 static int compare_sides(struct series *series, struct srv6_error *err)
 {
 	struct sampling *sampling = series->state, *first = series_opposite(series)->state;

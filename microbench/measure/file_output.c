@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* An error names the frame that was sent, since that is the one the user can look up. */
+/*
+ * Verifies the output of a scenario file. An error names the frame that was sent in, not the frame
+ * that came out, since the user can find the former in the file.
+ */
 #include <errno.h>
 
 #include "base/fields.h"
@@ -13,12 +16,12 @@
 struct pass {
 	const struct scenario_file *file;
 	struct instance *instance;
-	struct frame_list frames; /* that have come of the operation so far */
-	size_t compared; /* of the expected frames */
-	const char *last_drop; /* the module's text */
-	struct drop_place *last_place; /* that it stands for */
+	struct frame_list frames; /* the frames that the current operation has produced so far */
+	size_t compared; /* how many of the file's expected frames have been compared */
+	const char *last_drop; /* the module's text for the most recent drop */
+	struct drop_place *last_place; /* the entry that `last_drop` was parsed into */
 	bool has_gone_astray;
-	uint32_t astray; /* the first flow that has */
+	uint32_t astray; /* the first flow that had a wrong outcome, if has_gone_astray is set */
 };
 
 static int name_frame(const struct scenario_file *file, size_t index, struct srv6_error *err)
@@ -54,7 +57,10 @@ int file_output_name_packet(const struct scenario_file *file, struct srv6_error 
 	return name_frame(file, number - 1, err);
 }
 
-/* The frames came of the file's frame at that index. It starts after so many bytes. */
+/*
+ * Compares two output frames for the file's input frame at `index`. It skips the first `from`
+ * bytes, the fields that the file ignores, and fields that the kernel may choose at random.
+ */
 static int compare_frames(const struct scenario_file *file, size_t index, size_t from,
 			  struct frame_view wanted, struct frame_view found, struct srv6_error *err)
 {
@@ -87,14 +93,17 @@ static int compare_with_expected(struct pass *pass, uint32_t flow, struct srv6_e
 				    frame_list_view(&pass->frames, i), err))
 			continue;
 		srv6_context(err, "it came out wrong, unlike %s", frame_list_name(expected, place));
-		/* A user's own expectation holds whatever the options. */
+		/* --output-differs does not override the `expect` lines in a user's own file. */
 		if (file->text || job_accept_difference(pass->instance->job, err))
 			return -1;
 	}
 	return 0;
 }
 
-/* The module gives a bare address in a kernel that has been linked again. */
+/*
+ * Returns the function name in the module's description of a code location, or NULL if it is
+ * unknown. For a kernel that was relinked in a new order, the module gives only an address.
+ */
 static const char *function_named(const struct instance *instance, const char *word)
 {
 	if (starts_with(word, "0x"))
@@ -109,7 +118,10 @@ static bool are_same(const char *a, const char *b)
 	return streq(a ?: "", b ?: "");
 }
 
-/* The text is "drop", or "drop REASON FUNCTION" with a - for no reason. */
+/*
+ * Finds or adds the entry for a drop that the module has reported. The text is "drop" or "drop
+ * REASON FUNCTION", where REASON is "-" if it is unknown.
+ */
 static struct drop_place *find_place(struct instance *instance, const char *text)
 {
 	struct drop_places *places = &instance->findings->drops;
@@ -183,7 +195,10 @@ static int take_arrival(const struct arrival *arrival, void *arg, struct srv6_er
 			err, 0,
 			"its outcome was wrong, but right when it was sent again, as under a rate limit");
 	}
-	/* A namespace numbers its devices as they are made, and the sinks are made one after another. */
+	/*
+	 * The sinks are created one after another, so their ifindexes are consecutive, starting at
+	 * out_ifindex.
+	 */
 	pass->instance->findings->sinks |=
 		1ULL << (arrival->ifindex - pass->instance->facts.out_ifindex) % NETWORK_MAX_SINKS;
 	return frame_list_copy(&pass->frames, arrival->frame.bytes, arrival->frame.len,
@@ -207,7 +222,10 @@ static void ask_doctor(const struct instance *instance, struct srv6_error *err)
 	wire_release(&answer.message);
 }
 
-/* Sent alone, the frame makes the module say what becomes of it. */
+/*
+ * Builds the error for a frame that had the wrong outcome. It sends that frame again by itself,
+ * which makes the module report what happened to it.
+ */
 static int explain_astray(struct instance *instance, uint32_t flow, struct srv6_error *err)
 {
 	const struct scenario_file *file = instance->job->scenario.file;
@@ -216,7 +234,7 @@ static int explain_astray(struct instance *instance, uint32_t flow, struct srv6_
 
 	if (inspection_run(instance, &again, err) && err->errnum != ENOLINK)
 		return file_output_name_packet(file, err);
-	/* The module's advice is for its own scenarios. */
+	/* Cut off the module's hint, which applies only to the built-in scenarios. */
 	err->text[strcspn(err->text, ";")] = '\0';
 	if (file->text && frame->fate.outcome != OUTCOME_FORWARD)
 		srv6_hint(err, "if that is meant, change the line 'outcome' above it");
@@ -261,7 +279,7 @@ int file_output_verify(struct instance *instance, struct srv6_error *err)
 	instance->findings->bytes = bytes;
 	if (run_pass(&pass, err) == 0)
 		return 0;
-	/* The module's advice is for those who use it from a shell. */
+	/* Replace the module's hint, which is meant for people who use the module from a shell. */
 	if (err->errnum == EPERM) {
 		err->text[strcspn(err->text, ";")] = '\0';
 		return srv6_hint(

@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Judging what comes of a scenario file's frames: by their outcomes, its `expect`, or another side. */
+/*
+ * Verifies what the kernel does with the frames of a scenario file. The output is checked against
+ * each frame's declared outcome, the file's `expect` lines, or the other side of a comparison.
+ */
 #ifndef MEASURE_FILE_OUTPUT_H
 #define MEASURE_FILE_OUTPUT_H
 
 #include "measure/instance.h"
 
-/* Where the kernel drops some of a file's frames. Either text is NULL if the kernel does not tell. */
+/*
+ * A place in the kernel that drops some of a file's frames, and how many it drops. `function` and
+ * `reason` are each NULL if the kernel does not report them.
+ */
 struct drop_place {
 	const char *function, *reason;
 	uint64_t frames;
@@ -16,21 +22,24 @@ struct drop_places {
 	size_t count;
 };
 
-/* What an untimed pass has seen. */
+/* What was observed when a file's frames were sent untimed, for verification. */
 struct file_findings {
-	uint64_t sinks; /* that were reached: a bit for each of the network's */
-	uint32_t *bytes; /* that left by sinks, for each frame that was sent */
+	uint64_t sinks; /* bit N is set if a frame left through sink device N of the network */
+	uint32_t *bytes; /* for each frame that was sent, the bytes that left through sinks */
 	bool has_fragments;
-	bool has_chance; /* some frames have fields that the kernel may choose by chance */
+	bool has_chance; /* some output has fields that the kernel may choose at random */
 	struct drop_places drops;
-	struct texts answers; /* the kinds of them */
+	struct texts answers; /* a description of each kind of reply that the kernel sent */
 };
 
-/* Sends every frame, and sets the instance's findings. */
+/* Sends every frame of the file untimed, verifies the outcomes, and sets instance->findings. */
 int file_output_verify(struct instance *instance, struct srv6_error *err);
-/* Where the module's error starts with a packet's number, puts its line or frame there. Returns -1. */
+/*
+ * If the module's error starts with "packet N of the list", replaces that with the line or captured
+ * frame that the packet came from. Always returns -1.
+ */
 int file_output_name_packet(const struct scenario_file *file, struct srv6_error *err);
-/* The two lists are from inspection_collect(). */
+/* Fails if the outputs of two sides differ. Both lists come from inspection_collect(). */
 int file_output_compare(const struct scenario_file *file, const struct frame_list *first,
 			const struct frame_list *second, struct srv6_error *err);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* We know only as much of what must come out as a file says, so each result says what was verified. */
+/*
+ * Builds and describes the result of a scenario file. How much can be verified depends on what the
+ * file declares, so each result lists what was verified.
+ */
 #include <inttypes.h>
 
 #include "measure/file_result.h"
@@ -39,9 +42,9 @@ const struct field file_fields[] = {
 };
 
 /*
- * Whether the timed packets must add up to the length that the untimed ones had. A router may choose
- * among tunnels by chance, so a file that only forwards is held to that only if it has `expect`. With
- * several CPUs no file is, since the CPUs see each other's packets.
+ * A router may choose among tunnels at random, which can change the lengths. So if a file only
+ * forwards packets, its lengths are checked only if it has `expect` lines. With several CPUs they
+ * are never checked, since the CPUs see each other's packets.
  */
 bool file_lengths_are_verified(const struct job *job)
 {
@@ -69,7 +72,7 @@ static bool has_made_frames(const struct instance *instance)
 	return counts.written || counts.frames[OUTCOME_REPLY] || instance->findings->has_fragments;
 }
 
-/* What was not compared, to follow a clause. May be empty. */
+/* Returns " (ignoring ...)" with the fields that were not compared, or "" if there are none. */
 static const char *exceptions(const struct instance *instance)
 {
 	const struct scenario_file *file = instance->job->scenario.file;
@@ -173,7 +176,10 @@ void file_summarise(const struct series *series, struct result *result)
 		.answers = instance->findings->answers,
 	};
 	result->counters = packet_counters(&instance->first_round);
-	/* The head of a frame that the kernel makes cannot be told from a reallocation. */
+	/*
+	 * When the kernel builds a new frame, the allocation of its skb head cannot be
+	 * distinguished from a reallocation. So the count is dropped.
+	 */
 	if (has_made_frames(instance) || spec_train(&series->job->spec) > 1 ||
 	    scenario_acknowledges(&series->job->scenario))
 		result->counters.reallocs = NAN;
@@ -207,7 +213,7 @@ void file_warn(const struct result *before, const struct result *after, struct t
 			  before->scenario, first, second);
 }
 
-/* As "forwarded or dropped". */
+/* Returns a phrase for the outcomes of the file's frames, such as "forwarded or dropped". */
 static const char *outcomes_text(const struct file_details *details)
 {
 	static const char *const words[NOUTCOMES] = {

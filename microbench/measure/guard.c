@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A kernel is judged in a namespace of its own, by a scenario that would show the fault. */
+/*
+ * Tests whether the kernel corrupts memory on VLAN-tagged frames. The test runs in a separate
+ * namespace, with a scenario that is known to trigger the bug.
+ */
 #include "measure/guard.h"
 #include "measure/kind.h"
 
@@ -19,8 +22,8 @@ int guard_probe(const struct instance *instance, struct probe_result *result,
 }
 
 /*
- * A tagged frame corrupts the memory of some kernels. So the module times none until its guard probe
- * has run, and none afterwards if that found the fault.
+ * A VLAN-tagged frame makes some kernels corrupt memory. So the module refuses to time such frames
+ * until its guard probe has run, and keeps refusing if the probe found the bug.
  */
 static int guard_machine(struct machine *machine, struct srv6_error *err)
 {

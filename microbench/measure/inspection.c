@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The probe takes as many flows as it has room for, so it is asked again until all have been sent. */
+/*
+ * Runs the module's "inspect" probe. One run sends only as many flows as the probe has room to
+ * record, so it is repeated until all flows have been sent.
+ */
 #include "measure/guard.h"
 #include "measure/inspection.h"
 
-/* What is left of the probe's records. */
+/* The part of the probe's output that has not been parsed yet. */
 struct records {
 	const uint8_t *next;
 	size_t len;

@@ -1,17 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The requests that every kind of measurement makes of the agent. */
+/*
+ * Sends the agent the requests that all kinds of measurement share: install, probe, time, remove.
+ */
 #include "measure/instance.h"
 #include "measure/setup.h"
 #include "measure/support.h"
 #include "protocol/scenario_pack.h"
 
-/* So many show work that is deferred once in thousands of operations. Fewer timed samples get fewer. */
+/*
+ * The number of operations over which deferred work is counted. It is large enough to show work
+ * that is deferred only once in thousands of operations. A run with few samples uses fewer.
+ */
 #define DEFERRED_OPERATIONS 32768
 #define EXACT_DEFERRED_OPERATIONS 4096
 #define DEFERRED_OPERATIONS_A_SAMPLE 8
-/* Each of these may wait in a queue for a tick or more. */
+/* The number if packets are delayed. It is small, since each may be queued for a tick or more. */
 #define DELAYED_DEFERRED_OPERATIONS 4
-/* Up to so many different operations are each counted at least twice, so that an interrupt shows. */
+/*
+ * If a scenario has at most this many different operations, each is counted at least twice, so that
+ * a count that an interrupt has inflated can be recognised.
+ */
 #define MOST_COUNTED_TWICE 512
 
 static int check_cpus(const struct instance *instance, struct srv6_error *err)
@@ -39,7 +47,10 @@ static int send_scenario(struct instance *instance, struct srv6_error *err)
 		return srv6_no_memory(err);
 	ret = machine_call(instance->machine, &request, packed, len, &answer, err);
 	free(packed);
-	/* Only the module tells a kernel's configuration. Without it, the library's word stands. */
+	/*
+	 * The kernel's configuration can be read only through the module. For a scenario that runs
+	 * without the module, return libsrv6's error unchanged.
+	 */
 	if (ret && !scenario_needs_module(&instance->job->scenario))
 		return -1;
 	if (ret)
@@ -92,7 +103,7 @@ int instance_install(struct instance *instance, const char *setup, struct srv6_e
 		return -1;
 	if (inspect(instance, setup && loaded && !instance->job->scenario.flows, err))
 		return -1;
-	/* A --setup command may have added or deleted some. */
+	/* Check the number of routes, unless a --setup command may have added or deleted some. */
 	if (!setup && loaded && instance->facts.routes != loaded)
 		return srv6_refused(err, 0, "the kernel holds %u routes of the %zu loaded",
 				    instance->facts.routes, loaded);

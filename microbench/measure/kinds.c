@@ -34,5 +34,5 @@ const struct measure_kind *measure_kind_of(const struct catalogue *catalogue)
 	for (size_t row = 0; row < ARRAY_SIZE(kinds); row++)
 		if (kinds[row]->catalogue == catalogue)
 			return kinds[row];
-	abort(); /* all_catalogues() gives no other */
+	abort(); /* unreachable: every catalogue comes from all_catalogues() */
 }

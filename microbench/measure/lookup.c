@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The look-up kind: the time of one FIB look-up. Hits and misses can differ greatly in cost, and the
- * median of all would hide the rarer of the two. So where there are both, each is a metric too.
+ * The kind of measurement that times one FIB look-up. Hits and misses can differ greatly in cost,
+ * and the median of all samples would hide whichever is rarer. So if a scenario has both, hits and
+ * misses each get a metric too.
  */
 #include <inttypes.h>
 #include <sys/param.h>
@@ -11,9 +12,12 @@
 #include "measure/sampling.h"
 #include "table/random.h"
 
-/* Long, because each round must first fill the caches with its table again. */
+/* A round is long, because each round must first load its table into the caches again. */
 #define ROUND_SAMPLES 3000
-/* A table's part in the caches is what earlier look-ups put there. This many are enough to fill them. */
+/*
+ * The maximum number of look-ups that warm the caches before a round. A table is cached only as far
+ * as earlier look-ups have touched it, and this many are enough to fill the caches.
+ */
 #define MAX_REWARM_LOOKUPS 100000
 #define UNKNOWN_CACHE_EVICT_MIB 64
 
@@ -47,7 +51,10 @@ static const struct field fields[] = {
 
 static const char *const input_keys[] = { "table_hash", "addresses_hash", NULL };
 
-/* Twice the last level of cache, since none replaces strictly the oldest line. */
+/*
+ * Returns how many MiB the module must go through to empty the caches. That is twice the size of
+ * the last-level cache, since no cache evicts strictly the oldest line.
+ */
 static long eviction_mib(void)
 {
 	const long cache = MAX(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE));
@@ -67,7 +74,10 @@ static int take_round(struct instance *instance, struct round *round, struct srv
 	char line[CONTROL_LINE_BYTES];
 	struct answer answer;
 
-	/* After a short warm-up each round would find its part of the table cold, and time the memory. */
+	/*
+	 * With only a short warm-up, each round would find its part of the table uncached, and
+	 * would measure memory latency.
+	 */
 	if (instance->machine->kind->real_time && !is_cold)
 		warmup = MAX(warmup, MIN(addresses, MAX_REWARM_LOOKUPS) / batch);
 	if (!scenario_needs_module(&job->scenario))
@@ -129,7 +139,10 @@ static void summarise(const struct series *series, struct result *result)
 	details->table_hash = storable_text(table_hash(&scenario->table, hash));
 	if (!series->job->is_unweighed)
 		details->table_bytes = (double)instance->facts.table_bytes;
-	/* An emulator's clock has no rate, and its seconds are not real ones. */
+	/*
+	 * Leave the load time out in an emulator, whose seconds are not real. Its clock has no
+	 * rate.
+	 */
 	if (instance->first_round.khz)
 		details->load_seconds = instance->facts.load_seconds;
 

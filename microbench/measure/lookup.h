@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the checks and the tests use of the look-up kind. */
+/* The parts of the look-up measurement (lookup.c) that the checks and the tests use. */
 #ifndef MEASURE_LOOKUP_H
 #define MEASURE_LOOKUP_H
 
 #include "measure/instance.h"
 #include "result/result.h"
 
-/* docs/formats.md explains these. */
+/* The `details` of a look-up result. docs/formats.md explains the members. */
 struct lookup_details {
 	uint64_t routes, addresses, hits, misses;
 	const char *table;
-	/* The rest may be absent. */
+	/* The remaining members may be absent (NULL or NAN). */
 	const char *table_hash, *addresses_hash;
 	double matched;
 	double load_seconds, table_bytes;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* These checks know nothing of the router, so they hold under any tunnel that leaves the payload alone. */
+/*
+ * Verifies frames that the kernel builds itself. The checks assume nothing about the router's
+ * configuration, so they work with any tunnel that leaves the payload unchanged.
+ */
 #include <netinet/icmp6.h>
 #include <netinet/ip_icmp.h>
 #include <netinet/tcp.h>
@@ -10,12 +13,12 @@
 #include "measure/made_frames.h"
 #include "scenario/layers.h"
 
-/* The source and the destination port, with which both TCP and UDP start. */
+/* The size of the source and destination ports, with which both TCP and UDP headers start. */
 #define PORTS_BYTES 4
 
 static const struct icmp_name {
 	uint8_t protocol, type;
-	bool is_error; /* so it quotes the packet */
+	bool is_error; /* it is an ICMP error, which quotes the packet that caused it */
 	const char *name;
 } icmp_names[] = {
 	{ IPPROTO_ICMP, ICMP_ECHOREPLY, false, "Echo Reply" },
@@ -29,7 +32,10 @@ static const struct icmp_name {
 	{ IPPROTO_ICMPV6, ICMP6_PARAM_PROB, true, "Parameter Problem" },
 };
 
-/* A seg6 route makes its outer header from the packet alone, unless seg6_flowlabel asks for a hash. */
+/*
+ * An outer IPv6 header from a seg6 route needs no clearing. It depends only on the inner packet,
+ * unless seg6_flowlabel asks for a hash.
+ */
 chance_clearer *made_frame_clearer(struct frame_view frame, const struct frame_list *sent,
 				   size_t index)
 {
@@ -76,7 +82,10 @@ static const char *answer_name(const struct layers *layers, struct frame_view fr
 		       "a TCP segment";
 }
 
-/* The router may have changed the packet's headers first, so this looks for its ports and its payload. */
+/*
+ * Returns true if an ICMP error's payload quotes the packet that was sent. The router may have
+ * changed the packet's headers first, so this searches only for its ports and its payload.
+ */
 static bool quotes(struct frame_view quote, struct frame_view sent)
 {
 	const struct layers layers = layers_of(sent);
@@ -97,7 +106,10 @@ static bool quotes(struct frame_view quote, struct frame_view sent)
 	return false;
 }
 
-/* A clause to follow the answer's name. It is empty if the answer goes to the packet's sender. */
+/*
+ * Returns ", to ADDRESS and not to the sender", for appending to the description of a reply.
+ * Returns "" if the reply does go to the packet's sender.
+ */
 static const char *addressee(const struct layer *answer, struct frame_view frame,
 			     struct frame_view sent)
 {
@@ -165,7 +177,10 @@ int verify_fragments(const struct frame_list *frames, struct srv6_error *err)
 	return 0;
 }
 
-/* Compares the end of `data` with the end of what is left of the payload, and takes that off. */
+/*
+ * Removes as many bytes from the end of `payload` as `data` has, or all that are left. Returns true
+ * if the removed bytes equal the end of `data`.
+ */
 static bool take_end(struct frame_view *payload, struct frame_view data)
 {
 	const size_t len = MIN(payload->len, data.len);
@@ -182,7 +197,7 @@ int verify_written(struct frame_view sent, const struct frame_list *frames, stru
 
 	if (verify_fragments(frames, err))
 		return -1;
-	/* From the last frame back, so that a packet's end is met first. */
+	/* Go through the frames backwards, so that each packet's last fragment is seen first. */
 	for (size_t i = frames->count; i-- > 0;) {
 		const struct frame_view frame = frame_list_view(frames, i);
 		const struct layers layers = layers_of(frame);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What can be verified of the frames that the kernel makes itself, with no frame to compare them with:
- * answers, a socket's packets, and fragments.
+ * Checks on frames that the kernel builds itself: replies such as ICMP errors, packets sent from a
+ * socket, and fragments. These checks need no expected frame to compare with.
  */
 #ifndef MEASURE_MADE_FRAMES_H
 #define MEASURE_MADE_FRAMES_H
@@ -11,18 +11,25 @@
 
 typedef void chance_clearer(uint8_t *bytes, size_t len);
 /*
- * What clears the fields that the kernel may have chosen by chance in a frame, which came of the sent
- * one at that index. NULL if it has none.
+ * Returns a function that zeroes the fields of `frame` that the kernel may have chosen at random,
+ * or NULL if the frame has no such fields. `frame` is output that sent->frames[index] has caused.
  */
 chance_clearer *made_frame_clearer(struct frame_view frame, const struct frame_list *sent,
 				   size_t index);
 
-/* `frames` are all that came of one operation. This adds what kind of answer it is to `names`. */
+/*
+ * Verifies the kernel's replies to the frame `sent`: their checksums, the quoted packet in an ICMP
+ * error, and their fragments. `frames` is all the output of that one operation. A description of
+ * each new kind of reply is added to `names`.
+ */
 int verify_answers(struct frame_view sent, const struct frame_list *frames, struct texts *names,
 		   struct srv6_error *err);
-/* Each packet, once its fragments are joined, must end in the payload of the frame that was written. */
+/*
+ * Verifies the output of a write to a socket. Each packet, after reassembly, must have correct
+ * checksums and end in the payload of `sent`.
+ */
 int verify_written(struct frame_view sent, const struct frame_list *frames, struct srv6_error *err);
-/* No part of a packet may be missing between its fragments. */
+/* Fails if the offset of a fragment does not continue where the previous fragment ended. */
 int verify_fragments(const struct frame_list *frames, struct srv6_error *err);
 
 #endif

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The module only reports which prefix each look-up found. It is judged here, on another kernel. */
+/*
+ * Verifies look-ups. The module only reports which prefix each look-up found. The answers are
+ * checked here, so that the kernel under test does not judge itself.
+ */
 #include <sys/param.h>
 
 #include "measure/matches.h"

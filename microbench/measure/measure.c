@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each run has a boot of its own, since figures from one boot share its layout of memory, and so
- * agree with each other better than they should. Where it can, each run also has a new layout of the
- * kernel's code.
+ * Boots the machines and performs the runs. Each run has its own boot, since figures from one boot
+ * share a memory layout, and so vary less than they would between boots. Where possible, the
+ * kernel's code is also linked in a new order for each run.
  */
 #include <inttypes.h>
 #include <sys/param.h>
@@ -14,7 +14,10 @@
 #include "measure/measure.h"
 #include "measure/turns.h"
 
-/* Two sides differ far more from boot to boot than within one, so time is better spent on boots. */
+/*
+ * The default limit on the rounds in a run when two sides are compared. Their difference varies far
+ * more between boots than within one, so the time is better spent on more boots.
+ */
 #define PAIRED_ROUNDS 40
 
 static bool needs_second_cpu(const struct job *job)
@@ -42,14 +45,18 @@ static int check_job(const struct job *job, const struct machine_kind *kind, str
 	return 0;
 }
 
-/* A result set is printed under one caption, which names one unit. */
+/*
+ * Fails unless the job has the same units as the first job. All results of a command are printed
+ * under one caption, which names one unit.
+ */
 static int check_unit(const struct job *job, const struct job *first, struct srv6_error *err)
 {
 	const struct measure_kind *kind = measure_kind_of(job->spec.catalogue);
 
 	if (kind->result.units != measure_kind_of(first->spec.catalogue)->result.units)
 		return srv6_bad_input(
-			err, "its unit is not that of %s, so it needs a command of its own",
+			err,
+			"its unit is not that of %s, so it needs a command of its own; measure the two separately",
 			first->spec.name);
 	return 0;
 }
@@ -81,8 +88,10 @@ static unsigned int cpus_needed(const struct suite *suite)
 }
 
 /*
- * Exact counts need no turns. Better still, with one round each scenario is alone while it is timed,
- * so no other's neighbour entry can precede its own in a hash chain that is seeded at boot.
+ * Sets the side's numbers of samples and rounds. A machine that counts instructions exactly needs
+ * no turns, and gets one round. Each scenario is then the only one installed while it is timed.
+ * That matters because another scenario's neighbour entry could otherwise precede its own in a hash
+ * chain, depending on a seed that is chosen at boot.
  */
 static void plan_rounds(struct side *side)
 {
@@ -97,7 +106,7 @@ static void plan_rounds(struct side *side)
 	if (side->other && !side->suite->options.samples)
 		side->samples = MIN(side->samples, PAIRED_ROUNDS * round_samples);
 	side->rounds = MIN(howmany(side->samples, round_samples), RESULT_MAX_SERIES);
-	/* No round may be empty. */
+	/* Every round needs at least one sample, even for a kind that takes few samples. */
 	for (size_t i = 0; !side->suite->options.samples && i < side->count; i++)
 		side->rounds = MIN(side->rounds, side->series[i].kind->samples ?: side->samples);
 }
@@ -133,7 +142,7 @@ static int run_once(struct side *sides, struct machine_options *const *machines,
 {
 	int ret = 0;
 
-	/* No side is always the first to boot, and so to get its memory. */
+	/* Alternate which side boots first, and so gets its memory first. */
 	for (size_t i = 0; !ret && i < count; i++) {
 		const size_t next = (run + i) % count;
 
@@ -150,7 +159,10 @@ static int run_once(struct side *sides, struct machine_options *const *machines,
 	return ret;
 }
 
-/* Marks the sides as having taken turns, so that their rounds can be paired after saving too. */
+/*
+ * Gives the sides' environments the same random id. It shows that they took turns, so that their
+ * rounds can still be paired after the results have been saved and loaded.
+ */
 static int mark_as_paired(struct side *sides, size_t count, struct srv6_error *err)
 {
 	uint64_t number;
@@ -162,7 +174,10 @@ static int mark_as_paired(struct side *sides, size_t count, struct srv6_error *e
 	return 0;
 }
 
-/* Returns whether every scenario that was asked for is settled. */
+/*
+ * Marks the series that need no more runs. Returns true if no scenario that the user asked for
+ * needs another run.
+ */
 static bool settle(struct side sides[MAX_SIDES], const struct stop_rule *rule)
 {
 	const struct result_set *const sets[] = { side_summarise(&sides[0]),
@@ -189,7 +204,7 @@ static int take_runs(uint32_t runs, struct side *sides, struct machine_options *
 		int ret;
 
 		progress_count(run, runs);
-		/* A single boot gets the kernel as it was built. */
+		/* With only one run, the kernel is booted as it was built, and is not relinked. */
 		ret = runs > 1 ? layouts_link(machines, count, err) : 0;
 		if (!ret)
 			ret = run_once(sides, machines, count, run, err);

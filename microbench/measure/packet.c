@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The packet kind: the time from a frame's arrival until it is handed to the outgoing device. A
- * dropped packet gives a plausible histogram too, so every round is verified.
+ * The kind of measurement that times a packet, from the frame's arrival until it is handed to the
+ * outgoing device. Packets that are dropped would give a plausible histogram too, so every round is
+ * verified.
  */
 #include <inttypes.h>
 #include <sys/param.h>
@@ -27,7 +28,11 @@ static const struct field fields[] = {
 	{},
 };
 
-/* The rounds of a list go on through it, so most of it is not sent again before each. */
+/*
+ * Returns the minimum number of untimed packets before a round. If the flows come from a list, each
+ * round continues where the previous round stopped, so a long list is not sent in full as a
+ * warm-up.
+ */
 static uint32_t least_warmup(const struct instance *instance)
 {
 	const struct scenario *scenario = &instance->job->scenario;
@@ -40,7 +45,11 @@ static uint32_t least_warmup(const struct instance *instance)
 	return MAX(scenario->flows, least);
 }
 
-/* Each round opens its connections anew, so it is the warm-up that moves a trace along TCP's pattern. */
+/*
+ * Returns the number of warm-up packets. TCP acknowledges segments in a repeating pattern, and each
+ * round opens new connections. So the length of the warm-up is varied, to let traces at different
+ * positions see different parts of that pattern.
+ */
 static uint32_t warmup_of(const struct instance *instance, const struct round *round)
 {
 	const bool has_pattern = scenario_acknowledges(&instance->job->scenario);
@@ -55,17 +64,23 @@ int packet_time(struct instance *instance, struct round *round, struct answer *a
 
 	snprintf(line, sizeof(line), "packet dev=" IN_DEV " first=%zu",
 		 round->start % instance->job->scenario.flows);
-	/* Only the first round has the module's pass for the counters. */
+	/* The module's extra pass that reads the counters is needed only in the first round. */
 	if (instance->has_been_timed)
 		srv6_append(line, sizeof(line), " counters=off");
-	/* The module's own warm-up lets the routes settle. */
+	/*
+	 * Until the routes are old enough to be cached, keep the module's default warm-up, which
+	 * waits for that.
+	 */
 	if (instance->has_been_timed || instance->has_settled)
 		srv6_append(line, sizeof(line), " warmup=%u", warmup_of(instance, round));
 	inspection_append_alloc_cpu(instance, line);
 	return instance_time(instance, line, round, answer, err);
 }
 
-/* In the answer's data, the last frame of the last flow follows the samples. */
+/*
+ * Verifies a timed round. The answer's data holds the samples, followed by the last frame that came
+ * out for the last flow.
+ */
 static int verify_round(const struct instance *instance, uint32_t count,
 			const struct answer *answer, struct srv6_error *err)
 {
@@ -82,7 +97,10 @@ static int verify_round(const struct instance *instance, uint32_t count,
 
 	if (result->forwarded != count)
 		return srv6_refused(err, 0, "packets did not leave by the device '" OUT_DEV "'");
-	/* The module keeps no frame of a list. The frames of a behaviour's flows have one length. */
+	/*
+	 * If the scenario sends a list of frames (`tunnels`), the module keeps no output frame. All
+	 * the output frames then have the same length, so the total length is checked instead.
+	 */
 	if (!scenario->tunnels.count)
 		return arrivals_verify_one(instance, &last, err);
 	if (result->out_total == count * scenario->expected.len ||
@@ -125,7 +143,10 @@ static int prepare(struct series *series, struct srv6_error *err)
 	return sampling_prepare(series, &packet_sampler, err);
 }
 
-/* A series that has tried the same cases, as those of a range of headrooms have; or NULL. */
+/*
+ * Returns the state of a series that has already sent the same extra test packets (see
+ * scenario/cases.h), or NULL. That happens, for example, with a range of headroom= values.
+ */
 static const struct sampling *find_same_cases(const struct series *series)
 {
 	const struct spec wanted = cases_spec(&series->job->spec);
@@ -141,7 +162,10 @@ static const struct sampling *find_same_cases(const struct series *series)
 	return NULL;
 }
 
-/* They come after the timed rounds, whose memory their namespace would otherwise stir up. */
+/*
+ * Sends the extra test packets of scenario/cases.h. This is done after the timed rounds, because
+ * creating their namespace would change the state of the kernel's memory.
+ */
 static int try_cases(struct series *series, struct srv6_error *err)
 {
 	const struct sampling *same = find_same_cases(series);
@@ -228,13 +252,19 @@ static void summarise(const struct series *series, struct result *result)
 	if (series->job->scenario.table.count)
 		summarise_table(&sampling->instance, details);
 	result->counters = packet_counters(probe);
-	/* The heads of the frames that a GSO packet is cut into cannot be told from reallocations. */
+	/*
+	 * When a GSO packet is segmented, the allocations of the segments' skb heads cannot be
+	 * distinguished from reallocations. So the count is dropped.
+	 */
 	if (values[KEY_GSO] > 1 || (values[KEY_BURST] > 1 && values[KEY_PROTO] == PROTO_TCP))
 		result->counters.reallocs = NAN;
 	list_verified(sampling, &result->verified);
 }
 
-/* Only then is it true to print "output verified". */
+/*
+ * Checks that a loaded result forwarded every timed packet. Otherwise its report would be wrong to
+ * say "output verified".
+ */
 static int check(const struct result *result, struct srv6_error *err)
 {
 	const struct packet_details *details = result->details;
@@ -259,7 +289,10 @@ const char *packet_train_text(const struct result *result)
 	return "";
 }
 
-/* What a sample is of, where that is not one packet on one route. May be empty. */
+/*
+ * Returns a phrase about the table, GSO or bursts, or "" if a sample is simply one packet on one
+ * route.
+ */
 static const char *particulars(const struct result *result)
 {
 	const struct packet_details *details = result->details;
@@ -280,7 +313,7 @@ static const char *state_of_output(const struct result *result)
 			return "verified";
 	if (result->verified.count)
 		return "not as expected, which --output-differs accepted";
-	/* A result that does not list what was verified had only its last flow compared. */
+	/* An old result has no list of what was verified. Only its last flow was compared. */
 	return flows && flows->number > 1 ? "verified for one flow" : "verified";
 }
 

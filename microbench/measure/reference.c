@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Rules are not read. So an answer is right if it is the longest prefix of any one table. */
+/*
+ * Checks look-ups against the routing tables that were read back from the kernel. Policy rules are
+ * not read, so an answer is accepted if it is the longest match in any one table.
+ */
 #include <linux/rtnetlink.h>
 
 #include "measure/reference.h"
@@ -77,7 +80,10 @@ struct reference *reference_unpack(const uint8_t *packed, size_t len, struct srv
 
 	find_table(reference, RT_TABLE_MAIN);
 	ret = add_groups(reference, packed, len, err);
-	/* The pool releases the newest first, so this comes after the list's last growth. */
+	/*
+	 * The pool frees its newest objects first. So register release() only after the list has
+	 * stopped growing, or the list would be freed before release() reads it.
+	 */
 	pool_adopt(reference, release);
 	if (ret)
 		return NULL;

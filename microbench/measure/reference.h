@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The routing tables of a namespace, as read back after a --setup command may have changed them. */
+/*
+ * A copy of a namespace's routing tables, read back after a --setup command that may have changed
+ * them. The results of look-ups are verified against this copy.
+ */
 #ifndef MEASURE_REFERENCE_H
 #define MEASURE_REFERENCE_H
 
@@ -8,23 +11,33 @@
 
 struct reference_table {
 	uint32_t id;
-	struct table all, rejecting; /* the second has those of the first that lead nowhere */
-	struct prefix_tree tree; /* of all */
+	/*
+	 * `rejecting` has the prefixes of `all` whose routes reject packets, such as unreachable
+	 * routes.
+	 */
+	struct table all, rejecting;
+	struct prefix_tree tree; /* the prefixes of `all`, for longest-prefix matching */
 };
 
 struct reference {
-	LIST_OF(struct reference_table) tables; /* the main one first */
+	LIST_OF(struct reference_table) tables; /* the main table is the first item */
 };
 
-/* From the data of a REQUEST_LIST_ROUTES. It is in the pool. */
+/* Builds a reference, in the pool, from the data of the reply to a REQUEST_LIST_ROUTES. */
 struct reference *reference_unpack(const uint8_t *packed, size_t len, struct srv6_error *err);
-/* Frees its tables before the pool would, since each boot has its own. */
+/*
+ * Frees the tables without waiting for the pool's release. Each boot reads its own copy, so the
+ * copies would otherwise accumulate.
+ */
 void reference_empty(struct reference *reference);
 
-/* What a look-up in the main table must find. NULL is a miss. */
+/* Returns the prefix that a look-up in the main table must find, or NULL if it must miss. */
 const struct srv6_prefix *reference_match(const struct reference *reference,
 					  const struct srv6_addr *addr);
-/* Whether another table, to which a rule may lead, gives `found`. That too is NULL for a miss. */
+/*
+ * Returns true if a look-up of `addr` gives `found` in a table other than the main one, which a
+ * policy rule may select. A `found` of NULL stands for a miss, which a rejecting route explains.
+ */
 bool reference_has_elsewhere(const struct reference *reference, const struct srv6_addr *addr,
 			     const struct srv6_prefix *found);
 

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From a series' samples to its metrics: percentiles over all runs, and a figure for each run and round. */
+/*
+ * Computes a result's metrics from the samples of a series: percentiles over all runs, and an
+ * average for each run and each round.
+ */
 #include <sys/param.h>
 
 #include "base/statistics.h"
@@ -7,7 +10,7 @@
 #include "measure/environment.h"
 #include "measure/sampling.h"
 
-/* Some of a series' samples, copied. Free the values. */
+/* A copy of some of a series' samples. The caller frees `values`. */
 struct selection {
 	uint32_t *values;
 	uint32_t count;
@@ -39,7 +42,10 @@ static struct selection select_runs(const struct series *series, enum sample_set
 			    sampling_round_start(series, first + count, 0));
 }
 
-/* Whether its samples differ in cost by nature, so that only their mean shows every change. */
+/*
+ * Returns true if the samples inherently differ in cost, as with several flows or addresses. A
+ * median could then miss a change, so means are compared.
+ */
 static bool is_mixture(const struct series *series)
 {
 	const struct scenario *scenario = &series->job->scenario;
@@ -48,7 +54,10 @@ static bool is_mixture(const struct series *series)
 	       scenario->runner == RUNNER_NETLINK;
 }
 
-/* Whether it is a mixture whose rounds have different parts of it, and are no fair samples of it. */
+/*
+ * Returns true for a mixture (see is_mixture()) whose operations come in a fixed order. Each round
+ * then covers a different part of the input, and is not representative of the whole.
+ */
 static bool is_ordered(const struct series *series)
 {
 	const struct job *job = series->job;
@@ -58,7 +67,10 @@ static bool is_ordered(const struct series *series)
 		job->spec.values[KEY_PATTERN] == PATTERN_LIST);
 }
 
-/* The slowest few samples, which an interrupt or a stall may have hit, are lowered to the next. */
+/*
+ * Returns the mean with each sample capped at the 99th percentile, to limit the effect of
+ * interrupts and stalls.
+ */
 static double capped_mean(const struct selection *samples)
 {
 	struct stats stats;
@@ -70,7 +82,10 @@ static double capped_mean(const struct selection *samples)
 	return sum / samples->count;
 }
 
-/* Not the median, which could move only by whole steps of the clock. */
+/*
+ * Returns the mean of the middle half of the samples. A median could change only by whole steps of
+ * the clock.
+ */
 static double middle_mean(const struct selection *samples)
 {
 	double *values = alloc_or_exit(samples->count, sizeof(*values));
@@ -90,7 +105,7 @@ static averager *usual_average(const struct series *series)
 	return is_mixture(series) ? capped_mean : middle_mean;
 }
 
-/* NAN if the round has no such sample. */
+/* Returns the average of the round's samples that are in `set`, or NAN if there are none. */
 static double round_average(const struct series *series, enum sample_set set, uint32_t run,
 			    uint32_t round, averager *average_of)
 {
@@ -106,8 +121,9 @@ static double round_average(const struct series *series, enum sample_set set, ui
 }
 
 /*
- * The good rounds, or all of a run that is disturbed. Both sides look up the same addresses and know
- * of each other's disturbance, so their lists pair up.
+ * Returns the averages of the run's undisturbed rounds, or of all its rounds if the run as a whole
+ * is disturbed. Both sides look up the same addresses, and a round counts as disturbed on both if
+ * it is on either. So the lists of the two sides correspond item by item.
  */
 static struct numbers round_averages(const struct series *series, enum sample_set set, uint32_t run,
 				     averager *average_of)
@@ -136,7 +152,7 @@ static double mean_of_run(const struct series *series, enum sample_set set, uint
 	return average;
 }
 
-/* NAN if those runs have no such sample. */
+/* Returns the median of those runs' samples that are in `set`, or NAN if there are none. */
 static double median_of_runs(const struct series *series, enum sample_set set, uint32_t first,
 			     uint32_t count)
 {
@@ -191,7 +207,10 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 		*list_append(&metric->run_means) = run_mean;
 		if (!series->side->environment.pairing)
 			continue;
-		/* Any choice among the rounds of an ordered mixture would depend on its order. */
+		/*
+		 * If the rounds cover different parts of the input, leaving out some rounds would
+		 * bias the result. So the whole run counts as one round.
+		 */
 		if (is_ordered(series))
 			*list_append(&rounds) = run_mean;
 		else
@@ -203,7 +222,10 @@ void sampling_add_metric(const struct series *series, enum sample_set set, struc
 	}
 }
 
-/* From pairs of rounds that ran side by side, so that a change of the machine's speed cancels. */
+/*
+ * Computes the cost of `series` relative to the baseline `plain`. It compares pairs of rounds that
+ * were taken in turns, so that changes in the machine's speed cancel out.
+ */
 static const struct baseline *cost_over(const struct series *series, const struct series *plain)
 {
 	struct baseline *baseline = pool_alloc(1, sizeof(*baseline));
@@ -234,7 +256,7 @@ static const struct baseline *cost_over(const struct series *series, const struc
 	return baseline;
 }
 
-/* NAN if no round of that run has counted it. */
+/* Returns the deferred work per sample in a run, or NAN if no round of the run has counted it. */
 static double deferred_in_run(const struct series *series, uint32_t run)
 {
 	const struct sampling *sampling = series->state;
@@ -252,15 +274,19 @@ static double deferred_in_run(const struct series *series, uint32_t run)
 	}
 	if (!counts.count)
 		return NAN;
-	/* A sequential sampler's rounds have counted different operations, and any other's the same ones. */
+	/*
+	 * The rounds of a sequential sampler have counted different operations, so take their
+	 * weighted mean. Other samplers count the same operations each time, so take the median.
+	 */
 	if (series->kind->sampler->is_sequential)
 		return sum / sampling->count;
 	return median(counts.items, counts.count);
 }
 
 /*
- * If CPUs share a timer or a work item, the CPU that is counted mostly finds it queued by another, and so
- * seems to defer nothing. So an operation is taken to defer at least as much as it does on one CPU.
+ * Returns a run's deferred work, but at least that of the same scenario on one CPU. If CPUs share a
+ * timer or a work item, the measured CPU usually finds that another CPU has queued it already, and
+ * so would seem to defer nothing.
  */
 static double deferred_beside_others(const struct series *series, uint32_t run)
 {
@@ -273,7 +299,10 @@ static double deferred_beside_others(const struct series *series, uint32_t run)
 	return fmax(cost, deferred_in_run(alone, run));
 }
 
-/* What deferred work has added to the samples' plain mean, and to each run's capped mean. */
+/*
+ * Computes how much deferred work that ran within samples has added to the plain mean of the
+ * samples, and to each run's capped mean.
+ */
 static void find_overlap(const struct series *series, struct deferred *deferred)
 {
 	const struct sampling *sampling = series->state;
@@ -316,7 +345,7 @@ static struct deferred deferred_of(const struct series *series)
 	return deferred;
 }
 
-/* The deferred work that is still to be added to the samples' mean. */
+/* Returns the part of the deferred work that the samples do not already include. */
 static double deferred_beyond_samples(const struct series *series)
 {
 	const struct deferred deferred = deferred_of(series);
@@ -324,7 +353,10 @@ static double deferred_beyond_samples(const struct series *series)
 	return is_known(deferred.value) ? deferred.value - deferred_mean_overlap(&deferred) : 0;
 }
 
-/* The two costs are from rounds that took turns, and each has its deferred work. */
+/*
+ * Computes the scaling from the costs on several CPUs and on one CPU (`alone`), which were measured
+ * in turns. Both costs include their deferred work.
+ */
 static const struct scaling *scaling_of(const struct series *series, const struct series *alone)
 {
 	const struct baseline *over = cost_over(series, alone);
@@ -349,7 +381,10 @@ static void describe_sampling(const struct series *series, const struct probe_re
 
 	if (is_of_module)
 		environment->init_on_alloc = switch_of(probe->init_on_alloc);
-	/* A result with no module has its own empty window, so here the module's goes first. */
+	/*
+	 * Prefer the module's timer overhead for the environment. A result that was timed without
+	 * the module stores its own overhead in `empty_window`.
+	 */
 	if (is_of_module || !is_known(environment->timer_overhead)) {
 		environment->timer_overhead = (double)probe->overhead;
 		environment->clock_step = (double)probe->step;

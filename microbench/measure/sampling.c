@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Taking the samples. sample_metrics.c makes figures of them. */
+/* Takes the rounds of samples. sample_metrics.c computes a result's figures from them. */
 #include "base/progress.h"
 #include "measure/disturbance.h"
 #include "measure/sampling.h"
 #include "scenario/capture.h"
 
-/* Emptying the caches takes milliseconds. */
+/*
+ * The default number of samples with cache=cold, where emptying the caches takes milliseconds each
+ * time.
+ */
 #define COLD_SAMPLES 1000
-/* A packet that waits in a queue takes a tick or more. */
+/* The default number of samples if packets wait in a queue, where each takes a tick or more. */
 #define DELAYED_SAMPLES 200
-/* Counting deferred work takes longer than a round, so only some rounds do. */
+/* Counting deferred work takes longer than a round, so it is done only once in this many rounds. */
 #define ROUNDS_A_DEFERRED_COUNT 8
 #define LONGEST_REPEATED_COUNT 65536
 #define ROUNDS_A_PROGRESS_LINE 10
@@ -30,16 +33,25 @@ static uint32_t samples_in_a_run(const struct series *series, const struct insta
 		count = MAX(DELAYED_SAMPLES, side->rounds);
 	else if (machine_kind_is_exact(side->machine->kind))
 		count = series->kind->exact_samples ?: count;
-	/* The cost of a route depends on how full its table is, so only whole passes tell it. */
+	/*
+	 * The cost of a route depends on how full the table is, so time only whole passes over the
+	 * routes.
+	 */
 	if (instance->pass_samples)
 		return roundup(count, instance->pass_samples);
-	/* Every packet of a list is timed, and each as often as any other. A table's are in no order. */
+	/*
+	 * Round up, so that every packet of a list is timed equally often. Packets that are drawn
+	 * from a table are in random order, so for those --samples is followed exactly.
+	 */
 	if (scenario_has_list(scenario) && (scenario->file || !side->suite->options.samples))
 		return roundup(count, scenario->flows);
 	return count;
 }
 
-/* Before they are verified, since wrong frames are the ones that people want to see. */
+/*
+ * Saves the output frames for --output-pcap. This runs before they are verified, since people most
+ * want to see the frames when they are wrong.
+ */
 static int save_output(struct instance *instance, const char *path, struct srv6_error *err)
 {
 	struct frame_list output = {};
@@ -73,7 +85,9 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 		return -1;
 	if (sampler->verify(&sampling->instance, err))
 		return -1;
-	/* The first packets may only have waited for a neighbour. */
+	/*
+	 * Check again, since the first packets may have been delayed only by neighbour resolution.
+	 */
 	if (sampling->instance.is_delayed && sampler->verify(&sampling->instance, err))
 		return -1;
 	if (!sampling->samples) {
@@ -103,7 +117,11 @@ static void note_deferred(struct series *series, uint32_t index, const struct ro
 		sampling->defers = round->result.deferred;
 }
 
-/* Deferred work that the first round has found is counted again later, unless that would take seconds. */
+/*
+ * Returns the number of operations over which this round counts deferred work, or 0 for no count.
+ * The first round of a run always counts it, as does every round of a sequential sampler. If the
+ * first round found any, some later rounds count it again, unless that would take seconds.
+ */
 static uint32_t deferred_length(const struct series *series, const struct sampler *sampler,
 				uint32_t index)
 {
@@ -126,7 +144,7 @@ static int take_round(struct series *series, const struct sampler *sampler, uint
 	struct round round = { sampling->samples + start, end - start,
 			       start - sampling_round_start(series, run, 0) };
 
-	/* Every run has the same kernel, so one test serves all. */
+	/* Every run has the same kernel, so the leak test is needed only in the first run. */
 	if (run == 0 && series->side->round == 0 && scenario_needs_module(&series->job->scenario) &&
 	    !sampling->instance.is_delayed)
 		round.leak_test = leak_test_length(sampling->count);
@@ -165,7 +183,10 @@ int sampling_take_turn(struct series *series, const struct sampler *sampler, str
 			 index, side->rounds, index == side->round ? "" : " again");
 	if (take_round(series, sampler, index, err))
 		return -1;
-	/* Where counts are exact, no scenario is to be installed while another is timed. */
+	/*
+	 * With exact counts there is only one round. Remove the scenario at once, so that it is not
+	 * installed while another scenario is timed.
+	 */
 	if (machine_kind_is_exact(side->machine->kind))
 		return finish_run(series, sampler, err);
 	return 0;

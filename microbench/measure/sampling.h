@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the kinds share that time single operations. Each sample is the clock's count for one, a turn
- * is a round of samples, and a run has the same number of samples and rounds for every side.
+ * The code shared by the kinds of measurement that time single operations. A sample is the clock's
+ * count for one operation. In each turn (see measure/turns.h), a scenario takes one round of
+ * samples. A run has the same number of samples and rounds on every side.
  */
 #ifndef MEASURE_SAMPLING_H
 #define MEASURE_SAMPLING_H
@@ -10,61 +11,84 @@
 #include "measure/leak.h"
 #include "measure/turns.h"
 
-/* Between rounds other scenarios have run and taken the caches, so this many go untimed first. */
+/*
+ * The number of untimed operations before each round. They warm the caches again, which other
+ * scenarios have used since the previous round.
+ */
 #define REWARM_OPERATIONS 100
 
-/* What a result has in place of a table's file. */
+/* A result has this in place of a file name if its routing table was generated. */
 #define GENERATED_TABLE "generated"
 
-/* What follows a scenario's name in a report. `table` is NULL if the scenario has none. */
+/*
+ * Returns the remark that follows a scenario's name in a report if its table was generated, or else
+ * "". `table` is NULL if the scenario has no table.
+ */
 static inline const char *table_remark(const char *table)
 {
 	return table && streq(table, GENERATED_TABLE) ? " (generated table)" : "";
 }
 
-/* The keys of the environment that a file of such results must have. Ends with NULL. */
+/* The environment keys that a file with sampled results must have. The list ends with NULL. */
 extern const char *const sampling_environment_keys[];
 
-/* What such a kind does itself. */
+/* The operations that each sampling kind of measurement implements itself. */
 struct sampler {
-	/* The untimed pass, before a run's first round and after its last. */
+	/*
+	 * Verifies the scenario untimed. It is called before a run's first round and after its
+	 * last.
+	 */
 	int (*verify)(struct instance *instance, struct srv6_error *err);
 	round_taker *take_round;
 	/*
-	 * Each round builds on the last, so none can be taken again, a long sample is no stall, and each
-	 * round counts the work that its own samples defer.
+	 * True if each round builds on the state that the previous round left, as when routes are
+	 * added. A round then cannot be repeated, an unusually long sample does not count as a
+	 * disturbance, and each round counts the work that its own samples defer.
 	 */
 	bool is_sequential;
 };
 
 struct round_record {
-	bool has_deferred; /* it has counted that work */
-	double deferred; /* of one sample */
-	double sustained; /* likewise; see struct deferred. 0 if the module gave none. */
-	/* These bear on whether it was disturbed; see measure/disturbance.h. */
-	uint32_t pace; /* 0 where time is not real */
+	bool has_deferred; /* this round has counted deferred work */
+	double deferred; /* the deferred work per sample */
+	/*
+	 * The deferred work per sample in a long sequence (see struct deferred), or 0 if the module
+	 * did not report it.
+	 */
+	double sustained;
+	/* These two decide whether the round was disturbed; see measure/disturbance.h. */
+	/* The time of the reference loop; 0 if the machine does not measure real time. */
+	uint32_t pace;
 	bool stalled;
 };
 
-/* The state of such a series. */
+/* The `state` of a struct series whose kind takes samples. */
 struct sampling {
-	struct instance instance; /* of the latest run */
-	uint64_t leak_tested; /* operations that leaked nothing; 0 if that is not known */
+	struct instance instance; /* the installed scenario of the latest run */
+	/* The number of operations that passed the leak test; 0 if none ran. */
+	uint64_t leak_tested;
 	bool defers; /* the first round of this run has found deferred work */
-	uint32_t count; /* of samples in a run */
-	uint32_t *samples; /* run after run */
-	struct round_record *rounds; /* likewise */
-	/* One for each sample of the control plane, and otherwise NULL; see agent/runner.h. */
+	uint32_t count; /* the number of samples in one run */
+	uint32_t *samples; /* the samples of all runs, one run after another */
+	struct round_record *rounds; /* the rounds of all runs, one run after another */
+	/*
+	 * For each sample, the deferred work that ran within it; see agent/runner.h. It is NULL
+	 * unless the sampler is sequential.
+	 */
 	uint32_t *overlaps;
-	uint32_t repeats; /* of disturbed rounds, in all runs */
-	uint32_t repeated, repeated_at; /* the latest such round, and the side's round then */
-	struct case_tally cases; /* of a packet scenario, in the first run */
-	struct frame_list
-		output; /* of a scenario file, until the other side's is there to compare */
-	bool has_same_output; /* as that side */
+	uint32_t repeats; /* how many times a disturbed round was repeated, over all runs */
+	/*
+	 * The index of the round that was repeated last, and the value of side->round at that time.
+	 */
+	uint32_t repeated, repeated_at;
+	/* The extra test packets that a packet scenario's first run sent. */
+	struct case_tally cases;
+	/* The output of a scenario file, kept until it can be compared with the other side's. */
+	struct frame_list output;
+	bool has_same_output; /* that comparison found the outputs of both sides equal */
 };
 
-/* A look-up that missed has a mark on its sample. */
+/* Selects samples by the mark SRV6BENCH_SAMPLE_MISS, which is set if a look-up found no route. */
 enum sample_set {
 	SAMPLES_ALL,
 	SAMPLES_HITS,
@@ -73,16 +97,28 @@ enum sample_set {
 
 /* Installs and verifies the scenario for this run. */
 int sampling_prepare(struct series *series, const struct sampler *sampler, struct srv6_error *err);
-/* After the run's last round, it also verifies the scenario again, and removes it. */
+/*
+ * Takes the next round, or repeats a disturbed round. After the run's last round, it verifies the
+ * scenario again and removes it.
+ */
 int sampling_take_turn(struct series *series, const struct sampler *sampler,
 		       struct srv6_error *err);
-/* Where a round starts among the samples. The round after a run's last is where the run ends. */
+/*
+ * Returns the index in sampling->samples of a round's first sample. If `round` equals the number of
+ * rounds, returns the end of the run.
+ */
 size_t sampling_round_start(const struct series *series, uint32_t run, uint32_t round);
 
-/* Sets the unit, the first metric, the deferred work, the baseline, the scaling, and the clock's part of the environment. */
+/*
+ * Sets the result's unit, first metric, deferred work, baseline and scaling. It also records the
+ * clock's properties in the side's environment.
+ */
 void sampling_summarise(const struct series *series, struct result *result);
 uint32_t sampling_count(const struct series *series, enum sample_set set);
-/* Adds the kind's metric at that index, from a set of the samples that must not be empty. */
+/*
+ * Adds the metric at `index` in the kind's table to the result, computed from the samples in `set`.
+ * The set must not be empty.
+ */
 void sampling_add_metric(const struct series *series, enum sample_set set, struct result *result,
 			 size_t index);
 

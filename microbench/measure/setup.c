@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The steps are taken in the file's order, so that each may build on what the last has made. */
+/*
+ * Runs a scenario file's configuration and commands in the order of the file, so that each step can
+ * rely on the earlier ones.
+ */
 #include <signal.h>
 
 #include "measure/setup.h"
@@ -7,7 +10,9 @@
 static int run_command(const struct instance *instance, const struct setup_step *step,
 		       struct srv6_error *err)
 {
-	/* As under `ip netns exec`, /sys must show this namespace's devices, and not the machine's. */
+	/*
+	 * Mount a new sysfs, as `ip netns exec` does, so that /sys shows this namespace's devices.
+	 */
 	static const char script[] =
 		"mount -t sysfs sysfs /sys && cd -- \"$0\" && exec sh -c \"$1\"";
 	const char *const argv[] = { "unshare", "-m",	"--propagation=unchanged", "sh",
@@ -70,7 +75,10 @@ int setup_file(const struct instance *instance, struct srv6_error *err)
 	list_for_each(step, &file->steps) {
 		if (step->is_shell ? run_command(instance, step, err) :
 				     run_batch(instance, step, err)) {
-			/* Nothing tells what a file needs, so no kernel is excused from it. */
+			/*
+			 * We do not know which kernel features a file needs. Clear errnum, so that
+			 * EOPNOTSUPP fails the scenario and does not skip it.
+			 */
 			err->errnum = 0;
 			return -1;
 		}

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a scenario file adds to its bare network: its configuration, its commands and its frames. */
+/*
+ * Sets up a scenario file in its new namespace: applies the file's configuration, runs its shell
+ * commands, and loads its frames.
+ */
 #ifndef MEASURE_SETUP_H
 #define MEASURE_SETUP_H
 
 #include "measure/instance.h"
 
 int setup_file(const struct instance *instance, struct srv6_error *err);
-/* Hands the module the frames to send. setup_file() does so for a file. */
+/* Passes the frames to send to the kernel module. setup_file() calls this for a file's frames. */
 int setup_frames(const struct instance *instance, const struct frame_list *frames,
 		 struct srv6_error *err);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From the names on a command line to jobs, each with its scenario and its baseline. */
+/* Turns the scenario names on a command line into jobs, each with its scenario and its baseline. */
 #include "base/io.h"
 #include "measure/kind.h"
 #include "measure/suite.h"
@@ -32,7 +32,10 @@ static bool takes_table_file(const struct spec *spec)
 	       (!spec_takes(spec, KEY_TABLE) || spec->values[KEY_TABLE]);
 }
 
-/* --addresses changes the default pattern, and --table takes the place of a generated table. */
+/*
+ * Adapts a spec to the input files. --addresses makes pattern=list the default, and --table
+ * replaces the generated table, so it conflicts with routes=.
+ */
 static int fit_to_files(struct spec *spec, const struct suite_options *options,
 			struct srv6_error *err)
 {
@@ -58,12 +61,15 @@ static int add_named(const struct spec *named, void *arg, struct srv6_error *err
 		return -1;
 	same = find_job(suite, &spec);
 	if (same)
-		return srv6_bad_input(err, "'%s' repeats '%s'; --runs repeats a measurement",
+		return srv6_bad_input(err, "'%s' repeats '%s'; to repeat a measurement, use --runs",
 				      spec.name, same->spec.name);
 	return add_job(suite, &spec, err);
 }
 
-/* A --table that no scenario has asked for is for all that can take one. */
+/*
+ * If --table is given and no scenario uses it yet, sets table=on in every scenario that accepts
+ * that key and does not set it explicitly.
+ */
 static int give_out_table(struct suite *suite, struct srv6_error *err)
 {
 	for (size_t i = 0; i < suite->count; i++)
@@ -97,7 +103,10 @@ static int add_baseline(struct suite *suite, struct job *job, struct srv6_error 
 		return 0;
 	if (find_baseline(&job->spec, &baseline, err))
 		return srv6_context(err, "%s", job->spec.entry->baseline_place ?: job->spec.name);
-	/* A table of IPv4 routes cannot serve the IPv6 forwarding that End.DT4 is compared with. */
+	/*
+	 * Skip a baseline that needs a table of the other address family. For example, End.DT4 has
+	 * IPv4 routes, but its baseline is IPv6 forwarding.
+	 */
 	if (baseline.values[KEY_TABLE] && baseline.entry->family != job->spec.entry->family)
 		return 0;
 	if (!find_job(suite, &baseline) && add_job(suite, &baseline, err))
@@ -154,8 +163,9 @@ static int read_files(struct suite *suite, struct srv6_error *err)
 			err,
 			"--table is for the look-up scenarios fib4 and fib6, for route-add4 and its like, and for those that take table=on");
 	if (options->addresses && !addresses_used)
-		return srv6_bad_input(err,
-				      "--addresses is for look-up scenarios with no other pattern");
+		return srv6_bad_input(
+			err,
+			"--addresses is for look-up scenarios with no other pattern; name fib4 or fib6 without pattern=");
 
 	if (options->table && table_read(options->table, &suite->table, &notes, err))
 		return -1;
@@ -252,7 +262,7 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 	return check_output_pcap(suite, err) ? NULL : suite;
 }
 
-/* It shares the tables. */
+/* Returns a shallow copy, which shares the routing tables with the original. */
 static struct suite *copy_suite(const struct suite *suite)
 {
 	struct suite *copy = pool_alloc(1, sizeof(*copy));
@@ -287,7 +297,10 @@ static struct job job_by_itself(const struct job *job)
 	return copy;
 }
 
-/* With no baseline, since the two may not have the same one, and each is the other's. */
+/*
+ * Returns a suite for one side, with only the job at index `place`. It has no baseline, since the
+ * two jobs may have different baselines, and are compared with each other anyway.
+ */
 static struct suite *suite_of_one_job(const struct suite *suite, size_t place)
 {
 	const struct job *job = &suite->jobs[place];
@@ -297,7 +310,10 @@ static struct suite *suite_of_one_job(const struct suite *suite, size_t place)
 	side->jobs[0].title = pool_printf("%s vs %s", suite->jobs[0].spec.name,
 					  suite->jobs[1].spec.name);
 	side->count = 1;
-	/* The sides take turns job by job, so if one is also measured on one CPU, both are. */
+	/*
+	 * The sides take turns job by job, so they need the same number of jobs. If either side has
+	 * an extra single-CPU job, both get a second job.
+	 */
 	if (suite->jobs[0].alone || suite->jobs[1].alone)
 		side->jobs[side->count++] = job_by_itself(job->alone ?: job);
 	if (job->alone)
@@ -323,7 +339,7 @@ int job_context(const struct job *job, struct srv6_error *err)
 	return srv6_context(err, "%s", job->spec.name);
 }
 
-/* NULL if it has none. */
+/* Returns the file's first shell command, which may be the timed one, or NULL if it has none. */
 static const struct setup_step *first_command(const struct scenario_file *file)
 {
 	list_for_each(step, &file->steps)
@@ -336,7 +352,7 @@ int job_accept_difference(const struct job *job, const struct srv6_error *differ
 {
 	if (!job->differences)
 		return -1;
-	/* The first stands for all, of which there may be one for each of a million flows. */
+	/* Record only the first difference, since there may be one for each of a million flows. */
 	if (!job->differences->count)
 		texts_add(job->differences, "%s", difference->text);
 	return 0;

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The version is asked only after a refusal, so a kernel with a backport is never held to it. */
+/*
+ * Decides whether a kernel lacks a feature. The version is checked only after the kernel has
+ * rejected a scenario, so an old kernel with a backport of the feature still runs it.
+ */
 #include <errno.h>
 
 #include "measure/support.h"
@@ -22,7 +25,10 @@ bool support_has_option(const char *config, const char *option)
 	return strstr(config, pool_printf("%s=", option));
 }
 
-/* Returns NULL if the kernel lacks nothing. */
+/*
+ * Returns a phrase that says which requirement the kernel does not meet. Returns NULL if it meets
+ * them all, or if its configuration cannot be read.
+ */
 static const char *find_excuse(struct machine *machine, const struct requirements *requirements)
 {
 	const char *release = machine->description.system.release;
@@ -48,7 +54,10 @@ int support_judge_refusal(struct machine *machine, const struct requirements *re
 	const char *excuse = find_excuse(machine, requirements);
 
 	if (excuse) {
-		/* The library's advice, after a semicolon, is only a guess at what we now know. */
+		/*
+		 * Cut off libsrv6's hint, which follows a semicolon. It only guesses at the cause,
+		 * which is known here.
+		 */
 		err->text[strcspn(err->text, ";")] = '\0';
 		err->errnum = EOPNOTSUPP;
 		return srv6_hint(err, "%s", excuse);

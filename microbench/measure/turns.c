@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The loop of rounds, and the gathering of results, for every kind of measurement. */
+/* Runs the loop of rounds and collects the results, for every kind of measurement. */
 #include <errno.h>
 #include <inttypes.h>
 
@@ -20,7 +20,10 @@ void side_init(struct side *side, const struct suite *suite, size_t count,
 	}
 }
 
-/* A series is prepared only at its first turn. So if it has only one, it is alone on the machine. */
+/*
+ * A series is not prepared until its first turn. So a series that needs only one turn is the only
+ * one installed on the machine while it is measured.
+ */
 static int take_turn(struct series *series, struct srv6_error *err)
 {
 	const struct measure_kind *kind = series->kind;
@@ -53,7 +56,7 @@ static int locate_failure(const struct side *sides, const struct series *series,
 
 static int take_round(struct side *sides, size_t nsides, struct srv6_error *err)
 {
-	/* No side is always the one that goes first. */
+	/* Alternate which side goes first. */
 	const size_t first = sides->run + sides->round;
 
 	for (size_t job = 0; job < sides->count; job++) {
@@ -95,7 +98,7 @@ struct key_values job_key_values(const struct job *job, unsigned int mask)
 	const struct spec *spec = &job->spec;
 	struct key_values keys = {};
 
-	/* routes= is the size of a generated table. */
+	/* routes= is the size of a generated table, so leave it out if no table was generated. */
 	if (job->scenario.table_path || !job->scenario.table.count)
 		mask &= ~KEY_BIT(KEY_ROUTES);
 	for (int key = 0; key < NKEYS; key++) {

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Whatever is to be compared takes turns, so that a change in the machine's speed meets all alike.
+ * Scenarios and kernels that are to be compared are measured in short alternating turns, so that a
+ * change in the machine's speed affects them all alike.
  *
- * A side is one kernel's part in a measurement, and has a series for each job. `ab` has two sides,
- * and other commands one. In each round every series takes one turn. What a turn is, and how many
- * there are, is up to the series' kind.
+ * A side is one kernel's part in a measurement. `ab` has two sides, and other commands have one. A
+ * series is the measurement of one job on one side. In each round, every series takes one turn. The
+ * series' kind decides what a turn is, and how many turns a run has.
  */
 #ifndef MEASURE_TURNS_H
 #define MEASURE_TURNS_H
@@ -16,17 +17,22 @@ struct series {
 	const struct measure_kind *kind;
 	const struct job *job;
 	struct side *side;
-	const char *skipped; /* why, if the kernel lacks what the job needs */
-	bool finished; /* with this run */
-	bool is_settled; /* its figure is sure enough, so it takes no further run */
-	uint32_t runs; /* that it has begun */
-	void *state; /* the kind's own, in the pool; NULL before the first run */
+	/* The reason, if the kernel lacks what the job needs; otherwise NULL. */
+	const char *skipped;
+	bool finished; /* the series has taken its last turn of the current run */
+	bool is_settled; /* its result is certain enough, so it takes no more runs */
+	uint32_t runs; /* the number of runs that it has started */
+	void *state; /* private to the kind, and allocated in the pool; NULL before the first run */
 };
 
-/* Of all of a side's rounds so far; see measure/disturbance.h. */
+/*
+ * The pace (the time of a fixed reference loop) of each of a side's rounds so far; see
+ * measure/disturbance.h.
+ */
 struct paces {
 	struct numbers all;
-	double good; /* as judged from so many of them */
+	double good; /* the pace of the machine when it is quiet, cached from `all` */
+	/* The number of items that `all` had when `good` was computed. */
 	size_t judged;
 };
 
@@ -35,30 +41,44 @@ struct side {
 	struct environment environment;
 	struct series *series; /* in the order of the suite's jobs */
 	size_t count;
-	uint32_t run, round; /* that are under way */
+	uint32_t run, round; /* the numbers of the current run and round, from 0 */
 
-	/* Of kinds that take samples. */
-	struct machine *machine; /* during a run */
-	uint32_t samples; /* of a scenario in a run, unless its kind or keys say otherwise */
-	uint32_t rounds; /* in each run, before any is repeated */
-	const struct side *other; /* that it takes turns with, or NULL */
-	struct paces paces[2][2]; /* by whether the module times, and whether other CPUs work */
+	/* These members are for the kinds of measurement that take samples. */
+	struct machine *machine; /* the running machine; NULL between runs */
+	/* The samples per scenario and run, unless a kind or a key overrides that. */
+	uint32_t samples;
+	uint32_t rounds; /* the number of rounds in each run, not counting repeats */
+	const struct side *other; /* the side that this one takes turns with, or NULL */
+	/*
+	 * The first index is 1 if the kernel module does the timing. The second is 1 if other CPUs
+	 * are busy too.
+	 */
+	struct paces paces[2][2];
 
-	/* Of throughput. */
+	/* This member is for throughput measurements. */
 	struct generator *generator;
 };
 
-/* Gives the side a series for each of the suite's first `count` jobs. NULL is each job's own kind. */
+/*
+ * Initialises a side with a series for each of the suite's first `count` jobs. If `kind` is NULL,
+ * each job is measured by the kind that its scenario belongs to.
+ */
 void side_init(struct side *side, const struct suite *suite, size_t count,
 	       const struct measure_kind *kind);
-/* One run, until every series of every side has finished. */
+/* Performs one run: takes rounds until every series of every side has finished. */
 int take_turns(struct side *sides, size_t nsides, struct srv6_error *err);
-/* The results so far of the jobs that were asked for. */
+/* Returns the results so far, for the jobs that the user asked for. */
 struct result_set *side_summarise(struct side *side);
-/* The same at the end. It tells of the jobs that were skipped, and fails if all were. */
+/*
+ * Like side_summarise(), but for the final results. It prints a note for each skipped job, and
+ * fails if all jobs were skipped.
+ */
 const struct result_set *side_results(struct side *side, struct srv6_error *err);
 
-/* The values of those of a job's keys that are in the mask of KEY_BIT()s. */
+/*
+ * Returns the values of the job's keys that are in `mask`, a set of KEY_BIT()s, followed by the
+ * parameters of a scenario file.
+ */
 struct key_values job_key_values(const struct job *job, unsigned int mask);
 
 static inline const struct series *series_of(const struct side *side, const struct job *job)
@@ -66,7 +86,10 @@ static inline const struct series *series_of(const struct side *side, const stru
 	return &side->series[job - side->suite->jobs];
 }
 
-/* The series that takes its place on the other side, which there must be. */
+/*
+ * Returns the corresponding series of the other side. The caller must know that there are two
+ * sides.
+ */
 static inline const struct series *series_opposite(const struct series *series)
 {
 	return &series->side->other->series[series - series->side->series];

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table of generators, and what is checked and done for all of them. */
+/* The list of traffic generators, and the checks and preparation that all of them share. */
 #include "base/interrupt.h"
 #include "base/progress.h"
 #include "measure/throughput/generator.h"
@@ -43,7 +43,7 @@ static int check_remote(struct machine_options *machine, struct srv6_error *err)
 	if (wants_guest || machine->cpu != NO_CPU)
 		return srv6_bad_input(
 			err,
-			"a tester feeds this machine as 'srv6ctl testbed up' left it: no guest, and no --cpu");
+			"a tester feeds this machine as 'srv6ctl testbed up' left it, so this generator takes no guest, and no --cpu");
 	machine->kind = &host_machine;
 	return 0;
 }
@@ -121,7 +121,10 @@ static int open_generator(struct generator *generator, const struct generator_op
 		if (check_job(kind, &suite->jobs[job], err) ||
 		    job_check_shell(&suite->jobs[job], machine->kind, err))
 			return -1;
-	/* A kernel's build should end at once on a signal. What comes after it must clean up. */
+	/*
+	 * Build the kernel before catching signals, so that a signal ends the build at once. The
+	 * steps after the build need to clean up.
+	 */
 	if (machine->kind && machine->kind->is_guest && machine_prepare(machine, err))
 		return -1;
 	interrupt_catch();

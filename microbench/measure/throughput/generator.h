@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A generator is a source of traffic, with the forwarder that it feeds. Code outside a generator's
- * own file asks what it can do, and never which one it is. generator.c has the table.
+ * The interface to a traffic generator, together with the machine that forwards its traffic. Code
+ * outside a generator's own file tests the members of struct generator_kind, and never which
+ * generator it is. generator.c lists the generators.
  */
 #ifndef MEASURE_THROUGHPUT_GENERATOR_H
 #define MEASURE_THROUGHPUT_GENERATOR_H
@@ -11,19 +12,27 @@
 #include "measure/throughput/trial.h"
 #include "result/result.h"
 
-/* The keys of a scenario that every generator honours. */
+/* The scenario keys that every generator supports. */
 #define GENERATOR_KEYS (KEY_BIT(KEY_SEGS) | KEY_BIT(KEY_TUNSRC) | KEY_BIT(KEY_SIZE))
 
 struct generator_options {
-	const char *name; /* as in --gen: a kind's name, and ://HOST if it is remote */
-	const char *ports; /* of a remote one, as TX,RX; NULL for the default */
-	bool force; /* takes those ports from their owner */
+	/* The value of --gen: a kind's name, followed by ://HOST if it is remote. */
+	const char *name;
+	const char *ports; /* a remote generator's ports, as "TX,RX"; NULL for the default */
+	bool force; /* take over those ports even if another user owns them */
 };
 
-/* What verifying a scenario showed. The last two are absent where they cannot be known. */
+/*
+ * The properties of one scenario's traffic, found when the scenario is verified. `headroom` and
+ * `counters` are NAN if they cannot be known with this generator.
+ */
 struct stream {
 	double line_rate;
-	double link_rate; /* of the forwarded frames on the way back; 0 where there is no link */
+	/*
+	 * The packets per second that the link back to the tester can carry of the forwarded
+	 * frames. It is 0 if there is no real link.
+	 */
+	double link_rate;
 	double headroom;
 	struct counters counters;
 };
@@ -33,43 +42,59 @@ struct generator {
 	const struct suite *suite;
 	struct stream *streams; /* in the order of the suite's jobs */
 
-	/* Its kind fills in the rest. */
+	/* The kind's open() and prepare() fill in the remaining members. */
 	struct environment environment;
-	struct machine *machine; /* that forwards; NULL if that is this one, with no agent */
-	int cpu; /* that forwards */
+	/* The machine that forwards; NULL if the host forwards, with no agent. */
+	struct machine *machine;
+	int cpu; /* the CPU that forwards */
 	bool emulated;
 	void *state;
 };
 
 struct generator_kind {
 	const char *name;
-	/* It is another machine, which feeds this one as `srv6ctl testbed up` left it. */
+	/*
+	 * The generator is another machine. It sends to this host, which `srv6ctl testbed up` has
+	 * configured.
+	 */
 	bool is_remote;
-	unsigned int more_keys; /* that it honours besides GENERATOR_KEYS */
+	unsigned int more_keys; /* the scenario keys that it supports besides GENERATOR_KEYS */
 	bool makes_only_udp;
-	bool sends_files; /* the frames of a scenario file, into a namespace that is set up as it says */
+	/* It can send the frames of a scenario file, into a namespace set up for it. */
+	bool sends_files;
 
-	/* After a failure there is nothing to close. */
+	/* Starts the generator or connects to it. If this fails, close() must not be called. */
 	int (*open)(struct generator *generator, const struct generator_options *options,
 		    struct machine_options *machine, struct srv6_error *err);
-	/* Verifies a forwarded packet of the job, and fills in its stream. */
+	/*
+	 * Verifies that the job's packets are forwarded correctly, and fills in its struct stream.
+	 */
 	int (*prepare)(struct generator *generator, size_t job, struct srv6_error *err);
-	/* Takes the trial's rate and length, and fills in the rest. */
+	/* Sends traffic at trial->pps for trial->seconds, and fills in the rest of the trial. */
 	int (*run_trial)(struct generator *generator, size_t job, struct trial *trial,
 			 struct srv6_error *err);
-	/* Undoes everything. Returns `ret`, the outcome so far, unless that is 0 and this fails. */
+	/*
+	 * Undoes open() and prepare(). `ret` is the caller's result so far, which is returned if it
+	 * is a failure. Otherwise this returns its own result.
+	 */
 	int (*close)(struct generator *generator, int ret, struct srv6_error *err);
 };
 
 extern const struct generator_kind local_generator, pktgen_generator, trex_generator;
 
-/* With every job prepared that was asked for. From here on, a signal only sets `interrupted`. */
+/*
+ * Opens the generator, and prepares every job that the user asked for. After this call, SIGINT,
+ * SIGTERM and SIGHUP only set `interrupted` (see base/interrupt.h).
+ */
 struct generator *generator_open(const struct generator_options *options,
 				 struct machine_options *machine, const struct suite *suite,
 				 struct srv6_error *err);
 int generator_close(struct generator *generator, int ret, struct srv6_error *err);
 
-/* In frames a second, each with its FCS, preamble and gap. */
+/*
+ * Returns the line rate in frames per second. It adds the FCS, preamble and inter-frame gap to
+ * `frame_len`.
+ */
 double line_rate_of(double frame_len, double gigabits);
 
 #endif

@@ -10,12 +10,15 @@
 #include "measure/throughput/generator.h"
 #include "scenario/routing.h"
 
-/* There is no line, so the rates are those of the published testbeds. */
+/* There is no physical link, so the line rate is that of the published testbeds. */
 #define GIGABITS 10
-/* As read in its source: 64, and 16 for the link's header. */
+/*
+ * The headroom of pktgen's buffers, according to its source: 64 bytes, plus 16 for the link-layer
+ * header.
+ */
 #define PKTGEN_HEADROOM 80
 
-/* The generator's state is an instance for each job. */
+/* generator->state is an array with an instance for each job. */
 static struct instance *instance_of(const struct generator *generator, size_t job)
 {
 	struct instance *instances = generator->state;
@@ -47,7 +50,7 @@ static double mean_frame_len(const struct scenario *scenario)
 	return (double)scenario->file->frames.len / (double)scenario->file->frames.count;
 }
 
-/* Installs `job` as the job at that index, and has the module verify its output. */
+/* Installs `job` as the generator's instance number `index`, and verifies its output. */
 static int install_and_verify(struct generator *generator, size_t index, const struct job *job,
 			      struct srv6_error *err)
 {
@@ -139,7 +142,10 @@ static int open_pktgen(struct generator *generator, const struct generator_optio
 	return 0;
 }
 
-/* pktgen's buffers are shared and then copied by veth, so the module's counters would not be theirs. */
+/*
+ * This leaves the stream's counters unknown. pktgen's buffers are shared and then copied by veth,
+ * so counts taken with the module's own buffers would not apply to them.
+ */
 static int prepare_pktgen(struct generator *generator, size_t job, struct srv6_error *err)
 {
 	struct job *own = pool_alloc(1, sizeof(*own));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the methods of search share: the judging of one trial, and the MRR. */
+/* The code that the search methods share: judging one trial, and finding the MRR. */
 #include <math.h>
 #include <sys/param.h>
 
@@ -12,16 +12,25 @@ const struct search_method_info search_methods[NSEARCH_METHODS] = {
 	[SEARCH_MRR_ONLY] = { "mrr", .runs = 3, .seconds = 1, .mrr_trials = 3 },
 };
 
-/* Frames of neighbour discovery and the like, which a tester counts too. */
+/* The allowance for unrelated frames, such as neighbour discovery, which a tester counts too. */
 #define STRAY_FRAMES 10
 #define STRAY_FRAMES_A_SECOND 2
-/* A generator is stopped a little after its time, and that much is not held against it. */
+/*
+ * A generator is always stopped a little late. An overrun up to this factor plus these seconds does
+ * not count as falling behind.
+ */
 #define STOP_SHARE 1.01
 #define STOP_SECONDS 0.005
-/* Two steps of the default search below it. */
+/*
+ * A rate of at least this fraction of the link's capacity counts as limited by the link. That is
+ * two of the default search's 0.5% steps below the capacity.
+ */
 #define NEAR_LINK_RATE 0.99
 
-/* Stray packets may add to what is received. */
+/*
+ * Returns the packets received, but at most as many as were sent, since stray packets are counted
+ * too.
+ */
 static uint64_t delivered(const struct trial *trial)
 {
 	return MIN(trial->received, trial->sent);
@@ -70,7 +79,10 @@ static struct finding find_mrr(const struct search *search, size_t trials)
 	return found;
 }
 
-/* What a full link loses looks like the forwarder's loss. */
+/*
+ * Returns true if the rate fills the outgoing link. Loss on a full link cannot be distinguished
+ * from loss in the forwarder.
+ */
 static bool is_at_link_rate(const struct search *search, double pps)
 {
 	return search->link_rate > 0 && search->link_rate < search->line_rate &&

@@ -1,17 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The search for three rates. The MRR is what comes through at the line rate, the PDR the highest
- * load that loses no more than an allowed share, and the NDR the highest that loses nothing.
+ * The search for three packet rates. The MRR (maximum receive rate) is the rate that is forwarded
+ * when the line rate is offered. The PDR (partial drop rate) is the highest load that loses no more
+ * than an allowed fraction. The NDR (no drop rate) is the highest load that loses nothing.
  *
- * A search has no state but its trials so far. It asks for one more at a time, so that several
- * scenarios can take turns.
+ * The only state of a search is its list of trials so far. It asks for one trial at a time, so that
+ * several scenarios can take turns.
  */
 #ifndef MEASURE_THROUGHPUT_SEARCH_H
 #define MEASURE_THROUGHPUT_SEARCH_H
 
 #include "measure/throughput/trial.h"
 
-/* A search looks for its edges in at most so many trials. The long ones come on top. */
+/*
+ * The most trials that a search may use to find the boundaries between good and bad loads. The long
+ * trials that confirm the results are additional.
+ */
 #define SEARCH_EDGE_TRIALS 120
 #define SEARCH_MAX_TRIALS (SEARCH_EDGE_TRIALS + 16)
 
@@ -32,43 +36,65 @@ enum rate_kind {
 struct search {
 	enum search_method method;
 	double line_rate;
-	double seconds; /* of a full trial */
-	double loss; /* that the PDR allows, as a share */
-	double link_rate; /* that the outgoing link can carry of the forwarded frames; 0 if it has no limit */
+	double seconds; /* the duration of a normal, full-length trial */
+	double loss; /* the fraction of packets that may be lost at the PDR */
+	/*
+	 * The packets per second that the outgoing link can carry of the forwarded frames, or 0 if
+	 * there is no limit.
+	 */
+	double link_rate;
 	struct trial trials[SEARCH_MAX_TRIALS];
 	size_t count;
 };
 
 struct finding {
-	double pps; /* 0 if no rate was shown to be good */
-	bool generator_bound; /* it is the generator's limit, and the forwarder's is higher */
-	bool unsettled; /* the trials ran out, so it is only a lower bound */
-	bool link_bound; /* that limit is the outgoing link's; generator_bound is set too */
-	bool unconfirmed; /* no long trial bore it out, nor any load near it */
+	double pps; /* 0 if no load passed */
+	/* The traffic generator limited the rate; the forwarder could do more. */
+	bool generator_bound;
+	bool unsettled; /* the search ran out of trials, so the rate is only a lower bound */
+	bool link_bound; /* the outgoing link limited the rate; generator_bound is then set too */
+	bool unconfirmed; /* the long trials failed at this rate and at the loads just below it */
 };
 
 struct search_method_info {
 	const char *name;
-	uint32_t runs; /* by default */
-	double seconds; /* of a full trial, by default */
-	size_t mrr_trials; /* which come first */
-	/* As search_next(), once the MRR is in `found`. NULL if the method finds nothing more. */
+	uint32_t runs; /* the default number of runs */
+	double seconds; /* the default duration of a full-length trial */
+	size_t mrr_trials; /* the number of trials at the line rate with which a search starts */
+	/*
+	 * Continues the search like search_next(), after the MRR has been stored in `found`. It is
+	 * NULL if the method finds only the MRR.
+	 */
 	bool (*next)(const struct search *search, struct trial *next, struct finding found[NRATES]);
 };
 
 extern const struct search_method_info search_methods[NSEARCH_METHODS];
 
-/* Returns true with the next trial's rate and length, or false with the findings. */
+/*
+ * Returns true if another trial is needed, and stores its rate and duration in *next. Returns false
+ * when the search is over, and the rates are in `found`.
+ */
 bool search_next(const struct search *search, struct trial *next, struct finding found[NRATES]);
 
-/* More came back than was sent: late packets of an earlier trial, which could hide this one's loss. */
+/*
+ * Returns true if more packets came back than were sent. The extra ones may be late packets of an
+ * earlier trial, which could hide this trial's loss.
+ */
 bool trial_has_surplus(const struct trial *trial);
 
-/* The rest is for the methods. A packet that was offered and not sent counts as lost. */
+/*
+ * The remaining functions are for the search methods.
+ *
+ * Returns true if the trial lost at most the fraction `loss`. A packet that the generator should
+ * have sent and did not counts as lost.
+ */
 bool trial_is_good(const struct trial *trial, double loss);
-/* At which packets came through. */
+/* Returns the rate, in packets per second, at which the trial's packets were forwarded. */
 double trial_rate(const struct trial *trial);
-/* Whether the forwarder passed on what it was sent, whatever the tester did. */
+/*
+ * Returns true if the forwarder lost at most the fraction `loss` of the packets that were really
+ * sent. Packets that the tester failed to send or receive do not count.
+ */
 bool forwarder_kept_up(const struct trial *trial, double loss);
 bool mlr_next(const struct search *search, struct trial *next, struct finding found[NRATES]);
 bool srperf_next(const struct search *search, struct trial *next, struct finding found[NRATES]);

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The default search, after MLRsearch. Loads lie on a grid of 0.5% steps, whose point 0 is the MRR.
- * A goal, which is the PDR or the NDR, seeks two neighbouring points: a good one below a bad one.
+ * The default search, modelled on MLRsearch. The loads lie on a grid with steps of 0.5%, and point
+ * 0 of the grid is the MRR. A "goal" is the PDR or the NDR. For each goal, the search looks for the
+ * "edge": two adjacent points, of which the lower passes and the higher fails.
  *
- * Short trials find that edge, and full ones then vote on its two sides. A vote that overturns a
- * side sends the search outward again, so one noisy trial cannot mislead it for good. Every trial
- * counts for both goals.
+ * Short trials locate the edge, and full-length trials then vote on each of its two points. If a
+ * vote overturns a point, the search moves outwards again, so one noisy trial cannot mislead it
+ * permanently. Every trial counts for both goals.
  *
- * Buffers take up some of an overload, and give it back after the trial: an 82599's 512 KB are worth
- * about 0.9% of a second. So each answer must at last hold in a long trial, or is lowered until it does.
+ * Buffers absorb part of an overload, and deliver it after the trial: the 512 KB of an 82599 are
+ * worth about 0.9% of a one-second trial. So each result must finally pass a long trial, and is
+ * lowered until it does.
  */
 #include <math.h>
 #include <sys/param.h>
@@ -17,8 +19,8 @@
 
 #define GRID_STEP 1.005
 #define LEAST_PPS 100
-#define VOTES_TO_WIN 2 /* of three */
-#define SHORT_TRIAL 0.25 /* of a full one's length */
+#define VOTES_TO_WIN 2 /* the best of three full-length trials */
+#define SHORT_TRIAL 0.25 /* these three are durations, as multiples of a full trial's */
 #define FULL_TRIAL 1.0
 #define LONG_TRIAL 5.0
 #define MAX_STRIDE_LOG2 7
@@ -30,21 +32,25 @@ struct goal {
 	const struct search *search;
 	double loss;
 	double anchor; /* the load at point 0 */
-	int bottom, top; /* the grid's ends */
+	int bottom, top; /* the lowest and the highest point of the grid */
 };
 
-/* What the trials at one point say. */
+/* The outcomes of the trials at one point of the grid. */
 struct votes {
 	bool tried;
-	int good, bad; /* full trials */
-	int short_balance; /* short trials: the good less the bad */
+	int good, bad; /* the numbers of full-length trials that passed and failed */
+	int short_balance; /* the number of short trials that passed, minus those that failed */
 	bool forwarder_lost;
 };
 
-/* The lowest point that seems bad, and the highest below it that seems good. */
+/*
+ * `high` is the lowest point that seems to fail, and `low` is the highest point below it that seems
+ * to pass.
+ */
 struct edge {
-	int low, high; /* just off the grid if there is none */
-	int tried_below, tried_above; /* points, up to low and from high on */
+	int low, high; /* each is one step outside the grid if there is no such point */
+	/* The numbers of points tried at or below `low`, and at or above `high`. */
+	int tried_below, tried_above;
 };
 
 static double load_at(const struct goal *goal, int point)
@@ -80,7 +86,7 @@ static struct votes votes_at(const struct goal *goal, int point)
 	return votes;
 }
 
-/* The short trials count only while the full ones are tied. */
+/* Returns true if the point seems to pass. Short trials decide only if the full ones are tied. */
 static bool seems_good(const struct votes *votes)
 {
 	if (votes->good != votes->bad)
@@ -110,13 +116,19 @@ static struct edge find_edge(const struct goal *goal)
 	return edge;
 }
 
-/* 1, 4, 16 and so on, as more points on one side have failed to find the edge. */
+/*
+ * Returns how many points to move, after `tried` points on one side have not found the edge: 1, 4,
+ * 16 and so on.
+ */
 static int stride_after(int tried)
 {
 	return 1 << MIN(2 * MAX(tried - 1, 0), MAX_STRIDE_LOG2);
 }
 
-/* Outward in growing strides, for as long as that is nearer than halving the gap. */
+/*
+ * Returns the next point to try between `low` and `high`. It moves away from the tried points in
+ * growing strides, but never beyond the middle of the gap.
+ */
 static int point_in_gap(const struct edge *edge)
 {
 	const int middle = edge->low + (edge->high - edge->low) / 2;
@@ -126,18 +138,23 @@ static int point_in_gap(const struct edge *edge)
 	return MAX(edge->high - stride_after(edge->tried_above), middle);
 }
 
-/* Returns true, for "there is another trial". */
+/*
+ * Stores a trial at that point in *next. Always returns true, which means "there is another trial".
+ */
 static bool ask_for(const struct goal *goal, int point, double length, struct trial *next)
 {
 	*next = (struct trial){ load_at(goal, point), goal->search->seconds * length };
 	return true;
 }
 
-/* Returns true with the next trial, or false with the finding. */
+/*
+ * Narrows down the edge. Returns true with the next trial in *next, or false with the result in
+ * *found.
+ */
 static bool narrow(const struct goal *goal, struct trial *next, struct finding *found)
 {
 	const struct edge edge = find_edge(goal);
-	/* A side that is off the grid needs no vote. */
+	/* If `low` or `high` is outside the grid, it needs no vote, so treat it as decided. */
 	struct votes low = { .good = VOTES_TO_WIN }, high = { .bad = VOTES_TO_WIN };
 
 	if (edge.tried_below)
@@ -160,7 +177,9 @@ static bool narrow(const struct goal *goal, struct trial *next, struct finding *
 	return false;
 }
 
-/* The greatest load that won its vote, with none below it that lost. */
+/*
+ * Returns the highest load that its vote has passed, with no lower load that its vote has failed.
+ */
 static double best_so_far(const struct goal *goal)
 {
 	double pps = 0;
@@ -196,7 +215,7 @@ static bool pursue(const struct search *search, double loss, double mrr, struct 
 	return false;
 }
 
-/* The long trial at that load, after skipping so many; or NULL. */
+/* Returns a long trial at that load, after skipping the first `skip` of them, or NULL. */
 static const struct trial *find_long(const struct search *search, double load, int skip)
 {
 	for (size_t i = 0; i < search->count; i++) {
@@ -217,7 +236,10 @@ static bool ask_for_long(const struct search *search, double load, struct trial 
 	return true;
 }
 
-/* Tries the answer, and then 1, 2, 4 and 8 steps below it. Returns true with the next trial. */
+/*
+ * Confirms a result with a long trial. If that fails, tries loads 1, 2, 4 and 8 steps lower.
+ * Returns true if another trial is needed, and stores it in *next.
+ */
 static bool confirm(const struct search *search, double loss, struct trial *next,
 		    struct finding *found)
 {
@@ -241,7 +263,10 @@ static bool confirm(const struct search *search, double loss, struct trial *next
 	return false;
 }
 
-/* A long trial that is lower may have had a stall, so it gets a second chance. */
+/*
+ * Confirms the MRR with a long trial, and lowers it to that trial's rate. A long trial with a lower
+ * rate may have had a stall, so it is repeated once and the better rate counts.
+ */
 static bool confirm_mrr(const struct search *search, struct trial *next, struct finding *found)
 {
 	double best = 0;
@@ -258,7 +283,10 @@ static bool confirm_mrr(const struct search *search, struct trial *next, struct 
 	return false;
 }
 
-/* Both goals are judged anew after every trial, since one's trial may overturn the other's edge. */
+/*
+ * Both goals are evaluated again after every trial, since a trial for one goal may overturn the
+ * other goal's edge.
+ */
 bool mlr_next(const struct search *search, struct trial *next, struct finding found[NRATES])
 {
 	const double mrr = found[RATE_MRR].pps;
@@ -271,7 +299,7 @@ bool mlr_next(const struct search *search, struct trial *next, struct finding fo
 		return true;
 	if (confirm(search, 0, next, &found[RATE_NDR]))
 		return true;
-	/* A load that loses nothing loses little. */
+	/* A load with no loss also meets the PDR's limit, so the PDR is at least the NDR. */
 	if (!found[RATE_NDR].unconfirmed && found[RATE_NDR].pps > found[RATE_PDR].pps)
 		found[RATE_PDR] = found[RATE_NDR];
 	return confirm_mrr(search, next, &found[RATE_MRR]);

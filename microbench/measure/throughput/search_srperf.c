@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* SRPerf's search, as published: a bisection that tries each load once, and never looks back. */
+/*
+ * SRPerf's search, as published: a bisection that tries each load once and never revises a
+ * decision.
+ */
 #include <math.h>
 
 #include "measure/throughput/search.h"
@@ -8,14 +11,14 @@
 #define FINAL_WIDTH_PPS 500
 
 /*
- * Walks through the trials so far, from the one at *position. Returns true with the next trial if
- * they run out before the bisection ends.
+ * Replays the bisection over the recorded trials, starting at index *position. If they run out
+ * before the bisection ends, stores the next trial in *next and returns true.
  */
 static bool bisect(const struct search *search, double loss, size_t *position, struct trial *next,
 		   struct finding *found)
 {
 	double low = LEAST_PPS, high = search->line_rate;
-	bool forwarder_lost = false; /* at `high` */
+	bool forwarder_lost = false; /* the forwarder, not the tester, lost packets at `high` */
 
 	*found = (struct finding){};
 	while (high - low > FINAL_WIDTH_PPS) {

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A turn is one trial, and a run is one whole search. Unlike the runs of other kinds, all are on one
- * boot, since a testbed's forwarder cannot be booted again.
+ * Measures throughput. A turn is one trial, and each run of the result is one whole search. Unlike
+ * with other kinds of measurement, all runs share one boot, since the forwarder of a testbed cannot
+ * be rebooted.
  */
 #include <inttypes.h>
 
@@ -11,15 +12,20 @@
 #include "measure/throughput/throughput.h"
 #include "measure/turns.h"
 
-#define USUAL_TRIALS 28 /* in a run; for the time left, until a run has shown better */
+/*
+ * The typical number of trials in a run. It is used to estimate the time left, until the first run
+ * has finished.
+ */
+#define USUAL_TRIALS 28
 
-#define MAX_VOID_TRIALS 5 /* in a row */
+/* The measurement fails if this many consecutive trials receive more packets than they sent. */
+#define MAX_VOID_TRIALS 5
 
-/* The state of a series. */
+/* The `state` of a struct series that measures throughput. */
 struct throughput_state {
-	struct search search; /* of the run that is under way */
+	struct search search; /* the search of the current run */
 	uint32_t runs_wanted;
-	LIST_OF(struct { struct finding rates[NRATES]; }) runs; /* that are finished */
+	LIST_OF(struct { struct finding rates[NRATES]; }) runs; /* the rates of each finished run */
 	struct throughput_details details;
 	double busy, received; /* summed over the trials at the line rate */
 	double seconds_spent;
@@ -98,7 +104,10 @@ static double seconds_left(const struct side *side)
 	return left * spent / done;
 }
 
-/* Records the findings of each search that ends. Returns false when all the runs are done. */
+/*
+ * Stores the next trial in *trial, and records the rates of any search that has ended. Returns
+ * false when all runs are done.
+ */
 static bool choose_trial(struct throughput_state *state, struct trial *trial)
 {
 	while (state->runs.count < state->runs_wanted) {
@@ -128,7 +137,10 @@ static void keep_trial(struct throughput_state *state, const struct trial *trial
 	}
 }
 
-/* The search has not seen it, and so asks for the same trial again. */
+/*
+ * Discards a trial that received more than it sent. The search never sees the trial, and so asks
+ * for the same one again.
+ */
 static int void_trial(struct throughput_state *state, const struct trial *trial,
 		      struct srv6_error *err)
 {
@@ -158,7 +170,7 @@ static int take_turn(struct series *series, struct srv6_error *err)
 	if (generator->kind->run_trial(generator, index_of(series), &trial, err))
 		return -1;
 	state->seconds_spent += srv6_seconds() - start;
-	/* A trial that was cut short would pass for one with loss. */
+	/* Discard a trial that a signal has cut short, since it would look like packet loss. */
 	if (interrupted)
 		return 0;
 	if (trial_has_surplus(&trial))
@@ -187,7 +199,10 @@ static void add_rate(const struct throughput_state *state, enum rate_kind kind,
 		metric->link_bound |= found->link_bound;
 		metric->unconfirmed |= found->unconfirmed;
 	}
-	/* If any run found no rate, a mean of the others would flatter. */
+	/*
+	 * Give no mean if any run found no rate, since the mean of the other runs would be too
+	 * high.
+	 */
 	if (!runs->count || !all_found)
 		return;
 	metric->value = round(mean(runs->items, runs->count));
@@ -208,7 +223,10 @@ static void summarise(const struct series *series, struct result *result)
 	struct throughput_details *details = result->details;
 	double cost = NAN;
 
-	/* The other keys are the generator's to decide, so their defaults would be untrue. */
+	/*
+	 * Record only the keys that every generator supports or that the user gave. The generator
+	 * decides the others, so their defaults could be untrue.
+	 */
 	result->keys = job_key_values(series->job, GENERATOR_KEYS | series->job->spec.given);
 	result->unit = generator->emulated ? &unit_emulated_pps : &unit_pps;
 	for (int kind = 0; kind < NRATES; kind++)

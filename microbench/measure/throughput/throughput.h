@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The throughput kind: how many packets a second a scenario forwards, under a generator's load. */
+/*
+ * The kind of measurement that finds how many packets per second a scenario can forward, under load
+ * from a traffic generator.
+ */
 #ifndef MEASURE_THROUGHPUT_THROUGHPUT_H
 #define MEASURE_THROUGHPUT_THROUGHPUT_H
 
@@ -8,18 +11,24 @@
 
 struct throughput_options {
 	enum search_method method;
-	double seconds; /* of a full trial; 0 for the method's */
-	double loss; /* that the PDR allows, in percent */
-	uint32_t runs; /* 0 for the method's */
+	double seconds; /* the duration of a full-length trial; 0 for the method's default */
+	double loss; /* the percentage of packets that may be lost at the PDR */
+	uint32_t runs; /* 0 for the method's default */
 };
 
 struct recorded_trial {
-	uint64_t run; /* from 1 */
+	uint64_t run; /* the number of the run, from 1 */
 	struct trial trial;
-	double stopped_after, held_back; /* as in the trial, but absent in place of 0 */
+	/*
+	 * Copies of the trial's members, with NAN in place of 0 so that the JSON leaves them out.
+	 */
+	double stopped_after, held_back;
 };
 
-/* docs/formats.md explains these. All but the trials may be absent. */
+/*
+ * The `details` of a throughput result, which docs/formats.md explains. Every member but `trials`
+ * may be absent (NAN).
+ */
 struct throughput_details {
 	double cycles_per_packet, ticks_per_packet;
 	double headroom;
@@ -27,7 +36,10 @@ struct throughput_details {
 	LIST_OF(struct recorded_trial) trials;
 };
 
-/* After a signal or a failure, *set still has the runs that were finished, and every trial. */
+/*
+ * Measures the rates of the generator's jobs. Even after a signal or a failure, *set has the runs
+ * that were finished, and every trial.
+ */
 int throughput_measure(struct generator *generator, const struct throughput_options *options,
 		       const struct result_set **set, struct srv6_error *err);
 

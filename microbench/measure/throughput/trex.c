@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * T-Rex as a generator. This machine forwards, on the devices of `srv6ctl testbed up`. Scenarios
- * share those devices, so each one's routes are installed for a trial and removed after it.
+ * Uses T-Rex as the traffic generator. This host forwards, on the devices that `srv6ctl testbed up`
+ * has configured. All scenarios share those devices, so a scenario's routes are installed before
+ * each trial and removed after it.
  */
 #include <errno.h>
 #include <net/ethernet.h>
@@ -27,7 +28,7 @@ struct tester {
 	struct topology_macs macs;
 	struct srv6_nl *nl;
 	struct trex *trex;
-	struct job *jobs; /* the suite's, made anew for the testbed's MAC addresses and VLAN */
+	struct job *jobs; /* the suite's jobs, rebuilt with the testbed's MAC addresses and VLAN */
 };
 
 static int send_traffic(const struct generator *generator, const struct job *job,
@@ -48,7 +49,10 @@ static int send_traffic(const struct generator *generator, const struct job *job
 	return ret;
 }
 
-/* The testbed has tunsrc set, so a scenario without it unsets it for the trial. */
+/*
+ * The testbed has a tunnel source set, so a scenario with tunsrc=off clears it for the trial and
+ * restores it afterwards.
+ */
 static int run_trial(struct generator *generator, size_t index, struct trial *trial,
 		     struct srv6_error *err)
 {
@@ -75,7 +79,10 @@ static void clear_flow_label(uint8_t *ipv6_header)
 	ipv6_header[3] = 0;
 }
 
-/* One right frame is enough, since the machine may send others of its own. */
+/*
+ * Succeeds if any captured outgoing frame is the expected one. Other frames are ignored, since the
+ * host may send traffic of its own.
+ */
 static int verify_capture(int capture, const struct job *job, struct srv6_error *err)
 {
 	srv6_refused(
@@ -250,7 +257,7 @@ static int open_tester(struct generator *generator, const struct generator_optio
 	if (generator->suite->options.setup)
 		return srv6_bad_input(
 			err,
-			"--setup is for a private namespace, and T-Rex feeds this machine itself");
+			"--setup is for a private namespace, and T-Rex feeds this machine itself, so the two cannot be combined");
 	if (parse_ports(options->ports ?: DEFAULT_PORTS, ports, err) || load_testbed(tester, err))
 		return -1;
 	tester->nl = srv6_nl_open(NETLINK_ROUTE, err);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each request is JSON-RPC over a ZeroMQ socket, and is answered before the next. T-Rex goes on
- * sending if we vanish, so whatever fails, closing tries to stop the traffic and release the ports.
+ * Talks to T-Rex in JSON-RPC over a ZeroMQ socket, one request at a time. T-Rex keeps sending if
+ * its client disappears, so trex_close() tries to stop the traffic and release the ports after any
+ * failure.
  */
 #include <errno.h>
 #include <math.h>
@@ -18,25 +19,25 @@
 #define DEFAULT_PORT "4501"
 #define TIMEOUT_MS 4000 /* a server that is starting takes two seconds to answer */
 #define MAX_REPLY_BYTES (1 << 20)
-#define STILL_SECONDS 0.3 /* at first */
+#define STILL_SECONDS 0.3 /* the initial value of `still_seconds` in struct trex */
 #define MAX_STILL_SECONDS 5.0
-#define STILL_FRAMES 2 /* strays that may come meanwhile */
+#define STILL_FRAMES 2 /* this many stray frames may arrive while the counters count as still */
 #define POLL_SECONDS 0.1
 #define MAX_DRAIN_SECONDS 60
-#define MACS_FROM_PACKET 3 /* a stream's flags: T-Rex leaves both addresses as they are */
+#define MACS_FROM_PACKET 3 /* the stream flags that make T-Rex keep the frame's MAC addresses */
 
 struct trex {
 	void *context, *socket;
 	int last_id;
-	bool silent; /* it did not answer the last request */
+	bool silent; /* the server did not answer the last request */
 	json_t *api_handle;
 	json_t *port_handles[2]; /* NULL for a port that we do not own */
 	unsigned int ports[2];
 	double gigabits[2];
-	double still_seconds; /* for which the counters must not move, after a trial */
+	double still_seconds; /* how long the counters must stay unchanged before a trial is over */
 };
 
-/* T-Rex cannot clear them, so a trial is the difference of two readings. */
+/* T-Rex cannot reset its port counters, so a trial's counts are the difference of two readings. */
 struct counters {
 	json_int_t sent, received, lost;
 };
@@ -73,7 +74,7 @@ static json_t *receive_reply(struct trex *trex, struct srv6_error *err)
 		trex->silent = true;
 		srv6_refused(err, 0, "T-Rex does not answer; is 't-rex-64 -i' running there?");
 	} else {
-		/* One of its errors has a NUL in it. */
+		/* One of T-Rex's error messages contains a NUL, so allow that. */
 		reply = json_loadb(zmq_msg_data(&message), zmq_msg_size(&message), JSON_ALLOW_NUL,
 				   &why);
 		if (!reply)
@@ -94,7 +95,10 @@ static const char *reason_in(const json_t *reply)
 	return general ?: "it gives no reason";
 }
 
-/* Releases params. Returns the reply's result, or NULL. */
+/*
+ * Calls a method, and drops the caller's reference to `params`. Returns a new reference to the
+ * reply's "result", or NULL on an error.
+ */
 static json_t *call(struct trex *trex, const char *method, json_t *params, struct srv6_error *err)
 {
 	json_t *reply, *result;
@@ -117,7 +121,7 @@ static json_t *ask_port(struct trex *trex, const char *method, enum trex_port po
 	return call(trex, method, json_pack("{si}", "port_id", trex->ports[port]), err);
 }
 
-/* For a port that we own. params may be NULL. */
+/* Calls a method on a port that we have acquired. `params` may be NULL. */
 static int command_port(struct trex *trex, const char *method, enum trex_port port, json_t *params,
 			struct srv6_error *err)
 {
@@ -181,7 +185,10 @@ static void set_option(const struct trex *trex, int option, int value)
 static int connect_to(struct trex *trex, const char *address, struct srv6_error *err)
 {
 	const int64_t max_reply = MAX_REPLY_BYTES;
-	/* An IPv6 address stands in brackets, and has colons of its own. */
+	/*
+	 * An IPv6 address is in brackets and contains colons, so look for the port after the
+	 * brackets.
+	 */
 	const char *after_brackets = strchr(address, ']') ?: address;
 	const bool has_port = strchr(after_brackets, ':');
 	char endpoint[320];
@@ -194,7 +201,7 @@ static int connect_to(struct trex *trex, const char *address, struct srv6_error 
 	set_option(trex, ZMQ_SNDTIMEO, TIMEOUT_MS);
 	set_option(trex, ZMQ_LINGER, 0);
 	set_option(trex, ZMQ_IPV6, *address == '[');
-	/* So that after one lost answer we can still ask it to stop. */
+	/* Allow a new request after a lost answer, so that we can still ask T-Rex to stop. */
 	set_option(trex, ZMQ_REQ_RELAXED, true);
 	zmq_setsockopt(trex->socket, ZMQ_MAXMSGSIZE, &max_reply, sizeof(max_reply));
 
@@ -255,7 +262,10 @@ static void give_up_port(struct trex *trex, enum trex_port port)
 
 void trex_close(struct trex *trex)
 {
-	/* A server that has been silent gets one more chance, but not one for each request. */
+	/*
+	 * Try once more even if the server did not answer before. If it stays silent, the remaining
+	 * requests are skipped.
+	 */
 	trex->silent = false;
 	give_up_port(trex, TREX_TX);
 	give_up_port(trex, TREX_RX);
@@ -270,7 +280,10 @@ double trex_gigabits(const struct trex *trex, enum trex_port port)
 	return trex->gigabits[port];
 }
 
-/* One endless stream of the frame at 1 pps. start_traffic scales that to the trial's rate. */
+/*
+ * Configures one continuous stream of the frame at 1 pps. start_traffic scales that to the trial's
+ * rate.
+ */
 static int set_stream(struct trex *trex, const struct frame *frame, struct srv6_error *err)
 {
 	char base64[BASE64_ENCODE_RAW_LENGTH(sizeof(frame->bytes)) + 1] = "";
@@ -291,7 +304,7 @@ static int set_stream(struct trex *trex, const struct frame *frame, struct srv6_
 			    json_pack("{si so}", "stream_id", 1, "stream", stream), err);
 }
 
-/* None may be below its value in `least`. */
+/* Reads the port counters into *now. Fails if any counter is below its value in `least`. */
 static int read_counters(struct trex *trex, const struct counters *least, struct counters *now,
 			 struct srv6_error *err)
 {
@@ -317,7 +330,7 @@ static int read_counters(struct trex *trex, const struct counters *least, struct
 	return 0;
 }
 
-/* In short naps, to notice a signal. */
+/* Sleeps in short steps, so that it can return soon after a signal. */
 static void wait_for(double seconds)
 {
 	const double deadline = srv6_seconds() + seconds;
@@ -342,7 +355,10 @@ static int ask_if_sending(struct trex *trex, bool *is_sending, struct srv6_error
 	return 0;
 }
 
-/* T-Rex would stretch a trial whose rate it cannot reach, with no error. So we stop it ourselves. */
+/*
+ * Sends the trial's traffic. If T-Rex cannot reach the rate, it silently sends for longer instead.
+ * So we stop it ourselves when the time is up.
+ */
 static int send_traffic(struct trex *trex, struct trial *trial, struct srv6_error *err)
 {
 	json_t *params = json_pack("{s{ss ss sf} sf sb}", "mul", "type", "pps", "op", "abs",
@@ -368,7 +384,10 @@ static json_int_t frames_between(const struct counters *earlier, const struct co
 	return later->received - earlier->received + later->lost - earlier->lost;
 }
 
-/* A slow forwarder may hold packets for seconds. Counted in the next trial, they would hide its loss. */
+/*
+ * Waits until frames have stopped arriving, and reads the counters. A slow forwarder may hold
+ * packets for seconds, and if they were counted in the next trial they would hide its loss.
+ */
 static int read_still_counters(struct trex *trex, const struct counters *before,
 			       struct counters *now, struct srv6_error *err)
 {
@@ -410,7 +429,10 @@ int trex_run_trial(struct trex *trex, const struct frame *frame, struct trial *t
 	trial->sent = after.sent - before.sent;
 	trial->received = after.received - before.received;
 	trial->tester_lost = after.lost - before.lost;
-	/* Packets have outwaited us, in a pause. */
+	/*
+	 * Packets of an earlier trial arrived after we had stopped waiting, so wait longer in
+	 * future.
+	 */
 	if (trial_has_surplus(trial))
 		trex->still_seconds = fmin(3 * trex->still_seconds, MAX_STILL_SECONDS);
 	return 0;

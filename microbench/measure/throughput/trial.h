@@ -6,15 +6,21 @@
 #include <srv6/util.h>
 
 struct trial {
-	double pps, seconds; /* what was asked for */
-	uint64_t offered; /* packets that should have been sent */
+	double pps, seconds; /* the requested rate and duration */
+	uint64_t offered; /* the number of packets that should have been sent */
 	uint64_t sent, received;
-	/* The generator was behind and was stopped, so it sent for this long; 0 if it kept up. */
+	/*
+	 * If the generator fell behind and had to be stopped, the seconds for which it sent. It is
+	 * 0 if the generator kept up.
+	 */
 	double stopped_after;
-	/* Of `sent`: due, but kept by a generator that had found the queue full. */
+	/*
+	 * The packets counted in `sent` that were due, but that the generator never sent because
+	 * the queue was full.
+	 */
 	uint64_t held_back;
-	uint64_t tester_lost; /* came back, but the tester dropped them */
-	double busy; /* the forwarding CPU's clock, while it was at work */
+	uint64_t tester_lost; /* packets that came back, but that the tester itself dropped */
+	double busy; /* the clock ticks for which the forwarding CPU was busy */
 };
 
 #endif

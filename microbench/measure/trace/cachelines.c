@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Lines are told apart by their virtual addresses. Each set of them is a sorted list. */
+/*
+ * Counts cache lines and finds shared ones. A cache line is identified by its virtual address, and
+ * a set of lines is a sorted array.
+ */
 #include "measure/trace/cachelines.h"
 #include "measure/trace/symbols.h"
 
@@ -87,7 +90,11 @@ void cachelines_count(const struct traces *traces, struct profile *profile)
 	}
 }
 
-/* One task runs both operations, where a router would have one on each CPU. */
+/*
+ * Returns the cache lines that belong to the measurement: those that the module writes, and the
+ * measuring task's task_struct and stack. They only seem to be shared because one task runs both
+ * traced operations, where a real router would have a task on each CPU.
+ */
 static struct line_set own_lines(const struct trace *trace)
 {
 	const struct line_set written = data_lines(trace, is_modules_write);
@@ -108,7 +115,10 @@ static void add_once(struct texts *names, const char *name)
 	*list_append(names) = name;
 }
 
-/* Returns the address of a write to the line, or `written` if the trace has none. */
+/*
+ * Records in `shared` the functions of this trace that access the cache line. If the trace has the
+ * first write to the line, returns the address of that write. Otherwise returns `written`.
+ */
 static uint64_t note_users(const struct trace *trace, uint64_t line, uint64_t written,
 			   struct shared_line *shared)
 {
@@ -149,7 +159,7 @@ int cachelines_find_shared(const struct tracer *tracer, const struct trace *firs
 					    data_lines(second, is_write) };
 	const struct line_set own[] = { own_lines(first), own_lines(second) };
 
-	/* An empty list, and not an absent one. */
+	/* Allocate the items, so that a list with no entries counts as empty and not as absent. */
 	profile->shared_lines.items = pool_alloc(1, sizeof(*profile->shared_lines.items));
 	list_for_each(line, &touched[0]) {
 		const bool is_written = has_line(&written[0], *line) ||

@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The stack of calls is followed by the stack pointer, and not by matching calls with returns. So tail
- * calls come out right, and so do the mitigations, whose calls and returns do not match.
+ * Reconstructs the function calls in a trace. It follows the stack pointer, and does not match
+ * calls with returns. That handles tail calls correctly, and also CPU mitigations such as
+ * retpolines, whose calls and returns do not match.
  */
 #include "measure/trace/calls.h"
 
 struct stack_frame {
-	size_t call; /* its place in the profile's */
+	size_t call; /* the index of this call in profile->calls */
 	const struct site *entry;
-	const struct site *caller; /* the instruction that led here; NULL in the first frame */
-	uint64_t stack_pointer; /* at entry; the frame is over once it is higher */
+	/* The instruction that called or jumped here; NULL in the first frame. */
+	const struct site *caller;
+	/* Its value on entry; the frame has ended once the pointer is higher. */
+	uint64_t stack_pointer;
 };
 
 struct walk {
@@ -17,9 +20,13 @@ struct walk {
 	uint32_t operation;
 	struct stack_frame *frames;
 	size_t depth;
-	uint32_t first_depth; /* of the first frame, among the profile's calls */
-	size_t steps; /* of all operations so far */
-	size_t *line_counted_at; /* for each line, the last step that went into its total */
+	uint32_t first_depth; /* the depth that the outermost frame gets in profile->calls */
+	size_t steps; /* the instructions counted so far, over all operations */
+	/*
+	 * For each source line, the last step that was added to its total, so that no step is added
+	 * twice.
+	 */
+	size_t *line_counted_at;
 };
 
 static bool is_thunk(const struct site *site)
@@ -27,7 +34,10 @@ static bool is_thunk(const struct site *site)
 	return strstr(site->symbol.function, "_thunk");
 }
 
-/* A retpoline makes an indirect call with a direct one to a thunk. */
+/*
+ * Returns true if this step enters a retpoline thunk. The kernel calls the thunk directly, but that
+ * stands for an indirect call.
+ */
 static bool enters_retpoline(const struct site *site, const struct site *previous)
 {
 	return starts_with(site->symbol.function, "__x86_indirect") && previous &&
@@ -57,7 +67,10 @@ static bool is_in_function_of(const struct site *site, const struct site *other)
 	return streq(site->symbol.function, other->symbol.function);
 }
 
-/* Unlike a call of its own .part.0 or .cold, or one within a thunk. */
+/*
+ * Returns true for a recursive call. A call of the function's own .part.0 or .cold part, or a call
+ * within a thunk, does not count.
+ */
 static bool calls_itself(const struct site *caller, const struct site *site)
 {
 	return caller->is_call && site->symbol.name && site->symbol.offset == 0 &&
@@ -76,7 +89,10 @@ static void follow(struct walk *walk, const struct step *step, const struct site
 	}
 	while (walk->depth > 1 && step->stack_pointer > top_of(walk)->stack_pointer)
 		walk->depth--;
-	/* What a thunk passes on to was called by the thunk's caller. */
+	/*
+	 * When a thunk passes control to a function, treat that function as called by the thunk's
+	 * caller.
+	 */
 	while (walk->depth > 1 && !previous->is_call && !is_thunk(site) &&
 	       is_thunk(top_of(walk)->entry)) {
 		caller = top_of(walk)->caller;
@@ -153,7 +169,10 @@ static void take_means(struct profile *profile)
 	profile_add_functions(profile);
 }
 
-/* Only the lines that have run are kept, since the other part's are among them. */
+/*
+ * Removes the source lines that never ran. The list starts with the lines of both the operation and
+ * its deferred work, and a profile covers only one of the two.
+ */
 static void keep_used_lines(struct profile *profile)
 {
 	size_t kept = 0;

@@ -1,14 +1,23 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* From traces whose sites have names to a profile's counts, calls, functions and lines. */
+/*
+ * Computes a profile's counts, calls, functions and source lines from instruction traces.
+ * symbols_name_sites() must have run first.
+ */
 #ifndef MEASURE_TRACE_CALLS_H
 #define MEASURE_TRACE_CALLS_H
 
 #include "measure/trace/trace.h"
 #include "result/profile.h"
 
-/* The lines that the sites refer to must be in the profile. Each figure is the mean of the traces. */
+/*
+ * Fills in the profile, with each figure as the mean over the traces. The source lines that the
+ * sites refer to must already be in profile->lines.
+ */
 void calls_summarise(const struct traces *traces, struct profile *profile);
-/* The same for their deferred work, which becomes profile->deferred. It comes first, to copy the lines. */
+/*
+ * Does the same for the traces' deferred work, and stores the result in profile->deferred. Call it
+ * before calls_summarise(), because it copies profile->lines while they have no counts yet.
+ */
 void calls_summarise_deferred(const struct traces *traces, struct profile *profile);
 
 #endif

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Zydis decodes. It also lists the operands that are only implied, such as the stack of a push. */
+/*
+ * Decodes instructions with Zydis, which also lists implicit operands, such as the stack slot that
+ * a push writes.
+ */
 #include <Zydis/Zydis.h>
 
 #include "measure/trace/instruction.h"
 
 #define DS_PREFIX 0x3e
 
-/* Zydis's registers of each width are in the order of their numbers. */
+/*
+ * Returns the number of a 64-bit general register, or NO_REGISTER for any other register. Zydis
+ * enumerates the registers in the order of their numbers.
+ */
 static int number_of(ZydisRegister name)
 {
 	if (name >= ZYDIS_REGISTER_RAX && name <= ZYDIS_REGISTER_R15)
@@ -21,7 +27,10 @@ static enum segment segment_of(ZydisRegister name)
 	return name == ZYDIS_REGISTER_GS ? SEGMENT_GS : SEGMENT_FLAT;
 }
 
-/* A long nop and a prefetch have an address, but do not wait for what is there. */
+/*
+ * Returns true if the operand is a real memory access. A long nop and a prefetch have an address
+ * operand, but do not wait for that memory.
+ */
 static bool touches_memory(const ZydisDecodedInstruction *instruction,
 			   const ZydisDecodedOperand *operand)
 {
@@ -54,7 +63,10 @@ static struct memory_operand memory_operand_of(const ZydisDecodedOperand *operan
 	return memory;
 }
 
-/* On its only CPU a kernel turns each lock prefix into a DS prefix, which has no other use there. */
+/*
+ * Returns true if the instruction is atomic. A kernel that runs on one CPU patches each lock prefix
+ * into a DS prefix, which has no other use on these instructions, so a DS prefix counts too.
+ */
 static bool is_atomic(const ZydisDecodedInstruction *instruction, const struct site *site)
 {
 	if (instruction->attributes & ZYDIS_ATTRIB_HAS_LOCK)
@@ -114,7 +126,9 @@ static uint64_t address_of(const struct memory_operand *operand, const struct re
 void instruction_note_accesses(const struct site *site, const struct registers *registers,
 			       struct trace *trace)
 {
-	/* Each step of a rep instruction moves one element, if any is left. */
+	/*
+	 * Each step of a rep instruction handles one element, so it accesses nothing if RCX is 0.
+	 */
 	if (site->is_repeated && !registers->general[RCX])
 		return;
 	for (size_t i = 0; i < site->noperands; i++) {

@@ -1,9 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The sites of a trace have the running kernel's addresses, which KASLR has moved from the file's. */
+/*
+ * Finds the source lines of traced instructions. A trace has the running kernel's addresses, so the
+ * KASLR offset is subtracted before they are looked up in vmlinux.
+ */
 #include "lab/debug_info.h"
 #include "measure/trace/lines.h"
 
-/* Gives NULL unless the kernel has lines, and where its file has TRACER_ANCHOR. */
+/*
+ * Opens the kernel's debug information, and stores the address of TRACER_ANCHOR in vmlinux in
+ * *anchor. Returns NULL with an error if there is no line information or no such symbol.
+ */
 static struct debug_info *open_lines(const struct kernel *kernel, uint64_t *anchor,
 				     struct srv6_error *err)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A scenario is installed alone, verified and warmed, as it is before its instructions are counted. */
+/*
+ * Makes profiles. Before a scenario is traced, it is installed by itself, verified and warmed up,
+ * just as it is before its instructions are counted.
+ */
 #include <sys/param.h>
 
 #include "base/progress.h"
@@ -14,12 +17,16 @@
 
 #define WARM_UP_OPERATIONS 16
 #define MAX_TRIES 8
-/* A dump is traced whole, so it must fit in the part that the kernel makes at once. */
+/*
+ * The most routes that a traced dump may have. A dump is traced as one call, so it must fit in the
+ * part that the kernel produces in one go.
+ */
 #define MOST_DUMPED 64
 
 /*
- * The warm-up takes a batch. Each trace takes a batch too, and one more request for its deferred work.
- * No trace may start a new pass, since the last pass would be undone first.
+ * Checks that a control-plane scenario can be traced. It needs enough routes: the warm-up uses one
+ * batch, and each trace uses one batch plus one more request for its deferred work. No trace may
+ * start a new pass over the routes, since the previous pass would have to be undone first.
  */
 static int check_requests(const struct job *job, const struct profiler_options *options,
 			  struct srv6_error *err)
@@ -56,7 +63,8 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 		return check_requests(job, options, err);
 	if (!scenario_needs_module(&job->scenario))
 		return srv6_bad_input(
-			err, "%s cannot be traced, since only the module marks an operation",
+			err,
+			"%s cannot be traced, since only the module marks an operation for the tracer, and this scenario runs without the module",
 			spec->name);
 	if (!measure_kind_of(spec->catalogue)->sampler)
 		return srv6_bad_input(err, "%s has no single operation to trace", spec->name);
@@ -72,7 +80,10 @@ int profiler_check(const struct job *job, const struct machine_options *machine,
 static int warm_up(struct tracer *tracer, struct srv6_error *err)
 {
 	uint32_t samples[WARM_UP_OPERATIONS];
-	/* Requests use up their table, and the untimed pass has sent them all. */
+	/*
+	 * Control-plane requests use up the table's routes, so they get only one warm-up sample.
+	 * The untimed pass has already sent every request once.
+	 */
 	struct round round = { samples, tracer->sampler->is_sequential ? 1 : ARRAY_SIZE(samples) };
 
 	if (tracer->sampler->verify(tracer->instance, err))
@@ -81,7 +92,10 @@ static int warm_up(struct tracer *tracer, struct srv6_error *err)
 	if (tracer->sampler->take_round(tracer->instance, &round, err))
 		return -1;
 	tracer->counts_deferred = round.result.deferred_of;
-	/* A request may defer work although those before it did not, as when it makes a trie grow. */
+	/*
+	 * A netlink request may defer work even if the warm-up did not, for example when it makes a
+	 * trie grow. So always look for deferred work there.
+	 */
 	tracer->defers = tracer->sampler->is_sequential ? tracer->counts_deferred :
 							  round.result.deferred;
 	if (machine_kind_is_exact(tracer->instance->machine->kind) &&
@@ -91,8 +105,9 @@ static int warm_up(struct tracer *tracer, struct srv6_error *err)
 }
 
 /*
- * Now and then an operation refills a cache of the allocator's. The usual one has the length that
- * the clock has counted, or else one that repeats.
+ * Traces a typical execution of an operation. Now and then an operation takes longer because it
+ * refills an allocator's cache. So this retries until a trace has the length that the clock has
+ * counted, or the same length as an earlier trace.
  */
 static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_error *err)
 {
@@ -110,7 +125,7 @@ static int trace_usual(struct tracer *tracer, struct trace *trace, struct srv6_e
 			    MAX_TRIES);
 }
 
-/* How many of its operations differ. */
+/* Returns the number of different operations that the scenario has. */
 static size_t count_different(const struct scenario *scenario)
 {
 	if (scenario_acknowledges(scenario))
@@ -128,7 +143,10 @@ bool profiler_sees_only_part(const struct job *job)
 				  measure_kind_of(job->spec.catalogue)->traced_operations;
 }
 
-/* Where operations differ, those that are traced are spread over the addresses or flows. */
+/*
+ * Traces the operations for one profile. If the scenario's operations differ, the traced ones are
+ * spread evenly over its addresses or flows.
+ */
 static int trace_sample(struct tracer *tracer, bool is_hasty, struct traces *traces,
 			struct srv6_error *err)
 {
@@ -144,10 +162,13 @@ static int trace_sample(struct tracer *tracer, bool is_hasty, struct traces *tra
 		const size_t start = i * different / count, end = (i + 1) * different / count;
 		size_t position = start;
 
-		/* A file's frames may repeat with any period, which an even stride could fall in with. */
+		/*
+		 * Add a random offset, because a file's frames may repeat with a period that
+		 * matches an even stride.
+		 */
 		if (job->scenario.file)
 			position += random_below(&seed, end - start);
-		/* Requests go on from the warm-up, which was the round at position 0. */
+		/* Control-plane requests continue after the warm-up, which used position 0. */
 		if (tracer->sampler->is_sequential)
 			position = i + 1;
 		if (trace_operation(tracer, position, list_append(traces), err))
@@ -161,7 +182,10 @@ static void swap_cpus(struct machine *machine)
 	machine->cpus = (struct cpu_pair){ machine->cpus.second, machine->cpus.timed };
 }
 
-/* Only its accesses are wanted, so it need not have the usual length. */
+/*
+ * Traces one operation on the second CPU. Only its memory accesses are needed, so it does not
+ * matter whether the trace has the typical length.
+ */
 static int trace_on_second_cpu(struct tracer *tracer, struct trace *trace, struct srv6_error *err)
 {
 	struct machine *machine = tracer->instance->machine;
@@ -216,7 +240,10 @@ static bool wants_shared(const struct job *job, const struct profiler_options *o
 				   scenario_needs_module(&job->scenario));
 }
 
-/* A line is contended for whether an operation or its deferred work writes it. */
+/*
+ * Adds the memory accesses of the deferred work to the trace's own, since both kinds can cause
+ * contention for a cache line. Returns the trace.
+ */
 static const struct trace *with_deferred_accesses(struct trace *trace)
 {
 	list_for_each(window, &trace->deferred)
@@ -308,8 +335,9 @@ int profiler_run(const struct suite *suite, const struct job_list *jobs,
 	if (!running)
 		return -1;
 	/*
-	 * UML's other CPU runs on while one is stepped. CPU 0 keeps the time, so time stands still only if
-	 * that is the one. Otherwise each tick would make the traced code read the clock again.
+	 * Trace on CPU 0. Under UML the other CPU keeps running while one CPU is single-stepped.
+	 * CPU 0 does the timekeeping, so time stands still only if CPU 0 is the stepped CPU.
+	 * Otherwise each tick would make the traced code read the clock again.
 	 */
 	if (running->cpus.second == 0)
 		swap_cpus(running);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The front end of the module's symbols probe. */
+/* Resolves addresses to symbols with the kernel module's "symbols" probe. */
 #include <sys/param.h>
 
 #include "lab/debug_info.h"
@@ -27,7 +27,7 @@ struct symbol symbol_parse(char *text)
 	char *module;
 	const char *name = strsep(&text, "+");
 
-	/* An address with no symbol comes back as a number. */
+	/* For an address with no symbol, the kernel prints only a number, with no '+'. */
 	if (!text)
 		return symbol;
 	symbol.name = storable_text(name);

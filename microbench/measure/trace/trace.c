@@ -1,18 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A window lies between two readings of the clock. The module calls tracing_point() just before it,
- * so the trace starts at the next reading, and ends at the next one in that same call.
+ * Single-steps through the window of an operation, which is the code between the module's two
+ * readings of the clock. The module calls tracing_point() just before the window. So the trace
+ * starts at the next clock reading, and ends at the following reading in the same stack frame.
  *
- * Deferred work is traced in the module's pass for it, which repeats the operation. Each of its windows
- * is announced by a call of tracing_deferred().
+ * Deferred work is traced in a separate pass, in which the module repeats the operation. The module
+ * calls tracing_deferred() before each window of deferred work.
  *
- * The control plane is timed from outside the kernel. There the window is the call that handles the
- * first message of a send, which leaves out the system call. The deferred work is that of one more
- * request, which the agent sends by itself after the batch.
+ * The control plane is timed from user space. Its window is the kernel's call of the handler for
+ * the first netlink message of a send, so the system call itself is left out. Its deferred work is
+ * traced for one more request, which the agent sends separately after the batch.
  */
 #include "measure/trace/instruction.h"
 
-/* From tracing_point() to the first reading takes a dozen or two. */
+/*
+ * The limit on the steps from a breakpoint to the start of the window. From tracing_point() to the
+ * first clock reading, it takes one or two dozen.
+ */
 #define MAX_STEPS_TO_WINDOW 1000
 
 struct session {
@@ -21,14 +25,19 @@ struct session {
 	struct debuggee debuggee;
 	struct trace *trace;
 	bool is_of_request;
-	const struct site *deferred_clock; /* in a deferred window, the reading that ends it */
-	struct registers registers; /* before the instruction that is next */
-	const struct site *site; /* which is that one */
+	/* In deferred work, the clock reading that ends the window. */
+	const struct site *deferred_clock;
+	struct registers registers; /* the registers before the next instruction executes */
+	const struct site *site; /* the next instruction to execute */
 	uint64_t block_address;
-	uint8_t block[2 * DEBUGGER_BLOCK]; /* the last that was read, and room for the next */
+	/* The block of code that was read last, and room for the block that follows it. */
+	uint8_t block[2 * DEBUGGER_BLOCK];
 };
 
-/* The next block is read only if the instruction goes on into it, since it may not be mapped. */
+/*
+ * Reads and decodes the instruction at a site. The following block of memory may not be mapped, so
+ * it is read only if the instruction extends into it.
+ */
 static int decode(struct session *session, struct site *site, struct srv6_error *err)
 {
 	const struct debugger *debugger = session->debugger;
@@ -78,7 +87,10 @@ static int look(struct session *session, struct srv6_error *err)
 	return session->site ? 0 : -1;
 }
 
-/* The host's code is no part of a trace. */
+/*
+ * Executes one instruction. It steps on through any code that belongs to the host and not to the
+ * kernel under test, so that such code is not traced.
+ */
 static int step(struct session *session, struct srv6_error *err)
 {
 	struct debuggee *debuggee = &session->debuggee;
@@ -150,7 +162,10 @@ static int step_through_window(struct session *session, struct trace *trace, str
 	return 0;
 }
 
-/* The handler is the second argument of netlink_rcv_skb(). The module cannot name it, since it is static. */
+/*
+ * Runs to the start of the netlink request's handler. The handler is a static function, so the
+ * module cannot give its address. It is taken from the second argument of netlink_rcv_skb().
+ */
 static int reach_handler(struct session *session, struct srv6_error *err)
 {
 	uint64_t handler;
@@ -193,7 +208,7 @@ static int follow_deferred(struct session *session, struct srv6_error *err)
 	}
 }
 
-/* It runs while the agent has the request for the round. */
+/* Drives the debugger. It is called while the agent is working on the request for the round. */
 static int follow_round(void *arg, struct srv6_error *err)
 {
 	struct session *session = arg;

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * A trace is every instruction of one window, in order. A site is an instruction's place in the code,
- * and is shared by all the steps that run it. All of it lives in the pool.
+ * A trace lists, in order, every instruction that is executed in one window, which is the timed
+ * part of an operation. A step is one execution of an instruction. A site is the instruction at one
+ * address, and is shared by all the steps that execute it. All are allocated in the pool.
  */
 #ifndef MEASURE_TRACE_TRACE_H
 #define MEASURE_TRACE_TRACE_H
@@ -17,12 +18,12 @@
 enum segment {
 	SEGMENT_FLAT,
 	SEGMENT_FS,
-	SEGMENT_GS, /* per-CPU data */
+	SEGMENT_GS, /* the kernel addresses per-CPU data through GS */
 };
 
 struct memory_operand {
 	enum segment segment;
-	int base, index; /* of enum general_register, or NO_REGISTER */
+	int base, index; /* each is an enum general_register, or NO_REGISTER */
 	uint8_t scale;
 	uint64_t displacement;
 	uint32_t size;
@@ -30,16 +31,16 @@ struct memory_operand {
 };
 
 struct symbol {
-	const char *name; /* as the kernel has it; NULL if it has none */
-	const char *function; /* without the compiler's suffixes, such as .isra.0 */
-	const char *module; /* NULL for the kernel itself */
+	const char *name; /* the kernel's full name for the symbol; NULL if the address has none */
+	const char *function; /* the name without the compiler's suffixes, such as .isra.0 */
+	const char *module; /* the name of the module; NULL for the kernel itself */
 	uint64_t offset;
 };
 
 struct site {
 	uint64_t address;
-	struct site *next; /* in its bucket */
-	struct site *older; /* of all the tracer's */
+	struct site *next; /* the next site in the same hash bucket */
+	struct site *older; /* the next site in the list that starts at tracer->newest */
 
 	uint8_t length;
 	bool is_call, is_return, is_indirect, is_atomic, is_repeated, reads_clock;
@@ -47,8 +48,9 @@ struct site {
 	size_t noperands;
 
 	struct symbol symbol;
+	/* Indexes into the profile's source lines, from the innermost inlined function outwards. */
 	LIST_OF(size_t)
-	lines; /* places in the profile's, from the innermost inlined function out */
+	lines;
 };
 
 struct step {
@@ -75,21 +77,34 @@ struct traces {
 struct trace {
 	LIST_OF(struct step) steps;
 	LIST_OF(struct access) accesses;
-	struct memory_range task, stack; /* of the task that measures */
-	struct traces deferred; /* the windows of the work that it left for later */
+	struct memory_range task, stack; /* the task_struct and the stack of the measuring task */
+	struct traces deferred; /* a trace of each piece of work that the operation deferred */
 };
 
-/* Set the first three, and leave the rest zero. */
+/* The caller sets `instance`, `sampler` and `max_steps`, and zeroes the rest. */
 struct tracer {
 	struct instance *instance;
 	const struct sampler *sampler;
 	uint32_t max_steps;
 
-	uint64_t tracing_point, tracing_deferred; /* the module's; see kmod/tracing.h */
-	bool counts_deferred, defers; /* as the warm-up has found */
-	uint64_t netlink_rcv_skb; /* where a request of the control plane enters */
-	uint64_t anchor; /* where TRACER_ANCHOR lies, which tells how far the kernel was moved */
-	uint32_t counted; /* the median of a warm-up, where the clock counts instructions; else 0 */
+	/* The addresses of the module's two functions for breakpoints; see kmod/tracing.h. */
+	uint64_t tracing_point, tracing_deferred;
+	/*
+	 * Set by the warm-up: whether deferred work can be counted, and whether there is any to
+	 * trace.
+	 */
+	bool counts_deferred, defers;
+	uint64_t netlink_rcv_skb; /* the address of the function where netlink requests enter */
+	/*
+	 * The address of TRACER_ANCHOR in the running kernel. Comparing it with the address in
+	 * vmlinux gives the KASLR offset.
+	 */
+	uint64_t anchor;
+	/*
+	 * The median instruction count of the warm-up's operations, or 0 if it is not known
+	 * exactly.
+	 */
+	uint32_t counted;
 	struct site *buckets[SITE_BUCKETS];
 	struct site *newest;
 	size_t nsites;
@@ -97,9 +112,12 @@ struct tracer {
 
 #define TRACER_ANCHOR "netif_receive_skb"
 
-/* Its instructions, with the deferred ones. */
+/* Returns the number of instructions in the trace, including those of deferred work. */
 size_t trace_length(const struct trace *trace);
-/* Takes a verified round of one operation, the `position`th of the scenario, and steps through it. */
+/*
+ * Runs the scenario's operation number `position` as a verified round of one sample, and
+ * single-steps through it.
+ */
 int trace_operation(struct tracer *tracer, size_t position, struct trace *trace,
 		    struct srv6_error *err);
 
