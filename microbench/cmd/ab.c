@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench ab: two kernels measured in turns, and their comparison. */
+/* srv6bench ab: measures two kernels or set-ups in turns, and compares them. */
 #include "analysis/ab.h"
 #include "analysis/ab_pass.h"
 #include "analysis/causes.h"
@@ -9,7 +9,7 @@
 #include "cmd/replay.h"
 #include "report/check_text.h"
 
-/* What the kernel lets one argument of a command have. */
+/* The kernel's limit on the length of one argument of a command. */
 #define MAX_SETUP_BYTES (128 << 10)
 
 struct ab_options {
@@ -53,7 +53,10 @@ static bool is_two_files(const struct suite *suite)
 	       suite->jobs[0].spec.catalogue == suite->jobs[1].spec.catalogue;
 }
 
-/* Two files are the two sides only where nothing else is. Otherwise each runs on both. */
+/*
+ * Builds the suite for both sides. Two scenario files become the two sides only if no option makes
+ * the sides differ. Otherwise both files are measured on both sides.
+ */
 static const struct suite *make_suite(struct ab_options *options, const struct arguments *arguments,
 				      struct srv6_error *err)
 {
@@ -143,13 +146,14 @@ const struct command ab_command = {
 	.name = "ab",
 	.summary = "measure two kernels or set-ups in turns, and judge the change",
 	.usage = "SCENARIO... [OPTION...]",
-	.about = "The two sides differ by --patch, or by an option that is given twice, first for\n"
+	.about = "Measures the scenarios on two sides, before and after, and compares them. The\n"
+		 "sides differ by --patch, or by one of these options given twice, first for\n"
 		 "before and then for after: --kernel, --rev, --append, --config, --config-add,\n"
-		 "--cc, --cpu-model or --setup. Given once, those are for both. Failing that, two\n"
-		 "scenario files are the two sides. A source tree is only read. Two kernels must\n"
-		 "first treat generated packets alike, unless --output-differs is given. It ends\n"
-		 "with the functions that changed. Exits 3 on a regression, and 2 if it cannot\n"
-		 "judge.",
+		 "--cc, --cpu-model or --setup. An option that is given once applies to both.\n"
+		 "If no option makes the sides differ, two scenario files can be the two sides.\n"
+		 "A source tree is only read. Unless --output-differs is given, two kernels must\n"
+		 "first treat generated packets alike. The report ends with the functions that\n"
+		 "changed. Exits 3 on a regression, and 2 if it cannot judge.",
 	.example = "srv6bench ab --kernel ~/linux --patch fix.patch encap l2encap --on uml",
 	.options = rows,
 	.options_size = sizeof(struct ab_options),

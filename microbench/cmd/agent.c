@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench agent: what a guest's init runs, on the devices that lead to the lab. */
+/*
+ * srv6bench agent: the internal subcommand that a guest's init runs. It serves the host's requests
+ * over the devices that are named on its command line.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <termios.h>
@@ -16,7 +19,9 @@ static int open_device(const char *path, struct srv6_error *err)
 
 	if (fd < 0)
 		return srv6_refused(err, errno, "cannot open %s", path);
-	/* UML's are terminals, which would change some of the bytes. */
+	/*
+	 * Under UML these devices are terminals, which would alter some bytes unless they are raw.
+	 */
 	if (tcgetattr(fd, &mode) == 0) {
 		cfmakeraw(&mode);
 		tcsetattr(fd, TCSANOW, &mode);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench bisect: the commit behind a step in one scenario's cost. */
+/* srv6bench bisect: finds the commit that changed one scenario's cost. */
 #include "analysis/ab.h"
 #include "analysis/bisect.h"
 #include "cmd/command.h"
@@ -16,8 +16,8 @@ struct bisect_options {
 #define AT(member) offsetof(struct bisect_options, member)
 
 static const struct option_row rows[] = {
-	{ "good", "REVISION", parse_text, AT(good), "from before the step" },
-	{ "bad", "REVISION", parse_text, AT(bad), "from after it" },
+	{ "good", "REVISION", parse_text, AT(good), "a revision from before the cost changed" },
+	{ "bad", "REVISION", parse_text, AT(bad), "a revision from after the cost changed" },
 	OPTION_GROUP(machine_group, AT(machine)),
 	SUITE_GROUPS(AT(suite)),
 	OPTION_GROUP(setup_group, AT(suite)),
@@ -65,23 +65,24 @@ static int run_bisect(void *own, const struct arguments *arguments, struct srv6_
 	if (!suite)
 		return -1;
 	if (suite->named > 1)
-		return srv6_bad_input(err, "bisect follows one scenario");
+		return srv6_bad_input(err, "bisect follows one scenario; name only one");
 
 	if (bisect(suite, &good, options->bad, options->threshold, &bisection, err))
 		return -1;
 	if (print_bisection(&bisection, &options->output, err))
 		return -1;
 	if (!bisection.culprit)
-		return srv6_refused(err, 0,
-				    "commits that could not be measured hide which one it is");
+		return srv6_refused(
+			err, 0,
+			"commits that could not be measured hide which one caused the change");
 	return SRV6_DONE;
 }
 
 const struct command bisect_command = {
 	.name = "bisect",
-	.summary = "find the commit behind a step, slower or faster",
+	.summary = "find the commit that made a scenario slower or faster",
 	.usage = "--good REVISION --bad REVISION SCENARIO [OPTION...]",
-	.about = "Drives git bisect in a clone of its own, so the repository (--kernel, or the\n"
+	.about = "Runs git bisect in a private clone, so the repository (--kernel, or the\n"
 		 "current directory) is only read. A commit that cannot be measured is skipped.",
 	.example = "srv6bench bisect --kernel ~/linux --good v6.11 --bad v6.12 fib6",
 	.options = rows,

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench check: runs the regression checks on one kernel or two, and prints each outcome as it comes. */
+/*
+ * srv6bench check: runs the regression checks on one kernel or two, and prints each check's outcome
+ * as soon as it is known.
+ */
 #include <srv6/words.h>
 
 #include "cmd/command.h"
@@ -24,15 +27,15 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(base_patch_group, AT(machine)),
 	{ "without", "N", parse_texts, AT(machine.without), "leave this commit of the series out" },
 	{ "output-differs", NULL, parse_flag, AT(output_differs),
-	  "the second kernel behaves otherwise on purpose; only faults fail" },
-	{ "seed", "N", parse_number, AT(seed), "for the generated routers", "1",
+	  "accept changed behaviour, and fail only on faults" },
+	{ "seed", "N", parse_number, AT(seed), "random seed for the generated routers", "1",
 	  .max = UINT32_MAX },
-	{ "duration", "SECONDS", parse_number, AT(seconds), "generate routers for this long",
+	{ "duration", "SECONDS", parse_number, AT(seconds), "test generated routers for this long",
 	  .min = 1, .max = A_DAY },
 	{ "no-sanitizers", NULL, parse_flag, AT(skips_sanitizers),
-	  "do without the second build of each kernel" },
+	  "skip the extra build of each kernel with sanitizers" },
 	{ "reproducers", "DIRECTORY", parse_text, AT(directory),
-	  "save them there, not in the cache" },
+	  "save reproducers here, not in the cache" },
 	{ "replay", "FILE", parse_text, AT(replay), "run only the steps of this reproducer" },
 	OPTION_GROUP(tap_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
@@ -49,7 +52,10 @@ static int hint_of_two_kernels(struct srv6_error *err)
 	return srv6_hint(err, "give --patch, or give --kernel or --rev twice");
 }
 
-/* Those that are named, or all; in the order of the table, and each once. */
+/*
+ * Selects the named checks, or all that apply if none is named. Each is selected once, in the order
+ * of the table of checks.
+ */
 static int choose_checks(const char *const *names, size_t kernels, struct chosen_checks *chosen,
 			 struct srv6_error *err)
 {
@@ -105,7 +111,10 @@ static int check_options(const struct check_options *options, const struct argum
 	return options_refuse(arguments, of_generating, "with --replay", err);
 }
 
-/* UML is many times faster than emulation, but runs only a kernel that we build for it. */
+/*
+ * Returns the machine to use without --on, if KVM is not available. UML is many times faster than
+ * emulation, but it runs only a kernel that we build for it.
+ */
 static const struct machine_kind *fallback_for(const struct machine_choice *choice)
 {
 	const bool builds = choice->patches.count || choice->base_patches.count ||
@@ -245,11 +254,11 @@ const struct command check_command = {
 	.summary = "test a kernel for seg6 faults, or find what a patch breaks",
 	.usage = "[CHECK...] [OPTION...]",
 	.about = "Judges a kernel by exact counts and by packets' contents, never by time.\n"
-		 "Without names it runs every check. With one kernel, it exits 3 if any case\n"
-		 "fails. With --patch, or with --kernel or --rev twice, it exits 3 only for what\n"
-		 "the second kernel newly fails. The check 'differential' then gives both the\n"
-		 "same generated routers and packets, also under sanitizers, and saves a\n"
-		 "reproducer for what differs.",
+		 "If no CHECK is named, it runs every check. With one kernel, it exits 3 if any\n"
+		 "case fails. With --patch, or with --kernel or --rev twice, it exits 3 only for\n"
+		 "failures that are new in the second kernel. The check 'differential' then gives\n"
+		 "both kernels the same generated routers and packets, also under sanitizers, and\n"
+		 "saves a reproducer for each difference.",
 	.example = "srv6bench check --kernel ~/linux --patch fix.patch",
 	.options = rows,
 	.options_size = sizeof(struct check_options),

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* srv6bench's subcommands. Each has a file of its own, and commands.c has the table. */
+/* srv6bench's subcommands. Each is defined in its own file, and commands.c lists them. */
 #ifndef CMD_COMMAND_H
 #define CMD_COMMAND_H
 
@@ -7,12 +7,13 @@
 
 struct command {
 	const char *name;
-	const char *summary; /* NULL for one that only srv6bench itself runs */
+	const char *summary; /* its line in `srv6bench --help`; NULL for an internal subcommand */
 	const char *usage, *about, *example;
 	const struct option_row *options;
-	size_t options_size; /* of the struct that they fill */
-	bool runs_a_command; /* so the options after its first operand are not its own */
-	/* Returns an exit status, or -1. */
+	size_t options_size; /* the size of the struct that the options are parsed into */
+	/* Its operands are another command line, so option parsing stops at the first operand. */
+	bool runs_a_command;
+	/* Runs the subcommand. Returns an exit status, or -1 with `err` set. */
 	int (*run)(void *options, const struct arguments *arguments, struct srv6_error *err);
 };
 
@@ -20,7 +21,10 @@ extern const struct command review_command, list_command, run_command, show_comm
 	compare_command, ab_command, explain_command, check_command, table_command, sweep_command,
 	bisect_command, throughput_command, flame_command, lab_command, agent_command;
 
-/* Runs a command line, less the program's name. Returns an exit status, or -1. */
+/*
+ * Runs a command line, given without the program's name. Returns an exit status, or -1 with `err`
+ * set.
+ */
 int commands_run(char **argv, struct srv6_error *err);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The table of subcommands, and the way from a command line to one of them. */
+/* The list of subcommands, and the code that dispatches a command line to one of them. */
 #include <srv6/version.h>
 
 #include "cmd/command.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench compare: the change between two saved results. */
+/* srv6bench compare: compares two saved results. */
 #include "analysis/causes.h"
 #include "analysis/compare.h"
 #include "cmd/command.h"
@@ -83,9 +83,10 @@ const struct command compare_command = {
 	.name = "compare",
 	.summary = "judge the change between two saved results",
 	.usage = "BEFORE AFTER [OPTION...]",
-	.about = "Gives each scenario's change, its 95% interval and a verdict. Exits 3 on a\n"
-		 "regression, and 2 if it cannot judge, as with one timed run a side. In place of\n"
-		 "two results it takes one file that 'ab -o' saved.",
+	.about =
+		"Gives each scenario's change, its 95% confidence interval and a verdict. Exits 3\n"
+		"on a regression, and 2 if it cannot judge, for example if a side has only one\n"
+		"timed run. In place of two results it takes one file that 'ab -o' saved.",
 	.example = "srv6bench compare before.json after.json --format commit",
 	.options = rows,
 	.options_size = sizeof(struct compare_options),

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench explain: an exact profile of one operation, or the difference of two. */
+/*
+ * srv6bench explain: prints an exact profile of one operation, or the difference between two
+ * profiles.
+ */
 #include "base/document_text.h"
 #include "base/errors.h"
 #include "cmd/command.h"
@@ -22,17 +25,19 @@ struct explain_options {
 #define AT(member) offsetof(struct explain_options, member)
 
 static const struct option_row rows[] = {
-	{ "tree", NULL, parse_flag, AT(view.tree), "print the calls, in order" },
-	{ "lines", NULL, parse_flag, AT(view.lines), "print the source lines" },
-	{ "top", "N", parse_number, AT(view.rows), "the rows of a table; 0 for all",
+	{ "tree", NULL, parse_flag, AT(view.tree),
+	  "print the tree of calls, in order of execution" },
+	{ "lines", NULL, parse_flag, AT(view.lines), "print the instructions of each source line" },
+	{ "top", "N", parse_number, AT(view.rows), "print this many rows of a table; 0 for all",
 	  TEXT_OF(DEFAULT_PROFILE_ROWS), .max = UINT32_MAX - 1 },
 	{ "shared", NULL, parse_flag, AT(profiler.shared),
 	  "list the cache lines that two CPUs contend for" },
 	{ "max-steps", "N", parse_number, AT(profiler.max_steps),
-	  "give up on an operation that is longer", TEXT_OF(DEFAULT_MAX_STEPS), .min = 1,
+	  "give up after this many instructions", TEXT_OF(DEFAULT_MAX_STEPS), .min = 1,
 	  .max = 10000000 },
-	{ "callgrind", "FILE", parse_output_path, AT(callgrind), "save it for KCachegrind" },
-	{ "svg", "FILE", parse_output_path, AT(output.svg), "draw a flame graph there" },
+	{ "callgrind", "FILE", parse_output_path, AT(callgrind),
+	  "save the profile for KCachegrind" },
+	{ "svg", "FILE", parse_output_path, AT(output.svg), "draw a flame graph in this file" },
 	OPTION_GROUP(machine_group, AT(machine)),
 	OPTION_GROUP(base_patch_group, AT(machine)),
 	OPTION_GROUP(table_group, AT(suite)),
@@ -43,7 +48,10 @@ static const struct option_row rows[] = {
 	{},
 };
 
-/* A file's content says what it is, and not its name. No scenario file starts with a brace. */
+/*
+ * Returns true if the operand is a saved profile and not a scenario. This goes by the file's
+ * content, not its name: JSON starts with a brace, and a scenario file never does.
+ */
 static bool names_a_profile(const char *operand)
 {
 	struct srv6_error ignored;
@@ -75,13 +83,16 @@ static int load_profiles(const struct arguments *arguments, struct profiles *pro
 			*list_append(profiles) = *profile;
 	}
 	if (profiles->count > MAX_SIDES)
-		return srv6_bad_input(err,
-				      "these files hold %zu profiles, and a difference is of two",
-				      profiles->count);
+		return srv6_bad_input(
+			err, "these files hold %zu profiles, but explain compares at most two",
+			profiles->count);
 	return 0;
 }
 
-/* With two kernels, the first gets the first scenario and the second the last. */
+/*
+ * Returns the jobs to trace on one of the kernels. A single kernel traces all scenarios. With two
+ * kernels, the first traces the first scenario and the second traces the last.
+ */
 static struct job_list jobs_of(const struct suite *suite, size_t kernel, size_t nkernels)
 {
 	struct job_list jobs = {};
@@ -100,7 +111,7 @@ static int choose_machine(const struct explain_options *options, const struct ar
 {
 	if (machine_of_side(&options->machine, arguments, kernel, nkernels, machine, err))
 		return -1;
-	/* Not kvm, which is otherwise the default where it works. */
+	/* Default to --on count even where KVM works, since a kvm guest cannot be traced. */
 	if (!machine->kind && !machine->attach)
 		machine->kind = &count_machine;
 	return machine_options_check(machine, &count_machine, err);
@@ -121,7 +132,8 @@ static int trace_profiles(struct explain_options *options, const struct argument
 		return srv6_bad_input(err, "explain takes one scenario or two, and these are %zu",
 				      suite->named);
 	if (options->callgrind && (suite->named > 1 || nkernels > 1))
-		return srv6_bad_input(err, "--callgrind holds one profile, and this makes two");
+		return srv6_bad_input(
+			err, "--callgrind holds one profile, and this command would make two");
 	for (size_t i = 0; i < nkernels; i++) {
 		if (choose_machine(options, arguments, i, nkernels, &machines[i], err))
 			return -1;
@@ -185,9 +197,11 @@ const struct command explain_command = {
 	.name = "explain",
 	.summary = "say where an operation's instructions go, or why two differ",
 	.usage = "SCENARIO|FILE [SCENARIO|FILE] [OPTION...]",
-	.about = "Steps through one operation, and gives each function's instructions. Two\n"
-		 "scenarios, two saved profiles, a --patch, or a choice of kernel that is given\n"
-		 "twice give the difference. It works --on count, the default, uml and emulated.",
+	.about =
+		"Steps through one operation, and counts the instructions of each function. It\n"
+		"prints a difference if you give two scenarios, two saved profiles, a --patch, or\n"
+		"an option such as --kernel twice. It works with --on count (the default), uml\n"
+		"and emulated.",
 	.example = "srv6bench explain encap l2encap",
 	.options = rows,
 	.options_size = sizeof(struct explain_options),

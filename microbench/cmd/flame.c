@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench flame: a profile of one scenario under load, or the difference of two profiles. */
+/* srv6bench flame: profiles one scenario under load with perf, or compares two such profiles. */
 #include "analysis/profile.h"
 #include "base/progress.h"
 #include "cmd/command.h"
@@ -26,10 +26,10 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(setup_group, AT(suite)),
 	OPTION_GROUP(shell_group, AT(suite)),
 	OPTION_GROUP(traffic_group, AT(traffic)),
-	{ "rate", "PPS", parse_number, AT(rate), "the load; by default the line rate", .min = 1,
-	  .max = MAX_RATE },
-	{ "output", "NAME", parse_text, AT(name), "of the two files; by default the scenario's",
-	  .letter = 'o' },
+	{ "rate", "PPS", parse_number, AT(rate),
+	  "packets a second to send; by default the line rate", .min = 1, .max = MAX_RATE },
+	{ "output", "NAME", parse_text, AT(name),
+	  "base name of the files; by default the scenario's", .letter = 'o' },
 	OPTION_GROUP(json_group, AT(output)),
 	{},
 };
@@ -57,7 +57,7 @@ static int compare_profiles(const struct flame_options *options, const struct ar
 	return report(&before, &after, options, err);
 }
 
-/* Gives the stacks, and a title that says what they are of. */
+/* Records the call stacks under load, and sets *title to a description of the recording. */
 static int record(const struct flame_options *options, struct machine_options *machine,
 		  const struct suite *suite, struct stacks *stacks, const char **title,
 		  struct srv6_error *err)
@@ -79,7 +79,10 @@ static int record(const struct flame_options *options, struct machine_options *m
 	return generator_close(generator, ret, err);
 }
 
-/* In the current directory, wherever a scenario file lies. */
+/*
+ * Returns the scenario's name without any directory, so that the output files go in the current
+ * directory.
+ */
 static const char *default_name(const struct job *job)
 {
 	const char *slash = strrchr(job->spec.name, '/');
@@ -127,9 +130,9 @@ const struct command flame_command = {
 	.name = "flame",
 	.summary = "profile the forwarding CPU under load, and draw a flame graph",
 	.usage = "SCENARIO|BEFORE.folded AFTER.folded [OPTION...]",
-	.about = "Records the forwarding CPU with perf, writes NAME.folded and NAME.svg, and\n"
-		 "prints the largest inclusive shares. Given two recordings, it prints what grew\n"
-		 "and shrank.",
+	.about = "Records the forwarding CPU with perf, and writes NAME.folded and NAME.svg. It\n"
+		 "prints the functions with the largest share of the time, including their\n"
+		 "callees. Given two recordings, it prints which shares grew and which shrank.",
 	.example = "srv6bench flame l2encap -o before",
 	.options = rows,
 	.options_size = sizeof(struct flame_options),

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The rows of the shared options, and the way from a struct machine_choice to each side's machine. */
+/*
+ * Defines the options that subcommands share, and turns a struct machine_choice into the machine
+ * options of each side.
+ */
 #include <srv6/words.h>
 
 #include "cmd/groups.h"
@@ -27,7 +30,10 @@ static int parse_patch(const struct option_row *row, const char *word, void *mem
 	return patch_words_add(member, word, err);
 }
 
-/* A range is a series, and so gives both sides. No name of a revision has two dots. */
+/*
+ * Parses --rev. A value that contains ".." is a range of commits, since no revision name has two
+ * dots in a row. A range is treated as a patch series, and so defines both sides.
+ */
 static int parse_revision(const struct option_row *row, const char *word, void *member,
 			  struct srv6_error *err)
 {
@@ -39,7 +45,7 @@ static int parse_revision(const struct option_row *row, const char *word, void *
 				      "--rev is empty; '.' is the tree with its uncommitted edits");
 	if (!strstr(word, ".."))
 		return parse_texts(row, word, member, err);
-	/* Any patches lie on top of it. */
+	/* Put the range first, so that any --patch is applied on top of it. */
 	*list_append(&series) = word;
 	list_for_each(patch, &choice->patches)
 		*list_append(&series) = *patch;
@@ -48,25 +54,26 @@ static int parse_revision(const struct option_row *row, const char *word, void *
 }
 
 const struct option_row machine_group[] = {
-	{ "on", "MACHINE", parse_machine, MACHINE_AT(kind), "host, kvm, count, uml or emulated" },
+	{ "on", "MACHINE", parse_machine, MACHINE_AT(kind),
+	  "where to run: host, kvm, count, uml or emulated" },
 	{ "kernel", "KERNEL", parse_texts, MACHINE_AT(kernels),
 	  "a Debian series (6.1, 6.12), a release or a directory" },
 	{ "rev", "REVISION", parse_revision, MACHINE_AT(revs),
-	  "build this git revision of that directory; . has its edits", .is_list = true },
+	  "git revision to build; . includes uncommitted edits", .is_list = true },
 	{ "patch", "SERIES", parse_patch, MACHINE_AT(patches),
-	  "patches, a directory, an mbox, a revision range or -", .is_list = true,
+	  "patch files, a directory, an mbox, a git range or -", .is_list = true,
 	  .takes_next = word_names_a_patch },
 	{ "config", "FILE", parse_texts, MACHINE_AT(configs),
 	  "build with this configuration, or with 'small'" },
 	{ "config-add", "OPTION=VALUE", parse_texts, MACHINE_AT(config_additions),
-	  "build with this too; commas join several", .max = MAX_CONFIG_ADDITION },
+	  "add kernel config options, separated by commas", .max = MAX_CONFIG_ADDITION },
 	{ "cc", "COMPILER", parse_texts, MACHINE_AT(compilers), "build with this compiler (gcc)" },
 	{ "append", "TEXT", parse_texts, MACHINE_AT(appends), "more boot parameters",
 	  .max = MAX_APPEND },
-	{ "cpu", "N", parse_number, MACHINE_AT(cpu), "the real CPU to run on",
+	{ "cpu", "N", parse_number, MACHINE_AT(cpu), "the host CPU to run on",
 	  .max = CPU_SETSIZE - 1 },
 	{ "cpu-model", "MODEL", parse_texts, MACHINE_AT(cpu_models),
-	  "emulate this CPU, so that the kernel mitigates as it would there" },
+	  "emulate this CPU, so that its mitigations apply" },
 	{ "timeout", "SECONDS", parse_number, MACHINE_AT(timeout),
 	  "give up on a guest that stays silent this long (120)", .min = 1, .max = 86400 },
 	{ "attach", "SOCKET", parse_text, MACHINE_AT(attach), "use the guest of 'lab --serve'" },
@@ -78,7 +85,7 @@ const struct option_row base_patch_group[] = {
 	  "patches for every side, applied first", .is_list = true,
 	  .takes_next = word_names_a_patch },
 	{ "commit", "N", parse_number, MACHINE_AT(commit),
-	  "only this commit of the series, against its parent", .min = 1, .max = UINT16_MAX },
+	  "compare only commit N of the series with its parent", .min = 1, .max = UINT16_MAX },
 	{},
 };
 
@@ -86,22 +93,23 @@ const struct option_row base_patch_group[] = {
 
 const struct option_row table_group[] = {
 	{ "table", "FILE", parse_text, SUITE_AT(table),
-	  "prefixes to look up or forward by; - is stdin" },
-	{ "seed", "N", parse_number, SUITE_AT(seed), "for generated tables and addresses", "1",
-	  .max = UINT32_MAX },
+	  "load the routing table from this file; - is stdin" },
+	{ "seed", "N", parse_number, SUITE_AT(seed),
+	  "random seed for generated tables and addresses", "1", .max = UINT32_MAX },
 	{},
 };
 
 const struct option_row sample_group[] = {
-	{ "addresses", "FILE", parse_text, SUITE_AT(addresses), "look these up, in this order" },
-	{ "samples", "N", parse_number, SUITE_AT(samples), "of each scenario in each run", .min = 1,
-	  .max = SRV6BENCH_MAX_SAMPLES },
+	{ "addresses", "FILE", parse_text, SUITE_AT(addresses),
+	  "look up the addresses in this file, in its order" },
+	{ "samples", "N", parse_number, SUITE_AT(samples),
+	  "number of samples per scenario in each run", .min = 1, .max = SRV6BENCH_MAX_SAMPLES },
 	{},
 };
 
 const struct option_row runs_group[] = {
-	{ "runs", "N", parse_number, SUITE_AT(runs), "independent repeats", .min = 1,
-	  .max = RESULT_MAX_SERIES },
+	{ "runs", "N", parse_number, SUITE_AT(runs),
+	  "number of independent repeats of the measurement", .min = 1, .max = RESULT_MAX_SERIES },
 	{},
 };
 
@@ -113,13 +121,13 @@ const struct option_row setup_group[] = {
 
 const struct option_row shell_group[] = {
 	{ "allow-shell", NULL, parse_flag, SUITE_AT(allows_shell),
-	  "let a scenario file run its commands --on host" },
+	  "let scenario files run commands with --on host" },
 	{},
 };
 
 const struct option_row differs_group[] = {
 	{ "output-differs", NULL, parse_flag, SUITE_AT(output_differs),
-	  "the second side treats packets otherwise on purpose" },
+	  "accept that the two sides treat packets differently" },
 	{},
 };
 
@@ -133,7 +141,10 @@ static int parse_seconds(const struct option_row *row, const char *word, void *m
 	if (*end || !is_in_range)
 		return srv6_bad_input(err, "--%s must be from %g to %d seconds, not '%s'",
 				      row->name, LEAST_SECONDS, MOST_SECONDS, word);
-	/* In steps of 4 ms, so that a short trial, which takes a quarter, has whole milliseconds. */
+	/*
+	 * Round to a multiple of 4 ms, so that a short trial, which is a quarter as long, lasts a
+	 * whole number of milliseconds.
+	 */
 	*(double *)member = round(value * 250) / 250;
 	return 0;
 }
@@ -146,14 +157,14 @@ const struct option_row traffic_group[] = {
 	{ "ports", "TX,RX", parse_text, TRAFFIC_AT(generator.ports),
 	  "T-Rex's ports to send and to receive on (0,1)" },
 	{ "force", NULL, parse_flag, TRAFFIC_AT(generator.force),
-	  "take those ports from their owner" },
+	  "take T-Rex's ports even if another user owns them" },
 	{ "duration", "SECONDS", parse_seconds, TRAFFIC_AT(seconds),
-	  "of a full trial, or of the recording" },
+	  "length of a full trial, or of flame's recording" },
 	{},
 };
 
 const struct option_row threshold_group[] = {
-	{ "threshold", "PERCENT", parse_percent, 0, "exit 3 if anything is slower by more",
+	{ "threshold", "PERCENT", parse_percent, 0, "the largest slowdown that is not a regression",
 	  TEXT_OF(DEFAULT_THRESHOLD) },
 	{},
 };
@@ -210,7 +221,7 @@ const struct option_row json_group[] = {
 
 const struct option_row format_group[] = {
 	{ "format", "FORMAT", parse_format, OUTPUT_AT(format),
-	  "text, json, or commit for a commit message" },
+	  "text, json, or commit (text for a commit message)" },
 	{},
 };
 
@@ -220,7 +231,7 @@ const struct option_row tap_group[] = {
 };
 
 const struct option_row export_group[] = {
-	{ "svg", "FILE", parse_output_path, OUTPUT_AT(svg), "draw a picture there" },
+	{ "svg", "FILE", parse_output_path, OUTPUT_AT(svg), "draw the result in this SVG file" },
 	{ "csv", NULL, parse_csv, OUTPUT_AT(format), "print CSV" },
 	{},
 };
@@ -231,7 +242,10 @@ const struct option_row save_group[] = {
 	{},
 };
 
-/* Leaves *value as it is if the list is empty. */
+/*
+ * Picks one side's value of an option that is given once for all sides, or once for each side.
+ * Leaves *value unchanged if the option was not given.
+ */
 static int pick(const struct texts *list, const char *name, size_t side, size_t nsides,
 		const char **value, struct srv6_error *err)
 {
@@ -279,7 +293,10 @@ static int pick_source(const struct machine_choice *choice, bool is_last_side,
 		return srv6_bad_input(
 			err, "--commit and --without need a series, and one kernel as its base");
 	request->patches.base = choice->base_patches;
-	/* A series can name its own base, so the side before it must read it too. */
+	/*
+	 * A patch series can name its own base commit, so the unpatched side needs the series too,
+	 * to find that base.
+	 */
 	if (is_last_side || has_one_base)
 		request->patches.series = choice->patches;
 	request->patches.commit = choice->commit;
@@ -290,13 +307,19 @@ static int pick_source(const struct machine_choice *choice, bool is_last_side,
 		request->name = ".";
 	if (request->rev && streq(request->rev, "."))
 		request->rev = NULL;
-	/* Every side must be built, or they would differ in far more than their sources. */
+	/*
+	 * If one side is built from source, build every side. Otherwise they would differ in far
+	 * more than their source code.
+	 */
 	if ((choice->patches.count || choice->revs.count) && !request->config)
 		request->config = "small";
 	return 0;
 }
 
-/* A single side takes all that are given. */
+/*
+ * Applies --config-add. With one side, all its values are combined. With several sides, it is given
+ * once for all, or once for each.
+ */
 static int pick_config_additions(const struct machine_choice *choice, size_t side, size_t nsides,
 				 struct kernel_request *request, struct srv6_error *err)
 {
@@ -305,7 +328,7 @@ static int pick_config_additions(const struct machine_choice *choice, size_t sid
 
 	if (nsides > 1 && pick(given, "config-add", side, nsides, &list, err))
 		return srv6_hint(err, "commas join several options");
-	/* A side that adds nothing must be built too. */
+	/* Build from source even for a side whose own --config-add is empty. */
 	if (given->count && !request->config)
 		request->config = "small";
 	return kernel_request_add_config(request, list, err);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench lab: a guest for the user's own commands. */
+/* srv6bench lab: boots a guest and runs the user's own commands in it. */
 #include "base/fields.h"
 #include "cmd/command.h"
 #include "lab/machine.h"
@@ -18,10 +18,10 @@ struct lab_options {
 static const struct option_row rows[] = {
 	OPTION_GROUP(machine_group, AT(machine)),
 	{ "serve", "SOCKET", parse_text, AT(serve), "keep the guest running, for --attach" },
-	{ "nics", "N", parse_number, AT(nics), "emulated e1000e devices, cabled to nothing",
+	{ "nics", "N", parse_number, AT(nics), "add this many unconnected emulated e1000e devices",
 	  .min = 1, .max = MAX_NICS },
 	{ "prepare", NULL, parse_flag, AT(prepare),
-	  "only make the kernel ready, and print its files" },
+	  "only fetch or build the kernel, and print its paths" },
 	OPTION_GROUP(json_group, AT(output)),
 	{},
 };
@@ -111,8 +111,8 @@ const struct command lab_command = {
 	.summary = "run any command as root in a throw-away guest",
 	.usage = "[OPTION...] -- COMMAND [ARGUMENT...]",
 	.about = "The guest sees this machine's files, read-only, and can write in /run. It has\n"
-		 "no network. srv6ctl and srv6bench are on its PATH, and SRV6BENCH_MODULE names\n"
-		 "the module. lab exits as the command does.",
+		 "no network. srv6ctl and srv6bench are on its PATH, and SRV6BENCH_MODULE has the\n"
+		 "path of the kernel module. lab exits with the command's exit status.",
 	.example = "srv6bench lab --kernel 6.1 -- sh -c 'insmod $SRV6BENCH_MODULE && uname -r'",
 	.options = rows,
 	.options_size = sizeof(struct lab_options),

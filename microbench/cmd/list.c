@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench list: the scenarios of every catalogue, and the keys. Bash completion reads both forms. */
+/*
+ * srv6bench list: prints the built-in scenarios and their keys. Bash completion parses both the
+ * text and the JSON output.
+ */
 #include "cmd/command.h"
 #include "measure/kind.h"
 

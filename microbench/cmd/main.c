@@ -13,9 +13,14 @@ int main(int argc, char **argv)
 	int status;
 
 	srv6_reserve_std_fds();
-	/* A guest that dies must be an error with its console, not our silent death. */
+	/*
+	 * If a guest dies, we must report an error with its console output, and not die of SIGPIPE.
+	 */
 	signal(SIGPIPE, SIG_IGN);
-	/* If our parent ignores it, the kernel would discard the exit status of every child. */
+	/*
+	 * If we inherited an ignored SIGCHLD, the kernel would discard the exit status of every
+	 * child.
+	 */
 	signal(SIGCHLD, SIG_DFL);
 	status = commands_run(argv + 1, &err);
 	output_failed = fflush(stdout) || ferror(stdout);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The parser of a subcommand's options, on getopt_long(), and the parsers of plain values. */
+/* Parses a subcommand's options with getopt_long(), and has the parsers for simple values. */
 #include <getopt.h>
 
 #include <srv6/words.h>
@@ -8,7 +8,7 @@
 #include "base/io.h"
 #include "cmd/options.h"
 
-#define FIRST_ROW 256 /* getopt's value for row 0: above every letter */
+#define FIRST_ROW 256 /* getopt returns this plus the row's index; it is above every letter */
 #define MAX_REPEATS 128
 #define MAX_PERCENT 1e6
 
@@ -77,7 +77,10 @@ int parse_percent(const struct option_row *row, const char *word, void *member,
 	return 0;
 }
 
-/* The rows with each group in its place, and --help, which has no member, as the last. */
+/*
+ * Returns the table's rows with each group expanded in place, and with a last row for --help, which
+ * has no parser.
+ */
 static struct rows flatten(const struct option_row *table)
 {
 	struct rows rows = {};
@@ -109,7 +112,10 @@ static const struct option *long_options_of(const struct rows *rows)
 	return longs;
 }
 
-/* The first colon keeps getopt quiet, and has it report a missing value as ':'. */
+/*
+ * Builds getopt's string of short options. The leading colon suppresses getopt's own messages, and
+ * makes it return ':' for a missing value.
+ */
 static const char *short_options_of(const struct rows *rows, bool stop_at_operand)
 {
 	const char *letters = stop_at_operand ? "+:" : ":";
@@ -121,7 +127,10 @@ static const char *short_options_of(const struct rows *rows, bool stop_at_operan
 	return letters;
 }
 
-/* The row for what getopt returned, or NULL and an error. */
+/*
+ * Returns the row for getopt's return value. Returns NULL with an error if the option is unknown or
+ * lacks its value.
+ */
 static const struct option_row *find_row(const struct rows *rows, int value, char **argv,
 					 struct srv6_error *err)
 {
@@ -133,7 +142,7 @@ static const struct option_row *find_row(const struct rows *rows, int value, cha
 		if (value == row->letter)
 			return row;
 
-	/* A letter may stand among others in one word. */
+	/* Several short options may share one word, so name only the unknown letter. */
 	if (value != ':' && optopt && optopt < FIRST_ROW)
 		word = pool_printf("-%c", optopt);
 	if (value == ':')
@@ -183,10 +192,10 @@ int options_parse(const struct option_row *table, char **argv, bool stop_at_oper
 		    row->parse(row, row->standard, (char *)options + row->offset, err))
 			return -1;
 
-	/* Before getopt sorts them. */
+	/* Save the words as they were typed, before getopt reorders them. */
 	for (; argv[argc]; argc++)
 		*list_append(&arguments->words) = storable_text(argv[argc]);
-	optind = 0; /* getopt starts afresh */
+	optind = 0; /* 0 makes getopt reinitialise itself */
 	for (;;) {
 		const int value = getopt_long(argc, argv, letters, longs, NULL);
 		const struct option_row *row;

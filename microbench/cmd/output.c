@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Figures are printed before any file is written, so that a full disk does not lose them. */
+/*
+ * Outputs a command's result. The figures are printed before any file is written, so that they are
+ * not lost if the disk is full.
+ */
 #include "analysis/compare.h"
 #include "base/errors.h"
 #include "base/progress.h"

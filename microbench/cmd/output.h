@@ -1,22 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Giving the user a document in the ways that the options ask for. */
+/* Prints, saves and draws a command's result, as its output options ask. */
 #ifndef CMD_OUTPUT_H
 #define CMD_OUTPUT_H
 
 #include "cmd/groups.h"
 #include "result/document.h"
 
-/* Prints it in the chosen format, then saves and draws it if asked to. */
+/* Prints the document in the chosen format. Then saves it for -o, and draws it for --svg. */
 int output_document(const struct document *document, const struct output_options *options,
 		    struct srv6_error *err);
-/* The same, with the comparison's warnings on stderr. */
+/* Like output_document(), but also prints the comparison's warnings and regressions on stderr. */
 int output_comparison(const struct comparison *comparison, const struct output_options *options,
 		      struct srv6_error *err);
-/* The same, as a gate. Returns SRV6_FOUND on a regression, and fails if one could have gone unseen. */
+/*
+ * Like output_comparison(), but returns an exit status for scripts. Returns SRV6_FOUND if there is
+ * a regression, and fails if the measurements cannot rule one out.
+ */
 int output_verdict(const struct comparison *comparison, const struct output_options *options,
 		   struct srv6_error *err);
 
-/* Compares a file that has been loaded with a second one, as `compare` does. Both must be results. */
+/*
+ * Compares `before`, which was loaded from paths[0], with the file paths[1], as `srv6bench compare`
+ * does. Both files must hold result sets.
+ */
 const struct comparison *compare_with_file(const struct document *before, char *const paths[2],
 					   double threshold, struct srv6_error *err);
 

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The options that choose kernels are the lists in the machine's groups, so a new one is replayed too. */
+/*
+ * Builds the `srv6bench check --replay` command for a finding. It copies every list option of
+ * machine_group and base_patch_group. Those are the options that choose kernels, so a new one is
+ * included automatically.
+ */
 #include "cmd/replay.h"
 #include "report/wrap.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command line that replays a reproducer on the kernels that it was found on. */
+/* Builds the command line that replays a reproducer on the kernels where it was found. */
 #ifndef CMD_REPLAY_H
 #define CMD_REPLAY_H
 

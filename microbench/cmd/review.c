@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench review: tells the series from the scenarios among its operands, and prints as the review goes. */
+/*
+ * srv6bench review: sorts its operands into the patch series and the scenarios, runs the review,
+ * and prints each stage as it finishes.
+ */
 #include "analysis/ab.h"
 #include "base/errors.h"
 #include "base/progress.h"
@@ -24,16 +27,18 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(base_patch_group, AT(machine)),
 	OPTION_GROUP(differs_group, AT(suite)),
 	{ "no-sanitizers", NULL, parse_flag, AT(skips_sanitizers),
-	  "do without the second build, and its list of lines" },
-	{ "seed", "N", parse_number, AT(suite.seed), "for generated routers and tables", "1",
-	  .max = UINT32_MAX },
+	  "skip the sanitizer build and the untested-line list" },
+	{ "seed", "N", parse_number, AT(suite.seed), "random seed for generated routers and tables",
+	  "1", .max = UINT32_MAX },
 	OPTION_GROUP(runs_group, AT(suite)),
 	OPTION_GROUP(threshold_group, AT(threshold)),
-	{ "again", NULL, parse_flag, AT(starts_afresh), "take no result from an earlier review" },
+	{ "again", NULL, parse_flag, AT(starts_afresh),
+	  "do not reuse results from an earlier review" },
 	{ "dry-run", NULL, parse_flag, AT(only_lists), "only list the base and the commits" },
 	OPTION_GROUP(format_group, AT(output)),
 	OPTION_GROUP(tap_group, AT(output)),
-	{ "html", "FILE", parse_output_path, AT(html), "also write one page with everything" },
+	{ "html", "FILE", parse_output_path, AT(html),
+	  "also write the whole review as one HTML page" },
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
 	{},
@@ -60,7 +65,10 @@ static bool is_plainly_a_series(const char *word)
 	       ((is_range || is_directory) && !names_a_scenario(word));
 }
 
-/* The first operand is the series unless it is plainly a scenario. */
+/*
+ * Sorts the operands into patches and scenarios. The first operand is taken as the series unless it
+ * names a scenario, or an option has already given a series.
+ */
 static int sort_operands(char *const *operands, struct machine_choice *choice,
 			 struct texts *scenarios, struct srv6_error *err)
 {
@@ -80,7 +88,11 @@ static int sort_operands(char *const *operands, struct machine_choice *choice,
 	return 0;
 }
 
-/* UML builds, boots and steps fastest, and alone has a layout for each boot. It runs only our configuration. */
+/*
+ * Returns the machine to use without --on, or NULL for the general default. UML is the fastest to
+ * build, boot and trace, and only UML kernels are relinked for each boot. But UML runs only our
+ * "small" configuration, and has no --cpu-model.
+ */
 static const struct machine_kind *default_machine(const struct machine_options *machine)
 {
 	return machine->cpu_model || !streq(machine->request.config, "small") ? NULL : &uml_machine;
@@ -91,7 +103,11 @@ static int choose_machine(struct options *options, const struct arguments *argum
 {
 	struct machine_choice choice = options->machine;
 
-	/* With no series the tree's own work is one, so --commit is judged once that has been read. */
+	/*
+	 * Hide --commit from machine_of_choice(), which rejects it without a series. Here the
+	 * series may come from the git tree itself, so --commit is checked after that has been
+	 * read.
+	 */
 	choice.commit = 0;
 	if (machine_of_choice(&choice, arguments, machine, err))
 		return -1;
@@ -101,7 +117,11 @@ static int choose_machine(struct options *options, const struct arguments *argum
 	return ab_check(machine, &options->suite, err);
 }
 
-/* Where the words of the command do not name the series, its source is found as the review found it. */
+/*
+ * Adds a replay command to each of the commit's findings. If the command line named no series, the
+ * replay command spells out what the review used: the commits since the upstream branch, or the
+ * uncommitted edits.
+ */
 static void add_replays(const struct options *options, const struct review *review,
 			const struct machine_options *machine, struct reviewed_commit *commit)
 {
@@ -199,7 +219,7 @@ static int list_series(const struct options *options, const struct arguments *ar
 	return SRV6_DONE;
 }
 
-/* A slip of the hand such as `-o *.patch` must not cost a patch. */
+/* Refuses to overwrite a patch, which a typing mistake such as `-o *.patch` would otherwise do. */
 static int check_outputs(const struct options *options, struct srv6_error *err)
 {
 	const char *const paths[] = { options->output.path, options->html };
@@ -253,13 +273,13 @@ const struct command review_command = {
 	.name = "review",
 	.summary = "build, check and measure each commit of a patch series",
 	.usage = "[SERIES] [SCENARIO...] [OPTION...]",
-	.about =
-		"SERIES is a revision range, a directory of git format-patch, an mbox, patches,\n"
-		"or - for stdin. Without it, in a kernel tree, it is the uncommitted edits, or\n"
-		"else the commits since the upstream branch. Each commit is built, checked\n"
-		"against its parent, and counted in every scenario; those that change are timed\n"
-		"and explained. The tree is only read, and an interrupted review resumes. It runs\n"
-		"--on uml by default. Exits 3 if a commit is slower or broken.",
+	.about = "SERIES is a revision range, a directory from git format-patch, an mbox, patch\n"
+		 "files, or - for stdin. The default, in a kernel tree, is the uncommitted edits,\n"
+		 "or else the commits since the upstream branch. Each commit is built and checked\n"
+		 "against its parent, and its instructions are counted in every scenario. The\n"
+		 "scenarios whose counts change are then timed and explained. The tree is only\n"
+		 "read, and repeating the command resumes an interrupted review. The default\n"
+		 "machine is --on uml. Exits 3 if a commit is slower or broken.",
 	.example = "srv6bench review net-next..HEAD",
 	.options = rows,
 	.options_size = sizeof(struct options),

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench run: scenarios timed on one machine. */
+/* srv6bench run: times scenarios on one machine. */
 #include "cmd/command.h"
 #include "cmd/output.h"
 #include "measure/measure.h"
@@ -18,7 +18,7 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(setup_group, AT(suite)),
 	OPTION_GROUP(shell_group, AT(suite)),
 	{ "output-pcap", "FILE", parse_output_path, AT(suite.output_pcap),
-	  "save the frames that come out" },
+	  "save the frames that the kernel sends, as a pcap" },
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
 	{},
@@ -38,7 +38,8 @@ static int run(void *own, const struct arguments *arguments, struct srv6_error *
 	if (machine_options_check(&machine, &count_machine, err))
 		return -1;
 	if (options->output.path && streq(options->output.path, options->suite.output_pcap ?: ""))
-		return srv6_bad_input(err, "-o and --output-pcap name one file");
+		return srv6_bad_input(
+			err, "-o and --output-pcap name one file; give them different names");
 	options->suite.command = arguments->words;
 	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite || suite_check_output(suite, options->output.path, err))
@@ -52,10 +53,9 @@ const struct command run_command = {
 	.name = "run",
 	.summary = "time scenarios, and print their histograms",
 	.usage = "SCENARIO[:KEY=VALUE,...]... [OPTION...]",
-	.about =
-		"Times each scenario in a namespace of its own. Without --on it uses kvm where\n"
-		"that works, and elsewhere count, whose unit is instructions. A scenario may be a\n"
-		"file: a path with a / in it, or NAME.scenario.",
+	.about = "Times each scenario in its own network namespace. Without --on, it uses kvm if\n"
+		 "that works, and otherwise count, which counts instructions instead of time. A\n"
+		 "scenario may be a file: a path with a / in it, or NAME.scenario.",
 	.example = "srv6bench run forward6 encap encap:tunsrc=off --kernel 6.12 -o result.json",
 	.options = rows,
 	.options_size = sizeof(struct run_options),

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench show: a saved file as text, CSV or a picture. Unlike compare, it is no gate. */
+/*
+ * srv6bench show: prints a saved file as text or CSV, or draws it. Unlike `compare`, it does not
+ * fail on a regression.
+ */
 #include "analysis/compare.h"
 #include "cmd/command.h"
 #include "cmd/output.h"
@@ -39,7 +42,10 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 		return srv6_bad_input(err, "expected a result file");
 	if (document_load(operands[0], all_result_kinds, &document, err))
 		return -1;
-	/* A scenario's name may be a file's too, so the first file says which of the two is meant. */
+	/*
+	 * The second operand may be a scenario or a second result file. It is taken as a file only
+	 * if the first file has no scenario of that name.
+	 */
 	if (document.set && operands[1] && !document_has_scenario(&document, operands[1]) &&
 	    (streq(operands[1], "-") || access(operands[1], F_OK) == 0)) {
 		if (expect_operands(arguments, 2, "two result files", err))
@@ -54,7 +60,7 @@ static int show(void *own, const struct arguments *arguments, struct srv6_error 
 	if (document.comparison)
 		return show_comparison(compare_again(document.comparison, DEFAULT_THRESHOLD, err),
 				       output, err);
-	/* Asked for a picture alone, we print nothing. */
+	/* With --svg and no option for a format, only draw the picture and print nothing. */
 	if (output->svg && output->format == OUTPUT_UNCHOSEN)
 		return draw_document(&document, output->svg, err);
 	return output_document(&document, output, err);
@@ -64,9 +70,11 @@ const struct command show_command = {
 	.name = "show",
 	.summary = "print or draw what run, ab or sweep saved",
 	.usage = "FILE [SCENARIO...|AFTER] [OPTION...]",
-	.about = "Prints a saved file again, or only the scenarios named. FILE may be -. --svg\n"
-		 "draws histograms, a key's range as a curve, or a sweep; a comparison, or two\n"
-		 "results, are laid over each other.",
+	.about =
+		"Prints a saved file again, or only the scenarios named. FILE may be - for stdin.\n"
+		"AFTER is a second result file, to compare with FILE. --svg draws histograms, a\n"
+		"curve for a key's range of values, or a sweep. For a comparison or two results,\n"
+		"it draws both sides in one picture.",
 	.example = "srv6bench show result.json --svg result.svg",
 	.options = rows,
 	.options_size = sizeof(struct show_options),

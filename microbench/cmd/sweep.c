@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench sweep: turns the lists of kernels and boot parameters into targets, and measures each. */
+/* srv6bench sweep: measures every combination of the given kernels and boot parameters. */
 #include "analysis/ab.h"
 #include "analysis/sweep.h"
 #include "base/errors.h"
@@ -25,7 +25,8 @@ static const struct option_row rows[] = {
 	  "more boot parameters for one kernel or revision" },
 	SUITE_GROUPS(AT(suite)),
 	OPTION_GROUP(setup_group, AT(suite)),
-	{ "causes", NULL, parse_flag, AT(traces), "give the functions behind each step" },
+	{ "causes", NULL, parse_flag, AT(traces),
+	  "list the functions that changed between kernels" },
 	OPTION_GROUP(differs_group, AT(suite)),
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
@@ -37,13 +38,16 @@ struct targets {
 	size_t count;
 };
 
-/* The sweep goes over the revisions if there are any, and else over the kernels. May be empty. */
+/*
+ * Returns the names that the sweep goes over: the --rev values if there are any, or else the
+ * --kernel values. The list may be empty.
+ */
 static const struct texts *kernel_names(const struct sweep_options *options)
 {
 	return options->machine.revs.count ? &options->machine.revs : &options->machine.kernels;
 }
 
-/* Of --append-for NAME=TEXT, the text; NULL if it is for another name. */
+/* Given a value NAME=TEXT of --append-for, returns TEXT if NAME equals `name`, or else NULL. */
 static const char *own_append(const char *value, const char *name)
 {
 	const char *prefix = pool_printf("%s=", name);
@@ -67,7 +71,10 @@ static int check_own_appends(const struct sweep_options *options, struct srv6_er
 	return 0;
 }
 
-/* `name` is empty for the default kernel. */
+/*
+ * Returns `append` plus any --append-for text for the kernel `name`, which is empty for the default
+ * kernel.
+ */
 static const char *all_boot_parameters(const struct sweep_options *options, const char *name,
 				       const char *append)
 {
@@ -76,7 +83,7 @@ static const char *all_boot_parameters(const struct sweep_options *options, cons
 	return append;
 }
 
-/* A kernel of the sweep, before its boot parameters. */
+/* One kernel of the sweep, before it is combined with each set of boot parameters. */
 struct stop {
 	const char *name; /* empty for the default kernel */
 	struct machine_options machine;
@@ -96,7 +103,9 @@ static void add_source(struct stops *stops, const struct machine_options *machin
 	stop->machine.request.source = source;
 }
 
-/* A series gives its base, and then each of its commits. */
+/*
+ * Adds the kernels for a sweep over a patch series: first its base, and then each of its commits.
+ */
 static int find_commits(const struct machine_choice *choice, const struct arguments *arguments,
 			struct stops *stops, struct srv6_error *err)
 {
@@ -131,7 +140,10 @@ static int find_stops(const struct sweep_options *options, const struct argument
 	const struct texts *names = kernel_names(options);
 	struct machine_choice choice = options->machine;
 
-	/* Here the appends multiply the kernels, where for `ab` each belongs to one side. */
+	/*
+	 * Hide --append from machine_of_side(), which would give one value to each kernel. A sweep
+	 * combines every kernel with every value.
+	 */
 	choice.appends.count = 0;
 	if (choice.patches.count)
 		return find_commits(&choice, arguments, stops, err);
@@ -187,7 +199,7 @@ static int make_targets(struct sweep_options *options, const struct arguments *a
 static int report(const struct sweep *sweep, enum output_format format, struct srv6_error *err)
 {
 	const struct document document = { .sweep = sweep };
-	/* With no path, since the sweep has saved itself. */
+	/* Pass no output path, since sweep_run() has already saved the file. */
 	const struct output_options output = { format };
 	size_t failed = 0;
 
@@ -220,7 +232,7 @@ static int run_sweep(void *own, const struct arguments *arguments, struct srv6_e
 
 	ret = sweep_run(suite, targets.items, targets.count, options->traces, options->output.path,
 			&sweep, err);
-	/* Printed whatever became of the file, so that a full disk does not lose the figures. */
+	/* Print the figures even if saving them failed, so that a full disk does not lose them. */
 	if (sweep)
 		ret |= report(sweep, options->output.format, first_error(ret, err));
 	return ret;
@@ -230,9 +242,10 @@ const struct command sweep_command = {
 	.name = "sweep",
 	.summary = "run scenarios over many kernels and boot parameters",
 	.usage = "SCENARIO... [OPTION...]",
-	.about = "Measures every --kernel, every --rev of one, or every commit of a --patch, with\n"
-		 "every --append. A kernel that fails is reported, and the rest go on. With\n"
-		 "-o FILE it saves after each, and the same command resumes from there.",
+	.about = "Measures every --kernel, every --rev of one tree, or every commit of a --patch,\n"
+		 "each with every --append. A kernel that fails is reported, and the sweep goes\n"
+		 "on. With -o FILE it saves after each kernel, and repeating the command resumes\n"
+		 "an interrupted sweep.",
 	.example =
 		"srv6bench sweep fib6 --kernel 6.1 --kernel 6.12 --append '' --append mitigations=off -o sweep.json",
 	.options = rows,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench table: what a routing table's file holds, as --table would read it. */
+/* srv6bench table: reads a routing table's file as --table would, and reports what it contains. */
 #include <inttypes.h>
 
 #include "base/fields.h"
@@ -20,7 +20,7 @@ static const struct option_row rows[] = {
 	{},
 };
 
-/* Of one family. */
+/* The number of prefixes of one address family, in total and for each prefix length. */
 struct census {
 	uint64_t total;
 	uint64_t lengths[NLENGTHS];
@@ -28,7 +28,7 @@ struct census {
 
 struct counted {
 	uint64_t count;
-	double first; /* absent if the count is 0 */
+	double first; /* where the first of them is in the file; NAN if the count is 0 */
 };
 
 struct summary {
@@ -38,7 +38,7 @@ struct summary {
 	const char *hash;
 };
 
-/* An object from each prefix length that occurs to its count. */
+/* Returns a JSON object that maps each prefix length that occurs to its count. */
 static json_t *write_lengths(const struct field *field, const void *member)
 {
 	const struct census *census = member;
@@ -121,7 +121,10 @@ static int print_summary_json(const struct table *table, const struct table_note
 	return fields_print(summary_fields, &summary, err);
 }
 
-/* Streamed, in JSON too: a prefix has nothing to escape, and there may be millions. */
+/*
+ * Prints the prefixes one by one. Even the JSON is printed directly, since there may be millions of
+ * prefixes and they need no escaping.
+ */
 static void print_prefixes(const struct table *table, bool json)
 {
 	for (size_t i = 0; i < table->count && !ferror(stdout); i++) {

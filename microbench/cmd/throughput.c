@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* srv6bench throughput: the highest rates at which scenarios forward. */
+/* srv6bench throughput: finds the highest packet rates that scenarios can forward. */
 #include <srv6/words.h>
 
 #include "base/errors.h"
@@ -39,8 +39,8 @@ static const struct option_row rows[] = {
 	OPTION_GROUP(traffic_group, AT(traffic)),
 	{ "method", "METHOD", parse_method, AT(search.method),
 	  "mlr (the default), srperf, or mrr (the default if emulated)" },
-	{ "loss", "PERCENT", parse_percent, AT(search.loss), "that the PDR allows", "0.5",
-	  .max = MAX_LOSS_PERCENT },
+	{ "loss", "PERCENT", parse_percent, AT(search.loss), "the packet loss that the PDR allows",
+	  "0.5", .max = MAX_LOSS_PERCENT },
 	OPTION_GROUP(save_group, AT(output)),
 	OPTION_GROUP(json_group, AT(output)),
 	{},
@@ -64,7 +64,11 @@ static int throughput(void *own, const struct arguments *arguments, struct srv6_
 	if (!generator)
 		return -1;
 
-	/* Two emulated CPUs that pause lose packets at any rate, so a search is long and says little. */
+	/*
+	 * In an emulated guest, measure only the MRR by default. Emulated CPUs pause now and then,
+	 * and so lose packets at any rate, which makes a search for the PDR or NDR slow and
+	 * uninformative.
+	 */
 	if (generator->emulated && !generator->kind->is_remote &&
 	    !option_is_given(arguments, "method") && !option_is_given(arguments, "loss"))
 		options->search.method = SEARCH_MRR_ONLY;
@@ -80,7 +84,7 @@ static int throughput(void *own, const struct arguments *arguments, struct srv6_
 
 const struct command throughput_command = {
 	.name = "throughput",
-	.summary = "measure MRR, PDR and NDR",
+	.summary = "measure the highest packet rates: MRR, PDR and NDR",
 	.usage = "SCENARIO... [OPTION...]",
 	.about = "Verifies a forwarded packet of each scenario, then searches for the highest\n"
 		 "rates. --gen local needs no second machine; T-Rex needs 'srv6ctl testbed up'.\n"
