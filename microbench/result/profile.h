@@ -119,8 +119,7 @@ struct cause {
 	 */
 	struct texts shared;
 	/* The functions that changed, with the largest change first. */
-	LIST_OF(struct function_change)
-	functions;
+	LIST_OF(struct function_change) functions;
 	/* The source lines that changed, with the largest change first. May be absent. */
 	LIST_OF(struct line_cause) lines;
 };

@@ -49,8 +49,7 @@ struct site {
 
 	struct symbol symbol;
 	/* Indexes into the profile's source lines, from the innermost inlined function outwards. */
-	LIST_OF(size_t)
-	lines;
+	LIST_OF(size_t) lines;
 };
 
 struct step {
