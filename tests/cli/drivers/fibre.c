@@ -1,19 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A network driver for the testbed's tests: `ip link add type fibre`. It moves no packets. It has
- * the habits of ixgbe on a 10 Gb/s fibre link that QEMU's devices lack:
+ * A network driver for the tests of `srv6ctl testbed`: `ip link add type fibre`. It carries no
+ * packets. It imitates these quirks of ixgbe on a 10 Gb/s fibre link, which QEMU's devices lack:
  *
- * - a change of pause frames or rings takes the link down for a while;
- * - the pause frames that it reports follow those requested only when the link comes up;
- * - it offers to negotiate them only while there is no link;
- * - it rounds rings up to a multiple of 8, and has LRO.
+ * - Changing the pause settings or the ring sizes takes the link down for a while.
+ * - New pause settings are reported only after the link has come up again.
+ * - Pause autonegotiation is reported and accepted only while there is no link.
+ * - Ring sizes are rounded up to a multiple of 8, and the device has LRO.
  */
 #include <linux/etherdevice.h>
 #include <linux/ethtool.h>
 #include <linux/module.h>
 #include <net/rtnetlink.h>
 
-/* A test clears it to pull the cable: a link that is reset then stays down. */
+/* A test clears this parameter to unplug the cable: a link that is reset then stays down. */
 static bool cabled = true;
 module_param(cabled, bool, 0644);
 
