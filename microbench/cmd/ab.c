@@ -67,9 +67,9 @@ static const struct suite *make_suite(struct ab_options *options, const struct a
 	    setup_of_side(&options->setups, 1, 2, &second_setup, err))
 		return NULL;
 	options->suite.command = arguments->words;
+	options->suite.outputs = arguments->outputs;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite || suite_check_output(suite, options->output.path, err) ||
-	    suite_check_output(suite, options->output.svg, err))
+	if (!suite)
 		return NULL;
 	if (options->setups.count > 1)
 		return suite_of_two_setups(suite, second_setup);

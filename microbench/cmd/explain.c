@@ -125,8 +125,9 @@ static int trace_profiles(struct explain_options *options, const struct argument
 	const struct suite *suite;
 
 	options->suite.command = arguments->words;
+	options->suite.outputs = arguments->outputs;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite || suite_check_output(suite, options->output.path, err))
+	if (!suite)
 		return -1;
 	if (suite->named > MAX_SIDES)
 		return srv6_bad_input(err, "explain takes one scenario or two, and these are %zu",

@@ -172,6 +172,8 @@ static int take_option(const struct option_row *row, char **argv, char *options,
 	*list_append(&arguments->given) = row->name;
 	if (row->parse(row, optarg, options + row->offset, err))
 		return -1;
+	if (row->parse == parse_output_path)
+		*list_append(&arguments->outputs) = optarg;
 	while (row->takes_next && argv[optind] && row->takes_next(argv[optind]))
 		if (row->parse(row, argv[optind++], options + row->offset, err))
 			return -1;

@@ -51,6 +51,7 @@ struct arguments {
 	struct texts words; /* the whole command line, as it was typed */
 	char **operands; /* the words that are not options; ends with NULL */
 	struct texts given; /* the long names of the options that were given */
+	struct texts outputs; /* the files that the options tell the command to write */
 	bool help;
 };
 

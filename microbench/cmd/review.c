@@ -251,6 +251,7 @@ static int review(void *own, const struct arguments *arguments, struct srv6_erro
 		return -1;
 	wanted.suite = options->suite;
 	wanted.suite.is_bare = true;
+	wanted.suite.outputs = arguments->outputs;
 	wanted.scenarios = (char *const *)scenarios.items;
 	wanted.arg = &printing;
 	if (options->only_lists)

@@ -41,8 +41,9 @@ static int run(void *own, const struct arguments *arguments, struct srv6_error *
 		return srv6_bad_input(
 			err, "-o and --output-pcap name one file; give them different names");
 	options->suite.command = arguments->words;
+	options->suite.outputs = arguments->outputs;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite || suite_check_output(suite, options->output.path, err))
+	if (!suite)
 		return -1;
 	if (measure(suite, machines, ARRAY_SIZE(machines), NULL, &document.set, err))
 		return -1;

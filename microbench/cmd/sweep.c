@@ -224,6 +224,7 @@ static int run_sweep(void *own, const struct arguments *arguments, struct srv6_e
 
 	if (make_targets(options, arguments, &targets, err))
 		return -1;
+	options->suite.outputs = arguments->outputs;
 	suite = suite_make(arguments->operands, &options->suite, err);
 	if (!suite || measure_check(suite, &targets.items[0].machine, err))
 		return -1;

@@ -56,9 +56,9 @@ static int throughput(void *own, const struct arguments *arguments, struct srv6_
 	int ret;
 
 	options->suite.command = arguments->words;
+	options->suite.outputs = arguments->outputs;
 	suite = suite_make(arguments->operands, &options->suite, err);
-	if (!suite || suite_check_output(suite, options->output.path, err) ||
-	    machine_of_choice(&options->machine, arguments, &machine, err))
+	if (!suite || machine_of_choice(&options->machine, arguments, &machine, err))
 		return -1;
 	generator = generator_open(&options->traffic.generator, &machine, suite, err);
 	if (!generator)

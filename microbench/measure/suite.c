@@ -204,9 +204,10 @@ unsigned int suite_cpus(const struct suite *suite)
 	return most;
 }
 
-int suite_check_output(const struct suite *suite, const char *path, struct srv6_error *err)
+/* Fails if saving to `path` would overwrite a file that a scenario reads. */
+static int check_output(const struct suite *suite, const char *path, struct srv6_error *err)
 {
-	for (size_t i = 0; path && i < suite->count; i++) {
+	for (size_t i = 0; i < suite->count; i++) {
 		const struct scenario_file *file = suite->jobs[i].scenario.file;
 
 		for (size_t input = 0; file && input < file->paths.count; input++)
@@ -219,13 +220,14 @@ int suite_check_output(const struct suite *suite, const char *path, struct srv6_
 	return 0;
 }
 
-static int check_output_pcap(const struct suite *suite, struct srv6_error *err)
+static int check_outputs(const struct suite *suite, struct srv6_error *err)
 {
-	const char *path = suite->options.output_pcap;
-
-	if (path && (suite->named > 1 || !suite->jobs[0].scenario.flows))
+	if (suite->options.output_pcap && (suite->named > 1 || !suite->jobs[0].scenario.flows))
 		return srv6_bad_input(err, "--output-pcap takes one scenario, which sends packets");
-	return suite_check_output(suite, path, err);
+	list_for_each(path, &suite->options.outputs)
+		if (check_output(suite, *path, err))
+			return -1;
+	return 0;
 }
 
 static void free_tables(void *object)
@@ -259,7 +261,7 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 		suite->options.runs =
 			MAX(suite->options.runs,
 			    measure_kind_of(suite->jobs[i].spec.catalogue)->least_compared_runs);
-	return check_output_pcap(suite, err) ? NULL : suite;
+	return check_outputs(suite, err) ? NULL : suite;
 }
 
 /* Returns a shallow copy, which shares the routing tables with the original. */

@@ -33,6 +33,7 @@ struct suite_options {
 	bool output_differs;
 	const char *output_pcap; /* the file in which to save the frames that come out, or NULL */
 	struct texts command; /* the command line, which is recorded in the results */
+	struct texts outputs; /* the files that the command will write; no scenario may read one */
 };
 
 struct job {
@@ -85,9 +86,6 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 
 /* Returns the largest number of CPUs that any of the suite's scenarios keeps busy. */
 unsigned int suite_cpus(const struct suite *suite);
-
-/* Fails if saving to `path` would overwrite a file that a scenario reads. `path` may be NULL. */
-int suite_check_output(const struct suite *suite, const char *path, struct srv6_error *err);
 
 /*
  * These two return a suite whose `after` is set. In the first, the second side runs a different

@@ -141,7 +141,10 @@ refused() {
 	fails 1 "the line 'capture ./cut.pcap'" srv6bench run ./cut.pcap
 	fails 1 "has no key 'segs'; it takes headroom" srv6bench run "$EXAMPLES/encap.scenario:segs=2"
 	cp "$EXAMPLES/encap.scenario" .
-	fails 1 'would overwrite encap.scenario' srv6bench run encap.scenario -o encap.scenario
+	for command in run:-o ab:--svg explain:--svg explain:--callgrind sweep:-o throughput:-o; do
+		fails 1 'would overwrite encap.scenario' srv6bench "${command%:*}" encap.scenario "${command#*:}" encap.scenario
+	done
+	fails 1 'would overwrite encap.scenario' srv6bench review "$PATCHES/dead-code.patch" encap.scenario --html encap.scenario
 	fails 1 'takes one scenario' srv6bench run encap l2encap --output-pcap out.pcap
 	fails 1 'cannot send a scenario file' srv6bench throughput "$EXAMPLES/encap.scenario" --gen pktgen
 }
