@@ -9,7 +9,8 @@ set -euo pipefail
 made=()
 trap 'for node in "${made[@]}"; do ip netns del "$node"; done' EXIT
 
-# The machines and their cables. All else is in one file a node.
+# Create the three nodes and the links between them. srv6ctl sets up everything else, from one
+# configuration for each node.
 for node in pe1 p pe2; do
 	ip netns add $node
 	made+=("$node")
@@ -30,7 +31,7 @@ route add fc00:2::/32 via fd00:2::1
 route add fc00:f::/32 encap seg6local action End count dev west
 END
 
-# edge THIS OTHER: the file of a provider edge.
+# edge THIS OTHER: prints the configuration of edge router number THIS, whose peer is number OTHER.
 edge() {
 	cat <<-END
 		sysctl set net.ipv4.ip_forward=1
