@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# What the fuzzers start from, and what they have found, under the sanitizers.
+# Runs the fuzzers' seed inputs, and the failing inputs that they have found, under the sanitizers.
 # bats file_tags=quick
 
 load helpers

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# What a test's script can use inside a guest.
+# Helper functions for the scripts that the tests run inside a guest.
 
 trap 'echo "failed: $BASH_COMMAND" >&2' ERR
 set -E
@@ -8,29 +8,31 @@ files=/proc/net/srv6bench
 # shellcheck disable=SC2034 # the tests use it
 NOTHING=$'begin node format 1\nend node' # the empty configuration
 
-# is ACTUAL EXPECTED; has ACTUAL PART. A command that crashes prints nothing too, so nothing may be
-# expected only with `silent`.
+# is ACTUAL EXPECTED: checks that the two strings are equal. EXPECTED may not be empty, because a
+# command that crashes also prints nothing. Use `silent` to check for empty output.
 is() {
 	[[ -n $2 ]] || { echo 'is: nothing is expected' >&2 && return 1; }
 	[[ $1 == "$2" ]] || { printf 'expected: %s\n     got: %s\n' "$2" "$1" >&2 && return 1; }
 }
+# has ACTUAL PART: checks that ACTUAL contains PART.
 has() {
 	[[ $1 == *"$2"* ]] || { printf 'expected: ...%s...\n     got: %s\n' "$2" "$1" >&2 && return 1; }
 }
 
-# silent COMMAND...: it succeeds, and prints nothing.
+# silent COMMAND...: checks that the command succeeds and prints nothing on stdout.
 silent() {
 	local text
 	text=$("$@") || { echo "$*: status $?" >&2 && return 1; }
 	[[ -z $text ]] || { echo "$*: expected no output, and got: $text" >&2 && return 1; }
 }
 
-# with_stderr COMMAND...
+# with_stderr COMMAND...: runs the command with its stderr redirected to stdout.
 with_stderr() {
 	"$@" 2>&1
 }
 
-# fails STATUS TEXT COMMAND...
+# fails STATUS TEXT COMMAND...: checks that the command exits with STATUS and prints TEXT, on either
+# stdout or stderr.
 fails() {
 	local status=0 text
 	text=$("${@:3}" 2>&1) || status=$?
@@ -45,7 +47,7 @@ nobody() {
 	setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
 }
 
-# A copy that any user can run, wherever the build is.
+# Puts a copy of srv6ctl on PATH that any user can run, even if the build directory is private.
 public_srv6ctl() {
 	install -D "$(command -v srv6ctl)" /run/public/srv6ctl
 	PATH=/run/public:$PATH
@@ -55,7 +57,8 @@ load_module() {
 	[[ -d $files ]] || insmod "$SRV6BENCH_MODULE"
 }
 
-# Encapsulates b::/64, from `in` to `out`.
+# Sets up a router with the sinks `in` and `out`. It encapsulates packets for b::/64, and sends them
+# through `out`.
 router() {
 	load_module
 	echo 1 >/proc/sys/net/ipv6/conf/all/forwarding
@@ -68,13 +71,13 @@ router() {
 	END
 }
 
-# probe LINE: prints the result.
+# probe LINE: writes the line to the module's control file, and prints the module's result.
 probe() {
 	echo "$1" >$files/control || { cat $files/result >&2 && return 1; }
 	cat $files/result
 }
 
-# refused LINE REASON
+# refused LINE REASON: checks that the module rejects the line with an error that contains REASON.
 refused() {
 	if dd of=$files/control bs=4096 iflag=fullblock <<<"$1" 2>/dev/null; then
 		echo "accepted: $1" >&2
@@ -83,8 +86,9 @@ refused() {
 	has "$(<$files/result)" "error: " && has "$(<$files/result)" "$2"
 }
 
-# start_long_run LINE [TICKS]: starts a run of minutes, and waits until it has had so much CPU.
-# Its process is $running.
+# start_long_run LINE [TICKS]: starts a measurement that would take minutes, in the background, and
+# sets $running to its process id. Returns once that process has used TICKS clock ticks of CPU time
+# in the kernel.
 start_long_run() {
 	local ticks=0 stat
 	set -m
@@ -97,11 +101,12 @@ start_long_run() {
 	done
 }
 
-# All that srv6ctl can change, as ip sees it. The routes that the kernel makes for a device's own
-# link-local address are left out, since they come a while after the device does.
+# Prints the kernel state that srv6ctl can change, as `ip` shows it. The routes that the kernel adds
+# for a device's own link-local address are left out, since they appear some time after the device.
 kernel_state() {
 	local state
-	# Bash does not stop at a failure inside $(...), so a state that cannot be read equals no other.
+	# Bash does not stop at a failure inside $(...). So if the state cannot be read, print a
+	# random text, which makes any comparison with another state fail.
 	state=$(ip -d -batch - <<<'route show table all
 		nexthop show
 		neigh show nud permanent
@@ -112,7 +117,8 @@ kernel_state() {
 	ip -o addr show scope global | sed 's/ tentative//'
 }
 
-# passes ADDRESS; dropped ADDRESS: the fate of a packet that comes in to `router`.
+# passes ADDRESS, dropped ADDRESS: these check that the router that `router` has set up forwards, or
+# drops, a packet for ADDRESS.
 passes() {
 	probe "packet dev=in dst=$1 samples=1 warmup=0 counters=off" >/dev/null
 }
@@ -120,7 +126,7 @@ dropped() {
 	refused "packet dev=in dst=$1 samples=1 warmup=0 counters=off" dropped
 }
 
-# The last packet that passed, for tcpdump -r.
+# Prints the last forwarded packet as a pcap file, for `tcpdump -r`.
 captured() {
 	local size
 	size=$(wc -c < <(cat $files/output))

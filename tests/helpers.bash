@@ -1,23 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # bats' run sets status, output and stderr
-# Outside a guest the tests use the programs built with sanitizers. Inside, where those are slow
-# to start, the ordinary ones, unless a test says otherwise.
+# Helper functions for the bats tests.
+#
+# Outside a guest, the tests run the programs that were built with sanitizers. Those are slow to
+# start inside a guest, so there the tests run the ordinary build, unless a test says otherwise.
 
 bats_require_minimum_version 1.5.0
 
 TESTS=$(dirname "${BASH_SOURCE[0]}")
 PATCHES=$TESTS/../patches
 PATH=$BUILD/sanitized:$PATH:/usr/sbin:/sbin
-# A guest runs the srv6bench that started it, and ASan cannot start under UML.
+# The tests in slow/ and uml/ use the ordinary build outside a guest too. A guest runs the same
+# srv6bench that started it, and ASan cannot start under UML.
 [[ $BATS_TEST_FILENAME != */@(slow|uml)/* ]] || PATH=$BUILD:$PATH
-# So that a report cannot pass for a refusal.
+# Give the sanitizers their own exit status, so that a test cannot mistake a sanitizer's report for
+# an expected error.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
 }
 
-# A guest caches the host's files, so it is given none that change: commands start in /.
+# guest COMMAND...: runs the command in the shared guest. The command starts in / and not in the
+# test's directory, because a guest caches the host's files and must not be given files that change.
 guest() {
 	env -C / "$BUILD/srv6bench" lab --attach "$GUESTS/$KERNEL" -- "$@"
 }
@@ -27,24 +32,26 @@ in_guest() {
 	guest unshare -n bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
 }
 
-# The same in a guest that is booted for it, and so has loaded no module yet.
+# Like in_guest, but boots a new guest for the script, so that no module has been loaded yet.
 in_fresh_guest() {
 	env -C / "$BUILD/srv6bench" lab --on emulated --kernel "$KERNEL" -- \
 		unshare -n bash -euo pipefail -c "$(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
 }
 
-# The same on this machine's own kernel, in a user namespace. It is for plain routes in numbers that
-# an emulator would take minutes over. It has a /run of its own, for the record of apply.
+# Like in_guest, but runs the script on the host's kernel, in a user namespace. Use it for tests
+# with so many plain routes that an emulator would take minutes. The script gets a private /run,
+# where `srv6ctl apply` keeps its ownership record.
 in_namespace() {
 	unshare -rnm bash -euo pipefail -c "mount -t tmpfs run /run; $(<"$TESTS/guest.bash")"$'\n'"$(cat)" </dev/null
 }
 
-# counted ARGUMENT...: `srv6bench run` in the guest that counts instructions.
+# counted ARGUMENT...: runs `srv6bench run` in the shared guest that counts instructions.
 counted() {
 	srv6bench run --attach "$GUESTS/count" "$@"
 }
 
-# fails STATUS TEXT COMMAND...: the command exits so, prints nothing, and has the text in its error.
+# fails STATUS TEXT COMMAND...: checks that the command exits with STATUS, prints nothing on stdout,
+# and has TEXT in its stderr.
 fails() {
 	run --separate-stderr "${@:3}"
 	[[ $status == "$1" && $stderr == *"$2"* && -z $output ]] && return
@@ -52,16 +59,16 @@ fails() {
 	return 1
 }
 
-# silent COMMAND...: it succeeds, and prints nothing.
+# silent COMMAND...: checks that the command succeeds and prints nothing on stdout.
 silent() {
 	local text
 	text=$("$@") || { echo "$*: status $?" >&2 && return 1; }
 	[[ -z $text ]] || { echo "$*: expected no output, and got: $text" >&2 && return 1; }
 }
 
-# holds FILTER [FILE...]: a jq filter is true of the JSON in the files, or else in $output.
-# In jq, null is less than any number. So both sides of <, <=, > and >= are multiplied by 1, which
-# makes a missing figure an error.
+# holds FILTER [FILE...]: checks that a jq filter is true for the JSON in the files, or in $output
+# if no file is given. In jq, null is less than any number, so a comparison with a missing figure
+# could pass. To make that an error, both sides of <, <=, > and >= are multiplied by 1.
 holds() {
 	local strict
 	strict=$(sed -E 's/ ([<>]=?) / * 1 \1 1 * /g' <<<"$1")
@@ -72,14 +79,15 @@ holds() {
 }
 
 # words_of ARRAY COMMAND...: fills the array with the words that the command prints, and fails if
-# there are none. A loop straight over $(COMMAND) would pass if the command did nothing.
+# there are none. A test that looped directly over $(COMMAND) would pass if the command printed
+# nothing.
 words_of() {
 	local -n words_of_array=$1
 	read -rd '' -a words_of_array < <("${@:2}") || true
 	((${#words_of_array[@]})) || { echo "${*:2}: it printed nothing" && return 1; }
 }
 
-# eventually COMMAND...
+# eventually COMMAND...: repeats the command until it succeeds, and fails after about two minutes.
 eventually() {
 	for _ in {1..1200}; do
 		"$@" && return
@@ -92,7 +100,8 @@ needs_tables() {
 	[[ -n ${SRV6_TABLES-} ]] || skip 'SRV6_TABLES names no directory of real routing tables'
 }
 
-# passes_unpatched CHECK: Debian's source of 6.12 passes it, so the fix for it has been backported.
+# passes_unpatched CHECK: succeeds if Debian's source of 6.12 passes this check without any patch,
+# which means that the fix has been backported.
 passes_unpatched() {
 	local status=0
 	srv6bench check "$1" --on uml >/dev/null || status=$?
@@ -104,8 +113,9 @@ needs_l2_fault() {
 	! passes_unpatched l2encap-realloc || skip "Debian's source has the L2 fix already"
 }
 
-# newly_fails OPTION...: runs the hand-written checks on the two kernels of those options, and leaves
-# them in $output, by their names.
+# newly_fails OPTION...: runs all hand-written checks on the two kernels that the options select,
+# and expects exit status 3. Sets $output to a JSON object that maps each check's name to its
+# result.
 newly_fails() {
 	local -a names
 	words_of names sh -c "srv6bench check '' 2>&1 | sed 's/.*one of://; s/,//g; s/ differential//'"
@@ -113,8 +123,9 @@ newly_fails() {
 	output=$(jq '.checks | INDEX(.name)' <<<"$output")
 }
 
-# broken PATCH SCENARIO TEXT CHECK...: `run` refuses it with that text, which is left in $refusal. `ab`
-# refuses it too, and those checks fail.
+# broken PATCH SCENARIO TEXT CHECK...: checks that srv6bench detects a patch that breaks the kernel.
+# `ab` and `run` must both refuse to measure the scenario, and each CHECK must fail. The error of
+# `run` must contain TEXT, and is saved in $refusal.
 broken() {
 	local check
 	fails 2 '' srv6bench ab "$2" --on uml --patch "$PATCHES/$1.patch" --runs 2
@@ -128,7 +139,8 @@ broken() {
 	holds 'map(.skipped == []) | all'
 }
 
-# boots_with_amx SERIES: its UML runs a scenario with the ptrace() of preload/amx.c.
+# boots_with_amx SERIES: checks that a UML kernel of this version can run a scenario while
+# preload/amx.c replaces ptrace().
 boots_with_amx() {
 	srv6bench lab --prepare --on uml --kernel "$1" >/dev/null
 	run -0 --separate-stderr env LD_PRELOAD="$BUILD/preload/amx.so" AMX_WITNESS="$PWD/witness.$1" \
@@ -137,8 +149,9 @@ boots_with_amx() {
 	[[ -e witness.$1 ]]
 }
 
-# has_only_released_faults OPTION...: `check` finds no more than released kernels may have, whichever
-# fixes they have gained, and its exit status agrees with its cases.
+# has_only_released_faults OPTION...: checks that `check` finds only faults that released kernels
+# are known to have, whether or not this kernel has their fixes. Also checks that the exit status is
+# 3 if any case failed, and 0 otherwise.
 has_only_released_faults() {
 	run --separate-stderr srv6bench check --json "$@"
 	holds '.checks[] | .failures - .known_failures | all(test("^l2encap.*: reallocations a packet"))'

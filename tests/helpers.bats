@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The tests' own tools, and the lint of layers, must be able to fail.
+# Checks that the tests' helper functions, and the lint of the source layers, fail when they should.
 # bats file_tags=quick
 
 load helpers
@@ -49,7 +49,8 @@ load helpers
 	fails 1 'JSON belongs in result/' "${lint[@]}"
 }
 
-# GNU Make 4.3 tries to run a directory that it finds on PATH, so one called gcc stops a kernel's build.
+# GNU Make 4.3 tries to execute a directory that it finds on PATH, so a directory named gcc would
+# break a kernel build.
 @test "no directory of the build, which the slow tests put on PATH, has the name of a program" {
 	[[ -d $BUILD/obj ]]
 	for directory in "$BUILD"/*/; do

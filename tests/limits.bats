@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Input beyond the stated limits, and output with nowhere to go.
+# Tests of input that exceeds the documented limits, and of output that cannot be written safely.
 # bats file_tags=quick
 
 load helpers
@@ -37,7 +37,7 @@ load helpers
 	seq 100000 | awk '{ printf "10.%d.%d.%d\n", $1 / 65536, $1 / 256 % 256, $1 % 256 }' >table
 	sed 's/^/route add blackhole /' table >routes
 	fails 2 'Broken pipe' bash -o pipefail -c 'srv6bench table table --list | true'
-	# As ip does, srv6ctl ends by the signal, unless that is ignored.
+	# Like ip, srv6ctl is killed by SIGPIPE, unless that signal is ignored.
 	run -141 env --default-signal=PIPE bash -o pipefail -c 'srv6ctl --dry-run batch routes | true'
 	fails 2 'cannot write' env --ignore-signal=PIPE bash -o pipefail -c 'srv6ctl --dry-run batch routes | true'
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Both programs as processes: their descriptors, the files that they write, and their options.
+# Tests of how both programs handle their file descriptors, their output files and their options.
 # shellcheck disable=SC2154,SC2016 # run sets stderr; an inner shell expands its own variables
 
 load helpers

@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-2.0-only
-# Runs the tests, with long-lived guests for them to attach to, and counts the outcomes.
+# Runs the tests and counts the results. It boots long-lived guests, which the tests share.
+#
 # Usage: run.sh BUILD [quick|slow|FILE|DIRECTORY...]
-# quick means the tests that have the tag quick and not the tag long. They need no guest.
-# slow means those with the tag slow, which a run with no further argument leaves out.
+#
+# `quick` runs the tests that have the tag quick and not the tag long. They need no guest.
+# `slow` runs the tests that have the tag slow. If only BUILD is given, those tests are left out.
 set -euo pipefail
 shopt -s extglob
 
@@ -17,7 +19,8 @@ export BUILD GUESTS
 servers=()
 trap 'kill "${servers[@]}" 2>/dev/null || true; wait; rm -rf "$GUESTS"' EXIT
 
-# serve NAME OPTION...: a client that comes early waits for the boot.
+# serve NAME OPTION...: starts a shared guest, and returns once its socket exists. The guest may
+# still be booting then, and a client that connects early waits for the boot.
 serve() {
 	"$BUILD/srv6bench" lab --serve "$GUESTS/$1" "${@:2}" </dev/null 2>>"$GUESTS/log" &
 	servers+=($!)
@@ -26,13 +29,14 @@ serve() {
 	done
 }
 
-# suite KERNEL FILE...
+# suite KERNEL FILE...: runs these tests with bats, against the shared guest of that kernel version.
 suite() {
 	KERNEL=$1 bats --tap --timing --print-output-on-failure "${@:2}" </dev/null |
 		tee -a "$GUESTS/tap" || touch "$GUESTS/broken"
 }
 
-# Most tests keep one core busy, so two run at a time. Those that send traffic need both cores.
+# Most tests keep one core busy, so two suites run at a time. The tests that send traffic need both
+# cores, so they run alone at the end.
 run_all() {
 	local file
 	local -a traffic=() microbench=() others=("$tests/cli" "$tests")

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# A git repository of Debian's source in $TREE, as a developer would have. All tests share it.
-# A file may set $SERIES before it loads this.
+# Creates a git repository of Debian's kernel source in $TREE, like a developer's own tree. All
+# tests share that repository. To choose the kernel version, set $SERIES before loading this file.
 
 load ../helpers
 
