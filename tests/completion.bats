@@ -1,9 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Completion, --help and the manuals agree with the parsers' tables, which the errors list.
+# Completion, --help and the man pages have every word that the parsers accept. The tests get those
+# words from the error that a parser prints for an unknown word.
 
 load helpers
 
-# offers WORD...: what is offered for the last word, one a line.
+# offers WORD...: prints the completions of the last word, one on each line.
 offers() {
 	PATH=$BUILD:$PATH bash -c '
 		source /usr/share/bash-completion/bash_completion
@@ -13,13 +14,14 @@ offers() {
 		printf "%s\n" "${COMPREPLY[@]}" | sort -u' "$TESTS" "$@"
 }
 
-# accepted WORD...: what the parser would take after these words, less its aliases.
+# accepted WORD...: prints the words that the parser would take in place of the last word, without
+# their aliases.
 accepted() {
 	"$BUILD/$1" "${@:2}" 2>&1 | sed -n 's/.*one of: \([^;]*\).*/\1/p' | tr -s ', ' '\n' |
 		grep -vxE 'chg|lst|list|End.BPF'
 }
 
-# names TEXT WORD...
+# names TEXT WORD...: succeeds if the text contains each of the words.
 names() {
 	(($# > 1))
 	for word in "${@:2}"; do
@@ -27,8 +29,9 @@ names() {
 	done
 }
 
+# manual PAGE...: prints the text of these man pages.
 manual() {
-	sed 's/\\-/-/g; s/\\f[BIR]/ /g' "$TESTS/../man/$1"
+	env -C "$TESTS/../man" sed 's/\\-/-/g; s/\\f[BIR]/ /g' "$@"
 }
 
 # shellcheck disable=SC2046,SC2086 # these are lists of words
@@ -41,12 +44,14 @@ manual() {
 		words=$(accepted srv6ctl $line "$([[ $line == testbed* ]] && echo --)?")
 		echo "after '$line'"
 		names "$(offers srv6ctl $line '')" $words
-		names "$(manual srv6ctl.8)" $words
+		page=${line%% *}
+		names "$(manual "srv6ctl${page:+-$page}.8" $([[ $page != trace ]] || echo srv6ctl-ping.8))" $words
 		[[ $line == *' '* && $line != *encap* ]] || names "$(srv6ctl ${line%% *} --help)" $words
 	done
 	words_of objects offers srv6ctl ''
 	for object in "${objects[@]}"; do
-		names "$(manual srv6ctl.8)" "$object" $(offers srv6ctl "$object" --)
+		names "$(manual srv6ctl.8)" "srv6ctl-$object"
+		names "$(manual srv6ctl.8 "srv6ctl-$object.8")" $(offers srv6ctl "$object" --)
 	done
 }
 
@@ -66,16 +71,18 @@ manual() {
 	local page
 	local -a commands
 	words_of commands accepted srv6bench '?'
-	page=$(manual srv6bench.8)
+	page=$(manual srv6bench-scenarios.7)
 	names "$(offers srv6bench '')" list "${commands[@]}"
 	for command in "${commands[@]}"; do
-		names "$page" "$command" $(offers srv6bench "$command" --)
+		names "$(manual srv6bench.8)" "srv6bench-$command"
+		# A page may refer to those of run and compare for the options that they share.
+		names "$(manual srv6bench{,-run,-compare,"-$command"}.8 srv6bench-machines.7)" $(offers srv6bench "$command" --)
 	done
 	names "$(offers srv6bench ab --)" --patch --output --json
 	[[ $(offers srv6bench run '') == "$(srv6bench list --json | jq -r '.[].name' | sort)" ]]
 	names "$page" $(srv6bench list --json | jq -r '.[] | .name, .keys[]')
 	[[ $(offers srv6bench check '') == "$(accepted srv6bench check '?' | sort)" ]]
-	names "$page" $(offers srv6bench check '')
+	names "$(manual srv6bench-check.8)" $(offers srv6bench check '')
 	for option in run:--on compare:--format throughput:--method; do
 		[[ -n $(offers srv6bench "${option%:*}" "${option#*:}" '') ]]
 		[[ $(offers srv6bench "${option%:*}" "${option#*:}" '') == "$(accepted srv6bench "${option%:*}" "${option#*:}" '?' | sort)" ]]
@@ -96,4 +103,18 @@ module_keys() {
 	words_of keys module_keys
 	[[ ${#keys[@]} == "$(cat "$TESTS"/../kmod/*.c | grep -c 'const struct param_key key_')" ]]
 	names "$(manual srv6bench.4)" "${keys[@]}"
+}
+
+# bats test_tags=quick
+@test "each of our man pages and documents that a text refers to exists" {
+	local -a pages files
+	cd "$TESTS/.."
+	words_of pages sh -c "cat man/* README.md docs/*.md | sed 's/\\\\-/-/g' |
+		grep -oE 'srv6[a-z.-]+ ?\\([1-8]\\)' | sed -E 's/ ?\\((.)\\)/.\\1/' | sort -u"
+	ls "${pages[@]/#/man/}"
+	words_of files sh -c "grep -rhoE 'docs/[a-z0-9\\\\-]+\\.md' README.md CHANGELOG.md man cli include kmod lib microbench | tr -d '\\\\' | sort -u"
+	ls "${files[@]}"
+	cd docs
+	words_of files sh -c "grep -hoP '\\]\\(\\K[^)#:]+(?=[)#])' *.md | sort -u"
+	ls -d "${files[@]}"
 }

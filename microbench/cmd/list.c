@@ -93,7 +93,7 @@ static int list(void *own, const struct arguments *arguments, struct srv6_error 
 	print_keys(true);
 	puts("\nA list or a range gives a row for each value: segs=1,2,8 or headroom=32..256,\n"
 	     "with a step as in 32..256+16 or 1..1000x10. --json has each scenario's keys.\n"
-	     "\nA path with a / in it, or NAME.scenario, is a scenario file; see srv6bench(8).");
+	     "\nA path with a / in it, or NAME.scenario, is a scenario file; see srv6bench.scenario(5).");
 	return SRV6_DONE;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A scenario file in memory, with the contents of the configurations and captures that it names.
- * docs/scenarios.md describes the format.
+ * srv6bench.scenario(5) describes the format.
  */
 #ifndef SCENARIO_FILE_H
 #define SCENARIO_FILE_H

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The rows of docs/doctor.md: each set-up drops a real packet, and the doctor has that finding.
+# The findings of srv6ctl-doctor(8). Each set-up drops a real packet, and the doctor must report it.
 # shellcheck disable=SC2016 # the guest's shell expands these
 
 load ../helpers
@@ -128,5 +128,6 @@ with_sid() {
 	local -a names
 	words_of names sed -n 's/.*one of: //; s/;.*//; s/,//gp' <(srv6ctl doctor --ignore '?' 2>&1)
 	((${#names[@]} > 30))
-	diff <(printf '%s\n' "${names[@]}") <(sed -n '/^## doctor --live/,$s/^| `\([^`]*\)` .*/\1/p' "$TESTS/../docs/doctor.md" | LC_ALL=C sort)
+	diff <(printf '%s\n' "${names[@]}") <(sed -n '/^.SH LIVE DROPS/,/^.SH FIXES/{/^.TP/{n;s/^.B //;s/\\-/-/g;p}}' \
+		"$TESTS/../man/srv6ctl-doctor.8" | LC_ALL=C sort)
 }

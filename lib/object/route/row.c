@@ -323,7 +323,7 @@ const struct srv6_object srv6_route_object = {
 		"SELECTOR  [[root|match] PREFIX] [table ID|all] [vrf NAME] [dev DEV] [via ADDRESS]\n"
 		"          [proto ID] [type TYPE] [metric N] [encap seg6|seg6local]\n"
 		"\n"
-		"List segments in the order in which a packet visits them. srv6ctl(8) describes the\n"
+		"List segments in the order in which a packet visits them. srv6ctl-route(8) has the\n"
 		"less common keywords.\n"
 		"\n"
 		"Examples:\n"
