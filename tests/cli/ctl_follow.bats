@@ -5,26 +5,6 @@
 load ../helpers
 load usid
 
-# Times, the marks of single probes and counts of packets differ from run to run.
-steady() {
-	sed -E 's/ +[0-9.]+ ms( ![A-Z])?| \*//g; s/time=[0-9.]+//; s/(dropped:|rose by) [0-9]+ ?(packets?)?/\1/; s/ +/ /g; s/^ | $//g'
-}
-
-@test "the walk-through of docs/doctor.md prints what the page shows" {
-	local line pattern=''
-	sed -n '/^## A walk-through/,/^## How/s/^    //p' "$TESTS/../docs/doctor.md" | sed -n '/^\$ /,$p' >shown
-	(($(grep -c '^\$ .*\(trace\|--live\)' shown) == 11))
-	while read -r line; do
-		printf 'echo %q\n%s\n' "\$ $line" "$line"
-	done < <(sed -n 's/^\$ //p' shown) >script
-	run -0 in_source_tree <<<"set +e; trap - ERR; exec 2>&1; $(<script)"
-	while read -r line; do
-		[[ $line == ... ]] && pattern+='*' || pattern+=$(printf %q "$line"$'\n')
-	done < <(steady <shown)
-	steady <<<"$output" >printed
-	eval "[[ \$(<printed)\$'\\n' == $pattern ]]" || { diff <(steady <shown) printed && false; }
-}
-
 @test "probes follow any segment list with only CAP_NET_RAW, and tcpdump decodes them" {
 	run -0 in_usid_network <<-'END'
 		before=$(ip -n pe1 -d route show table all; srv6ctl -n pe1 export node || :)

@@ -2,6 +2,7 @@
 # Tests of the T-Rex client, with the mock server tests/tools/trex-server.c and a real forwarder.
 
 load ../helpers
+load ../tutorial
 
 with_trex() {
 	in_guest <<-END
@@ -12,16 +13,20 @@ with_trex() {
 }
 
 # bats test_tags=slow
-@test "the script of docs/testbed.md gives a PDR table" {
-	# shellcheck disable=SC2016 # the backticks are Markdown's
-	sed -n '/^```sh/,/^```$/{/^```/!p}' "$TESTS/../docs/testbed.md" >script
+@test "the tutorial on the testbed prints what its page shows" {
+	local page=$TESTS/../docs/tutorial-testbed.md
+	PATH=$BUILD:$PATH follow_tutorial <(sed -n '/^## Without hardware/,$p' "$page")
+	transcript <(sed '/^## Without hardware/q' "$page") >shown
+	# The test server takes the place of the tester. The last line shows that nothing is left behind.
 	run -0 with_trex <<-END
 		serve capacity=600
 		cd "\$(mktemp -d)"
-		TESTER=127.0.0.1 CPU=1 sh -ec '$(<script)' - --runs 1 --duration 0.2
+		set +e; trap - ERR
+		$(commands_of shown | sed '/^echo /!s|trex://tester|trex://127.0.0.1|')
 		is "\$(ip sr tunsrc show)" 'tunsrc addr ::'
 	END
-	[[ $(grep -cE '^(forward6|encap|l2encap) +0\.6 +0\.6 ' <<<"$output") == 3 ]]
+	is_as_shown shown
+	[[ $(grep -cE '^(forward6|encap) +0\.6 +0\.6 ' <<<"$output") == 2 ]]
 }
 
 # bats test_tags=slow

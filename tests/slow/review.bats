@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../helpers
+load ../tutorial
 
 # Times depend on the machine, so the gains are asserted in instructions.
 @test "the series in examples/ changes no behaviour, runs all its lines, and saves instructions" {
@@ -12,6 +13,10 @@ load ../helpers
 	holds '.series.instructions | map(select(.changed)) | all(.after < .before)'
 	holds '.series.instructions | INDEX(.scenario) | map_values(.after / .before) |
 		.["End.X"] < 0.7 and .["End.DX6"] < 0.7 and .["encap:tunsrc=off"] < 0.8 and .["End.DT6"] < 0.97'
+}
+
+@test "the tutorial on review prints what its page shows" {
+	follow_tutorial "$TESTS/../docs/tutorial-review.md"
 }
 
 @test "a new reallocation makes a commit slower and not broken, also under count" {
