@@ -19,7 +19,7 @@ CTL_PACKAGES := libnl-3.0 libnl-route-3.0 libmnl jansson libbpf
 BENCH_PACKAGES := $(CTL_PACKAGES) libarchive libzmq nettle libdw libpcap
 # Debian 12 has no pkg-config file for Zydis.
 BENCH_LIBS = $(call libs,$(BENCH_PACKAGES)) -lZydis -pthread -lm
-# Asked only when a recipe runs, so that `make demo` can install them first.
+# pkg-config runs only when a recipe does, so that `make demo` can install the libraries first.
 includes = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1)))
 libs = $(shell $(PKG_CONFIG) --libs $(1))
 
@@ -27,7 +27,7 @@ LIB_SOURCES := $(wildcard lib/*/*.c lib/*/*/*.c)
 CTL_SOURCES := $(wildcard cli/*.c)
 BENCH_SOURCES := $(wildcard microbench/*/*.c microbench/*/*/*.c) kmod/stats.c
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/tools/*.c tests/fuzz/*.c)
-# These go into other programs: a UML kernel, and whatever a test preloads them into.
+# These files are not part of our programs. They are linked into a UML kernel, or preloaded by a test.
 LONE_SOURCES := $(wildcard scripts/lab/*.c) $(wildcard tests/preload/*.c)
 USER_SOURCES := $(LIB_SOURCES) $(CTL_SOURCES) $(BENCH_SOURCES) $(UNIT_SOURCES) $(LONE_SOURCES)
 EMBEDDED := $(sort $(wildcard kmod/* include/srv6bench/* scripts/lab/*) scripts/build-module.sh)
@@ -40,13 +40,13 @@ BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -Iinclude -Ilib/engine -Ilib/doctor $(WAR
 EMBEDDED_FLAGS = -DEMBEDDED_FILE='"$(O)/embedded.tar"' -DEMBEDDED_ID=\"$$(sha256sum <$(O)/embedded.tar | cut -c -12)\"
 LINK = $(CC) $(CFLAGS) $(EXTRA_FLAGS) $(LDFLAGS) -o $@ $^
 
-all: srv6ctl srv6bench ## both programs
-srv6ctl: $(O)/srv6ctl ## needs only libnl, libmnl, jansson, libbpf and uthash
-srv6bench: $(O)/srv6bench ## needs libarchive, libzmq, nettle, libdw, libpcap and Zydis too
+all: srv6ctl srv6bench ## build both programs
+srv6ctl: $(O)/srv6ctl ## build srv6ctl, which needs only libnl, libmnl, jansson, libbpf and uthash
+srv6bench: $(O)/srv6bench ## build srv6bench, which also needs libarchive, libzmq, nettle, libdw, libpcap and Zydis
 units: $(UNITS) $(call objects,$(LONE_SOURCES))
 harnesses: $(HARNESSES)
 
-kmod: ## the module, for the running kernel or for KDIR=
+kmod: ## build the module for the running kernel or for KDIR=
 	@mkdir -p $(O)
 	scripts/build-module.sh '$(KDIR)' $(O)/srv6bench.ko
 
@@ -103,11 +103,16 @@ ROOT = $(DESTDIR)$(PREFIX)
 UNIT_DIR ?= $(ROOT)/lib/systemd/system
 DKMS_DIR = $(ROOT)/src/srv6bench-$(VERSION)
 
-install: install-srv6ctl install-unit install-srv6bench install-dkms ## under PREFIX= and DESTDIR=
+install: install-srv6ctl install-unit install-srv6bench install-dkms ## install everything under PREFIX= and DESTDIR=
 
 install-srv6ctl install-srv6bench: install-%: $(O)/%
 	install -D -t '$(ROOT)/bin' $<
-	install -D -m 644 -t '$(ROOT)/share/man/man8' man/$*.8
+	for page in $(wildcard man/$**.[578]); do \
+		install -D -m 644 -t "$(ROOT)/share/man/man$${page##*.}" $$page || exit; \
+	done
+	install -D -m 644 -t '$(ROOT)/share/doc/$*' README.md
+	cp -R docs examples '$(ROOT)/share/doc/$*'
+	chmod -R u=rwX,go=rX '$(ROOT)/share/doc/$*'
 	install -D -m 644 completion/$*.bash '$(ROOT)/share/bash-completion/completions/$*'
 
 install-unit:
@@ -121,14 +126,15 @@ install-dkms:
 	sed 's/#MODULE_VERSION#/$(VERSION)/' scripts/dkms.conf | \
 		install -m 644 /dev/stdin '$(DKMS_DIR)/dkms.conf'
 
-uninstall: ## what install put there
+uninstall: ## remove what install put there
 	for name in srv6ctl srv6bench; do \
-		rm -f '$(ROOT)'/bin/$$name '$(ROOT)'/share/man/man[48]/$$name.[48] \
+		rm -rf '$(ROOT)'/bin/$$name '$(ROOT)'/share/doc/$$name \
 			'$(ROOT)'/share/bash-completion/completions/$$name; \
 	done
+	for page in $(notdir $(wildcard man/*)); do rm -f "$(ROOT)/share/man/man$${page##*.}/$$page"; done
 	rm -rf '$(DKMS_DIR)' '$(UNIT_DIR)/srv6ctl.service'
 
-deb: ## Debian packages, in build/deb
+deb: ## build Debian packages in build/deb
 	@scripts/install-packages.sh build deb
 	rm -rf $(O)/deb
 	mkdir -p $(O)/deb/source
@@ -147,16 +153,16 @@ test-programs:
 	@$(SUBMAKE) all $(O)/tools/trex-server $(O)/tools/router-model $(O)/tools/node-model $(O)/preload/amx.so
 	@$(SUBMAKE) O=$(O)/sanitized EXTRA_FLAGS='$(SANITIZERS)' all units
 
-test-quick: test-programs ## the tests that need no guest
+test-quick: test-programs ## run the tests that need no guest
 	@tests/run.sh $(O) quick
 
 test: test-programs ## install what is missing, and run the tests that build no kernel
 	@tests/run.sh $(O)
 
-test-uml: test-programs ## the tests on one UML kernel, which it builds
+test-uml: test-programs ## build one UML kernel, and run the tests that need it
 	@tests/run.sh $(O) tests/uml
 
-test-slow: test-programs ## the tests that build other kernels, or take long
+test-slow: test-programs ## run the tests that build other kernels or take long
 	@scripts/install-packages.sh slow deb
 	@tests/run.sh $(O) slow tests/slow
 
@@ -165,13 +171,13 @@ fuzz: ## fuzz each parser, or those of ONLY=, for FUZZ_SECONDS= (300)
 	@$(SUBMAKE) O=$(O)/fuzzing CC=clang EXTRA_FLAGS='$(SANITIZERS) -fsanitize=fuzzer' harnesses
 	@scripts/fuzz.sh $(O)/fuzzing $(or $(ONLY),$(notdir $(HARNESSES)))
 
-mutate: ## the share of planted kernel faults that `check` catches; ONLY= chooses some
+mutate: ## plant faults in a kernel, and count how many `check` catches; ONLY= chooses the faults
 	@scripts/install-packages.sh build lab kernel test
 	@$(SUBMAKE) all $(O)/tools/plant-mutants $(O)/tools/try-mutants
 	@scripts/mutate.sh $(O)
 
 reproduce: ## measure the published results again; builds kernels
-calibrate: ## how often `ab --on uml` is wrong on this machine
+calibrate: ## measure how often `ab --on uml` is wrong on this machine
 reproduce calibrate:
 	@scripts/install-packages.sh build lab kernel test
 	@$(SUBMAKE) all
@@ -188,7 +194,7 @@ bench: ## time srv6ctl beside ip, on the routing tables that TABLES= names
 	srv6bench lab --on uml -- env "PATH=$$PATH" scripts/growth.sh; \
 	srv6bench lab --on uml -- env "PATH=$$PATH" scripts/bench-watch.sh
 
-lint: ## formatting, static analysis, and warnings as errors
+lint: ## check the formatting, run static analysis, and compile with warnings as errors
 	@scripts/install-packages.sh build lab test lint
 	@$(SUBMAKE) O=$(O)/lint/gcc CC=gcc EXTRA_FLAGS=-Werror all units
 	@$(SUBMAKE) O=$(O)/lint/clang CC=clang EXTRA_FLAGS=-Werror all units

@@ -8,8 +8,13 @@ load helpers
 
 	"${make[@]}" install
 	"$root/opt/x/bin/srv6ctl" --version
-	ls "$root"/opt/x/{bin/srv6bench,share/man/man{8/srv6ctl.8,8/srv6bench.8,4/srv6bench.4}} \
-		"$root"/opt/x/share/bash-completion/completions/srv6{ctl,bench}
+	ls "$root"/opt/x/{bin/srv6bench,share/bash-completion/completions/srv6{ctl,bench}}
+	for page in "$TESTS"/../man/*; do
+		cmp "$page" "$root/opt/x/share/man/man${page##*.}/${page##*/}"
+	done
+	for name in {srv6ctl,srv6bench}/{docs,examples}; do
+		diff -r "$TESTS/../${name#*/}" "$root/opt/x/share/doc/$name"
+	done
 	grep -x "PACKAGE_VERSION=$(srv6bench --version | cut -d' ' -f2)" "$root"/opt/x/src/srv6bench-*/dkms.conf
 	"${make[@]}" uninstall
 	silent find "$root" ! -type d

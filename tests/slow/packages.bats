@@ -3,13 +3,14 @@
 # shellcheck disable=SC2016 # the guest's shell expands its own variables
 
 load ../helpers
+load ../tutorial
 
-# A clone of the last commit.
+# Clones the last commit into the directory "clone".
 clone() {
 	git clone -q "file://$(git -C "$TESTS" rev-parse --show-toplevel)" clone
 }
 
-# In a directory of its own, with an empty cache, and not as root.
+# run_as_newcomer BINDIR: runs a scenario in a new directory, with an empty cache, and not as root.
 run_as_newcomer() {
 	local -a drop=()
 	((EUID)) || drop=(setpriv --reuid=65534 --regid=65534 --clear-groups)
@@ -29,25 +30,38 @@ setup_file() {
 	mv clone/build/deb/*.{deb,changes,buildinfo} .
 	make -s -j"$(nproc)" -C clone install PREFIX="$PUBLIC/local" >/dev/null
 	rm -rf clone
+	for package in *.deb; do
+		dpkg-deb -x "$package" root
+	done
 }
 
 teardown_file() {
 	rm -rf "$PUBLIC"
 }
 
-@test "the three packages are lintian-clean, and srv6ctl needs only netlink and JSON" {
+@test "the three packages are lintian-clean, and srv6ctl needs only netlink, JSON and BPF" {
 	run -0 --separate-stderr lintian --allow-root --fail-on error,warning "$PUBLIC"/*.changes
 	[[ $(dpkg-deb -f "$PUBLIC"/srv6ctl_*.deb Depends | sed 's/ ([^)]*)//g') == \
-		'libc6, libjansson4, libmnl0, libnl-3-200, libnl-route-3-200' ]]
+		'libbpf1, libc6, libjansson4, libmnl0, libnl-3-200, libnl-route-3-200' ]]
 	ls "$PUBLIC"/srv6bench{,-dkms}_*.deb
 }
 
 @test "from the packages and from make install, an ordinary user can run a scenario" {
-	for package in srv6ctl srv6bench; do
-		dpkg-deb -x "$PUBLIC/$package"_*.deb "$PUBLIC/root"
-	done
 	run_as_newcomer "$PUBLIC/root/usr/bin"
 	run_as_newcomer "$PUBLIC/local/bin"
+}
+
+@test "the packages have every man page, document and example, and the first tutorial works with them" {
+	local page name
+	for page in "$TESTS"/../man/*; do
+		zcat "$PUBLIC/root/usr/share/man/man${page##*.}/${page##*/}.gz" | cmp - "$page"
+	done
+	for name in {srv6ctl,srv6bench}/{docs,examples}; do
+		diff -r -x l3vpn.sh "$TESTS/../${name#*/}" "$PUBLIC/root/usr/share/doc/$name"
+	done
+	[[ -x $PUBLIC/root/usr/share/doc/srv6ctl/examples/usid/network.sh ]]
+	PATH=$PUBLIC/root/usr/bin:/usr/bin:/usr/sbin follow_tutorial \
+		"$PUBLIC/root/usr/share/doc/srv6bench/docs/tutorial-first-steps.md" /
 }
 
 @test "DKMS builds the module when its package is installed, and modprobe loads it" {
