@@ -43,7 +43,7 @@ teardown() {
 @test "every scenario, key, check and generator" {
 	local -a scenarios
 	srv6bench list --json >list.json
-	words_of scenarios jq -r '.[] | .name + if .kind != "packet" then ":routes=300" else "" end' list.json
+	words_of scenarios jq -r '.[] | .name + if .kind == "lookup" or .kind == "control" then ":routes=300" else "" end' list.json
 	run -0 --separate-stderr srv6bench run --attach "$GUESTS/debug" --samples 50 --json "${scenarios[@]}" \
 		fib{4,6}:routes=300,path=table,output,input,batch=4 l2encap:vlan=5,reorder_hdr=off,cloned=on,headroom=32 \
 		encap:path=local,dst_cache=cold inline:free_cpu=other,flows=9
