@@ -150,7 +150,8 @@ bool srv6_words_resemble_command(struct srv6_words words)
 	if (row >= 0 && take_command(&rest, srv6_objects[row], &unused) >= 0)
 		return true;
 	/*
-	 * One of the first two words is mistyped. Accept that only if the other is spelt in full.
+	 * The words are not a valid command. They still resemble one if either of the first two is
+	 * the full name of an object, or if the second is a common command such as `add`.
 	 */
 	return words.left >= 2 &&
 	       ((is_object_name(words.next[0]) && could_be_command(words.next[1])) ||

@@ -179,8 +179,8 @@ static int put_placed(struct srv6_entry *entry, const json_t *object,
 }
 
 /*
- * Returns how to convert a JSON key by the table of keywords. A key that is not in the table is
- * treated as a keyword with a value, and the parser later accepts or refuses it.
+ * Returns the conversion for a JSON key, as derived from the table of keywords. A key that is not
+ * in the table is treated as a keyword with a value, and the parser later accepts or refuses it.
  */
 static struct srv6_field field_of_keyword(const struct srv6_keyword *keywords, const char *key)
 {

@@ -51,7 +51,8 @@ bool srv6_export_covers(const struct srv6_export *export, const struct srv6_chan
 }
 
 /*
- * A device that is still in its state at boot gets no line, since it may not exist after a reboot.
+ * A device that is down and that nobody has configured gets no line. It may not exist after a
+ * reboot, and the line would then fail.
  */
 bool srv6_export_names_device(const struct srv6_device *device)
 {
@@ -269,7 +270,8 @@ int srv6_export_all(struct srv6_export *export, struct srv6_error *err)
 	ret = srv6_record_load(&export->record, &export->scope, err);
 	/*
 	 * Only an export of the whole node or of apply's own objects needs the ownership record.
-	 * Otherwise ignore a damaged record, so that an operator can still save the routes.
+	 * Any other export ignores a failure to load it, so that an operator can still save the
+	 * routes.
 	 */
 	if (!export->own && !export->node)
 		ret = 0;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The `hmac` object: the keys that sign and verify an SRH, identified by their id. The kernel does
- * not record who set a key, so apply deletes only the keys that it has adopted.
+ * not record who set a key. So when a key's line is removed from the configuration, apply deletes
+ * the key only if that line was applied with --adopt.
  *
  * A secret must not leak. It is never a word of a command, no error repeats a word that could be a
  * secret, and it is printed only on request. Neither an export nor the ownership record contains

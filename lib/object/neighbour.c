@@ -420,7 +420,10 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 
 	facts->maker = neighbour->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
 	facts->needs_ipv6 = neighbour->addr.family == AF_INET6;
-	/* A neighbour is useless without its device, so deleting both is no loss. */
+	/*
+	 * loss_with_dependency stays NULL: a neighbour is useless without its device, so apply may
+	 * delete the two together.
+	 */
 	facts->loss_by_change = "would go with a change to its device";
 	srv6_facts_depend_on_device(facts, neighbour->ifindex, SRV6_REQUIRES_PRESENCE,
 				    SRV6_DOWN | srv6_family_off(neighbour->addr.family));

@@ -95,8 +95,8 @@ static int read_key_file(const struct srv6_key_files *files, const char *path,
 }
 
 /*
- * Resolves a relative path against the directory of the configuration file `beside`. If there is no
- * such file, or it is a pipe, the path stays relative to the current directory.
+ * Resolves a relative path against the directory of the configuration file `beside`. If `beside` is
+ * NULL or a pipe, the path stays relative to the current directory.
  */
 static const char *resolve(const char *beside, const char *path, char resolved[PATH_MAX])
 {

@@ -143,8 +143,9 @@ static enum srv6_likeness compare(const struct srv6_change *wanted, const struct
 }
 
 /*
- * Turns the line into the change that restores the previous tunsrc once the line is removed. If the
- * kernel already has the line's address when apply adopts it, that change unsets the tunsrc.
+ * With --adopt, turns `line` into the change to make when the line is later removed from the
+ * configuration. That change restores the kernel's present tunsrc, or unsets the tunsrc if the
+ * kernel already has the line's address. Without --adopt, removing the line changes nothing.
  */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)

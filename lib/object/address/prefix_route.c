@@ -67,7 +67,7 @@ static int repair_pick(const struct nlmsghdr *message, void *arg, struct srv6_er
 	const struct repair *repair = arg;
 	struct srv6_route lost;
 
-	/* Consider only the deletes that the kernel made by itself, whose port id is 0. */
+	/* Consider only the deletes that the kernel made by itself, which have nlmsg_pid 0. */
 	if (message->nlmsg_type != RTM_DELROUTE || message->nlmsg_pid)
 		return 0;
 	if (srv6_route_decode(message, &lost, err))

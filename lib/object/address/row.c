@@ -128,8 +128,8 @@ struct walk {
 };
 
 /*
- * The scope is read from the message, because the model does not keep the scope of an IPv6 address,
- * which a command cannot choose.
+ * The address's scope is read from the kernel's message. struct address does not keep it for IPv6,
+ * since a command cannot choose the scope of an IPv6 address.
  */
 static int visit_address(const struct srv6_change *found, void *arg, struct srv6_error *err)
 {
@@ -246,8 +246,8 @@ static int send_plainly(struct srv6_nl *nl, struct srv6_change *change, struct s
 		return change->verb == SRV6_DEL ? delete_alone(nl, address, err) :
 						  put_back(nl, change, err);
 	/*
-	 * apply adds with a replace, since the kernel may have just created the same address, as it
-	 * does when the loopback device comes up.
+	 * For an address that apply adds, send a replace. The kernel may have just created the same
+	 * address, as it does when the loopback device comes up, and an add would then fail.
 	 */
 	if (change->verb == SRV6_ADD && address->proto == SRV6_OWNER)
 		return ask(nl, address, SRV6_REPLACE, err);
@@ -338,8 +338,9 @@ static bool looks_automatic(const struct address *address)
 }
 
 /*
- * Returns who created the address. An address from a router advertisement counts as another
- * program's and not the kernel's, since it would not come back at once if it were deleted.
+ * Returns who created the address. SRV6_MADE_BY_OTHER is returned for an address from a router
+ * advertisement, although the kernel added it, since it would not come back at once if it were
+ * deleted.
  */
 static enum srv6_maker maker(const struct srv6_change *found)
 {

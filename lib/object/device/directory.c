@@ -146,7 +146,8 @@ int srv6_devices_copy_foreign(struct srv6_devices *copy, const struct srv6_devic
 			      struct srv6_error *err)
 {
 	/*
-	 * Keep the highest ifindex, so that a new device cannot get that of a device left out here.
+	 * Copy the highest ifindex too. A device that is added to the copy then cannot get the
+	 * ifindex of one of apply's own devices, which the copy omits.
 	 */
 	copy->last_ifindex = devices->last_ifindex;
 	copy->last_loaded = devices->last_loaded;

@@ -109,9 +109,9 @@ static int resolve_master(struct link *link, const struct srv6_scope *scope, str
 }
 
 /*
- * Fails if the device is a port of a master other than a VRF, such as a bond or a bridge. Leaving
- * such a master has side effects that an undo cannot restore, and a bridge lowers its own MTU to
- * the smallest among its ports.
+ * Fails if the device is a port of a master other than a VRF, such as a bond or a bridge. An undo
+ * could not reverse the side effects of changing such a port: leaving the master has several, and
+ * lowering a port's MTU also lowers the MTU of its bridge.
  */
 static int check_no_port(const struct srv6_device *device, struct srv6_nl *nl,
 			 struct srv6_error *err)
@@ -437,9 +437,12 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 }
 
 /*
- * Turns the line into the change that restores the setting once the line is removed. Usually that
- * is the present value, or the default if the device does not exist yet. If the device is already
- * in the line's VRF and apply adopts it, removing the line takes the device out of the VRF.
+ * Turns `line` into the change to make when the line is later removed from the configuration.
+ * Usually that change restores the setting's present value, or its default if the device does not
+ * exist yet.
+ *
+ * The exception is a device that is already in the line's VRF. With --adopt, removing the line
+ * takes the device out of the VRF. Without --adopt, it changes nothing.
  */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)

@@ -150,8 +150,8 @@ static int resolve_parent(struct srv6_device *device, const struct srv6_devices 
 }
 
 /*
- * Records a `link set` in the directory. A later `vlan set` sends the up or down state that the
- * directory has, and would otherwise revert this change.
+ * Records a `link set` in `devices`. A later `vlan set` sends the up or down state that it finds in
+ * `devices`, so it would revert the `link set` if that were not recorded.
  */
 static int follow_link(struct srv6_devices *devices, const struct srv6_change *change,
 		       struct srv6_error *err)

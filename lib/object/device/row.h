@@ -54,8 +54,8 @@ const struct device_type *device_type_of_object(const struct srv6_object *object
 #define DEVICE_FIXED .verbs = SRV6_VERB(SRV6_ADD)
 
 /*
- * The keywords that end the table of each kind of device, and their callbacks. A batch or an apply
- * splits `mtu` and `master` off into separate `link set` changes.
+ * The keywords that come last in the keyword table of each kind of device, and their callbacks.
+ * `batch` and `apply` split `mtu` and `master` off into separate `link set` changes.
  */
 int device_parse_state(struct srv6_parser *p, const char *word);
 int device_parse_mtu(struct srv6_parser *p, const char *word);
@@ -79,7 +79,8 @@ int device_parse_link(struct srv6_words *words, const struct srv6_scope *scope,
  */
 const char *link_name_keyword(const char *name);
 /*
- * Visits a `link set` change for each of `mtu` and `master` that the device's `add` command gave.
+ * Calls `visit` with a `link set` change for the device's `mtu`, and with another for its `master`.
+ * Each is skipped unless the device's `add` command gave that keyword.
  */
 int link_visit_given(const struct srv6_device *device, const struct srv6_scope *scope,
 		     srv6_change_visitor *visit, void *arg, struct srv6_error *err);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Restores the settings of a device that srv6ctl has no commands for, after an undo has had to
- * recreate the device. They are its alias, alternative names, flags and queue length, a VLAN's QoS
- * maps, its IPv6 token and its sysctls.
+ * After an undo has had to recreate a device, this file restores those of its settings that have no
+ * srv6ctl command. They include its alias, alternative names, flags and queue length, a VLAN's QoS
+ * maps and its IPv6 token. The device's sysctls are restored here too.
  *
  * All of them are in the RTM_NEWLINK message that was saved beforehand. The IPv6 sysctls are
  * written back through /proc, and the rest are sent back as netlink attributes. In this file, `was`
@@ -409,8 +409,8 @@ static enum srv6_likeness compare(const struct srv6_change *was, const struct sr
 }
 
 /*
- * SRV6_IPV6_OFF removes the settings, because an MTU under 1280 makes the kernel forget the
- * device's IPv6 sysctls and token.
+ * The event SRV6_IPV6_OFF counts as removing the settings, because an MTU under 1280 makes the
+ * kernel forget the device's IPv6 sysctls and token.
  */
 static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 {

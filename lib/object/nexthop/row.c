@@ -108,7 +108,10 @@ static bool matches(const struct srv6_change *selector, const struct srv6_change
 	return srv6_nexthop_matches(&selector->nexthop, &found->nexthop);
 }
 
-/* struct srv6_traits has no members for `groups` and `fdb`, so `type` and `scope` hold them. */
+/*
+ * struct srv6_traits has no members for the selectors `groups` and `fdb`, so they are stored in its
+ * members `type` and `scope`.
+ */
 static int traits(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
 		  struct srv6_error *err)
 {
@@ -281,8 +284,9 @@ static int own(struct srv6_change *wanted, const struct srv6_scope *scope, struc
 }
 
 /*
- * A replace cannot change a group's protocol, so a group that apply adopts cannot get apply's mark.
- * Such a group is entered in the ownership record instead, with the change that deletes it.
+ * apply marks its nexthops by their protocol, but a replace cannot change a group's protocol. So
+ * when --adopt takes over an existing group, the group is entered in the ownership record instead,
+ * with the change that deletes it.
  */
 static bool earlier_value(struct srv6_change *line, const struct srv6_change *found, bool adopts,
 			  const struct srv6_devices *devices)
@@ -323,7 +327,10 @@ static void describe(const struct srv6_change *change, struct srv6_facts *facts)
 	facts->maker = nexthop->proto == SRV6_OWNER ? SRV6_MADE_BY_APPLY : SRV6_MADE_BY_OTHER;
 	facts->phase = nexthop->nmembers ? SRV6_PHASE_GROUPS : SRV6_PHASE_NEXTHOPS;
 	facts->unsaid_family = is_flush ? nexthop->family : AF_UNSPEC;
-	/* A flush by id or by VRF needs no search, since the kernel selects those nexthops. */
+	/*
+	 * A flush by id or by VRF need not search our own dump of all nexthops, since the kernel
+	 * can select by id and by VRF.
+	 */
 	facts->is_search = is_flush && !nexthop->id && !nexthop->master_ifindex;
 	facts->is_incomplete = !nexthop->id;
 	facts->is_irrecoverable = nexthop->undescribed;

@@ -253,7 +253,10 @@ static bool read_route(const struct nlmsghdr *msg, struct srv6_route *route)
 	route->scope = header->rtm_scope;
 	route->paths[0].flags = header->rtm_flags;
 	route->tos = header->rtm_tos;
-	/* The reply to an IPv4 look-up also has RTM_F_CLONED, so count it only in a dump. */
+	/*
+	 * RTM_F_CLONED means a cached route only in a dump (NLM_F_MULTI). The reply to an IPv4
+	 * look-up has that flag too.
+	 */
 	route->is_cached = (header->rtm_flags & RTM_F_CLONED) && (msg->nlmsg_flags & NLM_F_MULTI);
 
 	for (int left = len; nla_ok(attr, left); attr = nla_next(attr, &left))

@@ -6,7 +6,6 @@
  */
 #include <srv6/route.h>
 
-/* Adds the address as an attribute, unless the address is unset. */
 static int put_addr(struct nl_msg *msg, int type, const struct srv6_addr *addr)
 {
 	if (!addr->family)

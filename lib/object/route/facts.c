@@ -121,8 +121,9 @@ void srv6_route_describe(const struct srv6_change *change, struct srv6_facts *fa
 	facts->maker = srv6_protocol_maker(route->proto);
 	facts->phase = phase_of(route);
 	/*
-	 * A route with the same prefix and any metric could take over this route's job. If the
-	 * route names a VRF that does not exist, its table is 0, and a placeholder is used.
+	 * `role` groups the routes that could replace this one: those with the same prefix and any
+	 * metric. If the route names a VRF that does not exist, its table is 0, and a placeholder
+	 * is used as the table.
 	 */
 	facts->role = srv6_key_any_metric(srv6_change_key(change));
 	facts->role.number = route->table ?: SRV6_ABSENT_IFINDEX;

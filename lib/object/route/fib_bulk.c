@@ -23,8 +23,8 @@ static int name_prefix(const struct loading *loading, size_t index, struct srv6_
 
 /*
  * Notes a route that failed with ENOMEM, to be retried later; any other error is fatal. The kernel
- * allocates a seg6 route's caches from a small reserve, which a batch can exhaust before it is
- * refilled.
+ * allocates a seg6 route's caches from a small reserve of memory. A batch can add routes faster
+ * than the kernel refills that reserve.
  */
 static int note_refusal(uint32_t index, void *arg, struct srv6_error *err)
 {

@@ -42,7 +42,7 @@ static int ask(struct srv6_nl *nl, struct nl_msg *request, const struct srv6_rou
 
 /*
  * Dumps the selected routes of one family. If `proto` is not 0, the kernel also filters by that
- * protocol, and it then tests each path of an IPv6 multipath route separately.
+ * protocol, and applies the filter to each path of an IPv6 multipath route separately.
  */
 static int select_family(struct srv6_nl *nl, int family, uint8_t proto,
 			 const struct srv6_route *selector, srv6_change_visitor *visit, void *arg,

@@ -10,7 +10,6 @@ const struct srv6_metric *metric_find(const char *word);
 /* Parses the `[lock] VALUE` that follows a metric's keyword, and stores it in the route. */
 int metric_parse(const struct srv6_metric *metric, struct srv6_words *words,
 		 struct srv6_route *route, struct srv6_error *err);
-/* Prints the route's metrics, if it has any. */
 void metrics_print(struct emitter *out, const struct srv6_route *route);
 
 #endif

@@ -420,8 +420,8 @@ const struct srv6_keyword srv6_route_keywords[] = {
 	{ "iif", SRV6_DEVICE(struct srv6_route, iif), .verbs = GET, .shortest = 1 },
 	{ "fibmatch", SRV6_FLAG(struct srv6_route, fibmatch), .verbs = GET, .shortest = 2 },
 	/*
-	 * A listing prints these status flags. They are accepted and ignored, so that it parses
-	 * back.
+	 * `route show` prints these status flags. They are accepted and ignored, so that its output
+	 * can be used as the words of a command.
 	 */
 	{ "linkdown", .verbs = CHANGE, .bare = true, .is_unlisted = true, .is_per_path = true },
 	{ "dead", .verbs = CHANGE, .bare = true, .is_unlisted = true, .is_per_path = true },

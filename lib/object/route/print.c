@@ -101,7 +101,8 @@ static void print_route(struct srv6_printer *printer, const struct srv6_route *r
 			bool with_proto)
 {
 	/*
-	 * The paths of a route with `nhid` belong to the nexthop, so only a JSON listing has them.
+	 * The paths of a route with `nhid` belong to the nexthop object. Only a JSON listing prints
+	 * them as part of the route. Text has them at most as a comment.
 	 */
 	const bool paths = !route->nhid || (printer->out.json && !printer->configuration);
 

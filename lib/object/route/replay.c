@@ -66,7 +66,10 @@ static int put_request(struct nl_msg *msg, const struct srv6_route *route, enum 
 	header.rtm_flags = route->is_cached ? RTM_F_CLONED : 0;
 	if (!route->nhid && !route->multipath)
 		header.rtm_flags |= route->paths[0].flags & RTNH_F_ONLINK;
-	/* The route is reported as a blackhole only because its nexthop object is one. */
+	/*
+	 * The kernel reports the type blackhole if the route's nexthop object is a blackhole. That
+	 * is not the route's own type, so do not send it back.
+	 */
 	if (route->nhid && header.rtm_type == RTN_BLACKHOLE)
 		header.rtm_type = verb == SRV6_DEL ? RTN_UNSPEC : RTN_UNICAST;
 	if (nlmsg_append(msg, &header, sizeof(header), NLMSG_ALIGNTO))

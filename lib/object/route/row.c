@@ -67,7 +67,8 @@ static void label(const struct srv6_change *change, char text[SRV6_LABEL_TEXT])
 }
 
 /*
- * Fills in a key that has no metric. A delete then matches any metric, and an IPv6 add gets 1024.
+ * Completes the key of a route that has no metric. The key of a delete then matches any metric, and
+ * any other IPv6 key gets the default metric, 1024.
  */
 static void complete_metric(struct srv6_key *key, bool deletes, bool has_metric)
 {

@@ -297,7 +297,8 @@ int srv6_route_show(const struct srv6_scope *scope, const struct srv6_change *qu
 
 	if (query->verb == SRV6_LIST) {
 		/*
-		 * If the selector has an encap, print the paths of nexthop objects too, to show it.
+		 * A route with `nhid` has its encap in the nexthop object. So when the user selects
+		 * routes by encap, print the paths of their nexthop objects too.
 		 */
 		if (query->route.paths[0].encap_type)
 			printer->shows_nexthops = true;

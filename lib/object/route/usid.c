@@ -38,7 +38,8 @@ static struct srv6_usid_format format_of(const struct srv6_addr *address, unsign
 }
 
 /*
- * Only 16-bit uSIDs are tried, since a shift by 32 bits could be one long uSID or two short ones.
+ * Assumes that a uSID has 16 bits. Longer uSIDs are not tried, since a shift by 32 bits could mean
+ * either one 32-bit uSID or two 16-bit uSIDs.
  */
 bool srv6_usid_format_infer(const struct srv6_addr *before, const struct srv6_addr *after,
 			    struct srv6_usid_format *format)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Exports the policy routing rules. Only `export node` prints them. A configuration cannot delete a
- * rule, so that export reports it if one of the kernel's default rules is missing.
+ * Exports the policy routing rules. Only `export node` prints them as commands. It also reports any
+ * of the kernel's default rules that is missing, because a configuration cannot delete a rule.
  *
- * Any other export names the rules that it leaves out, since without them packets may not reach the
- * tables whose routes it has.
+ * Any other export says which rules it has left out, since without those rules packets may not
+ * reach the exported routes.
  */
 #include <srv6/export.h>
 

@@ -328,8 +328,9 @@ static int note_sibling(const struct srv6_change *found, void *arg, struct srv6_
 
 /*
  * Recreates all the rules of one priority, to change the protocol of the command's rule or to move
- * that rule to the end. The kernel can only append a rule, and deletes the first match. So the new
- * list is added after the old one, and the old rules are then deleted from first to last.
+ * that rule to the end. The kernel can add a rule only after the others of its priority, and a
+ * delete removes the first rule that matches. So the new list is added after the old one, and the
+ * old rules are then deleted from first to last.
  */
 static int rewrite(struct srv6_nl *nl, const struct siblings *siblings, struct srv6_error *err)
 {

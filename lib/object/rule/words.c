@@ -51,7 +51,8 @@ static int parse_to(struct srv6_parser *p, const char *word)
 }
 
 /*
- * Parses one number, or two with the separator between them. With one, pair[1] is left unchanged.
+ * Parses one number, or two numbers with `separator` between them. If there is only one number,
+ * pair[1] is left unchanged.
  */
 static int parse_pair(const char *word, const char *what, char separator, uint32_t max,
 		      uint32_t pair[2], struct srv6_error *err)

@@ -81,7 +81,7 @@ static int parse_table(enum srv6_param param, const char *word, struct srv6_seg6
 	uint32_t *table = &seg6->values[param].number;
 
 	/*
-	 * For a seg6local behaviour, table 0 means "use the routing rules". ip prints 0 as
+	 * Only the parameter `table` may be 0, which means "use the routing rules". ip prints 0 as
 	 * `unspec`.
 	 */
 	if (streq(word, "unspec"))
@@ -334,7 +334,7 @@ static const struct srv6_keyword *keywords(void)
 	static struct srv6_keyword rows[FIRST_PARAM + SRV6_NPARAMS + 1] = {
 		{ "mode", .parse = parse_mode, .verbs = OF_SEG6 },
 		{ "action", .parse = parse_mode, .verbs = OF_SEG6LOCAL },
-		/* ignored; it comes before `segs`. */
+		/* ip's syntax has the word `srh` before `segs`. It is accepted and ignored. */
 		{ "srh", .verbs = OF_SEG6LOCAL, .bare = true },
 		/*
 		 * `ip -s` prints these three in place of `count`. They are accepted, and their

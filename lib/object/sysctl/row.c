@@ -401,8 +401,9 @@ int srv6_sysctl_read_neigh(const char *family, const char *device, unsigned int 
 			   srv6_change_visitor *visit, void *arg, struct srv6_error *err)
 {
 	/*
-	 * The sysctls omitted here repeat listed ones in another unit, as retrans_time does
-	 * retrans_time_ms, and the kernel warns that they are deprecated.
+	 * This list omits the sysctls that are only a listed one in another unit. For example,
+	 * retrans_time duplicates retrans_time_ms, and using it makes the kernel warn that it is
+	 * deprecated.
 	 */
 	static const char *const leaves[] = {
 		"anycast_delay",
@@ -505,8 +506,9 @@ static int write_value(struct srv6_nl *nl, const struct srv6_change *change, str
 	const bool is_strict_mode = streq(sysctl->path, STRICT_MODE);
 
 	/*
-	 * udev may overwrite a new device's sysctls, so wait until it has handled the device. apply
-	 * need not wait here, since it reads the value back later.
+	 * udev may overwrite a new device's sysctls, so wait until udev has handled the device.
+	 * apply (is_read_back) does not wait, since it reads the value back and writes it again if
+	 * necessary.
 	 */
 	if (sysctl->ifindex && !sysctl->is_read_back && srv6_udev_await(sysctl->ifindex, err))
 		return -1;
