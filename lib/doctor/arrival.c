@@ -14,8 +14,9 @@
  */
 #define LOCATOR_BITS 64
 /*
- * The priority for a rule that we suggest. Without a priority, the rule would come before the VRFs'
- * rule (1000), and would let customers reach the SID.
+ * The priority for a rule that we suggest. With no priority given, the kernel would put our rule
+ * before the rule that sends VRF traffic to its VRF's table (1000). Customers in a VRF could then
+ * reach the SID.
  */
 #define AFTER_VRF_RULE "1001"
 
@@ -93,7 +94,10 @@ static bool check_is_address(struct doctor *doctor, const struct srv6_route *mat
 	return true;
 }
 
-/* A match with a longer prefix is fine too, since it takes only some of the SID's addresses. */
+/*
+ * Returns true if the look-up's result, `match`, is the SID's route. A route with a longer prefix
+ * is accepted too, since it hides only some of the SID's addresses.
+ */
 static bool leads_to_sid(const struct srv6_route *sid, const struct srv6_route *match)
 {
 	return srv6_route_has_same_key(sid, match) || match->dst.len > sid->dst.len;

@@ -34,9 +34,9 @@ static bool is_dead(const struct srv6_route *route)
 }
 
 /*
- * Returns true if packets are lost because this route is dead. That is not so for an End.X or
- * End.DX: it is useless without its link anyway, and the network stops using it. The packets of a
- * dead seg6 route may still match a route with a shorter prefix.
+ * Returns true if packets are lost because this route is dead. A dead End.X or End.DX does not
+ * count: it is useless without its link anyway, and the network stops using it. A dead seg6 route
+ * counts only if its packets match no other route, such as one with a shorter prefix.
  */
 static bool loses_packets(struct doctor *doctor, const struct srv6_route *dead)
 {
@@ -142,7 +142,10 @@ void doctor_leave_route(struct doctor *doctor, const struct srv6_route *route)
 		group->primary_ifindex = route->paths->ifindex;
 		group->primary_metric = route->metric;
 		group->primary_has_segments = has_segments;
-		/* A nexthop object is exempt: the kernel deletes it when the carrier is lost. */
+		/*
+		 * A route with a nexthop object needs no check that its backup takes over, since
+		 * the kernel deletes the nexthop and the route when the carrier is lost.
+		 */
 		group->primary_is_single = !route->multipath && !route->nhid &&
 					   route->type == RTN_UNICAST;
 		group->primary_lacks_carrier = srv6_route_lacks_carrier(route);

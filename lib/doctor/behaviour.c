@@ -120,10 +120,12 @@ static void check_link_local(struct doctor *doctor)
 }
 
 /*
- * Returns true if there is no route for the address that results when the SID shifts its own
- * prefix. If the prefix is longer than lblen + nflen, its last bits become the next uSID of every
- * packet. A default route, or any route no longer than the locator block, does not count as a route
- * to that uSID.
+ * Returns true if the SID shifts its packets' destination to an address that has no route.
+ *
+ * If the SID's prefix is longer than lblen + nflen, the shift makes the prefix's last bits the next
+ * uSID of every packet. So this function shifts the prefix itself, and looks up the result. A match
+ * whose prefix length is at most lblen, such as a default route, does not count as a route to that
+ * uSID.
  */
 static bool shifts_into_nothing(struct doctor *doctor)
 {

@@ -110,7 +110,8 @@ struct prefix_group {
 	unsigned int primary_ifindex, primary_exit;
 	uint32_t primary_metric;
 	bool primary_has_segments, primary_is_single, primary_lacks_carrier, primary_loses_packets;
-	bool primary_leads_nowhere; /* it discards packets, or the kernel added it for an address */
+	/* The primary route discards packets, or is one that the kernel added for an address. */
+	bool primary_leads_nowhere;
 	bool has_dead_route;
 	struct srv6_route dead_route; /* the prefix's first SRv6 route that is dead */
 };

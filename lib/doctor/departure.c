@@ -52,7 +52,10 @@ static const char *proof_of_lost_vrf(const struct doctor *doctor, const struct s
 
 	if (!srv6_sid_may_be_older(doctor->route, vrf))
 		return NULL;
-	/* Send no test packet to a SID with counters: it would change what other checks read. */
+	/*
+	 * Send no test packet to a SID with counters. The SID would count the packet, and other
+	 * checks report those counters.
+	 */
 	if (!srv6_seg6_has(seg6, SRV6_COUNT))
 		return doctor_probe_is_lost(doctor->route, vrf) ? "a test packet did not reach" :
 								  NULL;
@@ -60,7 +63,11 @@ static const char *proof_of_lost_vrf(const struct doctor *doctor, const struct s
 		return NULL;
 	if (srv6_sid_is_known_older(doctor->route, vrf))
 		return "this SID has counted errors, and apply made it before";
-	/* Read the VRF's counter again, after the SID's, since packets may be arriving now. */
+	/*
+	 * The SID cannot have passed on more packets than its VRF has received, unless the VRF is
+	 * newer. Read the VRF's counter afresh, so that packets which are arriving now cannot make
+	 * the SID's count look higher.
+	 */
 	if (!srv6_link_describe(doctor->nl, vrf->name, &now, &unknown) &&
 	    seg6->packets > now.rx_packets)
 		return "this SID has counted errors, and more good packets than have reached";

@@ -49,9 +49,9 @@ static int look_for_key(struct doctor *doctor, struct srv6_error *err)
 }
 
 /*
- * Finds out what happens to forwarded packets. If this host cannot forward any, the result for its
- * own packets is used. Routing rules may treat the ingress links differently, so we try each link
- * until the packets from one of them have a route and do not loop.
+ * Finds out what happens to forwarded packets. If this host cannot forward any, way->forwarded is a
+ * copy of way->local. Routing rules may treat the ingress links differently, so we try each link
+ * until we find one whose packets have a route and do not loop.
  */
 static int find_forwarded_way(struct doctor *doctor, const struct srv6_device *vrf,
 			      struct known_way *way, struct srv6_error *err)

@@ -99,7 +99,6 @@ static void append(struct finding_list *list, struct srv6_finding *finding)
 	list->last = finding;
 }
 
-/* Copies `draft`, and adds the copy to the search tree and to the list of faults or of notes. */
 static struct srv6_finding *keep(struct doctor *doctor, const struct srv6_finding *draft)
 {
 	struct srv6_finding *finding = malloc(sizeof(*finding));

@@ -373,7 +373,10 @@ static void check_required_hmac(struct doctor *doctor, const struct srv6_device 
 
 	if (!doctor_is_ingress(link) || srv6_conf_get("ipv6", link->name, "seg6_require_hmac") <= 0)
 		return;
-	/* The setting may be meant to block every SRH on a link where none is expected. */
+	/*
+	 * With no SIDs and seg6_enabled off, no SRH is expected on this link, so the user may have
+	 * set seg6_require_hmac in order to block them all.
+	 */
 	if (!doctor->has_sids && srv6_conf_get("ipv6", link->name, "seg6_enabled") <= 0)
 		return;
 	if (srv6_hmac_object.dump(&scope, spot_key, &has_key, &unreadable) || has_key)

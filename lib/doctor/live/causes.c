@@ -175,8 +175,9 @@ static void explain_too_big(const struct context *context)
 		snprintf(limit, sizeof(limit), "the MTU of %s, which is %u", device->name,
 			 device->facts.mtu);
 	/*
-	 * This is a fault only for an encapsulated packet. Otherwise the ICMP error reaches the
-	 * real sender, which is normal path MTU discovery.
+	 * This is a fault only for an encapsulated packet, whose ICMP error goes to the tunnel's
+	 * source. For a plain packet the error reaches the real sender, which is normal path MTU
+	 * discovery.
 	 */
 	context->explanation->is_fault = context->drop->packet.nlayers > 1;
 	if (context->explanation->is_fault)

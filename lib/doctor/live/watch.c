@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Runs `doctor --live`: it attaches the BPF program, collects samples of dropped packets, and turns
- * them into findings. The cost has a limit on both sides. The kernel can copy only as many samples
- * as fit into the ring buffer between two of our reads, and we store only a limited number.
+ * them into findings. Even a flood of drops has a limited cost. Between two of our reads, the
+ * kernel copies only as many samples as fit into the ring buffer, and we store only a limited
+ * number of them.
  */
 #include <sys/param.h>
 
