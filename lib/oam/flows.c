@@ -120,9 +120,10 @@ static int find_outer_source(struct srv6_prober *prober, const struct flow *flow
 /*
  * Chooses the probes' source address, unless the user gave one. With an installed route we prefer
  * the kernel's choice, as any ping does. But the kernel may choose an address outside the VRF,
- * which no reply could reach, so only addresses in the VRF are considered. With a segment list from
- * the user, the kernel's choice is meant for a different path, so tunsrc or a loopback address is
- * preferred to it.
+ * which no reply could reach, so only addresses in the VRF are considered.
+ *
+ * If the user gave a segment list, the kernel's choice is meant for a different path. For an IPv6
+ * target outside any VRF, we then prefer tunsrc or a loopback address.
  */
 static int find_source(struct srv6_prober *prober, struct srv6_error *err)
 {

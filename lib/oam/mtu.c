@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Finds the path MTU. It tries 1500 bytes, and then the largest size that this host's link allows.
- * Each Packet Too Big error gives the size of the next probe. If large probes vanish without such
- * an error, the limit is called "silent". A binary search then finds the size, and probes with low
- * hop limits find the link. That search works only if the target answers.
+ * Each Packet Too Big error gives the size of the next probe.
+ *
+ * If large probes vanish without such an error, the limit is called "silent". A binary search then
+ * finds the largest size that passes, and probes with low hop limits find the link that drops
+ * larger ones. The binary search works only if the target answers.
  */
 #include "prober.h"
 
 #define MIN_WAIT_SECONDS 0.1
 #define MAX_SEARCHES 3
 /*
- * A link often accepts frames a few bytes larger than its MTU, to allow for VLAN tags. A probe that
- * must be dropped exceeds the limit by this much.
+ * A link often accepts frames a few bytes larger than its MTU, to allow for VLAN tags. So when we
+ * need a probe to be dropped, we make it this many bytes larger than the largest size that passed.
  */
 #define RECEIVE_SLACK 32
 
@@ -175,7 +177,8 @@ int mtu_discover(struct srv6_prober *prober, unsigned int flow, const struct srv
 
 	start_with_own_link(&search, mtu);
 	/*
-	 * There is no MTU to find if a small probe gets an ICMP error, or hardly fits our own link.
+	 * There is no MTU to find if a small probe gets an ICMP error, or is too big for our own
+	 * link.
 	 */
 	if (reply->kind > SRV6_ANSWER_REPLY || mtu->size < usual_size(prober->source.family)) {
 		mtu->size = 0;

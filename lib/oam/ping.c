@@ -6,8 +6,8 @@
 #include "prober.h"
 
 /*
- * This is longer than a router tries to resolve a neighbour (3 seconds), so that we still see the
- * router's ICMP error about a dead next hop.
+ * How long to wait for an answer. A router tries to resolve a neighbour for 3 seconds, so we wait
+ * longer in order to see its ICMP error about a dead next hop.
  */
 #define GIVE_UP_SECONDS 3.5
 #define FLOW_SPACING_SECONDS 0.01
@@ -99,8 +99,8 @@ static int run(struct ping *ping, struct srv6_error *err)
 
 /*
  * Sets the verdict from the lost probes. If a signal has interrupted the ping, a probe that is
- * still unanswered counts as lost only if it is at least a second old, which is how long ping(8)
- * would give it.
+ * still unanswered counts as lost only if it is at least a second old. A second is the default
+ * interval of ping(8).
  */
 static void judge(struct ping *ping, struct srv6_verdict *verdict)
 {

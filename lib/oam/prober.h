@@ -146,9 +146,9 @@ const struct srv6_seg6 *find_own_sid(struct srv6_prober *prober, const struct sr
 
 int flows_prepare(struct srv6_prober *prober, struct srv6_error *err);
 /*
- * Gives a flow other than the first a flow label of its own, if the kernel would otherwise add its
- * segments. The flow gets a copy of the first flow's headers with another label, so this does
- * nothing until the tap has captured those headers.
+ * Prepares `flow` to be sent with a flow label of its own. This applies to every flow but the first
+ * whose probes the kernel would encapsulate (LAUNCH_BY_ROUTE). The flow gets a copy of the first
+ * flow's headers with another label, so nothing happens until the tap has captured those headers.
  */
 void flow_derive(struct srv6_prober *prober, unsigned int flow);
 /*
@@ -210,8 +210,8 @@ static inline struct srv6_probe *probe_at(const struct srv6_prober *prober, int 
 /* trace.c */
 
 /*
- * These tries span more than a second, so even a router that limits its ICMP errors to one a second
- * answers one of them.
+ * How many times a probe is sent, and how long each try waits for an answer. The tries span more
+ * than a second, so even a router that limits its ICMP errors to one a second answers one of them.
  */
 #define TRIES 3
 #define TRY_SECONDS 0.55
@@ -243,7 +243,10 @@ int mtu_discover(struct srv6_prober *prober, unsigned int flow, const struct srv
  */
 struct cross_checks {
 	struct srv6_answer other_flow; /* the answer to probes with other flow labels */
-	/* The answer to a probe whose inner packet came from our outer source, with hop limit 1. */
+	/*
+	 * The answer to a probe whose inner packet is IPv6, with hop limit 1 and our outer source
+	 * as its source. The node that decapsulates can answer it without a return tunnel.
+	 */
 	struct srv6_answer decapsulated;
 	/*
 	 * The answer to a probe whose last segment was changed to an unused SID of the same node.

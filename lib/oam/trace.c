@@ -240,9 +240,10 @@ static const struct srv6_answer *last_answer(const struct srv6_trace *trace, uns
 
 /*
  * Sends probes with other flow labels, and sets *answer if one of them gets through the tunnel.
- * This test comes first because the other cross-checks change fields that routers hash for ECMP,
- * and so might take a working path by chance. They prove something only if no other flow gets
- * through either.
+ *
+ * This cross-check must come first. The others change fields that routers hash for ECMP, so their
+ * probes might take a working path by chance. Their answers therefore prove something only if no
+ * other flow gets through.
  */
 static int try_other_flows(struct tracer *tracer, struct srv6_answer *answer,
 			   struct srv6_error *err)

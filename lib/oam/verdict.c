@@ -146,8 +146,9 @@ static void explain_no_departure(struct srv6_prober *prober, const struct srv6_p
 
 /*
  * Returns a recent ICMP error about another packet of the same tunnel, or NULL. A router limits the
- * rate of its errors to each source address. While it drops the tunnel's other traffic, it may send
- * no error for our probes, but its errors about that traffic show the same fault.
+ * rate of its errors to each source address. If it is dropping the tunnel's other traffic, the
+ * errors about that traffic may use up the limit, so that our probes get none. But those errors
+ * show the same fault.
  */
 static const struct srv6_answer *find_bystander(const struct srv6_prober *prober,
 						const struct flow *flow)
@@ -388,7 +389,10 @@ void verdict_of_mtu(const struct srv6_prober *prober, bool is_size_lost, struct 
 {
 	const struct srv6_path_mtu *mtu = &trace->mtu;
 	const uint32_t route_mtu = prober->route.metrics[RTAX_MTU];
-	/* Senders do not learn of such a limit, and most of them send up to 1500 bytes. */
+	/*
+	 * A black hole is an MTU under 1500 bytes, the size that most hosts send, which the senders
+	 * do not learn of. Either there is no ICMP error, or the error goes to the tunnel's source.
+	 */
 	const bool is_black_hole = mtu->size && mtu->size < ETH_DATA_LEN &&
 				   (mtu->is_silent || (mtu->is_in_tunnel && mtu->node.family)) &&
 				   !(route_mtu && route_mtu <= mtu->size);
