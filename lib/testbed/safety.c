@@ -173,7 +173,10 @@ static int check_ssh(struct srv6_nl *nl, struct affected *affected, struct srv6_
 	query.has = SRV6_HAS_DST;
 	query.dst = (struct srv6_prefix){ client, srv6_family_bits(client.family) };
 	ret = srv6_fib_lookup(nl, &query, check_ssh_route, affected, err);
-	/* If there is no route to the client, SSH runs in another namespace and is safe. */
+	/*
+	 * If the look-up fails, this namespace has no route to the client. The SSH connection must
+	 * then be in another namespace, which the set-up does not affect.
+	 */
 	if (ret && err->status != SRV6_BAD_INPUT)
 		return 0;
 	return ret;

@@ -21,10 +21,13 @@
 enum restore_phase {
 	RESTORE_MAC, /* first, since changing the MAC address flushes the device's neighbours */
 	RESTORE_PLAIN,
-	/* An interrupt exists only after its channel is restored, and while the link is up. */
+	/*
+	 * An interrupt exists only once its channel is restored, and only until RESTORE_LINK takes
+	 * the link down.
+	 */
 	RESTORE_INTERRUPT,
 	RESTORE_LINK,
-	/* last, since the pause settings that a driver accepts depend on the link's state. */
+	/* Last, since the pause settings that a driver accepts depend on the link's state. */
 	RESTORE_PAUSE,
 	NRESTORE_PHASES,
 };

@@ -19,7 +19,8 @@ static bool is_absent(const struct srv6_error *why)
 }
 
 /*
- * Adds the present value of each wanted setting that is not saved yet, and writes the state file.
+ * For each wanted setting that is not saved yet, saves its present value in `state`. Then writes
+ * the state file.
  */
 static int save(struct srv6_nl *nl, const struct srv6_settings *wanted,
 		struct srv6_testbed_state *state, struct srv6_error *err)
@@ -83,7 +84,10 @@ static int save_and_set(struct srv6_nl *nl, struct srv6_testbed_state *state, en
 	return ret;
 }
 
-/* Returns true if the two testbeds change the same settings, though perhaps to different values. */
+/*
+ * Returns true if `up` may replace one testbed by the other without a `down` in between. They may
+ * differ in values such as the CPU, the ring size and the MTU.
+ */
 static bool has_same_settings(const struct srv6_testbed *a, const struct srv6_testbed *b)
 {
 	return streq(a->in, b->in) && streq(a->out, b->out) && a->vlan == b->vlan &&

@@ -159,9 +159,9 @@ int srv6_testbed_wanted(const struct srv6_testbed *testbed, struct srv6_settings
 
 	save_lro(wanted);
 	/*
-	 * IPv6 forwarding is controlled by the sysctl under `all`. Writing it overwrites the
-	 * forwarding sysctl of every device, and turning it off also clears their force_forwarding,
-	 * so save both.
+	 * IPv6 forwarding is controlled by all/forwarding. Writing that sysctl overwrites
+	 * `forwarding` on every device, and writing 0 to it also clears their `force_forwarding`.
+	 * So save both sysctls of every device.
 	 */
 	save_ipv6_of_devices(wanted, "force_forwarding");
 	save_ipv6_of_devices(wanted, "forwarding");
