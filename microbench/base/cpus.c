@@ -18,7 +18,7 @@
  */
 #define EFFICIENCY_PERCENT 85
 
-/* Reasons to prefer a CPU. Each reason outweighs all the reasons above it together. */
+/* Reasons to prefer a CPU. Each reason outweighs the sum of all the reasons listed before it. */
 enum merit {
 	AWAY_FROM_CPU0 = 1 << 0,
 	IS_FAST = 1 << 1,

@@ -6,8 +6,8 @@
 #include "base/pool.h"
 
 /*
- * A copy of the last pipe or stdin that was read. One copy is enough, because a command only reads
- * again the file that it has just looked into.
+ * A copy of the last pipe or stdin that was read. One copy is enough, because a command always
+ * loads a file right after it has looked at the file's type.
  */
 static struct {
 	const char *path, *text;

@@ -32,7 +32,7 @@ struct field_type {
 		    struct srv6_error *err);
 	/* Returns the member as a new JSON value, or NULL if the member is absent. */
 	struct json_t *(*write)(const struct field *field, const void *member);
-	/* Marks the member as absent. It is NULL for types whose absent value is all zeroes. */
+	/* Marks the member as absent. A type whose absent value is all zeroes has no clear(). */
 	void (*clear)(const struct field *field, void *member);
 };
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Loads and saves JSON files, each in one piece. A duplicate key in an object is an error. */
+/* Loads and saves whole JSON files. A duplicate key in an object is an error. */
 #include <float.h>
 #include <sys/stat.h>
 

@@ -16,7 +16,10 @@
 pid_t process_fork(int last_signal, struct srv6_error *err);
 /* For use in the child: executes the program. If that fails, prints why and exits with 127. */
 __attribute__((noreturn)) void process_exec(const char *const *argv);
-/* The status that a shell's `wait` returns for a process that is not its child. */
+/*
+ * What process_wait() returns if it cannot wait for the process. A shell's `wait` returns the same
+ * status for a process that is not its child.
+ */
 #define PROCESS_LOST 127
 /*
  * Waits for the child. Returns its exit status, or 128 plus the signal that killed it, or

@@ -9,7 +9,7 @@ struct unit {
 	const char *name;
 	bool is_exact; /* the same work gives the same figure every time */
 	bool is_real; /* it reflects the speed of a real CPU, not of an emulator */
-	/* It counts ticks of the time-stamp counter, so reports state the TSC's rate. */
+	/* The unit is a tick of the time-stamp counter (TSC), so reports state the TSC's rate. */
 	bool is_tsc;
 };
 

@@ -58,9 +58,9 @@ ssize_t unpack_read(struct unpack *file, void *buffer, size_t size, struct srv6_
 	const ssize_t got = archive_read_data(file->archive, buffer, size);
 
 	/*
-	 * libarchive reports a normal end of file when it meets data that it does not recognise,
-	 * such as a damaged last stream in a file of several. So check that it has consumed the
-	 * whole file.
+	 * libarchive reports a normal end of file when it meets data that it does not recognise, as
+	 * when a file has several compressed streams and the last is damaged. So check that
+	 * libarchive has consumed the whole file.
 	 */
 	if (!got && archive_filter_bytes(file->archive, -1) < file->size)
 		return srv6_bad_input(err, "damaged or truncated: its end cannot be decompressed");
