@@ -41,7 +41,10 @@ struct change_side {
 	double estimate;
 	/* The part of `estimate` that is deferred work; NAN if that was not counted. */
 	double deferred;
-	/* The `factor` of the result's struct scaling; NAN if only one CPU was busy. */
+	/*
+	 * How many times the work of one CPU all the busy CPUs did (see struct scaling). It is NAN
+	 * if only one CPU was busy.
+	 */
 	double scaling;
 	/* The number of runs used, if disturbed runs were left out; otherwise NAN. */
 	double good_runs;
@@ -74,11 +77,12 @@ struct comparison {
 	struct changes changes; /* there is at least one change */
 	struct texts warnings;
 	/*
-	 * The differences in the sides' output that --output-differs has accepted. May be absent.
+	 * How the packets that came out of the two kernels differed, if --output-differs has
+	 * allowed that. May be absent.
 	 */
 	struct texts output_differences;
 	struct causes causes; /* the changes by function, for each traced scenario; may be absent */
-	/* Sentences that say why other scenarios have no entry in `causes`. May be absent. */
+	/* Sentences that say why a scenario has no entry in `causes`. May be absent. */
 	struct texts untraced;
 	/*
 	 * The names of metrics that could not be compared, and so may have got worse unnoticed.

@@ -47,7 +47,8 @@ struct environment {
 
 	double seed;
 	const char *table_hash, *setup;
-	const char *pairing; /* a random id shared by two results that were measured in turns */
+	/* A random id that two results share if they were measured in alternating rounds. */
+	const char *pairing;
 
 	/* These are set only for throughput measurements. */
 	const char *generator, *method;

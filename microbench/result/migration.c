@@ -6,8 +6,8 @@
 #include "result/json.h"
 
 /*
- * Rates how well a kind fits a stored result. The score is 0 if the kind cannot have the result's
- * unit. Otherwise it is 1, plus 1 for each of the kind's fields that the result has.
+ * Returns a score for how well a kind fits a stored result. The score is 0 if the kind cannot have
+ * the result's unit. Otherwise it is 1, plus 1 for each of the kind's fields that the result has.
  */
 static size_t score_of(const struct result_kind *kind, const json_t *object)
 {

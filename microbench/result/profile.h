@@ -33,7 +33,7 @@ struct source_line {
 	const char *function; /* the function that contains this line in the source */
 	/*
 	 * The function whose machine code contains the line. It differs from `function` only if
-	 * that was inlined.
+	 * `function` was inlined.
 	 */
 	const char *within;
 	const char *file;
@@ -84,15 +84,13 @@ struct profiles {
 	size_t count;
 };
 
-/* The instructions of a function, without those of its callees, in two profiles. */
+/* A function's instruction count, without its callees, in each of two profiles. */
 struct function_change {
 	const char *function;
 	double before, after, change;
 };
 
-/*
- * The instructions of a source line, including those of the calls that it makes, in two profiles.
- */
+/* A source line's instruction count, including the calls that it makes, in each of two profiles. */
 struct line_cause {
 	const char *function, *file;
 	uint32_t line;
@@ -114,8 +112,8 @@ struct cause {
 	 */
 	double deferred_before, deferred_after;
 	/*
-	 * Describes each cache line that CPUs contend for only in the second profile. May be
-	 * absent.
+	 * A description of each cache line that the CPUs contend for in the second profile but not
+	 * in the first. May be absent.
 	 */
 	struct texts shared;
 	/* The functions that changed, with the largest change first. */

@@ -272,8 +272,9 @@ struct profiles *profiles_from_json(const json_t *object, struct srv6_error *err
 }
 
 /*
- * `files` is the environment at the top level of the file. The profile's JSON gets its own
- * "environment" only if the profile has a different one.
+ * Converts one profile to JSON. `files` is the environment that is saved at the top level of the
+ * file. The profile gets an "environment" key of its own only if its environment is a different
+ * one.
  */
 static json_t *profile_to_json(const struct profile *profile, const struct environment *files)
 {

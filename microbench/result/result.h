@@ -120,17 +120,17 @@ struct deferred {
 	double value; /* the median over the runs; NAN if deferred work was not counted */
 	struct numbers runs;
 	/*
-	 * In control-plane scenarios, some deferred work runs during later samples, and so is part
-	 * of those samples too. `overlap` is the amount that this adds to the plain mean of the
-	 * samples, and `overlap_runs` is the amount that it adds to each run's capped mean. In
-	 * other results they are NAN and empty.
+	 * In control-plane scenarios, some deferred work runs while a later operation is being
+	 * timed, and so is also counted in that operation's sample. `overlap` is how much this
+	 * raises the plain mean of the samples. `overlap_runs` is how much it raises each run's
+	 * capped mean. In other results they are NAN and empty.
 	 */
 	double overlap;
 	struct numbers overlap_runs;
 	/*
-	 * If `value` is an exact count from operations that were run one at a time, this is the
-	 * mean over a long sequence of operations, which includes work that the kernel batches. It
-	 * is NAN if `value` is 0, or if `value` is itself the mean over a long sequence.
+	 * The deferred work per operation in a long sequence of operations, which includes work
+	 * that the kernel does in batches. It is set only if `value` is an exact count from
+	 * operations that were run one at a time, and is not 0. Otherwise it is NAN.
 	 */
 	double sustained;
 };
@@ -178,13 +178,14 @@ struct result {
 	LIST_OF(struct metric) metrics; /* at least one, in the order of kind->metrics */
 	struct counters counters;
 	/*
-	 * On if the samples inherently differ in cost, as with several flows or addresses. The
-	 * figures in a metric's `rounds` are then capped means.
+	 * SWITCH_ON if the samples inherently differ in cost, as with several flows or addresses.
+	 * The figures in a metric's `rounds` are then capped means (see `run_means`).
 	 */
 	enum switch_state mixture;
 	/*
-	 * The cost of timing nothing, for a result that was not timed by the kernel module.
-	 * Otherwise it is NAN, and the environment's timer_overhead applies.
+	 * The overhead of the timing itself, which is the sample that an empty operation would
+	 * give. It is set if the kernel module did not time the result. Otherwise it is NAN, and
+	 * the environment's timer_overhead applies.
 	 */
 	double empty_window;
 	struct deferred deferred;

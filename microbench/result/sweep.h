@@ -18,7 +18,7 @@ struct sweep_request {
 	uint64_t samples, runs, seed;
 	const char *table_hash, *addresses_hash;
 	const char *setup;
-	/* A hash of each scenario file's inputs; absent without files. */
+	/* For each scenario file, a hash of its inputs. It is absent if no scenario is a file. */
 	struct texts inputs_hashes;
 };
 
