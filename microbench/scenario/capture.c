@@ -3,8 +3,9 @@
  * Selects the frames of a capture that a scenario needs, and saves frames as a pcap file.
  *
  * A capture made on a router has each forwarded packet twice: as it came in and as it went out. So
- * among the frames that match the filter, only those of one direction are taken. That is the most
- * suitable direction that occurs in the file (see enum rank).
+ * among the frames that match the filter, only those of one direction are taken. We prefer the
+ * direction that the caller wants, and fall back on another if the file has no such frame (see enum
+ * rank).
  */
 #include "base/io.h"
 #include "base/progress.h"
@@ -44,8 +45,8 @@ struct reader {
 	size_t first;
 	LIST_OF(struct sighting) sightings;
 	/*
-	 * A frame of that rank was unusable; the error is already set, but is reported only if no
-	 * frame of a better rank follows.
+	 * A frame of the best rank so far was unusable. The error is already set, but is reported
+	 * only if no frame of a better rank follows.
 	 */
 	bool has_bad_frame;
 };

@@ -30,9 +30,9 @@ static bool is_end_of(const struct frame_list *list, size_t inner_index, size_t 
 }
 
 /*
- * Returns true if the frame at `index` is a duplicate. The nearest frame that contains the same
- * packet decides. If that frame is from the same device, the sender really sent the packet twice,
- * and both are kept.
+ * Returns true if the frame at `index` is a duplicate. It looks for the nearest frame that contains
+ * the same packet. If that frame is from another device, this one is a duplicate. If it is from the
+ * same device, the sender really sent the packet twice, and both are kept.
  */
 static bool is_copy(const struct frame_list *list, size_t first, const struct sighting *sightings,
 		    size_t index, bool are_outgoing)

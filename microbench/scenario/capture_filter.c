@@ -58,7 +58,7 @@ static int compile_program(const char *expression, struct filter_program *progra
 	program->reads_frame = true;
 	if (!compile(expression, DLT_EN10MB, &program->code, &ignored)) {
 		/*
-		 * The converted frame has no real MAC addresses, so reject a filter that reads
+		 * The converted frame may lack real MAC addresses, so reject a filter that reads
 		 * them.
 		 */
 		if (!loads_between(&program->code, 0, 2 * ETH_ALEN - 1))

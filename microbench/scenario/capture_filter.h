@@ -11,7 +11,8 @@
 struct filter_program {
 	int link_type;
 	/*
-	 * The program runs on the Ethernet frame made from a record, and not on the record itself.
+	 * True if the program runs on the Ethernet frame that capture_link.c makes from a record,
+	 * and false if it runs on the record itself.
 	 */
 	bool reads_frame;
 	struct bpf_program code;

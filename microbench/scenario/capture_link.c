@@ -39,9 +39,9 @@ static enum capture_direction cooked_direction(uint16_t packet_type, uint16_t de
 }
 
 /*
- * Reads a Linux cooked header of version 1, which has no interface index. The presence of a VLAN
- * tag serves as the device number, since it tells a VLAN's lower device from the VLAN device
- * itself.
+ * Reads a Linux cooked header of version 1, which has no interface index. Instead, the device
+ * number is 1 for a frame with a VLAN tag and 0 for one without. That is enough to tell a VLAN's
+ * lower device from the VLAN device itself.
  */
 static void read_cooked(struct capture_frame *frame, const uint8_t *data)
 {

@@ -41,9 +41,9 @@ static bool unwraps_one_family(const struct spec *spec)
 }
 
 /*
- * Returns true if the router checks the hop limit of the plain (inner) packet, and so must drop it
- * at 1. A headend does not for IPv4, because Linux encapsulates an IPv4 packet before it checks the
- * TTL.
+ * Returns true if the router checks the hop limit of the plain (inner) packet, and so must drop a
+ * packet whose hop limit is 1. A headend does not check an IPv4 packet's TTL, because Linux
+ * encapsulates the packet before it reaches that check.
  */
 static bool counts_inner_hop(const struct spec *spec)
 {

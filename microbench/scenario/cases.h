@@ -3,7 +3,8 @@
  * Extra test packets, called cases, which check that the kernel really does a scenario's work. The
  * timed packet cannot show that: its traffic class and flow label are 0, its hop limit is the
  * default, and its router has only one output device. A case is another packet for the same route.
- * It is sent untimed, to a router that also has a decoy device, which all wrong routes lead to.
+ * It is sent untimed, to a router that has an extra "decoy" device. Every wrong route leads to that
+ * device, so a packet that takes a wrong route is noticed.
  */
 #ifndef SCENARIO_CASES_H
 #define SCENARIO_CASES_H
@@ -31,8 +32,8 @@ extern const size_t npacket_cases;
 /* Returns a copy of `spec` in which each key that the cases do not depend on has its default. */
 struct spec cases_spec(const struct spec *spec);
 /*
- * Adds the decoy device and its routes to a scenario that was made from a cases_spec(). If
- * `has_hmac` is true, an End scenario also gets the HMAC key.
+ * Adds the decoy device and its routes to a scenario. The scenario must have been made from the
+ * spec that cases_spec() returned. If `has_hmac` is true, an End scenario also gets the HMAC key.
  */
 void cases_add_decoys(const struct spec *spec, bool has_hmac, struct scenario *scenario);
 

@@ -46,10 +46,11 @@ struct packet_recipe {
 	const char *needs; /* configuration lines that must come before the route, or NULL */
 	enum packet_role role;
 	/*
-	 * These describe the route look-up that an End behaviour makes to send the packet on.
-	 * `onward` is the prefix of the route that it finds, to which ecmp= gives several paths.
-	 * `looks_in_table` is true if that route is in SID_TABLE. `has_fixed_lookup` is true if the
-	 * address looked up is not one of the destinations that table= draws from its table.
+	 * An End behaviour looks up a route to send the packet on, and the next three members
+	 * describe that look-up. `onward` is the prefix of the route that it finds, which is the
+	 * route that ecmp= makes multipath. `looks_in_table` is true if that route is in SID_TABLE.
+	 * `has_fixed_lookup` is true if the behaviour looks up a fixed address, such as its
+	 * next hop, and not the per-flow destination that is chosen with table=on.
 	 */
 	const char *onward;
 	bool looks_in_table, has_fixed_lookup;

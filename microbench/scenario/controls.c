@@ -9,8 +9,8 @@
 
 #define GROUP_ID 100
 /*
- * A timed replace moves a route to other paths. Their path numbers, and the id of their nexthop
- * group, are higher than the original ones by this much.
+ * A timed replace moves a route to different paths. This is added to the original path numbers, and
+ * to the id of the nexthop group, to get those of the new paths.
  */
 #define REPLACING 40
 

@@ -94,7 +94,8 @@ static struct in6_addr next_segment(const struct packet_shape *shape)
 
 /*
  * Returns a tunnel that is addressed to the router's SID. That SID is the final segment if
- * `is_last` is true, and otherwise another segment follows. The packet's shape can override this.
+ * `is_last` is true, and otherwise another segment follows. The shapes SRH_FINISHED and
+ * SRH_UNFINISHED override `is_last`.
  */
 static struct tunnel tunnel_to_sid(const struct packet *packet, bool is_last)
 {

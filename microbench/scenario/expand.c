@@ -129,8 +129,8 @@ int spec_expand(const char *text, catalogue_table *catalogues, spec_visitor *vis
 	struct spec spec;
 
 	/*
-	 * The buffers here would truncate so long a text, so let spec_parse() report it as too
-	 * long.
+	 * A text this long would be truncated in our buffers. Pass it to spec_parse(), which
+	 * reports that it is too long.
 	 */
 	if (strlen(text) >= SPEC_TEXT)
 		return spec_parse(text, catalogues, &spec, err);

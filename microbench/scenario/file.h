@@ -23,7 +23,10 @@ struct setup_step {
 /* A parsed scenario file. It is allocated from the pool, and lasts until the command ends. */
 struct scenario_file {
 	struct catalogue_entry entry; /* the entry's name is the file's path */
-	/* The file's text with LF line ends; NULL if a built-in scenario made this struct. */
+	/*
+	 * The file's text, with LF line ends. It is NULL for a built-in scenario of outcomes.c,
+	 * which uses this struct but has no file.
+	 */
 	const char *text;
 	/*
 	 * A hash of the file's set-up and traffic. Comments, spacing, and the names and formats of
@@ -65,8 +68,9 @@ const char *file_param_value(const struct file_param *param, const char *pairs,
 			     struct srv6_error *err);
 
 /*
- * Returns true if the MAC addresses of the expected frame at `index` can be compared. They can if
- * the frame was captured from one of our sinks, which its source address shows.
+ * Returns true if the MAC addresses of the expected frame at `index` should be compared. That is so
+ * only if the frame's source address is that of one of our sinks. A frame that was captured on a
+ * real network has other addresses.
  */
 bool scenario_file_knows_macs(const struct scenario_file *file, size_t index);
 

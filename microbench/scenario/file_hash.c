@@ -40,7 +40,10 @@ void file_hash_text(struct scenario_file *file, const char *text)
 	}
 }
 
-/* This skips files that are not text, such as programs, and anything under /proc, /sys or /dev. */
+/*
+ * Files that are not text, such as programs, are not hashed. Nor is anything under /proc, /sys or
+ * /dev.
+ */
 void file_hash_named_files(struct file_reader *reader, const char *command)
 {
 	char *rest = pool_printf("%s", command);

@@ -17,7 +17,8 @@ struct file_reader {
 	const char *prefix;
 	const char *pairs; /* the KEY=VALUE,... text that follows the file's name */
 	uint32_t line;
-	struct frame_fate fate; /* what the latest `outcome` line says must happen to packets */
+	/* What must happen to packets, according to the latest `outcome` line. */
+	struct frame_fate fate;
 	/*
 	 * The number of the latest `outcome` line if no packets have followed it yet; otherwise 0.
 	 */

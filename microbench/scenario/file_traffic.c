@@ -280,9 +280,9 @@ static size_t least_leaving(const struct frame_list *frames)
 }
 
 /*
- * Adds the frames that are sent, with their outcomes, to the file's hash. The receiving device is
- * covered by each frame's destination MAC address. Expected frames are not hashed, because they are
- * not an input and do not affect the measurement.
+ * Adds the frames that are sent, with their outcomes, to the file's hash. The name of the receiving
+ * device is not hashed, since a frame's destination MAC address normally identifies that device.
+ * Expected frames are not hashed, because they are not an input and do not affect the measurement.
  */
 static void hash_frames(struct scenario_file *file)
 {

@@ -8,7 +8,7 @@
 #include "scenario/layers.h"
 #include "scenario/packet_keys.h"
 
-/* The smallest MSS that Linux's TCP accepts. */
+/* The smallest payload, in bytes, of a TCP write with gso=. It is the kernel's TCP_MIN_MSS. */
 #define LEAST_TCP_SEGMENT 88
 
 static LIST_OF(const struct scenario_file *) opened;

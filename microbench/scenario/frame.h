@@ -39,8 +39,8 @@ struct header_values {
 	uint8_t hop_limit; /* 0 means FRAME_HOP_LIMIT */
 	uint8_t traffic_class;
 	/*
-	 * The IPv6 flow label; in IPv4 it gives the identification, and sets Don't Fragment if it
-	 * is not 0.
+	 * The IPv6 flow label. An IPv4 header takes its identification from this value, and has
+	 * Don't Fragment set if the value is not 0.
 	 */
 	uint32_t label;
 };

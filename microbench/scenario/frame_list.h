@@ -32,8 +32,8 @@ struct frame_fate {
 	enum packet_outcome outcome;
 	uint8_t more_copies; /* how many copies must leave in addition to the first */
 	/*
-	 * The frame is not received; its payload is written to a socket that has the frame's
-	 * addresses and ports.
+	 * If true, no device receives the frame. Instead, its payload is written to a socket that
+	 * has the frame's addresses and ports.
 	 */
 	bool is_written;
 };
@@ -88,8 +88,8 @@ static inline struct frame_view frame_list_view(const struct frame_list *list, s
 const char *frame_list_name(const struct frame_list *list, size_t index);
 
 /*
- * Encodes a frame_fate as the bits that share a word with the frame's length in the module's
- * `frames` file (see struct srv6bench_listed).
+ * Encodes a frame_fate for the module's `frames` file. The result is to be ORed with the frame's
+ * length, in the `len` member of struct srv6bench_listed.
  */
 uint32_t frame_fate_bits(struct frame_fate fate);
 /* Returns true if every frame is received on a device and must be forwarded exactly once. */

@@ -85,8 +85,8 @@ static struct bits hop_by_hop_options(const uint8_t *header, size_t len)
 
 /*
  * Overwrites the IPv4 checksum with the sum of the whole header, which is the same for every valid
- * header. The comparison then sees only whether the checksum is correct, and not its value, which
- * depends on the ignored fields.
+ * header. The checksum itself cannot be compared, since it depends on the ignored fields. This way,
+ * the comparison still notices a wrong checksum.
  */
 static void replace_ipv4_checksum(uint8_t *header, size_t len)
 {

@@ -86,11 +86,13 @@ struct key_info {
 	const char *summary;
 	uint32_t standard, min, max;
 	const char *const *words; /* the names of the values 0 to max; NULL for a numeric key */
-	/* The kernel module's control line has a key with the same name and values. */
+	/*
+	 * If true, the key and its value are passed on to the kernel module, in its control line.
+	 */
 	bool for_module;
 	/*
-	 * `srv6bench list` shows the key in a separate group, and shell completion offers it only
-	 * once its first letter has been typed.
+	 * True for a seldom-used key. `srv6bench list` shows such keys in a separate group, and
+	 * shell completion offers one only after its first letter has been typed.
 	 */
 	bool is_rare;
 };

@@ -33,8 +33,8 @@ struct layers {
 };
 
 /*
- * Says whether a frame's outermost packet is a fragment (`is_one`), and if so, which part of the
- * original packet it carries.
+ * Describes the fragmentation of a frame's outermost packet. `is_one` is true if that packet is a
+ * fragment. The other members then say which part of the original packet it carries.
  */
 struct fragment {
 	bool is_one, has_more;

@@ -14,8 +14,8 @@
 	 KEY_BIT(KEY_CACHE) | KEY_BIT(KEY_CPUS) | KEY_BIT(KEY_CHURN))
 
 /*
- * The default of path=, which selects the kernel's look-up function, is for each family the
- * function that Vincent Bernat's study timed (see docs/results.md).
+ * The key path= selects the kernel's look-up function. For each family, it defaults to the function
+ * that Vincent Bernat timed in his study (see docs/results.md).
  */
 #define IPV4(more_defaults)                                                                     \
 	AF_INET, TABLE_KEYS, "0.0.0.0/0 via " NEXT_HOP4 " dev " OUT_DEV " onlink proto static", \
@@ -72,9 +72,9 @@ static int make_addresses(const struct spec *spec, const struct scenario_inputs 
 }
 
 /*
- * Sets up look-ups through bpf_fib_lookup(). That helper does not report which prefix matched, so
- * each prefix length gets its own gateway. The helper also resolves the gateway, so each gateway
- * needs a neighbour entry.
+ * Sets up look-ups through bpf_fib_lookup(). That helper reports the gateway, but not which prefix
+ * matched. So each prefix length gets its own gateway, from which we can tell the match. The helper
+ * also resolves the gateway's MAC address, so each gateway needs a neighbour entry.
  */
 static void use_bpf(const struct spec *spec, struct scenario *scenario)
 {

@@ -96,7 +96,10 @@ static void expect_too_big(const struct packet *packet, struct frame *out)
 	icmp.icmp6_cksum = icmp_checksum(&ip, &icmp, quote);
 
 	frame_begin_input(out, packet->spec, 0, AF_INET6);
-	/* A sink does no neighbour discovery, so it sends this frame to its own MAC address. */
+	/*
+	 * A sink does no neighbour discovery, so the frame's destination MAC address is the sink's
+	 * own, like its source address.
+	 */
 	memcpy(out->bytes + ETH_ALEN, out->bytes, ETH_ALEN);
 	frame_put_ipv6(out, &ip);
 	frame_put(out, "ICMPv6 header", &icmp, sizeof(icmp));

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Describes one packet of a built-in scenario, and builds its frames. A "shape" says how a packet
- * differs from the default one, which is the packet that is timed. Other shapes are sent untimed,
- * to tell a kernel that does the work from one that only happens to give the default result.
+ * differs from the default packet, which is the one that is timed. Packets of other shapes are sent
+ * untimed. They catch a faulty kernel that happens to give the right output for the default packet.
  */
 #ifndef SCENARIO_PACKET_H
 #define SCENARIO_PACKET_H
@@ -56,8 +56,9 @@ struct packet {
 };
 
 /*
- * Returns true if an output frame shows which path it took by its first segment, as it does for a
- * headend. In all other scenarios the next hop's MAC address shows the path.
+ * Returns true if each path of the scenario's route has its own first segment, as for a headend. An
+ * output frame's first segment then shows which path the frame took. In all other scenarios, the
+ * next hop's MAC address shows the path.
  */
 static inline bool packet_marks_path_by_segment(const struct spec *spec)
 {

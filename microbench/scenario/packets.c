@@ -87,8 +87,8 @@ static const struct catalogue_entry entries[] = {
 		      .decoys = "route add " SEG6_LOCAL("End.DX2 oif " OUT_DEV) " dev " DECOY_DEV
 										" metric 1\n" } },
 	/*
-	 * Linux uses nh4 only to find a route. If that route has no gateway, Linux resolves the
-	 * inner packet's destination, and not nh4, as the neighbour.
+	 * Linux uses nh4 only to find a route. If that route has no gateway, Linux looks for the
+	 * neighbour entry of the inner packet's destination, and not for that of nh4.
 	 */
 	{ "End.DX4", "decapsulation of IPv4, to a given next hop",
 	  END4("End.DX4 nh4 " DESTINATION4),

@@ -10,8 +10,8 @@
 
 #define DISCARD_PORT 9
 /*
- * The first TCP sequence number is close to 2^32, so that consecutive segments test the carry out
- * of both of its 16-bit halves.
+ * The first TCP sequence number is just below 2^32. Consecutive segments then test that the kernel
+ * carries correctly out of both 16-bit halves of the number.
  */
 #define FIRST_SEQUENCE 0xfffffff0U
 #define ACKNOWLEDGED 1
@@ -70,8 +70,9 @@ static uint16_t transport_checksum(const struct plain_packet *packet, const void
 	sum = checksum_add(sum, header, header_len);
 	sum = checksum_add(sum, payload->bytes, payload->len);
 	/*
-	 * Write a checksum of 0 as 0xffff. In UDP, 0 means that there is no checksum, and the
-	 * kernel's skb_checksum_help() never produces 0 for any protocol.
+	 * Write a checksum of 0 as its equivalent 0xffff in two cases. In UDP, 0 would mean that
+	 * there is no checksum. And if the kernel computes the checksum, skb_checksum_help() writes
+	 * 0xffff for 0 in any protocol.
 	 */
 	if (sum == 0xffff && (packet->transport == PROTO_UDP || packet->is_summed_by_kernel))
 		return 0xffff;

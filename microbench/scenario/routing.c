@@ -12,7 +12,10 @@
 #include "scenario/routing.h"
 
 #define GROUP_ID 100
-/* The metric lets a table have a prefix that is also one of the router's connected networks. */
+/*
+ * A prefix of the table may equal one of the router's connected networks. This metric lets both
+ * routes exist.
+ */
 #define TABLE_ROUTE_WORDS " metric 1024 proto static"
 /*
  * Covers the router's own IPv4 networks. Destinations in it are not used, because the connected
@@ -72,7 +75,8 @@ static const char *entry_path(const struct spec *spec, uint8_t path)
 
 /*
  * Returns the words for path number `path`, with a gateway of its own. An encapsulating path does
- * not use the gateway, but IPv6 rejects a path of a multipath route that has none.
+ * not use the gateway, but still needs one, since the kernel rejects an IPv6 multipath route if a
+ * path has no gateway.
  */
 static const char *numbered_path(const struct spec *spec, uint8_t path)
 {
@@ -253,7 +257,8 @@ int routing_make(const struct spec *spec, const struct scenario_inputs *inputs,
 	const bool has_table = spec->values[KEY_TABLE];
 
 	/*
-	 * This cannot be checked with the other keys, since --table may turn table= on after them.
+	 * This check cannot be in packet_keys.c, since the option --table may turn table= on after
+	 * the keys have been checked there.
 	 */
 	if (!has_table && scenario->flows > SRV6BENCH_MAX_FLOWS)
 		return srv6_bad_input(

@@ -18,8 +18,8 @@
 #define SEGS_MARK "SEGS"
 
 /*
- * With this many flows for each path, the chance that a uniform hash leaves a path unused is below
- * one in 10^9.
+ * If a multipath route gets at least this many flows for each of its paths, the chance that a
+ * uniform hash leaves some path unused is below one in 10^9.
  */
 #define FLOWS_TO_FIND_A_PATH 32
 

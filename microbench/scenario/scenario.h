@@ -64,8 +64,8 @@ struct network {
 };
 
 /*
- * What a kernel must have to run a scenario. A kernel that rejects the scenario is reported as
- * lacking support only if it lacks one of these.
+ * What a kernel must have to run a scenario. If a kernel rejects the scenario and lacks one of
+ * these, that is reported as missing support. Any other rejection is an error.
  */
 struct requirements {
 	struct texts options; /* kernel configuration options, such as CONFIG_NET_VRF */
@@ -73,8 +73,8 @@ struct requirements {
 };
 
 /*
- * What performs a scenario's timed operations. Sink devices need the kernel module, so the other
- * runners get veth devices in their place.
+ * What performs a scenario's timed operations. Only RUNNER_MODULE uses our kernel module. Sink
+ * devices are part of that module, so the other runners get veth devices instead.
  */
 enum scenario_runner {
 	RUNNER_MODULE,
@@ -132,7 +132,10 @@ struct scenario {
 	 * the route's prefix length. The result of a look-up then shows which route matched.
 	 */
 	bool spreads_gateways;
-	/* The agent skips measuring the table's memory; it sets this from the install request. */
+	/*
+	 * If true, the agent does not measure how much memory the table takes. The agent copies
+	 * this flag from the install request.
+	 */
 	bool is_unweighed;
 
 	/*
@@ -209,8 +212,8 @@ static inline size_t scenario_address_bytes(const struct scenario *scenario)
 }
 
 /*
- * Returns true if a TCP socket receives any of the scenario's packets. TCP acknowledges only some
- * segments, so equal packets then differ in cost.
+ * Returns true if a TCP socket receives any of the scenario's packets. Identical packets then
+ * differ in cost, because TCP sends an acknowledgement for only some of them.
  */
 bool scenario_acknowledges(const struct scenario *scenario);
 

@@ -12,8 +12,9 @@ static bool is_path(const char *name, size_t len)
 }
 
 /*
- * A file's path may itself contain colons, so the colon that starts the keys can be ambiguous. The
- * keys' values may contain a slash or a colon only if the path ends in SCENARIO_SUFFIX.
+ * A file's path may itself contain colons, so it can be unclear which colon starts the keys. If the
+ * path ends in SCENARIO_SUFFIX, the keys start after that suffix, and their values may contain
+ * slashes and colons. Otherwise the values may contain neither.
  */
 size_t spec_name_length(const char *text)
 {
@@ -90,7 +91,7 @@ static int parse_pair(char *pair, struct spec *spec, struct srv6_error *err)
 	const char *name = strsep(&value, "=");
 	int key;
 
-	/* The scenario file took the values of its params when it was read. */
+	/* Skip a param, since its value was already applied when the scenario file was read. */
 	if (is_param(spec, name))
 		return 0;
 	key = find_key(spec, name, err);

@@ -43,8 +43,9 @@
 #define VIA_DECOY6 " via 12:4::1 dev " DECOY_DEV
 #define VIA_DECOY4 " via 198.18.4.1 dev " DECOY_DEV
 /*
- * The test packets of cases.h use flow 1. Their destination then differs from DESTINATION4, which
- * End.DX4 has as its next hop.
+ * The test packets of cases.h use flow 1, whose destination is one above DESTINATION4. End.DX4 has
+ * DESTINATION4 as its next hop, so this shows whether the kernel routes by that next hop or by the
+ * packet's destination.
  */
 #define CASE_FLOW 1
 #define CASE_DESTINATION4 "198.19.0.3"
@@ -69,8 +70,8 @@
 #define VRF_LINE "vrf add " VRF_DEV " table " SID_TABLE "\n"
 
 /*
- * When a route has several paths, the gateway of path N has the last byte FIRST_GATEWAY + N. This
- * is above the last byte of the router's own address.
+ * When a route has several paths, the last byte of path N's gateway is FIRST_GATEWAY + N. The
+ * router's own address has a lower last byte, so no gateway equals it.
  */
 #define FIRST_GATEWAY 100
 /* The index of the byte in a next hop's MAC address that holds the number of its path. */
