@@ -20,8 +20,8 @@
 /* Status codes that cannot be part of an address, and so are recognised in any column. */
 #define PLAIN_CODES "*>=?#ishmxrSRVINUL"
 /*
- * For a table without a heading: the column at which a network usually starts, and a column that
- * lies between the network and the next hop.
+ * The columns to assume if the table has no heading. USUAL_NETWORK_OFFSET is where a network
+ * usually starts, and USUAL_GAP lies between the start of the network and the next hop.
  */
 #define USUAL_NETWORK_OFFSET 3
 #define USUAL_GAP 12

@@ -8,7 +8,10 @@
 #include "table/draw.h"
 #include "table/random.h"
 
-/* After this many useless draws in a row, assume that the table has no more addresses to give. */
+/*
+ * After this many addresses in a row that are repeats or special, assume that the table has no more
+ * addresses to give.
+ */
 #define MAX_REPEATS 1000
 
 struct span {

@@ -9,7 +9,7 @@ enum table_shape {
 	SHAPE_VIEW, /* resembles a full view of the Internet's routing table in 2026 */
 	SHAPE_VIEW_2017,
 	SHAPE_48, /* consecutive IPv6 /48s, with every third one missing */
-	SHAPE_128, /* random IPv6 /128s, which fill one in 419 addresses of their range */
+	SHAPE_128, /* IPv6 /128s at random, with one for every 419 addresses of their range */
 	SHAPE_32, /* consecutive IPv4 /32s */
 };
 

@@ -142,8 +142,8 @@ static const char *find_bare_key(const json_t *object)
 }
 
 /*
- * Takes an array of objects that each hold a prefix in the same member. Returns a value of that
- * member which has no prefix length, or NULL if there is none.
+ * Examines an array of objects that give their prefixes in the same member. Returns a value of that
+ * member which lacks a prefix length, or NULL if there is none.
  */
 static const char *find_bare_member(const json_t *array)
 {

@@ -35,8 +35,8 @@ struct layout {
 	struct reader *reader;
 	bool is_bgp;
 	/*
-	 * The number of the first line whose leading # could be a status code instead of a comment,
-	 * or 0.
+	 * The number of the first line that was skipped as a comment, although its leading # could
+	 * be a router's status code. It is 0 if there is no such line.
 	 */
 	size_t doubtful_comment;
 	/*
@@ -49,11 +49,14 @@ struct layout {
 	size_t heading_cells;
 	bool heading_has_cells;
 	size_t length_cell; /* the cell that the heading names as the prefix length, or NO_CELL */
-	/* A bit for each cell that the heading names as another number, such as an AS number. */
+	/*
+	 * A bit for each cell whose heading names a number that is not a prefix length, such as an
+	 * AS number.
+	 */
 	uint64_t number_cells;
 	/*
-	 * Whether some row had its length directly after the address, and whether some row had an
-	 * empty cell between the two.
+	 * The first is true if some row had its prefix length directly after the address. The
+	 * second is true if some row had an empty cell between the two.
 	 */
 	bool has_adjacent_length, has_length_after_gap;
 	/*

@@ -10,8 +10,8 @@
 
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 /*
- * The fewest colons in an IPv6 address without "::", which it has if it ends in a dotted IPv4
- * address.
+ * An IPv6 address without "::" has at least this many colons. It has exactly this many if it ends
+ * in a dotted IPv4 address.
  */
 #define MIN_UNSHORTENED_COLONS 6
 #define MAX_CODE_LETTERS 4
@@ -169,8 +169,8 @@ static bool has_address(const struct line *line)
 }
 
 /*
- * Returns true if the # at `hash` starts a comment. It does not if a later cell may still hold the
- * route, as in: Customer #1,10.0.0.0/8
+ * Returns true if the # at `hash` starts a comment. A # is ordinary text if a later cell may still
+ * hold the route, as in the line "Customer #1,10.0.0.0/8".
  */
 static bool starts_comment(const struct line *line, const char *hash, bool is_quoted)
 {

@@ -79,8 +79,9 @@ static bool has_host_bits(struct srv6_prefix prefix)
 }
 
 /*
- * Fails if word[0], which was taken as the length, leaves host bits set, while word[1] would not.
- * Without a heading, word[0] may then be an AS number that comes before the real length.
+ * Fails if it is unclear which of two numbers is the prefix length. word[0] was taken as the
+ * length. If that leaves host bits set and word[1] would not, then word[0] may really be an AS
+ * number that comes before the length.
  */
 static int check_length(const struct layout *layout, const char *const *word,
 			const struct srv6_prefix *prefix, struct srv6_error *err)
@@ -164,16 +165,16 @@ static int default_family(const char *const *word)
 }
 
 /*
- * Returns true for a line to skip: a route of `ip route` that is not unicast, or a BGP update from
- * bgpdump that is not an announcement.
+ * Returns true for a line to skip: a local, broadcast, multicast or anycast route in the output of
+ * `ip route`, or a BGP update from bgpdump that is not an announcement.
  */
 static bool is_other_than_a_route(const struct layout *layout, const char *const *word)
 {
 	if (starts_with(*word, "BGP4MP"))
 		return !streq(word[2], "A");
 	/*
-	 * If the first route also came after some word, this is not the output of `ip route`, and
-	 * "local" is the name of a protocol.
+	 * `ip route` prints most routes with the prefix first. So if a word came before the file's
+	 * first route, this is another program's output, in which "local" names a protocol.
 	 */
 	return !layout->first.word &&
 	       IS_ONE_OF(*word, "local", "broadcast", "multicast", "anycast") && *word[2] &&
@@ -201,9 +202,10 @@ static void read_heading(struct layout *layout, const struct line *line)
 }
 
 /*
- * Forgets the columns that read_heading() found if that line was only a title, which may contain
- * the word "length" too. It counts as a heading if it has as many cells as the first row, or if
- * both lines have cell delimiters.
+ * read_heading() has read the line before the first row as a heading, but that line may be only a
+ * title that contains a word such as "length". It is a real heading if it has as many cells as the
+ * first row, or if both lines have cell delimiters. Otherwise this forgets the columns that
+ * read_heading() found.
  */
 static void check_heading(struct layout *layout, const struct line *line)
 {
@@ -249,9 +251,9 @@ static bool are_alike(const struct position *first, const struct position *now)
 	if (first->word == now->word)
 		return true;
 	/*
-	 * A router's status codes take a varying number of words, so accept that. A remark that
-	 * mentions a prefix is told apart by its indentation, or by having ordinary words before
-	 * the prefix.
+	 * A router's status codes take a varying number of words, so the route need not be in the
+	 * same word as in the first route's line. But a remark that merely mentions a prefix must
+	 * not pass. It differs in its indentation, or has ordinary words before the prefix.
 	 */
 	return first->word && now->word && first->is_indented == now->is_indented &&
 	       first->has_codes == now->has_codes;
@@ -410,7 +412,7 @@ int list_read_line(struct layout *layout, const struct line *line, struct srv6_p
 
 	if (check_not_classful(layout, line, err) || skip_check_wrap(layout, line, err))
 		return -1;
-	/* Most lines start with an address, and need none of these comparisons. */
+	/* Most lines start with a digit, so they can skip these comparisons with keywords. */
 	if (isalpha((unsigned char)**word)) {
 		if (is_other_than_a_route(layout, word))
 			return 0;

@@ -71,7 +71,10 @@ static bool is_updates(uint32_t type)
 	return type == BGP4MP || type == BGP4MP_ET;
 }
 
-/* No text file can be mistaken for MRT, because the first byte of these types is a NUL. */
+/*
+ * A text file is never mistaken for MRT: the high byte of each of these record types is 0, and text
+ * has no NUL bytes.
+ */
 bool mrt_recognise(const void *start, size_t len)
 {
 	const uint32_t type = len < SUBTYPE_AT ? 0 : number_at(start, TYPE_AT, 2);

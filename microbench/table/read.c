@@ -10,8 +10,8 @@
 #include "table/reader.h"
 
 /*
- * How many prefixes may be held before duplicates are removed. It is a tenth above the limit, to
- * leave room for duplicates, which do not count against the limit.
+ * How many prefixes may be held before duplicates are removed. Duplicates do not count against
+ * TABLE_MAX_PREFIXES, so this is a tenth higher, to leave room for them.
  */
 #define MAX_HELD (TABLE_MAX_PREFIXES + TABLE_MAX_PREFIXES / 10)
 

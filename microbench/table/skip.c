@@ -122,8 +122,8 @@ int skip_check_line(const struct layout *layout, const struct line *line, struct
 	if (!address)
 		return 0;
 	/*
-	 * A continuation line is accepted only if words such as "via" come before its address. If
-	 * only status codes do, the address may be another route.
+	 * On a continuation line, an address that follows a word such as "via" is a next hop. An
+	 * address that follows only status codes may be another route, and so is refused.
 	 */
 	if ((line_is_continuation(layout, line) &&
 	     !text_is_codes(line->text, address - line->text)) ||

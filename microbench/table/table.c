@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A struct srv6_prefix has no padding, so prefixes are sorted, compared and hashed as plain bytes.
+ * Builds, sorts and searches tables of prefixes. A struct srv6_prefix has no padding, so prefixes
+ * are sorted, compared and hashed as plain bytes.
  */
 #include <inttypes.h>
 
