@@ -10,8 +10,8 @@
 #include "scenario/cases.h"
 
 /*
- * The numbers of extra test packets (see scenario/cases.h) that were tried, by whether they should
- * be forwarded or dropped.
+ * How many extra test packets (see scenario/cases.h) were sent: those that should be forwarded, and
+ * those that should be dropped.
  */
 struct case_tally {
 	unsigned int forwarded, dropped;
@@ -26,8 +26,9 @@ int arrivals_verify_one(const struct instance *instance, const struct arrival *a
 /* Sends every flow of the scenario, and verifies the frames that come out. */
 int arrivals_verify_flows(struct instance *instance, struct srv6_error *err);
 /*
- * Sends and verifies the extra test packets (see scenario/cases.h) in `groups` that apply to the
- * job `timed`. They run in a new namespace, without the --setup command.
+ * Sends and verifies the extra test packets (see scenario/cases.h) that are in `groups` and apply
+ * to the scenario of `timed`. They are sent in a new namespace, in which the --setup command has
+ * not run.
  */
 int arrivals_verify_cases(struct machine *machine, const struct job *timed, enum case_group groups,
 			  struct case_tally *tally, struct srv6_error *err);

@@ -14,8 +14,8 @@
  */
 #define STALL_MICROSECONDS 200
 /*
- * A round is disturbed if its reference loop takes this many times as long as on a quiet core. That
- * time varies by 3% on a quiet core, and a busy sibling thread adds 20% to 80%.
+ * A round is disturbed if its reference loop takes more than this many times as long as on a quiet
+ * core. The loop's time varies by 3% on a quiet core, and a busy sibling thread adds 20% to 80%.
  */
 #define SLOW_PACE 1.1
 /*
@@ -29,7 +29,10 @@
  */
 #define ENOUGH_PAIRS 0.25
 #define LEAST_PAIRS 5
-/* During a round, each other CPU must do at least this fraction of the timed CPU's operations. */
+/*
+ * During a round, each other CPU must complete at least this fraction of the number of operations
+ * that the timed CPU does.
+ */
 #define LEAST_SHARE_OF_OTHERS 0.5
 
 static struct round_record *record_of(const struct series *series, uint32_t run, uint32_t index)
@@ -67,8 +70,8 @@ static bool has_idle_cpu(const struct job *job, const struct round *round)
 
 /*
  * Returns the list of paces that this series' rounds are compared with. The reference loops of the
- * module and of the agent are compiled separately, so they have separate lists. So do rounds with
- * and without other busy CPUs, which may be threads of the same core.
+ * module and of the agent are compiled separately, so they have separate lists. Scenarios that keep
+ * other CPUs busy have separate lists too, since a busy thread on the same core slows the loop.
  */
 static struct paces *paces_of(const struct series *series)
 {

@@ -24,8 +24,9 @@ bool disturbance_choose_repeat(struct series *series, uint32_t *index);
  */
 bool round_is_disturbed(const struct series *series, uint32_t run, uint32_t index);
 /*
- * Returns true if the run has too few undisturbed rounds to give a reliable figure. A run needs
- * half of its rounds, but a few are enough if they are paired with another side's.
+ * Returns true if the run has too few undisturbed rounds to give a reliable figure. At least half
+ * of its rounds must be undisturbed. If two sides take turns, LEAST_PAIRS undisturbed rounds are
+ * also enough.
  */
 bool run_is_disturbed(const struct series *series, uint32_t run);
 /* Returns the counts of disturbed rounds, or NULL if the machine does not measure real time. */

@@ -9,8 +9,8 @@
 struct environment environment_of_machine(const struct machine *machine,
 					  const struct machine_options *options);
 /*
- * Describes the host's own kernel, for an external tester's traffic that the host forwards on that
- * CPU. No agent runs in that case.
+ * Describes the host's own kernel. It is used when the host forwards an external tester's traffic
+ * on `cpu`, since no agent runs then.
  */
 struct environment environment_of_host(int cpu);
 

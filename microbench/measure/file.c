@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The two kinds of measurement for scenario files, and for the built-in scenarios that are
- * constructed like files (sockets, replies and drops). Their packets are timed in the same way as
- * in packet.c. file_result.c reports what has been verified.
+ * Defines two kinds of measurement. One is for scenario files, and the other is for the built-in
+ * scenarios that are constructed like files (sockets, replies and drops). Their packets are timed
+ * in the same way as in packet.c. file_result.c reports what has been verified.
  */
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Verifies the output of a scenario file. An error names the frame that was sent in, not the frame
- * that came out, since the user can find the former in the file.
+ * Verifies the output of a scenario file. An error names the input frame and not the output frame,
+ * since the user can find the input frame in the file.
  */
 #include <errno.h>
 

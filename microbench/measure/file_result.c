@@ -42,9 +42,10 @@ const struct field file_fields[] = {
 };
 
 /*
- * A router may choose among tunnels at random, which can change the lengths. So if a file only
- * forwards packets, its lengths are checked only if it has `expect` lines. With several CPUs they
- * are never checked, since the CPUs see each other's packets.
+ * A router may choose among tunnels at random, so the same frame can come out with different
+ * lengths. If a file only forwards packets, its lengths are therefore checked only if it has
+ * `expect` lines. With several CPUs they are never checked, since one CPU's total may include
+ * another CPU's packets.
  */
 bool file_lengths_are_verified(const struct job *job)
 {
@@ -178,7 +179,7 @@ void file_summarise(const struct series *series, struct result *result)
 	result->counters = packet_counters(&instance->first_round);
 	/*
 	 * When the kernel builds a new frame, the allocation of its skb head cannot be
-	 * distinguished from a reallocation. So the count is dropped.
+	 * distinguished from a reallocation. So report no count of reallocations.
 	 */
 	if (has_made_frames(instance) || spec_train(&series->job->spec) > 1 ||
 	    scenario_acknowledges(&series->job->scenario))

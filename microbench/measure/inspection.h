@@ -13,8 +13,8 @@ struct arrival {
 	uint32_t flow;
 	uint32_t place; /* its index among the frames that this one operation produced */
 	/*
-	 * The route had nothing cached yet. It is never set if the scenario's flows come from a
-	 * list (see scenario_has_list()).
+	 * This was the first packet after the route's cache was emptied. It is never set if the
+	 * scenario's flows come from a list (see scenario_has_list()).
 	 */
 	bool is_cold;
 	unsigned int ifindex;

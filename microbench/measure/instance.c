@@ -14,7 +14,10 @@
 #define DEFERRED_OPERATIONS 32768
 #define EXACT_DEFERRED_OPERATIONS 4096
 #define DEFERRED_OPERATIONS_A_SAMPLE 8
-/* The number if packets are delayed. It is small, since each may be queued for a tick or more. */
+/*
+ * The number of operations over which deferred work is counted if packets are delayed, as by netem.
+ * It is small, since each packet may be queued for a jiffy or more.
+ */
 #define DELAYED_DEFERRED_OPERATIONS 4
 /*
  * If a scenario has at most this many different operations, each is counted at least twice, so that
@@ -48,8 +51,8 @@ static int send_scenario(struct instance *instance, struct srv6_error *err)
 	ret = machine_call(instance->machine, &request, packed, len, &answer, err);
 	free(packed);
 	/*
-	 * The kernel's configuration can be read only through the module. For a scenario that runs
-	 * without the module, return libsrv6's error unchanged.
+	 * support_judge_refusal() needs the module to read the kernel's configuration. So if the
+	 * scenario runs without the module, return libsrv6's error unchanged.
 	 */
 	if (ret && !scenario_needs_module(&instance->job->scenario))
 		return -1;
@@ -230,7 +233,10 @@ uint32_t instance_deferred_length(const struct instance *instance, uint32_t samp
 		least = EXACT_DEFERRED_OPERATIONS;
 	if (instance->is_delayed)
 		least = DELAYED_DEFERRED_OPERATIONS;
-	/* A file's frames are all timed, however few samples were asked for. */
+	/*
+	 * With few samples, a run times only some of the flows or addresses. A scenario file is the
+	 * exception, since all its frames are always timed.
+	 */
 	if (!scenario->file)
 		different = MIN(different, MAX(samples, MOST_COUNTED_TWICE));
 	different = MAX(different, 1);

@@ -19,11 +19,15 @@ struct instance {
 	int netns; /* the number by which the agent knows the namespace */
 	struct netns_facts facts;
 	/*
-	 * The routes as read back after --setup. It is NULL if the scenario's own table is the
-	 * reference.
+	 * The routes as read back from the kernel after --setup, against which look-ups are
+	 * verified. It is NULL if they are verified against the scenario's own table.
 	 */
 	struct reference *reference;
-	bool has_settled; /* the routes are old enough for the kernel to cache them */
+	/*
+	 * The routes are old enough for their dst_cache to work. A dst_cache keeps nothing during
+	 * the jiffy in which it was created.
+	 */
+	bool has_settled;
 	/*
 	 * The number of flows or addresses that the last untimed pass verified, and the number of
 	 * addresses that matched a route.
@@ -42,7 +46,8 @@ struct instance {
 	bool has_been_timed;
 	bool is_alone; /* leave the other CPUs of cpus= and churn= idle, as a trace requires */
 	/*
-	 * The result of the first timed round, which has the clock's properties and the counters.
+	 * The result of the first timed round. It has the clock's properties, and the counts of
+	 * reallocations and look-ups.
 	 */
 	struct probe_result first_round;
 };

@@ -12,7 +12,10 @@
 #include "measure/sampling.h"
 #include "table/random.h"
 
-/* A round is long, because each round must first load its table into the caches again. */
+/*
+ * A round has many samples, because before each round the table must be brought into the CPU's
+ * caches again, which takes time.
+ */
 #define ROUND_SAMPLES 3000
 /*
  * The maximum number of look-ups that warm the caches before a round. A table is cached only as far
@@ -52,8 +55,9 @@ static const struct field fields[] = {
 static const char *const input_keys[] = { "table_hash", "addresses_hash", NULL };
 
 /*
- * Returns how many MiB the module must go through to empty the caches. That is twice the size of
- * the last-level cache, since no cache evicts strictly the oldest line.
+ * Returns how many MiB of memory the module must touch to push everything else out of the CPU's
+ * caches. That is twice the size of the last-level cache, since no cache evicts strictly the oldest
+ * line.
  */
 static long eviction_mib(void)
 {
@@ -140,8 +144,8 @@ static void summarise(const struct series *series, struct result *result)
 	if (!series->job->is_unweighed)
 		details->table_bytes = (double)instance->facts.table_bytes;
 	/*
-	 * Leave the load time out in an emulator, whose seconds are not real. Its clock has no
-	 * rate.
+	 * Report the time to load the table only on a real CPU. In an emulator, `khz` is 0 and the
+	 * seconds are not real.
 	 */
 	if (instance->first_round.khz)
 		details->load_seconds = instance->facts.load_seconds;

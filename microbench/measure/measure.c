@@ -88,10 +88,11 @@ static unsigned int cpus_needed(const struct suite *suite)
 }
 
 /*
- * Sets the side's numbers of samples and rounds. A machine that counts instructions exactly needs
- * no turns, and gets one round. Each scenario is then the only one installed while it is timed.
- * That matters because another scenario's neighbour entry could otherwise precede its own in a hash
- * chain, depending on a seed that is chosen at boot.
+ * Sets the side's numbers of samples and rounds. On a machine that counts instructions exactly,
+ * scenarios need not take turns, so there is one round. Each scenario is then the only one
+ * installed while it is timed. That keeps its count the same on every boot. Another scenario's
+ * neighbour entry could otherwise precede its own in a hash chain, depending on a seed that is
+ * chosen at boot.
  */
 static void plan_rounds(struct side *side)
 {

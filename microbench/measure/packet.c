@@ -29,9 +29,9 @@ static const struct field fields[] = {
 };
 
 /*
- * Returns the minimum number of untimed packets before a round. If the flows come from a list, each
- * round continues where the previous round stopped, so a long list is not sent in full as a
- * warm-up.
+ * Returns the minimum number of untimed packets before a round. Normally every flow is sent at
+ * least once. If the flows come from a list, which can be long, at most MOST_WARMUP_OF_LIST of them
+ * are sent.
  */
 static uint32_t least_warmup(const struct instance *instance)
 {
@@ -46,9 +46,10 @@ static uint32_t least_warmup(const struct instance *instance)
 }
 
 /*
- * Returns the number of warm-up packets. TCP acknowledges segments in a repeating pattern, and each
- * round opens new connections. So the length of the warm-up is varied, to let traces at different
- * positions see different parts of that pattern.
+ * Returns the number of warm-up packets. TCP acknowledges segments in a repeating pattern. Each
+ * round opens new connections, so rounds would all start at the same point of that pattern. The
+ * length of the warm-up is therefore varied, so that the traces of a profile see different parts of
+ * the pattern.
  */
 static uint32_t warmup_of(const struct instance *instance, const struct round *round)
 {
@@ -254,7 +255,7 @@ static void summarise(const struct series *series, struct result *result)
 	result->counters = packet_counters(probe);
 	/*
 	 * When a GSO packet is segmented, the allocations of the segments' skb heads cannot be
-	 * distinguished from reallocations. So the count is dropped.
+	 * distinguished from reallocations. So report no count of reallocations.
 	 */
 	if (values[KEY_GSO] > 1 || (values[KEY_BURST] > 1 && values[KEY_PROTO] == PROTO_TCP))
 		result->counters.reallocs = NAN;

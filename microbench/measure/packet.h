@@ -9,7 +9,10 @@
 #include "measure/instance.h"
 #include "result/result.h"
 
-/* A round is kept short, because the speed of a shared machine changes within a second. */
+/*
+ * A round is kept short, because the speed of a shared machine changes within a second, and rounds
+ * that are compared must see the same speed.
+ */
 #define PACKET_ROUND_SAMPLES 300
 /*
  * The default number of samples when instructions are counted. Every packet of a flow takes the

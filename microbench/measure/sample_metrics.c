@@ -83,8 +83,8 @@ static double capped_mean(const struct selection *samples)
 }
 
 /*
- * Returns the mean of the middle half of the samples. A median could change only by whole steps of
- * the clock.
+ * Returns the mean of the middle half of the samples. It is used instead of the median, which can
+ * change only by whole steps of the clock.
  */
 static double middle_mean(const struct selection *samples)
 {
@@ -284,9 +284,10 @@ static double deferred_in_run(const struct series *series, uint32_t run)
 }
 
 /*
- * Returns a run's deferred work, but at least that of the same scenario on one CPU. If CPUs share a
- * timer or a work item, the measured CPU usually finds that another CPU has queued it already, and
- * so would seem to defer nothing.
+ * Returns a run's deferred work. If the scenario uses several CPUs, the result is raised to at
+ * least the deferred work of the same scenario on one CPU. That is because CPUs may share a timer
+ * or a work item. The measured CPU then usually finds that another CPU has queued it already, and
+ * so seems to defer nothing.
  */
 static double deferred_beside_others(const struct series *series, uint32_t run)
 {
@@ -300,8 +301,8 @@ static double deferred_beside_others(const struct series *series, uint32_t run)
 }
 
 /*
- * Computes how much deferred work that ran within samples has added to the plain mean of the
- * samples, and to each run's capped mean.
+ * Some deferred work runs while later samples are being timed. This computes how much that work has
+ * added to the plain mean of the samples, and to each run's capped mean.
  */
 static void find_overlap(const struct series *series, struct deferred *deferred)
 {

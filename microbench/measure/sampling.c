@@ -6,11 +6,14 @@
 #include "scenario/capture.h"
 
 /*
- * The default number of samples with cache=cold, where emptying the caches takes milliseconds each
- * time.
+ * The default number of samples with cache=cold. It is small, since emptying the caches before each
+ * sample takes milliseconds.
  */
 #define COLD_SAMPLES 1000
-/* The default number of samples if packets wait in a queue, where each takes a tick or more. */
+/*
+ * The default number of samples if packets wait in a queue, as with netem. It is small, since each
+ * packet takes a jiffy or more.
+ */
 #define DELAYED_SAMPLES 200
 /* Counting deferred work takes longer than a round, so it is done only once in this many rounds. */
 #define ROUNDS_A_DEFERRED_COUNT 8
@@ -40,8 +43,9 @@ static uint32_t samples_in_a_run(const struct series *series, const struct insta
 	if (instance->pass_samples)
 		return roundup(count, instance->pass_samples);
 	/*
-	 * Round up, so that every packet of a list is timed equally often. Packets that are drawn
-	 * from a table are in random order, so for those --samples is followed exactly.
+	 * Round up, so that every packet of a list is timed equally often. If the list was drawn at
+	 * random from a routing table, any part of it is representative, so a given --samples is
+	 * not rounded.
 	 */
 	if (scenario_has_list(scenario) && (scenario->file || !side->suite->options.samples))
 		return roundup(count, scenario->flows);
@@ -86,7 +90,8 @@ int sampling_prepare(struct series *series, const struct sampler *sampler, struc
 	if (sampler->verify(&sampling->instance, err))
 		return -1;
 	/*
-	 * Check again, since the first packets may have been delayed only by neighbour resolution.
+	 * If the packets seemed delayed, verify again, which updates is_delayed. The first packets
+	 * may only have waited for neighbour resolution.
 	 */
 	if (sampling->instance.is_delayed && sampler->verify(&sampling->instance, err))
 		return -1;

@@ -9,7 +9,10 @@
 #include "measure/instance.h"
 
 int setup_file(const struct instance *instance, struct srv6_error *err);
-/* Passes the frames to send to the kernel module. setup_file() calls this for a file's frames. */
+/*
+ * Gives the kernel module the frames that it is to send. setup_file() calls this for a file's
+ * frames.
+ */
 int setup_frames(const struct instance *instance, const struct frame_list *frames,
 		 struct srv6_error *err);
 

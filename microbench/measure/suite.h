@@ -11,7 +11,8 @@
 #include "scenario/file.h"
 
 #define DEFAULT_SAMPLES 30000
-#define JOB_ADDRESSES 5000 /* the number of addresses to look up in a job from job_make() */
+/* The number of addresses that a look-up scenario gets if job_make() builds it. */
+#define JOB_ADDRESSES 5000
 
 struct suite_options {
 	uint32_t samples; /* the samples of each scenario in each run; 0 for the default */
@@ -71,7 +72,7 @@ struct suite {
 	 * these by index. It is NULL if both sides measure this suite.
 	 */
 	const struct suite *after;
-	/* Each side has its own scenario file, so their outputs are not compared. */
+	/* Each side has its own scenario file, so the two sides' output frames are not compared. */
 	bool has_two_files;
 	/*
 	 * The minimum that suite_cpus() returns. It gives both sides the same kernel and machine,
@@ -88,8 +89,9 @@ const struct suite *suite_make(char *const *names, const struct suite_options *o
 unsigned int suite_cpus(const struct suite *suite);
 
 /*
- * These two return a suite whose `after` is set. In the first, the second side runs a different
- * --setup command. In the second, each side measures one of the suite's two jobs.
+ * Both functions return a suite whose `after` is set. With suite_of_two_setups(), the second side
+ * runs a different --setup command. With suite_of_two_jobs(), each side measures one of the suite's
+ * two jobs.
  */
 const struct suite *suite_of_two_setups(const struct suite *suite, const char *second_setup);
 const struct suite *suite_of_two_jobs(const struct suite *suite);

@@ -3,9 +3,9 @@
  * Scenarios and kernels that are to be compared are measured in short alternating turns, so that a
  * change in the machine's speed affects them all alike.
  *
- * A side is one kernel's part in a measurement. `ab` has two sides, and other commands have one. A
- * series is the measurement of one job on one side. In each round, every series takes one turn. The
- * series' kind decides what a turn is, and how many turns a run has.
+ * A side is one kernel's part in a measurement. An A/B comparison has two sides, and any other
+ * measurement has one. A series is the measurement of one job on one side. In each round, every
+ * series takes one turn. The series' kind decides what a turn is, and how many turns a run has.
  */
 #ifndef MEASURE_TURNS_H
 #define MEASURE_TURNS_H
@@ -45,7 +45,10 @@ struct side {
 
 	/* These members are for the kinds of measurement that take samples. */
 	struct machine *machine; /* the running machine; NULL between runs */
-	/* The samples per scenario and run, unless a kind or a key overrides that. */
+	/*
+	 * The number of samples of each scenario in each run, unless the kind of measurement or a
+	 * key such as cache=cold sets another number.
+	 */
 	uint32_t samples;
 	uint32_t rounds; /* the number of rounds in each run, not counting repeats */
 	const struct side *other; /* the side that this one takes turns with, or NULL */

@@ -29,8 +29,8 @@ struct generator_options {
 struct stream {
 	double line_rate;
 	/*
-	 * The packets per second that the link back to the tester can carry of the forwarded
-	 * frames. It is 0 if there is no real link.
+	 * How many of the forwarded frames the link back to the tester can carry per second. It is
+	 * 0 if there is no real link.
 	 */
 	double link_rate;
 	double headroom;
@@ -60,7 +60,10 @@ struct generator_kind {
 	bool is_remote;
 	unsigned int more_keys; /* the scenario keys that it supports besides GENERATOR_KEYS */
 	bool makes_only_udp;
-	/* It can send the frames of a scenario file, into a namespace set up for it. */
+	/*
+	 * The generator can measure a scenario file. It sends the file's frames into the namespace
+	 * that the file has configured.
+	 */
 	bool sends_files;
 
 	/* Starts the generator or connects to it. If this fails, close() must not be called. */

@@ -12,12 +12,15 @@ const struct search_method_info search_methods[NSEARCH_METHODS] = {
 	[SEARCH_MRR_ONLY] = { "mrr", .runs = 3, .seconds = 1, .mrr_trials = 3 },
 };
 
-/* The allowance for unrelated frames, such as neighbour discovery, which a tester counts too. */
+/*
+ * A tester also counts unrelated frames, such as neighbour discovery. These two limit how many are
+ * tolerated in a trial: a fixed number, plus a number for each second.
+ */
 #define STRAY_FRAMES 10
 #define STRAY_FRAMES_A_SECOND 2
 /*
- * A generator is always stopped a little late. An overrun up to this factor plus these seconds does
- * not count as falling behind.
+ * A generator is always stopped a little late. It counts as having fallen behind only if it sent
+ * for longer than the trial's duration * STOP_SHARE + STOP_SECONDS.
  */
 #define STOP_SHARE 1.01
 #define STOP_SECONDS 0.005

@@ -39,8 +39,8 @@ struct search {
 	double seconds; /* the duration of a normal, full-length trial */
 	double loss; /* the fraction of packets that may be lost at the PDR */
 	/*
-	 * The packets per second that the outgoing link can carry of the forwarded frames, or 0 if
-	 * there is no limit.
+	 * How many of the forwarded frames the outgoing link can carry per second, or 0 if there is
+	 * no limit.
 	 */
 	double link_rate;
 	struct trial trials[SEARCH_MAX_TRIALS];
@@ -85,8 +85,8 @@ bool trial_has_surplus(const struct trial *trial);
 /*
  * The remaining functions are for the search methods.
  *
- * Returns true if the trial lost at most the fraction `loss`. A packet that the generator should
- * have sent and did not counts as lost.
+ * Returns true if the trial lost at most the fraction `loss`. If the generator failed to send a
+ * packet that was due, that packet counts as lost.
  */
 bool trial_is_good(const struct trial *trial, double loss);
 /* Returns the rate, in packets per second, at which the trial's packets were forwarded. */

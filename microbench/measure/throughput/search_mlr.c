@@ -8,9 +8,9 @@
  * vote overturns a point, the search moves outwards again, so one noisy trial cannot mislead it
  * permanently. Every trial counts for both goals.
  *
- * Buffers absorb part of an overload, and deliver it after the trial: the 512 KB of an 82599 are
- * worth about 0.9% of a one-second trial. So each result must finally pass a long trial, and is
- * lowered until it does.
+ * Buffers hide a small overload, because they hold the excess packets and deliver them after the
+ * trial. For example, the 512 KB buffer of an Intel 82599 NIC holds about 0.9% of a one-second
+ * trial's packets. So each result must finally pass a long trial, and is lowered until it does.
  */
 #include <math.h>
 #include <sys/param.h>
@@ -178,7 +178,8 @@ static bool narrow(const struct goal *goal, struct trial *next, struct finding *
 }
 
 /*
- * Returns the highest load that its vote has passed, with no lower load that its vote has failed.
+ * Returns the highest load that has passed its vote of full-length trials, and is below every load
+ * that has failed its vote. Returns 0 if there is none.
  */
 static double best_so_far(const struct goal *goal)
 {
@@ -215,7 +216,7 @@ static bool pursue(const struct search *search, double loss, double mrr, struct 
 	return false;
 }
 
-/* Returns a long trial at that load, after skipping the first `skip` of them, or NULL. */
+/* Returns the long trial number `skip` (from 0) among those at this load, or NULL. */
 static const struct trial *find_long(const struct search *search, double load, int skip)
 {
 	for (size_t i = 0; i < search->count; i++) {

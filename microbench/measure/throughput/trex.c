@@ -71,7 +71,10 @@ static int run_trial(struct generator *generator, size_t index, struct trial *tr
 	return ret;
 }
 
-/* With seg6_flowlabel=1, the kernel puts a hash into the outer header's flow label. */
+/*
+ * The outer header's flow label is not compared, because with seg6_flowlabel=1 the kernel puts a
+ * hash there.
+ */
 static void clear_flow_label(uint8_t *ipv6_header)
 {
 	ipv6_header[1] &= 0xf0;

@@ -21,7 +21,8 @@
 #define MAX_REPLY_BYTES (1 << 20)
 #define STILL_SECONDS 0.3 /* the initial value of `still_seconds` in struct trex */
 #define MAX_STILL_SECONDS 5.0
-#define STILL_FRAMES 2 /* this many stray frames may arrive while the counters count as still */
+/* The counters count as unchanged if they have risen by at most this many stray frames. */
+#define STILL_FRAMES 2
 #define POLL_SECONDS 0.1
 #define MAX_DRAIN_SECONDS 60
 #define MACS_FROM_PACKET 3 /* the stream flags that make T-Rex keep the frame's MAC addresses */
@@ -171,7 +172,10 @@ static int take_port(struct trex *trex, enum trex_port port, bool force, struct 
 {
 	if (acquire_port(trex, port, force, err))
 		return -1;
-	/* Neither a release nor a forced acquire stops an earlier owner's traffic. */
+	/*
+	 * An earlier owner's traffic may still be running, since T-Rex stops it neither when a port
+	 * is released nor when it is taken by force.
+	 */
 	if (command_port(trex, "stop_traffic", port, NULL, err))
 		return -1;
 	return check_link(trex, port, err);

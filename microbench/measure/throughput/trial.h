@@ -15,8 +15,8 @@ struct trial {
 	 */
 	double stopped_after;
 	/*
-	 * The packets counted in `sent` that were due, but that the generator never sent because
-	 * the queue was full.
+	 * The packets that the generator left out because the queue was full. They are included in
+	 * `sent`.
 	 */
 	uint64_t held_back;
 	uint64_t tester_lost; /* packets that came back, but that the tester itself dropped */

@@ -7,8 +7,8 @@
 #include "result/profile.h"
 
 /*
- * Sets the profile's counts of code, data and written cache lines, each as the mean over the
- * traces.
+ * Counts the cache lines that a trace executes code from, accesses as data, and writes. Stores the
+ * means over all traces in the profile.
  */
 void cachelines_count(const struct traces *traces, struct profile *profile);
 /*

@@ -11,7 +11,10 @@ struct stack_frame {
 	const struct site *entry;
 	/* The instruction that called or jumped here; NULL in the first frame. */
 	const struct site *caller;
-	/* Its value on entry; the frame has ended once the pointer is higher. */
+	/*
+	 * The stack pointer when the function was entered. The call has ended once the stack
+	 * pointer is above this value.
+	 */
 	uint64_t stack_pointer;
 };
 

@@ -15,8 +15,9 @@
  */
 void calls_summarise(const struct traces *traces, struct profile *profile);
 /*
- * Does the same for the traces' deferred work, and stores the result in profile->deferred. Call it
- * before calls_summarise(), because it copies profile->lines while they have no counts yet.
+ * Like calls_summarise(), but for the traces' deferred work, and stores the result in
+ * profile->deferred. Call it before calls_summarise(), because it copies profile->lines, which must
+ * not have any counts yet.
  */
 void calls_summarise_deferred(const struct traces *traces, struct profile *profile);
 

@@ -127,7 +127,8 @@ void instruction_note_accesses(const struct site *site, const struct registers *
 			       struct trace *trace)
 {
 	/*
-	 * Each step of a rep instruction handles one element, so it accesses nothing if RCX is 0.
+	 * A rep instruction accesses one element in each step, and nothing at all if its count in
+	 * RCX is 0.
 	 */
 	if (site->is_repeated && !registers->general[RCX])
 		return;

@@ -7,8 +7,8 @@
 #include "measure/trace/lines.h"
 
 /*
- * Opens the kernel's debug information, and stores the address of TRACER_ANCHOR in vmlinux in
- * *anchor. Returns NULL with an error if there is no line information or no such symbol.
+ * Opens the kernel's debug information. *anchor gets the address that vmlinux has for
+ * TRACER_ANCHOR. Returns NULL with an error if there is no line information or no such symbol.
  */
 static struct debug_info *open_lines(const struct kernel *kernel, uint64_t *anchor,
 				     struct srv6_error *err)

@@ -18,8 +18,8 @@
 #define WARM_UP_OPERATIONS 16
 #define MAX_TRIES 8
 /*
- * The most routes that a traced dump may have. A dump is traced as one call, so it must fit in the
- * part that the kernel produces in one go.
+ * The most routes that a traced dump may have. A trace covers only one call into the kernel, so the
+ * whole dump must fit in the first buffer that the kernel fills.
  */
 #define MOST_DUMPED 64
 
@@ -163,8 +163,8 @@ static int trace_sample(struct tracer *tracer, bool is_hasty, struct traces *tra
 		size_t position = start;
 
 		/*
-		 * Add a random offset, because a file's frames may repeat with a period that
-		 * matches an even stride.
+		 * Add a random offset. If a file's frames repeat in a pattern, evenly spaced
+		 * positions could all pick the same kind of frame.
 		 */
 		if (job->scenario.file)
 			position += random_below(&seed, end - start);
@@ -335,9 +335,10 @@ int profiler_run(const struct suite *suite, const struct job_list *jobs,
 	if (!running)
 		return -1;
 	/*
-	 * Trace on CPU 0. Under UML the other CPU keeps running while one CPU is single-stepped.
-	 * CPU 0 does the timekeeping, so time stands still only if CPU 0 is the stepped CPU.
-	 * Otherwise each tick would make the traced code read the clock again.
+	 * Trace on CPU 0, which does the kernel's timekeeping. Under UML the other CPU keeps
+	 * running while one CPU is single-stepped. If that other CPU were CPU 0, it would keep
+	 * advancing the time, and the traced code would have to read the clock again after each
+	 * tick.
 	 */
 	if (running->cpus.second == 0)
 		swap_cpus(running);

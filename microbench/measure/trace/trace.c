@@ -14,8 +14,8 @@
 #include "measure/trace/instruction.h"
 
 /*
- * The limit on the steps from a breakpoint to the start of the window. From tracing_point() to the
- * first clock reading, it takes one or two dozen.
+ * The most instructions to step through from a breakpoint to the start of the window. There are one
+ * or two dozen between tracing_point() and the first clock reading.
  */
 #define MAX_STEPS_TO_WINDOW 1000
 

@@ -100,8 +100,8 @@ struct tracer {
 	 */
 	uint64_t anchor;
 	/*
-	 * The median instruction count of the warm-up's operations, or 0 if it is not known
-	 * exactly.
+	 * The length that a trace should have: the median instruction count of the warm-up's
+	 * operations, plus their deferred work. It is 0 if that is not known exactly.
 	 */
 	uint32_t counted;
 	struct site *buckets[SITE_BUCKETS];
