@@ -18,8 +18,8 @@ struct covered_file {
 	const char *path; /* relative to the root of the kernel's source tree */
 	LIST_OF(struct covered_line) lines; /* indexed by line number */
 	/*
-	 * Gcov has data for the file, which means that it was compiled and is part of the network
-	 * stack.
+	 * True if gcov has data for the file, which means that the file was compiled and is part of
+	 * the network stack.
 	 */
 	bool is_measured;
 };
@@ -31,7 +31,7 @@ struct snapshot {
 
 struct coverage {
 	LIST_OF(struct covered_file) files;
-	/* The kernels differ in so many files that `files` lists only the SRv6 ones. */
+	/* True if the kernels differ in so many files that `files` lists only those of SRv6. */
 	bool is_limited;
 	LIST_OF(struct snapshot) snapshots; /* the latest gcov counters from each boot */
 };

@@ -239,9 +239,9 @@ static bool visit_change(struct collation *collation)
 }
 
 /*
- * Reports a change if both kernels have the same fault but with different details. Otherwise a
- * checksum that the first kernel already gets wrong would hide a further mistake in the second
- * kernel.
+ * Reports a change if both kernels have the same fault but with different details. For example, the
+ * first kernel may already compute a wrong checksum. If we only noted that both have this fault, we
+ * would miss a further mistake in the second kernel's checksum.
  */
 static bool visit_changed_fault(struct collation *collation, const struct facts faults[2])
 {
@@ -318,16 +318,17 @@ bool differences_visit(const struct sequence *sequence, const struct transcript 
 		own[1] = events_take_step(&rest[1]);
 		types = events_types(own[0]);
 		/*
-		 * A packet that loops through encapsulations can exhaust the memory. Where it is
-		 * then dropped is random, and so are the counters. So once an allocation has failed
-		 * in the first kernel, stop comparing steps, and check only for leaks at the end.
+		 * A packet that loops through encapsulations can exhaust the kernel's memory. The
+		 * packet is then dropped at a random place, so the counters become random too. So
+		 * once an allocation has failed in the first kernel, stop comparing steps, and
+		 * check only for leaks at the end.
 		 */
 		is_oracle &= !(types & EVENT_BIT(EVENT_NO_MEMORY));
 		if (step && !is_oracle)
 			continue;
 		/*
-		 * Turning events into facts is slow. If both kernels have identical events, that is
-		 * needed only to report a fault.
+		 * Turning events into facts is slow, so skip the step if both kernels have
+		 * identical events and none of them is a fault.
 		 */
 		if (own[0].len == own[1].len && !(types & FAULT_EVENTS) &&
 		    (!own[0].len || !memcmp(own[0].bytes, own[1].bytes, own[0].len)))

@@ -14,11 +14,15 @@
 
 #define USUAL_ROUTERS 120
 #define USUAL_SANITIZED_ROUTERS 48
-/* Emulation is many times slower than UML or KVM, so it divides the number of routers by this. */
+/*
+ * Under emulation, the usual numbers of routers are divided by this, since emulation is many times
+ * slower than UML or KVM.
+ */
 #define EMULATED_SHARE 4
 /*
- * How many topics are reported for each type of difference. USUAL_FINDINGS applies to failures,
- * except under EFFORT_HUNT, and MOST_FINDINGS applies otherwise.
+ * The most topics that are reported for each type of difference. The limit is USUAL_FINDINGS for a
+ * type that counts as a failure. It is MOST_FINDINGS for the other types, and for every type under
+ * EFFORT_HUNT.
  */
 #define USUAL_FINDINGS 2
 #define MOST_FINDINGS 40
@@ -30,8 +34,9 @@
 #define USUAL_DEATHS 3
 #define ROUTERS_A_SNAPSHOT 6
 /*
- * Turning nf_hooks_lwtunnel off again needs a reboot. So routers run in blocks of this size, with
- * the sysctl off in the first half of a block and on in the second half.
+ * Once the sysctl nf_hooks_lwtunnel is on, only a reboot turns it off. To need few reboots, routers
+ * run in blocks of this size, with the sysctl off in the first half of a block and on in the second
+ * half.
  */
 #define HOOK_BLOCK USUAL_SANITIZED_ROUTERS
 /* The share of --duration that goes to the build with sanitizers, which is the slower build. */
@@ -422,9 +427,9 @@ static int search_builds(struct search *search, const struct machine_options sid
 }
 
 /*
- * Removes each "fixed" finding whose fault both kernels showed on another router. If the second
- * kernel handles packets differently, it may merely have avoided the fault on one router, without
- * fixing it.
+ * Removes each "fixed" finding if both kernels showed the same fault on another router. The fault
+ * is then not fixed: the second kernel handles packets differently, and so merely avoided it on one
+ * router.
  */
 static void drop_doubtful_fixes(const struct search *search)
 {

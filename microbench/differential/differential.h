@@ -14,8 +14,8 @@
 #include "differential/reproducer.h"
 
 /*
- * How much work goes into the differences that are found. To shrink one is to reduce its sequence
- * to the few steps that cause it.
+ * How much work goes into the differences that are found. To "shrink" a difference is to reduce its
+ * sequence to the few steps that cause it.
  */
 enum differential_effort {
 	EFFORT_USUAL, /* shrink a few of the second kernel's failures */
@@ -28,9 +28,10 @@ struct differential_options {
 	uint32_t seed;
 	struct generation generation; /* the caller sets only `modes` and `has_only_packets` */
 	/*
-	 * The check runs on the ordinary builds of the kernels, and then on builds with sanitizers.
-	 * Each phase ends after its number of routers or its share of `seconds`, whichever comes
-	 * first. 0 means no limit.
+	 * The check has two phases: it runs on the ordinary builds of the kernels, and then on
+	 * builds with sanitizers. The first phase tries at most `routers` routers, and the second
+	 * at most `sanitized_routers`. A phase also ends when it has used its share of `seconds`.
+	 * In all three members, 0 means no limit.
 	 */
 	uint32_t routers, sanitized_routers;
 	double seconds;

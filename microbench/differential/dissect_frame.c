@@ -73,7 +73,10 @@ static const uint8_t *begin(struct dissector *d, const char *name, size_t len, u
 	return d->at - len;
 }
 
-/* Works like begin(), for an extension header that belongs to the preceding IP header. */
+/*
+ * Works like begin(), for an IPv6 extension header. Its fields are labelled with the nesting level
+ * of the preceding IP header.
+ */
 static const uint8_t *begin_within(struct dissector *d, const char *name, size_t len)
 {
 	const uint8_t *header = begin(d, name, len, d->depth - 1);
@@ -262,9 +265,9 @@ static int dissect_tcp(struct dissector *d)
 	BYTES(d, "flags and window", header + 12, 4);
 	FIELD(d, "urgent pointer", "%u", word_at(header + 18));
 	/*
-	 * Compare the sequence numbers only in the generator's own segments and in a bare RST. A
-	 * SYN from the kernel has a random sequence number, and the kernel's answer to that SYN
-	 * repeats the number.
+	 * Compare the sequence numbers only in the generator's own segments and in a bare RST. In
+	 * other segments they may be random: the kernel picks a random number for a SYN that it
+	 * sends, and repeats that number if it also answers the SYN.
 	 */
 	if (word_at(header + 14) == OWN_TCP_WINDOW || header[13] == TH_RST) {
 		FIELD(d, "sequence number", "%u", long_at(header + 4));

@@ -86,7 +86,7 @@ static void take_place(const struct reading *reading)
 
 /*
  * When a packet is freed, skb_release_data() reports the buffers on its frag_list as drops. They
- * are not real drops, so they get no headline, which discards them.
+ * are not real drops, so we leave their headline empty, and facts_of() then discards them.
  */
 static void read_drop(const struct reading *reading)
 {
@@ -198,10 +198,11 @@ static void put_control_messages(FILE *fields, const uint8_t *bytes, size_t len)
 }
 
 /*
- * Decodes a frame that a packet socket captured, with its MAC addresses zeroed. The capture shares
- * its bytes with the packet. After the packet leaves a VRF device, the kernel writes the next
- * device's Ethernet header over the captured header, unless it happens to reallocate the buffer
- * first. The original source is still compared, as part of the socket address.
+ * Decodes a frame that a packet socket captured, with its MAC addresses zeroed because they are
+ * unreliable. The capture shares its bytes with the packet. After the packet leaves a VRF device,
+ * the kernel writes the next device's Ethernet header over the captured header, unless it happens
+ * to reallocate the buffer first. The original source MAC address is still compared, as part of the
+ * socket address.
  */
 static void put_capture(FILE *fields, const uint8_t *frame, size_t len)
 {

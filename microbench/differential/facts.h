@@ -25,8 +25,9 @@ struct fact {
 	/* The value to show for a field that only the other kernel's fact has. */
 	const char *absent;
 	/*
-	 * 0 unless the fact is a fault, which is wrong in any kernel; then 1, or the number of
-	 * leaked objects.
+	 * The number of faults that this fact stands for. A fault is behaviour that is wrong in any
+	 * kernel. The value is 0 for an ordinary fact, the number of leaked objects for a leak, and
+	 * 1 for any other fault.
 	 */
 	uint32_t faults;
 };

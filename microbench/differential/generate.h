@@ -13,11 +13,15 @@
 struct generation {
 	uint32_t modes; /* a bit for each row of srv6_modes that generated routes may use */
 	/*
-	 * Generate only packets and valid configuration changes: no damaged requests, no queries or
-	 * reading of counters, and no parameter that an older kernel would ignore.
+	 * If true, generate only packets and valid configuration changes. There are then no damaged
+	 * requests, no queries, no reads of counters, and no parameters that an older kernel would
+	 * ignore.
 	 */
 	bool has_only_packets;
-	/* Both kernels have fib_multipath_hash_seed, so routes may have several paths. */
+	/*
+	 * True if both kernels have the sysctl fib_multipath_hash_seed. Only then do both choose
+	 * the same path for a flow, so only then may routes have several paths.
+	 */
 	bool has_hash_seed;
 	bool enables_hooks;
 };

@@ -80,10 +80,11 @@ static inline bool is_own_value(uint32_t value, uint32_t first)
 const char *device_name(uint32_t index);
 
 /*
- * These functions return the address of `host` in one of the test's networks: a directly connected
- * link, a remote network behind a plain route, a network that a seg6 route steers into SRv6, or a
- * network that packets come from. `number` selects the network or the SID, and counts from 0. Host
- * 0 is the network's own address, and on a link host 1 is the router.
+ * These functions return the address of `host` in one of the test's networks. In their order, the
+ * networks are: a directly connected link; a remote network behind a plain route; a network whose
+ * traffic a seg6 route steers into SRv6; and a network that packets come from. address_sid()
+ * returns one of the router's SIDs. `number` selects the network or the SID, and counts from 0.
+ * Host 0 is the network's own address, and on a link host 1 is the router.
  */
 struct srv6_addr address_on_link(int family, enum device device, uint8_t host);
 struct srv6_addr address_remote(int family, unsigned int number, uint8_t host);

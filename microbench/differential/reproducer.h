@@ -12,7 +12,10 @@ struct reproducer {
 	struct sequence *sequence;
 	/* Describes the difference that the sequence showed when it was saved. */
 	const char *summary;
-	/* It was found on the build with sanitizers, which also has netfilter. */
+	/*
+	 * True if the difference was found on the build with sanitizers. Replaying it needs that
+	 * build, which is also the one that has netfilter.
+	 */
 	bool needs_sanitizers;
 };
 

@@ -13,10 +13,10 @@
 #define SHRINK_SECONDS 40
 #define EMULATED_SHRINK_SECONDS 240
 /*
- * How many times a shrunk change in behaviour must be confirmed. Suppose that each boot picks one
- * of two results at random. The two kernels then differ half of the time, and the first kernel
- * agrees with itself half of the time, so a single confirmation would accept this false difference
- * too often.
+ * How many times a shrunk change in behaviour must be confirmed. Suppose that the kernels are
+ * equal, but each boot picks one of two results at random. The two kernels then differ half of the
+ * time, and the first kernel agrees with itself half of the time. So a single confirm() would
+ * accept this false difference one time in four.
  */
 #define CONFIRMATIONS 3
 

@@ -140,8 +140,8 @@ void encap_choose(struct generator *gen, bool is_local, int family, struct encap
 	for (params = encap->has; params;)
 		choose_value(gen, encap, srv6_params_take(&params));
 	/*
-	 * The kernel overwrites the final segment of an inserted SRH with the packet's own
-	 * destination, so usually give a single segment a second one.
+	 * When the kernel inserts an SRH, it overwrites the final segment with the packet's own
+	 * destination. A list of one segment would lose its only entry, so usually add a second.
 	 */
 	if (mode->inserts && encap->srh.count == 1 && chance(gen, 80)) {
 		encap->srh.segments[encap->srh.count++] = encap->srh.segments[0];

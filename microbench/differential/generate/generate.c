@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Decides the order of the steps in a sequence. Packets come in trains, which are runs of packets
- * for the same route, so that what one packet leaves in a cache is then used by a different flow.
- * For the same reason, recent packets are often sent again after a configuration change.
+ * of different flows for the same route. A train tests whether a cache entry that one flow leaves
+ * behind is wrongly used for the next. To test for stale cache entries, recent packets are also
+ * often sent again after a configuration change.
  */
 #include <stdarg.h>
 
@@ -10,7 +11,10 @@
 #include "differential/generate/generator.h"
 
 #define ROUNDS 90
-/* The rounds with a disruptive change come last, since they may delete devices. */
+/*
+ * The number of rounds that start with a disruptive change. They come last, since they may delete
+ * devices.
+ */
 #define HARSH_ROUNDS 3
 #define MOST_IN_A_TRAIN 5
 #define RECENT_STEPS 12

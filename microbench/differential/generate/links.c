@@ -208,9 +208,10 @@ void add_links(struct generator *gen)
 		add_addresses_and_neighbours(gen, device);
 	}
 	/*
-	 * A new VLAN queues a link event that the kernel may delay for up to a second, and that
-	 * then invalidates every route's cache. Toggling another device's carrier causes an urgent
-	 * event, which makes the kernel handle the queue at once.
+	 * A new VLAN queues a link event, which the kernel may delay for up to a second. Handling
+	 * that event invalidates every route's cache, so it must not happen at a random later step.
+	 * Toggling another device's carrier causes an urgent event, which makes the kernel handle
+	 * the whole queue at once.
 	 */
 	set_link_number(gen, DEVICE_P6, "carrier", IFLA_CARRIER, false);
 	set_link_number(gen, DEVICE_P6, "carrier", IFLA_CARRIER, true);

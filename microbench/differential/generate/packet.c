@@ -147,8 +147,8 @@ void push_srh(struct new_packet *packet, const struct srh *srh, const struct srv
 	if (srh->key_id) {
 		push(packet, bytes + len - HMAC_TLV_BYTES, HMAC_TLV_BYTES);
 		/*
-		 * The TLV's type and length, the last byte of its key id, and the first and last
-		 * bytes of the digest.
+		 * Mark as targets for damage the TLV's type and length, the last byte of its key
+		 * id, and the first and last bytes of the digest.
 		 */
 		note_fields(packet, 0x183 | 1ULL << 39);
 	}

@@ -26,12 +26,15 @@ struct new_packet {
 	/* The positions of the transport header and of the IP header around it, or 0. */
 	size_t transport, inner;
 	bool is_tcp, is_ipv4; /* the protocols of the headers at `transport` and `inner` */
-	/* The checksum is left partial for offloading, and the packet is never a fragment. */
+	/*
+	 * If true, the transport checksum is left partial, as for checksum offload, and the packet
+	 * is never a fragment.
+	 */
 	bool wants_offloads;
 	unsigned int place; /* the packet's index in a run of packets for GRO to merge */
 	/*
-	 * The positions of the header bytes that hold lengths and types, which packet_damage()
-	 * prefers.
+	 * The positions of the header bytes that hold lengths and types. packet_damage() usually
+	 * changes one of these bytes.
 	 */
 	size_t fields[PACKET_MAX_FIELDS], nfields;
 	char text[STEP_TEXT];

@@ -179,8 +179,9 @@ static void send_route(struct generator *gen, const struct route *route, enum ve
 		.rtm_type = verb == VERB_DELETE_ANY ? RTN_UNSPEC : route->type
 	};
 	/*
-	 * Ask for an echo of a route with an encapsulation. The echo is the notification that
-	 * listeners get, and it tests that the encapsulation estimates its own size correctly.
+	 * Set NLM_F_ECHO for a route with an encapsulation, so that we receive the route's
+	 * notification. The kernel allocates that message from the encapsulation's estimate of its
+	 * own size, so this tests the estimate.
 	 */
 	const int echo = route->paths[0].encap.mode && !gen->wanted->has_only_packets &&
 					 !gen->batch ?
@@ -409,10 +410,10 @@ void add_many_routes(struct generator *gen)
 }
 
 /*
- * Adds a route with very many encapsulating paths. The kernel allocates a notification according to
- * each encapsulation's estimate of its size, and warns if that was too small. An estimate that is
- * only a few bytes short shows only with many paths. The route may be too large for a dump, so add
- * it after the last dump.
+ * Adds a route with very many encapsulating paths. The kernel sizes the route's notification from
+ * each encapsulation's estimate of its own size, and warns if the message does not fit. If the
+ * estimate is only a few bytes too low, it takes many paths to overflow the message. The route may
+ * be too large for a dump, so call this after the last dump.
  */
 void add_wide_route(struct generator *gen)
 {

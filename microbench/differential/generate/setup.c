@@ -31,7 +31,8 @@ void add_setup(struct generator *gen)
 		"net/ipv6/auto_flowlabels=0",
 		"net/ipv6/conf/all/forwarding=1",
 		/*
-		 * Generate no link-local addresses, since a device without one sends no redirects.
+		 * Give the devices no link-local addresses, since the kernel sends no IPv6
+		 * redirects from a device that lacks one.
 		 */
 		"net/ipv6/conf/default/addr_gen_mode=1",
 		"net/ipv6/icmp/ratelimit=0",

@@ -210,8 +210,8 @@ static void set_sending_options(struct generator *gen, int family)
 static void start_connection(struct generator *gen, const struct srv6_addr *destination)
 {
 	/*
-	 * A TCP socket has a random flow hash, which the other hash policies could use to choose
-	 * among a route's paths. Select policies that ignore it.
+	 * A TCP socket has a random flow hash, which some multipath hash policies use to choose a
+	 * route's path. Select policies that ignore it, so that both kernels choose the same path.
 	 */
 	if (gen->has_multipath) {
 		add_sysctl(gen, "net/ipv4/fib_multipath_hash_policy=0");

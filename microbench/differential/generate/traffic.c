@@ -116,8 +116,8 @@ static void push_contents(struct new_packet *packet, const struct arrival *arriv
 
 /*
  * Makes the packet visit another address or SID of this router before its active segment. Handling
- * that earlier segment leaves state in the socket buffer, which may affect the next one. Returns
- * the earlier segment.
+ * that earlier segment leaves state in the socket buffer, which may affect how the following
+ * segment is handled. Returns the earlier segment.
  */
 static struct srv6_addr add_earlier_segment(struct generator *gen, struct srh *srh)
 {
@@ -337,8 +337,9 @@ static void build_frame(struct new_packet *packet, const struct arrival *arrival
 		packet_damage(packet);
 	mac_on_link(device, 1, mac);
 	/*
-	 * Sometimes send a broadcast. The kernel drops it before forwarding discards its
-	 * CHECKSUM_COMPLETE sum, so the module's observer (kmod/observer.c) can verify that sum.
+	 * Sometimes address the frame to the broadcast MAC address. Forwarding would discard the
+	 * packet's CHECKSUM_COMPLETE sum, but the kernel drops a broadcast before that point. So
+	 * the module's observer (kmod/observer.c) can verify the sum at the drop.
 	 */
 	if (chance(gen, 7))
 		memset(mac, 0xff, sizeof(mac));
