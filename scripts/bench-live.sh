@@ -30,8 +30,8 @@ row() {
 }
 
 # watched_row TITLE [COMMAND]: prints a row while `doctor --live` runs, under COMMAND if one is
-# given. The doctor samples more than one drop in a thousand, so the 99.9th percentile is the cost
-# of a sampled drop.
+# given. The doctor copies a sample of one drop in 256, and those drops are the slowest. So the
+# 99.9th percentile is the cost of a sampled drop.
 watched_row() {
 	"${@:2}" srv6ctl doctor --live 3600 >/dev/null &
 	until grep -qs raw_tracepoint /proc/$!/fdinfo/*; do

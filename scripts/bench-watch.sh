@@ -38,7 +38,8 @@ mend() {
 	echo "$start $EPOCHREALTIME" >>mends
 }
 
-# Each sample deletes a different SID, so that it needs no pause after the previous sample.
+# Each sample deletes a different SID. Repeated repairs of the same SID would look like a conflict
+# to the watch, unless we paused between them.
 delete_next() {
 	sid=$((sid % 50 + 1))
 	mend "fc00:1::$sid" ip route del "fc00:1::$sid"

@@ -84,8 +84,8 @@ round() {
 		grep -qx '0 added, 1 changed, 0 deleted' "$BENCH_DIR/output"
 		;;
 	esac
-	# Delete the routes now. If the namespace's clean-up did that later, it would slow the next
-	# round.
+	# Deleting the device deletes its routes now. Otherwise the kernel would delete them in the
+	# background after the namespace ends, which would slow the next round.
 	ip link del d0
 }
 

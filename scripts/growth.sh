@@ -100,8 +100,8 @@ time_once() {
 	doctor) ((status == 0 || status == 3)) ;;
 	*) ((status == 0)) ;;
 	esac || { cat errors >&2 && exit 1; }
-	# Delete the routes now. If the namespace's clean-up did that later, it would slow the next
-	# round.
+	# Deleting the device deletes its routes now. Otherwise the kernel would delete them in the
+	# background after the namespace ends, which would slow the next measurement.
 	ip link del d0
 }
 

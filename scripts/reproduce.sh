@@ -70,8 +70,8 @@ part_linkdown() {
 	done
 }
 
-# Boots each kernel only once, alternating with 6.12, since an old UML takes minutes to load these
-# tables.
+# Compares Linux 5.10, 6.1 and 7.2 with 6.12. Each kernel gets only one run, since an old UML takes
+# minutes to load these tables.
 part_kernels() {
 	srv6bench sweep "${SEVEN[@]}" --on uml --runs 1 --kernel 6.12 --kernel 5.10 --kernel 6.1 --kernel 7.2 --json |
 		jq -r "$ROUND"'.points as $points |

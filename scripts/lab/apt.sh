@@ -36,8 +36,8 @@ use_lists() {
 	need_room "$LISTS_MB" 'for the package lists'
 	mkdir -p "$apt_dir/lists/partial"
 	say "reading the package lists of $2"
-	# Ignore errors, since a broken source of unrelated software must not stop us. A missing
-	# package causes a failure later.
+	# Ignore errors, since a broken apt source for unrelated software must not stop us. If a
+	# package that we need is then missing, that fails later.
 	private_apt apt-get update >"$apt_dir/update.log" 2>&1 &
 	wait $! || true
 }

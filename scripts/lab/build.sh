@@ -85,8 +85,8 @@ wanted_config() {
 			cat "$top/scripts/lab/small-x86_64.config"
 			mitigations_config
 		fi
-		# In old kernels, allnoconfig turns these two options on, and then turns off much
-		# that we need.
+		# In old kernels, allnoconfig turns EMBEDDED and EXPERT on. That makes many options
+		# that we need optional, and allnoconfig then turns those off.
 		[[ $series != [2-5].* ]] || printf '# CONFIG_%s is not set\n' EMBEDDED EXPERT
 	else
 		# Drop a distribution's signing keys, which we do not have, and its debug
@@ -122,8 +122,8 @@ dependencies_of() {
 		inside && sub(/^[ \t]+depends on /, "") { printf "; it depends on %s", $0 }' <<<"$files"
 }
 
-# comes_later OPTION: succeeds if the option exists at the end of the patch series, so that a later
-# commit adds it.
+# comes_later OPTION: succeeds if Kconfig has the option at the end of the patch series. If this
+# source lacks the option, a later commit of the series then adds it.
 comes_later() {
 	[[ -n $tip ]] && store_git grep -q --text -E "^(menu)?config ${1#CONFIG_}\$" "$tip" -- '*Kconfig*'
 }
@@ -152,9 +152,9 @@ configure_only() {
 	kbuild KCONFIG_ALLCONFIG="$build/wanted.config" KCONFIG_CONFIG=new.config allnoconfig
 }
 
-# Configures the small kernel. An added option such as EXPERT makes much else optional, even TTY. So
-# this first configures without the additions, and then requests all the resulting options together
-# with the additions.
+# Configures the small kernel. An added option such as EXPERT makes many other options optional,
+# even TTY, and allnoconfig would turn those off. So this first configures without the additions,
+# and then requests all the resulting options together with the additions.
 configure_small() {
 	local plain
 

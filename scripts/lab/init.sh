@@ -13,8 +13,8 @@ for module in /modules/*.ko; do
 	[ ! -f "$module" ] || insmod "$module"
 done
 
-# Programs start slowly in an emulator, so as much as possible is done before the point at which the
-# guest is saved.
+# The host may save a snapshot of this guest further down. Programs start slowly in an emulator, so
+# do as much as possible before that point.
 mount -t proc proc /proc
 mount -t sysfs sysfs /sys
 mount -t devtmpfs devtmpfs /dev
@@ -50,8 +50,8 @@ late_switch=/sys/devices/system/cpu/cpu${late_cpu-}/online
 grep -q 'panic_on_warn=' /proc/cmdline || echo 1 >/proc/sys/kernel/panic_on_warn
 ip link set lo up
 
-# QEMU is stopped by a reboot, which ends it with or without ACPI. UML would boot again, so it is
-# powered off.
+# A QEMU guest ends with a reboot. QEMU runs with -no-reboot, so it then exits, even if the kernel
+# lacks ACPI. UML would really boot again, so it is powered off instead.
 channel='' stop=reboot
 if grep -qw hostfs /proc/filesystems; then
 	channel='/dev/ttyS0 /dev/ttyS1' stop=poweroff

@@ -129,8 +129,8 @@ fi
 
 if [[ -n $tree ]]; then
 	read_store "$name"
-	# If the store lacks the tree, it cannot have been built before, so the cache must be
-	# writable.
+	# If the store lacks the tree, this source cannot have been built before. It must be built
+	# now, which needs a writable cache.
 	store_git cat-file -e "$tree" 2>/dev/null || need_writable 'a build of this source'
 elif [[ -n $must_build ]]; then
 	open_store

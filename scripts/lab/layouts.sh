@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash disable=SC2154 # build.sh sets the variables
 # Helpers for relinking a UML kernel with its files' code and data in another order, which we call a
-# layout. link-layout.sh uses them. A function's address changes its time by several percent, and
-# any patch moves functions. With a single layout, that looks like an effect of the patch. With a
-# new layout for each boot, it becomes part of the confidence interval.
+# layout. link-layout.sh uses them. A function's speed varies by several percent with its address,
+# and any patch moves functions. With a single layout, that variation looks like an effect of the
+# patch. With a new layout for each boot, it becomes noise, which the confidence interval covers.
 #
 # Only the linker script changes, so initcalls keep their order. The relinked images have no
 # kallsyms, which is slow to generate, so they print plain addresses. lab/backtrace.c turns those
@@ -28,9 +28,9 @@ keep_objects() (
 #
 # A file's position in the order and its offset in a page depend only on a hash of its name and the
 # seed. Each file's code starts in a new page, at one of the page's 64 cache lines. The hash also
-# divides the files into 32 groups, and each group starts on a 64 KiB boundary. So a file that grows
-# seldom moves another file, and most of a layout's effect is the same on both sides of a
-# comparison, and cancels out.
+# divides the files into 32 groups, and each group starts on a 64 KiB boundary. So when a patch
+# makes a file grow, other files seldom move. A layout then has nearly the same effect on the
+# patched and the unpatched kernel, and that effect cancels out when they are compared.
 shuffled_script() {
 	ar t vmlinux.a | awk -v layout="$1" '
 		BEGIN { for (i = 1; i < 128; i++) code[sprintf("%c", i)] = i }

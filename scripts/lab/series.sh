@@ -126,8 +126,9 @@ fits_tree() {
 	! is_applied "${diffs[-1]}" && cat "${diffs[@]}" | store_git apply --cached --check 2>/dev/null
 }
 
-# Looks for a revision that the patches apply to, if they do not fit $tree. Patches from `git
-# format-patch` or `git diff` often contain changes that the user's tree already has.
+# If the patches do not apply to $tree, looks for a revision that they do apply to. That is often
+# needed, since patches from `git format-patch` or `git diff` may have been made from the user's
+# tree, which then has their changes already.
 find_base() {
 	local own_tree=$tree own_source=$source stated
 

@@ -17,8 +17,9 @@ store_git() {
 		git -c core.bigFileThreshold=1 -c core.compression=1 "$@"
 }
 
-# Like store_git, but without access to the user's repository. If git is asked to write an object
-# that a borrowed repository already has, it updates the time of that repository's file instead.
+# Like store_git, but without access to the user's repository. Use it to write objects. If git could
+# see that the user's repository already has an object, it would not write the object to the store,
+# and would change the time of the user's file instead.
 store_write() {
 	GIT_ALTERNATE_OBJECT_DIRECTORIES=$own_alternates store_git "$@"
 }
@@ -68,8 +69,8 @@ read_store() {
 	borrow_objects_of "$1"
 }
 
-# Fails, and tells the user to delete the store. A truncated object is never repaired, since git
-# does not write an object that it already has.
+# Fails, and tells the user to delete the store. We cannot repair a truncated object, since git
+# refuses to write an object whose file already exists.
 store_is_damaged() {
 	need_room "$LEAST_MB" 'to go on'
 	fail 2 "the cache's kernel sources are damaged; delete $store"

@@ -68,8 +68,8 @@ find_release() {
 	release=$(release_in_lists "$1")
 }
 
-# Fails if the package lists could not be read. A package that is missing from such lists may still
-# exist.
+# Fails if the package lists could not be read. Call it before concluding that a package does not
+# exist, since incomplete lists cannot show that.
 need_lists() {
 	use_system_suites "$1"
 	[[ -n $(meta_releases "${OWN_KERNELS[@]}") ]] ||
@@ -170,9 +170,10 @@ fetch_release() {
 	publish "$root" "$stock/$release"
 }
 
-# adopt_entry DIR: accepts a cache entry that has no manifest, as an older srv6bench made them. Such
-# an entry cannot be verified, so it is normally fetched again. If its release is no longer
-# available, this trusts it, provided that it has a kernel and has not been moved.
+# adopt_entry DIR: accepts a cache entry that has no manifest, because an older srv6bench made it.
+# Such an entry cannot be verified, so it is normally fetched again. This function is for a release
+# that is no longer available. It trusts the entry, provided that the entry has a kernel and has not
+# been moved.
 adopt_entry() {
 	local release=${1##*/}
 	local headers=$1/usr/src/linux-headers-$release

@@ -9,8 +9,8 @@
 UML_FLAGS=-fbuiltin
 # shellcheck disable=SC2034
 UML_ARGUMENTS=(
-	# UML's large code model makes every call indirect. Only modules are far enough away to need
-	# that.
+	# UML's large code model makes every call indirect. Only modules are loaded too far from the
+	# kernel for direct calls, so build the kernel itself with the small model.
 	CFLAGS_KERNEL=-mcmodel=small
 	# prepare_uml() writes this file in the build directory, where Kconfig runs.
 	KBUILD_KCONFIG=Kconfig.lab
@@ -63,8 +63,9 @@ prepare_linker() {
 		exec ld "$@"
 	END
 	chmod +x "$build/linker/ld"
-	# libc runs gcov's constructors before UML has a current task, and under lockdep their mutex
-	# needs one. So make them call gcov_info_link() directly, which takes no mutex.
+	# libc runs gcov's constructors before UML has a current task. They take a mutex, which
+	# under lockdep needs a current task. So make them call gcov_info_link() directly, which
+	# takes no mutex.
 	[[ -z $sanitized ]] || echo --wrap=__gcov_init --defsym=__wrap___gcov_init=gcov_info_link >"$build/linker/gcov"
 	[[ -f $build/linker/words ]] || rm -f "$build/vmlinux" "$build/vmlinux.unstripped"
 }
