@@ -24,9 +24,10 @@
 #define NARROW_PERCENT 1
 
 /*
- * Returns true if a change needs no more boots. This is tested after every boot, so stopping as
- * soon as the interval excludes 0 would report more false changes. We therefore stop only if no
- * difference is shown, or if the change is far larger than chance could explain.
+ * Returns true if a change needs no more boots. This is tested after every boot, which gives chance
+ * many opportunities to move the interval away from 0. So it is not enough that the interval
+ * excludes 0. We stop only if the interval is narrow and includes 0, or if the change is far larger
+ * than chance could explain.
  */
 static bool is_sure(const struct change *change, double threshold)
 {

@@ -31,8 +31,8 @@ static bool is_inlined_once(const struct source_line *a, const struct source_lin
 
 /*
  * Finds the entry of the "after" profile that matches `line` and is not yet paired, or returns
- * NULL. Without `across`, both copies must be compiled into the same function. With `across`,
- * exactly one of them must be inlined.
+ * NULL. If `across` is false, the two lines must be compiled into the same function. If it is true,
+ * the line must be inlined in exactly one of the two profiles.
  */
 static struct line_change *partner_of(struct line_changes *changes, const struct source_line *line,
 				      bool across)

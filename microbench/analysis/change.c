@@ -27,7 +27,10 @@
  * When instructions are counted, at most this fraction of the samples includes a timer interrupt.
  */
 #define INTERRUPTED_SHARE 0.002
-/* A short run can have this many more interrupted samples by chance. */
+/*
+ * In a short run, this many more samples than INTERRUPTED_SHARE allows may be interrupted by
+ * chance.
+ */
 #define ODD_SAMPLES 3
 /* An upper bound on the number of instructions in one timer interrupt. */
 #define INTERRUPT_COST 10000
@@ -231,9 +234,8 @@ static bool runs_agree(const struct metric *metric, double tolerance)
 }
 
 /*
- * Returns true if most rounds have exactly the metric's value, which suggests that the clock is too
- * coarse for them. A round's figure can be finer than the clock's step only if its samples fall on
- * several steps.
+ * Returns true if most rounds have exactly the metric's value. That suggests that their samples all
+ * read the same number of clock steps. A round's average then cannot resolve less than one step.
  */
 static bool rounds_stick_to_a_step(const struct metric *metric)
 {
@@ -390,8 +392,9 @@ static bool shows_more(const struct log_change *fuller, const struct log_change 
 /*
  * There are three figures to choose from. The typical sample is the least noisy, but it misses a
  * change that affects only a minority of the samples. The mean capped at the 99th percentile misses
- * only a change to the rarest samples, and the plain mean misses nothing. So we judge the least
- * noisy figure that suits the samples, unless a later figure shows a change that it has missed.
+ * only a change to the rarest samples, and the plain mean misses nothing. So we use the typical
+ * sample, or the capped mean if the samples inherently differ in cost. We switch to a later one of
+ * the three only if it shows a change that the earlier one has missed.
  */
 struct log_change estimate_change(const struct metric *before, const struct metric *after,
 				  const struct change_basis *basis)

@@ -7,8 +7,9 @@
 #include "result/comparison.h"
 
 /*
- * Two builds can differ in time only because the linker placed their code differently. This margin
- * allows for that, if the layout was not varied. docs/comparing.md has the measurement behind it.
+ * Two builds can differ in speed merely because the linker placed their code differently. If the
+ * layout was not varied between boots, the confidence interval is widened with this margin.
+ * docs/comparing.md has the measurement behind it.
  */
 #define LAYOUT_MARGIN_PERCENT 4
 
@@ -23,7 +24,7 @@ struct log_change {
 	 * too.
 	 */
 	bool is_disturbed;
-	/* True if the only disturbed runs that were used are those that slowed both sides alike. */
+	/* True if every disturbed run that the estimate uses has slowed both sides alike. */
 	bool is_fair;
 	enum figure figure;
 };
@@ -42,7 +43,8 @@ struct change_basis {
 	/* The number of code layouts of the side that had fewer, or NAN if it is unknown. */
 	double layouts;
 	double step; /* the resolution of a sample, from the clock's step; NAN for a rate */
-	double least_margin; /* the smallest margin to give an exact count, as a fraction of it */
+	/* The smallest margin of error that a change of exact counts gets, as a fraction. */
+	double least_margin;
 };
 
 /*

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Regression checks. They judge a kernel by exact counts and by the contents of packets, and never
- * by time. When two kernels are given, the second is judged, and only where it behaves differently
- * from the first.
+ * by time. When two kernels are given, only the second is judged, and a failure that both have does
+ * not count against it.
  */
 #ifndef ANALYSIS_CHECK_H
 #define ANALYSIS_CHECK_H
@@ -117,8 +117,8 @@ extern const struct field check_report_fields[], check_pair_report_fields[];
 int check_subjects_start(struct check_subjects *subjects, struct check_report *report,
 			 struct srv6_error *err);
 /*
- * Stops the kernels. Like machine_stop(), it takes the outcome of the work as `ret`, and returns
- * it.
+ * Stops the kernels. `ret` is the caller's result so far, which is returned if it is a failure, as
+ * with machine_stop().
  */
 int check_subjects_stop(struct check_subjects *subjects, int ret, struct srv6_error *err);
 /*

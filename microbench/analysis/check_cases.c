@@ -134,8 +134,8 @@ static void *try_cases(void *arg)
 
 /*
  * Returns true if the second kernel's failure counts against it. The failure does not count if the
- * first kernel died in this case, or if the first kernel failed too. The exception is when the two
- * messages first differ in a number, and the second kernel's number is higher.
+ * first kernel died in this case, or failed with the same message. Nor does it count if the two
+ * messages first differ in a number, and the second kernel's number is lower.
  */
 static bool is_worse(const struct trial_of_case *first, const struct trial_of_case *second)
 {

@@ -194,9 +194,10 @@ static enum check_status judge_checksum(const struct check *check, struct instan
  * Only the "tunsrc" check is meant to test tunsrc. Other checks set tunsrc=off, so that a fault in
  * tunsrc does not fail them too.
  *
- * The headrooms below 206 test boundaries. The least headroom that suffices is the size of the
- * added headers, plus 16 bytes for the outgoing link's header, and one byte less must cause a
- * reallocation. l2encap.red is allowed to ask for room for the segment that it leaves out.
+ * A headroom of 206 bytes is ample, and smaller values test the boundary. The least headroom that
+ * suffices is the size of the added headers, plus 16 bytes for the outgoing link's header. One byte
+ * less must cause a reallocation. l2encap.red is allowed to ask for room for the segment that it
+ * leaves out.
  */
 const struct check checks[] = {
 	{ "encap-realloc", "encap and inline do not reallocate when headroom suffices",

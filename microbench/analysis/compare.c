@@ -16,8 +16,8 @@
 #define BEYOND_DISTURBANCE 0.05
 
 /*
- * A confidence interval that reaches this many percent beyond the threshold could hide a large
- * regression.
+ * If a confidence interval extends more than this many percentage points beyond the threshold, it
+ * could hide a large regression.
  */
 #define BLIND_PERCENT 10
 
@@ -60,8 +60,9 @@ static void warn_of_limits(struct comparison *comparison, const struct pair *pai
 	const uint32_t new_tail = pair->after->stats.summary.p90;
 
 	/*
-	 * Without the module, deferred work is not counted. Only the kinds of result that can be
-	 * measured without the module have their own empty_window, so that member identifies them.
+	 * If the deferred work was not counted, a gain may only be work that is now deferred. That
+	 * can happen in a result that was measured without the module, and such a result is
+	 * recognised by having an empty_window of its own.
 	 */
 	if (change->verdict == VERDICT_FASTER && is_known(pair->after_result->empty_window) &&
 	    !is_known(pair->after_result->deferred.value))

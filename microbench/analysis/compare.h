@@ -10,8 +10,8 @@
 
 /*
  * Compares two result sets, or returns NULL on an error. A slowdown of more than `threshold`
- * percent is a regression. Set of_kernels if the two kernels are meant to differ, to suppress the
- * warnings that they do.
+ * percent is a regression. Set of_kernels if the two kernels are meant to differ. There is then no
+ * warning that they differ.
  */
 struct comparison *compare_results(const struct result_set *before, const struct result_set *after,
 				   double threshold, bool of_kernels, struct srv6_error *err);

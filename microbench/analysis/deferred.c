@@ -5,9 +5,9 @@
 #include "analysis/deferred.h"
 
 /*
- * The margin of a sustained count, which is the mean of the deferred instructions over a long
- * series of operations. That mean varies with the state of the allocators, which has moved End.X's
- * whole cost by up to 0.3%.
+ * The margin of error of a sustained count, as a fraction of the whole cost. A sustained count is
+ * the mean of the deferred instructions over a long series of operations. It varies with the state
+ * of the allocators, by up to 0.3% of the whole cost in the case of End.X.
  */
 #define SUSTAINED_MARGIN 0.005
 

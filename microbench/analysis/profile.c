@@ -54,8 +54,8 @@ int profile_trial(struct generator *generator, struct trial *trial, struct stack
 		ret = srv6_refused(err, 0, "interrupted");
 	if (ret) {
 		/*
-		 * This ends only a recording in this process. An agent ends its recording when it
-		 * is reset.
+		 * This stops perf only if this process has started it. If the agent has, the agent
+		 * stops perf when it is reset.
 		 */
 		record_abandon();
 		return -1;
