@@ -30,8 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	struct frame_list list = {};
 	struct ignored ignored = {};
 	/*
-	 * Derive the options from the input's size, so that each input remains an ordinary capture
-	 * file.
+	 * Derive the options from the input's size, and not from its bytes, so that the whole input
+	 * can be an ordinary capture file.
 	 */
 	const char *filter = size & 4 ? "ip or ip6 or vlan" : NULL;
 	const enum capture_use use = size & 8 ? CAPTURE_AS_OUTPUT : CAPTURE_AS_INPUT;

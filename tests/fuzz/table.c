@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Fuzzes the readers of routing tables, in text or MRT format, and of lists of addresses. */
+/* Fuzzes the readers of routing tables (text, JSON and MRT), and of lists of addresses. */
 #include "fuzz.h"
 #include "table/read.h"
 

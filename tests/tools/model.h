@@ -70,7 +70,10 @@ static inline void use_own_run_directory(void)
 		"/run cannot be mounted");
 }
 
-/* This leaves a VRF behind, so call it only in a namespace that will be discarded. */
+/*
+ * Tests for VRF support by creating a VRF. It does not delete the VRF, so call it only in a
+ * namespace that will be discarded.
+ */
 static inline bool kernel_has_vrfs(void)
 {
 	return !shell("ip link add probe type vrf table 9 2>/dev/null");

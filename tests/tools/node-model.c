@@ -35,8 +35,9 @@
 	"{ ip -4 rule; ip -6 rule; } | sed -n /^900/p)"
 
 /*
- * A shell command that prints the prefix of each route of srv6ctl (protocol 166) that is listed in
- * the file `named`, and whether the route is in the VRF.
+ * A shell command that lists srv6ctl's routes (protocol 166). For each it prints the prefix, and 1
+ * or 0 for whether the route is in the VRF. It keeps only the lines that are also in the file
+ * `named`.
  */
 #define ROUTES \
 	"ip -o route show table all proto 166 | awk '{ print $1, /table 9/ }' | grep -Fxf named | sort"
@@ -246,8 +247,9 @@ static void apply_and_kill(const char *path)
 }
 
 /*
- * Makes an apply fail at its last step, and sometimes kills it too. Rules are applied last, and the
- * kernel refuses the added rule because its goto jumps backwards.
+ * Makes an apply fail at its last step, and sometimes kills it too. To cause the failure, it
+ * appends a rule whose goto jumps backwards. The kernel refuses such a rule, and rules are applied
+ * last.
  */
 static void apply_refused(void)
 {

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A tool for mutation testing. It copies a C file of the kernel, and adds a numbered fault to each
- * statement and `if` condition of its functions. When the variable seg6_mutant equals a fault's
- * number, that statement is skipped or that condition is false. Line numbers do not change. The
- * tool does not parse C, but relies on the kernel's coding style.
+ * `if` condition and each plain statement, such as an assignment or a call. When the variable
+ * seg6_mutant equals a fault's number, that statement is skipped or that condition is false. Line
+ * numbers do not change. The tool does not parse C, but relies on the kernel's coding style.
  *
  * Usage: plant-mutants FIRST_NUMBER NAME LIST <ORIGINAL >MUTATED
  * For each fault, a line is appended to the file LIST, with these fields separated by tabs: the

@@ -295,8 +295,9 @@ static void enter_new_router(void)
 }
 
 /*
- * Writes the transaction to the file `lines`. It consists of random lines, without those that a
- * trial run finds to be refused. For BY_REFUSAL, lines that must fail are then added.
+ * Writes the transaction to the file `lines`. It generates random lines, tries them on a spare
+ * router, and drops those that are refused there. For BY_REFUSAL, it then adds lines that must
+ * fail.
  */
 static void write_lines(enum ending ending)
 {
@@ -348,9 +349,9 @@ static void toggle(struct daemon *daemon)
 }
 
 /*
- * Checks that the daemon has all its routes and, unless it intrudes, no others. If the transaction
- * had removed a route at the moment when the daemon withdrew it, the undo cannot know of the
- * withdrawal, and restores the route.
+ * Checks that the daemon has all its routes. Unless `intrudes` is set, it must also have no others.
+ * With `intrudes`, the transaction may remove one of the daemon's routes just before the daemon
+ * withdraws it. The undo cannot know of that withdrawal, so it restores the route.
  */
 static void check_daemon(struct daemon *daemon)
 {
@@ -401,9 +402,9 @@ static int recover(struct daemon *daemon)
 }
 
 /*
- * Runs the transaction while the daemon changes routes, and returns its exit status. If srv6ctl
- * dies of a signal other than SIGKILL, it had not begun the transaction, which counts as refused
- * (2).
+ * Runs the transaction while the daemon changes routes, and returns its exit status. srv6ctl
+ * catches signals during a transaction. So if a signal other than SIGKILL kills it, the transaction
+ * had not begun, and this returns 2, as for a refusal.
  */
 static int run_beside(struct daemon *daemon, enum ending ending)
 {
@@ -445,8 +446,9 @@ static void check_made(struct tally *tally)
 }
 
 /*
- * Checks that the transaction was undone. The comparison ignores dead paths, since the kernel
- * refuses to add them again. srv6ctl must report a failed undo if, and only if, one was lost.
+ * Checks that the transaction was undone. The comparison ignores the dead paths of multipath
+ * routes, since the kernel refuses to add those again. srv6ctl must report a failed undo if, and
+ * only if, a dead path was lost.
  */
 static void check_undone(struct tally *tally)
 {

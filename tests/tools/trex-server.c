@@ -18,9 +18,14 @@
 
 enum setting {
 	GIGABITS,
-	REACH, /* the most pps that it can send; a faster trial takes longer */
-	CAPACITY, /* the pps limit of a simulated forwarder; the excess is not sent */
-	TESTER_CAPACITY, /* frames that return faster than this pps count as ierrors */
+	/* The most that the server can send, in pps. A trial at a higher rate takes longer. */
+	REACH,
+	/*
+	 * The most that a simulated router forwards, in pps. The server omits the excess packets.
+	 */
+	CAPACITY,
+	/* The highest rate that the server can receive, in pps; further frames count as ierrors. */
+	TESTER_CAPACITY,
 	STRAY, /* extra frames counted as received in each trial, though never sent */
 	MAJOR,
 	TAKEN, /* if set, port 1 starts out owned by another client, and sending */

@@ -249,7 +249,10 @@ static void a_bad_frame_is_refused_with_its_number(void **state)
 		err.text,
 		", frame 2: it is truncated: its IP header counts 101 bytes, and it has 100");
 	assert_int_equal(err.status, SRV6_BAD_INPUT);
-	/* Only an IP packet's length is checked, so the same short frame passes as ARP. */
+	/*
+	 * Only an IP packet's length is checked, so the same short frame is accepted once its
+	 * EtherType says ARP.
+	 */
 	frame.bytes[ETH_HLEN - 1] = ETH_P_ARP & 0xff;
 	assert_int_equal(read_with(&frame, 0, PCAP, NULL), 0);
 	assert_int_equal(list.count, 3);

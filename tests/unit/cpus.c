@@ -138,7 +138,7 @@ static void the_second_is_another_core_of_the_same_package(void **state)
 
 	assert_choice(0xff, NO_CPU, 7, 5);
 	assert_choice(0xff, 2, 2, 4);
-	/* CPU 4 is not chosen, since it shares a core with CPU 0, which handles interrupts. */
+	/* CPU 4 is not chosen. It shares a core with CPU 0, where interrupts tend to run. */
 	assert_choice(0x1f, NO_CPU, 3, 1);
 	assert_choice(0x88, NO_CPU, 7, 3);
 	assert_true(cpus_share_core(root, 7, 3));

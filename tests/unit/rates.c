@@ -12,8 +12,8 @@ static const double *capacities; /* the device's capacity in each run, in packet
 static size_t runs_begun;
 
 /*
- * Simulates one trial. With SRPerf's method only the first trial of a run is at the line rate, so
- * that rate shows that a new run has begun.
+ * Simulates one trial. With SRPerf's method, only the first trial of a run is at the line rate. So
+ * a trial at the line rate means that a new run has begun.
  */
 static int run_trial(struct generator *generator, size_t job, struct trial *trial,
 		     struct srv6_error *err)

@@ -45,7 +45,7 @@ static void known_series(void **state)
 	assert_int_equal(stats.histogram.tail, 1);
 }
 
-/* Returns a percentile of sorted samples by the nearest-rank method. `permille` is 0 to 1000. */
+/* Returns a percentile of sorted samples by the nearest-rank method. `permille` is 1 to 1000. */
 static uint32_t percentile(const uint32_t *sorted, uint32_t count, uint32_t permille)
 {
 	return sorted[(count * permille + 999) / 1000 - 1];

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel's types and parsers that kmod/control.c uses, so that libFuzzer can reach it. */
+/*
+ * User-space stand-ins for the kernel's types and parsers that kmod/control.c uses, so that
+ * control.c can be compiled into a fuzzing harness.
+ */
 #ifndef TESTS_FUZZ_LINUX_INET_H
 #define TESTS_FUZZ_LINUX_INET_H
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The one allocation that kmod/control.c makes. The harness frees it with free(). */
+/*
+ * A user-space stand-in for kmemdup(), the only allocator that kmod/control.c calls. The harness
+ * frees the memory with free().
+ */
 #ifndef TESTS_FUZZ_LINUX_SLAB_H
 #define TESTS_FUZZ_LINUX_SLAB_H
 
