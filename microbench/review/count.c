@@ -17,8 +17,9 @@
  */
 #define SMALL_PERCENT 1
 /*
- * When a netlink request is counted by an emulator's clock, the count includes its instructions in
- * the allocators. Those make it vary by up to this fraction.
+ * On an emulator, the first passes count a netlink request by reading the clock, and so cannot
+ * leave out the instructions in the memory allocators. Those make the count vary by up to this
+ * fraction.
  */
 #define CLOCK_TOLERANCE 0.01
 
@@ -79,8 +80,8 @@ static void save_item(const struct memos *memos, const char *key, const struct s
 
 /*
  * Forks a child that traces the jobs which have no memo yet, and saves the results as memos.
- * Returns its pid, or -1. A child is used because traces take about 80 MB, which our pool would
- * keep for every commit.
+ * Returns its pid, or -1. A child is used because traces take about 80 MB. In this process, the
+ * pool would keep that much for every commit until the review ends.
  */
 static pid_t start_survey(const struct subject *subject, struct survey missing,
 			  const struct job_list *jobs, struct srv6_error *err)

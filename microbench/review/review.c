@@ -103,8 +103,9 @@ static int blame_build(struct reviewed_commit *commit, enum review_stage stage,
 }
 
 /*
- * Applies the commit to the series without its broken commits, and builds both sides. Returns 1 on
- * success, 0 if the commit does not apply or compile that way, or -1 on any other error.
+ * Applies the commit on top of the earlier commits that are not broken, and builds both sides.
+ * Returns 1 on success, 0 if the commit does not apply or compile that way, or -1 on any other
+ * error.
  */
 static int build_without_broken(const struct reviewer *reviewer, const struct patch *patch,
 				struct subject *subject, struct srv6_error *err)
@@ -274,8 +275,8 @@ static int review_commit(struct reviewer *reviewer, const struct patch *patch, u
 	}
 	reviewer->sound = *subject.sides[1].request.source;
 	/*
-	 * A commit that needed the broken commits has them in its source, and may have repaired
-	 * them. From here on, no commit is left out.
+	 * If this commit was built on top of all earlier commits, including any broken ones, and is
+	 * not broken itself, it may have repaired them. So stop leaving them out.
 	 */
 	if (streq(reviewer->sound.tree, patch->after.tree))
 		reviewer->left_out = (struct texts){};

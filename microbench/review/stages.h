@@ -35,8 +35,8 @@ const char *review_job_key(const struct job *job);
 
 /*
  * Each of these runs one stage, and records the outcome in subject->commit. A fault of the commit
- * is recorded among its failures. So they return an error only if the parent's kernel or the
- * machine cannot be used.
+ * is recorded among its failures. They return an error only if a build fails, or if the parent's
+ * kernel or the machine cannot be used.
  */
 int review_count(struct subject *subject, struct srv6_error *err);
 int review_check(struct subject *subject, struct srv6_error *err);

@@ -13,12 +13,12 @@
 #include "review/survey.h"
 
 #define MOST_GUESTS 4
-/*
- * The number of guests is chosen so that each has about this many items, or its boot is not worth
- * it.
- */
+/* A survey starts at most one guest for this many items, since fewer would not be worth a boot. */
 #define ITEMS_A_GUEST 2
-/* No scenario of a review takes this long on a real CPU, unless its kernel hangs. */
+/*
+ * If a guest on a real CPU stays silent for this long, its kernel has hung. No scenario of a review
+ * takes that long.
+ */
 #define HANG_SECONDS 30
 
 struct worker {

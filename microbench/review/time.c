@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The time stage of a review, which times the scenarios whose instruction counts changed. One
- * scenario in 20 appears different by chance, and a commit may affect 20 scenarios. So a slower
- * time must be confirmed, either by a higher instruction count or by a second measurement with
- * fresh boots and code layouts.
+ * The time stage of a review, which times the scenarios whose instruction counts changed. With 95%
+ * confidence intervals, one scenario in 20 appears different by chance, and a commit may affect 20
+ * scenarios. So a slower time must be confirmed, either by a higher instruction count or by a
+ * second measurement with fresh boots and code layouts.
  */
 #include "analysis/ab.h"
 #include "analysis/compare.h"
@@ -191,8 +191,8 @@ static int blame_commit(struct subject *subject, const struct srv6_error *err)
 	const struct suite *suite;
 
 	/*
-	 * Keep two runs if there were several. Only then are the kernels relinked, which may be the
-	 * step that failed.
+	 * If the failed measurement had several runs, use two here. A kernel is relinked only when
+	 * there are several runs, and relinking may be the step that failed.
 	 */
 	brief.runs = brief.runs > 1 ? 2 : 1;
 	suite = suite_of_names(subject->to_time, &brief, &ignored);
