@@ -75,7 +75,7 @@ static void print_list(const struct printer *printer, const char *label,
 
 /*
  * Prints the faults that both kernels have. They say nothing about the patch, so their details are
- * shown only if a long run has reduced them to the steps that reproduce them.
+ * shown only if `check --duration` has reduced them to the steps that reproduce them.
  */
 static void print_shared(const struct printer *printer)
 {

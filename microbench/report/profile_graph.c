@@ -6,9 +6,10 @@
 #include "report/svg.h"
 
 /*
- * Appends a stack for each call in the profile, with its instructions multiplied by `scale`. The
- * caller passes the other profile's number of operations. The two profiles then compare like their
- * means, while the counts stay integers.
+ * Appends a stack for each call in the profile, with its instructions multiplied by `scale`. Two
+ * profiles may cover different numbers of operations, so the caller passes the other profile's
+ * number as `scale`. The widths are then in the same ratio as the means, while the counts stay
+ * integers.
  */
 static void add_stacks(const struct profile *profile, const char *label, uint64_t scale,
 		       struct stacks *stacks)

@@ -39,8 +39,8 @@ static void print_verified(const struct texts *verified)
 }
 
 /*
- * Prints a result's description and histograms. `side` is a suffix for its name, such as ",
- * before".
+ * Prints a result's description and histograms. `side` is appended to the scenario's name, to say
+ * which side of a comparison this is.
  */
 static void print_histograms(const struct result *result, const char *side)
 {

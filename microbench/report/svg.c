@@ -10,8 +10,8 @@
 #define LEAST_VALUES_FOR_A_CURVE 3
 
 /*
- * Returns the name for a chart, with a remark added if the figures are not plain samples of real
- * input.
+ * Returns the name for a chart. A remark is added if the input was generated, or if each sample is
+ * the mean of a batch.
  */
 static const char *qualified(const struct result *result, const char *name)
 {

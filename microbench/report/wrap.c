@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Widths are counted in bytes, so a line with multi-byte characters only comes out shorter than it
- * could.
+ * Wraps text. Widths are counted in bytes, so a line with multi-byte characters may be shorter than
+ * it needs to be, but is never too long.
  */
 #include <ctype.h>
 
