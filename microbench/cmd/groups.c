@@ -308,8 +308,8 @@ static int pick_source(const struct machine_choice *choice, bool is_last_side,
 	if (request->rev && streq(request->rev, "."))
 		request->rev = NULL;
 	/*
-	 * If one side is built from source, build every side. Otherwise they would differ in far
-	 * more than their source code.
+	 * If one side is built from source, build every side. A packaged kernel has another
+	 * configuration and compiler, so the sides would differ in far more than their source code.
 	 */
 	if ((choice->patches.count || choice->revs.count) && !request->config)
 		request->config = "small";

@@ -59,8 +59,8 @@ struct arguments {
 option_parser parse_flag; /* bool */
 option_parser parse_text; /* const char * */
 /*
- * Its member is a struct texts, so the option may be repeated. If the row has a `max`, that limits
- * the length of a value, and a value may be empty.
+ * Appends the value to a struct texts, so the option may be repeated. If the row has a `max`, a
+ * value may have from 0 to `max` bytes. Otherwise it must not be empty.
  */
 option_parser parse_texts;
 option_parser parse_output_path; /* const char * */

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Builds the `srv6bench check --replay` command for a finding. It copies every list option of
- * machine_group and base_patch_group. Those are the options that choose kernels, so a new one is
- * included automatically.
+ * Builds the `srv6bench check --replay` command for a finding. It copies every option of
+ * machine_group and base_patch_group that takes a list of values. Those are the options that choose
+ * kernels, so a new option of that sort needs no code here.
  */
 #include "cmd/replay.h"
 #include "report/wrap.h"

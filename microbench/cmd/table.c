@@ -28,7 +28,8 @@ struct census {
 
 struct counted {
 	uint64_t count;
-	double first; /* where the first of them is in the file; NAN if the count is 0 */
+	/* The position in the file of the first item that was counted; NAN if the count is 0. */
+	double first;
 };
 
 struct summary {
