@@ -36,8 +36,8 @@
  */
 #define SRV6BENCH_MAX_TRAIN 64
 /*
- * The most bytes in a GSO packet. The limit leaves room for the longest SRH, so that the packet's
- * length still fits the 16-bit field of the outer header.
+ * The most bytes in a GSO packet. The limit leaves room for the longest SRH, so that the
+ * encapsulated packet's length still fits the outer header's 16-bit length field.
  */
 #define SRV6BENCH_MAX_GSO_BYTES 60000
 
@@ -106,8 +106,8 @@ static inline uint32_t sample_value(uint32_t sample)
 }
 
 /*
- * Limits for the `records` file, in which a run reports what it observed so that the front end can
- * verify it: the most look-up results, symbol names and inspected flows.
+ * The `records` file holds what a run has observed, so that the front end can verify it. These are
+ * the most look-up results, symbol names and inspected flows that one run can record there.
  */
 #define SRV6BENCH_MAX_MATCHES 65536
 #define SRV6BENCH_MAX_SYMBOLS 4096
@@ -117,8 +117,9 @@ enum srv6bench_match_outcome {
 	SRV6BENCH_MISSED,
 	SRV6BENCH_MATCHED,
 	/*
-	 * The route that the timed function returned cannot be confirmed by the routing table. For
-	 * IPv4, this usually means that its gateway is not that of the matching prefix.
+	 * The timed look-up found a route, but that route does not agree with the routing table.
+	 * For IPv4, this usually means that the route's gateway differs from the gateway of the
+	 * matching prefix.
 	 */
 	SRV6BENCH_STRAYED,
 };
@@ -142,10 +143,11 @@ static inline uint32_t srv6bench_match_size(uint32_t address_size)
  * The record of a frame that reached a sink, in host byte order. The frame's bytes follow the
  * record, with no padding for alignment.
  *
- * With ends=on, the records of each operation end with one whose ifindex is 0, and which is
- * followed by a text instead of a frame. The text is empty if the outcome was not the expected one.
- * Otherwise it is the outcome's name from OUTCOME_WORDS. For a drop it also has the kernel's drop
- * reason and the function that dropped the packet, if they are known.
+ * If the control line has ends=on, an extra record marks the end of each operation. That record has
+ * an ifindex of 0, and is followed by a text instead of a frame. If the packet had the expected
+ * outcome, the text is the outcome's name from OUTCOME_WORDS; otherwise the text is empty. For a
+ * drop, the text also has the kernel's drop reason and the function that dropped the packet, if
+ * they are known.
  */
 struct srv6bench_arrival {
 	uint32_t ifindex; /* the sink that the frame reached */

@@ -17,8 +17,8 @@
  */
 #define CALIBRATION_SWEEP 512
 /*
- * The iterations of calibration_pace(). They take about 2000 cycles, which even a clock that
- * advances in steps of 26 measures to about 1%.
+ * The number of loop iterations in calibration_pace(). The loop then takes about 2000 cycles. That
+ * is long enough to be timed to about 1%, even by a clock with a resolution of 26 cycles.
  */
 #define PACE_TURNS 600
 
@@ -57,8 +57,8 @@ static inline uint32_t calibration_spin(uint32_t spins)
 }
 
 /*
- * Times loops of many different lengths. Sets seen[N] if some window measured N more than the
- * shortest window.
+ * Times loops of many different lengths. Sets seen[N] if some window was N clock units longer than
+ * the shortest window.
  */
 static inline void calibration_mark_lengths(bool seen[CALIBRATION_SWEEP])
 {
@@ -97,10 +97,10 @@ static inline uint32_t calibration_sum_gaps(const bool seen[CALIBRATION_SWEEP], 
 }
 
 /*
- * Returns the clock's step, which shows as gaps between the window lengths that were measured. Some
- * clocks advance by 24 and 25 alternately, so neither the smallest gap nor a common divisor would
- * be right. The result is the smallest width such that gaps of up to that width make up at least
- * half of the measured range.
+ * Returns the clock's step (its resolution). A coarse clock cannot measure every length, so the
+ * step shows as gaps between the measured lengths. Some clocks advance by 24 and 25 units
+ * alternately, so neither the smallest gap nor a common divisor would be right. The result is
+ * therefore the median gap, with each gap weighted by its width.
  */
 static inline uint32_t calibration_find_step(void)
 {

@@ -27,7 +27,10 @@
 #define OBSERVER_LEAK_PASSES 3
 
 enum observer_operation {
-	/* Start watching the namespace; the argument numbers the leak pass, from 0. */
+	/*
+	 * Start watching the namespace. The leak test repeats the same steps in several passes, and
+	 * the argument is the number of this pass, from 0.
+	 */
 	OBSERVER_BEGIN,
 	OBSERVER_RECEIVE,
 	OBSERVER_FILTER,
