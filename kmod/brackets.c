@@ -68,10 +68,10 @@ static void open_here(void)
 }
 
 /*
- * Closes this CPU's bracket. Tiny RCU and Tree RCU both link each callback to the next one queued,
- * so a NULL link in the opening callback shows at once that the bracket is empty, and nobody need
- * wait for a grace period. The link is no longer valid once the opening callback has been invoked,
- * which is why has_begun is tested too.
+ * Closes this CPU's bracket. An empty bracket is marked as unwanted, so that nobody waits a grace
+ * period for it. Tiny RCU and Tree RCU both link each callback to the next one queued, so the
+ * bracket is empty if its opening callback has a NULL link. That link is no longer valid once the
+ * opening callback has been invoked, which is why has_begun is tested too.
  */
 static void close_here(bool is_wanted)
 {

@@ -39,8 +39,9 @@ bool brackets_are_overtaken(void);
  */
 void brackets_discard(void);
 /*
- * Closes every open bracket, and waits until RCU has invoked the callbacks of all closed brackets.
- * Returns false, without waiting, if every bracket since the last call was empty.
+ * Closes the open brackets, and waits until RCU has invoked the callbacks of all closed brackets. A
+ * CPU that is in a softirq keeps its bracket open, so call this until it returns false. It returns
+ * false, without waiting, if every bracket since the last call was empty.
  */
 bool brackets_finish(void);
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The checksum probe tests whether skb->csum of a CHECKSUM_COMPLETE packet is still right after a
- * route has modified the packet.
+ * route has modified the packet. A wrong sum matters if the packet is then delivered locally or
+ * examined by a filter.
  *
- * Forwarding discards skb->csum, so the test cannot be made at the output device. A wrong sum
- * matters only if the packet is then delivered locally or examined by a filter. So the probe marks
- * the packet as a broadcast. The route processes such a packet as usual, but forwarding drops it
- * before discarding the sum, and the probe checks the sum at that drop.
+ * Forwarding discards skb->csum, so the test cannot be made at the output device. Instead, the
+ * probe marks the packet as a broadcast. The route processes such a packet as usual, but forwarding
+ * drops it before discarding the sum, and the probe checks the sum at that drop.
  */
 #include "guard.h"
 #include "probe.h"

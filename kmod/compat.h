@@ -41,8 +41,8 @@
 /* clang-format on */
 
 /*
- * The parameter list of the percpu_alloc_percpu tracepoint. The caller supplies the declarations of
- * the two parameters that it uses.
+ * The parameter list of the percpu_alloc_percpu tracepoint. The macro's arguments declare the only
+ * two parameters that the hook function needs: the size and the address.
  */
 #if COMPAT_SINCE(5, 19)
 #define PERCPU_ALLOC_ARGS(size, address)                                                     \
@@ -92,9 +92,9 @@
 
 /*
  * The hrtimer tracepoints have changed within stable series too, so the next two macros test the
- * declarations in <trace/events/timer.h> instead of the version. COMPAT_HRTIMER_START picks the
- * hook that takes as many arguments as the hrtimer_start tracepoint. HRTIMER_ENTRY_TIME is the type
- * of the time argument of hrtimer_expire_entry.
+ * declarations in <trace/events/timer.h> instead of the version. COMPAT_HRTIMER_START is given two
+ * hook functions, and picks the one whose arguments match the hrtimer_start tracepoint.
+ * HRTIMER_ENTRY_TIME is the type of the time argument of hrtimer_expire_entry.
  */
 #define COMPAT_HRTIMER_START(of_two, of_three)                                        \
 	__builtin_choose_expr(__same_type(trace_hrtimer_start,                        \

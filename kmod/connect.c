@@ -22,8 +22,8 @@ static DEFINE_MUTEX(connect_lock);
 int connect_fail(struct run *run, int err, const char *what)
 {
 	/*
-	 * The kernel's symbolic error names (%pe) depend on a config option, and say less than
-	 * these.
+	 * Explain each error in words. The kernel's %pe would print only a name such as EACCES, and
+	 * even that depends on a config option.
 	 */
 	static const struct {
 		int err;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Opens and connects the kernel sockets that send or receive one flow. sockets.c uses them. */
+/*
+ * Opens and connects the kernel sockets that send or receive one flow. sockets.c then writes to
+ * those sockets and reads from them.
+ */
 #ifndef KMOD_CONNECT_H
 #define KMOD_CONNECT_H
 
@@ -37,7 +40,10 @@ struct flow_sockets {
 	/* Shared by all of the run's flows and CPUs that use this port. */
 	struct listener *listener;
 	struct socket *accepted; /* for TCP, the connection that the listener has accepted */
-	/* For TCP with only one real socket, the module's end of the connection. */
+	/*
+	 * If only one end of a TCP connection is a real socket, the module plays the other end, and
+	 * this is that end's state.
+	 */
 	struct peer peer;
 };
 

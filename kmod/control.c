@@ -185,7 +185,6 @@ static int choose_probe(struct run *run, const struct probe *const *probes, cons
 	return run_fail(run, -EINVAL, "unknown probe '%.40s'; expected %s", name, names);
 }
 
-/* Splits the next word off the line and returns it. Returns NULL at the end of the line. */
 static char *next_word(char **line)
 {
 	char *word;

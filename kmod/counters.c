@@ -28,9 +28,10 @@ static struct counters *current_counters(void)
 }
 
 /*
- * Counts an allocation if it is for an skb's head. Comparing skb->head before and after could not
- * tell one reallocation from two. Every head comes from kmalloc_reserve(), which adds the two GFP
- * flags below; the allocation of a dst or a clone has neither.
+ * Counts an allocation if it is for an skb's head. Allocations are counted because comparing
+ * skb->head before and after the operation could not tell one reallocation from two. A head is
+ * recognised by the two GFP flags below, which kmalloc_reserve() adds; the allocation of a dst or a
+ * clone has neither.
  */
 static void count_allocation(size_t size, gfp_t flags)
 {

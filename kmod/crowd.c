@@ -45,8 +45,8 @@ int crowd_take_part(struct run *run, run_operation *operate, void *arg)
 			return err;
 		WRITE_ONCE(member->operations, member->operations + 1);
 		/*
-		 * After one operation on each flow, the member has opened all its sockets, so the
-		 * leader may go on.
+		 * After one operation on each flow, this CPU has opened all its sockets. Tell the
+		 * run's main CPU, which is waiting in add_member().
 		 */
 		if (member->operations == min_t(u32, run->params->flows, SRV6BENCH_MAX_SOCKETS))
 			complete(&member->has_begun);
@@ -158,8 +158,8 @@ void crowd_end_counting(struct run *run)
 
 /*
  * Waits up to a second until all the packets that the CPUs sent have reached sinks, and fails the
- * run if there are too few or too many. A packet that leaves a queue late is subtracted from the
- * leader's `owed`, on whichever CPU it arrives.
+ * run if there are too few or too many. Only the leader's `owed` is read again during the wait,
+ * because a packet that leaves a queue this late is subtracted there, on whichever CPU it arrives.
  */
 static int settle_totals(struct run *run, long owed_by_others)
 {

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Counts the deferred work of operations, in groups called turns. Flows may differ in cost, so
- * every turn covers the same flows. A long turn has a thousand operations or more, because a busy
- * router also runs many callbacks back to back, and because the kernel may collect the work of many
- * operations and defer it all at once.
+ * every turn covers the same flows. There are two lengths of turn.
  *
- * The cost of a long turn varies a little with the state of the allocators. So if the clock counts
- * instructions, short turns are taken as well. A short turn uses each flow once, and its cost is
- * exactly repeatable. Both figures are reported, so that a comparison can compare like with like.
+ * A long turn has a thousand operations or more. That resembles a busy router, which runs many
+ * callbacks back to back. It also catches a kernel that collects the work of many operations and
+ * defers it all at once. But the cost of a long turn varies a little with the state of the
+ * allocators.
+ *
+ * A short turn uses each flow once, and its instruction count is exactly repeatable. So if the
+ * clock counts instructions, short turns are taken as well. Both figures are reported, so that two
+ * results can be compared by the same kind of turn.
  *
  * A turn is divided into batches, and the meter is started and stopped around each batch. If
  * another task interrupts a batch, the batch is repeated at half the length.
@@ -28,8 +31,8 @@
 #define MOST_RETRIES 12
 #define SHORT_OPERATIONS 64
 /*
- * A turn that queues callbacks must wait for a grace period, which is slow. So short turns stop
- * early if this many of them have had the same cost.
+ * A turn (a group of operations) that queues RCU callbacks must wait for a grace period, which is
+ * slow. So no more short turns are taken if the first ENOUGH_TURNS all had the same non-zero cost.
  */
 #define ENOUGH_TURNS 8
 /* No new long turn starts once the long turns have taken this long. */
@@ -41,7 +44,8 @@ struct pass {
 	void *arg;
 	u32 turn_length, batch_length;
 	u32 retries;
-	bool is_flushing; /* the current batch is the ignored one of flush_earlier_work() */
+	/* The current batch is run by flush_earlier_work(), and its cost is ignored. */
+	bool is_flushing;
 	struct srv6bench_meter meter;
 };
 
@@ -141,10 +145,11 @@ static int report(struct run *run, const struct count *count)
 }
 
 /*
- * Lets the deferred work of the samples finish. The samples' RCU callbacks may yet queue a work
- * item or a timer. The counted operations would find that item already pending and not queue it, so
- * the meter would miss it. This therefore runs one batch whose cost is ignored: once that batch's
- * callbacks have run, those of the samples have too.
+ * Lets the deferred work of the timed samples finish before the count starts. The samples' RCU
+ * callbacks may yet queue a work item or a timer. The counted operations would find that item
+ * already pending and not queue it, so the meter would miss it. This function therefore runs one
+ * batch under the meter, and ignores its cost. The meter waits for that batch's callbacks, and RCU
+ * runs callbacks in order, so the samples' callbacks have then run too.
  */
 static int flush_earlier_work(struct pass *pass, u32 operations)
 {
@@ -179,9 +184,10 @@ static int take_count(struct pass *pass)
 	if (err)
 		return err;
 	/*
-	 * Some difference is normal: freeing many objects in a row takes the allocator's slow path,
-	 * which adds 30% to End.X's callback. A difference of over 50% means that the kernel
-	 * batches the work. Short turns cannot measure that, so report only the long turns.
+	 * Compare the long turns (`sustained`) with the short turns (`exact`). Some difference is
+	 * normal: freeing many objects in a row takes the allocator's slow path, which adds 30% to
+	 * End.X's callback. A difference of over 50% means that the kernel batches the work. Short
+	 * turns cannot measure batched work, so report only the long turns.
 	 */
 	if (2 * abs((s64)(sustained.mean - exact.mean)) > exact.mean)
 		return report(run, &sustained);

@@ -10,7 +10,7 @@
 #include "run.h"
 
 /*
- * Does up to params->deferred operations, and adds the mean cost of their deferred work to the
+ * Counts the deferred work of up to params->deferred operations, and adds the mean cost to the
  * run's details. It adds nothing if the kernel lacks the tracepoints.
  */
 int deferred_count(struct run *run, run_operation *operate, void *arg);

@@ -63,10 +63,10 @@ static int on_trap(struct notifier_block *block, unsigned long event, void *data
 	code = (const u8 *)regs->ip - 1;
 	/*
 	 * If memory holds no breakpoint, QEMU's translation was stale. If memory does hold one, it
-	 * is either a real breakpoint or the start of the next patch, so retry the instruction in
-	 * that case too. A real breakpoint traps every time, and so soon exceeds
-	 * MOST_DOUBTFUL_TRAPS, which is counted over the module's lifetime. The kernel then dies as
-	 * usual.
+	 * may be a real breakpoint, or the kernel may just have begun another patch. So retry the
+	 * instruction in that case too, but at most MOST_DOUBTFUL_TRAPS times in the module's
+	 * lifetime. A real breakpoint traps on every retry and soon reaches that limit, and the
+	 * kernel then dies as usual.
 	 */
 	if (READ_ONCE(*code) != BREAKPOINT)
 		pr_info(SRV6BENCH_NAME ": QEMU has run a stale breakpoint at %pS\n", code);

@@ -199,7 +199,7 @@ void fib_release(struct fib_query *query)
 		refdst_drop(query->route);
 }
 
-/* Most of the look-up functions report a miss by returning a dst whose `error` is set. */
+/* Some of the look-up functions report a miss only by returning a dst whose `error` is set. */
 bool fib_missed(const struct fib_query *query)
 {
 	const struct dst_entry *dst = dst_of(query);

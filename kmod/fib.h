@@ -31,7 +31,7 @@ struct fib_context {
 	struct sk_buff *skb; /* for FIB_PATH_INPUT: a packet on the ingress device */
 };
 
-/* Does `count` look-ups back to back, and returns the time that they took together. */
+/* Does `count` look-ups back to back, and returns their total time in the clock's unit. */
 typedef u32 fib_timer(const struct fib_context *context, struct fib_query *queries, u32 count);
 
 /* The look-up operations of one address family, IPv4 or IPv6. */

@@ -22,8 +22,9 @@
 #include "probe.h"
 
 /*
- * The longest control line. stdio writes a long line in pieces of 1024 bytes. The limit is below
- * that, so the first piece is refused rather than run as a truncated line.
+ * The longest control line, in bytes. stdio splits a long line into writes of 1024 bytes, and each
+ * write is taken as a whole line. With a limit below 1024, the first piece is refused rather than
+ * run as a truncated line.
  */
 #define MAX_LINE 1000
 
@@ -52,9 +53,11 @@ static struct bench *bench_of(const struct file *file)
 
 /*
  * Takes a reference to the file's namespace, and then bench_lock. An open file does not keep its
- * namespace alive, but a run needs it to stay. The reference must also be held while waiting for
- * the lock. Otherwise the namespace's removal would wait for this task, while the run that holds
- * the lock may be waiting for that removal.
+ * namespace alive, but a run needs the namespace to stay.
+ *
+ * The reference comes first, to avoid a deadlock. Removing a namespace removes its /proc files,
+ * which waits for every system call on them, including this one. Meanwhile the run that holds the
+ * lock may be waiting for that removal, in net_ns_barrier().
  */
 static int lock_bench(const struct file *file)
 {

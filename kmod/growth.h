@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Measures how much the kernel's memory use grows while a run takes its samples. The counters cover
- * the whole machine and lag by some pages, so growth does not prove a leak. leaks.h has the exact
- * test for leaks.
+ * Measures how much the kernel's memory use grows while a run takes its samples. The kernel's
+ * counters cover the whole machine and can be off by some pages, so growth does not prove a leak.
+ * leaks.h has the exact test for leaks.
  */
 #ifndef KMOD_GROWTH_H
 #define KMOD_GROWTH_H

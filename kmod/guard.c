@@ -6,9 +6,11 @@
  * Before Linux commit 87cd6b717e40, a seg6 tunnel reserved headroom for the outgoing link's MAC
  * header, but then rebuilt the incoming MAC header. The incoming header is longer if it comes from
  * a VLAN device with reorder_hdr off. With certain headrooms the header's 16-bit offset then went
- * negative and wrapped, so the header was copied to 64 KB past the start of the buffer. The probe
- * sends from a buffer that is large enough to contain that address. If the kernel reallocates the
- * buffer, the new buffer is just as large.
+ * negative and wrapped, so the header was copied to 64 KB past the start of the buffer.
+ *
+ * The probe sends from a "guard buffer", which is larger than 64 KB, so that the stray write lands
+ * inside it and does no harm. If the kernel reallocates the buffer, the new buffer is just as
+ * large.
  */
 #include <linux/if_vlan.h>
 #include <linux/random.h>

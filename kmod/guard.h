@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Refuses to send VLAN-tagged frames unless the kernel is known to be free of a bug by which they
- * corrupt memory. guard.c describes the bug, and the probe that tests for it.
+ * Some kernels have a bug that makes a VLAN-tagged frame corrupt memory. These functions refuse to
+ * send tagged frames unless the kernel is known to be free of that bug. guard.c describes the bug,
+ * and the probe that tests for it.
  */
 #ifndef KMOD_GUARD_H
 #define KMOD_GUARD_H

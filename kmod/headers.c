@@ -151,9 +151,9 @@ u8 *headers_destination(u8 *packet, __be16 type)
 }
 
 /*
- * Returns true if the TCP or UDP checksum covers the outermost destination address. It does not if
- * the packet is in a tunnel, and may not after an IPv6 extension header, which can hold a different
- * final destination.
+ * Returns true if the TCP or UDP checksum is known to cover the outermost destination address. In a
+ * tunnel, the checksum covers the inner address instead. With an IPv6 extension header, it may
+ * cover a different final destination that the extension header holds.
  */
 static bool covers_destination(const struct headers *headers)
 {
@@ -228,8 +228,9 @@ void headers_set_tcp(const struct headers *headers, u8 *packet, bool is_syn, u32
 }
 
 /*
- * The sum of a segment, including its valid checksum, is the complement of the sum of its
- * pseudo-header. So the pseudo-header's sum can be computed without knowing which addresses it has.
+ * If a segment's checksum is valid, the sum of the whole segment is the complement of the
+ * pseudo-header's sum. So this computes the pseudo-header's sum from the segment alone, without
+ * knowing which addresses the pseudo-header has.
  */
 void headers_make_partial(const struct headers *headers, u8 *packet)
 {

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The inspect probe sends packets without timing them, and records every byte that comes out, so
- * that the srv6bench program can verify the output. Each flow is sent twice, because the kernel
- * takes different code paths: the first packet finds the cached routes invalid, and the second uses
- * the routes that the first has cached. A flow that comes from a list is sent only once, because
- * invalidating the cache takes a walk through all routes.
+ * that the srv6bench program can verify the output.
+ *
+ * The kernel takes different code paths with and without a cached route. So for each flow the probe
+ * invalidates the cached routes, and then sends two packets: one that fills the cache, and one that
+ * uses it. Invalidating takes a walk through all routes, which is too slow for a long list. So a
+ * flow that comes from a list is sent only once.
  */
 #include <linux/sizes.h>
 #include <net/net_namespace.h>

@@ -87,8 +87,8 @@ static bool disturbs(const struct net_device *dev, unsigned long event)
 	if (event == NETDEV_UNREGISTER)
 		return dev->rtnl_link_ops && !strcmp(dev->rtnl_link_ops->kind, "veth");
 	/*
-	 * A VLAN's parent can be moved too, but it goes down first and takes the VLAN down with it.
-	 * So it is enough to check devices as they come up.
+	 * A VLAN's parent can be moved to another namespace too, but it goes down first and takes
+	 * the VLAN down with it. So apart from veth, it is enough to check devices as they come up.
 	 */
 	return event == NETDEV_PRE_UP && leads_out(dev);
 }

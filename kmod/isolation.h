@@ -2,7 +2,8 @@
 /*
  * Keeps a run's packets from leaving its network namespaces, and stops the run if its ingress
  * device goes away. The run's namespaces are the one that it was started in, and any others that a
- * veth or a stacked device leads to. A device may never lead into the initial namespace.
+ * veth or a stacked device leads to, except the initial namespace. With real_devices=on, packets
+ * are allowed to leave.
  */
 #ifndef KMOD_ISOLATION_H
 #define KMOD_ISOLATION_H

@@ -21,8 +21,9 @@
  */
 #define MAX_OBJECTS ((LIVE_PASSES + 1) * LIVE_OBJECTS_A_PASS)
 /*
- * Limits for claim_cache(). MOST_CLAIMED exceeds the free objects that a slab cache in a guest ever
- * holds. READY_OBJECTS exceeds the objects that a cache keeps ready for one CPU.
+ * Limits for claim_cache(). MOST_CLAIMED is more than the number of free objects that a slab cache
+ * in a guest ever holds. READY_OBJECTS is more than the number that a cache keeps ready for one
+ * CPU.
  */
 #define MOST_CLAIMED 65536
 #define READY_OBJECTS 512
@@ -412,9 +413,10 @@ static bool take_unclaimed(struct object *taken)
 }
 
 /*
- * Allocates every free object in the cache of `like`, and then frees them all again. The slab asks
- * for a new page only when it has handed out every free object or set it aside for a CPU, so this
- * stops READY_OBJECTS allocations after the first new page.
+ * Allocates every free object in the slab cache that `like` came from, and then frees them all
+ * again. The slab asks for a new page only when it has handed out every free object or set it aside
+ * for a CPU. So after the first new page, READY_OBJECTS more allocations are enough to get the
+ * rest.
  */
 static void claim_cache(const struct object *like, void **claimed)
 {

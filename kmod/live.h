@@ -73,7 +73,8 @@ void live_count(struct live_counts *counts);
 /*
  * Removes from the table the objects that were freed without a tracepoint. Newer kernels have no
  * tracepoint where kfree_rcu() frees an object, even with Tiny RCU. So this briefly allocates every
- * free object of the slab caches in the table; an address that comes back must have been freed.
+ * free object of the slab caches in question. If the allocator returns an address that is still in
+ * the table, that object must have been freed.
  */
 int live_find_unseen_frees(void);
 

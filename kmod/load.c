@@ -138,9 +138,11 @@ static int send_burst(struct load *load, u64 target)
 
 /*
  * Offers `offered` frames to the queue at the requested rate. If the generator falls behind, it
- * catches up by at most half a queue or, while the trial's time has not run out, by a millisecond's
- * worth of frames if that is more. It skips the other late frames, because a longer burst would
- * overflow the queue and the loss would be blamed on the forwarder.
+ * sends only some of the late frames and skips the rest. A long burst would overflow the queue, and
+ * the loss would be blamed on the forwarder.
+ *
+ * The most late frames that it sends, `slack`, is half a queue. Until the trial's time has run out,
+ * it is at least a millisecond's worth of frames.
  */
 static int generate(struct load *load, u64 offered)
 {

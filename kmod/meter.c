@@ -30,7 +30,10 @@
 struct pool_workqueue;
 
 struct stopwatch {
-	/* Who started it: a task, current_runner() or IN_SOFTIRQ; NULL if stopped. */
+	/*
+	 * Who started the stopwatch: a task, current_runner() or IN_SOFTIRQ. NULL while it is
+	 * stopped.
+	 */
 	const void *holder;
 	u64 start;
 };
@@ -39,7 +42,7 @@ static const char softirq_token;
 #define IN_SOFTIRQ (&softirq_token)
 
 static DEFINE_PER_CPU(struct stopwatch, stopwatches);
-/* The number of pieces of counted deferred work that are in progress on this CPU. */
+/* How many counted work items, timers and runs of RCU callbacks are in progress on this CPU. */
 static DEFINE_PER_CPU(unsigned int, local_work);
 /*
  * True while this CPU's RCU softirq is part-way through the callbacks of a bracket (see
@@ -67,12 +70,15 @@ static struct {
 } meter;
 
 /*
- * Everything that the meter must still wait for: counted work items that are queued, the runners
- * (see current_runner()) of work items and timers that have started, and threads that are invoking
- * a bracket's RCU callbacks.
+ * Everything that the meter must still wait for. The set holds counted work items that are still
+ * queued, and threads that are invoking counted RCU callbacks. Once a counted work item or timer
+ * has started, the set holds its current_runner().
  */
 static struct pointer_set followed;
-/* The runners and threads that each add one to local_work, on whichever CPU is running them. */
+/*
+ * The threads and current_runner() values that are included in local_work. Each counts as one, on
+ * the CPU that is running it.
+ */
 static struct pointer_set working;
 static DEFINE_RAW_SPINLOCK(totals_lock);
 /*
@@ -390,9 +396,12 @@ static struct hook hooks[] = {
 
 /*
  * Starts timing the RCU callbacks of a bracket. A softirq normally invokes them, but with rcu_nocbs
- * or PREEMPT_RT a thread does. For a thread, a new bracket is opened (to catch the callbacks that
- * these callbacks queue) only if the invoked bracket is already closed. Otherwise the thread would
- * itself hold that bracket open, and never reach its closing callback.
+ * or PREEMPT_RT a thread does.
+ *
+ * These callbacks may queue more callbacks. To catch those, they are counted in local_work, which
+ * keeps a bracket open on this CPU. For a thread, that is done only if the bracket being invoked is
+ * already closed. If that bracket were still open, the thread would keep it open, so its closing
+ * marker would never be queued and end_callbacks() would never be called.
  */
 static void begin_callbacks(bool is_closed)
 {
@@ -474,8 +483,8 @@ static void await_callbacks(unsigned long limit)
 void meter_settle(void)
 {
 	/*
-	 * The timer wheel may fire up to an eighth late. A work item may need twice its time, since
-	 * it can be running and also queued again.
+	 * A timer may fire late by up to an eighth of its delay. Allow twice the time of a work
+	 * item, since the item can be running and also be queued again.
 	 */
 	const unsigned long delay = timers_longest_delay() * 9 / 8 + 2 * longest_work;
 
@@ -507,9 +516,10 @@ void meter_ignore(void)
 int meter_stop(bool is_strict)
 {
 	/*
-	 * The count is void if another task ran, or a grace period passed, during the operations.
-	 * But a task that has queued work may lose its CPU to the worker on every attempt, so in
-	 * that case the count is accepted.
+	 * The count is void if another task ran, or a grace period passed, during the operations,
+	 * since unrelated RCU callbacks may then have been counted. But if the operations queued
+	 * work, the worker may take the CPU from them on every attempt. Repeating would not help,
+	 * so such a count is accepted.
 	 */
 	const bool is_void = is_strict && !meter.has_queued_work &&
 			     (brackets_are_overtaken() ||
@@ -518,8 +528,8 @@ int meter_stop(bool is_strict)
 	const unsigned long limit = jiffies + MOST_WAIT_JIFFIES;
 
 	/*
-	 * Wait for the work even if the count is void. It could otherwise queue a work item later,
-	 * which the next count would find already pending and miss.
+	 * Wait for the deferred work even if the count is void. If that work ran later, it could
+	 * queue a work item, which the next count would find already pending and so would miss.
 	 */
 	if (is_void)
 		meter_ignore();

@@ -18,18 +18,18 @@ int meter_open(struct srv6bench_meter *totals, bool is_for_user);
 void meter_close(void);
 
 /*
- * Sleeps until any timer or work item that was queued while the meter was stopped should have
- * finished, judging by the slowest that the meter has seen so far. Call it before meter_start():
- * code that finds its timer or work item already pending does not queue it again, so the meter
- * would miss that work.
+ * Sleeps long enough for any pending timer or work item to finish, judging by the slowest that the
+ * meter has seen so far. Call it before meter_start(): code that finds its timer or work item
+ * already pending does not queue it again, so the meter would miss that work.
  */
 void meter_settle(void);
 
 /* Starts counting the work that the task defers, until meter_stop(). */
 void meter_start(void);
 /*
- * Stops announcing the current count's work to a debugger (see tracing.h). It is for a count that
- * will be discarded, and that may include any amount of work from other operations.
+ * Keeps the work of the current count from being announced to a debugger (see tracing.h). Use this
+ * when the count will be discarded, since such a count may include any amount of work from other
+ * operations.
  */
 void meter_ignore(void);
 /*

@@ -146,8 +146,9 @@ static void tick(void)
 }
 
 /*
- * Returns the smallest number of objects that the site still has from any one pass so far. That is
- * non-zero for a leak, but 0 for a cache, which keeps objects from one pass only.
+ * Returns the smallest number of objects that the allocation site still holds from any single pass
+ * so far. A leak keeps objects from every pass, so the result is non-zero. A cache keeps objects
+ * from one pass only, so after the second pass the result is 0.
  */
 static u32 kept_by_every_pass(const struct live_site *site)
 {

@@ -21,8 +21,8 @@
 #define PATIENCE_MS 1000
 /*
  * The longer timeout that applies while the tracepoints are attached. A first packet may have to
- * wait for a neighbour that is still doing duplicate address detection. The long timeout costs
- * nothing then, because the drop tracepoint ends the wait as soon as the packet is dropped.
+ * wait for a neighbour that is still doing duplicate address detection. A dropped packet does not
+ * cost this timeout, because the drop tracepoint ends the wait at once.
  */
 #define LONG_PATIENCE_MS 4000
 #define LONG_WAIT_US 200

@@ -83,7 +83,7 @@ bool outcome_pause(struct outcome *outcome, struct wait *wait);
  * operation sent through the sinks.
  */
 u32 outcome_bytes(const struct outcome *outcome);
-/* Writes the text for the operation's closing record; see struct srv6bench_arrival. */
+/* Writes the text of the record that marks the operation's end; see struct srv6bench_arrival. */
 void outcome_name(const struct outcome *outcome, char *text, size_t size);
 /*
  * Writes a clause for an error message, which says what happened instead of the expected outcome.

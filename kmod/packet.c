@@ -5,9 +5,9 @@
  * packet with the wrong outcome.
  *
  * If the run forwards a single frame, that frame must reach the same sink with the same length
- * every time, and two untimed packets, one before the samples and one after, must come out with
- * identical bytes. Frames from a list differ from each other, and so do frames that the kernel
- * generates, so for those the probe only adds up the lengths.
+ * every time. The probe also sends one untimed packet before the samples and one after them, and
+ * the two must come out with identical bytes. Frames from a list differ from each other, and so do
+ * frames that the kernel generates, so for those the probe only adds up the lengths.
  */
 #include "ballast.h"
 #include "clock.h"

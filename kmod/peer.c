@@ -70,8 +70,8 @@ int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct fra
 }
 
 /*
- * A socket that is bound to a device, such as a VRF, accepts packets only from that device, so the
- * answers are then injected there instead.
+ * A socket that is bound to a device, such as a VRF, accepts packets only from that device. So the
+ * answers to such a socket are injected on its device, and `net` and `ifindex` are ignored.
  */
 void peer_aim(struct peer *peer, const struct sock *sk, const struct frame *syn, struct net *net,
 	      int ifindex)
@@ -164,8 +164,8 @@ static int send_ack(struct traffic *traffic, const struct peer *peer, const stru
 }
 
 /*
- * The MSS decides how TCP splits a write. With gso= it is the payload's size, so that each segment
- * holds one payload.
+ * The MSS that the peer announces decides how TCP splits a write. With gso=, the MSS is the size of
+ * the frame's payload, so that each segment holds one copy of that payload.
  */
 int peer_accept(struct traffic *traffic, struct peer *peer, const struct sock *sk)
 {
@@ -193,7 +193,7 @@ int peer_acknowledge(struct traffic *traffic, struct peer *peer, struct sock *sk
 
 	tcp->srtt_us = 1 << 3; /* one microsecond; the field is scaled by 8 */
 	tcp->mdev_us = 0;
-	tcp->mdev_max_us = U32_MAX; /* so that no later round trip exceeds the maximum */
+	tcp->mdev_max_us = U32_MAX; /* so that TCP never takes its code path for a new maximum */
 	tcp->rttvar_us = tcp_rto_min_us(sk);
 	inet_csk(sk)->icsk_rto = __tcp_set_rto(tcp);
 	return err;

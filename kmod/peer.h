@@ -13,8 +13,8 @@
 struct peer {
 	u32 seq, ack; /* the sequence and acknowledgement numbers of the peer's next segment */
 	/*
-	 * Used when the peer receives data: the device on which its ACKs are injected, and their
-	 * destination MAC address.
+	 * For a peer that receives data: the namespace and device on which its ACKs are injected,
+	 * and the ACKs' destination MAC address.
 	 */
 	struct net *net;
 	int ifindex;
@@ -22,9 +22,9 @@ struct peer {
 };
 
 /*
- * The next three functions are for a peer that sends data to a listening socket. It makes each
- * segment from the traffic's frame, including any tunnel headers. Call the first two outside
- * run_enter_poll(). `answer` is the listener's SYN-ACK.
+ * The next three functions are for a peer that sends data to a listening socket. The peer makes
+ * each segment from the traffic's frame, including any tunnel headers. Call the first two functions
+ * outside run_enter_poll(). `answer` is the listener's SYN-ACK.
  */
 int peer_send_syn(struct traffic *traffic, struct peer *peer);
 int peer_finish_handshake(struct traffic *traffic, struct peer *peer, struct frame *answer);

@@ -119,7 +119,9 @@ static void port_setup(struct net_device *dev)
 	compat_set_lockless_tx(dev);
 }
 
-/* Sets up a port with offloads. It also asks for more headroom than an skb usually has left. */
+/*
+ * Sets up a port with offloads. The port also asks for more headroom than an skb usually has left.
+ */
 static void offload_port_setup(struct net_device *dev)
 {
 	port_setup(dev);

@@ -204,9 +204,9 @@ static int repeat_untimed(struct run *run, run_operation *operate, void *arg, in
 }
 
 /*
- * Does the warm-up operations. The scout (scout.h) may have the meter open, which would slow down
- * the samples. Closing the meter disturbs the CPU's caches, so it is closed halfway through the
- * warm-up.
+ * Does the warm-up operations. scout.c may still have the meter open, and the meter would slow down
+ * the samples. But closing the meter disturbs the CPU's caches. So the meter is closed halfway, and
+ * the second half of the warm-up fills the caches again.
  */
 static int warm_up(struct run *run, run_operation *operate, void *arg)
 {

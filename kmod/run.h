@@ -45,21 +45,30 @@ struct run {
 	const struct pieces *frames;
 	struct result *result;
 	bool disturbed; /* a device that the run relies on has changed; isolation.c sets it */
-	u32 different; /* the number of distinct operations in one cycle; 0 means params->flows */
+	/* After how many operations the addresses or flows repeat; 0 means params->flows. */
+	u32 different;
 	enum run_pass pass;
-	/* Points to the namespace's flag that the scout has had its turn; see scout.h. */
+	/*
+	 * Points to a flag that is set once scout.c has metered this namespace's first operations.
+	 */
 	bool *is_scouted;
 	u32 waits; /* how often operations have given up the CPU while waiting for their outcome */
-	u32 delays; /* the number of operations that had to wait long for their outcome */
+	u32 delays; /* how many waits for an outcome lasted LONG_WAIT_US (outcome.c) or more */
 
 	/*
 	 * These members are for other_cpus=, where several CPUs repeat the operation; see crowd.h.
 	 */
-	/* On one of the other CPUs, the run that takes the samples; else NULL. */
+	/*
+	 * With other_cpus=, each other CPU has its own struct run, in which this points to the run
+	 * that takes the samples. In that run itself it is NULL.
+	 */
 	struct run *leader;
 	u32 member; /* 0 for the run that takes the samples; the other CPUs count from 1 */
 	bool is_crowded; /* other CPUs are running the same operations */
-	/* With other_cpus=: the packets that this CPU expects, minus those it saw leave. */
+	/*
+	 * With other_cpus=: the packets that this CPU has expected at the sinks, minus those that
+	 * it has seen arrive there.
+	 */
 	long owed;
 
 	/*

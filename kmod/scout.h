@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The scout learns how long a scenario's timers and work items take. A count of deferred work needs
- * to know this, because it must first wait for those of earlier operations (see meter_settle()).
+ * The scout learns how long a scenario's timers and work items take. Before deferred work is
+ * counted, meter_settle() waits that long, so that the timers and work items of earlier operations
+ * have finished.
  *
  * The meter can track a timer only if it sees the timer being armed, and later operations may find
- * the timer already armed. So the scout runs the first untimed operations in each network namespace
- * under the meter. Those are usually the operations that verify the scenario.
+ * the timer already armed. So the scout runs the very first operations in each network namespace
+ * under the meter. Those are untimed, and are usually the operations that verify the scenario.
  */
 #ifndef KMOD_SCOUT_H
 #define KMOD_SCOUT_H

@@ -70,8 +70,9 @@ static void allocate_as_work(struct work_struct *work)
 }
 
 /*
- * Implements free_cpu=other. The packets are allocated on another CPU, rather than freed on one, so
- * that the timed window still contains the same work. The wait spins, because a CPU that has just
+ * Implements free_cpu=other, with which a packet is freed on a different CPU from the one that
+ * allocated it. The allocation moves to the other CPU and the free stays on this one, so the timed
+ * window still contains the same work. This CPU spins while it waits, because a CPU that has just
  * been idle is slow.
  */
 static int allocate_elsewhere(void *arg, int index)

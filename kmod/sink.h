@@ -13,7 +13,11 @@
 typedef void sink_inspector(const struct sk_buff *skb, void *arg);
 
 struct sink_arrival {
-	sink_inspector *inspect; /* called for marked packets; NULL when timing a single packet */
+	/*
+	 * Called for each packet that sink_await() has marked. May be NULL, which keeps the call
+	 * out of a timed window.
+	 */
+	sink_inspector *inspect;
 	void *arg;
 	u32 len; /* the length of the last packet marked by sink_await() to arrive; 0 until then */
 	int ifindex; /* the sink that this packet reached */
@@ -41,9 +45,9 @@ static inline void sink_await(struct sk_buff *skb)
 }
 
 /*
- * Returns true if sink_await() has marked the packet. The stack may pass on a clone instead of the
- * original skb, so the mark is a flag rather than the skb's address. no_fcs is suitable because
- * only drivers read it, and an ICMP error does not inherit it.
+ * Returns true if sink_await() has marked the packet as one that a probe sent. The stack may pass
+ * on a clone instead of the original skb, so the mark is a flag rather than the skb's address. The
+ * no_fcs flag is suitable because only drivers read it, and an ICMP error does not inherit it.
  */
 static inline bool sink_is_awaited(const struct sk_buff *skb)
 {

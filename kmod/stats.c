@@ -41,10 +41,13 @@ static uint32_t distance(uint32_t a, uint32_t b)
 }
 
 /*
- * Returns a nearest-rank percentile, given in thousandths, of the samples' distances from `origin`.
- * The caller guarantees that the result is at most `bound`. This is a radix selection: each pass
- * counts the next digit of those distances that start with the digits found so far. Unlike sorting,
- * it takes linear time, needs no extra memory, and leaves the samples in order.
+ * Returns a nearest-rank percentile of the samples' distances from `origin`. `permille` selects the
+ * percentile, so 500 gives the median. The caller guarantees that the result is at most `bound`.
+ *
+ * This is a radix selection, which finds the result one digit at a time, starting with the highest.
+ * Each pass looks only at the distances that start with the digits found so far, and counts how
+ * often each next digit occurs. Unlike sorting, this takes linear time, needs no extra memory, and
+ * leaves the samples in order.
  */
 static uint32_t select_distance(const uint32_t *samples, uint32_t count, uint32_t origin,
 				uint32_t bound, uint32_t permille)

@@ -2,8 +2,8 @@
 /*
  * Tracks ("follows") the timers that operations arm, including those of delayed work items, so that
  * the meter (meter.h) can time them. A timer is followed if it runs in a softirq and is due within
- * a second. A later timer is assumed to be a timeout or housekeeping, whose cost does not grow with
- * the number of operations. The caller must hold bench_lock in files.c.
+ * a second. A timer with a longer delay is assumed to be a timeout or housekeeping, whose cost does
+ * not grow with the number of operations. The caller must hold bench_lock in files.c.
  */
 #ifndef KMOD_TIMERS_H
 #define KMOD_TIMERS_H

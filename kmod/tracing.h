@@ -18,8 +18,9 @@
 void tracing_point(const void *task, size_t task_size, const void *stack, size_t stack_size);
 
 /*
- * Like tracing_point(), but for deferred work. After SRV6BENCH_DEFERRED_WINDOW, the window starts
- * at the next instruction that reads the clock, and ends when that same instruction runs again.
+ * Like tracing_point(), but for deferred work. The event SRV6BENCH_DEFERRED_WINDOW announces a
+ * timed window. That window starts at the next instruction that reads the clock, and ends when the
+ * same instruction runs again.
  */
 void tracing_deferred(enum srv6bench_deferred_event event);
 

@@ -50,9 +50,10 @@ static int check_socket(struct run *run, const struct frame *frame)
 }
 
 /*
- * Fills the page of payload that all GSO packets of the run share. The kernel only reads the page,
- * and has finished with it by the end of each operation. With other_cpus= another CPU may read it
- * later, but that CPU sends the same bytes.
+ * Fills the page of payload that this CPU's GSO packets share. The kernel only reads the page, and
+ * has normally finished with it by the end of each operation. With other_cpus=, a queued packet may
+ * still use the page when it is filled again. That is harmless as long as all frames have the same
+ * payload.
  */
 static int prepare_gso(struct traffic *traffic)
 {
