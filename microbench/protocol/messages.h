@@ -107,8 +107,8 @@ struct pktgen_request {
 };
 
 /*
- * What to time or verify. `first`, `count` and `warmup` are numbers of samples, except when
- * look-ups are verified, where they are numbers of addresses.
+ * What to time or verify. `first`, `count` and `warmup` are numbers of samples. In a request to
+ * verify look-ups, they are numbers of addresses instead.
  */
 struct timing_request {
 	uint32_t first, count, warmup;
@@ -123,7 +123,10 @@ struct timing_request {
 struct request {
 	enum request_type type;
 	int netns; /* the scenario's number, as returned by REQUEST_INSTALL, or NO_NETNS */
-	/* The work is forwarded, profiled or timed on cpus.timed; cpus.second sends the traffic. */
+	/*
+	 * cpus.timed is the CPU that is timed or profiled, or that forwards packets; cpus.second
+	 * sends the traffic.
+	 */
 	struct cpu_pair cpus;
 	struct pktgen_request pktgen;
 	struct timing_request timing;
@@ -188,8 +191,9 @@ struct probe_result {
 	 */
 	uint64_t pass_samples, retries;
 	/*
-	 * For pktgen: the packets that it could not send because the forwarder's queue was full,
-	 * and for how long it had been sending if the deadline stopped it (otherwise 0).
+	 * For pktgen. held_back is the number of packets that it could not send because the
+	 * forwarder's queue was full. stopped_after_us is for how long it had been sending when the
+	 * deadline stopped it, or 0 if it finished in time.
 	 */
 	uint64_t held_back, stopped_after_us;
 };

@@ -39,9 +39,10 @@ struct message {
 };
 
 /*
- * Flow control for User Mode Linux, whose serial driver stops reading for good once its terminal
- * buffer has been full. The agent acknowledges what it has read by sending "receipts" on a second
- * serial line, and the sender keeps the unread bytes below the terminal's 4096.
+ * Flow control for User Mode Linux, whose serial driver stops reading permanently if its terminal
+ * buffer of 4096 bytes ever fills up. The agent acknowledges what it has read by sending "receipts"
+ * on a second serial line. The sender waits for receipts whenever that is needed to keep the buffer
+ * from filling.
  */
 struct wire_pace {
 	/* The descriptor on which receipts arrive; -1 if the channel needs no flow control. */
