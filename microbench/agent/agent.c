@@ -32,7 +32,7 @@
 
 #define HEARTBEAT_MICROSECONDS 250000
 /*
- * The limit on open files that the agent asks for. Each scenario's namespace holds up to five
+ * The limit on open files that the agent asks for. Each installed scenario holds several
  * descriptors, so the usual limit of 1024 is too low.
  */
 #define MAX_DESCRIPTORS (8UL * MAX_SCENARIOS)

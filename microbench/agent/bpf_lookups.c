@@ -23,8 +23,9 @@
 #define LEAST_WINDOWS 4096
 #define EMPTY_WINDOWS 1024
 /*
- * The number of look-ups over which deferred work is counted. With this many, the RCU callbacks of
- * the system call itself add less than one cycle per look-up.
+ * The number of look-ups over which deferred work is counted. The system call that runs them queues
+ * RCU callbacks of its own, but spread over this many look-ups those add less than one cycle to
+ * each.
  */
 #define METERED_LOOKUPS 131072
 

@@ -25,7 +25,10 @@ struct fib_window {
 struct fib_timer {
 	int family;
 	unsigned int ifindex; /* the ingress device that the look-ups assume */
-	/* The look-ups in each window; with 0, the windows time only the clock itself. */
+	/*
+	 * The number of look-ups in each window. With 0, a window measures only the cost of reading
+	 * the clock.
+	 */
 	uint32_t batch;
 	uint32_t windows;
 

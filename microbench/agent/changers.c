@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Runs the changers; see changers.h. Each changer is a process rather than a thread, because User
- * Mode Linux runs the threads of one process on only one CPU at a time. The agent starts a changer
- * by sending a byte on its socket. The changer sends a byte back when it has started, and another
- * when it has stopped.
+ * Mode Linux runs the threads of one process on only one CPU at a time. The agent wakes an idle
+ * changer by sending a byte on the changer's socket. The changer sends a byte back when it has
+ * begun to work, and another when it is idle again.
  */
 #include <errno.h>
 #include <stdatomic.h>

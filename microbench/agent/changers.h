@@ -25,8 +25,8 @@ int changers_start(struct netns *netns, const struct scenario *scenario,
 		   const struct cpu_pair *cpus, struct srv6_error *err);
 
 /*
- * These two return once all changers have started working, or have stopped. *changes gets the
- * smallest number of changes that any changer made in the round.
+ * changers_begin_round() returns once all changers are working, and changers_end_round() once all
+ * have paused. *changes gets the smallest number of changes that any changer made in the round.
  */
 int changers_begin_round(struct changers *changers, struct srv6_error *err);
 int changers_end_round(struct changers *changers, uint64_t *changes, struct srv6_error *err);

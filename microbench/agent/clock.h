@@ -40,7 +40,6 @@ static inline uint32_t clock_since(uint64_t start)
 	return MIN(elapsed, SRV6BENCH_SAMPLE_MAX);
 }
 
-/* Converts a duration from nanoseconds to this clock's unit. */
 double clock_from_nanoseconds(double nanoseconds);
 /*
  * Returns the time that the fixed loop of calibration_pace() takes, which shows how fast the core

@@ -150,8 +150,8 @@ int configuration_remove(struct configuration *configuration, struct srv6_error 
 		struct srv6_change *change = &configuration->made[--configuration->count];
 
 		/*
-		 * A singleton, such as tunsrc, existed before the scenario, and deleting it would
-		 * only reset its value.
+		 * Skip a global setting, such as tunsrc. It existed before the scenario, and
+		 * deleting it would only reset its value.
 		 */
 		if (change->object->singleton)
 			continue;

@@ -2,14 +2,14 @@
 /*
  * Times control-plane operations. A "pass" applies the operation to every object, in batches, and
  * each batch gives one sample. Each round of samples continues the pass where the previous round
- * stopped. At the end of a pass the table is read back and checked, and before the next pass it is
- * restored.
+ * stopped. At the end of a pass the table is read back and checked, and before the next pass the
+ * table is restored.
  *
- * An untimed "rehearsal" comes first. Only there can the growth of the kernel's memory be
- * attributed to this scenario, because the timed rounds alternate with those of other scenarios.
+ * An untimed "rehearsal" comes first, and also measures how much kernel memory the objects take.
+ * The timed rounds cannot measure that, because they alternate with the rounds of other scenarios.
  *
  * The work that a request defers depends on the table's state, so the meter (meter.h) runs during
- * the timed requests themselves. It is stopped while the table is read back or restored.
+ * the timed requests themselves. The meter is stopped while the table is read back or restored.
  */
 #include "agent/control.h"
 #include "agent/control_wire.h"
@@ -153,8 +153,9 @@ static int rehearse_dump(struct control *control, struct probe_result *result,
 	struct wire_time unused = {};
 
 	/*
-	 * Dump twice, and count the parts of the second dump. The first part of the first dump is
-	 * smaller, because the kernel has not yet seen the size of our receive buffer.
+	 * Dump twice, and count the parts of the second dump only. The first dump starts with a
+	 * smaller part than usual, because the kernel has not yet seen the size of our receive
+	 * buffer.
 	 */
 	for (int dumps = 0; dumps < 2; dumps++) {
 		result->pass_samples = 0;
@@ -170,8 +171,9 @@ static int rehearse_dump(struct control *control, struct probe_result *result,
 }
 
 /*
- * Rehearses an add, delete or replace. A delete or replace is applied to only half of the objects,
- * so that reading back exposes a kernel that changes more than it was asked to.
+ * Runs an add, delete or replace once without timing it, and checks the result. A delete or replace
+ * is applied to only half of the objects. If the kernel changes more than it was asked to, the
+ * other half shows that.
  */
 static int rehearse_change(struct control *control, struct probe_result *result,
 			   struct srv6_error *err)

@@ -81,8 +81,8 @@ void control_objects_free(struct control_objects *objects)
 
 /*
  * Gives the object its own segment list, if the scenario asks for that. The object's index goes
- * into the third 32-bit word of the first segment, since the segment's last byte identifies the
- * path.
+ * into the third 32-bit word of the first segment. The last word is not free, since its last byte
+ * already identifies the path.
  */
 static void make_distinct(const struct control_objects *objects, struct srv6_path *path,
 			  size_t number)

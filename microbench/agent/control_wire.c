@@ -128,7 +128,8 @@ static int hear_refusals(struct control_wire *wire, const struct requests *reque
 			srv6_refused(err, -refusal->error, "the kernel refused it");
 			/*
 			 * Clear the errno, so that the caller does not conclude that the kernel
-			 * lacks the feature: it has already accepted a similar request.
+			 * lacks the feature. The kernel has already accepted a similar request, in
+			 * control_objects_try().
 			 */
 			err->errnum = 0;
 			return control_objects_name(wire->objects, reply->nlmsg_seq, err);

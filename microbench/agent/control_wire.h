@@ -35,7 +35,8 @@ struct control_wire {
 
 	/* The remaining members describe the dump that is in progress. */
 	bool is_dumping;
-	struct wire_time part_time; /* the kernel's time to make the part not yet received */
+	/* The time that the kernel took to make the next part, which is waiting to be received. */
+	struct wire_time part_time;
 	size_t dumped; /* the number of messages received so far */
 	/* The number of messages in the first dump; every later dump must match. */
 	size_t whole_dump;

@@ -66,8 +66,8 @@ void meter_close(struct meter *meter, uint32_t batch, struct probe_result *resul
 	if (!meter->totals)
 		return;
 	/*
-	 * The total includes a little of RCU's own work. Dividing before multiplying rounds that
-	 * down to 0, if it is less than 1 per operation.
+	 * The total includes a little of RCU's own work, which should not be reported. Divide
+	 * before multiplying, so that less than one clock unit per operation is rounded down to 0.
 	 */
 	if (meter->operations)
 		result->deferred = meter->totals->total / meter->operations * batch;

@@ -254,7 +254,8 @@ char *module_read_config(struct srv6_error *err)
 {
 	/*
 	 * An option is unusable if its module is not loaded, or if the feature was disabled at
-	 * boot. Each entry has a path that exists only if the feature is available.
+	 * boot. Each entry has the start of the option's line, and a path that exists only if the
+	 * feature is available.
 	 */
 	static const struct {
 		const char *line, *sign_of_life;

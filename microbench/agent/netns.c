@@ -52,7 +52,10 @@ static int set_sysctls(struct srv6_error *err)
 	 * sysctl exists from Linux 6.11 on.
 	 */
 	srv6_sysctl_set("net/ipv4/fib_multipath_hash_seed", "1", &ignored);
-	/* Let the listening socket of `outcome socket` receive packets from a VRF too. */
+	/*
+	 * Let the listening socket of a scenario with `outcome socket` receive packets from a VRF
+	 * too.
+	 */
 	srv6_sysctl_set("net/ipv4/udp_l3mdev_accept", "1", &ignored);
 	srv6_sysctl_set("net/ipv4/tcp_l3mdev_accept", "1", &ignored);
 	return 0;
@@ -68,8 +71,8 @@ static int configure(const struct netns *netns, const char *lines, struct srv6_e
 }
 
 /*
- * Creates the VRF and moves the sinks into it. This must come before they get addresses, because a
- * device goes down and up when it joins a VRF.
+ * Creates the VRF and moves the sinks into it. This must come before the sinks get their addresses,
+ * because a device goes down and up when it joins a VRF, and so loses its IPv6 addresses.
  */
 static int put_sinks_in_vrf(const struct netns *netns, const struct network *network,
 			    struct srv6_error *err)

@@ -24,7 +24,8 @@ struct netns {
 	const struct runner_kind *runner;
 	void *runner_state;
 	struct changers *changers; /* NULL unless other CPUs change the scenario's routes */
-	struct netns_facts facts; /* all but `routes`, which is counted on request */
+	/* Everything except facts.routes, which routes_count() finds on request. */
+	struct netns_facts facts;
 };
 
 /*
@@ -40,8 +41,8 @@ typedef int netns_work(const struct netns *netns, const void *arg, struct srv6_e
 int netns_call(const struct netns *netns, netns_work *work, const void *arg,
 	       struct srv6_error *err);
 /*
- * Opens netns->module_files. This is for a scenario that runs without the module, once the module
- * has been loaded in order to trace the scenario.
+ * Opens netns->module_files. A scenario that runs without the module needs this only when the
+ * module is loaded later, in order to trace that scenario.
  */
 int netns_open_module(struct netns *netns, struct srv6_error *err);
 /* Frees the namespace and everything in it. `netns` may be NULL. */

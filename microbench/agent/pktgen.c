@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Runs a throughput trial with pktgen, which is given a number of packets and a delay between them.
- * If pktgen falls behind, it simply takes longer. So this code stops it at the trial's deadline,
- * and reports for how long it was sending.
+ * If pktgen falls behind, it does not skip packets, and would run past the end of the trial. So
+ * this code stops pktgen at the trial's deadline, and reports for how long it was sending.
  */
 #include <errno.h>
 #include <fcntl.h>

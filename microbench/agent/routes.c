@@ -12,7 +12,10 @@ struct listing {
 	struct netns_facts *facts;
 	FILE *packed;
 	uint32_t table; /* the routing table that the dump is currently listing */
-	/* That table's prefixes so far: usable and reject routes. */
+	/*
+	 * That table's prefixes so far: `rejecting` has those whose routes reject packets, and
+	 * `leading` has the others.
+	 */
 	struct table leading, rejecting;
 	struct srv6_prefix previous;
 };

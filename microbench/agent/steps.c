@@ -19,8 +19,8 @@
 
 #define HOOKS_SYSCTL "net/netfilter/nf_hooks_lwtunnel"
 /*
- * The limit on that wait, in calls to sched_yield(). A packet that loops for ever would otherwise
- * keep the kernel busy and the agent waiting.
+ * The most calls to sched_yield() while the agent waits for the kernel after a step. Without a
+ * limit, a packet that loops for ever would keep the kernel busy and the agent waiting.
  */
 #define MOST_YIELDS 2000
 

@@ -9,7 +9,7 @@
 
 #include "agent/netns.h"
 
-/* If tunsrc is set and there is no route to it, adds a route to it through IN_DEV. */
+/* If tunsrc is set and the namespace has no route to that address, this adds one through IN_DEV. */
 int way_back_add(const struct netns *netns, struct srv6_error *err);
 
 #endif
