@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A kernel prints a code address as "name+0x12/0x80", which leads to a source line in vmlinux
- * regardless of KASLR. UML prints some addresses as plain numbers, and a relinked UML kernel
- * (lab/layout.h) prints all of them that way. We first convert those to the named form, using the
- * symbols of the booted image. The offsets are valid in vmlinux too, since a function has the same
- * code in every layout.
+ * A kernel prints a code address as "name+0x12/0x80". That form can be looked up in vmlinux even
+ * with KASLR. UML prints some addresses as plain numbers, and a relinked UML kernel (lab/layout.h)
+ * prints all of them that way. We first convert those numbers to the named form, using the symbols
+ * of the booted image. The offsets are valid in vmlinux too, since relinking does not change the
+ * code inside a function.
  */
 #include <regex.h>
 
@@ -17,8 +17,8 @@
 struct annotator {
 	struct debug_info *vmlinux;
 	/*
-	 * The booted image. It has symbols only under UML, which runs at the addresses in its ELF
-	 * file.
+	 * The booted image. Its symbols are available only under UML, where the image is an ELF
+	 * file and runs at the addresses given in that file.
 	 */
 	struct debug_info *image;
 	regex_t bare, named;

@@ -112,8 +112,8 @@ static const char *last_words(const char *text)
 }
 
 /*
- * Truncates a report to the whole lines that fit in `room` bytes. The start is kept, since it says
- * most.
+ * Truncates a report to the whole lines that fit in `room` bytes. The start is kept, since it is
+ * the most informative part.
  */
 static const char *shorten(const char *report, size_t room)
 {
@@ -205,8 +205,9 @@ void console_title_of(const char *text, char *title, size_t size)
 	size_t len = 0;
 
 	/*
-	 * Drop every number, decimal or hex, that starts with a digit. Stop at a parenthesis: it
-	 * holds source lines and inlining, which may also differ between kernels.
+	 * Drop every decimal or hex number that starts with a digit. Stop at the first parenthesis,
+	 * since what follows is source lines and inlined functions, which may also differ between
+	 * kernels.
 	 */
 	for (char before = ' '; *line && *line != '(' && len + 1 < size; before = *line++) {
 		if (isdigit(*line) && !isalpha(before))

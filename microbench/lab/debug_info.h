@@ -24,8 +24,8 @@ struct code_place {
  */
 struct debug_info *debug_info_open(const struct kernel *kernel, const char *path);
 /*
- * Closes the file and frees its memory early, which the pool would otherwise do. The strings that
- * debug_info_places() has returned become invalid.
+ * Closes the file and frees its memory now, instead of leaving that to the memory pool. The strings
+ * that debug_info_places() has returned become invalid.
  */
 void debug_info_close(struct debug_info *info);
 bool debug_info_has_lines(const struct debug_info *info);

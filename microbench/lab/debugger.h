@@ -34,8 +34,9 @@ struct debuggee {
 	struct machine *machine;
 	/*
 	 * Under UML, attach() sets these to the address range of the host's vDSO, which UML calls
-	 * to read the time. That code retries whenever the host's clock ticks, so its number of
-	 * instructions depends on how fast we step.
+	 * to read the time. The vDSO's code starts again if the host's clock ticks meanwhile. So
+	 * the number of instructions that it executes depends on how fast we step, and is not
+	 * repeatable.
 	 */
 	uint64_t host_code_start, host_code_end;
 	/* The remaining members are private to the debugger. */

@@ -8,8 +8,8 @@
 
 #define GUEST_MIB 3072
 /*
- * Boot parameters for every guest. panic_on_warn is absent, since init.sh sets it when the boot
- * ends.
+ * Boot parameters for every guest. panic_on_warn is not among them, so that a warning during the
+ * boot is tolerated; init.sh sets it when the boot ends.
  */
 #define GUEST_PARAMETERS "loglevel=5 panic=-1 oops=panic"
 
@@ -50,8 +50,8 @@ int guest_start(struct machine *machine, const struct machine_options *options,
  */
 pid_t guest_thread_of(const struct machine *machine, int vcpu);
 /*
- * Pins the thread of each virtual CPU to its real CPU. It keeps the guest's other threads off the
- * CPU that is measured, if there is a second CPU.
+ * Pins the thread of each virtual CPU to its host CPU. If there is a second host CPU, the guest's
+ * other threads are moved there, away from the CPU that is measured.
  */
 int guest_pin_threads(const struct machine *machine, struct srv6_error *err);
 /* Kills the guest's process group. A guest has nothing to save, so it needs no clean shutdown. */

@@ -11,7 +11,8 @@
  * configuration, a compiler or a patch is given, the kernel is built from source.
  */
 struct kernel_request {
-	const char *name; /* a series that Debian has, such as 6.12, or a release or a directory */
+	/* A Linux version that Debian packages, such as 6.12, or a full release, or a directory. */
+	const char *name;
 	const char *rev, *config, *cc;
 	/* CONFIG_OPTION=VALUE lines that override the configuration. */
 	struct texts config_additions;

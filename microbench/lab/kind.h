@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The kinds of machine that the option --on selects. Code outside a kind's own file must test these
- * members to learn what a machine can do, and never test which kind it is. The table of kinds is in
- * lab/kinds.c.
+ * The kinds of machine that the option --on selects. To learn what a machine can do, code outside a
+ * kind's own file must test the members of struct machine_kind, and never which kind it is. The
+ * table of kinds is in lab/kinds.c.
  */
 #ifndef LAB_KIND_H
 #define LAB_KIND_H
@@ -19,8 +19,8 @@ struct machine_kind {
 	const char *name;
 	const char *in_words; /* a description for readers who do not know srv6bench */
 	/*
-	 * The unit that its clock must be found to count in, or NULL if that depends on the
-	 * machine.
+	 * The unit that the machine's clock is expected to count in, or NULL if that depends on the
+	 * host.
 	 */
 	const struct unit *unit;
 	bool real_time; /* it runs on the host's real CPU, at its true speed */
@@ -36,7 +36,7 @@ struct machine_kind {
 	 */
 	bool is_guest;
 	const char *arch; /* the value of ARCH= in the kernel's build */
-	/* The number of virtual CPUs, unless the measurement asks for another. */
+	/* The default number of virtual CPUs. A measurement may ask for more or fewer. */
 	unsigned int max_cpus;
 	bool builds_for_smp; /* to have several CPUs, its kernel must be built with extra options */
 	/*
@@ -46,7 +46,10 @@ struct machine_kind {
 	const char *kills_processes;
 	bool has_nics; /* it can emulate network cards */
 	bool has_slow_channel; /* the channel carries only about 1 MB a second into the guest */
-	/* True if the CPU is emulated. It can then be any model, and a trace can use two CPUs. */
+	/*
+	 * True if the CPU is emulated. The CPU can then be any model, and the debugger can trace a
+	 * guest that has two CPUs.
+	 */
 	bool is_emulated;
 	const struct debugger *debugger; /* NULL if this kind cannot be single-stepped */
 	/*

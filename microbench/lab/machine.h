@@ -41,7 +41,7 @@ struct machine {
 	int timeout_ms;
 	/*
 	 * The host CPUs that the machine is pinned to. They are NO_CPU unless this process has
-	 * pinned it.
+	 * pinned the machine.
 	 */
 	struct cpu_pair real_cpus;
 	struct cpu_pair cpus; /* the CPUs to measure on, as the machine's own kernel numbers them */
@@ -59,17 +59,17 @@ struct answer {
 
 struct machine *machine_start(struct machine_options *options, struct srv6_error *err);
 /*
- * The two halves of machine_start(), which let several guests boot at the same time. If
- * machine_begin() fails, its NULL may be passed to machine_await_start(), which then returns NULL
- * too.
+ * The two halves of machine_start(), which let several guests boot at the same time.
+ * machine_begin() returns NULL on failure. machine_await_start() accepts that NULL, and then
+ * returns NULL too.
  */
 struct machine *machine_begin(struct machine_options *options, struct srv6_error *err);
 struct machine *machine_await_start(struct machine *machine, const struct machine_options *options,
 				    struct srv6_error *err);
 /*
- * Stops the machine and frees it. `ret` is the outcome of the work that was done on the machine,
- * and is returned. If `ret` is 0, the agent first removes its scenarios, and this function fails if
- * the kernel does not survive that.
+ * Stops the machine and frees it. `ret` is the result of the caller's work on the machine, and is
+ * normally returned unchanged. If `ret` is 0, the agent first removes its scenarios, and this
+ * function fails if the kernel does not survive that.
  */
 int machine_stop(struct machine *machine, int ret, struct srv6_error *err);
 

@@ -40,8 +40,8 @@ static const struct machine_kind *default_kind(const struct machine_options *opt
 	if (kvm_machine.check(&why) == 0)
 		return &kvm_machine;
 	/*
-	 * A command that measures always explains why KVM is not used. `srv6bench lab` passes on
-	 * the stderr of the user's command, so it adds this note only on a terminal.
+	 * A command that measures always explains why KVM is not used. With `srv6bench lab`, stderr
+	 * belongs to the user's command, so the note is added only if stderr is a terminal.
 	 */
 	if (!explained && (options->cpus_needed || isatty(STDERR_FILENO)))
 		note("using --on %s: %s", fallback->name, why.text);

@@ -53,9 +53,9 @@ struct machine_options {
 };
 
 /*
- * Rejects options that conflict. If no kind was given, it chooses kvm where that works, and
- * `fallback` otherwise. Set cpus_needed first: it marks a command that measures, and such a command
- * always tells the user why KVM is not used.
+ * Rejects options that conflict. If no kind was given, it chooses kvm if KVM works and no CPU model
+ * was asked for, and `fallback` otherwise. Set cpus_needed first. A non-zero value marks a command
+ * that measures, which reports an unusable KVM even if stderr is not a terminal.
  */
 int machine_options_check(struct machine_options *options, const struct machine_kind *fallback,
 			  struct srv6_error *err);

@@ -19,7 +19,8 @@ struct patch_choice {
 	struct texts series;
 	struct texts without; /* the numbers of the commits to leave out of the series */
 	uint32_t commit; /* selects a single commit of the series, counting from 1; 0 selects all */
-	bool is_before; /* selects the source before the series or that commit, and not after it */
+	/* True selects the source before the series or `commit`, and false the source after it. */
+	bool is_before;
 };
 
 struct source_tree {

@@ -114,7 +114,8 @@ static int attach(struct debuggee *debuggee, struct srv6_error *err)
 
 /*
  * Blocks the guest's signals, which are its interrupts. SIGTERM stays unblocked, so that the guest
- * still ends if srv6bench dies. So do traps and faults, which cannot be postponed.
+ * still ends if srv6bench dies. Traps and faults stay unblocked too, because they cannot be
+ * postponed.
  */
 static int hold_signals(struct debuggee *debuggee, struct srv6_error *err)
 {

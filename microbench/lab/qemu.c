@@ -30,8 +30,8 @@ static const char *cpu_parameters(const struct machine_options *options, unsigne
 	if (options->parallel && options->kind->is_emulated)
 		return " noreplace-smp maxcpus=1 late_cpu=1";
 	/*
-	 * A kernel that boots on one CPU patches its lock prefixes away, unlike the kernel of a
-	 * real router. noreplace-smp prevents that.
+	 * A kernel that boots on one CPU removes the lock prefixes from its atomic instructions,
+	 * and would then run different code from a real router. noreplace-smp prevents that.
 	 */
 	return vcpus < options->kind->max_cpus ? " noreplace-smp" : "";
 }

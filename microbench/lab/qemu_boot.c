@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A boot on an emulated CPU takes ten seconds and is the same each time, so we save the booted
- * guest and resume it in later commands. The guest's init script waits for a line from us before it
- * mounts the host's files, because QEMU cannot save that mount and the files may change. At that
- * point the guest is saved in the cache, under a hash of all the inputs of its boot.
+ * guest and resume it in later commands. The guest must be saved before it mounts the host's files,
+ * because QEMU cannot save that mount and the files may change. So the guest's init script stops
+ * before the mount, and waits for a line from us. Meanwhile we save the guest in the cache, under a
+ * hash of all the inputs of its boot.
  *
  * This is only an optimisation. If saving fails, or a saved guest does not resume, the guest is
  * booted normally.
@@ -73,8 +74,8 @@ static bool resume(struct machine *machine, const struct machine_options *option
 	list_for_each(word, &process->argv)
 		*list_append(&resumed.argv) = *word;
 	/*
-	 * Use exec: to load the state. Newer versions of QEMU do not want a regular file with fd:,
-	 * and older versions lack file:.
+	 * Load the state with QEMU's "exec:" transport. Newer versions of QEMU do not want a
+	 * regular file with "fd:", and older versions lack "file:".
 	 */
 	*list_append(&resumed.argv) = "-incoming";
 	*list_append(&resumed.argv) = "exec:cat /proc/$PPID/fd/" TEXT_OF(GUEST_SAVED_STATE);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Starts a QEMU guest and lets it run on to its agent, either by booting it or by resuming a guest
- * that an earlier command saved.
+ * Starts a QEMU guest, either by booting it or by resuming a guest that an earlier command saved.
+ * The guest then goes on to start its agent.
  */
 #ifndef LAB_QEMU_BOOT_H
 #define LAB_QEMU_BOOT_H

@@ -153,8 +153,8 @@ static int start_uml(struct machine *machine, const struct machine_options *opti
 		GUEST_PARAMETERS,
 	};
 	/*
-	 * The guest's processes are host processes too. So if srv6bench dies, UML gets SIGTERM and
-	 * not SIGKILL, which lets it end them.
+	 * The guest's processes are host processes too, and UML must end them. So if srv6bench
+	 * dies, UML gets SIGTERM, which it can handle, and not SIGKILL.
 	 */
 	struct guest_process process = { .saved_state = -1,
 					 .last_signal = SIGTERM,
