@@ -22,7 +22,8 @@ struct srv6_change {
 	enum srv6_verb verb;
 	/*
 	 * True if the change refers to one object exactly as the kernel listed it. A delete then
-	 * removes only that object, and an add sends the kernel's own netlink message back to it.
+	 * removes only that object. An add then reuses the netlink message in which the kernel
+	 * listed the object.
 	 */
 	bool is_exact;
 	/* The netlink message from which the model below was decoded, or NULL. */

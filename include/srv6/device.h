@@ -19,7 +19,9 @@ enum srv6_device_kind {
 	SRV6_DEVICE_DUMMY,
 };
 
-/* A placeholder ifindex for a device that does not exist. See `is_lenient` below. */
+/*
+ * A placeholder ifindex for a device that does not exist. See `is_lenient` in struct srv6_devices.
+ */
 #define SRV6_ABSENT_IFINDEX 0x7fffffffU
 
 struct srv6_device {
@@ -108,8 +110,8 @@ const struct srv6_device *srv6_devices_vrf_of(const struct srv6_devices *devices
 					      unsigned int ifindex);
 bool srv6_devices_has_member(const struct srv6_devices *devices, const struct srv6_device *vrf);
 /*
- * Returns the number of parent devices below this device. For a VLAN on a physical device, that is
- * 1.
+ * Returns how many levels of parent devices lie below this device: 0 for a physical device, and 1
+ * for a VLAN on a physical device.
  */
 unsigned int srv6_devices_depth(const struct srv6_devices *devices, unsigned int ifindex);
 /*

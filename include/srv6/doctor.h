@@ -68,7 +68,7 @@ struct srv6_finding {
 struct srv6_examination {
 	/* An optional address to check, which other nodes use as a segment. */
 	struct srv6_addr segment;
-	uint32_t live_seconds; /* how long to watch live traffic first; 0 for not at all */
+	uint32_t live_seconds; /* seconds to watch live traffic before the checks; 0 for none */
 	/*
 	 * Setting this flag ends the watching of live traffic early. It is required only if
 	 * `live_seconds` is not 0.

@@ -39,10 +39,12 @@ struct srv6_export {
 	const struct srv6_object *object; /* the kind of object that is being printed */
 	bool header_printed, section_open;
 	size_t left_out;
-	size_t lacking; /* how many of the `left_out` objects nothing else will recreate */
+	/* The number of omitted objects that no daemon or other program will recreate. */
+	size_t lacking;
 	/*
-	 * The kinds of object that need a `keep` line, because an object that apply owns was
-	 * omitted. It has a bit for each index in srv6_objects[].
+	 * The kinds of object for which the export prints a `keep` line, with one bit for each
+	 * index in srv6_objects[]. Such a line stops apply from deleting an object that it owns but
+	 * that the export had to omit.
 	 */
 	uint32_t kept_rows;
 	/* Collects the NUL-terminated notes about omitted objects, which JSON prints at its end. */

@@ -137,16 +137,16 @@ struct srv6_facts {
 	 */
 	unsigned int ifindex;
 	/*
-	 * The address family, if the command's words do not reveal it and so need -4 or -6.
-	 * Otherwise 0.
+	 * The address family, if the object's command needs -4 or -6 because none of its words
+	 * shows the family. Otherwise 0.
 	 */
 	int unsaid_family;
 
 	/* A key that is shared by all the objects whose order relative to each other matters. */
 	struct srv6_key list;
 	/*
-	 * A key that is shared by all the objects that could replace this object, such as the
-	 * routes to one prefix with any metric.
+	 * A key that is shared by all the objects that could take over this object's job, such as
+	 * the routes to one prefix with any metric.
 	 */
 	struct srv6_key role;
 
@@ -160,8 +160,8 @@ struct srv6_facts {
 	 */
 	bool is_incomplete;
 	/*
-	 * `srv6ctl diff` mentions the object if apply does not own it and the configuration does
-	 * not have it.
+	 * `srv6ctl diff` mentions this object even if apply does not own it and the configuration
+	 * has no line for it.
 	 */
 	bool is_notable;
 	bool is_automatic; /* the kernel recreates the object by itself, perhaps after a delay */
@@ -180,15 +180,17 @@ struct srv6_facts {
 	 */
 	bool cannot_take_mark;
 	/*
-	 * The object was created by something else, such as a daemon or a DHCP lease. An entry with
-	 * the same key in the ownership record therefore refers to an earlier object.
+	 * This cannot be an object that the ownership record lists, so a record entry with its key
+	 * refers to an earlier object. It is set for an address with a limited lifetime, for a
+	 * daemon's nexthop group, and for any nexthop that is not a group.
 	 */
 	bool is_transient;
 
 	/*
-	 * The text with which apply refuses to damage this object when it belongs to another
-	 * program. `loss_with_dependency` is used if a dependency would be deleted, and
-	 * `loss_by_change` in all other cases. NULL means that such a loss is harmless.
+	 * The words that describe the harm, such as "would be deleted", in the error with which
+	 * apply refuses to damage another program's object. `loss_with_dependency` is used if one
+	 * of the object's dependencies would be deleted, and `loss_by_change` for any other side
+	 * effect. NULL means that such a loss is harmless.
 	 */
 	const char *loss_with_dependency, *loss_by_change;
 

@@ -30,9 +30,9 @@ int srv6_fib_install(struct srv6_nl *nl, enum srv6_verb verb, const struct srv6_
 int srv6_fib_replay(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
 		    struct srv6_error *err);
 /*
- * Restores a route from a dump that the kernel once held but will not accept as a new route. It
- * sends the closest route that forwards in the same way: dead paths are left out, and `onlink` is
- * added if the gateways are no longer on a connected network.
+ * Restores a saved route that the kernel once held but now refuses to add. It sends the closest
+ * route that forwards in the same way: dead paths are left out, and `onlink` is added if the
+ * gateways are no longer on a connected network.
  */
 int srv6_fib_substitute(struct srv6_nl *nl, const struct srv6_route *route, enum srv6_verb verb,
 			struct srv6_error *err);
@@ -41,7 +41,8 @@ int srv6_fib_explain(const struct srv6_route *route, struct srv6_error *err);
 /*
  * Returns true if the kernel would ignore a part of this delete request, so that the caller must
  * first find the exact route in a dump. An IPv6 delete ignores the encapsulation and the route
- * type. An IPv4 delete ignores an encapsulation that is given without parameters.
+ * type. An IPv4 delete ignores an encapsulation that is given with no parameters, or with only a
+ * mode.
  */
 bool srv6_delete_is_blind(const struct srv6_route *selector);
 /*
@@ -51,8 +52,8 @@ bool srv6_delete_is_blind(const struct srv6_route *selector);
 int srv6_route_refuse_twin(const struct srv6_route *earlier, const struct srv6_route *target,
 			   struct srv6_error *err);
 /*
- * Makes the check of srv6_route_refuse_twin() for the kernel's routes that a delete or a flush
- * selects.
+ * Fails if a delete or a flush with this selector would make the kernel delete the wrong twin; see
+ * srv6_route_refuse_twin(). It dumps the routes to find that out.
  */
 int srv6_fib_refuse_twins(struct srv6_nl *nl, const struct srv6_route *selector,
 			  enum srv6_verb verb, struct srv6_error *err);

@@ -14,7 +14,7 @@ enum srv6_file_state {
 	 * The last two states are for files in a directory that are skipped because of their names.
 	 */
 	SRV6_FILE_SKIPPED,
-	/* skipped, but its name or contents suggest that it was meant to be read. */
+	/* The file is skipped, but its name or contents suggest that it was meant to be read. */
 	SRV6_FILE_MISNAMED,
 };
 
@@ -39,7 +39,7 @@ static inline bool srv6_file_is_skipped(const struct srv6_file *file)
 struct srv6_files {
 	struct srv6_file *all;
 	size_t count;
-	struct srv6_key_files keys; /* the HMAC key files that have been read for them so far */
+	struct srv6_key_files keys; /* the HMAC key files that the lines have named so far */
 };
 
 /*

@@ -86,8 +86,8 @@ struct srv6_forwarding {
 	 */
 	struct srv6_addr silent_neighbour;
 	/*
-	 * The packet may get through despite `silent_neighbour`, because another next hop works or
-	 * because the neighbour last failed long ago.
+	 * The packet may get through despite `silent_neighbour`, because another next hop works, or
+	 * because the last failure to resolve that neighbour was over a minute ago.
 	 */
 	bool may_pass;
 	uint32_t mtu;

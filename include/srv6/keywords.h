@@ -63,13 +63,13 @@ struct srv6_keyword {
 	 * keyword cannot be abbreviated.
 	 */
 	uint8_t shortest;
-	bool bare; /* the keyword has no value, or its `parse` function reads the value itself */
+	bool bare; /* the parser takes no value word; `parse` may still read more words itself */
 	bool is_variant; /* this keyword and the one in the previous row exclude each other */
 	bool is_unlisted; /* error messages do not list this keyword among the choices */
 	bool is_required; /* the keyword must be given when a device is created */
 	bool is_per_path; /* a route may repeat the keyword after each `nexthop` */
 	bool is_detail; /* the keyword is not printed in a delete command */
-	/* The value marks the object's owner, so it is not printed in a configuration. */
+	/* The value shows who owns the object, so it is not printed in a configuration. */
 	bool is_mark;
 };
 
@@ -103,7 +103,9 @@ struct srv6_parser {
 	int (*parse_other)(struct srv6_parser *parser, const char *word);
 
 	const struct srv6_keyword *keyword; /* the row of the table that is being parsed */
-	/* For each row, the word with which the user gave it, or NULL if it was not given. */
+	/*
+	 * For each row of the table, the keyword as the user spelt it, or NULL if it was not given.
+	 */
 	const char *given[SRV6_MAX_KEYWORDS];
 };
 

@@ -43,7 +43,7 @@ struct srv6_link_facts {
 void srv6_link_read(struct rtnl_link *link, struct srv6_link_facts *facts);
 int srv6_link_describe(struct srv6_nl *nl, const char *name, struct srv6_link_facts *facts,
 		       struct srv6_error *err);
-/* Reads the largest MTU that the device's driver allows. */
+/* Reads the largest MTU that the device's driver allows, or UINT32_MAX if it has no limit. */
 int srv6_link_max_mtu(struct srv6_nl *nl, const char *name, uint32_t *mtu, struct srv6_error *err);
 /*
  * Sets the device's MAC address. As a side effect, the kernel deletes all neighbour entries of the

@@ -19,9 +19,9 @@
 
 enum srv6_lock_name {
 	/*
-	 * A batch takes the transaction lock, and an apply takes both of the first two locks.
-	 * `apply --watch` takes only the configuration lock, so that it keeps working while a batch
-	 * loads a large table.
+	 * A batch takes the transaction lock, and an apply takes both the configuration lock and
+	 * the transaction lock. A round of `apply --watch` takes only the configuration lock, so
+	 * that the watch keeps working while a batch loads a large table.
 	 */
 	SRV6_LOCK_CONFIGURATION,
 	SRV6_LOCK_TRANSACTION,

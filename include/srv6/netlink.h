@@ -117,9 +117,10 @@ void srv6_journal_close(struct srv6_journal *journal);
  */
 int srv6_listener_open(struct srv6_error *err);
 /*
- * Attaches a socket filter that discards two kinds of notification: those caused by requests on
- * `nl`, and those about a new route whose protocol is not `proto` and that replaces no other route.
- * A routing daemon can then load a full table at no cost to the listener.
+ * Attaches a socket filter that discards two kinds of notification. The first is those caused by
+ * requests on `nl`. The second is those about a new route with a protocol other than `proto`,
+ * unless the route replaces another. A routing daemon can then load a full table at no cost to the
+ * listener.
  */
 int srv6_listener_filter(int listener, const struct srv6_nl *nl, uint8_t proto,
 			 struct srv6_error *err);

@@ -54,9 +54,15 @@ enum srv6_likeness {
 	/* The existing object must be deleted before the wanted one is created. */
 	SRV6_INCOMPATIBLE,
 	SRV6_CHANGEABLE, /* the existing object differs, but can be changed in place */
-	/* It is what the configuration asks for, but may belong to another program. */
+	/*
+	 * The existing object is what the configuration asks for, but may belong to another
+	 * program.
+	 */
 	SRV6_EQUIVALENT,
-	/* It also has the same owner, and the same attributes that a command cannot express. */
+	/*
+	 * The objects are equivalent, and also agree in their owner and in the attributes that no
+	 * command can express.
+	 */
 	SRV6_IDENTICAL,
 };
 
@@ -79,8 +85,8 @@ struct srv6_object {
 	 */
 	const char *const *left_out;
 	/*
-	 * The description in `srv6ctl --help`. It is required, unless an earlier kind in the table
-	 * has the same name and parses this kind's commands.
+	 * The description in `srv6ctl --help`. It is required, except for a kind that has the same
+	 * name as an earlier kind in the table, which then parses the commands of both.
 	 */
 	const char *summary;
 	/*
@@ -171,10 +177,11 @@ struct srv6_object {
 	 */
 	bool (*matches)(const struct srv6_change *selector, const struct srv6_change *found);
 	/*
-	 * Calls `visit` one or more times with the traits of an object or a selector. A selector
-	 * can match an object only if one of the selector's sets of traits equals one of the
-	 * object's under the selector's mask. This lets many selectors be matched quickly against
-	 * many objects. It is required if the kind has a `flush` command or sets `is_ordered`.
+	 * Calls `visit` with each set of traits (struct srv6_traits) of an object or a selector;
+	 * there may be several. A selector can match an object only if some set of the selector
+	 * equals some set of the object, in the bits of the selector's mask. This lets many
+	 * selectors be matched quickly against many objects. It is required if the kind has a
+	 * `flush` command or sets `is_ordered`.
 	 */
 	int (*traits)(const struct srv6_change *change, srv6_traits_visitor *visit, void *arg,
 		      struct srv6_error *err);
@@ -257,16 +264,17 @@ struct srv6_object {
 	int (*own)(struct srv6_change *wanted, const struct srv6_scope *scope,
 		   struct srv6_error *err);
 	/*
-	 * Copies the values that the configuration line does not specify from the existing object
-	 * `found` into `wanted`.
+	 * Completes `wanted` with the values that its configuration line does not specify, by
+	 * copying them from the existing object `found`. `adopts` is true with --adopt, and the
+	 * existing object's owner is then not copied.
 	 */
 	void (*inherit)(struct srv6_change *wanted, const struct srv6_change *found, bool adopts);
 	/*
 	 * Set this for a kind that uses the ownership record (<srv6/record.h>). It converts `line`,
 	 * a copy of a configuration line, into the change to make when that line is later removed
 	 * from the configuration. It returns false if no change will be needed. `found` is the
-	 * object that now has the line's key, or NULL. `devices` are the devices that will exist
-	 * after the apply.
+	 * object that now has the line's key, or NULL. `adopts` is true with --adopt. `devices` are
+	 * the devices that will exist after the apply.
 	 */
 	bool (*earlier_value)(struct srv6_change *line, const struct srv6_change *found,
 			      bool adopts, const struct srv6_devices *devices);

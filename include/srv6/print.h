@@ -20,7 +20,7 @@ struct srv6_printer {
 	bool shows_nexthops; /* after a route, also print the paths of its nexthop object */
 	bool configuration; /* print as configuration, without run-time state or ownership marks */
 	const char *action; /* in a dry run, what would be done to each listed object; or NULL */
-	size_t incomplete; /* counts the printed objects that had attributes that we cannot print */
+	size_t incomplete; /* the number of objects that could be printed only in part */
 	/*
 	 * A cache of device names. Asking the kernel for the device name of each route would take
 	 * longer than all the rest of a listing.

@@ -19,8 +19,9 @@ struct srv6_recorded {
 	bool is_due; /* the entry must be in the file after the transaction has succeeded */
 	bool is_kept; /* the entry stays in the record although no configuration line has its key */
 	/*
-	 * This sysctl is recorded because a configuration line for another sysctl overwrites it.
-	 * `is_side_effect` is the current state, and `was_side_effect` is what the file said.
+	 * The sysctl has no line of its own, and is recorded because the line for another sysctl
+	 * overwrites it. `is_side_effect` says whether that is so now, and `was_side_effect`
+	 * whether it was so when the record's file was written.
 	 */
 	bool is_side_effect, was_side_effect;
 	bool is_unfinished; /* the entry was written by a transaction that never finished */
@@ -60,8 +61,9 @@ void srv6_recorded_unpack(const struct srv6_recorded *entry, struct srv6_change 
 void srv6_record_free(struct srv6_record *record);
 
 /*
- * Which entries to write: those from before a transaction, those for after it, or both. Both sets
- * are written while it runs, so that the record is complete even if the transaction is killed.
+ * Selects the entries to write: those from before the transaction, those that are needed after it,
+ * or, while it runs, both sets. With both sets, the record is complete even if the transaction is
+ * killed.
  */
 enum srv6_record_state {
 	SRV6_RECORD_BEFORE,

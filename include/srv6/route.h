@@ -62,9 +62,9 @@ struct srv6_route {
 	char vrf[IFNAMSIZ]; /* the VRF's name; srv6_route_resolve() converts it to `table` */
 	bool masked; /* the command's IPv6 prefix had host bits set, which were cleared */
 
-	/* The next two lines of members are used only in selectors. */
+	/* The members from here to `via_within` are used only in selectors. */
 	enum srv6_match match, from_match;
-	/* Match any `src` or gateway in these prefixes. */
+	/* A route matches if its `src`, or its gateway, lies within the given prefix. */
 	struct srv6_prefix src_within, via_within;
 
 	/* The next members are used only in look-ups (`route get`). */
@@ -182,7 +182,8 @@ struct nl_msg *srv6_route_encode(const struct srv6_route *route, enum srv6_verb 
  * The next two functions do not validate the message. It must come from srv6_route_encode(), or
  * have been decoded successfully before.
  *
- * This one returns the offset of the destination address in the message, or 0 if it has none.
+ * srv6_route_destination_offset() returns the offset of the destination address in the message, or
+ * 0 if the message has none.
  */
 size_t srv6_route_destination_offset(const struct nlmsghdr *message);
 /*

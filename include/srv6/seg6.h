@@ -105,8 +105,8 @@ struct srv6_feature {
 	enum srv6_flavor flavor; /* the flavor, or 0 for any flavor */
 	const char *name, *since;
 	/*
-	 * The feature extends the previous row of the table, so it is worth testing only if the
-	 * kernel supports that row.
+	 * The feature builds on the one in the previous row of the table, so it is worth testing
+	 * only if the kernel supports that earlier feature.
 	 */
 	bool is_supplement;
 };
@@ -123,7 +123,7 @@ union srv6_value {
 };
 
 struct srv6_seg6 {
-	/* NULL if there is no encapsulation; the rest is then invalid. */
+	/* NULL if there is no encapsulation. The other members then have no meaning. */
 	const struct srv6_mode *mode;
 	unsigned int has; /* the parameters that are present, as a mask of enum srv6_param bits */
 	unsigned int count;
@@ -132,7 +132,7 @@ struct srv6_seg6 {
 	char vrf[IFNAMSIZ]; /* the VRF's name, if the command gave a VRF instead of a table */
 	char program[64];
 	uint64_t packets, bytes, errors;
-	/* In the order in which the packet visits them. */
+	/* The `count` segments, in the order in which the packet visits them. */
 	struct in6_addr segments[SRV6_MAX_SEGMENTS];
 };
 

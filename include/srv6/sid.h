@@ -12,13 +12,14 @@
 /* Returns true if the route is a SID whose `vrftable` is this VRF's table. */
 bool srv6_route_uses_vrf(const struct srv6_route *route, const struct srv6_device *vrf);
 /*
- * Returns true if the device is a VRF, and apply created the SIDs for its table while a different
- * VRF device had that table.
+ * Returns true if the device is a VRF that has been created since apply installed the SIDs for its
+ * table. Those SIDs then still refer to an earlier VRF device.
  */
 bool srv6_vrf_is_newer_than_sids(const struct srv6_device *vrf);
 /*
- * Returns true if the SID could be older than the VRF. It cannot be if its route uses the VRF as
- * its device, because deleting an earlier VRF would have deleted that route too.
+ * Returns true if the SID could have been created before this VRF device was. That is impossible if
+ * the SID's route has the VRF as its `dev`, because deleting an earlier VRF would have deleted that
+ * route too.
  */
 bool srv6_sid_may_be_older(const struct srv6_route *sid, const struct srv6_device *vrf);
 /*

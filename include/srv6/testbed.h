@@ -23,8 +23,8 @@
 #define TESTBED_OUT4 "198.18.2.2"
 #define TESTBED_NEXT_HOP4 "198.18.2.1"
 /*
- * The outer source address. No device has this address, so an address that the kernel selected by
- * itself cannot be mistaken for it.
+ * The outer source address. No device has this address, so a packet can carry it only if the kernel
+ * has used tunsrc, and has not selected a source by itself.
  */
 #define TESTBED_TUNSRC "12:3::2"
 #define TESTBED_VLAN_DEV "testbed-vlan"
@@ -77,8 +77,8 @@ struct srv6_setting {
 	char dev[SETTING_WORD];
 	char name[SETTING_TEXT];
 	/*
-	 * If false, the setting is not set but only saved and restored, because changing another
-	 * setting affects it.
+	 * If false, the testbed has no value for this setting. The setting is only saved and
+	 * restored, because changing another setting affects it.
 	 */
 	bool has_value;
 	char value[SETTING_TEXT];

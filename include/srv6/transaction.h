@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * A transaction is a list of changes that is first checked as a whole, and then applied completely
- * or not at all. It is filled from a batch or from a configuration, and can then be printed or run.
+ * or not at all. The exceptions are `partial`, and a batch with `force`. A transaction is filled
+ * from a batch or from a configuration, and can then be printed or run.
  */
 #ifndef SRV6_TRANSACTION_H
 #define SRV6_TRANSACTION_H
@@ -23,8 +24,8 @@ struct srv6_transaction;
 struct srv6_transaction_options {
 	int family;
 	/*
-	 * A batch continues after the kernel refuses a line. A configuration may overwrite other
-	 * programs' objects.
+	 * With this option, a batch continues after the kernel refuses a line, and a configuration
+	 * may overwrite or remove other programs' objects.
 	 */
 	bool force;
 	/*
@@ -74,8 +75,8 @@ int srv6_transaction_lock(struct srv6_transaction *transaction, bool is_configur
 /*
  * Fill a transaction only once, with one of the next two functions.
  *
- * This one adds a change for each line of the file, which is in the syntax of `ip -batch` or is an
- * export.
+ * srv6_transaction_read_batch() adds a change for each line of the file. The file is in the syntax
+ * of `ip -batch`, or is an export.
  */
 int srv6_transaction_read_batch(struct srv6_transaction *transaction, const char *name, FILE *file,
 				struct srv6_error *err);
@@ -121,7 +122,7 @@ size_t srv6_transaction_count(const struct srv6_transaction *transaction, enum s
 int srv6_transaction_dry_run(struct srv6_transaction *transaction, struct srv6_error *err);
 /*
  * Makes the changes. If the kernel refuses one, or `stop` is set, it undoes the changes that it has
- * made.
+ * made. With `partial`, or for a batch with `force`, the changes that succeeded normally stay.
  */
 int srv6_transaction_run(struct srv6_transaction *transaction, struct srv6_error *err);
 /*

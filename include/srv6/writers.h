@@ -23,8 +23,8 @@ struct srv6_writer_limits {
 };
 
 /*
- * The limits for a one-off command. They need no quiet time, because a person or a script often
- * runs the command just after writing the file.
+ * The limits for a one-off command. The quiet time is 0, because a person or a script often runs
+ * the command just after writing the file, and should not have to wait.
  */
 #define SRV6_COMMAND_WRITER_LIMITS ((struct srv6_writer_limits){ .timeout = 5 })
 
@@ -42,9 +42,9 @@ int srv6_writers_check(int fd, const struct stat *before, struct srv6_error *err
 
 /*
  * The state for a second check, srv6_writers_have_returned(). A script that appends line by line
- * has the file closed most of the time, so the first check can miss it. Waiting for every new file
- * to be quiet would slow all commands down, so the second check is made only before something is
- * deleted.
+ * has the file closed most of the time, so srv6_writers_check() can miss it. The second check has
+ * to wait for more writes, which would slow every command down, so it is made only before apply
+ * deletes something.
  */
 struct srv6_file_version {
 	struct stat when_read; /* the status that srv6_writers_await() returned */
