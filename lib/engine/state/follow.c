@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Keeps a state up to date from the kernel's notifications. The flags of a route notification are
- * interpreted as the kernel's fib_table_insert() and fib6_add() set them.
+ * Keeps a state up to date from the kernel's notifications. The NLM_F_* flags of a route
+ * notification show where the route was inserted; the kernel sets them in fib_table_insert() and
+ * fib6_add().
  */
 #include "state/model.h"
 

@@ -235,8 +235,9 @@ static int cascade(struct state *state, const struct entry *removed, struct srv6
 		return -1;
 	srv6_for_each_provided(resource, &facts) {
 		/*
-		 * Even if another device has the same source address, only some routes can use that
-		 * one. So the event is raised, and model_keeps_source() decides for each route.
+		 * A source address counts as gone even if another device has the same address,
+		 * because a route in a VRF may be unable to use that copy. model_keeps_source()
+		 * then decides for each route whether it survives.
 		 */
 		const bool is_gone = resource->aspect == SRV6_SOURCE_ADDRESS ?
 					     !is_replaced :
@@ -270,10 +271,10 @@ static int remove_all(struct state *state, const UT_array *objects, struct srv6_
 }
 
 /*
- * If an earlier operation has added one of the routes that a delete could match, this marks all of
- * them as at risk. The kernel chooses the device of a route that names none, and we do not know
- * which. So the kernel may delete a different route than the model does. A delete with no metric
- * could match any route of the prefix.
+ * Marks all routes that a delete could match as at risk, if an earlier operation has added one of
+ * them. When a route is added without a device, the kernel chooses the device, and the model does
+ * not know which. The delete may then match a different route in the kernel than in the model. A
+ * delete with no metric could match any route of the prefix.
  */
 static void endanger_key(struct state *state, const struct entry *delete)
 {
@@ -299,8 +300,9 @@ static __attribute__((noinline)) int apply_delete(struct state *state, const str
 	if (op->verb == SRV6_FLUSH)
 		state->last_cascade = state->objects.count;
 	/*
-	 * Only the kernel knows which nexthops belong to a VRF, so the model removes more nexthops
-	 * and routes than the kernel does.
+	 * The model does not know which nexthops belong to a VRF, so a flush by VRF removes more
+	 * nexthops and routes from the state than from the kernel. Note that the kernel may now
+	 * have such objects that the state lacks.
 	 */
 	if (op->verb == SRV6_FLUSH && selector.object == &srv6_nexthop_object &&
 	    selector.nexthop.master_ifindex)
@@ -356,8 +358,8 @@ static int insert_object(struct state *state, const struct entry *op, struct ent
 			 struct srv6_error *err)
 {
 	/*
-	 * An exact rule is appended as a copy of the old rule, which stays until a later operation
-	 * deletes it.
+	 * A rule with `is_exact` is appended even if an equal rule exists. The old rule then stays
+	 * until a later operation deletes it.
 	 */
 	if (op->is_exact && entry_kind(op)->is_ordered)
 		present = NULL;

@@ -54,8 +54,9 @@ int model_find_own_mtu(struct state *state, unsigned int ifindex, struct entry *
  */
 int model_endanger_own_mtu(struct state *state, unsigned int ifindex, struct srv6_error *err);
 /*
- * Call this when a device loses all its state for `family` ("ipv4" or "ipv6"). It reads the sysctls
- * that will be lost and marks them in the state, so that they are saved for an undo.
+ * Call this when the kernel discards a device's settings for `family` ("ipv4" or "ipv6"), as when
+ * the device is deleted. It reads the sysctls that will be lost and marks them in the state, so
+ * that they are saved for an undo.
  */
 int model_forget_sysctls(struct state *state, unsigned int ifindex, const char *family,
 			 struct srv6_error *err);

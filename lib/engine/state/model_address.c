@@ -30,8 +30,8 @@ int model_address_added(struct state *state, const struct entry *address, struct
 	const struct srv6_key key = entry_key(address);
 
 	/*
-	 * The kernel creates routes for a new address. An undo would delete the address, which may
-	 * touch promote_secondaries.
+	 * The kernel creates routes for a new address, and the state will lack them. An undo would
+	 * delete the address, and srv6ctl may change promote_secondaries to do that.
 	 */
 	state->unlisted_rows |= row_bit(&srv6_route_object);
 	return endanger_promotion(state, &key, err);
@@ -96,9 +96,9 @@ static uint32_t table_of(struct state *state, unsigned int ifindex)
 }
 
 /*
- * A route in the table of the removed address's VRF needs the same address on another device in
- * that VRF. A route in any other table can use the address on any device. An IPv6 address that the
- * plan has just added does not count, since it starts as tentative.
+ * If a route is in the same table as the removed address's device, the route needs another copy of
+ * the address on a device of that table. A route in any other table can use a copy on any device.
+ * An IPv6 address that the plan has just added does not count, since it starts as tentative.
  */
 bool model_keeps_source(struct state *state, const struct entry *route, const struct entry *address,
 			const struct srv6_key *source)

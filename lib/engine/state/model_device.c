@@ -144,8 +144,8 @@ static int go_down(struct state *state, const struct srv6_device *device, struct
 
 /*
  * Applies the side effects of a new link MTU. The kernel also overwrites the device's IPv6 MTU
- * sysctl, which counts as a loss only if somebody had set that sysctl to a different value than the
- * link's MTU.
+ * sysctl. That counts as a loss only if the sysctl differed from the link's old MTU, which shows
+ * that somebody had set it separately.
  */
 static int change_mtu(struct state *state, const struct srv6_device *device, struct srv6_error *err)
 {

@@ -76,7 +76,8 @@ static uint32_t time_of_listing(const struct srv6_change *found)
 	if (!(found->route.has & SRV6_HAS_EXPIRES))
 		return 0;
 	/*
-	 * A notification from a journal, or the message of another body, has the time in nlmsg_seq.
+	 * A message that is not from a dump may already carry the time, in nlmsg_seq. Both a
+	 * journal and this pool store it there.
 	 */
 	if (!(found->message->nlmsg_flags & NLM_F_MULTI) && found->message->nlmsg_seq)
 		return found->message->nlmsg_seq;

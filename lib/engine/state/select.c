@@ -23,8 +23,10 @@ static bool names_gateway(const struct srv6_route *selector)
 
 /*
  * Returns true if the delete or flush removes this path of an IPv6 multipath route. A plain delete
- * that names no gateway removes all paths. In the other cases the paths are deleted one by one. If
- * those requests name the protocol that the dump shows, a path with another protocol stays.
+ * removes the paths whose gateways it names, or all paths if it names none. A flush, a delete that
+ * names a protocol, and a delete that must first search (srv6_delete_is_blind()) all send the
+ * protocol that the dump shows for the whole route. They therefore leave a path that has another
+ * protocol.
  */
 static bool takes_path(struct search *search, const struct entry *sibling)
 {

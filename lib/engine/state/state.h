@@ -43,7 +43,7 @@ struct state {
 	struct srv6_nl *nl;
 	/* Read only the routes that apply created. This saves time when a full table is loaded. */
 	bool has_only_own_routes;
-	/* Only apply's routes were read, but the others turned out to be needed. */
+	/* Only apply's own routes were read, but the plan turned out to need all routes. */
 	bool lacks_routes;
 	/* Supplies the names of devices that do not exist yet, for messages. May be NULL. */
 	const struct srv6_devices *names;
@@ -63,13 +63,13 @@ struct state {
 	UT_array losses; /* array of struct loss */
 	const struct entry *op; /* the operation that state_apply() is working on, or NULL */
 	/*
-	 * One bit for each kind of which the kernel may by now have objects that this state lacks,
-	 * such as the routes that it creates for a new address.
+	 * The kinds for which this state may be incomplete, as bits from row_bit(). For example,
+	 * the kernel creates routes for a new address, and the model does not add them.
 	 */
 	uint32_t unlisted_rows;
 	/*
-	 * The value of `objects.count` at the last flush or side effect. An object that was added
-	 * later cannot have been removed by one.
+	 * The value of `objects.count` at the last flush or side effect. An object with a higher
+	 * position was added later, so no flush or side effect can have removed it.
 	 */
 	uint32_t last_cascade;
 	bool has_raised_link; /* a link was brought up, so any device may have gained a carrier */
@@ -127,8 +127,8 @@ void state_free(struct state *state);
 /*
  * Changes the state as the kernel would for this operation, and adds the objects that are removed
  * or altered to `state->losses`. An add of an existing object, or a change of a missing one, has no
- * effect, since the kernel would refuse it. For a delete of one known entry, `target` is that
- * entry. Otherwise it is NULL.
+ * effect, since the kernel would refuse it. If the operation is a delete and the caller already
+ * knows which entry it removes, `target` is that entry. Otherwise `target` is NULL.
  */
 int state_apply(struct state *state, const struct entry *op, struct entry *target,
 		struct srv6_error *err);
@@ -202,7 +202,8 @@ int state_follow(struct state *state, const struct srv6_change *notification,
 /* dependents.c */
 
 /*
- * Returns true if some event on the dependency would or could remove or alter the dependent object.
+ * Returns true if the dependency matters after the object is created: some event on the dependency
+ * can remove or alter the object.
  */
 static inline bool dependency_is_binding(const struct srv6_dependency *dependency)
 {
@@ -225,7 +226,8 @@ struct resource {
  */
 int state_index(struct state *state, uint32_t rows, struct srv6_error *err);
 /*
- * Returns the kinds whose objects can depend on other objects, as bits for rows of srv6_objects[].
+ * Returns the kinds that must be searched for dependent objects, as bits for rows of
+ * srv6_objects[]. These are all kinds that can be listed without privilege.
  */
 uint32_t dependent_rows(void);
 /* Enters a new object in the dependency graph, if state_index() has been called for its kind. */
@@ -237,7 +239,8 @@ int state_index_entry(struct state *state, struct entry *entry, struct srv6_erro
 struct resource *state_resource(struct state *state, const struct srv6_key *key);
 /*
  * Returns the first object that provides the key and has not been removed, or NULL. The key may
- * also be the `list` from an object's facts, or a `role` that objects provide.
+ * also be the `list` from an object's facts, or the `role` of an address or a rule. The result is
+ * then the first object in that list or with that role.
  */
 struct entry *state_provider(struct state *state, const struct srv6_key *key);
 void state_drop_index(struct state *state);

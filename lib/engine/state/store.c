@@ -278,7 +278,11 @@ static int by_metric_and_rank(const void *first, const void *second)
 
 	if (a->body->metric != b->body->metric)
 		return a->body->metric < b->body->metric ? -1 : 1;
-	/* When a multipath route replaces another route, all its paths get that route's rank. */
+	/*
+	 * Ranks can be equal, since all paths of a multipath route get the rank of the route that
+	 * it replaces. Such paths share a hash chain, in which a newer entry has a higher `next`,
+	 * so this keeps the order in which they were added.
+	 */
 	if (a->rank == b->rank)
 		return (a->next > b->next) - (a->next < b->next);
 	return a->rank < b->rank ? -1 : 1;

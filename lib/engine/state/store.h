@@ -39,7 +39,8 @@ struct body {
 	 */
 	unsigned int has_message : 1;
 	unsigned int is_listed : 1; /* the message came from the kernel, and is not a request */
-	unsigned int is_read_back : 1; /* the kernel's echo has shown that it stores this as sent */
+	/* A route with this body has been sent, and the kernel's echo matched the request. */
+	unsigned int is_read_back : 1;
 	struct nlmsghdr message;
 };
 
@@ -59,7 +60,7 @@ enum op_status {
 
 struct entry {
 	struct body *body;
-	/* The next entry in the same hash bucket, as its position plus 1; 0 if none. */
+	/* The position of the next entry in the same hash bucket, plus 1; 0 at the end. */
 	uint32_t next;
 	union {
 		uint32_t line; /* for a line or an operation: its line number, or 0 if none */
@@ -85,7 +86,8 @@ struct entry {
 			uint16_t is_at_risk : 1;
 			/* An operation deletes or overwrites this very object. */
 			uint16_t is_named : 1;
-			uint16_t is_stale : 1; /* the object looks right, but must be sent again */
+			/* The object matches its line, but must be sent again. */
+			uint16_t is_stale : 1;
 			/* Another program created or changed the object after the dump. */
 			uint16_t is_notified : 1;
 			/* The planner has paired the object with an object of the goal. */
@@ -100,10 +102,14 @@ struct entry {
 			uint16_t is_optional : 1;
 			uint16_t is_unusable : 1; /* the line names a device that does not exist */
 			/*
-			 * The entry restores the earlier value of a setting whose line was deleted.
+			 * The entry is a "reset": it restores the earlier value of a setting whose
+			 * line has been removed from the files.
 			 */
 			uint16_t is_reset : 1;
-			/* The line ends a file that may be truncated. */
+			/*
+			 * The line is the last of a file that may be truncated, so it may be
+			 * incomplete.
+			 */
 			uint16_t may_be_cut_off : 1;
 			/*
 			 * The entry is a copy of a line without the paths that cannot be installed
@@ -127,11 +133,14 @@ struct entry {
 			 * gone.
 			 */
 			uint16_t is_cleanup : 1;
-			/* A delete that is sent first, before whatever replaces its object. */
+			/*
+			 * A delete that is sent before the other operations, to make way for a
+			 * replacement.
+			 */
 			uint16_t is_early : 1;
 			/*
-			 * A delete of one IPv6 path, which fails if the path belongs to another
-			 * tool.
+			 * A delete of one path of an IPv6 multipath route. It names the protocol of
+			 * the route's first path, so it fails if this path belongs to another tool.
 			 */
 			uint16_t is_probe : 1;
 			/*

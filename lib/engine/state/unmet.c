@@ -142,9 +142,9 @@ int state_find_unmet(struct state *state, const struct srv6_facts *facts, struct
 }
 
 /*
- * Returns true if the kernel certainly has this object. If an earlier line created the object and
- * left details such as the device to the kernel, a later line may have removed it without the model
- * knowing.
+ * Returns true if the kernel certainly has this object. That is in doubt if an earlier line created
+ * the object and let the kernel choose a detail, such as its device. The model does not know that
+ * detail, so it cannot tell whether a later flush or side effect has removed the object.
  */
 static bool is_surely_there(struct state *state, const struct entry *present)
 {
@@ -182,8 +182,9 @@ static __attribute__((noinline)) const struct entry *find_conflict(struct state 
 }
 
 /*
- * Returns true if the model has removed a program's object with the operation's key. The kernel
- * creates some routes and addresses that the model lacks, but never recreates a program's object.
+ * Returns true if the model has removed an object with the operation's key, and that object was not
+ * created by the kernel. It is then certainly gone. The kernel may add routes and addresses that
+ * the model does not know of, but it never recreates what a program had added.
  */
 static bool was_removed_for_good(struct state *state, const struct entry *op)
 {
@@ -224,9 +225,9 @@ static int predict_delete(struct state *state, const struct entry *op, struct sr
 }
 
 /*
- * Returns true if the unmet dependency will certainly cause a refusal. A tentative source will not,
- * since the run waits for it. A source or a nexthop that seems to be missing may exist without the
- * model knowing.
+ * Returns true if the unmet dependency will certainly cause a refusal. A tentative source address
+ * will not, since the run waits until the address is usable. A source or a nexthop that seems to be
+ * missing may exist without the model knowing.
  */
 static bool is_sure(const struct state *state, const struct unmet *unmet)
 {
