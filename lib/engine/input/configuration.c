@@ -85,8 +85,9 @@ static int note_dependencies(struct configuration *configuration, const struct s
 }
 
 /*
- * In a watch, lists a line as waiting if its HMAC key file can no longer be opened. The key stays
- * installed from the remembered secret, but would be missing after the next boot.
+ * In a watch, lists a line as waiting if its HMAC key file can no longer be opened. The watch keeps
+ * the key installed, using the secret that it read earlier. But the key would be missing after the
+ * next boot, so the user should know.
  */
 static int warn_of_key_file(struct reading *reading, uint32_t line, struct srv6_error *err)
 {

@@ -16,25 +16,26 @@ struct dependency_use {
 
 /* To initialise a configuration, set `reading`, `files` and `wanted.pool`. Leave the rest zero. */
 struct configuration {
-	/* Its `devices` are the declared devices plus other tools' devices. */
+	/* `reading->devices` has the devices that the files declare, and other tools' devices. */
 	struct reading *reading;
 	struct srv6_files *files;
 	struct store wanted; /* one entry for each line, or several if a line sets several things */
 
 	struct srv6_devices present; /* the kernel's devices at the time when the files were read */
-	/* Struct dependency_use: the devices, nexthops and HMAC keys that lines depend on. */
+	/* A struct dependency_use for each device, nexthop and HMAC key that a line depends on. */
 	struct srv6_keymap dependencies;
 	struct srv6_keymap skipped; /* see `skipped` in struct goal */
 	/* Lines whose errors have been reported; the key's `number` is the line number. */
 	struct srv6_keymap bad_lines;
 	/*
-	 * `waiting` has the kinds with a line that waits and has no entry in `wanted`. `readable`
-	 * has the kinds that we are known to have the privilege to read.
+	 * `waiting` has the kinds for which some line could not be read, and so waits without an
+	 * entry in `wanted`; see missing.c. `readable` has the privileged kinds that we have
+	 * already listed successfully.
 	 */
 	struct kinds waiting, readable;
 	/*
-	 * The kinds that some file covers (see coverage.h), and those of them about which there is
-	 * no doubt.
+	 * `covered` has the kinds that some file covers (see coverage.h). `surely_covered` leaves
+	 * out those that are only in a file's `unsure` set.
 	 */
 	struct kinds covered, surely_covered;
 	char doubt[PATH_MAX], cut_off_reason[PATH_MAX];
@@ -65,8 +66,9 @@ int missing_defer_line(struct configuration *configuration, struct srv6_words wo
 int missing_defer_signers(struct configuration *configuration, struct srv6_error *err);
 /*
  * Is called for a line that a watch skips because the line or its file has an error. If the line
- * seems meant to put a device into a VRF, nothing is then installed on that device, since the
- * device would forward a customer's packets by the main table. `arg` is the configuration.
+ * seems meant to put a device into a VRF, this stops other lines from being installed on that
+ * device. Outside its VRF, the device would forward a customer's packets by the main table. `arg`
+ * is the configuration.
  */
 line_handler missing_hold_device;
 

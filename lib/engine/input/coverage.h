@@ -42,8 +42,8 @@ struct coverage {
 	/* coverage_conclude() derives the remaining members from those above. */
 	struct kinds covered;
 	/*
-	 * Kinds that are covered only if the file is not an export of just the other address
-	 * family, which an old JSON export does not say.
+	 * The kinds that an old JSON export may not really cover. Such a file does not say whether
+	 * it was made with -4 or -6, so a family without routes may simply have been left out.
 	 */
 	struct kinds unsure;
 	bool may_be_cut_off;

@@ -46,7 +46,8 @@ struct reading {
 	const struct srv6_transaction_options *options;
 	struct srv6_key_files *key_files;
 	/*
-	 * Set by a watch that has no better files to use: an error then only makes its line wait.
+	 * If set, an error in a line only makes that line wait. A watch sets it when it has no
+	 * valid files to fall back on, and for files that are already in force.
 	 */
 	bool skips_errors;
 
@@ -113,8 +114,9 @@ struct pass {
 	bool is_first; /* the first pass numbers the lines, and finds what the file covers */
 	bool is_last; /* the last pass reports the lines that cannot be split into words */
 	/*
-	 * The store to which `handle` adds routes. The pass itself adds further routes there that
-	 * differ only in their prefix; see patterns.c. If this is NULL, the pass skips routes.
+	 * The store to which `handle` adds routes. A route line that differs from an earlier line
+	 * only in its prefix is added to this store directly, without a call of `handle`; see
+	 * patterns.c. If this is NULL, the pass skips routes.
 	 */
 	struct store *routes;
 };

@@ -22,8 +22,9 @@ int line_take_family(struct srv6_words *words)
 }
 
 /*
- * Rejects a line without quoting it, since it may be a secret. A shell glob may have matched a key
- * file, and in a batch for `ip` a secret is on the line after its command.
+ * Rejects a line without quoting it, since it may be a secret. That happens if a shell glob has
+ * matched a key file, or in a batch written for `ip`, which has each secret on the line after its
+ * command.
  */
 static int refuse_unquoted(struct srv6_error *err)
 {

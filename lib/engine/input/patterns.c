@@ -21,7 +21,9 @@
  * A slot of the cache: the text of a line `route VERB PREFIX REST` without PREFIX, and its route.
  */
 struct pattern {
-	/* The cache's generation plus 1 if `route` is valid; 0 if it is not set. */
+	/*
+	 * `route` is valid only if this equals patterns->generation + 1, so 0 marks an empty slot.
+	 */
 	uint32_t generation;
 	struct entry route;
 	uint8_t family;

@@ -24,8 +24,9 @@ int removal_find_coverage(struct configuration *configuration, struct srv6_error
 		has_declared |= input->coverage.is_declared;
 	srv6_for_each_item(struct input, input, &reading->inputs) {
 		/*
-		 * If any file declares its coverage, files that are not exports cover nothing. A
-		 * few extra lines next to an export of routes must not delete the node's addresses.
+		 * If any file declares its coverage, files that are not exports cover nothing.
+		 * Otherwise a small hand-written file next to an export of routes would cover every
+		 * kind, and apply would delete the node's addresses for having no line.
 		 */
 		if (has_declared && !input->coverage.is_export)
 			input->coverage.covered = (struct kinds){};
@@ -62,8 +63,8 @@ static void note_doubts_of(struct configuration *configuration, struct input *in
 		if (reading_input(configuration->reading, entry->line) != input)
 			continue;
 		/*
-		 * A JSON file with a route of this family cannot be an export of only the other
-		 * family.
+		 * The file has a route of this family, so it was not exported with the option for
+		 * the other family (-4 or -6).
 		 */
 		if (entry_is_route(entry))
 			kinds_remove(&coverage->unsure,
