@@ -166,7 +166,8 @@ static int clear_holder(struct planner *planner, struct entry *holder, struct sr
 	if (store_find(goal->objects, &key, NULL))
 		return 0;
 	/*
-	 * Keep another tool's device. The kernel will refuse the wanted device, which then waits.
+	 * Do not delete another tool's device. The kernel will then refuse to create the wanted
+	 * device, and with --partial its line waits.
 	 */
 	if ((goal->partial || goal->is_exact) && !goal->force &&
 	    planner_owner(planner, holder) != OURS)
@@ -325,8 +326,8 @@ static int plan_overwrite(struct planner *planner, struct entry *wanted, struct 
 
 	if (entry_is_route(wanted)) {
 		/*
-		 * A replace would overwrite another program's route if that comes before ours, so
-		 * the plan needs all routes to have been read.
+		 * A replace overwrites the first route with this key, which may be another
+		 * program's. To check that, the plan needs all routes, and not only apply's own.
 		 */
 		planner->state->lacks_routes |= planner->state->has_only_own_routes;
 		if (!planner->goal->force && probe_paths(planner, wanted, present, err))

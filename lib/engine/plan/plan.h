@@ -26,8 +26,8 @@ struct block {
 	struct srv6_keyed keyed;
 	char *reason;
 	/*
-	 * How many times the kernel has refused the operation. If this is 0, the block is our own
-	 * decision, and no part of the line is tried.
+	 * How many times the kernel has refused the operation. If this is 0, we blocked the
+	 * operation ourselves, and not even the usable paths of a multipath route are tried.
 	 */
 	unsigned int refusals;
 };
@@ -42,7 +42,7 @@ struct goal {
 	 */
 	bool is_exact;
 	bool restores_order; /* also restore the order of routes and addresses */
-	bool adopts; /* take over another tool's object if it equals a line */
+	bool adopts; /* with --adopt: take over another tool's object if it equals a line */
 	bool force; /* allow the plan to remove or overwrite other tools' objects */
 	bool partial; /* an operation that cannot be done waits, and is not an error */
 	/*
@@ -65,8 +65,8 @@ struct goal {
 	/* The next two members are used only if `partial` is set. */
 	struct srv6_keymap blocks; /* struct block: operations that the caller knows must wait */
 	/*
-	 * The keys that lines would provide if they had not been skipped as unreadable. The planner
-	 * treats these keys as waiting. May be NULL.
+	 * The keys that skipped lines would have provided, such as an HMAC key whose file cannot be
+	 * read. The planner treats these keys as those of waiting lines. May be NULL.
 	 */
 	const struct srv6_keymap *skipped;
 };

@@ -31,11 +31,12 @@ struct planner {
 	/*
 	 * The next four members describe the current draft.
 	 *
-	 * `pinned` has the dependencies of the objects that stay only because a change waits. These
-	 * dependencies must not be removed either.
+	 * An old object stays while the change that would replace or remove it waits. `pinned` has
+	 * the dependencies of such objects, which must not be removed either.
 	 */
 	struct srv6_keymap pinned;
-	struct srv6_keymap outgoing; /* the roles (one for each family) of rules to be removed */
+	/* The `role` key of each address family in which the draft removes a rule. */
+	struct srv6_keymap outgoing;
 	bool is_deleting_early;
 	bool needs_barrier; /* set `is_barrier` on the next operation */
 

@@ -210,8 +210,8 @@ static int plan_key(struct planner *planner, struct routes *routes, struct srv6_
 	srv6_for_each_item(struct pair, pair, &routes->pairs) {
 		missing += !pair->present;
 		/*
-		 * The kernel refuses an IPv6 path whose device is down, so the order is restored
-		 * without waiting for such a path.
+		 * Do not count a missing IPv6 path whose device is down. The kernel refuses to add
+		 * it, so waiting for it would keep the order from ever being restored.
 		 */
 		missing_alive += !pair->present && (entry_key(pair->saved).family == AF_INET ||
 						    !is_dead(planner, pair->saved));

@@ -91,14 +91,15 @@ static const char *harm_of(struct planner *planner, const struct judgement *judg
 	const bool is_made_again = line_makes_it_again(planner, judgement);
 
 	/*
-	 * A stale SID stays in its table, and it was already dropping its packets before the plan
-	 * created its VRF.
+	 * A stale SID is not harmed. It stays in its table, and it was already dropping its packets
+	 * before the plan created a new VRF for its table.
 	 */
 	if (loss->cause == LOSS_STALE)
 		return NULL;
 	/*
-	 * A line recreates the object with apply's mark. That is what --adopt asks for, and it is
-	 * better than losing the object to a side effect.
+	 * The loss is harmless if a line recreates the object, although the object then gets
+	 * apply's mark. With --adopt, the user has asked for that. After a side effect, taking the
+	 * object over is better than losing it.
 	 */
 	if (is_made_again && (planner->goal->adopts || loss->cause == LOSS_SIDE_EFFECT))
 		return NULL;
@@ -226,8 +227,9 @@ static bool needs_judging(const struct planner *planner, const struct judgement 
 	if (loss->op->is_hidden || loss->op->is_probe)
 		return false;
 	/*
-	 * Losing an object that the plan itself has created harms nobody. Devices and settings are
-	 * still judged, since the model also marks an existing one as predicted when it is altered.
+	 * Losing an object that the plan itself has created harms nobody, and `is_predicted` marks
+	 * such objects. But the model also sets that flag on an existing device or setting that it
+	 * has altered, so those two kinds are always judged.
 	 */
 	return !loss->object->is_predicted || kind->is_setting || kind == &srv6_device_object;
 }
@@ -268,8 +270,9 @@ static int judge_loss(struct review *review, const struct loss *loss, struct srv
 	if (judgement.owner == UNCOVERED && judgement.line)
 		judgement.owner = OURS;
 	/*
-	 * A setting still exists after we stop owning it, so a side effect on a setting is judged
-	 * as if the setting were another tool's, even if we set it.
+	 * Our other objects may be lost once they have no line, since they would be deleted anyway.
+	 * A setting is never deleted, so a side effect on it matters whoever has set it. Every
+	 * setting therefore gets the same check as another tool's object.
 	 */
 	if ((judgement.owner != OURS || judgement.key.object->is_setting) &&
 	    judge_foreign(review, &judgement, err))

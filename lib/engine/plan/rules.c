@@ -17,9 +17,10 @@
  */
 struct present {
 	struct entry *rule;
-	struct entry *line; /* if the rule needs apply's mark, the line to send as its copy */
+	/* With --adopt, the line whose marked copy replaces this rule; or NULL. */
+	struct entry *line;
 	bool goes; /* delete the rule without a copy, since it is unwanted or `is_moved` */
-	bool is_moved; /* the rule is out of order, so its line is in the list's `last` */
+	bool is_moved; /* the rule is out of order, so its line is appended through `last` */
 };
 
 struct list {
@@ -35,7 +36,10 @@ struct last_rule {
 	bool is_moved; /* true if the rule exists but is out of order; false if it is new */
 };
 
-/* Compares entries by rank. For a line, `rank` is its line number, so no rank is 0. */
+/*
+ * Compares entries by rank. The rank of a line is its line number. No rank is 0, so callers use 0
+ * for "before all rules".
+ */
 static int by_rank(const void *first, const void *second)
 {
 	const struct entry *a = *(struct entry *const *)first, *b = *(struct entry *const *)second;
@@ -241,9 +245,9 @@ static int copy_shadow(struct planner *planner, struct list *list, struct select
 }
 
 /*
- * Lowers `first_copied` until no delete removes the wrong rule. The original of each copied rule is
- * deleted too. So the last loop runs backwards, and also checks the rules that it has itself added
- * to the copied range.
+ * Lowers `first_copied` until no delete removes the wrong rule. Copying a rule adds a delete of its
+ * original, which may in turn match an earlier rule. The last loop therefore runs backwards, so
+ * that it also checks the rules that join the copied range while it runs.
  */
 static int find_shadows(struct planner *planner, struct list *list, struct selectors *selectors,
 			struct srv6_error *err)
@@ -297,8 +301,8 @@ static int plan_adds(struct planner *planner, const struct list *list, struct sr
 		if (all[i].goes)
 			continue;
 		/*
-		 * This appends the rule after the existing equal rule. The verb SRV6_REPLACE only
-		 * makes the operation count as a change.
+		 * This appends a copy, and leaves the existing equal rule in place. The verb is
+		 * SRV6_REPLACE only so that the summary counts the operation as a change.
 		 */
 		op = plan_op(planner, all[i].line ?: all[i].rule, SRV6_REPLACE, NULL, err);
 		if (!op)

@@ -138,9 +138,9 @@ int let_delete_wait(struct planner *planner, struct entry *found, const char *re
 }
 
 /*
- * Returns true if some line has the same key as this object, except that it names a device that
- * does not exist. The device name in that line may then be a typo. A line for a setting must also
- * have the same value as the object.
+ * Returns true if some line would describe this object, except that the line names a device that
+ * does not exist. That device name may be a typo for the name of the object's device. A line for a
+ * setting must also have the same value as the object.
  */
 static bool may_be_mistyped(struct planner *planner, const struct entry *found)
 {
@@ -200,8 +200,9 @@ const char *reason_to_keep(struct planner *planner, const struct entry *found)
 static const char *reason_to_hold(struct planner *planner, const struct srv6_facts *facts)
 {
 	/*
-	 * A rule waits for its table's routes or for earlier rules only if old rules can carry the
-	 * traffic meanwhile. Otherwise a partly filled table is better than none.
+	 * A new rule waits for its table's routes, or for earlier rules, only if it replaces old
+	 * rules that can carry the traffic meanwhile. With no old rules, sending traffic to a
+	 * partly filled table is better than having no rule.
 	 */
 	const bool replaces_rules = srv6_keymap_find(&planner->outgoing, &facts->role);
 
@@ -241,7 +242,8 @@ static const char *reason_to_hold(struct planner *planner, const struct srv6_fac
  * Returns true if the planner should act on an unmet dependency. It always does for a missing
  * device or nexthop, and for anything that the plan removes. The state of a link or an address can
  * change at any moment, so it is normally left to the kernel. The planner acts on a link's state
- * only with `goal->predicts`, which is set for a dry run and after a refusal.
+ * only with `goal->predicts`, which is set for a dry run, for `diff --partial`, and after a
+ * refusal.
  */
 static bool is_heeded(const struct goal *goal, const struct unmet *unmet)
 {
@@ -335,7 +337,8 @@ static int hold_back_partial(struct planner *planner, struct entry *wanted, stru
 		return ret ?: let_line_wait(planner, wanted, present, unmet.text, err) ?: 1;
 	}
 	/*
-	 * If the kernel has refused the whole line just once, its usable part gets one try as well.
+	 * A refusal blocks the line. But after the first refusal of a multipath route or a group,
+	 * let its usable paths or members be tried once.
 	 */
 	if (block && !(wanted->is_part && block->refusals == 1))
 		return let_line_wait(planner, wanted, present, block->reason, err) ?: 1;
