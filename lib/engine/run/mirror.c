@@ -98,8 +98,9 @@ static int delete_object(struct run *run, struct entry *object, struct srv6_erro
 /*
  * Deletes the selected objects. Returns 1 if anything was deleted, 0 if not, or -1 on error.
  *
- * An IPv6 delete removes an earlier route with the same key and protocol instead, if that route
- * uses a nexthop object. So a flush repeats each delete until the intended route has gone.
+ * An IPv6 delete can remove the wrong route: an earlier route with the same key and protocol
+ * matches it too, if that route uses a nexthop object. So a flush repeats each delete until the
+ * intended route has gone.
  */
 static int delete_selected(struct run *run, const UT_array *selected, bool is_flush,
 			   struct srv6_error *err)

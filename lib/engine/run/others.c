@@ -34,7 +34,7 @@ static __attribute__((noinline)) bool could_have_made(const struct entry *op,
 	entry_unpack(op, &sent);
 	if (sent.route.nhid != route->nhid)
 		return false;
-	/* If a request has no protocol, IPv6 stores the default one, so any protocol matches. */
+	/* If our request had no protocol, the kernel may have filled one in, so accept any. */
 	if (shows_own_proto && sent.route.proto && sent.route.proto != route->proto)
 		return false;
 	if (route->nhid || route->type != RTN_UNICAST)

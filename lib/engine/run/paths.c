@@ -50,8 +50,8 @@ static int keep_echo(const struct nlmsghdr *echo, void *arg, struct srv6_error *
 
 /*
  * Returns true if a delete of this path might remove another route instead. The delete names only
- * the gateway and the device, so it also matches another path with the same two, and any route that
- * uses a nexthop object.
+ * the gateway and the device. It therefore also matches any other path with that gateway and
+ * device, and any route that uses a nexthop object.
  */
 static bool is_ambiguous(struct snapshot *snapshot, const struct entry *saved,
 			 const struct srv6_path *path)
@@ -108,8 +108,8 @@ int snapshot_learn_paths(struct snapshot *snapshot, struct srv6_error *err)
 		struct srv6_key key;
 
 		/*
-		 * Skip an apply's own route: the apply replaces it only after checking that none of
-		 * its paths belongs to another tool.
+		 * Skip a route that apply owns. Unless --force is given, probe_paths() makes sure
+		 * that replacing such a route drops no path of another tool.
 		 */
 		if (!saved->is_further_path || saved->is_stale ||
 		    (snapshot->is_of_apply && saved->body->maker == SRV6_MADE_BY_APPLY))

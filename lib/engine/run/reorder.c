@@ -168,8 +168,8 @@ uint32_t *plan_quicker_order(struct store *ops, uint32_t first)
 
 	for (uint32_t start = first, end; start < ops->count; start = end + (end == start)) {
 		/*
-		 * A stretch ends at a barrier, so that the barrier stays ahead of the routes after
-		 * it.
+		 * An operation with `is_barrier` ends the stretch and is not moved itself, so no
+		 * route crosses it.
 		 */
 		for (end = start; end < ops->count; end++)
 			if (!is_movable(store_at(ops, end)) || store_at(ops, end)->is_barrier)

@@ -92,7 +92,10 @@ bool retry_waits(struct run *run, const struct entry *op, unsigned int tries)
 	for (bool has_waited = false;; has_waited = true) {
 		const struct unmet unmet = find_unmet(run, &facts);
 
-		/* The cause may have passed just after the refusal, so always retry once. */
+		/*
+		 * Nothing is unmet now, but the cause may have passed just after the refusal. So
+		 * retry after a first refusal, or after a wait.
+		 */
 		if (!unmet.kind)
 			return has_waited || tries == 1;
 		if (!passes(run, &unmet) || (run->stop && *run->stop))

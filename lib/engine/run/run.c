@@ -20,7 +20,10 @@
 #include "run/run.h"
 
 #define PROGRESS_OPS 4096
-/* With more distinct routes than this, one dump is faster than checking each route's echo. */
+/*
+ * The most routes whose echo is checked, at one for each distinct body. Beyond this, one dump of
+ * the table is faster.
+ */
 #define MOST_ECHOES 64
 /*
  * The queue's limit while a mirror is in use, so that the notifications from one send fit in the
@@ -125,7 +128,7 @@ static int send_alone(struct run *run, struct entry *op, struct srv6_error *err)
 /*
  * Handles the refusal of a queued route. The kernel can briefly run out of memory for an
  * encapsulation, and a source address can still be tentative. In these cases the route is sent
- * again on its own, since that way of sending waits for both.
+ * again with send_alone(), which waits for the cause to pass.
  */
 /* NOLINTNEXTLINE(misc-no-recursion): the queue is empty by now, so this cannot recurse further. */
 static int handle_failure(struct run *run, const struct failure *failure, struct srv6_error *err)

@@ -17,8 +17,8 @@ enum on_refusal {
 };
 
 /*
- * How far a run has got, counted in the order of sending. It is kept in the undo file, so that it
- * is known if the process is killed.
+ * How far a run has got, counted in the order of sending. The counts are kept in the undo file, so
+ * that a recovery can read them if this process is killed.
  */
 struct progress {
 	uint32_t accepted; /* the kernel has accepted this many operations from the start */
@@ -53,7 +53,8 @@ struct run {
 	void (*completed)(const struct entry *op, void *arg);
 	/*
 	 * Sends a change that uses a feature which an older kernel might silently drop, and reverts
-	 * the change if the kernel does. Set this for a run that will not be undone as a whole.
+	 * the change if the feature was dropped. Set this for a run that will not be undone as a
+	 * whole.
 	 */
 	int (*send_or_take_back)(struct srv6_nl *nl, struct srv6_change *change,
 				 struct srv6_error *err);
@@ -89,7 +90,7 @@ struct run {
 	struct mirror {
 		/* Searches still to come; 0 if too few to be worth a mirror. */
 		size_t searches_left;
-		/* The notifications that update `state`; NULL until that has been read. */
+		/* The notifications that keep `state` up to date; NULL until `state` is loaded. */
 		struct srv6_journal *journal;
 		struct state state;
 	} mirror;

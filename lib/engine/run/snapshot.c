@@ -208,8 +208,9 @@ static bool is_in_scope(const struct snapshot *snapshot, const struct entry *obj
 	if (is_affected || object->is_planned)
 		return !facts.is_automatic;
 	/*
-	 * A sysctl that gets here was only read by the model, and is not saved. It may legitimately
-	 * change along with its link, as the IPv6 MTU does.
+	 * A sysctl that gets here was read by the model, but no operation affects it. Do not save
+	 * it, because an undo would then revert legitimate changes, as when the IPv6 MTU follows
+	 * its link's MTU.
 	 */
 	return key.object != &srv6_sysctl_object && reaches(snapshot, &key, &facts);
 }
@@ -280,8 +281,8 @@ static __attribute__((noinline)) struct entry *find_saved(struct snapshot *snaps
 
 /*
  * Saves the object if it is in the scope. In this file, `is_waiting` means that the object was
- * already in the scope in an earlier round. It may be our own work by now, so it is not saved
- * afresh.
+ * already in the scope in an earlier round. That round may have changed or created the object, so
+ * its present contents must not be saved as the earlier state.
  */
 static int save(struct snapshot *snapshot, const struct entry *object, struct srv6_error *err)
 {
@@ -318,8 +319,9 @@ static void mark_earlier_scope(struct snapshot *snapshot, struct state *state, u
 		untouched.flags = 0;
 		untouched.is_planned = object->is_planned;
 		/*
-		 * A sysctl is read only when it is needed, so an earlier round cannot have changed
-		 * one that it did not name or save, unless it created the device.
+		 * An earlier round can have changed this sysctl only if it named or saved the
+		 * sysctl, or created its device. The general test does not apply, because sysctls
+		 * are read only when they are needed.
 		 */
 		if (entry_kind(object) == &srv6_sysctl_object)
 			object->is_waiting = object->is_planned ||
@@ -339,9 +341,10 @@ static void mark_at_risk(struct snapshot *snapshot, const struct entry *object)
 }
 
 /*
- * Marks saved objects as at risk if a side effect reaches their key. An object that one operation
- * sets can be altered by another, as a nexthop group shrinks when a member is deleted. Any contents
- * that the object has later may then be our own work.
+ * Marks a saved object as at risk if a side effect reaches its key. One operation may set an object
+ * and a later one may alter it, as when a nexthop group shrinks because a member is deleted. The
+ * object then matches neither the saved copy nor our request, and without this mark it would look
+ * like another program's change.
  */
 static void mark_side_effects(struct snapshot *snapshot, const struct state *state)
 {

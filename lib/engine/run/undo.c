@@ -111,8 +111,8 @@ static bool is_optional(const struct undo *undo, const struct entry *saved)
 	if (undo->is_whole)
 		return is_kernels && saved->is_notified;
 	/*
-	 * A device may legitimately change along with another device, as a bridge takes the lowest
-	 * MTU of its ports. So devices are not restored as side effects.
+	 * When only side effects are undone, devices are left as they are. One device may
+	 * legitimately change along with another, as a bridge takes the lowest MTU of its ports.
 	 */
 	return saved->is_changed || is_kernels || kind == &srv6_device_object ||
 	       (kind->is_setting && !saved->is_at_risk);

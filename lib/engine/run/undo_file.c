@@ -21,8 +21,8 @@
 #define BUFFER_BYTES (1 << 18)
 #define MOST_BODY_BYTES (1 << 20)
 /*
- * A batch that only adds routes saves the existing routes only if there are at most this many, plus
- * one for every 16 of its operations.
+ * A batch that only adds routes writes the existing routes to the undo file only if there are few:
+ * at most this number, plus a sixteenth of the number of its operations.
  */
 #define FEW_ROUTES 10000
 

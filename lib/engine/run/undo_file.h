@@ -23,7 +23,7 @@ struct undo_file_header {
 	char magic[8];
 	uint32_t format;
 	uint16_t kind; /* enum undo_file_kind */
-	/* Nonzero if existing routes that an add may collide with are saved. */
+	/* Nonzero if the file has the existing routes that our adds could collide with. */
 	uint16_t has_earlier_routes;
 	uint64_t cookie; /* the cookie of the network namespace */
 	struct progress progress;
@@ -51,7 +51,10 @@ char *undo_file_path(enum undo_file_kind kind, char path[PATH_MAX]);
  */
 int undo_file_write(struct undo_file *file, struct snapshot *snapshot, uint32_t first,
 		    const uint32_t *order, bool has_routes, struct srv6_error *err);
-/* Appends an accepted operation again, now with the part of its key that the kernel has chosen. */
+/*
+ * Appends a second record for an accepted operation whose key the kernel has completed, for example
+ * with an id.
+ */
 void undo_file_append(struct undo_file *file, const struct entry *op);
 /* Appends a saved object that the undo itself is about to put at risk. */
 void undo_file_append_saved(struct undo_file *file, const struct entry *saved);
