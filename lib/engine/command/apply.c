@@ -382,8 +382,9 @@ static int run_round(struct srv6_transaction *transaction, struct srv6_error *er
 	 */
 	run->finishes = !can_be_undone(transaction);
 	/*
-	 * A watch does not wait for a carrier or an address, since its next round will retry. It
-	 * does wait if a waiting line could cause this round to be rolled back.
+	 * A watch normally does not wait for a carrier or an address, since its next round will
+	 * retry. But if this round has early deletes, a refused line would make it roll back, so it
+	 * waits as a plain apply does.
 	 */
 	run->timeout = transaction->round && run->finishes ? 0 : transaction->options.timeout;
 	if (transaction_send(transaction, err) || transaction_check_run(transaction, err))
@@ -645,8 +646,9 @@ int transaction_run_apply(struct srv6_transaction *transaction, struct srv6_erro
 	    (transaction->options.confirm && await_confirmation(transaction, err)))
 		return fail(transaction, err);
 	/*
-	 * Delete the undo file before writing the final ownership record. Otherwise a kill between
-	 * the two steps would lead to undoing changes that the record lists as done.
+	 * Delete the undo file before writing the final ownership record. In the other order, a
+	 * kill between the two steps would leave both files. The next srv6ctl would then undo the
+	 * changes, while the record still described them as made.
 	 */
 	undo_file_remove(&transaction->undo_file);
 	if (store_record(transaction, SRV6_RECORD_AFTER, err)) {

@@ -11,7 +11,7 @@
 
 #define CONFLICT_SECONDS 3
 #define FREE_CONFLICTS 8
-#define MOST_DOUBLINGS 6 /* the pause starts at one second, and doubles at most this often */
+#define MOST_DOUBLINGS 6 /* the pause starts at 1 second, and doubles at most this many times */
 /*
  * The most objects to track. More repairs than this are the result of a flush, and not of a
  * conflict over each object.
@@ -20,7 +20,7 @@
 
 struct repaired {
 	struct srv6_keyed keyed;
-	/* If so, repairing the object after a link change is not a conflict. */
+	/* The object can vanish with a link, so a repair after a link change is not a conflict. */
 	bool depends_on_link;
 	unsigned int conflicts;
 	double until; /* the end of the pause, before which the object is not repaired */

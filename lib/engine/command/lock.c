@@ -16,13 +16,14 @@
 #define STOP_MILLISECONDS 200
 #define RETRY_MICROSECONDS 10000
 /*
- * How often to retry while the socket's name is bound but no trusted process answers. srv6ctl
- * listens just after it binds, so after this many retries the name belongs to some other program.
+ * How many times to retry while the socket's name is bound but no trusted process answers. srv6ctl
+ * listens just after it binds, so after this many retries the name must belong to some other
+ * program.
  */
 #define MAX_RETRIES 300
 /*
- * The same limit when we hold the file lock. It is lower, since the name could then belong to a
- * real holder only if that process sees a different /run.
+ * The number of retries if we already hold the file lock. It is lower, because another srv6ctl can
+ * then have the socket's name only if it sees a different /run, which is rare.
  */
 #define RETRIES_WITH_FILE 2
 

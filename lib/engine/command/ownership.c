@@ -47,8 +47,8 @@ static bool is_deletable(const struct srv6_object *object)
 }
 
 /*
- * Gives `sysctl` the value that it would have after a fresh boot with these lines, if they
- * overwrite it as a side effect. Returns true if any line may overwrite it.
+ * Sets `sysctl` to the value that the wanted lines give it as a side effect, as they would after a
+ * fresh boot. Returns true if any line may overwrite the sysctl.
  */
 static bool follow_lines(const struct store *wanted, struct srv6_change *sysctl)
 {
@@ -158,8 +158,9 @@ static bool stays(struct srv6_transaction *transaction, const struct srv6_record
 }
 
 /*
- * Corrects the earlier value that is about to be recorded for a sysctl. Its current value may be a
- * side effect of one of our earlier lines, so the value from before that line is used.
+ * Corrects the earlier value that is about to be recorded for a sysctl. A previous apply may have
+ * overwritten the sysctl as a side effect, by setting one such as `all`. The value to record is
+ * then the one that resetting that other sysctl gives.
  */
 static void follow_record(const struct srv6_record *record, struct srv6_change *sysctl)
 {

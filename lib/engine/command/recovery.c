@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Recovers from a transaction that was killed. An undo file whose lock is free was left by such a
- * transaction. A killed batch or unconfirmed apply is undone. Any other killed apply is undone too,
- * unless the next command is also an apply. The new apply will finish the work, so only the old
- * one's side effects are undone first.
+ * transaction, and its changes are normally undone. The exception is a killed apply without
+ * --confirm, when the next command is also an apply. The new apply will finish the work, so only
+ * the side effects of the killed apply are undone first.
  */
 #include <unistd.h>
 

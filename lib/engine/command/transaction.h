@@ -32,7 +32,7 @@ struct rollback {
 
 /* The extra inputs that a watch gives to the transaction of each round. */
 struct round {
-	/* The files are already in force, so a bad line waits and is not an error. */
+	/* An error in a line only makes that line wait; see `skips_errors` in struct reading. */
 	bool skips_errors;
 	/*
 	 * A struct block for each object that is left alone because another tool keeps changing it.
@@ -135,9 +135,10 @@ void remarks_tell(struct srv6_transaction *transaction);
 /* recovery.c */
 
 /*
- * Finishes or undoes the work of killed transactions. If that needs a lock that this transaction
- * does not hold, the lock is tried without waiting. Whoever holds it is either the undo file's
- * owner, still running, or will do the recovery itself.
+ * Finishes or undoes the work of killed transactions. Each undo file belongs to a lock. If this
+ * transaction does not hold that lock, it tries the lock without waiting, and skips the file if the
+ * lock is busy. The lock's holder is then either still writing that file, or will do the recovery
+ * itself.
  */
 int transaction_recover(struct srv6_transaction *transaction, bool is_configuration,
 			struct srv6_error *err);

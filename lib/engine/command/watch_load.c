@@ -69,8 +69,8 @@ static int put_in_force(struct watcher *watcher, struct srv6_files *files, struc
 }
 
 /*
- * Returns how long to wait for a program that is writing the files. Only the first attempt waits,
- * since the watch repairs nothing meanwhile.
+ * Returns how long to wait for a program that is writing the files. The watch cannot repair
+ * anything while it waits, so only the first attempt to read the files waits.
  */
 static struct srv6_writer_limits writer_limits(const struct watcher *watcher)
 {
@@ -103,7 +103,10 @@ static int load_once(struct watcher *watcher, struct srv6_error *err)
 	return ret;
 }
 
-/* If another SIGHUP makes the load fail, the load starts again with the newer files. */
+/*
+ * If the load fails and another SIGHUP has arrived meanwhile, the load starts again with the newer
+ * files.
+ */
 int watch_load(struct watcher *watcher, struct srv6_error *err)
 {
 	int ret;

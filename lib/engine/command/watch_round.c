@@ -2,19 +2,19 @@
 /*
  * Runs one round of a watch, and schedules the next.
  *
- * A round first asks the kernel for only apply's own routes, which takes no memory and little time
- * even when a full table is loaded. It reads the other routes only if a change could remove or
- * overwrite one of them.
+ * A round first asks the kernel for only apply's own routes, which takes little memory and time
+ * even when a daemon has loaded a full table. It reads the other routes only if a change could
+ * remove or overwrite one of them.
  */
 #include <sys/param.h>
 
 #include "command/watcher.h"
 
 /*
- * The longest time between rounds. Rounds also run on a timer, because we get no notification for
- * changes to tunsrc, HMAC keys, proxy neighbours and most sysctls, nor for a daemon's new route.
- * The timer is shorter while a line is waiting, and after a link has changed, since udev then sets
- * the link's sysctls.
+ * The longest time between rounds. Rounds also run on a timer, because the kernel sends no
+ * notification for changes to tunsrc, HMAC keys, proxy neighbours and most sysctls, and our socket
+ * filter drops those for a daemon's new routes. The timer is shorter while a line is waiting, and
+ * after a link has changed, since udev then sets the link's sysctls.
  */
 #define LAST_RETRY_SECONDS 32.0
 
@@ -73,8 +73,8 @@ void watch_forget(struct watcher *watcher)
 
 /*
  * Unblocks the rolled-back deletes once the device that caused the rollback is up and has a
- * carrier. A rollback interrupts traffic, so they are retried only then, and only once for each
- * device.
+ * carrier. Another rollback would interrupt traffic again, so the deletes are retried at no other
+ * time, and only once for each device.
  */
 static int retry_rollback(struct watcher *watcher, struct state *state, struct srv6_error *err)
 {

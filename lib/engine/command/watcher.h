@@ -44,7 +44,7 @@ struct watcher {
 
 	struct backoff backoff;
 	struct rollback rollback;
-	/* The devices whose recovery has already caused a rolled-back delete to be retried. */
+	/* The devices for which retry_rollback() has already used its one retry. */
 	struct srv6_keymap retried;
 	/*
 	 * The last successful round, or NULL. It is kept for its wanted objects, which show whether
@@ -54,7 +54,10 @@ struct watcher {
 	struct srv6_key waits_digest; /* a hash of the waiting changes in the last report */
 
 	double due; /* when the next round is due */
-	/* No round starts before this time, so that rounds use at most half of the time. */
+	/*
+	 * No round starts before this time. After each round, the watch rests for as long as that
+	 * round took.
+	 */
 	double rested;
 	double retry; /* the delay in seconds before the next round, while a line is waiting */
 	bool links_changed; /* a link has changed since the last round */
