@@ -31,8 +31,9 @@
 #define MOST_DATAGRAM 32000
 #define MOST_DATAGRAM_OF_OLD_KERNELS 15000
 /*
- * The step between the datagram sizes of successive dumps. It is about 0.618 (the golden ratio) of
- * the range of sizes, so that no two dumps are split at the same places.
+ * The step in bytes between the datagram sizes of successive dumps. It is about 0.618 (the golden
+ * ratio) of the range of sizes, which spreads the sizes evenly, so that successive dumps are split
+ * at different places.
  */
 #define DATAGRAM_STRIDE 17248
 
@@ -43,8 +44,9 @@ struct reading {
 	bool is_first; /* this is the listing's first dump, and not a repeat */
 	bool is_disturbed;
 	/*
-	 * The replies that are not yet delivered or stored. Until the first dump is disturbed by a
-	 * change, it holds only the objects at the current position.
+	 * The replies that are not yet delivered or stored. While the first dump is undisturbed,
+	 * replies are delivered at once, and this slice holds only the objects at the current
+	 * position.
 	 */
 	struct slice slice;
 	size_t last_offset; /* the offset in `slice` of the first object at slice.last */
@@ -188,8 +190,11 @@ static int begin_datagram(const struct nlmsghdr *first, size_t len, void *arg,
 
 /*
  * Sends a dummy request for the loopback device, and reads the reply with a buffer of `room` bytes.
- * On a new socket, that sets the size of the dump's first datagram. The request also waits for any
- * change that is still in progress, but whose notification was sent before we started listening.
+ * On a new socket, that sets the size of the dump's first datagram.
+ *
+ * The request has a second purpose. A change may still be in progress although its notification was
+ * sent before we started listening. The kernel answers the request only after such a change has
+ * finished.
  */
 static void prepare_socket(struct srv6_nl *nl, size_t room)
 {

@@ -115,8 +115,8 @@ int listing_add(struct listing *listing, struct slice *slice, struct srv6_error 
 	listing->newest = kept;
 
 	/*
-	 * The older slices all start after a gap. If the new slice does too, nothing can be
-	 * delivered yet.
+	 * Every stored slice starts after a gap in the listing, or it would have been delivered. If
+	 * the new slice also starts after that gap, nothing can be delivered yet.
 	 */
 	if (!has_begun(listing, kept))
 		return 0;

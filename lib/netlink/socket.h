@@ -6,8 +6,8 @@
 #include <srv6/netlink.h>
 
 /*
- * The size of our message buffers. It exceeds the largest route message, because an attribute's
- * length has only 16 bits.
+ * The size of our message buffers. Any route message fits, because the attribute with its paths has
+ * a 16-bit length, and so holds at most 64 KiB.
  */
 #define SRV6_NL_MESSAGE_MAX ((size_t)72 * 1024)
 
