@@ -97,7 +97,7 @@ int srv6_prefix_parse(const char *word, int family, struct srv6_prefix *prefix,
 
 bool srv6_prefix_mask(struct srv6_prefix *prefix)
 {
-	/* The network bits of the first byte with host bits. */
+	/* A mask of the network bits in the byte where the prefix ends. */
 	uint8_t keep = 0xff00 >> (prefix->len % 8);
 	bool changed = false;
 

@@ -48,7 +48,8 @@ static int find_feature(const char *dev, const char *name, struct feature *featu
 	const struct ethtool_gfeatures *states = (void *)state_room;
 
 	/*
-	 * Read the states first, because their count shows whether the names will fit our buffer.
+	 * Read the features' states before their names. The reply gives the number of features,
+	 * which shows whether the names will fit our buffer.
 	 */
 	if (srv6_ethtool(dev, state_room, err))
 		return -1;

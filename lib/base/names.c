@@ -160,8 +160,8 @@ int srv6_name_parse(enum srv6_names kind, const char *word, uint32_t *value, str
 	char names[256];
 
 	/*
-	 * Try the more likely form first, because a failed attempt is slow: a failed name look-up
-	 * reads iproute2's files, and a failed number formats an error message.
+	 * Try the more likely form first, because a failed attempt is slow. A failed name look-up
+	 * reads iproute2's files, and a failed attempt to parse a number formats an error message.
 	 */
 	if (isalpha((unsigned char)*word) && srv6_name_find(kind, word, value))
 		return 0;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads a pipe into memory before its data is used. A read error is not reported at that time, but
- * when the reader of the returned stream reaches the same point.
+ * Reads a pipe into memory before its data is used. If reading the pipe fails, the error is
+ * reported only when the user of the returned stream has consumed the data before it.
  */
 #include <srv6/file.h>
 #include <sys/param.h>

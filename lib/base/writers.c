@@ -41,8 +41,9 @@ static bool is_on_network_filesystem(int fd)
 static enum writers find_writers(int fd, const struct stat *info)
 {
 	/*
-	 * Skip the test if our own descriptor is writable, because it would count as a writer. That
-	 * happens when stdin is the caller's temporary file.
+	 * Skip the test if our own descriptor is open for writing, because it would count as a
+	 * writer itself. That happens when the caller has passed its own temporary file as our
+	 * stdin.
 	 */
 	if (S_ISDIR(info->st_mode) || (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
 		return WRITERS_NONE;
