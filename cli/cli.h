@@ -86,7 +86,7 @@ json_t *address_json(const struct srv6_addr *addr);
 /* Makes all later errors and notes on stderr be printed as JSON objects, one on each line. */
 void print_messages_as_json(void);
 void print_error(const struct srv6_error *err);
-/* Prints a message that is not an error on stderr. */
+/* Prints a note on stderr. A note is a message that is not an error. */
 SRV6_PRINTF(1, 2) void print_note(const char *format, ...);
 
 /*

@@ -150,9 +150,9 @@ static void tell_outcome(const struct keeper *keeper, int ret)
 }
 
 /*
- * The guard process. It waits for the pipe `from_keeper` to close, and then undoes the changes.
- * That happens only if the keeper was killed, because a keeper that exits normally kills the guard
- * first.
+ * The guard process. It waits for the pipe `from_keeper` to close, and then undoes the changes. The
+ * guard sees the pipe close only if the keeper was killed, because a keeper that exits normally
+ * kills the guard first.
  */
 static void guard(struct cli *cli, pid_t keeper, int from_keeper)
 {

@@ -11,7 +11,10 @@
 
 #include "cli.h"
 
-/* The subcommands other than the kinds of object, such as route, which are in srv6_objects[]. */
+/*
+ * The subcommands that are not kinds of object. The kinds, such as route, are listed in
+ * srv6_objects[].
+ */
 static const struct subcommand *const commands[] = {
 	&batch_command,	  &export_command, &diff_command,  &apply_command,  &confirm_command,
 	&monitor_command, &ping_command,   &trace_command, &doctor_command, &testbed_command,

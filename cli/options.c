@@ -13,8 +13,8 @@
 
 #define MAX_SPELLINGS 192
 /*
- * Getopt returns FIRST_ROW + N for row N of the option table. The offset avoids clashes with option
- * letters.
+ * getopt returns FIRST_ROW + N for row N of the option table. The offset keeps these values apart
+ * from the characters that getopt also returns, such as '?'.
  */
 #define FIRST_ROW 256
 #define OPERAND 1 /* what getopt returns for an argument that is not an option */
@@ -57,8 +57,8 @@ struct spellings {
 
 /*
  * Registers the first `len` letters of an option's name, unless an earlier option has that
- * abbreviation. If the option may not be abbreviated, getopt will return '?' for the abbreviation,
- * as for an unknown option.
+ * abbreviation. If the option may not be abbreviated, the abbreviation is still registered, but
+ * makes getopt return '?' as for an unknown option.
  */
 static void add_spelling(struct spellings *spellings, const struct row *table, size_t row,
 			 size_t len)

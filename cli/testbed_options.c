@@ -128,7 +128,7 @@ int testbed_parse(struct cli *cli, struct srv6_testbed *testbed)
 	unsigned int ifindex;
 
 	*testbed = (struct srv6_testbed){
-		/* The default with --srperf; else --peer-mac is required. */
+		/* Only --srperf uses this default. Without that option, --peer-mac is required. */
 		.peer_mac = SRPERF_PEER_MAC,
 		.ring = DEFAULT_RING,
 		.reorder_hdr = true,

@@ -35,11 +35,14 @@ int file_command_run(struct cli *cli, const struct file_command *command);
 transaction_user show_changes;
 /* Like show_changes(), but omits the ownership marks that apply puts on its objects. */
 transaction_user show_differences;
-/* Makes the changes. If a signal arrives, it stops and undoes the changes made so far. */
+/*
+ * Runs the transaction with srv6_transaction_run(). A signal interrupts the transaction instead of
+ * killing the process.
+ */
 transaction_user run_changes;
 /* Prints the postponed changes, and the number of objects that were added, changed and deleted. */
 transaction_user print_summary;
-/* Prints the changes that would be postponed on stderr, and returns their number. */
+/* Prints the postponed changes as notes on stderr, and returns their number. */
 size_t note_waits(struct srv6_transaction *transaction);
 
 /*
@@ -51,9 +54,7 @@ void catch_signals(void);
 /* Calls srv6_recover(), and prints an error if some objects could not be restored. */
 int recover(struct cli *cli, bool *was_unconfirmed);
 
-/* Runs `apply --watch`. */
 int watch_run(struct cli *cli);
-/* Runs `apply --confirm`. */
 int confirm_run(struct cli *cli, const struct file_command *apply);
 
 #endif
