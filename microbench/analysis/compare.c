@@ -384,6 +384,7 @@ const struct comparison *compare_again(const struct comparison *saved, double th
 	if (!comparison)
 		return NULL;
 	comparison->omits_estimates = saved->omits_estimates;
+	comparison->output_differences = saved->output_differences;
 	comparison->causes = saved->causes;
 	comparison->untraced = saved->untraced;
 	return comparison;

@@ -33,6 +33,15 @@ row() {
 	[[ ${lines[1]} == '"l2encap","cycles",1690,1170,-32.5776'*',-51.576'*',-6.1247'*',"paired","faster",1599.38'*',1078.'* ]]
 }
 
+@test "printed: a saved comparison still says that its sides treated packets differently" {
+	jq '.output_differences = ["the hop limit differs"]' "$TESTS/samples/comparison-1.json" >differs.json
+	for command in show 'compare --format commit' 'compare --json'; do
+		# shellcheck disable=SC2086 # it is a list of words
+		run --separate-stderr srv6bench $command differs.json
+		[[ $output == *'the hop limit differs'* ]]
+	done
+}
+
 @test "printed: rates, with their margins and their marks" {
 	jq '.results[1] |= (.mrr.generator_bound = true | .ndr_pps = null | .pdr.unsettled = true)' \
 		"$TESTS/samples/throughput-1.json" >marked.json
