@@ -30,7 +30,7 @@ commands_of() {
 }
 
 # Removes what differs from run to run, or between releases of a kernel: measured figures, the rows
-# of histograms and of profiles, and the marks of single probes. Addresses, packet sizes and the
+# of histograms and of profiles, and trace's marks such as * and !N. Addresses, packet sizes and the
 # numbers in srv6ctl's messages stay.
 steady() {
 	sed -E '/^(\$|root#|guest#) /b
