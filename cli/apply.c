@@ -56,7 +56,7 @@ const struct subcommand apply_command = {
 		"Makes the kernel match the files, with the fewest changes. The files form one\n"
 		"configuration, in the format that export prints, and its lines may be in any order.\n"
 		"Objects that an earlier apply created are deleted if the files no longer have them.\n"
-		"If any change fails, all the changes are undone.\n"
+		"If a change fails, all changes are undone, except with --partial or --watch.\n"
 		"\n"
 		"  --force            allow changing or deleting objects that other tools have created\n"
 		"  --adopt            take ownership of existing objects that equal a line, so that\n"

@@ -148,3 +148,49 @@ load usid
 		fails 1 "no device 'red'" srv6ctl ping b::1 vrf red
 	END
 }
+
+# example N: prints the Nth example of the section EXAMPLE in srv6ctl.conf(5).
+example() {
+	sed -n '/^.SH EXAMPLE/,/^.SH WHAT/p' "$TESTS/../man/srv6ctl.conf.5" |
+		awk -v wanted="$1" '/^.EE/ { inside = 0 } inside && n == wanted; /^.EX/ { inside = 1; n++ }' |
+		sed "s/\\\\-/-/g; s/\\\\e/\\\\/g; s/\\\\(aq/'/g"
+}
+
+# bats test_tags=slow
+@test "the L3VPN of srv6ctl.conf(5) works, and its firewall keeps a customer away from the SIDs" {
+	local pe1 p1 isolation firewall
+	pe1=$(example 2) p1=$(example 3) isolation=$(example 5) firewall=$(example 6)
+	in_source_tree <<-END
+		$(declare -p pe1 p1 isolation firewall)
+		$(cat <<-'SCRIPT'
+			for node in h1 pe1 p1 pe2; do ip netns add $node; done
+			ip -n pe1 link add eth2 type veth peer name eth0 netns h1
+			ip -n p1 link add eth1 type veth peer name eth1 netns pe1
+			ip -n p1 link add eth2 type veth peer name eth1 netns pe2
+			ip -n pe2 link add eth2 type dummy
+			srv6ctl -n p1 apply - <<<"$p1"
+			srv6ctl -n pe1 apply - <<<"$pe1"$'\n'"$isolation"$'\naddress add fe80::1/64 dev eth2'
+			sed -E 's/:1:/:X:/; s/:5:/:1:/; s/:X:/:5:/; s/fd00:12::1/fd00:25::5/; s/fd00:12/fd00:25/
+				s/10.0.1.1/10.0.5.1/; s/10.0.5.0/10.0.1.0/' <<<"$pe1" | srv6ctl -n pe2 apply -
+			printf '%s\n' 'link set eth0 up' 'address add 10.0.1.2/24 dev eth0' 'route add default via 10.0.1.1' \
+				'address add 2001:db8:1::2/64 dev eth0 nodad' 'route add default via fe80::1 dev eth0' | srv6ctl -n h1 apply -
+			ip netns exec h1 ping -qc1 -w30 10.0.5.1
+			silent srv6ctl -n pe1 doctor --ignore counters
+			srv6ctl -n pe1 trace 10.0.5.1 vrf blue
+
+			# intrusions: pings a SID from the customer's host, and prints how many packets p1 passed on.
+			intrusions() {
+				counted() { srv6ctl -n p1 -s -j route show encap seg6local | jq '.[0].encap.stats64.packets'; }
+				local before
+				before=$(counted)
+				ip netns exec h1 ping -qc1 -W3 fcbb:bbbb:2:5:d046:: >/dev/null || true
+				echo $(($(counted) - before))
+			}
+			is "$(intrusions)" 1
+			ip netns exec pe1 nft -f - <<<"$firewall"
+			is "$(intrusions)" 0
+			ip netns exec h1 ping -qc1 -w30 10.0.5.1
+		SCRIPT
+		)
+	END
+}
