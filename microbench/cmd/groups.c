@@ -226,7 +226,7 @@ const struct option_row format_group[] = {
 };
 
 const struct option_row tap_group[] = {
-	{ "tap", NULL, parse_tap, OUTPUT_AT(format), "print TAP" },
+	{ "tap", NULL, parse_tap, OUTPUT_AT(format), "print TAP (KTAP for a review)" },
 	{},
 };
 
