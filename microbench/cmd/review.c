@@ -90,8 +90,8 @@ static int sort_operands(char *const *operands, struct machine_choice *choice,
 
 /*
  * Returns the machine to use without --on, or NULL for the general default. UML is the fastest to
- * build, boot and trace, and only UML kernels are relinked for each boot. But UML runs only our
- * "small" configuration, and has no --cpu-model.
+ * build, boot and trace, and only under UML can each boot get a new code layout, which makes a
+ * verdict more reliable. But UML runs only our "small" configuration, and has no --cpu-model.
  */
 static const struct machine_kind *default_machine(const struct machine_options *machine)
 {

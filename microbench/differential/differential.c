@@ -427,9 +427,9 @@ static int search_builds(struct search *search, const struct machine_options sid
 }
 
 /*
- * Removes each "fixed" finding if both kernels showed the same fault on another router. The fault
- * is then not fixed: the second kernel handles packets differently, and so merely avoided it on one
- * router.
+ * Removes each "fixed" finding if both kernels showed the same fault on another generated router.
+ * The fault is then not fixed: the second kernel handles packets differently, and so merely avoided
+ * it on one router.
  */
 static void drop_doubtful_fixes(const struct search *search)
 {

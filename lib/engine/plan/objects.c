@@ -92,7 +92,10 @@ static struct entry *list_orphans(struct planner *planner, struct entry *op, siz
 			op = insert_delete(planner, losses[i].object, err);
 			if (!op)
 				return NULL;
-			/* Only the first inserted delete needs the barrier. */
+			/*
+			 * insert_delete() copies is_barrier from `op` to the new delete. Only the
+			 * first of these deletes must wait for the earlier operations.
+			 */
 			op->is_barrier = false;
 		}
 	}

@@ -116,7 +116,8 @@ static unsigned int rank_at(const struct store *ops, uint32_t position)
 
 /*
  * Writes the positions from `start` to `end` into `order`, sorted by srv6_fib_load_rank(). This is
- * a counting sort, which is stable. `order[0]` is the slot of the operation at `start`.
+ * a counting sort, which is stable. `order[0]` thus becomes the position of the operation
+ * that is to be sent first.
  */
 static void sort_by_rank(const struct store *ops, uint32_t start, uint32_t end, uint32_t *order)
 {
