@@ -29,12 +29,13 @@ commands_of() {
 	[[ -z $in_guest ]] || echo GUEST
 }
 
-# Removes what differs from run to run, or between releases of a kernel: measured figures, the rows
-# of histograms and of profiles, and trace's marks such as * and !N. Addresses, packet sizes and the
-# numbers in srv6ctl's messages stay.
+# Removes what differs from run to run, or between releases of a kernel: progress messages, measured
+# figures and their verdicts, the rows of histograms and of profiles, and the marks such as * and !N
+# that trace prints. Addresses, packet sizes and the numbers in srv6ctl's messages stay.
 steady() {
 	sed -E '/^(\$|root#|guest#) /b
-		/│/d
+		/│|^srv6bench: /d
+		s/ (faster|slower|no difference shown)$//
 		/^ +[-+]?[0-9]+ +[0-9]+ +([0-9]+ +)?[a-z_][a-z0-9_]*( \((new|gone)\))?$/d
 		s/ +[0-9.]+ ms( ![A-Z])?| \*//g
 		s/(dropped:|rose by) [0-9]+ ?(packets?)?/\1/
