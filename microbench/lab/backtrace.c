@@ -86,15 +86,17 @@ const char *backtrace_annotate(const struct running_code *code, const char *text
 
 	if (!code->kernel)
 		return text;
-	annotator.vmlinux = debug_info_open(code->kernel, code->kernel->vmlinux);
-	annotator.image = debug_info_open(code->kernel, code->image);
 	if (regcomp(&annotator.bare, BARE_ADDRESS, REG_EXTENDED))
 		return text;
 	if (regcomp(&annotator.named, NAMED_ADDRESS, REG_EXTENDED) == 0) {
+		annotator.vmlinux = debug_info_open(code->kernel, code->kernel->vmlinux);
+		annotator.image = debug_info_open(code->kernel, code->image);
 		while (rest)
 			*list_append(&lines) = add_places(
 				&annotator, name_address(&annotator, strsep(&rest, "\n")));
 		text = texts_join(&lines, "\n");
+		debug_info_close(annotator.image);
+		debug_info_close(annotator.vmlinux);
 		regfree(&annotator.named);
 	}
 	regfree(&annotator.bare);

@@ -151,6 +151,7 @@ void console_explain_loss(const struct machine *machine, struct srv6_error *err)
 	const char *boot_end = strstr(console, END_OF_BOOT);
 	const char *work = boot_end ? boot_end + strlen(END_OF_BOOT) : console;
 	const char *report = find_line(work, TROUBLE_LINE);
+	struct debug_info *info;
 
 	if (!*work) {
 		srv6_hint(err, "its console %s",
@@ -163,8 +164,10 @@ void console_explain_loss(const struct machine *machine, struct srv6_error *err)
 	}
 	report = backtrace_annotate(&machine->code, shorten(without_noise(report), room));
 	srv6_hint(err, "its console:\n%s", shorten(report, room));
-	if (!debug_info_has_lines(debug_info_open(kernel, kernel->vmlinux)))
+	info = debug_info_open(kernel, kernel->vmlinux);
+	if (!debug_info_has_lines(info))
 		srv6_append(err->text, sizeof(err->text), "\n%s", debug_info_advice(kernel));
+	debug_info_close(info);
 }
 
 void console_skip_to_end(struct machine *machine)

@@ -40,7 +40,7 @@ static void place_descriptors(int console, int fds[NFDS])
 	 * Copy them to higher numbers first, in case one already has the number that another needs.
 	 */
 	for (int i = 0; i < NFDS; i++)
-		fds[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, GUEST_INITRAMFS + NFDS);
+		fds[i] = fcntl(fds[i], F_DUPFD_CLOEXEC, GUEST_FIRST_FREE_FD);
 	for (int i = 0; i < NFDS; i++)
 		dup2(fds[i], GUEST_INITRAMFS + i);
 }

@@ -23,6 +23,11 @@
 #define GUEST_DEBUG_LINE 103
 #define GUEST_MONITOR 104
 #define GUEST_SAVED_STATE 105
+/*
+ * Any other descriptor that the process needs must have at least this number, or it may be
+ * overwritten.
+ */
+#define GUEST_FIRST_FREE_FD 106
 
 /* Describes the QEMU or UML process to start. Its stdout and stderr become the guest's console. */
 struct guest_process {

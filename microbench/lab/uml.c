@@ -99,7 +99,7 @@ static int need_memory(struct srv6_error *err)
 static int open_layout(struct srv6_error *err)
 {
 	char path[PATH_MAX];
-	int writer, reader = -1;
+	int writer, reader = -1, moved = -1;
 
 	if (need_memory(err))
 		return -1;
@@ -110,12 +110,15 @@ static int open_layout(struct srv6_error *err)
 	 */
 	if (writer >= 0 && fchmod(writer, 0700) == 0)
 		reader = open(path, O_RDONLY | O_CLOEXEC);
-	if (reader < 0)
+	if (reader >= 0)
+		moved = fcntl(reader, F_DUPFD_CLOEXEC, GUEST_FIRST_FREE_FD);
+	if (moved < 0)
 		srv6_refused(err, errno, "cannot make a file in %s", memory.dir);
 	if (writer >= 0)
 		unlink(path);
 	close_if_open(writer);
-	return reader;
+	close_if_open(reader);
+	return moved;
 }
 
 static void before_exec(void)

@@ -54,6 +54,13 @@ SLOWER=(--on uml --patch "$PATCHES/always-expand.patch")
 	[[ $(sort scripts | uniq -c | awk '{ print $1 }' | paste -sd ' ') == '2 2 2 2' ]]
 }
 
+# A guest gets its channels as the descriptors 100 to 105, and the relinked kernel is a descriptor too.
+@test "a relinked kernel boots even if the lower descriptors are all in use" {
+	run --separate-stderr bash -c 'for ((fd = 3; fd < 100; fd++)); do eval "exec $fd</dev/null"; done
+		exec srv6bench run encap --on uml --runs 2 --samples 600 --json'
+	holds '.environment.layouts == 2'
+}
+
 @test "explain traces a change of a route, and sweep gives the functions behind each commit's step" {
 	run -0 --separate-stderr srv6bench explain route-add4:routes=500 --on uml --patch "$PATCHES/slow-insert.patch" --json
 	holds '.difference.functions[0] | .function == "fib_table_insert" and .change >= 6000'

@@ -17,6 +17,7 @@ static struct debug_info *open_lines(const struct kernel *kernel, uint64_t *anch
 
 	if (debug_info_has_lines(info) && debug_info_find(info, TRACER_ANCHOR, 0, anchor))
 		return info;
+	debug_info_close(info);
 	srv6_refused(err, 0, "%s", debug_info_advice(kernel));
 	return NULL;
 }
@@ -24,8 +25,12 @@ static struct debug_info *open_lines(const struct kernel *kernel, uint64_t *anch
 int lines_check(const struct kernel *kernel, struct srv6_error *err)
 {
 	uint64_t unused;
+	struct debug_info *info = open_lines(kernel, &unused, err);
 
-	return open_lines(kernel, &unused, err) ? 0 : -1;
+	if (!info)
+		return -1;
+	debug_info_close(info);
+	return 0;
 }
 
 static size_t place_of(struct profile *profile, struct source_line line)
