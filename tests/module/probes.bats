@@ -22,7 +22,7 @@ load module
 }
 
 @test "the examples of srv6bench(4) work as printed" {
-	sed -n '/^\.SH EXAMPLES/,$p' "$TESTS/../man/srv6bench.4" | sed -n '/^\.EX/,/^\.EE/p' |
+	sed -n '/^\.SH EXAMPLES/,/^\.SH OUTPUT/p' "$TESTS/../man/srv6bench.4" | sed -n '/^\.EX/,/^\.EE/p' |
 		sed '/^\./d; s/\\-/-/g; s/\\(aq/'"'"'/g' >script
 	run -0 in_guest <<-END
 		[[ ! -d \$files ]] || rmmod srv6bench
