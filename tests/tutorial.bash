@@ -40,7 +40,7 @@ steady() {
 		s/ +[0-9.]+ ms( ![A-Z])?| \*//g
 		s/(dropped:|rose by) [0-9]+ ?(packets?)?/\1/
 		s/\b(min|max|average|[0-9.]+th|mad|time|[a-z]+_growth)=-?[0-9.]+/\1=/g
-		/^([^ ]+ +[0-9.]+ +[0-9.]+ | +[-+]?[0-9]+ .*(instructions|functions|code|deferred)| +(count|time|nanoseconds:|of which) |Traced)/s/[-+]?[0-9]+(\.[0-9]+)?/N/g
+		/^( *[A-Za-z][^ ]* +[0-9.]+ +[0-9.]+ | +[-+]?[0-9]+ .*(instructions|functions|code|deferred)| +(count|time|nanoseconds:|of which) |Traced)/s/[-+]?[0-9]+(\.[0-9]+)?/N/g
 		s/ +/ /g; s/^ | $//g; /^$/d'
 }
 
