@@ -220,15 +220,13 @@ static int list_series(const struct options *options, const struct arguments *ar
 }
 
 /* Refuses to overwrite a patch, which a typing mistake such as `-o *.patch` would otherwise do. */
-static int check_outputs(const struct options *options, struct srv6_error *err)
+static int check_outputs(const struct arguments *arguments, struct srv6_error *err)
 {
-	const char *const paths[] = { options->output.path, options->html };
-
-	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
-		if (paths[i] && file_is_regular(paths[i]) && word_names_a_patch(paths[i]))
+	list_for_each(path, &arguments->outputs)
+		if (file_is_regular(*path) && word_names_a_patch(*path))
 			return srv6_bad_input(
 				err, "this would overwrite the patch %s; save under another name",
-				paths[i]);
+				*path);
 	return 0;
 }
 
@@ -245,7 +243,7 @@ static int review(void *own, const struct arguments *arguments, struct srv6_erro
 	struct texts scenarios = {};
 	struct review found;
 
-	if (check_outputs(options, err) ||
+	if (check_outputs(arguments, err) ||
 	    sort_operands(arguments->operands, &options->machine, &scenarios, err) ||
 	    choose_machine(options, arguments, &wanted.machine, err))
 		return -1;

@@ -27,7 +27,7 @@
  * Any other descriptor that the process needs must have at least this number, or it may be
  * overwritten.
  */
-#define GUEST_FIRST_FREE_FD 106
+#define GUEST_FIRST_FREE_FD (GUEST_SAVED_STATE + 1)
 
 /* Describes the QEMU or UML process to start. Its stdout and stderr become the guest's console. */
 struct guest_process {
