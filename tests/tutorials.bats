@@ -14,4 +14,5 @@ PATH=$BUILD:$PATH
 
 @test "the tutorial on the uSID L3VPN prints what its page shows" {
 	follow_tutorial "$TESTS/../docs/tutorial-l3vpn.md"
+	(($(grep -c '^guest# .*\(trace\|--live\)' shown) == 11))
 }
